@@ -1,0 +1,126 @@
+// The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
+import { createHash } from 'node:crypto';
+import { version } from '../package.json';
+import type { Contract } from './contract/contract';
+import { checkContentType, checkIsText, checkSignature, checkSize } from './input/accept';
+import { decode, type Decoded, encodingOf } from './input/decode';
+import { parse, type ParserChoice } from './parse/parse';
+import { Refusal } from './refusal';
+import { type Fields, type Finding, type Meta, passes, type Result, type Status } from './result';
+import { damageWarnings } from './text/damage';
+import { withoutCredentials } from './text/links';
+import { PageText } from './text/page-text';
+import { parsesWithScripting } from './text/rules';
+import { startTagOf } from './parse/tree';
+import { judge } from './verdict/judge';
+import { missingRoot } from './verdict/requirements';
+
+export type Input = Uint8Array | string;
+
+/** What a check is given beside the page and the contract. An expectation records it. */
+export interface Given {
+  /** An ISO 8601 instant. The core has no clock. */
+  now: string;
+  /** Where the page came from. It takes the place of the contract's `url`. */
+  url?: string;
+  contentType?: string;
+}
+
+export interface AnalyseOptions extends Given {
+  parser?: ParserChoice;
+  /** Extract only: of the contract's checks, just a missing root fails. */
+  textOnly?: boolean;
+  /** The caller will ask for source ranges, so collect them on the first pass. */
+  mapped?: boolean;
+}
+
+export interface Analysis {
+  result: Result;
+  /** The decoded page, which the findings' ranges refer to. */
+  source?: string;
+  page?: PageText;
+}
+
+/** Never throws for anything in `input`: every failure is a result. */
+export function analyse(input: Input, contract: Contract, options: AnalyseOptions): Analysis {
+  const { config } = contract;
+  const meta = emptyMeta(contract, options.now);
+  const findings: Finding[] = [];
+  let source: string | undefined;
+  let page: PageText | undefined;
+  let status: Status;
+  try {
+    const decoded = read(input, contract, options, meta);
+    source = decoded.source;
+    findings.push(...decoded.warnings);
+    const document = parse(source, {
+      parser: options.parser ?? config.parser,
+      scripting: parsesWithScripting(config.text),
+      onPath: (parser) => (meta.parser = parser),
+    });
+    const url = options.url ?? config.url;
+    page = new PageText(document, config.text, url && withoutCredentials(url), options.mapped);
+    findings.push(...textWarnings(page));
+    if (options.textOnly && page.isRootMissing) throw new Refusal('contract-failed', missingRoot(page));
+    status = options.textOnly ? 'ok' : judge(page, config, findings);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    status = error.status;
+    findings.push(error.finding);
+  }
+  const content = page && { text: page.isRootMissing ? '' : page.text, fields: {} };
+  return { result: resultOf(status, findings, meta, content), source, page };
+}
+
+/** The result for a page that never reached the pipeline, such as one that could not be fetched. */
+export function refusedResult({ status, finding }: Refusal, contract: Contract, now: string): Result {
+  return resultOf(status, [finding], emptyMeta(contract, now), undefined);
+}
+
+function read(input: Input, { config }: Contract, { contentType }: Given, meta: Meta): Decoded {
+  const size = typeof input === 'string' ? Buffer.byteLength(input) : input.length;
+  checkSize(size, config.input);
+  meta.bytes = size;
+  meta.sha256 = createHash('sha256').update(input).digest('hex');
+  checkSignature(typeof input === 'string' ? Buffer.from(input.slice(0, 16)) : input);
+  const charset = checkContentType(contentType, config.input);
+  meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);
+  const decoded =
+    typeof input === 'string'
+      ? { source: input.startsWith('\uFEFF') ? input.slice(1) : input, hasReplacements: false, warnings: [] }
+      : decode(input, meta.encoding, config.input);
+  checkIsText(decoded.source);
+  return decoded;
+}
+
+function textWarnings(page: PageText): Finding[] {
+  const { skipped, relativeLinks } = page.rendering;
+  const warnings = damageWarnings(skipped, page.document.source);
+  if (relativeLinks[0]) {
+    const message = 'Relative links are written as they stand. Set "url" in the contract to make them absolute.';
+    warnings.push({
+      code: 'relative-link',
+      severity: 'warning',
+      message,
+      rule: 'text.links',
+      range: startTagOf(relativeLinks[0]),
+    });
+  }
+  return warnings;
+}
+
+function emptyMeta(contract: Contract, now: string): Meta {
+  const runtime = `node ${process.versions.node.split('.', 2).join('.')}`;
+  const unknown = { sha256: null, bytes: null, encoding: null };
+  return { ...unknown, contractSha256: contract.sha256, checkedAt: now, parser: null, version, runtime };
+}
+
+function resultOf(
+  status: Status,
+  all: Finding[],
+  meta: Meta,
+  content: { text: string; fields: Fields } | undefined,
+): Result {
+  const findings = all.toSorted((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
+  return { status, retryable: false, ...(passes(status) ? content : content && { partial: content }), findings, meta };
+}

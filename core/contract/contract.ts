@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { type Document, isScalar, visit, type YAMLError } from 'yaml';
+import { lazy } from '../memo';
+import { normalizeNewlines } from '../parse/characters';
+import { messageOf } from '../wording';
+import { ContractError, type Problem } from './contract-error';
+import { parseYaml, rangeOfNode } from './locate';
+import { keepKnownKeys, problemsOf } from './problems';
+import { type Config, contractSchema } from './schema';
+
+const MAX_LENGTH = 1_000_000;
+const START = { start: 0, end: 0 };
+
+/** A valid contract. Plain data, so it can be sent to a worker. */
+export interface Contract {
+  readonly source: string;
+  /** Of the source with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
+  readonly sha256: string;
+  readonly config: Config;
+}
+
+/** Throws `ContractError`, which names `file` if given. */
+export function parseContract(text: string, file?: string): Contract {
+  const source = text.replace(/^\uFEFF/, '');
+  const { config, problems } = readConfig(source);
+  if (!config) throw new ContractError(problems, source, file);
+  return { source, sha256: createHash('sha256').update(normalizeNewlines(source)).digest('hex'), config };
+}
+
+export const defaultContract = lazy(() => parseContract('version: 1\n'));
+
+/** The contract's content, or else what is wrong with it. */
+export function readConfig(source: string): { config?: Config; problems: Problem[] } {
+  const failure = (message: string): { problems: Problem[] } => ({
+    problems: [{ code: 'invalid-yaml', message, range: START }],
+  });
+  if (source.length > MAX_LENGTH) return failure(`A contract may have at most ${MAX_LENGTH} characters.`);
+  if (source.includes('\0')) return failure('The contract holds NUL characters. Save it as UTF-8.');
+  try {
+    const yaml = parseYaml(source);
+    const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
+    if (problems.length > 0) return { problems };
+    const parsed = contractSchema.safeParse(yaml.toJS() ?? {}, { error: keepKnownKeys });
+    return parsed.success
+      ? { config: parsed.data, problems }
+      : { problems: problemsOf(parsed.error.issues, yaml, source) };
+  } catch (error) {
+    // An alias bomb, or nesting deeper than the stack.
+    return failure(`The contract cannot be read: ${messageOf(error)}.`);
+  }
+}
+
+function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem {
+  const advice =
+    code === 'BAD_DQ_ESCAPE'
+      ? ' Put a pattern in single quotes.'
+      : ['DUPLICATE_KEY', 'TAB_AS_INDENT', 'BAD_INDENT', 'MULTIPLE_DOCS'].includes(code)
+        ? ''
+        : ' If this is a selector or pattern, put it in single quotes.';
+  return {
+    code: 'invalid-yaml',
+    message: `Invalid YAML: ${message.replace(/\.$/, '')}.${advice}`,
+    range: { start, end },
+  };
+}
+
+function unusableNodes(yaml: Document.Parsed): Problem[] {
+  const problems: Problem[] = [];
+  const report = (node: unknown, message: string): void =>
+    void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? START });
+  visit(yaml, {
+    Pair(_, { key }) {
+      // JavaScript objects, ours and the job's, would silently drop it.
+      if (isScalar(key) && key.value === '__proto__') report(key, '"__proto__" cannot be a key. Choose another name.');
+    },
+    Alias(_, alias, ancestors) {
+      const target = alias.resolve(yaml);
+      if (!target) report(alias, `*${alias.source} names no anchor. If this is a selector, put it in single quotes.`);
+      else if (ancestors.includes(target)) report(alias, `*${alias.source} cannot be used inside its own anchor.`);
+    },
+  });
+  return problems;
+}

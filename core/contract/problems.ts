@@ -1,0 +1,121 @@
+// Turns the schema's issues into messages at the key, with the fix where it is obvious.
+import { type Document, isMap, isScalar, isSeq } from 'yaml';
+import type * as z from 'zod/mini';
+import { nearest, quote } from '../wording';
+import type { Problem } from './contract-error';
+import { locate, type Located, rangeOfNode } from './locate';
+import { formatPath, type RulePath } from './rule-path';
+import { singleQuoted } from './yaml-text';
+
+type Issue = z.core.$ZodIssue;
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  array: 'a list',
+  object: 'a mapping of keys',
+  record: 'a mapping of keys',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+};
+/** Separates the known keys that `keepKnownKeys` passes through an issue's message. */
+const SEPARATOR = ', ';
+
+/** An error map for `safeParse`: only there is an unknown key's schema at hand. */
+export function keepKnownKeys(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  return Object.keys((issue.inst as z.ZodMiniObject).shape).join(SEPARATOR);
+}
+
+export function problemsOf(issues: Issue[], yaml: Document.Parsed, source: string): Problem[] {
+  const flat = issues.flatMap((issue) => flatten(issue, []));
+  const misspelt = new Set(
+    flat.filter(({ issue }) => issue.code === 'unrecognized_keys').map(({ path }) => formatPath(path)),
+  );
+  return flat
+    .flatMap(({ issue, path }): Problem[] => {
+      if (issue.code === 'unrecognized_keys') {
+        return issue.keys.map((key) => unknownKey(key, issue.message, locate(yaml, source, [...path, key])));
+      }
+      // "A rule needs one of…" only repeats that its key is misspelt.
+      if (issue.code === 'custom' && misspelt.has(formatPath(path))) return [];
+      return [describe(issue, path, locate(yaml, source, path), source)];
+    })
+    .toSorted((a, b) => a.range.start - b.range.start);
+}
+
+/** Of a union's branches, the one for the kind of value that was written has the useful issues. */
+function flatten(issue: Issue, parent: RulePath): { issue: Issue; path: RulePath }[] {
+  const path = [...parent, ...(issue.path as (string | number)[])];
+  if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => flatten(inner, path));
+  if (issue.code !== 'invalid_union' || issue.errors.length === 0) return [{ issue, path }];
+  const fits = (branch: Issue[]): boolean =>
+    !branch.some((inner) => inner.code === 'invalid_type' && !inner.path.length);
+  return (issue.errors.find(fits) ?? issue.errors[0]!).flatMap((inner) => flatten(inner, path));
+}
+
+function unknownKey(key: string, knownKeys: string, { range }: Located): Problem {
+  const meant = nearest(key, knownKeys.split(SEPARATOR), String);
+  const advice = meant ? `Did you mean "${meant}"?` : `The keys here are: ${knownKeys}.`;
+  const fix = meant ? { title: `Change to "${meant}"`, range, text: meant } : undefined;
+  return { code: 'unknown-key', message: `Unknown key ${quote(key)}. ${advice}`, range, fix };
+}
+
+function describe(issue: Issue, path: RulePath, located: Located, source: string): Problem {
+  const name = path.length > 0 ? formatPath(path) : 'A contract';
+  const valueRange = rangeOfNode(located.node);
+  const problem = (message: string, fix?: Problem['fix']): Problem => ({
+    code: 'invalid-value',
+    message,
+    range: located.range,
+    fix,
+  });
+  if (issue.code === 'custom') return problem(issue.message);
+  if (name === 'version') {
+    if (!located.isExact) return problem('A contract needs the line "version: 1".');
+    return problem('Expected "version: 1", the only contract format that this release reads.');
+  }
+  if (!located.isExact) return problem(`${name} is missing.`);
+  switch (issue.code) {
+    case 'invalid_type': {
+      const trap = issue.expected === 'string' ? quotingTrap(name, located, source) : undefined;
+      const example = issue.expected === 'array' && isMap(located.node) ? ' Start each entry with "- ".' : '';
+      return trap ?? problem(`${name} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.${example}`);
+    }
+    case 'invalid_value': {
+      const meant = isScalar(located.node) && nearest(String(located.node.value), issue.values.map(String), String);
+      const fix = meant && valueRange ? { title: `Change to "${meant}"`, range: valueRange, text: meant } : undefined;
+      return problem(`${name} must be one of: ${issue.values.join(', ')}.`, fix);
+    }
+    case 'too_small':
+      return problem(
+        issue.origin === 'array' ? `${name} cannot be empty.` : `${name} must be at least ${issue.minimum}.`,
+      );
+    case 'too_big':
+      return problem(`${name} must be at most ${issue.maximum}.`);
+    default:
+      return problem(`${name} is not valid.`);
+  }
+}
+
+/** Unquoted, `#prices` is a comment, `[hidden]` a list and `2026` a number. */
+function quotingTrap(name: string, { node, key }: Located, source: string): Problem | undefined {
+  let range = rangeOfNode(node);
+  if (!range || isMap(node)) return undefined;
+  let reading = isSeq(node) ? 'a list' : isScalar(node) && typeof node.value === 'number' ? 'a number' : 'a keyword';
+  if (range.start === range.end) {
+    const comment = /^([ \t]*)(#\S.*?)[ \t]*(?:\s#\s.*)?$/.exec(source.slice(range.start).split(/[\r\n]/, 1)[0]!);
+    if (!comment) return { code: 'invalid-value', message: `${name} needs a value.`, range: key ?? range };
+    const start = range.start + comment[1]!.length;
+    range = { start, end: start + comment[2]!.length };
+    reading = 'a comment';
+  }
+  const written = source.slice(range.start, range.end);
+  if (isSeq(node) && (!node.flow || written.includes(','))) return undefined;
+  return {
+    code: 'needs-quotes',
+    message: `${name} must be text, but YAML reads ${written} as ${reading}. Write ${singleQuoted(written)}.`,
+    range: key ?? range,
+    fix: { title: 'Put it in quotes', range, text: singleQuoted(written) },
+  };
+}

@@ -1,0 +1,75 @@
+// The single source of the contract's types, validation, JSON Schema, completion and hover.
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import * as z from 'zod/mini';
+import { PARSER_CHOICES } from '../parse/parse';
+import { quote } from '../wording';
+import { marker, requirement } from './rule-schema';
+import { checkedString, defaulted, oneOrMore, optional, selector } from './schema-parts';
+
+const encoding = checkedString((label) => {
+  const name = label === 'auto' ? label : normalizeEncoding(label);
+  if (name && name !== 'replacement') return undefined;
+  return `${quote(label)} is not a known encoding. Use auto, or a WHATWG label such as utf-8 or windows-1252.`;
+}).check(z.meta({ examples: ['auto', 'utf-8', 'windows-1252', 'shift_jis'] }));
+
+const url = checkedString((value) =>
+  URL.canParse(value) ? undefined : `${quote(value)} is not an absolute URL such as https://example.org/news/.`,
+);
+
+const glob = checkedString((value) => (value.trim() ? undefined : 'A glob cannot be empty.'));
+
+const input = z.strictObject({
+  encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
+  onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
+  maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
+  contentType: defaulted(
+    oneOrMore(z.string()),
+    ['text/html', 'application/xhtml+xml'],
+    'The accepted content types. Checked when the type is known, as for a download.',
+  ),
+});
+
+const selectors = oneOrMore(selector);
+
+const text = z.strictObject({
+  root: optional(selector, 'Take the text from these elements only. No match is a failure.'),
+  skip: defaulted(selectors, [], 'Elements to leave out with all they hold, beside the default ones.'),
+  keep: defaulted(selectors, [], 'Elements to take out of the default skips, such as `noscript`.'),
+  blocks: defaulted(selectors, [], 'Elements that also start and end a line.'),
+  inline: defaulted(selectors, [], 'Default blocks that should not start and end a line.'),
+  whitespace: defaulted(z.enum(['normalized', 'strict']), 'normalized', '`strict` keeps the text exactly as parsed.'),
+  links: defaulted(z.boolean(), false, 'Write each link as `label <absolute url>`.'),
+  images: defaulted(z.boolean(), false, "Write each image's alt text in its place."),
+});
+
+const share = z.number().check(z.minimum(0), z.maximum(1));
+
+const drift = z.strictObject({
+  maxTextLoss: defaulted(share, 0.5, "The share of the baseline's text that may be lost, from 0 to 1."),
+  maxRecordLoss: defaulted(share, 0.5, "The share of a list's records that may be lost, from 0 to 1."),
+});
+
+export const contractSchema = z.strictObject({
+  version: z.literal(1).check(z.describe('The version of the contract format.')),
+  fixtures: optional(
+    oneOrMore(glob),
+    "Globs for the saved pages, relative to this file. By default, the HTML files in the folder with the contract's name.",
+  ),
+  url: optional(url, "The base for relative links. The page's `<base href>` applies on top."),
+  input: defaulted(input, {}, 'Which bytes are accepted, and how they become text.'),
+  parser: defaulted(
+    z.enum(PARSER_CHOICES),
+    'auto',
+    '`auto` takes the fast parser, and the spec parser if that gives up.',
+  ),
+  text: defaulted(text, {}, 'How the text comes out of the page.'),
+  require: defaulted(z.array(requirement), [], 'Rules that must all hold.'),
+  reject: defaulted(z.array(marker), [], 'Signs of an error page. Any match gives the status `error-page`.'),
+  drift: defaulted(drift, {}, 'How much may vanish between two runs of `check --baseline`.'),
+  builtInSigns: defaulted(z.boolean(), true, 'Recognize common bot checks, server error pages and application shells.'),
+});
+
+/** A contract's content, with every default filled in. Plain data. */
+export type Config = z.output<typeof contractSchema>;
+export type InputConfig = Config['input'];
+export type TextConfig = Config['text'];

@@ -1,0 +1,174 @@
+import { decodeHTML } from 'entities/decode';
+import { html, Token, TokenizerMode } from 'parse5';
+import { readAttributes } from './attributes';
+import { endOfAttributes, endOfComment, endOfRawText, endOfTagName } from './boundaries';
+import { asciiLowerCase, normalizeNewlines } from './characters';
+import { readDoctype } from './spec';
+import type { Document } from './tree';
+import { TreeBuilder } from './tree-builder';
+
+const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
+const EXCLAMATION_MARK = 0x21;
+const SLASH = 0x2f;
+const GREATER_THAN = 0x3e;
+const QUESTION_MARK = 0x3f;
+const NOT_SPACE = /[^\t\n\f\r ]/;
+const SPACE_OR_WORD = /([\t\n\f\r ]+)|[^\t\n\f\r ]+/y;
+
+/** The fast path met something for which it cannot promise parse5's tree. */
+export class GaveUp extends Error {
+  constructor(
+    reason: string,
+    readonly offset: number,
+  ) {
+    super(reason);
+  }
+}
+
+/** Gives exactly parse5's tree, or throws `GaveUp`. */
+export function parseFast(source: string, scripting: boolean): Document {
+  const nul = source.indexOf('\0');
+  if (nul >= 0) throw new GaveUp('the page holds a NUL character', nul);
+  return new Scanner(source, new TreeBuilder(source, scripting)).run();
+}
+
+/** Most tags' attributes are never looked at, so they are tokenized on first use. */
+class LazyTag implements Token.TagToken {
+  readonly tagID: html.TAG_ID;
+  readonly location = null;
+  ackSelfClosing = false;
+  private attributes: Token.Attribute[] | undefined = undefined;
+
+  constructor(
+    readonly type: Token.TagToken['type'],
+    readonly tagName: string,
+    readonly selfClosing: boolean,
+    /** Empty for a tag without attributes. */
+    private readonly written: string,
+  ) {
+    this.tagID = html.getTagID(tagName);
+  }
+
+  get attrs(): Token.Attribute[] {
+    return (this.attributes ??= this.written ? readAttributes(this.written) : []);
+  }
+}
+
+/** Finds each token's end by searching, so text, scripts and attribute values are never stepped through. */
+class Scanner {
+  private readonly hasCarriageReturns: boolean;
+
+  constructor(
+    private readonly source: string,
+    private readonly builder: TreeBuilder,
+  ) {
+    this.hasCarriageReturns = source.includes('\r');
+  }
+
+  run(): Document {
+    const { source } = this;
+    let textStart = 0;
+    for (let index = source.indexOf('<'); index >= 0;) {
+      const next = source.charCodeAt(index + 1);
+      const isMarkup = isLetter(next) || next === SLASH || next === EXCLAMATION_MARK || next === QUESTION_MARK;
+      if (isMarkup) {
+        this.text(textStart, index, false);
+        index = textStart = this.markup(index, next);
+      } else index++;
+      if (source.charCodeAt(index) !== 0x3c) index = source.indexOf('<', index);
+    }
+    this.text(textStart, source.length, false);
+    return this.builder.finish();
+  }
+
+  /** Handles the markup that starts at `start`, and gives the offset after it. */
+  private markup(start: number, next: number): number {
+    const { source } = this;
+    if (isLetter(next)) return this.tag(START_TAG, start, start + 1);
+    if (next === SLASH) {
+      const first = source.charCodeAt(start + 2);
+      if (isLetter(first)) return this.tag(END_TAG, start, start + 2);
+      return first === GREATER_THAN ? start + 3 : this.bogusComment(start, start + 2);
+    }
+    if (next === QUESTION_MARK) return this.bogusComment(start, start + 1);
+    if (source.startsWith('<!--', start)) {
+      const dataEnd = found(endOfComment(source, start + 4), 'a comment', start);
+      return this.comment(start, start + 4, dataEnd);
+    }
+    if (asciiLowerCase(source.slice(start, start + 9)) === '<!doctype') {
+      const end = found(source.indexOf('>', start), 'the doctype', start) + 1;
+      this.builder.addDoctype(readDoctype(source.slice(start, end)));
+      return end;
+    }
+    if (this.builder.tokenizer.inForeignNode && source.startsWith('<![CDATA[', start)) {
+      const dataEnd = found(source.indexOf(']]>', start), 'a CDATA section', start);
+      this.text(start + 9, dataEnd, true);
+      return dataEnd + 3;
+    }
+    return this.bogusComment(start, start + 2);
+  }
+
+  private tag(type: Token.TagToken['type'], start: number, nameStart: number): number {
+    const { source, builder } = this;
+    const nameEnd = found(endOfTagName(source, nameStart), 'a tag', start);
+    const close = found(endOfAttributes(source, nameEnd), 'a tag', start);
+    const selfClosing = source.charCodeAt(close) === SLASH;
+    const end = close + (selfClosing ? 2 : 1);
+    const name = asciiLowerCase(source.slice(nameStart, nameEnd));
+    const written = type === START_TAG && close > nameEnd ? source.slice(start, end) : '';
+    builder.addTag(new LazyTag(type, name, selfClosing, written), start, end);
+    return builder.tokenizer.state === TokenizerMode.DATA ? end : this.rawText(name, start, end);
+  }
+
+  private rawText(name: string, tagStart: number, start: number): number {
+    if (name === 'plaintext') throw new GaveUp('the page uses <plaintext>', tagStart);
+    const end = found(endOfRawText(this.source, start, name), `<${name}>`, tagStart);
+    this.text(start, end, !this.builder.decodesReferences);
+    this.builder.tokenizer.state = TokenizerMode.DATA;
+    return end;
+  }
+
+  private bogusComment(start: number, dataStart: number): number {
+    return this.comment(start, dataStart, found(this.source.indexOf('>', dataStart), 'a comment', start));
+  }
+
+  private comment(start: number, dataStart: number, dataEnd: number): number {
+    const end = this.source.indexOf('>', dataEnd) + 1;
+    this.builder.addComment(this.slice(dataStart, dataEnd), start, end);
+    return end;
+  }
+
+  private text(start: number, end: number, literal: boolean): void {
+    if (start === end) return;
+    const { builder } = this;
+    let chars = this.slice(start, end);
+    if (!literal && chars.includes('&')) chars = decodeHTML(chars);
+    let offset = start;
+    if (!builder.takesWholeText && (builder.skipNextNewLine || NOT_SPACE.test(chars))) {
+      // Outside the body and in tables, spaces and words go to different places.
+      builder.cursor.moveTo(start, literal);
+      do {
+        SPACE_OR_WORD.lastIndex = 0;
+        const [run, spaces] = SPACE_OR_WORD.exec(chars)!;
+        builder.addTextAtCursor(spaces ? WHITESPACE_CHARACTER : CHARACTER, run);
+        chars = chars.slice(run.length);
+      } while (chars && !builder.takesWholeText);
+      offset = builder.cursor.offset;
+    }
+    if (chars) builder.addText(NOT_SPACE.test(chars) ? CHARACTER : WHITESPACE_CHARACTER, chars, offset, end, literal);
+  }
+
+  private slice(start: number, end: number): string {
+    const text = this.source.slice(start, end);
+    return this.hasCarriageReturns ? normalizeNewlines(text) : text;
+  }
+}
+
+function isLetter(code: number): boolean {
+  return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+}
+
+function found(offset: number, what: string, start: number): number {
+  if (offset < 0) throw new GaveUp(`the page ends inside ${what}`, start);
+  return offset;
+}

@@ -1,0 +1,70 @@
+import { decodeHTML } from 'entities/decode';
+import { html } from 'parse5';
+import { devDependencies, version } from '../../package.json';
+import { Refusal } from '../refusal';
+import type { ParserInfo } from '../result';
+import { normalizeNewlines } from './characters';
+import { GaveUp, parseFast } from './fast';
+import { parseBySpec } from './spec';
+import { Document, Element, insert, Text } from './tree';
+
+export const PARSER_CHOICES = ['auto', 'fast', 'spec'] as const;
+export type ParserChoice = (typeof PARSER_CHOICES)[number];
+
+export interface ParseOptions {
+  parser: ParserChoice;
+  /** With scripting on, as in a browser, `<noscript>` holds raw text. */
+  scripting: boolean;
+  /** Called before each path starts, so that a refusal can still say which one ran. */
+  onPath?: (parser: ParserInfo) => void;
+}
+
+const VERSIONS = {
+  plain: version,
+  fast: `htmlparser2 ${devDependencies.htmlparser2}, parse5 ${devDependencies.parse5}`,
+  spec: `parse5 ${devDependencies.parse5}`,
+};
+
+/** Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
+export function parse(source: string, { parser, scripting, onPath }: ParseOptions): Document {
+  const take = (name: ParserInfo['name'], reason: string): void => onPath?.({ name, version: VERSIONS[name], reason });
+  if (!source.includes('<')) {
+    take('plain', 'the input has no markup');
+    return plainDocument(source);
+  }
+  if (parser === 'spec') {
+    take('spec', 'requested');
+    return parseBySpec(source, scripting);
+  }
+  try {
+    take('fast', parser === 'fast' ? 'requested' : 'default');
+    return parseFast(source, scripting);
+  } catch (error) {
+    if (!(error instanceof GaveUp)) throw error;
+    if (parser === 'fast') {
+      throw new Refusal('parse-failed', {
+        code: 'fast-path-gave-up',
+        message: `The fast parser gave up: ${error.message}. Use "parser: auto" to fall back to the spec parser.`,
+        rule: 'parser',
+        range: { start: error.offset, end: error.offset + 1 },
+      });
+    }
+    take('spec', error.message);
+    return parseBySpec(source, scripting);
+  }
+}
+
+/** The text sits in an implied body, so that selectors see what they would in a browser. */
+function plainDocument(source: string): Document {
+  const implied = (name: string): Element => new Element(name, html.NS.HTML, { attrs: [] }, 0);
+  const document = new Document(source);
+  const [root, body] = [implied('html'), implied('body')];
+  document.isPlain = true;
+  insert(document, root);
+  insert(root, implied('head'));
+  insert(root, body);
+  for (const { 0: run, index } of source.matchAll(/[^\0]+/g)) {
+    insert(body, new Text(decodeHTML(normalizeNewlines(run)), index, index + run.length, false));
+  }
+  return document;
+}

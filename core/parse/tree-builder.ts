@@ -1,0 +1,168 @@
+// The only use of parse5's internal `Parser`. Its version is pinned, and the differential tests guard an upgrade.
+import { html, InsertionMode, Parser, Token, TokenizerMode } from 'parse5';
+import { Limits } from './limits';
+import { SourceCursor, type TextContext } from './source-cursor';
+import { Comment, detach, Document, Element, insert, type Parent, Text } from './tree';
+import { createTreeAdapter, type TreeTypes } from './tree-adapter';
+
+const { TokenType } = Token;
+
+interface TextToken extends Token.CharacterToken {
+  start: number;
+  end: number;
+  literal: boolean;
+}
+
+/** parse5's tree construction, fed by either path's tokens and recording where each node came from. */
+export class TreeBuilder extends Parser<TreeTypes> {
+  readonly cursor: SourceCursor;
+  private readonly limits: Limits;
+  private tag: Token.TagToken | null = null;
+  private tokenStart = 0;
+  private tokenEnd = 0;
+  private pendingEnds = 0;
+
+  constructor(source: string, scriptingEnabled: boolean) {
+    const treeAdapter = createTreeAdapter({
+      element: (name, namespace, attrs) => this.counted(new Element(name, namespace, { attrs }, this.tokenStart)),
+      comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
+    });
+    super({ scriptingEnabled, treeAdapter }, new Document(source));
+    this.limits = new Limits(source.length);
+    this.cursor = new SourceCursor(source);
+  }
+
+  /** False inside scripts and the like. Tree construction decides this after each start tag. */
+  get decodesReferences(): boolean {
+    return this.tokenizer.state === TokenizerMode.DATA || this.tokenizer.state === TokenizerMode.RCDATA;
+  }
+
+  get textContext(): TextContext {
+    if (this.insertionMode === InsertionMode.TEXT) return 'raw';
+    return this.tokenizer.inForeignNode ? 'foreign' : 'html';
+  }
+
+  /** Whether a run of text has the same effect whole as it has word by word. */
+  get takesWholeText(): boolean {
+    const mode = this.insertionMode;
+    const isOrdinary = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL || mode === InsertionMode.TEXT;
+    return isOrdinary && !this.skipNextNewLine;
+  }
+
+  addTag(token: Token.TagToken, start: number, end: number): void {
+    this.enter(token, start, end);
+    this.limits.countSearch(this.openElements.stackTop, start);
+    if (token.type === TokenType.START_TAG) this.onStartTag(token);
+    else this.onEndTag(token);
+  }
+
+  addComment(data: string, start: number, end: number): void {
+    this.enter(null, start, end);
+    this.onComment({ type: TokenType.COMMENT, data, location: null });
+  }
+
+  addDoctype(token: Token.DoctypeToken): void {
+    this.onDoctype({ ...token, location: null });
+  }
+
+  addText(type: Token.CharacterToken['type'], chars: string, start: number, end: number, literal: boolean): void {
+    this.enter(null, start, end);
+    const token: TextToken = { type, chars, location: null, start, end, literal };
+    if (type === TokenType.CHARACTER) this.onCharacter(token);
+    else if (type === TokenType.WHITESPACE_CHARACTER) this.onWhitespaceCharacter(token);
+    else this.onNullCharacter(token);
+  }
+
+  /** Adds text whose source starts at the cursor, and moves the cursor past it. */
+  addTextAtCursor(type: Token.CharacterToken['type'], chars: string): void {
+    if (this.skipNextNewLine && chars.length > 1 && chars.startsWith('\n')) {
+      // The newline after <pre> is dropped. Sent alone, it takes its source with it.
+      this.addTextAtCursor(type, '\n');
+      this.addTextAtCursor(type, chars.slice(1));
+      return;
+    }
+    const { cursor } = this;
+    cursor.skipDropped(this.textContext);
+    const { offset: start, isLiteral } = cursor;
+    cursor.advance(chars.length, this.textContext);
+    this.addText(type, chars, start, cursor.offset, isLiteral);
+  }
+
+  finish(): Document {
+    const { length } = this.document.source;
+    this.enter(null, length, length);
+    this.onEof({ type: TokenType.EOF, location: null });
+    while (this.openElements.stackTop >= 0) this.openElements.pop();
+    return this.document;
+  }
+
+  /** parse5 calls this again, as its last step, for each open template. A loop keeps that off the call stack. */
+  override onEof(token: Token.EOFToken): void {
+    if (++this.pendingEnds > 1) return;
+    for (; this.pendingEnds > 0; this.pendingEnds--) super.onEof(token);
+  }
+
+  override _appendElement(token: Token.TagToken, namespace: html.NS): void {
+    this.attach(token, namespace).end = this.tokenEnd;
+  }
+
+  override _insertElement(token: Token.TagToken, namespace: html.NS): void {
+    this.openElements.push(this.attach(token, namespace), token.tagID);
+    this.limits.checkDepth(this.openElements.stackTop - 1, this.tokenStart);
+  }
+
+  override _insertTemplate(token: Token.TagToken): void {
+    this._insertElement(token, html.NS.HTML);
+  }
+
+  override _insertCharacters(token: Token.CharacterToken): void {
+    const { chars, start, end, literal } = token as TextToken;
+    const { parent, beforeElement } = this._getInsertionLocation();
+    const previous = beforeElement ? beforeElement.previous : parent.last;
+    if (previous?.kind === 'text' && previous.end === start && previous.literal === literal) {
+      previous.value += chars;
+      previous.end = end;
+    } else insert(parent, this.counted(new Text(chars, start, end, literal)), beforeElement);
+  }
+
+  override _adoptNodes(donor: Parent, recipient: Parent): void {
+    for (let child = donor.first; child; child = donor.first) {
+      detach(child);
+      insert(recipient, child);
+    }
+  }
+
+  override onItemPop(node: Parent, isTop: boolean): void {
+    if (node.kind === 'element' && node.end < 0) {
+      const isClosed = this.tag?.type === TokenType.END_TAG && closes(this.tag, node);
+      if (isClosed) node.endTagStart = this.tokenStart;
+      node.end = isClosed ? this.tokenEnd : Math.max(this.tokenStart, node.startTagEnd);
+    }
+    super.onItemPop(node, isTop);
+  }
+
+  private enter(tag: Token.TagToken | null, start: number, end: number): void {
+    this.tag = tag;
+    this.tokenStart = start;
+    this.tokenEnd = end;
+  }
+
+  private attach(token: Token.TagToken, namespace: html.NS): Element {
+    const element = this.counted(new Element(token.tagName, namespace, token, this.tokenStart));
+    // An earlier token comes back when a formatting element is reopened.
+    if (token === this.tag) element.startTagEnd = this.tokenEnd;
+    const { parent, beforeElement } = this._getInsertionLocation();
+    insert(parent, element, beforeElement);
+    return element;
+  }
+
+  private counted<T>(node: T): T {
+    this.limits.countNode(this.tokenStart);
+    return node;
+  }
+}
+
+function closes(endTag: Token.TagToken, element: Element): boolean {
+  if (endTag.tagName === element.name) return true;
+  return html.NUMBERED_HEADERS.has(endTag.tagID) && html.NUMBERED_HEADERS.has(html.getTagID(element.name));
+}

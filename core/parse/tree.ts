@@ -1,0 +1,192 @@
+import { html, type Token } from 'parse5';
+import type { Range } from '../range';
+
+export type Node = Element | Text | Comment;
+export type Parent = Element | Document;
+
+/** Nodes are linked lists: a walk needs no stack and no recursion, and moving a node costs the same anywhere. */
+export class Element {
+  readonly kind = 'element';
+  parent: Parent | null = null;
+  previous: Node | null = null;
+  next: Node | null = null;
+  first: Node | null = null;
+  last: Node | null = null;
+  /** Equal to `start` when the parser implied the element. */
+  startTagEnd: number;
+  /** -1 unless the element's own end tag closed it. */
+  endTagStart = -1;
+  /** -1 while the element is open. Use `rangeOf`, which also places implied elements. */
+  end = -1;
+
+  constructor(
+    readonly name: string,
+    readonly namespace: html.NS,
+    /** The fast path reads a tag's attributes only when asked for them. */
+    readonly tag: { readonly attrs: Token.Attribute[]; readonly selfClosing?: boolean },
+    public start: number,
+  ) {
+    this.startTagEnd = start;
+  }
+
+  get isHtml(): boolean {
+    return this.namespace === html.NS.HTML;
+  }
+
+  get isImplied(): boolean {
+    return this.startTagEnd === this.start;
+  }
+
+  attribute(name: string): string | undefined {
+    for (const attribute of this.tag.attrs) {
+      const written = attribute.prefix ? `${attribute.prefix}:${attribute.name}` : attribute.name;
+      // Only SVG and MathML have camel-case names.
+      if (written === name || (!this.isHtml && written.toLowerCase() === name.toLowerCase())) return attribute.value;
+    }
+    return undefined;
+  }
+}
+
+/** One unbroken stretch of the source. Text that markup interrupts stays in separate nodes, so each range is exact. */
+export class Text {
+  readonly kind = 'text';
+  parent: Parent | null = null;
+  previous: Node | null = null;
+  next: Node | null = null;
+
+  constructor(
+    public value: string,
+    readonly start: number,
+    public end: number,
+    /** True in scripts and the like, where `&amp;` is not a character reference. */
+    readonly literal: boolean,
+  ) {}
+}
+
+export class Comment {
+  readonly kind = 'comment';
+  parent: Parent | null = null;
+  previous: Node | null = null;
+  next: Node | null = null;
+
+  constructor(
+    readonly value: string,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+}
+
+export class Document {
+  readonly kind = 'document';
+  readonly parent = null;
+  first: Node | null = null;
+  last: Node | null = null;
+  mode = html.DOCUMENT_MODE.NO_QUIRKS;
+  /** Input without markup, whose line breaks are kept. */
+  isPlain = false;
+  private allElements: Element[] | undefined;
+
+  constructor(readonly source: string) {}
+
+  /** Every element that a selector can reach, in document order. */
+  get elements(): readonly Element[] {
+    return (this.allElements ??= descendantsOf(this));
+  }
+}
+
+export function insert(parent: Parent, node: Node, before: Node | null = null): void {
+  const previous = before ? before.previous : parent.last;
+  node.parent = parent;
+  node.previous = previous;
+  node.next = before;
+  if (previous) previous.next = node;
+  else parent.first = node;
+  if (before) before.previous = node;
+  else parent.last = node;
+}
+
+export function detach(node: Node): void {
+  const { parent, previous, next } = node;
+  if (!parent) return;
+  if (previous) previous.next = next;
+  else parent.first = next;
+  if (next) next.previous = previous;
+  else parent.last = previous;
+  node.parent = node.previous = node.next = null;
+}
+
+/** The source from the start tag to the end tag. An implied element spans what it holds. */
+export function rangeOf(node: Node): Range {
+  let first = node;
+  while (first.kind === 'element' && first.isImplied && first.first) first = first.first;
+  let last = node;
+  while (last.kind === 'element' && (last.isImplied || last.end < 0) && last.endTagStart < 0 && last.last) {
+    last = last.last;
+  }
+  return { start: first.start, end: Math.max(first.start, last.end, last.kind === 'element' ? last.startTagEnd : 0) };
+}
+
+export function startTagOf(element: Element): Range {
+  return { start: element.start, end: element.startTagEnd };
+}
+
+/** The node after `node` in document order that is not inside it, without leaving `root`. */
+export function nodeAfter(node: Node, root: Parent): Node | null {
+  for (let current: Node | Parent | null = node; current && current !== root; current = current.parent) {
+    if (current.kind !== 'document' && current.next) return current.next;
+  }
+  return null;
+}
+
+/** A template's content is kept as its children, but is no part of the page, as in a browser. */
+export function firstChildOf(node: Node | Parent): Node | null {
+  if (node.kind === 'document') return node.first;
+  return node.kind === 'element' && !(node.name === 'template' && node.isHtml) ? node.first : null;
+}
+
+export function descendantsOf(root: Parent): Element[] {
+  const elements: Element[] = [];
+  for (let node = firstChildOf(root); node; node = firstChildOf(node) ?? nodeAfter(node, root)) {
+    if (node.kind === 'element') elements.push(node);
+  }
+  return elements;
+}
+
+export function childrenOf(parent: Parent): Element[] {
+  const elements: Element[] = [];
+  for (let node = firstChildOf(parent); node; node = node.next) if (node.kind === 'element') elements.push(node);
+  return elements;
+}
+
+export function parentOf(node: Node): Element | undefined {
+  return node.parent?.kind === 'element' ? node.parent : undefined;
+}
+
+/** From the parent outward. */
+export function ancestorsOf(node: Node): Element[] {
+  const ancestors: Element[] = [];
+  for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent);
+  return ancestors;
+}
+
+/** The DOM's `textContent`. */
+export function rawTextOf(root: Parent): string {
+  let text = '';
+  for (let node = firstChildOf(root); node; node = firstChildOf(node) ?? nodeAfter(node, root)) {
+    if (node.kind === 'text') text += node.value;
+  }
+  return text;
+}
+
+/** Those of `elements` that lie inside no other of them, in document order. */
+export function outermost(elements: readonly Element[], document: Document): Element[] {
+  if (elements.length < 2) return [...elements];
+  const wanted = new Set<Node>(elements);
+  const found: Element[] = [];
+  for (let node = document.first; node;) {
+    const isWanted = wanted.has(node);
+    if (isWanted && node.kind === 'element') found.push(node);
+    node = (isWanted ? null : firstChildOf(node)) ?? nodeAfter(node, document);
+  }
+  return found;
+}

@@ -1,0 +1,99 @@
+import { analyse, type Given, type Input } from '../analyse';
+import { defaultContract, parseContract } from '../contract/contract';
+import { yamlString } from '../contract/yaml-text';
+import { errorsOf, passes } from '../result';
+import { selectAll } from '../select/select';
+import { resolveUrl, withoutCredentials } from '../text/links';
+import { PageText } from '../text/page-text';
+import { UserError } from '../user-error';
+
+const MAX_PHRASE = 60;
+/** A shorter heading, such as "News", could be on any site, so a second phrase backs it up. */
+const DISTINCTIVE_LENGTH = 20;
+
+/** A short, commented contract that holds on the page and would fail on an unrelated one. */
+export function starterContract(input: Input, given: Given, fixtures: string[] = []): string {
+  const first = analyse(input, defaultContract(), given);
+  const isMislabelled = first.result.findings.some(({ code }) => code === 'encoding-suspect');
+  const encodingLines = isMislabelled ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
+  const { page, result } = isMislabelled
+    ? analyse(input, parseContract(['version: 1', ...encodingLines].join('\n')), given)
+    : first;
+  if (!page || !passes(result.status)) {
+    throw new UserError(`A contract cannot start from this page (${result.status}). ${errorsOf(result)[0]!.message}`);
+  }
+  const content = narrowed(page);
+  const url = given.url ?? canonicalUrl(page);
+  return [
+    '# How text comes out of the page, and what must be true of it.',
+    'version: 1',
+    ...(fixtures.length > 0 ? [`fixtures: [${fixtures.map(yamlString).join(', ')}]`] : []),
+    ...(url ? [`url: ${yamlString(withoutCredentials(url))} # the base for relative links`] : []),
+    ...encodingLines,
+    ...textLines(content),
+    'require: # all must hold; keep to what stays the same from day to day',
+    ...evidence(content),
+    `  - minLength: ${roundDown(content.text.length / 3)} # about a third of the text on this page`,
+    '',
+  ].join('\n');
+}
+
+/** The page's main region less its navigation, where that still holds a fair share of the text. */
+function narrowed(page: PageText): PageText {
+  const matches = (selector: string): number => selectAll(page.document, selector, 'text').length;
+  const keepsEnough = (candidate: PageText): boolean => candidate.text.length >= page.text.length / 4;
+  const root = ['main', '[role=main]'].find((selector) => matches(selector) === 1);
+  const candidates = root ? [{ root }, {}] : [{}];
+  for (const candidate of candidates) {
+    const skip = ['nav', 'footer'].filter((name) => matches('root' in candidate ? `${root} ${name}` : name) > 0);
+    const content = new PageText(page.document, { ...page.config, ...candidate, skip }, undefined);
+    if (keepsEnough(content)) return content;
+  }
+  return page;
+}
+
+function textLines({ config: { root, skip } }: PageText): string[] {
+  const lines = [
+    ...(root ? [`  root: ${yamlString(root)} # no match is a failure`] : []),
+    ...(skip.length > 0 ? [`  skip: [${[skip].flat().join(', ')}] # left out, like scripts and styles`] : []),
+  ];
+  return lines.length > 0 ? ['text:', ...lines] : [];
+}
+
+function evidence(page: PageText): string[] {
+  const title = page.title()?.text.toLowerCase() ?? '';
+  const isInTitle = (text: string): boolean => title.includes(text.toLowerCase());
+  const headings = page.headings().filter(({ text }) => /\p{L}.*\p{L}/u.test(text));
+  const heading = (
+    headings.filter(({ text }) => isInTitle(text)).toSorted((a, b) => b.text.length - a.text.length)[0] ??
+    headings.find(({ element }) => element.name === 'h1') ??
+    headings[0]
+  )?.text;
+  const rules = heading ? [`  - heading: ${yamlString(shortened(heading))}`] : [];
+  if (heading && heading.length >= DISTINCTIVE_LENGTH && isInTitle(heading)) return rules;
+  const lines = page.text.split(/[\t\n]/).filter((line) => line && line !== heading);
+  const sentences = lines.filter((line) => line.length >= 2 * DISTINCTIVE_LENGTH);
+  // Digits are what changes: dates, counts and versions.
+  const line =
+    sentences.find((text) => !/\d/.test(shortened(text))) ??
+    sentences[0] ??
+    lines.toSorted((a, b) => b.length - a.length)[0];
+  return line ? [...rules, `  - text: ${yamlString(shortened(line))}`] : rules;
+}
+
+function shortened(text: string): string {
+  if (text.length <= MAX_PHRASE) return text;
+  const start = text.slice(0, MAX_PHRASE + 1);
+  return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
+}
+
+function canonicalUrl({ document }: PageText): string | undefined {
+  const href = selectAll(document, 'link[rel=canonical]', 'url')[0]?.attribute('href');
+  return href?.startsWith('http') ? resolveUrl(href, undefined) : undefined;
+}
+
+/** To one significant digit. */
+function roundDown(value: number): number {
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(value)));
+  return Math.max(1, Math.floor(value / unit) * unit);
+}

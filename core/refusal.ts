@@ -1,0 +1,15 @@
+import type { Finding, Status } from './result';
+
+/** Ends a check at once. Any stage may throw it; it always comes out as a result. */
+export class Refusal extends Error {
+  readonly finding: Finding;
+
+  constructor(
+    readonly status: Status,
+    finding: Omit<Finding, 'severity'>,
+  ) {
+    super(finding.message);
+    const { code, ...rest } = finding;
+    this.finding = { code, severity: 'error', ...rest };
+  }
+}

@@ -1,0 +1,77 @@
+import type { Range } from './range';
+
+export const EXIT_CODES = {
+  ok: 0,
+  empty: 0,
+  'contract-failed': 1,
+  'transport-failed': 3,
+  'invalid-input': 4,
+  'decode-failed': 5,
+  'parse-failed': 6,
+  'error-page': 7,
+  'needs-browser': 8,
+} as const;
+
+export type Status = keyof typeof EXIT_CODES;
+
+export function passes(status: Status): boolean {
+  return EXIT_CODES[status] === 0;
+}
+
+export interface Finding {
+  /** Stable: codes are never renamed. */
+  code: string;
+  severity: 'error' | 'warning';
+  message: string;
+  /** The path of the rule in the contract, such as `require[0]`. */
+  rule?: string;
+  /** Offsets into the decoded page. */
+  range?: Range;
+}
+
+export type FieldValue = string | number | boolean | null | FieldValue[] | Fields;
+export interface Fields {
+  [name: string]: FieldValue;
+}
+
+export interface ParserInfo {
+  name: 'plain' | 'fast' | 'spec';
+  version: string;
+  reason: string;
+}
+
+/** A key is null when the check ended before the stage that sets it. */
+export interface Meta {
+  sha256: string | null;
+  bytes: number | null;
+  encoding: string | null;
+  contractSha256: string;
+  checkedAt: string;
+  parser: ParserInfo | null;
+  version: string;
+  runtime: string;
+}
+
+export interface Result {
+  status: Status;
+  retryable: boolean;
+  /** The page as the command was given it. */
+  page?: string;
+  /** Only when the status is `ok` or `empty`. */
+  text?: string;
+  /** Only when the status is `ok` or `empty`. */
+  fields?: Fields;
+  /** What was extracted from a page that failed. Never use it as the page's content. */
+  partial?: { text: string; fields: Fields };
+  findings: Finding[];
+  meta: Meta;
+}
+
+/** What a result extracted, whether or not it passed. For showing and comparing, never for accepting. */
+export function contentOf(result: Result): { text: string; fields: Fields } {
+  return result.partial ?? { text: result.text ?? '', fields: result.fields ?? {} };
+}
+
+export function errorsOf(result: Result): Finding[] {
+  return result.findings.filter((finding) => finding.severity === 'error');
+}

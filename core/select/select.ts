@@ -1,0 +1,63 @@
+import { isTraversal, parse, type Selector as Token, SelectorType, stringify } from 'css-what';
+import { html } from 'parse5';
+import type { Document, Element } from '../parse/tree';
+import { withinTimeLimit } from '../time-limit';
+import { plural, quote } from '../wording';
+import { matcherFor } from './compile';
+
+/** Elements per time limit, so that a large page gets more time and a runaway selector does not. */
+const BATCH = 50_000;
+
+export interface Search {
+  /** The elements to try, in document order. By default, the whole document. */
+  among?: readonly Element[];
+  /** What `:scope` means. */
+  scope?: Element;
+}
+
+/** The matching elements in document order. `rule` is named if the selector runs away. */
+export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
+  const { among = document.elements, scope } = search;
+  const matches = matcherFor(selector, document.mode === html.DOCUMENT_MODE.QUIRKS);
+  const found: Element[] = [];
+  for (let from = 0; from < among.length; from += BATCH) {
+    withinTimeLimit({ rule, kind: 'selector' }, () => {
+      const to = Math.min(from + BATCH, among.length);
+      for (let index = from; index < to; index++) if (matches(among[index]!, scope)) found.push(among[index]!);
+    });
+  }
+  return found;
+}
+
+export interface LostStep {
+  /** A sentence that says how far the selector got. Empty if its first part already fails. */
+  message: string;
+  /** The first element that the steps before the lost one still match. */
+  element?: Element;
+}
+
+/** For a selector that matches nothing: which of its steps lost the matches. */
+export function lostStep(document: Document, selector: string, rule: string, search: Search = {}): LostStep {
+  const [tokens, ...others] = parse(selector);
+  if (!tokens || others.length > 0) return { message: '' };
+  for (let length = tokens.length - 1; length > 0; length--) {
+    if (isTraversal(tokens[length - 1]!)) continue;
+    const kept = stringify([tokens.slice(0, length)]);
+    const matches = selectAll(document, kept, rule, search);
+    if (matches.length === 0) continue;
+    const count = plural(matches.length, 'element');
+    return {
+      message: ` ${quote(kept)} matches ${count}, but ${describeStep(tokens.slice(length))}.`,
+      element: matches[0],
+    };
+  }
+  const first = stringify([tokens.slice(0, 1)]);
+  return { message: tokens.length > 1 ? ` Its first step, ${quote(first)}, already matches nothing.` : '' };
+}
+
+function describeStep([step, target]: Token[]): string {
+  if (!isTraversal(step!)) return `none is also ${quote(stringify([[step!]]))}`;
+  const wanted = quote(stringify([[target!]]));
+  if (step.type === SelectorType.Descendant) return `none holds ${wanted}`;
+  return step.type === SelectorType.Child ? `none has a child ${wanted}` : `none is followed by ${wanted}`;
+}

@@ -1,0 +1,35 @@
+import { type Element, startTagOf } from '../parse/tree';
+import { placeOf } from '../range';
+import type { Finding } from '../result';
+import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from './defaults';
+import type { Rendering } from './render';
+import { DEFAULT_SKIP } from './rules';
+
+const MAX_WARNINGS = 20;
+
+/** Warnings for markup that silently costs text. */
+export function damageWarnings(skipped: Rendering['skipped'], source: string): Finding[] {
+  const damaged = skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
+  return damaged.slice(0, MAX_WARNINGS).map(({ element, rule }) => {
+    const { name } = element;
+    const loss = `everything up to line ${placeOf(source, element.end).line} is skipped with it`;
+    return {
+      code: swallows(element) ? 'self-closing-ignored' : 'unclosed-skip',
+      severity: 'warning',
+      message: swallows(element)
+        ? `HTML ignores the slash in <${name}/>, so ${loss}. It needs an end tag, </${name}>.`
+        : `<${name}> is skipped and no </${name}> closes it, so ${loss}.`,
+      ...(rule !== DEFAULT_SKIP && { rule }),
+      range: startTagOf(element),
+    };
+  });
+}
+
+function swallows(element: Element): boolean {
+  return element.isHtml && element.tag.selfClosing === true && element.first !== null;
+}
+
+function isUnclosed(element: Element): boolean {
+  if (element.endTagStart >= 0 || element.isImplied || element.tag.selfClosing) return false;
+  return !VOID_ELEMENTS.has(element.name) && !OPTIONAL_END_TAGS.has(element.name);
+}

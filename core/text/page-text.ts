@@ -1,0 +1,90 @@
+import type { TextConfig } from '../contract/schema';
+import { lazy } from '../memo';
+import { type Document, type Element, outermost, rawTextOf } from '../parse/tree';
+import type { Range } from '../range';
+import { selectAll } from '../select/select';
+import { baseUrlOf } from './links';
+import { render, type Rendering, type RenderOptions } from './render';
+import { type TextRules, textRulesFor } from './rules';
+import { sourceRanges } from './source-map';
+import { normalizeLine } from './whitespace';
+
+/** One page's text under one `text` configuration. Whatever a passing check does not need is made on first use. */
+export class PageText {
+  readonly rules: TextRules;
+  /** With no match for `text.root`, this is the whole page, so that error markers can still be looked for. */
+  readonly roots: readonly Element[];
+  readonly isRootMissing: boolean;
+  readonly rendering: Rendering;
+
+  constructor(
+    readonly document: Document,
+    readonly config: TextConfig,
+    /** Where the page came from. */
+    readonly url: string | undefined,
+    private readonly isMapped = false,
+  ) {
+    const matches = config.root === undefined ? [] : outermost(selectAll(document, config.root, 'text.root'), document);
+    this.isRootMissing = config.root !== undefined && matches.length === 0;
+    this.roots = matches.length > 0 ? matches : [htmlElementOf(document)];
+    this.rules = textRulesFor(document, config);
+    this.rendering = render(this.roots, this.rules, this.renderOptions(isMapped));
+  }
+
+  get text(): string {
+    return this.rendering.text;
+  }
+
+  readonly baseUrl = lazy(() => baseUrlOf(this.document, this.url));
+
+  readonly mapped = lazy(() =>
+    this.isMapped ? this.rendering : render(this.roots, this.rules, this.renderOptions(true)),
+  );
+
+  /** Phrases are looked for in normalized text, whatever the contract's whitespace mode. */
+  readonly normalized = lazy((): PageText =>
+    this.config.whitespace === 'normalized'
+      ? this
+      : new PageText(this.document, { ...this.config, whitespace: 'normalized' }, this.url),
+  );
+
+  /** The same page without the contract's `root` and `skip`. */
+  readonly whole = lazy((): PageText =>
+    this.config.root === undefined && this.config.skip.length === 0
+      ? this.normalized()
+      : new PageText(this.document, { ...this.config, root: undefined, skip: [], whitespace: 'normalized' }, this.url),
+  );
+
+  readonly headings = lazy(() => this.rendering.headings.map((element) => ({ element, text: this.lineOf(element) })));
+
+  readonly title = lazy(() => {
+    // Nearly always a child of the head, which spares a walk over the whole page.
+    const isTitle = (node: Element): boolean => node.name === 'title' && node.isHtml;
+    const element =
+      this.rendering.skipped.find((skip) => isTitle(skip.element))?.element ?? this.document.elements.find(isTitle);
+    return element && { element, text: normalizeLine(rawTextOf(element)) };
+  });
+
+  /** An element's normalized text, on one line. */
+  lineOf(element: Element): string {
+    return render([element], this.rules)
+      .text.replace(/[\t\n]+/g, ' ')
+      .trim();
+  }
+
+  /** The source of a span of `text`. */
+  sourceRange(span: Range): Range {
+    return sourceRanges(this.mapped(), this.document.source, [span])[0]!;
+  }
+
+  private renderOptions(mapped: boolean): RenderOptions {
+    const { whitespace, links, images } = this.config;
+    return { whitespace, links, images, mapped, baseUrl: links ? this.baseUrl() : undefined };
+  }
+}
+
+export function htmlElementOf(document: Document): Element {
+  let node = document.first!;
+  while (node.kind !== 'element') node = node.next!;
+  return node;
+}

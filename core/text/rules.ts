@@ -1,0 +1,40 @@
+import { entriesOf } from '../contract/rule-path';
+import type { TextConfig } from '../contract/schema';
+import type { Document, Element } from '../parse/tree';
+import { selectAll } from '../select/select';
+import { BLOCKS, SKIPPED } from './defaults';
+
+/** The rule of a region that no line of the contract skips. */
+export const DEFAULT_SKIP = 'default';
+
+/** A contract's `text` selectors, resolved against one page. */
+export interface TextRules {
+  readonly document: Document;
+  /** The rule that skips this element, if one does. */
+  skipRule(element: Element): string | undefined;
+  isBlock(element: Element): boolean;
+}
+
+export function textRulesFor(document: Document, config: TextConfig): TextRules {
+  const [skip, keep, blocks, inline] = (['skip', 'keep', 'blocks', 'inline'] as const).map((key) => {
+    const entries = entriesOf(config[key], `text.${key}`);
+    if (entries.length === 0) return undefined;
+    const rules = new Map<Element, string>();
+    // In reverse, so that the first rule to match an element is the one named.
+    for (const { value, rule } of entries.toReversed()) {
+      for (const element of selectAll(document, value, rule)) rules.set(element, rule);
+    }
+    return rules;
+  });
+  return {
+    document,
+    skipRule: (element) =>
+      skip?.get(element) ?? (SKIPPED.has(element.name) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
+    isBlock: (element) => (BLOCKS.has(element.name) && !inline?.has(element)) || blocks?.has(element) === true,
+  };
+}
+
+/** With scripting on, `<noscript>` holds unparsed markup, which nobody wants as text. */
+export function parsesWithScripting({ keep }: TextConfig): boolean {
+  return ![keep].flat().some((selector) => /(^|[\s,>+~(])noscript(?![\w-])/i.test(selector));
+}

@@ -1,0 +1,29 @@
+const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
+const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
+/** A lone U+0020 does not match, so most lines come through without being copied. */
+const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
+const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
+const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
+
+/** One line in `normalized` mode, but for NFC. Empty if the line is to be dropped. */
+export function tidyLine(raw: string): string {
+  const line = raw.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
+  if (ONLY_JOINERS.test(line)) return '';
+  return line.slice(line.startsWith(' ') ? 1 : 0, line.endsWith(' ') ? -1 : undefined);
+}
+
+/** Any text as a single normalized line. */
+export function normalizeLine(raw: string): string {
+  return tidyLine(raw).normalize('NFC');
+}
+
+/**
+ * What a code point adds to a measure that normalizing never changes: nothing for whatever may be dropped or collapsed,
+ * else its decomposed length. The same weight thus marks the same place in the output and in the parsed text.
+ */
+export function weightOf(codePoint: number): number {
+  if (codePoint > 0x20 && codePoint < 0xa0) return 1;
+  if (codePoint === 0x20 || codePoint === 0x0a) return 0;
+  const character = String.fromCodePoint(codePoint);
+  return WEIGHTLESS.test(character) ? 0 : character.normalize('NFD').length;
+}

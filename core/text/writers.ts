@@ -1,0 +1,110 @@
+import { isSpace } from '../parse/characters';
+import { tidyLine } from './whitespace';
+
+/** Turns the walk's events into text, in one whitespace mode. */
+export interface Writer {
+  write(text: string, keepsNewlines: boolean): void;
+  endLine(): void;
+  /** Adds to the text written last, even if its line has ended. */
+  extend(text: string): void;
+  startRow(): void;
+  startCell(): void;
+  endCell(): void;
+  endRow(): void;
+  finish(): string;
+}
+
+export class StrictWriter implements Writer {
+  private readonly parts: string[] = [];
+
+  write(text: string): void {
+    if (text) this.parts.push(text);
+  }
+
+  endLine(): void {
+    if (this.parts.at(-1)?.endsWith('\n') === false) this.parts.push('\n');
+  }
+
+  extend(text: string): void {
+    this.parts.splice(this.parts.at(-1) === '\n' ? -1 : this.parts.length, 0, text);
+  }
+
+  // Joining cells would drop the whitespace between them, so here they are ordinary blocks.
+  startRow(): void {}
+  startCell(): void {}
+  endCell(): void {}
+  endRow(): void {}
+
+  finish(): string {
+    return this.parts.join('');
+  }
+}
+
+interface Row {
+  firstLine: number;
+  cellStart: number;
+  /** Each cell's line, until a cell has more than one. */
+  cells: string[] | null;
+}
+
+export class NormalizedWriter implements Writer {
+  private readonly lines: string[] = [];
+  private readonly rows: Row[] = [];
+  private line = '';
+
+  write(text: string, keepsNewlines: boolean): void {
+    if (keepsNewlines) {
+      text.split('\n').forEach((part, index) => {
+        if (index > 0) this.endLine();
+        this.line += part;
+      });
+    } else if (this.line || !isBlank(text)) this.line += text;
+  }
+
+  endLine(): void {
+    if (!this.line) return;
+    const line = tidyLine(this.line);
+    if (line) this.lines.push(line);
+    this.line = '';
+  }
+
+  extend(text: string): void {
+    if (tidyLine(this.line) || this.lines.length === 0) this.line += text;
+    else this.lines[this.lines.length - 1] += text;
+  }
+
+  startRow(): void {
+    this.rows.push({ firstLine: this.lines.length, cellStart: this.lines.length, cells: [] });
+  }
+
+  startCell(): void {
+    const row = this.rows.at(-1);
+    if (row && row.cellStart !== this.lines.length) row.cells = null;
+  }
+
+  endCell(): void {
+    const row = this.rows.at(-1);
+    if (!row) return;
+    if (this.lines.length - row.cellStart > 1) row.cells = null;
+    row.cells?.push(this.lines[row.cellStart] ?? '');
+    row.cellStart = this.lines.length;
+  }
+
+  endRow(): void {
+    const { firstLine, cellStart, cells } = this.rows.pop()!;
+    if (!cells || cellStart !== this.lines.length) return;
+    while (cells.at(-1) === '') cells.pop();
+    this.lines.length = firstLine;
+    if (cells.length > 0) this.lines.push(cells.join('\t'));
+  }
+
+  finish(): string {
+    this.endLine();
+    return this.lines.join('\n').normalize('NFC');
+  }
+}
+
+function isBlank(text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (!isSpace(text.charCodeAt(index))) return false;
+  return true;
+}

@@ -1,0 +1,99 @@
+// Why a heading or text was not found: it is left out of the text, or it is worded differently.
+import { ancestorsOf, type Element, rangeOf, rawTextOf } from '../parse/tree';
+import { placeOf, type Range } from '../range';
+import type { PageText } from '../text/page-text';
+import { DEFAULT_SKIP } from '../text/rules';
+import { lineSpans } from '../text/source-map';
+import { normalizeLine } from '../text/whitespace';
+import { nearest, quote } from '../wording';
+import { findHeading, findPhrase, phrasePattern } from './search';
+
+export interface NearMiss {
+  /** A sentence to add to the message. */
+  hint: string;
+  range: Range;
+}
+
+/** Keeps the search for similar wording quick on a huge page. */
+const MAX_CANDIDATES = 20_000;
+
+export function nearHeading(page: PageText, phrase: string): NearMiss | undefined {
+  const hidden = findHeading(page.whole(), phrase);
+  if (hidden) return leftOut(page, rangeOf(hidden));
+  const closest = nearest(phrase, page.headings(), ({ text }) => text);
+  if (closest) return similar(page, closest.text, rangeOf(closest.element));
+  const span = findPhrase(page, phrase);
+  if (!span) return inDefaultSkip(page, phrase) ?? firstHeading(page);
+  const range = page.normalized().sourceRange(span);
+  return { hint: `The text is on ${lineOf(page, range)}, but not in an h1-h6.`, range };
+}
+
+export function nearText(page: PageText, phrase: string): NearMiss | undefined {
+  const hidden = findPhrase(page.whole(), phrase);
+  if (hidden) return leftOut(page, page.whole().sourceRange(hidden));
+  const normalized = page.normalized();
+  const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
+  const closest = nearest(phrase, windowsLike(normalized.text, normalizeLine(phrase)), textOf);
+  return inDefaultSkip(page, phrase) ?? (closest && similar(page, textOf(closest), normalized.sourceRange(closest)));
+}
+
+function similar(page: PageText, text: string, range: Range): NearMiss {
+  return { hint: `Closest: ${quote(text)} (${lineOf(page, range)}).`, range };
+}
+
+function firstHeading(page: PageText): NearMiss | undefined {
+  const first = page.headings().find(({ text }) => text);
+  if (!first) return undefined;
+  const range = rangeOf(first.element);
+  return { hint: `No heading is close; the first is ${quote(first.text)} (${lineOf(page, range)}).`, range };
+}
+
+function leftOut(page: PageText, range: Range): NearMiss {
+  const overlaps = (element: Element): boolean =>
+    rangeOf(element).start < range.end && range.start < rangeOf(element).end;
+  const rule = page.rendering.skipped.find(({ element }) => overlaps(element))?.rule;
+  const where = rule ? `in a region skipped by ${rule}` : 'outside text.root';
+  return { hint: `It is on ${lineOf(page, range)}, ${where}.`, range };
+}
+
+function inDefaultSkip(page: PageText, phrase: string): NearMiss | undefined {
+  const pattern = phrasePattern(phrase);
+  const holder = page
+    .whole()
+    .rendering.skipped.find(
+      ({ element, rule }) => rule === DEFAULT_SKIP && pattern.test(normalizeLine(rawTextOf(element))),
+    )?.element;
+  if (!holder) return undefined;
+  const range = rangeOf(holder);
+  const isInHead = ancestorsOf(holder).some(({ name }) => name === 'head');
+  const remedy = isInHead || holder.name === 'script' ? '' : ` To keep it, add ${holder.name} to text.keep.`;
+  return {
+    hint: `It is in the <${holder.name}> on ${lineOf(page, range)}, which is skipped by default.${remedy}`,
+    range,
+  };
+}
+
+/** Runs of about as many words as the phrase, from the lines that share the start or end of a word with it. */
+function windowsLike(text: string, phrase: string): Range[] {
+  const wanted = phrase.toLowerCase().split(' ');
+  const stems = wanted.flatMap((word) => [word.slice(0, 4), word.slice(-4)]).filter((stem) => stem.length > 2);
+  const windows: Range[] = [];
+  for (const { start, end } of lineSpans(text)) {
+    const line = text.slice(start, end);
+    const lowered = line.toLowerCase();
+    if (stems.length > 0 && !stems.some((stem) => lowered.includes(stem))) continue;
+    const words: Range[] = [];
+    for (const { 0: word, index } of line.matchAll(/\S+/g)) {
+      words.push({ start: start + index, end: start + index + word.length });
+      for (const size of [wanted.length, wanted.length - 1, wanted.length + 1]) {
+        const first = words[words.length - size];
+        if (first && windows.push({ start: first.start, end: words.at(-1)!.end }) >= MAX_CANDIDATES) return windows;
+      }
+    }
+  }
+  return windows;
+}
+
+function lineOf(page: PageText, range: Range): string {
+  return `line ${placeOf(page.document.source, range.start).line}`;
+}

@@ -1,0 +1,70 @@
+// Looking for what a rule names. Used alike by `require`, `reject` and `empty`.
+import type { Marker } from '../contract/rule-schema';
+import { PATTERN_FLAGS } from '../contract/schema-parts';
+import { type Element, rangeOf } from '../parse/tree';
+import type { Range } from '../range';
+import { selectAll } from '../select/select';
+import type { PageText } from '../text/page-text';
+import { normalizeLine } from '../text/whitespace';
+import { withinTimeLimit } from '../time-limit';
+import { quote } from '../wording';
+
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** Matches a phrase whatever its case and spacing. */
+export function phrasePattern(phrase: string): RegExp {
+  return new RegExp(escapePattern(normalizeLine(phrase)).replaceAll(' ', '\\s+'), 'iu');
+}
+
+export function findHeading(page: PageText, phrase: string): Element | undefined {
+  const pattern = phrasePattern(phrase);
+  return page.headings().find(({ text }) => pattern.test(text))?.element;
+}
+
+/** The span in `page.normalized().text`. */
+export function findPhrase(page: PageText, phrase: string): Range | undefined {
+  const match = phrasePattern(phrase).exec(page.normalized().text);
+  return match ? { start: match.index, end: match.index + match[0].length } : undefined;
+}
+
+/** The spans of the first `limit` matches. */
+export function findPattern(text: string, pattern: string, rule: string, limit: number): Range[] {
+  return withinTimeLimit({ rule, kind: 'pattern' }, () => {
+    const spans: Range[] = [];
+    if (limit === 0) return spans;
+    for (const { 0: match, index } of text.matchAll(new RegExp(pattern, `g${PATTERN_FLAGS}`))) {
+      if (spans.push({ start: index, end: index + match.length }) >= limit) break;
+    }
+    return spans;
+  });
+}
+
+/** Where the page shows a marker, if it does, and what to call it in a message. */
+export function findMarker(page: PageText, marker: Marker, rule: string): { range: Range; what: string } | undefined {
+  const found = (range: Range | undefined, kind: string, value: string): ReturnType<typeof findMarker> =>
+    range && { range, what: `${kind} ${quote(value)}` };
+  if (marker.heading !== undefined) {
+    const heading = findHeading(page, marker.heading);
+    return found(heading && rangeOf(heading), 'the heading', marker.heading);
+  }
+  if (marker.text !== undefined) {
+    const span = findPhrase(page, marker.text);
+    return found(span && page.normalized().sourceRange(span), 'the text', marker.text);
+  }
+  if (marker.pattern !== undefined) {
+    const [span] = findPattern(page.text, marker.pattern, rule, 1);
+    return found(span && page.sourceRange(span), 'a match for', marker.pattern);
+  }
+  if (marker.select !== undefined) {
+    const [element] = selectAll(page.document, marker.select, rule);
+    return found(element && rangeOf(element), 'an element matching', marker.select);
+  }
+  const title = page.title();
+  return found(
+    title && phrasePattern(marker.title!).test(title.text) ? rangeOf(title.element) : undefined,
+    'the title',
+    marker.title!,
+  );
+}

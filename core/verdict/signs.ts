@@ -1,0 +1,106 @@
+// Built-in signs of pages that are not the page. Each needs the page to have little text, and wording must be a whole
+// title or heading, so an article about captchas or error pages does not fire.
+import { type Element, rangeOf, rawTextOf, startTagOf } from '../parse/tree';
+import type { Finding } from '../result';
+import { selectAll } from '../select/select';
+import type { PageText } from '../text/page-text';
+import { quote } from '../wording';
+import { anchorOf, violation } from './violation';
+
+const RULE = 'builtInSigns';
+const MAX_ERROR_PAGE_TEXT = 1500;
+const MAX_SHELL_TEXT = 300;
+
+const BOT_CHECKS = [
+  'just a moment',
+  'attention required',
+  'access denied',
+  'access to this page has been denied',
+  'you have been blocked|sorry, you have been blocked',
+  'pardon our interruption',
+  'are you a (robot|human)',
+  'robot (check|or human)',
+  '(human|bot) verification',
+  "(please )?verify(ing)? (that )?you( are|['’]re) (a )?(human|not a (ro)?bot)",
+  "making sure you['’]re not a bot",
+  'checking your browser( before accessing \\S+)?',
+  '(vercel )?security checkpoint',
+  'one more step',
+  'ddos-guard',
+  '(the )?request (rejected|blocked)',
+  'client challenge',
+];
+const HTTP_REASONS =
+  'bad request|unauthorized|forbidden|(page |file )?not found|too many requests|internal server error|server error|' +
+  'bad gateway|service (temporarily )?unavailable|gateway time-?out|web server is down|connection timed out';
+const HTTP_CODE = '(http )?(error |status )?[45]\\d\\d';
+const SERVER_ERRORS = [
+  `(${HTTP_CODE}\\W{0,3})?(${HTTP_REASONS})(\\W{1,3}${HTTP_CODE}\\)?)?`,
+  '(http )?error [45]\\d\\d( .{0,40})?',
+  '(error: )?the request could not be satisfied',
+  'error establishing a database connection',
+  "server error in '.*' application",
+  'whitelabel error page',
+  'application error',
+  '(site )?(down for|under) maintenance',
+];
+const whole = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
+const WORDINGS = [
+  { kind: 'a bot check', pattern: whole(BOT_CHECKS) },
+  { kind: 'a server error page', pattern: whole(SERVER_ERRORS) },
+];
+/** Between a title's own words and the site's name. */
+const TITLE_SEPARATOR = / [|·•–—-] /;
+
+/** Only challenge pages have these; the captcha widgets of ordinary forms are left out on purpose. */
+const CHALLENGE_MARKUP =
+  '#challenge-form, #challenge-error-text, #cf-error-details, .cf-browser-verification, #px-captcha, #anubis_challenge, ' +
+  'iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"], ' +
+  'script[src*="awswaf.com"] ~ * #challenge-container, form[action*="validateCaptcha"]';
+const MOUNT_POINTS =
+  '#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-app], [data-reactroot]';
+
+function isShort(page: PageText, limit: number): boolean {
+  // The first test spares most pages a second rendering.
+  return page.normalized().text.length <= limit && page.whole().text.length <= limit;
+}
+
+export function errorPageSign(page: PageText): Finding | undefined {
+  if (!isShort(page, MAX_ERROR_PAGE_TEXT)) return undefined;
+  const sign = (kind: string, evidence: string, element: Element): Finding =>
+    violation(
+      kind === 'a bot check' ? 'bot-check' : 'server-error-page',
+      `This looks like ${kind}: ${evidence}. If it is the real page, set "builtInSigns: false".`,
+      RULE,
+      rangeOf(element),
+    );
+  const title = page.title();
+  const [heading] = page.whole().headings();
+  for (const { kind, pattern } of WORDINGS) {
+    if (title?.text.split(TITLE_SEPARATOR).some((part) => pattern.test(part))) {
+      return sign(kind, `its title is ${quote(title.text)}`, title.element);
+    }
+    if (heading && pattern.test(heading.text))
+      return sign(kind, `its first heading is ${quote(heading.text)}`, heading.element);
+  }
+  const [challenge] = selectAll(page.document, CHALLENGE_MARKUP, RULE);
+  return challenge && sign('a bot check', `it has a challenge's <${challenge.name}>`, challenge);
+}
+
+/** Only asked of a page that failed its contract. */
+export function shellSign(page: PageText): Finding | undefined {
+  if (!isShort(page, MAX_SHELL_TEXT)) return undefined;
+  const find = (selector: string): Element[] => selectAll(page.document, selector, RULE);
+  if (find('script:is(:not([type]), [type=""], [type=module], [type*=javascript])').length === 0) return undefined;
+  const isPlaceholder = (text: string): boolean => /^(loading.{0,20})?$/i.test(text);
+  const mount = find(MOUNT_POINTS).find((element) => isPlaceholder(page.whole().lineOf(element)));
+  const asksForScripts =
+    page.whole().headings().length === 0 && find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));
+  if (!mount && !asksForScripts && !isPlaceholder(page.whole().text)) return undefined;
+  return violation(
+    'application-shell',
+    'The page is an application shell: scripts would add its content, and none is run. Save it from a browser, or read the data that it embeds or fetches.',
+    RULE,
+    mount ? startTagOf(mount) : anchorOf(page),
+  );
+}
