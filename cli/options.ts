@@ -1,0 +1,28 @@
+import type { AnalyseOptions } from '../core/analyse';
+import { PARSER_CHOICES } from '../core/parse/parse';
+import { UserError } from '../core/user-error';
+import { quote } from '../core/wording';
+import type { Options } from './types';
+
+const ISO_INSTANT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+/** Checks a caller's options, and reads the clock if they give none. */
+export function resolveOptions({ now, url, contentType, parser }: Options = {}): AnalyseOptions {
+  if (url !== undefined && !URL.canParse(url)) throw new UserError('"url" must be an absolute URL.');
+  if (parser !== undefined && !PARSER_CHOICES.includes(parser)) {
+    throw new UserError(`"parser" must be one of: ${PARSER_CHOICES.join(', ')}.`);
+  }
+  return { now: instantOf(now ?? new Date()), url, contentType: contentType ?? undefined, parser };
+}
+
+export function instantOf(now: Date | string | number): string {
+  const date = typeof now === 'string' ? parseInstant(now) : new Date(now);
+  if (date && !Number.isNaN(date.getTime())) return date.toISOString();
+  throw new UserError(`"now" must be an ISO 8601 date such as 2026-03-04T09:00:00Z, but is ${quote(String(now))}.`);
+}
+
+/** `Date` alone would read a time without an offset in the machine's zone, and February 30 as March 2. */
+function parseInstant(text: string): Date | undefined {
+  const [, day, time = '00:00', offset = 'Z'] = ISO_INSTANT.exec(text) ?? [];
+  return day && new Date(day).toJSON()?.startsWith(day) ? new Date(`${day}T${time}${offset}`) : undefined;
+}

@@ -1,0 +1,67 @@
+// A verdict for people to read.
+import type { Analysis } from '../core/analyse';
+import { locate, parseYaml } from '../core/contract/locate';
+import { parsePath } from '../core/contract/rule-path';
+import { placeOf, type Range } from '../core/range';
+import { type Finding, passes, type Result } from '../core/result';
+import { plural } from '../core/wording';
+import type { ContractFile } from '../project/contracts';
+import { colors, indent, inert, shown } from './terminal';
+
+const MAX_FINDINGS = 20;
+const EXCERPT_BEFORE = 30;
+const EXCERPT_WIDTH = 100;
+
+export function formatVerdict(page: string, analysis: Analysis, file: ContractFile): string {
+  const { result } = analysis;
+  const status = passes(result.status) ? colors.green(`✓ ${result.status}`) : colors.red(`✗ ${result.status}`);
+  const headline = `${colors.bold(status)}  ${inert(page)}  ${colors.dim(summaryOf(result))}`.trimEnd();
+  return [headline, ...formatFindings(page, analysis, file).map((finding) => indent(finding, 2))].join('\n');
+}
+
+export function formatFindings(page: string, { result, source }: Analysis, file: ContractFile | undefined): string[] {
+  const blocks = result.findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, page, source, file));
+  const hidden = result.findings.length - blocks.length;
+  return hidden > 0 ? [...blocks, `… and ${hidden} more; --json lists them all.`] : blocks;
+}
+
+function summaryOf({ text, fields = {}, meta }: Result): string {
+  const lists = Object.entries(fields).flatMap(([name, value]) =>
+    Array.isArray(value) ? `${inert(name)}: ${value.length}` : [],
+  );
+  const lines = text === undefined ? [] : [plural(text ? text.split('\n').length : 0, 'line')];
+  return [...lines, ...lists, meta.parser && `${meta.parser.name} parser`, meta.encoding].filter(Boolean).join(', ');
+}
+
+function formatFinding(
+  finding: Finding,
+  page: string,
+  source: string | undefined,
+  file: ContractFile | undefined,
+): string {
+  const paint = finding.severity === 'error' ? colors.red : colors.yellow;
+  const lines = [`${paint(`${finding.severity} ${finding.code}`)}: ${inert(finding.message)}`];
+  if (finding.range && source) {
+    const { line, column } = placeOf(source, finding.range.start);
+    const [text, marks] = excerpt(source, finding.range, column);
+    lines.push(`  ${colors.dim('at')} ${inert(page)}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
+  }
+  if (finding.rule)
+    lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? placeOfRule(file, finding.rule) : ''}`);
+  return lines.join('\n');
+}
+
+function placeOfRule({ path, contract: { source } }: ContractFile, rule: string): string {
+  const { isExact, range } = locate(parseYaml(source), source, parsePath(rule));
+  const { line, column } = placeOf(source, range.start);
+  return isExact ? ` ${colors.dim('at')} ${shown(path)}:${line}:${column}` : '';
+}
+
+/** The range's first line, cut to fit, and the marks to print beneath it. */
+function excerpt(source: string, { start, end }: Range, column: number): [string, string] {
+  const display = (text: string): string => inert(text.replaceAll('\t', ' '));
+  const before = display(source.slice(start - Math.min(column - 1, EXCERPT_BEFORE), start)).trimStart();
+  const rest = source.slice(start, start + EXCERPT_WIDTH - before.length).split(/[\r\n]/, 1)[0]!;
+  const marked = display(rest.slice(0, end - start));
+  return [before + display(rest), ' '.repeat(before.length) + '^'.repeat(Math.max(1, marked.length))];
+}

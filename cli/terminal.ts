@@ -1,0 +1,57 @@
+import { relative } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import { createColors } from 'picocolors';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+/** Colours for standard output. */
+export const colors = createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
+);
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Page text, contract text and file names must not be able to move the cursor, retitle the window or flip a line. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
+}
+
+/** A path as the user would type it. */
+export function shown(path: string): string {
+  return inert(relative(process.cwd(), path) || '.').replaceAll('\n', escaped);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** One line of JSON. The escapes of `inert` are JSON's own, so the value is unchanged. */
+export function printJson(value: unknown): void {
+  print(inert(JSON.stringify(value)));
+}
+
+/** For whatever is not a result. */
+export function note(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+/** False when there is no terminal to ask on. */
+export async function confirm(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(es)?$/i.test((await prompt.question(`${inert(question)} [y/N] `)).trim());
+  } finally {
+    prompt.close();
+  }
+}
+
+export function indent(text: string, spaces: number): string {
+  return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
+}
+
+export function coloredDiff(diff: string): string {
+  const paint = (line: string): string =>
+    line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : colors.dim(line);
+  return inert(diff).split('\n').map(paint).join('\n');
+}

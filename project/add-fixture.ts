@@ -1,0 +1,57 @@
+import { basename } from 'node:path';
+import { analyse, type Given } from '../core/analyse';
+import type { Result } from '../core/result';
+import { UserError } from '../core/user-error';
+import { type FileChange, planWrite } from './changes';
+import type { ContractFile } from './contracts';
+import { formatExpectation, outcomeDifference, outcomeOf, readExpectation, sameOutcome } from './expectation';
+import { claims, expectationPath, fixturesOf, newFixturePath } from './fixtures';
+import { planTestFile, testPathOf, type TestRunner } from './test-file';
+
+export interface NewFixture {
+  bytes: Uint8Array;
+  /** The page's own absolute path, if it has one. A page that the contract already claims stays where it is. */
+  path?: string;
+  fileName: string;
+  /** What is left out is taken from the fixture's present expectation, and `now` else from the clock. */
+  given: Partial<Given>;
+}
+
+export interface FixturePlan {
+  fixturePath: string;
+  testPath: string;
+  result: Result;
+  changes: FileChange[];
+}
+
+/** What to write so that a page becomes a tested fixture. Writes nothing. */
+export function planFixture(file: ContractFile, page: NewFixture, runner: TestRunner): FixturePlan {
+  const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
+  const path = expectationPath(file, fixturePath);
+  const twin = fixturesOf(file).find((other) => other !== fixturePath && expectationPath(file, other) === path);
+  if (twin)
+    throw new UserError(
+      `${basename(fixturePath)} would share its expectation with ${basename(twin)}. Give it another name.`,
+    );
+
+  const pageChanges = planWrite(fixturePath, page.bytes);
+  const previous = readExpectation(path);
+  const recorded = pageChanges.length === 0 ? previous?.given : undefined;
+  const given: Given = {
+    now: page.given.now ?? recorded?.now ?? new Date().toISOString(),
+    contentType: page.given.contentType ?? recorded?.contentType,
+    url: page.given.url ?? recorded?.url,
+  };
+  const { result } = analyse(page.bytes, file.contract, given);
+  // Only the start of such a page has been read.
+  if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
+
+  const outcome = outcomeOf(result);
+  const content = formatExpectation({ outcome, given });
+  const isCurrent = previous !== undefined && formatExpectation(previous) === content;
+  const difference =
+    previous && !sameOutcome(previous.outcome, outcome) ? outcomeDifference(previous.outcome, outcome) : undefined;
+  const expectation = isCurrent ? [] : [{ path, content, replaces: previous !== undefined, difference }];
+  const changes = [...pageChanges, ...expectation, ...planTestFile(file, runner)];
+  return { fixturePath, testPath: testPathOf(file, runner), result, changes };
+}

@@ -1,0 +1,31 @@
+import { createTwoFilesPatch } from 'diff';
+import { readIfPresent, writeAtomically } from './files';
+
+/** A file to write. Planning comes apart from writing, so that the user can be asked in between. */
+export interface FileChange {
+  path: string;
+  content: Uint8Array | string;
+  /** The file exists with other content: ask first. */
+  replaces: boolean;
+  /** What replacing it changes, as a unified diff, where that is readable. */
+  difference?: string;
+}
+
+/** No change if the file already has this content. */
+export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
+  const existing = readIfPresent(path);
+  return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
+}
+
+export function applyChanges(changes: readonly FileChange[]): void {
+  for (const { path, content } of changes) writeAtomically(path, content);
+}
+
+/** Diffing costs the square of the difference, and nobody reads a diff as long as this. */
+const MAX_DIFF_EDITS = 2000;
+
+export function unifiedDiff(before: string, after: string, beforeName: string, afterName: string): string {
+  const options = { context: 2, maxEditLength: MAX_DIFF_EDITS };
+  const patch = createTwoFilesPatch(beforeName, afterName, before, after, undefined, undefined, options);
+  return patch?.slice(patch.indexOf('--- ')).trimEnd() ?? `More than ${MAX_DIFF_EDITS} lines differ.`;
+}

@@ -1,0 +1,65 @@
+import { closeSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import writeFileAtomic from 'write-file-atomic';
+import { UserError } from '../core/user-error';
+import { messageOf } from '../core/wording';
+
+const CHUNK_BYTES = 1 << 18;
+
+/** The system's words for a failed file operation. Node's own message would add the machine's path. */
+export function reasonOf(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+export function isMissing(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === 'ENOENT';
+}
+
+/** Reads a file, but stops soon after `limit` bytes, which is enough to refuse it. */
+export function readUpTo(path: string, limit: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const chunks: Buffer[] = [];
+    for (let size = 0; size <= limit;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const count = readSync(descriptor, chunk);
+      if (count === 0) break;
+      chunks.push(chunk.subarray(0, count));
+      size += count;
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Undefined only if the file does not exist. */
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+/** UTF-8, without the byte order mark that some editors add. */
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Readers see the old file or the new one, never part of either. */
+export function writeAtomically(path: string, content: Uint8Array | string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, typeof content === 'string' ? content : Buffer.from(content));
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+/** A relative path with forward slashes on every system. */
+export function portablePath(from: string, to: string): string {
+  return relative(from, to).split(sep).join('/');
+}

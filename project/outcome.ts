@@ -1,0 +1,10 @@
+import type { Fields, Status } from '../core/result';
+
+/** The part of a result that an expectation pins. Nothing in it varies between machines or parser paths. */
+export interface Outcome {
+  status: Status;
+  /** The codes of the error findings, sorted and unique. Warnings are left out, so a new one breaks no test. */
+  errors: string[];
+  text: string[];
+  fields: Fields;
+}

@@ -1,0 +1,58 @@
+// The one way that a fixture is tested: by the command, by generated tests and in the editor.
+import { basename } from 'node:path';
+import { analyse } from '../core/analyse';
+import { UserError } from '../core/user-error';
+import type { ContractFile } from './contracts';
+import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
+import { isMissing, readUpTo, reasonOf, writeAtomically } from './files';
+import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from './fixtures';
+import type { Outcome } from './outcome';
+
+export type FixtureRun =
+  | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }
+  /** There is no expectation yet. */
+  | { state: 'unrecorded'; actual: Outcome; message: string }
+  /** The page or its expectation cannot be read. */
+  | { state: 'broken'; message: string };
+
+/** Everything to test for a contract: its pages, and those that only an expectation still remembers. */
+export function testedFixturesOf(owner: FixtureOwner): string[] {
+  const fixtures = fixturesOf(owner);
+  return [...fixtures, ...lostFixturesOf(owner, fixtures)];
+}
+
+export function runFixture(file: ContractFile, fixture: string): FixtureRun {
+  try {
+    const { actual, expected } = replay(file, fixture);
+    if (expected) {
+      const state = sameOutcome(expected.outcome, actual.outcome) ? 'passed' : 'failed';
+      return { state, actual: actual.outcome, expected: expected.outcome };
+    }
+    const message = `${basename(fixture)} has no expectation. Record one with "html-contract test --update".`;
+    return { state: 'unrecorded', actual: actual.outcome, message };
+  } catch (error) {
+    if (error instanceof UserError) return { state: 'broken', message: error.message };
+    throw error;
+  }
+}
+
+/** Records what the fixture gives now, keeping the clock and address that its expectation had. */
+export function acceptFixture(file: ContractFile, fixture: string): void {
+  writeAtomically(expectationPath(file, fixture), formatExpectation(replay(file, fixture).actual));
+}
+
+export function readFixture(file: ContractFile, fixture: string): Buffer {
+  try {
+    return readUpTo(fixture, file.contract.config.input.maxBytes);
+  } catch (error) {
+    const advice = isMissing(error) ? ` Restore it, or delete ${basename(expectationPath(file, fixture))}.` : '';
+    throw new UserError(`Cannot read ${basename(fixture)}: ${reasonOf(error)}.${advice}`);
+  }
+}
+
+function replay(file: ContractFile, fixture: string): { actual: Expectation; expected?: Expectation } {
+  const expected = readExpectation(expectationPath(file, fixture));
+  const given = expected?.given ?? { now: new Date().toISOString() };
+  const { result } = analyse(readFixture(file, fixture), file.contract, given);
+  return { actual: { outcome: outcomeOf(result), given }, expected };
+}

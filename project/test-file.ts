@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { FileChange } from './changes';
+import type { ContractPlace } from './contracts';
+import { RUNTIME_NAME, runtimeSource } from './runtime';
+
+export const TEST_RUNNERS = ['node', 'vitest', 'jest'] as const;
+export type TestRunner = (typeof TEST_RUNNERS)[number];
+
+const PACKAGE = 'html-contract';
+
+/** Jest runs ES modules only behind a flag, so its test is CommonJS. */
+export function testPathOf({ folder, name }: ContractPlace, runner: TestRunner): string {
+  return join(folder, `${name}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
+}
+
+/** The test finds its fixtures when it runs, so an existing one, which the user may have edited, is left as it is. */
+export function planTestFile(place: ContractPlace, runner: TestRunner): FileChange[] {
+  const path = testPathOf(place, runner);
+  if (existsSync(path)) return [];
+  const isInstalled = hasPackage(place.folder);
+  const test = {
+    path,
+    content: testSource(basename(place.path), isInstalled ? PACKAGE : `./${RUNTIME_NAME}`, runner),
+    replaces: false,
+  };
+  const runtimePath = join(place.folder, RUNTIME_NAME);
+  return isInstalled || existsSync(runtimePath)
+    ? [test]
+    : [{ path: runtimePath, content: runtimeSource(), replaces: false }, test];
+}
+
+/** Looks where `import` would. `require.resolve` also tries global folders, which a test could not rely on. */
+function hasPackage(folder: string): boolean {
+  if (existsSync(join(folder, 'node_modules', PACKAGE, 'package.json'))) return true;
+  return dirname(folder) !== folder && hasPackage(dirname(folder));
+}
+
+function testSource(contractName: string, library: string, runner: TestRunner): string {
+  const header =
+    runner === 'jest'
+      ? `const { join } = require('node:path');
+const { listFixtures } = require('${library}');
+
+const folder = __dirname;`
+      : `${runner === 'node' ? "import assert from 'node:assert/strict';\n" : ''}import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ${runner === 'node' ? "test } from 'node:test'" : "expect, test } from 'vitest'"};
+import { listFixtures } from '${library}';
+
+const folder = dirname(fileURLToPath(import.meta.url));`;
+  const assertion =
+    runner === 'node' ? 'assert.deepEqual(actual, expected, difference);' : 'expect(actual).toEqual(expected);';
+  return `// Checks each fixture's exact status, error codes, text and fields against its *.expected.json file.
+// To accept a change on purpose, run "html-contract test --update".
+${header}
+
+for (const fixture of listFixtures(join(folder, ${JSON.stringify(contractName)}))) {
+  test(fixture.name, () => {
+    const { actual, expected${runner === 'node' ? ', difference' : ''} } = fixture.run();
+    ${assertion}
+  });
+}
+`;
+}
