@@ -1,0 +1,60 @@
+import { decodeHTML } from 'entities/decode';
+import { GaveUp, parseFast } from '../../core/parse/fast';
+import { parseBySpec } from '../../core/parse/spec';
+import type { Document } from '../../core/parse/tree';
+import { allNodes, dumpOurs, dumpReference } from './trees';
+
+/** Runs both paths against parse5, and checks that they agree on source ranges and that those are right. */
+export function compare(source: string, scripting = true): { difference?: string; gaveUp?: string } {
+  const reference = dumpReference(source, scripting);
+  const differs = (path: string, document: Document) =>
+    firstDifference(
+      `${path} tree`,
+      `${reference.mode}\n${reference.tree}`,
+      `${document.mode}\n${dumpOurs(document)}`,
+    ) ?? wrongRange(path, document);
+  const spec = parseBySpec(source, scripting);
+  const specDifference = differs('spec', spec);
+  if (specDifference) return { difference: specDifference };
+  try {
+    const fast = parseFast(source, scripting);
+    return { difference: differs('fast', fast) ?? firstDifference('ranges', ranges(spec), ranges(fast)) };
+  } catch (error) {
+    if (error instanceof GaveUp) return { gaveUp: error.message };
+    throw error;
+  }
+}
+
+function firstDifference(what: string, expected: string, actual: string) {
+  if (expected === actual) return undefined;
+  const [expectedLines, actualLines] = [expected.split('\n'), actual.split('\n')];
+  const index = expectedLines.findIndex((line, at) => line !== actualLines[at]);
+  return `${what}: expected ${JSON.stringify(expectedLines.at(index))}, got ${JSON.stringify(actualLines.at(index))}`;
+}
+
+/** Dropped markup inside a text, such as `</>`, splits it on one path only, so texts are checked by `wrongRange`. */
+function ranges(document: Document) {
+  return allNodes(document)
+    .filter(({ kind }) => kind !== 'text')
+    .map((node) => `${node.name ?? node.kind} ${node.start} ${node.startTagEnd} ${node.endTagStart} ${node.end}`)
+    .join('\n');
+}
+
+function wrongRange(path: string, document: Document) {
+  const { source } = document;
+  const hasNul = source.includes('\0');
+  for (const node of allNodes(document)) {
+    if (node.kind === 'text') {
+      const written = source.slice(node.start, node.end);
+      if (/\0|<\/>|<!\[CDATA\[|]]>/.test(written) || hasNul) continue;
+      const text = written.replace(/\r\n?/g, '\n');
+      if ((node.literal ? text : decodeHTML(text)) !== node.value) {
+        return `${path}: the text ${JSON.stringify(node.value.slice(0, 60))} is placed on ${JSON.stringify(written.slice(0, 60))}`;
+      }
+    } else if (node.kind === 'element' && !node.isImplied) {
+      const tag = source.slice(node.start, node.startTagEnd);
+      if (!/^<[a-z][^]*>$/i.test(tag)) return `${path}: <${node.name}> is placed on ${JSON.stringify(tag)}`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+
+export const PROJECT = join(__dirname, '../..');
+export const COMMAND = join(PROJECT, 'dist/html-contract.cjs');
+
+/** Runs a program to its end without blocking, so that a server in the same test can answer it. */
+export function run(program: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}) {
+  const child = spawn(program, args, { cwd, env: { ...process.env, FORCE_COLOR: '0', ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  // A program may exit without reading its input.
+  child.stdin.on('error', () => {}).end(input);
+  return new Promise<{ code: number | null } & typeof output>((resolve, reject) => {
+    child.on('error', reject).on('close', (code) => resolve({ code, ...output }));
+  });
+}
+
+/** The built command. */
+export function htmlContract(cwd: string, args: string[], input?: string | Uint8Array, env = {}) {
+  return run(process.execPath, [COMMAND, ...args], cwd, input, env);
+}
