@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
+import type { Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './input/accept';
 import { decode, type Decoded, encodingOf } from './input/decode';
 import { parse, type ParserChoice } from './parse/parse';
@@ -39,6 +40,8 @@ export interface Analysis {
   /** The decoded page, which the findings' ranges refer to. */
   source?: string;
   page?: PageText;
+  /** The top-level fields in contract order, also after a failure. Not with `textOnly`. */
+  trace?: Trace[];
 }
 
 /** Never throws for anything in `input`: every failure is a result. */

@@ -3,6 +3,7 @@ import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
 import { PARSER_CHOICES } from '../parse/parse';
 import { quote } from '../wording';
+import { fieldMap } from './field-schema';
 import { marker, requirement } from './rule-schema';
 import { checkedString, defaulted, oneOrMore, optional, selector } from './schema-parts';
 
@@ -65,8 +66,14 @@ export const contractSchema = z.strictObject({
   text: defaulted(text, {}, 'How the text comes out of the page.'),
   require: defaulted(z.array(requirement), [], 'Rules that must all hold.'),
   reject: defaulted(z.array(marker), [], 'Signs of an error page. Any match gives the status `error-page`.'),
+  empty: defaulted(
+    z.array(marker),
+    [],
+    'Evidence that having no records is legitimate. A match gives the status `empty`.',
+  ),
   drift: defaulted(drift, {}, 'How much may vanish between two runs of `check --baseline`.'),
   builtInSigns: defaulted(z.boolean(), true, 'Recognize common bot checks, server error pages and application shells.'),
+  fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });
 
 /** A contract's content, with every default filled in. Plain data. */
