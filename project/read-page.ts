@@ -1,19 +1,17 @@
-import type { Given } from '../core/analyse';
 import type { InputConfig } from '../core/contract/schema';
 import { Refusal } from '../core/refusal';
+import type { DownloadOptions } from './download/options';
+import { isUrl } from './download/url';
 import { readUpTo, reasonOf } from './files';
+import { type PageBytes, readStream } from './page-bytes';
 
 export const STANDARD_INPUT = '-';
 
-export interface PageBytes {
-  /** Past `maxBytes` the rest is left unread: the core refuses such a page. */
-  bytes: Uint8Array;
-  /** What the transport knows about the page. */
-  given: Omit<Given, 'now'>;
-}
-
-/** Reads a file or standard input. Throws a `Refusal` with the status `transport-failed`. */
-export async function readPage(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
+/** Reads a file, standard input or a URL. Throws a `Refusal`. */
+export async function readPage(page: string, input: InputConfig, options?: DownloadOptions): Promise<PageBytes> {
+  // Loaded only here, as TLS and zlib would slow every start.
+  if (isUrl(page)) return (await import('./download/download')).download(page, input, options);
+  const { maxBytes } = input;
   try {
     return {
       bytes: page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes),
@@ -25,16 +23,4 @@ export async function readPage(page: string, { maxBytes }: InputConfig): Promise
       message: `Cannot read the page: ${reasonOf(error)}.`,
     });
   }
-}
-
-/** Stops soon after `limit` bytes. */
-export async function readStream(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limit) break;
-  }
-  return Buffer.concat(chunks);
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { type FileChange, planWrite } from './changes';
 
 export const RUNTIME_NAME = 'html-contract.cjs';
 
@@ -8,4 +9,9 @@ declare const IS_RUNTIME_BUNDLE: boolean;
 
 export function runtimeSource(): Buffer {
   return readFileSync(IS_RUNTIME_BUNDLE ? __filename : join(__dirname, RUNTIME_NAME));
+}
+
+/** No change if the folder already has this very version. */
+export function planRuntimeExport(folder: string): FileChange[] {
+  return planWrite(resolve(folder, RUNTIME_NAME), runtimeSource());
 }

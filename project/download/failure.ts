@@ -1,0 +1,43 @@
+// What can go wrong in a download, and whether trying again could help.
+import { Refusal } from '../../core/refusal';
+
+interface Details {
+  retryable?: boolean;
+  retryAfterSeconds?: number;
+  /** What the server sent with an error status. */
+  body?: Uint8Array;
+}
+
+/** Its message holds no URL, header or address: they may be secret, and results are published. */
+export class DownloadFailure extends Refusal {
+  constructor(
+    code: string,
+    message: string,
+    readonly details: Details = {},
+  ) {
+    super('transport-failed', { code, message });
+  }
+}
+
+const NETWORK_REASONS: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused',
+  ECONNRESET: 'the connection was closed before the response was complete',
+  ENOTFOUND: 'the host name was not found',
+  EAI_AGAIN: 'the host name could not be looked up',
+  ETIMEDOUT: 'the connection timed out',
+  Z_BUF_ERROR: 'the compressed body was cut short',
+};
+
+/** Explains one of Node's errors by its code. Node's own messages name hosts and addresses. */
+export function failureOf(error: unknown): DownloadFailure {
+  const { code = 'no code', syscall } = error as NodeJS.ErrnoException;
+  if (/CERT|TLS|SSL|^EPROTO$|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/.test(code)) {
+    const advice = 'If the site has a certificate authority of its own, name its file in NODE_EXTRA_CA_CERTS.';
+    return new DownloadFailure('tls-failed', `No secure connection could be made (${code}). ${advice}`);
+  }
+  if (code in NETWORK_REASONS || syscall || error instanceof AggregateError) {
+    const message = `The download failed: ${NETWORK_REASONS[code] ?? 'a network error'} (${code}).`;
+    return new DownloadFailure('network-error', message, { retryable: true });
+  }
+  return new DownloadFailure('invalid-response', `Expected an HTTP response, but it is malformed (${code}).`);
+}
