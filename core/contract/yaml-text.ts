@@ -1,4 +1,19 @@
+// Values as YAML text, in the style that people write contracts in.
 import { stringify } from 'yaml';
+import type { RulePath } from './rule-path';
+
+export type YamlValue = string | number | boolean | null | readonly YamlValue[] | YamlMapping;
+/** Keys whose value is undefined are left out. */
+export type YamlMapping = { readonly [key: string]: YamlValue | undefined };
+
+/** How far a nested mapping, and a list's dashes, stand in from their key. */
+export interface Indentation {
+  mapping: number;
+  list: number;
+}
+
+/** What an editor would not show, or would take for a line end. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
 export function singleQuoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
@@ -6,7 +21,67 @@ export function singleQuoted(text: string): string {
 
 /** A string as one line of YAML that reads back the same in block and flow style alike. */
 export function yamlString(text: string): string {
-  if (/[\p{Cc}\u2028\u2029]/u.test(text)) return JSON.stringify(text);
-  const isPlain = !/[,[\]{}\\]/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
+  if (text.search(UNPRINTABLE) >= 0) {
+    return JSON.stringify(text).replace(
+      UNPRINTABLE,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+  }
+  const isPlain = !/[,[\]{}\\]|^<<$/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
   return isPlain ? text : singleQuoted(text);
+}
+
+export function isList(value: unknown): value is readonly YamlValue[] {
+  return Array.isArray(value);
+}
+
+export function isMapping(value: unknown): value is YamlMapping {
+  return typeof value === 'object' && value !== null && !isList(value);
+}
+
+/** Any value on one line. */
+export function flowText(value: YamlValue): string {
+  if (isList(value)) return `[${value.map(flowText).join(', ')}]`;
+  if (!isMapping(value)) return typeof value === 'string' ? yamlString(value) : String(value);
+  const pairs = pairsOf(value).map(([key, inner]) => `${yamlString(key)}: ${flowText(inner)}`);
+  return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
+}
+
+/** Scalars, lists of them, and a single field's options read best on the line of their key. */
+export function fitsOneLine(value: YamlValue, path: RulePath): boolean {
+  if (isList(value)) return !value.some(isMapping);
+  if (!isMapping(value) || pairsOf(value).length === 0) return true;
+  return (
+    path.at(-2) === 'fields' &&
+    !isMapping(value.fields) &&
+    Object.values(value)
+      .flat()
+      .every((v) => !isMapping(v))
+  );
+}
+
+/** The entries of the list or mapping at `path`, in block style. */
+export function blockLines(value: YamlValue, path: RulePath, indentation: Indentation): string[] {
+  if (isList(value)) {
+    return value.flatMap((item, index) => {
+      const itemPath = [...path, index];
+      const lines = fitsOneLine(item, itemPath) ? [flowText(item)] : blockLines(item, itemPath, indentation);
+      return lines.map((line, number) => (number === 0 ? '- ' : '  ') + line);
+    });
+  }
+  return pairsOf(value as YamlMapping).flatMap(([key, inner]) =>
+    fitsOneLine(inner, [...path, key])
+      ? `${yamlString(key)}: ${flowText(inner)}`
+      : [`${yamlString(key)}:`, ...nestedLines(inner, [...path, key], indentation)],
+  );
+}
+
+/** As `blockLines`, set in from their key. */
+export function nestedLines(value: YamlValue, path: RulePath, indentation: Indentation): string[] {
+  const margin = ' '.repeat(isList(value) ? indentation.list : indentation.mapping);
+  return blockLines(value, path, indentation).map((line) => margin + line);
+}
+
+function pairsOf(mapping: YamlMapping): [string, YamlValue][] {
+  return Object.entries(mapping).filter((pair): pair is [string, YamlValue] => pair[1] !== undefined);
 }

@@ -1,0 +1,124 @@
+// Changes to a contract as small text edits, so that its comments and layout stay as their author left them.
+// `source` must be well-formed YAML. The edits of one call are in order, never touch, and all refer to `source`.
+import { isCollection, isMap, isScalar, isSeq } from 'yaml';
+import type { Edit } from './contract-error';
+import { insertEntry, removeEntry, replaceEntry } from './edit-entries';
+import { type Collection, isBlock, Layout, replacement, valueAt } from './layout';
+import type { RulePath } from './rule-path';
+import { contractSchema } from './schema';
+import { blockLines, isList, isMapping, type YamlValue } from './yaml-text';
+
+interface Entry {
+  parent: Collection;
+  index: number;
+}
+
+/** Creates missing parents. A field in short form (`title: h1`) is spelt out when it gains an option. */
+export function setValue(source: string, path: RulePath, value: YamlValue): Edit[] {
+  return change(new Layout(source), path, value);
+}
+
+/** Adds to the list at `path`, which may be missing or hold one bare value. */
+export function appendValue(source: string, path: RulePath, value: YamlValue): Edit[] {
+  const layout = new Layout(source);
+  const old = dataAt(layout.yaml.toJS(), path) ?? [];
+  const entry = follow(layout, path)[path.length - 1];
+  const node = entry && valueAt(entry.parent, entry.index);
+  if (isSeq(node) && node.items.length > 0) return insertEntry(layout, node, path, [value]);
+  return change(layout, path, [...(isList(old) ? old : [old]), value]);
+}
+
+/** Also removes the parents that this leaves empty. Comments on the removed lines go with them. */
+export function removeValue(source: string, path: RulePath): Edit[] {
+  const layout = new Layout(source);
+  if (dataAt(layout.yaml.toJS(), path) === undefined) return [];
+  const entries = follow(layout, path);
+  if (entries.length < path.length) return change(layout, path, undefined);
+  const entry = entries.findLast(({ parent }) => parent.items.length > 1) ?? entries[0]!;
+  return removeEntry(layout, entry.parent, entry.index);
+}
+
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  return edits
+    .toSorted((a, b) => b.range.start - a.range.start)
+    .reduce((text, { range, text: inserted }) => text.slice(0, range.start) + inserted + text.slice(range.end), source);
+}
+
+/** Several changes, each made to the outcome of the last, as one edit of `source`. */
+export function editInTurn(source: string, steps: readonly ((source: string) => Edit[])[]): Edit[] {
+  let [start, kept, text] = [source.length, source.length, source];
+  for (const step of steps) {
+    const edits = step(text);
+    start = Math.min(start, ...edits.map(({ range }) => range.start));
+    kept = Math.min(kept, ...edits.map(({ range }) => text.length - range.end));
+    text = applyEdits(text, edits);
+  }
+  return text === source ? [] : [replacement(start, source.length - kept, text.slice(start, text.length - kept))];
+}
+
+/** The entries along a path, as far as they are written out. It stops at an alias, whose anchor others share. */
+function follow({ yaml }: Layout, path: RulePath): Entry[] {
+  const entries: Entry[] = [];
+  let parent: unknown = yaml.contents;
+  for (const step of path) {
+    if (!isCollection(parent)) break;
+    const index = isMap(parent) ? keysOf(parent).indexOf(String(step)) : Number(step);
+    if (!(index in parent.items)) break;
+    entries.push({ parent, index });
+    parent = valueAt(parent, index);
+  }
+  return entries;
+}
+
+function change(layout: Layout, path: RulePath, value: YamlValue | undefined): Edit[] {
+  const { source, yaml, newline } = layout;
+  const changed = withValue(yaml.toJS(), path, 0, value);
+  const entries = follow(layout, path);
+  const last = entries.at(-1);
+  const reached = path.slice(0, entries.length);
+  const node = last ? valueAt(last.parent, last.index) : yaml.contents;
+  const step = path[entries.length];
+  if (step !== undefined && isCollection(node) && (node.items.length > 0 || !last)) {
+    const added = dataAt(changed, [...reached, step]) ?? null;
+    const entry = isSeq(node) ? [added] : { [step]: added };
+    return insertEntry(layout, node, reached, entry, !last && isBlock(node) ? usualPlace(node, step) : undefined);
+  }
+  if (last) return replaceEntry(layout, last.parent, last.index, reached, dataAt(changed, reached) ?? null);
+  const lines = blockLines(changed, [], layout.indentation).map((line) => line + newline);
+  return [replacement(source.length, source.length, (/[^\n]$/.test(source) ? newline : '') + lines.join(''))];
+}
+
+/** The top-level entry that a new key follows in the schema's order. */
+function usualPlace(root: Collection, key: string | number): number | undefined {
+  const order = Object.keys(contractSchema.shape);
+  const index = keysOf(root).findLastIndex((other) => order.indexOf(other) < order.indexOf(String(key)));
+  return index < 0 ? undefined : index;
+}
+
+function keysOf(mapping: Collection): string[] {
+  return isMap(mapping) ? mapping.items.map(({ key }) => (isScalar(key) ? String(key.value) : '')) : [];
+}
+
+function dataAt(data: unknown, path: RulePath): YamlValue | undefined {
+  let value = data as YamlValue | undefined;
+  for (const step of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
+    value = (value as Record<string, YamlValue>)[step];
+  }
+  return value;
+}
+
+/** A copy of the part of `root` that is `depth` steps along `path`, with `value` at the path's end. */
+function withValue(root: unknown, path: RulePath, depth: number, value: YamlValue | undefined): YamlValue {
+  const step = path[depth]!;
+  const old = dataAt(root, path.slice(0, depth));
+  const inner = depth + 1 < path.length ? withValue(root, path, depth + 1, value) : value;
+  if (typeof step === 'number') {
+    const items = isList(old) ? old : old === undefined || old === null ? [] : [old];
+    return inner === undefined ? items.toSpliced(step, 1) : items.toSpliced(step, 1, inner);
+  }
+  if (isMapping(old)) return { ...old, [step]: inner };
+  if (!old || path[depth - 2] !== 'fields') return { [step]: inner };
+  const isInJson = dataAt(root, [...path.slice(0, depth - 2), 'json']) !== undefined;
+  return { [isInJson ? 'json' : 'select']: old, [step]: inner };
+}
