@@ -8,11 +8,15 @@ const ISO_INSTANT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|
 
 /** Checks a caller's options, and reads the clock if they give none. */
 export function resolveOptions({ now, url, contentType, parser }: Options = {}): AnalyseOptions {
-  if (url !== undefined && !URL.canParse(url)) throw new UserError('"url" must be an absolute URL.');
   if (parser !== undefined && !PARSER_CHOICES.includes(parser)) {
     throw new UserError(`"parser" must be one of: ${PARSER_CHOICES.join(', ')}.`);
   }
-  return { now: instantOf(now ?? new Date()), url, contentType: contentType ?? undefined, parser };
+  return { now: instantOf(now ?? new Date()), url: checkUrlOption(url), contentType: contentType ?? undefined, parser };
+}
+
+export function checkUrlOption(url: string | undefined): string | undefined {
+  if (url === undefined || URL.canParse(url)) return url;
+  throw new UserError('"url" must be an absolute URL.');
 }
 
 export function instantOf(now: Date | string | number): string {

@@ -1,5 +1,4 @@
 import { relative } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { createColors } from 'picocolors';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -9,25 +8,39 @@ export const colors = createColors(
   !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
 );
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Page text, contract text and file names must not be able to move the cursor, retitle the window or flip a line. */
 export function inert(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
 }
 
+/** For a name, in which a line break could fake a line of the report. */
+export function oneLine(text: string): string {
+  return inert(text).replaceAll('\n', escaped);
+}
+
 /** A path as the user would type it. */
 export function shown(path: string): string {
-  return inert(relative(process.cwd(), path) || '.').replaceAll('\n', escaped);
+  return oneLine(relative(process.cwd(), path) || '.');
 }
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** One line of JSON. The escapes of `inert` are JSON's own, so the value is unchanged. */
+/** Prints, and waits until the system has taken it. If it does not, the stream's error ends the process. */
+export function deliver(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${text}\n`, (error) => error ?? resolve()));
+}
+
+/** The escapes of `inert` are JSON's own, so the value is unchanged. Some readers split lines at U+2028 too. */
+export function jsonLine(value: unknown): string {
+  return inert(JSON.stringify(value)).replace(/[\u2028\u2029]/g, escaped);
+}
+
 export function printJson(value: unknown): void {
-  print(inert(JSON.stringify(value)));
+  print(jsonLine(value));
 }
 
 /** For whatever is not a result. */
@@ -38,6 +51,7 @@ export function note(text: string): void {
 /** False when there is no terminal to ask on. */
 export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const { createInterface } = await import('node:readline/promises');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return /^y(es)?$/i.test((await prompt.question(`${inert(question)} [y/N] `)).trim());

@@ -3,11 +3,9 @@ import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { contentOf, errorsOf, EXIT_CODES, type Fields, type Result, type Status } from '../core/result';
 import { withoutCredentials } from '../core/text/links';
-import { UserError } from '../core/user-error';
-import { messageOf } from '../core/wording';
 import { unifiedDiff } from './changes';
-import { readIfPresent, textOf } from './files';
 import type { Outcome } from './outcome';
+import { readStored, storedFields, storedInstant } from './stored';
 
 const FORMAT_VERSION = 1;
 
@@ -21,8 +19,8 @@ const fileSchema = z.object({
   status: z.enum(Object.keys(EXIT_CODES) as Status[]),
   errors: z.array(z.string()),
   text: z.array(z.string()),
-  fields: z.custom<Fields>((value) => typeof value === 'object' && value !== null && !Array.isArray(value)),
-  now: z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value)))),
+  fields: storedFields,
+  now: storedInstant,
   contentType: z.optional(z.string()),
   url: z.optional(z.string().check(z.refine((value) => URL.canParse(value)))),
 });
@@ -58,22 +56,8 @@ export function formatExpectation({ outcome, given: { now, contentType, url } }:
 
 /** Undefined if there is none. A damaged one is a `UserError`, never treated as missing. */
 export function readExpectation(path: string): Expectation | undefined {
-  const bytes = readIfPresent(path);
-  if (!bytes) return undefined;
-  const damaged = (problem: string): UserError =>
-    new UserError(`${path} is damaged: ${problem}. Restore it, or delete it and record it again.`);
-  let data: unknown;
-  try {
-    data = JSON.parse(textOf(bytes));
-  } catch (error) {
-    throw damaged(messageOf(error));
-  }
-  const version = (data as { version?: unknown } | null)?.version;
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    throw new UserError(`${path} has format version ${version}, which needs a newer html-contract.`);
-  }
-  const parsed = fileSchema.safeParse(data);
-  if (!parsed.success) throw damaged(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
-  const { status, errors, text, fields, now, contentType, url } = parsed.data;
+  const stored = readStored(path, fileSchema, FORMAT_VERSION);
+  if (!stored) return undefined;
+  const { status, errors, text, fields, now, contentType, url } = stored;
   return { outcome: { status, errors, text, fields }, given: { now, contentType, url } };
 }

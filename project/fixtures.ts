@@ -7,7 +7,7 @@ import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
 import { portablePath } from './files';
 
-const PAGE_FILES = '*.{html,htm,xhtml}';
+export const PAGE_FILES = '*.{html,htm,xhtml}';
 const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */

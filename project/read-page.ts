@@ -1,26 +1,37 @@
+import type { Given } from '../core/analyse';
 import type { InputConfig } from '../core/contract/schema';
 import { Refusal } from '../core/refusal';
+import { nameFromPage } from './contracts';
 import type { DownloadOptions } from './download/options';
-import { isUrl } from './download/url';
+import { isUrl, nameFromUrl } from './download/url';
 import { readUpTo, reasonOf } from './files';
 import { type PageBytes, readStream } from './page-bytes';
 
 export const STANDARD_INPUT = '-';
 
+/** `url` and `contentType` take the place of what a download says. */
+export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
+
 /** Reads a file, standard input or a URL. Throws a `Refusal`. */
-export async function readPage(page: string, input: InputConfig, options?: DownloadOptions): Promise<PageBytes> {
-  // Loaded only here, as TLS and zlib would slow every start.
-  if (isUrl(page)) return (await import('./download/download')).download(page, input, options);
-  const { maxBytes } = input;
+export async function readPage(page: string, input: InputConfig, options: PageOptions = {}): Promise<PageBytes> {
+  const { bytes, given } = isUrl(page)
+    ? // Loaded only here, as TLS and zlib would slow every start.
+      await (await import('./download/download')).download(page, input, options)
+    : await readLocal(page, input);
+  return { bytes, given: { url: options.url ?? given.url, contentType: options.contentType ?? given.contentType } };
+}
+
+/** A name that is safe as a file's, and holds nothing secret of a URL. */
+export function nameOf(page: string): string {
+  return isUrl(page) ? nameFromUrl(page) : nameFromPage(page);
+}
+
+async function readLocal(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
   try {
-    return {
-      bytes: page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes),
-      given: {},
-    };
+    const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
+    return { bytes, given: {} };
   } catch (error) {
-    throw new Refusal('transport-failed', {
-      code: 'read-failed',
-      message: `Cannot read the page: ${reasonOf(error)}.`,
-    });
+    const message = `Cannot read the page: ${reasonOf(error)}.`;
+    throw new Refusal('transport-failed', { code: 'read-failed', message });
   }
 }

@@ -1,27 +1,45 @@
 import { basename, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
 import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { planFixture } from '../../project/add-fixture';
 import { loadContractFile } from '../../project/contracts';
-import { readPage, STANDARD_INPUT } from '../../project/read-page';
-import type { TestRunner } from '../../project/test-file';
+import { isUrl } from '../../project/download/url';
+import { nameOf, readPage, STANDARD_INPUT } from '../../project/read-page';
+import { TEST_RUNNERS, type TestRunner } from '../../project/test-file';
+import { exiting } from '../exit';
+import { CONTRACT, forceOption, nowOption, PAGE, type PageFlags, pageOptionsOf, withPageFlags } from '../flags';
 import { instantOf } from '../options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
 
-export interface AddFlags {
+interface AddFlags extends PageFlags {
   name?: string;
   now?: string;
   runner: TestRunner;
   force?: boolean;
 }
 
-export async function addCommand(contractPath: string, page: string, flags: AddFlags): Promise<number> {
+export function define(command: Command): void {
+  command
+    .summary('pin a page with a test')
+    .description('Copies a page in as a fixture, and writes its expectation and the test file.')
+    .argument('<contract>', CONTRACT)
+    .argument('<page>', PAGE)
+    .option('--name <name>', "the fixture's file name; by default the page's")
+    .addOption(new Option('--runner <runner>', 'what the test file is for').choices(TEST_RUNNERS).default('node'))
+    .addOption(nowOption())
+    .addOption(forceOption());
+  withPageFlags(command).action(exiting(add));
+}
+
+async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
   const file = loadContractFile(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const { bytes, given } = await readPage(page, file.contract.config.input);
-  const isFile = page !== STANDARD_INPUT;
-  const fileName = flags.name?.replace(/(?<!\.x?html?)$/i, '.html') ?? (isFile ? basename(page) : 'page.html');
+  const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags));
+  const isFile = page !== STANDARD_INPUT && !isUrl(page);
+  const fileName =
+    flags.name?.replace(/(?<!\.x?html?)$/i, '.html') ?? (isFile ? basename(page) : `${nameOf(page)}.html`);
   const path = isFile && !flags.name ? resolve(page) : undefined;
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const { changes, fixturePath, result } = planFixture(

@@ -1,24 +1,72 @@
-import { EXIT_CODES } from '../../core/result';
+import type { Command } from 'commander';
+import { EXIT_CODES, passes } from '../../core/result';
+import { UserError } from '../../core/user-error';
+import { compareWithBaseline } from '../../project/baseline/compare';
 import { loadContractFile } from '../../project/contracts';
+import { findPages } from '../../project/find-pages';
+import { STANDARD_INPUT } from '../../project/read-page';
 import { analysePage } from '../analyse-page';
+import { EXIT_HELP, exiting } from '../exit';
+import { CONTRACT, jsonOption, nowOption, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
 import { resolveOptions } from '../options';
-import { formatVerdict } from '../report';
-import { print, printJson } from '../terminal';
+import { Progress } from '../progress';
+import { formatVerdict } from '../report/verdict';
+import { saveFailedPage } from '../save-failed';
+import { deliver, jsonLine } from '../terminal';
 import type { Options } from '../types';
 
-export interface CheckFlags extends Options {
+interface CheckFlags extends PageFlags, Pick<Options, 'now' | 'parser'> {
   json?: boolean;
+  baseline?: string;
+  accept?: boolean;
+  saveFailed?: string;
 }
 
-export async function checkCommand(contractPath: string, pages: string[], flags: CheckFlags): Promise<number> {
+export function define(command: Command): void {
+  command
+    .summary("give each page's verdict")
+    .description("Gives each page's verdict, and exits with the first failing page's code.")
+    .argument('<contract>', CONTRACT)
+    .argument('<page...>', 'files, folders, globs, http(s) URLs, or - for standard input')
+    .addOption(jsonOption())
+    .option('--baseline <file>', 'compare one page with the last good run, kept in this file')
+    .option('--accept', 'take a sudden loss against the baseline as real')
+    .option('--save-failed <folder>', "keep each failing page's bytes here")
+    .addOption(nowOption())
+    .addOption(parserOption())
+    .addHelpText('after', EXIT_HELP);
+  withPageFlags(command).action(exiting(check));
+}
+
+async function check(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
   const file = loadContractFile(contractPath);
-  const options = resolveOptions(flags);
+  const options = { ...resolveOptions(flags), ...pageOptionsOf(flags) };
+  const pages = pageArguments.flatMap(findPages);
+  checkCall(pages, flags);
+  const progress = new Progress(pages.length);
   let exitCode = 0;
   for (const page of pages) {
-    const analysis = await analysePage(page, file.contract, options);
-    if (flags.json) printJson(analysis.result);
-    else print(formatVerdict(page, analysis, file));
-    exitCode ||= EXIT_CODES[analysis.result.status];
+    const analysis = await progress.during(() => analysePage(page, file.contract, options));
+    const { result, save } = flags.baseline
+      ? compareWithBaseline(analysis.result, file.contract, flags.baseline, flags.accept)
+      : { result: analysis.result };
+    // First the output, then the baseline: changes that nobody received are reported again by the next run.
+    await deliver(flags.json ? jsonLine(result) : formatVerdict(result, analysis.source, file));
+    save?.();
+    if (flags.saveFailed && !passes(result.status)) saveFailedPage(flags.saveFailed, page, analysis);
+    progress.count(result.status);
+    exitCode ||= EXIT_CODES[result.status];
   }
+  progress.summarize();
   return exitCode;
+}
+
+function checkCall(pages: string[], { baseline, accept, saveFailed }: CheckFlags): void {
+  // What an unset shell variable gives.
+  if (baseline === '' || saveFailed === '') throw new UserError('--baseline and --save-failed need a path.');
+  if (baseline && pages.length > 1) throw new UserError(`--baseline takes one page, but got ${pages.length}.`);
+  if (accept && !baseline) throw new UserError('--accept needs --baseline.');
+  if (pages.indexOf(STANDARD_INPUT) !== pages.lastIndexOf(STANDARD_INPUT)) {
+    throw new UserError('Standard input (-) can be read only once.');
+  }
 }

@@ -1,26 +1,43 @@
+import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
 import { loadContractFile } from '../../project/contracts';
 import { analysePage } from '../analyse-page';
+import { exiting } from '../exit';
+import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
 import { resolveOptions } from '../options';
-import { formatFindings } from '../report';
+import { formatFindings } from '../report/findings';
 import { inert, print, printJson } from '../terminal';
 import type { Options } from '../types';
 
-export interface ExtractFlags extends Options {
+const FORMATS = ['text', 'json'] as const;
+
+interface ExtractFlags extends PageFlags, Pick<Options, 'parser'> {
   contract?: string;
-  format: 'text' | 'json';
+  format: (typeof FORMATS)[number];
   json?: boolean;
 }
 
-export async function extractCommand(page: string, flags: ExtractFlags): Promise<number> {
+export function define(command: Command): void {
+  command
+    .summary("print a page's text")
+    .description("Prints a page's text. Of a contract's checks, only a missing root fails it.")
+    .argument('<page>', PAGE)
+    .option('--contract <file>', "use this contract's input and text rules")
+    .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
+    .addOption(jsonOption())
+    .addOption(parserOption());
+  withPageFlags(command).action(exiting(extract));
+}
+
+async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const file = flags.contract === undefined ? undefined : loadContractFile(flags.contract);
-  const options = { ...resolveOptions(flags), textOnly: true };
+  const options = { ...resolveOptions(flags), ...pageOptionsOf(flags), textOnly: true };
   const analysis = await analysePage(page, file?.contract ?? defaultContract(), options);
   const { result } = analysis;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
-    for (const finding of formatFindings(page, analysis, file)) process.stderr.write(`${finding}\n`);
+    for (const finding of formatFindings(result, analysis.source, file)) process.stderr.write(`${finding}\n`);
     // A program gets the exact text; only a terminal would act on its control characters.
     if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
   }

@@ -1,12 +1,22 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import type { Command } from 'commander';
 import { UserError } from '../../core/user-error';
 
+export function define(command: Command): void {
+  command
+    .summary('run the language server')
+    .description('Runs the language server on standard input and output.')
+    // Editors add their own, such as --stdio and --clientProcessId.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action(startServer);
+}
+
 /** The server is a bundle of its own, which keeps it out of the job's start-up and of the single-file runtime. */
-export function lspCommand(): number {
+function startServer(): void {
   const server = join(__dirname, 'server.cjs');
   if (!existsSync(server)) throw new UserError('The single-file runtime has no language server. Install the package.');
   createRequire(__filename)(server);
-  return 0;
 }

@@ -1,49 +1,77 @@
-import { plural } from '../../core/wording';
+import { relative } from 'node:path';
+import { type Command, Option } from 'commander';
+import { ContractError } from '../../core/contract/contract-error';
+import { UserError } from '../../core/user-error';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
-import { acceptFixture, type FixtureRun, runFixture, testedFixturesOf } from '../../project/run-fixture';
-import { coloredDiff, colors, indent, inert, note, print, shown } from '../terminal';
+import { acceptFixture, runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { exiting, WRONG_CALL } from '../exit';
+import { formatJunit } from '../report/junit';
+import { countOf, formatSuite, formatTally, type TestCase, type TestSuite } from '../report/tests';
+import { deliver, print } from '../terminal';
 
-export interface TestFlags {
+const REPORTERS = ['text', 'junit'] as const;
+
+interface TestFlags {
   update?: boolean;
+  reporter: (typeof REPORTERS)[number];
 }
 
-type Tally = Record<'passed' | 'failed' | 'updated', number>;
-
-export function testCommand(paths: string[], { update }: TestFlags): number {
-  const files = contractsAt(paths.length > 0 ? paths : ['.']).map((path) => loadContractFile(path));
-  if (files.length === 0) {
-    note('No contract (*.extract.yaml) was found, so nothing was tested.');
-    return 1;
-  }
-  const tally: Tally = { passed: 0, failed: 0, updated: 0 };
-  for (const file of files) testContract(file, update === true, tally);
-  const updated = tally.updated > 0 ? `, ${plural(tally.updated, 'expectation')} written` : '';
-  print(`\n${tally.passed} passed, ${tally.failed} failed${updated}`);
-  return tally.failed > 0 ? 1 : 0;
+export function define(command: Command): void {
+  command
+    .summary('run every fixture against its expectation')
+    .description('Runs every fixture against its expectation. Finding none is a failure.')
+    .argument('[path...]', 'contracts, or folders to look in; by default the current one')
+    .option('--update', 'record what the fixtures give now')
+    .addOption(new Option('--reporter <name>', 'the form of the report').choices(REPORTERS).default('text'))
+    .action(exiting(test));
 }
 
-function testContract(file: ContractFile, update: boolean, tally: Tally): void {
-  print(colors.bold(shown(file.path)));
-  const fixtures = testedFixturesOf(file);
-  if (fixtures.length === 0) {
-    print(`  ${colors.red('✗')} It has no fixtures. Add one with "html-contract add".`);
-    tally.failed++;
+async function test(paths: string[], { update = false, reporter }: TestFlags): Promise<number> {
+  const searched = paths.length > 0 ? paths : ['.'];
+  const suites: TestSuite[] = [];
+  let isAnyInvalid = false;
+  const report = async (contract: string, cases: TestCase[] | string): Promise<void> => {
+    const suite: TestSuite = {
+      contract,
+      cases: typeof cases === 'string' ? [{ path: contract, state: 'broken', message: cases }] : cases,
+    };
+    suites.push(suite);
+    if (reporter === 'text') await deliver(formatSuite(suite));
+  };
+  const contracts = contractsAt(searched);
+  if (contracts.length === 0) await report(searched[0]!, 'No contract (*.extract.yaml) was found.');
+  for (const path of contracts) {
+    try {
+      const file = loadContractFile(relative('.', path));
+      const cases = testedFixturesOf(file).map((fixture) => testFixture(file, fixture, update));
+      await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
+    } catch (error) {
+      if (!(error instanceof ContractError)) throw error;
+      isAnyInvalid = true;
+      await report(path, error.message);
+    }
   }
-  for (const fixture of fixtures) {
-    const run = runFixture(file, fixture);
-    const isUpdated = update && (run.state === 'failed' || run.state === 'unrecorded');
-    if (isUpdated) acceptFixture(file, fixture);
-    const result = isUpdated ? 'updated' : run.state === 'passed' ? 'passed' : 'failed';
-    const mark = { passed: colors.green('✓'), failed: colors.red('✗'), updated: colors.yellow('↻') }[result];
-    tally[result]++;
-    print(`  ${mark} ${shown(fixture)}${'actual' in run ? `  ${colors.dim(run.actual.status)}` : ''}`);
-    const detail = isUpdated && run.state === 'unrecorded' ? '' : detailOf(run);
-    if (detail) print(indent(detail, 4));
-  }
+  print(reporter === 'junit' ? formatJunit(suites) : formatTally(suites));
+  return isAnyInvalid ? WRONG_CALL : Number(countOf(suites, 'failed', 'broken') > 0);
 }
 
-function detailOf(run: FixtureRun): string {
-  if ('message' in run) return inert(run.message);
-  return run.state === 'failed' ? coloredDiff(outcomeDifference(run.expected, run.actual)) : '';
+function testFixture(file: ContractFile, path: string, update: boolean): TestCase {
+  const run = runFixture(file, path);
+  if (run.state === 'broken') return { path, ...run };
+  const { status } = run.actual;
+  if (run.state === 'passed') return { path, state: 'passed', status };
+  const difference = 'expected' in run ? outcomeDifference(run.expected, run.actual) : undefined;
+  if (!update) {
+    return 'message' in run
+      ? { path, state: 'broken', status, message: run.message }
+      : { path, state: 'failed', status, message: 'The result differs from the expectation.', difference };
+  }
+  try {
+    acceptFixture(file, path);
+    return { path, state: 'updated', status, difference };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { path, state: 'broken', status, message: error.message };
+  }
 }

@@ -1,36 +1,20 @@
-// A verdict for people to read.
-import type { Analysis } from '../core/analyse';
-import { locate, parseYaml } from '../core/contract/locate';
-import { parsePath } from '../core/contract/rule-path';
-import { placeOf, type Range } from '../core/range';
-import { type Finding, passes, type Result } from '../core/result';
-import { plural } from '../core/wording';
-import type { ContractFile } from '../project/contracts';
-import { colors, indent, inert, shown } from './terminal';
+// Findings for people to read, each with its place in the page and in the contract.
+import { locate, parseYaml } from '../../core/contract/locate';
+import { parsePath } from '../../core/contract/rule-path';
+import { placeOf, type Range } from '../../core/range';
+import type { Finding, Result } from '../../core/result';
+import type { ContractFile } from '../../project/contracts';
+import { colors, inert, oneLine, shown } from '../terminal';
 
 const MAX_FINDINGS = 20;
 const EXCERPT_BEFORE = 30;
 const EXCERPT_WIDTH = 100;
 
-export function formatVerdict(page: string, analysis: Analysis, file: ContractFile): string {
-  const { result } = analysis;
-  const status = passes(result.status) ? colors.green(`✓ ${result.status}`) : colors.red(`✗ ${result.status}`);
-  const headline = `${colors.bold(status)}  ${inert(page)}  ${colors.dim(summaryOf(result))}`.trimEnd();
-  return [headline, ...formatFindings(page, analysis, file).map((finding) => indent(finding, 2))].join('\n');
-}
-
-export function formatFindings(page: string, { result, source }: Analysis, file: ContractFile | undefined): string[] {
+export function formatFindings(result: Result, source: string | undefined, file: ContractFile | undefined): string[] {
+  const page = oneLine(result.page ?? '');
   const blocks = result.findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, page, source, file));
   const hidden = result.findings.length - blocks.length;
   return hidden > 0 ? [...blocks, `… and ${hidden} more; --json lists them all.`] : blocks;
-}
-
-function summaryOf({ text, fields = {}, meta }: Result): string {
-  const lists = Object.entries(fields).flatMap(([name, value]) =>
-    Array.isArray(value) ? `${inert(name)}: ${value.length}` : [],
-  );
-  const lines = text === undefined ? [] : [plural(text ? text.split('\n').length : 0, 'line')];
-  return [...lines, ...lists, meta.parser && `${meta.parser.name} parser`, meta.encoding].filter(Boolean).join(', ');
 }
 
 function formatFinding(
@@ -44,7 +28,7 @@ function formatFinding(
   if (finding.range && source) {
     const { line, column } = placeOf(source, finding.range.start);
     const [text, marks] = excerpt(source, finding.range, column);
-    lines.push(`  ${colors.dim('at')} ${inert(page)}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
+    lines.push(`  ${colors.dim('at')} ${page}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
   }
   if (finding.rule)
     lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? placeOfRule(file, finding.rule) : ''}`);

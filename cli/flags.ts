@@ -1,0 +1,61 @@
+// The arguments and options that several commands share.
+import { type Command, Option } from 'commander';
+import { PARSER_CHOICES } from '../core/parse/parse';
+import { UserError } from '../core/user-error';
+import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../project/download/options';
+import type { PageOptions } from '../project/read-page';
+import { checkUrlOption } from './options';
+import { note } from './terminal';
+
+export const PAGE = 'a file, an http(s) URL, or - for standard input';
+export const CONTRACT = 'a *.extract.yaml file';
+
+export const jsonOption = (): Option => new Option('--json', 'print each result as one line of JSON');
+export const nowOption = (): Option => new Option('--now <iso>', 'the clock to check against');
+export const forceOption = (): Option => new Option('--force', 'replace existing files without asking');
+export const parserOption = (): Option =>
+  new Option('--parser <path>', "in place of the contract's parser").choices(PARSER_CHOICES);
+
+export interface PageFlags {
+  url?: string;
+  contentType?: string;
+  header?: string[];
+  timeout?: string;
+  retries?: string;
+}
+
+/** Adds the options of `PageFlags`, which are listed last. */
+export function withPageFlags(command: Command): Command {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command
+    .optionsGroup('Reading the page:')
+    .option('--url <url>', 'where a saved page came from: the base for its links')
+    .option('--content-type <type>', 'the Content-Type that a saved page came with')
+    .option('-H, --header <header>', 'send "Name: value" with a download; may be repeated', collect)
+    .option('--timeout <seconds>', `for each attempt at a download (default: ${DEFAULT_TIMEOUT_SECONDS})`)
+    .option('--retries <count>', `after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`);
+}
+
+export function pageOptionsOf({ url, contentType, header = [], timeout, retries }: PageFlags): PageOptions {
+  return {
+    url: checkUrlOption(url),
+    contentType,
+    headers: headersOf(header),
+    timeout: timeout === undefined ? undefined : Number(timeout),
+    retries: retries === undefined ? undefined : Number(retries),
+    onRetry: (reason, seconds) => note(`${reason} Trying again in ${Math.ceil(seconds)} s.`),
+  };
+}
+
+/** A bad one is named by its place, as it may be a secret. */
+function headersOf(lines: string[]): Record<string, string> {
+  const headers = new Map<string, string>();
+  lines.forEach((line, index) => {
+    const colon = line.indexOf(':');
+    if (colon < 1) throw new UserError(`Header ${index + 1} must have the form "Name: value".`);
+    const name = line.slice(0, colon).trim().toLowerCase();
+    const earlier = headers.has(name) ? headers.get(name) + (name === 'cookie' ? '; ' : ', ') : '';
+    headers.set(name, earlier + line.slice(colon + 1).trim());
+  });
+  return Object.fromEntries(headers);
+}

@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { UserError } from '../core/user-error';
+import { writeAtomically } from '../project/files';
+import { nameOf } from '../project/read-page';
+import type { PageAnalysis } from './analyse-page';
+import { note, oneLine } from './terminal';
+
+/** The name holds the bytes' hash: no other page is replaced, and the same failure each night is kept once. */
+export function saveFailedPage(folder: string, page: string, { bytes, contentType, result }: PageAnalysis): void {
+  // Of a page that is too large, only the start was read.
+  if (!bytes?.length || result.findings[0]?.code === 'too-large') return;
+  const path = join(folder, `${nameOf(page)}-${createHash('sha256').update(bytes).digest('hex').slice(0, 12)}.html`);
+  try {
+    writeAtomically(path, bytes);
+    note(`Kept the page as ${oneLine(path)}${contentType ? ` (${contentType})` : ''}.`);
+  } catch (error) {
+    // The verdict matters more than its evidence, so it keeps the exit code.
+    if (!(error instanceof UserError)) throw error;
+    note(error.message);
+  }
+}

@@ -1,0 +1,57 @@
+// Small checks with known answers, for the parts that a minimal or unusual Node could lack.
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../core/wording';
+import { check, extract, parseContract } from './library';
+
+interface Probe {
+  name: string;
+  run(): unknown;
+  expected: unknown;
+}
+
+export interface ProbeResult {
+  name: string;
+  /** Absent if it passed. */
+  problem?: string;
+}
+
+const PAGE = '<main><h1>Caf&eacute;</h1><nav>Menu</nav><table><tr><td>a<td>b</table><script>x</script></main>';
+const TEXT = 'text: { root: main, skip: nav }';
+
+const contract = (rules: string): ReturnType<typeof parseContract> => parseContract(`version: 1\n${rules}`);
+const decoded = (charset: string, hex: string): unknown =>
+  extract(Buffer.from(hex, 'hex'), undefined, { contentType: `text/html; charset=${charset}` }).text;
+
+const PROBES: Probe[] = [
+  {
+    name: 'decoding',
+    run: () => [decoded('windows-1252', '8035'), decoded('shift_jis', '93fa967b')],
+    expected: ['€5', '日本'],
+  },
+  {
+    name: 'both parsers',
+    run: () => (['fast', 'spec'] as const).map((parser) => extract(PAGE, contract(TEXT), { parser }).text),
+    expected: ['Café\na\tb', 'Café\na\tb'],
+  },
+  {
+    name: 'verdicts',
+    run: () =>
+      ["require: [pattern: '\\p{L}']", 'require: [heading: Prices]', 'reject: [text: menu]'].map(
+        (rules) => check(PAGE, contract(rules)).status,
+      ),
+    expected: ['ok', 'contract-failed', 'error-page'],
+  },
+];
+
+export function selfTest(): ProbeResult[] {
+  return PROBES.map((probe) => {
+    const { name, expected } = probe;
+    try {
+      const actual = probe.run();
+      if (isDeepStrictEqual(actual, expected)) return { name };
+      return { name, problem: `Expected ${JSON.stringify(expected)}, but got ${JSON.stringify(actual)}.` };
+    } catch (error) {
+      return { name, problem: messageOf(error) };
+    }
+  });
+}

@@ -1,0 +1,28 @@
+// Part of the library's public types, so nothing is imported from other packages.
+import type { Fields, FieldValue, Result } from '../../core/result';
+
+export interface RecordChanges {
+  added: Fields[];
+  /** Only in a list with a `key`. Without one, a changed record is one removed and one added. */
+  changed: { key: Fields; before: Fields; after: Fields }[];
+  removed: Fields[];
+}
+
+/** What differs from the baseline. Reordering is no change. */
+export interface Changes {
+  /** `first` means that there was no baseline, so nothing is listed. */
+  state: 'first' | 'unchanged' | 'changed';
+  /** When the baseline's content was first seen. */
+  since: string | null;
+  /** For every top-level list. */
+  records: Record<string, RecordChanges>;
+  /** The other top-level fields, where they differ. */
+  values: Record<string, { before: FieldValue; after: FieldValue }>;
+  /** Only for a contract without lists. */
+  lines?: { added: string[]; removed: string[] };
+}
+
+export interface BaselineResult extends Result {
+  /** Only with a baseline, and only when the status is `ok` or `empty`. */
+  changes?: Changes;
+}

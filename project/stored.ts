@@ -1,0 +1,32 @@
+// Reading the versioned JSON files that this tool writes.
+import * as z from 'zod/mini';
+import type { Fields } from '../core/result';
+import { UserError } from '../core/user-error';
+import { messageOf } from '../core/wording';
+import { readIfPresent, textOf } from './files';
+
+export const storedFields = z.custom<Fields>(
+  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+);
+export const storedInstant = z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value))));
+
+/** Undefined if there is no such file. A damaged one is a `UserError`, never treated as missing. */
+export function readStored<T>(path: string, schema: z.ZodMiniType<T>, newestVersion: number): T | undefined {
+  const bytes = readIfPresent(path);
+  if (!bytes) return undefined;
+  const damaged = (problem: string): UserError =>
+    new UserError(`${path} is damaged: ${problem}. Restore it, or delete it and record it again.`);
+  let data: unknown;
+  try {
+    data = JSON.parse(textOf(bytes));
+  } catch (error) {
+    throw damaged(messageOf(error));
+  }
+  const version = (data as { version?: unknown } | null)?.version;
+  if (typeof version === 'number' && version > newestVersion) {
+    throw new UserError(`${path} has format version ${version}, which needs a newer html-contract.`);
+  }
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw damaged(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
+}
