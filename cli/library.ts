@@ -1,15 +1,19 @@
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
-import { analyse, type AnalyseOptions, type Input as CoreInput, refusedResult } from '../core/analyse';
+import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedResult } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
 import { UserError } from '../core/user-error';
+import { compareWithBaseline } from '../project/baseline/compare';
 import { loadContractFile } from '../project/contracts';
+import { isUrl } from '../project/download/url';
 import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { runFixture, testedFixturesOf } from '../project/run-fixture';
+import { analysePage } from './analyse-page';
+import { withMarkdown } from './markdown';
 import { resolveOptions } from './options';
-import type { Checker, Contract, Fixture, Input, Options, Result } from './types';
+import type { Checker, CheckOptions, CheckUrlOptions, Contract, ExtractOptions, Fixture, Input, Result } from './types';
 
 export { ContractError } from '../core/contract/contract-error';
 export type * from './types';
@@ -25,16 +29,31 @@ export function loadContract(path: string | URL): Contract {
 }
 
 /** The page's text. Of the contract's checks, only a missing root fails it. */
-export function extract(input: Input, contract: Contract = contracts.defaultContract(), options?: Options): Result {
-  return run(input, whole(contract), { ...resolveOptions(options), textOnly: true });
+export function extract(input: Input, contract?: Contract, options: ExtractOptions = {}): Result {
+  const { format = 'text' } = options;
+  if (format !== 'text' && format !== 'markdown') throw new UserError('"format" must be text or markdown.');
+  const analysis = run(input, whole(contract ?? contracts.defaultContract()), {
+    ...resolveOptions(options),
+    textOnly: true,
+  });
+  return format === 'markdown' ? withMarkdown(analysis) : analysis.result;
 }
 
-/** The verdict. Any input gives a result; only a wrong contract or option throws. */
-export function check(input: Input, contract: Contract, options?: Options): Result {
-  return run(input, whole(contract), resolveOptions(options));
+/** The verdict. Any input gives a result; only a wrong contract, option or baseline throws. */
+export function check(input: Input, contract: Contract, options: CheckOptions = {}): Result {
+  return withBaseline(run(input, whole(contract), resolveOptions(options)).result, contract, options);
 }
 
-export function createChecker(contract: Contract, options?: Options): Checker {
+/** Downloads a page as the command does, and checks it. A failed download is a result too. */
+export async function checkUrl(url: string | URL, contract: Contract, options: CheckUrlOptions = {}): Promise<Result> {
+  if (!isUrl(String(url))) throw new UserError('Expected an http or https URL.');
+  const { headers, timeout, retries, onRetry } = options;
+  const all = { ...resolveOptions(options), headers, timeout, retries, onRetry };
+  const { result } = await analysePage(String(url), whole(contract), all);
+  return withBaseline(result, contract, options);
+}
+
+export function createChecker(contract: Contract, options?: CheckOptions): Checker {
   const { maxBytes } = whole(contract).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
@@ -74,11 +93,20 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
   }));
 }
 
-function run(input: Input, contract: contracts.Contract, options: AnalyseOptions): Result {
+function run(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
   const page = coreInput(input);
-  if (page !== undefined) return analyse(page, contract, options).result;
+  if (page !== undefined) return analyse(page, contract, options);
   const message = `Expected bytes or a string, but got ${input === null ? 'null' : typeof input}.`;
-  return refusedResult(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now);
+  return {
+    result: refusedResult(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now),
+  };
+}
+
+function withBaseline(result: Result, contract: Contract, { baseline, accept }: CheckOptions): Result {
+  if (baseline === undefined) return result;
+  const comparison = compareWithBaseline(result, whole(contract), pathOf(baseline), accept);
+  comparison.save?.();
+  return comparison.result;
 }
 
 /** Without `instanceof`, which fails across a test runner's sandbox. */

@@ -1,10 +1,12 @@
 // The library's public types. They import nothing from other packages, so they work with no dependency installed.
-import type { Result } from '../core/result';
+import type { BaselineResult as Result } from '../project/baseline/types';
+import type { DownloadOptions } from '../project/download/options';
 import type { Outcome } from '../project/outcome';
 
 export type { Range } from '../core/range';
-export type { Fields, FieldValue, Finding, Meta, ParserInfo, Result, Status } from '../core/result';
-export type { Outcome };
+export type { Fields, FieldValue, Finding, Meta, ParserInfo, Status } from '../core/result';
+export type { Changes, RecordChanges } from '../project/baseline/types';
+export type { Outcome, Result };
 
 /** A valid contract, from `parseContract` or `loadContract`. */
 export interface Contract {
@@ -24,6 +26,20 @@ export interface Options {
   contentType?: string | null;
   parser?: 'auto' | 'fast' | 'spec';
 }
+
+export interface ExtractOptions extends Options {
+  /** With `markdown`, the result's `text` is Markdown. */
+  format?: 'text' | 'markdown';
+}
+
+export interface CheckOptions extends Options {
+  /** The file that keeps the last good run. The result gets `changes`, and only a passing run replaces the file. */
+  baseline?: string | URL;
+  /** Take a sudden loss against the baseline as real. */
+  accept?: boolean;
+}
+
+export type CheckUrlOptions = CheckOptions & DownloadOptions;
 
 /** Checks a page that arrives in pieces. The result does not depend on where they split. */
 export interface Checker {

@@ -5,12 +5,13 @@ import { loadContractFile } from '../../project/contracts';
 import { analysePage } from '../analyse-page';
 import { exiting } from '../exit';
 import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
+import { withMarkdown } from '../markdown';
 import { resolveOptions } from '../options';
 import { formatFindings } from '../report/findings';
 import { inert, print, printJson } from '../terminal';
 import type { Options } from '../types';
 
-const FORMATS = ['text', 'json'] as const;
+const FORMATS = ['text', 'json', 'markdown'] as const;
 
 interface ExtractFlags extends PageFlags, Pick<Options, 'parser'> {
   contract?: string;
@@ -34,7 +35,7 @@ async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const file = flags.contract === undefined ? undefined : loadContractFile(flags.contract);
   const options = { ...resolveOptions(flags), ...pageOptionsOf(flags), textOnly: true };
   const analysis = await analysePage(page, file?.contract ?? defaultContract(), options);
-  const { result } = analysis;
+  const result = flags.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
     for (const finding of formatFindings(result, analysis.source, file)) process.stderr.write(`${finding}\n`);

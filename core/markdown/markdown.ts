@@ -1,0 +1,32 @@
+import { type Handle, toMdast } from 'hast-util-to-mdast';
+import { gfmToMarkdown } from 'mdast-util-gfm';
+import { type Join, toMarkdown } from 'mdast-util-to-markdown';
+import type { PageText } from '../text/page-text';
+import { keptContent } from './kept-content';
+
+/** The library's own takes the language only from a nested `<code>`. */
+const pre: Handle = (_, { properties, children }) => ({
+  type: 'code',
+  lang: properties.lang as string | undefined,
+  value: children
+    .map((child) => (child.type === 'text' ? child.value : ''))
+    .join('')
+    .trimEnd(),
+});
+
+/** No blank lines between items, or before a nested list that can interrupt a paragraph. */
+const tightLists: Join = (left, right, parent) => {
+  const isNested = parent.type === 'listItem' && left.type === 'paragraph' && right.type === 'list';
+  return parent.type === 'list' || (isNested && (right.start ?? 1) === 1) ? 0 : undefined;
+};
+
+/** What the contract's text rules keep, as GitHub Flavored Markdown. */
+export function markdownOf(page: PageText): string {
+  // Block by block, as the converter passes a node's children as arguments, of which there can be only so many.
+  const children = keptContent(page).children.flatMap((block) => {
+    const tree = toMdast({ type: 'root', children: [block] }, { handlers: { pre } });
+    return tree.type === 'root' ? tree.children : tree;
+  });
+  const options = { bullet: '-' as const, join: [tightLists], extensions: [gfmToMarkdown({ tablePipeAlign: false })] };
+  return toMarkdown({ type: 'root', children }, options).trimEnd().normalize('NFC');
+}
