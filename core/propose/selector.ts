@@ -1,5 +1,5 @@
 // Short selectors that are likely to outlast changes to the page.
-import { type Document, type Element, parentOf } from '../parse/tree';
+import { descendantsOf, type Document, type Element, parentOf } from '../parse/tree';
 import { adapter, positionOf } from '../select/adapter';
 import { Goal, type SelectorSearch } from './goal';
 import { byCost, labelStep, type Step, stepsOf, tagOf } from './steps';
@@ -18,6 +18,7 @@ export function* selectorsFor(
   const ancestors = goal.ancestorsInScope(targets[0]!);
   const anchors = anchorsAmong(ancestors);
   const own = [...stepsOf(targets[0]!), labelStep(targets[0]!) ?? []].flat().filter(({ text }) => goal.covers(text));
+  if (targets.length > 1 && !search.scopes) own.push(...withContent(goal, own[0]));
   const parents = ancestors[0] ? stepsOf(ancestors[0]).slice(0, 3) : search.scopes ? [{ text: ':scope', cost: 3 }] : [];
   const candidates = own.flatMap((step, rank) => {
     const asChild = parents.map((parent) => join(parent, ' > ', step));
@@ -49,6 +50,18 @@ function anchorsAmong(ancestors: readonly Element[]): Anchor[] {
           .map(({ text, cost }) => ({ text, cost: cost + depth / 5, depth })),
   );
   return anchors.toSorted((a, b) => a.cost - b.cost).slice(0, MAX_ANCHORS);
+}
+
+/** `tr:has(td)`: what tells a list's items from its headings and spacers. */
+function withContent(goal: Goal, step: Step | undefined): Step[] {
+  if (!step) return [];
+  const inner = byCost(
+    descendantsOf(goal.targets[0]!)
+      .slice(0, 12)
+      .map((element) => stepsOf(element)[0]!),
+  );
+  const steps = inner.map(({ text, cost }) => ({ text: `${step.text}:has(${text})`, cost: step.cost + cost + 4 }));
+  return steps.filter(({ text }) => goal.covers(text)).slice(0, 4);
 }
 
 function join(outer: Step, combinator: string, inner: Step): Step {

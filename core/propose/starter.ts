@@ -3,11 +3,12 @@ import { defaultContract, parseContract } from '../contract/contract';
 import { yamlString } from '../contract/yaml-text';
 import { errorsOf, passes } from '../result';
 import { selectAll } from '../select/select';
-import { resolveUrl, withoutCredentials } from '../text/links';
+import { withoutCredentials } from '../text/links';
 import { PageText } from '../text/page-text';
 import { UserError } from '../user-error';
+import { ownUrlOf } from './own-url';
+import { lengthFloor, shortened } from './phrases';
 
-const MAX_PHRASE = 60;
 /** A shorter heading, such as "News", could be on any site, so a second phrase backs it up. */
 const DISTINCTIVE_LENGTH = 20;
 
@@ -23,7 +24,7 @@ export function starterContract(input: Input, given: Given, fixtures: string[] =
     throw new UserError(`A contract cannot start from this page (${result.status}). ${errorsOf(result)[0]!.message}`);
   }
   const content = narrowed(page);
-  const url = given.url ?? canonicalUrl(page);
+  const url = given.url ?? ownUrlOf(page);
   return [
     '# How text comes out of the page, and what must be true of it.',
     'version: 1',
@@ -33,7 +34,7 @@ export function starterContract(input: Input, given: Given, fixtures: string[] =
     ...textLines(content),
     'require: # all must hold; keep to what stays the same from day to day',
     ...evidence(content),
-    `  - minLength: ${roundDown(content.text.length / 3)} # about a third of the text on this page`,
+    `  - minLength: ${lengthFloor(content.text)} # about a third of the text on this page`,
     '',
   ].join('\n');
 }
@@ -79,21 +80,4 @@ function evidence(page: PageText): string[] {
     sentences[0] ??
     lines.toSorted((a, b) => b.length - a.length)[0];
   return line ? [...rules, `  - text: ${yamlString(shortened(line))}`] : rules;
-}
-
-function shortened(text: string): string {
-  if (text.length <= MAX_PHRASE) return text;
-  const start = text.slice(0, MAX_PHRASE + 1);
-  return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
-}
-
-function canonicalUrl({ document }: PageText): string | undefined {
-  const href = selectAll(document, 'link[rel=canonical]', 'url')[0]?.attribute('href');
-  return href?.startsWith('http') ? resolveUrl(href, undefined) : undefined;
-}
-
-/** To one significant digit. */
-function roundDown(value: number): number {
-  const unit = 10 ** Math.max(0, Math.floor(Math.log10(value)));
-  return Math.max(1, Math.floor(value / unit) * unit);
 }

@@ -1,0 +1,26 @@
+import type { Contract } from '../contract/contract';
+import type { Finding } from '../result';
+import { encodingFixes } from './encoding-fixes';
+import type { Proposal, Sample } from './proposal';
+import { textRemedies } from './text-remedies';
+import { Trial } from './trial';
+
+/** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
+export function proposeFixes(request: {
+  contract: Contract;
+  page: Sample;
+  finding: Finding;
+  goodFixtures: Sample[];
+}): Proposal[] {
+  const { finding } = request;
+  const { page } = request.page.analysis;
+  const fixes = encodingFixes(request, finding);
+  for (const { title, changes } of page ? textRemedies(request, page, finding) : []) {
+    const trial = fixes.some((fix) => fix.title === title) ? undefined : Trial.of(request, changes);
+    const isGone = trial
+      ?.on()
+      .result.findings.every(({ code, rule }) => code !== finding.code || rule !== finding.rule);
+    if (isGone && trial?.isHarmless()) fixes.push({ kind: 'fix', title, edits: trial.edits });
+  }
+  return fixes;
+}

@@ -1,0 +1,23 @@
+const MAX_PHRASE = 60;
+
+/** The start of a long text, cut between words. */
+export function shortened(text: string): string {
+  if (text.length <= MAX_PHRASE) return text;
+  const start = text.slice(0, MAX_PHRASE + 1);
+  return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
+}
+
+/** The longest run of words without digits, which are what changes: dates, counts and versions. */
+export function steadyPart(text: string): string | undefined {
+  const words = text.split(' ').map((word) => (/\d/.test(word) ? '\n' : word));
+  const runs = words.join(' ').split('\n');
+  const longest = runs.map((run) => run.trim()).toSorted((a, b) => b.length - a.length)[0]!;
+  return /\p{L}{3}/u.test(longest) ? longest : undefined;
+}
+
+/** A `minLength` that leaves room for a quiet day: a third of the text, to one significant digit. */
+export function lengthFloor(text: string): number {
+  const third = text.length / 3;
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(third)));
+  return Math.max(1, Math.floor(third / unit) * unit);
+}

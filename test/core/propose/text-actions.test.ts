@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { actionsAt, check } from './support';
+
+const titles = (kind, ...request: Parameters<typeof actionsAt>) =>
+  actionsAt(...request).flatMap((action) => (action.kind === kind ? action.title : []));
+
+test.each([
+  ['require', '<h1>Release <b>no‸tes</b></h1>', ['Require the heading "Release notes"']],
+  ['require', '<h‸1>Release notes</h1>', ['Require the heading "Release notes"']],
+  ['require', '‸ <h1>Release notes</h1>\n‸<p>a', ['Require the heading "Release notes"']],
+  ['require', '<p>One &amp; ‸two\r\n <b>thr‸ee</b> four', ['Require the text "two three"']],
+  ['require', '<p>One<br>Two‸</p>', ['Require the text "Two"']],
+  ['require', '<p>価格‸一覧‸です</p>', ['Require the text "一覧"']],
+  ['require', '<p>a</p><script>‸a</script>', []],
+  [
+    'skip',
+    '<nav><ul><li>Ho‸me<li>B</ul></nav><p>a',
+    ['Skip this region (nav li:first-of-type)', 'Skip this region (nav)'],
+  ],
+  ['skip', '<p class=ad>‸Buy<p>a<p class=ad>Sell', ['Skip all 2 regions like this (.ad)']],
+  ['skip', '<p>‸All there is', []],
+  ['root', '<p>a<div id=notes><p>‸b</div>', ['Use this region as the root (#notes)']],
+  ['reject', '<title>Sh‸op closed</title><p>a', ['Mark the title "Shop closed" as an error marker']],
+])('%s at %j', (kind, html, expected) => {
+  expect(titles(kind, html)).toEqual(expected);
+});
+
+test('a phrase loses the part that differs on a fixture, or is not offered', () => {
+  const page = '<h1>‸Release notes 2026</h1>';
+  expect(titles('require', page, undefined, ['<h1>Release notes 2025</h1>'])).toEqual([
+    'Require the heading "Release notes"',
+  ]);
+  expect(titles('require', page, undefined, ['<h1>News</h1>'])).toEqual([]);
+  expect(titles('require', page, 'version: 1\nrequire: [{ heading: Release notes 2026 }]')).toEqual([]);
+});
+
+test('an error marker fails this page, and must be on no good fixture', () => {
+  const { source } = actionsAt('<p>‸Try later', undefined, ['<p>News']).find(({ kind }) => kind === 'reject');
+  expect(source).toBe('version: 1\nreject:\n  - text: Try later\n');
+  expect(check('<p>Try later', source).status).toBe('error-page');
+  expect(titles('reject', '<p>‸Try later', undefined, ['<p>Or try later'])).toEqual([]);
+});
+
+test('a root is named by what the fixtures have too', () => {
+  const fixtures = ['<div id=april class=notes>c</div>'];
+  expect(titles('root', '<p>a<div ‸id=march class=notes>b</div>', undefined, fixtures)).toEqual([
+    'Use this region as the root (.notes)',
+  ]);
+});
+
+test('narrowing the text takes along the rules that it would break, and says so', () => {
+  const source =
+    'version: 1\r\nrequire: # all\r\n  - text: Cookies\r\n  - heading: Notes\r\n  - minLength: 30 # a third\r\n';
+  const html = '<p>Cookies help us to serve you.<main‸><h1>Notes</h1><p>Fixed a bug</main>';
+  expect(actionsAt(html, source).find(({ kind }) => kind === 'root')).toMatchObject({
+    title: 'Use this region as the root (main), and lower minLength to 5 and stop requiring "Cookies"',
+    source:
+      'version: 1\r\ntext:\r\n  root: main\r\nrequire: # all\r\n  - heading: Notes\r\n  - minLength: 5 # a third\r\n',
+  });
+});
+
+test.each([
+  '‸',
+  'plain ‸text',
+  '<p>a</p>‸',
+  '<!-- ‸ -->',
+  '<html‸><body>',
+  '<table>‸x<tr><td>a',
+  '<b><p>‸a</b>b',
+  '<template><p>‸a</template>',
+  `${'<div>'.repeat(500)}‸a`,
+])('whatever is offered at an odd place is a valid contract: %#', (html) => {
+  expect(() => actionsAt(html).map(({ source }) => check(html, source))).not.toThrow();
+});

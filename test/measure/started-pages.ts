@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { analyse, type Input } from '../../core/analyse';
+import { type Contract, parseContract } from '../../core/contract/contract';
+import type { Sample } from '../../core/propose/proposal';
+import { starterContract } from '../../core/propose/starter';
+import { UserError } from '../../core/user-error';
+
+const given = { now: '2026-01-01T00:00:00Z' };
+
+export function sampleOf(name: string, input: Input, contract: Contract): Sample {
+  return { name, given, analysis: analyse(input, contract, { ...given, mapped: true }) };
+}
+
+/** Each page under a folder with its starter contract, or with the reason that it has none. */
+export function* startedPages(
+  folder: string,
+): Generator<{ name: string; bytes: Buffer; starter: Contract | UserError }> {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.html'));
+  for (const name of names.toSorted()) {
+    const bytes = readFileSync(join(folder, name));
+    try {
+      yield { name, bytes, starter: parseContract(starterContract(bytes, given)) };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      yield { name, bytes, starter: error };
+    }
+  }
+}
