@@ -2,7 +2,9 @@
 import { type Command, Option } from 'commander';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { UserError } from '../core/user-error';
+import { type ContractFile, loadContractFile } from '../project/contracts';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../project/download/options';
+import { isUrl, withoutUserInfo } from '../project/download/url';
 import type { PageOptions } from '../project/read-page';
 import { checkUrlOption } from './options';
 import { note } from './terminal';
@@ -15,6 +17,12 @@ export const nowOption = (): Option => new Option('--now <iso>', 'the clock to c
 export const forceOption = (): Option => new Option('--force', 'replace existing files without asking');
 export const parserOption = (): Option =>
   new Option('--parser <path>', "in place of the contract's parser").choices(PARSER_CHOICES);
+
+/** Says what is wrong when the page was put first, instead of reading it as YAML. */
+export function loadContractArgument(path: string): ContractFile {
+  if (!isUrl(path) && !/\.x?html?$/i.test(path)) return loadContractFile(path);
+  throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutUserInfo(path)}. The contract comes first.`);
+}
 
 export interface PageFlags {
   url?: string;

@@ -11,6 +11,7 @@ import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { runFixture, testedFixturesOf } from '../project/run-fixture';
 import { analysePage } from './analyse-page';
+import { inert, oneLine } from './inert';
 import { withMarkdown } from './markdown';
 import { resolveOptions } from './options';
 import type { Checker, CheckOptions, CheckUrlOptions, Contract, ExtractOptions, Fixture, Input, Result } from './types';
@@ -83,12 +84,16 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
   const paths = testedFixturesOf(file);
   if (paths.length === 0) throw new UserError(`${file.path} has no fixtures.`);
   return paths.map((path) => ({
-    name: portablePath(file.folder, path),
+    name: oneLine(portablePath(file.folder, path)),
     run() {
       const outcome = runFixture(file, path);
-      if ('message' in outcome) throw new UserError(outcome.message);
+      if ('message' in outcome) throw new UserError(inert(outcome.message));
       const { state, actual, expected } = outcome;
-      return { actual, expected, difference: state === 'failed' ? outcomeDifference(expected, actual) : undefined };
+      return {
+        actual,
+        expected,
+        difference: state === 'failed' ? inert(outcomeDifference(expected, actual)) : undefined,
+      };
     },
   }));
 }

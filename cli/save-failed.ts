@@ -4,7 +4,8 @@ import { UserError } from '../core/user-error';
 import { writeAtomically } from '../project/files';
 import { nameOf } from '../project/read-page';
 import type { PageAnalysis } from './analyse-page';
-import { note, oneLine } from './terminal';
+import { oneLine } from './inert';
+import { note } from './terminal';
 
 /** The name holds the bytes' hash: no other page is replaced, and the same failure each night is kept once. */
 export function saveFailedPage(folder: string, page: string, { bytes, contentType, result }: PageAnalysis): void {

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { createColors } from 'picocolors';
+import { escaped, inert, oneLine } from './inert';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -7,18 +8,6 @@ const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 export const colors = createColors(
   !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
 );
-
-export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** Page text, contract text and file names must not be able to move the cursor, retitle the window or flip a line. */
-export function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, escaped);
-}
-
-/** For a name, in which a line break could fake a line of the report. */
-export function oneLine(text: string): string {
-  return inert(text).replaceAll('\n', escaped);
-}
 
 /** A path as the user would type it. */
 export function shown(path: string): string {

@@ -63,14 +63,19 @@ export function findContracts(folder: string): string[] {
 /** The contracts that these files and folders name. */
 export function contractsAt(paths: readonly string[]): string[] {
   const found = paths.flatMap((path) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) return findContracts(path);
-    if (stats && /\.ya?ml$/i.test(path)) return resolve(path);
-    throw new UserError(
-      stats ? `${path} is not a contract (*${CONTRACT_SUFFIX}) or a folder.` : `${path} does not exist.`,
-    );
+    if (isFolder(path)) return findContracts(path);
+    if (/\.ya?ml$/i.test(path)) return resolve(path);
+    throw new UserError(`${path} is not a contract (*${CONTRACT_SUFFIX}) or a folder.`);
   });
   return [...new Set(found)];
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
 }
 
 /** A name that is safe as a file's on every system, made from a page's file name or URL. */

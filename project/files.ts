@@ -9,6 +9,7 @@ const CHUNK_BYTES = 1 << 18;
 
 /** The system's words for a failed file operation. Node's own message would add the machine's path. */
 export function reasonOf(error: unknown): string {
+  if ((error as NodeJS.ErrnoException).code === 'EISDIR') return 'it is a folder';
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
 

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { Refusal } from '../core/refusal';
@@ -32,8 +32,13 @@ function kindOf(argument: string): 'page' | 'folder' | 'glob' {
 /** A folder that cannot be listed is given as a page, which then fails. The glob alone would leave it out unseen. */
 function search(pattern: string, cwd: string, absolute: boolean): string[] {
   const unreadable: string[] = [];
+  const seen = new Set<string>();
   const list = (folder: string): Dirent[] => {
     try {
+      // Links may lead to a folder twice, or in a loop.
+      const real = realpathSync(folder);
+      if (seen.has(real)) return [];
+      seen.add(real);
       return readdirSync(folder, { withFileTypes: true });
     } catch (error) {
       if (!isMissing(error)) unreadable.push(absolute ? folder : relative(cwd, folder));

@@ -49,15 +49,18 @@ import { ${runner === 'node' ? "test } from 'node:test'" : "expect, test } from 
 import { listFixtures } from '${library}';
 
 const folder = dirname(fileURLToPath(import.meta.url));`;
-  const assertion =
-    runner === 'node' ? 'assert.deepEqual(actual, expected, difference);' : 'expect(actual).toEqual(expected);';
+  // node:assert would print both results whole, below the diff.
+  const [names, assertion] =
+    runner === 'node'
+      ? ['difference', 'if (difference) assert.fail(difference);']
+      : ['actual, expected', 'expect(actual).toEqual(expected);'];
   return `// Checks each fixture's exact status, error codes, text and fields against its *.expected.json file.
 // To accept a change on purpose, run "html-contract test --update".
 ${header}
 
 for (const fixture of listFixtures(join(folder, ${JSON.stringify(contractName)}))) {
   test(fixture.name, () => {
-    const { actual, expected${runner === 'node' ? ', difference' : ''} } = fixture.run();
+    const { ${names} } = fixture.run();
     ${assertion}
   });
 }

@@ -3,12 +3,20 @@ import { type Command, Option } from 'commander';
 import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { planFixture } from '../../project/add-fixture';
-import { loadContractFile } from '../../project/contracts';
 import { isUrl } from '../../project/download/url';
 import { nameOf, readPage, STANDARD_INPUT } from '../../project/read-page';
 import { TEST_RUNNERS, type TestRunner } from '../../project/test-file';
 import { exiting } from '../exit';
-import { CONTRACT, forceOption, nowOption, PAGE, type PageFlags, pageOptionsOf, withPageFlags } from '../flags';
+import {
+  CONTRACT,
+  forceOption,
+  loadContractArgument,
+  nowOption,
+  PAGE,
+  type PageFlags,
+  pageOptionsOf,
+  withPageFlags,
+} from '../flags';
 import { instantOf } from '../options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
@@ -34,7 +42,7 @@ export function define(command: Command): void {
 }
 
 async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
-  const file = loadContractFile(contractPath);
+  const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
   const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags));
   const isFile = page !== STANDARD_INPUT && !isUrl(page);

@@ -2,12 +2,20 @@ import type { Command } from 'commander';
 import { EXIT_CODES, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { compareWithBaseline } from '../../project/baseline/compare';
-import { loadContractFile } from '../../project/contracts';
 import { findPages } from '../../project/find-pages';
 import { STANDARD_INPUT } from '../../project/read-page';
 import { analysePage } from '../analyse-page';
 import { EXIT_HELP, exiting } from '../exit';
-import { CONTRACT, jsonOption, nowOption, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
+import {
+  CONTRACT,
+  jsonOption,
+  loadContractArgument,
+  nowOption,
+  type PageFlags,
+  pageOptionsOf,
+  parserOption,
+  withPageFlags,
+} from '../flags';
 import { resolveOptions } from '../options';
 import { Progress } from '../progress';
 import { formatVerdict } from '../report/verdict';
@@ -39,7 +47,7 @@ export function define(command: Command): void {
 }
 
 async function check(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
-  const file = loadContractFile(contractPath);
+  const file = loadContractArgument(contractPath);
   const options = { ...resolveOptions(flags), ...pageOptionsOf(flags) };
   const pages = pageArguments.flatMap(findPages);
   checkCall(pages, flags);

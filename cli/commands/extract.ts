@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
@@ -8,7 +9,8 @@ import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, withPage
 import { withMarkdown } from '../markdown';
 import { resolveOptions } from '../options';
 import { formatFindings } from '../report/findings';
-import { inert, print, printJson } from '../terminal';
+import { inert } from '../inert';
+import { print, printJson } from '../terminal';
 import type { Options } from '../types';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
@@ -38,7 +40,9 @@ async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const result = flags.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
-    for (const finding of formatFindings(result, analysis.source, file)) process.stderr.write(`${finding}\n`);
+    for (const finding of formatFindings(result, analysis.source, file)) {
+      process.stderr.write(`${process.stderr.isTTY ? finding : stripVTControlCharacters(finding)}\n`);
+    }
     // A program gets the exact text; only a terminal would act on its control characters.
     if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
   }

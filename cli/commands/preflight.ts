@@ -4,7 +4,8 @@ import { exiting } from '../exit';
 import { jsonOption } from '../flags';
 import { extract } from '../library';
 import { selfTest } from '../self-test';
-import { colors, inert, print, printJson } from '../terminal';
+import { inert } from '../inert';
+import { colors, print, printJson } from '../terminal';
 
 export function define(command: Command): void {
   command

@@ -4,7 +4,8 @@ import { parsePath } from '../../core/contract/rule-path';
 import { placeOf, type Range } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
 import type { ContractFile } from '../../project/contracts';
-import { colors, inert, oneLine, shown } from '../terminal';
+import { inert, oneLine } from '../inert';
+import { colors, shown } from '../terminal';
 
 const MAX_FINDINGS = 20;
 const EXCERPT_BEFORE = 30;

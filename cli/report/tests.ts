@@ -1,6 +1,7 @@
 // The results of `test`, and their report for people.
 import { plural } from '../../core/wording';
-import { coloredDiff, colors, indent, inert, shown } from '../terminal';
+import { inert } from '../inert';
+import { coloredDiff, colors, indent, shown } from '../terminal';
 
 export interface TestCase {
   /** The fixture, or else the contract that could not be tested. */

@@ -3,7 +3,8 @@ import { type Fields, type FieldValue, passes, type Result } from '../../core/re
 import { plural, quote } from '../../core/wording';
 import type { BaselineResult, Changes, RecordChanges } from '../../project/baseline/types';
 import type { ContractFile } from '../../project/contracts';
-import { colors, indent, oneLine } from '../terminal';
+import { oneLine } from '../inert';
+import { colors, indent } from '../terminal';
 import { formatFindings } from './findings';
 
 const SHOWN_ITEMS = 3;
