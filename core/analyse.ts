@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
-import type { Trace } from './fields/trace';
+import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './input/accept';
 import { decode, type Decoded, encodingOf } from './input/decode';
 import { parse, type ParserChoice } from './parse/parse';
@@ -49,6 +49,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
   const { config } = contract;
   const meta = emptyMeta(contract, options.now);
   const findings: Finding[] = [];
+  const trace: Trace[] = [];
   let source: string | undefined;
   let page: PageText | undefined;
   let status: Status;
@@ -65,14 +66,20 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     page = new PageText(document, config.text, url && withoutCredentials(url), options.mapped);
     findings.push(...textWarnings(page));
     if (options.textOnly && page.isRootMissing) throw new Refusal('contract-failed', missingRoot(page));
-    status = options.textOnly ? 'ok' : judge(page, config, findings);
+    const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements };
+    status = options.textOnly ? 'ok' : judge(page, config, circumstances, { findings, trace });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     status = error.status;
     findings.push(error.finding);
   }
-  const content = page && { text: page.isRootMissing ? '' : page.text, fields: {} };
-  return { result: resultOf(status, findings, meta, content), source, page };
+  const content = page && { text: page.isRootMissing ? '' : page.text, fields: fieldsOf(trace) };
+  return {
+    result: resultOf(status, findings, meta, content),
+    source,
+    page,
+    trace: options.textOnly ? undefined : trace,
+  };
 }
 
 /** The result for a page that never reached the pipeline, such as one that could not be fetched. */

@@ -3,10 +3,17 @@ import { lazy } from './memo';
 import { Refusal } from './refusal';
 
 const LIMIT_MS = 1000;
+/** The work for one timer, in units of about one selector test. */
+const BATCH_SIZE = 20_000;
+const ADVICE = {
+  pattern: 'Avoid nested repetition such as (a+)+.',
+  selector: 'Use fewer steps, or > between them.',
+  jsonpath: 'Use .. less often, and avoid nested repetition in match() and search().',
+};
 
 export interface RunningRule {
   rule: string;
-  kind: 'pattern' | 'selector';
+  kind: 'pattern' | 'selector' | 'jsonpath';
 }
 
 // A script's timeout is the only way to interrupt a regular expression without leaving the thread.
@@ -39,11 +46,30 @@ export function withinTimeLimit<T>(step: RunningRule, work: () => T): T {
   }
 }
 
+/** One step on many items. They share timers by their size, so that many records get more time and a runaway does not. */
+export function mapWithinTimeLimit<T, R>(
+  step: RunningRule,
+  items: readonly T[],
+  sizeOf: (item: T) => number,
+  work: (item: T) => R,
+): R[] {
+  const results: R[] = [];
+  while (results.length < items.length) {
+    withinTimeLimit(step, () => {
+      for (let size = 0; size < BATCH_SIZE && results.length < items.length;) {
+        const item = items[results.length]!;
+        size += sizeOf(item);
+        results.push(work(item));
+      }
+    });
+  }
+  return results;
+}
+
 function tooSlow({ rule, kind }: RunningRule): Refusal {
-  const advice = kind === 'pattern' ? 'Avoid nested repetition such as (a+)+.' : 'Use fewer steps, or > between them.';
   return new Refusal('contract-failed', {
     code: `${kind}-timeout`,
-    message: `The ${kind} of ${rule} did not finish within ${LIMIT_MS / 1000} s and was stopped. ${advice}`,
+    message: `The ${kind} of ${rule} did not finish within ${LIMIT_MS / 1000} s and was stopped. ${ADVICE[kind]}`,
     rule,
   });
 }

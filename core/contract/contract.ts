@@ -4,6 +4,7 @@ import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import { messageOf } from '../wording';
 import { ContractError, type Problem } from './contract-error';
+import { fieldIssues } from './field-problems';
 import { parseYaml, rangeOfNode } from './locate';
 import { keepKnownKeys, problemsOf } from './problems';
 import { type Config, contractSchema } from './schema';
@@ -41,9 +42,8 @@ export function readConfig(source: string): { config?: Config; problems: Problem
     const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
     if (problems.length > 0) return { problems };
     const parsed = contractSchema.safeParse(yaml.toJS() ?? {}, { error: keepKnownKeys });
-    return parsed.success
-      ? { config: parsed.data, problems }
-      : { problems: problemsOf(parsed.error.issues, yaml, source) };
+    const issues = parsed.success ? fieldIssues(parsed.data) : parsed.error.issues;
+    return issues.length > 0 ? { problems: problemsOf(issues, yaml, source) } : { config: parsed.data, problems };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);

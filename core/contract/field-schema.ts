@@ -78,7 +78,7 @@ export const listKeys = {
   each: optional(selector, 'A record for each match.'),
   sections: optional(selector, 'A record from each match, such as a heading, up to the next.'),
   table: optional(selector, 'A record for each body row of this table. Its fields say `column`.'),
-  within: optional(selector, 'Look for the records only in these elements. No match is a failure.'),
+  within: optional(selector, 'Look for the records only in these elements. Without a match there are no records.'),
   until: optional(selector, 'The last of the `sections` ends at this element.'),
   except: optional(oneOrMore(selector), 'Records that match or contain this are left out.'),
   headerRows: optional(z.int().check(z.minimum(1)), "How many of the table's rows are its header."),

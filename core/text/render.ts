@@ -36,6 +36,16 @@ export function render(roots: readonly Element[], rules: TextRules, options: Ren
   return renderer.finish();
 }
 
+/** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */
+export function renderRun(nodes: readonly Node[], rules: TextRules): string {
+  const renderer = new Renderer(rules, {});
+  nodes.forEach((node, index) => {
+    if (index > 0 && node.kind === 'element' && renderer.skips(node)) return;
+    renderer.walk(node, node.parent !== nodes[index - 1]?.parent);
+  });
+  return renderer.finish().text;
+}
+
 const STARTS_WITH_DIGIT = /^\p{Nd}/u;
 const ENDS_WITH_DIGIT = /\p{Nd}$/u;
 
@@ -57,7 +67,7 @@ class Renderer {
     this.writer = options.whitespace === 'strict' ? new StrictWriter() : new NormalizedWriter();
   }
 
-  walk(root: Element, startsLine: boolean): void {
+  walk(root: Node, startsLine: boolean): void {
     if (startsLine) this.endLine();
     const isInsidePre = this.rules.document.isPlain || ancestorsOf(root).some(({ name }) => PREFORMATTED.has(name));
     this.preformattedDepth = isInsidePre ? 1 : 0;
@@ -85,7 +95,7 @@ class Renderer {
     return this.result;
   }
 
-  private skips(element: Element): boolean {
+  skips(element: Element): boolean {
     const rule = this.rules.skipRule(element);
     if (rule === undefined) return false;
     this.result.skipped.push({ element, rule });

@@ -1,32 +1,70 @@
+import { fieldTree } from '../contract/field-tree';
 import type { Config } from '../contract/schema';
+import { isOptional } from '../fields/count';
+import type { Circumstances } from '../fields/extraction';
+import { extractFields } from '../fields/fields';
+import type { Trace } from '../fields/trace';
+import { Refusal } from '../refusal';
 import type { Finding, Status } from '../result';
 import type { PageText } from '../text/page-text';
+import { emptinessOf } from './emptiness';
 import { checkRequirement, missingRoot } from './requirements';
 import { findMarker } from './search';
 import { errorPageSign, shellSign } from './signs';
 import { anchorOf, violation } from './violation';
 
-/** Decides the status of a parsed page. Findings go into `findings` as they arise, so a timeout loses none. */
-export function judge(page: PageText, config: Config, findings: Finding[]): Status {
+/** What a check has gathered. It is filled as things arise, so a timeout loses none of it. */
+export interface Gathered {
+  findings: Finding[];
+  trace: Trace[];
+}
+
+/** Decides the status of a parsed page. */
+export function judge(page: PageText, config: Config, circumstances: Circumstances, gathered: Gathered): Status {
+  const { findings, trace } = gathered;
   const errorMarkers = rejections(page, config);
   findings.push(...errorMarkers);
-  if (errorMarkers.length > 0) return 'error-page';
+  if (errorMarkers.length > 0) {
+    traceErrorPage(page, config, circumstances, trace);
+    return 'error-page';
+  }
 
   if (page.isRootMissing) findings.push(missingRoot(page));
-  else if (!page.normalized().text) {
-    findings.push(violation('empty-text', 'Expected some text, but none was extracted.', 'text', anchorOf(page)));
-  }
+  const emptyTextPlace = findings.length;
   config.require.forEach((requirement, index) => {
     // Without its root there is no text for the other kinds of rule to be true or false of.
     if (page.isRootMissing && requirement.select === undefined) return;
     const finding = checkRequirement(page, requirement, `require[${index}]`);
     if (finding) findings.push(finding);
   });
-  if (!findings.some(({ severity }) => severity === 'error')) return 'ok';
+  extractFields(page, config, circumstances, findings, trace);
+  if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
+    const message = 'Expected some text, but none was extracted.';
+    findings.splice(emptyTextPlace, 0, violation('empty-text', message, 'text', anchorOf(page)));
+  }
+  if (!findings.some(({ severity }) => severity === 'error')) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
   const shell = config.builtInSigns ? shellSign(page) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
+}
+
+/** The fields are there to be shown. Nothing that is wrong with them adds to an error page's verdict. */
+function traceErrorPage(page: PageText, config: Config, circumstances: Circumstances, trace: Trace[]): void {
+  try {
+    extractFields(page, config, circumstances, [], trace);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
+
+function hasRequiredValue({ fields }: Config, trace: Trace[]): boolean {
+  return fieldTree(fields).some(({ field }, index) => !isOptional(field) && trace[index]!.state === 'ok');
+}
+
+function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {
+  const lists = trace.filter(({ kind }) => kind === 'list');
+  return lists.length > 0 ? lists.every(({ state }) => state === 'empty') : !!emptinessOf(page, config).evidence;
 }
 
 function rejections(page: PageText, { reject, builtInSigns }: Config): Finding[] {

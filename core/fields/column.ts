@@ -1,0 +1,59 @@
+// Narrowing a table's rows to the cells that a field's `column` names.
+import type { FieldNode } from '../contract/field-tree';
+import { entriesOf } from '../contract/rule-path';
+import { rangeOf } from '../parse/tree';
+import { nearest, quote } from '../wording';
+import type { Extraction, Failure, Lookup } from './extraction';
+import { elementScope, pathIn, type Scope } from './scope';
+import { cellsUnder, type Column, columnsNamed, type Table } from './table-model';
+
+const MAX_LISTED = 30;
+
+/** For each row, a scope for each cell. A field without `column` keeps its scopes. */
+export function narrowToCells(extraction: Extraction, node: FieldNode, scopes: readonly Scope[]): Lookup<Scope>[] {
+  if (node.field.column === undefined) return scopes.map((scope) => ({ found: [scope] }));
+  const byTable = new Map<Table, Lookup<Column>>();
+  return scopes.map((scope) => {
+    const row = scope.row!;
+    if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, node, row.table, scope));
+    const { found, failure } = byTable.get(row.table)!;
+    return { found: cellsUnder(row, found).map((cell) => elementScope(cell, scope.path)), failure };
+  });
+}
+
+function findColumns(extraction: Extraction, node: FieldNode, table: Table, firstRow: Scope): Lookup<Column> {
+  const { column, many, pick, optional } = node.field;
+  const path = pathIn(firstRow, node.name);
+  const alternatives = entriesOf(column!, '.column');
+  for (const [index, { value: header, rule: key }] of alternatives.entries()) {
+    const found = columnsNamed(table, header);
+    if (!found[0]) continue;
+    const rangeAt = ({ cell }: Column): Failure['range'] => rangeOf(cell ?? table.element);
+    const twin = found.find(({ cell }) => cell !== found[0]!.cell);
+    if (twin && !many && !pick) {
+      const message = `more than one column has the header ${quote(header)}. Set "headerRows", "pick" or "many".`;
+      return { found: [], failure: { code: 'ambiguous-field', message, range: rangeAt(twin) } };
+    }
+    if (index > 0) {
+      const message = `there is no column ${quote(alternatives[0]!.value)}, so ${quote(header)} was used.`;
+      extraction.warn(node, path, { code: 'alternative-used', message, range: rangeAt(found[0]), key });
+    }
+    return { found };
+  }
+  const failure = missingColumn(table, [column!].flat());
+  if (!optional) return { found: [], failure };
+  extraction.warn(node, path, failure);
+  return { found: [] };
+}
+
+function missingColumn({ element, columns }: Table, wanted: string[]): Failure {
+  const headers = [...new Set(columns.map(({ header }) => header))];
+  const listed = headers.slice(0, MAX_LISTED).map((header) => quote(header));
+  const more = headers.length > MAX_LISTED ? ` and ${headers.length - MAX_LISTED} more` : '';
+  const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
+  return {
+    code: 'missing-column',
+    message: `expected a column ${wanted.map((header) => quote(header)).join(' or ')}, but the headers are ${listed.join(', ')}${more}.`,
+    range: closest ? rangeOf(closest) : elementScope(element).anchor,
+  };
+}

@@ -1,0 +1,98 @@
+// Finding what a field's `select`, `attr` and `json` lead to. Each step takes all the records at once, so that the time
+// limit is started once for many and covers nothing but the user's selector or path.
+import type { FieldNode } from '../contract/field-tree';
+import { entriesOf } from '../contract/rule-path';
+import { type Element, rangeOf } from '../parse/tree';
+import { render, renderRun } from '../text/render';
+import { normalizeLine } from '../text/whitespace';
+import { quote } from '../wording';
+import { attributeOf, type Content } from './content';
+import { type Extraction, type Lookup, mapGroups, merged } from './extraction';
+import type { JsonNode } from './json-block';
+import { contentsOf, queryJson } from './json-query';
+import { pathIn, type Scope, selectContent } from './scope';
+
+/** The texts of a value field in each scope, without the empty ones. */
+export function findContents(extraction: Extraction, node: FieldNode, scopes: readonly Scope[]): Lookup<Content>[] {
+  const { select, attr, json, type } = node.field;
+  const filled = ({ found, failure }: Lookup<Content>): Lookup<Content> => ({
+    found: found.filter(({ text }) => text),
+    failure,
+  });
+  if (json !== undefined || scopes[0]?.json) {
+    return findJson(extraction, node, scopes, (result) => filled(contentsOf(result)));
+  }
+  const { document, rules } = extraction.page;
+  if (select === undefined && attr === undefined && scopes[0]?.nodes) {
+    return scopes.map(({ nodes, range }) => filled({ found: [{ text: renderRun(nodes!, rules), range }] }));
+  }
+  // A cell that spans many rows is read once.
+  const texts = new Map<Element, string>();
+  const contentOf = (element: Element): Content => {
+    if (attr === undefined) {
+      if (!texts.has(element)) texts.set(element, render([element], rules).text);
+      return { text: texts.get(element)!, range: rangeOf(element) };
+    }
+    const { text, range } = attributeOf(element, attr, document.source);
+    // Normalizing would change where an address leads.
+    return { text: type === 'url' ? text.trim() : normalizeLine(text), range };
+  };
+  return firstAlternative(extraction, node, scopes, (groups) =>
+    groups.map((elements) => filled({ found: elements.map(contentOf) })),
+  );
+}
+
+/** What `read` makes of the results of the field's path, in each scope. */
+export function findJson<T>(
+  extraction: Extraction,
+  node: FieldNode,
+  scopes: readonly Scope[],
+  read: (result: JsonNode) => Lookup<T>,
+): Lookup<T>[] {
+  const follow = (starts: JsonNode[]): Lookup<T>[] =>
+    queryJson(node, starts).map(({ found, failure }) => merged([{ found: [], failure }, ...found.map(read)]));
+  if (scopes[0]?.json) return follow(scopes.map(({ json }) => json!));
+  return firstAlternative(extraction, node, scopes, (groups) => {
+    const blocks = groups.map((elements) =>
+      merged(elements.map((element) => extraction.jsonBlocks.rootOf(element, node.field.attr))),
+    );
+    const starts = blocks.map(({ found }) => found);
+    return mapGroups(starts, follow).map((results, index) => {
+      const { found, failure } = merged(results);
+      const broken = blocks[index]!.failure;
+      return { found, failure: failure ?? (broken && { ...broken }) };
+    });
+  }).map(({ found, failure }, index) => {
+    if (failure?.code !== 'invalid-json' || found.length === 0) return { found, failure };
+    const message = `${failure.message} The other blocks were used.`;
+    extraction.warn(node, pathIn(scopes[index]!, node.name), { ...failure, message });
+    return { found };
+  });
+}
+
+/** In each scope, what `read` makes of the matches of the first selector that gives anything. */
+function firstAlternative<T>(
+  extraction: Extraction,
+  node: FieldNode,
+  scopes: readonly Scope[],
+  read: (groups: (readonly Element[])[]) => Lookup<T>[],
+): Lookup<T>[] {
+  const { select } = node.field;
+  if (select === undefined) return read(scopes.map(({ own }) => own));
+  const alternatives = entriesOf(select, node.isShort ? '' : '.select');
+  const lookups = new Map<Scope, Lookup<T>>();
+  let pending = scopes;
+  for (const [place, { value: selector, rule: key }] of alternatives.entries()) {
+    const matches = selectContent(extraction, pending, selector, node.rule + key);
+    read(matches).forEach(({ found, failure }, index) => {
+      const scope = pending[index]!;
+      lookups.set(scope, { found, failure: failure ?? lookups.get(scope)?.failure });
+      if (place === 0 || found.length === 0) return;
+      const message = `${quote(alternatives[0]!.value)} gave nothing, so ${quote(selector)} was used.`;
+      const range = rangeOf(matches[index]![0]!);
+      extraction.warn(node, pathIn(scope, node.name), { code: 'alternative-used', message, range, key });
+    });
+    pending = pending.filter((scope) => lookups.get(scope)!.found.length === 0);
+  }
+  return scopes.map((scope) => lookups.get(scope)!);
+}

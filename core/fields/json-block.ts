@@ -1,0 +1,110 @@
+// The JSON in an element or attribute, and where each of its values is written.
+import type { JSONValue } from 'json-p3';
+import type { Node as Syntax, ParseError } from 'jsonc-parser';
+import { type Element, rangeOf, rawTextOf } from '../parse/tree';
+import type { Range } from '../range';
+import { quote } from '../wording';
+import { attributeOf, type Content } from './content';
+import type { Failure, Lookup } from './extraction';
+import { jsoncParser } from './libraries';
+
+const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
+const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:\]\]>|-->)(?:\s*\*\/)?$/;
+const CLOSING_LENGTH = 100;
+
+export interface JsonNode {
+  value: JSONValue;
+  syntax: Syntax;
+  block: JsonBlock;
+}
+
+export class JsonBlock {
+  private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
+
+  constructor(
+    readonly text: string,
+    private readonly range: Range,
+    /** False if character references make the text differ from its source. */
+    private readonly isVerbatim: boolean,
+  ) {}
+
+  rangeOf({ offset, length }: { offset: number; length: number }): Range {
+    const start = this.range.start + offset;
+    return this.isVerbatim ? { start, end: Math.min(start + length, this.range.end) } : this.range;
+  }
+
+  writtenOf({ offset, length }: Syntax): string {
+    return this.text.slice(offset, offset + length);
+  }
+
+  /** The values at an index or name. JSON lets an object repeat a name. */
+  childrenAt(parent: Syntax, step: string | number): Syntax[] {
+    if (parent.type === 'array') return [parent.children!.at(Number(step))!];
+    let byName = this.members.get(parent);
+    if (!byName) {
+      this.members.set(parent, (byName = new Map()));
+      for (const property of parent.children!) {
+        const [{ value: name }, value] = property.children as [Syntax, Syntax];
+        if (!byName.get(name as string)?.push(value)) byName.set(name as string, [value]);
+      }
+    }
+    return byName.get(String(step))!;
+  }
+}
+
+/** Parses each block of a page once, however many fields read it. */
+export class JsonBlocks {
+  private readonly parsed = new Map<string, Lookup<JsonNode>>();
+
+  constructor(private readonly source: string) {}
+
+  /** The block's top value. Nothing if it is blank, and a failure if it is not JSON. */
+  rootOf(element: Element, attr: string | undefined): Lookup<JsonNode> {
+    const key = `${element.start} ${element.end} ${attr ?? ''}`;
+    if (!this.parsed.has(key)) {
+      this.parsed.set(key, this.parse(attr ? attributeOf(element, attr, this.source) : this.rawContentOf(element)));
+    }
+    return this.parsed.get(key)!;
+  }
+
+  private rawContentOf(element: Element): Content {
+    const { first, last } = element;
+    if (first?.kind !== 'text' || last?.kind !== 'text') return { text: rawTextOf(element), range: rangeOf(element) };
+    const range = { start: first.start, end: last.end };
+    // A script's source, unlike its parsed text, keeps CRLF and so its offsets.
+    return { text: first.literal ? this.source.slice(range.start, range.end) : rawTextOf(element), range };
+  }
+
+  private parse({ text: raw, range }: Content): Lookup<JsonNode> {
+    const text = unwrapped(raw);
+    if (!text.trim()) return { found: [] };
+    const block = new JsonBlock(text, range, raw.length === range.end - range.start);
+    const errors: ParseError[] = [];
+    try {
+      const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
+      if (errors[0]) return { found: [], failure: syntaxFailure(block, errors[0]) };
+      return { found: [{ value: JSON.parse(text) as JSONValue, syntax, block }] };
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      return { found: [], failure: { code: 'invalid-json', message: 'the JSON is nested too deeply to read.', range } };
+    }
+  }
+}
+
+/** Without one CDATA or comment wrapper. Spaces take the place of its opening, so that offsets stay. */
+function unwrapped(raw: string): string {
+  const opening = OPENING.exec(raw)?.[0];
+  const text = raw.trimEnd();
+  const closing = opening && CLOSING.exec(text.slice(-CLOSING_LENGTH))?.[0];
+  return closing ? ' '.repeat(opening.length) + text.slice(opening.length, -closing.length) : text;
+}
+
+function syntaxFailure(block: JsonBlock, error: ParseError): Failure {
+  const reason = jsoncParser()
+    .printParseErrorCode(error.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  const rest = block.text.slice(error.offset, error.offset + 41);
+  const message = `expected JSON, but it does not parse: ${reason} at ${rest ? quote(rest, 40) : 'its end'}.`;
+  return { code: 'invalid-json', message, range: block.rangeOf(error) };
+}

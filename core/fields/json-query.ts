@@ -1,0 +1,61 @@
+// Following a field's `json` path from parsed blocks or JSON records.
+import type { JSONPathNode, JSONValue } from 'json-p3';
+import type { FieldNode } from '../contract/field-tree';
+import { mapWithinTimeLimit } from '../time-limit';
+import { quote } from '../wording';
+import { type Content, normalizeLines } from './content';
+import { type Lookup, merged } from './extraction';
+import type { JsonNode } from './json-block';
+import { jsonQueryFor } from './json-path';
+import { jsonP3 } from './libraries';
+
+/** The results of the field's path from each start. */
+export function queryJson({ field, rule, isShort }: FieldNode, starts: readonly JsonNode[]): Lookup<JsonNode>[] {
+  const query = jsonQueryFor(field.json ?? '$');
+  const run = ({ value }: JsonNode): JSONPathNode[] | undefined => {
+    try {
+      return [...query.lazyQuery(value)];
+    } catch (error) {
+      if (error instanceof jsonP3().JSONPathRecursionLimitError) return undefined;
+      throw error;
+    }
+  };
+  const step = { rule: isShort ? rule : `${rule}.json`, kind: 'jsonpath' } as const;
+  return mapWithinTimeLimit(step, starts, ({ syntax }) => 10 + syntax.length / 20, run).map((results, index) => {
+    const start = starts[index]!;
+    if (results) return merged(results.map((result) => placed(start, result)));
+    const message = 'the JSON is nested too deeply to search with "..".';
+    return { found: [], failure: { code: 'invalid-json', message, range: start.block.rangeOf(start.syntax) } };
+  });
+}
+
+function placed({ syntax: start, block }: JsonNode, { value, location }: JSONPathNode): Lookup<JsonNode> {
+  let syntax = start;
+  for (const step of location) {
+    const values = block.childrenAt(syntax, step);
+    syntax = values.at(-1)!;
+    const written = values.length > 1 ? block.writtenOf(syntax) : '';
+    const other = written && values.find((each) => block.writtenOf(each) !== written);
+    if (!other) continue;
+    const message = `the JSON has ${quote(String(step))} twice, as ${quote(block.writtenOf(other), 40)} and ${quote(written, 40)}.`;
+    return { found: [], failure: { code: 'ambiguous-field', message, range: block.rangeOf(syntax) } };
+  }
+  return { found: [{ value, syntax, block }] };
+}
+
+/** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */
+export function contentsOf({ value, syntax, block }: JsonNode): Lookup<Content> {
+  const items: JSONValue[] = Array.isArray(value) ? value : [value];
+  return merged(
+    items.map((item, index): Lookup<Content> => {
+      const place = Array.isArray(value) ? syntax.children![index]! : syntax;
+      const range = block.rangeOf(place);
+      if (item === null) return { found: [] };
+      // As written: 1.10 is not the version 1.1, and a long id would be rounded.
+      if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, number: item }] };
+      if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range }] };
+      const message = `expected one value, but found ${quote(block.writtenOf(place))}. Make "json" lead into it.`;
+      return { found: [], failure: { code: 'wrong-type', message, range } };
+    }),
+  );
+}

@@ -1,0 +1,38 @@
+// A record for each body row of a table.
+import type { FieldNode } from '../../contract/field-tree';
+import type { Element } from '../../parse/tree';
+import { quote } from '../../wording';
+import type { Extraction, Failure, Lookup } from '../extraction';
+import { elementScope, type Scope } from '../scope';
+import { isTable, tableModelOf } from '../table-model';
+
+export function rowsOf({ page }: Extraction, { field }: FieldNode, element: Element): Lookup<Scope> {
+  const failed = (code: string, message: string): Lookup<Scope> => ({
+    found: [],
+    failure: { code, message, range: elementScope(element).anchor, key: '.table' },
+  });
+  if (!isTable(element)) {
+    const advice = 'Select the table itself, or use "each".';
+    return failed(
+      'not-a-table',
+      `expected a <table>, but ${quote(field.table!)} matches a <${element.name}>. ${advice}`,
+    );
+  }
+  const table = tableModelOf(page, element, field.headerRows);
+  if (!table) return failed('table-too-large', "the table's spans expand to millions of cells.");
+  return {
+    found: table.rows.map((row) => {
+      const fromAbove = row.slots.map(({ cell }) => cell).filter((cell) => cell.parent !== row.element);
+      return { ...elementScope(row.element), roots: [...fromAbove, row.element], row };
+    }),
+  };
+}
+
+/** A row of one cell across all columns is nearly always a subheading or a note, and would fill every field. */
+export function spanningRow(records: readonly Scope[]): Failure | undefined {
+  const spansAll = ({ row }: Scope): boolean =>
+    row?.slots.length === 1 && row.table.columns.length > 1 && row.slots[0]!.end > row.table.columns.at(-1)!.start;
+  const record = records.find(spansAll);
+  const message = `a row is one cell across all columns. If it is no record, add "except: ':scope > :only-child'".`;
+  return record && { code: 'spanning-row', message, range: record.range };
+}

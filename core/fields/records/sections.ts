@@ -1,0 +1,69 @@
+// A record from each match up to the next, whatever wrappers lie between them.
+import type { FieldNode } from '../../contract/field-tree';
+import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
+import { quote } from '../../wording';
+import type { ElementOrder } from '../element-order';
+import type { Extraction } from '../extraction';
+import { elementScope, pathIn, type Scope } from '../scope';
+
+/** `ends` are the matches of `until` in the area. */
+export function sectionsIn(
+  extraction: Extraction,
+  node: FieldNode,
+  area: Scope,
+  matches: readonly Element[],
+  ends: readonly Element[],
+): Scope[] {
+  if (!matches[0]) return [];
+  const order = extraction.order();
+  const { headings, until } = cutAtUntil(order, matches, ends);
+  const last = headings.at(-1)!;
+  let common = parentOf(headings[0]!) ?? last;
+  while (!order.holds(common, last)) common = parentOf(common)!;
+  if (node.field.until !== undefined && !until) {
+    const message = `${quote(node.field.until)} matches nothing after the last section, which so ends with its <${common.name}>.`;
+    extraction.warn(node, pathIn(area, node.name), {
+      code: 'missing-until',
+      message,
+      range: rangeOf(last),
+      key: '.until',
+    });
+  }
+  const container = until || !order.holds(area.container!, common) ? area.container! : common;
+  return headings.map((heading, index) => {
+    const stop = headings[index + 1] ?? until ?? area.stop;
+    const nodes = nodesFrom(order, heading, container, stop);
+    const start = elementScope(heading);
+    const end = rangeOf(nodes.findLast((each) => each.kind === 'element' || each.value.trim()) ?? heading).end;
+    const range = { start: start.range.start, end: Math.max(end, start.anchor.end) };
+    const roots = nodes.filter((each) => each.kind === 'element');
+    return { ...start, range, roots, nodes, container, stop };
+  });
+}
+
+/** An `until` that is or holds a later match, such as a "See also" heading, ends the whole list there. */
+function cutAtUntil(
+  order: ElementOrder,
+  matches: readonly Element[],
+  ends: readonly Element[],
+): { headings: readonly Element[]; until?: Element } {
+  let next = 0;
+  for (const until of ends) {
+    while (next < matches.length && order.indexOf(matches[next]!) < order.indexOf(until)) next++;
+    if (next === matches.length || (next > 0 && order.holds(until, matches[next]))) {
+      return { headings: matches.slice(0, next), until };
+    }
+  }
+  return { headings: matches };
+}
+
+/** The largest whole nodes from `first` up to `stop`, or to the end of `container`. */
+function nodesFrom(order: ElementOrder, first: Element, container: Element, stop: Element | undefined): Node[] {
+  const nodes: Node[] = [];
+  for (let node: Node | null = first; node && node !== stop;) {
+    const holdsStop: boolean = node.kind === 'element' && order.holds(node, stop);
+    if (!holdsStop) nodes.push(node);
+    node = holdsStop ? firstChildOf(node) : nodeAfter(node, container);
+  }
+  return nodes;
+}

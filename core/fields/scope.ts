@@ -1,0 +1,102 @@
+// Where a field looks: the page, a record, a cell or the match of a `within`.
+import { formatPath } from '../contract/rule-path';
+import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
+import type { Range } from '../range';
+import { Refusal } from '../refusal';
+import { lostStep, type Search, selectAll } from '../select/select';
+import { htmlElementOf } from '../text/page-text';
+import { mapWithinTimeLimit } from '../time-limit';
+import { anchorOf } from '../verdict/violation';
+import type { Extraction } from './extraction';
+import type { JsonNode } from './json-block';
+import type { Row } from './table-model';
+
+export interface Scope {
+  /** The record's place in the result: `releases[2]`. Empty for the page. */
+  path: string;
+  range: Range;
+  /** Where to show that something is absent. */
+  anchor: Range;
+  /** What a field without `select` reads. The first is `:scope`. */
+  own: readonly Element[];
+  /** Selectors search these and all they hold. Without them, the whole page. */
+  roots?: readonly Element[];
+  /** The scope reaches no further than the end of `container`, or the start of `stop`. */
+  container?: Element;
+  stop?: Element;
+  /** A section's content. */
+  nodes?: readonly Node[];
+  row?: Row;
+  json?: JsonNode;
+}
+
+/** Matches inside each other repeat their content. Past this many times the page, the work is no longer linear. */
+const MAX_REPEATS = 20;
+const MIN_BUDGET = 10_000_000;
+
+export function pageScope({ page }: Extraction): Scope {
+  const range = { start: 0, end: page.document.source.length };
+  return { path: '', range, anchor: anchorOf(page), own: [], container: htmlElementOf(page.document) };
+}
+
+export function elementScope(element: Element, path = ''): Scope {
+  const range = rangeOf(element);
+  const anchor = element.isImplied ? range : startTagOf(element);
+  return { path, range, anchor, own: [element], roots: [element], container: element };
+}
+
+export function pathIn({ path }: Scope, name: string): string {
+  const step = formatPath([name]);
+  return path && !step.startsWith('[') ? `${path}.${step}` : path + step;
+}
+
+function searchOf({ order }: Extraction, { roots, own }: Scope): Search {
+  if (!roots) return {};
+  const among = roots.length === 1 ? order().subtreeOf(roots[0]!) : roots.flatMap((root) => order().subtreeOf(root));
+  return { among, scope: own[0] };
+}
+
+/** The matches in each scope. */
+export function selectIn(
+  extraction: Extraction,
+  scopes: readonly Scope[],
+  selector: string,
+  rule: string,
+): Element[][] {
+  const select = (scope: Scope): Element[] =>
+    selectAll(extraction.page.document, selector, rule, searchOf(extraction, scope));
+  // A lone scope may be huge, and `selectAll` gives it time in proportion.
+  if (scopes.length < 2) return scopes.map(select);
+  const order = extraction.order();
+  const sizeOf = ({ roots = [] }: Scope): number => roots.reduce((sum, root) => sum + order.sizeOf(root), 10);
+  return mapWithinTimeLimit({ rule, kind: 'selector' }, scopes, sizeOf, select);
+}
+
+/** As `selectIn`, for matches whose content will be read. */
+export function selectContent(
+  extraction: Extraction,
+  scopes: readonly Scope[],
+  selector: string,
+  rule: string,
+): Element[][] {
+  const groups = selectIn(extraction, scopes, selector, rule);
+  let budget = Math.max(MIN_BUDGET, MAX_REPEATS * extraction.page.document.source.length);
+  for (const element of groups.flat()) {
+    const { start, end } = rangeOf(element);
+    if ((budget -= end - start) >= 0) continue;
+    const message = `The matches of ${rule} lie inside each other, too deeply to read. Look for an unclosed tag, or use a narrower selector.`;
+    throw new Refusal('contract-failed', { code: 'nested-matches', message, rule, range: startTagOf(element) });
+  }
+  return groups;
+}
+
+/** For a selector without a match: a sentence on which of its steps lost them, and where to show it. */
+export function lostIn(
+  extraction: Extraction,
+  scope: Scope,
+  selector: string,
+  rule: string,
+): { hint: string; range: Range } {
+  const { message, element } = lostStep(extraction.page.document, selector, rule, searchOf(extraction, scope));
+  return { hint: message, range: element && !element.isImplied ? startTagOf(element) : scope.anchor };
+}

@@ -1,0 +1,131 @@
+// The HTML table model. A cell covers an interval of columns, so that a huge `colspan` costs nothing.
+import { childrenOf, type Element } from '../parse/tree';
+import type { PageText } from '../text/page-text';
+import { normalizeLine } from '../text/whitespace';
+
+/** A cell, and the columns that it covers (end-exclusive). */
+export interface Slot {
+  cell: Element;
+  start: number;
+  end: number;
+}
+
+export interface Row {
+  table: Table;
+  element: Element;
+  /** From left to right, with the cells that span down from earlier rows. */
+  slots: Slot[];
+}
+
+export interface Column {
+  /** The header rows' texts, joined with a space. */
+  header: string;
+  /** The lowest header cell. */
+  cell?: Element;
+  start: number;
+  end: number;
+}
+
+export interface Table {
+  element: Element;
+  columns: Column[];
+  /** The body rows. */
+  rows: Row[];
+}
+
+type GridRow = Omit<Row, 'table'>;
+
+const MAX_COLSPAN = 1000;
+/** Slots that row spans may add, and that a header may have. Only a hostile or broken table comes near it. */
+const MAX_SLOTS = 2_000_000;
+
+export function isTable(element: Element): boolean {
+  return element.name === 'table' && element.isHtml;
+}
+
+/** Undefined if its spans make the table too large to expand. */
+export function tableModelOf(page: PageText, element: Element, headerRows?: number): Table | undefined {
+  const groups = childrenOf(element);
+  const head = groups.find(({ name }) => name === 'thead');
+  const all = gridOf([...(head ? [head] : []), ...groups.filter(({ name }) => name === 'tbody')]);
+  if (!all) return undefined;
+  const inHead = all.filter((row) => row.element.parent === head).length;
+  const firstData = all.findIndex((row) => !isAllTh(row));
+  const headerCount = headerRows ?? (inHead || (firstData < 0 ? all.length : firstData) || 1);
+  const header = all.slice(0, headerCount);
+  const columns = columnsOf(page, header);
+  if (!columns) return undefined;
+  // Long tables repeat their header among the rows.
+  const headerLines = new Set(header.map((row) => page.lineOf(row.element)));
+  const body = all.slice(headerCount).filter((row) => !isAllTh(row) || !headerLines.has(page.lineOf(row.element)));
+  const table: Table = { element, columns, rows: [] };
+  table.rows = body.map((row) => ({ ...row, table }));
+  return table;
+}
+
+/** The columns under a whole header, ignoring case. */
+export function columnsNamed({ columns }: Table, header: string): Column[] {
+  const wanted = normalizeLine(header).toLowerCase();
+  return columns.filter((column) => column.header.toLowerCase() === wanted);
+}
+
+export function cellsUnder({ slots }: Row, columns: readonly Column[]): Element[] {
+  return slots
+    .filter((slot) => columns.some(({ start, end }) => slot.start < end && start < slot.end))
+    .map(({ cell }) => cell);
+}
+
+function isAllTh({ element, slots }: GridRow): boolean {
+  return slots.every(({ cell }) => cell.name === 'th' || cell.parent !== element);
+}
+
+/** The rows that have a cell of their own. A `rowspan` ends with its row group. */
+function gridOf(groups: Element[]): GridRow[] | undefined {
+  const rows: GridRow[] = [];
+  let carriedCount = 0;
+  for (const group of groups) {
+    let carried: (Slot & { lastRow: number })[] = [];
+    for (const [index, element] of childrenOf(group)
+      .filter(({ name }) => name === 'tr')
+      .entries()) {
+      const above = carried.filter(({ lastRow }) => lastRow >= index);
+      if ((carriedCount += above.length) > MAX_SLOTS) return undefined;
+      carried = [];
+      let column = 0;
+      let next = 0;
+      for (const cell of childrenOf(element).filter(({ name }) => name === 'td' || name === 'th')) {
+        for (; next < above.length && above[next]!.start <= column; next++) {
+          carried.push(above[next]!);
+          column = Math.max(column, above[next]!.end);
+        }
+        const width = Math.min(spanOf(cell, 'colspan') || 1, MAX_COLSPAN);
+        const lastRow = index + (spanOf(cell, 'rowspan') || Infinity) - 1;
+        carried.push({ cell, start: column, end: (column += width), lastRow });
+      }
+      carried = carried.concat(above.slice(next));
+      if (carried.length > above.length) rows.push({ element, slots: carried });
+    }
+  }
+  return rows;
+}
+
+function spanOf(cell: Element, name: string): number {
+  const span = Number.parseInt(cell.attribute(name) ?? '', 10);
+  return span >= 0 ? span : 1;
+}
+
+function columnsOf(page: PageText, header: GridRow[]): Column[] | undefined {
+  const slots = [...new Set(header.flatMap((row) => row.slots))];
+  const edges = [...new Set(slots.flatMap(({ start, end }) => [start, end]))].toSorted((a, b) => a - b);
+  if (edges.length * header.length > MAX_SLOTS) return undefined;
+  const indexes = new Map(edges.map((edge, index) => [edge, index]));
+  const columns = edges.slice(1).map((end, index): Column => ({ header: '', start: edges[index]!, end }));
+  for (const { cell, start, end } of slots) {
+    const text = page.lineOf(cell);
+    for (const column of columns.slice(indexes.get(start), indexes.get(end))) {
+      column.header = column.header && text ? `${column.header} ${text}` : column.header || text;
+      column.cell = cell;
+    }
+  }
+  return columns;
+}
