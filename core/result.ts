@@ -72,6 +72,6 @@ export function contentOf(result: Result): { text: string; fields: Fields } {
   return result.partial ?? { text: result.text ?? '', fields: result.fields ?? {} };
 }
 
-export function errorsOf(result: Result): Finding[] {
+export function errorsOf(result: Pick<Result, 'findings'>): Finding[] {
   return result.findings.filter((finding) => finding.severity === 'error');
 }

@@ -27,7 +27,7 @@ export function yamlString(text: string): string {
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
   }
-  const isPlain = !/[,[\]{}\\]|^<<$/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
+  const isPlain = !/[,[\]{}\\"]|^:|^<<$/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
   return isPlain ? text : singleQuoted(text);
 }
 
@@ -51,13 +51,7 @@ export function flowText(value: YamlValue): string {
 export function fitsOneLine(value: YamlValue, path: RulePath): boolean {
   if (isList(value)) return !value.some(isMapping);
   if (!isMapping(value) || pairsOf(value).length === 0) return true;
-  return (
-    path.at(-2) === 'fields' &&
-    !isMapping(value.fields) &&
-    Object.values(value)
-      .flat()
-      .every((v) => !isMapping(v))
-  );
+  return path.at(-2) === 'fields' && !isMapping(value.fields);
 }
 
 /** The entries of the list or mapping at `path`, in block style. */

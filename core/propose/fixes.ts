@@ -1,6 +1,7 @@
 import type { Contract } from '../contract/contract';
 import type { Finding } from '../result';
 import { encodingFixes } from './encoding-fixes';
+import { fieldRemedies } from './field-remedies';
 import type { Proposal, Sample } from './proposal';
 import { textRemedies } from './text-remedies';
 import { Trial } from './trial';
@@ -15,8 +16,9 @@ export function proposeFixes(request: {
   const { finding } = request;
   const { page } = request.page.analysis;
   const fixes = encodingFixes(request, finding);
-  for (const { title, changes } of page ? textRemedies(request, page, finding) : []) {
-    const trial = fixes.some((fix) => fix.title === title) ? undefined : Trial.of(request, changes);
+  const remedies = page ? [...textRemedies(request, page, finding), ...fieldRemedies(request, page, finding)] : [];
+  for (const { title, changes } of remedies) {
+    const trial = Trial.of(request, changes);
     const isGone = trial
       ?.on()
       .result.findings.every(({ code, rule }) => code !== finding.code || rule !== finding.rule);

@@ -6,16 +6,19 @@ import { selectAll } from '../select/select';
 import { withoutCredentials } from '../text/links';
 import { PageText } from '../text/page-text';
 import { UserError } from '../user-error';
+import { showsUtf8 } from './encoding-fixes';
 import { ownUrlOf } from './own-url';
 import { lengthFloor, shortened } from './phrases';
 
 /** A shorter heading, such as "News", could be on any site, so a second phrase backs it up. */
 const DISTINCTIVE_LENGTH = 20;
+/** The items of a list come and go, so a phrase is better taken from around them. */
+const ITEMS = 'li, tr, article + article, article:has(+ article)';
 
 /** A short, commented contract that holds on the page and would fail on an unrelated one. */
 export function starterContract(input: Input, given: Given, fixtures: string[] = []): string {
   const first = analyse(input, defaultContract(), given);
-  const isMislabelled = first.result.findings.some(({ code }) => code === 'encoding-suspect');
+  const isMislabelled = first.result.findings.some(showsUtf8);
   const encodingLines = isMislabelled ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
   const { page, result } = isMislabelled
     ? analyse(input, parseContract(['version: 1', ...encodingLines].join('\n')), given)
@@ -72,12 +75,16 @@ function evidence(page: PageText): string[] {
   )?.text;
   const rules = heading ? [`  - heading: ${yamlString(shortened(heading))}`] : [];
   if (heading && heading.length >= DISTINCTIVE_LENGTH && isInTitle(heading)) return rules;
-  const lines = page.text.split(/[\t\n]/).filter((line) => line && line !== heading);
+  const skip = [page.config.skip, ITEMS].flat();
+  const frame = new PageText(page.document, { ...page.config, skip }, undefined);
+  const line = sentenceOf(frame, heading, DISTINCTIVE_LENGTH) ?? sentenceOf(page, heading, 1);
+  return line ? [...rules, `  - text: ${yamlString(shortened(line))}`] : rules;
+}
+
+function sentenceOf({ text }: PageText, heading: string | undefined, minLength: number): string | undefined {
+  const lines = text.split(/[\t\n]/).filter((line) => line.length >= minLength && line !== heading);
   const sentences = lines.filter((line) => line.length >= 2 * DISTINCTIVE_LENGTH);
   // Digits are what changes: dates, counts and versions.
-  const line =
-    sentences.find((text) => !/\d/.test(shortened(text))) ??
-    sentences[0] ??
-    lines.toSorted((a, b) => b.length - a.length)[0];
-  return line ? [...rules, `  - text: ${yamlString(shortened(line))}`] : rules;
+  const steady = sentences.find((line) => !/\d/.test(shortened(line)));
+  return steady ?? sentences[0] ?? lines.toSorted((a, b) => b.length - a.length)[0];
 }

@@ -1,11 +1,12 @@
 // Trying a change to the contract on the page and the good fixtures before it is offered.
-import { analyse, type Analysis } from '../analyse';
+
 import { type Contract, parseContract } from '../contract/contract';
 import { ContractError, type Edit } from '../contract/contract-error';
 import { applyEdits, editInTurn, setValue } from '../contract/edit';
 import type { RulePath } from '../contract/rule-path';
 import type { YamlValue } from '../contract/yaml-text';
 import { errorsOf, type Finding, passes } from '../result';
+import { type Outcome, outcomeOf } from './outcome';
 import type { Sample } from './proposal';
 
 /** One change, as edits of whatever the contract's source is by then. */
@@ -29,7 +30,7 @@ export interface Bench {
 
 /** A changed contract that is valid. The fixtures are only analysed when asked about. */
 export class Trial {
-  private readonly analyses = new Map<Sample, Analysis>();
+  private readonly outcomes = new Map<Sample, Outcome>();
 
   private constructor(
     private readonly bench: Bench,
@@ -49,10 +50,9 @@ export class Trial {
     }
   }
 
-  on(sample: Sample = this.bench.page): Analysis {
-    if (!this.analyses.has(sample))
-      this.analyses.set(sample, analyse(sample.analysis.source ?? '', this.contract, sample.given));
-    return this.analyses.get(sample)!;
+  on(sample: Sample = this.bench.page): Outcome {
+    if (!this.outcomes.has(sample)) this.outcomes.set(sample, outcomeOf(sample, this.bench.contract, this.contract));
+    return this.outcomes.get(sample)!;
   }
 
   /** The errors that the change brings to a page. */

@@ -6,6 +6,10 @@ const mislabelled = Buffer.from('<meta charset=latin1><p>café');
 const REPLACE = 'Replace the bytes that cannot be read (input.onDecodeError: replace)';
 const heading = 'require: [{ heading: Product release notes }]';
 
+const table = (header) => `<table><tr><th>${header}<tr><td>1</table>`;
+const column = 'fields: { rows: { table: table, fields: { p: { column: Price } } } }';
+const typed = (type) => `fields: { v: { select: p, type: ${type} } }`;
+
 test.each<[string, unknown, string, unknown[], string[]]>([
   ['encoding-suspect', mislabelled, '', [], ['Read pages as utf-8 (input.encoding: utf-8)']],
   ['encoding-suspect', mislabelled, '', [Buffer.from('<meta charset=latin1>é', 'latin1')], []],
@@ -69,6 +73,40 @@ test.each<[string, unknown, string, unknown[], string[]]>([
     'text: { links: true }',
     [],
     ['Resolve links against https://example.org/a'],
+  ],
+  ['missing-field', '<p>a', 'fields: { note: .note }', [], ['Make note optional']],
+  [
+    'ambiguous-field',
+    '<b class=now>1</b><b>2</b>',
+    'fields: { n: b }',
+    [],
+    ['Narrow n to .now', 'Take the first match for n', 'Take all matches for n'],
+  ],
+  [
+    'missing-column',
+    table('Prices'),
+    column,
+    [],
+    ['Read p from the column "Prices"', 'Accept the column "Prices" as well'],
+  ],
+  ['missing-column', table('Price in euros'), column, [table('Price')], ['Accept the column "Price in euros" as well']],
+  ['missing-column', table('Colour'), column, [], []],
+  [
+    'wrong-type',
+    '<p>03/04/2026',
+    typed('date'),
+    [],
+    ['Read v with the day first (format: d/M/yyyy)', 'Read v with the month first (format: M/d/yyyy)'],
+  ],
+  ['wrong-type', '<html lang=de><p>1.200,5', typed('number'), [], ["Read v in the page's language (locale: de)"]],
+  ['wrong-type', '<p>12 GB', typed('integer'), [], ['Allow the unit "GB" beside v']],
+  ['wrong-type', '<p>12k', typed('integer'), [], []],
+  [
+    'wrong-type',
+    '<meta property=og:url content=https://example.org/><a href=b>c</a>',
+    'fields: { v: { select: a, attr: href, type: url } }',
+    [],
+    ['Resolve links against https://example.org/'],
   ],
 ])('%s: %#', (code, page, rules, fixtures, expected) => {
   const fixes = fixesFor(code, page, `version: 1\n${rules}\n`, fixtures);

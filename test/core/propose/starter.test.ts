@@ -23,6 +23,7 @@ test.each([
   '<h1>News</h1><p>The harbour bridge reopens to cyclists this spring.',
   'plain text: with # signs',
   '<h1>2026</h1>',
+  Buffer.from('<meta charset=euc-kr><p>Only 5 € '),
   `<p>${'😀'.repeat(100)}`,
   '<main></main><p>All of the text is outside',
   '<nav>Only navigation</nav>',
@@ -36,4 +37,11 @@ test.each([
 
 test('a page without text is no start', () => {
   expect(() => starterContract('<p>', given)).toThrow('A contract cannot start from this page (contract-failed).');
+});
+
+test('the phrase comes from around a list, whose items will change', () => {
+  const items = '<article>A long sentence about what is new in this one release.</article>'.repeat(2);
+  expect(starterContract(`<h1>News</h1>${items}<p>Published by the Acme team`, given)).toContain(
+    '- text: Published by the Acme team\n',
+  );
 });

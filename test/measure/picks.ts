@@ -1,0 +1,90 @@
+// Puts the cursor on seeded elements of real pages, under each page's starter contract, and checks every proposal by a
+// fresh analysis. Usage: picks.ts FOLDER [SEED]
+import { createHash } from 'node:crypto';
+import { type Contract, parseContract } from '../../core/contract/contract';
+import { applyEdits } from '../../core/contract/edit';
+import type { Trace } from '../../core/fields/trace';
+import { ancestorsOf, type Element, rangeOf } from '../../core/parse/tree';
+import { proposeActions } from '../../core/propose/actions';
+import { holds } from '../../core/propose/enclosing-list';
+import type { Proposal } from '../../core/propose/proposal';
+import { selectorsFor, usesPosition } from '../../core/propose/selector';
+import type { Range } from '../../core/range';
+import { selectAll } from '../../core/select/select';
+import { UserError } from '../../core/user-error';
+import { sampleOf, startedPages } from './started-pages';
+
+const [folder, seed = '1'] = process.argv.slice(2);
+const counts: Record<string, number> = {};
+const count = (what: string) => (counts[what] = (counts[what] ?? 0) + 1);
+const times: { ms: number; bytes: number }[] = [];
+const lengths: number[] = [];
+
+function reaches(trace: Trace, picked: Range): boolean {
+  if (trace.kind === 'value')
+    return trace.items.some(({ range }) => holds(range, picked) || holds(picked, range) || trace.name === 'link');
+  return trace.records.some(({ range }) => holds(range, picked));
+}
+
+function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer, element: Element): boolean {
+  const { result, page, trace } = sampleOf('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
+  if (result.status !== (kind === 'reject' ? 'error-page' : kind === 'empty' ? 'empty' : 'ok')) return false;
+  const picked = { start: element.start, end: element.start + 1 };
+  const isAround = (region: Element) => holds(rangeOf(region), picked);
+  if (kind === 'skip') return page!.rendering.skipped.some((skip) => isAround(skip.element));
+  if (kind === 'root') return page!.roots.length === 1 && isAround(page!.roots[0]!);
+  return kind === 'field' || kind === 'records' ? reaches(trace![0]!, rangeOf(element)) : true;
+}
+
+for (const { name, bytes, starter } of startedPages(folder!)) {
+  if (starter instanceof UserError) continue;
+  const sample = sampleOf(name, bytes, starter);
+  const page = sample.analysis.page!;
+  // What a user would point at: an element with visible text of its own.
+  const holders = page
+    .whole()
+    .mapped()
+    .pieces.filter(({ text }) => text.trim())
+    .map(({ node }) => node.parent as Element);
+  const pickable = [...new Set(holders)].filter((each) => !each.isImplied && ancestorsOf(each).length > 1);
+  const element =
+    pickable[
+      createHash('sha256')
+        .update(seed + name)
+        .digest()
+        .readUInt32BE() % pickable.length
+    ];
+  if (!element) continue;
+  count('picks');
+  const [selector = ':not(*)'] = selectorsFor(page.document, [element]);
+  const matches = selectAll(page.document, selector, '');
+  if (matches.length === 1 && matches[0] === element) count('selector selects just the picked element');
+  else console.log(`${name}: ${selector} misses offset ${element.start}`);
+  if (!usesPosition(selector)) count('selector needs no position');
+  lengths.push(selector.length);
+  const started = performance.now();
+  const selection = { start: element.start, end: element.start };
+  const proposals = proposeActions({ contract: starter, page: sample, selection, goodFixtures: [] });
+  times.push({ ms: Math.round(performance.now() - started), bytes: bytes.length });
+  if (!proposals.some(({ kind }) => kind === 'field')) console.log(`${name}: no field at offset ${element.start}`);
+  for (const proposal of proposals) {
+    count(`${proposal.kind} proposals`);
+    if (doesItsJob(proposal, starter, bytes, element)) continue;
+    count('wrong proposals');
+    console.log(`${name} at ${element.start}: wrong: ${proposal.title}`);
+  }
+}
+
+const spread = (values: number[]) => {
+  const sorted = values.toSorted((a, b) => a - b);
+  return {
+    count: sorted.length,
+    median: sorted[sorted.length >> 1],
+    p95: sorted[Math.floor(sorted.length * 0.95)],
+    max: sorted.at(-1),
+  };
+};
+console.log({ 'wrong proposals': 0, ...counts });
+console.log('selector length', spread(lengths));
+console.log('ms', spread(times.map(({ ms }) => ms)));
+console.log('ms on pages over 1 MB', spread(times.filter(({ bytes }) => bytes > 1e6).map(({ ms }) => ms)));
