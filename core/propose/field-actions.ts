@@ -10,10 +10,10 @@ import { loose, read, settled, textsOf, valueAttribute, written } from './draft'
 import { type Enclosing, holds, itemsOf } from './enclosing-list';
 import type { Candidate } from './list-proposal';
 import { freeName, hintOf, valueName } from './naming';
-import { partsOf } from './parts';
+import { partsOf, SAMPLE_SIZE } from './parts';
 import type { Picked } from './pick';
 import type { Proposal } from './proposal';
-import { SAMPLE_SIZE } from './record-actions';
+
 import { selectorsFor } from './selector';
 import { columnCandidate } from './table-action';
 import { type Bench, setting, Trial } from './trial';
@@ -103,13 +103,14 @@ function bestOffer(
   let tried = 0;
   for (const candidate of candidates) {
     if (++tried > MAX_SELECTORS) break;
+    if (Object.values(siblings).some((other) => readsSame(other, candidate.field))) return undefined;
     const readings = read(bench, nested(within?.node, { draft: loose(candidate.field) }))('draft');
     const own = readings[0]!
       .flatMap(({ items }) => items)
       .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
     const field = settled(page, candidate.field, readings, candidate.hint);
     if (!own || (selected && own.value !== selected) || (field.many && !within)) continue;
-    if (Object.values(siblings).some((other) => readsSame(other, field))) return undefined;
+
     const name = freeName(candidate.nameFor(field, textsOf(readings[0]!)), Object.keys(siblings));
     options[field.optional ? 'push' : 'unshift']({ name, field });
     if (!field.optional || within) break;
@@ -130,5 +131,6 @@ function nested(list: FieldNode | undefined, fields: FieldMap): FieldMap {
 
 function readsSame(other: string | Field, field: Field): boolean {
   const long = typeof other === 'string' ? { select: other } : other;
-  return (['select', 'column', 'attr', 'pattern'] as const).every((key) => long[key] === field[key]);
+  const isSamePart = field.pattern === undefined || field.pattern === long.pattern;
+  return isSamePart && (['select', 'column', 'attr'] as const).every((key) => long[key] === field[key]);
 }

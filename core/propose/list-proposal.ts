@@ -13,12 +13,13 @@ export interface Candidate {
   field: Field;
   /** What the page calls it. */
   hint: string;
+  /** The page names it as data, so it is no mere label even if a few records agree on it. */
+  isData?: boolean;
   nameFor: (field: Field, texts: string[]) => string;
 }
 
-export interface Child {
+export interface Child extends Candidate {
   name: string;
-  field: Field;
   readings: Readings;
 }
 
@@ -33,7 +34,7 @@ export function childrenFor(bench: Bench, page: PageText, source: Field, candida
     const readings = readingsOf(String(index));
     const texts = textsOf(readings[0]!);
     const field = settled(page, candidate.field, readings, candidate.hint);
-    return texts.length > 0 ? { name: candidate.nameFor(field, texts), field, readings } : [];
+    return texts.length > 0 ? { ...candidate, name: candidate.nameFor(field, texts), field, readings } : [];
   });
 }
 

@@ -1,21 +1,21 @@
 // Names for fields and lists, taken from what the page calls things.
 import type { Field } from '../contract/field-schema';
-import { ancestorsOf, type Element, rawTextOf } from '../parse/tree';
+import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../parse/tree';
 import { adapter } from '../select/adapter';
 import { HEADINGS } from '../text/defaults';
-import { kindOfName, wordsOf } from './names';
-import { ownNameOf } from './repeats';
+import { classesOf, kindOfName, wordsOf } from './names';
+import { ownNameOf, signatureOf } from './repeats';
 import { labelStep } from './steps';
 
 const FILLER =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
 const BY_TAG = new Map([
   ['time', 'date'],
-  ['img', 'image'],
+
   ['li', 'item'],
   ['dt', 'term'],
   ['dd', 'description'],
-  ['p', 'summary'],
+  ['p', 'text'],
   ['title', 'pageTitle'],
   ['pre', 'code'],
   ['code', 'code'],
@@ -35,7 +35,9 @@ const BY_TYPE = new Map([
 /** "Unit price (EUR)" gives unitPrice. Empty if the text has no letters. */
 export function nameFromText(text: string): string {
   const words = wordsOf(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
-  return /\p{L}/u.test(words.join('')) ? camelCase(words.slice(0, 4)) : '';
+  // A name that starts with a digit is awkward in code.
+  const start = words.findIndex((word) => /\p{L}/u.test(word));
+  return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, 4));
 }
 
 /** `record` is what the value stands in, whose name need not be repeated: `release-date` in a `release` is `date`. */
@@ -48,14 +50,20 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
   const own = wrappers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
   const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
+  // In a wider table, the cell before is just another value.
+  const isPair = element.name !== 'td' || childrenOf(element.parent!).length === 2;
+  const isTeaser =
+    element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
   const name =
-    (label && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
+    (element.name === 'img' && 'image') ||
+    (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
     (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||
     (own && camelCase(own.slice(-2))) ||
     (isPrice ? 'price' : BY_TYPE.get(field.type ?? '')) ||
+    (isTeaser && 'summary') ||
     (element.name === 'a' && record ? 'title' : BY_TAG.get(element.name)) ||
     'text';
-  return field.many ? pluralOf(name === 'summary' ? 'paragraph' : name) : name;
+  return field.many ? pluralOf(element.name === 'p' && !own ? 'paragraph' : name) : name;
 }
 
 /** What the page calls a value and its surroundings, as evidence of its type. */
@@ -64,25 +72,23 @@ export function hintOf(element: Element): string {
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
 
-export function listName(first: Element): string {
+/** `heads` are the first elements of the records, or a table. */
+export function listName(heads: readonly Element[]): string {
+  const [first] = heads as [Element];
   const holders = [first, ...ancestorsOf(first).slice(0, 3)].filter(({ name }) => name !== 'body' && name !== 'html');
-  const [own = [], ...outer] = holders.map((element) => nameWords(element));
+  const isShared = heads.every(
+    (head) => classesOf(head).includes(ownNameOf(first)!) || signatureOf(head) === signatureOf(first),
+  );
+  const own = isShared ? camelCase(nameWords(first).slice(-2)) : '';
+  // A holder's name only says what it holds if it is a plural: `top-stories`, but not `sidebar`.
+  const around = holders.flatMap((holder) => nameWords(holder).findLast((word) => /[^su]s$/.test(word)) ?? [])[0];
   if (first.name === 'table') {
-    const caption = adapter.getChildren(first).find((child) => (child as Element).name === 'caption');
-    return (
-      camelCase(own.slice(-2)) ||
-      (caption && nameFromText(rawTextOf(caption as Element))) ||
-      headingName(holders) ||
-      'rows'
-    );
+    const caption = childrenOf(first).find(({ name }) => name === 'caption');
+    return (caption && nameFromText(rawTextOf(caption))) || around || headingName(holders) || own || 'rows';
   }
   if (HEADINGS.has(first.name))
-    return own.length > 0 && !/title|head/.test(own.join()) ? pluralOf(own.at(-1)!) : 'sections';
-  if (own.length > 0) return pluralOf(camelCase(own.slice(-2)));
-  const around = outer.find(({ length }) => length > 0);
-  return (
-    (around && camelCase(around.slice(-2))) || headingName(holders) || (first.name === 'article' ? 'articles' : 'items')
-  );
+    return around ?? (heads.every((head) => /\d\.\d/.test(rawTextOf(head))) ? 'releases' : 'sections');
+  return (own && pluralOf(own)) || around || headingName(holders) || (first.name === 'article' ? 'articles' : 'items');
 }
 
 /** `name`, or the first of name2, name3… that is free. */

@@ -1,5 +1,6 @@
-import { analyse } from '../analyse';
+import { analyse, type Analysis } from '../analyse';
 import type { Contract } from '../contract/contract';
+import type { Config } from '../contract/schema';
 import type { Trace } from '../fields/trace';
 import { Refusal } from '../refusal';
 import type { Finding, Status } from '../result';
@@ -27,12 +28,36 @@ export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: C
   const findings: Finding[] = [];
   const trace: Trace[] = [];
   try {
-    const isSameText = JSON.stringify(config.text) === JSON.stringify(old.config.text);
+    const isSameText = isSame(config.text, old.config.text);
     const page = isSameText ? analysis.page : new PageText(document, config.text, url);
-    const status = judge(page, config, { now: given.now, hasReplacements }, { findings, trace });
-    return { result: { status, findings }, page, trace };
+    const kept = page.text ? untouched(analysis, old.config, config) : [];
+    const fields = Object.entries(config.fields).filter(([name]) => !kept.some((field) => field.name === name));
+    const rest = { ...config, fields: Object.fromEntries(fields) };
+    const status = judge(page, rest, { now: given.now, hasReplacements }, { findings, trace });
+    const hasRecords = kept.some(({ kind }) => kind === 'list');
+    return {
+      result: { status: status === 'empty' && hasRecords ? 'ok' : status, findings },
+      page,
+      trace: [...kept, ...trace],
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { result: { status: error.status, findings: [...findings, error.finding] } };
   }
+}
+
+/** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
+function untouched({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
+  const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
+  if (result.status === 'error-page' || !isSame(reach(old), reach(changed))) return [];
+  return trace.filter(
+    ({ name, rule, state }) =>
+      state === 'ok' &&
+      isSame(old.fields[name], changed.fields[name]) &&
+      !result.findings.some((finding) => finding.rule?.startsWith(rule)),
+  );
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
 }

@@ -13,6 +13,8 @@ export interface Part {
   spread: number;
 }
 
+/** Enough items to learn their parts from. All of them are then read. */
+export const SAMPLE_SIZE = 40;
 /** Without a name, these are told apart by their place. */
 const SLOT = /^(?:td|th|dd|span|div)$/;
 const MAX_FIXED_LINKS = 3;
@@ -48,6 +50,8 @@ export function partsOf(items: readonly Item[]): Part[] {
 }
 
 function keyOf(element: Element, parentRole: number | undefined): string {
+  // Lists give their first items a higher heading.
+  if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
   const label = /^(?:dd|td)$/.test(element.name) ? labelStep(element)?.text : undefined;
   return label ?? `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;

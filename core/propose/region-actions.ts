@@ -1,6 +1,6 @@
 // Skip this region; use it as the root.
 import { appendValue } from '../contract/edit';
-import { ancestorsOf, type Element } from '../parse/tree';
+import { descendantsOf, type Element } from '../parse/tree';
 import { selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
 import type { Picked } from './pick';
@@ -14,6 +14,7 @@ const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav
 const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
 /** Steps that cost less are an element's own name, rather than its tag or its looks. */
 const NAMED_COST = 3.9;
+const MAX_CONTAINERS = 20;
 
 export function regionActions(bench: Bench, page: PageText, { lineage }: Picked): (Proposal | undefined)[] {
   if (lineage.some((element) => page.rules.skipRule(element))) return [];
@@ -24,7 +25,7 @@ export function regionActions(bench: Bench, page: PageText, { lineage }: Picked)
   const nearest = inside.find((element) => page.rules.isBlock(element) || isNamed(element));
   const around =
     inside.find(({ name }) => FURNITURE.test(name)) ?? inside.find((e) => CONTAINER.test(e.name) && isNamed(e));
-  const containers = lineage.filter(({ name }) => CONTAINER.test(name));
+  const containers = lineage.filter(({ name }) => CONTAINER.test(name)).slice(0, MAX_CONTAINERS);
   const roots = [
     containers.find((element) => element === lineage[0] || (isNamed(element) && !isRepeated(page, element))),
     lineage.find(({ name }) => name === 'main'),
@@ -47,7 +48,8 @@ function skipping(bench: Bench, page: PageText, region: Element): Proposal | und
   const { text, cost } = stepsOf(region)[0]!;
   const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
-  const tolerates = (other: Element): boolean => ancestorsOf(other).includes(region);
+  const inner = new Set(descendantsOf(region));
+  const tolerates = (other: Element): boolean => inner.has(other);
   return all ?? firstOf(selectorsFor(page.document, [region], { tolerates }), (s) => attempt(s, 'this region'), 2);
 }
 

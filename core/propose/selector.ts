@@ -60,7 +60,7 @@ function withContent(goal: Goal, step: Step | undefined): Step[] {
       .slice(0, 12)
       .map((element) => stepsOf(element)[0]!),
   );
-  const steps = inner.map(({ text, cost }) => ({ text: `${step.text}:has(${text})`, cost: step.cost + cost + 4 }));
+  const steps = inner.map(({ text, cost }) => ({ text: `${step.text}:has(${text})`, cost: step.cost + cost + 6 }));
   return steps.filter(({ text }) => goal.covers(text)).slice(0, 4);
 }
 

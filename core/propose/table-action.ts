@@ -26,7 +26,7 @@ export function tableAction(bench: Bench, page: PageText, { lineage }: Picked): 
   return firstOf(selectorsFor(page.document, [element]), (selector) => {
     const source: Field = { table: selector, except };
     const children = childrenFor(bench, page, source, candidates);
-    const { trial, list } = (children[0] && addList(bench, listName(element), source, children)) ?? {};
+    const { trial, list } = (children[0] && addList(bench, listName([element]), source, children)) ?? {};
     if (!trial || !list) return undefined;
     const size = `${plural(list.records.length, 'row')}, ${plural(children.length, 'field')}`;
     return { kind: 'table', title: `Extract this table (${list.name}: ${size})`, edits: trial.edits };

@@ -4,10 +4,11 @@ import { createHash } from 'node:crypto';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
 import type { Trace } from '../../core/fields/trace';
-import { ancestorsOf, type Element, rangeOf } from '../../core/parse/tree';
+import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import { proposeActions } from '../../core/propose/actions';
 import { holds } from '../../core/propose/enclosing-list';
 import type { Proposal } from '../../core/propose/proposal';
+import { repeatsAround } from '../../core/propose/repeats';
 import { selectorsFor, usesPosition } from '../../core/propose/selector';
 import type { Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
@@ -20,10 +21,13 @@ const count = (what: string) => (counts[what] = (counts[what] ?? 0) + 1);
 const times: { ms: number; bytes: number }[] = [];
 const lengths: number[] = [];
 
-function reaches(trace: Trace, picked: Range): boolean {
-  if (trace.kind === 'value')
-    return trace.items.some(({ range }) => holds(range, picked) || holds(picked, range) || trace.name === 'link');
-  return trace.records.some(({ range }) => holds(range, picked));
+function reaches(trace: Trace, element: Element): boolean {
+  const own = rangeOf(element);
+  if (trace.kind === 'list') return trace.records.some(({ range }) => holds(range, own));
+  // The value may be that of the heading or link around the element.
+  const places = [element, ...ancestorsOf(element).slice(0, 2)];
+  const isAt = (range: Range) => (place: Element) => holds(startTagOf(place), range) || range.start === place.start;
+  return trace.items.length === 1 && places.some(isAt(trace.items[0]!.range));
 }
 
 function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer, element: Element): boolean {
@@ -33,7 +37,7 @@ function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer,
   const isAround = (region: Element) => holds(rangeOf(region), picked);
   if (kind === 'skip') return page!.rendering.skipped.some((skip) => isAround(skip.element));
   if (kind === 'root') return page!.roots.length === 1 && isAround(page!.roots[0]!);
-  return kind === 'field' || kind === 'records' ? reaches(trace![0]!, rangeOf(element)) : true;
+  return kind === 'field' || kind === 'records' ? reaches(trace![0]!, element) : true;
 }
 
 for (const { name, bytes, starter } of startedPages(folder!)) {
@@ -61,6 +65,11 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
   if (matches.length === 1 && matches[0] === element) count('selector selects just the picked element');
   else console.log(`${name}: ${selector} misses offset ${element.start}`);
   if (!usesPosition(selector)) count('selector needs no position');
+  const isListed = [...repeatsAround([element, ...ancestorsOf(element).slice(0, -2)])].some(
+    ({ kind }) => kind === 'each',
+  );
+  if (!isListed) count('picks outside a list of look-alikes');
+  if (!isListed && !usesPosition(selector)) count('of those, needing no position');
   lengths.push(selector.length);
   const started = performance.now();
   const selection = { start: element.start, end: element.start };

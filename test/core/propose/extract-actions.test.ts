@@ -83,7 +83,7 @@ test('inside a record, a field is that of the record', () => {
 });
 
 test('headings with what follows them are sections', () => {
-  expect(added('records', '<h2>‸1.2.0</h2><ul><li>a<li>b</ul><h2>1.1.0</h2><ul><li>c</ul>')).toBe(`sections:
+  expect(added('records', '<h2>‸1.2.0</h2><ul><li>a<li>b</ul><h2>1.1.0</h2><ul><li>c</ul>')).toBe(`releases:
     sections: h2
     key: version
     fields:
@@ -124,4 +124,21 @@ test("a second list takes the contract's empty rules to where they belong", () =
   const source = 'version: 1\nempty:\n  - text: Closed\nfields:\n  news:\n    each: h2\n    fields: { title: h2 }\n';
   const action = actionsAt(`<h2>a</h2>${TABLE}`, source, ['<p>Closed']).find(({ kind }) => kind === 'table');
   expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], plans: [] } });
+});
+
+test('an item without any of the values is no record, so the fields stay required', () => {
+  expect(added('records', '<ul id=stories><li><h3>‸A</h3><li><h3>B</h3><li><h3>C</h3><li>Sponsored</ul>'))
+    .toBe(`stories:
+    each: li:has(h3)
+    key: title
+    fields:
+      title: h3`);
+});
+
+test('a skip that would empty a required field is not offered', () => {
+  const source = `${BARE}fields:\n  total: p\n`;
+  expect(actionsAt('<h1>a</h1><p><b class=sum>‸1</b>', source).map(({ title }) => title)).not.toContain(
+    'Skip this region (.sum)',
+  );
+  expect(actionsAt('<h1>a</h1><p><b class=sum>‸1</b>').map(({ title }) => title)).toContain('Skip this region (.sum)');
 });
