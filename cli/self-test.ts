@@ -17,6 +17,9 @@ export interface ProbeResult {
 
 const PAGE = '<main><h1>Caf&eacute;</h1><nav>Menu</nav><table><tr><td>a<td>b</table><script>x</script></main>';
 const TEXT = 'text: { root: main, skip: nav }';
+const TYPED_FIELDS = `fields:
+  price: { select: b, type: number, locale: de }
+  time: { select: i, type: datetime, locale: fr, format: 'd MMMM yyyy HH:mm', timeZone: Europe/Paris }`;
 
 const contract = (rules: string): ReturnType<typeof parseContract> => parseContract(`version: 1\n${rules}`);
 const decoded = (charset: string, hex: string): unknown =>
@@ -40,6 +43,11 @@ const PROBES: Probe[] = [
         (rules) => check(PAGE, contract(rules)).status,
       ),
     expected: ['ok', 'contract-failed', 'error-page'],
+  },
+  {
+    name: 'locales and time zones',
+    run: () => check('<b>1.234,5</b> <i>4 mars 2026 10:00</i>', contract(TYPED_FIELDS)).fields,
+    expected: { price: 1234.5, time: '2026-03-04T09:00:00Z' },
   },
 ];
 

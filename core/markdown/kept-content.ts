@@ -11,6 +11,8 @@ import { isDataTable, spanOf } from './tables';
 
 /** Lists and quotes that nest deeper than this go on as paragraphs. */
 const MAX_DEPTH = 24;
+/** An address is repeated in each paragraph of its link, so a huge one would multiply the page's size. */
+const MAX_ADDRESS_LENGTH = 4096;
 const LIST = /^(ul|ol|menu|dir)$/;
 const MARKS: [RegExp, string][] = [
   [/^(b|strong)$/, 'strong'],
@@ -97,7 +99,8 @@ class Walker {
     if (name !== 'a') return element(name);
     const written = node.attribute('href')?.trim();
     const href = written && (resolveUrl(written, this.page.baseUrl()) ?? written);
-    return href && !/^(javascript|vbscript|data):/i.test(href) ? element(name, { href }) : undefined;
+    const isUsable = href && href.length <= MAX_ADDRESS_LENGTH && !/^(javascript|vbscript|data):/i.test(href);
+    return isUsable ? element(name, { href }) : undefined;
   }
 
   /** Markdown has no captions, so they go above the table. */

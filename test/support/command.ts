@@ -5,8 +5,8 @@ export const PROJECT = join(__dirname, '../..');
 export const COMMAND = join(PROJECT, 'dist/html-contract.cjs');
 
 /** Runs a program to its end without blocking, so that a server in the same test can answer it. */
-export function run(program: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, FORCE_COLOR: '0', ...env } });
+export function run(program: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}, options = {}) {
+  const child = spawn(program, args, { ...options, cwd, env: { ...process.env, FORCE_COLOR: '0', ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

@@ -1,0 +1,155 @@
+import { readdirSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { listen, serve, site } from '../support/site';
+import { BAD, codesOf, CONTRACT, GOOD, project } from './samples';
+
+const AT_ONCE = { 'retry-after': '0' };
+const LINKS = { 'news.extract.yaml': 'version: 1\ntext: { links: true }\n' };
+const outcome = ({ code, result }) => [code, result.retryable, ...codesOf(result)];
+
+test.each([
+  ['identity', GOOD],
+  ['gzip', gzipSync(GOOD)],
+  ['br', brotliCompressSync(GOOD)],
+])('reads a body in %s', async (coding, body) => {
+  const { url } = await site(serve(body, 200, { 'content-encoding': coding }));
+  expect((await project().checkJson(url)).result).toMatchObject({ page: url, text: 'News\nFirst\nSecond' });
+});
+
+test('the charset decodes the page, and the final URL is the base for links, also for the fixture', async () => {
+  const page = serve(Buffer.from('<a href="b">\x80 5</a>', 'latin1'), 200, {
+    'content-type': 'text/html; charset=cp1252',
+  });
+  const { url, host } = await site((request, response) =>
+    (request.url === '/prices' ? serve('', 302, { location: '/new/a' }) : page)(request, response),
+  );
+  const { checkJson, add, command, read } = project(LINKS);
+  const text = `€ 5 <${url}/new/b>`;
+  expect((await checkJson(`${url}/prices`)).result.text).toBe(text);
+  await add(`http://user:secret@${host}/prices`, '-H', 'X-Key: secret');
+  const expectation = read('news/prices.news.expected.json');
+  expect(JSON.parse(expectation)).toMatchObject({
+    text: [text],
+    contentType: 'text/html; charset=cp1252',
+    url: `${url}/new/a`,
+  });
+  expect(expectation).not.toContain('secret');
+  expect((await command('test')).code).toBe(0);
+});
+
+test('credentials go to their own origin only, and into no output or file', async () => {
+  const other = await site(serve('<a href="b">x</a>'));
+  const own = await site(serve('', 307, { location: other.url }));
+  const { checkJson, read } = project(LINKS);
+  const headers = ['-H', 'Cookie: a=secret', '-H', 'cookie: b=secret'];
+  const run = await checkJson(`http://user:secret@${own.host}/`, ...headers, '--baseline', 'b.json');
+  const sent = [own, other].map(({ requests: [{ headers }] }) => [headers.authorization, headers.cookie]);
+  expect(sent).toEqual([
+    [`Basic ${btoa('user:secret')}`, 'a=secret; b=secret'],
+    [undefined, undefined],
+  ]);
+  expect(run.result).toMatchObject({ status: 'ok', page: `${own.url}/` });
+  expect(run.stdout + run.stderr + read('b.json')).not.toContain('secret');
+});
+
+test.each([
+  [408, true, 3],
+  [429, true, 3],
+  [503, true, 3],
+  [204, false, 1],
+  [206, false, 1],
+  [403, false, 1],
+  [404, false, 1],
+])('HTTP %i: retryable %s, %i attempts', async (status, retryable, attempts) => {
+  const { url, requests } = await site(serve(GOOD, status, AT_ONCE));
+  expect([...outcome(await project().checkJson(url)), requests.length]).toEqual([
+    3,
+    retryable,
+    'http-status',
+    attempts,
+  ]);
+});
+
+test('a retry waits as the server asks, and can succeed', async () => {
+  const replies = [serve('', 429, { 'retry-after': '1' }), serve(GOOD)];
+  const { url } = await site((request, response) => replies.shift()(request, response));
+  expect(await project().checkJson(url)).toMatchObject({
+    code: 0,
+    stderr: 'Expected the page, but the server answered HTTP 429 Too Many Requests. Trying again in 1 s.\n',
+  });
+});
+
+test.each(['3600', 'Fri, 01 Jan 2100 00:00:00 GMT'])('Retry-After: %s is left to the scheduler', async (wait) => {
+  const { url, requests } = await site(serve('', 503, { 'retry-after': wait }));
+  const run = await project().checkJson(url);
+  expect([...outcome(run), requests.length]).toEqual([3, true, 'http-status', 1]);
+  expect(run.result.findings[0].message).toMatch(/The server asks to wait \d+ s\.$/);
+});
+
+test.each([
+  ['a failing page', serve(BAD), [1, false, 'missing-heading']],
+  ['JSON', serve('{}', 200, { 'content-type': 'application/json' }), [4, false, 'wrong-content-type']],
+  ['a redirect to a file', serve('', 302, { location: 'file:///good.html' }), [3, false, 'invalid-url']],
+])('%s is not tried again', async (_, handler, expected) => {
+  const { url, requests } = await site(handler);
+  expect([outcome(await project().checkJson(url)), requests.length]).toEqual([expected, 1]);
+});
+
+test('a redirect loop ends', async () => {
+  const { url } = await site(serve('', 302, { location: '/' }));
+  expect(outcome(await project().checkJson(url))).toEqual([3, false, 'too-many-redirects']);
+});
+
+test.each([
+  ['no answer', () => {}],
+  ['a stalled body', (_, response) => response.write(GOOD)],
+])('%s times out', async (_, handler) => {
+  const { url } = await site(handler);
+  expect(outcome(await project().checkJson(url, '--timeout', '0.3', '--retries', '0'))).toEqual([3, true, 'timeout']);
+});
+
+test.each([
+  ['its length', 'content-length: 999', GOOD],
+  ['its last chunk', 'transfer-encoding: chunked', `${GOOD.length.toString(16)}\r\n${GOOD}\r\n`],
+  ['the end of its gzip', 'content-encoding: gzip', gzipSync(GOOD).subarray(0, -8)],
+])('a body that ends before %s is no page', async (_, header, body) => {
+  const response = Buffer.concat(
+    [`HTTP/1.1 200 OK\r\nconnection: close\r\n${header}\r\n\r\n`, body].map((part) => Buffer.from(part)),
+  );
+  const host = await listen(createServer((socket) => socket.once('data', () => socket.end(response))));
+  const run = await project().checkJson(`http://${host}`, '--retries', '0');
+  expect(outcome(run)).toEqual([3, true, 'network-error']);
+});
+
+test('https against a plain server fails for good', async () => {
+  const { host } = await site(serve(GOOD));
+  expect(outcome(await project().checkJson(`https://${host}`))).toEqual([3, false, 'tls-failed']);
+});
+
+test.each([
+  ['a body that never ends', (_, response) => response.write(' '.repeat(2000))],
+  ['a small gzip of a large body', serve(gzipSync(' '.repeat(500_000)), 200, { 'content-encoding': 'gzip' })],
+])('the size limit stops %s', async (_, handler) => {
+  const { url } = await site(handler);
+  const { checkJson, root } = project({ 'news.extract.yaml': `${CONTRACT}input: { maxBytes: 1000 }` });
+  expect(outcome(await checkJson(url, '--save-failed', 'failed'))).toEqual([4, false, 'too-large']);
+  expect(readdirSync(root)).not.toContain('failed');
+});
+
+test("--save-failed keeps an error's body under a name without the query", async () => {
+  const { url } = await site(serve('Denied', 403));
+  const { check, path, read } = project();
+  await check(`${url}/news/index.php?token=secret`, '--save-failed', 'failed');
+  const [name] = readdirSync(path('failed'));
+  expect([name, read(`failed/${name}`)]).toEqual([expect.stringMatching(/^news-[\da-f]{12}\.html$/), 'Denied']);
+});
+
+test('add writes nothing after a failed download', async () => {
+  const { url } = await site(serve(GOOD, 404));
+  const { add, root } = project();
+  const stderr = 'Expected the page, but the server answered HTTP 404 Not Found.\n';
+  expect(await add(url)).toEqual({ code: 3, stdout: '', stderr });
+  expect(readdirSync(root)).toEqual(['bad.html', 'good.html', 'news.extract.yaml']);
+});

@@ -1,0 +1,99 @@
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import * as library from '../../dist/library.mjs';
+import { PROJECT, run } from '../support/command';
+import { serve, site } from '../support/site';
+import { BAD, codesOf, CONTRACT, GOOD, NOW, project } from './samples';
+
+const { check, checkUrl, ContractError, createChecker, extract, listFixtures, loadContract, parseContract } = library;
+const contract = parseContract(CONTRACT);
+
+test.each([
+  ['a.mjs', "import { extract } from 'html-contract';"],
+  ['a.cjs', "const { extract } = require('html-contract');"],
+])('the package loads from %s, and runs no command', async (name, load) => {
+  const { root, path } = project({ [name]: `${load} console.log(extract('<p>a<p>b').text);` });
+  mkdirSync(path('node_modules'));
+  symlinkSync(PROJECT, path('node_modules/html-contract'), 'junction');
+  expect(await run(process.execPath, [name], root)).toEqual({ code: 0, stdout: 'a\nb\n', stderr: '' });
+});
+
+test.each(['good.html', 'bad.html'])("gives the command's result for %s", async (page) => {
+  const { checkJson, path, read } = project();
+  const loaded = loadContract(pathToFileURL(path('news.extract.yaml')));
+  const bytes = new TextEncoder().encode(read(page));
+  const { result } = await checkJson(page);
+  for (const input of [read(page), bytes, bytes.buffer])
+    expect({ ...check(input, loaded, { now: NOW }), page }).toEqual(result);
+});
+
+test('an invalid contract throws with its place', () => {
+  expect(() => parseContract('version: 1\nparser: slow')).toThrow(expect.objectContaining({ line: 2, column: 1 }));
+  expect(() => loadContract('none.extract.yaml')).toThrow(ContractError);
+});
+
+test.each([[undefined], [null], [7], [{}]])('%j is invalid input, not an exception', (input) => {
+  expect([check(input, contract).status, extract(input).status]).toEqual(['invalid-input', 'invalid-input']);
+});
+
+test('a wrong contract or option throws', () => {
+  expect(() => check(GOOD, CONTRACT)).toThrow('Expected a contract from parseContract() or loadContract().');
+  expect(() => check(GOOD, contract, { parser: 'slow' })).toThrow('"parser" must be one of');
+  expect(() => extract(GOOD, contract, { format: 'pdf' })).toThrow('"format" must be text or markdown.');
+});
+
+const SPLITTABLE =
+  '\ufeff<main><h1>News</h1>\r\n<p title="a>b">日本 😀 &eacute;<!-- c --><script>"</p>"</script></main>';
+
+test.each([
+  ['UTF-8', Buffer.from(SPLITTABLE), ''],
+  ['UTF-16', Buffer.from(SPLITTABLE, 'utf16le'), ''],
+  ['a string', SPLITTABLE, ''],
+  ['bad bytes', Buffer.from('<p>Caf\xe9 au lait', 'latin1'), ''],
+  ['a page over the limit', Buffer.from(SPLITTABLE), 'input: { maxBytes: 30 }'],
+])('the result for %s does not depend on where chunks split', (_, page, rules) => {
+  const limited = parseContract(CONTRACT + rules);
+  const whole = check(page, limited, { now: NOW });
+  const property = fc.property(fc.array(fc.nat(page.length)), (cuts) => {
+    const checker = createChecker(limited, { now: NOW });
+    const edges = [0, ...cuts.toSorted((a, b) => a - b), page.length];
+    edges.slice(1).forEach((end, index) => checker.write(page.slice(edges[index], end)));
+    expect(checker.end()).toEqual(whole);
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('a checker copies its chunks, and refuses mixed or late ones', () => {
+  const checker = createChecker(contract);
+  const buffer = Buffer.from(GOOD);
+  checker.write(buffer);
+  buffer.fill(0);
+  expect(() => checker.write('x')).toThrow('all bytes or all strings');
+  expect(checker.end().status).toBe('ok');
+  expect(() => checker.write(buffer)).toThrow('after end()');
+});
+
+test('checkUrl downloads and keeps a baseline', async () => {
+  const replies = [serve(GOOD), serve('', 503), serve(BAD), serve(GOOD.replace('First', 'Third'))];
+  const { url } = await site((request, response) => replies.shift()(request, response));
+  const options = { baseline: project().path('b.json'), retries: 0 };
+  expect((await checkUrl(url, contract, options)).changes.state).toBe('first');
+  expect(await checkUrl(url, contract, options)).toMatchObject({ status: 'transport-failed', retryable: true });
+  expect(codesOf(await checkUrl(url, contract, options))).toEqual(['missing-heading']);
+  expect((await checkUrl(new URL(url), contract, options)).changes.lines).toEqual({
+    added: ['Third'],
+    removed: ['First'],
+  });
+  await expect(checkUrl('good.html', contract)).rejects.toThrow('Expected an http or https URL.');
+});
+
+test('a contract without fixtures, or a fixture deleted after it was listed, cannot pass', async () => {
+  const { add, path } = project();
+  expect(() => listFixtures(path('news.extract.yaml'))).toThrow('has no fixtures');
+  await add('good.html');
+  const [fixture] = listFixtures(path('news.extract.yaml'));
+  rmSync(path('news/good.html'));
+  expect(() => fixture.run()).toThrow('Cannot read good.html: no such file or directory.');
+});
