@@ -2,7 +2,7 @@ import { analyse, type AnalyseOptions, type Analysis, refusedResult } from '../c
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
 import { DownloadFailure } from '../project/download/failure';
-import { withoutUserInfo } from '../project/download/url';
+import { withoutSecrets } from '../project/download/url';
 import { type PageOptions, readPage } from '../project/read-page';
 
 export interface PageAnalysis extends Analysis {
@@ -27,5 +27,5 @@ export async function analysePage(
     analysis = { result: { ...refusedResult(error, contract, options.now), retryable }, bytes: body };
   }
   const { status, retryable, ...rest } = analysis.result;
-  return { ...analysis, result: { status, retryable, page: withoutUserInfo(page), ...rest } };
+  return { ...analysis, result: { status, retryable, page: withoutSecrets(page), ...rest } };
 }

@@ -4,7 +4,7 @@ import { PARSER_CHOICES } from '../core/parse/parse';
 import { UserError } from '../core/user-error';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../project/download/options';
-import { isUrl, withoutUserInfo } from '../project/download/url';
+import { isUrl, withoutSecrets } from '../project/download/url';
 import type { PageOptions } from '../project/read-page';
 import { checkUrlOption } from './options';
 import { note } from './terminal';
@@ -21,7 +21,7 @@ export const parserOption = (): Option =>
 /** Says what is wrong when the page was put first, instead of reading it as YAML. */
 export function loadContractArgument(path: string): ContractFile {
   if (!isUrl(path) && !/\.x?html?$/i.test(path)) return loadContractFile(path);
-  throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutUserInfo(path)}. The contract comes first.`);
+  throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutSecrets(path)}. The contract comes first.`);
 }
 
 export interface PageFlags {

@@ -3,7 +3,8 @@ import type { Range } from '../range';
 import type { RulePath } from './rule-path';
 
 export function parseYaml(source: string): Document.Parsed {
-  return parseDocument(source, { prettyErrors: false, merge: true, logLevel: 'error' });
+  // YAML counts a lone CR as a line end, but the library does not. The offsets stay the same.
+  return parseDocument(source.replace(/\r(?!\n)/g, '\n'), { prettyErrors: false, merge: true, logLevel: 'error' });
 }
 
 export interface Located {

@@ -12,6 +12,7 @@ import { quote } from '../../core/wording';
 import { version } from '../../package.json';
 import { type PageBytes, readStream } from '../page-bytes';
 import { DownloadFailure } from './failure';
+import { withoutSecrets } from './url';
 
 type Headers = Record<string, string>;
 
@@ -97,7 +98,7 @@ async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): 
   url.hash = '';
   return {
     bytes,
-    given: { url: withoutCredentials(url.href), contentType: headersDistinct['content-type']?.join(', ') },
+    given: { url: withoutSecrets(url.href), contentType: headersDistinct['content-type']?.join(', ') },
   };
 }
 

@@ -6,11 +6,16 @@ export function isUrl(page: string): boolean {
   return /^\s*[a-z][a-z\d+.-]+:\/\//i.test(page);
 }
 
-/** A PAGE argument as it may be shown: as given, less a user name and password. */
-export function withoutUserInfo(page: string): string {
+/** Only names that hardly ever tell one page from another. */
+const SECRET_PARAMETER =
+  /([?&](?:(?:access|auth|api|private|x-amz-security)[-_]?token|token|(?:api|access)[-_]?key|(?:client_)?secret|password|sig|(?:x-amz-|x-goog-)?(?:signature|credential))=)[^&#]+/gi;
+
+/** A PAGE argument as it may be shown and stored: as given, less a user name, a password and tokens in its query. */
+export function withoutSecrets(page: string): string {
   if (!isUrl(page)) return page;
   // In a URL that does not parse, the password may be what holds the slash.
-  return page.replace(URL.canParse(page) ? /(?<=:\/\/[/\\]*)[^/\\?#]*@/ : /(?<=:\/\/).*@/s, '');
+  const userInfo = URL.canParse(page) ? /(?<=:\/\/[/\\]*)[^/\\?#]*@/ : /(?<=:\/\/).*@/s;
+  return page.replace(userInfo, '').replace(SECRET_PARAMETER, '$1REDACTED');
 }
 
 /** From the path's last step, or else the host. The query is left out, as it may hold a token. */

@@ -136,3 +136,8 @@ test.runIf(isLinux)('a terminal gets colours and progress, unless NO_COLOR is se
   const plain = await onTerminal(['check', 'news.extract.yaml', 'good.html'], '', { NO_COLOR: '1' });
   expect(plain.screen).toBe('✓ ok  good.html  3 lines, fast parser, utf-8\n');
 });
+
+test.each(['\r\n', '\r'])('a contract saved with a byte order mark and %j reads the same', async (lineEnd) => {
+  const saved = project({ 'news.extract.yaml': `\ufeff${CONTRACT.replaceAll('\n', lineEnd)}` });
+  expect(await saved.check('bad.html')).toEqual(await project().check('bad.html'));
+});

@@ -153,3 +153,13 @@ test('add writes nothing after a failed download', async () => {
   expect(await add(url)).toEqual({ code: 3, stdout: '', stderr });
   expect(readdirSync(root)).toEqual(['bad.html', 'good.html', 'news.extract.yaml']);
 });
+
+test('a token in the query is sent, but neither shown nor stored', async () => {
+  const { url, requests } = await site(serve('<a href="#top">x</a>'));
+  const { add, checkJson, read } = project(LINKS);
+  const [given, shown] = ['hunter2', 'REDACTED'].map((key) => `${url}/news?page=2&api_key=${key}`);
+  expect((await checkJson(given)).result).toMatchObject({ page: shown, text: `x <${shown}#top>` });
+  await add(given);
+  expect(JSON.parse(read('news/news.news.expected.json'))).toMatchObject({ url: shown, text: [`x <${shown}#top>`] });
+  expect(url + requests[0].url).toBe(given);
+});

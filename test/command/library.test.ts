@@ -2,12 +2,20 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import * as library from '../../dist/library.mjs';
+import {
+  check,
+  checkUrl,
+  ContractError,
+  createChecker,
+  extract,
+  listFixtures,
+  loadContract,
+  parseContract,
+} from '../../dist/library.mjs';
 import { PROJECT, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { BAD, codesOf, CONTRACT, GOOD, NOW, project } from './samples';
 
-const { check, checkUrl, ContractError, createChecker, extract, listFixtures, loadContract, parseContract } = library;
 const contract = parseContract(CONTRACT);
 
 test.each([

@@ -56,3 +56,8 @@ test.each(['<ul><li>x', '<blockquote><b><i>x', '<table><tr><td>x'])('%s nested 3
 test('a failure has no Markdown', () => {
   expect(markdown('<p>a', '{ root: main }')).toBeUndefined();
 });
+
+test('a list too large for the converter is a finding', () => {
+  const result = extract(`<ul>${'<p>x'.repeat(140_000)}`, undefined, { format: 'markdown' });
+  expect([result.status, result.text, result.findings[0].code]).toEqual(['parse-failed', undefined, 'markdown-failed']);
+});

@@ -44,12 +44,12 @@ export function project(files: Files = {}) {
     command,
     check,
     add: (...args: string[]) => command('add', 'news.extract.yaml', ...args),
-    async checkJson(...args: string[]) {
+    checkJson: async (...args: string[]) => {
       const { stdout, ...rest } = await check('--json', '--now', NOW, ...args);
       return { ...rest, stdout, result: JSON.parse(stdout) };
     },
     /** Permissions do not bind root, so root runs a copy of the command as nobody. */
-    unprivileged(...args: string[]) {
+    unprivileged: (...args: string[]) => {
       if (process.getuid?.() !== 0) return command(...args);
       const copy = join(workspace().root, 'command.cjs');
       copyFileSync(COMMAND, copy);
@@ -57,7 +57,7 @@ export function project(files: Files = {}) {
       return run(process.execPath, [copy, ...args], folder.root, undefined, {}, { uid: 65534, gid: 65534 });
     },
     /** Through a pseudo-terminal, which joins both outputs and ends lines in CRLF. */
-    async onTerminal(args: string[], input?: string, env = {}) {
+    onTerminal: async (args: string[], input?: string, env = {}) => {
       const line = [process.execPath, COMMAND, ...args].map((word) => `'${word}'`).join(' ');
       const terminal = { FORCE_COLOR: '', NO_COLOR: '', TERM: 'xterm', SHELL: '/bin/sh', ...env };
       const { code, stdout } = await run('script', ['-qec', line, '/dev/null'], folder.root, input, terminal);
