@@ -18,7 +18,7 @@ export interface Row {
 }
 
 export interface Column {
-  /** The header rows' texts, joined with a space. */
+  /** The header rows' texts, joined with a space, without the table's title. */
   header: string;
   /** The lowest header cell. */
   cell?: Element;
@@ -28,6 +28,8 @@ export interface Column {
 
 export interface Table {
   element: Element;
+  /** The text of leading header rows that are one cell across the others. */
+  title: string;
   columns: Column[];
   /** The body rows. */
   rows: Row[];
@@ -53,26 +55,36 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   const firstData = all.findIndex((row) => !isAllTh(row));
   const headerCount = headerRows ?? (inHead || (firstData < 0 ? all.length : firstData) || 1);
   const header = all.slice(0, headerCount);
-  const columns = columnsOf(page, header);
+  const titleRows = header.slice(0, titleRowCount(header));
+  const title = titleRows.map((row) => page.lineOf(row.element)).join(' ');
+  const columns = columnsOf(page, header.slice(titleRows.length));
   if (!columns) return undefined;
   // Long tables repeat their header among the rows.
   const headerLines = new Set(header.map((row) => page.lineOf(row.element)));
   const body = all.slice(headerCount).filter((row) => !isAllTh(row) || !headerLines.has(page.lineOf(row.element)));
-  const table: Table = { element, columns, rows: [] };
+  const table: Table = { element, title, columns, rows: [] };
   table.rows = body.map((row) => ({ ...row, table }));
   return table;
 }
 
-/** The columns under a whole header, ignoring case. */
-export function columnsNamed({ columns }: Table, header: string): Column[] {
+/** The columns under a whole header, ignoring case, with or without the title before it. */
+export function columnsNamed({ title, columns }: Table, header: string): Column[] {
   const wanted = normalizeLine(header).toLowerCase();
-  return columns.filter((column) => column.header.toLowerCase() === wanted);
+  return columns.filter(({ header: own }) =>
+    [own, `${title} ${own}`.trim()].some((name) => name.toLowerCase() === wanted),
+  );
 }
 
 export function cellsUnder({ slots }: Row, columns: readonly Column[]): Element[] {
   return slots
     .filter((slot) => columns.some(({ start, end }) => slot.start < end && start < slot.end))
     .map(({ cell }) => cell);
+}
+
+function titleRowCount(header: GridRow[]): number {
+  const lowest = header.at(-1)?.slots ?? [];
+  const isTitle = ({ slots }: GridRow): boolean => slots.length === 1 && slots[0]!.end > lowest.at(-1)!.start;
+  return lowest.length > 1 ? header.findIndex((row) => !isTitle(row)) : 0;
 }
 
 function isAllTh({ element, slots }: GridRow): boolean {

@@ -59,7 +59,9 @@ function traceErrorPage(page: PageText, config: Config, circumstances: Circumsta
 }
 
 function hasRequiredValue({ fields }: Config, trace: Trace[]): boolean {
-  return fieldTree(fields).some(({ field }, index) => !isOptional(field) && trace[index]!.state === 'ok');
+  return fieldTree(fields).some(
+    ({ field }, index) => !isOptional(field) && ['ok', 'empty'].includes(trace[index]!.state),
+  );
 }
 
 function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {

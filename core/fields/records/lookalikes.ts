@@ -9,6 +9,8 @@ const SAMPLE = 20;
 const TYPICAL_SHARE = 0.75;
 /** Versions, prices, numeric dates and years. A bare small number says nothing. */
 const FIGURE = /\p{Sc} ?\d+|(?<!\d)\d+(?:(?:[.,:/-]\d+)+| ?\p{Sc})|\b(?:19|20)\d\d\b/gu;
+/** Whichever way a date is spelled, it has this. */
+const YEAR = /\b(?:19|20)\d\d\b/;
 
 interface Look {
   text: string;
@@ -35,14 +37,18 @@ export function lookalikesOf(
     typicalOf(looks.map((look) => look[kind])),
   ) as [string[], string[], string[], string[]];
   const smallest = Math.min(...looks.map(({ size }) => size));
+  const largest = Math.max(...looks.map(({ size }) => size));
   const shortest = Math.min(...looks.map(({ text }) => text.length));
   return siblings.filter((sibling) => {
     const look = lookOf(extraction, sibling);
     if (areHeadings) return outline.some((shape) => look.outline.has(shape)) || startsWithHeading(sibling, outline);
-    if (!look.text || look.size < smallest / 2 || look.text.length < shortest / 3) return false;
+    if (!look.text || look.size < smallest / 2 || look.size > largest * 5 || look.text.length < shortest / 3)
+      return false;
     const hasFigures = figures.length > 0 && shareOf(figures, look.figures) > 0.6;
     const tagShare = tags.length > 0 ? shareOf(tags, look.tags) : Number(sibling.name === places[0]!.name);
     if (hasFigures) return figures.length > 1 || tagShare >= 0.5 || smallest > 2;
+    const isSameKind = sibling.name === places[0]!.name && (tags.length > 0 || sibling.name === 'li');
+    if (isSameKind && tagShare === 1 && look.size <= largest * 2) return true;
     return (classes.length > 1 && shareOf(classes, look.classes) > 0.6) || (tags.length > 2 && tagShare > 0.8);
   });
 
@@ -91,7 +97,7 @@ function lookOf({ order, page }: Extraction, element: Element): Look {
     size: all.length,
     tags: new Set(all.slice(1).map(({ name }) => name.replace(/^h\d$/, 'h'))),
     classes: new Set(all.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
-    figures: new Set(text.match(FIGURE)?.map(blur)),
+    figures: new Set(text.match(FIGURE)?.map((figure) => (YEAR.test(figure) ? 'date' : blur(figure)))),
     outline: new Set(/\d/.test(text) ? [blur(text).replace(/\p{L}+/gu, 'a')] : []),
   };
 }

@@ -9,7 +9,7 @@ export interface DateWords {
 }
 
 const TIME =
-  /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?(?: ?((?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?\b|Z\b|UTC\b|[A-Z]{1,3}T\b))?/i;
+  /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[apAP]\.?[mM]\b))(?: ?([apAP])\.?[mM]\b\.?)?(?: ?((?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?\b|Z\b|UTC\b|[A-Z]{1,3}T\b))?/;
 const DAY = /^(\d\d?)(?:st|nd|rd|th|er|º)?$/;
 const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/;
 const EXTRA_WORDS = ['of', 'the', 'at', 'uhr'];
@@ -58,7 +58,7 @@ export function readDateWords(text: string, locale: string): DateWords | undefin
   const day = dayOf((time ? text.replace(time[0], ' ') : text).trim(), locale);
   if (!day || !time) return day && { units: day };
   const [, hours, minute = 0, second = 0, half, zone] = time;
-  if (half && Number(hours) > 12) return undefined;
+  if (Number(hours) > (half ? 12 : 23)) return undefined;
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
   return { units: { ...day, hour, minute: Number(minute), second: Number(second) }, zone };
 }

@@ -8,7 +8,7 @@ import { readDateWords } from './date-words';
 import type { Reading } from './reading';
 
 /** Luxon alone would also take `2026` and `12:30`, and fill in the rest. Groups: day, time, zone. */
-const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
+const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ]((?!24)\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
 const OFFSET = /^(?:Z|UTC?|GMT)?(?:([+-]\d\d?):?([0-5]\d)?)?$/i;
 /** Names that mean one offset everywhere, as `CST` and `IST` do not. */
 const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, MDT: -6, PST: -8, PDT: -7, CET: 1, CEST: 2, JST: 9 }));
@@ -87,7 +87,7 @@ function offsetOf(zone: string): string | undefined {
 
 function adviceFor(text: string, { format, locale = 'en' }: Field): string {
   if (format) return `It does not fit the format ${quote(format)}.`;
-  if (/^\d{1,4}[./-] ?\d\d?[./-] ?\d/.test(text)) {
+  if (!/^\d{4}-\d\d-\d\d/.test(text) && /^\d{1,4}[./-] ?\d\d?[./-] ?\d/.test(text)) {
     return 'Set "format" to say which part is the day and which the month, such as dd/MM/yyyy.';
   }
   return `It is not ISO 8601, RFC 2822, or a day, month name and year in locale ${locale}. Set "pattern", "format" or "locale".`;

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { repeat, run } from './support';
+
+const scripts = (...blocks) =>
+  `<p>x</p>${blocks.map((block) => `<script type="application/ld+json">${block}</script>`).join('')}`;
+const value = (keys, ...blocks) => run(`a: { select: script, ${keys} }`, scripts(...blocks));
+
+test.each([
+  ['json: $.a', '{"a": 12345678901234567890}', '12345678901234567890', '12345678901234567890'],
+  ['json: $.a, type: version', '{"a": 1.10}', '1.10', '1.10'],
+  ['json: $.a, type: number, locale: de', '{"a": 1.25e1}', 12.5, '1.25e1'],
+  ['json: $.a, type: boolean', '{"a": false}', false, 'false'],
+  ['json: $.a', '\r\n//<![CDATA[\r\n{"b": 1,\r\n"a": " x\\u00e9 "}\r\n//]]>\r\n', 'xé', '" x\\u00e9 "'],
+  ['json: $.a', '/* <![CDATA[ */{"a": "x"}/* ]]> */', 'x', '"x"'],
+  ['json: $.a', '<!--{"a": "x"}-->', 'x', '"x"'],
+  ['json: $.a, many: true', '{"a": ["x", null, "y"]}', ['x', 'y'], '"x"'],
+  ["json: '$.a[-1]'", '{"a": ["x", "y"]}', 'y', '"y"'],
+  ['json: $.a', '{"a": "x", "a": "x", "b": 1, "b": 2}', 'x', '"x"'],
+  ['json: $.__proto__.a', '{"__proto__": {"a": "x"}}', 'x', '"x"'],
+  ['json: $.constructor, optional: true', '{}', null, undefined],
+])('%s in %j', (keys, block, a, source) => {
+  const { fields, codes, trace, sourceOf } = value(keys, block);
+  expect([fields.a, codes, sourceOf(trace[0].items[0]?.range)]).toEqual([a, [], source]);
+});
+
+test.each([
+  ['{"a": "x",}', 'invalid-json', '}'],
+  ['{"a": "x", "a": "y"}', 'ambiguous-field', '"y"'],
+  ['{"a": {"b": 1}}', 'wrong-type', '{"b": 1}'],
+])('%s fails even an optional field', (block, code, at) => {
+  expect(value('json: $.a, optional: true', block).findings).toMatchObject([{ code, severity: 'error', at }]);
+});
+
+test('a broken block is only a warning if another gives the value', () => {
+  expect(value('json: $.a', '{"a": ', '{"a": "x"}')).toMatchObject({
+    status: 'ok',
+    fields: { a: 'x' },
+    codes: ['invalid-json'],
+  });
+  expect(value('json: $.a', '{"a": ', '{"b": "x"}')).toMatchObject({
+    status: 'contract-failed',
+    codes: ['invalid-json'],
+  });
+});
+
+test('a broken block does not pass for an empty list', () => {
+  const fields = "l: { select: script, json: '$[*]', fields: { a: $.a } }";
+  expect(run(fields, scripts('[{'), 'empty: [{ text: x }]').codes).toEqual(['invalid-json']);
+});
+
+test.each([1500, 100_000])('nesting %i deep is a finding', (depth) => {
+  expect(value('json: $..a', '['.repeat(depth) + ']'.repeat(depth)).codes).toEqual(['invalid-json']);
+});
+
+test('JSON in an attribute is decoded first', () => {
+  const html = '<p data-props="{&quot;a&quot;: 5}">x</p>';
+  expect(run('a: { select: p, attr: data-props, json: $.a, type: integer }', html).fields).toEqual({ a: 5 });
+});
+
+test('records nest, and a failure sits on its value', () => {
+  const fields =
+    "l: { select: script, json: '$[*]', fields: { id: $.id, m: { json: '$.m[*]', fields: { n: { type: integer } } } } }";
+  expect(run(fields, scripts('[{"id": "a", "m": [1, 2.5]}, {"m": [3]}]'))).toMatchObject({
+    fields: {
+      l: [
+        { id: 'a', m: [{ n: 1 }, { n: null }] },
+        { id: null, m: [{ n: 3 }] },
+      ],
+    },
+    findings: [
+      { code: 'wrong-type', at: '2.5' },
+      { code: 'missing-field', at: '{"m": [3]}', rule: 'fields.l.fields.id' },
+    ],
+  });
+});
+
+test('an object with many members is read', () => {
+  const block = `{${repeat(20_000, (index) => `"k${index}": ${index},`)}"last": 0}`;
+  expect(value('json: $.*, many: true', block).fields.a).toHaveLength(20_001);
+});
