@@ -37,8 +37,10 @@ export function findContents(extraction: Extraction, node: FieldNode, scopes: re
     // Normalizing would change where an address leads.
     return { text: type === 'url' ? text.trim() : normalizeLine(text), range };
   };
+  // At the top, `title` means the page's, and not those of its icons.
+  const isMeant = ({ isHtml }: Element): boolean => isHtml || select !== 'title' || !!node.parent;
   return firstAlternative(extraction, node, scopes, (groups) =>
-    groups.map((elements) => filled({ found: elements.map(contentOf) })),
+    groups.map((elements) => filled({ found: elements.filter(isMeant).map(contentOf) })),
   );
 }
 

@@ -45,3 +45,7 @@ test.each([
     { message: expect.stringContaining(message), range: { start: marked.indexOf('^') } },
   ]);
 });
+
+test.each(['\r\n', '\r'])('a contract whose lines end in %j is read', (end) => {
+  expect(readConfig(['# Note', 'version: 1', 'fields:', '  a: h1', ''].join(end)).config?.fields).toEqual({ a: 'h1' });
+});

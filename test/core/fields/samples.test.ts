@@ -9,7 +9,7 @@ describe.each(['releases', 'prices', 'articles'])('the sample job %s', (job) => 
   const path = new URL(`${job}.extract.yaml`, folder);
 
   test('every page gives its expectation', () => {
-    const runs = listFixtures(path).map(({ name, run }) => ({ name, ...run() }));
+    const runs = listFixtures(path).map((fixture) => ({ name: fixture.name, ...fixture.run() }));
     expect(runs.map(({ name, actual, difference }) => [name, actual.status, difference])).toEqual(
       Object.entries(STATUSES).map(([page, status]) => [`${job}/${page}.html`, status, undefined]),
     );

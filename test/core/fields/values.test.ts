@@ -4,6 +4,7 @@ import { repeat, run } from './support';
 describe('a value', () => {
   test.each([
     ['a: title', '<title> A &amp; B </title>x', 'A & B'],
+    ['a: title', '<title>Page</title><svg><title>Icon</title></svg>x', 'Page'],
     ['a: div', '<div><p>one<script>no</script><p>two&nbsp; three</div>', 'one\ntwo three'],
     ['a: { select: p, attr: DATA-X }', '<p data-x=" a\n b">x', 'a b'],
     ['a: b', '<b></b><b>same</b><b>same</b>', 'same'],
