@@ -6,7 +6,7 @@ import type { PageText } from '../text/page-text';
 import type { Picked } from './pick';
 import type { Proposal } from './proposal';
 import { relaxed } from './relax';
-import { selectorsFor } from './selector';
+import { selectorsFor, usesPosition } from './selector';
 import { stepsOf } from './steps';
 import { type Bench, type Change, firstOf, setting } from './trial';
 
@@ -32,7 +32,7 @@ export function regionActions(bench: Bench, page: PageText, { lineage }: Picked)
   ];
   const distinct = (elements: (Element | undefined)[]): Element[] => [...new Set(elements)].filter((e) => !!e);
   return [
-    ...distinct([nearest, around]).map((region) => skipping(bench, page, region)),
+    ...distinct([nearest, around]).flatMap((region) => skipping(bench, page, region)),
     ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(bench, page, region)),
   ];
 }
@@ -41,7 +41,7 @@ function isRepeated(page: PageText, element: Element): boolean {
   return selectAll(page.document, stepsOf(element)[0]!.text, '').length > 1;
 }
 
-function skipping(bench: Bench, page: PageText, region: Element): Proposal | undefined {
+function skipping(bench: Bench, page: PageText, region: Element): (Proposal | undefined)[] {
   const attempt = (selector: string, what: string): Proposal | undefined =>
     narrowing(bench, 'skip', `Skip ${what} (${selector})`, (source) => appendValue(source, ['text', 'skip'], selector));
   // One advertisement among several is better skipped by its name than by its place.
@@ -50,7 +50,9 @@ function skipping(bench: Bench, page: PageText, region: Element): Proposal | und
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
   const inner = new Set(descendantsOf(region));
   const tolerates = (other: Element): boolean => inner.has(other);
-  return all ?? firstOf(selectorsFor(page.document, [region], { tolerates }), (s) => attempt(s, 'this region'), 2);
+  const alone = (selector: string): Proposal | undefined =>
+    all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
+  return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }
 
 function rooting(bench: Bench, page: PageText, region: Element): Proposal | undefined {

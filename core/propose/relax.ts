@@ -6,7 +6,7 @@ import { plural, quote } from '../wording';
 import { lengthFloor } from './phrases';
 import { type Bench, type Change, setting, Trial } from './trial';
 
-export interface Relaxed {
+interface Relaxed {
   trial: Trial;
   /** What else was changed, to end the title with. */
   note: string;

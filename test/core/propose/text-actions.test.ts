@@ -18,6 +18,11 @@ test.each([
     ['Skip this region (nav li:first-of-type)', 'Skip this region (nav)'],
   ],
   ['skip', '<p class=ad>‸Buy<p>a<p class=ad>Sell', ['Skip all 2 regions like this (.ad)']],
+  [
+    'skip',
+    '<header id=site>‸A</header><header>B</header>c',
+    ['Skip this region (#site)', 'Skip all 2 regions like this (header)'],
+  ],
   ['skip', '<p>‸All there is', []],
   ['root', '<p>a<div id=notes><p>‸b</div>', ['Use this region as the root (#notes)']],
   ['reject', '<title>Sh‸op closed</title><p>a', ['Mark the title "Shop closed" as an error marker']],
