@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import type { Mutant } from '../../core/repair/audit/audit';
+import { plural } from '../../core/wording';
+import { auditContract } from '../../project/repair';
+import { exiting } from '../exit';
+import { CONTRACT, loadContractArgument } from '../flags';
+import { inert } from '../inert';
+import { withMeter } from '../meter';
+import { formatRepair } from '../repair-io';
+import { colors, print, printJson, shown } from '../terminal';
+
+interface AuditFlags {
+  json?: boolean;
+  all?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .summary('find the damage that a contract would let through')
+    .description('Damages the passing fixtures in the ways that sites change. Exits with 1 if a mutant passes with wrong output.')
+    .argument('<contract>', CONTRACT)
+    .option('--all', 'also list the mutants that are caught or harmless')
+    .option('--json', 'print the report as one line of JSON')
+    .action(exiting(audit));
+}
+
+function audit(contractPath: string, { json, all }: AuditFlags): number {
+  const file = loadContractArgument(contractPath);
+  const report = withMeter('auditing', (onProgress) => auditContract(file, onProgress));
+  const { counts, mutants, fixAll } = report;
+  if (json) printJson(report);
+  else {
+    print(colors.bold(shown(file.path)));
+    const listed = mutants.filter(({ outcome }) => all === true || outcome === 'silent' || outcome === 'baseline-only');
+    listed.forEach((mutant, index) => {
+      if (mutant.fixture !== listed[index - 1]?.fixture) print(`  ${inert(mutant.fixture)}`);
+      print(formatMutant(mutant));
+    });
+    if (fixAll) print(`\nThese rules catch the silent mutants, and were checked against every fixture:\n\n${formatRepair(file, fixAll)}`);
+    const baseline = counts['baseline-only'];
+    const tally = `${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent`;
+    print(`\n${plural(mutants.length, 'mutant')}: ${tally}${baseline > 0 ? `, ${baseline} that only "check --baseline" can catch` : ''}`);
+  }
+  return counts.silent > 0 ? 1 : 0;
+}
+
+function formatMutant({ outcome, description, detail, fix }: Mutant): string {
+  const mark = {
+    caught: colors.green('✓ caught'),
+    harmless: colors.green('✓ harmless'),
+    silent: colors.red('✗ silent'),
+    'baseline-only': colors.yellow('- needs a baseline'),
+  }[outcome];
+  const lines = [`${mark}  ${inert(description)}`, `  ${colors.dim(inert(detail))}`];
+  if (fix) lines.push(`  Fix: ${inert(fix.title)}`);
+  return lines.map((line) => `    ${line}`).join('\n');
+}

@@ -1,0 +1,62 @@
+import { basename, resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Shrunk } from '../../core/repair/shrink/shrink';
+import { plural, quote } from '../../core/wording';
+import { planFixture } from '../../project/add-fixture';
+import { planWrite } from '../../project/changes';
+import { nameOf } from '../../project/read-page';
+import { shrinkPage } from '../../project/repair';
+import { exiting } from '../exit';
+import { CONTRACT, forceOption, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
+import { inert } from '../inert';
+import { withMeter } from '../meter';
+import { readPageToRepair } from '../repair-io';
+import { confirm, note, print, shown } from '../terminal';
+import { writeChanges } from '../write-changes';
+
+interface ShrinkFlags extends PageFlags {
+  out?: string;
+  now?: string;
+  force?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .summary('reduce a failing page to a small, clean fixture')
+    .description('Prints a small page that fails in the same way, without private data, and lists the text that had to stay.')
+    .argument('<contract>', CONTRACT)
+    .argument('<page>', PAGE)
+    .option('--out <file>', 'write the small page here')
+    .addOption(nowOption())
+    .addOption(forceOption());
+  withPageFlags(command).action(exiting(shrink));
+}
+
+async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
+  const file = loadContractArgument(contractPath);
+  const page = await readPageToRepair(file, pageArgument, flags);
+  const shrunk = withMeter('shrinking', (onProgress) => shrinkPage(file, page, onProgress));
+  const bytes = Buffer.from(shrunk.input);
+  const path = flags.out && resolve(flags.out);
+  if (path) await writeChanges(planWrite(path, bytes), flags.force);
+  else if (process.stdout.isTTY) print(inert(bytes.toString()));
+  else process.stdout.write(bytes);
+  note(reportOf(shrunk, page.input.length));
+
+  if (await confirm('Add it as a fixture?')) {
+    const fileName = path ? basename(path) : `${nameOf(pageArgument)}-small.html`;
+    await writeChanges(planFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes, flags.force);
+  } else if (path) note(`To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}`);
+  return 0;
+}
+
+function reportOf({ input, status, errors, kept, filler }: Shrunk, originalBytes: number): string {
+  const codes = [...new Set(errors.map(({ code }) => code))].join(', ');
+  const texts = new Set(kept.map(({ place, text }) => `  ${place === 'text' ? '' : `${place}: `}${quote(text, 300)}`));
+  return [
+    `Shrunk from ${originalBytes} to ${plural(input.length, 'byte')}. It is still ${status}${codes && ` (${codes})`}.`,
+    ...(filler > 100 ? [`${filler} characters are filler, for the contract's minLength.`] : []),
+    texts.size > 0 ? 'This text of the original had to stay. Review it before you commit the page:' : 'No text of the original is left.',
+    ...texts,
+  ].join('\n');
+}
