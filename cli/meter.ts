@@ -6,7 +6,9 @@ import type { OnProgress } from '../core/repair/pages';
  */
 export function withMeter<T>(label: string, work: (onProgress: OnProgress) => T): T {
   const isShown = process.stderr.isTTY && process.env.TERM !== 'dumb';
-  const show = (text: string): void => void (isShown && process.stderr.write(`\r\u001b[K${text}`));
+  const show = (text: string): void => {
+    if (isShown) process.stderr.write(`\r\u001b[K${text}`);
+  };
   let shown = 0;
   show(`${label} `);
   try {

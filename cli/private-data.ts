@@ -1,5 +1,5 @@
 // What `add` does about private data.
-import { nounOf, type PrivateItem, summaryOf } from '../core/repair/private/find';
+import { nounOf, summaryOf } from '../core/repair/private/find';
 import { quote } from '../core/wording';
 import type { ContractFile } from '../project/contracts';
 import { type PageToRepair, privateDataIn, sanitizePage } from '../project/repair';
@@ -9,17 +9,21 @@ import { note } from './terminal';
 const MAX_LISTED = 10;
 
 /** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */
-export function screenPage(file: ContractFile, page: PageToRepair, sanitizes = false): { bytes: Uint8Array; report(): void } {
+export function screenPage(
+  file: ContractFile,
+  page: PageToRepair,
+  sanitizes = false,
+): { bytes: Uint8Array; report(): void } {
   if (!sanitizes) {
     const found = summaryOf(privateDataIn(file, page));
     const warning = `Warning: the page holds ${found}, which may be private. Add it with --sanitize to remove them.`;
-    return { bytes: Buffer.from(page.input), report: () => void (found && note(warning)) };
+    return { bytes: Buffer.from(page.input), report: () => (found ? note(warning) : undefined) };
   }
   const { input, removed, kept } = withMeter('sanitizing', (onProgress) => sanitizePage(file, page, onProgress));
   const lines = [
     ...(removed.length > 0 ? [`Removed ${summaryOf(removed)}. The verdict is the same.`] : []),
     ...(kept.length > 0 ? [`The contract needs ${summaryOf(kept)}. Review what had to stay:`] : []),
-    ...kept.slice(0, MAX_LISTED).map((item: PrivateItem) => `  ${nounOf(item)} ${quote(item.text.replace(/\s+/g, ' '))}`),
+    ...kept.slice(0, MAX_LISTED).map((item) => `  ${nounOf(item)} ${quote(item.text.replace(/\s+/g, ' '))}`),
     ...(kept.length > MAX_LISTED ? [`  … and ${kept.length - MAX_LISTED} more`] : []),
   ];
   return { bytes: Buffer.from(input), report: () => note(lines.join('\n') || 'No private data was found.') };

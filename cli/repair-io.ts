@@ -4,7 +4,7 @@ import { applyEdits } from '../core/contract/edit';
 import type { Repair } from '../core/repair/pages';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
-import { isUrl, withoutUserInfo } from '../project/download/url';
+import { isUrl, withoutSecrets } from '../project/download/url';
 import { readPage, STANDARD_INPUT } from '../project/read-page';
 import type { PageToRepair } from '../project/repair';
 import { type PageFlags, pageOptionsOf } from './flags';
@@ -12,16 +12,22 @@ import { inert } from './inert';
 import { instantOf } from './options';
 import { coloredDiff, shown } from './terminal';
 
-export async function readPageToRepair(file: ContractFile, page: string, flags: PageFlags & { now?: string }): Promise<PageToRepair & { name: string }> {
+export async function readPageToRepair(
+  file: ContractFile,
+  page: string,
+  flags: PageFlags & { now?: string },
+): Promise<PageToRepair & { name: string }> {
   const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags));
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const path = page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
-  return { input: bytes, path, name: withoutUserInfo(page), given: { ...given, now } };
+  return { input: bytes, path, name: withoutSecrets(page), given: { ...given, now } };
 }
 
 /** A diff that `patch -p0` applies, and what to do afterwards. */
 export function formatRepair({ path, contract: { source } }: ContractFile, { edits, updates }: Repair): string {
-  const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)).replaceAll('\r', ''));
+  const diff = coloredDiff(
+    unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)).replaceAll('\r', ''),
+  );
   const advice = `This changes the failure that ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
   return updates.length > 0 ? `${diff}\n\n${advice}` : diff;
 }

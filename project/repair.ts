@@ -29,10 +29,21 @@ export interface PageToRepair {
 }
 
 /** Compares with `good`, or else with the closest passing fixture. Throws a `UserError` if there is none. */
-export function explainPage(file: ContractFile, page: PageToRepair, onProgress?: OnProgress, good?: PageToRepair): Explanation {
+export function explainPage(
+  file: ContractFile,
+  page: PageToRepair,
+  onProgress?: OnProgress,
+  good?: PageToRepair,
+): Explanation {
   const fixtures = loadFixtures(file);
   const known = good && fixtureOf(file, good);
-  return explain(file.contract, pageOf(file, page), known ? [known] : fixtures, known ? [known, ...fixtures] : fixtures, onProgress);
+  return explain(
+    file.contract,
+    pageOf(file, page),
+    known ? [known] : fixtures,
+    known ? [known, ...fixtures] : fixtures,
+    onProgress,
+  );
 }
 
 /** Where the fixtures lead to a repair, the small page passes with it. */

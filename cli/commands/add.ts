@@ -18,6 +18,7 @@ import {
   withPageFlags,
 } from '../flags';
 import { instantOf } from '../options';
+import { screenPage } from '../private-data';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
 
@@ -25,6 +26,7 @@ interface AddFlags extends PageFlags {
   name?: string;
   now?: string;
   runner: TestRunner;
+  sanitize?: boolean;
   force?: boolean;
 }
 
@@ -36,6 +38,7 @@ export function define(command: Command): void {
     .argument('<page>', PAGE)
     .option('--name <name>', "the fixture's file name; by default the page's")
     .addOption(new Option('--runner <runner>', 'what the test file is for').choices(TEST_RUNNERS).default('node'))
+    .option('--sanitize', 'remove private data, comments and script bodies, as far as the verdict stays the same')
     .addOption(nowOption())
     .addOption(forceOption());
   withPageFlags(command).action(exiting(add));
@@ -50,12 +53,14 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
     flags.name?.replace(/(?<!\.x?html?)$/i, '.html') ?? (isFile ? basename(page) : `${nameOf(page)}.html`);
   const path = isFile && !flags.name ? resolve(page) : undefined;
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
+  const screened = screenPage(file, { input: bytes, path, given: { ...given, now } }, flags.sanitize);
   const { changes, fixturePath, result } = planFixture(
     file,
-    { bytes, path, fileName, given: { ...given, now } },
+    { bytes: screened.bytes, path, fileName, given: { ...given, now } },
     flags.runner,
   );
   await writeChanges(changes, flags.force);
+  screened.report();
   if (changes.length === 0) note(`${shown(fixturePath)} is already a fixture, and its expectation is current.`);
   else if (!passes(result.status)) {
     note(`The expectation records a failure, ${result.status}: ${errorsOf(result)[0]!.message}`);

@@ -17,7 +17,9 @@ interface AuditFlags {
 export function define(command: Command): void {
   command
     .summary('find the damage that a contract would let through')
-    .description('Damages the passing fixtures in the ways that sites change. Exits with 1 if a mutant passes with wrong output.')
+    .description(
+      'Damages the passing fixtures in the ways that sites change. Exits with 1 if a mutant passes with wrong output.',
+    )
     .argument('<contract>', CONTRACT)
     .option('--all', 'also list the mutants that are caught or harmless')
     .option('--json', 'print the report as one line of JSON')
@@ -36,10 +38,15 @@ function audit(contractPath: string, { json, all }: AuditFlags): number {
       if (mutant.fixture !== listed[index - 1]?.fixture) print(`  ${inert(mutant.fixture)}`);
       print(formatMutant(mutant));
     });
-    if (fixAll) print(`\nThese rules catch the silent mutants, and were checked against every fixture:\n\n${formatRepair(file, fixAll)}`);
+    if (fixAll)
+      print(
+        `\nThese rules catch the silent mutants, and were checked against every fixture:\n\n${formatRepair(file, fixAll)}`,
+      );
     const baseline = counts['baseline-only'];
     const tally = `${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent`;
-    print(`\n${plural(mutants.length, 'mutant')}: ${tally}${baseline > 0 ? `, ${baseline} that only "check --baseline" can catch` : ''}`);
+    print(
+      `\n${plural(mutants.length, 'mutant')}: ${tally}${baseline > 0 ? `, ${baseline} that only "check --baseline" can catch` : ''}`,
+    );
   }
   return counts.silent > 0 ? 1 : 0;
 }

@@ -46,13 +46,21 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
       print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
       if (range ?? oldRange) print(`    ${colors.dim([now(range), before(oldRange)].filter(Boolean).join(', '))}`);
     }
-    if (repair) print(`\nThis repair holds on ${inert(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, repair)}`);
-    else print(whyNoRepair ? `\nNo repair. ${inert(whyNoRepair)}` : 'The contract holds, and finds what it found before.');
+    if (repair)
+      print(
+        `\nThis repair holds on ${inert(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, repair)}`,
+      );
+    else
+      print(whyNoRepair ? `\nNo repair. ${inert(whyNoRepair)}` : 'The contract holds, and finds what it found before.');
   }
   return whyNoRepair ? 1 : 0;
 }
 
-function placer({ contract }: ContractFile, { input, name, given }: PageToRepair & { name: string }, lead: string): (range?: Range) => string | undefined {
+function placer(
+  { contract }: ContractFile,
+  { input, name, given }: PageToRepair & { name: string },
+  lead: string,
+): (range?: Range) => string | undefined {
   const { source = '' } = analyse(input, contract, { ...given, now: new Date().toISOString(), textOnly: true });
   return (range) => {
     const place = range && source ? placeOf(source, range.start) : undefined;

@@ -23,7 +23,9 @@ interface ShrinkFlags extends PageFlags {
 export function define(command: Command): void {
   command
     .summary('reduce a failing page to a small, clean fixture')
-    .description('Prints a small page that fails in the same way, without private data, and lists the text that had to stay.')
+    .description(
+      'Prints a small page that fails in the same way, without private data, and lists the text that had to stay.',
+    )
     .argument('<contract>', CONTRACT)
     .argument('<page>', PAGE)
     .option('--out <file>', 'write the small page here')
@@ -56,7 +58,9 @@ function reportOf({ input, status, errors, kept, filler }: Shrunk, originalBytes
   return [
     `Shrunk from ${originalBytes} to ${plural(input.length, 'byte')}. It is still ${status}${codes && ` (${codes})`}.`,
     ...(filler > 100 ? [`${filler} characters are filler, for the contract's minLength.`] : []),
-    texts.size > 0 ? 'This text of the original had to stay. Review it before you commit the page:' : 'No text of the original is left.',
+    texts.size > 0
+      ? 'This text of the original had to stay. Review it before you commit the page:'
+      : 'No text of the original is left.',
     ...texts,
   ].join('\n');
 }

@@ -36,14 +36,24 @@ export interface Audit {
   fixAll?: Repair;
 }
 
-const MUTATORS = [standIns, mainRegionMutations, cutOffs, classRenames, unclosedSkips, columnSwaps, decoys, recordLosses];
+const MUTATORS = [
+  standIns,
+  mainRegionMutations,
+  cutOffs,
+  classRenames,
+  unclosedSkips,
+  columnSwaps,
+  decoys,
+  recordLosses,
+];
 
 /** Damages each passing fixture in the ways that sites change, and sees what the contract makes of it. */
 export function audit(contract: Contract, fixtures: readonly Fixture[], onProgress?: OnProgress): Audit {
   const passing = fixtures
     .map((fixture) => ({ fixture, analysis: analysePage(fixture, contract) }))
     .filter(({ analysis }) => passes(analysis.result.status));
-  if (passing.length === 0) throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
+  if (passing.length === 0)
+    throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
   const cases = passing.flatMap(({ fixture, analysis }, index) => {
     const subject: Subject = { analysis, page: analysis.page!, config: contract.config };
     // The pages that stand in for a fixture are the same for all.
@@ -62,7 +72,9 @@ export function audit(contract: Contract, fixtures: readonly Fixture[], onProgre
       return !passes(status) && analysePage(fixture, trial.contract).result.status === status;
     };
     const keepsPassing = passing.every(({ fixture }) => passes(analysePage(fixture, trial.contract).result.status));
-    return keepsPassing && upset.every(stillFails) ? { title, edits: trial.edits, updates: upset.map(({ name }) => name) } : undefined;
+    return keepsPassing && upset.every(stillFails)
+      ? { title, edits: trial.edits, updates: upset.map(({ name }) => name) }
+      : undefined;
   };
 
   const mutants = cases.map(({ fixture, subject, mutation }, index): Mutant => {
@@ -97,7 +109,10 @@ export function audit(contract: Contract, fixtures: readonly Fixture[], onProgre
 
   const counts = { caught: 0, harmless: 0, silent: 0, 'baseline-only': 0 };
   for (const { outcome } of mutants) counts[outcome]++;
-  const all = Trial.of(bench, [...offered.values()].flatMap(({ changes }) => changes));
+  const all = Trial.of(
+    bench,
+    [...offered.values()].flatMap(({ changes }) => changes),
+  );
   const fixAll = all && repairOf(`Apply ${plural(offered.size, 'fix', 'fixes')}`, all);
   return { counts, mutants, ...(fixAll && { fixAll }) };
 }

@@ -12,7 +12,8 @@ export function damageOf(original: Result, damaged: Result, { changesText }: Mut
   const [oldLines, lines] = [before.text.split('\n'), after.text.split('\n')];
   const absent = (some: string[], others: Set<string>): string[] => some.filter((line) => !others.has(line));
   const [lost, gained] = [absent(oldLines, new Set(lines)), absent(lines, new Set(oldLines))];
-  if (lost[0]) return `The text loses ${lost.length} of its ${plural(oldLines.length, 'line')}, from ${quote(lost[0], 40)}.`;
+  if (lost[0])
+    return `The text loses ${lost.length} of its ${plural(oldLines.length, 'line')}, from ${quote(lost[0], 40)}.`;
   if (gained[0]) return `The text gains ${plural(gained.length, 'line')}, from ${quote(gained[0], 40)}.`;
   return `The text has ${plural(lines.length, 'line')} instead of ${oldLines.length}.`;
 }
@@ -24,7 +25,11 @@ function differenceOf(before: FieldValue, after: FieldValue, path: string): stri
   if (typeof before === 'object' && typeof after === 'object' && before && after) {
     const others = new Map(Object.entries(after));
     const [key, value] = Object.entries(before).find(([name, own]) => !isDeepStrictEqual(own, others.get(name)))!;
-    return differenceOf(value, others.get(key)!, Array.isArray(before) ? `${path}[${key}]` : path ? `${path}.${key}` : key);
+    return differenceOf(
+      value,
+      others.get(key)!,
+      Array.isArray(before) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
+    );
   }
   const shown = (value: FieldValue): string => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value));
   return `${path} is ${shown(after)} instead of ${shown(before)}.`;

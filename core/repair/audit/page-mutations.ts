@@ -16,7 +16,11 @@ const document = (title: string, body: string): string => `<!doctype html><title
 const APOLOGY = '<h1>Something went wrong</h1><p>We could not load this page. Please try again later.</p>';
 const MOUNT = '<div id="root">Loading…</div><script src="/assets/app.js"></script>';
 const STAND_INS = [
-  ['error-page', 'a bot check', document('Just a moment...', '<h1>Checking your browser</h1><form id="challenge-form"></form>')],
+  [
+    'error-page',
+    'a bot check',
+    document('Just a moment...', '<h1>Checking your browser</h1><form id="challenge-form"></form>'),
+  ],
   ['error-page', 'a server error page', document('503 Service Unavailable', '<h1>Service Unavailable</h1>')],
   ['error-page', "an error page in the site's own words", document('Sorry', APOLOGY)],
   ['shell', 'an application shell', document('App', MOUNT)],
@@ -24,7 +28,11 @@ const STAND_INS = [
 
 export function standIns({ page }: Subject): Mutation[] {
   const range = { start: 0, end: page.document.source.length };
-  return STAND_INS.map(([kind, what, text]) => ({ kind, description: `The page is ${what}`, edits: [{ range, text }] }));
+  return STAND_INS.map(([kind, what, text]) => ({
+    kind,
+    description: `The page is ${what}`,
+    edits: [{ range, text }],
+  }));
 }
 
 export function mainRegionMutations({ page }: Subject): Mutation[] {
@@ -97,7 +105,12 @@ export function classRenames({ page, config }: Subject): Mutation[] {
   const selectors = sitesOf(config).flatMap((site) => site.selectors);
   const used = new Set(selectors.flatMap((selector) => selector.match(/(?<=\.)[\p{L}\d_-]+/gu) ?? []));
   return [
-    ...[...used].flatMap((wanted) => renaming(`The class ${quote(wanted)} is renamed`, written.filter(({ name }) => name === wanted))),
+    ...[...used].flatMap((wanted) =>
+      renaming(
+        `The class ${quote(wanted)} is renamed`,
+        written.filter(({ name }) => name === wanted),
+      ),
+    ),
     ...renaming('Every class is renamed', written),
   ];
 }

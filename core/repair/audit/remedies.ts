@@ -28,7 +28,12 @@ export function requiring(rule: Requirement): Remedy {
 }
 
 /** `passing` are the pages of all the fixtures that pass. */
-export function* remediesFor(mutation: Mutation, subject: Subject, damaged: Analysis, passing: readonly PageText[]): Generator<Remedy> {
+export function* remediesFor(
+  mutation: Mutation,
+  subject: Subject,
+  damaged: Analysis,
+  passing: readonly PageText[],
+): Generator<Remedy> {
   yield* mutation.remedies ?? [];
   if (mutation.changesText) return;
   const { page, config, analysis } = subject;
@@ -42,7 +47,8 @@ export function* remediesFor(mutation: Mutation, subject: Subject, damaged: Anal
   }
   const sorts = {
     headings: () => lostHeadings(page, now, content, passing),
-    lines: () => lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
+    lines: () =>
+      lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
     elements: () => lostElements(subject, now, content, mutation.kind === 'rename-classes'),
     gains: () => gainedLines(page, now, passing),
     nesting: () => swallowed(subject, now),
@@ -61,7 +67,8 @@ export function* remediesFor(mutation: Mutation, subject: Subject, damaged: Anal
 function firstFew<T>(items: readonly T[], isWanted: (item: T) => boolean): T[] {
   const found: T[] = [];
   // Each look may search a whole page.
-  for (const item of [...new Set(items)].slice(0, 100)) if (isWanted(item) && found.push(item) === MAX_CANDIDATES) break;
+  for (const item of [...new Set(items)].slice(0, 100))
+    if (isWanted(item) && found.push(item) === MAX_CANDIDATES) break;
   return found;
 }
 
@@ -72,19 +79,29 @@ function lostHeadings(page: PageText, now: PageText, content: Range[], passing: 
     .filter((heading) => !inContent.has(heading))
     .toSorted((a, b) => Number(b.element.name === 'h1') - Number(a.element.name === 'h1'))
     .flatMap(({ text }) => steadyPart(shortened(text)) ?? []);
-  const tells = (phrase: string): boolean => !findHeading(now, phrase) && passing.every((other) => findHeading(other, phrase));
+  const tells = (phrase: string): boolean =>
+    !findHeading(now, phrase) && passing.every((other) => findHeading(other, phrase));
   return firstFew(phrases, tells).map((heading) => ({ heading }));
 }
 
-function lostLines(page: PageText, now: PageText, content: Range[], passing: readonly PageText[], isLastBest: boolean): Requirement[] {
+function lostLines(
+  page: PageText,
+  now: PageText,
+  content: Range[],
+  passing: readonly PageText[],
+  isLastBest: boolean,
+): Requirement[] {
   const normalized = page.normalized();
   const left = new Set(now.normalized().text.split('\n'));
   const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
   const spans = lineSpans(normalized.text).filter((span) => !left.has(textOf(span)));
   const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
   const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
-  const phrases = spans.flatMap((span, index) => (inContent.has(index) ? [] : (steadyPart(shortened(textOf(span))) ?? [])));
-  const tells = (phrase: string): boolean => !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
+  const phrases = spans.flatMap((span, index) =>
+    inContent.has(index) ? [] : (steadyPart(shortened(textOf(span))) ?? []),
+  );
+  const tells = (phrase: string): boolean =>
+    !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
   return firstFew(isLastBest ? phrases.toReversed() : phrases, tells).map((text) => ({ text }));
 }
 
@@ -100,7 +117,9 @@ function gainedLines(page: PageText, now: PageText, passing: readonly PageText[]
 }
 
 function simpleSelectorsOf(element: Element): string[] {
-  const names = namesOf(element).filter((name) => /^.[a-z][\w-]*$/i.test(name) && kindOfName(name.slice(1)) === 'meaningful');
+  const names = namesOf(element).filter(
+    (name) => /^.[a-z][\w-]*$/i.test(name) && kindOfName(name.slice(1)) === 'meaningful',
+  );
   return LANDMARK.test(element.name) ? [element.name, ...names] : names;
 }
 
@@ -108,15 +127,29 @@ function lostElements({ page, config }: Subject, now: PageText, content: Range[]
   const left = new Set(now.document.elements.flatMap(simpleSelectorsOf));
   const { elements } = page.document;
   const inContent = overlapping(elements, rangeOf, content);
-  const lasting = elements.filter((element) => !inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start);
-  const written = sitesOf(config).filter(({ role }) => role === 'value' || role === 'filter').flatMap(({ selectors }) => selectors);
+  const lasting = elements.filter(
+    (element) => !inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start,
+  );
+  const written = sitesOf(config)
+    .filter(({ role }) => role === 'value' || role === 'filter')
+    .flatMap(({ selectors }) => selectors);
   const rankOf = (selector: string): number => (LANDMARK.test(selector) ? 0 : /footer/i.test(selector) ? 1 : 2);
   const lost = isRenaming
-    ? written.filter((selector) => selectAll(now.document, selector, 'require').length === 0 && selectAll(page.document, selector, 'require').length > 0)
-    : lasting.toReversed().flatMap(simpleSelectorsOf).filter((selector) => !left.has(selector)).toSorted((a, b) => rankOf(a) - rankOf(b));
+    ? written.filter(
+        (selector) =>
+          selectAll(now.document, selector, 'require').length === 0 &&
+          selectAll(page.document, selector, 'require').length > 0,
+      )
+    : lasting
+        .toReversed()
+        .flatMap(simpleSelectorsOf)
+        .filter((selector) => !left.has(selector))
+        .toSorted((a, b) => rankOf(a) - rankOf(b));
   const selectors = firstFew(lost, () => true);
   // A page that is confirmed empty has nothing of what goes with the records.
-  const records = allFields(config.fields).map(({ field }) => field.each ?? field.sections ?? field.table).find(Boolean);
+  const records = allFields(config.fields)
+    .map(({ field }) => field.each ?? field.sections ?? field.table)
+    .find(Boolean);
   const unlessEmpty = records ? selectors.map((selector) => `${selector}, html:not(:has(${records}))`) : [];
   return [...selectors, ...unlessEmpty].map((select) => ({ select }));
 }
@@ -124,11 +157,18 @@ function lostElements({ page, config }: Subject, now: PageText, content: Range[]
 /** What an unclosed element now holds, and never did. */
 function swallowed({ page, config }: Subject, now: PageText): Requirement[] {
   const before = new Map(page.rendering.skipped.map(({ element }) => [element.start, element]));
-  const grown = now.rendering.skipped.find(({ element }) => element.endTagStart !== before.get(element.start)?.endTagStart);
+  const grown = now.rendering.skipped.find(
+    ({ element }) => element.endTagStart !== before.get(element.start)?.endTagStart,
+  );
   const skip = entriesOf(config.text.skip, 'text.skip').find(({ rule }) => rule === grown?.rule)?.value;
   if (!grown || !skip) return [];
-  const inside = (element: Element): string[] => descendantsOf(element).flatMap((inner) => [...simpleSelectorsOf(inner), inner.name]);
+  const inside = (element: Element): string[] =>
+    descendantsOf(element).flatMap((inner) => [...simpleSelectorsOf(inner), inner.name]);
   const own = new Set(inside(before.get(grown.element.start) ?? grown.element));
   const outer = skip.includes(',') ? `:is(${skip})` : skip;
-  return firstFew(inside(grown.element), (selector) => !own.has(selector)).map((inner) => ({ select: `${outer} ${inner}`, min: 0, max: 0 }));
+  return firstFew(inside(grown.element), (selector) => !own.has(selector)).map((inner) => ({
+    select: `${outer} ${inner}`,
+    min: 0,
+    max: 0,
+  }));
 }

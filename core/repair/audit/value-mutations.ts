@@ -63,7 +63,10 @@ export function decoys(subject: Subject): Mutation[] {
     if (at < range.start) return [];
     const other = digit >= 0 ? (source[at] === '1' ? '2' : '1') : `X${source[at]}`;
     const text = source.slice(whole.start, at) + other + source.slice(at + 1, whole.end);
-    const remedy = { title: `Remove "pick" from ${rule}`, changes: [(yaml: string) => removeValue(yaml, [...path, 'pick'])] };
+    const remedy = {
+      title: `Remove "pick" from ${rule}`,
+      changes: [(yaml: string) => removeValue(yaml, [...path, 'pick'])],
+    };
     const edits = [{ range: { start: whole.start, end: whole.start }, text }];
     const description = `A decoy stands before the value of ${quote(name)}`;
     return [{ kind: 'decoy', description, edits, changesText: true, remedies: [remedy] }];
@@ -77,7 +80,8 @@ export function columnSwaps(subject: Subject): Mutation[] {
   const swaps = firstValues(subject).flatMap(({ node, element }): Mutation[] => {
     const lineage = [element, ...ancestorsOf(element)];
     const cell = lineage.find(({ name }) => name === 'td' || name === 'th');
-    const isColumn = cell && (node.field.column !== undefined || node.parent || usesPosition(String(node.field.select)));
+    const isColumn =
+      cell && (node.field.column !== undefined || node.parent || usesPosition(String(node.field.select)));
     if (!isColumn && !usesPosition(String(node.field.select))) return [];
     const own = isColumn ? cell : element;
     const row = parentOf(own);
@@ -88,7 +92,10 @@ export function columnSwaps(subject: Subject): Mutation[] {
     const isRow = (other: Element): boolean =>
       table ? other.name === 'tr' : other.name === row.name && other.attribute('class') === row.attribute('class');
     const rows = descendantsOf(table ?? (node.parent ? page.document : (row.parent ?? row))).filter(isRow);
-    const pairs = rows.map(childrenOf).filter(({ length }) => length === siblings.length).map((cells) => cells.slice(index, index + 2));
+    const pairs = rows
+      .map(childrenOf)
+      .filter(({ length }) => length === siblings.length)
+      .map((cells) => cells.slice(index, index + 2));
     const edits = pairs.flatMap((pair) =>
       pair.map((one, at) => {
         const { start, end } = rangeOf(pair[1 - at]!);
@@ -97,7 +104,8 @@ export function columnSwaps(subject: Subject): Mutation[] {
     );
     const [left, right] = pairs[0]!.map((one) => page.lineOf(one)) as [string, string];
     const description = `${table ? 'The columns ' : ''}${quote(left, 30)} and ${quote(right, 30)} swap places`;
-    const remedies = table && pairs[0]![0]!.parent !== row && left && right ? [requiring({ text: `${left} ${right}` })] : [];
+    const remedies =
+      table && pairs[0]![0]!.parent !== row && left && right ? [requiring({ text: `${left} ${right}` })] : [];
     return [{ kind: 'swap-columns', description, edits, changesText: true, remedies }];
   });
   return [...new Map(swaps.map((swap) => [swap.description, swap])).values()];

@@ -42,7 +42,10 @@ export class Side {
     const middle = wanted[wanted.length >> 1]!;
     let [from, to, common, foreign, bestScore] = [middle, middle, 0, 0, MIN_OVERLAP];
     let best: Element[] = [];
-    const count = (index: number): void => void (isWanted.has(index) ? common++ : (foreign += other.isSame[index]!));
+    const count = (index: number): void => {
+      if (isWanted.has(index)) common++;
+      else foreign += other.isSame[index]!;
+    };
     let holder: Element | undefined = other.leaves.holderOf(middle);
     for (; holder && foreign <= 2 * wanted.length; holder = parentOf(holder)) {
       const { start, end } = other.leaves.spanOf(holder);

@@ -5,16 +5,7 @@ import type { Range } from '../../range';
 import type { Side } from './alignment';
 
 export type ChangeKind =
-  | 'renamed'
-  | 'wrapped'
-  | 'retagged'
-  | 'moved'
-  | 'skipped'
-  | 'doubled'
-  | 'column'
-  | 'reworded'
-  | 'gone'
-  | 'other';
+  'renamed' | 'wrapped' | 'retagged' | 'moved' | 'skipped' | 'doubled' | 'column' | 'reworded' | 'gone' | 'other';
 
 /** What happened to the page at one rule. */
 export interface Change {

@@ -9,7 +9,10 @@ export function upsetBy(revised: Contract, fixtures: readonly Fixture[]): Fixtur
 }
 
 /** Whether a fixture is the failing page again, whole or shrunk, so that a repair is meant to change its result. */
-export function isSameBreakage(fixture: [before: Result, after: Result], page: [before: Result, after: Result]): boolean {
+export function isSameBreakage(
+  fixture: [before: Result, after: Result],
+  page: [before: Result, after: Result],
+): boolean {
   const wordsOf = (result: Result): string[] => contentOf(result).text.replaceAll(FILLER_LINE, '').match(/\S+/g) ?? [];
   const known = new Set(wordsOf(page[1]));
   const words = wordsOf(fixture[1]);

@@ -45,17 +45,30 @@ export function explain(
   const explanation = { status, comparedWith: name };
   if (!first.page || status === 'error-page') {
     const changes = firstErrorsOf(first.result).map((finding) => unexplained(finding, before));
-    return { ...explanation, changes, whyNoRepair: 'This is not the page in a new design, so the contract is right to fail.' };
+    return {
+      ...explanation,
+      changes,
+      whyNoRepair: 'This is not the page in a new design, so the contract is right to fail.',
+    };
   }
 
   const oldNames = new Set(before.page!.document.elements.flatMap(namesOf));
-  const comparison: Comparison = { contract, before, after: first, old: alignPages(before.page!, first.page, contract.config), oldNames };
+  const comparison: Comparison = {
+    contract,
+    before,
+    after: first,
+    old: alignPages(before.page!, first.page, contract.config),
+    oldNames,
+  };
   const bench = { contract, page: { ...page, analysis: first }, goodFixtures: [] };
   const steps: Step[] = [];
   const changes: Change[] = [];
   const passing = fixtures.filter((fixture) => passes(analysePage(fixture, contract).result.status));
   const keepsGood = (revised: Contract): boolean =>
-    upsetBy(revised, passing.filter(({ input }) => !isPage(input))).length === 0;
+    upsetBy(
+      revised,
+      passing.filter(({ input }) => !isPage(input)),
+    ).length === 0;
   const isPage = (input: Page['input']): boolean => Buffer.from(input).equals(Buffer.from(page.input));
   let isSure = true;
   const follow = (mend: Mend | undefined): boolean => {
@@ -74,14 +87,20 @@ export function explain(
   const sites = sitesOf(contract.config);
   const columns = allFields(contract.config.fields).filter(({ field }) => field.column !== undefined);
   const tasks = [
-    ...sites.filter(({ node }) => node?.field.column === undefined).map((site) => () => follow(mendSelector(site, comparison))),
+    ...sites
+      .filter(({ node }) => node?.field.column === undefined)
+      .map((site) => () => follow(mendSelector(site, comparison))),
     ...columns.map((node) => () => follow(mendColumn(node, comparison))),
-    ...sites.filter(({ node }) => node?.field.column !== undefined).map((site) => () => follow(mendSelector(site, comparison))),
+    ...sites
+      .filter(({ node }) => node?.field.column !== undefined)
+      .map((site) => () => follow(mendSelector(site, comparison))),
     () => {
       for (let moves = 0; moves < MAX_MOVES && follow(mendLostText(comparison));) moves++;
     },
     ...contract.config.require.map((requirement, index) => () => {
-      const codes = errorsOf(comparison.after.result).flatMap(({ code, rule }) => (rule === `require[${index}]` ? code : []));
+      const codes = errorsOf(comparison.after.result).flatMap(({ code, rule }) =>
+        rule === `require[${index}]` ? code : [],
+      );
       if (/^missing-(?:heading|text)$/.test(codes.join())) follow(mendWording(requirement, index, comparison));
     }),
   ];
@@ -114,12 +133,20 @@ export function explain(
 }
 
 /** The passing page that shares the most lines with the new one. One with records says more than an empty one. */
-function closest(contract: Contract, pages: readonly Page[], { page, result }: Analysis): { name: string; analysis: Analysis } {
+function closest(
+  contract: Contract,
+  pages: readonly Page[],
+  { page, result }: Analysis,
+): { name: string; analysis: Analysis } {
   const lines = new Set(page?.whole().text.split('\n'));
   const all = pages.map((other) => ({ name: other.name, analysis: analysePage(other, contract) }));
   const scoreOf = ({ analysis }: (typeof all)[number]): number =>
-    analysis.page!.text.split('\n').filter((line) => lines.has(line)).length + (analysis.result.status === 'ok' ? 0.5 : 0) - (analysis.result.meta.sha256 === result.meta.sha256 ? Infinity : 0);
-  const [best] = all.filter(({ analysis }) => passes(analysis.result.status)).toSorted((a, b) => scoreOf(b) - scoreOf(a));
+    analysis.page!.text.split('\n').filter((line) => lines.has(line)).length +
+    (analysis.result.status === 'ok' ? 0.5 : 0) -
+    (analysis.result.meta.sha256 === result.meta.sha256 ? Infinity : 0);
+  const [best] = all
+    .filter(({ analysis }) => passes(analysis.result.status))
+    .toSorted((a, b) => scoreOf(b) - scoreOf(a));
   if (best) return best;
   const failure = all.length === 1 && errorsOf(all[0]!.analysis.result)[0]!;
   throw new UserError(
@@ -131,7 +158,9 @@ function closest(contract: Contract, pages: readonly Page[], { page, result }: A
 
 /** The finding itself, and what a field read before. */
 function unexplained({ rule, message, range }: Finding, before: Analysis): Change {
-  const trace = allTraces(before.trace).find((other) => other.kind === 'value' && isWithin(rule, other.rule) && other.items[0]);
+  const trace = allTraces(before.trace).find(
+    (other) => other.kind === 'value' && isWithin(rule, other.rule) && other.items[0],
+  );
   const item = trace?.kind === 'value' ? trace.items[0] : undefined;
   const earlier = item ? ` Before, it read ${quote(item.text, 40)}.` : '';
   return { rule, kind: 'other', message: message + earlier, range, oldRange: item?.range };

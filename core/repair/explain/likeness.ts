@@ -4,11 +4,15 @@ import { classesOf, wordsOf } from '../../propose/names';
 import { namesOf } from '../elements';
 
 /** Words that turn a name into that of something else: `old-price` is not the price. */
-const CONTRAST = /^(?:old|was|prev|previous|former|original|regular|list|related|similar|other|min|max|label|ad|promo|sponsored|shipping|tax|unit|total)$/;
+const CONTRAST =
+  /^(?:old|was|prev|previous|former|original|regular|list|related|similar|other|min|max|label|ad|promo|sponsored|shipping|tax|unit|total)$/;
 
 /** Whether `renamed` is `name` with words added or a new suffix: `price`, `product-price`, `Price_x7Yz1`. */
 export function isKin(name: string, renamed: string): boolean {
-  const [own, other] = [name, renamed].map((text) => wordsOf(text).map((word) => word.toLowerCase())) as [string[], string[]];
+  const [own, other] = [name, renamed].map((text) => wordsOf(text).map((word) => word.toLowerCase())) as [
+    string[],
+    string[],
+  ];
   const stem = name.replace(/(?<=[a-z])[-_]+[a-z]*\d[a-z\d]*$/i, '');
   const isCarried = wordsOf(stem).every((word) => other.includes(word.toLowerCase()));
   return isCarried && !other.some((word) => CONTRAST.test(word) && !own.includes(word));

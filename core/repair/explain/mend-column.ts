@@ -1,6 +1,14 @@
 // A column under a new header is known by its cells.
 import { allFields, type FieldNode } from '../../contract/field-tree';
-import { cellsUnder, type Column, columnsNamed, isTable, type Row, type Table, tableModelOf } from '../../fields/table-model';
+import {
+  cellsUnder,
+  type Column,
+  columnsNamed,
+  isTable,
+  type Row,
+  type Table,
+  tableModelOf,
+} from '../../fields/table-model';
 import { rangeOf } from '../../parse/tree';
 import { setting } from '../../propose/trial';
 import { selectAll } from '../../select/select';
@@ -25,9 +33,14 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
   const wanted = columnIn(before)!;
   const rows = after.rows.filter((row) => origins.has(row.element));
   const textOf = (on: PageText, row: Row | undefined, column: Column): string =>
-    row ? cellsUnder(row, [column]).map((cell) => on.lineOf(cell)).join(' ') : '';
+    row
+      ? cellsUnder(row, [column])
+          .map((cell) => on.lineOf(cell))
+          .join(' ')
+      : '';
   const agreement = (from: Column, to: Column): number =>
-    rows.filter((row) => textOf(oldPage, origins.get(row.element), from) === textOf(page, row, to)).length / (rows.length || 1);
+    rows.filter((row) => textOf(oldPage, origins.get(row.element), from) === textOf(page, row, to)).length /
+    (rows.length || 1);
   const missingFrom = (table: Table, other: Table): Column[] =>
     table.columns.filter(({ header }) => columnsNamed(other, header).length === 0);
   const [lost, fresh] = [missingFrom(before, after), missingFrom(after, before)];
@@ -52,9 +65,18 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
     return mendOf(`is gone. The new column ${quote(heir.header)} holds other values: ${values}.`, heir);
   }
   const isExplained = (column: Column): boolean =>
-    lost.some((other) => other !== wanted && agreement(other, column) >= MIN_AGREEMENT && agreement(other, column) > agreement(wanted, column));
+    lost.some(
+      (other) =>
+        other !== wanted &&
+        agreement(other, column) >= MIN_AGREEMENT &&
+        agreement(other, column) > agreement(wanted, column),
+    );
   const rival = fresh.find(
-    (column) => column !== best && !isExplained(column) && shapeOf(sampleOf(column)) === shapeOf(oldText) && (shapeOf(oldText) !== undefined || agreement(wanted, column) >= MIN_AGREEMENT),
+    (column) =>
+      column !== best &&
+      !isExplained(column) &&
+      shapeOf(sampleOf(column)) === shapeOf(oldText) &&
+      (shapeOf(oldText) !== undefined || agreement(wanted, column) >= MIN_AGREEMENT),
   );
   const doubt = rival ? ` The column ${quote(rival.header)} is new as well, and may hold the value now.` : '';
   return mendOf(`was renamed to ${quote(best.header)}.${doubt}`, best, !rival);

@@ -105,7 +105,9 @@ class SelectorMender {
     const old = this.targets[0]!;
     const reach = [...this.to.scopeOf.keys()];
     const newcomers = newcomersLike(old, reach, comparison.old, comparison.oldNames);
-    const namesakes = reach.filter((now) => /\./.test(signatureOf(old)) && signatureOf(now).endsWith(signatureOf(old).slice(old.name.length)));
+    const namesakes = reach.filter(
+      (now) => /\./.test(signatureOf(old)) && signatureOf(now).endsWith(signatureOf(old).slice(old.name.length)),
+    );
     const inPlace = comparison.old.counterpartsOf(old).filter((now) => this.to.scopeOf.has(now));
     const suspects = [...new Set([...inPlace.slice(0, 1), ...namesakes, ...newcomers])];
     const evident = suspects.slice(0, 25 * MAX_SAMPLES).flatMap((now) => {
@@ -127,7 +129,9 @@ class SelectorMender {
     if (!suspect && !(isFailing && isNeeded)) return undefined;
     const { page } = comparison.old.other.leaves;
     const gone = `${quote(this.selector)} matched ${plural(this.targets.length, 'element')} with content that is not on the new page.`;
-    const instead = suspect ? ` In its place is ${tagText(suspect)} with ${quote(page.lineOf(suspect), 40)}, which may be something else.` : '';
+    const instead = suspect
+      ? ` In its place is ${tagText(suspect)} with ${quote(page.lineOf(suspect), 40)}, which may be something else.`
+      : '';
     return this.mendOf('gone', gone + instead, { old, now: suspect }, []);
   }
 
@@ -137,7 +141,10 @@ class SelectorMender {
 
   /** The old selector with the change carried over, and then new ones. */
   private candidates(pairs: Pairing[], rewritten: string[]): string[] {
-    const carried = [rewritten[0] ?? [], rewritten.length > 1 && rewritten.length < 4 ? rewritten.join(', ') : []].flat();
+    const carried = [
+      rewritten[0] ?? [],
+      rewritten.length > 1 && rewritten.length < 4 ? rewritten.join(', ') : [],
+    ].flat();
     const fitting = carried.filter((selector) => this.fits(selector, pairs));
     const scopes = this.site.node?.parent && [...new Set(this.to.scopeOf.values())].map((scope) => scope!);
     const targets = pairs.map(({ now }) => now);
@@ -153,7 +160,8 @@ class SelectorMender {
   private fits(selector: string, pairs: Pairing[]): boolean {
     const found = new Set(this.to.select(selector));
     const isJoined = this.site.role !== 'value' || this.site.node!.field.many;
-    const isFound = (element: Element): boolean => found.has(element) || (isJoined === true && this.matches.has(element));
+    const isFound = (element: Element): boolean =>
+      found.has(element) || (isJoined === true && this.matches.has(element));
     const known = new Set(pairs.flatMap(({ chain }) => chain.find((element) => found.has(element)) ?? []));
     const tolerates = this.toleranceFor(pairs);
     return (

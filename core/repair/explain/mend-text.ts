@@ -28,13 +28,18 @@ export function mendLostText(comparison: Comparison): Mend | undefined {
   const page = currentText(comparison);
   if (page.isRootMissing) return undefined;
   const [wasIn, isIn] = [old.leaves.extracted(), leaves.extracted(page)];
-  const isLost = (index: number): boolean => old.other.isSame[index] === 1 && wasIn[old.other.partners[index]!]! && !isIn[index];
+  const isLost = (index: number): boolean =>
+    old.other.isSame[index] === 1 && wasIn[old.other.partners[index]!]! && !isIn[index];
   const first = leaves.all.findIndex((_, index) => isLost(index));
   if (first < 0) return undefined;
   const lineage = [leaves.holderOf(first), ...ancestorsOf(leaves.holderOf(first))];
   const skipped = page.rendering.skipped.find(({ element }) => lineage.includes(element));
   const holdsOnlyLost = (element: Element): boolean =>
-    leaves.indexesIn(element).every((index) => leaves.all[index]!.node.kind === 'element' || isLost(index) || (!old.other.isSame[index] && skipped));
+    leaves
+      .indexesIn(element)
+      .every(
+        (index) => leaves.all[index]!.node.kind === 'element' || isLost(index) || (!old.other.isSame[index] && skipped),
+      );
   const moved = skipped?.element ?? lineage.findLast(holdsOnlyLost) ?? lineage[0]!;
   const selectors = holdsOnlyLost(moved) ? durableSelectors(page, moved) : [];
   const what = quote(leaves.all[first]!.key, 40);
@@ -51,7 +56,9 @@ export function mendLostText(comparison: Comparison): Mend | undefined {
   const exceptions = holdsOnlyLost(moved) ? [...selectors, ...(inner ? [`:has(${inner.name})`] : [])] : [];
   const options: Step[] = isDefault
     ? selectors.map((selector) => (source) => appendValue(source, ['text', 'keep'], selector))
-    : exceptions.map((exception) => setting(parsePath(skipped.rule), `${skip!.includes(',') ? `:is(${skip})` : skip}:not(${exception})`));
+    : exceptions.map((exception) =>
+        setting(parsePath(skipped.rule), `${skip!.includes(',') ? `:is(${skip})` : skip}:not(${exception})`),
+      );
   const message = `${what} moved into ${tagText(moved)}, which is skipped ${isDefault ? 'by default' : `by ${quote(skip!)}`}.`;
   return { change: { rule: isDefault ? 'text' : skipped.rule, kind: 'skipped', message, ...places }, options };
 }
@@ -86,10 +93,13 @@ export function mendWording(requirement: Requirement, index: number, comparison:
   }
 
   const isText = (at: number): boolean => old.leaves.all[at]!.node.kind === 'text';
-  const own = [...overlapping([...old.leaves.all.keys()].filter(isText), (at) => old.leaves.all[at]!.node, [oldRange]).keys()];
+  const own = [
+    ...overlapping([...old.leaves.all.keys()].filter(isText), (at) => old.leaves.all[at]!.node, [oldRange]).keys(),
+  ];
   const oldElement = heading === undefined ? old.leaves.holderOf(own[0] ?? 0) : findHeading(old.leaves.page, heading)!;
   const chain = old.counterpartsOf(oldElement);
-  const now = chain.find(({ name }) => HEADINGS.has(name)) ?? chain[0] ?? soleHeadingLike(oldElement, old.leaves.page, page);
+  const now =
+    chain.find(({ name }) => HEADINGS.has(name)) ?? chain[0] ?? soleHeadingLike(oldElement, old.leaves.page, page);
   if (!now) return undefined;
   const [oldLine, line] = [old.leaves.page.lineOf(oldElement), page.lineOf(now)];
   const places = { rule, range: rangeOf(now), oldRange };
@@ -121,7 +131,9 @@ function soleHeadingLike({ name }: Element, ...pages: PageText[]): Element | und
 /** The longest run of the phrase's words that the line has too, if that is at least half of it. */
 function commonPhrase(phrase: string, line: string): string | undefined {
   const words = normalizeLine(phrase).split(' ').slice(0, 30);
-  const runs = words.flatMap((_, start) => words.slice(start).map((__, count) => words.slice(start, start + count + 1).join(' ')));
+  const runs = words.flatMap((_, start) =>
+    words.slice(start).map((__, count) => words.slice(start, start + count + 1).join(' ')),
+  );
   return runs
     .filter((run) => run.length >= Math.max(5, phrase.length / 2) && phrasePattern(run).test(line))
     .toSorted((a, b) => b.length - a.length)[0];

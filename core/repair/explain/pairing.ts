@@ -66,13 +66,16 @@ export function successorOf({ old, now }: Pair, side: Side, isOwn: (element: Ele
 }
 
 /** Elements like `old` under a name that the old page did not have, and that hold nothing known to be something else. */
-export function newcomersLike(old: Element, among: Iterable<Element>, side: Side, oldNames: ReadonlySet<string>): Element[] {
+export function newcomersLike(
+  old: Element,
+  among: Iterable<Element>,
+  side: Side,
+  oldNames: ReadonlySet<string>,
+): Element[] {
   const isNamed = (element: Element): boolean =>
     namesOf(element).some((name) => !oldNames.has(name) && (name.startsWith('.') || namesOf(old)[0]?.startsWith('#')));
   return [...among].filter(
     (element) =>
-      element.name === old.name &&
-      isNamed(element) &&
-      side.other.shareKept(side.other.leaves.indexesIn(element)) < 0.5,
+      element.name === old.name && isNamed(element) && side.other.shareKept(side.other.leaves.indexesIn(element)) < 0.5,
   );
 }

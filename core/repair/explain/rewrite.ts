@@ -50,7 +50,9 @@ export function rewrite(selector: string, pair: Pair, from: Reach, to: Reach, co
       differences.push(difference);
       return tokens;
     });
-    written.unshift(...(compound.length > 0 ? compound : [{ type: SelectorType.Tag, name: now.name, namespace: null } as const]));
+    written.unshift(
+      ...(compound.length > 0 ? compound : [{ type: SelectorType.Tag, name: now.name, namespace: null } as const]),
+    );
     if (cut < 0) break;
     const combinator = rest[cut]!;
     const outer = (rest = rest.slice(0, cut));
@@ -73,14 +75,22 @@ export function rewrite(selector: string, pair: Pair, from: Reach, to: Reach, co
       const sentence = isUpward
         ? `A wrapper, ${tagText(between)}, was added around ${tagText(now)}.`
         : `${tagText(between)} was put before ${tagText(now)}.`;
-      differences.push({ kind: 'wrapped', sentence, isEvident: isUpward && namesOf(between).every((name) => WRAPPER.test(name)) });
+      differences.push({
+        kind: 'wrapped',
+        sentence,
+        isEvident: isUpward && namesOf(between).every((name) => WRAPPER.test(name)),
+      });
       written.unshift({ type: isUpward ? SelectorType.Descendant : SelectorType.Sibling });
     } else written.unshift(combinator);
   }
   return { selector: stringify([written]), differences };
 }
 
-function replacementOf(token: Token, { old, now }: Pair, oldNames: ReadonlySet<string>): Difference & { tokens: Token[] } {
+function replacementOf(
+  token: Token,
+  { old, now }: Pair,
+  oldNames: ReadonlySet<string>,
+): Difference & { tokens: Token[] } {
   const text = stringify([[token]]);
   const retagged = `<${old.name}> became ${tagText(now)}.`;
   if (token.type === SelectorType.Tag) {
@@ -107,20 +117,35 @@ function replacementOf(token: Token, { old, now }: Pair, oldNames: ReadonlySet<s
     ? `is gone from ${tagText(now)}`
     : `${newNoun === noun ? 'was renamed to' : `became the ${newNoun}`} ${quote(name.slice(1))}`;
   const sentence = `The ${noun} ${quote(token.value)} ${fate}.`;
-  return { kind: 'renamed', sentence, isEvident: kin !== undefined && !oldNames.has(kin), tokens: name ? [nameToken(name)] : [] };
+  return {
+    kind: 'renamed',
+    sentence,
+    isEvident: kin !== undefined && !oldNames.has(kin),
+    tokens: name ? [nameToken(name)] : [],
+  };
 }
 
 /** The names that the element has gained. Those that are new to the page, and say something, come first. */
 function freshNamesOf({ old, now }: Pair, oldNames: ReadonlySet<string>): string[] {
-  const rankOf = (name: string): number => 2 * Number(oldNames.has(name)) + Number(kindOfName(name.slice(1)) !== 'meaningful');
+  const rankOf = (name: string): number =>
+    2 * Number(oldNames.has(name)) + Number(kindOfName(name.slice(1)) !== 'meaningful');
   return namesOf(now)
     .filter((name) => !namesOf(old).includes(name))
     .toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 function nameToken(name: string): Token {
-  const [attribute, action] = name.startsWith('#') ? ['id', AttributeAction.Equals] : ['class', AttributeAction.Element];
-  return { type: SelectorType.Attribute, name: attribute, action, value: name.slice(1), ignoreCase: 'quirks', namespace: null };
+  const [attribute, action] = name.startsWith('#')
+    ? ['id', AttributeAction.Equals]
+    : ['class', AttributeAction.Element];
+  return {
+    type: SelectorType.Attribute,
+    name: attribute,
+    action,
+    value: name.slice(1),
+    ignoreCase: 'quirks',
+    namespace: null,
+  };
 }
 
 function earlierSiblingsOf(element: Element): Element[] {

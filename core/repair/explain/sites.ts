@@ -26,19 +26,31 @@ export interface Site {
 export function sitesOf({ text, require, fields }: Config): Site[] {
   const site = (path: RulePath, value: string | string[] | undefined, role: Site['role'], node?: FieldNode): Site[] => {
     if (value === undefined) return [];
-    if (role === 'filter' && typeof value !== 'string') return value.flatMap((one, at) => site([...path, at], one, role, node));
+    if (role === 'filter' && typeof value !== 'string')
+      return value.flatMap((one, at) => site([...path, at], one, role, node));
     const rule = node?.rule ?? formatPath(role === 'required' ? path.slice(0, -1) : path);
     return [{ path, rule, selectors: [value].flat(), role, node }];
   };
-  const roles = { within: 'region', table: 'region', each: 'records', sections: 'records', until: 'region', except: 'filter' } as const;
+  const roles = {
+    within: 'region',
+    table: 'region',
+    each: 'records',
+    sections: 'records',
+    until: 'region',
+    except: 'filter',
+  } as const;
   const ofField = (node: FieldNode): Site[] => [
     ...site(node.isShort ? node.path : [...node.path, 'select'], node.field.select, 'value', node),
-    ...Object.entries(roles).flatMap(([key, role]) => site([...node.path, key], node.field[key as keyof typeof roles], role, node)),
+    ...Object.entries(roles).flatMap(([key, role]) =>
+      site([...node.path, key], node.field[key as keyof typeof roles], role, node),
+    ),
   ];
   return [
     ...site(['text', 'root'], text.root, 'region'),
     ...(['skip', 'keep', 'blocks', 'inline'] as const).flatMap((key) => site(['text', key], text[key], 'filter')),
-    ...allFields(fields).filter(({ parent }) => listKindOf(parent?.field) !== 'json').flatMap(ofField),
+    ...allFields(fields)
+      .filter(({ parent }) => listKindOf(parent?.field) !== 'json')
+      .flatMap(ofField),
     ...require.flatMap(({ select }, index) => site(['require', index, 'select'], select, 'required')),
   ];
 }
@@ -55,7 +67,11 @@ export function rangesOf({ trace }: Analysis, rule: string): Range[] {
 }
 
 /** Those of `items` that overlap one of the ranges, with that range. Both are in page order. */
-export function overlapping<T>(items: readonly T[], rangeOfItem: (item: T) => Range, ranges: readonly Range[]): Map<T, Range> {
+export function overlapping<T>(
+  items: readonly T[],
+  rangeOfItem: (item: T) => Range,
+  ranges: readonly Range[],
+): Map<T, Range> {
   const sorted = ranges.toSorted((a, b) => a.start - b.start);
   const found = new Map<T, Range>();
   let index = 0;

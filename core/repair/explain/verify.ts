@@ -50,7 +50,9 @@ function doubtAboutField(node: FieldNode, before: Analysis, after: Analysis, old
   // One value from the top of a list moves on when an entry of the same kind comes in above it.
   const pathOf = (side: Side, at: number): string => tagPathOf(side.leaves.holderOf(at));
   const isNewer = [...isRead].some((at) => pathOf(old.other, at) === pathOf(old.other, old.partners[missed]!));
-  return !parent && field.pick && isNewer ? undefined : `${quote(name)} would miss ${shown(old, missed)}, which is still there.`;
+  return !parent && field.pick && isNewer
+    ? undefined
+    : `${quote(name)} would miss ${shown(old, missed)}, which is still there.`;
 }
 
 function valuesOf({ trace }: Analysis, rule: string): string[] {

@@ -8,7 +8,8 @@ export interface Spelt {
   range: Range;
 }
 
-const SECRET_WORD = 'token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|session[_-]?id|csrf|xsrf|credential|signature';
+const SECRET_WORD =
+  'token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|session[_-]?id|csrf|xsrf|credential|signature';
 export const isSecretName = (name: string): boolean => patterns().secretName.test(name);
 
 /** Where a pattern has a group, the private part is the group. */
@@ -51,7 +52,10 @@ export function findSpelt(text: string): Spelt[] {
     });
   const written = ({ range }: Spelt): string => text.slice(range.start, range.end);
   const parameters = [...text.matchAll(parameter)]
-    .filter(([, name, value]) => (isSecretName(name!) && value!.length > 3) || looksRandom(value!) || isPlaceholder('token', value!))
+    .filter(
+      ([, name, value]) =>
+        (isSecretName(name!) && value!.length > 3) || looksRandom(value!) || isPlaceholder('token', value!),
+    )
     .map(({ indices }): Spelt => ({ kind: 'token', range: { start: indices![2]![0], end: indices![2]![1] } }));
   const hasPhoneLength = ({ range }: Spelt): boolean =>
     /^(?:\D*\d){7,15}\D*$/.test(prose.slice(range.start, range.end));

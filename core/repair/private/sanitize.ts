@@ -23,7 +23,12 @@ export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
 }
 
 /** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */
-export function sanitize(contract: Contract, page: Page, onProgress?: OnProgress, spared: readonly PrivateKind[] = []): Sanitized {
+export function sanitize(
+  contract: Contract,
+  page: Page,
+  onProgress?: OnProgress,
+  spared: readonly PrivateKind[] = [],
+): Sanitized {
   const analysis = analysePage(page, contract);
   const source = sourceOf(page.input, analysis);
   const items = isBinary(analysis.result) ? [] : privateItemsIn(source.text);
@@ -33,7 +38,9 @@ export function sanitize(contract: Contract, page: Page, onProgress?: OnProgress
   let input = page.input;
   let removed: PrivateItem[] = [];
   // What a contract needs tends to be of one kind, which halving then finds sooner.
-  const byKind = items.filter(({ kind }) => !spared.includes(kind)).toSorted((a, b) => Number(a.kind > b.kind) - Number(a.kind < b.kind));
+  const byKind = items
+    .filter(({ kind }) => !spared.includes(kind))
+    .toSorted((a, b) => Number(a.kind > b.kind) - Number(a.kind < b.kind));
   reduce(byKind, {
     budget,
     onProgress,

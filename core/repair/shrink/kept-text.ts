@@ -14,7 +14,8 @@ export function keptTextOf(source: string): KeptText[] {
   const kept: KeptText[] = [];
   let isInScript = false;
   const keep = (place: string, text: string): void => {
-    if (text.trim()) kept.push({ place, text: text.trim(), range: { start: parser.startIndex, end: parser.endIndex + 1 } });
+    if (text.trim())
+      kept.push({ place, text: text.trim(), range: { start: parser.startIndex, end: parser.endIndex + 1 } });
   };
   const parser: Parser = new Parser(
     {

@@ -63,7 +63,10 @@ function elementPiece(element: Element, source: string, staysOpen: boolean): Pie
   const closesItself = element.tag.selfClosing === true && (!isHtml || staysOpen);
   const tag = piece('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
   const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
-  return { ...piece('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]), name };
+  return {
+    ...piece('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]),
+    name,
+  };
 }
 
 function textPiece(node: Text, source: string): Piece {

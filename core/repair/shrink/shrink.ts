@@ -1,4 +1,4 @@
-import { analyse, type Analysis, type Input } from '../../analyse';
+import { analyse, type Analysis, type Given, type Input } from '../../analyse';
 import type { Contract } from '../../contract/contract';
 import type { Range } from '../../range';
 import { errorsOf, type Finding, type Status } from '../../result';
@@ -15,6 +15,8 @@ import { sameWayAs } from './same-way';
 export interface Shrunk {
   /** Bytes in the page's own encoding, or a string if the page was one. */
   input: Input;
+  /** What it was checked with, for its expectation. */
+  given: Given;
   status: Status;
   /** As the small page gives them. */
   errors: Finding[];
@@ -70,7 +72,12 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   if (filler && !holdsOn(write(top))) filler.isRemoved = true;
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && write(top).length < size; pass++) {
     size = write(top).length;
-    reduce(looseParts(top), { budget, tryWithout, partsOf: looseParts, onProgress: pass === 0 ? onProgress : undefined });
+    reduce(looseParts(top), {
+      budget,
+      tryWithout,
+      partsOf: looseParts,
+      onProgress: pass === 0 ? onProgress : undefined,
+    });
   }
   if (filler && !filler.isRemoved) tryWithout([filler]);
 
@@ -79,6 +86,7 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   const analysis = analysePage(clean, contract);
   return {
     input: clean.input,
+    given: page.given,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
     kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => text !== FILLER_LINE),
