@@ -4,7 +4,7 @@ import { Refusal } from '../refusal';
 import { quote } from '../wording';
 
 /** Patterns over the first bytes in hexadecimal. */
-const SIGNATURES: [RegExp, string][] = [
+export const SIGNATURES: [RegExp, string][] = [
   [/^1f8b/, 'gzip data. Decompress it first (curl needs --compressed)'],
   [/^28b52ffd/, 'zstd data. Decompress it first (curl needs --compressed)'],
   [/^504b(0304|0506|0708)/, 'a ZIP archive'],
@@ -18,8 +18,8 @@ const SIGNATURES: [RegExp, string][] = [
   [/^424d.{8}00000000/, 'a BMP image'],
   [/^00000100/, 'an icon image'],
 ];
-const CONTROL_SAMPLE = 8192;
-const MAX_CONTROL_SHARE = 0.3;
+export const CONTROL_SAMPLE = 8192;
+export const MAX_CONTROL_SHARE = 0.3;
 
 export function checkSize(size: number, { maxBytes }: InputConfig): void {
   if (size <= maxBytes) return;

@@ -6,7 +6,7 @@ import { placeOf } from '../range';
 import { Refusal } from '../refusal';
 import type { Finding } from '../result';
 
-const SNIFFED_BYTES = 65_536;
+export const SNIFFED_BYTES = 65_536;
 
 export interface Decoded {
   source: string;

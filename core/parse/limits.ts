@@ -1,8 +1,8 @@
 import { Refusal } from '../refusal';
 
-const MAX_DEPTH = 20_000;
-const MAX_NODES = 3_000_000;
-const MIN_NODE_LIMIT = 100_000;
+export const MAX_DEPTH = 20_000;
+export const MAX_NODES = 3_000_000;
+export const MIN_NODE_LIMIT = 100_000;
 /** For each tag, the tree builder may search all open elements. This bounds the sum at a few seconds. */
 const MAX_SEARCH_STEPS = 500_000_000;
 

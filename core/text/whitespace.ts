@@ -1,8 +1,8 @@
-const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
+export const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
 const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
 /** A lone U+0020 does not match, so most lines come through without being copied. */
-const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
-const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
+export const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
+export const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
 const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
 
 /** One line in `normalized` mode, but for NFC. Empty if the line is to be dropped. */

@@ -8,8 +8,8 @@ import { quote } from '../wording';
 import { anchorOf, violation } from './violation';
 
 const RULE = 'builtInSigns';
-const MAX_ERROR_PAGE_TEXT = 1500;
-const MAX_SHELL_TEXT = 300;
+export const MAX_ERROR_PAGE_TEXT = 1500;
+export const MAX_SHELL_TEXT = 300;
 
 const BOT_CHECKS = [
   'just a moment',
@@ -45,20 +45,22 @@ const SERVER_ERRORS = [
   '(site )?(down for|under) maintenance',
 ];
 const whole = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
-const WORDINGS = [
+export const WORDINGS = [
   { kind: 'a bot check', pattern: whole(BOT_CHECKS) },
   { kind: 'a server error page', pattern: whole(SERVER_ERRORS) },
 ];
 /** Between a title's own words and the site's name. */
-const TITLE_SEPARATOR = / [|·•–—-] /;
+export const TITLE_SEPARATOR = / [|·•–—-] /;
 
 /** Only challenge pages have these; the captcha widgets of ordinary forms are left out on purpose. */
-const CHALLENGE_MARKUP =
+export const CHALLENGE_MARKUP =
   '#challenge-form, #challenge-error-text, #cf-error-details, .cf-browser-verification, #px-captcha, #anubis_challenge, ' +
   'iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"], ' +
   'script[src*="awswaf.com"] ~ * #challenge-container, form[action*="validateCaptcha"]';
-const MOUNT_POINTS =
+export const MOUNT_POINTS =
   '#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-app], [data-reactroot]';
+export const RUNNING_SCRIPTS = 'script:is(:not([type]), [type=""], [type=module], [type*=javascript])';
+export const PLACEHOLDER = /^(loading.{0,20})?$/i;
 
 function isShort(page: PageText, limit: number): boolean {
   // The first test spares most pages a second rendering.
@@ -91,8 +93,8 @@ export function errorPageSign(page: PageText): Finding | undefined {
 export function shellSign(page: PageText): Finding | undefined {
   if (!isShort(page, MAX_SHELL_TEXT)) return undefined;
   const find = (selector: string): Element[] => selectAll(page.document, selector, RULE);
-  if (find('script:is(:not([type]), [type=""], [type=module], [type*=javascript])').length === 0) return undefined;
-  const isPlaceholder = (text: string): boolean => /^(loading.{0,20})?$/i.test(text);
+  if (find(RUNNING_SCRIPTS).length === 0) return undefined;
+  const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);
   const mount = find(MOUNT_POINTS).find((element) => isPlaceholder(page.whole().lineOf(element)));
   const asksForScripts =
     page.whole().headings().length === 0 && find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));

@@ -1,0 +1,76 @@
+// Values as Python source. Whatever comes from a contract or a file name passes through here, so it stays text.
+
+const WIDTH = 120;
+const INDENT = '    ';
+const UNREADABLE = /(?! )[\p{C}\p{Z}\p{M}]/gu;
+
+export type PythonValue = string | number | boolean | null | PythonValue[] | Call | Map<string, PythonValue>;
+
+export class Call {
+  constructor(
+    readonly name: string,
+    readonly values: PythonValue[],
+    /** Those that are undefined keep their defaults. */
+    readonly keywords: Record<string, PythonValue | undefined> = {},
+  ) {}
+}
+
+/** An escape that means the same in a Python string and in a Python pattern. */
+export function escapeCodePoint(codePoint: number): string {
+  const [letter, digits] = codePoint > 0xffff ? ['U', 8] : codePoint > 0xff ? ['u', 4] : ['x', 2];
+  return `\\${letter}${codePoint.toString(16).padStart(digits, '0')}`;
+}
+
+/** Gives a value to each name that `source` only declares, as in `BLOCKS: frozenset[str]`. */
+export function fillDeclarations(source: string, values: Record<string, PythonValue>): string {
+  return source.replace(/^([A-Z_]+): [^=\n]+$/gm, (declaration, name: string) => {
+    const value = values[name];
+    if (value === undefined) throw new Error(`The Python export has no value for ${name}.`);
+    return format(value, `${declaration} = `, '');
+  });
+}
+
+/** On one line if it fits, else with an entry on each. */
+function format(value: PythonValue, prefix: string, indent: string): string {
+  const line = indent + prefix + inline(value);
+  if (line.length < WIDTH) return line;
+  const inner = indent + INDENT;
+  if (typeof value === 'string') {
+    const pieces = value.match(/.{1,80}(?:[ |]|$)|.{1,79}[^\\]|.{1,80}/gsu) ?? [''];
+    const lines = pieces.map((piece) => inner + stringLiteral(piece)).join('\n');
+    return `${indent}${prefix}(\n${lines}\n${indent})`;
+  }
+  if (value === null || typeof value !== 'object') return line;
+  const { open, entries, close } = partsOf(value);
+  const lines = entries.map(([key, entry]) => `${format(entry, key, inner)},\n`);
+  return `${indent}${prefix}${open}\n${lines.join('')}${indent}${close}`;
+}
+
+function inline(value: PythonValue): string {
+  if (value === null) return 'None';
+  if (typeof value === 'boolean') return value ? 'True' : 'False';
+  if (typeof value === 'number') return String(value);
+  if (typeof value === 'string') return stringLiteral(value);
+  const { open, entries, close } = partsOf(value);
+  return open + entries.map(([key, entry]) => key + inline(entry)).join(', ') + close;
+}
+
+type Entry = [prefix: string, value: PythonValue];
+
+function partsOf(value: Extract<PythonValue, object>): { open: string; entries: Entry[]; close: string } {
+  const unnamed = (values: PythonValue[]): Entry[] => values.map((entry) => ['', entry]);
+  if (Array.isArray(value)) return { open: '[', entries: unnamed(value), close: ']' };
+  if (value instanceof Map) {
+    return { open: '{', entries: [...value].map(([key, entry]) => [`${stringLiteral(key)}: `, entry]), close: '}' };
+  }
+  const keywords = Object.entries(value.keywords).flatMap(([key, entry]): Entry[] =>
+    entry === undefined ? [] : [[`${key}=`, entry]],
+  );
+  return { open: `${value.name}(`, entries: [...unnamed(value.values), ...keywords], close: ')' };
+}
+
+function stringLiteral(text: string): string {
+  const readsBetterRaw = text.includes('\\') && /^[ !#-~]*$/.test(text) && !text.endsWith('\\');
+  if (readsBetterRaw) return `r"${text}"`;
+  return JSON.stringify(text).replace(UNREADABLE, (character) => escapeCodePoint(character.codePointAt(0)!));
+}

@@ -1,0 +1,45 @@
+"""Which input is a page at all."""
+
+from __future__ import annotations
+
+import re
+
+from .model import RefusalError, quote
+from .tables import CONTRACT, CONTROL_SAMPLE, MAX_CONTROL_SHARE, SIGNATURES
+
+
+def check_size(size: int) -> None:
+    if size > CONTRACT.max_bytes:
+        message = f"The page is larger than the limit of {CONTRACT.max_bytes} bytes."
+        advice = "Raise input.maxBytes if that is expected."
+        raise RefusalError("invalid-input", "too-large", f"{message} {advice}", "input.maxBytes")
+
+
+def check_signature(data: bytes) -> None:
+    for signature, what in SIGNATURES.items():
+        if re.match(signature, data[:12].hex()):
+            raise RefusalError("invalid-input", "binary-input", f"Expected a page, but found {what}.")
+
+
+def check_content_type(content_type: str | None) -> str:
+    """Checks a known content type, and gives its charset."""
+    if not content_type:
+        return ""
+    # Repeated Content-Type headers arrive joined by commas, and the last one counts.
+    last = re.split(r",\s*(?=[\w-]+/)", content_type)[-1]
+    if last.partition(";")[0].strip().lower() in CONTRACT.content_types:
+        parameters = re.findall(r';\s*([^;=]*)=(?:"([^"]*)"?|([^;]+))', last)
+        return next((quoted or bare for name, quoted, bare in parameters if name.lower() == "charset"), "")
+    message = f"Expected {' or '.join(CONTRACT.content_types)}, but the content type is {quote(content_type)}."
+    advice = "Set input.contentType to accept it."
+    raise RefusalError("invalid-input", "wrong-content-type", f"{message} {advice}", "input.contentType")
+
+
+def check_is_text(source: str) -> None:
+    sample = source[:CONTROL_SAMPLE]
+    if len(re.findall(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]", sample)) > len(sample) * MAX_CONTROL_SHARE:
+        message = (
+            "Expected a page, but found mostly control characters: binary data, or UTF-16 without a byte order mark. "
+            "For UTF-16, set input.encoding to utf-16le or utf-16be."
+        )
+        raise RefusalError("invalid-input", "binary-input", message, "input.encoding")

@@ -1,0 +1,98 @@
+"""The library."""
+
+from __future__ import annotations
+
+import hashlib
+import platform
+from datetime import datetime, timezone
+
+from .accept import check_content_type, check_is_text, check_signature, check_size
+from .decode import decode
+from .judge import judge
+from .model import Content, Finding, RefusalError, Result, finding
+from .page import Page
+from .parse import parse
+from .sniff import encoding_of
+from .tables import CONTRACT, EXIT_CODES, VERSION
+
+
+class Checker:
+    """Checks one page. The result does not depend on where its chunks split."""
+
+    def __init__(self, content_type: str | None = None) -> None:
+        self._content_type = content_type
+        self._data = bytearray()
+        self._is_text: bool | None = None
+        self._result: Result | None = None
+
+    def feed(self, chunk: bytes | str) -> None:
+        """Prefer bytes, which are decoded as the page and the contract say. Text is taken as it is."""
+        if self._result:
+            raise ValueError("This checker is closed. Make a new Checker for each page.")
+        if self._is_text not in (None, isinstance(chunk, str)):
+            raise TypeError("Expected all chunks of a page to be bytes, or all to be text, but found both.")
+        self._is_text = isinstance(chunk, str)
+        if len(self._data) <= CONTRACT.max_bytes:
+            self._data += chunk.encode("utf-8", "surrogatepass") if isinstance(chunk, str) else chunk
+
+    def close(self) -> Result:
+        """Never raises for anything in the page: every failure is a result."""
+        self._result = self._result or self._check()
+        return self._result
+
+    def _check(self) -> Result:
+        meta = empty_meta()
+        findings: list[Finding] = []
+        text = None
+        try:
+            source = self._read(meta, findings)
+            meta["parser"] = {"name": "html.parser", "version": platform.python_version(), "reason": "Python export"}
+            page = Page(parse(source))
+            text = "" if page.is_root_missing else page.text
+            findings.extend(page.damage_warnings())
+            status = judge(page, findings)
+        except RefusalError as refusal:
+            status = refusal.status
+            findings.append(refusal.finding)
+        return result_of(status, findings, meta, text)
+
+    def _read(self, meta: dict[str, object], findings: list[Finding]) -> str:
+        data = bytes(self._data)
+        check_size(len(data))
+        meta.update(bytes=len(data), sha256=hashlib.sha256(data).hexdigest())
+        check_signature(data)
+        charset = check_content_type(self._content_type)
+        meta["encoding"] = encoding = "utf-8" if self._is_text else encoding_of(data, charset)
+        source = data.decode("utf-8", "surrogatepass") if self._is_text else decode(data, encoding, findings)
+        check_is_text(source)
+        return source.removeprefix("\ufeff")
+
+
+def check(page: bytes | str, content_type: str | None = None) -> Result:
+    checker = Checker(content_type)
+    checker.feed(page)
+    return checker.close()
+
+
+def empty_meta() -> dict[str, object]:
+    return {
+        **dict.fromkeys(("sha256", "bytes", "encoding", "parser")),
+        "contractSha256": CONTRACT.sha256,
+        "checkedAt": datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "version": VERSION,
+        "runtime": "python " + ".".join(platform.python_version_tuple()[:2]),
+    }
+
+
+def result_of(status: str, findings: list[Finding], meta: dict[str, object], text: str | None = None) -> Result:
+    if CONTRACT.fields_left_out:
+        message = f"Exported with --text-only, so these fields are not checked: {', '.join(CONTRACT.fields_left_out)}."
+        findings.append(finding("fields-left-out", message, "fields", "warning"))
+    result: Result = {"status": status, "retryable": False}
+    if text is not None and EXIT_CODES[status] == 0:
+        result["text"], result["fields"] = text, {}
+    elif text is not None:
+        result["partial"] = Content(text=text, fields={})
+    result["findings"] = sorted(findings, key=lambda found: found["severity"] == "warning")
+    result["meta"] = meta
+    return result

@@ -1,0 +1,102 @@
+"""What a contract and a result are made of."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+
+class Step(NamedTuple):
+    """One part of a selector: a tag, a test of an attribute, a combinator, :is() or :not()."""
+
+    kind: str
+    name: str = ""
+    value: str = ""
+    ignore_case: str = "never"  # Or "always", or "quirks": in a page without a modern doctype.
+    inner: Sequence[Sequence[Step]] = ()
+
+
+class Rule(NamedTuple):
+    path: str  # Where it is in the contract, such as require[0].
+    kind: str
+    written: str = ""
+    selector: Sequence[Sequence[Step]] = ()
+    pattern: str = ""  # The written JavaScript pattern, in Python's syntax under re.ASCII.
+    minimum: int = 1
+    maximum: int | None = None
+    message: str = ""
+
+
+class Contract(NamedTuple):
+    sha256: str
+    encoding: str
+    replaces_bad_bytes: bool
+    max_bytes: int
+    content_types: Sequence[str]
+    scripting: bool
+    root: Rule | None
+    skip: Sequence[Rule]
+    keep: Sequence[Rule]
+    blocks: Sequence[Rule]
+    inline: Sequence[Rule]
+    strict_whitespace: bool
+    images: bool
+    require: Sequence[Rule]
+    reject: Sequence[Rule]
+    empty: Sequence[Rule]
+    built_in_signs: bool
+    fields_left_out: Sequence[str]
+
+
+class Finding(TypedDict, total=False):
+    code: str
+    severity: str
+    message: str
+    rule: str
+
+
+class Content(TypedDict, total=False):
+    text: str
+    fields: dict[str, object]
+
+
+class Result(Content, total=False):
+    """Only a passing result has "text". What a failing page gave is under "partial": never use it as content."""
+
+    status: str
+    retryable: bool
+    page: str
+    partial: Content
+    findings: list[Finding]
+    meta: dict[str, object]
+
+
+class RefusalError(Exception):
+    """Ends a check at once. It always comes out as a result."""
+
+    def __init__(self, status: str, code: str, message: str, rule: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+        self.finding = finding(code, message, rule)
+
+
+def finding(code: str, message: str, rule: str = "", severity: str = "error") -> Finding:
+    made: Finding = {"code": code, "severity": severity, "message": message}
+    if rule:
+        made["rule"] = rule
+    return made
+
+
+def violation(code: str, message: str, rule: Rule) -> Finding:
+    custom = re.sub(r"(?<=[^.!?])\Z", ".", rule.message.strip())
+    return finding(code, f"{custom} {message}".lstrip(), rule.path)
+
+
+def quote(text: str) -> str:
+    return json.dumps(text if len(text) <= 80 else text[:79] + "…", ensure_ascii=False)
+
+
+def names(words: str) -> frozenset[str]:
+    return frozenset(words.split())

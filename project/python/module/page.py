@@ -1,0 +1,74 @@
+"""One page's text, headings and title."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from .model import Finding, finding
+from .render import Rendering, TextRules
+from .selector import select
+from .tables import CONTRACT, OPTIONAL_END_TAGS, VOID_ELEMENTS
+from .tree import Document, Element
+from .writers import normalize_line
+
+MAX_DAMAGE_WARNINGS = 20
+
+
+class Page:
+    def __init__(self, document: Document, is_whole: bool = False) -> None:
+        """A whole page is read without the contract's root and skip."""
+        self.document = document
+        root = None if is_whole else CONTRACT.root
+        matches = outermost(document, set(select(document, root.selector))) if root else []
+        self.is_root_missing = root is not None and not matches
+        # Without its root, the page is still searched for error markers.
+        self.roots = matches or [document.html]
+        self.rules = TextRules(document, () if is_whole else CONTRACT.skip)
+        self.rendering = Rendering(self.roots, self.rules, CONTRACT.strict_whitespace, CONTRACT.images)
+        self.text = self.rendering.text
+
+    @cached_property
+    def normalized(self) -> str:
+        if not CONTRACT.strict_whitespace:
+            return self.text
+        return Rendering(self.roots, self.rules, is_strict=False, has_images=CONTRACT.images).text
+
+    @cached_property
+    def whole(self) -> Page:
+        return Page(self.document, is_whole=True) if CONTRACT.root or CONTRACT.skip else self
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [self.line_of(heading) for heading in self.rendering.headings]
+
+    @cached_property
+    def title(self) -> str:
+        titles = (element for element in [*self.rendering.skipped, *self.document.elements] if element.kind == "title")
+        return next((normalize_line(title.raw_text()) for title in titles), "")
+
+    def line_of(self, element: Element) -> str:
+        text = Rendering([element], self.rules, is_strict=False, has_images=False).text
+        return re.sub(r"[\t\n]+", " ", text).strip(" \v")
+
+    def damage_warnings(self) -> list[Finding]:
+        """Markup that silently costs text."""
+        warnings = []
+        for element in self.rendering.skipped:
+            name, line, rule = element.name, element.line, self.rules.skip.get(element, "")
+            needs_end_tag = line and name not in VOID_ELEMENTS and name not in OPTIONAL_END_TAGS
+            if element.is_self_closing and element.is_html and element.children:
+                message = f"HTML ignores the slash in <{name}/> on line {line}, so what follows is skipped with it."
+                warnings.append(finding("self-closing-ignored", message, rule, "warning"))
+            elif needs_end_tag and not element.is_closed and not element.is_self_closing:
+                message = f"No </{name}> closes the <{name}> on line {line}, so what follows is skipped with it."
+                warnings.append(finding("unclosed-skip", message, rule, "warning"))
+        return warnings[:MAX_DAMAGE_WARNINGS]
+
+
+def outermost(document: Document, matches: set[Element]) -> list[Element]:
+    covered: set[Element] = set()
+    for element in document.elements:
+        if element.parent in matches or element.parent in covered:
+            covered.add(element)
+    return [element for element in document.elements if element in matches and element not in covered]

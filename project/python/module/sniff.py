@@ -1,0 +1,51 @@
+"""Which encoding a page is in: the byte order mark, the HTTP charset, <meta>, an XML declaration, else UTF-8."""
+
+from __future__ import annotations
+
+import re
+
+from .labels import ENCODINGS
+from .tables import CONTRACT, SNIFFED_BYTES
+
+ATTRIBUTE = r"""([^\t\n\f />][^\t\n\f />=]*)(?:[\t\n\f ]*=[\t\n\f ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f >]*)))?"""
+TAG = rf"</?(?P<name>[a-zA-Z][^\t\n\f />]*)(?P<attributes>(?:[\t\n\f /]|{ATTRIBUTE})*)>?"
+
+
+def encoding_named(label: str) -> str:
+    """The standard's name for a label, or nothing."""
+    label = label.strip("\t\n\f\r ").lower()
+    return next((name for name, (_, labels) in ENCODINGS.items() if label == name or label in labels.split()), "")
+
+
+def encoding_of(data: bytes, charset: str) -> str:
+    if CONTRACT.encoding != "auto":
+        return CONTRACT.encoding
+    for name in ("utf-8", "utf-16le", "utf-16be"):
+        if data.startswith("\ufeff".encode(name)):
+            return name
+    return encoding_named(charset) or declared_encoding(data[:SNIFFED_BYTES]) or "utf-8"
+
+
+def declared_encoding(start: bytes) -> str:
+    for name in ("utf-16le", "utf-16be"):
+        if start.startswith("<?x".encode(name)):
+            return name
+    markup = start.lower().decode("latin-1").replace("\r", "\n")
+    xml = re.match(r"""<\?xml[^>]*?encoding\s*=\s*["']([^"'>]*)["']""", markup)
+    declared = meta_encoding(markup) or encoding_named(xml[1] if xml else "")
+    # A declaration that could be read as ASCII is not in UTF-16.
+    return "utf-8" if declared.startswith("utf-16") else declared
+
+
+def meta_encoding(markup: str) -> str:
+    for tag in re.finditer(rf"<!(?=--).*?(?:-->|\Z)|{TAG}|<[!/?][^>]*", markup, re.DOTALL):
+        if tag["name"] != "meta" or tag[0].startswith("</"):
+            continue
+        attributes = {name: "".join(value) for name, *value in reversed(re.findall(ATTRIBUTE, tag["attributes"]))}
+        name = encoding_named(attributes.get("charset", "").partition("/")[0])
+        if not name and attributes.get("http-equiv") == "content-type":
+            pragma = re.search(r"""charset\s*=\s*["']?([^\s;"']*)""", attributes.get("content", ""))
+            name = encoding_named(pragma[1] if pragma else "")
+        if name:
+            return "windows-1252" if name == "x-user-defined" else name
+    return ""

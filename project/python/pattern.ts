@@ -1,0 +1,83 @@
+// A valid JavaScript pattern as a Python one that finds the same matches under re.ASCII, or a refusal.
+import { CHARACTER, translateCharacter } from './pattern-characters';
+import { Unsupported } from './unsupported';
+
+const LINE_ENDS = String.raw`\n\r\u2028\u2029`;
+const TOKEN = String.raw`\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|.))?|(?:[*+?]|\{[\d,]+\})\??|${CHARACTER}`;
+/** Python compiles groups recursively, and counts repetitions in 32 bits. */
+const MAX_NESTING = 50;
+const MAX_COUNT = 2 ** 31 - 1;
+
+/** Translated source, and the fewest and most characters that it matches. */
+interface Part {
+  source: string;
+  min: number;
+  max: number;
+}
+
+export function translatePattern({ source, flags }: { source: string; flags: string }): string {
+  const tokens = source.match(new RegExp(TOKEN, 'gsu'))!.toReversed();
+  const assertions = new Map([
+    ['^', flags.includes('m') ? `(?<![^${LINE_ENDS}])` : '\\A'],
+    ['$', flags.includes('m') ? `(?![^${LINE_ENDS}])` : '\\Z'],
+    ['\\b', '\\b'],
+    // Before Python 3.14, \B never matches in empty text.
+    ['\\B', '(?!\\b)'],
+  ]);
+
+  /** Reads up to the end of the group or the pattern. */
+  function readAlternatives(depth: number): Part {
+    if (depth > MAX_NESTING) throw new Unsupported(`Its groups nest more than ${MAX_NESTING} deep.`);
+    const alternatives: Part[][] = [[]];
+    for (let token = tokens.pop(); token !== undefined && token !== ')'; token = tokens.pop()) {
+      const parts = alternatives.at(-1)!;
+      if (token === '|') alternatives.push([]);
+      else if (token.startsWith('(')) parts.push(group(token, readAlternatives(depth + 1)));
+      else if (/^[*+?{]/.test(token)) parts.push(repeat(parts.pop()!, token));
+      else if (assertions.has(token)) parts.push({ source: assertions.get(token)!, min: 0, max: 0 });
+      else parts.push({ source: character(token), min: 1, max: 1 });
+    }
+    const widths = (key: 'min' | 'max'): number[] =>
+      alternatives.map((parts) => parts.reduce((sum, part) => sum + part[key], 0));
+    return {
+      source: alternatives.map((parts) => parts.map((part) => part.source).join('')).join('|'),
+      min: Math.min(...widths('min')),
+      max: Math.max(...widths('max')),
+    };
+  }
+
+  return (flags.includes('i') ? '(?i)' : '') + readAlternatives(0).source;
+}
+
+function character(token: string): string {
+  if (/^\\[1-9k]/.test(token)) {
+    throw new Unsupported('A back-reference matches differently in Python. Spell out the alternatives.');
+  }
+  return token === '.' ? `[^${LINE_ENDS}]` : translateCharacter(token);
+}
+
+function group(opening: string, inner: Part): Part {
+  if (/^\(\?<?[=!]$/.test(opening)) {
+    if (opening.includes('<') && inner.min !== inner.max) {
+      throw new Unsupported('Python needs a lookbehind of one fixed length. Write one for each length.');
+    }
+    return { source: `${opening}${inner.source})`, min: 0, max: 0 };
+  }
+  if (/^\(\?[^:<]/.test(opening)) throw new Unsupported('Flags in a group mean something else in Python.');
+  // Rules only count matches, so no group needs to capture.
+  return { ...inner, source: `(?:${inner.source})` };
+}
+
+function repeat(part: Part, quantifier: string): Part {
+  const bounds = { '*': '0,', '+': '1,', '?': '0,1' }[quantifier[0]!] ?? quantifier.replace(/[{}?]/g, '');
+  const [least = 0, most = least] = bounds.split(',').map((bound) => (bound ? Number(bound) : Infinity));
+  if (least * Math.max(part.min, 1) > MAX_COUNT || (most > MAX_COUNT && most !== Infinity)) {
+    throw new Unsupported(`${quantifier} repeats more often than Python can count.`);
+  }
+  if (part.min === 0 && least !== most) {
+    throw new Unsupported(
+      'A repeated group that can match nothing, such as (a*)+, matches differently in Python. Make it match at least one character.',
+    );
+  }
+  return { source: part.source + quantifier, min: part.min * least, max: part.max && most && part.max * most };
+}
