@@ -44,6 +44,9 @@ export async function confirm(question: string): Promise<boolean> {
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return /^y(es)?$/i.test((await prompt.question(`${inert(question)} [y/N] `)).trim());
+  } catch {
+    // Ctrl+C or Ctrl+D.
+    return false;
   } finally {
     prompt.close();
   }

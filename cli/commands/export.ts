@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { FileChange } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
+import { planPythonExport } from '../../project/python/export';
 import { planRuntimeExport, RUNTIME_NAME } from '../../project/runtime';
 import { CONTRACT, forceOption } from '../flags';
 import { note } from '../terminal';
@@ -8,6 +9,7 @@ import { writeChanges } from '../write-changes';
 
 interface ExportFlags {
   out?: string;
+  textOnly?: boolean;
   force?: boolean;
 }
 
@@ -23,6 +25,14 @@ export function define(command: Command): void {
       const file = path === undefined ? undefined : loadContractFile(path);
       return write(planRuntimeExport(flags.out ?? file?.folder ?? '.'), flags);
     });
+  command
+    .command('python')
+    .description('write a Python module that needs no package, and its unittest file')
+    .argument('<contract>', CONTRACT)
+    .option('--out <folder>', "where to write; by default the contract's folder")
+    .option('--text-only', "leave out the contract's fields, which the module cannot honour")
+    .addOption(forceOption())
+    .action((path: string, flags: ExportFlags) => write(planPythonExport(loadContractFile(path), flags), flags));
 }
 
 async function write(changes: FileChange[], { force }: ExportFlags): Promise<void> {

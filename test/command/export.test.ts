@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { run } from '../support/command';
-import { CONTRACT, project } from './samples';
+import { CONTRACT, project, RELEASES_CONTRACT } from './samples';
 
 test('the runtime goes beside the contract, and replaces another only with --force', async () => {
   const { command, write } = project({ 'job/a.extract.yaml': CONTRACT });
@@ -29,4 +29,12 @@ test('the exported file alone passes its preflight, and is the library too', asy
     code: 2,
     stderr: expect.stringContaining('no language server'),
   });
+});
+
+test('export python writes the module and its test, and leaves fields out only when told to', async () => {
+  const { command } = project({ 'news.extract.yaml': RELEASES_CONTRACT });
+  const exportPython = (...flags) => command('export', 'python', 'news.extract.yaml', '--out', 'py', ...flags);
+  expect(await exportPython()).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining('--text-only') });
+  const stdout = 'wrote py/news_contract.py\nwrote py/test_news_contract.py\n';
+  expect(await exportPython('--text-only')).toEqual({ code: 0, stdout, stderr: '' });
 });

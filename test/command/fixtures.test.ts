@@ -39,6 +39,7 @@ test('init replaces a file only with --force', async () => {
 test.runIf(isLinux).each([
   ['y\n', 0],
   ['\n', 2],
+  ['\x04', 2],
 ])('a terminal is asked before a file is replaced: %j', async (answer, code) => {
   const { onTerminal, read } = project({ 'good.extract.yaml': '# mine' });
   const run = await onTerminal(['init', 'good.html'], answer);
