@@ -2,13 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { check, extract, parseContract } from '../../cli/library';
+import { inputOf } from '../support/cases';
 
 const folder = new URL('../cases/', import.meta.url);
-
-function inputOf({ html, base64, repeat }) {
-  if (base64) return Buffer.from(base64, 'base64');
-  return Buffer.from(repeat ? html.replace(repeat.text, repeat.text.repeat(repeat.times)) : html);
-}
 
 describe.each(readdirSync(folder))('%s', (file) => {
   describe.each(['auto', 'spec'] as const)('parser %s', (parser) => {

@@ -1,0 +1,123 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { inputOf } from '../support/cases';
+import { checkInPython, expectSameAsCore, PYTHONS } from './python';
+
+const folder = new URL('../cases/', import.meta.url);
+const cases = readdirSync(folder)
+  .flatMap((file) => parse(readFileSync(new URL(file, folder), 'utf8')))
+  .filter(({ contract }) => !/fields:|links: true/.test(contract ?? ''));
+
+const TAGS = `a b i nobr span p div h1 h2 ul li dl dd dt table tbody tr td th caption colgroup col form button select option
+  optgroup pre textarea title script style noscript svg path foreignObject math mi ruby rt sup br hr img body head html
+  object main xmp`.split(/\s+/);
+const PIECES = [
+  ...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} class=x>`]),
+  ...['<!-- c -->', '<!-->', '<!--', '-->', '--!>', '<![CDATA[', ']]>', '<?pi>', '</>', '</ p>', '<path/>', '<div/>'],
+  ...['&amp;', '&copy=', '&notit;', '&#1;', '&#x80;', '&#0;', '&', '< ', '\r\n', '\u00a0', 'e\u0301', '<img alt="a&copy=b&lt;">'],
+];
+
+describe.each(PYTHONS)('%s', (python) => {
+  test('the cases without fields', async () => {
+    expect(cases.length).toBeGreaterThan(35);
+    const trials = cases.map((entry) => ({ page: inputOf(entry), contract: entry.contract }));
+    const statuses = await expectSameAsCore(python, trials);
+    expect(statuses).toEqual(cases.map((entry) => entry.expect.status ?? expect.any(String)));
+  });
+
+  test.each([
+    {},
+    { whitespace: 'strict', images: true },
+    { skip: '.x', keep: ['noscript', 'svg'], blocks: 'b', inline: ['li', 'td'] },
+    { root: 'a, td > *, p ~ div' },
+  ])('tag soup under %j', async (text) => {
+    const piece = fc.oneof(fc.constantFrom(...PIECES), fc.constantFrom(...PIECES), fc.constantFrom('1', 'w', ' ', '\n'));
+    const soup = fc.array(piece, { maxLength: 40, size: 'max' }).map((pieces) => pieces.join(''));
+    const pages = fc.sample(fc.tuple(fc.constantFrom('', '<!doctype html>'), soup), { seed: 5, numRuns: 1000 });
+    await expectSameAsCore(python, pages.map((parts) => ({ page: parts.join(''), contract: { text } })), ['error']);
+  });
+
+  test('a page that is cut off anywhere', async () => {
+    const page = `<!doctype html><title>T &amp; t</title><p class="a>b" id='c'>One &euro; <!-- c --><script>a<b</script></p >Two`;
+    await expectSameAsCore(python, Array.from(page, (_, end) => ({ page: page.slice(0, end) })), ['error']);
+  });
+
+  test('every kind of rule, holding and failing', async () => {
+    const contract = {
+      text: { root: 'main', skip: 'nav' },
+      require: [
+        { heading: 'RELEASE  notes' },
+        { text: 'straße οδος' },
+        { pattern: '^v\\d+$', min: 2, max: 3 },
+        { select: 'li', min: 2, max: 3 },
+        { minLength: 30 },
+        { maxLineLength: 20 },
+      ],
+      reject: [{ title: 'oops' }, { heading: 'gone' }, { text: 'try later' }, { pattern: 'E\\d{3}' }, { select: '#wall' }],
+      empty: [{ text: 'nothing yet' }, { select: '.none' }],
+    };
+    const good = '<main><h1>Release <i>notes</i></h1><p>STRAẞE<br>ΟΔΟΣ<li>v1<li>v2';
+    const pages = {
+      ok: [good, `${good}<p>${'😀'.repeat(20)}`, `${good}<nav>try later</nav>`],
+      empty: [`${good}<p>Nothing yet`, `${good}<p class=none>`],
+      'error-page': ['<title>Oops!</title>', '<h2>Gone</h2>', 'Try later', 'E500', '<p id=wall>'].map((more) => good + more),
+      'contract-failed': [
+        good.replace('STRAẞE', 'STRASSE'),
+        good.replace('<li>v2', ''),
+        good.replace('v2', 'v٢'),
+        `${good}<li>v3<li>v4`,
+        `${good}<p>${'x'.repeat(21)}`,
+        '<main class=none>',
+        '<div>Moved</div>',
+      ],
+    };
+    const statuses = await expectSameAsCore(python, Object.values(pages).flat().map((page) => ({ page, contract })));
+    expect(statuses).toEqual(Object.entries(pages).flatMap(([status, list]) => list.map(() => status)));
+  });
+
+  test('selectors, with and without quirks', async () => {
+    const selectors = `P|.a|.A|#x|#X|p.a.b|[data-k]|[data-k=""]|[data-k=v-w]|[data-k="V-W" i]|[data-k^=v]|[data-k$=w]|[data-k*="-"]
+      |[data-k*=""]|[class~=b]|[type=text]|[type=text s]|div p|div > p|p + p|p ~ *|p:not(.a, div > p)|:is(b, i)|.a\\:b
+      |table > tbody|template p|[href="?a=1&copy=2"]|body.late`.split(/\s*\|/);
+    const contract = { require: [...selectors, '[data-k|=v]'].flatMap((select) => [1, 2, 3].map((min) => ({ select, min }))) };
+    const body = `<div><p class="a b" id=x data-k=v-w>1<p class=A data-k>2</p><b><p class=a:b>3</b></div><input type=TEXT>
+      <table><tr><td><a href="?a=1&copy=2">4</a></table><template><p>5</template><body class=late>`;
+    const doctypes = [
+      '',
+      '<!DOCTYPE html>',
+      '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN">',
+      '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN" "loose.dtd">',
+      '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 3.2 Final//EN">',
+    ];
+    await expectSameAsCore(python, doctypes.map((doctype) => ({ page: doctype + body, contract })));
+  });
+
+  test('built-in signs, on and off', async () => {
+    const pages = [
+      '<title>Just a moment… | Shop</title><p>Wait',
+      '<h1>503 Service Unavailable</h1>',
+      '<script src="//x.awswaf.com/c.js"></script><div><p id=challenge-container>Wait',
+      '<div id=app>Loading…</div><script type=Module></script>',
+      '<p>Shop</p><noscript>Needs JavaScript</noscript><script></script>',
+      '<div id=app></div><script type=application/ld+json></script>',
+      `<h1>Access denied</h1><p>${'An article. '.repeat(200)}`,
+    ];
+    const trials = [true, false].flatMap((builtInSigns) =>
+      pages.map((page) => ({ page, contract: { builtInSigns, require: [{ text: 'article' }] } })),
+    );
+    const statuses = await expectSameAsCore(python, trials);
+    expect(statuses.slice(0, 7).join(' ')).toBe('error-page error-page error-page needs-browser needs-browser contract-failed ok');
+  });
+
+  test('the limits of parsing', async () => {
+    const trials = [{ page: '<div>'.repeat(20_001) }, { page: `<p>&#${'9'.repeat(5000)};` }];
+    expect(await expectSameAsCore(python, trials)).toEqual(['parse-failed', 'ok']);
+  });
+
+  test('a runaway pattern is stopped and named', async () => {
+    const [result] = await checkInPython(python, [{ page: `${'a'.repeat(60)}!`, contract: { reject: [{ pattern: '(a+)+$' }] } }]);
+    expect(result).toMatchObject({ status: 'contract-failed', findings: [{ code: 'pattern-timeout', rule: 'reject[0]' }] });
+  });
+});
