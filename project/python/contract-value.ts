@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { entriesOf, formatPath } from '../../core/contract/rule-path';
 import type { Marker, Requirement } from '../../core/contract/rule-schema';
 import { PATTERN_FLAGS } from '../../core/contract/schema-parts';
+import { withoutCredentials } from '../../core/text/links';
 import { parsesWithScripting } from '../../core/text/rules';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
@@ -35,10 +36,10 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
-  if (text.links) problems.push('text.links: Python resolves addresses differently from a browser. Turn it off.');
   const fields = Object.keys(config.fields);
   const value = new Call('Contract', [], {
     sha256,
+    url: config.url === undefined ? null : withoutCredentials(config.url),
     encoding: normalizeEncoding(input.encoding) ?? 'auto',
     replaces_bad_bytes: input.onDecodeError === 'replace',
     max_bytes: input.maxBytes,
@@ -50,6 +51,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     blocks: selectors('blocks'),
     inline: selectors('inline'),
     strict_whitespace: text.whitespace === 'strict',
+    links: text.links,
     images: text.images,
     require: rules('require'),
     reject: rules('reject'),

@@ -41,7 +41,7 @@ class ContractTest(unittest.TestCase):
         self.assertTrue(expectation.exists(), 'No expectation. Record one with "html-contract test --update".')
         expected = {**json.loads(expectation.read_bytes()), **WITHOUT_FIELDS.get(page, {})}
         self.assertEqual(expected["version"], 1, "The expectation has another format version. Export again.")
-        result = exported.check((FOLDER / page).read_bytes(), expected.get("contentType"))
+        result = exported.check((FOLDER / page).read_bytes(), expected.get("contentType"), expected.get("url"))
         errors = sorted({finding["code"] for finding in result["findings"] if finding["severity"] == "error"})
         self.assertEqual((result["status"], errors), (expected["status"], expected["errors"]), result["findings"])
         text = result.get("partial", result).get("text")

@@ -10,6 +10,7 @@ import decode from './module/decode.py';
 import formatting from './module/formatting.py';
 import judge from './module/judge.py';
 import labels from './module/labels.py';
+import links from './module/links.py';
 import model from './module/model.py';
 import page from './module/page.py';
 import parse from './module/parse.py';
@@ -32,7 +33,7 @@ export function moduleSource(contract: Call): string {
     [model, fillDeclarations(tables, { CONTRACT: contract, ...coreTables() })],
     [accept, labels, sniff, decode],
     [tree, stack, formatting, body, builder, references, parse, selector],
-    [writers, render, page],
+    [links, writers, render, page],
     [search, signs, judge],
     [checker, script],
   ].flat();

@@ -6,23 +6,30 @@ import { expectSameAsCore, PYTHONS } from './python';
 
 const translate = (source: string) => translatePattern({ source, flags: 'mu' });
 
-const ATOMS = String.raw`a b é 😀 . \d \D \w \W \s \S \n \. \/ \cJ \0 \x61 \u00e9 \u{1F600} \ud83d\ude00 " # [] [^] [a-c] [^\s]
+const ATOMS =
+  String.raw`a b é 😀 . \d \D \w \W \s \S \n \. \/ \cJ \0 \x61 \u00e9 \u{1F600} \ud83d\ude00 " # [] [^] [a-c] [^\s]
   [\S] [^\S\n] [\w-] [[a] [a&&b] [+--] [a||~~] [\b\]] [^\W\d] [é-😀]`.split(/\s+/);
 const { pattern } = fc.letrec<{ pattern: string; term: string }>((tie) => ({
   pattern: fc.array(tie('term'), { minLength: 1, maxLength: 3 }).map((terms) => terms.join('')),
   term: fc.oneof(
     { maxDepth: 2 },
-    fc.tuple(fc.constantFrom(...ATOMS), fc.constantFrom('', '', '*', '+?', '?', '{2}', '{0,2}')).map((parts) => parts.join('')),
+    fc
+      .tuple(fc.constantFrom(...ATOMS), fc.constantFrom('', '', '*', '+?', '?', '{2}', '{0,2}'))
+      .map((parts) => parts.join('')),
     fc.constantFrom('^', '$', '\\b', '\\B', '|'),
     fc
-      .tuple(fc.constantFrom('(', '(?:', '(?<n>', '(?=', '(?!', '(?<=', '(?<!'), tie('pattern'), fc.constantFrom(')', ')', ')+', ')?'))
+      .tuple(
+        fc.constantFrom('(', '(?:', '(?<n>', '(?=', '(?!', '(?<=', '(?<!'),
+        tie('pattern'),
+        fc.constantFrom(')', ')', ')+', ')?'),
+      )
       .map((parts) => parts.join('')),
   ),
 }));
 
 function isExportable(source: string) {
   try {
-    return Boolean(new RegExp(source, 'mu') && translate(source));
+    return Boolean(translatePattern(new RegExp(source, 'mu')));
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof Unsupported) return false;
     throw error;
@@ -41,7 +48,10 @@ test.each(PYTHONS)('%s counts the matches that JavaScript counts', async (python
     return { page: text, contract: { text: { whitespace: 'strict' }, require } };
   });
   // V8 also finds empty matches inside an emoji, against the standard, so only these patterns meet one.
-  const require = ['^.$', '\\ud83d\\ude00', '[é-\\u{1F600}]', '^\\S$', '[^a]'].map((source) => ({ pattern: source, max: 1 }));
+  const require = ['^.$', '\\ud83d\\ude00', '[é-\\u{1F600}]', '^\\S$', '[^a]'].map((source) => ({
+    pattern: source,
+    max: 1,
+  }));
   const statuses = await expectSameAsCore(python, [...trials, { page: '😀', contract: { require } }]);
   expect(statuses).toEqual(['ok', 'ok', 'ok']);
 });

@@ -40,7 +40,12 @@ export async function checkInPython(python: string, trials: Trial[]): Promise<an
     Buffer.from(trial.page).toString('base64'),
     trial.contentType,
   ]);
-  const { stdout, stderr } = await runPython(python, [join(__dirname, 'check_pages.py')], root, JSON.stringify(entries));
+  const { stdout, stderr } = await runPython(
+    python,
+    [join(__dirname, 'check_pages.py')],
+    root,
+    JSON.stringify(entries),
+  );
   expect(stderr).toBe('');
   return JSON.parse(stdout);
 }
@@ -56,7 +61,9 @@ export async function expectSameAsCore(python: string, trials: Trial[], severiti
   });
   const results = await checkInPython(python, trials);
   const differences = trials.flatMap((trial, index) => {
-    const core = summary(check(Buffer.from(trial.page), parseContract(sourceOf(trial)), { contentType: trial.contentType }));
+    const core = summary(
+      check(Buffer.from(trial.page), parseContract(sourceOf(trial)), { contentType: trial.contentType }),
+    );
     const actual = summary(results[index]);
     return JSON.stringify(core) === JSON.stringify(actual) ? [] : JSON.stringify({ trial, core, actual });
   });

@@ -8,15 +8,39 @@ import { checkInPython, expectSameAsCore, PYTHONS } from './python';
 const folder = new URL('../cases/', import.meta.url);
 const cases = readdirSync(folder)
   .flatMap((file) => parse(readFileSync(new URL(file, folder), 'utf8')))
-  .filter(({ contract }) => !/fields:|links: true/.test(contract ?? ''));
+  .filter(({ contract }) => !/fields:/.test(contract ?? ''));
 
-const TAGS = `a b i nobr span p div h1 h2 ul li dl dd dt table tbody tr td th caption colgroup col form button select option
+const TAGS =
+  `a b i nobr span p div h1 h2 ul li dl dd dt table tbody tr td th caption colgroup col form button select option
   optgroup pre textarea title script style noscript svg path foreignObject math mi ruby rt sup br hr img body head html
   object main xmp`.split(/\s+/);
 const PIECES = [
   ...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} class=x>`]),
-  ...['<!-- c -->', '<!-->', '<!--', '-->', '--!>', '<![CDATA[', ']]>', '<?pi>', '</>', '</ p>', '<path/>', '<div/>'],
-  ...['&amp;', '&copy=', '&notit;', '&#1;', '&#x80;', '&#0;', '&', '< ', '\r\n', '\u00a0', 'e\u0301', '<img alt="a&copy=b&lt;">'],
+  '<!-- c -->',
+  '<!-->',
+  '<!--',
+  '-->',
+  '--!>',
+  '<![CDATA[',
+  ']]>',
+  '<?pi>',
+  '</>',
+  '</ p>',
+  '<path/>',
+  '<div/>',
+  '<a href=/x>',
+  '&amp;',
+  '&copy=',
+  '&notit;',
+  '&#1;',
+  '&#x80;',
+  '&#0;',
+  '&',
+  '< ',
+  '\r\n',
+  '\u00a0',
+  'e\u0301',
+  '<img alt="a&copy=b&lt;">',
 ];
 
 describe.each(PYTHONS)('%s', (python) => {
@@ -31,17 +55,30 @@ describe.each(PYTHONS)('%s', (python) => {
     {},
     { whitespace: 'strict', images: true },
     { skip: '.x', keep: ['noscript', 'svg'], blocks: 'b', inline: ['li', 'td'] },
+    { links: true },
     { root: 'a, td > *, p ~ div' },
   ])('tag soup under %j', async (text) => {
-    const piece = fc.oneof(fc.constantFrom(...PIECES), fc.constantFrom(...PIECES), fc.constantFrom('1', 'w', ' ', '\n'));
+    const piece = fc.oneof(
+      fc.constantFrom(...PIECES),
+      fc.constantFrom(...PIECES),
+      fc.constantFrom('1', 'w', ' ', '\n'),
+    );
     const soup = fc.array(piece, { maxLength: 40, size: 'max' }).map((pieces) => pieces.join(''));
     const pages = fc.sample(fc.tuple(fc.constantFrom('', '<!doctype html>'), soup), { seed: 5, numRuns: 1000 });
-    await expectSameAsCore(python, pages.map((parts) => ({ page: parts.join(''), contract: { text } })), ['error']);
+    await expectSameAsCore(
+      python,
+      pages.map((parts) => ({ page: parts.join(''), contract: { text } })),
+      ['error'],
+    );
   });
 
   test('a page that is cut off anywhere', async () => {
     const page = `<!doctype html><title>T &amp; t</title><p class="a>b" id='c'>One &euro; <!-- c --><script>a<b</script></p >Two`;
-    await expectSameAsCore(python, Array.from(page, (_, end) => ({ page: page.slice(0, end) })), ['error']);
+    await expectSameAsCore(
+      python,
+      Array.from(page, (_, end) => ({ page: page.slice(0, end) })),
+      ['error'],
+    );
   });
 
   test('every kind of rule, holding and failing', async () => {
@@ -55,14 +92,22 @@ describe.each(PYTHONS)('%s', (python) => {
         { minLength: 30 },
         { maxLineLength: 20 },
       ],
-      reject: [{ title: 'oops' }, { heading: 'gone' }, { text: 'try later' }, { pattern: 'E\\d{3}' }, { select: '#wall' }],
+      reject: [
+        { title: 'oops' },
+        { heading: 'gone' },
+        { text: 'try later' },
+        { pattern: 'E\\d{3}' },
+        { select: '#wall' },
+      ],
       empty: [{ text: 'nothing yet' }, { select: '.none' }],
     };
     const good = '<main><h1>Release <i>notes</i></h1><p>STRAẞE<br>ΟΔΟΣ<li>v1<li>v2';
     const pages = {
       ok: [good, `${good}<p>${'😀'.repeat(20)}`, `${good}<nav>try later</nav>`],
       empty: [`${good}<p>Nothing yet`, `${good}<p class=none>`],
-      'error-page': ['<title>Oops!</title>', '<h2>Gone</h2>', 'Try later', 'E500', '<p id=wall>'].map((more) => good + more),
+      'error-page': ['<title>Oops!</title>', '<h2>Gone</h2>', 'Try later', 'E500', '<p id=wall>'].map(
+        (more) => good + more,
+      ),
       'contract-failed': [
         good.replace('STRAẞE', 'STRASSE'),
         good.replace('<li>v2', ''),
@@ -73,15 +118,23 @@ describe.each(PYTHONS)('%s', (python) => {
         '<div>Moved</div>',
       ],
     };
-    const statuses = await expectSameAsCore(python, Object.values(pages).flat().map((page) => ({ page, contract })));
+    const statuses = await expectSameAsCore(
+      python,
+      Object.values(pages)
+        .flat()
+        .map((page) => ({ page, contract })),
+    );
     expect(statuses).toEqual(Object.entries(pages).flatMap(([status, list]) => list.map(() => status)));
   });
 
   test('selectors, with and without quirks', async () => {
-    const selectors = `P|.a|.A|#x|#X|p.a.b|[data-k]|[data-k=""]|[data-k=v-w]|[data-k="V-W" i]|[data-k^=v]|[data-k$=w]|[data-k*="-"]
+    const selectors =
+      `P|.a|.A|#x|#X|p.a.b|[data-k]|[data-k=""]|[data-k=v-w]|[data-k="V-W" i]|[data-k^=v]|[data-k$=w]|[data-k*="-"]
       |[data-k*=""]|[class~=b]|[type=text]|[type=text s]|div p|div > p|p + p|p ~ *|p:not(.a, div > p)|:is(b, i)|.a\\:b
       |table > tbody|template p|[href="?a=1&copy=2"]|body.late`.split(/\s*\|/);
-    const contract = { require: [...selectors, '[data-k|=v]'].flatMap((select) => [1, 2, 3].map((min) => ({ select, min }))) };
+    const contract = {
+      require: [...selectors, '[data-k|=v]'].flatMap((select) => [1, 2, 3].map((min) => ({ select, min }))),
+    };
     const body = `<div><p class="a b" id=x data-k=v-w>1<p class=A data-k>2</p><b><p class=a:b>3</b></div><input type=TEXT>
       <table><tr><td><a href="?a=1&copy=2">4</a></table><template><p>5</template><body class=late>`;
     const doctypes = [
@@ -91,14 +144,17 @@ describe.each(PYTHONS)('%s', (python) => {
       '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN" "loose.dtd">',
       '<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 3.2 Final//EN">',
     ];
-    await expectSameAsCore(python, doctypes.map((doctype) => ({ page: doctype + body, contract })));
+    await expectSameAsCore(
+      python,
+      doctypes.map((doctype) => ({ page: doctype + body, contract })),
+    );
   });
 
   test('built-in signs, on and off', async () => {
     const pages = [
       '<title>Just a moment… | Shop</title><p>Wait',
       '<h1>503 Service Unavailable</h1>',
-      '<script src="//x.awswaf.com/c.js"></script><div><p id=challenge-container>Wait',
+      '<body><script src="//x.awswaf.com/c.js"></script><div><p id=challenge-container>Wait',
       '<div id=app>Loading…</div><script type=Module></script>',
       '<p>Shop</p><noscript>Needs JavaScript</noscript><script></script>',
       '<div id=app></div><script type=application/ld+json></script>',
@@ -108,7 +164,28 @@ describe.each(PYTHONS)('%s', (python) => {
       pages.map((page) => ({ page, contract: { builtInSigns, require: [{ text: 'article' }] } })),
     );
     const statuses = await expectSameAsCore(python, trials);
-    expect(statuses.slice(0, 7).join(' ')).toBe('error-page error-page error-page needs-browser needs-browser contract-failed ok');
+    expect(statuses.slice(0, 7).join(' ')).toBe(
+      'error-page error-page error-page needs-browser needs-browser contract-failed ok',
+    );
+  });
+
+  test('links, with and without a base', async () => {
+    const hrefs =
+      String.raw`|#top|?q=é 'x'|a b/é.html|../../../up|./x/..|/%2e/y/%2E./z|\dir\file|//Other.ORG:443|http:rel|https:rel
+      |HTTP://A.example:80/a/../b?#|https://me:p@ss@a.example:0444/|https://bücher.example/|https://faß.example|http://[0:0::1]/
+      |http://10.0.0.1./|http://1.2.3.4.5/|http://a b/|http://|http://a:port/|mailto:A B@x.org?subject=a b|tel:+1 2|JavaScript:go()
+      |app://Open/a/../b|file:///C:/a b| /pad |/{a}<b>#<c> d|data:text/plain,é`.split(/(?:\n *)?\|/);
+    const links =
+      hrefs.map((href) => `<p><a href="${href}">link</a>`).join('') + '<a href=/b><h2>Block</h2></a><a href=/n></a>';
+    const trials = [undefined, 'https://user:secret@example.org/news/2026/?page=2#old'].flatMap((url) =>
+      ['', '<base href="../base/">', '<base href="http://cdn.example">'].flatMap((base) =>
+        ['normalized', 'strict'].map((whitespace) => ({
+          page: base + links,
+          contract: { url, text: { links: true, whitespace } },
+        })),
+      ),
+    );
+    await expectSameAsCore(python, trials);
   });
 
   test('the limits of parsing', async () => {
@@ -117,7 +194,12 @@ describe.each(PYTHONS)('%s', (python) => {
   });
 
   test('a runaway pattern is stopped and named', async () => {
-    const [result] = await checkInPython(python, [{ page: `${'a'.repeat(60)}!`, contract: { reject: [{ pattern: '(a+)+$' }] } }]);
-    expect(result).toMatchObject({ status: 'contract-failed', findings: [{ code: 'pattern-timeout', rule: 'reject[0]' }] });
+    const [result] = await checkInPython(python, [
+      { page: `${'a'.repeat(60)}!`, contract: { reject: [{ pattern: '(a+)+$' }] } },
+    ]);
+    expect(result).toMatchObject({
+      status: 'contract-failed',
+      findings: [{ code: 'pattern-timeout', rule: 'reject[0]' }],
+    });
   });
 });

@@ -44,7 +44,7 @@ class TreeBuilder(BodyBuilder):
         self.allows_frames &= name not in RULES_OUT_FRAMES
         if name in ("html", "body"):
             owner = self.html if name == "html" else self.body
-            if not self.counts["template"]:
+            if not self.counts["template"] and (name == "html" or self.top.mode != "select"):
                 owner.attributes = {**element.attributes, **owner.attributes}
         elif name == "frameset" or self.phase == "frames":
             self.start_in_frames(element)
@@ -119,23 +119,25 @@ class TreeBuilder(BodyBuilder):
 
     def add_text(self, text: str) -> None:
         self.end_tag = ""
-        if self.is_before_body:
+        if self.is_before_body or self.top.kind == "colgroup":
+            # Both hold whitespace, and end at any other text.
             rest = text.lstrip(HTML_SPACE)
             if rest != text and self.phase != "before head":
                 self.place(text[: len(text) - len(rest)], self.top)
             if not rest:
                 return
-            self.begin_body()
+            if self.is_before_body:
+                self.begin_body()
+            self.pop_while({"colgroup"})
             text = rest
         text = text.replace("\0", "\ufffd" if self.is_in_foreign else "")
         if self.phase == "frames":
             text = "".join(character for character in text if character in HTML_SPACE)
         if not text:
             return
-        if text.strip(HTML_SPACE):
-            self.allows_frames = False
-            self.pop_while({"colgroup"})
-        is_table_space = (self.top.kind in TABLE_FRAME or self.top.kind == "colgroup") and not text.strip(HTML_SPACE)
+        is_space = not text.strip(HTML_SPACE)
+        self.allows_frames &= is_space
+        is_table_space = is_space and self.top.kind in TABLE_FRAME
         if not (is_table_space or self.is_in_foreign or self.top.mode == "select"):
             self.reopen_formatting()
         self.place(text, self.top)

@@ -9,6 +9,7 @@ from datetime import datetime, timezone
 from .accept import check_content_type, check_is_text, check_signature, check_size
 from .decode import decode
 from .judge import judge
+from .links import base_of, resolve_url
 from .model import Content, Finding, RefusalError, Result, finding
 from .page import Page
 from .parse import parse
@@ -19,7 +20,11 @@ from .tables import CONTRACT, EXIT_CODES, VERSION
 class Checker:
     """Checks one page. The result does not depend on where its chunks split."""
 
-    def __init__(self, content_type: str | None = None) -> None:
+    def __init__(self, content_type: str | None = None, url: str | None = None) -> None:
+        """The url is where the page came from. It takes the place of the contract's as the base for links."""
+        if url is not None and not resolve_url(url, None):
+            raise ValueError("Expected an absolute URL such as https://example.org/news/.")
+        self._url = url or CONTRACT.url
         self._content_type = content_type
         self._data = bytearray()
         self._is_text: bool | None = None
@@ -47,9 +52,10 @@ class Checker:
         try:
             source = self._read(meta, findings)
             meta["parser"] = {"name": "html.parser", "version": platform.python_version(), "reason": "Python export"}
-            page = Page(parse(source))
+            document = parse(source)
+            page = Page(document, base_of(document, self._url))
             text = "" if page.is_root_missing else page.text
-            findings.extend(page.damage_warnings())
+            findings.extend(page.warnings())
             status = judge(page, findings)
         except RefusalError as refusal:
             status = refusal.status
@@ -68,8 +74,8 @@ class Checker:
         return source.removeprefix("\ufeff")
 
 
-def check(page: bytes | str, content_type: str | None = None) -> Result:
-    checker = Checker(content_type)
+def check(page: bytes | str, content_type: str | None = None, url: str | None = None) -> Result:
+    checker = Checker(content_type, url)
     checker.feed(page)
     return checker.close()
 

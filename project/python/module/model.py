@@ -31,6 +31,7 @@ class Rule(NamedTuple):
 
 class Contract(NamedTuple):
     sha256: str
+    url: str | None
     encoding: str
     replaces_bad_bytes: bool
     max_bytes: int
@@ -42,6 +43,7 @@ class Contract(NamedTuple):
     blocks: Sequence[Rule]
     inline: Sequence[Rule]
     strict_whitespace: bool
+    links: bool
     images: bool
     require: Sequence[Rule]
     reject: Sequence[Rule]

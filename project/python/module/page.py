@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from .links import Address
 from .model import Finding, finding
 from .render import Rendering, TextRules
 from .selector import select
@@ -16,7 +17,7 @@ MAX_DAMAGE_WARNINGS = 20
 
 
 class Page:
-    def __init__(self, document: Document, is_whole: bool = False) -> None:
+    def __init__(self, document: Document, base: Address | None, is_whole: bool = False) -> None:
         """A whole page is read without the contract's root and skip."""
         self.document = document
         root = None if is_whole else CONTRACT.root
@@ -24,19 +25,19 @@ class Page:
         self.is_root_missing = root is not None and not matches
         # Without its root, the page is still searched for error markers.
         self.roots = matches or [document.html]
-        self.rules = TextRules(document, () if is_whole else CONTRACT.skip)
-        self.rendering = Rendering(self.roots, self.rules, CONTRACT.strict_whitespace, CONTRACT.images)
+        self.rules = TextRules(document, () if is_whole else CONTRACT.skip, base)
+        self.rendering = Rendering(self.roots, self.rules, CONTRACT.strict_whitespace)
         self.text = self.rendering.text
 
     @cached_property
     def normalized(self) -> str:
         if not CONTRACT.strict_whitespace:
             return self.text
-        return Rendering(self.roots, self.rules, is_strict=False, has_images=CONTRACT.images).text
+        return Rendering(self.roots, self.rules, is_strict=False).text
 
     @cached_property
     def whole(self) -> Page:
-        return Page(self.document, is_whole=True) if CONTRACT.root or CONTRACT.skip else self
+        return Page(self.document, self.rules.base, is_whole=True) if CONTRACT.root or CONTRACT.skip else self
 
     @cached_property
     def headings(self) -> list[str]:
@@ -48,11 +49,11 @@ class Page:
         return next((normalize_line(title.raw_text()) for title in titles), "")
 
     def line_of(self, element: Element) -> str:
-        text = Rendering([element], self.rules, is_strict=False, has_images=False).text
+        text = Rendering([element], self.rules, is_strict=False, is_bare=True).text
         return re.sub(r"[\t\n]+", " ", text).strip(" \v")
 
-    def damage_warnings(self) -> list[Finding]:
-        """Markup that silently costs text."""
+    def warnings(self) -> list[Finding]:
+        """Markup that silently costs text, and links that stay relative."""
         warnings = []
         for element in self.rendering.skipped:
             name, line, rule = element.name, element.line, self.rules.skip.get(element, "")
@@ -63,7 +64,11 @@ class Page:
             elif needs_end_tag and not element.is_closed and not element.is_self_closing:
                 message = f"No </{name}> closes the <{name}> on line {line}, so what follows is skipped with it."
                 warnings.append(finding("unclosed-skip", message, rule, "warning"))
-        return warnings[:MAX_DAMAGE_WARNINGS]
+        del warnings[MAX_DAMAGE_WARNINGS:]
+        if self.rendering.has_relative_links:
+            message = 'Relative links are written as they stand. Set "url" in the contract to make them absolute.'
+            warnings.append(finding("relative-link", message, "text.links", "warning"))
+        return warnings
 
 
 def outermost(document: Document, matches: set[Element]) -> list[Element]:

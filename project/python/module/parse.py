@@ -60,7 +60,7 @@ class PageParser(HTMLParser):
 
     def flush_text(self) -> None:
         text = "".join(self.pending_text)
-        if self.opened and self.opened.kind in ("listing", "pre"):
+        if self.opened is self.builder.top and self.opened.kind in ("listing", "pre"):
             text = text.removeprefix("\n")
         self.pending_text.clear()
         self.opened = None

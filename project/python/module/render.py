@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from .links import Address, percent_encode, resolve_url
 from .model import Rule
 from .selector import select
-from .tables import BLOCKS, CONTRACT, HEADINGS, PREFORMATTED, SKIPPED
+from .tables import BLOCKS, CONTRACT, HEADINGS, PREFORMATTED, SCRIPT_SPACE, SKIPPED
 from .tree import Document, Element
 from .writers import NormalizedWriter, StrictWriter
 
@@ -14,7 +16,7 @@ from .writers import NormalizedWriter, StrictWriter
 class TextRules:
     """The contract's text selectors, resolved against one page."""
 
-    def __init__(self, document: Document, skip: Sequence[Rule]) -> None:
+    def __init__(self, document: Document, skip: Sequence[Rule], base: Address | None) -> None:
         def matches(rules: Sequence[Rule]) -> dict[Element, str]:
             return {element: rule.path for rule in reversed(rules) for element in select(document, rule.selector)}
 
@@ -27,6 +29,7 @@ class TextRules:
             if document.is_plain or element.name in PREFORMATTED or element.parent in self.preformatted:
                 self.preformatted.add(element)
         self.is_plain = document.is_plain
+        self.base = base
 
     def skips(self, element: Element) -> bool:
         return element in self.skip or (element.name in SKIPPED and element not in self.keep)
@@ -38,9 +41,13 @@ class TextRules:
 class Rendering:
     """Each root starts a line. Skip rules apply to what a root holds, never to the root."""
 
-    def __init__(self, roots: Sequence[Element], rules: TextRules, is_strict: bool, has_images: bool) -> None:
+    def __init__(self, roots: Sequence[Element], rules: TextRules, is_strict: bool, is_bare: bool = False) -> None:
+        """Bare text has no links or images, whatever the contract says."""
         self.rules = rules
-        self.has_images = has_images
+        self.has_images = CONTRACT.images and not is_bare
+        self.has_links = CONTRACT.links and not is_bare
+        self.has_relative_links = False
+        self.link_has_label: list[bool] = []  # For each link being walked.
         self.writer = StrictWriter() if is_strict else NormalizedWriter()
         self.headings: list[Element] = []
         self.skipped: list[Element] = []
@@ -74,7 +81,9 @@ class Rendering:
         name = element.name
         if self.rules.is_block(element):
             self.edge(name, is_start=True)
-        if name == "img" and self.has_images:
+        if name == "a" and self.has_links:
+            self.link_has_label.append(False)
+        elif name == "img" and self.has_images:
             self.write(element.attributes.get("alt", ""))
         elif name in ("sub", "sup"):
             self.open_script = element
@@ -84,7 +93,9 @@ class Rendering:
             self.preformatted_depth += 1
 
     def leave(self, element: Element) -> None:
-        if element is self.open_script:
+        if element.name == "a" and self.has_links:
+            self.write_address(element.attributes.get("href"), self.link_has_label.pop())
+        elif element is self.open_script:
             self.open_script = None
         elif element.name in PREFORMATTED:
             self.preformatted_depth -= 1
@@ -100,6 +111,21 @@ class Rendering:
         self.open_script = None
         self.writer.write(text, keeps_newlines=self.preformatted_depth > 0)
         self.follows_digit = text[-1].isdecimal()
+        if self.link_has_label and not re.fullmatch(f"{SCRIPT_SPACE}*", text):
+            self.link_has_label[-1] = True
+
+    def write_address(self, href: str | None, has_label: bool) -> None:
+        url = None if href is None else resolve_url(href, self.rules.base)
+        if href is None or (url and url.scheme == "javascript"):
+            return
+        self.has_relative_links |= not url and not self.rules.base
+        trimmed = re.sub(rf"\A{SCRIPT_SPACE}+", "", re.sub(rf"\A{SCRIPT_SPACE}+", "", href[::-1])[::-1])
+        address = url or re.sub(SCRIPT_SPACE, lambda space: percent_encode(space[0], " "), trimmed)
+        if has_label:
+            self.writer.extend(f" <{address}>")
+        else:
+            self.writer.write(f" <{address}>", keeps_newlines=False)
+        self.follows_digit = False
 
     def edge(self, name: str = "", is_start: bool = False) -> None:
         self.writer.edge(name, is_start)

@@ -10,15 +10,16 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from .checker import Checker, empty_meta, result_of
+from .links import resolve_url
 from .model import Result, finding
 from .tables import CONTRACT, EXIT_CODES
 
 CHUNK_BYTES = 1 << 18
 
 
-def check_file(path: str, content_type: str | None = None) -> Result:
+def check_file(path: str, content_type: str | None = None, url: str | None = None) -> Result:
     """The path "-" is standard input."""
-    checker = Checker(content_type)
+    checker = Checker(content_type, url)
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             size = 0
@@ -54,15 +55,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Checks saved pages. Exits with the first failing page's code.")
     parser.add_argument("pages", nargs="+", metavar="PAGE", help="a file, or - for standard input")
     parser.add_argument("--content-type", metavar="TYPE", help="the Content-Type header that the page came with")
+    parser.add_argument("--url", help="where the page came from: the base for its links")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one result a line")
     output.add_argument("--text", action="store_true", help="print a passing page's text; verdicts go to stderr")
     options = parser.parse_args(arguments)
     if any(re.match("https?://", path, re.IGNORECASE) for path in options.pages):
         parser.error("expected a file, but found a URL. Download the page first: this script does not.")
+    if options.url is not None and not resolve_url(options.url, None):
+        parser.error("--url needs an absolute URL such as https://example.org/news/.")
     exit_code = 0
     for path in options.pages:
-        result = check_file(path, options.content_type)
+        result = check_file(path, options.content_type, options.url)
         result["page"] = path
         if options.text:
             print(format_verdict(result), file=sys.stderr)

@@ -24,6 +24,10 @@ class StrictWriter:
         if self.parts and not self.parts[-1].endswith("\n"):
             self.parts.append("\n")
 
+    def extend(self, text: str) -> None:
+        """Adds to the text written last, even if its line has ended."""
+        self.parts.insert(-1 if self.parts[-1:] == ["\n"] else len(self.parts), text)
+
     def finish(self) -> str:
         return "".join(self.parts)
 
@@ -64,6 +68,12 @@ class NormalizedWriter:
             if not is_start:
                 row.cells.append(self.lines[-1] if len(self.lines) > row.cell_start else "")
                 row.cell_start = len(self.lines)
+
+    def extend(self, text: str) -> None:
+        if not self.lines or any(map(normalize_line, reversed(self.parts))):
+            self.parts.append(text)
+        else:
+            self.lines[-1] += text
 
     def end_row(self, row: Row) -> None:
         if not row.is_layout and row.cell_start == len(self.lines):
