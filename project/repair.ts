@@ -1,8 +1,7 @@
 // Explain, shrink, audit and sanitize with a contract's fixtures from disk: the same for the command and the editor.
 // All is synchronous and writes nothing, and each result is plain data.
 import type { Given, Input } from '../core/analyse';
-import { parseContract } from '../core/contract/contract';
-import { applyEdits } from '../core/contract/edit';
+
 import { lazy } from '../core/memo';
 import { type Audit, audit } from '../core/repair/audit/audit';
 import { explain, type Explanation } from '../core/repair/explain/explain';
@@ -43,7 +42,7 @@ export function explainPage(
     known ? [known] : fixtures,
     known ? [known, ...fixtures] : fixtures,
     onProgress,
-  );
+  ).explanation;
 }
 
 /** Where the fixtures lead to a repair, the small page passes with it. */
@@ -54,9 +53,9 @@ export function shrinkPage(file: ContractFile, source: PageToRepair, onProgress?
   const doesPass = (other: Page): boolean => passes(analysePage(other, contract).result.status);
   const insight: Insight = { ranges: [] };
   if (!doesPass(page) && fixtures.some(doesPass)) {
-    const { changes, repair } = explain(contract, page, fixtures, fixtures);
-    insight.repaired = repair && parseContract(applyEdits(contract.source, repair.edits));
-    insight.ranges = changes.flatMap(({ kind, range }) => (kind === 'other' ? [] : (range ?? [])));
+    const { draft } = explain(contract, page, fixtures, fixtures);
+    if (draft?.edits[0]) insight.revised = draft.contract;
+    if (draft && !draft.isSure) insight.ranges = draft.changes.flatMap(({ range }) => range ?? []);
   }
   return shrink(contract, page, insight, onProgress);
 }

@@ -2,6 +2,7 @@
 import { childrenOf, descendantsOf, type Element } from '../parse/tree';
 import { classesOf } from '../propose/names';
 import type { Range } from '../range';
+import { quote } from '../wording';
 
 export function holds(outer: Range, inner: Range): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
@@ -29,4 +30,9 @@ export function likelyRecordsIn(root: Element, fewest: number): Element[] {
     }
   }
   return best.members;
+}
+
+export function tagText(element: Element): string {
+  const [id, classes] = ['id', 'class'].map((name) => element.attribute(name)?.trim().split(/\s+/, 3).join(' '));
+  return `<${element.name}${id ? ` id=${quote(id, 40)}` : classes ? ` class=${quote(classes, 40)}` : ''}>`;
 }

@@ -3,7 +3,7 @@ import { analyse, type Analysis, type Given, type Input } from '../analyse';
 import type { Contract } from '../contract/contract';
 import type { Edit } from '../contract/contract-error';
 import type { Trace } from '../fields/trace';
-import { errorsOf, type Result } from '../result';
+import { errorsOf, type Finding, type Result } from '../result';
 
 export interface Page {
   /** What reports call it. */
@@ -43,4 +43,19 @@ export function allTraces(traces: readonly Trace[] = []): Trace[] {
   return traces.flatMap((trace) =>
     trace.kind === 'list' ? [trace, ...trace.records.flatMap(({ fields }) => allTraces(fields))] : trace,
   );
+}
+
+/** The fixtures whose expectations a revised contract no longer meets. */
+export function upsetBy(revised: Contract, fixtures: readonly Fixture[]): Fixture[] {
+  return fixtures.filter((fixture) => !fixture.isExpected(analysePage(fixture, revised).result));
+}
+
+/** A rule that fails in every record need only fail in one. */
+export function firstErrorsOf(result: Result): Finding[] {
+  const firsts = new Map<string, Finding>();
+  for (const finding of errorsOf(result)) {
+    const key = `${finding.code} ${finding.rule}`;
+    if (!firsts.has(key)) firsts.set(key, finding);
+  }
+  return [...firsts.values()];
 }

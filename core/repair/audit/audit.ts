@@ -5,9 +5,9 @@ import type { Range } from '../../range';
 import { errorsOf, passes, type Result } from '../../result';
 import { UserError } from '../../user-error';
 import { plural } from '../../wording';
-import { upsetBy } from '../explain/expectations';
+
 import { editPage } from '../page-source';
-import { analysePage, type Fixture, type OnProgress, type Repair } from '../pages';
+import { analysePage, type Fixture, type OnProgress, type Repair, upsetBy } from '../pages';
 import { damageOf } from './damage';
 import type { MutantKind, Subject } from './mutant';
 import { classRenames, cutOffs, mainRegionMutations, standIns, unclosedSkips } from './page-mutations';

@@ -8,7 +8,7 @@ import { OPTIONAL_END_TAGS } from '../../text/defaults';
 import type { PageText } from '../../text/page-text';
 import { DEFAULT_SKIP } from '../../text/rules';
 import { quote } from '../../wording';
-import { tagText } from '../explain/rewrite';
+import { tagText } from '../elements';
 import { sitesOf } from '../explain/sites';
 import type { Mutation, Subject } from './mutant';
 

@@ -56,7 +56,7 @@ export function* remediesFor(
   };
   const firsts: Partial<Record<Mutation['kind'], (keyof typeof sorts)[]>> = {
     'cut-off': ['elements', 'lines'],
-    'rename-classes': ['elements', 'gains'],
+    'rename-classes': ['gains', 'elements'],
     'unclosed-skip': ['nesting', 'elements'],
   };
   for (const sort of new Set([...(firsts[mutation.kind] ?? []), 'headings', 'elements', 'lines', 'length'] as const)) {

@@ -31,6 +31,10 @@ export class Side {
     return lengthOf(indexes.filter((index) => this.isSame[index])) / (lengthOf(indexes) || 1);
   }
 
+  shareOf(element: Element): number {
+    return this.shareKept(this.leaves.indexesIn(element));
+  }
+
   /** The elements of the other page that hold what this one holds: one, and its wrappers. The most alike is first. */
   counterpartsOf(element: Element): Element[] {
     const own = this.leaves.indexesIn(element).filter((index) => this.partners[index]! >= 0);

@@ -2,6 +2,7 @@ import type { Analysis } from '../../analyse';
 import type { Contract } from '../../contract/contract';
 import type { Change as Step } from '../../propose/trial';
 import type { Range } from '../../range';
+import { PageText } from '../../text/page-text';
 import type { Side } from './alignment';
 
 export type ChangeKind =
@@ -21,8 +22,10 @@ export interface Change {
 
 export interface Mend {
   change: Change;
-  /** Ways to follow the change, the best first. None when it is not certain what the rule should read now. */
+  /** Ways to follow the change, the best first. */
   options: Step[];
+  /** False if they are only a guess at what the rule should read now. */
+  isSure: boolean;
 }
 
 /** Two pages, and how far the repair has got. */
@@ -36,4 +39,10 @@ export interface Comparison {
   old: Side;
   /** The ids and classes of the passing page. */
   oldNames: ReadonlySet<string>;
+}
+
+/** The new page's text under the contract so far, on the tree that was aligned. */
+export function currentText({ old, contract }: Comparison): PageText {
+  const { document, url } = old.other.leaves.page;
+  return new PageText(document, contract.config.text, url);
 }

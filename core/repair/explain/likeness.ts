@@ -1,6 +1,7 @@
 // How alike two elements, names or texts are.
 import { ancestorsOf, childrenOf, type Element } from '../../parse/tree';
 import { classesOf, wordsOf } from '../../propose/names';
+import { similarity } from '../../wording';
 import { namesOf } from '../elements';
 
 /** Words that turn a name into that of something else: `old-price` is not the price. */
@@ -51,6 +52,11 @@ export function overlap(some: readonly string[], others: readonly string[]): num
 /** `$1,200.50` and `$8` have one shape. Undefined for text with no number, which has none to speak of. */
 export function shapeOf(text: string): string | undefined {
   return /\d/.test(text) && text.length < 60 ? text.replace(/\d[\d.,]*/g, '9').replace(/[\p{L}\s:]+/gu, '') : undefined;
+}
+
+export function couldReplace(text: string, old: string): boolean {
+  const shape = shapeOf(old);
+  return (shape !== undefined && shape === shapeOf(text)) || similarity(text.slice(0, 200), old.slice(0, 200)) >= 0.7;
 }
 
 function attributeNamesOf({ tag }: Element): string[] {

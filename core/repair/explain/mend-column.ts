@@ -55,7 +55,8 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
       range: rangeOf(column?.cell ?? after.element),
       oldRange: rangeOf(wanted.cell ?? before.element),
     },
-    options: isSure ? [setting([...node.path, 'column'], [column!.header, ...headers])] : [],
+    options: column ? [setting([...node.path, 'column'], [column.header, ...headers])] : [],
+    isSure,
   });
 
   if (!best) return node.field.optional ? undefined : mendOf('is gone, and no other is new.', undefined);

@@ -1,208 +1,124 @@
 // What happened to the elements of one selector, and how the selector can follow.
-import { appendValue } from '../../contract/edit';
-import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../parse/tree';
-import { selectorsFor, usesPosition } from '../../propose/selector';
-import { type Change as Step, setting } from '../../propose/trial';
+import { type Element, startTagOf } from '../../parse/tree';
+import { usesPosition } from '../../propose/selector';
 import { errorsOf } from '../../result';
 import { plural, quote } from '../../wording';
+import { tagText } from '../elements';
 import type { ChangeKind, Comparison, Mend } from './change';
 import { signatureOf, tagPathOf } from './likeness';
-import { isBlurred, isBuiltAlike, newcomersLike, type Pairing, provenPairs, successorOf } from './pairing';
-import { type Pair, rewrite, tagText } from './rewrite';
-import { isWithin, overlapping, rangesOf, Reach, type Site } from './sites';
+import { isBlurred, isBuiltAlike, newcomersLike, type Pair, type Pairing, provenPairs, successorOf } from './pairing';
+import { rewrite } from './rewrite';
+import { isWithin, type Site } from './sites';
+import { Tracking } from './tracking';
 
 /** Elements that are looked at one by one; the rest of a long list has to agree with them. */
 const MAX_SAMPLES = 20;
+const MAX_SUSPECTS = 500;
 
 /** Undefined if the selector still finds what it found. */
 export function mendSelector(site: Site, comparison: Comparison): Mend | undefined {
-  return new SelectorMender(site, comparison).mend();
+  const codes = errorsOf(comparison.after.result).flatMap(({ code, rule }) => (rule === site.rule ? code : []));
+  if (site.role === 'required' && codes.length === 0) return undefined;
+  const tracking = new Tracking(site, comparison);
+  const { matches, targets } = tracking;
+  if (targets.length === 0 || tracking.to.scopeOf.size === 0) return undefined;
+  const pairs = provenPairs(targets, comparison.old, site.role);
+  const lost = pairs.filter(({ chain }) => !chain.some((element) => matches.has(element)));
+  if (lost[0]) return isNewerEntry(tracking, lost[0]) ? undefined : follow(tracking, lost, pairs);
+  if (codes.includes('ambiguous-field') && pairs.length > 0) return narrow(tracking, pairs);
+  return matches.size === 0 ? guess(tracking) : undefined;
 }
 
-class SelectorMender {
-  private readonly selector: string;
-  private readonly from: Reach;
-  private readonly to: Reach;
-  private readonly oldMatches: Set<Element>;
-  private readonly matches: Set<Element>;
-  /** The old matches that the result came from. */
-  private readonly targets: Element[];
-  private readonly isSingle: boolean;
+/** `.latest` has gone on to a new entry, as it is meant to. */
+function isNewerEntry({ isSingle, selector, matches, comparison }: Tracking, { old }: Pairing): boolean {
+  const { other } = comparison.old;
+  const isNew = (element: Element): boolean =>
+    signatureOf(element) === signatureOf(old) && other.shareOf(element) === 0;
+  return isSingle && !usesPosition(selector) && [...matches].some(isNew);
+}
 
-  constructor(
-    private readonly site: Site,
-    private readonly comparison: Comparison,
-  ) {
-    const { old, before, after } = comparison;
-    this.selector = site.selectors.join(', ');
-    this.from = new Reach(old.leaves.page.document, before, site);
-    this.to = new Reach(old.other.leaves.page.document, after, site);
-    const all = this.from.select(this.selector);
-    this.oldMatches = new Set(all);
-    this.matches = new Set(this.to.select(this.selector));
-    const isRead = site.role === 'value' || site.role === 'records';
-    this.targets = isRead ? [...overlapping(all, rangeOf, rangesOf(before, site.rule)).keys()] : all;
-    this.isSingle = site.role === 'value' && !site.node!.parent && !site.node!.field.many && !site.node!.field.fields;
-  }
+/** The content is still there, in other markup. */
+function follow(tracking: Tracking, lost: Pairing[], pairs: Pairing[]): Mend {
+  const rewritings = lost.slice(0, MAX_SAMPLES).map((pair) => rewrite(tracking, pair));
+  const { differences } = rewritings[0]!;
+  const said = [...new Set(differences.map(({ sentence }) => sentence))].join(' ');
+  const selectors = tracking.candidates(pairs, [...new Set(rewritings.map(({ selector }) => selector))]);
+  const doubt = !selectors[0]
+    ? ' No selector tells it from the rest of the page.'
+    : lost.some((pair) => isBlurred(pair, tracking.comparison.old))
+      ? ' An element with other content could be meant as well.'
+      : doubtOn(tracking, lost, tracking.to.select(selectors[0]));
+  const message = (said || `${quote(tracking.selector)} no longer matches ${tagText(lost[0]!.now)}.`) + doubt;
 
-  mend(): Mend | undefined {
-    const { site, matches, targets, comparison } = this;
-    const codes = errorsOf(comparison.after.result).flatMap(({ code, rule }) => (rule === site.rule ? code : []));
-    if (targets.length === 0 || this.to.scopeOf.size === 0) return undefined;
-    if (site.role === 'required' && codes.length === 0) return undefined;
-    const pairs = provenPairs(targets, comparison.old, site.role);
-    const lost = pairs.filter(({ chain }) => !chain.some((element) => matches.has(element)));
-    if (lost.length > 0) return this.isNewerEntry(lost[0]!) ? undefined : this.follow(lost, pairs);
-    if (codes.includes('ambiguous-field') && pairs.length > 0) return this.narrow(pairs);
-    return matches.size === 0 ? this.guess() : undefined;
-  }
+  return { ...mendOf(tracking, differences[0]?.kind ?? 'moved', message, lost[0]!, selectors), isSure: !doubt };
+}
 
-  /** `.latest` has gone on to a new entry, as it is meant to. */
-  private isNewerEntry({ old }: Pairing): boolean {
-    const { other } = this.comparison.old;
-    const isNew = (element: Element): boolean =>
-      signatureOf(element) === signatureOf(old) && other.shareKept(other.leaves.indexesIn(element)) === 0;
-    return this.isSingle && !usesPosition(this.selector) && [...this.matches].some(isNew);
-  }
+function doubtOn({ site, comparison }: Tracking, pairs: Pairing[], found: Element[]): string {
+  if (site.role !== 'value') return '';
+  if (pairs.some(({ old, chain }) => chain.some(isStruckOut) && !isStruckOut(old)))
+    return ' The value is struck out now.';
+  const own = new Set(found);
+  const successor = pairs.map((pair) => successorOf(pair, comparison.old, own)).find(Boolean);
+  return successor ? ` A new ${quote(successor, 40)} stands close by, and may be the value now.` : '';
+}
 
-  private follow(lost: Pairing[], pairs: Pairing[]): Mend {
-    const { old } = this.comparison;
-    const rewritings = lost.slice(0, MAX_SAMPLES).map((pair) => this.rewrite(pair));
-    const { differences } = rewritings[0]!;
-    const sentences = [...new Set(differences.map(({ sentence }) => sentence))];
-    const said = sentences.join(' ') || `${quote(this.selector)} no longer matches ${tagText(lost[0]!.now)}.`;
-    const kind = differences[0]?.kind ?? 'moved';
-    const selectors = this.candidates(pairs, [...new Set(rewritings.map(({ selector }) => selector))]);
-    const found = new Set(selectors[0] ? this.to.select(selectors[0]) : []);
-    const doubt = this.doubtOn(lost, found);
-    const isSure = !doubt && !lost.some((pair) => isBlurred(pair, old));
-    return this.mendOf(kind, said + doubt, lost[0]!, isSure ? selectors : []);
-  }
+function isStruckOut(element: Element): boolean {
+  return /^(?:s|del|strike)$/.test(element.name) || /line-through|strike/.test(signatureOf(element));
+}
 
-  private doubtOn(pairs: Pairing[], found: Set<Element>): string {
-    if (this.site.role !== 'value') return '';
-    const successors = pairs.map((pair) => successorOf(pair, this.comparison.old, (element) => found.has(element)));
-    const successor = successors.find(Boolean);
-    return successor ? ` A new ${quote(successor, 40)} stands close by, and may be the value now.` : '';
-  }
+/** The selector now matches something more. */
+function narrow(tracking: Tracking, pairs: Pairing[]): Mend | undefined {
+  const { selector, matches, comparison } = tracking;
+  const known = new Set(pairs.flatMap(({ chain }) => chain));
+  const extra = [...matches].find((element) => !known.has(element));
+  if (!extra) return undefined;
+  const text = comparison.old.other.leaves.page.lineOf(extra);
+  const kept = pairs.map((pair) => ({ ...pair, now: pair.chain.find((element) => matches.has(element))! }));
+  const message = `${quote(selector)} now also matches a new ${tagText(extra)} with ${quote(text, 40)}.`;
+  const isSure = !doubtOn(tracking, kept, []) && !kept.some(({ now }) => now.parent === extra.parent);
+  const selectors = tracking.candidates(kept, []);
+  return { ...mendOf(tracking, 'doubled', message, { old: pairs[0]!.old, now: extra }, selectors), isSure };
+}
 
-  /** The selector now matches something more. */
-  private narrow(pairs: Pairing[]): Mend | undefined {
-    const known = new Set(pairs.flatMap(({ chain }) => chain));
-    const extra = [...this.matches].find((element) => !known.has(element));
-    if (!extra) return undefined;
-    const text = this.comparison.old.other.leaves.page.lineOf(extra);
-    const kept = pairs.map((pair) => ({ ...pair, now: pair.chain.find((element) => this.matches.has(element))! }));
-    const doubt = this.doubtOn(kept, new Set());
-    const message = `${quote(this.selector)} now also matches a new ${tagText(extra)} with ${quote(text, 40)}.`;
-    const isSure = !doubt && !kept.some(({ now }) => now.parent === extra.parent);
-    return this.mendOf('doubled', message, { old: pairs[0]!.old, now: extra }, isSure ? this.candidates(kept, []) : []);
+/** The content is new as well, so only the markup can tell. */
+function guess(tracking: Tracking): Mend | undefined {
+  const { site, comparison, targets, to } = tracking;
+  const old = targets[0]!;
+  const reach = [...to.scopeOf.keys()];
+  const classes = old.attribute('class');
+  const namesakes = classes ? reach.filter((now) => now.attribute('class') === classes) : [];
+  const newcomers = newcomersLike(old, reach, comparison.old, comparison.oldNames);
+  const inPlace = comparison.old.counterpartsOf(old).filter((now) => to.scopeOf.has(now));
+  const suspects = [...new Set([...inPlace.slice(0, 1), ...namesakes, ...newcomers])].slice(0, MAX_SUSPECTS);
+  const evident = suspects.flatMap((now) => {
+    const { selector, differences } = rewrite(tracking, { old, now });
+    const isTwin = site.role !== 'value' && tagPathOf(old) === tagPathOf(now) && isBuiltAlike(old, now);
+    const isEvident = differences.length > 0 && (isTwin || differences.every((step) => step.isEvident));
+    return isEvident ? { old, now, chain: [now], selector, differences } : [];
+  });
+  if (evident[0]) {
+    const { selector, differences } = evident[0];
+    const isSure = evident.every((other) => other.selector === selector) && tracking.fits(selector, evident);
+    const message = differences.map(({ sentence }) => sentence).join(' ');
+    return { ...mendOf(tracking, differences[0]!.kind, message, evident[0], [selector]), isSure };
   }
+  const now = inPlace[0] ?? newcomers.find((other) => tagPathOf(other) === tagPathOf(old));
+  const isFailing = errorsOf(comparison.after.result).some(({ rule }) => isWithin(rule, site.rule));
+  if (!now && (!isFailing || site.role === 'filter' || site.node?.field.optional)) return undefined;
+  const gone = `${quote(tracking.selector)} matched ${plural(targets.length, 'element')}, whose content is not on the new page.`;
+  const text = now && quote(comparison.old.other.leaves.page.lineOf(now), 40);
+  const instead = now ? ` In its place is ${tagText(now)} with ${text}, which may be something else.` : '';
+  return { ...mendOf(tracking, 'gone', gone + instead, { old, now }, []), isSure: false };
+}
 
-  /** The content is new as well, so only the markup can tell. */
-  private guess(): Mend | undefined {
-    const { site, comparison } = this;
-    const old = this.targets[0]!;
-    const reach = [...this.to.scopeOf.keys()];
-    const newcomers = newcomersLike(old, reach, comparison.old, comparison.oldNames);
-    const namesakes = reach.filter(
-      (now) => /\./.test(signatureOf(old)) && signatureOf(now).endsWith(signatureOf(old).slice(old.name.length)),
-    );
-    const inPlace = comparison.old.counterpartsOf(old).filter((now) => this.to.scopeOf.has(now));
-    const suspects = [...new Set([...inPlace.slice(0, 1), ...namesakes, ...newcomers])];
-    const evident = suspects.slice(0, 25 * MAX_SAMPLES).flatMap((now) => {
-      const { selector, differences } = this.rewrite({ old, now });
-      const isTwin = site.role !== 'value' && tagPathOf(old) === tagPathOf(now) && isBuiltAlike(old, now);
-      const isEvident = differences.length > 0 && (isTwin || differences.every((step) => step.isEvident));
-      return isEvident ? { now, selector, differences } : [];
-    });
-    const [first] = evident;
-    if (first) {
-      const pairs = evident.map(({ now }) => ({ old, now, chain: [now] }));
-      const isSure = evident.every(({ selector }) => selector === first.selector) && this.fits(first.selector, pairs);
-      const message = first.differences.map(({ sentence }) => sentence).join(' ');
-      return this.mendOf(first.differences[0]!.kind, message, pairs[0]!, isSure ? [first.selector] : []);
-    }
-    const suspect = inPlace[0] ?? newcomers.find((now) => tagPathOf(now) === tagPathOf(old));
-    const isFailing = errorsOf(comparison.after.result).some(({ rule }) => isWithin(rule, site.rule));
-    const isNeeded = site.role !== 'filter' && !site.node?.field.optional;
-    if (!suspect && !(isFailing && isNeeded)) return undefined;
-    const { page } = comparison.old.other.leaves;
-    const gone = `${quote(this.selector)} matched ${plural(this.targets.length, 'element')} with content that is not on the new page.`;
-    const instead = suspect
-      ? ` In its place is ${tagText(suspect)} with ${quote(page.lineOf(suspect), 40)}, which may be something else.`
-      : '';
-    return this.mendOf('gone', gone + instead, { old, now: suspect }, []);
-  }
-
-  private rewrite(pair: Pair): ReturnType<typeof rewrite> {
-    return rewrite(this.selector, pair, this.from, this.to, this.comparison);
-  }
-
-  /** The old selector with the change carried over, and then new ones. */
-  private candidates(pairs: Pairing[], rewritten: string[]): string[] {
-    const carried = [
-      rewritten[0] ?? [],
-      rewritten.length > 1 && rewritten.length < 4 ? rewritten.join(', ') : [],
-    ].flat();
-    const fitting = carried.filter((selector) => this.fits(selector, pairs));
-    const scopes = this.site.node?.parent && [...new Set(this.to.scopeOf.values())].map((scope) => scope!);
-    const targets = pairs.map(({ now }) => now);
-    let tried = 0;
-    for (const selector of selectorsFor(this.to.document, targets, { scopes, tolerates: this.toleranceFor(pairs) })) {
-      if (fitting.length > 2 || ++tried > MAX_SAMPLES) break;
-      if (!usesPosition(selector) && this.fits(selector, pairs)) fitting.push(selector);
-    }
-    return [...new Set(fitting)];
-  }
-
-  /** It finds the counterparts and nothing unlike them, and means nothing else on the old page. */
-  private fits(selector: string, pairs: Pairing[]): boolean {
-    const found = new Set(this.to.select(selector));
-    const isJoined = this.site.role !== 'value' || this.site.node!.field.many;
-    const isFound = (element: Element): boolean =>
-      found.has(element) || (isJoined === true && this.matches.has(element));
-    const known = new Set(pairs.flatMap(({ chain }) => chain.find((element) => found.has(element)) ?? []));
-    const tolerates = this.toleranceFor(pairs);
-    return (
-      pairs.every(({ chain }) => chain.some(isFound)) &&
-      [...found].every((element) => known.has(element) || tolerates(element)) &&
-      this.from.select(selector).every((element) => this.oldMatches.has(element))
-    );
-  }
-
-  /** What else a selector may match: what the old one matched without reading it, and new entries like the known ones. */
-  private toleranceFor(pairs: Pairing[]): (element: Element) => boolean {
-    const { other } = this.comparison.old;
-    const paths = new Set(pairs.map(({ now }) => tagPathOf(now)));
-    const known = new Set(pairs.map(({ now }) => now));
-    const isPlural = !this.isSingle || this.site.node!.field.pick !== undefined;
-    const isAlone = this.site.role === 'region' && this.oldMatches.size === 1;
-    return (element) => {
-      if (ancestorsOf(element).some((outer) => known.has(outer)) && this.site.role === 'filter') return true;
-      const origin = other.shareKept(other.leaves.indexesIn(element)) >= 0.5 ? other.counterpartsOf(element) : [];
-      if (origin.length > 0) return origin.some((old) => this.oldMatches.has(old));
-      return isPlural && !isAlone && (paths.has(tagPathOf(element)) || this.site.role === 'required');
-    };
-  }
-
-  private mendOf(kind: ChangeKind, message: string, { old, now }: Partial<Pair>, selectors: string[]): Mend {
-    const change = { rule: this.site.rule, kind, message, range: now && startTagOf(now), oldRange: startTagOf(old!) };
-    return { change, options: selectors.flatMap((selector) => this.waysToUse(selector)) };
-  }
-
-  /** In place of the old selector if it does that one's work too, or else beside it. */
-  private waysToUse(selector: string): Step[] {
-    const { path, role, selectors, node } = this.site;
-    const isGeneral = this.from.select(selector).length === this.oldMatches.size && selectors.length === 1;
-    const listPath = typeof path.at(-1) === 'number' ? path.slice(0, -1) : path;
-    const selectPath = node?.isShort ? [...path, 'select'] : path;
-    const beside: Step =
-      role === 'filter'
-        ? (source) => appendValue(source, listPath, selector)
-        : role === 'value' && !(node!.field.many && this.matches.size > 0)
-          ? setting(selectPath, [selector, ...selectors])
-          : setting(path, `${this.selector}, ${selector}`);
-    return isGeneral ? [setting(path, selector), beside] : [beside];
-  }
+function mendOf(
+  tracking: Tracking,
+  kind: ChangeKind,
+  message: string,
+  pair: Partial<Pair>,
+  selectors: string[],
+): Omit<Mend, 'isSure'> {
+  const places = { range: pair.now && startTagOf(pair.now), oldRange: startTagOf(pair.old!) };
+  const options = selectors.flatMap((selector) => tracking.waysToUse(selector));
+  return { change: { rule: tracking.site.rule, kind, message, ...places }, options };
 }

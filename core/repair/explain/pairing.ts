@@ -2,9 +2,14 @@
 import { descendantsOf, type Element, parentOf } from '../../parse/tree';
 import { namesOf } from '../elements';
 import type { Side } from './alignment';
-import { overlap, resemblance, shapeOf, signatureOf } from './likeness';
-import type { Pair } from './rewrite';
+import { couldReplace, overlap, resemblance, signatureOf } from './likeness';
+
 import type { Site } from './sites';
+
+export interface Pair {
+  old: Element;
+  now: Element;
+}
 
 export interface Pairing extends Pair {
   /** `now`, and the elements inside and around it that hold the same. */
@@ -43,10 +48,13 @@ export function isBlurred({ old, now, chain }: Pairing, { other: { leaves } }: S
 }
 
 /** A new text of the value's form beside it or in its old place: the old price may be struck out beside the new one. */
-export function successorOf({ old, now }: Pair, side: Side, isOwn: (element: Element) => boolean): string | undefined {
+export function successorOf({ old, now }: Pair, side: Side, own: ReadonlySet<Element>): string | undefined {
   const { other } = side;
   const [before, after] = [side.leaves.spanOf(old), other.leaves.spanOf(now)];
-  const shapes = side.leaves.indexesIn(old).map((index) => shapeOf(side.leaves.all[index]!.key));
+  const keys = side.leaves
+    .indexesIn(old)
+    .slice(0, 5)
+    .map((index) => side.leaves.all[index]!.key);
   const centres = [after.start, after.end - 1, side.partners[before.start - 1], side.partners[before.end]];
   for (const centre of centres.filter((index) => index !== undefined && index >= 0) as number[]) {
     for (let index = centre - NEIGHBOURS; index <= centre + NEIGHBOURS; index++) {
@@ -54,10 +62,9 @@ export function successorOf({ old, now }: Pair, side: Side, isOwn: (element: Ele
       if (!leaf || other.isSame[index] || (index >= after.start && index < after.end)) continue;
       // Another value of the old page that has changed where it stood.
       const partner = other.partners[index]!;
-      if (partner >= 0 && shapeOf(side.leaves.all[partner]!.key) === shapeOf(leaf.key)) continue;
-      const shape = shapeOf(leaf.key);
+      if (partner >= 0 && couldReplace(leaf.key, side.leaves.all[partner]!.key)) continue;
       const holder = other.leaves.holderOf(index);
-      if (shape !== undefined && shapes.includes(shape) && !isOwn(holder) && !isOwn(parentOf(holder) ?? holder)) {
+      if (keys.some((key) => couldReplace(leaf.key, key)) && !own.has(holder) && !own.has(parentOf(holder) ?? holder)) {
         return leaf.key.replace(/^@/, '');
       }
     }
@@ -75,7 +82,6 @@ export function newcomersLike(
   const isNamed = (element: Element): boolean =>
     namesOf(element).some((name) => !oldNames.has(name) && (name.startsWith('.') || namesOf(old)[0]?.startsWith('#')));
   return [...among].filter(
-    (element) =>
-      element.name === old.name && isNamed(element) && side.other.shareKept(side.other.leaves.indexesIn(element)) < 0.5,
+    (element) => element.name === old.name && isNamed(element) && side.other.shareOf(element) < 0.5,
   );
 }

@@ -1,39 +1,30 @@
 // Follows a selector from an element of the old page to its counterpart, step by step, and says what differs.
 import { AttributeAction, isTraversal, parse, type Selector as Token, SelectorType, stringify } from 'css-what';
 import { ancestorsOf, type Element } from '../../parse/tree';
-import { kindOfName } from '../../propose/names';
+import { classesOf, kindOfName } from '../../propose/names';
 import { adapter } from '../../select/adapter';
 import { quote } from '../../wording';
-import { namesOf } from '../elements';
-import type { ChangeKind, Comparison } from './change';
+import { namesOf, tagText } from '../elements';
+import type { ChangeKind } from './change';
 import { isKin, resemblance } from './likeness';
-import type { Reach } from './sites';
+import type { Pair } from './pairing';
+import type { Tracking } from './tracking';
 
-export interface Difference {
+interface Difference {
   kind: ChangeKind;
   sentence: string;
   /** The markup alone shows that it is the same element, whatever it holds now. */
   isEvident: boolean;
 }
 
-export interface Rewriting {
+interface Rewriting {
   selector: string;
   differences: Difference[];
 }
 
-export interface Pair {
-  old: Element;
-  now: Element;
-}
-
 const WRAPPER = /wrap|inner|outer|container|content|body|row|col|grid|flex/i;
 
-export function tagText(element: Element): string {
-  const [id, classes] = ['id', 'class'].map((name) => element.attribute(name)?.trim().split(/\s+/, 3).join(' '));
-  return `<${element.name}${id ? ` id=${quote(id, 40)}` : classes ? ` class=${quote(classes, 40)}` : ''}>`;
-}
-
-export function rewrite(selector: string, pair: Pair, from: Reach, to: Reach, comparison: Comparison): Rewriting {
+export function rewrite({ selector, from, to, comparison }: Tracking, pair: Pair): Rewriting {
   const wasMatch = (tokens: Token[], element: Element): boolean =>
     from.matcher(stringify([tokens]))(element, from.scopeOf.get(pair.old));
   const isMatch = (tokens: Token[], element: Element): boolean =>
@@ -47,7 +38,10 @@ export function rewrite(selector: string, pair: Pair, from: Reach, to: Reach, co
     const compound = rest.slice(cut + 1).flatMap((token) => {
       if (isMatch([token], now)) return token;
       const { tokens, ...difference } = replacementOf(token, { old, now }, comparison.oldNames);
-      differences.push(difference);
+      // An element around the value can be known by the rest of what it holds.
+      const isKnown =
+        old !== pair.old && comparison.old.counterpartsOf(old).includes(now) && comparison.old.shareOf(old) >= 0.5;
+      differences.push({ ...difference, isEvident: difference.isEvident || isKnown });
       return tokens;
     });
     written.unshift(
@@ -111,7 +105,14 @@ function replacementOf(
   }
   const fresh = freshNamesOf({ old, now }, oldNames);
   const kin = fresh.find((other) => isKin(token.value, other));
-  const name = kin ?? fresh.find((other) => other.startsWith('#') === (noun === 'id')) ?? fresh[0];
+  // Where all of an element's classes change, they tend to keep their order.
+  const [oldClasses, classes] = [classesOf(old), classesOf(now)];
+  const inPlace = oldClasses.length === classes.length && `.${classes[oldClasses.indexOf(token.value)]}`;
+  const name =
+    kin ??
+    fresh.find((other) => other === inPlace) ??
+    fresh.find((other) => other.startsWith('#') === (noun === 'id')) ??
+    fresh[0];
   const newNoun = name?.startsWith('#') ? 'id' : 'class';
   const fate = !name
     ? `is gone from ${tagText(now)}`

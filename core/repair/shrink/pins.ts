@@ -13,7 +13,8 @@ import { findMarker } from '../../verdict/search';
 import { nearest } from '../../wording';
 import { holds, likelyRecordsIn, namesOf } from '../elements';
 import { type Piece, piecesLeft } from './pieces';
-import { firstErrorsOf, KEPT_RECORDS } from './same-way';
+import { firstErrorsOf } from '../pages';
+import { KEPT_RECORDS } from './same-way';
 
 const MAX_CONTEXT_ELEMENTS = 12;
 /** Longer text is prose, and shorter text could be a value. */

@@ -1,8 +1,8 @@
 // What it means for a smaller page to fail, or pass, in the same way.
 import type { Analysis } from '../../analyse';
 import type { Trace, TraceItem } from '../../fields/trace';
-import { errorsOf, type Finding, type Result } from '../../result';
-import { verdictOf } from '../pages';
+import { errorsOf, type Finding } from '../../result';
+import { firstErrorsOf, verdictOf } from '../pages';
 
 /** One record would not show a list's order or keys. */
 export const KEPT_RECORDS = 2;
@@ -18,16 +18,6 @@ export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
     const found = new Set(errorsOf(result).map(causeOf));
     return causes.every((cause) => found.has(cause)) && arePartOf(trace, original.trace ?? [], KEPT_RECORDS);
   };
-}
-
-/** A rule that fails in every record need only fail in one. */
-export function firstErrorsOf(result: Result): Finding[] {
-  const firsts = new Map<string, Finding>();
-  for (const finding of errorsOf(result)) {
-    const key = `${finding.code} ${finding.rule}`;
-    if (!firsts.has(key)) firsts.set(key, finding);
-  }
-  return [...firsts.values()];
 }
 
 /** The message less its counts, indexes and line numbers. What it quotes is the cause itself. */
@@ -50,8 +40,9 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
   });
 }
 
-function isSame({ value }: TraceItem, { value: original }: TraceItem): boolean {
-  return value === original || (typeof original === 'string' && original.length > MAX_KEPT_VALUE);
+function isSame({ value, text }: TraceItem, original: TraceItem): boolean {
+  if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && value === original.value;
+  return value === original.value || String(original.value).length > MAX_KEPT_VALUE;
 }
 
 function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: T, original: T) => boolean): boolean {

@@ -28,9 +28,9 @@ export interface Shrunk {
 
 /** What `explain` found out about the page. */
 export interface Insight {
-  /** The small page passes this contract, so that the repair can be tested on it. */
-  repaired?: Contract;
-  /** Where the page changed. */
+  /** The small page gives the same under this contract too, so that a repair can be tested on it. */
+  revised?: Contract;
+  /** Where the page changed in ways that could not be followed. */
   ranges: Range[];
 }
 
@@ -45,12 +45,14 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     throw new UserError(`This cannot be shrunk. ${first.message}`);
   }
   const source = sourceOf(page.input, original);
-  // A missing root hides what else holds, so that is asked without it.
-  const { config } = contract;
-  const rootless = { ...contract, config: { ...config, text: { ...config.text, root: undefined } } };
-  const second = insight.repaired ?? (original.page?.isRootMissing ? rootless : undefined);
+
   const views = [{ contract, analysis: original }];
-  if (second) views.push({ contract: second, analysis: analysePage(page, second) });
+  const addView = (other: Contract): number => views.push({ contract: other, analysis: analysePage(page, other) });
+  if (insight.revised) addView(insight.revised);
+  // A missing root hides what else holds, so that is asked without it.
+  const { config } = views.at(-1)!.contract;
+  if (views.at(-1)!.analysis.page?.isRootMissing)
+    addView({ ...contract, config: { ...config, text: { ...config.text, root: undefined } } });
   const checks = views.map((view) => ({ contract: view.contract, isSameWay: sameWayAs(view.analysis) }));
   const budget = new Budget(source.text.length);
   const holdsOn = (text: string): boolean => {
@@ -59,7 +61,7 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
   };
 
-  const tree = source.text === original.source && original.page ? pinnedTree(views, insight) : undefined;
+  const tree = source.text === original.source && original.page ? pinnedTree(views, insight.ranges) : undefined;
   const { top, filler } = tree && holdsOn(write(tree.top)) ? tree : { top: tokensOf(source.text), filler: undefined };
   const tryWithout = (chunk: readonly Piece[]): boolean => {
     for (const unit of chunk) unit.isRemoved = true;
@@ -96,14 +98,13 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
 
 function pinnedTree(
   views: readonly { contract: Contract; analysis: Analysis }[],
-  { repaired, ranges }: Insight,
+  changed: readonly Range[],
 ): { top: Piece; filler: Piece } {
   const { contract, analysis } = views[0]!;
   const { top, pieceOf } = piecesOf(analysis.page!);
   for (const view of views) for (const range of evidenceOf(view.analysis, view.contract.config)) pin(top, range);
-  if (!repaired) {
-    for (const range of ranges.length > 0 ? ranges : suspectsOf(analysis, contract.config)) pinAsContext(top, range);
-  }
+  const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
+  for (const range of [...changed, ...suspectsOf(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
   const failed = new Set(analysis.result.findings.map(({ rule }) => rule));
   const lengths = contract.config.require.map((rule, index) => (failed.has(`require[${index}]`) ? 0 : rule.minLength));
   const lines = Math.floor(Math.max(0, ...lengths.map((length) => length ?? 0)) / (FILLER_LINE.length + 1)) + 1;

@@ -1,12 +1,6 @@
-import type { Contract } from '../../contract/contract';
 import { contentOf, passes, type Result } from '../../result';
-import { analysePage, type Fixture, verdictOf } from '../pages';
+import { verdictOf } from '../pages';
 import { FILLER_LINE } from '../shrink/shrink';
-
-/** The fixtures whose expectations a revised contract no longer meets. */
-export function upsetBy(revised: Contract, fixtures: readonly Fixture[]): Fixture[] {
-  return fixtures.filter((fixture) => !fixture.isExpected(analysePage(fixture, revised).result));
-}
 
 /** Whether a fixture is the failing page again, whole or shrunk, so that a repair is meant to change its result. */
 export function isSameBreakage(
