@@ -42,7 +42,7 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
 
 function isSame({ value, text }: TraceItem, original: TraceItem): boolean {
   if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && value === original.value;
-  return value === original.value || String(original.value).length > MAX_KEPT_VALUE;
+  return value === original.value || JSON.stringify(original.value).length > MAX_KEPT_VALUE;
 }
 
 function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: T, original: T) => boolean): boolean {

@@ -49,6 +49,12 @@ function requiredHeading({ analysis, config }: Target): Element | undefined {
   return phrase ? findHeading(analysis.page!, phrase) : undefined;
 }
 
+/** Words that a field reads are content, not design. */
+function isRead({ analysis, config }: Target, element: Element): boolean {
+  const ranges = allFields(config.fields).flatMap(({ field, rule }) => (field.fields ? [] : rangesOf(analysis, rule)));
+  return ranges.some(({ start, end }) => start < element.end && element.start < end);
+}
+
 export const REDESIGNS: Record<string, Change> = {
   'one name renamed': (target) => {
     const { config, random } = target;
@@ -79,18 +85,19 @@ export const REDESIGNS: Record<string, Change> = {
         { range: { start: element.endTagStart, end: element.end }, text: `</${tag}>` },
       ];
     }),
-  'column renamed': ({ analysis: { page }, config, random }) => {
+  'column renamed': (target) => {
+    const {
+      analysis: { page },
+      config,
+      random,
+    } = target;
     const header = random.pick(allFields(config.fields).flatMap(({ field }) => field.column ?? []));
     const cells = page!.document.elements.filter((cell) => cell.name === 'th' && page!.lineOf(cell) === header);
-    return cells.flatMap((cell) => inside(cell, 'Figure now'));
+    return cells.some((cell) => isRead(target, cell)) ? [] : cells.flatMap((cell) => inside(cell, 'Figure now'));
   },
   'heading reworded': (target) => {
     const heading = requiredHeading(target);
-    // A heading that a field reads is content, not design.
-    const isRead = allFields(target.config.fields).some(({ rule }) =>
-      rangesOf(target.analysis, rule).some(({ start, end }) => heading && start < heading.end && heading.start < end),
-    );
-    return heading && !isRead ? inside(heading, 'Overview at a glance') : [];
+    return heading && !isRead(target, heading) ? inside(heading, 'Overview at a glance') : [];
   },
   'moved into a skipped region': (target) => {
     const heading = requiredHeading(target);
