@@ -1,0 +1,48 @@
+import * as z from 'zod/mini';
+import { lazy } from '../memo';
+import type { RulePath } from './rule-path';
+import { contractSchema } from './schema';
+
+export type Holds = 'selector' | 'pattern' | 'column' | 'jsonpath';
+
+/** The part of JSON Schema that the contract's schema uses. */
+export interface Schema {
+  type?: string;
+  description?: string;
+  default?: unknown;
+  const?: unknown;
+  enum?: unknown[];
+  examples?: unknown[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+  anyOf?: Schema[];
+  allOf?: Schema[];
+  $ref?: string;
+  definitions?: Record<string, Schema>;
+  'x-holds'?: Holds;
+}
+
+export const jsonSchema = lazy(() => z.toJSONSchema(contractSchema, { io: 'input', target: 'draft-7' }) as Schema);
+
+/** Every schema that describes the value at `path`: the key's own, then each of its forms. None for an unknown key. */
+export function schemasAt(path: RulePath): Schema[] {
+  return path.reduce((schemas, step) => schemas.flatMap((schema) => formsOf(childOf(schema, step))), [jsonSchema()]);
+}
+
+export function holdsAt(path: RulePath): Holds | undefined {
+  return schemasAt(path).find((schema) => schema['x-holds'])?.['x-holds'];
+}
+
+function childOf({ items, properties = {}, additionalProperties }: Schema, step: string | number): Schema | undefined {
+  if (typeof step === 'number') return items;
+  if (Object.hasOwn(properties, step)) return properties[step];
+  return typeof additionalProperties === 'object' ? additionalProperties : undefined;
+}
+
+function formsOf(schema: Schema | undefined): Schema[] {
+  if (!schema) return [];
+  const { anyOf = [], allOf = [], $ref } = schema;
+  const target = $ref ? jsonSchema().definitions?.[$ref.split('/').at(-1)!] : undefined;
+  return [schema, ...[...anyOf, ...allOf, target].flatMap(formsOf)];
+}

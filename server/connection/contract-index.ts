@@ -1,0 +1,56 @@
+import { statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { FileChangeType, type FileEvent } from 'vscode-languageserver';
+import { isContractPath } from '../../project/contracts';
+import { isInside, pathOf } from '../uris';
+import type { Editor } from './editor';
+import type { Lanes } from './lanes';
+
+const PAGE_OR_EXPECTATION = /\.(x?html?|expected\.json)$/i;
+
+/** Keeps the list of the workspace's contracts current. */
+export class ContractIndex {
+  /** Settles once every change so far is in the list. */
+  ready: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly lanes: Lanes,
+  ) {}
+
+  /** Forgets the contracts in `removed` and looks for those in `added`. Both hold files and folders. */
+  change(added: string[], removed: string[]): void {
+    const { state } = this.editor;
+    this.ready = this.ready.then(async () => {
+      const folders = added.filter((path) => !isContractPath(path));
+      const found = folders.length > 0 ? await this.lanes.bulk.run('findContracts', folders).catch(() => []) : [];
+      const kept = state.contractPaths.filter((path) => !removed.some((gone) => isInside(path, gone)));
+      state.contractPaths = [...new Set([...kept, ...found, ...added.filter(isContractPath)])].toSorted();
+    });
+  }
+
+  /** Takes in a file watcher's events, and gives the URIs of those that may change an answer. */
+  absorb(events: FileEvent[]): string[] {
+    const [added, removed, relevant]: [string[], string[], string[]] = [[], [], []];
+    for (const { uri, type } of events) {
+      const path = pathOf(uri);
+      if (!path || path.split(sep).some((part) => part === 'node_modules' || part === '.git')) continue;
+      // The disk decides, as one batch can hold both a deletion and a creation.
+      const kind = kindOf(path);
+      const isNew = isContractPath(path) ? kind === 'file' : kind === 'folder' && type === FileChangeType.Created;
+      if (!kind) removed.push(path);
+      else if (isNew) added.push(path);
+      if (!kind || isNew || PAGE_OR_EXPECTATION.test(path)) relevant.push(uri);
+    }
+    this.change(added, removed);
+    return relevant;
+  }
+}
+
+function kindOf(path: string): 'file' | 'folder' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file';
+  } catch {
+    return undefined;
+  }
+}

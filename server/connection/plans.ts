@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { messageOf } from '../../core/wording';
+import { applyChanges, type FileChange } from '../../project/changes';
+import type { Draft } from '../jobs/draft';
+import type { Plan } from '../protocol';
+import { uriOf } from '../uris';
+
+const MAX_WAITING = 8;
+
+/** Holds planned files while the client asks the user, so that their bytes never travel. */
+export class Plans {
+  private readonly waiting = new Map<number, FileChange[]>();
+  private lastId = 0;
+
+  hold<Held extends Draft>({ changes, ...rest }: Held): Plan & Omit<Held, 'changes'> {
+    const id = ++this.lastId;
+    this.waiting.set(id, changes);
+    this.waiting.delete(id - MAX_WAITING);
+    const files = changes.map(({ path, content, replaces }) => ({
+      uri: uriOf(path),
+      replaces,
+      text: replaces && typeof content === 'string' ? content : undefined,
+    }));
+    return { ...rest, id, files };
+  }
+
+  /** Gives the URIs that it wrote. */
+  apply(id: number): string[] {
+    const refuse = (message: string): never => {
+      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+    };
+    const changes = this.waiting.get(id) ?? refuse('That was too long ago. Run the command again.');
+    this.waiting.delete(id);
+    const newcomer = changes.find(({ path, replaces }) => !replaces && existsSync(path));
+    if (newcomer) refuse(`${newcomer.path} has appeared in the meantime, so nothing was written.`);
+    try {
+      applyChanges(changes);
+    } catch (error) {
+      refuse(messageOf(error));
+    }
+    return changes.map(({ path }) => uriOf(path));
+  }
+}

@@ -1,0 +1,89 @@
+// Which task answers which request, and on which lane.
+import { type CancellationToken, type Connection, ProgressType } from 'vscode-languageserver';
+import type { JobParams, ParamsOf, Progress, Requests, ResultOf } from '../protocol';
+import type { TaskName, TaskParams, TaskResult } from '../tasks';
+import { isContractDocument } from '../uris';
+import type { ContractIndex } from './contract-index';
+import type { Editor } from './editor';
+import type { Lane } from './lane';
+import type { Lanes } from './lanes';
+import { Plans } from './plans';
+
+export interface Parts {
+  editor: Editor;
+  lanes: Lanes;
+  index: ContractIndex;
+  onWritten(this: void, uris: string[]): void;
+}
+
+type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
+type InDocument = { textDocument: { uri: string } };
+
+export function route(connection: Connection, { editor, lanes, index, onWritten }: Parts): void {
+  const plans = new Plans();
+  const { assist, bulk } = lanes;
+
+  const on =
+    <Name extends TaskName>(task: Name, lane: Lane | ((params: TaskParams<Name>) => Lane)) =>
+    async (params: TaskParams<Name>, token: CancellationToken): Promise<TaskResult<Name>> => {
+      await index.ready;
+      return (typeof lane === 'function' ? lane(params) : lane).run(task, params, { token });
+    };
+  const job =
+    <Name extends TaskName>(task: Name) =>
+    async (params: TaskParams<Name>, token: CancellationToken): Promise<TaskResult<Name>> => {
+      const { progressToken } = params as JobParams;
+      const onProgress = (progress: Progress): void => {
+        if (progressToken) void connection.sendProgress(new ProgressType<Progress>(), progressToken, progress);
+      };
+      await index.ready;
+      return lanes.job(task, params, { token, onProgress });
+    };
+  const byKind =
+    <Params extends InDocument, Result>(contract: Handler<Params, Result>, page?: Handler<Params, Result>) =>
+    (params: Params, token: CancellationToken): Promise<Result> | null => {
+      const { uri } = params.textDocument;
+      return (isContractDocument(editor.documents.get(uri) ?? { uri }) ? contract : page)?.(params, token) ?? null;
+    };
+  const pageLane = ({ uri }: { uri: string }): Lane => lanes.forPage(uri);
+  const pageAssist = ({ textDocument }: InDocument): Lane => lanes.forPage(textDocument.uri, assist);
+
+  connection.onCompletion(byKind(on('completion', assist)));
+  connection.onDefinition(byKind(on('definition', assist)));
+  connection.onDocumentSymbol(byKind(on('outline', assist)));
+  connection.onCodeLens(byKind(on('codeLenses', bulk)));
+  connection.onCodeAction(byKind(on('contractActions', assist), on('pageActions', pageAssist)));
+  connection.onHover(
+    byKind(
+      on('contractHover', assist),
+      on('pageHover', ({ textDocument }) => pageLane(textDocument)),
+    ),
+  );
+
+  const custom: { [Method in keyof Requests]: Handler<ParamsOf<Method>, ResultOf<Method>> } = {
+    'htmlContract/verdicts': on('verdicts', pageLane),
+    'htmlContract/preview': on('preview', pageLane),
+    'htmlContract/fieldsJson': on('fieldsJson', pageLane),
+    'htmlContract/proposals': on('proposals', ({ uri }) => lanes.forPage(uri, assist)),
+    'htmlContract/matches': on('matches', assist),
+    'htmlContract/tests': on('tests', bulk),
+    'htmlContract/runFixture': on('runTest', bulk),
+    'htmlContract/explain': job('explain'),
+    'htmlContract/audit': job('audit'),
+    'htmlContract/planContract': async (...request) => plans.hold(await job('planContract')(...request)),
+    'htmlContract/planTest': async (...request) => plans.hold(await job('planTest')(...request)),
+    'htmlContract/planDownload': async (...request) => plans.hold(await job('planDownload')(...request)),
+    'htmlContract/planExport': async (...request) => plans.hold(await job('planExport')(...request)),
+    'htmlContract/shrink': async (...request) => plans.hold(await job('shrink')(...request)),
+    'htmlContract/applyPlan': async ({ id }) => {
+      onWritten(plans.apply(id));
+      return null;
+    },
+    'htmlContract/acceptFixture': async (...request) => {
+      onWritten([await on('acceptTest', bulk)(...request)]);
+      return null;
+    },
+  };
+  for (const [method, handler] of Object.entries(custom))
+    connection.onRequest(method, handler as Handler<never, unknown>);
+}

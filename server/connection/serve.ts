@@ -1,0 +1,112 @@
+// The connection's life: what the server offers, and what makes its answers stale.
+import {
+  type ClientCapabilities,
+  CodeActionKind,
+  CodeLensRefreshRequest,
+  DiagnosticRefreshRequest,
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  type FileEvent,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver';
+import { createConnection } from 'vscode-languageserver/node';
+import { version } from '../../package.json';
+import type { Settings } from '../messages';
+import { CHANGED, type Changed, type InitializationOptions, PREVIEWING, SECTION } from '../protocol';
+import { isContractDocument, pathOf } from '../uris';
+import { ContractIndex } from './contract-index';
+import { Diagnostics } from './diagnostics';
+import { Editor } from './editor';
+import { Lanes } from './lanes';
+import { route } from './routes';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false },
+  completionProvider: { triggerCharacters: ['.', '#', '['] },
+  hoverProvider: true,
+  definitionProvider: true,
+  documentSymbolProvider: { label: 'html-contract' },
+  codeLensProvider: {},
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorExtract] },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+const SEVERITIES: Settings['skippedRegions'][] = ['hint', 'information', 'warning', 'off'];
+
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const editor = new Editor(connection);
+  const lanes = new Lanes(connection, editor);
+  const index = new ContractIndex(editor, lanes);
+  const diagnostics = new Diagnostics(connection, editor, lanes, index);
+  let client: ClientCapabilities['workspace'];
+
+  const refresh = (files: string[] = []): void => {
+    const ask = (method: string): void => void connection.sendRequest(method).catch(() => {});
+    for (const uri of editor.documents.keys()) void diagnostics.push(uri);
+    if (!diagnostics.pushes && client?.diagnostics?.refreshSupport) ask(DiagnosticRefreshRequest.method);
+    if (client?.codeLens?.refreshSupport) ask(CodeLensRefreshRequest.method);
+    void connection.sendNotification(CHANGED, { files } satisfies Changed);
+  };
+  const onDiskChange = (events: FileEvent[]): void => {
+    const files = index.absorb(events);
+    if (files.length > 0) refresh(files);
+  };
+  const configure = async (sent?: unknown): Promise<void> => {
+    const section: unknown = client?.configuration ? await connection.workspace.getConfiguration(SECTION) : sent;
+    const severity = (section as { skippedRegions?: { severity?: string } } | null)?.skippedRegions?.severity;
+    const skippedRegions = SEVERITIES.find((known) => known === severity) ?? 'hint';
+    if (skippedRegions === editor.state.settings.skippedRegions) return;
+    editor.state.settings = { skippedRegions };
+    refresh();
+  };
+  const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOf(uri) ?? []);
+
+  connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
+    client = capabilities.workspace;
+    diagnostics.pushes = !capabilities.textDocument?.diagnostic;
+    editor.state.hasCommands = (initializationOptions as InitializationOptions | null)?.hasCommands === true;
+    index.change(pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])), []);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'html-contract', version } };
+  });
+  connection.onInitialized(() => {
+    if (client?.didChangeWatchedFiles?.dynamicRegistration) {
+      // Everything, since a renamed folder is reported without the files in it.
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+    }
+    if (client?.didChangeConfiguration?.dynamicRegistration) {
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+    }
+    if (client?.workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        index.change(pathsOf(added), pathsOf(removed));
+        refresh([...added, ...removed].map(({ uri }) => uri));
+      });
+    }
+    void configure();
+  });
+  connection.onDidChangeConfiguration(({ settings }) => void configure(settings?.[SECTION]));
+  connection.onDidChangeWatchedFiles(({ changes }) => onDiskChange(changes));
+  connection.onNotification(PREVIEWING, ({ uri }: { uri?: string }) => {
+    editor.state.previewed = uri;
+    refresh();
+  });
+
+  const { documents } = editor;
+  documents.onDidChangeContent(({ document }) => {
+    if (isContractDocument(document)) refresh();
+    else void diagnostics.push(document.uri);
+  });
+  documents.onDidClose(({ document }) => {
+    if (isContractDocument(document)) refresh();
+  });
+  // A page's bytes now count again, and not every client watches files.
+  documents.onDidSave(() => refresh());
+
+  const onWritten = (uris: string[]): void => onDiskChange(uris.map((uri) => ({ uri, type: FileChangeType.Created })));
+  route(connection, { editor, lanes, index, onWritten });
+  connection.listen();
+}

@@ -1,0 +1,45 @@
+import type { Hover, HoverParams } from 'vscode-languageserver';
+import { schemasAt } from '../../core/contract/json-schema';
+import { plural } from '../../core/wording';
+import { rangeIn } from '../diagnostic';
+import { hoverOf, literal } from '../markdown';
+import type { Workspace } from '../workspace/workspace';
+import { type Entry, entryAt } from './entries';
+import { type Match, matchesOf } from './matches';
+import { MAX_FIXTURES_SHOWN } from './vocabulary';
+
+const SAMPLES = 3;
+
+/** A key says what it means. A value, and a field's name, say what they find in each fixture. */
+export function contractHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
+  const contract = workspace.contracts.at(textDocument.uri);
+  const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
+  if (!entry) return null;
+  const meaning = meaningOf(entry);
+  const lines: string[] = [];
+  if (entry.touched !== entry.key || !meaning) {
+    for (const check of workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)) {
+      const found = matchesOf(entry, check);
+      if (found !== undefined) lines.push(`- ${literal(check.name)}: ${summaryOf(found)}`);
+    }
+  }
+  const content = lines.join('\n') || meaning;
+  return content ? hoverOf([content], rangeIn(contract.text, entry.touched)) : null;
+}
+
+function meaningOf({ path }: Entry): string | undefined {
+  const schema = schemasAt(path).find(({ description }) => description);
+  if (!schema) return undefined;
+  const hasDefault = schema.default !== undefined && typeof schema.default !== 'object';
+  return schema.description + (hasDefault ? `\n\nDefault: \`${schema.default as string}\`` : '');
+}
+
+function summaryOf(found: Match[] | string): string {
+  if (typeof found === 'string') return literal(found);
+  if (found.length === 0) return 'no match';
+  const samples = found.slice(0, SAMPLES).flatMap((match) => match.sample() || []);
+  const more = found.length > SAMPLES ? ', …' : '';
+  return (
+    plural(found.length, 'match', 'matches') + (samples.length > 0 ? `: ${samples.map(literal).join(', ')}${more}` : '')
+  );
+}

@@ -1,0 +1,27 @@
+import type { CodeLens, CodeLensParams } from 'vscode-languageserver';
+import { plural } from '../../core/wording';
+import { runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { TOP } from '../diagnostic';
+import type { Workspace } from '../workspace/workspace';
+
+/** How many fixtures pass under the contract as it stands in the editor. */
+export function codeLenses(workspace: Workspace, { textDocument: { uri } }: CodeLensParams): CodeLens[] {
+  const contract = workspace.contracts.at(uri);
+  const { file } = contract;
+  if (!file) return [];
+  const states = testedFixturesOf(file).map((fixture) => {
+    workspace.task.stopIfCancelled();
+    return runFixture(file, fixture).state;
+  });
+  const count = (wanted: string): number => states.filter((state) => state === wanted).length;
+  const unrecorded = count('unrecorded') > 0 ? `, ${count('unrecorded')} without an expectation` : '';
+  const verb = states.length === 1 ? 'passes' : 'pass';
+  const summary = `${count('passed')} of ${plural(states.length, 'fixture')} ${verb}${unrecorded}`;
+  const { hasCommands } = workspace.state;
+  const lens = (title: string, command: string): CodeLens => ({
+    range: contract.locationOf('version')?.range ?? TOP,
+    command: { title, command: hasCommands ? command : '', arguments: [uri] },
+  });
+  if (states.length === 0) return [lens('No fixtures', '')];
+  return [lens(summary, 'htmlContract.runTests'), ...(hasCommands ? [lens('Audit', 'htmlContract.audit')] : [])];
+}

@@ -1,0 +1,29 @@
+import { type DocumentSymbol, type DocumentSymbolParams, SymbolKind } from 'vscode-languageserver';
+import { isScalar, isSeq } from 'yaml';
+import { rangeIn } from '../diagnostic';
+import type { ContractText } from '../workspace/contracts';
+import type { Workspace } from '../workspace/workspace';
+import { type Entry, entryTree } from './entries';
+
+export function outline(workspace: Workspace, { textDocument }: DocumentSymbolParams): DocumentSymbol[] {
+  const contract = workspace.contracts.at(textDocument.uri);
+  return entryTree(contract.yaml()).map((entry) => symbolOf(contract, entry, false));
+}
+
+/** A field shows its own fields and not its options; a rule is named by its first line. */
+function symbolOf(contract: ContractText, entry: Entry, isField: boolean): DocumentSymbol {
+  const { key, node, path, children } = entry;
+  const isRule = !key && children.length > 0;
+  const textOf = ({ range }: Entry): string => contract.source.slice(range.start, range.end).split(/[\r\n]/, 1)[0]!;
+  const ownFields = children.find((child) => child.path.at(-1) === 'fields')?.children;
+  const shown = isField ? (ownFields ?? []) : isRule ? [] : children;
+  const holdsFields = isField || (path.length === 1 && path[0] === 'fields');
+  return {
+    name: (key ? String(path.at(-1)) : textOf(children[0] ?? entry)).trim() || '…',
+    detail: key && isScalar(node) ? node.source : isField && children[0] ? textOf(children[0]) : undefined,
+    kind: isSeq(node) || (isField && ownFields) ? SymbolKind.Array : isField ? SymbolKind.Field : SymbolKind.Property,
+    range: rangeIn(contract.text, entry.range),
+    selectionRange: rangeIn(contract.text, key ?? entry.range),
+    children: shown.map((child) => symbolOf(contract, child, holdsFields)),
+  };
+}

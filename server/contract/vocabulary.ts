@@ -1,0 +1,63 @@
+// The names that a contract's fixtures use, for completion.
+import { stringify, SelectorType } from 'css-what';
+import { headersOf } from '../../core/fields/table-headers';
+import type { Element } from '../../core/parse/tree';
+import { selectorProblem } from '../../core/select/compile';
+import type { PageText } from '../../core/text/page-text';
+import { plural } from '../../core/wording';
+import type { ContractText } from '../workspace/contracts';
+import type { Workspace } from '../workspace/workspace';
+
+export const MAX_FIXTURES_SHOWN = 20;
+const MAX_SUGGESTIONS = 5000;
+
+export interface Suggestion {
+  label: string;
+  detail: string;
+}
+
+/** Tags, classes and ids; or, by how `typed` starts, only classes, ids or attributes. */
+export function selectorSuggestions(workspace: Workspace, contract: ContractText, typed: string): Suggestion[] {
+  const sign = /^[.#[]?/.exec(typed)![0];
+  const stepsOf = (element: Element): string[] => {
+    if (sign === '[') return element.tag.attrs.map(({ name }) => `[${identifier(name)}]`);
+    const named = (prefix: string, names: string[]): string[] =>
+      sign && sign !== prefix ? [] : names.filter(Boolean).map((name) => prefix + identifier(name));
+    const classes = element.attribute('class')?.split(/[ \t\n\f\r]+/) ?? [];
+    return [...named('', [element.name]), ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
+  };
+  return tally(workspace, contract, 'element', ({ document }) => document.elements.flatMap(stepsOf));
+}
+
+export function columnSuggestions(workspace: Workspace, contract: ContractText, table: string): Suggestion[] {
+  if (selectorProblem(table)) return [];
+  return tally(workspace, contract, 'column', (page) => headersOf(page, { table }));
+}
+
+/** What more fixtures share comes first. */
+function tally(
+  workspace: Workspace,
+  contract: ContractText,
+  noun: string,
+  labelsOf: (page: PageText) => string[],
+): Suggestion[] {
+  const counts = new Map<string, { uses: number; pages: Set<string> }>();
+  for (const { uri, analysis } of workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)) {
+    for (const label of analysis.page ? labelsOf(analysis.page) : []) {
+      const count = counts.get(label) ?? { uses: 0, pages: new Set() };
+      counts.set(label, { uses: count.uses + 1, pages: count.pages.add(uri) });
+    }
+  }
+  return [...counts]
+    .toSorted(([, a], [, b]) => b.pages.size - a.pages.size)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(([label, { uses, pages }]) => ({
+      label,
+      detail: `${plural(uses, noun)} in ${plural(pages.size, 'fixture')}`,
+    }));
+}
+
+function identifier(name: string): string {
+  const escaped = stringify([[{ type: SelectorType.Tag, name, namespace: null }]]);
+  return escaped.replace(/^\d/, (digit) => `\\3${digit} `);
+}

@@ -1,0 +1,104 @@
+// Plans for new contracts and fixtures.
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { defaultContract } from '../../core/contract/contract';
+import { starterContract } from '../../core/propose/starter';
+import { summaryOf } from '../../core/repair/private/find';
+import type { Sanitized } from '../../core/repair/private/sanitize';
+import { errorsOf, passes } from '../../core/result';
+import { type NewFixture, planFixture } from '../../project/add-fixture';
+import { type FileChange, planWrite } from '../../project/changes';
+import { CONTRACT_SUFFIX, type ContractFile, loadContractFile, nameFromPage } from '../../project/contracts';
+import { download } from '../../project/download/download';
+import { fixtureNameFor } from '../../project/download/url';
+import { newFixturePath } from '../../project/fixtures';
+import { privateDataIn, sanitizePage } from '../../project/repair';
+import type { FixtureParams, ParamsOf } from '../protocol';
+import { keyOf, uriOf } from '../uris';
+import type { Workspace } from '../workspace/workspace';
+import type { Draft } from './draft';
+import { pageInput } from './page-input';
+
+/** A saved page becomes the contract's first fixture where it is. */
+export function planContract(workspace: Workspace, { uri, folder }: ParamsOf<'htmlContract/planContract'>): Draft {
+  const page = pageInput(workspace, uri, defaultContract().config.input);
+  const { file, changes } = starterFor(page, keyOf(folder), page.path !== undefined);
+  const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
+  return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
+}
+
+export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/planTest'>): Draft {
+  const file = savedContract(params);
+  return fixtureDraft(
+    file,
+    pageInput(workspace, params.uri, (file?.contract ?? defaultContract()).config.input),
+    params,
+  );
+}
+
+export async function planDownload(_: Workspace, params: ParamsOf<'htmlContract/planDownload'>): Promise<Draft> {
+  const file = savedContract(params);
+  const { bytes, given } = await download(params.url, (file?.contract ?? defaultContract()).config.input);
+  const page = { bytes, fileName: fixtureNameFor(params.url), given: { ...given, now: new Date().toISOString() } };
+  return fixtureDraft(file, page, params, 'fixture');
+}
+
+export function fixtureDraft(
+  existing: ContractFile | undefined,
+  page: NewFixture,
+  { folder, runner, sanitize }: FixtureParams,
+  show: 'test' | 'fixture' = 'test',
+): Draft {
+  const { file, changes } = existing ? { file: existing, changes: [] } : starterFor(page, keyOf(folder!), false);
+  const original = { input: page.bytes, path: page.path, given: page.given };
+  const sanitized = sanitize ? sanitizePage(file, original) : undefined;
+  const plan = planFixture(file, sanitized ? { ...page, bytes: Buffer.from(sanitized.input) } : page, runner);
+  const found = sanitized ? [] : privateDataIn(file, original);
+  const name = basename(plan.fixturePath);
+  const { status } = plan.result;
+  const failure = passes(status)
+    ? ''
+    : ` Its expectation records a failure, ${status}: ${errorsOf(plan.result)[0]!.message}`;
+  return {
+    changes: [...changes, ...plan.changes],
+    show: uriOf(show === 'test' ? plan.testPath : plan.fixturePath),
+    summary:
+      plan.changes.length === 0
+        ? `${name} is already tested, and its expectation is current.`
+        : `${name} is now tested by ${basename(plan.testPath)}.${sanitized ? outcomeOf(sanitized) : ''}${failure}`,
+    privacy:
+      found.length > 0
+        ? {
+            uri: uriOf(plan.fixturePath),
+            contract: uriOf(file.path),
+            warning: `${name} may hold private data: ${summaryOf(found)}.`,
+          }
+        : undefined,
+  };
+}
+
+function outcomeOf({ removed, kept }: Sanitized): string {
+  const stays = kept.length > 0 ? ` The verdict depends on ${summaryOf(kept)}, which had to stay.` : '';
+  return ` Removed: ${removed.length > 0 ? summaryOf(removed) : 'nothing'}.${stays}`;
+}
+
+function savedContract({ contract }: FixtureParams): ContractFile | undefined {
+  return contract === undefined ? undefined : loadContractFile(keyOf(contract));
+}
+
+/** Named after the page, and never after a contract that exists. */
+function starterFor(
+  page: NewFixture,
+  folder: string,
+  claimsPage: boolean,
+): { file: ContractFile; changes: FileChange[] } {
+  const stem = nameFromPage(page.fileName);
+  let name = stem;
+  const isTaken = (): boolean =>
+    [CONTRACT_SUFFIX, '.extract.yml'].some((ending) => existsSync(join(folder, name + ending)));
+  for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
+  const path = join(folder, name + CONTRACT_SUFFIX);
+  const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), `${name}/*.html`] : [];
+  const source = starterContract(page.bytes, { now: new Date().toISOString(), ...page.given }, fixtures);
+  return { file: loadContractFile(path, source), changes: planWrite(path, source) };
+}

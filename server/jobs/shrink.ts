@@ -1,0 +1,35 @@
+import { analyse } from '../../core/analyse';
+import { plural } from '../../core/wording';
+import { loadContractFile, nameFromPage } from '../../project/contracts';
+import { shrinkPage } from '../../project/repair';
+import type { ParamsOf, Report, ReportItem } from '../protocol';
+import { keyOf } from '../uris';
+import type { Workspace } from '../workspace/workspace';
+import { fixtureDraft } from './author';
+import type { Draft } from './draft';
+import { pageInput } from './page-input';
+
+export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
+  const file = loadContractFile(keyOf(params.contract));
+  const { bytes: original, path, fileName } = pageInput(workspace, params.uri, file.contract.config.input);
+  const { input, given, status, errors, kept } = shrinkPage(file, { input: original, path }, workspace.task.report);
+  const bytes = Buffer.from(input);
+  const texts = new Map(
+    kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
+  );
+  const itemOf = (tone: ReportItem['tone']) => (title: string) => ({ tone, title });
+  const small = `${nameFromPage(fileName)}-small.html`;
+  const report: Report = {
+    title: `Shrink: ${fileName}`,
+    summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.`,
+    sections: [
+      { heading: 'Original text that had to stay: review it', items: [...texts.values()].map(itemOf('neutral')) },
+      { heading: 'How it fails', items: errors.map(({ message }) => message).map(itemOf('bad')) },
+      {
+        heading: 'The small page',
+        items: [{ tone: 'neutral', title: small, code: analyse(bytes, file.contract, given).source }],
+      },
+    ],
+  };
+  return { ...fixtureDraft(file, { bytes, fileName: small, given }, params, 'fixture'), report };
+}

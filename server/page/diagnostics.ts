@@ -1,0 +1,59 @@
+import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Location } from 'vscode-languageserver';
+import { memoize } from '../../core/memo';
+import { DEFAULT_SKIP } from '../../core/text/rules';
+import { quote } from '../../core/wording';
+import { diagnostic, rangeIn } from '../diagnostic';
+import type { Check } from '../workspace/checks';
+import type { Workspace } from '../workspace/workspace';
+import { findingsOf } from './findings';
+import { type SkippedRegion, skippedRegions } from './skipped';
+
+/** VS Code decorates no more than this in one file. */
+const MAX_HINTS = 500;
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
+  const checks = workspace.checks.all(uri);
+  const { skippedRegions: level } = workspace.state.settings;
+  return checks.flatMap((check) => {
+    const findings = findingsOf(check).map(({ range, severity, code, message, rule }) =>
+      withRule(diagnostic(range, SEVERITIES[severity], code, message), check, rule?.name, rule?.location),
+    );
+    const all = [...findings, ...(level === 'off' || check.isUnchecked ? [] : hints(check, SEVERITIES[level]))];
+    if (checks.length === 1) return all;
+    return all.map((item) => ({ ...item, message: `[${check.contract!.link.name}] ${item.message as string}` }));
+  });
+}
+
+function withRule(item: Diagnostic, { contract }: Check, rule?: string, location?: Location): Diagnostic {
+  return location
+    ? { ...item, relatedInformation: [{ location, message: `${rule} in ${contract!.link.name}` }] }
+    : item;
+}
+
+function hints(check: Check, severity: DiagnosticSeverity): Diagnostic[] {
+  const { analysis, contract, text } = check;
+  if (!analysis.page) return [];
+  const locationOf = memoize(100, (rule) => (rule === DEFAULT_SKIP ? undefined : contract?.locationOf(rule)));
+  const isDefault = ({ rule }: SkippedRegion): number => Number(rule === DEFAULT_SKIP);
+  return skippedRegions(analysis.page)
+    .toSorted((a, b) => isDefault(a) - isDefault(b))
+    .slice(0, MAX_HINTS)
+    .map((region) => {
+      const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', reasonOf(region, check));
+      return withRule({ ...hint, tags: [DiagnosticTag.Unnecessary] }, check, region.rule, locationOf(region.rule));
+    });
+}
+
+function reasonOf({ node, rule }: SkippedRegion, { analysis }: Check): string {
+  const { root, skip } = analysis.page!.config;
+  if (rule === 'text.root') return `Skipped: it is outside text.root, ${quote(root!)}.`;
+  if (rule === DEFAULT_SKIP) return `Skipped by default, like every <${node.kind === 'element' && node.name}>.`;
+  return `Skipped by ${rule}, ${quote([skip].flat()[Number(/\d+/.exec(rule) ?? 0)]!)}.`;
+}

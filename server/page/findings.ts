@@ -1,0 +1,92 @@
+// What the editor says about one check: the core's findings, and what only the editor knows.
+import { isDeepStrictEqual } from 'node:util';
+import type { Range } from 'vscode-languageserver';
+import { passes } from '../../core/result';
+import { lineSpans } from '../../core/text/source-map';
+import { quote } from '../../core/wording';
+import { outcomeOf, sameOutcome } from '../../project/expectation';
+import type { Outcome } from '../../project/outcome';
+import { rangeIn, TOP } from '../diagnostic';
+import type { PreviewFinding, Verdict } from '../protocol';
+import type { Check } from '../workspace/checks';
+
+/** More than an editor can usefully show. */
+const MAX_FINDINGS = 1000;
+
+export function verdictOf({ contract, isUnchecked, analysis: { result }, expectation }: Check): Verdict {
+  if (isUnchecked) return { contract: contract?.link, status: 'unchecked', passes: false, expectation: 'none' };
+  const isMet = expectation && sameOutcome(expectation.outcome, outcomeOf(result));
+  return {
+    contract: contract?.link,
+    status: result.status,
+    passes: passes(result.status),
+    expectation: !expectation ? 'none' : isMet ? 'met' : 'differs',
+  };
+}
+
+export function findingsOf(check: Check): PreviewFinding[] {
+  const { contract, analysis, text, expectation, damage } = check;
+  if (check.isUnchecked) return [unchecked(check)];
+  const expectedCodes = expectation?.outcome.errors ?? [];
+  const found = analysis.result.findings.slice(0, MAX_FINDINGS).map(({ code, severity, message, rule, range }) => {
+    const isExpected = severity === 'error' && expectedCodes.includes(code);
+    const location = rule === undefined ? undefined : contract?.locationOf(rule);
+    return {
+      code,
+      severity: isExpected ? ('information' as const) : severity,
+      message: isExpected ? `Expected failure: ${message}` : message,
+      range: range ? rangeIn(text, range) : TOP,
+      rule: location && { name: rule!, location },
+    };
+  });
+  const actual = expectation && outcomeOf(analysis.result);
+  return [
+    ...found,
+    ...(check.isMisread ? [misread(check)] : []),
+    ...(damage ? [warning('expectation-damaged', damage)] : []),
+    ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(check, expectation.outcome, actual)] : []),
+  ];
+}
+
+function warning(code: string, message: string, range: Range = TOP): PreviewFinding {
+  return { code, severity: 'warning', message, range };
+}
+
+function unchecked({ contract }: Check): PreviewFinding {
+  const { message, range } = contract!.problems[0]!;
+  const location = { uri: contract!.uri, range: rangeIn(contract!.text, range) };
+  const text = `This page is unchecked, as the contract "${contract!.link.name}" is invalid. ${message}`;
+  return { ...warning('unchecked', text), rule: { name: 'the problem', location } };
+}
+
+function misread({ encoding, text }: Check): PreviewFinding {
+  const start = Math.max(0, text.getText().search(/[^\0-\x7f]/));
+  const message = `The job reads this file as ${encoding}, and the editor shows other characters. Reopen it with the encoding ${encoding}.`;
+  return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
+}
+
+/** Names the first thing that differs, at its place if it has one. */
+function difference({ analysis: { page }, text }: Check, expected: Outcome, actual: Outcome): PreviewFinding {
+  const differs = (what: string, range?: Range): PreviewFinding =>
+    warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);
+  if (expected.status !== actual.status)
+    return differs(`expected the status ${expected.status}, found ${actual.status}`);
+  if (!isDeepStrictEqual(expected.errors, actual.errors)) {
+    return differs(`expected the errors [${expected.errors.join(', ')}], found [${actual.errors.join(', ')}]`);
+  }
+  const longer = expected.text.length > actual.text.length ? expected.text : actual.text;
+  const index = longer.findIndex((_, line) => expected.text[line] !== actual.text[line]);
+  if (index < 0) {
+    const names = Object.keys({ ...expected.fields, ...actual.fields });
+    const changed = names.filter((name) => !isDeepStrictEqual(expected.fields[name], actual.fields[name]));
+    return differs(`other values for ${changed.map((name) => quote(name)).join(', ')}`);
+  }
+  const [before, after] = [expected, actual].map(({ text: lines }) =>
+    index < lines.length ? quote(lines[index]!) : 'the end of the text',
+  );
+  const span = page && lineSpans(page.text).at(Math.min(index, actual.text.length - 1));
+  return differs(
+    `expected ${before} as line ${index + 1}, found ${after}`,
+    span && rangeIn(text, page.sourceRange(span)),
+  );
+}

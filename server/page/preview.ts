@@ -1,0 +1,71 @@
+import { rawTextOf } from '../../core/parse/tree';
+import { contentOf } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
+import { lineSpans, sourceRanges } from '../../core/text/source-map';
+import { normalizeLine } from '../../core/text/whitespace';
+import { rangeIn } from '../diagnostic';
+import type { PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
+import type { Check } from '../workspace/checks';
+import type { Workspace } from '../workspace/workspace';
+import { fieldViews } from './field-views';
+import { findingsOf, verdictOf } from './findings';
+import { type SkippedRegion, skippedRegions } from './skipped';
+
+const MAX_LINES = 20_000;
+const MAX_LINE_LENGTH = 20_000;
+const EXCERPT_LENGTH = 160;
+
+export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
+  return workspace.checks.all(uri).map(verdictOf);
+}
+
+export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/preview'>): Preview | null {
+  const check = workspace.checks.chosen(params);
+  if (!check) return null;
+  const { result, page, trace = [] } = check.analysis;
+  const shown = check.isUnchecked || page?.isRootMissing ? undefined : page;
+  return {
+    verdict: verdictOf(check),
+    contracts: workspace.checks.contractsOf(params.uri).map(({ link }) => link),
+    parser: result.meta.parser ? { name: result.meta.parser.name, reason: result.meta.parser.reason } : undefined,
+    encoding: check.encoding ?? result.meta.encoding ?? undefined,
+    findings: findingsOf(check),
+    ...(shown ? linesOf(shown, check, params.showSkipped) : { lines: [], lineCount: 0 }),
+    fields: fieldViews(trace, check.text),
+  };
+}
+
+export function fieldsJson(workspace: Workspace, params: PageParams): string {
+  const check = workspace.checks.chosen(params);
+  return JSON.stringify(check ? contentOf(check.analysis.result).fields : {}, null, 2);
+}
+
+function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
+  const all = lineSpans(page.text);
+  const spans = all.slice(0, MAX_LINES);
+  const regions = showSkipped ? skippedRegions(page).slice(0, MAX_LINES) : [];
+  const lines: PreviewLine[] = [];
+  let next = 0;
+  const addSkippedBefore = (offset: number): void => {
+    for (let region; (region = regions[next]) && region.range.start < offset; next++) {
+      lines.push({ text: excerptOf(region), range: rangeIn(text, region.range), skippedBy: region.rule });
+    }
+  };
+  sourceRanges(page.mapped(), page.document.source, spans).forEach((range, index) => {
+    addSkippedBefore(range.start);
+    const line = cut(page.text.slice(spans[index]!.start, spans[index]!.end), MAX_LINE_LENGTH);
+    lines.push({ text: line, range: rangeIn(text, range), number: index + 1 });
+  });
+  if (spans.length === all.length) addSkippedBefore(Infinity);
+  return { lines, lineCount: all.length };
+}
+
+function excerptOf({ node }: SkippedRegion): string {
+  const raw = node.kind === 'text' ? node.value : rawTextOf(node);
+  const content = cut(normalizeLine(raw.trim().slice(0, 20 * EXCERPT_LENGTH)), EXCERPT_LENGTH);
+  return node.kind === 'text' ? content : `<${node.name}> ${content}`.trimEnd();
+}
+
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

@@ -1,0 +1,177 @@
+// What the server offers beyond standard LSP. The only file that the client imports.
+import type { CodeAction, Location, Position, Range, WorkspaceEdit } from 'vscode-languageserver';
+
+export type { CodeAction, Location, Range, WorkspaceEdit };
+
+export const LANGUAGE = 'html-contract';
+export const SECTION = 'htmlContract';
+
+export interface InitializationOptions {
+  /** The client has the `htmlContract.*` commands, so lenses and actions may name them. */
+  hasCommands?: boolean;
+}
+
+export interface PageParams {
+  uri: string;
+  /** Which contract to use, where several claim the page. By default, the first. */
+  contract?: string;
+}
+
+export interface ContractLink {
+  uri: string;
+  name: string;
+}
+
+export interface Verdict {
+  /** Absent under the defaults. */
+  contract?: ContractLink;
+  /** A result's status, or `unchecked` under an invalid contract. */
+  status: string;
+  passes: boolean;
+  expectation: 'none' | 'met' | 'differs';
+}
+
+export interface PreviewFinding {
+  code: string;
+  severity: 'error' | 'warning' | 'information';
+  message: string;
+  range: Range;
+  rule?: { name: string; location: Location };
+}
+
+export interface PreviewLine {
+  text: string;
+  range: Range;
+  /** The line's number in the extracted text. A skipped region has `skippedBy` instead. */
+  number?: number;
+  skippedBy?: string;
+}
+
+export interface FieldView {
+  name: string;
+  state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
+  message?: string;
+  range?: Range;
+  values: { text: string; range: Range }[];
+  /** Only for a list. `total` also counts the records that are not shown. */
+  list?: { columns: string[]; records: { range: Range; fields: FieldView[] }[]; total: number };
+}
+
+export interface Preview {
+  verdict: Verdict;
+  /** All that claim the page. */
+  contracts: ContractLink[];
+  parser?: { name: string; reason: string };
+  encoding?: string;
+  findings: PreviewFinding[];
+  lines: PreviewLine[];
+  /** Also counts the lines that are not shown. */
+  lineCount: number;
+  fields: FieldView[];
+}
+
+/** A place in the extracted text. Lines count from 1, as the preview shows them. */
+export interface TextPlace {
+  number: number;
+  offset: number;
+}
+
+export interface ContractTests extends ContractLink {
+  /** Why the contract is invalid. */
+  problem?: string;
+  fixtures: { uri: string; name: string }[];
+}
+
+export interface TestOutcome {
+  state: 'passed' | 'failed' | 'unrecorded' | 'broken';
+  message: string;
+  expected?: string;
+  actual?: string;
+}
+
+export interface PlannedFile {
+  uri: string;
+  replaces: boolean;
+  /** The new content of a text file that is replaced, to show the difference. */
+  text?: string;
+}
+
+/** Files that the server is ready to write, once the client has asked the user what it has to. */
+export interface Plan {
+  id: number;
+  files: PlannedFile[];
+  /** The file to show afterwards. */
+  show?: string;
+  /** What to tell the user afterwards. */
+  summary: string;
+  /** Set if the plan adds a fixture that holds private data. */
+  privacy?: Required<PageParams> & { warning: string };
+}
+
+export interface FixtureParams {
+  /** Without one, a starter contract is made in `folder`. */
+  contract?: string;
+  folder?: string;
+  runner: 'node' | 'vitest' | 'jest';
+  sanitize?: boolean;
+}
+
+export interface ReportItem {
+  tone: 'good' | 'bad' | 'neutral';
+  title: string;
+  detail?: string;
+  /** Shown in a fixed-width font; a diff's lines are coloured. */
+  code?: string;
+  location?: Location;
+  fix?: { title: string; edit: WorkspaceEdit };
+}
+
+export interface Report {
+  title: string;
+  summary: string;
+  sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
+  /** The contract's text that the fixes apply to. */
+  basis?: { uri: string; source: string };
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** A job reports `Progress` through `$/progress` under this token, and stops at once when cancelled. */
+export interface JobParams {
+  progressToken?: string;
+}
+
+export interface Requests {
+  'htmlContract/verdicts'(params: PageParams): Verdict[];
+  'htmlContract/preview'(params: PageParams & { showSkipped?: boolean }): Preview | null;
+  'htmlContract/fieldsJson'(params: PageParams): string;
+  'htmlContract/proposals'(params: PageParams & ({ range: Range } | { from: TextPlace; to: TextPlace })): CodeAction[];
+  'htmlContract/matches'(params: { uri: string; position: Position; pages: string[] }): Location[];
+  'htmlContract/tests'(params: object): ContractTests[];
+  'htmlContract/runFixture'(params: Required<PageParams>): TestOutcome;
+  'htmlContract/acceptFixture'(params: Required<PageParams>): null;
+  'htmlContract/planContract'(params: { uri: string; folder: string }): Plan;
+  'htmlContract/planTest'(params: { uri: string } & FixtureParams): Plan;
+  'htmlContract/planDownload'(params: { url: string } & FixtureParams & JobParams): Plan;
+  'htmlContract/planExport'(params: { contract: string; target: 'runtime' | 'python'; textOnly?: boolean }): Plan;
+  'htmlContract/applyPlan'(params: { id: number }): null;
+  'htmlContract/explain'(params: Required<PageParams> & JobParams): Report;
+  'htmlContract/audit'(params: { contract: string } & JobParams): Report;
+  'htmlContract/shrink'(params: Required<PageParams> & FixtureParams & JobParams): Plan & { report: Report };
+}
+
+export type ParamsOf<Method extends keyof Requests> = Parameters<Requests[Method]>[0];
+export type ResultOf<Method extends keyof Requests> = ReturnType<Requests[Method]>;
+
+/** From the client, with `{ uri }` or `{}`: the page in the preview, which is analysed even if no contract claims it. */
+export const PREVIEWING = 'htmlContract/previewing';
+/** From the server: a contract, setting or file has changed, so answers about any page may be stale. */
+export const CHANGED = 'htmlContract/changed';
+
+export interface Changed {
+  /** The files that changed on disk. Empty after an unsaved edit or a new setting. */
+  files: string[];
+}

@@ -1,0 +1,53 @@
+// Everything that a worker can be asked to do. A task takes the workspace and plain data, and gives plain data.
+import { findContracts } from '../project/contracts';
+import { completion } from './contract/completion';
+import { contractActions, contractDiagnostics } from './contract/diagnostics';
+import { contractHover } from './contract/hover';
+import { codeLenses } from './contract/lenses';
+import { definition, matches } from './contract/matches';
+import { outline } from './contract/outline';
+import { audit } from './jobs/audit';
+import { planContract, planDownload, planTest } from './jobs/author';
+import { explain } from './jobs/explain';
+import { planExport } from './jobs/export';
+import { shrink } from './jobs/shrink';
+import { acceptTest, runTest, tests } from './jobs/tests';
+import { pageActions, proposals } from './page/actions';
+import { pageDiagnostics } from './page/diagnostics';
+import { pageHover } from './page/hover';
+import { fieldsJson, preview, verdicts } from './page/preview';
+import type { Workspace } from './workspace/workspace';
+
+export const TASKS = {
+  findContracts: (_: Workspace, folders: string[]): string[] => folders.flatMap(findContracts),
+  pageDiagnostics,
+  pageHover,
+  pageActions,
+  proposals,
+  preview,
+  verdicts,
+  fieldsJson,
+  contractDiagnostics,
+  contractHover,
+  contractActions,
+  completion,
+  definition,
+  matches,
+  outline,
+  codeLenses,
+  tests,
+  runTest,
+  acceptTest,
+  planContract,
+  planTest,
+  planDownload,
+  planExport,
+  explain,
+  shrink,
+  audit,
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskParams<Name extends TaskName> =
+  Parameters<(typeof TASKS)[Name]> extends [Workspace, infer Params] ? Params : object;
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;

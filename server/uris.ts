@@ -1,0 +1,28 @@
+import { sep } from 'node:path';
+import { URI } from 'vscode-uri';
+import { isContractPath } from '../project/contracts';
+import { LANGUAGE } from './protocol';
+
+/** Undefined for what is not on disk, such as an untitled page. */
+export function pathOf(uri: string): string | undefined {
+  const parsed = URI.parse(uri);
+  return parsed.scheme === 'file' ? parsed.fsPath : undefined;
+}
+
+/** The path where there is one, since clients spell the same file's URI in different ways. */
+export function keyOf(uri: string): string {
+  return pathOf(uri) ?? uri;
+}
+
+export function uriOf(path: string): string {
+  return URI.file(path).toString();
+}
+
+export function isInside(path: string, fileOrFolder: string): boolean {
+  return path === fileOrFolder || path.startsWith(fileOrFolder + sep);
+}
+
+/** Every other document that the client sends is a page. */
+export function isContractDocument({ uri, languageId }: { uri: string; languageId?: string }): boolean {
+  return languageId === LANGUAGE || isContractPath(URI.parse(uri).path);
+}

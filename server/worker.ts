@@ -1,0 +1,28 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { ContractError } from '../core/contract/contract-error';
+import { Refusal } from '../core/refusal';
+import { UserError } from '../core/user-error';
+import { messageOf } from '../core/wording';
+import type { Assignment, Reply } from './messages';
+import { type TaskName, TASKS } from './tasks';
+import { Workspace } from './workspace/workspace';
+
+export function work(): void {
+  const cancelled = workerData as Int32Array;
+  const send = (reply: Reply): void => parentPort!.postMessage(reply);
+  const workspace = new Workspace({
+    report: (done, total) => send({ progress: { done, total } }),
+    stopIfCancelled() {
+      if (Atomics.load(cancelled, 0)) throw new UserError('Cancelled.');
+    },
+  });
+  parentPort!.on('message', async ({ task, params, update }: Assignment) => {
+    try {
+      workspace.update(update);
+      send({ result: await TASKS[task as TaskName](workspace, params as never) });
+    } catch (error) {
+      const isExpected = [UserError, ContractError, Refusal].some((kind) => error instanceof kind);
+      send({ error: messageOf(error), stack: isExpected ? undefined : (error as Error).stack });
+    }
+  });
+}

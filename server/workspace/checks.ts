@@ -1,0 +1,137 @@
+import { basename } from 'node:path';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { analyse, type Analysis, type Given } from '../../core/analyse';
+import { type Contract, defaultContract } from '../../core/contract/contract';
+import { UserError } from '../../core/user-error';
+import { type Expectation, readExpectation } from '../../project/expectation';
+import { readUpTo } from '../../project/files';
+import { expectationPath, fixturesOf } from '../../project/fixtures';
+import type { PageParams } from '../protocol';
+import { keyOf, pathOf, uriOf } from '../uris';
+import { Cache, stampOf } from './cache';
+import type { ContractText } from './contracts';
+import { type Reading, readingOf, SavedPage } from './reading';
+import type { Workspace } from './workspace';
+
+/** In characters of pages. A tree takes about ten times its source. */
+const CACHE_CAPACITY = 8_000_000;
+const ENTRY_WEIGHT = 40_000;
+
+/** One page under one contract. */
+export interface Check extends Omit<Reading, 'input'> {
+  uri: string;
+  name: string;
+  /** Absent under the defaults. */
+  contract?: ContractText;
+  /** The contract is invalid, so `analysis` is under the defaults, and is no verdict. */
+  isUnchecked: boolean;
+  analysis: Analysis;
+  /** What the analysis's offsets count in. */
+  text: TextDocument;
+  given: Given;
+  expectation?: Expectation;
+  /** Why the expectation cannot be read. */
+  damage?: string;
+}
+
+type Recorded = Pick<Check, 'expectation' | 'damage'>;
+
+export class Checks {
+  private readonly checks = new Cache<Omit<Check, 'contract'>>(
+    CACHE_CAPACITY,
+    ({ text }) => text.getText().length + ENTRY_WEIGHT,
+  );
+  private readonly saved = new Cache<SavedPage | undefined>(
+    CACHE_CAPACITY,
+    (page) => (page?.bytes.length ?? 0) + ENTRY_WEIGHT,
+  );
+  private readonly recorded = new Cache<Recorded>(20);
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** The page under each contract that claims it; else under the defaults if it is in the preview; else nothing. */
+  all(uri: string): Check[] {
+    const contracts = this.contractsOf(uri);
+    const wanted = contracts.length === 0 && this.workspace.isPreviewed(uri) ? [undefined] : contracts;
+    return wanted.flatMap((contract) => this.under(contract, uri) ?? []);
+  }
+
+  /** The page under the chosen one of the contracts that claim it, or else the defaults. */
+  chosen({ uri, contract }: PageParams): Check | undefined {
+    const contracts = this.contractsOf(uri);
+    return this.under(contracts.find((other) => contract && keyOf(other.uri) === keyOf(contract)) ?? contracts[0], uri);
+  }
+
+  contractsOf(uri: string): ContractText[] {
+    const path = pathOf(uri);
+    return path ? this.workspace.contracts.claiming(path) : [];
+  }
+
+  /** A contract's readable fixtures, analysed one by one as they are asked for. */
+  *fixtures(contract: ContractText, limit = Infinity): Generator<Check> {
+    const owner = contract.owner();
+    for (const path of owner ? fixturesOf(owner).slice(0, limit) : []) {
+      this.workspace.task.stopIfCancelled();
+      const check = this.under(contract, uriOf(path));
+      if (check) yield check;
+    }
+  }
+
+  /** Undefined if the page is neither open nor readable. */
+  under(contract: ContractText | undefined, uri: string): Check | undefined {
+    const [path, open] = [pathOf(uri), this.workspace.document(uri)];
+    const owner = contract?.owner();
+    const rules = contract?.contract ?? defaultContract();
+    const recordPath = owner && path && expectationPath(owner, path);
+    const recordStamp = recordPath ? stampOf(recordPath) : '';
+    const recorded = recordPath ? this.recorded.get(recordPath, recordStamp, () => readRecorded(recordPath)) : {};
+    const given = recorded.expectation?.given ?? { now: new Date().toISOString() };
+    const key = `${keyOf(uri)}\n${contract?.uri}`;
+    const saved = path ? this.savedPage(key, path, rules, given) : undefined;
+    if (!open && !saved) return undefined;
+    const isUnchecked = contract !== undefined && !contract.contract;
+    const minute = given.now.slice(0, 16);
+    const stamp = [open?.revision, path && stampOf(path), recordStamp, rules.sha256, isUnchecked, minute].join();
+    const check = this.checks.get(key, stamp, () => {
+      const { input, ...reading } =
+        open && saved ? readingOf(open, saved) : { input: saved?.bytes ?? open!.text.getText() };
+      const analysis = analyse(input, rules, given);
+      const isOpenText = open && (analysis.source ?? open.text.getText()) === open.text.getText();
+      const text = isOpenText ? open.text : TextDocument.create(uri, 'html', 0, analysis.source ?? '');
+      return {
+        ...reading,
+        ...recorded,
+        uri: open?.uri ?? uri,
+        name: basename(keyOf(uri)),
+        isUnchecked,
+        analysis,
+        text,
+        given,
+      };
+    });
+    return { ...check, contract };
+  }
+
+  forget(uri: string): void {
+    for (const cache of [this.checks, this.saved]) cache.forget(`${keyOf(uri)}\n`);
+  }
+
+  private savedPage(key: string, path: string, { config }: Contract, { contentType }: Given): SavedPage | undefined {
+    return this.saved.get(key, JSON.stringify([stampOf(path), config.input, contentType]), () => {
+      try {
+        return new SavedPage(readUpTo(path, config.input.maxBytes), config.input, contentType);
+      } catch {
+        return undefined;
+      }
+    });
+  }
+}
+
+function readRecorded(path: string): Recorded {
+  try {
+    return { expectation: readExpectation(path) };
+  } catch (error) {
+    if (error instanceof UserError) return { damage: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,122 @@
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Location, WorkspaceEdit } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { isScalar, isSeq } from 'yaml';
+import { type Contract, parseContract } from '../../core/contract/contract';
+import { ContractError, type Edit, type Problem } from '../../core/contract/contract-error';
+import { locate, parseYaml } from '../../core/contract/locate';
+import { parsePath } from '../../core/contract/rule-path';
+import { lazy } from '../../core/memo';
+import { type ContractFile, isContractPath, placeOfContract, readContractSource } from '../../project/contracts';
+import { claims, type FixtureOwner } from '../../project/fixtures';
+import { rangeIn } from '../diagnostic';
+import { type ContractLink, LANGUAGE } from '../protocol';
+import { keyOf, pathOf, uriOf } from '../uris';
+import { Cache, stampOf } from './cache';
+import type { Workspace } from './workspace';
+
+const MAX_CACHED = 500;
+
+/** A contract as it stands in its editor, or else on disk. It may be invalid. */
+export class ContractText {
+  readonly contract: Contract | undefined;
+  readonly problems: Problem[] = [];
+  readonly text: TextDocument;
+  readonly yaml = lazy(() => parseYaml(this.source.length > 1_000_000 ? '' : this.source));
+  readonly source: string = '';
+
+  constructor(
+    readonly uri: string,
+    read: () => string,
+  ) {
+    try {
+      this.source = read();
+      this.contract = parseContract(this.source);
+    } catch (error) {
+      if (!(error instanceof ContractError)) throw error;
+      this.problems = error.problems;
+    }
+    this.text = TextDocument.create(uri, LANGUAGE, 0, this.source);
+  }
+
+  get link(): ContractLink {
+    return { uri: this.uri, name: placeOfContract(keyOf(this.uri)).name };
+  }
+
+  /** Undefined if it is invalid or not on disk. */
+  get file(): ContractFile | undefined {
+    const owner = this.owner();
+    return owner && this.contract && { ...owner, contract: this.contract };
+  }
+
+  /** An invalid contract still claims its pages, so that they can say that they are unchecked. */
+  readonly owner = lazy((): FixtureOwner | undefined => {
+    const path = pathOf(this.uri);
+    if (!path) return undefined;
+    return { ...placeOfContract(path), contract: this.contract ?? { config: { fixtures: this.writtenGlobs() } } };
+  });
+
+  /** Where a rule is written. Undefined for one that is a default. */
+  locationOf(rule: string): Location | undefined {
+    const { isExact, range } = locate(this.yaml(), this.source, parsePath(rule));
+    return isExact ? { uri: this.uri, range: rangeIn(this.text, range) } : undefined;
+  }
+
+  editOf(edits: readonly Edit[]): WorkspaceEdit {
+    return {
+      changes: { [this.uri]: edits.map(({ range, text }) => ({ range: rangeIn(this.text, range), newText: text })) },
+    };
+  }
+
+  private writtenGlobs(): string[] | undefined {
+    const { isExact, node } = locate(this.yaml(), this.source, ['fixtures']);
+    const items = !isExact ? [] : isSeq(node) ? node.items : [node];
+    const globs = items.flatMap((item) =>
+      isScalar(item) && typeof item.value === 'string' ? item.value.trim() || [] : [],
+    );
+    return globs.length > 0 ? globs : undefined;
+  }
+}
+
+export class Contracts {
+  private readonly cache = new Cache<ContractText>(MAX_CACHED);
+
+  constructor(private readonly workspace: Workspace) {}
+
+  at(uri: string): ContractText {
+    const open = this.workspace.document(uri);
+    if (!open) return this.saved(uri);
+    return this.cache.get(
+      `open ${uri}`,
+      `${open.revision}`,
+      () => new ContractText(open.uri, () => open.text.getText()),
+    );
+  }
+
+  saved(uri: string): ContractText {
+    const path = keyOf(uri);
+    return this.cache.get(path, stampOf(path), () => new ContractText(uri, () => readContractSource(path)));
+  }
+
+  claiming(pagePath: string): ContractText[] {
+    // Also those beside and above the page, which may be outside the workspace or unreported by the client.
+    const nearby = [dirname(pagePath), dirname(dirname(pagePath))].flatMap(contractsIn);
+    const onDisk = [...this.workspace.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
+    const open = this.workspace.openContracts().flatMap(({ path }) => path ?? []);
+    return [...new Set([...onDisk, ...open])]
+      .toSorted()
+      .map((path) => this.at(uriOf(path)))
+      .filter((contract) => claims(contract.owner()!, pagePath));
+  }
+}
+
+function contractsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter(isContractPath)
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,56 @@
+// The job reads a page's bytes, and the editor shows text that it decoded itself. This decides which of them to analyse.
+import type { Input } from '../../core/analyse';
+import type { InputConfig } from '../../core/contract/schema';
+import { checkContentType } from '../../core/input/accept';
+import { decode, encodingOf } from '../../core/input/decode';
+import { lazy } from '../../core/memo';
+import { normalizeNewlines } from '../../core/parse/characters';
+import { Refusal } from '../../core/refusal';
+import type { OpenDocument } from './workspace';
+
+const NON_ASCII = /[^\0-\x7f]+/g;
+const SAMPLED_RUNS = 20;
+
+export class SavedPage {
+  /** Undefined if the job would refuse the bytes. */
+  readonly decoded = lazy(() => {
+    try {
+      const encoding = encodingOf(this.bytes, this.config, checkContentType(this.contentType, this.config));
+      // Editors give all lines the same ending.
+      const text = normalizeNewlines(decode(this.bytes, encoding, this.config).source);
+      const runs = new Set<string>();
+      for (const [run] of text.matchAll(NON_ASCII)) if (runs.add(run).size >= SAMPLED_RUNS) break;
+      return { encoding, text, runs: [...runs] };
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  });
+
+  constructor(
+    readonly bytes: Uint8Array,
+    private readonly config: InputConfig,
+    private readonly contentType: string | undefined,
+  ) {}
+}
+
+export interface Reading {
+  input: Input;
+  /** The encoding that the job reads the saved page in. */
+  encoding?: string;
+  /** The editor has decoded the same bytes in another. */
+  isMisread?: boolean;
+}
+
+/** The bytes, unless the editor has changed the page. */
+export function readingOf(open: OpenDocument, saved: SavedPage): Reading {
+  const text = open.text.getText();
+  const decoded = saved.decoded();
+  if (!decoded) return { input: open.isEdited && !text.includes('\uFFFD') ? text : saved.bytes };
+  const { encoding, runs } = decoded;
+  if (normalizeNewlines(text) === decoded.text) return { input: saved.bytes, encoding };
+  // Another decoding changes every run of non-ASCII characters; so can an edit, where there are only one or two.
+  const isAllChanged = runs.length > 0 && !runs.some((run) => text.includes(run)) && text.search(NON_ASCII) >= 0;
+  const isMisread = isAllChanged && (!open.isEdited || runs.length > 2 || text.includes('\uFFFD'));
+  return { input: isMisread && !open.isEdited ? saved.bytes : text, encoding, isMisread };
+}

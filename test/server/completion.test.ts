@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { CONTRACT, PAGE, session } from './session';
+
+const FILES = {
+  [PAGE]: `<main id=prices class="card md:wide"><table><tr><th>Plan<th>Owner's price<tr><td>A<td data-sku=1>1</table></main>`,
+  'news/b.html': '<p class=card>b</p>',
+};
+
+async function complete(marked: string) {
+  const s = await session(FILES);
+  const items: any[] = await s.request('textDocument/completion', await s.openAt(CONTRACT, marked));
+  return {
+    items,
+    labels: items.map(({ label }) => label),
+    accept: (label: string) =>
+      TextDocument.applyEdits(s.document(CONTRACT), [items.find((item) => item.label === label).textEdit]),
+  };
+}
+
+test.each([
+  ['‸', 'version', 'version: '],
+  ['version: 1\nreq‸\ntext:\n  root: main', 'require', 'version: 1\nrequire: \ntext:\n  root: main'],
+  ['text:\r\n  root: main\r\n  ‸\r\n', 'skip', 'text:\r\n  root: main\r\n  skip: \r\n'],
+  ['text:\n  ro‸ot: main', 'root', 'text:\n  root: main'],
+  ['require:\n  - hea‸', 'heading', 'require:\n  - heading: '],
+  ['require:\n  - select: p\n    ‸', 'min', 'require:\n  - select: p\n    min: '],
+  [
+    'fields:\n  a:\n    each: p\n    fields:\n      b: { select: h2, ty‸',
+    'type',
+    'fields:\n  a:\n    each: p\n    fields:\n      b: { select: h2, type: ',
+  ],
+  ['fields:\n  b: { type: d‸ }', 'date', 'fields:\n  b: { type: date }'],
+  ['parser: ‸', 'spec', 'parser: spec'],
+  ['text:\n  links: ‸\n  skip: [', 'true', 'text:\n  links: true\n  skip: ['],
+  ['fields:\n  a:\n    key: ‸\n    fields: { id: b }', 'id', 'fields:\n  a:\n    key: id\n    fields: { id: b }'],
+  ['text:\n  root: ma‸', 'main', 'text:\n  root: main'],
+  ['text:\n  skip:\n    - ma‸', 'main', 'text:\n  skip:\n    - main'],
+  ['text:\n  skip: [nav, main.c‸]', '.card', 'text:\n  skip: [nav, main.card]'],
+  ['text:\n  root: #‸', '#prices', "text:\n  root: '#prices'"],
+  ['text:\n  root: body #p‸', '#prices', "text:\n  root: 'body #prices'"],
+  ["text:\n  root: 'body > #p‸'", '#prices', "text:\n  root: 'body > #prices'"],
+  ["text:\n  root: 'td[‸", '[data-sku]', "text:\n  root: 'td[data-sku]"],
+  ['fields:\n  title: .m‸', '.md\\:wide', "fields:\n  title: '.md\\:wide'"],
+  [
+    "fields:\n  a:\n    table: table\n    fields:\n      b: { column: '‸' }",
+    "Owner's price",
+    "fields:\n  a:\n    table: table\n    fields:\n      b: { column: 'Owner''s price' }",
+  ],
+])('%j offers %s', async (marked, label, expected) => {
+  const { labels, accept } = await complete(marked);
+  expect(labels).toContain(label);
+  expect(accept(label)).toBe(expected);
+});
+
+test('keys come with their meaning, less those that are there', async () => {
+  const { items } = await complete('drift:\n  maxTextLoss: 1\n  ‸');
+  expect(items.map(({ label, documentation }) => [label, documentation.value])).toEqual([
+    ['maxRecordLoss', "The share of a list's records that may be lost, from 0 to 1."],
+  ]);
+});
+
+test('what more fixtures share comes first', async () => {
+  const { items } = await complete('text: { root: .‸ }');
+  expect(items.map(({ label, detail }) => `${label}: ${detail}`)).toEqual([
+    '.card: 2 elements in 2 fixtures',
+    '.md\\:wide: 1 element in 1 fixture',
+  ]);
+});
+
+test.each(['# a comm‸', 'text:\n  root: main # why ‸', 'require:\n  - heading: Ne‸'])(
+  '%j offers nothing',
+  async (marked) => {
+    expect((await complete(marked)).labels).toEqual([]);
+  },
+);
