@@ -1,11 +1,16 @@
 // Bundles the command and library, the server, the extension and its webviews into dist/.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
+import { jsonSchema } from '../core/contract/json-schema';
+import { asComment, licensesOf } from './licenses';
 
 const RUNTIME = 'dist/html-contract.cjs';
 
+const shared = { bundle: true, minify: true, lineLimit: 400, legalComments: 'none', logLevel: 'warning' } as const;
+
 const node: BuildOptions = {
+  ...shared,
   platform: 'node',
   format: 'cjs',
   target: 'node20',
@@ -16,25 +21,31 @@ const node: BuildOptions = {
   define: { IS_RUNTIME_BUNDLE: 'false', 'import.meta.url': '__filename' },
 };
 
-const bundles: (BuildOptions & { entryPoints: [string] })[] = [
-  {
-    ...node,
-    entryPoints: ['cli/entry.ts'],
-    outfile: RUNTIME,
-    define: { ...node.define, IS_RUNTIME_BUNDLE: 'true' },
-    banner: { js: '#!/usr/bin/env node' },
-  },
-  { ...node, entryPoints: ['server/main.ts'], outfile: 'dist/server.cjs' },
-  { ...node, entryPoints: ['client/extension.ts'], outfile: 'dist/extension.cjs' },
-];
+async function bundle(entry: string, outfile: string, options: BuildOptions = {}): Promise<void> {
+  const { metafile } = await build({ ...node, ...options, entryPoints: [entry], outfile, metafile: true });
+  appendFileSync(
+    outfile,
+    asComment(`==== html-contract\n\n${readFileSync('LICENSE', 'utf8')}\n${licensesOf(metafile)}`),
+  );
+}
 
 async function main(): Promise<void> {
-  const present = bundles.filter(({ entryPoints }) => existsSync(entryPoints[0]));
-  await Promise.all(
-    present.map((options) => build({ bundle: true, minify: true, lineLimit: 400, logLevel: 'warning', ...options })),
-  );
+  await Promise.all([
+    bundle('cli/entry.ts', RUNTIME, {
+      define: { ...node.define, IS_RUNTIME_BUNDLE: 'true' },
+      banner: { js: '#!/usr/bin/env node' },
+    }),
+    bundle('server/main.ts', 'dist/server.cjs'),
+    bundle('client/extension.ts', 'dist/extension.cjs'),
+    build({
+      ...shared,
+      entryPoints: ['client/webview/preview.ts', 'client/webview/report.ts'],
+      outdir: 'dist/webview',
+    }),
+  ]);
   chmodSync(RUNTIME, 0o755);
   writeFileSync('dist/library.mjs', "export * from './html-contract.cjs';\n");
+  writeFileSync('dist/html-contract.schema.json', `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   if (process.argv.includes('--no-types')) return;
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
     stdio: 'inherit',

@@ -1,0 +1,65 @@
+// The commands that write contracts, fixtures and exports.
+import { window, workspace } from 'vscode';
+import type { Plan } from '../../server/protocol';
+import { inert } from '../editors';
+import { showingErrors } from '../show-errors';
+import type { Context } from './context';
+import { ensureSaved, folderFor, type Target } from './targets';
+
+export async function createContract({ server, targets, plans }: Context, target: Target): Promise<void> {
+  const uri = targets.page(target);
+  const folder = await folderFor(uri);
+  if (!folder || !(await ensureSaved(uri))) return;
+  await plans.carryOut(await server.ask('htmlContract/planContract', { uri, folder }));
+}
+
+export async function generateTest(
+  context: Context,
+  target: Target,
+  contract?: unknown,
+  sanitize = false,
+): Promise<void> {
+  const { server, targets } = context;
+  const uri = targets.page(target);
+  const destination = await targets.destination(uri, contract);
+  if (!destination || !(await ensureSaved(uri, destination.contract))) return;
+  await addFixture(context, await server.ask('htmlContract/planTest', { uri, ...destination, sanitize }));
+}
+
+export async function saveUrl(context: Context): Promise<void> {
+  if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
+  const url = await window.showInputBox({
+    prompt: 'The address of the page to save as a fixture',
+    placeHolder: 'https://example.org/releases',
+    ignoreFocusOut: true,
+    validateInput: (text) => (/^\s*https?:\/\/\S/i.test(text) ? undefined : 'Enter an http or https address.'),
+  });
+  const destination = url ? await context.targets.destination(undefined) : undefined;
+  if (!destination || !(await ensureSaved(destination.contract))) return;
+  const plan = await context.server.job('Downloading the page', 'htmlContract/planDownload', {
+    url: url!.trim(),
+    ...destination,
+  });
+  if (plan) await addFixture(context, plan);
+}
+
+export async function exportFiles(context: Context, target: Target, kind: 'runtime' | 'python'): Promise<void> {
+  const { server, targets, plans } = context;
+  const contract = await targets.contract(target);
+  if (!contract || !(await ensureSaved(contract))) return;
+  const plan = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async (error: Error) => {
+    // Worth offering only if the fields are all that stands in the way.
+    const textOnly = await server.ask('htmlContract/planExport', { contract, target: kind, textOnly: true });
+    return (await window.showWarningMessage(inert(error.message), 'Export Without Fields')) && textOnly;
+  });
+  if (plan) await plans.carryOut(plan);
+}
+
+async function addFixture(context: Context, plan: Plan): Promise<void> {
+  if (!(await context.plans.carryOut(plan)) || !plan.privacy) return;
+  const { warning, uri, contract } = plan.privacy;
+  // Not awaited: the command is done whether or not the user answers.
+  void window
+    .showWarningMessage(inert(warning), 'Sanitize Fixture')
+    .then(showingErrors((answer) => answer && generateTest(context, uri, contract, true)));
+}

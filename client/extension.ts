@@ -1,0 +1,20 @@
+import type { ExtensionContext } from 'vscode';
+import { registerCommands } from './commands/register';
+import { Highlights } from './highlights';
+import { PreviewPanel } from './panels/preview';
+import { ReportPanel } from './panels/report';
+import { Server } from './server';
+import { Status } from './status';
+import { TestRuns } from './testing/runs';
+import { TestTree } from './testing/tree';
+
+export async function activate({ extensionUri, subscriptions }: ExtensionContext): Promise<void> {
+  const server = new Server(extensionUri);
+  await server.start();
+  const preview = new PreviewPanel(server, extensionUri);
+  const report = new ReportPanel(extensionUri);
+  const tree = new TestTree(server);
+  const runs = new TestRuns(server, tree);
+  subscriptions.push(server, preview, report, tree, runs, new Status(server), new Highlights(server));
+  subscriptions.push(...registerCommands({ server, preview, report, runs }));
+}

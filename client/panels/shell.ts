@@ -1,0 +1,17 @@
+import { Uri, type Webview } from 'vscode';
+
+/** Loads one of the extension's own scripts into a webview, and allows nothing else. Content arrives only as messages. */
+export function loadShell(webview: Webview, extension: Uri, script: 'preview' | 'report'): void {
+  const folder = Uri.joinPath(extension, 'dist', 'webview');
+  const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(folder, name)).toString();
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
+  webview.html = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}">
+<link rel="stylesheet" href="${address(`${script}.css`)}">
+</head>
+<body><script src="${address(`${script}.js`)}"></script></body>
+</html>`;
+}

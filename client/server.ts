@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { type CancellationToken, EventEmitter, ProgressLocation, Uri, window } from 'vscode';
+import { LanguageClient, ProgressType, State, TransportKind } from 'vscode-languageclient/node';
+import {
+  CHANGED,
+  type Changed,
+  type InitializationOptions,
+  LANGUAGE,
+  type ParamsOf,
+  PREVIEWING,
+  type Progress,
+  type Requests,
+  type ResultOf,
+  SECTION,
+} from '../server/protocol';
+import { Owner } from './disposables';
+
+/** The language server, with typed requests. It is started again if it dies. */
+export class Server extends Owner {
+  private readonly client: LanguageClient;
+  private readonly changes = new EventEmitter<Changed>();
+  /** Also fires when the server has started again. */
+  readonly onChanged = this.changes.event;
+  private previewed: string | undefined;
+
+  constructor(extension: Uri) {
+    super();
+    const module = Uri.joinPath(extension, 'dist', 'server.cjs').fsPath;
+    const outputChannel = window.createOutputChannel('html-contract', { log: true });
+    this.client = new LanguageClient(
+      SECTION,
+      'html-contract',
+      { module, transport: TransportKind.stdio },
+      {
+        documentSelector: [{ language: 'html' }, { language: LANGUAGE }, { scheme: 'untitled' }],
+        initializationOptions: { hasCommands: true } satisfies InitializationOptions,
+        diagnosticPullOptions: { onChange: true, onFocus: true },
+        outputChannel,
+      },
+    );
+    this.own(
+      { dispose: () => void this.client.dispose() },
+      this.changes,
+      this.client.onNotification(CHANGED, (changed: Changed) => this.changes.fire(changed)),
+      this.client.onDidChangeState(({ newState }) => {
+        // The server answers with a change, which brings every view back.
+        if (newState === State.Running) this.setPreviewed(this.previewed);
+      }),
+    );
+  }
+
+  get toEditor(): LanguageClient['protocol2CodeConverter'] {
+    return this.client.protocol2CodeConverter;
+  }
+
+  start(): Promise<void> {
+    return this.client.start();
+  }
+
+  setPreviewed(uri: string | undefined): void {
+    this.previewed = uri;
+    this.client.sendNotification(PREVIEWING, { uri }).catch(() => {});
+  }
+
+  ask<Method extends keyof Requests>(
+    method: Method,
+    params: ParamsOf<Method>,
+    token?: CancellationToken,
+  ): Promise<ResultOf<Method>> {
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  /** Shows progress with a Cancel button. Undefined if the user pressed it. */
+  async job<Method extends keyof Requests>(
+    title: string,
+    method: Method,
+    params: ParamsOf<Method>,
+  ): Promise<ResultOf<Method> | undefined> {
+    return window.withProgress(
+      { title, location: ProgressLocation.Notification, cancellable: true },
+      async (bar, token) => {
+        const progressToken = randomUUID();
+        let shown = 0;
+        const listening = this.client.onProgress(new ProgressType<Progress>(), progressToken, ({ done, total }) => {
+          const percent = Math.max(shown, (100 * done) / total);
+          bar.report({ increment: percent - shown });
+          shown = percent;
+        });
+        try {
+          return await this.ask(method, { ...params, progressToken }, token);
+        } catch (error) {
+          if (token.isCancellationRequested) return undefined;
+          throw error;
+        } finally {
+          listening.dispose();
+        }
+      },
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import { languages, LanguageStatusSeverity, Uri, window, workspace } from 'vscode';
+import type { Verdict } from '../server/protocol';
+import { Owner } from './disposables';
+import { inert, isPage } from './editors';
+import { latest } from './latest';
+import type { Server } from './server';
+
+/** The active page's contract and verdict, as a language status item. */
+export class Status extends Owner {
+  private readonly item = languages.createLanguageStatusItem('htmlContract.verdict', { language: 'html' });
+
+  constructor(private readonly server: Server) {
+    super();
+    this.item.name = 'html-contract';
+    const refresh = latest(() => this.refresh());
+    this.own(
+      this.item,
+      server.onChanged(refresh),
+      window.onDidChangeActiveTextEditor(refresh),
+      workspace.onDidChangeTextDocument(({ document }) => document === window.activeTextEditor?.document && refresh()),
+    );
+    void refresh();
+  }
+
+  private async refresh(): Promise<void> {
+    const document = window.activeTextEditor?.document;
+    if (!document || !isPage(document)) return;
+    const verdicts = await this.server.ask('htmlContract/verdicts', { uri: document.uri.toString() });
+    const contract = verdicts[0]?.contract;
+    const isWrong = ({ passes, expectation }: Verdict): boolean =>
+      expectation === 'none' ? !passes : expectation === 'differs';
+    this.item.text = inert(verdicts.map(describe).join(', ')) || 'No contract';
+    this.item.detail = 'html-contract';
+    this.item.severity = verdicts.some(isWrong) ? LanguageStatusSeverity.Error : LanguageStatusSeverity.Information;
+    this.item.command = contract
+      ? { title: 'Open Contract', command: 'vscode.open', arguments: [Uri.parse(contract.uri)] }
+      : { title: 'Create Contract', command: 'htmlContract.createContract' };
+  }
+}
+
+function describe({ contract, status, expectation }: Verdict): string {
+  const note = { none: '', met: ' (as expected)', differs: ' (differs from its expectation)' }[expectation];
+  return `${contract?.name ?? 'No contract'}: ${status}${note}`;
+}

@@ -1,0 +1,102 @@
+import {
+  type CancellationToken,
+  commands,
+  Location,
+  Position,
+  type TestItem,
+  TestMessage,
+  type TestRun,
+  TestRunProfileKind,
+  TestRunRequest,
+} from 'vscode';
+import type { PageParams, TestOutcome } from '../../server/protocol';
+import { Owner } from '../disposables';
+import { latest } from '../latest';
+import type { Server } from '../server';
+import { itemsOf, type TestTree } from './tree';
+
+type Fixture = Required<PageParams>;
+
+/** Runs fixtures from the Testing view, through the code behind `html-contract test`. */
+export class TestRuns extends Owner {
+  constructor(
+    private readonly server: Server,
+    private readonly tree: TestTree,
+  ) {
+    super();
+    const handler = (request: TestRunRequest, token: CancellationToken): Promise<void> | void =>
+      request.continuous ? this.watch(request, token) : this.run(request);
+    this.own(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
+  }
+
+  async runContract(uri: string): Promise<void> {
+    await this.tree.refresh();
+    const item = this.tree.controller.items.get(uri);
+    if (!item) throw new Error('The Testing view lists only the contracts in the open folders.');
+    await commands.executeCommand('workbench.view.testing.focus');
+    await this.run(new TestRunRequest([item]));
+  }
+
+  /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other argument. */
+  fixturesOf(argument: unknown): Fixture[] | undefined {
+    const item = (argument as { test?: TestItem } | undefined)?.test ?? (argument as TestItem | undefined);
+    return (
+      item?.children && leavesOf([item]).flatMap(({ id, parent }) => (parent ? { uri: id, contract: parent.id } : []))
+    );
+  }
+
+  async accept(fixtures: Fixture[]): Promise<void> {
+    for (const fixture of fixtures) await this.server.ask('htmlContract/acceptFixture', fixture);
+    await this.tree.refresh();
+    const items = fixtures.flatMap(
+      ({ uri, contract }) => this.tree.controller.items.get(contract)?.children.get(uri) ?? [],
+    );
+    if (items.length > 0) await this.run(new TestRunRequest(items));
+  }
+
+  private watch(request: TestRunRequest, token: CancellationToken): void {
+    const run = latest(async () => {
+      await this.tree.refresh();
+      if (!token.isCancellationRequested) await this.run(request);
+    });
+    const listening = this.server.onChanged(({ files }) => files.length > 0 && run());
+    token.onCancellationRequested(() => listening.dispose());
+    void run();
+  }
+
+  private async run(request: TestRunRequest): Promise<void> {
+    const { controller } = this.tree;
+    const run = controller.createTestRun(request);
+    const excluded = new Set(leavesOf(request.exclude ?? []));
+    const items = leavesOf(request.include ?? itemsOf(controller.items)).filter((item) => !excluded.has(item));
+    for (const item of items) run.enqueued(item);
+    for (const item of items) {
+      if (run.token.isCancellationRequested) run.skipped(item);
+      else await this.runOne(run, item);
+    }
+    run.end();
+  }
+
+  private async runOne(run: TestRun, item: TestItem): Promise<void> {
+    const started = Date.now();
+    run.started(item);
+    const outcome: TestOutcome = item.parent
+      ? await this.server
+          .ask('htmlContract/runFixture', { uri: item.id, contract: item.parent.id }, run.token)
+          .catch(({ message }: Error) => ({ state: 'broken', message }))
+      : { state: 'broken', message: (item.error as string | undefined) ?? 'The contract has no fixtures.' };
+    const { state, message: text, expected, actual } = outcome;
+    if (run.token.isCancellationRequested) return run.skipped(item);
+    if (state === 'passed') return run.passed(item, Date.now() - started);
+    const message = state === 'failed' ? TestMessage.diff(text, expected!, actual!) : new TestMessage(text);
+    message.location = new Location(item.uri!, new Position(0, 0));
+    if (state === 'broken') return run.errored(item, message);
+    message.contextValue = 'htmlContract.canAccept';
+    run.failed(item, message, Date.now() - started);
+  }
+}
+
+/** A contract without fixtures stands for itself, so that running it fails as the command does. */
+function leavesOf(items: readonly TestItem[]): TestItem[] {
+  return items.flatMap((item) => (item.children.size > 0 ? itemsOf(item.children) : item));
+}

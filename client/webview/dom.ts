@@ -1,0 +1,45 @@
+// The only way that anything enters a webview's document. Strings become text nodes; no markup is ever parsed.
+
+type Child = Node | string | false | undefined;
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className = '',
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  fill(made, ...children);
+  return made;
+}
+
+export function fill(parent: HTMLElement, ...children: Child[]): void {
+  parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+export function button(className: string, label: string, onClick: () => void, title?: string): HTMLButtonElement {
+  const made = element('button', className, label);
+  if (title) made.title = title;
+  made.addEventListener('click', onClick);
+  return made;
+}
+
+/** Fills `parent` anew. If the keyboard was on one of its controls, it goes to the one in the same place. */
+export function refill(parent: HTMLElement, ...children: Child[]): void {
+  const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select')];
+  const focused = document.hasFocus() ? controls().indexOf(document.activeElement as HTMLElement) : -1;
+  fill(parent, ...children);
+  controls()[focused]?.focus();
+}
+
+interface Host<Message, State> {
+  postMessage(this: void, message: Message): void;
+  getState(): State | undefined;
+  setState(state: State): void;
+}
+
+declare function acquireVsCodeApi<Message, State>(): Host<Message, State>;
+
+export function connect<Message, State = never>(): Host<Message, State> {
+  return acquireVsCodeApi();
+}

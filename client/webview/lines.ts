@@ -1,0 +1,130 @@
+import type { PreviewLine, Range, TextPlace } from '../../server/protocol';
+import { element } from './dom';
+import type { Picked } from './messages';
+
+/** Rows come in chunks, which the browser lays out only when in view, and which an edit elsewhere leaves alone. */
+const CHUNK = 100;
+const PAGE = 20;
+
+export interface LineActions {
+  reveal(range: Range, takesFocus: boolean): void;
+  propose(picked: Picked): void;
+}
+
+/** The extracted text, as a list that the keyboard can walk. */
+export class Lines {
+  readonly root = element('div', 'lines');
+  private lines: PreviewLine[] = [];
+  private chunkKeys: string[] = [];
+  private current = -1;
+
+  constructor(private readonly actions: LineActions) {
+    Object.assign(this.root, { role: 'listbox', tabIndex: 0, ariaLabel: 'Extracted text' });
+    this.root.addEventListener('keydown', (event) => this.onKey(event));
+    this.root.addEventListener('click', ({ target, detail }) => this.choose(this.indexOf(target as Node), detail > 1));
+    this.root.addEventListener('contextmenu', (event) => {
+      event.preventDefault();
+      this.select(this.indexOf(event.target as Node));
+      this.propose();
+    });
+  }
+
+  show(lines: PreviewLine[]): void {
+    const { current } = this;
+    this.select(-1);
+    this.lines = lines;
+    const keys: string[] = [];
+    for (let start = 0; start < lines.length; start += CHUNK) {
+      const part = lines.slice(start, start + CHUNK);
+      const index =
+        keys.push(part.map(({ number, skippedBy, text }) => `${number ?? skippedBy} ${text}`).join('\n')) - 1;
+      if (keys[index] === this.chunkKeys[index]) continue;
+      const [old, chunk] = [this.root.children[index], element('div', 'chunk', ...part.map(rowOf))];
+      if (old) old.replaceWith(chunk);
+      else this.root.append(chunk);
+    }
+    while (this.root.children.length > keys.length) this.root.lastChild!.remove();
+    this.chunkKeys = keys;
+    this.select(Math.min(current, lines.length - 1));
+  }
+
+  /** Marks the line that comes from this place, or else the first that starts later on the same source line. */
+  follow(position: Range['start']): void {
+    const order = ({ line, character }: Range['start']): number =>
+      line - position.line || character - position.character;
+    const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
+    const later = this.lines.findIndex(({ range }) => range.start.line === position.line && order(range.start) > 0);
+    this.select(
+      holding >= 0
+        ? holding
+        : later >= 0
+          ? later
+          : this.lines.findLastIndex(({ range }) => range.end.line === position.line),
+    );
+    this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** Asks for rules from the selected text, or else from the current line. */
+  propose(): void {
+    const selection = getSelection();
+    const span = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;
+    const from = span && this.placeOf(span.startContainer, span.startOffset);
+    const to = span && this.placeOf(span.endContainer, span.endOffset);
+    const line = this.lines[Math.max(0, this.current)];
+    if (from && to) this.actions.propose({ from, to });
+    else if (line) this.actions.propose({ range: line.range });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity }[
+      event.key
+    ];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (step !== undefined) {
+      getSelection()?.removeAllRanges();
+      this.choose(Math.max(0, Math.min(this.lines.length - 1, this.current + step)), false);
+      this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
+    } else if (event.key === 'Enter') this.choose(this.current, true);
+    else if (event.key === '.') this.propose();
+    else return;
+    event.preventDefault();
+  }
+
+  private choose(index: number, takesFocus: boolean): void {
+    this.select(index);
+    // A double click also selects a word, which may be meant for a rule.
+    if (this.lines[index])
+      this.actions.reveal(this.lines[index].range, takesFocus && getSelection()?.isCollapsed !== false);
+  }
+
+  private select(index: number): void {
+    for (const name of ['id', 'aria-selected']) this.rowAt(this.current)?.removeAttribute(name);
+    this.current = index;
+    Object.assign(this.rowAt(index) ?? {}, { id: `line-${index}`, ariaSelected: 'true' });
+    this.root.setAttribute('aria-activedescendant', index < 0 ? '' : `line-${index}`);
+  }
+
+  private rowAt(index: number): Element | undefined {
+    return this.root.children[Math.floor(index / CHUNK)]?.children[index % CHUNK];
+  }
+
+  private indexOf(node: Node): number {
+    const row = (node instanceof Element ? node : node.parentElement)?.closest('.line');
+    if (!row) return -1;
+    const position = (child: Element): number => [...child.parentElement!.children].indexOf(child);
+    return position(row.parentElement!) * CHUNK + position(row);
+  }
+
+  private placeOf(node: Node, offset: number): TextPlace | undefined {
+    const { number, text = '' } = this.lines[this.indexOf(node)] ?? {};
+    return number === undefined ? undefined : { number, offset: node instanceof Text ? offset : offset && text.length };
+  }
+}
+
+function rowOf({ text, number, skippedBy }: PreviewLine): HTMLElement {
+  const row = element('div', skippedBy ? 'line skipped' : 'line', text);
+  row.role = 'option';
+  if (skippedBy) row.dataset.rule = skippedBy;
+  else row.dataset.number = `${number}`;
+  return row;
+}

@@ -1,0 +1,58 @@
+import type { Location, Preview, PreviewFinding } from '../../server/protocol';
+import { button, element } from './dom';
+import type { FromPreview } from './messages';
+
+const MAX_FINDINGS = 100;
+const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its expectation' };
+
+type Post = (message: FromPreview) => void;
+
+/** The verdict, with what it was reached under. */
+export function verdictView({ verdict, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
+  const { contract, status, passes, expectation } = verdict;
+  const run = (label: string, command: (FromPreview & { type: 'run' })['command']): HTMLElement =>
+    button('link', label, () => post({ type: 'run', command }));
+  const chooser = element(
+    'select',
+    '',
+    ...contracts.map(({ uri, name }) => new Option(name, uri, false, uri === contract?.uri)),
+  );
+  chooser.ariaLabel = 'Contract';
+  chooser.addEventListener('change', () => post({ type: 'choose', choice: { contract: chooser.value } }));
+  const parts = [
+    Object.assign(element('span', `verdict ${passes ? 'passes' : 'fails'}`, status), { role: 'status' }),
+    expectation !== 'none' && element('span', expectation === 'met' ? 'note' : 'warning', EXPECTATION[expectation]),
+    contracts.length > 1 && chooser,
+    contract
+      ? button(
+          'link',
+          contracts.length > 1 ? 'Open' : contract.name,
+          () => post({ type: 'openContract' }),
+          'Open the contract',
+        )
+      : element('span', 'note', 'no contract'),
+    parser && Object.assign(element('span', 'note', `${parser.name} parser`), { title: parser.reason }),
+    encoding !== undefined && element('span', 'note', encoding),
+    element('span', 'spacer'),
+    !contract && run('Create Contract', 'createContract'),
+    contract && !passes && status !== 'unchecked' && run('Explain', 'explain'),
+    contract && expectation !== 'met' && status !== 'unchecked' && run('Generate Test', 'generateTest'),
+  ];
+  return parts.filter((part) => part instanceof HTMLElement);
+}
+
+export function findingsView(findings: PreviewFinding[], uri: string, post: Post): HTMLElement[] {
+  const reveal = (location: Location) => () => post({ type: 'reveal', location, takesFocus: false });
+  const items = findings
+    .slice(0, MAX_FINDINGS)
+    .map(({ severity, message, range, rule, code }) =>
+      element(
+        'li',
+        `finding ${severity}`,
+        button('plain', message, reveal({ uri, range }), code),
+        rule && button('link', rule.name, reveal(rule.location), 'Go to the rule'),
+      ),
+    );
+  const more = findings.length - items.length;
+  return more > 0 ? [...items, element('li', 'note', `and ${more} more`)] : items;
+}

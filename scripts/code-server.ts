@@ -1,0 +1,93 @@
+// Finds, installs and starts code-server, for `npm start` and the editor tests.
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import which from 'which';
+
+const VERSION = '4.114.0';
+const PREFIX = join(homedir(), '.cache', 'html-contract', 'code-server');
+/** conda-forge's wrapper script would stand between us and the process. */
+const INSTALLED: Command = [join(PREFIX, 'bin/node'), join(PREFIX, 'share/code-server/out/node/entry.js')];
+
+type Command = [program: string, ...args: string[]];
+
+export interface CodeServerOptions {
+  /** Holds its configuration, settings and extensions. */
+  home: string;
+  /** Without one, anyone on this machine can use it: only for a test's few seconds. */
+  password?: string;
+  vsix?: string;
+  settings?: object;
+  asksForTrust?: boolean;
+}
+
+/** The one on PATH, or else ours, which `mayInstall` gets through micromamba. */
+export function findCodeServer(mayInstall: boolean): Command | undefined {
+  const onPath = which.sync('code-server', { nothrow: true });
+  if (onPath) return [onPath];
+  if (!existsSync(INSTALLED[1]!) && mayInstall && which.sync('micromamba', { nothrow: true })) {
+    console.error(`Installing code-server ${VERSION} in ${PREFIX}.`);
+    try {
+      execFileSync('micromamba', ['create', '-y', '-q', '-p', PREFIX, '-c', 'conda-forge', `code-server=${VERSION}`], {
+        stdio: 'inherit',
+      });
+    } catch {
+      return undefined;
+    }
+  }
+  return existsSync(INSTALLED[1]!) ? INSTALLED : undefined;
+}
+
+export async function startCodeServer(
+  [program, ...first]: Command,
+  options: CodeServerOptions,
+): Promise<{ url: string; pid: number; stop(this: void): void }> {
+  const { home, password, vsix, settings, asksForTrust } = options;
+  const write = (path: string, content: object): string => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, JSON.stringify(content), { mode: 0o600 });
+    return path;
+  };
+  write(join(home, 'data/User/settings.json'), {
+    'workbench.startupEditor': 'none',
+    'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    'chat.disableAIFeatures': true,
+    'telemetry.telemetryLevel': 'off',
+    ...settings,
+  });
+  const config = write(join(home, 'config.yaml'), password ? { auth: 'password', password } : { auth: 'none' });
+  const args = [
+    ...first,
+    '--config',
+    config,
+    '--user-data-dir',
+    join(home, 'data'),
+    '--extensions-dir',
+    join(home, 'extensions'),
+  ];
+  // These would override the configuration.
+  const {
+    PASSWORD: _password,
+    HASHED_PASSWORD: _hash,
+    PORT: _port,
+    CODE_SERVER_HOST: _host,
+    ...inherited
+  } = process.env;
+  const env = { ...inherited, EXTENSIONS_GALLERY: '{}' };
+  if (vsix) execFileSync(program, [...args, '--install-extension', vsix], { env });
+  args.push('--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy');
+  if (!asksForTrust) args.push('--disable-workspace-trust');
+  const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const stop = (): void => {
+    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid!, 'SIGKILL');
+  };
+  return new Promise((resolve, reject) => {
+    child.on('exit', () => reject(new Error('code-server ended before it was listening.')));
+    createInterface(child.stdout).on('line', (line) => {
+      const url = /HTTP server listening on (\S+)/.exec(line)?.[1];
+      if (url) resolve({ url, pid: child.pid!, stop });
+    });
+  });
+}

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Metafile } from 'esbuild';
+
+/** The licences of the packages in a bundle. Packages with the same text share one copy. */
+export function licensesOf({ outputs }: Metafile): string {
+  const bundled = Object.values(outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((path) => inputs[path]!.bytesInOutput > 0),
+  );
+  const folders = new Set(bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const packagesByText = new Map<string, string[]>();
+  for (const folder of [...folders].toSorted()) {
+    const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string>;
+    const text = licenseIn(folder).replaceAll('\r', '').trim();
+    packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
+  }
+  return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');
+}
+
+/** Its licence file, or else the end of its README. */
+function licenseIn(folder: string): string {
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  if (file) return readFileSync(join(folder, file), 'utf8');
+  const notice = /^Copyright[^]*/m.exec(readFileSync(join(folder, 'README.md'), 'utf8'))?.[0];
+  if (!notice) throw new Error(`${folder} has no licence text, so it cannot be bundled.`);
+  return notice;
+}
+
+/** For the end of a bundle, as the single-file runtime travels alone. */
+export function asComment(text: string): string {
+  // Only ASCII, which keeps the script a one-byte string in V8.
+  const ascii = text
+    .replaceAll('©', '(c)')
+    .normalize('NFKD')
+    .replace(/[^\0-\x7f]/g, '');
+  return `\n/*! Licences of the bundled code\n\n${ascii.replaceAll('*/', '* /')}*/\n`;
+}

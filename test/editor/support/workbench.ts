@@ -1,0 +1,39 @@
+import type { Page } from 'playwright-core';
+
+/** What a user does in the editor, by its visible names. */
+export async function openWorkbench(page: Page, url: string, folder: string) {
+  await page.goto(
+    `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
+  );
+  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  const quickInput = page.locator('.quick-input-widget');
+  const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
+  const type = async (text: string) => {
+    await page.locator('.command-center-center').click();
+    await quickInput.locator('input').fill(text);
+  };
+  const webview = (title: string) =>
+    page.frameLocator('iframe.webview.ready').nth(0).frameLocator(`#active-frame[title^="${title}"]`);
+  return {
+    page,
+    pick,
+    webview,
+    preview: webview('Extraction'),
+    async command(title: string) {
+      await type(`>${title}`);
+      await pick(title);
+    },
+    async open(name: string) {
+      await type(name);
+      await pick(name.split('/').at(-1)!);
+      await page.locator('.editor-group-container.active .tab.active', { hasText: name.split('/').at(-1) }).waitFor();
+    },
+    async goTo(line: number, column = 1) {
+      await type(`:${line}:${column}`);
+      await page.keyboard.press('Enter');
+    },
+    press: (label: string) => page.getByRole('button', { name: label, exact: true }).last().click(),
+    tab: (name: string) => page.locator('.tab', { hasText: name }),
+    toast: (text: string | RegExp) => page.locator('.notification-list-item-message', { hasText: text }).first(),
+  };
+}
