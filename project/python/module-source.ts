@@ -37,7 +37,7 @@ export function moduleSource(contract: Call): string {
     [search, signs, judge],
     [checker, script],
   ].flat();
-  return `${docstring}\n${[importsOf(parts), ...parts.map(sectionOf)].join('\n\n\n')}\n`;
+  return `${docstring}\n${importsOf(parts)}\n\n${parts.map(sectionOf).join('\n\n\n')}\n`;
 }
 
 /** The parts' imports from the standard library, merged and sorted. */
