@@ -1,6 +1,7 @@
 // What the commands that explain, shrink, audit and sanitize read and print alike.
 import { resolve } from 'node:path';
 import { applyEdits } from '../core/contract/edit';
+import { Refusal } from '../core/refusal';
 import type { Repair } from '../core/repair/pages';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
@@ -17,13 +18,20 @@ export async function readPageToRepair(
   page: string,
   flags: PageFlags & { now?: string },
 ): Promise<PageToRepair & { name: string }> {
-  const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags));
+  const name = withoutSecrets(page);
+  const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags)).catch(
+    (error: unknown) => {
+      // `explain` reads two pages.
+      if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
+      throw error;
+    },
+  );
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const path = page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
-  return { input: bytes, path, name: withoutSecrets(page), given: { ...given, now } };
+  return { input: bytes, path, name, given: { ...given, now } };
 }
 
-/** A diff that `patch -p0` applies, and what to do afterwards. */
+/** The diff, and what to do afterwards. */
 export function formatRepair({ path, contract: { source } }: ContractFile, { edits, updates }: Repair): string {
   const diff = coloredDiff(
     unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)).replaceAll('\r', ''),

@@ -92,14 +92,16 @@ function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRep
 
 /** A page with no expectation, or a stale one, has to go on giving what it gives now. */
 function fixtureOf(file: ContractFile, source: PageToRepair): Fixture {
-  const page = pageOf(file, source);
-  const recorded = source.path ? readExpectation(expectationPath(file, source.path))?.outcome : undefined;
+  const expectation = source.path ? readExpectation(expectationPath(file, source.path)) : undefined;
+  const page = pageOf(file, { ...source, given: expectation?.given ?? source.given });
   const present = lazy(() => outcomeOf(analysePage(page, file.contract).result));
   return {
     ...page,
     isExpected(result) {
       const outcome = outcomeOf(result);
-      return (recorded !== undefined && sameOutcome(recorded, outcome)) || sameOutcome(present(), outcome);
+      return (
+        (expectation !== undefined && sameOutcome(expectation.outcome, outcome)) || sameOutcome(present(), outcome)
+      );
     },
   };
 }

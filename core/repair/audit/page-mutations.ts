@@ -13,6 +13,7 @@ import { sitesOf } from '../explain/sites';
 import type { Mutation, Subject } from './mutant';
 
 const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
+const MAX_WRAPPERS = 10;
 const APOLOGY = '<h1>Something went wrong</h1><p>We could not load this page. Please try again later.</p>';
 const MOUNT = '<div id="root">Loading…</div><script src="/assets/app.js"></script>';
 const STAND_INS = [
@@ -59,16 +60,18 @@ function mainRegionOf(page: PageText): Element | undefined {
   if (!/^(?:html|body)$/.test(root.name)) return root.isImplied ? undefined : root;
   const [landmark] = selectAll(page.document, 'main, [role=main]', 'text');
   if (landmark) return landmark;
-  let region = page.document.elements.find(({ name }) => name === 'body');
-  for (let depth = 0; region && depth < 10; depth++) {
-    const parts = childrenOf(region)
+  let outer = page.document.elements.find(({ name }) => name === 'body');
+  let region: Element | undefined;
+  for (let depth = 0; outer && depth < MAX_WRAPPERS; depth++) {
+    const parts = childrenOf(outer)
       .filter((child) => !page.rules.skipRule(child))
       .map((child) => ({ child, length: page.lineOf(child).length }))
       .filter(({ length }) => length > 0);
-    region = parts.toSorted((a, b) => b.length - a.length)[0]?.child;
+    outer = parts.toSorted((a, b) => b.length - a.length).find(({ length }) => length > page.text.length / 3)?.child;
+    if (outer && !outer.isImplied) region = outer;
     if (parts.length > 1) break;
   }
-  return region?.isImplied ? undefined : region;
+  return region;
 }
 
 export function cutOffs({ page, analysis }: Subject): Mutation[] {

@@ -98,7 +98,7 @@ function lostLines(
   const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
   const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
   const phrases = spans.flatMap((span, index) =>
-    inContent.has(index) ? [] : (steadyPart(shortened(textOf(span))) ?? []),
+    inContent.has(index) ? [] : (steadyPart(shortened(textOf(span).replaceAll('\t', ' '))) ?? []),
   );
   const tells = (phrase: string): boolean =>
     !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));

@@ -1,13 +1,13 @@
 import { contentOf, passes, type Result } from '../../result';
 import { verdictOf } from '../pages';
-import { FILLER_LINE } from '../shrink/shrink';
+import { withoutFiller } from '../shrink/filler';
 
 /** Whether a fixture is the failing page again, whole or shrunk, so that a repair is meant to change its result. */
 export function isSameBreakage(
   fixture: [before: Result, after: Result],
   page: [before: Result, after: Result],
 ): boolean {
-  const wordsOf = (result: Result): string[] => contentOf(result).text.replaceAll(FILLER_LINE, '').match(/\S+/g) ?? [];
+  const wordsOf = (result: Result): string[] => withoutFiller(contentOf(result).text).match(/\S+/g) ?? [];
   const known = new Set(wordsOf(page[1]));
   const words = wordsOf(fixture[1]);
   return (

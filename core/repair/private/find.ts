@@ -88,7 +88,8 @@ function attributeItems(element: Element, source: string): Found[] {
         return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : [{ kind: 'form-value', range }];
       }
       const label = element.name === 'meta' && name === 'content' ? (element.attribute('name') ?? '') : name;
-      const isSecret = isSecretName(label) && !/^data-key$|[_-]param$/.test(label) && valueEnd - valueStart > 5;
+      const isSecret =
+        isSecretName(label) && !/(?<!api|access|secret)[_-]key$|[_-]param$/.test(label) && valueEnd - valueStart > 5;
       return isSecret ? [{ kind: 'token', range }] : [];
     },
   );

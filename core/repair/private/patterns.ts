@@ -12,6 +12,9 @@ const SECRET_WORD =
   'token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|session[_-]?id|csrf|xsrf|credential|signature';
 export const isSecretName = (name: string): boolean => patterns().secretName.test(name);
 
+/** Follows the space that stands in for `&nbsp;`. The patterns of phone numbers allow for it. */
+const PADDING = '~';
+
 /** Where a pattern has a group, the private part is the group. */
 const patterns = lazy(() => ({
   secretName: new RegExp(
@@ -26,12 +29,12 @@ const patterns = lazy(() => ({
     new RegExp(`"[\\w-]{0,30}(?:${SECRET_WORD})"\\s{0,4}:\\s{0,4}"([^"\\\\]{6,})"`, 'dgi'),
   ],
   email:
-    /(?<=^|[^\p{sc=Latin}\d_.+\\-]|\\[nrt]|\\u00\w\w)[\p{sc=Latin}\d_.+-]{1,64}(?:@|%40|&#0*64;|&#x0*40;|&commat;|\\u0040)(?:[\p{sc=Latin}\d-]{1,63}\.){1,6}[a-z]{2,24}\b/dgiu,
+    /(?<=^|[^\p{sc=Latin}\d_.+\\-]|\\[nrt]|\\u00\w\w)(?<!:\/\/)[\p{sc=Latin}\d_.+-]{1,64}(?:@|%40|&#0*64;|&#x0*40;|&commat;|\\u0040)(?:[\p{sc=Latin}\d-]{1,63}\.){1,6}[a-z]{2,24}\b/dgiu,
   phones: [
-    /\b(?:tel|sms|callto|telephone|phone|fax|mobile)\b["':. ]{1,4}(\+?\(?\d[\d ()./-]{5,20}\d)/dgi,
-    /(?<![\w+./=%-])(?!\+\d+\.\d+(?![\d.-]))\+\d[\d ().-]{6,20}\d(?!\w)/dg,
-    /(?<![\w./=-])(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.|\d{3} \d{3}[ -])\d{4}(?![\w-]|\.\d)/dg,
-    /(?<![\w./=,:-]|\d )\(?0[1-9]\d{0,3}\)?(?:[ /-]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){4})(?![\w/-]|\.\d)/dg,
+    /\b(?:tel|sms|callto|telephone|phone|fax|mobile)\b["':. ~]{1,9}(\+?\(?\d[\d ~()./-]{5,40}\d)/dgi,
+    /(?<![\w+./=%-])(?!\+\d+\.\d+(?![\d.-]))\+\d(?:[ ~().-]{0,8}\d){6,14}(?!\w)/dg,
+    /(?<![\w./=-])(?:1[ .-]~*)?(?:\(\d{3}\) ?~*\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.|\d{3} ~*\d{3}[ -])~*\d{4}(?![\w-]|\.\d)/dg,
+    /(?<![\w./=,:-]|\d )\(?0[1-9]\d{0,3}\)?(?:[ /-]~*\d{3,4}[ -]?~*\d{3,4}|(?:[ .]~*\d\d){4})(?![\w/-]|\.\d)/dg,
   ],
   /** Drawings and styles are full of digits in groups. */
   geometry: /\s(?:d|points|viewbox|transform|coords|style|values)="[^"]*"|<style\b[^<]*/gi,
@@ -40,33 +43,39 @@ const patterns = lazy(() => ({
 const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp|avif|js|mjs|css|json|ts)$/i;
 
 export function findSpelt(text: string): Spelt[] {
-  const { parameter, tokens, email, phones, geometry } = patterns();
-  // Equally long, so that offsets hold.
-  const prose = text
-    .replace(geometry, (found) => '_'.repeat(found.length))
-    .replace(/&nbsp;|&#160;|\u00a0|\u202f/g, (found) => ' '.repeat(found.length));
-  const inText = (kind: SpeltKind, pattern: RegExp, within = text): Spelt[] =>
-    [...within.matchAll(pattern)].map((match) => {
-      const [start, end] = match.indices![1] ?? match.indices![0]!;
-      return { kind, range: { start, end } };
-    });
-  const written = ({ range }: Spelt): string => text.slice(range.start, range.end);
+  const { parameter, tokens, email } = patterns();
   const parameters = [...text.matchAll(parameter)]
     .filter(
       ([, name, value]) =>
         (isSecretName(name!) && value!.length > 3) || looksRandom(value!) || isPlaceholder('token', value!),
     )
     .map(({ indices }): Spelt => ({ kind: 'token', range: { start: indices![2]![0], end: indices![2]![1] } }));
-  const hasPhoneLength = ({ range }: Spelt): boolean =>
-    /^(?:\D*\d){7,15}\D*$/.test(prose.slice(range.start, range.end));
   const found = [
     ...parameters,
-    ...tokens.flatMap((pattern) => inText('token', pattern)),
-    ...inText('email', email).filter((address) => !FILE_NAME.test(written(address))),
-    ...phones.flatMap((pattern) => inText('phone', pattern, prose)).filter(hasPhoneLength),
+    ...tokens.flatMap((pattern) => matchesOf('token', pattern, text)),
+    ...matchesOf('email', email, text).filter(({ range }) => !FILE_NAME.test(text.slice(range.start, range.end))),
+    ...phonesIn(text),
   ].toSorted((a, b) => a.range.start - b.range.start || b.range.end - a.range.end);
   let reached = 0;
   return found.filter(({ range }) => range.start >= reached && (reached = range.end));
+}
+
+function matchesOf(kind: SpeltKind, pattern: RegExp, text: string): Spelt[] {
+  return Array.from(text.matchAll(pattern), ({ indices }) => {
+    const [start, end] = indices![1] ?? indices![0]!;
+    return { kind, range: { start, end } };
+  });
+}
+
+function phonesIn(text: string): Spelt[] {
+  const { phones, geometry } = patterns();
+  // Each stand-in is as long as what it replaces, so that offsets hold.
+  const prose = text
+    .replace(geometry, (found) => '_'.repeat(found.length))
+    .replace(/&nbsp;|&#160;|\u00a0|\u202f/g, (found) => ' '.padEnd(found.length, PADDING));
+  return phones
+    .flatMap((pattern) => matchesOf('phone', pattern, prose))
+    .filter(({ range }) => /^(?:\D*\d){7,15}\D*$/.test(prose.slice(range.start, range.end)));
 }
 
 function looksRandom(value: string): boolean {

@@ -125,7 +125,8 @@ export function write(top: Piece, withLines = false): string {
       text += next;
       continue;
     }
-    const startsLine = withLines && text && next.kind === 'element' && BLOCKS.has(next.name!);
+    const startsLine =
+      withLines && text && next.kind === 'element' && BLOCKS.has(next.name!) && !next.parts[0]!.isRemoved;
     text += (startsLine && !/^t[dh]$/.test(next.name!) ? '\n' : '') + next.open;
     stack.push(next.close);
     const left = next.parts.filter(({ isRemoved }) => !isRemoved);

@@ -4,7 +4,7 @@ import { allFields } from '../../contract/field-tree';
 import { parsePath } from '../../contract/rule-path';
 import type { Config } from '../../contract/schema';
 import type { Trace } from '../../fields/trace';
-import { descendantsOf, type Element, rangeOf, startTagOf } from '../../parse/tree';
+import { type Element, rangeOf, startTagOf } from '../../parse/tree';
 import { innermost } from '../../propose/pick';
 import type { Range } from '../../range';
 import type { Finding } from '../../result';
@@ -49,7 +49,7 @@ export function suspectsOf({ page, result }: Analysis, config: Config): Range[] 
 function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config): Element[] {
   if (!/^missing-(?!heading|column)/.test(code)) return [];
   const node = allFields(config.fields).findLast((other) => `${rule}.`.startsWith(`${other.rule}.`));
-  const record = node?.parent && range && innermost(page.document.elements, range);
+  const record = (node?.parent ?? node?.field.json) && range && innermost(page.document.elements, range);
   if (record) return [record];
   const { each, sections, table, select } = node?.field ?? {};
   const [key, index] = parsePath(rule);
@@ -60,7 +60,7 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
   const similar = lost && ([...names].find((name) => name.includes(lost.slice(1))) ?? nearest(lost, names, String));
   const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
   const found = named.length === 0 && node?.field.fields ? likelyRecordsIn(page.roots[0]!, KEPT_RECORDS) : named;
-  const heading = page.headings()[0]?.element ?? descendantsOf(page.roots[0]!).find(({ name }) => name === 'p');
+  const heading = page.headings()[0]?.element;
   return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
 }
 
@@ -82,6 +82,7 @@ export function pinAsContext(top: Piece, range: Range): void {
   for (const element of [...path.slice(-3), ...shown]) {
     element.isPinned = true;
     if (element.name === 'html' || element.name === 'body') continue;
+    if (element.name === 'script') pinJsonOutline(element);
     for (const part of element.parts) {
       const length = part.kind === 'text' ? lengthOf(part) : 0;
       const names = part.kind === 'tag' ? part.parts.filter(({ name }) => /^(?:id|class|datetime)$/.test(name!)) : [];
@@ -89,6 +90,14 @@ export function pinAsContext(top: Piece, range: Range): void {
       for (const kept of [...names, ...text]) for (const piece of piecesLeft(kept)) piece.isPinned = true;
     }
   }
+}
+
+/** The first objects and arrays, without their values: enough to see that a key has another name. */
+function pinJsonOutline(script: Piece): void {
+  const containers = piecesLeft(script).filter(
+    ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),
+  );
+  for (const container of containers.slice(0, MAX_CONTEXT_ELEMENTS)) container.isPinned = true;
 }
 
 function lengthOf(text: Piece): number {

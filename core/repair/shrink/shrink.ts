@@ -1,5 +1,6 @@
 import { analyse, type Analysis, type Given, type Input } from '../../analyse';
 import type { Contract } from '../../contract/contract';
+import type { Element } from '../../parse/tree';
 import type { Range } from '../../range';
 import { errorsOf, type Finding, type Status } from '../../result';
 import { UserError } from '../../user-error';
@@ -7,10 +8,12 @@ import { sourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page } from '../pages';
 import { sanitize } from '../private/sanitize';
 import { Budget, reduce } from '../reduce';
+import { addFiller, withoutFiller } from './filler';
 import { type KeptText, keptTextOf } from './kept-text';
 import { type Piece, piece, piecesLeft, piecesOf, wordsOf, write } from './pieces';
 import { evidenceOf, pin, pinAsContext, suspectsOf } from './pins';
 import { sameWayAs } from './same-way';
+import { unwrap } from './unwrap';
 
 export interface Shrunk {
   /** Bytes in the page's own encoding, or a string if the page was one. */
@@ -34,7 +37,6 @@ export interface Insight {
   ranges: Range[];
 }
 
-export const FILLER_LINE = 'Filler text.';
 const MAX_PASSES = 3;
 
 /** A small page with the same status and error findings, for the same causes, and with the same values. */
@@ -62,16 +64,14 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   };
 
   const tree = source.text === original.source && original.page ? pinnedTree(views, insight.ranges) : undefined;
-  const { top, filler } = tree && holdsOn(write(tree.top)) ? tree : { top: tokensOf(source.text), filler: undefined };
+  const { top, root } = tree && holdsOn(write(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
   const tryWithout = (chunk: readonly Piece[]): boolean => {
     for (const unit of chunk) unit.isRemoved = true;
     if (holdsOn(write(top))) return true;
     for (const unit of chunk) unit.isRemoved = false;
     return false;
   };
-  // With filler in place, no text of the page is needed just to be text.
-  if (filler) filler.isRemoved = false;
-  if (filler && !holdsOn(write(top))) filler.isRemoved = true;
+  const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(write(top)));
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && write(top).length < size; pass++) {
     size = write(top).length;
     reduce(looseParts(top), {
@@ -81,7 +81,8 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
       onProgress: pass === 0 ? onProgress : undefined,
     });
   }
-  if (filler && !filler.isRemoved) tryWithout([filler]);
+  unwrap(top, budget, () => holdsOn(write(top)));
+  const hasFiller = filler !== undefined && !tryWithout([filler]);
 
   const input = source.encode(write(top, holdsOn(write(top, true))));
   const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, ['script']).input };
@@ -91,33 +92,25 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     given: page.given,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
-    kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => text !== FILLER_LINE),
-    filler: filler && !filler.isRemoved ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
+    kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
+    filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
   };
 }
 
 function pinnedTree(
   views: readonly { contract: Contract; analysis: Analysis }[],
   changed: readonly Range[],
-): { top: Piece; filler: Piece } {
+): { top: Piece; root?: Piece } {
   const { contract, analysis } = views[0]!;
   const { top, pieceOf } = piecesOf(analysis.page!);
   for (const view of views) for (const range of evidenceOf(view.analysis, view.contract.config)) pin(top, range);
   const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
   for (const range of [...changed, ...suspectsOf(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
-  const failed = new Set(analysis.result.findings.map(({ rule }) => rule));
-  const lengths = contract.config.require.map((rule, index) => (failed.has(`require[${index}]`) ? 0 : rule.minLength));
-  const lines = Math.floor(Math.max(0, ...lengths.map((length) => length ?? 0)) / (FILLER_LINE.length + 1)) + 1;
-  const text = `<p>${Array<string>(lines).fill(FILLER_LINE).join('<br>\n')}</p>`;
-  const filler = { ...piece('text', { start: 0, end: 0 }, text), isPinned: true, isRemoved: true };
   const region = views.at(-1)!.analysis.page!.roots[0]!;
-  const { elements } = analysis.page!.document;
-  const name = region.name === 'html' ? 'body' : region.name;
-  const root = elements.find((element) => element.name === name && (name === 'body' || element.start === region.start));
-  const holder = root && pieceOf.get(root)!;
-  if (holder) holder.isPinned = true;
-  holder?.parts.splice(holder.name ? 1 : 0, 0, filler);
-  return { top, filler };
+  const isRoot = ({ name, start }: Element): boolean =>
+    region.name === 'html' ? name === 'body' : name === region.name && start === region.start;
+  const root = analysis.page!.document.elements.find(isRoot);
+  return { top, root: root && pieceOf.get(root) };
 }
 
 /** For a page that has no tree, or none that can be written back: its tags and the words between them. */
