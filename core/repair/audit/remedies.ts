@@ -2,25 +2,14 @@
 import type { Analysis } from '../../analyse';
 import { appendValue, removeValue } from '../../contract/edit';
 import { allFields } from '../../contract/field-tree';
-import { entriesOf } from '../../contract/rule-path';
 import type { Requirement } from '../../contract/rule-schema';
 import { flowText } from '../../contract/yaml-text';
-import { descendantsOf, type Element, rangeOf } from '../../parse/tree';
-import { kindOfName } from '../../propose/names';
-import { lengthFloor, shortened, steadyPart } from '../../propose/phrases';
+import { lengthFloor } from '../../propose/phrases';
 import type { Remedy } from '../../propose/trial';
-import type { Range } from '../../range';
-import { selectAll } from '../../select/select';
 import type { PageText } from '../../text/page-text';
-import { lineSpans, sourceRanges } from '../../text/source-map';
-import { escapePattern, findHeading, findPhrase } from '../../verdict/search';
-import { namesOf } from '../elements';
-import { overlapping, rangesOf, sitesOf } from '../explain/sites';
+import { rangesOf } from '../explain/sites';
+import { gainedLines, lostElements, lostHeadings, lostLines, swallowed } from './differences';
 import type { Mutation, Subject } from './mutant';
-
-const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
-/** Of each sort, as each costs a check of every fixture. */
-const MAX_CANDIDATES = 3;
 
 export function requiring(rule: Requirement): Remedy {
   const title = `Require ${flowText(rule).slice(2, -2)}`;
@@ -62,113 +51,4 @@ export function* remediesFor(
   for (const sort of new Set([...(firsts[mutation.kind] ?? []), 'headings', 'elements', 'lines', 'length'] as const)) {
     yield* sorts[sort]().map(requiring);
   }
-}
-
-function firstFew<T>(items: readonly T[], isWanted: (item: T) => boolean): T[] {
-  const found: T[] = [];
-  // Each look may search a whole page.
-  for (const item of [...new Set(items)].slice(0, 100))
-    if (isWanted(item) && found.push(item) === MAX_CANDIDATES) break;
-  return found;
-}
-
-function lostHeadings(page: PageText, now: PageText, content: Range[], passing: readonly PageText[]): Requirement[] {
-  const inContent = overlapping(page.headings(), ({ element }) => rangeOf(element), content);
-  const phrases = page
-    .headings()
-    .filter((heading) => !inContent.has(heading))
-    .toSorted((a, b) => Number(b.element.name === 'h1') - Number(a.element.name === 'h1'))
-    .flatMap(({ text }) => steadyPart(shortened(text)) ?? []);
-  const tells = (phrase: string): boolean =>
-    !findHeading(now, phrase) && passing.every((other) => findHeading(other, phrase));
-  return firstFew(phrases, tells).map((heading) => ({ heading }));
-}
-
-function lostLines(
-  page: PageText,
-  now: PageText,
-  content: Range[],
-  passing: readonly PageText[],
-  isLastBest: boolean,
-): Requirement[] {
-  const normalized = page.normalized();
-  const left = new Set(now.normalized().text.split('\n'));
-  const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
-  const spans = lineSpans(normalized.text).filter((span) => !left.has(textOf(span)));
-  const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
-  const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
-  const phrases = spans.flatMap((span, index) =>
-    inContent.has(index) ? [] : (steadyPart(shortened(textOf(span).replaceAll('\t', ' '))) ?? []),
-  );
-  const tells = (phrase: string): boolean =>
-    !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
-  return firstFew(isLastBest ? phrases.toReversed() : phrases, tells).map((text) => ({ text }));
-}
-
-/** Text that a skip or `except` kept out. */
-function gainedLines(page: PageText, now: PageText, passing: readonly PageText[]): Requirement[] {
-  const known = new Set(page.text.split('\n'));
-  const phrases = now.text.split('\n').flatMap((line) => (known.has(line) ? [] : (steadyPart(shortened(line)) ?? [])));
-  return firstFew(phrases, (phrase) => passing.every(({ text }) => !text.includes(phrase))).map((phrase) => ({
-    pattern: escapePattern(phrase),
-    min: 0,
-    max: 0,
-  }));
-}
-
-function simpleSelectorsOf(element: Element): string[] {
-  const names = namesOf(element).filter(
-    (name) => /^.[a-z][\w-]*$/i.test(name) && kindOfName(name.slice(1)) === 'meaningful',
-  );
-  return LANDMARK.test(element.name) ? [element.name, ...names] : names;
-}
-
-function lostElements({ page, config }: Subject, now: PageText, content: Range[], isRenaming: boolean): Requirement[] {
-  const left = new Set(now.document.elements.flatMap(simpleSelectorsOf));
-  const { elements } = page.document;
-  const inContent = overlapping(elements, rangeOf, content);
-  const lasting = elements.filter(
-    (element) => !inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start,
-  );
-  const written = sitesOf(config)
-    .filter(({ role }) => role === 'value' || role === 'filter')
-    .flatMap(({ selectors }) => selectors);
-  const rankOf = (selector: string): number => (LANDMARK.test(selector) ? 0 : /footer/i.test(selector) ? 1 : 2);
-  const lost = isRenaming
-    ? written.filter(
-        (selector) =>
-          selectAll(now.document, selector, 'require').length === 0 &&
-          selectAll(page.document, selector, 'require').length > 0,
-      )
-    : lasting
-        .toReversed()
-        .flatMap(simpleSelectorsOf)
-        .filter((selector) => !left.has(selector))
-        .toSorted((a, b) => rankOf(a) - rankOf(b));
-  const selectors = firstFew(lost, () => true);
-  // A page that is confirmed empty has nothing of what goes with the records.
-  const records = allFields(config.fields)
-    .map(({ field }) => field.each ?? field.sections ?? field.table)
-    .find(Boolean);
-  const unlessEmpty = records ? selectors.map((selector) => `${selector}, html:not(:has(${records}))`) : [];
-  return [...selectors, ...unlessEmpty].map((select) => ({ select }));
-}
-
-/** What an unclosed element now holds, and never did. */
-function swallowed({ page, config }: Subject, now: PageText): Requirement[] {
-  const before = new Map(page.rendering.skipped.map(({ element }) => [element.start, element]));
-  const grown = now.rendering.skipped.find(
-    ({ element }) => element.endTagStart !== before.get(element.start)?.endTagStart,
-  );
-  const skip = entriesOf(config.text.skip, 'text.skip').find(({ rule }) => rule === grown?.rule)?.value;
-  if (!grown || !skip) return [];
-  const inside = (element: Element): string[] =>
-    descendantsOf(element).flatMap((inner) => [...simpleSelectorsOf(inner), inner.name]);
-  const own = new Set(inside(before.get(grown.element.start) ?? grown.element));
-  const outer = skip.includes(',') ? `:is(${skip})` : skip;
-  return firstFew(inside(grown.element), (selector) => !own.has(selector)).map((inner) => ({
-    select: `${outer} ${inner}`,
-    min: 0,
-    max: 0,
-  }));
 }

@@ -19,13 +19,18 @@ export function isKin(name: string, renamed: string): boolean {
   return isCarried && !other.some((word) => CONTRAST.test(word) && !own.includes(word));
 }
 
+export function areNamedAlike(old: Element, now: Element): boolean {
+  const names = namesOf(now);
+  return namesOf(old).some((name) => names.some((other) => isKin(name, other)));
+}
+
 /** Higher for an element that is likelier to be the same one after a redesign. */
 export function resemblance(old: Element, now: Element): number {
   const [oldNames, names] = [namesOf(old), namesOf(now)];
-  const isRelated = oldNames.some((name) => names.some((other) => isKin(name, other)));
+
   return (
     2 * Number(old.name === now.name) +
-    2 * Number(isRelated) +
+    2 * Number(areNamedAlike(old, now)) +
     2 * overlap(oldNames, names) +
     overlap(attributeNamesOf(old), attributeNamesOf(now)) +
     2 * overlap(childrenOf(old).map(signatureOf), childrenOf(now).map(signatureOf)) +

@@ -1,11 +1,11 @@
 // One selector on both pages, and the selectors that could take over from it.
 import { appendValue } from '../../contract/edit';
-import { ancestorsOf, type Element, rangeOf } from '../../parse/tree';
+import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../parse/tree';
 import { selectorsFor, usesPosition } from '../../propose/selector';
 import { type Change as Step, setting } from '../../propose/trial';
-import type { Comparison } from './change';
+import type { ChangeKind, Comparison, Mend } from './change';
 import { tagPathOf } from './likeness';
-import type { Pairing } from './pairing';
+import type { Pair, Pairing } from './pairing';
 import { overlapping, rangesOf, Reach, type Site } from './sites';
 
 const MAX_TRIED = 20;
@@ -66,8 +66,19 @@ export class Tracking {
     );
   }
 
+  mendOf(kind: ChangeKind, message: string, { old, now }: Partial<Pair>, selectors: string[]): Omit<Mend, 'isSure'> {
+    const change = {
+      rule: this.site.rule,
+      kind,
+      message,
+      range: now && startTagOf(now),
+      oldRange: old && startTagOf(old),
+    };
+    return { change, options: selectors.flatMap((selector) => this.waysToUse(selector)) };
+  }
+
   /** In place of the old selector if it does that one's work too, or else beside it. */
-  waysToUse(selector: string): Step[] {
+  private waysToUse(selector: string): Step[] {
     const { path, role, selectors, node } = this.site;
     const isGeneral = this.from.select(selector).length === this.oldMatches.size && selectors.length === 1;
     const listPath = typeof path.at(-1) === 'number' ? path.slice(0, -1) : path;

@@ -124,6 +124,12 @@ describe('a redesign is explained and repaired to the same values', () => {
     expect([after!.text, after!.fields]).toEqual([before.text, before.fields]);
   });
 
+  test('a value that is split into parts', () => {
+    expect(explained(PRODUCT_RULES, PRODUCT, product('<span class="cost"><i>$</i>10</span>')).after!.fields).toEqual({
+      price: 10,
+    });
+  });
+
   test('a change points at both pages', () => {
     const bad = product('<span class="amount">$10</span>');
     const [{ range, oldRange }] = explained(PRODUCT_RULES, PRODUCT, bad).changes as [any];
@@ -167,7 +173,35 @@ describe('no repair is offered when the values are in doubt', () => {
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="was">$10</span> <span class="now">$8</span>'),
-      'A new "$8" stands close by',
+      '"$8" stands close by',
+    ],
+    [
+      'the same price on something else',
+      PRODUCT_RULES,
+      PRODUCT.replace('</main>', '<p>Oak<p>Tall<p>Bright</main>'),
+      product('none').replace('</main>', '<p>Oak<p>Tall<p>Bright<p>Gift card <span class="gift">$10</span></main>'),
+      'by chance',
+    ],
+    [
+      'values that changed labels',
+      'fields: { price: .price }',
+      product('<i class="price">$10</i> Delivery: <i>$3</i>'),
+      product('<i class="a">$3</i> Delivery: <i class="b">$10</i>'),
+      '"$3" stands close by',
+    ],
+    [
+      'a root that may or may not hold the new text',
+      'text: { root: main }',
+      PRODUCT,
+      PRODUCT.replace('<main>', '<div class="a"><div class="b">').replace('</main>', '</div><p>More</p></div>'),
+      'could be meant as well',
+    ],
+    [
+      'an optional field that the passing page lacks',
+      RELEASE_RULES,
+      RELEASES.replace(/<b.*?<\/b>/g, ''),
+      RELEASES.replace(/"(release|tag)"/g, '"$1-v2"'),
+      'may be what it means',
     ],
     ['a struck-out price', PRODUCT_RULES, PRODUCT, product('<del>$10</del> sold out'), 'struck out'],
     [
