@@ -55,6 +55,7 @@ export class Side {
       const { start, end } = other.leaves.spanOf(holder);
       // A holder that is far too large is not worth counting through.
       if (end - start > 1000 + 20 * own.length) break;
+      if (/^(?:body|html)$/.test(holder.name) && !/^(?:body|html)$/.test(element.name)) break;
       while (from > start) count(--from);
       while (to < end) count(to++);
       const score = (2 * common) / (wanted.length + common + foreign);

@@ -102,7 +102,7 @@ export class Tracking {
     return (element) => {
       if (role === 'filter' && ancestorsOf(element).some((outer) => known.has(outer))) return true;
       const origin = other.shareOf(element) >= 0.5 ? other.counterpartsOf(element) : [];
-      if (origin.length > 0) return origin.some((old) => this.oldMatches.has(old));
+      if (origin[0]) return this.oldMatches.has(origin[0]);
       return !isAlone && (role === 'required' || paths.has(tagPathOf(element)));
     };
   }

@@ -29,6 +29,8 @@ export function doubtAbout(before: Analysis, after: Analysis, config: Config): s
     const index = wasIn.findIndex((value, at) => old.isSame[at] && value !== isIn[old.partners[at]!]);
     if (index >= 0) return `The text would ${wasIn[index] ? 'lose' : 'gain'} ${quote(old.leaves.all[index]!.key, 40)}.`;
   }
+  const doubled = allFields(config.fields).find(({ rule }) => nestedCount(after, rule) > nestedCount(before, rule));
+  if (doubled) return `${quote(doubled.name)} would read some content twice.`;
   const values = allFields(config.fields).filter(({ field }) => !field.fields);
   return values.map((node) => doubtAboutField(node, before, after, old)).find(Boolean);
 }
@@ -53,6 +55,14 @@ function doubtAboutField(node: FieldNode, before: Analysis, after: Analysis, old
   return !parent && field.pick && isNewer
     ? undefined
     : `${quote(name)} would miss ${shown(old, missed)}, which is still there.`;
+}
+
+/** How many of a field's records or values lie inside another. Those of cells that span rows are just repeated. */
+function nestedCount(analysis: Analysis, rule: string): number {
+  const ranges = rangesOf(analysis, rule).toSorted((a, b) => a.start - b.start);
+  return ranges.filter(
+    ({ start }, index) => index > 0 && start > ranges[index - 1]!.start && start < ranges[index - 1]!.end,
+  ).length;
 }
 
 function valuesOf({ trace }: Analysis, rule: string): string[] {

@@ -130,6 +130,18 @@ describe('a redesign is explained and repaired to the same values', () => {
     });
   });
 
+  test('an element of the same class inside a record does not become one', () => {
+    const boxes = ['<div class="box">One</div>', '<div class="box" id="b"><div class="box">Two</div></div>'];
+    const page = (parts: string[]) => `<div id="rail">${parts.join('')}</div>`;
+    const bad = page(boxes.map((box) => `<div class="cell">${box}</div>`));
+    const { before, after } = explained(
+      "fields: { items: { each: '#rail > .box', fields: { text: {} } } }",
+      page(boxes),
+      bad,
+    );
+    expect(after!.fields).toEqual(before.fields);
+  });
+
   test('a change points at both pages', () => {
     const bad = product('<span class="amount">$10</span>');
     const [{ range, oldRange }] = explained(PRODUCT_RULES, PRODUCT, bad).changes as [any];
@@ -202,6 +214,13 @@ describe('no repair is offered when the values are in doubt', () => {
       RELEASES.replace(/<b.*?<\/b>/g, ''),
       RELEASES.replace(/"(release|tag)"/g, '"$1-v2"'),
       'may be what it means',
+    ],
+    [
+      'a struck-out price in parts',
+      PRODUCT_RULES,
+      PRODUCT,
+      product('<span class="strike"><i>$</i>10</span>'),
+      'struck out',
     ],
     ['a struck-out price', PRODUCT_RULES, PRODUCT, product('<del>$10</del> sold out'), 'struck out'],
     [
