@@ -1,10 +1,10 @@
 // The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
-import { createHash } from 'node:crypto';
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
 import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './input/accept';
 import { decode, type Decoded, encodingOf } from './input/decode';
+import { fingerprintOf } from './input/fingerprint';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './refusal';
 import { type Fields, type Finding, type Meta, passes, type Result, type Status } from './result';
@@ -88,10 +88,9 @@ export function refusedResult({ status, finding }: Refusal, contract: Contract, 
 }
 
 function read(input: Input, { config }: Contract, { contentType }: Given, meta: Meta): Decoded {
-  const size = typeof input === 'string' ? Buffer.byteLength(input) : input.length;
-  checkSize(size, config.input);
-  meta.bytes = size;
-  meta.sha256 = createHash('sha256').update(input).digest('hex');
+  const fingerprint = fingerprintOf(input);
+  checkSize(fingerprint.bytes, config.input);
+  Object.assign(meta, fingerprint);
   checkSignature(typeof input === 'string' ? Buffer.from(input.slice(0, 16)) : input);
   const charset = checkContentType(contentType, config.input);
   meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);

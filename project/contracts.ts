@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { type Contract, parseContract } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
 import { UserError } from '../core/user-error';
 import { readUpTo, reasonOf, textOf } from './files';
+import { tinyglobby } from './libraries';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
 const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
@@ -56,7 +56,10 @@ export function loadContractFile(path: string, source = readContractSource(path)
 /** The contracts below a folder, as absolute paths. Links are not followed, so a loop of them is harmless. */
 export function findContracts(folder: string): string[] {
   const options = { cwd: folder, absolute: true, dot: true, caseSensitiveMatch: false, followSymbolicLinks: false };
-  const found = globSync('**/*.extract.{yaml,yml}', { ...options, ignore: ['**/node_modules', '**/.git'] });
+  const found = tinyglobby().globSync('**/*.extract.{yaml,yml}', {
+    ...options,
+    ignore: ['**/node_modules', '**/.git'],
+  });
   return found.map((path) => resolve(path)).toSorted();
 }
 

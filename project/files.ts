@@ -1,9 +1,9 @@
 import { closeSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../core/user-error';
 import { messageOf } from '../core/wording';
+import { writeFileAtomic } from './libraries';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -54,7 +54,7 @@ export function textOf(bytes: Uint8Array): string {
 export function writeAtomically(path: string, content: Uint8Array | string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, typeof content === 'string' ? content : Buffer.from(content));
+    writeFileAtomic().sync(path, typeof content === 'string' ? content : Buffer.from(content));
   } catch (error) {
     throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`);
   }

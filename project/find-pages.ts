@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import { globSync, isDynamicPattern } from 'tinyglobby';
 import { Refusal } from '../core/refusal';
 import { isUrl } from './download/url';
 import { isMissing } from './files';
 import { PAGE_FILES } from './fixtures';
+import { tinyglobby } from './libraries';
 
 /** The pages that an argument names: those below a folder, those that a glob matches, or else itself. */
 export function findPages(argument: string): string[] {
@@ -25,7 +25,7 @@ function kindOf(argument: string): 'page' | 'folder' | 'glob' {
   try {
     return statSync(argument).isDirectory() ? 'folder' : 'page';
   } catch {
-    return isDynamicPattern(argument) ? 'glob' : 'page';
+    return tinyglobby().isDynamicPattern(argument) ? 'glob' : 'page';
   }
 }
 
@@ -47,5 +47,5 @@ function search(pattern: string, cwd: string, absolute: boolean): string[] {
   };
   const fs = { readdirSync: list as unknown as typeof readdirSync };
   const options = { cwd, absolute, fs, caseSensitiveMatch: false, expandDirectories: false };
-  return [...globSync(pattern, { ...options, ignore: ['**/node_modules'] }), ...unreadable].toSorted();
+  return [...tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] }), ...unreadable].toSorted();
 }

@@ -1,11 +1,10 @@
 // Which pages belong to a contract, and where their expectations are.
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
-import picomatch from 'picomatch';
-import { escapePath, globSync } from 'tinyglobby';
 import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
 import { portablePath } from './files';
+import { picomatch, tinyglobby } from './libraries';
 
 export const PAGE_FILES = '*.{html,htm,xhtml}';
 const EXPECTATION_ENDING = '.expected.json';
@@ -24,10 +23,10 @@ interface Scope {
 function scopeOf(owner: ContractPlace, glob: string): Scope {
   // A file's own name wins over what its brackets would mean in a glob.
   const path = resolve(owner.folder, glob.replaceAll('\\', '/'));
-  const { base, glob: pattern } = picomatch.scan(glob.replaceAll('\\', '/'));
+  const { base, glob: pattern } = picomatch().scan(glob.replaceAll('\\', '/'));
   if (pattern && !existsSync(path)) return { folder: resolve(owner.folder, base), pattern };
   return extname(path)
-    ? { folder: dirname(path), pattern: escapePath(basename(path)) }
+    ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
     : { folder: path, pattern: PAGE_FILES };
 }
 
@@ -44,12 +43,14 @@ function scopesOf(owner: FixtureOwner): { included: Scope[]; excluded: Scope[] }
 
 function holds({ folder, pattern }: Scope, path: string): boolean {
   const inner = portablePath(folder, path);
-  return !inner.startsWith('../') && picomatch.isMatch(inner, pattern, { nocase: true });
+  return !inner.startsWith('../') && picomatch().isMatch(inner, pattern, { nocase: true });
 }
 
 function filesIn({ folder, pattern }: Scope): string[] {
   const options = { cwd: folder, absolute: true, caseSensitiveMatch: false, expandDirectories: false };
-  return globSync(pattern, { ...options, ignore: ['**/node_modules'] }).map((path) => resolve(path));
+  return tinyglobby()
+    .globSync(pattern, { ...options, ignore: ['**/node_modules'] })
+    .map((path) => resolve(path));
 }
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
@@ -81,7 +82,7 @@ export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[])
   const ending = `.${owner.name}${EXPECTATION_ENDING}`;
   const accounted = new Set(fixtures.map((fixture) => expectationPath(owner, fixture)));
   const expectations = scopesOf(owner).included.flatMap(({ folder, pattern }) =>
-    filesIn({ folder, pattern: posix.join(posix.dirname(pattern), `*${escapePath(ending)}`) }),
+    filesIn({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(ending)}`) }),
   );
   return [...new Set(expectations)]
     .filter((path) => !accounted.has(path))

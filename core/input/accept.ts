@@ -58,7 +58,9 @@ function parseContentType(contentType: string): MIMEType | undefined {
 
 export function checkIsText(source: string): void {
   const sample = source.slice(0, CONTROL_SAMPLE);
-  const controls = sample.match(/[^\P{Cc}\t\n\f\r]/gu)?.length ?? 0;
+  // Written out, as compiling \p{Cc} takes 2 ms of each start.
+  // oxlint-disable-next-line no-control-regex
+  const controls = sample.match(/[\0-\x08\v\x0e-\x1f\x7f-\x9f]/g)?.length ?? 0;
   if (controls <= sample.length * MAX_CONTROL_SHARE) return;
   throw new Refusal('invalid-input', {
     code: 'binary-input',

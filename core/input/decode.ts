@@ -1,12 +1,13 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { getEncoding } from 'encoding-sniffer/sniffer';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import type { InputConfig } from '../contract/schema';
 import { placeOf } from '../range';
 import { Refusal } from '../refusal';
 import type { Finding } from '../result';
 
 export const SNIFFED_BYTES = 65_536;
+const SNIFFED_PIECE = 512;
 
 export interface Decoded {
   source: string;
@@ -17,11 +18,17 @@ export interface Decoded {
 
 /** The WHATWG name, in lower case, of the encoding that the page is read in. */
 export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: string): string {
-  const label =
-    config.encoding === 'auto'
-      ? getEncoding(bytes, { maxBytes: SNIFFED_BYTES, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' })
-      : config.encoding;
-  return normalizeEncoding(label)!;
+  return normalizeEncoding(config.encoding === 'auto' ? sniff(bytes, charset) : config.encoding)!;
+}
+
+/** Fed in pieces, as the sniffer would read on after the declaration that settles it. */
+function sniff(bytes: Uint8Array, charset?: string): string {
+  const sniffer = new Sniffer({ maxBytes: Infinity, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
+  for (let start = 0; start < Math.min(bytes.length, SNIFFED_BYTES); start += SNIFFED_PIECE) {
+    sniffer.write(bytes.subarray(start, start + SNIFFED_PIECE));
+    if (sniffer.resultType <= ResultType.META_TAG) break;
+  }
+  return sniffer.encoding;
 }
 
 export function decode(bytes: Uint8Array, encoding: string, config: InputConfig): Decoded {

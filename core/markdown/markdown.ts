@@ -2,6 +2,7 @@ import { type Handle, toMdast } from 'hast-util-to-mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
 import { type Join, toMarkdown } from 'mdast-util-to-markdown';
 import type { PageText } from '../text/page-text';
+import { toNfc } from '../text/whitespace';
 import { keptContent } from './kept-content';
 
 /** The library's own takes the language only from a nested `<code>`. */
@@ -28,5 +29,5 @@ export function markdownOf(page: PageText): string {
     return tree.type === 'root' ? tree.children : tree;
   });
   const options = { bullet: '-' as const, join: [tightLists], extensions: [gfmToMarkdown({ tablePipeAlign: false })] };
-  return toMarkdown({ type: 'root', children }, options).trimEnd().normalize('NFC');
+  return toNfc(toMarkdown({ type: 'root', children }, options).trimEnd());
 }

@@ -1,9 +1,10 @@
 import { decodeHTML } from 'entities/decode';
-import { html, Token, TokenizerMode } from 'parse5';
-import { readAttributes } from './attributes';
+import { Token, TokenizerMode } from 'parse5';
 import { endOfAttributes, endOfComment, endOfRawText, endOfTagName } from './boundaries';
-import { asciiLowerCase, normalizeNewlines } from './characters';
+import { asciiLowerCase, endOfSpaces, normalizeNewlines } from './characters';
+import { LazyTag } from './lazy-tag';
 import { readDoctype } from './spec';
+import { tagNameAt } from './tag-names';
 import type { Document } from './tree';
 import { TreeBuilder } from './tree-builder';
 
@@ -30,28 +31,6 @@ export function parseFast(source: string, scripting: boolean): Document {
   const nul = source.indexOf('\0');
   if (nul >= 0) throw new GaveUp('the page holds a NUL character', nul);
   return new Scanner(source, new TreeBuilder(source, scripting)).run();
-}
-
-/** Most tags' attributes are never looked at, so they are tokenized on first use. */
-class LazyTag implements Token.TagToken {
-  readonly tagID: html.TAG_ID;
-  readonly location = null;
-  ackSelfClosing = false;
-  private attributes: Token.Attribute[] | undefined = undefined;
-
-  constructor(
-    readonly type: Token.TagToken['type'],
-    readonly tagName: string,
-    readonly selfClosing: boolean,
-    /** Empty for a tag without attributes. */
-    private readonly written: string,
-  ) {
-    this.tagID = html.getTagID(tagName);
-  }
-
-  get attrs(): Token.Attribute[] {
-    return (this.attributes ??= this.written ? readAttributes(this.written) : []);
-  }
 }
 
 /** Finds each token's end by searching, so text, scripts and attribute values are never stepped through. */
@@ -114,10 +93,10 @@ class Scanner {
     const close = found(endOfAttributes(source, nameEnd), 'a tag', start);
     const selfClosing = source.charCodeAt(close) === SLASH;
     const end = close + (selfClosing ? 2 : 1);
-    const name = asciiLowerCase(source.slice(nameStart, nameEnd));
+    const name = tagNameAt(source, nameStart, nameEnd);
     const written = type === START_TAG && close > nameEnd ? source.slice(start, end) : '';
     builder.addTag(new LazyTag(type, name, selfClosing, written), start, end);
-    return builder.tokenizer.state === TokenizerMode.DATA ? end : this.rawText(name, start, end);
+    return builder.tokenizer.state === TokenizerMode.DATA ? end : this.rawText(name.name, start, end);
   }
 
   private rawText(name: string, tagStart: number, start: number): number {
@@ -142,10 +121,15 @@ class Scanner {
     if (start === end) return;
     const { builder } = this;
     let chars = this.slice(start, end);
+    // Half of all texts are mere indentation.
+    if (!builder.skipNextNewLine && endOfSpaces(this.source, start) >= end) {
+      builder.addText(WHITESPACE_CHARACTER, chars, start, end, literal);
+      return;
+    }
     if (!literal && chars.includes('&')) chars = decodeHTML(chars);
     let offset = start;
     if (!builder.takesWholeText && (builder.skipNextNewLine || NOT_SPACE.test(chars))) {
-      // Outside the body and in tables, spaces and words go to different places.
+      // Outside the body, spaces and words go to different places.
       builder.cursor.moveTo(start, literal);
       do {
         SPACE_OR_WORD.lastIndex = 0;

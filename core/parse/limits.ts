@@ -1,3 +1,4 @@
+import type { Token } from 'parse5';
 import { Refusal } from '../refusal';
 
 export const MAX_DEPTH = 20_000;
@@ -5,12 +6,13 @@ export const MAX_NODES = 3_000_000;
 export const MIN_NODE_LIMIT = 100_000;
 /** For each tag, the tree builder may search all open elements. This bounds the sum at a few seconds. */
 const MAX_SEARCH_STEPS = 500_000_000;
+const STEPS_PER_ATTRIBUTE = 200;
 
 /** Both parsing paths count through this, so a page is refused on both or on neither. */
 export class Limits {
   private readonly maxNodes: number;
   private nodes = 0;
-  private searchSteps = 0;
+  private steps = 0;
 
   constructor(sourceLength: number) {
     this.maxNodes = Math.min(MAX_NODES, Math.max(MIN_NODE_LIMIT, sourceLength));
@@ -24,11 +26,19 @@ export class Limits {
     if (depth > MAX_DEPTH) refuse('nesting-too-deep', `nests elements more than ${MAX_DEPTH} deep`, offset);
   }
 
+  /** To mend misnested tags the tree builder copies an element, and sorts its attributes anew each time. */
+  countCopy(attributes: Token.Attribute[], offset: number): void {
+    for (const { name, value } of attributes) this.steps += STEPS_PER_ATTRIBUTE + name.length + value.length;
+    this.checkSteps('has too many misnested tags with huge attributes', offset);
+  }
+
   countSearch(steps: number, offset: number): void {
-    this.searchSteps += steps;
-    if (this.searchSteps > MAX_SEARCH_STEPS) {
-      refuse('too-complex', 'has too many tags inside thousands of open elements', offset);
-    }
+    this.steps += steps;
+    this.checkSteps('has too many tags inside thousands of open elements', offset);
+  }
+
+  private checkSteps(problem: string, offset: number): void {
+    if (this.steps > MAX_SEARCH_STEPS) refuse('too-complex', problem, offset);
   }
 }
 

@@ -24,7 +24,10 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   constructor(source: string, scriptingEnabled: boolean) {
     const treeAdapter = createTreeAdapter({
-      element: (name, namespace, attrs) => this.counted(new Element(name, namespace, { attrs }, this.tokenStart)),
+      element: (name, namespace, attrs) => {
+        this.limits.countCopy(attrs, this.tokenStart);
+        return this.counted(new Element(name, namespace, { attrs }, this.tokenStart));
+      },
       comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
     });
     super({ scriptingEnabled, treeAdapter }, new Document(source));
@@ -44,9 +47,10 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   /** Whether a run of text has the same effect whole as it has word by word. */
   get takesWholeText(): boolean {
+    // The modes are numbered in the standard's order: those before and after these lie outside the body.
     const mode = this.insertionMode;
-    const isOrdinary = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL || mode === InsertionMode.TEXT;
-    return isOrdinary && !this.skipNextNewLine;
+    const isInBody = mode >= InsertionMode.IN_BODY && mode <= InsertionMode.IN_TEMPLATE;
+    return isInBody && mode !== InsertionMode.IN_COLUMN_GROUP && !this.skipNextNewLine;
   }
 
   addTag(token: Token.TagToken, start: number, end: number): void {
@@ -116,13 +120,15 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   override _insertCharacters(token: Token.CharacterToken): void {
-    const { chars, start, end, literal } = token as TextToken;
+    const { type, chars, start, end, literal } = token as TextToken;
+    const isBlank = type === TokenType.WHITESPACE_CHARACTER;
     const { parent, beforeElement } = this._getInsertionLocation();
     const previous = beforeElement ? beforeElement.previous : parent.last;
     if (previous?.kind === 'text' && previous.end === start && previous.literal === literal) {
       previous.value += chars;
       previous.end = end;
-    } else insert(parent, this.counted(new Text(chars, start, end, literal)), beforeElement);
+      previous.isBlank &&= isBlank;
+    } else insert(parent, this.counted(new Text(chars, start, end, literal, isBlank)), beforeElement);
   }
 
   override _adoptNodes(donor: Parent, recipient: Parent): void {

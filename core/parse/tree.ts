@@ -23,7 +23,7 @@ export class Element {
     readonly name: string,
     readonly namespace: html.NS,
     /** The fast path reads a tag's attributes only when asked for them. */
-    readonly tag: { readonly attrs: Token.Attribute[]; readonly selfClosing?: boolean },
+    readonly tag: { readonly attrs: Token.Attribute[]; readonly selfClosing?: boolean; readonly unread?: string },
     public start: number,
   ) {
     this.startTagEnd = start;
@@ -60,6 +60,8 @@ export class Text {
     public end: number,
     /** True in scripts and the like, where `&amp;` is not a character reference. */
     readonly literal: boolean,
+    /** True if the parser has seen that it holds only spaces. */
+    public isBlank = false,
   ) {}
 }
 

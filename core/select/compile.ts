@@ -5,6 +5,7 @@ import { lazy, memoize } from '../memo';
 import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
 import { adapter, isEmpty, type Position, positionOf } from './adapter';
+import { clueOf } from './clue';
 
 /** `scope` is the element that `:scope` means; without one it means the root. */
 export type Matcher = (element: Element, scope?: Element) => boolean;
@@ -71,8 +72,10 @@ function build(selector: string, quirksMode: boolean): Matcher {
 
   const tokens = parse(selector);
   prepare(tokens, false);
+  const clue = clueOf(tokens);
   const matches = compile<Node | Parent, Element>(tokens, { adapter, pseudos, quirksMode, cacheResults: !usesScope });
   return (element, scope) => {
+    if (clue && element.tag.unread !== undefined && !clue.test(element.tag.unread)) return false;
     currentScope = scope;
     const isMatch = matches(element);
     currentScope = undefined;

@@ -9,11 +9,7 @@ export function baseUrlOf(document: Document, pageUrl: string | undefined): stri
 }
 
 export function resolveUrl(href: string, base: string | undefined): string | undefined {
-  try {
-    return new URL(href, base).href;
-  } catch {
-    return undefined;
-  }
+  return URL.parse(href, base)?.href;
 }
 
 /** Credentials must never reach a result or a file, and a base URL would hand them to every link. */

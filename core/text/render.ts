@@ -1,4 +1,4 @@
-import { ancestorsOf, type Element, type Node, type Text } from '../parse/tree';
+import type { Element, Node, Text } from '../parse/tree';
 import { HEADINGS, PREFORMATTED } from './defaults';
 import { resolveUrl } from './links';
 import type { TextRules } from './rules';
@@ -46,6 +46,8 @@ export function renderRun(nodes: readonly Node[], rules: TextRules): string {
   return renderer.finish().text;
 }
 
+/** A heading's text holds that of the headings inside it, so listing them at any depth would be quadratic. */
+const MAX_HEADING_DEPTH = 8;
 const STARTS_WITH_DIGIT = /^\p{Nd}/u;
 const ENDS_WITH_DIGIT = /\p{Nd}$/u;
 
@@ -53,6 +55,7 @@ class Renderer {
   private readonly writer: Writer;
   private readonly result: Rendering = { text: '', pieces: [], headings: [], skipped: [], relativeLinks: [] };
   private preformattedDepth = 0;
+  private headingDepth = 0;
   /** The last text written on the current line. */
   private lastText = '';
   /** A `sup` or `sub` that has had no text yet. */
@@ -69,8 +72,7 @@ class Renderer {
 
   walk(root: Node, startsLine: boolean): void {
     if (startsLine) this.endLine();
-    const isInsidePre = this.rules.document.isPlain || ancestorsOf(root).some(({ name }) => PREFORMATTED.has(name));
-    this.preformattedDepth = isInsidePre ? 1 : 0;
+    this.preformattedDepth = this.rules.isInsidePre(root) ? 1 : 0;
     for (let node: Node = root; ;) {
       if (node.kind === 'text') this.write(node.value, node);
       else if (node.kind === 'element' && (node === root || !this.skips(node))) {
@@ -116,8 +118,9 @@ class Renderer {
     } else if (name === 'img') {
       if (this.options.images) this.write(element.attribute('alt') ?? '', element);
     } else if (name === 'sup' || name === 'sub') this.openScript = element;
-    else if (HEADINGS.has(name)) this.result.headings.push(element);
-    else if (PREFORMATTED.has(name)) this.preformattedDepth++;
+    else if (HEADINGS.has(name)) {
+      if (++this.headingDepth <= MAX_HEADING_DEPTH) this.result.headings.push(element);
+    } else if (PREFORMATTED.has(name)) this.preformattedDepth++;
   }
 
   private leave(element: Element): void {
@@ -125,6 +128,7 @@ class Renderer {
     if (name === 'a') {
       if (this.options.links) this.writeAddress(element);
     } else if (element === this.openScript) this.openScript = null;
+    else if (this.headingDepth > 0 && HEADINGS.has(name)) this.headingDepth--;
     else if (this.preformattedDepth > 0 && PREFORMATTED.has(name)) this.preformattedDepth--;
     if (!this.rules.isBlock(element) || (name === 'body' && this.rules.document.isPlain)) return;
     this.endLine();
@@ -139,7 +143,8 @@ class Renderer {
       if (STARTS_WITH_DIGIT.test(text) && ENDS_WITH_DIGIT.test(this.lastText.slice(-2))) this.writer.write(' ', false);
       this.openScript = null;
     }
-    this.writer.write(text, this.preformattedDepth > 0);
+    if (node.kind === 'text' && node.isBlank && this.preformattedDepth === 0) this.writer.writeSpaces(text);
+    else this.writer.write(text, this.preformattedDepth > 0);
     this.lastText = text;
     if (this.openLinks.length > 0 && text.trim()) this.openLinks.at(-1)!.hasLabel = true;
     if (this.options.mapped) this.result.pieces.push({ text, node });

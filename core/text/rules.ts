@@ -1,8 +1,9 @@
 import { entriesOf } from '../contract/rule-path';
 import type { TextConfig } from '../contract/schema';
-import type { Document, Element } from '../parse/tree';
+import { lazy } from '../memo';
+import type { Document, Element, Node, Parent } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { BLOCKS, SKIPPED } from './defaults';
+import { BLOCKS, PREFORMATTED, SKIPPED } from './defaults';
 
 /** The rule of a region that no line of the contract skips. */
 export const DEFAULT_SKIP = 'default';
@@ -13,6 +14,7 @@ export interface TextRules {
   /** The rule that skips this element, if one does. */
   skipRule(element: Element): string | undefined;
   isBlock(element: Element): boolean;
+  isInsidePre(node: Node): boolean;
 }
 
 export function textRulesFor(document: Document, config: TextConfig): TextRules {
@@ -26,12 +28,23 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
     }
     return rules;
   });
+  const preformatted = lazy(() => preformattedElements(document));
   return {
     document,
     skipRule: (element) =>
       skip?.get(element) ?? (SKIPPED.has(element.name) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
     isBlock: (element) => (BLOCKS.has(element.name) && !inline?.has(element)) || blocks?.has(element) === true,
+    isInsidePre: ({ parent }) => document.isPlain || (parent?.kind === 'element' && preformatted().has(parent)),
   };
+}
+
+/** Each `pre` or the like, and all that it holds. Found in one pass, as asking ancestors is quadratic in a deep page. */
+function preformattedElements(document: Document): Set<Parent> {
+  const found = new Set<Parent>();
+  for (const element of document.elements) {
+    if (PREFORMATTED.has(element.name) || found.has(element.parent!)) found.add(element);
+  }
+  return found;
 }
 
 /** With scripting on, `<noscript>` holds unparsed markup, which nobody wants as text. */

@@ -26,14 +26,18 @@ export function sourceRanges({ text, pieces }: Rendering, source: string, spans:
   });
 }
 
-/** The span of each line of a text. */
+/** The span of each line of a text, one at a time, as there may be millions. */
+export function* eachLineSpan(text: string): Generator<Range> {
+  for (let start = 0; start < text.length;) {
+    const lineBreak = text.indexOf('\n', start);
+    const end = lineBreak < 0 ? text.length : lineBreak;
+    yield { start, end };
+    start = end + 1;
+  }
+}
+
 export function lineSpans(text: string): Range[] {
-  let start = 0;
-  return (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => {
-    const span = { start, end: start + line.length };
-    start = span.end + 1;
-    return span;
-  });
+  return [...eachLineSpan(text)];
 }
 
 class PieceReader {

@@ -3,10 +3,12 @@ const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\
 /** A lone U+0020 does not match, so most lines come through without being copied. */
 export const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
 export const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
+const UNTIDY = new RegExp(`[${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]|^ | (?: |$)`);
 const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
 
 /** One line in `normalized` mode, but for NFC. Empty if the line is to be dropped. */
 export function tidyLine(raw: string): string {
+  if (!UNTIDY.test(raw)) return raw;
   const line = raw.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
   if (ONLY_JOINERS.test(line)) return '';
   return line.slice(line.startsWith(' ') ? 1 : 0, line.endsWith(' ') ? -1 : undefined);
@@ -14,7 +16,13 @@ export function tidyLine(raw: string): string {
 
 /** Any text as a single normalized line. */
 export function normalizeLine(raw: string): string {
-  return tidyLine(raw).normalize('NFC');
+  return toNfc(tidyLine(raw));
+}
+
+/** Sorting a run of combining marks takes quadratic time, so one that no language has is normalized in pieces. */
+export function toNfc(text: string): string {
+  const pieces = /[\u0300-\uffff]{256}/.test(text) ? text.split(/(\p{M}{256})/u) : [text];
+  return pieces.map((piece) => piece.normalize('NFC')).join('');
 }
 
 /**

@@ -1,9 +1,10 @@
-import { isSpace } from '../parse/characters';
-import { tidyLine } from './whitespace';
+import { tidyLine, toNfc } from './whitespace';
 
 /** Turns the walk's events into text, in one whitespace mode. */
 export interface Writer {
   write(text: string, keepsNewlines: boolean): void;
+  /** A cheaper `write` for mere spaces whose newlines are not kept. */
+  writeSpaces(text: string): void;
   endLine(): void;
   /** Adds to the text written last, even if its line has ended. */
   extend(text: string): void;
@@ -19,6 +20,10 @@ export class StrictWriter implements Writer {
 
   write(text: string): void {
     if (text) this.parts.push(text);
+  }
+
+  writeSpaces(text: string): void {
+    this.write(text);
   }
 
   endLine(): void {
@@ -51,14 +56,24 @@ export class NormalizedWriter implements Writer {
   private readonly lines: string[] = [];
   private readonly rows: Row[] = [];
   private line = '';
+  /** Spaces are held back, as most are followed by the line's end. */
+  private owesSpace = false;
+  /** Remembered, as asking again after each link would be quadratic in a long line. */
+  private isLineKept = false;
 
   write(text: string, keepsNewlines: boolean): void {
+    if (this.owesSpace) this.line += ' ';
+    this.owesSpace = false;
     if (keepsNewlines) {
       text.split('\n').forEach((part, index) => {
         if (index > 0) this.endLine();
         this.line += part;
       });
-    } else if (this.line || !isBlank(text)) this.line += text;
+    } else this.line += text;
+  }
+
+  writeSpaces(): void {
+    this.owesSpace = this.line !== '';
   }
 
   endLine(): void {
@@ -66,10 +81,12 @@ export class NormalizedWriter implements Writer {
     const line = tidyLine(this.line);
     if (line) this.lines.push(line);
     this.line = '';
+    this.owesSpace = this.isLineKept = false;
   }
 
   extend(text: string): void {
-    if (tidyLine(this.line) || this.lines.length === 0) this.line += text;
+    this.isLineKept ||= tidyLine(this.line) !== '';
+    if (this.isLineKept || this.lines.length === 0) this.write(text, false);
     else this.lines[this.lines.length - 1] += text;
   }
 
@@ -100,11 +117,6 @@ export class NormalizedWriter implements Writer {
 
   finish(): string {
     this.endLine();
-    return this.lines.join('\n').normalize('NFC');
+    return toNfc(this.lines.join('\n'));
   }
-}
-
-function isBlank(text: string): boolean {
-  for (let index = 0; index < text.length; index++) if (!isSpace(text.charCodeAt(index))) return false;
-  return true;
 }

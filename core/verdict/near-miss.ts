@@ -3,7 +3,7 @@ import { ancestorsOf, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import { placeOf, type Range } from '../range';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
-import { lineSpans } from '../text/source-map';
+import { eachLineSpan } from '../text/source-map';
 import { normalizeLine } from '../text/whitespace';
 import { nearest, quote } from '../wording';
 import { findHeading, findPhrase, phrasePattern } from './search';
@@ -78,7 +78,7 @@ function windowsLike(text: string, phrase: string): Range[] {
   const wanted = phrase.toLowerCase().split(' ');
   const stems = wanted.flatMap((word) => [word.slice(0, 4), word.slice(-4)]).filter((stem) => stem.length > 2);
   const windows: Range[] = [];
-  for (const { start, end } of lineSpans(text)) {
+  for (const { start, end } of eachLineSpan(text)) {
     const line = text.slice(start, end);
     const lowered = line.toLowerCase();
     if (stems.length > 0 && !stems.some((stem) => lowered.includes(stem))) continue;

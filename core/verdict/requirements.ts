@@ -4,7 +4,7 @@ import type { Range } from '../range';
 import type { Finding } from '../result';
 import { lostStep, selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
-import { lineSpans } from '../text/source-map';
+import { eachLineSpan } from '../text/source-map';
 import { plural, quote } from '../wording';
 import { nearHeading, type NearMiss, nearText } from './near-miss';
 import { findHeading, findPattern, findPhrase } from './search';
@@ -89,9 +89,15 @@ function countFailure(subject: string, found: number, min: number, max: number, 
 
 function longLine(page: PageText, limit: number): Failure | undefined {
   const lengthOf = ({ start, end }: Range): number => characterCount(page.text.slice(start, end));
-  const [first, ...others] = lineSpans(page.text).filter((span) => lengthOf(span) > limit);
+  let first: Range | undefined;
+  let others = 0;
+  for (const span of eachLineSpan(page.text)) {
+    if (span.end - span.start <= limit || lengthOf(span) <= limit) continue;
+    if (first) others++;
+    else first = span;
+  }
   if (!first) return undefined;
-  const more = others.length > 0 ? ` ${plural(others.length, 'more line is', 'more lines are')} too long.` : '';
+  const more = others > 0 ? ` ${plural(others, 'more line is', 'more lines are')} too long.` : '';
   const message = `Expected lines of at most ${limit} characters, but found one of ${lengthOf(first)}.${more}`;
   return { code: 'line-too-long', message, range: page.sourceRange(first) };
 }

@@ -1,7 +1,8 @@
 import { rawTextOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
-import { lineSpans, sourceRanges } from '../../core/text/source-map';
+import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { normalizeLine } from '../../core/text/whitespace';
 import { rangeIn } from '../diagnostic';
 import type { PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
@@ -41,8 +42,9 @@ export function fieldsJson(workspace: Workspace, params: PageParams): string {
 }
 
 function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
-  const all = lineSpans(page.text);
-  const spans = all.slice(0, MAX_LINES);
+  const spans: Range[] = [];
+  let lineCount = 0;
+  for (const span of eachLineSpan(page.text)) if (++lineCount <= MAX_LINES) spans.push(span);
   const regions = showSkipped ? skippedRegions(page).slice(0, MAX_LINES) : [];
   const lines: PreviewLine[] = [];
   let next = 0;
@@ -56,8 +58,8 @@ function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Pre
     const line = cut(page.text.slice(spans[index]!.start, spans[index]!.end), MAX_LINE_LENGTH);
     lines.push({ text: line, range: rangeIn(text, range), number: index + 1 });
   });
-  if (spans.length === all.length) addSkippedBefore(Infinity);
-  return { lines, lineCount: all.length };
+  if (spans.length === lineCount) addSkippedBefore(Infinity);
+  return { lines, lineCount };
 }
 
 function excerptOf({ node }: SkippedRegion): string {

@@ -91,6 +91,8 @@ const PIECES = [
   '</script',
 ];
 const RARE_PIECES = ['\0', '<plaintext>', '\ud83d', '\ufeff'];
+/** Ends whatever is open. The fast path gives up on input that ends inside a token, and would often go untested. */
+const ENDING = `"'>"'>-->]]></script></script></style></title></textarea></xmp></iframe></noembed></noframes></noscript>`;
 
 /** A number from 0 up to `bound`; the same sequence for the same seed (mulberry32). */
 export function seededRandom(seed: number) {
@@ -116,7 +118,7 @@ export function generateMarkup(random: (bound: number) => number, size = 1 + ran
 }
 
 /** A stretch of a real page with a few cuts and insertions. */
-export function mutateMarkup(random: (bound: number) => number, page: string) {
+function mutateMarkup(random: (bound: number) => number, page: string) {
   const start = random(page.length);
   let markup = page.slice(start, start + 50 + random(1200));
   for (let edits = 1 + random(4); edits > 0; edits--) {
@@ -124,4 +126,14 @@ export function mutateMarkup(random: (bound: number) => number, page: string) {
     markup = markup.slice(0, at) + generateMarkup(random, random(3)) + markup.slice(at + random(12));
   }
   return markup;
+}
+
+/** A quarter are mutations of the pages, and the rest are generated. */
+export function* fuzzed(pages: { source: string }[], count: number, seed: number) {
+  const random = seededRandom(seed);
+  for (let index = 0; index < count; index++) {
+    const page = index % 4 === 0 ? pages[random(pages.length)] : undefined;
+    const source = (page ? mutateMarkup(random, page.source) : generateMarkup(random)) + (index % 3 > 0 ? ENDING : '');
+    yield { name: JSON.stringify(source), source, scripting: index % 5 > 0 };
+  }
 }

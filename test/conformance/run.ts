@@ -7,7 +7,7 @@ import { globSync } from 'tinyglobby';
 import { analyse } from '../../core/analyse';
 import { parseContract } from '../../core/contract/contract';
 import { compare } from './compare';
-import { generateMarkup, mutateMarkup, seededRandom } from './generate';
+import { fuzzed } from './generate';
 import { dumpReference } from './trees';
 
 const MIN_FAST_SHARE = 0.95;
@@ -85,15 +85,6 @@ function checkKnownFailures(cases: ReturnType<typeof readTreeCases>) {
   );
 }
 
-function* fuzzed(pages: { source: string }[]) {
-  const random = seededRandom(Number(values.seed));
-  for (let index = 0; index < Number(values.fuzz); index++) {
-    const page = index % 4 === 0 ? pages[random(pages.length)] : undefined;
-    const source = page ? mutateMarkup(random, page.source) : generateMarkup(random);
-    yield { name: JSON.stringify(source), source, scripting: index % 5 > 0 };
-  }
-}
-
 if (!positionals[0]) throw new Error('Usage: npm run conformance -- FOLDER [--fuzz COUNT] [--seed N]');
 const pages = readPages();
 const cases = readTreeCases();
@@ -101,6 +92,6 @@ if (pages.length + cases.length === 0) failures.push(`${positionals[0]} holds no
 if (compareAll('pages', pages) < MIN_FAST_SHARE) failures.push('Under 95% of the pages stay on the fast path');
 compareAll('tree-construction cases', cases);
 checkKnownFailures(cases);
-compareAll('generated and mutated documents', fuzzed(pages));
+compareAll('generated and mutated documents', fuzzed(pages, Number(values.fuzz), Number(values.seed)));
 for (const failure of failures.toSorted((a, b) => a.length - b.length).slice(0, 20)) console.error(failure);
 process.exitCode = failures.length > 0 ? 1 : 0;

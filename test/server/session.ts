@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { connect } from '../support/server';
+import { connect, PULLS } from '../support/server';
 import { type Files, workspace } from '../support/workspace';
 
-export const PULLS = { textDocument: { diagnostic: {} }, workspace: { diagnostics: { refreshSupport: true } } };
 export const CONTRACT = 'news.extract.yaml';
 export const PAGE = 'news/a.html';
 const SEVERITIES = ['', 'error', 'warning', 'information', 'hint'];

@@ -4,6 +4,8 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { COMMAND } from './command';
 
+export const PULLS = { textDocument: { diagnostic: {} }, workspace: { diagnostics: { refreshSupport: true } } };
+
 /** The built server over standard input and output, with a client that keeps its documents in step. */
 export async function connect(
   root: string,
@@ -68,7 +70,7 @@ export async function connect(
     diagnostics: async (name: string): Promise<any[]> =>
       (await request('textDocument/diagnostic', { textDocument: { uri: uri(name) } })).items,
     /** The next unread message from the server that has this method and fits. */
-    async next(method: string, fits = (_: any) => true) {
+    async next(method: string, fits: (params: any) => boolean = () => true) {
       for (;;) {
         const message = received.shift();
         if (message?.method === method && fits(message.params)) return message.params;

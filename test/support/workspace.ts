@@ -1,19 +1,17 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { type Files, writeFiles } from './files';
 
-export type Files = Record<string, string | Uint8Array>;
+export type { Files };
 
 /** A real folder, with a space in its path, that is removed when the test ends. */
 export function workspace(files: Files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'html contract ')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const path = (name: string) => join(root, name);
-  const write = (name: string, content: string | Uint8Array) => {
-    mkdirSync(dirname(path(name)), { recursive: true });
-    writeFileSync(path(name), content);
-  };
-  for (const [name, content] of Object.entries(files)) write(name, content);
+  const write = (name: string, content: string | Uint8Array) => writeFiles(root, { [name]: content });
+  writeFiles(root, files);
   return { root, path, write, read: (name: string) => readFileSync(path(name), 'utf8') };
 }

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type * as Library from '../../cli/library';
+import { COMMAND } from '../support/command';
+import { type Files, writeFiles } from '../support/files';
+
+export interface Page {
+  name: string;
+  bytes: Buffer;
+  text: string;
+}
+
+/** As built: under tsx the sources run several times slower. */
+export const library = require(COMMAND) as typeof Library;
+
+/** From the smallest to the largest. */
+export function pagesIn(folder: string): Page[] {
+  return globSync('**/*.html', { cwd: folder })
+    .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }))
+    .map((page) => ({ ...page, text: page.bytes.toString() }))
+    .toSorted((a, b) => a.bytes.length - b.bytes.length);
+}
+
+export const medianPage = (pages: Page[]) => pages[Math.floor(pages.length / 2)]!;
+
+/** A page of about `size` bytes: another one, over and over. */
+export const repeated = ({ bytes }: Page, size: number) =>
+  Buffer.concat(Array.from({ length: Math.max(1, Math.round(size / bytes.length)) }, () => bytes));
+
+/** Holds on any real page, and makes a check search it. */
+export const CONTRACT = `version: 1
+text: { skip: [nav, .advertisement] }
+require:
+  - minLength: 20
+  - select: body *
+reject:
+  - title: Access denied
+`;
+
+const SCRATCH = mkdtempSync(join(tmpdir(), 'html-contract-bench-'));
+process.on('exit', () => rmSync(SCRATCH, { recursive: true }));
+
+/** A folder that is removed when the run ends. */
+export function scratch(files: Files = {}) {
+  const root = mkdtempSync(join(SCRATCH, 'row-'));
+  writeFiles(root, files);
+  return root;
+}
+
+/** Runs Node to its end, and throws unless it succeeds or says that something failed its test. */
+export function node(cwd: string, ...args: string[]) {
+  const run = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+  if (run.status !== 0 && (run.status !== 1 || !run.stdout))
+    throw new Error(`node ${args.join(' ')} failed:\n${run.stdout.slice(-999)}${run.stderr}`);
+  return run;
+}
+
+/** The peak resident memory of one run of the command, in bytes. */
+export function peakMemory(cwd: string, ...args: string[]) {
+  const probe = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  return 1024 * Number(/\d+\n$/.exec(node(cwd, '--import', probe, COMMAND, ...args).stderr));
+}

@@ -1,0 +1,46 @@
+// npm run bench -- FOLDER [--only ROW,ROW]
+// Measures the built product on a folder's pages (*.html), and exits with 1 if a target is missed.
+import { cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { type Page, pagesIn } from './inputs';
+import { abuse } from './rows/abuse';
+import { edit } from './rows/edit';
+import { extract } from './rows/extract';
+import { memory } from './rows/memory';
+import { scaling } from './rows/scaling';
+import { serverMemory } from './rows/server-memory';
+import { shrink } from './rows/shrink';
+import { start } from './rows/start';
+import { vsix } from './rows/vsix';
+
+const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: string) => unknown]> = {
+  extract: ['page to text, at least 1.5x as fast as the fastest peer', extract],
+  edit: ['an edit to fresh diagnostics over LSP, no longer than parse5 with locations', edit],
+  start: ['check of the median page, whole process, at most 3x node -e 0', start],
+  scaling: ['ten times the load, at most 12x the time and memory', scaling],
+  memory: ['the peak for a 30 MB page, under 1 GB', memory],
+  'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],
+  vsix: ['under 2 MB', vsix],
+  shrink: ['the largest page to under 2 KB within 10 s', shrink],
+  abuse: ['one run each under a 2 GB heap, within 5 s; the server gives diagnostics and the preview', abuse],
+};
+
+async function main() {
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+  const chosen = values.only?.split(',') ?? Object.keys(ROWS);
+  const folder = resolve(positionals[0] ?? '');
+  const pages = positionals.length === 1 ? pagesIn(folder) : [];
+  if (pages.length === 0 || chosen.some((name) => !Object.hasOwn(ROWS, name))) {
+    console.error(`Usage: npm run bench -- FOLDER_OF_PAGES [--only ${Object.keys(ROWS).join(',')}]`);
+    process.exit(2);
+  }
+  console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}. Times are medians.`);
+  for (const name of chosen) {
+    const [target, measure] = ROWS[name]!;
+    console.log(`\n${name}: ${target}`);
+    await measure(pages, folder);
+  }
+}
+
+void main();
