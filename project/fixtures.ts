@@ -1,5 +1,5 @@
 // Which pages belong to a contract, and where their expectations are.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
 import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
@@ -48,9 +48,19 @@ function holds({ folder, pattern }: Scope, path: string): boolean {
 
 function filesIn({ folder, pattern }: Scope): string[] {
   const options = { cwd: folder, absolute: true, caseSensitiveMatch: false, expandDirectories: false };
-  return tinyglobby()
-    .globSync(pattern, { ...options, ignore: ['**/node_modules'] })
-    .map((path) => resolve(path));
+  const found = tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] });
+  // Links may lead to a folder twice, or in a loop. Of the paths to one file, the shortest is kept.
+  const longestFirst = found.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1));
+  return [...new Map(longestFirst.map((path) => [inRealFolder(path), resolve(path)])).values()];
+}
+
+function inRealFolder(path: string): string {
+  try {
+    return join(realpathSync.native(dirname(path)), basename(path));
+  } catch {
+    // Deleted since it was found, which reading it will report.
+    return path;
+  }
 }
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
