@@ -8,5 +8,7 @@ test.each(['releases', 'prices', 'articles'])('the sample %s has no silent mutan
   expect([code, counts.silent]).toEqual([0, 0]);
   expect(counts.caught).toBeGreaterThan(20);
   // Only a shorter list may be left to the baseline.
-  expect(mutants.filter(({ outcome, kind }: any) => outcome === 'baseline-only' && kind !== 'lose-records')).toEqual([]);
+  expect(mutants.filter(({ outcome, kind }: any) => outcome === 'baseline-only' && kind !== 'lose-records')).toEqual(
+    [],
+  );
 });

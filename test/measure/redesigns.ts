@@ -66,7 +66,11 @@ function redesign(name: string, good: string, contract: Contract, random: Random
     const news = random.below(3) === 0 ? changed(good, random.pick(NEWS)!) : good;
     const today = passes(analyse(news, contract, given).result.status) ? news : good;
     const steps = kind in REDESIGNS ? [kind] : [random.pick(kinds)!, random.pick(kinds)!];
-    const bad = steps.reduce((source, step) => changed(source, REDESIGNS[step]!), today);
+    // Wording changes first, while the contract can still tell which words its fields read.
+    const rankOf = (step: string) => Number(!/heading|column/.test(step));
+    const bad = steps
+      .toSorted((a, b) => rankOf(a) - rankOf(b))
+      .reduce((source, step) => changed(source, REDESIGNS[step]!), today);
     judge(kind, name, contract, good, bad, analyse(today, contract, given).result);
   }
   for (const [kind, trap] of Object.entries(TRAPS)) {
