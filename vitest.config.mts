@@ -8,5 +8,10 @@ export default defineConfig({
       transform: (code, id) => (id.endsWith('.py') ? `export default ${JSON.stringify(code)};` : null),
     },
   ],
-  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 120_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 45_000 } },
+  },
 });

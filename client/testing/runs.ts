@@ -87,6 +87,7 @@ export class TestRuns extends Owner {
       : { state: 'broken', message: (item.error as string | undefined) ?? 'The contract has no fixtures.' };
     const { state, message: text, expected, actual } = outcome;
     if (run.token.isCancellationRequested) return run.skipped(item);
+    run.appendOutput(`${state}: ${item.label.replace(/\p{Cc}/gu, ' ')}\r\n`, undefined, item);
     if (state === 'passed') return run.passed(item, Date.now() - started);
     const message = state === 'failed' ? TestMessage.diff(text, expected!, actual!) : new TestMessage(text);
     message.location = new Location(item.uri!, new Position(0, 0));

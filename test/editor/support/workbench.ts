@@ -12,13 +12,13 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     await page.locator('.command-center-center').click();
     await quickInput.locator('input').fill(text);
   };
-  const webview = (title: string) =>
-    page.frameLocator('iframe.webview.ready').nth(0).frameLocator(`#active-frame[title^="${title}"]`);
+  const webview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   return {
     page,
     pick,
-    webview,
-    preview: webview('Extraction'),
+    report: webview,
+    search: type,
+    preview: webview,
     async command(title: string) {
       await type(`>${title}`);
       await pick(title);
@@ -33,6 +33,17 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
       await page.keyboard.press('Enter');
     },
     press: (label: string) => page.getByRole('button', { name: label, exact: true }).last().click(),
+    /** The text of the lines in view in the first editor group. */
+    source: () => page.locator('.editor-group-container').first().locator('.view-lines').last(),
+    selected: () => page.locator('.statusbar-item', { hasText: /Ln \d+/ }).innerText(),
+    problems: () => page.locator('.markers-panel .marker-message-line').allInnerTexts(),
+    /** Each row of the Testing view as its name and state. */
+    async tests() {
+      const labels = await page
+        .locator('.test-explorer .monaco-list-row')
+        .evaluateAll((rows) => rows.map((row) => row.ariaLabel));
+      return labels.map((label) => label!.replace(/, in .*| in [\d.]+m?s.*/, ''));
+    },
     tab: (name: string) => page.locator('.tab', { hasText: name }),
     toast: (text: string | RegExp) => page.locator('.notification-list-item-message', { hasText: text }).first(),
   };

@@ -1,0 +1,58 @@
+import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
+import { proposeFixes } from '../../core/propose/fixes';
+import type { Sample } from '../../core/propose/proposal';
+import { UserError } from '../../core/user-error';
+import { explainPage } from '../../project/repair';
+import { rangeIn, SOURCE } from '../diagnostic';
+import { pathOf } from '../uris';
+import type { Check } from '../workspace/checks';
+import type { Workspace } from '../workspace/workspace';
+import { actionOf, sampleOf } from './samples';
+
+const MAX_FIXED_FINDINGS = 5;
+
+/** For the findings on the selected lines. */
+export function quickFixes(
+  workspace: Workspace,
+  check: Check,
+  { range, context }: CodeActionParams,
+  others: () => Sample[],
+): CodeAction[] {
+  const contract = check.contract?.contract;
+  if (!contract) return [];
+  const findings = check.analysis.result.findings.filter((finding) => {
+    const { start, end } = rangeIn(check.text, finding.range ?? { start: 0, end: 0 });
+    return start.line <= range.end.line && range.start.line <= end.line;
+  });
+  const actions: CodeAction[] = findings.slice(0, MAX_FIXED_FINDINGS).flatMap((finding) =>
+    proposeFixes({ contract, page: sampleOf(check), finding, goodFixtures: others() }).map((proposal) => ({
+      ...actionOf(check, proposal, CodeActionKind.QuickFix),
+      diagnostics: context.diagnostics.filter(({ source, code }) => source === SOURCE && code === finding.code),
+    })),
+  );
+  if (findings.some(({ severity }) => severity === 'error')) {
+    // Too slow to look for at every move of the cursor.
+    if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, check));
+    const command = {
+      title: 'Explain this failure',
+      command: 'htmlContract.explain',
+      arguments: [check.uri, check.contract!.uri],
+    };
+    if (workspace.state.hasCommands) actions.push({ title: command.title, kind: CodeActionKind.QuickFix, command });
+  }
+  return [...new Map(actions.map((action) => [action.title, action])).values()];
+}
+
+function repairs(workspace: Workspace, check: Check): CodeAction[] {
+  const { analysis, given, contract, uri } = check;
+  if (analysis.source === undefined) return [];
+  try {
+    const page = { input: analysis.source, path: pathOf(uri), given };
+    const { repair } = explainPage(contract!.file!, page, workspace.task.stopIfCancelled);
+    return repair ? [{ ...actionOf(check, repair, CodeActionKind.QuickFix), isPreferred: true }] : [];
+  } catch (error) {
+    // No fixture passes, so there is nothing to compare with.
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,136 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { isAvailable } from '../support/tools';
+import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
+import { SLOW, useEditor } from './support/window';
+
+const FILES = {
+  'news.extract.yaml': 'version: 1\ntext:\n  skip: [nav]\nrequire:\n  - heading: Latest news\n',
+  'news/a.html': '<nav>Menu</nav>\n<h1>Latest news</h1>\n<p>First</p>\n<p>Second</p>\n',
+  'other.html': '<p>Unclaimed</p>',
+};
+
+describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSER_EDITOR))('preview', SLOW, () => {
+  const openWindow = useEditor();
+
+  async function previewing(files: Parameters<typeof openWindow>[0], page: string) {
+    const w = await openWindow(files);
+    await w.open(page);
+    await w.command('Open Extraction Preview to the Side');
+    await w.preview.getByRole('status').waitFor();
+    return {
+      ...w,
+      lines: () => w.preview.getByRole('option').allInnerTexts(),
+      verdict: () => w.preview.getByRole('status').innerText(),
+    };
+  }
+
+  test('it and the diagnostics follow the typing, the cursor and the active page', async () => {
+    const w = await previewing(FILES, 'a.html');
+    expect(await w.lines()).toEqual(['Latest news', 'First', 'Second']);
+    await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
+
+    await w.goTo(4, 5);
+    await expect.poll(() => w.preview.getByRole('option', { selected: true }).allInnerTexts()).toEqual(['Second']);
+    await w.goTo(2, 16);
+    await w.page.keyboard.press('Backspace');
+    await expect.poll(w.verdict).toBe('contract-failed');
+    await w.page.locator('#status\\.languageStatus').hover();
+    await w.page.getByText('news: contract-failed').waitFor();
+    await w.command('View: Focus Problems');
+    await expect
+      .poll(w.problems)
+      .toEqual([expect.stringContaining('Heading "Latest news" not found. Closest: "Latest new" (line 2).')]);
+
+    await w.preview.getByRole('button', { name: 'not found' }).click();
+    await w.source().click({ trial: true });
+    await w.preview.getByRole('button', { name: 'Show Skipped' }).click();
+    await expect.poll(w.lines).toEqual(['<nav> Menu', 'Latest new', 'First', 'Second']);
+    await w.preview.getByRole('option', { name: 'First' }).click();
+    await w.page.keyboard.press('ArrowDown');
+    await w.page.keyboard.press('Enter');
+    await expect.poll(w.selected).toBe('Ln 4, Col 4 (6 selected)');
+
+    await w.open('other.html');
+    await expect.poll(w.lines).toEqual(['Unclaimed']);
+  });
+
+  test('the Fields view marks cells, reveals a value and copies JSON', async () => {
+    const w = await previewing(
+      {
+        'shop.extract.yaml':
+          'version: 1\nfields:\n  items:\n    each: li\n    fields:\n      name: b\n      size: { select: i, type: integer }\n',
+        'shop/a.html': '<li><b>Tea</b> <i>1,200</i>\n<li><b>Jam</b> <i>lots</i>\n<li><b>Oil</b>',
+      },
+      'a.html',
+    );
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    const cells = await w.preview
+      .locator('tbody tr')
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.children].slice(1).map((cell) => `${cell.className}: ${cell.textContent}`)),
+      );
+    expect(cells).toEqual([
+      ['ok: Tea', 'ok: 1200'],
+      ['ok: Jam', 'failed: lots'],
+      ['ok: Oil', 'missing: missing'],
+    ]);
+    await w.preview.getByRole('button', { name: 'Copy as JSON' }).click();
+    await w.page.getByText('Copied the fields as JSON.').waitFor();
+    expect(JSON.parse(await w.page.evaluate(() => navigator.clipboard.readText())).items[0]).toEqual({
+      name: 'Tea',
+      size: 1200,
+    });
+    await w.preview.locator('td').getByRole('button', { name: 'lots' }).click();
+    await w.tab('a.html').first().click();
+    await expect.poll(w.selected).toBe('Ln 2, Col 16 (11 selected)');
+  });
+
+  test('it comes back after a reload, and after the server is killed', async () => {
+    const w = await previewing(FILES, 'other.html');
+    await w.command('Developer: Reload Window');
+    await w.page.waitForEvent('load');
+    await expect.poll(w.lines).toEqual(['Unclaimed']);
+
+    await w.open('a.html');
+    await expect.poll(w.lines).toEqual(['Latest news', 'First', 'Second']);
+    // Only the servers in the process group of the editor that this suite started.
+    const servers = execFileSync('pgrep', ['-g', `${w.editor.pid}`, '-f', 'dist/server.cjs'], { encoding: 'utf8' });
+    for (const pid of servers.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
+    await w.goTo(2, 16);
+    await w.page.keyboard.press('Backspace');
+    await expect.poll(w.lines).toEqual(['Latest new', 'First', 'Second']);
+    await w.page.locator('.squiggly-error').waitFor();
+  });
+
+  test('markup in a page, a contract or a file name stays text', async () => {
+    const text = '<img src=x onerror=alert(1)> ${x} [a](command:workbench.action.quit)';
+    const w = await previewing(
+      {
+        '<i>&.extract.yaml': `version: 1\nfixtures: '*.html'\nrequire:\n  - { select: table, message: '${text}' }\nfields:\n  <b>: p\n`,
+        '<u>"page.html': `<p>${text.replaceAll('<', '&lt;')}</p><img src="http://127.0.0.1:9/x.png">`,
+      },
+      'page.html',
+    );
+    expect(await w.lines()).toEqual([text]);
+    expect(await w.preview.locator('.finding').innerText()).toContain(text);
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    expect(await w.preview.locator('.values tr > *').allInnerTexts()).toEqual(['<b>', text]);
+    expect(await w.preview.locator('img, a, i, b, u').count()).toBe(0);
+  });
+
+  test('with the cursor on a rule, its matches light up in the page', async () => {
+    const w = await openWindow(FILES);
+    await w.open('a.html');
+    await w.command('View: Split Editor Right');
+    await w.open('news.extract.yaml');
+    const lit = w.page
+      .locator('.editor-group-container')
+      .first()
+      .locator('.view-overlays [class*="TextEditorDecorationType"]');
+    await w.goTo(3, 11);
+    await expect.poll(() => lit.count()).toBe(1);
+    await w.goTo(1, 1);
+    await expect.poll(() => lit.count()).toBe(0);
+  });
+});

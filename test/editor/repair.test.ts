@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { isAvailable } from '../support/tools';
+import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
+import { SAMPLES, SLOW, useEditor } from './support/window';
+
+describe.runIf(isAvailable(hasBrowserEditor, 'Repair in the editor', BROWSER_EDITOR))('repair', SLOW, () => {
+  const openWindow = useEditor();
+
+  async function withRenamedClass() {
+    const today = SAMPLES['releases/good.html']!.replaceAll('class="release"', 'class="entry"');
+    const w = await openWindow({ ...SAMPLES, 'releases/today.html': today });
+    await w.open('today.html');
+    await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
+    return w;
+  }
+
+  test('explain says what changed, and its repair is applied by a click', async () => {
+    const w = await withRenamedClass();
+    await w.command('Explain Failure');
+    await w.report
+      .getByText(/"release".*"entry"|\.release.*\.entry/)
+      .first()
+      .waitFor();
+    await w.report.getByRole('button', { name: 'Apply Repair' }).click();
+    await w.report.getByText('The status is ok').waitFor();
+    expect(w.folder.read('releases.extract.yaml')).not.toContain('entry');
+  });
+
+  test('shrink shows the text that stays, and adds the small page when asked', async () => {
+    const w = await withRenamedClass();
+    await w.command('Create Minimal Sanitized Fixture');
+    await w.report.getByText('Original text that had to stay').waitFor();
+    await w.press('Add as Fixture');
+    await w.tab('today-small.html').waitFor();
+    expect(w.folder.read('releases/today-small.html').length).toBeLessThan(1000);
+    expect(JSON.parse(w.folder.read('releases/today-small.releases.expected.json')).status).toBe('contract-failed');
+  });
+
+  test('audit lists the silent mutants, and one click leaves none', async () => {
+    const w = await openWindow({
+      'weak.extract.yaml': 'version: 1\n',
+      'weak/good.html': SAMPLES['releases/good.html']!,
+    });
+    await w.open('weak.extract.yaml');
+    await w.press('Audit');
+    await w.report.getByText(/Silent: it passes with wrong output \([1-9]/).waitFor();
+    await w.report.getByRole('button', { name: 'Apply All Fixes' }).click();
+    await w.report.getByText(/, 0 silent/).waitFor();
+  });
+});
