@@ -1,7 +1,12 @@
 // Finds the page and contract that a command is meant for, and asks only where that is unclear.
 import { Uri, window, workspace } from 'vscode';
-import type { ContractLink, FixtureParams, PageParams } from '../../server/protocol';
-import { SECTION } from '../../server/protocol';
+import {
+  type ContractLink,
+  type ContractTests,
+  type FixtureParams,
+  type PageParams,
+  SECTION,
+} from '../../server/protocol';
 import { inert, isContract, isPage, nameOf } from '../editors';
 import type { PreviewPanel } from '../panels/preview';
 import type { Server } from '../server';
@@ -49,7 +54,12 @@ export class Targets {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
     const claiming = page ? await this.claiming(page) : [];
     const fresh = { uri: '', name: 'New contract' };
-    const choices = claiming.length > 0 ? claiming : [fresh, ...(await this.server.ask('htmlContract/tests', {}))];
+    const others = claiming.length > 0 ? [] : await this.server.ask('htmlContract/tests', {});
+    // A page that was added before most likely goes to the same contract again.
+    const hasCopy = ({ fixtures }: ContractTests): boolean =>
+      fixtures.some(({ uri }) => page && nameOf(uri) === nameOf(page));
+    const choices =
+      claiming.length > 0 ? claiming : [...others.filter(hasCopy), fresh, ...others.filter((other) => !hasCopy(other))];
     const chosen = await pick(choices, 'Add the page to which contract?');
     if (chosen !== fresh) return chosen && this.destination(page, chosen.uri);
     const folder = await folderFor(page);

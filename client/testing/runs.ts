@@ -54,10 +54,10 @@ export class TestRuns extends Owner {
     if (items.length > 0) await this.run(new TestRunRequest(items));
   }
 
-  private watch(request: TestRunRequest, token: CancellationToken): void {
+  private watch({ include, exclude, profile }: TestRunRequest, token: CancellationToken): void {
     const run = latest(async () => {
       await this.tree.refresh();
-      if (!token.isCancellationRequested) await this.run(request);
+      if (!token.isCancellationRequested) await this.run(new TestRunRequest(include, exclude, profile, true));
     });
     const listening = this.server.onChanged(({ files }) => files.length > 0 && run());
     token.onCancellationRequested(() => listening.dispose());

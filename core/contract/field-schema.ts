@@ -7,7 +7,7 @@ import { quote } from '../wording';
 import { marker } from './rule-schema';
 import { checkedString, count, defaulted, message, oneOrMore, optional, pattern, selector } from './schema-parts';
 
-export const FIELD_TYPES = ['text', 'integer', 'number', 'date', 'datetime', 'version', 'url', 'boolean'] as const;
+const FIELD_TYPES = ['text', 'integer', 'number', 'date', 'datetime', 'version', 'url', 'boolean'] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
 const column = z.string().check(z.meta({ 'x-holds': 'column' }));
@@ -35,7 +35,7 @@ const order = z.strictObject({
   direction: defaulted(z.enum(['ascending', 'descending']), 'ascending', 'Newest first is `descending`.'),
 });
 
-export const sharedKeys = {
+const sharedKeys = {
   select: optional(
     oneOrMore(selector),
     'The element that holds the value. In a list of alternatives, using a later one is a warning.',

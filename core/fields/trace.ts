@@ -51,7 +51,7 @@ export function fieldsOf(traces: readonly Trace[]): Fields {
   return Object.fromEntries(traces.map((trace) => [trace.name, valueOf(trace)]));
 }
 
-export function valueOf(trace: Trace): FieldValue {
+function valueOf(trace: Trace): FieldValue {
   if (trace.kind === 'list') return trace.records.map(({ fields }) => fieldsOf(fields));
   if (trace.many) return trace.items.map(({ value }) => value);
   return trace.state === 'ok' ? trace.items[0]!.value : null;

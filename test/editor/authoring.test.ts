@@ -72,13 +72,15 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.toast('may hold private data').waitFor();
     await w.press('Sanitize Fixture');
     await w.press('Replace');
-    await expect.poll(() => w.folder.read('shop/shop.html')).not.toContain('ann@');
+    await expect.poll(() => w.folder.read('shop/shop.shop.expected.json')).not.toContain('ann@');
+    expect(w.folder.read('shop/shop.html')).not.toContain('ann@');
     const before = w.folder.read('shop/shop.shop.expected.json');
 
-    w.folder.write('shop/shop.html', `${w.folder.read('shop/shop.html')}<p>Closed in May.</p>`);
+    w.folder.write('shop/may.html', `${w.folder.read('shop/shop.html')}<p>Closed in May.</p>`);
+    w.folder.write('shop/may.shop.expected.json', before);
     for (const answer of ['Keep', 'Replace']) {
-      expect(w.folder.read('shop/shop.shop.expected.json')).toBe(before);
-      await w.open('shop/shop.html');
+      expect(w.folder.read('shop/may.shop.expected.json')).toBe(before);
+      await w.open('may.html');
       await w.command('Generate Regression Test from Current File');
       await w.page
         .locator('.monaco-diff-editor .view-line', { hasText: /Closed.in.May/ })
@@ -88,7 +90,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
       await w.tab('saved ↔ new').waitFor({ state: 'detached' });
     }
     await expect
-      .poll(() => JSON.parse(w.folder.read('shop/shop.shop.expected.json')).text.at(-1))
+      .poll(() => JSON.parse(w.folder.read('shop/may.shop.expected.json')).text.at(-1))
       .toBe('Closed in May.');
   });
 
@@ -98,16 +100,16 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     const row = (name: string) => w.page.locator('.test-explorer .monaco-list-row', { hasText: name });
     await row('news').first().locator('.monaco-tl-twistie').click();
     await w.command('Test: Run All Tests');
-    await expect.poll(w.tests).toEqual(['news (Failed)', 'news/a.html (Failed)']);
+    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
     await w.page.keyboard.press('Escape');
     await row('a.html').click({ button: 'right' });
     await w.page.getByRole('menuitem', { name: 'Accept New Output' }).hover();
     await w.page.keyboard.press('Enter');
-    await expect.poll(w.tests).toEqual(['news (Passed)', 'news/a.html (Passed)']);
+    await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
 
     await w.page.getByRole('button', { name: 'Start Continuous Run' }).first().click();
     w.folder.write('news/a.html', '<p>Two</p>');
-    await expect.poll(w.tests).toEqual(['news (Failed)', 'news/a.html (Failed)']);
+    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
     await row('a.html').click();
     await w.command('Test: Go to Next Test Failure');
     await w.page.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();

@@ -24,7 +24,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Workspaces in the editor', BROWSER
     await w.open('a.html');
     await w.page.locator('.squiggly-error').waitFor();
     await w.page.getByRole('tab', { name: 'Testing' }).click();
-    await expect.poll(async () => (await w.tests()).map((label) => label.split(' ')[0])).toEqual(['news', 'shop']);
+    await expect.poll(w.tests).toEqual(['news unset', 'shop unset']);
     await w.search('>html-contract: ');
     await w.page.locator('.quick-input-list').getByText('Audit Contract').waitFor();
     expect(await w.page.locator('.quick-input-list').getByText('Save URL as Fixture').count()).toBe(0);

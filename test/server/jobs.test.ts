@@ -60,7 +60,7 @@ test('explain points at the change, and its repair is an edit of the contract', 
     contract: s.uri(CONTRACT),
   });
   expect(s.place(sections[0].items[0].location)).toMatch(/^b\.html «<p class=entry>/);
-  expect(s.applied(sections[1].items[0].fix.edit)).toBe(RECORDS.replace('.story', '.story, .entry'));
+  expect(s.applied(sections[1].items[0].fix.edit)).toBe(RECORDS.replace('.story', "'.story, .entry'"));
 });
 
 test('a failing page offers the checked repair as a quick fix', async () => {
@@ -69,7 +69,7 @@ test('a failing page offers the checked repair as a quick fix', async () => {
   const context = { diagnostics: [], only: ['quickfix'], triggerKind: 1 };
   const actions: any[] = await s.request('textDocument/codeAction', { ...s.at('news/b.html', ''), range, context });
   expect(s.applied(actions.find(({ title }) => title.startsWith('Repair')).edit)).toBe(
-    RECORDS.replace('.story', '.story, .entry'),
+    RECORDS.replace('.story', "'.story, .entry'"),
   );
 });
 

@@ -38,12 +38,13 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     selected: () => page.locator('.statusbar-item', { hasText: /Ln \d+/ }).innerText(),
     problems: () => page.locator('.markers-panel .marker-message-line').allInnerTexts(),
     /** Each row of the Testing view as its name and state. */
-    async tests() {
-      const labels = await page
-        .locator('.test-explorer .monaco-list-row')
-        .evaluateAll((rows) => rows.map((row) => row.ariaLabel));
-      return labels.map((label) => label!.replace(/, in .*| in [\d.]+m?s.*/, ''));
-    },
+    tests: () =>
+      page.locator('.test-explorer .monaco-list-row').evaluateAll((rows) =>
+        rows.map((row) => {
+          const state = /codicon-testing-(\w+)-icon/.exec(row.querySelector('.computed-state')!.className)?.[1];
+          return `${row.querySelector('.label')!.firstChild!.textContent} ${state}`;
+        }),
+      ),
     tab: (name: string) => page.locator('.tab', { hasText: name }),
     toast: (text: string | RegExp) => page.locator('.notification-list-item-message', { hasText: text }).first(),
   };
