@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { findCodeServer, startCodeServer } from './code-server';
-import { downloadVsCode, hasDisplay } from './desktop';
+import { downloadVsCode } from './desktop';
 
 const SAMPLES = resolve('fixtures');
 
@@ -38,7 +38,7 @@ async function inBrowser(): Promise<boolean> {
 }
 
 async function main(): Promise<void> {
-  if (hasDisplay() && inDesktop(which.sync('code', { nothrow: true }))) return;
+  if (inDesktop(which.sync('code', { nothrow: true }))) return;
   if ((await inBrowser()) || inDesktop(await downloadVsCode())) return;
   console.log('\nNo editor was found, so here are the samples, checked in the terminal.\n');
   process.exitCode =

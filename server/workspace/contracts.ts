@@ -16,7 +16,9 @@ import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Workspace } from './workspace';
 
-const MAX_CACHED = 500;
+/** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
+const CACHE_CAPACITY = 8_000_000;
+const ENTRY_WEIGHT = 1000;
 
 /** A contract as it stands in its editor, or else on disk. It may be invalid. */
 export class ContractText {
@@ -80,7 +82,7 @@ export class ContractText {
 }
 
 export class Contracts {
-  private readonly cache = new Cache<ContractText>(MAX_CACHED);
+  private readonly cache = new Cache<ContractText>(CACHE_CAPACITY, ({ source }) => source.length + ENTRY_WEIGHT);
 
   constructor(private readonly workspace: Workspace) {}
 

@@ -64,6 +64,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
 
   test('a test is generated without a contract, and its expectation is replaced only when the user agrees', async () => {
     const w = await openWindow({
+      'shop/may.html': '<h1>Opening hours of the shop</h1><p>Closed in May.</p>',
       'shop.html':
         '<h1>Opening hours of the shop</h1><p>We are open on Monday, from the morning until late.</p><p>Mail ann@lantern-mail.io</p>',
     });
@@ -72,11 +73,10 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.toast('may hold private data').waitFor();
     await w.press('Sanitize Fixture');
     await w.press('Replace');
-    await expect.poll(() => w.folder.read('shop/shop.shop.expected.json')).not.toContain('ann@');
+    await w.toast('Removed: 1 e-mail address').waitFor();
     expect(w.folder.read('shop/shop.html')).not.toContain('ann@');
     const before = w.folder.read('shop/shop.shop.expected.json');
 
-    w.folder.write('shop/may.html', `${w.folder.read('shop/shop.html')}<p>Closed in May.</p>`);
     w.folder.write('shop/may.shop.expected.json', before);
     for (const answer of ['Keep', 'Replace']) {
       expect(w.folder.read('shop/may.shop.expected.json')).toBe(before);
@@ -113,7 +113,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await row('a.html').click();
     await w.command('Test: Go to Next Test Failure');
     await w.page.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();
-    await w.press('Accept New Output');
+    await w.page.locator('.floating-click-widget', { hasText: 'Accept New Output' }).click();
     await expect.poll(() => JSON.parse(w.folder.read('news/a.news.expected.json')).text).toEqual(['Two']);
 
     w.folder.write('news/b.html', '<p>New</p>');

@@ -33,6 +33,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Workspaces in the editor', BROWSER
     await w.command('Manage Workspace Trust');
     await w.page.locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust$/ }).click();
     await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor({ state: 'detached' });
+    await w.page.locator('.monaco-modal-editor-block').click({ position: { x: 5, y: 400 } });
     await w.command('Save URL as Fixture');
     await w.page.getByPlaceholder('https://example.org/releases').fill(`${url}/menu`);
     await w.page.keyboard.press('Enter');
