@@ -33,10 +33,13 @@ export function verdictView({ verdict, contracts, parser, encoding }: Preview, p
       : element('span', 'note', 'no contract'),
     parser && Object.assign(element('span', 'note', `${parser.name} parser`), { title: parser.reason }),
     encoding !== undefined && element('span', 'note', encoding),
-    element('span', 'spacer'),
-    !contract && run('Create Contract', 'createContract'),
-    contract && !passes && status !== 'unchecked' && run('Explain', 'explain'),
-    contract && expectation !== 'met' && status !== 'unchecked' && run('Generate Test', 'generateTest'),
+    element(
+      'span',
+      'bar actions',
+      !contract && run('Create Contract', 'createContract'),
+      contract && !passes && status !== 'unchecked' && run('Explain', 'explain'),
+      contract && expectation !== 'met' && status !== 'unchecked' && run('Generate Test', 'generateTest'),
+    ),
   ];
   return parts.filter((part) => part instanceof HTMLElement);
 }
