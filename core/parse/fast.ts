@@ -76,7 +76,7 @@ class Scanner {
     }
     if (asciiLowerCase(source.slice(start, start + 9)) === '<!doctype') {
       const end = found(source.indexOf('>', start), 'the doctype', start) + 1;
-      this.builder.addDoctype(readDoctype(source.slice(start, end)));
+      this.builder.addDoctype(readDoctype(source.slice(start, end)), start, end);
       return end;
     }
     if (this.builder.tokenizer.inForeignNode && source.startsWith('<![CDATA[', start)) {

@@ -27,7 +27,7 @@ export function parseBySpec(source: string, scripting: boolean): Document {
         builder.cursor.moveTo(location!.endOffset, false);
       },
       onDoctype(token) {
-        builder.addDoctype(token);
+        builder.addDoctype(token, token.location!.startOffset, Math.min(token.location!.endOffset, source.length));
         builder.cursor.moveTo(token.location!.endOffset, false);
       },
       onEof() {},

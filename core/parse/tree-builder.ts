@@ -65,7 +65,8 @@ export class TreeBuilder extends Parser<TreeTypes> {
     this.onComment({ type: TokenType.COMMENT, data, location: null });
   }
 
-  addDoctype(token: Token.DoctypeToken): void {
+  addDoctype(token: Token.DoctypeToken, start: number, end: number): void {
+    this.enter(null, start, end);
     this.onDoctype({ ...token, location: null });
   }
 

@@ -21,8 +21,17 @@ export function normalizeLine(raw: string): string {
 
 /** Sorting a run of combining marks takes quadratic time, so one that no language has is normalized in pieces. */
 export function toNfc(text: string): string {
-  const pieces = /[\u0300-\uffff]{256}/.test(text) ? text.split(/(\p{M}{256})/u) : [text];
+  if (!hasRunOfMarks(text)) return text.normalize('NFC');
+  const pieces = text.split(/(\p{M}{256})/u);
   return pieces.map((piece) => piece.normalize('NFC')).join('');
+}
+
+/** Samples the text, which finds any run that is long enough to matter. */
+function hasRunOfMarks(text: string): boolean {
+  for (let index = 512; index < text.length; index += 512) {
+    if (text.charCodeAt(index) >= 0x300 && /^.?\p{M}{100}/u.test(text.slice(index, index + 202))) return true;
+  }
+  return false;
 }
 
 /**

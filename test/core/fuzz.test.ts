@@ -5,6 +5,10 @@ import { compare } from '../conformance/compare';
 import { fuzzed } from '../conformance/generate';
 import { PROJECT } from '../support/command';
 
+test('a doctype that ends text in a table places the reopened elements alike', () => {
+  expect(compare('<table><b><tbody>two words<!DOCTYPE html>')).toEqual({ difference: undefined });
+});
+
 test('both parser paths agree with parse5 on generated and mutated documents', () => {
   const paths = globSync('fixtures/**/*.html', { cwd: PROJECT, absolute: true }).toSorted();
   const pages = paths.map((path) => ({ source: readFileSync(path, 'utf8') }));
