@@ -37,6 +37,8 @@ export function readConfig(source: string): { config?: Config; problems: Problem
   });
   if (source.length > MAX_LENGTH) return failure(`A contract may have at most ${MAX_LENGTH} characters.`);
   if (source.includes('\0')) return failure('The contract holds NUL characters. Save it as UTF-8.');
+  const pasted = pastingProblem(source);
+  if (pasted) return { problems: [pasted] };
   try {
     const yaml = parseYaml(source);
     const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
@@ -48,6 +50,22 @@ export function readConfig(source: string): { config?: Config; problems: Problem
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);
   }
+}
+
+/** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */
+function pastingProblem(source: string): Problem | undefined {
+  const match = /^```.*|\u00a0(?<=^ *(?:-|(?:- )?\w+:)?\u00a0)\u00a0*/m.exec(source);
+  if (!match) return undefined;
+  const range = { start: match.index, end: match.index + match[0].length };
+  const [what, title, text] = match[0].startsWith('`')
+    ? ['a Markdown code fence', 'Remove it', '']
+    : ['a non-breaking space (U+00A0)', 'Use an ordinary space', ' '.repeat(match[0].length)];
+  return {
+    code: 'invalid-yaml',
+    message: `Invalid YAML: this is ${what}. ${title}.`,
+    range,
+    fix: { title, range, text },
+  };
 }
 
 function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem {

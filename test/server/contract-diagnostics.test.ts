@@ -22,6 +22,9 @@ test.each([
 
 test.each([
   ['reqire: []', 'unknown-key', 'require: []'],
+  ['parser:\u00a0fast', 'invalid-yaml', 'parser: fast'],
+  ['text:\n\u00a0\u00a0root: main', 'invalid-yaml', 'text:\n  root: main'],
+  ['```', 'invalid-yaml', ''],
   ['parser: fsat', 'invalid-value', 'parser: fast'],
   ['text:\n  root: #prices', 'needs-quotes', "text:\n  root: '#prices'"],
   ['text:\n  root: main #prices', 'needs-quotes', "text:\n  root: 'main #prices'"],
