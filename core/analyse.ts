@@ -48,7 +48,7 @@ export interface Analysis {
 export function analyse(input: Input, contract: Contract, options: AnalyseOptions): Analysis {
   const { config } = contract;
   const meta = emptyMeta(contract, options.now);
-  const findings: Finding[] = [];
+  const findings: Finding[] = [...contract.warnings];
   const trace: Trace[] = [];
   let source: string | undefined;
   let page: PageText | undefined;

@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import { type Document, isScalar, visit, type YAMLError } from 'yaml';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
+import type { Finding } from '../result';
 import { messageOf } from '../wording';
 import { ContractError, type Problem } from './contract-error';
 import { fieldIssues } from './field-problems';
 import { parseYaml, rangeOfNode } from './locate';
 import { keepKnownKeys, problemsOf } from './problems';
 import { type Config, contractSchema } from './schema';
+import { quotingTraps } from './traps';
 
 const MAX_LENGTH = 1_000_000;
 const START = { start: 0, end: 0 };
@@ -18,20 +20,22 @@ export interface Contract {
   /** Of the source with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
   readonly sha256: string;
   readonly config: Config;
+  /** About the contract itself. Every result has them. */
+  readonly warnings: readonly Finding[];
 }
 
 /** Throws `ContractError`, which names `file` if given. */
 export function parseContract(text: string, file?: string): Contract {
   const source = text.replace(/^\uFEFF/, '');
-  const { config, problems } = readConfig(source);
+  const { config, problems, warnings = [] } = readConfig(source);
   if (!config) throw new ContractError(problems, source, file);
-  return { source, sha256: createHash('sha256').update(normalizeNewlines(source)).digest('hex'), config };
+  return { source, sha256: createHash('sha256').update(normalizeNewlines(source)).digest('hex'), config, warnings };
 }
 
 export const defaultContract = lazy(() => parseContract('version: 1\n'));
 
 /** The contract's content, or else what is wrong with it. */
-export function readConfig(source: string): { config?: Config; problems: Problem[] } {
+export function readConfig(source: string): { config?: Config; problems: Problem[]; warnings?: Finding[] } {
   const failure = (message: string): { problems: Problem[] } => ({
     problems: [{ code: 'invalid-yaml', message, range: START }],
   });
@@ -45,7 +49,14 @@ export function readConfig(source: string): { config?: Config; problems: Problem
     if (problems.length > 0) return { problems };
     const parsed = contractSchema.safeParse(yaml.toJS() ?? {}, { error: keepKnownKeys });
     const issues = parsed.success ? fieldIssues(parsed.data) : parsed.error.issues;
-    return issues.length > 0 ? { problems: problemsOf(issues, yaml, source) } : { config: parsed.data, problems };
+    if (issues.length > 0) return { problems: problemsOf(issues, yaml, source) };
+    const warnings = quotingTraps(yaml, source).map(({ code, message, rule }): Finding => ({
+      code,
+      severity: 'warning',
+      message,
+      rule,
+    }));
+    return { config: parsed.data, problems, warnings };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);

@@ -4,7 +4,12 @@ import type { RulePath } from './rule-path';
 
 export function parseYaml(source: string): Document.Parsed {
   // YAML counts a lone CR as a line end, but the library does not. The offsets stay the same.
-  return parseDocument(source.replace(/\r(?!\n)/g, '\n'), { prettyErrors: false, merge: true, logLevel: 'error' });
+  return parseDocument(source.replace(/\r(?!\n)/g, '\n'), {
+    prettyErrors: false,
+    merge: true,
+    stringKeys: true,
+    logLevel: 'error',
+  });
 }
 
 export interface Located {

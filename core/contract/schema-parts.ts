@@ -39,6 +39,7 @@ export const selector = checkedString((value) => {
 
 export const pattern = checkedString((value) => {
   if (value === '') return 'An empty pattern would match every page.';
+  if (value.includes('\b')) return 'In double quotes, YAML reads \\b as a backspace. Put the pattern in single quotes.';
   try {
     RegExp(value, PATTERN_FLAGS);
     return undefined;

@@ -28,7 +28,7 @@ export function convertAll(extraction: Extraction, node: FieldNode, contents: re
   const baseUrl = field.type === 'url' ? extraction.page.baseUrl() : undefined;
   const isNumeric = field.type === 'number' || field.type === 'integer';
   const breachOf = constraintsOf(field, now);
-  return contents.map(({ text, range, number }, index): Converted => {
+  return contents.map(({ text, range, number, spliced }, index): Converted => {
     const failed = (breach: Breach): Converted => ({ text, range, failure: { ...breach, range } });
     if (hasReplacements && text.includes('\ufffd')) {
       const message = `${quote(text)} holds a byte that could not be decoded. Set input.encoding.`;
@@ -44,6 +44,10 @@ export function convertAll(extraction: Extraction, node: FieldNode, contents: re
     const reading = readAs(mapped ?? (isNumeric && !parts ? number : undefined) ?? part, field, baseUrl);
     if ('advice' in reading) {
       const message = `expected ${TYPE_NOUNS[field.type!]}, but found ${quote(part)}. ${reading.advice}`.trimEnd();
+      return failed({ code: 'wrong-type', message });
+    }
+    if (spliced && mapped === undefined && part.replace(/\s/g, '').includes(spliced)) {
+      const message = `expected ${TYPE_NOUNS[field.type!]}, but the digits of ${quote(part)} are in separate elements, as cents or an old price would be. Select one of them, or an attribute.`;
       return failed({ code: 'wrong-type', message });
     }
     const breach = breachOf(reading.value, text);

@@ -6,7 +6,7 @@ import { type Element, rangeOf } from '../parse/tree';
 import { render, renderRun } from '../text/render';
 import { normalizeLine } from '../text/whitespace';
 import { quote } from '../wording';
-import { attributeOf, type Content } from './content';
+import { attributeOf, type Content, splicedDigits } from './content';
 import { type Extraction, type Lookup, mapGroups, merged } from './extraction';
 import type { JsonNode } from './json-block';
 import { contentsOf, queryJson } from './json-query';
@@ -27,11 +27,15 @@ export function findContents(extraction: Extraction, node: FieldNode, scopes: re
     return scopes.map(({ nodes, range }) => filled({ found: [{ text: renderRun(nodes!, rules), range }] }));
   }
   // A cell that spans many rows is read once.
-  const texts = new Map<Element, string>();
+  const contents = new Map<Element, Content>();
+  const mapped = type === 'number' || type === 'integer';
   const contentOf = (element: Element): Content => {
     if (attr === undefined) {
-      if (!texts.has(element)) texts.set(element, render([element], rules).text);
-      return { text: texts.get(element)!, range: rangeOf(element) };
+      if (!contents.has(element)) {
+        const { text, pieces } = render([element], rules, { mapped });
+        contents.set(element, { text, range: rangeOf(element), spliced: splicedDigits(pieces) });
+      }
+      return contents.get(element)!;
     }
     const { text, range } = attributeOf(element, attr, document.source);
     // Normalizing would change where an address leads.
@@ -40,8 +44,21 @@ export function findContents(extraction: Extraction, node: FieldNode, scopes: re
   // At the top, `title` means the page's, and not those of its icons.
   const isMeant = ({ isHtml }: Element): boolean => isHtml || select !== 'title' || !!node.parent;
   return firstAlternative(extraction, node, scopes, (groups) =>
-    groups.map((elements) => filled({ found: elements.filter(isMeant).map(contentOf) })),
+    groups.map((elements) => {
+      const found = elements.filter(isMeant).map(contentOf);
+      warnOfEmptyPick(extraction, node, found);
+      return filled({ found });
+    }),
   );
+}
+
+/** An empty text is no match, so `pick` moves on to what may be another item's value. */
+function warnOfEmptyPick(extraction: Extraction, node: FieldNode, found: Content[]): void {
+  const { pick } = node.field;
+  const edge = pick && found.at(pick === 'first' ? 0 : -1);
+  if (!edge || edge.text || !found.some(({ text }) => text)) return;
+  const message = `the ${pick} match has no value, so another was taken.`;
+  extraction.warn(node, node.name, { code: 'empty-pick', message, range: edge.range, key: '.pick' });
 }
 
 /** What `read` makes of the results of the field's path, in each scope. */

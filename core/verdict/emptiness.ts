@@ -3,7 +3,7 @@ import type { FieldNode } from '../contract/field-tree';
 import type { Config } from '../contract/schema';
 import type { Range } from '../range';
 import type { PageText } from '../text/page-text';
-import { findMarker } from './search';
+import { findMarker, wholePhrasePattern } from './search';
 
 export interface Emptiness {
   hasRules: boolean;
@@ -18,7 +18,7 @@ export function emptinessOf(page: PageText, { empty }: Config, list?: FieldNode)
     ...empty.map((marker, index) => ({ marker, rule: `empty[${index}]` })),
   ];
   for (const { marker, rule } of rules) {
-    const found = findMarker(page, marker, rule);
+    const found = findMarker(page, marker, rule, wholePhrasePattern);
     if (found) return { hasRules: true, evidence: { ...found, rule, message: marker.message } };
   }
   return { hasRules: rules.length > 0 };

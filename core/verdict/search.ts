@@ -18,14 +18,22 @@ export function phrasePattern(phrase: string): RegExp {
   return new RegExp(escapePattern(normalizeLine(phrase)).replaceAll(' ', '\\s+'), 'iu');
 }
 
-export function findHeading(page: PageText, phrase: string): Element | undefined {
-  const pattern = phrasePattern(phrase);
+/** As `phrasePattern`, but not from the middle of a number: "0 jobs" is not in "10 jobs". */
+export function wholePhrasePattern(phrase: string): RegExp {
+  const line = normalizeLine(phrase);
+  const before = /^\d/.test(line) ? '(?<!\\d[.,]?)' : '';
+  const after = /\d$/.test(line) ? '(?![.,]?\\d)' : '';
+  return new RegExp(before + phrasePattern(phrase).source + after, 'iu');
+}
+
+export function findHeading(page: PageText, phrase: string, patternOf = phrasePattern): Element | undefined {
+  const pattern = patternOf(phrase);
   return page.headings().find(({ text }) => pattern.test(text))?.element;
 }
 
 /** The span in `page.normalized().text`. */
-export function findPhrase(page: PageText, phrase: string): Range | undefined {
-  const match = phrasePattern(phrase).exec(page.normalized().text);
+export function findPhrase(page: PageText, phrase: string, patternOf = phrasePattern): Range | undefined {
+  const match = patternOf(phrase).exec(page.normalized().text);
   return match ? { start: match.index, end: match.index + match[0].length } : undefined;
 }
 
@@ -42,15 +50,20 @@ export function findPattern(text: string, pattern: string, rule: string, limit: 
 }
 
 /** Where the page shows a marker, if it does, and what to call it in a message. */
-export function findMarker(page: PageText, marker: Marker, rule: string): { range: Range; what: string } | undefined {
+export function findMarker(
+  page: PageText,
+  marker: Marker,
+  rule: string,
+  patternOf = phrasePattern,
+): { range: Range; what: string } | undefined {
   const found = (range: Range | undefined, kind: string, value: string): ReturnType<typeof findMarker> =>
     range && { range, what: `${kind} ${quote(value)}` };
   if (marker.heading !== undefined) {
-    const heading = findHeading(page, marker.heading);
+    const heading = findHeading(page, marker.heading, patternOf);
     return found(heading && rangeOf(heading), 'the heading', marker.heading);
   }
   if (marker.text !== undefined) {
-    const span = findPhrase(page, marker.text);
+    const span = findPhrase(page, marker.text, patternOf);
     return found(span && page.normalized().sourceRange(span), 'the text', marker.text);
   }
   if (marker.pattern !== undefined) {
@@ -63,7 +76,7 @@ export function findMarker(page: PageText, marker: Marker, rule: string): { rang
   }
   const title = page.title();
   return found(
-    title && phrasePattern(marker.title!).test(title.text) ? rangeOf(title.element) : undefined,
+    title && patternOf(marker.title!).test(title.text) ? rangeOf(title.element) : undefined,
     'the title',
     marker.title!,
   );

@@ -5,13 +5,13 @@ import {
   MarkupKind,
   TextEdit,
 } from 'vscode-languageserver';
+import { type Entry, stringOf } from '../../core/contract/entries';
 import { holdsAt, type Schema, schemasAt } from '../../core/contract/json-schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import { rangeIn } from '../diagnostic';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 import { type Cursor, cursorAt } from './cursor';
-import { type Entry, stringOf } from './entries';
 import { columnSuggestions, selectorSuggestions, type Suggestion } from './vocabulary';
 
 const MAX_LENGTH = 1_000_000;

@@ -1,9 +1,9 @@
 // What is being typed in a contract. Half-typed YAML rarely parses as meant, so this finishes the line first.
 import { isScalar, Scalar } from 'yaml';
+import { allEntries, type Entry, entryTree } from '../../core/contract/entries';
 import { schemasAt } from '../../core/contract/json-schema';
 import { parseYaml, rangeOfNode } from '../../core/contract/locate';
 import type { Range } from '../../core/range';
-import { allEntries, type Entry, entryTree } from './entries';
 
 /** Stands at the cursor, so that there is always a scalar to find. */
 const MARK = '\uE000';

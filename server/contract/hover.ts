@@ -1,10 +1,10 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
+import { type Entry, entryAt } from '../../core/contract/entries';
 import { schemasAt } from '../../core/contract/json-schema';
 import { plural } from '../../core/wording';
 import { rangeIn } from '../diagnostic';
 import { hoverOf, literal } from '../markdown';
 import type { Workspace } from '../workspace/workspace';
-import { type Entry, entryAt } from './entries';
 import { type Match, matchesOf } from './matches';
 import { MAX_FIXTURES_SHOWN } from './vocabulary';
 

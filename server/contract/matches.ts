@@ -1,5 +1,6 @@
 // What a rule finds in a page. Behind the hover, go to definition, and the highlights.
 import { type DefinitionParams, Location } from 'vscode-languageserver';
+import { type Entry, entryAt, stringOf } from '../../core/contract/entries';
 import { holdsAt } from '../../core/contract/json-schema';
 import { formatPath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
@@ -17,7 +18,6 @@ import { shownValue } from '../page/field-views';
 import type { ParamsOf } from '../protocol';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { type Entry, entryAt, stringOf } from './entries';
 import { MAX_FIXTURES_SHOWN } from './vocabulary';
 
 const MAX_LOCATIONS = 1000;

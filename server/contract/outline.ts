@@ -1,9 +1,9 @@
+import { type Entry, entryTree } from '../../core/contract/entries';
 import { type DocumentSymbol, type DocumentSymbolParams, SymbolKind } from 'vscode-languageserver';
 import { isScalar, isSeq } from 'yaml';
 import { rangeIn } from '../diagnostic';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
-import { type Entry, entryTree } from './entries';
 
 export function outline(workspace: Workspace, { textDocument }: DocumentSymbolParams): DocumentSymbol[] {
   const contract = workspace.contracts.at(textDocument.uri);

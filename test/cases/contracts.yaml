@@ -45,3 +45,13 @@
 - name: rows-and-layout-tables
   html: <table><tr><td><td><p>Mon</p><td>Tue<td></table><table><tr><td><h2>Menu</h2>Soup<td>Bread</table>
   expect: { text: "\tMon\tTue\nMenu\nSoup\nBread" }
+
+- name: empty-inside-a-number
+  contract: '{ version: 1, empty: [{ text: 0 jobs }, { text: "Open: 0" }] }'
+  html: '<p>10 jobs</p><p>1,0 jobs</p><p>Open: 07</p>'
+  expect: { status: ok }
+
+- name: empty-with-a-whole-number
+  contract: '{ version: 1, empty: [{ text: 0 jobs }] }'
+  html: <p>10 jobs last week, 0 jobs now.</p>
+  expect: { status: empty }

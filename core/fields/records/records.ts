@@ -3,11 +3,11 @@ import { type FieldNode, listKindOf } from '../../contract/field-tree';
 import { entriesOf } from '../../contract/rule-path';
 import type { Element } from '../../parse/tree';
 import { plural, quote } from '../../wording';
-import { type Extraction, type Lookup, mapGroups, merged } from '../extraction';
+import { type Extraction, type Failure, type Lookup, mapGroups, merged } from '../extraction';
 import { findJson } from '../find';
 import { elementScope, pathIn, type Scope, selectContent, selectIn } from '../scope';
 import { lookalikesOf } from './lookalikes';
-import { rowsOf, spanningRow } from './rows';
+import { rowsOf, spanningRow, unevenRow } from './rows';
 import { sectionsIn } from './sections';
 import { wrappersOf } from './wrappers';
 
@@ -54,10 +54,17 @@ export function findRecords(extraction: Extraction, node: FieldNode, areas: read
   if (kind !== 'table') warnOfLookalikes(extraction, node, areas, matches);
   return lookups.map(({ found, failure }, index) => {
     const records = found.filter((_, place) => kept[index]![place]);
-    const warning = spanningRow(records);
+    const warning = kind === 'each' ? nestedRecord(extraction, records) : (spanningRow(records) ?? unevenRow(records));
     if (warning) extraction.warn(node, pathIn(areas[index]!, node.name), warning);
     return { found: records, failure };
   });
+}
+
+/** In document order, if any record lies inside another, then one lies inside the record before it. */
+function nestedRecord({ order }: Extraction, records: readonly Scope[]): Failure | undefined {
+  const inner = records.find(({ own }, index) => index > 0 && order().holds(records[index - 1]!.own[0]!, own[0]!));
+  const message = `a record lies inside another, which may take its values. Look for a missing end tag, or start the fields' selectors with ":scope >".`;
+  return inner && { code: 'nested-record', message, range: inner.anchor, key: '.each' };
 }
 
 function areKept(extraction: Extraction, { field, rule }: FieldNode, records: readonly Scope[]): boolean[] {

@@ -1,7 +1,7 @@
 // A record for each body row of a table.
 import type { FieldNode } from '../../contract/field-tree';
 import type { Element } from '../../parse/tree';
-import { quote } from '../../wording';
+import { plural, quote } from '../../wording';
 import type { Extraction, Failure, Lookup } from '../extraction';
 import { elementScope, type Scope } from '../scope';
 import { isTable, tableModelOf } from '../table-model';
@@ -35,4 +35,17 @@ export function spanningRow(records: readonly Scope[]): Failure | undefined {
   const record = records.find(spansAll);
   const message = `a row is one cell across all columns. If it is no record, add "except: ':scope > :only-child'".`;
   return record && { code: 'spanning-row', message, range: record.range };
+}
+
+/** With a cell too many or too few, the others may stand under the wrong headers. */
+export function unevenRow(records: readonly Scope[]): Failure | undefined {
+  for (const { row, anchor } of records) {
+    if (!row) break;
+    const [width, expected] = [row.slots.at(-1)!.end, row.table.columns.at(-1)?.end ?? 0];
+    const isPadding = row.slots.every(({ start, cell }) => start < expected || !cell.first);
+    if (width === expected || (width > expected && isPadding)) continue;
+    const message = `a row has ${plural(width, 'column')}, but the header has ${expected}, so its values may stand under the wrong headers.`;
+    return { code: 'uneven-row', message, range: anchor };
+  }
+  return undefined;
 }

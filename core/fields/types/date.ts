@@ -30,7 +30,17 @@ export function readDate(text: string, field: Field): Reading {
     const isWeekday = written.clock.invalidReason === 'mismatched weekday';
     return { advice: isWeekday ? 'Its weekday does not fit its day.' : 'There is no such day or time.' };
   }
-  return field.type === 'date' ? { value: written.clock.toISODate()! } : instantOf(written, field.timeZone);
+  if (field.type === 'date') return { value: written.clock.toISODate()! };
+  if (!field.format && endsInTimeRange(text)) {
+    return { advice: 'It may be a range of times. Keep one with "pattern", or set "format" if it ends in an offset.' };
+  }
+  return instantOf(written, field.timeZone);
+}
+
+/** `9:00-10:00` and `9:00-5:00`, but not `14:00-05:00`, nor anything with seconds or ISO's `T`. */
+function endsInTimeRange(text: string): boolean {
+  const [, from, to] = /(?<![\d:T])(\d\d?):\d\d(?: ?[ap]\.?m\.?)? ?-(\d\d?)(?::\d\d)?(?![\d:])/i.exec(text) ?? [];
+  return to !== undefined && (to.length === 1 || Number(to) >= Number(from));
 }
 
 function parse(text: string, { format, locale = 'en' }: Field): Written | undefined {

@@ -26,7 +26,7 @@ def judge(page: Page, findings: list[Finding]) -> str:
         if (rule.kind == "select" or not page.is_root_missing) and (failure := failure_of(page, rule)):
             findings.append(violation(*failure, rule))
     if all(found["severity"] != "error" for found in findings):
-        return "empty" if any(count_matches(page, rule) for rule in CONTRACT.empty) else "ok"
+        return "empty" if any(count_matches(page, rule, whole=True) for rule in CONTRACT.empty) else "ok"
 
     shell = shell_sign(page) if CONTRACT.built_in_signs else None
     if shell:

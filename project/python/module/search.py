@@ -18,12 +18,17 @@ from .writers import normalize_line
 PATTERN_SECONDS = 2
 
 
-def count_matches(page: Page, rule: Rule) -> int:
+def count_matches(page: Page, rule: Rule, whole: bool = False) -> int:
+    """A `whole` phrase is not found in the middle of a number: "0 jobs" is not in "10 jobs"."""
     if rule.kind == "select":
         return len(select(page.document, rule.selector))
     if rule.kind == "pattern":
         return count_pattern(page.text, rule)
-    phrase = f"{SCRIPT_SPACE}+".join(map(re.escape, fold_case(normalize_line(rule.written)).split(" ")))
+    line = fold_case(normalize_line(rule.written))
+    phrase = f"{SCRIPT_SPACE}+".join(map(re.escape, line.split(" ")))
+    if whole:
+        before = "(?<![0-9])(?<![0-9][.,])" if "0" <= line[0] <= "9" else ""
+        phrase = before + phrase + ("(?![.,]?[0-9])" if "0" <= line[-1] <= "9" else "")
     texts = page.headings if rule.kind == "heading" else [page.title if rule.kind == "title" else page.normalized]
     return int(any(re.search(phrase, fold_case(text)) for text in texts))
 

@@ -51,7 +51,7 @@ test('a missing column is reported once, with the headers that exist', () => {
 test.each([
   ['two headers alike', '<tr><th>A<th>a<th>B<tr><td>1<td>1<td>2', ['ambiguous-field']],
   ['two values under one header', '<tr><th colspan=2>A<th>B<tr><td>1<td>2<td>3', ['ambiguous-field']],
-  ['a short row', '<tr><th>A<th>B<tr><td>1', ['missing-field']],
+  ['a short row', '<tr><th>A<th>B<tr><td>1', ['missing-field', 'uneven-row']],
   ['no body', '<tr><th>A<th>B', ['missing-records']],
   ['no rows', '<caption>x</caption>', ['missing-records']],
   ['a row across all columns', '<tr><th>A<th>B<tr><td colspan=2>Note', ['spanning-row']],

@@ -9,7 +9,7 @@ describe('a value', () => {
     ['a: { select: p, attr: DATA-X }', '<p data-x=" a\n b">x', 'a b'],
     ['a: b', '<b></b><b>same</b><b>same</b>', 'same'],
     ['a: { select: b, type: number }', '<b>$5.00</b><b>5</b>', 5],
-    ['a: { select: b, pick: last, type: integer }', '<b>none</b><b>2</b><b> </b>', 2],
+    ['a: { select: b, pick: last, type: integer }', '<b>none</b><b> </b><b>2</b>', 2],
     ['a: { select: b, many: true }', '<b>x</b><b></b><b>x</b>', ['x', 'x']],
     ['a: { select: b, many: true, min: 0 }', '<p>x', []],
     ['a: { select: b, optional: true }', '<b> </b>x', null],

@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, type Node } from 'yaml';
-import { rangeOfNode } from '../../core/contract/locate';
-import type { RulePath } from '../../core/contract/rule-path';
-import type { Range } from '../../core/range';
+import { rangeOfNode } from './locate';
+import type { RulePath } from './rule-path';
+import type { Range } from '../range';
 
 /** A key with its value, or an item of a list. */
 export interface Entry {

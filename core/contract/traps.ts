@@ -1,0 +1,44 @@
+// Valid YAML that probably does not say what was meant, for want of quotes.
+import { type Document, isScalar, isSeq, Scalar } from 'yaml';
+import { selectorProblem } from '../select/compile';
+import type { Problem } from './contract-error';
+import { allEntries, type Entry, entryTree, stringOf } from './entries';
+import { holdsAt } from './json-schema';
+import { rangeOfNode } from './locate';
+import { formatPath } from './rule-path';
+import { singleQuoted } from './yaml-text';
+
+/** Names in brackets that are far more often attributes than tags. */
+const ATTRIBUTE = /^(hidden|role|itemprop|itemscope|href|lang|(aria|data)-[\w-]+)$/;
+
+export function quotingTraps(yaml: Document.Parsed, source: string): (Problem & { rule: string })[] {
+  return allEntries(entryTree(yaml)).flatMap((entry) => {
+    const trap = listTrap(entry, source) ?? commentTrap(entry, source);
+    return trap ? { ...trap, rule: formatPath(entry.path) } : [];
+  });
+}
+
+function needsQuotes(source: string, range: Problem['range'], reading: string): Problem {
+  const text = singleQuoted(source.slice(range.start, range.end));
+  const message = `YAML reads ${reading}. If that is not meant, write ${text}.`;
+  return { code: 'needs-quotes', message, range, fix: { title: 'Put it in quotes', range, text } };
+}
+
+/** `skip: [hidden]` is a list of one tag. */
+function listTrap({ node, children: [item, second], path }: Entry, source: string): Problem | undefined {
+  const name = item && !second && isSeq(node) && node.flow ? stringOf(item) : undefined;
+  if (!name || !ATTRIBUTE.test(name) || holdsAt(path) !== 'selector') return undefined;
+  return needsQuotes(source, rangeOfNode(node)!, `[${name}] as a list with the tag <${name}>, not as an attribute`);
+}
+
+/** In `select: main #prices`, the selector is `main`. */
+function commentTrap({ node, path }: Entry, source: string): Problem | undefined {
+  if (!isScalar(node) || node.type !== Scalar.PLAIN || typeof node.value !== 'string') return undefined;
+  const { start, end } = rangeOfNode(node)!;
+  const [written, comment] = /^[ \t]+(#\S.*?)(?=[ \t]*(?:\s#\s.*)?$)/.exec(/^.*/.exec(source.slice(end))![0]) ?? [];
+  if (!written) return undefined;
+  const holds = holdsAt(path);
+  const isText = holds !== undefined || ['heading', 'text', 'title'].includes(String(path.at(-1)));
+  if (!isText || (holds === 'selector' && selectorProblem(node.value + written))) return undefined;
+  return needsQuotes(source, { start, end: end + written.length }, `${comment} as a comment`);
+}
