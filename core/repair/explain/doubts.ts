@@ -2,7 +2,7 @@
 import { ancestorsOf, type Element, parentOf } from '../../parse/tree';
 import { quote } from '../../wording';
 import type { Side } from './alignment';
-import { areNamedAlike, couldReplace, resemblance, signatureOf } from './likeness';
+import { areNamedAlike, couldReplace, resemblance, shapeOf, signatureOf } from './likeness';
 import type { Pair, Pairing } from './pairing';
 import type { Tracking } from './tracking';
 
@@ -12,17 +12,16 @@ const NEIGHBOURS = 2;
 const TELLING_LENGTH = 20;
 
 /** A sentence, if there is a doubt. `found` is what the new selector matches. */
-export function doubtOn(
-  { site, isSingle, comparison: { old: side } }: Tracking,
-  pairs: Pairing[],
-  found: Element[],
-): string | undefined {
+export function doubtOn(tracking: Tracking, pairs: Pairing[], found: Element[]): string | undefined {
+  const { site, isSingle } = tracking;
+  const side = tracking.comparison.old;
   if (pairs.some((pair) => isBlurred(pair, side))) return 'An element with other content could be meant as well.';
   if (site.role !== 'value') return undefined;
   if (pairs.some(({ old, chain }) => chain.some(isStruckOut) && !isStruckOut(old)))
     return 'The value is struck out now.';
+  if (pairs.some(({ old, now }) => isHidden(now) && !isHidden(old))) return 'The value is hidden now.';
   const own = new Set(found);
-  const successor = pairs.map((pair) => successorOf(pair, side, own)).find(Boolean);
+  const successor = pairs.map((pair) => successorOf(pair, tracking, own)).find(Boolean);
   if (successor) return `${quote(successor, 40)} stands close by, and may be the value now.`;
   return isSingle && pairs.some((pair) => isAstray(pair, side))
     ? 'It is elsewhere, and may have the same text by chance.'
@@ -43,12 +42,17 @@ function isBlurred({ old, now, chain }: Pairing, { other: { leaves } }: Side): b
   );
 }
 
+function isHidden(element: Element): boolean {
+  return [element, ...ancestorsOf(element)].some((one) => one.attribute('hidden') !== undefined);
+}
+
 function isStruckOut(element: Element): boolean {
   return /^(?:s|del|strike)$/.test(element.name) || /line-through|strike/.test(signatureOf(element));
 }
 
-/** A text of the value's form that is new beside it or in its old place, or that now follows its label. */
-function successorOf({ old, now }: Pair, side: Side, own: ReadonlySet<Element>): string | undefined {
+/** A text of the value's form, or any number for a number, that is new beside it, in its old place or after its label. */
+function successorOf({ old, now }: Pair, { comparison, to }: Tracking, own: ReadonlySet<Element>): string | undefined {
+  const side = comparison.old;
   const { other } = side;
   const [before, after] = [side.leaves.spanOf(old), other.leaves.spanOf(now)];
   const keys = side.leaves.all.slice(before.start, Math.min(before.end, before.start + 5)).map(({ key }) => key);
@@ -67,7 +71,14 @@ function successorOf({ old, now }: Pair, side: Side, own: ReadonlySet<Element>):
     const leaf = other.leaves.all[index];
     if (!leaf || (index >= after.start && index < after.end)) return false;
     const holder = other.leaves.holderOf(index);
-    return keys.some((key) => couldReplace(leaf.key, key)) && !own.has(holder) && !own.has(parentOf(holder) ?? holder);
+    const isOwnNumber =
+      leaf.node.kind === 'text' &&
+      isNew(index) &&
+      to.scopeOf.get(holder) === to.scopeOf.get(now) &&
+      /\d/.test(leaf.key);
+    const isRival = (key: string): boolean =>
+      couldReplace(leaf.key, key) || (isOwnNumber && shapeOf(key) !== undefined);
+    return keys.some(isRival) && !own.has(holder) && !own.has(parentOf(holder) ?? holder);
   });
   return other.leaves.all[successor ?? -1]?.key.replace(/^@/, '');
 }

@@ -4,6 +4,7 @@ import { errorsOf } from '../../result';
 import { plural, quote } from '../../wording';
 import { namesOf, tagText } from '../elements';
 import type { Mend } from './change';
+import { doubtOnMeaning } from './doubt-on-meaning';
 import { doubtOn } from './doubts';
 import { isKin, tagPathOf } from './likeness';
 import { isBuiltAlike, newcomersLike } from './pairing';
@@ -42,7 +43,7 @@ export function guess(tracking: Tracking): Mend | undefined {
     const { selector, differences } = evident[0];
     // In records that are all new, every neighbour is new too and says nothing.
     const alone = evident.filter(({ now }) => tracking.isSingle || isSameInPlace(now));
-    const doubt = doubtOn(tracking, alone, to.select(selector));
+    const doubt = doubtOn(tracking, alone, to.select(selector)) ?? doubtOnMeaning(tracking, evident, selector);
     const isSure = !doubt && evident.every((other) => other.selector === selector) && tracking.fits(selector, evident);
     const message = [...differences.map(({ sentence }) => sentence), doubt ?? []].flat().join(' ');
     return { ...tracking.mendOf(differences[0]!.kind, message, evident[0], [selector]), isSure };

@@ -3,10 +3,7 @@ import { ancestorsOf, childrenOf, type Element } from '../../parse/tree';
 import { classesOf, wordsOf } from '../../propose/names';
 import { similarity } from '../../wording';
 import { namesOf } from '../elements';
-
-/** Words that turn a name into that of something else: `old-price` is not the price. */
-const CONTRAST =
-  /^(?:old|was|prev|previous|former|original|regular|list|related|similar|other|min|max|label|ad|promo|sponsored|shipping|tax|unit|total)$/;
+import { isContrast } from './meaning';
 
 /** Whether `renamed` is `name` with words added or a new suffix: `price`, `product-price`, `Price_x7Yz1`. */
 export function isKin(name: string, renamed: string): boolean {
@@ -16,7 +13,7 @@ export function isKin(name: string, renamed: string): boolean {
   ];
   const stem = name.replace(/(?<=[a-z])[-_]+[a-z]*\d[a-z\d]*$/i, '');
   const isCarried = wordsOf(stem).every((word) => other.includes(word.toLowerCase()));
-  return isCarried && !other.some((word) => CONTRAST.test(word) && !own.includes(word));
+  return isCarried && !other.some((word) => isContrast(word) && !own.includes(word));
 }
 
 export function areNamedAlike(old: Element, now: Element): boolean {

@@ -16,6 +16,7 @@ import type { PageText } from '../../text/page-text';
 import { quote } from '../../wording';
 import type { Comparison, Mend } from './change';
 import { shapeOf } from './likeness';
+import { doubtOnHeader } from './meaning';
 
 const MIN_AGREEMENT = 0.6;
 
@@ -79,8 +80,10 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
       shapeOf(sampleOf(column)) === shapeOf(oldText) &&
       (shapeOf(oldText) !== undefined || agreement(wanted, column) >= MIN_AGREEMENT),
   );
-  const doubt = rival ? ` The column ${quote(rival.header)} is new as well, and may hold the value now.` : '';
-  return mendOf(`was renamed to ${quote(best.header)}.${doubt}`, best, !rival);
+  const doubt = rival
+    ? `The column ${quote(rival.header)} is new as well, and may hold the value now.`
+    : doubtOnHeader(wanted.header, best.header, shapeOf(oldText) !== undefined);
+  return mendOf(`was renamed to ${quote(best.header)}. ${doubt ?? ''}`.trim(), best, !doubt);
 }
 
 function tablesOf(page: PageText, { field, rule }: FieldNode): Table[] {

@@ -5,6 +5,7 @@ import { errorsOf } from '../../result';
 import { quote } from '../../wording';
 import { tagText } from '../elements';
 import type { Comparison, Mend } from './change';
+import { doubtOnMeaning } from './doubt-on-meaning';
 import { doubtOn } from './doubts';
 import { guess, unseen } from './guess';
 import { signatureOf } from './likeness';
@@ -46,7 +47,7 @@ function follow(tracking: Tracking, lost: Pairing[], pairs: Pairing[]): Mend {
   const said = [...new Set(differences.map(({ sentence }) => sentence))].join(' ');
   const selectors = tracking.candidates(pairs, [...new Set(rewritings.map(({ selector }) => selector))]);
   const doubt = selectors[0]
-    ? doubtOn(tracking, lost, tracking.to.select(selectors[0]))
+    ? (doubtOn(tracking, lost, tracking.to.select(selectors[0])) ?? doubtOnMeaning(tracking, lost, selectors[0]))
     : 'No selector tells it from the rest of the page.';
   const message =
     `${said || `${quote(tracking.selector)} no longer matches ${tagText(lost[0]!.now)}.`} ${doubt ?? ''}`.trim();

@@ -10,6 +10,7 @@ import { quote } from '../../wording';
 import { tagText } from '../elements';
 import { allTraces } from '../pages';
 import { type Comparison, currentText, type Mend } from './change';
+import { doubtOnHeading, doubtOnStatement, reversal } from './meaning';
 import { overlapping } from './sites';
 
 /** A `heading` or `text` rule that fails. */
@@ -46,8 +47,10 @@ export function mendWording(requirement: Requirement, index: number, comparison:
   const places = { rule, range: rangeOf(now), oldRange };
   if (phrasePattern(phrase).test(line)) {
     if (HEADINGS.has(now.name) || heading === undefined) return undefined;
-    const message = `${quote(phrase)} is no longer a heading: <${oldElement.name}> became ${tagText(now)}.`;
-    return { change: { ...places, kind: 'retagged', message }, options: [rewritten({ text: phrase })], isSure: true };
+    const doubt = reversal(oldLine, line);
+    const message =
+      `${quote(phrase)} is no longer a heading: <${oldElement.name}> became ${tagText(now)}. ${doubt ?? ''}`.trim();
+    return { change: { ...places, kind: 'retagged', message }, options: [rewritten({ text: phrase })], isSure: !doubt };
   }
   // Other words on an otherwise different page are no rewording: that is what the rule is there to catch.
   const rest = old.leaves.extracted().flatMap((isIn, at) => (isIn && !own.includes(at) ? at : []));
@@ -64,13 +67,16 @@ export function mendWording(requirement: Requirement, index: number, comparison:
     ...(common ? [setting(['require', index, noun], common)] : []),
     rewritten({ pattern: `${escapePattern(written)}|${escapePattern(line.split(' ', 12).join(' '))}` }),
   ];
+  const doubt = isValue
+    ? 'A field reads it, so its value changes too.'
+    : (heading === undefined ? doubtOnStatement : doubtOnHeading)(oldLine, line);
   const message = isSamePage
-    ? `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.${isValue ? ' A field reads it, so its value changes too.' : ''}`
+    ? `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}. ${doubt ?? ''}`.trim()
     : `In place of the ${noun} ${quote(oldLine)} is ${quote(line)}, and most of the other text differs too.`;
   return {
     change: { ...places, kind: 'reworded', message },
     options: isSamePage && line ? options : [],
-    isSure: !isValue,
+    isSure: !doubt,
   };
 }
 

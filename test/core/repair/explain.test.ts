@@ -1,32 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../../../core/repair/explain/explain';
-import {
-  contractOf,
-  fixtureOf,
-  pageOf,
-  release,
-  RELEASE_RULES,
-  RELEASES,
-  resultOf,
-  revised,
-  site,
-  table,
-} from './support';
-
-function explained(rules: string, good: string, bad: string, others: string[] = []) {
-  const contract = contractOf(rules);
-  const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));
-  const { explanation } = explain(contract, pageOf(bad), fixtures, fixtures);
-  expect(structuredClone(explanation)).toEqual(explanation);
-  const repaired = explanation.repair && revised(contract, explanation.repair);
-  return {
-    ...explanation,
-    said: explanation.changes.map(({ message }) => message).join(' '),
-    source: repaired?.source,
-    before: resultOf(good, contract),
-    after: repaired && resultOf(bad, repaired),
-  };
-}
+import { explained, release, RELEASE_RULES, RELEASES, site, table } from './support';
 
 const PRICES = table('Plan|Price', 'Small|$4', 'Medium|$9', 'Large|$18');
 const PRICE_RULES =
@@ -289,8 +262,10 @@ describe('no repair is offered when the values are in doubt', () => {
 
   test('the newest record in markup of its own would be left out', () => {
     const newest = release('1.4', 'New icons').replace('"release"', '"featured"');
-    const bad = RELEASES.replace('<article', `${newest}$&`).replaceAll('"release"', '"entry"');
-    expect(explained(RELEASE_RULES, RELEASES, bad).whyNoRepair).toMatch(/Something may be left out.*1\.4/);
+    const before = (place: string) =>
+      explained(RELEASE_RULES, RELEASES, RELEASES.replace(place, `${newest}$&`).replaceAll('"release"', '"entry"'));
+    expect(before('<article').repair).toBeUndefined();
+    expect(before('</div>').whyNoRepair).toMatch(/Something may be left out.*1\.4/);
   });
 });
 

@@ -1,6 +1,8 @@
+import { expect } from 'vitest';
 import { analyse, type Input } from '../../../core/analyse';
 import { type Contract, parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
+import { explain } from '../../../core/repair/explain/explain';
 import type { Fixture, Repair } from '../../../core/repair/pages';
 import { outcomeOf, sameOutcome } from '../../../project/expectation';
 
@@ -15,6 +17,21 @@ export const revised = ({ source }: Contract, { edits }: Repair) => parseContrac
 export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixture {
   const expected = outcomeOf(resultOf(input, contract));
   return { ...pageOf(input, name), isExpected: (result) => sameOutcome(expected, outcomeOf(result)) };
+}
+
+export function explained(rules: string, good: string, bad: string, others: string[] = []) {
+  const contract = contractOf(rules);
+  const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));
+  const { explanation } = explain(contract, pageOf(bad), fixtures, fixtures);
+  expect(structuredClone(explanation)).toEqual(explanation);
+  const repaired = explanation.repair && revised(contract, explanation.repair);
+  return {
+    ...explanation,
+    said: explanation.changes.map(({ message }) => message).join(' '),
+    source: repaired?.source,
+    before: resultOf(good, contract),
+    after: repaired && resultOf(bad, repaired),
+  };
 }
 
 export const release = (version: string, note: string, extra = '') =>
