@@ -10,6 +10,7 @@ import type { PrivateItem } from '../core/repair/private/find';
 import { findPrivate, sanitize, type Sanitized } from '../core/repair/private/sanitize';
 import { type Insight, shrink, type Shrunk } from '../core/repair/shrink/shrink';
 import { passes } from '../core/result';
+import { failsBaseline } from './baseline/drift';
 import type { ContractFile } from './contracts';
 import { outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { portablePath } from './files';
@@ -62,7 +63,7 @@ export function shrinkPage(file: ContractFile, source: PageToRepair, onProgress?
 
 /** Fixtures are named by their paths from the contract's folder. Throws a `UserError` if none passes. */
 export function auditContract(file: ContractFile, onProgress?: OnProgress): Audit {
-  return audit(file.contract, loadFixtures(file), onProgress);
+  return audit(file.contract, loadFixtures(file), failsBaseline, onProgress);
 }
 
 export function privateDataIn(file: ContractFile, page: PageToRepair): PrivateItem[] {

@@ -38,9 +38,10 @@ function audit(contractPath: string, { json, all }: AuditFlags): number {
       if (mutant.fixture !== listed[index - 1]?.fixture) print(`  ${inert(mutant.fixture)}`);
       print(formatMutant(mutant));
     });
+    const fixed = mutants.filter(({ fix }) => fix).length;
     if (fixAll)
       print(
-        `\nThese rules catch the silent mutants, and were checked against every fixture:\n\n${formatRepair(file, fixAll)}`,
+        `\nThese rules catch ${fixed < counts.silent ? `${fixed} of ` : ''}the silent mutants, and were checked against every fixture:\n\n${formatRepair(file, fixAll)}`,
       );
     const baseline = counts['baseline-only'];
     const tally = `${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent`;

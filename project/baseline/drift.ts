@@ -1,9 +1,9 @@
 import { fieldTree, listKindOf } from '../../core/contract/field-tree';
 import type { Config } from '../../core/contract/schema';
-import type { Finding, Status } from '../../core/result';
+import type { Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
 import { recordsOf } from './changes';
-import type { Baseline } from './file';
+import { type Baseline, baselineOf } from './file';
 
 type Loss = Omit<Finding, 'severity'>;
 
@@ -27,6 +27,10 @@ export function lossesBetween(previous: Baseline, current: Baseline, status: Sta
   const [before, after] = [lengthOf(previous), lengthOf(current)];
   const what = `The text has ${plural(after, 'character')}, but had ${before} in the baseline`;
   return [...recordLosses, ...loss('text-loss', 'maxTextLoss', what, before, after)];
+}
+
+export function failsBaseline(earlier: Result, result: Result, config: Config): boolean {
+  return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
 }
 
 /** Without whitespace, which in `strict` mode could hide a loss or fake one. */

@@ -1,5 +1,6 @@
 import { analyse } from '../../analyse';
 import type { Contract } from '../../contract/contract';
+import type { Config } from '../../contract/schema';
 import { type Remedy, Trial } from '../../propose/trial';
 import type { Range } from '../../range';
 import { errorsOf, passes, type Result } from '../../result';
@@ -25,7 +26,7 @@ export interface Mutant {
   outcome: MutantOutcome;
   /** What caught it, or what is wrong with the output. */
   detail: string;
-  /** For a silent one. Mutants that one rule catches have the same. */
+  /** For a silent one, if a rule was found. Mutants that one rule catches have the same. */
   fix?: Repair;
 }
 
@@ -35,6 +36,9 @@ export interface Audit {
   /** All the fixes in one. Each fix's edits are of the present source, so they cannot be applied one after another. */
   fixAll?: Repair;
 }
+
+/** Whether a passing result would fail against the baseline of an earlier one. */
+export type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
 
 const MUTATORS = [
   standIns,
@@ -48,7 +52,12 @@ const MUTATORS = [
 ];
 
 /** Damages each passing fixture in the ways that sites change, and sees what the contract makes of it. */
-export function audit(contract: Contract, fixtures: readonly Fixture[], onProgress?: OnProgress): Audit {
+export function audit(
+  contract: Contract,
+  fixtures: readonly Fixture[],
+  failsBaseline: FailsBaseline,
+  onProgress?: OnProgress,
+): Audit {
   const passing = fixtures
     .map((fixture) => ({ fixture, analysis: analysePage(fixture, contract) }))
     .filter(({ analysis }) => passes(analysis.result.status));
@@ -102,7 +111,12 @@ export function audit(contract: Contract, fixtures: readonly Fixture[], onProgre
     if (![...offered.values()].some(catches)) {
       for (const remedy of remediesFor(mutation, subject, damaged, pages)) if (catches(remedy)) break;
     }
-    if (!best) return verdict('baseline-only', `${damage} No rule was found that tells it from all the fixtures.`);
+    if (!best) {
+      const detail = `${damage} No rule was found that tells it from all the fixtures`;
+      return failsBaseline(subject.analysis.result, damaged.result, contract.config)
+        ? verdict('baseline-only', `${detail}, but it fails against a baseline.`)
+        : verdict('silent', `${detail}, and a baseline would pass it as a change.`);
+    }
     offered.set(best.remedy.title, best.remedy);
     return verdict('silent', damage, best.repair);
   });

@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { audit } from '../../../core/repair/audit/audit';
 import type { Contract } from '../../../core/contract/contract';
+import { failsBaseline } from '../../../project/baseline/drift';
 import { contractOf, fixtureOf, RELEASE_RULES, RELEASES, resultOf, revised, site, table } from './support';
 
 const audited = (contract: Contract, ...pages: string[]) =>
   audit(
     contract,
     pages.map((page, index) => fixtureOf(page, contract, `fixture${index}`)),
+    failsBaseline,
   );
 const ofKind = (rules: string, kind: string, ...pages: string[]) =>
   audited(contractOf(rules), ...pages)
@@ -44,6 +46,17 @@ test('lost records need a baseline, unless the drift allows them', () => {
   expect(ofKind(`${RELEASE_RULES}\ndrift: { maxRecordLoss: 1 }`, 'lose-records', RELEASES)).toEqual([
     'silent: Set min: 2 on fields.releases',
   ]);
+});
+
+test('wrong output that neither a rule nor a baseline catches is silent', () => {
+  const rules =
+    'fields: { r: { table: table, fields: { plan: { column: Plan }, p: { column: Price, type: number } } } }';
+  const page = '<table><tr><th>Plan<th>Price<tr><td>A<td>5<tr><td>B<td>199</td></tr></table>';
+  const cut = (more: string) =>
+    audited(contractOf(`${rules}\n${more}`), page).mutants.find(({ detail }) => detail.includes('instead of 199'))!;
+  expect(cut('')).toMatchObject({ outcome: 'silent', detail: expect.stringContaining('No rule was found') });
+  expect(cut('').fix).toBeUndefined();
+  expect(cut('drift: { maxTextLoss: 0 }').outcome).toBe('baseline-only');
 });
 
 test('a decoy fools only pick', () => {
