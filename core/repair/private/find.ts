@@ -7,7 +7,7 @@ import { Refusal } from '../../refusal';
 import { plural } from '../../wording';
 import { findSpelt, isPlaceholder, isSecretName, type SpeltKind } from './patterns';
 
-export type PrivateKind = SpeltKind | 'form-value' | 'comment' | 'script';
+export type PrivateKind = SpeltKind | 'form-value' | 'comment' | 'script' | 'frame';
 
 export interface PrivateItem {
   kind: PrivateKind;
@@ -19,6 +19,10 @@ export interface PrivateItem {
 const EXCERPT_LENGTH = 200;
 /** Their values are the form's own, not something that a visitor typed or was issued. */
 const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
+/** Event handlers, also as Alpine, Vue, Angular and htmx write them. */
+const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
+const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
+const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
 const NOUNS: Record<PrivateKind, [string, string?]> = {
   email: ['e-mail address', 'e-mail addresses'],
   phone: ['phone number'],
@@ -26,6 +30,7 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
   'form-value': ['form value'],
   comment: ['comment'],
   script: ['script body', 'script bodies'],
+  frame: ['embedded page'],
 };
 
 /** In the order of the page. An item can lie inside another, such as an address in a script. */
@@ -77,6 +82,8 @@ function itemsOf(node: Node, source: string): Found[] {
   if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? [{ kind: 'comment', range }] : [];
   const holder = node.parent?.kind === 'element' ? node.parent.name : '';
   if (holder === 'script') return [{ kind: 'script', range }];
+  // Their markup is parsed as text, so nothing in it would be found.
+  if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return [{ kind: 'frame', range }];
   return holder === 'textarea' ? [{ kind: 'form-value', range }] : [];
 }
 
@@ -86,6 +93,14 @@ function attributeItems(element: Element, source: string): Found[] {
       const range = { start: element.start + valueStart, end: element.start + valueEnd };
       if (element.name === 'input' && name === 'value') {
         return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : [{ kind: 'form-value', range }];
+      }
+      if (HANDLER.test(name)) return [{ kind: 'script', range }];
+      if (name === 'srcdoc') return [{ kind: 'frame', range }];
+      const value = source.slice(range.start, range.end);
+      const scheme = (SCRIPT_URL.exec(value) ?? PAGE_URL.exec(value))?.[0];
+      if (scheme) {
+        const kind = /javascript/i.test(scheme) ? 'script' : 'frame';
+        return [{ kind, range: { start: range.start + scheme.length, end: range.end } }];
       }
       const label = element.name === 'meta' && name === 'content' ? (element.attribute('name') ?? '') : name;
       const isSecret =

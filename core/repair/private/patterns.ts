@@ -10,6 +10,7 @@ export interface Spelt {
 
 const SECRET_WORD =
   'token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|session[_-]?id|csrf|xsrf|credential|signature';
+const QUOTE = `(?:["']|&quot;|&#0?3[49];|&#x2[27];)`;
 export const isSecretName = (name: string): boolean => patterns().secretName.test(name);
 
 /** Follows the space that stands in for `&nbsp;`. The patterns of phone numbers allow for it. */
@@ -27,6 +28,8 @@ const patterns = lazy(() => ({
     /\/(?:reset|reset-password|unsubscribe|invite|token|verify|confirm|activate|session|auth|magic)\/(redacted\d+|(?=[\w-]{0,99}\d)[\w-]{12,})/dgi,
     /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg,
     new RegExp(`"[\\w-]{0,30}(?:${SECRET_WORD})"\\s{0,4}:\\s{0,4}"([^"\\\\]{6,})"`, 'dgi'),
+    // The same in a script's object, or in an attribute.
+    new RegExp(`(?:${SECRET_WORD})${QUOTE}?\\s{0,4}:\\s{0,4}${QUOTE}([\\w+/=.~-]{6,})(?=${QUOTE})`, 'dgi'),
   ],
   email:
     /(?<=^|[^\p{sc=Latin}\d_.+\\-]|\\[nrt]|\\u00\w\w)(?<!:\/\/)[\p{sc=Latin}\d_.+-]{1,64}(?:@|%40|&#0*64;|&#x0*40;|&commat;|\\u0040)(?:[\p{sc=Latin}\d-]{1,63}\.){1,6}[a-z]{2,24}\b/dgiu,

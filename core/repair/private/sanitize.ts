@@ -65,9 +65,10 @@ function isBinary({ findings }: Result): boolean {
 function replacementsOf(items: readonly PrivateItem[], source: string): Map<PrivateItem, string> {
   const numbers = new Map<string, number>();
   const replacementOf = ({ kind, range }: PrivateItem): string => {
-    if (kind === 'comment' || kind === 'script') return '';
+    if (kind === 'comment') return '';
     // An unquoted attribute with no value would take the next one for its own.
-    if (kind === 'form-value') return source[range.start - 1] === '=' ? '""' : '';
+    if (kind === 'form-value' || kind === 'script' || kind === 'frame')
+      return source[range.start - 1] === '=' ? '""' : '';
     const original = source.slice(range.start, range.end);
     if (!numbers.has(original)) numbers.set(original, numbers.size + 1);
     return placeholderFor(kind, original, numbers.get(original)!);

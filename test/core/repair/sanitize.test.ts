@@ -8,6 +8,14 @@ const found = (html: string) => findPrivate(plain, pageOf(html)).map(({ kind, te
 test.each([
   ['<!-- by Ann -->', 'comment <!-- by Ann -->'],
   ['<script>user = 7</script>', 'script user = 7'],
+  ['<b onclick="go(7)">', 'script go(7)'],
+  ['<b @click.stop="go(7)">', 'script go(7)'],
+  ['<a href="javascript:go(7)">', 'script go(7)'],
+  ['<iframe srcdoc="<input type=hidden value=ifr>"></iframe>', 'frame <input type=hidden value=ifr>'],
+  ['<iframe src="data:text/html;base64,PGI+QW5u"></iframe>', 'frame PGI+QW5u'],
+  ['<iframe><input value=Ann></iframe>', 'frame <input value=Ann>'],
+  ['<b data-props="{&quot;apiKey&quot;:&quot;opensesame&quot;}">', 'token opensesame'],
+  [`<b data-props="{token: 'opensesame'}">`, 'token opensesame'],
   ['<input type=hidden name=a value="b c">', 'form-value b c'],
   ['<noscript><textarea>Dear Ann</textarea></noscript>', 'form-value Dear Ann'],
   ['<template><input value=Ann></template>', 'form-value Ann'],
@@ -35,6 +43,7 @@ test.each([
   '2026-03-04 07:30:00 +0100, 04.03.2026, version 10.200.3000, $1 200 000, +12.3456789',
   '<img src="logo@2x.png"><script src="/lib@1.2.3/a.js"></script><!-- --><!--$-->',
   '<a href="/search?q=best-laptops-of-2026-under-500&page=2" data-track-key="platform">',
+  '<a href="javascript:void(0)"><a href="javascript:;"><img src="data:image/gif;base64,R0lG">',
   '<input type="submit" value="Send"><svg><path d="M 100 200 3000 +1 222 333 4444"/></svg>',
 ])('%s is not', (html) => expect(found(html)).toEqual([]));
 
@@ -49,6 +58,11 @@ test('what a field reads stays and is listed, less the addresses in it', () => {
     '<p>Hi<script></script><script type=application/json>{"v":3,"by":"\\nredacted1@example.invalid"}</script><input id=id value=7><input value="" name=n>',
   );
   expect(kept.map(({ kind }) => kind)).toEqual(['script', 'form-value']);
+});
+
+test('a handler goes whole, and leaves the next attribute alone', () => {
+  const page = `<p onclick="go({token:'zzz999888777'})" ONLOAD=a() id=b>Hi`;
+  expect(sanitize(plain, pageOf(page)).input).toBe('<p onclick="" ONLOAD="" id=b>Hi');
 });
 
 test('different addresses stay different, so that keys hold', () => {
