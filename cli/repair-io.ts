@@ -33,9 +33,7 @@ export async function readPageToRepair(
 
 /** The diff, and what to do afterwards. */
 export function formatRepair({ path, contract: { source } }: ContractFile, { edits, updates }: Repair): string {
-  const diff = coloredDiff(
-    unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)).replaceAll('\r', ''),
-  );
+  const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)));
   const advice = `This changes the failure that ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
   return updates.length > 0 ? `${diff}\n\n${advice}` : diff;
 }

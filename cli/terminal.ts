@@ -59,5 +59,9 @@ export function indent(text: string, spaces: number): string {
 export function coloredDiff(diff: string): string {
   const paint = (line: string): string =>
     line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : colors.dim(line);
-  return inert(diff).split('\n').map(paint).join('\n');
+  // `patch` needs the line ends of a CRLF file as they are.
+  return diff
+    .split('\n')
+    .map((line) => (line.endsWith('\r') ? `${paint(inert(line.slice(0, -1)))}\r` : paint(inert(line))))
+    .join('\n');
 }

@@ -27,5 +27,9 @@ const MAX_DIFF_EDITS = 2000;
 export function unifiedDiff(before: string, after: string, beforeName: string, afterName: string): string {
   const options = { context: 2, maxEditLength: MAX_DIFF_EDITS };
   const patch = createTwoFilesPatch(beforeName, afterName, before, after, undefined, undefined, options);
-  return patch?.slice(patch.indexOf('--- ')).trimEnd() ?? `More than ${MAX_DIFF_EDITS} lines differ.`;
+  if (patch === undefined) return `More than ${MAX_DIFF_EDITS} lines differ.`;
+  const [from, to, ...hunks] = patch.slice(patch.indexOf('--- '), -1).split('\n');
+  // `patch` ends a name at its first space, unless a tab follows.
+  const headers = [from!, to!].map((header) => (header.includes(' ', '--- '.length) ? `${header}\t` : header));
+  return [...headers, ...hunks].join('\n');
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { COMMAND } from '../support/command';
+import { COMMAND, run } from '../support/command';
 import { isLinux, lines, project, RELEASES_CONTRACT, releasesPage } from './samples';
 
 const GOOD = releasesPage('1.2 Faster', '1.1 Smaller', '1.0 First');
@@ -53,6 +53,19 @@ test('from a failing job to a repair and a small fixture', async () => {
   expect((await check('bad.html', 'small.html')).code).toBe(0);
   await command('test', '--update');
   expect((await command('test')).stdout).toContain('2 passed, 0 failed');
+});
+
+test.runIf(isLinux).each([
+  ['my rel.extract.yaml', RELEASES_CONTRACT],
+  ['café "1".extract.yaml', RELEASES_CONTRACT],
+  ['crlf.extract.yaml', `\ufeff${RELEASES_CONTRACT.replaceAll('\n', '\r\n')}`],
+  ['blank.extract.yaml', RELEASES_CONTRACT.replace('    key', '\n\n    key')],
+  ['unended.extract.yaml', 'version: 1\r\nfields:\r\n  all:\r\n    fields: { note: p }\r\n    each: .release'],
+])('patch applies the repair of %s', async (name, contract) => {
+  const { command, read, root } = releases({ [name]: contract });
+  const { stdout } = await command('explain', name, 'good.html', 'bad.html');
+  expect((await run('patch', ['-p0', '--fuzz=0'], root, stdout)).code).toBe(0);
+  expect(read(name)).toBe(contract.replace('.release', "'.release, .entry'"));
 });
 
 test('explain exits with 1 without a repair, and names a page that it cannot use', async () => {
