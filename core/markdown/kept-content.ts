@@ -7,13 +7,13 @@ import { resolveUrl } from '../text/links';
 import type { PageText } from '../text/page-text';
 import { render } from '../text/render';
 import { Builder, element } from './builder';
+import { LIST, numbersOf } from './list-numbers';
 import { isDataTable, spanOf } from './tables';
 
 /** Lists and quotes that nest deeper than this go on as paragraphs. */
 const MAX_DEPTH = 24;
 /** An address is repeated in each paragraph of its link, so a huge one would multiply the page's size. */
 const MAX_ADDRESS_LENGTH = 4096;
-const LIST = /^(ul|ol|menu|dir)$/;
 const MARKS: [RegExp, string][] = [
   [/^(b|strong)$/, 'strong'],
   [/^(i|em)$/, 'em'],
@@ -29,6 +29,7 @@ export function keptContent(page: PageText): HastElement {
 
 class Walker {
   readonly builder = new Builder();
+  private readonly numbers = new Map<Element, number>();
   private lastText = '';
   private isAtScriptStart = false;
 
@@ -86,9 +87,11 @@ class Walker {
     if (HEADINGS.has(name)) return element(name);
     if (PREFORMATTED.has(name)) return element('pre', { lang: languageOf(node) });
     if (name === 'table') return isDataTable(node, this.page.rules) ? element(name) : undefined;
-    if (name === 'li') return LIST.test(container) ? element(name) : undefined;
+    if (name === 'li') return LIST.test(container) ? element(name, { dataNumber: this.numbers.get(node) }) : undefined;
     if (depth > MAX_DEPTH) return undefined;
-    if (name === 'ol') return element(name, { start: /^\d{1,8}$/.exec(node.attribute('start') ?? '')?.[0] });
+    const numbers = name === 'ol' ? numbersOf(node) : undefined;
+    for (const [item, number] of numbers ?? []) this.numbers.set(item, number);
+    if (numbers) return element(name, { start: numbers.values().next().value });
     return LIST.test(name) ? element('ul') : name === 'blockquote' ? element(name) : undefined;
   }
 

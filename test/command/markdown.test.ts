@@ -7,6 +7,11 @@ const markdown = (page, text = '{}') =>
 test.each([
   ['headings', '<h1>One</h1>text<h3>Two<br>lines</h3><h2></h2>', '# One\n\ntext\n\n### Two lines'],
   ['lists', '<ul><li>a<ul><li>b</ul><li><li>c</ul><ol start=3><li>d<li>e</ol>', '- a\n  - b\n- c\n\n3. d\n4. e'],
+  ['a reversed list', '<ol reversed><li>a<li>b<ol><li>c</ol><li>d</ol>', '3. a\n2. b\n   1. c\n1. d'],
+  ['numbered items', '<ol><li>a<li value=9>b<li><div><li>c</div></ol>', '1. a\n9. b\n11. c'],
+  ['a reversed list with a start', '<ol reversed start=" 10"><li>a<li value=5>b<li>c</ol>', '10. a\n5. b\n4. c'],
+  ['a nested list that starts later', '<ul><li>a<ol><li><li>b</ol></ul>', '- a\n\n  2. b'],
+  ['numbers that Markdown lacks', '<ol start=-1><li>a<li>b</ol>', '- a\n- b'],
   ['links', '<a href=b>x</a> <a href="javascript:y()">y</a> <a href=c></a>', '[x](https://example.org/a/b) y'],
   [
     'a link around blocks',
