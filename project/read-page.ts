@@ -4,10 +4,14 @@ import { Refusal } from '../core/refusal';
 import { nameFromPage } from './contracts';
 import type { DownloadOptions } from './download/options';
 import { isUrl, nameFromUrl } from './download/url';
-import { readUpTo, reasonOf } from './files';
+import { isMissing, readUpTo, reasonOf } from './files';
 import { type PageBytes, readStream } from './page-bytes';
 
 export const STANDARD_INPUT = '-';
+
+/** A host with a port or a path, or one that can hardly be a file's name. */
+const ADDRESS =
+  /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
 /** `url` and `contentType` take the place of what a download says. */
 export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
@@ -31,7 +35,8 @@ async function readLocal(page: string, { maxBytes }: InputConfig): Promise<PageB
     const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
     return { bytes, given: {} };
   } catch (error) {
-    const message = `Cannot read the page: ${reasonOf(error)}.`;
+    const hint = isMissing(error) && ADDRESS.test(page) ? ' If it is a URL, start it with https:// or http://.' : '';
+    const message = `Cannot read the page: ${reasonOf(error)}.${hint}`;
     throw new Refusal('transport-failed', { code: 'read-failed', message });
   }
 }

@@ -10,15 +10,29 @@ export const storedFields = z.custom<Fields>(
 );
 export const storedInstant = z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value))));
 
-/** Undefined if there is no such file. A damaged one is a `UserError`, never treated as missing. */
-export function readStored<T>(path: string, schema: z.ZodMiniType<T>, newestVersion: number): T | undefined {
+/**
+ * Undefined if there is no such file. A damaged one is a `UserError`, never treated as missing.
+ * `format` is what the file calls itself, if the user chooses the path and so may name any other file.
+ */
+export function readStored<T>(
+  path: string,
+  schema: z.ZodMiniType<T>,
+  newestVersion: number,
+  format?: string,
+): T | undefined {
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
+  const text = textOf(bytes);
+  if (format && text.trim() && !text.includes(`"${format}"`)) {
+    throw new UserError(
+      `${path} is not an ${format}, and was left as it is. Name one, or a file that does not exist yet.`,
+    );
+  }
   const damaged = (problem: string): UserError =>
     new UserError(`${path} is damaged: ${problem}. Restore it, or delete it and record it again.`);
   let data: unknown;
   try {
-    data = JSON.parse(textOf(bytes));
+    data = JSON.parse(text);
   } catch (error) {
     throw damaged(messageOf(error));
   }

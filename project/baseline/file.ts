@@ -27,7 +27,7 @@ export function baselineOf(result: Result): Baseline {
 
 /** Undefined if there is none yet. A damaged one is a `UserError`. */
 export function readBaseline(path: string): Baseline | undefined {
-  return readStored(path, fileSchema, FORMAT_VERSION);
+  return readStored(path, fileSchema, FORMAT_VERSION, FORMAT);
 }
 
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */

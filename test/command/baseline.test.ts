@@ -131,8 +131,11 @@ test('a baseline saved again with a byte order mark and CRLF is the same', () =>
 test.each([
   ['', 'is damaged'],
   ['{"format": "html-contract baseline", "version": 1, "te', 'is damaged'],
-  ['{"version": 1, "status": "ok", "text": [], "fields": {}}', 'is damaged: "format" is missing or wrong'],
-  ['{"version": 2}', 'has format version 2, which needs a newer html-contract'],
+  ['{"version": 1, "status": "ok", "text": [], "fields": {}}', 'is not an html-contract baseline'],
+  ['version: 1\n', 'is not an html-contract baseline, and was left as it is.'],
+  ['{"version": 3, "name": "other"}', 'is not an html-contract baseline'],
+  ['{"format": "html-contract baseline", "version": 1}', 'is damaged: "contractSha256" is missing or wrong'],
+  ['{"format": "html-contract baseline", "version": 2}', 'has format version 2, which needs a newer html-contract'],
 ])('the baseline %j is an error and is kept, even with --accept', async (content, message) => {
   const { check, read } = project({ 'b.json': content });
   const stderr = expect.stringContaining(`b.json ${message}`);

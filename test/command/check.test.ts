@@ -141,3 +141,16 @@ test.each(['\r\n', '\r'])('a contract saved with a byte order mark and %j reads 
   const saved = project({ 'news.extract.yaml': `\ufeff${CONTRACT.replaceAll('\n', lineEnd)}` });
   expect(await saved.check('bad.html')).toEqual(await project().check('bad.html'));
 });
+
+test.each([
+  ['127.0.0.1:8000/x', true],
+  ['example.org/x', true],
+  ['localhost', true],
+  ['none.html', false],
+  ['../pages/none.html', false],
+])('the missing page %s gets a hint about https:// only if it looks like an address', async (page, isHinted) => {
+  const { result } = await project().checkJson(page);
+  expect(result.findings[0].message).toBe(
+    `Cannot read the page: no such file or directory.${isHinted ? ' If it is a URL, start it with https:// or http://.' : ''}`,
+  );
+});
