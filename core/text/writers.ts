@@ -65,10 +65,12 @@ export class NormalizedWriter implements Writer {
     if (this.owesSpace) this.line += ' ';
     this.owesSpace = false;
     if (keepsNewlines) {
-      text.split('\n').forEach((part, index) => {
-        if (index > 0) this.endLine();
-        this.line += part;
-      });
+      let start = 0;
+      for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+        this.line += text.slice(start, end);
+        this.endLine();
+      }
+      this.line += text.slice(start);
     } else this.line += text;
   }
 

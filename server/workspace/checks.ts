@@ -95,7 +95,7 @@ export class Checks {
     const check = this.checks.get(key, stamp, () => {
       const { input, ...reading } =
         open && saved ? readingOf(open, saved) : { input: saved?.bytes ?? open!.text.getText() };
-      const analysis = analyse(input, rules, given);
+      const analysis = analyse(input, rules, { ...given, mapped: open !== undefined });
       const isOpenText = open && (analysis.source ?? open.text.getText()) === open.text.getText();
       const text = isOpenText ? open.text : TextDocument.create(uri, 'html', 0, analysis.source ?? '');
       return {

@@ -1,4 +1,6 @@
-export function median(values: number[]) {
+import { seededRandom } from '../conformance/generate';
+
+function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 }
 
@@ -9,14 +11,23 @@ export async function timed(work: () => unknown) {
   return performance.now() - start;
 }
 
-/** Each contender's median time. They take turns, so that a busy machine slows them alike. */
-export async function interleaved(contenders: (() => unknown)[], rounds: number, warmUps = 2) {
-  const times = contenders.map((): number[] => []);
+/**
+ * Each contender's median time for a round of `steps` calls. They take turns at every step, so that a busy machine slows
+ * them alike, and in a shuffled order, so that nobody always pays for the same neighbour's garbage.
+ */
+export async function interleaved(
+  contenders: ((step: number) => unknown)[],
+  rounds: number,
+  { warmUps = 2, steps = 1 } = {},
+) {
+  const random = seededRandom(1);
+  const times = contenders.map(() => Array.from({ length: warmUps + rounds }, () => 0));
   for (let round = 0; round < warmUps + rounds; round++) {
-    // The order rotates, so that nobody always pays for the same neighbour's garbage.
-    for (const turn of contenders.keys()) {
-      const index = (turn + round) % contenders.length;
-      times[index]!.push(await timed(contenders[index]!));
+    for (let step = 0; step < steps; step++) {
+      for (const waiting = [...contenders.keys()]; waiting.length > 0;) {
+        const index = waiting.splice(random(waiting.length), 1)[0]!;
+        times[index]![round]! += await timed(() => contenders[index]!(step));
+      }
     }
   }
   return times.map((own) => median(own.slice(warmUps)));

@@ -26,7 +26,9 @@ export async function edit(pages: Page[]) {
       const isFailing = diagnostics.some(({ severity }) => severity === 1);
       if (isFailing !== (isTyped && after.includes(MARKER))) throw new Error(`Wrong diagnostics for ${name}.`);
     };
-    const [ours, theirs] = await interleaved([type, () => parse(text, { sourceCodeLocationInfo: true })], 40, 10);
+    const [ours, theirs] = await interleaved([type, () => parse(text, { sourceCodeLocationInfo: true })], 40, {
+      warmUps: 10,
+    });
     report(what, `${ms(ours!)} against ${ms(theirs!)}, ${times(ours! / theirs!)}`, ours! <= theirs!);
   }
   report(name, megabytes(bytes.length));

@@ -6,6 +6,7 @@ import { megabytes, ms, report, times } from '../report';
 import { interleaved } from '../timing';
 
 const PEERS_FOLDER = join(__dirname, '../peers');
+const BATCHES = 4;
 
 export async function extract(pages: Page[]) {
   if (!existsSync(join(PEERS_FOLDER, 'node_modules'))) execSync('npm install --no-package-lock', { cwd: PEERS_FOLDER });
@@ -19,13 +20,16 @@ export async function extract(pages: Page[]) {
       ({ text }) => toText(text),
     ]),
   ];
-  const written = contenders.map(() => 0);
-  const passes = contenders.map(
-    ([, toText], index) =>
-      () =>
-        (written[index] = pages.reduce((sum, page) => sum + toText(page).length, 0)),
+  const written = contenders.map(([, toText]) => pages.reduce((sum, page) => sum + toText(page).length, 0));
+  const batches = Array.from({ length: BATCHES }, (_, batch) =>
+    pages.filter((_page, index) => index % BATCHES === batch),
   );
-  const medians = await interleaved(passes, 7);
+  const turns = contenders.map(
+    ([, toText]) =>
+      (step: number) =>
+        batches[step]!.forEach(toText),
+  );
+  const medians = await interleaved(turns, 9, { steps: BATCHES });
   const size = pages.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const fastestPeer = Math.min(...medians.slice(2));
   report(`${pages.length} pages`, megabytes(size));

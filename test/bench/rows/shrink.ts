@@ -4,8 +4,7 @@ import { report } from '../report';
 
 export function shrink(_: Page[], folder: string) {
   const { stdout, status } = node(PROJECT, '--import', 'tsx', 'test/measure/shrink.ts', folder);
-  for (const [index, line] of stdout.trimEnd().split('\n').entries()) {
-    const [what, figure] = line.split(': ') as [string, string];
-    report(what, figure, index === 0 ? undefined : status === 0);
-  }
+  const [page, ...results] = stdout.trimEnd().split('\n');
+  for (const result of results) report(...(result.split(': ') as [string, string]));
+  report('all of these', page!, status === 0);
 }
