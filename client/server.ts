@@ -6,6 +6,7 @@ import {
   type Changed,
   type InitializationOptions,
   LANGUAGE,
+  type PageParams,
   type ParamsOf,
   PREVIEWING,
   type Progress,
@@ -21,7 +22,7 @@ export class Server extends Owner {
   private readonly changes = new EventEmitter<Changed>();
   /** Also fires when the server has started again. */
   readonly onChanged = this.changes.event;
-  private previewed: string | undefined;
+  private previewed: Partial<PageParams> = {};
 
   constructor(extension: Uri) {
     super();
@@ -57,9 +58,9 @@ export class Server extends Owner {
     return this.client.start();
   }
 
-  setPreviewed(uri: string | undefined): void {
-    this.previewed = uri;
-    this.client.sendNotification(PREVIEWING, { uri }).catch(() => {});
+  setPreviewed(page: Partial<PageParams>): void {
+    this.previewed = page;
+    this.client.sendNotification(PREVIEWING, page).catch(() => {});
   }
 
   ask<Method extends keyof Requests>(

@@ -1,5 +1,5 @@
 // What passes between the server's thread and a worker.
-import type { Progress } from './protocol';
+import type { PageParams, Progress } from './protocol';
 
 export interface Settings {
   skippedRegions: 'hint' | 'information' | 'warning' | 'off';
@@ -18,7 +18,7 @@ export interface OpenText {
 
 export interface EditorState {
   contractPaths: string[];
-  previewed?: string;
+  previewed?: PageParams;
   settings: Settings;
   hasCommands: boolean;
 }

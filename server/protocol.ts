@@ -59,7 +59,8 @@ export interface FieldView {
 
 export interface Preview {
   verdict: Verdict;
-  /** All that claim the page. */
+  isClaimed: boolean;
+  /** Those that claim the page, or else all that could be tried on it. */
   contracts: ContractLink[];
   parser?: { name: string; reason: string };
   encoding?: string;
@@ -129,6 +130,8 @@ export interface ReportItem {
 export interface Report {
   title: string;
   summary: string;
+  /** The label of the button for what the report leads to. */
+  action?: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
   /** The contract's text that the fixes apply to. */
   basis?: { uri: string; source: string };
@@ -166,7 +169,10 @@ export interface Requests {
 export type ParamsOf<Method extends keyof Requests> = Parameters<Requests[Method]>[0];
 export type ResultOf<Method extends keyof Requests> = ReturnType<Requests[Method]>;
 
-/** From the client, with `{ uri }` or `{}`: the page in the preview, which is analysed even if no contract claims it. */
+/**
+ * From the client, with `PageParams` or `{}`: the page in the preview. If no contract claims it, it is analysed under the
+ * one that is named, or else the defaults.
+ */
 export const PREVIEWING = 'htmlContract/previewing';
 /** From the server: a contract, setting or file has changed, so answers about any page may be stale. */
 export const CHANGED = 'htmlContract/changed';

@@ -1,7 +1,7 @@
 // The commands that write contracts, fixtures and exports.
 import { window, workspace } from 'vscode';
 import type { Plan } from '../../server/protocol';
-import { inert } from '../editors';
+import { inert, isContract } from '../editors';
 import { showingErrors } from '../show-errors';
 import type { Context } from './context';
 import { ensureSaved, folderFor, type Target } from './targets';
@@ -28,13 +28,16 @@ export async function generateTest(
 
 export async function saveUrl(context: Context): Promise<void> {
   if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
+  const active = window.activeTextEditor?.document;
   const url = await window.showInputBox({
     prompt: 'The address of the page to save as a fixture',
     placeHolder: 'https://example.org/releases',
     ignoreFocusOut: true,
     validateInput: (text) => (/^\s*https?:\/\/\S/i.test(text) ? undefined : 'Enter an http or https address.'),
   });
-  const destination = url ? await context.targets.destination(undefined) : undefined;
+  const destination = url
+    ? await context.targets.destination(undefined, active && isContract(active) ? active.uri.toString() : undefined)
+    : undefined;
   if (!destination || !(await ensureSaved(destination.contract))) return;
   const plan = await context.server.job('Downloading the page', 'htmlContract/planDownload', {
     url: url!.trim(),
@@ -47,10 +50,11 @@ export async function exportFiles(context: Context, target: Target, kind: 'runti
   const { server, targets, plans } = context;
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;
-  const plan = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async (error: Error) => {
+  const plan = await server.ask('htmlContract/planExport', { contract, target: kind }).catch(async () => {
     // Worth offering only if the fields are all that stands in the way.
     const textOnly = await server.ask('htmlContract/planExport', { contract, target: kind, textOnly: true });
-    return (await window.showWarningMessage(inert(error.message), 'Export Without Fields')) && textOnly;
+    const warning = 'The Python module checks text only, and this contract has fields.';
+    return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
   if (plan) await plans.carryOut(plan);
 }

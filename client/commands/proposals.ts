@@ -1,15 +1,21 @@
-import { commands, window, workspace } from 'vscode';
+import { commands, ProgressLocation, window, workspace } from 'vscode';
 import type { ParamsOf } from '../../server/protocol';
 import { inert } from '../editors';
 import type { Server } from '../server';
 
 /** Offers the page's code actions for something picked in the preview. */
-export async function pickProposal(server: Server, params: ParamsOf<'htmlContract/proposals'>): Promise<void> {
-  const actions = await server.ask('htmlContract/proposals', params);
+export async function pickProposal(
+  server: Server,
+  params: ParamsOf<'htmlContract/proposals'>,
+  onPicked: () => void,
+): Promise<void> {
+  const progress = { location: ProgressLocation.Window, title: 'Trying rules on the fixtures' };
+  const actions = await window.withProgress(progress, () => server.ask('htmlContract/proposals', params));
   if (actions.length === 0)
     return void window.showInformationMessage('No rule can be made from this that holds on all the good fixtures.');
   const items = actions.map((action) => ({ label: inert(action.title), action }));
   const { action } = (await window.showQuickPick(items, { placeHolder: 'Add to the contract' })) ?? {};
+  onPicked();
   if (action?.edit) await workspace.applyEdit(await server.toEditor.asWorkspaceEdit(action.edit));
   else if (action?.command) await commands.executeCommand(action.command.command, ...(action.command.arguments ?? []));
 }

@@ -26,8 +26,8 @@ export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Dis
       const contract = await targets.contract(target);
       if (contract && (await ensureSaved(contract))) await runs.runContract(contract);
     },
-    acceptOutput: async (target: unknown) => {
-      const fixtures = runs.fixturesOf(target) ?? [(await targets.claimedPage(target as Target)) ?? []].flat();
+    acceptOutput: async (target: unknown, owner) => {
+      const fixtures = runs.fixturesOf(target) ?? [(await targets.claimedPage(target as Target, owner)) ?? []].flat();
       if (await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract]))) await runs.accept(fixtures);
     },
   };

@@ -1,7 +1,6 @@
 // Explain, shrink and audit.
 import { Uri, window, workspace } from 'vscode';
-import type { Report } from '../../server/protocol';
-import { showingErrors } from '../show-errors';
+import type { Report, WorkspaceEdit } from '../../server/protocol';
 import type { Context } from './context';
 import { ensureSaved, type Target } from './targets';
 
@@ -24,16 +23,12 @@ export async function shrink(context: Context, target: Target, contract?: unknow
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
   const plan = await server.job('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
-  if (!plan) return;
-  context.report.show(plan.report);
-  void window
-    .showInformationMessage('Review the text that had to stay. Add the small page as a fixture?', 'Add as Fixture')
-    .then(showingErrors((answer) => answer && plans.carryOut(plan)));
+  if (plan) context.report.show(plan.report, { act: () => plans.carryOut(plan) });
 }
 
 /** A fix is an unsaved edit of the contract. The report is then made anew, as its other fixes no longer fit. */
 function showWithFixes({ server, report: panel }: Context, report: Report, again: () => Promise<void>): void {
-  panel.show(report, async ({ edit }) => {
+  const applyFix = async ({ edit }: { edit: WorkspaceEdit }): Promise<void> => {
     const { uri, source } = report.basis!;
     const contract = await workspace.openTextDocument(Uri.parse(uri));
     const linesOf = (text: string): string => text.replace(/\r\n?/g, '\n');
@@ -41,5 +36,6 @@ function showWithFixes({ server, report: panel }: Context, report: Report, again
       await workspace.applyEdit(await server.toEditor.asWorkspaceEdit(edit));
     else void window.showWarningMessage('The contract has changed since this report, so the fix was not applied.');
     await again();
-  });
+  };
+  panel.show(report, { applyFix });
 }

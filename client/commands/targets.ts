@@ -21,7 +21,9 @@ export class Targets {
   ) {}
 
   page(target: Target): string {
-    const documents = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
+    // The walkthrough, for one, covers the page that it speaks of.
+    const visible = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
+    const documents = [...visible, ...workspace.textDocuments.toReversed()];
     const active = documents[0] && isPage(documents[0]) ? documents[0].uri : undefined;
     const uri =
       uriOf(target) ??

@@ -64,19 +64,19 @@ export class PreviewPanel extends Owner {
     this.state = { ...this.state, ...restored, uri: '' };
     panel.onDidDispose(() => {
       this.panel = undefined;
-      this.server.setPreviewed(undefined);
+      this.server.setPreviewed({});
     });
     panel.webview.onDidReceiveMessage(showingErrors((message: FromPreview) => this.receive(message)));
     loadShell(panel.webview, this.extension, 'preview');
-    if (restored) this.follow(Uri.parse(restored.uri));
+    if (restored) this.follow(Uri.parse(restored.uri), restored.contract);
   }
 
-  private follow(page: Uri): void {
+  private follow(page: Uri, contract?: string): void {
     if (!this.panel || page.toString() === this.state.uri) return;
-    this.state = { ...this.state, uri: page.toString() };
+    this.state = { ...this.state, uri: page.toString(), contract };
     this.panel.title = `Extraction: ${nameOf(this.state.uri)}`;
     // The server answers with a change, which refreshes the preview.
-    this.server.setPreviewed(this.state.uri);
+    this.server.setPreviewed(this.state);
   }
 
   private async render(): Promise<void> {
@@ -107,14 +107,15 @@ export class PreviewPanel extends Owner {
         return this.refresh();
       case 'choose':
         this.state = { ...this.state, ...message.choice };
-        return this.refresh();
+        return this.server.setPreviewed(this.state);
       case 'reveal':
         this.isRevealing = true;
         return reveal(message.location, !message.takesFocus).finally(() =>
           setTimeout(() => (this.isRevealing = false), 200),
         );
       case 'propose':
-        return pickProposal(this.server, { ...page, ...message.picked });
+        // The list takes the keyboard, and does not give it back to a webview.
+        return pickProposal(this.server, { ...page, ...message.picked }, () => this.panel?.reveal());
       case 'copyJson':
         await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
         return window.setStatusBarMessage('Copied the fields as JSON.', 3000);

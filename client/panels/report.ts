@@ -6,20 +6,23 @@ import { showingErrors } from '../show-errors';
 import type { FromReport, ToReport } from '../webview/messages';
 import { loadShell } from './shell';
 
-type ApplyFix = (fix: NonNullable<ReportItem['fix']>) => Promise<void>;
+interface Handlers {
+  applyFix?(fix: NonNullable<ReportItem['fix']>): Promise<unknown>;
+  act?(): Promise<unknown>;
+}
 
 /** Shows the latest report of explain, shrink or audit. */
 export class ReportPanel extends Owner {
   private panel: WebviewPanel | undefined;
-  private current: { report: Report; applyFix?: ApplyFix } | undefined;
+  private current: { report: Report; handlers: Handlers } | undefined;
 
   constructor(private readonly extension: Uri) {
     super();
     this.own({ dispose: () => this.panel?.dispose() });
   }
 
-  show(report: Report, applyFix?: ApplyFix): void {
-    this.current = { report, applyFix };
+  show(report: Report, handlers: Handlers): void {
+    this.current = { report, handlers };
     this.panel ??= this.create();
     this.panel.title = report.title;
     this.panel.reveal();
@@ -43,8 +46,9 @@ export class ReportPanel extends Owner {
   private async receive(message: FromReport): Promise<void> {
     if (message.type === 'ready') return this.post();
     if (message.type === 'reveal') return reveal(message.location, true);
-    const { report, applyFix } = this.current!;
+    const { report, handlers } = this.current!;
+    if (message.type === 'act') return void (await handlers.act?.());
     const fix = report.sections[message.section]?.items[message.item]?.fix;
-    if (fix) await applyFix?.(fix);
+    if (fix) await handlers.applyFix?.(fix);
   }
 }

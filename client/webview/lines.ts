@@ -61,6 +61,10 @@ export class Lines {
           ? later
           : this.lines.findLastIndex(({ range }) => range.end.line === position.line),
     );
+    this.showCurrent();
+  }
+
+  showCurrent(): void {
     this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
@@ -83,7 +87,7 @@ export class Lines {
     if (step !== undefined) {
       getSelection()?.removeAllRanges();
       this.choose(Math.max(0, Math.min(this.lines.length - 1, this.current + step)), false);
-      this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
+      this.showCurrent();
     } else if (event.key === 'Enter') this.choose(this.current, true);
     else if (event.key === '.') this.propose();
     else return;

@@ -26,4 +26,7 @@ export type FromPreview =
 export type ToReport = { report: Report };
 
 export type FromReport =
-  { type: 'ready' } | { type: 'reveal'; location: Location } | { type: 'fix'; section: number; item: number };
+  | { type: 'ready' }
+  | { type: 'reveal'; location: Location }
+  | { type: 'act' }
+  | { type: 'fix'; section: number; item: number };

@@ -35,6 +35,8 @@ function showContent(): void {
     toggle(label, state.view === view, () => {
       remember({ view });
       showContent();
+      content.scrollTop = 0;
+      lines.showCurrent();
     });
   const choice = { showSkipped: !state.showSkipped };
   refill(
@@ -62,7 +64,8 @@ function footnoteOf({ fields: all, lines: shown, lineCount }: Preview): string {
 addEventListener('message', ({ data }: MessageEvent<ToPreview>) => {
   if (data.type === 'cursor') return lines.follow(data.position);
   const scroll = data.state.uri !== state.uri ? 0 : preview ? undefined : state.scroll;
-  remember(data.state);
+  if (data.state.uri !== state.uri) lines.show([]);
+  remember({ contract: undefined, ...data.state });
   preview = data.preview;
   refill(
     verdict,
@@ -73,6 +76,7 @@ addEventListener('message', ({ data }: MessageEvent<ToPreview>) => {
   if (scroll !== undefined) content.scrollTop = scroll;
 });
 content.addEventListener('scrollend', () => remember({ scroll: content.scrollTop }));
+addEventListener('focus', () => document.activeElement === document.body && lines.root.focus({ preventScroll: true }));
 // Pressing a button must not clear the selected text that it acts on.
 tools.addEventListener('mousedown', (event) => event.preventDefault());
 findings.ariaLabel = 'Findings';

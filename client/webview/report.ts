@@ -31,7 +31,13 @@ addEventListener('message', ({ data: { report } }: MessageEvent<ToReport>) => {
     const list = element('ul', '', ...items.map((item, index) => itemView(item, section, index)));
     return Object.assign(element('details', '', element('summary', '', heading), list), { open: !isFolded });
   });
-  fill(content, element('h1', '', report.title), element('p', 'summary', report.summary), ...sections);
+  fill(
+    content,
+    element('h1', '', report.title),
+    element('p', 'summary', report.summary),
+    report.action !== undefined && button('primary', report.action, () => post({ type: 'act' })),
+    ...sections,
+  );
 });
 document.body.append(content);
 post({ type: 'ready' });

@@ -8,29 +8,30 @@ const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its e
 type Post = (message: FromPreview) => void;
 
 /** The verdict, with what it was reached under. */
-export function verdictView({ verdict, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
+export function verdictView({ verdict, isClaimed, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
   const { contract, status, passes, expectation } = verdict;
   const run = (label: string, command: (FromPreview & { type: 'run' })['command']): HTMLElement =>
     button('link', label, () => post({ type: 'run', command }));
+  const choices = isClaimed ? contracts : [{ uri: '', name: 'no contract' }, ...contracts];
   const chooser = element(
     'select',
     '',
-    ...contracts.map(({ uri, name }) => new Option(name, uri, false, uri === contract?.uri)),
+    ...choices.map(({ uri, name }) => new Option(name, uri, false, uri === contract?.uri)),
   );
   chooser.ariaLabel = 'Contract';
   chooser.addEventListener('change', () => post({ type: 'choose', choice: { contract: chooser.value } }));
   const parts = [
     Object.assign(element('span', `verdict ${passes ? 'passes' : 'fails'}`, status), { role: 'status' }),
     expectation !== 'none' && element('span', expectation === 'met' ? 'note' : 'warning', EXPECTATION[expectation]),
-    contracts.length > 1 && chooser,
+    choices.length > 1 && chooser,
     contract
       ? button(
           'link',
-          contracts.length > 1 ? 'Open' : contract.name,
+          choices.length > 1 ? 'Open' : contract.name,
           () => post({ type: 'openContract' }),
           'Open the contract',
         )
-      : element('span', 'note', 'no contract'),
+      : choices.length === 1 && element('span', 'note', 'no contract'),
     parser && Object.assign(element('span', 'note', `${parser.name} parser`), { title: parser.reason }),
     encoding !== undefined && element('span', 'note', encoding),
     element(

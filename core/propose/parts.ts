@@ -27,7 +27,12 @@ export function partsOf(items: readonly Item[]): Part[] {
   const groups = new Map<string, { role: number; byItem: Map<Item, Element[]> }>();
   for (const item of items) {
     for (const element of item.flatMap((top) => [top, ...descendantsOf(top)])) {
-      const key = element === item[0] ? 'self' : keyOf(element, roles.get(parentOf(element)));
+      const key =
+        element === item[0]
+          ? 'self'
+          : isListedLink(element, item)
+            ? 'link'
+            : keyOf(element, roles.get(parentOf(element)));
       if (!groups.has(key)) groups.set(key, { role: groups.size, byItem: new Map() });
       const { role, byItem } = groups.get(key)!;
       roles.set(element, role);
@@ -47,6 +52,11 @@ export function partsOf(items: readonly Item[]): Part[] {
     const split = isFixed ? first.map((_, index) => runs.map((run) => run[index]!)) : [runs.flat()];
     return split.map((elements) => ({ elements, spread: runs.length }));
   });
+}
+
+/** The one link of a list's entry, whose classes only say where it leads. */
+function isListedLink(element: Element, [top]: Item): boolean {
+  return element.name === 'a' && top!.name === 'li' && element.parent === top && childrenOf(top!).length === 1;
 }
 
 function keyOf(element: Element, parentRole: number | undefined): string {

@@ -12,11 +12,12 @@ import { type Repeat, repeatsAround } from './repeats';
 import { selectorsFor } from './selector';
 import { type Bench, firstOf } from './trial';
 
-const MAX_LEVELS = 3;
+const MAX_LEVELS = 4;
 const MAX_SELECTORS = 3;
 
 interface Offer {
   proposal: Proposal;
+  kind: Repeat['kind'];
   /** Its records have more than one value, links and pictures apart. */
   isRich: boolean;
 }
@@ -31,7 +32,10 @@ export function recordActions(bench: Bench, page: PageText, { lineage }: Picked)
     // Beyond a list of real records lies only the page's layout.
     if (offer?.isRich || ++levels === MAX_LEVELS) break;
   }
-  return [...new Set([found.find(({ isRich }) => isRich), found[0]])].flatMap((offer) => offer?.proposal ?? []);
+  const rich = found.find(({ isRich }) => isRich);
+  // Nearly any place lies under some heading, so sections say less about what was meant.
+  const order = rich?.kind === 'sections' ? [found[0], rich] : [rich, found[0]];
+  return [...new Set(order)].flatMap((offer) => offer?.proposal ?? []);
 }
 
 function offerFor(bench: Bench, page: PageText, { kind, items }: Repeat, lineage: Element[]): Offer | undefined {
@@ -52,7 +56,7 @@ function offerFor(bench: Bench, page: PageText, { kind, items }: Repeat, lineage
     const what = `${items.length} ${kind === 'each' ? 'items' : 'sections'}`;
     const title = `Extract all ${what} like this as records (${list.name}: ${list.columns.join(', ')})`;
     const isRich = children.filter(({ field }) => !field.attr || field.attr === 'datetime').length > 1;
-    return { proposal: { kind: 'records', title, edits: trial.edits }, isRich };
+    return { proposal: { kind: 'records', title, edits: trial.edits }, kind, isRich };
   };
   return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
 }

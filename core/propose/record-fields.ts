@@ -23,7 +23,8 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
   const scopes = items.flat();
   const tops = new Set(items.map(([head]) => head));
   return usable.flatMap((part) => {
-    const [element] = part.elements as [Element];
+    // A name that only some of them have is not the part's.
+    const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = [element, ...ancestorsOf(element)].find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
     const [select] = isSelf ? [':scope'] : selectorsFor(page.document, part.elements, { scopes });

@@ -34,6 +34,10 @@ export function* repeatsAround(lineage: readonly Element[]): Generator<Repeat> {
   for (const element of lineage.slice(0, 20)) {
     const alike = HEADINGS.has(element.name) || NEVER_RECORD.test(element.name) ? [] : itemsLike(element);
     if (alike.length > 1) yield { kind: 'each', items: alike.map((item) => [item]) };
+    // Lists under several headings may have no selector, or no fields, in common.
+    const siblings = alike.filter(({ parent }) => parent === element.parent);
+    if (siblings.length > 1 && siblings.length < alike.length)
+      yield { kind: 'each', items: siblings.map((item) => [item]) };
     const sections = sectionsAround(element);
     if (sections.length > 1) yield { kind: 'sections', items: sections };
   }

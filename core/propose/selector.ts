@@ -20,6 +20,8 @@ export function* selectorsFor(
   const own = [...stepsOf(targets[0]!), labelStep(targets[0]!) ?? []].flat().filter(({ text }) => goal.covers(text));
   if (targets.length > 1 && !search.scopes) own.push(...withContent(goal, own[0]));
   const parents = ancestors[0] ? stepsOf(ancestors[0]).slice(0, 3) : search.scopes ? [{ text: ':scope', cost: 3 }] : [];
+  const label = ancestors[0] && labelStep(ancestors[0]);
+  if (label) parents.push(label);
   const candidates = own.flatMap((step, rank) => {
     const asChild = parents.map((parent) => join(parent, ' > ', step));
     const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', step), depth: anchor.depth }));

@@ -12,6 +12,9 @@ import { lengthFloor, shortened } from './phrases';
 
 /** A shorter heading, such as "News", could be on any site, so a second phrase backs it up. */
 const DISTINCTIVE_LENGTH = 20;
+const MIN_STEADY_LENGTH = 10;
+/** A word with a digit, and a month's name before it. */
+const CHANGING = /(?<!\S)(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? (?=\d))?[^\s\d]*\d\S*/;
 /** The items of a list come and go, so a phrase is better taken from around them. */
 const ITEMS = 'li, tr, article + article, article:has(+ article)';
 
@@ -73,12 +76,18 @@ function evidence(page: PageText): string[] {
     headings.find(({ element }) => element.name === 'h1') ??
     headings[0]
   )?.text;
-  const rules = heading ? [`  - heading: ${yamlString(shortened(heading))}`] : [];
-  if (heading && heading.length >= DISTINCTIVE_LENGTH && isInTitle(heading)) return rules;
+  const rules = heading ? [`  - heading: ${yamlString(shortened(steadyPart(heading)))}`] : [];
+  if (heading && steadyPart(heading).length >= DISTINCTIVE_LENGTH && isInTitle(heading)) return rules;
   const skip = [page.config.skip, ITEMS].flat();
   const frame = new PageText(page.document, { ...page.config, skip }, undefined);
   const line = sentenceOf(frame, heading, DISTINCTIVE_LENGTH) ?? sentenceOf(page, heading, 1);
-  return line ? [...rules, `  - text: ${yamlString(shortened(line))}`] : rules;
+  return line ? [...rules, `  - text: ${yamlString(shortened(steadyPart(line)))}`] : rules;
+}
+
+/** The longest stretch without a number or a date, if that still says something. */
+function steadyPart(text: string): string {
+  const parts = text.split(CHANGING).map((part) => part.trim());
+  return parts.toSorted((a, b) => b.length - a.length).find((part) => part.length >= MIN_STEADY_LENGTH) ?? text;
 }
 
 function sentenceOf({ text }: PageText, heading: string | undefined, minLength: number): string | undefined {

@@ -30,7 +30,9 @@ export class Plans {
     const refuse = (message: string): never => {
       throw new ResponseError(LSPErrorCodes.RequestFailed, message);
     };
-    const changes = this.waiting.get(id) ?? refuse('That was too long ago. Run the command again.');
+    const changes =
+      this.waiting.get(id) ??
+      refuse('These files are written already, or were planned too long ago. Run the command again.');
     this.waiting.delete(id);
     const newcomer = changes.find(({ path, replaces }) => !replaces && existsSync(path));
     if (newcomer) refuse(`${newcomer.path} has appeared in the meantime, so nothing was written.`);

@@ -14,7 +14,7 @@ import {
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import type { Settings } from '../messages';
-import { CHANGED, type Changed, type InitializationOptions, PREVIEWING, SECTION } from '../protocol';
+import { CHANGED, type Changed, type InitializationOptions, type PageParams, PREVIEWING, SECTION } from '../protocol';
 import { isContractDocument, pathOf } from '../uris';
 import { ContractIndex } from './contract-index';
 import { Diagnostics } from './diagnostics';
@@ -90,8 +90,8 @@ export function serve(): void {
   });
   connection.onDidChangeConfiguration(({ settings }) => void configure(settings?.[SECTION]));
   connection.onDidChangeWatchedFiles(({ changes }) => onDiskChange(changes));
-  connection.onNotification(PREVIEWING, ({ uri }: { uri?: string }) => {
-    editor.state.previewed = uri;
+  connection.onNotification(PREVIEWING, ({ uri, contract }: Partial<PageParams>) => {
+    editor.state.previewed = uri === undefined ? undefined : { uri, contract };
     refresh();
   });
 

@@ -16,7 +16,11 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
   const count = (wanted: string): number => states.filter((state) => state === wanted).length;
   const unrecorded = count('unrecorded') > 0 ? `, ${count('unrecorded')} without an expectation` : '';
   const verb = states.length === 1 ? 'passes' : 'pass';
-  const summary = `${count('passed')} of ${plural(states.length, 'fixture')} ${verb}${unrecorded}`;
+  const total = plural(states.length, 'fixture');
+  const summary =
+    count('unrecorded') === states.length
+      ? `${total}, no expectation yet`
+      : `${count('passed')} of ${total} ${verb}${unrecorded}`;
   const { hasCommands } = workspace.state;
   const lens = (title: string, command: string): CodeLens => ({
     range: contract.locationOf('version')?.range ?? TOP,

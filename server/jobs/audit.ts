@@ -30,7 +30,7 @@ export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract
   }));
   return {
     title: `Audit: ${reporter.file.name}`,
-    summary: `${plural(mutants.length, 'mutant')}: ${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent.`,
+    summary: `${plural(mutants.length, 'mutant')}: ${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent, ${counts['baseline-only']} left to a baseline.`,
     sections: [
       { heading: 'All the fixes', items: fixAll ? [reporter.repair(fixAll, 'Apply All Fixes')] : [] },
       ...sections,

@@ -22,6 +22,7 @@ export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shri
   const report: Report = {
     title: `Shrink: ${fileName}`,
     summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.`,
+    action: 'Add as Fixture',
     sections: [
       { heading: 'Original text that had to stay: review it', items: [...texts.values()].map(itemOf('neutral')) },
       { heading: 'How it fails', items: errors.map(({ message }) => message).map(itemOf('bad')) },

@@ -1,4 +1,4 @@
-import { type CodeAction, CodeActionKind, type CodeActionParams } from 'vscode-languageserver';
+import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
 import { lazy } from '../../core/memo';
 import { proposeActions } from '../../core/propose/actions';
 import type { Sample } from '../../core/propose/proposal';
@@ -11,6 +11,9 @@ import type { Workspace } from '../workspace/workspace';
 import { quickFixes } from './quick-fixes';
 import { actionOf, goodFixturesBeside, sampleOf } from './samples';
 
+/** In a longer page, proposals are made when asked for, and not at every move of the cursor. */
+const MAX_AUTOMATIC_LENGTH = 500_000;
+
 export function pageActions(workspace: Workspace, params: CodeActionParams): CodeAction[] {
   const {
     textDocument: { uri },
@@ -22,9 +25,11 @@ export function pageActions(workspace: Workspace, params: CodeActionParams): Cod
   return checks.flatMap((check) => {
     const selection = offsetsIn(check.text, range);
     const others = lazy(() => goodFixturesBeside(workspace, check));
+    const isWorthIt =
+      context.triggerKind !== CodeActionTriggerKind.Automatic || check.text.getText().length <= MAX_AUTOMATIC_LENGTH;
     const actions = [
       ...(wants(CodeActionKind.QuickFix) ? quickFixes(workspace, check, params, others) : []),
-      ...(wants(CodeActionKind.RefactorExtract) ? additions(workspace, check, selection, others) : []),
+      ...(wants(CodeActionKind.RefactorExtract) && isWorthIt ? additions(workspace, check, selection, others) : []),
     ];
     return checks.length > 1
       ? actions.map((action) => ({ ...action, title: `[${check.contract!.link.name}] ${action.title}` }))

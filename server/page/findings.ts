@@ -61,7 +61,7 @@ function unchecked({ contract }: Check): PreviewFinding {
 
 function misread({ encoding, text }: Check): PreviewFinding {
   const start = Math.max(0, text.getText().search(/[^\0-\x7f]/));
-  const message = `The job reads this file as ${encoding}, and the editor shows other characters. Reopen it with the encoding ${encoding}.`;
+  const message = `The job reads this file as ${encoding}, and the editor shows other characters. Reopen it with the encoding ${encoding} before you edit it, as saving it now would change them.`;
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 

@@ -6,6 +6,7 @@ import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { normalizeLine } from '../../core/text/whitespace';
 import { rangeIn } from '../diagnostic';
 import type { PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
+import { uriOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews } from './field-views';
@@ -25,9 +26,13 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
   if (!check) return null;
   const { result, page, trace = [] } = check.analysis;
   const shown = check.isUnchecked || page?.isRootMissing ? undefined : page;
+  const { contracts, state } = workspace;
+  const claiming = contracts.claiming(params.uri);
+  const choices = claiming.length > 0 ? claiming : state.contractPaths.map((path) => contracts.at(uriOf(path)));
   return {
     verdict: verdictOf(check),
-    contracts: workspace.checks.contractsOf(params.uri).map(({ link }) => link),
+    isClaimed: claiming.length > 0,
+    contracts: choices.map(({ link }) => link),
     parser: result.meta.parser ? { name: result.meta.parser.name, reason: result.meta.parser.reason } : undefined,
     encoding: check.encoding ?? result.meta.encoding ?? undefined,
     findings: findingsOf(check),

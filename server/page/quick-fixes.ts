@@ -30,15 +30,22 @@ export function quickFixes(
       diagnostics: context.diagnostics.filter(({ source, code }) => source === SOURCE && code === finding.code),
     })),
   );
+  const commands: [title: string, command: string][] = [];
   if (findings.some(({ severity }) => severity === 'error')) {
     // Too slow to look for at every move of the cursor.
     if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, check));
-    const command = {
-      title: 'Explain this failure',
-      command: 'htmlContract.explain',
-      arguments: [check.uri, check.contract!.uri],
-    };
-    if (workspace.state.hasCommands) actions.push({ title: command.title, kind: CodeActionKind.QuickFix, command });
+    commands.push(['Explain this failure', 'htmlContract.explain']);
+  }
+  const codes = context.diagnostics.map(({ code }) => code);
+  if (codes.includes('expectation-differs')) commands.push(['Accept new output', 'htmlContract.acceptOutput']);
+  if (codes.includes('editor-encoding'))
+    commands.push([`Reopen with the encoding ${check.encoding}…`, 'workbench.action.editor.changeEncoding']);
+  for (const [title, command] of workspace.state.hasCommands ? commands : []) {
+    actions.push({
+      title,
+      kind: CodeActionKind.QuickFix,
+      command: { title, command, arguments: [check.uri, check.contract?.uri] },
+    });
   }
   return [...new Map(actions.map((action) => [action.title, action])).values()];
 }

@@ -62,9 +62,12 @@ export class Checks {
     return this.under(contracts.find((other) => contract && keyOf(other.uri) === keyOf(contract)) ?? contracts[0], uri);
   }
 
+  /** Those that claim the page, or else the one that the preview tries on it. */
   contractsOf(uri: string): ContractText[] {
-    const path = pathOf(uri);
-    return path ? this.workspace.contracts.claiming(path) : [];
+    const { contracts, state } = this.workspace;
+    const claiming = contracts.claiming(uri);
+    const tried = this.workspace.isPreviewed(uri) && state.previewed!.contract;
+    return claiming.length === 0 && tried ? [contracts.at(tried)] : claiming;
   }
 
   /** A contract's readable fixtures, analysed one by one as they are asked for. */

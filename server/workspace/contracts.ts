@@ -101,7 +101,9 @@ export class Contracts {
     return this.cache.get(path, stampOf(path), () => new ContractText(uri, () => readContractSource(path)));
   }
 
-  claiming(pagePath: string): ContractText[] {
+  claiming(page: string): ContractText[] {
+    const pagePath = pathOf(page);
+    if (!pagePath) return [];
     // Also those beside and above the page, which may be outside the workspace or unreported by the client.
     const nearby = [dirname(pagePath), dirname(dirname(pagePath))].flatMap(contractsIn);
     const onDisk = [...this.workspace.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');

@@ -6,6 +6,7 @@ import { decode, encodingOf } from '../../core/input/decode';
 import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
 import { Refusal } from '../../core/refusal';
+import { textOf } from '../../project/files';
 import type { OpenDocument } from './workspace';
 
 const NON_ASCII = /[^\0-\x7f]+/g;
@@ -52,5 +53,7 @@ export function readingOf(open: OpenDocument, saved: SavedPage): Reading {
   // Another decoding changes every run of non-ASCII characters; so can an edit, where there are only one or two.
   const isAllChanged = runs.length > 0 && !runs.some((run) => text.includes(run)) && text.search(NON_ASCII) >= 0;
   const isMisread = isAllChanged && (!open.isEdited || runs.length > 2 || text.includes('\uFFFD'));
-  return { input: isMisread && !open.isEdited ? saved.bytes : text, encoding, isMisread };
+  // Loading a changed file looks like an edit too.
+  const isAsSaved = (): boolean => !open.isEdited || normalizeNewlines(text) === normalizeNewlines(textOf(saved.bytes));
+  return { input: isMisread && isAsSaved() ? saved.bytes : text, encoding, isMisread };
 }

@@ -49,6 +49,6 @@ export class Workspace {
   }
 
   isPreviewed(uri: string): boolean {
-    return this.state.previewed !== undefined && keyOf(this.state.previewed) === keyOf(uri);
+    return this.state.previewed !== undefined && keyOf(this.state.previewed.uri) === keyOf(uri);
   }
 }

@@ -122,6 +122,23 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await row('b.html').waitFor({ state: 'detached' });
   });
 
+  test('completion opens while a contract is typed', async () => {
+    const w = await openWindow({ 'news.extract.yaml': 'version: 1\n', 'news/a.html': '<p class=story>One</p>' });
+    await w.open('news.extract.yaml');
+    await w.page.getByText('no expectation yet').waitFor();
+    await w.goTo(2);
+    for (const [typed, offered] of [
+      ['fie', 'fields'],
+      ['\ntitle: .st', '.story'],
+    ] as const) {
+      await w.page.keyboard.type(typed, { delay: 100 });
+      await w.page.locator('.suggest-widget .monaco-list-row.focused', { hasText: offered }).waitFor();
+      await w.page.keyboard.press('Tab');
+    }
+    await w.page.keyboard.press('Control+s');
+    await expect.poll(() => w.folder.read('news.extract.yaml')).toMatch(/^version: 1\nfields: ?\n  title: .story$/);
+  });
+
   test('the runtime and the Python module are exported from the palette', async () => {
     const w = await openWindow(SAMPLES);
     await w.open('prices.extract.yaml');

@@ -47,6 +47,11 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSE
     await w.preview.getByRole('button', { name: 'Show Skipped' }).click();
     await expect.poll(w.lines).toEqual(['<nav> Menu', 'Latest new', 'First', 'Second']);
     await w.preview.getByRole('option', { name: 'First' }).click();
+    await w.page.keyboard.press('.');
+    await w.page.getByPlaceholder('Add to the contract').press('Escape');
+    await expect
+      .poll(() => w.preview.getByRole('listbox').evaluate((list) => document.hasFocus() && list.matches(':focus')))
+      .toBe(true);
     await w.page.keyboard.press('ArrowDown');
     await w.page.keyboard.press('Enter');
     await expect.poll(w.selected).toBe('Ln 4, Col 4 (6 selected)');

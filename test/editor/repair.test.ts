@@ -30,7 +30,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Repair in the editor', BROWSER_EDI
     const w = await withRenamedClass();
     await w.command('Create Minimal Sanitized Fixture');
     await w.report.getByText('Original text that had to stay').waitFor();
-    await w.press('Add as Fixture');
+    await w.report.getByRole('button', { name: 'Add as Fixture' }).click();
     await w.tab('today-small.html').waitFor();
     expect(w.folder.read('releases/today-small.html').length).toBeLessThan(1000);
     expect(JSON.parse(w.folder.read('releases/today-small.releases.expected.json')).status).toBe('contract-failed');

@@ -87,7 +87,7 @@ test('the lens counts the passing fixtures, under unsaved edits too', async () =
   const s = await session(FILES);
   const titles = async () =>
     (await s.request('textDocument/codeLens', s.at(CONTRACT, ''))).map(({ command }: any) => command.title);
-  expect(await titles()).toEqual(['0 of 2 fixtures pass, 2 without an expectation']);
+  expect(await titles()).toEqual(['2 fixtures, no expectation yet']);
   await htmlContract(s.folder.root, ['test', '--update']);
   expect(await titles()).toEqual(['2 of 2 fixtures pass']);
   await s.open(CONTRACT);

@@ -140,10 +140,13 @@ test('a page that the editor decoded differently names the encoding, and is judg
   const s = await session({ [CONTRACT]: 'version: 1\nrequire: [{ heading: Café }]', [PAGE]: bytes });
   await s.open(PAGE, bytes.toString('utf8'));
   expect(await s.problems(PAGE)).toEqual([
-    'warning editor-encoding «\uFFFD» The job reads this file as windows-1252, and the editor shows other characters. Reopen it with the encoding windows-1252.',
+    'warning editor-encoding «\uFFFD» The job reads this file as windows-1252, and the editor shows other characters. Reopen it with the encoding windows-1252 before you edit it, as saving it now would change them.',
   ]);
+  s.folder.write(PAGE, Buffer.from(`${source}\n`, 'latin1'));
+  await s.edit(PAGE, '</h1>', '</h1>\n');
+  expect((await s.diagnostics(PAGE)).map(({ code }) => code)).toEqual(['editor-encoding']);
   await s.close(PAGE);
-  await s.open(PAGE, source);
+  await s.open(PAGE, `${source}\n`);
   expect(await s.problems(PAGE)).toEqual([]);
   await s.edit(PAGE, 'é', 'è');
   expect((await s.diagnostics(PAGE)).map(({ code }) => code)).toEqual(['missing-heading']);

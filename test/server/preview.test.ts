@@ -47,3 +47,13 @@ test('an invalid contract shows no text that could be taken for its own', async 
     lines: [],
   });
 });
+
+test('a page that no contract claims can be tried under any', async () => {
+  const s = await session({ [CONTRACT]: 'version: 1\nrequire: [{ select: table }]', 'failed/x.html': '<p>a</p>' });
+  const uri = s.uri('failed/x.html');
+  const { isClaimed, contracts, verdict } = await s.request('htmlContract/preview', { uri });
+  expect([isClaimed, verdict.status]).toEqual([false, 'ok']);
+  await s.notify('htmlContract/previewing', { uri, contract: contracts[0].uri });
+  expect((await s.request('htmlContract/preview', { uri })).verdict.status).toBe('contract-failed');
+  expect((await s.diagnostics('failed/x.html')).map(({ code }) => code)).toEqual(['missing-element']);
+});

@@ -142,3 +142,16 @@ test('a skip that would empty a required field is not offered', () => {
   );
   expect(actionsAt('<h1>a</h1><p><b class=sum>‸1</b>').map(({ title }) => title)).toContain('Skip this region (.sum)');
 });
+
+test('a bullet list among others is offered first, and is known by its heading', () => {
+  const links = '<li><a class=redirect href=/a>Al‸pha</a><li><a href=/b>Beta</a>';
+  const html = `<h2>Story</h2><ul><li><b>One</b><li><b>Two</b></ul><h2>See also</h2><ul>${links}</ul><h2>Elsewhere</h2><ul><li><a href=/c>Gamma</a></ul>`;
+  expect(added('records', html)).toMatchInlineSnapshot(`
+    "seeAlso:
+        each: 'h2:contains("See also") + ul > li'
+        key: link
+        fields:
+          title: a
+          link: { select: a, attr: href, type: url }"
+  `);
+});

@@ -45,3 +45,8 @@ test('the phrase comes from around a list, whose items will change', () => {
     '- text: Published by the Acme team\n',
   );
 });
+
+test('a starter leaves dates and numbers out of what it requires', () => {
+  const starter = starterContract('<h1>Weekly Edition for March 26, 2026</h1><p>Coffee and cake €5.50', given);
+  expect(starter).toContain('  - heading: Weekly Edition for\n  - text: Coffee and cake\n');
+});
