@@ -20,7 +20,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSE
     await w.preview.getByRole('status').waitFor();
     return {
       ...w,
-      lines: () => w.preview.getByRole('option').allInnerTexts(),
+      lines: () => w.preview.getByRole('listbox').getByRole('option').allInnerTexts(),
       verdict: () => w.preview.getByRole('status').innerText(),
     };
   }
