@@ -98,6 +98,7 @@ function fixtureOf(file: ContractFile, source: PageToRepair): Fixture {
   const present = lazy(() => outcomeOf(analysePage(page, file.contract).result));
   return {
     ...page,
+    isRecorded: expectation !== undefined,
     isExpected(result) {
       const outcome = outcomeOf(result);
       return (

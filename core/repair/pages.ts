@@ -13,6 +13,7 @@ export interface Page {
 }
 
 export interface Fixture extends Page {
+  isRecorded: boolean;
   /** Whether a result meets the fixture's expectation. */
   isExpected(result: Result): boolean;
 }

@@ -51,6 +51,8 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.open('a.html');
     await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
     await w.goTo(33, 14);
+    // VS Code drops a request for actions when its own automatic one overtakes it.
+    await w.page.locator('.codicon-gutter-lightbulb, .lightBulbWidget').first().waitFor();
     await w.command('Refactor...');
     await w.page.locator('.action-widget .monaco-list-row', { hasText: 'Extract all 6 items' }).waitFor();
     await w.page.keyboard.press('Enter');

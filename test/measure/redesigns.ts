@@ -29,6 +29,7 @@ function judge(kind: string, name: string, contract: Contract, good: string, bad
     name,
     input: good,
     given,
+    isRecorded: true,
     isExpected: (result: Result) => sameOutcome(expected, outcomeOf(result)),
   };
   const { explanation } = explain(contract, { name, input: bad, given }, [fixture], [fixture]);

@@ -60,6 +60,8 @@ test('explain points at the change, and its repair is an edit of the contract', 
     contract: s.uri(CONTRACT),
   });
   expect(s.place(sections[0].items[0].location)).toMatch(/^b\.html «<p class=entry>/);
+  // The page has no expectation that the repair could change.
+  expect(sections[1].items[0].detail).toBeUndefined();
   expect(s.applied(sections[1].items[0].fix.edit)).toBe(RECORDS.replace('.story', "'.story, .entry'"));
 });
 

@@ -82,7 +82,7 @@ export function audit(
     };
     const keepsPassing = passing.every(({ fixture }) => passes(analysePage(fixture, trial.contract).result.status));
     return keepsPassing && upset.every(stillFails)
-      ? { title, edits: trial.edits, updates: upset.map(({ name }) => name) }
+      ? { title, edits: trial.edits, updates: upset.filter(({ isRecorded }) => isRecorded).map(({ name }) => name) }
       : undefined;
   };
 

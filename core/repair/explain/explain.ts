@@ -78,7 +78,13 @@ function conclude(
   if (broken) return { whyNoRepair: `Following the change would break the expectation of ${broken.name}.` };
   const rules = [...new Set(draft.changes.map(({ rule }) => rule))];
   const title = `Repair ${rules.length > 2 ? plural(rules.length, 'rule') : rules.join(' and ')}`;
-  return { repair: { title, edits: draft.edits, updates: upset.map(({ name }) => name) } };
+  return {
+    repair: {
+      title,
+      edits: draft.edits,
+      updates: upset.filter(({ isRecorded }) => isRecorded).map(({ name }) => name),
+    },
+  };
 }
 
 /** Of the passing pages that are as empty or full as the new one, that which shares the most lines with it. */

@@ -16,7 +16,7 @@ export const revised = ({ source }: Contract, { edits }: Repair) => parseContrac
 /** With what it gives now as its expectation. */
 export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixture {
   const expected = outcomeOf(resultOf(input, contract));
-  return { ...pageOf(input, name), isExpected: (result) => sameOutcome(expected, outcomeOf(result)) };
+  return { ...pageOf(input, name), isRecorded: true, isExpected: (result) => sameOutcome(expected, outcomeOf(result)) };
 }
 
 export function explained(rules: string, good: string, bad: string, others: string[] = []) {
