@@ -18,7 +18,7 @@ export interface JsonNode {
   block: JsonBlock;
 }
 
-export class JsonBlock {
+class JsonBlock {
   private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
 
   constructor(

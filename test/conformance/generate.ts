@@ -105,7 +105,7 @@ export function seededRandom(seed: number) {
   };
 }
 
-export function generateMarkup(random: (bound: number) => number, size = 1 + random(24)) {
+function generateMarkup(random: (bound: number) => number, size = 1 + random(24)) {
   const pick = (list: string[]) => list[random(list.length)]!;
   const attributes = () => Array.from({ length: random(3) }, () => pick(ATTRIBUTES)).join('');
   return Array.from({ length: size }, () => {
