@@ -47,7 +47,10 @@ export class ReportPanel extends Owner {
     if (message.type === 'ready') return this.post();
     if (message.type === 'reveal') return reveal(message.location, true);
     const { report, handlers } = this.current!;
-    if (message.type === 'act') return void (await handlers.act?.());
+    if (message.type === 'act') {
+      await handlers.act?.();
+      return;
+    }
     const fix = report.sections[message.section]?.items[message.item]?.fix;
     if (fix) await handlers.applyFix?.(fix);
   }

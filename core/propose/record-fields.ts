@@ -1,5 +1,5 @@
 // Which parts of a list's items are worth a field.
-import { ancestorsOf, type Element } from '../parse/tree';
+import { ancestorsOf } from '../parse/tree';
 import type { PageText } from '../text/page-text';
 import { textsOf, valueAttribute } from './draft';
 import type { Candidate, Child } from './list-proposal';
