@@ -43,6 +43,17 @@ export function lostHeadings(
   return firstFew(phrases, tells).map((heading) => ({ heading }));
 }
 
+/** The lines that are gone, but for those in a record or value. */
+function missingLines(page: PageText, now: PageText, content: Range[]): string[] {
+  const normalized = page.normalized();
+  const left = new Set(now.normalized().text.split('\n'));
+  const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
+  const spans = lineSpans(normalized.text).filter((span) => !left.has(textOf(span)));
+  const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
+  const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
+  return spans.filter((_, index) => !inContent.has(index)).map(textOf);
+}
+
 export function lostLines(
   page: PageText,
   now: PageText,
@@ -50,18 +61,24 @@ export function lostLines(
   passing: readonly PageText[],
   isLastBest: boolean,
 ): Requirement[] {
-  const normalized = page.normalized();
-  const left = new Set(now.normalized().text.split('\n'));
-  const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
-  const spans = lineSpans(normalized.text).filter((span) => !left.has(textOf(span)));
-  const ranges = sourceRanges(normalized.mapped(), page.document.source, spans);
-  const inContent = overlapping([...spans.keys()], (index) => ranges[index]!, content);
-  const phrases = spans.flatMap((span, index) =>
-    inContent.has(index) ? [] : (steadyPart(shortened(textOf(span).replaceAll('\t', ' '))) ?? []),
+  const phrases = missingLines(page, now, content).flatMap(
+    (line) => steadyPart(shortened(line.replaceAll('\t', ' '))) ?? [],
   );
   const tells = (phrase: string): boolean =>
     !findPhrase(now, phrase) && passing.every((other) => findPhrase(other, phrase));
   return firstFew(isLastBest ? phrases.toReversed() : phrases, tells).map((text) => ({ text }));
+}
+
+/** A phrase cannot miss a line whose words also stand elsewhere, as a site's name does. */
+export function lostWholeLines(
+  page: PageText,
+  now: PageText,
+  content: Range[],
+  passing: readonly PageText[],
+): Requirement[] {
+  const steady = missingLines(page, now, content).filter((line) => steadyPart(shortened(line)) === line);
+  const isOnAll = (line: string): boolean => passing.every(({ text }) => `\n${text}\n`.includes(`\n${line}\n`));
+  return firstFew(steady, isOnAll).map((line) => ({ pattern: `^${escapePattern(line)}$` }));
 }
 
 /** Text that a skip or `except` kept out. */

@@ -8,7 +8,7 @@ import { lengthFloor } from '../../propose/phrases';
 import type { Remedy } from '../../propose/trial';
 import type { PageText } from '../../text/page-text';
 import { rangesOf } from '../explain/sites';
-import { gainedLines, lostElements, lostHeadings, lostLines, swallowed } from './differences';
+import { gainedLines, lostElements, lostHeadings, lostLines, lostWholeLines, swallowed } from './differences';
 import type { Mutation, Subject } from './mutant';
 
 export function requiring(rule: Requirement): Remedy {
@@ -42,13 +42,15 @@ export function* remediesFor(
     gains: () => gainedLines(page, now, passing),
     nesting: () => swallowed(subject, now),
     length: () => [{ minLength: Math.min(...passing.map(({ text }) => lengthFloor(text))) }],
+    wholeLines: () => lostWholeLines(page, now, content, passing),
   };
   const firsts: Partial<Record<Mutation['kind'], (keyof typeof sorts)[]>> = {
     'cut-off': ['elements', 'lines'],
     'rename-classes': ['gains', 'elements'],
     'unclosed-skip': ['nesting', 'elements'],
   };
-  for (const sort of new Set([...(firsts[mutation.kind] ?? []), 'headings', 'elements', 'lines', 'length'] as const)) {
+  const usual = ['headings', 'elements', 'lines', 'length', 'wholeLines'] as const;
+  for (const sort of new Set([...(firsts[mutation.kind] ?? []), ...usual])) {
     yield* sorts[sort]().map(requiring);
   }
 }
