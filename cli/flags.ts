@@ -3,10 +3,10 @@ import { type Command, Option } from 'commander';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { UserError } from '../core/user-error';
 import { type ContractFile, loadContractFile } from '../project/contracts';
-import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../project/download/options';
-import { isUrl, withoutSecrets } from '../project/download/url';
-import type { PageOptions } from '../project/read-page';
-import { checkUrlOption } from './options';
+import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
+import { isUrl, withoutSecrets } from '../job/download/url';
+import type { PageOptions } from '../job/read-page';
+import { checkUrlOption } from '../library/options';
 import { note } from './terminal';
 
 export const PAGE = 'a file, an http(s) URL, or - for standard input';

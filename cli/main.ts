@@ -5,7 +5,7 @@ import { EXIT_CODES } from '../core/result';
 import { UserError } from '../core/user-error';
 import { version } from '../package.json';
 import { EXIT_HELP, INTERNAL_ERROR, OUTPUT_CLOSED, WRONG_CALL } from './exit';
-import { inert } from './inert';
+import { inert } from '../library/inert';
 import { note } from './terminal';
 
 /** In the order of `--help`. Only the command that is called is loaded. */

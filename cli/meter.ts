@@ -1,4 +1,4 @@
-import type { OnProgress } from '../core/repair/pages';
+import type { OnProgress } from '../assist/pages';
 
 /**
  * Shows on a terminal how far a synchronous piece of work has got. There is no signal handler, which could not run

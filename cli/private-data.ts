@@ -1,5 +1,5 @@
 // What `add` does about private data.
-import { nounOf, summaryOf } from '../core/repair/private/find';
+import { nounOf, summaryOf } from '../assist/sanitize/find';
 import { quote } from '../core/wording';
 import type { ContractFile } from '../project/contracts';
 import { type PageToRepair, privateDataIn, sanitizePage } from '../project/repair';

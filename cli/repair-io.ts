@@ -2,15 +2,15 @@
 import { resolve } from 'node:path';
 import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
-import type { Repair } from '../core/repair/pages';
+import type { Repair } from '../assist/pages';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
-import { isUrl, withoutSecrets } from '../project/download/url';
-import { readPage, STANDARD_INPUT } from '../project/read-page';
+import { isUrl, withoutSecrets } from '../job/download/url';
+import { readPage, STANDARD_INPUT } from '../job/read-page';
 import type { PageToRepair } from '../project/repair';
 import { type PageFlags, pageOptionsOf } from './flags';
-import { inert } from './inert';
-import { instantOf } from './options';
+import { inert } from '../library/inert';
+import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
 
 export async function readPageToRepair(

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../core/user-error';
 import { writeAtomically } from '../project/files';
-import { nameOf } from '../project/read-page';
-import type { PageAnalysis } from './analyse-page';
-import { oneLine } from './inert';
+import { nameOf } from '../job/read-page';
+import type { PageAnalysis } from '../job/analyse-page';
+import { oneLine } from '../library/inert';
 import { note } from './terminal';
 
 /** The name holds the bytes' hash: no other page is replaced, and the same failure each night is kept once. */

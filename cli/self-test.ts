@@ -1,7 +1,7 @@
 // Small checks with known answers, for the parts that a minimal or unusual Node could lack.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../core/wording';
-import { check, extract, parseContract } from './library';
+import { check, extract, parseContract } from '../library/library';
 
 interface Probe {
   name: string;

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { createColors } from 'picocolors';
-import { escaped, inert, oneLine } from './inert';
+import { escaped, inert, oneLine } from '../library/inert';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 

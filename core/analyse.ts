@@ -2,17 +2,17 @@
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
 import { fieldsOf, type Trace } from './fields/trace';
-import { checkContentType, checkIsText, checkSignature, checkSize } from './input/accept';
-import { decode, type Decoded, encodingOf } from './input/decode';
-import { fingerprintOf } from './input/fingerprint';
+import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
+import { decode, type Decoded, encodingOf } from './parse/input/decode';
+import { fingerprintOf } from './parse/input/fingerprint';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './refusal';
-import { type Fields, type Finding, type Meta, passes, type Result, type Status } from './result';
+import { asError, errorsFirst, type Fields, type Finding, type Meta, passes, type Result, type Status } from './result';
 import { damageWarnings } from './text/damage';
-import { withoutCredentials } from './text/links';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
 import { startTagOf } from './parse/tree';
+import { withoutCredentials } from './url';
 import { judge } from './verdict/judge';
 import { missingRoot } from './verdict/requirements';
 
@@ -29,6 +29,8 @@ export interface Given {
 
 export interface AnalyseOptions extends Given {
   parser?: ParserChoice;
+  /** Every warning is an error, as under the contract's own `strict`. */
+  strict?: boolean;
   /** Extract only: of the contract's checks, just a missing root fails. */
   textOnly?: boolean;
   /** The caller will ask for source ranges, so collect them on the first pass. */
@@ -74,8 +76,10 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     findings.push(error.finding);
   }
   const content = page && { text: page.isRootMissing ? '' : page.text, fields: fieldsOf(trace) };
+  const isStrict = options.strict || (config.strict && !options.textOnly);
+  if (isStrict && passes(status) && findings.length > 0) status = 'contract-failed';
   return {
-    result: resultOf(status, findings, meta, content),
+    result: resultOf(status, isStrict ? errorsFirst(findings).map(asError) : findings, meta, content),
     source,
     page,
     trace: options.textOnly ? undefined : trace,
@@ -130,6 +134,6 @@ function resultOf(
   meta: Meta,
   content: { text: string; fields: Fields } | undefined,
 ): Result {
-  const findings = all.toSorted((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
+  const findings = errorsFirst(all);
   return { status, retryable: false, ...(passes(status) ? content : content && { partial: content }), findings, meta };
 }

@@ -72,6 +72,24 @@ export function contentOf(result: Result): { text: string; fields: Fields } {
   return result.partial ?? { text: result.text ?? '', fields: result.fields ?? {} };
 }
 
+/** The result with more findings, the errors first. An error fails a result that passed. */
+export function withFindings(result: Result, more: readonly Finding[]): Result {
+  const { findings: earlier, meta, ...head } = result;
+  const findings = errorsFirst([...more, ...earlier]);
+  if (!passes(result.status) || findings[0]?.severity !== 'error') return { ...head, findings, meta };
+  const { text: _text, fields: _fields, ...rest } = head;
+  return { ...rest, status: 'contract-failed', partial: contentOf(result), findings, meta };
+}
+
+/** What `strict` makes of a finding. */
+export function asError(finding: Finding): Finding {
+  return { ...finding, severity: 'error' };
+}
+
+export function errorsFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'));
+}
+
 export function errorsOf(result: Pick<Result, 'findings'>): Finding[] {
   return result.findings.filter((finding) => finding.severity === 'error');
 }

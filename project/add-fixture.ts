@@ -6,7 +6,6 @@ import { type FileChange, planWrite } from './changes';
 import type { ContractFile } from './contracts';
 import { formatExpectation, outcomeDifference, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { claims, expectationPath, fixturesOf, newFixturePath } from './fixtures';
-import { planTestFile, testPathOf, type TestRunner } from './test-file';
 
 export interface NewFixture {
   bytes: Uint8Array;
@@ -19,13 +18,12 @@ export interface NewFixture {
 
 export interface FixturePlan {
   fixturePath: string;
-  testPath: string;
   result: Result;
   changes: FileChange[];
 }
 
-/** What to write so that a page becomes a tested fixture. Writes nothing. */
-export function planFixture(file: ContractFile, page: NewFixture, runner: TestRunner): FixturePlan {
+/** What to write so that a page becomes a fixture with an expectation. Writes nothing. */
+export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
   const path = expectationPath(file, fixturePath);
   const twin = fixturesOf(file).find((other) => other !== fixturePath && expectationPath(file, other) === path);
@@ -52,6 +50,5 @@ export function planFixture(file: ContractFile, page: NewFixture, runner: TestRu
   const difference =
     previous && !sameOutcome(previous.outcome, outcome) ? outcomeDifference(previous.outcome, outcome) : undefined;
   const expectation = isCurrent ? [] : [{ path, content, replaces: previous !== undefined, difference }];
-  const changes = [...pageChanges, ...expectation, ...planTestFile(file, runner)];
-  return { fixturePath, testPath: testPathOf(file, runner), result, changes };
+  return { fixturePath, result, changes: [...pageChanges, ...expectation] };
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { contentOf, errorsOf, EXIT_CODES, type Fields, type Result, type Status } from '../core/result';
-import { withoutCredentials } from '../core/text/links';
+import { withoutCredentials } from '../core/url';
 import { unifiedDiff } from './changes';
 import type { Outcome } from './outcome';
 import { readStored, storedFields, storedInstant } from './stored';

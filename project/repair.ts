@@ -3,14 +3,13 @@
 import type { Given, Input } from '../core/analyse';
 
 import { lazy } from '../core/memo';
-import { type Audit, audit } from '../core/repair/audit/audit';
-import { explain, type Explanation } from '../core/repair/explain/explain';
-import { analysePage, type Fixture, type OnProgress, type Page } from '../core/repair/pages';
-import type { PrivateItem } from '../core/repair/private/find';
-import { findPrivate, sanitize, type Sanitized } from '../core/repair/private/sanitize';
-import { type Insight, shrink, type Shrunk } from '../core/repair/shrink/shrink';
+import { type Audit, audit } from '../assist/audit/audit';
+import { explain, type Explanation } from '../assist/explain/explain';
+import { analysePage, type Fixture, type OnProgress, type Page } from '../assist/pages';
+import type { PrivateItem } from '../assist/sanitize/find';
+import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
+import { type Insight, shrink, type Shrunk } from '../assist/shrink/shrink';
 import { passes } from '../core/result';
-import { failsBaseline } from './baseline/drift';
 import type { ContractFile } from './contracts';
 import { outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { portablePath } from './files';
@@ -62,7 +61,11 @@ export function shrinkPage(file: ContractFile, source: PageToRepair, onProgress?
 }
 
 /** Fixtures are named by their paths from the contract's folder. Throws a `UserError` if none passes. */
-export function auditContract(file: ContractFile, onProgress?: OnProgress): Audit {
+export function auditContract(
+  file: ContractFile,
+  failsBaseline: Parameters<typeof audit>[2],
+  onProgress?: OnProgress,
+): Audit {
   return audit(file.contract, loadFixtures(file), failsBaseline, onProgress);
 }
 

@@ -50,7 +50,7 @@ async function main(): Promise<void> {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
     stdio: 'inherit',
   });
-  writeFileSync('dist/library.d.mts', "export * from './types/cli/library.js';\n");
+  writeFileSync('dist/library.d.mts', "export * from './types/library/library.js';\n");
 }
 
 void main();

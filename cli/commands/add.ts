@@ -2,10 +2,9 @@ import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { planFixture } from '../../project/add-fixture';
-import { isUrl } from '../../project/download/url';
-import { nameOf, readPage, STANDARD_INPUT } from '../../project/read-page';
-import { TEST_RUNNERS, type TestRunner } from '../../project/test-file';
+import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
+import { isUrl } from '../../job/download/url';
+import { nameOf, readPage, STANDARD_INPUT } from '../../job/read-page';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -17,7 +16,7 @@ import {
   pageOptionsOf,
   withPageFlags,
 } from '../flags';
-import { instantOf } from '../options';
+import { instantOf } from '../../library/options';
 import { screenPage } from '../private-data';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
@@ -54,7 +53,7 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   const path = isFile && !flags.name ? resolve(page) : undefined;
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const screened = screenPage(file, { input: bytes, path, given: { ...given, now } }, flags.sanitize);
-  const { changes, fixturePath, result } = planFixture(
+  const { changes, fixturePath, result } = planTestedFixture(
     file,
     { bytes: screened.bytes, path, fileName, given: { ...given, now } },
     flags.runner,

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import type { Mutant } from '../../core/repair/audit/audit';
+import type { Mutant } from '../../assist/audit/audit';
 import { plural } from '../../core/wording';
+import { failsBaseline } from '../../job/baseline/drift';
 import { auditContract } from '../../project/repair';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument } from '../flags';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { formatRepair } from '../repair-io';
 import { colors, print, printJson, shown } from '../terminal';
@@ -28,7 +29,7 @@ export function define(command: Command): void {
 
 function audit(contractPath: string, { json, all }: AuditFlags): number {
   const file = loadContractArgument(contractPath);
-  const report = withMeter('auditing', (onProgress) => auditContract(file, onProgress));
+  const report = withMeter('auditing', (onProgress) => auditContract(file, failsBaseline, onProgress));
   const { counts, mutants, fixAll } = report;
   if (json) printJson(report);
   else {

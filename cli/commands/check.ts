@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { EXIT_CODES, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { compareWithBaseline } from '../../project/baseline/compare';
-import { findPages } from '../../project/find-pages';
-import { STANDARD_INPUT } from '../../project/read-page';
-import { analysePage } from '../analyse-page';
+import { compareWithBaseline } from '../../job/baseline/compare';
+import { findPages } from '../../job/find-pages';
+import { STANDARD_INPUT } from '../../job/read-page';
+import { analysePage } from '../../job/analyse-page';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   CONTRACT,
@@ -16,12 +16,12 @@ import {
   parserOption,
   withPageFlags,
 } from '../flags';
-import { resolveOptions } from '../options';
+import { resolveOptions } from '../../library/options';
 import { Progress } from '../progress';
 import { formatVerdict } from '../report/verdict';
 import { saveFailedPage } from '../save-failed';
 import { deliver, jsonLine } from '../terminal';
-import type { Options } from '../types';
+import type { Options } from '../../library/types';
 
 interface CheckFlags extends PageFlags, Pick<Options, 'now' | 'parser'> {
   json?: boolean;

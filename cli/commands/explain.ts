@@ -6,7 +6,7 @@ import type { ContractFile } from '../../project/contracts';
 import { explainPage, type PageToRepair } from '../../project/repair';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { formatRepair, readPageToRepair } from '../repair-io';
 import { colors, print, printJson } from '../terminal';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { FileChange } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
-import { planPythonExport } from '../../project/python/export';
-import { planRuntimeExport, RUNTIME_NAME } from '../../project/runtime';
+import { planPythonExport } from '../../export/python/export';
+import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
 import { CONTRACT, forceOption } from '../flags';
 import { note } from '../terminal';
 import { writeChanges } from '../write-changes';

@@ -3,15 +3,15 @@ import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
 import { loadContractFile } from '../../project/contracts';
-import { analysePage } from '../analyse-page';
+import { analysePage } from '../../job/analyse-page';
 import { exiting } from '../exit';
 import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
-import { withMarkdown } from '../markdown';
-import { resolveOptions } from '../options';
+import { withMarkdown } from '../../library/markdown';
+import { resolveOptions } from '../../library/options';
 import { formatFindings } from '../report/findings';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { print, printJson } from '../terminal';
-import type { Options } from '../types';
+import type { Options } from '../../library/types';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
 

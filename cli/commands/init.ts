@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
-import { starterContract } from '../../core/propose/starter';
+import { starterContract } from '../../assist/propose/starter';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
-import { nameOf, readPage } from '../../project/read-page';
+import { nameOf, readPage } from '../../job/read-page';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, pageOptionsOf, withPageFlags } from '../flags';
-import { resolveOptions } from '../options';
+import { resolveOptions } from '../../library/options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
 

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { engines, version } from '../../package.json';
 import { exiting } from '../exit';
 import { jsonOption } from '../flags';
-import { extract } from '../library';
+import { extract } from '../../library/library';
 import { selfTest } from '../self-test';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { colors, print, printJson } from '../terminal';
 
 export function define(command: Command): void {

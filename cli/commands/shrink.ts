@@ -1,14 +1,14 @@
 import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Shrunk } from '../../core/repair/shrink/shrink';
+import type { Shrunk } from '../../assist/shrink/shrink';
 import { plural, quote } from '../../core/wording';
-import { planFixture } from '../../project/add-fixture';
+import { planTestedFixture } from '../../export/test-file';
 import { planWrite } from '../../project/changes';
-import { nameOf } from '../../project/read-page';
+import { nameOf } from '../../job/read-page';
 import { shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
 import { CONTRACT, forceOption, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { readPageToRepair } from '../repair-io';
 import { confirm, note, print, shown } from '../terminal';
@@ -47,7 +47,10 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
 
   if (await confirm('Add it as a fixture?')) {
     const fileName = path ? basename(path) : `${nameOf(pageArgument)}-small.html`;
-    await writeChanges(planFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes, flags.force);
+    await writeChanges(
+      planTestedFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
+      flags.force,
+    );
   } else if (path) note(`To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}`);
   return 0;
 }

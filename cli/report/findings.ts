@@ -4,7 +4,7 @@ import { parsePath } from '../../core/contract/rule-path';
 import { placeOf, type Range } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
 import type { ContractFile } from '../../project/contracts';
-import { inert, oneLine } from '../inert';
+import { inert, oneLine } from '../../library/inert';
 import { colors, shown } from '../terminal';
 
 const MAX_FINDINGS = 20;

@@ -1,6 +1,6 @@
 import { escapeUTF8 } from 'entities/escape';
 import { portablePath } from '../../project/files';
-import { escaped, inert } from '../inert';
+import { escaped, inert } from '../../library/inert';
 import { countOf, type TestCase, type TestSuite } from './tests';
 
 export function formatJunit(suites: TestSuite[]): string {

@@ -1,6 +1,6 @@
 // The results of `test`, and their report for people.
 import { plural } from '../../core/wording';
-import { inert } from '../inert';
+import { inert } from '../../library/inert';
 import { coloredDiff, colors, indent, shown } from '../terminal';
 
 export interface TestCase {

@@ -1,9 +1,9 @@
 // A verdict for people to read.
 import { type Fields, type FieldValue, passes, type Result } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import type { BaselineResult, Changes, RecordChanges } from '../../project/baseline/types';
+import type { BaselineResult, Changes, RecordChanges } from '../../job/baseline/types';
 import type { ContractFile } from '../../project/contracts';
-import { oneLine } from '../inert';
+import { oneLine } from '../../library/inert';
 import { colors, indent } from '../terminal';
 import { formatFindings } from './findings';
 

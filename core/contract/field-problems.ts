@@ -1,6 +1,6 @@
 // Which keys of a field go together. A key that would be silently ignored is an error at that key.
 import type * as z from 'zod/mini';
-import { jsonPathProblem } from '../fields/json-path';
+import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
 import { type Field, listKeys, valueKeys } from './field-schema';
 import { allFields, type FieldNode, LIST_KINDS, listKindOf } from './field-tree';

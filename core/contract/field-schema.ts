@@ -1,9 +1,9 @@
 // The keys of a field. Which of them go together depends on where the field is: see field-problems.ts.
 import * as z from 'zod/mini';
-import { jsonPathProblem } from '../fields/json-path';
-import { luxon } from '../fields/libraries';
-import { formatProblem } from '../fields/types/date-format';
-import { quote } from '../wording';
+import { jsonPathProblem } from '../select/json-path';
+import { formatProblem } from '../types/date-format';
+import { localeProblem } from '../types/locale';
+import { timeZoneProblem } from '../types/time-zone';
 import { marker } from './rule-schema';
 import { checkedString, count, defaulted, message, oneOrMore, optional, pattern, selector } from './schema-parts';
 
@@ -16,19 +16,13 @@ const format = checkedString(formatProblem).check(z.meta({ examples: ['dd/MM/yyy
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 const bound = z.union([z.number(), z.string()]);
 
-const locale = checkedString((tag) => {
-  // For a locale that it lacks, Intl would silently take the machine's.
-  try {
-    if (Intl.NumberFormat.supportedLocalesOf(tag).length > 0) return undefined;
-  } catch {}
-  return `${quote(tag)} is not a known locale. Use a language tag such as en, de or pt-BR.`;
-}).check(z.meta({ examples: ['en', 'en-IN', 'de', 'de-CH', 'fr', 'es', 'pt-BR', 'ja'] }));
+const locale = checkedString(localeProblem).check(
+  z.meta({ examples: ['en', 'en-IN', 'de', 'de-CH', 'fr', 'es', 'pt-BR', 'ja'] }),
+);
 
-const timeZone = checkedString((name) =>
-  luxon().IANAZone.isValidZone(name)
-    ? undefined
-    : `${quote(name)} is not a known time zone. Use an IANA name such as UTC or Europe/Berlin.`,
-).check(z.meta({ examples: ['UTC', 'Europe/Berlin', 'America/New_York'] }));
+const timeZone = checkedString(timeZoneProblem).check(
+  z.meta({ examples: ['UTC', 'Europe/Berlin', 'America/New_York'] }),
+);
 
 const order = z.strictObject({
   by: z.string().check(z.describe('The field that the records are ordered by.')),

@@ -1,8 +1,9 @@
 // Whether a value's keys, and the constants in them, fit its type.
-import type { Reading, Scalar } from '../fields/types/reading';
-import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../fields/types/types';
+import type { Reading, Scalar } from '../types/reading';
+import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
 import type { Field, FieldType } from './field-schema';
 import type { RulePath } from './rule-path';
+import { originOf, valueTypeOf } from './value-type';
 
 /** `keys` lead from the field to the place of the error. */
 export type Report = (message: string, ...keys: RulePath) => void;
@@ -45,13 +46,14 @@ function checkConstants(field: Field, type: FieldType, report: Report): void {
   };
   for (const [text, value] of Object.entries(field.map ?? {})) {
     // Any base will do to tell whether a relative URL is one.
-    if (value !== null) check(value, readAs(value, field, 'https://example.org/'), 'map', text);
+    if (value !== null)
+      check(value, readAs(value, valueTypeOf(field), originOf(field, 'https://example.org/')), 'map', text);
   }
-  field.oneOf?.forEach((value, index) => check(value, readConstant(value, field), 'oneOf', index));
+  field.oneOf?.forEach((value, index) => check(value, readConstant(value, valueTypeOf(field)), 'oneOf', index));
   const [min, max] = (['minValue', 'maxValue'] as const).map((key) =>
-    field[key] === undefined ? undefined : check(field[key], readConstant(field[key], field), key),
+    field[key] === undefined ? undefined : check(field[key], readConstant(field[key], valueTypeOf(field)), key),
   );
-  if (min !== undefined && max !== undefined && compareValues(min, max, field) > 0) {
+  if (min !== undefined && max !== undefined && compareValues(min, max, valueTypeOf(field)) > 0) {
     report('"maxValue" is below "minValue", so the field can never hold.', 'maxValue');
   }
 }

@@ -1,10 +1,9 @@
 // The pieces that contracts are made of. A `description` is what hover and completion show, and `x-holds` tells the
 // editor what a string is.
 import * as z from 'zod/mini';
+import { PATTERN_FLAGS } from '../pattern';
 import { selectorProblem } from '../select/compile';
 import { messageOf, quote } from '../wording';
-
-export const PATTERN_FLAGS = 'mu';
 
 /** A string that is valid unless `problemOf` says why not. */
 export function checkedString(problemOf: (value: string) => string | undefined): z.ZodMiniString<string> {

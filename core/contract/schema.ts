@@ -48,6 +48,7 @@ const share = z.number().check(z.minimum(0), z.maximum(1));
 const drift = z.strictObject({
   maxTextLoss: defaulted(share, 0.5, "The share of the baseline's text that may be lost, from 0 to 1."),
   maxRecordLoss: defaulted(share, 0.5, "The share of a list's records that may be lost, from 0 to 1."),
+  maxFieldLoss: defaulted(share, 0.5, "The share of a field's values that may be lost from the records, from 0 to 1."),
 });
 
 export const contractSchema = z.strictObject({
@@ -73,10 +74,10 @@ export const contractSchema = z.strictObject({
   ),
   drift: defaulted(drift, {}, 'How much may vanish between two runs of `check --baseline`.'),
   builtInSigns: defaulted(z.boolean(), true, 'Recognize common bot checks, server error pages and application shells.'),
+  strict: defaulted(z.boolean(), false, 'Make every warning an error.'),
   fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });
 
 /** A contract's content, with every default filled in. Plain data. */
 export type Config = z.output<typeof contractSchema>;
-export type InputConfig = Config['input'];
 export type TextConfig = Config['text'];

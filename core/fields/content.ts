@@ -4,7 +4,7 @@ import { asciiLowerCase } from '../parse/characters';
 import { type Element, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Piece } from '../text/render';
-import { normalizeLine } from '../text/whitespace';
+import { normalizeLine } from '../whitespace';
 
 export interface Content {
   text: string;

@@ -1,14 +1,15 @@
 // From a text to a value: `pattern`, `map`, `type`, and then the constraints.
 import type { Field } from '../contract/field-schema';
 import type { FieldNode } from '../contract/field-tree';
-import { PATTERN_FLAGS } from '../contract/schema-parts';
-import { normalizeLine } from '../text/whitespace';
+import { originOf, valueTypeOf } from '../contract/value-type';
+import { PATTERN_FLAGS } from '../pattern';
+import { normalizeLine } from '../whitespace';
 import { mapWithinTimeLimit } from '../time-limit';
 import { plural, quote } from '../wording';
 import type { Content } from './content';
 import type { Extraction, Failure } from './extraction';
-import type { Scalar } from './types/reading';
-import { compareValues, readAs, readConstant, TYPE_NOUNS } from './types/types';
+import type { Scalar } from '../types/reading';
+import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
 
 /** With neither a value nor a failure, the text stands for no value. A value that breaks a constraint has both. */
 export interface Converted extends Content {
@@ -41,7 +42,11 @@ export function convertAll(extraction: Extraction, node: FieldNode, contents: re
     }
     const mapped = map.get(part);
     if (mapped === null || (mapped === undefined && !part.trim())) return { text, range };
-    const reading = readAs(mapped ?? (isNumeric && !parts ? number : undefined) ?? part, field, baseUrl);
+    const reading = readAs(
+      mapped ?? (isNumeric && !parts ? number : undefined) ?? part,
+      valueTypeOf(field),
+      originOf(field, baseUrl),
+    );
     if ('advice' in reading) {
       const message = `expected ${TYPE_NOUNS[field.type!]}, but found ${quote(part)}. ${reading.advice}`.trimEnd();
       return failed({ code: 'wrong-type', message });
@@ -68,7 +73,7 @@ function applyPattern(pattern: string, rule: string, contents: readonly Content[
 
 function constraintsOf(field: Field, now: string): (value: Scalar, text: string) => Breach | undefined {
   // The contract's validation has read each of these once already.
-  const constant = (written: Scalar): Scalar => (readConstant(written, field) as { value: Scalar }).value;
+  const constant = (written: Scalar): Scalar => (readConstant(written, valueTypeOf(field)) as { value: Scalar }).value;
   const allowed = field.oneOf?.map(constant);
   const [min, max] = [field.minValue, field.maxValue].map((bound) => (bound === undefined ? bound : constant(bound)));
   // A day is as old as the count of midnights (UTC) since it.
@@ -82,10 +87,10 @@ function constraintsOf(field: Field, now: string): (value: Scalar, text: string)
     if (allowed?.includes(value) === false) {
       return breach('value-not-allowed', 'oneOf', `one of ${allowed.map((each) => JSON.stringify(each)).join(', ')}`);
     }
-    if (min !== undefined && compareValues(value, min, field) < 0) {
+    if (min !== undefined && compareValues(value, min, valueTypeOf(field)) < 0) {
       return breach('value-too-low', 'minValue', `at least ${min}`);
     }
-    if (max !== undefined && compareValues(value, max, field) > 0) {
+    if (max !== undefined && compareValues(value, max, valueTypeOf(field)) > 0) {
       return breach('value-too-high', 'maxValue', `at most ${max}`);
     }
     if (field.maxAgeDays === undefined) return undefined;

@@ -4,7 +4,7 @@ import { lazy } from '../memo';
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { violation } from '../verdict/violation';
+import { violation } from '../text/violation';
 import { ElementOrder } from './element-order';
 import { JsonBlocks } from './json-block';
 

@@ -2,7 +2,7 @@ import { fieldTree } from '../contract/field-tree';
 import type { Config } from '../contract/schema';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { emptinessOf } from '../verdict/emptiness';
+import { emptinessOf } from './emptiness';
 import { type Circumstances, Extraction } from './extraction';
 import { readLists } from './list';
 import { pageScope } from './scope';

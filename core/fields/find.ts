@@ -4,7 +4,7 @@ import type { FieldNode } from '../contract/field-tree';
 import { entriesOf } from '../contract/rule-path';
 import { type Element, rangeOf } from '../parse/tree';
 import { render, renderRun } from '../text/render';
-import { normalizeLine } from '../text/whitespace';
+import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 import { attributeOf, type Content, splicedDigits } from './content';
 import { type Extraction, type Lookup, mapGroups, merged } from './extraction';

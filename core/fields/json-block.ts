@@ -6,7 +6,7 @@ import type { Range } from '../range';
 import { quote } from '../wording';
 import { attributeOf, type Content } from './content';
 import type { Failure, Lookup } from './extraction';
-import { jsoncParser } from './libraries';
+import { jsoncParser } from '../libraries';
 
 const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
 const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:\]\]>|-->)(?:\s*\*\/)?$/;

@@ -6,8 +6,8 @@ import { quote } from '../wording';
 import { type Content, normalizeLines } from './content';
 import { type Lookup, merged } from './extraction';
 import type { JsonNode } from './json-block';
-import { jsonQueryFor } from './json-path';
-import { jsonP3 } from './libraries';
+import { jsonQueryFor } from '../select/json-path';
+import { jsonP3 } from '../libraries';
 
 /** The results of the field's path from each start. */
 export function queryJson({ field, rule, isShort }: FieldNode, starts: readonly JsonNode[]): Lookup<JsonNode>[] {

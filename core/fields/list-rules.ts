@@ -1,10 +1,11 @@
 // What must be true of a list's records together: `key` and `order`.
 import { type FieldNode, keyNamesOf } from '../contract/field-tree';
+import { valueTypeOf } from '../contract/value-type';
 import { quote } from '../wording';
 import type { Failure } from './extraction';
 import type { RecordTrace, ValueTrace } from './trace';
-import type { Scalar } from './types/reading';
-import { compareValues } from './types/types';
+import type { Scalar } from '../types/reading';
+import { compareValues } from '../types/types';
 
 function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
@@ -39,7 +40,7 @@ export function orderFailures({ field: { order }, children }: FieldNode, records
   const sign = order.direction === 'ascending' ? 1 : -1;
   return cells.slice(1).flatMap(({ path, items }, index) => {
     const [item, previous] = [items[0]!, cells[index]!.items[0]!];
-    if (sign * compareValues(previous.value as Scalar, item.value as Scalar, field) <= 0) return [];
+    if (sign * compareValues(previous.value as Scalar, item.value as Scalar, valueTypeOf(field)) <= 0) return [];
     const message = `expected ${order.direction} order, but ${path} has ${quote(item.text)} after ${quote(previous.text)}.`;
     return { code: 'wrong-order', message, range: item.range, key: '.order' };
   });

@@ -1,6 +1,6 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
 import type { FieldNode } from '../contract/field-tree';
-import type { Emptiness } from '../verdict/emptiness';
+import type { Emptiness } from './emptiness';
 import { plural } from '../wording';
 import { absenceExplainer } from './absence';
 import { narrowToCells } from './column';

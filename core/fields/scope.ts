@@ -6,7 +6,7 @@ import { Refusal } from '../refusal';
 import { lostStep, type Search, selectAll } from '../select/select';
 import { htmlElementOf } from '../text/page-text';
 import { mapWithinTimeLimit } from '../time-limit';
-import { anchorOf } from '../verdict/violation';
+import { anchorOf } from '../text/violation';
 import type { Extraction } from './extraction';
 import type { JsonNode } from './json-block';
 import type { Row } from './table-model';

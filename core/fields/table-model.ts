@@ -1,7 +1,7 @@
 // The HTML table model. A cell covers an interval of columns, so that a huge `colspan` costs nothing.
 import { childrenOf, type Element } from '../parse/tree';
 import type { PageText } from '../text/page-text';
-import { normalizeLine } from '../text/whitespace';
+import { normalizeLine } from '../whitespace';
 
 /** A cell, and the columns that it covers (end-exclusive). */
 export interface Slot {

@@ -3,11 +3,11 @@ import { lazy } from '../memo';
 import { type Document, type Element, outermost, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
 import { selectAll } from '../select/select';
-import { baseUrlOf } from './links';
+import { resolveUrl } from '../url';
 import { render, type Rendering, type RenderOptions } from './render';
 import { type TextRules, textRulesFor } from './rules';
 import { sourceRanges } from './source-map';
-import { normalizeLine } from './whitespace';
+import { normalizeLine } from '../whitespace';
 
 /** One page's text under one `text` configuration. Whatever a passing check does not need is made on first use. */
 export class PageText {
@@ -81,6 +81,14 @@ export class PageText {
     const { whitespace, links, images } = this.config;
     return { whitespace, links, images, mapped, baseUrl: links ? this.baseUrl() : undefined };
   }
+}
+
+/** What the page's relative links are relative to: its `<base href>` on top of the URL it came from. */
+function baseUrlOf(document: Document, pageUrl: string | undefined): string | undefined {
+  const base = document.elements.find(
+    (element) => element.name === 'base' && element.isHtml && element.attribute('href') !== undefined,
+  );
+  return (base && resolveUrl(base.attribute('href')!, pageUrl)) ?? pageUrl;
 }
 
 export function htmlElementOf(document: Document): Element {

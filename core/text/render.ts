@@ -1,6 +1,6 @@
 import type { Element, Node, Text } from '../parse/tree';
+import { resolveUrl } from '../url';
 import { HEADINGS, PREFORMATTED } from './defaults';
-import { resolveUrl } from './links';
 import type { TextRules } from './rules';
 import { NormalizedWriter, StrictWriter, type Writer } from './writers';
 

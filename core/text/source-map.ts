@@ -2,7 +2,7 @@ import { SourceCursor } from '../parse/source-cursor';
 import { rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Piece, Rendering } from './render';
-import { weightOf } from './whitespace';
+import { weightOf } from '../whitespace';
 
 /**
  * The source range of each span of a rendering's text, which must be `mapped`. Spans are in order and do not overlap,

@@ -1,4 +1,4 @@
-import { tidyLine, toNfc } from './whitespace';
+import { tidyLine, toNfc } from '../whitespace';
 
 /** Turns the walk's events into text, in one whitespace mode. */
 export interface Writer {

@@ -7,11 +7,11 @@ import type { Trace } from '../fields/trace';
 import { Refusal } from '../refusal';
 import type { Finding, Status } from '../result';
 import type { PageText } from '../text/page-text';
-import { emptinessOf } from './emptiness';
+import { emptinessOf } from '../fields/emptiness';
 import { checkRequirement, missingRoot } from './requirements';
-import { findMarker } from './search';
+import { findMarker } from '../text/search';
 import { errorPageSign, shellSign } from './signs';
-import { anchorOf, violation } from './violation';
+import { anchorOf, violation } from '../text/violation';
 
 /** What a check has gathered. It is filled as things arise, so a timeout loses none of it. */
 export interface Gathered {

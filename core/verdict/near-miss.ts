@@ -4,9 +4,9 @@ import { placeOf, type Range } from '../range';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { eachLineSpan } from '../text/source-map';
-import { normalizeLine } from '../text/whitespace';
+import { normalizeLine } from '../whitespace';
 import { nearest, quote } from '../wording';
-import { findHeading, findPhrase, phrasePattern } from './search';
+import { findHeading, findPhrase, phrasePattern } from '../text/search';
 
 export interface NearMiss {
   /** A sentence to add to the message. */

@@ -7,8 +7,8 @@ import type { PageText } from '../text/page-text';
 import { eachLineSpan } from '../text/source-map';
 import { plural, quote } from '../wording';
 import { nearHeading, type NearMiss, nearText } from './near-miss';
-import { findHeading, findPattern, findPhrase } from './search';
-import { anchorOf, violation } from './violation';
+import { findHeading, findPattern, findPhrase } from '../text/search';
+import { anchorOf, violation } from '../text/violation';
 
 interface Failure {
   code: string;

@@ -5,7 +5,7 @@ import type { Finding } from '../result';
 import { selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
 import { quote } from '../wording';
-import { anchorOf, violation } from './violation';
+import { anchorOf, violation } from '../text/violation';
 
 const RULE = 'builtInSigns';
 export const MAX_ERROR_PAGE_TEXT = 1500;

@@ -12,7 +12,7 @@ import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { sourceRanges } from '../../core/text/source-map';
-import { findPattern, phrasePattern } from '../../core/verdict/search';
+import { findPattern, phrasePattern } from '../../core/text/search';
 import { rangeIn } from '../diagnostic';
 import { shownValue } from '../page/field-views';
 import type { ParamsOf } from '../protocol';

@@ -1,5 +1,6 @@
-import type { MutantOutcome } from '../../core/repair/audit/audit';
+import type { MutantOutcome } from '../../assist/audit/audit';
 import { plural } from '../../core/wording';
+import { failsBaseline } from '../../job/baseline/drift';
 import { auditContract } from '../../project/repair';
 import type { ParamsOf, Report, ReportItem } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
@@ -14,7 +15,7 @@ const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
 
 export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract/audit'>): Report {
   const reporter = new Reporter(workspace, contract);
-  const { counts, mutants, fixAll } = auditContract(reporter.file, workspace.task.report);
+  const { counts, mutants, fixAll } = auditContract(reporter.file, failsBaseline, workspace.task.report);
   const sections = SECTIONS.map(([wanted, heading, tone]) => ({
     heading: `${heading} (${counts[wanted]})`,
     isFolded: tone === 'good',

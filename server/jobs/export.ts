@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { loadContractFile } from '../../project/contracts';
-import { planPythonExport } from '../../project/python/export';
-import { planRuntimeExport } from '../../project/runtime';
+import { planPythonExport } from '../../export/python/export';
+import { planRuntimeExport } from '../../export/runtime';
 import type { ParamsOf } from '../protocol';
 import { keyOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { InputConfig } from '../../core/contract/schema';
+import type { InputConfig } from '../../core/parse/input/accept';
 import { UserError } from '../../core/user-error';
 import type { NewFixture } from '../../project/add-fixture';
 import { readUpTo, reasonOf } from '../../project/files';

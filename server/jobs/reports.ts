@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Location } from 'vscode-languageserver';
 import { applyEdits } from '../../core/contract/edit';
 import type { Range } from '../../core/range';
-import type { Repair } from '../../core/repair/pages';
+import type { Repair } from '../../assist/pages';
 import { UserError } from '../../core/user-error';
 import { unifiedDiff } from '../../project/changes';
 import type { ContractFile } from '../../project/contracts';

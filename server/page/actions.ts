@@ -1,7 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
 import { lazy } from '../../core/memo';
-import { proposeActions } from '../../core/propose/actions';
-import type { Sample } from '../../core/propose/proposal';
+import { proposeActions } from '../../assist/propose/actions';
+import type { Sample } from '../../assist/edits/proposal';
 import type { Range as Offsets } from '../../core/range';
 import { lineSpans } from '../../core/text/source-map';
 import { offsetsIn } from '../diagnostic';

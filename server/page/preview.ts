@@ -3,7 +3,7 @@ import type { Range } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
-import { normalizeLine } from '../../core/text/whitespace';
+import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../diagnostic';
 import type { PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
 import { uriOf } from '../uris';

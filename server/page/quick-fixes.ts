@@ -1,6 +1,6 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
-import { proposeFixes } from '../../core/propose/fixes';
-import type { Sample } from '../../core/propose/proposal';
+import { proposeFixes } from '../../assist/propose/fixes';
+import type { Sample } from '../../assist/edits/proposal';
 import { UserError } from '../../core/user-error';
 import { explainPage } from '../../project/repair';
 import { rangeIn, SOURCE } from '../diagnostic';

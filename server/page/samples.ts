@@ -1,6 +1,6 @@
 // Between the server's checks and the core's proposals.
 import type { CodeAction } from 'vscode-languageserver';
-import type { Proposal, Sample } from '../../core/propose/proposal';
+import type { Proposal, Sample } from '../../assist/edits/proposal';
 import { passes } from '../../core/result';
 import { keyOf } from '../uris';
 import type { Check } from '../workspace/checks';

@@ -1,8 +1,7 @@
 // The job reads a page's bytes, and the editor shows text that it decoded itself. This decides which of them to analyse.
 import type { Input } from '../../core/analyse';
-import type { InputConfig } from '../../core/contract/schema';
-import { checkContentType } from '../../core/input/accept';
-import { decode, encodingOf } from '../../core/input/decode';
+import { checkContentType, type InputConfig } from '../../core/parse/input/accept';
+import { decode, encodingOf } from '../../core/parse/input/decode';
 import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
 import { Refusal } from '../../core/refusal';

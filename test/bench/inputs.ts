@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type * as Library from '../../cli/library';
+import type * as Library from '../../library/library';
 import { COMMAND } from '../support/command';
 import { type Files, writeFiles } from '../support/files';
 

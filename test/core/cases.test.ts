@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { check, extract, parseContract } from '../../cli/library';
+import { check, extract, parseContract } from '../../library/library';
 import { inputOf } from '../support/cases';
 
 const folder = new URL('../cases/', import.meta.url);

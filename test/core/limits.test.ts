@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, extract, parseContract } from '../../cli/library';
+import { check, extract, parseContract } from '../../library/library';
 import { MAX_DEPTH, MIN_NODE_LIMIT } from '../../core/parse/limits';
 
 const outcome = ({ status, findings }) => [status, ...findings.map(({ code }) => code)];

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
-import type { Sample } from '../../core/propose/proposal';
-import { starterContract } from '../../core/propose/starter';
+import type { Sample } from '../../assist/edits/proposal';
+import { starterContract } from '../../assist/propose/starter';
 import { UserError } from '../../core/user-error';
 
 const given = { now: '2026-01-01T00:00:00Z' };

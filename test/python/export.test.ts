@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../core/user-error';
 import { loadContractFile } from '../../project/contracts';
 import { fixturesOf } from '../../project/fixtures';
-import { planPythonExport } from '../../project/python/export';
+import { planPythonExport } from '../../export/python/export';
 import { acceptFixture } from '../../project/run-fixture';
 import { htmlContract, PROJECT } from '../support/command';
 import { workspace } from '../support/workspace';

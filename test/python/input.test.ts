@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { expectSameAsCore, PYTHONS } from './python';
 
 const bytes = (text: string) => Buffer.from(text, 'latin1');
-const table = readFileSync(new URL('../../project/python/module/labels.py', import.meta.url), 'utf8');
+const table = readFileSync(new URL('../../export/python/module/labels.py', import.meta.url), 'utf8');
 const entries = [...table.matchAll(/^ {4}"(.+?)": \(\s*".*?",([^)]*)\)/gm)];
 const names = entries.map(([, name]) => name);
 

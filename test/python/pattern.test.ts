@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { translatePattern } from '../../project/python/pattern';
-import { Unsupported } from '../../project/python/unsupported';
+import { translatePattern } from '../../export/python/pattern';
+import { Unsupported } from '../../export/python/unsupported';
 import { expectSameAsCore, PYTHONS } from './python';
 
 const translate = (source: string) => translatePattern({ source, flags: 'mu' });

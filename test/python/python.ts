@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { check, parseContract } from '../../cli/library';
+import { check, parseContract } from '../../library/library';
 import { applyChanges } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
-import { planPythonExport } from '../../project/python/export';
+import { planPythonExport } from '../../export/python/export';
 import { run } from '../support/command';
 import { workspace } from '../support/workspace';
 

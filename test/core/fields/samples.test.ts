@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { check, listFixtures, loadContract } from '../../../cli/library';
+import { check, listFixtures, loadContract } from '../../../library/library';
 
 const folder = new URL('../../../fixtures/', import.meta.url);
 const STATUSES = { blocked: 'error-page', empty: 'empty', good: 'ok', redesigned: 'contract-failed' };

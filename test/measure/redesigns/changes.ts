@@ -5,10 +5,10 @@ import { allFields } from '../../../core/contract/field-tree';
 import type { Config } from '../../../core/contract/schema';
 import { writtenAttributes } from '../../../core/parse/attributes';
 import { descendantsOf, type Element, rangeOf, startTagOf } from '../../../core/parse/tree';
-import { innermost } from '../../../core/propose/pick';
-import { rangesOf, sitesOf } from '../../../core/repair/explain/sites';
+import { innermost } from '../../../assist/propose/pick';
+import { rangesOf, sitesOf } from '../../../assist/explain/sites';
 import { selectAll } from '../../../core/select/select';
-import { findHeading } from '../../../core/verdict/search';
+import { findHeading } from '../../../core/text/search';
 import type { Random } from './random';
 
 export interface Target {

@@ -4,8 +4,8 @@ import { analyse } from '../../../core/analyse';
 import { type Contract, defaultContract, parseContract } from '../../../core/contract/contract';
 import { tableModelOf } from '../../../core/fields/table-model';
 import { ancestorsOf, descendantsOf, type Element, parentOf } from '../../../core/parse/tree';
-import { selectorsFor, usesPosition } from '../../../core/propose/selector';
-import { likelyRecordsIn } from '../../../core/repair/elements';
+import { selectorsFor, usesPosition } from '../../../assist/infer/selector';
+import { likelyRecordsIn } from '../../../assist/elements';
 import type { Random } from './random';
 
 export const given = { now: '2026-03-06T00:00:00Z' };

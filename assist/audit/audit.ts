@@ -1,0 +1,137 @@
+import { analyse } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import type { Config } from '../../core/contract/schema';
+import { type Remedy, Trial } from '../edits/trial';
+import type { Range } from '../../core/range';
+import { errorsOf, passes, type Result } from '../../core/result';
+import { UserError } from '../../core/user-error';
+import { plural } from '../../core/wording';
+
+import { editPage } from '../page-source';
+import { analysePage, type Fixture, type OnProgress, type Repair, upsetBy } from '../pages';
+import { damageOf } from './damage';
+import type { MutantKind, Subject } from './mutant';
+import { classRenames, cutOffs, mainRegionMutations, standIns, unclosedSkips } from './page-mutations';
+import { remediesFor } from './remedies';
+import { columnSwaps, decoys, recordLosses } from './value-mutations';
+
+export type MutantOutcome = 'caught' | 'harmless' | 'silent' | 'baseline-only';
+
+export interface Mutant {
+  fixture: string;
+  kind: MutantKind;
+  description: string;
+  /** Where the damage starts in the fixture. */
+  range: Range;
+  outcome: MutantOutcome;
+  /** What caught it, or what is wrong with the output. */
+  detail: string;
+  /** For a silent one, if a rule was found. Mutants that one rule catches have the same. */
+  fix?: Repair;
+}
+
+export interface Audit {
+  counts: Record<MutantOutcome, number>;
+  mutants: Mutant[];
+  /** All the fixes in one. Each fix's edits are of the present source, so they cannot be applied one after another. */
+  fixAll?: Repair;
+}
+
+/** Whether a passing result would fail against the baseline of an earlier one. */
+export type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
+
+const MUTATORS = [
+  standIns,
+  mainRegionMutations,
+  cutOffs,
+  classRenames,
+  unclosedSkips,
+  columnSwaps,
+  decoys,
+  recordLosses,
+];
+
+/** Damages each passing fixture in the ways that sites change, and sees what the contract makes of it. */
+export function audit(
+  contract: Contract,
+  fixtures: readonly Fixture[],
+  failsBaseline: FailsBaseline,
+  onProgress?: OnProgress,
+): Audit {
+  const passing = fixtures
+    .map((fixture) => ({ fixture, analysis: analysePage(fixture, contract) }))
+    .filter(({ analysis }) => passes(analysis.result.status));
+  if (passing.length === 0)
+    throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
+  const cases = passing.flatMap(({ fixture, analysis }, index) => {
+    const subject: Subject = { analysis, page: analysis.page!, config: contract.config };
+    // The pages that stand in for a fixture are the same for all.
+    const mutations = MUTATORS.slice(index === 0 ? 0 : 1).flatMap((mutate) => mutate(subject));
+    return mutations.map((mutation) => ({ fixture, subject, mutation }));
+  });
+  const pages = passing.map(({ analysis }) => analysis.page!);
+  const bench = { contract, page: { ...passing[0]!.fixture, analysis: passing[0]!.analysis }, goodFixtures: [] };
+  const offered = new Map<string, Remedy>();
+  const checked = new Map<string, Repair | undefined>();
+  /** A failing fixture may come to fail one more rule, but no fixture may change its status, nor a passing one at all. */
+  const repairOf = (title: string, trial: Trial): Repair | undefined => {
+    const upset = upsetBy(trial.contract, fixtures);
+    const stillFails = (fixture: Fixture): boolean => {
+      const { status } = analysePage(fixture, contract).result;
+      return !passes(status) && analysePage(fixture, trial.contract).result.status === status;
+    };
+    const keepsPassing = passing.every(({ fixture }) => passes(analysePage(fixture, trial.contract).result.status));
+    return keepsPassing && upset.every(stillFails)
+      ? { title, edits: trial.edits, updates: upset.filter(({ isRecorded }) => isRecorded).map(({ name }) => name) }
+      : undefined;
+  };
+
+  const mutants = cases.map(({ fixture, subject, mutation }, index): Mutant => {
+    const { kind, description, edits } = mutation;
+    const source = editPage(subject.page.document.source, edits);
+    const damaged = analyse(source, contract, fixture.given);
+    const verdict = (outcome: MutantOutcome, detail: string, fix?: Repair): Mutant => {
+      onProgress?.(index + 1, cases.length);
+      return { fixture: fixture.name, kind, description, range: edits[0]!.range, outcome, detail, ...(fix && { fix }) };
+    };
+    if (!passes(damaged.result.status)) return verdict('caught', catcherOf(damaged.result));
+    const damage = damageOf(subject.analysis.result, damaged.result, mutation);
+    if (!damage) return verdict('harmless', 'The output is the same.');
+    if (mutation.isPlausible) return verdict('baseline-only', `${damage} A true page could look like this.`);
+
+    let best: { remedy: Remedy; repair: Repair } | undefined;
+    const catches = (remedy: Remedy): boolean => {
+      const trial = Trial.of(bench, remedy.changes);
+      if (!trial || passes(analyse(source, trial.contract, fixture.given).result.status)) return false;
+      if (!checked.has(remedy.title)) checked.set(remedy.title, repairOf(remedy.title, trial));
+      const repair = checked.get(remedy.title);
+      if (repair && (!best || repair.updates.length === 0)) best = { remedy, repair };
+      return repair?.updates.length === 0;
+    };
+    if (![...offered.values()].some(catches)) {
+      for (const remedy of remediesFor(mutation, subject, damaged, pages)) if (catches(remedy)) break;
+    }
+    if (!best) {
+      const detail = `${damage} No rule was found that tells it from all the fixtures`;
+      return failsBaseline(subject.analysis.result, damaged.result, contract.config)
+        ? verdict('baseline-only', `${detail}, but it fails against a baseline.`)
+        : verdict('silent', `${detail}, and a baseline would pass it as a change.`);
+    }
+    offered.set(best.remedy.title, best.remedy);
+    return verdict('silent', damage, best.repair);
+  });
+
+  const counts = { caught: 0, harmless: 0, silent: 0, 'baseline-only': 0 };
+  for (const { outcome } of mutants) counts[outcome]++;
+  const all = Trial.of(
+    bench,
+    [...offered.values()].flatMap(({ changes }) => changes),
+  );
+  const fixAll = all && repairOf(`Apply ${plural(offered.size, 'fix', 'fixes')}`, all);
+  return { counts, mutants, ...(fixAll && { fixAll }) };
+}
+
+function catcherOf(result: Result): string {
+  const { code, rule } = errorsOf(result)[0]!;
+  return `${result.status}: ${code}${rule ? ` at ${rule}` : ''}`;
+}

@@ -1,0 +1,56 @@
+// Rules that could tell a damaged page from the fixtures, the most durable first.
+import type { Analysis } from '../../core/analyse';
+import { appendValue, removeValue } from '../../core/contract/edit';
+import { allFields } from '../../core/contract/field-tree';
+import type { Requirement } from '../../core/contract/rule-schema';
+import { flowText } from '../../core/contract/yaml-text';
+import { lengthFloor } from '../propose/phrases';
+import type { Remedy } from '../edits/trial';
+import type { PageText } from '../../core/text/page-text';
+import { rangesOf } from '../explain/sites';
+import { gainedLines, lostElements, lostHeadings, lostLines, lostWholeLines, swallowed } from './differences';
+import type { Mutation, Subject } from './mutant';
+
+export function requiring(rule: Requirement): Remedy {
+  const title = `Require ${flowText(rule).slice(2, -2)}`;
+  return { title, changes: [(source) => appendValue(source, ['require'], rule)] };
+}
+
+/** `passing` are the pages of all the fixtures that pass. */
+export function* remediesFor(
+  mutation: Mutation,
+  subject: Subject,
+  damaged: Analysis,
+  passing: readonly PageText[],
+): Generator<Remedy> {
+  yield* mutation.remedies ?? [];
+  if (mutation.changesText) return;
+  const { page, config, analysis } = subject;
+  const now = damaged.page!;
+  // What is in a record or value is gone tomorrow, so no rule may rest on it.
+  const content = allFields(config.fields).flatMap(({ rule, parent }) => (parent ? [] : rangesOf(analysis, rule)));
+  for (const { rule, path, field } of allFields(config.fields)) {
+    if (field.optional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
+      yield { title: `Make ${rule} required`, changes: [(source) => removeValue(source, [...path, 'optional'])] };
+    }
+  }
+  const sorts = {
+    headings: () => lostHeadings(page, now, content, passing),
+    lines: () =>
+      lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
+    elements: () => lostElements(subject, now, content, mutation.kind === 'rename-classes'),
+    gains: () => gainedLines(page, now, passing),
+    nesting: () => swallowed(subject, now),
+    length: () => [{ minLength: Math.min(...passing.map(({ text }) => lengthFloor(text))) }],
+    wholeLines: () => lostWholeLines(page, now, content, passing),
+  };
+  const firsts: Partial<Record<Mutation['kind'], (keyof typeof sorts)[]>> = {
+    'cut-off': ['elements', 'lines'],
+    'rename-classes': ['gains', 'elements'],
+    'unclosed-skip': ['nesting', 'elements'],
+  };
+  const usual = ['headings', 'elements', 'lines', 'length', 'wholeLines'] as const;
+  for (const sort of new Set([...(firsts[mutation.kind] ?? []), ...usual])) {
+    yield* sorts[sort]().map(requiring);
+  }
+}

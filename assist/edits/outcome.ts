@@ -1,0 +1,63 @@
+import { analyse, type Analysis } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import type { Config } from '../../core/contract/schema';
+import type { Trace } from '../../core/fields/trace';
+import { Refusal } from '../../core/refusal';
+import type { Finding, Status } from '../../core/result';
+import { PageText } from '../../core/text/page-text';
+import { parsesWithScripting } from '../../core/text/rules';
+import { judge } from '../../core/verdict/judge';
+import type { Sample } from './proposal';
+
+/** What a trial needs of an analysis. */
+export interface Outcome {
+  result: { status: Status; findings: Finding[] };
+  page?: PageText;
+  trace?: Trace[];
+}
+
+/** The verdict on a sample under `changed`, reusing its tree and text where they stay the same. `input` is not looked at. */
+export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: Contract): Outcome {
+  const { config } = changed;
+  if (!analysis.page) return analysis;
+  const { document, url } = analysis.page;
+  if (config.url !== old.config.url || parsesWithScripting(config.text) !== parsesWithScripting(old.config.text)) {
+    return analyse(document.source, changed, given);
+  }
+  const hasReplacements = analysis.result.findings.some(({ code }) => code === 'decode-replaced');
+  const findings: Finding[] = [];
+  const trace: Trace[] = [];
+  try {
+    const isSameText = isSame(config.text, old.config.text);
+    const page = isSameText ? analysis.page : new PageText(document, config.text, url);
+    const kept = page.text ? untouched(analysis, old.config, config) : [];
+    const fields = Object.entries(config.fields).filter(([name]) => !kept.some((field) => field.name === name));
+    const rest = { ...config, fields: Object.fromEntries(fields) };
+    const status = judge(page, rest, { now: given.now, hasReplacements }, { findings, trace });
+    const hasRecords = kept.some(({ kind }) => kind === 'list');
+    return {
+      result: { status: status === 'empty' && hasRecords ? 'ok' : status, findings },
+      page,
+      trace: [...kept, ...trace],
+    };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { result: { status: error.status, findings: [...findings, error.finding] } };
+  }
+}
+
+/** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
+function untouched({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
+  const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
+  if (result.status === 'error-page' || !isSame(reach(old), reach(changed))) return [];
+  return trace.filter(
+    ({ name, rule, state }) =>
+      state === 'ok' &&
+      isSame(old.fields[name], changed.fields[name]) &&
+      !result.findings.some((finding) => finding.rule?.startsWith(rule)),
+  );
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}

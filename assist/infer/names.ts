@@ -1,0 +1,66 @@
+// What a class or id says about how long it will last.
+import { lazy } from '../../core/memo';
+import type { Element } from '../../core/parse/tree';
+
+/** `layout` names say how a thing looks or where it is, and `state` names come and go. */
+export type NameKind = 'meaningful' | 'layout' | 'state' | 'generated';
+
+const IDENTIFIER = /^[\p{L}_][\p{L}\d_-]*$/u;
+const TOOL_PREFIX =
+  /^(?:css|sc|jsx|svelte|astro|emotion|makeStyles|ng-tns|ext-gen|radix|headlessui)-|^(?:jss|ember|yui_|ctl)\d|^_[^_]{4,7}$/;
+const SERIAL = /\d{3}|(?:post|item|node|comment|page|id|entry|product|term|story|article|tag|cat)[-_]*\d/i;
+/** CSS modules append a hash to a stem that lasts: `Card_title__x7Yz1`. */
+const MODULE = /^([a-z][a-z-]*_{1,2}[a-z][a-z-]*_{2,3})[\w-]{5,6}$/i;
+const STATE =
+  /^(?:is|has|no|not|ng|logged)[-_A-Z]|^(?:first|last)[-_]?(?:child|item|row)|(?:^|[-_])(?:active|selected|current|open|closed|hover|focus|focused|visible|hidden|hide|show|loaded|loading|lazy|lazyload|disabled|expanded|collapsed|odd|even|first|last|alt|on|off|new|featured|sticky|highlight)$/;
+const LAYOUT =
+  /^(?:-?[mp][trblxyse]?|[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
+
+const wordPattern = lazy(() => /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu);
+
+export function classesOf(element: Element): string[] {
+  return element.attribute('class')?.match(/[^ \t\n\f\r]+/g) ?? [];
+}
+
+/** `releaseDate` and `release-date` both give release, date. */
+export function wordsOf(name: string): string[] {
+  return name.match(wordPattern()) ?? [];
+}
+
+export function kindOfName(name: string): NameKind {
+  const isGenerated =
+    !IDENTIFIER.test(name) ||
+    name.length > 48 ||
+    TOOL_PREFIX.test(name) ||
+    SERIAL.test(name) ||
+    moduleStem(name) !== undefined ||
+    name.split(/[-_]+/).some(isHash);
+  if (isGenerated) return 'generated';
+  if (STATE.test(name.replace(/(?<=[a-z])[A-Z][a-z]+$/, (word) => `-${word.toLowerCase()}`))) return 'state';
+  return LAYOUT.test(name) ? 'layout' : 'meaningful';
+}
+
+/** The part of a hashed CSS module class that survives a new build. */
+export function moduleStem(name: string): string | undefined {
+  const stem = MODULE.exec(name)?.[1];
+  // Two double underscores and a word are more likely BEM: `card__head__title`.
+  return stem && !/^[a-z-]+__[a-z-]+__[a-z-]+$/.test(name) ? stem : undefined;
+}
+
+/** An element's classes, less those that a build tool made up. */
+export function lastingClassesOf(element: Element): string[] {
+  const classes = classesOf(element);
+  // styled-components pairs each `sc-` class with a hash that can look like a word.
+  const isStyled = classes.some((name) => /(?:^|-)sc-/.test(name));
+  const isStyledHash = (name: string): boolean => isStyled && /^(?=.*[A-Z])[a-zA-Z]{5,7}$/.test(name);
+  return classes.filter((name) => kindOfName(name) !== 'generated' && !isStyledHash(name));
+}
+
+function isHash(part: string): boolean {
+  if (part.length < 5) return false;
+  if (/\d/.test(part)) return !/^[a-zA-Z]+\d{1,2}(?:[A-Z][a-z]{2,})*$/.test(part) || !/[aeiouy]/i.test(part);
+  if (!/[a-z][A-Z]|[A-Z]{2}[a-z]/.test(part)) return /^[^aeiouy\P{ASCII}]{6,}$/iu.test(part);
+  const words = wordsOf(part);
+  const readable = words.filter((word) => word.length > 2 && /[aeiouy]/.test(word.toLowerCase()) && /[a-z]/.test(word));
+  return readable.join('').length < part.length / 2 || (part.length < 8 && words.length > 2);
+}

@@ -1,0 +1,89 @@
+// The ways to describe one element without saying where it is. A lower cost is likelier to survive a redesign.
+import { type Element, rawTextOf } from '../../core/parse/tree';
+import { adapter } from '../../core/select/adapter';
+import { classesOf, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './names';
+
+export interface Step {
+  text: string;
+  cost: number;
+}
+
+const LANDMARK = /^(?:main|h1|title|nav|header|footer|aside|time|address|body|head|html)$/;
+const MEANINGLESS_TAG = /^(?:div|span|font|center|b|i|u|tbody)$/;
+/** These read better with their tag: `article.release`. */
+const TELLING_TAG = /^(?:article|table|tr|li)$/;
+const NAMING_DATA = /^data-(?:test|test-?id|qa|cy|component|module|role|field|hook|slot|automation-id|label|name)$/;
+const PASSING_DATA = /^data-(?:v-|react|rh$|src|lazy|original|state|ga|track|ylk|index|position|width|height|size)/;
+const NAMING_ATTRIBUTES = new Map([
+  ['itemprop', 2.2],
+  ['property', 2.3],
+  ['role', 3.2],
+  ['name', 3.2],
+  ['itemtype', 3.4],
+  ['rel', 3.6],
+  ['aria-label', 4.5],
+]);
+const PENALTIES: Record<NameKind, number> = { meaningful: 0, layout: 8, state: 11, generated: Infinity };
+/** Bounds the work on an element with hundreds of classes. */
+const MAX_STEPS = 8;
+
+/** The best first. The bare tag is always among them. */
+export function stepsOf(element: Element): Step[] {
+  const tag = tagOf(element);
+  const steps: Step[] = [...attributeSteps(element, tag)];
+  const id = element.attribute('id');
+  if (id && !/\d\d|[-_]\d+$/.test(id)) steps.push({ text: `#${id}`, cost: 2 + PENALTIES[kindOfName(id)] });
+  const classes = lastingClassesOf(element).slice(0, 20);
+  classes.forEach((name, index) => {
+    // A modifier such as `card--wide` is less telling than `card`.
+    const cost = 3 + PENALTIES[kindOfName(name)] + index / 50 + name.length / 200 + (name.includes('--') ? 1 : 0);
+    steps.push({ text: `.${name}`, cost });
+    steps.push({ text: `${tag}.${name}`, cost: cost + (TELLING_TAG.test(tag) ? -0.1 : 0.6) });
+  });
+  const [first, second] = classes.filter((name) => kindOfName(name) === 'meaningful');
+  if (second) steps.push({ text: `.${first}.${second}`, cost: 4.5 });
+  for (const stem of classesOf(element).map(moduleStem)) if (stem) steps.push({ text: `[class*=${stem}]`, cost: 4.2 });
+  const bare = { text: tag, cost: LANDMARK.test(tag) ? 1 : MEANINGLESS_TAG.test(tag) ? 6 : 4 };
+  const best = byCost(steps.filter(({ cost }) => cost < Infinity)).slice(0, MAX_STEPS);
+  return byCost([...best, bare]);
+}
+
+/** `dt:contains(Price) + dd`: a value is known by its label, and a list by its heading. */
+export function labelStep(element: Element): Step | undefined {
+  const label = adapter.prevElementSibling!(element) as Element | null;
+  if (!label || !/^(?:dt|th|td|label|h[2-6]|b|strong|span)$/.test(label.name)) return undefined;
+  const text = rawTextOf(label).trim();
+  const isLabel = /^(?:dt|th|label|h\d)$/.test(label.name) || text.endsWith(':');
+  const words = /^(\p{L}[\p{L} -]{0,29}\p{L}) ?:?$/u.exec(text)?.[1];
+  if (!isLabel || !words) return undefined;
+  return { text: `${label.name}:contains(${cssValue(words)}) + ${tagOf(element)}`, cost: 5.5 };
+}
+
+export function tagOf({ name }: Element): string {
+  return /^[a-z][\w:.-]*$/i.test(name) ? name.toLowerCase().replace(/[:.]/g, '\\$&') : '*';
+}
+
+export function byCost(steps: Step[]): Step[] {
+  return steps.toSorted((a, b) => a.cost - b.cost);
+}
+
+function* attributeSteps(element: Element, tag: string): Generator<Step> {
+  for (const { name, value } of element.tag.attrs) {
+    const isData = /^data-[a-z-]+$/.test(name) && !PASSING_DATA.test(name);
+    const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : NAMING_ATTRIBUTES.get(name);
+    if (cost === undefined) continue;
+    if (isData) yield { text: `[${name}]`, cost: 6.2 };
+    const words = value.split(/[ :/.]+/);
+    if (value.length > 40 || words.some((word) => kindOfName(word) === 'generated')) continue;
+    const owner = name === 'name' || name === 'rel' || tag === 'meta' ? tag : '';
+    yield { text: `${owner}[${name}=${cssValue(value)}]`, cost };
+  }
+  if (tag === 'script' && element.attribute('type') === 'application/ld+json') {
+    yield { text: 'script[type="application/ld+json"]', cost: 2 };
+  }
+}
+
+/** Only for values without quotes or backslashes. */
+function cssValue(value: string): string {
+  return /^[a-z][\w-]*$/i.test(value) ? value : `"${value}"`;
+}

@@ -1,0 +1,91 @@
+// The type that a field's texts all have.
+import type { Field } from '../../core/contract/field-schema';
+import { originOf, valueTypeOf } from '../../core/contract/value-type';
+import { escapePattern } from '../../core/pattern';
+import { readAs } from '../../core/types/types';
+import { htmlElementOf, type PageText } from '../../core/text/page-text';
+
+/** Numbers that nobody adds up, and whose zeros matter. */
+const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
+const VERSION_NAME = /version|release|changelog/i;
+const AMOUNT_NAME = /price|cost|amount|total|rat(?:e|ing)|score/i;
+const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
+/** These scale the number, so dropping them would give a wrong one. */
+const MAGNITUDE = /^(?:[kmb]|bn|mn|thousand|[mb]illion|trillion|st|nd|rd|th|[ap]m)$/i;
+const MAX_LABEL_WORDS = 3;
+export const DAY_FIRST = ['d/M/yyyy', 'd.M.yyyy', 'd-M-yyyy'];
+export const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
+
+/** The keys to add to `field`. None for plain text. `hint` is what the page calls the value. */
+export function typeKeys(page: PageText, field: Field, texts: readonly string[], hint: string): Field {
+  if (texts.length === 0) return {};
+  const whole = typeOf(page, field, texts, hint);
+  if (whole || field.pattern !== undefined || field.attr !== undefined) return whole ?? {};
+  // "Version 1.2" and "Posted on 3 March 2026" have a value after a fixed label.
+  const words = texts[0]!.split(' ');
+  for (let count = 1; count < words.length && count <= MAX_LABEL_WORDS; count++) {
+    const label = `${words.slice(0, count).join(' ')} `;
+    if (/[\d\n]/.test(label) || !texts.every((text) => text.startsWith(label))) break;
+    const rests = texts.map((text) => text.slice(label.length));
+    const keys = typeOf(page, field, rests, `${hint} ${label}`);
+    if (!keys || !(label.endsWith(': ') || /date|version/.test(keys.type!))) continue;
+    return { pattern: escapePattern(label) + (keys.type === 'version' ? '(\\S+)' : '(.+)'), ...keys };
+  }
+  return {};
+}
+
+/** The page's language, unless it is English, which needs no saying. */
+export function localeOf({ document }: PageText): string | undefined {
+  const lang = htmlElementOf(document).attribute('lang') ?? '';
+  const isTag = /^(?!en\b)[a-z]{2,3}(?:-[a-z]{2})?$/i.test(lang);
+  return isTag ? Intl.NumberFormat.supportedLocalesOf(lang)[0] : undefined;
+}
+
+function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
+  const fits = (keys: Field): boolean =>
+    texts.every((text) => text.length < 2000 && readsWithoutDoubt(text, { ...field, ...keys }, page));
+  if (field.attr === 'href' || field.attr === 'src') return [{ type: 'url' } as const].find(fits);
+  if (texts.every((text) => /^https?:\/\/\S+$/.test(text))) return [{ type: 'url' } as const].find(fits);
+  if (!texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text)))
+    return [{ type: 'boolean' } as const].find(fits);
+  // Attributes are written for machines, whatever the page's language.
+  const locale = field.attr === undefined ? localeOf(page) : undefined;
+  const formats = [...DAY_FIRST, ...MONTH_FIRST].map((format): Field => ({ type: 'date', format }));
+  const dates: Field[] = [{ type: 'datetime' }, { type: 'date' }, { type: 'date', locale }];
+  const isVersion = texts.some((text) => /^v\d|^\d+\.\d+\.\d/i.test(text));
+  const version: Field[] = texts.some((text) => text.includes('.')) ? [{ type: 'version' }] : [];
+  const numbers = CODE_NAME.test(hint) && !VERSION_NAME.test(hint) ? [] : numberKeys(texts, hint, locale);
+  const [format, rival] = formats.filter(fits);
+  return [
+    ...dates,
+    // Where both orders fit, only the user knows which is meant.
+    ...(format && !rival ? [format] : []),
+    ...(VERSION_NAME.test(hint) ? version : []),
+    ...numbers,
+    ...(isVersion ? version : []),
+  ].find(fits);
+}
+
+function readsWithoutDoubt(text: string, field: Field, page: PageText): boolean {
+  const reading = readAs(text, valueTypeOf(field), originOf(field, page.baseUrl()));
+  return 'value' in reading && !reading.warning;
+}
+
+function numberKeys(texts: readonly string[], hint: string, pageLocale: string | undefined): Field[] {
+  if (texts.some((text) => /^(?:0\d|\+\d{7})/.test(text))) return [];
+  const isAmount = AMOUNT_NAME.test(hint) || texts.some((text) => /\p{Sc}/u.test(text));
+  const locale = isAmount || texts.some((text) => /\d[., '’]\d/.test(text)) ? pageLocale : undefined;
+  // One text such as "3 wishes" is no evidence of a unit.
+  const unit = texts.length > 1 || /\d ?\D{1,3}$/.test(texts[0]!) ? unitsOf(texts) : undefined;
+  const types = isAmount ? (['number'] as const) : (['integer', 'number'] as const);
+  const bare = types.map((type): Field => ({ type, locale }));
+  return [...bare, ...(unit ? bare.map((keys) => ({ ...keys, unit })) : [])];
+}
+
+/** The one unit that stands after the numbers, with its plural. Different units would be different scales. */
+export function unitsOf(texts: readonly string[]): Field['unit'] {
+  const found = new Set(texts.flatMap((text) => UNIT.exec(text)?.[1] ?? []));
+  const [unit, other, ...more] = [...found].toSorted((a, b) => a.length - b.length);
+  if (!unit || MAGNITUDE.test(unit) || more.length > 0) return undefined;
+  return other === undefined ? unit : other === `${unit}s` ? [unit, other] : undefined;
+}

@@ -1,0 +1,58 @@
+// A page as text to edit, and the way back to bytes that read as the original did.
+import type * as MultiByte from '@exodus/bytes/multi-byte.js';
+import type * as SingleByte from '@exodus/bytes/single-byte.js';
+import type { Analysis, Input } from '../core/analyse';
+import type { Edit } from '../core/contract/contract-error';
+
+export interface PageSource {
+  text: string;
+  encode(text: string): Input;
+}
+
+const MULTI_BYTE = /^(gbk|gb18030|big5|euc-jp|iso-2022-jp|shift_jis|euc-kr)$/;
+
+export function sourceOf(input: Input, { source, result }: Analysis): PageSource {
+  if (typeof input === 'string') return { text: source ?? input, encode: (text) => text };
+  const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
+  const encoding = result.meta.encoding!;
+  const isLossy = result.findings.some(({ code }) => code === 'decode-replaced');
+  if (source !== undefined && encoding.startsWith('utf-')) {
+    const mark = /^(efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3)) ? '\uFEFF' : '';
+    if (!isLossy || encoding !== 'utf-8') return { text: source, encode: (text) => toUnicode(mark + text, encoding) };
+  } else if (source !== undefined && !isLossy) return { text: source, encode: legacyEncoder(encoding) };
+  // Bytes that do not decode must stay as they are, and Latin-1 gives each byte back.
+  return { text: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
+}
+
+function toUnicode(text: string, encoding: string): Buffer {
+  const bytes = Buffer.from(text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
+function legacyEncoder(encoding: string): (text: string) => Uint8Array {
+  const encode = MULTI_BYTE.test(encoding)
+    ? (require('@exodus/bytes/multi-byte.js') as typeof MultiByte).createMultibyteEncoder(encoding)
+    : (require('@exodus/bytes/single-byte.js') as typeof SingleByte).createSinglebyteEncoder(encoding);
+  const writable = (character: string): string => {
+    try {
+      encode(character);
+      return character;
+    } catch {
+      // Some of these encodings read more characters than they write.
+      return `&#${character.codePointAt(0)};`;
+    }
+  };
+  return (text) => encode(text.replace(/\P{ASCII}/gu, writable));
+}
+
+/** In one pass, as a page can have thousands. An edit inside an earlier one is left out. */
+export function editPage(text: string, edits: readonly Edit[]): string {
+  let edited = '';
+  let from = 0;
+  for (const edit of edits.toSorted((a, b) => a.range.start - b.range.start || b.range.end - a.range.end)) {
+    if (edit.range.start < from) continue;
+    edited += text.slice(from, edit.range.start) + edit.text;
+    from = edit.range.end;
+  }
+  return edited + text.slice(from);
+}

@@ -1,0 +1,48 @@
+// The list of the contract that a place in the page already belongs to.
+import { type FieldNode, fieldTree, listKindOf } from '../../core/contract/field-tree';
+import type { ListTrace, RecordTrace, Trace } from '../../core/fields/trace';
+import { type Document, type Element, nodeAfter, firstChildOf, rangeOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import type { Item } from '../infer/repeats';
+import type { Bench } from '../edits/trial';
+
+export interface Enclosing {
+  node: FieldNode;
+  list: ListTrace;
+  record: RecordTrace;
+}
+
+export function holds(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The innermost list with a record that holds the element. */
+export function enclosingList({ contract, page }: Bench, element: Element): Enclosing | undefined {
+  const range = rangeOf(element);
+  const search = (nodes: FieldNode[], traces: readonly Trace[]): Enclosing | undefined => {
+    for (const list of traces) {
+      const node = nodes.find(({ name }) => name === list.name);
+      if (list.kind !== 'list' || !node || listKindOf(node.field) === 'json') continue;
+      const record = list.records.findLast((each) => holds(each.range, range));
+      if (record) return search(node.children, record.fields) ?? { node, list, record };
+    }
+    return undefined;
+  };
+  return search(fieldTree(contract.config.fields), page.analysis.trace ?? []);
+}
+
+/** The top elements of each record. */
+export function itemsOf(document: Document, records: readonly RecordTrace[]): Item[] {
+  return records.map(({ range }) => {
+    const item: Item = [];
+    let node = document.first;
+    while (node) {
+      const own = rangeOf(node);
+      const isInside = holds(range, own) && node.kind === 'element' && !node.isImplied;
+      if (isInside) item.push(node as Element);
+      const overlaps = own.start < range.end && range.start < own.end;
+      node = (overlaps && !isInside ? firstChildOf(node) : null) ?? nodeAfter(node, document);
+    }
+    return item;
+  });
+}

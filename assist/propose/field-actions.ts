@@ -1,0 +1,136 @@
+// Extract this as a field, of the page or of the record that it is in.
+import type { Field, FieldMap } from '../../core/contract/field-schema';
+import type { FieldNode } from '../../core/contract/field-tree';
+import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
+import { type Element, rangeOf } from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import { HEADINGS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+import { loose, read, settled, textsOf, valueAttribute, written } from './draft';
+import { type Enclosing, holds, itemsOf } from './enclosing-list';
+import type { Candidate } from './list-proposal';
+import { freeName, hintOf, valueName } from '../infer/naming';
+import { partsOf, SAMPLE_SIZE } from '../infer/parts';
+import type { Picked } from './pick';
+import type { Proposal } from '../edits/proposal';
+
+import { selectorsFor } from '../infer/selector';
+import { columnCandidate } from './table-action';
+import { type Bench, setting, Trial } from '../edits/trial';
+
+const MAX_SELECTORS = 4;
+
+export function fieldActions(
+  bench: Bench,
+  page: PageText,
+  picked: Picked,
+  within?: Enclosing,
+): (Proposal | undefined)[] {
+  const { lineage, text } = picked;
+  if (lineage.length === 0 || /^(?:script|style)$/.test(picked.element.name)) return [];
+  // Of `<h2><b>Title</b></h2>`, the heading is the value.
+  const heading = lineage.slice(0, 3).find((outer) => HEADINGS.has(outer.name) && page.lineOf(outer) === text);
+  const element = heading ?? picked.element;
+  const link = lineage.slice(0, 3).find((outer) => outer.name === 'a' && outer.attribute('href'));
+  const pattern = patternFor(picked);
+  const attr = pattern ? undefined : valueAttribute(element);
+  const selected = pattern && text.slice(picked.span!.start, picked.span!.end);
+  const offer = (target: Element, keys: Field): Proposal | undefined =>
+    bestOffer(bench, page, target, within, candidatesFor(page, target, keys, picked, within), keys.pattern && selected);
+  return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
+}
+
+/** Takes the selected words out of the element's text, by the words beside them. */
+function patternFor({ text, span, isSelected }: Picked): string | undefined {
+  if (!isSelected || !span || span.end - span.start === text.length) return undefined;
+  const value = text.slice(span.start, span.end);
+  if (value.includes('\n')) return undefined;
+  const general = (words = ''): string => escapePattern(words).replace(/\d+/g, '\\d+');
+  const before = general(/(?:[^\s\d]+ ?)?(?:\S+ ?)$/.exec(text.slice(Math.max(0, span.start - 40), span.start))?.[0]);
+  const after = general(/^ ?\S+/.exec(text.slice(span.end, span.end + 40))?.[0]);
+  const isWord = !/\s/.test(value);
+  if (isWord && before && !/^\S/.test(after)) return `${before}(\\S+)`;
+  return `${before || '^'}(${isWord ? '\\S+' : '.+'}${after ? '?' : ''})${after}`;
+}
+
+function* candidatesFor(
+  page: PageText,
+  element: Element,
+  keys: Field,
+  picked: Picked,
+  within?: Enclosing,
+): Generator<Candidate> {
+  const { document } = page;
+  const candidate = (select: string, record?: Element): Candidate => ({
+    field: { select, ...keys },
+    hint: `${hintOf(element)} ${keys.pattern ?? ''}`,
+    nameFor: (field, texts) => (keys.attr === 'href' ? 'link' : valueName(element, field, texts, record)),
+  });
+  if (!within) {
+    for (const select of selectorsFor(document, [element])) yield candidate(select);
+  } else if (within.node.field.table !== undefined) {
+    const holder = picked.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
+    const table = holder && tableModelOf(page, holder, within.node.field.headerRows);
+    const row = table?.rows.find((each) => picked.lineage.includes(each.element));
+    const column =
+      row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => picked.lineage.includes(cell)));
+    if (!column) return;
+    const { field, hint, nameFor } = columnCandidate(column);
+    if (keys.attr) yield { ...candidate(element.name), field: { ...field, select: element.name, ...keys } };
+    else yield { field: { ...field, ...keys }, hint, nameFor };
+  } else {
+    const items = itemsOf(document, [...new Set([within.record, ...within.list.records.slice(0, SAMPLE_SIZE)])]);
+    const [[record]] = items as [Element[]];
+    const part = partsOf(items).find(({ elements }) => elements.includes(element));
+    if (items[0]!.length === 1 && element === record) yield candidate(':scope', record);
+    else if (part)
+      for (const select of selectorsFor(document, part.elements, { scopes: items.flat() }))
+        yield candidate(select, record);
+  }
+}
+
+/** The first candidate that has a value everywhere; else the first that holds at all, as optional. */
+function bestOffer(
+  bench: Bench,
+  page: PageText,
+  element: Element,
+  within: Enclosing | undefined,
+  candidates: Iterable<Candidate>,
+  selected: string | undefined,
+): Proposal | undefined {
+  const siblings = within?.node.field.fields ?? bench.contract.config.fields;
+  const options: { name: string; field: Field }[] = [];
+  let tried = 0;
+  for (const candidate of candidates) {
+    if (++tried > MAX_SELECTORS) break;
+    if (Object.values(siblings).some((other) => readsSame(other, candidate.field))) return undefined;
+    const readings = read(bench, nested(within?.node, { draft: loose(candidate.field) }))('draft');
+    const own = readings[0]!
+      .flatMap(({ items }) => items)
+      .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
+    const field = settled(page, candidate.field, readings, candidate.hint);
+    if (!own || (selected && own.value !== selected) || (field.many && !within)) continue;
+
+    const name = freeName(candidate.nameFor(field, textsOf(readings[0]!)), Object.keys(siblings));
+    options[field.optional ? 'push' : 'unshift']({ name, field });
+    if (!field.optional || within) break;
+  }
+  const [{ name, field } = {}] = options;
+  const trial = field && Trial.of(bench, [setting([...(within?.node.path ?? []), 'fields', name!], written(field))]);
+  if (!field || !trial?.isHarmless()) return undefined;
+  const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
+  const what = field.attr === 'href' ? "this link's address" : 'this';
+  const title = `Extract ${what} as a field${within ? ` of ${within.node.name}` : ''} (${name}: ${traits})`;
+  return { kind: 'field', title, edits: trial.edits };
+}
+
+/** `fields` as the only ones of `list`, and that as the only one of its parents. */
+function nested(list: FieldNode | undefined, fields: FieldMap): FieldMap {
+  return list ? nested(list.parent, { list: { ...list.field, key: undefined, order: undefined, fields } }) : fields;
+}
+
+function readsSame(other: string | Field, field: Field): boolean {
+  const long = typeof other === 'string' ? { select: other } : other;
+  const isSamePart = field.pattern === undefined || field.pattern === long.pattern;
+  return isSamePart && (['select', 'column', 'attr'] as const).every((key) => long[key] === field[key]);
+}

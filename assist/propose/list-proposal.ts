@@ -1,0 +1,78 @@
+// From the candidates for a list's fields to a list that holds on the page and the fixtures.
+import { removeValue } from '../../core/contract/edit';
+import type { Field } from '../../core/contract/field-schema';
+import { fieldTree } from '../../core/contract/field-tree';
+import type { YamlValue } from '../../core/contract/yaml-text';
+import type { ListTrace } from '../../core/fields/trace';
+import type { PageText } from '../../core/text/page-text';
+import { loose, read, type Readings, settled, textsOf, written } from './draft';
+import { freeName } from '../infer/naming';
+import { type Bench, type Change, setting, Trial } from '../edits/trial';
+
+export interface Candidate {
+  field: Field;
+  /** What the page calls it. */
+  hint: string;
+  /** The page names it as data, so it is no mere label even if a few records agree on it. */
+  isData?: boolean;
+  nameFor: (field: Field, texts: string[]) => string;
+}
+
+export interface Child extends Candidate {
+  name: string;
+  readings: Readings;
+}
+
+/** What tends to identify a record, the likeliest first. */
+const KEY_NAMES = ['id', 'sku', 'version', 'link', 'name', 'title', 'term'];
+
+/** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
+export function childrenFor(bench: Bench, page: PageText, source: Field, candidates: readonly Candidate[]): Child[] {
+  const fields = Object.fromEntries(candidates.map(({ field }, index) => [index, loose(field)]));
+  const readingsOf = read(bench, { draft: { ...source, fields } });
+  return candidates.flatMap((candidate, index) => {
+    const readings = readingsOf(String(index));
+    const texts = textsOf(readings[0]!);
+    const field = settled(page, candidate.field, readings, candidate.hint);
+    return texts.length > 0 ? { ...candidate, name: candidate.nameFor(field, texts), field, readings } : [];
+  });
+}
+
+/** The trial of adding the list, and its records on the page, if it harms nothing. */
+export function addList(
+  bench: Bench,
+  wanted: string,
+  source: Field,
+  children: readonly Child[],
+): { trial: Trial; list: ListTrace } | undefined {
+  const { fields: existing, empty } = bench.contract.config;
+  const name = freeName(wanted, Object.keys(existing));
+  const names: string[] = [];
+  for (const child of children) names.push(freeName(child.name, names));
+  const fields = Object.fromEntries(children.map(({ field }, index) => [names[index], written(field)]));
+  const identities = KEY_NAMES.map((key) => names.indexOf(key)).concat(source.table ? 0 : []);
+  const key = names[identities.find((index) => index >= 0 && isIdentity(children[index]!)) ?? -1];
+  // The contract's own `empty` belongs to its only list, so a second list moves it there.
+  const first = empty.length > 0 ? fieldTree(existing).find(({ field }) => field.fields) : undefined;
+  const moves: Change[] = first
+    ? [
+        setting([...first.path, 'empty'], [...(first.field.empty ?? []), ...empty]),
+        (text) => removeValue(text, ['empty']),
+      ]
+    : [];
+  const variants = [{ key }, ...(first ? [{ key, empty }] : []), ...(key ? [{}] : [])];
+  for (const options of variants) {
+    const trial = Trial.of(bench, [
+      ...moves,
+      setting(['fields', name], { ...source, ...options, fields } as YamlValue),
+    ]);
+    const list = trial?.isHarmless() && trial.on().trace?.find((trace) => trace.name === name);
+    if (trial && list && list.kind === 'list' && list.state === 'ok') return { trial, list };
+  }
+  return undefined;
+}
+
+function isIdentity({ field, readings }: Child): boolean {
+  if (field.many || field.optional || field.type === 'number' || field.type === 'boolean') return false;
+  return readings[0]!.length > 1 && readings.every((traces) => new Set(textsOf(traces)).size === traces.length);
+}

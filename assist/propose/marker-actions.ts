@@ -1,0 +1,84 @@
+// Require this heading or text; mark it as the sign of an error page or of an empty list.
+import { appendValue } from '../../core/contract/edit';
+import { fieldTree } from '../../core/contract/field-tree';
+import type { RulePath } from '../../core/contract/rule-path';
+import type { Marker } from '../../core/contract/rule-schema';
+import { passes } from '../../core/result';
+import { HEADINGS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+import { findMarker } from '../../core/text/search';
+import { quote } from '../../core/wording';
+import { shortened, steadyPart } from './phrases';
+import type { Picked } from './pick';
+import type { Proposal } from '../edits/proposal';
+import { relaxed } from './relax';
+import { selectorsFor, usesPosition } from '../infer/selector';
+import { type Bench, firstOf, Trial } from '../edits/trial';
+
+export function markerActions(bench: Bench, page: PageText, picked: Picked): (Proposal | undefined)[] {
+  const phrases = phrasesAt(page, picked).filter((marker) => findMarker(page, marker, ''));
+  const isInText = picked.lineage.every((element) => !page.rules.skipRule(element));
+  const isInRoot =
+    page.config.root === undefined || page.isRootMissing || page.roots.some((root) => picked.lineage.includes(root));
+  const usable = phrases.filter(({ title }) => title !== undefined || (isInText && isInRoot));
+  const markers = usable.length > 0 || !picked.span ? usable : elementMarker(page, picked);
+  const required = usable.filter(({ title }) => title === undefined);
+  const { config } = bench.contract;
+  const isIn = (rules: Marker[]): boolean => rules.some((rule) => markers.some((own) => named(own) === named(rule)));
+  return [
+    isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(bench, rule)),
+    isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(bench, marker)),
+    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptiness(bench, marker)),
+  ];
+}
+
+/** The words as they stand, then without what is likely to differ on another page. */
+function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Picked): Marker[] {
+  const heading = lineage.find(({ name }) => HEADINGS.has(name));
+  const words = heading && !isSelected ? page.lineOf(heading) : span && text.slice(span.start, span.end);
+  if (!words) return [];
+  const key = heading ? 'heading' : lineage[0] === page.title()?.element ? 'title' : 'text';
+  const line = words.replace(/[\t\n]+/g, ' ');
+  const phrase = isSelected && line.length < 200 ? line : shortened(line);
+  return [...new Set([phrase, steadyPart(phrase) ?? phrase])].map((value) => ({ [key]: value }));
+}
+
+/** For words outside the extracted text, where only a selector can see. */
+function elementMarker(page: PageText, { element }: Picked): Marker[] {
+  const [select] = selectorsFor(page.document, [element]);
+  return select && /[#.[]/.test(select) && !usesPosition(select) ? [{ select }] : [];
+}
+
+function named({ heading, text, title, select }: Marker): string {
+  if (heading !== undefined) return `the heading ${quote(heading, 40)}`;
+  if (title !== undefined) return `the title ${quote(title, 40)}`;
+  return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
+}
+
+function requirement(bench: Bench, rule: Marker): Proposal | undefined {
+  const trial = Trial.of(bench, [(source) => appendValue(source, ['require'], rule)]);
+  return trial?.isHarmless() ? { kind: 'require', title: `Require ${named(rule)}`, edits: trial.edits } : undefined;
+}
+
+function rejection(bench: Bench, marker: Marker): Proposal | undefined {
+  const trial = Trial.of(bench, [(source) => appendValue(source, ['reject'], marker)]);
+  if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
+  return { kind: 'reject', title: `Mark ${named(marker)} as an error marker`, edits: trial.edits };
+}
+
+function emptiness(bench: Bench, marker: Marker): Proposal | undefined {
+  const lists = fieldTree(bench.contract.config.fields).filter(({ field }) => field.fields);
+  const bare = lists.filter(({ rule }) =>
+    bench.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
+  );
+  if (lists.length > 0 && bare.length === 0) return undefined;
+  const isShared = lists.length === 0 || (lists.length === 1 && !lists[0]!.field.empty);
+  const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
+  const changes = paths.map((path) => (source: string) => appendValue(source, path, marker));
+  const { trial, note } = relaxed(bench, changes, true) ?? {};
+  if (!trial?.keepsFixtures()) return undefined;
+  const { result, trace = [] } = trial.on();
+  const isConfirmed = bare.every(({ rule }) => trace.some((list) => list.rule === rule && list.state === 'empty'));
+  if (lists.length > 0 ? !isConfirmed || trial.newErrors().length > 0 : !passes(result.status)) return undefined;
+  return { kind: 'empty', title: `Mark ${named(marker)} as an empty marker${note}`, edits: trial.edits };
+}

@@ -1,0 +1,75 @@
+// Which parts of a list's items are worth a field.
+import { ancestorsOf } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
+import { textsOf, valueAttribute } from './draft';
+import type { Candidate, Child } from './list-proposal';
+import { hintOf, valueName } from '../infer/naming';
+import { type Part, partsOf, textPartsOf } from '../infer/parts';
+import { type Item, ownNameOf } from '../infer/repeats';
+import { selectorsFor, usesPosition } from '../infer/selector';
+
+/** Beside one link and one picture. */
+const MAX_TEXT_FIELDS = 6;
+const MAX_CANDIDATES = 20;
+/** So many records that agree on a text show it to be a label, whatever it is called. */
+const MANY_RECORDS = 10;
+
+export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[] {
+  const parts = partsOf(items);
+  const texts = textPartsOf(page, parts);
+  const isCommon = ({ elements, spread }: Part): boolean => spread >= items.length / (ownNameOf(elements[0]!) ? 5 : 2);
+  const isUsable = (part: Part): boolean => texts.has(part) || /^(?:a|img)$/.test(part.elements[0]!.name);
+  const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_CANDIDATES);
+  const scopes = items.flat();
+  const tops = new Set(items.map(([head]) => head));
+  return usable.flatMap((part) => {
+    // A name that only some of them have is not the part's.
+    const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
+    const record = [element, ...ancestorsOf(element)].find((outer) => tops.has(outer));
+    const isSelf = element === record && items.every(({ length }) => length === 1);
+    const [select] = isSelf ? [':scope'] : selectorsFor(page.document, part.elements, { scopes });
+    if (!select || (usesPosition(select) && select.split(' ').length > 5)) return [];
+    const attr = valueAttribute(element);
+    const value: Candidate = {
+      field: { select, attr: part.elements.every((each) => valueAttribute(each) === attr) ? attr : undefined },
+      hint: hintOf(element),
+      isData: ownNameOf(element) !== undefined && !/^(?:a|button|img)$/.test(element.name),
+      nameFor: (field, values) => valueName(element, field, values, record ?? items[0]![0]),
+    };
+    const link: Candidate = {
+      field: { select: isSelf ? undefined : select, attr: 'href' },
+      hint: '',
+      nameFor: () => 'link',
+    };
+    return [...(element.name !== 'a' || texts.has(part) ? [value] : []), ...(element.name === 'a' ? [link] : [])];
+  });
+}
+
+/** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
+export function worthHaving(children: readonly Child[]): Child[] {
+  const seen = new Set<string>();
+  const isAddress = ({ field }: Child): boolean => /href|src/.test(field.attr ?? '');
+  const varied = children.filter(({ readings, field, isData }) => {
+    const traces = readings.flat();
+    const isLabel =
+      traces.length >= (isData ? MANY_RECORDS : 2) &&
+      !field.type?.match(/date|number|integer/) &&
+      new Set(textsOf(traces)).size === 1;
+    return !isLabel || (field.optional && !field.attr && textsOf(traces).length < traces.length / 2);
+  });
+  const main = ['link', 'image'].map((role) => {
+    const addresses = varied.filter(
+      (child) => isAddress(child) && !child.field.many && (child.field.attr === 'href') === (role === 'link'),
+    );
+    const score = ({ field, readings }: Child): number =>
+      new Set(textsOf(readings[0]!)).size + Number(field.type === 'url');
+    return addresses.toSorted((a, b) => score(b) - score(a))[0];
+  });
+  const distinct = varied.filter((child) => {
+    const values = textsOf(child.readings[0]!).join('\n');
+    return !isAddress(child) && !seen.has(values) && seen.add(values);
+  });
+  const required = distinct.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
+  const kept = new Set(required.slice(0, MAX_TEXT_FIELDS));
+  return [...distinct.filter((child) => kept.has(child)), ...main.filter((child) => !!child)];
+}

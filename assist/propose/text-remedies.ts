@@ -1,0 +1,94 @@
+// What might remove a finding about the text. `proposeFixes` keeps those that do.
+import { appendValue, removeValue } from '../../core/contract/edit';
+import { parsePath, type RulePath } from '../../core/contract/rule-path';
+import { rangeOf } from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import type { Range } from '../../core/range';
+import type { Finding } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
+import { DEFAULT_SKIP } from '../../core/text/rules';
+import { phrasePattern } from '../../core/text/search';
+import { withoutCredentials } from '../../core/url';
+import { quote, similarity } from '../../core/wording';
+import { ownUrlOf } from './own-url';
+import { lengthFloor } from './phrases';
+import { pickAt } from './pick';
+import { type Bench, type Remedy, setting } from '../edits/trial';
+
+export function textRemedies(bench: Bench, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+  const path = parsePath(rule);
+  if (code === 'relative-link') return baseUrlRemedies(bench);
+  if (code === 'text-too-short') {
+    const floor = lengthFloor(page.text);
+    return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
+  }
+  if (!range || (code !== 'missing-heading' && code !== 'missing-text')) return [];
+  return [...uncoverings(page, range), ...rewordings(bench, page, path, range)];
+}
+
+/** The address that the page, or else one of the fixtures, came from or gives as its own. */
+export function baseUrlRemedies({ contract, page, goodFixtures }: Bench): Remedy[] {
+  const urls = [page, ...goodFixtures].map(
+    ({ given, analysis }) => given.url ?? (analysis.page && ownUrlOf(analysis.page)),
+  );
+  const found = contract.config.url === undefined && urls.find(Boolean);
+  const url = found && withoutCredentials(found);
+  return url ? [{ title: `Resolve links against ${url}`, changes: [setting(['url'], url)] }] : [];
+}
+
+function uncoverings(page: PageText, range: Range): Remedy[] {
+  const skip = page.rendering.skipped.find(
+    ({ element }) => rangeOf(element).start <= range.start && range.start < rangeOf(element).end,
+  );
+  if (skip?.rule === DEFAULT_SKIP) {
+    const { name } = skip.element;
+    if (/^(?:script|style|title)$/.test(name)) return [];
+    return [
+      { title: `Keep the text of <${name}>`, changes: [(source) => appendValue(source, ['text', 'keep'], name)] },
+    ];
+  }
+  if (!skip)
+    return [
+      { title: 'Take the text from the whole page', changes: [(source) => removeValue(source, ['text', 'root'])] },
+    ];
+  const path = parsePath(skip.rule);
+  const selector = [page.config.skip].flat()[Number(path[2] ?? 0)];
+  return [{ title: `Stop skipping ${selector}`, changes: [(source) => removeValue(source, path)] }];
+}
+
+function rewordings({ contract }: Bench, page: PageText, path: RulePath, range: Range): Remedy[] {
+  const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
+  const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
+  const picked = pickAt(page, range);
+  const found = picked?.span && picked.text.slice(picked.span.start, picked.span.end).replace(/\s+/g, ' ');
+  if (!old || !found) return [];
+  if (phrasePattern(old).test(found)) {
+    return [
+      {
+        title: `Require ${quote(old, 40)} as text, not as a heading`,
+        changes: [setting(path, { text: old, message })],
+      },
+    ];
+  }
+  if (similarity(old, found) < 0.5) return [];
+  const reworded = (phrase: string): Remedy => ({
+    title: `Require the ${key} ${quote(phrase, 40)} instead`,
+    changes: [setting([...path, key], phrase)],
+  });
+  const shared = sharedWords(old, found);
+  const either = { pattern: [old, found].map(escapePattern).join('|'), message };
+  const both = { title: `Accept ${quote(found, 40)} as well`, changes: [setting(path, either)] };
+  return [reworded(found), shared.length > old.length / 2 ? reworded(shared) : both];
+}
+
+/** The longest run of the words of `old` that `found` still has. */
+function sharedWords(old: string, found: string): string {
+  const words = old.split(/\s+/).slice(0, 30);
+  const runs = words.flatMap((_, from) =>
+    words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
+  );
+  return (
+    runs.filter((run) => found.toLowerCase().includes(run.toLowerCase())).toSorted((a, b) => b.length - a.length)[0] ??
+    ''
+  );
+}

@@ -1,0 +1,139 @@
+// A page as a tree of things that can be left out: elements, attributes, classes, words and members of JSON.
+import type { Node as JsonNode, ParseError } from 'jsonc-parser';
+import { html } from 'parse5';
+import { jsoncParser } from '../../core/libraries';
+import { writtenAttributes } from '../../core/parse/attributes';
+import { type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import { BLOCKS, VOID_ELEMENTS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+
+export interface Piece extends Range {
+  kind: 'element' | 'tag' | 'attribute' | 'text' | 'word';
+  open: string;
+  close: string;
+  /** Between the parts that are left. */
+  separator?: string;
+  parts: Piece[];
+  /** Of an element or attribute. */
+  name?: string;
+  /** Stays, though its parts need not. */
+  isPinned?: boolean;
+  isRemoved?: boolean;
+}
+
+const MAX_JSON_DEPTH = 200;
+
+export function piece(kind: Piece['kind'], { start, end }: Range, open = '', close = '', parts: Piece[] = []): Piece {
+  return { kind, start, end, open, close, parts };
+}
+
+/** Comments are left out from the start. */
+export function piecesOf({ document, rules }: PageText): { top: Piece; pieceOf: Map<Parent, Piece> } {
+  const { source } = document;
+  const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
+  const top = piece('element', { start: 0, end: source.length }, doctype);
+  const pieceOf = new Map<Parent, Piece>([[document, top]]);
+  // A map is also walked over what is added to it.
+  for (const [parent, holder] of pieceOf) {
+    for (let node: Node | null = parent.first; node; node = node.next) {
+      if (node.kind === 'text') holder.parts.push(textPiece(node, source));
+      if (node.kind !== 'element') continue;
+      // A skipped element that is never closed may be the very cause.
+      const part = elementPiece(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
+      holder.parts.push(part);
+      pieceOf.set(node, part);
+    }
+  }
+  return { top, pieceOf };
+}
+
+function elementPiece(element: Element, source: string, staysOpen: boolean): Piece {
+  const { name, start, startTagEnd, isImplied, isHtml } = element;
+  if (isImplied && name !== 'p') return { ...piece('element', rangeOf(element)), isPinned: true };
+  const written = source.slice(start, startTagEnd);
+  const attributes = writtenAttributes(written).map((attribute) => {
+    const range = { start: start + attribute.start, end: start + attribute.end };
+    const classes = attribute.name === 'class' && written.slice(attribute.valueStart, attribute.valueEnd);
+    const part = classes
+      ? piece('attribute', range, ' class="', '"', wordsOf(classes.replaceAll('"', '&quot;'), range.start, /\S+/g))
+      : piece('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
+    return { ...part, name: attribute.name, separator: ' ' };
+  });
+  const closesItself = element.tag.selfClosing === true && (!isHtml || staysOpen);
+  const tag = piece('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
+  const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
+  return {
+    ...piece('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]),
+    name,
+  };
+}
+
+function textPiece(node: Text, source: string): Piece {
+  const text = source.slice(node.start, node.end);
+  const errors: ParseError[] = [];
+  const json = node.literal && /^\s*[[{]/.test(text) && nestsLittle(text) && jsoncParser().parseTree(text, errors);
+  const parts =
+    json && errors.length === 0 ? [jsonPiece(json, text, node.start)] : wordsOf(text, node.start, /\S+\s*|\s+/g);
+  return piece('text', node, '', '', parts);
+}
+
+export function wordsOf(text: string, offset: number, word: RegExp): Piece[] {
+  return Array.from(text.matchAll(word), ({ 0: found, index }) =>
+    piece('word', { start: offset + index, end: offset + index + found.length }, found),
+  );
+}
+
+/** The JSON parser recurses. */
+function nestsLittle(text: string): boolean {
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
+    depth += Number('[{'.includes(token)) - Number(']}'.includes(token));
+    if (depth > MAX_JSON_DEPTH) return false;
+  }
+  return true;
+}
+
+function jsonPiece(node: JsonNode, text: string, offset: number, lead = ''): Piece {
+  const written = ({ offset: start, length }: JsonNode): string => text.slice(start, start + length);
+  if (node.type === 'property') return jsonPiece(node.children![1]!, text, offset, `${written(node.children![0]!)}:`);
+  const range = { start: offset + node.offset, end: offset + node.offset + node.length };
+  if (!node.children) return piece('word', range, lead + written(node));
+  const [open, close] = node.type === 'array' ? '[]' : '{}';
+  const parts = node.children.map((child) => jsonPiece(child, text, offset));
+  return { ...piece('word', range, lead + open!, close, parts), separator: ',' };
+}
+
+/** The pieces that are left below and with `top`, in the order of the page. `enters` can keep the walk out of one. */
+export function piecesLeft(top: Piece, enters: (piece: Piece) => boolean = () => true): Piece[] {
+  const found: Piece[] = [];
+  for (const stack = [top]; stack.length > 0;) {
+    const next = stack.pop()!;
+    if (next.isRemoved) continue;
+    found.push(next);
+    if (enters(next)) for (const part of next.parts.toReversed()) stack.push(part);
+  }
+  return found;
+}
+
+/** `withLines` starts a line at each block, which is easier to read but can change preformatted text. */
+export function write(top: Piece, withLines = false): string {
+  let text = '';
+  for (const stack: (Piece | string)[] = [top]; stack.length > 0;) {
+    const next = stack.pop()!;
+    if (typeof next === 'string') {
+      text += next;
+      continue;
+    }
+    const startsLine =
+      withLines && text && next.kind === 'element' && BLOCKS.has(next.name!) && !next.parts[0]!.isRemoved;
+    text += (startsLine && !/^t[dh]$/.test(next.name!) ? '\n' : '') + next.open;
+    stack.push(next.close);
+    const left = next.parts.filter(({ isRemoved }) => !isRemoved);
+    for (let index = left.length - 1; index >= 0; index--) {
+      stack.push(left[index]!);
+      if (index > 0 && next.separator) stack.push(next.separator);
+    }
+  }
+  return withLines ? `${text}\n` : text;
+}

@@ -1,0 +1,105 @@
+// What a shrunk page keeps without being asked: what the rules found, and enough around a failure to see it.
+import type { Analysis } from '../../core/analyse';
+import { allFields } from '../../core/contract/field-tree';
+import { parsePath } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
+import type { Trace } from '../../core/fields/trace';
+import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
+import { innermost } from '../propose/pick';
+import type { Range } from '../../core/range';
+import type { Finding } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
+import { findMarker } from '../../core/text/search';
+import { nearest } from '../../core/wording';
+import { holds, likelyRecordsIn, namesOf } from '../elements';
+import { type Piece, piecesLeft } from './pieces';
+import { firstErrorsOf } from '../pages';
+import { KEPT_RECORDS } from './same-way';
+
+const MAX_CONTEXT_ELEMENTS = 12;
+/** Longer text is prose, and shorter text could be a value. */
+const MAX_CONTEXT_TEXT = 40;
+
+/** The places that the rules rest on. Knowing them spares most of the search. */
+export function evidenceOf({ page, result, trace }: Analysis, { require }: Config): Range[] {
+  const failed = new Set(result.findings.map(({ rule }) => rule));
+  const required = require.flatMap((rule, index) => {
+    const isProbe = rule.minLength === undefined && rule.maxLineLength === undefined && rule.min !== 0;
+    const found = isProbe && !failed.has(`require[${index}]`) && findMarker(page!, rule, `require[${index}]`);
+    return found ? found.range : [];
+  });
+  const errors = firstErrorsOf(result).flatMap(({ range }) => range ?? []);
+  return [startTagOf(page!.roots[0]!), ...required, ...errors, ...valueRanges(trace ?? [], KEPT_RECORDS)];
+}
+
+function valueRanges(traces: readonly Trace[], count: number): Range[] {
+  return traces.flatMap((trace) =>
+    trace.kind === 'value'
+      ? trace.items.slice(0, 1).map(({ range }) => range)
+      : trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, 1)),
+  );
+}
+
+/** For a failure with no known repair: the elements that the failing rules probably meant. */
+export function suspectsOf({ page, result }: Analysis, config: Config): Range[] {
+  const suspects = firstErrorsOf(result).flatMap((finding) => lookalikes(finding, page!, config));
+  return suspects.map(rangeOf);
+}
+
+function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config): Element[] {
+  if (!/^missing-(?!heading|column)/.test(code)) return [];
+  const node = allFields(config.fields).findLast((other) => `${rule}.`.startsWith(`${other.rule}.`));
+  const record = (node?.parent ?? node?.field.json) && range && innermost(page.document.elements, range);
+  if (record) return [record];
+  const { each, sections, table, select } = node?.field ?? {};
+  const [key, index] = parsePath(rule);
+  const ownSelector = key === 'require' ? config.require[Number(index)]?.select : config.text.root;
+  const wanted = String(node ? (each ?? sections ?? table ?? select) : ownSelector).match(/[.#][\w-]+/g) ?? [];
+  const names = new Set(page.document.elements.flatMap(namesOf));
+  const lost = wanted.findLast((name) => !names.has(name));
+  const similar = lost && ([...names].find((name) => name.includes(lost.slice(1))) ?? nearest(lost, names, String));
+  const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
+  const found = named.length === 0 && node?.field.fields ? likelyRecordsIn(page.roots[0]!, KEPT_RECORDS) : named;
+  const heading = page.headings()[0]?.element;
+  return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
+}
+
+/** Pins the pieces around a range, down to an element or a text but not into it, and gives them outermost first. */
+export function pin(top: Piece, range: Range): Piece[] {
+  const isAround = (piece: Piece): boolean => piece.kind !== 'word' && holds(piece, range);
+  const path = range.end > range.start ? piecesLeft(top, isAround).filter(isAround) : [];
+  for (const piece of path) piece.isPinned = true;
+  return path;
+}
+
+/** Also pins the start of what is in the range, with the names and short texts that a new selector would need. */
+export function pinAsContext(top: Piece, range: Range): void {
+  const path = pin(top, range).filter(({ kind }) => kind === 'element');
+  const inner = piecesLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
+    (piece) => piece.kind === 'element' && !/^(?:script|style|svg|textarea)$/.test(piece.name ?? 'script'),
+  );
+  const shown = new Set(inner.slice(0, MAX_CONTEXT_ELEMENTS));
+  for (const element of [...path.slice(-3), ...shown]) {
+    element.isPinned = true;
+    if (element.name === 'html' || element.name === 'body') continue;
+    if (element.name === 'script') pinJsonOutline(element);
+    for (const part of element.parts) {
+      const length = part.kind === 'text' ? lengthOf(part) : 0;
+      const names = part.kind === 'tag' ? part.parts.filter(({ name }) => /^(?:id|class|datetime)$/.test(name!)) : [];
+      const text = shown.has(element) && length > 0 && length <= MAX_CONTEXT_TEXT ? [part] : [];
+      for (const kept of [...names, ...text]) for (const piece of piecesLeft(kept)) piece.isPinned = true;
+    }
+  }
+}
+
+/** The first objects and arrays, without their values: enough to see that a key has another name. */
+function pinJsonOutline(script: Piece): void {
+  const containers = piecesLeft(script).filter(
+    ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),
+  );
+  for (const container of containers.slice(0, MAX_CONTEXT_ELEMENTS)) container.isPinned = true;
+}
+
+function lengthOf(text: Piece): number {
+  return text.parts.reduce((sum, { open }) => sum + open.trim().length, 0);
+}

@@ -1,0 +1,128 @@
+import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import type { Element } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import { errorsOf, type Finding, type Status } from '../../core/result';
+import { UserError } from '../../core/user-error';
+import { sourceOf } from '../page-source';
+import { analysePage, type OnProgress, type Page } from '../pages';
+import { sanitize } from '../sanitize/sanitize';
+import { Budget, reduce } from '../reduce';
+import { addFiller, withoutFiller } from './filler';
+import { type KeptText, keptTextOf } from './kept-text';
+import { type Piece, piece, piecesLeft, piecesOf, wordsOf, write } from './pieces';
+import { evidenceOf, pin, pinAsContext, suspectsOf } from './pins';
+import { sameWayAs } from './same-way';
+import { unwrap } from './unwrap';
+
+export interface Shrunk {
+  /** Bytes in the page's own encoding, or a string if the page was one. */
+  input: Input;
+  /** What it was checked with, for its expectation. */
+  given: Given;
+  status: Status;
+  /** As the small page gives them. */
+  errors: Finding[];
+  /** All of the original's text that is still there, for the user to review. */
+  kept: KeptText[];
+  /** How many characters of filler stand in for text that a `minLength` rule counts. */
+  filler: number;
+}
+
+/** What `explain` found out about the page. */
+export interface Insight {
+  /** The small page gives the same under this contract too, so that a repair can be tested on it. */
+  revised?: Contract;
+  /** Where the page changed in ways that could not be followed. */
+  ranges: Range[];
+}
+
+const MAX_PASSES = 3;
+
+/** A small page with the same status and error findings, for the same causes, and with the same values. */
+export function shrink(contract: Contract, page: Page, insight: Insight, onProgress?: OnProgress): Shrunk {
+  const original = analysePage(page, contract);
+  const [first] = errorsOf(original.result);
+  if (first?.code === 'too-large' || first?.code === 'binary-input') {
+    throw new UserError(`This cannot be shrunk. ${first.message}`);
+  }
+  const source = sourceOf(page.input, original);
+
+  const views = [{ contract, analysis: original }];
+  const addView = (other: Contract): number => views.push({ contract: other, analysis: analysePage(page, other) });
+  if (insight.revised) addView(insight.revised);
+  // A missing root hides what else holds, so that is asked without it.
+  const { config } = views.at(-1)!.contract;
+  if (views.at(-1)!.analysis.page?.isRootMissing)
+    addView({ ...contract, config: { ...config, text: { ...config.text, root: undefined } } });
+  const checks = views.map((view) => ({ contract: view.contract, isSameWay: sameWayAs(view.analysis) }));
+  const budget = new Budget(source.text.length);
+  const holdsOn = (text: string): boolean => {
+    const input = source.encode(text);
+    budget.spend(text.length);
+    return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
+  };
+
+  const tree = source.text === original.source && original.page ? pinnedTree(views, insight.ranges) : undefined;
+  const { top, root } = tree && holdsOn(write(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
+  const tryWithout = (chunk: readonly Piece[]): boolean => {
+    for (const unit of chunk) unit.isRemoved = true;
+    if (holdsOn(write(top))) return true;
+    for (const unit of chunk) unit.isRemoved = false;
+    return false;
+  };
+  const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(write(top)));
+  for (let pass = 0, size = Infinity; pass < MAX_PASSES && write(top).length < size; pass++) {
+    size = write(top).length;
+    reduce(looseParts(top), {
+      budget,
+      tryWithout,
+      partsOf: looseParts,
+      onProgress: pass === 0 ? onProgress : undefined,
+    });
+  }
+  unwrap(top, budget, () => holdsOn(write(top)));
+  const hasFiller = filler !== undefined && !tryWithout([filler]);
+
+  const input = source.encode(write(top, holdsOn(write(top, true))));
+  const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, ['script']).input };
+  const analysis = analysePage(clean, contract);
+  return {
+    input: clean.input,
+    given: page.given,
+    status: analysis.result.status,
+    errors: errorsOf(analysis.result),
+    kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
+    filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
+  };
+}
+
+function pinnedTree(
+  views: readonly { contract: Contract; analysis: Analysis }[],
+  changed: readonly Range[],
+): { top: Piece; root?: Piece } {
+  const { contract, analysis } = views[0]!;
+  const { top, pieceOf } = piecesOf(analysis.page!);
+  for (const view of views) for (const range of evidenceOf(view.analysis, view.contract.config)) pin(top, range);
+  const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
+  for (const range of [...changed, ...suspectsOf(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
+  const region = views.at(-1)!.analysis.page!.roots[0]!;
+  const isRoot = ({ name, start }: Element): boolean =>
+    region.name === 'html' ? name === 'body' : name === region.name && start === region.start;
+  const root = analysis.page!.document.elements.find(isRoot);
+  return { top, root: root && pieceOf.get(root) };
+}
+
+/** For a page that has no tree, or none that can be written back: its tags and the words between them. */
+function tokensOf(source: string): Piece {
+  const tokens = wordsOf(source, 0, /<[^<>]*>|[^<\s]+\s*|[<\s]/g);
+  return piece('element', { start: 0, end: source.length }, '', '', tokens);
+}
+
+/** The outermost pieces below `holder` that are not pinned. The largest come first, so that later checks are quick. */
+function looseParts(holder: Piece): Piece[] {
+  const isFixed = (part: Piece): boolean => part === holder || part.isPinned === true;
+  return piecesLeft(holder, isFixed)
+    .filter((part) => !isFixed(part))
+    .toSorted((a, b) => b.end - b.start - (a.end - a.start));
+}

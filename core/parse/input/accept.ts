@@ -1,0 +1,78 @@
+import { MIMEType } from 'node:util';
+import { Refusal } from '../../refusal';
+import { quote } from '../../wording';
+
+/** A contract's `input`. */
+export interface InputConfig {
+  encoding: string;
+  onDecodeError: 'fail' | 'replace';
+  maxBytes: number;
+  contentType: string | string[];
+}
+
+/** Patterns over the first bytes in hexadecimal. */
+export const SIGNATURES: [RegExp, string][] = [
+  [/^1f8b/, 'gzip data. Decompress it first (curl needs --compressed)'],
+  [/^28b52ffd/, 'zstd data. Decompress it first (curl needs --compressed)'],
+  [/^504b(0304|0506|0708)/, 'a ZIP archive'],
+  [/^255044462d/, 'a PDF document'],
+  [/^89504e47/, 'a PNG image'],
+  [/^ffd8ff/, 'a JPEG image'],
+  [/^474946383[79]61/, 'a GIF image'],
+  [/^52494646.{8}57454250/, 'a WebP image'],
+  [/^0000.{4}66747970(617669|686569|6d6966)/, 'an AVIF or HEIF image'],
+  [/^(49492a00|4d4d002a)/, 'a TIFF image'],
+  [/^424d.{8}00000000/, 'a BMP image'],
+  [/^00000100/, 'an icon image'],
+];
+export const CONTROL_SAMPLE = 8192;
+export const MAX_CONTROL_SHARE = 0.3;
+
+export function checkSize(size: number, { maxBytes }: InputConfig): void {
+  if (size <= maxBytes) return;
+  const message = `The page is larger than the limit of ${maxBytes} bytes. Raise input.maxBytes if that is expected.`;
+  throw new Refusal('invalid-input', { code: 'too-large', message, rule: 'input.maxBytes' });
+}
+
+export function checkSignature(bytes: Uint8Array): void {
+  const start = Buffer.from(bytes.subarray(0, 12)).toString('hex');
+  const what = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+  if (what)
+    throw new Refusal('invalid-input', { code: 'binary-input', message: `Expected a page, but found ${what}.` });
+}
+
+/** Checks a known content type, and gives its charset. */
+export function checkContentType(contentType: string | undefined, config: InputConfig): string | undefined {
+  if (!contentType) return undefined;
+  const type = parseContentType(contentType);
+  const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
+  if (type && accepted.includes(type.essence)) return type.params.get('charset') ?? undefined;
+  throw new Refusal('invalid-input', {
+    code: 'wrong-content-type',
+    message: `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,
+    rule: 'input.contentType',
+  });
+}
+
+function parseContentType(contentType: string): MIMEType | undefined {
+  try {
+    // Repeated Content-Type headers arrive joined by commas, and the last one counts.
+    return new MIMEType(contentType.split(/,\s*(?=[\w-]+\/)/).at(-1)!);
+  } catch {
+    return undefined;
+  }
+}
+
+export function checkIsText(source: string): void {
+  const sample = source.slice(0, CONTROL_SAMPLE);
+  // Written out, as compiling \p{Cc} takes 2 ms of each start.
+  // oxlint-disable-next-line no-control-regex
+  const controls = sample.match(/[\0-\x08\v\x0e-\x1f\x7f-\x9f]/g)?.length ?? 0;
+  if (controls <= sample.length * MAX_CONTROL_SHARE) return;
+  throw new Refusal('invalid-input', {
+    code: 'binary-input',
+    message:
+      'Expected a page, but found mostly control characters: binary data, or UTF-16 without a byte order mark. For UTF-16, set input.encoding to utf-16le or utf-16be.',
+    rule: 'input.encoding',
+  });
+}

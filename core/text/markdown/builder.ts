@@ -1,0 +1,124 @@
+// Builds a small, well-formed HTML tree (hast) from a walk over any page, however it nests or misnests.
+import type { Element, Properties } from 'hast';
+import { tidyLine } from '../../whitespace';
+
+/** These hold a single run of text, since Markdown has no blocks inside them. */
+const SINGLE_RUN = /^(h[1-6]|td|th|pre)$/;
+const STARTS_WITH_SPACE = /^[^\S\ufeff]/;
+const ENDS_WITH_SPACE = /[^\S\ufeff]$/;
+
+export function element(tagName: string, properties: Properties = {}): Element {
+  return { type: 'element', tagName, properties, children: [] };
+}
+
+export class Builder {
+  readonly root = element('body');
+  private readonly containers = [this.root];
+  /** How many of `containers` are in the tree. The rest have had no text yet, and are left out if they get none. */
+  private attached = 1;
+  private readonly marks: Element[] = [];
+  /** The paragraph being written, then a copy of each mark that is open in it. Marks go on in the next one. */
+  private run: { source?: Element; node: Element }[] = [];
+  /** Held back until more text follows, so that it lands outside the marks: `** bold**` is not bold. */
+  private gap: '' | ' ' | 'br' = '';
+
+  get container(): string {
+    return this.containers.at(-1)!.tagName;
+  }
+
+  get depth(): number {
+    return this.containers.length;
+  }
+
+  get isSingleRun(): boolean {
+    return SINGLE_RUN.test(this.container);
+  }
+
+  hasMark(tagName: string): boolean {
+    return this.marks.some((mark) => mark.tagName === tagName);
+  }
+
+  openContainer(container: Element): void {
+    this.run = [];
+    this.containers.push(container);
+    // An empty cell keeps its place.
+    if (container.tagName === 'td' || container.tagName === 'th') this.attach();
+  }
+
+  closeContainer(): void {
+    this.run = [];
+    this.containers.pop();
+    this.attached = Math.min(this.attached, this.containers.length);
+  }
+
+  openMark(mark: Element): void {
+    this.marks.push(mark);
+  }
+
+  closeMark(): void {
+    this.marks.pop();
+  }
+
+  endBlock(): void {
+    if (this.container === 'pre') {
+      const last = this.containers.at(-1)!.children.at(-1);
+      if (last?.type === 'text' && !last.value.endsWith('\n')) this.write('\n');
+    } else if (this.isSingleRun) this.gap = ' ';
+    else this.run = [];
+  }
+
+  /** Two in a row end the paragraph. */
+  breakLine(): void {
+    if (this.container === 'pre') this.write('\n');
+    else if (this.isSingleRun || this.gap === 'br' || this.hasMark('code')) this.endBlock();
+    else this.gap = 'br';
+  }
+
+  write(raw: string): void {
+    if (this.container === 'pre') return void this.attach().children.push({ type: 'text', value: raw });
+    if (STARTS_WITH_SPACE.test(raw)) this.gap ||= ' ';
+    const value = tidyLine(raw);
+    if (!value) return;
+    if (this.run.length === 0) this.startRun();
+    let shared = 0;
+    while (this.continues(this.run[shared + 1]?.source, this.marks[shared])) shared++;
+    this.run.length = shared + 1;
+    if (this.gap) this.add(this.gap === 'br' ? element('br') : ' ');
+    for (const source of this.marks.slice(shared)) {
+      const node = element(source.tagName, source.properties);
+      this.add(node);
+      this.run.push({ source, node });
+    }
+    this.add(value);
+    this.gap = ENDS_WITH_SPACE.test(raw.slice(-1)) ? ' ' : '';
+  }
+
+  /** Two like marks that touch are one. The converter would join them too, in quadratic time. */
+  private continues(open: Element | undefined, mark: Element | undefined): boolean {
+    if (!open || !mark) return false;
+    return open === mark || (!this.gap && open.tagName === mark.tagName && mark.tagName !== 'a');
+  }
+
+  private startRun(): void {
+    const container = this.attach();
+    const node = this.isSingleRun ? container : element('p');
+    if (node !== container) container.children.push(node);
+    this.run = [{ node }];
+    this.gap = '';
+  }
+
+  private add(content: Element | string): void {
+    const { children } = this.run.at(-1)!.node;
+    const last = children.at(-1);
+    if (typeof content !== 'string') children.push(content);
+    else if (last?.type === 'text') last.value += content;
+    else children.push({ type: 'text', value: content });
+  }
+
+  private attach(): Element {
+    for (; this.attached < this.containers.length; this.attached++) {
+      this.containers[this.attached - 1]!.children.push(this.containers[this.attached]!);
+    }
+    return this.containers.at(-1)!;
+  }
+}

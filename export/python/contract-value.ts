@@ -1,0 +1,83 @@
+// A contract as the Python module's CONTRACT.
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { basename } from 'node:path';
+import { entriesOf, formatPath } from '../../core/contract/rule-path';
+import type { Marker, Requirement } from '../../core/contract/rule-schema';
+import { PATTERN_FLAGS } from '../../core/pattern';
+import { parsesWithScripting } from '../../core/text/rules';
+import { withoutCredentials } from '../../core/url';
+import { UserError } from '../../core/user-error';
+import { plural } from '../../core/wording';
+import type { ContractFile } from '../../project/contracts';
+import { Call } from './literal';
+import { translatePattern } from './pattern';
+import { translateSelector } from './selector';
+import { Unsupported } from './unsupported';
+
+type AnyRule = Requirement & Marker;
+
+/** Throws a `UserError` that names every rule that the module cannot honour. */
+export function contractValue(file: ContractFile, textOnly: boolean): Call {
+  const { config, sha256 } = file.contract;
+  const { input, text } = config;
+  const problems: string[] = [];
+  const translate = (rule: AnyRule, path: string): Call | null => {
+    try {
+      return ruleValue(rule, path);
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      problems.push(`${path}: ${error.message}`);
+      return null;
+    }
+  };
+  const selectors = (key: 'skip' | 'keep' | 'blocks' | 'inline'): (Call | null)[] =>
+    entriesOf(text[key], `text.${key}`).map(({ value, rule }) => translate({ select: value }, rule));
+  const rules = (key: 'require' | 'reject' | 'empty'): (Call | null)[] =>
+    config[key].map((rule, index) => translate(rule, formatPath([key, index])));
+
+  if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
+  const fields = Object.keys(config.fields);
+  const value = new Call('Contract', [], {
+    sha256,
+    url: config.url === undefined ? null : withoutCredentials(config.url),
+    encoding: normalizeEncoding(input.encoding) ?? 'auto',
+    replaces_bad_bytes: input.onDecodeError === 'replace',
+    max_bytes: input.maxBytes,
+    content_types: [input.contentType].flat().map((type) => type.toLowerCase()),
+    scripting: parsesWithScripting(text),
+    root: text.root === undefined ? null : translate({ select: text.root }, 'text.root'),
+    skip: selectors('skip'),
+    keep: selectors('keep'),
+    blocks: selectors('blocks'),
+    inline: selectors('inline'),
+    strict_whitespace: text.whitespace === 'strict',
+    links: text.links,
+    images: text.images,
+    require: rules('require'),
+    reject: rules('reject'),
+    empty: rules('empty'),
+    built_in_signs: config.builtInSigns,
+    fields_left_out: fields,
+  });
+  for (const name of textOnly ? [] : fields) {
+    problems.push(`${formatPath(['fields', name])}: The Python module has no fields. --text-only leaves them out.`);
+  }
+  if (problems.length === 0) return value;
+  const headline = `Python cannot honour ${plural(problems.length, 'rule')} of ${basename(file.path)}, so nothing was exported:`;
+  const advice = '"html-contract export runtime" honours every rule, and needs only Node.';
+  throw new UserError([headline, ...problems.map((problem) => `  ${problem}`), advice].join('\n'));
+}
+
+export function ruleValue(rule: AnyRule, path: string): Call {
+  const { select, pattern, minLength, maxLineLength, min, max, message } = rule;
+  const kinds = ['heading', 'text', 'title', 'pattern', 'select', 'minLength', 'maxLineLength'] as const;
+  const kind = kinds.find((key) => rule[key] !== undefined)!;
+  const written = rule[kind];
+  return new Call('Rule', typeof written === 'string' ? [path, kind, written] : [path, kind], {
+    selector: select && translateSelector(select),
+    pattern: pattern && translatePattern({ source: pattern, flags: PATTERN_FLAGS }),
+    minimum: min ?? minLength,
+    maximum: max ?? maxLineLength,
+    message,
+  });
+}

@@ -1,0 +1,130 @@
+import { fileURLToPath } from 'node:url';
+import { types } from 'node:util';
+import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedResult } from '../core/analyse';
+import * as contracts from '../core/contract/contract';
+import { Refusal } from '../core/refusal';
+import { UserError } from '../core/user-error';
+import { compareWithBaseline } from '../job/baseline/compare';
+import { loadContractFile } from '../project/contracts';
+import { isUrl } from '../job/download/url';
+import { outcomeDifference } from '../project/expectation';
+import { portablePath } from '../project/files';
+import { runFixture, testedFixturesOf } from '../project/run-fixture';
+import { analysePage } from '../job/analyse-page';
+import { inert, oneLine } from './inert';
+import { withMarkdown } from './markdown';
+import { resolveOptions } from './options';
+import type { Checker, CheckOptions, CheckUrlOptions, Contract, ExtractOptions, Fixture, Input, Result } from './types';
+
+export { ContractError } from '../core/contract/contract-error';
+export type * from './types';
+
+/** Throws `ContractError`. */
+export function parseContract(source: string): Contract {
+  return contracts.parseContract(source);
+}
+
+/** Throws `ContractError`. */
+export function loadContract(path: string | URL): Contract {
+  return loadContractFile(pathOf(path)).contract;
+}
+
+/** The page's text. Of the contract's checks, only a missing root fails it. */
+export function extract(input: Input, contract?: Contract, options: ExtractOptions = {}): Result {
+  const { format = 'text' } = options;
+  if (format !== 'text' && format !== 'markdown') throw new UserError('"format" must be text or markdown.');
+  const analysis = run(input, whole(contract ?? contracts.defaultContract()), {
+    ...resolveOptions(options),
+    textOnly: true,
+  });
+  return format === 'markdown' ? withMarkdown(analysis) : analysis.result;
+}
+
+/** The verdict. Any input gives a result; only a wrong contract, option or baseline throws. */
+export function check(input: Input, contract: Contract, options: CheckOptions = {}): Result {
+  return withBaseline(run(input, whole(contract), resolveOptions(options)).result, contract, options);
+}
+
+/** Downloads a page as the command does, and checks it. A failed download is a result too. */
+export async function checkUrl(url: string | URL, contract: Contract, options: CheckUrlOptions = {}): Promise<Result> {
+  if (!isUrl(String(url))) throw new UserError('Expected an http or https URL.');
+  const { headers, timeout, retries, onRetry } = options;
+  const all = { ...resolveOptions(options), headers, timeout, retries, onRetry };
+  const { result } = await analysePage(String(url), whole(contract), all);
+  return withBaseline(result, contract, options);
+}
+
+export function createChecker(contract: Contract, options?: CheckOptions): Checker {
+  const { maxBytes } = whole(contract).config.input;
+  const strings: string[] = [];
+  const buffers: Buffer[] = [];
+  let size = 0;
+  let result: Result | undefined;
+  return {
+    write(chunk) {
+      const input = coreInput(chunk);
+      if (result) throw new UserError('write() was called after end().');
+      if (input === undefined || (typeof input === 'string' ? buffers : strings).length > 0) {
+        throw new UserError('The chunks of a page must be all bytes or all strings.');
+      }
+      // Past the limit the verdict is settled, so nothing more is kept.
+      if (size > maxBytes || input.length === 0) return;
+      size += input.length;
+      // Copied, as a reader may reuse its buffer.
+      if (typeof input === 'string') strings.push(input);
+      else buffers.push(Buffer.from(input));
+    },
+    end: () => (result ??= check(strings.length > 0 ? strings.join('') : Buffer.concat(buffers), contract, options)),
+  };
+}
+
+/** A contract's fixtures, for a test runner. Throws if there is none, so that an empty suite cannot pass. */
+export function listFixtures(contractPath: string | URL): Fixture[] {
+  const file = loadContractFile(pathOf(contractPath));
+  const paths = testedFixturesOf(file);
+  if (paths.length === 0) throw new UserError(`${file.path} has no fixtures.`);
+  return paths.map((path) => ({
+    name: oneLine(portablePath(file.folder, path)),
+    run() {
+      const outcome = runFixture(file, path);
+      if ('message' in outcome) throw new UserError(inert(outcome.message));
+      const { state, actual, expected } = outcome;
+      return {
+        actual,
+        expected,
+        difference: state === 'failed' ? inert(outcomeDifference(expected, actual)) : undefined,
+      };
+    },
+  }));
+}
+
+function run(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
+  const page = coreInput(input);
+  if (page !== undefined) return analyse(page, contract, options);
+  const message = `Expected bytes or a string, but got ${input === null ? 'null' : typeof input}.`;
+  return {
+    result: refusedResult(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now),
+  };
+}
+
+function withBaseline(result: Result, contract: Contract, { baseline, accept }: CheckOptions): Result {
+  if (baseline === undefined) return result;
+  const comparison = compareWithBaseline(result, whole(contract), pathOf(baseline), accept);
+  comparison.save?.();
+  return comparison.result;
+}
+
+/** Without `instanceof`, which fails across a test runner's sandbox. */
+function coreInput(input: Input): CoreInput | undefined {
+  if (typeof input === 'string' || types.isUint8Array(input)) return input;
+  return types.isAnyArrayBuffer(input) ? new Uint8Array(input) : undefined;
+}
+
+function whole(contract: Contract): contracts.Contract {
+  if (typeof contract === 'object' && contract && 'config' in contract) return contract as contracts.Contract;
+  throw new UserError('Expected a contract from parseContract() or loadContract().');
+}
+
+function pathOf(path: string | URL): string {
+  return typeof path === 'string' ? path : fileURLToPath(path.href);
+}

@@ -1,0 +1,56 @@
+// The library's public types. They import nothing from other packages, so they work with no dependency installed.
+import type { BaselineResult as Result } from '../job/baseline/types';
+import type { DownloadOptions } from '../job/download/options';
+import type { Outcome } from '../project/outcome';
+
+export type { Range } from '../core/range';
+export type { Fields, FieldValue, Finding, Meta, ParserInfo, Status } from '../core/result';
+export type { Changes, RecordChanges } from '../job/baseline/types';
+export type { Outcome, Result };
+
+/** A valid contract, from `parseContract` or `loadContract`. */
+export interface Contract {
+  readonly source: string;
+  readonly sha256: string;
+}
+
+/** Bytes are decoded by the contract's rules. A string counts as already decoded. */
+export type Input = Uint8Array | ArrayBuffer | string;
+
+export interface Options {
+  /** The clock for `maxAgeDays` and `meta.checkedAt`. A string is ISO 8601, in UTC unless it has an offset. */
+  now?: Date | string | number;
+  /** Where the page came from: the base for its links, in place of the contract's `url`. */
+  url?: string;
+  /** The response's Content-Type. It is checked, and its charset is used. */
+  contentType?: string | null;
+  parser?: 'auto' | 'fast' | 'spec';
+}
+
+export interface ExtractOptions extends Options {
+  /** With `markdown`, the result's `text` is Markdown. */
+  format?: 'text' | 'markdown';
+}
+
+export interface CheckOptions extends Options {
+  /** The file that keeps the last good run. The result gets `changes`, and only a passing run replaces the file. */
+  baseline?: string | URL;
+  /** Take a sudden loss against the baseline as real. */
+  accept?: boolean;
+}
+
+export type CheckUrlOptions = CheckOptions & DownloadOptions;
+
+/** Checks a page that arrives in pieces. The result does not depend on where they split. */
+export interface Checker {
+  /** Chunks are all bytes or all strings. */
+  write(chunk: Input): void;
+  end(): Result;
+}
+
+export interface Fixture {
+  /** The page's path, relative to the contract. */
+  name: string;
+  /** Throws if the page or its expectation is missing or damaged. `difference` is a unified diff, if they differ. */
+  run(): { actual: Outcome; expected: Outcome; difference?: string };
+}

@@ -1,0 +1,30 @@
+import { analyse } from '../../../core/analyse';
+import { parseContract } from '../../../core/contract/contract';
+import { applyEdits } from '../../../core/contract/edit';
+import { proposeActions } from '../../../assist/propose/actions';
+import { proposeFixes } from '../../../assist/propose/fixes';
+
+export const given = { now: '2026-04-01T00:00:00Z' };
+
+export const check = (html, source) => analyse(html, parseContract(source), given).result;
+
+function requestOf(html, source, fixtures) {
+  const contract = parseContract(source);
+  const sampleOf = (input) => ({ name: 'page', given, analysis: analyse(input, contract, { ...given, mapped: true }) });
+  return { contract, page: sampleOf(html), goodFixtures: fixtures.map(sampleOf) };
+}
+
+const applied = (source, proposals) =>
+  proposals.map(({ kind, title, edits }) => ({ kind, title, source: applyEdits(source, edits) }));
+
+/** `‸` in the page marks the cursor, and two of them a selection. */
+export function actionsAt(marked, source = 'version: 1\n', fixtures: string[] = []) {
+  const selection = { start: marked.indexOf('‸'), end: Math.max(marked.indexOf('‸'), marked.lastIndexOf('‸') - 1) };
+  return applied(source, proposeActions({ ...requestOf(marked.replaceAll('‸', ''), source, fixtures), selection }));
+}
+
+export function fixesFor(code, html, source, fixtures: unknown[] = []) {
+  const request = requestOf(html, source, fixtures);
+  const finding = request.page.analysis.result.findings.find((found) => found.code === code)!;
+  return applied(source, proposeFixes({ ...request, finding }));
+}
