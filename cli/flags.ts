@@ -1,10 +1,10 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
 import { PARSER_CHOICES } from '../core/parse/parse';
+import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
-import { isUrl, withoutSecrets } from '../job/download/url';
 import type { PageOptions } from '../job/read-page';
 import { checkUrlOption } from '../library/options';
 import { note } from './terminal';

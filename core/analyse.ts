@@ -12,7 +12,7 @@ import { damageWarnings } from './text/damage';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
 import { startTagOf } from './parse/tree';
-import { withoutCredentials } from './url';
+import { withoutSecrets } from './url';
 import { judge } from './verdict/judge';
 import { missingRoot } from './verdict/requirements';
 
@@ -65,7 +65,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
       onPath: (parser) => (meta.parser = parser),
     });
     const url = options.url ?? config.url;
-    page = new PageText(document, config.text, url && withoutCredentials(url), options.mapped);
+    page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     findings.push(...textWarnings(page));
     if (options.textOnly && page.isRootMissing) throw new Refusal('contract-failed', missingRoot(page));
     const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements };

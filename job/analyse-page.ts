@@ -1,8 +1,8 @@
 import { analyse, type AnalyseOptions, type Analysis, refusedResult } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
+import { withoutSecrets } from '../core/url';
 import { DownloadFailure } from './download/failure';
-import { withoutSecrets } from './download/url';
 import { type PageOptions, readPage } from './read-page';
 
 export interface PageAnalysis extends Analysis {

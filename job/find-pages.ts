@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { Refusal } from '../core/refusal';
-import { isUrl } from './download/url';
+import { isUrl } from '../core/url';
 import { isMissing } from '../project/files';
 import { PAGE_FILES } from '../project/fixtures';
 import { tinyglobby } from '../project/libraries';

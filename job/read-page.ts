@@ -1,9 +1,10 @@
 import type { Given } from '../core/analyse';
 import type { InputConfig } from '../core/parse/input/accept';
 import { Refusal } from '../core/refusal';
+import { isUrl } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import type { DownloadOptions } from './download/options';
-import { isUrl, nameFromUrl } from './download/url';
+import { nameFromUrl } from './download/url';
 import { isMissing, readUpTo, reasonOf } from '../project/files';
 import { type PageBytes, readStream } from './page-bytes';
 

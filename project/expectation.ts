@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { contentOf, errorsOf, EXIT_CODES, type Fields, type Result, type Status } from '../core/result';
-import { withoutCredentials } from '../core/url';
+import { withoutSecrets } from '../core/url';
 import { unifiedDiff } from './changes';
 import type { Outcome } from './outcome';
 import { readStored, storedFields, storedInstant } from './stored';
@@ -50,7 +50,7 @@ export function outcomeDifference(expected: Outcome, actual: Outcome): string {
 }
 
 export function formatExpectation({ outcome, given: { now, contentType, url } }: Expectation): string {
-  const file = { version: FORMAT_VERSION, ...outcome, now, contentType, url: url && withoutCredentials(url) };
+  const file = { version: FORMAT_VERSION, ...outcome, now, contentType, url: url && withoutSecrets(url) };
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 

@@ -4,7 +4,7 @@ import { yamlString } from '../../core/contract/yaml-text';
 import { errorsOf, passes } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import { PageText } from '../../core/text/page-text';
-import { withoutCredentials } from '../../core/url';
+import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { showsUtf8 } from './encoding-fixes';
 import { ownUrlOf } from './own-url';
@@ -35,7 +35,7 @@ export function starterContract(input: Input, given: Given, fixtures: string[] =
     '# How text comes out of the page, and what must be true of it.',
     'version: 1',
     ...(fixtures.length > 0 ? [`fixtures: [${fixtures.map(yamlString).join(', ')}]`] : []),
-    ...(url ? [`url: ${yamlString(withoutCredentials(url))} # the base for relative links`] : []),
+    ...(url ? [`url: ${yamlString(withoutSecrets(url))} # the base for relative links`] : []),
     ...encodingLines,
     ...textLines(content),
     'require: # all must hold; keep to what stays the same from day to day',

@@ -8,7 +8,7 @@ import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
-import { withoutCredentials } from '../../core/url';
+import { withoutSecrets } from '../../core/url';
 import { quote, similarity } from '../../core/wording';
 import { ownUrlOf } from './own-url';
 import { lengthFloor } from './phrases';
@@ -32,7 +32,7 @@ export function baseUrlRemedies({ contract, page, goodFixtures }: Bench): Remedy
     ({ given, analysis }) => given.url ?? (analysis.page && ownUrlOf(analysis.page)),
   );
   const found = contract.config.url === undefined && urls.find(Boolean);
-  const url = found && withoutCredentials(found);
+  const url = found && withoutSecrets(found);
   return url ? [{ title: `Resolve links against ${url}`, changes: [setting(['url'], url)] }] : [];
 }
 

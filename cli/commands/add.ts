@@ -1,9 +1,9 @@
 import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { errorsOf, passes } from '../../core/result';
+import { isUrl } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { isUrl } from '../../job/download/url';
 import { nameOf, readPage, STANDARD_INPUT } from '../../job/read-page';
 import { exiting } from '../exit';
 import {

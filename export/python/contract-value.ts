@@ -5,7 +5,7 @@ import { entriesOf, formatPath } from '../../core/contract/rule-path';
 import type { Marker, Requirement } from '../../core/contract/rule-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';
 import { parsesWithScripting } from '../../core/text/rules';
-import { withoutCredentials } from '../../core/url';
+import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
 import type { ContractFile } from '../../project/contracts';
@@ -39,7 +39,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   const fields = Object.keys(config.fields);
   const value = new Call('Contract', [], {
     sha256,
-    url: config.url === undefined ? null : withoutCredentials(config.url),
+    url: config.url === undefined ? null : withoutSecrets(config.url),
     encoding: normalizeEncoding(input.encoding) ?? 'auto',
     replaces_bad_bytes: input.onDecodeError === 'replace',
     max_bytes: input.maxBytes,

@@ -6,12 +6,11 @@ import { unescape } from 'node:querystring';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
-import { withoutCredentials } from '../../core/url';
+import { withoutSecrets } from '../../core/url';
 import { quote } from '../../core/wording';
 import { version } from '../../package.json';
 import { type PageBytes, readStream } from '../page-bytes';
 import { DownloadFailure } from './failure';
-import { withoutSecrets } from './url';
 
 type Headers = Record<string, string>;
 
@@ -73,7 +72,10 @@ function basicAuthorization({ username, password }: URL): Headers {
 function send(url: URL, headers: Headers, signal: AbortSignal): Promise<IncomingMessage> {
   const get = url.protocol === 'https:' ? getHttps : getHttp;
   return new Promise((resolve, reject) => {
-    const outgoing = get(withoutCredentials(url.href), { headers: { ...DEFAULT_HEADERS, ...headers }, signal });
+    const outgoing = get(Object.assign(new URL(url), { username: '', password: '' }), {
+      headers: { ...DEFAULT_HEADERS, ...headers },
+      signal,
+    });
     outgoing.on('error', reject).on('response', (response) => {
       // A body without a stated length would take a reset for its end.
       outgoing.on('error', (error) => response.complete || response.destroy(error));
