@@ -1,5 +1,5 @@
 // What a damaged page lacks or has gained, as rules.
-import { allFields } from '../../core/contract/field-tree';
+import { allFields, listsAmong, readsJson } from '../../core/contract/plan';
 import { entriesOf } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { descendantsOf, type Element, rangeOf } from '../../core/parse/tree';
@@ -129,9 +129,9 @@ export function lostElements(
         .toSorted((a, b) => rankOf(a) - rankOf(b));
   const selectors = firstFew(lost, () => true);
   // A page that is confirmed empty has nothing of what goes with the records.
-  const records = allFields(config.fields)
-    .map(({ field }) => field.each ?? field.sections ?? field.table)
-    .find(Boolean);
+  const [records] = listsAmong(allFields(config.fields)).flatMap(({ source }) =>
+    readsJson(source) ? [] : source.selector.value,
+  );
   const unlessEmpty = records ? selectors.map((selector) => `${selector}, html:not(:has(${records}))`) : [];
   return [...selectors, ...unlessEmpty].map((select) => ({ select }));
 }

@@ -1,7 +1,7 @@
 // Rules that could tell a damaged page from the fixtures, the most durable first.
 import type { Analysis } from '../../core/analyse';
 import { appendValue, removeValue } from '../../core/contract/edit';
-import { allFields } from '../../core/contract/field-tree';
+import { allFields } from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText } from '../../core/contract/yaml-text';
 import { lengthFloor } from '../propose/phrases';
@@ -28,9 +28,9 @@ export function* remediesFor(
   const { page, config, analysis } = subject;
   const now = damaged.page!;
   // What is in a record or value is gone tomorrow, so no rule may rest on it.
-  const content = allFields(config.fields).flatMap(({ rule, parent }) => (parent ? [] : rangesOf(analysis, rule)));
-  for (const { rule, path, field } of allFields(config.fields)) {
-    if (field.optional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
+  const content = config.fields.flatMap(({ rule }) => rangesOf(analysis, rule));
+  for (const { rule, path, isOptional } of allFields(config.fields)) {
+    if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
       yield { title: `Make ${rule} required`, changes: [(source) => removeValue(source, [...path, 'optional'])] };
     }
   }

@@ -1,7 +1,7 @@
 // Damage to records and values.
 import type { Edit } from '../../core/contract/contract-error';
 import { removeValue } from '../../core/contract/edit';
-import { allFields, type FieldNode } from '../../core/contract/field-tree';
+import { allFields, listsAmong, readsJson, selectorsOf, type ValuePlan } from '../../core/contract/plan';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { innermost } from '../propose/pick';
 import { usesPosition } from '../infer/selector';
@@ -21,14 +21,14 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
     const edits = ranges.slice(left).map((range) => ({ range, text: '' }));
     return { left, description: `Only ${left} of ${ranges.length} ${what} ${left === 1 ? 'is' : 'are'} left`, edits };
   };
-  const lists = allFields(config.fields).filter(({ field, parent }) => field.fields && !parent);
+  const lists = listsAmong(config.fields);
   if (lists.length === 0) {
     const records = likelyRecordsIn(page.roots[0]!, MIN_RECORDS);
     if (records.length === 0) return [];
     const { description, edits } = losing(records.map(rangeOf), `<${records[0]!.name}> elements`);
     return [{ kind: 'lose-records', description, edits, isPlausible: true }];
   }
-  return lists.flatMap(({ name, rule, path, field }): Mutation[] => {
+  return lists.flatMap(({ name, rule, path, source }): Mutation[] => {
     const ranges = rangesOf(analysis, rule);
     if (ranges.length < MIN_RECORDS) return [];
     const { left, description, edits } = losing(ranges, `records of ${quote(name)}`);
@@ -36,24 +36,26 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
     const inJson = [{ range: { start: ranges[left - 1]!.end, end: ranges.at(-1)!.end }, text: '' }];
     const remedies = [{ title: `Set min: ${left + 1} on ${rule}`, changes: [setting([...path, 'min'], left + 1)] }];
     const isPlausible = 1 - left / ranges.length > config.drift.maxRecordLoss;
-    return [{ kind: 'lose-records', description, edits: field.json ? inJson : edits, isPlausible, remedies }];
+    return [{ kind: 'lose-records', description, edits: readsJson(source) ? inJson : edits, isPlausible, remedies }];
   });
 }
 
 /** Each value field, with where its first value is. */
-function firstValues({ page, analysis, config }: Subject): { node: FieldNode; range: Range; element: Element }[] {
-  return allFields(config.fields).flatMap((node) => {
-    const range = node.field.fields ? undefined : rangesOf(analysis, node.rule)[0];
+function firstValues({ page, analysis, config }: Subject): { field: ValuePlan; range: Range; element: Element }[] {
+  return allFields(config.fields).flatMap((field) => {
+    if (field.kind !== 'value') return [];
+    const [range] = rangesOf(analysis, field.rule);
     const element = range && innermost(page.document.elements, range);
-    return element ? { node, range, element } : [];
+    return element ? { field, range, element } : [];
   });
 }
 
 export function decoys(subject: Subject): Mutation[] {
   const { source } = subject.page.document;
-  return firstValues(subject).flatMap(({ node: { name, field, rule, path }, range, element }): Mutation[] => {
+  return firstValues(subject).flatMap(({ field, range, element }): Mutation[] => {
+    const { name, rule, path } = field;
     // One more of `many` is just one more, and a field without `select` has no element of its own to copy.
-    if (field.many || field.select === undefined) return [];
+    if (field.many || selectorsOf(field).length === 0) return [];
     const whole = rangeOf(element);
     const value = source.slice(range.start, range.end);
     // The last digit outside tags, or else the first letter.
@@ -77,12 +79,12 @@ export function decoys(subject: Subject): Mutation[] {
 export function columnSwaps(subject: Subject): Mutation[] {
   const { page } = subject;
   const { source } = page.document;
-  const swaps = firstValues(subject).flatMap(({ node, element }): Mutation[] => {
+  const swaps = firstValues(subject).flatMap(({ field, element }): Mutation[] => {
     const lineage = [element, ...ancestorsOf(element)];
     const cell = lineage.find(({ name }) => name === 'td' || name === 'th');
-    const isColumn =
-      cell && (node.field.column !== undefined || node.parent || usesPosition(String(node.field.select)));
-    if (!isColumn && !usesPosition(String(node.field.select))) return [];
+    const goesByPosition = selectorsOf(field).some(({ value }) => usesPosition(value));
+    const isColumn = cell && (field.parent !== undefined || goesByPosition);
+    if (!isColumn && !goesByPosition) return [];
     const own = isColumn ? cell : element;
     const row = parentOf(own);
     const table = isColumn ? lineage.find(({ name }) => name === 'table') : undefined;
@@ -91,7 +93,7 @@ export function columnSwaps(subject: Subject): Mutation[] {
     if (!row || index < 0) return [];
     const isRow = (other: Element): boolean =>
       table ? other.name === 'tr' : other.name === row.name && other.attribute('class') === row.attribute('class');
-    const rows = descendantsOf(table ?? (node.parent ? page.document : (row.parent ?? row))).filter(isRow);
+    const rows = descendantsOf(table ?? (field.parent ? page.document : (row.parent ?? row))).filter(isRow);
     const pairs = rows
       .map(childrenOf)
       .filter(({ length }) => length === siblings.length)

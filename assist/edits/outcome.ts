@@ -1,5 +1,6 @@
 import { analyse, type Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
+import { fieldAt } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/refusal';
@@ -31,8 +32,7 @@ export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: C
     const isSameText = isSame(config.text, old.config.text);
     const page = isSameText ? analysis.page : new PageText(document, config.text, url);
     const kept = page.text ? untouched(analysis, old.config, config) : [];
-    const fields = Object.entries(config.fields).filter(([name]) => !kept.some((field) => field.name === name));
-    const rest = { ...config, fields: Object.fromEntries(fields) };
+    const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
     const status = judge(page, rest, { now: given.now, hasReplacements }, { findings, trace });
     const hasRecords = kept.some(({ kind }) => kind === 'list');
     return {
@@ -51,9 +51,9 @@ function untouched({ trace = [], result }: Analysis, old: Config, changed: Confi
   const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
   if (result.status === 'error-page' || !isSame(reach(old), reach(changed))) return [];
   return trace.filter(
-    ({ name, rule, state }) =>
+    ({ rule, state }) =>
       state === 'ok' &&
-      isSame(old.fields[name], changed.fields[name]) &&
+      isSame(fieldAt(old.fields, rule), fieldAt(changed.fields, rule)) &&
       !result.findings.some((finding) => finding.rule?.startsWith(rule)),
   );
 }

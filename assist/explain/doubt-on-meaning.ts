@@ -1,9 +1,11 @@
+import { attributeReadBy } from '../../core/contract/plan';
 import type { Element } from '../../core/parse/tree';
 import { quote } from '../../core/wording';
 import { qualification, reintroduction, relabelling } from './context';
 import { shapeOf } from './likeness';
 import { frameOf } from './meaning';
 import type { Pair } from './pairing';
+import { givesMany } from './sites';
 import type { Tracking } from './tracking';
 
 /** A change of meaning is in the template, so a few records show it. */
@@ -22,7 +24,7 @@ export function doubtOnMeaning(tracking: Tracking, pairs: Pair[], selector: stri
     .map((pair) => qualification(pair, side, [tracking.selector, selector], isNewContent))
     .find(Boolean);
   if (site.role === 'required') return qualified;
-  if (!site.node?.parent && (site.role !== 'value' || site.node!.field.many)) {
+  if (!site.field?.parent && (site.role !== 'value' || givesMany(site))) {
     // The old selector may go on matching the start of a list.
     const [now] = tracking.to.select(`${tracking.selector}, ${selector}`);
     return (now && reintroduction({ old: targets[0]!, now }, side)) ?? qualified;
@@ -38,8 +40,8 @@ export function doubtOnMeaning(tracking: Tracking, pairs: Pair[], selector: stri
 
 /** A new number has other words or signs around it than the old ones had. A date has its months. */
 function reframing({ site, targets, comparison: { old: side } }: Tracking, now: Element): string | undefined {
-  const { type, attr } = site.node!.field;
-  if (type === 'date' || attr !== undefined) return undefined;
+  const field = site.field!;
+  if ((field.kind === 'value' && field.type.name === 'date') || attributeReadBy(field) !== undefined) return undefined;
   const texts = targets.slice(0, MAX_SAMPLES).map((old) => side.leaves.page.lineOf(old));
   const text = side.other.leaves.page.lineOf(now);
   const isReframed = texts.every((old) => shapeOf(old) !== undefined && frameOf(old) !== frameOf(text));

@@ -2,7 +2,7 @@
 import type { Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
-import { allFields } from '../../core/contract/field-tree';
+import { allFields, parentOfField } from '../../core/contract/plan';
 import { type Change as Step, Trial } from '../edits/trial';
 import { errorsOf } from '../../core/result';
 import { namesOf } from '../elements';
@@ -65,11 +65,11 @@ export function draftRepair(
   };
 
   const sites = sitesOf(config);
-  const isInCell = ({ node }: Site): boolean => node?.field.column !== undefined;
-  const columns = allFields(config.fields).filter(({ field }) => field.column !== undefined);
+  const isInCell = ({ field }: Site): boolean => field?.columns[0] !== undefined;
+  const columns = allFields(config.fields).filter((field) => field.columns.length > 0);
   const tasks = [
     ...sites.filter((site) => !isInCell(site)).map((site) => () => follow(mendSelector(site, draft))),
-    ...columns.map((node) => () => follow(mendColumn(node, draft))),
+    ...columns.map((field) => () => follow(mendColumn(field, parentOfField(config.fields, field)!, draft))),
     ...sites.filter(isInCell).map((site) => () => follow(mendSelector(site, draft))),
     () => {
       for (let moves = 0; moves < MAX_MOVES && follow(mendLostText(draft));) moves++;

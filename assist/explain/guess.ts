@@ -1,4 +1,5 @@
 // Following a selector whose old content is not on the new page.
+import { attributeReadBy } from '../../core/contract/plan';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import { errorsOf } from '../../core/result';
 import { plural, quote } from '../../core/wording';
@@ -29,7 +30,7 @@ export function guess(tracking: Tracking): Mend | undefined {
   // Tags inside a value may have split its text in another way.
   const isSameInPlace = (now: Element): boolean =>
     parents.includes(parentOf(now)!) &&
-    site.node?.field.attr === undefined &&
+    (!site.field || attributeReadBy(site.field) === undefined) &&
     leaves.page.lineOf(old) !== '' &&
     leaves.page.lineOf(old) === other.leaves.page.lineOf(now);
   const evident = suspects.flatMap((now) => {
@@ -50,7 +51,7 @@ export function guess(tracking: Tracking): Mend | undefined {
   }
   const now = inPlace[0] ?? newcomers.find((other) => tagPathOf(other) === tagPathOf(old));
   const isFailing = errorsOf(comparison.after.result).some(({ rule }) => isWithin(rule, site.rule));
-  if (!now && (!isFailing || site.role === 'filter' || site.node?.field.optional)) return undefined;
+  if (!now && (!isFailing || site.role === 'filter' || site.field?.isOptional)) return undefined;
   const gone = `${quote(tracking.selector)} matched ${plural(targets.length, 'element')}, whose content is not on the new page.`;
   const text = now && quote(other.leaves.page.lineOf(now), 40);
   const instead = now ? ` In its place is ${tagText(now)} with ${text}, which may be something else.` : '';

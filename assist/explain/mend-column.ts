@@ -1,5 +1,5 @@
 // A column under a new header is known by its cells.
-import { allFields, type FieldNode } from '../../core/contract/field-tree';
+import { type FieldPlan, type ListPlan, parentOfField, valuesOf } from '../../core/contract/plan';
 import {
   cellsUnder,
   type Column,
@@ -20,12 +20,13 @@ import { doubtOnHeader } from './meaning';
 
 const MIN_AGREEMENT = 0.6;
 
-export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend | undefined {
-  const headers = [node.field.column!].flat();
+/** `oldList` has the field before any repair. */
+export function mendColumn(field: FieldPlan, oldList: ListPlan, { contract, old }: Comparison): Mend | undefined {
+  const headers = valuesOf(field.columns);
   const columnIn = (table: Table): Column | undefined => headers.flatMap((header) => columnsNamed(table, header))[0];
-  const list = allFields(contract.config.fields).find(({ rule }) => rule === node.parent!.rule)!;
+  const list = parentOfField(contract.config.fields, field)!;
   const [oldPage, page] = [old.leaves.page, old.other.leaves.page];
-  const before = tablesOf(oldPage, node.parent!).find(columnIn);
+  const before = tablesOf(oldPage, oldList).find(columnIn);
   const origins = new Map(before?.rows.flatMap((row) => old.counterpartsOf(row.element).map((now) => [now, row])));
   const lacking = tablesOf(page, list).filter((table) => !columnIn(table));
   const after = lacking.find(({ rows }) => rows.some((row) => origins.has(row.element))) ?? lacking[0];
@@ -50,17 +51,17 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
   const sampleOf = (column: Column): string => textOf(page, rows[0] ?? after.rows[0], column);
   const mendOf = (message: string, column: Column | undefined, isSure = false): Mend => ({
     change: {
-      rule: node.rule,
+      rule: field.rule,
       kind: column ? 'column' : 'gone',
       message: `The column ${quote(wanted.header)} ${message}`,
       range: rangeOf(column?.cell ?? after.element),
       oldRange: rangeOf(wanted.cell ?? before.element),
     },
-    options: column ? [setting([...node.path, 'column'], [column.header, ...headers])] : [],
+    options: column ? [setting([...field.path, 'column'], [column.header, ...headers])] : [],
     isSure,
   });
 
-  if (!best) return node.field.optional ? undefined : mendOf('is gone, and no other is new.', undefined);
+  if (!best) return field.isOptional ? undefined : mendOf('is gone, and no other is new.', undefined);
   if (agreement(wanted, best) < MIN_AGREEMENT) {
     const heir = fresh.find(({ start }) => start === wanted.start) ?? best;
     const values = `${quote(sampleOf(heir), 40)} where there was ${quote(oldText, 40)}`;
@@ -86,7 +87,8 @@ export function mendColumn(node: FieldNode, { contract, old }: Comparison): Mend
   return mendOf(`was renamed to ${quote(best.header)}. ${doubt ?? ''}`.trim(), best, !doubt);
 }
 
-function tablesOf(page: PageText, { field, rule }: FieldNode): Table[] {
-  const tables = selectAll(page.document, field.table!, rule).filter(isTable);
-  return tables.flatMap((table) => tableModelOf(page, table, field.headerRows) ?? []);
+function tablesOf(page: PageText, { source }: ListPlan): Table[] {
+  if (source.kind !== 'table') return [];
+  const tables = selectAll(page.document, source.selector.value, source.selector.rule).filter(isTable);
+  return tables.flatMap((table) => tableModelOf(page, table, source.headerRows) ?? []);
 }

@@ -1,8 +1,8 @@
 // Every selector of a contract that decides what comes out, and what it matches on a page.
 import { html } from 'parse5';
 import type { Analysis } from '../../core/analyse';
-import { allFields, type FieldNode, listKindOf } from '../../core/contract/field-tree';
-import { formatPath, type RulePath } from '../../core/contract/rule-path';
+import { allFields, type FieldPlan, type Rule, valuesOf } from '../../core/contract/plan';
+import { entriesOf, parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { type Document, type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
@@ -19,40 +19,52 @@ export interface Site {
   selectors: string[];
   /** A `region` is one container, and a `filter` one of a list such as `text.skip`. */
   role: 'region' | 'filter' | 'required' | 'records' | 'value';
-  node?: FieldNode;
+  field?: FieldPlan;
 }
 
 /** In the order that they depend on each other. */
 export function sitesOf({ text, require, fields }: Config): Site[] {
-  const site = (path: RulePath, value: string | string[] | undefined, role: Site['role'], node?: FieldNode): Site[] => {
-    if (value === undefined) return [];
-    if (role === 'filter' && typeof value !== 'string')
-      return value.flatMap((one, at) => site([...path, at], one, role, node));
-    const rule = node?.rule ?? formatPath(role === 'required' ? path.slice(0, -1) : path);
-    return [{ path, rule, selectors: [value].flat(), role, node }];
-  };
-  const roles = {
-    within: 'region',
-    table: 'region',
-    each: 'records',
-    sections: 'records',
-    until: 'region',
-    except: 'filter',
-  } as const;
-  const ofField = (node: FieldNode): Site[] => [
-    ...site(node.isShort ? node.path : [...node.path, 'select'], node.field.select, 'value', node),
-    ...Object.entries(roles).flatMap(([key, role]) =>
-      site([...node.path, key], node.field[key as keyof typeof roles], role, node),
-    ),
-  ];
+  const ofText = (key: 'root' | 'skip' | 'keep' | 'blocks' | 'inline'): Site[] =>
+    entriesOf(text[key] ?? [], `text.${key}`).map((selector) => siteOf(selector, key === 'root' ? 'region' : 'filter'));
+  const required = require.flatMap(({ select }, index): Site | [] => {
+    const rule = `require[${index}]`;
+    return select === undefined ? [] : { ...siteOf({ value: select, rule: `${rule}.select` }, 'required'), rule };
+  });
   return [
-    ...site(['text', 'root'], text.root, 'region'),
-    ...(['skip', 'keep', 'blocks', 'inline'] as const).flatMap((key) => site(['text', key], text[key], 'filter')),
-    ...allFields(fields)
-      .filter(({ parent }) => listKindOf(parent?.field) !== 'json')
-      .flatMap(ofField),
-    ...require.flatMap(({ select }, index) => site(['require', index, 'select'], select, 'required')),
+    ...(['root', 'skip', 'keep', 'blocks', 'inline'] as const).flatMap(ofText),
+    ...allFields(fields).flatMap(sitesOfField),
+    ...required,
   ];
+}
+
+function siteOf({ value, rule }: Rule, role: Site['role'], field?: FieldPlan): Site {
+  return { path: parsePath(rule), rule: field?.rule ?? rule, selectors: [value], role, field };
+}
+
+function sitesOfField(field: FieldPlan): Site[] {
+  const sites = (role: Site['role'], ...selectors: (Rule | undefined)[]): Site[] =>
+    selectors.flatMap((selector) => (selector ? siteOf(selector, role, field) : []));
+  const within = field.kind === 'list' ? sites('region', field.within) : [];
+  const { source } = field;
+  if (source.kind === 'member') return [];
+  if ('select' in source) {
+    const [first] = source.select;
+    if (!first) return within;
+    // Alternatives are one site, at the key that lists them.
+    const path = parsePath(first.rule).slice(0, field.path.length + 1);
+    return [{ ...siteOf(first, 'value', field), path, selectors: valuesOf(source.select) }, ...within];
+  }
+  return [
+    ...within,
+    ...sites(source.kind === 'table' ? 'region' : 'records', source.selector),
+    ...sites('region', source.kind === 'sections' ? source.until : undefined),
+    ...sites('filter', ...source.except),
+  ];
+}
+
+/** Whether the site's field gives a list of values. */
+export function givesMany({ field }: Site): boolean {
+  return field?.kind === 'value' && field.many !== undefined;
 }
 
 export function isWithin(rule: string | undefined, outer: string): boolean {
@@ -91,14 +103,14 @@ export class Reach {
   constructor(
     readonly document: Document,
     analysis: Analysis,
-    { node }: Site,
+    { field }: Site,
   ) {
-    if (!node?.parent) {
+    if (!field?.parent) {
       for (const element of document.elements) this.scopeOf.set(element, undefined);
       return;
     }
     const firsts = new Map<Range, Element>();
-    for (const [element, record] of overlapping(document.elements, rangeOf, rangesOf(analysis, node.parent.rule))) {
+    for (const [element, record] of overlapping(document.elements, rangeOf, rangesOf(analysis, field.parent))) {
       if (!holds(record, rangeOf(element))) continue;
       if (!firsts.has(record)) firsts.set(record, element);
       this.scopeOf.set(element, firsts.get(record));

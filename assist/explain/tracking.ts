@@ -6,7 +6,7 @@ import { type Change as Step, setting } from '../edits/trial';
 import type { ChangeKind, Comparison, Mend } from './change';
 import { tagPathOf } from './likeness';
 import type { Pair, Pairing } from './pairing';
-import { overlapping, rangesOf, Reach, type Site } from './sites';
+import { givesMany, overlapping, rangesOf, Reach, type Site } from './sites';
 
 const MAX_TRIED = 20;
 const MAX_CANDIDATES = 3;
@@ -35,14 +35,14 @@ export class Tracking {
     this.matches = new Set(this.to.select(this.selector));
     const isRead = site.role === 'value' || site.role === 'records';
     this.targets = isRead ? [...overlapping(all, rangeOf, rangesOf(before, site.rule)).keys()] : all;
-    this.isSingle = site.role === 'value' && !site.node!.parent && !site.node!.field.many && !site.node!.field.fields;
+    this.isSingle = site.role === 'value' && site.field?.kind === 'value' && !site.field.parent && !site.field.many;
   }
 
   /** The old selector with the change carried over, and then new ones. */
   candidates(pairs: Pairing[], rewritten: string[]): string[] {
     const joined = rewritten.length > 1 && rewritten.length < 4 ? [rewritten.join(', ')] : [];
     const fitting = [...rewritten.slice(0, 1), ...joined].filter((selector) => this.fits(selector, pairs));
-    const scopes = this.site.node?.parent && [...new Set(this.to.scopeOf.values())].map((scope) => scope!);
+    const scopes = this.site.field?.parent ? [...new Set(this.to.scopeOf.values())].map((scope) => scope!) : undefined;
     const targets = pairs.map(({ now }) => now);
     let tried = 0;
     for (const selector of selectorsFor(this.to.document, targets, { scopes, tolerates: this.toleranceFor(pairs) })) {
@@ -55,7 +55,7 @@ export class Tracking {
   /** It finds the counterparts and nothing unlike them, and means nothing else on the old page. */
   fits(selector: string, pairs: Pairing[]): boolean {
     const found = new Set(this.to.select(selector));
-    const isJoined = this.site.role !== 'value' || this.site.node!.field.many === true;
+    const isJoined = this.site.role !== 'value' || givesMany(this.site);
     const isFound = (element: Element): boolean => found.has(element) || (isJoined && this.matches.has(element));
     const known = new Set(pairs.flatMap(({ chain }) => chain.find((element) => found.has(element)) ?? []));
     const tolerates = this.toleranceFor(pairs);
@@ -79,26 +79,27 @@ export class Tracking {
 
   /** In place of the old selector if it does that one's work too, or else beside it. */
   private waysToUse(selector: string): Step[] {
-    const { path, role, selectors, node } = this.site;
+    const { path, role, selectors, field } = this.site;
     const isGeneral = this.from.select(selector).length === this.oldMatches.size && selectors.length === 1;
     const listPath = typeof path.at(-1) === 'number' ? path.slice(0, -1) : path;
     // The new one goes first, so that the job is not warned on every run.
     const beside: Step =
       role === 'filter'
         ? (source) => appendValue(source, listPath, selector)
-        : role === 'value' && !(node!.field.many && this.matches.size > 0)
-          ? setting(node!.isShort ? [...path, 'select'] : path, [selector, ...selectors])
+        : role === 'value' && !(givesMany(this.site) && this.matches.size > 0)
+          ? setting([...field!.path, 'select'], [selector, ...selectors])
           : setting(path, `${this.selector}, ${selector}`);
     return isGeneral ? [setting(path, selector), beside] : [beside];
   }
 
   /** What else a selector may match: what the old one matched too, and new entries like the known ones. */
   private toleranceFor(pairs: Pairing[]): (element: Element) => boolean {
-    const { role, node } = this.site;
+    const { role, field } = this.site;
     const { other } = this.comparison.old;
     const paths = new Set(pairs.map(({ now }) => tagPathOf(now)));
     const known = new Set(pairs.map(({ now }) => now));
-    const isAlone = (this.isSingle && !node!.field.pick) || (role === 'region' && this.oldMatches.size === 1);
+    const isAlone =
+      (this.isSingle && field?.kind === 'value' && !field.pick) || (role === 'region' && this.oldMatches.size === 1);
     return (element) => {
       if (role === 'filter' && ancestorsOf(element).some((outer) => known.has(outer))) return true;
       const origin = other.shareOf(element) >= 0.5 ? other.counterpartsOf(element) : [];

@@ -1,6 +1,6 @@
 // The last word on a repair. It compares what came out of both pages, and trusts nothing that the search concluded.
 import type { Analysis } from '../../core/analyse';
-import { allFields, type FieldNode } from '../../core/contract/field-tree';
+import { allFields, attributeReadBy, selectorsOf, type ValuePlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { startTagOf } from '../../core/parse/tree';
 import { usesPosition } from '../infer/selector';
@@ -31,19 +31,20 @@ export function doubtAbout(before: Analysis, after: Analysis, config: Config): s
   }
   const doubled = allFields(config.fields).find(({ rule }) => nestedCount(after, rule) > nestedCount(before, rule));
   if (doubled) return `${quote(doubled.name)} would read some content twice.`;
-  const values = allFields(config.fields).filter(({ field }) => !field.fields);
-  return values.map((node) => doubtAboutField(node, before, after, old)).find(Boolean);
+  const values = allFields(config.fields).filter((field) => field.kind === 'value');
+  return values.map((field) => doubtAboutField(field, before, after, old)).find(Boolean);
 }
 
-function doubtAboutField(node: FieldNode, before: Analysis, after: Analysis, old: Side): string | undefined {
-  const { name, field, rule, parent } = node;
+function doubtAboutField(field: ValuePlan, before: Analysis, after: Analysis, old: Side): string | undefined {
+  const { name, rule, parent } = field;
   const [oldValues, values] = [valuesOf(before, rule), valuesOf(after, rule)];
   if (oldValues.join('\n') === values.join('\n')) return undefined;
   const differs = `${quote(name)} would give ${values[0] ?? 'nothing'} where it gave ${oldValues[0] ?? 'nothing'}.`;
   if (values.length === 0 && oldValues.length > 2) return differs;
-  if (usesPosition(String(field.select)) && overlap(oldValues, values) < 0.5) return `${differs} It goes by position.`;
+  if (selectorsOf(field).some(({ value }) => usesPosition(value)) && overlap(oldValues, values) < 0.5)
+    return `${differs} It goes by position.`;
 
-  const [wasRead, isRead] = [leavesRead(old, before, node), leavesRead(old.other, after, node)];
+  const [wasRead, isRead] = [leavesRead(old, before, field), leavesRead(old.other, after, field)];
   const stray = [...isRead].find((at) => old.other.isUnique[at] && !wasRead.has(old.other.partners[at]!));
   if (stray !== undefined && !parent && !field.many) return differs;
   if (stray !== undefined) return `${quote(name)} would read ${shown(old.other, stray)}, which it did not before.`;
@@ -73,17 +74,18 @@ function valuesOf({ trace }: Analysis, rule: string): string[] {
   );
 }
 
-function leavesRead({ leaves: { all } }: Side, analysis: Analysis, { field, rule }: FieldNode): Set<number> {
-  const kind = field.attr === undefined ? 'text' : 'element';
+function leavesRead({ leaves: { all } }: Side, analysis: Analysis, field: ValuePlan): Set<number> {
+  const attribute = attributeReadBy(field);
+  const kind = attribute === undefined ? 'text' : 'element';
   const indexes = [...all.keys()].filter((at) => {
     const { node, key } = all[at]!;
-    return node.kind === kind && (node.kind === 'text' || key === `@${node.attribute(field.attr!)}`);
+    return node.kind === kind && (node.kind === 'text' || key === `@${node.attribute(attribute!)}`);
   });
   const rangeAt = (at: number): { start: number; end: number } => {
     const { node } = all[at]!;
     return node.kind === 'text' ? node : startTagOf(node);
   };
-  return new Set(overlapping(indexes, rangeAt, rangesOf(analysis, rule)).keys());
+  return new Set(overlapping(indexes, rangeAt, rangesOf(analysis, field.rule)).keys());
 }
 
 function shown({ leaves }: Side, index: number): string {

@@ -1,6 +1,6 @@
 // The type that a field's texts all have.
+import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
-import { originOf, valueTypeOf } from '../../core/contract/value-type';
 import { escapePattern } from '../../core/pattern';
 import { readAs } from '../../core/types/types';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
@@ -67,7 +67,10 @@ function typeOf(page: PageText, field: Field, texts: readonly string[], hint: st
 }
 
 function readsWithoutDoubt(text: string, field: Field, page: PageText): boolean {
-  const reading = readAs(text, valueTypeOf(field), originOf(field, page.baseUrl()));
+  const { attr: attribute, pattern } = field;
+  const kind = attribute === undefined ? 'text' : attribute === 'content' ? 'structured' : 'data';
+  const origin = { kind, attribute, isCut: pattern !== undefined, baseUrl: page.baseUrl() } as const;
+  const reading = readAs(text, valueTypeOf(field), origin);
   return 'value' in reading && !reading.warning;
 }
 

@@ -1,5 +1,6 @@
 // A field is first read loosely, on the page and the fixtures. What comes out decides its type and options.
-import type { Field, FieldMap } from '../../core/contract/field-schema';
+import type { Field } from '../../core/contract/field-schema';
+import type { FieldPlan } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { extractFields } from '../../core/fields/fields';
 import type { Trace, ValueTrace } from '../../core/fields/trace';
@@ -17,7 +18,7 @@ export function loose(field: Field): Field {
 }
 
 /** Gives the readings of each value among `fields`, by its name. */
-export function read({ contract, page, goodFixtures }: Bench, fields: FieldMap): (name: string) => Readings {
+export function read({ contract, page, goodFixtures }: Bench, fields: FieldPlan[]): (name: string) => Readings {
   const config = { ...contract.config, empty: [], fields };
   const samples = [page, ...goodFixtures].map(({ analysis, given }) => {
     const trace: Trace[] = [];

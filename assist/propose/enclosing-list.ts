@@ -1,5 +1,5 @@
 // The list of the contract that a place in the page already belongs to.
-import { type FieldNode, fieldTree, listKindOf } from '../../core/contract/field-tree';
+import { type FieldPlan, type ListPlan, listsAmong, readsJson } from '../../core/contract/plan';
 import type { ListTrace, RecordTrace, Trace } from '../../core/fields/trace';
 import { type Document, type Element, nodeAfter, firstChildOf, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
@@ -7,7 +7,7 @@ import type { Item } from '../infer/repeats';
 import type { Bench } from '../edits/trial';
 
 export interface Enclosing {
-  node: FieldNode;
+  plan: ListPlan;
   list: ListTrace;
   record: RecordTrace;
 }
@@ -19,16 +19,16 @@ export function holds(outer: Range, inner: Range): boolean {
 /** The innermost list with a record that holds the element. */
 export function enclosingList({ contract, page }: Bench, element: Element): Enclosing | undefined {
   const range = rangeOf(element);
-  const search = (nodes: FieldNode[], traces: readonly Trace[]): Enclosing | undefined => {
+  const search = (fields: FieldPlan[], traces: readonly Trace[]): Enclosing | undefined => {
     for (const list of traces) {
-      const node = nodes.find(({ name }) => name === list.name);
-      if (list.kind !== 'list' || !node || listKindOf(node.field) === 'json') continue;
+      const plan = listsAmong(fields).find(({ name }) => name === list.name);
+      if (list.kind !== 'list' || !plan || readsJson(plan.source)) continue;
       const record = list.records.findLast((each) => holds(each.range, range));
-      if (record) return search(node.children, record.fields) ?? { node, list, record };
+      if (record) return search(plan.fields, record.fields) ?? { plan, list, record };
     }
     return undefined;
   };
-  return search(fieldTree(contract.config.fields), page.analysis.trace ?? []);
+  return search(contract.config.fields, page.analysis.trace ?? []);
 }
 
 /** The top elements of each record. */

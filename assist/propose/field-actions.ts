@@ -1,6 +1,15 @@
 // Extract this as a field, of the page or of the record that it is in.
-import type { Field, FieldMap } from '../../core/contract/field-schema';
-import type { FieldNode } from '../../core/contract/field-tree';
+import { isDeepStrictEqual } from 'node:util';
+import { compileFields } from '../../core/contract/compile';
+import type { Field } from '../../core/contract/field-schema';
+import {
+  attributeReadBy,
+  type FieldPlan,
+  type ListPlan,
+  parentOfField,
+  selectorsOf,
+  valuesOf,
+} from '../../core/contract/plan';
 import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
@@ -68,9 +77,9 @@ function* candidatesFor(
   });
   if (!within) {
     for (const select of selectorsFor(document, [element])) yield candidate(select);
-  } else if (within.node.field.table !== undefined) {
+  } else if (within.plan.source.kind === 'table') {
     const holder = picked.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
-    const table = holder && tableModelOf(page, holder, within.node.field.headerRows);
+    const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
     const row = table?.rows.find((each) => picked.lineage.includes(each.element));
     const column =
       row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => picked.lineage.includes(cell)));
@@ -98,39 +107,47 @@ function bestOffer(
   candidates: Iterable<Candidate>,
   selected: string | undefined,
 ): Proposal | undefined {
-  const siblings = within?.node.field.fields ?? bench.contract.config.fields;
+  const siblings = within?.plan.fields ?? bench.contract.config.fields;
   const options: { name: string; field: Field }[] = [];
   let tried = 0;
   for (const candidate of candidates) {
     if (++tried > MAX_SELECTORS) break;
-    if (Object.values(siblings).some((other) => readsSame(other, candidate.field))) return undefined;
-    const readings = read(bench, nested(within?.node, { draft: loose(candidate.field) }))('draft');
+    if (siblings.some((other) => readsSame(other, candidate.field))) return undefined;
+    const draft = compileFields({ draft: loose(candidate.field) });
+    const readings = read(bench, nested(bench, within?.plan, draft))('draft');
     const own = readings[0]!
       .flatMap(({ items }) => items)
       .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
     const field = settled(page, candidate.field, readings, candidate.hint);
     if (!own || (selected && own.value !== selected) || (field.many && !within)) continue;
 
-    const name = freeName(candidate.nameFor(field, textsOf(readings[0]!)), Object.keys(siblings));
+    const name = freeName(
+      candidate.nameFor(field, textsOf(readings[0]!)),
+      siblings.map((other) => other.name),
+    );
     options[field.optional ? 'push' : 'unshift']({ name, field });
     if (!field.optional || within) break;
   }
   const [{ name, field } = {}] = options;
-  const trial = field && Trial.of(bench, [setting([...(within?.node.path ?? []), 'fields', name!], written(field))]);
+  const trial = field && Trial.of(bench, [setting([...(within?.plan.path ?? []), 'fields', name!], written(field))]);
   if (!field || !trial?.isHarmless()) return undefined;
   const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
   const what = field.attr === 'href' ? "this link's address" : 'this';
-  const title = `Extract ${what} as a field${within ? ` of ${within.node.name}` : ''} (${name}: ${traits})`;
+  const title = `Extract ${what} as a field${within ? ` of ${within.plan.name}` : ''} (${name}: ${traits})`;
   return { kind: 'field', title, edits: trial.edits };
 }
 
 /** `fields` as the only ones of `list`, and that as the only one of its parents. */
-function nested(list: FieldNode | undefined, fields: FieldMap): FieldMap {
-  return list ? nested(list.parent, { list: { ...list.field, key: undefined, order: undefined, fields } }) : fields;
+function nested(bench: Bench, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+  if (!list) return fields;
+  const own = fields.map((field) => ({ ...field, parent: list.rule }));
+  const parent = parentOfField(bench.contract.config.fields, list);
+  return nested(bench, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
-function readsSame(other: string | Field, field: Field): boolean {
-  const long = typeof other === 'string' ? { select: other } : other;
-  const isSamePart = field.pattern === undefined || field.pattern === long.pattern;
-  return isSamePart && (['select', 'column', 'attr'] as const).every((key) => long[key] === field[key]);
+function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {
+  if (other.kind !== 'value') return false;
+  const isSamePart = pattern === undefined || other.steps.some(({ value }) => value === pattern);
+  const place = [valuesOf(selectorsOf(other)), valuesOf(other.columns), attributeReadBy(other)];
+  return isSamePart && isDeepStrictEqual(place, [[select].flat(), [column].flat(), attr]);
 }

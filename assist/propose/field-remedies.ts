@@ -1,69 +1,90 @@
 // What might remove a finding about a field. `proposeFixes` keeps those that do.
+import { isDeepStrictEqual } from 'node:util';
 import { appendValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
-import { allFields, type FieldNode } from '../../core/contract/field-tree';
+import {
+  attributeReadBy,
+  fieldAt,
+  type FieldPlan,
+  parentOfField,
+  readsJson,
+  selectorsOf,
+  type ValuePlan,
+  valuesOf,
+} from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { headersOf } from '../../core/fields/table-headers';
+import { rangeOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
+import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
 import { nearest, quote } from '../../core/wording';
+import { type Bench, type Change, type Remedy, setting } from '../edits/trial';
 import { valueTracesIn } from './draft';
 import { innermost } from './pick';
 import { selectorsFor, usesPosition } from '../infer/selector';
 import { stepsOf } from '../infer/steps';
 import { baseUrlRemedies } from './text-remedies';
-import { type Bench, type Remedy, setting } from '../edits/trial';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 
 export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
-  const node = allFields(bench.contract.config.fields).findLast((each) => `${rule}.`.startsWith(`${each.rule}.`));
-  if (!node) return [];
-  const { name, field, path } = node;
-  const traces = valueTracesIn(bench.page.analysis.trace ?? []).filter((trace) => trace.rule === node.rule);
+  const field = fieldAt(bench.contract.config.fields, rule);
+  if (!field) return [];
+  const { name, path, source } = field;
+  const traces = valueTracesIn(bench.page.analysis.trace ?? []).filter((trace) => trace.rule === field.rule);
   const element = range && innermost(page.document.elements, range);
   const excepting = (selector: string): Remedy => ({
     title: `Leave ${selector} out of ${name}`,
-    changes: [(source) => appendValue(source, [...path, 'except'], selector)],
+    changes: [(yaml) => appendValue(yaml, [...path, 'except'], selector)],
   });
   switch (code) {
     case 'missing-field':
       return [
         ...(element?.name === 'meta'
-          ? [option(node, `Read ${name} from the content attribute`, { attr: 'content' })]
+          ? [option(field, `Read ${name} from the content attribute`, { attr: 'content' })]
           : []),
-        option(node, `Make ${name} optional`, { optional: true }),
+        option(field, `Make ${name} optional`, { optional: true }),
       ];
     case 'ambiguous-field': {
-      const first = !node.parent && traces[0]?.items[0] && innermost(page.document.elements, traces[0].items[0].range);
-      const [select] = first && !field.json ? selectorsFor(page.document, [first]) : [];
+      const first = !field.parent && traces[0]?.items[0] && innermost(page.document.elements, traces[0].items[0].range);
+      const [select] = first && !readsJson(source) ? selectorsFor(page.document, [first]) : [];
       return [
         ...(select && !usesPosition(select)
           ? [
               {
                 title: `Narrow ${name} to ${select}`,
-                changes: [setting(node.isShort ? path : [...path, 'select'], select)],
+                changes: [selecting(field, [select])],
               },
             ]
           : []),
-        option(node, `Take the first match for ${name}`, { pick: 'first' }),
-        option(node, `Take all matches for ${name}`, { many: true }),
+        option(field, `Take the first match for ${name}`, { pick: 'first' }),
+        option(field, `Take all matches for ${name}`, { many: true }),
       ];
     }
     case 'missing-column':
-      return columnRemedies(page, node);
+      return columnRemedies(bench, page, field);
     case 'wrong-type':
+      if (field.kind !== 'value') return [];
       return typeRemedies(
         bench,
         page,
-        node,
+        field,
         traces.flatMap(({ items }) => items.map(({ text }) => text)),
       );
+    case 'more-matches':
+      return field.kind === 'value' && !field.many && !field.pick
+        ? [option(field, `Take the first match for ${name}`, { pick: 'first' })]
+        : [];
+    case 'hidden-text':
+    case 'struck-text':
+      return range ? concealmentRemedies(page, field, range) : [];
     case 'spanning-row':
       return [excepting(':scope > :only-child')];
     case 'unmatched-sibling':
-      return element && field.each
+      return element && source.kind === 'each'
         ? [stepsOf(element)[0]!.text].flatMap((step) => [
-            option(node, `Take ${step} into ${name} too`, { each: `${field.each}, ${step}` }),
+            option(field, `Take ${step} into ${name} too`, { each: `${source.selector.value}, ${step}` }),
             excepting(step),
           ])
         : [];
@@ -72,53 +93,83 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
   }
 }
 
-function option({ path }: FieldNode, title: string, keys: Field): Remedy {
+function option({ path }: FieldPlan, title: string, keys: Field): Remedy {
   return { title, changes: Object.entries(keys).map(([key, value]) => setting([...path, key], value as YamlValue)) };
 }
 
-function columnRemedies(page: PageText, node: FieldNode): Remedy[] {
-  const old = [node.field.column ?? []].flat();
-  const taken = node.parent!.children.flatMap(({ field }) => field.column ?? []).map((header) => header.toLowerCase());
-  const free = headersOf(page, node.parent!.field).filter((header) => header && !taken.includes(header.toLowerCase()));
+/** Keeps the short form of a field that has it. */
+function selecting(field: FieldPlan, selectors: string[]): Change {
+  const isShort = selectorsOf(field)[0]?.rule === field.rule;
+  return setting(isShort ? field.path : [...field.path, 'select'], selectors.length > 1 ? selectors : selectors[0]!);
+}
+
+/** `range` is that of the element which hides or strikes out. */
+function concealmentRemedies(page: PageText, field: FieldPlan, range: Range): Remedy[] {
+  const element = page.document.elements.findLast(
+    (each) => isDeepStrictEqual(rangeOf(each), range) && concealerOf(each),
+  );
+  const selector = element && concealerOf(element)?.selector;
+  if (!selector) return [];
+  const adding = (key: string): Change[] => [(yaml) => appendValue(yaml, ['text', key], selector)];
+  const narrowed = valuesOf(selectorsOf(field)).map(
+    (own) => `${own.includes(',') ? `:is(${own})` : own}:not(${selector}, ${selector} *)`,
+  );
+  return [
+    { title: `Skip ${selector}, so that its words are in no value`, changes: adding('skip') },
+    ...(narrowed[0]
+      ? [{ title: `Leave ${selector} out of ${field.name}`, changes: [selecting(field, narrowed)] }]
+      : []),
+    { title: `Keep the words of ${selector}: they are meant`, changes: adding('keep') },
+  ];
+}
+
+function columnRemedies({ contract }: Bench, page: PageText, field: FieldPlan): Remedy[] {
+  const list = parentOfField(contract.config.fields, field);
+  if (list?.source.kind !== 'table') return [];
+  const old = valuesOf(field.columns);
+  const taken = list.fields.flatMap(({ columns }) => valuesOf(columns)).map((header) => header.toLowerCase());
+  const tables = { table: list.source.selector.value, within: list.within?.value, headerRows: list.source.headerRows };
+  const free = headersOf(page, tables).filter((header) => header && !taken.includes(header.toLowerCase()));
   const header =
     nearest(old[0]!, free, String) ?? free.find((each) => each.toLowerCase().includes(old[0]!.toLowerCase()));
   if (header === undefined) return [];
   return [
-    option(node, `Read ${node.name} from the column ${quote(header)}`, { column: header }),
-    option(node, `Accept the column ${quote(header)} as well`, { column: [header, ...old] }),
+    option(field, `Read ${field.name} from the column ${quote(header)}`, { column: header }),
+    option(field, `Accept the column ${quote(header)} as well`, { column: [header, ...old] }),
   ];
 }
 
-function typeRemedies(bench: Bench, page: PageText, node: FieldNode, texts: string[]): Remedy[] {
-  const { name, field } = node;
-  const locale = field.locale === undefined ? localeOf(page) : undefined;
-  const local = locale ? [option(node, `Read ${name} in the page's language (locale: ${locale})`, { locale })] : [];
-  if (field.type === 'url')
+function typeRemedies(bench: Bench, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
+  const { name, type } = field;
+  const readsAttribute = attributeReadBy(field) !== undefined;
+  const locale = 'locale' in type && type.locale === 'en' ? localeOf(page) : undefined;
+  const local = locale ? [option(field, `Read ${name} in the page's language (locale: ${locale})`, { locale })] : [];
+  if (type.name === 'url')
     return [
       ...baseUrlRemedies(bench),
-      ...(field.attr ? [] : [option(node, `Read ${name} from the link's address`, { attr: 'href' })]),
+      ...(readsAttribute ? [] : [option(field, `Read ${name} from the link's address`, { attr: 'href' })]),
     ];
-  if (field.type === 'date' || field.type === 'datetime') {
-    const formats = field.format === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
+  if (type.name === 'date' || type.name === 'datetime') {
+    const formats = type.format === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
     return [
       ...formats.map((format) =>
-        option(node, `Read ${name} with the ${format[0] === 'd' ? 'day' : 'month'} first (format: ${format})`, {
+        option(field, `Read ${name} with the ${format[0] === 'd' ? 'day' : 'month'} first (format: ${format})`, {
           format,
         }),
       ),
       ...local,
-      ...(field.attr
+      ...(readsAttribute
         ? []
-        : [option(node, `Read ${name} from the datetime attribute`, { attr: 'datetime' })].filter(() =>
-            /\btime\b/.test(String(field.select)),
+        : [option(field, `Read ${name} from the datetime attribute`, { attr: 'datetime' })].filter(() =>
+            selectorsOf(field).some(({ value }) => /\btime\b/.test(value)),
           )),
-      ...(field.type === 'datetime' ? [option(node, `Read ${name} as UTC`, { timeZone: 'UTC' })] : []),
+      ...(type.name === 'datetime' ? [option(field, `Read ${name} as UTC`, { timeZone: 'UTC' })] : []),
     ];
   }
-  const unit = field.unit === undefined ? unitsOf(texts) : undefined;
+  const unit = 'units' in type && type.units.length === 0 ? unitsOf(texts) : undefined;
   return [
     ...local,
-    ...(unit ? [option(node, `Allow the unit ${quote([unit].flat()[0]!)} beside ${name}`, { unit })] : []),
-    ...(field.type === 'integer' ? [option(node, `Read ${name} as a number with a fraction`, { type: 'number' })] : []),
+    ...(unit ? [option(field, `Allow the unit ${quote([unit].flat()[0]!)} beside ${name}`, { unit })] : []),
+    ...(type.name === 'integer' ? [option(field, `Read ${name} as a number with a fraction`, { type: 'number' })] : []),
   ];
 }

@@ -1,7 +1,8 @@
 // From the candidates for a list's fields to a list that holds on the page and the fixtures.
+import { compileFields } from '../../core/contract/compile';
 import { removeValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
-import { fieldTree } from '../../core/contract/field-tree';
+import { listsAmong, valuesOf } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import type { ListTrace } from '../../core/fields/trace';
 import type { PageText } from '../../core/text/page-text';
@@ -29,7 +30,7 @@ const KEY_NAMES = ['id', 'sku', 'version', 'link', 'name', 'title', 'term'];
 /** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
 export function childrenFor(bench: Bench, page: PageText, source: Field, candidates: readonly Candidate[]): Child[] {
   const fields = Object.fromEntries(candidates.map(({ field }, index) => [index, loose(field)]));
-  const readingsOf = read(bench, { draft: { ...source, fields } });
+  const readingsOf = read(bench, compileFields({ draft: { ...source, fields } }));
   return candidates.flatMap((candidate, index) => {
     const readings = readingsOf(String(index));
     const texts = textsOf(readings[0]!);
@@ -46,19 +47,19 @@ export function addList(
   children: readonly Child[],
 ): { trial: Trial; list: ListTrace } | undefined {
   const { fields: existing, empty } = bench.contract.config;
-  const name = freeName(wanted, Object.keys(existing));
+  const name = freeName(
+    wanted,
+    existing.map((field) => field.name),
+  );
   const names: string[] = [];
   for (const child of children) names.push(freeName(child.name, names));
   const fields = Object.fromEntries(children.map(({ field }, index) => [names[index], written(field)]));
   const identities = KEY_NAMES.map((key) => names.indexOf(key)).concat(source.table ? 0 : []);
   const key = names[identities.find((index) => index >= 0 && isIdentity(children[index]!)) ?? -1];
   // The contract's own `empty` belongs to its only list, so a second list moves it there.
-  const first = empty.length > 0 ? fieldTree(existing).find(({ field }) => field.fields) : undefined;
+  const first = empty.length > 0 ? listsAmong(existing)[0] : undefined;
   const moves: Change[] = first
-    ? [
-        setting([...first.path, 'empty'], [...(first.field.empty ?? []), ...empty]),
-        (text) => removeValue(text, ['empty']),
-      ]
+    ? [setting([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]), (text) => removeValue(text, ['empty'])]
     : [];
   const variants = [{ key }, ...(first ? [{ key, empty }] : []), ...(key ? [{}] : [])];
   for (const options of variants) {

@@ -1,6 +1,6 @@
 // Require this heading or text; mark it as the sign of an error page or of an empty list.
 import { appendValue } from '../../core/contract/edit';
-import { fieldTree } from '../../core/contract/field-tree';
+import { listsAmong } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Marker } from '../../core/contract/rule-schema';
 import { passes } from '../../core/result';
@@ -67,12 +67,12 @@ function rejection(bench: Bench, marker: Marker): Proposal | undefined {
 }
 
 function emptiness(bench: Bench, marker: Marker): Proposal | undefined {
-  const lists = fieldTree(bench.contract.config.fields).filter(({ field }) => field.fields);
+  const lists = listsAmong(bench.contract.config.fields);
   const bare = lists.filter(({ rule }) =>
     bench.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
   );
   if (lists.length > 0 && bare.length === 0) return undefined;
-  const isShared = lists.length === 0 || (lists.length === 1 && !lists[0]!.field.empty);
+  const isShared = lists.length === 0 || (lists.length === 1 && lists[0]!.empty.length === 0);
   const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
   const changes = paths.map((path) => (source: string) => appendValue(source, path, marker));
   const { trial, note } = relaxed(bench, changes, true) ?? {};

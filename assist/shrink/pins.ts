@@ -1,6 +1,6 @@
 // What a shrunk page keeps without being asked: what the rules found, and enough around a failure to see it.
 import type { Analysis } from '../../core/analyse';
-import { allFields } from '../../core/contract/field-tree';
+import { fieldAt, readsJson, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { parsePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import type { Trace } from '../../core/fields/trace';
@@ -48,18 +48,18 @@ export function suspectsOf({ page, result }: Analysis, config: Config): Range[] 
 
 function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config): Element[] {
   if (!/^missing-(?!heading|column)/.test(code)) return [];
-  const node = allFields(config.fields).findLast((other) => `${rule}.`.startsWith(`${other.rule}.`));
-  const record = (node?.parent ?? node?.field.json) && range && innermost(page.document.elements, range);
+  const field = fieldAt(config.fields, rule);
+  const record =
+    field && (field.parent ?? readsJson(field.source)) && range && innermost(page.document.elements, range);
   if (record) return [record];
-  const { each, sections, table, select } = node?.field ?? {};
   const [key, index] = parsePath(rule);
   const ownSelector = key === 'require' ? config.require[Number(index)]?.select : config.text.root;
-  const wanted = String(node ? (each ?? sections ?? table ?? select) : ownSelector).match(/[.#][\w-]+/g) ?? [];
+  const wanted = String(field ? valuesOf(selectorsOf(field)) : ownSelector).match(/[.#][\w-]+/g) ?? [];
   const names = new Set(page.document.elements.flatMap(namesOf));
   const lost = wanted.findLast((name) => !names.has(name));
   const similar = lost && ([...names].find((name) => name.includes(lost.slice(1))) ?? nearest(lost, names, String));
   const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
-  const found = named.length === 0 && node?.field.fields ? likelyRecordsIn(page.roots[0]!, KEPT_RECORDS) : named;
+  const found = named.length === 0 && field?.kind === 'list' ? likelyRecordsIn(page.roots[0]!, KEPT_RECORDS) : named;
   const heading = page.headings()[0]?.element;
   return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
 }

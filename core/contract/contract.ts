@@ -4,6 +4,7 @@ import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import type { Finding } from '../result';
 import { messageOf } from '../wording';
+import { compileFields } from './compile';
 import { ContractError, type Problem } from './contract-error';
 import { fieldIssues } from './field-problems';
 import { parseYaml, rangeOfNode } from './locate';
@@ -49,14 +50,14 @@ export function readConfig(source: string): { config?: Config; problems: Problem
     if (problems.length > 0) return { problems };
     const parsed = contractSchema.safeParse(yaml.toJS() ?? {}, { error: keepKnownKeys });
     const issues = parsed.success ? fieldIssues(parsed.data) : parsed.error.issues;
-    if (issues.length > 0) return { problems: problemsOf(issues, yaml, source) };
+    if (!parsed.success || issues.length > 0) return { problems: problemsOf(issues, yaml, source) };
     const warnings = quotingTraps(yaml, source).map(({ code, message, rule }): Finding => ({
       code,
       severity: 'warning',
       message,
       rule,
     }));
-    return { config: parsed.data, problems, warnings };
+    return { config: { ...parsed.data, fields: compileFields(parsed.data.fields) }, problems, warnings };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);

@@ -3,19 +3,19 @@ import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
 import { type Field, listKeys, valueKeys } from './field-schema';
-import { allFields, type FieldNode, LIST_KINDS, listKindOf } from './field-tree';
+import { allNodes, type FieldNode, LIST_KINDS, listKindOf } from './field-tree';
 import { checkValueKeys, type Report } from './field-value-problems';
 import type { RulePath } from './rule-path';
-import type { Config } from './schema';
+import type { Written } from './schema';
 import { selector } from './schema-parts';
 
 type Key = keyof Field;
 
 /** What is wrong with the fields of a contract whose every key is valid by itself. */
-export function fieldIssues({ fields, empty }: Config): z.core.$ZodIssue[] {
+export function fieldIssues({ fields, empty }: Written): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
-  const nodes = allFields(fields);
+  const nodes = allNodes(fields);
   for (const node of nodes) {
     const report: Report = (message, ...keys) => add([...node.path, ...keys], message);
     const count = issues.length;

@@ -1,9 +1,9 @@
-// A contract's fields in their long form, each with its place.
+// Fields as they are written, in their long form and each with its place. Only validation and compiling see them so.
 import type { Field, FieldMap } from './field-schema';
 import { formatPath, type RulePath } from './rule-path';
 
 export const LIST_KINDS = ['each', 'sections', 'table', 'json'] as const;
-export type ListKind = (typeof LIST_KINDS)[number];
+type ListKind = (typeof LIST_KINDS)[number];
 
 export interface FieldNode {
   name: string;
@@ -37,12 +37,7 @@ export function fieldTree(fields: FieldMap, parent?: FieldNode): FieldNode[] {
 }
 
 /** Every field at any depth, each list before its own fields. */
-export function allFields(fields: FieldMap): FieldNode[] {
+export function allNodes(fields: FieldMap): FieldNode[] {
   const withDescendants = (node: FieldNode): FieldNode[] => [node, ...node.children.flatMap(withDescendants)];
   return fieldTree(fields).flatMap(withDescendants);
-}
-
-/** The names of the fields that identify a list's records. Empty without `key`. */
-export function keyNamesOf(list: Field): string[] {
-  return [list.key ?? []].flat();
 }

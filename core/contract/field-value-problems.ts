@@ -1,9 +1,9 @@
 // Whether a value's keys, and the constants in them, fit its type.
 import type { Reading, Scalar } from '../types/reading';
 import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
+import { valueTypeOf } from './compile';
 import type { Field, FieldType } from './field-schema';
 import type { RulePath } from './rule-path';
-import { originOf, valueTypeOf } from './value-type';
 
 /** `keys` lead from the field to the place of the error. */
 export type Report = (message: string, ...keys: RulePath) => void;
@@ -47,7 +47,7 @@ function checkConstants(field: Field, type: FieldType, report: Report): void {
   for (const [text, value] of Object.entries(field.map ?? {})) {
     // Any base will do to tell whether a relative URL is one.
     if (value !== null)
-      check(value, readAs(value, valueTypeOf(field), originOf(field, 'https://example.org/')), 'map', text);
+      check(value, readAs(value, valueTypeOf(field), { kind: 'data', baseUrl: 'https://example.org/' }), 'map', text);
   }
   field.oneOf?.forEach((value, index) => check(value, readConstant(value, valueTypeOf(field)), 'oneOf', index));
   const [min, max] = (['minValue', 'maxValue'] as const).map((key) =>

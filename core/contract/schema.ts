@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { PARSER_CHOICES } from '../parse/parse';
 import { quote } from '../wording';
 import { fieldMap } from './field-schema';
+import type { FieldPlan } from './plan';
 import { marker, requirement } from './rule-schema';
 import { checkedString, defaulted, oneOrMore, optional, selector } from './schema-parts';
 
@@ -35,7 +36,11 @@ const selectors = oneOrMore(selector);
 const text = z.strictObject({
   root: optional(selector, 'Take the text from these elements only. No match is a failure.'),
   skip: defaulted(selectors, [], 'Elements to leave out with all they hold, beside the default ones.'),
-  keep: defaulted(selectors, [], 'Elements to take out of the default skips, such as `noscript`.'),
+  keep: defaulted(
+    selectors,
+    [],
+    'Elements to take out of the default skips, such as `noscript`, and hidden or struck-out ones that values are meant to hold.',
+  ),
   blocks: defaulted(selectors, [], 'Elements that also start and end a line.'),
   inline: defaulted(selectors, [], 'Default blocks that should not start and end a line.'),
   whitespace: defaulted(z.enum(['normalized', 'strict']), 'normalized', '`strict` keeps the text exactly as parsed.'),
@@ -78,6 +83,8 @@ export const contractSchema = z.strictObject({
   fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });
 
-/** A contract's content, with every default filled in. Plain data. */
-export type Config = z.output<typeof contractSchema>;
+/** A contract as it is written, with every default filled in. */
+export type Written = z.output<typeof contractSchema>;
+/** A contract's content, with its fields compiled. Plain data. */
+export type Config = Omit<Written, 'fields'> & { fields: FieldPlan[] };
 export type TextConfig = Config['text'];

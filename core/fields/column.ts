@@ -1,48 +1,48 @@
 // Narrowing a table's rows to the cells that a field's `column` names.
-import type { FieldNode } from '../contract/field-tree';
-import { entriesOf } from '../contract/rule-path';
+import { type FieldPlan, valuesOf } from '../contract/plan';
 import { rangeOf } from '../parse/tree';
 import { nearest, quote } from '../wording';
-import type { Extraction, Failure, Lookup } from './extraction';
+import type { Extraction } from './extraction';
+import type { Failure, Lookup } from './lookup';
 import { elementScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, type Table } from './table-model';
 
 const MAX_LISTED = 30;
 
 /** For each row, a scope for each cell. A field without `column` keeps its scopes. */
-export function narrowToCells(extraction: Extraction, node: FieldNode, scopes: readonly Scope[]): Lookup<Scope>[] {
-  if (node.field.column === undefined) return scopes.map((scope) => ({ found: [scope] }));
+export function narrowToCells(extraction: Extraction, field: FieldPlan, scopes: readonly Scope[]): Lookup<Scope>[] {
+  if (field.columns.length === 0) return scopes.map((scope) => ({ found: [scope] }));
   const byTable = new Map<Table, Lookup<Column>>();
   return scopes.map((scope) => {
     const row = scope.row!;
-    if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, node, row.table, scope));
+    if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, field, row.table, scope));
     const { found, failure } = byTable.get(row.table)!;
     return { found: cellsUnder(row, found).map((cell) => elementScope(cell, scope.path)), failure };
   });
 }
 
-function findColumns(extraction: Extraction, node: FieldNode, table: Table, firstRow: Scope): Lookup<Column> {
-  const { column, many, pick, optional } = node.field;
-  const path = pathIn(firstRow, node.name);
-  const alternatives = entriesOf(column!, '.column');
-  for (const [index, { value: header, rule: key }] of alternatives.entries()) {
+function findColumns(extraction: Extraction, field: FieldPlan, table: Table, firstRow: Scope): Lookup<Column> {
+  const takesSeveral = field.kind === 'value' && (field.many ?? field.pick) !== undefined;
+  const path = pathIn(firstRow, field.name);
+  const alternatives = field.columns;
+  for (const [index, { value: header, rule }] of alternatives.entries()) {
     const found = columnsNamed(table, header);
     if (!found[0]) continue;
     const rangeAt = ({ cell }: Column): Failure['range'] => rangeOf(cell ?? table.element);
     const twin = found.find(({ cell }) => cell !== found[0]!.cell);
-    if (twin && !many && !pick) {
+    if (twin && !takesSeveral) {
       const message = `more than one column has the header ${quote(header)}. Set "headerRows", "pick" or "many".`;
       return { found: [], failure: { code: 'ambiguous-field', message, range: rangeAt(twin) } };
     }
     if (index > 0) {
       const message = `there is no column ${quote(alternatives[0]!.value)}, so ${quote(header)} was used.`;
-      extraction.warn(node, path, { code: 'alternative-used', message, range: rangeAt(found[0]), key });
+      extraction.warn(field, path, { code: 'alternative-used', message, range: rangeAt(found[0]), rule });
     }
     return { found };
   }
-  const failure = missingColumn(table, [column!].flat());
-  if (!optional) return { found: [], failure };
-  extraction.warn(node, path, failure);
+  const failure = missingColumn(table, valuesOf(alternatives));
+  if (!field.isOptional) return { found: [], failure };
+  extraction.warn(field, path, failure);
   return { found: [] };
 }
 

@@ -1,39 +1,100 @@
-// The text that an element, an attribute or a section holds, with its place.
+// A value's text on its way through the steps, with the place that each piece of it came from.
 import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
-import { type Element, rangeOf, startTagOf } from '../parse/tree';
+import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
-import type { Piece } from '../text/render';
+import type { Piece, Rendering } from '../text/render';
+import { pieceSpans } from '../text/source-map';
+import type { Origin, Scalar } from '../types/reading';
 import { normalizeLine } from '../whitespace';
 
-export interface Content {
+/** A text, and where the page has it. */
+export interface Written {
   text: string;
   range: Range;
-  /** Set if JSON has this as a number, which no locale applies to. */
-  number?: number;
-  /** Digits that read as one number only because markup between them is gone: `19<small>99</small>`. */
-  spliced?: string;
 }
 
-export function splicedDigits(pieces: readonly Piece[]): string | undefined {
-  for (let index = 1; index < pieces.length; index++) {
-    const [before, after] = [pieces[index - 1]!, pieces[index]!];
-    const seam = before.text.slice(-1) + after.text.charAt(0);
-    if (before.node.parent !== after.node.parent && /^\d\d$/.test(seam)) {
-      return /\d*$/.exec(before.text.slice(-20))![0] + /^\d*/.exec(after.text)![0];
-    }
-  }
-  return undefined;
+/** A value's text as it was found. */
+export interface Content extends Written {
+  origin: Origin['kind'];
+  /** Set if JSON has this as a number, which no locale applies to. */
+  number?: number;
+  /** The element that the field's selector found, or the record's own. */
+  element?: Element;
+  /** For text that was written from nodes: its pieces. An attribute or a JSON value is one piece, at `range`. */
+  rendering?: Rendering;
+}
+
+/** What the steps have made of a text so far. */
+export interface Working {
+  content: Content;
+  /** The span of the content's text that is left. */
+  span: Range;
+  /** That part, or what has replaced it. Null stands for no value. */
+  value: Scalar | null;
+  isCut?: boolean;
+  isReplaced?: boolean;
+}
+
+export function workingOf(content: Content): Working {
+  return { content, span: { start: 0, end: content.text.length }, value: content.text };
+}
+
+/** The pieces of which something is left. */
+export function piecesLeft({ content: { rendering }, span }: Working): Piece[] {
+  const spans = rendering ? pieceSpans(rendering) : [];
+  return spans.filter(({ start, end }) => start < span.end && span.start < end).map(({ piece }) => piece);
+}
+
+/** Digits that touch only because the markup between them is gone: `19<small>99</small>`. */
+export interface Seam {
+  /** Both sides are left, and not just one. */
+  isInside: boolean;
+  range: Range;
+}
+
+/** The seams in what is left of a text, or at its edges. */
+export function seamsOf({ content: { rendering }, span }: Working): Seam[] {
+  if (!rendering || rendering.pieces.length < 2) return [];
+  const spans = pieceSpans(rendering);
+  const isLeft = (offset: number): boolean => span.start <= offset && offset < span.end;
+  return spans.slice(1).flatMap((after, index) => {
+    const before = spans[index]!;
+    const sidesLeft = Number(isLeft(before.end - 1)) + Number(isLeft(after.start));
+    const touch = before.end === after.start || after.piece.isSetApart;
+    const areDigits = /^\p{Nd}{2}$/u.test(rendering.text[before.end - 1]! + rendering.text[after.start]!);
+    if (sidesLeft === 0 || !touch || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
+    const range = { start: rangeOf(before.piece.node).start, end: rangeOf(after.piece.node).end };
+    return { isInside: sidesLeft === 2, range };
+  });
+}
+
+/** Comments and `<wbr>` part nothing. Any other element may, as style sheets draw separators in empty ones. */
+function isOneRun(before: Node, after: Node): boolean {
+  let node = before.next;
+  while (node && node !== after && (node.kind !== 'element' || node.name === 'wbr')) node = node.next;
+  return node === after;
 }
 
 /** The value as parsed, and the range between its quotes. */
-export function attributeOf(element: Element, name: string, source: string): Content {
+export function attributeOf(element: Element, name: string, source: string): Written {
   const lowered = asciiLowerCase(name);
   const text = element.attribute(lowered) ?? '';
   const { start, end } = startTagOf(element);
   const written = text && writtenAttributes(source.slice(start, end)).find((each) => each.name === lowered);
   const range = written ? { start: start + written.valueStart, end: start + written.valueEnd } : rangeOf(element);
   return { text, range };
+}
+
+/** For whom an element's content, or one of its attributes, is written. */
+export function originOf(element: Element, attribute: string | undefined): Origin['kind'] {
+  if (attribute === undefined) {
+    if (element.name !== 'script') return 'text';
+    return /ld\+json/i.test(element.attribute('type') ?? '') ? 'structured' : 'data';
+  }
+  const name = asciiLowerCase(attribute);
+  const isStandard = name === 'content' || (name === 'value' && /^(?:data|meter|progress)$/.test(element.name));
+  return isStandard ? 'structured' : 'data';
 }
 
 /** Text that did not come through the renderer, normalized as inside `pre`. */

@@ -1,25 +1,21 @@
-import type { Field } from '../contract/field-schema';
+import type { Count, FieldPlan } from '../contract/plan';
 import type { Range } from '../range';
 import { plural } from '../wording';
-import type { Failure } from './extraction';
-
-/** Whether a field may have no value, or a list no record. */
-export function isOptional({ optional, min }: Field): boolean {
-  return optional === true || min === 0;
-}
+import type { Failure } from './lookup';
 
 /** Holds one or more values or records against `min` and `max`. */
 export function countFailure(
-  { min = 1, max = Infinity }: Field,
+  field: FieldPlan,
+  { min, max = Infinity }: Count,
   items: readonly { range: Range }[],
-  noun: 'value' | 'record',
 ): Failure | undefined {
+  const noun = field.kind === 'list' ? 'record' : 'value';
   const failure = (code: string, key: string, expected: string): Failure => ({
     code: `${code}-${noun}s`,
     message: `expected ${expected}, but found ${items.length}.`,
     range: (items[max] ?? items.at(-1)!).range,
-    key,
+    rule: `${field.rule}.${key}`,
   });
-  if (items.length < min) return failure('too-few', '.min', `at least ${plural(min, noun)}`);
-  return items.length > max ? failure('too-many', '.max', `at most ${plural(max, noun)}`) : undefined;
+  if (items.length < min) return failure('too-few', 'min', `at least ${plural(min, noun)}`);
+  return items.length > max ? failure('too-many', 'max', `at most ${plural(max, noun)}`) : undefined;
 }

@@ -1,5 +1,5 @@
 // Evidence that having no records is legitimate.
-import type { FieldNode } from '../contract/field-tree';
+import type { ListPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import type { Range } from '../range';
 import type { PageText } from '../text/page-text';
@@ -12,12 +12,9 @@ export interface Emptiness {
 }
 
 /** What a top-level list's `empty` rules say of the page. The contract's own belong to its only list, or to none. */
-export function emptinessOf(page: PageText, { empty }: Config, list?: FieldNode): Emptiness {
-  const rules = [
-    ...(list?.field.empty ?? []).map((marker, index) => ({ marker, rule: `${list!.rule}.empty[${index}]` })),
-    ...empty.map((marker, index) => ({ marker, rule: `empty[${index}]` })),
-  ];
-  for (const { marker, rule } of rules) {
+export function emptinessOf(page: PageText, { empty }: Config, list?: ListPlan): Emptiness {
+  const rules = [...(list?.empty ?? []), ...empty.map((value, index) => ({ value, rule: `empty[${index}]` }))];
+  for (const { value: marker, rule } of rules) {
     const found = findMarker(page, marker, rule, wholePhrasePattern);
     if (found) return { hasRules: true, evidence: { ...found, rule, message: marker.message } };
   }

@@ -1,4 +1,3 @@
-import { fieldTree } from '../contract/field-tree';
 import type { Config } from '../contract/schema';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
@@ -18,12 +17,10 @@ export function extractFields(
   trace: Trace[],
 ): void {
   const extraction = new Extraction(page, circumstances);
-  for (const node of fieldTree(config.fields)) {
+  for (const field of config.fields) {
     const scopes = [pageScope(extraction)];
-    const [field] = node.field.fields
-      ? readLists(extraction, node, scopes, emptinessOf(page, config, node))
-      : readValues(extraction, node, scopes);
-    trace.push(field!);
+    if (field.kind === 'value') trace.push(...readValues(extraction, field, scopes));
+    else trace.push(...readLists(extraction, field, scopes, emptinessOf(page, config, field)));
     const own = extraction.findings.splice(0).toSorted((a, b) => a.range!.start - b.range!.start);
     for (const finding of own) findings.push(finding);
   }

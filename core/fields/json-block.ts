@@ -4,9 +4,9 @@ import type { Node as Syntax, ParseError } from 'jsonc-parser';
 import { type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
 import { quote } from '../wording';
-import { attributeOf, type Content } from './content';
-import type { Failure, Lookup } from './extraction';
+import { attributeOf, type Written } from './content';
 import { jsoncParser } from '../libraries';
+import type { Failure, Lookup } from './lookup';
 
 const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
 const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:\]\]>|-->)(?:\s*\*\/)?$/;
@@ -67,7 +67,7 @@ export class JsonBlocks {
     return this.parsed.get(key)!;
   }
 
-  private rawContentOf(element: Element): Content {
+  private rawContentOf(element: Element): Written {
     const { first, last } = element;
     if (first?.kind !== 'text' || last?.kind !== 'text') return { text: rawTextOf(element), range: rangeOf(element) };
     const range = { start: first.start, end: last.end };
@@ -75,7 +75,7 @@ export class JsonBlocks {
     return { text: first.literal ? this.source.slice(range.start, range.end) : rawTextOf(element), range };
   }
 
-  private parse({ text: raw, range }: Content): Lookup<JsonNode> {
+  private parse({ text: raw, range }: Written): Lookup<JsonNode> {
     const text = unwrapped(raw);
     if (!text.trim()) return { found: [] };
     const block = new JsonBlock(text, range, raw.length === range.end - range.start);

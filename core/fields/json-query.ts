@@ -1,18 +1,22 @@
 // Following a field's `json` path from parsed blocks or JSON records.
 import type { JSONPathNode, JSONValue } from 'json-p3';
-import type { FieldNode } from '../contract/field-tree';
+import type { Rule } from '../contract/plan';
 import { mapWithinTimeLimit } from '../time-limit';
 import { quote } from '../wording';
 import { type Content, normalizeLines } from './content';
-import { type Lookup, merged } from './extraction';
 import type { JsonNode } from './json-block';
 import { jsonQueryFor } from '../select/json-path';
 import { jsonP3 } from '../libraries';
+import { type Lookup, merged } from './lookup';
 
-/** The results of the field's path from each start. */
-export function queryJson({ field, rule, isShort }: FieldNode, starts: readonly JsonNode[]): Lookup<JsonNode>[] {
-  const query = jsonQueryFor(field.json ?? '$');
-  const run = ({ value }: JsonNode): JSONPathNode[] | undefined => {
+export interface JsonResult extends JsonNode {
+  origin: Content['origin'];
+}
+
+/** The results of a path from each start. */
+export function followPath({ value: path, rule }: Rule, starts: readonly JsonResult[]): Lookup<JsonResult>[] {
+  const query = jsonQueryFor(path);
+  const run = ({ value }: JsonResult): JSONPathNode[] | undefined => {
     try {
       return [...query.lazyQuery(value)];
     } catch (error) {
@@ -20,7 +24,7 @@ export function queryJson({ field, rule, isShort }: FieldNode, starts: readonly 
       throw error;
     }
   };
-  const step = { rule: isShort ? rule : `${rule}.json`, kind: 'jsonpath' } as const;
+  const step = { rule, kind: 'jsonpath' } as const;
   return mapWithinTimeLimit(step, starts, ({ syntax }) => 10 + syntax.length / 20, run).map((results, index) => {
     const start = starts[index]!;
     if (results) return merged(results.map((result) => placed(start, result)));
@@ -29,7 +33,7 @@ export function queryJson({ field, rule, isShort }: FieldNode, starts: readonly 
   });
 }
 
-function placed({ syntax: start, block }: JsonNode, { value, location }: JSONPathNode): Lookup<JsonNode> {
+function placed({ syntax: start, block, origin }: JsonResult, { value, location }: JSONPathNode): Lookup<JsonResult> {
   let syntax = start;
   for (const step of location) {
     const values = block.childrenAt(syntax, step);
@@ -40,11 +44,11 @@ function placed({ syntax: start, block }: JsonNode, { value, location }: JSONPat
     const message = `the JSON has ${quote(String(step))} twice, as ${quote(block.writtenOf(other), 40)} and ${quote(written, 40)}.`;
     return { found: [], failure: { code: 'ambiguous-field', message, range: block.rangeOf(syntax) } };
   }
-  return { found: [{ value, syntax, block }] };
+  return { found: [{ value, syntax, block, origin }] };
 }
 
 /** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */
-export function contentsOf({ value, syntax, block }: JsonNode): Lookup<Content> {
+export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup<Content> {
   const items: JSONValue[] = Array.isArray(value) ? value : [value];
   return merged(
     items.map((item, index): Lookup<Content> => {
@@ -52,8 +56,8 @@ export function contentsOf({ value, syntax, block }: JsonNode): Lookup<Content> 
       const range = block.rangeOf(place);
       if (item === null) return { found: [] };
       // As written: 1.10 is not the version 1.1, and a long id would be rounded.
-      if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, number: item }] };
-      if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range }] };
+      if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
+      if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
       const message = `expected one value, but found ${quote(block.writtenOf(place))}. Make "json" lead into it.`;
       return { found: [], failure: { code: 'wrong-type', message, range } };
     }),

@@ -1,8 +1,7 @@
 // What must be true of a list's records together: `key` and `order`.
-import { type FieldNode, keyNamesOf } from '../contract/field-tree';
-import { valueTypeOf } from '../contract/value-type';
+import type { ListPlan } from '../contract/plan';
 import { quote } from '../wording';
-import type { Failure } from './extraction';
+import type { Failure } from './lookup';
 import type { RecordTrace, ValueTrace } from './trace';
 import type { Scalar } from '../types/reading';
 import { compareValues } from '../types/types';
@@ -11,8 +10,7 @@ function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
 }
 
-export function duplicateKeys({ field }: FieldNode, records: readonly RecordTrace[]): Failure[] {
-  const names = keyNamesOf(field);
+export function duplicateKeys({ key: names, rule }: ListPlan, records: readonly RecordTrace[]): Failure[] {
   if (names.length === 0) return [];
   const firstIndexes = new Map<string, number>();
   return records.flatMap((record, index) => {
@@ -28,20 +26,19 @@ export function duplicateKeys({ field }: FieldNode, records: readonly RecordTrac
     }
     const shown = values.map((value) => (typeof value === 'string' ? quote(value) : value)).map(String);
     const message = `expected a different ${names.join(' and ')} in each record, but [${first}] and [${index}] both have ${shown.join(' and ')}.`;
-    return { code: 'duplicate-key', message, range: cells[0]!.items[0]?.range ?? record.range, key: '.key' };
+    return { code: 'duplicate-key', message, range: cells[0]!.items[0]?.range ?? record.range, rule: `${rule}.key` };
   });
 }
 
 /** Equal neighbours are in order, and records without the value are passed over. */
-export function orderFailures({ field: { order }, children }: FieldNode, records: readonly RecordTrace[]): Failure[] {
+export function orderFailures({ order, rule }: ListPlan, records: readonly RecordTrace[]): Failure[] {
   if (!order) return [];
-  const { field } = children.find(({ name }) => name === order.by)!;
   const cells = records.map((record) => cellOf(record, order.by)).filter(({ state }) => state === 'ok');
   const sign = order.direction === 'ascending' ? 1 : -1;
   return cells.slice(1).flatMap(({ path, items }, index) => {
     const [item, previous] = [items[0]!, cells[index]!.items[0]!];
-    if (sign * compareValues(previous.value as Scalar, item.value as Scalar, valueTypeOf(field)) <= 0) return [];
+    if (sign * compareValues(previous.value as Scalar, item.value as Scalar, order.type) <= 0) return [];
     const message = `expected ${order.direction} order, but ${path} has ${quote(item.text)} after ${quote(previous.text)}.`;
-    return { code: 'wrong-order', message, range: item.range, key: '.order' };
+    return { code: 'wrong-order', message, range: item.range, rule: `${rule}.order` };
   });
 }

@@ -1,4 +1,5 @@
 // Where a field looks: the page, a record, a cell or the match of a `within`.
+import type { Rule } from '../contract/plan';
 import { formatPath } from '../contract/rule-path';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
@@ -8,7 +9,7 @@ import { htmlElementOf } from '../text/page-text';
 import { mapWithinTimeLimit } from '../time-limit';
 import { anchorOf } from '../text/violation';
 import type { Extraction } from './extraction';
-import type { JsonNode } from './json-block';
+import type { JsonResult } from './json-query';
 import type { Row } from './table-model';
 
 export interface Scope {
@@ -27,7 +28,7 @@ export interface Scope {
   /** A section's content. */
   nodes?: readonly Node[];
   row?: Row;
-  json?: JsonNode;
+  json?: JsonResult;
 }
 
 /** Matches inside each other repeat their content. Past this many times the page, the work is no longer linear. */
@@ -60,8 +61,7 @@ function searchOf({ order }: Extraction, { roots, own }: Scope): Search {
 export function selectIn(
   extraction: Extraction,
   scopes: readonly Scope[],
-  selector: string,
-  rule: string,
+  { value: selector, rule }: Rule,
 ): Element[][] {
   const select = (scope: Scope): Element[] =>
     selectAll(extraction.page.document, selector, rule, searchOf(extraction, scope));
@@ -73,13 +73,9 @@ export function selectIn(
 }
 
 /** As `selectIn`, for matches whose content will be read. */
-export function selectContent(
-  extraction: Extraction,
-  scopes: readonly Scope[],
-  selector: string,
-  rule: string,
-): Element[][] {
-  const groups = selectIn(extraction, scopes, selector, rule);
+export function selectContent(extraction: Extraction, scopes: readonly Scope[], selector: Rule): Element[][] {
+  const { rule } = selector;
+  const groups = selectIn(extraction, scopes, selector);
   let budget = Math.max(MIN_BUDGET, MAX_REPEATS * extraction.page.document.source.length);
   for (const element of groups.flat()) {
     const { start, end } = rangeOf(element);
@@ -94,8 +90,7 @@ export function selectContent(
 export function lostIn(
   extraction: Extraction,
   scope: Scope,
-  selector: string,
-  rule: string,
+  { value: selector, rule }: Rule,
 ): { hint: string; range: Range } {
   const { message, element } = lostStep(extraction.page.document, selector, rule, searchOf(extraction, scope));
   return { hint: message, range: element && !element.isImplied ? startTagOf(element) : scope.anchor };

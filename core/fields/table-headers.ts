@@ -1,12 +1,18 @@
 // The headers that `column` can name, for completion and proposals.
-import type { Field } from '../contract/field-schema';
 import { ancestorsOf, type Element } from '../parse/tree';
 import { selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
 import { isTable, tableModelOf } from './table-model';
 
+/** The tables that a list reads. */
+interface Tables {
+  table: string;
+  within?: string;
+  headerRows?: number;
+}
+
 /** The distinct headers of the table that an element is or lies in, or of all that a list's `table` matches. */
-export function headersOf(page: PageText, source: Element | Pick<Field, 'table' | 'within' | 'headerRows'>): string[] {
+export function headersOf(page: PageText, source: Element | Tables): string[] {
   const [tables, headerRows] =
     'kind' in source
       ? [[source, ...ancestorsOf(source)].filter(isTable).slice(0, 1)]
@@ -15,8 +21,8 @@ export function headersOf(page: PageText, source: Element | Pick<Field, 'table' 
   return [...new Set(columns.map(({ header }) => header))];
 }
 
-function tablesOf({ document }: PageText, { table, within }: Field): Element[] {
-  const tables = table === undefined ? [] : selectAll(document, table, 'table').filter(isTable);
+function tablesOf({ document }: PageText, { table, within }: Tables): Element[] {
+  const tables = selectAll(document, table, 'table').filter(isTable);
   if (within === undefined) return tables;
   const areas = new Set(selectAll(document, within, 'within'));
   return tables.filter((element) => [element, ...ancestorsOf(element)].some((outer) => areas.has(outer)));

@@ -1,7 +1,8 @@
 import type { Element, Node, Text } from '../parse/tree';
 import { resolveUrl } from '../url';
-import { HEADINGS, PREFORMATTED } from './defaults';
+import { HEADINGS } from './defaults';
 import type { TextRules } from './rules';
+import { Walker } from './walker';
 import { NormalizedWriter, StrictWriter, type Writer } from './writers';
 
 export interface RenderOptions {
@@ -17,6 +18,8 @@ export interface RenderOptions {
 export interface Piece {
   text: string;
   node: Text | Element;
+  /** A space that the page does not have keeps its digits from those before it. */
+  isSetApart: boolean;
 }
 
 export interface Rendering {
@@ -29,67 +32,45 @@ export interface Rendering {
   relativeLinks: Element[];
 }
 
-/** The text of `roots`, each on lines of its own. Skip rules apply to what a root holds, never to the root. */
+/** The text of `roots`, each on lines of its own. */
 export function render(roots: readonly Element[], rules: TextRules, options: RenderOptions = {}): Rendering {
   const renderer = new Renderer(rules, options);
-  roots.forEach((root, index) => renderer.walk(root, index > 0));
+  roots.forEach((root, index) => renderer.add(root, index > 0));
   return renderer.finish();
 }
 
 /** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */
-export function renderRun(nodes: readonly Node[], rules: TextRules): string {
-  const renderer = new Renderer(rules, {});
-  nodes.forEach((node, index) => {
-    if (index > 0 && node.kind === 'element' && renderer.skips(node)) return;
-    renderer.walk(node, node.parent !== nodes[index - 1]?.parent);
-  });
-  return renderer.finish().text;
+export function renderRun(nodes: readonly Node[], rules: TextRules): Rendering {
+  const renderer = new Renderer(rules, { mapped: true });
+  nodes.forEach((node, index) => renderer.add(node, node.parent !== nodes[index - 1]?.parent, index > 0));
+  return renderer.finish();
 }
 
 /** A heading's text holds that of the headings inside it, so listing them at any depth would be quadratic. */
 const MAX_HEADING_DEPTH = 8;
-const STARTS_WITH_DIGIT = /^\p{Nd}/u;
-const ENDS_WITH_DIGIT = /\p{Nd}$/u;
 
-class Renderer {
+class Renderer extends Walker {
   private readonly writer: Writer;
   private readonly result: Rendering = { text: '', pieces: [], headings: [], skipped: [], relativeLinks: [] };
-  private preformattedDepth = 0;
   private headingDepth = 0;
-  /** The last text written on the current line. */
-  private lastText = '';
-  /** A `sup` or `sub` that has had no text yet. */
-  private openScript: Element | null = null;
   /** The links being walked, and whether each has had a label yet. */
   private readonly openLinks: { hasLabel: boolean }[] = [];
 
   constructor(
-    private readonly rules: TextRules,
+    rules: TextRules,
     private readonly options: RenderOptions,
   ) {
+    super(rules, options.images === true);
     this.writer = options.whitespace === 'strict' ? new StrictWriter() : new NormalizedWriter();
   }
 
-  walk(root: Node, startsLine: boolean): void {
-    if (startsLine) this.endLine();
-    this.preformattedDepth = this.rules.isInsidePre(root) ? 1 : 0;
-    for (let node: Node = root; ;) {
-      if (node.kind === 'text') this.write(node.value, node);
-      else if (node.kind === 'element' && (node === root || !this.skips(node))) {
-        this.enter(node);
-        if (node.first) {
-          node = node.first;
-          continue;
-        }
-        this.leave(node);
-      }
-      while (node !== root && !node.next) {
-        node = node.parent as Element;
-        this.leave(node);
-      }
-      if (node === root) return;
-      node = node.next!;
+  add(node: Node, startsLine: boolean, maySkip = false): void {
+    if (maySkip && node.kind === 'element' && this.skips(node)) return;
+    if (startsLine) {
+      this.writer.endLine();
+      this.lastText = '';
     }
+    this.walk(node);
   }
 
   finish(): Rendering {
@@ -97,57 +78,40 @@ class Renderer {
     return this.result;
   }
 
-  skips(element: Element): boolean {
-    const rule = this.rules.skipRule(element);
-    if (rule === undefined) return false;
+  protected onSkip(element: Element, isBlock: boolean, rule: string): void {
     this.result.skipped.push({ element, rule });
-    // A skipped block still keeps its neighbours apart.
-    if (this.rules.isBlock(element)) this.endLine();
-    return true;
+    if (isBlock) this.writer.endLine();
   }
 
-  private enter(element: Element): void {
+  protected onEnter(element: Element, isBlock: boolean): void {
     const { name } = element;
-    if (this.rules.isBlock(element)) {
-      this.endLine();
+    if (isBlock) {
+      this.writer.endLine();
       if (name === 'tr') this.writer.startRow();
       else if (name === 'td' || name === 'th') this.writer.startCell();
     }
     if (name === 'a') {
       if (this.options.links) this.openLinks.push({ hasLabel: false });
-    } else if (name === 'img') {
-      if (this.options.images) this.write(element.attribute('alt') ?? '', element);
-    } else if (name === 'sup' || name === 'sub') this.openScript = element;
-    else if (HEADINGS.has(name)) {
-      if (++this.headingDepth <= MAX_HEADING_DEPTH) this.result.headings.push(element);
-    } else if (PREFORMATTED.has(name)) this.preformattedDepth++;
+    } else if (HEADINGS.has(name) && ++this.headingDepth <= MAX_HEADING_DEPTH) this.result.headings.push(element);
   }
 
-  private leave(element: Element): void {
+  protected onLeave(element: Element, isBlock: boolean): void {
     const { name } = element;
     if (name === 'a') {
       if (this.options.links) this.writeAddress(element);
-    } else if (element === this.openScript) this.openScript = null;
-    else if (this.headingDepth > 0 && HEADINGS.has(name)) this.headingDepth--;
-    else if (this.preformattedDepth > 0 && PREFORMATTED.has(name)) this.preformattedDepth--;
-    if (!this.rules.isBlock(element) || (name === 'body' && this.rules.document.isPlain)) return;
-    this.endLine();
+    } else if (this.headingDepth > 0 && HEADINGS.has(name)) this.headingDepth--;
+    if (!isBlock || (name === 'body' && this.rules.document.isPlain)) return;
+    this.writer.endLine();
     if (name === 'tr') this.writer.endRow();
     else if (name === 'td' || name === 'th') this.writer.endCell();
   }
 
-  private write(text: string, node: Text | Element): void {
-    if (!text) return;
-    if (this.openScript) {
-      // Otherwise 7<sup>50</sup> would read as 750.
-      if (STARTS_WITH_DIGIT.test(text) && ENDS_WITH_DIGIT.test(this.lastText.slice(-2))) this.writer.write(' ', false);
-      this.openScript = null;
-    }
-    if (node.kind === 'text' && node.isBlank && this.preformattedDepth === 0) this.writer.writeSpaces(text);
-    else this.writer.write(text, this.preformattedDepth > 0);
-    this.lastText = text;
+  protected onText(text: string, node: Text | Element, isSetApart: boolean, isPreformatted: boolean): void {
+    if (isSetApart) this.writer.write(' ', false);
+    if (node.kind === 'text' && node.isBlank && !isPreformatted) this.writer.writeSpaces(text);
+    else this.writer.write(text, isPreformatted);
     if (this.openLinks.length > 0 && text.trim()) this.openLinks.at(-1)!.hasLabel = true;
-    if (this.options.mapped) this.result.pieces.push({ text, node });
+    if (this.options.mapped) this.result.pieces.push({ text, node, isSetApart });
   }
 
   private writeAddress(link: Element): void {
@@ -161,11 +125,6 @@ class Renderer {
     if (hasLabel) this.writer.extend(address);
     else this.writer.write(address, false);
     this.lastText = address;
-    if (this.options.mapped) this.result.pieces.push({ text: address, node: link });
-  }
-
-  private endLine(): void {
-    this.writer.endLine();
-    this.lastText = '';
+    if (this.options.mapped) this.result.pieces.push({ text: address, node: link, isSetApart: false });
   }
 }

@@ -13,6 +13,8 @@ export interface TextRules {
   readonly document: Document;
   /** The rule that skips this element, if one does. */
   skipRule(element: Element): string | undefined;
+  /** Whether `keep` names this element. */
+  isKept(element: Element): boolean;
   isBlock(element: Element): boolean;
   isInsidePre(node: Node): boolean;
 }
@@ -33,6 +35,7 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
     document,
     skipRule: (element) =>
       skip?.get(element) ?? (SKIPPED.has(element.name) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
+    isKept: (element) => keep?.has(element) === true,
     isBlock: (element) => (BLOCKS.has(element.name) && !inline?.has(element)) || blocks?.has(element) === true,
     isInsidePre: ({ parent }) => document.isPlain || (parent?.kind === 'element' && preformatted().has(parent)),
   };

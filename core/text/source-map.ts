@@ -26,6 +26,27 @@ export function sourceRanges({ text, pieces }: Rendering, source: string, spans:
   });
 }
 
+/** The span of the text that each piece of a `mapped` rendering became. A piece of mere whitespace has none. */
+export function pieceSpans({ text, pieces }: Rendering): (Range & { piece: Piece })[] {
+  const spans: (Range & { piece: Piece })[] = [];
+  let offset = 0;
+  /** Negative after a character that was composed from the ends of two pieces. */
+  let owed = 0;
+  for (const piece of pieces) {
+    for (const character of piece.text) owed += weightOf(character.codePointAt(0)!);
+    let start = -1;
+    while (owed > 0 && offset < text.length) {
+      const codePoint = text.codePointAt(offset)!;
+      const weight = weightOf(codePoint);
+      if (weight > 0 && start < 0) start = offset;
+      owed -= weight;
+      offset += codePoint > 0xffff ? 2 : 1;
+    }
+    if (start >= 0) spans.push({ start, end: offset, piece });
+  }
+  return spans;
+}
+
 /** The span of each line of a text, one at a time, as there may be millions. */
 export function* eachLineSpan(text: string): Generator<Range> {
   for (let start = 0; start < text.length;) {

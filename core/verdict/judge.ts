@@ -1,6 +1,4 @@
-import { fieldTree } from '../contract/field-tree';
 import type { Config } from '../contract/schema';
-import { isOptional } from '../fields/count';
 import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
 import type { Trace } from '../fields/trace';
@@ -59,9 +57,7 @@ function traceErrorPage(page: PageText, config: Config, circumstances: Circumsta
 }
 
 function hasRequiredValue({ fields }: Config, trace: Trace[]): boolean {
-  return fieldTree(fields).some(
-    ({ field }, index) => !isOptional(field) && ['ok', 'empty'].includes(trace[index]!.state),
-  );
+  return fields.some(({ isOptional }, index) => !isOptional && ['ok', 'empty'].includes(trace[index]!.state));
 }
 
 function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {

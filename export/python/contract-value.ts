@@ -36,7 +36,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
-  const fields = Object.keys(config.fields);
+  const fields = config.fields.map(({ name }) => name);
   const value = new Call('Contract', [], {
     sha256,
     url: config.url === undefined ? null : withoutSecrets(config.url),

@@ -28,8 +28,8 @@ export function testSource(file: ContractFile, moduleName: string, folder: strin
 /** The core's verdict on a fixture once the fields are left out, if that changes it. */
 function verdictWithoutFields(file: ContractFile, fixture: string): PythonValue | undefined {
   const { contract } = file;
-  if (Object.keys(contract.config.fields).length === 0) return undefined;
-  const [whole, textOnly] = [contract.config.fields, {}].map((fields): Outcome | undefined => {
+  if (contract.config.fields.length === 0) return undefined;
+  const [whole, textOnly] = [contract.config.fields, []].map((fields): Outcome | undefined => {
     const run = runFixture({ ...file, contract: { ...contract, config: { ...contract.config, fields } } }, fixture);
     return run.state === 'broken' ? undefined : run.actual;
   });

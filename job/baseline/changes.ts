@@ -1,15 +1,15 @@
-import type { FieldMap } from '../../core/contract/field-schema';
-import { fieldTree, keyNamesOf, listKindOf } from '../../core/contract/field-tree';
+import type { FieldPlan } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
 import type { Baseline } from './file';
 import type { Changes, RecordChanges } from './types';
 
-export function changesBetween(previous: Baseline | undefined, current: Baseline, fieldMap: FieldMap): Changes {
+export function changesBetween(previous: Baseline | undefined, current: Baseline, fields: FieldPlan[]): Changes {
   const before = previous ?? current;
   const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
-  for (const { name, field } of fieldTree(fieldMap)) {
-    if (listKindOf(field)) {
-      changes.records[name] = recordChanges(recordsOf(before, name), recordsOf(current, name), keyNamesOf(field));
+  for (const field of fields) {
+    const { name } = field;
+    if (field.kind === 'list') {
+      changes.records[name] = recordChanges(recordsOf(before, name), recordsOf(current, name), field.key);
       continue;
     }
     const value = { before: valueIn(before.fields, name), after: valueIn(current.fields, name) };

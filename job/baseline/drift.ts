@@ -1,4 +1,4 @@
-import { fieldTree, listKindOf } from '../../core/contract/field-tree';
+import { listsAmong } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
@@ -9,9 +9,11 @@ type Loss = Omit<Finding, 'severity'>;
 
 /** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
 export function lossesBetween(previous: Baseline, current: Baseline, status: Status, config: Config): Loss[] {
-  const lists = fieldTree(config.fields)
-    .filter(({ field }) => listKindOf(field))
-    .map(({ name }) => ({ name, before: recordsOf(previous, name).length, after: recordsOf(current, name).length }));
+  const lists = listsAmong(config.fields).map(({ name }) => ({
+    name,
+    before: recordsOf(previous, name).length,
+    after: recordsOf(current, name).length,
+  }));
   const loss = (code: string, key: keyof Config['drift'], what: string, before: number, after: number): Loss[] => {
     const share = (before - after) / before;
     if (!(share > config.drift[key])) return [];

@@ -21,7 +21,7 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
     count('unrecorded') === states.length
       ? `${total}, no expectation yet`
       : `${count('passed')} of ${total} ${verb}${unrecorded}`;
-  const { hasCommands } = workspace.state;
+  const { hasCommands } = workspace.documents.state;
   const lens = (title: string, command: string): CodeLens => ({
     range: contract.locationOf('version')?.range ?? TOP,
     command: { title, command: hasCommands ? command : '', arguments: [uri] },

@@ -16,7 +16,7 @@ export function pageInput(workspace: Workspace, uri: string, { maxBytes }: Input
       throw new UserError(`Cannot read ${basename(path)}: ${reasonOf(error)}.`);
     }
   }
-  const text = workspace.document(uri)?.text.getText();
+  const text = workspace.documents.at(uri)?.text.getText();
   if (text === undefined) throw new UserError('The page has been closed.');
   // A byte order mark overrules whatever encoding the text declares.
   const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);

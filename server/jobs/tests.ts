@@ -9,7 +9,7 @@ import { keyOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 
 export function tests(workspace: Workspace): ContractTests[] {
-  return workspace.state.contractPaths.map((path) => {
+  return workspace.documents.state.contractPaths.map((path) => {
     const contract = workspace.contracts.saved(uriOf(path));
     const owner = contract.owner()!;
     const fixtures = testedFixturesOf(owner).map((fixture) => ({

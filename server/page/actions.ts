@@ -58,7 +58,7 @@ function additions(workspace: Workspace, check: Check, selection: Offsets, other
   if (!contract) {
     const title = 'Create a contract from this page';
     const command = { title, command: 'htmlContract.createContract', arguments: [check.uri] };
-    return workspace.state.hasCommands ? [{ title, kind: CodeActionKind.RefactorExtract, command }] : [];
+    return workspace.documents.state.hasCommands ? [{ title, kind: CodeActionKind.RefactorExtract, command }] : [];
   }
   if (!check.analysis.page) return [];
   return proposeActions({ contract, page: sampleOf(check), selection, goodFixtures: others() }).map((proposal) =>

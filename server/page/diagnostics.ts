@@ -20,7 +20,7 @@ const SEVERITIES = {
 
 export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const checks = workspace.checks.all(uri);
-  const { skippedRegions: level } = workspace.state.settings;
+  const { skippedRegions: level } = workspace.documents.state.settings;
   return checks.flatMap((check) => {
     const findings = findingsOf(check).map(({ range, severity, code, message, rule }) =>
       withRule(diagnostic(range, SEVERITIES[severity], code, message), check, rule?.name, rule?.location),

@@ -26,9 +26,10 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
   if (!check) return null;
   const { result, page, trace = [] } = check.analysis;
   const shown = check.isUnchecked || page?.isRootMissing ? undefined : page;
-  const { contracts, state } = workspace;
+  const { contracts, documents } = workspace;
   const claiming = contracts.claiming(params.uri);
-  const choices = claiming.length > 0 ? claiming : state.contractPaths.map((path) => contracts.at(uriOf(path)));
+  const choices =
+    claiming.length > 0 ? claiming : documents.state.contractPaths.map((path) => contracts.at(uriOf(path)));
   return {
     verdict: verdictOf(check),
     isClaimed: claiming.length > 0,

@@ -40,7 +40,7 @@ export function quickFixes(
   if (codes.includes('expectation-differs')) commands.push(['Accept new output', 'htmlContract.acceptOutput']);
   if (codes.includes('editor-encoding'))
     commands.push([`Reopen with the encoding ${check.encoding}…`, 'workbench.action.editor.changeEncoding']);
-  for (const [title, command] of workspace.state.hasCommands ? commands : []) {
+  for (const [title, command] of workspace.documents.state.hasCommands ? commands : []) {
     actions.push({
       title,
       kind: CodeActionKind.QuickFix,

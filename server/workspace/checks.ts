@@ -9,9 +9,9 @@ import { expectationPath, fixturesOf } from '../../project/fixtures';
 import type { PageParams } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
-import type { ContractText } from './contracts';
+import type { Contracts, ContractText } from './contracts';
+import type { Documents } from './documents';
 import { type Reading, readingOf, SavedPage } from './reading';
-import type { Workspace } from './workspace';
 
 /** In characters of pages. A tree takes about ten times its source. */
 const CACHE_CAPACITY = 8_000_000;
@@ -47,12 +47,16 @@ export class Checks {
   );
   private readonly recorded = new Cache<Recorded>(20);
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly documents: Documents,
+    private readonly contracts: Contracts,
+    private readonly stopIfCancelled: () => void,
+  ) {}
 
   /** The page under each contract that claims it; else under the defaults if it is in the preview; else nothing. */
   all(uri: string): Check[] {
     const contracts = this.contractsOf(uri);
-    const wanted = contracts.length === 0 && this.workspace.isPreviewed(uri) ? [undefined] : contracts;
+    const wanted = contracts.length === 0 && this.documents.isPreviewed(uri) ? [undefined] : contracts;
     return wanted.flatMap((contract) => this.under(contract, uri) ?? []);
   }
 
@@ -64,9 +68,9 @@ export class Checks {
 
   /** Those that claim the page, or else the one that the preview tries on it. */
   contractsOf(uri: string): ContractText[] {
-    const { contracts, state } = this.workspace;
+    const { contracts, documents } = this;
     const claiming = contracts.claiming(uri);
-    const tried = this.workspace.isPreviewed(uri) && state.previewed!.contract;
+    const tried = documents.isPreviewed(uri) && documents.state.previewed!.contract;
     return claiming.length === 0 && tried ? [contracts.at(tried)] : claiming;
   }
 
@@ -74,7 +78,7 @@ export class Checks {
   *fixtures(contract: ContractText, limit = Infinity): Generator<Check> {
     const owner = contract.owner();
     for (const path of owner ? fixturesOf(owner).slice(0, limit) : []) {
-      this.workspace.task.stopIfCancelled();
+      this.stopIfCancelled();
       const check = this.under(contract, uriOf(path));
       if (check) yield check;
     }
@@ -82,7 +86,7 @@ export class Checks {
 
   /** Undefined if the page is neither open nor readable. */
   under(contract: ContractText | undefined, uri: string): Check | undefined {
-    const [path, open] = [pathOf(uri), this.workspace.document(uri)];
+    const [path, open] = [pathOf(uri), this.documents.at(uri)];
     const owner = contract?.owner();
     const rules = contract?.contract ?? defaultContract();
     const recordPath = owner && path && expectationPath(owner, path);

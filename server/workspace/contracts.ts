@@ -14,7 +14,7 @@ import { rangeIn } from '../diagnostic';
 import { type ContractLink, LANGUAGE } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
-import type { Workspace } from './workspace';
+import type { Documents } from './documents';
 
 /** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
 const CACHE_CAPACITY = 8_000_000;
@@ -84,10 +84,10 @@ export class ContractText {
 export class Contracts {
   private readonly cache = new Cache<ContractText>(CACHE_CAPACITY, ({ source }) => source.length + ENTRY_WEIGHT);
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly documents: Documents) {}
 
   at(uri: string): ContractText {
-    const open = this.workspace.document(uri);
+    const open = this.documents.at(uri);
     if (!open) return this.saved(uri);
     return this.cache.get(
       `open ${uri}`,
@@ -106,8 +106,8 @@ export class Contracts {
     if (!pagePath) return [];
     // Also those beside and above the page, which may be outside the workspace or unreported by the client.
     const nearby = [dirname(pagePath), dirname(dirname(pagePath))].flatMap(contractsIn);
-    const onDisk = [...this.workspace.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
-    const open = this.workspace.openContracts().flatMap(({ path }) => path ?? []);
+    const onDisk = [...this.documents.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
+    const open = this.documents.contracts().flatMap(({ path }) => path ?? []);
     return [...new Set([...onDisk, ...open])]
       .toSorted()
       .map((path) => this.at(uriOf(path)))

@@ -6,7 +6,7 @@ import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
 import { Refusal } from '../../core/refusal';
 import { textOf } from '../../project/files';
-import type { OpenDocument } from './workspace';
+import type { OpenDocument } from './documents';
 
 const NON_ASCII = /[^\0-\x7f]+/g;
 const SAMPLED_RUNS = 20;

@@ -1,13 +1,7 @@
-import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { EditorState, OpenText, Update } from '../messages';
-import { isContractDocument, keyOf, pathOf } from '../uris';
+import type { Update } from '../messages';
 import { Checks } from './checks';
 import { Contracts } from './contracts';
-
-export interface OpenDocument extends Omit<OpenText, 'text'> {
-  path?: string;
-  text: TextDocument;
-}
+import { Documents } from './documents';
 
 export interface TaskControl {
   report(this: void, done: number, total: number): void;
@@ -17,38 +11,16 @@ export interface TaskControl {
 
 /** All that a feature can see: the open documents, laid over the disk. It knows nothing of the connection. */
 export class Workspace {
-  readonly contracts = new Contracts(this);
-  readonly checks = new Checks(this);
-  state!: EditorState;
-  private readonly open = new Map<string, OpenDocument>();
+  readonly documents = new Documents();
+  readonly contracts = new Contracts(this.documents);
+  readonly checks: Checks;
 
-  constructor(readonly task: TaskControl) {}
-
-  update({ changed, closed, state }: Update): void {
-    this.state = state;
-    for (const uri of closed) {
-      this.open.delete(keyOf(uri));
-      this.checks.forget(uri);
-    }
-    for (const { text, ...document } of changed) {
-      const { uri, languageId, version } = document;
-      this.open.set(keyOf(uri), {
-        ...document,
-        path: pathOf(uri),
-        text: TextDocument.create(uri, languageId, version, text.replace(/^\uFEFF/, '')),
-      });
-    }
+  constructor(readonly task: TaskControl) {
+    this.checks = new Checks(this.documents, this.contracts, task.stopIfCancelled);
   }
 
-  document(uri: string): OpenDocument | undefined {
-    return this.open.get(keyOf(uri));
-  }
-
-  openContracts(): OpenDocument[] {
-    return [...this.open.values()].filter(isContractDocument);
-  }
-
-  isPreviewed(uri: string): boolean {
-    return this.state.previewed !== undefined && keyOf(this.state.previewed.uri) === keyOf(uri);
+  update(update: Update): void {
+    this.documents.update(update);
+    for (const uri of update.closed) this.checks.forget(uri);
   }
 }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extract, parseContract } from '../../dist/library.mjs';
 
@@ -41,6 +42,7 @@ test.each([
   ],
   ['text that looks like markup', '<p># a *b* &lt;c&gt; [d](e)', '\\# a \\*b\\* \\<c> \\[d]\\(e)'],
   ['superscripts', '<p>7<sup>50</sup> m<sup>2</sup>', '7 50 m2'],
+  ['a superscript without text, as in the text', '<p>7<sup><img></sup>50', '750'],
   ['plain input', 'a\nb', 'a\\\nb'],
   ['nothing', '<p>', ''],
 ])('%s', (_, page, expected) => expect(markdown(page)).toBe(expected));
@@ -48,6 +50,38 @@ test.each([
 test("follows the contract's text rules", () => {
   const page = '<p>out<main><nav>skip</nav>a<time>b</time><img alt=c></main><main>d</main>';
   expect(markdown(page, '{ root: main, skip: nav, blocks: time, images: true }')).toBe('a\n\nb\n\nc\n\nd');
+});
+
+test('it has the words of the text, whatever the nesting', () => {
+  const parts = [
+    '7',
+    '50',
+    ' ',
+    '<sup>',
+    '</sup>',
+    '<sub>',
+    '<img alt=3>',
+    '<img>',
+    '<br>',
+    '<p>',
+    '</p>',
+    '<nav>',
+    '</nav>',
+    '<span>',
+    '</span>',
+    '<script>1</script>',
+    '<!-- -->',
+  ];
+  const rules = '{ skip: nav, images: true }';
+  const contract = parseContract(`version: 1\ntext: ${rules}`);
+  const wordsOf = (text) => text.match(/\d+/g);
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...parts), { maxLength: 12 }), (chosen) => {
+      const page = `<div>${chosen.join('')}`;
+      expect(wordsOf(markdown(page, rules))).toEqual(wordsOf(extract(page, contract).text));
+    }),
+    { seed: 10, numRuns: 500 },
+  );
 });
 
 test('a very deep page keeps its structure', () => {

@@ -7,11 +7,13 @@ import { type Files, workspace } from '../support/workspace';
 export const CONTRACT = 'news.extract.yaml';
 export const PAGE = 'news/a.html';
 const SEVERITIES = ['', 'error', 'warning', 'information', 'hint'];
+/** The oldest VS Code that the extension allows has an older Node than the command needs. */
+const SERVER_NODE = process.env.HTML_CONTRACT_SERVER_NODE;
 
 /** A real folder and the real server. Ranges come out as the text that they cover. */
 export async function session(files: Files, params: object = {}) {
   const folder = workspace(files);
-  const server = await connect(folder.root, { capabilities: PULLS, ...params });
+  const server = await connect(folder.root, { capabilities: PULLS, ...params }, [], { node: SERVER_NODE });
   onTestFinished(() => server.stop());
   const nameOf = (uri: string) => decodeURIComponent(uri).replace(`file://${folder.root}/`, '');
   const documentOf = (name: string) => server.document(name) ?? TextDocument.create(name, '', 0, folder.read(name));

@@ -11,9 +11,13 @@ export async function connect(
   root: string,
   { capabilities = {}, ...params }: Record<string, any> = {},
   execArgv: string[] = [],
-  { command = COMMAND, ...user }: { command?: string; uid?: number; gid?: number } = {},
+  {
+    command = COMMAND,
+    node = process.execPath,
+    ...user
+  }: { command?: string; node?: string; uid?: number; gid?: number } = {},
 ) {
-  const child = spawn(process.execPath, [...execArgv, command, 'lsp'], { ...user, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(node, [...execArgv, command, 'lsp'], { ...user, stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),

@@ -1,24 +1,25 @@
 // A record for each body row of a table.
-import type { FieldNode } from '../../contract/field-tree';
+import type { Rule } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { plural, quote } from '../../wording';
-import type { Extraction, Failure, Lookup } from '../extraction';
+import type { Extraction } from '../extraction';
+import type { Failure, Lookup } from '../lookup';
 import { elementScope, type Scope } from '../scope';
 import { isTable, tableModelOf } from '../table-model';
 
-export function rowsOf({ page }: Extraction, { field }: FieldNode, element: Element): Lookup<Scope> {
+export function rowsOf({ page }: Extraction, element: Element, selector: Rule, headerRows?: number): Lookup<Scope> {
   const failed = (code: string, message: string): Lookup<Scope> => ({
     found: [],
-    failure: { code, message, range: elementScope(element).anchor, key: '.table' },
+    failure: { code, message, range: elementScope(element).anchor, rule: selector.rule },
   });
   if (!isTable(element)) {
     const advice = 'Select the table itself, or use "each".';
     return failed(
       'not-a-table',
-      `expected a <table>, but ${quote(field.table!)} matches a <${element.name}>. ${advice}`,
+      `expected a <table>, but ${quote(selector.value)} matches a <${element.name}>. ${advice}`,
     );
   }
-  const table = tableModelOf(page, element, field.headerRows);
+  const table = tableModelOf(page, element, headerRows);
   if (!table) return failed('table-too-large', "the table's spans expand to millions of cells.");
   return {
     found: table.rows.map((row) => {

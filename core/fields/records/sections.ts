@@ -1,32 +1,32 @@
 // A record from each match up to the next, whatever wrappers lie between them.
-import type { FieldNode } from '../../contract/field-tree';
+import type { ListPlan, Rule } from '../../contract/plan';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
 import { quote } from '../../wording';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
 import { elementScope, pathIn, type Scope } from '../scope';
 
-/** `ends` are the matches of `until` in the area. */
+/** `ends` are the list's `until`, with its matches in the area. */
 export function sectionsIn(
   extraction: Extraction,
-  node: FieldNode,
+  list: ListPlan,
   area: Scope,
   matches: readonly Element[],
-  ends: readonly Element[],
+  ends: { selector: Rule; matches: readonly Element[] } | undefined,
 ): Scope[] {
   if (!matches[0]) return [];
   const order = extraction.order();
-  const { headings, until } = cutAtUntil(order, matches, ends);
+  const { headings, until } = cutAtUntil(order, matches, ends?.matches ?? []);
   const last = headings.at(-1)!;
   let common = parentOf(headings[0]!) ?? last;
   while (!order.holds(common, last)) common = parentOf(common)!;
-  if (node.field.until !== undefined && !until) {
-    const message = `${quote(node.field.until)} matches nothing after the last section, which so ends with its <${common.name}>.`;
-    extraction.warn(node, pathIn(area, node.name), {
+  if (ends && !until) {
+    const message = `${quote(ends.selector.value)} matches nothing after the last section, which so ends with its <${common.name}>.`;
+    extraction.warn(list, pathIn(area, list.name), {
       code: 'missing-until',
       message,
       range: rangeOf(last),
-      key: '.until',
+      rule: ends.selector.rule,
     });
   }
   const container = until || !order.holds(area.container!, common) ? area.container! : common;

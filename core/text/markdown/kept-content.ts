@@ -1,11 +1,12 @@
 // What the text rules keep of a page, with only the structure that Markdown can show. The converter would otherwise
 // drop the text of elements that it does not know, and overflow the stack on a deep page.
 import type { Element as HastElement } from 'hast';
-import { ancestorsOf, childrenOf, type Element, type Node } from '../../parse/tree';
+import { childrenOf, type Element, type Node } from '../../parse/tree';
 import { resolveUrl } from '../../url';
 import { HEADINGS, PREFORMATTED } from '../defaults';
 import type { PageText } from '../page-text';
 import { render } from '../render';
+import { Walker } from '../walker';
 import { Builder, element } from './builder';
 import { LIST, numbersOf } from './list-numbers';
 import { isDataTable, spanOf } from './tables';
@@ -22,59 +23,66 @@ const MARKS: [RegExp, string][] = [
 ];
 
 export function keptContent(page: PageText): HastElement {
-  const walker = new Walker(page);
-  for (const root of page.roots) walker.walk(root);
-  return walker.builder.root;
+  const collector = new Collector(page);
+  for (const root of page.roots) collector.add(root);
+  return collector.builder.root;
 }
 
-class Walker {
+class Collector extends Walker {
   readonly builder = new Builder();
   private readonly numbers = new Map<Element, number>();
-  private lastText = '';
-  private isAtScriptStart = false;
+  /** For each open element, what it has opened in the builder. */
+  private readonly opened: ('container' | 'mark' | undefined)[] = [];
 
-  constructor(private readonly page: PageText) {}
+  constructor(private readonly page: PageText) {
+    super(page.rules, page.config.images);
+  }
 
-  walk(root: Element): void {
-    const { builder, page } = this;
-    const isInsidePre = ancestorsOf(root).some(({ name }) => PREFORMATTED.has(name));
+  add(root: Element): void {
+    const { builder, rules } = this;
+    const isInsidePre = !rules.document.isPlain && rules.isInsidePre(root);
     builder.endBlock();
+    this.lastText = '';
     if (isInsidePre) builder.openContainer(element('pre'));
-    // What is left to do, last first: nodes to visit, and what ends the elements that are open.
-    const work: (Node | (() => void))[] = [root];
-    for (let item = work.pop(); item; item = work.pop()) {
-      if (typeof item === 'function') item();
-      else if (item.kind === 'text') this.write(item.value);
-      else if (item.kind !== 'element') continue;
-      else if (item !== root && page.rules.skipRule(item) !== undefined) this.blockEdge(item);
-      else if (item.name !== 'caption' || builder.container !== 'table') {
-        work.push(this.enter(item));
-        for (let child = item.last; child; child = child.previous) work.push(child);
-      }
-    }
+    this.walk(root);
     if (isInsidePre) builder.closeContainer();
   }
 
-  /** Gives what to do at the element's end. */
-  private enter(node: Element): () => void {
-    const { builder, page } = this;
-    if (node.name === 'br' && page.rules.isBlock(node)) {
-      this.lastText = '';
-      return () => builder.breakLine();
-    }
-    this.blockEdge(node);
-    if (node.name === 'img' && page.config.images) this.write(node.attribute('alt') ?? '');
-    if (node.name === 'sup' || node.name === 'sub') this.isAtScriptStart = node.first !== null;
+  /** A table's captions have been written above it. */
+  protected override skips(node: Element): boolean {
+    return super.skips(node) || (node.name === 'caption' && this.builder.container === 'table');
+  }
+
+  protected onSkip(_: Element, isBlock: boolean): void {
+    if (isBlock) this.builder.endBlock();
+  }
+
+  protected onEnter(node: Element, isBlock: boolean): void {
+    const { builder } = this;
+    if (isBlock && node.name !== 'br') builder.endBlock();
     const container = this.containerFor(node);
     const mark = container ? undefined : this.markFor(node);
     if (container?.tagName === 'table') this.writeCaptions(node);
     if (container) builder.openContainer(container);
     if (mark) builder.openMark(mark);
-    return () => {
-      if (container) builder.closeContainer();
-      if (mark) builder.closeMark();
-      this.blockEdge(node);
-    };
+    this.opened.push(container ? 'container' : mark && 'mark');
+  }
+
+  protected onLeave(node: Element, isBlock: boolean): void {
+    const { builder } = this;
+    const opened = this.opened.pop();
+    if (opened === 'container') builder.closeContainer();
+    if (opened === 'mark') builder.closeMark();
+    if (isBlock && node.name === 'br') builder.breakLine();
+    else if (isBlock) builder.endBlock();
+  }
+
+  protected onText(text: string, _: Node, isSetApart: boolean): void {
+    if (isSetApart) this.builder.write(' ');
+    for (const [index, line] of (this.rules.document.isPlain ? text.split('\n') : [text]).entries()) {
+      if (index > 0) this.builder.breakLine();
+      this.builder.write(line);
+    }
   }
 
   private containerFor(node: Element): HastElement | undefined {
@@ -110,25 +118,7 @@ class Walker {
   private writeCaptions(table: Element): void {
     const { rules } = this.page;
     const captions = childrenOf(table).filter((child) => child.name === 'caption' && !rules.skipRule(child));
-    this.builder.write(render(captions, rules).text);
-  }
-
-  private blockEdge(node: Element): void {
-    if (!this.page.rules.isBlock(node)) return;
-    this.builder.endBlock();
-    this.lastText = '';
-  }
-
-  private write(text: string): void {
-    // As in the text, 7<sup>50</sup> must not read as 750.
-    if (this.isAtScriptStart && /^\p{Nd}/u.test(text) && /\p{Nd}$/u.test(this.lastText.slice(-2)))
-      this.builder.write(' ');
-    this.isAtScriptStart = false;
-    this.lastText = text;
-    for (const [index, line] of (this.page.document.isPlain ? text.split('\n') : [text]).entries()) {
-      if (index > 0) this.builder.breakLine();
-      this.builder.write(line);
-    }
+    this.builder.write(render(captions, rules, { images: this.writesImages }).text);
   }
 }
 

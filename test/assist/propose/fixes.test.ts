@@ -100,6 +100,24 @@ test.each<[string, unknown, string, unknown[], string[]]>([
   ],
   ['wrong-type', '<html lang=de><p>1.200,5', typed('number'), [], ["Read v in the page's language (locale: de)"]],
   ['wrong-type', '<p>12 GB', typed('integer'), [], ['Allow the unit "GB" beside v']],
+  ['more-matches', '<p>1 of 3', "fields: { v: { select: p, pattern: '\\d' } }", [], ['Take the first match for v']],
+  [
+    'hidden-text',
+    '<p><span style="display:none">Tarn, Upper</span>Upper Tarn',
+    'fields: { v: p }',
+    [],
+    [
+      'Skip [style*="display:none"], so that its words are in no value',
+      'Keep the words of [style*="display:none"]: they are meant',
+    ],
+  ],
+  [
+    'struck-text',
+    '<del><b>20</b></del> <b>15</b>',
+    'fields: { v: { select: b, pick: first } }',
+    [],
+    ['Leave del out of v', 'Keep the words of del: they are meant'],
+  ],
   ['wrong-type', '<p>12k', typed('integer'), [], []],
   [
     'wrong-type',

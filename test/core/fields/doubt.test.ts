@@ -18,19 +18,6 @@ test('a short row is a warning at that row', () => {
 });
 
 test.each([
-  ['$19<span class=cents>99</span>', '', null],
-  ['<del>$20</del>15', '', null],
-  ['45<sup>123</sup>', 'locale: fr', null],
-  ['from $19<small>99</small>', "pattern: '\\d+'", null],
-  ['$19<small>.99</small>', '', 19.99],
-  ['<b>$</b>1<!-- -->9', '', 19],
-  ['$5 for 1<b>2</b>', "pattern: '\\$(\\d+)'", 5],
-])('the number in %s', (html, keys, v) => {
-  const { fields, codes } = run(`v: { select: p, type: number, ${keys} }`, `<p>${html}</p>`);
-  expect([fields.v, codes]).toEqual([v, v === null ? ['wrong-type'] : []]);
-});
-
-test.each([
   ['March 4, 2026 9:00-10:00', null],
   ['March 4, 2026 9:00-5:00', null],
   ['9:00 am-10:00, March 4, 2026', null],

@@ -47,5 +47,7 @@ test.each([
 });
 
 test.each(['\r\n', '\r'])('a contract whose lines end in %j is read', (end) => {
-  expect(readConfig(['# Note', 'version: 1', 'fields:', '  a: h1', ''].join(end)).config?.fields).toEqual({ a: 'h1' });
+  expect(readConfig(['# Note', 'version: 1', 'fields:', '  a: h1', ''].join(end)).config?.fields).toMatchObject([
+    { name: 'a', source: { select: [{ value: 'h1' }] } },
+  ]);
 });

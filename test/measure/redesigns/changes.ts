@@ -1,7 +1,7 @@
 // Changes to a page's source. They know the contract only to aim at something that it reads.
 import type { Analysis } from '../../../core/analyse';
 import type { Edit } from '../../../core/contract/contract-error';
-import { allFields } from '../../../core/contract/field-tree';
+import { allFields } from '../../../core/contract/plan';
 import type { Config } from '../../../core/contract/schema';
 import { writtenAttributes } from '../../../core/parse/attributes';
 import { descendantsOf, type Element, rangeOf, startTagOf } from '../../../core/parse/tree';
@@ -51,7 +51,9 @@ function requiredHeading({ analysis, config }: Target): Element | undefined {
 
 /** Words that a field reads are content, not design. */
 function isRead({ analysis, config }: Target, element: Element): boolean {
-  const ranges = allFields(config.fields).flatMap(({ field, rule }) => (field.fields ? [] : rangesOf(analysis, rule)));
+  const ranges = allFields(config.fields).flatMap(({ kind, rule }) =>
+    kind === 'list' ? [] : rangesOf(analysis, rule),
+  );
   return ranges.some(({ start, end }) => start < element.end && element.start < end);
 }
 
@@ -91,7 +93,7 @@ export const REDESIGNS: Record<string, Change> = {
       config,
       random,
     } = target;
-    const header = random.pick(allFields(config.fields).flatMap(({ field }) => field.column ?? []));
+    const header = random.pick(allFields(config.fields).flatMap(({ columns }) => columns.map(({ value }) => value)));
     const cells = page!.document.elements.filter((cell) => cell.name === 'th' && page!.lineOf(cell) === header);
     return cells.some((cell) => isRead(target, cell)) ? [] : cells.flatMap((cell) => inside(cell, 'Figure now'));
   },

@@ -1,0 +1,90 @@
+// Warnings for values that hold words which a reader does not see, or sees struck out: a sort key, an old price.
+import { selectorsOf, type ValuePlan } from '../contract/plan';
+import { type Element, parentOf, rangeOf } from '../parse/tree';
+import { escapePattern } from '../pattern';
+import { type Concealer, concealerOf } from '../text/concealed';
+import type { Piece } from '../text/render';
+import type { TextRules } from '../text/rules';
+import { normalizeLine } from '../whitespace';
+import { quote } from '../wording';
+import { type Content, piecesLeft, type Working } from './content';
+import type { Failure } from './lookup';
+
+const WORDS = { hidden: 'hidden', struck: 'struck out' };
+
+export class Concealment {
+  /** For each element that was asked about, and its ancestors: the nearest concealer at or above it. */
+  private readonly nearest = new Map<Element, Concealer | undefined>();
+
+  constructor(private readonly rules: TextRules) {}
+
+  /** For concealed words in what the steps have left of an element's text. */
+  warningsInside(text: Working): Failure[] {
+    const { rendering, element, range } = text.content;
+    const concealerInside = ({ node }: Piece): Concealer | undefined => {
+      const concealer = this.around(parentOf(node));
+      const isInside = concealer && concealer.element !== element && concealer.element.start >= range.start;
+      return isInside ? concealer : undefined;
+    };
+    if (!rendering?.pieces.some(concealerInside)) return [];
+    return piecesLeft(text).flatMap((piece) => {
+      const concealer = concealerInside(piece);
+      if (!concealer) return [];
+      const advice = `Add '${concealer.selector}' to text.skip, or to text.keep if it is meant.`;
+      return warning(concealer, `${quote(normalizeLine(piece.text), 40)}, in the value,`, advice);
+    });
+  }
+
+  /**
+   * For each record's picked matches that are concealed as a whole. Pages keep real content in closed tabs, and a field
+   * may well read an old price, so it takes a sign that this one is not meant.
+   */
+  warningsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
+    const isPlain = ({ element }: Content): boolean => element !== undefined && !this.around(element);
+    const isAnyPlain = matches.some((contents) => contents.some(isPlain));
+    return picked.map((contents, index) => {
+      const concealed = contents.filter(({ element }) => this.around(element));
+      const plainTexts = new Set(concealed[0] && matches[index]!.filter(isPlain).map(({ text }) => text));
+      return concealed.flatMap(({ element, text }) => {
+        const concealer = this.around(element)!;
+        const isUnmeant =
+          concealer.kind === 'hidden'
+            ? plainTexts.size > 0
+            : isAnyPlain || (concealer.element !== element && !names(field, concealer.element));
+        if (!isUnmeant || plainTexts.has(text)) return [];
+        const { selector } = concealer;
+        const advice = `End the selector in :not(${selector}, ${selector} *), or add '${selector}' to text.keep if it is meant.`;
+        return warning(concealer, quote(text, 40), advice);
+      });
+    });
+  }
+
+  private around(element: Element | undefined): Concealer | undefined {
+    const unknown: Element[] = [];
+    let known = element;
+    for (; known && !this.nearest.has(known); known = parentOf(known)) unknown.push(known);
+    let concealer = known && this.nearest.get(known);
+    for (const inner of unknown.toReversed()) {
+      concealer = (this.rules.isKept(inner) ? undefined : concealerOf(inner)) ?? concealer;
+      this.nearest.set(inner, concealer);
+    }
+    return concealer;
+  }
+}
+
+function warning({ kind, element }: Concealer, subject: string, advice: string): Failure {
+  return {
+    code: `${kind}-text`,
+    message: `${subject} is ${WORDS[kind]} on the page. ${advice}`,
+    range: rangeOf(element),
+  };
+}
+
+/** Whether one of the field's selectors has the element's tag, id or one of its classes. */
+function names(field: ValuePlan, element: Element): boolean {
+  const classes = element.attribute('class')?.match(/\S+/g) ?? [];
+  const id = element.attribute('id');
+  const ownNames = [...classes.map((name) => `.${name}`), ...(id ? [`#${id}`] : [])].map(escapePattern);
+  const pattern = new RegExp(`(?:${[`(?<![\\w.#-])${escapePattern(element.name)}`, ...ownNames].join('|')})(?![\\w-])`);
+  return selectorsOf(field).some(({ value }) => pattern.test(value));
+}

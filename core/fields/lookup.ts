@@ -1,0 +1,32 @@
+// What looking for a field in one scope gives, and how the lookups of many scopes are handled at once.
+import type { Range } from '../range';
+
+/** What is wrong with one field in one record. */
+export interface Failure {
+  code: string;
+  /** Follows the field's path and a colon. */
+  message: string;
+  range: Range;
+  /** The rule at fault. Without it, the field as a whole. */
+  rule?: string;
+  /** That rule's own `message`, in place of the field's. */
+  custom?: string;
+}
+
+/** What was found for a field in one scope. With a `failure`, even an optional field fails. */
+export interface Lookup<T> {
+  found: T[];
+  failure?: Failure;
+}
+
+/** Applies a function of a whole list to the items of all groups at once, and keeps the groups. */
+export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (items: T[]) => R[]): R[][] {
+  const results = mapAll(groups.flat());
+  let end = 0;
+  return groups.map(({ length }) => results.slice(end, (end += length)));
+}
+
+/** Several lookups as one, with the first failure. */
+export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
+  return { found: lookups.flatMap(({ found }) => found), failure: lookups.find(({ failure }) => failure)?.failure };
+}

@@ -1,0 +1,39 @@
+// Elements whose words a reader does not see, or sees struck out, as far as the element itself shows it.
+import type { Element } from '../parse/tree';
+
+export interface Concealer {
+  element: Element;
+  kind: 'hidden' | 'struck';
+  /** Matches the elements that conceal in this same way. */
+  selector: string;
+}
+
+const STRIKING_TAGS = new Set(['del', 's', 'strike']);
+const HIDING_STYLE = /(?<=^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))\b/i;
+const STRIKING_STYLE = /(?<=^|[;\s])text-decoration(?:-line)?\s*:[^;]{0,60}line-through/i;
+/** The names that style frameworks have agreed on. */
+const HIDING_CLASS =
+  /^(?:hidden|hide|is-hidden|d-none|(?:.+-)?(?:sr-only|visually-?hidden|offscreen|screen-?reader-(?:text|only)))$/i;
+const STRIKING_CLASS = /^(?:.+-)?(?:line-through|strike(?:-?(?:through|out))?)$/i;
+/** `hidden md:inline` and `d-none d-md-block` hide only on a small screen. */
+const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents|not-sr-only)/;
+/** Spares most tags the reading of their attributes. A character reference can spell any word. */
+const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
+
+export function concealerOf(element: Element): Concealer | undefined {
+  const as = (kind: Concealer['kind'], selector: string): Concealer => ({ element, kind, selector });
+  if (STRIKING_TAGS.has(element.name)) return as('struck', element.name);
+  if (element.tag.unread !== undefined && !CLUE.test(element.tag.unread)) return undefined;
+  // What is hidden "until-found" is folded away, not withheld.
+  if (!/^until-found$/i.test(element.attribute('hidden') ?? 'until-found')) return as('hidden', '[hidden]');
+  const style = element.attribute('style') ?? '';
+  const [hiding] = HIDING_STYLE.exec(style) ?? [];
+  if (hiding) return as('hidden', `[style*="${hiding.replaceAll('\n', '\\a ')}"]`);
+  if (STRIKING_STYLE.test(style)) return as('struck', '[style*="line-through" i]');
+  const classes = element.attribute('class')?.match(/[^ \t\n\f\r]+/g) ?? [];
+  const named = (pattern: RegExp): string | undefined =>
+    classes.find((name) => /^[a-z][\w-]*$/i.test(name) && pattern.test(name));
+  const [hidingClass, strikingClass] = [named(HIDING_CLASS), named(STRIKING_CLASS)];
+  if (hidingClass && !classes.some((name) => SHOWING_CLASS.test(name))) return as('hidden', `.${hidingClass}`);
+  return strikingClass ? as('struck', `.${strikingClass}`) : undefined;
+}

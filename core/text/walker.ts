@@ -1,0 +1,87 @@
+import type { Element, Node, Text } from '../parse/tree';
+import { PREFORMATTED } from './defaults';
+import type { TextRules } from './rules';
+
+const STARTS_WITH_DIGIT = /^\p{Nd}/u;
+const ENDS_WITH_DIGIT = /\p{Nd}$/u;
+
+/** The one walk that applies the text rules: what is skipped, where lines end, and what is written. */
+export abstract class Walker {
+  /** The last text written on the current line. */
+  protected lastText = '';
+  private preformattedDepth = 0;
+  /** A `sup` or `sub` that has had no text yet. */
+  private openScript: Element | null = null;
+
+  constructor(
+    protected readonly rules: TextRules,
+    protected readonly writesImages: boolean,
+  ) {}
+
+  protected abstract onEnter(element: Element, isBlock: boolean): void;
+  protected abstract onLeave(element: Element, isBlock: boolean): void;
+  protected abstract onSkip(element: Element, isBlock: boolean, rule: string): void;
+  /** `node` is a text, or an image for its alt text. With `isSetApart`, a space has to go before it. */
+  protected abstract onText(text: string, node: Text | Element, isSetApart: boolean, isPreformatted: boolean): void;
+
+  /** Skip rules apply to what the root holds, never to the root. */
+  protected walk(root: Node): void {
+    this.preformattedDepth = this.rules.isInsidePre(root) ? 1 : 0;
+    for (let node: Node = root; ;) {
+      if (node.kind === 'text') this.write(node.value, node);
+      else if (node.kind === 'element' && (node === root || !this.skips(node))) {
+        this.enter(node);
+        if (node.first) {
+          node = node.first;
+          continue;
+        }
+        this.leave(node);
+      }
+      while (node !== root && !node.next) {
+        node = node.parent as Element;
+        this.leave(node);
+      }
+      if (node === root) return;
+      node = node.next!;
+    }
+  }
+
+  protected skips(element: Element): boolean {
+    const rule = this.rules.skipRule(element);
+    if (rule === undefined) return false;
+    // A skipped block still keeps its neighbours apart.
+    const isBlock = this.rules.isBlock(element);
+    this.onSkip(element, isBlock, rule);
+    if (isBlock) this.lastText = '';
+    return true;
+  }
+
+  private enter(element: Element): void {
+    const { name } = element;
+    const isBlock = this.rules.isBlock(element);
+    this.onEnter(element, isBlock);
+    if (isBlock) this.lastText = '';
+    if (name === 'img') {
+      if (this.writesImages) this.write(element.attribute('alt') ?? '', element);
+    } else if (name === 'sup' || name === 'sub') this.openScript = element;
+    else if (PREFORMATTED.has(name)) this.preformattedDepth++;
+  }
+
+  private leave(element: Element): void {
+    if (element === this.openScript) this.openScript = null;
+    else if (this.preformattedDepth > 0 && PREFORMATTED.has(element.name)) this.preformattedDepth--;
+    const isBlock = this.rules.isBlock(element);
+    this.onLeave(element, isBlock);
+    if (isBlock) this.lastText = '';
+  }
+
+  private write(text: string, node: Text | Element): void {
+    if (!text) return;
+    // Otherwise 7<sup>50</sup> would read as 750.
+    const isSetApart =
+      this.openScript !== null && STARTS_WITH_DIGIT.test(text) && ENDS_WITH_DIGIT.test(this.lastText.slice(-2));
+    this.openScript = null;
+    this.onText(text, node, isSetApart, this.preformattedDepth > 0);
+    this.lastText = text;
+  }
+}

@@ -1,0 +1,39 @@
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { EditorState, OpenText, Update } from '../messages';
+import { isContractDocument, keyOf, pathOf } from '../uris';
+
+export interface OpenDocument extends Omit<OpenText, 'text'> {
+  path?: string;
+  text: TextDocument;
+}
+
+/** A worker's copy of what is open in the editor. */
+export class Documents {
+  state!: EditorState;
+  private readonly open = new Map<string, OpenDocument>();
+
+  update({ changed, closed, state }: Update): void {
+    this.state = state;
+    for (const uri of closed) this.open.delete(keyOf(uri));
+    for (const { text, ...document } of changed) {
+      const { uri, languageId, version } = document;
+      this.open.set(keyOf(uri), {
+        ...document,
+        path: pathOf(uri),
+        text: TextDocument.create(uri, languageId, version, text.replace(/^\uFEFF/, '')),
+      });
+    }
+  }
+
+  at(uri: string): OpenDocument | undefined {
+    return this.open.get(keyOf(uri));
+  }
+
+  contracts(): OpenDocument[] {
+    return [...this.open.values()].filter(isContractDocument);
+  }
+
+  isPreviewed(uri: string): boolean {
+    return this.state.previewed !== undefined && keyOf(this.state.previewed.uri) === keyOf(uri);
+  }
+}

@@ -1,0 +1,91 @@
+// What only the markup of a value's pieces shows.
+import { describe, expect, test } from 'vitest';
+import { run } from './support';
+
+describe('digits that meet across elements', () => {
+  test.each([
+    ['$19<span class=cents>99</span>', '', null, ['wrong-type']],
+    ['<del>$20</del>15', '', null, ['wrong-type', 'struck-text']],
+    ['45<sup>123</sup>', 'locale: fr', null, ['wrong-type']],
+    ['19<i class=point></i>99', '', null, ['wrong-type']],
+    ['7<sup><img></sup>50', '', null, ['wrong-type']],
+    ['<b>1</b><b>9</b>', '', null, ['wrong-type']],
+    ['١٩<small>٩٩</small>', 'locale: ar-EG', null, ['wrong-type']],
+    ['19&#x200b;<small>&shy;99</small>', '', null, ['wrong-type']],
+    ['from $19<small>99</small>', "pattern: '\\d+'", null, ['wrong-type']],
+    ['Was 24<small>99</small> Now 19<small>99</small>', "pattern: 'Now (\\S+)'", null, ['wrong-type']],
+    ['Cafe\u0301  👍\n 1,299<small>99</small>', "pattern: '(\\d{5})'", null, ['wrong-type']],
+    ['Now 19<sup>99</sup>', "pattern: 'Now (\\S+)'", 19, ['split-number']],
+    ['19<small>99</small>', "pattern: '(\\d\\d)$'", 99, ['split-number']],
+    ['$19<small>.99</small>', '', 19.99, []],
+    ['<b>$</b>1<!-- -->9<wbr>5', '', 195, []],
+    ['$5 for 1<b>2</b>', "pattern: '\\$(\\d+)'", 5, []],
+    ['Item 1<b>2</b> costs 12', "pattern: 'costs (\\d+)'", 12, []],
+    ['1<b>2</b>', "map: { '12': 1.2 }", 1.2, []],
+  ])('%s under { %s }', (html, keys, v, codes) => {
+    const result = run(`v: { select: p, type: number, ${keys} }`, `<p>${html}</p>`);
+    expect([result.fields.v, result.codes]).toEqual([v, codes]);
+  });
+
+  const PRICE = "{ pattern: 'Price (\\S+)', type: number }";
+  test.each([
+    [`each: li, fields: { v: ${PRICE} }`, '<li>Price 19<small>99</small>'],
+    [`sections: h2, fields: { v: ${PRICE} }`, '<h2>Lamp</h2>Price 19<small>99</small>'],
+    ['table: table, fields: { v: { column: P, type: number } }', '<table><tr><th>P<tr><td>19<small>99</small></table>'],
+    [`each: ul, fields: { r: { each: li, fields: { v: ${PRICE} } } }`, '<ul><li>Price 19<small>99</small></ul>'],
+  ])('in the list { %s }', (list, html) => {
+    expect(run(`r: { ${list} }`, html).codes).toEqual(['wrong-type']);
+  });
+
+  test('the warning covers both sides, and skipping a footnote mark ends it', () => {
+    const [field, html] = ["v: { select: p, pattern: '^\\S+', type: integer }", '<p>1,234<sup>3</sup></p>'];
+    expect(run(field, html).findings).toMatchObject([{ code: 'split-number', at: '1,234<sup>3' }]);
+    expect(run(field, html, 'text: { skip: sup }')).toMatchObject({ fields: { v: 1234 }, codes: [] });
+  });
+});
+
+describe('hidden and struck-out words', () => {
+  test.each([
+    ['<span hidden>key</span>', 'hidden-text', '[hidden]'],
+    ['<span style="color:red; DISPLAY : none">key</span>', 'hidden-text', '[style*="DISPLAY : none"]'],
+    ['<span style="visibility:hidden"><b>key</b></span>', 'hidden-text', '[style*="visibility:hidden"]'],
+    ['<span class="x sr-only">key</span>', 'hidden-text', '.sr-only'],
+    ['<del>key</del>', 'struck-text', 'del'],
+    ['<strike><i>key</i></strike>', 'struck-text', 'strike'],
+    ['<b style="text-decoration: red line-through">key</b>', 'struck-text', '[style*="line-through" i]'],
+  ])('%s is a warning whose advice works', (markup, code, selector) => {
+    const html = `<p>${markup} Tarn</p>`;
+    const { fields, findings } = run('v: p', html);
+    expect([fields, findings]).toMatchObject([
+      { v: 'key Tarn' },
+      [{ code, severity: 'warning', rule: 'fields.v', at: markup, message: expect.stringContaining(`'${selector}'`) }],
+    ]);
+    expect(run('v: p', html, `text: { skip: '${selector}' }`)).toMatchObject({ fields: { v: 'Tarn' }, codes: [] });
+    expect(run('v: p', html, `text: { keep: '${selector}' }`)).toMatchObject({ fields: { v: 'key Tarn' }, codes: [] });
+  });
+
+  const SALE = '<p><del class=was><b>$20</b></del> <ins><b>$15</b></ins></p>';
+  test.each([
+    ["{ select: p, pattern: '^\\S+' }", SALE, ['struck-text']],
+    ["{ select: p, pattern: '\\S+$' }", SALE, []],
+    ['{ select: b, pick: first }', SALE, ['struck-text']],
+    ['{ select: b, pick: last }', SALE, []],
+    ['del', SALE, []],
+    ['.was', SALE, []],
+    ['del b', SALE, []],
+    ['.was b', SALE, []],
+    ['.price', '<s><b class=price>$20</b></s> <b class=sale>$15</b>', ['struck-text']],
+    ['{ each: li, fields: { p: .price } }', '<li><b class=price>$5</b><li><s class=price>$20</s> $15', ['struck-text']],
+    ['{ select: p, map: { In stock: true }, type: boolean }', '<p><s>In stock</s></p>', ['struck-text']],
+    ['{ sections: h2, fields: { t: {} } }', '<h2>A</h2><p hidden>Draft</p>', ['hidden-text']],
+    ['{ select: li, many: true }', '<li hidden>Template<li>One', ['hidden-text']],
+    ['li', '<li hidden>One<li>One', []],
+    ['p', '<div hidden><p>Streamed</p></div>', []],
+    ['{ each: li, fields: { t: b } }', '<li><b>Shown</b><li hidden><b>After "More"</b>', []],
+    ['p', '<p>A<span hidden> </span><span class="hidden md:inline">B</span><i hidden=until-found>C</i></p>', []],
+    ['p', '<p>A<span class=overflow-hidden style="--display:none" aria-hidden=true>B</span></p>', []],
+    ['{ select: a, attr: href }', '<a href=/x><span hidden>key</span>A</a>', []],
+  ])('%s on %s', (field, html, codes) => {
+    expect(run(`v: ${field}`, html).codes).toEqual(codes);
+  });
+});
