@@ -41,6 +41,7 @@ export class Concealment {
    */
   warningsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
     const isPlain = ({ element }: Content): boolean => element !== undefined && !this.around(element);
+    if (!picked.some((contents) => contents.some(({ element }) => this.around(element)))) return [];
     const isAnyPlain = matches.some((contents) => contents.some(isPlain));
     return picked.map((contents, index) => {
       const concealed = contents.filter(({ element }) => this.around(element));
@@ -60,8 +61,9 @@ export class Concealment {
   }
 
   private around(element: Element | undefined): Concealer | undefined {
+    if (!element || this.nearest.has(element)) return element && this.nearest.get(element);
     const unknown: Element[] = [];
-    let known = element;
+    let known: Element | undefined = element;
     for (; known && !this.nearest.has(known); known = parentOf(known)) unknown.push(known);
     let concealer = known && this.nearest.get(known);
     for (const inner of unknown.toReversed()) {

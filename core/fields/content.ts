@@ -7,6 +7,7 @@ import type { Piece, Rendering } from '../text/render';
 import { pieceSpans } from '../text/source-map';
 import type { Origin, Scalar } from '../types/reading';
 import { normalizeLine } from '../whitespace';
+import type { Failure } from './lookup';
 
 /** A text, and where the page has it. */
 export interface Written {
@@ -25,19 +26,23 @@ export interface Content extends Written {
   rendering?: Rendering;
 }
 
-/** What the steps have made of a text so far. */
+/** What the steps have made of a text so far. Each changes it in place. */
 export interface Working {
   content: Content;
   /** The span of the content's text that is left. */
   span: Range;
   /** That part, or what has replaced it. Null stands for no value. */
   value: Scalar | null;
-  isCut?: boolean;
-  isReplaced?: boolean;
+  isCut: boolean;
+  isReplaced: boolean;
+  /** After a failure, it takes no further step. */
+  failure: Failure | undefined;
+  warnings: Failure[];
 }
 
-export function workingOf(content: Content): Working {
-  return { content, span: { start: 0, end: content.text.length }, value: content.text };
+export function workingOf(content: Content, failure: Failure | undefined): Working {
+  const span = { start: 0, end: content.text.length };
+  return { content, span, value: content.text, isCut: false, isReplaced: false, failure, warnings: [] };
 }
 
 /** The pieces of which something is left. */

@@ -21,12 +21,16 @@ export interface Lookup<T> {
 
 /** Applies a function of a whole list to the items of all groups at once, and keeps the groups. */
 export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (items: T[]) => R[]): R[][] {
-  const results = mapAll(groups.flat());
+  const items: T[] = [];
+  // Several times as fast as `flat`.
+  for (const group of groups) for (const item of group) items.push(item);
+  const results = mapAll(items);
   let end = 0;
   return groups.map(({ length }) => results.slice(end, (end += length)));
 }
 
 /** Several lookups as one, with the first failure. */
 export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
+  if (lookups.length === 1) return lookups[0]!;
   return { found: lookups.flatMap(({ found }) => found), failure: lookups.find(({ failure }) => failure)?.failure };
 }

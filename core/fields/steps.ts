@@ -1,79 +1,63 @@
 // What is done to a value's texts before their type reads them. Each step takes the texts of all records at once.
-import type { Rule, Step, ValuePlan } from '../contract/plan';
+import type { Rule, ValuePlan } from '../contract/plan';
 import { PATTERN_FLAGS } from '../pattern';
 import { Refusal } from '../refusal';
 import { mapWithinTimeLimit } from '../time-limit';
-import type { Scalar } from '../types/reading';
 import { quote } from '../wording';
 import type { Working } from './content';
-import type { Failure } from './lookup';
-
-/** After a failure, a text takes no further step. */
-export interface Stepped extends Working {
-  failure?: Failure;
-  warnings?: Failure[];
-}
-
-export function applySteps(field: ValuePlan, texts: Stepped[]): Stepped[] {
-  let current = texts;
-  for (const step of field.steps) {
-    const isLive = ({ failure, value }: Stepped): boolean => !failure && value !== null;
-    const results = applyStep(field, step, current.filter(isLive));
-    let next = 0;
-    current = current.map((text) => (isLive(text) ? results[next++]! : text));
-  }
-  return current;
-}
-
-function applyStep(field: ValuePlan, step: Step, texts: Stepped[]): Stepped[] {
-  switch (step.kind) {
-    case 'pattern':
-      return applyPattern(field, step, texts);
-    case 'map':
-      return applyMap(new Map(step.value), texts);
-  }
-}
-
-function applyMap(map: Map<string, Scalar | null>, texts: Stepped[]): Stepped[] {
-  return texts.map((text) => {
-    const value = map.get(String(text.value));
-    return value === undefined ? text : { ...text, value, isReplaced: true };
-  });
-}
 
 type Span = [start: number, end: number];
 
+export function applySteps(field: ValuePlan, texts: readonly Working[]): void {
+  for (const step of field.steps) {
+    const live = texts.filter(({ failure, value }) => !failure && value !== null);
+    if (step.kind === 'pattern') applyPattern(field, step, live);
+    else applyMap(new Map(step.value), live);
+  }
+}
+
+function applyMap(map: Map<string, Working['value']>, texts: Working[]): void {
+  for (const text of texts) {
+    const value = map.get(String(text.value));
+    if (value === undefined) continue;
+    text.value = value;
+    text.isReplaced = true;
+  }
+}
+
 /** Keeps the first group that took part in the first match, or else that whole match. */
-function applyPattern({ pick }: ValuePlan, { value: pattern, rule }: Rule, texts: Stepped[]): Stepped[] {
+function applyPattern({ pick }: ValuePlan, { value: pattern, rule }: Rule, texts: Working[]): void {
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
-  const matches = search(rule, texts, ({ value }) => expression.exec(String(value)));
-  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, texts, matches);
-  return texts.map((text, index): Stepped => {
+  const inputs = texts.map(({ value }) => String(value));
+  const matches = mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, workOf, (input) => expression.exec(input));
+  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, matches);
+  texts.forEach((text, index) => {
     const match = matches[index];
-    const finding = (code: string, message: string): Failure => ({ code, message, range: text.content.range, rule });
+    const { range } = text.content;
     if (!match) {
-      const message = `expected a match for /${pattern}/, but found ${quote(String(text.value))}.`;
-      return { ...text, failure: finding('pattern-mismatch', message) };
+      const message = `expected a match for /${pattern}/, but found ${quote(inputs[index]!)}.`;
+      text.failure = { code: 'pattern-mismatch', message, range, rule };
+      return;
     }
     const [start, end] = keptSpan(match);
     const value = match.input.slice(start, end);
+    text.span = { start: text.span.start + start, end: text.span.start + end };
+    text.value = value;
+    text.isCut = true;
     const [rival, dropped] = [rivals[index], droppedGroup(match)];
-    const warnings = [...(text.warnings ?? [])];
     if (rival !== undefined) {
       const message = `the pattern gives ${quote(value, 40)}, but matches ${quote(rival, 40)} as well. Make it match only what is meant, by the words around it or with ^.`;
-      warnings.push(finding('more-matches', message));
+      text.warnings.push({ code: 'more-matches', message, range, rule });
     }
     if (dropped !== undefined) {
       const message = `only the pattern's first group, ${quote(value, 40)}, is kept, and ${quote(dropped, 40)} is lost. Put one group around all that is meant, and write the others as (?:…).`;
-      warnings.push(finding('unused-group', message));
+      text.warnings.push({ code: 'unused-group', message, range, rule });
     }
-    const span = { start: text.span.start + start, end: text.span.start + end };
-    return { ...text, span, value, isCut: true, warnings };
   });
 }
 
-function search<T>(rule: string, texts: Stepped[], work: (text: Stepped) => T): T[] {
-  return mapWithinTimeLimit({ rule, kind: 'pattern' }, texts, ({ value }) => 5 + String(value).length / 20, work);
+function workOf(input: string): number {
+  return 5 + input.length / 20;
 }
 
 function groupSpans({ indices }: RegExpExecArray): Span[] {
@@ -91,23 +75,17 @@ function keptText(match: RegExpExecArray): string {
 
 /** What another group has caught outside the one that is kept. */
 function droppedGroup(match: RegExpExecArray): string | undefined {
+  if (match.length < 3) return undefined;
   const [start, end] = keptSpan(match);
   const outside = groupSpans(match).filter(([from, to]) => from < start || to > end);
   return outside.map((span) => match.input.slice(...span)).find((text) => text.trim() && text !== keptText(match));
 }
 
-/** For each text, something else that the pattern would give further on. */
-function laterMatches(
-  pattern: string,
-  rule: string,
-  texts: Stepped[],
-  firsts: (RegExpExecArray | null)[],
-): (string | undefined)[] {
+/** For each first match, something else that the pattern would give further on. */
+function laterMatches(pattern: string, rule: string, firsts: (RegExpExecArray | null)[]): (string | undefined)[] {
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
-  const firstOf = new Map(texts.map((text, index) => [text, firsts[index]]));
-  const rivalIn = (text: Stepped): string | undefined => {
-    const first = firstOf.get(text);
-    if (!first) return undefined;
+  const rivalOf = (first: RegExpExecArray | null): string | undefined => {
+    if (!first || first[0].length === first.input.length) return undefined;
     const kept = keptText(first).trim();
     // `matchAll` starts from here, and steps over empty matches.
     expression.lastIndex = first.index + first[0].length;
@@ -118,7 +96,7 @@ function laterMatches(
     return undefined;
   };
   try {
-    return search(rule, texts, rivalIn);
+    return mapWithinTimeLimit({ rule, kind: 'pattern' }, firsts, (first) => workOf(first?.input ?? ''), rivalOf);
   } catch (error) {
     // A pattern that has given its value does not fail for running away on the rest.
     if (error instanceof Refusal) return [];

@@ -25,7 +25,7 @@ export function readValues(extraction: Extraction, field: ValuePlan, scopes: rea
   return mapGroups(picked, (all) => convertAll(extraction, field, all)).map((converted, index): ValueTrace => {
     const scope = scopes[index]!;
     const path = pathIn(scope, name);
-    for (const warning of concealed[index]!) extraction.warn(field, path, warning);
+    for (const warning of concealed[index] ?? []) extraction.warn(field, path, warning);
     for (const { warnings } of converted) for (const warning of warnings) extraction.warn(field, path, warning);
     const present = converted.filter(({ value, failure }) => value !== undefined || failure);
     const items = present.map(({ value = null, content: { text, range } }) => ({ value, text, range }));
