@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { type FixturePlan, type NewFixture, planFixture } from '../project/add-fixture';
 import type { FileChange } from '../project/changes';
 import type { ContractFile, ContractPlace } from '../project/contracts';
+import { readIfPresent } from '../project/files';
 import { RUNTIME_NAME, runtimeSource } from './runtime';
 
 export const TEST_RUNNERS = ['node', 'vitest', 'jest'] as const;
@@ -17,18 +18,29 @@ export function planTestedFixture(
   runner: TestRunner,
 ): FixturePlan & { testPath: string } {
   const plan = planFixture(file, page);
+  const existing = existingTest(file, runner);
+  if (existing) return { ...plan, testPath: existing };
   return { ...plan, testPath: testPathOf(file, runner), changes: [...plan.changes, ...planTestFile(file, runner)] };
 }
 
-/** Jest runs ES modules only behind a flag, so its test is CommonJS. */
+/** Before version 30, Jest finds neither `.mjs` nor `.cjs` files. */
 function testPathOf({ folder, name }: ContractPlace, runner: TestRunner): string {
   return join(folder, `${name}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
 }
 
-/** The test finds its fixtures when it runs, so an existing one, which the user may have edited, is left as it is. */
+/**
+ * The test finds its fixtures when it runs, so an existing one, which the user may have edited, is left as it is.
+ * One for Jest counts whichever runner is named: it need not be named again, and Jest would fail on a second test.
+ */
+function existingTest(place: ContractPlace, runner: TestRunner): string | undefined {
+  const path = testPathOf(place, runner);
+  if (existsSync(path)) return path;
+  const forJest = ['js', 'cjs'].map((ending) => join(place.folder, `${place.name}.test.${ending}`));
+  return forJest.find((other) => readIfPresent(other)?.includes('listFixtures'));
+}
+
 function planTestFile(place: ContractPlace, runner: TestRunner): FileChange[] {
   const path = testPathOf(place, runner);
-  if (existsSync(path)) return [];
   const isInstalled = hasPackage(place.folder);
   const test = {
     path,
@@ -50,10 +62,13 @@ function hasPackage(folder: string): boolean {
 function testSource(contractName: string, library: string, runner: TestRunner): string {
   const header =
     runner === 'jest'
-      ? `const { join } = require('node:path');
-const { listFixtures } = require('${library}');
+      ? `// Jest may run this file as CommonJS or as an ES module, so it has neither "require" nor "import".
+const { createRequire } = process.getBuiltinModule('node:module');
+const { dirname, join } = process.getBuiltinModule('node:path');
 
-const folder = __dirname;`
+const { testPath } = expect.getState();
+const { listFixtures } = createRequire(testPath)('${library}');
+const folder = dirname(testPath);`
       : `${runner === 'node' ? "import assert from 'node:assert/strict';\n" : ''}import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ${runner === 'node' ? "test } from 'node:test'" : "expect, test } from 'vitest'"};

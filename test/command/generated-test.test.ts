@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
@@ -29,4 +29,45 @@ test.each([true, false])('runs under vitest and fails with a diff (package insta
   const { code, stdout, stderr } = await run(process.execPath, ['node_modules/vitest/vitest.mjs', 'run'], root);
   expect([code, existsSync(path('html-contract.cjs'))]).toEqual([1, !isInstalled]);
   expect(stripVTControlCharacters(stderr + stdout)).toMatch(/- +"Second",\n\+ +"Third",[^]*1 failed \| 1 passed/);
+});
+
+const JEST = join(PROJECT, 'node_modules/jest/bin/jest.js');
+const JEST_PROJECTS = [
+  { type: 'commonjs', flags: [] },
+  { type: 'module', flags: [] },
+  { type: 'module', flags: ['--experimental-vm-modules'] },
+].flatMap((kind) => [true, false].map((isInstalled) => ({ ...kind, isInstalled })));
+
+test.each(JEST_PROJECTS)(
+  'passes under jest and fails with a diff (type $type, flags $flags, package installed: $isInstalled)',
+  async ({ type, flags, isInstalled }) => {
+    const { add, root, path, write } = project({ 'package.json': JSON.stringify({ type }) });
+    mkdirSync(path('node_modules'));
+    if (isInstalled) symlinkSync(PROJECT, path('node_modules/html-contract'), 'junction');
+    const jest = async () => {
+      const args = [...flags, JEST, '--no-watchman', '--cacheDirectory', path('node_modules/.cache')];
+      const { code, stderr } = await run(process.execPath, args, root);
+      return [code, stripVTControlCharacters(stderr)];
+    };
+    await add('good.html', '--runner', 'jest');
+    await add('good.html', '--name', 'edited');
+    expect(existsSync(path('html-contract.cjs'))).toBe(!isInstalled);
+    expect(await jest()).toEqual([0, expect.stringMatching(/Suites: 1 passed, 1 total\nTests: +2 passed, 2 total/)]);
+    write('news/edited.html', EDITED);
+    expect(await jest()).toEqual([1, expect.stringMatching(/- +"Second",\n +\+ +"Third",[^]*1 failed, 1 passed/)]);
+  },
+  120_000,
+);
+
+const FOR_JEST = "const { listFixtures } = require('html-contract');";
+
+test.each([
+  ['news.test.js', FOR_JEST, 'jest', ['news.test.js']],
+  ['news.test.js', FOR_JEST, 'node', ['news.test.js']],
+  ['news.test.cjs', FOR_JEST, 'jest', ['news.test.cjs']],
+  ['news.test.js', "require('./news.js');", 'node', ['news.test.js', 'news.test.mjs']],
+])('beside %s with %j, --runner %s leaves the tests %j', async (name, source, runner, tests) => {
+  const { add, root, read } = project({ [name]: source });
+  await add('good.html', '--runner', runner);
+  expect([readdirSync(root).filter((file) => file.includes('.test.')), read(name)]).toEqual([tests, source]);
 });
