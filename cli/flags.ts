@@ -14,6 +14,7 @@ export const CONTRACT = 'a *.extract.yaml file';
 
 export const jsonOption = (): Option => new Option('--json', 'print each result as one line of JSON');
 export const nowOption = (): Option => new Option('--now <iso>', 'the clock to check against');
+export const strictOption = (): Option => new Option('--strict', 'make every warning an error');
 export const forceOption = (): Option => new Option('--force', 'replace existing files without asking');
 export const parserOption = (): Option =>
   new Option('--parser <path>', "in place of the contract's parser").choices(PARSER_CHOICES);

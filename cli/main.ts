@@ -2,11 +2,11 @@ import { Command, CommanderError } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal } from '../core/refusal';
 import { EXIT_CODES } from '../core/result';
+import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { version } from '../package.json';
-import { EXIT_HELP, INTERNAL_ERROR, OUTPUT_CLOSED, WRONG_CALL } from './exit';
-import { inert } from '../library/inert';
-import { note } from './terminal';
+import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
+import { endForLostOutput, note, write } from './terminal';
 
 /** In the order of `--help`. Only the command that is called is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -24,17 +24,29 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
 };
 
 export async function main(argv: string[]): Promise<void> {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') note(`Cannot write the output: ${error.message}`);
-    process.exit(error.code === 'EPIPE' ? OUTPUT_CLOSED : INTERNAL_ERROR);
-  });
+  const called = argv[2] ?? '';
+  process.stdout.on('error', endForLostOutput);
   // A note that nobody reads must not change the verdict's exit code.
   process.stderr.on('error', () => {});
+  // The language server outlives this function, and its protocol has its own exit codes.
+  if (called !== 'lsp') process.on('uncaughtException', crash).on('unhandledRejection', crash);
+  process.on('exit', refuseSuccess);
   try {
-    await (await program(argv[2] ?? '')).parseAsync(argv);
+    await (await program(called)).parseAsync(argv);
   } catch (error) {
     process.exitCode = exitCodeOf(error);
   }
+  process.off('exit', refuseSuccess);
+}
+
+/** Node exits with 0 when nothing is left to wait for, even if the command is still waiting. */
+function refuseSuccess(code: number): void {
+  if (code === 0) process.exitCode = internalError('It ended before it had a result.');
+}
+
+/** Node's own code would be 1, which passes for a verdict. */
+function crash(error: unknown): never {
+  process.exit(internalError(error));
 }
 
 async function program(called: string): Promise<Command> {
@@ -42,8 +54,11 @@ async function program(called: string): Promise<Command> {
     .description('Extracts text and values from web pages, and fails loudly when a page no longer fits its contract.')
     .version(version)
     .addHelpText('after', EXIT_HELP)
-    // An unknown option is echoed, and `--haeder=…` may hold a secret.
-    .configureOutput({ outputError: (text, write) => write(inert(text.replace(/(option '--[\w-]+)=.*'/, "$1'"))) })
+    .configureOutput({
+      writeOut: write,
+      // An unknown option is echoed, and `--haeder=…` may hold a secret.
+      outputError: (text) => complain(text.trimEnd().replace(/(option '--[\w-]+)=.*'/, "$1'")),
+    })
     .exitOverride();
   for (const name of Object.hasOwn(COMMANDS, called) ? [called] : Object.keys(COMMANDS)) {
     (await COMMANDS[name]!()).define(root.command(name));
@@ -54,11 +69,19 @@ async function program(called: string): Promise<Command> {
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
   if (error instanceof Refusal || error instanceof UserError || error instanceof ContractError) {
-    note(error.message);
+    complain(error.message);
     return error instanceof Refusal ? EXIT_CODES[error.status] : WRONG_CALL;
   }
-  note(
-    `html-contract hit an internal error. Please report it.\n${error instanceof Error ? error.stack : String(error)}`,
-  );
+  return internalError(error);
+}
+
+function internalError(error: unknown): number {
+  const details = error instanceof Error ? error.stack : String(error);
+  complain(`html-contract hit an internal error. Please report it.\n${details}`);
   return INTERNAL_ERROR;
+}
+
+/** A URL that was given in the wrong place is echoed as a command, a file's name or an option's value. */
+function complain(message: string): void {
+  note(message.replace(/\b[a-z][a-z\d+.-]{1,30}:\/\/\S*[^\s'".:,]/gi, withoutSecrets));
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../core/user-error';
-import { writeAtomically } from '../project/files';
+import { writeFiles } from '../project/write';
 import { nameOf } from '../job/read-page';
 import type { PageAnalysis } from '../job/analyse-page';
 import { oneLine } from '../library/inert';
@@ -13,7 +13,7 @@ export function saveFailedPage(folder: string, page: string, { bytes, contentTyp
   if (!bytes?.length || result.findings[0]?.code === 'too-large') return;
   const path = join(folder, `${nameOf(page)}-${createHash('sha256').update(bytes).digest('hex').slice(0, 12)}.html`);
   try {
-    writeAtomically(path, bytes);
+    writeFiles([{ path, content: bytes }]);
     note(`Kept the page as ${oneLine(path)}${contentType ? ` (${contentType})` : ''}.`);
   } catch (error) {
     // The verdict matters more than its evidence, so it keeps the exit code.

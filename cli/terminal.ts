@@ -1,6 +1,10 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { createColors } from 'picocolors';
+import { lazy } from '../core/memo';
+import { reasonOf } from '../project/files';
 import { escaped, inert, oneLine } from '../library/inert';
+import { INTERNAL_ERROR, OUTPUT_CLOSED } from './exit';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -14,13 +18,39 @@ export function shown(path: string): string {
   return oneLine(relative(process.cwd(), path) || '.');
 }
 
-export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+const isOutputStream = lazy(() => {
+  const output = fstatSync(process.stdout.fd);
+  return process.stdout.isTTY || output.isFIFO() || output.isSocket();
+});
+
+/** Everything for standard output goes through here. If the system does not take it all, the process ends. */
+export function write(output: string | Uint8Array, onTaken?: () => void): void {
+  if (isOutputStream()) {
+    process.stdout.write(output, (error) => (error ? endForLostOutput(error) : onTaken?.()));
+    return;
+  }
+  try {
+    // Node's own stream for a file ignores a short write, which is how a disk fills up.
+    writeFileSync(process.stdout.fd, output);
+  } catch (error) {
+    endForLostOutput(error as Error);
+  }
+  onTaken?.();
 }
 
-/** Prints, and waits until the system has taken it. If it does not, the stream's error ends the process. */
+export function endForLostOutput(error: NodeJS.ErrnoException): never {
+  if (error.code === 'EPIPE') process.exit(OUTPUT_CLOSED);
+  note(`Cannot write the output: ${reasonOf(error)}.`);
+  process.exit(INTERNAL_ERROR);
+}
+
+export function print(text: string): void {
+  write(`${text}\n`);
+}
+
+/** Prints, and waits until the system has taken it. */
 export function deliver(text: string): Promise<void> {
-  return new Promise((resolve) => process.stdout.write(`${text}\n`, (error) => error ?? resolve()));
+  return new Promise((resolve) => write(`${text}\n`, resolve));
 }
 
 /** The escapes of `inert` are JSON's own, so the value is unchanged. Some readers split lines at U+2028 too. */
@@ -42,8 +72,10 @@ export async function confirm(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
   const { createInterface } = await import('node:readline/promises');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  // When the input ends, the question may never be settled.
+  const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   try {
-    return /^y(es)?$/i.test((await prompt.question(`${inert(question)} [y/N] `)).trim());
+    return /^y(es)?$/i.test((await Promise.race([prompt.question(`${inert(question)} [y/N] `), closed])).trim());
   } catch {
     // Ctrl+C or Ctrl+D.
     return false;

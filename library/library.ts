@@ -107,9 +107,9 @@ function run(input: Input, contract: contracts.Contract, options: AnalyseOptions
   };
 }
 
-function withBaseline(result: Result, contract: Contract, { baseline, accept }: CheckOptions): Result {
+function withBaseline(result: Result, contract: Contract, { baseline, accept, strict, url }: CheckOptions): Result {
   if (baseline === undefined) return result;
-  const comparison = compareWithBaseline(result, whole(contract), pathOf(baseline), accept);
+  const comparison = compareWithBaseline(result, whole(contract), pathOf(baseline), { accept, strict, url });
   comparison.save?.();
   return comparison.result;
 }

@@ -1,5 +1,6 @@
 import type { AnalyseOptions } from '../core/analyse';
 import { PARSER_CHOICES } from '../core/parse/parse';
+import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { quote } from '../core/wording';
 import type { Options } from './types';
@@ -7,16 +8,26 @@ import type { Options } from './types';
 const ISO_INSTANT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** Checks a caller's options, and reads the clock if they give none. */
-export function resolveOptions({ now, url, contentType, parser }: Options = {}): AnalyseOptions {
+export function resolveOptions({ now, url, contentType, parser, strict }: Options = {}): AnalyseOptions {
   if (parser !== undefined && !PARSER_CHOICES.includes(parser)) {
     throw new UserError(`"parser" must be one of: ${PARSER_CHOICES.join(', ')}.`);
   }
-  return { now: instantOf(now ?? new Date()), url: checkUrlOption(url), contentType: contentType ?? undefined, parser };
+  if (typeof (strict ?? false) !== 'boolean') throw new UserError('"strict" must be true or false.');
+  return {
+    now: instantOf(now ?? new Date()),
+    url: checkUrlOption(url),
+    contentType: contentType ?? undefined,
+    parser,
+    strict,
+  };
 }
 
+/** Nothing is ever requested from it, so its secrets go no further. */
 export function checkUrlOption(url: string | undefined): string | undefined {
-  if (url === undefined || URL.canParse(url)) return url;
-  throw new UserError('"url" must be an absolute URL.');
+  if (url === undefined) return undefined;
+  if (!URL.canParse(url)) throw new UserError('"url" must be an absolute URL.');
+  // `https:host/path` is a URL too, but is recognized as one only when it is written out.
+  return withoutSecrets(isUrl(url) ? String(url) : new URL(url).href);
 }
 
 export function instantOf(now: Date | string | number): string {

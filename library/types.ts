@@ -25,6 +25,8 @@ export interface Options {
   /** The response's Content-Type. It is checked, and its charset is used. */
   contentType?: string | null;
   parser?: 'auto' | 'fast' | 'spec';
+  /** Every warning is an error. `false` does not turn off a contract's own `strict`. */
+  strict?: boolean;
 }
 
 export interface ExtractOptions extends Options {
@@ -35,7 +37,7 @@ export interface ExtractOptions extends Options {
 export interface CheckOptions extends Options {
   /** The file that keeps the last good run. The result gets `changes`, and only a passing run replaces the file. */
   baseline?: string | URL;
-  /** Take a sudden loss against the baseline as real. */
+  /** Take a sudden loss, or another address or contract than the baseline has, as meant. */
   accept?: boolean;
 }
 

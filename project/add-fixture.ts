@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
 import { analyse, type Given } from '../core/analyse';
 import type { Result } from '../core/result';
 import { UserError } from '../core/user-error';
 import { type FileChange, planWrite } from './changes';
 import type { ContractFile } from './contracts';
 import { formatExpectation, outcomeDifference, outcomeOf, readExpectation, sameOutcome } from './expectation';
-import { claims, expectationPath, fixturesOf, newFixturePath } from './fixtures';
+import { claims, expectationPath, newFixturePath } from './fixtures';
 
 export interface NewFixture {
   bytes: Uint8Array;
@@ -26,12 +25,6 @@ export interface FixturePlan {
 export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
   const path = expectationPath(file, fixturePath);
-  const twin = fixturesOf(file).find((other) => other !== fixturePath && expectationPath(file, other) === path);
-  if (twin)
-    throw new UserError(
-      `${basename(fixturePath)} would share its expectation with ${basename(twin)}. Give it another name.`,
-    );
-
   const pageChanges = planWrite(fixturePath, page.bytes);
   const previous = readExpectation(path);
   const recorded = pageChanges.length === 0 ? previous?.given : undefined;

@@ -1,10 +1,9 @@
-import { createTwoFilesPatch } from 'diff';
-import { readIfPresent, writeAtomically } from './files';
+import { readIfPresent } from './files';
+import { patches } from './libraries';
+import { clearLeftoversBeside, type FileContent, writeFiles } from './write';
 
 /** A file to write. Planning comes apart from writing, so that the user can be asked in between. */
-export interface FileChange {
-  path: string;
-  content: Uint8Array | string;
+export interface FileChange extends FileContent {
   /** The file exists with other content: ask first. */
   replaces: boolean;
   /** What replacing it changes, as a unified diff, where that is readable. */
@@ -13,12 +12,16 @@ export interface FileChange {
 
 /** No change if the file already has this content. */
 export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
+  // Here too, as a plan without changes is never applied.
+  clearLeftoversBeside([path]);
   const existing = readIfPresent(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }
 
+/** All of them or none. */
 export function applyChanges(changes: readonly FileChange[]): void {
-  for (const { path, content } of changes) writeAtomically(path, content);
+  clearLeftoversBeside(changes.map(({ path }) => path));
+  writeFiles(changes);
 }
 
 /** Diffing costs the square of the difference, and nobody reads a diff as long as this. */
@@ -26,7 +29,7 @@ const MAX_DIFF_EDITS = 2000;
 
 export function unifiedDiff(before: string, after: string, beforeName: string, afterName: string): string {
   const options = { context: 2, maxEditLength: MAX_DIFF_EDITS };
-  const patch = createTwoFilesPatch(beforeName, afterName, before, after, undefined, undefined, options);
+  const patch = patches().createTwoFilesPatch(beforeName, afterName, before, after, undefined, undefined, options);
   if (patch === undefined) return `More than ${MAX_DIFF_EDITS} lines differ.`;
   const [from, to, ...hunks] = patch.slice(patch.indexOf('--- '), -1).split('\n');
   // `patch` ends a name at its first space, unless a tab follows.

@@ -1,9 +1,8 @@
-import { closeSync, mkdirSync, openSync, readFileSync, readSync } from 'node:fs';
-import { dirname, relative, sep } from 'node:path';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../core/user-error';
 import { messageOf } from '../core/wording';
-import { writeFileAtomic } from './libraries';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -11,6 +10,10 @@ const CHUNK_BYTES = 1 << 18;
 export function reasonOf(error: unknown): string {
   if ((error as NodeJS.ErrnoException).code === 'EISDIR') return 'it is a folder';
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+export function isSystemError(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).syscall !== undefined;
 }
 
 export function isMissing(error: unknown): boolean {
@@ -48,16 +51,6 @@ export function readIfPresent(path: string): Buffer | undefined {
 /** UTF-8, without the byte order mark that some editors add. */
 export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
-}
-
-/** Readers see the old file or the new one, never part of either. */
-export function writeAtomically(path: string, content: Uint8Array | string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic().sync(path, typeof content === 'string' ? content : Buffer.from(content));
-  } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`);
-  }
 }
 
 /** A relative path with forward slashes on every system. */

@@ -1,17 +1,20 @@
 // Which pages belong to a contract, and where their expectations are.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, posix, resolve } from 'node:path';
+import { type Contract, defaultContract } from '../core/contract/contract';
 import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
 import { portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
+import { recordedPage, stemOf, twinsOf } from './twins';
 
 export const PAGE_FILES = '*.{html,htm,xhtml}';
+const PAGE_ENDINGS = ['.html', '.htm', '.xhtml', '.HTML', '.HTM', '.XHTML'];
 const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */
 export interface FixtureOwner extends ContractPlace {
-  contract: { config: { fixtures?: string | string[] } };
+  contract: Contract | { config: { fixtures?: string | string[] } };
 }
 
 /** A glob, split into the folder to look in and the pattern to look for. Patterns ignore case. */
@@ -96,22 +99,44 @@ export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[])
   );
   return [...new Set(expectations)]
     .filter((path) => !accounted.has(path))
-    .flatMap(
-      (path) =>
-        ['.html', '.htm', '.xhtml']
-          .map((type) => path.slice(0, -ending.length) + type)
-          .find((page) => claims(owner, page)) ?? [],
-    )
+    .flatMap((path) => {
+      const stem = path.slice(0, -ending.length);
+      const twin = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
+      const pages = [...twin, ...PAGE_ENDINGS.map((type) => stem + type)];
+      return pages.find((page) => claims(owner, page) && expectationPath(owner, page) === path) ?? [];
+    })
     .toSorted();
 }
 
-export function expectationPath({ name }: ContractPlace, fixture: string): string {
-  return join(dirname(fixture), `${basename(fixture, extname(fixture))}.${name}${EXPECTATION_ENDING}`);
+/**
+ * `a.htm` has `a.NAME.expected.json`, unless that could be a twin's such as `a.html`: then `a@htm.NAME.expected.json`.
+ * A page keeps the expectation that it has, whichever twins come and go.
+ */
+export function expectationPath(owner: FixtureOwner, fixture: string): string {
+  const named = (page: string, mark: string): string =>
+    join(dirname(page), `${stemOf(page)}${mark}.${owner.name}${EXPECTATION_ENDING}`);
+  const plain = (page: string): string => named(page, '');
+  // Not a dot: `a.htm.NAME.expected.json` belongs to `a.htm.html`, which is how wget saves pages.
+  const marked = (page: string): string => named(page, `@${extname(page).slice(1)}`);
+
+  if (existsSync(marked(fixture))) return marked(fixture);
+  const twins = twinsOf(fixture).filter((twin) => claims(owner, twin) && !isSameFile(twin, fixture));
+  if (twins.length === 0) return plain(fixture);
+  if (!existsSync(plain(fixture))) return marked(fixture);
+  const rivals = twins.filter((twin) => !existsSync(marked(twin)) && isSameFile(plain(twin), plain(fixture)));
+  if (rivals.length === 0) return plain(fixture);
+  const contract = 'source' in owner.contract ? owner.contract : defaultContract();
+  return recordedPage(plain(fixture), [fixture, ...rivals], contract) === fixture ? plain(fixture) : marked(fixture);
+}
+
+/** Whether letter case tells two names apart depends on the file system. */
+function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync.native(a) === realpathSync.native(b);
 }
 
 /** Where a new page with this file name has to go for the contract to claim it. */
 export function newFixturePath(owner: FixtureOwner, fileName: string): string {
-  const names = [fileName, `${basename(fileName, extname(fileName))}.html`];
+  const names = [fileName, `${stemOf(fileName)}.html`];
   const candidates = scopesOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
   const path = candidates.find((candidate) => claims(owner, candidate));
   if (path) return path;

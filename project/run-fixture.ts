@@ -4,9 +4,10 @@ import { analyse } from '../core/analyse';
 import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
-import { isMissing, readUpTo, reasonOf, writeAtomically } from './files';
+import { isMissing, readUpTo, reasonOf } from './files';
 import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from './fixtures';
 import type { Outcome } from './outcome';
+import { clearLeftoversBeside, writeFiles } from './write';
 
 export type FixtureRun =
   | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }
@@ -38,7 +39,13 @@ export function runFixture(file: ContractFile, fixture: string): FixtureRun {
 
 /** Records what the fixture gives now, keeping the clock and address that its expectation had. */
 export function acceptFixture(file: ContractFile, fixture: string): void {
-  writeAtomically(expectationPath(file, fixture), formatExpectation(replay(file, fixture).actual));
+  const { path, actual } = replay(file, fixture);
+  writeFiles([{ path, content: formatExpectation(actual) }]);
+}
+
+/** Removes what runs that were killed while they added or recorded these fixtures have left. */
+export function clearFixtureLeftovers(file: ContractFile, fixtures: readonly string[]): void {
+  clearLeftoversBeside([file.path, ...fixtures.map((fixture) => expectationPath(file, fixture))]);
 }
 
 export function readFixture(file: ContractFile, fixture: string): Buffer {
@@ -50,9 +57,10 @@ export function readFixture(file: ContractFile, fixture: string): Buffer {
   }
 }
 
-function replay(file: ContractFile, fixture: string): { actual: Expectation; expected?: Expectation } {
-  const expected = readExpectation(expectationPath(file, fixture));
+function replay(file: ContractFile, fixture: string): { path: string; actual: Expectation; expected?: Expectation } {
+  const path = expectationPath(file, fixture);
+  const expected = readExpectation(path);
   const given = expected?.given ?? { now: new Date().toISOString() };
   const { result } = analyse(readFixture(file, fixture), file.contract, given);
-  return { actual: { outcome: outcomeOf(result), given }, expected };
+  return { path, actual: { outcome: outcomeOf(result), given }, expected };
 }

@@ -1,4 +1,5 @@
 // Reading the versioned JSON files that this tool writes.
+import { isUtf8 } from 'node:buffer';
 import * as z from 'zod/mini';
 import type { Fields } from '../core/result';
 import { UserError } from '../core/user-error';
@@ -22,6 +23,11 @@ export function readStored<T>(
 ): T | undefined {
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
+  if (isUtf16Json(bytes)) {
+    throw new UserError(
+      `${path} is saved as UTF-16, as ">" does in Windows PowerShell, but must be UTF-8. Save it as UTF-8.`,
+    );
+  }
   const text = textOf(bytes);
   if (format && text.trim() && !text.includes(`"${format}"`)) {
     throw new UserError(
@@ -36,6 +42,7 @@ export function readStored<T>(
   } catch (error) {
     throw damaged(messageOf(error));
   }
+  if (!isUtf8(bytes)) throw new UserError(`${path} is not valid UTF-8. Save it as UTF-8.`);
   const version = (data as { version?: unknown } | null)?.version;
   if (typeof version === 'number' && version > newestVersion) {
     throw new UserError(`${path} has format version ${version}, which needs a newer html-contract.`);
@@ -43,4 +50,9 @@ export function readStored<T>(
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   throw damaged(`"${String(parsed.error.issues[0]!.path[0] ?? 'version')}" is missing or wrong`);
+}
+
+/** With or without a byte order mark. */
+function isUtf16Json(bytes: Buffer): boolean {
+  return /^(?:\xff\xfe)?(?:\s\0)*\{\0|^(?:\xfe\xff)?(?:\0\s)*\0\{/.test(bytes.toString('latin1', 0, 64));
 }

@@ -5,6 +5,7 @@ import { compareWithBaseline } from '../../job/baseline/compare';
 import { findPages } from '../../job/find-pages';
 import { STANDARD_INPUT } from '../../job/read-page';
 import { analysePage } from '../../job/analyse-page';
+import { clearLeftovers } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   CONTRACT,
@@ -14,6 +15,7 @@ import {
   type PageFlags,
   pageOptionsOf,
   parserOption,
+  strictOption,
   withPageFlags,
 } from '../flags';
 import { resolveOptions } from '../../library/options';
@@ -23,7 +25,7 @@ import { saveFailedPage } from '../save-failed';
 import { deliver, jsonLine } from '../terminal';
 import type { Options } from '../../library/types';
 
-interface CheckFlags extends PageFlags, Pick<Options, 'now' | 'parser'> {
+interface CheckFlags extends PageFlags, Pick<Options, 'now' | 'parser' | 'strict'> {
   json?: boolean;
   baseline?: string;
   accept?: boolean;
@@ -37,8 +39,9 @@ export function define(command: Command): void {
     .argument('<contract>', CONTRACT)
     .argument('<page...>', 'files, folders, globs, http(s) URLs, or - for standard input')
     .addOption(jsonOption())
+    .addOption(strictOption())
     .option('--baseline <file>', 'compare one page with the last good run, kept in this file')
-    .option('--accept', 'take a sudden loss against the baseline as real')
+    .option('--accept', 'take a loss, or another address or contract than the baseline has, as meant')
     .option('--save-failed <folder>', "keep each failing page's bytes here")
     .addOption(nowOption())
     .addOption(parserOption())
@@ -51,12 +54,13 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
   const options = { ...resolveOptions(flags), ...pageOptionsOf(flags) };
   const pages = pageArguments.flatMap(findPages);
   checkCall(pages, flags);
+  if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const progress = new Progress(pages.length);
   let exitCode = 0;
   for (const page of pages) {
     const analysis = await progress.during(() => analysePage(page, file.contract, options));
     const { result, save } = flags.baseline
-      ? compareWithBaseline(analysis.result, file.contract, flags.baseline, flags.accept)
+      ? compareWithBaseline(analysis.result, file.contract, flags.baseline, { ...options, accept: flags.accept })
       : { result: analysis.result };
     // First the output, then the baseline: changes that nobody received are reported again by the next run.
     await deliver(flags.json ? jsonLine(result) : formatVerdict(result, analysis.source, file));

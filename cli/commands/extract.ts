@@ -5,7 +5,7 @@ import { EXIT_CODES } from '../../core/result';
 import { loadContractFile } from '../../project/contracts';
 import { analysePage } from '../../job/analyse-page';
 import { exiting } from '../exit';
-import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, withPageFlags } from '../flags';
+import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, strictOption, withPageFlags } from '../flags';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';
 import { formatFindings } from '../report/findings';
@@ -15,7 +15,7 @@ import type { Options } from '../../library/types';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
 
-interface ExtractFlags extends PageFlags, Pick<Options, 'parser'> {
+interface ExtractFlags extends PageFlags, Pick<Options, 'parser' | 'strict'> {
   contract?: string;
   format: (typeof FORMATS)[number];
   json?: boolean;
@@ -29,6 +29,7 @@ export function define(command: Command): void {
     .option('--contract <file>', "use this contract's input and text rules")
     .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
     .addOption(jsonOption())
+    .addOption(strictOption())
     .addOption(parserOption());
   withPageFlags(command).action(exiting(extract));
 }

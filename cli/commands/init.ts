@@ -30,7 +30,7 @@ async function init(page: string, flags: InitFlags): Promise<number> {
   const { bytes, given } = await readPage(page, defaultContract().config.input, pageOptionsOf(flags));
   const name = flags.name || nameOf(page);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
-  await writeChanges(planWrite(path, starterContract(bytes, { ...resolveOptions(), ...given })), flags.force);
+  await writeChanges(planWrite(path, starterContract(bytes, resolveOptions(given))), flags.force);
   note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);
   return 0;
 }

@@ -11,7 +11,7 @@ import { CONTRACT, forceOption, loadContractArgument, nowOption, PAGE, type Page
 import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { readPageToRepair } from '../repair-io';
-import { confirm, note, print, shown } from '../terminal';
+import { confirm, note, print, shown, write } from '../terminal';
 import { writeChanges } from '../write-changes';
 
 interface ShrinkFlags extends PageFlags {
@@ -42,7 +42,7 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   const path = flags.out && resolve(flags.out);
   if (path) await writeChanges(planWrite(path, bytes), flags.force);
   else if (process.stdout.isTTY) print(inert(bytes.toString()));
-  else process.stdout.write(bytes);
+  else write(bytes);
   note(reportOf(shrunk, page.input.length));
 
   if (await confirm('Add it as a fixture?')) {

@@ -4,7 +4,7 @@ import { ContractError } from '../../core/contract/contract-error';
 import { UserError } from '../../core/user-error';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
-import { acceptFixture, runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { exiting, WRONG_CALL } from '../exit';
 import { formatJunit } from '../report/junit';
 import { countOf, formatSuite, formatTally, type TestCase, type TestSuite } from '../report/tests';
@@ -44,7 +44,9 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
   for (const path of contracts) {
     try {
       const file = loadContractFile(relative('.', path));
-      const cases = testedFixturesOf(file).map((fixture) => testFixture(file, fixture, update));
+      const fixtures = testedFixturesOf(file);
+      clearFixtureLeftovers(file, fixtures);
+      const cases = fixtures.map((fixture) => testFixture(file, fixture, update));
       await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
     } catch (error) {
       if (!(error instanceof ContractError)) throw error;

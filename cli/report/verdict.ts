@@ -37,17 +37,16 @@ function fieldLines(name: string, value: FieldValue): string[] {
   return [`${name}: ${plural(value.length, 'record')}`, ...records.map((line) => `  ${line}`)];
 }
 
-function changeLines({ state, since, records, values, lines }: Changes): string[] {
+function changeLines({ state, since, records, values, diff = [] }: Changes): string[] {
   if (state === 'first') return ['First run: there was no baseline to compare with.'];
   if (state === 'unchanged') return [`No change since ${oneLine(since!)}.`];
   const all = [
     ...Object.entries(values).map(([name, { before, after }]) => `~ ${formatChange(name, before, after)}`),
     ...Object.entries(records).flatMap(([name, list]) => recordLines(name, list)),
-    ...(lines?.added.map((line) => `+ ${line}`) ?? []),
-    ...(lines?.removed.map((line) => `- ${line}`) ?? []),
+    ...diff,
   ];
-  const paint = (line: string): string =>
-    (line.startsWith('+') ? colors.green : line.startsWith('-') ? colors.red : colors.yellow)(oneLine(line));
+  const paints = { '+': colors.green, '-': colors.red, '~': colors.yellow };
+  const paint = (line: string): string => (paints[line[0] as keyof typeof paints] ?? colors.dim)(oneLine(line));
   return [`Changed since ${oneLine(since!)}:`, ...abridged(all, SHOWN_CHANGES, paint).map((line) => `  ${line}`)];
 }
 
@@ -66,6 +65,14 @@ function recordLines(list: string, { added, changed, removed }: RecordChanges): 
 }
 
 function formatChange(name: string, before: FieldValue, after: FieldValue): string {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    // Only the first items are shown, and those may be the same on both sides.
+    const differs = (item: FieldValue, index: number): boolean => JSON.stringify(item) !== JSON.stringify(after[index]);
+    const start = before.some(differs) ? before.findIndex(differs) : before.length;
+    if (start >= SHOWN_ITEMS) {
+      return `${name}, from item ${start + 1}: ${formatValue(before.slice(start))} → ${formatValue(after.slice(start))}`;
+    }
+  }
   return `${name}: ${formatValue(before)} → ${formatValue(after)}`;
 }
 

@@ -1,38 +1,33 @@
-import type { FieldMap } from '../../core/contract/field-schema';
-import { fieldTree, keyNamesOf, listKindOf } from '../../core/contract/field-tree';
 import type { Fields, FieldValue } from '../../core/result';
 import type { Baseline } from './file';
+import { lineChanges } from './lines';
+import { type FieldShape, type ListShape, recordsIn, valueIn } from './shape';
 import type { Changes, RecordChanges } from './types';
 
-export function changesBetween(previous: Baseline | undefined, current: Baseline, fieldMap: FieldMap): Changes {
+export function changesBetween(previous: Baseline | undefined, current: Baseline, shapes: FieldShape[]): Changes {
   const before = previous ?? current;
   const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
-  for (const { name, field } of fieldTree(fieldMap)) {
-    if (listKindOf(field)) {
-      changes.records[name] = recordChanges(recordsOf(before, name), recordsOf(current, name), keyNamesOf(field));
+  for (const { name, list } of shapes) {
+    if (list) {
+      changes.records[name] = recordChanges(recordsIn(before.fields, name), recordsIn(current.fields, name), list);
       continue;
     }
     const value = { before: valueIn(before.fields, name), after: valueIn(current.fields, name) };
     if (identityOf(value.before) !== identityOf(value.after)) changes.values[name] = value;
   }
   const lists = Object.values(changes.records);
-  if (lists.length === 0) changes.lines = match(before.text, current.text, (line) => line).unmatched;
+  if (lists.length === 0) Object.assign(changes, lineChanges(before.text, current.text));
   const differences = [...lists, changes.lines ?? {}].flatMap((group) => Object.values<unknown[]>({ ...group }));
   const isChanged = differences.some(({ length }) => length > 0) || Object.keys(changes.values).length > 0;
   return previous ? { ...changes, state: isChanged ? 'changed' : 'unchanged' } : changes;
 }
 
-/** None where an earlier contract had no such list. */
-export function recordsOf({ fields }: Baseline, name: string): Fields[] {
-  const value = valueIn(fields, name);
-  return Array.isArray(value) ? value.filter(isRecord) : [];
-}
-
-function recordChanges(before: Fields[], after: Fields[], keyNames: string[]): RecordChanges {
+function recordChanges(before: Fields[], after: Fields[], list: ListShape): RecordChanges {
+  const { keyNames } = list;
   const keyOf = (record: Fields): Fields => Object.fromEntries(keyNames.map((name) => [name, valueIn(record, name)]));
-  const { added, removed } = match(before, after, identityOf).unmatched;
+  const { added, removed } = match(before, after, (record) => identityOf(record, list)).unmatched;
   if (keyNames.length === 0) return { added, changed: [], removed };
-  const { pairs, unmatched } = match(removed, added, (record) => identityOf(keyOf(record)));
+  const { pairs, unmatched } = match(removed, added, (record) => identityOf(keyOf(record), list));
   const changed = pairs.map((pair) => ({ key: keyOf(pair.after), ...pair }));
   return { added: unmatched.added, changed, removed: unmatched.removed };
 }
@@ -64,18 +59,19 @@ function match<T>(before: T[], after: T[], identify: (item: T) => string): Match
   return { pairs, unmatched: { added, removed: before.filter((_, index) => !paired.has(index)) } };
 }
 
-/** The same for values that differ only in the order of their items or keys. */
-function identityOf(value: FieldValue): string {
-  if (Array.isArray(value)) return `[${value.map(identityOf).toSorted().join()}]`;
-  if (!isRecord(value)) return JSON.stringify(value);
-  const entries = Object.entries(value).map(([name, inner]) => `${JSON.stringify(name)}:${identityOf(inner)}`);
+/**
+ * The same for values that differ only in the order of their records or keys. The order of `many` values counts, as
+ * only their place says what they belong to. `list` is given for a list of records, and for each of its records.
+ */
+function identityOf(value: FieldValue, list?: ListShape): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) {
+    const items = value.map((item) => identityOf(item, list));
+    return `[${(list ? items.toSorted() : items).join()}]`;
+  }
+  const entries = Object.entries(value).map(([name, inner]) => {
+    const innerList = list?.fields.find((field) => field.name === name)?.list;
+    return `${JSON.stringify(name)}:${identityOf(inner, innerList)}`;
+  });
   return `{${entries.toSorted().join()}}`;
-}
-
-function valueIn(fields: Fields, name: string): FieldValue {
-  return Object.hasOwn(fields, name) ? fields[name]! : null;
-}
-
-function isRecord(value: FieldValue): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

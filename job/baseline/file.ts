@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { contentOf, type Result } from '../../core/result';
-import { writeAtomically } from '../../project/files';
 import { readStored, storedFields, storedInstant } from '../../project/stored';
+import { writeFiles } from '../../project/write';
+import { addressDifference } from './address';
 
 /** Tells it from an expectation or any other JSON file, which a wrong path must not replace. */
 const FORMAT = 'html-contract baseline';
@@ -11,6 +12,8 @@ const fileSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   contractSha256: z.string(),
+  /** Absent until a run knows the page's address. */
+  url: z.optional(z.string().check(z.refine((value) => URL.canParse(value)))),
   since: storedInstant,
   text: z.array(z.string()),
   fields: storedFields,
@@ -19,10 +22,18 @@ const fileSchema = z.object({
 /** The last good run. */
 export type Baseline = z.output<typeof fileSchema>;
 
-export function baselineOf(result: Result): Baseline {
+export function baselineOf(result: Result, url?: string): Baseline {
   const { text, fields } = contentOf(result);
   const { contractSha256, checkedAt: since } = result.meta;
-  return { format: FORMAT, version: FORMAT_VERSION, contractSha256, since, text: text ? text.split('\n') : [], fields };
+  return {
+    format: FORMAT,
+    version: FORMAT_VERSION,
+    contractSha256,
+    url,
+    since,
+    text: text ? text.split('\n') : [],
+    fields,
+  };
 }
 
 /** Undefined if there is none yet. A damaged one is a `UserError`. */
@@ -32,8 +43,13 @@ export function readBaseline(path: string): Baseline | undefined {
 
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */
 export function saveBaseline(path: string, baseline: Baseline, previous: Baseline | undefined): void {
-  if (previous && format({ ...baseline, since: previous.since }) === format(previous)) return;
-  writeAtomically(path, format(baseline));
+  const kept = previous && { ...baseline, since: previous.since };
+  if (!kept || format({ ...kept, url: previous.url }) !== format(previous)) return write(path, baseline);
+  if (kept.url && (!previous.url || addressDifference(previous.url, kept.url))) write(path, kept);
+}
+
+function write(path: string, baseline: Baseline): void {
+  writeFiles([{ path, content: format(baseline) }]);
 }
 
 function format(baseline: Baseline): string {

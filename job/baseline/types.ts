@@ -8,7 +8,7 @@ export interface RecordChanges {
   removed: Fields[];
 }
 
-/** What differs from the baseline. Reordering is no change. */
+/** What differs from the baseline. Only whole records may change their order without being a change. */
 export interface Changes {
   /** `first` means that there was no baseline, so nothing is listed. */
   state: 'first' | 'unchanged' | 'changed';
@@ -18,8 +18,10 @@ export interface Changes {
   records: Record<string, RecordChanges>;
   /** The other top-level fields, where they differ. */
   values: Record<string, { before: FieldValue; after: FieldValue }>;
-  /** Only for a contract without lists. */
+  /** Only for a contract without lists. A line that moved is both removed and added. */
   lines?: { added: string[]; removed: string[] };
+  /** If `lines` differ: each after `- ` or `+ `, in the page's order, below the unchanged line that precedes them. */
+  diff?: string[];
 }
 
 export interface BaselineResult extends Result {

@@ -6,6 +6,7 @@ import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
 import { errorsOf, passes } from '../../core/result';
+import { withoutSecrets } from '../../core/url';
 import { planTestedFixture } from '../../export/test-file';
 import { type NewFixture } from '../../project/add-fixture';
 import { type FileChange, planWrite } from '../../project/changes';
@@ -100,6 +101,7 @@ function starterFor(
   for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
   const path = join(folder, name + CONTRACT_SUFFIX);
   const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), `${name}/*.html`] : [];
-  const source = starterContract(page.bytes, { now: new Date().toISOString(), ...page.given }, fixtures);
+  const url = page.given.url && withoutSecrets(page.given.url);
+  const source = starterContract(page.bytes, { now: new Date().toISOString(), ...page.given, url }, fixtures);
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }

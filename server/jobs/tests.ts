@@ -3,7 +3,7 @@ import { loadContractFile } from '../../project/contracts';
 import { formatOutcome } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { expectationPath } from '../../project/fixtures';
-import { acceptFixture, runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import type { ContractTests, PageParams, TestOutcome } from '../protocol';
 import { keyOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -39,6 +39,7 @@ export function runTest(_: Workspace, { contract, uri }: Required<PageParams>): 
 /** Gives the expectation's URI. */
 export function acceptTest(_: Workspace, { contract, uri }: Required<PageParams>): string {
   const file = loadContractFile(keyOf(contract));
+  clearFixtureLeftovers(file, [keyOf(uri)]);
   acceptFixture(file, keyOf(uri));
   return uriOf(expectationPath(file, keyOf(uri)));
 }

@@ -78,3 +78,17 @@ test('a server whose output pipe is closed ends', async () => {
   s.child.stdin.write(`Content-Length: ${request.length}\r\n\r\n${request}`);
   expect(await exit).toEqual([141, null]);
 });
+
+test('a page that is put beside its twin gets an expectation of its own', async () => {
+  const s = await session({ [CONTRACT]: 'version: 1', [PAGE]: '<p>News' });
+  await s.request('htmlContract/acceptFixture', fixtureOf(s));
+  s.folder.write('news/a.htm', '<p>Sport');
+  const states = async () => {
+    const runs = [PAGE, 'news/a.htm'].map((name) => s.request('htmlContract/runFixture', fixtureOf(s, name)));
+    return (await Promise.all(runs)).map(({ state }) => state);
+  };
+  expect(await states()).toEqual(['passed', 'unrecorded']);
+  await s.request('htmlContract/acceptFixture', fixtureOf(s, 'news/a.htm'));
+  expect(JSON.parse(s.folder.read('news/a@htm.news.expected.json')).text).toEqual(['Sport']);
+  expect(await states()).toEqual(['passed', 'passed']);
+});
