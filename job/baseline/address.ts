@@ -1,0 +1,25 @@
+// Whether a baseline is of the page that is being checked.
+import type { Result } from '../../core/result';
+import { isUrl, withoutSecrets } from '../../core/url';
+
+/** What a signed link carries beside its signature, and renews with it. */
+const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
+
+/** The address that the user gave: not where it redirects to, and not a saved file's name. */
+export function addressOf({ page }: Result, url: string | undefined): string | undefined {
+  const given = url ?? (page && isUrl(page) ? page : undefined);
+  return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
+}
+
+export function isSameAddress(a: string, b: string): boolean {
+  return identityOf(a) === identityOf(b);
+}
+
+function identityOf(address: string): string {
+  const { host, pathname, searchParams, hash } = new URL(withoutSecrets(address));
+  // Of fragments, only an application's route names a page.
+  const route = /^#[!/]/.test(hash) ? hash : '';
+  searchParams.sort();
+  const parameters = [...searchParams].filter(([name, value]) => value !== 'REDACTED' && !SIGNING_PARAMETER.test(name));
+  return JSON.stringify([host, pathname.replace(/\/$/, ''), route, parameters]);
+}
