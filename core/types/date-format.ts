@@ -1,29 +1,54 @@
-// A contract's `format` is in Unicode tokens. Luxon's are nearly those, but it takes an unknown one as literal text.
+// A contract's `format`, in Unicode tokens. Luxon's parser would take its names from Intl, and so from Node's version.
+import { memoize } from '../memo';
+import { escapePattern } from '../pattern';
 import { quote } from '../wording';
+import { fullYear } from './calendar';
+import { hourOf, type WrittenDate } from './date-words';
+import { type Names, plainText, type Vocabulary, vocabularyOf } from './locale';
+import { zoneInLiteral } from './zone-names';
 
+type Unit = 'year' | 'month' | 'day' | 'weekday' | 'hour' | 'half' | 'minute' | 'second' | 'fraction' | 'offset';
+
+const DAY_UNITS: Unit[] = ['year', 'month', 'day', 'weekday'];
 const TOKEN = /'[^']*'|([A-Za-z])\1*/g;
-const SAME = 'y yy yyyy M MM MMM MMMM L LL LLL LLLL d dd EEE EEEE H HH h hh m mm s ss a'.split(' ');
-const LUXON_TOKENS = new Map([
-  ...SAME.map((token): [string, string] => [token, token]),
-  ...['E', 'EE'].map((token): [string, string] => [token, 'EEE']),
-  ...['S', 'SS', 'SSS'].map((token): [string, string] => [token, 'u']),
-  ...'X XX XXX x xx xxx Z ZZ ZZZ ZZZZZ'.split(' ').map((token): [string, string] => [token, 'ZZZ']),
-]);
+const PIECE = /'[^']*'|([A-Za-z])\1*|[^]/g;
+const [ONE_OR_TWO, TWO, NAME] = ['\\d\\d?', '\\d\\d', 'name'];
+const TOKEN_TABLE: [tokens: string, unit: Unit, pattern: string][] = [
+  ['y', 'year', '\\d{1,6}'],
+  ['yy', 'year', '\\d{2,4}'],
+  ['yyyy', 'year', '\\d{4}'],
+  ['M L', 'month', ONE_OR_TWO],
+  ['MM LL', 'month', TWO],
+  ['MMM MMMM LLL LLLL', 'month', NAME],
+  ['d', 'day', ONE_OR_TWO],
+  ['dd', 'day', TWO],
+  ['E EE EEE EEEE', 'weekday', NAME],
+  ['H h', 'hour', ONE_OR_TWO],
+  ['HH hh', 'hour', TWO],
+  ['a', 'half', NAME],
+  ['m', 'minute', ONE_OR_TWO],
+  ['mm', 'minute', TWO],
+  ['s', 'second', ONE_OR_TWO],
+  ['ss', 'second', TWO],
+  ['S SS SSS', 'fraction', '\\d{1,9}'],
+  ['X XX XXX x xx xxx Z ZZ ZZZ ZZZZZ', 'offset', 'z|[-+−]\\d\\d?(?::?\\d\\d)?'],
+];
+const TOKENS = new Map(
+  TOKEN_TABLE.flatMap(([tokens, unit, pattern]) =>
+    tokens.split(' ').map((token) => [token, { unit, pattern }] as const),
+  ),
+);
 
 function tokensOf(format: string): string[] {
   return (format.match(TOKEN) ?? []).filter((token) => !token.startsWith("'"));
 }
 
-export function hasToken(format: string, letters: string): boolean {
+function hasToken(format: string, letters: string): boolean {
   return tokensOf(format).some((token) => letters.includes(token[0]!));
 }
 
-export function luxonFormat(format: string): string {
-  return format.replace(TOKEN, (token) => LUXON_TOKENS.get(token) ?? token);
-}
-
 export function formatProblem(format: string): string | undefined {
-  const unknown = tokensOf(format).find((token) => !LUXON_TOKENS.has(token));
+  const unknown = tokensOf(format).find((token) => !TOKENS.has(token));
   if (unknown) {
     const advice = /^[YD]/.test(unknown)
       ? `Write ${unknown.toLowerCase()}.`
@@ -38,4 +63,87 @@ export function formatProblem(format: string): string | undefined {
     return 'The 12-hour clock needs both "h" and "a" (AM or PM). For the 24-hour clock, write HH.';
   }
   return undefined;
+}
+
+interface Parser {
+  pattern: RegExp;
+  /** For each group of the pattern. `numbers` has the names without their punctuation. */
+  groups: { unit: Unit; numbers?: Names }[];
+  hasShortYear: boolean;
+  /** A zone that the format spells out: `HH:mm 'CET'`. */
+  zone: Pick<WrittenDate, 'offset' | 'zoneName'>;
+}
+
+const parserFor = memoize(64, (key): Parser => {
+  const [format, locale] = JSON.parse(key) as [string, string];
+  const groups: Parser['groups'] = [];
+  const literals = [{ text: '', followsTime: false }];
+  let source = '';
+  for (const piece of plainText(format).match(PIECE) ?? []) {
+    const token = TOKENS.get(piece);
+    if (!token) {
+      const literal = piece === "''" ? "'" : piece.replace(/^'([^]+)'$/, '$1');
+      source += escapePattern(literal.toLowerCase());
+      literals.at(-1)!.text += literal;
+      continue;
+    }
+    const names = token.pattern === NAME ? vocabularyOf(locale)[token.unit as Unit & keyof Vocabulary] : undefined;
+    groups.push({
+      unit: token.unit,
+      numbers: names && new Map([...names].map(([name, number]) => [bare(name), number])),
+    });
+    source += `(${names ? patternOfNames(names) : token.pattern})`;
+    // The `GMT` of `'GMT'XXX` only leads the offset.
+    if (token.unit === 'offset') literals.pop();
+    literals.push({ text: '', followsTime: !DAY_UNITS.includes(token.unit) });
+  }
+  const zone =
+    literals
+      .map(({ text, followsTime }) => zoneInLiteral(text, followsTime))
+      .find(({ offset, zoneName }) => offset ?? zoneName) ?? {};
+  const hasShortYear = tokensOf(format).includes('yy');
+  return { pattern: new RegExp(`^${source}$`), groups, hasShortYear, zone };
+});
+
+function patternOfNames(names: Names): string {
+  const longestFirst = [...names.keys()].toSorted((a, b) => b.length - a.length);
+  return `(?:${longestFirst.map((name) => escapePattern(name).replaceAll(' ', '[ ,./·–-]{0,2}')).join('|')})\\.?`;
+}
+
+function bare(name: string): string {
+  return name.replace(/[ ,./·–-]/g, '');
+}
+
+/** Undefined if the text does not fit. Whether the day exists is left to the caller. */
+export function readByFormat(text: string, format: string, locale: string): WrittenDate | undefined {
+  const { pattern, groups, hasShortYear, zone } = parserFor(JSON.stringify([format, locale]));
+  const match = pattern.exec(text.toLowerCase());
+  if (!match) return undefined;
+  const found: Partial<Record<Unit, string>> = {};
+  for (const [index, { unit, numbers }] of groups.entries()) {
+    const part = match[index + 1]!;
+    found[unit] = numbers ? String(numbers.get(bare(part))) : part;
+  }
+  const number = (unit: Unit): number | undefined => (found[unit] === undefined ? undefined : Number(found[unit]));
+  const [year, hour] = [number('year')!, number('hour')];
+  const isShort = hasShortYear && year < 100;
+  return {
+    year: isShort ? fullYear(year) : year,
+    isShort,
+    hasMonthName: groups.some(({ unit, numbers }) => unit === 'month' && numbers),
+    month: number('month')!,
+    day: number('day') ?? 1,
+    weekday: found.day === undefined ? undefined : number('weekday'),
+    time:
+      hour === undefined
+        ? undefined
+        : {
+            hour: found.half === undefined ? hour : hourOf(hour, found.half === '2'),
+            minute: number('minute') ?? 0,
+            second: number('second'),
+            fraction: found.fraction,
+          },
+    offset: found.offset ?? zone.offset,
+    zoneName: zone.zoneName,
+  };
 }

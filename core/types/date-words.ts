@@ -1,88 +1,163 @@
-// Dates that name their month, such as "Tuesday, March 3rd, 2026 at 5:30 pm UTC". The words come from Intl.
-import type { DateObjectUnits } from 'luxon';
+// Dates that need no format: ISO 8601, RFC 2822, and words such as "Tuesday, March 3rd, 2026 at 5:30 pm UTC".
 import { memoize } from '../memo';
+import { fullYear, type WrittenYear } from './calendar';
+import { type Names, vocabularyOf, wordsOf } from './locale';
+import { OFFSET, zoneAtStart } from './zone-names';
 
-export interface DateWords {
-  units: DateObjectUnits;
-  /** As written after the time: `+01:00`, `UTC`, `PST`. */
-  zone?: string;
+/** A date as the page shows it. */
+export interface WrittenDate extends WrittenYear {
+  month: number;
+  day: number;
+  /** Monday is 1. */
+  weekday?: number;
+  time?: { hour: number; minute: number; second?: number; fraction?: string };
+  /** `Z`, `+01:00`, `GMT-5`. */
+  offset?: string;
+  /** `CET`, `e.s.t.`, `Pacific Time`. */
+  zoneName?: string;
+  /** The standard that it follows, which says what its offset or its zone's name means. */
+  standard?: 'ISO 8601' | 'RFC 2822';
 }
 
-const TIME =
-  /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[apAP]\.?[mM]\b))(?: ?([apAP])\.?[mM]\b\.?)?(?: ?((?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?\b|Z\b|UTC\b|[A-Z]{1,3}T\b))?/;
+const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)(?:$|([T ])(?=\d\d:\d\d))/i;
+const ISO_TIME = /^(?!24)(\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?/;
+const MAIL =
+  /^(?:(Mon|Tue|Wed|Thu|Fri|Sat|Sun), )?(\d\d?) (Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) (\d{2,4}) (\d\d):(\d\d)(?::(\d\d))? (?:(UT|GMT|[ECMP][SD]T)|([Zz]|[+-]\d{4}))$/;
+const COMMENT = /\(([^()]*)\)/g;
+const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
+const LEADING_OFFSET = new RegExp(`^ ?(?:(${OFFSET})|\\(((?=[UG])${OFFSET})\\))`, 'i');
 const DAY = /^(\d\d?)(?:st|nd|rd|th|er|º)?$/;
 const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/;
-const EXTRA_WORDS = ['of', 'the', 'at', 'uhr'];
-/** Common spellings that Intl does not give. */
-const ENGLISH = { month: { sep: 9, sept: 9 }, weekday: { tues: 2, thur: 4, thurs: 4 } };
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[^\s,./|·•–—-]+/g) ?? [];
-}
-
-const vocabularyOf = memoize(32, (locale) => {
-  const isEnglish = /^en\b/i.test(locale);
-  const month = new Map(Object.entries(isEnglish ? ENGLISH.month : {}));
-  const weekday = new Map(Object.entries(isEnglish ? ENGLISH.weekday : {}));
-  const fillers = new Set(EXTRA_WORDS);
-  const styles: Intl.DateTimeFormatOptions[] = [
-    { dateStyle: 'full', timeStyle: 'short' },
-    { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' },
-    { month: 'long' },
-    { month: 'short' },
-  ];
-  for (const style of styles) {
-    const format = new Intl.DateTimeFormat(locale, { ...style, timeZone: 'UTC' });
-    // Another calendar's year would be taken for a Gregorian one.
-    if (format.resolvedOptions().calendar !== 'gregory') break;
-    for (let index = 0; index < 12; index++) {
-      // The first days of a year's months fall on every weekday.
-      const day = new Date(Date.UTC(2001, index, 1));
-      for (const { type, value } of format.formatToParts(day)) {
-        for (const word of wordsOf(value).filter((each) => !/\d/.test(each))) {
-          if (type === 'month') month.set(word, index + 1);
-          else if (type === 'weekday') weekday.set(word, day.getUTCDay() || 7);
-          else if (type === 'literal') fillers.add(word);
-        }
-      }
-    }
-  }
-  // Portuguese ends five weekdays in "-feira", and Catalan starts its months with "de".
-  for (const word of ['feira', 'de']) if (weekday.delete(word) || month.delete(word)) fillers.add(word);
-  return { month, weekday, fillers };
-});
+const MAX_WORDS_IN_NAME = 6;
 
 /** Undefined unless every word is accounted for. Whether the day exists is left to the caller. */
-export function readDateWords(text: string, locale: string): DateWords | undefined {
-  const time = TIME.exec(text);
-  const day = dayOf((time ? text.replace(time[0], ' ') : text).trim(), locale);
-  if (!day || !time) return day && { units: day };
-  const [, hours, minute = 0, second = 0, half, zone] = time;
-  if (Number(hours) > (half ? 12 : 23)) return undefined;
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
-  return { units: { ...day, hour, minute: Number(minute), second: Number(second) }, zone };
+export function readWithoutFormat(text: string, locale: string): WrittenDate | undefined {
+  return readIso(text) ?? readMail(text) ?? readWords(text, locale);
 }
 
-function dayOf(text: string, locale: string): DateObjectUnits | undefined {
-  const [, year, month, day] = EAST_ASIAN.exec(text) ?? [];
-  if (year) return { year: Number(year), month: Number(month), day: Number(day) };
-  const vocabulary = vocabularyOf(locale);
-  const units: Record<string, number> = {};
-  const take = (unit: string, value: number | string | undefined): boolean => {
+/** The hour of the day. `15:00 PM` says one thing twice, and `15:00 AM` is no time. */
+export function hourOf(hour: number, isAfternoon: boolean): number {
+  if (hour > 12) return isAfternoon ? hour : Number.NaN;
+  return (hour % 12) + (isAfternoon ? 12 : 0);
+}
+
+function optionalNumber(digits: string | undefined): number | undefined {
+  return digits === undefined ? undefined : Number(digits);
+}
+
+function readIso(text: string): WrittenDate | undefined {
+  const [start, year, month, day, divider] = ISO_DAY.exec(text) ?? [];
+  if (!start) return undefined;
+  const date = { year: Number(year), month: Number(month), day: Number(day), isShort: false, hasMonthName: false };
+  if (!divider) return date;
+  const [clock, hour, minute, second, fraction] = ISO_TIME.exec(text.slice(start.length)) ?? [];
+  if (!clock) return undefined;
+  const { offset, zoneName, rest } = zoneAfterTime(text.slice(start.length + clock.length));
+  if (rest) return undefined;
+  const time = { hour: Number(hour), minute: Number(minute), second: optionalNumber(second), fraction };
+  return { ...date, time, offset, zoneName, standard: divider === ' ' ? undefined : 'ISO 8601' };
+}
+
+function readMail(text: string): WrittenDate | undefined {
+  const match = MAIL.exec(text.replace(COMMENT, ' ').replace(/ +/g, ' ').trim());
+  if (!match) return undefined;
+  const [, weekday = '', day, month, year, hour, minute, second, name, offset] = match;
+  const english = vocabularyOf('en');
+  const isShort = Number(year) < 100;
+  const comment = [...text.matchAll(COMMENT)].map((each) => zoneAtStart(each[0])).find((zone) => zone?.isKnown);
+  // A comment may name another zone than the one before it, and both have to fit.
+  const isUniversal = comment && (name === 'GMT' || name === 'UT');
+  return {
+    year: isShort ? fullYear(Number(year)) : Number(year),
+    isShort,
+    hasMonthName: true,
+    month: english.month.get(month!.toLowerCase())!,
+    day: Number(day),
+    weekday: english.weekday.get(weekday.toLowerCase()),
+    time: { hour: Number(hour), minute: Number(minute), second: optionalNumber(second) },
+    offset: isUniversal ? 'Z' : offset,
+    zoneName: isUniversal ? comment.name : (name ?? comment?.name),
+    standard: 'RFC 2822',
+  };
+}
+
+function readWords(text: string, locale: string): WrittenDate | undefined {
+  const match = TIME.exec(text);
+  if (!match) return dayOf(text, locale);
+  const [clock, hours, minute = 0, second, half] = match;
+  if (Number(hours) > (half ? 12 : 23)) return undefined;
+  const hour = half ? hourOf(Number(hours), half.toLowerCase() === 'p') : Number(hours);
+  const time = { hour, minute: Number(minute), second: optionalNumber(second) };
+  const [before, after] = [text.slice(0, match.index), text.slice(match.index + clock.length)];
+  const { offset, zoneName, rest } = zoneAfterTime(after);
+  const zoned = dayOf(`${before} ${rest}`.trim(), locale);
+  // In `10:00 OCT 3`, what looks like a zone is part of the day.
+  if (!zoned || (zoneName && !offset && isDayWord(zoneName, locale))) {
+    const day = dayOf(`${before} ${after}`.trim(), locale);
+    if (day || !zoned) return day && { ...day, time };
+  }
+  return { ...zoned, time, offset, zoneName };
+}
+
+/** A known zone in capitals is a zone, also where it spells a weekday, as Polish `PT` does. */
+function isDayWord(word: string, locale: string): boolean {
+  if (word === word.toUpperCase() && zoneAtStart(word)?.isKnown) return false;
+  return phrasesOf(locale).weekday.has(wordsOf(word).join(' ')) || word === 'AT';
+}
+
+/** An offset, a zone's name, or both: `GMT+0200 (Central European Summer Time)`. */
+function zoneAfterTime(text: string): { offset?: string; zoneName?: string; rest: string } {
+  const [taken = '', plain, bracketed] = LEADING_OFFSET.exec(text) ?? [];
+  const zone = zoneAtStart(text.slice(taken.length));
+  return { offset: plain ?? bracketed, zoneName: zone?.name, rest: text.slice(taken.length + (zone?.length ?? 0)) };
+}
+
+/** A month that is written as a bare number could be the day. One word may stand for a name: `quarta` for `quarta-feira`. */
+const phrasesOf = memoize(32, (locale) => {
+  const withWords = (names: Names): Names => {
+    const phrases = [...names].filter(([name]) => /\p{L}/u.test(name));
+    const words = phrases.flatMap(([name, number]) => name.split(' ').map((word): [string, number] => [word, number]));
+    const isTelling = ([word, number]: [string, number]): boolean =>
+      /^\D{3,}$/.test(word) && words.every(([other, its]) => other !== word || its === number);
+    return new Map([...words.filter(isTelling), ...phrases]);
+  };
+  const { month, weekday, fillers } = vocabularyOf(locale);
+  return { month: withWords(month), weekday: withWords(weekday), fillers };
+});
+
+function dayOf(text: string, locale: string): WrittenDate | undefined {
+  const asian = EAST_ASIAN.exec(text);
+  if (asian) {
+    return {
+      year: Number(asian[1]),
+      month: Number(asian[2]),
+      day: Number(asian[3]),
+      isShort: false,
+      hasMonthName: false,
+    };
+  }
+  const phrases = phrasesOf(locale);
+  const units: Partial<Record<'year' | 'month' | 'day' | 'weekday', number>> = {};
+  const take = (unit: keyof typeof units, value: number | string | undefined): boolean => {
     if (value === undefined || unit in units) return false;
     units[unit] = Number(value);
     return true;
   };
-  // Backwards, as Spanish "mar" is a weekday before it is a month.
-  const isRead = wordsOf(text)
-    .toReversed()
-    .every(
-      (word) =>
-        take('year', /^\d{4}$/.exec(word)?.[0]) ||
-        take('day', DAY.exec(word)?.[1]) ||
-        take('month', vocabulary.month.get(word)) ||
-        take('weekday', vocabulary.weekday.get(word)) ||
-        vocabulary.fillers.has(word),
-    );
-  return isRead && ['year', 'month', 'day'].every((unit) => unit in units) ? units : undefined;
+  const takePhrase = (phrase: string): boolean =>
+    take('year', /^\d{4}$/.exec(phrase)?.[0]) ||
+    take('day', DAY.exec(phrase)?.[1]) ||
+    take('month', phrases.month.get(phrase)) ||
+    take('weekday', phrases.weekday.get(phrase)) ||
+    phrases.fillers.has(phrase);
+  // Backwards, as Spanish "mar" is a weekday before it is a month. The longest phrase wins.
+  const words = wordsOf(text);
+  while (words.length > 0) {
+    let count = Math.min(words.length, MAX_WORDS_IN_NAME);
+    while (count > 0 && !takePhrase(words.slice(-count).join(' '))) count--;
+    if (count === 0) return undefined;
+    words.length -= count;
+  }
+  const { year, month, day, weekday } = units;
+  if (year === undefined || month === undefined || day === undefined) return undefined;
+  return { year, month, day, weekday, isShort: false, hasMonthName: true };
 }

@@ -1,103 +1,111 @@
-import type { DateTime } from 'luxon';
-import { memoize } from '../memo';
+// Days and instants: whether what is written exists, and what it means.
 import { quote } from '../wording';
-import { luxon } from '../libraries';
-import { hasToken, luxonFormat } from './date-format';
-import { readDateWords } from './date-words';
-import type { DateType, Reading } from './reading';
+import { gregorianYear, showsOtherCalendar } from './calendar';
+import { readByFormat } from './date-format';
+import { readWithoutFormat, type WrittenDate } from './date-words';
+import { type Doubt, refusal, warning, weigh } from './doubt';
+import { plainText } from './locale';
+import { type DateType, isForPeople, type Origin, type Reading } from './reading';
+import {
+  type Clock,
+  hasOffset,
+  MINUTE,
+  minutesOf,
+  placeByName,
+  placeByOffset,
+  placeInZone,
+  type Placing,
+} from './time-zone';
+import { meaningsOf } from './zone-names';
 
-/** Luxon alone would also take `2026` and `12:30`, and fill in the rest. Groups: day, time, zone. */
-const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ]((?!24)\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?$/i;
-const OFFSET = /^(?:Z|UTC?|GMT)?(?:([+-]\d\d?):?([0-5]\d)?)?$/i;
-/** Names that mean one offset everywhere, as `CST` and `IST` do not. */
-const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, MDT: -6, PST: -8, PDT: -7, CET: 1, CEST: 2, JST: 9 }));
 const MAX_LENGTH = 200;
-/** Whatever is left out here, luxon takes from the machine. */
-const NEUTRAL = { zone: 'utc', setZone: true, locale: 'en-US' };
+const TIME_RANGE =
+  /\d(?:[:.]\d\d|\s?[ap]\.?m\.?|\s?h|\s?Uhr) ?[\p{Pd}−~] ?\d|\d ?[\p{Pd}−~] ?\d\d?(?::\d\d|\s?[ap]\.?m\b|\s?Uhr)/iu;
+const RANGE_ADVICE = 'It may be a range of times. Keep one with "pattern", or set "format" if it ends in an offset.';
 
-interface Written {
-  /** The day and time as the page shows them. */
-  clock: DateTime;
-  hasTime: boolean;
-  zone?: string;
+export function readDate(written: string, type: DateType, origin: Origin): Reading {
+  const { format, locale } = type;
+  const text = written.length > MAX_LENGTH ? '' : plainText(written);
+  const date = format ? readByFormat(text, format, locale) : readWithoutFormat(text, locale);
+  if (!date || date.year < 1000 || date.year > 9999) return { advice: adviceFor(text, type) };
+  const year = origin.isConstant ? date.year : gregorianYear(date, text, locale);
+  if (typeof year !== 'number') return year;
+  const clock = clockOf({ ...date, year });
+  if (typeof clock !== 'number') return clock;
+  if (type.name === 'date')
+    return { value: new Date(Date.UTC(year, date.month - 1, date.day)).toISOString().slice(0, 10) };
+  if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
+  const range = format ? undefined : rangeDoubt(text, date, clock, type, origin);
+  const placing = place(date, clock, type);
+  if ('advice' in placing) return { advice: range?.advice ?? placing.advice };
+  const instant = new Date(clock - placing.offset * MINUTE).toISOString().replace('.000Z', 'Z');
+  return weigh(written, instant, [range, placing.doubt], 'doubtful-time', origin);
 }
 
-export function readDate(text: string, type: DateType): Reading {
-  const written = text.length > MAX_LENGTH ? undefined : parse(text, type);
-  if (!written || (written.clock.isValid && written.clock.year < 1000)) return { advice: adviceFor(text, type) };
-  if (!written.clock.isValid) {
-    const isWeekday = written.clock.invalidReason === 'mismatched weekday';
-    return { advice: isWeekday ? 'Its weekday does not fit its day.' : 'There is no such day or time.' };
+function clockOf({ year, month, day, weekday, time }: WrittenDate): Clock | { advice: string } {
+  const { hour = 0, minute = 0, second = 0, fraction = '' } = time ?? {};
+  const millisecond = Number(fraction.padEnd(3, '0').slice(0, 3));
+  const midnight = new Date(Date.UTC(year, month - 1, day));
+  const isDay = midnight.getUTCMonth() === month - 1 && midnight.getUTCDate() === day;
+  const isEndOfDay = hour === 24 && minute + second + millisecond === 0;
+  if (!isDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
+    return { advice: 'There is no such day or time.' };
+  if (weekday !== undefined && weekday % 7 !== midnight.getUTCDay())
+    return { advice: 'Its weekday does not fit its day.' };
+  return Date.UTC(year, month - 1, day, hour, minute, second, millisecond);
+}
+
+function place(
+  { offset, zoneName: name, standard, time }: WrittenDate,
+  clock: Clock,
+  { format, timeZone }: DateType,
+): Placing {
+  if (offset !== undefined) return placeByOffset(offset, name, clock);
+  if (name === undefined) return placeInZone(clock, timeZone);
+  // A contract that spells out a name beside its `timeZone` probably knows that they agree.
+  if (format && meaningsOf(name).length === 0) {
+    const advice = `${quote(name)} is not a known zone, so "timeZone" was used. If that is right, leave the name out with "pattern".`;
+    const local = placeInZone(clock, timeZone);
+    return 'advice' in local ? local : { ...local, doubt: local.doubt ?? warning(advice) };
   }
-  if (type.name === 'date') return { value: written.clock.toISODate()! };
-  if (!type.format && endsInTimeRange(text)) {
-    return { advice: 'It may be a range of times. Keep one with "pattern", or set "format" if it ends in an offset.' };
-  }
-  return instantOf(written, type.timeZone);
+  return placeByName({ clock, name, isMail: standard === 'RFC 2822', isExact: time?.second !== undefined }, timeZone);
 }
 
-/** `9:00-10:00` and `9:00-5:00`, but not `14:00-05:00`, nor anything with seconds or ISO's `T`. */
-function endsInTimeRange(text: string): boolean {
-  const [, from, to] = /(?<![\d:T])(\d\d?):\d\d(?: ?[ap]\.?m\.?)? ?-(\d\d?)(?::\d\d)?(?![\d:])/i.exec(text) ?? [];
-  return to !== undefined && (to.length === 1 || Number(to) >= Number(from));
-}
-
-function parse(text: string, { format, locale }: DateType): Written | undefined {
-  const { DateTime } = luxon();
-  if (format) return parseByFormat(text, format, locale);
-  const [, day, time, zone] = ISO.exec(text) ?? [];
-  if (day) return { clock: DateTime.fromISO(time ? `${day}T${time}` : day, NEUTRAL), hasTime: !!time, zone };
-  const mail = DateTime.fromRFC2822(text, NEUTRAL);
-  if (mail.isValid) return { clock: mail, hasTime: true, zone: mail.toFormat('ZZ') };
-  const words = readDateWords(text, locale);
-  return (
-    words && { clock: DateTime.fromObject(words.units, NEUTRAL), hasTime: 'hour' in words.units, zone: words.zone }
-  );
-}
-
-const parserFor = memoize(64, (key) => {
-  const [format, locale] = JSON.parse(key) as [string, string];
-  return luxon().DateTime.buildFormatParser(luxonFormat(format), { locale });
-});
-
-function parseByFormat(text: string, format: string, locale: string): Written | undefined {
-  const hasOffset = hasToken(format, 'XxZ');
-  // Luxon's token reads only `+0100`.
-  const plain = hasOffset ? text.replace(/(?<=[\d ])Z\b/, '+0000').replace(/([+-]\d\d):(\d\d)(?!.*:)/, '$1$2') : text;
-  const parser = parserFor(JSON.stringify([format, locale]));
-  const clock = luxon().DateTime.fromFormatParser(plain, parser, { ...NEUTRAL, locale });
-  if (clock.invalidReason === 'unparsable') return undefined;
-  return { clock, hasTime: hasToken(format, 'Hh'), zone: hasOffset ? clock.toFormat('ZZ') : undefined };
-}
-
-function instantOf({ clock, hasTime, zone }: Written, timeZone: string | undefined): Reading {
-  if (!hasTime) return { advice: 'It has no time of day. Use "type: date".' };
-  const place = zone === undefined ? timeZone : offsetOf(zone);
-  if (place === undefined) {
-    const reason = zone
-      ? `${quote(zone)} is not one known offset. Leave it out with "pattern", and set`
-      : 'It has no offset. Set';
-    return { advice: `${reason} "timeZone".` };
-  }
-  const instant = clock.setZone(place, { keepLocalTime: true });
-  if (instant.hour !== clock.hour || instant.minute !== clock.minute || instant.getPossibleOffsets().length > 1) {
-    return { advice: `Clocks in ${timeZone} skip or repeat that time, so it needs an offset.` };
-  }
-  return { value: instant.toUTC().toISO({ suppressMilliseconds: true })! };
-}
-
-/** As luxon names a fixed zone. */
-function offsetOf(zone: string): string | undefined {
-  const [isOffset, hours = '+0', minutes = '00'] = OFFSET.exec(zone) ?? [];
-  if (isOffset) return Math.abs(Number(hours)) <= 14 ? `UTC${hours}:${minutes}` : undefined;
-  const known = ZONE_HOURS.get(zone.toUpperCase());
-  return known === undefined ? undefined : `UTC${known < 0 ? '' : '+'}${known}`;
+/** Whether the `-02:00` of `22:00-02:00` is the end of a range. After seconds, ISO's `T` or `GMT`, and as `-0200`, it is not. */
+function rangeDoubt(
+  text: string,
+  date: WrittenDate,
+  clock: Clock,
+  { timeZone }: DateType,
+  origin: Origin,
+): Doubt | undefined {
+  const { offset = '', time, standard } = date;
+  const end = /^[-−](\d\d?)(?::\d\d)?$/.exec(offset)?.[1];
+  if (end === undefined || !time || time.second !== undefined || standard) return undefined;
+  const [before, after] = [
+    text.slice(0, text.lastIndexOf(offset)),
+    text.slice(text.lastIndexOf(offset) + offset.length),
+  ];
+  const endsLater = Number(end) >= time.hour;
+  if (end.length === 1 || endsLater || /^ ?(?:Uhr|h)\b/i.test(after)) return refusal(RANGE_ADVICE);
+  // Then a range would start at the same instant.
+  if (timeZone !== undefined && hasOffset(timeZone, clock, minutesOf(offset))) return undefined;
+  const isOneNight = Number(end) + 24 - time.hour <= 12;
+  if (before.endsWith(' ')) return isOneNight ? warning(RANGE_ADVICE) : undefined;
+  if (!/^\d{4}-\d/.test(text)) return refusal(RANGE_ADVICE);
+  // ISO 8601 with a space for its `T`.
+  if (!isForPeople(origin)) return isOneNight ? warning(RANGE_ADVICE) : undefined;
+  return isOneNight ? refusal(RANGE_ADVICE) : warning(RANGE_ADVICE);
 }
 
 function adviceFor(text: string, { format, locale }: DateType): string {
+  if (showsOtherCalendar(text)) {
+    return 'It may be a date of another calendar. Look for an ISO date in an attribute, or read it as text.';
+  }
   if (format) return `It does not fit the format ${quote(format)}.`;
-  if (!/^\d{4}-\d\d-\d\d/.test(text) && /^\d{1,4}[./-] ?\d\d?[./-] ?\d/.test(text)) {
+  if (!/^\d{4}-\d\d-\d\d/.test(text) && /^\d{1,4}[./-] ?\d\d?[./-] ?\d+(?![\d:.])/.test(text)) {
     return 'Set "format" to say which part is the day and which the month, such as dd/MM/yyyy.';
   }
+  if (TIME_RANGE.test(text)) return RANGE_ADVICE;
   return `It is not ISO 8601, RFC 2822, or a day, month name and year in locale ${locale}. Set "pattern", "format" or "locale".`;
 }

@@ -1,9 +1,100 @@
+// How a locale writes numbers and dates. It is recorded in locales.json, as Intl's answers change with Node's version.
+import { lazy, memoize } from '../memo';
+import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 
+interface Recorded {
+  currencies: string;
+  /** By locale, where it differs from its parent. `,.3` is the group sign, the decimal sign and a group's size. `¤` marks prices. */
+  numbers: Record<string, string>;
+  /** By language. Months and the like are divided by `|`, and the spellings of one by `/`. */
+  dates: Record<string, [months: string, weekdays: string, halves: string, fillers: string]>;
+}
+
+export interface Notation {
+  group: string;
+  decimal: string;
+  /** Of the groups before the last, which has three digits. */
+  groupSize: number;
+  isForPrices?: boolean;
+}
+
+/** From a name, as `wordsOf` gives it and joined by spaces, to its number. The first is 1. */
+export type Names = Map<string, number>;
+
+export interface Vocabulary {
+  month: Names;
+  weekday: Names;
+  /** Before and after noon. */
+  half: Names;
+  fillers: Set<string>;
+}
+
+const recorded = lazy(() => require('./locales.json') as Recorded);
+export const currencyCodes = lazy(() => new Set(recorded().currencies.split(' ')));
+export const parseLocale = memoize(32, (tag) => new Intl.Locale(tag));
+
 export function localeProblem(tag: string): string | undefined {
-  // For a locale that it lacks, Intl would silently take the machine's.
   try {
-    if (Intl.NumberFormat.supportedLocalesOf(tag).length > 0) return undefined;
+    if (Object.hasOwn(recorded().dates, parseLocale(tag).language)) return undefined;
   } catch {}
   return `${quote(tag)} is not a known locale. Use a language tag such as en, de or pt-BR.`;
 }
+
+/** The usual one first. There are more where prices, or releases of CLDR, have their own. */
+export function notationsOf(locale: string): Notation[] {
+  const { numbers } = recorded();
+  const parts = parseLocale(locale).baseName.split('-');
+  const closest = [3, 2, 1].map((count) => numbers[parts.slice(0, count).join('-')]).find(Boolean) ?? numbers.en!;
+  return closest
+    .split('|')
+    .map((signs) => ({
+      group: signs[0]!,
+      decimal: signs[1]!,
+      groupSize: Number(signs[2]),
+      isForPrices: signs[3] === '¤',
+    }));
+}
+
+/** Common spellings that CLDR lacks. */
+const ENGLISH_WEEKDAYS = Object.entries({ tues: 2, thur: 4, thurs: 4 });
+const HALVES = Object.entries({ am: 1, 'a m': 1, pm: 2, 'p m': 2 });
+const FILLERS = ['of', 'the', 'at', 'uhr'];
+
+/** The names of the Gregorian calendar in every region of the locale's language. */
+export const vocabularyOf = memoize(32, (locale): Vocabulary => {
+  const { language } = parseLocale(locale);
+  const [months, weekdays, halves, fillers] = recorded().dates[language] ?? recorded().dates.en!;
+  const numbered = (list: string): [string, number][] =>
+    list
+      .split('|')
+      .flatMap((names, index) => (names.match(/[^/]+/g) ?? []).map((name): [string, number] => [name, index + 1]));
+  return {
+    month: new Map(numbered(months)),
+    weekday: new Map([...numbered(weekdays), ...(language === 'en' ? ENGLISH_WEEKDAYS : [])]),
+    half: new Map([...HALVES, ...numbered(halves)]),
+    fillers: new Set([...FILLERS, ...fillers.split('/')]),
+  };
+});
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[^\s,./|·•–—-]+/g) ?? [];
+}
+
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+const WIDE_AND_SMALL_FORMS = /[\ufe50-\ufe6b\uff01-\uff5e\uffe0-\uffe6]/g;
+
+/** With 0-9 for the digits of any script, ordinary signs for full-width ones, plain spaces and no direction marks. */
+export function plainText(text: string): string {
+  if (/^[ -~]*$/.test(text) && !text.includes('  ')) return text;
+  const narrow = text.replace(DIRECTION_MARKS, '').replace(WIDE_AND_SMALL_FORMS, (sign) => sign.normalize('NFKC'));
+  return normalizeLine(narrow).replace(/(?!\d)\p{Nd}/gu, latinDigit);
+}
+
+/** Unicode keeps each script's digits in a row from zero. */
+const latinDigit = memoize(64, (digit) => {
+  const code = digit.codePointAt(0)!;
+  let zero = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((code - zero) % 10);
+});

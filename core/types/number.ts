@@ -1,61 +1,68 @@
-import { lazy, memoize } from '../memo';
+// Numbers and prices: digits in a locale's notation, with a sign, a currency or a unit beside them.
+import { memoize } from '../memo';
 import { escapePattern } from '../pattern';
-import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
-import type { NumberType, Reading } from './reading';
+import { commonCurrency, currenciesIn, type Currency, customOf, isMinorUnit } from './currency';
+import { type Doubt, refusal, warning, weigh } from './doubt';
+import { type Notation, notationsOf, parseLocale, plainText } from './locale';
+import { isForPeople, type NumberType, type Origin, type Reading } from './reading';
 
-/** Only these may lead a currency sign: in `5 M€` the letter is a magnitude. */
-const CURRENCY_SIGN = /^(?:(?:US|CA?|AU?|NZ|HK|SG?|R|MX|NT|AR)\$|(?:CN|JP)¥|\p{Sc})$/u;
-const CURRENCY_WORD = /^(?:zł|kr\.?|Kč|Ft|Fr\.|lei|Rs\.?|Rp|RM|руб\.?|грн|лв\.?|円|元|원)$/;
-const currencyCodes = lazy(() => new Set(Intl.supportedValuesOf('currency')));
-const SIGN = /^[-+−–]|[-+−–]$/;
-const EXAMPLE = 1234567.5;
-
-interface Notation {
-  /** Groups: the whole part, the fraction. */
-  pattern: RegExp;
-  example: string;
-  /** From the locale's own digits and separators to the ones that it uses with 0-9. */
-  latin: Map<string, string>;
+/** A text, taken apart. */
+interface Amount {
+  /** From the first digit to the last. */
+  digits: string;
+  isNegative: boolean;
+  /** A space parts the dash from the amount, as on a menu. */
+  hasLooseDash: boolean;
+  /** A dash stands for the cents: `19,-`. */
+  isRound: boolean;
+  /** What stands before and after the digits, but for the sign and a declared unit that is no money. */
+  before: string;
+  after: string;
+  /** Undefined without a sign of one, and empty if two signs disagree. */
+  currency?: Currency;
+  minorUnit?: string;
 }
 
-const notationOf = memoize(32, (locale): Notation => {
-  const format = new Intl.NumberFormat(locale, { numberingSystem: 'latn' });
-  const parts = format.formatToParts(EXAMPLE);
-  const texts = (type: string): string[] => parts.filter((part) => part.type === type).map(({ value }) => value);
-  const group = escapePattern(texts('group')[0]!).replace(/\s/, ' ').replace(/['’]/, "['’]");
-  const size = texts('integer').at(-2)!.length;
-  const grouped = `[1-9]\\d{0,${size - 1}}(?:${group}\\d{${size}})*${group}\\d{3}`;
-  const [own, plain] = [new Intl.NumberFormat(locale), format].map((each) => Array.from(each.format(9876543210.5)));
-  return {
-    pattern: new RegExp(`^(${grouped}|\\d*)(?:${escapePattern(texts('decimal')[0]!)}(\\d+))?$`),
-    example: normalizeLine(format.format(EXAMPLE)),
-    latin: new Map(own!.flatMap((sign, index) => (sign === plain![index] ? [] : [[sign, plain![index]!]]))),
-  };
-});
+interface Digits {
+  value: number;
+  hasFraction: boolean;
+}
 
-export function readNumber(written: string, { name: type, locale, units }: NumberType): Reading {
-  const { pattern, example, latin } = notationOf(locale);
-  const bare = withoutUnit(written, units);
-  const text = latin.size > 0 ? bare.replace(/./g, (sign) => latin.get(sign) ?? sign) : bare;
-  // The dot of `Rs.500` is no decimal point.
-  const start = text.search(/(?<!\p{L})[.,]\d|\d/u);
-  if (start < 0) return { advice: '' };
-  const end = text.search(/\d\D*$/) + 1;
-  const before = text.slice(0, start).trim();
-  const extra = [before.replace(SIGN, '').trim(), text.slice(end).trim()].find((side) => side && !isCurrency(side));
-  if (extra) {
-    return {
-      advice: `${quote(extra)} is not a currency. Declare it as "unit", or take the number out with "pattern".`,
-    };
+/** What a field's `unit` says. */
+interface Declared {
+  /** The longest first. */
+  units: string[];
+  /** Those that may stand for money, as `EUR` and `€/kg` do. */
+  currencies: { unit: string; currency: Currency }[];
+  /** Those that are cut off a text before it is read. */
+  measures: string[];
+}
+
+const SIGN = /^[-+−–‐‑‒]|[-+−–‐‑‒]$/;
+const NO_CENTS = /^[.,] ?[-−–—‐‑‒]{1,2}/;
+const MACHINE_DIGITS = /^\d*\.?\d+$/;
+/** Digits that are a thousand times more in one notation than in another. */
+const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
+
+export function readNumber(text: string, type: NumberType, origin: Origin): Reading {
+  const declared = declaredBy(JSON.stringify(type.units));
+  const amount = amountOf(plainText(text), declared);
+  if ('advice' in amount) return amount;
+  const digits = readDigits(amount, type, origin);
+  if ('advice' in digits) return digits;
+  if (type.name === 'integer' && digits.hasFraction) {
+    return { advice: 'It has a fraction. Use "type: number", or set "locale".' };
   }
-  const [, whole, fraction] = pattern.exec(text.slice(start, end)) ?? [];
-  if (whole === undefined) {
-    return { advice: `Locale ${locale} writes numbers like ${example}. Set "locale" if the page uses another.` };
-  }
-  if (type === 'integer' && fraction) return { advice: 'It has a fraction. Use "type: number", or set "locale".' };
-  const isNegative = (SIGN.exec(before)?.[0] ?? '+') !== '+';
-  return exactNumber(Number(`${isNegative ? '-' : ''}0${whole.replace(/\D/g, '')}.${fraction ?? 0}`), type);
+  const reading = exactNumber(amount.isNegative ? -digits.value : digits.value, type.name);
+  if ('advice' in reading) return reading;
+  const doubts = [
+    dashDoubt(amount),
+    currencyDoubt(amount, declared),
+    separatorDoubt(amount, digits, declared, type, origin),
+  ];
+  return weigh(text, reading.value, doubts, 'doubtful-number', origin);
 }
 
 /** Refuses what a double would silently round. */
@@ -66,16 +73,194 @@ export function exactNumber(value: number, type: NumberType['name']): Reading {
   return { value: value + 0 };
 }
 
+const declaredBy = memoize(64, (key): Declared => {
+  const units = (JSON.parse(key) as string[]).map(plainText).toSorted((a, b) => b.length - a.length);
+  const currencies = units.flatMap((unit) => {
+    const [currency] = currenciesIn(unit) ?? currenciesIn(unit.split(/[ /]/)[0]!) ?? [];
+    return currency ? [{ unit, currency }] : [];
+  });
+  return { units, currencies, measures: units.filter((unit) => !currenciesIn(unit) && !isMinorUnit(unit)) };
+});
+
+function amountOf(written: string, { units, measures }: Declared): Amount | { advice: string } {
+  const text = withoutUnit(written, measures);
+  // The dot of `Rs.500` is no decimal point.
+  const start = text.search(/(?<![\p{L}\p{M}/])[.,٫]\d|\d/u);
+  if (start < 0) return { advice: '' };
+  const end = text.search(/\d\D*$/) + 1;
+  const [head, tail] = [text.slice(0, start).trimStart(), text.slice(end)];
+  const sign = SIGN.exec(head.trimEnd());
+  const before = head.trimEnd().replace(SIGN, '').trim();
+  const after = tail.replace(NO_CENTS, '').trim();
+  const currencies: Currency[] = [];
+  let minorUnit: string | undefined;
+  for (const side of [before, after].filter(Boolean)) {
+    const named = currenciesIn(side);
+    if (named) currencies.push(...named);
+    else if (isMinorUnit(side) && (units.includes(side) || /\p{Sc}/u.test(side))) minorUnit = side;
+    else if (!units.includes(side)) return { advice: adviceForWord(side) };
+  }
+  const isNegative = sign !== null && sign[0] !== '+';
+  const [currency, ...others] = currencies;
+  return {
+    digits: text.slice(start, end),
+    isNegative,
+    hasLooseDash: isNegative && sign[0] !== '−' && head[sign.index + 1] === ' ',
+    isRound: NO_CENTS.test(tail),
+    before,
+    after,
+    currency: currency && commonCurrency(currency, ...others),
+    minorUnit,
+  };
+}
+
 function withoutUnit(text: string, units: readonly string[]): string {
-  for (const unit of units.map(normalizeLine).toSorted((a, b) => b.length - a.length)) {
+  for (const unit of units) {
     if (text.endsWith(unit)) return text.slice(0, text.length - unit.length);
-    if (text.startsWith(unit)) return text.slice(unit.length);
+    // What `Bs` leaves of `Bs.500` would be a half.
+    if (text.startsWith(unit))
+      return /\p{L}$/u.test(unit) && text[unit.length] === '.' ? text : text.slice(unit.length);
   }
   return text;
 }
 
-function isCurrency(text: string): boolean {
-  const isOne = (word: string): boolean =>
-    CURRENCY_SIGN.test(word) || CURRENCY_WORD.test(word) || currencyCodes().has(word);
-  return text.split(' ').every(isOne);
+const DASH_ADVICE = 'Its dash may be a minus or only part it from other words. Take the number out with "pattern".';
+
+function adviceForWord(word: string): string {
+  if (/^[\p{Pd}−]$/u.test(word)) return DASH_ADVICE;
+  if (isMinorUnit(word)) return minorUnitAdvice(word);
+  return `${quote(word)} is not a currency. Declare it as "unit", or take the number out with "pattern".`;
+}
+
+function minorUnitAdvice(unit: string): string {
+  return `${quote(unit)} is a hundredth of a currency. To count in it, declare it as the only "unit".`;
+}
+
+/** A pattern for each notation of the locale. Groups: the whole part, the fraction. */
+const patternsOf = memoize(32, (locale) =>
+  [...notationsOf(locale), ARABIC].map(({ group, decimal, groupSize, isForPrices }) => {
+    const sign = group === "'" ? "['’]" : escapePattern(group);
+    const grouped = `[1-9]\\d{0,${groupSize - 1}}(?:${sign}\\d{${groupSize}})*${sign}\\d{3}`;
+    return { isForPrices, pattern: new RegExp(`^(${grouped}|\\d*)(?:${escapePattern(decimal)}(\\d+))?$`) };
+  }),
+);
+
+function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin): Digits | { advice: string } {
+  const [local, ...rivals] = readInLocale(amount, locale);
+  if (mayBeForMachines(amount, origin)) {
+    const machine = { value: Number(amount.digits), hasFraction: amount.digits.includes('.') };
+    // A count of `1.234` has no other sense than the locale's.
+    const isCount = name === 'integer' && !Number.isInteger(machine.value);
+    if (!local || (followsStandard(origin) && !isCount)) return machine;
+  }
+  if (!local) {
+    const { group, decimal, groupSize } = notationsOf(locale)[0]!;
+    const example = `${(groupSize === 2 ? ['12', '34', '567'] : ['1', '234', '567']).join(group)}${decimal}5`;
+    return { advice: `Locale ${locale} writes numbers like ${example}. Set "locale" if the page uses another.` };
+  }
+  if (rivals.every(({ value }) => value === local.value)) return local;
+  return {
+    advice: `Locale ${locale} has two ways to read it. Set "locale" to en for a decimal point, or de for a comma.`,
+  };
+}
+
+function readInLocale({ digits, currency, after, isRound }: Amount, locale: string): Digits[] {
+  // In `1 299 Kč` a space can only group, whatever the locale.
+  const isPrice = isRound || (currency !== undefined && after !== '');
+  const joined =
+    isPrice && /^[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d?)?$/.test(digits) ? digits.replaceAll(' ', '') : digits;
+  return patternsOf(locale).flatMap(({ pattern, isForPrices }) => {
+    if (isForPrices && !currency && ONE_SEPARATOR.test(digits)) return [];
+    const [, whole, fraction] = pattern.exec(joined) ?? [];
+    if (whole === undefined || (isRound && fraction)) return [];
+    return [{ value: Number(`0${whole.replace(/\D/g, '')}.${fraction ?? 0}`), hasFraction: fraction !== undefined }];
+  });
+}
+
+function mayBeForMachines({ digits, before, after, isRound }: Amount, origin: Origin): boolean {
+  return !isForPeople(origin) && !before && !after && !isRound && MACHINE_DIGITS.test(digits);
+}
+
+/** What a pattern took out of a description is not the standard's number. */
+function followsStandard({ kind, isCut, isConstant }: Origin): boolean {
+  return kind === 'structured' && !isCut && !isConstant;
+}
+
+function dashDoubt({ hasLooseDash }: Amount): Doubt | undefined {
+  return hasLooseDash ? refusal(DASH_ADVICE) : undefined;
+}
+
+function currencyDoubt(
+  { currency, minorUnit, before, after }: Amount,
+  { units, currencies }: Declared,
+): Doubt | undefined {
+  if (!currency) {
+    const isCounted = minorUnit === undefined || (units.includes(minorUnit) && currencies.length === 0);
+    return isCounted ? undefined : refusal(minorUnitAdvice(minorUnit));
+  }
+  if (currency.length === 0) return refusal('It names two currencies. Take the amount out with "pattern".');
+  // `£1.50p` is in pounds.
+  const expected =
+    currencies.length > 0 ? currencies.map(({ unit }) => unit) : minorUnit ? [] : units.filter(isMinorUnit);
+  if (expected.length === 0 || currencies.some((each) => commonCurrency(currency, each.currency).length > 0))
+    return undefined;
+  const found = quote(`${before} ${after}`.trim());
+  return refusal(
+    `Its currency is ${found}, not ${expected.join(' or ')}. Ask the site for that currency, or change "unit".`,
+  );
+}
+
+/** Whether the one separator of `1.299` or `1,299` is what the locale takes it for. */
+function separatorDoubt(
+  amount: Amount,
+  { hasFraction }: Digits,
+  declared: Declared,
+  { locale }: NumberType,
+  origin: Origin,
+): Doubt | undefined {
+  const { digits, isRound } = amount;
+  if (isRound || !ONE_SEPARATOR.test(digits)) return undefined;
+  if (mayBeForMachines(amount, origin)) {
+    if (hasFraction) return undefined;
+    return warning(
+      'In data, its point may be a decimal point. If it is, remove "locale". If not, select the text that the page shows.',
+    );
+  }
+  const currency = amount.currency ?? (amount.minorUnit ? undefined : declared.currencies[0]?.currency);
+  if (!currency) return undefined;
+  return hasFraction ? fractionDoubt(amount, currency, locale) : groupDoubt(amount, currency, locale);
+}
+
+/** Prices seldom have three decimals. Fuel does: `$3.599`, `1,799 €`. */
+function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: string): Doubt | undefined {
+  const hasPoint = digits.includes('.');
+  const advice = `Its ${hasPoint ? 'point' : 'comma'} may group thousands. If it does, set "locale", such as ${hasPoint ? 'de' : 'en'}. If not, take the number out with "pattern", without "unit".`;
+  const isLikeFuel = /^\d[.,]\d\d[1-9]$/.test(digits);
+  switch (customOf(currency)) {
+    case 'thousandths':
+      return undefined;
+    case 'whole':
+      return refusal(advice);
+    case 'comma':
+      // Ireland and Malta write euros with a point.
+      if (hasPoint && !/-(?:IE|MT)\b/i.test(locale)) return refusal(advice);
+      break;
+    case 'point':
+      if (!hasPoint && before) return refusal(advice);
+  }
+  return isLikeFuel ? undefined : warning(advice);
+}
+
+/** English is the locale of a contract that names none, so the page may be in any other. */
+function groupDoubt({ digits, before, after }: Amount, currency: Currency, locale: string): Doubt | undefined {
+  if (!digits.includes(',') || parseLocale(locale).language !== 'en') return undefined;
+  const advice =
+    'Its comma may be a decimal comma. If it is, set "locale", such as de. If not, take the number out with "pattern", without "unit".';
+  const custom = customOf(currency);
+  if (custom === 'thousandths') return warning(advice);
+  if (custom !== 'comma' || before || !after) return undefined;
+  // English puts a code or a word after an amount, but no sign.
+  const isEnglish = /^[a-z]{3,}$/i.test(after);
+  if (digits[1] === ',') return isEnglish ? warning(advice) : refusal(advice);
+  return isEnglish ? undefined : warning(advice);
 }

@@ -27,9 +27,16 @@ export interface Origin {
   attribute?: string;
   /** A pattern took it out of a longer text. */
   isCut?: boolean;
+  /** The contract wrote it, as a result of `map` or a bound. */
+  isConstant?: boolean;
   /** What a relative URL is relative to. */
   baseUrl?: string;
 }
 
 /** A typed value, perhaps with a reason to doubt it, or else advice for the text that is not one. The advice may be empty. */
 export type Reading = { value: Scalar; warning?: { code: string; message: string } } | { advice: string };
+
+/** Whether it is written for people: the page's text, or an attribute that is shown or read aloud. */
+export function isForPeople({ kind, attribute = '' }: Origin): boolean {
+  return kind === 'text' || /^(?:title|alt|label|placeholder|aria-.*|data-(?:.*-)?(?:title|caption))$/i.test(attribute);
+}

@@ -1,9 +1,9 @@
 // Reading a text as a field's type, and ordering the values.
 import { lazy } from '../memo';
-import { resolveUrl } from '../url';
 import { readDate } from './date';
 import { exactNumber, readNumber } from './number';
 import type { Origin, Reading, Scalar, ValueType } from './reading';
+import { readUrl } from './url';
 import { orderVersions, readVersion } from './version';
 
 export const TYPE_NOUNS: Record<ValueType['name'], string> = {
@@ -25,10 +25,10 @@ export function readAs(written: Scalar, type: ValueType, origin: Origin): Readin
   switch (type.name) {
     case 'integer':
     case 'number':
-      return typeof written === 'number' ? exactNumber(written, type.name) : readNumber(text, type);
+      return typeof written === 'number' ? exactNumber(written, type.name) : readNumber(text, type, origin);
     case 'date':
     case 'datetime':
-      return readDate(text, type);
+      return readDate(text, type, origin);
     case 'version':
       return readVersion(text);
     case 'url':
@@ -44,17 +44,7 @@ export function readAs(written: Scalar, type: ValueType, origin: Origin): Readin
 
 /** A value of `oneOf`, `minValue` or `maxValue`. It is written as results are, whatever the page's locale or format. */
 export function readConstant(written: Scalar, { name }: ValueType): Reading {
-  return readAs(written, { name, locale: 'en', units: [], timeZone: 'UTC' }, { kind: 'text' });
-}
-
-function readUrl(text: string, { kind, isCut, baseUrl }: Origin): Reading {
-  // Against a base, any words would pass for a relative URL.
-  const isProse = kind === 'text' && !isCut && !/^(?:[a-z][a-z\d+.-]*:|\.{0,2}\/)\S*$/i.test(text);
-  if (isProse) return { advice: 'For the address of a link, add "attr: href".' };
-  const value = resolveUrl(text, baseUrl);
-  if (value) return value.startsWith('javascript:') ? { advice: 'It is a script.' } : { value };
-  const isRelative = !baseUrl && resolveUrl(text, 'https://example.org/');
-  return { advice: isRelative ? 'It is relative. Set "url" in the contract.' : '' };
+  return readAs(written, { name, locale: 'en', units: [], timeZone: 'UTC' }, { kind: 'text', isConstant: true });
 }
 
 const collator = lazy(() => new Intl.Collator('en'));

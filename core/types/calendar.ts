@@ -1,0 +1,62 @@
+// Years of other calendars, which must not pass for Gregorian ones.
+import { parseLocale } from './locale';
+
+export interface WrittenYear {
+  year: number;
+  /** It has two digits, and the century is assumed. */
+  isShort: boolean;
+  /** Its month has a Gregorian name. */
+  hasMonthName: boolean;
+}
+
+/** Their years of today are Gregorian years of today too, or nearly. */
+const LOOKALIKES = ['chinese', 'coptic', 'dangi', 'ethiopic', 'indian'];
+const ERA = /令和|平成|昭和|大正|明治|民[國国]|(?<![a-z])[RHS]\.? ?\d\d[./年-]/i;
+const BUDDHIST_LEAD = 543;
+
+/** The Gregorian year, or advice. `-u-ca-gregory` in the locale says that every year is one. */
+export function gregorianYear(
+  { year, isShort, hasMonthName }: WrittenYear,
+  text: string,
+  locale: string,
+): number | { advice: string } {
+  const calendar = calendarOf(locale);
+  if (calendar === 'gregory' || calendar === 'iso8601') return year;
+  const isBuddhist = year >= 2400 && year < 2800;
+  // Before 2484, the Thai year began in April.
+  if (calendar === 'buddhist' && isBuddhist && year >= 2484) return year - BUDDHIST_LEAD;
+  const { baseName, language } = parseLocale(locale);
+  const ifGregorian = `If the year is Gregorian, set "locale: ${baseName}-u-ca-gregory".`;
+  const refused = (name: string): { advice: string } => ({
+    advice: `Its year may be of the ${name} calendar. Look for an ISO date in an attribute, or read it as text. ${ifGregorian}`,
+  });
+  if (calendar && (isShort || LOOKALIKES.includes(calendar) || year < 1700 || year >= 2400)) return refused(calendar);
+  if (isBuddhist) {
+    return {
+      advice: `Its year may be of the Buddhist calendar. If it is, set "locale: ${baseName}-u-ca-buddhist". ${ifGregorian}`,
+    };
+  }
+  if (isShort && ERA.test(text)) return refused('Japanese or Minguo');
+  if (year >= 1300 && year < 1480 && !hasMonthName) return refused('Persian or Hijri');
+  if (year >= 5600 && year < 5900) return refused('Hebrew');
+  return language === 'ne' && year >= 2050 && year < 2200 ? refused('Nepali') : year;
+}
+
+/** The calendar that the locale names, or that its pages use beside the Gregorian one. */
+function calendarOf(locale: string): string | undefined {
+  const { calendar, language, region = '' } = parseLocale(locale);
+  if (calendar) return calendar;
+  if (language === 'th') return 'buddhist';
+  if (['fa', 'ps', 'lrc', 'mzn'].includes(language) || ['IR', 'AF'].includes(region)) return 'persian';
+  return region === 'SA' ? 'islamic' : undefined;
+}
+
+/** Two digits mean 1961 to 2060. */
+export function fullYear(year: number): number {
+  return year + (year > 60 ? 1900 : 2000);
+}
+
+/** Of a text that could not be read: whether it has an era, or a Persian, Hijri or Hebrew year and no Gregorian one. */
+export function showsOtherCalendar(text: string): boolean {
+  return (ERA.test(text) || /\b(?:1[34]|5[78])\d\d\b/.test(text)) && !/\b(?:19|20)\d\d\b/.test(text);
+}
