@@ -46,14 +46,12 @@ export function notationsOf(locale: string): Notation[] {
   const { numbers } = recorded();
   const parts = parseLocale(locale).baseName.split('-');
   const closest = [3, 2, 1].map((count) => numbers[parts.slice(0, count).join('-')]).find(Boolean) ?? numbers.en!;
-  return closest
-    .split('|')
-    .map((signs) => ({
-      group: signs[0]!,
-      decimal: signs[1]!,
-      groupSize: Number(signs[2]),
-      isForPrices: signs[3] === '¤',
-    }));
+  return closest.split('|').map((signs) => ({
+    group: signs[0]!,
+    decimal: signs[1]!,
+    groupSize: Number(signs[2]),
+    isForPrices: signs[3] === '¤',
+  }));
 }
 
 /** Common spellings that CLDR lacks. */

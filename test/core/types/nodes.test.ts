@@ -25,15 +25,13 @@ const SAMPLES: Sample[] = [
   ...ZONES.split(' ').map((text) => ({ type: 'timeZone', text, keys: {} })),
   ...LOCALES.split(' ').map((text) => ({ type: 'locale', text, keys: {} })),
   ...ADDRESSES.map((text) => ({ type: 'url', text, keys: { attr: 'href' } })),
-  ...'-0330 BST EST MST CET WET PST IST ECT EST5EDT Asia/Calcutta Europe/Kyiv'
-    .split(' ')
-    .flatMap((timeZone) =>
-      ['1975-07-14 18:00', '2026-07-14 18:00', '2026-01-14 18:00 IST'].map((text) => ({
-        type: 'datetime',
-        text,
-        keys: { timeZone },
-      })),
-    ),
+  ...'-0330 BST EST MST CET WET PST IST ECT EST5EDT Asia/Calcutta Europe/Kyiv'.split(' ').flatMap((timeZone) =>
+    ['1975-07-14 18:00', '2026-07-14 18:00', '2026-01-14 18:00 IST'].map((text) => ({
+      type: 'datetime',
+      text,
+      keys: { timeZone },
+    })),
+  ),
 ];
 
 test.runIf(canRun).each(others)(

@@ -13,6 +13,7 @@ const DATE_STYLES = [
   { month: 'long' },
   { month: 'short' },
 ];
+const byCodeUnits = (a, b) => Number(a > b) - Number(a < b);
 const unique = (items) => [...new Set(items)];
 /** As core/types/locale.ts splits a text. */
 const wordsOf = (text) => text.toLowerCase().match(/[^\s,./|·•–—-]+/g) ?? [];
@@ -95,15 +96,16 @@ function joinNames(names, kind) {
     .map((list) =>
       unique(list.map(([, , name]) => name))
         .filter(isClear)
-        .toSorted()
+        .toSorted(byCodeUnits)
         .join('/'),
     )
     .join('|');
 }
 
 function merge(records) {
-  const tags = unique(records.flatMap(({ locales }) => Object.keys(locales))).toSorted();
-  const all = (tag, key) => records.flatMap(({ locales }) => locales[tag]?.[key] ?? []);
+  const tags = unique(records.flatMap(({ locales }) => Object.keys(locales))).toSorted(byCodeUnits);
+  // A release that lacks a region writes as its language does.
+  const all = (tag, key) => records.flatMap(({ locales }) => (locales[tag] ?? locales[tag.split('-')[0]])?.[key] ?? []);
   const numbers = {};
   for (const tag of tags) {
     const found = unique(all(tag, 'notations'));
@@ -117,7 +119,7 @@ function merge(records) {
     dates[language] = ['months', 'weekdays', 'halves', 'fillers'].map((kind) => joinNames(names, kind));
   }
   const currencies = unique(records.flatMap((each) => each.currencies))
-    .toSorted()
+    .toSorted(byCodeUnits)
     .join(' ');
   const source = 'Unicode CLDR (Copyright Unicode, Inc., Unicode License v3), by test/core/types/record-locales.mjs';
   return { source, currencies, numbers, dates };
