@@ -1,7 +1,8 @@
 import { analyse, type AnalyseOptions, type Analysis, refusedResult } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
-import { withoutSecrets } from '../core/url';
+import { asError, withFindings } from '../core/result';
+import { isUrl, withoutSecrets } from '../core/url';
 import { DownloadFailure } from './download/failure';
 import { type PageOptions, readPage } from './read-page';
 
@@ -19,13 +20,17 @@ export async function analysePage(
 ): Promise<PageAnalysis> {
   let analysis: PageAnalysis;
   try {
-    const { bytes, given } = await readPage(page, contract.config.input, options);
+    const { bytes, given, warnings } = await readPage(page, contract.config.input, options);
     analysis = { ...analyse(bytes, contract, { ...options, ...given }), bytes, contentType: given.contentType };
+    const isStrict = options.strict || (contract.config.strict && !options.textOnly);
+    analysis.result = withFindings(analysis.result, isStrict ? warnings.map(asError) : warnings);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { retryable = false, body } = error instanceof DownloadFailure ? error.details : {};
     analysis = { result: { ...refusedResult(error, contract, options.now), retryable }, bytes: body };
   }
+  // What could not be read as a file may be an address without its scheme.
+  const isFile = !isUrl(page) && analysis.bytes !== undefined;
   const { status, retryable, ...rest } = analysis.result;
-  return { ...analysis, result: { status, retryable, page: withoutSecrets(page), ...rest } };
+  return { ...analysis, result: { status, retryable, page: isFile ? page : withoutSecrets(page), ...rest } };
 }

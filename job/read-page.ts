@@ -19,11 +19,12 @@ export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
 
 /** Reads a file, standard input or a URL. Throws a `Refusal`. */
 export async function readPage(page: string, input: InputConfig, options: PageOptions = {}): Promise<PageBytes> {
-  const { bytes, given } = isUrl(page)
+  const { bytes, given, warnings } = isUrl(page)
     ? // Loaded only here, as TLS and zlib would slow every start.
       await (await import('./download/download')).download(page, input, options)
     : await readLocal(page, input);
-  return { bytes, given: { url: options.url ?? given.url, contentType: options.contentType ?? given.contentType } };
+  const { url = given.url, contentType = given.contentType } = options;
+  return { bytes, given: { url, contentType }, warnings };
 }
 
 /** A name that is safe as a file's, and holds nothing secret of a URL. */
@@ -34,7 +35,7 @@ export function nameOf(page: string): string {
 async function readLocal(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
   try {
     const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
-    return { bytes, given: {} };
+    return { bytes, given: {}, warnings: [] };
   } catch (error) {
     const hint = isMissing(error) && ADDRESS.test(page) ? ' If it is a URL, start it with https:// or http://.' : '';
     const message = `Cannot read the page: ${reasonOf(error)}.${hint}`;

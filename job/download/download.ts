@@ -26,16 +26,18 @@ export async function download(
   checkLimits(timeout, retries);
   const checked = checkedHeaders(headers);
   for (let attempt = 0; ; attempt++) {
-    const timer = AbortSignal.timeout(Math.ceil(timeout * 1000));
+    const timer = new AbortController();
     try {
-      const page = await request(url, input, checked, signal ? AbortSignal.any([signal, timer]) : timer);
+      const deadline = performance.now() + timeout * 1000;
+      const stop = signal ? AbortSignal.any([signal, timer.signal]) : timer.signal;
+      const page = await withDeadline(request(url, input, checked, stop, deadline), timeout, timer);
       // To a body without a stated length, being stopped looks like its end.
-      for (const stop of [signal, timer]) stop?.throwIfAborted();
+      stop.throwIfAborted();
       return page;
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof Refusal && !(error instanceof DownloadFailure)) throw error;
-      const failure = error instanceof DownloadFailure ? error : timer.aborted ? timedOut(timeout) : failureOf(error);
+      const failure = error instanceof DownloadFailure ? error : failureOf(error);
       const { retryable, retryAfterSeconds } = failure.details;
       if (!retryable) throw failure;
       const wait = retryAfterSeconds ?? Math.min(2 ** attempt, MAX_WAIT_SECONDS);
@@ -46,8 +48,15 @@ export async function download(
   }
 }
 
-function timedOut(seconds: number): DownloadFailure {
-  return new DownloadFailure('timeout', `The download did not finish within ${seconds} s.`, { retryable: true });
+/** Settles whatever becomes of `attempt`. The timer of `AbortSignal.timeout` would let the process end first. */
+function withDeadline<T>(attempt: Promise<T>, seconds: number, controller: AbortController): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new DownloadFailure('timeout', `The download did not finish within ${seconds} s.`, { retryable: true }));
+      controller.abort();
+    }, seconds * 1000);
+    attempt.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
 }
 
 function givenUp({ finding, details }: DownloadFailure, attempts: number): DownloadFailure {

@@ -1,6 +1,9 @@
 // What can go wrong in a download, and whether trying again could help.
 import { Refusal } from '../../core/refusal';
 
+/** More than browsers and curl take. */
+export const MAX_HEADER_BYTES = 512 * 1024;
+
 interface Details {
   retryable?: boolean;
   retryAfterSeconds?: number;
@@ -38,6 +41,10 @@ export function failureOf(error: unknown): DownloadFailure {
   if (code in NETWORK_REASONS || syscall || error instanceof AggregateError) {
     const message = `The download failed: ${NETWORK_REASONS[code] ?? 'a network error'} (${code}).`;
     return new DownloadFailure('network-error', message, { retryable: true });
+  }
+  if (code === 'HPE_HEADER_OVERFLOW') {
+    const message = `Expected at most ${MAX_HEADER_BYTES / 1024} KiB of headers, but the server sent more (${code}).`;
+    return new DownloadFailure('invalid-response', message);
   }
   return new DownloadFailure('invalid-response', `Expected an HTTP response, but it is malformed (${code}).`);
 }

@@ -2,7 +2,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 export const DEFAULT_RETRIES = 2;
 
 export interface DownloadOptions {
-  /** Sent to the URL's own origin only. They never reach a result or a file. */
+  /** Sent to the URL's own origin only, and from http on to https on its host. They never reach a result or a file. */
   headers?: Record<string, string>;
   /** Seconds for each attempt, with its redirects and its whole body. By default 30. */
   timeout?: number;

@@ -1,18 +1,15 @@
-// One attempt at a download. Node's fetch is not used, as it gives a body that was cut short as a whole one: when it
-// is compressed, when its chunks end early under "Connection: close", and when the connection is reset.
-import { get as getHttp, type IncomingMessage, STATUS_CODES } from 'node:http';
-import { get as getHttps } from 'node:https';
+// One attempt at a download: its redirects, and what the last answer means.
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import { unescape } from 'node:querystring';
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
+import type { Finding } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
-import { quote } from '../../core/wording';
+import { plural } from '../../core/wording';
 import { version } from '../../package.json';
 import { type PageBytes, readStream } from '../page-bytes';
+import { decompress } from './decompress';
+import { exchange, type Headers, statedLength } from './exchange';
 import { DownloadFailure } from './failure';
-
-type Headers = Record<string, string>;
 
 const MAX_REDIRECTS = 20;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -23,36 +20,45 @@ const DEFAULT_HEADERS = {
   accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
   'accept-encoding': 'gzip, br',
 };
-const DECOMPRESSORS = new Map<string, () => Transform>([
-  ['gzip', createGunzip],
-  ['x-gzip', createGunzip],
-  ['deflate', createInflate],
-  ['br', createBrotliDecompress],
-]);
+/** How long a server that leaves the connection open gets to send more than it announced. */
+const LINGER_MS = 1000;
 
+/** `deadline` is when `signal` will fire, by `performance.now()`. */
 export async function request(
   address: string,
   input: InputConfig,
   given: Headers,
   signal: AbortSignal,
+  deadline: number,
 ): Promise<PageBytes> {
   let url = httpUrl(address, undefined);
   let headers = { ...basicAuthorization(url), ...given };
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const response = await send(url, headers, signal);
+    const answer = await exchange(url, { ...DEFAULT_HEADERS, ...headers }, signal);
     try {
+      const { response } = answer;
       const { location } = response.headers;
-      if (!REDIRECTS.has(response.statusCode!) || location === undefined) return await pageOf(response, url, input);
+      if (!REDIRECTS.has(response.statusCode!) || location === undefined) {
+        const page = await pageOf(response, url, input);
+        // The page is here, so the wait must not run into the timeout.
+        const isOverlong = await answer.isOverlong(Math.min(LINGER_MS, (deadline - performance.now()) / 2));
+        return { ...page, warnings: isOverlong ? [overlong(response)] : [] };
+      }
       // Node reads a header's bytes as Latin-1, while servers write UTF-8.
       const next = httpUrl(Buffer.from(location, 'latin1').toString(), url);
-      if (next.origin !== url.origin) headers = {};
+      if (!keepsHeaders(url, next)) headers = {};
       url = next;
     } finally {
-      response.destroy();
+      answer.close();
     }
   }
   const message = `The server redirected more than ${MAX_REDIRECTS} times. The page may need a cookie or a login.`;
   throw new DownloadFailure('too-many-redirects', message);
+}
+
+function keepsHeaders(from: URL, to: URL): boolean {
+  const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;
+  return isUpgrade || from.origin === to.origin;
 }
 
 function httpUrl(address: string, redirectedFrom: URL | undefined): URL {
@@ -69,22 +75,7 @@ function basicAuthorization({ username, password }: URL): Headers {
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
 }
 
-function send(url: URL, headers: Headers, signal: AbortSignal): Promise<IncomingMessage> {
-  const get = url.protocol === 'https:' ? getHttps : getHttp;
-  return new Promise((resolve, reject) => {
-    const outgoing = get(Object.assign(new URL(url), { username: '', password: '' }), {
-      headers: { ...DEFAULT_HEADERS, ...headers },
-      signal,
-    });
-    outgoing.on('error', reject).on('response', (response) => {
-      // A body without a stated length would take a reset for its end.
-      outgoing.on('error', (error) => response.complete || response.destroy(error));
-      resolve(response);
-    });
-  });
-}
-
-async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): Promise<PageBytes> {
+async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): Promise<Omit<PageBytes, 'warnings'>> {
   const { statusCode: status = 0, headers, headersDistinct } = response;
   if (status < 200 || status > 299 || INCOMPLETE.has(status)) {
     const message = `Expected the page, but the server answered HTTP ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;
@@ -92,7 +83,7 @@ async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): 
       retryable: status === 408 || status === 429 || (status >= 500 && status <= 599),
       retryAfterSeconds: secondsUntil(headers['retry-after']),
       // The status is the news, whatever becomes of its body.
-      body: await bodyOf(response, input).catch(() => undefined),
+      body: status < 200 ? undefined : await bodyOf(response, input).catch(() => undefined),
     });
   }
   const bytes = await bodyOf(response, input);
@@ -104,23 +95,29 @@ async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): 
 }
 
 async function bodyOf(response: IncomingMessage, input: InputConfig): Promise<Uint8Array> {
-  checkSize(Number(response.headers['content-length'] ?? 0), input);
-  const codings = response.headers['content-encoding']?.toLowerCase().match(/[^\s,]+/g) ?? [];
-  let body: Readable = response;
-  for (const coding of codings.filter((name) => name !== 'identity').toReversed()) {
-    const decompressor = DECOMPRESSORS.get(coding);
-    if (!decompressor) {
-      throw new DownloadFailure('invalid-response', `Expected gzip or br, but the body is in ${quote(coding)}.`);
-    }
-    // An error anywhere in a pipeline reaches its last stream.
-    body = pipeline(body, decompressor(), () => {});
-  }
-  return readStream(body, input.maxBytes);
+  checkSize(statedLength(response) ?? 0, input);
+  const body = await readStream(response, input.maxBytes);
+  checkSize(body.length, input);
+  return decompress(body, response.headers['content-encoding'] ?? '', input);
 }
 
-/** Retry-After is a number of seconds or a date. */
+function overlong(response: IncomingMessage): Finding {
+  const stated = plural(statedLength(response) ?? 0, 'byte');
+  const message = `Expected ${stated}, as Content-Length says, but the server sent more. The rest is left out, as in a browser, so the page may be cut short. To read it all, pipe it in from "curl --ignore-content-length".`;
+  return { code: 'extra-bytes', severity: 'warning', message };
+}
+
+/** Retry-After is a number of seconds, or a date in one of HTTP's three forms. */
 function secondsUntil(retryAfter = ''): number | undefined {
   if (/^\d+$/.test(retryAfter)) return Number(retryAfter);
-  const date = retryAfter.endsWith('GMT') ? Date.parse(retryAfter) : Number.NaN;
+  // `Date` would read asctime, which names no zone, in the machine's, and half of the two-digit years as 19xx.
+  const dated = retryAfter.replace(/(?<=:\d\d \d{4})$/, ' GMT').replace(/(?<=-[a-z]{3}-)\d\d(?= )/i, fullYear);
+  const date = /(?:GMT|UTC|[+-]\d{4})$/.test(dated) ? Date.parse(dated) : Number.NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, (date - Date.now()) / 1000);
+}
+
+/** The latest year with these last digits that is at most 50 years away, as RFC 9110 has it. */
+function fullYear(digits: string): string {
+  const latest = new Date().getUTCFullYear() + 50;
+  return String(latest - ((latest - Number(digits)) % 100));
 }

@@ -1,19 +1,46 @@
+import { createHash } from 'node:crypto';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { readdirSync } from 'node:fs';
+import { createServer as createSecureServer } from 'node:https';
 import { createServer } from 'node:net';
-import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
+import { checkUrl, parseContract } from '../../library/library';
+import { htmlContract, run } from '../support/command';
 import { listen, serve, site } from '../support/site';
 import { BAD, codesOf, CONTRACT, GOOD, project } from './samples';
 
 const AT_ONCE = { 'retry-after': '0' };
 const LINKS = { 'news.extract.yaml': 'version: 1\ntext: { links: true }\n' };
 const outcome = ({ code, result }) => [code, result.retryable, ...codesOf(result)];
+const TEXT = 'News\nFirst\nSecond';
+const OK = 'HTTP/1.1 200 OK\r\n';
+const WHOLE = `content-length: ${GOOD.length}\r\n\r\n${GOOD}`;
+const NOISE = createHash('shake256', { outputLength: 500 }).update('').digest();
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+/** With the file name that the gzip program writes. */
+const namedGzip = (text) => bytes([0x1f, 0x8b, 8, 8, 0, 0, 0, 0, 0, 3], 'a.html\0', gzipSync(text).subarray(10));
+
+/** A server that says what no HTTP library would. */
+async function rawSite(answer) {
+  return `http://${await listen(createServer((socket) => socket.once('data', () => answer(socket))))}`;
+}
 
 test.each([
   ['identity', GOOD],
   ['gzip', gzipSync(GOOD)],
   ['br', brotliCompressSync(GOOD)],
-])('reads a body in %s', async (coding, body) => {
+  ['deflate', deflateSync(GOOD)],
+  ['deflate', deflateRawSync(GOOD)],
+  ['deflate', bytes(deflateRawSync(GOOD), '\n')],
+  ['gzip, br', brotliCompressSync(gzipSync(GOOD))],
+  ['none', GOOD],
+  ['UTF-8', GOOD],
+  ['gzip, utf-8', gzipSync(GOOD)],
+  ['gzip', bytes(gzipSync(GOOD), '\n')],
+  ['gzip', bytes(namedGzip(GOOD.slice(0, 30)), gzipSync(GOOD.slice(30)), '<!-- cached -->')],
+  ['br', bytes(brotliCompressSync(GOOD), '<!-- cached -->')],
+])('reads a body in %s (%#)', async (coding, body) => {
   const { url } = await site(serve(body, 200, { 'content-encoding': coding }));
   expect((await project().checkJson(url)).result).toMatchObject({ page: url, text: 'News\nFirst\nSecond' });
 });
@@ -81,12 +108,15 @@ test('a retry waits as the server asks, and can succeed', async () => {
   });
 });
 
-test.each(['3600', 'Fri, 01 Jan 2100 00:00:00 GMT'])('Retry-After: %s is left to the scheduler', async (wait) => {
-  const { url, requests } = await site(serve('', 503, { 'retry-after': wait }));
-  const run = await project().checkJson(url);
-  expect([...outcome(run), requests.length]).toEqual([3, true, 'http-status', 1]);
-  expect(run.result.findings[0].message).toMatch(/The server asks to wait \d+ s\.$/);
-});
+test.each(['3600', 'Fri, 01 Jan 2100 00:00:00 GMT', 'Fri Jan  1 00:00:00 2100', 'Wednesday, 01-Jan-70 00:00:00 GMT'])(
+  'Retry-After: %s is left to the scheduler',
+  async (wait) => {
+    const { url, requests } = await site(serve('', 503, { 'retry-after': wait }));
+    const run = await project().checkJson(url);
+    expect([...outcome(run), requests.length]).toEqual([3, true, 'http-status', 1]);
+    expect(run.result.findings[0].message).toMatch(/The server asks to wait \d+ s\.$/);
+  },
+);
 
 test.each([
   ['a failing page', serve(BAD), [1, false, 'missing-heading']],
@@ -114,6 +144,9 @@ test.each([
   ['its length', 'content-length: 999', GOOD],
   ['its last chunk', 'transfer-encoding: chunked', `${GOOD.length.toString(16)}\r\n${GOOD}\r\n`],
   ['the end of its gzip', 'content-encoding: gzip', gzipSync(GOOD).subarray(0, -8)],
+  ['the end of its second gzip', 'content-encoding: gzip', bytes(gzipSync(GOOD), gzipSync(GOOD).subarray(0, 20))],
+  ['the end of its raw deflate', 'content-encoding: deflate', deflateRawSync(GOOD).subarray(0, -4)],
+  ['the end of its Brotli', 'content-encoding: br', brotliCompressSync(GOOD).subarray(0, -4)],
 ])('a body that ends before %s is no page', async (_, header, body) => {
   const response = Buffer.concat(
     [`HTTP/1.1 200 OK\r\nconnection: close\r\n${header}\r\n\r\n`, body].map((part) => Buffer.from(part)),
@@ -162,4 +195,115 @@ test('a token in the query is sent, but neither shown nor stored', async () => {
   await add(given);
   expect(JSON.parse(read('news/news.news.expected.json'))).toMatchObject({ url: shown, text: [`x <${shown}#top>`] });
   expect(url + requests[0].url).toBe(given);
+});
+
+test.each([
+  ['zstd', GOOD],
+  ['compress', NOISE],
+  ['lz4', NOISE],
+  ['gzip', GOOD],
+  ['gzip', bytes(gzipSync(GOOD).subarray(0, -8), 'a wrong checksum')],
+])('a body in %s that cannot be undone is no page (%#)', async (coding, body) => {
+  const { url } = await site(serve(body, 200, { 'content-encoding': coding }));
+  expect(outcome(await project().checkJson(url))).toEqual([3, false, 'invalid-response']);
+});
+
+test.each([
+  [
+    '101 with a protocol',
+    'HTTP/1.1 101 Go\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n',
+    'write',
+    'http-status',
+  ],
+  ['a bare 101', 'HTTP/1.1 101 Go\r\n\r\n', 'write', 'http-status'],
+  ['100 and a close', 'HTTP/1.1 100 Continue\r\n\r\n', 'end', 'network-error'],
+  ['103 and a close', 'HTTP/1.1 103 Early Hints\r\n\r\n', 'end', 'network-error'],
+  ['a close', '', 'end', 'network-error'],
+  ['half a head', OK, 'end', 'network-error'],
+])('%s is a failure, for the command and the library', async (_, answer, how, code) => {
+  const url = await rawSite((socket) => socket[how](answer));
+  expect(outcome(await project().checkJson(url, '--retries', '0'))).toEqual([3, code === 'network-error', code]);
+  const result = await checkUrl(url, parseContract(CONTRACT), { retries: 0 });
+  expect([result.status, ...codesOf(result)]).toEqual(['transport-failed', code]);
+});
+
+test.each([
+  ['interim answers', `HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\n${OK}${WHOLE}`],
+  ['a header of 200 KiB', `${OK}link: ${'a'.repeat(200 * 1024)}\r\n${WHOLE}`],
+  ['3,000 headers', bytes(OK, 'a: b\r\n'.repeat(3000), 'content-encoding: gzip\r\n\r\n', gzipSync(GOOD))],
+  ['bare line feeds', `${OK}${WHOLE}`.replaceAll('\r', '')],
+  ['an offer to upgrade', `${OK}connection: upgrade\r\nupgrade: h2\r\n${WHOLE}`],
+  [
+    'chunks beside a length',
+    `${OK}content-length: 5\r\ntransfer-encoding: chunked\r\n\r\n${GOOD.length.toString(16)}\r\n${GOOD}\r\n0\r\n\r\n`,
+  ],
+])('reads a page after %s', async (_, answer) => {
+  const url = await rawSite((socket) => socket.end(answer));
+  expect((await project().checkJson(url)).result).toMatchObject({ text: TEXT, findings: [] });
+});
+
+test('a server that never hangs up gives its page', async () => {
+  const url = await rawSite((socket) => socket.write(OK + WHOLE));
+  expect((await project().checkJson(url)).result).toMatchObject({ text: TEXT, findings: [] });
+});
+
+test.each([
+  ['more markup', `${OK}${WHOLE}<p>Third`],
+  ['a line break', `${OK}connection: close\r\n${WHOLE}\n`],
+  ['a second response', `${OK}${WHOLE}${OK}${WHOLE}`],
+])('%s after the stated length is a warning', async (_, answer) => {
+  const { code, result } = await project().checkJson(await rawSite((socket) => socket.end(answer)));
+  expect([code, result.text, result.findings]).toMatchObject([0, TEXT, [{ code: 'extra-bytes', severity: 'warning' }]]);
+});
+
+test('so are bytes that are sent only once the page has been read', async () => {
+  let server;
+  const url = await rawSite((socket) => (server = socket).write(`${OK}connection: close\r\n${WHOLE}`));
+  const sendMore = ({ response }) => response.once('end', () => setImmediate(() => server.end('<p>Third')));
+  subscribe('http.client.response.finish', sendMore);
+  onTestFinished(() => void unsubscribe('http.client.response.finish', sendMore));
+  const result = await checkUrl(url, parseContract(CONTRACT));
+  expect([result.text, ...codesOf(result)]).toEqual([TEXT, 'extra-bytes']);
+});
+
+test('under strict, they fail the page', async () => {
+  const url = await rawSite((socket) => socket.end(`${OK}${WHOLE}<p>Third`));
+  const { code, result } = await project({ 'news.extract.yaml': `${CONTRACT}strict: true` }).checkJson(url);
+  expect([code, result.text, result.findings]).toMatchObject([
+    1,
+    undefined,
+    [{ code: 'extra-bytes', severity: 'error' }],
+  ]);
+});
+
+test.each(['Asia/Tokyo', 'America/Los_Angeles'])('an asctime Retry-After is in GMT on a machine in %s', async (TZ) => {
+  const { url } = await site(serve('', 503, { 'retry-after': 'Fri Jan  1 00:00:00 2100' }));
+  const before = Date.now();
+  const { stdout } = await htmlContract(project().root, ['check', 'news.extract.yaml', url, '--json'], '', { TZ });
+  const readAt = Date.UTC(2100, 0) - 1000 * Number(/wait (\d+) s/.exec(stdout)[1]);
+  expect([readAt >= before - 1000, readAt <= Date.now()]).toEqual([true, true]);
+});
+
+test('headers follow a redirect from http to https on one host, and no other', async () => {
+  const { root, path, read } = project();
+  const certificate = 'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test -addext';
+  await run('openssl', [...certificate.split(' '), 'subjectAltName=IP:127.0.0.1,DNS:localhost'], root);
+  let sent;
+  const forward = (request, response) => {
+    sent.push(request.headers['x-key']);
+    const location = request.url.slice(1);
+    (location ? serve('', 302, { location }) : serve(GOOD))(request, response);
+  };
+  const plain = (await site(forward)).url;
+  const secure = `https://${await listen(createSecureServer({ key: read('key.pem'), cert: read('cert.pem') }, forward))}`;
+  const keysAlong = async (...hops) => {
+    sent = [];
+    const args = ['check', 'news.extract.yaml', hops.join('/'), '-H', 'X-Key: k'];
+    expect((await htmlContract(root, args, '', { NODE_EXTRA_CA_CERTS: path('cert.pem') })).code).toBe(0);
+    return sent;
+  };
+  expect(await keysAlong(plain, secure, secure)).toEqual(['k', 'k', 'k']);
+  expect(await keysAlong(secure, plain, secure)).toEqual(['k', undefined, undefined]);
+  expect(await keysAlong(plain, secure, plain)).toEqual(['k', 'k', undefined]);
+  expect(await keysAlong(plain, secure.replace('127.0.0.1', 'localhost'))).toEqual(['k', undefined]);
 });

@@ -1,0 +1,96 @@
+// One request and its response, on a connection of their own. Node's fetch is not used, as it gives a body that was cut
+// short as a whole one: when it is compressed, when its chunks end early under "Connection: close", and on a reset.
+import { type ClientRequest, get as getHttp, type IncomingMessage } from 'node:http';
+import { get as getHttps } from 'node:https';
+import type { Socket } from 'node:net';
+import { DownloadFailure, MAX_HEADER_BYTES } from './failure';
+
+export type Headers = Record<string, string>;
+
+export interface Answer {
+  response: IncomingMessage;
+  /** Once the body is read: whether more follows its stated length before the server hangs up or the time is over. */
+  isOverlong(waitMs: number): Promise<boolean>;
+  close(): void;
+}
+
+/** Interim answers, such as 103 Early Hints, and the head of the final one. */
+const HEADS = /^(?:\s*\S+ 1\d\d\b.*?\n\r?\n)*\s*.*?\n\r?\n/s;
+
+export function exchange(url: URL, headers: Headers, signal: AbortSignal): Promise<Answer> {
+  const get = url.protocol === 'https:' ? getHttps : getHttp;
+  return new Promise((resolve, reject) => {
+    const outgoing = get(Object.assign(new URL(url), { username: '', password: '' }), {
+      // Only the connection's end shows that nothing follows the body.
+      headers: { connection: 'close', ...headers },
+      signal,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      // Takes bare line feeds and the like, as browsers do. The strict one guards connections that are used again.
+      insecureHTTPParser: true,
+    });
+    outgoing.shouldKeepAlive = false;
+    // By default, headers past a count are dropped unseen.
+    outgoing.maxHeadersCount = 0;
+    outgoing.on('error', reject).on('close', () => reject(closedEarly()));
+    outgoing.on('socket', (socket) => {
+      const bodyBytes = countBodyBytes(outgoing, socket);
+      const answer = (response: IncomingMessage): void => {
+        // At the stated length Node hangs up, unless the socket counts as closed for writing already.
+        Object.assign(socket, { writable: false });
+        // A body without a stated length would take a reset for its end.
+        outgoing.on('error', (error) => response.complete || response.destroy(error));
+        resolve({
+          response,
+          isOverlong: (waitMs) => isOverlong(socket, statedLength(response), bodyBytes, waitMs),
+          close: () => void socket.destroy(),
+        });
+      };
+      // A 101 that names a protocol comes as an upgrade.
+      outgoing.on('response', answer).on('upgrade', answer);
+    });
+  });
+}
+
+/** Chunks have their own lengths, which count instead. */
+export function statedLength({ headers }: IncomingMessage): number | undefined {
+  const length = headers['content-length'];
+  return length === undefined || headers['transfer-encoding'] ? undefined : Number(length);
+}
+
+function closedEarly(): DownloadFailure {
+  const message = 'The download failed: the connection was closed without a response.';
+  return new DownloadFailure('network-error', message, { retryable: true });
+}
+
+/** Counts on the connection itself, since Node's parser drops what follows the stated length. */
+function countBodyBytes(outgoing: ClientRequest, socket: Socket): () => number {
+  let opening: Buffer[] | undefined = [];
+  let count = 0;
+  socket.prependListener('data', (chunk: Buffer) => {
+    count += chunk.length;
+    opening?.push(chunk);
+  });
+  outgoing.once('response', () => {
+    count -= HEADS.exec(Buffer.concat(opening ?? []).toString('latin1'))?.[0].length ?? count;
+    opening = undefined;
+  });
+  return () => count;
+}
+
+async function isOverlong(
+  socket: Socket,
+  stated: number | undefined,
+  received: () => number,
+  waitMs: number,
+): Promise<boolean> {
+  if (stated === undefined) return false;
+  if (received() <= stated && socket.readable) {
+    await new Promise<void>((resolve) => {
+      // After a pause of the process, timers run before the data that came meanwhile is read.
+      const timer = setTimeout(() => setImmediate(resolve), Math.max(0, waitMs));
+      const stop = (): void => resolve(clearTimeout(timer));
+      socket.once('data', stop).once('end', stop).once('close', stop).resume();
+    });
+  }
+  return received() > stated;
+}
