@@ -1,11 +1,14 @@
 // What in a page should not be committed.
+import { decodeHTMLAttribute } from 'entities/decode';
+import type { Edit } from '../../core/contract/contract-error';
 import { writtenAttributes } from '../../core/parse/attributes';
 import { parse } from '../../core/parse/parse';
-import { type Element, type Node, nodeAfter } from '../../core/parse/tree';
+import { type Document, type Element, type Node, nodeAfter, type Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
 import { plural } from '../../core/wording';
-import { findSpelt, isPlaceholder, isSecretName, type SpeltKind } from './patterns';
+import { findSpelt, isPlaceholder, isSecret, type Spelt, type SpeltKind, token } from './patterns';
+import { lastAtMost, runningTextOf } from './readings';
 
 export type PrivateKind = SpeltKind | 'form-value' | 'comment' | 'script' | 'frame';
 
@@ -16,6 +19,13 @@ export interface PrivateItem {
   text: string;
 }
 
+/** An item, and how to take it out. */
+export interface Found extends Omit<Spelt, 'kind'> {
+  kind: PrivateKind;
+  /** What to take out instead, if the contract needs some of it. */
+  parts?: Found[];
+}
+
 const EXCERPT_LENGTH = 200;
 /** Their values are the form's own, not something that a visitor typed or was issued. */
 const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
@@ -23,6 +33,8 @@ const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
 const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
 const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
 const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
+/** The attributes that say what a `<meta>` or `<param>` holds. */
+const LABELS = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
 const NOUNS: Record<PrivateKind, [string, string?]> = {
   email: ['e-mail address', 'e-mail addresses'],
   phone: ['phone number'],
@@ -34,15 +46,23 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
 };
 
 /** In the order of the page. An item can lie inside another, such as an address in a script. */
-export function privateItemsIn(source: string): PrivateItem[] {
-  const inMarkup = markupItems(source);
-  const taken = new Set(inMarkup.map(({ range }) => `${range.start} ${range.end}`));
-  const spelt = findSpelt(source).filter(({ range }) => !taken.has(`${range.start} ${range.end}`));
-  return [...inMarkup, ...spelt]
-    .map(({ kind, range }) => ({ kind, range, text: source.slice(range.start, range.end).trim() }))
-    .filter(({ kind, text }) => text !== '' && !isPlaceholder(kind, text))
-    .map((item) => ({ ...item, text: item.text.slice(0, EXCERPT_LENGTH) }))
-    .toSorted((a, b) => a.range.start - b.range.start);
+export function findAll(source: string): Found[] {
+  const document = documentOf(source);
+  const inSource = findSpelt(source);
+  const spelt = document ? withSplitItems(inSource, document) : inSource;
+  const byRange = new Map<string, Found>(spelt.map((item) => [keyOf(item.range), item]));
+  for (const item of document ? markupItems(document) : []) {
+    const same = byRange.get(keyOf(item.range));
+    // The parser copies misnested formatting elements, so an item can come twice.
+    if (same?.kind !== item.kind) byRange.set(keyOf(item.range), { ...item, parts: same && [same] });
+  }
+  return [...byRange.values()]
+    .filter(({ kind, value }) => value.trim() !== '' && !isPlaceholder(kind, value.trim()))
+    .toSorted((a, b) => a.range.start - b.range.start || b.range.end - a.range.end);
+}
+
+export function itemOf({ kind, range }: Found, source: string): PrivateItem {
+  return { kind, range, text: source.slice(range.start, range.end).trim().slice(0, EXCERPT_LENGTH) };
 }
 
 /** "2 e-mail addresses, 1 token and 14 comments". */
@@ -58,33 +78,75 @@ export function nounOf({ kind }: PrivateItem): string {
   return NOUNS[kind][0];
 }
 
-type Found = Omit<PrivateItem, 'text'>;
+function keyOf({ start, end }: Range): string {
+  return `${start} ${end}`;
+}
 
-function markupItems(source: string): Found[] {
-  const found: Found[] = [];
+function documentOf(source: string): Document | undefined {
   try {
-    // Without scripting and into templates, since what a browser leaves unread is committed all the same.
-    const document = parse(source, { parser: 'auto', scripting: false });
-    for (let node = document.first; node; node = (node.kind === 'element' && node.first) || nodeAfter(node, document)) {
-      found.push(...itemsOf(node, source));
-    }
+    // Without scripting, since what a browser leaves unread is committed all the same.
+    return parse(source, { parser: 'auto', scripting: false });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    return undefined;
   }
-  // The parser copies misnested formatting elements.
-  return [...new Map(found.map((item) => [item.range.start, item])).values()];
+}
+
+/** Adds what shows only once the text is joined, as in `ann<b>@</b>example.org`. */
+function withSplitItems(unsplit: readonly Spelt[], document: Document): Found[] {
+  const ranges = new Set(unsplit.map(({ range }) => keyOf(range)));
+  // An address that fills an element is whole, even if a label touches it.
+  const isWhole = (node: Text): boolean => !node.previous && !node.next && ranges.has(keyOf(node));
+  const { text, piecesOf } = runningTextOf(document, isWhole);
+  const starts = unsplit.map(({ range }) => range.start);
+  const overlapping = ({ start, end }: Range): Spelt[] =>
+    unsplit
+      .slice(lastAtMost(starts, start), lastAtMost(starts, end - 1) + 1)
+      .filter(({ range }) => range.start < end && range.end > start);
+  const split = findSpelt(text).flatMap((item) => {
+    const pieces = piecesOf(item.range);
+    const range = pieces.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }));
+    const parts = pieces.flatMap(overlapping);
+    const isCovered = (part: Spelt): boolean => part.range.start >= range.start && part.range.end <= range.end;
+    if (parts.length > 0 && (pieces.length === 1 || parts.length > 1 || !parts.every(isCovered))) return [];
+    const replace = (number: number): Edit[] =>
+      item.replace(number).flatMap((edit) => spread(edit.text, piecesOf(edit.range)));
+    return { ...item, range, replace, parts };
+  });
+  const absorbed = new Set(split.flatMap(({ parts }) => parts));
+  return [...unsplit.filter((item) => !absorbed.has(item)), ...split];
+}
+
+/** The first piece gets the text, and the others are emptied. The markup between them stays. */
+function spread(text: string, pieces: readonly Range[]): Edit[] {
+  return pieces.map((range, index) => ({ range, text: index === 0 ? text : '' }));
+}
+
+/** Also inside templates. */
+function markupItems(document: Document): Found[] {
+  const found: Found[] = [];
+  for (let node = document.first; node; node = (node.kind === 'element' && node.first) || nodeAfter(node, document)) {
+    found.push(...itemsOf(node, document.source));
+  }
+  return found;
+}
+
+function removal(kind: PrivateKind, range: Range, source: string): Found[] {
+  // An unquoted attribute with no value would take the next one for its own.
+  const text = kind !== 'comment' && source[range.start - 1] === '=' ? '""' : '';
+  return [{ kind, range, value: source.slice(range.start, range.end), replace: () => [{ range, text }] }];
 }
 
 function itemsOf(node: Node, source: string): Found[] {
   const range = { start: node.start, end: node.end };
   if (node.kind === 'element') return node.isImplied ? [] : attributeItems(node, source);
   // Frameworks leave markers such as <!-- --> and <!--$-->, and an XML declaration is parsed as a comment.
-  if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? [{ kind: 'comment', range }] : [];
+  if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? removal('comment', range, source) : [];
   const holder = node.parent?.kind === 'element' ? node.parent.name : '';
-  if (holder === 'script') return [{ kind: 'script', range }];
+  if (holder === 'script') return removal('script', range, source);
   // Their markup is parsed as text, so nothing in it would be found.
-  if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return [{ kind: 'frame', range }];
-  return holder === 'textarea' ? [{ kind: 'form-value', range }] : [];
+  if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return removal('frame', range, source);
+  return holder === 'textarea' ? removal('form-value', range, source) : [];
 }
 
 function attributeItems(element: Element, source: string): Found[] {
@@ -92,20 +154,20 @@ function attributeItems(element: Element, source: string): Found[] {
     ({ name, valueStart, valueEnd }): Found[] => {
       const range = { start: element.start + valueStart, end: element.start + valueEnd };
       if (element.name === 'input' && name === 'value') {
-        return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : [{ kind: 'form-value', range }];
+        return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : removal('form-value', range, source);
       }
-      if (HANDLER.test(name)) return [{ kind: 'script', range }];
-      if (name === 'srcdoc') return [{ kind: 'frame', range }];
+      if (HANDLER.test(name)) return removal('script', range, source);
+      if (name === 'srcdoc') return removal('frame', range, source);
       const value = source.slice(range.start, range.end);
       const scheme = (SCRIPT_URL.exec(value) ?? PAGE_URL.exec(value))?.[0];
       if (scheme) {
         const kind = /javascript/i.test(scheme) ? 'script' : 'frame';
-        return [{ kind, range: { start: range.start + scheme.length, end: range.end } }];
+        return removal(kind, { start: range.start + scheme.length, end: range.end }, source);
       }
-      const label = element.name === 'meta' && name === 'content' ? (element.attribute('name') ?? '') : name;
-      const isSecret =
-        isSecretName(label) && !/(?<!api|access|secret)[_-]key$|[_-]param$/.test(label) && valueEnd - valueStart > 5;
-      return isSecret ? [{ kind: 'token', range }] : [];
+      const isContent = /^(?:meta content|param value)$/.test(`${element.name} ${name}`);
+      const labels = isContent ? LABELS.flatMap((label) => element.attribute(label) ?? []) : [name];
+      const meaning = decodeHTMLAttribute(value);
+      return labels.some((label) => isSecret(label, meaning)) ? [token(range, meaning)] : [];
     },
   );
 }

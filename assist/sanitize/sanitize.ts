@@ -1,11 +1,12 @@
 import { analyse, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
+import type { Edit } from '../../core/contract/contract-error';
 import { contentOf, type Result } from '../../core/result';
 import { editPage, sourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page, verdictOf } from '../pages';
 import { Budget, reduce } from '../reduce';
-import { type PrivateItem, type PrivateKind, privateItemsIn } from './find';
-import { findSpelt, placeholderFor } from './patterns';
+import { findAll, type Found, itemOf, type PrivateItem, type PrivateKind } from './find';
+import { findSpelt } from './patterns';
 
 export interface Sanitized {
   /** Bytes in the page's own encoding, or a string if the page was one. */
@@ -19,7 +20,8 @@ export interface Sanitized {
 /** With ranges in the decoded page. */
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
-  return isBinary(analysis.result) ? [] : privateItemsIn(sourceOf(page.input, analysis).text);
+  const { text } = sourceOf(page.input, analysis);
+  return isBinary(analysis.result) ? [] : findAll(text).map((item) => itemOf(item, text));
 }
 
 /** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */
@@ -31,12 +33,13 @@ export function sanitize(
 ): Sanitized {
   const analysis = analysePage(page, contract);
   const source = sourceOf(page.input, analysis);
-  const items = isBinary(analysis.result) ? [] : privateItemsIn(source.text);
-  const replacements = replacementsOf(items, source.text);
-  const wanted = essenceOf(analysis.result);
+  const items = isBinary(analysis.result) ? [] : findAll(source.text);
+  const edits = editsOf(items.flatMap((item) => [item, ...(item.parts ?? [])]));
+  const replaced = replacedValues(edits, source.text);
+  const wanted = essenceOf(analysis.result, replaced);
   const budget = new Budget(source.text.length);
   let input = page.input;
-  let removed: PrivateItem[] = [];
+  let removed: Found[] = [];
   // What a contract needs tends to be of one kind, which halving then finds sooner.
   const byKind = items
     .filter(({ kind }) => !spared.includes(kind))
@@ -44,45 +47,72 @@ export function sanitize(
   reduce(byKind, {
     budget,
     onProgress,
+    partsOf: ({ parts = [] }) => parts,
     tryWithout(chunk) {
       const all = [...removed, ...chunk];
-      const edits = all.map((item) => ({ range: item.range, text: replacements.get(item)! }));
-      const candidate = source.encode(editPage(source.text, edits));
+      const candidate = source.encode(
+        editPage(
+          source.text,
+          all.flatMap((item) => edits.get(item)!),
+        ),
+      );
       budget.spend(candidate.length);
-      if (essenceOf(analyse(candidate, contract, page.given).result) !== wanted) return false;
+      if (essenceOf(analyse(candidate, contract, page.given).result, replaced) !== wanted) return false;
       [input, removed] = [candidate, all];
       return true;
     },
   });
   const gone = new Set(removed);
-  return { input, removed: items.filter((item) => gone.has(item)), kept: items.filter((item) => !gone.has(item)) };
+  const goneOf = (item: Found): Found[] => [item, ...(item.parts ?? [])].filter((part) => gone.has(part));
+  return {
+    input,
+    removed: items.flatMap(goneOf).map((item) => itemOf(item, source.text)),
+    kept: items.filter((item) => goneOf(item).length === 0).map((item) => itemOf(item, source.text)),
+  };
 }
 
 function isBinary({ findings }: Result): boolean {
   return findings.some(({ code }) => code === 'binary-input');
 }
 
-function replacementsOf(items: readonly PrivateItem[], source: string): Map<PrivateItem, string> {
+/** Equal values get equal placeholders, however each is written. */
+function editsOf(items: readonly Found[]): Map<Found, Edit[]> {
   const numbers = new Map<string, number>();
-  const replacementOf = ({ kind, range }: PrivateItem): string => {
-    if (kind === 'comment') return '';
-    // An unquoted attribute with no value would take the next one for its own.
-    if (kind === 'form-value' || kind === 'script' || kind === 'frame')
-      return source[range.start - 1] === '=' ? '""' : '';
-    const original = source.slice(range.start, range.end);
-    if (!numbers.has(original)) numbers.set(original, numbers.size + 1);
-    return placeholderFor(kind, original, numbers.get(original)!);
+  const numberOf = ({ kind, value }: Found): number => {
+    if (!hasPlaceholder(kind)) return 0;
+    if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
+    return numbers.get(value)!;
   };
-  return new Map(items.map((item) => [item, replacementOf(item)]));
+  return new Map(items.map((item) => [item, item.replace(numberOf(item))]));
 }
 
-/** The verdict and the fields, with whatever is spelt like private data blanked, placeholders too. */
-function essenceOf(result: Result): string {
-  const blank = (text: string): string =>
-    editPage(
+function hasPlaceholder(kind: PrivateKind): boolean {
+  return kind === 'token' || kind === 'email' || kind === 'phone';
+}
+
+/** Values and their placeholders. Alone in a field, they lack the name or label that they were found by. */
+function replacedValues(edits: ReadonlyMap<Found, Edit[]>, source: string): Set<string> {
+  const values = [...edits].flatMap(([{ kind, range, value }, own]) => {
+    if (!hasPlaceholder(kind)) return [];
+    const written = source.slice(range.start, range.end);
+    const shifted = own.map(({ range: { start, end }, text }) => ({
+      range: { start: start - range.start, end: end - range.start },
       text,
-      findSpelt(text).map(({ range }) => ({ range, text: '' })),
-    );
+    }));
+    return [value, written, editPage(written, shifted)];
+  });
+  return new Set(values);
+}
+
+/** The verdict and the fields, with private data blanked, placeholders too. */
+function essenceOf(result: Result, replaced: ReadonlySet<string>): string {
+  const blank = (text: string): string =>
+    replaced.has(text)
+      ? ''
+      : editPage(
+          text,
+          findSpelt(text).map(({ range }) => ({ range, text: '' })),
+        );
   const fields = JSON.stringify(contentOf(result).fields, (_, value: unknown) =>
     typeof value === 'string' ? blank(value) : value,
   );
