@@ -21,7 +21,7 @@ export const CAMEL_HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 export const NAME_ENDING = /(?:_(?:value|hash|hint|string|confirm|confirmation))?(?:_v(?=\d))?[_\d]*$/;
 /** These three are for a name's words in lower case, joined by "_". Its last word decides: `token_type` is no token. */
 export const SECRET_NAME =
-  /(?:token|secret|pass_?(?:word|wd|phrase|code)|credentials?|signature|authori[sz]ation|jwt|[cx]srf|sess(?:ion)?_?id|(?:api|app|access|secret|private|auth|client|consumer|licen[cs]e|subscription|sess|session)_?key(?:_?id)?|(?:^|_)(?:o?auth|auth_?code|bearer|hmac|(?:wp)?nonce|otp|pwd?|sig|saml_?response|client_assertion|code_verifier))$|^aspsessionid/;
+  /(?:token|secret|pass_?(?:word|wd|phrase|code)|credentials?|signature|authori[sz]ation|jwt|[cx]srf|sess(?:ion)?_?id|(?:api|app|access|secret|private|auth|client|consumer|licen[cs]e|subscription|sess|session)_?key(?:_?id)?|(?:^|_)(?:o?auth|auth_?code|bearer|hmac|(?:wp)?nonce|otp|pwd?|sig|saml_?response|client_assertion|code_verifier))$|^pass$|^aspsessionid/;
 /** A session may be a parliament's, and a code a country's. */
 export const DOUBTFUL_NAME = /(?:^|_)(?:key|code|pass|session|sess|sid|ticket|cookie|app_?id)$/;
 /** Tokens that say which page of a list is meant. */

@@ -6,14 +6,14 @@ import type { Range } from '../../core/range';
 export interface Reading {
   text: string;
   /** Where a range of `text` is written. */
-  written(range: Range): Range;
+  written: (range: Range) => Range;
   /** Whether only percent signs are left to decode, so that a URL's delimiters stand as in the URL. */
   showsUrls: boolean;
 }
 
 interface Escapes {
   pattern: RegExp;
-  decode(escape: string): string;
+  decode: (escape: string) => string;
 }
 
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
@@ -68,7 +68,7 @@ export interface RunningText {
   /** Still with its escapes. */
   text: string;
   /** The stretches of the page that a range of `text` is made of. */
-  piecesOf(range: Range): Range[];
+  piecesOf: (range: Range) => Range[];
 }
 
 /** Elements that a browser shows apart from their neighbours. Any other, a custom one too, may lie inside a word. */
@@ -80,7 +80,9 @@ export function runningTextOf(document: Document, standsApart: (node: Text) => b
   const nodes: Text[] = [];
   const offsets: number[] = [];
   let text = '';
-  const pass = ({ name }: Element): void => void (APART.test(name) && (text += '\n'));
+  const pass = ({ name }: Element): void => {
+    if (APART.test(name)) text += '\n';
+  };
   const enter = (node: Node): void => {
     if (node.kind === 'element') pass(node);
     if (node.kind !== 'text' || node.literal) return;

@@ -82,3 +82,11 @@ test('add counts what a page means, and --sanitize keeps it from the fixture and
   );
   expect(JSON.parse(read('news/a.news.expected.json')).text).toEqual(['redacted2@example.invalid']);
 });
+
+test('shrink replaces an address that has to stay, however it is written', async () => {
+  const contract = 'version: 1\nrequire: [{ text: Sport }]\nfields: { mail: p }';
+  const { command } = project({ 'news.extract.yaml': contract, 'a.html': '<p>hunter&#50;<b>@</b>example.org</p>' });
+  const { stdout, stderr } = await command('shrink', 'news.extract.yaml', 'a.html');
+  expect(stdout).toContain('redacted1@example.invalid');
+  expect(stdout + stderr).not.toContain('hunter');
+});

@@ -8,7 +8,7 @@ const RANDOM = '9f8a7b6c5d4e3f2a';
 
 test.each(
   `token ToKen refresh_token id_token id_token_hint refreshToken accesstoken api_secret jwt APIKey api-key apikey
-  client.secret user[password] user%5Bpassword%5D %74oken token2 token[] pwd sig auth Authorization X-Amz-Signature
+  client.secret user[password] user%5Bpassword%5D %74oken token2 token[] pass pwd sig auth Authorization X-Amz-Signature
   X-Amz-Credential AWSAccessKeyId PHPSESSID session_id ASPSESSIONIDQQGG _csrf _wpnonce SAMLResponse`.split(/\s+/),
 )('%s is a secret', (name) => {
   expect(withoutSecrets(`${SITE}/?a=1&${name}=x/y;z&b=2#c`)).toBe(`${SITE}/?a=1&${name}=REDACTED&b=2#c`);
