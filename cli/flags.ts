@@ -1,11 +1,13 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
+import type { InputConfig } from '../core/parse/input/accept';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
+import type { PageBytes } from '../job/page-bytes';
+import { type PageOptions, readPage } from '../job/read-page';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
-import type { PageOptions } from '../job/read-page';
 import { checkUrlOption } from '../library/options';
 import { note } from './terminal';
 
@@ -54,6 +56,13 @@ export function pageOptionsOf({ url, contentType, header = [], timeout, retries 
     retries: retries === undefined ? undefined : Number(retries),
     onRetry: (reason, seconds) => note(`${reason} Trying again in ${Math.ceil(seconds)} s.`),
   };
+}
+
+/** For a command that gives no result, in which a download's warnings could stand. */
+export async function readPageArgument(page: string, input: InputConfig, flags: PageFlags): Promise<PageBytes> {
+  const read = await readPage(page, input, pageOptionsOf(flags));
+  for (const { message } of read.warnings) note(`Warning: ${message}`);
+  return read;
 }
 
 /** A bad one is named by its place, as it may be a secret. */

@@ -6,9 +6,9 @@ import type { Repair } from '../assist/pages';
 import { isUrl, withoutSecrets } from '../core/url';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
-import { readPage, STANDARD_INPUT } from '../job/read-page';
+import { STANDARD_INPUT } from '../job/read-page';
 import type { PageToRepair } from '../project/repair';
-import { type PageFlags, pageOptionsOf } from './flags';
+import { type PageFlags, readPageArgument } from './flags';
 import { inert } from '../library/inert';
 import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
@@ -19,13 +19,11 @@ export async function readPageToRepair(
   flags: PageFlags & { now?: string },
 ): Promise<PageToRepair & { name: string }> {
   const name = withoutSecrets(page);
-  const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags)).catch(
-    (error: unknown) => {
-      // `explain` reads two pages.
-      if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
-      throw error;
-    },
-  );
+  const { bytes, given } = await readPageArgument(page, file.contract.config.input, flags).catch((error: unknown) => {
+    // `explain` reads two pages.
+    if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
+    throw error;
+  });
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const path = page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
   return { input: bytes, path, name, given: { ...given, now } };

@@ -1,10 +1,18 @@
 export function resolveUrl(href: string, base: string | undefined): string | undefined {
   // `URL.parse` is newer than the Node of the oldest VS Code that the extension allows.
   try {
-    return new URL(href, base).href;
+    return withCaretsAsWritten(new URL(href, base).href, href + base);
   } catch {
     return undefined;
   }
+}
+
+/** Node 24 encodes a "^" in a path, and earlier versions do not. */
+function withCaretsAsWritten(resolved: string, written: string): string {
+  if (!written.includes('^')) return resolved;
+  return written.includes('%5E')
+    ? resolved.replace(/^[^?#]*/, (path) => path.replaceAll('^', '%5E'))
+    : resolved.replaceAll('%5E', '^');
 }
 
 /** Any scheme counts, so that a wrong one is refused as a URL, without being echoed as a file name. */

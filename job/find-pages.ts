@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { Refusal } from '../core/refusal';
-import { isUrl } from '../core/url';
+import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
 import { PAGE_FILES } from '../project/fixtures';
 import { tinyglobby } from '../project/libraries';
@@ -16,7 +16,9 @@ export function findPages(argument: string): string[] {
       : search(process.platform === 'win32' ? argument.replaceAll('\\', '/') : argument, '.', isAbsolute(argument));
   if (pages.length > 0) return pages;
   const message =
-    kind === 'folder' ? `${argument} holds no .html, .htm or .xhtml file.` : `No file matches ${argument}.`;
+    kind === 'folder'
+      ? `${argument} holds no .html, .htm or .xhtml file.`
+      : `No file matches ${withoutSecrets(argument)}.`;
   throw new Refusal('transport-failed', { code: 'no-pages', message });
 }
 

@@ -1,5 +1,6 @@
 import { analyse, type Given } from '../core/analyse';
 import type { Result } from '../core/result';
+import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { type FileChange, planWrite } from './changes';
 import type { ContractFile } from './contracts';
@@ -39,7 +40,8 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
 
   const outcome = outcomeOf(result);
   const content = formatExpectation({ outcome, given });
-  const isCurrent = previous !== undefined && formatExpectation(previous) === content;
+  const holdsSecret = previous?.given.url !== undefined && previous.given.url !== withoutSecrets(previous.given.url);
+  const isCurrent = previous !== undefined && !holdsSecret && formatExpectation(previous) === content;
   const difference =
     previous && !sameOutcome(previous.outcome, outcome) ? outcomeDifference(previous.outcome, outcome) : undefined;
   const expectation = isCurrent ? [] : [{ path, content, replaces: previous !== undefined, difference }];

@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-/** The licences of the packages in a bundle. Packages with the same text share one copy. */
+const LOCALES = 'core/types/locales.json';
+const LOCALES_LICENSE = 'core/types/locales.license.txt';
+
+/** The licences of the packages and data in a bundle. Packages with the same text share one copy. */
 export function licensesOf({ outputs }: Metafile): string {
   const bundled = Object.values(outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((path) => inputs[path]!.bytesInOutput > 0),
@@ -14,6 +17,7 @@ export function licensesOf({ outputs }: Metafile): string {
     const text = licenseIn(folder).replaceAll('\r', '').trim();
     packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
   }
+  if (bundled.includes(LOCALES)) packagesByText.set(readFileSync(LOCALES_LICENSE, 'utf8').trim(), ['Unicode CLDR']);
   return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');
 }
 

@@ -1,4 +1,5 @@
 // Whether new words say something else than the old ones did. Each function gives a sentence if they may.
+import { currencyCodes } from '../../core/types/locale';
 import { wordsOf } from '../infer/names';
 import { quote } from '../../core/wording';
 
@@ -74,8 +75,7 @@ export function doubtOnHeader(old: string, now: string, isNumeric: boolean): str
 }
 
 function unitsOf(header: string): string {
-  const currencies = Intl.supportedValuesOf('currency');
-  const codes = wordsOf(header).filter((word) => currencies.includes(word));
+  const codes = wordsOf(header).filter((word) => currencyCodes().has(word));
   return [...new Set([...codes, ...(header.match(UNIT) ?? [])].map((unit) => unit.toLowerCase()))].join(' ');
 }
 

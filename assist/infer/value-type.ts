@@ -2,6 +2,7 @@
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { escapePattern } from '../../core/pattern';
+import { localeProblem, parseLocale } from '../../core/types/locale';
 import { readAs } from '../../core/types/types';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 
@@ -38,7 +39,7 @@ export function typeKeys(page: PageText, field: Field, texts: readonly string[],
 export function localeOf({ document }: PageText): string | undefined {
   const lang = htmlElementOf(document).attribute('lang') ?? '';
   const isTag = /^(?!en\b)[a-z]{2,3}(?:-[a-z]{2})?$/i.test(lang);
-  return isTag ? Intl.NumberFormat.supportedLocalesOf(lang)[0] : undefined;
+  return isTag && !localeProblem(lang) ? parseLocale(lang).baseName : undefined;
 }
 
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {

@@ -4,7 +4,7 @@ import { errorsOf, passes } from '../../core/result';
 import { isUrl } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { nameOf, readPage, STANDARD_INPUT } from '../../job/read-page';
+import { nameOf, STANDARD_INPUT } from '../../job/read-page';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -13,7 +13,7 @@ import {
   nowOption,
   PAGE,
   type PageFlags,
-  pageOptionsOf,
+  readPageArgument,
   withPageFlags,
 } from '../flags';
 import { instantOf } from '../../library/options';
@@ -46,7 +46,7 @@ export function define(command: Command): void {
 async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const { bytes, given } = await readPage(page, file.contract.config.input, pageOptionsOf(flags));
+  const { bytes, given } = await readPageArgument(page, file.contract.config.input, flags);
   const isFile = page !== STANDARD_INPUT && !isUrl(page);
   const fileName =
     flags.name?.replace(/(?<!\.x?html?)$/i, '.html') ?? (isFile ? basename(page) : `${nameOf(page)}.html`);

@@ -4,9 +4,9 @@ import { defaultContract } from '../../core/contract/contract';
 import { starterContract } from '../../assist/propose/starter';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
-import { nameOf, readPage } from '../../job/read-page';
+import { nameOf } from '../../job/read-page';
 import { exiting } from '../exit';
-import { forceOption, PAGE, type PageFlags, pageOptionsOf, withPageFlags } from '../flags';
+import { forceOption, PAGE, type PageFlags, readPageArgument, withPageFlags } from '../flags';
 import { resolveOptions } from '../../library/options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
@@ -27,7 +27,7 @@ export function define(command: Command): void {
 }
 
 async function init(page: string, flags: InitFlags): Promise<number> {
-  const { bytes, given } = await readPage(page, defaultContract().config.input, pageOptionsOf(flags));
+  const { bytes, given } = await readPageArgument(page, defaultContract().config.input, flags);
   const name = flags.name || nameOf(page);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
   await writeChanges(planWrite(path, starterContract(bytes, resolveOptions(given))), flags.force);

@@ -47,7 +47,12 @@ function checkConstants(field: Field, type: FieldType, report: Report): void {
   for (const [text, value] of Object.entries(field.map ?? {})) {
     // Any base will do to tell whether a relative URL is one.
     if (value !== null)
-      check(value, readAs(value, valueTypeOf(field), { kind: 'data', baseUrl: 'https://example.org/' }), 'map', text);
+      check(
+        value,
+        readAs(value, valueTypeOf(field), { kind: 'data', isConstant: true, baseUrl: 'https://example.org/' }),
+        'map',
+        text,
+      );
   }
   field.oneOf?.forEach((value, index) => check(value, readConstant(value, valueTypeOf(field)), 'oneOf', index));
   const [min, max] = (['minValue', 'maxValue'] as const).map((key) =>

@@ -18,6 +18,8 @@ export interface Written {
 /** A value's text as it was found. */
 export interface Content extends Written {
   origin: Origin['kind'];
+  /** The attribute whose whole value it is. */
+  attribute?: string;
   /** Set if JSON has this as a number, which no locale applies to. */
   number?: number;
   /** The element that the field's selector found, or the record's own. */

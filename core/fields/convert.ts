@@ -1,5 +1,5 @@
 // From the texts that were found to values: the steps, the type, and then the constraints.
-import { attributeReadBy, type ValuePlan } from '../contract/plan';
+import type { ValuePlan } from '../contract/plan';
 import type { Scalar } from '../types/reading';
 import { readAs, TYPE_NOUNS } from '../types/types';
 import { quote } from '../wording';
@@ -45,7 +45,8 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Work
   const isWrittenNumber = (type.name === 'number' || type.name === 'integer') && !isReplaced;
   const written = isWrittenNumber && !isCut ? (content.number ?? value) : value;
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
-  const reading = readAs(written, type, { kind: content.origin, attribute: attributeReadBy(field), isCut, baseUrl });
+  const { origin: kind, attribute } = content;
+  const reading = readAs(written, type, { kind, attribute, isCut, isConstant: isReplaced, baseUrl });
   if ('advice' in reading) return wrongType(`found ${quote(String(value))}. ${reading.advice}`);
 
   const seams = isWrittenNumber ? seamsOf(text) : [];

@@ -55,7 +55,8 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, name: string
   return (element) => {
     const { text, range } = attributeOf(element, name, page.document.source);
     // Normalizing would change where an address leads.
-    return { text: type.name === 'url' ? text.trim() : normalizeLine(text), range, origin: originOf(element, name) };
+    const tidied = type.name === 'url' ? text.trim() : normalizeLine(text);
+    return { text: tidied, range, origin: originOf(element, name), attribute: name };
   };
 }
 

@@ -38,15 +38,10 @@ export function readUrl(text: string, origin: Origin): Reading {
   const resolved = resolveUrl(text, baseUrl);
   if (resolved?.startsWith('javascript:')) return { advice: 'It is a script.' };
   const doubts = [placeholderDoubt(text), listDoubt(text, origin), schemeDoubt(text), proseDoubt(text, origin)];
-  if (resolved) return weigh(text, withEncodedCarets(resolved), doubts, 'doubtful-url', origin);
+  if (resolved) return weigh(text, resolved, doubts, 'doubtful-url', origin);
   const isRelative = !baseUrl && resolveUrl(text, 'https://example.org/');
   const advice = isRelative ? 'It is relative. Set "url" in the contract.' : '';
   return { advice: doubts.find((doubt) => doubt?.isSlight === false)?.advice ?? advice };
-}
-
-/** As the URL standard now has it, and Node since 24. */
-function withEncodedCarets(url: string): string {
-  return url.includes('^') ? url.replace(/^[^:]+:\/[^?#]*/, (path) => path.replaceAll('^', '%5E')) : url;
 }
 
 /** Up to the query or the fragment, in which anything may stand. */

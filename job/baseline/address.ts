@@ -1,6 +1,6 @@
 // Whether a baseline is of the page that is being checked.
 import type { Result } from '../../core/result';
-import { isUrl, withoutSecrets } from '../../core/url';
+import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 
 /** What a signed link carries beside its signature, and renews with it. */
 const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
@@ -20,6 +20,6 @@ function identityOf(address: string): string {
   // Of fragments, only an application's route names a page.
   const route = /^#[!/]/.test(hash) ? hash : '';
   searchParams.sort();
-  const parameters = [...searchParams].filter(([name, value]) => value !== 'REDACTED' && !SIGNING_PARAMETER.test(name));
+  const parameters = [...searchParams].filter(([name, value]) => value !== REDACTED && !SIGNING_PARAMETER.test(name));
   return JSON.stringify([host, pathname.replace(/\/$/, ''), route, parameters]);
 }

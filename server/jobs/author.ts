@@ -40,9 +40,10 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
 
 export async function planDownload(_: Workspace, params: ParamsOf<'htmlContract/planDownload'>): Promise<Draft> {
   const file = savedContract(params);
-  const { bytes, given } = await download(params.url, (file?.contract ?? defaultContract()).config.input);
+  const { bytes, given, warnings } = await download(params.url, (file?.contract ?? defaultContract()).config.input);
   const page = { bytes, fileName: fixtureNameFor(params.url), given: { ...given, now: new Date().toISOString() } };
-  return fixtureDraft(file, page, params, 'fixture');
+  const draft = fixtureDraft(file, page, params, 'fixture');
+  return { ...draft, summary: [draft.summary, ...warnings.map(({ message }) => message)].join(' ') };
 }
 
 export function fixtureDraft(

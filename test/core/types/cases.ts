@@ -174,7 +174,7 @@ export const CASES: Record<string, Case[]> = {
     ['Annual Report.pdf', `${BASE}Annual%20Report.pdf`, HREF], ['tel:+1 555 0100', 'tel:+1 555 0100', HREF],
     ['/My Files/a b.pdf', 'https://example.org/My%20Files/a%20b.pdf', { kind: 'data' }], ['a.jpg', `${BASE}a.jpg`, { attr: 'srcset' }],
     ['//c.org/w_9,h_9/https://b.org/a.jpg', 'https://c.org/w_9,h_9/https://b.org/a.jpg', { kind: 'structured' }],
-    ['/wiki/JavaScript:_A_Guide', 'https://example.org/wiki/JavaScript:_A_Guide', HREF], ['a^b?c^d', `${BASE}a%5Eb?c^d`, HREF],
+    ['/wiki/JavaScript:_A_Guide', 'https://example.org/wiki/JavaScript:_A_Guide', HREF], ['a^b?c^d', `${BASE}a^b?c^d`, HREF],
   ],
   boolean: [['Yes', true], ['FALSE', false], ['1', REFUSED], ['constructor', REFUSED]],
 };
