@@ -5,9 +5,20 @@ import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
+import { checkIsNoArchive, FORMAT_SAMPLE, formatWarnings } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './refusal';
-import { asError, errorsFirst, type Fields, type Finding, type Meta, passes, type Result, type Status } from './result';
+import {
+  detached,
+  errorsFirst,
+  type Fields,
+  type Finding,
+  type Meta,
+  passes,
+  type Result,
+  type Status,
+  strictly,
+} from './result';
 import { damageWarnings } from './text/damage';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
@@ -75,27 +86,33 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     status = error.status;
     findings.push(error.finding);
   }
-  const content = page && { text: page.isRootMissing ? '' : page.text, fields: fieldsOf(trace) };
-  const isStrict = options.strict || (config.strict && !options.textOnly);
-  if (isStrict && passes(status) && findings.length > 0) status = 'contract-failed';
+  const content = page && { text: page.isRootMissing ? '' : detached(page.text), fields: fieldsOf(trace) };
+  const verdict = { status, findings };
   return {
-    result: resultOf(status, isStrict ? errorsFirst(findings).map(asError) : findings, meta, content),
+    result: resultOf(isStrict(contract, options) ? strictly(verdict) : verdict, meta, content),
     source,
     page,
     trace: options.textOnly ? undefined : trace,
   };
 }
 
+/** Extracting alone is not held to the contract's own `strict`, as it is to none of its checks. */
+export function isStrict({ config }: Contract, { strict, textOnly }: AnalyseOptions): boolean {
+  return strict === true || (config.strict && !textOnly);
+}
+
 /** The result for a page that never reached the pipeline, such as one that could not be fetched. */
 export function refusedResult({ status, finding }: Refusal, contract: Contract, now: string): Result {
-  return resultOf(status, [finding], emptyMeta(contract, now), undefined);
+  return resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
 }
 
 function read(input: Input, { config }: Contract, { contentType }: Given, meta: Meta): Decoded {
   const fingerprint = fingerprintOf(input);
   checkSize(fingerprint.bytes, config.input);
   Object.assign(meta, fingerprint);
-  checkSignature(typeof input === 'string' ? Buffer.from(input.slice(0, 16)) : input);
+  const start = typeof input === 'string' ? Buffer.from(input.slice(0, FORMAT_SAMPLE)) : input;
+  checkSignature(start);
+  checkIsNoArchive(start);
   const charset = checkContentType(contentType, config.input);
   meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);
   const decoded =
@@ -103,7 +120,7 @@ function read(input: Input, { config }: Contract, { contentType }: Given, meta: 
       ? { source: input.startsWith('\uFEFF') ? input.slice(1) : input, hasReplacements: false, warnings: [] }
       : decode(input, meta.encoding, config.input);
   checkIsText(decoded.source);
-  return decoded;
+  return { ...decoded, warnings: [...decoded.warnings, ...formatWarnings(decoded.source)] };
 }
 
 function textWarnings(page: PageText): Finding[] {
@@ -129,11 +146,10 @@ function emptyMeta(contract: Contract, now: string): Meta {
 }
 
 function resultOf(
-  status: Status,
-  all: Finding[],
+  { status, findings: all }: Pick<Result, 'status' | 'findings'>,
   meta: Meta,
   content: { text: string; fields: Fields } | undefined,
 ): Result {
-  const findings = errorsFirst(all);
+  const findings = errorsFirst(all).map((finding) => ({ ...finding, message: detached(finding.message) }));
   return { status, retryable: false, ...(passes(status) ? content : content && { partial: content }), findings, meta };
 }

@@ -81,9 +81,19 @@ export function withFindings(result: Result, more: readonly Finding[]): Result {
   return { ...rest, status: 'contract-failed', partial: contentOf(result), findings, meta };
 }
 
-/** What `strict` makes of a finding. */
+/** What `strict` makes of a verdict: every warning is an error. */
+export function strictly<T extends Pick<Result, 'status' | 'findings'>>(verdict: T): T {
+  const findings = errorsFirst(verdict.findings).map(asError);
+  return { ...verdict, status: passes(verdict.status) && findings[0] ? 'contract-failed' : verdict.status, findings };
+}
+
 export function asError(finding: Finding): Finding {
   return { ...finding, severity: 'error' };
+}
+
+/** A piece of a string keeps the whole string alive, so a small result would hold its page. Joining makes a copy. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }
 
 export function errorsFirst(findings: readonly Finding[]): Finding[] {

@@ -43,7 +43,7 @@ export const ESCAPE = /%(?:25)*([\da-f]{2})/gi;
 export const PARAMETER =
   /([?&;#=/]|%(?:25)*(?:3[FBD]|2[36F]))((?:[^?&;#=/%]|%(?!(?:25)*(?:3[FBD]|2[36F]))){1,200})(?=(=|%(?:25)*3D))/gi;
 export const DELIMITER = /[&#;?/]|%(?:25)*(?:2[36F]|3[BF])/gi;
-export const USER_INFO = /^(\s*[a-z][a-z\d+.-]+:[/\\]*)[^/\\?#]*@/i;
+const USER_INFO = /^(\s*[a-z][a-z\d+.-]+:[/\\]*)[^/\\?#]*@/i;
 export const NESTED_USER_INFO =
   /((?::|%(?:25)*3A)(?:\/|%(?:25)*2F){2})(?:[^/?#&%]|%(?!(?:25)*(?:2[36F]|3F))){1,2000}(@|%(?:25)*40)/gi;
 

@@ -1,4 +1,4 @@
-import { analyse, type AnalyseOptions, type Analysis, refusedResult } from '../core/analyse';
+import { analyse, type AnalyseOptions, type Analysis, isStrict, refusedResult } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
 import { asError, withFindings } from '../core/result';
@@ -22,8 +22,7 @@ export async function analysePage(
   try {
     const { bytes, given, warnings } = await readPage(page, contract.config.input, options);
     analysis = { ...analyse(bytes, contract, { ...options, ...given }), bytes, contentType: given.contentType };
-    const isStrict = options.strict || (contract.config.strict && !options.textOnly);
-    analysis.result = withFindings(analysis.result, isStrict ? warnings.map(asError) : warnings);
+    analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { retryable = false, body } = error instanceof DownloadFailure ? error.details : {};

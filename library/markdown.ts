@@ -1,6 +1,6 @@
 import type { Analysis } from '../core/analyse';
+import { contentOf, detached, type Finding, passes, type Result } from '../core/result';
 import type * as Markdown from '../core/text/markdown/markdown';
-import { contentOf, type Finding, passes, type Result } from '../core/result';
 
 const TOO_LARGE: Finding = {
   code: 'markdown-failed',
@@ -14,7 +14,7 @@ export function withMarkdown({ result, page }: Analysis): Result {
   // Loaded on first use: the converters would slow every start.
   const { markdownOf } = require('../core/text/markdown/markdown') as typeof Markdown;
   try {
-    return { ...result, text: markdownOf(page) };
+    return { ...result, text: detached(markdownOf(page)) };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const { text: _text, fields: _fields, findings, meta, ...head } = result;

@@ -4,7 +4,7 @@ import { fieldAt } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/refusal';
-import type { Finding, Status } from '../../core/result';
+import { type Finding, type Status, strictly } from '../../core/result';
 import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
 import { judge } from '../../core/verdict/judge';
@@ -35,11 +35,8 @@ export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: C
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
     const status = judge(page, rest, { now: given.now, hasReplacements }, { findings, trace });
     const hasRecords = kept.some(({ kind }) => kind === 'list');
-    return {
-      result: { status: status === 'empty' && hasRecords ? 'ok' : status, findings },
-      page,
-      trace: [...kept, ...trace],
-    };
+    const verdict = { status: status === 'empty' && hasRecords ? 'ok' : status, findings };
+    return { result: config.strict ? strictly(verdict) : verdict, page, trace: [...kept, ...trace] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { result: { status: error.status, findings: [...findings, error.finding] } };

@@ -2,6 +2,7 @@ import { analyse, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
 import { contentOf, type Result } from '../../core/result';
+import { UserError } from '../../core/user-error';
 import { editPage, sourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page, verdictOf } from '../pages';
 import { Budget, reduce } from '../reduce';
@@ -32,6 +33,9 @@ export function sanitize(
   spared: readonly PrivateKind[] = [],
 ): Sanitized {
   const analysis = analysePage(page, contract);
+  // Its encoded parts would keep whatever they hold.
+  const archive = analysis.result.findings.find(({ code }) => code === 'web-archive');
+  if (archive) throw new UserError(`This cannot be sanitized. ${archive.message}`);
   const source = sourceOf(page.input, analysis);
   const items = isBinary(analysis.result) ? [] : findAll(source.text);
   const edits = editsOf(items.flatMap((item) => [item, ...(item.parts ?? [])]));

@@ -43,7 +43,7 @@ const MAX_PASSES = 3;
 export function shrink(contract: Contract, page: Page, insight: Insight, onProgress?: OnProgress): Shrunk {
   const original = analysePage(page, contract);
   const [first] = errorsOf(original.result);
-  if (first?.code === 'too-large' || first?.code === 'binary-input') {
+  if (first && ['too-large', 'binary-input', 'web-archive'].includes(first.code)) {
     throw new UserError(`This cannot be shrunk. ${first.message}`);
   }
   const source = sourceOf(page.input, original);

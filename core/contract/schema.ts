@@ -78,7 +78,11 @@ export const contractSchema = z.strictObject({
     'Evidence that having no records is legitimate. A match gives the status `empty`.',
   ),
   drift: defaulted(drift, {}, 'How much may vanish between two runs of `check --baseline`.'),
-  builtInSigns: defaulted(z.boolean(), true, 'Recognize common bot checks, server error pages and application shells.'),
+  builtInSigns: defaulted(
+    z.boolean(),
+    true,
+    'Recognize bot checks, server errors, redirects, consent walls and application shells.',
+  ),
   strict: defaulted(z.boolean(), false, 'Make every warning an error.'),
   fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });

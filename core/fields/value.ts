@@ -1,5 +1,6 @@
 // Reading a field that is not a list.
 import type { ValuePlan } from '../contract/plan';
+import { detached } from '../result';
 import { quote } from '../wording';
 import { absenceExplainer } from './absence';
 import { narrowToCells } from './column';
@@ -28,7 +29,11 @@ export function readValues(extraction: Extraction, field: ValuePlan, scopes: rea
     for (const warning of concealed[index] ?? []) extraction.warn(field, path, warning);
     for (const { warnings } of converted) for (const warning of warnings) extraction.warn(field, path, warning);
     const present = converted.filter(({ value, failure }) => value !== undefined || failure);
-    const items = present.map(({ value = null, content: { text, range } }) => ({ value, text, range }));
+    const items = present.map(({ value = null, content: { text, range } }) => ({
+      value: typeof value === 'string' ? detached(value) : value,
+      text,
+      range,
+    }));
     const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', many: many !== undefined, items };
     const unreadable = cells[index]!.failure ?? lookups[index]!.failure;
     const [failed] = (unreadable ? [unreadable] : failuresOf(field, present)).map((failure) =>

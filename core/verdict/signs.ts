@@ -6,8 +6,10 @@ import { selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
 import { quote } from '../wording';
 import { anchorOf, violation } from '../text/violation';
+import { redirectSign } from './redirects';
+import { MOUNT_POINTS, RULE, RUNNING_SCRIPTS, type ShortPage, shortPageOf, type Sign } from './short-page';
+import { captchaSign, consentSign } from './walls';
 
-const RULE = 'builtInSigns';
 export const MAX_ERROR_PAGE_TEXT = 1500;
 export const MAX_SHELL_TEXT = 300;
 
@@ -46,9 +48,16 @@ const SERVER_ERRORS = [
 ];
 const whole = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
 export const WORDINGS = [
-  { kind: 'a bot check', pattern: whole(BOT_CHECKS) },
-  { kind: 'a server error page', pattern: whole(SERVER_ERRORS) },
-];
+  { code: 'bot-check', pattern: whole(BOT_CHECKS) },
+  { code: 'server-error-page', pattern: whole(SERVER_ERRORS) },
+] as const;
+/** For each code: what the page looks like, and how to get the real one. */
+export const KINDS: Record<Sign['code'], [kind: string, advice: string]> = {
+  'bot-check': ['a bot check', ''],
+  'server-error-page': ['a server error page', ''],
+  'redirect-page': ['a redirect', 'Use the address that it leads to. '],
+  'consent-wall': ['a consent wall', 'Agree in a browser, then save the page or send its Cookie header. '],
+};
 /** Between a title's own words and the site's name. */
 export const TITLE_SEPARATOR = / [|·•–—-] /;
 
@@ -56,10 +65,8 @@ export const TITLE_SEPARATOR = / [|·•–—-] /;
 export const CHALLENGE_MARKUP =
   '#challenge-form, #challenge-error-text, #cf-error-details, .cf-browser-verification, #px-captcha, #anubis_challenge, ' +
   'iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"], ' +
-  'script[src*="awswaf.com"] ~ * #challenge-container, form[action*="validateCaptcha"]';
-export const MOUNT_POINTS =
-  '#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-app], [data-reactroot]';
-export const RUNNING_SCRIPTS = 'script:is(:not([type]), [type=""], [type=module], [type*=javascript])';
+  'script[src*="awswaf.com"] ~ * #challenge-container, form[action*="validateCaptcha"], #sec-if-cpt-container, #sec-cpt-if';
+export const CHALLENGE_SCRIPT = /\b(_cf_chl_opt|gokuProps)\s*=/;
 export const PLACEHOLDER = /^(loading.{0,20})?$/i;
 
 function isShort(page: PageText, limit: number): boolean {
@@ -68,25 +75,32 @@ function isShort(page: PageText, limit: number): boolean {
 }
 
 export function errorPageSign(page: PageText): Finding | undefined {
+  const short = shortPageOf(page);
+  if (!short) return undefined;
+  const sign = knownPageSign(short) ?? redirectSign(short) ?? captchaSign(short) ?? consentSign(short);
+  if (!sign) return undefined;
+  const [kind, advice] = KINDS[sign.code];
+  const message = `This looks like ${kind}: ${sign.evidence}. ${advice}If it is the real page, set "builtInSigns: false".`;
+  return violation(sign.code, message, RULE, rangeOf(sign.element));
+}
+
+/** The wording or markup of a common server or challenge. */
+function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
   if (!isShort(page, MAX_ERROR_PAGE_TEXT)) return undefined;
-  const sign = (kind: string, evidence: string, element: Element): Finding =>
-    violation(
-      kind === 'a bot check' ? 'bot-check' : 'server-error-page',
-      `This looks like ${kind}: ${evidence}. If it is the real page, set "builtInSigns: false".`,
-      RULE,
-      rangeOf(element),
-    );
   const title = page.title();
   const [heading] = page.whole().headings();
-  for (const { kind, pattern } of WORDINGS) {
+  for (const { code, pattern } of WORDINGS) {
     if (title?.text.split(TITLE_SEPARATOR).some((part) => pattern.test(part))) {
-      return sign(kind, `its title is ${quote(title.text)}`, title.element);
+      return { code, evidence: `its title is ${quote(title.text)}`, element: title.element };
     }
-    if (heading && pattern.test(heading.text))
-      return sign(kind, `its first heading is ${quote(heading.text)}`, heading.element);
+    if (heading && pattern.test(heading.text)) {
+      return { code, evidence: `its first heading is ${quote(heading.text)}`, element: heading.element };
+    }
   }
-  const [challenge] = selectAll(page.document, CHALLENGE_MARKUP, RULE);
-  return challenge && sign('a bot check', `it has a challenge's <${challenge.name}>`, challenge);
+  const element =
+    selectAll(page.document, CHALLENGE_MARKUP, RULE)[0] ??
+    scripts.find((script) => CHALLENGE_SCRIPT.test(rawTextOf(script)));
+  return element && { code: 'bot-check', evidence: `it has a challenge's <${element.name}>`, element };
 }
 
 /** Only asked of a page that failed its contract. */

@@ -18,7 +18,7 @@ type AnyRule = Requirement & Marker;
 
 /** Throws a `UserError` that names every rule that the module cannot honour. */
 export function contractValue(file: ContractFile, textOnly: boolean): Call {
-  const { config, sha256 } = file.contract;
+  const { config, sha256, warnings } = file.contract;
   const { input, text } = config;
   const problems: string[] = [];
   const translate = (rule: AnyRule, path: string): Call | null => {
@@ -36,6 +36,9 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
+  // The module does not repeat the contract's own warnings, which would fail every page.
+  for (const { message } of config.strict ? warnings : [])
+    problems.push(`strict: This warning is an error. ${message}`);
   const fields = config.fields.map(({ name }) => name);
   const value = new Call('Contract', [], {
     sha256,
@@ -57,6 +60,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     reject: rules('reject'),
     empty: rules('empty'),
     built_in_signs: config.builtInSigns,
+    strict: config.strict,
     fields_left_out: fields,
   });
   for (const name of textOnly ? [] : fields) {

@@ -1,20 +1,16 @@
 // The core's own constants, for the names that module/tables.py declares.
-import { CONTROL_SAMPLE, MAX_CONTROL_SHARE, SIGNATURES } from '../../core/parse/input/accept';
-import { SNIFFED_BYTES } from '../../core/parse/input/decode';
+import { CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES } from '../../core/parse/input/accept';
+import { MARKUP, SNIFFED_BYTES } from '../../core/parse/input/decode';
+import * as formats from '../../core/parse/input/formats';
 import { MAX_DEPTH, MAX_NODES, MIN_NODE_LIMIT } from '../../core/parse/limits';
 import { EXIT_CODES } from '../../core/result';
 import { BLOCKS, HEADINGS, OPTIONAL_END_TAGS, PREFORMATTED, SKIPPED, VOID_ELEMENTS } from '../../core/text/defaults';
+import * as url from '../../core/url';
 import { COLLAPSIBLE, INVISIBLE, ONLY_JOINERS } from '../../core/whitespace';
-import {
-  CHALLENGE_MARKUP,
-  MAX_ERROR_PAGE_TEXT,
-  MAX_SHELL_TEXT,
-  MOUNT_POINTS,
-  PLACEHOLDER,
-  RUNNING_SCRIPTS,
-  TITLE_SEPARATOR,
-  WORDINGS,
-} from '../../core/verdict/signs';
+import * as redirects from '../../core/verdict/redirects';
+import * as shortPage from '../../core/verdict/short-page';
+import * as signs from '../../core/verdict/signs';
+import * as walls from '../../core/verdict/walls';
 import { version } from '../../package.json';
 import { ruleValue } from './contract-value';
 import { Call, type PythonValue } from './literal';
@@ -26,28 +22,46 @@ function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonV
   return Object.fromEntries(Object.entries(constants).map(([name, constant]) => [name, convert(constant)]));
 }
 
+/** The numbers, patterns and selectors among a module's exports. */
+function constantsOf(exports: object): Tables {
+  return Object.fromEntries(
+    Object.entries(exports).flatMap(([name, value]): [string, PythonValue][] => {
+      if (typeof value === 'number') return [[name, value]];
+      if (value instanceof RegExp) return [[name, translatePattern(value)]];
+      return typeof value === 'string' ? [[name, ruleValue({ select: value }, shortPage.RULE)]] : [];
+    }),
+  );
+}
+
+function patternTable(entries: [RegExp, string][]): PythonValue {
+  return new Map(entries.map(([pattern, what]) => [translatePattern(pattern), what]));
+}
+
 export function coreTables(): Tables {
+  const { ARCHIVES, FEED_ROOTS, FORMAT_MESSAGES, HTML_TAGS } = formats;
+  const { UNKNOWN_URL, ...redirectConstants } = redirects;
+  const { REDACTED, ...secretPatterns } = url;
   return {
     VERSION: version,
     EXIT_CODES: new Map(Object.entries(EXIT_CODES)),
-    SIGNATURES: new Map(SIGNATURES.map(([signature, what]) => [translatePattern(signature), what])),
-    WORDINGS: new Map(WORDINGS.map(({ kind, pattern }) => [kind, translatePattern(pattern)])),
+    SIGNATURES: patternTable(SIGNATURES),
+    ARCHIVES: patternTable(ARCHIVES),
+    FORMAT_MESSAGES: new Map(Object.entries(FORMAT_MESSAGES)),
+    WORDINGS: new Map(signs.WORDINGS.map(({ code, pattern }) => [code, translatePattern(pattern)])),
+    KINDS: new Map(Object.entries(signs.KINDS)),
     CONTROL_SAMPLE,
     MAX_CONTROL_SHARE,
     SNIFFED_BYTES,
     MAX_DEPTH,
     MAX_NODES,
     MIN_NODE_LIMIT,
-    MAX_ERROR_PAGE_TEXT,
-    MAX_SHELL_TEXT,
+    UNKNOWN_URL,
+    REDACTED,
     ...each(
-      { SKIPPED, BLOCKS, PREFORMATTED, HEADINGS, VOID_ELEMENTS, OPTIONAL_END_TAGS },
+      { SKIPPED, BLOCKS, PREFORMATTED, HEADINGS, VOID_ELEMENTS, OPTIONAL_END_TAGS, FEED_ROOTS, HTML_TAGS },
       (names) => new Call('names', [[...names].join(' ')]),
     ),
-    ...each(
-      { INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/, TITLE_SEPARATOR, PLACEHOLDER },
-      translatePattern,
-    ),
-    ...each({ CHALLENGE_MARKUP, MOUNT_POINTS, RUNNING_SCRIPTS }, (select) => ruleValue({ select }, 'builtInSigns')),
+    ...each({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
+    ...constantsOf({ ...formats, ...secretPatterns, ...shortPage, ...redirectConstants, ...walls, ...signs }),
   };
 }

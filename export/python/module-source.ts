@@ -7,6 +7,7 @@ import body from './module/body.py';
 import builder from './module/builder.py';
 import checker from './module/checker.py';
 import decode from './module/decode.py';
+import formats from './module/formats.py';
 import formatting from './module/formatting.py';
 import judge from './module/judge.py';
 import labels from './module/labels.py';
@@ -14,16 +15,20 @@ import links from './module/links.py';
 import model from './module/model.py';
 import page from './module/page.py';
 import parse from './module/parse.py';
+import redact from './module/redact.py';
+import redirects from './module/redirects.py';
 import references from './module/references.py';
 import render from './module/render.py';
 import script from './module/script.py';
 import search from './module/search.py';
 import selector from './module/selector.py';
+import shortPage from './module/short_page.py';
 import signs from './module/signs.py';
 import sniff from './module/sniff.py';
 import stack from './module/stack.py';
 import tables from './module/tables.py';
 import tree from './module/tree.py';
+import walls from './module/walls.py';
 import writers from './module/writers.py';
 
 const IMPORT = /^(?:import \w+|from (\S+) import (\([^)]*\)|.+))\n/gm;
@@ -31,10 +36,10 @@ const IMPORT = /^(?:import \w+|from (\S+) import (\([^)]*\)|.+))\n/gm;
 export function moduleSource(contract: Call): string {
   const parts = [
     [model, fillDeclarations(tables, { CONTRACT: contract, ...coreTables() })],
-    [accept, labels, sniff, decode],
+    [accept, formats, labels, sniff, decode],
     [tree, stack, formatting, body, builder, references, parse, selector],
-    [links, writers, render, page],
-    [search, signs, judge],
+    [redact, links, writers, render, page],
+    [search, shortPage, redirects, walls, signs, judge],
     [checker, script],
   ].flat();
   return `${docstring}\n${importsOf(parts)}\n\n${parts.map(sectionOf).join('\n\n\n')}\n`;

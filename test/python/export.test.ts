@@ -43,6 +43,11 @@ fields: { title: h1 }`;
   expect(named(true)).toEqual(rules);
 });
 
+test("under strict, a contract's own warning is refused by name", () => {
+  const { file } = recorded('news', 'version: 1\nstrict: true\ntext:\n  root: main #news\n', {});
+  expect(() => planPythonExport(file, {})).toThrow(/^ {2}strict: This warning is an error\. .*#news/m);
+});
+
 test('exporting again changes nothing, and an edited file is only replaced on request', () => {
   const { file, write } = recorded('news', CONTRACT, { 'good.html': GOOD });
   exportPython(file.path);

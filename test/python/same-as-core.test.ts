@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { CONTENT_TYPES, DECLARATIONS, FORMATS, SIGN_PAGES } from '../core/not-pages';
 import { inputOf } from '../support/cases';
 import { checkInPython, expectSameAsCore, PYTHONS } from './python';
 
@@ -167,6 +168,54 @@ describe.each(PYTHONS)('%s', (python) => {
     expect(statuses.slice(0, 7).join(' ')).toBe(
       'error-page error-page error-page needs-browser needs-browser contract-failed ok',
     );
+  });
+
+  test('redirects, captchas, consent walls, and the real pages that resemble them', async () => {
+    const contracts = [{}, { url: 'https://example.org/next.html', text: { keep: 'noscript', skip: 'form' } }];
+    const trials = contracts.flatMap((contract) => SIGN_PAGES.map(({ page }) => ({ page, contract })));
+    expect(await expectSameAsCore(python, trials)).toContain('error-page');
+  });
+
+  test('mixtures of those pages', async () => {
+    const piece = fc.constantFrom(...SIGN_PAGES.flatMap(({ page }) => page.split(/(?=<(?:h1|p|div|form|script)\b)/)));
+    const pages = fc.sample(fc.array(piece, { minLength: 2, maxLength: 5 }), { seed: 5, numRuns: 1000 });
+    const trials = pages.map((pieces) => ({ page: pieces.join('') }));
+    expect(await expectSameAsCore(python, trials, ['error'])).toContain('error-page');
+  });
+
+  test('archives, JSON and XML, with and without strict', async () => {
+    const pages = Object.values(FORMATS).flat();
+    const trials = [false, true].flatMap((strict) => pages.map((page) => ({ page, contract: { strict } })));
+    expect(new Set(await expectSameAsCore(python, trials))).toEqual(
+      new Set(['invalid-input', 'ok', 'contract-failed']),
+    );
+  });
+
+  test('repeated content types, and declarations that are no tags', async () => {
+    await expectSameAsCore(
+      python,
+      [
+        ...CONTENT_TYPES.map(([contentType]) => ({ page: '<p>Text', contentType })),
+        ...DECLARATIONS.map(([page]) => ({ page })),
+      ],
+      ['error'],
+    );
+  });
+
+  test('strict, on a page that passes, fails or is refused', async () => {
+    const contract = { strict: true, text: { links: true }, require: [{ text: 'news' }], empty: [{ text: 'no news' }] };
+    const pages = [
+      'News',
+      '<a href=/a>News</a>',
+      '<a href=/a>No news</a>',
+      '<a href=/a>Sport</a>',
+      '<h1>Forbidden</h1><a href=/a>News</a>',
+    ];
+    const statuses = await expectSameAsCore(
+      python,
+      pages.map((page) => ({ page, contract })),
+    );
+    expect(statuses.join(' ')).toBe('ok contract-failed contract-failed contract-failed error-page');
   });
 
   test('links, with and without a base', async () => {

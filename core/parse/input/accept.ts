@@ -27,6 +27,8 @@ export const SIGNATURES: [RegExp, string][] = [
 ];
 export const CONTROL_SAMPLE = 8192;
 export const MAX_CONTROL_SHARE = 0.3;
+/** One of a repeated header's values, which arrive joined by commas. A quoted comma does not end it. */
+export const HEADER_VALUE = /(?:"(?:[^"\\]|\\.)*"?|[^",])+/g;
 
 export function checkSize(size: number, { maxBytes }: InputConfig): void {
   if (size <= maxBytes) return;
@@ -44,9 +46,9 @@ export function checkSignature(bytes: Uint8Array): void {
 /** Checks a known content type, and gives its charset. */
 export function checkContentType(contentType: string | undefined, config: InputConfig): string | undefined {
   if (!contentType) return undefined;
-  const type = parseContentType(contentType);
+  const type = extractMimeType(contentType);
   const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
-  if (type && accepted.includes(type.essence)) return type.params.get('charset') ?? undefined;
+  if (type && accepted.includes(type.essence)) return type.charset;
   throw new Refusal('invalid-input', {
     code: 'wrong-content-type',
     message: `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,
@@ -54,12 +56,22 @@ export function checkContentType(contentType: string | undefined, config: InputC
   });
 }
 
-function parseContentType(contentType: string): MIMEType | undefined {
+/** Fetch's "extract a MIME type": the last valid value counts. Without a charset, it has that of its type's first. */
+function extractMimeType(contentType: string): { essence: string; charset?: string } | undefined {
+  const types = (contentType.match(HEADER_VALUE) ?? [])
+    .flatMap(parseMimeType)
+    .filter(({ essence }) => essence !== '*/*');
+  const last = types.at(-1);
+  if (!last) return undefined;
+  const first = types[types.findLastIndex(({ essence }) => essence !== last.essence) + 1]!;
+  return { essence: last.essence, charset: last.params.get('charset') ?? first.params.get('charset') ?? undefined };
+}
+
+function parseMimeType(value: string): MIMEType | [] {
   try {
-    // Repeated Content-Type headers arrive joined by commas, and the last one counts.
-    return new MIMEType(contentType.split(/,\s*(?=[\w-]+\/)/).at(-1)!);
+    return new MIMEType(value.trim());
   } catch {
-    return undefined;
+    return [];
   }
 }
 

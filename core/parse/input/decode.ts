@@ -7,7 +7,29 @@ import type { Finding } from '../../result';
 import type { InputConfig } from './accept';
 
 export const SNIFFED_BYTES = 65_536;
-const SNIFFED_PIECE = 512;
+
+const SPACE = String.raw`\t\n\f\r `;
+const tagStart = (name: string): string => `<${name}(?=[${SPACE}/>])`;
+const upTo = (end: string): string => `(?:(?!${end})[^])*`;
+const TAG_REST = `(?:=[${SPACE}]*(?:"[^"]*"?|'[^']*'?|[^${SPACE}>]*)|[^>])*>?`;
+const SCRIPT_END = tagStart('/script');
+/** After `<!--` in a script, a `<script>` takes the next end tag for itself. */
+const SCRIPT_COMMENT = `<!(?=--)(?:${tagStart('script')}${upTo(`-->|${SCRIPT_END}`)}(?:${SCRIPT_END})?|(?!-->|${SCRIPT_END})[^])*`;
+const RAW_TEXT = ['style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'];
+/** A comment, a tag, or an element with the text in which a browser sees no tags. Each may be cut off. */
+export const MARKUP = new RegExp(
+  [
+    `<!--(?:-?>|${upTo('--!?>')})`,
+    `${tagStart('script')}${TAG_REST}(?:${SCRIPT_COMMENT}|(?!${SCRIPT_END})[^])*`,
+    ...RAW_TEXT.map((name) => tagStart(name) + TAG_REST + upTo(tagStart(`/${name}`))),
+    `${tagStart('plaintext')}[^]*`,
+    `</?[a-z]${TAG_REST}`,
+    '<[!/?][^>]*',
+  ].join('|'),
+  'gi',
+);
+/** An XML declaration, also in UTF-16, or else room for a byte order mark. */
+const OPENING = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-control-regex
 
 export interface Decoded {
   source: string;
@@ -21,13 +43,16 @@ export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: str
   return normalizeEncoding(config.encoding === 'auto' ? sniff(bytes, charset) : config.encoding)!;
 }
 
-/** Fed in pieces, as the sniffer would read on after the declaration that settles it. */
+/** The sniffer would take a `<meta>` in a script's string for a tag, so it is fed only the real ones. */
 function sniff(bytes: Uint8Array, charset?: string): string {
   const sniffer = new Sniffer({ maxBytes: Infinity, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
-  for (let start = 0; start < Math.min(bytes.length, SNIFFED_BYTES); start += SNIFFED_PIECE) {
-    sniffer.write(bytes.subarray(start, start + SNIFFED_PIECE));
-    if (sniffer.resultType <= ResultType.META_TAG) break;
-  }
+  const isSettledBy = (markup: string): boolean => {
+    sniffer.write(Buffer.from(markup, 'latin1'));
+    return sniffer.resultType <= ResultType.META_TAG;
+  };
+  const start = Buffer.from(bytes.subarray(0, SNIFFED_BYTES)).toString('latin1');
+  if (isSettledBy(OPENING.exec(start)![0])) return sniffer.encoding;
+  for (const [markup] of start.matchAll(MARKUP)) if (/^<meta/i.test(markup) && isSettledBy(markup)) break;
   return sniffer.encoding;
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .model import RefusalError, quote
-from .tables import CONTRACT, CONTROL_SAMPLE, MAX_CONTROL_SHARE, SIGNATURES
+from .tables import CONTRACT, CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES
 
 
 def check_size(size: int) -> None:
@@ -25,14 +25,28 @@ def check_content_type(content_type: str | None) -> str:
     """Checks a known content type, and gives its charset."""
     if not content_type:
         return ""
-    # Repeated Content-Type headers arrive joined by commas, and the last one counts.
-    last = re.split(r",\s*(?=[\w-]+/)", content_type)[-1]
-    if last.partition(";")[0].strip().lower() in CONTRACT.content_types:
-        parameters = re.findall(r';\s*([^;=]*)=(?:"([^"]*)"?|([^;]+))', last)
-        return next((quoted or bare for name, quoted, bare in parameters if name.lower() == "charset"), "")
+    essence, charset = extract_mime_type(content_type)
+    if essence in CONTRACT.content_types:
+        return charset or ""
     message = f"Expected {' or '.join(CONTRACT.content_types)}, but the content type is {quote(content_type)}."
     advice = "Set input.contentType to accept it."
     raise RefusalError("invalid-input", "wrong-content-type", f"{message} {advice}", "input.contentType")
+
+
+def extract_mime_type(content_type: str) -> tuple[str, str | None]:
+    """As in Fetch: the last valid value counts. Without a charset, it has that of its type's first."""
+    essence = ""
+    charset = first_charset = None
+    for value in re.findall(HEADER_VALUE, content_type):
+        written = value.partition(";")[0].strip().lower()
+        if written == "*/*" or not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+/[\w!#$%&'*+.^`|~-]+", written, re.ASCII):
+            continue
+        parameters = re.findall(r';\s*([^;=]*)=(?:"((?:[^"\\]|\\.)*)"?[^;]*|([^;]+))', value.strip())
+        own = next((quoted or bare for name, quoted, bare in parameters if name.lower() == "charset"), None)
+        if written != essence:
+            essence, first_charset = written, own
+        charset = first_charset if own is None else own
+    return essence, charset
 
 
 def check_is_text(source: str) -> None:

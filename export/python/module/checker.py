@@ -8,11 +8,13 @@ from datetime import datetime, timezone
 
 from .accept import check_content_type, check_is_text, check_signature, check_size
 from .decode import decode
+from .formats import check_is_no_archive, format_warnings
 from .judge import judge
-from .links import base_of, resolve_url
+from .links import resolve_url
 from .model import Content, Finding, RefusalError, Result, finding
 from .page import Page
 from .parse import parse
+from .redact import without_secrets
 from .sniff import encoding_of
 from .tables import CONTRACT, EXIT_CODES, VERSION
 
@@ -24,7 +26,7 @@ class Checker:
         """The url is where the page came from. It takes the place of the contract's as the base for links."""
         if url is not None and not resolve_url(url, None):
             raise ValueError("Expected an absolute URL such as https://example.org/news/.")
-        self._url = url or CONTRACT.url
+        self._url = without_secrets(url) if url else CONTRACT.url
         self._content_type = content_type
         self._data = bytearray()
         self._is_text: bool | None = None
@@ -53,7 +55,7 @@ class Checker:
             source = self._read(meta, findings)
             meta["parser"] = {"name": "html.parser", "version": platform.python_version(), "reason": "Python export"}
             document = parse(source)
-            page = Page(document, base_of(document, self._url))
+            page = Page(document, self._url)
             text = "" if page.is_root_missing else page.text
             findings.extend(page.warnings())
             status = judge(page, findings)
@@ -67,11 +69,14 @@ class Checker:
         check_size(len(data))
         meta.update(bytes=len(data), sha256=hashlib.sha256(data).hexdigest())
         check_signature(data)
+        check_is_no_archive(data)
         charset = check_content_type(self._content_type)
         meta["encoding"] = encoding = "utf-8" if self._is_text else encoding_of(data, charset)
         source = data.decode("utf-8", "surrogatepass") if self._is_text else decode(data, encoding, findings)
         check_is_text(source)
-        return source.removeprefix("\ufeff")
+        source = source.removeprefix("\ufeff")
+        findings.extend(format_warnings(source))
+        return source
 
 
 def check(page: bytes | str, content_type: str | None = None, url: str | None = None) -> Result:
@@ -91,6 +96,11 @@ def empty_meta() -> dict[str, object]:
 
 
 def result_of(status: str, findings: list[Finding], meta: dict[str, object], text: str | None = None) -> Result:
+    findings = sorted(findings, key=lambda found: found["severity"] == "warning")
+    if CONTRACT.strict and findings:
+        status = status if EXIT_CODES[status] else "contract-failed"
+        for found in findings:
+            found["severity"] = "error"
     if CONTRACT.fields_left_out:
         message = f"Exported with --text-only, so these fields are not checked: {', '.join(CONTRACT.fields_left_out)}."
         findings.append(finding("fields-left-out", message, "fields", "warning"))
@@ -99,6 +109,6 @@ def result_of(status: str, findings: list[Finding], meta: dict[str, object], tex
         result["text"], result["fields"] = text, {}
     elif text is not None:
         result["partial"] = Content(text=text, fields={})
-    result["findings"] = sorted(findings, key=lambda found: found["severity"] == "warning")
+    result["findings"] = findings
     result["meta"] = meta
     return result

@@ -49,6 +49,7 @@ class Contract(NamedTuple):
     reject: Sequence[Rule]
     empty: Sequence[Rule]
     built_in_signs: bool
+    strict: bool
     fields_left_out: Sequence[str]
 
 
@@ -98,6 +99,11 @@ def violation(code: str, message: str, rule: Rule) -> Finding:
 
 def quote(text: str) -> str:
     return json.dumps(text if len(text) <= 80 else text[:79] + "…", ensure_ascii=False)
+
+
+def has(pattern: str, text: str) -> bool:
+    """For a pattern translated from JavaScript."""
+    return re.search(pattern, text, re.ASCII) is not None
 
 
 def names(words: str) -> frozenset[str]:

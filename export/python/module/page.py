@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from .links import Address
+from .links import base_of
 from .model import Finding, finding
 from .render import Rendering, TextRules
 from .selector import select
@@ -17,15 +17,16 @@ MAX_DAMAGE_WARNINGS = 20
 
 
 class Page:
-    def __init__(self, document: Document, base: Address | None, is_whole: bool = False) -> None:
+    def __init__(self, document: Document, url: str | None, is_whole: bool = False) -> None:
         """A whole page is read without the contract's root and skip."""
         self.document = document
+        self.url = url
         root = None if is_whole else CONTRACT.root
         matches = outermost(document, set(select(document, root.selector))) if root else []
         self.is_root_missing = root is not None and not matches
         # Without its root, the page is still searched for error markers.
         self.roots = matches or [document.html]
-        self.rules = TextRules(document, () if is_whole else CONTRACT.skip, base)
+        self.rules = TextRules(document, () if is_whole else CONTRACT.skip, base_of(document, url))
         self.rendering = Rendering(self.roots, self.rules, CONTRACT.strict_whitespace)
         self.text = self.rendering.text
 
@@ -37,7 +38,7 @@ class Page:
 
     @cached_property
     def whole(self) -> Page:
-        return Page(self.document, self.rules.base, is_whole=True) if CONTRACT.root or CONTRACT.skip else self
+        return Page(self.document, self.url, is_whole=True) if CONTRACT.root or CONTRACT.skip else self
 
     @cached_property
     def headings(self) -> list[str]:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 
-from .model import Finding, finding, quote
+from .model import Finding, finding, has, quote
 from .page import Page
+from .redirects import redirect_sign
 from .selector import select
+from .short_page import ShortPage, Sign, short_page_of
 from .tables import (
     CHALLENGE_MARKUP,
+    CHALLENGE_SCRIPT,
+    KINDS,
     MAX_ERROR_PAGE_TEXT,
     MAX_SHELL_TEXT,
     MOUNT_POINTS,
@@ -17,6 +21,7 @@ from .tables import (
     TITLE_SEPARATOR,
     WORDINGS,
 )
+from .walls import captcha_sign, consent_sign
 
 
 def is_short(page: Page, limit: int) -> bool:
@@ -27,20 +32,31 @@ def is_short(page: Page, limit: int) -> bool:
 
 
 def error_page_sign(page: Page) -> Finding | None:
-    def sign(kind: str, evidence: str) -> Finding:
-        message = f'This looks like {kind}: {evidence}. If it is the real page, set "builtInSigns: false".'
-        return finding("bot-check" if kind == "a bot check" else "server-error-page", message, "builtInSigns")
+    short = short_page_of(page)
+    if not short:
+        return None
+    sign = known_page_sign(short) or redirect_sign(short) or captcha_sign(short) or consent_sign(short)
+    if not sign:
+        return None
+    kind, advice = KINDS[sign.code]
+    message = f'This looks like {kind}: {sign.evidence}. {advice}If it is the real page, set "builtInSigns: false".'
+    return finding(sign.code, message, "builtInSigns")
 
+
+def known_page_sign(short: ShortPage) -> Sign | None:
+    """The wording or markup of a common server or challenge."""
+    page = short.page
     if not is_short(page, MAX_ERROR_PAGE_TEXT):
         return None
     headings = page.whole.headings
-    for kind, wording in WORDINGS.items():
-        if any(re.search(wording, part, re.ASCII) for part in re.split(TITLE_SEPARATOR, page.title)):
-            return sign(kind, f"its title is {quote(page.title)}")
-        if headings and re.search(wording, headings[0], re.ASCII):
-            return sign(kind, f"its first heading is {quote(headings[0])}")
+    for code, wording in WORDINGS.items():
+        if any(has(wording, part) for part in re.split(TITLE_SEPARATOR, page.title)):
+            return Sign(code, f"its title is {quote(page.title)}")
+        if headings and has(wording, headings[0]):
+            return Sign(code, f"its first heading is {quote(headings[0])}")
     challenges = select(page.document, CHALLENGE_MARKUP.selector)
-    return sign("a bot check", f"it has a challenge's <{challenges[0].name}>") if challenges else None
+    challenges += [script for script in short.scripts if has(CHALLENGE_SCRIPT, script.raw_text())]
+    return Sign("bot-check", f"it has a challenge's <{challenges[0].name}>") if challenges else None
 
 
 def shell_sign(page: Page) -> Finding | None:
@@ -52,7 +68,7 @@ def shell_sign(page: Page) -> Finding | None:
     asks_for_scripts = not page.whole.headings and any(
         element.name == "noscript" and "javascript" in element.raw_text().lower() for element in document.elements
     )
-    if not asks_for_scripts and not any(re.search(PLACEHOLDER, text, re.ASCII) for text in texts):
+    if not asks_for_scripts and not any(has(PLACEHOLDER, text) for text in texts):
         return None
     message = (
         "The page is an application shell: scripts would add its content, and none is run. "

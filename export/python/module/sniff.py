@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .labels import ENCODINGS
-from .tables import CONTRACT, SNIFFED_BYTES
+from .tables import CONTRACT, MARKUP, SNIFFED_BYTES
 
 ATTRIBUTE = r"""([^\t\n\f />][^\t\n\f />=]*)(?:[\t\n\f ]*=[\t\n\f ]*(?:"([^"]*)"?|'([^']*)'?|([^\t\n\f >]*)))?"""
 TAG = rf"</?(?P<name>[a-zA-Z][^\t\n\f />]*)(?P<attributes>(?:[\t\n\f /]|{ATTRIBUTE})*)>?"
@@ -38,10 +38,10 @@ def declared_encoding(start: bytes) -> str:
 
 
 def meta_encoding(markup: str) -> str:
-    for tag in re.finditer(rf"<!(?=--).*?(?:-->|\Z)|{TAG}|<[!/?][^>]*", markup, re.DOTALL):
-        if tag["name"] != "meta" or tag[0].startswith("</"):
+    for tag in re.findall(MARKUP, markup, re.ASCII):
+        if not re.match(r"<meta[\t\n\f /]", tag):
             continue
-        attributes = {name: "".join(value) for name, *value in reversed(re.findall(ATTRIBUTE, tag["attributes"]))}
+        attributes = {name: "".join(value) for name, *value in reversed(re.findall(ATTRIBUTE, tag[len("<meta") :]))}
         name = encoding_named(attributes.get("charset", "").partition("/")[0])
         if not name and attributes.get("http-equiv") == "content-type":
             pragma = re.search(r"""charset\s*=\s*["']?([^\s;"']*)""", attributes.get("content", ""))

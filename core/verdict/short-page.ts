@@ -1,0 +1,132 @@
+// What a visitor can read and do on a page with little text, whatever the contract skips.
+import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
+import { selectAll } from '../select/select';
+import { BLOCKS, HEADINGS, SKIPPED } from '../text/defaults';
+import type { PageText } from '../text/page-text';
+
+export const RULE = 'builtInSigns';
+/** In characters other than white space. Consent walls are the longest pages that a sign looks at. */
+export const MAX_SHORT_PAGE_TEXT = 4000;
+export const MAX_SHORT_PAGE_ELEMENTS = 5000;
+
+export const MOUNT_POINTS =
+  '#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-app], [data-reactroot]';
+export const RUNNING_SCRIPTS = 'script:is(:not([type]), [type=""], [type=module], [type*=javascript])';
+/** What a site puts around every page. */
+export const MARGINS =
+  'nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], #nav, #header, #footer, .nav, .header, .footer';
+/** A notice has sentences and a link, but none of these. */
+export const DATA = 'li, dd, th, td + td, pre, article';
+export const BUTTONS = 'button, [role=button], input[type=submit], input[type=button], input[type=image]';
+
+export interface Sign {
+  code: 'bot-check' | 'server-error-page' | 'redirect-page' | 'consent-wall';
+  evidence: string;
+  element: Element;
+}
+
+/** Where an element stands. Each of these may be the element itself. */
+export interface Place {
+  block: Element;
+  /** The outermost button, link or list of options. */
+  control?: Element;
+  form?: Element;
+  isInHeading: boolean;
+  isInMargin: boolean;
+}
+
+/** One text node. */
+export interface Passage extends Place {
+  /** In lower case. */
+  text: string;
+  parent: Element;
+}
+
+export interface ShortPage {
+  page: PageText;
+  /** In lower case. */
+  title: string;
+  /** In document order, without what `noscript`, `svg` and the like hold. */
+  places: Map<Element, Place>;
+  passages: Passage[];
+  /** The passages that are neither a control's label nor in a margin. */
+  prose: Passage[];
+  buttons: Set<Element>;
+  scripts: Element[];
+  find: (selector: string) => Element[];
+}
+
+/** Undefined for a longer page, of which only the start is walked. */
+export function shortPageOf(page: PageText): ShortPage | undefined {
+  // The text is at hand, and spares most pages the walk. Spaces may double its length.
+  if (page.normalized().text.length > 2 * MAX_SHORT_PAGE_TEXT) return undefined;
+  const { document } = page;
+  const elements: Element[] = [];
+  const texts: { text: string; parent: Element }[] = [];
+  let length = 0;
+  for (let node: Node | null = document.first; node;) {
+    if (node.kind === 'element') elements.push(node);
+    else if (node.kind === 'text' && node.value.trim()) {
+      length += lengthOf(node.value);
+      texts.push({ text: node.value, parent: parentOf(node)! });
+    }
+    if (length > MAX_SHORT_PAGE_TEXT || elements.length > MAX_SHORT_PAGE_ELEMENTS) return undefined;
+    const isSkipped: boolean = node.kind === 'element' && SKIPPED.has(node.name);
+    node = (isSkipped ? null : firstChildOf(node)) ?? nodeAfter(node, document);
+  }
+
+  const find = (selector: string): Element[] => selectAll(document, selector, RULE, { among: elements });
+  const buttons = new Set(find(BUTTONS));
+  const places = placesOf(elements, buttons, new Set(find(MARGINS)));
+  const passages = texts.map(({ text, parent }) => ({ ...places.get(parent)!, text: text.toLowerCase(), parent }));
+  const prose = passages.filter(({ control, isInMargin }) => !control && !isInMargin);
+  const title = page.title()?.text.toLowerCase() ?? '';
+  return { page, title, places, passages, prose, buttons, scripts: find(RUNNING_SCRIPTS), find };
+}
+
+function placesOf(elements: Element[], buttons: Set<Element>, margins: Set<Element>): Map<Element, Place> {
+  const places = new Map<Element, Place>();
+  for (const element of elements) {
+    const { name } = element;
+    const outer = places.get(parentOf(element)!) ?? { block: element, isInHeading: false, isInMargin: false };
+    const isLink = name === 'a' && (element.attribute('href') ?? element.attribute('onclick')) !== undefined;
+    places.set(element, {
+      block: BLOCKS.has(name) ? element : outer.block,
+      control: outer.control ?? (isLink || name === 'select' || buttons.has(element) ? element : undefined),
+      form: name === 'form' ? element : outer.form,
+      isInHeading: outer.isInHeading || HEADINGS.has(name),
+      isInMargin: outer.isInMargin || margins.has(element),
+    });
+  }
+  return places;
+}
+
+function lengthOf(text: string): number {
+  return text.replace(/\s+/g, '').length;
+}
+
+export function totalLengthOf(passages: Passage[]): number {
+  return passages.reduce((sum, { text }) => sum + lengthOf(text), 0);
+}
+
+/** The matches and all that they hold. */
+export function within(short: ShortPage, matches: Element[]): Set<Element> {
+  const found = new Set(matches);
+  for (const element of short.places.keys()) if (found.has(parentOf(element)!)) found.add(element);
+  return found;
+}
+
+/** The elements and all that hold them. */
+export function around(elements: Element[]): Set<Element> {
+  const found = new Set<Element>();
+  for (const start of elements) {
+    for (let element: Element | undefined = start; element && !found.has(element); element = parentOf(element)) {
+      found.add(element);
+    }
+  }
+  return found;
+}
+
+export function findOutsideMargins(short: ShortPage, selector: string): Element[] {
+  return short.find(selector).filter((element) => !short.places.get(element)!.isInMargin);
+}

@@ -1,0 +1,188 @@
+// Captchas and consent walls. Real pages have the same widgets and banners, so what tells a wall is that the page
+// has nothing else to read or to fill in.
+import { ancestorsOf, type Element, parentOf } from '../parse/tree';
+import {
+  around,
+  DATA,
+  findOutsideMargins,
+  MOUNT_POINTS,
+  type Passage,
+  type ShortPage,
+  type Sign,
+  totalLengthOf,
+  within,
+} from './short-page';
+
+export const MAX_CAPTCHA_TEXT = 1000;
+export const MAX_LABEL = 50;
+/** A wall links to little more than a privacy policy and an imprint. */
+export const MAX_WALL_LINKS = 3;
+
+export const TEXT_FIELDS =
+  'textarea, input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio])';
+export const CHOICES = 'input[type=radio], form select';
+/** Values that a contract can read although the page shows next to nothing. */
+const EMBEDDED_DATA = 'script[type*=json]';
+
+/** Widgets that take their answer themselves. */
+export const CAPTCHA_WIDGETS =
+  '[data-sitekey], .g-recaptcha, .h-captcha, .cf-turnstile, altcha-widget, iframe[src*=captcha i], iframe[src*="challenges.cloudflare.com"]';
+/** A site's own puzzle, which may have one field for the answer. */
+export const CAPTCHA_PUZZLES =
+  'form:is([action*=captcha i], [id*=captcha i]), input[name*=captcha i]:not([type=hidden]), img:is([src*=captcha i], [id*=captcha i], [alt*=captcha i]), div:is([id*=captcha i], [class*=captcha i], [id*=turnstile], [class*=geetest])';
+export const CAPTCHA_ANSWERS = '[name*=captcha i], [id*=captcha i]';
+export const PLAIN_FIELDS = 'input:is(:not([type]), [type=text], [type=number], [type=tel])';
+/** These ask nothing of the visitor. */
+export const UNSEEN_CAPTCHAS =
+  '.grecaptcha-badge, [data-size=invisible], button, input[data-sitekey], [hidden], [style*="display:none"], [style*="display: none"]';
+export const CAPTCHA_PAGE_CONTENT = `article, th, dd, pre, video, ${EMBEDDED_DATA}`;
+
+export const CONSENT_PAGE_CONTENT = `main, article, table, li, ${MOUNT_POINTS}, ${EMBEDDED_DATA}`;
+/** A page about the site's cookies lists them. */
+export const TABLE_HEADERS = 'th';
+export const MEDIA = 'img, video, audio, canvas, iframe';
+export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
+/** In an id or class, unless it tells a state, as `has-cookie-banner` does. */
+export const NOTICE_NAME = /(?:^|\s)(?!(?:has|no|with|show|tag|category)[-_])\S*(?:cookie|consent|gdpr|cmp|privacy)/;
+/** In a control's attributes or its form's action, which are in English on sites of any language. */
+export const AGREEING_MARKUP = /(?<![a-z])(?:accept|agree)(?!able|ment)/;
+export const CONSENT_ACTION = /consent|cookie-?wall/;
+
+const anyOf = (stems: string): string => stems.trim().split(/\s+/).join('|').replaceAll('_', ' ');
+/** Most languages borrow the word. */
+const COOKIE_STEMS = anyOf(`cookie kuki куки кукі колачи бисквитк ciastecz eväste çerez süti kakor kapsl küpsis slapuk
+  sīkdat sīkfail kolači piškot vafrakök galetes témoin クッキー 쿠키 คุกกี้ कुकी কুকি کوکی كوكي تعريف_الارتباط עוגיות`);
+export const COOKIES = new RegExp(COOKIE_STEMS);
+export const CONSENT_TOPIC = new RegExp(
+  `${COOKIE_STEMS}|${anyOf(`privac privatsph privatliv consent datenschutz einwillig zustimmung toestemming samtyk
+    confidentialit vie_privée prywatno конфиденциальн プライバシー 隐私 隱私 개인정보`)}`,
+);
+const AGREEING_STEMS = anyOf(`accept(?!able|ed|ance) agree(?!ment) allow i_consent got_it i_understand akzept zustimm
+  stimme_zu einverstanden erlaube zulassen annehmen verstanden akkoord toestaan acept aceit accett acconsent concordo
+  de_acuerdo d.accord autoris entendi godkänn godta godkend tillad tillåt hyväks salli akcept zgadzam souhlas súhlas
+  přijm prija elfogad kabul prihva sprejm nõustu sutink piekrīt приня приним соглас прийн погодж прием прихва αποδ
+  αποδέχ συμφων 同意 接受 允许 承諾 許可 동의 수락 허용 ยอมรับ स्वीकार सहमत قبول موافق أوافق پذیر מסכים אישור setuju terima đồng_ý chấp_nhận`);
+const GOING_ON = anyOf('ok okay yes ja oui continue continuer continuar continua weiter doorgaan ga_verder');
+export const AGREEING_LABEL = new RegExp(
+  `(?<![a-z])(?:${AGREEING_STEMS})|^(?:${GOING_ON})(?:$|[!.,]| (?:with|mit|met|avec|con|to) )`,
+);
+/** A page about the site's cookies may well let the visitor accept them. */
+export const POLICY = new RegExp(
+  anyOf('polic pol[ií]t[iy][qkc] statement richtlinie erklärung beleid verklaring политик ポリシー 政策'),
+);
+
+export function captchaSign(short: ShortPage): Sign | undefined {
+  if (totalLengthOf(short.prose) > MAX_CAPTCHA_TEXT) return undefined;
+  const find = (selector: string): Element[] => findOutsideMargins(short, selector);
+  const [widgets, puzzles] = [find(CAPTCHA_WIDGETS), find(CAPTCHA_PUZZLES)];
+  const holders = around([...widgets, ...puzzles]);
+  if (holders.size === 0 || find(CAPTCHA_PAGE_CONTENT).some((element) => !holders.has(element))) return undefined;
+
+  const unseen = within(short, short.find(UNSEEN_CAPTCHAS));
+  const answers = new Set(find(CAPTCHA_ANSWERS));
+  const fields = [...find(TEXT_FIELDS), ...find(CHOICES)];
+  const others = fields.filter((field) => !answers.has(field));
+  const isOneAnswer = widgets.length === 0 && fields.length === 1 && find(PLAIN_FIELDS).length === 1;
+  if (others.length > 0 && !isOneAnswer) return undefined;
+
+  // An article about captchas has the word in its images and classes too, and a shop may keep an empty box for one.
+  const holdsText = around(short.prose.map(({ parent }) => parent));
+  const hasFigures = hasNumbers(short);
+  const isPuzzle = (element: Element): boolean => {
+    if (short.places.get(element)!.form) return true;
+    return element.name === 'img' ? fields.length > 0 : !holdsText.has(element) && !hasFigures;
+  };
+  const element = [...widgets, ...puzzles.filter(isPuzzle)].find((candidate) => !unseen.has(candidate));
+  return element && { code: 'bot-check', evidence: 'it has a captcha, and nothing else to fill in', element };
+}
+
+export function consentSign(short: ShortPage): Sign | undefined {
+  const onTopic = short.passages.filter(({ control, text }) => !control && CONSENT_TOPIC.test(text));
+  if (onTopic.length === 0 || findOutsideMargins(short, TEXT_FIELDS).length > 0) return undefined;
+  const heading = short.prose.find(({ isInHeading }) => isInHeading)?.text ?? '';
+  if (POLICY.test(heading)) return undefined;
+
+  const named = new Set([...short.find(DIALOGS), ...[...short.places.keys()].filter(isNamedAsNotice)]);
+  const inNamed = within(short, [...named]);
+  const controls = agreeingControlsOf(short);
+  const control = controls.find((candidate) => inNamed.has(candidate)) ?? controls[0];
+  if (!control) return undefined;
+
+  // The notice holds the control and the words on the topic. A form alone sets nothing apart from the page.
+  const holdsTopic = around(onTopic.map(({ parent }) => parent));
+  const ancestors = ancestorsOf(control);
+  const notice =
+    ancestors.findLast((element) => named.has(element) && holdsTopic.has(element)) ??
+    ancestors.find((element) => holdsTopic.has(element) && !short.places.get(element)!.form);
+  if (!notice || hasContentBeside(short, notice)) return undefined;
+  if (!named.has(notice) && short.find(TABLE_HEADERS).length > 0) return undefined;
+  const isTheSubject = named.has(notice) || CONSENT_TOPIC.test(`${short.title} ${heading}`);
+  if (!isTheSubject && hasOtherSubject(short, onTopic[0]!, controls.at(-1)!)) return undefined;
+  return { code: 'consent-wall', evidence: 'it asks for consent, and has nothing else to read', element: control };
+}
+
+function markupOf(element: Element | undefined, attributes: string[]): string {
+  return attributes
+    .map((name) => element?.attribute(name) ?? '')
+    .join(' ')
+    .toLowerCase();
+}
+
+function isNamedAsNotice(element: Element): boolean {
+  return !['html', 'body'].includes(element.name) && NOTICE_NAME.test(markupOf(element, ['id', 'class']));
+}
+
+function agreeingControlsOf(short: ShortPage): Element[] {
+  const labels = new Map<Element, string>();
+  for (const { control, text } of short.passages) if (control) labels.set(control, (labels.get(control) ?? '') + text);
+  const agreeing = [...short.places].filter(([element, { control, form }]) => {
+    if (control !== element || element.name === 'select') return false;
+    const label = (labels.get(element) ?? markupOf(element, ['value'])).replace(/\s+/g, ' ').trim();
+    return (
+      (label.length <= MAX_LABEL && AGREEING_LABEL.test(label)) ||
+      AGREEING_MARKUP.test(markupOf(element, ['id', 'class', 'name', 'value', 'onclick', 'href'])) ||
+      (short.buttons.has(element) && CONSENT_ACTION.test(markupOf(form, ['action'])))
+    );
+  });
+  return agreeing.length > 0 ? agreeing.map(([element]) => element) : bareChoiceOf(short);
+}
+
+function hasNumbers({ prose }: ShortPage): boolean {
+  return prose.some(({ text }) => /\d/.test(text));
+}
+
+/** Buttons side by side after words on cookies, whatever their labels. A recipe has numbers, or is headed "cookies". */
+function bareChoiceOf(short: ShortPage): Element[] {
+  const mentions = short.prose.filter(({ text }) => COOKIES.test(text));
+  if (mentions.length === 0 || mentions.some(({ isInHeading }) => isInHeading)) return [];
+  if (hasNumbers(short) || findOutsideMargins(short, DATA).length > 0) return [];
+  const buttons = [...short.buttons].filter((button) => !short.places.get(button)!.isInMargin);
+  return buttons.filter((button, index) => index > 0 && parentOf(buttons[index - 1]!) === parentOf(button));
+}
+
+/** A wall may have a logo or a heading beside its notice, and the site's margins. */
+function hasContentBeside(short: ShortPage, notice: Element): boolean {
+  const [inside, holders] = [within(short, [notice]), around([notice])];
+  const isBeside = (element: Element): boolean => !inside.has(element) && !holders.has(element);
+  const outside = short.passages.filter(({ parent }) => !inside.has(parent));
+  const passages = outside.filter(({ isInMargin, text }) => !isInMargin && !text.includes('©'));
+  if (passages.some(({ control, isInHeading }) => !control && !isInHeading)) return true;
+  if (findOutsideMargins(short, CONSENT_PAGE_CONTENT).some(isBeside)) return true;
+
+  const links = new Set(passages.map(({ control }) => control).filter((control) => control?.name === 'a'));
+  const headings = new Set(passages.filter(({ isInHeading }) => isInHeading).map(({ block }) => block));
+  const pieces = headings.size + findOutsideMargins(short, MEDIA).filter(isBeside).length;
+  if (links.size > MAX_WALL_LINKS || (pieces > 1 && !CONSENT_TOPIC.test(short.title))) return true;
+  // A banner without a heading, on a page of the site that happens to be empty.
+  return !short.passages.some(({ isInHeading }) => isInHeading) && outside.some(({ isInMargin }) => isInMargin);
+}
+
+/** Where no element sets the notice apart: prose before it, or a heading after it. */
+function hasOtherSubject(short: ShortPage, firstOnTopic: Passage, lastControl: Element): boolean {
+  const start = short.passages.findIndex(({ block }) => block === firstOnTopic.block);
+  const end = short.passages.findLastIndex(({ control }) => control === lastControl);
+  const prose = new Set(short.prose);
+  return short.passages.some(
+    (passage, index) => prose.has(passage) && (passage.isInHeading ? end >= 0 && index > end : index < start),
+  );
+}
