@@ -1,21 +1,206 @@
-import type { JSONPathQuery } from 'json-p3';
+// JSONPath as in RFC 9535. json-p3 parses a path, and this file follows it: the library's own evaluation takes the
+// wrong root in a nested filter, lets match() take numbers, and overflows the stack on a long array.
+import type { jsonpath, JSONPathQuery, Token } from 'json-p3';
+import { jsonP3 } from '../libraries';
 import { lazy, memoize } from '../memo';
 import { messageOf, quote } from '../wording';
-import { jsonP3 } from '../libraries';
+import { matchesWhole, matchesPart } from './json-pattern';
 
-/** The library's default of 50 would stop `$..name` on the state that some frameworks embed. */
+export type JsonValue = string | number | boolean | null | JsonValue[] | { [name: string]: JsonValue };
+
+export interface JsonResult {
+  value: JsonValue;
+  location: (string | number)[];
+}
+
+/** A value and the way to it. Sharing the parent keeps a deep search linear. */
+interface Visit {
+  value: JsonValue;
+  from?: { parent: Visit; step: string | number };
+}
+
+type Expression = jsonpath.expressions.FilterExpression;
+
+/** What the RFC calls Nothing is `undefined`. */
+type Operand = JsonValue | undefined;
+
+/** The two steps of the library's parser that refuse valid paths. */
+interface Parser {
+  tokenMap: Map<string, (stream: { current: Token }) => Expression>;
+  decodeString(token: Token): string;
+}
+
+/** Far more than the state that frameworks embed, and far less than the stack allows. */
 const MAX_DEPTH = 1000;
 
-const environment = lazy(() => new (jsonP3().JSONPathEnvironment)({ maxRecursionDepth: MAX_DEPTH }));
+const environment = lazy(() => {
+  const { JSONPathEnvironment, TokenKind } = jsonP3();
+  const created = new JSONPathEnvironment();
+  const { parser } = created as unknown as { parser: Parser };
+  parser.tokenMap.set(TokenKind.NUMBER, ({ current }) => numberLiteral(current));
+  parser.decodeString = stringOf;
+  return created;
+});
 
-export const jsonQueryFor = memoize(512, (path): JSONPathQuery => environment().compile(path));
+const compiled = memoize(512, (path): JSONPathQuery => environment().compile(path));
 
 export function jsonPathProblem(path: string): string | undefined {
   try {
-    jsonQueryFor(path);
+    compiled(path);
     return undefined;
   } catch (error) {
     const advice = path.startsWith('$') ? "Write a name with signs in brackets: $['@type']." : 'It starts with $.';
     return `${quote(path)} is not a valid JSONPath: ${messageOf(error)}. ${advice}`;
   }
+}
+
+/** The results of a valid path. Undefined if the value is nested too deeply to search. */
+export function queryJson(path: string, value: JsonValue): JsonResult[] | undefined {
+  try {
+    return follow(compiled(path), value, value).map((visit) => ({ value: visit.value, location: locationOf(visit) }));
+  } catch (error) {
+    if (error instanceof TooDeep) return undefined;
+    throw error;
+  }
+}
+
+class TooDeep extends Error {}
+
+/** The library takes 0.5 for a number with a leading zero. */
+function numberLiteral(token: Token): Expression {
+  const { JSONPathSyntaxError, jsonpath } = jsonP3();
+  const value = Number(token.value);
+  if (/^0\d/.test(token.value) || Number.isNaN(value)) {
+    throw new JSONPathSyntaxError(`invalid number literal '${token.value}'`, token);
+  }
+  return new jsonpath.expressions.NumberLiteral(token, value);
+}
+
+/** The library refuses a control character even as an escape. */
+function stringOf(token: Token): string {
+  const { JSONPathSyntaxError, TokenKind } = jsonP3();
+  const requoted = (part: string): string => ({ '"': '\\"', "\\'": "'" })[part] ?? part;
+  const json = token.kind === TokenKind.SINGLE_QUOTE_STRING ? token.value.replace(/\\.|"/gs, requoted) : token.value;
+  try {
+    const text = JSON.parse(`"${json}"`) as string;
+    if (!/\p{Surrogate}/u.test(text)) return text;
+  } catch {
+    // Refused below, with its place.
+  }
+  throw new JSONPathSyntaxError('invalid character or escape in a string', token);
+}
+
+function locationOf(visit: Visit): JsonResult['location'] {
+  const steps: JsonResult['location'] = [];
+  for (let { from } = visit; from; from = from.parent.from) steps.push(from.step);
+  return steps.reverse();
+}
+
+function follow({ segments }: JSONPathQuery, start: JsonValue, root: JsonValue): Visit[] {
+  let visits: Visit[] = [{ value: start }];
+  for (const { token, selectors } of segments) {
+    const descends = token.kind === jsonP3().TokenKind.DDOT;
+    const found: Visit[] = [];
+    const search = (visit: Visit, depth: number): void => {
+      if (depth >= MAX_DEPTH) throw new TooDeep();
+      if (!isContainer(visit.value)) return;
+      for (const selector of selectors) for (const child of selected(selector, visit, root)) found.push(child);
+      if (descends) for (const child of childrenOf(visit)) search(child, depth + 1);
+    };
+    for (const visit of visits) search(visit, 1);
+    visits = found;
+  }
+  return visits;
+}
+
+function isContainer(value: Operand): value is JsonValue[] | Record<string, JsonValue> {
+  return typeof value === 'object' && value !== null;
+}
+
+function childAt(parent: Visit, step: string | number): Visit {
+  return { value: (parent.value as Record<string | number, JsonValue>)[step]!, from: { parent, step } };
+}
+
+function childrenOf(parent: Visit): Visit[] {
+  if (Array.isArray(parent.value)) return parent.value.map((_, index) => childAt(parent, index));
+  return Object.keys(parent.value!).map((name) => childAt(parent, name));
+}
+
+/** What a selector picks from an array or object. */
+function selected(selector: jsonpath.JSONPathSelector, parent: Visit, root: JsonValue): Visit[] {
+  const { JSONPathNode, jsonpath } = jsonP3();
+  const { FilterSelector, NameSelector, WildcardSelector } = jsonpath.selectors;
+  if (selector instanceof WildcardSelector) return childrenOf(parent);
+  if (selector instanceof FilterSelector) {
+    return childrenOf(parent).filter(({ value }) => holds(selector.expression.expression, value, root));
+  }
+  if (selector instanceof NameSelector) {
+    const isMember = !Array.isArray(parent.value) && Object.hasOwn(parent.value as object, selector.name);
+    return isMember ? [childAt(parent, selector.name)] : [];
+  }
+  const items = selector.resolve(new JSONPathNode(parent.value, [], root));
+  return items.map(({ location }) => childAt(parent, location[0]!));
+}
+
+function nodesOf(query: jsonpath.expressions.FilterQuery, current: JsonValue, root: JsonValue): Visit[] {
+  return follow(query.path, query instanceof jsonP3().jsonpath.expressions.RootQuery ? root : current, root);
+}
+
+function holds(expression: Expression, current: JsonValue, root: JsonValue): boolean {
+  const isQuery = expression instanceof jsonP3().jsonpath.expressions.FilterQuery;
+  return isQuery ? nodesOf(expression, current, root).length > 0 : valueOf(expression, current, root) !== false;
+}
+
+function valueOf(expression: Expression, current: JsonValue, root: JsonValue): Operand {
+  const { FilterQuery, FunctionExtension, InfixExpression, PrefixExpression } = jsonP3().jsonpath.expressions;
+  if (expression instanceof FilterQuery) {
+    const nodes = nodesOf(expression, current, root);
+    return nodes.length === 1 ? nodes[0]!.value : undefined;
+  }
+  if (expression instanceof PrefixExpression) return !holds(expression.right, current, root);
+  if (expression instanceof InfixExpression) {
+    const { left, operator, right } = expression;
+    if (operator === '&&') return holds(left, current, root) && holds(right, current, root);
+    if (operator === '||') return holds(left, current, root) || holds(right, current, root);
+    return compare(valueOf(left, current, root), operator, valueOf(right, current, root));
+  }
+  if (expression instanceof FunctionExtension) return call(expression, current, root);
+  return (expression as jsonpath.expressions.StringLiteral).evaluate();
+}
+
+/** The parser has checked the name and the arguments' types. */
+function call({ name, args }: jsonpath.expressions.FunctionExtension, current: JsonValue, root: JsonValue): Operand {
+  if (name === 'count') return nodesOf(args[0] as jsonpath.expressions.FilterQuery, current, root).length;
+  const [value, pattern] = args.map((argument) => valueOf(argument, current, root));
+  if (name === 'value') return value;
+  if (name === 'length') {
+    if (typeof value === 'string') return Array.from(value).length;
+    return isContainer(value) ? (Array.isArray(value) ? value : Object.keys(value)).length : undefined;
+  }
+  if (typeof value !== 'string' || typeof pattern !== 'string') return false;
+  return name === 'match' ? matchesWhole(value, pattern) : matchesPart(value, pattern);
+}
+
+function compare(left: Operand, operator: string, right: Operand): boolean {
+  if (operator === '!=') return !isEqual(left, right, 1);
+  if (operator.endsWith('=') && isEqual(left, right, 1)) return true;
+  if (operator === '==') return false;
+  return operator.startsWith('<') ? isLess(left, right) : isLess(right, left);
+}
+
+function isEqual(left: Operand, right: Operand, depth: number): boolean {
+  if (left === right) return true;
+  if (!isContainer(left) || !isContainer(right) || Array.isArray(left) !== Array.isArray(right)) return false;
+  if (depth >= MAX_DEPTH) throw new TooDeep();
+  const members = Object.entries(left);
+  const others = new Map(Object.entries(right));
+  return (
+    members.length === others.size && members.every(([name, value]) => isEqual(value, others.get(name), depth + 1))
+  );
+}
+
+function isLess(left: Operand, right: Operand): boolean {
+  if (typeof left === 'number' && typeof right === 'number') return left < right;
+  // By code point, which is the order of UTF-8 and not that of JavaScript's strings.
+  return typeof left === 'string' && typeof right === 'string' && Buffer.from(left).compare(Buffer.from(right)) < 0;
 }
