@@ -1,19 +1,16 @@
 // The JSON in an element or attribute, and where each of its values is written.
-import type { JSONValue } from 'json-p3';
 import type { Node as Syntax, ParseError } from 'jsonc-parser';
 import { type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
+import type { JsonValue } from '../select/json-path';
+import { type Rewritten, strictJson } from '../select/json-text';
 import { quote } from '../wording';
 import { attributeOf, type Content } from './content';
 import type { Failure, Lookup } from './extraction';
 import { jsoncParser } from '../libraries';
 
-const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
-const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:\]\]>|-->)(?:\s*\*\/)?$/;
-const CLOSING_LENGTH = 100;
-
 export interface JsonNode {
-  value: JSONValue;
+  value: JsonValue;
   syntax: Syntax;
   block: JsonBlock;
 }
@@ -22,15 +19,21 @@ class JsonBlock {
   private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
 
   constructor(
-    readonly text: string,
+    private readonly json: Rewritten,
     private readonly range: Range,
     /** False if character references make the text differ from its source. */
     private readonly isVerbatim: boolean,
   ) {}
 
+  /** As strict JSON, which is what the syntax tree's offsets count. */
+  get text(): string {
+    return this.json.text;
+  }
+
   rangeOf({ offset, length }: { offset: number; length: number }): Range {
-    const start = this.range.start + offset;
-    return this.isVerbatim ? { start, end: Math.min(start + length, this.range.end) } : this.range;
+    if (!this.isVerbatim) return this.range;
+    const inSource = (at: number): number => Math.min(this.range.start + this.json.originalOffset(at), this.range.end);
+    return { start: inSource(offset), end: inSource(offset + length) };
   }
 
   writtenOf({ offset, length }: Syntax): string {
@@ -76,27 +79,20 @@ export class JsonBlocks {
   }
 
   private parse({ text: raw, range }: Content): Lookup<JsonNode> {
-    const text = unwrapped(raw);
+    const json = strictJson(raw);
+    const { text } = json;
     if (!text.trim()) return { found: [] };
-    const block = new JsonBlock(text, range, raw.length === range.end - range.start);
+    const block = new JsonBlock(json, range, raw.length === range.end - range.start);
     const errors: ParseError[] = [];
     try {
       const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
       if (errors[0]) return { found: [], failure: syntaxFailure(block, errors[0]) };
-      return { found: [{ value: JSON.parse(text) as JSONValue, syntax, block }] };
+      return { found: [{ value: JSON.parse(text) as JsonValue, syntax, block }] };
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       return { found: [], failure: { code: 'invalid-json', message: 'the JSON is nested too deeply to read.', range } };
     }
   }
-}
-
-/** Without one CDATA or comment wrapper. Spaces take the place of its opening, so that offsets stay. */
-function unwrapped(raw: string): string {
-  const opening = OPENING.exec(raw)?.[0];
-  const text = raw.trimEnd();
-  const closing = opening && CLOSING.exec(text.slice(-CLOSING_LENGTH))?.[0];
-  return closing ? ' '.repeat(opening.length) + text.slice(opening.length, -closing.length) : text;
 }
 
 function syntaxFailure(block: JsonBlock, error: ParseError): Failure {

@@ -13,6 +13,23 @@ test.each([
   ['json: $.a', '\r\n//<![CDATA[\r\n{"b": 1,\r\n"a": " x\\u00e9 "}\r\n//]]>\r\n', 'xé', '" x\\u00e9 "'],
   ['json: $.a', '/* <![CDATA[ */{"a": "x"}/* ]]> */', 'x', '"x"'],
   ['json: $.a', '<!--{"a": "x"}-->', 'x', '"x"'],
+  ['json: $.a', '<!--//--><![CDATA[//><!--\n{"a": "x"}\n//--><!]]>', 'x', '"x"'],
+  ['json: $.a', '<!-- <![CDATA[ {"a": "x"}; ]]> -->', 'x', '"x"'],
+  ['json: $.a', '\ufeff{"a":\u00a0"x"} ;\n', 'x', '"x"'],
+  ['json: $.a', '{"b": "1\n2\t\u0001", "a": "x\r\ny\rz"}', 'x\ny\nz', '"x\r\ny\rz"'],
+  ['json: $.a, type: version', '{"b": "\n\n\n", "a": 1.10}', '1.10', '1.10'],
+  [String.raw`json: "$['a\\nb']"`, '{"a\nb": "x"}', 'x', '"x"'],
+  ['json: $.a', String.raw`{"a": "it\'s \x26 \\x26"}`, String.raw`it's & \x26`, String.raw`"it\'s \x26 \\x26"`],
+  ['json: $.a', '{ // "a": 1\n"b": [1, /* 2 */], "a": "//x, /*y*/ ,];",\n}', '//x, /*y*/ ,];', '"//x, /*y*/ ,];"'],
+  [
+    'json: $.a',
+    '{&quot;b&quot;:&#34;\n&#34;,&quot;a&quot;:&quot;x &amp;amp; y&quot;}',
+    'x &amp; y',
+    '&quot;x &amp;amp; y&quot;',
+  ],
+  ['json: $.a', '{&q;a&q;:&q;&l;x&g; &a;q;&q;}', '<x> &q;', '&q;&l;x&g; &a;q;&q;'],
+  ['json: $.a', '{"a": "&quot;x&q;"}', '&quot;x&q;', '"&quot;x&q;"'],
+  ['json: $.__proto__', '{"b": "\n", "__proto__": "x"}', 'x', '"x"'],
   ['json: $.a, many: true', '{"a": ["x", null, "y"]}', ['x', 'y'], '"x"'],
   ["json: '$.a[-1]'", '{"a": ["x", "y"]}', 'y', '"y"'],
   ['json: $.a', '{"a": "x", "a": "x", "b": 1, "b": 2}', 'x', '"x"'],
@@ -24,11 +41,39 @@ test.each([
 });
 
 test.each([
-  ['{"a": "x",}', 'invalid-json', '}'],
+  ['{"b": "\n", "a": }', 'invalid-json', '}'],
   ['{"a": "x", "a": "y"}', 'ambiguous-field', '"y"'],
   ['{"a": {"b": 1}}', 'wrong-type', '{"b": 1}'],
 ])('%s fails even an optional field', (block, code, at) => {
   expect(value('json: $.a, optional: true', block).findings).toMatchObject([{ code, severity: 'error', at }]);
+});
+
+test.each([
+  '{"a": "x"',
+  '{"a": "x", "b": "cut\n',
+  '{"a": "x",',
+  '{"a": "x"} /* cut',
+  '<!-- {"a": "x"}',
+  '{"a": "x"}{"a": "y"}',
+  '{"a": "x"}; {"a": "y"};',
+  '{"a": "x"}}',
+  '{"a": "x",\n"b": "no end,\n"c": "y"}',
+  '{"a": "say "x""}',
+  '{"a": "<a href="//example.org">x</a>"\n}',
+  '{"a": [1,,]}',
+  '{"a": [,]}',
+  '{"a": 1/**/2}',
+  String.raw`{"a": "C:\dir"}`,
+  String.raw`{"a": "\xc3\xa9"}`,
+  "{a: 'x'}",
+  'var data = {"a": "x"};',
+  '// {"a": "x"}',
+  ';',
+])('%j is not guessed at', (block) => {
+  expect(value('json: $.a, optional: true', block)).toMatchObject({
+    status: 'contract-failed',
+    codes: ['invalid-json'],
+  });
 });
 
 test('a broken block is only a warning if another gives the value', () => {

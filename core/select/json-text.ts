@@ -1,0 +1,130 @@
+// From JSON as sites publish it to strict JSON. Only what has one meaning is mended; the rest is left to fail.
+import { decodeHTMLStrict } from 'entities/decode';
+
+/** A text, and the way back from an offset in it to one in the text that it was made from. */
+export interface Rewritten {
+  text: string;
+  originalOffset(offset: number): number;
+}
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const OPENING = /^\s*(?:(?:\/\/|\/\*)\s*)?(?:<!--\/\/--><!\[CDATA\[\/\/><!--|<!\[CDATA\[|<!--)(?:\s*\*\/)?/;
+const CLOSING = /(?:(?:\/\/|\/\*)\s*)?(?:--><!\]\]>|\]\]>|-->)(?:\s*\*\/)?(?:\s*;)?$/;
+const CLOSING_LENGTH = 100;
+/** A comment around a CDATA section. */
+const MAX_WRAPPERS = 2;
+
+/** How Angular writes the state that it hands to the browser. */
+const ANGULAR_REFERENCES: Record<string, string> = { '&q;': '"', '&s;': "'", '&a;': '&', '&l;': '<', '&g;': '>' };
+
+/** Blank if the block holds nothing. */
+export function strictJson(published: string): Rewritten {
+  const bare = unwrapped(published);
+  const decoded = rewrite(bare, references(bare));
+  const mended = rewrite(decoded.text, slips(decoded.text));
+  return { text: mended.text, originalOffset: (offset) => decoded.originalOffset(mended.originalOffset(offset)) };
+}
+
+/** Without CDATA and comment wrappers. Spaces take the place of their openings, so that offsets stay. */
+function unwrapped(raw: string): string {
+  let text = raw.trimEnd();
+  for (let count = 0; count < MAX_WRAPPERS; count++) {
+    const opening = OPENING.exec(text)?.[0];
+    const closing = opening && CLOSING.exec(text.slice(-CLOSING_LENGTH))?.[0];
+    if (!closing) break;
+    text = (' '.repeat(opening.length) + text.slice(opening.length, -closing.length)).trimEnd();
+  }
+  return text;
+}
+
+/** A block that was escaped as a whole has no quotation mark left. In any other, a reference is data. */
+function references(text: string): Edit[] {
+  if (text.includes('"')) return [];
+  const isAngular = text.includes('&q;');
+  return Array.from(text.matchAll(isAngular ? /&[qsalg];/g : /&#?\w+;/g), ({ 0: written, index }) => ({
+    start: index,
+    end: index + written.length,
+    text: isAngular ? ANGULAR_REFERENCES[written]! : decodeHTMLStrict(written),
+  }));
+}
+
+/** What JavaScript or a lenient reader takes, and JSON does not. */
+function slips(text: string): Edit[] {
+  const edits: Edit[] = [];
+  const drop = (start: number, end: number): Edit => ({ start, end, text: ' ' });
+  // A comment, a space that JSON does not have, or else a word or sign.
+  const token = /(\/\/.*|\/\*[^]*?\*\/|[^\S \t\n\r])|\/\*|\w+|\S/g;
+  let [last, beforeLast, lastStart] = ['', '', 0];
+  for (let match; (match = token.exec(text));) {
+    const { 0: written, 1: ignorable, index } = match;
+    // In "<a href="//example.org">", the slashes follow a quotation mark that was not escaped.
+    if (written.startsWith('/') && text[index - 1] === '"') return edits;
+    if (ignorable) {
+      edits.push(drop(index, token.lastIndex));
+      continue;
+    }
+    // A comment that never ends: the block is cut off.
+    if (written === '/*') return edits;
+    if (written === '"') token.lastIndex = mendString(text, index + 1, edits);
+    if (last === ',' && ']}'.includes(written) && !'[{,:'.includes(beforeLast))
+      edits.push(drop(lastStart, lastStart + 1));
+    [last, beforeLast, lastStart] = [written, last, index];
+  }
+  // A block of nothing but comments is not blank: something else stands where the JSON was.
+  if (!last) return [];
+  if (last === ';' && beforeLast) edits.push(drop(lastStart, lastStart + 1));
+  return edits;
+}
+
+/** A quotation mark, an escape, or a control character. */
+const IN_STRING = /"|\\x[\da-fA-F]{2}|\\.|\r\n|[^ -\uffff]/g;
+
+/** Adds the edits for the string whose content starts at `start`, and gives the offset after it. */
+function mendString(text: string, start: number, edits: Edit[]): number {
+  IN_STRING.lastIndex = start;
+  for (let match; (match = IN_STRING.exec(text));) {
+    const [written] = match;
+    if (written === '"') return IN_STRING.lastIndex;
+    const strict = strictSpelling(written);
+    if (strict !== written) edits.push({ start: match.index, end: IN_STRING.lastIndex, text: strict });
+  }
+  return text.length;
+}
+
+function strictSpelling(written: string): string {
+  if (written === "\\'") return "'";
+  // Past ASCII, \xc3 might be a character or a byte.
+  if (written.startsWith('\\')) return /^\\x[0-7]./.test(written) ? `\\u00${written.slice(2)}` : written;
+  // A browser's parser turns each carriage return into a line feed.
+  return JSON.stringify(written.startsWith('\r') ? '\n' : written).slice(1, -1);
+}
+
+function rewrite(original: string, edits: Edit[]): Rewritten {
+  let text = '';
+  let copied = 0;
+  // After each edit: where it ends in the new text, and in the original.
+  const ends: number[] = [0];
+  const originalEnds: number[] = [0];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    text += original.slice(copied, edit.start) + edit.text;
+    ends.push(text.length);
+    originalEnds.push((copied = edit.end));
+  }
+  return {
+    text: text + original.slice(copied),
+    originalOffset(offset) {
+      let [low, high] = [0, ends.length - 1];
+      while (low < high) {
+        const middle = Math.ceil((low + high) / 2);
+        if (ends[middle]! <= offset) low = middle;
+        else high = middle - 1;
+      }
+      return originalEnds[low]! + offset - ends[low]!;
+    },
+  };
+}
