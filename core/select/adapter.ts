@@ -14,7 +14,7 @@ export interface Position {
   lastOfType: number;
 }
 
-function cachedChildren(parent: Parent): Element[] {
+export function cachedChildren(parent: Parent): Element[] {
   let children = childLists.get(parent);
   if (!children) childLists.set(parent, (children = childrenOf(parent)));
   return children;
@@ -37,6 +37,19 @@ export function positionOf(element: Element): Position {
   return positions.get(element)!;
 }
 
+export function elementBefore(node: Node): Element | undefined {
+  let previous = node.previous;
+  while (previous && previous.kind !== 'element') previous = previous.previous;
+  return previous ?? undefined;
+}
+
+/** This node if it is an element, or else the first of its later siblings that is. */
+export function elementFrom(node: Node | null): Element | undefined {
+  let next = node;
+  while (next && next.kind !== 'element') next = next.next;
+  return next ?? undefined;
+}
+
 /** As in a browser, whitespace is content and comments are not. */
 export function isEmpty(element: Element): boolean {
   for (let node = firstChildOf(element); node; node = node.next) if (node.kind !== 'comment') return false;
@@ -47,16 +60,11 @@ export const adapter: NonNullable<Options<AnyNode, Element>['adapter']> = {
   isTag: (node): node is Element => node.kind === 'element',
   getAttributeValue: (element, name) => element.attribute(name),
   hasAttrib: (element, name) => element.attribute(name) !== undefined,
-  // css-select lowers the selector's names, which would never match SVG's `linearGradient`.
-  getName: (element) => (element.isHtml ? element.name : element.name.toLowerCase()),
+  getName: (element) => element.name,
   getParent: (element) => element.parent,
   getChildren: (node) => (node.kind === 'element' || node.kind === 'document' ? cachedChildren(node) : []),
   getSiblings: (node) => (node.parent ? cachedChildren(node.parent) : [node]),
   getText: (node) => (node.kind === 'element' || node.kind === 'document' ? rawTextOf(node) : node.value),
-  prevElementSibling(node) {
-    let previous = node.kind === 'document' ? null : node.previous;
-    while (previous && previous.kind !== 'element') previous = previous.previous;
-    return previous;
-  },
+  prevElementSibling: (node) => (node.kind === 'document' ? null : (elementBefore(node) ?? null)),
   removeSubsets: (nodes) => nodes,
 };

@@ -1,14 +1,42 @@
+// From a selector to a matcher that agrees with Chromium. css-select supplies the extensions, such as `:header`.
 import { compile } from 'css-select';
-import { isTraversal, parse, type Selector as Token, SelectorType } from 'css-what';
+import { isTraversal, type Selector as Token, SelectorType } from 'css-what';
 import nthCheck from 'nth-check';
 import { lazy, memoize } from '../memo';
+import { asciiLowerCase } from '../parse/characters';
 import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
-import { adapter, isEmpty, type Position, positionOf } from './adapter';
+import { adapter, cachedChildren, elementBefore, elementFrom, isEmpty, type Position, positionOf } from './adapter';
+import { attributeMatcher } from './attribute';
 import { clueOf } from './clue';
+import { containsMatcher } from './contains';
+import { lookingAhead, lookingBack, type Matcher, memory } from './relations';
+import { languageMatcher, STATES } from './states';
+import { innerOf, parseSelector, type PseudoClass } from './syntax';
 
-/** `scope` is the element that `:scope` means; without one it means the root. */
-export type Matcher = (element: Element, scope?: Element) => boolean;
+/** The tests on one element, and the combinator that leads to it. */
+interface Compound {
+  combinator: SelectorType;
+  tests: Matcher[];
+}
+
+const never: Matcher = () => false;
+const isRoot: Matcher = (element) => element.parent?.kind === 'document';
+
+const PLAIN_PSEUDOS = new Map<string, Matcher>([
+  ...STATES,
+  ['root', isRoot],
+  ['empty', isEmpty],
+  ['first-child', (element) => !elementBefore(element)],
+  ['last-child', (element) => !elementFrom(element.next)],
+  ['only-child', (element) => !elementBefore(element) && !elementFrom(element.next)],
+  ['first-of-type', (element) => positionOf(element).ofType === 0],
+  ['last-of-type', (element) => positionOf(element).lastOfType === 0],
+  ['only-of-type', (element) => positionOf(element).ofType === 0 && positionOf(element).lastOfType === 0],
+  ['hover', never],
+  ['active', never],
+  ['visited', never],
+]);
 
 const NTH_PSEUDOS = new Map<string, keyof Position>([
   ['nth-child', 'child'],
@@ -18,8 +46,8 @@ const NTH_PSEUDOS = new Map<string, keyof Position>([
 ]);
 
 const compiled = memoize(512, (selector) => ({
-  standard: lazy(() => build(selector, false)),
-  quirks: lazy(() => build(selector, true)),
+  standard: lazy(() => compileSelector(parseSelector(selector), false)),
+  quirks: lazy(() => compileSelector(parseSelector(selector), true)),
 }));
 
 /** In a page without a doctype (`quirks`), a browser ignores the case of classes and ids. */
@@ -37,48 +65,116 @@ export function selectorProblem(selector: string): string | undefined {
   }
 }
 
-function build(selector: string, quirksMode: boolean): Matcher {
-  let currentScope: Element | undefined;
-  let usesScope = false;
-  const pseudos: Record<string, (element: Element) => boolean> = { empty: isEmpty };
+export function compileSelector(alternatives: Token[][], quirks: boolean): Matcher {
+  const clue = clueOf(alternatives);
+  const matches = listMatcher(alternatives, quirks);
+  if (!clue) return matches;
+  return (element, scope) =>
+    (element.tag.unread === undefined || clue.test(element.tag.unread)) && matches(element, scope);
+}
 
-  /** Checks what css-select lets through, and swaps in our own `:scope` and `:nth-*`. */
-  const prepare = (alternatives: Token[][], isRelative: boolean): void => {
-    if (alternatives.length === 0) throw new Error('It is empty');
-    for (const tokens of alternatives) {
-      if (!isRelative && isTraversal(tokens[0]!)) throw new Error('It starts with a combinator; put :scope before it');
-      if (isTraversal(tokens.at(-1)!)) throw new Error('It ends with a combinator');
-      for (const token of tokens) {
-        if (token.type === SelectorType.Parent) throw new Error('"<" is not a combinator');
-        if (token.type === SelectorType.Tag && /^\d/.test(token.name))
-          throw new Error('A tag cannot start with a digit');
-        if (token.type !== SelectorType.Pseudo) continue;
-        const place = NTH_PSEUDOS.get(token.name);
-        const ownName = `own-${Object.keys(pseudos).length}`;
-        if (Array.isArray(token.data)) prepare(token.data, token.name === 'has');
-        else if (token.name === 'scope') {
-          usesScope = true;
-          pseudos[ownName] = (element) =>
-            currentScope ? element === currentScope : element.parent?.kind === 'document';
-          token.name = ownName;
-        } else if (place && token.data && !/\sof\s/i.test(token.data)) {
-          const isWanted = nthCheck(token.data);
-          pseudos[ownName] = (element) => isWanted(positionOf(element)[place]);
-          Object.assign(token, { name: ownName, data: null });
-        }
-      }
+function listMatcher(alternatives: Token[][], quirks: boolean): Matcher {
+  return anyOf(alternatives.map((tokens) => chainMatcher(tokens, quirks)));
+}
+
+/** Matches the last element of `a > b c`. */
+function chainMatcher(tokens: Token[], quirks: boolean): Matcher {
+  const [first, ...rest] = compoundsOf(tokens, quirks);
+  const dependsOnScope = usesScope(tokens);
+  return rest.reduce(
+    (before, { combinator, tests }) => allOf([...tests, lookingBack(combinator, before, memory(dependsOnScope))]),
+    allOf(first!.tests),
+  );
+}
+
+/** Matches the element that `> b c` leads away from. Without a first combinator, `b` lies anywhere inside it. */
+function relativeMatcher(tokens: Token[], quirks: boolean): Matcher {
+  const compounds = compoundsOf(
+    isTraversal(tokens[0]!) ? tokens : [{ type: SelectorType.Descendant }, ...tokens],
+    quirks,
+  );
+  const dependsOnScope = usesScope(tokens);
+  let after: Matcher[] = [];
+  for (const { combinator, tests } of compounds.slice(1).toReversed()) {
+    after = [lookingAhead(combinator, allOf([...tests, ...after]), memory(dependsOnScope))];
+  }
+  return allOf(after);
+}
+
+function compoundsOf(tokens: Token[], quirks: boolean): Compound[] {
+  const compounds: Compound[] = [{ combinator: SelectorType.Descendant, tests: [] }];
+  for (const token of tokens) {
+    if (isTraversal(token) && token.type !== SelectorType.ColumnCombinator) {
+      compounds.push({ combinator: token.type, tests: [] });
+      continue;
     }
-  };
+    const test = simpleMatcher(token, quirks);
+    compounds.at(-1)!.tests.push(test);
+    // What follows cannot matter, so `a:hover::after` is no error.
+    if (test === never) break;
+  }
+  return compounds;
+}
 
-  const tokens = parse(selector);
-  prepare(tokens, false);
-  const clue = clueOf(tokens);
-  const matches = compile<Node | Parent, Element>(tokens, { adapter, pseudos, quirksMode, cacheResults: !usesScope });
+function usesScope(tokens: Token[]): boolean {
+  const isScope = (token: Token): boolean => token.type === SelectorType.Pseudo && token.name === 'scope';
+  return tokens.some((token) => isScope(token) || innerOf(token).some(usesScope));
+}
+
+function simpleMatcher(token: Token, quirks: boolean): Matcher {
+  if (token.type === SelectorType.Attribute && token.namespace === null)
+    return attributeMatcher(token, quirks) ?? never;
+  if (token.type === SelectorType.Tag && token.namespace === null) {
+    const name = asciiLowerCase(token.name);
+    // SVG has names such as linearGradient.
+    return (element) => element.name === name || (!element.isHtml && asciiLowerCase(element.name) === name);
+  }
+  const own = token.type === SelectorType.Pseudo ? pseudoMatcher(token, quirks) : undefined;
+  // css-select also words the refusal of whatever is not supported.
+  return own ?? compile<Node | Parent, Element>([[token]], { adapter, pseudos: { empty: isEmpty } });
+}
+
+function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Matcher | undefined {
+  if (name === 'scope') return (element, scope) => (scope ? element === scope : isRoot(element));
+  if (data === null) return PLAIN_PSEUDOS.get(name);
+  if (Array.isArray(data)) {
+    if (name === 'has') return anyOf(data.map((tokens) => relativeMatcher(tokens, quirks)));
+    const matches = listMatcher(data, quirks);
+    if (name === 'not') return (element, scope) => !matches(element, scope);
+    return ['is', 'where', 'matches'].includes(name) ? matches : undefined;
+  }
+  if (name === 'contains' || name === 'icontains') return containsMatcher(data, name === 'icontains');
+  // Chromium has no wildcards in a language, and css-select does.
+  if (name === 'lang' && !data.includes('*')) return languageMatcher(data);
+  if (nthOf) return nthOfMatcher(nthOf.formula, nthOf.counted, name === 'nth-last-child', quirks);
+  const place = NTH_PSEUDOS.get(name);
+  if (!place) return undefined;
+  const isWanted = nthCheck(data);
+  return (element) => isWanted(positionOf(element)[place]);
+}
+
+/** Decides for all the siblings at once, as `positionOf` does. */
+function nthOfMatcher(formula: string, counted: Token[][], isFromEnd: boolean, quirks: boolean): Matcher {
+  const isWanted = nthCheck(formula);
+  const isCounted = listMatcher(counted, quirks);
+  const known = memory<Set<Element>>(counted.some(usesScope));
   return (element, scope) => {
-    if (clue && element.tag.unread !== undefined && !clue.test(element.tag.unread)) return false;
-    currentScope = scope;
-    const isMatch = matches(element);
-    currentScope = undefined;
-    return isMatch;
+    const siblings = cachedChildren(element.parent!);
+    const byFirstSibling = known(scope);
+    if (!byFirstSibling.has(siblings[0]!)) {
+      const matches = siblings.filter((sibling) => isCounted(sibling, scope));
+      if (isFromEnd) matches.reverse();
+      byFirstSibling.set(siblings[0]!, new Set(matches.filter((_, index) => isWanted(index))));
+    }
+    return byFirstSibling.get(siblings[0]!)!.has(element);
   };
+}
+
+function allOf(tests: Matcher[]): Matcher {
+  if (tests.includes(never)) return never;
+  return tests.length === 1 ? tests[0]! : (element, scope) => tests.every((test) => test(element, scope));
+}
+
+function anyOf(tests: Matcher[]): Matcher {
+  return tests.length === 1 ? tests[0]! : (element, scope) => tests.some((test) => test(element, scope));
 }

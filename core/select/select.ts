@@ -1,12 +1,16 @@
-import { isTraversal, parse, type Selector as Token, SelectorType, stringify } from 'css-what';
+import { isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
 import { html } from 'parse5';
 import type { Document, Element } from '../parse/tree';
 import { withinTimeLimit } from '../time-limit';
 import { plural, quote } from '../wording';
-import { matcherFor } from './compile';
+import { compileSelector, matcherFor } from './compile';
+import type { Matcher } from './relations';
+import { parseSelector } from './syntax';
 
 /** Elements per time limit, so that a large page gets more time and a runaway selector does not. */
 const BATCH = 50_000;
+/** One test, such as that of `body:contains(x)`, may read the whole page. */
+const EXTRA_MS_PER_MEGABYTE = 200;
 
 export interface Search {
   /** The elements to try, in document order. By default, the whole document. */
@@ -17,14 +21,21 @@ export interface Search {
 
 /** The matching elements in document order. `rule` is named if the selector runs away. */
 export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
+  return findAll(document, matcherFor(selector, isQuirks(document)), rule, search);
+}
+
+function isQuirks(document: Document): boolean {
+  return document.mode === html.DOCUMENT_MODE.QUIRKS;
+}
+
+function findAll(document: Document, matches: Matcher, rule: string, search: Search): Element[] {
   const { among = document.elements, scope } = search;
-  const matches = matcherFor(selector, document.mode === html.DOCUMENT_MODE.QUIRKS);
+  const extraMs = Math.floor(document.source.length / 1_000_000) * EXTRA_MS_PER_MEGABYTE;
   const found: Element[] = [];
   for (let from = 0; from < among.length; from += BATCH) {
-    withinTimeLimit({ rule, kind: 'selector' }, () => {
-      const to = Math.min(from + BATCH, among.length);
-      for (let index = from; index < to; index++) if (matches(among[index]!, scope)) found.push(among[index]!);
-    });
+    const batch = among.slice(from, from + BATCH);
+    const work = (): Element[] => batch.filter((element) => matches(element, scope));
+    for (const element of withinTimeLimit({ rule, kind: 'selector', extraMs }, work)) found.push(element);
   }
   return found;
 }
@@ -38,16 +49,16 @@ export interface LostStep {
 
 /** For a selector that matches nothing: which of its steps lost the matches. */
 export function lostStep(document: Document, selector: string, rule: string, search: Search = {}): LostStep {
-  const [tokens, ...others] = parse(selector);
+  const [tokens, ...others] = parseSelector(selector);
   if (!tokens || others.length > 0) return { message: '' };
   for (let length = tokens.length - 1; length > 0; length--) {
     if (isTraversal(tokens[length - 1]!)) continue;
-    const kept = stringify([tokens.slice(0, length)]);
-    const matches = selectAll(document, kept, rule, search);
+    const kept = [tokens.slice(0, length)];
+    const matches = findAll(document, compileSelector(kept, isQuirks(document)), rule, search);
     if (matches.length === 0) continue;
     const count = plural(matches.length, 'element');
     return {
-      message: ` ${quote(kept)} matches ${count}, but ${describeStep(tokens.slice(length))}.`,
+      message: ` ${quote(stringify(kept))} matches ${count}, but ${describeStep(tokens.slice(length))}.`,
       element: matches[0],
     };
   }

@@ -1,8 +1,7 @@
 // A valid selector as the steps that the Python module follows, or a refusal.
-import { type AttributeSelector, parse, type Selector as Token, SelectorType, stringify } from 'css-what';
-import { html } from 'parse5';
-import { Element } from '../../core/parse/tree';
-import { matcherFor } from '../../core/select/compile';
+import { type Selector as Token, SelectorType, stringify } from 'css-what';
+import { caseRuleOf } from '../../core/select/attribute';
+import { parseSelector } from '../../core/select/syntax';
 import { quote } from '../../core/wording';
 import { Call } from './literal';
 import { Unsupported } from './unsupported';
@@ -13,7 +12,7 @@ const OPERATORS = new Map(
 );
 
 export function translateSelector(selector: string): Call[][] {
-  return stepsOf(parse(selector));
+  return stepsOf(parseSelector(selector));
 }
 
 function stepsOf(alternatives: Token[][]): Call[][] {
@@ -26,7 +25,7 @@ function stepOf(token: Token): Call | [] {
   if (token.type === SelectorType.Tag) return new Call('Step', ['tag', token.name.toLowerCase()]);
   if (token.type === SelectorType.Attribute && OPERATORS.has(token.action)) {
     const values = [OPERATORS.get(token.action)!, token.name.toLowerCase(), token.value];
-    return new Call('Step', values, { ignore_case: caseRule(token) });
+    return new Call('Step', values, { ignore_case: caseRuleOf(token) });
   }
   if (token.type === SelectorType.Pseudo && ['is', 'not'].includes(token.name) && Array.isArray(token.data)) {
     return new Call('Step', [token.name], { inner: stepsOf(token.data) });
@@ -34,12 +33,4 @@ function stepOf(token: Token): Call | [] {
   throw new Unsupported(
     `The Python module has no ${quote(stringify([[token]]))}. Select by tag, class, id or attribute.`,
   );
-}
-
-function caseRule(token: AttributeSelector): string | undefined {
-  if (token.ignoreCase === 'quirks') return 'quirks';
-  // HTML ignores the case of some attributes' values, such as type. The core's matcher knows which.
-  const probe = new Element('p', html.NS.HTML, { attrs: [{ name: token.name.toLowerCase(), value: 'A' }] }, 0);
-  const selector = stringify([[{ ...token, action: 'equals' as AttributeSelector['action'], value: 'a' }]]);
-  return matcherFor(selector, false)(probe) ? 'always' : undefined;
 }

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from .builder import HTML_SPACE
 from .model import Step
-from .tables import SCRIPT_SPACE
 from .tree import Document, Element
 
 
@@ -30,13 +30,17 @@ def take_step(document: Document, elements: list[Element], step: Step) -> list[E
     if step.kind in ("child", "descendant", "adjacent", "sibling"):
         return follow(document, set(elements), step.kind) if elements else []
     ignores_case = step.ignore_case == "always" or (step.ignore_case == "quirks" and document.is_quirks)
-    fold = str.lower if ignores_case else str
-    return [
-        element
-        for element in elements
-        if step.name in element.attributes
-        and attribute_matches(step.kind, fold(element.attributes[step.name]), fold(step.value))
-    ]
+
+    def matches(element: Element) -> bool:
+        fold = ascii_lower if ignores_case or (step.ignore_case == "html" and element.is_html) else str
+        return attribute_matches(step.kind, fold(element.attributes[step.name]), fold(step.value))
+
+    return [element for element in elements if step.name in element.attributes and matches(element)]
+
+
+def ascii_lower(text: str) -> str:
+    """In a selector only ASCII letters have case."""
+    return re.sub("[A-Z]+", lambda letters: letters[0].lower(), text)
 
 
 def follow(document: Document, origins: set[Element], combinator: str) -> list[Element]:
@@ -60,6 +64,6 @@ def attribute_matches(operator: str, actual: str, wanted: str) -> bool:
     if operator == "|=":
         return actual == wanted or actual.startswith(wanted + "-")
     if operator == "~=":
-        return wanted in actual and wanted in re.split(SCRIPT_SPACE, actual)
+        return wanted in actual and wanted in re.findall(f"[^{HTML_SPACE}]+", actual)
     holds = {"^=": actual.startswith(wanted), "$=": actual.endswith(wanted), "*=": wanted in actual}
     return bool(wanted) and holds[operator]

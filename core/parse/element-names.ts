@@ -1,0 +1,15 @@
+// Users' expectations pin these lists: changing one is a breaking change.
+
+export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+
+/** What these hold is no part of the text around them. */
+export const SKIPPED = names(
+  'script style noscript svg template title iframe noembed noframes datalist rt rp annotation annotation-xml audio video canvas',
+);
+
+/** These start and end a line. */
+export const BLOCKS = names(
+  `address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset figcaption
+  figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol optgroup option p plaintext
+  pre search section select summary table tbody td textarea tfoot th thead tr ul xmp`,
+);

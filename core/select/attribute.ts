@@ -1,0 +1,59 @@
+// Attribute selectors, classes and ids. As in a browser, only ASCII has case, and only ASCII white space separates.
+import { AttributeAction, type AttributeSelector } from 'css-what';
+import { asciiLowerCase, isSpace } from '../parse/characters';
+import { names } from '../parse/element-names';
+import type { Element } from '../parse/tree';
+
+/** On HTML elements, the values of these attributes are compared without case. */
+const CASELESS = names(
+  `accept accept-charset align alink axis bgcolor charset checked clear codetype color compact declare defer dir
+  direction disabled enctype face frame hreflang http-equiv lang language link media method multiple nohref noresize
+  noshade nowrap readonly rel rev rules scope scrolling selected shape target text type valign valuetype vlink`,
+);
+
+const OPERATORS: Record<AttributeAction, (actual: string, wanted: string) => boolean> = {
+  exists: () => true,
+  equals: (actual, wanted) => actual === wanted,
+  not: (actual, wanted) => actual !== wanted,
+  hyphen: (actual, wanted) => actual === wanted || actual.startsWith(`${wanted}-`),
+  start: (actual, wanted) => actual.startsWith(wanted),
+  end: (actual, wanted) => actual.endsWith(wanted),
+  any: (actual, wanted) => actual.includes(wanted),
+  element: hasWord,
+};
+
+/** Where the value's case is ignored: everywhere, in a page without a doctype, or on HTML elements. */
+export function caseRuleOf({ name, ignoreCase }: AttributeSelector): 'always' | 'quirks' | 'html' | undefined {
+  if (ignoreCase === null) return CASELESS.has(asciiLowerCase(name)) ? 'html' : undefined;
+  return ignoreCase === true ? 'always' : ignoreCase || undefined;
+}
+
+/** Undefined if nothing can match, as with `[a^=""]`. */
+export function attributeMatcher(
+  token: AttributeSelector,
+  quirks: boolean,
+): ((element: Element) => boolean) | undefined {
+  const { action, value } = token;
+  if (action === AttributeAction.Element && !/^[^ \t\n\f\r]+$/.test(value)) return undefined;
+  if (!value && [AttributeAction.Start, AttributeAction.End, AttributeAction.Any].includes(action)) return undefined;
+  const name = asciiLowerCase(token.name);
+  const lowered = asciiLowerCase(value);
+  const holds = OPERATORS[action];
+  const caseRule = caseRuleOf(token);
+  const alwaysIgnoresCase = caseRule === 'always' || (caseRule === 'quirks' && quirks);
+  return (element) => {
+    const actual = element.attribute(name);
+    if (actual === undefined) return action === AttributeAction.Not && value !== '';
+    const ignoresCase = alwaysIgnoresCase || (caseRule === 'html' && element.isHtml);
+    return ignoresCase ? holds(asciiLowerCase(actual), lowered) : holds(actual, value);
+  };
+}
+
+function hasWord(text: string, word: string): boolean {
+  for (let start = text.indexOf(word); start >= 0; start = text.indexOf(word, start + 1)) {
+    const end = start + word.length;
+    const startsWord = start === 0 || isSpace(text.charCodeAt(start - 1));
+    if (startsWord && (end === text.length || isSpace(text.charCodeAt(end)))) return true;
+  }
+  return false;
+}

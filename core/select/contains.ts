@@ -1,0 +1,121 @@
+// `:contains()`: a search in an element's text as the preview shows it by default, with each line break as a space.
+import { BLOCKS, SKIPPED } from '../parse/element-names';
+import { type Element, firstChildOf, type Node, parentOf, rawTextOf } from '../parse/tree';
+import { COLLAPSIBLE, INVISIBLE, toNfc } from '../whitespace';
+
+type Fold = (text: string) => string;
+type Answer = 'found' | 'absent' | 'no text';
+
+/** Where an element's text lies in that of the root. Without text, it is empty and at 0. */
+interface Span {
+  element: Element;
+  start: number;
+  end: number;
+}
+
+const NOTHING: ReadonlySet<string> = new Set();
+
+export function containsMatcher(argument: string, ignoresCase: boolean): (element: Element) => boolean {
+  const fold = ignoresCase ? (text: string) => withoutCase(normalized(text)) : normalized;
+  const wanted = fold(argument);
+  // Whoever asks for just a no-break space or a soft hyphen means that very character.
+  if (!wanted.trim()) return (element) => !argument || rawTextOf(element).includes(argument);
+  const inShownText = searcher(wanted, fold, SKIPPED);
+  const inAllText = searcher(wanted, fold, NOTHING);
+  return (element) => {
+    const answer = inShownText(element);
+    // What shows no text, such as a script's wrapper or an icon with a title, is known by the text that it hides.
+    return (answer === 'no text' ? inAllText(element) : answer) === 'found';
+  };
+}
+
+/** Spaces at the ends stay: `:contains("Name ")` asks for more than `:contains("Name")`. */
+function normalized(text: string): string {
+  return toNfc(text.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' '));
+}
+
+/** A capital sigma has two small forms, by its place in the word. */
+function withoutCase(text: string): string {
+  return text.toLowerCase().replaceAll('ς', 'σ');
+}
+
+/** Answers for all that an element holds at once, as reading each one's text anew is quadratic in a deep page. */
+function searcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (element: Element) => Answer {
+  const answers = new WeakMap<Element, Answer>();
+  return (root) => {
+    if (answers.has(root)) return answers.get(root)!;
+    const { text, spans } = readText(root, fold, skipped);
+    let next = text.indexOf(wanted);
+    for (const { element, start, end } of spans) {
+      if (next >= 0 && next < start) next = text.indexOf(wanted, start);
+      const isBlank = end <= start || (end === start + 1 && text[start] === ' ');
+      const isFound = next >= 0 && next + wanted.length <= end;
+      answers.set(element, isBlank ? 'no text' : isFound ? 'found' : 'absent');
+    }
+    return answers.get(root)!;
+  };
+}
+
+/** The root is never skipped. The spans are in document order. */
+function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { text: string; spans: Span[] } {
+  const writer = new SpanWriter();
+  for (let node: Node = root; ;) {
+    if (node.kind === 'text') writer.write(fold(node.value));
+    else if (node.kind === 'element' && (node === root || !skipped.has(node.name))) {
+      writer.enter(node);
+      const first = firstChildOf(node);
+      if (first) {
+        node = first;
+        continue;
+      }
+      writer.leave();
+    }
+    for (; node !== root && !node.next; node = parentOf(node)!) writer.leave();
+    if (node === root) return { text: writer.pieces.join(''), spans: writer.spans };
+    node = node.next!;
+  }
+}
+
+class SpanWriter {
+  readonly pieces: string[] = [];
+  readonly spans: Span[] = [];
+  private readonly open: Span[] = [];
+  private length = 0;
+  /** How many of the open elements, from the outermost, have had text. */
+  private started = 0;
+  /** A `sup` or `sub` that has had no text yet. */
+  private openScript: Element | undefined;
+
+  enter(element: Element): void {
+    if (BLOCKS.has(element.name)) this.write(' ');
+    if (element.name === 'sup' || element.name === 'sub') this.openScript = element;
+    const span = { element, start: 0, end: 0 };
+    this.open.push(span);
+    this.spans.push(span);
+  }
+
+  leave(): void {
+    const span = this.open.pop()!;
+    if (this.started > this.open.length) span.end = this.length;
+    this.started = Math.min(this.started, this.open.length);
+    if (span.element === this.openScript) this.openScript = undefined;
+    if (BLOCKS.has(span.element.name)) this.write(' ');
+  }
+
+  write(text: string): void {
+    if (!text) return;
+    const last = this.pieces.at(-1) ?? '';
+    // As in the preview, 7<sup>50</sup> is not 750.
+    if (this.openScript && /^\p{Nd}/u.test(text) && /\p{Nd}$/u.test(last.slice(-2))) this.append(' ');
+    this.openScript = undefined;
+    // Two spaces that meet become one, which belongs to the elements on both sides.
+    const shared = text.startsWith(' ') && last.endsWith(' ') ? 1 : 0;
+    for (; this.started < this.open.length; this.started++) this.open[this.started]!.start = this.length - shared;
+    if (text.length > shared) this.append(text.slice(shared));
+  }
+
+  private append(text: string): void {
+    this.pieces.push(text);
+    this.length += text.length;
+  }
+}

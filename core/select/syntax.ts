@@ -1,0 +1,69 @@
+// A selector's tokens. css-what reads them, once the few things that it misreads are spelled another way.
+import { isTraversal, parse, type PseudoSelector, type Selector as Token, SelectorType, stringify } from 'css-what';
+
+/** `:nth-child(2 of .a)` has the formula `2`, and counts the siblings that match `.a`. */
+export interface PseudoClass extends PseudoSelector {
+  nthOf?: { formula: string; counted: Token[][] };
+}
+
+const STRING = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
+const ESCAPE_OR_SIGN = /\\([\da-f]{1,6}) (?=\S)|\\.|([\x80-\xaf])/gis;
+const ARGUMENT = new RegExp(
+  [
+    String.raw`\\.|\[(?:${STRING}|\\.|[^\]"'\\])*\]`,
+    String.raw`(:i?contains)\(\s*(${STRING})\s*\)`,
+    String.raw`(:nth-(?:last-)?child\([^()]+?\sof)(?![\w-])`,
+  ].join('|'),
+  'gis',
+);
+const IN_CONTAINS = new Map(Object.entries({ '(': '\\(', ')': '\\)', '\\\\': '\\\\\\\\' }));
+
+/** Throws if the selector is malformed. */
+export function parseSelector(selector: string): Token[][] {
+  return checked(parse(respelled(selector)), false);
+}
+
+/** The selector lists inside a token. */
+export function innerOf(token: Token): Token[][] {
+  if (token.type !== SelectorType.Pseudo) return [];
+  return Array.isArray(token.data) ? token.data : ((token as PseudoClass).nthOf?.counted ?? []);
+}
+
+function respelled(selector: string): string {
+  // It ends a name at U+0080 to U+00AF, such as a no-break space, and a bare value at the space that ends an escape.
+  const escaped = selector.replace(ESCAPE_OR_SIGN, (written, hex?: string, sign?: string) => {
+    if (hex) return `\\${hex.padStart(6, '0')}`;
+    return sign ? `\\${sign}` : written;
+  });
+  return escaped.replace(ARGUMENT, (written, contains?: string, text?: string, nth?: string) => {
+    // It counts the parentheses inside a string, and undoes its escapes twice.
+    if (text) return `${contains}(${text.replace(/\\.|[()]/gs, (part) => IN_CONTAINS.get(part) ?? part)})`;
+    // It would undo the escapes of the list after "of", which it does read in an :is(). `checked` joins the two again.
+    return nth ? `${nth}):is(` : written;
+  });
+}
+
+/** Refuses what css-what lets through. */
+function checked(alternatives: Token[][], isRelative: boolean): Token[][] {
+  if (alternatives.length === 0) throw new Error('It is empty');
+  return alternatives.map((tokens) => {
+    if (!isRelative && isTraversal(tokens[0]!)) throw new Error('It starts with a combinator; put :scope before it');
+    if (isTraversal(tokens.at(-1)!)) throw new Error('It ends with a combinator');
+    return tokens.flatMap((token, index): Token | PseudoClass | [] => {
+      if (token.type === SelectorType.Parent) throw new Error('"<" is not a combinator');
+      if (token.type === SelectorType.Tag && /^\d/.test(token.name)) throw new Error('A tag cannot start with a digit');
+      if (token.type !== SelectorType.Pseudo) return token;
+      if (formulaBeforeOf(tokens[index - 1])) return [];
+      if (Array.isArray(token.data)) return { ...token, data: checked(token.data, token.name === 'has') };
+      const formula = formulaBeforeOf(token);
+      if (!formula) return token;
+      const counted = checked(innerOf(tokens[index + 1] ?? token), false);
+      return { ...token, data: `${formula} of ${stringify(counted)}`, nthOf: { formula, counted } };
+    });
+  });
+}
+
+function formulaBeforeOf(token: Token | undefined): string | undefined {
+  if (token?.type !== SelectorType.Pseudo || typeof token.data !== 'string') return undefined;
+  return /^nth-(?:last-)?child$/.test(token.name) ? /^(.+)\sof$/is.exec(token.data)?.[1] : undefined;
+}
