@@ -40,11 +40,14 @@ async function checkPaused(contract: string, page: string, runMs: number, pauses
 }
 
 describe.skipIf(process.platform === 'win32')('a process that is paused', () => {
-  test.each([
-    ['once', 600, 1],
-    ['again and again', 150, 12],
-  ])('%s gives every value once', async (_, runMs, pauses) => {
-    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, runMs, pauses);
+  test('once passes a good page', async () => {
+    const contract = JSON.stringify({ version: 1, require: Array(120).fill({ pattern: '(?:a+)+b|!' }) });
+    const { status, findings } = await checkPaused(contract, `<p>${'a'.repeat(21)}!`, 800, 1);
+    expect([status, findings]).toEqual(['ok', []]);
+  });
+
+  test('again and again gives every value once', async () => {
+    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 150, 12);
     expect([status, findings]).toEqual(['ok', []]);
     expect(fields).toEqual({ all: IDS, items: IDS.map((id) => ({ id, last: '!', json: WORD })) });
   });

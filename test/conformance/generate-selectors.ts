@@ -9,6 +9,8 @@ const FORMULAS = ['1', '2', '3', 'odd', 'EVEN', 'n', '2n+1', '3n - 1', '-n+3', '
 const OPERATORS = ['=', '~=', '|=', '^=', '$=', '*='];
 const COMBINATORS = [' ', ' > ', ' + ', ' ~ '];
 const MAX_NESTING = 2;
+/** In SVG and MathML these match by their written name here, and never in Chromium. */
+const NAMESPACED = /^(?:xmlns|xml:|xlink:)/;
 
 export function queriesFor(document: Document, count: number, seed: string): Query[] {
   const { below, pick } = randomFrom(seed);
@@ -29,7 +31,7 @@ export function queriesFor(document: Document, count: number, seed: string): Que
   const string = (text: string) => `"${text.replace(/["\\\n\r\f]/g, escape)}"`;
 
   function attribute(element: Element) {
-    const { name, value, prefix } = pick(element.tag.attrs) ?? { name: 'id', value: '' };
+    const { name, value, prefix } = pick(element.tag.attrs.filter((each) => !NAMESPACED.test(each.name))) ?? { name: 'id', value: '' };
     const written = identifier(prefix ? name : anyCase(name));
     const operator = pick(OPERATORS)!;
     const characters = Array.from(value);

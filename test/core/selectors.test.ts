@@ -111,6 +111,11 @@ test.each([
   expect(matched('fast', DOCTYPE + page, selector)).toBe(expected);
 });
 
+test('an attribute with a namespace goes by its written name, which a browser would not match', () => {
+  const page = '<svg n=1 xmlns=x><use n=2 xlink:href=#a /></svg>';
+  expect(matched('fast', page, '[xmlns], [xlink\\:href]')).toBe('1 2');
+});
+
 test('what is known of one :scope is not used for the next', () => {
   const document = parse('<ul><li><b></b><li><b></b></ul>', { parser: 'fast', scripting: true });
   const items = selectAll(document, 'li', 'rule');
