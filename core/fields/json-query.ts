@@ -1,12 +1,10 @@
 // Following a field's `json` path from parsed blocks or JSON records.
-import type { JSONPathNode, JSONValue } from 'json-p3';
 import type { Rule } from '../contract/plan';
+import { type JsonMatch, type JsonValue, queryJson } from '../select/json-path';
 import { mapWithinTimeLimit } from '../time-limit';
 import { quote } from '../wording';
 import { type Content, normalizeLines } from './content';
 import type { JsonNode } from './json-block';
-import { jsonQueryFor } from '../select/json-path';
-import { jsonP3 } from '../libraries';
 import { type Lookup, merged } from './lookup';
 
 export interface JsonResult extends JsonNode {
@@ -15,15 +13,7 @@ export interface JsonResult extends JsonNode {
 
 /** The results of a path from each start. */
 export function followPath({ value: path, rule }: Rule, starts: readonly JsonResult[]): Lookup<JsonResult>[] {
-  const query = jsonQueryFor(path);
-  const run = ({ value }: JsonResult): JSONPathNode[] | undefined => {
-    try {
-      return [...query.lazyQuery(value)];
-    } catch (error) {
-      if (error instanceof jsonP3().JSONPathRecursionLimitError) return undefined;
-      throw error;
-    }
-  };
+  const run = ({ value }: JsonResult): JsonMatch[] | undefined => queryJson(path, value);
   const step = { rule, kind: 'jsonpath' } as const;
   return mapWithinTimeLimit(step, starts, ({ syntax }) => 10 + syntax.length / 20, run).map((results, index) => {
     const start = starts[index]!;
@@ -33,7 +23,7 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
   });
 }
 
-function placed({ syntax: start, block, origin }: JsonResult, { value, location }: JSONPathNode): Lookup<JsonResult> {
+function placed({ syntax: start, block, origin }: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
   let syntax = start;
   for (const step of location) {
     const values = block.childrenAt(syntax, step);
@@ -49,7 +39,7 @@ function placed({ syntax: start, block, origin }: JsonResult, { value, location 
 
 /** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */
 export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup<Content> {
-  const items: JSONValue[] = Array.isArray(value) ? value : [value];
+  const items: JsonValue[] = Array.isArray(value) ? value : [value];
   return merged(
     items.map((item, index): Lookup<Content> => {
       const place = Array.isArray(value) ? syntax.children![index]! : syntax;
