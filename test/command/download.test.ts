@@ -66,6 +66,12 @@ test('the charset decodes the page, and the final URL is the base for links, als
   expect((await command('test')).code).toBe(0);
 });
 
+test("of a repeated Content-Type, the first one's charset stands", async () => {
+  const headers = { 'content-type': ['text/html; charset=windows-1251', 'text/html'] };
+  const { url } = await site(serve(bytes('<p>', [0xc4, 0xe0]), 200, headers));
+  expect((await project(LINKS).checkJson(url)).result.text).toBe('Да');
+});
+
 test('credentials go to their own origin only, and into no output or file', async () => {
   const other = await site(serve('<a href="b">x</a>'));
   const own = await site(serve('', 307, { location: other.url }));

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { FORMATS } from '../core/not-pages';
 import { COMMAND, run } from '../support/command';
 import { isLinux, lines, project, RELEASES_CONTRACT, releasesPage } from './samples';
 
@@ -137,4 +138,14 @@ test('audit exits with 1 on silent mutants, and gives the same report each time'
   expect(first!.code).toBe(1);
   expect(JSON.parse(first!.stdout).counts.silent).toBeGreaterThan(2);
   expect((await command('audit', 'news.extract.yaml')).stdout).toContain('Fix: Require heading: Releases');
+});
+
+test('an archive is neither shrunk nor sanitized, as its encoded parts would stay', async () => {
+  const { command, add } = project({ 'saved.html': Buffer.from(FORMATS['web-archive'][0], 'latin1') });
+  const shrunk = await command('shrink', 'news.extract.yaml', 'saved.html', '--out', 'small.html');
+  const added = await add('saved.html', '--sanitize');
+  expect([shrunk, added]).toMatchObject([
+    { code: 2, stderr: expect.stringContaining('This cannot be shrunk. Expected a page, but found an MHTML archive.') },
+    { code: 2, stderr: expect.stringContaining('This cannot be sanitized. Expected a page, but found an MHTML') },
+  ]);
 });

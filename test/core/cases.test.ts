@@ -10,7 +10,7 @@ describe.each(readdirSync(folder))('%s', (file) => {
   describe.each(['auto', 'spec'] as const)('parser %s', (parser) => {
     test.each<any>(parse(readFileSync(new URL(file, folder), 'utf8')))('$name', (entry) => {
       const contract = parseContract(entry.contract ?? 'version: 1');
-      const result = check(inputOf(entry), contract, { parser, now: entry.now });
+      const result = check(inputOf(entry), contract, { parser, now: entry.now, url: entry.url });
       const codes = result.findings.map(({ code }) => code);
       const actual = {
         status: result.status,

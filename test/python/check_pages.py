@@ -1,4 +1,4 @@
-"""Reads [module path, page, content type] entries as JSON, and prints each one's result. A page is base64."""
+"""Reads [module path, page, content type, URL] entries as JSON, and prints each one's result. A page is base64."""
 
 import base64
 import functools
@@ -8,4 +8,4 @@ import sys
 
 load = functools.cache(runpy.run_path)
 entries = json.load(sys.stdin.buffer)
-json.dump([load(module)["check"](base64.b64decode(page), known) for module, page, known in entries], sys.stdout)
+json.dump([load(module)["check"](base64.b64decode(page), *known) for module, page, *known in entries], sys.stdout)

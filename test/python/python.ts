@@ -26,6 +26,7 @@ export interface Trial {
   /** The contract's keys beside `version`, or its whole source. */
   contract?: object | string;
   contentType?: string;
+  url?: string;
 }
 
 const sourceOf = ({ contract }: Trial) =>
@@ -39,6 +40,7 @@ export async function checkInPython(python: string, trials: Trial[]): Promise<an
     modules.get(sourceOf(trial)),
     Buffer.from(trial.page).toString('base64'),
     trial.contentType,
+    trial.url,
   ]);
   const { stdout, stderr } = await runPython(
     python,
@@ -62,7 +64,10 @@ export async function expectSameAsCore(python: string, trials: Trial[], severiti
   const results = await checkInPython(python, trials);
   const differences = trials.flatMap((trial, index) => {
     const core = summary(
-      check(Buffer.from(trial.page), parseContract(sourceOf(trial)), { contentType: trial.contentType }),
+      check(Buffer.from(trial.page), parseContract(sourceOf(trial)), {
+        contentType: trial.contentType,
+        url: trial.url,
+      }),
     );
     const actual = summary(results[index]);
     return JSON.stringify(core) === JSON.stringify(actual) ? [] : JSON.stringify({ trial, core, actual });

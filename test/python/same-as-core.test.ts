@@ -191,6 +191,18 @@ describe.each(PYTHONS)('%s', (python) => {
     );
   });
 
+  test('secrets in the address stay out of links', async () => {
+    const urls = [
+      'https://example.org/a?token=SECRET&page=2',
+      'https://user:SECRET@example.org/a;jsessionid=SECRET?refresh_token=SECRET#access_token=SECRET',
+      'https://example.org/a?next=%2Fb%3Fapi_secret%3DSECRET',
+    ];
+    const page = '<a href="">Same</a> <a href="#top">Top</a> <a href="b">Other</a>';
+    const trials = urls.map((url) => ({ page, url, contract: { text: { links: true } } }));
+    expect(await expectSameAsCore(python, trials)).toEqual(['ok', 'ok', 'ok']);
+    expect(JSON.stringify(await checkInPython(python, trials))).not.toContain('SECRET');
+  });
+
   test('repeated content types, and declarations that are no tags', async () => {
     await expectSameAsCore(
       python,

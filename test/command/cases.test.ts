@@ -1,0 +1,25 @@
+// One answer everywhere: the built command and the preview on the same cases.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { CONTRACT, PAGE, session } from '../server/session';
+import { htmlContract } from '../support/command';
+
+describe.each(['trust.yaml'])('%s', (file) => {
+  const cases = parse(readFileSync(new URL(`../cases/${file}`, import.meta.url), 'utf8'));
+
+  test.each<any>(cases)('$name', async ({ contract = 'version: 1\n', html, url, expect: expected }) => {
+    const s = await session({ [CONTRACT]: url ? `${contract}url: ${url}\n` : contract, [PAGE]: html });
+    const { code, stdout } = await htmlContract(s.folder.root, ['check', CONTRACT, PAGE, '--json']);
+    const { status, fields, partial, findings } = JSON.parse(stdout);
+    expect([status, code === 0]).toEqual([expected.status, expected.status === 'ok']);
+    if (expected.fields) expect(fields).toEqual(expected.fields);
+    if (expected.finding) expect(findings.map((finding) => finding.code)).toContain(expected.finding);
+
+    const page = { uri: s.uri(PAGE) };
+    const preview = await s.request('htmlContract/preview', page);
+    const summary = (all) => all.map((finding) => `${finding.severity} ${finding.code} ${finding.message}`).toSorted();
+    expect([preview.verdict.status, summary(preview.findings)]).toEqual([status, summary(findings)]);
+    expect(JSON.parse(await s.request('htmlContract/fieldsJson', page))).toEqual(fields ?? partial?.fields ?? {});
+  });
+});
