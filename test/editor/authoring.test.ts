@@ -124,6 +124,22 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await row('b.html').waitFor({ state: 'detached' });
   });
 
+  test('a struck-out price in a value is a warning, and its quick fix skips it', async () => {
+    const w = await openWindow({
+      'shop.extract.yaml': 'version: 1\nfields:\n  price: .price\n',
+      'shop/a.html': '<h1>Lamp</h1>\n<p class=price><del>$20</del> <ins>$15</ins></p>\n',
+    });
+    await w.open('a.html');
+    await w.page.locator('.squiggly-warning').first().waitFor();
+    await w.goTo(2, 22);
+    await w.page.keyboard.press('Control+.');
+    await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Skip del' }).waitFor();
+    await w.page.keyboard.press('Enter');
+    await w.page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
+    await w.command('File: Save All Files');
+    await expect.poll(() => w.folder.read('shop.extract.yaml')).toMatch(/skip:[\s-[]*del/);
+  });
+
   test('completion opens while a contract is typed', async () => {
     const w = await openWindow({ 'news.extract.yaml': 'version: 1\n', 'news/a.html': '<p class=story>One</p>' });
     await w.open('news.extract.yaml');
