@@ -12,7 +12,7 @@ const MAX_TIMER_GROWTH = 3;
 const BATCH_SIZE = 20_000;
 const ADVICE = {
   pattern: 'Avoid nested repetition such as (a+)+.',
-  selector: 'Use fewer steps, or > between them.',
+  selector: 'Use fewer steps or alternatives.',
   jsonpath: 'Use .. less often, and avoid nested repetition in match() and search().',
 };
 

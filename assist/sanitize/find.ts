@@ -33,7 +33,7 @@ const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
 const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
 const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
 const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
-/** The attributes that say what a `<meta>` or `<param>` holds. */
+/** The attributes that say what a `<meta>`, `<param>` or `<button>` holds. */
 const LABELS = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
 const NOUNS: Record<PrivateKind, [string, string?]> = {
   email: ['e-mail address', 'e-mail addresses'],
@@ -164,7 +164,7 @@ function attributeItems(element: Element, source: string): Found[] {
         const kind = /javascript/i.test(scheme) ? 'script' : 'frame';
         return removal(kind, { start: range.start + scheme.length, end: range.end }, source);
       }
-      const isContent = /^(?:meta content|param value)$/.test(`${element.name} ${name}`);
+      const isContent = /^(?:meta content|(?:param|button|data) value)$/.test(`${element.name} ${name}`);
       const labels = isContent ? LABELS.flatMap((label) => element.attribute(label) ?? []) : [name];
       const meaning = decodeHTMLAttribute(value);
       return labels.some((label) => isSecret(label, meaning)) ? [token(range, meaning)] : [];

@@ -29,6 +29,7 @@ const patterns = lazy(() => ({
     /\b[a-z]{2,10}:\/\/(?<it>[^\s/?#"'<>@\\]{1,200})@/dgi,
     /\/(?:reset|reset-password|unsubscribe|invite|token|verify|confirm|activate|session|auth|magic)\/(?<it>redacted\d+|(?=[\w-]{0,99}\d)[\w-]{12,})/dgi,
     /\b(?:Bearer|Authorization: {0,4}[A-Za-z]{3,10}) (?<it>redacted\d+|(?=[\w+/.~-]{0,99}[\d=]|[a-zA-Z]{0,99}[a-z][A-Z])[\w+/.~-]{8,}=*)/dg,
+    /\b(?:key|token|secret|password) ?: (?<it>redacted\d+|(?=[\w-]{0,99}\d)(?=[\w-]{0,99}[a-z])[\w-]{16,})/dgi,
     /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg,
   ],
   email:

@@ -1,6 +1,6 @@
 // Warnings for values that hold words which a reader does not see, or sees struck out: a sort key, an old price.
 import { selectorsOf, type ValuePlan } from '../contract/plan';
-import { type Element, parentOf, rangeOf } from '../parse/tree';
+import { type Document, type Element, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { type Concealer, concealerOf } from '../text/concealed';
 import type { Piece } from '../text/render';
@@ -8,6 +8,7 @@ import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 import { type Content, piecesLeft, type Working } from './content';
+import type { Evidence } from './emptiness';
 import type { Failure } from './lookup';
 
 const WORDS = { hidden: 'hidden', struck: 'struck out' };
@@ -36,8 +37,8 @@ export class Concealment {
   }
 
   /**
-   * For each record's picked matches that are concealed as a whole. Pages keep real content in closed tabs, and a field
-   * may well read an old price, so it takes a sign that this one is not meant.
+   * For each record's picked matches that are concealed as a whole. Pages keep real content in closed tabs, so a hidden
+   * one takes a visible rival.
    */
   warningsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
     const isPlain = ({ element }: Content): boolean => element !== undefined && !this.around(element);
@@ -49,15 +50,22 @@ export class Concealment {
       return concealed.flatMap(({ element, text }) => {
         const concealer = this.around(element)!;
         const isUnmeant =
-          concealer.kind === 'hidden'
-            ? plainTexts.size > 0
-            : isAnyPlain || (concealer.element !== element && !names(field, concealer.element));
+          concealer.kind === 'hidden' ? plainTexts.size > 0 : isAnyPlain || !namesStrike(field, concealer);
         if (!isUnmeant || plainTexts.has(text)) return [];
         const { selector } = concealer;
         const advice = `End the selector in :not(${selector}, ${selector} *), or add '${selector}' to text.keep if it is meant.`;
         return warning(concealer, quote(text, 40), advice);
       });
     });
+  }
+
+  /** Pages hold a "nothing found" in reserve for their scripts to show. */
+  warningOnEvidence(document: Document, { what, range, rule }: Evidence): Failure | undefined {
+    const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
+    const concealer = this.around(holder);
+    if (concealer?.kind !== 'hidden') return undefined;
+    const advice = `Add '${concealer.selector}' to text.skip, or to text.keep if it is meant.`;
+    return { ...warning(concealer, `${what}, which says that there are no records,`, advice), rule };
   }
 
   private around(element: Element | undefined): Concealer | undefined {
@@ -82,11 +90,9 @@ function warning({ kind, element }: Concealer, subject: string, advice: string):
   };
 }
 
-/** Whether one of the field's selectors has the element's tag, id or one of its classes. */
-function names(field: ValuePlan, element: Element): boolean {
-  const classes = element.attribute('class')?.match(/\S+/g) ?? [];
-  const id = element.attribute('id');
-  const ownNames = [...classes.map((name) => `.${name}`), ...(id ? [`#${id}`] : [])].map(escapePattern);
-  const pattern = new RegExp(`(?:${[`(?<![\\w.#-])${escapePattern(element.name)}`, ...ownNames].join('|')})(?![\\w-])`);
+/** Whether the field asks for struck-out text, as `del` and `s.was` do. `.price` may match it only during a sale. */
+function namesStrike(field: ValuePlan, { selector }: Concealer): boolean {
+  const name = selector.startsWith('[') ? 'line-through' : escapePattern(selector);
+  const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);
   return selectorsOf(field).some(({ value }) => pattern.test(value));
 }

@@ -1,7 +1,7 @@
 // A value's text on its way through the steps, with the place that each piece of it came from.
 import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
-import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
+import { type Element, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Piece, Rendering } from '../text/render';
 import { pieceSpans } from '../text/source-map';
@@ -35,7 +35,8 @@ export interface Working {
   span: Range;
   /** That part, or what has replaced it. Null stands for no value. */
   value: Scalar | null;
-  isCut: boolean;
+  /** Set once a pattern has cut it: the span of that pattern's whole match. */
+  match: Range | undefined;
   isReplaced: boolean;
   /** After a failure, it takes no further step. */
   failure: Failure | undefined;
@@ -44,43 +45,13 @@ export interface Working {
 
 export function workingOf(content: Content, failure: Failure | undefined): Working {
   const span = { start: 0, end: content.text.length };
-  return { content, span, value: content.text, isCut: false, isReplaced: false, failure, warnings: [] };
+  return { content, span, value: content.text, match: undefined, isReplaced: false, failure, warnings: [] };
 }
 
 /** The pieces of which something is left. */
 export function piecesLeft({ content: { rendering }, span }: Working): Piece[] {
   const spans = rendering ? pieceSpans(rendering) : [];
   return spans.filter(({ start, end }) => start < span.end && span.start < end).map(({ piece }) => piece);
-}
-
-/** Digits that touch only because the markup between them is gone: `19<small>99</small>`. */
-export interface Seam {
-  /** Both sides are left, and not just one. */
-  isInside: boolean;
-  range: Range;
-}
-
-/** The seams in what is left of a text, or at its edges. */
-export function seamsOf({ content: { rendering }, span }: Working): Seam[] {
-  if (!rendering || rendering.pieces.length < 2) return [];
-  const spans = pieceSpans(rendering);
-  const isLeft = (offset: number): boolean => span.start <= offset && offset < span.end;
-  return spans.slice(1).flatMap((after, index) => {
-    const before = spans[index]!;
-    const sidesLeft = Number(isLeft(before.end - 1)) + Number(isLeft(after.start));
-    const touch = before.end === after.start || after.piece.isSetApart;
-    const areDigits = /^\p{Nd}{2}$/u.test(rendering.text[before.end - 1]! + rendering.text[after.start]!);
-    if (sidesLeft === 0 || !touch || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
-    const range = { start: rangeOf(before.piece.node).start, end: rangeOf(after.piece.node).end };
-    return { isInside: sidesLeft === 2, range };
-  });
-}
-
-/** Comments and `<wbr>` part nothing. Any other element may, as style sheets draw separators in empty ones. */
-function isOneRun(before: Node, after: Node): boolean {
-  let node = before.next;
-  while (node && node !== after && (node.kind !== 'element' || node.name === 'wbr')) node = node.next;
-  return node === after;
 }
 
 /** The value as parsed, and the range between its quotes. */

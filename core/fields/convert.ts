@@ -4,7 +4,8 @@ import type { Scalar } from '../types/reading';
 import { readAs, TYPE_NOUNS } from '../types/types';
 import { quote } from '../wording';
 import { brokenConstraint } from './constraints';
-import { type Content, seamsOf, type Working, workingOf } from './content';
+import { type Content, type Working, workingOf } from './content';
+import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
 import type { Failure } from './lookup';
 import { applySteps } from './steps';
@@ -15,6 +16,8 @@ export interface Converted {
   value?: Scalar;
   failure?: Failure;
   warnings: Failure[];
+  /** Why it stands for no value. Follows its quoted text. */
+  whyNone?: string;
 }
 
 export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[] {
@@ -33,8 +36,11 @@ function undecodable({ circumstances }: Extraction, { text, range }: Content): F
 }
 
 function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Working): Converted {
-  const { content, value, failure, warnings, isCut, isReplaced } = text;
-  if (failure || value === null || (!isReplaced && !String(value).trim())) return { content, failure, warnings };
+  const { content, value, failure, warnings, isReplaced } = text;
+  const isCut = text.match !== undefined;
+  if (failure) return { content, failure, warnings };
+  if (value === null) return { content, warnings, whyNone: 'stands for none' };
+  if (!isReplaced && !String(value).trim()) return { content, warnings, whyNone: "leaves the pattern's group empty" };
   const { type } = field;
   const { range } = content;
   const wrongType = (problem: string): Converted => {
@@ -49,16 +55,9 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Work
   const reading = readAs(written, type, { kind, attribute, isCut, isConstant: isReplaced, baseUrl });
   if ('advice' in reading) return wrongType(`found ${quote(String(value))}. ${reading.advice}`);
 
-  const seams = isWrittenNumber ? seamsOf(text) : [];
-  if (seams.some(({ isInside }) => isInside)) {
-    return wrongType(
-      `the digits of ${quote(String(value))} are in separate elements, as cents or an old price would be. Select one of them, or an attribute.`,
-    );
-  }
-  if (seams[0]) {
-    const message = `${quote(String(value))} touches digits in another element, which may be its cents. Read an attribute that has the whole number, or name a footnote's mark in text.skip.`;
-    warnings.push({ code: 'split-number', message, range: seams[0].range });
-  }
+  const { refusal, warning } = checkDigits(text, type);
+  if (refusal) return wrongType(refusal);
+  if (warning) warnings.push(warning);
   if (reading.warning) warnings.push({ ...reading.warning, range });
   const broken = brokenConstraint(field, reading.value, content, circumstances.now);
   return { content, value: reading.value, failure: broken, warnings };

@@ -8,7 +8,14 @@ import { findMarker, wholePhrasePattern } from '../text/search';
 export interface Emptiness {
   hasRules: boolean;
   /** The first rule that matches. */
-  evidence?: { rule: string; what: string; range: Range; message?: string };
+  evidence?: Evidence;
+}
+
+export interface Evidence {
+  rule: string;
+  what: string;
+  range: Range;
+  message?: string;
 }
 
 /** What a top-level list's `empty` rules say of the page. The contract's own belong to its only list, or to none. */

@@ -41,7 +41,11 @@ export function readLists(
       .map((failure) => extraction.fail(list, path, failure));
     if (failed) return { ...trace, state: 'failed', ...failed };
     if (records.length > 0) return trace;
-    if (emptiness?.evidence) return { ...trace, state: 'empty' };
+    if (emptiness?.evidence) {
+      const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
+      if (warning) extraction.warn(list, path, warning);
+      return { ...trace, state: 'empty' };
+    }
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
     const advice = emptiness?.hasRules

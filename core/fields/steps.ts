@@ -41,9 +41,9 @@ function applyPattern({ pick }: ValuePlan, { value: pattern, rule }: Rule, texts
     }
     const [start, end] = keptSpan(match);
     const value = match.input.slice(start, end);
+    text.match = { start: text.span.start + match.index, end: text.span.start + match.index + match[0].length };
     text.span = { start: text.span.start + start, end: text.span.start + end };
     text.value = value;
-    text.isCut = true;
     const [rival, dropped] = [rivals[index], droppedGroup(match)];
     if (rival !== undefined) {
       const message = `the pattern gives ${quote(value, 40)}, but matches ${quote(rival, 40)} as well. Make it match only what is meant, by the words around it or with ^.`;

@@ -42,9 +42,9 @@ export function readValues(extraction: Extraction, field: ValuePlan, scopes: rea
     if (failed) return { ...trace, state: unreadable?.code === 'missing-column' ? 'missing' : 'failed', ...failed };
     if (items.length > 0) return many ? trace : { ...trace, items: items.slice(0, 1) };
     if (field.isOptional) return { ...trace, state: 'absent' };
-    const blank = converted[0]?.content;
+    const blank = converted[0];
     const { reason, range } = blank
-      ? { reason: `${quote(blank.text)} stands for none.`, range: blank.range }
+      ? { reason: `${quote(blank.content.text)} ${blank.whyNone}.`, range: blank.content.range }
       : explainAbsence(scope, areas[index]![0]);
     const failure = { code: 'missing-field', message: `expected a value, but ${reason}`, range };
     return { ...trace, state: 'missing', ...extraction.fail(field, path, failure) };

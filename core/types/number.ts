@@ -14,6 +14,8 @@ interface Amount {
   isNegative: boolean;
   /** A space parts the dash from the amount, as on a menu. */
   hasLooseDash: boolean;
+  /** The dash touches a decimal separator, and so may stand for the zero: `-,99`. */
+  startsWithDash: boolean;
   /** A dash stands for the cents: `19,-`. */
   isRound: boolean;
   /** What stands before and after the digits, but for the sign and a declared unit that is no money. */
@@ -41,6 +43,7 @@ interface Declared {
 
 const SIGN = /^[-+−–‐‑‒]|[-+−–‐‑‒]$/;
 const NO_CENTS = /^[.,] ?[-−–—‐‑‒]{1,2}/;
+const NO_WHOLE = /^[-–‐‑‒][.,]\d\d$/;
 const MACHINE_DIGITS = /^\d*\.?\d+$/;
 /** Digits that are a thousand times more in one notation than in another. */
 const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
@@ -55,7 +58,7 @@ export function readNumber(text: string, type: NumberType, origin: Origin): Read
   if (type.name === 'integer' && digits.hasFraction) {
     return { advice: 'It has a fraction. Use "type: number", or set "locale".' };
   }
-  const reading = exactNumber(amount.isNegative ? -digits.value : digits.value, type.name);
+  const reading = exactNumber(isBelowZero(amount, type) ? -digits.value : digits.value, type.name);
   if ('advice' in reading) return reading;
   const doubts = [
     dashDoubt(amount),
@@ -63,6 +66,12 @@ export function readNumber(text: string, type: NumberType, origin: Origin): Read
     separatorDoubt(amount, digits, declared, type, origin),
   ];
   return weigh(text, reading.value, doubts, 'doubtful-number', origin);
+}
+
+/** In English, `-.25` is negative. With a comma, and in Switzerland, it is a price under one. */
+function isBelowZero({ isNegative, startsWithDash, digits, currency }: Amount, { locale }: NumberType): boolean {
+  if (!startsWithDash) return isNegative;
+  return !(digits.startsWith(',') || currency?.includes('CHF') || parseLocale(locale).region === 'CH');
 }
 
 /** Refuses what a double would silently round. */
@@ -106,6 +115,7 @@ function amountOf(written: string, { units, measures }: Declared): Amount | { ad
     digits: text.slice(start, end),
     isNegative,
     hasLooseDash: isNegative && sign[0] !== '−' && head[sign.index + 1] === ' ',
+    startsWithDash: isNegative && NO_WHOLE.test(text.slice(start - 1, end)),
     isRound: NO_CENTS.test(tail),
     before,
     after,

@@ -1,9 +1,9 @@
 // Built-in signs of pages that are not the page. Each needs the page to have little text, and wording must be a whole
-// title or heading, so an article about captchas or error pages does not fire.
+// title, heading or page, so an article about captchas or error pages does not fire.
 import { type Element, rangeOf, rawTextOf, startTagOf } from '../parse/tree';
 import type { Finding } from '../result';
 import { selectAll } from '../select/select';
-import type { PageText } from '../text/page-text';
+import { htmlElementOf, type PageText } from '../text/page-text';
 import { quote } from '../wording';
 import { anchorOf, violation } from '../text/violation';
 import { redirectSign } from './redirects';
@@ -46,10 +46,12 @@ const SERVER_ERRORS = [
   'application error',
   '(site )?(down for|under) maintenance',
 ];
+const REDIRECTS = ['(30\\d\\W{0,3})?(moved (permanently|temporarily)|(object|document) moved)', '302 found'];
 const whole = (phrases: string[]): RegExp => new RegExp(`^(${phrases.join('|')})[.!?…]*$`, 'i');
 export const WORDINGS = [
   { code: 'bot-check', pattern: whole(BOT_CHECKS) },
   { code: 'server-error-page', pattern: whole(SERVER_ERRORS) },
+  { code: 'redirect-page', pattern: whole(REDIRECTS) },
 ] as const;
 /** For each code: what the page looks like, and how to get the real one. */
 export const KINDS: Record<Sign['code'], [kind: string, advice: string]> = {
@@ -95,6 +97,13 @@ function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
     }
     if (heading && pattern.test(heading.text)) {
       return { code, evidence: `its first heading is ${quote(heading.text)}`, element: heading.element };
+    }
+    if (pattern.test(page.whole().text)) {
+      return {
+        code,
+        evidence: `all that it says is ${quote(page.whole().text)}`,
+        element: htmlElementOf(page.document),
+      };
     }
   }
   const element =

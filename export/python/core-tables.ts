@@ -23,11 +23,11 @@ function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonV
 }
 
 /** The numbers, patterns and selectors among a module's exports. */
-function constantsOf(exports: object): Tables {
+function constantsOf(exports: object, options?: { keepsGroups: boolean }): Tables {
   return Object.fromEntries(
     Object.entries(exports).flatMap(([name, value]): [string, PythonValue][] => {
       if (typeof value === 'number') return [[name, value]];
-      if (value instanceof RegExp) return [[name, translatePattern(value)]];
+      if (value instanceof RegExp) return [[name, translatePattern(value, options)]];
       return typeof value === 'string' ? [[name, ruleValue({ select: value }, shortPage.RULE)]] : [];
     }),
   );
@@ -62,6 +62,7 @@ export function coreTables(): Tables {
       (names) => new Call('names', [[...names].join(' ')]),
     ),
     ...each({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
-    ...constantsOf({ ...formats, ...secretPatterns, ...shortPage, ...redirectConstants, ...walls, ...signs }),
+    ...constantsOf(secretPatterns, { keepsGroups: true }),
+    ...constantsOf({ ...formats, ...shortPage, ...redirectConstants, ...walls, ...signs }),
   };
 }

@@ -15,7 +15,11 @@ interface Part {
   max: number;
 }
 
-export function translatePattern({ source, flags }: { source: string; flags: string }): string {
+/** Rules only count matches, so a group captures only with `keepsGroups`. */
+export function translatePattern(
+  { source, flags }: { source: string; flags: string },
+  { keepsGroups = false } = {},
+): string {
   const tokens = source.match(new RegExp(TOKEN, 'gsu'))!.toReversed();
   const assertions = new Map([
     ['^', flags.includes('m') ? `(?<![^${LINE_ENDS}])` : '\\A'],
@@ -32,7 +36,7 @@ export function translatePattern({ source, flags }: { source: string; flags: str
     for (let token = tokens.pop(); token !== undefined && token !== ')'; token = tokens.pop()) {
       const parts = alternatives.at(-1)!;
       if (token === '|') alternatives.push([]);
-      else if (token.startsWith('(')) parts.push(group(token, readAlternatives(depth + 1)));
+      else if (token.startsWith('(')) parts.push(group(token, readAlternatives(depth + 1), keepsGroups));
       else if (/^[*+?{]/.test(token)) parts.push(repeat(parts.pop()!, token));
       else if (assertions.has(token)) parts.push({ source: assertions.get(token)!, min: 0, max: 0 });
       else parts.push({ source: character(token), min: 1, max: 1 });
@@ -56,7 +60,7 @@ function character(token: string): string {
   return token === '.' ? `[^${LINE_ENDS}]` : translateCharacter(token);
 }
 
-function group(opening: string, inner: Part): Part {
+function group(opening: string, inner: Part, keepsGroups: boolean): Part {
   if (/^\(\?<?[=!]$/.test(opening)) {
     if (opening.includes('<') && inner.min !== inner.max) {
       throw new Unsupported('Python needs a lookbehind of one fixed length. Write one for each length.');
@@ -64,8 +68,7 @@ function group(opening: string, inner: Part): Part {
     return { source: `${opening}${inner.source})`, min: 0, max: 0 };
   }
   if (/^\(\?[^:<]/.test(opening)) throw new Unsupported('Flags in a group mean something else in Python.');
-  // Rules only count matches, so no group needs to capture.
-  return { ...inner, source: `(?:${inner.source})` };
+  return { ...inner, source: `${keepsGroups && opening === '(' ? '(' : '(?:'}${inner.source})` };
 }
 
 function repeat(part: Part, quantifier: string): Part {

@@ -95,8 +95,8 @@ export const ABUSES: Abuse[] = [
   },
   {
     name: 'a runaway selector',
-    rules: "require: [{ select: 'h1 ~ p ~ p ~ p ~ p' }]",
-    page: () => '<p>x'.repeat(40_000),
+    rules: `require: [{ select: '${Array.from({ length: 3000 }, (_, index) => `p + [id*=a${index}] + p`).join()}' }]`,
+    page: () => '<p id=b>x'.repeat(100_000),
     ...fails('contract-failed', 'selector-timeout'),
   },
 ];

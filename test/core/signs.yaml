@@ -1,5 +1,9 @@
 # Pages written for the built-in signs, under the code that each must get. Those under `none` are real pages.
+server-error-page:
+  bare text: 502 Bad Gateway
+
 redirect-page:
+  a server's own stub: <title>301 Moved Permanently</title><h1>301 Moved Permanently</h1><hr>server
   instant refresh: <title>Redirecting…</title><meta http-equiv="refresh" content="0; url=/next.html"><p>Redirecting… <a href="/next.html">Click here</a> if nothing happens.</p>
   static site alias: <!doctype html><html lang=en><head><title>https://example.org/new/</title><link rel=canonical href=https://example.org/new/><meta http-equiv=refresh content="0; url=https://example.org/new/"></head></html>
   German move, upper case and quotes: <META HTTP-EQUIV="Refresh" CONTENT="5;URL='https://neu.example/'"><h1>Wir sind umgezogen</h1><p>Sie werden in 5 Sekunden weitergeleitet.

@@ -54,6 +54,8 @@ def known_page_sign(short: ShortPage) -> Sign | None:
             return Sign(code, f"its title is {quote(page.title)}")
         if headings and has(wording, headings[0]):
             return Sign(code, f"its first heading is {quote(headings[0])}")
+        if has(wording, page.whole.normalized):
+            return Sign(code, f"all that it says is {quote(page.whole.normalized)}")
     challenges = select(page.document, CHALLENGE_MARKUP.selector)
     challenges += [script for script in short.scripts if has(CHALLENGE_SCRIPT, script.raw_text())]
     return Sign("bot-check", f"it has a challenge's <{challenges[0].name}>") if challenges else None

@@ -56,6 +56,8 @@ test.each([
   [String.raw`<b data-a='["\/a?b=1\u0026token=open\/sesame"]'>`, String.raw`token open\/sesame`],
   ['<b data-a="%7B%22api_secret%22%3A%22opensesame%22%7D">', 'token opensesame'],
   ['<a href="/in?next=%2Fa%3Fid_token%3Dopen%2526sesame%26b%3D1">', 'token open%2526sesame'],
+  ['<button name=csrf_token value=opensesame>', 'token opensesame'],
+  ['<p>API key: ab_live_12345678abcd</p>', 'token ab_live_12345678abcd'],
   ['<pre>Authorization: Bearer abc123def456</pre>', 'token abc123def456'],
 ])('%s is private, and is gone after sanitizing', (html, item) => {
   expect(found(`<p>Hello</p>${html}`)).toEqual([item]);

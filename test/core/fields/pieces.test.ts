@@ -17,6 +17,9 @@ describe('digits that meet across elements', () => {
     ['Cafe\u0301  👍\n 1,299<small>99</small>', "pattern: '(\\d{5})'", null, ['wrong-type']],
     ['Now 19<sup>99</sup>', "pattern: 'Now (\\S+)'", 19, ['split-number']],
     ['19<small>99</small>', "pattern: '(\\d\\d)$'", 99, ['split-number']],
+    ['2<br>199 €', 'locale: fr', null, ['wrong-type']],
+    ['<b>99</b> <b>149</b> zł', 'locale: pl', 99149, ['split-number']],
+    ['<b>99</b> <b>49</b>', "pattern: '(\\d+)$'", 49, []],
     ['$19<small>.99</small>', '', 19.99, []],
     ['<b>$</b>1<!-- -->9<wbr>5', '', 195, []],
     ['$5 for 1<b>2</b>', "pattern: '\\$(\\d+)'", 5, []],
@@ -44,6 +47,32 @@ describe('digits that meet across elements', () => {
   });
 });
 
+test.each([
+  ['1,299 reviews', "pattern: '(\\d+) reviews', type: integer", 299, true],
+  ['1 299 avis', "pattern: '(\\d+) avis', type: integer", 299, true],
+  ['$1,299.00', "pattern: '\\$([\\d.]+)', type: number", 1, true],
+  ['−5 °C', "pattern: '(\\d+) °C', type: number", 5, true],
+  ['1.2k stars', "pattern: '[\\d.]+', type: number", 1.2, true],
+  ['19<i>,99</i>', "pattern: '^\\d+', type: number", 19, true],
+  ['July 14, 2026 6:00 PM', "pattern: '.*:\\d\\d', type: datetime, timeZone: UTC", '2026-07-14T06:00:00Z', true],
+  ['12 March 2026', "pattern: '\\d \\w+ \\d+', type: date", '2026-03-02', true],
+  ['<b>1</b><i>2 March 2026</i>', 'type: date', '2026-03-12', true],
+  ['<b>1.2</b><small>3</small>', 'type: version', '1.23', true],
+  ['<b>March 2</b> <b>2026</b>', 'type: date', '2026-03-02', false],
+  ['Version 3.2', "pattern: '(\\d+)\\.', type: integer", 3, false],
+  ['1-14 of 299.', "pattern: '(\\d+) of', type: integer", 14, false],
+  ['1-14 of 299.', "pattern: 'of (\\d+)', type: integer", 299, false],
+])('%s under { %s } gives %s, which may be half of a value or two of them: %s', (html, keys, v, isDoubted) => {
+  const { fields, codes } = run(`v: { select: p, ${keys} }`, `<p>${html}</p>`);
+  expect([fields.v, codes]).toEqual([v, isDoubted ? ['split-number'] : []]);
+});
+
+test('a group that catches nothing is named as the cause', () => {
+  expect(run("v: { select: p, pattern: '(\\d*)m' }", '<p>5 m').findings[0]!.message).toBe(
+    `v: expected a value, but "5 m" leaves the pattern's group empty.`,
+  );
+});
+
 describe('hidden and struck-out words', () => {
   test.each([
     ['<span hidden>key</span>', 'hidden-text', '[hidden]'],
@@ -64,6 +93,16 @@ describe('hidden and struck-out words', () => {
     expect(run('v: p', html, `text: { keep: '${selector}' }`)).toMatchObject({ fields: { v: 'key Tarn' }, codes: [] });
   });
 
+  test.each([
+    ['<p style="display:none">No jobs</p>', '', ['hidden-text']],
+    ['<div hidden><p>No <b>jobs</b></p></div>', '', ['hidden-text']],
+    ['<p hidden>No jobs</p>', "text: { keep: '[hidden]' }", []],
+    ['<p hidden>Menu</p><p>No jobs</p>', '', []],
+  ])('%s as evidence of no records', (html, rest, codes) => {
+    const result = run('v: { each: li, empty: [{ text: No jobs }], fields: { t: {} } }', html, rest);
+    expect([result.status, result.codes]).toEqual(['empty', codes]);
+  });
+
   const SALE = '<p><del class=was><b>$20</b></del> <ins><b>$15</b></ins></p>';
   test.each([
     ["{ select: p, pattern: '^\\S+' }", SALE, ['struck-text']],
@@ -71,9 +110,11 @@ describe('hidden and struck-out words', () => {
     ['{ select: b, pick: first }', SALE, ['struck-text']],
     ['{ select: b, pick: last }', SALE, []],
     ['del', SALE, []],
-    ['.was', SALE, []],
+    ['del.was', SALE, []],
+    ['.was', SALE, ['struck-text']],
     ['del b', SALE, []],
-    ['.was b', SALE, []],
+    ['.line-through', '<b class="price line-through">$20</b> $15', []],
+    ['.price', '<b class="price line-through">$20</b> $15', ['struck-text']],
     ['.price', '<s><b class=price>$20</b></s> <b class=sale>$15</b>', ['struck-text']],
     ['{ each: li, fields: { p: .price } }', '<li><b class=price>$5</b><li><s class=price>$20</s> $15', ['struck-text']],
     ['{ select: p, map: { In stock: true }, type: boolean }', '<p><s>In stock</s></p>', ['struck-text']],

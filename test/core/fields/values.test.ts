@@ -140,8 +140,8 @@ describe('a runaway', () => {
     ['pattern', "{ pattern: '^(a+)+$' }", repeat(300, () => `<section>${text}</section>`), 'pattern'],
     [
       'selector',
-      "{ select: ':scope u ~ i ~ i ~ i ~ i ~ i ~ i ~ i' }",
-      repeat(3, () => `<section>${'<i>x</i>'.repeat(300)}</section>`),
+      `{ select: '${repeat(3000, (index) => `i + [id*=a${index}] + i, `)}u' }`,
+      repeat(2, () => `<section>${'<i id=b></i>'.repeat(50_000)}</section>`),
       'select',
     ],
     ['jsonpath', `{ json: "$[?match(@, '(a+)+')]" }`, repeat(300, () => `<section>["${text}"]</section>`), 'json'],

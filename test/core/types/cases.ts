@@ -44,6 +44,8 @@ export const CASES: Record<string, Case[]> = {
     ['1.299', doubted(1299), { locale: 'de', kind: 'structured', isCut: true }],
     ['165.000', doubted(165000), { locale: 'de', attr: 'data-price' }], ['1.299', 1299, { locale: 'de', attr: 'title' }],
     // What shops write
+    ['-,99 €', 0.99, { locale: 'de' }], ['Fr. –.90', 0.9], ['–.90', 0.9, { locale: 'de-CH' }], ['-.25', -0.25],
+    ['-0,99 €', -0.99, { locale: 'de' }], ['−,99', -0.99, { locale: 'de' }],
     ['19,- €', 19, { locale: 'de' }], ['19,– €', 19], ['1.299,-- €', 1299, { locale: 'de' }], ['1.299,- €', REFUSED],
     ['Fr. 19.–', 19, { locale: 'de-CH' }], ['5,00 $US', 5, { locale: 'fr' }], ['5,00 $ CA', 5, { locale: 'fr-CA' }],
     ['kr 199,-', 199, { locale: 'nb' }], ['R$ 1.299,90', 1299.9, { locale: 'pt-BR' }], ['1 299 Kč', 1299],
