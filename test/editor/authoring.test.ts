@@ -113,7 +113,6 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     w.folder.write('news/a.html', '<p>Two</p>');
     await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
     await row('a.html').click();
-    await w.page.locator('.test-error-content-widget .inner').click();
     await w.page.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();
     await w.page.locator('.floating-click-widget', { hasText: 'Accept New Output' }).click();
     await expect.poll(() => JSON.parse(w.folder.read('news/a.news.expected.json')).text).toEqual(['Two']);
