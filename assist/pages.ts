@@ -2,7 +2,7 @@
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import type { Edit } from '../core/contract/contract-error';
-import type { Trace } from '../core/fields/trace';
+import { innerTraces, type Trace } from '../core/fields/trace';
 import { errorsOf, type Finding, type Result } from '../core/result';
 
 export interface Page {
@@ -39,11 +39,9 @@ export function verdictOf(result: Result): string {
   return [result.status, ...new Set(errors.toSorted())].join('\n');
 }
 
-/** Every field of every record, each list before its records' fields. */
+/** Every field of every record, each before the fields or parts that it holds. */
 export function allTraces(traces: readonly Trace[] = []): Trace[] {
-  return traces.flatMap((trace) =>
-    trace.kind === 'list' ? [trace, ...trace.records.flatMap(({ fields }) => allTraces(fields))] : trace,
-  );
+  return traces.flatMap((trace) => [trace, ...allTraces(innerTraces(trace))]);
 }
 
 /** The fixtures whose expectations a revised contract no longer meets. */

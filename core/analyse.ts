@@ -1,6 +1,7 @@
 // The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
+import { bodyOf } from './fields/json-block';
 import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
@@ -73,8 +74,10 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     const document = parse(source, {
       parser: options.parser ?? config.parser,
       scripting: parsesWithScripting(config.text),
+      isJson: config.input.format === 'json',
       onPath: (parser) => (meta.parser = parser),
     });
+    if (config.input.format === 'json') bodyOf(document);
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     findings.push(...textWarnings(page));
@@ -120,6 +123,7 @@ function read(input: Input, { config }: Contract, { contentType }: Given, meta: 
       ? { source: input.startsWith('\uFEFF') ? input.slice(1) : input, hasReplacements: false, warnings: [] }
       : decode(input, meta.encoding, config.input);
   checkIsText(decoded.source);
+  if (config.input.format === 'json') return decoded;
   return { ...decoded, warnings: [...decoded.warnings, ...formatWarnings(decoded.source)] };
 }
 

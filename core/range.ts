@@ -15,3 +15,14 @@ export function placeOf(source: string, offset: number): { line: number; column:
   }
   return { line, column: offset - lineStart + 1 };
 }
+
+/** How many items at the start of a sorted list pass a test that all later ones fail. */
+export function countWhile<T>(items: readonly T[], isBefore: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(items[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -52,7 +52,12 @@ export interface FieldView {
   state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
   message?: string;
   range?: Range;
-  values: { text: string; range: Range }[];
+  /** A `default` has no range. */
+  values: { text: string; range?: Range }[];
+  /** Only for a template. */
+  parts?: FieldView[];
+  /** Only for a group that is there. */
+  group?: FieldView[];
   /** Only for a list. `total` also counts the records that are not shown. */
   list?: { columns: string[]; records: { range: Range; fields: FieldView[] }[]; total: number };
 }

@@ -28,10 +28,13 @@ export function* remediesFor(
   const { page, config, analysis } = subject;
   const now = damaged.page!;
   // What is in a record or value is gone tomorrow, so no rule may rest on it.
-  const content = config.fields.flatMap(({ rule }) => rangesOf(analysis, rule));
-  for (const { rule, path, isOptional } of allFields(config.fields)) {
+  const content = allFields(config.fields).flatMap(({ kind, rule }) =>
+    kind === 'group' ? [] : rangesOf(analysis, rule),
+  );
+  for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
-      yield { title: `Make ${rule} required`, changes: [(source) => removeValue(source, [...path, 'optional'])] };
+      const key = fallback === undefined ? 'optional' : 'default';
+      yield { title: `Make ${rule} required`, changes: [(source) => removeValue(source, [...path, key])] };
     }
   }
   const sorts = {

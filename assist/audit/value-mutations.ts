@@ -1,7 +1,7 @@
 // Damage to records and values.
 import type { Edit } from '../../core/contract/contract-error';
 import { removeValue } from '../../core/contract/edit';
-import { allFields, listsAmong, readsJson, selectorsOf, type ValuePlan } from '../../core/contract/plan';
+import { allFields, readsJson, selectorsOf, topLists, type ValuePlan } from '../../core/contract/plan';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { innermost } from '../propose/pick';
 import { usesPosition } from '../infer/selector';
@@ -21,7 +21,7 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
     const edits = ranges.slice(left).map((range) => ({ range, text: '' }));
     return { left, description: `Only ${left} of ${ranges.length} ${what} ${left === 1 ? 'is' : 'are'} left`, edits };
   };
-  const lists = listsAmong(config.fields);
+  const lists = topLists(config.fields);
   if (lists.length === 0) {
     const records = likelyRecordsIn(page.roots[0]!, MIN_RECORDS);
     if (records.length === 0) return [];
@@ -43,7 +43,8 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
 /** Each value field, with where its first value is. */
 function firstValues({ page, analysis, config }: Subject): { field: ValuePlan; range: Range; element: Element }[] {
   return allFields(config.fields).flatMap((field) => {
-    if (field.kind !== 'value') return [];
+    // A template's parts are values of their own.
+    if (field.kind !== 'value' || field.source.kind === 'template') return [];
     const [range] = rangesOf(analysis, field.rule);
     const element = range && innermost(page.document.elements, range);
     return element ? { field, range, element } : [];

@@ -1,8 +1,8 @@
 import { analyse, type Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import { fieldAt } from '../../core/contract/plan';
+import { topLists } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
-import type { Trace } from '../../core/fields/trace';
+import { topListsIn, type Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/refusal';
 import { type Finding, type Status, strictly } from '../../core/result';
 import { PageText } from '../../core/text/page-text';
@@ -34,7 +34,7 @@ export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: C
     const kept = page.text ? untouched(analysis, old.config, config) : [];
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
     const status = judge(page, rest, { now: given.now, hasReplacements }, { findings, trace });
-    const hasRecords = kept.some(({ kind }) => kind === 'list');
+    const hasRecords = topListsIn(kept).some(({ state }) => state === 'ok');
     const verdict = { status: status === 'empty' && hasRecords ? 'ok' : status, findings };
     return { result: config.strict ? strictly(verdict) : verdict, page, trace: [...kept, ...trace] };
   } catch (error) {
@@ -47,12 +47,13 @@ export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: C
 function untouched({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
   const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
   if (result.status === 'error-page' || !isSame(reach(old), reach(changed))) return [];
-  return trace.filter(
-    ({ rule, state }) =>
-      state === 'ok' &&
-      isSame(fieldAt(old.fields, rule), fieldAt(changed.fields, rule)) &&
-      !result.findings.some((finding) => finding.rule?.startsWith(rule)),
-  );
+  // A list's `count` reads another field.
+  if (topLists(changed.fields).some(({ total }) => total)) return [];
+  return trace.filter(({ name, state }, index) => {
+    const field = old.fields[index]!;
+    const now = changed.fields.find((each) => each.name === name);
+    return state === 'ok' && isSame(field, now) && !result.findings.some(({ rule }) => rule?.startsWith(field.rule));
+  });
 }
 
 function isSame(a: unknown, b: unknown): boolean {

@@ -1,5 +1,5 @@
 // Which content of one page is which of another. Heckel's method: pair what is unique on both, then spread outward.
-import { allFields, attributeReadBy } from '../../core/contract/plan';
+import { allFields, attributesReadBy } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { type Element, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
@@ -69,7 +69,7 @@ export class Side {
 
 /** The side of `oldPage`; its `other` is that of `page`. */
 export function alignPages(oldPage: PageText, page: PageText, { fields }: Config): Side {
-  const attributes = allFields(fields).flatMap((field) => attributeReadBy(field) ?? []);
+  const attributes = allFields(fields).flatMap(attributesReadBy);
   const [before, after] = [new Leaves(oldPage, attributes), new Leaves(page, attributes)];
   const [old, now] = [new Side(before), new Side(after)];
   [old.other, now.other] = [now, old];

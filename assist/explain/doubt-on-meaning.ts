@@ -1,4 +1,4 @@
-import { attributeReadBy } from '../../core/contract/plan';
+import { attributesReadBy } from '../../core/contract/plan';
 import type { Element } from '../../core/parse/tree';
 import { quote } from '../../core/wording';
 import { qualification, reintroduction, relabelling } from './context';
@@ -41,7 +41,7 @@ export function doubtOnMeaning(tracking: Tracking, pairs: Pair[], selector: stri
 /** A new number has other words or signs around it than the old ones had. A date has its months. */
 function reframing({ site, targets, comparison: { old: side } }: Tracking, now: Element): string | undefined {
   const field = site.field!;
-  if ((field.kind === 'value' && field.type.name === 'date') || attributeReadBy(field) !== undefined) return undefined;
+  if ((field.kind === 'value' && field.type.name === 'date') || attributesReadBy(field).length > 0) return undefined;
   const texts = targets.slice(0, MAX_SAMPLES).map((old) => side.leaves.page.lineOf(old));
   const text = side.other.leaves.page.lineOf(now);
   const isReframed = texts.every((old) => shapeOf(old) !== undefined && frameOf(old) !== frameOf(text));

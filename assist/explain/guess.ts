@@ -1,5 +1,5 @@
 // Following a selector whose old content is not on the new page.
-import { attributeReadBy } from '../../core/contract/plan';
+import { attributesReadBy } from '../../core/contract/plan';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import { errorsOf } from '../../core/result';
 import { plural, quote } from '../../core/wording';
@@ -30,7 +30,7 @@ export function guess(tracking: Tracking): Mend | undefined {
   // Tags inside a value may have split its text in another way.
   const isSameInPlace = (now: Element): boolean =>
     parents.includes(parentOf(now)!) &&
-    (!site.field || attributeReadBy(site.field) === undefined) &&
+    (!site.field || attributesReadBy(site.field).length === 0) &&
     leaves.page.lineOf(old) !== '' &&
     leaves.page.lineOf(old) === other.leaves.page.lineOf(now);
   const evident = suspects.flatMap((now) => {

@@ -1,5 +1,5 @@
 // A column under a new header is known by its cells.
-import { type FieldPlan, type ListPlan, parentOfField, valuesOf } from '../../core/contract/plan';
+import { type Definition, type ListPlan, parentOfField, valuesOf } from '../../core/contract/plan';
 import {
   cellsUnder,
   type Column,
@@ -21,7 +21,7 @@ import { doubtOnHeader } from './meaning';
 const MIN_AGREEMENT = 0.6;
 
 /** `oldList` has the field before any repair. */
-export function mendColumn(field: FieldPlan, oldList: ListPlan, { contract, old }: Comparison): Mend | undefined {
+export function mendColumn(field: Definition, oldList: ListPlan, { contract, old }: Comparison): Mend | undefined {
   const headers = valuesOf(field.columns);
   const columnIn = (table: Table): Column | undefined => headers.flatMap((header) => columnsNamed(table, header))[0];
   const list = parentOfField(contract.config.fields, field)!;

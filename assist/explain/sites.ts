@@ -1,9 +1,10 @@
 // Every selector of a contract that decides what comes out, and what it matches on a page.
 import { html } from 'parse5';
 import type { Analysis } from '../../core/analyse';
-import { allFields, type FieldPlan, type Rule, valuesOf } from '../../core/contract/plan';
+import { allFields, type Definition, type Rule, valuesOf } from '../../core/contract/plan';
 import { entriesOf, parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
+import { sourcesOf } from '../../core/fields/trace';
 import { type Document, type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { matcherFor } from '../../core/select/compile';
@@ -19,7 +20,7 @@ export interface Site {
   selectors: string[];
   /** A `region` is one container, and a `filter` one of a list such as `text.skip`. */
   role: 'region' | 'filter' | 'required' | 'records' | 'value';
-  field?: FieldPlan;
+  field?: Definition;
 }
 
 /** In the order that they depend on each other. */
@@ -37,23 +38,31 @@ export function sitesOf({ text, require, fields }: Config): Site[] {
   ];
 }
 
-function siteOf({ value, rule }: Rule, role: Site['role'], field?: FieldPlan): Site {
+function siteOf({ value, rule }: Rule, role: Site['role'], field?: Definition): Site {
   return { path: parsePath(rule), rule: field?.rule ?? rule, selectors: [value], role, field };
 }
 
-function sitesOfField(field: FieldPlan): Site[] {
+function sitesOfField(field: Definition): Site[] {
   const sites = (role: Site['role'], ...selectors: (Rule | undefined)[]): Site[] =>
     selectors.flatMap((selector) => (selector ? siteOf(selector, role, field) : []));
   const within = field.kind === 'list' ? sites('region', field.within) : [];
   const { source } = field;
-  if (source.kind === 'member') return [];
+  if (field.preceding) return sites('value', field.preceding);
   if ('select' in source) {
     const [first] = source.select;
     if (!first) return within;
     // Alternatives are one site, at the key that lists them.
     const path = parsePath(first.rule).slice(0, field.path.length + 1);
-    return [{ ...siteOf(first, 'value', field), path, selectors: valuesOf(source.select) }, ...within];
+    return [
+      {
+        ...siteOf(first, field.kind === 'group' ? 'region' : 'value', field),
+        path,
+        selectors: valuesOf(source.select),
+      },
+      ...within,
+    ];
   }
+  if (!('selector' in source)) return within;
   return [
     ...within,
     ...sites(source.kind === 'table' ? 'region' : 'records', source.selector),
@@ -75,7 +84,7 @@ export function isWithin(rule: string | undefined, outer: string): boolean {
 export function rangesOf({ trace }: Analysis, rule: string): Range[] {
   return allTraces(trace)
     .filter((other) => other.rule === rule)
-    .flatMap((other) => (other.kind === 'list' ? other.records : other.items).map(({ range }) => range));
+    .flatMap((other) => (other.kind === 'value' ? sourcesOf(other) : other.records).map(({ range }) => range));
 }
 
 /** Those of `items` that overlap one of the ranges, with that range. Both are in page order. */
@@ -105,7 +114,7 @@ export class Reach {
     analysis: Analysis,
     { field }: Site,
   ) {
-    if (!field?.parent) {
+    if (!field?.parent || field.preceding) {
       for (const element of document.elements) this.scopeOf.set(element, undefined);
       return;
     }

@@ -1,6 +1,6 @@
 // The last word on a repair. It compares what came out of both pages, and trusts nothing that the search concluded.
 import type { Analysis } from '../../core/analyse';
-import { allFields, attributeReadBy, selectorsOf, type ValuePlan } from '../../core/contract/plan';
+import { allFields, attributesReadBy, selectorsOf, type ValuePlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { startTagOf } from '../../core/parse/tree';
 import { usesPosition } from '../infer/selector';
@@ -75,11 +75,13 @@ function valuesOf({ trace }: Analysis, rule: string): string[] {
 }
 
 function leavesRead({ leaves: { all } }: Side, analysis: Analysis, field: ValuePlan): Set<number> {
-  const attribute = attributeReadBy(field);
-  const kind = attribute === undefined ? 'text' : 'element';
+  const attributes = attributesReadBy(field);
+  const kind = attributes.length === 0 ? 'text' : 'element';
   const indexes = [...all.keys()].filter((at) => {
     const { node, key } = all[at]!;
-    return node.kind === kind && (node.kind === 'text' || key === `@${node.attribute(attribute!)}`);
+    return (
+      node.kind === kind && (node.kind === 'text' || attributes.some((name) => key === `@${node.attribute(name)}`))
+    );
   });
   const rangeAt = (at: number): { start: number; end: number } => {
     const { node } = all[at]!;

@@ -68,7 +68,8 @@ function typeOf(page: PageText, field: Field, texts: readonly string[], hint: st
 }
 
 function readsWithoutDoubt(text: string, field: Field, page: PageText): boolean {
-  const { attr: attribute, pattern } = field;
+  const { attr = [], pattern } = field;
+  const [attribute] = [attr].flat();
   const kind = attribute === undefined ? 'text' : attribute === 'content' ? 'structured' : 'data';
   const origin = { kind, attribute, isCut: pattern !== undefined, baseUrl: page.baseUrl() } as const;
   const reading = readAs(text, valueTypeOf(field), origin);

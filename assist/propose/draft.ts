@@ -7,6 +7,7 @@ import type { Trace, ValueTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { Refusal } from '../../core/refusal';
 import type { PageText } from '../../core/text/page-text';
+import { allTraces } from '../pages';
 import type { Bench } from '../edits/trial';
 import { typeKeys } from '../infer/value-type';
 
@@ -33,9 +34,7 @@ export function read({ contract, page, goodFixtures }: Bench, fields: FieldPlan[
 }
 
 export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {
-  return traces.flatMap((trace) =>
-    trace.kind === 'value' ? trace : trace.records.flatMap(({ fields }) => valueTracesIn(fields)),
-  );
+  return allTraces(traces).filter((trace) => trace.kind === 'value');
 }
 
 export function textsOf(traces: readonly ValueTrace[]): string[] {

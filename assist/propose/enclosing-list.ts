@@ -1,6 +1,6 @@
 // The list of the contract that a place in the page already belongs to.
-import { type FieldPlan, type ListPlan, listsAmong, readsJson } from '../../core/contract/plan';
-import type { ListTrace, RecordTrace, Trace } from '../../core/fields/trace';
+import { allFields, type FieldPlan, type ListPlan, listsAmong, readsJson } from '../../core/contract/plan';
+import { innerTraces, type RecordsTrace, type RecordTrace, type Trace } from '../../core/fields/trace';
 import { type Document, type Element, nodeAfter, firstChildOf, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { Item } from '../infer/repeats';
@@ -8,7 +8,7 @@ import type { Bench } from '../edits/trial';
 
 export interface Enclosing {
   plan: ListPlan;
-  list: ListTrace;
+  list: RecordsTrace;
   record: RecordTrace;
 }
 
@@ -21,7 +21,9 @@ export function enclosingList({ contract, page }: Bench, element: Element): Encl
   const range = rangeOf(element);
   const search = (fields: FieldPlan[], traces: readonly Trace[]): Enclosing | undefined => {
     for (const list of traces) {
-      const plan = listsAmong(fields).find(({ name }) => name === list.name);
+      const inGroup = list.kind === 'group' && search(fields, innerTraces(list));
+      if (inGroup) return inGroup;
+      const plan = listsAmong(allFields(fields)).find(({ rule }) => rule === list.rule);
       if (list.kind !== 'list' || !plan || readsJson(plan.source)) continue;
       const record = list.records.findLast((each) => holds(each.range, range));
       if (record) return search(plan.fields, record.fields) ?? { plan, list, record };

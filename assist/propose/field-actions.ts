@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import {
-  attributeReadBy,
+  attributesReadBy,
   type FieldPlan,
   type ListPlan,
   parentOfField,
@@ -148,6 +148,6 @@ function nested(bench: Bench, list: ListPlan | undefined, fields: FieldPlan[]): 
 function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {
   if (other.kind !== 'value') return false;
   const isSamePart = pattern === undefined || other.steps.some(({ value }) => value === pattern);
-  const place = [valuesOf(selectorsOf(other)), valuesOf(other.columns), attributeReadBy(other)];
+  const place = [valuesOf(selectorsOf(other)), valuesOf(other.columns), attributesReadBy(other)[0]];
   return isSamePart && isDeepStrictEqual(place, [[select].flat(), [column].flat(), attr]);
 }

@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { appendValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
 import {
-  attributeReadBy,
+  allFields,
+  attributesReadBy,
   fieldAt,
-  type FieldPlan,
+  type Definition,
   parentOfField,
   readsJson,
   selectorsOf,
@@ -13,12 +14,13 @@ import {
   valuesOf,
 } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
-import { headersOf } from '../../core/fields/table-headers';
+import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
 import { rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
+import { YEAR_CHOICES } from '../../core/types/reading';
 import { nearest, quote } from '../../core/wording';
 import { type Bench, type Change, type Remedy, setting } from '../edits/trial';
 import { valueTracesIn } from './draft';
@@ -64,6 +66,11 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
     }
     case 'missing-column':
       return columnRemedies(bench, page, field);
+    case 'wrong-order': {
+      const by = field.kind === 'list' && field.fields.find((each) => each.name === field.order?.by);
+      const isVersion = by && by.kind === 'value' && by.type.name === 'version';
+      return isVersion ? [option(by, 'Order 1.2a after 1.2', { suffix: 'later' })] : [];
+    }
     case 'wrong-type':
       if (field.kind !== 'value') return [];
       return typeRemedies(
@@ -93,18 +100,18 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
   }
 }
 
-function option({ path }: FieldPlan, title: string, keys: Field): Remedy {
+function option({ path }: Definition, title: string, keys: Field): Remedy {
   return { title, changes: Object.entries(keys).map(([key, value]) => setting([...path, key], value as YamlValue)) };
 }
 
 /** Keeps the short form of a field that has it. */
-function selecting(field: FieldPlan, selectors: string[]): Change {
+function selecting(field: Definition, selectors: string[]): Change {
   const isShort = selectorsOf(field)[0]?.rule === field.rule;
   return setting(isShort ? field.path : [...field.path, 'select'], selectors.length > 1 ? selectors : selectors[0]!);
 }
 
 /** `range` is that of the element which hides or strikes out. */
-function concealmentRemedies(page: PageText, field: FieldPlan, range: Range): Remedy[] {
+function concealmentRemedies(page: PageText, field: Definition, range: Range): Remedy[] {
   const element = page.document.elements.findLast(
     (each) => isDeepStrictEqual(rangeOf(each), range) && concealerOf(each),
   );
@@ -123,15 +130,19 @@ function concealmentRemedies(page: PageText, field: FieldPlan, range: Range): Re
   ];
 }
 
-function columnRemedies({ contract }: Bench, page: PageText, field: FieldPlan): Remedy[] {
+function columnRemedies({ contract }: Bench, page: PageText, field: Definition): Remedy[] {
   const list = parentOfField(contract.config.fields, field);
   if (list?.source.kind !== 'table') return [];
   const old = valuesOf(field.columns);
-  const taken = list.fields.flatMap(({ columns }) => valuesOf(columns)).map((header) => header.toLowerCase());
+  const taken = allFields(list.fields)
+    .flatMap(({ columns }) => valuesOf(columns))
+    .map((header) => header.toLowerCase());
   const tables = { table: list.source.selector.value, within: list.within?.value, headerRows: list.source.headerRows };
   const free = headersOf(page, tables).filter((header) => header && !taken.includes(header.toLowerCase()));
   const header =
     nearest(old[0]!, free, String) ?? free.find((each) => each.toLowerCase().includes(old[0]!.toLowerCase()));
+  const lower = headerRowsOf(page, tables, old[0]!);
+  if (lower) return [option(list, `Take row ${lower} as the header of ${list.name}`, { headerRows: lower })];
   if (header === undefined) return [];
   return [
     option(field, `Read ${field.name} from the column ${quote(header)}`, { column: header }),
@@ -141,7 +152,7 @@ function columnRemedies({ contract }: Bench, page: PageText, field: FieldPlan): 
 
 function typeRemedies(bench: Bench, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
   const { name, type } = field;
-  const readsAttribute = attributeReadBy(field) !== undefined;
+  const readsAttribute = attributesReadBy(field).length > 0;
   const locale = 'locale' in type && type.locale === 'en' ? localeOf(page) : undefined;
   const local = locale ? [option(field, `Read ${name} in the page's language (locale: ${locale})`, { locale })] : [];
   if (type.name === 'url')
@@ -150,12 +161,15 @@ function typeRemedies(bench: Bench, page: PageText, field: ValuePlan, texts: str
       ...(readsAttribute ? [] : [option(field, `Read ${name} from the link's address`, { attr: 'href' })]),
     ];
   if (type.name === 'date' || type.name === 'datetime') {
-    const formats = type.format === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
+    const formats = type.formats === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
     return [
       ...formats.map((format) =>
         option(field, `Read ${name} with the ${format[0] === 'd' ? 'day' : 'month'} first (format: ${format})`, {
           format,
         }),
+      ),
+      ...(type.year ? [] : YEAR_CHOICES).map((year) =>
+        option(field, `Take the ${year} such day for ${name}`, { year }),
       ),
       ...local,
       ...(readsAttribute

@@ -4,7 +4,7 @@ import { removeValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
 import { listsAmong, valuesOf } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
-import type { ListTrace } from '../../core/fields/trace';
+import type { RecordsTrace } from '../../core/fields/trace';
 import type { PageText } from '../../core/text/page-text';
 import { loose, read, type Readings, settled, textsOf, written } from './draft';
 import { freeName } from '../infer/naming';
@@ -45,7 +45,7 @@ export function addList(
   wanted: string,
   source: Field,
   children: readonly Child[],
-): { trial: Trial; list: ListTrace } | undefined {
+): { trial: Trial; list: RecordsTrace } | undefined {
   const { fields: existing, empty } = bench.contract.config;
   const name = freeName(
     wanted,

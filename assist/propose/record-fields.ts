@@ -48,7 +48,7 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
 export function worthHaving(children: readonly Child[]): Child[] {
   const seen = new Set<string>();
-  const isAddress = ({ field }: Child): boolean => /href|src/.test(field.attr ?? '');
+  const isAddress = ({ field }: Child): boolean => /href|src/.test(String(field.attr));
   const varied = children.filter(({ readings, field, isData }) => {
     const traces = readings.flat();
     const isLabel =

@@ -35,8 +35,10 @@ export function evidenceOf({ page, result, trace }: Analysis, { require }: Confi
 function valueRanges(traces: readonly Trace[], count: number): Range[] {
   return traces.flatMap((trace) =>
     trace.kind === 'value'
-      ? trace.items.slice(0, 1).map(({ range }) => range)
-      : trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, 1)),
+      ? trace.parts
+        ? valueRanges(trace.parts, 1)
+        : trace.items.slice(0, 1).map(({ range }) => range)
+      : trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, trace.kind === 'group' ? count : 1)),
   );
 }
 

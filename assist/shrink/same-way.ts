@@ -1,4 +1,5 @@
 // What it means for a smaller page to fail, or pass, in the same way.
+import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../../core/analyse';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type Finding } from '../../core/result';
@@ -29,11 +30,15 @@ function causeOf({ code, rule, message }: Finding): string {
 function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewestRecords: number): boolean {
   return originals.every((original, index) => {
     const trace = traces[index];
-    if (trace?.state !== original.state) return false;
-    if (trace.kind === 'value' && original.kind === 'value') return isSubsequence(trace.items, original.items, isSame);
+    if (trace?.state !== original.state || trace.rule !== original.rule) return false;
+    if (trace.kind === 'value' && original.kind === 'value') {
+      return (
+        isSubsequence(trace.items, original.items, isSame) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
+      );
+    }
     return (
-      trace.kind === 'list' &&
-      original.kind === 'list' &&
+      trace.kind !== 'value' &&
+      original.kind !== 'value' &&
       trace.records.length >= Math.min(fewestRecords, original.records.length) &&
       isSubsequence(trace.records, original.records, (a, b) => arePartOf(a.fields, b.fields, 1))
     );
@@ -41,8 +46,9 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
 }
 
 function isSame({ value, text }: TraceItem, original: TraceItem): boolean {
-  if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && value === original.value;
-  return value === original.value || JSON.stringify(original.value).length > MAX_KEPT_VALUE;
+  const isSameValue = isDeepStrictEqual(value, original.value);
+  if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && isSameValue;
+  return isSameValue || JSON.stringify(original.value).length > MAX_KEPT_VALUE;
 }
 
 function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: T, original: T) => boolean): boolean {

@@ -3,13 +3,9 @@ import { button, element } from './dom';
 
 type Reveal = (range: Range) => void;
 
-/** Single values first, then each list as a table. */
+/** Single values and groups first, then each list as a table. */
 export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
-  const rows = fields
-    .filter(({ list }) => !list)
-    .map((field) =>
-      element('tr', '', Object.assign(element('th', '', field.name), { scope: 'row' }), cellOf(field, reveal)),
-    );
+  const singles = fields.filter(({ list }) => !list);
   const lists = fields.flatMap((field) => {
     if (!field.list) return [];
     const { total, records } = field.list;
@@ -22,7 +18,23 @@ export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
     );
     return element('section', '', heading, ...listOf(field, reveal));
   });
-  return [...(rows.length > 0 ? [element('table', 'values', ...rows)] : []), ...lists];
+  return [...(singles.length > 0 ? [valuesOf(singles, reveal)] : []), ...lists];
+}
+
+function valuesOf(fields: FieldView[], reveal: Reveal): HTMLElement {
+  const rows = fields.map((field) =>
+    element('tr', '', Object.assign(element('th', '', field.name), { scope: 'row' }), cellOf(field, reveal)),
+  );
+  return element('table', 'values', ...rows);
+}
+
+/** Each leads to its own place in the page. */
+function partsOf(parts: FieldView[], reveal: Reveal): HTMLElement {
+  const buttons = parts.map(({ name, state, values: [value], range }) => {
+    const place = value?.range ?? range;
+    return button('plain', `${name}: ${value?.text ?? state}`, () => place && reveal(place));
+  });
+  return element('div', 'note parts', ...buttons);
 }
 
 function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
@@ -46,15 +58,20 @@ function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
 }
 
 function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
-  const { state, message, range, values, list } = field;
+  const { state, message, range, values, list, group, parts } = field;
   const cell = element(
     'td',
     state,
-    ...values.map((value) => button('plain value', value.text, () => reveal(value.range))),
+    ...values.map(({ text, range: place }) =>
+      place ? button('plain value', text, () => reveal(place)) : `${text} (default)`,
+    ),
   );
   if (list) cell.append(...listOf(field, reveal));
-  else if (state === 'absent') cell.append('–');
-  else if (values.length === 0) cell.append(button('plain value', state, () => range && reveal(range)));
+  else if (group) cell.append(valuesOf(group, reveal));
+  else if (values.length === 0) {
+    cell.append(state === 'absent' ? '–' : button('plain value', state, () => range && reveal(range)));
+  }
+  if (parts) cell.append(partsOf(parts, reveal));
   if (message) cell.title = message;
   return cell;
 }

@@ -1,76 +1,153 @@
 // From fields as they are written, once they are known to be valid, to their plan.
+import type { InputConfig } from '../parse/input/accept';
+import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
 import { normalizeLine } from '../whitespace';
-import type { Field, FieldMap } from './field-schema';
-import { type FieldNode, fieldTree } from './field-tree';
-import type { Constraint, FieldPlan, JsonSource, ListPlan, Rule, Source, Step, ValuePlan } from './plan';
-import { entriesOf } from './rule-path';
+import type { Field, FieldMap, FieldType, WrittenCondition } from './field-schema';
+import { definitionNodes, type FieldNode, fieldTree } from './field-tree';
+import { piecesOfTemplate } from './placeholders';
+import type {
+  ChoicePlan,
+  Condition,
+  Constraint,
+  Definition,
+  FieldPlan,
+  JsonSource,
+  ListPlan,
+  Rule,
+  Source,
+  Step,
+  ValuePlan,
+} from './plan';
+import { entriesOf, formatPath } from './rule-path';
 
-export function compileFields(fields: FieldMap): FieldPlan[] {
-  return fieldTree(fields).map(compileField);
+export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
+  return fieldTree(fields, format).map(compileField);
 }
 
-export function valueTypeOf({ type: name = 'text', locale = 'en', unit = [], format, timeZone }: Field): ValueType {
-  if (name === 'integer' || name === 'number') return { name, locale, units: [unit].flat() };
-  return name === 'date' || name === 'datetime' ? { name, locale, format, timeZone } : { name };
+export function valueTypeOf(field: Field): ValueType {
+  const { type: name = typeOfConstant(field.value), locale = 'en', format, year, timeZone, query } = field;
+  const units = [field.unit ?? []].flat();
+  switch (name) {
+    case 'integer':
+    case 'number':
+      return { name, locale, units };
+    case 'money':
+      return { name, locale, units, currency: field.currency?.toUpperCase() };
+    case 'duration':
+      return { name, unit: units[0] };
+    case 'date':
+    case 'datetime':
+      return { name, locale, formats: format === undefined ? undefined : [format].flat(), year, timeZone };
+    case 'version':
+      return { name, suffix: field.suffix };
+    case 'url':
+      return { name, query: query === undefined ? undefined : [query].flat() };
+    default:
+      return { name };
+  }
+}
+
+function typeOfConstant(value: Field['value']): FieldType {
+  return typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'boolean' : 'text';
 }
 
 function compileField(node: FieldNode): FieldPlan {
   const { name, path, rule, parent, field } = node;
+  const children = node.children.map(compileField);
   const shared = {
     name,
     path,
     rule,
     parent: parent?.rule,
     message: field.message,
-    isOptional: field.optional === true || field.min === 0,
-    columns: entriesOf(field.column ?? [], `${rule}.column`),
+    isOptional: field.optional === true || field.min === 0 || field.default !== undefined || field.value === null,
+    fallback: fallbackOf(field),
   };
-  return field.fields ? { ...shared, ...listOf(node) } : { ...shared, ...valueOf(node) };
+  if (node.kind === 'choice') return { ...shared, kind: 'choice', definitions: children as ChoicePlan['definitions'] };
+  const placed = {
+    ...shared,
+    columns: entriesOf(field.column ?? [], `${rule}.column`),
+    labels: entriesOf(field.label ?? [], `${rule}.label`),
+    preceding: ruleOf(node, 'preceding'),
+  };
+  if (node.kind === 'value') return { ...placed, ...valueOf(node, children) };
+  if (node.kind === 'list') return { ...placed, ...listOf(node, children) };
+  const source = { kind: 'element', select: selectOf(node) } as const;
+  return { ...placed, kind: 'group', source, pick: field.pick, fields: children };
 }
 
-type Own<Plan> = Omit<Plan, Exclude<keyof FieldPlan, 'kind' | 'source'>>;
+type Own<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
 
-function valueOf(node: FieldNode): Own<ValuePlan> {
+function valueOf(node: FieldNode, parts: FieldPlan[]): Own<ValuePlan> {
   const { pick, many, min = 1, max } = node.field;
   const type = valueTypeOf(node.field);
   return {
     kind: 'value',
-    source: sourceOf(node),
+    source: sourceOf(node, parts),
     pick,
     steps: stepsOf(node),
     type,
     constraints: constraintsOf(node, type),
     many: many ? { min, max } : undefined,
+    partOf: node.template && valueTypeOf(node.template.field).name,
   };
 }
 
-function sourceOf(node: FieldNode): Source {
-  const { json, attr } = node.field;
-  if (json !== undefined || isInJsonRecord(node)) return jsonSourceOf(node);
+function constantOf(written: Scalar, type: ValueType): Scalar {
+  const reading = readConstant(written, type);
+  return 'value' in reading ? reading.value : written;
+}
+
+function fallbackOf(field: Field): FieldValue | undefined {
+  const { default: fallback, many } = field;
+  if (fallback === undefined || fallback === null) return fallback;
+  const type = valueTypeOf(field);
+  const values = [fallback].flat().map((written): FieldValue => {
+    if (typeof written === 'object') return { ...written, currency: written.currency.toUpperCase() };
+    const value = field.type === undefined ? written : constantOf(written, type);
+    return type.name === 'money' ? { amount: value, currency: type.currency! } : value;
+  });
+  return many ? values : values[0];
+}
+
+function sourceOf(node: FieldNode, parts: FieldPlan[]): Source {
+  const { value, template, json, ld, attr } = node.field;
+  if (value !== undefined) return { kind: 'constant', value };
+  if (template !== undefined) return { kind: 'template', pieces: piecesOfTemplate(template), parts };
+  if ((json ?? ld) !== undefined || node.scope === 'json' || node.scope === 'ld') return jsonSourceOf(node);
   const select = selectOf(node);
-  return attr === undefined ? { kind: 'text', select } : { kind: 'attribute', select, attribute: attr };
+  return attr === undefined ? { kind: 'text', select } : { kind: 'attribute', select, attributes: [attr].flat() };
 }
 
 function jsonSourceOf(node: FieldNode): JsonSource {
-  const { field, rule, isShort } = node;
-  const path = { value: field.json ?? '$', rule: isShort ? rule : `${rule}.json` };
-  if (isInJsonRecord(node)) return { kind: 'member', path };
-  return { kind: 'json', select: selectOf(node), attribute: field.attr, path };
-}
-
-function isInJsonRecord({ parent }: FieldNode): boolean {
-  return parent?.field.json !== undefined;
+  const { field, rule, isShort, scope } = node;
+  const pathAt = (key: string, value: string): Rule => ({ value, rule: isShort ? rule : `${rule}.${key}` });
+  if (field.ld !== undefined || (scope === 'ld' && field.json === undefined)) {
+    const properties = field.ld?.split('.') ?? [];
+    const nodeType = scope === 'ld' ? undefined : properties.shift();
+    return { kind: 'ld', path: pathAt('ld', field.ld ?? ''), nodeType, properties };
+  }
+  const path = pathAt('json', field.json ?? '$');
+  if (scope === 'json' || scope === 'ld') return { kind: 'member', path };
+  return { kind: 'json', select: selectOf(node), attributes: [field.attr ?? []].flat(), after: field.after, path };
 }
 
 function selectOf({ field, rule, isShort }: FieldNode): Rule[] {
   return entriesOf(field.select ?? [], isShort ? rule : `${rule}.select`);
 }
 
-function stepsOf({ field: { pattern, map }, rule }: FieldNode): Step[] {
+function stepsOf({ field, rule }: FieldNode): Step[] {
+  const { pattern, split, replace = [], map } = field;
   const steps: Step[] = [];
-  if (pattern !== undefined) steps.push({ kind: 'pattern', value: pattern, rule: `${rule}.pattern` });
+  if (pattern !== undefined)
+    steps.push({ kind: 'pattern', value: pattern, isGlobal: field.global === true, rule: `${rule}.pattern` });
+  if (split !== undefined) steps.push({ kind: 'split', value: [split].flat(), rule: `${rule}.split` });
+  [replace].flat().forEach((value, index) => {
+    steps.push({ kind: 'replace', value, rule: `${rule}.replace${Array.isArray(replace) ? `[${index}]` : ''}` });
+  });
+  if (field.case) steps.push({ kind: 'case', value: field.case, rule: `${rule}.case` });
   if (map) {
     const entries = Object.entries(map).map(([text, value]): [string, Scalar | null] => [normalizeLine(text), value]);
     steps.push({ kind: 'map', value: entries, rule: `${rule}.map` });
@@ -79,10 +156,7 @@ function stepsOf({ field: { pattern, map }, rule }: FieldNode): Step[] {
 }
 
 function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[] {
-  const constant = (written: Scalar): Scalar => {
-    const reading = readConstant(written, type);
-    return 'value' in reading ? reading.value : written;
-  };
+  const constant = (written: Scalar): Scalar => constantOf(written, type);
   const constraints: Constraint[] = [];
   if (field.oneOf) constraints.push({ kind: 'oneOf', value: field.oneOf.map(constant), rule: `${rule}.oneOf` });
   for (const kind of ['minValue', 'maxValue'] as const) {
@@ -94,32 +168,66 @@ function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[
   return constraints;
 }
 
-function listOf(node: FieldNode): Own<ListPlan> {
-  const { field, rule, children } = node;
+function listOf(node: FieldNode, fields: FieldPlan[]): Own<ListPlan> {
+  const { field, rule, isNested } = node;
   const { min = 1, max, key = [], order, empty = [] } = field;
-  const ordering = children.find(({ name }) => name === order?.by);
   return {
     kind: 'list',
+    isNested,
     within: ruleOf(node, 'within'),
     source: recordsOf(node),
-    fields: children.map(compileField),
+    fields,
+    where: conditionsOf(node),
     count: { min, max },
+    total: ruleOf(node, 'count'),
     key: [key].flat(),
-    order: order && ordering && { ...order, type: valueTypeOf(ordering.field) },
+    order: order && { ...order, type: typeOfChild(node, order.by) },
     empty: empty.map((value, index) => ({ value, rule: `${rule}.empty[${index}]` })),
   };
 }
 
+function typeOfChild({ children }: FieldNode, name: string): ValueType {
+  const [definition] = children.filter((child) => child.name === name).flatMap(definitionNodes);
+  return valueTypeOf(definition!.field);
+}
+
+/** What one entry of `where` asks, with its values as they are written. */
+export function conditionParts(written: WrittenCondition, isNegated = false): Pick<Condition, 'test' | 'isNegated'>[] {
+  if (written === null || typeof written !== 'object' || Array.isArray(written)) {
+    return [{ test: { values: [written].flat() }, isNegated }];
+  }
+  const own = written.pattern === undefined ? [] : [{ test: { pattern: written.pattern }, isNegated }];
+  return written.not === undefined ? own : [...own, ...conditionParts(written.not, true)];
+}
+
+function conditionsOf(node: FieldNode): Condition[] {
+  return Object.entries(node.field.where ?? {}).flatMap(([name, written]) => {
+    const rule = formatPath([...node.path, 'where', name]);
+    const typed = (value: Scalar | null): Scalar | null =>
+      value === null ? null : constantOf(value, typeOfChild(node, name));
+    return conditionParts(written).map(({ test, isNegated }) => ({
+      name,
+      rule,
+      test: 'values' in test ? { values: test.values.map(typed) } : test,
+      isNegated,
+    }));
+  });
+}
+
 function recordsOf(node: FieldNode): ListPlan['source'] {
-  const except = entriesOf(node.field.except ?? [], `${node.rule}.except`);
+  const { except: exceptions = [], lead, headerRows } = node.field;
+  const except = entriesOf(exceptions, `${node.rule}.except`);
   const [each, sections, table] = [ruleOf(node, 'each'), ruleOf(node, 'sections'), ruleOf(node, 'table')];
   if (each) return { kind: 'each', selector: each, except };
-  if (sections) return { kind: 'sections', selector: sections, except, until: ruleOf(node, 'until') };
-  if (table) return { kind: 'table', selector: table, except, headerRows: node.field.headerRows };
+  if (sections)
+    return { kind: 'sections', selector: sections, except, until: ruleOf(node, 'until'), hasLead: lead === true };
+  if (table) return { kind: 'table', selector: table, except, headerRows };
   return jsonSourceOf(node);
 }
 
-function ruleOf({ field, rule }: FieldNode, key: 'within' | 'each' | 'sections' | 'table' | 'until'): Rule | undefined {
+type RuleKey = 'preceding' | 'within' | 'each' | 'sections' | 'table' | 'until' | 'count';
+
+function ruleOf({ field, rule }: FieldNode, key: RuleKey): Rule | undefined {
   const value = field[key];
   return value === undefined ? undefined : { value, rule: `${rule}.${key}` };
 }

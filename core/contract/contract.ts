@@ -9,7 +9,7 @@ import { ContractError, type Problem } from './contract-error';
 import { fieldIssues } from './field-problems';
 import { parseYaml, rangeOfNode } from './locate';
 import { keepKnownKeys, problemsOf } from './problems';
-import { type Config, contractSchema } from './schema';
+import { type Config, CONTENT_TYPES, contractSchema, type Written } from './schema';
 import { quotingTraps } from './traps';
 
 const MAX_LENGTH = 1_000_000;
@@ -57,11 +57,16 @@ export function readConfig(source: string): { config?: Config; problems: Problem
       message,
       rule,
     }));
-    return { config: { ...parsed.data, fields: compileFields(parsed.data.fields) }, problems, warnings };
+    return { config: configOf(parsed.data), problems, warnings };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);
   }
+}
+
+function configOf(written: Written): Config {
+  const { format, contentType = CONTENT_TYPES[format] } = written.input;
+  return { ...written, input: { ...written.input, contentType }, fields: compileFields(written.fields, format) };
 }
 
 /** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */
@@ -86,7 +91,7 @@ function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem
       ? ' Put a pattern in single quotes.'
       : ['DUPLICATE_KEY', 'TAB_AS_INDENT', 'BAD_INDENT', 'MULTIPLE_DOCS'].includes(code)
         ? ''
-        : ' If this is a selector or pattern, put it in single quotes.';
+        : ' If this is a selector, pattern or template, put it in single quotes.';
   return {
     code: 'invalid-yaml',
     message: `Invalid YAML: ${message.replace(/\.$/, '')}.${advice}`,

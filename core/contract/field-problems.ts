@@ -1,111 +1,146 @@
 // Which keys of a field go together. A key that would be silently ignored is an error at that key.
 import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
-import { nearest, quote } from '../wording';
-import { type Field, listKeys, valueKeys } from './field-schema';
-import { allNodes, type FieldNode, LIST_KINDS, listKindOf } from './field-tree';
-import { checkValueKeys, type Report } from './field-value-problems';
+import { checkListKeys } from './field-list-problems';
+import { type Field, ldPathProblem, listKeys, valueKeys } from './field-schema';
+import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf } from './field-tree';
+import { checkValueKeys, refuse, type Report } from './field-value-problems';
 import type { RulePath } from './rule-path';
 import type { Written } from './schema';
 import { selector } from './schema-parts';
 
-type Key = keyof Field;
+/** Nesting says nothing that one list of definitions cannot, and a failure names them all. */
+const MAX_CHOICE_DEPTH = 8;
+const HIDES_BREAKAGE = 'would let a broken page pass as one without records. Add an "empty" rule instead.';
+const VALUE_KEYS = [...Object.keys(valueKeys), 'parts'];
+const LIST_KEYS = Object.keys(listKeys);
+const ELEMENT_KEYS = ['select', 'label', 'preceding', 'attr', 'after', 'each', 'sections', 'table', 'within'];
 
 /** What is wrong with the fields of a contract whose every key is valid by itself. */
-export function fieldIssues({ fields, empty }: Written): z.core.$ZodIssue[] {
+export function fieldIssues({ fields, empty, input }: Written): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
-  const nodes = allNodes(fields);
-  for (const node of nodes) {
+  const top = fieldTree(fields, input.format);
+  const checkOwnKeys = (node: FieldNode, report: Report): void => {
+    if (node.kind === 'value') checkValueKeys(node, report);
+    if (node.kind === 'list') checkListKeys(node, top, report);
+  };
+  const visit = (node: FieldNode): void => {
     const report: Report = (message, ...keys) => add([...node.path, ...keys], message);
     const count = issues.length;
-    // The first fault often explains the others.
-    for (const check of node.isShort ? [checkShortForm] : [checkKind, checkSource, checkCounts, checkOwnKeys]) {
-      if (issues.length === count) check(node, report);
-    }
-  }
-  const lists = nodes.filter(({ parent, field }) => !parent && field.fields);
-  if (empty.length > 0 && lists.length > 1) {
-    const names = lists.map(({ name }) => name).join(', ');
-    add(['empty'], `With several lists (${names}), "empty" does not say which is empty. Give each its own "empty".`);
+    // The first fault often explains the others. Of a field's kind, it explains those of its children too.
+    checkKind(node, report);
+    if (issues.length > count) return;
+    const checks = node.kind === 'choice' ? [] : [checkScope, checkSource, checkCounts, checkOwnKeys];
+    for (const check of node.isShort ? [checkShortForm] : checks) if (issues.length === count) check(node, report);
+    node.children.forEach(visit);
+  };
+  top.forEach(visit);
+  const lists = allNodes(top).filter(({ kind, isNested }) => kind === 'list' && !isNested);
+  // The definitions of one field are one list.
+  const names = new Map(lists.map(({ rule, name }) => [rule.replace(/\.either\[\d+\]/g, ''), name]));
+  if (empty.length > 0 && names.size > 1) {
+    const listed = [...names.values()].join(', ');
+    add(['empty'], `With several lists (${listed}), "empty" does not say which is empty. Give each its own "empty".`);
   }
   return issues;
 }
 
-function refuse(field: Field, keys: readonly string[], reason: string, report: Report): void {
-  for (const key of keys) if (field[key as Key] !== undefined) report(`"${key}" ${reason}.`, key);
-}
-
-function checkShortForm({ field }: FieldNode, report: Report): void {
+function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, report: Report): void {
   const problem =
-    field.json === undefined ? selector.safeParse(field.select).error?.issues[0]!.message : jsonPathProblem(field.json);
+    scope === 'json'
+      ? jsonPathProblem(json!)
+      : scope === 'ld'
+        ? ldPathProblem(ld!)
+        : selector.safeParse(select).error?.issues[0]!.message;
   if (problem) report(problem);
 }
 
-function checkKind({ field }: FieldNode, report: Report): void {
-  if (!field.fields)
-    return refuse(field, Object.keys(listKeys), 'belongs to a list. Add "fields" for its records', report);
-  const [kind, ...others] = LIST_KINDS.filter((key) => field[key] !== undefined);
-  if (!kind) return report(`A list needs one of: ${LIST_KINDS.join(', ')}.`, 'fields');
+function checkKind(node: FieldNode, report: Report): void {
+  const { kind, field, template } = node;
+  if (kind === 'choice') return checkChoice(node, report);
+  if (template && (field.fields || field.many))
+    return report('A part is a single value.', field.fields ? 'fields' : 'many');
+  if (!field.fields) return refuse(field, LIST_KEYS, 'belongs to a list. Add "fields" for its records', report);
+  const valueOnly = kind === 'group' ? VALUE_KEYS.filter((key) => key !== 'pick') : VALUE_KEYS;
+  refuse(field, valueOnly, `belongs to a value. Move it to one of the "fields" of this ${kind}`, report);
+  if (Object.keys(field.fields).length === 0) report(`A ${kind} needs at least one field.`, 'fields');
+  if (kind === 'list') return checkRecordSource(field, report);
+  const forRecords = `belongs to a list, which needs one of: ${LIST_KINDS.join(', ')}. Without one, this is a group`;
+  refuse(field, [...LIST_KEYS, 'min', 'max'], forRecords, report);
+  refuse(field, ['attr', 'after'], 'belongs to a value. Move it to one of the "fields" of this group', report);
+}
+
+function checkChoice(node: FieldNode, report: Report): void {
+  const { field, choices, isNested } = node;
+  if (choices >= MAX_CHOICE_DEPTH) {
+    return report(`"either" may be nested ${MAX_CHOICE_DEPTH} deep. Put the definitions into one list.`, 'either');
+  }
+  const others = Object.keys(field).filter((key) => !['either', 'optional', 'message'].includes(key));
+  refuse(field, others, 'belongs to a definition. Move it into the entries of "either"', report);
+  if (field.optional && !isNested && definitionNodes(node).some(({ kind }) => kind === 'list')) {
+    report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
+  }
+}
+
+function checkRecordSource(field: Field, report: Report): void {
+  const kind = listKindOf(field)!;
+  const others = LIST_KINDS.filter((key) => key !== kind);
   refuse(field, others, `and "${kind}" are different sources of records. Keep one`, report);
-  refuse(field, Object.keys(valueKeys), 'belongs to a value. Move it to one of the "fields" of this list', report);
   if (kind === 'json')
     refuse(field, ['except'], 'takes selectors. Leave out JSON records with a filter: [?@.name]', report);
   else
     refuse(field, ['select', 'attr'], `does not go with "${kind}". To narrow where a list looks, use "within"`, report);
-  if (kind !== 'sections') refuse(field, ['until'], 'goes only with "sections"', report);
+  if (kind === 'ld') refuse(field, ['except'], 'takes selectors. Leave out records with "where"', report);
+  if (kind !== 'sections') refuse(field, ['until', 'lead'], 'goes only with "sections"', report);
   if (kind !== 'table') refuse(field, ['headerRows'], 'goes only with "table"', report);
-  if (Object.keys(field.fields).length === 0) report('A list needs at least one field.', 'fields');
 }
 
-function checkSource({ field, parent }: FieldNode, report: Report): void {
-  for (const key of ['select', 'column', 'key'] as const) {
+/** Whether the field's source exists where it looks. */
+function checkScope({ field, scope, parent }: FieldNode, report: Report): void {
+  if (scope !== 'row') refuse(field, ['column'], 'belongs to the fields of a "table" list', report);
+  if (scope === 'page') refuse(field, ['preceding'], 'looks back from a record. Here, use "select"', report);
+  if (scope === 'ld') refuse(field, ELEMENT_KEYS, 'needs elements, but this record is JSON-LD. Use "ld"', report);
+  if (scope === 'json') {
+    const what = parent ? 'this record' : 'the input';
+    refuse(field, [...ELEMENT_KEYS, 'ld'], `needs elements, but ${what} is JSON. Use "json"`, report);
+  }
+}
+
+function checkSource({ field, kind, scope }: FieldNode, report: Report): void {
+  for (const key of ['select', 'column', 'label', 'attr', 'key', 'format', 'split'] as const) {
     if (Array.isArray(field[key]) && field[key].length === 0) report(`"${key}" cannot be an empty list.`, key);
   }
-  // A parent without a kind has its own error.
-  if (parent && !listKindOf(parent.field)) return;
-  if (parent?.field.table === undefined) refuse(field, ['column'], 'belongs to the fields of a "table" list', report);
-  if (listKindOf(parent?.field) === 'json') {
-    const keys = ['select', 'attr', 'each', 'sections', 'table', 'within'];
-    refuse(field, keys, 'needs elements, but this record is JSON. Use "json"', report);
+  const source = (['value', 'template', 'ld', 'preceding'] as const).find((key) => field[key] !== undefined);
+  const rivals = ['template', 'ld', 'preceding', 'select', 'column', 'label'].filter((key) => key !== source);
+  const advice = { template: 'Move it to one of the "parts"', preceding: 'Make the selector lead to the element' };
+  if (source) {
+    const keys = source === 'preceding' ? rivals : [...rivals, 'attr', 'json'];
+    const instead = source === 'template' || source === 'preceding' ? advice[source] : 'Keep one';
+    refuse(field, keys, `and "${source}" are different sources. ${instead}`, report);
   }
-  const needsSelect = !parent && (!field.fields || field.json !== undefined);
-  if (needsSelect && field.select === undefined)
+  if (field.json === undefined) refuse(field, ['after'], 'says where the JSON starts, so it needs "json"', report);
+  const isPlaced = (field.select ?? field.column ?? field.label ?? source) !== undefined;
+  if (scope === 'page' && !isPlaced && (kind === 'value' || field.json !== undefined))
     report('A top-level field needs "select" to say which element it reads.');
+  if (kind === 'group' && !isPlaced) refuse(field, ['pick'], 'chooses among the matches of "select"', report);
 }
 
-function checkCounts({ field, parent }: FieldNode, report: Report): void {
-  const { min, max, many, fields } = field;
-  if (!fields && !many) {
-    return refuse(
-      field,
-      ['min', 'max'],
-      'counts values, so it needs "many". For a bound, use minValue or maxValue',
-      report,
-    );
+function checkCounts({ field, kind, isNested }: FieldNode, report: Report): void {
+  const { min, max, many } = field;
+  if (kind !== 'list' && !many) {
+    const reason = 'counts values, so it needs "many". For a bound, use minValue or maxValue';
+    return refuse(field, ['min', 'max'], reason, report);
   }
-  if (max !== undefined && max < (min ?? 1)) {
+  // `min` counts the records before `where`, and `max` those that it keeps.
+  if (max !== undefined && max < (min ?? 1) && !field.where) {
     report(`"max" is below "min", which is ${min ?? '1 by default'}, so the field can never hold.`, 'max');
   }
-  if (!fields) return;
-  if (parent) return refuse(field, ['empty'], 'belongs to a top-level list. A nested one may be "optional"', report);
-  const advice = 'would let a broken page pass as one without records. Add an "empty" rule instead.';
-  if (min === 0) report(`"min: 0" ${advice}`, 'min');
-  if (field.optional) report(`"optional" ${advice}`, 'optional');
-}
-
-function checkOwnKeys({ field, children }: FieldNode, report: Report): void {
-  if (!field.fields) return checkValueKeys(field, report);
-  const checkName = (name: string, ...keys: RulePath): void => {
-    const child = children.find((each) => each.name === name)?.field;
-    if (child?.fields || child?.many) report(`${quote(name)} is a list, but a single value is needed here.`, ...keys);
-    if (child) return;
-    const names = children.map((each) => each.name);
-    const meant = nearest(name, names, String);
-    const advice = meant ? `Did you mean "${meant}"?` : `Its fields are: ${names.join(', ')}.`;
-    report(`${quote(name)} is not a field of this list. ${advice}`, ...keys);
-  };
-  if (typeof field.key === 'string') checkName(field.key, 'key');
-  else field.key?.forEach((name, index) => checkName(name, 'key', index));
-  if (field.order) checkName(field.order.by, 'order', 'by');
+  if (kind !== 'list') return;
+  if (isNested) {
+    refuse(field, ['empty'], 'belongs to a top-level list. A nested one may be "optional"', report);
+    return refuse(field, ['count'], 'belongs to a top-level list', report);
+  }
+  if (min === 0) report(`"min: 0" ${HIDES_BREAKAGE}`, 'min');
+  if (field.optional) report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
 }

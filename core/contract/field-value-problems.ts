@@ -1,64 +1,155 @@
-// Whether a value's keys, and the constants in them, fit its type.
-import type { Reading, Scalar } from '../types/reading';
+// Whether a value's keys, and the constants in them, fit each other and its type.
+import { hasYear } from '../types/date-format';
+import { durationUnitProblem } from '../types/duration';
+import type { Origin, Reading, Scalar, Value, ValueType } from '../types/reading';
 import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
+import { nearest, quote } from '../wording';
 import { valueTypeOf } from './compile';
 import type { Field, FieldType } from './field-schema';
+import { definitionNodes, type FieldNode } from './field-tree';
+import { piecesOfTemplate, replacementProblem } from './placeholders';
 import type { RulePath } from './rule-path';
 
 /** `keys` lead from the field to the place of the error. */
 export type Report = (message: string, ...keys: RulePath) => void;
 
-const NUMBERS: FieldType[] = ['integer', 'number'];
+const NUMBERS: FieldType[] = ['integer', 'number', 'money'];
 const DATES: FieldType[] = ['date', 'datetime'];
-const ORDERED: FieldType[] = [...NUMBERS, ...DATES, 'version'];
+const ORDERED: FieldType[] = [...NUMBERS, ...DATES, 'duration', 'version'];
 const TYPES_OF_KEYS: [keyof Field, FieldType[]][] = [
   ['locale', [...NUMBERS, ...DATES]],
-  ['unit', NUMBERS],
+  ['unit', [...NUMBERS, 'duration']],
+  ['currency', ['money']],
   ['format', DATES],
+  ['year', DATES],
   ['timeZone', ['datetime']],
+  ['suffix', ['version']],
+  ['query', ['url']],
   ['maxAgeDays', DATES],
   ['minValue', ORDERED],
   ['maxValue', ORDERED],
 ];
+const STEP_KEYS = ['pattern', 'global', 'split', 'replace', 'case', 'map'];
+/** Any base and clock will do to tell whether a text is a URL or a date. */
+const WRITTEN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
 
-export function checkValueKeys(field: Field, report: Report): void {
-  const { type = 'text' } = field;
-  if (field.many && field.pick) report('"pick" takes one match and "many" takes all. Keep one.', 'pick');
-  const misfits = TYPES_OF_KEYS.filter(([key, types]) => field[key] !== undefined && !types.includes(type));
-  for (const [key, types] of misfits)
-    report(`"${key}" does not apply to ${type}. Set "type" to ${types.join(' or ')}.`, key);
-  if (misfits.length === 0) checkConstants(field, type, report);
+export function refuse(field: Field, keys: readonly string[], reason: string, report: Report): void {
+  for (const key of keys) if (field[key as keyof Field] !== undefined) report(`"${key}" ${reason}.`, key);
 }
 
-function checkConstants(field: Field, type: FieldType, report: Report): void {
-  const check = (written: Scalar, reading: Reading, ...keys: RulePath): Scalar | undefined => {
-    // YAML has already made 1.1 of 1.10.
-    if (typeof written !== 'string' && (type === 'text' || type === 'version')) {
-      const other = type === 'text' ? `, or set "type: ${typeof written}"` : '';
-      report(
-        `Expected ${TYPE_NOUNS[type]}, but YAML reads this as a ${typeof written}. Put it in quotes${other}.`,
-        ...keys,
-      );
-    } else if ('advice' in reading)
-      report(`Expected ${TYPE_NOUNS[type]}, but found ${JSON.stringify(written)}.`, ...keys);
-    else return reading.value;
-    return undefined;
-  };
-  for (const [text, value] of Object.entries(field.map ?? {})) {
-    // Any base will do to tell whether a relative URL is one.
-    if (value !== null)
-      check(
-        value,
-        readAs(value, valueTypeOf(field), { kind: 'data', isConstant: true, baseUrl: 'https://example.org/' }),
-        'map',
-        text,
-      );
+export function checkValueKeys(node: FieldNode, report: Report): void {
+  const { field } = node;
+  const type = valueTypeOf(field);
+  checkSteps(field, report);
+  checkTemplate(node, report);
+  const misfits = TYPES_OF_KEYS.filter(([key, types]) => field[key] !== undefined && !types.includes(type.name))
+    // The zone says which day is today.
+    .filter(([key]) => !(key === 'timeZone' && field.year));
+  for (const [key, types] of misfits)
+    report(`"${key}" does not apply to ${type.name}. Set "type" to ${types.join(' or ')}.`, key);
+  if (misfits.length > 0) return;
+  checkTypeKeys(field, report);
+  checkConstants(field, type, report);
+  checkDefault(field, type, report);
+}
+
+function checkSteps(field: Field, report: Report): void {
+  const multiplies = field.global === true || field.split !== undefined;
+  if (field.value !== undefined) {
+    const keys = [...STEP_KEYS, 'pick', 'many', 'optional', 'default'];
+    return refuse(field, keys, 'does not apply to a constant. Write the result in "value"', report);
   }
-  field.oneOf?.forEach((value, index) => check(value, readConstant(value, valueTypeOf(field)), 'oneOf', index));
-  const [min, max] = (['minValue', 'maxValue'] as const).map((key) =>
-    field[key] === undefined ? undefined : check(field[key], readConstant(field[key], valueTypeOf(field)), key),
-  );
-  if (min !== undefined && max !== undefined && compareValues(min, max, valueTypeOf(field)) > 0) {
+  if (field.many && field.pick && !multiplies) report('"pick" takes one match and "many" takes all. Keep one.', 'pick');
+  if (field.template !== undefined) refuse(field, ['pick'], 'belongs to one of the "parts"', report);
+  if (field.global && field.pattern === undefined) report('"global" needs a "pattern" to match.', 'global');
+  else if (multiplies && !field.many) {
+    const key = field.global ? 'global' : 'split';
+    report(`"${key}" gives several values, so it needs "many: true".`, key);
+  }
+  [field.replace ?? []].flat().forEach(({ pattern, with: replacement }, index) => {
+    const problem = replacementProblem(pattern, replacement);
+    if (problem) report(problem, 'replace', ...(Array.isArray(field.replace) ? [index] : []), 'with');
+  });
+}
+
+function checkTemplate({ field, children }: FieldNode, report: Report): void {
+  if (field.template === undefined) return refuse(field, ['parts'], 'needs a "template" that joins them', report);
+  const names = children.map(({ name }) => name);
+  const used = piecesOfTemplate(field.template).flatMap((piece) => (typeof piece === 'string' ? [] : piece.part));
+  const unknown = used.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const meant = nearest(unknown, names, String);
+    const known = names.length > 0 ? `Its parts are: ${names.join(', ')}.` : 'Define it under "parts".';
+    return report(
+      `The template has no part ${quote(unknown)}. ${meant ? `Did you mean "${meant}"?` : known}`,
+      'template',
+    );
+  }
+  if (used.length === 0) return report('The template names no {part}. For a constant, use "value".', 'template');
+  for (const part of children) {
+    const { name } = part;
+    if (!used.includes(name)) report(`The template does not use ${quote(name)}. Add {${name}} to it.`, 'parts', name);
+    else if (definitionNodes(part).some((each) => each.field.type === 'money'))
+      report('A part cannot be money. Set "type: money" on the template.', 'parts', name);
+  }
+}
+
+function checkTypeKeys({ type, format = [], year, unit }: Field, report: Report): void {
+  const yearless = [format].flat().find((each) => !hasYear(each));
+  if (yearless !== undefined && !year) {
+    report(`${quote(yearless)} has no year. Add yyyy, or set "year" to next, last or nearest.`, 'format');
+  }
+  if (type !== 'duration' || unit === undefined) return;
+  const problem = Array.isArray(unit) ? 'A duration has one "unit".' : durationUnitProblem(unit);
+  if (problem) report(problem, 'unit');
+}
+
+/** Why something that the contract writes is no value of the type. */
+export function constantProblem(
+  written: Scalar,
+  type: ValueType,
+  reading: Reading<Value> = readConstant(written, type),
+): string | undefined {
+  const { name } = type;
+  // YAML has already made 1.1 of 1.10.
+  if (typeof written !== 'string' && (name === 'text' || name === 'version')) {
+    const other = name === 'text' ? `, or set "type: ${typeof written}"` : '';
+    return `Expected ${TYPE_NOUNS[name]}, but YAML reads this as a ${typeof written}. Put it in quotes${other}.`;
+  }
+  return 'advice' in reading ? `Expected ${TYPE_NOUNS[name]}, but found ${JSON.stringify(written)}.` : undefined;
+}
+
+function checkConstants(field: Field, type: ValueType, report: Report): void {
+  const check = (written: Scalar | null | undefined, isRead: boolean, ...keys: RulePath): void => {
+    if (written === null || written === undefined) return;
+    const problem = constantProblem(written, type, isRead ? readAs(written, type, WRITTEN) : undefined);
+    if (problem) report(problem, ...keys);
+  };
+  for (const [text, value] of Object.entries(field.map ?? {})) check(value, true, 'map', text);
+  check(field.value, true, 'value');
+  field.oneOf?.forEach((value, index) => check(value, false, 'oneOf', index));
+  const [min, max] = (['minValue', 'maxValue'] as const).map((key) => {
+    const written = field[key];
+    check(written, false, key);
+    const reading = written === undefined || constantProblem(written, type) ? undefined : readConstant(written, type);
+    return reading && 'value' in reading ? reading.value : undefined;
+  });
+  if (min !== undefined && max !== undefined && compareValues(min, max, type) > 0) {
     report('"maxValue" is below "minValue", so the field can never hold.', 'maxValue');
+  }
+}
+
+function checkDefault({ default: fallback, many, type: declared }: Field, type: ValueType, report: Report): void {
+  if (fallback === undefined || fallback === null) return;
+  if (Array.isArray(fallback) && !many) return report('A list as "default" needs "many: true".', 'default');
+  for (const written of [fallback].flat()) {
+    if (typeof written === 'object') {
+      if (type.name !== 'money') report('An amount with a currency needs "type: money".', 'default');
+    } else if (type.name === 'money' && type.currency === undefined) {
+      report('Write the default as { amount, currency }, or set "currency".', 'default');
+    } else if (declared !== undefined) {
+      const problem = constantProblem(written, type);
+      if (problem) report(problem, 'default');
+    }
   }
 }

@@ -1,4 +1,5 @@
 // A contract's fields as everything after validation sees them. Plain data, with only the keys that apply to each kind.
+import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import type { RulePath } from './rule-path';
 import type { Marker } from './rule-schema';
@@ -9,24 +10,35 @@ export interface Rule<T = string> {
   rule: string;
 }
 
-export type FieldPlan = ValuePlan | ListPlan;
+export type FieldPlan = Definition | ChoicePlan;
+/** A field that says for itself what to read. */
+export type Definition = ValuePlan | GroupPlan | ListPlan;
 
 interface Shared {
   name: string;
   path: RulePath;
   /** `path` as findings name it: `fields.releases.fields.date`. */
   rule: string;
-  /** The rule of the list whose records have this field. */
+  /** The rule of the list whose records it looks in, or of the group whose element. Without one, it looks in the page. */
   parent?: string;
   /** Said first when the field fails. */
   message?: string;
   /** It may have no value, or no record. */
   isOptional: boolean;
-  /** In a table's row, the headers to look under, as alternatives. Without any, the field looks in the whole record. */
-  columns: Rule[];
+  /** Its `default`: the result when it finds nothing. */
+  fallback?: FieldValue;
 }
 
-export interface ValuePlan extends Shared {
+/** What narrows where a field looks. Without any of them, it looks in the whole record. */
+interface Placed extends Shared {
+  /** In a table's row, the headers to look under, as alternatives. */
+  columns: Rule[];
+  /** The labels to look beside, as alternatives. */
+  labels: Rule[];
+  preceding?: Rule;
+}
+
+export interface ValuePlan extends Placed {
   kind: 'value';
   source: Source;
   /** Which one of several matches to take. */
@@ -37,19 +49,46 @@ export interface ValuePlan extends Shared {
   constraints: Constraint[];
   /** Set if the field gives a list of values. */
   many?: Count;
+  /** For a template's part: the type of the value that it goes into. */
+  partOf?: ValueType['name'];
 }
 
 /** Each entry of `select` is an alternative. Without any, the source reads the record's own element. */
 export type Source =
-  { kind: 'text'; select: Rule[] } | { kind: 'attribute'; select: Rule[]; attribute: string } | JsonSource;
+  | { kind: 'text'; select: Rule[] }
+  | { kind: 'attribute'; select: Rule[]; attributes: string[] }
+  | JsonSource
+  | { kind: 'constant'; value: Scalar | null }
+  | TemplateSource;
 
 export type JsonSource =
-  | { kind: 'json'; select: Rule[]; attribute?: string; path: Rule }
+  | { kind: 'json'; select: Rule[]; attributes: string[]; after?: string; path: Rule }
   /** A path from the JSON record that has the field. */
-  | { kind: 'member'; path: Rule };
+  | { kind: 'member'; path: Rule }
+  | LdSource;
+
+export interface LdSource {
+  kind: 'ld';
+  path: Rule;
+  /** The type of the nodes that `properties` lead from. Without one, they lead from the record's node. */
+  nodeType?: string;
+  properties: string[];
+}
+
+export interface TemplateSource {
+  kind: 'template';
+  pieces: TemplatePiece[];
+  parts: FieldPlan[];
+}
+
+export type TemplatePiece = string | { part: string };
 
 export type Step =
-  ({ kind: 'pattern' } & Rule) | ({ kind: 'map' } & Rule<[text: string, replacement: Scalar | null][]>);
+  | ({ kind: 'pattern'; isGlobal: boolean } & Rule)
+  | ({ kind: 'split' } & Rule<string[]>)
+  | ({ kind: 'replace' } & Rule<{ pattern: string; with: string }>)
+  | ({ kind: 'case' } & Rule<'lower' | 'upper'>)
+  | ({ kind: 'map' } & Rule<[text: string, replacement: Scalar | null][]>);
 
 export type Constraint =
   | ({ kind: 'oneOf' } & Rule<Scalar[]>)
@@ -61,12 +100,24 @@ export interface Count {
   max?: number;
 }
 
-export interface ListPlan extends Shared {
+export interface GroupPlan extends Placed {
+  kind: 'group';
+  source: { kind: 'element'; select: Rule[] };
+  pick?: 'first' | 'last';
+  fields: FieldPlan[];
+}
+
+export interface ListPlan extends Placed {
   kind: 'list';
+  /** It lies in another list's records. */
+  isNested: boolean;
   within?: Rule;
   source: ElementRecords | JsonSource;
   fields: FieldPlan[];
+  where: Condition[];
   count: Count;
+  /** The name of the top-level field that says how many records there are. */
+  total?: Rule;
   /** The names of the fields that identify a record. */
   key: string[];
   order?: { by: string; direction: 'ascending' | 'descending'; type: ValueType };
@@ -74,20 +125,52 @@ export interface ListPlan extends Shared {
 }
 
 export type ElementRecords = { selector: Rule; except: Rule[] } & (
-  { kind: 'each' } | { kind: 'sections'; until?: Rule } | { kind: 'table'; headerRows?: number }
+  { kind: 'each' } | { kind: 'sections'; until?: Rule; hasLead: boolean } | { kind: 'table'; headerRows?: number }
 );
 
-/** Every field at any depth, each list before its own fields. */
-export function allFields(fields: readonly FieldPlan[]): FieldPlan[] {
-  return fields.flatMap((field) => (field.kind === 'list' ? [field, ...allFields(field.fields)] : field));
+/** What `where` asks of one field: one of some values, or a match for a pattern. */
+export interface Condition {
+  name: string;
+  rule: string;
+  test: { values: (Scalar | null)[] } | { pattern: string };
+  isNegated: boolean;
+}
+
+export interface ChoicePlan extends Shared {
+  kind: 'choice';
+  definitions: [FieldPlan, ...FieldPlan[]];
+}
+
+/** The field itself, or all that it chooses from. */
+export function definitionsOf(field: FieldPlan): Definition[] {
+  return field.kind === 'choice' ? field.definitions.flatMap(definitionsOf) : [field];
+}
+
+/** The definition that says what the field's result looks like. None if they are of several kinds. */
+export function shapeOf(field: FieldPlan): Definition | undefined {
+  const [first, ...others] = definitionsOf(field);
+  return others.every(({ kind }) => kind === first?.kind) ? first : undefined;
+}
+
+/** Every definition at any depth, each before its own fields or parts. */
+export function allFields(fields: readonly FieldPlan[]): Definition[] {
+  return fields.flatMap(definitionsOf).flatMap((field) => {
+    if (field.kind !== 'value') return [field, ...allFields(field.fields)];
+    return field.source.kind === 'template' ? [field, ...allFields(field.source.parts)] : field;
+  });
 }
 
 export function listsAmong(fields: readonly FieldPlan[]): ListPlan[] {
   return fields.filter((field) => field.kind === 'list');
 }
 
-/** The innermost field that a rule is, or is part of. */
-export function fieldAt(fields: readonly FieldPlan[], rule: string): FieldPlan | undefined {
+/** The lists that lie in no record: at the top, or in its groups and choices. */
+export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
+  return listsAmong(allFields(fields)).filter(({ isNested }) => !isNested);
+}
+
+/** The innermost definition that a rule is, or is part of. */
+export function fieldAt(fields: readonly FieldPlan[], rule: string): Definition | undefined {
   return allFields(fields).findLast((field) => `${rule}.`.startsWith(`${field.rule}.`));
 }
 
@@ -95,18 +178,18 @@ export function parentOfField(fields: readonly FieldPlan[], { parent }: FieldPla
   return listsAmong(allFields(fields)).find(({ rule }) => rule === parent);
 }
 
-export function readsJson(source: FieldPlan['source']): source is JsonSource {
-  return source.kind === 'json' || source.kind === 'member';
+export function readsJson(source: Definition['source']): source is JsonSource {
+  return source.kind === 'json' || source.kind === 'member' || source.kind === 'ld';
 }
 
 /** The selectors that find a field's elements, as alternatives. */
-export function selectorsOf({ source }: FieldPlan): Rule[] {
-  if (source.kind === 'member') return [];
-  return 'select' in source ? source.select : [source.selector];
+export function selectorsOf({ source }: Definition): Rule[] {
+  if ('select' in source) return source.select;
+  return 'selector' in source ? [source.selector] : [];
 }
 
-export function attributeReadBy({ source }: FieldPlan): string | undefined {
-  return 'attribute' in source ? source.attribute : undefined;
+export function attributesReadBy({ source }: Definition): string[] {
+  return 'attributes' in source ? source.attributes : [];
 }
 
 export function valuesOf<T>(rules: readonly Rule<T>[]): T[] {

@@ -1,6 +1,7 @@
 // The single source of the contract's types, validation, JSON Schema, completion and hover.
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
+import type { InputConfig } from '../parse/input/accept';
 import { PARSER_CHOICES } from '../parse/parse';
 import { quote } from '../wording';
 import { fieldMap } from './field-schema';
@@ -20,14 +21,32 @@ const url = checkedString((value) =>
 
 const glob = checkedString((value) => (value.trim() ? undefined : 'A glob cannot be empty.'));
 
+/** Servers often give JSON the type of a page, or of plain text. */
+export const CONTENT_TYPES = {
+  html: ['text/html', 'application/xhtml+xml'],
+  json: [
+    'application/json',
+    '+json',
+    'text/json',
+    'text/javascript',
+    'application/javascript',
+    'text/plain',
+    'text/html',
+  ],
+};
+
 const input = z.strictObject({
+  format: defaulted(
+    z.enum(['html', 'json']),
+    'html',
+    '`json` reads the whole body as JSON. Fields are then paths in it.',
+  ),
   encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
   onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
   maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
-  contentType: defaulted(
+  contentType: optional(
     oneOrMore(z.string()),
-    ['text/html', 'application/xhtml+xml'],
-    'The accepted content types. Checked when the type is known, as for a download.',
+    'The accepted content types: by default, those of `format`. Checked when the type is known, as for a download.',
   ),
 });
 
@@ -90,5 +109,5 @@ export const contractSchema = z.strictObject({
 /** A contract as it is written, with every default filled in. */
 export type Written = z.output<typeof contractSchema>;
 /** A contract's content, with its fields compiled. Plain data. */
-export type Config = Omit<Written, 'fields'> & { fields: FieldPlan[] };
+export type Config = Omit<Written, 'input' | 'fields'> & { input: InputConfig; fields: FieldPlan[] };
 export type TextConfig = Config['text'];

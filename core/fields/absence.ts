@@ -1,10 +1,14 @@
-// Saying why a value or a list's records are not there.
-import { attributeReadBy, type FieldPlan, readsJson, type Rule, selectorsOf } from '../contract/plan';
+// Saying why a value, a group or a list's records are not there.
+import { attributesReadBy, type Definition, type LdSource, readsJson, type Rule, selectorsOf } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
-import { quote } from '../wording';
+import { selectAll } from '../select/select';
+import { nearest, quote } from '../wording';
+import { attributeAmong } from './content';
 import type { Extraction } from './extraction';
-import { lostIn, type Scope, selectIn } from './scope';
+import { findLabel, labelsIn } from './label';
+import { lostIn, pageScope, type Scope, selectIn } from './scope';
+import { graphsOf } from './source';
 import { isTable } from './table-model';
 
 export interface Absence {
@@ -16,30 +20,38 @@ export interface Absence {
 /** A search for the cause costs about a millisecond, and a field's later records nearly always repeat it. */
 const MAX_EXPLAINED = 50;
 
-/** Gives a function that explains one field's absence from a record, whose cell or `within` match is `area`. */
-export function absenceExplainer(extraction: Extraction, field: FieldPlan): (record: Scope, area?: Scope) => Absence {
+/** Gives a function that explains one field's absence from a record, whose place or `within` match is `area`. */
+export function absenceExplainer(extraction: Extraction, field: Definition): (record: Scope, area?: Scope) => Absence {
   let count = 0;
   return (record, area) => {
     if (++count > MAX_EXPLAINED) return { reason: 'found none.', range: (area ?? record).anchor };
     if (area) return explain(extraction, field, area);
+    if (field.preceding) return nothingBefore(extraction, record, field.preceding);
+    const unlabelled = field.labels[0] && noLabel(extraction, record, field.labels);
+    if (unlabelled) return unlabelled;
     if (field.kind === 'list' && field.within) return noMatch(extraction, record, field.within);
     return { reason: `the row has no cell under ${quote(field.columns[0]!.value)}.`, range: record.anchor };
   };
 }
 
-function explain(extraction: Extraction, field: FieldPlan, scope: Scope): Absence {
-  if (scope.json && readsJson(field.source)) {
+function explain(extraction: Extraction, field: Definition, scope: Scope): Absence {
+  const { source } = field;
+  if (source.kind === 'ld') return notInLd(extraction, source, scope);
+  if (scope.json && readsJson(source)) {
     const written = scope.json.block.writtenOf(scope.json.syntax);
-    const advice = Array.isArray(scope.json.value) ? ` For a record per item, end the list's path in [*].` : '';
-    return { reason: `${field.source.path.value} gives nothing in ${quote(written)}.${advice}`, range: scope.range };
+    const isRecord = Array.isArray(scope.json.value) && field.parent !== undefined;
+    const advice = isRecord ? ` For a record per item, end the list's path in [*].` : '';
+    const range = field.parent ? scope.range : scope.anchor;
+    return { reason: `${source.path.value} gives nothing in ${quote(written)}.${advice}`, range };
   }
   const selectors = selectorsOf(field);
   for (const selector of selectors) {
-    const [element] = selectIn(extraction, [scope], selector)[0]!;
-    if (element) return uselessMatch(field, element, `the match of ${quote(selector.value)}`);
+    const elements = selectIn(extraction, [scope], selector)[0]!;
+    if (elements[0]) return uselessMatch(extraction, field, elements, `the match of ${quote(selector.value)}`);
   }
   if (selectors[0]) return noMatch(extraction, scope, selectors[0]);
-  return uselessMatch(field, scope.own[0]!, `the <${scope.own[0]!.name}>`);
+  if (scope.own[0]) return uselessMatch(extraction, field, scope.own, `the <${scope.own[0].name}>`);
+  return { reason: 'there is only text here, and no element.', range: scope.range };
 }
 
 function noMatch(extraction: Extraction, scope: Scope, selector: Rule): Absence {
@@ -47,17 +59,57 @@ function noMatch(extraction: Extraction, scope: Scope, selector: Rule): Absence 
   return { reason: `${quote(selector.value)} matches nothing.${hint}`, range };
 }
 
-/** Why an element that was found, and that the message calls `subject`, gives nothing. */
-function uselessMatch(field: FieldPlan, element: Element, subject: string): Absence {
-  const { source } = field;
+function nothingBefore(extraction: Extraction, record: Scope, selector: Rule): Absence {
+  const isAnywhere = selectAll(extraction.page.document, selector.value, selector.rule).length > 0;
+  const hint = isAnywhere ? '' : lostIn(extraction, pageScope(extraction), selector).hint;
+  return { reason: `${quote(selector.value)} matches nothing before the record.${hint}`, range: record.anchor };
+}
+
+/** Undefined if a label does name something. */
+function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[]): Absence | undefined {
+  const found = labels.flatMap(({ value }) => findLabel(extraction, record, value).map((each) => ({ ...each, value })));
+  if (found.some(({ places }) => places.length > 0)) return undefined;
+  if (found[0]) {
+    const reason = `nothing follows the label ${quote(found[0].value)} in its row or on its line. If it heads a column, use "table" and "column".`;
+    return { reason, range: found[0].range };
+  }
+  const closest = nearest(labels[0]!.value, labelsIn(extraction.page, record), String);
+  const hint = closest === undefined ? '' : ` Closest: ${quote(closest)}.`;
+  const wanted = labels.map(({ value }) => quote(value)).join(' or ');
+  return { reason: `there is no label ${wanted}.${hint}`, range: record.anchor };
+}
+
+function notInLd(extraction: Extraction, source: LdSource, scope: Scope): Absence {
+  const [graph] = graphsOf(extraction, [scope], source.path.rule)[0]!.found;
+  if (!graph) return { reason: `the ${scope.roots ? 'record' : 'page'} has no JSON-LD.`, range: scope.anchor };
+  const { reason, node } = graph.whyNothing(source, scope.json);
+  return { reason, range: node ? node.block.rangeOf(node.syntax) : scope.anchor };
+}
+
+/** Why the elements that were found, the first of which the message calls `subject`, give nothing. */
+function uselessMatch(
+  { jsonBlocks }: Extraction,
+  field: Definition,
+  elements: readonly Element[],
+  subject: string,
+): Absence {
+  const [{ source }, element] = [field, elements[0]!];
   const because = (reason: string): Absence => ({ reason, range: rangeOf(element) });
-  const attribute = attributeReadBy(field);
-  if (attribute !== undefined && !element.attribute(attribute.toLowerCase())?.trim()) {
+  const attributes = attributesReadBy(field);
+  if (attributes[0] && !attributes.some((name) => element.attribute(name.toLowerCase())?.trim())) {
     const names = element.tag.attrs.filter(({ value }) => value.trim()).map(({ name }) => name);
-    return because(`${subject} has no ${attribute}.${names.length > 0 ? ` It has ${quote(names.join(', '))}.` : ''}`);
+    const others = names.length > 0 ? ` It has ${quote(names.join(', '))}.` : '';
+    return because(`${subject} has no ${attributes.join(' or ')}.${others}`);
+  }
+  if (source.kind === 'json' && source.after !== undefined) {
+    const { after, path } = source;
+    const [root] = elements.flatMap((each) => jsonBlocks.rootsOf(each, attributeAmong(each, attributes), after).found);
+    if (!root) return because(`no JSON follows ${quote(after)} in ${subject}.`);
+    const reason = `${path.value} gives nothing in ${quote(root.block.text)}.`;
+    return { reason, range: root.block.rangeOf(root.syntax) };
   }
   if (readsJson(source)) return because(`${source.path.value} gives nothing in ${subject}.`);
-  if (source.kind === 'text' || source.kind === 'attribute') {
+  if (!('selector' in source)) {
     return because(`${subject} has no text.${element.name === 'meta' ? ' Add "attr: content".' : ''}`);
   }
   const hasExceptions = source.except.length > 0;

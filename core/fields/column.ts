@@ -1,16 +1,17 @@
 // Narrowing a table's rows to the cells that a field's `column` names.
-import { type FieldPlan, valuesOf } from '../contract/plan';
+import { type Definition, valuesOf } from '../contract/plan';
 import { rangeOf } from '../parse/tree';
+import type { PageText } from '../text/page-text';
 import { nearest, quote } from '../wording';
 import type { Extraction } from './extraction';
 import type { Failure, Lookup } from './lookup';
 import { elementScope, pathIn, type Scope } from './scope';
-import { cellsUnder, type Column, columnsNamed, type Table } from './table-model';
+import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
 const MAX_LISTED = 30;
 
 /** For each row, a scope for each cell. A field without `column` keeps its scopes. */
-export function narrowToCells(extraction: Extraction, field: FieldPlan, scopes: readonly Scope[]): Lookup<Scope>[] {
+export function narrowToCells(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
   if (field.columns.length === 0) return scopes.map((scope) => ({ found: [scope] }));
   const byTable = new Map<Table, Lookup<Column>>();
   return scopes.map((scope) => {
@@ -21,8 +22,8 @@ export function narrowToCells(extraction: Extraction, field: FieldPlan, scopes: 
   });
 }
 
-function findColumns(extraction: Extraction, field: FieldPlan, table: Table, firstRow: Scope): Lookup<Column> {
-  const takesSeveral = field.kind === 'value' && (field.many ?? field.pick) !== undefined;
+function findColumns(extraction: Extraction, field: Definition, table: Table, firstRow: Scope): Lookup<Column> {
+  const takesSeveral = field.kind !== 'list' && (field.pick !== undefined || (field.kind === 'value' && !!field.many));
   const path = pathIn(firstRow, field.name);
   const alternatives = field.columns;
   for (const [index, { value: header, rule }] of alternatives.entries()) {
@@ -40,20 +41,28 @@ function findColumns(extraction: Extraction, field: FieldPlan, table: Table, fir
     }
     return { found };
   }
-  const failure = missingColumn(table, valuesOf(alternatives));
+  const failure = missingColumn(extraction.page, table, valuesOf(alternatives));
   if (!field.isOptional) return { found: [], failure };
   extraction.warn(field, path, failure);
   return { found: [] };
 }
 
-function missingColumn({ element, columns }: Table, wanted: string[]): Failure {
+function missingColumn(page: PageText, table: Table, wanted: string[]): Failure {
+  const { element, columns } = table;
   const headers = [...new Set(columns.map(({ header }) => header))];
   const listed = headers.slice(0, MAX_LISTED).map((header) => quote(header));
   const more = headers.length > MAX_LISTED ? ` and ${headers.length - MAX_LISTED} more` : '';
   const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
   return {
     code: 'missing-column',
-    message: `expected a column ${wanted.map((header) => quote(header)).join(' or ')}, but the headers are ${listed.join(', ')}${more}.`,
+    message: `expected a column ${wanted.map((header) => quote(header)).join(' or ')}, but the headers are ${listed.join(', ')}${more}.${headerAdvice(page, table, wanted)}`,
     range: closest ? rangeOf(closest) : elementScope(element).anchor,
   };
+}
+
+function headerAdvice(page: PageText, table: Table, wanted: string[]): string {
+  const [lower] = wanted.flatMap((header) => headerRowsFor(page, table, header) ?? []);
+  if (!lower) return '';
+  const naming = lower.column === undefined ? '' : `, and call the column ${quote(lower.column)}`;
+  return ` Row ${lower.headerRows} has it. If the rows above are titles, set "headerRows: ${lower.headerRows}"${naming}.`;
 }

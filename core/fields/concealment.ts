@@ -27,8 +27,8 @@ export class Concealment {
       const isInside = concealer && concealer.element !== element && concealer.element.start >= range.start;
       return isInside ? concealer : undefined;
     };
-    if (!rendering?.pieces.some(concealerInside)) return [];
-    return piecesLeft(text).flatMap((piece) => {
+    if (!text.isPiece && !rendering?.pieces.some(concealerInside)) return [];
+    return piecesLeft(text).flatMap(({ piece }) => {
       const concealer = concealerInside(piece);
       if (!concealer) return [];
       const advice = `Add '${concealer.selector}' to text.skip, or to text.keep if it is meant.`;

@@ -1,9 +1,9 @@
 // What must be true of a value once its type has read it.
 import type { Constraint, ValuePlan } from '../contract/plan';
+import type { Range } from '../range';
 import type { Scalar, ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
-import { plural, quote } from '../wording';
-import type { Content } from './content';
+import { plural } from '../wording';
 import type { Failure } from './lookup';
 
 const DAY_MS = 86_400_000;
@@ -18,13 +18,13 @@ interface Breach {
 export function brokenConstraint(
   { constraints, type }: ValuePlan,
   value: Scalar,
-  { text, range }: Content,
+  { shown, range }: { shown: () => string; range: Range },
   now: string,
 ): Failure | undefined {
   for (const constraint of constraints) {
     const breach = breachOf(constraint, value, type, now);
     if (!breach) continue;
-    const message = `expected ${breach.expected}, but found ${quote(text)}${breach.detail ?? ''}.`;
+    const message = `expected ${breach.expected}, but found ${shown()}${breach.detail ?? ''}.`;
     return { code: breach.code, message, range, rule: constraint.rule };
   }
   return undefined;

@@ -2,12 +2,13 @@
 import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
 import { type Element, rangeOf, startTagOf } from '../parse/tree';
-import type { Range } from '../range';
-import type { Piece, Rendering } from '../text/render';
+import { countWhile, type Range } from '../range';
+import type { Rendering } from '../text/render';
 import { pieceSpans } from '../text/source-map';
 import type { Origin, Scalar } from '../types/reading';
 import { normalizeLine } from '../whitespace';
 import type { Failure } from './lookup';
+import type { StepTrace } from './trace';
 
 /** A text, and where the page has it. */
 export interface Written {
@@ -22,36 +23,77 @@ export interface Content extends Written {
   attribute?: string;
   /** Set if JSON has this as a number, which no locale applies to. */
   number?: number;
+  /** The currency that JSON-LD states beside it. */
+  currency?: string;
+  /** Set if the contract wrote it. */
+  constant?: Scalar;
+  /** A template made it. */
+  isJoined?: boolean;
   /** The element that the field's selector found, or the record's own. */
   element?: Element;
   /** For text that was written from nodes: its pieces. An attribute or a JSON value is one piece, at `range`. */
   rendering?: Rendering;
 }
 
-/** What the steps have made of a text so far. Each changes it in place. */
+/** What the steps have made of a text, or of one piece of it, so far. Each changes it in place. */
 export interface Working {
   content: Content;
   /** The span of the content's text that is left. */
   span: Range;
-  /** That part, or what has replaced it. Null stands for no value. */
+  /** That part, or what has been made of it. Null stands for no value. */
   value: Scalar | null;
   /** Set once a pattern has cut it: the span of that pattern's whole match. */
   match: Range | undefined;
-  isReplaced: boolean;
+  /** It is one of the pieces that `global` or `split` made. */
+  isPiece: boolean;
+  /** `replace` has changed it. */
+  isRewritten: boolean;
+  /** The contract wrote it, in `map` or `value`. */
+  isConstant: boolean;
+  steps: readonly StepTrace[];
   /** After a failure, it takes no further step. */
   failure: Failure | undefined;
   warnings: Failure[];
 }
 
+const NO_STEPS: Working['steps'] = [];
+
 export function workingOf(content: Content, failure: Failure | undefined): Working {
-  const span = { start: 0, end: content.text.length };
-  return { content, span, value: content.text, match: undefined, isReplaced: false, failure, warnings: [] };
+  const { text, constant } = content;
+  return {
+    content,
+    span: { start: 0, end: text.length },
+    value: constant ?? text,
+    match: undefined,
+    isPiece: false,
+    isRewritten: false,
+    isConstant: constant !== undefined,
+    steps: NO_STEPS,
+    failure,
+    warnings: [],
+  };
 }
 
-/** The pieces of which something is left. */
-export function piecesLeft({ content: { rendering }, span }: Working): Piece[] {
-  const spans = rendering ? pieceSpans(rendering) : [];
-  return spans.filter(({ start, end }) => start < span.end && span.start < end).map(({ piece }) => piece);
+type PieceSpan = ReturnType<typeof pieceSpans>[number];
+
+/** A text that was cut into many values is asked for them once for each. */
+const knownSpans = new WeakMap<Rendering, PieceSpan[]>();
+
+/** The pieces of which something is left, with up to `margin` more on each side. */
+export function piecesLeft({ content: { rendering }, span, isPiece }: Working, margin = 0): PieceSpan[] {
+  if (!rendering) return [];
+  const spans = knownSpans.get(rendering) ?? pieceSpans(rendering);
+  if (isPiece) knownSpans.set(rendering, spans);
+  const [from, to] = [
+    countWhile(spans, ({ end }) => end <= span.start),
+    countWhile(spans, ({ start }) => start < span.end),
+  ];
+  return spans.slice(Math.max(0, from - margin), to + margin);
+}
+
+/** Where the page has a span of a text. All of the text's range, if character references make the two differ. */
+export function rangeOfSpan({ text, range }: Written, { start, end }: Range): Range {
+  return text.length === range.end - range.start ? { start: range.start + start, end: range.start + end } : range;
 }
 
 /** The value as parsed, and the range between its quotes. */
@@ -62,6 +104,11 @@ export function attributeOf(element: Element, name: string, source: string): Wri
   const written = text && writtenAttributes(source.slice(start, end)).find((each) => each.name === lowered);
   const range = written ? { start: start + written.valueStart, end: start + written.valueEnd } : rangeOf(element);
   return { text, range };
+}
+
+/** The first of the attributes that has a value, or else the first. */
+export function attributeAmong(element: Element, names: readonly string[]): string | undefined {
+  return names.find((name) => element.attribute(asciiLowerCase(name))?.trim()) ?? names[0];
 }
 
 /** For whom an element's content, or one of its attributes, is written. */

@@ -1,32 +1,65 @@
 // From the texts that were found to values: the steps, the type, and then the constraints.
 import type { ValuePlan } from '../contract/plan';
-import type { Scalar } from '../types/reading';
-import { readAs, TYPE_NOUNS } from '../types/types';
+import type { Range } from '../range';
+import { detached } from '../result';
+import { sourceRanges } from '../text/source-map';
+import type { Value } from '../types/reading';
+import { comparable, readAs, TYPE_NOUNS } from '../types/types';
 import { quote } from '../wording';
 import { brokenConstraint } from './constraints';
-import { type Content, type Working, workingOf } from './content';
+import { type Content, rangeOfSpan, type Working, workingOf } from './content';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
 import type { Failure } from './lookup';
 import { applySteps } from './steps';
+import type { TraceItem } from './trace';
 
 /** With neither a value nor a failure, the text stands for no value. A value that breaks a constraint has both. */
-export interface Converted {
-  content: Content;
-  value?: Scalar;
+export interface Converted extends Omit<TraceItem, 'value'> {
+  value?: Value;
   failure?: Failure;
   warnings: Failure[];
   /** Why it stands for no value. Follows its quoted text. */
   whyNone?: string;
 }
 
-export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[] {
-  const texts = contents.map((content) => workingOf(content, undecodable(extraction, content)));
-  applySteps(field, texts);
-  return texts.map((text) => {
+/** What each content gives. One that many records share, as they do a heading, is converted once. */
+export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
+  const distinct = field.preceding ? [...new Set(contents)] : contents;
+  const starts = distinct.map((content) => workingOf(content, undecodable(extraction, content)));
+  const texts = applySteps(field, starts);
+  const convert = (text: Working, range: Range): Converted => {
     for (const warning of extraction.concealment.warningsInside(text)) text.warnings.push(warning);
-    return typed(extraction, field, text);
-  });
+    return typed(extraction, field, text, range);
+  };
+  if (distinct === contents && !texts.some(({ isPiece }) => isPiece)) {
+    return texts.map((text) => [convert(text, text.content.range)]);
+  }
+  // A cell that spans rows comes once for each, and so do its pieces.
+  const byContent = new Map<Content, Map<number, Working>>();
+  for (const text of texts) {
+    if (!byContent.has(text.content)) byContent.set(text.content, new Map());
+    byContent.get(text.content)!.set(text.span.start, text);
+  }
+  const results = new Map(
+    Array.from(byContent, ([content, byStart]) => {
+      const pieces = [...byStart.values()];
+      const ranges = rangesOf(content, pieces, extraction.page.document.source);
+      return [content, pieces.map((piece, index) => convert(piece, ranges[index]!))];
+    }),
+  );
+  return contents.map((content) => results.get(content)!);
+}
+
+function rangesOf(content: Content, pieces: readonly Working[], source: string): Range[] {
+  if (!pieces.some(({ isPiece }) => isPiece)) return pieces.map(() => content.range);
+  const spans = pieces.map(({ span }) => span);
+  // What a lookahead keeps may overlap, and has no place of its own then.
+  const areInOrder = spans.every(({ start }, index) => start >= (spans[index - 1]?.end ?? 0));
+  if (!areInOrder || content.isJoined) return spans.map(() => content.range);
+  return content.rendering
+    ? sourceRanges(content.rendering, source, spans)
+    : spans.map((span) => rangeOfSpan(content, span));
 }
 
 function undecodable({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
@@ -35,30 +68,53 @@ function undecodable({ circumstances }: Extraction, { text, range }: Content): F
   return { code: 'undecodable-field', message, range };
 }
 
-function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Working): Converted {
-  const { content, value, failure, warnings, isReplaced } = text;
-  const isCut = text.match !== undefined;
-  if (failure) return { content, failure, warnings };
-  if (value === null) return { content, warnings, whyNone: 'stands for none' };
-  if (!isReplaced && !String(value).trim()) return { content, warnings, whyNone: "leaves the pattern's group empty" };
+/** The last step that changed the text, and what that step was given. */
+function lastChange({ content, steps }: Working): { key: string; given: string } | undefined {
+  const givenTo = (index: number): string => steps[index - 1]?.text ?? content.text;
+  const index = steps.findLastIndex(({ text }, at) => text !== givenTo(at));
+  return index < 0 ? undefined : { key: steps[index]!.key, given: givenTo(index) };
+}
+
+/** The text that the type was given, and which step made it so. */
+function shown(text: Working): string {
+  const change = lastChange(text);
+  const written = quote(String(text.value));
+  if (change) return `${written}, which "${change.key}" made of ${quote(change.given)}`;
+  return text.content.isJoined ? `${written}, which "template" made` : written;
+}
+
+function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Working, range: Range): Converted {
+  const { content, value, failure, warnings, isConstant, steps } = text;
+  const found = { text: content.text, range, steps, warnings };
+  if (failure) return { ...found, failure };
+  if (value === null) return { ...found, whyNone: 'stands for none' };
+  if (!isConstant && !String(value).trim()) {
+    const key = lastChange(text)?.key;
+    return { ...found, whyNone: key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"` };
+  }
   const { type } = field;
-  const { range } = content;
   const wrongType = (problem: string): Converted => {
     const message = `expected ${TYPE_NOUNS[type.name]}, but ${problem}`.trimEnd();
-    return { content, failure: { code: 'wrong-type', message, range }, warnings };
+    return { ...found, failure: { code: 'wrong-type', message, range } };
   };
 
-  const isWrittenNumber = (type.name === 'number' || type.name === 'integer') && !isReplaced;
-  const written = isWrittenNumber && !isCut ? (content.number ?? value) : value;
+  const { origin: kind, attribute, currency, isJoined } = content;
+  const isCut = text.match !== undefined || text.isPiece || text.isRewritten || isJoined;
+  const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
+  const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
-  const { origin: kind, attribute } = content;
-  const reading = readAs(written, type, { kind, attribute, isCut, isConstant: isReplaced, baseUrl });
-  if ('advice' in reading) return wrongType(`found ${quote(String(value))}. ${reading.advice}`);
+  const { now } = circumstances;
+  const reading = readAs(written, type, { kind, attribute, isCut, isConstant, baseUrl, now, currency });
+  if ('advice' in reading) return wrongType(`found ${shown(text)}. ${reading.advice}`);
 
-  const { refusal, warning } = checkDigits(text, type);
+  const { refusal, warning } = checkDigits(text, field);
   if (refusal) return wrongType(refusal);
   if (warning) warnings.push(warning);
   if (reading.warning) warnings.push({ ...reading.warning, range });
-  const broken = brokenConstraint(field, reading.value, content, circumstances.now);
-  return { content, value: reading.value, failure: broken, warnings };
+  const broken = brokenConstraint(field, comparable(reading.value), { shown: () => shown(text), range }, now);
+  return {
+    ...found,
+    value: typeof reading.value === 'string' ? detached(reading.value) : reading.value,
+    failure: broken,
+  };
 }

@@ -1,10 +1,9 @@
 // Digits that were read as one number and may be two, or that a pattern has cut out of a longer one.
+import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
-import { pieceSpans } from '../text/source-map';
-import type { ValueType } from '../types/reading';
 import { quote } from '../wording';
-import type { Working } from './content';
+import { piecesLeft, type Working } from './content';
 import type { Failure } from './lookup';
 
 /** Where the digits of one element follow those of another: `19<small>99</small>`. */
@@ -13,6 +12,8 @@ interface Seam {
   gap: string;
   /** Both sides are left, and not just one. */
   isInside: boolean;
+  /** All the digits on both sides, with the gap. */
+  digits: string;
   range: Range;
 }
 
@@ -20,20 +21,28 @@ const CONTEXT = 12;
 const NUMBER_BEFORE = /(?:\d[.,'’]?|(?<![\p{L}\d])[-−])$/u;
 const GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
 const NUMBER_AFTER = /^(?:[.,'’]?\d| \d{3}(?!\d)|[kKM]\b)/;
+/** Between the matches of a `global` pattern, a comma that cannot group thousands parts a list. */
+const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
 /** For a text that its type has read: why it is no value after all, or else a reason to doubt it. */
-export function checkDigits(text: Working, { name }: ValueType): { refusal?: string; warning?: Failure } {
-  const isNumber = name === 'number' || name === 'integer';
-  if (text.isReplaced || !(isNumber || name === 'date' || name === 'datetime' || name === 'version')) return {};
+export function checkDigits(text: Working, { type, partOf }: ValuePlan): { refusal?: string; warning?: Failure } {
+  // A template's part may be meant as a fragment, but its own digits have to belong together.
+  const isFragment = type.name === 'text' && partOf !== undefined;
+  const name = isFragment ? partOf : type.name;
+  if (text.isConstant || name === 'text' || name === 'url' || name === 'boolean') return {};
+  const isNumber = name === 'number' || name === 'integer' || name === 'money';
   const doubt = (problem: string, range: Range): { warning: Failure } => ({
     warning: { code: 'split-number', message: `${quote(String(text.value))} ${problem}`, range },
   });
-  const seams = seamsOf(text).filter(({ gap, isInside }) => !gap || (isNumber && isInside));
+  const seams = seamsOf(text)
+    .filter(({ gap, isInside }) => (isInside ? !gap || isNumber : !gap && !isFragment))
+    // `replace` may have put something between them, or taken one side away.
+    .filter(({ digits, isInside }) => !text.isRewritten || !isInside || isStillJoined(digits, String(text.value)));
   const inner = seams.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) {
     return {
-      refusal: `the digits of ${quote(String(text.value))} are in separate elements, as cents or an old price would be. Select one of them, or an attribute.`,
+      refusal: `the digits of ${quote(String(text.value))} are in separate elements, as cents or an old price would be. Select one of them or an attribute, or join them with "template".`,
     };
   }
   if (inner[0]) {
@@ -47,18 +56,25 @@ export function checkDigits(text: Working, { name }: ValueType): { refusal?: str
       seams[0].range,
     );
   }
-  const whole = cutFrom(text, isNumber);
+  const whole = isFragment ? undefined : cutFrom(text, isNumber);
   if (whole === undefined) return {};
   const advice = 'Take all of it into the group, or match the rest outside the group if it is not meant.';
   return doubt(`is cut out of ${quote(whole)}. ${advice}`, text.content.range);
 }
 
+function isStillJoined(digits: string, text: string): boolean {
+  return text.includes(digits) || text.includes(digits.replace(/\s/g, ''));
+}
+
 /** The longer value that the text is part of. What the pattern matches beside its group was left out on purpose. */
-function cutFrom({ content: { text }, span: { start, end }, match }: Working, isNumber: boolean): string | undefined {
+function cutFrom({ content, span: { start, end }, match, isPiece }: Working, isNumber: boolean): string | undefined {
   if (!match) return undefined;
-  const kept = text.slice(start, end);
-  const before = match.start === start && /^\d/.test(kept) ? text.slice(Math.max(0, start - CONTEXT), start) : '';
-  const after = match.end === end && /\d$/.test(kept) ? text.slice(end, end + CONTEXT) : '';
+  const from = Math.max(0, start - CONTEXT);
+  const around = content.text.slice(from, end + CONTEXT);
+  const text = isPiece ? around.replace(LIST_COMMA, ';') : around;
+  const kept = content.text.slice(start, end);
+  const before = match.start === start && /^\d/.test(kept) ? text.slice(0, start - from) : '';
+  const after = match.end === end && /\d$/.test(kept) ? text.slice(end - from) : '';
   const isCut = isNumber
     ? NUMBER_BEFORE.test(before) || NUMBER_AFTER.test(after) || (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(before))
     : /\d$/.test(before) || /^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after));
@@ -66,10 +82,12 @@ function cutFrom({ content: { text }, span: { start, end }, match }: Working, is
 }
 
 /** The seams in what is left of a text, or at its edges. */
-function seamsOf({ content: { rendering }, span }: Working): Seam[] {
+function seamsOf(working: Working): Seam[] {
+  const { rendering } = working.content;
+  const { span } = working;
   if (!rendering || rendering.pieces.length < 2) return [];
   const { text } = rendering;
-  const spans = pieceSpans(rendering);
+  const spans = piecesLeft(working, 1);
   const isLeft = (offset: number): boolean => span.start <= offset && offset < span.end;
   return spans.slice(1).flatMap((after, index) => {
     const before = spans[index]!;
@@ -78,7 +96,9 @@ function seamsOf({ content: { rendering }, span }: Working): Seam[] {
     if (sidesLeft === 0 || !areDigits || isOneRun(before.piece.node, after.piece.node)) return [];
     const gap = after.piece.isSetApart ? '' : text.slice(before.end, after.start);
     const range = { start: rangeOf(before.piece.node).start, end: rangeOf(after.piece.node).end };
-    return { gap, isInside: sidesLeft === 2, range };
+    const [head] = /\p{Nd}*$/u.exec(text.slice(Math.max(span.start, before.end - CONTEXT), before.end))!;
+    const [tail] = /^\p{Nd}*/u.exec(text.slice(after.start, Math.min(span.end, after.start + CONTEXT)))!;
+    return { gap, isInside: sidesLeft === 2, digits: head + text.slice(before.end, after.start) + tail, range };
   });
 }
 

@@ -1,5 +1,6 @@
 // What every step of reading fields shares.
 import type { FieldPlan } from '../contract/plan';
+import type { Config } from '../contract/schema';
 import { lazy } from '../memo';
 import type { Range } from '../range';
 import type { Finding } from '../result';
@@ -17,34 +18,66 @@ export interface Circumstances {
   hasReplacements: boolean;
 }
 
+interface Report {
+  /** The field's place in the result. */
+  path: string;
+  finding: Finding;
+  /** Reports with the same one are given once. */
+  identity: Failure | string;
+}
+
 export class Extraction {
-  readonly order = lazy(() => new ElementOrder(this.page.document));
+  readonly order: () => ElementOrder;
   readonly jsonBlocks: JsonBlocks;
   readonly concealment: Concealment;
-  readonly findings: Finding[] = [];
-  private readonly reported = new Set<Failure | string>();
+  private readonly reports: Report[] = [];
 
   constructor(
     readonly page: PageText,
+    readonly config: Config,
     readonly circumstances: Circumstances,
+    outer?: Extraction,
   ) {
-    this.jsonBlocks = new JsonBlocks(page.document.source);
-    this.concealment = new Concealment(page.rules);
+    this.order = outer?.order ?? lazy(() => new ElementOrder(page.document));
+    this.jsonBlocks = outer?.jsonBlocks ?? new JsonBlocks(page.document.source);
+    this.concealment = outer?.concealment ?? new Concealment(page.rules);
   }
 
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
   fail(field: FieldPlan, path: string, failure: Failure): { message: string; range: Range } {
     const { code, message, range, rule = field.rule, custom = field.message } = failure;
     const finding = violation(code, `${path}: ${message}`, rule, range, custom);
-    if (!this.reported.has(failure)) this.findings.push(finding);
-    this.reported.add(failure);
+    this.reports.push({ path, finding, identity: failure });
     return { message: finding.message, range };
   }
 
   /** Reports the first warning of its kind for a rule; the other records would only repeat it. */
   warn(field: FieldPlan, path: string, { code, message, range, rule = field.rule }: Failure): void {
-    if (this.reported.has(`${code} ${rule}`)) return;
-    this.reported.add(`${code} ${rule}`);
-    this.findings.push({ code, severity: 'warning', message: `${path}: ${message}`, rule, range });
+    const finding: Finding = { code, severity: 'warning', message: `${path}: ${message}`, rule, range };
+    this.reports.push({ path, finding, identity: `${code} ${rule}` });
+  }
+
+  /** For reading what may not be used. Its findings count only once they are adopted. */
+  trial(): Extraction {
+    return new Extraction(this.page, this.config, this.circumstances, this);
+  }
+
+  /** Takes over a trial's findings, but for those at or under the `unused` places in the result. */
+  adopt(trial: Extraction, unused: ReadonlySet<string>): void {
+    const isUnused = (path: string): boolean =>
+      [...path.matchAll(/[.[]|$/g)].some(({ index }) => unused.has(path.slice(0, index)));
+    for (const report of trial.reports) if (unused.size === 0 || !isUnused(report.path)) this.reports.push(report);
+  }
+
+  adoptWarnings(trial: Extraction): void {
+    for (const report of trial.reports) if (report.finding.severity === 'warning') this.reports.push(report);
+  }
+
+  /** The findings since the last call. */
+  takeFindings(): Finding[] {
+    const firsts = new Map<Report['identity'], Finding>();
+    for (const { identity, finding } of this.reports.splice(0))
+      if (!firsts.has(identity)) firsts.set(identity, finding);
+    return [...firsts.values()];
   }
 }

@@ -1,10 +1,12 @@
 import type { Config } from '../contract/schema';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { emptinessOf } from './emptiness';
+import { readChoices } from './choice';
 import { type Circumstances, Extraction } from './extraction';
+import { readGroups } from './group';
 import { readLists } from './list';
-import { pageScope } from './scope';
+import { pageScope, type ReadField } from './scope';
+import { readTemplates } from './template';
 import type { Trace } from './trace';
 import { readValues } from './value';
 
@@ -16,12 +18,22 @@ export function extractFields(
   findings: Finding[],
   trace: Trace[],
 ): void {
-  const extraction = new Extraction(page, circumstances);
+  const extraction = new Extraction(page, config, circumstances);
+  const scopes = config.fields.length > 0 ? [pageScope(extraction)] : [];
   for (const field of config.fields) {
-    const scopes = [pageScope(extraction)];
-    if (field.kind === 'value') trace.push(...readValues(extraction, field, scopes));
-    else trace.push(...readLists(extraction, field, scopes, emptinessOf(page, config, field)));
-    const own = extraction.findings.splice(0).toSorted((a, b) => a.range!.start - b.range!.start);
-    for (const finding of own) findings.push(finding);
+    trace.push(...readField(extraction, field, scopes));
+    for (const finding of extraction.takeFindings().toSorted((a, b) => a.range!.start - b.range!.start)) {
+      findings.push(finding);
+    }
   }
 }
+
+const readField: ReadField = (extraction, field, scopes) => {
+  if (field.kind === 'choice') return readChoices(extraction, field, scopes, readField);
+  if (field.kind === 'group') return readGroups(extraction, field, scopes, readField);
+  if (field.kind === 'list') return readLists(extraction, field, scopes, readField);
+  const { source } = field;
+  return source.kind === 'template'
+    ? readTemplates(extraction, field, source, scopes, readField)
+    : readValues(extraction, field, source, scopes);
+};

@@ -1,13 +1,18 @@
 // The JSON in an element or attribute, and where each of its values is written.
 import type { Node as Syntax, ParseError } from 'jsonc-parser';
-import { type Element, rangeOf, rawTextOf } from '../parse/tree';
+import { XSSI_PREFIX } from '../parse/input/formats';
+import { type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
+import { Refusal } from '../refusal';
 import type { JsonValue } from '../select/json-path';
-import { type Rewritten, strictJson } from '../select/json-text';
+import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
 import { quote } from '../wording';
-import { attributeOf, type Written } from './content';
+import { attributeOf, rangeOfSpan, type Written } from './content';
 import { jsoncParser } from '../libraries';
-import type { Failure, Lookup } from './lookup';
+import { type Failure, type Lookup, merged } from './lookup';
+
+/** What some servers put before JSON, so that no page can load it as a script. */
+const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
 
 export interface JsonNode {
   value: JsonValue;
@@ -61,11 +66,12 @@ export class JsonBlocks {
 
   constructor(private readonly source: string) {}
 
-  /** The block's top value. Nothing if it is blank, and a failure if it is not JSON. */
-  rootOf(element: Element, attr: string | undefined): Lookup<JsonNode> {
-    const key = `${element.start} ${element.end} ${attr ?? ''}`;
+  /** The block's top value, or each value `after` a text. Nothing if it is blank, and a failure if it is not JSON. */
+  rootsOf(element: Element, attribute?: string, after?: string): Lookup<JsonNode> {
+    const key = JSON.stringify([element.start, element.end, attribute, after]);
     if (!this.parsed.has(key)) {
-      this.parsed.set(key, this.parse(attr ? attributeOf(element, attr, this.source) : this.rawContentOf(element)));
+      const written = attribute ? attributeOf(element, attribute, this.source) : this.rawContentOf(element);
+      this.parsed.set(key, merged((after === undefined ? [written] : partsAfter(written, after)).map(parseBlock)));
     }
     return this.parsed.get(key)!;
   }
@@ -77,21 +83,49 @@ export class JsonBlocks {
     // A script's source, unlike its parsed text, keeps CRLF and so its offsets.
     return { text: first.literal ? this.source.slice(range.start, range.end) : rawTextOf(element), range };
   }
+}
 
-  private parse({ text: raw, range }: Written): Lookup<JsonNode> {
-    const json = strictJson(raw);
-    const { text } = json;
-    if (!text.trim()) return { found: [] };
-    const block = new JsonBlock(json, range, raw.length === range.end - range.start);
-    const errors: ParseError[] = [];
-    try {
-      const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
-      if (errors[0]) return { found: [], failure: syntaxFailure(block, errors[0]) };
-      return { found: [{ value: JSON.parse(text) as JsonValue, syntax, block }] };
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      return { found: [], failure: { code: 'invalid-json', message: 'the JSON is nested too deeply to read.', range } };
-    }
+const bodies = new WeakMap<Document, JsonNode>();
+
+/** The top value of a page that is JSON as a whole. Throws a `Refusal` if it is not. */
+export function bodyOf(document: Document): JsonNode {
+  const { source } = document;
+  const range = { start: 0, end: source.length };
+  const known = bodies.get(document);
+  if (known) return known;
+  const text = source.replace(SCRIPT_GUARD, (guard) => ' '.repeat(guard.length));
+  const { found, failure } = parseBlock({ text, range });
+  if (found[0]) return bodies.set(document, found[0]).get(document)!;
+  const isMarkup = /^\s*</.test(source);
+  const problem = isMarkup ? 'expected JSON, but found markup, such as an error page.' : failure?.message;
+  throw new Refusal('parse-failed', {
+    code: 'invalid-json',
+    message: `The body is unreadable: ${problem ?? 'expected JSON, but it is empty.'}`,
+    rule: 'input.format',
+    range: failure?.range ?? range,
+  });
+}
+
+function partsAfter(written: Written, marker: string): Written[] {
+  return valuesAfter(written.text, marker).map((span) => ({
+    text: written.text.slice(span.start, span.end),
+    range: rangeOfSpan(written, span),
+  }));
+}
+
+function parseBlock({ text: raw, range }: Written): Lookup<JsonNode> {
+  const json = strictJson(raw);
+  const { text } = json;
+  if (!text.trim()) return { found: [] };
+  const block = new JsonBlock(json, range, raw.length === range.end - range.start);
+  const errors: ParseError[] = [];
+  try {
+    const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
+    if (errors[0]) return { found: [], failure: syntaxFailure(block, errors[0]) };
+    return { found: [{ value: JSON.parse(text) as JsonValue, syntax, block }] };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { found: [], failure: { code: 'invalid-json', message: 'the JSON is nested too deeply to read.', range } };
   }
 }
 

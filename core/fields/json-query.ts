@@ -9,6 +9,8 @@ import { type Lookup, merged } from './lookup';
 
 export interface JsonResult extends JsonNode {
   origin: Content['origin'];
+  /** The currency that JSON-LD states beside it. */
+  currency?: string;
 }
 
 /** The results of a path from each start. */
@@ -23,8 +25,14 @@ export function followPath({ value: path, rule }: Rule, starts: readonly JsonRes
   });
 }
 
-function placed({ syntax: start, block, origin }: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
-  let syntax = start;
+/** An object's member, which it has. */
+export function childAt(parent: JsonResult, name: string): Lookup<JsonResult> {
+  return placed(parent, { value: (parent.value as Record<string, JsonValue>)[name]!, location: [name] });
+}
+
+function placed(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
+  const { block } = start;
+  let { syntax } = start;
   for (const step of location) {
     const values = block.childrenAt(syntax, step);
     syntax = values.at(-1)!;
@@ -34,7 +42,7 @@ function placed({ syntax: start, block, origin }: JsonResult, { value, location 
     const message = `the JSON has ${quote(String(step))} twice, as ${quote(block.writtenOf(other), 40)} and ${quote(written, 40)}.`;
     return { found: [], failure: { code: 'ambiguous-field', message, range: block.rangeOf(syntax) } };
   }
-  return { found: [{ value, syntax, block, origin }] };
+  return { found: [{ ...start, value, syntax }] };
 }
 
 /** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */

@@ -1,51 +1,71 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
 import type { ListPlan } from '../contract/plan';
-import type { Emptiness } from './emptiness';
 import { plural } from '../wording';
 import { absenceExplainer } from './absence';
-import { narrowToCells } from './column';
 import { countFailure } from './count';
-import { type Extraction } from './extraction';
+import { type Emptiness, emptinessOf } from './emptiness';
+import type { Extraction } from './extraction';
+import { readRecords } from './group';
 import { duplicateKeys, orderFailures } from './list-rules';
 import { type Failure, mapGroups, merged } from './lookup';
+import { findPlaces } from './places';
 import { findRecords, narrowToWithin } from './records/records';
-import { pathIn, type Scope } from './scope';
-import type { ListTrace, RecordTrace } from './trace';
-import { readValues } from './value';
+import { pageScope, pathIn, type ReadField, type Scope } from './scope';
+import { failureIn, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
+import { areWanted } from './where';
 
 /** The list's trace in each scope. */
 export function readLists(
   extraction: Extraction,
   list: ListPlan,
   scopes: readonly Scope[],
-  emptiness?: Emptiness,
-): ListTrace[] {
+  read: ReadField,
+): RecordsTrace[] {
   const { name, rule, fields } = list;
-  const cells = narrowToCells(extraction, list, scopes);
-  const places = cells.map(({ found }) => found);
-  const areas = mapGroups(places, (all) => narrowToWithin(extraction, list, all)).map((groups) => groups.flat());
+  const emptiness = list.isNested ? undefined : emptinessOf(extraction.page, extraction.config, list);
+  const total = totalOf(extraction, list, read);
+  const places = findPlaces(extraction, list, scopes);
+  const areas = mapGroups(
+    places.map(({ found }) => found),
+    (all) => narrowToWithin(extraction, list, all),
+  ).map((groups) => groups.flat());
   const lookups = mapGroups(areas, (all) => findRecords(extraction, list, all)).map(merged);
   const paths = scopes.map((scope) => pathIn(scope, name));
-  const recordScopes = lookups.map(({ found }, index) =>
-    found.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` })),
-  );
+  const numbered = (records: Scope[], index: number): Scope[] =>
+    records.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` }));
+  const isSaidEmpty = emptiness?.evidence !== undefined || total?.items[0]?.value === 0;
+  // The words that say so would be a record of `lead`, the only kind without an element or a node of its own.
+  const isLead = ({ own, json }: Scope): boolean => !own[0] && !json;
+  const candidates = lookups.map(({ found }) => (isSaidEmpty && found.every(isLead) ? [] : found)).map(numbered);
+  const trial = extraction.trial();
+  const wanted = list.where[0] && mapGroups(candidates, (all) => areWanted(trial, list, all, read));
+  const kept = wanted
+    ? candidates.map((all, index) => all.filter((_, place) => wanted[index]![place])).map(numbered)
+    : candidates;
+  const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
+  // A doubtful value may be why a record was dropped.
+  extraction.adoptWarnings(trial);
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, list);
 
-  return mapGroups(recordScopes, (all) => readRecords(extraction, list, all)).map((records, index): ListTrace => {
-    const path = paths[index]!;
-    const trace: ListTrace = { kind: 'list', name, rule, path, state: 'ok', columns, records };
-    const unreadable = cells[index]!.failure ?? lookups[index]!.failure;
-    const [failed] = [unreadable ?? [], failuresOf(list, records, emptiness)]
+  return recordsByScope.map((records, index): RecordsTrace => {
+    const [path, all] = [paths[index]!, candidates[index]!];
+    const isFound = all.length > records.length || records.some(isOnPage);
+    const trace: RecordsTrace = { kind: 'list', name, rule, path, state: 'ok', isFound, columns, records };
+    const unreadable = places[index]!.failure ?? lookups[index]!.failure;
+    const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total)]
       .flat()
       .map((failure) => extraction.fail(list, path, failure));
     if (failed) return { ...trace, state: 'failed', ...failed };
-    if (records.length > 0) return trace;
+    if (all[0]) {
+      if (total?.state === 'absent') extraction.warn(list, path, unknownTotal(total, all[0]));
+      return trace;
+    }
     if (emptiness?.evidence) {
       const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
       if (warning) extraction.warn(list, path, warning);
-      return { ...trace, state: 'empty' };
     }
+    if (isSaidEmpty) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
     const advice = emptiness?.hasRules
@@ -58,23 +78,55 @@ export function readLists(
   });
 }
 
-function readRecords(extraction: Extraction, { fields }: ListPlan, records: readonly Scope[]): RecordTrace[] {
-  const columns = fields.map((field) =>
-    field.kind === 'list' ? readLists(extraction, field, records) : readValues(extraction, field, records),
-  );
-  return records.map(({ range }, index) => ({ range, fields: columns.map((column) => column[index]!) }));
+/** A match that has none of the fields which it needs is some other element. */
+function isOnPage({ fields }: RecordTrace): boolean {
+  return fields.some(({ isFound }) => isFound) || !fields.some(failureIn);
 }
 
-function failuresOf(list: ListPlan, records: readonly RecordTrace[], emptiness: Emptiness | undefined): Failure[] {
-  if (records.length === 0) return [];
+/** The field that `count` names. It reports its own failures where it stands in the contract. */
+function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
+  const field = total && extraction.config.fields.find(({ name }) => name === total.value);
+  const trace = field && (read(extraction.trial(), field, [pageScope(extraction)])[0] as ValueTrace);
+  return trace?.message === undefined ? trace : undefined;
+}
+
+function unknownTotal({ name }: ValueTrace, { anchor }: Scope): Failure {
+  return { code: 'unknown-count', message: `${name} has no value, so the records were not counted.`, range: anchor };
+}
+
+/** `all` are the records before `where`. */
+function failuresOf(
+  list: ListPlan,
+  all: readonly Scope[],
+  records: readonly RecordTrace[],
+  emptiness: Emptiness | undefined,
+  total: ValueTrace | undefined,
+): Failure[] {
+  const stated = total?.items[0];
   const evidence = emptiness?.evidence;
+  const wrongCount = stated &&
+    stated.value !== all.length && {
+      code: 'wrong-count',
+      message: `expected ${plural(Number(stated.value), 'record')}, as ${total.name} says, but found ${all.length}.`,
+      range: stated.range,
+      rule: list.total?.rule,
+    };
+  // Without records or evidence, the reason why there are none says more.
+  if (all.length === 0) return wrongCount && evidence ? [wrongCount] : [];
   const contradiction = evidence && {
     code: 'empty-contradicted',
-    message: `found ${evidence.what}, which says that there are no records, beside ${plural(records.length, 'record')}.`,
+    message: `found ${evidence.what}, which says that there are no records, beside ${plural(all.length, 'record')}.`,
     range: evidence.range,
     rule: evidence.rule,
     custom: evidence.message,
   };
-  const count = countFailure(list, list.count, records);
-  return [contradiction ?? [], count ?? [], duplicateKeys(list, records), orderFailures(list, records)].flat();
+  const { min, max } = list.count;
+  const count = countFailure(list, { min }, all) ?? (records[0] && countFailure(list, { min: 0, max }, records));
+  return [
+    contradiction ?? [],
+    wrongCount || [],
+    count ?? [],
+    duplicateKeys(list, records),
+    orderFailures(list, records),
+  ].flat();
 }

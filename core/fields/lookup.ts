@@ -34,3 +34,8 @@ export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
   if (lookups.length === 1) return lookups[0]!;
   return { found: lookups.flatMap(({ found }) => found), failure: lookups.find(({ failure }) => failure)?.failure };
 }
+
+/** The matches that `pick` leaves. */
+export function picked<T>(found: T[], pick: 'first' | 'last' | undefined): T[] {
+  return pick === 'last' ? found.slice(-1) : pick ? found.slice(0, 1) : found;
+}

@@ -1,16 +1,20 @@
-// Where a field looks: the page, a record, a cell or the match of a `within`.
-import type { Rule } from '../contract/plan';
+// Where a field looks: the page, a record, a cell, what a label names, or the match of a `within`.
+import type { FieldPlan, Rule } from '../contract/plan';
 import { formatPath } from '../contract/rule-path';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../refusal';
-import { lostStep, type Search, selectAll } from '../select/select';
+import { lostStep } from '../select/lost-step';
+import { type Search, selectAll } from '../select/select';
 import { htmlElementOf } from '../text/page-text';
 import { mapWithinTimeLimit } from '../time-limit';
 import { anchorOf } from '../text/violation';
 import type { Extraction } from './extraction';
+import { bodyOf } from './json-block';
+import type { LdGraph } from './json-ld';
 import type { JsonResult } from './json-query';
 import type { Row } from './table-model';
+import type { Trace } from './trace';
 
 export interface Scope {
   /** The record's place in the result: `releases[2]`. Empty for the page. */
@@ -25,25 +29,41 @@ export interface Scope {
   /** The scope reaches no further than the end of `container`, or the start of `stop`. */
   container?: Element;
   stop?: Element;
-  /** A section's content. */
+  /** The content of a section, or of the rest of a label's line. */
   nodes?: readonly Node[];
+  isLine?: boolean;
   row?: Row;
   json?: JsonResult;
+  /** For a record of JSON-LD: what its references may lead to. */
+  graph?: LdGraph;
 }
+
+/** Gives a field's trace in each scope. Fields that hold others are handed this, to read those. */
+export type ReadField = (extraction: Extraction, field: FieldPlan, scopes: readonly Scope[]) => Trace[];
 
 /** Matches inside each other repeat their content. Past this many times the page, the work is no longer linear. */
 const MAX_REPEATS = 20;
 const MIN_BUDGET = 10_000_000;
 
-export function pageScope({ page }: Extraction): Scope {
+export function pageScope({ page, config }: Extraction): Scope {
   const range = { start: 0, end: page.document.source.length };
-  return { path: '', range, anchor: anchorOf(page), own: [], container: htmlElementOf(page.document) };
+  const json = config.input.format === 'json' ? { ...bodyOf(page.document), origin: 'data' as const } : undefined;
+  return { path: '', range, anchor: anchorOf(page), own: [], container: htmlElementOf(page.document), json };
 }
 
 export function elementScope(element: Element, path = ''): Scope {
   const range = rangeOf(element);
   const anchor = element.isImplied ? range : startTagOf(element);
   return { path, range, anchor, own: [element], roots: [element], container: element };
+}
+
+/** The scope of nodes that follow each other. It starts and ends with one that is not blank. */
+export function runScope(nodes: readonly Node[]): Scope | undefined {
+  const filled = nodes.filter((node) => node.kind === 'element' || (node.kind === 'text' && node.value.trim()));
+  if (!filled[0]) return undefined;
+  const range = { start: rangeOf(filled[0]).start, end: rangeOf(filled.at(-1)!).end };
+  const roots = nodes.filter((node) => node.kind === 'element');
+  return { path: '', range, anchor: range, own: [], roots, nodes };
 }
 
 export function pathIn({ path }: Scope, name: string): string {
@@ -92,6 +112,7 @@ export function lostIn(
   scope: Scope,
   { value: selector, rule }: Rule,
 ): { hint: string; range: Range } {
-  const { message, element } = lostStep(extraction.page.document, selector, rule, searchOf(extraction, scope));
+  const search = { ...searchOf(extraction, scope), range: scope.range };
+  const { message, element } = lostStep(extraction.page.document, selector, rule, search);
   return { hint: message, range: element && !element.isImplied ? startTagOf(element) : scope.anchor };
 }

@@ -1,28 +1,45 @@
 // Finding the texts that a field's source leads to. Each step takes all the records at once, so that the time limit is
 // started once for many and covers nothing but the user's selector or path.
-import { type FieldPlan, type JsonSource, readsJson, type Rule, type ValuePlan } from '../contract/plan';
+import type { FieldPlan, JsonSource, LdSource, Rule, Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
-import { render, renderRun } from '../text/render';
+import { render, renderLine, renderRun } from '../text/render';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
-import { attributeOf, type Content, originOf } from './content';
+import { attributeAmong, attributeOf, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
+import { LD_BLOCKS, LdGraph, resultBudget } from './json-ld';
 import { contentsOf, followPath, type JsonResult } from './json-query';
 import { type Lookup, mapGroups, merged } from './lookup';
-import { pathIn, type Scope, selectContent } from './scope';
+import { pathIn, type Scope, selectContent, selectIn } from './scope';
 
 /** The texts of a value in each scope, without the empty ones. */
-export function findContents(extraction: Extraction, field: ValuePlan, scopes: readonly Scope[]): Lookup<Content>[] {
-  const { source } = field;
-  if (readsJson(source)) return findJson(extraction, field, source, scopes, (result) => filled(contentsOf(result)));
-  if (source.kind === 'text' && source.select.length === 0 && scopes[0]?.nodes) {
-    return scopes.map(({ nodes = [], range }) => {
-      const rendering = renderRun(nodes, extraction.page.rules);
+export function findContents(
+  extraction: Extraction,
+  field: ValuePlan,
+  source: Exclude<Source, TemplateSource>,
+  scopes: readonly Scope[],
+): Lookup<Content>[] {
+  if (source.kind === 'constant') {
+    const { value: constant } = source;
+    return scopes.map(({ anchor: range }) => ({
+      found: constant === null ? [] : [{ text: String(constant), range, origin: 'data', constant }],
+    }));
+  }
+  if (source.kind !== 'text' && source.kind !== 'attribute') {
+    return findJson(extraction, field, source, scopes, (result, graph) =>
+      filled(graph && source.kind === 'ld' ? graph.contentsOf(result) : contentsOf(result)),
+    );
+  }
+  const contentOf = remembered(
+    source.kind === 'text' ? textReader(extraction) : attributeReader(extraction, field, source.attributes),
+  );
+  if (source.kind === 'text' && source.select.length === 0) {
+    return scopes.map(({ nodes, isLine, own, range }) => {
+      if (!nodes) return filled({ found: own.map(contentOf) });
+      const rendering = (isLine ? renderLine : renderRun)(nodes, extraction.page.rules);
       return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering }] });
     });
   }
-  const contentOf =
-    source.kind === 'text' ? textReader(extraction) : attributeReader(extraction, field, source.attribute);
   // At the top, `title` means the page's, and not those of its icons.
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
   return firstAlternative(extraction, field, source.select, scopes, (groups) =>
@@ -38,21 +55,22 @@ function filled({ found, failure }: Lookup<Content>): Lookup<Content> {
   return { found: found.filter(({ text }) => text), failure };
 }
 
-function textReader({ page }: Extraction): (element: Element) => Content {
-  // A cell that spans many rows is read once.
+/** A cell that spans many rows, or a heading above them, is read once. */
+function remembered(read: (element: Element) => Content): (element: Element) => Content {
   const contents = new Map<Element, Content>();
+  return (element) => contents.get(element) ?? contents.set(element, read(element)).get(element)!;
+}
+
+function textReader({ page }: Extraction): (element: Element) => Content {
   return (element) => {
-    let content = contents.get(element);
-    if (content) return content;
     const rendering = render([element], page.rules, { mapped: true });
-    const origin = originOf(element, undefined);
-    contents.set(element, (content = { text: rendering.text, range: rangeOf(element), origin, element, rendering }));
-    return content;
+    return { text: rendering.text, range: rangeOf(element), origin: originOf(element, undefined), element, rendering };
   };
 }
 
-function attributeReader({ page }: Extraction, { type }: ValuePlan, name: string): (element: Element) => Content {
+function attributeReader({ page }: Extraction, { type }: ValuePlan, names: string[]): (element: Element) => Content {
   return (element) => {
+    const name = attributeAmong(element, names)!;
     const { text, range } = attributeOf(element, name, page.document.source);
     // Normalizing would change where an address leads.
     const tidied = type.name === 'url' ? text.trim() : normalizeLine(text);
@@ -69,31 +87,22 @@ function warnOfEmptyPick(extraction: Extraction, field: ValuePlan, found: Conten
   extraction.warn(field, name, { code: 'empty-pick', message, range: edge.range, rule: `${rule}.pick` });
 }
 
+/** `graph` is the JSON-LD that the result lies in. */
+type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<T>;
+
 /** What `read` makes of the results of the source's path, in each scope. */
 export function findJson<T>(
   extraction: Extraction,
   field: FieldPlan,
   source: JsonSource,
   scopes: readonly Scope[],
-  read: (result: JsonResult) => Lookup<T>,
+  read: ReadResult<T>,
 ): Lookup<T>[] {
-  const follow = (starts: JsonResult[]): Lookup<T>[] =>
-    followPath(source.path, starts).map(({ found, failure }) => merged([{ found: [], failure }, ...found.map(read)]));
-  if (source.kind === 'member') return follow(scopes.map(({ json }) => json!));
-  const blockOf = (element: Element): Lookup<JsonResult> => {
-    const { found, failure } = extraction.jsonBlocks.rootOf(element, source.attribute);
-    const isJsonLd = source.attribute === undefined && originOf(element, undefined) === 'structured';
-    return { found: found.map((root) => ({ ...root, origin: isJsonLd ? 'structured' : 'data' })), failure };
-  };
-  return firstAlternative(extraction, field, source.select, scopes, (groups) => {
-    const blocks = groups.map((elements) => merged(elements.map(blockOf)));
-    const starts = blocks.map(({ found }) => found);
-    return mapGroups(starts, follow).map((results, index) => {
-      const { found, failure } = merged(results);
-      const broken = blocks[index]!.failure;
-      return { found, failure: failure ?? (broken && { ...broken }) };
-    });
-  }).map(({ found, failure }, index) => {
+  const lookups =
+    source.kind === 'ld'
+      ? findInLd(extraction, source, scopes, read)
+      : findByPath(extraction, field, source, scopes, read);
+  return lookups.map(({ found, failure }, index) => {
     if (failure?.code !== 'invalid-json' || found.length === 0) return { found, failure };
     const message = `${failure.message} The other blocks were used.`;
     extraction.warn(field, pathIn(scopes[index]!, field.name), { ...failure, message });
@@ -101,8 +110,68 @@ export function findJson<T>(
   });
 }
 
+function readAll<T>({ found, failure }: Lookup<JsonResult>, read: ReadResult<T>, graph?: LdGraph): Lookup<T> {
+  return merged([{ found: [], failure }, ...found.map((result) => read(result, graph))]);
+}
+
+/** The lookup, which fails for a broken block if for nothing else. Each field reports that block anew. */
+function despite<T>({ found, failure }: Lookup<T>, { failure: broken }: Lookup<unknown>): Lookup<T> {
+  return { found, failure: failure ?? (broken && { ...broken }) };
+}
+
+function blockOf({ jsonBlocks }: Extraction, element: Element, attribute?: string, after?: string): Lookup<JsonResult> {
+  const { found, failure } = jsonBlocks.rootsOf(element, attribute, after);
+  const isJsonLd = attribute === undefined && originOf(element, undefined) === 'structured';
+  return { found: found.map((root) => ({ ...root, origin: isJsonLd ? 'structured' : 'data' })), failure };
+}
+
+function findByPath<T>(
+  extraction: Extraction,
+  field: FieldPlan,
+  source: Exclude<JsonSource, LdSource>,
+  scopes: readonly Scope[],
+  read: ReadResult<T>,
+): Lookup<T>[] {
+  const follow = (starts: JsonResult[]): Lookup<T>[] =>
+    followPath(source.path, starts).map((results) => readAll(results, read));
+  if (source.kind === 'member') return follow(scopes.map(({ json }) => json!));
+  const { select, attributes, after } = source;
+  return firstAlternative(extraction, field, select, scopes, (groups) => {
+    const blocks = groups.map((elements) =>
+      merged(elements.map((element) => blockOf(extraction, element, attributeAmong(element, attributes), after))),
+    );
+    const starts = blocks.map(({ found }) => found);
+    return mapGroups(starts, follow).map((results, index) => despite(merged(results), blocks[index]!));
+  });
+}
+
+function findInLd<T>(
+  extraction: Extraction,
+  source: LdSource,
+  scopes: readonly Scope[],
+  read: ReadResult<T>,
+): Lookup<T>[] {
+  const spend = resultBudget(source, extraction.page.document.source.length);
+  return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
+    const [graph] = blocks.found;
+    return despite(
+      graph ? readAll(graph.follow(source, scopes[index]!.json, spend), read, graph) : { found: [] },
+      blocks,
+    );
+  });
+}
+
+/** The JSON-LD in each scope, if it has any. */
+export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule: string): Lookup<LdGraph>[] {
+  if (scopes[0]?.graph) return scopes.map(({ graph }) => ({ found: [graph!] }));
+  return selectIn(extraction, scopes, { value: LD_BLOCKS, rule }).map((elements) => {
+    const { found, failure } = merged(elements.map((element) => blockOf(extraction, element)));
+    return { found: found.length > 0 ? [new LdGraph(found)] : [], failure };
+  });
+}
+
 /** In each scope, what `read` makes of the matches of the first selector that gives anything. */
-function firstAlternative<T>(
+export function firstAlternative<T>(
   extraction: Extraction,
   field: FieldPlan,
   alternatives: readonly Rule[],

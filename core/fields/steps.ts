@@ -1,19 +1,70 @@
 // What is done to a value's texts before their type reads them. Each step takes the texts of all records at once.
-import type { Rule, ValuePlan } from '../contract/plan';
-import { PATTERN_FLAGS } from '../pattern';
-import { Refusal } from '../refusal';
+import { expand } from '../contract/placeholders';
+import type { Step, ValuePlan } from '../contract/plan';
+import { escapePattern, PATTERN_FLAGS } from '../pattern';
 import { mapWithinTimeLimit } from '../time-limit';
-import { quote } from '../wording';
+import { plural, quote } from '../wording';
 import type { Working } from './content';
+import { applyGlobalPattern, applyPattern, workOf } from './pattern-step';
 
-type Span = [start: number, end: number];
+/** A replacement may make a text this many times as long as it was before the first, and add this much. */
+const MAX_GROWTH = 10;
+const MAX_ADDED = 1000;
 
-export function applySteps(field: ValuePlan, texts: readonly Working[]): void {
+/** What is left of the texts, in their order. `global` and `split` make several of one. */
+export function applySteps(field: ValuePlan, texts: Working[]): Working[] {
+  const isLive = ({ failure, value }: Working): boolean => !failure && value !== null;
+  let current = texts;
   for (const step of field.steps) {
-    const live = texts.filter(({ failure, value }) => !failure && value !== null);
-    if (step.kind === 'pattern') applyPattern(field, step, live);
-    else applyMap(new Map(step.value), live);
+    const pieces = applyStep(field, step, current.filter(isLive));
+    if (pieces) current = current.flatMap((text) => pieces.get(text) ?? text);
+    const key = step.rule.slice(field.rule.length + 1);
+    for (const text of current) {
+      if (!text.failure) text.steps = [...text.steps, { key, text: text.value === null ? null : String(text.value) }];
+    }
   }
+  return current;
+}
+
+/** Changes the texts in place, or gives the pieces that stand for them. */
+function applyStep(field: ValuePlan, step: Step, texts: Working[]): Map<Working, Working[]> | undefined {
+  switch (step.kind) {
+    case 'pattern':
+      if (step.isGlobal) return applyGlobalPattern(step, texts);
+      applyPattern(field, step, texts);
+      break;
+    case 'split': {
+      const longestFirst = step.value.toSorted((a, b) => b.length - a.length);
+      const separator = new RegExp(`${longestFirst.map(escapePattern).join('|')}|$`, 'g');
+      return new Map(texts.map((text) => [text, piecesOf(text, separator)]));
+    }
+    case 'replace':
+      applyReplace(step, texts);
+      break;
+    case 'case':
+      for (const text of texts)
+        text.value = String(text.value)[step.value === 'lower' ? 'toLowerCase' : 'toUpperCase']();
+      break;
+    case 'map':
+      applyMap(new Map(step.value), texts);
+  }
+  return undefined;
+}
+
+/** A text of nothing but separators leaves one empty piece, which stands for no value. */
+function piecesOf(text: Working, separator: RegExp): Working[] {
+  const whole = String(text.value);
+  const pieces: Working[] = [];
+  let from = 0;
+  for (const { 0: written, index } of whole.matchAll(separator)) {
+    const piece = whole.slice(from, index);
+    const value = piece.trim();
+    const start = text.span.start + index - piece.trimStart().length;
+    const span = { start, end: start + value.length };
+    if (value) pieces.push({ ...text, value, span, match: undefined, isPiece: true, warnings: [...text.warnings] });
+    from = index + written.length;
+  }
+  return pieces.length > 0 ? pieces : [{ ...text, value: '' }];
 }
 
 function applyMap(map: Map<string, Working['value']>, texts: Working[]): void {
@@ -21,85 +72,43 @@ function applyMap(map: Map<string, Working['value']>, texts: Working[]): void {
     const value = map.get(String(text.value));
     if (value === undefined) continue;
     text.value = value;
-    text.isReplaced = true;
+    text.isConstant = true;
   }
 }
 
-/** Keeps the first group that took part in the first match, or else that whole match. */
-function applyPattern({ pick }: ValuePlan, { value: pattern, rule }: Rule, texts: Working[]): void {
-  const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
-  const inputs = texts.map(({ value }) => String(value));
-  const matches = mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, workOf, (input) => expression.exec(input));
-  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, matches);
+function applyReplace({ value: replacement, rule }: Extract<Step, { kind: 'replace' }>, texts: Working[]): void {
+  const expression = new RegExp(replacement.pattern, `g${PATTERN_FLAGS}`);
+  const limitOf = ({ span }: Working): number =>
+    MAX_GROWTH * (span.end - span.start) + MAX_ADDED + replacement.with.length;
+  const results = mapWithinTimeLimit(
+    { rule, kind: 'pattern' },
+    texts,
+    ({ value }) => workOf(String(value)),
+    (text) => replaced(String(text.value), expression, replacement.with, limitOf(text)),
+  );
   texts.forEach((text, index) => {
-    const match = matches[index];
-    const { range } = text.content;
-    if (!match) {
-      const message = `expected a match for /${pattern}/, but found ${quote(inputs[index]!)}.`;
-      text.failure = { code: 'pattern-mismatch', message, range, rule };
+    const result = results[index];
+    if (result === undefined) {
+      const message = `"replace" makes more than ${plural(limitOf(text), 'character')} of ${quote(String(text.value))}. Look for a pattern that matches everywhere, or a "with" that repeats the text.`;
+      text.failure = { code: 'replace-overflow', message, range: text.content.range, rule };
       return;
     }
-    const [start, end] = keptSpan(match);
-    const value = match.input.slice(start, end);
-    text.match = { start: text.span.start + match.index, end: text.span.start + match.index + match[0].length };
-    text.span = { start: text.span.start + start, end: text.span.start + end };
-    text.value = value;
-    const [rival, dropped] = [rivals[index], droppedGroup(match)];
-    if (rival !== undefined) {
-      const message = `the pattern gives ${quote(value, 40)}, but matches ${quote(rival, 40)} as well. Make it match only what is meant, by the words around it or with ^.`;
-      text.warnings.push({ code: 'more-matches', message, range, rule });
-    }
-    if (dropped !== undefined) {
-      const message = `only the pattern's first group, ${quote(value, 40)}, is kept, and ${quote(dropped, 40)} is lost. Put one group around all that is meant, and write the others as (?:…).`;
-      text.warnings.push({ code: 'unused-group', message, range, rule });
-    }
+    text.isRewritten ||= result !== text.value;
+    text.value = result.trim();
   });
 }
 
-function workOf(input: string): number {
-  return 5 + input.length / 20;
-}
-
-function groupSpans({ indices }: RegExpExecArray): Span[] {
-  return indices!.slice(1).filter((span) => span !== undefined);
-}
-
-function keptSpan(match: RegExpExecArray): Span {
-  if (match.length === 1) return [match.index, match.index + match[0].length];
-  return groupSpans(match)[0] ?? [match.index, match.index];
-}
-
-function keptText(match: RegExpExecArray): string {
-  return match.input.slice(...keptSpan(match));
-}
-
-/** What another group has caught outside the one that is kept. */
-function droppedGroup(match: RegExpExecArray): string | undefined {
-  if (match.length < 3) return undefined;
-  const [start, end] = keptSpan(match);
-  const outside = groupSpans(match).filter(([from, to]) => from < start || to > end);
-  return outside.map((span) => match.input.slice(...span)).find((text) => text.trim() && text !== keptText(match));
-}
-
-/** For each first match, something else that the pattern would give further on. */
-function laterMatches(pattern: string, rule: string, firsts: (RegExpExecArray | null)[]): (string | undefined)[] {
-  const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
-  const rivalOf = (first: RegExpExecArray | null): string | undefined => {
-    if (!first || first[0].length === first.input.length) return undefined;
-    const kept = keptText(first).trim();
-    // `matchAll` starts from here, and steps over empty matches.
-    expression.lastIndex = first.index + first[0].length;
-    for (const match of first.input.matchAll(expression)) {
-      const other = keptText(match).trim();
-      if (other && other !== kept) return other;
+/** Undefined once it passes `limit` characters. */
+function replaced(text: string, expression: RegExp, replacement: string, limit: number): string | undefined {
+  let [result, copied] = ['', 0];
+  const isPlain = !replacement.includes('$');
+  for (const match of text.matchAll(expression)) {
+    result += text.slice(copied, match.index);
+    for (const piece of isPlain ? [replacement] : expand(replacement, match)) {
+      if ((result += piece).length > limit) return undefined;
     }
-    return undefined;
-  };
-  try {
-    return mapWithinTimeLimit({ rule, kind: 'pattern' }, firsts, (first) => workOf(first?.input ?? ''), rivalOf);
-  } catch (error) {
-    // A pattern that has given its value does not fail for running away on the rest.
-    if (error instanceof Refusal) return [];
-    throw error;
+    copied = match.index + match[0].length;
   }
+  result += text.slice(copied);
+  return result.length > limit ? undefined : result;
 }

@@ -2,7 +2,7 @@
 import { ancestorsOf, type Element } from '../parse/tree';
 import { selectAll } from '../select/select';
 import type { PageText } from '../text/page-text';
-import { isTable, tableModelOf } from './table-model';
+import { headerRowsFor, isTable, tableModelOf } from './table-model';
 
 /** The tables that a list reads. */
 interface Tables {
@@ -19,6 +19,12 @@ export function headersOf(page: PageText, source: Element | Tables): string[] {
       : [tablesOf(page, source), source.headerRows];
   const columns = tables.flatMap((table) => tableModelOf(page, table, headerRows)?.columns ?? []);
   return [...new Set(columns.map(({ header }) => header))];
+}
+
+/** The `headerRows` that would give one of a list's tables this header. */
+export function headerRowsOf(page: PageText, source: Tables, header: string): number | undefined {
+  const tables = tablesOf(page, source).flatMap((table) => tableModelOf(page, table, source.headerRows) ?? []);
+  return tables.flatMap((table) => headerRowsFor(page, table, header) ?? [])[0]?.headerRows;
 }
 
 function tablesOf({ document }: PageText, { table, within }: Tables): Element[] {

@@ -20,6 +20,8 @@ export interface Row {
 export interface Column {
   /** The header rows' texts, joined with a space, without the table's title. */
   header: string;
+  /** For the first column, if the rows above its lowest cell have text nowhere else: that cell's text. */
+  underTitle?: string;
   /** The lowest header cell. */
   cell?: Element;
   start: number;
@@ -33,10 +35,12 @@ export interface Table {
   columns: Column[];
   /** The body rows. */
   rows: Row[];
+  headerRows: number;
 }
 
 type GridRow = Omit<Row, 'table'>;
 
+const MAX_TITLE_ROWS = 10;
 const MAX_COLSPAN = 1000;
 /** Slots that row spans may add, and that a header may have. Only a hostile or broken table comes near it. */
 const MAX_SLOTS = 2_000_000;
@@ -59,10 +63,13 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   const title = titleRows.map((row) => page.lineOf(row.element)).join(' ');
   const columns = columnsOf(page, header.slice(titleRows.length));
   if (!columns) return undefined;
+  const above = header.slice(titleRows.length, -1);
+  const isTitle = ({ slots }: GridRow): boolean => slots.slice(1).every(({ cell }) => !page.lineOf(cell));
+  if (columns[0]?.cell && above[0] && above.every(isTitle)) columns[0].underTitle = page.lineOf(columns[0].cell);
   // Long tables repeat their header among the rows.
   const headerLines = new Set(header.map((row) => page.lineOf(row.element)));
   const body = all.slice(headerCount).filter((row) => !isAllTh(row) || !headerLines.has(page.lineOf(row.element)));
-  const table: Table = { element, title, columns, rows: [] };
+  const table: Table = { element, title, columns, rows: [], headerRows: headerCount };
   table.rows = body.map((row) => ({ ...row, table }));
   return table;
 }
@@ -70,9 +77,29 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
 /** The columns under a whole header, ignoring case, with or without the title before it. */
 export function columnsNamed({ title, columns }: Table, header: string): Column[] {
   const wanted = normalizeLine(header).toLowerCase();
-  return columns.filter(({ header: own }) =>
+  const named = columns.filter(({ header: own }) =>
     [own, `${title} ${own}`.trim()].some((name) => name.toLowerCase() === wanted),
   );
+  // A title that spans nothing stands above the first column alone.
+  const [first] = columns;
+  return named.length === 0 && first?.underTitle?.toLowerCase() === wanted ? [first] : named;
+}
+
+/** If one of the first body rows holds the header: the `headerRows` that reach it, and the column's name if that differs. */
+export function headerRowsFor(
+  page: PageText,
+  { element, rows, headerRows: known }: Table,
+  header: string,
+): { headerRows: number; column?: string } | undefined {
+  const wanted = normalizeLine(header).toLowerCase();
+  const cells = rows.slice(0, MAX_TITLE_ROWS).flatMap(({ slots }) => slots.map(({ cell }) => cell));
+  const cell = wanted ? cells.find((each) => page.lineOf(each).toLowerCase() === wanted) : undefined;
+  if (!cell) return undefined;
+  const headerRows = known + 1 + rows.findIndex((row) => row.element === cell.parent);
+  const table = tableModelOf(page, element, headerRows);
+  if (!table || table.rows.length === 0) return undefined;
+  if (columnsNamed(table, header).length > 0) return { headerRows };
+  return { headerRows, column: table.columns.find((column) => column.cell === cell)?.header };
 }
 
 export function cellsUnder({ slots }: Row, columns: readonly Column[]): Element[] {

@@ -1,8 +1,10 @@
 // Where each value came from, and why one is not there. Plain data, kept after a failure too.
 import type { Range } from '../range';
 import type { Fields, FieldValue } from '../result';
+import type { Value } from '../types/reading';
 
-export type Trace = ValueTrace | ListTrace;
+/** That of a choice is that of the definition which was used. */
+export type Trace = ValueTrace | RecordsTrace;
 
 interface FieldTrace {
   name: string;
@@ -10,17 +12,28 @@ interface FieldTrace {
   rule: string;
   /** The field's place in the result: `releases[2].date`. */
   path: string;
+  /** The page has something for it, readable or not. */
+  isFound: boolean;
   /** Why the field is `missing` or `failed`. */
   message?: string;
   /** Where that failure sits in the page. */
   range?: Range;
 }
 
+/** A text as a step left it. `key` is the step's key in the field: `replace[1]`. */
+export interface StepTrace {
+  key: string;
+  text: string | null;
+}
+
 export interface TraceItem {
   /** Null if the text could not be read. */
-  value: FieldValue;
-  /** As found, before `pattern`, `map` and `type`. */
+  value: Value | null;
+  /** As found, before the steps and `type`. */
   text: string;
+  /** The steps that it got through. */
+  steps: readonly StepTrace[];
+  /** For a constant, that of its record's start. For a template, that of its first part. */
   range: Range;
 }
 
@@ -30,6 +43,10 @@ export interface ValueTrace extends FieldTrace {
   state: 'ok' | 'absent' | 'missing' | 'failed';
   many: boolean;
   items: TraceItem[];
+  /** The `default` that an `absent` field gives. */
+  fallback?: FieldValue;
+  /** Set if the value is not written in one place of the page: a template's parts, and none for a constant. */
+  parts?: ValueTrace[];
 }
 
 export interface RecordTrace {
@@ -37,8 +54,9 @@ export interface RecordTrace {
   fields: Trace[];
 }
 
-export interface ListTrace extends FieldTrace {
-  kind: 'list';
+/** A group has at most one record. */
+export interface RecordsTrace extends FieldTrace {
+  kind: 'list' | 'group';
   /** `empty` is confirmed by an `empty` rule. `failed` is about the list itself; its records' fields have their own. */
   state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
   /** The names of a record's fields. */
@@ -48,11 +66,43 @@ export interface ListTrace extends FieldTrace {
 
 /** The fields as a result has them. A single value that failed is null. */
 export function fieldsOf(traces: readonly Trace[]): Fields {
-  return Object.fromEntries(traces.map((trace) => [trace.name, valueOf(trace)]));
+  return Object.fromEntries(traces.map((trace) => [trace.name, resultOf(trace)]));
 }
 
-function valueOf(trace: Trace): FieldValue {
-  if (trace.kind === 'list') return trace.records.map(({ fields }) => fieldsOf(fields));
+export function resultOf(trace: Trace): FieldValue {
+  if (trace.kind !== 'value') {
+    const records = trace.records.map(({ fields }) => fieldsOf(fields));
+    return trace.kind === 'list' ? records : (records[0] ?? null);
+  }
+  // A copy, as the caller may change the result.
+  if (trace.fallback !== undefined) return trace.fallback && structuredClone(trace.fallback);
   if (trace.many) return trace.items.map(({ value }) => value);
   return trace.state === 'ok' ? trace.items[0]!.value : null;
+}
+
+/** The traces right inside one: its records' fields, or its parts. */
+export function innerTraces(trace: Trace): Trace[] {
+  return trace.kind === 'value' ? (trace.parts ?? []) : trace.records.flatMap(({ fields }) => fields);
+}
+
+/** The first failure in a trace, its own or one inside it. */
+export function failureIn(trace: Trace): Trace | undefined {
+  if (trace.message !== undefined) return trace;
+  for (const inner of innerTraces(trace)) {
+    const failed = failureIn(inner);
+    if (failed) return failed;
+  }
+  return undefined;
+}
+
+/** The texts in the page that a value is made of. */
+export function sourcesOf(trace: ValueTrace): TraceItem[] {
+  return trace.parts ? trace.parts.flatMap(sourcesOf) : trace.items;
+}
+
+/** The lists that lie in no record. */
+export function topListsIn(traces: readonly Trace[]): RecordsTrace[] {
+  return traces.flatMap((trace) =>
+    trace.kind === 'list' ? trace : trace.kind === 'group' ? topListsIn(innerTraces(trace)) : [],
+  );
 }

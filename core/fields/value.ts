@@ -1,67 +1,97 @@
-// Reading a field that is not a list.
-import type { ValuePlan } from '../contract/plan';
-import { detached } from '../result';
+// Reading a field that is a value, or several of `many`.
+import type { Source, TemplateSource, ValuePlan } from '../contract/plan';
+import { isSameValue } from '../types/types';
 import { quote } from '../wording';
-import { absenceExplainer } from './absence';
-import { narrowToCells } from './column';
+import { type Absence, absenceExplainer } from './absence';
+import type { Content } from './content';
 import { convertAll, type Converted } from './convert';
 import { countFailure } from './count';
-import { type Extraction } from './extraction';
-import { type Failure, mapGroups, merged } from './lookup';
+import type { Extraction } from './extraction';
+import { type Failure, type Lookup, mapGroups, merged, picked } from './lookup';
+import { findPlaces } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
 import type { ValueTrace } from './trace';
 
-/** The field's trace in each scope. */
-export function readValues(extraction: Extraction, field: ValuePlan, scopes: readonly Scope[]): ValueTrace[] {
-  const { name, rule, pick, many } = field;
-  const cells = narrowToCells(extraction, field, scopes);
-  const areas = cells.map(({ found }) => found);
-  const lookups = mapGroups(areas, (all) => findContents(extraction, field, all)).map(merged);
-  const matches = lookups.map(({ found }) => found);
-  const picked = matches.map((found) => (pick === 'last' ? found.slice(-1) : pick ? found.slice(0, 1) : found));
-  const concealed = extraction.concealment.warningsAround(field, matches, picked);
-  const explainAbsence = absenceExplainer(extraction, field);
+/** Failures that leave nothing of the field to be seen. */
+const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
 
-  return mapGroups(picked, (all) => convertAll(extraction, field, all)).map((converted, index): ValueTrace => {
-    const scope = scopes[index]!;
-    const path = pathIn(scope, name);
+/** The field's trace in each scope. */
+export function readValues(
+  extraction: Extraction,
+  field: ValuePlan,
+  source: Exclude<Source, TemplateSource>,
+  scopes: readonly Scope[],
+): ValueTrace[] {
+  const places = findPlaces(extraction, field, scopes);
+  const areas = places.map(({ found }) => found);
+  const lookups = mapGroups(areas, (all) => findContents(extraction, field, source, all))
+    .map(merged)
+    .map((lookup, index) => (places[index]!.failure ? { ...lookup, failure: places[index]!.failure } : lookup));
+  const explain = absenceExplainer(extraction, field);
+  const traces = traceValues(extraction, field, scopes, lookups, (index) => explain(scopes[index]!, areas[index]![0]));
+  return source.kind === 'constant' ? traces.map((trace) => ({ ...trace, isFound: false, parts: [] })) : traces;
+}
+
+/** What becomes of the texts that were found in each scope. */
+export function traceValues(
+  extraction: Extraction,
+  field: ValuePlan,
+  scopes: readonly Scope[],
+  lookups: readonly Lookup<Content>[],
+  explainAbsence: (index: number) => Absence,
+): ValueTrace[] {
+  const { name, rule, pick, many, fallback } = field;
+  const matches = lookups.map(({ found }) => found);
+  const taken = matches.map((found) => picked(found, pick));
+  const concealed = extraction.concealment.warningsAround(field, matches, taken);
+
+  return mapGroups(taken, (all) => convertAll(extraction, field, all)).map((groups, index): ValueTrace => {
+    const path = pathIn(scopes[index]!, name);
+    const converted = groups.length === 1 ? groups[0]! : groups.flat();
     for (const warning of concealed[index] ?? []) extraction.warn(field, path, warning);
     for (const { warnings } of converted) for (const warning of warnings) extraction.warn(field, path, warning);
-    const present = converted.filter(({ value, failure }) => value !== undefined || failure);
-    const items = present.map(({ value = null, content: { text, range } }) => ({
-      value: typeof value === 'string' ? detached(value) : value,
-      text,
-      range,
-    }));
-    const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', many: many !== undefined, items };
-    const unreadable = cells[index]!.failure ?? lookups[index]!.failure;
+    const present = presentAmong(field, converted);
+    const items = present.map(({ value = null, text, steps, range }) => ({ value, text, steps, range }));
+    const unreadable = lookups[index]!.failure;
+    const isFound = unreadable ? !SAYS_NOT_FOUND.has(unreadable.code) : !present.every(isMismatch);
+    const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', isFound, many: !!many, items };
     const [failed] = (unreadable ? [unreadable] : failuresOf(field, present)).map((failure) =>
       extraction.fail(field, path, failure),
     );
     if (failed) return { ...trace, state: unreadable?.code === 'missing-column' ? 'missing' : 'failed', ...failed };
     if (items.length > 0) return many ? trace : { ...trace, items: items.slice(0, 1) };
-    if (field.isOptional) return { ...trace, state: 'absent' };
+    if (field.isOptional) return { ...trace, state: 'absent', fallback };
     const blank = converted[0];
     const { reason, range } = blank
-      ? { reason: `${quote(blank.content.text)} ${blank.whyNone}.`, range: blank.content.range }
-      : explainAbsence(scope, areas[index]![0]);
+      ? { reason: `${quote(blank.text)} ${blank.whyNone}.`, range: blank.range }
+      : explainAbsence(index);
     const failure = { code: 'missing-field', message: `expected a value, but ${reason}`, range };
     return { ...trace, state: 'missing', ...extraction.fail(field, path, failure) };
   });
+}
+
+function isMismatch({ failure }: Converted): boolean {
+  return failure?.code === 'pattern-mismatch';
+}
+
+/** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */
+function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
+  const present = converted.filter(({ value, failure }) => value !== undefined || failure);
+  const isGlobal = steps[0]?.kind === 'pattern' && steps[0].isGlobal;
+  const mayMiss = fallback !== undefined || (isGlobal && (isOptional || !present.every(isMismatch)));
+  if (mayMiss) return present.filter((each) => !isMismatch(each));
+  return isGlobal ? present.slice(0, 1) : present;
 }
 
 function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   const [first] = present;
   if (!first) return [];
   const malformed = present.flatMap(({ failure }) => failure ?? []);
-  if (field.many) {
-    const contents = present.map(({ content }) => content);
-    return malformed.concat(countFailure(field, field.many, contents) ?? []);
-  }
-  const other = present.find(({ value }) => value !== first.value)?.content;
+  if (field.many) return malformed.concat(countFailure(field, field.many, present) ?? []);
+  const other = present.find(({ value }) => !isSameValue(value, first.value));
   if (!other || present.some(({ value }) => value === undefined)) return malformed.slice(0, 1);
-  const found = `${present.length} matches, among them ${quote(first.content.text, 40)} and ${quote(other.text, 40)}`;
+  const found = `${present.length} matches, among them ${quote(first.text, 40)} and ${quote(other.text, 40)}`;
   const message = `expected one value, but found ${found}. Narrow it down, or set "pick" or "many".`;
   return [{ code: 'ambiguous-field', message, range: other.range }];
 }

@@ -15,6 +15,8 @@ export interface ParseOptions {
   parser: ParserChoice;
   /** With scripting on, as in a browser, `<noscript>` holds raw text. */
   scripting: boolean;
+  /** The source is JSON, in which nothing is markup. */
+  isJson?: boolean;
   /** Called before each path starts, so that a refusal can still say which one ran. */
   onPath?: (parser: ParserInfo) => void;
 }
@@ -26,11 +28,15 @@ const VERSIONS = {
 };
 
 /** Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
-export function parse(source: string, { parser, scripting, onPath }: ParseOptions): Document {
+export function parse(source: string, { parser, scripting, isJson, onPath }: ParseOptions): Document {
   const take = (name: ParserInfo['name'], reason: string): void => onPath?.({ name, version: VERSIONS[name], reason });
+  if (isJson) {
+    take('plain', 'input.format is json');
+    return plainDocument(source, true);
+  }
   if (!source.includes('<')) {
     take('plain', 'the input has no markup');
-    return plainDocument(source);
+    return plainDocument(source, false);
   }
   if (parser === 'spec') {
     take('spec', 'requested');
@@ -55,7 +61,7 @@ export function parse(source: string, { parser, scripting, onPath }: ParseOption
 }
 
 /** The text sits in an implied body, so that selectors see what they would in a browser. */
-function plainDocument(source: string): Document {
+function plainDocument(source: string, isLiteral: boolean): Document {
   const implied = (name: string): Element => new Element(name, html.NS.HTML, { attrs: [] }, 0);
   const document = new Document(source);
   const [root, body] = [implied('html'), implied('body')];
@@ -64,7 +70,8 @@ function plainDocument(source: string): Document {
   insert(root, implied('head'));
   insert(root, body);
   for (const { 0: run, index } of source.matchAll(/[^\0]+/g)) {
-    insert(body, new Text(decodeHTML(normalizeNewlines(run)), index, index + run.length, false));
+    const text = normalizeNewlines(run);
+    insert(body, new Text(isLiteral ? text : decodeHTML(text), index, index + run.length, isLiteral));
   }
   return document;
 }

@@ -1,5 +1,7 @@
 // From JSON as sites publish it to strict JSON. Only what has one meaning is mended; the rest is left to fail.
 import { decodeHTMLStrict } from 'entities/decode';
+import { countWhile, type Range } from '../range';
+import { escapePattern } from '../pattern';
 
 /** A text, and the way back from an offset in it to one in the text that it was made from. */
 export interface Rewritten {
@@ -28,6 +30,47 @@ export function strictJson(published: string): Rewritten {
   const decoded = rewrite(bare, references(bare));
   const mended = rewrite(decoded.text, slips(decoded.text));
   return { text: mended.text, originalOffset: (offset) => decoded.originalOffset(mended.originalOffset(offset)) };
+}
+
+/** A string in either kind of quotes, a comment, or a bracket. */
+const BRACKET = /"[^"\\]*(?:\\[^][^"\\]*)*"?|'[^'\\\n]*(?:\\[^][^'\\\n]*)*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[[\]{}]/g;
+const LONE_VALUE = /"[^"\\]*(?:\\[^][^"\\]*)*"|(?:-?\d[\d.eE+-]*|true|false|null)(?![\w$])/y;
+
+/** The span of each value that follows `marker` in a script. The marker's spaces match any white space. */
+export function valuesAfter(script: string, marker: string): Range[] {
+  const words = marker.match(/[\w$]+|\S/g)!.map(escapePattern);
+  const search = new RegExp(
+    `${/^\s*[\w$]/.test(marker) ? '(?<![\\w$])' : ''}${words.join('\\s*')}\\s*(?:[=:(]\\s*)?`,
+    'g',
+  );
+  const spans: Range[] = [];
+  while (search.test(script)) {
+    const start = search.lastIndex;
+    // In `var items2 = 5`, the 2 is no value of `var items`.
+    if (/^[\w$]{2}$/.test(script.slice(start - 1, start + 1))) continue;
+    const end = endOfValue(script, start);
+    if (end === undefined) continue;
+    spans.push({ start, end });
+    search.lastIndex = end;
+  }
+  return spans;
+}
+
+function endOfValue(script: string, start: number): number | undefined {
+  if (script[start] !== '{' && script[start] !== '[') {
+    LONE_VALUE.lastIndex = start;
+    if (!LONE_VALUE.test(script)) return undefined;
+    // The start of `5 * 60` is not its value.
+    const isOperand = /^\s*(?:[-+*%?.]|\/(?![/*]))/.test(script.slice(LONE_VALUE.lastIndex, LONE_VALUE.lastIndex + 20));
+    return isOperand ? undefined : LONE_VALUE.lastIndex;
+  }
+  let depth = 0;
+  BRACKET.lastIndex = start;
+  for (let match; (match = BRACKET.exec(script));) {
+    if (match[0] === '{' || match[0] === '[') depth++;
+    else if ((match[0] === '}' || match[0] === ']') && --depth === 0) return BRACKET.lastIndex;
+  }
+  return script.length;
 }
 
 /** Without CDATA and comment wrappers. Spaces take the place of their openings, so that offsets stay. */
@@ -118,13 +161,8 @@ function rewrite(original: string, edits: Edit[]): Rewritten {
   return {
     text: text + original.slice(copied),
     originalOffset(offset) {
-      let [low, high] = [0, ends.length - 1];
-      while (low < high) {
-        const middle = Math.ceil((low + high) / 2);
-        if (ends[middle]! <= offset) low = middle;
-        else high = middle - 1;
-      }
-      return originalEnds[low]! + offset - ends[low]!;
+      const last = countWhile(ends, (end) => end <= offset) - 1;
+      return originalEnds[last]! + offset - ends[last]!;
     },
   };
 }

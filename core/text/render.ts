@@ -46,6 +46,13 @@ export function renderRun(nodes: readonly Node[], rules: TextRules): Rendering {
   return renderer.finish();
 }
 
+/** The normalized text of nodes that stand on one line. */
+export function renderLine(nodes: readonly Node[], rules: TextRules): Rendering {
+  const renderer = new Renderer(rules, { mapped: true });
+  for (const node of nodes) renderer.add(node, false);
+  return renderer.finish();
+}
+
 /** A heading's text holds that of the headings inside it, so listing them at any depth would be quadratic. */
 const MAX_HEADING_DEPTH = 8;
 

@@ -13,6 +13,7 @@ const DAY_UNITS: Unit[] = ['year', 'month', 'day', 'weekday'];
 const TOKEN = /'[^']*'|([A-Za-z])\1*/g;
 const PIECE = /'[^']*'|([A-Za-z])\1*|[^]/g;
 const [ONE_OR_TWO, TWO, NAME] = ['\\d\\d?', '\\d\\d', 'name'];
+const ORDINAL = '(?:st|nd|rd|th)?';
 const TOKEN_TABLE: [tokens: string, unit: Unit, pattern: string][] = [
   ['y', 'year', '\\d{1,6}'],
   ['yy', 'year', '\\d{2,4}'],
@@ -47,6 +48,10 @@ function hasToken(format: string, letters: string): boolean {
   return tokensOf(format).some((token) => letters.includes(token[0]!));
 }
 
+export function hasYear(format: string): boolean {
+  return hasToken(format, 'y');
+}
+
 export function formatProblem(format: string): string | undefined {
   const unknown = tokensOf(format).find((token) => !TOKENS.has(token));
   if (unknown) {
@@ -55,10 +60,8 @@ export function formatProblem(format: string): string | undefined {
       : "Use yyyy, MM, MMM, MMMM, dd, EEE, HH, hh, mm, ss, SSS, a or XXX, and put words in quotes: 'at'.";
     return `${quote(unknown)} is not a token of a date format. ${advice}`;
   }
-  // What a format leaves out would come from the machine's clock.
-  if (!hasToken(format, 'y') || !hasToken(format, 'ML')) {
-    return `${quote(format)} needs a year (yyyy) and a month (MM; mm is the minute).`;
-  }
+  if (!hasToken(format, 'ML')) return `${quote(format)} needs a month (MM; mm is the minute).`;
+  if (!hasToken(format, 'yd')) return `${quote(format)} needs a year (yyyy) or a day (d).`;
   if (hasToken(format, 'h') !== hasToken(format, 'a')) {
     return 'The 12-hour clock needs both "h" and "a" (AM or PM). For the 24-hour clock, write HH.';
   }
@@ -92,7 +95,9 @@ const parserFor = memoize(64, (key): Parser => {
       unit: token.unit,
       numbers: names && new Map([...names].map(([name, number]) => [bare(name), number])),
     });
-    source += `(${names ? patternOfNames(names) : token.pattern})`;
+    // Clerks write `9:30am` as often as `9:30 am`, and `1st` for `1`.
+    if (token.unit === 'half' && source.endsWith(' ')) source += '?';
+    source += `(${names ? patternOfNames(names) : token.pattern})${token.unit === 'day' ? ORDINAL : ''}`;
     // The `GMT` of `'GMT'XXX` only leads the offset.
     if (token.unit === 'offset') literals.pop();
     literals.push({ text: '', followsTime: !DAY_UNITS.includes(token.unit) });
@@ -125,8 +130,8 @@ export function readByFormat(text: string, format: string, locale: string): Writ
     found[unit] = numbers ? String(numbers.get(bare(part))) : part;
   }
   const number = (unit: Unit): number | undefined => (found[unit] === undefined ? undefined : Number(found[unit]));
-  const [year, hour] = [number('year')!, number('hour')];
-  const isShort = hasShortYear && year < 100;
+  const [year, hour] = [number('year'), number('hour')];
+  const isShort = hasShortYear && year !== undefined && year < 100;
   return {
     year: isShort ? fullYear(year) : year,
     isShort,

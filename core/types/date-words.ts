@@ -5,7 +5,8 @@ import { type Names, vocabularyOf, wordsOf } from './locale';
 import { OFFSET, zoneAtStart } from './zone-names';
 
 /** A date as the page shows it. */
-export interface WrittenDate extends WrittenYear {
+export interface WrittenDate extends Omit<WrittenYear, 'year'> {
+  year: number | undefined;
   month: number;
   day: number;
   /** Monday is 1. */
@@ -27,12 +28,14 @@ const COMMENT = /\(([^()]*)\)/g;
 const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
 const LEADING_OFFSET = new RegExp(`^ ?(?:(${OFFSET})|\\(((?=[UG])${OFFSET})\\))`, 'i');
 const DAY = /^(\d\d?)(?:st|nd|rd|th|er|º)?$/;
-const EAST_ASIAN = /^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/;
+/** Days whose numbers have only one order. */
+const IN_NUMBERS = [/^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/, /^(\d{4})-(\d\d)-(\d\d),?(?: at)?$/];
+const NOON = /\b(?:12(?::00)? ?(?:p\.?m\.? )?)?noon\b/i;
 const MAX_WORDS_IN_NAME = 6;
 
 /** Undefined unless every word is accounted for. Whether the day exists is left to the caller. */
 export function readWithoutFormat(text: string, locale: string): WrittenDate | undefined {
-  return readIso(text) ?? readMail(text) ?? readWords(text, locale);
+  return readIso(text) ?? readMail(text) ?? readWords(text.replace(NOON, '12:00'), locale);
 }
 
 /** The hour of the day. `15:00 PM` says one thing twice, and `15:00 AM` is no time. */
@@ -126,12 +129,12 @@ const phrasesOf = memoize(32, (locale) => {
 });
 
 function dayOf(text: string, locale: string): WrittenDate | undefined {
-  const asian = EAST_ASIAN.exec(text);
-  if (asian) {
+  const numbers = IN_NUMBERS.map((pattern) => pattern.exec(text)).find(Boolean);
+  if (numbers) {
     return {
-      year: Number(asian[1]),
-      month: Number(asian[2]),
-      day: Number(asian[3]),
+      year: optionalNumber(numbers[1]),
+      month: Number(numbers[2]),
+      day: Number(numbers[3]),
       isShort: false,
       hasMonthName: false,
     };
@@ -158,6 +161,6 @@ function dayOf(text: string, locale: string): WrittenDate | undefined {
     words.length -= count;
   }
   const { year, month, day, weekday } = units;
-  if (year === undefined || month === undefined || day === undefined) return undefined;
+  if (month === undefined || day === undefined) return undefined;
   return { year, month, day, weekday, isShort: false, hasMonthName: true };
 }

@@ -8,6 +8,7 @@ import { plainText } from './locale';
 import { type DateType, isForPeople, type Origin, type Reading } from './reading';
 import {
   type Clock,
+  clockAt,
   hasOffset,
   MINUTE,
   minutesOf,
@@ -23,26 +24,61 @@ const TIME_RANGE =
   /\d(?:[:.]\d\d|\s?[ap]\.?m\.?|\s?h|\s?Uhr) ?[\p{Pd}−~] ?\d|\d ?[\p{Pd}−~] ?\d\d?(?::\d\d|\s?[ap]\.?m\b|\s?Uhr)/iu;
 const RANGE_ADVICE = 'It may be a range of times. Keep one with "pattern", or set "format" if it ends in an offset.';
 
+const YEAR_ADVICE = 'Set "year" to next, last or nearest, or join it to a year on the page with "template".';
+/** The longest wait for a 29 February. */
+const YEARS_AROUND = 8;
+
 export function readDate(written: string, type: DateType, origin: Origin): Reading {
-  const { format, locale } = type;
+  const { formats, locale } = type;
   const text = written.length > MAX_LENGTH ? '' : plainText(written);
-  const date = format ? readByFormat(text, format, locale) : readWithoutFormat(text, locale);
-  if (!date || date.year < 1000 || date.year > 9999) return { advice: adviceFor(text, type) };
-  const year = origin.isConstant ? date.year : gregorianYear(date, text, locale);
+  const dates = formats?.map((format) => readByFormat(text, format, locale)) ?? [readWithoutFormat(text, locale)];
+  const readings = dates.flatMap((date) => (date ? meaningOf(date, written, text, type, origin) : []));
+  const [first, ...others] = readings.filter((reading) => 'value' in reading);
+  if (!first) return readings[0] ?? { advice: adviceFor(text, type) };
+  const rival = others.find(({ value }) => value !== first.value);
+  if (!rival) return first;
+  const advice = `Another of its formats makes it ${rival.value}. Keep only those that the page uses.`;
+  return weigh(written, first.value, [warning(advice)], 'doubtful-time', origin);
+}
+
+function meaningOf(date: WrittenDate, written: string, text: string, type: DateType, origin: Origin): Reading {
+  const year = yearOf(date, text, type, origin);
   if (typeof year !== 'number') return year;
-  const clock = clockOf({ ...date, year });
+  const clock = clockOf(date, year);
   if (typeof clock !== 'number') return clock;
   if (type.name === 'date')
     return { value: new Date(Date.UTC(year, date.month - 1, date.day)).toISOString().slice(0, 10) };
   if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
-  const range = format ? undefined : rangeDoubt(text, date, clock, type, origin);
+  const range = type.formats ? undefined : rangeDoubt(text, date, clock, type, origin);
   const placing = place(date, clock, type);
   if ('advice' in placing) return { advice: range?.advice ?? placing.advice };
   const instant = new Date(clock - placing.offset * MINUTE).toISOString().replace('.000Z', 'Z');
   return weigh(written, instant, [range, placing.doubt], 'doubtful-time', origin);
 }
 
-function clockOf({ year, month, day, weekday, time }: WrittenDate): Clock | { advice: string } {
+function yearOf(date: WrittenDate, text: string, type: DateType, origin: Origin): number | { advice: string } {
+  const { year } = date;
+  if (year === undefined) {
+    if (!type.year || origin.now === undefined) return { advice: `It has no year. ${YEAR_ADVICE}` };
+    return yearAround(date, new Date(clockAt(Date.parse(origin.now), type.timeZone)), type.year);
+  }
+  if (year < 1000 || year > 9999) return { advice: adviceFor(text, type) };
+  return origin.isConstant ? year : gregorianYear({ ...date, year }, text, type.locale);
+}
+
+/** The year of the day's next, last or nearest return. Today counts for all three. */
+function yearAround({ month, day }: WrittenDate, now: Date, choice: DateType['year']): number {
+  const thisYear = now.getUTCFullYear();
+  const today = Date.UTC(thisYear, now.getUTCMonth(), now.getUTCDate());
+  const returns = Array.from({ length: 2 * YEARS_AROUND + 1 }, (_, index) => thisYear + YEARS_AROUND - index)
+    .map((year) => new Date(Date.UTC(year, month - 1, day)))
+    .filter((date) => date.getUTCDate() === day)
+    .map((date) => ({ year: date.getUTCFullYear(), ahead: date.getTime() - today }))
+    .filter(({ ahead }) => (choice === 'next' ? ahead >= 0 : choice === 'nearest' || ahead <= 0));
+  return returns.toSorted((a, b) => Math.abs(a.ahead) - Math.abs(b.ahead))[0]?.year ?? thisYear;
+}
+
+function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year: number): Clock | { advice: string } {
   const { hour = 0, minute = 0, second = 0, fraction = '' } = time ?? {};
   const millisecond = Number(fraction.padEnd(3, '0').slice(0, 3));
   const midnight = new Date(Date.UTC(year, month - 1, day));
@@ -51,19 +87,19 @@ function clockOf({ year, month, day, weekday, time }: WrittenDate): Clock | { ad
   if (!isDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
     return { advice: 'There is no such day or time.' };
   if (weekday !== undefined && weekday % 7 !== midnight.getUTCDay())
-    return { advice: 'Its weekday does not fit its day.' };
+    return { advice: `Its weekday does not fit its day${written === undefined ? ` in ${year}` : ''}.` };
   return Date.UTC(year, month - 1, day, hour, minute, second, millisecond);
 }
 
 function place(
   { offset, zoneName: name, standard, time }: WrittenDate,
   clock: Clock,
-  { format, timeZone }: DateType,
+  { formats, timeZone }: DateType,
 ): Placing {
   if (offset !== undefined) return placeByOffset(offset, name, clock);
   if (name === undefined) return placeInZone(clock, timeZone);
   // A contract that spells out a name beside its `timeZone` probably knows that they agree.
-  if (format && meaningsOf(name).length === 0) {
+  if (formats && meaningsOf(name).length === 0) {
     const advice = `${quote(name)} is not a known zone, so "timeZone" was used. If that is right, leave the name out with "pattern".`;
     const local = placeInZone(clock, timeZone);
     return 'advice' in local ? local : { ...local, doubt: local.doubt ?? warning(advice) };
@@ -98,11 +134,15 @@ function rangeDoubt(
   return isOneNight ? refusal(RANGE_ADVICE) : warning(RANGE_ADVICE);
 }
 
-function adviceFor(text: string, { format, locale }: DateType): string {
+function adviceFor(text: string, { formats, locale, year }: DateType): string {
   if (showsOtherCalendar(text)) {
     return 'It may be a date of another calendar. Look for an ISO date in an attribute, or read it as text.';
   }
-  if (format) return `It does not fit the format ${quote(format)}.`;
+  if (formats) return `It does not fit the format ${formats.map((format) => quote(format)).join(' or ')}.`;
+  if (/^\d\d?[./] ?\d\d?\.?(?:$|,? (?!\d+\b(?!:| ?[ap]\.?m)))/i.test(text)) {
+    const order = 'Set "format" to say which part is the day and which the month, such as dd/MM.';
+    return year ? order : `It has no year. ${YEAR_ADVICE} Then: ${order}`;
+  }
   if (!/^\d{4}-\d\d-\d\d/.test(text) && /^\d{1,4}[./-] ?\d\d?[./-] ?\d+(?![\d:.])/.test(text)) {
     return 'Set "format" to say which part is the day and which the month, such as dd/MM/yyyy.';
   }

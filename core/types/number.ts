@@ -68,6 +68,12 @@ export function readNumber(text: string, type: NumberType, origin: Origin): Read
   return weigh(text, reading.value, doubts, 'doubtful-number', origin);
 }
 
+/** What stands beside the digits of a text that `readNumber` reads. */
+export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
+  const amount = amountOf(plainText(text), declaredBy(JSON.stringify(units)));
+  return 'advice' in amount ? {} : amount;
+}
+
 /** In English, `-.25` is negative. With a comma, and in Switzerland, it is a price under one. */
 function isBelowZero({ isNegative, startsWithDash, digits, currency }: Amount, { locale }: NumberType): boolean {
   if (!startsWithDash) return isNegative;

@@ -1,4 +1,7 @@
 export type Scalar = string | number | boolean;
+/** `currency` is an ISO 4217 code. */
+export type Money = { amount: number; currency: string };
+export type Value = Scalar | Money;
 
 export interface NumberType {
   name: 'integer' | 'number';
@@ -7,14 +10,44 @@ export interface NumberType {
   units: readonly string[];
 }
 
+export interface MoneyType extends Omit<NumberType, 'name'> {
+  name: 'money';
+  /** What a bare number or a shared sign means. */
+  currency?: string;
+}
+
+export interface DurationType {
+  name: 'duration';
+  /** What a bare number counts, or the first part of `1:30`. */
+  unit?: string;
+}
+
+export const YEAR_CHOICES = ['next', 'last', 'nearest'] as const;
+
 export interface DateType {
   name: 'date' | 'datetime';
   locale: string;
-  format?: string;
+  /** The first that fits is used. */
+  formats?: readonly string[];
+  /** Which year a date without one is in. */
+  year?: (typeof YEAR_CHOICES)[number];
   timeZone?: string;
 }
 
-export type ValueType = NumberType | DateType | { name: 'text' | 'version' | 'url' | 'boolean' };
+export interface VersionType {
+  name: 'version';
+  /** Whether `4.12a` comes before or after `4.12`. */
+  suffix?: 'earlier' | 'later';
+}
+
+export interface UrlType {
+  name: 'url';
+  /** The only parameters to keep. */
+  query?: readonly string[];
+}
+
+export type ValueType =
+  NumberType | MoneyType | DurationType | DateType | VersionType | UrlType | { name: 'text' | 'boolean' };
 
 /** Where a text comes from, which decides how it is meant. */
 export interface Origin {
@@ -25,16 +58,20 @@ export interface Origin {
   kind: 'text' | 'data' | 'structured';
   /** The attribute that held it. */
   attribute?: string;
-  /** A pattern took it out of a longer text. */
+  /** The steps took it out of a longer text, or rewrote it. */
   isCut?: boolean;
   /** The contract wrote it, as a result of `map` or a bound. */
   isConstant?: boolean;
   /** What a relative URL is relative to. */
   baseUrl?: string;
+  /** The check's clock, as an ISO 8601 instant. */
+  now?: string;
+  /** The currency that JSON-LD states beside an amount. */
+  currency?: string;
 }
 
 /** A typed value, perhaps with a reason to doubt it, or else advice for the text that is not one. The advice may be empty. */
-export type Reading = { value: Scalar; warning?: { code: string; message: string } } | { advice: string };
+export type Reading<T = Scalar> = { value: T; warning?: { code: string; message: string } } | { advice: string };
 
 /** Whether it is written for people: the page's text, or an attribute that is shown or read aloud. */
 export function isForPeople({ kind, attribute = '' }: Origin): boolean {

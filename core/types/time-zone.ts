@@ -105,6 +105,11 @@ export function hasOffset(timeZone: string, clock: Clock, offset: number): boole
   return offsetsAt(clock, zoneOf(timeZone)).includes(offset);
 }
 
+/** What the zone's clocks show at an instant. */
+export function clockAt(instant: number, timeZone: string | undefined): Clock {
+  return instant + (timeZone === undefined ? 0 : zoneOf(timeZone).offsetAt(instant) * MINUTE);
+}
+
 /** A time with neither an offset nor a name. */
 export function placeInZone(clock: Clock, timeZone: string | undefined): Placing {
   if (timeZone === undefined) return { advice: 'It has no offset. Set "timeZone".' };

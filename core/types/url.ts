@@ -44,6 +44,14 @@ export function readUrl(text: string, origin: Origin): Reading {
   return { advice: doubts.find((doubt) => doubt?.isSlight === false)?.advice ?? advice };
 }
 
+/** The address with only these parameters, each spelled as it was. */
+export function withParameters(url: string, names: readonly string[]): string {
+  return url.replace(/^([^?#]*)\?([^#]*)/, (_, path: string, query: string) => {
+    const kept = query.split('&').filter((pair) => names.some((name) => new URLSearchParams(pair).has(name)));
+    return kept.length > 0 ? `${path}?${kept.join('&')}` : path;
+  });
+}
+
 /** Up to the query or the fragment, in which anything may stand. */
 function pathOf(text: string): string {
   return text.split(/[?#]/, 1)[0]!;

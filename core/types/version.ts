@@ -1,8 +1,9 @@
 import { compareVersions } from 'compare-versions';
-import type { Reading } from './reading';
+import type { Reading, VersionType } from './reading';
 
 /** Groups: the numbers, the pre-release suffix. A lone number takes no suffix, or `3rd` would be a version. */
 const VERSION = /^v?(\d+$|\d+(?:\.\d+)+)((?:[-~_][\da-z]|\.?[a-z]{2}|[a-z])[\da-z.-]*)?(?:\+[\da-z.-]+)?$/i;
+const LETTERS = /^[a-z]{1,2}$/i;
 const MAX_LENGTH = 200;
 
 export function readVersion(text: string): Reading {
@@ -10,11 +11,14 @@ export function readVersion(text: string): Reading {
   return { advice: 'A version is like 1.95 or 2.0.0-rc.1. Take it out of a longer text with "pattern".' };
 }
 
-export function orderVersions(a: string, b: string): number {
+export function orderVersions(a: string, b: string, { suffix }: VersionType): number {
   const [, numbersA, suffixA] = VERSION.exec(a)!;
   const [, numbersB, suffixB] = VERSION.exec(b)!;
+  const isLater = (part = ''): number => Number(suffix === 'later' && LETTERS.test(part) && !/^rc$/i.test(part));
   return (
-    compareVersions(asSemver(numbersA), asSemver(numbersB)) || compareVersions(asSemver(suffixA), asSemver(suffixB))
+    compareVersions(asSemver(numbersA), asSemver(numbersB)) ||
+    isLater(suffixA) - isLater(suffixB) ||
+    compareVersions(asSemver(suffixA), asSemver(suffixB))
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Config } from '../contract/schema';
 import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
-import type { Trace } from '../fields/trace';
+import { topListsIn, type Trace } from '../fields/trace';
 import { Refusal } from '../refusal';
 import type { Finding, Status } from '../result';
 import type { PageText } from '../text/page-text';
@@ -42,7 +42,7 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   }
   if (!findings.some(({ severity }) => severity === 'error')) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
-  const shell = config.builtInSigns ? shellSign(page) : undefined;
+  const shell = looksForSigns(config) ? shellSign(page) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
 }
@@ -57,22 +57,28 @@ function traceErrorPage(page: PageText, config: Config, circumstances: Circumsta
 }
 
 function hasRequiredValue({ fields }: Config, trace: Trace[]): boolean {
-  return fields.some(({ isOptional }, index) => !isOptional && ['ok', 'empty'].includes(trace[index]!.state));
+  return trace.some(
+    ({ state, isFound }, index) => !fields[index]!.isOptional && (state === 'empty' || (state === 'ok' && isFound)),
+  );
 }
 
 function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {
-  const lists = trace.filter(({ kind }) => kind === 'list');
+  const lists = topListsIn(trace);
   return lists.length > 0 ? lists.every(({ state }) => state === 'empty') : !!emptinessOf(page, config).evidence;
 }
 
-function rejections(page: PageText, { reject, builtInSigns }: Config): Finding[] {
-  const findings = reject.flatMap((marker, index) => {
+function looksForSigns({ builtInSigns, input }: Config): boolean {
+  return builtInSigns && input.format === 'html';
+}
+
+function rejections(page: PageText, config: Config): Finding[] {
+  const findings = config.reject.flatMap((marker, index) => {
     const rule = `reject[${index}]`;
     const found = findMarker(page, marker, rule);
     return found
       ? violation('rejected', `Found ${found.what}, which marks an error page.`, rule, found.range, marker.message)
       : [];
   });
-  const sign = builtInSigns && findings.length === 0 ? errorPageSign(page) : undefined;
+  const sign = looksForSigns(config) && findings.length === 0 ? errorPageSign(page) : undefined;
   return sign ? [sign] : findings;
 }

@@ -35,6 +35,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   const rules = (key: 'require' | 'reject' | 'empty'): (Call | null)[] =>
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
+  if (input.format === 'json') problems.push('input.format: The Python module reads only HTML.');
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
   // The module does not repeat the contract's own warnings, which would fail every page.
   for (const { message } of config.strict ? warnings : [])

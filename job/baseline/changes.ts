@@ -1,5 +1,6 @@
-import type { FieldPlan, ListPlan } from '../../core/contract/plan';
+import { definitionsOf, type FieldPlan, listsAmong, shapeOf } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
+import { comparedOf, fieldsIn } from './compared';
 import { type Baseline, recordsIn, valueIn } from './file';
 import { lineChanges } from './lines';
 import type { Changes, RecordChanges } from './types';
@@ -7,14 +8,12 @@ import type { Changes, RecordChanges } from './types';
 export function changesBetween(previous: Baseline | undefined, current: Baseline, fields: FieldPlan[]): Changes {
   const before = previous ?? current;
   const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
-  for (const field of fields) {
-    const { name } = field;
-    if (field.kind === 'list') {
-      changes.records[name] = recordChanges(recordsIn(before.fields, name), recordsIn(current.fields, name), field);
-      continue;
-    }
-    const value = { before: valueIn(before.fields, name), after: valueIn(current.fields, name) };
-    if (identityOf(value.before) !== identityOf(value.after)) changes.values[name] = value;
+  for (const compared of comparedOf(fields)) {
+    const { name, field, shape } = compared;
+    const value = { before: compared.valueIn(before.fields), after: compared.valueIn(current.fields) };
+    if (shape?.kind === 'list') {
+      changes.records[name] = recordChanges(recordsIn(value.before), recordsIn(value.after), field);
+    } else if (identityOf(value.before) !== identityOf(value.after)) changes.values[name] = value;
   }
   const lists = Object.values(changes.records);
   if (lists.length === 0) Object.assign(changes, lineChanges(before.text, current.text));
@@ -23,8 +22,8 @@ export function changesBetween(previous: Baseline | undefined, current: Baseline
   return previous ? { ...changes, state: isChanged ? 'changed' : 'unchanged' } : changes;
 }
 
-function recordChanges(before: Fields[], after: Fields[], list: ListPlan): RecordChanges {
-  const { key: keyNames } = list;
+function recordChanges(before: Fields[], after: Fields[], list: FieldPlan): RecordChanges {
+  const keyNames = listsAmong(definitionsOf(list)).find(({ key }) => key.length > 0)?.key ?? [];
   const keyOf = (record: Fields): Fields => Object.fromEntries(keyNames.map((name) => [name, valueIn(record, name)]));
   const { added, removed } = match(before, after, (record) => identityOf(record, list)).unmatched;
   if (keyNames.length === 0) return { added, changed: [], removed };
@@ -62,17 +61,18 @@ function match<T>(before: T[], after: T[], identify: (item: T) => string): Match
 
 /**
  * The same for values that differ only in the order of their records or keys. The order of `many` values counts, as
- * only their place says what they belong to. `list` is given for a list of records, and for each of its records.
+ * only their place says what they belong to. `field` is the one that has the value, or has it as a record.
  */
-function identityOf(value: FieldValue, list?: ListPlan): string {
+function identityOf(value: FieldValue, field?: FieldPlan): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) {
-    const items = value.map((item) => identityOf(item, list));
-    return `[${(list ? items.toSorted() : items).join()}]`;
+    const items = value.map((item) => identityOf(item, field));
+    return `[${(field && shapeOf(field)?.kind === 'list' ? items.toSorted() : items).join()}]`;
   }
+  const fields = field ? fieldsIn(field) : [];
   const entries = Object.entries(value).map(([name, inner]) => {
-    const field = list?.fields.find((each) => each.name === name);
-    return `${JSON.stringify(name)}:${identityOf(inner, field?.kind === 'list' ? field : undefined)}`;
+    const own = fields.find((each) => each.name === name);
+    return `${JSON.stringify(name)}:${identityOf(inner, own)}`;
   });
   return `{${entries.toSorted().join()}}`;
 }

@@ -1,8 +1,10 @@
-import { type FieldPlan, listsAmong } from '../../core/contract/plan';
+import { isDeepStrictEqual } from 'node:util';
+import { definitionsOf, type FieldPlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
-import type { Fields, FieldValue, Finding, Result, Status } from '../../core/result';
+import type { Fields, Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import { type Baseline, baselineOf, recordsIn, valueIn } from './file';
+import { type Compared, comparedOf, fieldsIn } from './compared';
+import { type Baseline, baselineOf, recordsIn } from './file';
 
 type Loss = Omit<Finding, 'severity'>;
 
@@ -25,15 +27,16 @@ interface Measure {
 
 /** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
 export function lossesBetween(previous: Baseline, current: Baseline, status: Status, config: Config): Loss[] {
-  const lists = listsAmong(config.fields).map(({ name }) => recordCount(name, previous.fields, current.fields));
-  // In a passing run a list has no records only if an `empty` rule confirms it, and their text went with them.
+  const fields = comparedOf(config.fields, () => true);
+  const lists = fields.filter(isList).map((list) => recordCount(list, previous.fields, current.fields));
+  // In a passing run a list has no records only on evidence or by its `where`, and their text went with them.
   const isEmptied = status === 'empty' || lists.some(({ before, after }) => before > 0 && after === 0);
   const measures = [
     ...lists.filter(({ after }) => after > 0),
-    ...config.fields.flatMap((field) => {
-      const { name } = field;
-      if (field.kind === 'value') return isEmptied ? [] : vanishedValues(name, previous.fields, current.fields);
-      return fieldShares(name, field.fields, recordsIn(previous.fields, name), recordsIn(current.fields, name));
+    ...fields.flatMap((compared) => {
+      if (!isList(compared)) return isEmptied ? [] : vanishedValues(compared, previous.fields, current.fields);
+      const [before, after] = [compared.valueIn(previous.fields), compared.valueIn(current.fields)];
+      return fieldShares(compared.name, compared.field, recordsIn(before), recordsIn(after));
     }),
     ...(isEmptied ? [] : [textLength(previous, current)]),
   ];
@@ -49,9 +52,13 @@ export function failsBaseline(earlier: Result, result: Result, config: Config): 
   return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
 }
 
-function recordCount(name: string, previous: Fields, current: Fields): Measure {
-  const [before, after] = [recordsIn(previous, name).length, recordsIn(current, name).length];
-  const what = `${quote(name)} has ${plural(after, 'record')}, but had ${before} in the baseline`;
+function isList({ shape }: Compared): boolean {
+  return shape?.kind === 'list';
+}
+
+function recordCount(list: Compared, previous: Fields, current: Fields): Measure {
+  const [before, after] = [recordsIn(list.valueIn(previous)).length, recordsIn(list.valueIn(current)).length];
+  const what = `${quote(list.name)} has ${plural(after, 'record')}, but had ${before} in the baseline`;
   return { code: 'record-loss', before, after, what };
 }
 
@@ -64,10 +71,10 @@ function textLength(previous: Baseline, current: Baseline): Measure {
 }
 
 /** A top-level field has no records to go by. One value may come and go, but not a whole row of them. */
-function vanishedValues(name: string, previous: Fields, current: Fields): Measure[] {
-  const values = valueIn(previous, name);
-  if (!Array.isArray(values) || values.length < RELIABLE_VALUES || hasValue(valueIn(current, name))) return [];
-  const what = `${quote(name)} has no values, but had ${values.length} in the baseline`;
+function vanishedValues(field: Compared, previous: Fields, current: Fields): Measure[] {
+  const values = field.valueIn(previous);
+  if (!Array.isArray(values) || values.length < RELIABLE_VALUES || hasValue(field, current)) return [];
+  const what = `${quote(field.name)} has no values, but had ${values.length} in the baseline`;
   return [{ code: 'field-loss', before: values.length, after: 0, what }];
 }
 
@@ -78,13 +85,12 @@ interface Sample {
 }
 
 /** The share of the records that have each field. The records of a nested list count together. */
-function fieldShares(listName: string, fields: FieldPlan[], previous: Fields[], current: Fields[]): Measure[] {
-  return fields.flatMap((field): Measure[] => {
-    const { name } = field;
-    const path = `${listName}.${name}`;
-    const [before, after] = [sampleOf(previous, name), sampleOf(current, name)];
-    const nestedIn = (records: Fields[]): Fields[] => records.flatMap((record) => recordsIn(record, name));
-    const nested = field.kind === 'list' ? fieldShares(path, field.fields, nestedIn(previous), nestedIn(current)) : [];
+function fieldShares(listName: string, list: FieldPlan, previous: Fields[], current: Fields[]): Measure[] {
+  return comparedOf(fieldsIn(list), () => true).flatMap((compared): Measure[] => {
+    const path = `${listName}.${compared.name}`;
+    const [before, after] = [sampleOf(previous, compared), sampleOf(current, compared)];
+    const nestedIn = (records: Fields[]): Fields[] => records.flatMap((record) => recordsIn(compared.valueIn(record)));
+    const nested = isList(compared) ? fieldShares(path, compared.field, nestedIn(previous), nestedIn(current)) : [];
     if (!isEvidence(before, after)) return nested;
     const what = `${quote(path)} has a value in ${after.filled} of ${after.records} records, but had one in ${before.filled} of ${before.records} in the baseline`;
     // Over a common denominator, so that a loss of just the limit is not rounded past it.
@@ -95,8 +101,8 @@ function fieldShares(listName: string, fields: FieldPlan[], previous: Fields[], 
   });
 }
 
-function sampleOf(records: Fields[], name: string): Sample {
-  return { filled: records.filter((record) => hasValue(valueIn(record, name))).length, records: records.length };
+function sampleOf(records: Fields[], field: Compared): Sample {
+  return { filled: records.filter((record) => hasValue(field, record)).length, records: records.length };
 }
 
 /** Whether a drop says something about the page, and not just about which records it happens to list. */
@@ -110,7 +116,10 @@ function isEvidence(before: Sample, after: Sample): boolean {
   return before.filled / before.records - after.filled / after.records > BEYOND_CHANCE * standardError;
 }
 
-function hasValue(value: FieldValue): boolean {
+/** A `default` stands for no value. */
+function hasValue(compared: Compared, fields: Fields): boolean {
+  const value = compared.valueIn(fields);
+  if (definitionsOf(compared.field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
   return Array.isArray(value) ? value.length > 0 : value !== null;
 }
 

@@ -54,12 +54,11 @@ export function valueIn(fields: Fields, name: string): FieldValue {
 }
 
 /** None where an earlier contract had no such list. */
-export function recordsIn(fields: Fields, name: string): Fields[] {
-  const value = valueIn(fields, name);
+export function recordsIn(value: FieldValue): Fields[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
-function isRecord(value: FieldValue): value is Fields {
+export function isRecord(value: FieldValue): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

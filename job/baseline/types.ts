@@ -14,7 +14,7 @@ export interface Changes {
   state: 'first' | 'unchanged' | 'changed';
   /** When the baseline's content was first seen. */
   since: string | null;
-  /** For every top-level list. */
+  /** For every top-level list. One in a group is named with it: `results.cases`. */
   records: Record<string, RecordChanges>;
   /** The other top-level fields, where they differ. */
   values: Record<string, { before: FieldValue; after: FieldValue }>;

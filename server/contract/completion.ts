@@ -12,7 +12,7 @@ import { rangeIn } from '../diagnostic';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 import { type Cursor, cursorAt } from './cursor';
-import { columnSuggestions, selectorSuggestions, type Suggestion } from './vocabulary';
+import { columnSuggestions, labelSuggestions, ldSuggestions, selectorSuggestions, type Suggestion } from './vocabulary';
 
 const MAX_LENGTH = 1_000_000;
 
@@ -23,7 +23,12 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
   if (!cursor) return [];
   if (cursor.isKey) return keyItems(contract, cursor);
   const { entry, range } = cursor;
-  switch (holdsAt(entry.path)) {
+  const whole = (suggestions: Suggestion[]): CompletionItem[] =>
+    suggestions.map((suggestion, rank) => valueItem(contract, cursor, range, suggestion, rank));
+  const holds = holdsAt(entry.path);
+  const ldBase = ldBaseOf(entry);
+  // In a record of JSON-LD, the short form is a path.
+  switch (holds === 'selector' && ldBase !== undefined ? 'ld' : holds) {
     case 'selector': {
       const typed = contract.source.slice(range.start, offset);
       const start = range.start + /[.#[]?[\p{L}\p{N}_-]*$/u.exec(typed)!.index;
@@ -32,9 +37,11 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
       return suggestions.map((suggestion, rank) => valueItem(contract, cursor, { start, end }, suggestion, rank));
     }
     case 'column':
-      return columnSuggestions(workspace, contract, tableOf(entry)).map((suggestion, rank) =>
-        valueItem(contract, cursor, range, suggestion, rank),
-      );
+      return whole(columnSuggestions(workspace, contract, tableOf(entry)));
+    case 'label':
+      return whole(labelSuggestions(workspace, contract));
+    case 'ld':
+      return whole(ldSuggestions(workspace, contract, ldBase));
     default:
       return [...new Set([...schemasAt(entry.path).flatMap(choicesOf), ...fieldNamesFor(entry)])].map((label) => ({
         label,
@@ -47,8 +54,10 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
 function keyItems({ text, source }: ContractText, { entry, siblings, range }: Cursor): CompletionItem[] {
   const present = new Set(siblings.map(({ path }) => path.at(-1)));
   const hasColon = /^\s*:/.test(/^.*/.exec(source.slice(range.end))![0]);
+  const names = entry.path.at(-2) === 'where' ? namesOf(entry.parent?.parent) : [];
   return schemasAt(entry.path.slice(0, -1))
     .flatMap(({ properties = {} }) => Object.entries(properties))
+    .concat(names.map((name): [string, Schema] => [name, { description: 'A field of this list.' }]))
     .filter(([key]) => !present.has(key))
     .map(([key, { description = '' }], rank) => ({
       label: key,
@@ -101,10 +110,28 @@ function tableOf(entry: Entry): string {
   return (table && stringOf(table)) ?? 'table';
 }
 
-/** `key` and `order.by` name the list's own fields. */
+/** The path of the JSON-LD nodes whose fields the entry lies in. */
+function ldBaseOf(entry: Entry): string | undefined {
+  const paths: string[] = [];
+  for (let inner = entry; inner.parent; inner = inner.parent) {
+    const ld = inner.path.at(-1) === 'fields' ? childNamed(inner.parent, 'ld') : undefined;
+    if (ld) paths.unshift(stringOf(ld) ?? '');
+  }
+  return paths.length > 0 ? paths.join('.') : undefined;
+}
+
+function namesOf(owner: Entry | undefined): string[] {
+  return childNamed(owner, 'fields')?.children.map(({ path }) => String(path.at(-1))) ?? [];
+}
+
+/** `key` and `order.by` name the list's own fields, and `count` one at the top. */
 function fieldNamesFor(entry: Entry): string[] {
-  if (!['key', 'by'].includes(entry.path.findLast((step) => typeof step === 'string')!)) return [];
-  return childNamed(ownerOf(entry, 'fields'), 'fields')?.children.map(({ path }) => String(path.at(-1))) ?? [];
+  const key = entry.path.findLast((step) => typeof step === 'string');
+  if (key === 'key' || key === 'by') return namesOf(ownerOf(entry, 'fields'));
+  let top = entry;
+  while (top.path.length > 1) top = top.parent!;
+  const others = key === 'count' ? top.children.map(({ path }) => String(path.at(-1))) : [];
+  return others.filter((name) => name !== entry.path[1]);
 }
 
 function sortKey(rank: number): string {

@@ -9,7 +9,7 @@ import type { Problem } from '../../core/contract/contract-error';
 import { diagnostic, rangeIn } from '../diagnostic';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
-import { lint } from './lint';
+import { lint, UNKNOWN_COLUMN } from './lint';
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
@@ -34,7 +34,7 @@ function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
 function diagnosticOf({ contract, text }: ContractText, { range, code, message }: Problem): Diagnostic {
   return diagnostic(
     rangeIn(text, range),
-    contract ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
+    contract && code !== UNKNOWN_COLUMN ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
     code,
     message,
   );

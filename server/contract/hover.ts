@@ -7,24 +7,25 @@ import { hoverOf, literal } from '../markdown';
 import type { Workspace } from '../workspace/workspace';
 import { type Match, matchesOf } from './matches';
 import { MAX_FIXTURES_SHOWN } from './vocabulary';
+import { walkthrough } from './walkthrough';
 
 const SAMPLES = 3;
 
-/** A key says what it means. A value, and a field's name, say what they find in each fixture. */
+/** A key says what it means. A value, and a field's name, say what they find in each fixture, and by which steps. */
 export function contractHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
   const contract = workspace.contracts.at(textDocument.uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
   if (!entry) return null;
   const meaning = meaningOf(entry);
-  const lines: string[] = [];
-  if (entry.touched !== entry.key || !meaning) {
-    for (const check of workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)) {
-      const found = matchesOf(entry, check);
-      if (found !== undefined) lines.push(`- ${literal(check.name)}: ${summaryOf(found)}`);
-    }
-  }
-  const content = lines.join('\n') || meaning;
-  return content ? hoverOf([content], rangeIn(contract.text, entry.touched)) : null;
+  const isKey = entry.touched === entry.key && meaning !== undefined;
+  const checks = isKey ? [] : [...workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)];
+  const lines = checks.flatMap((check) => {
+    const found = matchesOf(entry, check);
+    return found === undefined ? [] : `- ${literal(check.name)}: ${summaryOf(found)}`;
+  });
+  const steps = contract.contract && walkthrough(entry, checks, contract.contract.config);
+  const paragraphs = [lines.join('\n') || meaning, steps].filter((paragraph) => paragraph !== undefined);
+  return paragraphs[0] ? hoverOf(paragraphs, rangeIn(contract.text, entry.touched)) : null;
 }
 
 function meaningOf({ path }: Entry): string | undefined {

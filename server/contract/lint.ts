@@ -1,15 +1,23 @@
 // What is valid in a contract, but probably not what was meant.
 import { allEntries, type Entry, entryTree, stringOf } from '../../core/contract/entries';
 import type { Problem } from '../../core/contract/contract-error';
-import { rangeOfNode } from '../../core/contract/locate';
-import { formatPath } from '../../core/contract/rule-path';
+import { locate, rangeOfNode } from '../../core/contract/locate';
+import { allFields, parentOfField } from '../../core/contract/plan';
+import { formatPath, parsePath } from '../../core/contract/rule-path';
 import { quotingTraps } from '../../core/contract/traps';
+import { flowText } from '../../core/contract/yaml-text';
+import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
 import { Refusal } from '../../core/refusal';
 import { selectAll } from '../../core/select/select';
-import { quote } from '../../core/wording';
+import { nearest, quote } from '../../core/wording';
 import { pagesOfGlob } from '../../project/fixtures';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
+import { tracesAt } from './matches';
+import { MAX_FIXTURES_SHOWN } from './vocabulary';
+
+/** The one of these that is an error. */
+export const UNKNOWN_COLUMN = 'unknown-column';
 
 export function lint(workspace: Workspace, contract: ContractText): Problem[] {
   const entries = allEntries(entryTree(contract.yaml()));
@@ -19,7 +27,12 @@ export function lint(workspace: Workspace, contract: ContractText): Problem[] {
     traps.some((trap) => trap.range.start < range.end && range.start < trap.range.end);
   const skips = strings.filter((entry) => entry.path[0] === 'text' && entry.path[1] === 'skip' && !isTrapped(entry));
   const globs = strings.filter(({ path }) => path[0] === 'fixtures');
-  return [...traps, ...unusedSkips(workspace, contract, skips), ...emptyGlobs(contract, globs)];
+  return [
+    ...traps,
+    ...unusedSkips(workspace, contract, skips),
+    ...emptyGlobs(contract, globs),
+    ...unknownColumns(workspace, contract),
+  ];
 }
 
 function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[]): Problem[] {
@@ -45,6 +58,39 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
     message: `${quote(stringOf(entry)!)} matches nothing in any fixture.`,
     range: rangeOfNode(entry.node)!,
   }));
+}
+
+/** A header that no fixture has, in tables that they do have. Such a contract holds on none of its pages. */
+function unknownColumns(workspace: Workspace, contract: ContractText): Problem[] {
+  const { fields } = contract.contract!.config;
+  const named = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
+  const checks = named.length > 0 ? [...workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
+  return named.flatMap((field): Problem[] => {
+    const states = checks.flatMap(({ analysis }) => tracesAt(field.path, analysis.trace)).map(({ state }) => state);
+    const failing = checks.find(({ analysis }) =>
+      analysis.result.findings.some(({ code, rule }) => code === 'missing-column' && rule === field.rule),
+    );
+    const list = parentOfField(fields, field);
+    if (!failing || list?.source.kind !== 'table' || states.some((state) => state !== 'missing')) return [];
+    const { value: wanted, rule } = field.columns[0]!;
+    const tables = {
+      table: list.source.selector.value,
+      within: list.within?.value,
+      headerRows: list.source.headerRows,
+    };
+    const headers = headersOf(failing.analysis.page!, tables);
+    const lower = headerRowsOf(failing.analysis.page!, tables, wanted);
+    const meant = lower ? undefined : nearest(wanted, headers, String);
+    const range = rangeOfNode(locate(contract.yaml(), contract.source, parsePath(rule)).node);
+    const advice = lower
+      ? `Row ${lower} has it: set "headerRows: ${lower}".`
+      : meant
+        ? `Did you mean ${quote(meant)}?`
+        : `The headers are ${quote(headers.join(', '), 300)}.`;
+    if (!range) return [];
+    const fix = meant ? { title: `Change to ${quote(meant)}`, range, text: flowText(meant) } : undefined;
+    return [{ code: UNKNOWN_COLUMN, message: `No fixture has the column ${quote(wanted)}. ${advice}`, range, fix }];
+  });
 }
 
 function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {

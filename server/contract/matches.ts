@@ -1,10 +1,11 @@
 // What a rule finds in a page. Behind the hover, go to definition, and the highlights.
 import { type DefinitionParams, Location } from 'vscode-languageserver';
+import { allTraces } from '../../assist/pages';
 import { type Entry, entryAt, stringOf } from '../../core/contract/entries';
 import { holdsAt } from '../../core/contract/json-schema';
-import { formatPath } from '../../core/contract/rule-path';
+import { formatPath, type RulePath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
-import type { Trace } from '../../core/fields/trace';
+import { sourcesOf, type Trace } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
@@ -22,10 +23,16 @@ import { MAX_FIXTURES_SHOWN } from './vocabulary';
 
 const MAX_LOCATIONS = 1000;
 /** Keys of a field that say which elements or texts make its values or records. */
-const SOURCE_KEYS = new Set(['select', 'column', 'attr', 'json', 'pattern', 'each', 'sections', 'table']);
+const SOURCE_KEYS = new Set(
+  `select column label preceding ld value template attr after json pattern global split replace case each sections table
+  lead where either`.split(/\s+/),
+);
+const HOLDERS = new Set(['fields', 'parts', 'either']);
 
 export interface Match {
   range: Range;
+  /** For a value that is built: where its parts are. */
+  sources?: Range[];
   sample(): string;
 }
 
@@ -66,33 +73,47 @@ function locationsOf(entry: Entry, checks: Iterable<Check>): Location[] {
   for (const check of checks) {
     const found = matchesOf(entry, check);
     if (!Array.isArray(found)) continue;
-    locations.push(
-      ...found.slice(0, MAX_LOCATIONS).map(({ range }) => Location.create(check.uri, rangeIn(check.text, range))),
-    );
+    // Many records may share one heading.
+    const ranges = found.slice(0, MAX_LOCATIONS).flatMap(({ range, sources }) => sources ?? range);
+    const distinct = new Map(ranges.map((range) => [`${range.start} ${range.end}`, range]));
+    for (const range of distinct.values()) locations.push(Location.create(check.uri, rangeIn(check.text, range)));
   }
   return locations;
 }
 
-/** A field's selectors are relative to its records, so only its trace knows what they found. */
-function fieldMatches({ path }: Entry, traces: Trace[] = []): Match[] | undefined {
+/** The place of the innermost field, part or definition that an entry is, or is a key of. */
+export function fieldPathOf({ path }: Entry): RulePath | undefined {
   let length = 0;
-  while (path[length] === 'fields' && length + 1 < path.length) length += 2;
-  if (length === 0 || (length < path.length && !SOURCE_KEYS.has(String(path[length])))) return undefined;
-  const rule = formatPath(path.slice(0, length));
+  while (HOLDERS.has(String(path[length])) && length + 1 < path.length) length += 2;
+  return path[0] === 'fields' && length > 0 ? path.slice(0, length) : undefined;
+}
+
+/** A field's traces in every record. Those of a choice are its definitions'. */
+export function tracesAt(path: RulePath, traces: Trace[] | undefined): Trace[] {
+  const rule = formatPath(path);
+  const isOwn = (other: string): boolean =>
+    other.startsWith(rule) && /^(?:\.either\[\d+\])*$/.test(other.slice(rule.length));
+  return allTraces(traces).filter((trace) => isOwn(trace.rule));
+}
+
+/** A field's selectors are relative to its records, so only its trace knows what they found. */
+function fieldMatches(entry: Entry, traces: Trace[] = []): Match[] | undefined {
+  const { path } = entry;
+  const own = fieldPathOf(entry);
+  if (!own || (own.length < path.length && !SOURCE_KEYS.has(String(path[own.length])))) return undefined;
   if (!traces.some(({ name }) => name === path[1])) return undefined;
-  const collect = (trace: Trace): Match[] => {
-    if (trace.kind === 'value') {
-      return trace.rule === rule
-        ? trace.items.map((item) => ({ range: item.range, sample: () => shownValue(item) }))
-        : [];
+  const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
+  const found = tracesAt(own, traces).flatMap((trace): Match[] => {
+    if (trace.kind !== 'value') {
+      return trace.records.map(({ range, fields }) => ({ range, sample: () => fields.flatMap(valuesOf).join(', ') }));
     }
-    if (trace.rule !== rule) return trace.records.flatMap(({ fields }) => fields.flatMap(collect));
-    const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
-    return trace.records.map(({ range, fields }) => ({ range, sample: () => fields.flatMap(valuesOf).join(', ') }));
-  };
-  const found = traces.flatMap(collect);
+    const sources = trace.parts && sourcesOf(trace).map(({ range }) => range);
+    // A template that failed for one part still leads to the others.
+    if (sources?.[0] && !trace.items[0]) return [{ range: sources[0], sources, sample: () => '' }];
+    return trace.items.map((item) => ({ range: item.range, sources, sample: () => shownValue(item) }));
+  });
   // A lone selector that gave no value may still match elements, such as empty ones.
-  return found.length === 0 && length === 2 && holdsAt(path) === 'selector' ? undefined : found;
+  return found.length === 0 && own.length === 2 && holdsAt(path) === 'selector' ? undefined : found;
 }
 
 function plainMatches(entry: Entry, page: PageText): Match[] | undefined {

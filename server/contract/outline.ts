@@ -15,7 +15,9 @@ function symbolOf(contract: ContractText, entry: Entry, isField: boolean): Docum
   const { key, node, path, children } = entry;
   const isRule = !key && children.length > 0;
   const textOf = ({ range }: Entry): string => contract.source.slice(range.start, range.end).split(/[\r\n]/, 1)[0]!;
-  const ownFields = children.find((child) => child.path.at(-1) === 'fields')?.children;
+  const ownFields = children.find((child) =>
+    ['fields', 'parts', 'either'].includes(String(child.path.at(-1))),
+  )?.children;
   const shown = isField ? (ownFields ?? []) : isRule ? [] : children;
   const holdsFields = isField || (path.length === 1 && path[0] === 'fields');
   return {

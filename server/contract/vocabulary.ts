@@ -1,5 +1,7 @@
 // The names that a contract's fixtures use, for completion.
 import { stringify, SelectorType } from 'css-what';
+import { ldPathsIn } from '../../core/fields/json-ld';
+import { labelsIn } from '../../core/fields/label';
 import { headersOf } from '../../core/fields/table-headers';
 import type { Element } from '../../core/parse/tree';
 import { selectorProblem } from '../../core/select/compile';
@@ -32,6 +34,17 @@ export function selectorSuggestions(workspace: Workspace, contract: ContractText
 export function columnSuggestions(workspace: Workspace, contract: ContractText, table: string): Suggestion[] {
   if (selectorProblem(table)) return [];
   return tally(workspace, contract, 'column', (page) => headersOf(page, { table }));
+}
+
+export function labelSuggestions(workspace: Workspace, contract: ContractText): Suggestion[] {
+  return tally(workspace, contract, 'label', labelsIn);
+}
+
+/** Paths from a type, or else from the nodes of the list whose path is `base`. */
+export function ldSuggestions(workspace: Workspace, contract: ContractText, base: string | undefined): Suggestion[] {
+  const fromBase = (path: string): string[] =>
+    base === undefined ? [path] : path.startsWith(`${base}.`) ? [path.slice(base.length + 1)] : [];
+  return tally(workspace, contract, 'path', ({ document }) => ldPathsIn(document).flatMap(fromBase));
 }
 
 /** What more fixtures share comes first. */

@@ -30,6 +30,7 @@ function feedsAt(traces: readonly Trace[], offset: number): Feed[] {
   const holds = ({ range }: { range: Range }): boolean => range.start <= offset && offset < range.end;
   return traces.flatMap((trace) => {
     if (trace.kind === 'value') {
+      if (trace.parts) return feedsAt(trace.parts, offset);
       return trace.items.filter(holds).map(({ range, value }) => ({
         range,
         says: `feeds ${literal(trace.path)}${value === null ? ', but cannot be read' : ` with ${literal(JSON.stringify(value))}`}`,
@@ -38,7 +39,7 @@ function feedsAt(traces: readonly Trace[], offset: number): Feed[] {
     return trace.records.flatMap((record, index) => {
       // A cell that spans rows lies outside most of the records that it feeds.
       const inner = feedsAt(record.fields, offset);
-      if (inner.length > 0 || !holds(record)) return inner;
+      if (inner.length > 0 || trace.kind === 'group' || !holds(record)) return inner;
       return { range: record.range, says: `the record ${literal(`${trace.path}[${index}]`)}` };
     });
   });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from '../../core/parse/parse';
 import { selectorProblem } from '../../core/select/compile';
-import { lostStep, selectAll } from '../../core/select/select';
+import { lostStep } from '../../core/select/lost-step';
+import { selectAll } from '../../core/select/select';
 
 const DOCTYPE = '<!doctype html>';
 

@@ -8,7 +8,7 @@ import { elementScope, pathIn, type Scope, selectContent, selectIn } from '../sc
 import { findJson } from '../source';
 import { lookalikesOf } from './lookalikes';
 import { rowsOf, spanningRow, unevenRow } from './rows';
-import { sectionsIn } from './sections';
+import { leadIn, sectionsIn } from './sections';
 import { wrappersOf } from './wrappers';
 
 /** The parts of each scope that the list's `within` leaves. */
@@ -25,9 +25,9 @@ export function narrowToWithin(extraction: Extraction, { within }: ListPlan, sco
 export function findRecords(extraction: Extraction, list: ListPlan, areas: readonly Scope[]): Lookup<Scope>[] {
   const { source } = list;
   if (readsJson(source)) {
-    return findJson(extraction, list, source, areas, (json) => {
+    return findJson(extraction, list, source, areas, (json, graph) => {
       const range = json.block.rangeOf(json.syntax);
-      return { found: [{ path: '', range, anchor: range, own: [], json }] };
+      return { found: [{ path: '', range, anchor: range, own: [], json, graph }] };
     });
   }
   const matches = selectContent(extraction, areas, source.selector).map((elements, index) =>
@@ -69,9 +69,11 @@ function recordsAt(
     case 'sections': {
       const { until } = source;
       const ends = until && selectIn(extraction, areas, until).map((found) => ({ selector: until, matches: found }));
-      return areas.map((area, index) => ({
-        found: sectionsIn(extraction, list, area, matches[index]!, ends?.[index]),
-      }));
+      return areas.map((area, index) => {
+        const sections = sectionsIn(extraction, list, area, matches[index]!, ends?.[index]);
+        const lead = source.hasLead ? leadIn(extraction, list, area, sections) : undefined;
+        return { found: lead ? [lead, ...sections] : sections };
+      });
     }
   }
 }
@@ -90,10 +92,11 @@ function areKept(extraction: Extraction, except: readonly Rule[], records: reado
 
 /** For `except`, a section that has a wrapper to itself is also what that wrapper is. */
 function withWrappers({ order }: Extraction, area: Scope, sections: readonly Scope[]): Scope[] {
-  const headings = sections.map(({ own }) => own[0]!);
+  const headings = sections.flatMap(({ own }) => own);
+  const leads = sections.length - headings.length;
   return sections.map((section, index) => {
-    const wrappers = wrappersOf(order(), area, headings, index);
-    const wrapper = sections.length > 1 ? wrappers.at(-1) : undefined;
+    const wrappers = index < leads ? [] : wrappersOf(order(), area, headings, index - leads);
+    const wrapper = headings.length > 1 ? wrappers.at(-1) : undefined;
     return wrapper ? { ...section, roots: [wrapper, ...section.roots!] } : section;
   });
 }

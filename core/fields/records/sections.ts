@@ -1,10 +1,11 @@
 // A record from each match up to the next, whatever wrappers lie between them.
-import type { ListPlan, Rule } from '../../contract/plan';
+import { type ListPlan, type Rule, selectorsOf } from '../../contract/plan';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
+import { renderRun } from '../../text/render';
 import { quote } from '../../wording';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
-import { elementScope, pathIn, type Scope } from '../scope';
+import { elementScope, pathIn, runScope, type Scope } from '../scope';
 
 /** `ends` are the list's `until`, with its matches in the area. */
 export function sectionsIn(
@@ -41,6 +42,31 @@ export function sectionsIn(
   });
 }
 
+/** What precedes the first section in its area, if that has any text. In the whole page, their common element is the area. */
+export function leadIn(
+  extraction: Extraction,
+  list: ListPlan,
+  area: Scope,
+  sections: readonly Scope[],
+): Scope | undefined {
+  const [first] = sections;
+  const container = area.roots ? area.container : first?.container;
+  if (!container) return undefined;
+  const stop = first?.own[0] ?? area.stop;
+  const start = area.nodes?.[0] ?? firstChildOf(container);
+  const { rules } = extraction.page;
+  const nodes = (start && container !== stop ? nodesFrom(extraction.order(), start, container, stop) : []).filter(
+    (node) => rangeOf(node).end <= area.range.end && (node.kind !== 'element' || !rules.skipRule(node)),
+  );
+  const lead = renderRun(nodes, rules).text ? runScope(nodes) : undefined;
+  if (lead && !first && !list.isNested) {
+    const { value, rule } = selectorsOf(list)[0]!;
+    const message = `${quote(value)} matches nothing, so all the text is one record.`;
+    extraction.warn(list, pathIn(area, list.name), { code: 'missing-sections', message, range: area.anchor, rule });
+  }
+  return lead && { ...lead, container, stop };
+}
+
 /** An `until` that is or holds a later match, such as a "See also" heading, ends the whole list there. */
 function cutAtUntil(
   order: ElementOrder,
@@ -58,7 +84,7 @@ function cutAtUntil(
 }
 
 /** The largest whole nodes from `first` up to `stop`, or to the end of `container`. */
-function nodesFrom(order: ElementOrder, first: Element, container: Element, stop: Element | undefined): Node[] {
+function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: Element | undefined): Node[] {
   const nodes: Node[] = [];
   for (let node: Node | null = first; node && node !== stop;) {
     const holdsStop: boolean = node.kind === 'element' && order.holds(node, stop);

@@ -4,6 +4,7 @@ import { quote } from '../../wording';
 
 /** A contract's `input`. */
 export interface InputConfig {
+  format: 'html' | 'json';
   encoding: string;
   onDecodeError: 'fail' | 'replace';
   maxBytes: number;
@@ -48,7 +49,9 @@ export function checkContentType(contentType: string | undefined, config: InputC
   if (!contentType) return undefined;
   const type = extractMimeType(contentType);
   const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
-  if (type && accepted.includes(type.essence)) return type.charset;
+  // `+json` stands for every type with that ending.
+  const fits = (name: string): boolean => name === type?.essence || name === /\+.*/.exec(type?.essence ?? '')?.[0];
+  if (type && accepted.some(fits)) return type.charset;
   throw new Refusal('invalid-input', {
     code: 'wrong-content-type',
     message: `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,

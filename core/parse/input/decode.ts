@@ -40,7 +40,9 @@ export interface Decoded {
 
 /** The WHATWG name, in lower case, of the encoding that the page is read in. */
 export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: string): string {
-  return normalizeEncoding(config.encoding === 'auto' ? sniff(bytes, charset) : config.encoding)!;
+  // In JSON, a `<meta>` is only part of a string. A byte order mark still counts.
+  const start = config.format === 'json' ? bytes.subarray(0, 3) : bytes;
+  return normalizeEncoding(config.encoding === 'auto' ? sniff(start, charset) : config.encoding)!;
 }
 
 /** The sniffer would take a `<meta>` in a script's string for a tag, so it is fed only the real ones. */

@@ -32,7 +32,7 @@ export const ARCHIVES: [RegExp, string][] = [
 /** Without these, the ASCII of an archive's start reads the same in every encoding. */
 export const BOM_AND_NULS = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\x00/g; // oxlint-disable-line no-control-regex
 
-const XSSI_PREFIX = String.raw`\)\]\}',?|while ?\(1\);|for ?\(;;\);|\{\} ?&&`;
+export const XSSI_PREFIX = String.raw`\)\]\}',?|while ?\(1\);|for ?\(;;\);|\{\} ?&&`;
 const STRING = String.raw`"(?:[^"\\]|\\[^]|\\$)*(?:"|$)`;
 const VALUE_END = String.raw`(?:${STRING}|-?\d[\d.eE+-]*|true|false|null|[\]}])\s*`;
 const NEXT_LINE = String.raw`(?<=\n)(?=[\[{])`;
@@ -61,7 +61,7 @@ export function checkIsNoArchive(bytes: Uint8Array): void {
 
 export const FORMAT_MESSAGES = {
   'json-as-html':
-    'Expected HTML, but found JSON. Read as HTML, its strings lose what looks like a tag, and "&amp;" and runs of spaces change. Check the address, or read it with a JSON parser.',
+    'Expected HTML, but found JSON. Read as HTML, its strings lose what looks like a tag, and "&amp;" and runs of spaces change. Check the address, or set "input: { format: json }".',
   'xml-as-html':
     'Expected HTML, but found a feed or other XML. Read as HTML, <link> loses its text, CDATA is dropped or cut, and <empty/> tags swallow what follows. Use the address of the HTML page, or read it with an XML parser.',
 };

@@ -11,7 +11,7 @@ test.each([
   ['^a: { attr: href }', 'needs "select"'],
   ['a: { ^select: [] }', 'empty list'],
   ['a: { ^each: li }', 'Add "fields"'],
-  [`a: { select: li, ^${F} }`, 'needs one of: each, sections, table, json'],
+  [`a: { select: li, ^key: x, ${F} }`, 'needs one of: each, sections, table, json'],
   ['a: { each: li, ^fields: {} }', 'at least one field'],
   [`a: { each: li, ^table: table, ${F} }`, 'Keep one'],
   [`a: { each: li, ^type: date, ${F} }`, 'belongs to a value'],

@@ -1,3 +1,4 @@
+import { valueTypeOf } from '../../../core/contract/compile';
 import { readAs } from '../../../core/types/types';
 
 export type Case = [text: string, outcome: unknown, keys?: object];
@@ -183,9 +184,9 @@ export const CASES: Record<string, Case[]> = {
 
 /** `keys` are a field's, and those of the text's origin. */
 export function read(name: string, text: string, keys: object = {}) {
-  const { attr, kind = attr ? 'data' : 'text', isCut, isConstant, unit = [], ...rest }: any = keys;
+  const { attr, kind = attr ? 'data' : 'text', isCut, isConstant, now, unit = [], ...rest }: any = keys;
   const origin = { kind, attribute: attr, isCut, isConstant, baseUrl: BASE };
-  return readAs(text, { name, locale: 'en', units: [unit].flat(), ...rest }, origin);
+  return readAs(text, valueTypeOf({ type: name, unit, ...rest }), { ...origin, now });
 }
 
 export function outcomeOf(name: string, text: string, keys?: object) {

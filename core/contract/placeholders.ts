@@ -1,0 +1,48 @@
+// The two small languages in a contract's strings: a template's `{part}`, and the `$1` of a replacement.
+import { PATTERN_FLAGS } from '../pattern';
+import { quote } from '../wording';
+import type { TemplatePiece } from './plan';
+
+const IN_TEMPLATE = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
+const REFERENCE = /\$(?:[$&`']|\d\d?|<[^>]*>)/g;
+
+export function templateProblem(template: string): string | undefined {
+  const stray = template.match(IN_TEMPLATE)?.find((piece) => piece === '{' || piece === '}');
+  return stray && `${quote(template)} has a ${stray} without its partner. For the sign itself, write ${stray}${stray}.`;
+}
+
+export function piecesOfTemplate(template: string): TemplatePiece[] {
+  return Array.from(template.matchAll(IN_TEMPLATE), ([text, part]) =>
+    part === undefined ? text.replace(/^([{}])\1$/, '$1') : { part: part.trim() },
+  );
+}
+
+/** JavaScript would write a reference to a group that does not exist into the value. */
+export function replacementProblem(pattern: string, replacement: string): string | undefined {
+  // The empty alternative matches, and so shows the groups.
+  const { length, groups = {} } = new RegExp(`${pattern}|`, PATTERN_FLAGS).exec('')!;
+  const isGroup = (digits: string): boolean => Number(digits) >= 1 && Number(digits) < length;
+  const unknown = replacement.match(REFERENCE)?.find((reference) => {
+    if (reference[1] === '<') return !(reference.slice(2, -1) in groups);
+    return /\d/.test(reference) && !isGroup(reference.slice(1)) && !isGroup(reference[1]!);
+  });
+  if (unknown) return `The pattern has no group ${unknown}. Write $& for the whole match, and $$ for a dollar sign.`;
+  const foreign = /\\(\d)/.exec(replacement);
+  return foreign && isGroup(foreign[1]!) ? `Write $${foreign[1]} for a group, not ${foreign[0]}.` : undefined;
+}
+
+/** What `String.replace` would put in place of the match, piece by piece, so that it can be measured before it is made. */
+export function expand(replacement: string, match: RegExpExecArray): string[] {
+  const { index, input } = match;
+  const meaningOf = (reference: string): string => {
+    const rest = reference.slice(1);
+    if (rest === '$') return '$';
+    if (rest === '&') return match[0];
+    if (rest === '`') return input.slice(0, index);
+    if (rest === "'") return input.slice(index + match[0].length);
+    if (rest.startsWith('<')) return match.groups?.[rest.slice(1, -1)] ?? '';
+    return Number(rest) < match.length ? (match[Number(rest)] ?? '') : (match[Number(rest[0])] ?? '') + rest[1];
+  };
+  const meanings = replacement.match(REFERENCE)?.map(meaningOf) ?? [];
+  return replacement.split(REFERENCE).flatMap((text, place) => [text, meanings[place] ?? '']);
+}

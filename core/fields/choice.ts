@@ -1,0 +1,88 @@
+// Reading a field that has several definitions under `either`.
+import type { ChoicePlan } from '../contract/plan';
+import type { Range } from '../range';
+import type { Extraction } from './extraction';
+import type { ReadField, Scope } from './scope';
+import { failureIn, type Trace } from './trace';
+
+const MAX_REASONS = 4;
+
+/** The trace of the definition that is used in each scope. */
+export function readChoices(
+  extraction: Extraction,
+  choice: ChoicePlan,
+  scopes: readonly Scope[],
+  read: ReadField,
+): Trace[] {
+  // For each scope, the traces of the definitions that were tried on it.
+  const attempts = scopes.map((): Trace[] => []);
+  const trials: Extraction[] = [];
+  let pending = [...scopes.keys()];
+  for (const definition of choice.definitions) {
+    if (pending.length === 0) break;
+    const trial = extraction.trial();
+    const field = { ...definition, message: definition.message ?? choice.message };
+    const traces = read(
+      trial,
+      field,
+      pending.map((index) => scopes[index]!),
+    );
+    pending.forEach((index, place) => attempts[index]!.push(traces[place]!));
+    pending = pending.filter((_, place) => !givesValue(traces[place]!));
+    trials.push(trial);
+  }
+  const chosen = attempts.map(chosenAmong);
+  trials.forEach((trial, place) => {
+    const unused = attempts.flatMap((traces, index) => (chosen[index] === place ? [] : (traces[place]?.path ?? [])));
+    extraction.adopt(trial, new Set(unused));
+  });
+
+  return attempts.map((traces, index) => {
+    const place = chosen[index]!;
+    const trace = traces[place];
+    if (!trace) return nothingFound(extraction, choice, traces, scopes[index]!);
+    if (place > 0 && trace.state !== 'absent') {
+      const message = `the first definition of "either" finds nothing, so definition ${place + 1} was used.`;
+      const range = placeOf(trace) ?? scopes[index]!.anchor;
+      extraction.warn(choice, trace.path, {
+        code: 'alternative-used',
+        message,
+        range,
+        rule: choice.definitions[place]!.rule,
+      });
+    }
+    return trace;
+  });
+}
+
+/** A constant is not on the page, but always there. */
+function givesValue(trace: Trace): boolean {
+  return trace.isFound || (trace.kind === 'value' && trace.state === 'ok');
+}
+
+/** If none finds anything: one that is confirmed empty, or else one that needs nothing. */
+function chosenAmong(traces: readonly Trace[]): number {
+  const tests = [givesValue, ({ state }: Trace) => state === 'empty', (trace: Trace) => !failureIn(trace)];
+  return tests.map((test) => traces.findIndex(test)).find((index) => index >= 0) ?? -1;
+}
+
+function placeOf(trace: Trace): Range | undefined {
+  return (trace.kind === 'value' ? trace.items : trace.records)[0]?.range;
+}
+
+function nothingFound(extraction: Extraction, choice: ChoicePlan, traces: readonly Trace[], scope: Scope): Trace {
+  const { message: _message, range: _range, ...first } = traces[0]!;
+  const empty: Trace = first.kind === 'value' ? { ...first, items: [] } : { ...first, records: [] };
+  if (choice.isOptional) return { ...empty, state: 'absent' };
+  const failures = traces.flatMap((trace) => failureIn(trace) ?? []);
+  const reasons = failures.slice(0, MAX_REASONS).map(({ message = '', path }, index) => {
+    const reason = message.slice(message.indexOf(`${path}: `));
+    return ` (${index + 1}) ${reason.slice(first.path.length).replace(/^(?:: |\.)/, '')}`;
+  });
+  const failure = {
+    code: first.kind === 'list' ? 'missing-records' : 'missing-field',
+    message: `no definition of "either" finds anything.${reasons.join('')}`,
+    range: failures[0]?.range ?? scope.anchor,
+  };
+  return { ...empty, state: 'missing', ...extraction.fail(choice, first.path, failure) };
+}

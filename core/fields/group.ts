@@ -1,0 +1,75 @@
+// Reading a group: one object, whose fields look inside its element if it has one.
+import type { FieldPlan, GroupPlan } from '../contract/plan';
+import { absenceExplainer } from './absence';
+import type { Extraction } from './extraction';
+import { type Failure, type Lookup, mapGroups, merged, picked } from './lookup';
+import { findPlaces } from './places';
+import { elementScope, pathIn, type ReadField, type Scope } from './scope';
+import { firstAlternative } from './source';
+import type { RecordsTrace, RecordTrace } from './trace';
+
+/** The group's trace in each scope. */
+export function readGroups(
+  extraction: Extraction,
+  group: GroupPlan,
+  scopes: readonly Scope[],
+  read: ReadField,
+): RecordsTrace[] {
+  const { name, rule, fields, isOptional } = group;
+  const places = findPlaces(extraction, group, scopes);
+  const areas = places.map(({ found }) => found);
+  const lookups = mapGroups(areas, (all) => findElements(extraction, group, all)).map(merged);
+  const paths = scopes.map((scope) => pathIn(scope, name));
+  const taken = lookups.map(({ found }) => picked(found, group.pick));
+  const inner = taken.map((found, index) => (found.length === 1 ? [{ ...found[0]!, path: paths[index]! }] : []));
+  const trial = extraction.trial();
+  const records = mapGroups(inner, (all) => readRecords(trial, fields, all, read));
+  const isLeftOut = (index: number): boolean => {
+    const [[record], [scope]] = [records[index]!, inner[index]!];
+    if (!isOptional || !record || !scope || record.fields.some(({ isFound }) => isFound)) return false;
+    // An element of its own with text in it says that the group is there.
+    const isPlaced = taken[index]![0] !== scopes[index];
+    return !isPlaced || (!scope.isLine && !extraction.page.lineOf(scope.own[0]!));
+  };
+  const leftOut = new Set(paths.filter((_, index) => isLeftOut(index)));
+  extraction.adopt(trial, leftOut);
+  const columns = fields.map((field) => field.name);
+  const explainAbsence = absenceExplainer(extraction, group);
+
+  return paths.map((path, index): RecordsTrace => {
+    const own = leftOut.has(path) ? [] : records[index]!;
+    const trace: RecordsTrace = { kind: 'group', name, rule, path, state: 'ok', isFound: false, columns, records: own };
+    const failure = places[index]!.failure ?? ambiguity(taken[index]!);
+    if (failure)
+      return { ...trace, state: 'failed', isFound: taken[index]!.length > 1, ...extraction.fail(group, path, failure) };
+    if (own[0]) return { ...trace, isFound: own[0].fields.some(({ isFound }) => isFound) };
+    if (isOptional) return { ...trace, state: 'absent' };
+    const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
+    const missing = { code: 'missing-field', message: `expected a group, but ${reason}`, range };
+    return { ...trace, state: 'missing', ...extraction.fail(group, path, missing) };
+  });
+}
+
+/** The fields of each record of a list, or of each group. */
+export function readRecords(
+  extraction: Extraction,
+  fields: readonly FieldPlan[],
+  records: readonly Scope[],
+  read: ReadField,
+): RecordTrace[] {
+  const columns = fields.map((field) => (records.length > 0 ? read(extraction, field, records) : []));
+  return records.map(({ range }, index) => ({ range, fields: columns.map((column) => column[index]!) }));
+}
+
+function findElements(extraction: Extraction, group: GroupPlan, areas: readonly Scope[]): Lookup<Scope>[] {
+  const { select } = group.source;
+  if (select.length === 0) return areas.map((area) => ({ found: [area] }));
+  return firstAlternative(extraction, group, select, areas, (groups) =>
+    groups.map((elements) => ({ found: elements.map((element) => elementScope(element)) })),
+  );
+}
+
+function ambiguity(matches: readonly Scope[]): Failure | undefined {
+  const message = `expected one element for the group, but found ${matches.length}. Narrow it down, set "pick", or make it a list with "each".`;
+  return matches[1] && { code: 'ambiguous-field', message, range: matches[1].anchor };
+}

@@ -1,0 +1,253 @@
+// What a label names: the `dd` of a `dt`, the row's next cell, or the rest of the label's line.
+import { memoize } from '../memo';
+import { childrenOf, type Element, type Node, parentOf, rangeOf, type Text } from '../parse/tree';
+import { escapePattern } from '../pattern';
+import type { Range } from '../range';
+import { HEADINGS } from '../text/defaults';
+import { htmlElementOf, type PageText } from '../text/page-text';
+import { normalizeLine } from '../whitespace';
+import type { Extraction } from './extraction';
+import { type LineNode, lineNodesOf, splitText } from './lines';
+import { elementScope, runScope, type Scope } from './scope';
+
+export interface Labelled {
+  /** Of the label. */
+  range: Range;
+  /** None if nothing follows it. */
+  places: Scope[];
+  /** It is a `dt` that shares its `dd` with a later one, or has lost its own. */
+  isShared?: boolean;
+}
+
+/** A text node that is not blank. */
+interface Run {
+  node: Text;
+  line: number;
+  /** Its index among all the scope's nodes. */
+  index: number;
+}
+
+/** Where a label is written. */
+interface Occurrence {
+  /** Indexes of runs. */
+  first: number;
+  last: number;
+  /** Where it ends in the last run's text. */
+  offset: number;
+  hasColon: boolean;
+  /** The elements that hold the label and no other text, from the inside out. */
+  holders: Element[];
+}
+
+const MAX_LABEL = 40;
+const ENDS_IN_COLON = /[:：]\s*$/;
+const STARTS_WITH_COLON = /^\s*[:：]/;
+/** Some words and a colon. Not the colon of a time or an address. */
+const STARTS_WITH_LABEL = new RegExp(`^\\s*([^\\s:：][^:：]{0,${MAX_LABEL}})(?::(?=\\s|$)|：)`);
+
+/** Groups: the label's words, and its colon. */
+const patternOf = memoize(64, (label) => {
+  const characters = Array.from(normalizeLine(label).replace(/(?<=.) ?[:：]$/, ''));
+  const words = characters.map((character) => (character === ' ' ? '\\s+' : escapePattern(character)));
+  return {
+    start: new RegExp(`^[\\s\\u200b]*${words[0]}`, 'iu'),
+    whole: new RegExp(`^([\\s\\u200b]*${words.join('[\\u00ad\\u200b]*')})(\\s*[:：])?`, 'iu'),
+    length: characters.length,
+  };
+});
+
+/** Each place in the scope where the whole label stands, ignoring case and a last colon. */
+export function findLabel(extraction: Extraction, scope: Scope, label: string): Labelled[] {
+  const reader = new LabelReader(extraction, scope);
+  return reader.occurrencesOf(label).flatMap((occurrence) => reader.namedBy(occurrence) ?? []);
+}
+
+/** The texts that look like labels, for completion and advice. */
+export function labelsIn(page: PageText, scope?: Scope): string[] {
+  const labels = nodesIn(page, scope).map(({ node }) => {
+    if (node.kind === 'text') return STARTS_WITH_LABEL.exec(node.value)?.[1] ?? '';
+    const isLabel = node.name === 'dt' || (node.name === 'th' && cellAfter(page, node));
+    return isLabel && node.end - node.start < 2000 ? page.lineOf(node).replace(ENDS_IN_COLON, '') : '';
+  });
+  return [...new Set(labels.map(normalizeLine))].filter((label) => label && label.length <= MAX_LABEL);
+}
+
+function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
+  return lineNodesOf(scope?.nodes ?? scope?.roots ?? [htmlElementOf(page.document)], page.rules);
+}
+
+function elementAfter({ next }: Node): Element | undefined {
+  let node = next;
+  while (node && node.kind !== 'element') node = node.next;
+  return node ?? undefined;
+}
+
+/** In a row of headers, the next cell is another label. A cell that holds only the colon is passed over. */
+function cellAfter(page: PageText, cell: Element): Element | undefined {
+  const next = elementAfter(cell);
+  if (!next || (next.name === 'th' && cell.name === 'th') || parentOf(parentOf(cell)!)?.name === 'thead')
+    return undefined;
+  return /^[:：]$/.test(page.lineOf(next)) ? elementAfter(next) : next;
+}
+
+class LabelReader {
+  private readonly nodes: LineNode[];
+  private readonly runs: Run[] = [];
+
+  constructor(
+    private readonly extraction: Extraction,
+    private readonly scope: Scope,
+  ) {
+    this.nodes = nodesIn(extraction.page, scope);
+    this.nodes.forEach(({ node, line }, index) => {
+      if (node.kind === 'text' && /\S/.test(node.value)) this.runs.push({ node, line, index });
+    });
+  }
+
+  occurrencesOf(label: string): Occurrence[] {
+    const { start, whole, length } = patternOf(label);
+    return this.runs.flatMap(({ node }, first): Occurrence[] => {
+      if (!start.test(node.value)) return [];
+      const { text, starts } = this.textFrom(first, length);
+      const [all, words, colon] = whole.exec(text) ?? [];
+      if (all === undefined) return [];
+      const [withColon, bare] = [all, words!].map(({ length: end }) => {
+        const last = first + starts.findLastIndex((each) => each < end);
+        const offset = end - starts[last - first]!;
+        const isWhole = !this.runs[last]!.node.value.slice(offset).trim();
+        return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
+      }) as [Omit<Occurrence, 'first' | 'hasColon'>, Omit<Occurrence, 'first' | 'hasColon'>];
+      // The colon of `<b>Price</b>: 5` lies outside the label's element.
+      const holders = withColon.holders.length > 0 ? withColon.holders : bare.holders;
+      return [{ ...withColon, first, hasColon: colon !== undefined, holders }];
+    });
+  }
+
+  /** Undefined if the words are no label here. */
+  namedBy(occurrence: Occurrence): Labelled | undefined {
+    const { first, last, holders } = occurrence;
+    const range = { start: this.runs[first]!.node.start, end: this.runs[last]!.node.end };
+    const term = holders.find(({ name }) => name === 'dt');
+    if (term) return { range, ...this.definitionsOf(term) };
+    const cell = holders.find(({ name }) => name === 'td' || name === 'th');
+    if (cell) {
+      const next = cellAfter(this.extraction.page, cell);
+      return { range, places: next ? [elementScope(next)] : [] };
+    }
+    if (!this.standsAsLabel(occurrence)) return undefined;
+    const place = this.restOfLine(occurrence) ?? this.partnerOf(holders.at(-1), last);
+    return { range, places: place ? [place] : [] };
+  }
+
+  /** Enough text to hold a label and its colon, and where each run starts in it. */
+  private textFrom(first: number, length: number): { text: string; starts: number[] } {
+    const starts: number[] = [];
+    let text = '';
+    for (let at = first, seen = 0; at < this.runs.length && seen <= length; at++) {
+      const [previous, run] = [this.runs[at - 1], this.runs[at]!];
+      const between = at > first ? this.nodes.slice(previous!.index + 1, run.index) : [];
+      if (at > first && (previous!.line !== run.line || between.some(({ node }) => node.kind === 'text'))) text += ' ';
+      starts.push(text.length);
+      text += run.node.value;
+      seen += run.node.value.trim().replace(/\s+/g, '').length;
+    }
+    return { text, starts };
+  }
+
+  private holds(element: Element, run: number): boolean {
+    const node = this.runs[run]?.node;
+    return node !== undefined && this.extraction.order().holds(element, parentOf(node));
+  }
+
+  private holdersOf(first: number, last: number): Element[] {
+    const holders: Element[] = [];
+    const { container, range } = this.scope;
+    for (let holder = parentOf(this.runs[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
+      if (this.holds(holder, first - 1) || this.holds(holder, last + 1) || holder.start < range.start) break;
+      if (this.holds(holder, last)) holders.push(holder);
+    }
+    return holders;
+  }
+
+  /** Words in a sentence are no label, nor is a part of a longer one. */
+  private standsAsLabel(occurrence: Occurrence): boolean {
+    const { first, last, hasColon, holders } = occurrence;
+    const { node, line } = this.runs[first]!;
+    const around = parentOf(holders.at(-1) ?? node)!;
+    const startsLine = this.runs[first - 1]?.line !== line;
+    if (holders.length === 0 && this.runs[last]!.line !== line) return false;
+    // `Price: 5` at the start of a line, or of an element of its own.
+    if (hasColon && holders.length === 0) return startsLine || !this.holds(around, first - 1);
+    if (hasColon) return startsLine || this.holds(around, last + 1) || this.extraction.page.rules.isBlock(around);
+    const next = this.runs[last + 1];
+    if (!startsLine || holders.some(({ name }) => name === 'a')) return false;
+    if (holders.length === 0 && !this.isBeforeValue(occurrence)) return false;
+    if (next?.line !== this.runs[last]!.line) return true;
+    const isInLabel = around.name === 'dt' || around.name === 'th' || HEADINGS.has(around.name);
+    return !isInLabel && !/^[^\d:：]{0,30}[:：](?:\s|$)/.test(next.node.value);
+  }
+
+  /** Bare words, and then one element that ends their parent: `<div>Protein<span>32g</span></div>`. */
+  private isBeforeValue({ last, offset }: Occurrence): boolean {
+    const { node } = this.runs[last]!;
+    const value = elementAfter(node);
+    if (!value || node.value.slice(offset).trim() || !this.holds(value, last + 1)) return false;
+    let end = last + 1;
+    while (this.holds(value, end)) end++;
+    return this.runs[end - 1]!.line === this.runs[last]!.line && !this.holds(parentOf(node)!, end);
+  }
+
+  private definitionsOf(term: Element): Omit<Labelled, 'range'> {
+    let next = elementAfter(term);
+    const isShared = next?.name === 'dt';
+    while (next?.name === 'dt') next = elementAfter(next);
+    const places: Scope[] = [];
+    for (; next && next.name !== 'dt'; next = elementAfter(next))
+      if (next.name === 'dd') places.push(elementScope(next));
+    return { places, isShared };
+  }
+
+  /** The largest whole nodes from the label up to the end of its line, or to the next label on it. */
+  private restOfLine(occurrence: Occurrence): Scope | undefined {
+    const { node, line, index } = this.runs[occurrence.last]!;
+    const next = this.nextLabel(occurrence);
+    let stop = index + 1;
+    while (this.nodes[stop]?.line === line && stop !== next?.index) stop++;
+    const rest: Node[] = [splitText(node, [occurrence.offset], this.extraction.page.document.source)[1]!];
+    for (let at = index + 1; at < stop;) {
+      const isWhole = this.nodes[at]!.end <= stop;
+      if (isWhole) rest.push(this.nodes[at]!.node);
+      at = isWhole ? this.nodes[at]!.end : at + 1;
+    }
+    const scope = runScope(rest);
+    return scope && { ...scope, own: scope.roots!, container: this.scope.container, isLine: true };
+  }
+
+  /** The first run after a label, on its line, that is written like it. */
+  private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): Run | undefined {
+    const own = parentOf(this.runs[first]!.node)!;
+    for (let at = last + 1; this.runs[at]?.line === this.runs[last]!.line; at++) {
+      const { node } = this.runs[at]!;
+      const parent = parentOf(node)!;
+      if (this.holds(parent, at - 1)) continue;
+      const isAlike = parent.name === own.name && parent.attribute('class') === own.attribute('class');
+      const endsInColon = ENDS_IN_COLON.test(node.value) || STARTS_WITH_COLON.test(this.runs[at + 1]?.node.value ?? '');
+      const isLabel = holder
+        ? endsInColon || (!hasColon && isAlike && at > last + 1)
+        : endsInColon || (parent.name === own.name && STARTS_WITH_LABEL.test(node.value));
+      if (isLabel) return this.runs[at];
+    }
+    return undefined;
+  }
+
+  /** A label on a line of its own names the one other element in their wrapper, unless that has a label too. */
+  private partnerOf(holder: Element | undefined, last: number): Scope | undefined {
+    const wrapper = holder && parentOf(holder);
+    const partner = holder && elementAfter(holder);
+    if (!wrapper || !partner || wrapper.name === 'body' || elementAfter(partner)) return undefined;
+    if (childrenOf(wrapper).length > 2 || !this.holds(partner, last + 1)) return undefined;
+    const isLabelled = STARTS_WITH_LABEL.test(this.runs[last + 1]!.node.value);
+    const isAlike = partner.name === 'li' || HEADINGS.has(partner.name);
+    return isLabelled || isAlike || rangeOf(partner).end > this.scope.range.end ? undefined : elementScope(partner);
+  }
+}

@@ -1,0 +1,66 @@
+// Reading a value that a template joins from its parts.
+import type { FieldPlan, TemplateSource, ValuePlan } from '../contract/plan';
+import type { Content } from './content';
+import type { Extraction } from './extraction';
+import { pathIn, type ReadField, type Scope } from './scope';
+import { resultOf, sourcesOf, type ValueTrace } from './trace';
+import { traceValues } from './value';
+
+/** The field's trace in each scope. */
+export function readTemplates(
+  extraction: Extraction,
+  field: ValuePlan,
+  source: TemplateSource,
+  scopes: readonly Scope[],
+  read: ReadField,
+): ValueTrace[] {
+  const inner = scopes.map((scope) => ({ ...scope, path: pathIn(scope, field.name) }));
+  const columns = source.parts.map((part) => read(extraction, asPartOf(field, part), inner) as ValueTrace[]);
+  const partsByScope = scopes.map((_, index) => columns.map((column) => column[index]!));
+  const failures = partsByScope.map((parts) => parts.find(({ message }) => message !== undefined));
+  const sound = [...scopes.keys()].filter((index) => !failures[index]);
+  const traces = traceValues(
+    extraction,
+    field,
+    sound.map((index) => scopes[index]!),
+    sound.map((index) => ({ found: joined(source, partsByScope[index]!, scopes[index]!) })),
+    (index) => ({ reason: 'none of its parts has one.', range: scopes[sound[index]!]!.anchor }),
+  ).values();
+
+  return partsByScope.map((parts, index): ValueTrace => {
+    const failure = failures[index];
+    if (!failure) return { ...traces.next().value!, parts };
+    // The part has reported it.
+    const { name, rule, many } = field;
+    const { state, message, range } = failure;
+    const isFound = parts.every((part) => part.isFound || part.message === undefined);
+    const { path } = inner[index]!;
+    return { kind: 'value', name, rule, path, state, isFound, many: !!many, items: [], parts, message, range };
+  });
+}
+
+/** Where the whole may be without a value, a part that is not there does not fail. */
+function asPartOf({ isOptional, fallback, message }: ValuePlan, part: FieldPlan): FieldPlan {
+  const own = { ...part, message: part.message ?? message };
+  if (!isOptional || part.isOptional) return own;
+  return { ...own, isOptional, fallback: fallback === undefined ? undefined : null };
+}
+
+/** Nothing if a part that is needed has no value, or none has one. */
+function joined({ pieces, parts: plans }: TemplateSource, parts: ValueTrace[], scope: Scope): Content[] {
+  const texts = new Map(parts.map((part) => [part.name, textOf(part)]));
+  const isLacking = plans.some(({ name, isOptional }) => !isOptional && texts.get(name) === undefined);
+  if (isLacking || [...texts.values()].every((text) => text === undefined)) return [];
+  const text = pieces.map((piece) => (typeof piece === 'string' ? piece : (texts.get(piece.part) ?? ''))).join('');
+  const range = parts.flatMap(sourcesOf)[0]?.range ?? scope.anchor;
+  // An optional part that is not there leaves its spaces behind.
+  return [{ text: text.replace(/ {2,}/g, ' ').trim(), range, origin: 'data', isJoined: true }];
+}
+
+function textOf(part: ValueTrace): string | undefined {
+  const value = resultOf(part);
+  if (value === null || typeof value === 'object') return undefined;
+  // The `05` of cents or minutes is not `5`.
+  const written = part.items[0]?.steps.at(-1)?.text ?? part.items[0]?.text ?? '';
+  return typeof value === 'number' && /^0\d+$/.test(written) && Number(written) === value ? written : String(value);
+}

@@ -1,0 +1,118 @@
+// Why a selector matches nothing.
+import { isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
+import { parse } from '../parse/parse';
+import { type Document, type Element, firstChildOf, type Node, nodeAfter } from '../parse/tree';
+import { placeOf, type Range } from '../range';
+import { Refusal } from '../refusal';
+import { plural, quote } from '../wording';
+import { type Search, selectByTokens } from './select';
+import { parseSelector } from './syntax';
+
+export interface LostStep {
+  /** A sentence that says how far the selector got. Empty if its first part already fails. */
+  message: string;
+  /** The first element that the steps before the lost one still match, or the one that was probably meant. */
+  element?: Element;
+}
+
+/** `range` is the source that the search covers. */
+type Area = Search & { range?: Range };
+
+export function lostStep(document: Document, selector: string, rule: string, area: Area = {}): LostStep {
+  const alternatives = parseSelector(selector);
+  return (
+    throughBody(document, alternatives, rule, area) ??
+    inComment(document, alternatives, rule, area) ??
+    lastMatchingStep(document, alternatives, rule, area)
+  );
+}
+
+function isTag(token: Token | undefined, ...names: string[]): boolean {
+  return token?.type === SelectorType.Tag && names.includes(token.name.toLowerCase());
+}
+
+/** Parsers such as lxml keep rows right inside their table, and selectors are copied from them. */
+function throughBody(document: Document, alternatives: Token[][], rule: string, area: Area): LostStep | undefined {
+  const body: Token = { type: SelectorType.Tag, name: 'tbody', namespace: null };
+  const mended = alternatives.map((tokens) =>
+    tokens.flatMap((token, index) => {
+      const parent = tokens[tokens.slice(0, index).findLastIndex(isTraversal) + 1];
+      const isRowStep = token.type === SelectorType.Child && isTag(tokens[index + 1], 'tr');
+      return isRowStep && !isTag(parent, 'tbody', 'thead', 'tfoot') ? [token, body, token] : token;
+    }),
+  );
+  if (mended.flat().length === alternatives.flat().length) return undefined;
+  const [element] = selectByTokens(document, mended, rule, area);
+  const message = ` As in a browser, a table's rows lie in a <tbody>, even if the page does not write one. Use ${quote(stringify(mended), 200)}.`;
+  return element && { message, element };
+}
+
+function inComment(document: Document, alternatives: Token[][], rule: string, area: Area): LostStep | undefined {
+  const opened = withCommentsOpened(document);
+  if (!opened) return undefined;
+  const { range, scope } = area;
+  const { elements } = opened.document;
+  const search = {
+    among: range && elements.filter(({ start }) => range.start <= start && start <= range.end),
+    scope: scope && elements.find(({ start, name }) => start === scope.start && name === scope.name),
+  };
+  const isCommented = ({ start }: Element): boolean =>
+    opened.comments.some((comment) => comment.start < start && start < comment.end);
+  const element = selectByTokens(opened.document, alternatives, rule, search).slice(0, 100).find(isCommented);
+  if (!element) return undefined;
+  const { line } = placeOf(document.source, element.start);
+  const message = ` It would match inside a comment (line ${line}), but a comment is no part of the page. The site has turned that part off, or shows it by a script.`;
+  return { message, element };
+}
+
+const openedPages = new WeakMap<Document, { document: Document; comments: Range[] } | undefined>();
+
+/** The page with the markup in its comments made real, at the same offsets. Undefined if they have none. */
+function withCommentsOpened(document: Document): ReturnType<typeof openedPages.get> {
+  if (openedPages.has(document)) return openedPages.get(document);
+  const { source } = document;
+  const comments: Range[] = [];
+  for (let node: Node | null = document.first; node; node = firstChildOf(node) ?? nodeAfter(node, document)) {
+    // What is meant for Internet Explorer holds whole `html` and `script` tags.
+    if (node.kind === 'comment' && /^(?!\[if)[^]*?<[a-z]/i.test(node.value)) comments.push(node);
+  }
+  let [opened, copied] = ['', 0];
+  for (const { start, end } of comments.toSorted((a, b) => a.start - b.start)) {
+    const inner = source.slice(start, end).replace(/^<!--|--!?>$/g, (marker) => ' '.repeat(marker.length));
+    opened += source.slice(copied, start) + inner;
+    copied = end;
+  }
+  openedPages.set(document, undefined);
+  try {
+    const options = { parser: 'auto', scripting: true } as const;
+    if (opened) openedPages.set(document, { document: parse(opened + source.slice(copied), options), comments });
+  } catch (error) {
+    // A hint is not worth another verdict.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return openedPages.get(document);
+}
+
+function lastMatchingStep(document: Document, [tokens, ...others]: Token[][], rule: string, search: Search): LostStep {
+  if (!tokens || others.length > 0) return { message: '' };
+  for (let length = tokens.length - 1; length > 0; length--) {
+    if (isTraversal(tokens[length - 1]!)) continue;
+    const kept = [tokens.slice(0, length)];
+    const matches = selectByTokens(document, kept, rule, search);
+    if (matches.length === 0) continue;
+    const count = plural(matches.length, 'element');
+    return {
+      message: ` ${quote(stringify(kept))} matches ${count}, but ${describeStep(tokens.slice(length))}.`,
+      element: matches[0],
+    };
+  }
+  const first = stringify([tokens.slice(0, 1)]);
+  return { message: tokens.length > 1 ? ` Its first step, ${quote(first)}, already matches nothing.` : '' };
+}
+
+function describeStep([step, target]: Token[]): string {
+  if (!isTraversal(step!)) return `none is also ${quote(stringify([[step!]]))}`;
+  const wanted = quote(stringify([[target!]]));
+  if (step.type === SelectorType.Descendant) return `none holds ${wanted}`;
+  return step.type === SelectorType.Child ? `none has a child ${wanted}` : `none is followed by ${wanted}`;
+}

@@ -1,0 +1,48 @@
+// An amount with the ISO code of its currency.
+import { quote } from '../wording';
+import type { Currency } from './currency';
+import { currencyCodes } from './locale';
+import { exactNumber, readNumber, signsOf } from './number';
+import type { Money, MoneyType, Origin, Reading } from './reading';
+
+const MAX_LISTED = 4;
+
+export function currencyProblem(code: string): string | undefined {
+  if (currencyCodes().has(code.toUpperCase())) return undefined;
+  return `${quote(code)} is not the ISO 4217 code of a currency, such as USD or EUR.`;
+}
+
+export function readMoney(written: string | number, type: MoneyType, origin: Origin): Reading<Money> {
+  const signs = typeof written === 'number' ? {} : signsOf(written, type.units);
+  if (signs.minorUnit !== undefined && !signs.currency) {
+    return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };
+  }
+  const stated = origin.currency?.toUpperCase();
+  const possible = stated ? (signs.currency ?? [stated]).filter((code) => code === stated) : signs.currency;
+  const currency = settle(possible, type.currency);
+  // With the currency declared, its customs help to tell a decimal separator from a group's.
+  const units = typeof currency === 'string' ? [...type.units, currency] : type.units;
+  const amount =
+    typeof written === 'number'
+      ? exactNumber(written, 'number')
+      : readNumber(written, { name: 'number', locale: type.locale, units }, origin);
+  if ('advice' in amount) return amount;
+  if (typeof currency !== 'string') return currency;
+  return { ...amount, value: { amount: Number(amount.value), currency } };
+}
+
+/** `possible` is what the page allows, and undefined if it does not say. */
+function settle(possible: Currency | undefined, declared: string | undefined): string | { advice: string } {
+  if (!possible) return declared ?? { advice: 'It names no currency. Set "currency", such as USD.' };
+  const [first] = possible;
+  if (first === undefined) return { advice: 'The page gives it two currencies.' };
+  const listed = possible.slice(0, MAX_LISTED).join(' or ') + (possible.length > MAX_LISTED ? ' or another' : '');
+  if (declared !== undefined) {
+    if (possible.includes(declared)) return declared;
+    return { advice: `It is in ${listed}, not ${declared}. Ask the site for that currency, or change "currency".` };
+  }
+  if (currencyProblem(first)) return { advice: `${quote(first)} has no ISO code. Use "type: number".` };
+  // The other pounds add a letter to the sign, or equal sterling.
+  if (possible.length === 1 || first === 'GBP') return first;
+  return { advice: `Its sign may mean ${listed}. Set "currency" to say which.` };
+}

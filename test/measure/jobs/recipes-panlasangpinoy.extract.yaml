@@ -1,0 +1,34 @@
+version: 1
+fields:
+  author: { ld: Recipe.author.name }
+  canonical_url: { select: 'link[rel=canonical]', attr: href, type: url }
+  site_name: { ld: WebSite.name }
+  host: { select: 'link[rel=canonical]', attr: href, pattern: '//([^/]+)' }
+  language: { select: html, attr: lang }
+  title: { ld: Recipe.name }
+  ingredients: { ld: Recipe.recipeIngredient, many: true }
+  instructions_list: { ld: Recipe.recipeInstructions.text, many: true }
+  category: { ld: Recipe.recipeCategory }
+  yields: { template: '{count} servings', parts: { count: { ld: Recipe.recipeYield, pick: first, pattern: '\d+' } } }
+  description: { ld: Recipe.description }
+  total_time: { ld: Recipe.totalTime, type: duration }
+  cook_time: { ld: Recipe.cookTime, type: duration }
+  prep_time: { ld: Recipe.prepTime, type: duration }
+  cuisine: { ld: Recipe.recipeCuisine }
+  ratings: { ld: Recipe.aggregateRating.ratingValue, type: number }
+  ratings_count: { ld: Recipe.aggregateRating.ratingCount, type: integer }
+  nutrients:
+    fields:
+      servingSize: { ld: Recipe.nutrition.servingSize }
+      calories: { ld: Recipe.nutrition.calories }
+      fatContent: { ld: Recipe.nutrition.fatContent }
+      saturatedFatContent: { ld: Recipe.nutrition.saturatedFatContent }
+      unsaturatedFatContent: { ld: Recipe.nutrition.unsaturatedFatContent }
+      carbohydrateContent: { ld: Recipe.nutrition.carbohydrateContent }
+      sugarContent: { ld: Recipe.nutrition.sugarContent }
+      proteinContent: { ld: Recipe.nutrition.proteinContent }
+      sodiumContent: { ld: Recipe.nutrition.sodiumContent }
+      fiberContent: { ld: Recipe.nutrition.fiberContent }
+      cholesterolContent: { ld: Recipe.nutrition.cholesterolContent }
+  image: { select: 'meta[property="og:image"]', attr: content, type: url }
+  keywords: { ld: Recipe.keywords, split: ',', many: true }
