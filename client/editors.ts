@@ -9,6 +9,11 @@ export function isPage({ languageId, isUntitled }: TextDocument): boolean {
   return languageId === 'html' || (isUntitled && languageId === 'plaintext');
 }
 
+/** A JSON file is a page only under `input.format: json`, so nothing is done for one unasked. */
+export function mayBePage(document: TextDocument): boolean {
+  return isPage(document) || document.languageId === 'json';
+}
+
 export function rangeOf({ start, end }: ProtocolRange): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }

@@ -1,6 +1,6 @@
 import { OverviewRulerLane, ThemeColor, window } from 'vscode';
 import { Owner } from './disposables';
-import { isContract, isPage, rangeOf } from './editors';
+import { isContract, mayBePage, rangeOf } from './editors';
 import { latest } from './latest';
 import type { Server } from './server';
 
@@ -28,7 +28,7 @@ export class Highlights extends Owner {
 
   private async refresh(): Promise<void> {
     const active = window.activeTextEditor;
-    const editors = window.visibleTextEditors.filter(({ document }) => isPage(document));
+    const editors = window.visibleTextEditors.filter(({ document }) => mayBePage(document));
     const matches =
       active && isContract(active.document) && editors.length > 0
         ? await this.server.ask('htmlContract/matches', {

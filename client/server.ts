@@ -33,7 +33,7 @@ export class Server extends Owner {
       'html-contract',
       { module, transport: TransportKind.stdio },
       {
-        documentSelector: [{ language: 'html' }, { language: LANGUAGE }, { scheme: 'untitled' }],
+        documentSelector: [{ language: 'html' }, { language: 'json' }, { language: LANGUAGE }, { scheme: 'untitled' }],
         initializationOptions: { hasCommands: true } satisfies InitializationOptions,
         diagnosticPullOptions: { onChange: true, onFocus: true },
         outputChannel,

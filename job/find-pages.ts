@@ -3,21 +3,23 @@ import { isAbsolute, join, relative } from 'node:path';
 import { Refusal } from '../core/refusal';
 import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
-import { PAGE_FILES } from '../project/fixtures';
+import { isOwnFile, PAGE_FILES } from '../project/fixtures';
 import { tinyglobby } from '../project/libraries';
 
 /** The pages that an argument names: those below a folder, those that a glob matches, or else itself. */
-export function findPages(argument: string): string[] {
+export function findPages(argument: string, format: keyof typeof PAGE_FILES): string[] {
   const kind = isUrl(argument) ? 'page' : kindOf(argument);
   if (kind === 'page') return [argument];
   const pages =
     kind === 'folder'
-      ? search(`**/${PAGE_FILES}`, argument, false).map((path) => join(argument, path))
+      ? search(`**/${PAGE_FILES[format]}`, argument, false)
+          .filter((path) => !isOwnFile(path))
+          .map((path) => join(argument, path))
       : search(process.platform === 'win32' ? argument.replaceAll('\\', '/') : argument, '.', isAbsolute(argument));
   if (pages.length > 0) return pages;
   const message =
     kind === 'folder'
-      ? `${argument} holds no .html, .htm or .xhtml file.`
+      ? `${argument} holds no ${format === 'json' ? '.json, ' : ''}.html, .htm or .xhtml file.`
       : `No file matches ${withoutSecrets(argument)}.`;
   throw new Refusal('transport-failed', { code: 'no-pages', message });
 }

@@ -8,13 +8,14 @@ import { portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 import { recordedPage, stemOf, twinsOf } from './twins';
 
-export const PAGE_FILES = '*.{html,htm,xhtml}';
-const PAGE_ENDINGS = ['.html', '.htm', '.xhtml', '.HTML', '.HTM', '.XHTML'];
+/** What counts as a page in a folder. */
+export const PAGE_FILES = { html: '*.{html,htm,xhtml}', json: '*.{html,htm,xhtml,json}' };
+const PAGE_ENDINGS = ['.html', '.htm', '.xhtml', '.HTML', '.HTM', '.XHTML', '.json'];
 const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */
 export interface FixtureOwner extends ContractPlace {
-  contract: Contract | { config: { fixtures?: string | string[] } };
+  contract: Contract | { config: { fixtures?: string | string[]; input?: undefined } };
 }
 
 /** A glob, split into the folder to look in and the pattern to look for. Patterns ignore case. */
@@ -23,20 +24,24 @@ interface Scope {
   pattern: string;
 }
 
-function scopeOf(owner: ContractPlace, glob: string): Scope {
+function pageFilesOf({ contract }: FixtureOwner): string {
+  return PAGE_FILES[contract.config.input?.format ?? 'html'];
+}
+
+function scopeOf(owner: FixtureOwner, glob: string): Scope {
   // A file's own name wins over what its brackets would mean in a glob.
   const path = resolve(owner.folder, glob.replaceAll('\\', '/'));
   const { base, glob: pattern } = picomatch().scan(glob.replaceAll('\\', '/'));
   if (pattern && !existsSync(path)) return { folder: resolve(owner.folder, base), pattern };
   return extname(path)
     ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
-    : { folder: path, pattern: PAGE_FILES };
+    : { folder: path, pattern: pageFilesOf(owner) };
 }
 
 function scopesOf(owner: FixtureOwner): { included: Scope[]; excluded: Scope[] } {
   const { fixtures } = owner.contract.config;
   if (fixtures === undefined)
-    return { included: [{ folder: join(owner.folder, owner.name), pattern: PAGE_FILES }], excluded: [] };
+    return { included: [{ folder: join(owner.folder, owner.name), pattern: pageFilesOf(owner) }], excluded: [] };
   const globs = [fixtures].flat();
   return {
     included: globs.filter((glob) => !glob.startsWith('!')).map((glob) => scopeOf(owner, glob)),
@@ -67,8 +72,8 @@ function inRealFolder(path: string): string {
 }
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
-function isOwnFile(path: string): boolean {
-  return /\.(expected\.json|extract\.ya?ml|test\.m?js|cjs)$/i.test(path);
+export function isOwnFile(path: string): boolean {
+  return /\.((?:expected|baseline)\.json|extract\.ya?ml|test\.m?js|cjs)$/i.test(path);
 }
 
 export function claims(owner: FixtureOwner, path: string): boolean {
@@ -79,7 +84,7 @@ export function claims(owner: FixtureOwner, path: string): boolean {
 }
 
 /** The pages that one entry of `fixtures` finds. */
-export function pagesOfGlob(owner: ContractPlace, glob: string): string[] {
+export function pagesOfGlob(owner: FixtureOwner, glob: string): string[] {
   return filesIn(scopeOf(owner, glob)).filter((path) => !isOwnFile(path));
 }
 

@@ -40,7 +40,9 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
       trace.kind !== 'value' &&
       original.kind !== 'value' &&
       trace.records.length >= Math.min(fewestRecords, original.records.length) &&
-      isSubsequence(trace.records, original.records, (a, b) => arePartOf(a.fields, b.fields, 1))
+      isSubsequence(trace.records, original.records, (a, b) =>
+        arePartOf(a.fields, b.fields, trace.kind === 'group' ? fewestRecords : 1),
+      )
     );
   });
 }

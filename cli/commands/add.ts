@@ -48,8 +48,9 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
   const { bytes, given } = await readPageArgument(page, file.contract.config.input, flags);
   const isFile = page !== STANDARD_INPUT && !isUrl(page);
-  const fileName =
-    flags.name?.replace(/(?<!\.x?html?)$/i, '.html') ?? (isFile ? basename(page) : `${nameOf(page)}.html`);
+  const ending = `.${file.contract.config.input.format}`;
+  const named = flags.name?.endsWith(ending) ? flags.name : flags.name?.replace(/(?<!\.x?html?)$/i, ending);
+  const fileName = named ?? (isFile ? basename(page) : nameOf(page) + ending);
   const path = isFile && !flags.name ? resolve(page) : undefined;
   const now = flags.now === undefined ? undefined : instantOf(flags.now);
   const screened = screenPage(file, { input: bytes, path, given: { ...given, now } }, flags.sanitize);

@@ -52,7 +52,8 @@ export function define(command: Command): void {
 async function check(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   const options = { ...resolveOptions(flags), ...pageOptionsOf(flags) };
-  const pages = pageArguments.flatMap(findPages);
+  const { format } = file.contract.config.input;
+  const pages = pageArguments.flatMap((argument) => findPages(argument, format));
   checkCall(pages, flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const progress = new Progress(pages.length);
@@ -65,7 +66,7 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     // First the output, then the baseline: changes that nobody received are reported again by the next run.
     await deliver(flags.json ? jsonLine(result) : formatVerdict(result, analysis.source, file));
     save?.();
-    if (flags.saveFailed && !passes(result.status)) saveFailedPage(flags.saveFailed, page, analysis);
+    if (flags.saveFailed && !passes(result.status)) saveFailedPage(flags.saveFailed, page, format, analysis);
     progress.count(result.status);
     exitCode ||= EXIT_CODES[result.status];
   }

@@ -7,7 +7,7 @@ import {
   type PageParams,
   SECTION,
 } from '../../server/protocol';
-import { inert, isContract, isPage, nameOf } from '../editors';
+import { inert, isContract, isPage, mayBePage, nameOf } from '../editors';
 import type { PreviewPanel } from '../panels/preview';
 import type { Server } from '../server';
 
@@ -24,7 +24,7 @@ export class Targets {
     // The walkthrough, for one, covers the page that it speaks of.
     const visible = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
     const documents = [...visible, ...workspace.textDocuments.toReversed()];
-    const active = documents[0] && isPage(documents[0]) ? documents[0].uri : undefined;
+    const active = documents[0] && mayBePage(documents[0]) ? documents[0].uri : undefined;
     const uri =
       uriOf(target) ??
       active ??
@@ -47,7 +47,7 @@ export class Targets {
     const active = window.activeTextEditor?.document;
     const given = uriOf(target) ?? (active && isContract(active) ? active.uri.toString() : undefined);
     if (given) return given;
-    const claiming = active && isPage(active) ? await this.claiming(active.uri.toString()) : [];
+    const claiming = active && mayBePage(active) ? await this.claiming(active.uri.toString()) : [];
     return (await pick(claiming.length > 0 ? claiming : await this.all(), 'Which contract?'))?.uri;
   }
 

@@ -94,7 +94,8 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Work
   }
   const { type } = field;
   const wrongType = (problem: string): Converted => {
-    const message = `expected ${TYPE_NOUNS[type.name]}, but ${problem}`.trimEnd();
+    const expected = type.name === 'text' ? `part of ${TYPE_NOUNS[field.partOf ?? 'text']}` : TYPE_NOUNS[type.name];
+    const message = `expected ${expected}, but ${problem}`.trimEnd();
     return { ...found, failure: { code: 'wrong-type', message, range } };
   };
 

@@ -34,8 +34,7 @@ export function readLists(
   const numbered = (records: Scope[], index: number): Scope[] =>
     records.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` }));
   const isSaidEmpty = emptiness?.evidence !== undefined || total?.items[0]?.value === 0;
-  // The words that say so would be a record of `lead`, the only kind without an element or a node of its own.
-  const isLead = ({ own, json }: Scope): boolean => !own[0] && !json;
+  // The words that say so would be the record of `lead`.
   const candidates = lookups.map(({ found }) => (isSaidEmpty && found.every(isLead) ? [] : found)).map(numbered);
   const trial = extraction.trial();
   const wanted = list.where[0] && mapGroups(candidates, (all) => areWanted(trial, list, all, read));
@@ -59,6 +58,7 @@ export function readLists(
     if (failed) return { ...trace, state: 'failed', ...failed };
     if (all[0]) {
       if (total?.state === 'absent') extraction.warn(list, path, unknownTotal(total, all[0]));
+      if (!list.isNested && all.every(isLead)) extraction.warn(list, path, onlyLead(list, all[0]));
       return trace;
     }
     if (emptiness?.evidence) {
@@ -76,6 +76,16 @@ export function readLists(
     const failure = { code: 'missing-records', message: `expected records, but ${reason}${advice}`, range };
     return { ...trace, state: 'missing', ...extraction.fail(list, path, failure) };
   });
+}
+
+/** No other record is without an element or a node of its own. */
+function isLead({ own, json }: Scope): boolean {
+  return !own[0] && !json;
+}
+
+function onlyLead({ rule }: ListPlan, { anchor }: Scope): Failure {
+  const message = 'there is no section, so all the text is one record.';
+  return { code: 'missing-sections', message, range: anchor, rule: `${rule}.sections` };
 }
 
 /** A match that has none of the fields which it needs is some other element. */

@@ -15,9 +15,9 @@ const MAX_REDIRECTS = 20;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Successes that bring no page, or only part of one. */
 const INCOMPLETE = new Set([204, 205, 206]);
+const ACCEPTED = { html: 'text/html,application/xhtml+xml,*/*;q=0.8', json: 'application/json,*/*;q=0.8' };
 const DEFAULT_HEADERS = {
   'user-agent': `html-contract/${version}`,
-  accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
   'accept-encoding': 'gzip, br',
 };
 /** How long a server that leaves the connection open gets to send more than it announced. */
@@ -34,7 +34,7 @@ export async function request(
   let url = httpUrl(address, undefined);
   let headers = { ...basicAuthorization(url), ...given };
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const answer = await exchange(url, { ...DEFAULT_HEADERS, ...headers }, signal);
+    const answer = await exchange(url, { ...DEFAULT_HEADERS, accept: ACCEPTED[input.format], ...headers }, signal);
     try {
       const { response } = answer;
       const { location } = response.headers;

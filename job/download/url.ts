@@ -9,7 +9,7 @@ export function nameFromUrl(url: string): string {
   const steps = withoutSecrets(pathname)
     .replace(new RegExp(`(?:;[^;/=]*=)?${REDACTED}`, 'g'), '')
     .split('/')
-    .map((step) => unescape(step).replace(/\.(x?html?|php|aspx?|jsp)$/i, ''));
+    .map((step) => unescape(step).replace(/\.(x?html?|php|aspx?|jsp|json)$/i, ''));
   return nameFromPage(steps.findLast((step) => step && step !== 'index') ?? hostname);
 }
 

@@ -6,7 +6,7 @@ import { isInside, pathOf } from '../uris';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
 
-const PAGE_OR_EXPECTATION = /\.(x?html?|expected\.json)$/i;
+const PAGE_OR_EXPECTATION = /\.(x?html?|json)$/i;
 
 /** Keeps the list of the workspace's contracts current. */
 export class ContractIndex {

@@ -41,6 +41,7 @@ function summaryOf(found: Match[] | string): string {
   const samples = found.slice(0, SAMPLES).flatMap((match) => match.sample() || []);
   const more = found.length > SAMPLES ? ', …' : '';
   return (
-    plural(found.length, 'match', 'matches') + (samples.length > 0 ? `: ${samples.map(literal).join(', ')}${more}` : '')
+    plural(found.length, 'match', 'matches') +
+    (samples.length > 0 ? `: ${samples.map((sample) => literal(sample)).join(', ')}${more}` : '')
   );
 }

@@ -5,12 +5,15 @@ import { parse } from 'yaml';
 import { CONTRACT, PAGE, session } from '../server/session';
 import { htmlContract } from '../support/command';
 
-describe.each(['trust.yaml'])('%s', (file) => {
+describe.each(['trust.yaml', 'values.yaml'])('%s', (file) => {
   const cases = parse(readFileSync(new URL(`../cases/${file}`, import.meta.url), 'utf8'));
 
-  test.each<any>(cases)('$name', async ({ contract = 'version: 1\n', html, url, expect: expected }) => {
+  test.each<any>(cases)('$name', async ({ contract = 'version: 1\n', html, url, now, expect: expected }) => {
     const s = await session({ [CONTRACT]: url ? `${contract}url: ${url}\n` : contract, [PAGE]: html });
-    const { code, stdout } = await htmlContract(s.folder.root, ['check', CONTRACT, PAGE, '--json']);
+    const clock = now ? ['--now', now] : [];
+    // The preview takes its clock from the page's expectation.
+    if (now) await htmlContract(s.folder.root, ['add', CONTRACT, PAGE, ...clock]);
+    const { code, stdout } = await htmlContract(s.folder.root, ['check', CONTRACT, PAGE, '--json', ...clock]);
     const { status, fields, partial, findings } = JSON.parse(stdout);
     expect([status, code === 0]).toEqual([expected.status, expected.status === 'ok']);
     if (expected.fields) expect(fields).toEqual(expected.fields);

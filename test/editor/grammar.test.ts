@@ -44,6 +44,10 @@ test.each([
   ['fields:\n  a:\n    fields:\n      name: «b»', 'entity.name.tag.css'],
   ['fields:\n  a:\n    fields:\n      name: b\n    min: «2»', 'constant.numeric.yaml'],
   ["fields:\n  a: { select: h2, pattern: '(«\\S»+)', type: version }", 'constant.other.character-class.regexp'],
+  ['fields:\n  a: { preceding: «h2» }', 'entity.name.tag.css'],
+  ['fields:\n  a:\n    parts:\n      day: «.day»', 'entity.other.attribute-name.class.css'],
+  ["fields:\n  a:\n    replace:\n      - { pattern: '«^»P', with: x }", 'keyword.control.anchor.regexp'],
+  ['fields:\n  a:\n    either:\n      - select: «.a»', 'entity.other.attribute-name.class.css'],
   ['fields:\n  a: { select: h2, type: «version» }', 'string.unquoted.plain.yaml'],
   ["text:\n  root: 'main\nparser: «fast»", 'string.unquoted.plain.yaml'],
 ])('%j is %s', (marked, scope) => {

@@ -71,7 +71,7 @@ function recordsAt(
       const ends = until && selectIn(extraction, areas, until).map((found) => ({ selector: until, matches: found }));
       return areas.map((area, index) => {
         const sections = sectionsIn(extraction, list, area, matches[index]!, ends?.[index]);
-        const lead = source.hasLead ? leadIn(extraction, list, area, sections) : undefined;
+        const lead = source.hasLead ? leadIn(extraction, area, sections) : undefined;
         return { found: lead ? [lead, ...sections] : sections };
       });
     }

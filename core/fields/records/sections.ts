@@ -1,5 +1,5 @@
 // A record from each match up to the next, whatever wrappers lie between them.
-import { type ListPlan, type Rule, selectorsOf } from '../../contract/plan';
+import type { ListPlan, Rule } from '../../contract/plan';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
 import { renderRun } from '../../text/render';
 import { quote } from '../../wording';
@@ -43,12 +43,7 @@ export function sectionsIn(
 }
 
 /** What precedes the first section in its area, if that has any text. In the whole page, their common element is the area. */
-export function leadIn(
-  extraction: Extraction,
-  list: ListPlan,
-  area: Scope,
-  sections: readonly Scope[],
-): Scope | undefined {
+export function leadIn(extraction: Extraction, area: Scope, sections: readonly Scope[]): Scope | undefined {
   const [first] = sections;
   const container = area.roots ? area.container : first?.container;
   if (!container) return undefined;
@@ -59,11 +54,6 @@ export function leadIn(
     (node) => rangeOf(node).end <= area.range.end && (node.kind !== 'element' || !rules.skipRule(node)),
   );
   const lead = renderRun(nodes, rules).text ? runScope(nodes) : undefined;
-  if (lead && !first && !list.isNested) {
-    const { value, rule } = selectorsOf(list)[0]!;
-    const message = `${quote(value)} matches nothing, so all the text is one record.`;
-    extraction.warn(list, pathIn(area, list.name), { code: 'missing-sections', message, range: area.anchor, rule });
-  }
   return lead && { ...lead, container, stop };
 }
 

@@ -5,6 +5,8 @@ export type Case = [text: string, outcome: unknown, keys?: object];
 
 export const REFUSED = null;
 const doubted = (value: unknown) => ({ doubted: value });
+const euros = (amount: number) => ({ amount, currency: 'EUR' });
+const around = (year: string) => ({ year, now: '2026-12-26T03:00:00Z' });
 const BASE = 'https://example.org/news/';
 const HREF = { attr: 'href' };
 const [BERLIN, LONDON, NEW_YORK] = ['Europe/Berlin', 'Europe/London', 'America/New_York'].map((timeZone) => ({
@@ -57,7 +59,26 @@ export const CASES: Record<string, Case[]> = {
     ['1,234', REFUSED, { locale: 'en-ZA' }], ['1.234', 1234, { locale: 'en-DE' }], ['\u20c1 5', 5],
   ],
   integer: [['1,024', 1024], ['007', 7], ['1.000', REFUSED], ['165.000', REFUSED, { locale: 'de', kind: 'structured' }], ['9007199254740993', REFUSED]],
+  money: [
+    ['€5', euros(5)], ['1.250,50 €', euros(1250.5), { locale: 'de' }], ['5', euros(5), { currency: 'EUR' }], ['EUR 5/month', euros(5), { unit: '/month' }],
+    ['CA$5', { amount: 5, currency: 'CAD' }], ['$5', { amount: 5, currency: 'CAD' }, { currency: 'CAD' }], ['£5', { amount: 5, currency: 'EGP' }, { currency: 'EGP' }],
+    ['$5', REFUSED], ['5 kr', REFUSED], ['5', REFUSED], ['€5', REFUSED, { currency: 'USD' }], ['CA$5', REFUSED, { currency: 'USD' }],
+    ['99¢', REFUSED, { currency: 'USD' }], ['1.299', REFUSED, { currency: 'EUR' }], ['₿1', REFUSED],
+  ],
+  duration: [
+    ['PT1H30M', 5400], ['P1DT0.5H', 88_200], ['P0Y0M0DT0H35M0.000S', 2100], ['PTH5M', 300], ['1 h 30 min', 5400], ['1h30', 5400], ['1h30m5s', 5405],
+    ['1 hour and 5 mins.', 3900], ['1,5 Std.', 5400], ['1½ hours', 5400], ['1 1/2 hrs', 5400], ['2 days, 1 hour', 176_400], ['1時間30分', 5400], ['1:30:00', 5400],
+    ['1:30 h', 5400], ['1:30', 90, { unit: 'min' }], ['45', 2700, { unit: 'min' }],
+    ['1:30', REFUSED], ['45', REFUSED], ['P1M', REFUSED], ['PT', REFUSED], ['10-15 min', REFUSED], ['1,000 s', REFUSED], ['5 min 10 min', REFUSED],
+    ['2 months', REFUSED], ['-5 min', REFUSED], ['1:75:00', REFUSED], ['5 min ago', REFUSED], ['1:30:00 pm', REFUSED], ['1/0 h', REFUSED],
+  ],
   date: [
+    ['December 26', '2026-12-26', around('next')], ['December 26', '2026-12-26', around('last')], ['December 25', '2027-12-25', around('next')],
+    ['December 27', '2025-12-27', around('last')], ['January 5', '2027-01-05', around('nearest')], ['October 5', '2026-10-05', around('nearest')],
+    ['February 29', '2028-02-29', around('next')], ['May 4, 2020', '2020-05-04', around('next')], ['Monday, January 2', REFUSED, around('next')],
+    ['February 30', REFUSED, around('next')], ['December 25', '2026-12-25', { ...around('next'), timeZone: 'America/Chicago' }],
+    ['1st day of May, 2026', '2026-05-01', { format: "d 'day of' MMMM, yyyy" }], ['13/04/2026', '2026-04-13', { format: ['MM/dd/yyyy', 'dd/MM/yyyy'] }],
+    ['03/04/2026', doubted('2026-03-04'), { format: ['MM/dd/yyyy', 'dd/MM/yyyy'] }],
     ['2026-03-04', '2026-03-04'], ['2026-03-04T23:30:00-08:00', '2026-03-04'],
     ['Wed, 04 Mar 2026 23:30:00 -0800', '2026-03-04'], ['Wednesday, March 4th, 2026 at 11:30 p.m. ET', '2026-03-04'],
     ['4 Sept. 2026', '2026-09-04'], ['04-Mar-2026', '2026-03-04'], ['the 1st of May 2026', '2026-05-01'],
@@ -89,6 +110,8 @@ export const CASES: Record<string, Case[]> = {
     ['1400-01-01', '1400-01-01', { isConstant: true }],
   ],
   datetime: [
+    ['3/4/2026 9:30A.M.', '2026-03-04T09:30:00Z', { format: 'M/d/yyyy h:mm a', timeZone: 'UTC' }], ['May 4, 2026 at noon', '2026-05-04T12:00:00Z', { timeZone: 'UTC' }],
+    ['Sat, Jan 2 at 9 a.m.', '2027-01-02T09:00:00Z', { ...around('next'), timeZone: 'UTC' }],
     ['2026-03-04T00:30:00+01:00', '2026-03-03T23:30:00Z'], ['2026-03-04T10:00:00.250Z', '2026-03-04T10:00:00.250Z'],
     ['2026-03-04 10:00 -0330', '2026-03-04T13:30:00Z'], ['Wed, 04 Mar 2026 10:00:00 GMT', '2026-03-04T10:00:00Z'],
     ['March 4, 2026 12:05 AM PST', '2026-03-04T08:05:00Z'], ['March 4, 2026, 5pm GMT+2', '2026-03-04T15:00:00Z'],
