@@ -109,13 +109,21 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.page.keyboard.press('Enter');
     await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
 
-    await w.page.getByRole('button', { name: 'Start Continuous Run' }).first().click();
     w.folder.write('news/a.html', '<p>Two</p>');
+    await w.command('Test: Run All Tests');
     await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
-    await row('a.html').click();
-    await w.page.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();
-    await w.page.locator('.floating-click-widget', { hasText: 'Accept New Output' }).click();
+    // Whether a click in the Testing view opens the peek depends on timing. The panel always shows the difference.
+    const panel = w.page.locator('.part.panel');
+    await panel.locator('.monaco-list-row', { hasText: 'The output differs' }).first().click();
+    await panel.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();
+    await panel.locator('.floating-click-widget', { hasText: 'Accept New Output' }).click();
     await expect.poll(() => JSON.parse(w.folder.read('news/a.news.expected.json')).text).toEqual(['Two']);
+    await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
+
+    // Last, as each run that a change starts closes the difference that is shown.
+    await w.page.getByRole('button', { name: 'Start Continuous Run' }).first().click();
+    w.folder.write('news/a.html', '<p>Three</p>');
+    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
 
     w.folder.write('news/b.html', '<p>New</p>');
     await row('b.html').waitFor();
@@ -135,6 +143,8 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Skip del' }).waitFor();
     await w.page.keyboard.press('Enter');
     await w.page.locator('.squiggly-warning').first().waitFor({ state: 'detached' });
+    // An edited file gets its tab a moment later, and is saved only then.
+    await w.tab('shop.extract.yaml').waitFor();
     await w.command('File: Save All Files');
     await expect.poll(() => w.folder.read('shop.extract.yaml')).toMatch(/skip:[\s-[]*del/);
   });
