@@ -86,6 +86,8 @@ function pastingProblem(source: string): Problem | undefined {
 }
 
 function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem {
+  if (code === 'RESOURCE_EXHAUSTION')
+    return { code: 'invalid-yaml', message: 'The contract is nested too deeply to be read.', range: { start, end } };
   const advice =
     code === 'BAD_DQ_ESCAPE'
       ? ' Put a pattern in single quotes.'

@@ -2,7 +2,7 @@
 import { nearest, quote } from '../wording';
 import { conditionParts, valueTypeOf } from './compile';
 import { definitionNodes, type FieldNode } from './field-tree';
-import { constantProblem, type Report } from './field-value-problems';
+import { caseProblem, constantProblem, type Report } from './field-value-problems';
 import type { RulePath } from './rule-path';
 
 export function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[], report: Report): void {
@@ -31,7 +31,10 @@ export function checkListKeys({ field, children }: FieldNode, top: readonly Fiel
     const parts = conditionParts(written);
     if (parts.length === 0) report('A condition needs a value, a list of values, "pattern" or "not".', 'where', name);
     for (const wanted of parts.flatMap(({ test }) => ('values' in test ? test.values : []))) {
-      const problem = value && wanted !== null && constantProblem(wanted, valueTypeOf(value.field));
+      if (!value || wanted === null) continue;
+      const type = valueTypeOf(value.field);
+      const isCased = type.name === 'text' && !value.field.map && value.field.default === undefined;
+      const problem = constantProblem(wanted, type) ?? (isCased && caseProblem(String(wanted), value.field));
       if (problem) report(problem, 'where', name);
     }
   }

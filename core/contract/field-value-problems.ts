@@ -66,10 +66,22 @@ function checkSteps(field: Field, report: Report): void {
     const key = field.global ? 'global' : 'split';
     report(`"${key}" gives several values, so it needs "many: true".`, key);
   }
+  for (const text of Object.keys(field.map ?? {})) {
+    const problem = caseProblem(text, field);
+    if (problem) report(problem, 'map', text);
+  }
   [field.replace ?? []].flat().forEach(({ pattern, with: replacement }, index) => {
     const problem = replacementProblem(pattern, replacement);
     if (problem) report(problem, 'replace', ...(Array.isArray(field.replace) ? [index] : []), 'with');
   });
+}
+
+/** Why the field's `case` leaves no text that is written so. */
+export function caseProblem(text: string, field: Field): string | undefined {
+  const cased = field.case === 'lower' ? text.toLowerCase() : field.case ? text.toUpperCase() : text;
+  return cased === text
+    ? undefined
+    : `${quote(text)} never matches after "case: ${field.case}". Write ${quote(cased)}.`;
 }
 
 function checkTemplate({ field, children }: FieldNode, report: Report): void {

@@ -101,8 +101,15 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
 /** Unquoted, `#prices` is a comment, `[hidden]` a list and `2026` a number. */
 function quotingTrap(name: string, { node, key }: Located, source: string): Problem | undefined {
   let range = rangeOfNode(node);
-  if (!range || isMap(node)) return undefined;
-  let reading = isSeq(node) ? 'a list' : isScalar(node) && typeof node.value === 'number' ? 'a number' : 'a keyword';
+  // `{name}` is a mapping whose one key has no value.
+  if (!range || (isMap(node) && (!node.flow || node.items.some(({ value }) => value)))) return undefined;
+  let reading = isMap(node)
+    ? 'a mapping'
+    : isSeq(node)
+      ? 'a list'
+      : isScalar(node) && typeof node.value === 'number'
+        ? 'a number'
+        : 'a keyword';
   if (range.start === range.end) {
     const comment = /^([ \t]*)(#\S.*?)[ \t]*(?:\s#\s.*)?$/.exec(source.slice(range.start).split(/[\r\n]/, 1)[0]!);
     if (!comment) return { code: 'invalid-value', message: `${name} needs a value.`, range: key ?? range };

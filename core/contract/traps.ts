@@ -13,7 +13,7 @@ const ATTRIBUTE = /^(hidden|role|itemprop|itemscope|href|lang|(aria|data)-[\w-]+
 
 export function quotingTraps(yaml: Document.Parsed, source: string): (Problem & { rule: string })[] {
   return allEntries(entryTree(yaml)).flatMap((entry) => {
-    const trap = listTrap(entry, source) ?? commentTrap(entry, source);
+    const trap = listTrap(entry, source) ?? commentTrap(entry, source) ?? numberTrap(entry, source, yaml);
     return trap ? { ...trap, rule: formatPath(entry.path) } : [];
   });
 }
@@ -29,6 +29,18 @@ function listTrap({ node, children: [item, second], path }: Entry, source: strin
   const name = item && !second && isSeq(node) && node.flow ? stringOf(item) : undefined;
   if (!name || !ATTRIBUTE.test(name) || holdsAt(path) !== 'selector') return undefined;
   return needsQuotes(source, rangeOfNode(node)!, `[${name}] as a list with the tag <${name}>, not as an attribute`);
+}
+
+/** `value: 02134` is 2134, and `default: 1.10` is 1.1. */
+function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed): Problem | undefined {
+  if (!isScalar(node) || typeof node.value !== 'number' || !['value', 'default'].includes(String(path.at(-1))))
+    return undefined;
+  const range = rangeOfNode(node)!;
+  const written = source.slice(range.start, range.end);
+  const hasType = yaml.hasIn([...path.slice(0, -1), 'type']);
+  return written === String(node.value) || hasType
+    ? undefined
+    : needsQuotes(source, range, `${written} as the number ${node.value}`);
 }
 
 /** In `select: main #prices`, the selector is `main`. */

@@ -70,7 +70,7 @@ function noLabel(extraction: Extraction, record: Scope, labels: readonly Rule[])
   const found = labels.flatMap(({ value }) => findLabel(extraction, record, value).map((each) => ({ ...each, value })));
   if (found.some(({ places }) => places.length > 0)) return undefined;
   if (found[0]) {
-    const reason = `nothing follows the label ${quote(found[0].value)} in its row or on its line. If it heads a column, use "table" and "column".`;
+    const reason = `nothing follows the label ${quote(found[0].value)} in its row or on its line. If it heads a column, use "table" and "column". For a value on the next lines, use "select" and "pattern".`;
     return { reason, range: found[0].range };
   }
   const closest = nearest(labels[0]!.value, labelsIn(extraction.page, record), String);

@@ -58,7 +58,9 @@ export function checkDigits(text: Working, { type, partOf }: ValuePlan): { refus
   }
   const whole = isFragment ? undefined : cutFrom(text, isNumber);
   if (whole === undefined) return {};
-  const advice = 'Take all of it into the group, or match the rest outside the group if it is not meant.';
+  const advice = text.match
+    ? 'Take all of it into the group, or match the rest outside the group if it is not meant.'
+    : 'Use a separator that no number holds, or "pattern" with "global".';
   return doubt(`is cut out of ${quote(whole)}. ${advice}`, text.content.range);
 }
 
@@ -68,13 +70,15 @@ function isStillJoined(digits: string, text: string): boolean {
 
 /** The longer value that the text is part of. What the pattern matches beside its group was left out on purpose. */
 function cutFrom({ content, span: { start, end }, match, isPiece }: Working, isNumber: boolean): string | undefined {
-  if (!match) return undefined;
+  if (!match && !(isPiece && isNumber)) return undefined;
   const from = Math.max(0, start - CONTEXT);
   const around = content.text.slice(from, end + CONTEXT);
   const text = isPiece ? around.replace(LIST_COMMA, ';') : around;
   const kept = content.text.slice(start, end);
-  const before = match.start === start && /^\d/.test(kept) ? text.slice(0, start - from) : '';
-  const after = match.end === end && /\d$/.test(kept) ? text.slice(end - from) : '';
+  const before = (match?.start ?? start) === start && /^\d/.test(kept) ? text.slice(0, start - from) : '';
+  const after = (match?.end ?? end) === end && /\d$/.test(kept) ? text.slice(end - from) : '';
+  if (!match)
+    return /\d[.,'’]$/.test(before) || /^[.,'’]\d{3}(?!\d)/.test(after) ? (before + kept + after).trim() : undefined;
   const isCut = isNumber
     ? NUMBER_BEFORE.test(before) || NUMBER_AFTER.test(after) || (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(before))
     : /\d$/.test(before) || /^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after));

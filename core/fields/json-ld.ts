@@ -9,7 +9,7 @@ import { nearest, quote } from '../wording';
 import { type Content, normalizeLines } from './content';
 import { JsonBlocks } from './json-block';
 import { childAt, contentsOf, type JsonResult } from './json-query';
-import { type Lookup, merged } from './lookup';
+import { type Failure, type Lookup, merged } from './lookup';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
 
@@ -21,6 +21,8 @@ interface Identified {
   /** They contradict each other, as where a site gives all its events the page's address. */
   isDivided: boolean;
 }
+
+type Followed = Lookup<JsonResult> & { warning?: Failure };
 
 const MAX_LISTED = 15;
 const MAX_PATHS = 5000;
@@ -93,12 +95,14 @@ export class LdGraph {
   }
 
   /** What the path leads to from a record's node, or else from the nodes of its type. `spend` is told of the work. */
-  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void): Lookup<JsonResult> {
-    let lookup: Lookup<JsonResult> = { found: this.startsOf(source, record) };
-    for (const property of source.properties) {
+  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void): Followed {
+    let lookup: Followed = { found: this.startsOf(source, record) };
+    for (const [index, property] of source.properties.entries()) {
       const { found, failure } = this.step(lookup.found, property);
       spend(found.length);
-      lookup = { found, failure: lookup.failure ?? failure };
+      // Sites describe one thing in several blocks, each with some of its properties.
+      const warning = index > 0 && found.length > 0 ? this.passedOver(lookup.found, property) : undefined;
+      lookup = { found, failure: lookup.failure ?? failure, warning: lookup.warning ?? warning };
     }
     return lookup;
   }
@@ -198,6 +202,16 @@ export class LdGraph {
         return { found: found.flatMap((each) => itemsOf(each)), failure };
       }),
     );
+  }
+
+  private passedOver(items: readonly JsonResult[], property: string): Failure | undefined {
+    const lacking = items.filter(
+      (item) => !Object.hasOwn(membersOf(item.value), property) && !this.identityOf(item)?.owners.has(property),
+    );
+    const [first] = lacking;
+    if (!first) return undefined;
+    const message = `${lacking.length} of ${items.length} items have no ${quote(property)} and are left out, such as ${this.describe(first)}. Read them as records, or start the path at their own type.`;
+    return { code: 'partial-path', message, range: first.block.rangeOf(first.syntax) };
   }
 
   private propertiesAt(node: JsonResult): string[] {

@@ -1,6 +1,6 @@
 // What a label names: the `dd` of a `dt`, the row's next cell, or the rest of the label's line.
 import { memoize } from '../memo';
-import { childrenOf, type Element, type Node, parentOf, rangeOf, type Text } from '../parse/tree';
+import { childrenOf, descendantsOf, type Element, type Node, parentOf, rangeOf, type Text } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import type { Range } from '../range';
 import { HEADINGS } from '../text/defaults';
@@ -41,6 +41,8 @@ interface Occurrence {
 
 const MAX_LABEL = 40;
 const ENDS_IN_COLON = /[:：]\s*$/;
+/** What stands between one value and the next label. */
+const SEPARATOR = /(?:[|·•;,]|\s[–—/-])\s*$/;
 const STARTS_WITH_COLON = /^\s*[:：]/;
 /** Some words and a colon. Not the colon of a time or an address. */
 const STARTS_WITH_LABEL = new RegExp(`^\\s*([^\\s:：][^:：]{0,${MAX_LABEL}})(?::(?=\\s|$)|：)`);
@@ -85,9 +87,17 @@ function elementAfter({ next }: Node): Element | undefined {
 /** In a row of headers, the next cell is another label. A cell that holds only the colon is passed over. */
 function cellAfter(page: PageText, cell: Element): Element | undefined {
   const next = elementAfter(cell);
-  if (!next || (next.name === 'th' && cell.name === 'th') || parentOf(parentOf(cell)!)?.name === 'thead')
-    return undefined;
+  if (!next || (next.name === 'th' && cell.name === 'th') || isHeaderRow(page, parentOf(cell)!)) return undefined;
   return /^[:：]$/.test(page.lineOf(next)) ? elementAfter(next) : next;
+}
+
+/** Old pages write a header as a row of bold cells above plain ones. */
+function isHeaderRow(page: PageText, row: Element): boolean {
+  const isBold = (cell: Element): boolean =>
+    descendantsOf(cell).some((each) => /^(?:b|strong)$/.test(each.name) && page.lineOf(each) === page.lineOf(cell));
+  if (parentOf(row)?.name === 'thead') return true;
+  const [cells, below] = [row, elementAfter(row)].map((each) => (each ? childrenOf(each) : []));
+  return below![0] !== undefined && !isBold(below![0]) && cells!.every(isBold);
 }
 
 class LabelReader {
@@ -213,12 +223,16 @@ class LabelReader {
     const next = this.nextLabel(occurrence);
     let stop = index + 1;
     while (this.nodes[stop]?.line === line && stop !== next?.index) stop++;
-    const rest: Node[] = [splitText(node, [occurrence.offset], this.extraction.page.document.source)[1]!];
+    const { source } = this.extraction.page.document;
+    const rest: Node[] = [splitText(node, [occurrence.offset], source)[1]!];
     for (let at = index + 1; at < stop;) {
       const isWhole = this.nodes[at]!.end <= stop;
       if (isWhole) rest.push(this.nodes[at]!.node);
       at = isWhole ? this.nodes[at]!.end : at + 1;
     }
+    const last = rest.at(-1)!;
+    const separator = next && last.kind === 'text' ? SEPARATOR.exec(last.value) : null;
+    if (separator) rest.splice(-1, 1, splitText(last as Text, [separator.index], source)[0]!);
     const scope = runScope(rest);
     return scope && { ...scope, own: scope.roots!, container: this.scope.container, isLine: true };
   }
@@ -226,6 +240,9 @@ class LabelReader {
   /** The first run after a label, on its line, that is written like it. */
   private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): Run | undefined {
     const own = parentOf(this.runs[first]!.node)!;
+    // In `<span>Chair</span><span></span><span>Room</span>`, the empty one is the value.
+    const after = holder && elementAfter(holder);
+    const isBlank = after && after.name === holder.name && !after.first && !hasColon;
     for (let at = last + 1; this.runs[at]?.line === this.runs[last]!.line; at++) {
       const { node } = this.runs[at]!;
       const parent = parentOf(node)!;
@@ -233,7 +250,7 @@ class LabelReader {
       const isAlike = parent.name === own.name && parent.attribute('class') === own.attribute('class');
       const endsInColon = ENDS_IN_COLON.test(node.value) || STARTS_WITH_COLON.test(this.runs[at + 1]?.node.value ?? '');
       const isLabel = holder
-        ? endsInColon || (!hasColon && isAlike && at > last + 1)
+        ? endsInColon || (!hasColon && isAlike && (isBlank || at > last + 1))
         : endsInColon || (parent.name === own.name && STARTS_WITH_LABEL.test(node.value));
       if (isLabel) return this.runs[at];
     }

@@ -12,7 +12,7 @@ import { elementScope, pathIn, type Scope } from './scope';
 
 /** The places in each scope. A field without any of those keys keeps its scopes. */
 export function findPlaces(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
-  if (field.preceding) return findPreceding(extraction, field.preceding, scopes);
+  if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);
   const cells = narrowToCells(extraction, field, scopes);
   if (field.labels.length === 0) return cells;
   return cells.map(({ found, failure }) => ({
@@ -40,12 +40,29 @@ function findLabelled(extraction: Extraction, field: Definition, scope: Scope): 
   return [];
 }
 
-function findPreceding({ page }: Extraction, { value, rule }: Rule, scopes: readonly Scope[]): Lookup<Scope>[] {
-  const matches = selectAll(page.document, value, rule)
+function findPreceding(
+  extraction: Extraction,
+  field: Definition,
+  { value, rule }: Rule,
+  scopes: readonly Scope[],
+): Lookup<Scope>[] {
+  const matches = selectAll(extraction.page.document, value, rule)
     .map((element) => ({ element, start: rangeOf(element).start }))
     .toSorted((a, b) => a.start - b.start);
-  return scopes.map(({ range, path }) => {
-    const nearest = matches[countWhile(matches, ({ start }) => start < range.start) - 1];
+  return scopes.map((scope) => {
+    const { range, path, nodes } = scope;
+    const before = countWhile(matches, ({ start }) => start < range.start);
+    const [nearest, next] = [matches[before - 1], matches[before]];
+    // A section runs on into the next heading of a higher level, which is not its own.
+    if (!nodes && next && next.start < range.end) {
+      const message = `the record holds a match of ${quote(value)}, but "preceding" gives the one before the record. To read its own, use "select".`;
+      extraction.warn(field, pathIn(scope, field.name), {
+        code: 'own-match',
+        message,
+        range: rangeOf(next.element),
+        rule,
+      });
+    }
     return { found: nearest ? [elementScope(nearest.element, path)] : [] };
   });
 }

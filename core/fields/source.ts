@@ -100,7 +100,7 @@ export function findJson<T>(
 ): Lookup<T>[] {
   const lookups =
     source.kind === 'ld'
-      ? findInLd(extraction, source, scopes, read)
+      ? findInLd(extraction, field, source, scopes, read)
       : findByPath(extraction, field, source, scopes, read);
   return lookups.map(({ found, failure }, index) => {
     if (failure?.code !== 'invalid-json' || found.length === 0) return { found, failure };
@@ -147,6 +147,7 @@ function findByPath<T>(
 
 function findInLd<T>(
   extraction: Extraction,
+  field: FieldPlan,
   source: LdSource,
   scopes: readonly Scope[],
   read: ReadResult<T>,
@@ -154,10 +155,10 @@ function findInLd<T>(
   const spend = resultBudget(source, extraction.page.document.source.length);
   return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
     const [graph] = blocks.found;
-    return despite(
-      graph ? readAll(graph.follow(source, scopes[index]!.json, spend), read, graph) : { found: [] },
-      blocks,
-    );
+    if (!graph) return despite({ found: [] }, blocks);
+    const { warning, ...results } = graph.follow(source, scopes[index]!.json, spend);
+    if (warning) extraction.warn(field, pathIn(scopes[index]!, field.name), warning);
+    return despite(readAll(results, read, graph), blocks);
   });
 }
 

@@ -23,7 +23,7 @@ export function readTemplates(
     extraction,
     field,
     sound.map((index) => scopes[index]!),
-    sound.map((index) => ({ found: joined(source, partsByScope[index]!, scopes[index]!) })),
+    sound.map((index) => ({ found: joined(field, source, partsByScope[index]!, scopes[index]!) })),
     (index) => ({ reason: 'none of its parts has one.', range: scopes[sound[index]!]!.anchor }),
   ).values();
 
@@ -47,11 +47,24 @@ function asPartOf({ isOptional, fallback, message }: ValuePlan, part: FieldPlan)
 }
 
 /** Nothing if a part that is needed has no value, or none has one. */
-function joined({ pieces, parts: plans }: TemplateSource, parts: ValueTrace[], scope: Scope): Content[] {
+function joined(
+  field: ValuePlan,
+  { pieces, parts: plans }: TemplateSource,
+  parts: ValueTrace[],
+  scope: Scope,
+): Content[] {
   const texts = new Map(parts.map((part) => [part.name, textOf(part)]));
   const isLacking = plans.some(({ name, isOptional }) => !isOptional && texts.get(name) === undefined);
   if (isLacking || [...texts.values()].every((text) => text === undefined)) return [];
-  const text = pieces.map((piece) => (typeof piece === 'string' ? piece : (texts.get(piece.part) ?? ''))).join('');
+  const written = pieces.map((piece, index) => {
+    if (typeof piece === 'string') return piece;
+    const part = texts.get(piece.part) ?? '';
+    const before = pieces[index - 1];
+    const isParameter = field.type.name === 'url' && typeof before === 'string' && /[?&][^=]*=$/.test(before);
+    // These would end the parameter. The rest may be encoded already, and `type: url` sees to it if not.
+    return isParameter ? part.replace(/[&#]/g, encodeURIComponent) : part;
+  });
+  const text = written.join('');
   const range = parts.flatMap(sourcesOf)[0]?.range ?? scope.anchor;
   // An optional part that is not there leaves its spaces behind.
   return [{ text: text.replace(/ {2,}/g, ' ').trim(), range, origin: 'data', isJoined: true }];

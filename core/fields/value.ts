@@ -91,7 +91,10 @@ function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   if (field.many) return malformed.concat(countFailure(field, field.many, present) ?? []);
   const other = present.find(({ value }) => !isSameValue(value, first.value));
   if (!other || present.some(({ value }) => value === undefined)) return malformed.slice(0, 1);
-  const found = `${present.length} matches, among them ${quote(first.text, 40)} and ${quote(other.text, 40)}`;
+  // The same text may be another amount, by the currency beside it.
+  const shown = ({ text, value }: Converted): string =>
+    first.text === other.text ? JSON.stringify(value) : quote(text, 40);
+  const found = `${present.length} matches, among them ${shown(first)} and ${shown(other)}`;
   const message = `expected one value, but found ${found}. Narrow it down, or set "pick" or "many".`;
   return [{ code: 'ambiguous-field', message, range: other.range }];
 }

@@ -40,6 +40,12 @@ const TOKENS = new Map(
   ),
 );
 
+/** Counts from 1970 in UTC. The digits tell seconds from milliseconds, from 1973 to 2286. */
+const UNIX_FORMATS = new Map([
+  ['unix', { pattern: /^\d{9,10}(?:\.\d+)?$/, milliseconds: 1000 }],
+  ['unix-ms', { pattern: /^\d{12,13}$/, milliseconds: 1 }],
+]);
+
 function tokensOf(format: string): string[] {
   return (format.match(TOKEN) ?? []).filter((token) => !token.startsWith("'"));
 }
@@ -49,10 +55,11 @@ function hasToken(format: string, letters: string): boolean {
 }
 
 export function hasYear(format: string): boolean {
-  return hasToken(format, 'y');
+  return UNIX_FORMATS.has(format) || hasToken(format, 'y');
 }
 
 export function formatProblem(format: string): string | undefined {
+  if (UNIX_FORMATS.has(format)) return undefined;
   const unknown = tokensOf(format).find((token) => !TOKENS.has(token));
   if (unknown) {
     const advice = /^[YD]/.test(unknown)
@@ -121,6 +128,12 @@ function bare(name: string): string {
 
 /** Undefined if the text does not fit. Whether the day exists is left to the caller. */
 export function readByFormat(text: string, format: string, locale: string): WrittenDate | undefined {
+  const unix = UNIX_FORMATS.get(format);
+  if (unix) {
+    if (!unix.pattern.test(text)) return undefined;
+    const instant = new Date(Math.round(Number(text) * unix.milliseconds)).toISOString();
+    return readByFormat(instant, "yyyy-MM-dd'T'HH:mm:ss.SSSX", locale);
+  }
   const { pattern, groups, hasShortYear, zone } = parserFor(JSON.stringify([format, locale]));
   const match = pattern.exec(text.toLowerCase());
   if (!match) return undefined;

@@ -143,7 +143,8 @@ function adviceFor(text: string, { formats, locale, year }: DateType): string {
     const order = 'Set "format" to say which part is the day and which the month, such as dd/MM.';
     return year ? order : `It has no year. ${YEAR_ADVICE} Then: ${order}`;
   }
-  if (!/^\d{4}-\d\d-\d\d/.test(text) && /^\d{1,4}[./-] ?\d\d?[./-] ?\d+(?![\d:.])/.test(text)) {
+  if (/^(?:\d{10}|\d{13})$/.test(text)) return `For Unix time, set "format: ${text.length > 10 ? 'unix-ms' : 'unix'}".`;
+  if (!/^\d{4}-\d\d-\d\d/.test(text) && /^(?:\p{L}+\.?,? )?\d{1,4}[./-] ?\d\d?[./-] ?\d+(?![\d:.])/u.test(text)) {
     return 'Set "format" to say which part is the day and which the month, such as dd/MM/yyyy.';
   }
   if (TIME_RANGE.test(text)) return RANGE_ADVICE;

@@ -145,6 +145,8 @@ const DASH_ADVICE = 'Its dash may be a minus or only part it from other words. T
 function adviceForWord(word: string): string {
   if (/^[\p{Pd}−]$/u.test(word)) return DASH_ADVICE;
   if (isMinorUnit(word)) return minorUnitAdvice(word);
+  if (word.startsWith('('))
+    return `If brackets mean a minus here, say so: replace: { pattern: '^\\((.*)\\)$', with: '-$1' }.`;
   return `${quote(word)} is not a currency. Declare it as "unit", or take the number out with "pattern".`;
 }
 

@@ -38,7 +38,7 @@ function patternTable(entries: [RegExp, string][]): PythonValue {
 }
 
 export function coreTables(): Tables {
-  const { ARCHIVES, FEED_ROOTS, FORMAT_MESSAGES, HTML_TAGS } = formats;
+  const { ARCHIVES, FEED_ROOTS, FORMAT_MESSAGES, HTML_TAGS, XSSI_PREFIX: _, ...formatConstants } = formats;
   const { UNKNOWN_URL, ...redirectConstants } = redirects;
   const { REDACTED, ...secretPatterns } = url;
   return {
@@ -63,6 +63,6 @@ export function coreTables(): Tables {
     ),
     ...each({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
     ...constantsOf(secretPatterns, { keepsGroups: true }),
-    ...constantsOf({ ...formats, ...shortPage, ...redirectConstants, ...walls, ...signs }),
+    ...constantsOf({ ...formatConstants, ...shortPage, ...redirectConstants, ...walls, ...signs }),
   };
 }

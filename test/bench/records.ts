@@ -24,6 +24,18 @@ const KINDS = [
     record: (v, d, p) => JSON.stringify({ v, d, p }),
     wrap: (records) => `<script>[${records.join(',')}]</script>`,
   },
+  {
+    name: 'label',
+    list: 'each: article',
+    fields: fieldsBy('label', ['V', 'D', 'P']),
+    record: (v, d, p) => `<article><dl><dt>V<dd>${v}</dl><b>D:</b> ${d}<br>P: ${p}</article>`,
+  },
+  {
+    name: 'preceding',
+    list: 'each: hr',
+    fields: fieldsBy('preceding', ['h2', 'time', 'b']),
+    record: (v, d, p) => `${entry(v, d, p)}<hr>`,
+  },
   { name: 'failing', list: 'each: article', fields: fieldsBy('select', ['h3', 'b', 'p i']), record: article },
 ];
 

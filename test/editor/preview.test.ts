@@ -91,6 +91,33 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSE
     await expect.poll(w.selected).toBe('Ln 2, Col 16 (11 selected)');
   });
 
+  test('the Fields view shows groups, parts and defaults, and a hover shows the steps', async () => {
+    const w = await previewing(
+      {
+        'club.extract.yaml': `version: 1
+fields:
+  meetings:
+    each: li
+    fields:
+      title: { select: b, replace: { pattern: '^Mtg', with: Meeting }, case: upper }
+      day: { template: '{day} {year}', parts: { day: i, year: { preceding: h2 } }, type: date }
+      place: { fields: { room: { label: Room, default: Hall }, city: { value: Oslo } } }
+`,
+        'club/a.html': '<h2>2026</h2>\n<li><b>Mtg one</b> <i>4 May</i><br>Room: 4B\n<li><b>Mtg two</b> <i>9 June</i>',
+      },
+      'a.html',
+    );
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    await w.preview.getByRole('button', { name: '2026', exact: true }).first().click();
+    await w.tab('a.html').first().click();
+    await expect.poll(w.selected).toBe('Ln 1, Col 14 (13 selected)');
+    await w.open('club.extract.yaml');
+    await w.goTo(6, 8);
+    await w.command('Show or Focus Hover');
+    await w.page.locator('.monaco-hover', { hasText: /Mtg one[^]*Meeting one[^]*MEETING ONE/ }).waitFor();
+    await w.page.screenshot({ path: '/tmp/shot1.png' });
+  });
+
   test('it comes back after a reload, and after the server is killed', async () => {
     const w = await previewing(FILES, 'other.html');
     await w.command('Developer: Reload Window');

@@ -177,3 +177,39 @@ describe('a JSON body', () => {
     });
   });
 });
+
+test('a part that is a parameter of a URL cannot end it', () => {
+  const field = "a: { template: 'https://example.org/s?q={n}&x=1', parts: { n: p }, type: url }";
+  expect(run(field, '<p>AT&amp;T #1').fields.a).toBe('https://example.org/s?q=AT%26T%20%231&x=1');
+});
+
+test.each([
+  ['1,200, 3,400', ['split-number']],
+  ['1,2,30', []],
+  ['100, 200', []],
+])('splitting %j at commas gives the warnings %j', (text, codes) => {
+  expect(run("a: { select: p, split: ',', many: true, type: integer }", `<p>${text}`).codes).toEqual(codes);
+});
+
+test.each([
+  ['value: 02134', ['needs-quotes']],
+  ['select: b, default: 1.10', ['needs-quotes']],
+  ['value: 1.10, type: number', []],
+  ['value: 7', []],
+])('{ %s } gives the warnings %j', (keys, codes) => {
+  expect(run(`a: { ${keys} }`, '<p>Text').codes).toEqual(codes);
+});
+
+test('preceding warns of a record that holds its own match', () => {
+  const page = '<h2>A</h2><div><p>a</div><div><h2>B</h2><p>b</div>';
+  const { findings } = run('a: { each: div, fields: { head: { preceding: h2 } } }', page);
+  expect(findings).toMatchObject([{ code: 'own-match', at: '<h2>B</h2>' }]);
+});
+
+test.each([
+  ['unix', '1718000000', '2024-06-10T06:13:20Z'],
+  ['unix-ms', '1718000000500', '2024-06-10T06:13:20.500Z'],
+  ['unix', '1718000000500', null],
+])('format: %s reads %s as %s', (format, text, a) => {
+  expect(run(`a: { select: p, type: datetime, format: ${format} }`, `<p>${text}`).fields).toEqual({ a });
+});

@@ -104,3 +104,11 @@ test('nested lists over references in a loop are refused', () => {
   const nested = (depth) => (depth ? `k: { ld: knows, fields: { ${nested(depth - 1)} } }` : 'name: name');
   expect(run(`l: { ld: Person, fields: { ${nested(5)} } }`, page(people)).codes).toEqual(['reference-loop']);
 });
+
+test('items that lack the next step of the path are left out with a warning', () => {
+  const page = '<p>Soup<script type="application/ld+json">{"@type":"Recipe","author":["Ann",{"name":"Bob"}]}</script>';
+  expect(run('a: { ld: Recipe.author.name }', page)).toMatchObject({
+    fields: { a: 'Bob' },
+    findings: [{ code: 'partial-path', at: '"Ann"' }],
+  });
+});

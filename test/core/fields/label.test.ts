@@ -8,6 +8,8 @@ test.each([
   ['<table><tr><th>Pri&shy;ce<td>5</table>', '5'],
   ['<p><b>Price:</b> 5 <i>or so</i><br>Next', '5 or so'],
   ['<p><b>Price</b>: 5', '5'],
+  ['<p><b>Price:</b> 5 | <b>Size:</b> L', '5'],
+  ['<table><tr><td><b>Price</b><td><b>5</b><tr><td><b>Size</b><td>L</table>', '5'],
   ['<p><b>Size:</b> L <b>Price:</b> 5 <strong>Colour:</strong> red', '5'],
   ['<p><b>Price:</b> The <b>usual</b> one', 'The usual one'],
   ['<p><span>Price:</span> <span>Deal: two for one</span>', 'Deal: two for one'],
@@ -25,6 +27,9 @@ test.each([
 });
 
 test.each([
+  ['<table><tr><td><b>Price</b><td><b>Stock</b><tr><td>5<td>7</table>', 'If it heads a column'],
+  ['<p><span>Price</span> <span></span> <span>Room</span> <span>4</span>', 'the <span> has no text'],
+  ['<p><b>Price:</b><br>5', 'For a value on the next lines'],
   ['<dl><dt>Price range<dd>9</dl>', 'there is no label "Price".'],
   ['<dl><dt><b>Price</b> range<dd>9</dl>', 'there is no label "Price".'],
   ['<p><b>List <i>price:</i></b> 9', 'there is no label "Price".'],

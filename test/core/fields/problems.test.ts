@@ -7,6 +7,9 @@ const F = 'fields: { x: b }';
 test.each([
   ["^a: 'div >'", 'not a valid selector'],
   ['^__proto__: h1', 'cannot be a key'],
+  ['a: { select: p, case: lower, map: { ^Yes: y } }', 'never matches after "case: lower". Write "yes"'],
+  ['a: { each: p, where: { ^s: Open }, fields: { s: { case: lower } } }', 'Write "open"'],
+  ['a: { ^template: {name}, parts: { name: p } }', "Write '{name}'"],
   ['a: h1, ^a: h2', 'Invalid YAML'],
   ['^a: { attr: href }', 'needs "select"'],
   ['a: { ^select: [] }', 'empty list'],
