@@ -108,14 +108,13 @@ fields:
       'a.html',
     );
     await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
-    await w.preview.getByRole('button', { name: '2026', exact: true }).first().click();
+    await w.preview.getByRole('button', { name: 'year: 2026' }).first().click();
     await w.tab('a.html').first().click();
-    await expect.poll(w.selected).toBe('Ln 1, Col 14 (13 selected)');
+    await expect.poll(w.selected).toBe('Ln 1, Col 1 (13 selected)');
     await w.open('club.extract.yaml');
     await w.goTo(6, 8);
     await w.command('Show or Focus Hover');
     await w.page.locator('.monaco-hover', { hasText: /Mtg one[^]*Meeting one[^]*MEETING ONE/ }).waitFor();
-    await w.page.screenshot({ path: '/tmp/shot1.png' });
   });
 
   test('it comes back after a reload, and after the server is killed', async () => {
