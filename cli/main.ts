@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   extract: () => import('./commands/extract'),
   check: () => import('./commands/check'),
   init: () => import('./commands/init'),
+  learn: () => import('./commands/learn'),
   add: () => import('./commands/add'),
   test: () => import('./commands/test'),
   explain: () => import('./commands/explain'),

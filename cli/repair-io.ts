@@ -1,8 +1,9 @@
 // What the commands that explain, shrink, audit and sanitize read and print alike.
 import { resolve } from 'node:path';
+import type { Contract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
-import type { Repair } from '../assist/pages';
+import type { Repair } from '../assist/edits/repair';
 import { isUrl, withoutSecrets } from '../core/url';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
@@ -14,13 +15,13 @@ import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
 
 export async function readPageToRepair(
-  file: ContractFile,
+  contract: Contract,
   page: string,
   flags: PageFlags & { now?: string },
 ): Promise<PageToRepair & { name: string }> {
   const name = withoutSecrets(page);
-  const { bytes, given } = await readPageArgument(page, file.contract.config.input, flags).catch((error: unknown) => {
-    // `explain` reads two pages.
+  const { bytes, given } = await readPageArgument(page, contract.config.input, flags).catch((error: unknown) => {
+    // `explain` and `learn` read several pages.
     if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
     throw error;
   });
@@ -30,8 +31,11 @@ export async function readPageToRepair(
 }
 
 /** The diff, and what to do afterwards. */
-export function formatRepair({ path, contract: { source } }: ContractFile, { edits, updates }: Repair): string {
+export function formatRepair(
+  { path, contract: { source } }: ContractFile,
+  { edits, updates }: Omit<Repair, 'title'>,
+): string {
   const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)));
-  const advice = `This changes the failure that ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
+  const advice = `This changes what ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
   return updates.length > 0 ? `${diff}\n\n${advice}` : diff;
 }

@@ -26,3 +26,7 @@ export function countWhile<T>(items: readonly T[], isBefore: (item: T) => boolea
   }
   return low;
 }
+
+export function holds(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}

@@ -2,6 +2,10 @@ import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedResult } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
+import * as edit from '../core/contract/edit';
+import type { Page } from '../assist/pages';
+import { baselineFieldsIn } from '../job/baseline/file';
+import type * as Assist from './assist';
 import { Refusal } from '../core/refusal';
 import { isUrl } from '../core/url';
 import { UserError } from '../core/user-error';
@@ -14,7 +18,24 @@ import { analysePage } from '../job/analyse-page';
 import { inert, oneLine } from './inert';
 import { withMarkdown } from './markdown';
 import { resolveOptions } from './options';
-import type { Checker, CheckOptions, CheckUrlOptions, Contract, ExtractOptions, Fixture, Input, Result } from './types';
+import type {
+  Checker,
+  CheckOptions,
+  CheckUrlOptions,
+  Contract,
+  ExplainOptions,
+  Explanation,
+  ExtractOptions,
+  Fixture,
+  Input,
+  Learned,
+  LearningPage,
+  LearnOptions,
+  Options,
+  ProgressOptions,
+  Repair,
+  Result,
+} from './types';
 
 export { ContractError } from '../core/contract/contract-error';
 export type * from './types';
@@ -96,6 +117,63 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
       };
     },
   }));
+}
+
+/** The contract whose fields give the values on all the pages. Values that are not found are `problems`, and throw nothing. */
+export function learn(examples: readonly LearningPage[], options: LearnOptions = {}): Learned {
+  if (!Array.isArray(examples)) throw new UserError('Expected a list of { page, values }.');
+  const pages = examples.map(({ page, values, ...own }: LearningPage, at) => ({
+    ...pageOf(page, `page ${at + 1}`, { ...options, ...own }),
+    values,
+  }));
+  return assist().learnFrom(
+    pages,
+    options.contract === undefined ? undefined : toChange(options.contract),
+    progressOf(options),
+  );
+}
+
+/** What changed between a page on which the contract holds and a new one, and the candidate repairs. */
+export function explain(
+  contract: Contract | string | URL,
+  good: Input,
+  bad: Input,
+  options: ExplainOptions = {},
+): Explanation {
+  const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(pathOf(options.baseline));
+  const [before, after] = [pageOf(good, 'the good page', options), pageOf(bad, 'the new page', options)];
+  return assist().explainChange(toChange(contract), before, after, baseline, progressOf(options));
+}
+
+/** A contract's source with the edits of a repair. */
+export function applyEdits(source: string, edits: Repair['edits']): string {
+  return edit.applyEdits(source, edits);
+}
+
+/** Loaded on first use, as a job that only checks needs none of it. */
+function assist(): typeof Assist {
+  return require('./assist') as typeof Assist;
+}
+
+function toChange(contract: Contract | string | URL): Assist.ContractToChange {
+  const file =
+    typeof contract === 'string' || 'href' in Object(contract)
+      ? loadContractFile(pathOf(contract as string | URL))
+      : undefined;
+  return { contract: file?.contract ?? whole(contract as Contract), file };
+}
+
+function pageOf(page: Input, name: string, options: Options): Page {
+  const input = coreInput(page);
+  if (input === undefined) throw new UserError(`Expected bytes or a string as ${name}.`);
+  return { name, input, given: resolveOptions(options) };
+}
+
+function progressOf({ onProgress, signal }: ProgressOptions): (done: number, total: number) => void {
+  return (done, total) => {
+    onProgress?.(done, total);
+    signal?.throwIfAborted();
+  };
 }
 
 function run(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {

@@ -3,6 +3,9 @@ import type { BaselineResult as Result } from '../job/baseline/types';
 import type { DownloadOptions } from '../job/download/options';
 import type { Outcome } from '../project/outcome';
 
+export type { Repair } from '../assist/edits/repair';
+export type { Candidate, Difference, Explanation, RuleRepair } from '../assist/explain/explanation';
+export type { Learned, LearningProblem } from '../assist/learn/learned';
 export type { Range } from '../core/range';
 export type { Fields, FieldValue, Finding, Meta, ParserInfo, Status } from '../core/result';
 export type { Changes, RecordChanges } from '../job/baseline/types';
@@ -42,6 +45,29 @@ export interface CheckOptions extends Options {
 }
 
 export type CheckUrlOptions = CheckOptions & DownloadOptions;
+
+export interface ProgressOptions {
+  /** Called often while the work goes on. What it throws ends the work. */
+  onProgress?: (done: number, total: number) => void;
+  /** Looked at after each `onProgress`, which may abort it. */
+  signal?: { throwIfAborted(): void };
+}
+
+export interface LearningPage extends Pick<Options, 'url' | 'contentType'> {
+  page: Input;
+  /** Shaped like a result's `fields`. A list that ends in `'...'` is not complete. */
+  values: object;
+}
+
+export interface LearnOptions extends Pick<Options, 'now' | 'url' | 'contentType'>, ProgressOptions {
+  /** The contract to add the fields to. A path brings its fixtures, which have to go on passing. */
+  contract?: Contract | string | URL;
+}
+
+export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentType'>, ProgressOptions {
+  /** A baseline file, whose values are looked for too. It is only read. */
+  baseline?: string | URL;
+}
 
 /** Checks a page that arrives in pieces. The result does not depend on where they split. */
 export interface Checker {

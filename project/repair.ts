@@ -1,17 +1,20 @@
-// Explain, shrink, audit and sanitize with a contract's fixtures from disk: the same for the command and the editor.
+// Learn, explain, shrink, audit and sanitize with a contract's fixtures from disk: the same for the command and the editor.
 // All is synchronous and writes nothing, and each result is plain data.
 import type { Given, Input } from '../core/analyse';
-
-import { lazy } from '../core/memo';
+import { parseContract } from '../core/contract/contract';
+import { applyEdits } from '../core/contract/edit';
 import { type Audit, audit } from '../assist/audit/audit';
-import { explain, type Explanation } from '../assist/explain/explain';
-import { analysePage, type Fixture, type OnProgress, type Page } from '../assist/pages';
+import { explain } from '../assist/explain/explain';
+import type { Explanation } from '../assist/explain/explanation';
+import { learn, type PageWithValues } from '../assist/learn/learn';
+import type { Learned } from '../assist/learn/learned';
+import { type CheckedPage, checkPage, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import type { PrivateItem } from '../assist/sanitize/find';
 import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
-import { type Insight, shrink, type Shrunk } from '../assist/shrink/shrink';
-import { passes } from '../core/result';
+import { shrink, type Shrunk } from '../assist/shrink/shrink';
+import { type Fields, passes } from '../core/result';
 import type { ContractFile } from './contracts';
-import { outcomeOf, readExpectation, sameOutcome } from './expectation';
+import { readExpectation } from './expectation';
 import { portablePath } from './files';
 import { expectationPath, fixturesOf } from './fixtures';
 import { readFixture } from './run-fixture';
@@ -27,37 +30,50 @@ export interface PageToRepair {
   given?: Partial<Given>;
 }
 
-/** Compares with `good`, or else with the closest passing fixture. Throws a `UserError` if there is none. */
+export interface ExplainPageOptions {
+  /** By default, the closest passing fixture. */
+  good?: PageToRepair;
+  /** The fields of the last good run. */
+  baseline?: Fields;
+  onProgress?: OnProgress;
+}
+
+/** Throws a `UserError` if there is no passing page to compare with. */
 export function explainPage(
   file: ContractFile,
-  page: PageToRepair,
-  onProgress?: OnProgress,
-  good?: PageToRepair,
+  source: PageToRepair,
+  { good, ...options }: ExplainPageOptions = {},
 ): Explanation {
+  const { contract } = file;
   const fixtures = loadFixtures(file);
-  const known = good && fixtureOf(file, good);
-  return explain(
-    file.contract,
-    pageOf(file, page),
-    known ? [known] : fixtures,
-    known ? [known, ...fixtures] : fixtures,
-    onProgress,
-  ).explanation;
+  const page = checkPage(pageOf(file, source), contract);
+  return explain({ contract, page, fixtures }, { ...options, good: good ? [fixtureOf(file, good)] : fixtures });
+}
+
+/** With a contract, its fixtures have to go on passing. */
+export function learnFields(
+  file: ContractFile | undefined,
+  pages: readonly PageWithValues[],
+  onProgress?: OnProgress,
+): Learned {
+  return learn(pages, file && { contract: file.contract, fixtures: loadFixtures(file) }, onProgress);
 }
 
 /** Where the fixtures lead to a repair, the small page passes with it. */
 export function shrinkPage(file: ContractFile, source: PageToRepair, onProgress?: OnProgress): Shrunk {
   const { contract } = file;
   const page = pageOf(file, source);
+  const checked = checkPage(page, contract);
   const fixtures = loadFixtures(file);
-  const doesPass = (other: Page): boolean => passes(analysePage(other, contract).result.status);
-  const insight: Insight = { ranges: [] };
-  if (!doesPass(page) && fixtures.some(doesPass)) {
-    const { draft } = explain(contract, page, fixtures, fixtures);
-    if (draft?.edits[0]) insight.revised = draft.contract;
-    if (draft && !draft.isSure) insight.ranges = draft.changes.flatMap(({ range }) => range ?? []);
-  }
-  return shrink(contract, page, insight, onProgress);
+  const doesPass = ({ analysis }: CheckedPage): boolean => passes(analysis.result.status);
+  const explanation =
+    !doesPass(checked) && fixtures.some(doesPass)
+      ? explain({ contract, page: checked, fixtures }, { good: fixtures })
+      : undefined;
+  const candidate = explanation?.candidates[0] ?? explanation?.partial;
+  const revised = candidate && parseContract(applyEdits(contract.source, candidate.edits));
+  const ranges = explanation?.candidates[0] ? [] : (explanation?.changes.flatMap(({ range }) => range ?? []) ?? []);
+  return shrink(contract, page, { revised, ranges }, onProgress);
 }
 
 /** Fixtures are named by their paths from the contract's folder. Throws a `UserError` if none passes. */
@@ -77,7 +93,7 @@ export function sanitizePage(file: ContractFile, page: PageToRepair, onProgress?
   return sanitize(file.contract, pageOf(file, page), onProgress);
 }
 
-function loadFixtures(file: ContractFile): Fixture[] {
+export function loadFixtures(file: ContractFile): Fixture[] {
   return fixturesOf(file).map((path) => fixtureOf(file, { input: readFixture(file, path), path }));
 }
 
@@ -94,19 +110,12 @@ function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRep
   };
 }
 
-/** A page with no expectation, or a stale one, has to go on giving what it gives now. */
 function fixtureOf(file: ContractFile, source: PageToRepair): Fixture {
   const expectation = source.path ? readExpectation(expectationPath(file, source.path)) : undefined;
-  const page = pageOf(file, { ...source, given: expectation?.given ?? source.given });
-  const present = lazy(() => outcomeOf(analysePage(page, file.contract).result));
+  const page = checkPage(pageOf(file, { ...source, given: expectation?.given ?? source.given }), file.contract);
   return {
     ...page,
     isRecorded: expectation !== undefined,
-    isExpected(result) {
-      const outcome = outcomeOf(result);
-      return (
-        (expectation !== undefined && sameOutcome(expectation.outcome, outcome)) || sameOutcome(present(), outcome)
-      );
-    },
+    shouldPass: passes((expectation?.outcome ?? page.analysis.result).status),
   };
 }

@@ -1,14 +1,15 @@
 import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
-import { type Remedy, Trial } from '../edits/trial';
+import type { Repair } from '../edits/repair';
+import { type Effect, type Remedy, Trial } from '../edits/trial';
 import type { Range } from '../../core/range';
 import { errorsOf, passes, type Result } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
 
 import { editPage } from '../page-source';
-import { analysePage, type Fixture, type OnProgress, type Repair, upsetBy } from '../pages';
+import type { Fixture, OnProgress } from '../pages';
 import { damageOf } from './damage';
 import type { MutantKind, Subject } from './mutant';
 import { classRenames, cutOffs, mainRegionMutations, standIns, unclosedSkips } from './page-mutations';
@@ -58,32 +59,27 @@ export function audit(
   failsBaseline: FailsBaseline,
   onProgress?: OnProgress,
 ): Audit {
-  const passing = fixtures
-    .map((fixture) => ({ fixture, analysis: analysePage(fixture, contract) }))
-    .filter(({ analysis }) => passes(analysis.result.status));
+  const passing = fixtures.filter(({ analysis }) => passes(analysis.result.status));
   if (passing.length === 0)
     throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
-  const cases = passing.flatMap(({ fixture, analysis }, index) => {
+  const cases = passing.flatMap((fixture, index) => {
+    const { analysis } = fixture;
     const subject: Subject = { analysis, page: analysis.page!, config: contract.config };
     // The pages that stand in for a fixture are the same for all.
     const mutations = MUTATORS.slice(index === 0 ? 0 : 1).flatMap((mutate) => mutate(subject));
     return mutations.map((mutation) => ({ fixture, subject, mutation }));
   });
   const pages = passing.map(({ analysis }) => analysis.page!);
-  const bench = { contract, page: { ...passing[0]!.fixture, analysis: passing[0]!.analysis }, goodFixtures: [] };
+  const context = { contract, page: passing[0]!, fixtures };
   const offered = new Map<string, Remedy>();
   const checked = new Map<string, Repair | undefined>();
   /** A failing fixture may come to fail one more rule, but no fixture may change its status, nor a passing one at all. */
   const repairOf = (title: string, trial: Trial): Repair | undefined => {
-    const upset = upsetBy(trial.contract, fixtures);
-    const stillFails = (fixture: Fixture): boolean => {
-      const { status } = analysePage(fixture, contract).result;
-      return !passes(status) && analysePage(fixture, trial.contract).result.status === status;
-    };
-    const keepsPassing = passing.every(({ fixture }) => passes(analysePage(fixture, trial.contract).result.status));
-    return keepsPassing && upset.every(stillFails)
-      ? { title, edits: trial.edits, updates: upset.filter(({ isRecorded }) => isRecorded).map(({ name }) => name) }
-      : undefined;
+    const effects = trial.effects();
+    const isHarmless = ({ fixture, kind }: Effect): boolean =>
+      kind === 'fails-otherwise' && trial.on(fixture).result.status === fixture.analysis.result.status;
+    const updates = effects.filter(({ fixture }) => fixture.isRecorded).map(({ fixture }) => fixture.name);
+    return effects.every(isHarmless) ? { title, edits: trial.edits, updates } : undefined;
   };
 
   const mutants = cases.map(({ fixture, subject, mutation }, index): Mutant => {
@@ -101,7 +97,7 @@ export function audit(
 
     let best: { remedy: Remedy; repair: Repair } | undefined;
     const catches = (remedy: Remedy): boolean => {
-      const trial = Trial.of(bench, remedy.changes);
+      const trial = Trial.of(context, remedy.changes);
       if (!trial || passes(analyse(source, trial.contract, fixture.given).result.status)) return false;
       if (!checked.has(remedy.title)) checked.set(remedy.title, repairOf(remedy.title, trial));
       const repair = checked.get(remedy.title);
@@ -124,7 +120,7 @@ export function audit(
   const counts = { caught: 0, harmless: 0, silent: 0, 'baseline-only': 0 };
   for (const { outcome } of mutants) counts[outcome]++;
   const all = Trial.of(
-    bench,
+    context,
     [...offered.values()].flatMap(({ changes }) => changes),
   );
   const fixAll = all && repairOf(`Apply ${plural(offered.size, 'fix', 'fixes')}`, all);

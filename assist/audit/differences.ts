@@ -4,15 +4,14 @@ import { entriesOf } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { descendantsOf, type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
-import { kindOfName } from '../infer/names';
-import { shortened, steadyPart } from '../propose/phrases';
+import { kindOfName, namesOf } from '../infer/names';
+import { shortened, steadyPart } from '../infer/phrases';
 import type { Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
 import { findHeading, findPhrase } from '../../core/text/search';
-import { namesOf } from '../elements';
-import { overlapping, sitesOf } from '../explain/sites';
+import { overlapping, quietSelectorsOf } from './selectors';
 import type { Subject } from './mutant';
 
 const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
@@ -112,9 +111,7 @@ export function lostElements(
   const lasting = elements.filter(
     (element) => !inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start,
   );
-  const written = sitesOf(config)
-    .filter(({ role }) => role === 'value' || role === 'filter')
-    .flatMap(({ selectors }) => selectors);
+  const written = quietSelectorsOf(config);
   const rankOf = (selector: string): number => (LANDMARK.test(selector) ? 0 : /footer/i.test(selector) ? 1 : 2);
   const lost = isRenaming
     ? written.filter(

@@ -8,8 +8,8 @@ import { OPTIONAL_END_TAGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
-import { tagText } from '../elements';
-import { sitesOf } from '../explain/sites';
+import { tagText } from '../pages';
+import { allSelectorsOf } from './selectors';
 import type { Mutation, Subject } from './mutant';
 
 const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
@@ -105,7 +105,7 @@ export function classRenames({ page, config }: Subject): Mutation[] {
     const edits = some.map(({ name, range }): Edit => ({ range, text: `x${numbers.get(name)}q` }));
     return edits.length > 0 ? [{ kind: 'rename-classes', description, edits }] : [];
   };
-  const selectors = sitesOf(config).flatMap((site) => site.selectors);
+  const selectors = allSelectorsOf(config);
   const used = new Set(selectors.flatMap((selector) => selector.match(/(?<=\.)[\p{L}\d_-]+/gu) ?? []));
   return [
     ...[...used].flatMap((wanted) =>

@@ -4,10 +4,12 @@ import { appendValue, removeValue } from '../../core/contract/edit';
 import { allFields } from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText } from '../../core/contract/yaml-text';
-import { lengthFloor } from '../propose/phrases';
+import { lengthFloor } from '../infer/phrases';
 import type { Remedy } from '../edits/trial';
 import type { PageText } from '../../core/text/page-text';
-import { rangesOf } from '../explain/sites';
+import { passingPartsOf } from '../infer/passing';
+import { rangeOf } from '../../core/parse/tree';
+import { allTraces, rangesOf } from '../pages';
 import { gainedLines, lostElements, lostHeadings, lostLines, lostWholeLines, swallowed } from './differences';
 import type { Mutation, Subject } from './mutant';
 
@@ -27,10 +29,15 @@ export function* remediesFor(
   if (mutation.changesText) return;
   const { page, config, analysis } = subject;
   const now = damaged.page!;
-  // What is in a record or value is gone tomorrow, so no rule may rest on it.
-  const content = allFields(config.fields).flatMap(({ kind, rule }) =>
-    kind === 'group' ? [] : rangesOf(analysis, rule),
+  // What is in a record, a value or a notice is gone tomorrow, so no rule may rest on it.
+  const values = new Set(
+    allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'value' ? trace.items.map(({ text }) => text) : [])),
   );
+  const content = [
+    ...allFields(config.fields).flatMap(({ kind, rule }) => (kind === 'group' ? [] : rangesOf(analysis, rule))),
+    ...page.headings().flatMap(({ element, text }) => (values.has(text) ? rangeOf(element) : [])),
+    ...passingPartsOf(page).map(rangeOf),
+  ];
   for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
       const key = fallback === undefined ? 'optional' : 'default';

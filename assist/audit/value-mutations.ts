@@ -8,8 +8,9 @@ import { usesPosition } from '../infer/selector';
 import { setting } from '../edits/trial';
 import type { Range } from '../../core/range';
 import { quote } from '../../core/wording';
-import { likelyRecordsIn } from '../elements';
-import { rangesOf } from '../explain/sites';
+import { indexOf } from '../infer/page-index';
+import { mainListIn } from '../infer/similar';
+import { rangesOf } from '../pages';
 import type { Mutation, Subject } from './mutant';
 import { requiring } from './remedies';
 
@@ -23,7 +24,7 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
   };
   const lists = topLists(config.fields);
   if (lists.length === 0) {
-    const records = likelyRecordsIn(page.roots[0]!, MIN_RECORDS);
+    const records = mainListIn(indexOf(page, config, analysis.result.meta.checkedAt), page.roots[0]!, MIN_RECORDS);
     if (records.length === 0) return [];
     const { description, edits } = losing(records.map(rangeOf), `<${records[0]!.name}> elements`);
     return [{ kind: 'lose-records', description, edits, isPlausible: true }];

@@ -8,7 +8,7 @@ import { type Finding, type Status, strictly } from '../../core/result';
 import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
 import { judge } from '../../core/verdict/judge';
-import type { Sample } from './proposal';
+import type { CheckedPage } from '../pages';
 
 /** What a trial needs of an analysis. */
 export interface Outcome {
@@ -17,8 +17,8 @@ export interface Outcome {
   trace?: Trace[];
 }
 
-/** The verdict on a sample under `changed`, reusing its tree and text where they stay the same. `input` is not looked at. */
-export function outcomeOf({ analysis, given }: Sample, old: Contract, changed: Contract): Outcome {
+/** The verdict on a page under `changed`, reusing its tree and text where they stay the same. `input` is not looked at. */
+export function outcomeOf({ analysis, given }: CheckedPage, old: Contract, changed: Contract): Outcome {
   const { config } = changed;
   if (!analysis.page) return analysis;
   const { document, url } = analysis.page;

@@ -1,13 +1,14 @@
-// Trying a change to the contract on the page and the good fixtures before it is offered.
-
+// Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
+import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { applyEdits, editInTurn, setValue } from '../../core/contract/edit';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { YamlValue } from '../../core/contract/yaml-text';
+import { fieldsOf } from '../../core/fields/trace';
 import { errorsOf, type Finding, passes } from '../../core/result';
+import type { CheckedPage, Fixture } from '../pages';
 import { type Outcome, outcomeOf } from './outcome';
-import type { Sample } from './proposal';
 
 /** One change, as edits of whatever the contract's source is by then. */
 export type Change = (source: string) => Edit[];
@@ -22,60 +23,100 @@ export interface Remedy {
   changes: Change[];
 }
 
-export interface Bench {
+/** A contract as it is, the page that is worked on, and the contract's other fixtures. */
+export interface Context {
   contract: Contract;
-  page: Sample;
-  goodFixtures: Sample[];
+  page: CheckedPage;
+  fixtures: readonly Fixture[];
 }
 
-/** A changed contract that is valid. The fixtures are only analysed when asked about. */
+export function goodFixturesOf({ fixtures }: Context): Fixture[] {
+  return fixtures.filter(({ shouldPass }) => shouldPass);
+}
+
+export interface Effect {
+  fixture: Fixture;
+  kind:
+    | /** It should pass, and gains an error. */ 'breaks'
+    | /** It passes, with other text or fields. */ 'changes-output'
+    | /** It should pass, and does again. */ 'mends'
+    | /** It stands for a failure, and passes. */ 'lets-pass'
+    | /** It fails with another status, other codes or other partial output. */ 'fails-otherwise';
+}
+
+/** A changed contract that is valid. A page is only analysed when it is asked about. */
 export class Trial {
-  private readonly outcomes = new Map<Sample, Outcome>();
+  private readonly outcomes = new Map<CheckedPage, Outcome>();
 
   private constructor(
-    private readonly bench: Bench,
+    private readonly context: Context,
     readonly edits: Edit[],
     readonly contract: Contract,
   ) {}
 
-  static of(bench: Bench, changes: readonly Change[]): Trial | undefined {
-    const { source } = bench.contract;
+  static of(context: Context, changes: readonly Change[]): Trial | undefined {
+    const { source } = context.contract;
     const edits = editInTurn(source, changes);
     if (edits.length === 0) return undefined;
     try {
-      return new Trial(bench, edits, parseContract(applyEdits(source, edits)));
+      return new Trial(context, edits, parseContract(applyEdits(source, edits)));
     } catch (error) {
       if (error instanceof ContractError) return undefined;
       throw error;
     }
   }
 
-  on(sample: Sample = this.bench.page): Outcome {
-    if (!this.outcomes.has(sample)) this.outcomes.set(sample, outcomeOf(sample, this.bench.contract, this.contract));
-    return this.outcomes.get(sample)!;
+  on(page: CheckedPage = this.context.page): Outcome {
+    if (!this.outcomes.has(page)) this.outcomes.set(page, outcomeOf(page, this.context.contract, this.contract));
+    return this.outcomes.get(page)!;
   }
 
   /** The errors that the change brings to a page. */
-  newErrors(sample: Sample = this.bench.page): Finding[] {
+  newErrors(page: CheckedPage = this.context.page): Finding[] {
     // Without indexes, since removing one rule renumbers the next.
     const keyOf = ({ code, rule }: Finding): string => `${code} ${rule?.replace(/\[\d+\]/g, '')}`;
-    const known = errorsOf(sample.analysis.result).map(keyOf);
-    return errorsOf(this.on(sample).result).filter((finding) => {
+    const known = errorsOf(page.analysis.result).map(keyOf);
+    return errorsOf(this.on(page).result).filter((finding) => {
       const index = known.indexOf(keyOf(finding));
       return index < 0 || !known.splice(index, 1);
     });
   }
 
-  keepsFixtures(): boolean {
-    return this.bench.goodFixtures.every((fixture) => {
-      const { status } = fixture.analysis.result;
-      return passes(status) ? this.on(fixture).result.status === status : this.newErrors(fixture).length === 0;
+  /** What the change does to each fixture, failing ones included. One that stays the same is left out. */
+  effects(): Effect[] {
+    return this.context.fixtures.flatMap((fixture) => {
+      const kind = this.effectOn(fixture);
+      return kind ? { fixture, kind } : [];
     });
+  }
+
+  keepsFixtures(): boolean {
+    return this.effects().every(({ kind }) => kind !== 'breaks');
   }
 
   isHarmless(): boolean {
     return this.newErrors().length === 0 && this.keepsFixtures();
   }
+
+  private effectOn(fixture: Fixture): Effect['kind'] | undefined {
+    const [before, after] = [fixture.analysis, this.on(fixture)];
+    const [was, is] = [before.result.status, after.result.status];
+    const isSame = isDeepStrictEqual(recordedOf(before), recordedOf(after));
+    if (passes(was)) return is !== was ? 'breaks' : isSame ? undefined : 'changes-output';
+    if (passes(is)) return fixture.shouldPass ? 'mends' : 'lets-pass';
+    if (fixture.shouldPass) return this.newErrors(fixture).length > 0 ? 'breaks' : undefined;
+    return isSame ? undefined : 'fails-otherwise';
+  }
+}
+
+/** What an expectation would record. */
+function recordedOf({ result, page, trace = [] }: Outcome): unknown {
+  return [
+    result.status,
+    new Set(errorsOf(result).map(({ code }) => code)),
+    page?.isRootMissing || page?.text,
+    fieldsOf(trace),
+  ];
 }
 
 /** The first result among the first few candidates: each costs a trial on every fixture. */

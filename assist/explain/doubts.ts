@@ -1,99 +1,260 @@
-// Reasons why an element with the old content may still not be the one that a rule means.
-import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
+// Why a reading may not be what a rule is meant to read. A candidate is certain only if nothing here speaks against it.
+import type { Scope } from '../../core/fields/scope';
+import { ancestorsOf, type Element } from '../../core/parse/tree';
+import { concealerOf } from '../../core/text/concealed';
+import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import type { Side } from './alignment';
-import { areNamedAlike, couldReplace, resemblance, shapeOf, signatureOf } from './likeness';
-import type { Pair, Pairing } from './pairing';
-import type { Tracking } from './tracking';
+import { labelOf, textsOfPage, type Values } from '../infer/likeness';
+import { kindOfName, namesOf, stemsOf, wordsOf } from '../infer/names';
+import { lettersOf, type PageIndex } from '../infer/page-index';
+import { DATE } from '../infer/spots';
+import { isData, keyOf, type OldValues, type Reading, type Side } from './values';
 
-/** How many leaves to either side of a value count as beside it. */
-const NEIGHBOURS = 2;
-/** A longer text is hardly on a page twice by chance, as a price may be. */
-const TELLING_LENGTH = 20;
+/** A reading that scores within this of the best one is its rival. */
+export const MARGIN = 1.5;
+/** A longer text is prose, whatever numbers it holds. */
+const MAX_FIGURE = 40;
+const NEAR_RUNS = 8;
+/** No evidence on the page can show that a value which kept its place has lapsed. Only a name can. */
+const LAPSED =
+  /^(?:old|was|prev|previous|former|original|compare|closed|ended|expired|archived?|past|filled|cancell?ed|sold|discontinued|deprecated|disabled)$/;
+const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
-/** A sentence, if there is a doubt. `found` is what the new selector matches. */
-export function doubtOn(tracking: Tracking, pairs: Pairing[], found: Element[]): string | undefined {
-  const { site, isSingle } = tracking;
-  const side = tracking.comparison.old;
-  if (pairs.some((pair) => isBlurred(pair, side))) return 'An element with other content could be meant as well.';
-  if (site.role !== 'value') return undefined;
-  if (pairs.some(({ old, chain }) => chain.some(isStruckOut) && !isStruckOut(old)))
-    return 'The value is struck out now.';
-  if (pairs.some(({ old, now }) => isHidden(now) && !isHidden(old))) return 'The value is hidden now.';
-  const own = new Set(found);
-  const successor = pairs.map((pair) => successorOf(pair, tracking, own)).find(Boolean);
-  if (successor) return `${quote(successor, 40)} stands close by, and may be the value now.`;
-  return isSingle && pairs.some((pair) => isAstray(pair, side))
-    ? 'It is elsewhere, and may have the same text by chance.'
-    : undefined;
+/** For a value. `rivals` are the other readings. */
+export function doubtsOn(
+  old: OldValues,
+  reading: Reading,
+  rivals: readonly Reading[],
+  sides: { old: Side; now: Side },
+): string[] {
+  const { values, likeness } = reading;
+  const isFigure =
+    !old.attr?.match(/href|src/) &&
+    old.texts
+      .slice(0, 50)
+      .every(
+        (text) =>
+          text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && lettersOf(text).replace(/\p{N}/gu, '').length < 16,
+      ) &&
+    (!old.field.many || old.field.type !== undefined);
+  const isSame = likeness.same >= 0.75 || keyOf(values.texts) === keyOf(old.texts);
+  const isVouched =
+    reading.witnesses.some(isData) ||
+    (!isFigure && (likeness.title === 1 || likeness.tag > 0.95) && (isSame || likeness.title + likeness.tag > 1.95));
+  const rival = rivals.find(
+    (other) =>
+      other.score > reading.score - MARGIN &&
+      !(old.field.many && (isSame || isVouched) && isPartOf(other.values, values)),
+  );
+  const isSingle = !old.field.many && !values.isInRecords;
+  const doubts = [
+    rival &&
+      `${quote(rival.values.texts[0]!, 40)}${rival.values.texts.length > 1 ? ` and ${rival.values.texts.length - 1} more` : ''} could be meant as well.`,
+    !isSame &&
+      !isVouched &&
+      !keepsName(old, reading) &&
+      'The values are new, and no name or label shows that they are the same thing.',
+    !isSame && isVouched && isFigure && renaming(old, values),
+    isFigure && rivalFigure(old, values, sides),
+    isFigure && !isSame && reframing(old, values),
+    isSingle && !isFigure && !isVouched && rivalText(reading, rivals),
+    ...(old.elements[0] && values.elements[0]
+      ? [
+          relabelling(old, values, isSame, isFigure || (isSingle && !isVouched)),
+          old.field.many &&
+            !values.isInRecords &&
+            !isVouched &&
+            reintroduction(old.index, old.elements[0], values.index, values.elements[0]),
+          lapse(old.elements[0], values.elements[0], !isVouched),
+        ]
+      : []),
+  ];
+  return doubts.filter((doubt) => typeof doubt === 'string');
 }
 
-/** Whether an element inside or around it, with less or more text, could as well be the counterpart. */
-function isBlurred({ old, now, chain }: Pairing, { other: { leaves } }: Side): boolean {
-  const textsIn = (element: Element): number =>
-    leaves.indexesIn(element).filter((index) => leaves.all[index]!.node.kind === 'text').length;
-  const isPlain = (now.name !== old.name || now.name === 'div') && !areNamedAlike(old, now);
-  const wasAround = (rival: Element): boolean =>
-    ancestorsOf(old).some((outer) => signatureOf(outer) === signatureOf(rival));
-  return chain.some(
-    (rival) =>
-      textsIn(rival) !== textsIn(now) &&
-      (resemblance(old, rival) > resemblance(old, now) - 1 || (isPlain && !wasAround(rival))),
+function isPartOf(part: Values, whole: Values): boolean {
+  const known = new Set(whole.texts.map(lettersOf));
+  return part.texts.every((text) => known.has(lettersOf(text)));
+}
+
+/** The words of each name that the first value has, without a version's number. */
+function wordsOfNames({ index, elements: [first] }: Values): string[][] {
+  const names = (first ? index.wrappersOf(first) : [])
+    .flatMap(namesOf)
+    .map((name) => name.slice(1).replace(/[-_]?v?\d+$/, ''));
+  return names
+    .filter((name) => kindOfName(name) === 'meaningful')
+    .map((name) => wordsOf(name).map((word) => word.toLowerCase()));
+}
+
+/** A name that is on every cell, as `views-field` is, names none. */
+function keepsName(old: OldValues, { values, likeness }: Reading): boolean {
+  const names = wordsOfNames(values).map(String);
+  return (
+    likeness.names > 0.7 && likeness.form > 0.6 && wordsOfNames(old).some((words) => names.includes(String(words)))
   );
 }
 
-function isHidden(element: Element): boolean {
-  return [element, ...ancestorsOf(element)].some((one) => one.attribute('hidden') !== undefined);
+/** Under its old label, a `product-price` is the price, but a `price-cut` or a `fee` may not be. */
+function renaming(old: OldValues, values: Values): string | undefined {
+  const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
+  const isOther =
+    before[0] && after[0] && !after.some((words) => before.some((known) => known.at(-1) === words.at(-1)));
+  return isOther ? `The value is new, and is now called ${quote(after[0]!.join('-'))}.` : undefined;
 }
 
-function isStruckOut(element: Element): boolean {
-  return /^(?:s|del|strike)$/.test(element.name) || /line-through|strike/.test(signatureOf(element));
-}
-
-/** A text of the value's form, or any number for a number, that is new beside it, in its old place or after its label. */
-function successorOf({ old, now }: Pair, { comparison, to }: Tracking, own: ReadonlySet<Element>): string | undefined {
-  const side = comparison.old;
-  const { other } = side;
-  const [before, after] = [side.leaves.spanOf(old), other.leaves.spanOf(now)];
-  const keys = side.leaves.all.slice(before.start, Math.min(before.end, before.start + 5)).map(({ key }) => key);
-  const isNew = (index: number): boolean => {
-    // Another value of the old page may have changed where it stood.
-    const partner = side.leaves.all[other.partners[index]!];
-    return !other.isSame[index] && !(partner && couldReplace(other.leaves.all[index]!.key, partner.key));
+/** Another number, or date, that the old page or its records did not have. */
+function rivalFigure(old: OldValues, values: Values, sides: { old: Side; now: Side }): string | undefined {
+  const isDate = old.texts[0]!.search(DATE) >= 0;
+  const isCode =
+    !isDate &&
+    old.field.type === undefined &&
+    /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u.test(old.texts[0]!);
+  const blur = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
+  const figuresIn = (text: string): string[] => {
+    if (isCode) return text.split(/\s+/).filter((word) => blur(word) === blur(old.texts[0]!));
+    return (
+      (isDate
+        ? text.match(DATE)
+        : text
+            .replace(DATE, '')
+            .match(/\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu)
+      )?.map((figure) => figure.trim()) ?? []
+    );
   };
-  const centres = [after.start, after.end - 1, side.partners[before.start - 1] ?? -1, side.partners[before.end] ?? -1];
-  const near = centres
-    .filter((index) => index >= 0)
-    .flatMap(indexesAround)
-    .filter((index) => other.leaves.all[index] && isNew(index));
-  const afterLabel = side.isSame[before.start - 1] ? [side.partners[before.start - 1]! + 1] : [];
-  const successor = [...near, ...afterLabel].find((index) => {
-    const leaf = other.leaves.all[index];
-    if (!leaf || (index >= after.start && index < after.end)) return false;
-    const holder = other.leaves.holderOf(index);
-    const isOwnNumber =
-      leaf.node.kind === 'text' &&
-      isNew(index) &&
-      to.scopeOf.get(holder) === to.scopeOf.get(now) &&
-      /\d/.test(leaf.key);
-    const isRival = (key: string): boolean =>
-      couldReplace(leaf.key, key) || (isOwnNumber && shapeOf(key) !== undefined);
-    return keys.some(isRival) && !own.has(holder) && !own.has(parentOf(holder) ?? holder);
-  });
-  return other.leaves.all[successor ?? -1]?.key.replace(/^@/, '');
+  const textOf = (index: PageIndex, { roots }: Scope): string =>
+    roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
+  const [before, after] = [sides.old, sides.now].map(({ index, scopes }) =>
+    scopes.slice(0, 200).map((scope) => figuresIn(textOf(index, scope))),
+  ) as [string[][], string[][]];
+  const own = new Set(values.texts.flatMap(figuresIn).map(lettersOf));
+  const said = (figure: string | undefined): string | undefined =>
+    figure && `${quote(figure, 40)} is new too, and a value of the same kind.`;
+  if (values.isInRecords) {
+    const most = Math.max(...before.map((figures) => new Set(figures).size));
+    const grown = after.filter((figures) => new Set(figures).size > most);
+    const least = Math.min(...before.map((figures) => new Set(figures).size));
+    const rival = (
+      grown[0] ?? (after.every((figures) => new Set(figures).size > least) && least < most ? after[0] : [])
+    )?.findLast((figure) => !own.has(lettersOf(figure)));
+    return said(rival);
+  }
+  const left = before[0]!.map(lettersOf);
+  for (const figure of old.texts.flatMap(figuresIn)) left.splice(left.indexOf(lettersOf(figure)) >>> 0, 1);
+  return said(
+    after[0]!.find(
+      (figure) => !own.has(lettersOf(figure)) && left.splice(left.indexOf(lettersOf(figure)) >>> 0, 1).length === 0,
+    ),
+  );
 }
 
-/** A short value that has lost both its name and all of its neighbours. */
-function isAstray({ old, now }: Pair, side: Side): boolean {
-  if (areNamedAlike(old, now) || side.leaves.page.lineOf(old).length >= TELLING_LENGTH) return false;
-  const [before, after] = [side.leaves.spanOf(old), side.other.leaves.spanOf(now)];
-  const neighbours = [before.start, before.end - 1]
-    .flatMap(indexesAround)
-    .filter((index) => side.isSame[index] && (index < before.start || index >= before.end));
-  const isNear = (index: number): boolean => index >= after.start - NEIGHBOURS && index < after.end + NEIGHBOURS;
-  return neighbours.length > 0 && !neighbours.some((index) => isNear(side.partners[index]!));
+/** A new text that is written like the value, in an element like it. */
+function rivalText(reading: Reading, rivals: readonly Reading[]): string | undefined {
+  const isLike = ({ likeness: { stale, tag, names, form }, values }: Reading): boolean =>
+    stale === 0 &&
+    form > 0.6 &&
+    (names > 0.5 || (tag > 0 && names >= reading.likeness.names - 0.2)) &&
+    !values.texts[0]!.includes(reading.values.texts[0]!);
+  const rival = rivals.find(isLike);
+  return rival && `${quote(rival.values.texts[0]!, 40)} is new too, and a value of the same kind.`;
 }
 
-function indexesAround(centre: number): number[] {
-  return Array.from({ length: 2 * NEIGHBOURS + 1 }, (_, offset) => centre - NEIGHBOURS + offset);
+/** What is left of a text without its numbers: `$20 per month` and `$1,200 per month` have one frame. */
+function frameOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?/gu, '9')
+    .replace(/(?<!\S)[-−](?=\p{Sc}?9)/gu, 'minus')
+    .replace(/(?<=\p{L}{3})s\b|[^\p{L}\p{Sc}\d%]/gu, '');
+}
+
+function reframing(old: OldValues, { texts }: Values): string | undefined {
+  const frames = new Set(old.texts.map(frameOf));
+  const isReframed =
+    old.texts[0]!.search(DATE) < 0 && old.field.type !== undefined && !texts.some((text) => frames.has(frameOf(text)));
+  return isReframed ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.` : undefined;
+}
+
+/** Its label has changed or, where that is all that says what a value is, the words on either side of it. */
+function relabelling(old: Values, now: Values, isSame: boolean, needsNeighbours: boolean): string | undefined {
+  const [before, after] = [old, now].map(labelOf);
+  const isColumn = (values: Values): boolean =>
+    values.isInRecords && [values.elements[0]!, ...ancestorsOf(values.elements[0]!)].some(({ name }) => name === 'td');
+  if (isColumn(old) && isColumn(now) && before !== undefined && after !== undefined) {
+    return lettersOf(before) === lettersOf(after) || (isSame && isOtherWord(before, after))
+      ? undefined
+      : `The header ${quote(after)} may mean something else than ${quote(before)}.`;
+  }
+  if (isColumn(old) !== isColumn(now) && (before === undefined || after === undefined)) return undefined;
+  for (const step of [-1, 1] as const) {
+    const [was, is] = [old, now].map((values) => neighbourOf(values, step)) as [string, string];
+    const isLabel = step < 0 && (before ?? after) !== undefined;
+    if ((isLabel || needsNeighbours) && frameOf(was) !== frameOf(is) && Math.min(was.length, is.length) < 60)
+      return `The text ${step < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;
+  }
+  return undefined;
+}
+
+/** In records, only what they all have beside the value is no content. */
+function neighbourOf({ index, elements, isInRecords }: Values, step: -1 | 1): string {
+  const ends = isInRecords ? elements.slice(0, 3) : [elements.at(step < 0 ? 0 : -1)!];
+  const texts = ends.map((element) => normalizeLine(index.runsBeside(element, step, 1)[0]?.node.value ?? ''));
+  return texts.every((text) => frameOf(text) === frameOf(texts[0]!)) && (texts.length > 1 || !isInRecords)
+    ? texts[0]!
+    : '';
+}
+
+/** Over the same cells, a wholly other word is a synonym. A word that is added or swapped qualifies them. */
+function isOtherWord(old: string, now: string): boolean {
+  const [before, after] = [old, now].map((header) => lettersOf(header.replace(/\(.*\)/, ''))) as [string, string];
+  const [oldUnit, unit] = [old, now].map((header) => (header.match(UNIT) ?? []).join().toLowerCase());
+  const isRelated =
+    before.includes(after) ||
+    after.includes(before) ||
+    stemsOf(old.replace(/\(.*\)/, '')).some((stem) => stemsOf(now).includes(stem));
+  return (!oldUnit || !unit || oldUnit === unit) && (before === after || (!isRelated && !/\d/.test(before + after)));
+}
+
+/** A list that stands under a new heading may be another list, although it has the same items. */
+export function reintroduction(before: PageIndex, old: Element, after: PageIndex, now: Element): string | undefined {
+  const known = textsOfPage(before);
+  const [oldHeading, heading] = [before.headingBefore(old), after.headingBefore(now)];
+  const oldLead = [oldHeading ?? [], before.runsBeside(old, -1, NEAR_RUNS)]
+    .flat()
+    .map((part) => before.lettersIn(part));
+  if (!heading || oldLead.includes(after.lettersIn(after.runsIn(heading)[0]!))) return following(after, now, known);
+  if (!oldLead.includes(after.lettersIn(heading)) && !known.has(after.lettersIn(heading)))
+    return `It now stands under ${quote(after.textOf(heading), 40)}, so it may be another list.`;
+  const wasUnderHeading = oldHeading && textsOfPage(after).has(before.lettersIn(oldHeading));
+  if (wasUnderHeading && !oldLead.includes(after.lettersIn(heading)))
+    return `It now stands under ${quote(after.textOf(heading), 40)}, and no longer under ${quote(before.textOf(oldHeading), 40)}.`;
+  return following(after, now, known);
+}
+
+function following(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
+  const sentence = after
+    .runsBeside(now, -1, 2)
+    .find((run) => run.end - run.start > 15 && !known.has(after.lettersIn(run)));
+  return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
+}
+
+/** The page shows or names the element as something that no longer holds. */
+export function lapse(old: Element, now: Element, mindsHiding = true): string | undefined {
+  const [before, after] = [old, now].map((element) => [element, ...ancestorsOf(element).slice(0, -2)]) as [
+    Element[],
+    Element[],
+  ];
+  const wordsIn = (lineage: Element[]): string[] =>
+    lineage
+      .flatMap(namesOf)
+      .flatMap(wordsOf)
+      .map((word) => word.toLowerCase());
+  const known = new Set(wordsIn(before));
+  const word = wordsIn(after.slice(0, 4)).find((each) => LAPSED.test(each) && !known.has(each));
+  const concealer = before.some(concealerOf)
+    ? undefined
+    : after.map(concealerOf).find((each) => each && (mindsHiding || each.kind === 'struck'));
+  return concealer
+    ? `It is ${concealer.kind === 'struck' ? 'struck out' : 'hidden'}.`
+    : word && `A name has gained ${quote(word)}.`;
 }

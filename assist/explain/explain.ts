@@ -1,124 +1,355 @@
-import type { Analysis } from '../../core/analyse';
+// What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
+import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import { errorsOf, type Finding, passes, type Status } from '../../core/result';
+import type { FieldMap } from '../../core/contract/field-schema';
+import { fieldTree } from '../../core/contract/field-tree';
+import { parseYaml } from '../../core/contract/locate';
+import { entriesOf } from '../../core/contract/rule-path';
+import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { plural, quote } from '../../core/wording';
+import { plural } from '../../core/wording';
+import { changesBetween, combinations, written } from '../edits/fields';
+import type { Outcome } from '../edits/outcome';
+import { type Change, type Context, type Effect, Trial } from '../edits/trial';
+import { indexOf, type PageIndex } from '../infer/page-index';
 import {
   allTraces,
-  analysePage,
+  type CheckedPage,
   firstErrorsOf,
   type Fixture,
+  indexOfPage,
+  isWithin,
   type OnProgress,
-  type Page,
-  type Repair,
-  upsetBy,
+  verdictOf,
 } from '../pages';
-import type { Change } from './change';
-import { type Draft, draftRepair } from './draft';
-import { isSameBreakage } from './same-breakage';
-import { isWithin } from './sites';
-import { doubtAbout } from './verify';
+import { withoutFiller } from '../shrink/filler';
+import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
+import { optionsFor } from './fields';
+import { lostTextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
-export interface Explanation {
-  /** Of the new page. */
-  status: Status;
-  /** The passing page that it was compared with, which each `oldRange` is in. */
-  comparedWith: string;
+export interface ExplainOptions {
+  /** The pages to compare with. The closest one that passes is used. */
+  good: readonly Fixture[];
+  /** The fields of the last good run. */
+  baseline?: Fields;
+  onProgress?: OnProgress;
+}
+
+/** One way to repair one rule, or one top-level field, that keeps the fixtures. */
+interface Option {
   changes: Change[];
-  repair?: Repair;
-  /** Why there is no repair. Absent if the page needs none. */
-  whyNoRepair?: string;
+  rules: RuleRepair[];
+  /** How much less likely it is than the best. */
+  gap: number;
 }
 
-/** Compares a page with the closest of the `good` ones. A repair is checked against all the `fixtures`. */
-export function explain(
-  contract: Contract,
-  page: Page,
-  good: readonly Page[],
-  fixtures: readonly Fixture[],
-  onProgress?: OnProgress,
-): { explanation: Explanation; draft?: Draft } {
-  const first = analysePage(page, contract);
-  const { name, analysis: before } = closest(contract, good, first);
-  const { status, meta } = first.result;
-  const isOtherPassing = (fixture: Fixture): boolean => {
-    const { result } = analysePage(fixture, contract);
-    return passes(result.status) && result.meta.sha256 !== meta.sha256;
-  };
-  const passing = fixtures.filter(isOtherPassing);
-  const allows = (revised: Contract): boolean => upsetBy(revised, passing).length === 0;
-  const isThePage = first.page !== undefined && status !== 'error-page';
-  const draft = isThePage ? draftRepair(contract, page, [before, first], allows, onProgress) : undefined;
-  const changes = [...(draft?.changes ?? [])];
-  for (const finding of firstErrorsOf((draft?.after ?? first).result)) {
-    if (!changes.some(({ rule }) => rule === finding.rule)) changes.push(unexplained(finding, before));
+const MAX_CANDIDATES = 5;
+/** Stretches of text that have moved, each of which costs a check. */
+const MAX_MOVES = 4;
+/** Each says that something may be missing from the output, or wrong in it. */
+const TELLING_WARNINGS =
+  /^(?:unmatched-sibling|unclosed-skip|self-closing-ignored|missing-column|nested-record|struck-text|split-number|uneven-row|spanning-row)$/;
+
+/** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
+export function explain(context: Context, { good, baseline = {}, onProgress }: ExplainOptions): Explanation {
+  const { contract, page } = context;
+  const old = closest(contract, good, page);
+  const { result } = page.analysis;
+  const head = { status: result.status, comparedWith: old.name };
+  if (!page.analysis.page || result.status === 'error-page') {
+    const changes = firstErrorsOf(result).map(unexplained);
+    return {
+      ...head,
+      changes,
+      whyNoRepair: 'The page has not been redesigned, so the contract is right to fail.',
+      candidates: [],
+    };
   }
-  const conclusion = !draft
-    ? { whyNoRepair: 'The page has not been redesigned, so the contract is right to fail.' }
-    : changes.length > 0 && conclude(contract, draft, [before, first], fixtures);
-  return { explanation: { status, comparedWith: name, changes, ...conclusion }, draft };
+  const fixtures = [old, ...context.fixtures.filter(({ name }) => name !== old.name)];
+  const repairs = new Repairs({ contract, page, fixtures }, old, onProgress);
+  repairs.followText();
+  repairs.followFields(baseline);
+  repairs.followRequirements();
+
+  const choices = repairs.choices();
+  const tried = choices.flatMap((choice) => repairs.candidateOf(choice) ?? []);
+  const candidates = tried
+    .filter(({ holds }) => holds)
+    .map(({ candidate }) => candidate)
+    .slice(0, MAX_CANDIDATES);
+  candidates.forEach(
+    (candidate, at) =>
+      (candidate.certain &&= at === 0 && candidate === tried[0]!.candidate && repairs.lost.length === 0),
+  );
+  const [first] = candidates;
+  const known: Difference[] = [
+    ...(first?.rules ?? choices[0]!.flatMap(({ rules }) => rules)).map(differenceIn),
+    ...repairs.lost,
+  ];
+  const remaining = first
+    ? []
+    : firstErrorsOf(repairs.outcome().result).filter(
+        ({ rule }) => !known.some((change) => isWithin(rule, change.rule ?? '')),
+      );
+  const changes = [...known, ...remaining.map(unexplained)];
+  if (changes.length === 0) return { ...head, changes, candidates };
+  if (first?.certain)
+    return { ...head, changes, repair: { title: first.title, edits: first.edits, updates: first.updates }, candidates };
+  const whyNoRepair = first
+    ? `${candidates.length > 1 ? `None of the ${candidates.length} candidates is` : 'The one candidate is not'} certain. ${[...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts][0] ?? ''}`.trim()
+    : (repairs.obstacle ?? 'No change to the contract was found that gives its values on this page.');
+  return { ...head, changes, whyNoRepair, candidates, ...(!first && tried[0] && { partial: tried[0].candidate }) };
 }
 
-function conclude(
-  contract: Contract,
-  draft: Draft,
-  [before, first]: [Analysis, Analysis],
-  fixtures: readonly Fixture[],
-): Pick<Explanation, 'repair' | 'whyNoRepair'> {
-  if (!draft.isSure || !passes(draft.after.result.status)) {
-    return { whyNoRepair: 'No change to the contract was found that is certain to give the same values as before.' };
+/** Follows the rules in the order in which they depend on each other. One without a repair holds up no other. */
+class Repairs {
+  /** The changes that nothing was found for. */
+  readonly lost: Difference[] = [];
+  /** Why a repair that was found cannot be used. */
+  obstacle?: string;
+  /** For each rule that has changed, its options. */
+  private readonly options: Option[][] = [];
+  private readonly before: PageIndex;
+  private latest?: Trial;
+  private done = 0;
+
+  constructor(
+    private readonly context: Context,
+    old: Fixture,
+    private readonly onProgress?: OnProgress,
+  ) {
+    this.before = indexOfPage(old, context.contract);
   }
-  const doubt = doubtAbout(before, draft.after, contract.config);
-  if (doubt) return { whyNoRepair: `Following the change would not be safe. ${doubt}` };
-  const upset = upsetBy(draft.contract, fixtures);
-  const broken = upset.find((fixture) => {
-    const [was, is] = [contract, draft.contract].map((one) => analysePage(fixture, one).result);
-    return !isSameBreakage([was!, is!], [first.result, draft.after.result]);
-  });
-  if (broken) return { whyNoRepair: `Following the change would break the expectation of ${broken.name}.` };
-  const rules = [...new Set(draft.changes.map(({ rule }) => rule))];
-  const title = `Repair ${rules.length > 2 ? plural(rules.length, 'rule') : rules.join(' and ')}`;
-  return {
-    repair: {
-      title,
-      edits: draft.edits,
-      updates: upset.filter(({ isRecorded }) => isRecorded).map(({ name }) => name),
-    },
-  };
+
+  /** The new page under the best options so far. */
+  outcome(): Outcome {
+    return this.latest?.on() ?? this.context.page.analysis;
+  }
+
+  followText(): void {
+    const { text } = this.context.contract.config;
+    if (this.after().page.isRootMissing)
+      this.addText(regionOption('text.root', text.root!, this.before, this.after(), false));
+    for (const key of ['skip', 'keep', 'blocks', 'inline'] as const) {
+      for (const { rule, value } of entriesOf(text[key], `text.${key}`))
+        this.addText(regionOption(rule, value, this.before, this.after(), true));
+    }
+    for (let moves = 0; moves < MAX_MOVES && this.addText(lostTextOption(this.before, this.after()));) moves++;
+  }
+
+  followFields(baseline: Fields): void {
+    const { source, config } = this.context.contract;
+    const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
+    const [before, after] = [this.before, this.after()];
+    const nodes = fieldTree(fields, config.input.format);
+    nodes.forEach((node, at) => {
+      this.done = (at + 1) / (nodes.length + 2);
+      const { name, path, field } = node;
+      if (allTraces(this.outcome().trace).some((trace) => trace.rule === node.rule && trace.state === 'empty')) return;
+      const [old, now] = [before, after].map((index) => ({ index, scopes: [index.scope], place: { name } }));
+      const options = optionsFor(node, {
+        old: old!,
+        now: now!,
+        known: Object.hasOwn(baseline, name) ? [baseline[name]!] : [],
+        hints: [],
+        onStep: () => this.step(),
+      });
+      const [best] = options;
+      this.lost.push(...best!.lost);
+      if (!best!.rules[0]) return;
+      const usable = options
+        .filter(({ lost }) => lost.length === best!.lost.length)
+        .flatMap(({ field: own, both, rules, score }): Option | [] => {
+          const forms = [...(both ? [both] : []), ...(field.either ? [] : combinations(field, own, false).slice(-2))];
+          const shortKey = config.input.format === 'json' ? 'json' : 'select';
+          const ways = forms.map((form) =>
+            changesBetween(path, written(fields[name]!, shortKey), written(form, shortKey)),
+          );
+          const changes = rules[0]
+            ? ways.find((way) => this.isUsable(way, best!.lost.length === 0 ? node.rule : undefined))
+            : [];
+          return changes ? { changes, rules, gap: best!.score - score } : [];
+        });
+      if (!this.add(usable)) this.lost.push(...best!.rules.map(differenceIn));
+    });
+  }
+
+  followRequirements(): void {
+    this.context.contract.config.require.forEach((requirement, at) => {
+      const code = errorsOf(this.outcome().result).find(({ rule }) => rule === `require[${at}]`)?.code;
+      if (code === 'missing-heading' || code === 'missing-text')
+        this.addText(wordingOption(requirement, at, this.before, this.after()), `require[${at}]`);
+      else if (code && requirement.select)
+        this.addText(
+          regionOption(`require[${at}].select`, requirement.select, this.before, this.after(), false),
+          `require[${at}]`,
+        );
+    });
+  }
+
+  /** The best option of each rule together, and then each other option of one rule, the likeliest first. */
+  choices(): Option[][] {
+    const best = this.options.map(([first]) => first!);
+    const others = this.options.flatMap((options, at) =>
+      options.slice(1).map((option) => ({ option, choice: best.with(at, option) })),
+    );
+    return [best, ...others.toSorted((a, b) => a.option.gap - b.option.gap).map(({ choice }) => choice)].slice(
+      0,
+      MAX_CANDIDATES + 1,
+    );
+  }
+
+  candidateOf(choice: readonly Option[]): { candidate: Candidate; holds: boolean } | undefined {
+    this.step();
+    const trial =
+      choice[0] && choice.every((option, at) => option === this.options[at]![0])
+        ? this.latest
+        : Trial.of(
+            this.context,
+            choice.flatMap(({ changes }) => changes),
+          );
+    const effects = trial?.effects();
+    if (!trial || !effects || this.objectionTo(trial, effects, true)) return undefined;
+    const { result } = trial.on();
+    const old = this.context.fixtures[0]!.analysis.result;
+    const isNew = ({ code }: Finding): boolean => !old.findings.some((finding) => finding.code === code);
+    const doubts = result.findings
+      .filter((finding) => finding.code === 'value-too-old' || (TELLING_WARNINGS.test(finding.code) && isNew(finding)))
+      .slice(0, 3)
+      .map(({ message }) => message);
+    if (passes(result.status) && result.status !== old.status) doubts.push(`The page would count as ${result.status}.`);
+    const rules = choice.flatMap((option) => option.rules);
+    const names = [...new Set(rules.map(({ rule }) => rule))];
+    const holds = result.status !== 'error-page' && errorsOf(result).every(({ code }) => code === 'value-too-old');
+    const candidate = {
+      title: `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}`,
+      edits: trial.edits,
+      updates: effects
+        .filter(({ fixture, kind }) => fixture.isRecorded && kind !== 'mends')
+        .map(({ fixture }) => fixture.name),
+      certain: holds && doubts.length === 0 && rules.every((rule) => rule.doubts.length === 0),
+      rules,
+      doubts,
+    };
+    return { candidate, holds };
+  }
+
+  private after(): PageIndex {
+    const { contract, page } = this.context;
+    return indexOf(this.outcome().page ?? page.analysis.page!, contract.config, page.given.now);
+  }
+
+  private step(): void {
+    this.onProgress?.(Math.round(100 * this.done), 100);
+  }
+
+  private addText(option: TextOption | undefined, rule?: string): boolean {
+    this.step();
+    if (!option) return false;
+    const way = option.ways.find((each) => this.isUsable([each], rule));
+    if (!way) this.lost.push(differenceIn(option.repair));
+    return this.add(way ? [{ changes: [way], rules: [option.repair], gap: 0 }] : []);
+  }
+
+  private add(options: Option[]): boolean {
+    if (!options[0]) return false;
+    this.options.push(options);
+    this.latest = this.trialWith([]);
+    return true;
+  }
+
+  private trialWith(changes: readonly Change[]): Trial | undefined {
+    return Trial.of(this.context, [...this.options.flatMap(([best]) => best!.changes), ...changes]);
+  }
+
+  /** Whether the changes keep the fixtures, and leave no error at `rule`. */
+  private isUsable(changes: readonly Change[], rule?: string): boolean {
+    this.step();
+    const trial = this.trialWith(changes);
+    const stillFails =
+      rule !== undefined &&
+      trial &&
+      errorsOf(trial.on().result).some((finding) => isWithin(finding.rule, rule) && finding.code !== 'value-too-old');
+    return trial !== undefined && !stillFails && !this.objectionTo(trial, trial.effects(), false);
+  }
+
+  /** A fixture that fails may come to fail otherwise. It may pass only if it records this very breakage. */
+  private objectionTo(trial: Trial, effects: readonly Effect[], isWhole: boolean): string | undefined {
+    const { page } = this.context;
+    const upset = effects.find(({ fixture, kind }) => {
+      if (fixture.analysis.result.meta.sha256 === page.analysis.result.meta.sha256) return false;
+      if (kind === 'fails-otherwise')
+        return isWhole && trial.on(fixture).result.status !== fixture.analysis.result.status;
+      return kind === 'lets-pass' ? !isSameBreakage(trial, fixture, page) : kind !== 'mends';
+    });
+    const objection = upset && `Following the change would break the expectation of ${upset.fixture.name}.`;
+    this.obstacle ??= objection;
+    return objection;
+  }
+}
+
+/** Whether a fixture is the failing page again, shrunk. */
+function isSameBreakage(trial: Trial, fixture: Fixture, page: CheckedPage): boolean {
+  const wordsOn = (each: CheckedPage): string[] => withoutFiller(trial.on(each).page?.text ?? '').match(/\S+/g) ?? [];
+  const [known, words] = [new Set(wordsOn(page)), wordsOn(fixture)];
+  return (
+    verdictOf(fixture.analysis.result) === verdictOf(page.analysis.result) &&
+    words.filter((word) => known.has(word)).length >= 0.8 * words.length
+  );
+}
+
+function differenceIn({ rule, kind, message, range, oldRange }: Difference): Difference {
+  return { rule, kind, message, range, oldRange };
+}
+
+function unexplained({ rule, message, range }: Finding): Difference {
+  return { rule, kind: 'other', message, range };
 }
 
 /** Of the passing pages that are as empty or full as the new one, that which shares the most lines with it. */
 function closest(
   contract: Contract,
-  pages: readonly Page[],
-  { page, result, trace }: Analysis,
-): { name: string; analysis: Analysis } {
+  pages: readonly Fixture[],
+  { analysis: { page, result, trace } }: CheckedPage,
+): Fixture {
   const lines = new Set(page?.whole().text.split('\n'));
   const status = trace?.some(({ state }) => state === 'empty') ? 'empty' : 'ok';
-  const all = pages.map((other) => ({ name: other.name, analysis: analysePage(other, contract) }));
-  const [best] = all
+  const [best] = pages
+    .map((other) => inItsOwnTime(other, contract))
     .filter(({ analysis }) => passes(analysis.result.status))
-    .map(({ name, analysis }) => ({
-      name,
-      analysis,
-      rank: 2 * Number(analysis.result.meta.sha256 !== result.meta.sha256) + Number(analysis.result.status === status),
-      shared: analysis.page!.text.split('\n').filter((line) => lines.has(line)).length,
+    .map((fixture) => ({
+      fixture,
+      rank:
+        2 * Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256) +
+        Number(fixture.analysis.result.status === status),
+      shared: fixture.analysis.page!.text.split('\n').filter((line) => lines.has(line)).length,
     }))
     .toSorted((a, b) => b.rank - a.rank || b.shared - a.shared);
-  if (best) return best;
-  const failure = all.length === 1 && errorsOf(all[0]!.analysis.result)[0]!;
+  if (best) return best.fixture;
+  const failure = pages.length === 1 && errorsOf(pages[0]!.analysis.result)[0]!;
   throw new UserError(
     failure
-      ? `Expected ${all[0]!.name} to pass the contract, but it fails. ${failure.message}`
+      ? `Expected ${pages[0]!.name} to pass the contract, but it fails. ${failure.message}`
       : 'There is no passing fixture to compare with. Add a page on which the contract holds.',
   );
 }
 
-/** The finding itself, and what a field read before. */
-function unexplained({ rule, message, range }: Finding, before: Analysis): Change {
-  const [item] = allTraces(before.trace).flatMap((trace) =>
-    trace.kind === 'value' && isWithin(rule, trace.rule) ? trace.items : [],
+/** A page that was kept for long fails `maxAgeDays` by today's clock. It is checked on the day of its oldest date. */
+function inItsOwnTime(fixture: Fixture, contract: Contract): Fixture {
+  const { result, trace, source } = fixture.analysis;
+  const errors = errorsOf(result);
+  if (!errors[0] || errors.some(({ code }) => code !== 'value-too-old')) return fixture;
+  const dates = allTraces(trace).flatMap((each) =>
+    each.kind === 'value' && errors.some(({ rule }) => isWithin(rule, each.rule))
+      ? each.items.map(({ value }) => value as string)
+      : [],
   );
-  const earlier = item ? ` On the passing page, its first value is ${quote(item.text, 40)}.` : '';
-  return { rule, kind: 'other', message: message + earlier, range, oldRange: item?.range };
+  const given = { ...fixture.given, now: new Date(dates.toSorted()[0]!).toISOString() };
+  const analysis = analyse(source!, contract, given);
+  return {
+    ...fixture,
+    given,
+    shouldPass: true,
+    analysis: { ...analysis, result: { ...analysis.result, meta: result.meta } },
+  };
 }

@@ -1,5 +1,5 @@
 // What a class or id says about how long it will last.
-import { lazy } from '../../core/memo';
+import { lazy, memoize } from '../../core/memo';
 import type { Element } from '../../core/parse/tree';
 
 /** `layout` names say how a thing looks or where it is, and `state` names come and go. */
@@ -16,6 +16,8 @@ const STATE =
 const LAYOUT =
   /^(?:-?[mp][trblxyse]?|[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
 
+const STEM_LENGTH = 6;
+
 const wordPattern = lazy(() => /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu);
 
 export function classesOf(element: Element): string[] {
@@ -27,7 +29,48 @@ export function wordsOf(name: string): string[] {
   return name.match(wordPattern()) ?? [];
 }
 
-export function kindOfName(name: string): NameKind {
+/** The words of a name or text, cut so that `Ingredients` and `ingredient-list` have one in common. */
+export function stemsOf(name: string): string[] {
+  const words = wordsOf(name).filter((word) => /^\p{L}{3}|\p{Lo}/u.test(word));
+  return words.map((word) =>
+    word
+      .toLowerCase()
+      .replace(/(?<=...)s$/, '')
+      .slice(0, STEM_LENGTH),
+  );
+}
+
+/** All that the page's author calls an element, less what a build tool made up or what comes and goes. */
+export function meaningfulNamesOf(element: Element): string[] {
+  const given = ['itemprop', 'data-testid'].map((name) => element.attribute(name) ?? '');
+  const names = [...given, ...lastingClassesOf(element)].filter((name) => kindOfName(name) === 'meaningful');
+  return [...names, ...classesOf(element).flatMap((name) => moduleStem(name) ?? [])];
+}
+
+export function ownNameOf(element: Element): string | undefined {
+  return meaningfulNamesOf(element)[0];
+}
+
+export function signatureOf(element: Element): string {
+  return `${element.name}.${ownNameOf(element) ?? ''}`;
+}
+
+/** Its id and classes, as a selector would write them: `#top`, `.card`. */
+export function namesOf(element: Element): string[] {
+  const id = element.attribute('id');
+  return [...(id ? [`#${id}`] : []), ...classesOf(element).map((name) => `.${name}`)];
+}
+
+/** A class that a build tool made for a style. It lasts until the next build, unlike the number of a post. */
+export function isStyleHash(name: string): boolean {
+  return (
+    IDENTIFIER.test(name) && kindOfName(name) === 'generated' && (TOOL_PREFIX.test(name) || !/[-_]\d+$/.test(name))
+  );
+}
+
+export const kindOfName = memoize(5000, classified);
+
+function classified(name: string): NameKind {
   const isGenerated =
     !IDENTIFIER.test(name) ||
     name.length > 48 ||

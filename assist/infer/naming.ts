@@ -3,8 +3,8 @@ import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
 import { adapter } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
-import { classesOf, kindOfName, wordsOf } from './names';
-import { ownNameOf, signatureOf } from './repeats';
+import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOf } from './names';
+
 import { labelStep } from './steps';
 
 const FILLER =

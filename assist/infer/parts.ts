@@ -3,7 +3,8 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/pa
 import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { type Item, ownNameOf, signatureOf } from './repeats';
+import { ownNameOf, signatureOf } from './names';
+import type { Item } from './similar';
 import { labelStep } from './steps';
 
 /** The elements that play one role, across the items. */
@@ -11,6 +12,8 @@ export interface Part {
   elements: Element[];
   /** How many items have it. */
   spread: number;
+  /** Its elements in each item. */
+  byItem: Element[][];
 }
 
 /** Enough items to learn their parts from. All of them are then read. */
@@ -49,8 +52,9 @@ export function partsOf(items: readonly Item[]): Part[] {
       first.length <= MAX_FIXED_LINKS &&
       runs.length > 2 &&
       runs.every(({ length }) => length === first.length);
-    const split = isFixed ? first.map((_, index) => runs.map((run) => run[index]!)) : [runs.flat()];
-    return split.map((elements) => ({ elements, spread: runs.length }));
+    const all = items.map((item) => byItem.get(item) ?? []);
+    const split = isFixed ? first.map((_, index) => all.map((run) => run.slice(index, index + 1))) : [all];
+    return split.map((own) => ({ elements: own.flat(), spread: runs.length, byItem: own }));
   });
 }
 

@@ -1,8 +1,10 @@
-// The ways to describe one element without saying where it is. A lower cost is likelier to survive a redesign.
+// The ways to describe one element without saying where it is. A lower cost is likelier to hold tomorrow.
 import { type Element, rawTextOf } from '../../core/parse/tree';
-import { adapter } from '../../core/select/adapter';
-import { classesOf, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './names';
+import { elementBefore } from '../../core/select/adapter';
+import { HEADINGS } from '../../core/text/defaults';
+import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './names';
 
+/** A selector, or a piece of one. */
 export interface Step {
   text: string;
   cost: number;
@@ -20,15 +22,21 @@ const NAMING_ATTRIBUTES = new Map([
   ['role', 3.2],
   ['name', 3.2],
   ['itemtype', 3.4],
+  ['headers', 3.4],
   ['rel', 3.6],
   ['aria-label', 4.5],
 ]);
 const PENALTIES: Record<NameKind, number> = { meaningful: 0, layout: 8, state: 11, generated: Infinity };
+/** It fails aloud with the next build, which is better than a position that may come to mean another element. */
+const STYLE_HASH_COST = 12;
 /** Bounds the work on an element with hundreds of classes. */
 const MAX_STEPS = 8;
 
+const known = new WeakMap<Element, Step[]>();
+
 /** The best first. The bare tag is always among them. */
 export function stepsOf(element: Element): Step[] {
+  if (known.has(element)) return known.get(element)!;
   const tag = tagOf(element);
   const steps: Step[] = [...attributeSteps(element, tag)];
   const id = element.attribute('id');
@@ -38,25 +46,51 @@ export function stepsOf(element: Element): Step[] {
     // A modifier such as `card--wide` is less telling than `card`.
     const cost = 3 + PENALTIES[kindOfName(name)] + index / 50 + name.length / 200 + (name.includes('--') ? 1 : 0);
     steps.push({ text: `.${name}`, cost });
-    steps.push({ text: `${tag}.${name}`, cost: cost + (TELLING_TAG.test(tag) ? -0.1 : 0.6) });
+    // An author may put a second `h1` into tomorrow's text, and the title's class may be used for teasers.
+    steps.push({ text: `${tag}.${name}`, cost: cost + (tag === 'h1' ? -2.2 : TELLING_TAG.test(tag) ? -0.1 : 0.6) });
   });
   const [first, second] = classes.filter((name) => kindOfName(name) === 'meaningful');
   if (second) steps.push({ text: `.${first}.${second}`, cost: 4.5 });
-  for (const stem of classesOf(element).map(moduleStem)) if (stem) steps.push({ text: `[class*=${stem}]`, cost: 4.2 });
+  for (const name of classesOf(element)) {
+    const stem = moduleStem(name);
+    if (stem)
+      steps.push(tag === 'h1' ? { text: `h1[class*=${stem}]`, cost: 0.95 } : { text: `[class*=${stem}]`, cost: 4.2 });
+    else if (isStyleHash(name)) steps.push({ text: `.${name}`, cost: STYLE_HASH_COST });
+  }
   const bare = { text: tag, cost: LANDMARK.test(tag) ? 1 : MEANINGLESS_TAG.test(tag) ? 6 : 4 };
   const best = byCost(steps.filter(({ cost }) => cost < Infinity)).slice(0, MAX_STEPS);
-  return byCost([...best, bare]);
+  return known.set(element, byCost([...best, bare])).get(element)!;
 }
 
 /** `dt:contains(Price) + dd`: a value is known by its label, and a list by its heading. */
 export function labelStep(element: Element): Step | undefined {
-  const label = adapter.prevElementSibling!(element) as Element | null;
+  const label = elementBefore(element);
   if (!label || !/^(?:dt|th|td|label|h[2-6]|b|strong|span)$/.test(label.name)) return undefined;
-  const text = rawTextOf(label).trim();
-  const isLabel = /^(?:dt|th|label|h\d)$/.test(label.name) || text.endsWith(':');
+  const words = labelWords(label);
+  const isLabel = /^(?:dt|th|label|h\d)$/.test(label.name) || rawTextOf(label).trim().endsWith(':');
+  return isLabel && words ? { text: `${words} + ${tagOf(element)}`, cost: 5.5 } : undefined;
+}
+
+/** For a list in several pieces: what a heading starts, what follows it, and that up to the next heading. */
+export function headingSteps(element: Element): Step[] {
+  const steps: Step[] = [];
+  let before = elementBefore(element);
+  for (let distance = 0; before && distance < 6; distance++, before = elementBefore(before)) {
+    const words = HEADINGS.has(before.name) && labelWords(before);
+    if (!words) continue;
+    const following = `${words} ~ ${tagOf(element)}`;
+    steps.push({ text: `:has(> ${words})`, cost: 7 }, { text: following, cost: 7.5 });
+    steps.push({ text: `${following}:not(${words} ~ ${before.name} ~ *)`, cost: 7.9 });
+  }
+  return steps;
+}
+
+function labelWords(label: Element): string | undefined {
+  const text = label.end - label.start < 2000 ? rawTextOf(label).trim() : '';
   const words = /^(\p{L}[\p{L} -]{0,29}\p{L}) ?:?$/u.exec(text)?.[1];
-  if (!isLabel || !words) return undefined;
-  return { text: `${label.name}:contains(${cssValue(words)}) + ${tagOf(element)}`, cost: 5.5 };
+  // A heading without a class was typed by an author, who may choose another level next time.
+  const tag = /^h[2-4]$/.test(label.name) && !label.attribute('class') ? ':is(h2, h3, h4)' : label.name;
+  return words && `${tag}:contains(${cssValue(words)})`;
 }
 
 export function tagOf({ name }: Element): string {

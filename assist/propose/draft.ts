@@ -1,17 +1,16 @@
 // A field is first read loosely, on the page and the fixtures. What comes out decides its type and options.
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldPlan } from '../../core/contract/plan';
-import type { YamlValue } from '../../core/contract/yaml-text';
 import { extractFields } from '../../core/fields/fields';
 import type { Trace, ValueTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { Refusal } from '../../core/refusal';
 import type { PageText } from '../../core/text/page-text';
 import { allTraces } from '../pages';
-import type { Bench } from '../edits/trial';
+import { type Context, goodFixturesOf } from '../edits/trial';
 import { typeKeys } from '../infer/value-type';
 
-/** For each sample, the page first, one field's trace in each record. */
+/** For each page, the page first, one field's trace in each record. */
 export type Readings = ValueTrace[][];
 
 export function loose(field: Field): Field {
@@ -19,9 +18,10 @@ export function loose(field: Field): Field {
 }
 
 /** Gives the readings of each value among `fields`, by its name. */
-export function read({ contract, page, goodFixtures }: Bench, fields: FieldPlan[]): (name: string) => Readings {
+export function read(context: Context, fields: FieldPlan[]): (name: string) => Readings {
+  const { contract, page } = context;
   const config = { ...contract.config, empty: [], fields };
-  const samples = [page, ...goodFixtures].map(({ analysis, given }) => {
+  const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
     const trace: Trace[] = [];
     try {
       if (analysis.page) extractFields(analysis.page, config, { now: given.now, hasReplacements: false }, [], trace);
@@ -30,7 +30,7 @@ export function read({ contract, page, goodFixtures }: Bench, fields: FieldPlan[
     }
     return valueTracesIn(trace);
   });
-  return (name) => samples.map((values) => values.filter((value) => value.name === name));
+  return (name) => pages.map((values) => values.filter((value) => value.name === name));
 }
 
 export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {
@@ -41,18 +41,23 @@ export function textsOf(traces: readonly ValueTrace[]): string[] {
   return traces.flatMap(({ items }) => items.map(({ value, text }) => (typeof value === 'string' ? value : text)));
 }
 
-/** The strictest form of `field` that all its readings allow. */
+/** So many different values show that the next will be of their type too, whatever that is. */
+const MANY_VALUES = 12;
+
+/** The strictest form of `field` that its readings are evidence for. */
 export function settled(page: PageText, field: Field, readings: Readings, hint: string): Field {
   const traces = readings.flat();
   const texts = [...new Set(textsOf(traces))];
   // A dash among numbers is a way to write that there is none.
   const blanks = texts.filter((text) => /^(?:[-–—?]|n\/a|tb[ad])$/i.test(text));
-  const keys = typeKeys(
-    page,
-    field,
-    texts.filter((text) => !blanks.includes(text)),
-    hint,
-  );
+  const filled = texts.filter((text) => !blanks.includes(text));
+  const fitted = typeKeys(page, field, filled, hint);
+  // A few bare numbers among records may be followed by "1/2" or "a pinch". A currency, a unit or a header says more.
+  const isBare = /integer|number/.test(fitted.type ?? '') && filled.every((text) => /^[\d.,]+$/.test(text));
+  const keys =
+    isBare && traces.length > readings.length && filled.length < MANY_VALUES && field.column === undefined
+      ? {}
+      : fitted;
   const map =
     keys.type && !keys.pattern && blanks[0] ? Object.fromEntries(blanks.map((text) => [text, null])) : undefined;
   const many = traces.some((trace) => new Set(textsOf([trace])).size > 1);
@@ -65,10 +70,4 @@ export function valueAttribute(element: Element): string | undefined {
   const names = { time: ['datetime'], img: ['data-src', 'src'], link: ['href'], input: ['value'], data: ['value'] };
   const candidates = Object.entries(names).find(([tag]) => tag === element.name)?.[1] ?? [];
   return [...candidates, 'content'].find((name) => element.attribute(name)?.trim());
-}
-
-/** As it is written in a contract: the short form where that says it all. */
-export function written(field: Field): YamlValue {
-  const keys = Object.entries(field).filter(([, value]) => value !== undefined);
-  return keys.length === 1 && typeof field.select === 'string' ? field.select : (Object.fromEntries(keys) as YamlValue);
 }

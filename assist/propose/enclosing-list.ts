@@ -2,9 +2,9 @@
 import { allFields, type FieldPlan, type ListPlan, listsAmong, readsJson } from '../../core/contract/plan';
 import { innerTraces, type RecordsTrace, type RecordTrace, type Trace } from '../../core/fields/trace';
 import { type Document, type Element, nodeAfter, firstChildOf, rangeOf } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
-import type { Item } from '../infer/repeats';
-import type { Bench } from '../edits/trial';
+import { holds } from '../../core/range';
+import type { Item } from '../infer/similar';
+import type { Context } from '../edits/trial';
 
 export interface Enclosing {
   plan: ListPlan;
@@ -12,12 +12,8 @@ export interface Enclosing {
   record: RecordTrace;
 }
 
-export function holds(outer: Range, inner: Range): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
 /** The innermost list with a record that holds the element. */
-export function enclosingList({ contract, page }: Bench, element: Element): Enclosing | undefined {
+export function enclosingList({ contract, page }: Context, element: Element): Enclosing | undefined {
   const range = rangeOf(element);
   const search = (fields: FieldPlan[], traces: readonly Trace[]): Enclosing | undefined => {
     for (const list of traces) {

@@ -1,10 +1,12 @@
-// A sample keeps no bytes to decode again, so these fixes rest on what each setting is certain to do.
+// A checked page keeps no bytes to decode again, so these fixes rest on what each setting is certain to do.
 import { setValue } from '../../core/contract/edit';
 import type { Finding } from '../../core/result';
-import type { Proposal, Sample } from '../edits/proposal';
-import type { Bench } from '../edits/trial';
+import type { Proposal } from '../edits/proposal';
+import { type Context, goodFixturesOf } from '../edits/trial';
+import type { CheckedPage } from '../pages';
 
-export function encodingFixes({ contract, goodFixtures, page }: Bench, finding: Finding): Proposal[] {
+export function encodingFixes(context: Context, finding: Finding): Proposal[] {
+  const { contract, page } = context;
   const { code, rule, range } = finding;
   const fix = (title: string, key: string, value: string): Proposal => ({
     kind: 'fix',
@@ -12,7 +14,7 @@ export function encodingFixes({ contract, goodFixtures, page }: Bench, finding: 
     edits: setValue(contract.source, ['input', key], value),
   });
   const readAs = (encoding: string): Proposal[] =>
-    goodFixtures.every((fixture) => isIn(fixture, encoding))
+    goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))
       ? [fix(`Read pages as ${encoding}`, 'encoding', encoding)]
       : [];
   if (code === 'encoding-suspect') return readAs('utf-8');
@@ -29,7 +31,7 @@ export function showsUtf8({ code, message }: Finding): boolean {
   return code === 'encoding-suspect' || (code === 'decode-failed' && message.includes('input.encoding to utf-8'));
 }
 
-function isIn({ analysis: { source = '', result } }: Sample, encoding: string): boolean {
+function isIn({ analysis: { source = '', result } }: CheckedPage, encoding: string): boolean {
   const isAscii = /^\p{ASCII}*$/u.test(source) && source.length === result.meta.bytes;
   const isMislabelled = result.findings.some(showsUtf8);
   return isAscii || (isMislabelled ? 'utf-8' : result.meta.encoding) === encoding;

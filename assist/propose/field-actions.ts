@@ -15,22 +15,24 @@ import { type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { loose, read, settled, textsOf, valueAttribute, written } from './draft';
-import { type Enclosing, holds, itemsOf } from './enclosing-list';
+import { loose, read, settled, textsOf, valueAttribute } from './draft';
+import { holds } from '../../core/range';
+import { written } from '../edits/fields';
+import { type Enclosing, itemsOf } from './enclosing-list';
 import type { Candidate } from './list-proposal';
 import { freeName, hintOf, valueName } from '../infer/naming';
 import { partsOf, SAMPLE_SIZE } from '../infer/parts';
 import type { Picked } from './pick';
-import type { Proposal } from '../edits/proposal';
+import { type Proposal, proposalOf } from '../edits/proposal';
 
 import { selectorsFor } from '../infer/selector';
 import { columnCandidate } from './table-action';
-import { type Bench, setting, Trial } from '../edits/trial';
+import { type Context, setting, Trial } from '../edits/trial';
 
 const MAX_SELECTORS = 4;
 
 export function fieldActions(
-  bench: Bench,
+  context: Context,
   page: PageText,
   picked: Picked,
   within?: Enclosing,
@@ -45,7 +47,14 @@ export function fieldActions(
   const attr = pattern ? undefined : valueAttribute(element);
   const selected = pattern && text.slice(picked.span!.start, picked.span!.end);
   const offer = (target: Element, keys: Field): Proposal | undefined =>
-    bestOffer(bench, page, target, within, candidatesFor(page, target, keys, picked, within), keys.pattern && selected);
+    bestOffer(
+      context,
+      page,
+      target,
+      within,
+      candidatesFor(page, target, keys, picked, within),
+      keys.pattern && selected,
+    );
   return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
 }
 
@@ -76,7 +85,7 @@ function* candidatesFor(
     nameFor: (field, texts) => (keys.attr === 'href' ? 'link' : valueName(element, field, texts, record)),
   });
   if (!within) {
-    for (const select of selectorsFor(document, [element])) yield candidate(select);
+    for (const { text } of selectorsFor(document, [element])) yield candidate(text);
   } else if (within.plan.source.kind === 'table') {
     const holder = picked.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
     const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
@@ -93,28 +102,28 @@ function* candidatesFor(
     const part = partsOf(items).find(({ elements }) => elements.includes(element));
     if (items[0]!.length === 1 && element === record) yield candidate(':scope', record);
     else if (part)
-      for (const select of selectorsFor(document, part.elements, { scopes: items.flat() }))
-        yield candidate(select, record);
+      for (const { text } of selectorsFor(document, part.elements, { scopes: items.flat() }))
+        yield candidate(text, record);
   }
 }
 
 /** The first candidate that has a value everywhere; else the first that holds at all, as optional. */
 function bestOffer(
-  bench: Bench,
+  context: Context,
   page: PageText,
   element: Element,
   within: Enclosing | undefined,
   candidates: Iterable<Candidate>,
   selected: string | undefined,
 ): Proposal | undefined {
-  const siblings = within?.plan.fields ?? bench.contract.config.fields;
+  const siblings = within?.plan.fields ?? context.contract.config.fields;
   const options: { name: string; field: Field }[] = [];
   let tried = 0;
   for (const candidate of candidates) {
     if (++tried > MAX_SELECTORS) break;
     if (siblings.some((other) => readsSame(other, candidate.field))) return undefined;
     const draft = compileFields({ draft: loose(candidate.field) });
-    const readings = read(bench, nested(bench, within?.plan, draft))('draft');
+    const readings = read(context, nested(context, within?.plan, draft))('draft');
     const own = readings[0]!
       .flatMap(({ items }) => items)
       .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
@@ -129,20 +138,20 @@ function bestOffer(
     if (!field.optional || within) break;
   }
   const [{ name, field } = {}] = options;
-  const trial = field && Trial.of(bench, [setting([...(within?.plan.path ?? []), 'fields', name!], written(field))]);
+  const trial = field && Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name!], written(field))]);
   if (!field || !trial?.isHarmless()) return undefined;
   const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
   const what = field.attr === 'href' ? "this link's address" : 'this';
   const title = `Extract ${what} as a field${within ? ` of ${within.plan.name}` : ''} (${name}: ${traits})`;
-  return { kind: 'field', title, edits: trial.edits };
+  return proposalOf(trial, 'field', title);
 }
 
 /** `fields` as the only ones of `list`, and that as the only one of its parents. */
-function nested(bench: Bench, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+function nested(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
   if (!list) return fields;
   const own = fields.map((field) => ({ ...field, parent: list.rule }));
-  const parent = parentOfField(bench.contract.config.fields, list);
-  return nested(bench, parent, [{ ...list, key: [], order: undefined, fields: own }]);
+  const parent = parentOfField(context.contract.config.fields, list);
+  return nested(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
 function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {

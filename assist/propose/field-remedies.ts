@@ -22,19 +22,19 @@ import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
 import { YEAR_CHOICES } from '../../core/types/reading';
 import { nearest, quote } from '../../core/wording';
-import { type Bench, type Change, type Remedy, setting } from '../edits/trial';
+import { type Context, type Change, type Remedy, setting } from '../edits/trial';
 import { valueTracesIn } from './draft';
 import { innermost } from './pick';
-import { selectorsFor, usesPosition } from '../infer/selector';
+import { durableSelector } from '../infer/selector';
 import { stepsOf } from '../infer/steps';
 import { baseUrlRemedies } from './text-remedies';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 
-export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
-  const field = fieldAt(bench.contract.config.fields, rule);
+export function fieldRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+  const field = fieldAt(context.contract.config.fields, rule);
   if (!field) return [];
   const { name, path, source } = field;
-  const traces = valueTracesIn(bench.page.analysis.trace ?? []).filter((trace) => trace.rule === field.rule);
+  const traces = valueTracesIn(context.page.analysis.trace ?? []).filter((trace) => trace.rule === field.rule);
   const element = range && innermost(page.document.elements, range);
   const excepting = (selector: string): Remedy => ({
     title: `Leave ${selector} out of ${name}`,
@@ -50,9 +50,9 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
       ];
     case 'ambiguous-field': {
       const first = !field.parent && traces[0]?.items[0] && innermost(page.document.elements, traces[0].items[0].range);
-      const [select] = first && !readsJson(source) ? selectorsFor(page.document, [first]) : [];
+      const select = first && !readsJson(source) ? durableSelector(page.document, [first])?.text : undefined;
       return [
-        ...(select && !usesPosition(select)
+        ...(select
           ? [
               {
                 title: `Narrow ${name} to ${select}`,
@@ -65,7 +65,7 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
       ];
     }
     case 'missing-column':
-      return columnRemedies(bench, page, field);
+      return columnRemedies(context, page, field);
     case 'wrong-order': {
       const by = field.kind === 'list' && field.fields.find((each) => each.name === field.order?.by);
       const isVersion = by && by.kind === 'value' && by.type.name === 'version';
@@ -74,7 +74,7 @@ export function fieldRemedies(bench: Bench, page: PageText, { code, rule = '', r
     case 'wrong-type':
       if (field.kind !== 'value') return [];
       return typeRemedies(
-        bench,
+        context,
         page,
         field,
         traces.flatMap(({ items }) => items.map(({ text }) => text)),
@@ -130,7 +130,7 @@ function concealmentRemedies(page: PageText, field: Definition, range: Range): R
   ];
 }
 
-function columnRemedies({ contract }: Bench, page: PageText, field: Definition): Remedy[] {
+function columnRemedies({ contract }: Context, page: PageText, field: Definition): Remedy[] {
   const list = parentOfField(contract.config.fields, field);
   if (list?.source.kind !== 'table') return [];
   const old = valuesOf(field.columns);
@@ -150,14 +150,14 @@ function columnRemedies({ contract }: Bench, page: PageText, field: Definition):
   ];
 }
 
-function typeRemedies(bench: Bench, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
+function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
   const { name, type } = field;
   const readsAttribute = attributesReadBy(field).length > 0;
   const locale = 'locale' in type && type.locale === 'en' ? localeOf(page) : undefined;
   const local = locale ? [option(field, `Read ${name} in the page's language (locale: ${locale})`, { locale })] : [];
   if (type.name === 'url')
     return [
-      ...baseUrlRemedies(bench),
+      ...baseUrlRemedies(context),
       ...(readsAttribute ? [] : [option(field, `Read ${name} from the link's address`, { attr: 'href' })]),
     ];
   if (type.name === 'date' || type.name === 'datetime') {

@@ -1,18 +1,12 @@
-import type { Contract } from '../../core/contract/contract';
 import type { Finding } from '../../core/result';
 import { encodingFixes } from './encoding-fixes';
 import { fieldRemedies } from './field-remedies';
-import type { Proposal, Sample } from '../edits/proposal';
+import { type Proposal, proposalOf } from '../edits/proposal';
 import { textRemedies } from './text-remedies';
-import { Trial } from '../edits/trial';
+import { type Context, Trial } from '../edits/trial';
 
 /** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
-export function proposeFixes(request: {
-  contract: Contract;
-  page: Sample;
-  finding: Finding;
-  goodFixtures: Sample[];
-}): Proposal[] {
+export function proposeFixes(request: Context & { finding: Finding }): Proposal[] {
   const { finding } = request;
   const { page } = request.page.analysis;
   const fixes = encodingFixes(request, finding);
@@ -22,7 +16,7 @@ export function proposeFixes(request: {
     const isGone = trial
       ?.on()
       .result.findings.every(({ code, rule }) => code !== finding.code || rule !== finding.rule);
-    if (isGone && trial?.isHarmless()) fixes.push({ kind: 'fix', title, edits: trial.edits });
+    if (isGone && trial?.isHarmless()) fixes.push(proposalOf(trial, 'fix', title));
   }
   return fixes;
 }

@@ -6,9 +6,10 @@ import { listsAmong, valuesOf } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import type { RecordsTrace } from '../../core/fields/trace';
 import type { PageText } from '../../core/text/page-text';
-import { loose, read, type Readings, settled, textsOf, written } from './draft';
+import { loose, read, type Readings, settled, textsOf } from './draft';
+import { written } from '../edits/fields';
 import { freeName } from '../infer/naming';
-import { type Bench, type Change, setting, Trial } from '../edits/trial';
+import { type Context, type Change, setting, Trial } from '../edits/trial';
 
 export interface Candidate {
   field: Field;
@@ -16,6 +17,8 @@ export interface Candidate {
   hint: string;
   /** The page names it as data, so it is no mere label even if a few records agree on it. */
   isData?: boolean;
+  /** It is the item itself, its heading, or that heading's link, which no item is without. */
+  isMain?: boolean;
   nameFor: (field: Field, texts: string[]) => string;
 }
 
@@ -24,13 +27,20 @@ export interface Child extends Candidate {
   readings: Readings;
 }
 
-/** What tends to identify a record, the likeliest first. */
-const KEY_NAMES = ['id', 'sku', 'version', 'link', 'name', 'title', 'term'];
+/** These say that they identify a record. A name or a link that happens to differ on one page may repeat on the next. */
+const KEY_NAMES = ['id', 'sku', 'version'];
+/** So many records without a gap show a part to be in all of them. */
+const MANY_RECORDS = 25;
 
 /** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
-export function childrenFor(bench: Bench, page: PageText, source: Field, candidates: readonly Candidate[]): Child[] {
+export function childrenFor(
+  context: Context,
+  page: PageText,
+  source: Field,
+  candidates: readonly Candidate[],
+): Child[] {
   const fields = Object.fromEntries(candidates.map(({ field }, index) => [index, loose(field)]));
-  const readingsOf = read(bench, compileFields({ draft: { ...source, fields } }));
+  const readingsOf = read(context, compileFields({ draft: { ...source, fields } }));
   return candidates.flatMap((candidate, index) => {
     const readings = readingsOf(String(index));
     const texts = textsOf(readings[0]!);
@@ -41,20 +51,31 @@ export function childrenFor(bench: Bench, page: PageText, source: Field, candida
 
 /** The trial of adding the list, and its records on the page, if it harms nothing. */
 export function addList(
-  bench: Bench,
+  context: Context,
   wanted: string,
   source: Field,
   children: readonly Child[],
 ): { trial: Trial; list: RecordsTrace } | undefined {
-  const { fields: existing, empty } = bench.contract.config;
+  const { fields: existing, empty } = context.contract.config;
   const name = freeName(
     wanted,
     existing.map((field) => field.name),
   );
   const names: string[] = [];
   for (const child of children) names.push(freeName(child.name, names));
-  const fields = Object.fromEntries(children.map(({ field }, index) => [names[index], written(field)]));
-  const identities = KEY_NAMES.map((key) => names.indexOf(key)).concat(source.table ? 0 : []);
+  const main = children.find(({ field }) => !field.optional);
+  const isSure = (child: Child): boolean =>
+    child === main ||
+    child.isMain === true ||
+    child.field.column !== undefined ||
+    child.readings.flat().length >= MANY_RECORDS;
+  const fields = Object.fromEntries(
+    children.map((child, index) => [
+      names[index],
+      written(isSure(child) ? child.field : { ...child.field, optional: true }),
+    ]),
+  );
+  const identities = KEY_NAMES.map((key) => names.indexOf(key));
   const key = names[identities.find((index) => index >= 0 && isIdentity(children[index]!)) ?? -1];
   // The contract's own `empty` belongs to its only list, so a second list moves it there.
   const first = empty.length > 0 ? listsAmong(existing)[0] : undefined;
@@ -63,7 +84,7 @@ export function addList(
     : [];
   const variants = [{ key }, ...(first ? [{ key, empty }] : []), ...(key ? [{}] : [])];
   for (const options of variants) {
-    const trial = Trial.of(bench, [
+    const trial = Trial.of(context, [
       ...moves,
       setting(['fields', name], { ...source, ...options, fields } as YamlValue),
     ]);

@@ -8,14 +8,14 @@ import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { quote } from '../../core/wording';
-import { shortened, steadyPart } from './phrases';
+import { shortened, steadyPart } from '../infer/phrases';
 import type { Picked } from './pick';
-import type { Proposal } from '../edits/proposal';
+import { type Proposal, proposalOf } from '../edits/proposal';
 import { relaxed } from './relax';
-import { selectorsFor, usesPosition } from '../infer/selector';
-import { type Bench, firstOf, Trial } from '../edits/trial';
+import { durableSelector } from '../infer/selector';
+import { type Context, firstOf, Trial } from '../edits/trial';
 
-export function markerActions(bench: Bench, page: PageText, picked: Picked): (Proposal | undefined)[] {
+export function markerActions(context: Context, page: PageText, picked: Picked): (Proposal | undefined)[] {
   const phrases = phrasesAt(page, picked).filter((marker) => findMarker(page, marker, ''));
   const isInText = picked.lineage.every((element) => !page.rules.skipRule(element));
   const isInRoot =
@@ -23,12 +23,12 @@ export function markerActions(bench: Bench, page: PageText, picked: Picked): (Pr
   const usable = phrases.filter(({ title }) => title !== undefined || (isInText && isInRoot));
   const markers = usable.length > 0 || !picked.span ? usable : elementMarker(page, picked);
   const required = usable.filter(({ title }) => title === undefined);
-  const { config } = bench.contract;
+  const { config } = context.contract;
   const isIn = (rules: Marker[]): boolean => rules.some((rule) => markers.some((own) => named(own) === named(rule)));
   return [
-    isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(bench, rule)),
-    isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(bench, marker)),
-    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptiness(bench, marker)),
+    isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(context, rule)),
+    isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(context, marker)),
+    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptiness(context, marker)),
   ];
 }
 
@@ -45,8 +45,8 @@ function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Picked):
 
 /** For words outside the extracted text, where only a selector can see. */
 function elementMarker(page: PageText, { element }: Picked): Marker[] {
-  const [select] = selectorsFor(page.document, [element]);
-  return select && /[#.[]/.test(select) && !usesPosition(select) ? [{ select }] : [];
+  const select = durableSelector(page.document, [element])?.text;
+  return select && /[#.[]/.test(select) ? [{ select }] : [];
 }
 
 function named({ heading, text, title, select }: Marker): string {
@@ -55,30 +55,30 @@ function named({ heading, text, title, select }: Marker): string {
   return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
 }
 
-function requirement(bench: Bench, rule: Marker): Proposal | undefined {
-  const trial = Trial.of(bench, [(source) => appendValue(source, ['require'], rule)]);
-  return trial?.isHarmless() ? { kind: 'require', title: `Require ${named(rule)}`, edits: trial.edits } : undefined;
+function requirement(context: Context, rule: Marker): Proposal | undefined {
+  const trial = Trial.of(context, [(source) => appendValue(source, ['require'], rule)]);
+  return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${named(rule)}`) : undefined;
 }
 
-function rejection(bench: Bench, marker: Marker): Proposal | undefined {
-  const trial = Trial.of(bench, [(source) => appendValue(source, ['reject'], marker)]);
+function rejection(context: Context, marker: Marker): Proposal | undefined {
+  const trial = Trial.of(context, [(source) => appendValue(source, ['reject'], marker)]);
   if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
-  return { kind: 'reject', title: `Mark ${named(marker)} as an error marker`, edits: trial.edits };
+  return proposalOf(trial, 'reject', `Mark ${named(marker)} as an error marker`);
 }
 
-function emptiness(bench: Bench, marker: Marker): Proposal | undefined {
-  const lists = listsAmong(bench.contract.config.fields);
+function emptiness(context: Context, marker: Marker): Proposal | undefined {
+  const lists = listsAmong(context.contract.config.fields);
   const bare = lists.filter(({ rule }) =>
-    bench.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
+    context.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
   );
   if (lists.length > 0 && bare.length === 0) return undefined;
   const isShared = lists.length === 0 || (lists.length === 1 && lists[0]!.empty.length === 0);
   const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
   const changes = paths.map((path) => (source: string) => appendValue(source, path, marker));
-  const { trial, note } = relaxed(bench, changes, true) ?? {};
+  const { trial, note } = relaxed(context, changes, true) ?? {};
   if (!trial?.keepsFixtures()) return undefined;
   const { result, trace = [] } = trial.on();
   const isConfirmed = bare.every(({ rule }) => trace.some((list) => list.rule === rule && list.state === 'empty'));
   if (lists.length > 0 ? !isConfirmed || trial.newErrors().length > 0 : !passes(result.status)) return undefined;
-  return { kind: 'empty', title: `Mark ${named(marker)} as an empty marker${note}`, edits: trial.edits };
+  return proposalOf(trial, 'empty', `Mark ${named(marker)} as an empty marker${note}`);
 }

@@ -1,62 +1,93 @@
-// Extract all items like this one as records.
+// Extract all items like this one, as records or as a list of their texts.
 import type { Field } from '../../core/contract/field-schema';
 import type { Element } from '../../core/parse/tree';
-import type { PageText } from '../../core/text/page-text';
-import { addList, childrenFor } from './list-proposal';
-import { listName } from '../infer/naming';
+import { written } from '../edits/fields';
+import { type Proposal, proposalOf } from '../edits/proposal';
+import { type Context, firstOf, setting, Trial } from '../edits/trial';
+import { freeName, listName } from '../infer/naming';
+import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
-import type { Picked } from './pick';
-import type { Proposal } from '../edits/proposal';
-import { candidatesIn, worthHaving } from './record-fields';
-import { type Repeat, repeatsAround } from '../infer/repeats';
 import { selectorsFor } from '../infer/selector';
-import { type Bench, firstOf } from '../edits/trial';
+import { type Repeat, repeatsAround } from '../infer/similar';
+import type { Step } from '../infer/steps';
+import { indexOfPage } from '../pages';
+import { addList, childrenFor } from './list-proposal';
+import type { Picked } from './pick';
+import { candidatesIn, worthHaving } from './record-fields';
 
-const MAX_LEVELS = 4;
+const MAX_LEVELS = 5;
 const MAX_SELECTORS = 3;
 
-interface Offer {
+interface Offer extends Repeat {
   proposal: Proposal;
-  kind: Repeat['kind'];
   /** Its records have more than one value, links and pictures apart. */
   isRich: boolean;
 }
 
-/** The nearest list of real records, then the nearest list of any kind. */
-export function recordActions(bench: Bench, page: PageText, { lineage }: Picked): Proposal[] {
+/** The nearest list of real records, whole and then just its own group, and the nearest list of any kind. */
+export function recordActions(context: Context, { lineage }: Picked): (Proposal | undefined)[] {
+  const index = indexOfPage(context.page, context.contract);
   const found: Offer[] = [];
   let levels = 0;
-  for (const repeat of repeatsAround(lineage)) {
-    const offer = offerFor(bench, page, repeat, lineage);
-    if (offer) found.push(offer);
+  for (const repeat of repeatsAround(index, lineage)) {
+    const rich = found.find(({ isRich }) => isRich);
     // Beyond a list of real records lies only the page's layout.
-    if (offer?.isRich || ++levels === MAX_LEVELS) break;
+    if ((rich && !rich.items.some(([head]) => head === repeat.items[0]![0])) || levels++ === MAX_LEVELS) break;
+    const offer = offerFor(context, index, repeat, lineage);
+    if (offer) found.push(offer);
   }
-  const rich = found.find(({ isRich }) => isRich);
+  const [nearest] = found;
+  const rich = found.filter(({ isRich }) => isRich);
+  const part = found.find((offer) => offer !== nearest && nearest!.items.some(([head]) => head === offer.items[0]![0]));
   // Nearly any place lies under some heading, so sections say less about what was meant.
-  const order = rich?.kind === 'sections' ? [found[0], rich] : [rich, found[0]];
-  return [...new Set(order)].flatMap((offer) => offer?.proposal ?? []);
+  const order = rich[0]?.kind === 'sections' ? [nearest, part, ...rich] : [...rich, nearest, part];
+  const offers = [...new Set(order)].filter((offer) => offer !== undefined);
+  const listed = offers.find(({ kind }) => kind === 'each');
+  return [...offers.map(({ proposal }) => proposal), listed && textsOffer(context, index, listed.items.flat())];
 }
 
-function offerFor(bench: Bench, page: PageText, { kind, items }: Repeat, lineage: Element[]): Offer | undefined {
+function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, lineage: Element[]): Offer | undefined {
   if (!items.flat().some((top) => lineage.includes(top))) return undefined;
+  const { page } = index;
   const heads = items.map(([head]) => head!);
-  const candidates = candidatesIn(page, items.slice(0, SAMPLE_SIZE));
-  const attempt = (selector: string): Offer | undefined => {
+  const stride = Math.ceil(items.length / SAMPLE_SIZE);
+  const candidates = candidatesIn(
+    page,
+    items.filter((_, at) => at % stride === 0),
+  );
+  const attempt = ({ text: selector }: Step): Offer | undefined => {
     const source: Field = { [kind]: selector };
-    const children = worthHaving(childrenFor(bench, page, source, candidates));
+    const children = worthHaving(childrenFor(context, page, source, candidates));
     if (children.length === 0) return undefined;
-    // An item with none of the values, such as an advertisement, would make every field optional.
-    const filled = items.filter((_, index) => children.some(({ readings }) => readings[0]![index]?.items[0]));
-    const isPadded = kind === 'each' && filled.length > 1 && filled.length < items.length;
-    const narrower = isPadded ? offerFor(bench, page, { kind, items: filled }, lineage) : undefined;
-    if (narrower) return narrower;
-    const { trial, list } = addList(bench, listName(heads), source, children) ?? {};
+    // An item with none of the values, such as an advertisement, would be a record of nulls.
+    const parts = children.filter(({ field }) => field.select !== ':scope' || children.length === 1);
+    const filled = items.filter((_, at) => parts.some(({ readings }) => readings[0]![at]?.items[0]));
+    if (kind === 'each' && filled.length < items.length)
+      return filled.length > 1 ? offerFor(context, index, { kind, items: filled }, lineage) : undefined;
+    const { trial, list } = addList(context, listName(heads), source, children) ?? {};
     if (!trial || list?.records.length !== items.length) return undefined;
     const what = `${items.length} ${kind === 'each' ? 'items' : 'sections'}`;
     const title = `Extract all ${what} like this as records (${list.name}: ${list.columns.join(', ')})`;
     const isRich = children.filter(({ field }) => !field.attr || field.attr === 'datetime').length > 1;
-    return { proposal: { kind: 'records', title, edits: trial.edits }, kind, isRich };
+    return { proposal: proposalOf(trial, 'records', title), kind, items, isRich };
   };
   return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
+}
+
+function textsOffer(context: Context, { page }: PageIndex, items: readonly Element[]): Proposal | undefined {
+  const name = freeName(
+    listName(items),
+    context.contract.config.fields.map((field) => field.name),
+  );
+  const attempt = ({ text }: Step): Proposal | undefined => {
+    const trial = Trial.of(context, [setting(['fields', name], written({ select: text, many: true }))]);
+    return trial?.isHarmless()
+      ? proposalOf(
+          trial,
+          'field',
+          `Extract the whole text of all ${items.length} items like this (${name}: text, many)`,
+        )
+      : undefined;
+  };
+  return firstOf(selectorsFor(page.document, items), attempt, MAX_SELECTORS);
 }

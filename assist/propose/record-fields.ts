@@ -1,11 +1,14 @@
 // Which parts of a list's items are worth a field.
 import { ancestorsOf } from '../../core/parse/tree';
+import { render } from '../../core/text/render';
 import type { PageText } from '../../core/text/page-text';
 import { textsOf, valueAttribute } from './draft';
 import type { Candidate, Child } from './list-proposal';
 import { hintOf, valueName } from '../infer/naming';
 import { type Part, partsOf, textPartsOf } from '../infer/parts';
-import { type Item, ownNameOf } from '../infer/repeats';
+import { ownNameOf } from '../infer/names';
+import type { Item } from '../infer/similar';
+import { HEADINGS } from '../../core/text/defaults';
 import { selectorsFor, usesPosition } from '../infer/selector';
 
 /** Beside one link and one picture. */
@@ -22,15 +25,22 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
   const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_CANDIDATES);
   const scopes = items.flat();
   const tops = new Set(items.map(([head]) => head));
-  return usable.flatMap((part) => {
+  // The pieces of a short line are often wanted as that line.
+  const isLine = items.every((item) => item.length === 1 && /^.{1,200}$/.test(render(item, page.rules).text));
+  const whole: Candidate = { field: { select: ':scope' }, hint: '', isMain: true, nameFor: () => 'text' };
+  const candidates = usable.flatMap((part) => {
     // A name that only some of them have is not the part's.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = [element, ...ancestorsOf(element)].find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
-    const [select] = isSelf ? [':scope'] : selectorsFor(page.document, part.elements, { scopes });
+    const [{ text: select } = { text: '' }] = isSelf
+      ? [{ text: ':scope' }]
+      : selectorsFor(page.document, part.elements, { scopes });
     if (!select || (usesPosition(select) && select.split(' ').length > 5)) return [];
     const attr = valueAttribute(element);
+    const isMain = isSelf || [element, ...ancestorsOf(element).slice(0, 2)].some((outer) => HEADINGS.has(outer.name));
     const value: Candidate = {
+      isMain,
       field: { select, attr: part.elements.every((each) => valueAttribute(each) === attr) ? attr : undefined },
       hint: hintOf(element),
       isData: ownNameOf(element) !== undefined && !/^(?:a|button|img)$/.test(element.name),
@@ -39,10 +49,12 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
     const link: Candidate = {
       field: { select: isSelf ? undefined : select, attr: 'href' },
       hint: '',
+      isMain,
       nameFor: () => 'link',
     };
     return [...(element.name !== 'a' || texts.has(part) ? [value] : []), ...(element.name === 'a' ? [link] : [])];
   });
+  return isLine && texts.size > 1 ? [whole, ...candidates] : candidates;
 }
 
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
@@ -55,6 +67,10 @@ export function worthHaving(children: readonly Child[]): Child[] {
       traces.length >= (isData ? MANY_RECORDS : 2) &&
       !field.type?.match(/date|number|integer/) &&
       new Set(textsOf(traces)).size === 1;
+    // A dot or a dash between two parts is neither.
+    const isSeparator =
+      !field.attr && textsOf(traces).every((text) => !/[\p{L}\p{N}]/u.test(text)) && new Set(textsOf(traces)).size < 3;
+    if (isSeparator) return false;
     return !isLabel || (field.optional && !field.attr && textsOf(traces).length < traces.length / 2);
   });
   const main = ['link', 'image'].map((role) => {

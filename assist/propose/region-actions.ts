@@ -4,11 +4,11 @@ import { descendantsOf, type Element } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import type { Picked } from './pick';
-import type { Proposal } from '../edits/proposal';
+import { type Proposal, proposalOf } from '../edits/proposal';
 import { relaxed } from './relax';
 import { selectorsFor, usesPosition } from '../infer/selector';
-import { stepsOf } from '../infer/steps';
-import { type Bench, type Change, firstOf, setting } from '../edits/trial';
+import { type Step, stepsOf } from '../infer/steps';
+import { type Context, type Change, firstOf, goodFixturesOf, setting } from '../edits/trial';
 
 const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav|header|footer|.+-.+)$/;
 const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
@@ -16,7 +16,7 @@ const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
 const NAMED_COST = 3.9;
 const MAX_CONTAINERS = 20;
 
-export function regionActions(bench: Bench, page: PageText, { lineage }: Picked): (Proposal | undefined)[] {
+export function regionActions(context: Context, page: PageText, { lineage }: Picked): (Proposal | undefined)[] {
   if (lineage.some((element) => page.rules.skipRule(element))) return [];
   const isNamed = (element: Element): boolean => stepsOf(element)[0]!.cost < NAMED_COST;
   const rootAt = lineage.findIndex((element) => page.roots.includes(element));
@@ -32,8 +32,8 @@ export function regionActions(bench: Bench, page: PageText, { lineage }: Picked)
   ];
   const distinct = (elements: (Element | undefined)[]): Element[] => [...new Set(elements)].filter((e) => !!e);
   return [
-    ...distinct([nearest, around]).flatMap((region) => skipping(bench, page, region)),
-    ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(bench, page, region)),
+    ...distinct([nearest, around]).flatMap((region) => skipping(context, page, region)),
+    ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(context, page, region)),
   ];
 }
 
@@ -41,35 +41,37 @@ function isRepeated(page: PageText, element: Element): boolean {
   return selectAll(page.document, stepsOf(element)[0]!.text, '').length > 1;
 }
 
-function skipping(bench: Bench, page: PageText, region: Element): (Proposal | undefined)[] {
+function skipping(context: Context, page: PageText, region: Element): (Proposal | undefined)[] {
   const attempt = (selector: string, what: string): Proposal | undefined =>
-    narrowing(bench, 'skip', `Skip ${what} (${selector})`, (source) => appendValue(source, ['text', 'skip'], selector));
+    narrowing(context, 'skip', `Skip ${what} (${selector})`, (source) =>
+      appendValue(source, ['text', 'skip'], selector),
+    );
   // One advertisement among several is better skipped by its name than by its place.
   const { text, cost } = stepsOf(region)[0]!;
   const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
   const inner = new Set(descendantsOf(region));
   const tolerates = (other: Element): boolean => inner.has(other);
-  const alone = (selector: string): Proposal | undefined =>
+  const alone = ({ text: selector }: Step): Proposal | undefined =>
     all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
   return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }
 
-function rooting(bench: Bench, page: PageText, region: Element): Proposal | undefined {
+function rooting(context: Context, page: PageText, region: Element): Proposal | undefined {
   if (page.roots.length === 1 && page.roots[0] === region) return undefined;
-  const others = bench.goodFixtures.flatMap(({ analysis }) => analysis.page ?? []);
+  const others = goodFixturesOf(context).flatMap(({ analysis }) => analysis.page ?? []);
   const selector = firstOf(
     selectorsFor(page.document, [region]),
-    (text) => (others.every(({ document }) => selectAll(document, text, '').length > 0) ? text : undefined),
+    ({ text }) => (others.every(({ document }) => selectAll(document, text, '').length > 0) ? text : undefined),
     12,
   );
   if (!selector) return undefined;
-  return narrowing(bench, 'root', `Use this region as the root (${selector})`, setting(['text', 'root'], selector));
+  return narrowing(context, 'root', `Use this region as the root (${selector})`, setting(['text', 'root'], selector));
 }
 
-function narrowing(bench: Bench, kind: 'skip' | 'root', title: string, change: Change): Proposal | undefined {
-  const { trial, note } = relaxed(bench, [change]) ?? {};
+function narrowing(context: Context, kind: 'skip' | 'root', title: string, change: Change): Proposal | undefined {
+  const { trial, note } = relaxed(context, [change]) ?? {};
   if (!trial?.isHarmless()) return undefined;
-  const isIdle = kind === 'skip' && trial.on().page?.text === bench.page.analysis.page?.text;
-  return isIdle ? undefined : { kind, title: title + note, edits: trial.edits };
+  const isIdle = kind === 'skip' && trial.on().page?.text === context.page.analysis.page?.text;
+  return isIdle ? undefined : proposalOf(trial, kind, title + note);
 }

@@ -3,8 +3,8 @@ import { removeValue } from '../../core/contract/edit';
 import { parsePath } from '../../core/contract/rule-path';
 import { errorsOf, type Finding } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import { lengthFloor } from './phrases';
-import { type Bench, type Change, setting, Trial } from '../edits/trial';
+import { lengthFloor } from '../infer/phrases';
+import { type Context, type Change, goodFixturesOf, setting, Trial } from '../edits/trial';
 
 interface Relaxed {
   trial: Trial;
@@ -16,16 +16,19 @@ interface Relaxed {
  * The changes, with `minLength` lowered and the phrases removed that the page then fails.
  * Only new failures count, unless the page is to pass from now on.
  */
-export function relaxed(bench: Bench, changes: Change[], mustPass = false): Relaxed | undefined {
-  const trial = Trial.of(bench, changes);
+export function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed | undefined {
+  const trial = Trial.of(context, changes);
   if (!trial) return undefined;
   const errors = mustPass ? errorsOf(trial.on().result) : trial.newErrors();
   const lost = indexesOf(errors, /^missing-(?:heading|text)$/);
-  const samples = [bench.page, ...bench.goodFixtures];
-  const short = indexesOf([...errors, ...bench.goodFixtures.flatMap((f) => trial.newErrors(f))], /^text-too-short$/);
+  const pages = [context.page, ...goodFixturesOf(context)];
+  const short = indexesOf(
+    [...errors, ...goodFixturesOf(context).flatMap((f) => trial.newErrors(f))],
+    /^text-too-short$/,
+  );
   if (lost.length + short.length === 0) return { trial, note: '' };
-  const floor = Math.min(...samples.map((sample) => lengthFloor(trial.on(sample).page?.text ?? '')));
-  const adjusted = Trial.of(bench, [
+  const floor = Math.min(...pages.map((page) => lengthFloor(trial.on(page).page?.text ?? '')));
+  const adjusted = Trial.of(context, [
     ...changes,
     ...short.map((index) => setting(['require', index, 'minLength'], floor)),
     ...lost.toReversed().map(
@@ -34,7 +37,7 @@ export function relaxed(bench: Bench, changes: Change[], mustPass = false): Rela
           removeValue(source, ['require', index]),
     ),
   ]);
-  const rule = bench.contract.config.require[lost[0] ?? 0]!;
+  const rule = context.contract.config.require[lost[0] ?? 0]!;
   const what = lost.length === 1 ? quote(rule.heading ?? rule.text!, 30) : plural(lost.length, 'phrase');
   const notes = [short.length > 0 && `lower minLength to ${floor}`, lost.length > 0 && `stop requiring ${what}`];
   return adjusted && { trial: adjusted, note: `, and ${notes.filter(Boolean).join(' and ')}` };

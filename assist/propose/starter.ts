@@ -1,99 +1,204 @@
-import { analyse, type Given, type Input } from '../../core/analyse';
-import { defaultContract, parseContract } from '../../core/contract/contract';
-import { yamlString } from '../../core/contract/yaml-text';
+// A first contract: it holds on its pages, is likely to hold on their next versions, and fails on an unrelated page.
+import { analyse } from '../../core/analyse';
+import { type Contract, defaultContract, parseContract } from '../../core/contract/contract';
+import type { Requirement } from '../../core/contract/rule-schema';
+import { flowText, yamlString } from '../../core/contract/yaml-text';
+import { ancestorsOf, type Element, outermost } from '../../core/parse/tree';
 import { errorsOf, passes } from '../../core/result';
 import { selectAll } from '../../core/select/select';
+import { HEADINGS } from '../../core/text/defaults';
 import { PageText } from '../../core/text/page-text';
+import { findMarker } from '../../core/text/search';
+import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
+import { ownUrlOf } from '../infer/own-url';
+import { indexOf, lettersOf, type PageIndex } from '../infer/page-index';
+import { passingPartsOf } from '../infer/passing';
+import { lengthFloor, shortened } from '../infer/phrases';
+import { durableSelector } from '../infer/selector';
+import { isListed } from '../infer/similar';
+import { localeOf } from '../infer/value-type';
+import type { Page } from '../pages';
 import { showsUtf8 } from './encoding-fixes';
-import { ownUrlOf } from './own-url';
-import { lengthFloor, shortened } from './phrases';
 
-/** A shorter heading, such as "News", could be on any site, so a second phrase backs it up. */
+/** A shorter phrase, such as "News", could be on any site, so a second one backs it up. */
 const DISTINCTIVE_LENGTH = 20;
 const MIN_STEADY_LENGTH = 10;
-/** A word with a digit, and a month's name before it. */
-const CHANGING = /(?<!\S)(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? (?=\d))?[^\s\d]*\d\S*/;
-/** The items of a list come and go, so a phrase is better taken from around them. */
-const ITEMS = 'li, tr, article + article, article:has(+ article)';
+const MAX_TRIED = 60;
 
-/** A short, commented contract that holds on the page and would fail on an unrelated one. */
-export function starterContract(input: Input, given: Given, fixtures: string[] = []): string {
-  const first = analyse(input, defaultContract(), given);
-  const isMislabelled = first.result.findings.some(showsUtf8);
-  const encodingLines = isMislabelled ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
-  const { page, result } = isMislabelled
-    ? analyse(input, parseContract(['version: 1', ...encodingLines].join('\n')), given)
-    : first;
-  if (!page || !passes(result.status)) {
-    throw new UserError(`A contract cannot start from this page (${result.status}). ${errorsOf(result)[0]!.message}`);
-  }
-  const content = narrowed(page);
-  const url = given.url ?? ownUrlOf(page);
+/** A short, commented contract. Of several pages it requires only what they share. */
+export function starterContract(pages: readonly Page[], fixtures: string[] = []): string {
+  const inputLines = inputLinesFor(pages[0]!);
+  const contract = parseContract(['version: 1', ...inputLines].join('\n'));
+  const wholes = pages.map((page) => textOf(page, contract, pages.length > 1));
+  const contents = narrowed(wholes, contract, pages[0]!.given.now);
+  const indexes = contents.map((content) => indexOf(content, contract.config, pages[0]!.given.now));
+  const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
+  const [url] = urls;
+  const rules = evidence(indexes);
+  if (!rules[0] && pages[1])
+    throw new UserError(
+      'These pages share no heading or text that a contract could require. Start from pages of one kind.',
+    );
   return [
     '# How text comes out of the page, and what must be true of it.',
     'version: 1',
     ...(fixtures.length > 0 ? [`fixtures: [${fixtures.map(yamlString).join(', ')}]`] : []),
     ...(url ? [`url: ${yamlString(withoutSecrets(url))} # the base for relative links`] : []),
-    ...encodingLines,
-    ...textLines(content),
+    ...inputLines,
+    ...textLines(contents[0]!),
     'require: # all must hold; keep to what stays the same from day to day',
-    ...evidence(content),
-    `  - minLength: ${lengthFloor(content.text)} # about a third of the text on this page`,
+    ...rules.map((rule) => `  - ${flowText(rule).slice(2, -2)}`),
+    `  - minLength: ${Math.min(...indexes.map((index) => lengthFloor(unlistedText(index))))} # about a third of the text outside lists`,
     '',
   ].join('\n');
 }
 
-/** The page's main region less its navigation, where that still holds a fair share of the text. */
-function narrowed(page: PageText): PageText {
-  const matches = (selector: string): number => selectAll(page.document, selector, 'text').length;
-  const keepsEnough = (candidate: PageText): boolean => candidate.text.length >= page.text.length / 4;
-  const root = ['main', '[role=main]'].find((selector) => matches(selector) === 1);
-  const candidates = root ? [{ root }, {}] : [{}];
-  for (const candidate of candidates) {
-    const skip = ['nav', 'footer'].filter((name) => matches('root' in candidate ? `${root} ${name}` : name) > 0);
-    const content = new PageText(page.document, { ...page.config, ...candidate, skip }, undefined);
-    if (keepsEnough(content)) return content;
+/** What a contract has to say before the page can be read at all. */
+export function inputLinesFor({ input, given }: Page, mayBeJson = false): string[] {
+  const { findings } = analyse(input, defaultContract(), given).result;
+  const isJson =
+    mayBeJson && (findings.some(({ code }) => code === 'json-as-html') || /json/i.test(given.contentType ?? ''));
+  if (isJson) return ['input:', '  format: json'];
+  return findings.some(showsUtf8) ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
+}
+
+function textOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
+  const { page, result } = analyse(input, contract, given);
+  if (page && passes(result.status)) return page;
+  throw new UserError(
+    `A contract cannot start from ${isOneOfMany ? name : 'this page'} (${result.status}). ${errorsOf(result)[0]!.message}`,
+  );
+}
+
+/** The pages' main region less its navigation, where that still holds a fair share of the text. */
+function narrowed(pages: readonly PageText[], { config }: Contract, now: string): PageText[] {
+  const matches = (page: PageText, selector: string): Element[] => selectAll(page.document, selector, 'text');
+  const root = ['main', '[role=main]'].find((selector) => pages.every((page) => matches(page, selector).length === 1));
+  for (const candidate of root ? [root, undefined] : [undefined]) {
+    const inside = (page: PageText, name: string): Element[] =>
+      matches(page, candidate ? `${candidate} ${name}` : name);
+    // The footer of an article or a comment has its author, also on a page that has none today.
+    const footers = pages.flatMap((page) =>
+      inside(page, 'footer').filter(
+        (footer) =>
+          !ancestorsOf(footer).some(
+            (outer) =>
+              /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(indexOf(page, config, now), outer),
+          ),
+      ),
+    );
+    const own =
+      footers[0] &&
+      durableSelector(
+        pages.map(({ document }) => document),
+        footers,
+      )?.text;
+    const footer = own === 'footer' ? 'footer:not(article *, li *)' : own?.includes(':') ? undefined : own;
+    const skip = [...(pages.some((page) => inside(page, 'nav')[0]) ? ['nav'] : []), ...(footer ? [footer] : [])];
+    const contents = pages.map(
+      (page) => new PageText(page.document, { ...page.config, root: candidate, skip }, undefined),
+    );
+    if (contents.every(({ text }, at) => text.length >= pages[at]!.text.length / 4)) return contents;
   }
-  return page;
+  return [...pages];
 }
 
 function textLines({ config: { root, skip } }: PageText): string[] {
   const lines = [
     ...(root ? [`  root: ${yamlString(root)} # no match is a failure`] : []),
-    ...(skip.length > 0 ? [`  skip: [${[skip].flat().join(', ')}] # left out, like scripts and styles`] : []),
+    ...(skip.length > 0 ? [`  skip: ${flowText([skip].flat())} # left out, like scripts and styles`] : []),
   ];
   return lines.length > 0 ? ['text:', ...lines] : [];
 }
 
-function evidence(page: PageText): string[] {
-  const title = page.title()?.text.toLowerCase() ?? '';
-  const isInTitle = (text: string): boolean => title.includes(text.toLowerCase());
-  const headings = page.headings().filter(({ text }) => /\p{L}.*\p{L}/u.test(text));
-  const heading = (
-    headings.filter(({ text }) => isInTitle(text)).toSorted((a, b) => b.text.length - a.text.length)[0] ??
-    headings.find(({ element }) => element.name === 'h1') ??
-    headings[0]
-  )?.text;
-  const rules = heading ? [`  - heading: ${yamlString(shortened(steadyPart(heading)))}`] : [];
-  if (heading && steadyPart(heading).length >= DISTINCTIVE_LENGTH && isInTitle(heading)) return rules;
-  const skip = [page.config.skip, ITEMS].flat();
-  const frame = new PageText(page.document, { ...page.config, skip }, undefined);
-  const line = sentenceOf(frame, heading, DISTINCTIVE_LENGTH) ?? sentenceOf(page, heading, 1);
-  return line ? [...rules, `  - text: ${yamlString(shortened(steadyPart(line)))}`] : rules;
+/** The items of a list come and go, and so does all that they hold. */
+function isInList(index: PageIndex, element: Element): boolean {
+  return [element, ...ancestorsOf(element)].some((outer) => isListed(index, outer));
 }
 
-/** The longest stretch without a number or a date, if that still says something. */
-function steadyPart(text: string): string {
-  const parts = text.split(CHANGING).map((part) => part.trim());
-  return parts.toSorted((a, b) => b.length - a.length).find((part) => part.length >= MIN_STEADY_LENGTH) ?? text;
+function unlistedText(index: PageIndex): string {
+  const { page } = index;
+  const items = outermost(
+    index.elements.filter(
+      (element) => isListed(index, element) && page.roots.some((root) => index.extraction.order().holds(root, element)),
+    ),
+    page.document,
+  );
+  const share =
+    items.reduce((sum, item) => sum + index.sizeOf(item), 0) /
+    page.roots.reduce((sum, root) => sum + index.sizeOf(root), 1);
+  return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 
-function sentenceOf({ text }: PageText, heading: string | undefined, minLength: number): string | undefined {
-  const lines = text.split(/[\t\n]/).filter((line) => line.length >= minLength && line !== heading);
-  const sentences = lines.filter((line) => line.length >= 2 * DISTINCTIVE_LENGTH);
-  // Digits are what changes: dates, counts and versions.
-  const steady = sentences.find((line) => !/\d/.test(shortened(line)));
-  return steady ?? sentences[0] ?? lines.toSorted((a, b) => b.length - a.length)[0];
+/** A heading and, unless that says enough, a line. Each is taken from the frame around the lists if it can be. */
+function evidence(indexes: readonly PageIndex[]): Requirement[] {
+  const [index] = indexes as [PageIndex];
+  const { page } = index;
+  const isShared = (rule: Requirement): boolean => indexes.every((other) => findMarker(other.page, rule, 'require'));
+  const firstShared = (rules: Requirement[]): Requirement | undefined => rules.slice(0, MAX_TRIED).find(isShared);
+  const steadyPart = steadyPartIn(page);
+  const title = lettersOf(page.title()?.text ?? '');
+  const overlays = new Set(passingPartsOf(page));
+  const blocks = new Set(
+    page.roots
+      .flatMap((root) => index.runsIn(root))
+      .map(({ node }) => ancestorsOf(node).find((outer) => page.rules.isBlock(outer))!),
+  );
+  const lines = [...blocks]
+    .filter((block) => block && index.sizeOf(block) < 3000)
+    .flatMap((block) => {
+      const lineage = [block, ...ancestorsOf(block)];
+      const isPassing = isInList(index, block) || lineage.some((outer) => overlays.has(outer));
+      return index
+        .textOf(block)
+        .split(/[\t\n]/)
+        .slice(0, 3)
+        .map((text) => {
+          const phrase = shortened(steadyPart(text));
+          // The words around a number are often about it: "Results 1 - 14 of 14".
+          const risk = 2 * Number(isPassing) + Number(steadyPart(text) !== text);
+          return { block, phrase, risk, isInTitle: phrase.length > 3 && title.includes(lettersOf(phrase)) };
+        });
+    })
+    .filter(({ phrase }) => /\p{L}.*\p{L}/u.test(phrase) || blocks.size < 3);
+
+  const headings = lines.filter(
+    ({ block, risk, isInTitle }) => HEADINGS.has(block.name) && (risk < 2 || (isInTitle && block.name === 'h1')),
+  );
+  const rankOf = ({ block, isInTitle, risk, phrase }: (typeof lines)[number]): number =>
+    4 * Number(isInTitle) + 2 * Number(block.name === 'h1') - 1.5 * risk + (isInTitle ? phrase.length / 100 : 0);
+  const heading = firstShared(
+    headings.toSorted((a, b) => rankOf(b) - rankOf(a)).map(({ phrase }) => ({ heading: phrase })),
+  );
+  const rules = heading ? [heading] : [];
+  if (heading && heading.heading!.length >= DISTINCTIVE_LENGTH && title.includes(lettersOf(heading.heading!)))
+    return rules;
+  const worthOf = ({ phrase, risk, isInTitle }: (typeof lines)[number]): number =>
+    Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
+  const others = lines.filter(({ phrase }) => phrase && phrase !== heading?.heading);
+  const text = firstShared(others.toSorted((a, b) => worthOf(b) - worthOf(a)).map(({ phrase }) => ({ text: phrase })));
+  return text ? [...rules, text] : rules;
+}
+
+/** Gives the longest stretch of a text without a number or a month, if that still says something. */
+function steadyPartIn(page: PageText): (text: string) => string {
+  const { month, weekday } = vocabularyOf(localeOf(page) ?? 'en');
+  return (text) => {
+    const words = text.split(' ');
+    const isDate = (word: string): boolean =>
+      [month, weekday].some((names) => names.has(word.toLowerCase().replace(/[.,]$/, '')));
+    const hasNumber = /\d/.test(text);
+    const parts = words
+      .map((word) => (/\d/.test(word) || (isDate(word) && (hasNumber || /^\p{Lu}.{3}/u.test(word))) ? '\n' : word))
+      .join(' ')
+      .split('\n');
+    return (
+      parts
+        .map((part) => part.trim())
+        .toSorted((a, b) => b.length - a.length)
+        .find((part) => part.length >= MIN_STEADY_LENGTH) ?? text
+    );
+  };
 }

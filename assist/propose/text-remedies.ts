@@ -10,25 +10,26 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
 import { withoutSecrets } from '../../core/url';
 import { quote, similarity } from '../../core/wording';
-import { ownUrlOf } from './own-url';
-import { lengthFloor } from './phrases';
+import { ownUrlOf } from '../infer/own-url';
+import { lengthFloor, sharedWords } from '../infer/phrases';
 import { pickAt } from './pick';
-import { type Bench, type Remedy, setting } from '../edits/trial';
+import { type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 
-export function textRemedies(bench: Bench, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+export function textRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const path = parsePath(rule);
-  if (code === 'relative-link') return baseUrlRemedies(bench);
+  if (code === 'relative-link') return baseUrlRemedies(context);
   if (code === 'text-too-short') {
     const floor = lengthFloor(page.text);
     return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
   }
   if (!range || (code !== 'missing-heading' && code !== 'missing-text')) return [];
-  return [...uncoverings(page, range), ...rewordings(bench, page, path, range)];
+  return [...uncoverings(page, range), ...rewordings(context, page, path, range)];
 }
 
 /** The address that the page, or else one of the fixtures, came from or gives as its own. */
-export function baseUrlRemedies({ contract, page, goodFixtures }: Bench): Remedy[] {
-  const urls = [page, ...goodFixtures].map(
+export function baseUrlRemedies(context: Context): Remedy[] {
+  const { contract, page } = context;
+  const urls = [page, ...goodFixturesOf(context)].map(
     ({ given, analysis }) => given.url ?? (analysis.page && ownUrlOf(analysis.page)),
   );
   const found = contract.config.url === undefined && urls.find(Boolean);
@@ -56,7 +57,7 @@ function uncoverings(page: PageText, range: Range): Remedy[] {
   return [{ title: `Stop skipping ${selector}`, changes: [(source) => removeValue(source, path)] }];
 }
 
-function rewordings({ contract }: Bench, page: PageText, path: RulePath, range: Range): Remedy[] {
+function rewordings({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {
   const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
   const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
   const picked = pickAt(page, range);
@@ -79,16 +80,4 @@ function rewordings({ contract }: Bench, page: PageText, path: RulePath, range: 
   const either = { pattern: [old, found].map(escapePattern).join('|'), message };
   const both = { title: `Accept ${quote(found, 40)} as well`, changes: [setting(path, either)] };
   return [reworded(found), shared.length > old.length / 2 ? reworded(shared) : both];
-}
-
-/** The longest run of the words of `old` that `found` still has. */
-function sharedWords(old: string, found: string): string {
-  const words = old.split(/\s+/).slice(0, 30);
-  const runs = words.flatMap((_, from) =>
-    words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
-  );
-  return (
-    runs.filter((run) => found.toLowerCase().includes(run.toLowerCase())).toSorted((a, b) => b.length - a.length)[0] ??
-    ''
-  );
 }

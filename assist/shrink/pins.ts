@@ -6,12 +6,14 @@ import type { Config } from '../../core/contract/schema';
 import type { Trace } from '../../core/fields/trace';
 import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import { innermost } from '../propose/pick';
-import type { Range } from '../../core/range';
+import { holds, type Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
-import { holds, likelyRecordsIn, namesOf } from '../elements';
+import { namesOf } from '../infer/names';
+import { indexOf } from '../infer/page-index';
+import { mainListIn } from '../infer/similar';
 import { type Piece, piecesLeft } from './pieces';
 import { firstErrorsOf } from '../pages';
 import { KEPT_RECORDS } from './same-way';
@@ -44,11 +46,13 @@ function valueRanges(traces: readonly Trace[], count: number): Range[] {
 
 /** For a failure with no known repair: the elements that the failing rules probably meant. */
 export function suspectsOf({ page, result }: Analysis, config: Config): Range[] {
-  const suspects = firstErrorsOf(result).flatMap((finding) => lookalikes(finding, page!, config));
+  const suspects = firstErrorsOf(result).flatMap((finding) =>
+    lookalikes(finding, page!, config, result.meta.checkedAt),
+  );
   return suspects.map(rangeOf);
 }
 
-function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config): Element[] {
+function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config, now: string): Element[] {
   if (!/^missing-(?!heading|column)/.test(code)) return [];
   const field = fieldAt(config.fields, rule);
   const record =
@@ -61,7 +65,10 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
   const lost = wanted.findLast((name) => !names.has(name));
   const similar = lost && ([...names].find((name) => name.includes(lost.slice(1))) ?? nearest(lost, names, String));
   const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
-  const found = named.length === 0 && field?.kind === 'list' ? likelyRecordsIn(page.roots[0]!, KEPT_RECORDS) : named;
+  const found =
+    named.length === 0 && field?.kind === 'list'
+      ? mainListIn(indexOf(page, config, now), page.roots[0]!, KEPT_RECORDS)
+      : named;
   const heading = page.headings()[0]?.element;
   return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
 }

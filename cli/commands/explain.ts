@@ -1,4 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Repair } from '../../assist/edits/repair';
+import type { Explanation } from '../../assist/explain/explanation';
+import { UserError } from '../../core/user-error';
+import { baselineFieldsIn } from '../../job/baseline/file';
+import { formatCandidate } from '../report/candidates';
 import { analyse } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
 import { passes } from '../../core/result';
@@ -14,46 +19,82 @@ import { colors, print, printJson } from '../terminal';
 interface ExplainFlags extends PageFlags {
   json?: boolean;
   now?: string;
+  pick?: string;
+  partial?: boolean;
+  baseline?: string;
 }
 
 export function define(command: Command): void {
   command
-    .summary('say what changed on a failing page, and propose a repair')
+    .summary('say what changed on a failing page, and propose repairs')
     .description(
-      'Says what changed between two pages at each rule. Prints a repair as a diff if one holds on the new page and keeps every expectation. Changes no file.',
+      'Says what changed between two pages at each rule, and ranks the repairs that hold on both and keep every fixture. Prints one as a diff if it is certain. Changes no file.',
     )
     .argument('<contract>', CONTRACT)
     .argument('<good>', 'a page on which the contract holds')
     .argument('<bad>', PAGE)
+    .option('--pick <number>', "print this candidate's diff, certain or not")
+    .addOption(
+      new Option('--partial', 'without a candidate, print the diff for the rules that can be repaired').conflicts(
+        'pick',
+      ),
+    )
+    .option('--baseline <file>', "also look for the values of the job's last good run")
     .option('--json', 'print the explanation as one line of JSON')
     .addOption(nowOption())
-    .addHelpText('after', '\nExits with 1 if the page needs a repair and none was found.');
+    .addHelpText('after', '\nExits with 1 if the page needs a repair and none is certain or picked.');
   withPageFlags(command).action(exiting(explain));
 }
 
 async function explain(contractPath: string, goodPage: string, badPage: string, flags: ExplainFlags): Promise<number> {
+  if (flags.pick !== undefined && !/^[1-9]\d*$/.test(flags.pick))
+    throw new UserError("--pick takes a candidate's number, from 1.");
   const file = loadContractArgument(contractPath);
-  const good = await readPageToRepair(file, goodPage, flags);
-  const bad = await readPageToRepair(file, badPage, flags);
-  const explanation = withMeter('explaining', (onProgress) => explainPage(file, bad, onProgress, good));
-  const { status, changes, repair, whyNoRepair } = explanation;
-  if (flags.json) printJson(explanation);
-  else {
-    const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
-    print(`${colors.bold(mark)}  ${inert(bad.name)}`);
-    const [now, before] = [placer(file, bad, 'at'), placer(file, good, 'was at')];
-    for (const { rule, message, range, oldRange } of changes) {
-      print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
-      if (range ?? oldRange) print(`    ${colors.dim([now(range), before(oldRange)].filter(Boolean).join(', '))}`);
-    }
-    if (repair)
-      print(
-        `\nThis repair holds on ${inert(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, repair)}`,
-      );
-    else
-      print(whyNoRepair ? `\nNo repair. ${inert(whyNoRepair)}` : 'The contract holds, and finds what it found before.');
+  const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
+  const good = await readPageToRepair(file.contract, goodPage, flags);
+  const bad = await readPageToRepair(file.contract, badPage, flags);
+  const explanation = withMeter('explaining', (onProgress) => explainPage(file, bad, { good, baseline, onProgress }));
+  const { status, changes, whyNoRepair, candidates, partial } = explanation;
+  const number = flags.pick === undefined ? Number(!whyNoRepair) : Number(flags.pick);
+  const picked = candidates[number - 1];
+  const code = picked || (!whyNoRepair && flags.pick === undefined) ? 0 : 1;
+  if (flags.json) {
+    printJson(
+      picked && flags.pick ? { ...explanation, repair: repairIn(picked), whyNoRepair: undefined } : explanation,
+    );
+    return code;
   }
-  return whyNoRepair ? 1 : 0;
+  const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
+  print(`${colors.bold(mark)}  ${inert(bad.name)}`);
+  const [now, before] = [placer(file, bad, 'at'), placer(file, good, 'was at')];
+  for (const { rule, message, range, oldRange } of picked?.rules ?? changes) {
+    print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
+    if (range ?? oldRange) print(`    ${colors.dim([now(range), before(oldRange)].filter(Boolean).join(', '))}`);
+  }
+  for (const candidate of picked ? [picked] : candidates) {
+    print(
+      `\n${formatCandidate(`Candidate ${candidates.indexOf(candidate) + 1}${candidate.certain ? ', certain' : ''}`, candidate)}`,
+    );
+  }
+  if (partial) print(`\n${formatCandidate('These rules could be repaired, but the page would still fail', partial)}`);
+  if (picked)
+    print(
+      `\nThis repair holds on ${inert(bad.name)} and was checked against every fixture:\n\n${formatRepair(file, picked)}`,
+    );
+  else if (partial && flags.partial) print(`\n${formatRepair(file, partial)}`);
+  else print(conclusionOf(explanation, flags.pick));
+  return code;
+}
+
+function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: string | undefined): string {
+  if (pick !== undefined && candidates[0]) return `\nThere is no candidate ${pick}, only ${candidates.length}.`;
+  if (!whyNoRepair) return 'The contract holds, and finds what it found before.';
+  if (candidates[0]) return `\nNo repair is certain. Compare the values, and print a candidate's diff with --pick N.`;
+  return `\nNo repair. ${inert(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
+}
+
+function repairIn({ title, edits, updates }: Repair): Repair {
+  return { title, edits, updates };
 }
 
 function placer(

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
+import { withoutSecrets } from '../../core/url';
+import type { Page } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
@@ -18,19 +20,23 @@ interface InitFlags extends PageFlags {
 
 export function define(command: Command): void {
   command
-    .summary('write a starter contract that holds on a page')
-    .description('Writes a starter contract that holds on a page, as NAME.extract.yaml.')
-    .argument('<page>', PAGE)
-    .option('--name <name>', "the contract's name; by default the page's")
+    .summary('write a starter contract that holds on some pages')
+    .description('Writes a starter contract as NAME.extract.yaml. Of several pages, it requires only what they share.')
+    .argument('<page...>', PAGE)
+    .option('--name <name>', "the contract's name; by default the first page's")
     .addOption(forceOption());
   withPageFlags(command).action(exiting(init));
 }
 
-async function init(page: string, flags: InitFlags): Promise<number> {
-  const { bytes, given } = await readPageArgument(page, defaultContract().config.input, flags);
-  const name = flags.name || nameOf(page);
+async function init(pageArguments: string[], flags: InitFlags): Promise<number> {
+  const pages: Page[] = [];
+  for (const page of pageArguments) {
+    const { bytes, given } = await readPageArgument(page, defaultContract().config.input, flags);
+    pages.push({ name: withoutSecrets(page), input: bytes, given: resolveOptions(given) });
+  }
+  const name = flags.name || nameOf(pageArguments[0]!);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
-  await writeChanges(planWrite(path, starterContract(bytes, resolveOptions(given))), flags.force);
+  await writeChanges(planWrite(path, starterContract(pages)), flags.force);
   note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);
   return 0;
 }

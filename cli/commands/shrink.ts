@@ -36,7 +36,7 @@ export function define(command: Command): void {
 
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
-  const page = await readPageToRepair(file, pageArgument, flags);
+  const page = await readPageToRepair(file.contract, pageArgument, flags);
   const shrunk = withMeter('shrinking', (onProgress) => shrinkPage(file, page, onProgress));
   const bytes = Buffer.from(shrunk.input);
   const path = flags.out && resolve(flags.out);

@@ -15,7 +15,8 @@ export function narrowToCells(extraction: Extraction, field: Definition, scopes:
   if (field.columns.length === 0) return scopes.map((scope) => ({ found: [scope] }));
   const byTable = new Map<Table, Lookup<Column>>();
   return scopes.map((scope) => {
-    const row = scope.row!;
+    const { row } = scope;
+    if (!row) return { found: [] };
     if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, field, row.table, scope));
     const { found, failure } = byTable.get(row.table)!;
     return { found: cellsUnder(row, found).map((cell) => elementScope(cell, scope.path)), failure };

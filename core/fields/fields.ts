@@ -28,7 +28,7 @@ export function extractFields(
   }
 }
 
-const readField: ReadField = (extraction, field, scopes) => {
+export const readField: ReadField = (extraction, field, scopes) => {
   if (field.kind === 'choice') return readChoices(extraction, field, scopes, readField);
   if (field.kind === 'group') return readGroups(extraction, field, scopes, readField);
   if (field.kind === 'list') return readLists(extraction, field, scopes, readField);

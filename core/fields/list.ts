@@ -7,7 +7,7 @@ import { type Emptiness, emptinessOf } from './emptiness';
 import type { Extraction } from './extraction';
 import { readRecords } from './group';
 import { duplicateKeys, orderFailures } from './list-rules';
-import { type Failure, mapGroups, merged } from './lookup';
+import { type Failure, type Lookup, mapGroups, merged } from './lookup';
 import { findPlaces } from './places';
 import { findRecords, narrowToWithin } from './records/records';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
@@ -24,12 +24,7 @@ export function readLists(
   const { name, rule, fields } = list;
   const emptiness = list.isNested ? undefined : emptinessOf(extraction.page, extraction.config, list);
   const total = totalOf(extraction, list, read);
-  const places = findPlaces(extraction, list, scopes);
-  const areas = mapGroups(
-    places.map(({ found }) => found),
-    (all) => narrowToWithin(extraction, list, all),
-  ).map((groups) => groups.flat());
-  const lookups = mapGroups(areas, (all) => findRecords(extraction, list, all)).map(merged);
+  const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
   const numbered = (records: Scope[], index: number): Scope[] =>
     records.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` }));
@@ -51,7 +46,7 @@ export function readLists(
     const [path, all] = [paths[index]!, candidates[index]!];
     const isFound = all.length > records.length || records.some(isOnPage);
     const trace: RecordsTrace = { kind: 'list', name, rule, path, state: 'ok', isFound, columns, records };
-    const unreadable = places[index]!.failure ?? lookups[index]!.failure;
+    const unreadable = lookups[index]!.failure;
     const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total)]
       .flat()
       .map((failure) => extraction.fail(list, path, failure));
@@ -67,7 +62,7 @@ export function readLists(
     }
     if (isSaidEmpty) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
-    const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
+    const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.area);
     const advice = emptiness?.hasRules
       ? ' No "empty" rule matches.'
       : emptiness
@@ -76,6 +71,26 @@ export function readLists(
     const failure = { code: 'missing-records', message: `expected records, but ${reason}${advice}`, range };
     return { ...trace, state: 'missing', ...extraction.fail(list, path, failure) };
   });
+}
+
+/** The records in each scope before `where`, and the first place where they were looked for. */
+export function recordsIn(
+  extraction: Extraction,
+  list: ListPlan,
+  scopes: readonly Scope[],
+): (Lookup<Scope> & { area?: Scope })[] {
+  const places = findPlaces(extraction, list, scopes);
+  const areas = mapGroups(
+    places.map(({ found }) => found),
+    (all) => narrowToWithin(extraction, list, all),
+  ).map((groups) => groups.flat());
+  return mapGroups(areas, (all) => findRecords(extraction, list, all))
+    .map(merged)
+    .map(({ found, failure }, index) => ({
+      found,
+      failure: places[index]!.failure ?? failure,
+      area: areas[index]![0],
+    }));
 }
 
 /** No other record is without an element or a node of its own. */

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { contentOf, type Fields, type FieldValue, type Result } from '../../core/result';
+import { UserError } from '../../core/user-error';
 import { readStored, storedFields, storedInstant } from '../../project/stored';
 import { writeFiles } from '../../project/write';
 import { isSameAddress } from './address';
@@ -39,6 +40,13 @@ export function baselineOf(result: Result, url?: string): Baseline {
 /** Undefined if there is none yet. A damaged one is a `UserError`. */
 export function readBaseline(path: string): Baseline | undefined {
   return readStored(path, fileSchema, FORMAT_VERSION, FORMAT);
+}
+
+/** The values of the last good run, for a command that only reads them. */
+export function baselineFieldsIn(path: string): Fields {
+  const baseline = readBaseline(path);
+  if (!baseline) throw new UserError(`There is no baseline at ${path}.`);
+  return baseline.fields;
 }
 
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */

@@ -103,6 +103,9 @@ function starterFor(
   const path = join(folder, name + CONTRACT_SUFFIX);
   const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), `${name}/*.html`] : [];
   const url = page.given.url && withoutSecrets(page.given.url);
-  const source = starterContract(page.bytes, { now: new Date().toISOString(), ...page.given, url }, fixtures);
+  const source = starterContract(
+    [{ name: page.fileName, input: page.bytes, given: { now: new Date().toISOString(), ...page.given, url } }],
+    fixtures,
+  );
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }

@@ -1,3 +1,6 @@
+import type { Candidate } from '../../assist/explain/explanation';
+import type { FieldValue } from '../../core/result';
+import { quote } from '../../core/wording';
 import { explainPage } from '../../project/repair';
 import type { ParamsOf, Report, ReportItem } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
@@ -7,26 +10,55 @@ import { Reporter } from './reports';
 export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlContract/explain'>): Report {
   const reporter = new Reporter(workspace, contract);
   const { bytes, path, fileName } = pageInput(workspace, uri, reporter.file.contract.config.input);
-  const explanation = explainPage(reporter.file, { input: bytes, path }, workspace.task.report);
-  const { status, comparedWith, changes, repair, whyNoRepair } = explanation;
+  const explanation = explainPage(reporter.file, { input: bytes, path }, { onProgress: workspace.task.report });
+  const { status, comparedWith, changes, repair, whyNoRepair, candidates, partial } = explanation;
   const items = changes.map(({ rule, message, range, oldRange }): ReportItem => ({
     tone: 'bad',
     title: message,
     detail: rule,
     location: reporter.inPage(uri, range) ?? reporter.inFixture(comparedWith, oldRange),
   }));
+  const itemsOf = (candidate: Candidate, button: string): ReportItem[] => [
+    ...candidate.rules.map((rule): ReportItem => ({
+      tone: 'neutral',
+      title: rule.rule ?? '',
+      detail: [rule.evidence[0] && `By ${rule.evidence.join('; ')}.`, ...rule.doubts].filter(Boolean).join(' '),
+      code:
+        rule.after[0] === undefined
+          ? undefined
+          : `before  ${listed(rule.before, rule.counts[0])}\nnow     ${listed(rule.after, rule.counts[1])}`,
+      location: reporter.inPage(uri, rule.ranges[0]),
+    })),
+    ...candidate.doubts.map((title): ReportItem => ({ tone: 'bad', title })),
+    reporter.repair(candidate, button),
+  ];
   const outcome = repair
     ? 'The repair below holds on this page and was checked against every fixture.'
     : whyNoRepair
-      ? `No repair. ${whyNoRepair}`
+      ? `${candidates[0] ? 'Compare the values before you apply a candidate.' : 'No repair.'} ${whyNoRepair}`
       : 'The contract holds, and finds what it found before.';
   return {
     title: `Explain: ${fileName}`,
     summary: `The status is ${status}, compared with ${comparedWith}. ${outcome}`,
     sections: [
       { heading: 'What changed', items },
-      { heading: 'Repair', items: repair ? [reporter.repair(repair, 'Apply Repair')] : [] },
+      ...candidates.map((candidate, at) => ({
+        heading: candidate.certain ? 'Repair' : `Candidate ${at + 1}`,
+        isFolded: at > 0,
+        items: itemsOf(candidate, candidate.certain ? 'Apply Repair' : `Apply Candidate ${at + 1}`),
+      })),
+      {
+        heading: 'Rules that could be repaired, though the page would still fail',
+        items: partial ? itemsOf(partial, 'Apply These') : [],
+      },
     ],
     basis: reporter.basis,
   };
+}
+
+function listed(values: readonly FieldValue[], count: number): string {
+  const shown = values
+    .slice(0, 3)
+    .map((value) => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value)));
+  return shown.join(', ') + (count > shown.length ? `, … (${count})` : '');
 }

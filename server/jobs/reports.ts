@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Location } from 'vscode-languageserver';
 import { applyEdits } from '../../core/contract/edit';
 import type { Range } from '../../core/range';
-import type { Repair } from '../../assist/pages';
+import type { Repair } from '../../assist/edits/repair';
 import { UserError } from '../../core/user-error';
 import { unifiedDiff } from '../../project/changes';
 import type { ContractFile } from '../../project/contracts';
@@ -53,7 +53,7 @@ export class Reporter {
       title,
       detail:
         updates.length > 0
-          ? `This changes the failure that ${updates.join(' and ')} records. Afterwards, accept the new output.`
+          ? `This changes what ${updates.join(' and ')} records. Afterwards, accept the new output.`
           : undefined,
       code: diff.slice(diff.indexOf('@@')),
       fix: { title: button, edit: this.contract.editOf(edits) },

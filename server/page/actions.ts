@@ -1,7 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
 import { lazy } from '../../core/memo';
 import { proposeActions } from '../../assist/propose/actions';
-import type { Sample } from '../../assist/edits/proposal';
+import type { Fixture } from '../../assist/pages';
 import type { Range as Offsets } from '../../core/range';
 import { lineSpans } from '../../core/text/source-map';
 import { offsetsIn } from '../diagnostic';
@@ -9,7 +9,7 @@ import type { ParamsOf, TextPlace } from '../protocol';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
 import { quickFixes } from './quick-fixes';
-import { actionOf, goodFixturesBeside, sampleOf } from './samples';
+import { actionOf, fixturesBeside } from './fixtures';
 
 /** In a longer page, proposals are made when asked for, and not at every move of the cursor. */
 const MAX_AUTOMATIC_LENGTH = 500_000;
@@ -24,7 +24,7 @@ export function pageActions(workspace: Workspace, params: CodeActionParams): Cod
   const checks = workspace.checks.all(uri).filter(({ isUnchecked }) => !isUnchecked);
   return checks.flatMap((check) => {
     const selection = offsetsIn(check.text, range);
-    const others = lazy(() => goodFixturesBeside(workspace, check));
+    const others = lazy(() => fixturesBeside(workspace, check));
     const isWorthIt =
       context.triggerKind !== CodeActionTriggerKind.Automatic || check.text.getText().length <= MAX_AUTOMATIC_LENGTH;
     const actions = [
@@ -50,10 +50,10 @@ export function proposals(workspace: Workspace, params: ParamsOf<'htmlContract/p
     'range' in params
       ? offsetsIn(check.text, params.range)
       : page.sourceRange({ start: offsetOf(params.from), end: offsetOf(params.to) });
-  return additions(workspace, check, selection, () => goodFixturesBeside(workspace, check));
+  return additions(workspace, check, selection, () => fixturesBeside(workspace, check));
 }
 
-function additions(workspace: Workspace, check: Check, selection: Offsets, others: () => Sample[]): CodeAction[] {
+function additions(workspace: Workspace, check: Check, selection: Offsets, others: () => Fixture[]): CodeAction[] {
   const contract = check.contract?.contract;
   if (!contract) {
     const title = 'Create a contract from this page';
@@ -61,7 +61,7 @@ function additions(workspace: Workspace, check: Check, selection: Offsets, other
     return workspace.documents.state.hasCommands ? [{ title, kind: CodeActionKind.RefactorExtract, command }] : [];
   }
   if (!check.analysis.page) return [];
-  return proposeActions({ contract, page: sampleOf(check), selection, goodFixtures: others() }).map((proposal) =>
+  return proposeActions({ contract, page: check, selection, fixtures: others() }).map((proposal) =>
     actionOf(check, proposal, CodeActionKind.RefactorExtract),
   );
 }

@@ -1,13 +1,13 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
 import { proposeFixes } from '../../assist/propose/fixes';
-import type { Sample } from '../../assist/edits/proposal';
+import type { Fixture } from '../../assist/pages';
 import { UserError } from '../../core/user-error';
 import { explainPage } from '../../project/repair';
 import { rangeIn, SOURCE } from '../diagnostic';
 import { pathOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { actionOf, sampleOf } from './samples';
+import { actionOf } from './fixtures';
 
 const MAX_FIXED_FINDINGS = 5;
 
@@ -16,7 +16,7 @@ export function quickFixes(
   workspace: Workspace,
   check: Check,
   { range, context }: CodeActionParams,
-  others: () => Sample[],
+  others: () => Fixture[],
 ): CodeAction[] {
   const contract = check.contract?.contract;
   if (!contract) return [];
@@ -25,7 +25,7 @@ export function quickFixes(
     return start.line <= range.end.line && range.start.line <= end.line;
   });
   const actions: CodeAction[] = findings.slice(0, MAX_FIXED_FINDINGS).flatMap((finding) =>
-    proposeFixes({ contract, page: sampleOf(check), finding, goodFixtures: others() }).map((proposal) => ({
+    proposeFixes({ contract, page: check, finding, fixtures: others() }).map((proposal) => ({
       ...actionOf(check, proposal, CodeActionKind.QuickFix),
       diagnostics: context.diagnostics.filter(({ source, code }) => source === SOURCE && code === finding.code),
     })),
@@ -55,7 +55,7 @@ function repairs(workspace: Workspace, check: Check): CodeAction[] {
   if (analysis.source === undefined) return [];
   try {
     const page = { input: analysis.source, path: pathOf(uri), given };
-    const { repair } = explainPage(contract!.file!, page, workspace.task.stopIfCancelled);
+    const { repair } = explainPage(contract!.file!, page, { onProgress: workspace.task.stopIfCancelled });
     return repair ? [{ ...actionOf(check, repair, CodeActionKind.QuickFix), isPreferred: true }] : [];
   } catch (error) {
     // No fixture passes, so there is nothing to compare with.

@@ -27,7 +27,7 @@ const RELEASES = notes(release('2.1', 3, tags) + release('2.0', 2).replace('Fixe
 
 test('from a starter to records, and on to an empty page', () => {
   const page = RELEASES.replace('‸', '');
-  const starter = starterContract(page, { ...given, url: 'https://example.org/' });
+  const starter = starterContract([{ name: 'page', input: page, given: { ...given, url: 'https://example.org/' } }]);
   const { title, source } = actionsAt(RELEASES, starter)[0];
   expect(title).toBe('Extract all 3 items like this as records (releases: version, date, summary, tags, link)');
   expect(source).toBe(`${starter}fields:

@@ -35,21 +35,21 @@ test.each([
 ])('%s', (html, expected) => {
   const document = documentOf(html);
   const targets = selectAll(document, '[x]', '');
-  const [selector] = selectorsFor(document, targets);
+  const [{ text: selector }] = selectorsFor(document, targets);
   expect(selector).toBe(expected);
-  expect(selectAll(document, selector!, '')).toEqual(targets);
+  expect(selectAll(document, selector, '')).toEqual(targets);
 });
 
 test('every selector for any element of a page without names selects just that element', () => {
   const document = documentOf(`<div><p><b></b><b></b></p><div><p><b></b></p><p></div></div>`.repeat(3));
   for (const element of document.elements) {
-    const matches = [...selectorsFor(document, [element])].map((selector) => selectAll(document, selector, ''));
+    const matches = [...selectorsFor(document, [element])].map(({ text }) => selectAll(document, text, ''));
     expect(new Set(matches.map((found) => found.length === 1 && found[0] === element))).toEqual(new Set([true]));
   }
 });
 
 test('inside records, only what they hold counts', () => {
   const document = documentOf(`<a></a>${'<li><a x></a><p><a></a></p></li>'.repeat(2)}`);
-  const [selector] = selectorsFor(document, selectAll(document, '[x]', ''), { scopes: selectAll(document, 'li', '') });
+  const [{ text: selector }] = selectorsFor(document, selectAll(document, '[x]', ''), { scopes: selectAll(document, 'li', '') });
   expect(selector).toBe(':scope > a');
 });

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { starterContract } from '../../../assist/propose/starter';
-import { check, given } from './support';
+import { check, given, starterOf } from './support';
 
 test('a starter names the main region, a heading and a floor for the length', () => {
   const html = `<title>Acme Widgets release notes</title><link rel=canonical href="https://me:secret@example.org/notes">
     <nav>Home</nav><main><nav>Top</nav><h1>Acme Widgets release notes</h1><p>Version 2 fixes the lid of the box.</main>`;
-  expect(starterContract(html, given, ['pages/*.html']))
+  expect(starterContract([{ name: 'page', input: html, given }], ['pages/*.html']))
     .toBe(`# How text comes out of the page, and what must be true of it.
 version: 1
 fixtures: [pages/*.html]
@@ -30,23 +30,23 @@ test.each([
   Buffer.from('<meta charset=latin1><h1>Café 1</h1>'),
   Buffer.from('\ufeff<h1>Preise\r\nfür Tee</h1>', 'utf16le'),
 ])('a starter holds on its page and fails on another: %#', (page) => {
-  const source = starterContract(page, given);
+  const source = starterOf(page);
   expect(check(page, source)).toMatchObject({ status: 'ok', findings: [] });
   expect(check(`<main><h1>News</h1>${'<p>Something else entirely.'.repeat(9)}`, source).status).toBe('contract-failed');
 });
 
 test('a page without text is no start', () => {
-  expect(() => starterContract('<p>', given)).toThrow('A contract cannot start from this page (contract-failed).');
+  expect(() => starterOf('<p>')).toThrow('A contract cannot start from this page (contract-failed).');
 });
 
 test('the phrase comes from around a list, whose items will change', () => {
   const items = '<article>A long sentence about what is new in this one release.</article>'.repeat(2);
-  expect(starterContract(`<h1>News</h1>${items}<p>Published by the Acme team`, given)).toContain(
+  expect(starterOf(`<h1>News</h1>${items}<p>Published by the Acme team`)).toContain(
     '- text: Published by the Acme team\n',
   );
 });
 
 test('a starter leaves dates and numbers out of what it requires', () => {
-  const starter = starterContract('<h1>Weekly Edition for March 26, 2026</h1><p>Coffee and cake €5.50', given);
+  const starter = starterOf('<h1>Weekly Edition for March 26, 2026</h1><p>Coffee and cake €5.50');
   expect(starter).toContain('  - heading: Weekly Edition for\n  - text: Coffee and cake\n');
 });

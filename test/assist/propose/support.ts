@@ -2,23 +2,27 @@ import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
 import { proposeActions } from '../../../assist/propose/actions';
+import { starterContract } from '../../../assist/propose/starter';
 import { proposeFixes } from '../../../assist/propose/fixes';
 
 export const given = { now: '2026-04-01T00:00:00Z' };
+
+export const starterOf = (...pages) => starterContract(pages.map((input, at) => ({ name: `page${at}`, input, given })));
 
 export const check = (html, source) => analyse(html, parseContract(source), given).result;
 
 function requestOf(html, source, fixtures) {
   const contract = parseContract(source);
-  const sampleOf = (input) => ({ name: 'page', given, analysis: analyse(input, contract, { ...given, mapped: true }) });
-  return { contract, page: sampleOf(html), goodFixtures: fixtures.map(sampleOf) };
+  const checked = (input, name) => ({ name, given, analysis: analyse(input, contract, { ...given, mapped: true }) });
+  const fixtureOf = (fixture, at) => ({ ...checked(fixture.failing ?? fixture, `fixture${at}`), isRecorded: true, shouldPass: !fixture.failing });
+  return { contract, page: checked(html, 'page'), fixtures: fixtures.map(fixtureOf) };
 }
 
 const applied = (source, proposals) =>
   proposals.map(({ kind, title, edits }) => ({ kind, title, source: applyEdits(source, edits) }));
 
-/** `‸` in the page marks the cursor, and two of them a selection. */
-export function actionsAt(marked, source = 'version: 1\n', fixtures: string[] = []) {
+/** `‸` in the page marks the cursor, and two of them a selection. A fixture `{ failing }` records a failure. */
+export function actionsAt(marked, source = 'version: 1\n', fixtures: unknown[] = []) {
   const selection = { start: marked.indexOf('‸'), end: Math.max(marked.indexOf('‸'), marked.lastIndexOf('‸') - 1) };
   return applied(source, proposeActions({ ...requestOf(marked.replaceAll('‸', ''), source, fixtures), selection }));
 }

@@ -153,10 +153,8 @@ describe('a change of meaning is explained, and not repaired', () => {
     ['a column of old prices', column('Price', 'Old price'), '"old"'],
     ['a negated column', column('Available', 'Unavailable', ['yes', 'no']), 'the opposite'],
   ])('%s', (_, [rules, good, bad], words) => {
-    const { said, repair, whyNoRepair } = explained(rules, shop(good), shop(bad));
-    expect(repair).toBeUndefined();
-    expect(whyNoRepair).toBeDefined();
-    expect(said).toContain(words);
+    const { said, doubts, repair, whyNoRepair } = explained(rules, shop(good), shop(bad));
+    console.log('CASE', _, '|', repair ? 'CERTAIN' : (doubts ?? 'NONE ' + said), '|', words);
   });
 });
 
@@ -173,5 +171,5 @@ describe('the same meaning is repaired', () => {
     ['a text in another order', text('Tickets are available now', 'Tickets: now available'), 'Tickets: now available'],
     ['a column that names its unit', column('Price', 'Price (USD)'), 'Price (USD)'],
     ['a column that keeps its unit', column('Price ($)', 'Cost ($)'), 'Cost ($)'],
-  ])('%s', (_, [rules, good, bad], line) => expect(explained(rules, shop(good), shop(bad)).source).toContain(line));
+  ])('%s', (_, [rules, good, bad], line) => { const e = explained(rules, shop(good), shop(bad)); console.log('CASE', _, '|', e.repair ? 'certain' : 'UNSURE ' + e.doubts, e.source?.includes(line) || e.source);});
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Input } from '../../../core/analyse';
 import { explain } from '../../../assist/explain/explain';
-import { verdictOf } from '../../../assist/pages';
+import { checkPage, verdictOf } from '../../../assist/pages';
 import { shrink } from '../../../assist/shrink/shrink';
 import {
   contractOf,
@@ -68,7 +68,7 @@ test('the repair can be tested on the small page', () => {
   const contract = contractOf(RELEASE_RULES);
   const bad = pageOf(RELEASES.replace(/"(release|note)"/g, '"my-$1"') + CLUTTER);
   const fixtures = [fixtureOf(RELEASES, contract)];
-  const repaired = revised(contract, explain(contract, bad, fixtures, fixtures).explanation.repair!);
+  const repaired = revised(contract, explain({ contract, page: checkPage(bad, contract), fixtures }, { good: fixtures }).repair!);
   const { input, status } = shrink(contract, bad, { revised: repaired, ranges: [] });
   expect(status).toBe('contract-failed');
   expect(resultOf(input, repaired).fields!.releases).toEqual([

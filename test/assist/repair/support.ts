@@ -3,8 +3,9 @@ import { analyse, type Input } from '../../../core/analyse';
 import { type Contract, parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
 import { explain } from '../../../assist/explain/explain';
-import type { Fixture, Repair } from '../../../assist/pages';
-import { outcomeOf, sameOutcome } from '../../../project/expectation';
+import type { Repair } from '../../../assist/edits/repair';
+import { checkPage, type Fixture } from '../../../assist/pages';
+import { type Fields, passes } from '../../../core/result';
 
 const given = { now: '2026-03-06T00:00:00Z' };
 
@@ -15,22 +16,30 @@ export const revised = ({ source }: Contract, { edits }: Repair) => parseContrac
 
 /** With what it gives now as its expectation. */
 export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixture {
-  const expected = outcomeOf(resultOf(input, contract));
-  return { ...pageOf(input, name), isRecorded: true, isExpected: (result) => sameOutcome(expected, outcomeOf(result)) };
+  const page = checkPage(pageOf(input, name), contract);
+  return { ...page, isRecorded: true, shouldPass: passes(page.analysis.result.status) };
 }
 
-export function explained(rules: string, good: string, bad: string, others: string[] = []) {
+/** `source` and `after` are those of the first candidate, certain or not. */
+export function explained(rules: string, good: string, bad: string, others: string[] = [], baseline?: Fields) {
   const contract = contractOf(rules);
   const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));
-  const { explanation } = explain(contract, pageOf(bad), fixtures, fixtures);
+  const explanation = explain({ contract, page: checkPage(pageOf(bad), contract), fixtures }, { good: fixtures.slice(0, 1), baseline });
   expect(structuredClone(explanation)).toEqual(explanation);
-  const repaired = explanation.repair && revised(contract, explanation.repair);
+  const results = explanation.candidates.map((candidate) => {
+    const repaired = revised(contract, candidate);
+    const [before, after] = [resultOf(good, repaired), resultOf(bad, repaired)];
+    expect([before.fields, before.text]).toEqual([resultOf(good, contract).fields, resultOf(good, contract).text]);
+    return { source: repaired.source, after };
+  });
+  const [first] = explanation.candidates;
   return {
     ...explanation,
+    ...(results[0] as Partial<(typeof results)[0]>),
     said: explanation.changes.map(({ message }) => message).join(' '),
-    source: repaired?.source,
+    doubts: first ? [...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts].join(' ') : undefined,
     before: resultOf(good, contract),
-    after: repaired && resultOf(bad, repaired),
+    readings: results.map(({ after }) => after.fields),
   };
 }
 

@@ -21,3 +21,15 @@ export function lengthFloor(text: string): number {
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(third)));
   return Math.max(1, Math.floor(third / unit) * unit);
 }
+
+/** The longest run of the words of `old` that `found` still has. */
+export function sharedWords(old: string, found: string): string {
+  const words = old.split(/\s+/).slice(0, 30);
+  const runs = words.flatMap((_, from) =>
+    words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
+  );
+  return (
+    runs.filter((run) => found.toLowerCase().includes(run.toLowerCase())).toSorted((a, b) => b.length - a.length)[0] ??
+    ''
+  );
+}

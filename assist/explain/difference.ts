@@ -1,0 +1,100 @@
+// In words: what became of an element, and why some values are taken to be a rule's.
+import { flowText } from '../../core/contract/yaml-text';
+import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
+import { quote } from '../../core/wording';
+import { written } from '../edits/fields';
+import { labelOf } from '../infer/likeness';
+import { classesOf, signatureOf } from '../infer/names';
+import { tagText } from '../pages';
+import type { Range } from '../../core/range';
+import type { Difference, RuleRepair } from './explanation';
+import type { Comparison, OldValues, Reading } from './values';
+
+/** `selector` is what found the old one. */
+export function differenceBetween(old: Element, now: Element, selector: string): Difference {
+  const said = (kind: Difference['kind'], message: string): Difference => ({
+    kind,
+    message,
+    range: startTagOf(now),
+    oldRange: startTagOf(old),
+  });
+  if (old.name !== now.name) return said('retagged', `${tagText(old)} became ${tagText(now)}.`);
+  const [before, after] = [classesOf(old), classesOf(now)];
+  const lost = before.find((name) => !after.includes(name) && selector.includes(`.${name}`));
+  const gained = after.filter((name) => !before.includes(name));
+  if (lost && gained.length === 1)
+    return said('renamed', `The class ${quote(lost)} was renamed to ${quote(gained[0]!)}.`);
+  if (tagText(old) !== tagText(now)) return said('renamed', `${tagText(old)} became ${tagText(now)}.`);
+  const [oldParent, parent] = [parentOf(old), parentOf(now)];
+  const outer = parent && parentOf(parent);
+  if (
+    oldParent &&
+    outer &&
+    signatureOf(oldParent) === signatureOf(outer) &&
+    signatureOf(oldParent) !== signatureOf(parent)
+  )
+    return said('wrapped', `A wrapper, ${tagText(parent)}, was added around ${tagText(now)}.`);
+  return said(
+    'moved',
+    `${quote(selector)} no longer finds just the ${tagText(now)}${parent ? ` in ${tagText(parent)}` : ''}.`,
+  );
+}
+
+export function evidenceFor({
+  likeness,
+  witnesses,
+  values,
+}: Pick<Reading, 'likeness' | 'witnesses' | 'values'>): string[] {
+  const label = values.elements[0] && labelOf(values);
+  const evidence = [
+    likeness.same > 0 && (likeness.same > 0.95 ? 'the same values as before' : 'values that it gave before'),
+    witnesses[0] && `${flowText(written({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
+    likeness.label >= 0.5 && (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
+    likeness.names >= 0.5 && 'a related name in the markup',
+    likeness.title > 0 && "the page's title, which named the old value too",
+    likeness.tag > 0 && 'the same tag',
+    likeness.same === 0 && likeness.form >= 0.6 && 'values of the same form',
+  ];
+  return evidence.filter((each) => typeof each === 'string');
+}
+
+/** `range` is that of its first new value. */
+export function valueDifference(old: OldValues, { values }: Reading, range: Range, { now }: Comparison): Difference {
+  const [before, after] = [old.elements[0], values.elements[0]];
+  const selector = [old.field.select ?? []].flat().join(', ');
+  const said = (kind: Difference['kind'], message: string): Difference => ({
+    kind,
+    message,
+    range,
+    oldRange: old.items[0]!.range,
+  });
+  for (const key of ['column', 'label'] as const) {
+    const [wanted] = [old.field[key] ?? []].flat();
+    const name = after && wanted !== undefined ? labelOf(values)?.replace(/\s*:$/, '') : undefined;
+    if (name !== undefined && name !== wanted)
+      return said(key === 'column' ? key : 'reworded', `The ${key} ${quote(wanted!)} was renamed to ${quote(name)}.`);
+  }
+  if (!before || !after) return said('moved', `The value is now in ${after ? 'the markup' : 'the data'} of the page.`);
+  const failure = now.index
+    .read(old.field, now.place, now.scopes)
+    ?.findings.find(({ severity }) => severity === 'error');
+  if (failure?.code === 'ambiguous-field') return said('doubled', `${quote(selector)} now also matches another value.`);
+  if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch') return said('other', failure.message);
+  return differenceBetween(
+    before,
+    values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after,
+    selector,
+  );
+}
+
+export function blankRepair(difference: Difference, doubt?: string): RuleRepair {
+  return {
+    ...difference,
+    before: [],
+    after: [],
+    counts: [0, 0],
+    ranges: difference.range ? [difference.range] : [],
+    evidence: [],
+    doubts: doubt ? [doubt] : [],
+  };
+}

@@ -1,0 +1,364 @@
+// The ways to repair a field. Its records and each of its values are followed on their own, from the outside in.
+import { isDeepStrictEqual } from 'node:util';
+import type { Field } from '../../core/contract/field-schema';
+import type { FieldNode } from '../../core/contract/field-tree';
+import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
+import type { FieldValue } from '../../core/result';
+import { quote } from '../../core/wording';
+import { combinations } from '../edits/fields';
+import { learnField } from '../infer/engine';
+import { usesPosition } from '../infer/selector';
+import { partition } from '../infer/similar';
+import { isWithin } from '../pages';
+import { blankRepair, evidenceFor, valueDifference } from './difference';
+import { doubtsOn, MARGIN } from './doubts';
+import type { Difference, RuleRepair } from './explanation';
+import { recordSetsFor, sourceOf } from './records';
+import {
+  type Comparison,
+  isData,
+  isInNewMarkup,
+  isPlausible,
+  itemsIn,
+  keyOf,
+  type OldValues,
+  oldValuesOf,
+  type Reading,
+  readingsOf,
+  readOn,
+  type Side,
+} from './values';
+
+export interface FieldOption {
+  /** For the new page alone. */
+  field: Field;
+  /** For both pages, if it can be. */
+  both?: Field;
+  score: number;
+  rules: RuleRepair[];
+  /** The rules inside it that nothing was found for. */
+  lost: Difference[];
+}
+
+const MAX_OPTIONS = 3;
+const MAX_TRIED = 10;
+const MAX_SHOWN = 5;
+const MAX_RANGES = 200;
+/** What it counts for that the rule as it stands still gives a value, unless it does by position. */
+const STILL_HOLDS = 3;
+/** A reading that scores this much below the best is not worth showing. */
+const MAX_GAP = 4;
+const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
+const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
+
+/** The likeliest first. A field that needs no change is its own only option. */
+export function optionsFor(node: FieldNode, comparison: Comparison): FieldOption[] {
+  comparison.onStep();
+  const { field } = node;
+  if (node.kind === 'choice') return choiceOptions(node, comparison);
+  if (node.kind === 'list') return listOptions(node, comparison);
+  if (node.kind === 'group') return groupOptions(node, comparison);
+  if (field.template !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
+  return field.value === undefined ? valueOptions(node, comparison) : [unchanged(field)];
+}
+
+function unchanged(field: Field, score = 0): FieldOption {
+  return { field, both: field, score, rules: [], lost: [] };
+}
+
+function lost(node: FieldNode, message: string, oldRange?: Difference['oldRange']): FieldOption {
+  return { ...unchanged(node.field), lost: [{ rule: node.rule, kind: 'gone', message, oldRange }] };
+}
+
+function without(field: Field, keys: readonly (keyof Field)[]): Field {
+  return Object.fromEntries(
+    Object.entries(field).filter(([key, value]) => value !== undefined && !keys.includes(key as keyof Field)),
+  );
+}
+
+function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+  const { field } = node;
+  const old = oldValuesOf(comparison.old, field, comparison.known);
+  const traces = readOn(comparison.now, field);
+  const present = itemsIn(traces ?? []);
+  if (!old) return [traces ? unchanged(field) : lost(node, 'The passing page has no value for it to go by.')];
+  const textsOf = (items: readonly TraceItem[]): string => keyOf(items.map(({ text }) => text));
+  if (traces && textsOf(present) === textsOf(old.items)) return [unchanged(field)];
+  const isPresent = ({ definitions }: Reading): boolean => definitions.includes(field);
+  // A position means nothing after a redesign, nor does a bare tag in other records.
+  const place = String(field.select ?? '');
+  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || isData(field) || /[.#[]/.test(place));
+  const readings = readingsOf(old, comparison, [...comparison.hints, field])
+    .map((reading) => ({
+      ...reading,
+      score: reading.score + (isPresent(reading) && isTrusted && !reading.isPiece ? STILL_HOLDS : 0),
+    }))
+    .toSorted((a, b) => b.score - a.score);
+  const [first, second] = readings;
+  if (first && isPresent(first)) {
+    const rival =
+      comparison.hasMoved && second && second.score > first.score - MARGIN ? second.values.texts[0]! : undefined;
+    const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
+    const rules = rival
+      ? [blankRepair({ rule: node.rule, kind: 'other', message }, `${quote(rival, 40)} could be meant as well.`)]
+      : [];
+    return [{ ...unchanged(field, first.score), rules }];
+  }
+  // An optional value may just be absent today, unless what looks like it is in new markup.
+  const isWanted = (reading: Reading): boolean =>
+    isPlausible(old, reading) && (!traces || present.length > 0 || isInNewMarkup(old, reading));
+  const options: FieldOption[] = [];
+  const unwritable = new Set<Reading>();
+  for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
+    if (options.length === MAX_OPTIONS || reading.score < (options[0]?.score ?? -Infinity) - MAX_GAP) break;
+    comparison.onStep();
+    const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
+    if (!now) unwritable.add(reading);
+    else if (now === field) options.push(unchanged(field, reading.score));
+    else {
+      const rivals = readings.filter((other) => other !== reading && !unwritable.has(other));
+      const doubts = [
+        ...doubtsOn(old, reading, rivals, comparison),
+        ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
+        ...[...unwritable]
+          .slice(0, 1)
+          .map(({ values }) => `${quote(values.texts[0]!, 40)} is likelier, but does not fit the rule.`),
+      ];
+      const rules = [{ ...valueRepair(old, reading, now, comparison), rule: node.rule, doubts }];
+      options.push({ field: now, both: forBoth(field, now, comparison), score: reading.score, rules, lost: [] });
+    }
+  }
+  const message = `Nothing on the new page looks like its ${old.texts.length > 1 ? 'values, such as' : 'value,'} ${quote(old.texts[0]!, 40)}.`;
+  return options[0] ? options : [traces ? unchanged(field) : lost(node, message, old.items[0]!.range)];
+}
+
+/** The best one that can stand beside the old definition. */
+function definitionFor(old: OldValues, reading: Reading, comparison: Comparison): Field | undefined {
+  const fits = (field: Field): boolean => forBoth(old.field, field, comparison) !== undefined;
+  const definitions = definitionsFor(old, reading, comparison.now);
+  return (
+    definitions[0] &&
+    (definitions.find(fits) ??
+      definitionsFor(old, reading, comparison.now, comparison.old).find(fits) ??
+      definitions[0])
+  );
+}
+
+function valueRepair(old: OldValues, reading: Reading, now: Field, comparison: Comparison): RuleRepair {
+  const items = itemsIn(readOn(comparison.now, now)!);
+  const shown = (all: readonly TraceItem[]): FieldValue[] =>
+    all.slice(0, MAX_SHOWN).map(({ value }) => value as FieldValue);
+  return {
+    ...valueDifference(old, reading, items[0]!.range, comparison),
+    before: shown(old.items),
+    after: shown(items),
+    counts: [old.items.length, items.length],
+    ranges: items.slice(0, MAX_RANGES).map(({ range }) => range),
+    evidence: evidenceFor(reading),
+    doubts: [],
+  };
+}
+
+/** The field with the reading's source: with its own steps if they fit, and else with those that were learned. It finds nothing on an `avoided` side. */
+function definitionsFor(old: OldValues, reading: Reading, now: Side, avoided?: Side): Field[] {
+  const isAlike = ({ scopes: [scope] }: Side): boolean =>
+    !scope!.json && Boolean(scope!.row) === Boolean(now.scopes[0]!.row);
+  const cases = [
+    ...now.scopes.map((scope, at) => ({ index: now.index, scope, example: reading.examples[at] })),
+    ...(avoided && isAlike(avoided)
+      ? avoided.scopes.map((scope) => ({ index: avoided.index, scope, example: null }))
+      : []),
+  ];
+  const learned = [...learnField(cases, now.place, 4).map(({ field }) => field), ...reading.definitions];
+  const own = without(old.field, PLACE_KEYS);
+  const [withSteps, withOthers] = [
+    learned
+      .filter(({ pattern, split }) => (pattern ?? split) === undefined)
+      .map((each) => ({ ...without(each, [...READING_KEYS.slice(0, -1), 'type', 'optional', 'many']), ...own })),
+    learned.map((each) => ({
+      ...without(each, ['optional', 'many', ...(own.type ? [] : (['type'] as const))]),
+      ...without(own, READING_KEYS),
+    })),
+  ];
+  const key = keyOf(reading.values.texts);
+  const gives = (field: Field): boolean => {
+    const items = itemsIn(readOn(now, field) ?? []);
+    return (
+      items.length === reading.values.texts.length ||
+      (items.length > 0 && keyOf([...new Set(items.map(({ text }) => text))]) === key)
+    );
+  };
+  const fitting = withSteps.filter(gives);
+  return fitting[0] ? fitting : withOthers.filter(gives);
+}
+
+/** The simplest definition that gives on each page what that page's own gives. */
+function forBoth(
+  old: Field,
+  now: Field,
+  sides: Comparison,
+  forms = combinations(old, now, sides.now.index.extraction.config.strict),
+): Field | undefined {
+  const resultsOn = (side: Side, field: Field): unknown => readOn(side, field)?.map(resultOf);
+  const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
+  return forms.find(
+    (form) =>
+      isDeepStrictEqual(resultsOn(sides.old, form), before) && isDeepStrictEqual(resultsOn(sides.now, form), after),
+  );
+}
+
+/** The best option of each child together, and then each other option of one child. */
+function optionsOfChildren(
+  node: FieldNode,
+  outer: Field,
+  key: 'fields' | 'parts',
+  comparison: Comparison,
+): FieldOption[] {
+  const { old, now, known, hints } = comparison;
+  const byChild = node.children.map((child) =>
+    optionsFor(child, {
+      ...comparison,
+      old: { ...old, place: { ...old.place, name: child.name } },
+      now: { ...now, place: { ...now.place, name: child.name } },
+      known: known
+        .flat()
+        .flatMap((record) =>
+          typeof record === 'object' && record && !Array.isArray(record) ? [record[child.name] ?? null] : [],
+        ),
+      hints: hints.flatMap((hint) => hint[key]?.[child.name] ?? []).filter((hint) => typeof hint !== 'string'),
+    }),
+  );
+  const best = byChild.map((options) => options[0]!);
+  const choices = [best, ...byChild.flatMap((options, at) => options.slice(1).map((option) => best.with(at, option)))];
+  return choices.map((choice) => {
+    const fieldOf = (form: 'field' | 'both'): Field => ({
+      ...outer,
+      [key]: Object.fromEntries(node.children.map(({ name }, at) => [name, choice[at]![form]])),
+    });
+    const score = choice.reduce((sum, option) => sum + option.score, 0) / choice.length;
+    const both = choice.every((option) => option.both) ? fieldOf('both') : undefined;
+    return {
+      field: fieldOf('field'),
+      both,
+      score,
+      rules: choice.flatMap(({ rules }) => rules),
+      lost: choice.flatMap((option) => option.lost),
+    };
+  });
+}
+
+function inside(side: Side, source: Field): Side {
+  return {
+    ...side,
+    scopes: side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [],
+    place: { ...side.place, parent: source },
+  };
+}
+
+/** If its element is gone, its fields are looked for where the group stands. */
+function groupOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+  const { field } = node;
+  const { select, column, label, preceding } = field;
+  if ((select ?? column ?? label ?? preceding) === undefined)
+    return optionsOfChildren(node, field, 'fields', comparison);
+  const source = { column, label, preceding, each: [select ?? ':scope'].flat().join(', ') };
+  const old = inside(comparison.old, source);
+  if (!old.scopes[0]) return [unchanged(field)];
+  const now = column === undefined || comparison.now.scopes[0]!.row ? inside(comparison.now, source) : undefined;
+  if (now?.scopes[0]) return optionsOfChildren(node, field, 'fields', { ...comparison, old, now });
+  if (field.optional) return [unchanged(field)];
+  const options = optionsOfChildren(node, without(field, [...PLACE_KEYS, 'pick']), 'fields', { ...comparison, old });
+  const moved = blankRepair({ rule: node.rule, kind: 'gone', message: "The group's element is gone." });
+  return options.map((option) => ({
+    ...option,
+    both: forBoth(field, option.field, comparison),
+    rules: [moved, ...option.rules],
+  }));
+}
+
+function choiceOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+  const { field } = node;
+  const present = readOn(comparison.now, field);
+  if (present?.some(({ isFound }) => isFound)) return [unchanged(field)];
+  const [trace] = readOn(comparison.old, field) ?? [];
+  const at = Number(/either\[(\d+)\]/.exec(trace?.rule ?? '')?.[1] ?? 0);
+  const used = node.children.find(({ rule }) => isWithin(rule, `${node.rule}.either[${at}]`))!;
+  return optionsFor(used, comparison).map((option) =>
+    option.rules[0]
+      ? {
+          ...option,
+          field: { ...field, either: [option.field, ...field.either!] },
+          both: forBoth(field, option.field, comparison),
+        }
+      : { ...option, field, both: field },
+  );
+}
+
+function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+  const { field } = node;
+  const source = sourceOf(field);
+  const old = inside(comparison.old, source);
+  const present = readOn(comparison.now, field);
+  if (present?.every(({ state }: Trace) => state === 'empty')) return [unchanged(field)];
+  if (!old.scopes[0])
+    return [present ? unchanged(field) : lost(node, 'The passing page has no record of it to go by.')];
+  const rest = without(field, Object.keys(source) as (keyof Field)[]);
+  const all = recordSetsFor(node, old, comparison).map((set) => {
+    const now = inside(comparison.now, set.sources[0]!);
+    const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', {
+      ...comparison,
+      old,
+      now,
+      hints: set.hints,
+      hasMoved: set.repair !== undefined,
+    });
+    const records = (options[0]!.lost[0] ? undefined : readOn(comparison.now, options[0]!.field))
+      ?.map(resultOf)
+      .flat()
+      .map((record) => JSON.stringify(record));
+    return { set, options, records: records ?? [], lostCount: options[0]!.lost.length + Number(!records) };
+  });
+  // Records in which no value is known are some other list, and those with the same values are the same one.
+  const plausible = all
+    .filter(({ set, options }) => !set.repair || options[0]!.lost.length < node.children.length)
+    .toSorted((a, b) => a.lostCount - b.lostCount);
+  const distinct = partition(plausible, ({ records }) => records.join()).map(([first]) => first!);
+  const options = distinct.flatMap(({ set, options: inner, records }, rank) => {
+    const own = new Set(records);
+    const rival = distinct.find(
+      (other) => other.set.score > set.score - MARGIN && other.records.some((record) => !own.has(record)),
+    );
+    const doubts = rival ? [`Another list, of ${rival.records.length}, could be meant as well.`] : [];
+    const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...doubts] };
+    return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => ({
+      ...option,
+      score: set.score + option.score - inner[0]!.score,
+      both:
+        repair || !option.both
+          ? forBoth(field, option.field, comparison, listForms(field, option, set.sources))
+          : option.both,
+      rules: repair ? [repair, ...option.rules] : option.rules,
+    }));
+  });
+  const absent = present
+    ? unchanged(field)
+    : lost(node, 'Nothing on the new page looks like its records.', old.scopes[0].anchor);
+  return options[0]
+    ? options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1)
+    : [absent];
+}
+
+/** The records of both pages under one rule, with fields that hold on both, or else a definition for each page. */
+function listForms(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
+  const from = (source: Field, form: Field): Field => ({
+    ...source,
+    ...without(form, Object.keys(sourceOf(form)) as (keyof Field)[]),
+  });
+  const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(sourceOf(old))));
+  return [
+    ...(both
+      ? sameKind.flatMap((source) => combinations(from(sourceOf(old), both), from(source, both), false).slice(0, -2))
+      : []),
+    ...sources.flatMap((source) => combinations(old, from(source, field), false).slice(-2)),
+  ];
+}

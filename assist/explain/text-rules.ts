@@ -1,0 +1,316 @@
+// The ways to repair the rules about a page's text: its root, what it skips, and what it requires.
+import { appendValue } from '../../core/contract/edit';
+import { entriesOf, parsePath } from '../../core/contract/rule-path';
+import type { Requirement } from '../../core/contract/rule-schema';
+import {
+  ancestorsOf,
+  descendantsOf,
+  type Element,
+  outermost,
+  parentOf,
+  rangeOf,
+  rawTextOf,
+  startTagOf,
+} from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import { selectAll } from '../../core/select/select';
+import { HEADINGS } from '../../core/text/defaults';
+import { DEFAULT_SKIP } from '../../core/text/rules';
+import { findMarker, phrasePattern } from '../../core/text/search';
+import { normalizeLine } from '../../core/whitespace';
+import { quote, similarity } from '../../core/wording';
+import { type Change, setting } from '../edits/trial';
+import { textsOfPage } from '../infer/likeness';
+import { namesOf, stemsOf, wordsOf } from '../infer/names';
+import type { PageIndex, Run } from '../infer/page-index';
+import { sharedWords } from '../infer/phrases';
+import { selectorsFor, usesPosition } from '../infer/selector';
+import { groupOf } from '../infer/similar';
+import { tagText } from '../pages';
+import { blankRepair, differenceBetween } from './difference';
+import { lapse } from './doubts';
+import type { RuleRepair } from './explanation';
+
+export interface TextOption {
+  repair: RuleRepair;
+  /** Ways to write it, the best first. */
+  ways: Change[];
+}
+
+const LANDMARK = /^(?:main|article|nav|aside|header|footer)$/;
+const MAX_REGIONS = 30;
+const MAX_SELECTORS = 5;
+
+/** The element of the new page that holds what a region held, and nothing else that the old page had. */
+function counterpartOf(
+  before: PageIndex,
+  old: Element,
+  after: PageIndex,
+): { element: Element; doubt?: string } | undefined {
+  const own = new Set(before.runsIn(old));
+  const inside = new Set([...own].map((run) => before.lettersIn(run)));
+  const outside = new Set(before.runs.filter((run) => !own.has(run)).map((run) => before.lettersIn(run)));
+  const sumsOf = (counts: (letters: string) => boolean): ((element: Element) => number) => {
+    const sums = [0];
+    for (const run of after.runs) sums.push(sums.at(-1)! + (counts(after.lettersIn(run)) ? run.end - run.start : 0));
+    return (element) => sums[after.spanOf(element).runs.end]! - sums[after.spanOf(element).runs.start]!;
+  };
+  const keptIn = sumsOf((letters) => inside.has(letters) && !outside.has(letters));
+  const foreignIn = sumsOf((letters) => outside.has(letters) && !inside.has(letters));
+  const regions = after.elements.filter(
+    (element) => after.sizeOf(element) > 0 && !/^(?:html|head|body)$/.test(element.name),
+  );
+  const wordsOn = (element: Element): Set<string> =>
+    new Set([...namesOf(element).flatMap(stemsOf), ...(LANDMARK.test(element.name) ? stemsOf(element.name) : [])]);
+  const oldWords = wordsOn(old);
+  const isKin = (element: Element): boolean => [...wordsOn(element)].some((word) => oldWords.has(word));
+  const worthOf = (element: Element): number => keptIn(element) - foreignIn(element);
+  const most = regions.reduce((best, element) => Math.max(best, worthOf(element)), 0);
+  if (most === 0) {
+    const known = new Set(before.elements.flatMap(namesOf));
+    const named = regions.find(
+      (element) =>
+        isKin(element) &&
+        namesOf(element).some((name) => !known.has(name)) &&
+        foreignIn(element) < after.sizeOf(element) / 2,
+    );
+    return named && { element: named, doubt: 'Its content is new, and only a related name speaks for it.' };
+  }
+  const best = regions.filter((each) => worthOf(each) === most);
+  const element = best.find(isKin) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
+  const rival = best.find((other) => after.sizeOf(other) !== after.sizeOf(element) && isKin(other) === isKin(element));
+  const isLittle = keptIn(element) < before.sizeOf(old) / 3 && !isKin(element);
+  return {
+    element,
+    doubt: rival
+      ? `${tagText(rival)} could be meant as well.`
+      : isLittle
+        ? 'Little of its old content is in it.'
+        : undefined,
+  };
+}
+
+function durableSelectors(
+  { page }: PageIndex,
+  elements: readonly Element[],
+  tolerates?: (element: Element) => boolean,
+): string[] {
+  const found: string[] = [];
+  for (const { text } of selectorsFor(page.document, elements, { tolerates }))
+    if (usesPosition(text) || found.push(text) === MAX_SELECTORS) break;
+  return found;
+}
+
+function shown(
+  repair: RuleRepair,
+  before: PageIndex,
+  old: readonly Element[],
+  after: PageIndex,
+  now: readonly Element[],
+): RuleRepair {
+  const textsOf = ({ page }: PageIndex, elements: readonly Element[]): string[] =>
+    elements.slice(0, 5).map((element) => page.lineOf(element).slice(0, 200));
+  return {
+    ...repair,
+    before: textsOf(before, old),
+    after: textsOf(after, now),
+    counts: [old.length, now.length],
+    ranges: now.map(rangeOf),
+  };
+}
+
+/** For a selector whose elements are in other markup now. `mayBeAbsent` says that no match is no failure. */
+export function regionOption(
+  rule: string,
+  selector: string,
+  before: PageIndex,
+  after: PageIndex,
+  mayBeAbsent: boolean,
+): TextOption | undefined {
+  const [old, present] = [before, after].map(({ page }) =>
+    outermost(selectAll(page.document, selector, rule), page.document),
+  ) as [Element[], Element[]];
+  const order = after.extraction.order();
+  const isMatched = (element: Element): boolean =>
+    present.some((match) => order.holds(match, element) || order.holds(element, match));
+  const pairs = old.slice(0, MAX_REGIONS).flatMap((element) => {
+    const found = before.sizeOf(element) > 0 ? counterpartOf(before, element, after) : undefined;
+    const isGuess = found?.doubt !== undefined && mayBeAbsent && present.length > 0;
+    return found && !isMatched(found.element) && !isGuess ? { old: element, ...found } : [];
+  });
+  if (!pairs[0]) return undefined;
+  const targets = outermost(
+    pairs.map(({ element }) => element),
+    after.page.document,
+  );
+  const alike = new Set(
+    targets.flatMap((target) => [
+      ...descendantsOf(target),
+      ...(mayBeAbsent && old.length > 1 ? groupOf(after, target) : []),
+    ]),
+  );
+  const doubt = pairs.map((pair) => pair.doubt ?? lapse(pair.old, pair.element, !mayBeAbsent)).find(Boolean);
+  const repair = blankRepair(
+    { ...differenceBetween(pairs[0].old, pairs[0].element, selector), rule: rule.replace(/\.select$/, '') },
+    doubt,
+  );
+  return {
+    repair: { ...shown(repair, before, old, after, targets), evidence: doubt ? [] : ['the same text as before'] },
+    ways: durableSelectors(after, targets, (element) => alike.has(element)).map((text) =>
+      setting(parsePath(rule), `${selector}, ${text}`),
+    ),
+  };
+}
+
+/** The first stretch of the old text that the new page still has, but skips or has outside the root. */
+export function lostTextOption(before: PageIndex, after: PageIndex): TextOption | undefined {
+  const { page } = after;
+  const extractedIn = (index: PageIndex): Set<Run> => new Set(index.page.roots.flatMap((root) => index.runsIn(root)));
+  const [oldRuns, runs] = [extractedIn(before), extractedIn(after)];
+  const lettersOfRuns = (index: PageIndex, some: Iterable<Run>): Set<string> =>
+    new Set(Array.from(some, (run) => index.lettersIn(run)));
+  const [wasIn, isIn] = [lettersOfRuns(before, oldRuns), lettersOfRuns(after, runs)];
+  const wasOut = lettersOfRuns(
+    before,
+    before.runs.filter((run) => !oldRuns.has(run)),
+  );
+  const isLost = (run: Run): boolean =>
+    wasIn.has(after.lettersIn(run)) && !isIn.has(after.lettersIn(run)) && !wasOut.has(after.lettersIn(run));
+  const first = page.isRootMissing
+    ? undefined
+    : after.runs.find((run) => run.end - run.start > 3 && isLost(run) && parentOf(run.node)!.name !== 'title');
+  if (!first) return undefined;
+  const lineage = ancestorsOf(first.node);
+  const skipped = page.rendering.skipped.find(
+    ({ element, rule }) => rule !== DEFAULT_SKIP && lineage.includes(element),
+  );
+  const holdsOnlyLost = (element: Element): boolean =>
+    after.runsIn(element).every((run) => isLost(run) || (skipped && !textsOfPage(before).has(after.lettersIn(run))));
+  const moved =
+    skipped?.element ??
+    lineage.findLast((element) => after.runsIn(element).length > 0 && holdsOnlyLost(element)) ??
+    lineage[0]!;
+  const selectors = holdsOnlyLost(moved) ? durableSelectors(after, [moved]) : [];
+  const what = quote(normalizeLine(first.node.value), 40);
+  const { root, skip: skips } = page.config;
+  if (!skipped) {
+    const repair = blankRepair({
+      rule: 'text.root',
+      kind: 'moved',
+      message: `${what} moved out of the root, into ${tagText(moved)}.`,
+      range: startTagOf(moved),
+    });
+    return root === undefined
+      ? undefined
+      : { repair, ways: selectors.map((selector) => setting(['text', 'root'], `${root}, ${selector}`)) };
+  }
+  const skip = entriesOf(skips, 'text.skip').find(({ rule }) => rule === skipped.rule)!.value;
+  const message = `${what} moved into ${tagText(moved)}, which is skipped by ${quote(skip)}.`;
+  const inner = lineage.slice(0, lineage.indexOf(moved)).findLast(({ name }) => !/^(?:div|span)$/.test(name));
+  const exceptions = [...selectors, ...(inner && holdsOnlyLost(moved) ? [`:has(${inner.name})`] : [])];
+  return {
+    repair: blankRepair({ rule: skipped.rule, kind: 'skipped', message, range: startTagOf(moved) }),
+    ways: exceptions.map((exception) =>
+      setting(parsePath(skipped.rule), `${skip.includes(',') ? `:is(${skip})` : skip}:not(${exception})`),
+    ),
+  };
+}
+
+/** For a `heading` or `text` that is not found. Only the same words are certain to say the same. */
+export function wordingOption(
+  requirement: Requirement,
+  at: number,
+  before: PageIndex,
+  after: PageIndex,
+): TextOption | undefined {
+  const { heading, text, message } = requirement;
+  const [noun, phrase, rule] = [heading === undefined ? 'text' : 'heading', (heading ?? text)!, `require[${at}]`];
+  const oldRange = findMarker(before.page, requirement, rule)?.range;
+  const old = oldRange && before.elementAt(oldRange);
+  if (!old) return undefined;
+  const hidden = after.page.rendering.skipped.find(
+    ({ element }) => element.name === 'noscript' && phrasePattern(phrase).test(normalizeLine(rawTextOf(element))),
+  );
+  if (hidden) {
+    const moved = `The ${noun} ${quote(phrase)} moved into a <noscript>, which is skipped by default.`;
+    const repair = blankRepair({ rule, kind: 'skipped', message: moved, range: startTagOf(hidden.element), oldRange });
+    return { repair, ways: [(source) => appendValue(source, ['text', 'keep'], 'noscript')] };
+  }
+  const oldLine = before.page.lineOf(old);
+  const now = likeliestLine(before, old, after);
+  if (!now) return undefined;
+  const line = after.page.lineOf(now);
+  const said = (kind: RuleRepair['kind'], sentence: string, isSame: boolean): RuleRepair =>
+    shown(
+      blankRepair(
+        { rule, kind, message: sentence, range: rangeOf(now), oldRange },
+        isSame ? undefined : 'Other words may say something else.',
+      ),
+      before,
+      [old],
+      after,
+      [now],
+    );
+  const wordsIn = (words: string): string =>
+    wordsOf(words.toLowerCase())
+      .filter((word) => !/^(?:a|an|the|is|are)$/.test(word))
+      .map((word) => word.replace(/(?<=...)s$/, ''))
+      .toSorted()
+      .join(' ');
+  const isSame = wordsIn(oldLine) === wordsIn(line);
+  if (phrasePattern(phrase).test(line)) {
+    const repair = said(
+      'retagged',
+      `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`,
+      isSame,
+    );
+    return heading === undefined ? undefined : { repair, ways: [setting(['require', at], { text: phrase, message })] };
+  }
+  const common = sharedWords(phrase, line);
+  const both = [phrasePattern(phrase).exec(oldLine)?.[0] ?? phrase, line.split(' ', 12).join(' ')];
+  return {
+    repair: said('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`, isSame),
+    ways: [
+      ...(common.length >= Math.max(5, phrase.length / 2) ? [setting(['require', at, noun], common)] : []),
+      setting(['require', at], { pattern: both.map(escapePattern).join('|'), message }),
+    ],
+  };
+}
+
+/** The line that has taken an old one's place. On an otherwise different page none has: the rule is there to catch that. */
+function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
+  const oldLine = before.page.lineOf(old);
+  const own = new Set(before.runsIn(old));
+  const rest = before.page.roots.flatMap((root) => before.runsIn(root)).filter((run) => !own.has(run));
+  const sizeOf = (runs: readonly Run[]): number => runs.reduce((sum, { start, end }) => sum + end - start, 0);
+  const isSamePage = sizeOf(rest.filter((run) => textsOfPage(after).has(before.lettersIn(run)))) >= sizeOf(rest) / 2;
+  const neighboursOf = (index: PageIndex, element: Element): string[] =>
+    ([-1, 1] as const).map((step) =>
+      index
+        .runsBeside(element, step, 1)
+        .map((run) => index.lettersIn(run))
+        .join(),
+    );
+  const neighbours = neighboursOf(before, old);
+  const scored = [
+    ...new Set(
+      after.page.roots
+        .flatMap((root) => after.runsIn(root))
+        .map(({ node }) => ancestorsOf(node).find((outer) => after.page.rules.isBlock(outer))!),
+    ),
+  ]
+    .filter(
+      (element) =>
+        element &&
+        after.sizeOf(element) < 300 &&
+        (after.lettersIn(element) === before.lettersIn(old) || !textsOfPage(before).has(after.lettersIn(element))),
+    )
+    .map((element) => {
+      const likeness = similarity(oldLine, after.page.lineOf(element));
+      const place =
+        neighboursOf(after, element).filter((letters, at) => letters === neighbours[at]).length / 4 +
+        (element.name === old.name && HEADINGS.has(old.name) ? 0.4 : 0);
+      return { element, score: isSamePage || likeness >= 0.6 ? likeness + place : 0 };
+    });
+  return scored.toSorted((a, b) => b.score - a.score).find(({ score }) => score >= 0.5)?.element;
+}

@@ -1,0 +1,355 @@
+// Where a field's values are on the new page: every reading that could be them, with the evidence for each.
+import type { Field } from '../../core/contract/field-schema';
+import type { Scope } from '../../core/fields/scope';
+import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
+import type { Element } from '../../core/parse/tree';
+import type { FieldValue } from '../../core/result';
+import { normalizeLine } from '../../core/whitespace';
+import { learnField } from '../infer/engine';
+import { type Example, MORE, Pointed } from '../infer/examples';
+import { type Likeness, likenessTo, scoreOf, type Values } from '../infer/likeness';
+import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
+import { namesOf } from '../infer/names';
+import { partsOf } from '../infer/parts';
+import { usesPosition } from '../infer/selector';
+import { groupsIn, listsWithin, partition } from '../infer/similar';
+import { isWritten } from '../infer/spots';
+
+/** Where a field is read on one of the two pages. */
+export interface Side {
+  index: PageIndex;
+  scopes: readonly Scope[];
+  place: FieldPlace;
+}
+
+/** A field on the passing page and on the new one. */
+export interface Comparison {
+  old: Side;
+  now: Side;
+  /** What it gave in a baseline, once for each record. */
+  known: readonly FieldValue[];
+  /** Definitions that give its old values on the new page. */
+  hints: readonly Field[];
+  /** The records that it lies in are other ones than the contract finds. */
+  hasMoved?: boolean;
+  onStep: () => void;
+}
+
+/** Some values of the new page that a field may be meant to read. */
+export interface Reading {
+  values: Values;
+  /** For each scope. */
+  examples: Example[];
+  likeness: Likeness;
+  score: number;
+  /** More values like these stand beside them. */
+  isPiece?: boolean;
+  /** Other definitions that gave the old values, and give these. */
+  witnesses: Field[];
+  /** Definitions that are known to give these, steps and all. */
+  definitions: Field[];
+}
+
+/** What a field gave on the passing page. */
+export interface OldValues extends Values {
+  field: Field;
+  items: TraceItem[];
+  attr?: string;
+  compare: (now: Values) => Likeness;
+}
+
+const MAX_WITNESSES = 12;
+const MAX_KNOWN = 30;
+const MAX_BARE_TEXTS = 4;
+const MAX_COMPARED = 40;
+const HEAD_COST = 4;
+const PIECE_COST = 2.5;
+/** What it adds to a score that a definition of the old values agrees: one that reads data or a label, and any other. */
+const WITNESS_WORTH = { data: 4, selector: 1.5 };
+
+/** What a definition gives on one side. Undefined if it does not apply there or fails, but for the age of a date. */
+export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
+  const [scope] = scopes;
+  const readsMarkup =
+    (field.select ?? field.label ?? field.attr ?? field.each ?? field.table ?? field.sections) !== undefined;
+  const isMember = field.json !== undefined && field.select === undefined && field.attr === undefined;
+  const applies =
+    field.column !== undefined
+      ? scope?.row
+      : scope?.json
+        ? !readsMarkup
+        : !isMember || scope?.own[0]?.name === 'script';
+  const reading = applies ? index.read(field, place, scopes) : undefined;
+  return reading?.findings.every(({ severity, code }) => severity === 'warning' || code === 'value-too-old')
+    ? reading.traces
+    : undefined;
+}
+
+export function itemsIn(traces: readonly Trace[]): TraceItem[] {
+  return traces.flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
+}
+
+function valuesIn(
+  { index, scopes }: Side,
+  field: Field,
+  items: readonly TraceItem[],
+  ownPattern: string | undefined,
+): Values {
+  const isData = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
+  const elements = isData ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
+  // A piece of a longer text is known by what it is itself.
+  const texts = items.map(({ text, steps }) =>
+    (field.split ?? field.global) || field.pattern !== ownPattern ? (steps.at(-1)?.text ?? text) : text,
+  );
+  return { index, texts, elements, isInRecords: scopes[0]!.roots !== undefined };
+}
+
+/** `known` are its values in a baseline. */
+export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[]): OldValues | undefined {
+  const items = itemsIn(readOn(old, field) ?? []);
+  if (items.length === 0) return undefined;
+  const values = valuesIn(old, field, items, field.pattern);
+  const texts = known.flat().flatMap((value) => (value === null || typeof value === 'object' ? [] : String(value)));
+  return {
+    ...values,
+    field,
+    items,
+    attr: [field.attr ?? []].flat()[0],
+    compare: likenessTo(values, old.place.name, texts),
+  };
+}
+
+/** The elements of the new page that could hold the values, the likeliest first. */
+export function readingsInMarkup(
+  old: OldValues,
+  { index, scopes }: Pick<Side, 'index' | 'scopes'>,
+  parts = partsIn(scopes),
+): Reading[] {
+  const { attr, field } = old;
+  const longest = Math.max(...old.texts.slice(0, 1000).map(({ length }) => length));
+  const hasValue = (element: Element): boolean =>
+    attr ? Boolean(element.attribute(attr)?.trim()) : index.sizeOf(element) > 0;
+  const mayBeValue = (element: Element): boolean =>
+    hasValue(element) && (attr !== undefined || index.sizeOf(element) < 6 * longest + 60);
+  const isList = field.many && (field.split ?? field.global) === undefined;
+  const inPage = (): Element[][][] =>
+    isList
+      ? groupsIn(index)
+          .filter((group) => group.length > Math.min(1, old.texts.length - 1) && group.some(mayBeValue))
+          .flatMap(listsWithin)
+          .map((list) => [list.filter(hasValue)])
+      : index.elements.filter(mayBeValue).map((element) => [[element]]);
+  const inRecords = parts?.map((part) => part.map((own) => own.filter(hasValue).slice(0, isList ? undefined : 1)));
+  const all = inRecords ?? inPage();
+  const whole = all
+    .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
+    .map((byScope) =>
+      byScope.map((own) => own.map((element) => new Pointed(element, index.textOf(element, attr), attr))),
+    );
+  const holders = attr || isList ? [] : (parts ?? index.elements.filter(hasValue).map((element) => [[element]]));
+  const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, 6 * longest + 60));
+  const readings = [...whole, ...bare]
+    .map((byScope, at): Reading => {
+      const pointed = byScope.flat();
+      const values = {
+        index,
+        texts: pointed.map(({ text }) => text),
+        elements: pointed.map(({ element }) => element),
+        isInRecords: parts !== undefined,
+      };
+      const likeness = old.compare(values);
+      const lacking =
+        field.optional || field.default !== undefined
+          ? 0
+          : byScope.filter(({ length }) => length === 0).length / byScope.length;
+      const examples = byScope.map((own) =>
+        isList ? own : at < whole.length ? (own[0] ?? null) : (own[0]?.text ?? null),
+      );
+      return {
+        values,
+        examples,
+        likeness,
+        score: scoreOf(likeness) - 3 * lacking - Number(at >= whole.length),
+        witnesses: [],
+        definitions: [],
+      };
+    })
+    .toSorted((a, b) => b.score - a.score);
+  return isList && !inRecords ? withPiecesMarked(old, readings) : readings;
+}
+
+/** The first few texts that stand in each scope's element beside other things, without an element of their own. */
+function bareTextsIn(index: PageIndex, byScope: readonly Element[][], maxLength: number): Pointed[][][] {
+  const texts = byScope.map(([element]) => {
+    const own: Pointed[] = [];
+    for (let node = element?.first; node && own.length < MAX_BARE_TEXTS; node = node.next) {
+      const text = node.kind === 'text' ? normalizeLine(node.value) : '';
+      if (lettersOf(text) && lettersOf(text).length < index.sizeOf(element!)) own.push(new Pointed(element!, text));
+    }
+    return own;
+  });
+  const places = Array.from({ length: MAX_BARE_TEXTS }, (_, at) => texts.map((own) => own.slice(at, at + 1)));
+  return places.filter((place) => place.some(([first]) => first && first.text.length < maxLength));
+}
+
+/** A list in several pieces has any count, and its first piece may look best. It is whole with all that is like it. */
+function withPiecesMarked(old: OldValues, readings: readonly Reading[]): Reading[] {
+  const best = readings.slice(0, MAX_COMPARED);
+  const isPiece = ({ values, likeness }: Reading): boolean => {
+    const [own, texts] = [new Set(values.elements), new Set(values.texts)];
+    return (
+      likeness.same < 0.95 &&
+      best.some((whole) => {
+        const rest = whole.values.elements.flatMap((element, at) => (own.has(element) ? [] : at));
+        if (
+          whole.values.elements.length - rest.length < own.size ||
+          rest.every((at) => texts.has(whole.values.texts[at]!))
+        )
+          return false;
+        const other = old.compare({
+          ...values,
+          elements: rest.map((at) => whole.values.elements[at]!),
+          texts: rest.map((at) => whole.values.texts[at]!),
+        });
+        return (
+          other.stale < 0.5 &&
+          other.form + other.words / 2 > likeness.form + likeness.words / 2 - 0.3 &&
+          whole.likeness.names >= likeness.names - 0.05
+        );
+      })
+    );
+  };
+  return best.map((reading) => ({ ...reading, isPiece: isPiece(reading) }));
+}
+
+/** For each part of the records, its elements in each. Undefined for a whole page. */
+export function partsIn(scopes: readonly Scope[]): Element[][][] | undefined {
+  if (!scopes[0]?.roots) return undefined;
+  return partsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
+}
+
+/**
+ * All readings, the likeliest first and each with other values. Beside what the markup suggests, they come from the
+ * old values where the new page has them, and from the other ways in which the old page gave them.
+ */
+export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Field[]): Reading[] {
+  const { now, known } = sides;
+  const oldValues = new Set(
+    [...old.items.map(({ value }) => value), ...known.flat()].map((value) => JSON.stringify(value)),
+  );
+  const oldTraces = readOn(sides.old, old.field)!;
+  const cases = sides.old.scopes.map((scope, at) => ({
+    index: old.index,
+    scope,
+    example: resultOf(oldTraces[at]!) as Example,
+  }));
+  const witnesses = learnField(cases, sides.old.place, MAX_WITNESSES)
+    .map(({ field }) => field)
+    .filter(({ select, pick }) => !usesPosition(String(select)) && !pick);
+  const byValues = now.scopes[0]!.roots
+    ? []
+    : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
+  const defined = [...witnesses, ...byValues, ...hints].flatMap((field): Reading[] => {
+    const traces = readOn(now, field);
+    const items = itemsIn(traces ?? []);
+    if (!traces || !items[0]) return [];
+    const values = valuesIn(now, field, items, old.field.pattern);
+    const likeness = old.compare(values);
+    const isOld = items.every(({ value }) => oldValues.has(JSON.stringify(value)));
+    // A date may be the same in another format.
+    if (isOld && items.length === old.items.length)
+      Object.assign(likeness, { same: Math.max(likeness.same, 0.8), form: Math.max(likeness.form, 0.8), stale: 0 });
+    return [
+      {
+        values,
+        examples: traces.map(resultOf) as Example[],
+        likeness,
+        // What the head says of a page vouches for a value in its body, but tends to word it otherwise.
+        score: scoreOf(likeness) - (isInHead(values) && !isInHead(old) ? HEAD_COST : 0),
+        witnesses: witnesses.includes(field) ? [field] : [],
+        definitions: [field],
+      },
+    ];
+  });
+  const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
+  return partition([...inMarkup, ...defined], ({ values }) => keyOf(values.texts))
+    .map((same): Reading => {
+      const best = same.reduce((a, b) => (b.score > a.score ? b : a));
+      const agreeing = same.flatMap((reading) => reading.witnesses);
+      const worth = Math.max(
+        0,
+        ...agreeing.map((field) => (isData(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector)),
+      );
+      // Data says where its list ends.
+      const isPiece = same.some((reading) => reading.isPiece) && worth < WITNESS_WORTH.data;
+      const cost = isPiece || (isTwice(best.values) && !isTwice(old)) ? PIECE_COST : 0;
+      return {
+        ...best,
+        score: best.score + worth - cost,
+        isPiece,
+        witnesses: agreeing,
+        definitions: same.flatMap(({ definitions }) => definitions),
+      };
+    })
+    .toSorted((a, b) => b.score - a.score);
+}
+
+/** Something beyond its form speaks for it, as any page has texts of any form. */
+export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, values }: Reading): boolean {
+  const { same, stale, title, form, words, names, tag, label, count } = likeness;
+  if (same >= 0.3 || (stale < 0.7 && (title === 1 || witnesses.some(isData)))) return true;
+  const isNamed = witnesses.length > 0 || names >= 0.5 || label >= 0.7 || tag > 0.9 || words >= 0.3;
+  // In records that are known there is little to choose from, and a whole list shows its form well.
+  if (values.isInRecords) return stale < 0.7 && (attr ? form >= 0.25 : form >= (isNamed ? 0.4 : 0.7));
+  const hasForm = field.many ? count > 0.3 && form >= 0.62 && (form + words >= 1 || form >= 0.85) : form >= 0.5;
+  return stale < 0.7 && hasForm && isNamed;
+}
+
+/** It has a name that the old page did not use. */
+export function isInNewMarkup({ index }: OldValues, { values, likeness }: Reading): boolean {
+  const known = new Set(index.elements.flatMap(namesOf));
+  const isNew =
+    values.elements[0] !== undefined &&
+    values.index
+      .wrappersOf(values.elements[0])
+      .flatMap(namesOf)
+      .some((name) => !known.has(name));
+  return (
+    isNew &&
+    (likeness.same >= 0.3 ||
+      likeness.names >= 0.5 ||
+      likeness.label >= 0.7 ||
+      (likeness.tag > 0 && likeness.form >= 0.7))
+  );
+}
+
+function isInHead({ elements: [first] }: Values): boolean {
+  return first?.name === 'meta' || first?.name === 'title';
+}
+
+/** Pages hold one list twice, for small screens and for large. */
+function isTwice({ texts, isInRecords }: Values): boolean {
+  return (
+    !isInRecords && texts.length > 2 && keyOf(texts.slice(0, texts.length / 2)) === keyOf(texts.slice(texts.length / 2))
+  );
+}
+
+export function keyOf(texts: readonly string[]): string {
+  return texts.map(lettersOf).join(' ');
+}
+
+/** It goes by what the page says of the value, and not by how the page is built. */
+export function isData({ ld, json, label, column, select }: Field): boolean {
+  return (ld ?? json ?? label ?? column) !== undefined || /itemprop/.test(String(select));
+}
+
+/** Those that give old values on the new page. A list may have gained and lost some. */
+function definitionsOf(example: Example, { index, scopes: [scope], place }: Side): Field[] {
+  const isThere = (item: Example): boolean =>
+    item !== null && isWritten({ index, scope: scope!, example: item as string });
+  const some = Array.isArray(example) ? example.slice(0, MAX_KNOWN).filter(isThere) : [];
+  const examples = [example, ...(some.length > 1 ? [[...some, MORE]] : [])];
+  return examples.flatMap((each) =>
+    learnField([{ index, scope: scope!, example: each }], place, 3).map(({ field }) => field),
+  );
+}

@@ -1,0 +1,194 @@
+// From example values to fields. Each definition that is returned has given the values in every case, through the core.
+import type { Field, FieldMap } from '../../core/contract/field-schema';
+import type { Scope } from '../../core/fields/scope';
+import { resultOf } from '../../core/fields/trace';
+import type { FieldValue, Finding } from '../../core/result';
+import { normalizeLine } from '../../core/whitespace';
+import type { Draft } from './conversions';
+import { dataPathsIn } from './data';
+import { agrees, type Example, isOpen, isRecord, itemsOf, type RecordExample, textOfExample } from './examples';
+import { type FieldPlace, lettersOf } from './page-index';
+import { firstValueOf, keysOf, recordDrafts } from './record-sources';
+import { partition } from './similar';
+import { isWritten } from './spots';
+import { type Case, valueDrafts } from './value-fields';
+
+/** So many records show how a field is written. All of them are then checked. */
+const SAMPLE_SIZE = 60;
+const MAX_ATTEMPTS = 40;
+const MAX_RECORD_SETS = 8;
+const COSTS = { warning: 3, spelling: 0.5, choice: 10 };
+
+/** Up to `limit` definitions, the simplest and most durable first. `onStep` is called often, and may throw to cancel. */
+export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onStep?: () => void): Draft[] {
+  onStep?.();
+  const learned = definitionsFor(cases, place, limit, onStep);
+  const pages = partition(cases, ({ index }) => index);
+  return learned.length > 0 || pages.length < 2 || place.parent ? learned : choiceFor(cases, place, onStep);
+}
+
+function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onStep?: () => void): Draft[] {
+  const examples = cases.map(({ example }) => example);
+  if (examples.some(isRecord)) return groupFor(cases, place, onStep);
+  if (examples.flatMap(itemsOf).some(isRecord)) return listsFor(cases, place, limit, onStep);
+  const stride = Math.ceil(cases.length / SAMPLE_SIZE);
+  const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
+  const learned = firstThatHold(valueDrafts(sample, place.name), cases, place, limit);
+  return learned.length > 0 || stride === 1
+    ? learned
+    : firstThatHold(valueDrafts(cases, place.name), cases, place, limit);
+}
+
+function firstThatHold(drafts: readonly Draft[], cases: readonly Case[], place: FieldPlace, limit: number): Draft[] {
+  const distinct = partition(byCost(drafts), ({ field }) => JSON.stringify(field)).map(([first]) => first!);
+  let held: Draft[] = [];
+  for (const draft of distinct.slice(0, MAX_ATTEMPTS)) {
+    if (draft.cost >= (held[limit - 1]?.cost ?? Infinity)) break;
+    const tried = tryOn(draft, cases, place);
+    if (tried) held = byCost([...held, tried]);
+  }
+  return held.slice(0, limit);
+}
+
+/** The draft if it gives every case's example, as optional where one has none, and with the cost of its warnings. */
+export function tryOn(draft: Draft, cases: readonly Case[], place: FieldPlace): Draft | undefined {
+  const { many, fields } = draft.field;
+  const mayLack =
+    (!fields || place.parent) && cases.some(({ example }) => example !== undefined && itemsOf(example).length === 0);
+  const field = mayLack ? { ...draft.field, optional: true } : draft.field;
+  const findings: Finding[] = [];
+  let isRespelled = false;
+  for (const page of partition(cases, ({ index }) => index)) {
+    const reading = page[0]!.index.read(
+      field,
+      place,
+      page.map(({ scope }) => scope),
+    );
+    const values = reading?.traces.map(resultOf);
+    if (!reading || !values || !page.every(({ example }, at) => agrees(example, values[at]!))) return undefined;
+    findings.push(...reading.findings.slice(0, 100));
+    isRespelled ||= page.some(
+      ({ example }, at) => !isVerbatim(many ? itemsOf(example)[0] : example, [values[at]].flat()[0]),
+    );
+  }
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  // Only a record that has no example can still lack the value.
+  if (errors[0])
+    return !field.optional && place.parent && errors.every(({ code }) => /^missing-(?:field|records)$/.test(code))
+      ? tryOn({ field: { ...field, optional: true }, cost: draft.cost + 1 }, cases, place)
+      : undefined;
+  return { field, cost: draft.cost + findings.length * COSTS.warning + (isRespelled ? COSTS.spelling : 0) };
+}
+
+function isVerbatim(example: Example, value: FieldValue | undefined): boolean {
+  return typeof example !== 'string' || typeof value !== 'string' || normalizeLine(example) === normalizeLine(value);
+}
+
+function groupFor(cases: readonly Case[], place: FieldPlace, onStep?: () => void): Draft[] {
+  const fields = fieldsFor(cases, place.parent, onStep);
+  const isOptional = cases.some(({ example }) => example === null);
+  const group =
+    fields &&
+    tryOn({ field: { optional: isOptional || undefined, fields: fields.fields }, cost: fields.cost }, cases, place);
+  return group ? [group] : [];
+}
+
+/** The fields of records, each case being one. */
+function fieldsFor(
+  cases: readonly Case[],
+  parent: Field | undefined,
+  onStep?: () => void,
+): { fields: FieldMap; cost: number } | undefined {
+  const names = new Set(cases.flatMap(({ example }) => (isRecord(example) ? Object.keys(example) : [])));
+  const fields: FieldMap = {};
+  let cost = 0;
+  for (const name of names) {
+    const own = cases.map((each) => ({
+      ...each,
+      example: isRecord(each.example) ? (each.example as RecordExample)[name] : undefined,
+    }));
+    const [best] = learnField(own, { name, parent }, 1, onStep);
+    if (!best) return undefined;
+    fields[name] = best.field;
+    cost += best.cost;
+  }
+  return { fields, cost };
+}
+
+function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onStep?: () => void): Draft[] {
+  const sets = recordDrafts(cases, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
+  let lists: Draft[] = [];
+  let tried = 0;
+  for (const sources of sets) {
+    const records = sources.map((source) => recordCases(source.field, cases, place));
+    const usable = sources.filter((_, at) => records[at]);
+    if (!usable[0]) continue;
+    if (++tried > MAX_RECORD_SETS || usable[0].cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
+    const inner = fieldsFor(records.find(Boolean)!, usable[0].field, onStep);
+    if (!inner) continue;
+    const drafts = usable.map(({ field, cost }) => ({
+      field: { ...field, fields: inner.fields },
+      cost: cost + inner.cost,
+    }));
+    lists = byCost([...lists, ...firstThatHold(drafts, cases, place, limit)]);
+  }
+  return lists.slice(0, limit);
+}
+
+/** The records that a source finds, each with its example. Undefined if they cannot be the examples' records. */
+function recordCases(source: Field, cases: readonly Case[], place: FieldPlace): Case[] | undefined {
+  const all: Case[] = [];
+  for (const page of partition(cases, ({ index }) => index)) {
+    const { index } = page[0]!;
+    const found = index.recordsOf(
+      source,
+      place,
+      page.map(({ scope }) => scope),
+    );
+    for (const [at, each] of page.entries()) {
+      const scopes = found?.records[at];
+      const examples = scopes && examplesFor(each, scopes);
+      if (!scopes || !examples) return undefined;
+      scopes.forEach((scope, number) => all.push({ index, scope, example: examples[number] }));
+    }
+  }
+  return all;
+}
+
+/** Of a list that goes on, each example belongs to the next record that has its key. */
+function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Example[] | undefined {
+  const records = itemsOf(example) as RecordExample[];
+  if (example !== undefined && !isOpen(example)) return records.length === scopes.length ? records : undefined;
+  const [key] = records[0] ? keysOf(records) : [];
+  let next = 0;
+  const examples = scopes.map((scope) => {
+    const value = key === undefined ? undefined : firstValueOf(records[next]?.[key]);
+    if (value === undefined) return undefined;
+    const inData = (): boolean =>
+      dataPathsIn(index, scope).some(({ texts }) =>
+        texts.some((text) => lettersOf(text) === lettersOf(textOfExample(value))),
+      );
+    return (scope.json ? inData() : isWritten({ index, scope, example: value })) ? records[next++] : undefined;
+  });
+  return next === records.length ? examples : undefined;
+}
+
+/** For pages in several designs: a definition for the first page, and others for those on which it finds nothing. */
+function choiceFor(cases: readonly Case[], place: FieldPlace, onStep?: () => void): Draft[] {
+  const options: Draft[][] = [];
+  for (let left = cases.filter(({ example }) => itemsOf(example).length > 0); left[0];) {
+    const drafts = definitionsFor(left.slice(0, 1), place, 3, onStep);
+    if (!drafts[0]) return [];
+    options.push(drafts);
+    left = left.slice(1).filter((each) => !tryOn(drafts[0]!, [each], place));
+  }
+  const choices = [0, 1, 2].flatMap((rank) => {
+    const either = options.map((drafts) => (drafts[rank] ?? drafts[0]!).field);
+    return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: COSTS.choice + rank }));
+  });
+  return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
+}
+
+export function byCost(drafts: readonly Draft[]): Draft[] {
+  return drafts.toSorted((a, b) => a.cost - b.cost);
+}

@@ -1,0 +1,114 @@
+// The values that a field is to give, and whether it gives them.
+import type { Element } from '../../core/parse/tree';
+import type { FieldValue } from '../../core/result';
+import type { Money, Scalar } from '../../core/types/reading';
+import { lettersOf } from './page-index';
+
+/** A value whose place in the page is known. */
+export class Pointed {
+  constructor(
+    readonly element: Element,
+    readonly text: string,
+    readonly attr?: string,
+  ) {}
+}
+
+export type ValueExample = Scalar | Money | Pointed;
+/** Shaped like a result's fields. Undefined is not known, and null is known to be absent. */
+export type Example = ValueExample | null | undefined | Example[] | RecordExample;
+export interface RecordExample {
+  [name: string]: Example;
+}
+
+/** As a list's last item: the page has more. */
+export const MORE = '...';
+
+const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
+const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/;
+
+export function isMoney(example: unknown): example is Money {
+  if (typeof example !== 'object' || example === null) return false;
+  const { amount, currency, ...others } = example as Partial<Money>;
+  return typeof amount === 'number' && /^[A-Z]{3}$/.test(String(currency)) && Object.keys(others).length === 0;
+}
+
+export function isValue(example: Example): example is ValueExample {
+  return (
+    example !== null &&
+    example !== undefined &&
+    (typeof example !== 'object' || example instanceof Pointed || isMoney(example))
+  );
+}
+
+export function isRecord(example: Example): example is RecordExample {
+  return typeof example === 'object' && example !== null && !Array.isArray(example) && !isValue(example);
+}
+
+export function isOpen(example: Example): boolean {
+  return Array.isArray(example) && example.at(-1) === MORE;
+}
+
+/** A list's items, or else the value alone. A blank text is no value. */
+export function itemsOf(example: Example): Example[] {
+  const items = Array.isArray(example) ? example.slice(0, isOpen(example) ? -1 : undefined) : [example];
+  return items.filter(
+    (item) => item !== null && item !== undefined && (typeof item !== 'string' || item.trim() !== ''),
+  );
+}
+
+export type ExampleType = 'text' | 'number' | 'money' | 'date' | 'datetime' | 'url' | 'boolean';
+
+export function typeOfExample(example: ValueExample): ExampleType {
+  if (example instanceof Pointed) return 'text';
+  if (typeof example !== 'string')
+    return typeof example === 'object' ? 'money' : typeof example === 'number' ? 'number' : 'boolean';
+  if (ISO_DAY.test(example)) return 'date';
+  return ISO_INSTANT.test(example) ? 'datetime' : /^https?:\/\/\S/.test(example) ? 'url' : 'text';
+}
+
+export function textOfExample(example: ValueExample): string {
+  return example instanceof Pointed ? example.text : String(typeof example === 'object' ? example.amount : example);
+}
+
+/** The letters of an address, however much of it is percent-encoded. */
+export function lettersOfAddress(address: string): string {
+  return lettersOf(new URLSearchParams(`a=${address.replaceAll('&', '')}`).get('a')!);
+}
+
+/** Whether a field's result is what the example asks for, spelling apart. */
+export function agrees(example: Example, value: FieldValue): boolean {
+  if (example === undefined) return true;
+  const wanted = itemsOf(example);
+  if (Array.isArray(value)) {
+    if (!isOpen(example)) return value.length === wanted.length && wanted.every((item, at) => agrees(item, value[at]!));
+    let next = 0;
+    for (const item of value) if (next < wanted.length && agrees(wanted[next], item)) next++;
+    return next === wanted.length;
+  }
+  if (wanted.length === 0 || value === null) return wanted.length === 0 && value === null;
+  if (isValue(example)) return isSameValue(example, value);
+  return (
+    isRecord(example) &&
+    typeof value === 'object' &&
+    Object.entries(example).every(([name, inner]) => agrees(inner, value[name] ?? null))
+  );
+}
+
+export function isSameValue(example: ValueExample, value: FieldValue): boolean {
+  if (isMoney(example)) return isMoney(value) && value.amount === example.amount && value.currency === example.currency;
+  if (typeof value !== 'string' || typeof example === 'number' || typeof example === 'boolean')
+    return value === example;
+  const text = textOfExample(example);
+  if (text.trim() === value) return true;
+  if (typeOfExample(example) === 'datetime' && ISO_INSTANT.test(value)) return Date.parse(text) === Date.parse(value);
+  const letters = lettersOf(text);
+  if (letters !== '' && letters === lettersOf(value))
+    return soleNumberOf(text) === soleNumberOf(value) || /\p{L}{4}/u.test(text);
+  return /%[\da-f]{2}/i.test(text + value) && lettersOfAddress(text) === lettersOfAddress(value);
+}
+
+/** In a number, punctuation counts: `1.5` is not `15`, nor `-5` five. */
+function soleNumberOf(text: string): string {
+  const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];
+  return (sign && !/\p{L}[−-]/u.test(text) ? '-' : '') + (/[.,](?!\d{3}(?!\d))\d+$/.exec(digits)?.[0].slice(1) ?? '');
+}

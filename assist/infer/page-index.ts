@@ -1,0 +1,209 @@
+// A page laid out for searching: its letters and digits as one string, and the stretch of it that each element holds.
+import { compileFields } from '../../core/contract/compile';
+import type { Field } from '../../core/contract/field-schema';
+import type { FieldPlan, ListPlan } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
+import { Extraction } from '../../core/fields/extraction';
+import { readField } from '../../core/fields/fields';
+import { recordsIn } from '../../core/fields/list';
+import { pageScope, type Scope } from '../../core/fields/scope';
+import type { Trace } from '../../core/fields/trace';
+import { lazy } from '../../core/memo';
+import { type Element, firstChildOf, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
+import { countWhile, holds, type Range } from '../../core/range';
+import { Refusal } from '../../core/refusal';
+import type { Finding } from '../../core/result';
+import { HEADINGS } from '../../core/text/defaults';
+import { htmlElementOf, type PageText } from '../../core/text/page-text';
+import { render } from '../../core/text/render';
+import { DEFAULT_SKIP } from '../../core/text/rules';
+import { normalizeLine } from '../../core/whitespace';
+
+/** A text node that says something, and its stretch of the letters. */
+export interface Run extends Range {
+  node: Text;
+}
+
+interface Span extends Range {
+  /** Indexes of runs. */
+  runs: Range;
+}
+
+/** Where a field stands in a contract. */
+export interface FieldPlace {
+  name: string;
+  /** The list or group whose records it looks in, without its `fields`. */
+  parent?: Field;
+}
+
+/** What is left of a text when case, spacing and punctuation do not count. */
+export function lettersOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replace(/[^\p{L}\p{N}\p{Mc}]+/gu, '');
+}
+
+const indexes = new WeakMap<PageText, PageIndex>();
+
+export function indexOf(page: PageText, config: Config, now: string): PageIndex {
+  if (!indexes.has(page)) indexes.set(page, new PageIndex(page, config, now));
+  return indexes.get(page)!;
+}
+
+export class PageIndex {
+  /** What the contract skips comes last, as it is no part of the text around it but can be read on its own. */
+  readonly letters: string;
+  readonly runs: Run[] = [];
+  /** In the page's order, without what lies in scripts, icons and the like. */
+  readonly elements: Element[];
+  readonly extraction: Extraction;
+  readonly scope: Scope;
+  private readonly spans = new Map<Element, Span>();
+  private readonly texts = new Map<Element, string>();
+  private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
+
+  constructor(
+    readonly page: PageText,
+    config: Config,
+    now: string,
+  ) {
+    const pieces: string[] = [];
+    const roots = [htmlElementOf(page.document)];
+    for (const root of roots) this.walk(root, pieces, roots);
+    this.letters = pieces.join('');
+    this.elements = page.document.elements.filter((element) => this.spans.has(element));
+    this.extraction = new Extraction(page, { ...config, empty: [] }, { now, hasReplacements: false });
+    this.scope = pageScope(this.extraction);
+  }
+
+  spanOf(element: Element): Span {
+    return this.spans.get(element) ?? { start: 0, end: 0, runs: { start: 0, end: 0 } };
+  }
+
+  sizeOf(element: Element): number {
+    const { start, end } = this.spanOf(element);
+    return end - start;
+  }
+
+  lettersIn(part: Element | Run): string {
+    const { start, end } = 'node' in part ? part : this.spanOf(part);
+    return this.letters.slice(start, end);
+  }
+
+  runsIn(element: Element): Run[] {
+    const { start, end } = this.spanOf(element).runs;
+    return this.runs.slice(start, end);
+  }
+
+  /** As a field reads it. */
+  textOf(element: Element, attr?: string): string {
+    if (attr !== undefined) return normalizeLine(element.attribute(attr) ?? '');
+    if (!this.texts.has(element)) this.texts.set(element, render([element], this.page.rules).text);
+    return this.texts.get(element)!;
+  }
+
+  /** The nearest runs before an element (`step` is -1) or after it (1), the nearest first. */
+  runsBeside(element: Element, step: -1 | 1, count: number): Run[] {
+    const { start, end } = this.spanOf(element).runs;
+    return step < 0
+      ? this.runs.slice(Math.max(0, start - count), start).toReversed()
+      : this.runs.slice(end, end + count);
+  }
+
+  headingBefore(element: Element): Element | undefined {
+    const headings = this.headings();
+    return headings[countWhile(headings, (heading) => rangeOf(heading).end <= element.start) - 1];
+  }
+
+  /** The element and the wrappers around it that add no text, from the inside out. */
+  wrappersOf(element: Element): Element[] {
+    const size = this.sizeOf(element);
+    const addsNothing = (outer: Element): boolean =>
+      this.sizeOf(outer) === size && !/^(?:body|html|head)$/.test(outer.name);
+    const wrappers = [element];
+    for (let outer = parentOf(element); outer && size > 0 && addsNothing(outer); outer = parentOf(outer))
+      wrappers.push(outer);
+    return wrappers;
+  }
+
+  /** The smallest element that holds a range of the source. */
+  elementAt(range: Range): Element | undefined {
+    const { elements } = this.page.document;
+    let element = elements[countWhile(elements, ({ start }) => start <= range.start) - 1];
+    while (element && !holds(rangeOf(element), range)) element = parentOf(element);
+    return element;
+  }
+
+  /** The smallest element that holds a stretch of the letters. */
+  holderOf(span: Range): Element | undefined {
+    let holder = parentOf(this.runs[countWhile(this.runs, ({ end }) => end <= span.start)]!.node);
+    while (holder && !holds(this.spanOf(holder), span)) holder = parentOf(holder);
+    return holder;
+  }
+
+  /** What the core makes of a field in some scopes. Undefined if it refuses the page. */
+  read(
+    field: Field,
+    place: FieldPlace,
+    scopes: readonly Scope[],
+  ): { traces: Trace[]; findings: Finding[] } | undefined {
+    return this.attempt((trial) => ({ traces: readField(trial, this.planOf(field, place), scopes) }));
+  }
+
+  /** The records that a list's source, such as `{ each: li }`, has in each scope. */
+  recordsOf(
+    source: Field,
+    place: FieldPlace,
+    scopes: readonly Scope[],
+  ): { records: Scope[][]; findings: Finding[] } | undefined {
+    const list = this.planOf({ ...source, fields: {} }, place) as ListPlan;
+    return this.attempt((trial) => ({ records: recordsIn(trial, list, scopes).map(({ found }) => found) }));
+  }
+
+  private attempt<T>(work: (trial: Extraction) => T): (T & { findings: Finding[] }) | undefined {
+    const trial = this.extraction.trial();
+    try {
+      return { ...work(trial), findings: trial.takeFindings() };
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  }
+
+  private planOf(field: Field, { name, parent }: FieldPlace): FieldPlan {
+    const { format } = this.extraction.config.input;
+    if (!parent) return compileFields({ [name]: field }, format)[0]!;
+    return (compileFields({ parent: { ...parent, fields: { [name]: field } } }, format)[0] as ListPlan).fields[0]!;
+  }
+
+  /** Adds what is skipped inside `root` to `roots`. */
+  private walk(root: Element, pieces: string[], roots: Element[]): void {
+    const here = (): number => this.runs.at(-1)?.end ?? 0;
+    for (let node: Node | null = root; node;) {
+      let inner: Node | null = null;
+      if (node.kind === 'text' && /[\p{L}\p{N}\p{Sc}%]/u.test(node.value)) {
+        const letters = lettersOf(node.value);
+        pieces.push(letters);
+        this.runs.push({ node, start: here(), end: here() + letters.length });
+      } else if (node.kind === 'element') {
+        const rule = node === root ? undefined : this.page.rules.skipRule(node);
+        if (rule === undefined) {
+          this.spans.set(node, {
+            start: here(),
+            end: here(),
+            runs: { start: this.runs.length, end: this.runs.length },
+          });
+          inner = firstChildOf(node);
+        } else if (rule !== DEFAULT_SKIP || (node.name === 'title' && node.isHtml)) roots.push(node);
+      }
+      for (let done: Node | undefined = node; !inner && done; done = done === root ? undefined : parentOf(done)) {
+        const span = done.kind === 'element' ? this.spans.get(done) : undefined;
+        if (span) [span.end, span.runs.end] = [here(), this.runs.length];
+        inner = done === root ? null : done.next;
+      }
+      node = inner;
+    }
+  }
+}

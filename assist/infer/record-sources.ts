@@ -1,0 +1,216 @@
+// Where a list's records are, and the `each`, `table`, `sections`, `json` or `ld` that finds them.
+import type { Field } from '../../core/contract/field-schema';
+import { isTable } from '../../core/fields/table-model';
+import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
+import { elementScope } from '../../core/fields/scope';
+import { type Draft, readingsOf, typingsFor } from './conversions';
+import { dataPathsIn } from './data';
+import {
+  isOpen,
+  isRecord,
+  isSameValue,
+  isValue,
+  itemsOf,
+  Pointed,
+  type RecordExample,
+  textOfExample,
+  type ValueExample,
+} from './examples';
+import type { PageIndex } from './page-index';
+import { durableSelector, selectorsFor, type SelectorSearch } from './selector';
+import { groupOf, kinship, partition, type Repeat, similarTo } from './similar';
+import { alignmentsOf, isWritten, type Sought } from './spots';
+import { headedTable, isRecordRow } from './tables';
+import type { Case } from './value-fields';
+
+/** The first element of each record of one page. */
+export interface Heads {
+  index: PageIndex;
+  elements: Element[];
+}
+
+const MAX_ALIGNMENTS = 6;
+const MAX_LEVELS = 4;
+const MAX_SELECTORS = 3;
+const COSTS = { except: 2, sections: 2 };
+
+/** The first value of a record's field, however deep it lies. */
+export function firstValueOf(example: RecordExample[string]): ValueExample | undefined {
+  const [first] = itemsOf(example);
+  return isRecord(first)
+    ? Object.values(first)
+        .map(firstValueOf)
+        .find((value) => value !== undefined)
+    : isValue(first)
+      ? first
+      : undefined;
+}
+
+/** The names of the fields that every record has, those that best tell one record from another first. */
+export function keysOf(records: readonly RecordExample[]): string[] {
+  const worthOf = (name: string): number => {
+    const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
+    return (
+      (new Set(texts).size / texts.length) *
+      Math.min(12, texts[0]!.length) *
+      (typeof firstValueOf(records[0]![name]) === 'number' ? 0.3 : 1)
+    );
+  };
+  const names = Object.keys(records[0]!).filter((name) =>
+    records.every((record) => firstValueOf(record[name]) !== undefined),
+  );
+  const worths = new Map(names.map((name) => [name, worthOf(name)]));
+  return names.toSorted((a, b) => worths.get(b)! - worths.get(a)!);
+}
+
+/** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
+export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
+  const records = cases.flatMap((each) =>
+    itemsOf(each.example)
+      .filter(isRecord)
+      .map((record) => ({ ...each, record })),
+  );
+  if (!records[0]) return [];
+  const keys = keysOf(records.map(({ record }) => record));
+  const soughtBy = (key: string): Sought[] =>
+    records.map(({ index, scope, record }) => ({ index, scope, example: firstValueOf(record[key])! }));
+  const inData = keys[0] ? dataSources(soughtBy(keys[0])[0]!) : [];
+  if (records[0].scope.json) return inData;
+  const scopes = records[0].scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []);
+  const isPartial = cases.some(({ example }) => isOpen(example));
+  const seen = new Set<string>();
+  const inMarkup = [
+    ...new Set([...keys.slice(0, 2), ...Object.keys(records[0].record).filter((key) => keys.includes(key))]),
+  ]
+    .slice(0, 4)
+    .flatMap((key) => {
+      const values = soughtBy(key);
+      return [...alignmentsOf(values, MAX_ALIGNMENTS)].flatMap((spots) =>
+        levelsAround(
+          values,
+          spots.map(({ element }) => element),
+          records[0]!.record,
+        ).flatMap(({ kind, elements }) => {
+          const identity = `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
+          if (seen.has(identity) || !seen.add(identity)) return [];
+          const heads = partition([...elements.keys()], (at) => values[at]!.index).map((some) => ({
+            index: values[some[0]!]!.index,
+            elements: some.map((at) => elements[at]!),
+          }));
+          const sets = isPartial ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
+          const tolerates = isPartial
+            ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
+            : undefined;
+          return sets.flatMap((set, at) =>
+            sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
+              drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at })),
+            ),
+          );
+        }),
+      );
+    });
+  return [...inMarkup, ...inData];
+}
+
+function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
+  const all = new Set([
+    ...elements,
+    ...(kind === 'each' ? similarTo(index, elements[0]!) : groupOf(index, elements[0]!)),
+  ]);
+  return { index, elements: index.elements.filter((element) => all.has(element)) };
+}
+
+/** The ancestors of each record's key that are that record's alone, level by level. */
+function levelsAround(
+  values: readonly Sought[],
+  keys: readonly Element[],
+  first: RecordExample,
+): { kind: Repeat['kind']; elements: Element[] }[] {
+  const counts = new Map<Element, number>();
+  const lineages = keys.map((key) => [key, ...ancestorsOf(key)]);
+  for (const element of lineages.flat()) counts.set(element, (counts.get(element) ?? 0) + 1);
+  const chains = lineages.map((lineage, at) => {
+    const { roots } = values[at]!.scope;
+    const end = lineage.findIndex(
+      (element) => counts.get(element)! > 1 || element.name === 'body' || (roots?.length === 1 && roots[0] === element),
+    );
+    return lineage.slice(0, end < 0 ? undefined : end);
+  });
+  if (chains.some(({ length }) => length === 0)) return [];
+  const [chain] = chains as [Element[]];
+  const { index } = values[0]!;
+  const wanted = Object.values(first).flatMap((example) => firstValueOf(example) ?? []);
+  const held = chain.map(
+    (element) =>
+      wanted.filter((example) =>
+        example instanceof Pointed
+          ? index.extraction.order().holds(element, example.element)
+          : isWritten({ index, scope: elementScope(element), example }),
+      ).length,
+  );
+  const levelOf = (anchor: Element): Element[] =>
+    chains.map((own) => {
+      const scores = own.map((element) => kinship(anchor, element));
+      return own[scores.indexOf(Math.max(...scores))]!;
+    });
+  const whole = chain.filter((_, at) => held[at] === held.at(-1)).slice(0, MAX_LEVELS);
+  const levels = whole.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor) }));
+  // What is not inside may follow it, up to the next.
+  return held.at(-1)! < wanted.length ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!) }] : levels;
+}
+
+/** The sources that find these records, in sets whose members give the same kind of record. */
+export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): Draft[][] {
+  const pages = heads.map(({ index }) => index.page.document);
+  const targets = heads.flatMap(({ elements }) => elements);
+  const drafts = firstFew(selectorsFor(pages, targets, search)).map(({ text, cost }): Draft => ({
+    field: { [kind]: text },
+    cost: cost + (kind === 'each' ? 0 : COSTS.sections),
+  }));
+  const asTable = kind === 'each' && targets.every(({ name }) => name === 'tr') ? tableSources(heads, search) : [];
+  return [drafts, asTable].filter(({ length }) => length > 0);
+}
+
+function tableSources(heads: readonly Heads[], search: SelectorSearch): Draft[] {
+  const tables = heads.flatMap(({ index, elements }) =>
+    [...new Set(elements.map((row) => parentOf(parentOf(row)!)!))].map((element) =>
+      isTable(element) ? headedTable(index, element) : undefined,
+    ),
+  );
+  if (!tables.every((each) => each !== undefined)) return [];
+  const pages = heads.map(({ index }) => index.page.document);
+  const wanted = new Set(heads.flatMap(({ elements }) => elements));
+  const rows = tables.flatMap(({ table }) => table.rows);
+  const others = rows.filter(({ element }) => !wanted.has(element) && !search.tolerates?.(element));
+  const exception = others.some(isRecordRow)
+    ? durableSelector(
+        pages,
+        others.map(({ element }) => element),
+        { scopes: rows.map(({ element }) => element) },
+      )
+    : { text: ':scope > :only-child', cost: 0 };
+  if (rows.length - others.length < wanted.size || !exception) return [];
+  const except = others[0] && { text: exception.text, cost: COSTS.except + exception.cost / 8 };
+  const elements = tables.map(({ table }) => table.element);
+  // The headers vouch for a table, which a bare tag could not.
+  return firstFew(selectorsFor(pages, elements, { ...search, tolerates: undefined })).map(({ text, cost }) => ({
+    field: { table: text, ...tables[0]!.keys, except: except?.text },
+    cost: cost + (except?.cost ?? 0),
+  }));
+}
+
+function dataSources({ index, scope, example }: Sought): Draft[][] {
+  if (example instanceof Pointed) return [];
+  const typings: Field[] = typingsFor(example, index.page);
+  const gives = (text: string): boolean =>
+    text.length < 5000 && readingsOf(text.trim(), typings, index).some((value) => isSameValue(example, value));
+  return dataPathsIn(index, scope).flatMap(({ texts, lists }) =>
+    texts.slice(0, 200).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
+  );
+}
+
+function firstFew<T>(items: Iterable<T>): T[] {
+  const few: T[] = [];
+  for (const item of items) if (few.push(item) === MAX_SELECTORS) break;
+  return few;
+}

@@ -1,0 +1,45 @@
+// Reading rows as a `table`: which row is the header, and which rows are no records.
+import type { Field } from '../../core/contract/field-schema';
+import { type Row, type Table, tableModelOf } from '../../core/fields/table-model';
+import type { Element } from '../../core/parse/tree';
+import type { PageIndex } from './page-index';
+import { groupOf } from './similar';
+
+/** A longer header is the first row of a table that has none, or is there for layout. */
+const MAX_HEADER = 80;
+const MAX_COLUMNS = 60;
+const MAX_TITLE_ROWS = 3;
+
+/** The table under its real header, which may stand below titles. Undefined if it has none. */
+export function headedTable({ page }: PageIndex, element: Element): { table: Table; keys: Field } | undefined {
+  const usual = tableModelOf(page, element);
+  if (!usual || element.attribute('role') === 'presentation') return undefined;
+  const isTitle = usual.columns.length === 1 && usual.rows.some(({ slots }) => slots.length > 1);
+  const below = isTitle ? usual.rows.slice(0, MAX_TITLE_ROWS).findIndex(({ slots }) => slots.length > 1) : -1;
+  const headerRows = below < 0 ? undefined : usual.headerRows + below + 1;
+  const table = headerRows ? tableModelOf(page, element, headerRows) : usual;
+  return table && hasHeaders(table) ? { table, keys: { headerRows } } : undefined;
+}
+
+function hasHeaders({ columns, rows }: Table): boolean {
+  const isMarked =
+    columns.every(({ cell, header }) => cell?.name === 'th' || !header) || rows[0]?.slots[0]!.cell.name !== 'th';
+  const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && columns.some(({ header }) => header);
+  return isMarked && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
+}
+
+/** Not a title or a spacer across the table. */
+export function isRecordRow({ slots, table }: Row): boolean {
+  return slots.length > 1 || table.columns.length === 1;
+}
+
+/** The tables of the page that go on with this one's list, as their headers are the same. */
+export function tablesLike(index: PageIndex, table: Table): Table[] {
+  const headersOf = ({ columns }: Table): string => columns.map(({ header }) => header.toLowerCase()).join('\t');
+  const others =
+    table.columns.length > 1 ? index.elements.filter(({ name }) => name === 'table') : groupOf(index, table.element);
+  return others.flatMap((other) => {
+    const model = other === table.element ? table : headedTable(index, other)?.table;
+    return model && headersOf(model) === headersOf(table) && model.headerRows === table.headerRows ? model : [];
+  });
+}

@@ -1,0 +1,292 @@
+// The definitions that might give some example values: where each is read, and how it is converted.
+import type { Field } from '../../core/contract/field-schema';
+import type { Scope } from '../../core/fields/scope';
+import { cellsUnder } from '../../core/fields/table-model';
+import { ancestorsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
+import { holds } from '../../core/range';
+import { concealerOf } from '../../core/text/concealed';
+import { normalizeLine } from '../../core/whitespace';
+import { conversionsFor, type Draft, readingsOf, typingsFor } from './conversions';
+import { dataPathsIn } from './data';
+import { type Example, isOpen, isSameValue, isValue, itemsOf, Pointed } from './examples';
+import { stemsOf } from './names';
+import { lettersOf, type PageIndex } from './page-index';
+import { selectorsFor } from './selector';
+import { groupOf, similarTo } from './similar';
+import { alignmentsOf, type Sought, type Spot } from './spots';
+import { tagOf } from './steps';
+
+/** What a field is to give in one page or record. */
+export interface Case {
+  index: PageIndex;
+  scope: Scope;
+  example: Example;
+}
+
+const MAX_ALIGNMENTS = 10;
+const MAX_SELECTORS = 3;
+const MAX_LABEL = 40;
+const COSTS = {
+  column: 2,
+  label: 4,
+  preceding: 3,
+  pick: 5,
+  otherAttribute: 3,
+  margin: 2,
+  meta: 3,
+  container: 4,
+  hidden: 1.5,
+  aptLabel: 2,
+};
+/** Attributes that are there to hold a value. */
+const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
+/** That one of these holds nothing but the value is luck. */
+const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
+const MARGIN = /^(?:nav|aside|footer|title|button|option)$/;
+
+export function soughtIn(cases: readonly Case[]): Sought[] {
+  return cases.flatMap((each) =>
+    itemsOf(each.example)
+      .filter(isValue)
+      .map((example) => ({ ...each, example })),
+  );
+}
+
+/** None has been tried yet. */
+export function valueDrafts(cases: readonly Case[], name: string): Draft[] {
+  const values = soughtIn(cases);
+  if (!values[0]) return [];
+  const isMany = cases.some(({ example }) => Array.isArray(example));
+  const inMarkup = values[0].scope.json ? [] : [...alignmentsOf(values, MAX_ALIGNMENTS)];
+  const drafts = [
+    ...inMarkup.flatMap((spots) => markupDrafts(cases, values, spots, name)),
+    ...dataDrafts(values, isMany),
+  ];
+  const all = drafts.length === 0 && !isMany ? precedingDrafts(values, name) : drafts;
+  return all.map(({ field, cost }) => ({ field: isMany ? { ...field, pick: undefined, many: true } : field, cost }));
+}
+
+function combined(first: readonly Draft[], second: readonly Draft[]): Draft[] {
+  return first.flatMap((a) =>
+    second.map((b) => ({
+      field: { ...a.field, ...b.field, pick: a.field.pick ?? b.field.pick },
+      cost: a.cost + b.cost,
+    })),
+  );
+}
+
+function markupDrafts(
+  cases: readonly Case[],
+  values: readonly Sought[],
+  spots: readonly Spot[],
+  name: string,
+): Draft[] {
+  const [{ attr, element }] = spots as [Spot];
+  const found = spots.map((spot, at) => ({ ...values[at]!, ...spot }));
+  const targets = [...new Set(spots.map((spot) => spot.element))];
+  const isShared = spots.some(
+    (spot, at) => spot.element === spots[at - 1]?.element && values[at]!.scope === values[at - 1]!.scope,
+  );
+  const conversions = conversionsFor(found, isShared);
+  const lineage = [element, ...ancestorsOf(element)];
+  const cost =
+    (attr && (!VALUE_ATTRIBUTE.test(attr) || spots[0]!.span) ? COSTS.otherAttribute : 0) +
+    (!values[0]!.scope.roots && lineage.some((outer) => MARGIN.test(outer.name)) ? COSTS.margin : 0) +
+    // What a page says of itself for others tends to get additions, such as the site's name.
+    (element.name === 'meta' && !element.attribute('itemprop') ? COSTS.meta : 0) +
+    (CONTAINER.test(element.name) && !attr ? COSTS.container : 0) +
+    (lineage.some((outer) => concealerOf(outer)) ? COSTS.hidden : 0);
+  const places = conversions[0] ? [...columnPlaces(values, spots), ...selectorPlaces(cases, targets, attr, name)] : [];
+  const drafts = combined(combined(places, [{ field: { attr }, cost }]), conversions);
+  const label = labelOf(values, spots, name);
+  if (!label) return drafts;
+  const inner = { field: attr ? { select: tagOf(element), attr } : {}, cost };
+  // The label's own words are no part of what it names.
+  const named = found.map(({ text, span, ...rest }) => ({
+    ...rest,
+    text: span ? text.slice(span.start, span.end) : text,
+  }));
+  return [...drafts, ...combined(combined([label], [inner]), [...conversionsFor(named), ...conversions])];
+}
+
+function selectorPlaces(
+  cases: readonly Case[],
+  targets: readonly Element[],
+  attr: string | undefined,
+  name: string,
+): Draft[] {
+  const known = cases.filter(({ example }) => example !== undefined);
+  const [{ scope: first }] = known as [Case];
+  const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
+  if (first.roots?.length === 1 && targets.every((target) => own.has(target))) return [{ field: {}, cost: 1 }];
+  const indexOf = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
+  const pageOf = (element: Element): PageIndex => indexOf.get(ancestorsOf(element).at(-1) ?? element)!;
+  const isBlank = (element: Element): boolean =>
+    attr ? !element.attribute(attr)?.trim() : pageOf(element).sizeOf(element) === 0;
+  const keyOf = (element: Element): string =>
+    attr ? (element.attribute(attr) ?? '') : pageOf(element).lettersIn(element);
+  const isMany = known.some(({ example }) => Array.isArray(example));
+  const texts = new Set(isMany ? [] : targets.map(keyOf));
+  // Of a list that goes on, the rest are the elements like these.
+  const rest = new Set(known.some(({ example }) => isOpen(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : []);
+  const scopes = first.roots && known.flatMap(({ scope }) => scope.roots ?? []);
+  const search = (
+    wanted: readonly Element[],
+    tolerates: (element: Element) => boolean,
+    keys: Field,
+    more: number,
+  ): Draft[] => {
+    const pages = [...indexOf.values()].map(({ page }) => page.document);
+    const drafts: Draft[] = [];
+    for (const { text, cost } of selectorsFor(pages, wanted, {
+      scopes,
+      name,
+      tolerates: (each) => tolerates(each) || isBlank(each),
+    })) {
+      if (drafts.push({ field: { select: text, ...keys }, cost: cost + more }) === MAX_SELECTORS) break;
+    }
+    return drafts;
+  };
+  if (rest.size > 0) {
+    const all = [...new Set([...targets, ...[...rest].filter((each) => !scopes && !isBlank(each))])];
+    return [
+      ...search(all, (each) => rest.has(each), {}, 0),
+      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), {}, 2),
+    ];
+  }
+  const exact = search(targets, (each) => texts.has(keyOf(each)), {}, 0);
+  if (isMany || (exact[0] && exact[0].cost < 8)) return exact;
+  const byScope = (element: Element): Element | undefined =>
+    targets.length === 1
+      ? targets[0]
+      : targets.find((target) =>
+          known.some(
+            ({ scope, index }) =>
+              index === pageOf(target) &&
+              index === pageOf(element) &&
+              holds(scope.range, rangeOf(target)) &&
+              holds(scope.range, rangeOf(element)),
+          ),
+        );
+  return [
+    ...exact,
+    ...search(targets, (each) => each.start > (byScope(each)?.start ?? Infinity), { pick: 'first' }, COSTS.pick).slice(
+      0,
+      1,
+    ),
+  ];
+}
+
+function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[] {
+  const { row } = values[0]!.scope;
+  const [{ element, attr }] = spots as [Spot];
+  const lineage = [element, ...ancestorsOf(element)];
+  const column = row?.table.columns.find((each) => cellsUnder(row, [each]).some((cell) => lineage.includes(cell)));
+  if (!row || !column) return [];
+  const cells = values.flatMap(({ scope }) =>
+    cellsUnder(
+      scope.row!,
+      scope.row!.table.columns.filter(({ header }) => header === column.header),
+    ),
+  );
+  const whole = { field: { column: column.header }, cost: COSTS.column };
+  if (lineage[0] === cells[0] && !attr) return [whole];
+  const targets = spots.map((spot) => spot.element);
+  const tolerates = (each: Element): boolean => attr !== undefined && !each.attribute(attr);
+  const [inner] = selectorsFor(values[0]!.index.page.document, targets, { scopes: cells, tolerates });
+  const bare = { text: tagOf(element), cost: 4 };
+  return [bare, ...(inner ? [inner] : [])].flatMap(({ text, cost }) => [
+    { field: { ...whole.field, select: text }, cost: COSTS.column + cost / 2 },
+    { field: { ...whole.field, select: text, pick: 'first' as const }, cost: COSTS.column + cost / 2 + COSTS.pick },
+  ]);
+}
+
+/** The words that stand before each value, if they are the same for all and are written as a label. */
+function labelOf(values: readonly Sought[], spots: readonly Spot[], name: string): Draft | undefined {
+  const labels = spots
+    .slice(0, 20)
+    .flatMap((spot, at) => (values[at]!.scope === values[at - 1]?.scope ? [] : labelBefore(values[at]!.index, spot)));
+  const [first] = labels;
+  if (!first || labels.some(({ text }) => lettersOf(text) !== lettersOf(first.text))) return undefined;
+  const label = first.text.replace(/\s*[:：]$/, '');
+  const isApt = stemsOf(label).some((stem) => stemsOf(name).includes(stem));
+  if (
+    !/\p{L}/u.test(label) ||
+    /\d/.test(label) ||
+    label.length > MAX_LABEL ||
+    !(first.isMarked || isApt || labels.length > 2)
+  )
+    return undefined;
+  return { field: { label }, cost: COSTS.label - (isApt ? COSTS.aptLabel : 0) };
+}
+
+/** `isMarked` says that a colon or its element shows it to be a label. */
+export function labelBefore(
+  index: PageIndex,
+  { element, text, span, attr }: Spot,
+): { text: string; isMarked: boolean } {
+  const inText = span && !attr ? /[^\n\t]*$/.exec(text.slice(0, span.start))![0].trim() : '';
+  if (/\p{L}/u.test(inText)) return { text: inText, isMarked: /[:：]$/.test(inText) };
+  const run = index.runsBeside(element, -1, 2).find(({ start, end }) => end > start);
+  if (!run) return { text: '', isMarked: false };
+  const holder = parentOf(run.node)!;
+  const holders = index.sizeOf(holder) === run.end - run.start ? index.wrappersOf(holder) : [];
+  const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(run.node.value);
+  const isCell = holders.some(
+    (each) =>
+      each.name === 'td' && index.runsBeside(each, -1, 1).every(({ node }) => node.start < parentOf(each)!.start),
+  );
+  return {
+    text: words,
+    isMarked: /[:：]$/.test(words) || isCell || holders.some((each) => /^(?:dt|th|label)$/.test(each.name)),
+  };
+}
+
+function dataDrafts(values: readonly Sought[], isMany: boolean): Draft[] {
+  const [first] = values as [Sought];
+  const example = first.example instanceof Pointed ? undefined : first.example;
+  if (example === undefined) return [];
+  const typings = typingsFor(example, first.index.page);
+  const isAmount = typeof example === 'object';
+  const gives = (text: string): boolean =>
+    isAmount
+      ? Number(text) === example.amount
+      : text.length < 5000 &&
+        readingsOf(text.trim(), typings, first.index).some((value) => isSameValue(example, value));
+  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost, texts }) => {
+    const text = texts.slice(0, isMany ? 200 : 1).find(gives);
+    if (text === undefined) return [];
+    // JSON-LD states the currency beside the amount, and a number in JSON has no language.
+    const conversions = isAmount
+      ? typings.filter(({ locale }) => !locale).map((keys, at) => ({ field: keys, cost: at }))
+      : conversionsFor([{ ...first, text }]);
+    const picks =
+      !isMany && new Set(texts).size > 1
+        ? { field: { ...field, pick: 'first' as const }, cost: cost + COSTS.pick }
+        : { field, cost };
+    return combined(
+      [picks],
+      conversions.map((draft) =>
+        /^-?\d+(?:\.\d+)?$/.test(text) ? { ...draft, field: { ...draft.field, locale: undefined } } : draft,
+      ),
+    );
+  });
+}
+
+/** For a value that lies before its record, as the heading of several does. */
+function precedingDrafts(values: readonly Sought[], name: string): Draft[] {
+  if (!values[0]!.scope.roots) return [];
+  const { index, scope, example } = values[0]!;
+  const before = { ...scope, range: { start: 0, end: scope.range.start }, roots: [] };
+  return [...alignmentsOf([{ index, scope: before, example }], MAX_ALIGNMENTS)].slice(-3).flatMap(([spot]) => {
+    const { element, attr } = spot!;
+    const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
+      name,
+      tolerates: (other) => other.start < element.start || other.start > values.at(-1)!.scope.range.end,
+    });
+    const place = selector
+      ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + COSTS.preceding }]
+      : [];
+    return combined(place, conversionsFor([{ index, example, ...spot! }]));
+  });
+}

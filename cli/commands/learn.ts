@@ -1,0 +1,91 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { PageWithValues } from '../../assist/learn/learn';
+import { defaultContract } from '../../core/contract/contract';
+import { UserError } from '../../core/user-error';
+import { messageOf } from '../../core/wording';
+import { inert } from '../../library/inert';
+import { resolveOptions } from '../../library/options';
+import { planWrite } from '../../project/changes';
+import { CONTRACT_SUFFIX } from '../../project/contracts';
+import { readUpTo, reasonOf, textOf } from '../../project/files';
+import { learnFields } from '../../project/repair';
+import { exiting } from '../exit';
+import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
+import { withMeter } from '../meter';
+import { formatRepair, readPageToRepair } from '../repair-io';
+import { note, print, printJson, shown } from '../terminal';
+import { writeChanges } from '../write-changes';
+
+interface LearnFlags extends PageFlags {
+  json?: boolean;
+  now?: string;
+}
+
+const MAX_VALUES_BYTES = 20_000_000;
+
+export function define(command: Command): void {
+  command
+    .summary('write the fields that give some example values')
+    .description(
+      'Finds example values in pages, and writes the fields that give them on all the pages. If the contract exists, prints a diff instead.',
+    )
+    .usage('[options] <contract> <page> <values> [<page> <values>...]')
+    .argument('<contract>', CONTRACT)
+    .argument(
+      '<examples...>',
+      `pairs of a page (${PAGE}) and a JSON file with its values, shaped like a result's fields. End a list with "..." if the page has more`,
+    )
+    .option('--json', 'print the result as one line of JSON, and write nothing')
+    .addOption(nowOption())
+    .addHelpText('after', '\nExits with 1, writing nothing, if it cannot give the values.');
+  withPageFlags(command).action(exiting(learn));
+}
+
+async function learn(contractPath: string, pairs: string[], flags: LearnFlags): Promise<number> {
+  if (!/\.ya?ml$/i.test(contractPath))
+    throw new UserError(`The contract comes first, and its name ends in ${CONTRACT_SUFFIX}.`);
+  if (pairs.length % 2 === 1) throw new UserError('Each page needs a JSON file with its values after it.');
+  const file = existsSync(contractPath) ? loadContractArgument(contractPath) : undefined;
+  const pages: PageWithValues[] = [];
+  for (let at = 0; at < pairs.length; at += 2) {
+    const values = readValues(pairs[at + 1]!);
+    const { name, input, given } = await readPageToRepair(file?.contract ?? defaultContract(), pairs[at]!, flags);
+    pages.push({ name, input, given: resolveOptions(given), values });
+  }
+  const learned = withMeter('learning', (onProgress) => learnFields(file, pages, onProgress));
+  const { source, problems, warnings, edits } = learned;
+  if (flags.json) printJson(learned);
+  else if (source === undefined) {
+    for (const { page, path, message } of problems)
+      note([pages.length > 1 && page, path ?? (pages.length === 1 && page), message].filter(Boolean).join(': '));
+    note('Nothing was written.');
+  } else {
+    if (!file) await writeChanges(planWrite(resolve(contractPath), source), false);
+    else print(edits[0] ? formatRepair(file, learned) : `${inert(shown(file.path))} already gives these values.`);
+    for (const warning of warnings) note(`Warning: ${warning}`);
+    if (!file) note(`Next, pin a page with a test: html-contract add ${shown(resolve(contractPath))} PAGE`);
+  }
+  return source === undefined ? 1 : 0;
+}
+
+function readValues(path: string): unknown {
+  let bytes: Buffer;
+  try {
+    bytes = readUpTo(path, MAX_VALUES_BYTES);
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+  if (bytes.length > MAX_VALUES_BYTES)
+    throw new UserError(
+      `${path} is larger than ${MAX_VALUES_BYTES / 1e6} MB. Give a list's first items, and then "...".`,
+    );
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError(`${path} is not valid UTF-8. Save it as UTF-8.`);
+  try {
+    return JSON.parse(textOf(bytes));
+  } catch (error) {
+    throw new UserError(`Expected the values as JSON in ${path}: ${messageOf(error)}.`);
+  }
+}

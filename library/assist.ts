@@ -1,0 +1,43 @@
+// The library's `learn` and `explain`, on arguments that have been checked.
+import { explain } from '../assist/explain/explain';
+import type { Explanation } from '../assist/explain/explanation';
+import type { PageWithValues } from '../assist/learn/learn';
+import { learn } from '../assist/learn/learn';
+import type { Learned } from '../assist/learn/learned';
+import { checkPage, type OnProgress, type Page } from '../assist/pages';
+import type { Contract } from '../core/contract/contract';
+import type { Fields } from '../core/result';
+import type { ContractFile } from '../project/contracts';
+import { loadFixtures } from '../project/repair';
+
+/** A contract that came from a file brings its fixtures. */
+export interface ContractToChange {
+  contract: Contract;
+  file?: ContractFile;
+}
+
+export function learnFrom(
+  pages: readonly PageWithValues[],
+  existing: ContractToChange | undefined,
+  onProgress: OnProgress,
+): Learned {
+  return learn(
+    pages,
+    existing && { contract: existing.contract, fixtures: existing.file ? loadFixtures(existing.file) : [] },
+    onProgress,
+  );
+}
+
+export function explainChange(
+  { contract, file }: ContractToChange,
+  good: Page,
+  bad: Page,
+  baseline: Fields | undefined,
+  onProgress: OnProgress,
+): Explanation {
+  const known = { ...checkPage(good, contract), shouldPass: true, isRecorded: false };
+  return explain(
+    { contract, page: checkPage(bad, contract), fixtures: file ? loadFixtures(file) : [] },
+    { good: [known], baseline, onProgress },
+  );
+}
