@@ -11,11 +11,7 @@ export interface Reduction<T> {
 
 /** Bounds a search by the characters that it checks and not by a clock, so that every machine gives one answer. */
 export class Budget {
-  private left: number;
-
-  constructor(pageLength: number) {
-    this.left = Math.max(60_000_000, 60 * pageLength);
-  }
+  constructor(private left: number) {}
 
   get isSpent(): boolean {
     return this.left <= 0;

@@ -109,6 +109,16 @@ export function refusedResult({ status, finding }: Refusal, contract: Contract, 
   return resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
 }
 
+/** The text that a page's ranges refer to. Empty if it cannot be decoded. */
+export function decodedSource(input: Input, contract: Contract, given: Given): string {
+  try {
+    return read(input, contract, given, emptyMeta(contract, given.now)).source;
+  } catch (error) {
+    if (error instanceof Refusal) return '';
+    throw error;
+  }
+}
+
 function read(input: Input, { config }: Contract, { contentType }: Given, meta: Meta): Decoded {
   const fingerprint = fingerprintOf(input);
   checkSize(fingerprint.bytes, config.input);

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
-import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
+import type { TraceItem } from '../../core/fields/trace';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { combinations } from '../edits/fields';
@@ -13,7 +13,7 @@ import { isWithin } from '../pages';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
 import { doubtsOn, MARGIN } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
-import { recordSetsFor, sourceOf } from './records';
+import { inside, recordSetsFor, resultsOn, sourceOf } from './records';
 import {
   type Comparison,
   isData,
@@ -47,7 +47,7 @@ const MAX_RANGES = 200;
 /** What it counts for that the rule as it stands still gives a value, unless it does by position. */
 const STILL_HOLDS = 3;
 /** A reading that scores this much below the best is not worth showing. */
-const MAX_GAP = 4;
+const MAX_GAP = 3;
 const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
 const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
 
@@ -146,13 +146,15 @@ function definitionFor(old: OldValues, reading: Reading, comparison: Comparison)
 
 function valueRepair(old: OldValues, reading: Reading, now: Field, comparison: Comparison): RuleRepair {
   const items = itemsIn(readOn(comparison.now, now)!);
+  const countOn = ({ all, scopes }: Side, count: number): number =>
+    all && count === scopes.length ? all.length : count;
   const shown = (all: readonly TraceItem[]): FieldValue[] =>
     all.slice(0, MAX_SHOWN).map(({ value }) => value as FieldValue);
   return {
     ...valueDifference(old, reading, items[0]!.range, comparison),
     before: shown(old.items),
     after: shown(items),
-    counts: [old.items.length, items.length],
+    counts: [countOn(comparison.old, old.items.length), countOn(comparison.now, items.length)],
     ranges: items.slice(0, MAX_RANGES).map(({ range }) => range),
     evidence: evidenceFor(reading),
     doubts: [],
@@ -169,7 +171,11 @@ function definitionsFor(old: OldValues, reading: Reading, now: Side, avoided?: S
       ? avoided.scopes.map((scope) => ({ index: avoided.index, scope, example: null }))
       : []),
   ];
-  const learned = [...learnField(cases, now.place, 4).map(({ field }) => field), ...reading.definitions];
+  const isLearned = !avoided && reading.definitions.length > reading.witnesses.length;
+  const learned = [
+    ...(isLearned ? [] : learnField(cases, now.place, 3).map(({ field }) => field)),
+    ...reading.definitions,
+  ];
   const own = without(old.field, PLACE_KEYS);
   const [withSteps, withOthers] = [
     learned
@@ -199,7 +205,6 @@ function forBoth(
   sides: Comparison,
   forms = combinations(old, now, sides.now.index.extraction.config.strict),
 ): Field | undefined {
-  const resultsOn = (side: Side, field: Field): unknown => readOn(side, field)?.map(resultOf);
   const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
   return forms.find(
     (form) =>
@@ -247,14 +252,6 @@ function optionsOfChildren(
   });
 }
 
-function inside(side: Side, source: Field): Side {
-  return {
-    ...side,
-    scopes: side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [],
-    place: { ...side.place, parent: source },
-  };
-}
-
 /** If its element is gone, its fields are looked for where the group stands. */
 function groupOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   const { field } = node;
@@ -297,14 +294,15 @@ function choiceOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
 function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   const { field } = node;
   const source = sourceOf(field);
-  const old = inside(comparison.old, source);
-  const present = readOn(comparison.now, field);
-  if (present?.every(({ state }: Trace) => state === 'empty')) return [unchanged(field)];
+  const old = inside(comparison.old, source, field);
+  const present = resultsOn(comparison.now, field);
+  if (present && (present.flat().length === 0 || isDeepStrictEqual(present, resultsOn(comparison.old, field))))
+    return [unchanged(field)];
   if (!old.scopes[0])
     return [present ? unchanged(field) : lost(node, 'The passing page has no record of it to go by.')];
   const rest = without(field, Object.keys(source) as (keyof Field)[]);
   const all = recordSetsFor(node, old, comparison).map((set) => {
-    const now = inside(comparison.now, set.sources[0]!);
+    const now = inside(comparison.now, set.sources[0]!, field);
     const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', {
       ...comparison,
       old,
@@ -312,9 +310,8 @@ function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
       hints: set.hints,
       hasMoved: set.repair !== undefined,
     });
-    const records = (options[0]!.lost[0] ? undefined : readOn(comparison.now, options[0]!.field))
-      ?.map(resultOf)
-      .flat()
+    const records = (options[0]!.lost[0] ? undefined : resultsOn(comparison.now, options[0]!.field))
+      ?.flat()
       .map((record) => JSON.stringify(record));
     return { set, options, records: records ?? [], lostCount: options[0]!.lost.length + Number(!records) };
   });

@@ -1,10 +1,11 @@
 // Where a list's records are on the new page: among its alike elements, those whose parts are most like the old values.
 import type { Field } from '../../core/contract/field-schema';
-import type { FieldNode } from '../../core/contract/field-tree';
+import { type FieldNode, listKindOf } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import type { Fields } from '../../core/result';
+import type { Fields, FieldValue } from '../../core/result';
+import { elementBefore } from '../../core/select/adapter';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, type RecordExample } from '../infer/examples';
 import { likenessTo, scoreOf, textsOfPage, type Values } from '../infer/likeness';
@@ -56,6 +57,8 @@ const MAX_LISTS = 40;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
 const MAX_KNOWN = 20;
+/** The start of a longer list, and as many from the rest, show how it is written. A repair is then tried on all of it. */
+const MAX_RECORDS = 100;
 /** What it counts for that the contract's own source finds records. */
 const STILL_HOLDS = 1.5;
 /** Records of JSON are only ever found by their values or by the contract. */
@@ -67,6 +70,33 @@ export function sourceOf(field: Field): Field {
   return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
 }
 
+/** The records of a source as a side of their own. Of a `list` with `where`, those that it keeps if that can be told. */
+export function inside(side: Side, source: Field, list?: Field): Side {
+  const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
+  const fields = Object.fromEntries(
+    Object.entries(list?.fields ?? {}).filter(([name]) => list?.where && name in list.where),
+  );
+  const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
+  const kept =
+    traces &&
+    new Set(traces.flatMap((trace) => (trace.kind === 'list' ? trace.records.map(({ range }) => range.start) : [])));
+  const all = kept ? found.filter(({ range }) => kept.has(range.start)) : found;
+  const stride = Math.ceil(all.length / MAX_RECORDS);
+  const scopes = all.filter((_, at) => at < MAX_RECORDS || at % stride === 0);
+  return { ...side, scopes, all, place: { ...side.place, parent: source } };
+}
+
+/** What a definition gives in each scope, or undefined if it fails. Of a long list, it gives a sample. */
+export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
+  const lists = (field.either ?? [field]).flatMap((each) => (typeof each !== 'string' && listKindOf(each) ? each : []));
+  const [first] = lists
+    .map((list) => ({ list, records: inside(side, sourceOf(list), list) }))
+    .filter(({ records }) => records.scopes[0]);
+  if (!first || first.records.scopes.length === first.records.all!.length) return readOn(side, field)?.map(resultOf);
+  const records = readOn(first.records, { fields: first.list.fields })?.map(resultOf);
+  return records && [records];
+}
+
 /** The likeliest first. `old` has the old records as its scopes. */
 export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison): RecordSet[] {
   const { now } = comparison;
@@ -76,7 +106,7 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
     ({ name, field, kind }) =>
       (kind === 'value' && oldValuesOf({ ...old, place: { ...old.place, name } }, field, [])) || [],
   );
-  const oldValues = valuesOf(old.index, itemsOf(old.scopes), now);
+  const oldValues = valuesOf(old.index, itemsOf(old.all!), now);
   const compare = oldValues.texts[0] ? likenessTo(oldValues, node.name) : undefined;
   const ownScoreOf = ({ items }: Found): number =>
     compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOf(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
@@ -91,27 +121,33 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
   };
   const [present] = foundBy(source);
   const wasLeftOut = leftOutTest(old, index);
-  const hinted = hintsFor(node, comparison).flatMap((hint) => foundBy(sourceOf(hint), hint));
-  const alike = now.scopes[0]!.json
-    ? []
-    : alikeIn(now)
-        .map((found) => ({ found, score: ownScoreOf(found) }))
-        .toSorted((a, b) => b.score - a.score)
-        .slice(0, MAX_LISTS);
+  const weigh = (found: Found): Found & { score: number; isThinned: boolean; isKnown: boolean } => {
+    comparison.onStep();
+    const { items, value, ...traits } = withValues(found, children, index, wasLeftOut);
+    return {
+      ...found,
+      ...traits,
+      items,
+      score: ownScoreOf({ ...found, items }) + (found.items[0]?.[0] ? value : IN_DATA),
+    };
+  };
+  const lists = now.scopes[0]!.json ? [] : alikeIn(now).map((found) => ({ found, score: ownScoreOf(found) }));
+  const alike = lists
+    .toSorted((a, b) => b.score - a.score)
+    .slice(0, MAX_LISTS)
+    .map(({ found }) => weigh(found));
+  // The old values may also be in the page's data, in a single record, or in the middle of texts.
+  const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
+  const others = [...hints.flatMap((hint) => foundBy(sourceOf(hint), hint)).map(weigh), ...alike];
   const isSound =
-    present && !present.items.some(wasLeftOut) && hinted.every(({ items }) => items.length <= present.items.length);
-  const scored = [...(present ? [present] : []), ...hinted, ...alike.map(({ found }) => found)]
-    .map((found) => {
-      comparison.onStep();
-      const { items, value, isThinned } = withValues(found, children, index, wasLeftOut);
-      const isPresent = found === present;
-      const score =
-        ownScoreOf({ ...found, items }) +
-        (isPresent && isSound ? STILL_HOLDS : 0) +
-        (found.items[0]?.[0] ? value : IN_DATA);
-      return { ...found, items, isThinned, score, isPresent };
-    })
-    .filter(({ items }) => items.length > 0);
+    present &&
+    !present.items.some(wasLeftOut) &&
+    others.every(({ items, isKnown, hint }) => !(isKnown || hint) || items.length <= present.items.length);
+  const own = present && weigh(present);
+  const scored = [
+    ...(own ? [{ ...own, score: own.score + (isSound ? STILL_HOLDS : 0), isPresent: true }] : []),
+    ...others.map((found) => ({ ...found, isPresent: false })),
+  ].filter(({ items }) => items.length > 0);
   // A list in several groups is whole with all of them, although one group may look best.
   const isPiece = ({ items, score, isPresent }: (typeof scored)[number]): boolean =>
     !isPresent &&
@@ -134,7 +170,7 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
       ? undefined
       : repairOf(node, old, { ...found, isStillFound: present !== undefined }, index, compare);
     sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair });
-    if (isPresent && sets.length === 1 && readOn(now, node.field)) break;
+    if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
   }
   return sets;
 }
@@ -164,12 +200,12 @@ function valuesOf(index: PageIndex, items: readonly Item[], { scopes }: Side): V
 /** Whether an item was on the old page and was no record there, as an advertisement or a header. */
 function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   const records = new Set(
-    itemsOf(old.scopes)
+    itemsOf(old.all!)
       .flat()
       .map((top) => old.index.lettersIn(top)),
   );
   const inRecords = new Set(
-    itemsOf(old.scopes)
+    itemsOf(old.all!)
       .flat()
       .flatMap((top) => old.index.runsIn(top))
       .map((run) => old.index.lettersIn(run)),
@@ -189,7 +225,7 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
 function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[] {
   if (now.scopes[0]!.roots) return [];
   const [scope] = now.scopes as [Scope];
-  const lists = [readOn(old, field)?.map(resultOf)[0] ?? [], ...known].filter(
+  const lists = [resultsOn(old, field)?.[0] ?? [], ...known].filter(
     (list) => Array.isArray(list) && list.length > 0,
   ) as Fields[][];
   return lists.flatMap((list) => {
@@ -219,21 +255,27 @@ function alikeIn({ index, scopes }: Side): Found[] {
     .flatMap((group) => (roots[0] ? [group] : listsWithin(group)))
     .map((list) => list.filter((element) => index.sizeOf(element) > 0))
     .filter(({ length }) => length > 1)
-    .map((list): Found =>
-      isHead(list[0]!)
-        ? { kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }
-        : { kind: 'each', items: list.map((element) => [element]) },
-    );
+    .flatMap((list): Found[] => {
+      const each: Found = { kind: 'each', items: list.map((element) => [element]) };
+      if (isHead(list[0]!))
+        return [{ kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }];
+      // One record may be spread over several rows, of which these are the first.
+      const sections =
+        list[0]!.name === 'tr' && list[0]!.parent === list[1]!.parent && !elementBefore(list[0]!)
+          ? sectionsOf(list)
+          : [];
+      return sections[0]?.[1] && sections[1]![1] ? [each, { kind: 'sections', items: sections }] : [each];
+    });
 }
 
-/** How like the old values the best parts are, and the items that have the required ones. */
+/** How like the old values the best parts are, and the items that have the required ones. Of a known list, each part has old values. */
 function withValues(
   { items: all, sources }: Found,
   children: readonly OldValues[],
   index: PageIndex,
   wasLeftOut: (item: Item) => boolean,
-): { items: readonly Item[]; value: number; isThinned: boolean } {
-  if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, isThinned: false };
+): { items: readonly Item[]; value: number; isThinned: boolean; isKnown: boolean } {
+  if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, isThinned: false, isKnown: false };
   const items = sources ? all : all.filter((item) => !wasLeftOut(item));
   const bestIn = (some: readonly Item[]): ReturnType<typeof readingsInMarkup> => {
     const scopes = some.map((item) => ({ ...elementScope(item[0]!), roots: item }));
@@ -242,16 +284,34 @@ function withValues(
   };
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
   const isSmall = items.slice(0, 200).every((item) => rangeOf(item.at(-1)!).end - item[0]!.start < 50_000);
-  const best = isSmall ? bestIn(items.filter((_, at) => at % stride === 0)) : [];
+  const best = isSmall ? bestIn(items.filter((_, at) => at < 3 || at % stride === 0)) : [];
   const value = best.reduce((sum, { score }) => sum + score, 0) / children.length;
-  if (sources || best.length < children.length || value < 3) return { items, value, isThinned: false };
-  const required = bestIn(items).filter(
+  const isKnown = best.length === children.length && best.every(({ likeness }) => likeness.same > 0);
+  if (sources || best.length < children.length || value < 3) return { items, value, isThinned: false, isKnown };
+  // Only an item that is built unlike the rest can lack a part, so one of each build will do.
+  const buildOf = (item: Item): string =>
+    item
+      .flatMap((top) => index.extraction.order().subtreeOf(top))
+      .map((element) => element.name + Math.sign(index.sizeOf(element)))
+      .join();
+  const builds = items.length > MAX_RECORDS ? partition(items, buildOf) : items.map((item) => [item]);
+  const shown = [
+    ...builds.map(([first]) => first!),
+    ...(builds.length < items.length ? items.filter((_, at) => at % stride === 0) : []),
+  ].map((item) => [...item]);
+  const required = bestIn(shown).filter(
     (_, at) => !children[at]!.field.optional && children[at]!.field.default === undefined,
   );
-  const has = items.map((_, at) => required.map(({ examples }) => [examples[at] ?? []].flat().length > 0));
+  const byItem = new Map(
+    builds.flatMap((same, at) =>
+      same.map((item) => [item, required.map(({ examples }) => [examples[at] ?? []].flat().length > 0)]),
+    ),
+  );
+  const has = items.map((item) => byItem.get(item)!);
   const kept = items.filter((_, at) => has[at]!.every(Boolean));
   return {
     items: kept,
+    isKnown,
     value: value + Math.log(kept.length + 1) / 8,
     isThinned: has.some((own) => own.includes(true) && own.includes(false)),
   };
@@ -310,7 +370,7 @@ function repairOf(
     rule: node.rule,
     before: shown(old.index, itemsOf(old.scopes)),
     after: shown(index, items),
-    counts: [old.scopes.length, items.length],
+    counts: [old.all!.length, items.length],
     ranges: items.slice(0, 200).flatMap(([head]) => (head ? rangeOf(head) : [])),
     evidence:
       compare && after

@@ -2,7 +2,7 @@
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
-import type { Element } from '../../core/parse/tree';
+import { childrenOf, type Element } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { learnField } from '../infer/engine';
@@ -18,7 +18,9 @@ import { isWritten } from '../infer/spots';
 /** Where a field is read on one of the two pages. */
 export interface Side {
   index: PageIndex;
+  /** Of a long list, a sample of the records. */
   scopes: readonly Scope[];
+  all?: readonly Scope[];
   place: FieldPlace;
 }
 
@@ -58,9 +60,13 @@ export interface OldValues extends Values {
   compare: (now: Values) => Likeness;
 }
 
-const MAX_WITNESSES = 12;
+const MAX_WITNESSES = 8;
+const MAX_WITNESS_COST = 9;
 const MAX_KNOWN = 30;
 const MAX_BARE_TEXTS = 4;
+/** A bare text in a longer element is a piece of a sentence. */
+const MAX_HOLDER = 300;
+const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
 const HEAD_COST = 4;
 const PIECE_COST = 2.5;
@@ -132,13 +138,18 @@ export function readingsInMarkup(
   const mayBeValue = (element: Element): boolean =>
     hasValue(element) && (attr !== undefined || index.sizeOf(element) < 6 * longest + 60);
   const isList = field.many && (field.split ?? field.global) === undefined;
+  const shortest = Math.min(...old.texts.slice(0, 1000).map((text) => lettersOf(text).length));
+  // Its wrappers are looked at with it.
+  const isInnermost = (element: Element): boolean =>
+    !childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
+  const isSingle = (element: Element): boolean =>
+    mayBeValue(element) && (attr !== undefined || (8 * index.sizeOf(element) >= shortest && isInnermost(element)));
   const inPage = (): Element[][][] =>
     isList
-      ? groupsIn(index)
-          .filter((group) => group.length > Math.min(1, old.texts.length - 1) && group.some(mayBeValue))
+      ? likeliestGroups(old, index, mayBeValue)
           .flatMap(listsWithin)
           .map((list) => [list.filter(hasValue)])
-      : index.elements.filter(mayBeValue).map((element) => [[element]]);
+      : index.elements.filter(isSingle).map((element) => [[element]]);
   const inRecords = parts?.map((part) => part.map((own) => own.filter(hasValue).slice(0, isList ? undefined : 1)));
   const all = inRecords ?? inPage();
   const whole = all
@@ -146,7 +157,13 @@ export function readingsInMarkup(
     .map((byScope) =>
       byScope.map((own) => own.map((element) => new Pointed(element, index.textOf(element, attr), attr))),
     );
-  const holders = attr || isList ? [] : (parts ?? index.elements.filter(hasValue).map((element) => [[element]]));
+  const holders =
+    attr || isList
+      ? []
+      : (parts ??
+        index.elements
+          .filter((element) => hasValue(element) && index.sizeOf(element) < MAX_HOLDER)
+          .map((element) => [[element]]));
   const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, 6 * longest + 60));
   const readings = [...whole, ...bare]
     .map((byScope, at): Reading => {
@@ -176,6 +193,25 @@ export function readingsInMarkup(
     })
     .toSorted((a, b) => b.score - a.score);
   return isList && !inRecords ? withPiecesMarked(old, readings) : readings;
+}
+
+/** Only these are worth cutting into their lists. */
+function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element: Element) => boolean): Element[][] {
+  const scored = groupsIn(index).flatMap((group) => {
+    const elements = group.filter(mayBeValue).slice(0, 200);
+    if (!elements[0] || group.length <= Math.min(1, old.texts.length - 1)) return [];
+    const { same, form, words, names } = old.compare({
+      index,
+      elements,
+      texts: elements.map((element) => index.textOf(element, old.attr)),
+      isInRecords: false,
+    });
+    return { group, score: same + form + words + names };
+  });
+  return scored
+    .toSorted((a, b) => b.score - a.score)
+    .slice(0, MAX_GROUPS)
+    .map(({ group }) => group);
 }
 
 /** The first few texts that stand in each scope's element beside other things, without an element of their own. */
@@ -243,12 +279,15 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
     scope,
     example: resultOf(oldTraces[at]!) as Example,
   }));
-  const witnesses = learnField(cases, sides.old.place, MAX_WITNESSES)
+  const witnesses = learnField(cases, { ...sides.old.place, maxCost: MAX_WITNESS_COST }, MAX_WITNESSES)
     .map(({ field }) => field)
     .filter(({ select, pick }) => !usesPosition(String(select)) && !pick);
-  const byValues = now.scopes[0]!.roots
-    ? []
-    : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
+  const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
+  const isFound = inMarkup[0] !== undefined && keyOf(inMarkup[0].values.texts) === keyOf(old.texts);
+  const byValues =
+    now.scopes[0]!.roots || isFound
+      ? []
+      : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
   const defined = [...witnesses, ...byValues, ...hints].flatMap((field): Reading[] => {
     const traces = readOn(now, field);
     const items = itemsIn(traces ?? []);
@@ -271,7 +310,6 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
       },
     ];
   });
-  const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
   return partition([...inMarkup, ...defined], ({ values }) => keyOf(values.texts))
     .map((same): Reading => {
       const best = same.reduce((a, b) => (b.score > a.score ? b : a));
@@ -348,8 +386,8 @@ function definitionsOf(example: Example, { index, scopes: [scope], place }: Side
   const isThere = (item: Example): boolean =>
     item !== null && isWritten({ index, scope: scope!, example: item as string });
   const some = Array.isArray(example) ? example.slice(0, MAX_KNOWN).filter(isThere) : [];
-  const examples = [example, ...(some.length > 1 ? [[...some, MORE]] : [])];
-  return examples.flatMap((each) =>
-    learnField([{ index, scope: scope!, example: each }], place, 3).map(({ field }) => field),
-  );
+  const learn = (each: Example): Field[] =>
+    learnField([{ index, scope: scope!, example: each }], place, 3).map(({ field }) => field);
+  const whole = learn(example);
+  return whole[0] || some.length < 2 ? whole : learn([...some, MORE]);
 }

@@ -15,6 +15,8 @@ import { type Case, valueDrafts } from './value-fields';
 
 /** So many records show how a field is written. All of them are then checked. */
 const SAMPLE_SIZE = 60;
+/** Records without an example that a field is tried on. */
+const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 8;
 const COSTS = { warning: 3, spelling: 0.5, choice: 10 };
@@ -33,10 +35,8 @@ function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number
   if (examples.flatMap(itemsOf).some(isRecord)) return listsFor(cases, place, limit, onStep);
   const stride = Math.ceil(cases.length / SAMPLE_SIZE);
   const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
-  const learned = firstThatHold(valueDrafts(sample, place.name), cases, place, limit);
-  return learned.length > 0 || stride === 1
-    ? learned
-    : firstThatHold(valueDrafts(cases, place.name), cases, place, limit);
+  const learned = firstThatHold(valueDrafts(sample, place), cases, place, limit);
+  return learned.length > 0 || stride === 1 ? learned : firstThatHold(valueDrafts(cases, place), cases, place, limit);
 }
 
 function firstThatHold(drafts: readonly Draft[], cases: readonly Case[], place: FieldPlace, limit: number): Draft[] {
@@ -120,24 +120,35 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onSt
   let lists: Draft[] = [];
   let tried = 0;
   for (const sources of sets) {
-    const records = sources.map((source) => recordCases(source.field, cases, place));
-    const usable = sources.filter((_, at) => records[at]);
-    if (!usable[0]) continue;
-    if (++tried > MAX_RECORD_SETS || usable[0].cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
-    const inner = fieldsFor(records.find(Boolean)!, usable[0].field, onStep);
+    if (tried === MAX_RECORD_SETS || sources[0]!.cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
+    const usable = sources.flatMap(({ field, cost }) => {
+      const found = recordCases(field, cases, place);
+      return found ? { field, cost: cost + found.warnings * COSTS.warning, records: found.records } : [];
+    });
+    // Its sources all find the same records.
+    const inner = usable[0] && fieldsFor(usable[0].records, usable[0].field, onStep);
+    tried += Number(usable.length > 0);
     if (!inner) continue;
-    const drafts = usable.map(({ field, cost }) => ({
-      field: { ...field, fields: inner.fields },
-      cost: cost + inner.cost,
-    }));
-    lists = byCost([...lists, ...firstThatHold(drafts, cases, place, limit)]);
+    const optional = (place.parent && cases.some(({ example }) => itemsOf(example).length === 0)) || undefined;
+    lists = byCost([
+      ...lists,
+      ...usable.map(({ field, cost }) => ({
+        field: { ...field, optional, fields: inner.fields },
+        cost: cost + inner.cost,
+      })),
+    ]);
   }
   return lists.slice(0, limit);
 }
 
 /** The records that a source finds, each with its example. Undefined if they cannot be the examples' records. */
-function recordCases(source: Field, cases: readonly Case[], place: FieldPlace): Case[] | undefined {
+function recordCases(
+  source: Field,
+  cases: readonly Case[],
+  place: FieldPlace,
+): { records: Case[]; warnings: number } | undefined {
   const all: Case[] = [];
+  let warnings = 0;
   for (const page of partition(cases, ({ index }) => index)) {
     const { index } = page[0]!;
     const found = index.recordsOf(
@@ -145,14 +156,16 @@ function recordCases(source: Field, cases: readonly Case[], place: FieldPlace): 
       place,
       page.map(({ scope }) => scope),
     );
+    warnings += found?.findings.length ?? 0;
     for (const [at, each] of page.entries()) {
       const scopes = found?.records[at];
       const examples = scopes && examplesFor(each, scopes);
-      if (!scopes || !examples) return undefined;
+      // A page without records needs an `empty` rule, which examples cannot give.
+      if (!scopes || !examples || (!scopes[0] && !place.parent)) return undefined;
       scopes.forEach((scope, number) => all.push({ index, scope, example: examples[number] }));
     }
   }
-  return all;
+  return { records: all.filter(({ example }, at) => example !== undefined || at < MAX_UNKNOWN), warnings };
 }
 
 /** Of a list that goes on, each example belongs to the next record that has its key. */

@@ -40,6 +40,7 @@ const WEIGHTS: Likeness = { same: 4, form: 3, words: 2, names: 3, label: 2, tag:
 /** Stems that say what sort of box something is, and are on every page. */
 const MARKUP_WORD =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
+const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
 const MAX_TEXT = 300;
 /** How many texts may stand between a heading and its list. */
@@ -61,18 +62,20 @@ export function likenessTo(old: Values, name: string, known: readonly string[] =
   const oldPage = textsOfPage(old.index);
   const [wasInTitle, oldTitle] = [isInTitle(old), lettersOf(old.index.page.title()?.text ?? '')];
   return (now) => {
-    const letters = now.texts.map(lettersOf);
+    const letters = now.texts.slice(0, MAX_COMPARED).map(lettersOf);
     const isTitle = wasInTitle && isInTitle(now);
     const shared = new Set(letters.filter((each) => allLetters.has(each)));
     const sharedCount = Math.min(letters.filter((each) => shared.has(each)).length, old.texts.length + known.length);
     // A short value is on many pages by chance.
     const weight = Math.min(1, 0.3 + [...shared].join('').length / 8);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
-    const names = [...namesOf(now)].map(
+    const names = [...namesOf(now, oldNames)].map(
       ([stem, share]) => share * (oldNames.get(stem) ?? 0) * (MARKUP_WORD.test(stem) ? 0.4 : 1),
     );
     return {
-      same: weight * Math.sqrt(Math.min(1, (2 * sharedCount) / (old.texts.length + letters.length))),
+      same:
+        weight *
+        Math.sqrt(Math.min(1, (2 * sharedCount) / (Math.min(old.texts.length, MAX_COMPARED) + letters.length))),
       form: formLikeness(oldForm, formOf(now.texts)),
       words: Math.min(1, (2 * words.filter((word) => oldWords.has(word)).length) / (words.length + 2)),
       names: Math.min(1, Math.max(0, ...names) + names.reduce((sum, share) => sum + share, 0) / 10),
@@ -86,7 +89,7 @@ export function likenessTo(old: Values, name: string, known: readonly string[] =
       title: Number(isTitle),
       count: now.isInRecords
         ? 1
-        : Math.sqrt(Math.min(old.texts.length, letters.length) / Math.max(old.texts.length, letters.length)),
+        : Math.sqrt(Math.min(old.texts.length, now.texts.length) / Math.max(old.texts.length, now.texts.length)),
       // A page's new subject may have been a link on the old page.
       stale:
         isTitle && !oldTitle.includes(letters[0]!)
@@ -207,17 +210,17 @@ function coverageOf(index: PageIndex): Map<string, number> {
 }
 
 /** The words of the names on and around the values. One counts for more the less else the page gives it to. */
-function namesOf({ index, elements }: Values): Map<string, number> {
+function namesOf({ index, elements }: Values, wanted?: ReadonlyMap<string, number>): Map<string, number> {
   const [first, last] = [elements[0], elements.at(-1)];
   if (!first || !last) return new Map();
   const size = elements.reduce((sum, element) => sum + Math.max(1, index.sizeOf(element)), 0);
   const stemsAround = (element: Element): string[] =>
     [...childrenOf(element).slice(0, 3), element, ...ancestorsOf(element).slice(0, 8)].flatMap(stemsOfElement);
-  const around = new Set(stemsAround(last));
+  const around = first === last ? undefined : new Set(stemsAround(last));
   const coverage = coverageOf(index);
   return new Map(
     stemsAround(first)
-      .filter((stem) => around.has(stem))
+      .filter((stem) => wanted?.has(stem) !== false && around?.has(stem) !== false)
       .map((stem) => [stem, Math.min(1, size / (coverage.get(stem) || 1)) ** 0.25]),
   );
 }

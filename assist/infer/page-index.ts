@@ -8,7 +8,7 @@ import { readField } from '../../core/fields/fields';
 import { recordsIn } from '../../core/fields/list';
 import { pageScope, type Scope } from '../../core/fields/scope';
 import type { Trace } from '../../core/fields/trace';
-import { lazy } from '../../core/memo';
+import { lazy, memoize } from '../../core/memo';
 import { type Element, firstChildOf, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
 import { countWhile, holds, type Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
@@ -34,10 +34,13 @@ export interface FieldPlace {
   name: string;
   /** The list or group whose records it looks in, without its `fields`. */
   parent?: Field;
+  /** Only a definition whose selector costs no more is of use. */
+  maxCost?: number;
 }
 
 /** What is left of a text when case, spacing and punctuation do not count. */
 export function lettersOf(text: string): string {
+  if (/^[\s -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, '');
   return text
     .normalize('NFKC')
     .toLowerCase()
@@ -62,6 +65,7 @@ export class PageIndex {
   readonly scope: Scope;
   private readonly spans = new Map<Element, Span>();
   private readonly texts = new Map<Element, string>();
+  private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
   private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
 
   constructor(
@@ -149,7 +153,9 @@ export class PageIndex {
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { traces: Trace[]; findings: Finding[] } | undefined {
-    return this.attempt((trial) => ({ traces: readField(trial, this.planOf(field, place), scopes) }));
+    return this.attempt(['read', field, place], scopes, (trial) => ({
+      traces: readField(trial, this.planOf(field, place), scopes),
+    }));
   }
 
   /** The records that a list's source, such as `{ each: li }`, has in each scope. */
@@ -158,18 +164,29 @@ export class PageIndex {
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { records: Scope[][]; findings: Finding[] } | undefined {
-    const list = this.planOf({ ...source, fields: {} }, place) as ListPlan;
-    return this.attempt((trial) => ({ records: recordsIn(trial, list, scopes).map(({ found }) => found) }));
+    return this.attempt(['records', source, place], scopes, (trial) => {
+      const list = this.planOf({ ...source, fields: {} }, place) as ListPlan;
+      return { records: recordsIn(trial, list, scopes).map(({ found }) => found) };
+    });
   }
 
-  private attempt<T>(work: (trial: Extraction) => T): (T & { findings: Finding[] }) | undefined {
-    const trial = this.extraction.trial();
-    try {
-      return { ...work(trial), findings: trial.takeFindings() };
-    } catch (error) {
-      if (error instanceof Refusal) return undefined;
-      throw error;
+  /** A search asks the same question many times in a row, so the last few answers are kept. */
+  private attempt<T>(
+    question: unknown[],
+    scopes: readonly Scope[],
+    work: (trial: Extraction) => T,
+  ): (T & { findings: Finding[] }) | undefined {
+    const kept = this.answers(JSON.stringify([...question, scopes.map(({ range }) => range.start)]));
+    if (!('answer' in kept)) {
+      const trial = this.extraction.trial();
+      try {
+        kept.answer = { ...work(trial), findings: trial.takeFindings() };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        kept.answer = undefined;
+      }
     }
+    return kept.answer as (T & { findings: Finding[] }) | undefined;
   }
 
   private planOf(field: Field, { name, parent }: FieldPlace): FieldPlan {

@@ -35,7 +35,9 @@ export function partsOf(items: readonly Item[]): Part[] {
           ? 'self'
           : isListedLink(element, item)
             ? 'link'
-            : keyOf(element, roles.get(parentOf(element)));
+            : element.name === 'tr' && item.includes(element)
+              ? `row ${item.indexOf(element)}`
+              : keyOf(element, roles.get(parentOf(element)));
       if (!groups.has(key)) groups.set(key, { role: groups.size, byItem: new Map() });
       const { role, byItem } = groups.get(key)!;
       roles.set(element, role);

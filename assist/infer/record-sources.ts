@@ -50,17 +50,15 @@ export function firstValueOf(example: RecordExample[string]): ValueExample | und
 export function keysOf(records: readonly RecordExample[]): string[] {
   const worthOf = (name: string): number => {
     const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
-    return (
-      (new Set(texts).size / texts.length) *
-      Math.min(12, texts[0]!.length) *
-      (typeof firstValueOf(records[0]![name]) === 'number' ? 0.3 : 1)
-    );
+    return (new Set(texts).size / texts.length) * Math.min(12, texts[0]!.length);
   };
   const names = Object.keys(records[0]!).filter((name) =>
     records.every((record) => firstValueOf(record[name]) !== undefined),
   );
   const worths = new Map(names.map((name) => [name, worthOf(name)]));
-  return names.toSorted((a, b) => worths.get(b)! - worths.get(a)!);
+  // A number is on a page in too many places to tell a record by, if anything else can.
+  const texts = names.filter((name) => typeof firstValueOf(records[0]![name]) === 'string');
+  return (texts[0] === undefined ? names : texts).toSorted((a, b) => worths.get(b)! - worths.get(a)!);
 }
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
@@ -171,7 +169,7 @@ export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search
   return [drafts, asTable].filter(({ length }) => length > 0);
 }
 
-function tableSources(heads: readonly Heads[], search: SelectorSearch): Draft[] {
+export function tableSources(heads: readonly Heads[], search: SelectorSearch): Draft[] {
   const tables = heads.flatMap(({ index, elements }) =>
     [...new Set(elements.map((row) => parentOf(parentOf(row)!)!))].map((element) =>
       isTable(element) ? headedTable(index, element) : undefined,

@@ -14,6 +14,8 @@ export interface SelectorSearch {
   tolerates?: (element: Element) => boolean;
   /** What the user calls the elements. A name in the page that says the same is likely to be theirs for good. */
   name?: string;
+  /** Spares the search for those that cost more. */
+  maxCost?: number;
 }
 
 type Anchor = Step & { depth: number };
@@ -22,6 +24,8 @@ const MAX_ANCHORS = 28;
 /** A longer path is of no use to anyone. */
 const MAX_PATH = 60;
 const MAX_UNION = 3;
+/** Nobody wants a selector that costs this much more than the best. */
+const MAX_SPREAD = 12;
 const NAMING = /[#.[]|contains|\b(?:main|article|nav|header|footer|aside|h1)\b/;
 const COSTS = {
   /** That no other `h2` or `.col-8` is on the page today is luck. */
@@ -42,22 +46,25 @@ export function* selectorsFor(
   const goal = new Goal([pages].flat(), targets, search);
   const ancestors = goal.ancestorsInScope(targets[0]!);
   const anchors = anchorsAmong(goal, ancestors);
-  let isFound = false;
+  const { maxCost = Infinity } = search;
+  let best = Infinity;
   let isPathTried = false;
   function* paths(): Generator<Step> {
     const text = isPathTried ? undefined : pathTo(goal, ancestors, anchors);
     isPathTried = true;
     if (text) yield { text, cost: goal.positionCost + text.split(' ').length / 2 };
-    isFound ||= text !== undefined;
+    if (text) best = Math.min(best, goal.positionCost);
   }
   for (const { text, cost, last } of candidatesFor(goal, ancestors, anchors)) {
+    if (cost > Math.min(best + MAX_SPREAD, maxCost)) return;
     if (cost > goal.positionCost + 4) yield* paths();
     if (!goal.isMet(text, last)) continue;
-    isFound = true;
+    best = Math.min(best, cost);
     yield { text, cost };
   }
+  if (maxCost < Infinity) return;
   yield* paths();
-  if (!isFound) yield* unionFor(pages, targets, search);
+  if (best === Infinity) yield* unionFor(pages, targets, search);
 }
 
 /** The best one that names no position. */
@@ -162,8 +169,13 @@ function candidatesFor(
   const weighed = (steps: (Step | undefined)[]): Step[] =>
     byCost(steps.flatMap((step) => (step ? goal.weighed(step) : [])));
   const own = weighed([...stepsOf(first), labelStep(first)]).filter(({ text }) => goal.covers(text));
-  const narrowest = own.toSorted((a, b) => goal.rivalsOf(a.text).length - goal.rivalsOf(b.text).length)[0];
-  const narrowed = [...new Set([own[0], narrowest])].flatMap((step) => (step ? exclusions(goal, step) : []));
+  const isWorthNarrowing = goal.search.maxCost === undefined;
+  const narrowest = own
+    .slice(0, isWorthNarrowing ? undefined : 0)
+    .toSorted((a, b) => goal.rivalsOf(a.text).length - goal.rivalsOf(b.text).length)[0];
+  const narrowed = [...new Set([own[0], narrowest])].flatMap((step) =>
+    step && isWorthNarrowing ? exclusions(goal, step) : [],
+  );
   const inRecord = goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
   const parents = parent ? weighed([...stepsOf(parent).slice(0, 3), labelStep(parent)]) : inRecord;
   const candidates = [...own, ...narrowed].flatMap((step, rank) => {
@@ -275,7 +287,14 @@ function linkFor(goal: Goal, level: readonly Element[]): string {
   const { ofType } = positionOf(first);
   const place = tagOf(first) + (ofType === 0 ? ':first-of-type' : `:nth-of-type(${ofType + 1})`);
   const steps = /^(?:html|body)$/.test(first.name) ? [{ text: first.name, cost: 0 }] : stepsOf(first);
-  const options = byCost([...steps, { text: place, cost: 10 }, { text: `${tagOf(first)}:last-of-type`, cost: 10.5 }])
+  const options = byCost([
+    ...steps,
+    ...(level[1] && cachedChildren(first)[0]
+      ? [{ text: `${tagOf(first)}:has(> ${tagOf(cachedChildren(first)[0]!)})`, cost: 9 }]
+      : []),
+    { text: place, cost: 10 },
+    { text: `${tagOf(first)}:last-of-type`, cost: 10.5 },
+  ])
     .map(({ text }) => text)
     .filter((text) => level.every(goal.matcher(text)));
   const isExact = (text: string): boolean => siblings.filter(goal.matcher(text)).every((other) => wanted.has(other));

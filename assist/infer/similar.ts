@@ -103,6 +103,7 @@ function marksOf(element: Element): string[] {
   const parent = parentOf(element);
   return [
     ...meaningfulNamesOf(element),
+    `> ${childrenOf(element).length}`,
     ...(parent ? meaningfulNamesOf(parent).map((name) => `< ${name}`) : []),
     ...childrenOf(element)
       .slice(0, 3)
@@ -119,7 +120,8 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
   const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
   // An item that merely has less in it than the others is still one of them. Leaving it out would be silent loss.
   const usedParents = new Set([...alike].map(({ parent }) => parent));
-  const near = new Set(isNamed ? group.filter(({ parent }) => usedParents.has(parent)) : alike);
+  const hasName = [element, parentOf(element)!].some((each) => meaningfulNamesOf(each).length > 0);
+  const near = new Set(isNamed ? group.filter(({ parent }) => hasName || usedParents.has(parent)) : alike);
   const signature = signatureOf(element);
   const isNamedInside = [...shape].filter((inner) => !inner.endsWith('.')).length >= 2;
   const isDistantTwin = (other: Element): boolean =>
@@ -133,7 +135,10 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
 /** The lists that a place is in, from the innermost outward. `lineage` is its element and that one's ancestors. */
 export function* repeatsAround(index: PageIndex, lineage: readonly Element[]): Generator<Repeat> {
   for (const element of lineage.slice(0, MAX_LEVELS)) {
-    const alike = NEVER_RECORD.test(element.name) ? [] : similarTo(index, element);
+    const [, wrapper] = index.wrappersOf(element);
+    // What fills an item is that item again.
+    const isFilling = wrapper && ITEM.test(wrapper.name) && !isNested(index, similarTo(index, wrapper));
+    const alike = NEVER_RECORD.test(element.name) || isFilling ? [] : similarTo(index, element);
     const siblings = alike.filter(({ parent }) => parent === element.parent);
     // One that holds its replies would take their values. Its own content is a level further in.
     const lists = [alike, ...(siblings.length < alike.length ? [siblings] : [])].filter(

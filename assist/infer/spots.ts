@@ -1,13 +1,14 @@
 // Where in a page's markup a value is written: as an element's text, a part of it, or an attribute.
 import type { Scope } from '../../core/fields/scope';
 import { lazy } from '../../core/memo';
-import type { Element } from '../../core/parse/tree';
+import { type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
 import { readingsOf, typingsFor } from './conversions';
 import { isSameValue, lettersOfAddress, Pointed, textOfExample, typeOfExample, type ValueExample } from './examples';
 import { lettersOf, type PageIndex } from './page-index';
 import { kinship } from './similar';
+import { stepsOf } from './steps';
 
 export interface Spot {
   element: Element;
@@ -148,23 +149,26 @@ class Spots {
 
   private ofType(example: ValueExample, scope: Scope): Spot[] {
     const type = typeOfExample(example);
-    if (!this.typed.has(type)) this.typed.set(type, this.shelfOf(example));
+    // A long list is learned from a few of its records.
+    const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
+    if (!this.typed.has(place))
+      this.typed.set(place, this.shelfOf(example, scope.roots?.[0] ? scope : this.index.scope));
     const key = type === 'datetime' ? String(Date.parse(textOfExample(example))) : textOfExample(example);
-    return inScope(this.typed.get(type)!.get(key) ?? [], scope, ({ element }) => element);
+    return inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
   }
 
-  /** Every value of the example's type that the page could be read to have. */
-  private shelfOf(example: ValueExample): Shelf {
+  /** Every value of the example's type that a scope could be read to have. */
+  private shelfOf(example: ValueExample, scope: Scope): Shelf {
     const { index } = this;
     const type = typeOfExample(example);
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
     const token =
       type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
-    const texts = index.elements
+    const texts = inScope(index.elements, scope, (element) => element, Infinity)
       .filter((element) => index.sizeOf(element) <= MAX_TYPED_TEXT && clue.test(index.lettersIn(element)))
       .map((element): Spot => ({ element, text: index.textOf(element) }));
-    const attributes = this.attributeSpots().filter(
+    const attributes = inScope(this.attributeSpots(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),
     );
     const known = new Map<string, string[]>();
@@ -260,12 +264,19 @@ export function* alignmentsOf(values: readonly Sought[], limit: number): Generat
     known[sort].get(value) ?? known[sort].set(value, spotsOf(value, sort)).get(value)!;
   for (const sort of ['whole', 'parts'] as const) {
     let count = 0;
-    for (const anchor of find(values[first]!, sort).slice(0, MAX_RIVALS)) {
+    for (const anchor of bestNamedFirst(find(values[first]!, sort)).slice(0, MAX_RIVALS)) {
       const spots = alignedWith(anchor, first, values, find);
       if (spots) yield spots;
-      if (spots && ++count >= limit) break;
+      if (spots && ++count >= (sort === 'whole' ? limit : limit / 2)) break;
     }
   }
+}
+
+/** A page's subject may stand in a hundred places. */
+function bestNamedFirst(spots: readonly Spot[]): Spot[] {
+  const costOf = ({ element }: Spot): number =>
+    Math.min(stepsOf(element)[0]!.cost, 2 + stepsOf(parentOf(element) ?? element)[0]!.cost);
+  return spots.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
 }
 
 function alignedWith(

@@ -103,6 +103,7 @@ export function byCost(steps: Step[]): Step[] {
 
 function* attributeSteps(element: Element, tag: string): Generator<Step> {
   for (const { name, value } of element.tag.attrs) {
+    if (name === 'colspan') yield { text: `${tag}[colspan]`, cost: 3.8 };
     const isData = /^data-[a-z-]+$/.test(name) && !PASSING_DATA.test(name);
     const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : NAMING_ATTRIBUTES.get(name);
     if (cost === undefined) continue;

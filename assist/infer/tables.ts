@@ -1,7 +1,8 @@
 // Reading rows as a `table`: which row is the header, and which rows are no records.
 import type { Field } from '../../core/contract/field-schema';
 import { type Row, type Table, tableModelOf } from '../../core/fields/table-model';
-import type { Element } from '../../core/parse/tree';
+import { descendantsOf, type Element, parentOf } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
 import type { PageIndex } from './page-index';
 import { groupOf } from './similar';
 
@@ -18,14 +19,22 @@ export function headedTable({ page }: PageIndex, element: Element): { table: Tab
   const below = isTitle ? usual.rows.slice(0, MAX_TITLE_ROWS).findIndex(({ slots }) => slots.length > 1) : -1;
   const headerRows = below < 0 ? undefined : usual.headerRows + below + 1;
   const table = headerRows ? tableModelOf(page, element, headerRows) : usual;
-  return table && hasHeaders(table) ? { table, keys: { headerRows } } : undefined;
+  return table && hasHeaders(table, page) ? { table, keys: { headerRows } } : undefined;
 }
 
-function hasHeaders({ columns, rows }: Table): boolean {
-  const isMarked =
-    columns.every(({ cell, header }) => cell?.name === 'th' || !header) || rows[0]?.slots[0]!.cell.name !== 'th';
-  const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && columns.some(({ header }) => header);
-  return isMarked && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
+function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
+  const cells = columns.flatMap(({ cell, header }) => (cell && header ? cell : []));
+  const isBold = (cell: Element): boolean =>
+    descendantsOf(cell).some((inner) => /^(?:b|strong)$/.test(inner.name) && page.lineOf(inner) === page.lineOf(cell));
+  const isMarked = cells.every(
+    (cell) => cell.name === 'th' || isBold(cell) || parentOf(parentOf(cell)!)?.name === 'thead',
+  );
+  // A first row that is not marked is a header only if it has words where the others have numbers.
+  const isWords =
+    cells.every((cell) => cell.name !== 'th' && !/\d/.test(page.lineOf(cell))) &&
+    rows.slice(0, 3).every(({ element }) => /\d/.test(page.lineOf(element)));
+  const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && cells.length > 0;
+  return (isMarked || isWords) && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
 }
 
 /** Not a title or a spacer across the table. */

@@ -10,7 +10,7 @@ import { conversionsFor, type Draft, readingsOf, typingsFor } from './conversion
 import { dataPathsIn } from './data';
 import { type Example, isOpen, isSameValue, isValue, itemsOf, Pointed } from './examples';
 import { stemsOf } from './names';
-import { lettersOf, type PageIndex } from './page-index';
+import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { groupOf, similarTo } from './similar';
 import { alignmentsOf, type Sought, type Spot } from './spots';
@@ -23,7 +23,7 @@ export interface Case {
   example: Example;
 }
 
-const MAX_ALIGNMENTS = 10;
+const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
 const MAX_LABEL = 40;
 const COSTS = {
@@ -53,16 +53,16 @@ export function soughtIn(cases: readonly Case[]): Sought[] {
 }
 
 /** None has been tried yet. */
-export function valueDrafts(cases: readonly Case[], name: string): Draft[] {
+export function valueDrafts(cases: readonly Case[], place: FieldPlace): Draft[] {
   const values = soughtIn(cases);
   if (!values[0]) return [];
   const isMany = cases.some(({ example }) => Array.isArray(example));
   const inMarkup = values[0].scope.json ? [] : [...alignmentsOf(values, MAX_ALIGNMENTS)];
   const drafts = [
-    ...inMarkup.flatMap((spots) => markupDrafts(cases, values, spots, name)),
+    ...inMarkup.flatMap((spots) => markupDrafts(cases, values, spots, place)),
     ...dataDrafts(values, isMany),
   ];
-  const all = drafts.length === 0 && !isMany ? precedingDrafts(values, name) : drafts;
+  const all = drafts.length === 0 && !isMany ? precedingDrafts(values, place.name) : drafts;
   return all.map(({ field, cost }) => ({ field: isMany ? { ...field, pick: undefined, many: true } : field, cost }));
 }
 
@@ -79,7 +79,7 @@ function markupDrafts(
   cases: readonly Case[],
   values: readonly Sought[],
   spots: readonly Spot[],
-  name: string,
+  place: FieldPlace,
 ): Draft[] {
   const [{ attr, element }] = spots as [Spot];
   const found = spots.map((spot, at) => ({ ...values[at]!, ...spot }));
@@ -96,9 +96,9 @@ function markupDrafts(
     (element.name === 'meta' && !element.attribute('itemprop') ? COSTS.meta : 0) +
     (CONTAINER.test(element.name) && !attr ? COSTS.container : 0) +
     (lineage.some((outer) => concealerOf(outer)) ? COSTS.hidden : 0);
-  const places = conversions[0] ? [...columnPlaces(values, spots), ...selectorPlaces(cases, targets, attr, name)] : [];
+  const places = conversions[0] ? [...columnPlaces(values, spots), ...selectorPlaces(cases, targets, attr, place)] : [];
   const drafts = combined(combined(places, [{ field: { attr }, cost }]), conversions);
-  const label = labelOf(values, spots, name);
+  const label = labelOf(values, spots, place.name);
   if (!label) return drafts;
   const inner = { field: attr ? { select: tagOf(element), attr } : {}, cost };
   // The label's own words are no part of what it names.
@@ -113,7 +113,7 @@ function selectorPlaces(
   cases: readonly Case[],
   targets: readonly Element[],
   attr: string | undefined,
-  name: string,
+  { name, maxCost }: FieldPlace,
 ): Draft[] {
   const known = cases.filter(({ example }) => example !== undefined);
   const [{ scope: first }] = known as [Case];
@@ -141,6 +141,7 @@ function selectorPlaces(
     for (const { text, cost } of selectorsFor(pages, wanted, {
       scopes,
       name,
+      maxCost,
       tolerates: (each) => tolerates(each) || isBlank(each),
     })) {
       if (drafts.push({ field: { select: text, ...keys }, cost: cost + more }) === MAX_SELECTORS) break;

@@ -113,11 +113,13 @@ export function learn(
             ? []
             : { ...field, optional: true },
       ),
-    ].filter(gives);
+    ];
     const ways = forms.map((form) =>
       changesBetween(['fields', name], oldField && written(oldField, shortKey), written(form, shortKey)),
     );
-    const way = ways.find((each) => Trial.of(context, [...changes, ...each])?.keepsFixtures());
+    const way = ways.find(
+      (each, form) => (!old || gives(forms[form]!)) && Trial.of(context, [...changes, ...each])?.keepsFixtures(),
+    );
     changes.push(...(way ?? []));
     const broken = way
       ? undefined

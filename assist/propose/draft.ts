@@ -52,12 +52,14 @@ export function settled(page: PageText, field: Field, readings: Readings, hint: 
   const blanks = texts.filter((text) => /^(?:[-–—?]|n\/a|tb[ad])$/i.test(text));
   const filled = texts.filter((text) => !blanks.includes(text));
   const fitted = typeKeys(page, field, filled, hint);
-  // A few bare numbers among records may be followed by "1/2" or "a pinch". A currency, a unit or a header says more.
-  const isBare = /integer|number/.test(fitted.type ?? '') && filled.every((text) => /^[\d.,]+$/.test(text));
-  const keys =
-    isBare && traces.length > readings.length && filled.length < MANY_VALUES && field.column === undefined
-      ? {}
-      : fitted;
+  // A few bare numbers among records may be followed by "1/2", and pounds by ounces. A currency or a header says more.
+  const isBare =
+    /integer|number/.test(fitted.type ?? '') &&
+    field.column === undefined &&
+    filled.every((text) => /^[\d.,]+$/.test(text));
+  const isGuess =
+    (isBare || fitted.unit !== undefined) && traces.length > readings.length && filled.length < MANY_VALUES;
+  const keys = isGuess ? {} : fitted;
   const map =
     keys.type && !keys.pattern && blanks[0] ? Object.fromEntries(blanks.map((text) => [text, null])) : undefined;
   const many = traces.some((trace) => new Set(textsOf([trace])).size > 1);

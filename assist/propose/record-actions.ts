@@ -39,8 +39,13 @@ export function recordActions(context: Context, { lineage }: Picked): (Proposal 
   const [nearest] = found;
   const rich = found.filter(({ isRich }) => isRich);
   const part = found.find((offer) => offer !== nearest && nearest!.items.some(([head]) => head === offer.items[0]![0]));
-  // Nearly any place lies under some heading, so sections say less about what was meant.
-  const order = rich[0]?.kind === 'sections' ? [nearest, part, ...rich] : [...rich, nearest, part];
+  const sizeOf = ({ items }: Offer): number => items.flat().reduce((sum, top) => sum + index.sizeOf(top), 0);
+  // Nearly any place lies under some heading, and a few boxes around a longer list only group it.
+  const isGrouping = (outer: Offer): boolean =>
+    outer.kind === 'sections' ||
+    (nearest!.items.length > outer.items.length &&
+      (outer.items.length < 4 || (nearest!.items[0]![0]!.name !== 'p' && sizeOf(nearest!) > 0.7 * sizeOf(outer))));
+  const order = rich[0] && isGrouping(rich[0]) ? [nearest, part, ...rich] : [...rich, nearest, part];
   const offers = [...new Set(order)].filter((offer) => offer !== undefined);
   const listed = offers.find(({ kind }) => kind === 'each');
   return [...offers.map(({ proposal }) => proposal), listed && textsOffer(context, index, listed.items.flat())];

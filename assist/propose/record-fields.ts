@@ -1,6 +1,5 @@
 // Which parts of a list's items are worth a field.
 import { ancestorsOf } from '../../core/parse/tree';
-import { render } from '../../core/text/render';
 import type { PageText } from '../../core/text/page-text';
 import { textsOf, valueAttribute } from './draft';
 import type { Candidate, Child } from './list-proposal';
@@ -14,6 +13,8 @@ import { selectorsFor, usesPosition } from '../infer/selector';
 /** Beside one link and one picture. */
 const MAX_TEXT_FIELDS = 6;
 const MAX_CANDIDATES = 20;
+const MIN_COVERAGE = 0.5;
+const WHOLE = ':scope';
 /** So many records that agree on a text show it to be a label, whatever it is called. */
 const MANY_RECORDS = 10;
 
@@ -25,9 +26,6 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
   const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_CANDIDATES);
   const scopes = items.flat();
   const tops = new Set(items.map(([head]) => head));
-  // The pieces of a short line are often wanted as that line.
-  const isLine = items.every((item) => item.length === 1 && /^.{1,200}$/.test(render(item, page.rules).text));
-  const whole: Candidate = { field: { select: ':scope' }, hint: '', isMain: true, nameFor: () => 'text' };
   const candidates = usable.flatMap((part) => {
     // A name that only some of them have is not the part's.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
@@ -54,11 +52,34 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
     };
     return [...(element.name !== 'a' || texts.has(part) ? [value] : []), ...(element.name === 'a' ? [link] : [])];
   });
-  return isLine && texts.size > 1 ? [whole, ...candidates] : candidates;
+  const isWhole =
+    items.every(([top, next]) => !next && top!.name !== 'tr') &&
+    !candidates.some(({ field }) => field.select === WHOLE && !field.attr);
+  return isWhole
+    ? [...candidates, { field: { select: WHOLE }, hint: '', isMain: true, nameFor: () => 'text' }]
+    : candidates;
+}
+
+/** An item's whole text is wanted if it is one short line in pieces, or if its parts leave much of it out. */
+function withWholeText(parts: readonly Child[], whole: Child | undefined): readonly Child[] {
+  const lengthOf = ({ readings }: Child): number => textsOf(readings[0]!).join('').length;
+  const texts = parts.filter(({ field }) => !field.attr || field.attr === 'datetime');
+  if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
+  const isLine = textsOf(whole.readings[0]!).every((text) => /^.{1,200}$/.test(text));
+  // Those that are told apart only by their tag may be several on the next page.
+  const isTelling = ({ field }: Child): boolean =>
+    !/\b(?:span|b|i|em|strong)(?::[\w()-]+)?$/.test(String(field.select)) || field.type !== undefined;
+  if (isLine) return [whole, ...parts.filter(isTelling)];
+  return texts.reduce((sum, part) => sum + lengthOf(part), 0) < MIN_COVERAGE * lengthOf(whole)
+    ? [whole, ...parts]
+    : parts;
 }
 
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
-export function worthHaving(children: readonly Child[]): Child[] {
+export function worthHaving(all: readonly Child[]): readonly Child[] {
+  const whole =
+    all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE && isData === undefined) : undefined;
+  const children = all.filter((child) => child !== whole);
   const seen = new Set<string>();
   const isAddress = ({ field }: Child): boolean => /href|src/.test(String(field.attr));
   const varied = children.filter(({ readings, field, isData }) => {
@@ -87,5 +108,5 @@ export function worthHaving(children: readonly Child[]): Child[] {
   });
   const required = distinct.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
   const kept = new Set(required.slice(0, MAX_TEXT_FIELDS));
-  return [...distinct.filter((child) => kept.has(child)), ...main.filter((child) => !!child)];
+  return withWholeText([...distinct.filter((child) => kept.has(child)), ...main.filter((child) => !!child)], whole);
 }

@@ -13,11 +13,13 @@ import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { ownUrlOf } from '../infer/own-url';
-import { indexOf, lettersOf, type PageIndex } from '../infer/page-index';
+import { indexOf, lettersOf, type PageIndex, type Run } from '../infer/page-index';
 import { passingPartsOf } from '../infer/passing';
 import { lengthFloor, shortened } from '../infer/phrases';
-import { durableSelector } from '../infer/selector';
-import { isListed } from '../infer/similar';
+import { headedTable } from '../infer/tables';
+import { isTable } from '../../core/fields/table-model';
+import { durableSelector, selectorsFor } from '../infer/selector';
+import { groupsIn, isListed } from '../infer/similar';
 import { localeOf } from '../infer/value-type';
 import type { Page } from '../pages';
 import { showsUtf8 } from './encoding-fixes';
@@ -26,6 +28,7 @@ import { showsUtf8 } from './encoding-fixes';
 const DISTINCTIVE_LENGTH = 20;
 const MIN_STEADY_LENGTH = 10;
 const MAX_TRIED = 60;
+const MIN_LIST_SHARE = 0.4;
 
 /** A short, commented contract. Of several pages it requires only what they share. */
 export function starterContract(pages: readonly Page[], fixtures: string[] = []): string {
@@ -36,7 +39,7 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [])
   const indexes = contents.map((content) => indexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
   const [url] = urls;
-  const rules = evidence(indexes);
+  const rules = listEvidence(indexes) ?? evidence(indexes);
   if (!rules[0] && pages[1])
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',
@@ -130,6 +133,64 @@ function unlistedText(index: PageIndex): string {
     items.reduce((sum, item) => sum + index.sizeOf(item), 0) /
     page.roots.reduce((sum, root) => sum + index.sizeOf(root), 1);
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
+}
+
+/** The items that make up much of what the page has to say, apart from its links to other pages. */
+function mainItemsOf(index: PageIndex): Element[] | undefined {
+  const order = index.extraction.order();
+  const inText = new Set(index.page.roots.flatMap((root) => index.runsIn(root)));
+  const sizeOf = (items: readonly Element[]): number => items.reduce((sum, item) => sum + index.sizeOf(item), 0);
+  const isRich = (items: readonly Element[]): boolean =>
+    items.filter((item) => index.runsIn(item).length > 2 && index.runsIn(item).length < 40).length >
+    Math.max(2, items.length / 2);
+  const lists = groupsIn(index)
+    .map((group) => group.filter((item) => isListed(index, item) && inText.has(index.runsIn(item)[0]!)))
+    .filter(isRich);
+  const isLink = ({ node }: Run): boolean =>
+    ancestorsOf(node)
+      .slice(0, 3)
+      .some(({ name }) => /^(?:a|option|button)$/.test(name));
+  const [items] = lists
+    .filter(
+      (list) =>
+        list.filter((item) => !index.runsIn(item).every(isLink)).length > list.length / 2 &&
+        !ancestorsOf(list[0]!).some(({ name }) => name === 'nav' || name === 'header'),
+    )
+    .toSorted((a, b) => sizeOf(b) * Math.log(b.length) - sizeOf(a) * Math.log(a.length));
+  const listed = new Set(items?.flatMap((item) => index.runsIn(item)));
+  const rest = [...inText]
+    .filter((run) => !listed.has(run) && !isLink(run))
+    .reduce((sum, { start, end }) => sum + end - start, 0);
+  return items && order.sizeOf(items[0]!) > 1 && sizeOf(items) > MIN_LIST_SHARE * (sizeOf(items) + rest)
+    ? items
+    : undefined;
+}
+
+/** A page that is there for its list is known by the list: by its columns, or by its markup. */
+function listEvidence(indexes: readonly PageIndex[]): Requirement[] | undefined {
+  const [index] = indexes as [PageIndex];
+  const items = mainItemsOf(index);
+  if (!items) return undefined;
+  const holder = items[0]!.name === 'tr' ? ancestorsOf(items[0]!).find(isTable) : undefined;
+  const table = holder && headedTable(index, holder)?.table;
+  const isMarked = table?.columns.some(({ cell }) => cell?.name === 'th') === true;
+  const headers = isMarked
+    ? shortened(
+        table.columns
+          .map(({ header }) => header)
+          .filter(Boolean)
+          .join(' '),
+      )
+    : '';
+  const named = [
+    ...selectorsFor(index.page.document, items, { tolerates: (other) => other.name === items[0]!.name }),
+  ].find(({ text }) => /[.#[]/.test(text) && !text.includes(':') && text.length >= DISTINCTIVE_LENGTH);
+  const rules = [
+    ...(headers.length >= DISTINCTIVE_LENGTH && !/\d/.test(headers) ? [{ text: headers }] : []),
+    ...(named ? [{ select: named.text }] : []),
+  ];
+  const rule = rules.find((each) => indexes.every((other) => findMarker(other.page, each, 'require')));
+  return rule && [rule];
 }
 
 /** A heading and, unless that says enough, a line. Each is taken from the frame around the lists if it can be. */

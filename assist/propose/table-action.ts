@@ -1,5 +1,4 @@
 // Extract this table.
-import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, columnsNamed, isTable, type Table } from '../../core/fields/table-model';
 import { descendantsOf, type Element } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
@@ -10,7 +9,7 @@ import type { Picked } from './pick';
 import { type Proposal, proposalOf } from '../edits/proposal';
 import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
 import { indexOfPage } from '../pages';
-import { selectorsFor } from '../infer/selector';
+import { tableSources } from '../infer/record-sources';
 import { type Context, firstOf } from '../edits/trial';
 
 /** With the tables that go on with its list, and else alone. */
@@ -18,17 +17,14 @@ export function tableAction(context: Context, { lineage }: Picked): Proposal | u
   const index = indexOfPage(context.page, context.contract);
   const { page } = index;
   const element = lineage.find(isTable);
-  const { table, keys } = (element && headedTable(index, element)) ?? {};
+  const { table } = (element && headedTable(index, element)) ?? {};
   if (!table) return undefined;
   const offerFor = (tables: readonly Table[]): Proposal | undefined => {
-    const all = tables.flatMap(({ rows }) => rows);
-    const rows = all.filter(isRecordRow);
-    const except = rows.length < all.length ? ':scope > :only-child' : undefined;
+    const rows = tables.flatMap((each) => each.rows).filter((row) => isRecordRow(row) && index.sizeOf(row.element) > 0);
     const firsts = table.columns.filter((column) => columnsNamed(table, column.header)[0] === column);
     const candidates = firsts.flatMap((column) => candidatesUnder(page, { ...table, rows }, column));
-    const elements = tables.map((each) => each.element);
-    return firstOf(selectorsFor(page.document, elements), ({ text }) => {
-      const source: Field = { table: text, ...keys, except };
+    const sources = rows[0] ? tableSources([{ index, elements: rows.map((row) => row.element) }], {}) : [];
+    return firstOf(sources, ({ field: source }) => {
       const children = childrenFor(context, page, source, candidates);
       const { trial, list } = (children[0] && addList(context, listName([table.element]), source, children)) ?? {};
       if (!trial || !list) return undefined;

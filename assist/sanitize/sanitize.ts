@@ -41,7 +41,7 @@ export function sanitize(
   const edits = editsOf(items.flatMap((item) => [item, ...(item.parts ?? [])]));
   const replaced = replacedValues(edits, source.text);
   const wanted = essenceOf(analysis.result, replaced);
-  const budget = new Budget(source.text.length);
+  const budget = new Budget(Math.max(60_000_000, 60 * source.text.length));
   let input = page.input;
   let removed: Found[] = [];
   // What a contract needs tends to be of one kind, which halving then finds sooner.

@@ -1,7 +1,8 @@
 import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Element } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
+import { topListsIn } from '../../core/fields/trace';
+import { countWhile, type Range } from '../../core/range';
 import { errorsOf, type Finding, type Status } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { sourceOf } from '../page-source';
@@ -27,6 +28,8 @@ export interface Shrunk {
   kept: KeptText[];
   /** How many characters of filler stand in for text that a `minLength` rule counts. */
   filler: number;
+  /** The search gave up, so a smaller page may exist. */
+  isUnfinished: boolean;
 }
 
 /** What `explain` found out about the page. */
@@ -56,10 +59,10 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   if (views.at(-1)!.analysis.page?.isRootMissing)
     addView({ ...contract, config: { ...config, text: { ...config.text, root: undefined } } });
   const checks = views.map((view) => ({ contract: view.contract, isSameWay: sameWayAs(view.analysis) }));
-  const budget = new Budget(source.text.length);
+  const budget = new Budget(Math.max(10_000_000, 40 * source.text.length));
   const holdsOn = (text: string): boolean => {
     const input = source.encode(text);
-    budget.spend(text.length);
+    budget.spend(text.length * checks.length);
     return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
   };
 
@@ -72,6 +75,8 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     return false;
   };
   const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(write(top)));
+  // A record in several pieces, as a section is, can only go whole.
+  reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && write(top).length < size; pass++) {
     size = write(top).length;
     reduce(looseParts(top), {
@@ -84,7 +89,9 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   unwrap(top, budget, () => holdsOn(write(top)));
   const hasFiller = filler !== undefined && !tryWithout([filler]);
 
-  const input = source.encode(write(top, holdsOn(write(top, true))));
+  const isUnfinished = budget.isSpent;
+  const small = write(top, !isUnfinished && holdsOn(write(top, true)));
+  const input = isUnfinished && small.length >= source.text.length ? page.input : source.encode(small);
   const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, ['script']).input };
   const analysis = analysePage(clean, contract);
   return {
@@ -93,6 +100,7 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
     kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
+    isUnfinished,
     filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
   };
 }
@@ -117,6 +125,23 @@ function pinnedTree(
 function tokensOf(source: string): Piece {
   const tokens = wordsOf(source, 0, /<[^<>]*>|[^<\s]+\s*|[<\s]/g);
   return piece('element', { start: 0, end: source.length }, '', '', tokens);
+}
+
+/** For each record of a top-level list that holds nothing pinned, its pieces. */
+function looseRecords(top: Piece, views: readonly { analysis: Analysis }[]): Piece[][] {
+  const parts = looseParts(top).toSorted((a, b) => a.start - b.start);
+  const pinned = piecesLeft(top)
+    .filter(({ isPinned, kind }) => isPinned && kind === 'element')
+    .map(({ start }) => start)
+    .toSorted((a, b) => a - b);
+  const records = views.flatMap(({ analysis }) => topListsIn(analysis.trace ?? [])).flatMap((list) => list.records);
+  const within = <T>(items: readonly T[], startOf: (item: T) => number, { start, end }: Range): T[] =>
+    items.slice(
+      countWhile(items, (item) => startOf(item) < start),
+      countWhile(items, (item) => startOf(item) < end),
+    );
+  const loose = records.filter(({ range }) => within(pinned, Number, range).length === 0);
+  return loose.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
 }
 
 /** The outermost pieces below `holder` that are not pinned. The largest come first, so that later checks are quick. */

@@ -4,7 +4,7 @@ import type { Explanation } from '../../assist/explain/explanation';
 import { UserError } from '../../core/user-error';
 import { baselineFieldsIn } from '../../job/baseline/file';
 import { formatCandidate } from '../report/candidates';
-import { analyse } from '../../core/analyse';
+import { decodedSource } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
 import { passes } from '../../core/result';
 import type { ContractFile } from '../../project/contracts';
@@ -102,7 +102,7 @@ function placer(
   { input, name, given }: PageToRepair & { name: string },
   lead: string,
 ): (range?: Range) => string | undefined {
-  const { source = '' } = analyse(input, contract, { ...given, now: new Date().toISOString(), textOnly: true });
+  const source = decodedSource(input, contract, { ...given, now: new Date().toISOString() });
   return (range) => {
     const place = range && source ? placeOf(source, range.start) : undefined;
     return place && `${lead} ${inert(name)}:${place.line}:${place.column}`;

@@ -55,11 +55,14 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   return 0;
 }
 
-function reportOf({ input, status, errors, kept, filler }: Shrunk, originalBytes: number): string {
+function reportOf({ input, status, errors, kept, filler, isUnfinished }: Shrunk, originalBytes: number): string {
   const codes = [...new Set(errors.map(({ code }) => code))].join(', ');
   const texts = new Set(kept.map(({ place, text }) => `  ${place === 'text' ? '' : `${place}: `}${quote(text, 300)}`));
   return [
     `Shrunk from ${originalBytes} to ${plural(input.length, 'byte')}. It is still ${status}${codes && ` (${codes})`}.`,
+    ...(isUnfinished
+      ? ['The search gave up before it was done, so a much smaller page may fail in the same way.']
+      : []),
     ...(filler > 100 ? [`${filler} characters are filler, for the contract's minLength.`] : []),
     texts.size > 0
       ? 'This text of the original had to stay. Review it before you commit the page:'

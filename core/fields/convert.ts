@@ -85,18 +85,31 @@ function shown(text: Working): string {
 
 function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Working, range: Range): Converted {
   const { content, value, failure, warnings, isConstant, steps } = text;
-  const found = { text: content.text, range, steps, warnings };
-  if (failure) return { ...found, failure };
-  if (value === null) return { ...found, whyNone: 'stands for none' };
+  // One shape, written out: spreading takes most of the time of a long list.
+  const converted = (result?: Value, reason?: Failure, whyNone?: string): Converted => ({
+    text: content.text,
+    range,
+    steps,
+    warnings,
+    value: result,
+    failure: reason,
+    whyNone,
+  });
+  if (failure) return converted(undefined, failure);
+  if (value === null) return converted(undefined, undefined, 'stands for none');
   if (!isConstant && !String(value).trim()) {
     const key = lastChange(text)?.key;
-    return { ...found, whyNone: key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"` };
+    return converted(
+      undefined,
+      undefined,
+      key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"`,
+    );
   }
   const { type } = field;
   const wrongType = (problem: string): Converted => {
     const expected = type.name === 'text' ? `part of ${TYPE_NOUNS[field.partOf ?? 'text']}` : TYPE_NOUNS[type.name];
     const message = `expected ${expected}, but ${problem}`.trimEnd();
-    return { ...found, failure: { code: 'wrong-type', message, range } };
+    return converted(undefined, { code: 'wrong-type', message, range });
   };
 
   const { origin: kind, attribute, currency, isJoined } = content;
@@ -113,9 +126,5 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Work
   if (warning) warnings.push(warning);
   if (reading.warning) warnings.push({ ...reading.warning, range });
   const broken = brokenConstraint(field, comparable(reading.value), { shown: () => shown(text), range }, now);
-  return {
-    ...found,
-    value: typeof reading.value === 'string' ? detached(reading.value) : reading.value,
-    failure: broken,
-  };
+  return converted(typeof reading.value === 'string' ? detached(reading.value) : reading.value, broken);
 }

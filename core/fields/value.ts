@@ -60,7 +60,8 @@ export function traceValues(
       extraction.fail(field, path, failure),
     );
     if (failed) return { ...trace, state: unreadable?.code === 'missing-column' ? 'missing' : 'failed', ...failed };
-    if (items.length > 0) return many ? trace : { ...trace, items: items.slice(0, 1) };
+    if (!many && items.length > 1) trace.items = items.slice(0, 1);
+    if (items.length > 0) return trace;
     if (field.isOptional) return { ...trace, state: 'absent', fallback };
     const blank = converted[0];
     const { reason, range } = blank

@@ -12,7 +12,7 @@ import { pageInput } from './page-input';
 export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
   const file = loadContractFile(keyOf(params.contract));
   const { bytes: original, path, fileName } = pageInput(workspace, params.uri, file.contract.config.input);
-  const { input, given, status, errors, kept } = shrinkPage(file, { input: original, path }, workspace.task.report);
+  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(file, { input: original, path }, workspace.task.report);
   const bytes = Buffer.from(input);
   const texts = new Map(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
@@ -21,7 +21,7 @@ export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shri
   const small = `${nameFromPage(fileName)}-small.html`;
   const report: Report = {
     title: `Shrink: ${fileName}`,
-    summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.`,
+    summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,
     action: 'Add as Fixture',
     sections: [
       { heading: 'Original text that had to stay: review it', items: [...texts.values()].map(itemOf('neutral')) },

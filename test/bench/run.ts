@@ -7,6 +7,7 @@ import { type Page, pagesIn } from './inputs';
 import { abuse } from './rows/abuse';
 import { edit } from './rows/edit';
 import { extract } from './rows/extract';
+import { learn } from './rows/learn';
 import { memory } from './rows/memory';
 import { scaling } from './rows/scaling';
 import { serverMemory } from './rows/server-memory';
@@ -23,6 +24,7 @@ const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: str
   'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],
   vsix: ['under 2 MB', vsix],
   shrink: ['the largest page to under 2 KB within 10 s', shrink],
+  learn: ['learn and explain on a page of 1 MB, each within 5 s', learn],
   abuse: ['one run each under a 2 GB heap, within 5 s; the server gives diagnostics and the preview', abuse],
 };
 

@@ -13,7 +13,7 @@ import { selectorsFor, usesPosition } from '../../assist/infer/selector';
 import type { Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { UserError } from '../../core/user-error';
-import { sampleOf, startedPages } from './started-pages';
+import { checked, startedPages } from './started-pages';
 
 const [folder, seed = '1'] = process.argv.slice(2);
 const counts: Record<string, number> = {};
@@ -31,7 +31,7 @@ function reaches(trace: Trace, element: Element): boolean {
 }
 
 function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer, element: Element): boolean {
-  const { result, page, trace } = sampleOf('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
+  const { result, page, trace } = checked('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
   if (result.status !== (kind === 'reject' ? 'error-page' : kind === 'empty' ? 'empty' : 'ok')) return false;
   const picked = { start: element.start, end: element.start + 1 };
   const isAround = (region: Element) => holds(rangeOf(region), picked);
@@ -42,7 +42,7 @@ function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer,
 
 for (const { name, bytes, starter } of startedPages(folder!)) {
   if (starter instanceof UserError) continue;
-  const sample = sampleOf(name, bytes, starter);
+  const sample = checked(name, bytes, starter);
   const page = sample.analysis.page!;
   // What a user would point at: an element with visible text of its own.
   const holders = page

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
-import type { Sample } from '../../assist/edits/proposal';
+import type { CheckedPage } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
 import { UserError } from '../../core/user-error';
 
 const given = { now: '2026-01-01T00:00:00Z' };
 
-export function sampleOf(name: string, input: Input, contract: Contract): Sample {
+export function checked(name: string, input: Input, contract: Contract): CheckedPage {
   return { name, given, analysis: analyse(input, contract, { ...given, mapped: true }) };
 }
 
@@ -20,7 +20,7 @@ export function* startedPages(
   for (const name of names.toSorted()) {
     const bytes = readFileSync(join(folder, name));
     try {
-      yield { name, bytes, starter: parseContract(starterContract(bytes, given)) };
+      yield { name, bytes, starter: parseContract(starterContract([{ name, input: bytes, given }])) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       yield { name, bytes, starter: error };

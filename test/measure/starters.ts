@@ -1,6 +1,6 @@
 // Does each page's starter contract hold on it, and fail on other pages? Usage: starters.ts FOLDER
 import { UserError } from '../../core/user-error';
-import { sampleOf, startedPages } from './started-pages';
+import { checked, startedPages } from './started-pages';
 
 /** How far along the list the other pages are. Neighbours are often from one site. */
 const STRIDES = [53, 101, 199];
@@ -9,7 +9,7 @@ const pages = [...startedPages(process.argv[2]!)];
 const counts = { pages: pages.length, started: 0, holds: 0, otherPages: 0, failsOnOther: 0, longestInLines: 0 };
 pages.forEach(({ name, bytes, starter }, index) => {
   if (starter instanceof UserError) return console.log(`${name}: ${starter.message}`);
-  const holdsOn = (input: Buffer) => sampleOf(name, input, starter).analysis.result.status === 'ok';
+  const holdsOn = (input: Buffer) => checked(name, input, starter).analysis.result.status === 'ok';
   counts.started++;
   counts.longestInLines = Math.max(counts.longestInLines, starter.source.trim().split('\n').length);
   if (holdsOn(bytes)) counts.holds++;

@@ -1,0 +1,35 @@
+// Points at a value of each site's list, takes the first proposal, and checks the later page. Usage: pointing.ts SITES
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { spotsOf } from '../../assist/infer/spots';
+import { indexOfPage } from '../../assist/pages';
+import { proposeActions } from '../../assist/propose/actions';
+import { parseContract } from '../../core/contract/contract';
+import { applyEdits } from '../../core/contract/edit';
+import { checked } from './started-pages';
+
+const folder = join(process.argv[2]!, 'steady');
+const contract = parseContract('version: 1\nurl: https://example.org/\n');
+const counts = { proposed: 0, allItems: 0, holdsOnLaterPage: 0 };
+
+for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
+  const read = (file: string) => readFileSync(join(folder, name, file));
+  const list: any[] = Object.values(JSON.parse(read('before.json').toString())).find(Array.isArray)!;
+  const page = checked(name, read('before.html'), contract);
+  const index = indexOfPage(page, contract);
+  const example = typeof list[1] === 'string' ? list[1] : String(Object.values(list[1])[0]);
+  const spot = spotsOf({ index, scope: index.scope, example }, 'whole').find(({ attr }) => !attr);
+  const start = spot && index.runsIn(spot.element).at(-1)!.node.start + 1;
+  const proposals = start ? proposeActions({ contract, page, fixtures: [], selection: { start, end: start } }) : [];
+  const proposal = proposals.find(({ kind }) => kind === 'records' || kind === 'table');
+  if (!proposal) continue;
+  const revised = parseContract(applyEdits(contract.source, proposal.edits));
+  const [before, after] = ['before.html', 'after.html'].map((file) => checked(name, read(file), revised).analysis.result);
+  const { length } = Object.values(before!.fields!)[0] as unknown[];
+  counts.proposed++;
+  counts.allItems += Number(length === list.length);
+  counts.holdsOnLaterPage += Number(after!.status === 'ok');
+  if (length !== list.length) console.log(`${name}: ${list.length} items, but: ${proposal.title}`);
+  if (after!.status !== 'ok') console.log(`${name}: ${after!.findings[0]!.message.slice(0, 200)}`);
+}
+console.log(counts);
