@@ -177,6 +177,10 @@ function reframing(old: OldValues, { texts }: Values): string | undefined {
 
 /** Its label has changed or, where that is all that says what a value is, the words on either side of it. */
 function relabelling(old: Values, now: Values, isSame: boolean, needsNeighbours: boolean): string | undefined {
+  const isPart = ({ index, elements, texts }: Values): boolean =>
+    index.sizeOf(elements[0]!) > lettersOf(texts[0]!).length;
+  if (needsNeighbours && isPart(now) && !isPart(old))
+    return `It is now a part of ${quote(now.index.textOf(now.elements[0]!), 60)}.`;
   const [before, after] = [old, now].map(labelOf);
   const isColumn = (values: Values): boolean =>
     values.isInRecords && [values.elements[0]!, ...ancestorsOf(values.elements[0]!)].some(({ name }) => name === 'td');

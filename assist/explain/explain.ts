@@ -165,7 +165,7 @@ class Repairs {
           const ways = forms.map((form) =>
             changesBetween(path, written(fields[name]!, shortKey), written(form, shortKey)),
           );
-          const changes = rules[0]
+          const changes = ways[0]?.[0]
             ? ways.find((way) => this.isUsable(way, best!.lost.length === 0 ? node.rule : undefined))
             : [];
           return changes ? { changes, rules, gap: best!.score - score } : [];

@@ -9,7 +9,10 @@ import { combinations } from '../edits/fields';
 import { learnField } from '../infer/engine';
 import { usesPosition } from '../infer/selector';
 import { partition } from '../infer/similar';
-import { isWithin } from '../pages';
+import { startTagOf } from '../../core/parse/tree';
+import { formOf } from '../infer/conversions';
+import { namesOf, stemsOf } from '../infer/names';
+import { isWithin, tagText } from '../pages';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
 import { doubtsOn, MARGIN } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
@@ -47,7 +50,7 @@ const MAX_RANGES = 200;
 /** What it counts for that the rule as it stands still gives a value, unless it does by position. */
 const STILL_HOLDS = 3;
 /** A reading that scores this much below the best is not worth showing. */
-const MAX_GAP = 3;
+const MAX_GAP = 5.5;
 const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
 const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
 
@@ -81,7 +84,8 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   const old = oldValuesOf(comparison.old, field, comparison.known);
   const traces = readOn(comparison.now, field);
   const present = itemsIn(traces ?? []);
-  if (!old) return [traces ? unchanged(field) : lost(node, 'The passing page has no value for it to go by.')];
+  if (!old && traces) return [present[0] ? unchanged(field) : unseen(node, comparison)];
+  if (!old) return [lost(node, 'The passing page has no value for it to go by.')];
   const textsOf = (items: readonly TraceItem[]): string => keyOf(items.map(({ text }) => text));
   if (traces && textsOf(present) === textsOf(old.items)) return [unchanged(field)];
   const isPresent = ({ definitions }: Reading): boolean => definitions.includes(field);
@@ -110,7 +114,9 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   const options: FieldOption[] = [];
   const unwritable = new Set<Reading>();
   for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
-    if (options.length === MAX_OPTIONS || reading.score < (options[0]?.score ?? -Infinity) - MAX_GAP) break;
+    const isSettled = options[0]?.rules.every(({ doubts }) => doubts.length === 0);
+    if (isSettled || options.length === MAX_OPTIONS || reading.score < (options[0]?.score ?? -Infinity) - MAX_GAP)
+      break;
     comparison.onStep();
     const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
     if (!now) unwritable.add(reading);
@@ -132,16 +138,42 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   return options[0] ? options : [traces ? unchanged(field) : lost(node, message, old.items[0]!.range)];
 }
 
-/** The best one that can stand beside the old definition. */
+/** The best one that can stand beside the old definition, of the same sort if one is. */
 function definitionFor(old: OldValues, reading: Reading, comparison: Comparison): Field | undefined {
   const fits = (field: Field): boolean => forBoth(old.field, field, comparison) !== undefined;
-  const definitions = definitionsFor(old, reading, comparison.now);
-  return (
-    definitions[0] &&
-    (definitions.find(fits) ??
-      definitionsFor(old, reading, comparison.now, comparison.old).find(fits) ??
-      definitions[0])
+  const isSameSort = (field: Field): boolean =>
+    PLACE_KEYS.every((key) => (field[key] === undefined) === (old.field[key] === undefined));
+  const definitions = definitionsFor(old, reading, comparison.now).toSorted(
+    (a, b) => Number(isSameSort(b)) - Number(isSameSort(a)),
   );
+  if (!definitions[0]) return undefined;
+  // Where both pages have the value in one place, a pattern tells the new way of writing it from the old.
+  const [form, otherForm] = new Set(reading.values.texts.map(formOf));
+  const guarded = definitions
+    .filter(({ pattern }) => pattern === undefined && otherForm === undefined)
+    .map((field) => ({ ...field, pattern: `^${form}$` }));
+  return (
+    definitions.find(fits) ??
+    definitionsFor(old, reading, comparison.now, comparison.old).find(fits) ??
+    guarded.find(fits) ??
+    definitions[0]
+  );
+}
+
+/** The passing page had no value to go by, but a new name may give a renaming away. */
+function unseen({ rule, field }: FieldNode, { old, now }: Comparison): FieldOption {
+  const stems = stemsOf(/[.#][\w-]+$/.exec(String(field.select))?.[0] ?? '');
+  const known = new Set(old.index.elements.flatMap(namesOf));
+  const isRenamed = (name: string): boolean =>
+    !known.has(name) && !String(field.select).endsWith(name) && stems.every((stem) => stemsOf(name).includes(stem));
+  const element = stems[0] === undefined ? undefined : now.index.elements.find((each) => namesOf(each).some(isRenamed));
+  const doubt =
+    element &&
+    `${quote(String(field.select))} matches nothing on either page, but the new ${tagText(element)} may be what it means.`;
+  return {
+    ...unchanged(field),
+    rules: doubt ? [blankRepair({ rule, kind: 'renamed', message: doubt, range: startTagOf(element) }, doubt)] : [],
+  };
 }
 
 function valueRepair(old: OldValues, reading: Reading, now: Field, comparison: Comparison): RuleRepair {

@@ -3,7 +3,7 @@ import type { Field } from '../../core/contract/field-schema';
 import { type FieldNode, listKindOf } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
-import { type Element, rangeOf } from '../../core/parse/tree';
+import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
 import { learnField } from '../infer/engine';
@@ -146,7 +146,9 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
   const own = present && weigh(present);
   const scored = [
     ...(own ? [{ ...own, score: own.score + (isSound ? STILL_HOLDS : 0), isPresent: true }] : []),
-    ...others.map((found) => ({ ...found, isPresent: false })),
+    ...others
+      .filter(({ items }) => !isSameList(items, present?.items))
+      .map((found) => ({ ...found, isPresent: false })),
   ].filter(({ items }) => items.length > 0);
   // A list in several groups is whole with all of them, although one group may look best.
   const isPiece = ({ items, score, isPresent }: (typeof scored)[number]): boolean =>
@@ -173,6 +175,10 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
     if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
   }
   return sets;
+}
+
+function isSameList(items: readonly Item[], others: readonly Item[] = []): boolean {
+  return items.length === others.length && items.every(([head], at) => head !== undefined && head === others[at]![0]);
 }
 
 function itemsOf(scopes: readonly Scope[]): Item[] {
@@ -245,6 +251,10 @@ function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[
   });
 }
 
+function isHeaderRow(element: Element): boolean {
+  return element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th');
+}
+
 function alikeIn({ index, scopes }: Side): Found[] {
   const order = index.extraction.order();
   const roots = scopes.flatMap((scope) => scope.roots ?? []);
@@ -253,7 +263,7 @@ function alikeIn({ index, scopes }: Side): Found[] {
   return groupsIn(index)
     .filter((group) => group.length > 1 && isInScope(group))
     .flatMap((group) => (roots[0] ? [group] : listsWithin(group)))
-    .map((list) => list.filter((element) => index.sizeOf(element) > 0))
+    .map((list) => list.filter((element) => index.sizeOf(element) > 0 && !isHeaderRow(element)))
     .filter(({ length }) => length > 1)
     .flatMap((list): Found[] => {
       const each: Found = { kind: 'each', items: list.map((element) => [element]) };

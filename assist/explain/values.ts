@@ -68,6 +68,8 @@ const MAX_BARE_TEXTS = 4;
 const MAX_HOLDER = 300;
 const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
+/** That a whole list comes again is no chance. */
+const SAME_LIST_WORTH = 1.5;
 const HEAD_COST = 4;
 const PIECE_COST = 2.5;
 /** What it adds to a score that a definition of the old values agrees: one that reads data or a label, and any other. */
@@ -323,7 +325,8 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
       const cost = isPiece || (isTwice(best.values) && !isTwice(old)) ? PIECE_COST : 0;
       return {
         ...best,
-        score: best.score + worth - cost,
+        score:
+          best.score + worth - cost + (best.likeness.same === 1 && best.values.texts.length > 1 ? SAME_LIST_WORTH : 0),
         isPiece,
         witnesses: agreeing,
         definitions: same.flatMap(({ definitions }) => definitions),

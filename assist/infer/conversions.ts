@@ -26,7 +26,7 @@ export interface Draft {
 
 const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyyMMdd', 'd-MMM-yyyy', 'd-MMM-yy'];
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
-const COSTS = { pattern: 4, repeats: 3, split: 3 };
+const COSTS = { pattern: 5.5, repeats: 3, split: 3 };
 const MAX_TRIED = 40;
 
 /** The keys that could give a value of the example's type, the likeliest first. */
@@ -161,7 +161,7 @@ function sharedSides(sides: readonly string[], step: -1 | 1, edge: string): stri
 }
 
 /** `\d+-\p{L}+` for `12-AB`. */
-function formOf(value: string): string {
+export function formOf(value: string): string {
   return value.replace(/\d+|\p{L}+|[^]/gu, (run) =>
     /^\d/.test(run) ? '\\d+' : /^\p{L}/u.test(run) ? '\\p{L}+' : escapePattern(run),
   );

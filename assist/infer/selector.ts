@@ -177,7 +177,8 @@ function candidatesFor(
     step && isWorthNarrowing ? exclusions(goal, step) : [],
   );
   const inRecord = goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
-  const parents = parent ? weighed([...stepsOf(parent).slice(0, 3), labelStep(parent)]) : inRecord;
+  const parents =
+    parent?.name === 'body' ? [] : parent ? weighed([...stepsOf(parent).slice(0, 3), labelStep(parent)]) : inRecord;
   const candidates = [...own, ...narrowed].flatMap((step, rank) => {
     const asChild = parents.map((outer) => join(outer, ' > ', step));
     const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', step), depth: anchor.depth }));
@@ -186,8 +187,9 @@ function candidatesFor(
       anchors.filter(({ depth }) => depth > inner.depth).map((anchor) => join(anchor, ' ', inner)),
     );
     return [step, ...inside, ...asChild, ...twice].map(({ text, cost }) => {
-      const isUnnamed =
-        text === step.text ? step.cost >= 10 || (step.cost >= 4 && !NAMING.test(text)) : !NAMING.test(text);
+      const isUnnamed = !NAMING.test(text.replace(/:(?:not|has)\(.*/, ''))
+        ? cost >= 4
+        : text === step.text && step.cost >= 10;
       const isBare = !goal.search.scopes && isUnnamed;
       return { text, cost: cost + (isBare ? COSTS.bareTags : 0), last: step.text };
     });
@@ -230,7 +232,14 @@ function exclusions(goal: Goal, step: Step): Step[] {
   const tests = [
     ...(isList ? wrapped(inside(first), ':has(', ')') : []),
     ...[near[0]!, near.at(-1)!].flatMap((rival) => [
-      ...wrapped(stepsOf(rival).slice(0, 3), ':not(', ')', -1),
+      ...wrapped(
+        stepsOf(rival)
+          .filter(({ text }) => !text.startsWith(`${rival.name}.`))
+          .slice(0, 3),
+        ':not(',
+        ')',
+        -1,
+      ),
       ...wrapped(stepsOf(parentOf(rival)!).slice(0, 2), ':not(', ' *)', 1),
       ...(isList ? wrapped(inside(rival), ':not(:has(', '))', 1) : []),
     ]),

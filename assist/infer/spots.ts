@@ -32,6 +32,7 @@ const MAX_PART_TEXT = 5000;
 /** A number or date in a longer text is prose. */
 const MAX_TYPED_TEXT = 160;
 const MAX_RIVALS = 60;
+const WHOLE_PAGE = /^(?:html|head|body)$/;
 const NOT_CONTENT = /^(?:class|style|id|for|type|rel|role|srcset|sizes|on\w+|aria-(?!label$).*)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
 const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
@@ -61,7 +62,7 @@ class Spots {
     const shelf = new Map<string, Element[]>();
     for (const element of this.index.elements) {
       const key = keyOf(this.index.lettersIn(element));
-      if (!/^(?:html|head|body)$/.test(element.name) && !shelf.get(key)?.push(element)) shelf.set(key, [element]);
+      if (!WHOLE_PAGE.test(element.name) && !shelf.get(key)?.push(element)) shelf.set(key, [element]);
     }
     return shelf;
   });
@@ -166,7 +167,12 @@ class Spots {
       type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
     const texts = inScope(index.elements, scope, (element) => element, Infinity)
-      .filter((element) => index.sizeOf(element) <= MAX_TYPED_TEXT && clue.test(index.lettersIn(element)))
+      .filter(
+        (element) =>
+          !WHOLE_PAGE.test(element.name) &&
+          index.sizeOf(element) <= MAX_TYPED_TEXT &&
+          clue.test(index.lettersIn(element)),
+      )
       .map((element): Spot => ({ element, text: index.textOf(element) }));
     const attributes = inScope(this.attributeSpots(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),

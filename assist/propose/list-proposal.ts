@@ -63,9 +63,14 @@ export function addList(
   );
   const names: string[] = [];
   for (const child of children) names.push(freeName(child.name, names));
-  const main = children.find(({ field }) => !field.optional);
+  const lengthOf = ({ field, readings }: Child): number =>
+    field.optional || field.attr || field.select === ':scope' ? 0 : textsOf(readings[0]!).join('').length;
+  // What an item is about: its heading, or else its longest part.
+  const main =
+    children.find(({ isMain, field }) => isMain && field.select !== ':scope') ??
+    children.toSorted((a, b) => lengthOf(b) - lengthOf(a))[0];
   const isSure = (child: Child): boolean =>
-    child === main ||
+    child.field.select === main!.field.select ||
     child.isMain === true ||
     child.field.column !== undefined ||
     child.readings.flat().length >= MANY_RECORDS;

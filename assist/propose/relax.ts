@@ -13,14 +13,14 @@ interface Relaxed {
 }
 
 /**
- * The changes, with `minLength` lowered and the phrases removed that the page then fails.
+ * The changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
  * Only new failures count, unless the page is to pass from now on.
  */
 export function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed | undefined {
   const trial = Trial.of(context, changes);
   if (!trial) return undefined;
   const errors = mustPass ? errorsOf(trial.on().result) : trial.newErrors();
-  const lost = indexesOf(errors, /^missing-(?:heading|text)$/);
+  const lost = indexesOf(errors, /^missing-(?:heading|text|element)$/);
   const pages = [context.page, ...goodFixturesOf(context)];
   const short = indexesOf(
     [...errors, ...goodFixturesOf(context).flatMap((f) => trial.newErrors(f))],
@@ -38,7 +38,7 @@ export function relaxed(context: Context, changes: Change[], mustPass = false): 
     ),
   ]);
   const rule = context.contract.config.require[lost[0] ?? 0]!;
-  const what = lost.length === 1 ? quote(rule.heading ?? rule.text!, 30) : plural(lost.length, 'phrase');
+  const what = lost.length === 1 ? quote(rule.heading ?? rule.text ?? rule.select!, 30) : plural(lost.length, 'thing');
   const notes = [short.length > 0 && `lower minLength to ${floor}`, lost.length > 0 && `stop requiring ${what}`];
   return adjusted && { trial: adjusted, note: `, and ${notes.filter(Boolean).join(' and ')}` };
 }

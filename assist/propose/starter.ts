@@ -239,8 +239,9 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
   const worthOf = ({ phrase, risk, isInTitle }: (typeof lines)[number]): number =>
     Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
   const others = lines.filter(({ phrase }) => phrase && phrase !== heading?.heading);
+  const first = { text: shortened(page.text.split(/[\t\n]/)[0]!) };
   const text = firstShared(others.toSorted((a, b) => worthOf(b) - worthOf(a)).map(({ phrase }) => ({ text: phrase })));
-  return text ? [...rules, text] : rules;
+  return text ? [...rules, text] : rules[0] ? rules : [first].filter(isShared);
 }
 
 /** Gives the longest stretch of a text without a number or a month, if that still says something. */

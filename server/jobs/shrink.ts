@@ -12,7 +12,11 @@ import { pageInput } from './page-input';
 export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
   const file = loadContractFile(keyOf(params.contract));
   const { bytes: original, path, fileName } = pageInput(workspace, params.uri, file.contract.config.input);
-  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(file, { input: original, path }, workspace.task.report);
+  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(
+    file,
+    { input: original, path },
+    workspace.task.report,
+  );
   const bytes = Buffer.from(input);
   const texts = new Map(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),

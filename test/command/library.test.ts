@@ -3,11 +3,14 @@ import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  applyEdits,
   check,
   checkUrl,
   ContractError,
   createChecker,
+  explain,
   extract,
+  learn,
   listFixtures,
   loadContract,
   parseContract,
@@ -104,4 +107,20 @@ test('a contract without fixtures, or a fixture deleted after it was listed, can
   const [fixture] = listFixtures(path('news.extract.yaml'));
   rmSync(path('news/good.html'));
   expect(() => fixture.run()).toThrow('Cannot read good.html: no such file or directory.');
+});
+
+test('learn writes a contract, and explain repairs it', () => {
+  const [good, bad] = ['cost', 'amount'].map((name) => `<h1>Lamp</h1><b class=${name}>$20</b>`);
+  const { source } = learn([{ page: Buffer.from(good!), values: { price: 20 } }]);
+  expect(source).toBe('version: 1\nfields:\n  price: { select: .cost, type: number }\n');
+  const { repair } = explain(parseContract(source), good, bad);
+  expect(check(bad, parseContract(applyEdits(source, repair.edits))).fields).toEqual({ price: 20 });
+});
+
+test('learn and explain report progress, and can be cancelled', () => {
+  const { path } = project();
+  const controller = new AbortController();
+  const options = { onProgress: () => controller.abort(new Error('Enough')), signal: controller.signal };
+  expect(() => learn([{ page: '<h1>Lamp</h1>', values: { name: 'Lamp' } }], options)).toThrow('Enough');
+  expect(() => explain(path('news.extract.yaml'), GOOD, BAD, options)).toThrow('Enough');
 });

@@ -149,3 +149,58 @@ test('an archive is neither shrunk nor sanitized, as its encoded parts would sta
     { code: 2, stderr: expect.stringContaining('This cannot be sanitized. Expected a page, but found an MHTML') },
   ]);
 });
+
+test('explain ranks the candidates that are not certain, and prints the one that is picked', async () => {
+  const { command } = project({
+    'shop.extract.yaml': 'version: 1\nfields:\n  price: { select: .price, type: number }\n',
+    'good.html': '<h1>Lamp</h1><p class="price">$20</p>',
+    'bad.html': '<h1>Lamp</h1><p class="compare-at-price">$20</p><p class="sale-price">$15</p>',
+  });
+  const explain = (...flags: string[]) => command('explain', 'shop.extract.yaml', 'good.html', 'bad.html', ...flags);
+  const { code, stdout } = await explain();
+  expect([code, stdout.match(/^Candidate.*|^ {4}\d.*|^---/gm)]).toEqual([
+    1,
+    ['Candidate 1', `    ${'20'.padEnd(44)} 20`, 'Candidate 2', `    ${'20'.padEnd(44)} 15`],
+  ]);
+  expect(await explain('--pick', '2')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('+  price: { select: [.sale-price, .price], type: number }'),
+  });
+  expect(await explain('--pick', '3')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('There is no candidate 3, only 2.'),
+  });
+  expect((await explain('--pick', 'first')).code).toBe(2);
+  expect(
+    JSON.parse((await explain('--json')).stdout).candidates.map(({ certain, rules }) => [certain, rules[0].after]),
+  ).toEqual([
+    [false, [20]],
+    [false, [15]],
+  ]);
+});
+
+test('learn writes a new contract, prints a diff for one that exists, and writes nothing if a value is missing', async () => {
+  const { command, read, path } = project({
+    'a page.html': '<h1>Lamp</h1><p class="cost">$20</p>',
+    'name.json': '\ufeff{ "name": "lamp" }\r\n',
+    'price.json': '{ "price": 20 }',
+    'other.json': '{ "name": "Desk", "price": 21 }',
+  });
+  const learn = (values: string) => command('learn', 'shop.extract.yaml', 'a page.html', values);
+  expect(await learn('other.json')).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: lines('name: "Desk" is not on the page.', 'price: 21 is not on the page.', 'Nothing was written.'),
+  });
+  expect(existsSync(path('shop.extract.yaml'))).toBe(false);
+  expect((await learn('name.json')).stdout).toBe('wrote shop.extract.yaml\n');
+  expect(await learn('price.json')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('+  price: { select: .cost, type: number }'),
+  });
+  expect(read('shop.extract.yaml')).toBe('version: 1\nfields:\n  name: h1\n');
+  expect(await learn('a page.html')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Expected the values as JSON in a page.html'),
+  });
+});

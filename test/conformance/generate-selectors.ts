@@ -1,6 +1,6 @@
 // Seeded selectors, made from a page's own elements so that many of them match.
 import { childrenOf, descendantsOf, type Document, type Element, ancestorsOf, parentOf } from '../../core/parse/tree';
-import { randomFrom } from '../measure/redesigns/random';
+import { randomFrom } from './random';
 import type { Query } from './chromium';
 
 const STATES = `checked disabled enabled required optional read-only read-write link any-link visited hover active root

@@ -6,11 +6,12 @@ import { applyEdits } from '../../core/contract/edit';
 import type { Trace } from '../../core/fields/trace';
 import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import { proposeActions } from '../../assist/propose/actions';
-import { holds } from '../../assist/propose/enclosing-list';
+
 import type { Proposal } from '../../assist/edits/proposal';
-import { repeatsAround } from '../../assist/infer/repeats';
+import { repeatsAround } from '../../assist/infer/similar';
+import { indexOfPage } from '../../assist/pages';
 import { selectorsFor, usesPosition } from '../../assist/infer/selector';
-import type { Range } from '../../core/range';
+import { holds, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { UserError } from '../../core/user-error';
 import { checked, startedPages } from './started-pages';
@@ -60,20 +61,20 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
     ];
   if (!element) continue;
   count('picks');
-  const [selector = ':not(*)'] = selectorsFor(page.document, [element]);
+  const [{ text: selector } = { text: ':not(*)' }] = selectorsFor(page.document, [element]);
   const matches = selectAll(page.document, selector, '');
   if (matches.length === 1 && matches[0] === element) count('selector selects just the picked element');
   else console.log(`${name}: ${selector} misses offset ${element.start}`);
   if (!usesPosition(selector)) count('selector needs no position');
-  const isListed = [...repeatsAround([element, ...ancestorsOf(element).slice(0, -2)])].some(
-    ({ kind }) => kind === 'each',
-  );
+  const isListed = [
+    ...repeatsAround(indexOfPage(sample, starter), [element, ...ancestorsOf(element).slice(0, -2)]),
+  ].some(({ kind }) => kind === 'each');
   if (!isListed) count('picks outside a list of look-alikes');
   if (!isListed && !usesPosition(selector)) count('of those, needing no position');
   lengths.push(selector.length);
   const started = performance.now();
   const selection = { start: element.start, end: element.start };
-  const proposals = proposeActions({ contract: starter, page: sample, selection, goodFixtures: [] });
+  const proposals = proposeActions({ contract: starter, page: sample, selection, fixtures: [] });
   times.push({ ms: Math.round(performance.now() - started), bytes: bytes.length });
   if (!proposals.some(({ kind }) => kind === 'field')) console.log(`${name}: no field at offset ${element.start}`);
   for (const proposal of proposals) {

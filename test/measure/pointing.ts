@@ -24,7 +24,9 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
   const proposal = proposals.find(({ kind }) => kind === 'records' || kind === 'table');
   if (!proposal) continue;
   const revised = parseContract(applyEdits(contract.source, proposal.edits));
-  const [before, after] = ['before.html', 'after.html'].map((file) => checked(name, read(file), revised).analysis.result);
+  const [before, after] = ['before.html', 'after.html'].map(
+    (file) => checked(name, read(file), revised).analysis.result,
+  );
   const { length } = Object.values(before!.fields!)[0] as unknown[];
   counts.proposed++;
   counts.allItems += Number(length === list.length);

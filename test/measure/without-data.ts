@@ -15,20 +15,38 @@ const counts = { pages: 0, withCandidate: 0, certain: 0 };
 for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
   const read = (file: string) => readFileSync(join(folder, name, file));
   const contract = parseContract(read('site.extract.yaml').toString());
-  const [before, after] = ['before.html', 'after.html'].map((file) => checkPage({ name: file, input: read(file), given }, contract));
+  const [before, after] = ['before.html', 'after.html'].map((file) =>
+    checkPage({ name: file, input: read(file), given }, contract),
+  );
   const list: any[] = Object.values(JSON.parse(read('after.json').toString())).find(Array.isArray)!;
-  const wanted = new Set(list.map((item) => lettersOf(typeof item === 'string' ? item : String(Object.values(item)[0]))));
+  const wanted = new Set(
+    list.map((item) => lettersOf(typeof item === 'string' ? item : String(Object.values(item)[0]))),
+  );
   const index = indexOfPage(after!, contract);
-  const holders = [...index.elements, ...index.runs].filter((part) => wanted.has(index.lettersIn(part))).map((part) => ('node' in part ? part.node : part));
+  const holders = [...index.elements, ...index.runs]
+    .filter((part) => wanted.has(index.lettersIn(part)))
+    .map((part) => ('node' in part ? part.node : part));
   // A record goes with its row, and the data in scripts goes too.
-  const rows = holders.map((node) => (typeof list[0] === 'string' ? node : (ancestorsOf(node).find((outer) => outer.name === 'tr') ?? node)));
+  const rows = holders.map((node) =>
+    typeof list[0] === 'string' ? node : (ancestorsOf(node).find((outer) => outer.name === 'tr') ?? node),
+  );
   const scripts = after!.analysis.page!.document.elements.filter((element) => element.name === 'script');
-  const input = editPage(after!.analysis.source!, [...rows, ...scripts].map((node) => ({ range: rangeOf(node), text: '' })));
+  const input = editPage(
+    after!.analysis.source!,
+    [...rows, ...scripts].map((node) => ({ range: rangeOf(node), text: '' })),
+  );
   const fixtures = [{ ...before!, shouldPass: true, isRecorded: false }];
-  const [first] = explain({ contract, page: checkPage({ name, input, given }, contract), fixtures }, { good: fixtures }).candidates;
+  const [first] = explain(
+    { contract, page: checkPage({ name, input, given }, contract), fixtures },
+    { good: fixtures },
+  ).candidates;
   counts.pages++;
   counts.withCandidate += Number(first !== undefined);
   counts.certain += Number(first?.certain === true);
-  if (first) console.log(name, JSON.stringify(first.rules.map(({ after: values, evidence }) => [values.slice(0, 2), evidence]).at(-1)));
+  if (first)
+    console.log(
+      name,
+      JSON.stringify(first.rules.map(({ after: values, evidence }) => [values.slice(0, 2), evidence]).at(-1)),
+    );
 }
 console.log(counts);

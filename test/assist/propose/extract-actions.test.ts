@@ -36,8 +36,8 @@ test('from a starter to records, and on to an empty page', () => {
     key: version
     fields:
       version: { select: h2, pattern: 'Version (\\S+)', type: version }
-      date: { select: time, attr: datetime, type: date }
-      summary: .release-summary
+      date: { select: time, attr: datetime, type: date, optional: true }
+      summary: { select: .release-summary, optional: true }
       tags: { select: li.tag, many: true, optional: true }
       link: { select: h2 a, attr: href, type: url }
 `);
@@ -88,7 +88,7 @@ test('headings with what follows them are sections', () => {
     key: version
     fields:
       version: { select: h2, type: version }
-      items: { select: li, many: true }`);
+      items: { select: li, many: true, optional: true }`);
 });
 
 test('the rows of a grid are one list', () => {
@@ -96,9 +96,9 @@ test('the rows of a grid are one list', () => {
   const html = `<div class=row>${card('‸A', 1)}${card('B', 2)}</div><div class=row>${card('C', 3)}</div>`;
   expect(added('records', html)).toBe(`products:
     each: .product
-    key: name
     fields:
-      name: .name
+      text: ':scope'
+      name: { select: .name, optional: true }
       price: { select: i, type: number }`);
 });
 
@@ -109,7 +109,6 @@ test('a table gets a field for each column', () => {
   expect(added('table', TABLE)).toBe(`plans:
     table: '#plans'
     except: ':scope > :only-child'
-    key: plan
     fields:
       plan: { column: Plan }
       price: { column: Price (monthly), type: number }
@@ -129,8 +128,7 @@ test("a second list takes the contract's empty rules to where they belong", () =
 test('an item without any of the values is no record, so the fields stay required', () => {
   expect(added('records', '<ul id=stories><li><h3>‸A</h3><li><h3>B</h3><li><h3>C</h3><li>Sponsored</ul>'))
     .toBe(`stories:
-    each: li:has(h3)
-    key: title
+    each: '#stories li:has(h3)'
     fields:
       title: h3`);
 });
@@ -148,10 +146,46 @@ test('a bullet list among others is offered first, and is known by its heading',
   const html = `<h2>Story</h2><ul><li><b>One</b><li><b>Two</b></ul><h2>See also</h2><ul>${links}</ul><h2>Elsewhere</h2><ul><li><a href=/c>Gamma</a></ul>`;
   expect(added('records', html)).toMatchInlineSnapshot(`
     "seeAlso:
-        each: 'h2:contains("See also") + ul > li'
-        key: link
+        each: ':is(h2, h3, h4):contains("See also") + ul li'
         fields:
           title: a
           link: { select: a, attr: href, type: url }"
   `);
+});
+
+test('threaded replies are records like the comments that they answer', () => {
+  const comment = (name, replies = '') =>
+    `<li class=comment><div class=body><b class=author>${name}</b><p class=words>Words of ${name}</p></div>${replies && `<ol>${replies}</ol>`}</li>`;
+  const html = `<ol>${comment('‸Ann', comment('Bob', comment('Cy')))}${comment('Di')}</ol>`;
+  const { source } = actionsAt(html, BARE)[0];
+  expect((Object.values(check(html.replace('‸', ''), source).fields!)[0] as any[]).map(({ author }) => author)).toEqual(
+    ['Ann', 'Bob', 'Cy', 'Di'],
+  );
+});
+
+test('tables with the same columns are one list', () => {
+  const month = (name, row) => `<h2>${name}</h2><table class=cases><tr><th>Case<th>Judge<tr><td>${row}<td>Lee</table>`;
+  expect(actionsAt(month('May', '‸A') + month('June', 'B'), BARE)[0].title).toBe(
+    'Extract all 2 tables with these columns (cases: 2 rows, 2 fields)',
+  );
+});
+
+test.each([
+  ['<tr><th>Name<th>Commits', 'table', 'Extract this table (rows: 3 rows, 2 fields)'],
+  ['', 'records', 'Extract all 3 items like this as records (items: text, text2)'],
+])('a title row is no header: %j', (header, kind, title) => {
+  const html = `<table><tr><th colspan=2>By commits${header}<tr><td>‸Ann<td>63<tr><td>Bob<td>56<tr><td>Cy<td>7</table>`;
+  expect(actionsAt(html, BARE)[0]).toMatchObject({ kind, title });
+});
+
+test('a few lines are evidence for no key, no number and no required part', () => {
+  const line = (amount, name) =>
+    `<li><span class=amount>${amount}</span> <span class=dot>·</span> <span class=name>${name}</span>`;
+  expect(added('records', `<ul class=ingredients>${line(2, '‸eggs')}${line(1, 'onion')}${line(3, 'leeks')}</ul>`))
+    .toBe(`ingredients:
+    each: .ingredients li
+    fields:
+      text: ':scope'
+      amount: { select: .amount, optional: true }
+      name: .name`);
 });

@@ -24,7 +24,8 @@ test.each([
   ['<b x itemprop=price class=amount></b>', '[itemprop=price]'],
   ['<b x data-testid=total class=amount></b>', '[data-testid=total]'],
   ['<b x class=Card_title__x7Yz1></b><b></b>', '[class*=Card_title__]'],
-  ['<b x class="sc-a1 Emoted"></b><b></b>', 'body > b:first-of-type'],
+  ['<b x class="sc-a1 Emoted"></b><b></b>', '.sc-a1'],
+  ['<b x class=post-12345></b><b></b>', 'body > b:first-of-type'],
   ['<meta x property=og:title><meta>', 'meta[property="og:title"]'],
   ['<div class=offer><p x class=price></div><p class=price>', '.offer .price'],
   ['<dl><dt>Size<dd>1<dt>Unit price:<dd x>2</dl>', 'dt:contains("Unit price") + dd'],
@@ -50,6 +51,8 @@ test('every selector for any element of a page without names selects just that e
 
 test('inside records, only what they hold counts', () => {
   const document = documentOf(`<a></a>${'<li><a x></a><p><a></a></p></li>'.repeat(2)}`);
-  const [{ text: selector }] = selectorsFor(document, selectAll(document, '[x]', ''), { scopes: selectAll(document, 'li', '') });
+  const [{ text: selector }] = selectorsFor(document, selectAll(document, '[x]', ''), {
+    scopes: selectAll(document, 'li', ''),
+  });
   expect(selector).toBe(':scope > a');
 });

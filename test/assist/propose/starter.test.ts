@@ -15,7 +15,7 @@ text:
   skip: [nav] # left out, like scripts and styles
 require: # all must hold; keep to what stays the same from day to day
   - heading: Acme Widgets release notes
-  - minLength: 20 # about a third of the text on this page
+  - minLength: 20 # about a third of the text outside lists
 `);
 });
 
@@ -49,4 +49,31 @@ test('the phrase comes from around a list, whose items will change', () => {
 test('a starter leaves dates and numbers out of what it requires', () => {
   const starter = starterOf('<h1>Weekly Edition for March 26, 2026</h1><p>Coffee and cake €5.50');
   expect(starter).toContain('  - heading: Weekly Edition for\n  - text: Coffee and cake\n');
+});
+
+const results = (titles: string[]) =>
+  `<title>Search</title><h1>${titles[0]}</h1><p>Results 1 - ${titles.length} of ${titles.length}</p><table><tr><th>Case number<th>Title<th>Date filed${titles.map((title, at) => `<tr><td>A-${at}<td>${title}<td>May ${at + 1}`).join('')}</table>`;
+
+test("a list's page is known by its columns, and holds when the list moves on", () => {
+  const starter = starterOf(
+    results(['Smith against the harbour board', 'In re the estate of Jones', 'State against Lee', 'In re Ng']),
+  );
+  expect(starter).toContain('  - text: Case number Title Date filed\n');
+  expect(check(results(['Doe']), starter).status).toBe('ok');
+});
+
+test('of several pages, a starter requires only what they share', () => {
+  const page = (name: string) =>
+    `<title>${name} recipe of the day</title><h1>${name} recipe of the day</h1><p>Published by the harbour kitchen`;
+  expect(starterOf(page('Bread'), page('Soup'))).toContain(
+    'require: # all must hold; keep to what stays the same from day to day\n  - text: Published by the harbour kitchen\n',
+  );
+  expect(() => starterOf(page('Bread'), '<h1>Other</h1>')).toThrow('These pages share no heading or text');
+});
+
+test("skipping the page's footer keeps that of a comment", () => {
+  const page = (comments: string) =>
+    `<h1>Harbour news</h1><p>The bridge reopens to cyclists this spring.</p>${comments}<footer>Imprint</footer>`;
+  const { text } = check(page('<article><footer>Ann</footer>Good</article>'), starterOf(page('')));
+  expect(text).toBe('Harbour news\nThe bridge reopens to cyclists this spring.\nAnn\nGood');
 });

@@ -14,7 +14,11 @@ export const check = (html, source) => analyse(html, parseContract(source), give
 function requestOf(html, source, fixtures) {
   const contract = parseContract(source);
   const checked = (input, name) => ({ name, given, analysis: analyse(input, contract, { ...given, mapped: true }) });
-  const fixtureOf = (fixture, at) => ({ ...checked(fixture.failing ?? fixture, `fixture${at}`), isRecorded: true, shouldPass: !fixture.failing });
+  const fixtureOf = (fixture, at) => ({
+    ...checked(fixture.failing ?? fixture, `fixture${at}`),
+    isRecorded: true,
+    shouldPass: !fixture.failing,
+  });
   return { contract, page: checked(html, 'page'), fixtures: fixtures.map(fixtureOf) };
 }
 

@@ -53,6 +53,14 @@ test('a root is named by what the fixtures have too', () => {
   ]);
 });
 
+test('an action that would let a recorded failure pass says so', () => {
+  const source = 'version: 1\nrequire: [{ text: Signed in }, { heading: Notes }]\n';
+  const login = { failing: '<main><h1>Notes</h1><p>Please enter your name.</main>' };
+  expect(titles('root', '<p>Signed in<main‸><h1>Notes</h1><p>Fixed a bug</main>', source, [login])).toEqual([
+    'Use this region as the root (main), and stop requiring "Signed in". This lets the failing fixture0 pass',
+  ]);
+});
+
 test('narrowing the text takes along the rules that it would break, and says so', () => {
   const source =
     'version: 1\r\nrequire: # all\r\n  - text: Cookies\r\n  - heading: Notes\r\n  - minLength: 30 # a third\r\n';

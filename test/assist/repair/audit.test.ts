@@ -97,3 +97,13 @@ test('a lost line whose words stand elsewhere too is required as a whole line', 
 test('there has to be a passing fixture', () => {
   expect(() => audited(contractOf(RELEASE_RULES), site('Closed'))).toThrow('There is no passing fixture to audit.');
 });
+
+test('a cookie banner is no sign of a complete page', () => {
+  const banner =
+    '<div class="bar"><p>We use cookies to give you the best experience.</p><button class="ok-button">Got it</button></div>';
+  expect(
+    new Set(
+      ofKind(RELEASE_RULES, 'cut-off', RELEASES.replace(/<footer>.*<\/footer>/, '<p class="legal">Terms</p>') + banner),
+    ),
+  ).toEqual(new Set(['silent: Require select: .legal']));
+});

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { explained, release, RELEASE_RULES, RELEASES, site, table } from './support';
+import { explain } from '../../../assist/explain/explain';
+import { checkPage } from '../../../assist/pages';
+import { contractOf, fixtureOf, pageOf, explained, release, RELEASE_RULES, RELEASES, site, table } from './support';
 
 const PRICES = table('Plan|Price', 'Small|$4', 'Medium|$9', 'Large|$18');
 const PRICE_RULES =
@@ -14,7 +16,7 @@ describe('a redesign is explained and repaired to the same values', () => {
       'a class',
       RELEASES.replaceAll('"release"', '"entry"'),
       'The class "release" was renamed to "entry".',
-      "each: '.list > .release, .list > .entry'",
+      "each: '.list > .release, article.entry'",
     ],
     [
       "a field's class",
@@ -26,7 +28,7 @@ describe('a redesign is explained and repaired to the same values', () => {
       'a wrapper',
       RELEASES.replace(/<article.*?<\/article>/g, '<div class="cell">$&</div>'),
       'A wrapper, <div class="cell">, was added around <article class="release">.',
-      'each: .list .release',
+      'each: article.release',
     ],
     [
       'the root',
@@ -152,28 +154,28 @@ describe("with another day's content", () => {
   });
 });
 
-describe('no repair is offered when the values are in doubt', () => {
+describe('no repair is certain when the values are in doubt', () => {
   test.each([
     [
       'the old price beside a new one',
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="was">$10</span> <span class="now">$8</span>'),
-      '"$8" stands close by',
+      '"$8" is new too',
     ],
     [
       'the same price on something else',
       PRODUCT_RULES,
       PRODUCT.replace('</main>', '<p>Oak<p>Tall<p>Bright</main>'),
       product('none').replace('</main>', '<p>Oak<p>Tall<p>Bright<p>Gift card <span class="gift">$10</span></main>'),
-      'by chance',
+      '"Gift card"',
     ],
     [
       'values that changed labels',
       'fields: { price: .price }',
       product('<i class="price">$10</i> Delivery: <i>$3</i>'),
       product('<i class="a">$3</i> Delivery: <i class="b">$10</i>'),
-      '"$3" stands close by',
+      '"Delivery:"',
     ],
     [
       'a root that may or may not hold the new text',
@@ -196,55 +198,55 @@ describe('no repair is offered when the values are in doubt', () => {
       product('<span class="strike"><i>$</i>10</span>'),
       'struck out',
     ],
-    ['a struck-out price', PRODUCT_RULES, PRODUCT, product('<del>$10</del> sold out'), 'struck out'],
+    ['a struck-out price', PRODUCT_RULES, PRODUCT, product('<del>$10</del> sold out'), 'a part of'],
     [
       'another value under another name',
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="fee">$3</span>'),
-      'may be something else',
+      'now called "fee"',
     ],
     [
       'a name that means another price',
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="old-price">$14</span>'),
-      'may be something else',
+      'gained "old"',
     ],
     [
       'a second match beside the first',
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="price">$8</span><span class="price">$10</span>'),
-      'now also matches',
+      '"$8" is new too',
     ],
     [
       'a column with other values',
       PRICE_RULES,
       PRICES,
       table('Plan|Hourly', 'Small|$1', 'Medium|$2', 'Large|$3'),
-      'holds other values',
+      '"Hourly" may mean',
     ],
     [
       'a column that became two',
       PRICE_RULES,
       PRICES,
       table('Plan|Was|Now', 'Small|$4|$3', 'Medium|$9|$8', 'Large|$18|$15'),
-      'may hold the value now',
+      '"$3" is new too',
     ],
     [
       'another page',
       'require: [{ heading: Release notes }]',
       RELEASES,
       site('<h1>We have moved</h1><p>Find us elsewhere.</p>'),
-      'most of the other text differs',
+      'not found',
     ],
     [
       'a heading that a field reads',
       'require: [{ heading: Lamp }]\nfields: { name: h1 }',
       PRODUCT,
       PRODUCT.replace('Lamp', 'Desk'),
-      'A field reads it',
+      'Other words',
     ],
     ['an error page', RELEASE_RULES, RELEASES, '<title>Just a moment...</title><p>Wait', 'looks like a bot check'],
     [
@@ -252,19 +254,172 @@ describe('no repair is offered when the values are in doubt', () => {
       RELEASE_RULES,
       RELEASES,
       RELEASES.replace(/"tag">\w/g, '"badge">X').replaceAll('"release"', '"entry"'),
-      'may be something else',
+      'The values are new',
     ],
   ])('%s', (_, rules, good, bad, words) => {
     const { said, doubts, repair, whyNoRepair } = explained(rules, good, bad);
-    console.log('CASE', _, '|', repair ? 'CERTAIN' : (doubts ?? 'NONE ' + said), '|', words);
+    expect(repair).toBeUndefined();
+    expect(whyNoRepair).toBeDefined();
+    expect(doubts ?? said).toContain(words);
   });
 
-  test('the newest record in markup of its own would be left out', () => {
+  test('the newest record in markup of its own is not left out', () => {
     const newest = release('1.4', 'New icons').replace('"release"', '"featured"');
     const before = (place: string) =>
       explained(RELEASE_RULES, RELEASES, RELEASES.replace(place, `${newest}$&`).replaceAll('"release"', '"entry"'));
-    expect(before('<article').repair).toBeUndefined();
-    expect(before('</div>').whyNoRepair).toMatch(/Something may be left out.*1\.4/);
+    expect(before('<article').readings[0]!.releases).toHaveLength(5);
+    expect(before('</div>').readings[0]!.releases).toHaveLength(5);
+  });
+});
+
+describe('real kinds of change', () => {
+  const cases = (tag: string, numbers: string[]) =>
+    site(
+      numbers
+        .map(
+          (number) =>
+            `<div class="case"><h3>In re ${number.length} ${number[0]}</h3><${tag} class="case-number">${number}</${tag}></div>`,
+        )
+        .join(''),
+    );
+  const PLANS = [
+    { plan: 'Small', price: 4 },
+    { plan: 'Medium', price: 9 },
+    { plan: 'Large', price: 18 },
+  ];
+  const CARDS = PLANS.map(({ plan, price }) => `<div class="card"><h3>${plan}</h3><b>$${price}</b></div>`).join('');
+  const CARD_RULES =
+    'fields:\n  plans:\n    each: .card\n    key: plan\n    fields:\n      plan: h3\n      price: { select: b, type: number }';
+
+  test('another tag under the same name, with all new content', () => {
+    const rules = 'fields: { cases: { each: .case, fields: { number: p.case-number } } }';
+    expect(explained(rules, cases('p', ['A-101', 'B-2']), cases('span', ['C-33', 'D-4']))).toMatchObject({
+      doubts: '',
+      source: expect.stringContaining('number: .case-number'),
+      after: { fields: { cases: [{ number: 'C-33' }, { number: 'D-4' }] } },
+    });
+  });
+
+  test('cards that become a table', () => {
+    const { source, after } = explained(CARD_RULES, CARDS, PRICES);
+    expect(after!.fields).toEqual({ plans: PLANS });
+    expect(source!.match(/either:|key: plan/g)).toEqual(['either:', 'key: plan', 'key: plan']);
+  });
+
+  test('a table that becomes cards', () => {
+    expect(explained(PRICE_RULES, PRICES, CARDS).after!.fields).toEqual({ plans: PLANS });
+  });
+
+  test('a header in other words', () => {
+    const [rules, good, bad] = [
+      PRICE_RULES.replace('Price', 'Monthly price'),
+      PRICES.replace('Price', 'Monthly price'),
+      PRICES.replace('Price', 'Price per month'),
+    ];
+    expect(explained(rules, good, bad).source).toContain('column: [Price per month, Monthly price]');
+  });
+
+  test('a label in another word', () => {
+    const page = (label: string) => site(`<dl><dt>Room<dd>4B<dt>${label}<dd>Judge Easter</dl>`);
+    const { said, after } = explained(
+      'fields: { judge: { label: Authoring Judge } }',
+      page('Authoring Judge'),
+      page('Author'),
+    );
+    expect([said, after!.fields]).toEqual([
+      'The label "Authoring Judge" was renamed to "Author".',
+      { judge: 'Judge Easter' },
+    ]);
+  });
+
+  test('a date in another format', () => {
+    const rules = 'fields: { day: { select: .day, type: date, format: d/M/yyyy } }';
+    expect(explained(rules, '<p class=day>4/3/2026</p>', '<p class=day>March 4, 2026</p>').after!.fields).toEqual({
+      day: '2026-03-04',
+    });
+  });
+
+  test('a value that moves into the JSON-LD', () => {
+    const bad = site(
+      '<h1>Lamp</h1><script type="application/ld+json">{"@type":"Product","offers":{"price":10}}</script>',
+    );
+    expect(explained(PRODUCT_RULES, PRODUCT, bad).source).toContain('ld: Product.offers.price');
+  });
+
+  test('a JSON path that moves', () => {
+    const page = (key: string) =>
+      `<p>Builds<script id=data type=application/json>{"${key}":[{"id":"a17"},{"id":"b42"}]}</script>`;
+    const rules = "fields: { builds: { select: '#data', json: '$.items[*]', fields: { id: $.id } } }";
+    expect(explained(rules, page('items'), page('builds')).after!.fields).toEqual({
+      builds: [{ id: 'a17' }, { id: 'b42' }],
+    });
+  });
+
+  test('records that are spread over several rows', () => {
+    const rows = [
+      ['Small', 4],
+      ['Medium', 9],
+      ['Large', 18],
+    ].map(([plan, price]) => `<tr><td colspan=2><h3>${plan}</h3><tr><td>Price<td>$${price}<tr><td>Seats<td>Many`);
+    expect(explained(CARD_RULES, CARDS, `<table>${rows.join('')}</table>`).after!.fields).toEqual({ plans: PLANS });
+  });
+
+  test('under strict, a repair uses no later alternative', () => {
+    expect(
+      explained(`strict: true\n${PRODUCT_RULES}`, PRODUCT, product('<span class="cost">$10</span>')).source,
+    ).toContain("select: '.price, .cost'");
+  });
+
+  test('a kept page that is older than maxAgeDays', () => {
+    const page = (name: string, day: string) => site(`<h1 class="${name}">Lamp</h1><time>${day}</time>`);
+    const contract = contractOf('fields: { name: .name, day: { select: time, type: date, maxAgeDays: 7 } }');
+    const fixtures = [fixtureOf(page('name', '2025-01-01'), contract)];
+    const bad = checkPage(pageOf(page('title', '2026-03-05')), contract);
+    expect(explain({ contract, page: bad, fixtures }, { good: fixtures }).repair!.title).toBe('Repair fields.name');
+  });
+
+  test("a baseline's values are evidence", () => {
+    const page = (lists: string[][]) =>
+      site(
+        lists
+          .map((words, at) => `<ul class="l${'abc'[at]}">${words.map((word) => `<li>${word}`).join('')}</ul>`)
+          .join(''),
+      );
+    const [good, bad] = [
+      site('<ol class=now><li>Apples<li>Cherries</ol>'),
+      page([
+        ['Onions', 'Leeks'],
+        ['Quinces', 'Medlars'],
+      ]),
+    ];
+    const rules = 'fields: { now: { select: .now li, many: true } }';
+    expect(explained(rules, good, bad, [], { now: ['Quinces', 'Medlars'] }).after!.fields).toEqual({
+      now: ['Quinces', 'Medlars'],
+    });
+  });
+
+  test('both prices are candidates when a sale price appears', () => {
+    const bad = site('<h1>Lamp</h1><p class="compare-at-price">$20</p><p>A<p>B<p>C<p>D<p class="sale-price">$15</p>');
+    const { readings, repair } = explained(
+      PRODUCT_RULES,
+      site('<h1>Lamp</h1><p class="price">$20</p><p>A<p>B<p>C<p>D'),
+      bad,
+    );
+    expect([repair, new Set(readings)]).toEqual([undefined, new Set([{ price: 20 }, { price: 15 }])]);
+  });
+
+  test('a page without the data gets no candidate, and the other rules are still followed', () => {
+    const rules = 'fields:\n  name: .name\n  price: { select: .price, type: number }';
+    const { candidates, partial, changes } = explained(
+      rules,
+      site('<h1 class=name>Lamp</h1><b class=price>$10</b>'),
+      site('<h1 class=title>Lamp</h1><p>Ask us'),
+    );
+    expect([candidates, partial!.title, changes.map(({ kind }) => kind)]).toEqual([
+      [],
+      'Repair fields.name',
+      ['renamed', 'gone'],
+    ]);
   });
 });
 

@@ -68,7 +68,10 @@ test('the repair can be tested on the small page', () => {
   const contract = contractOf(RELEASE_RULES);
   const bad = pageOf(RELEASES.replace(/"(release|note)"/g, '"my-$1"') + CLUTTER);
   const fixtures = [fixtureOf(RELEASES, contract)];
-  const repaired = revised(contract, explain({ contract, page: checkPage(bad, contract), fixtures }, { good: fixtures }).repair!);
+  const repaired = revised(
+    contract,
+    explain({ contract, page: checkPage(bad, contract), fixtures }, { good: fixtures }).repair!,
+  );
   const { input, status } = shrink(contract, bad, { revised: repaired, ranges: [] });
   expect(status).toBe('contract-failed');
   expect(resultOf(input, repaired).fields!.releases).toEqual([
@@ -127,4 +130,18 @@ test('what is no page is refused', () => {
   expect(() => shrunk('', Buffer.from('%PDF-1.7'))).toThrow(
     'This cannot be shrunk. Expected a page, but found a PDF document.',
   );
+});
+
+test('sections go whole, so that a long changelog becomes small', () => {
+  const log = (tag: string) =>
+    Array.from(
+      { length: 200 },
+      (_, at) => `<${tag}>1.${at}</${tag}><p>On a day</p><ul><li>Fix ${at}<li>More</ul>`,
+    ).join('\n');
+  const rules = (tag: string) =>
+    contractOf(
+      `fields: { log: { sections: '${tag}', fields: { version: '${tag}', notes: { select: li, many: true } } } }`,
+    );
+  const { input, isUnfinished } = shrink(rules('h2'), pageOf(log('h3')), { revised: rules('h2, h3'), ranges: [] });
+  expect([String(input).match(/<h3>/g)!.length, isUnfinished]).toEqual([2, false]);
 });

@@ -24,7 +24,10 @@ export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixt
 export function explained(rules: string, good: string, bad: string, others: string[] = [], baseline?: Fields) {
   const contract = contractOf(rules);
   const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));
-  const explanation = explain({ contract, page: checkPage(pageOf(bad), contract), fixtures }, { good: fixtures.slice(0, 1), baseline });
+  const explanation = explain(
+    { contract, page: checkPage(pageOf(bad), contract), fixtures },
+    { good: fixtures.slice(0, 1), baseline },
+  );
   expect(structuredClone(explanation)).toEqual(explanation);
   const results = explanation.candidates.map((candidate) => {
     const repaired = revised(contract, candidate);

@@ -10,19 +10,35 @@ export function learn(pages: Page[]) {
   const page = pages.toSorted((a, b) => Math.abs(a.bytes.length - SIZE) - Math.abs(b.bytes.length - SIZE))[0]!;
   const links = 'version: 1\nfields: { title: { select: h1, pick: first }, items: { select: ol li, many: true } }';
   const { title, items } = library.check(page.bytes, library.parseContract(links)).fields!;
-  const redesigned = page.bytes.toString().replace(/ (class|id)="/g, ' $1="v2-').replace(/(<\/?)h1/g, '$1h2');
+  const redesigned = page.bytes
+    .toString()
+    .replace(/ (class|id)="/g, ' $1="v2-')
+    .replace(/(<\/?)h1/g, '$1h2');
   measure(page.name, page.bytes, { title, items: [...(items as string[]).slice(0, 5), '...'] }, redesigned);
 
-  const records = Array.from({ length: 5000 }, (_, at) => ({ name: `Lamp number ${at}`, price: at + 0.5, link: `/lamps/${at}` }));
-  const cards = records.map(({ name, price, link }) => `<div class="card"><h3><a href="${link}">${name}</a></h3><p>Made of brass and glass, and shipped within a week from our workshop.</p><span class="price">$${price}0</span></div>`);
-  const rows = records.map(({ name, price, link }) => `<tr><td><a href="${link}">${name}</a></td><td>Made of brass and glass, and shipped within a week from our workshop by the river.</td><td>$${price}0</td></tr>`);
+  const records = Array.from({ length: 5000 }, (_, at) => ({
+    name: `Lamp number ${at}`,
+    price: at + 0.5,
+    link: `/lamps/${at}`,
+  }));
+  const cards = records.map(
+    ({ name, price, link }) =>
+      `<div class="card"><h3><a href="${link}">${name}</a></h3><p>Made of brass and glass, and shipped within a week from our workshop.</p><span class="price">$${price}0</span></div>`,
+  );
+  const rows = records.map(
+    ({ name, price, link }) =>
+      `<tr><td><a href="${link}">${name}</a></td><td>Made of brass and glass, and shipped within a week from our workshop by the river.</td><td>$${price}0</td></tr>`,
+  );
   const table = `<h1>Lamps</h1><table><tr><th>Name<th>Notes<th>Price${rows.join('\n')}</table>`;
   measure('5,000 cards, then a table', `<h1>Lamps</h1>${cards.join('\n')}`, { lamps: records }, table);
 }
 
 function measure(what: string, before: Buffer | string, values: object, after: string) {
   const cwd = scratch({ 'before.html': before, 'after.html': after, 'values.json': JSON.stringify(values) });
-  for (const [command, ...rest] of [['learn', 'values.json'], ['explain', 'after.html', '--pick', '1']]) {
+  for (const [command, ...rest] of [
+    ['learn', 'values.json'],
+    ['explain', 'after.html', '--pick', '1'],
+  ]) {
     const started = performance.now();
     node(cwd, COMMAND, command!, NAME, 'before.html', ...rest);
     const time = performance.now() - started;
