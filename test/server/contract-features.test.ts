@@ -27,7 +27,10 @@ test.each([
   ["'v", '- ` a.html `: 2 matches: ` v1 `, ` v2 `\n- ` b.html `: 1 match: ` v3 `'],
   ['news\n', '- ` a.html `: 1 match: ` News `\n- ` b.html `: 1 match: ` Old news `'],
   ['b\n', '- ` a.html `: 2 matches: ` v1 `, ` v2 `\n- ` b.html `: 1 match: `` `[v3](command:x)` ``'],
-  ['size', '- ` a.html `: 2 matches: ` 10 `, ` 20 `\n- ` b.html `: 1 match: ` 30 `'],
+  [
+    'size',
+    '- ` a.html `: 2 matches: ` 10 `, ` 20 `\n- ` b.html `: 1 match: ` 30 `\n\n` items[0].size ` in ` a.html `, step by step:\n\n1. found: ` 10 `\n2. integer: ` 10 `',
+  ],
 ])('hover on %j', async (text, expected) => {
   const s = await session(FILES);
   expect((await s.request('textDocument/hover', s.at(CONTRACT, text))).contents.value).toBe(expected);
