@@ -56,7 +56,10 @@ export function doubtsOn(
       'The values are new, and no name or label shows that they are the same thing.',
     !isSame && isVouched && isFigure && renaming(old, values),
     isFigure && rivalFigure(old, values, sides),
-    isFigure && !isSame && reframing(old, values),
+    isFigure && isSame && !isVouched && requalifying(old, values),
+    isFigure && reframing(old, values, isSame),
+    !isSame && standIn(old, values),
+    !isSame && isFigure && old.elements[0] && !values.elements[0] && 'The value is new, and the page does not show it.',
     isSingle && !isFigure && !isVouched && rivalText(reading, rivals),
     ...(old.elements[0] && values.elements[0]
       ? [
@@ -103,6 +106,30 @@ function renaming(old: OldValues, values: Values): string | undefined {
   return isOther ? `The value is new, and is now called ${quote(after[0]!.join('-'))}.` : undefined;
 }
 
+/** A small number comes again by chance, and a `share-count` is no `comment-count`. */
+function requalifying(old: OldValues, values: Values): string | undefined {
+  const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
+  const isSwapped = (words: string[]): boolean =>
+    before.some(
+      (known) =>
+        known.some((word) => words.includes(word)) &&
+        known.some((word) => !after.flat().includes(word)) &&
+        words.some((word) => !before.flat().includes(word)),
+    );
+  const name = keyOf(values.texts).length <= 3 ? after.find(isSwapped) : undefined;
+  return name && `The number may be the same by chance, and is now called ${quote(name.join('-'))}.`;
+}
+
+/** What a page shows until its script has filled it in. */
+export function standIn(old: Values, { texts }: Values): string | undefined {
+  const isUniform = (all: readonly string[]): boolean => all.length > 1 && new Set(all).size === 1;
+  const isUnfilled = (text: string): boolean => /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/.test(text.slice(0, 200));
+  return (isUniform(texts) && texts.length > 2 && new Set(old.texts).size > 2) ||
+    (texts.every(isUnfilled) && !old.texts.some(isUnfilled))
+    ? `${quote(texts[0]!, 40)} may be a placeholder.`
+    : undefined;
+}
+
 /** Another number, or date, that the old page or its records did not have. */
 function rivalFigure(old: OldValues, values: Values, sides: { old: Side; now: Side }): string | undefined {
   const isDate = old.texts[0]!.search(DATE) >= 0;
@@ -129,7 +156,8 @@ function rivalFigure(old: OldValues, values: Values, sides: { old: Side; now: Si
   ) as [string[][], string[][]];
   const own = new Set(values.texts.flatMap(figuresIn).map(lettersOf));
   const said = (figure: string | undefined): string | undefined =>
-    figure && `${quote(figure, 40)} is new too, and a value of the same kind.`;
+    figure &&
+    `${quote(figure, 40)} is ${old.texts.some((text) => figuresIn(text).includes(figure)) ? 'still there' : 'new too, and a value of the same kind'}.`;
   if (values.isInRecords) {
     const most = Math.max(...before.map((figures) => new Set(figures).size));
     const grown = after.filter((figures) => new Set(figures).size > most);
@@ -168,10 +196,15 @@ function frameOf(text: string): string {
     .replace(/(?<=\p{L}{3})s\b|[^\p{L}\p{Sc}\d%]/gu, '');
 }
 
-function reframing(old: OldValues, { texts }: Values): string | undefined {
-  const frames = new Set(old.texts.map(frameOf));
+/** The same numbers may be written in another way, but not with another sign. */
+function reframing(old: OldValues, { texts }: Values, isSame: boolean): string | undefined {
+  const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : frameOf;
+  const frames = new Set(old.texts.map(formOf));
   const isReframed =
-    old.texts[0]!.search(DATE) < 0 && old.field.type !== undefined && !texts.some((text) => frames.has(frameOf(text)));
+    old.texts[0]!.search(DATE) < 0 &&
+    old.field.type !== undefined &&
+    !(isSame && frames.has('')) &&
+    !texts.some((text) => frames.has(formOf(text)) || (isSame && !formOf(text)));
   return isReframed ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.` : undefined;
 }
 
@@ -238,7 +271,7 @@ export function reintroduction(before: PageIndex, old: Element, after: PageIndex
 function following(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
   const sentence = after
     .runsBeside(now, -1, 2)
-    .find((run) => run.end - run.start > 15 && !known.has(after.lettersIn(run)));
+    .find((run) => run.end - run.start > 10 && !known.has(after.lettersIn(run)));
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 

@@ -24,7 +24,7 @@ import {
 } from '../pages';
 import { withoutFiller } from '../shrink/filler';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
-import { optionsFor } from './fields';
+import { optionsOfSiblings } from './fields';
 import { lostTextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
 export interface ExplainOptions {
@@ -141,19 +141,20 @@ class Repairs {
     const { source, config } = this.context.contract;
     const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
     const [before, after] = [this.before, this.after()];
-    const nodes = fieldTree(fields, config.input.format);
-    nodes.forEach((node, at) => {
-      this.done = (at + 1) / (nodes.length + 2);
-      const { name, path, field } = node;
-      if (allTraces(this.outcome().trace).some((trace) => trace.rule === node.rule && trace.state === 'empty')) return;
+    const traces = allTraces(this.outcome().trace);
+    const nodes = fieldTree(fields, config.input.format).filter(
+      (node) => !traces.some((trace) => trace.rule === node.rule && trace.state === 'empty'),
+    );
+    const all = optionsOfSiblings(nodes, (node) => {
+      this.done = (nodes.indexOf(node) + 1) / (nodes.length + 2);
+      const { name } = node;
       const [old, now] = [before, after].map((index) => ({ index, scopes: [index.scope], place: { name } }));
-      const options = optionsFor(node, {
-        old: old!,
-        now: now!,
-        known: Object.hasOwn(baseline, name) ? [baseline[name]!] : [],
-        hints: [],
-        onStep: () => this.step(),
-      });
+      const known = Object.hasOwn(baseline, name) ? [baseline[name]!] : [];
+      return { old: old!, now: now!, known, hints: [], onStep: () => this.step() };
+    });
+    nodes.forEach((node, at) => {
+      const { name, path, field } = node;
+      const options = all[at]!;
       const [best] = options;
       this.lost.push(...best!.lost);
       if (!best!.rules[0]) return;

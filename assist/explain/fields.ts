@@ -14,7 +14,7 @@ import { formOf } from '../infer/conversions';
 import { namesOf, stemsOf } from '../infer/names';
 import { isWithin, tagText } from '../pages';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
-import { doubtsOn, MARGIN } from './doubts';
+import { doubtsOn, lapse, MARGIN, standIn } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
 import { inside, recordSetsFor, resultsOn, sourceOf } from './records';
 import {
@@ -49,13 +49,47 @@ const MAX_SHOWN = 5;
 const MAX_RANGES = 200;
 /** What it counts for that the rule as it stands still gives a value, unless it does by position. */
 const STILL_HOLDS = 3;
+/** A struck-out price is the old value itself, and yet the new one is meant. */
+const LAPSE_COST = 5;
 /** A reading that scores this much below the best is not worth showing. */
 const MAX_GAP = 5.5;
 const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
 const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
 
+/** The options of each field. Of two that gave different values and would now give the same, the less likely looks again. */
+export function optionsOfSiblings(
+  nodes: readonly FieldNode[],
+  comparisonFor: (node: FieldNode) => Comparison,
+): FieldOption[][] {
+  const keyOn = (side: Side, field: Field): string => {
+    const items = itemsIn(readOn(side, field) ?? []);
+    return items.length === 1 ? `${items[0]!.range.start} ${items[0]!.text}` : keyOf(items.map(({ text }) => text));
+  };
+  const all = nodes.map((node) => {
+    const comparison = comparisonFor(node);
+    return { node, comparison, options: optionsFor(node, comparison) };
+  });
+  const values = all.filter(({ node }) => node.kind === 'value');
+  if (values.length < 2 || !values.some(({ options }) => options[0]!.rules[0]))
+    return all.map(({ options }) => options);
+  const claimOf = ({ options: [best] }: (typeof all)[number]): number => best!.score + (best!.rules[0] ? 0 : 100);
+  const claims: { old: string; now: string; texts: string }[] = [];
+  for (const each of values.toSorted((a, b) => claimOf(b) - claimOf(a))) {
+    const { node, comparison } = each;
+    const old = keyOn(comparison.old, node.field);
+    const others = claims.filter((claim) => claim.old !== old);
+    const wanted = each.options[0]!.rules[0] && keyOn(comparison.now, each.options[0]!.field);
+    if (wanted && others.some(({ now }) => now === wanted))
+      each.options = optionsFor(node, { ...comparison, taken: others.map(({ texts }) => texts) });
+    const { field } = each.options[0]!;
+    const texts = keyOf(itemsIn(readOn(comparison.now, field) ?? []).map(({ text }) => text));
+    claims.push({ old, now: keyOn(comparison.now, field), texts });
+  }
+  return all.map(({ options }) => options);
+}
+
 /** The likeliest first. A field that needs no change is its own only option. */
-export function optionsFor(node: FieldNode, comparison: Comparison): FieldOption[] {
+function optionsFor(node: FieldNode, comparison: Comparison): FieldOption[] {
   comparison.onStep();
   const { field } = node;
   if (node.kind === 'choice') return choiceOptions(node, comparison);
@@ -92,20 +126,28 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   // A position means nothing after a redesign, nor does a bare tag in other records.
   const place = String(field.select ?? '');
   const isTrusted = !usesPosition(place) && (!comparison.hasMoved || isData(field) || /[.#[]/.test(place));
+  const hasLapsed = ({ values: { elements } }: Reading): boolean =>
+    Boolean(old.elements[0] && elements[0] && lapse(old.elements[0], elements[0], false));
   const readings = readingsOf(old, comparison, [...comparison.hints, field])
+    .filter(({ values }) => !comparison.taken?.includes(keyOf(values.texts)))
     .map((reading) => ({
       ...reading,
       score: reading.score + (isPresent(reading) && isTrusted && !reading.isPiece ? STILL_HOLDS : 0),
     }))
+    .toSorted((a, b) => b.score - a.score)
+    .map((reading, at) =>
+      at < MAX_TRIED && hasLapsed(reading) ? { ...reading, score: reading.score - LAPSE_COST } : reading,
+    )
     .toSorted((a, b) => b.score - a.score);
   const [first, second] = readings;
   if (first && isPresent(first)) {
     const rival =
       comparison.hasMoved && second && second.score > first.score - MARGIN ? second.values.texts[0]! : undefined;
     const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
-    const rules = rival
-      ? [blankRepair({ rule: node.rule, kind: 'other', message }, `${quote(rival, 40)} could be meant as well.`)]
-      : [];
+    const doubt = rival
+      ? `${quote(rival, 40)} could be meant as well.`
+      : comparison.hasMoved && standIn(old, first.values);
+    const rules = doubt ? [blankRepair({ rule: node.rule, kind: 'other', message }, doubt)] : [];
     return [{ ...unchanged(field, first.score), rules }];
   }
   // An optional value may just be absent today, unless what looks like it is in new markup.
@@ -126,6 +168,7 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
       const doubts = [
         ...doubtsOn(old, reading, rivals, comparison),
         ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
+        ...(comparison.taken ? ['What looks most like it is the value of another field.'] : []),
         ...[...unwritable]
           .slice(0, 1)
           .map(({ values }) => `${quote(values.texts[0]!, 40)} is likelier, but does not fit the rule.`),
@@ -252,19 +295,17 @@ function optionsOfChildren(
   comparison: Comparison,
 ): FieldOption[] {
   const { old, now, known, hints } = comparison;
-  const byChild = node.children.map((child) =>
-    optionsFor(child, {
-      ...comparison,
-      old: { ...old, place: { ...old.place, name: child.name } },
-      now: { ...now, place: { ...now.place, name: child.name } },
-      known: known
-        .flat()
-        .flatMap((record) =>
-          typeof record === 'object' && record && !Array.isArray(record) ? [record[child.name] ?? null] : [],
-        ),
-      hints: hints.flatMap((hint) => hint[key]?.[child.name] ?? []).filter((hint) => typeof hint !== 'string'),
-    }),
-  );
+  const byChild = optionsOfSiblings(node.children, (child) => ({
+    ...comparison,
+    old: { ...old, place: { ...old.place, name: child.name } },
+    now: { ...now, place: { ...now.place, name: child.name } },
+    known: known
+      .flat()
+      .flatMap((record) =>
+        typeof record === 'object' && record && !Array.isArray(record) ? [record[child.name] ?? null] : [],
+      ),
+    hints: hints.flatMap((hint) => hint[key]?.[child.name] ?? []).filter((hint) => typeof hint !== 'string'),
+  }));
   const best = byChild.map((options) => options[0]!);
   const choices = [best, ...byChild.flatMap((options, at) => options.slice(1).map((option) => best.with(at, option)))];
   return choices.map((choice) => {

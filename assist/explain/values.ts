@@ -2,14 +2,16 @@
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
-import { childrenOf, type Element } from '../../core/parse/tree';
+import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
+import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
+import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, Pointed } from '../infer/examples';
 import { type Likeness, likenessTo, scoreOf, type Values } from '../infer/likeness';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
-import { namesOf } from '../infer/names';
+import { namesOf, stemsOf } from '../infer/names';
 import { partsOf } from '../infer/parts';
 import { usesPosition } from '../infer/selector';
 import { groupsIn, listsWithin, partition } from '../infer/similar';
@@ -34,6 +36,8 @@ export interface Comparison {
   hints: readonly Field[];
   /** The records that it lies in are other ones than the contract finds. */
   hasMoved?: boolean;
+  /** The keys of values that the fields beside it read. */
+  taken?: readonly string[];
   onStep: () => void;
 }
 
@@ -57,6 +61,8 @@ export interface OldValues extends Values {
   field: Field;
   items: TraceItem[];
   attr?: string;
+  /** How far into its record the first one stands, from 0 to 1. */
+  depth?: number;
   compare: (now: Values) => Likeness;
 }
 
@@ -64,6 +70,8 @@ const MAX_WITNESSES = 8;
 const MAX_WITNESS_COST = 9;
 const MAX_KNOWN = 30;
 const MAX_BARE_TEXTS = 4;
+const MAX_REPEATS = 4;
+const MAX_NAMESAKES = 6;
 /** A bare text in a longer element is a piece of a sentence. */
 const MAX_HOLDER = 300;
 const MAX_GROUPS = 30;
@@ -71,6 +79,7 @@ const MAX_COMPARED = 40;
 /** That a whole list comes again is no chance. */
 const SAME_LIST_WORTH = 1.5;
 const HEAD_COST = 4;
+const SHIFT_COST = 1.5;
 const PIECE_COST = 2.5;
 /** What it adds to a score that a definition of the old values agrees: one that reads data or a label, and any other. */
 const WITNESS_WORTH = { data: 4, selector: 1.5 };
@@ -123,8 +132,16 @@ export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[
     field,
     items,
     attr: [field.attr ?? []].flat()[0],
+    depth: depthOf(values, old.scopes),
     compare: likenessTo(values, old.place.name, texts),
   };
+}
+
+function depthOf({ index, elements: [first] }: Values, scopes: readonly Scope[]): number | undefined {
+  const roots = first && scopes.find(({ range }) => holds(range, rangeOf(first)))?.roots;
+  if (!roots?.[0]) return undefined;
+  const [start, end] = [index.spanOf(roots[0]).runs.start, index.spanOf(roots.at(-1)!).runs.end];
+  return (index.spanOf(first!).runs.start - start) / Math.max(1, end - start);
 }
 
 /** The elements of the new page that could hold the values, the likeliest first. */
@@ -152,7 +169,14 @@ export function readingsInMarkup(
           .flatMap(listsWithin)
           .map((list) => [list.filter(hasValue)])
       : index.elements.filter(isSingle).map((element) => [[element]]);
-  const inRecords = parts?.map((part) => part.map((own) => own.filter(hasValue).slice(0, isList ? undefined : 1)));
+  // A part that most records have several times may be another thing each time.
+  const inRecords = parts?.flatMap((part) => {
+    const filled = part.map((own) => own.filter(hasValue));
+    if (isList) return [filled];
+    const counts = filled.map(({ length }) => length).toSorted((a, b) => a - b);
+    const length = Math.max(1, Math.min(MAX_REPEATS, counts[counts.length >> 2]!));
+    return Array.from({ length }, (_, at) => filled.map((own) => own.slice(at, at + 1)));
+  });
   const all = inRecords ?? inPage();
   const whole = all
     .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
@@ -184,11 +208,13 @@ export function readingsInMarkup(
       const examples = byScope.map((own) =>
         isList ? own : at < whole.length ? (own[0] ?? null) : (own[0]?.text ?? null),
       );
+      // Where nothing else tells two parts apart, they have kept their order.
+      const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
       return {
         values,
         examples,
         likeness,
-        score: scoreOf(likeness) - 3 * lacking - Number(at >= whole.length),
+        score: scoreOf(likeness) - 3 * lacking - Number(at >= whole.length) - SHIFT_COST * shift,
         witnesses: [],
         definitions: [],
       };
@@ -290,7 +316,8 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
     now.scopes[0]!.roots || isFound
       ? []
       : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
-  const defined = [...witnesses, ...byValues, ...hints].flatMap((field): Reading[] => {
+  const namesakes = namesakesOf(old, now);
+  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): Reading[] => {
     const traces = readOn(now, field);
     const items = itemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
@@ -300,6 +327,11 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
     // A date may be the same in another format.
     if (isOld && items.length === old.items.length)
       Object.assign(likeness, { same: Math.max(likeness.same, 0.8), form: Math.max(likeness.form, 0.8), stale: 0 });
+    if (namesakes.includes(field)) {
+      // That the field's type reads it says more than how it is written.
+      const form = Math.max(likeness.form, old.field.type ? 0.6 : 0);
+      Object.assign(likeness, { names: Math.max(likeness.names, 0.5), form });
+    }
     return [
       {
         values,
@@ -333,6 +365,31 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
       };
     })
     .toSorted((a, b) => b.score - a.score);
+}
+
+/** What the new page states for programs under one of the field's names, and for a date its `time` elements. */
+function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Side): Field[] {
+  const { type, timeZone, many, select } = field;
+  const stems = new Set([place.name, ...(String(select).match(/[.#][\w-]+$/) ?? [])].flatMap(stemsOf));
+  const worthOf = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
+  const inData = dataPathsIn(index, scope!).map(({ field: source }) => ({
+    source,
+    // `author.name` is the author, and `author.url` is not.
+    name: /[^.]*$/.exec(String(source.ld ?? source.json).replace(/\.name$/, ''))![0],
+  }));
+  const inHead = (scope!.roots || scope!.json ? [] : index.elements)
+    .filter(({ name }) => name === 'meta')
+    .flatMap((meta) =>
+      ['property', 'name', 'itemprop'].flatMap((key) => {
+        const name = meta.attribute(key) ?? '';
+        return /^[\w:.-]+$/.test(name) ? { source: { select: `meta[${key}="${name}"]`, attr: 'content' }, name } : [];
+      }),
+    );
+  const named = [...inData, ...inHead].filter(({ name }) => worthOf(name) > 0);
+  const most = Math.max(...named.slice(0, 1000).map(({ name }) => worthOf(name)));
+  const sources = named.filter(({ name }) => worthOf(name) === most).map(({ source }): Field => source);
+  const times = type === 'date' || type === 'datetime' ? [{ select: 'time', attr: 'datetime' }] : [];
+  return [...times, ...sources.slice(0, MAX_NAMESAKES)].map((source) => ({ ...source, type, timeZone, many }));
 }
 
 /** Something beyond its form speaks for it, as any page has texts of any form. */

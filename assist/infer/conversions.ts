@@ -3,7 +3,7 @@ import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { escapePattern, PATTERN_FLAGS } from '../../core/pattern';
 import type { Range } from '../../core/range';
-import type { PageText } from '../../core/text/page-text';
+import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
 import { isMoney, isSameValue, textOfExample, typeOfExample, type ValueExample } from './examples';
@@ -24,7 +24,7 @@ export interface Draft {
   cost: number;
 }
 
-const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyyMMdd', 'd-MMM-yyyy', 'd-MMM-yy'];
+const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyy. M. d', 'yyyyMMdd', 'd-MMM-yyyy', 'd-MMM-yy'];
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const COSTS = { pattern: 5.5, repeats: 3, split: 3 };
 const MAX_TRIED = 40;
@@ -35,7 +35,8 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
   // Some language in which a comma is the decimal mark, and one in which spaces group.
   const locales = [...new Set([locale, undefined, 'de', 'fr'])];
   const short = (formats: string[]): string[] => [...formats, ...formats.map((format) => format.replace('yyyy', 'yy'))];
-  const orders = locale ? [DAY_FIRST, MONTH_FIRST] : [MONTH_FIRST, DAY_FIRST];
+  const lang = htmlElementOf(page.document).attribute('lang') ?? '';
+  const orders = locale || /^en-(?!us|ph)/i.test(lang) ? [DAY_FIRST, MONTH_FIRST] : [MONTH_FIRST, DAY_FIRST];
   const formats = [...orders.flatMap(short), ...YEAR_FIRST];
   const spoken = [...new Set([undefined, locale])].map((each) => ({ locale: each }));
   switch (typeOfExample(example)) {
@@ -126,7 +127,10 @@ function* patternsFor(found: readonly Found[]): Generator<string> {
       ? [form!]
       : [];
   const isFigure = ownForm[0] !== undefined && typeOfExample(found[0]!.example) !== 'text';
+  // 870 KB is not 1.2 MB.
+  const unit = isNumber && leads[0] && leads[0] !== '^' && tails.find((tail) => /^ ?(?:\p{L}{1,3}|[%°])$/u.test(tail));
   const byForm = ownForm.flatMap((body) => [
+    ...(unit ? [`${leads[0]}(${body})${unit}`] : []),
     ...leads.filter((lead) => lead !== '^').map((lead) => `${lead}(${body})`),
     ...tails.filter((tail) => tail !== '$').map((tail) => `(${body})${tail}`),
     body,

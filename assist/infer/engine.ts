@@ -18,8 +18,8 @@ const SAMPLE_SIZE = 60;
 /** Records without an example that a field is tried on. */
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
-const MAX_RECORD_SETS = 8;
-const COSTS = { warning: 3, spelling: 0.5, choice: 10 };
+const MAX_RECORD_SETS = 14;
+const COSTS = { warning: 3, spelling: 0.5, choice: 10, noMore: 30 };
 
 /** Up to `limit` definitions, the simplest and most durable first. `onStep` is called often, and may throw to cancel. */
 export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onStep?: () => void): Draft[] {
@@ -123,12 +123,20 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onSt
     if (tried === MAX_RECORD_SETS || sources[0]!.cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
     const usable = sources.flatMap(({ field, cost }) => {
       const found = recordCases(field, cases, place);
-      return found ? { field, cost: cost + found.warnings * COSTS.warning, records: found.records } : [];
+      if (!found) return [];
+      const isCut = cases.some(({ example }) => isOpen(example)) && found.records.every(({ example }) => example);
+      return {
+        field,
+        cost: cost + found.warnings * COSTS.warning + (isCut ? COSTS.noMore : 0),
+        records: found.records,
+        isCut,
+      };
     });
     // Its sources all find the same records.
     const inner = usable[0] && fieldsFor(usable[0].records, usable[0].field, onStep);
     tried += Number(usable.length > 0);
-    if (!inner) continue;
+    // What has to pick its values out of the others' is the whole list, and no record of it.
+    if (!inner || (usable[0]!.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
     const optional = (place.parent && cases.some(({ example }) => itemsOf(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,

@@ -186,7 +186,7 @@ const stemsOfElements = new WeakMap<Element, string[]>();
 function stemsOfElement(element: Element): string[] {
   if (!stemsOfElements.has(element)) {
     const names = element.tag.attrs.filter(({ name }) =>
-      /^(?:id|class|itemprop|property|headers|data-(?:test-?id|label|name))$/.test(name),
+      /^(?:id|class|itemprop|property|rel|headers|data-(?:test-?id|label|name))$/.test(name),
     );
     stemsOfElements.set(element, [...new Set(names.flatMap(({ value }) => stemsOf(value.slice(0, 500))))]);
   }

@@ -16,6 +16,7 @@ import {
   textOfExample,
   type ValueExample,
 } from './examples';
+import { signatureOf } from './names';
 import type { PageIndex } from './page-index';
 import { durableSelector, selectorsFor, type SelectorSearch } from './selector';
 import { groupOf, kinship, partition, type Repeat, similarTo } from './similar';
@@ -84,53 +85,70 @@ export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
     .flatMap((key) => {
       const values = soughtBy(key);
       return [...alignmentsOf(values, MAX_ALIGNMENTS)].flatMap((spots) =>
-        levelsAround(
-          values,
-          spots.map(({ element }) => element),
-          records[0]!.record,
-        ).flatMap(({ kind, elements }) => {
-          const identity = `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
-          if (seen.has(identity) || !seen.add(identity)) return [];
-          const heads = partition([...elements.keys()], (at) => values[at]!.index).map((some) => ({
-            index: values[some[0]!]!.index,
-            elements: some.map((at) => elements[at]!),
-          }));
-          const sets = isPartial ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
-          const tolerates = isPartial
-            ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
-            : undefined;
-          return sets.flatMap((set, at) =>
-            sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
-              drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at })),
+        (isPartial ? [true, false] : [false])
+          .flatMap((hasNext) =>
+            levelsAround(
+              values,
+              spots.map(({ element }) => element),
+              records[0]!.record,
+              hasNext,
             ),
-          );
-        }),
+          )
+          .flatMap(({ kind, elements }) => {
+            const identity = `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
+            if (seen.has(identity) || !seen.add(identity)) return [];
+            const heads = partition([...elements.keys()], (at) => values[at]!.index).map((some) => ({
+              index: values[some[0]!]!.index,
+              elements: some.map((at) => elements[at]!),
+            }));
+            const sets = isPartial ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
+            const tolerates =
+              isPartial && kind === 'each'
+                ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
+                : undefined;
+            return sets.flatMap((set, at) =>
+              sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
+                drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at })),
+              ),
+            );
+          }),
       );
     });
   return [...inMarkup, ...inData];
 }
 
 function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
+  const [first] = elements as [Element];
+  // The rows that follow a record's first are in its group too.
+  const isHead = (other: Element): boolean => first.name !== 'tr' || signatureOf(other) === signatureOf(first);
   const all = new Set([
     ...elements,
-    ...(kind === 'each' ? similarTo(index, elements[0]!) : groupOf(index, elements[0]!)),
+    ...(kind === 'each' ? similarTo(index, first) : groupOf(index, first).filter(isHead)),
   ]);
   return { index, elements: index.elements.filter((element) => all.has(element)) };
 }
 
-/** The ancestors of each record's key that are that record's alone, level by level. */
+/** The ancestors of each record's key that are that record's alone, level by level. With `hasNext`, the next element like the last key is another record's. */
 function levelsAround(
   values: readonly Sought[],
   keys: readonly Element[],
   first: RecordExample,
+  hasNext: boolean,
 ): { kind: Repeat['kind']; elements: Element[] }[] {
   const counts = new Map<Element, number>();
   const lineages = keys.map((key) => [key, ...ancestorsOf(key)]);
-  for (const element of lineages.flat()) counts.set(element, (counts.get(element) ?? 0) + 1);
+  const last = keys.at(-1)!;
+  const next = hasNext && groupOf(values.at(-1)!.index, last).find(({ start }) => start > last.start);
+  if (next === undefined) return [];
+  for (const element of [...lineages.flat(), ...(next ? ancestorsOf(next) : [])])
+    counts.set(element, (counts.get(element) ?? 0) + 1);
   const chains = lineages.map((lineage, at) => {
     const { roots } = values[at]!.scope;
     const end = lineage.findIndex(
-      (element) => counts.get(element)! > 1 || element.name === 'body' || (roots?.length === 1 && roots[0] === element),
+      (element) =>
+        counts.get(element)! > 1 ||
+        /^(?:html|head|body)$/.test(element.name) ||
+        (roots?.length === 1 && roots[0] === element),
     );
     return lineage.slice(0, end < 0 ? undefined : end);
   });

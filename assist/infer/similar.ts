@@ -120,7 +120,7 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
   const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
   // An item that merely has less in it than the others is still one of them. Leaving it out would be silent loss.
   const usedParents = new Set([...alike].map(({ parent }) => parent));
-  const hasName = [element, parentOf(element)!].some((each) => meaningfulNamesOf(each).length > 0);
+  const hasName = [element, parentOf(element) ?? element].some((each) => meaningfulNamesOf(each).length > 0);
   const near = new Set(isNamed ? group.filter(({ parent }) => hasName || usedParents.has(parent)) : alike);
   const signature = signatureOf(element);
   const isNamedInside = [...shape].filter((inner) => !inner.endsWith('.')).length >= 2;
@@ -241,7 +241,8 @@ export function kinship(a: Element, b: Element): number {
       ? (1 + overlap(new Set(classesOf(own)), new Set(classesOf(other)))) / (1 + level)
       : 0;
   });
-  return levels.reduce((sum, level) => sum + level) + Number(first.length === second.length) / 4;
+  const isNamesake = ['itemprop', 'property', 'name'].every((key) => a.attribute(key) === b.attribute(key));
+  return levels.reduce((sum, level) => sum + level) + (Number(first.length === second.length) + Number(isNamesake)) / 4;
 }
 
 function lineageOf(element: Element): Element[] {

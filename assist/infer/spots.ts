@@ -1,7 +1,7 @@
 // Where in a page's markup a value is written: as an element's text, a part of it, or an attribute.
 import type { Scope } from '../../core/fields/scope';
 import { lazy } from '../../core/memo';
-import { type Element, parentOf } from '../../core/parse/tree';
+import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
 import { readingsOf, typingsFor } from './conversions';
@@ -29,11 +29,14 @@ export interface Sought {
 const KEY_LENGTH = 40;
 const MAX_PARTS = 12;
 const MAX_PART_TEXT = 5000;
-/** A number or date in a longer text is prose. */
+/** A number in a longer text is prose. */
 const MAX_TYPED_TEXT = 160;
+/** A date stands out in any paragraph. */
+const MAX_DATED_TEXT = 1500;
 const MAX_RIVALS = 60;
 const WHOLE_PAGE = /^(?:html|head|body)$/;
-const NOT_CONTENT = /^(?:class|style|id|for|type|rel|role|srcset|sizes|on\w+|aria-(?!label$).*)$/;
+const NOT_CONTENT =
+  /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
 const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
 const TIME = String.raw`(?:(?:T|,? (?:\p{L}{1,3} |[-–|] )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.?[Mm]\.?)?(?: ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4}\b))?)?`;
@@ -166,11 +169,14 @@ class Spots {
     const token =
       type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
+    const isDatedParagraph = (element: Element): boolean =>
+      index.sizeOf(element) <= MAX_DATED_TEXT &&
+      index.runsIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
     const texts = inScope(index.elements, scope, (element) => element, Infinity)
       .filter(
         (element) =>
           !WHOLE_PAGE.test(element.name) &&
-          index.sizeOf(element) <= MAX_TYPED_TEXT &&
+          (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
           clue.test(index.lettersIn(element)),
       )
       .map((element): Spot => ({ element, text: index.textOf(element) }));
@@ -208,7 +214,10 @@ function inScope<T>(
 ): T[] {
   const from = roots ? countWhile(items, (item) => elementOf(item).start < range.start) : 0;
   const to = roots ? countWhile(items, (item) => elementOf(item).start < range.end) : items.length;
-  return items.slice(from, Math.min(to, from + limit));
+  const some = items.slice(from, Math.min(to, from + limit));
+  // An implied element, such as a `tbody`, starts where its first child does.
+  const outer = roots?.[0] && parentOf(roots[0])?.start === range.start ? ancestorsOf(roots[0]) : undefined;
+  return outer ? some.filter((item) => !outer.includes(elementOf(item))) : some;
 }
 
 /** Where a text has the value as whole words, however they are spelled. */

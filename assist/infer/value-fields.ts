@@ -2,7 +2,7 @@
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { cellsUnder } from '../../core/fields/table-model';
-import { ancestorsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
+import { ancestorsOf, childrenOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
@@ -37,11 +37,15 @@ const COSTS = {
   container: 4,
   hidden: 1.5,
   aptLabel: 2,
+  piece: 6,
+  wrapper: 6,
+  revised: 3,
 };
 /** Attributes that are there to hold a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 /** That one of these holds nothing but the value is luck. */
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
+const REVISED = /modif|updat|revis/i;
 const MARGIN = /^(?:nav|aside|footer|title|button|option)$/;
 
 export function soughtIn(cases: readonly Case[]): Sought[] {
@@ -60,7 +64,7 @@ export function valueDrafts(cases: readonly Case[], place: FieldPlace): Draft[] 
   const inMarkup = values[0].scope.json ? [] : [...alignmentsOf(values, MAX_ALIGNMENTS)];
   const drafts = [
     ...inMarkup.flatMap((spots) => markupDrafts(cases, values, spots, place)),
-    ...dataDrafts(values, isMany),
+    ...dataDrafts(values, isMany, place.name),
   ];
   const all = drafts.length === 0 && !isMany ? precedingDrafts(values, place.name) : drafts;
   return all.map(({ field, cost }) => ({ field: isMany ? { ...field, pick: undefined, many: true } : field, cost }));
@@ -95,6 +99,12 @@ function markupDrafts(
     // What a page says of itself for others tends to get additions, such as the site's name.
     (element.name === 'meta' && !element.attribute('itemprop') ? COSTS.meta : 0) +
     (CONTAINER.test(element.name) && !attr ? COSTS.container : 0) +
+    (!attr && isBeforeCents(values[0]!, element) ? COSTS.piece : 0) +
+    (!attr && isAroundSoleItem(cases, values, element) ? COSTS.wrapper : 0) +
+    revisionCost(
+      element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name'),
+      place.name,
+    ) +
     (lineage.some((outer) => concealerOf(outer)) ? COSTS.hidden : 0);
   const places = conversions[0] ? [...columnPlaces(values, spots), ...selectorPlaces(cases, targets, attr, place)] : [];
   const drafts = combined(combined(places, [{ field: { attr }, cost }]), conversions);
@@ -109,6 +119,27 @@ function markupDrafts(
   return [...drafts, ...combined(combined([label], [inner]), [...conversionsFor(named), ...conversions])];
 }
 
+/** The 19 of $19.00 is the price only today. */
+function isBeforeCents({ index, example }: Sought, element: Element): boolean {
+  const [next] =
+    typeof example === 'string' ? [] : index.runsBeside(element, 1, 2).filter(({ start, end }) => end > start);
+  const holder = parentOf(element);
+  return Boolean(next && holder && next.node.start < holder.end && /^[.,]?00$/.test(next.node.value.trim()));
+}
+
+/** What holds a list's one item today holds all of them tomorrow. */
+function isAroundSoleItem(cases: readonly Case[], values: readonly Sought[], element: Element): boolean {
+  const isSole = cases.every(({ example }) => Array.isArray(example) && itemsOf(example).length < 2);
+  return (
+    isSole && childrenOf(element).some((child) => values[0]!.index.sizeOf(child) === values[0]!.index.sizeOf(element))
+  );
+}
+
+/** The day of the last change is that of publication, until there is one. */
+function revisionCost(property: string | undefined, name: string): number {
+  return REVISED.test(property ?? '') && !REVISED.test(name) ? COSTS.revised : 0;
+}
+
 function selectorPlaces(
   cases: readonly Case[],
   targets: readonly Element[],
@@ -118,14 +149,15 @@ function selectorPlaces(
   const known = cases.filter(({ example }) => example !== undefined);
   const [{ scope: first }] = known as [Case];
   const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
-  if (first.roots?.length === 1 && targets.every((target) => own.has(target))) return [{ field: {}, cost: 1 }];
+  const isMany = known.some(({ example }) => Array.isArray(example));
+  if (first.roots?.length === 1 && targets.every((target) => own.has(target)))
+    return [{ field: {}, cost: isMany ? 2 * COSTS.wrapper : 1 }];
   const indexOf = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
   const pageOf = (element: Element): PageIndex => indexOf.get(ancestorsOf(element).at(-1) ?? element)!;
   const isBlank = (element: Element): boolean =>
     attr ? !element.attribute(attr)?.trim() : pageOf(element).sizeOf(element) === 0;
   const keyOf = (element: Element): string =>
     attr ? (element.attribute(attr) ?? '') : pageOf(element).lettersIn(element);
-  const isMany = known.some(({ example }) => Array.isArray(example));
   const texts = new Set(isMany ? [] : targets.map(keyOf));
   // Of a list that goes on, the rest are the elements like these.
   const rest = new Set(known.some(({ example }) => isOpen(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : []);
@@ -243,7 +275,7 @@ export function labelBefore(
   };
 }
 
-function dataDrafts(values: readonly Sought[], isMany: boolean): Draft[] {
+function dataDrafts(values: readonly Sought[], isMany: boolean, name: string): Draft[] {
   const [first] = values as [Sought];
   const example = first.example instanceof Pointed ? undefined : first.example;
   if (example === undefined) return [];
@@ -254,7 +286,8 @@ function dataDrafts(values: readonly Sought[], isMany: boolean): Draft[] {
       ? Number(text) === example.amount
       : text.length < 5000 &&
         readingsOf(text.trim(), typings, first.index).some((value) => isSameValue(example, value));
-  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost, texts }) => {
+  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts }) => {
+    const cost = own + revisionCost(String(field.ld ?? field.json), name);
     const text = texts.slice(0, isMany ? 200 : 1).find(gives);
     if (text === undefined) return [];
     // JSON-LD states the currency beside the amount, and a number in JSON has no language.

@@ -16,6 +16,7 @@ import { learnField, tryOn } from '../infer/engine';
 import {
   agrees,
   type Example,
+  type ExampleType,
   isOpen,
   isRecord,
   isSameValue,
@@ -34,6 +35,7 @@ import { isWritten } from '../infer/spots';
 import type { Case } from '../infer/value-fields';
 import { checkPage, type CheckedPage, type Fixture, indexOfPage, type OnProgress, type Page } from '../pages';
 import { inputLinesFor } from '../propose/starter';
+import { guessesIn } from './guesses';
 import type { Learned, LearningProblem } from './learned';
 
 export interface PageWithValues extends Page {
@@ -43,6 +45,10 @@ export interface PageWithValues extends Page {
 
 const MAX_DEPTH = 20;
 const MAX_DEFINITIONS = 4;
+const LACKS: Partial<Record<ExampleType, string>> = {
+  date: ', or not with its year',
+  datetime: ', or not with its year and time zone',
+};
 /** What a field asks of its values stays when it is told where else to find them. */
 const KEPT_KEYS = [
   'message',
@@ -166,6 +172,14 @@ function verified(
   const warnings = outcomes.flatMap(({ result }, at) =>
     result.findings.map(({ message }) => `${pages[at]!.name}: ${message}`),
   );
+  const [before, after] = [contract, trial?.contract ?? contract].map(({ source }) =>
+    guessesIn((parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {}, examples),
+  ) as [string[], string[]];
+  const cut = Object.entries(examples[0]!).flatMap(([name, example]) =>
+    isOpen(example) && [fieldsOf(outcomes[0]!.trace ?? [])[name]].flat().length === itemsOf(example).length
+      ? `${name}: no more items were found than the examples, although the list ends with "${MORE}".`
+      : [],
+  );
   const isOutdated = ({ fixture, kind }: { fixture: Fixture; kind: string }): boolean =>
     fixture.isRecorded && kind !== 'mends';
   return {
@@ -173,7 +187,7 @@ function verified(
     edits: trial?.edits ?? [],
     updates: effects.filter(isOutdated).map(({ fixture }) => fixture.name),
     problems: [],
-    warnings: [...passing, ...warnings],
+    warnings: [...passing, ...after.filter((guess) => !before.includes(guess)), ...cut, ...warnings],
   };
 }
 
@@ -295,7 +309,7 @@ function whyNot(
       .map(({ value, path }) => ({
         page: pages[at]!.name,
         path: formatPath(path),
-        message: `${typeof value === 'string' ? quote(value) : JSON.stringify(value)} is not on the page.`,
+        message: `${typeof value === 'string' ? quote(value) : JSON.stringify(value)} is not on the page${LACKS[typeOfExample(value)] ?? ''}.`,
       })),
   );
   if (missing[0]) return missing;

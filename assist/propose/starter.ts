@@ -12,6 +12,7 @@ import { findMarker } from '../../core/text/search';
 import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
+import { CONSENT_TOPIC } from '../../core/verdict/walls';
 import { ownUrlOf } from '../infer/own-url';
 import { indexOf, lettersOf, type PageIndex, type Run } from '../infer/page-index';
 import { passingPartsOf } from '../infer/passing';
@@ -135,6 +136,12 @@ function unlistedText(index: PageIndex): string {
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 
+function isLink({ node }: Run): boolean {
+  return ancestorsOf(node)
+    .slice(0, 3)
+    .some(({ name }) => /^(?:a|option|button)$/.test(name));
+}
+
 /** The items that make up much of what the page has to say, apart from its links to other pages. */
 function mainItemsOf(index: PageIndex): Element[] | undefined {
   const order = index.extraction.order();
@@ -146,10 +153,6 @@ function mainItemsOf(index: PageIndex): Element[] | undefined {
   const lists = groupsIn(index)
     .map((group) => group.filter((item) => isListed(index, item) && inText.has(index.runsIn(item)[0]!)))
     .filter(isRich);
-  const isLink = ({ node }: Run): boolean =>
-    ancestorsOf(node)
-      .slice(0, 3)
-      .some(({ name }) => /^(?:a|option|button)$/.test(name));
   const [items] = lists
     .filter(
       (list) =>
@@ -211,7 +214,9 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
     .filter((block) => block && index.sizeOf(block) < 3000)
     .flatMap((block) => {
       const lineage = [block, ...ancestorsOf(block)];
-      const isPassing = isInList(index, block) || lineage.some((outer) => overlays.has(outer));
+      // A long link leads to another page of today.
+      const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.runsIn(block).every(isLink);
+      const isPassing = isTeaser || isInList(index, block) || lineage.some((outer) => overlays.has(outer));
       return index
         .textOf(block)
         .split(/[\t\n]/)
@@ -219,7 +224,8 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
         .map((text) => {
           const phrase = shortened(steadyPart(text));
           // The words around a number are often about it: "Results 1 - 14 of 14".
-          const risk = 2 * Number(isPassing) + Number(steadyPart(text) !== text);
+          const risk =
+            2 * Number(isPassing || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
           return { block, phrase, risk, isInTitle: phrase.length > 3 && title.includes(lettersOf(phrase)) };
         });
     })

@@ -35,9 +35,10 @@ export function define(command: Command): void {
     .argument('<bad>', PAGE)
     .option('--pick <number>', "print this candidate's diff, certain or not")
     .addOption(
-      new Option('--partial', 'without a candidate, print the diff for the rules that can be repaired').conflicts(
-        'pick',
-      ),
+      new Option(
+        '--partial',
+        'without a candidate, print the diff for the rules that can be repaired, certain or not',
+      ).conflicts('pick'),
     )
     .option('--baseline <file>', "also look for the values of the job's last good run")
     .option('--json', 'print the explanation as one line of JSON')

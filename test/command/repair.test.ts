@@ -22,7 +22,15 @@ test('from a failing job to a repair and a small fixture', async () => {
     stdout: lines(
       '✗ contract-failed  bad.html',
       '  fields.releases: The class "release" was renamed to "entry".',
-      '    at bad.html:2:1, was at good.html:1:18',
+      '    at bad.html:1:18, was at good.html:1:18',
+      '',
+      'Candidate 1, certain',
+      '  fields.releases',
+      '    before (3)                                   now (3)',
+      '    "1.2 Faster"                                 "1.3 Newer"',
+      '    "1.1 Smaller"                                "1.2 Faster"',
+      '    "1.0 First"                                  "1.1 Smaller"',
+      '    by: values that it gave before; the same heading or text before it; the same tag',
       '',
       'This repair holds on bad.html and was checked against every fixture:',
       '',
@@ -32,7 +40,7 @@ test('from a failing job to a repair and a small fixture', async () => {
       '   title: h1',
       '   releases:',
       '-    each: .release',
-      "+    each: '.release, .entry'",
+      "+    each: '.release, article.entry'",
       '     key: version',
       '     fields:',
     ),
@@ -66,7 +74,7 @@ test.runIf(isLinux).each([
   const { command, read, root } = releases({ [name]: contract });
   const { stdout } = await command('explain', name, 'good.html', 'bad.html');
   expect((await run('patch', ['-p0', '--fuzz=0'], root, stdout)).code).toBe(0);
-  expect(read(name)).toBe(contract.replace('.release', "'.release, .entry'"));
+  expect(read(name)).toBe(contract.replace('.release', "'.release, article.entry'"));
 });
 
 test('explain exits with 1 without a repair, and names a page that it cannot use', async () => {
@@ -160,9 +168,9 @@ test('explain ranks the candidates that are not certain, and prints the one that
   const { code, stdout } = await explain();
   expect([code, stdout.match(/^Candidate.*|^ {4}\d.*|^---/gm)]).toEqual([
     1,
-    ['Candidate 1', `    ${'20'.padEnd(44)} 20`, 'Candidate 2', `    ${'20'.padEnd(44)} 15`],
+    ['Candidate 1', `    ${'20'.padEnd(44)} 15`, 'Candidate 2', `    ${'20'.padEnd(44)} 20`],
   ]);
-  expect(await explain('--pick', '2')).toMatchObject({
+  expect(await explain('--pick', '1')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('+  price: { select: [.sale-price, .price], type: number }'),
   });
@@ -174,8 +182,8 @@ test('explain ranks the candidates that are not certain, and prints the one that
   expect(
     JSON.parse((await explain('--json')).stdout).candidates.map(({ certain, rules }) => [certain, rules[0].after]),
   ).toEqual([
-    [false, [20]],
     [false, [15]],
+    [false, [20]],
   ]);
 });
 

@@ -60,9 +60,12 @@ test('explain points at the change, and its repair is an edit of the contract', 
     contract: s.uri(CONTRACT),
   });
   expect(s.place(sections[0].items[0].location)).toMatch(/^b\.html «<p class=entry>/);
-  // The page has no expectation that the repair could change.
-  expect(sections[1].items[0].detail).toBeUndefined();
-  expect(s.applied(sections[1].items[0].fix.edit)).toBe(RECORDS.replace('.story', "'.story, .entry'"));
+  expect(sections[1].items[0].detail).toBe(
+    'By the same values as before; the same heading or text before it; the same tag.',
+  );
+  expect(s.applied(sections[1].items.find(({ fix }) => fix).fix.edit)).toBe(
+    RECORDS.replace('.story', "'.story, .entry'"),
+  );
 });
 
 test('a failing page offers the checked repair as a quick fix', async () => {

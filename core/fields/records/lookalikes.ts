@@ -74,7 +74,8 @@ function surroundingsOf(
   const places = matches.map((_, index) => {
     // Beside a lone match, nothing tells its wrapper from the list's.
     const wrappers = wrappersOf(order(), area, matches, index);
-    const isList = (wrapper: Element): boolean => matches.length === 1 && childrenOf(wrapper).length > 1;
+    const isList = (wrapper: Element): boolean =>
+      matches.length === 1 && (childrenOf(wrapper).length > 1 || wrapper.name === 'main');
     const end = wrappers.findIndex(isList);
     return (end < 0 ? wrappers.at(-1) : wrappers[end - 1]) ?? matches[index]!;
   });

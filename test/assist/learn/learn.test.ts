@@ -287,3 +287,95 @@ describe('what cannot be learned is named', () => {
     ).toContain('bot check');
   });
 });
+
+describe('one record, and "..."', () => {
+  test.each<[string, string, object, object[]]>([
+    [
+      'sections',
+      '<h2>2.1</h2><ul><li>Dark mode</ul><h2>2.0</h2><ul><li>New API<li>Export</ul>',
+      { name: '2.1', notes: ['Dark mode'] },
+      [{ name: '2.0', notes: ['New API', 'Export'] }],
+    ],
+    [
+      'pairs of rows',
+      '<table><tr class=story><td><a>Rust</a><tr><td><b>120</b><tr class=story><td><a>Zig</a><tr><td><b>45</b></table>',
+      { name: 'Rust', points: 120 },
+      [{ name: 'Zig', points: 45 }],
+    ],
+    [
+      'items under headings',
+      '<section><h2>Ovens</h2><p class=job>Baker<p class=job>Cook</section><section><h2>Vans</h2><p class=job>Driver</section>',
+      { name: 'Baker', team: 'Ovens' },
+      [
+        { name: 'Cook', team: 'Ovens' },
+        { name: 'Driver', team: 'Vans' },
+      ],
+    ],
+    [
+      'items with a word of the title',
+      '<title>Acme</title><p class=firm><b>Acme</b> <i>Rome</i><p class=firm><b>Globex</b> <i>Oslo</i>',
+      { name: 'Acme', town: 'Rome' },
+      [{ name: 'Globex', town: 'Oslo' }],
+    ],
+  ])('finds the other %s', (_, markup, first, rest) => {
+    const page = markup.startsWith('<title') ? markup : site(markup);
+    expect(learned([[page, { all: [first, '...'] }]]).on(page).fields).toEqual({ all: [first, ...rest] });
+  });
+});
+
+test.each<[string, (today: boolean) => string, unknown, unknown]>([
+  [
+    'the day of publication, and not of the last change',
+    (today) =>
+      `<meta itemprop=dateModified content=2026-03-0${today ? 4 : 9}><meta itemprop=datePublished content=2026-03-04><p>Text`,
+    '2026-03-04',
+    '2026-03-04',
+  ],
+  [
+    'a price with its cents',
+    (today) =>
+      `<p><b class=offscreen>$19.${today ? '00' : 99}</b><b><i class=whole>19</i><i>${today ? '00' : 99}</i></b>`,
+    19,
+    19.99,
+  ],
+  [
+    'each item of a list that has one today',
+    (today) => `<p class=tags><a>red</a>${today ? '' : ' <a>blue</a>'}`,
+    ['red'],
+    ['red', 'blue'],
+  ],
+  [
+    'the day first on a British page',
+    (today) => `<html lang=en-GB><p class=day>03/0${today ? 3 : 4}/2026`,
+    '2026-03-03',
+    '2026-04-03',
+  ],
+  ['a number in its own unit alone', (today) => `<p class=size>Size is ${today ? '870 KB' : '1.2 MB'}`, 870, undefined],
+  [
+    'a date in a long paragraph',
+    (today) => `<p>${'We met and talked. '.repeat(20)}Next on March ${today ? 4 : 9}, 2026.`,
+    '2026-03-04',
+    '2026-03-09',
+  ],
+])('it learns %s', (_, page, value, tomorrow) => {
+  expect(learned([[page(true), { value }]]).on(page(false)).fields?.value).toEqual(tomorrow);
+});
+
+test.each<[string, object, string]>([
+  [
+    table('Name|Buy|Sell', 'EUR|1.08|1.1', 'GBP|1.27|1.29', 'CHF|1.12|1.14'),
+    { rate: 1.29 },
+    'rate: it is found by its position',
+  ],
+  ['<p class=start>4 March 2026, 19:30', { start: '2026-03-04T19:30:00Z' }, 'start: the page names no time zone'],
+  ['<p class=day>03/03/2026', { day: '2026-03-03' }, 'day: the examples do not show whether the day or the month'],
+  ['<p class=seats>40 of 40 left', { left: 40, total: 40 }, 'total: it has the same rule as left'],
+  [
+    '<ul><li><b>Mug</b> <i>red</i><li><b>Cap</b></ul>',
+    { all: [{ name: 'Mug', hue: 'red' }, '...'] },
+    'all.hue: it is optional',
+  ],
+  ['<div class=card><b>Mug</b></div>', { all: [{ name: 'Mug' }, '...'] }, 'all: no more items were found'],
+])('a guess is a warning: %s', (page, values, warning) => {
+  expect(learned([[page, values]]).warnings).toEqual([expect.stringContaining(warning)]);
+});

@@ -161,7 +161,7 @@ describe('no repair is certain when the values are in doubt', () => {
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="was">$10</span> <span class="now">$8</span>'),
-      '"$8" is new too',
+      '"$10" is still there',
     ],
     [
       'the same price on something else',
@@ -448,4 +448,63 @@ describe('expectations', () => {
       'Expected fixture0 to pass the contract, but it fails.',
     );
   });
+});
+
+describe('among the parts of a record', () => {
+  const RULES = 'fields: { jobs: { each: .job, fields: { title: h3, firm: .firm, town: .town } } }';
+  const GOOD = [
+    ['Night baker', 'Acme', 'Berlin'],
+    ['Bus driver', 'Globex', 'Paris'],
+    ['Bank clerk', 'Initech', 'Porto'],
+  ]
+    .map(
+      ([title, firm, town]) =>
+        `<div class=job><h3>${title}</h3><i class=firm>${firm}</i> <i class=town>${town}</i></div>`,
+    )
+    .join('');
+
+  test('two without names keep their order', () => {
+    const jobs = [
+      { title: 'Head nurse', firm: 'Umbrella', town: 'Madrid' },
+      { title: 'Ship cook', firm: 'Stark', town: 'Oslo' },
+      { title: 'Tram guard', firm: 'Wayne', town: 'Lisbon' },
+    ];
+    const items = jobs.map(
+      ({ title, firm, town }) => `<li><h3>${title}</h3><p class=text-sm>${firm}<p class=text-xs>${town}`,
+    );
+    const { readings, repair } = explained(RULES, `<h1>Jobs</h1>${GOOD}`, `<h1>Jobs</h1><ul>${items.join('')}</ul>`);
+    expect([readings[0], repair]).toEqual([{ jobs }, undefined]);
+  });
+
+  test('a column that another field reads is not taken again', () => {
+    const { readings, repair } = explained(
+      'fields: { rates: { table: table, fields: { buy: { column: Buy }, sell: { column: Sell } } } }',
+      table('Buy|Sell', '1.08|1.10', '1.27|1.29'),
+      table('Buy|Ask', '1.10|1.12', '1.29|1.31'),
+    );
+    const rates = [
+      { buy: '1.10', sell: '1.12' },
+      { buy: '1.29', sell: '1.31' },
+    ];
+    expect([readings[0], repair]).toEqual([{ rates }, undefined]);
+  });
+});
+
+test.each([
+  ['a time element', '<time datetime=2026-03-09>Monday</time>'],
+  [
+    'the head',
+    '<meta property=article:modified_time content=2026-03-11><meta property=article:published_time content=2026-03-09>',
+  ],
+  [
+    'JSON-LD',
+    '<script type=application/ld+json>{"@type":"Article","dateModified":"2026-03-11","datePublished":"2026-03-09"}</script>',
+  ],
+])('a new date is found in %s', (_, part) => {
+  const { readings, repair } = explained(
+    'fields: { day: { select: .published, type: date } }',
+    '<h1>Rates rise</h1><p class=published>March 4, 2026</p>',
+    `<h1>Storm hits coast</h1>${part}`,
+  );
+  expect([readings[0], repair]).toEqual([{ day: '2026-03-09' }, undefined]);
 });

@@ -55,6 +55,25 @@ describe('a change of meaning is explained, and no repair for it is certain', ()
       'another unit',
     ],
     ['another currency', price(LABELLED, '<p>Price: <span class=price-v2>€18</span></p>')],
+    ['the same number in another currency', price(BARE, '<p class=product-price>€20</p>')],
+    [
+      'another count that is the same today',
+      [
+        'fields: { n: { select: .comment-count, type: integer } }',
+        '<b class=comment-count>12</b>',
+        '<b class=share-count>12</b>',
+      ],
+    ],
+    [
+      'a placeholder',
+      [
+        'fields: { status: .status }',
+        '<h2>Our status</h2><p class=status>All is well</p>',
+        '<h2>Our status</h2><p class=status-text>Loading…</p>',
+      ],
+    ],
+    ['an unfilled template', [JOBS, jobs('job'), jobs('job-card', ['{{ title }}', '{{ title }}', '{{ title }}'])]],
+    ['a list under a title that is no heading', [JOBS, jobs('job'), `<div>Recently viewed</div>${jobs('mini')}`]],
     ['a price for some', price(BARE, '<p class=member-price>$15</p>')],
     ['the same number with another label', price(LABELLED, '<p>Deposit: <span class=sum>$20</span></p>')],
     ['another unit after it', price('<p><b class=price>20</b> USD</p>', '<p><b class=sum>20</b> EUR</p>')],

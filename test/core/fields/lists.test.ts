@@ -125,6 +125,12 @@ describe('the near miss', () => {
     expect(run('l: { sections: h2, fields: { v: h2 } }', html).findings).toMatchObject([{ at: '<h3>' }]);
   });
 
+  test("is not the page's footer, beside a lone record", () => {
+    const html =
+      '<main><div class=release><b>1.0</b> <i>4 May 2026</i></div></main><footer><p>© 2026 Lantern Ltd</footer>';
+    expect(run('l: { each: .release, fields: { v: b } }', html).codes).toEqual([]);
+  });
+
   test('is not an introduction, a pager or an exception', () => {
     const others = '<h1>Releases</h1><p>All since 1.0.0.</p><nav><a href=2>2</a> <a href=3>3</a></nav>';
     expect(each(others + old).codes).toEqual([]);
