@@ -399,7 +399,9 @@ export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, v
   const isNamed = witnesses.length > 0 || names >= 0.5 || label >= 0.7 || tag > 0.9 || words >= 0.3;
   // In records that are known there is little to choose from, and a whole list shows its form well.
   if (values.isInRecords) return stale < 0.7 && (attr ? form >= 0.25 : form >= (isNamed ? 0.4 : 0.7));
-  const hasForm = field.many ? count > 0.3 && form >= 0.62 && (form + words >= 1 || form >= 0.85) : form >= 0.5;
+  // One or two short lines are on any page, and are no sign of a long list.
+  const isLongEnough = count > (values.texts.length > 2 || witnesses[0] ? 0.3 : 0.6);
+  const hasForm = field.many ? isLongEnough && form >= 0.62 && (form + words >= 1 || form >= 0.85) : form >= 0.5;
   return stale < 0.7 && hasForm && isNamed;
 }
 

@@ -25,6 +25,7 @@ const lengths: number[] = [];
 function reaches(trace: Trace, element: Element): boolean {
   const own = rangeOf(element);
   if (trace.kind === 'list') return trace.records.some(({ range }) => holds(range, own));
+  if (trace.items.length > 1) return trace.items.some(({ range }) => holds(range, own) || holds(own, range));
   // The value may be that of the heading or link around the element.
   const places = [element, ...ancestorsOf(element).slice(0, 2)];
   const isAt = (range: Range) => (place: Element) => holds(startTagOf(place), range) || range.start === place.start;
