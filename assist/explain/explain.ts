@@ -111,6 +111,8 @@ class Repairs {
   private readonly options: Option[][] = [];
   private readonly before: PageIndex;
   private latest?: Trial;
+  /** The last few that kept the fixtures, so that no page is checked twice under one contract. */
+  private accepted: Trial[] = [];
   private done = 0;
 
   constructor(
@@ -202,13 +204,7 @@ class Repairs {
 
   candidateOf(choice: readonly Option[]): { candidate: Candidate; holds: boolean } | undefined {
     this.step();
-    const trial =
-      choice[0] && choice.every((option, at) => option === this.options[at]![0])
-        ? this.latest
-        : Trial.of(
-            this.context,
-            choice.flatMap(({ changes }) => changes),
-          );
+    const trial = this.trialOf(choice.flatMap(({ changes }) => changes));
     const effects = trial?.effects();
     if (!trial || !effects || this.objectionTo(trial, effects, true)) return undefined;
     const { result } = trial.on();
@@ -260,7 +256,12 @@ class Repairs {
   }
 
   private trialWith(changes: readonly Change[]): Trial | undefined {
-    return Trial.of(this.context, [...this.options.flatMap(([best]) => best!.changes), ...changes]);
+    return this.trialOf([...this.options.flatMap(([best]) => best!.changes), ...changes]);
+  }
+
+  private trialOf(changes: readonly Change[]): Trial | undefined {
+    const trial = Trial.of(this.context, changes);
+    return this.accepted.find(({ contract }) => contract.source === trial?.contract.source) ?? trial;
   }
 
   /** Whether the changes keep the fixtures, and leave no error at `rule`. */
@@ -271,7 +272,9 @@ class Repairs {
       rule !== undefined &&
       trial &&
       errorsOf(trial.on().result).some((finding) => isWithin(finding.rule, rule) && finding.code !== 'value-too-old');
-    return trial !== undefined && !stillFails && !this.objectionTo(trial, trial.effects(), false);
+    if (!trial || stillFails || this.objectionTo(trial, trial.effects(), false)) return false;
+    this.accepted = [...this.accepted.slice(-MAX_CANDIDATES), trial];
+    return true;
   }
 
   /** A fixture that fails may come to fail otherwise. It may pass only if it records this very breakage. */
