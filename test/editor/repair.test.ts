@@ -26,6 +26,20 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Repair in the editor', BROWSER_EDI
     expect(w.folder.read('releases.extract.yaml')).not.toContain('entry');
   });
 
+  test('where no repair is certain, explain lists the candidates with their doubts', async () => {
+    const w = await openWindow({
+      'shop.extract.yaml': 'version: 1\nfields:\n  price: { select: .price, type: number }\n',
+      'shop/good.html': '<h1>Lamp</h1><p class="price">$20</p>',
+      'shop/today.html': '<h1>Lamp</h1><p class="compare-at-price">$20</p><p class="sale-price">$15</p>',
+    });
+    await w.open('today.html');
+    await w.page.locator('.squiggly-error').first().waitFor();
+    await w.command('Explain Failure');
+    await w.report.getByText('"$20" is still there.').first().waitFor();
+    await w.report.getByRole('button', { name: 'Apply Candidate 1' }).click();
+    await w.report.getByText('The status is ok').waitFor();
+  });
+
   test('shrink shows the text that stays, and adds the small page when asked', async () => {
     const w = await withRenamedClass();
     await w.command('Create Minimal Sanitized Fixture');
