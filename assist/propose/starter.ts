@@ -16,6 +16,7 @@ import { CONSENT_TOPIC } from '../../core/verdict/walls';
 import { ownUrlOf } from '../infer/own-url';
 import { indexOf, lettersOf, type PageIndex, type Run } from '../infer/page-index';
 import { passingPartsOf } from '../infer/passing';
+import { findSpelt } from '../sanitize/patterns';
 import { lengthFloor, shortened } from '../infer/phrases';
 import { headedTable } from '../infer/tables';
 import { isTable } from '../../core/fields/table-model';
@@ -221,6 +222,7 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
         .textOf(block)
         .split(/[\t\n]/)
         .slice(0, 3)
+        .filter((text) => !holdsPrivateData(text))
         .map((text) => {
           const phrase = shortened(steadyPart(text));
           // The words around a number are often about it: "Results 1 - 14 of 14".
@@ -269,4 +271,9 @@ function steadyPartIn(page: PageText): (text: string) => string {
         .find((part) => part.length >= MIN_STEADY_LENGTH) ?? text
     );
   };
+}
+
+/** A rule would copy it into the contract, and keep it in every sanitized fixture. */
+function holdsPrivateData(text: string): boolean {
+  return findSpelt(text).length > 0;
 }

@@ -91,7 +91,7 @@ test.each([
   'init good.html --url URL',
   'add news.extract.yaml URL',
   'add news.extract.yaml good.html --url URL',
-  'explain news.extract.yaml URL bad.html',
+  'explain news.extract.yaml URL bad.html --json',
   // In the wrong place.
   'URL',
   'test URL',

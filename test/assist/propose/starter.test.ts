@@ -35,6 +35,13 @@ test.each([
   expect(check(`<main><h1>News</h1>${'<p>Something else entirely.'.repeat(9)}`, source).status).toBe('contract-failed');
 });
 
+test('a starter requires no private data', () => {
+  const source = starterOf(
+    '<h1>Opening hours</h1><p>Write to ann@lantern-mail.io for more</p><p>Closed on Sundays</p>',
+  );
+  expect(source.match(/- text: .*/g)).toEqual(['- text: Closed on Sundays']);
+});
+
 test('a page without text is no start', () => {
   expect(() => starterOf('<p>')).toThrow('A contract cannot start from this page (contract-failed).');
 });
