@@ -34,7 +34,8 @@ const SAMPLES: Sample[] = [
   ),
 ];
 
-test.runIf(canRun).each(others)(
+// A file without even a skipped test fails the run.
+test.runIf(canRun).each(canRun ? others : ['Another Node'])(
   '%s gives the same readings, also of what its Intl writes',
   { timeout: 180_000 },
   async (other) => {
