@@ -44,22 +44,24 @@ export async function startChromium() {
     executablePath: CHROMIUM!,
     args: ['--host-resolver-rules=MAP * ~NOTFOUND', '--disable-background-networking', '--disable-gpu'],
   });
-  const page = await browser.newPage({ offline: true });
-  let pending: string | undefined;
+  const context = await browser.newContext({ offline: true });
   // The policy stops every script and download, and leaves the parser's scripting flag on. A 204 stops a refresh.
   const headers = { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': "default-src 'none'" };
-  await page.route('**/*', (route) => {
-    const body = pending;
-    pending = undefined;
-    return route.fulfill(body === undefined ? { status: 204 } : { headers, body });
-  });
 
   async function compare(document: Document, queries: Query[]) {
-    pending = document.source;
+    // A tab of its own, or the refresh of an earlier page could be taken for this one's request.
+    const page = await context.newPage();
+    const bodies = [document.source];
+    await page.route('**/*', (route) => {
+      const body = bodies.pop();
+      return route.fulfill(body === undefined ? { status: 204 } : { headers, body });
+    });
     await page.goto(ADDRESS, { waitUntil: 'domcontentloaded' });
     const { tree, answers } = await page.evaluate<{ tree: string[]; answers: (string | null)[] }>(
       `(${ASK})(${JSON.stringify(queries)})`,
     );
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+    await page.close();
     return compared(document, queries, tree, answers);
   }
   return { compare, version: browser.version(), stop: () => browser.close() };
