@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type FixturePlan, type NewFixture, planFixture } from '../project/add-fixture';
-import type { FileChange } from '../project/changes';
 import type { ContractFile, ContractPlace } from '../project/contracts';
 import { readIfPresent } from '../project/files';
 import { RUNTIME_NAME, runtimeSource } from './runtime';
@@ -10,6 +9,12 @@ export const TEST_RUNNERS = ['node', 'vitest', 'jest'] as const;
 export type TestRunner = (typeof TEST_RUNNERS)[number];
 
 const PACKAGE = 'html-contract';
+const TEST_ENDING = /^(?:\.contract(?:-\d+)?)?\.test\.[mc]?js$/;
+
+interface TestFile {
+  path: string;
+  content: string;
+}
 
 /** What to write so that a page becomes a fixture, and a test runs it. Writes nothing. */
 export function planTestedFixture(
@@ -19,38 +24,49 @@ export function planTestedFixture(
 ): FixturePlan & { testPath: string } {
   const plan = planFixture(file, page);
   const existing = existingTest(file, runner);
-  if (existing) return { ...plan, testPath: existing };
-  return { ...plan, testPath: testPathOf(file, runner), changes: [...plan.changes, ...planTestFile(file, runner)] };
+  const test = existing ?? newTest(file, runner);
+  const runtime = join(file.folder, RUNTIME_NAME);
+  const lacksRuntime = test.content.includes(`./${RUNTIME_NAME}`) && !existsSync(runtime);
+  const changes = [
+    ...plan.changes,
+    ...(lacksRuntime ? [{ path: runtime, content: runtimeSource(), replaces: false }] : []),
+    ...(existing ? [] : [{ ...test, replaces: false }]),
+  ];
+  return { ...plan, testPath: test.path, changes };
 }
 
-/** Before version 30, Jest finds neither `.mjs` nor `.cjs` files. */
-function testPathOf({ folder, name }: ContractPlace, runner: TestRunner): string {
-  return join(folder, `${name}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
+/** The tests beside a contract that are named after it and run its fixtures. Another file of such a name is the user's. */
+export function testsOf({ folder, name, path: contractPath }: ContractPlace): TestFile[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names
+    .filter((each) => each.startsWith(name) && TEST_ENDING.test(each.slice(name.length)))
+    .map((each) => ({ path: join(folder, each), content: readIfPresent(join(folder, each))?.toString() ?? '' }))
+    .filter(({ content }) => content.includes('listFixtures'))
+    .filter(({ content }) => content.includes(inString(basename(contractPath))) || !/\.extract\.ya?ml/i.test(content));
+}
+
+/** A text as it stands between the quotes of a generated test. */
+export function inString(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }
 
 /**
  * The test finds its fixtures when it runs, so an existing one, which the user may have edited, is left as it is.
  * One for Jest counts whichever runner is named: it need not be named again, and Jest would fail on a second test.
  */
-function existingTest(place: ContractPlace, runner: TestRunner): string | undefined {
-  const path = testPathOf(place, runner);
-  if (existsSync(path)) return path;
-  const forJest = ['js', 'cjs'].map((ending) => join(place.folder, `${place.name}.test.${ending}`));
-  return forJest.find((other) => readIfPresent(other)?.includes('listFixtures'));
+function existingTest(place: ContractPlace, runner: TestRunner): TestFile | undefined {
+  const tests = testsOf(place);
+  const isForJest = ({ path }: TestFile): boolean => !path.endsWith('.mjs');
+  return tests.find((test) => isForJest(test) === (runner === 'jest')) ?? tests.find(isForJest);
 }
 
-function planTestFile(place: ContractPlace, runner: TestRunner): FileChange[] {
-  const path = testPathOf(place, runner);
-  const isInstalled = hasPackage(place.folder);
-  const test = {
-    path,
-    content: testSource(basename(place.path), isInstalled ? PACKAGE : `./${RUNTIME_NAME}`, runner),
-    replaces: false,
-  };
-  const runtimePath = join(place.folder, RUNTIME_NAME);
-  return isInstalled || existsSync(runtimePath)
-    ? [test]
-    : [{ path: runtimePath, content: runtimeSource(), replaces: false }, test];
+function newTest({ folder, name, path: contractPath }: ContractPlace, runner: TestRunner): TestFile {
+  // Before version 30, Jest finds neither `.mjs` nor `.cjs` files.
+  const pathWith = (mark: string): string => join(folder, `${name}${mark}.test.${runner === 'jest' ? 'js' : 'mjs'}`);
+  let path = pathWith('');
+  for (let count = 1; existsSync(path); count++) path = pathWith(count === 1 ? '.contract' : `.contract-${count}`);
+  const library = hasPackage(folder) ? PACKAGE : `./${RUNTIME_NAME}`;
+  return { path, content: testSource(basename(contractPath), library, runner) };
 }
 
 /** Looks where `import` would. `require.resolve` also tries global folders, which a test could not rely on. */

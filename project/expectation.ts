@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
+import { formatPath, type RulePath } from '../core/contract/rule-path';
 import { contentOf, errorsOf, EXIT_CODES, type Fields, type Result, type Status } from '../core/result';
 import { withoutSecrets } from '../core/url';
+import { quote } from '../core/wording';
 import { unifiedDiff } from './changes';
 import type { Outcome } from './outcome';
 import { readStored, storedFields, storedInstant } from './stored';
@@ -47,6 +49,35 @@ export function formatOutcome(outcome: Outcome): string {
 
 export function outcomeDifference(expected: Outcome, actual: Outcome): string {
   return unifiedDiff(formatOutcome(expected), formatOutcome(actual), 'expected', 'actual');
+}
+
+/** Names the first thing that differs. `line` is its index in the text, if it is there. */
+export function firstDifference(expected: Outcome, actual: Outcome): { what: string; line?: number } {
+  if (expected.status !== actual.status)
+    return { what: `expected the status ${expected.status}, found ${actual.status}` };
+  if (!isDeepStrictEqual(expected.errors, actual.errors))
+    return { what: `expected the errors [${expected.errors.join(', ')}], found [${actual.errors.join(', ')}]` };
+  const longer = expected.text.length > actual.text.length ? expected.text : actual.text;
+  const line = longer.findIndex((_, at) => expected.text[at] !== actual.text[at]);
+  if (line < 0) return { what: valueDifference(expected.fields, actual.fields, []) };
+  const [before, after] = [expected, actual].map(({ text }) =>
+    line < text.length ? quote(text[line]!) : 'the end of the text',
+  );
+  return { what: `expected ${before} as line ${line + 1}, found ${after}`, line };
+}
+
+function valueDifference(expected: unknown, actual: unknown, path: RulePath): string {
+  if (expected && actual && typeof expected === 'object' && typeof actual === 'object') {
+    const [before, after] = [expected, actual].map((each) => new Map<string, unknown>(Object.entries(each)));
+    const key = [...before!.keys(), ...after!.keys()].find(
+      (each) => !isDeepStrictEqual(before!.get(each), after!.get(each)),
+    );
+    if (key !== undefined)
+      return valueDifference(before!.get(key), after!.get(key), [...path, Array.isArray(actual) ? Number(key) : key]);
+  }
+  const shown = (value: unknown): string =>
+    typeof value === 'string' ? quote(value) : (JSON.stringify(value)?.replace(/(?<=^.{80}).+/u, '…') ?? 'nothing');
+  return `expected ${shown(expected)} for ${formatPath(path)}, found ${shown(actual)}`;
 }
 
 export function formatExpectation({ outcome, given: { now, contentType, url } }: Expectation): string {

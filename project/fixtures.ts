@@ -139,13 +139,22 @@ function isSameFile(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync.native(a) === realpathSync.native(b);
 }
 
-/** Where a new page with this file name has to go for the contract to claim it. */
-export function newFixturePath(owner: FixtureOwner, fileName: string): string {
+/** The glob for the folder that is named after the contract. */
+export function homeGlobOf({ name }: ContractPlace): string {
+  return `${name}/*.html`;
+}
+
+/** Where a new page with this file name has to go for the contract to claim it. Undefined if no glob would match it. */
+export function placeForFixture(owner: FixtureOwner, fileName: string): string | undefined {
   const names = [fileName, `${stemOf(fileName)}.html`];
   const candidates = scopesOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
-  const path = candidates.find((candidate) => claims(owner, candidate));
+  return candidates.find((candidate) => claims(owner, candidate));
+}
+
+export function newFixturePath(owner: FixtureOwner, fileName: string): string {
+  const path = placeForFixture(owner, fileName);
   if (path) return path;
   throw new UserError(
-    `No "fixtures" glob of ${basename(owner.path)} would match a page named ${fileName}. Add one, such as ${owner.name}/*.html.`,
+    `No "fixtures" glob of ${basename(owner.path)} would match a page named ${fileName}. Add one, such as ${homeGlobOf(owner)}.`,
   );
 }

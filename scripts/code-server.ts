@@ -53,6 +53,8 @@ export async function startCodeServer(
   write(join(home, 'data/User/settings.json'), {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    // As on the desktop. In a browser, VS Code would save every keystroke.
+    'files.autoSave': 'off',
     'chat.disableAIFeatures': true,
     'telemetry.telemetryLevel': 'off',
     ...settings,

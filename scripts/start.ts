@@ -1,14 +1,15 @@
-// Opens fixtures/ in the first editor to be had, with the extension loaded.
+// Opens a copy of fixtures/ in the first editor to be had, with the extension loaded.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { findCodeServer, startCodeServer } from './code-server';
 import { downloadVsCode } from './desktop';
 
-const SAMPLES = resolve('fixtures');
+/** It stays afterwards, with whatever was tried in it. */
+const SAMPLES = join(mkdtempSync(join(tmpdir(), 'html-contract-')), 'samples');
 
 function inDesktop(program: string | null | undefined): boolean {
   if (!program) return false;
@@ -38,6 +39,8 @@ async function inBrowser(): Promise<boolean> {
 }
 
 async function main(): Promise<void> {
+  cpSync('fixtures', SAMPLES, { recursive: true });
+  console.log(`The samples are copied to ${SAMPLES}.`);
   if (inDesktop(which.sync('code', { nothrow: true }))) return;
   if ((await inBrowser()) || inDesktop(await downloadVsCode())) return;
   console.log('\nNo editor was found, so here are the samples, checked in the terminal.\n');

@@ -13,3 +13,8 @@ export function literal(text: string, limit = MAX_LENGTH): string {
 export function hoverOf(paragraphs: string[], range: Range): Hover {
   return { contents: { kind: MarkupKind.Markdown, value: paragraphs.join('\n\n') }, range };
 }
+
+/** The server's own Markdown without its marks. What a code span holds stays as it is. */
+export function plainText(markdown: string): string {
+  return markdown.replace(/(`+) ?(.+?) ?(?<!`)\1(?!`)|\*\*/g, '$2');
+}

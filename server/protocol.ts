@@ -1,5 +1,5 @@
 // What the server offers beyond standard LSP. The only file that the client imports.
-import type { CodeAction, Location, Position, Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { CodeAction, FileRename, Location, Position, Range, WorkspaceEdit } from 'vscode-languageserver';
 
 export type { CodeAction, Location, Range, WorkspaceEdit };
 
@@ -52,8 +52,8 @@ export interface FieldView {
   state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
   message?: string;
   range?: Range;
-  /** A `default` has no range. */
-  values: { text: string; range?: Range }[];
+  /** A `default` has no range. A value with a `problem` is why the field or its list fails. */
+  values: { text: string; range?: Range; problem?: string }[];
   /** Only for a template. */
   parts?: FieldView[];
   /** Only for a group that is there. */
@@ -85,7 +85,23 @@ export interface TextPlace {
 export interface ContractTests extends ContractLink {
   /** Why the contract is invalid. */
   problem?: string;
-  fixtures: { uri: string; name: string }[];
+  fixtures: FixtureTest[];
+}
+
+export interface FixtureTest {
+  uri: string;
+  name: string;
+  /** Changes with the contract, the page and the expectation. */
+  stamp: string;
+  /** The expectation, if the page is gone. */
+  leftBehind?: string;
+}
+
+/** What has to follow a rename. The rewrites come first. */
+export interface FollowUp {
+  rewrites: { uri: string; text: string }[];
+  moves: FileRename[];
+  warnings: string[];
 }
 
 export interface TestOutcome {
@@ -154,6 +170,7 @@ export interface JobParams {
 
 export interface Requests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];
+  'htmlContract/claims'(params: { uri: string }): ContractLink[];
   'htmlContract/preview'(params: PageParams & { showSkipped?: boolean }): Preview | null;
   'htmlContract/fieldsJson'(params: PageParams): string;
   'htmlContract/proposals'(params: PageParams & ({ range: Range } | { from: TextPlace; to: TextPlace })): CodeAction[];
@@ -165,6 +182,8 @@ export interface Requests {
   'htmlContract/planTest'(params: { uri: string } & FixtureParams): Plan;
   'htmlContract/planDownload'(params: { url: string } & FixtureParams & JobParams): Plan;
   'htmlContract/planExport'(params: { contract: string; target: 'runtime' | 'python'; textOnly?: boolean }): Plan;
+  'htmlContract/planAgain'(params: { id: number }): Plan;
+  'htmlContract/followRenames'(params: { files: FileRename[] }): FollowUp;
   'htmlContract/applyPlan'(params: { id: number }): null;
   'htmlContract/explain'(params: Required<PageParams> & JobParams): Report;
   'htmlContract/audit'(params: { contract: string } & JobParams): Report;

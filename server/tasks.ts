@@ -7,15 +7,16 @@ import { codeLenses } from './contract/lenses';
 import { definition, matches } from './contract/matches';
 import { outline } from './contract/outline';
 import { audit } from './jobs/audit';
-import { planContract, planDownload, planTest } from './jobs/author';
+import { planAgain, planContract, planDownload, planTest } from './jobs/author';
 import { explain } from './jobs/explain';
 import { planExport } from './jobs/export';
+import { followRenames } from './jobs/renames';
 import { shrink } from './jobs/shrink';
 import { acceptTest, runTest, tests } from './jobs/tests';
 import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
-import { fieldsJson, preview, verdicts } from './page/preview';
+import { claims, fieldsJson, preview, verdicts } from './page/preview';
 import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
@@ -26,6 +27,7 @@ export const TASKS = {
   proposals,
   preview,
   verdicts,
+  claims,
   fieldsJson,
   contractDiagnostics,
   contractHover,
@@ -42,6 +44,8 @@ export const TASKS = {
   planTest,
   planDownload,
   planExport,
+  planAgain,
+  followRenames,
   explain,
   shrink,
   audit,

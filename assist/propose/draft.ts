@@ -1,6 +1,6 @@
 // A field is first read loosely, on the page and the fixtures. What comes out decides its type and options.
 import type { Field } from '../../core/contract/field-schema';
-import type { FieldPlan } from '../../core/contract/plan';
+import { type FieldPlan, type ListPlan, parentOfField } from '../../core/contract/plan';
 import { extractFields } from '../../core/fields/fields';
 import type { Trace, ValueTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
@@ -31,6 +31,14 @@ export function read(context: Context, fields: FieldPlan[]): (name: string) => R
     return valueTracesIn(trace);
   });
   return (name) => pages.map((values) => values.filter((value) => value.name === name));
+}
+
+/** `fields` as the only ones of `list`, and that as the only one of its parents. */
+export function nested(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+  if (!list) return fields;
+  const own = fields.map((field) => ({ ...field, parent: list.rule }));
+  const parent = parentOfField(context.contract.config.fields, list);
+  return nested(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
 export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {

@@ -2,20 +2,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
-import {
-  attributesReadBy,
-  type FieldPlan,
-  type ListPlan,
-  parentOfField,
-  selectorsOf,
-  valuesOf,
-} from '../../core/contract/plan';
+import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../core/contract/plan';
 import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { loose, read, settled, textsOf, valueAttribute } from './draft';
+import { loose, nested, read, settled, textsOf, valueAttribute } from './draft';
 import { holds } from '../../core/range';
 import { written } from '../edits/fields';
 import { type Enclosing, itemsOf } from './enclosing-list';
@@ -144,14 +137,6 @@ function bestOffer(
   const what = field.attr === 'href' ? "this link's address" : 'this';
   const title = `Extract ${what} as a field${within ? ` of ${within.plan.name}` : ''} (${name}: ${traits})`;
   return proposalOf(trial, 'field', title);
-}
-
-/** `fields` as the only ones of `list`, and that as the only one of its parents. */
-function nested(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
-  if (!list) return fields;
-  const own = fields.map((field) => ({ ...field, parent: list.rule }));
-  const parent = parentOfField(context.contract.config.fields, list);
-  return nested(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
 function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {

@@ -3,7 +3,7 @@ import { compileFields } from '../../core/contract/compile';
 import { removeValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
 import { listsAmong, valuesOf } from '../../core/contract/plan';
-import type { YamlValue } from '../../core/contract/yaml-text';
+import type { YamlMapping, YamlValue } from '../../core/contract/yaml-text';
 import type { RecordsTrace } from '../../core/fields/trace';
 import type { PageText } from '../../core/text/page-text';
 import { loose, read, type Readings, settled, textsOf } from './draft';
@@ -56,7 +56,7 @@ export function addList(
   source: Field,
   children: readonly Child[],
 ): { trial: Trial; list: RecordsTrace } | undefined {
-  const { fields: existing, empty } = context.contract.config;
+  const { fields: existing } = context.contract.config;
   const name = freeName(
     wanted,
     existing.map((field) => field.name),
@@ -82,21 +82,28 @@ export function addList(
   );
   const identities = KEY_NAMES.map((key) => names.indexOf(key));
   const key = names[identities.find((index) => index >= 0 && isIdentity(children[index]!)) ?? -1];
-  // The contract's own `empty` belongs to its only list, so a second list moves it there.
-  const first = empty.length > 0 ? listsAmong(existing)[0] : undefined;
-  const moves: Change[] = first
-    ? [setting([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]), (text) => removeValue(text, ['empty'])]
-    : [];
-  const variants = [{ key }, ...(first ? [{ key, empty }] : []), ...(key ? [{}] : [])];
-  for (const options of variants) {
-    const trial = Trial.of(context, [
-      ...moves,
-      setting(['fields', name], { ...source, ...options, fields } as YamlValue),
-    ]);
+  const ways = [{ key }, ...(key ? [{}] : [])].flatMap((options) =>
+    waysToAddList(context, name, { ...source, ...options, fields } as YamlValue),
+  );
+  for (const changes of ways) {
+    const trial = Trial.of(context, changes);
     const list = trial?.isHarmless() && trial.on().trace?.find((trace) => trace.name === name);
     if (trial && list && list.kind === 'list' && list.state === 'ok') return { trial, list };
   }
   return undefined;
+}
+
+/** The contract's own `empty` belongs to its only list, so a second list moves it there, and may need it too. */
+export function waysToAddList({ contract }: Context, name: string, list: YamlValue): Change[][] {
+  const { fields, empty } = contract.config;
+  const first = empty.length > 0 ? listsAmong(fields)[0] : undefined;
+  if (!first) return [[setting(['fields', name], list)]];
+  const moves: Change[] = [
+    setting([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]),
+    (text) => removeValue(text, ['empty']),
+  ];
+  const { fields: inner, ...keys } = list as YamlMapping;
+  return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setting(['fields', name], each)]);
 }
 
 function isIdentity({ field, readings }: Child): boolean {

@@ -39,6 +39,7 @@ const column = z.string().check(z.meta({ 'x-holds': 'column' }));
 const label = phrase.check(z.meta({ 'x-holds': 'label' }));
 const ldPath = checkedString(ldPathProblem).check(z.meta({ 'x-holds': 'ld' }));
 const filled = z.string().check(z.minLength(1));
+const attribute = filled.check(z.meta({ 'x-holds': 'attribute' }));
 const jsonPath = checkedString(jsonPathProblem).check(z.meta({ 'x-holds': 'jsonpath' }));
 const format = checkedString(formatProblem).check(z.meta({ examples: ['dd/MM/yyyy', 'MM/dd/yyyy', 'd MMM yy HH:mm'] }));
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
@@ -106,7 +107,10 @@ const sharedKeys = {
     ldPath,
     'A path in the JSON-LD, from a type: `Product.offers.price`. With `fields`, each node is a record.',
   ),
-  attr: optional(oneOrMore(filled), 'Read this attribute instead of the text. Of a list, the first that has a value.'),
+  attr: optional(
+    oneOrMore(attribute),
+    'Read this attribute instead of the text. Of a list, the first that has a value.',
+  ),
   after: optional(phrase, 'With `json`: the JSON starts after this text, and ends where its value does.'),
   json: optional(jsonPath, "A JSONPath into the element's content. With `fields`, each result is a record."),
   optional: optional(

@@ -15,7 +15,7 @@ import { applySteps } from './steps';
 import type { TraceItem } from './trace';
 
 /** With neither a value nor a failure, the text stands for no value. A value that breaks a constraint has both. */
-export interface Converted extends Omit<TraceItem, 'value'> {
+export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   value?: Value;
   failure?: Failure;
   warnings: Failure[];

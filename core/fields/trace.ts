@@ -35,6 +35,8 @@ export interface TraceItem {
   steps: readonly StepTrace[];
   /** For a constant, that of its record's start. For a template, that of its first part. */
   range: Range;
+  /** What is wrong with this one, among several. */
+  problem?: string;
 }
 
 export interface ValueTrace extends FieldTrace {

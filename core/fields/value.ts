@@ -52,7 +52,13 @@ export function traceValues(
     for (const warning of concealed[index] ?? []) extraction.warn(field, path, warning);
     for (const { warnings } of converted) for (const warning of warnings) extraction.warn(field, path, warning);
     const present = presentAmong(field, converted);
-    const items = present.map(({ value = null, text, steps, range }) => ({ value, text, steps, range }));
+    const items = present.map(({ value = null, text, steps, range, failure }) => ({
+      value,
+      text,
+      steps,
+      range,
+      problem: failure?.message,
+    }));
     const unreadable = lookups[index]!.failure;
     const isFound = unreadable ? !SAYS_NOT_FOUND.has(unreadable.code) : !present.every(isMismatch);
     const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', isFound, many: !!many, items };

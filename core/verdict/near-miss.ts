@@ -5,7 +5,7 @@ import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { eachLineSpan } from '../text/source-map';
 import { normalizeLine } from '../whitespace';
-import { nearest, quote } from '../wording';
+import { nearest, quote, similarity } from '../wording';
 import { findHeading, findPhrase, phrasePattern } from '../text/search';
 
 export interface NearMiss {
@@ -19,8 +19,11 @@ const MAX_CANDIDATES = 20_000;
 
 export function nearHeading(page: PageText, phrase: string): NearMiss | undefined {
   const hidden = findHeading(page.whole(), phrase);
-  if (hidden) return leftOut(page, rangeOf(hidden));
-  const closest = nearest(phrase, page.headings(), ({ text }) => text);
+  const closest =
+    nearest(phrase, page.headings(), ({ text }) => text) ??
+    page.headings().find(({ text }) => isCutShort(phrase, text));
+  if (hidden && !(closest && isLikelier(phrase, closest.text, page.whole().lineOf(hidden))))
+    return leftOut(page, rangeOf(hidden));
   if (closest) return similar(page, closest.text, rangeOf(closest.element));
   const span = findPhrase(page, phrase);
   if (!span) return inDefaultSkip(page, phrase) ?? firstHeading(page);
@@ -30,11 +33,30 @@ export function nearHeading(page: PageText, phrase: string): NearMiss | undefine
 
 export function nearText(page: PageText, phrase: string): NearMiss | undefined {
   const hidden = findPhrase(page.whole(), phrase);
-  if (hidden) return leftOut(page, page.whole().sourceRange(hidden));
   const normalized = page.normalized();
   const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
   const closest = nearest(phrase, windowsLike(normalized.text, normalizeLine(phrase)), textOf);
+  const isReworded = (span: Range): boolean =>
+    closest !== undefined &&
+    isLikelier(phrase, lineAround(normalized.text, closest), lineAround(page.whole().text, span));
+  if (hidden && !isReworded(hidden)) return leftOut(page, page.whole().sourceRange(hidden));
   return inDefaultSkip(page, phrase) ?? (closest && similar(page, textOf(closest), normalized.sourceRange(closest)));
+}
+
+/** A skipped line that only mentions the phrase says less than a kept one that nearly is the phrase. */
+function isLikelier(phrase: string, kept: string, skipped: string): boolean {
+  const likeness = similarity(phrase, skipped);
+  return likeness < 1 && (isCutShort(phrase, kept) || similarity(phrase, kept) > likeness);
+}
+
+function isCutShort(phrase: string, text: string): boolean {
+  const [whole, part] = [phrase.toLowerCase(), text.toLowerCase()];
+  return part.length > 2 && (whole.startsWith(part) || whole.endsWith(part));
+}
+
+function lineAround(text: string, { start, end }: Range): string {
+  const next = text.indexOf('\n', end);
+  return text.slice(text.lastIndexOf('\n', start) + 1, next < 0 ? undefined : next);
 }
 
 function similar(page: PageText, text: string, range: Range): NearMiss {

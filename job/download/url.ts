@@ -12,7 +12,3 @@ export function nameFromUrl(url: string): string {
     .map((step) => unescape(step).replace(/\.(x?html?|php|aspx?|jsp|json)$/i, ''));
   return nameFromPage(steps.findLast((step) => step && step !== 'index') ?? hostname);
 }
-
-export function fixtureNameFor(url: string): string {
-  return `${nameFromUrl(url)}.html`;
-}

@@ -8,13 +8,13 @@ import {
 import { messageOf } from '../../core/wording';
 import { diagnostic, TOP } from '../diagnostic';
 import { isContractDocument } from '../uris';
+import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
 
 /** Delivers diagnostics: on request to a client that pulls them, and unasked to one that does not. */
 export class Diagnostics {
-  pushes = true;
   /** The documents being analysed for a push, and whether each has changed again since. */
   private readonly isStale = new Map<string, boolean>();
 
@@ -23,6 +23,7 @@ export class Diagnostics {
     private readonly editor: Editor,
     private readonly lanes: Lanes,
     private readonly index: ContractIndex,
+    private readonly abilities: Abilities,
   ) {
     connection.languages.diagnostics.on(async ({ textDocument }, token) => ({
       kind: DocumentDiagnosticReportKind.Full,
@@ -31,6 +32,10 @@ export class Diagnostics {
     editor.documents.onDidClose(({ document: { uri } }) => {
       if (this.pushes) void connection.sendDiagnostics({ uri, diagnostics: [] });
     });
+  }
+
+  get pushes(): boolean {
+    return !this.abilities.client?.diagnostic;
   }
 
   /** Edits that arrive during an analysis share the next one, so typing never builds up a queue. */
@@ -52,9 +57,10 @@ export class Diagnostics {
   private async compute(uri: string, token?: CancellationToken): Promise<Diagnostic[]> {
     await this.index.ready;
     try {
-      return await (isContractDocument(this.editor.documents.get(uri) ?? { uri })
+      const items = await (isContractDocument(this.editor.documents.get(uri) ?? { uri })
         ? this.lanes.bulk.run('contractDiagnostics', { uri }, { token })
         : this.lanes.forPage(uri).run('pageDiagnostics', { uri }, { token }));
+      return items.map((item) => this.abilities.diagnostic(item));
     } catch (error) {
       if (token?.isCancellationRequested) throw error;
       // No diagnostics would look like a pass.

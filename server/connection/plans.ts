@@ -1,21 +1,22 @@
 import { existsSync } from 'node:fs';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
-import { applyChanges, type FileChange } from '../../project/changes';
-import type { Draft } from '../jobs/draft';
+import { applyChanges } from '../../project/changes';
+import type { Draft, PageToAdd } from '../jobs/draft';
 import type { Plan } from '../protocol';
 import { uriOf } from '../uris';
 
 const MAX_WAITING = 8;
+const GONE = 'These files are written already, or were planned too long ago. Run the command again.';
 
 /** Holds planned files while the client asks the user, so that their bytes never travel. */
 export class Plans {
-  private readonly waiting = new Map<number, FileChange[]>();
+  private readonly waiting = new Map<number, Pick<Draft, 'changes' | 'source'>>();
   private lastId = 0;
 
-  hold<Held extends Draft>({ changes, ...rest }: Held): Plan & Omit<Held, 'changes'> {
+  hold<Held extends Draft>({ changes, source, ...rest }: Held): Plan & Omit<Held, 'changes' | 'source'> {
     const id = ++this.lastId;
-    this.waiting.set(id, changes);
+    this.waiting.set(id, { changes, source });
     this.waiting.delete(id - MAX_WAITING);
     const files = changes.map(({ path, content, replaces }) => ({
       uri: uriOf(path),
@@ -25,14 +26,13 @@ export class Plans {
     return { ...rest, id, files };
   }
 
+  sourceOf(id: number): PageToAdd {
+    return this.waiting.get(id)?.source ?? refuse(GONE);
+  }
+
   /** Gives the URIs that it wrote. */
   apply(id: number): string[] {
-    const refuse = (message: string): never => {
-      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
-    };
-    const changes =
-      this.waiting.get(id) ??
-      refuse('These files are written already, or were planned too long ago. Run the command again.');
+    const { changes } = this.waiting.get(id) ?? refuse(GONE);
     this.waiting.delete(id);
     const newcomer = changes.find(({ path, replaces }) => !replaces && existsSync(path));
     if (newcomer) refuse(`${newcomer.path} has appeared in the meantime, so nothing was written.`);
@@ -43,4 +43,8 @@ export class Plans {
     }
     return changes.map(({ path }) => uriOf(path));
   }
+}
+
+function refuse(message: string): never {
+  throw new ResponseError(LSPErrorCodes.RequestFailed, message);
 }

@@ -3,6 +3,7 @@ import { type CancellationToken, type Connection, ProgressType } from 'vscode-la
 import type { JobParams, ParamsOf, Progress, Requests, ResultOf } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
 import { isContractDocument } from '../uris';
+import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
 import type { Lane } from './lane';
@@ -10,6 +11,7 @@ import type { Lanes } from './lanes';
 import { Plans } from './plans';
 
 export interface Parts {
+  abilities: Abilities;
   editor: Editor;
   lanes: Lanes;
   index: ContractIndex;
@@ -19,7 +21,7 @@ export interface Parts {
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
 type InDocument = { textDocument: { uri: string } };
 
-export function route(connection: Connection, { editor, lanes, index, onWritten }: Parts): void {
+export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: Parts): void {
   const plans = new Plans();
   const { assist, bulk } = lanes;
 
@@ -48,20 +50,27 @@ export function route(connection: Connection, { editor, lanes, index, onWritten 
   const pageLane = ({ uri }: { uri: string }): Lane => lanes.forPage(uri);
   const pageAssist = ({ textDocument }: InDocument): Lane => lanes.forPage(textDocument.uri, assist);
 
-  connection.onCompletion(byKind(on('completion', assist)));
-  connection.onDefinition(byKind(on('definition', assist)));
-  connection.onDocumentSymbol(byKind(on('outline', assist)));
-  connection.onCodeLens(byKind(on('codeLenses', bulk)));
-  connection.onCodeAction(byKind(on('contractActions', assist), on('pageActions', pageAssist)));
-  connection.onHover(
-    byKind(
-      on('contractHover', assist),
-      on('pageHover', ({ textDocument }) => pageLane(textDocument)),
-    ),
+  const completion = byKind(on('completion', assist));
+  const outline = byKind(on('outline', assist));
+  const actions = byKind(on('contractActions', assist), on('pageActions', pageAssist));
+  const hover = byKind(
+    on('contractHover', assist),
+    on('pageHover', ({ textDocument }) => pageLane(textDocument)),
   );
+  connection.onCompletion(async (params, token) =>
+    (await completion(params, token))?.map((item) => abilities.completion(item)),
+  );
+  connection.onDocumentSymbol(async (params, token) =>
+    abilities.symbols((await outline(params, token)) ?? [], params.textDocument.uri),
+  );
+  connection.onCodeAction(async (params, token) => abilities.actions((await actions(params, token)) ?? []));
+  connection.onHover(async (params, token) => abilities.hover(await hover(params, token)));
+  connection.onDefinition(byKind(on('definition', assist)));
+  connection.onCodeLens(byKind(on('codeLenses', bulk)));
 
   const custom: { [Method in keyof Requests]: Handler<ParamsOf<Method>, ResultOf<Method>> } = {
     'htmlContract/verdicts': on('verdicts', pageLane),
+    'htmlContract/claims': on('claims', pageLane),
     'htmlContract/preview': on('preview', pageLane),
     'htmlContract/fieldsJson': on('fieldsJson', pageLane),
     'htmlContract/proposals': on('proposals', ({ uri }) => lanes.forPage(uri, assist)),
@@ -75,6 +84,8 @@ export function route(connection: Connection, { editor, lanes, index, onWritten 
     'htmlContract/planDownload': async (...request) => plans.hold(await job('planDownload')(...request)),
     'htmlContract/planExport': async (...request) => plans.hold(await job('planExport')(...request)),
     'htmlContract/shrink': async (...request) => plans.hold(await job('shrink')(...request)),
+    'htmlContract/planAgain': async ({ id }, token) => plans.hold(await job('planAgain')(plans.sourceOf(id), token)),
+    'htmlContract/followRenames': on('followRenames', bulk),
     'htmlContract/applyPlan': async ({ id }) => {
       onWritten(plans.apply(id));
       return null;

@@ -16,6 +16,7 @@ import { version } from '../../package.json';
 import type { Settings } from '../messages';
 import { CHANGED, type Changed, type InitializationOptions, type PageParams, PREVIEWING, SECTION } from '../protocol';
 import { isContractDocument, pathOf } from '../uris';
+import { Abilities } from './abilities';
 import { ContractIndex } from './contract-index';
 import { Diagnostics } from './diagnostics';
 import { Editor } from './editor';
@@ -24,13 +25,11 @@ import { route } from './routes';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-  diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false },
   completionProvider: { triggerCharacters: ['.', '#', '['] },
   hoverProvider: true,
   definitionProvider: true,
   documentSymbolProvider: { label: 'html-contract' },
   codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorExtract] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -41,7 +40,8 @@ export function serve(): void {
   const editor = new Editor(connection);
   const lanes = new Lanes(connection, editor);
   const index = new ContractIndex(editor, lanes);
-  const diagnostics = new Diagnostics(connection, editor, lanes, index);
+  const abilities = new Abilities();
+  const diagnostics = new Diagnostics(connection, editor, lanes, index, abilities);
   let client: ClientCapabilities['workspace'];
 
   const refresh = (files: string[] = []): void => {
@@ -49,7 +49,8 @@ export function serve(): void {
     for (const uri of editor.documents.keys()) void diagnostics.push(uri);
     if (!diagnostics.pushes && client?.diagnostics?.refreshSupport) ask(DiagnosticRefreshRequest.method);
     if (client?.codeLens?.refreshSupport) ask(CodeLensRefreshRequest.method);
-    void connection.sendNotification(CHANGED, { files } satisfies Changed);
+    // Another client would log it as unknown.
+    if (editor.state.hasCommands) void connection.sendNotification(CHANGED, { files } satisfies Changed);
   };
   const onDiskChange = (events: FileEvent[]): void => {
     const files = index.absorb(events);
@@ -67,10 +68,17 @@ export function serve(): void {
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
     client = capabilities.workspace;
-    diagnostics.pushes = !capabilities.textDocument?.diagnostic;
+    abilities.client = capabilities.textDocument;
     editor.state.hasCommands = (initializationOptions as InitializationOptions | null)?.hasCommands === true;
     index.change(pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])), []);
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'html-contract', version } };
+    const offered: ServerCapabilities = {
+      ...CAPABILITIES,
+      diagnosticProvider: diagnostics.pushes ? undefined : { interFileDependencies: true, workspaceDiagnostics: false },
+      codeActionProvider: abilities.client?.codeAction?.codeActionLiteralSupport
+        ? { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorExtract] }
+        : true,
+    };
+    return { capabilities: offered, serverInfo: { name: 'html-contract', version } };
   });
   connection.onInitialized(() => {
     if (client?.didChangeWatchedFiles?.dynamicRegistration) {
@@ -107,6 +115,6 @@ export function serve(): void {
   documents.onDidSave(() => refresh());
 
   const onWritten = (uris: string[]): void => onDiskChange(uris.map((uri) => ({ uri, type: FileChangeType.Created })));
-  route(connection, { editor, lanes, index, onWritten });
+  route(connection, { abilities, editor, lanes, index, onWritten });
   connection.listen();
 }

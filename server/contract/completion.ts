@@ -12,7 +12,14 @@ import { rangeIn } from '../diagnostic';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 import { type Cursor, cursorAt } from './cursor';
-import { columnSuggestions, labelSuggestions, ldSuggestions, selectorSuggestions, type Suggestion } from './vocabulary';
+import {
+  attributeSuggestions,
+  columnSuggestions,
+  labelSuggestions,
+  ldSuggestions,
+  selectorSuggestions,
+  type Suggestion,
+} from './vocabulary';
 
 const MAX_LENGTH = 1_000_000;
 
@@ -33,9 +40,11 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
       const typed = contract.source.slice(range.start, offset);
       const start = range.start + /[.#[]?[\p{L}\p{N}_-]*$/u.exec(typed)!.index;
       const end = offset + /^[\p{L}\p{N}_-]*/u.exec(contract.source.slice(offset, range.end))![0].length;
-      const suggestions = selectorSuggestions(workspace, contract, contract.source.slice(start, offset));
+      const suggestions = selectorSuggestions(workspace, contract, entry, contract.source.slice(start, offset));
       return suggestions.map((suggestion, rank) => valueItem(contract, cursor, { start, end }, suggestion, rank));
     }
+    case 'attribute':
+      return whole(attributeSuggestions(workspace, contract, entry));
     case 'column':
       return whole(columnSuggestions(workspace, contract, tableOf(entry)));
     case 'label':

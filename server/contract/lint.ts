@@ -10,7 +10,7 @@ import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
 import { Refusal } from '../../core/refusal';
 import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
-import { pagesOfGlob } from '../../project/fixtures';
+import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 import { tracesAt } from './matches';
@@ -96,7 +96,7 @@ function unknownColumns(workspace: Workspace, contract: ContractText): Problem[]
 function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
   const owner = contract.owner();
   // Beside another glob, the contract's own folder is only where new fixtures will go.
-  const isAwaited = (glob: string): boolean => globs.length > 1 && glob === `${owner!.name}/*.html`;
+  const isAwaited = (glob: string): boolean => globs.length > 1 && glob === homeGlobOf(owner!);
   return globs.flatMap((entry) => {
     const glob = stringOf(entry)!;
     if (!owner || glob.startsWith('!') || isAwaited(glob) || pagesOfGlob(owner, glob).length > 0) return [];

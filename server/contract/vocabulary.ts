@@ -1,5 +1,6 @@
 // The names that a contract's fixtures use, for completion.
 import { stringify, SelectorType } from 'css-what';
+import type { Entry } from '../../core/contract/entries';
 import { ldPathsIn } from '../../core/fields/json-ld';
 import { labelsIn } from '../../core/fields/label';
 import { headersOf } from '../../core/fields/table-headers';
@@ -9,6 +10,7 @@ import type { PageText } from '../../core/text/page-text';
 import { plural } from '../../core/wording';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
+import { reachOf } from './reach';
 
 export const MAX_FIXTURES_SHOWN = 20;
 const MAX_SUGGESTIONS = 5000;
@@ -19,7 +21,12 @@ export interface Suggestion {
 }
 
 /** Tags, classes and ids; or, by how `typed` starts, only classes, ids or attributes. */
-export function selectorSuggestions(workspace: Workspace, contract: ContractText, typed: string): Suggestion[] {
+export function selectorSuggestions(
+  workspace: Workspace,
+  contract: ContractText,
+  entry: Entry,
+  typed: string,
+): Suggestion[] {
   const sign = /^[.#[]?/.exec(typed)![0];
   const stepsOf = (element: Element): string[] => {
     if (sign === '[') return element.tag.attrs.map(({ name }) => `[${identifier(name)}]`);
@@ -28,7 +35,13 @@ export function selectorSuggestions(workspace: Workspace, contract: ContractText
     const classes = element.attribute('class')?.split(/[ \t\n\f\r]+/) ?? [];
     return [...named('', [element.name]), ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
   };
-  return tally(workspace, contract, 'element', ({ document }) => document.elements.flatMap(stepsOf));
+  return tally(workspace, contract, 'element', (page) => reachOf(entry, page).flatMap(stepsOf));
+}
+
+export function attributeSuggestions(workspace: Workspace, contract: ContractText, entry: Entry): Suggestion[] {
+  const namesOf = ({ tag }: Element): string[] =>
+    tag.attrs.map(({ prefix, name }) => (prefix ? `${prefix}:${name}` : name));
+  return tally(workspace, contract, 'element', (page) => reachOf(entry, page).flatMap(namesOf));
 }
 
 export function columnSuggestions(workspace: Workspace, contract: ContractText, table: string): Suggestion[] {

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { defaultContract } from '../../core/contract/contract';
+import { appendValue, applyEdits } from '../../core/contract/edit';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
@@ -10,15 +11,23 @@ import { withoutSecrets } from '../../core/url';
 import { planTestedFixture } from '../../export/test-file';
 import { type NewFixture } from '../../project/add-fixture';
 import { type FileChange, planWrite } from '../../project/changes';
-import { CONTRACT_SUFFIX, type ContractFile, loadContractFile, nameFromPage } from '../../project/contracts';
+import {
+  CONTRACT_SUFFIX,
+  type ContractFile,
+  loadContractFile,
+  nameFromPage,
+  placeOfContract,
+} from '../../project/contracts';
 import { download } from '../../job/download/download';
-import { fixtureNameFor } from '../../job/download/url';
-import { newFixturePath } from '../../project/fixtures';
+import { nameFromUrl } from '../../job/download/url';
+import { readExpectation } from '../../project/expectation';
+import { portablePath } from '../../project/files';
+import { claims, expectationPath, homeGlobOf, newFixturePath, placeForFixture } from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/repair';
 import type { FixtureParams, ParamsOf } from '../protocol';
 import { keyOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
-import type { Draft } from './draft';
+import type { Draft, PageToAdd } from './draft';
 import { pageInput } from './page-input';
 
 /** A saved page becomes the contract's first fixture where it is. */
@@ -41,9 +50,25 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
 export async function planDownload(_: Workspace, params: ParamsOf<'htmlContract/planDownload'>): Promise<Draft> {
   const file = savedContract(params);
   const { bytes, given, warnings } = await download(params.url, (file?.contract ?? defaultContract()).config.input);
-  const page = { bytes, fileName: fixtureNameFor(params.url), given: { ...given, now: new Date().toISOString() } };
+  const fileName = downloadName(file, nameFromUrl(params.url), given.url);
+  const page = { bytes, fileName, given: { ...given, now: new Date().toISOString() } };
   const draft = fixtureDraft(file, page, params, 'fixture');
   return { ...draft, summary: [draft.summary, ...warnings.map(({ message }) => message)].join(' ') };
+}
+
+/** The contract may have changed since the page was first planned. */
+export function planAgain(_: Workspace, { page, params }: PageToAdd): Draft {
+  return fixtureDraft(savedContract(params), page, params, 'fixture');
+}
+
+/** A fixture is only replaced by a page from its own address. */
+function downloadName(file: ContractFile | undefined, stem: string, url: string | undefined): string {
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? `${stem}.html` : `${stem}-${count}.html`;
+    const path = file && placeForFixture(file, name);
+    if (!path || !existsSync(path)) return name;
+    if (url && readExpectation(expectationPath(file, path))?.given.url === withoutSecrets(url)) return name;
+  }
 }
 
 export function fixtureDraft(
@@ -52,23 +77,27 @@ export function fixtureDraft(
   { folder, runner, sanitize }: FixtureParams,
   show: 'test' | 'fixture' = 'test',
 ): Draft {
-  const { file, changes } = existing ? { file: existing, changes: [] } : starterFor(page, keyOf(folder!), false);
+  // Sanitizing makes a copy, and leaves the user's own page alone.
+  const staysInPlace = !sanitize && page.path !== undefined;
+  const { file, changes } = existing ? withRoomFor(existing, page) : starterFor(page, keyOf(folder!), staysInPlace);
   const original = { input: page.bytes, path: page.path, given: page.given };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
   const plan = planTestedFixture(file, sanitized ? { ...page, bytes: Buffer.from(sanitized.input) } : page, runner);
   const found = sanitized ? [] : privateDataIn(file, original);
-  const name = basename(plan.fixturePath);
+  const name = portablePath(file.folder, plan.fixturePath);
   const { status } = plan.result;
   const failure = passes(status)
     ? ''
     : ` Its expectation records a failure, ${status}: ${errorsOf(plan.result)[0]!.message}`;
+  const all = [...changes, ...plan.changes];
+  const written = all.map(({ path }) => portablePath(file.folder, path)).join(', ');
   return {
-    changes: [...changes, ...plan.changes],
+    changes: all,
     show: uriOf(show === 'test' ? plan.testPath : plan.fixturePath),
     summary:
-      plan.changes.length === 0
+      all.length === 0
         ? `${name} is already tested, and its expectation is current.`
-        : `${name} is now tested by ${basename(plan.testPath)}.${sanitized ? outcomeOf(sanitized) : ''}${failure}`,
+        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? outcomeOf(sanitized) : ''}${failure}`,
     privacy:
       found.length > 0
         ? {
@@ -89,6 +118,17 @@ function savedContract({ contract }: FixtureParams): ContractFile | undefined {
   return contract === undefined ? undefined : loadContractFile(keyOf(contract));
 }
 
+/** With one more glob, if none of the contract's own would match the page. */
+function withRoomFor(
+  file: ContractFile,
+  { path, fileName }: NewFixture,
+): { file: ContractFile; changes: FileChange[] } {
+  if ((path && claims(file, path)) || placeForFixture(file, fileName)) return { file, changes: [] };
+  const { source } = file.contract;
+  const widened = applyEdits(source, appendValue(source, ['fixtures'], homeGlobOf(file)));
+  return { file: loadContractFile(file.path, widened), changes: planWrite(file.path, widened) };
+}
+
 /** Named after the page, and never after a contract that exists. */
 function starterFor(
   page: NewFixture,
@@ -101,7 +141,7 @@ function starterFor(
     [CONTRACT_SUFFIX, '.extract.yml'].some((ending) => existsSync(join(folder, name + ending)));
   for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
   const path = join(folder, name + CONTRACT_SUFFIX);
-  const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), `${name}/*.html`] : [];
+  const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), homeGlobOf(placeOfContract(path))] : [];
   const url = page.given.url && withoutSecrets(page.given.url);
   const source = starterContract(
     [{ name: page.fileName, input: page.bytes, given: { now: new Date().toISOString(), ...page.given, url } }],

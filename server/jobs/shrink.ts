@@ -36,5 +36,6 @@ export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shri
       },
     ],
   };
-  return { ...fixtureDraft(file, { bytes, fileName: small, given }, params, 'fixture'), report };
+  const page = { bytes, fileName: small, given };
+  return { ...fixtureDraft(file, page, params, 'fixture'), source: { page, params }, report };
 }

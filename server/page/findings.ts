@@ -1,10 +1,8 @@
 // What the editor says about one check: the core's findings, and what only the editor knows.
-import { isDeepStrictEqual } from 'node:util';
 import type { Range } from 'vscode-languageserver';
 import { passes } from '../../core/result';
 import { lineSpans } from '../../core/text/source-map';
-import { quote } from '../../core/wording';
-import { outcomeOf, sameOutcome } from '../../project/expectation';
+import { firstDifference, outcomeOf, sameOutcome } from '../../project/expectation';
 import type { Outcome } from '../../project/outcome';
 import { rangeIn, TOP } from '../diagnostic';
 import type { PreviewFinding, Verdict } from '../protocol';
@@ -65,28 +63,10 @@ function misread({ encoding, text }: Check): PreviewFinding {
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 
-/** Names the first thing that differs, at its place if it has one. */
+/** At its place, if it has one. */
 function difference({ analysis: { page }, text }: Check, expected: Outcome, actual: Outcome): PreviewFinding {
-  const differs = (what: string, range?: Range): PreviewFinding =>
-    warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);
-  if (expected.status !== actual.status)
-    return differs(`expected the status ${expected.status}, found ${actual.status}`);
-  if (!isDeepStrictEqual(expected.errors, actual.errors)) {
-    return differs(`expected the errors [${expected.errors.join(', ')}], found [${actual.errors.join(', ')}]`);
-  }
-  const longer = expected.text.length > actual.text.length ? expected.text : actual.text;
-  const index = longer.findIndex((_, line) => expected.text[line] !== actual.text[line]);
-  if (index < 0) {
-    const names = Object.keys({ ...expected.fields, ...actual.fields });
-    const changed = names.filter((name) => !isDeepStrictEqual(expected.fields[name], actual.fields[name]));
-    return differs(`other values for ${changed.map((name) => quote(name)).join(', ')}`);
-  }
-  const [before, after] = [expected, actual].map(({ text: lines }) =>
-    index < lines.length ? quote(lines[index]!) : 'the end of the text',
-  );
-  const span = page && lineSpans(page.text).at(Math.min(index, actual.text.length - 1));
-  return differs(
-    `expected ${before} as line ${index + 1}, found ${after}`,
-    span && rangeIn(text, page.sourceRange(span)),
-  );
+  const { what, line } = firstDifference(expected, actual);
+  const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));
+  const range = span && rangeIn(text, page!.sourceRange(span));
+  return warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);
 }

@@ -3,9 +3,10 @@ import type { Range } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
+import { UserError } from '../../core/user-error';
 import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../diagnostic';
-import type { PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
+import type { ContractLink, PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
 import { uriOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
@@ -21,10 +22,15 @@ export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
   return workspace.checks.all(uri).map(verdictOf);
 }
 
+/** Without the contract that the preview only tries on the page. */
+export function claims(workspace: Workspace, { uri }: { uri: string }): ContractLink[] {
+  return workspace.contracts.claiming(uri).map(({ link }) => link);
+}
+
 export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/preview'>): Preview | null {
   const check = workspace.checks.chosen(params);
   if (!check) return null;
-  const { result, page, trace = [] } = check.analysis;
+  const { result, page } = check.analysis;
   const shown = check.isUnchecked || page?.isRootMissing ? undefined : page;
   const { contracts, documents } = workspace;
   const claiming = contracts.claiming(params.uri);
@@ -38,12 +44,14 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     encoding: check.encoding ?? result.meta.encoding ?? undefined,
     findings: findingsOf(check),
     ...(shown ? linesOf(shown, check, params.showSkipped) : { lines: [], lineCount: 0 }),
-    fields: fieldViews(trace, check.text),
+    fields: fieldViews(check.analysis, check.contract?.contract?.config.fields ?? [], check.text),
   };
 }
 
 export function fieldsJson(workspace: Workspace, params: PageParams): string {
   const check = workspace.checks.chosen(params);
+  if (check?.isUnchecked)
+    throw new UserError(`This page is unchecked, as the contract "${check.contract!.link.name}" is invalid.`);
   return JSON.stringify(check ? contentOf(check.analysis.result).fields : {}, null, 2);
 }
 

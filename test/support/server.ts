@@ -4,7 +4,18 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { COMMAND } from './command';
 
-export const PULLS = { textDocument: { diagnostic: {} }, workspace: { diagnostics: { refreshSupport: true } } };
+/** A client that can show all that the server has. */
+export const PULLS = {
+  textDocument: {
+    diagnostic: {},
+    publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1, 2] } },
+    hover: { contentFormat: ['markdown'] },
+    completion: { completionItem: { documentationFormat: ['markdown'] }, completionItemKind: { valueSet: [] } },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, isPreferredSupport: true },
+  },
+  workspace: { diagnostics: { refreshSupport: true } },
+};
 
 /** The built server over standard input and output, with a client that keeps its documents in step. */
 export async function connect(

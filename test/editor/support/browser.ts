@@ -24,7 +24,6 @@ export async function startEditor({
   const vsix = installs ? join(home, 'extension.vsix') : undefined;
   if (vsix) execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix], { cwd: PROJECT });
   const settings = {
-    'files.autoSave': 'off',
     'editor.minimap.enabled': false,
     'git.enabled': false,
     ...options.settings,

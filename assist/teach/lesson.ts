@@ -1,0 +1,21 @@
+// What a user has clicked in a page. Plain data. An element is its index among the document's elements.
+
+/** The clicks that stand for one field. */
+export interface Pick {
+  /** Without one, it is named after the page. */
+  name?: string;
+  examples: [number, ...number[]];
+  /** Those that were taken to be alike, and are not. */
+  removed: number[];
+  /** How many steps the value lies outside of what was clicked. */
+  wider: number;
+  /** Just the first example, whatever is like it. */
+  isAlone?: boolean;
+  /** The attribute to read, or '' for the text. Without it, what the element is there for. */
+  attr?: string;
+}
+
+export interface Lesson {
+  picks: Pick[];
+  listName?: string;
+}

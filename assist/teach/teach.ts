@@ -1,0 +1,176 @@
+// From picked values to an edit of the contract. The engine finds each rule, and the page's texts decide its type.
+import { compileFields } from '../../core/contract/compile';
+import type { Field, FieldMap } from '../../core/contract/field-schema';
+import { type FieldPlan, type ListPlan, selectorsOf } from '../../core/contract/plan';
+import type { RulePath } from '../../core/contract/rule-path';
+import type { Element } from '../../core/parse/tree';
+import { UserError } from '../../core/user-error';
+import { plural, quote } from '../../core/wording';
+import { written } from '../edits/fields';
+import { type Change, type Context, setting, Trial } from '../edits/trial';
+import { learnField } from '../infer/engine';
+import { type Example, Pointed } from '../infer/examples';
+import { hintOf } from '../infer/naming';
+import type { PageIndex } from '../infer/page-index';
+import { guessesIn } from '../learn/guesses';
+import { indexOfPage } from '../pages';
+import { loose, nested, read, settled } from '../propose/draft';
+import { waysToAddList } from '../propose/list-proposal';
+import type { Lesson } from './lesson';
+import { holderOf, type PickedList, type PickedValue, valuesOf } from './values';
+
+export interface Teaching {
+  trial: Trial;
+  /** The top-level fields that it adds or adds to. */
+  names: string[];
+  /** The new definitions, by their names. */
+  fields: FieldMap;
+  warnings: string[];
+}
+
+/** One new field, and the definitions that give its values, the best first. */
+interface Addition {
+  path: RulePath;
+  definitions: Field[];
+  /** Of it, in the page or each of its records. */
+  examples: Example[];
+  whyNone: string;
+}
+
+const MAX_DEFINITIONS = 3;
+const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
+
+/** Throws a `UserError` that says what to do if no rule gives the values. `onStep` may throw, to cancel. */
+export function teach(context: Context, lesson: Lesson, onStep?: () => void): Teaching {
+  const { values, list } = valuesOf(context, lesson);
+  checkValues(context, values, list);
+  const teacher = new Teacher(context, onStep);
+  const members = values.filter(({ cells }) => cells);
+  const additions = [
+    ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
+    ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!)) : []),
+    ...(list && !list.existing ? [teacher.list(list.name, members)] : []),
+  ];
+  const changes: Change[] = [];
+  const fields: FieldMap = {};
+  const warnings: string[] = [];
+  let trial: Trial | undefined;
+  for (const { path, definitions, examples, whyNone } of additions) {
+    const name = String(path.at(-1));
+    const tried = definitions.flatMap((field) => {
+      const ways = field.fields ? waysToAddList(context, name, written(field)) : [[setting(path, written(field))]];
+      return ways.map((way) => ({ field, way, trial: Trial.of(context, [...changes, ...way]) }));
+    });
+    // One that fails on another fixture is still offered, with that failure.
+    const best = tried.find((each) => each.trial?.isHarmless()) ?? tried.find((each) => each.trial);
+    if (!best)
+      throw new UserError(
+        definitions[0] ? `The rule for ${quote(name)} does not fit the rest of the contract.` : whyNone,
+      );
+    changes.push(...best.way);
+    fields[name] = best.field;
+    trial = best.trial;
+    warnings.push(
+      ...guessesIn(
+        { [name]: best.field },
+        examples.map((example) => ({ [name]: example })),
+      ),
+    );
+  }
+  return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
+}
+
+function checkValues({ contract }: Context, values: readonly PickedValue[], list: PickedList | undefined): void {
+  if (!values[0]) throw new UserError('Click a value.');
+  const blank = values.find(({ matches }) => matches.length === 0);
+  if (blank)
+    throw new UserError(`${quote(blank.name)} has no ${blank.attr ?? 'text'}. Read something else, or widen the pick.`);
+  const top = [
+    ...contract.config.fields,
+    ...values.filter(({ cells }) => !cells),
+    ...(list && !list.existing ? [list] : []),
+  ];
+  const inner = [...(list?.existing?.plan.fields ?? []), ...values.filter(({ cells }) => cells)];
+  for (const names of [top, inner].map((all) => all.map(({ name }) => name))) {
+    const taken = names.find((name, at) => names.indexOf(name) < at || name === '__proto__');
+    if (taken !== undefined) throw new UserError(`The name ${quote(taken)} is taken. Choose another.`);
+  }
+}
+
+class Teacher {
+  private readonly index: PageIndex;
+
+  constructor(
+    private readonly context: Context,
+    private readonly onStep?: () => void,
+  ) {
+    this.index = indexOfPage(context.page, context.contract);
+  }
+
+  value(value: PickedValue): Addition {
+    const { index } = this;
+    const [example] = this.examplesOf(value, [value.matches]);
+    const drafts = learnField(
+      [{ index, scope: index.scope, example }],
+      { name: value.name },
+      MAX_DEFINITIONS,
+      this.onStep,
+    );
+    // A lone value that another fixture lacks is a failure there, which the user should see.
+    const definitions = drafts.map(({ field }) => ({
+      ...this.typed(field, value, compileFields),
+      optional: field.optional,
+    }));
+    return { path: ['fields', value.name], definitions, examples: [example], whyNone: whyNone(value) };
+  }
+
+  member(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>): Addition {
+    const examples = this.examplesOf(value, value.cells!);
+    const cases = scopes.map((scope, at) => ({ index: this.index, scope, example: examples[at] }));
+    const drafts = learnField(cases, { name: value.name, parent: sourceOf(plan) }, MAX_DEFINITIONS, this.onStep);
+    const inList = (fields: FieldMap): FieldPlan[] => nested(this.context, plan, compileFields(fields));
+    const definitions = drafts.map(({ field }) => this.typed(field, value, inList));
+    return { path: [...plan.path, 'fields', value.name], definitions, examples, whyNone: whyNone(value) };
+  }
+
+  list(name: string, members: readonly PickedValue[]): Addition {
+    const { index } = this;
+    const columns = members.map((value) => this.examplesOf(value, value.cells!));
+    const example = columns[0]!.map((_, row) =>
+      Object.fromEntries(members.map((value, at) => [value.name, columns[at]![row]])),
+    );
+    const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onStep);
+    const definitions = drafts.map(({ field: list }): Field => {
+      const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
+      const typed = members.map((value) => [value.name, this.typed(list.fields![value.name] as Field, value, inList)]);
+      return { ...list, fields: Object.fromEntries(typed) as FieldMap };
+    });
+    const problem = `No rule gives just these ${plural(example.length, 'record')}. ${ADVICE}`;
+    return { path: ['fields', name], definitions, examples: [example], whyNone: problem };
+  }
+
+  private examplesOf({ attr }: PickedValue, cells: readonly Element[][]): Example[] {
+    const pointed = cells.map((cell) =>
+      [...new Set(cell.map((match) => holderOf(match, attr)!))].map(
+        (holder) => new Pointed(holder, this.index.textOf(holder, attr), attr),
+      ),
+    );
+    return pointed.some(({ length }) => length > 1) ? pointed : pointed.map(([only]) => only ?? null);
+  }
+
+  /** With the type that its texts have on the page and the fixtures. `planOf` puts a field in its place. */
+  private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
+    const readings = read(this.context, planOf({ draft: loose(field) }))('draft');
+    const hint = `${hintOf(value.element)} ${value.name}`;
+    const { optional, ...rest } = settled(this.index.page, field, readings, hint);
+    return { ...rest, many: field.many, optional: field.optional ?? optional };
+  }
+}
+
+function sourceOf(plan: ListPlan): Field {
+  return { [plan.source.kind]: selectorsOf(plan)[0]!.value };
+}
+
+function whyNone({ name, matches }: PickedValue): string {
+  return `No rule gives just ${matches.length === 1 ? 'this value' : `these ${matches.length} values`} for ${quote(name)}. ${ADVICE}`;
+}

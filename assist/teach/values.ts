@@ -1,0 +1,211 @@
+// From clicks to values: what each pick stands for, and which of them make up the records of a list.
+import { type ListPlan, selectorsOf } from '../../core/contract/plan';
+import { recordsIn } from '../../core/fields/list';
+import type { Scope } from '../../core/fields/scope';
+import { ancestorsOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
+import { countWhile, holds } from '../../core/range';
+import { UserError } from '../../core/user-error';
+import type { Context } from '../edits/trial';
+import { ownNameOf, signatureOf } from '../infer/names';
+import { freeName, hintOf, listName, valueName } from '../infer/naming';
+import type { PageIndex } from '../infer/page-index';
+import { SAMPLE_SIZE } from '../infer/parts';
+import { typeKeys } from '../infer/value-type';
+import { indexOfPage } from '../pages';
+import { valueAttribute } from '../propose/draft';
+import { enclosingList } from '../propose/enclosing-list';
+import { columnCandidate } from '../propose/table-action';
+import { alikeIn, columnOf } from './alike';
+import type { Lesson, Pick } from './lesson';
+
+interface Found {
+  pick: Pick;
+  /** The first example, widened. */
+  element: Element;
+  /** As far as the page allowed. */
+  wider: number;
+  attr: string | undefined;
+  matches: Element[];
+}
+
+export interface PickedValue extends Found {
+  name: string;
+  /** If it belongs to the list: its matches in each record. */
+  cells?: Element[][];
+}
+
+export interface PickedList {
+  name: string;
+  /** Set if the contract has it already. */
+  existing?: { plan: ListPlan; scopes: Scope[] };
+}
+
+/** Gives the matches of a value in each record, or undefined if it lies outside the list. */
+interface Records {
+  cellsOf(value: Found): Element[][] | undefined;
+  tops: Element[];
+  existing?: PickedList['existing'];
+}
+
+const NOT_A_VALUE = /^(?:class|style|on\w+)$/;
+const MAX_REACH = 3;
+
+export function valuesOf(context: Context, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
+  const index = indexOfPage(context.page, context.contract);
+  const found = lesson.picks.map((pick) => foundBy(index, pick));
+  const records = existingRecords(context, index, found) ?? newRecords(index, found);
+  const topNames = context.contract.config.fields.map(({ name }) => name);
+  const innerNames = records?.existing?.plan.fields.map(({ name }) => name) ?? [];
+  const claim = (given: string | undefined, usual: () => string, taken: string[]): string => {
+    const name = given?.trim() || freeName(usual(), [...taken, ...lesson.picks.map((pick) => pick.name ?? '')]);
+    taken.push(name);
+    return name;
+  };
+  const list = records && {
+    name: records.existing?.plan.name ?? claim(lesson.listName, () => listName(records.tops), topNames),
+    existing: records.existing,
+  };
+  const values = found.map((value): PickedValue => {
+    const cells = records?.cellsOf(value);
+    const matches = cells ? [...new Set(cells.flat())] : value.matches;
+    const record = cells && records!.tops.find((top) => index.extraction.order().holds(top, value.element));
+    const isMany = (cells ?? [matches]).some(({ length }) => length > 1);
+    const usual = (): string => usualName(index, { ...value, matches }, isMany, record);
+    return { ...value, matches, cells, name: claim(value.pick.name, usual, cells ? innerNames : topNames) };
+  });
+  return { values, list };
+}
+
+/** The element that has the attribute: the match itself, one inside it, or one just around it. */
+export function holderOf(element: Element, attr: string | undefined): Element | undefined {
+  return attr ? nearby(element).find((each) => each.attribute(attr)?.trim()) : element;
+}
+
+/** What could be read in place of the text. */
+export function attributesOf(element: Element): string[] {
+  const names = nearby(element).flatMap((each) =>
+    each === element
+      ? each.tag.attrs.map(({ name }) => name)
+      : (valueAttribute(each) ?? (each.name === 'a' ? 'href' : [])),
+  );
+  return [...new Set(names)].filter((name) => !NOT_A_VALUE.test(name) && holderOf(element, name));
+}
+
+function nearby(element: Element): Element[] {
+  return [element, ...descendantsOf(element).slice(0, SAMPLE_SIZE), ...ancestorsOf(element).slice(0, MAX_REACH)];
+}
+
+function foundBy(index: PageIndex, pick: Pick): Found {
+  const elementAt = (id: number): Element => {
+    const element = index.page.document.elements[id];
+    if (!element) throw new UserError('The page has changed. Pick the value again.');
+    return element;
+  };
+  const steps = pick.examples.map((id) => wideningsOf(index, elementAt(id)));
+  const wider = Math.min(pick.wider, steps[0]!.length - 1);
+  const examples = steps.map((own) => own[Math.min(wider, own.length - 1)]!);
+  const element = examples[0]!;
+  const attr = (pick.attr ?? valueAttribute(element)) || undefined;
+  const hasValue = (each: Element): boolean =>
+    attr ? holderOf(each, attr) !== undefined : index.sizeOf(each) > 0 || index.textOf(each).trim() !== '';
+  const alike = pick.isAlone ? [element] : alikeIn(index, examples, pick.removed.map(elementAt));
+  return { pick, element, wider, attr, matches: alike.filter(hasValue) };
+}
+
+/** What a click means, and then each ancestor that holds more. */
+function wideningsOf(index: PageIndex, clicked: Element): Element[] {
+  const wrappers = index.wrappersOf(clicked);
+  // Bold type or a link around a whole value may be missing from the next one.
+  const isValue = (each: Element): boolean =>
+    index.page.rules.isBlock(each) || Boolean(valueAttribute(each) ?? ownNameOf(each));
+  const steps = [wrappers.find(isValue) ?? wrappers.at(-1)!];
+  for (const outer of ancestorsOf(steps[0]!).slice(0, -2))
+    if (index.sizeOf(outer) > index.sizeOf(steps.at(-1)!)) steps.push(outer);
+  return steps;
+}
+
+function existingRecords(context: Context, index: PageIndex, found: readonly Found[]): Records | undefined {
+  const plan = found.map(({ element }) => enclosingList(context, element)?.plan).find(Boolean);
+  if (!plan || plan.parent !== undefined || !selectorsOf(plan)[0]) return undefined;
+  const scopes = recordsIn(index.extraction.trial(), plan, [index.scope])[0]!.found;
+  const recordOf = (element: Element): number | undefined => {
+    const at = countWhile(scopes, ({ range }) => range.start <= element.start) - 1;
+    return scopes[at] && holds(scopes[at].range, rangeOf(element)) ? at : undefined;
+  };
+  const cellsOf = (value: Found): Element[][] | undefined =>
+    recordOf(value.element) === undefined ? undefined : cellsBy(recordOf, value.matches, scopes.length);
+  return { cellsOf, tops: scopes.flatMap(({ own }) => own.slice(0, 1)), existing: { plan, scopes } };
+}
+
+/** Each repeated value could be the one that a record is built around. The best gives most fields one value a record. */
+function newRecords(index: PageIndex, found: readonly Found[]): Records | undefined {
+  const options = found
+    .filter(({ matches }) => matches.length > 1)
+    .map((anchor) => {
+      const records = recordsAround(index, anchor.matches);
+      const joined = found.flatMap((value) => [records.cellsOf(value) ?? []].filter(({ length }) => length > 0));
+      const singles = joined.filter((cells) => cells.every(({ length }) => length < 2)).length;
+      return { anchor, records, count: joined.length, worth: joined.length + singles };
+    })
+    .toSorted((a, b) => b.worth - a.worth);
+  const [first] = options;
+  if (!first || (first.count < 2 && !columnOf(index, first.anchor.element))) return undefined;
+  // A first pick that only some items have, such as a badge, must not drop the others, unless the user did.
+  const parents = new Set(first.records.tops.map(({ parent }) => parent));
+  const fuller = options.find(
+    ({ records: { tops }, worth }) =>
+      worth === first.worth &&
+      tops.length > first.records.tops.length &&
+      tops.every(({ parent }) => parents.has(parent)),
+  );
+  return (first.anchor.pick.removed.length === 0 && fuller ? fuller : first).records;
+}
+
+function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
+  const order = index.extraction.order();
+  const tops = anchors.map((anchor, at) => {
+    const isOwn = (outer: Element): boolean =>
+      !order.holds(outer, anchors[at - 1]) && !order.holds(outer, anchors[at + 1]);
+    return ancestorsOf(anchor).findLast(isOwn) ?? anchor;
+  });
+  const lastBefore = (all: readonly Element[], element: Element): number =>
+    countWhile(all, (each) => order.indexOf(each) <= order.indexOf(element)) - 1;
+  const holding = (element: Element): number | undefined => {
+    const at = lastBefore(tops, element);
+    return tops[at] && order.holds(tops[at], element) ? at : undefined;
+  };
+  /** As the paragraphs of a section follow its heading. A sibling like the heading is another record. */
+  const following = (element: Element): number | undefined => {
+    const at = lastBefore(tops, element);
+    const sibling = [element, ...ancestorsOf(element)].find(
+      (outer) => tops[at] && parentOf(outer) === parentOf(tops[at]),
+    );
+    return sibling && (sibling === tops[at] || signatureOf(sibling) !== signatureOf(tops[at]!)) ? at : undefined;
+  };
+  const cellsOf = ({ element, matches }: Found): Element[][] | undefined => {
+    if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
+    if (holding(element) !== undefined && matches.some((each) => each !== element && holding(each) !== undefined))
+      return cellsBy(holding, matches, tops.length);
+    if (following(matches[0]!) !== undefined) return cellsBy(following, matches, tops.length);
+    // A heading above several records, or a cell that spans their rows, is a value of each.
+    const above = tops.map((top) => matches[lastBefore(matches, top)]);
+    return above.every(Boolean) && new Set(above).size > 1 ? above.map((each) => [each!]) : undefined;
+  };
+  return { cellsOf, tops };
+}
+
+function cellsBy(recordOf: (element: Element) => number | undefined, matches: Element[], count: number): Element[][] {
+  const cells = Array.from({ length: count }, (): Element[] => []);
+  for (const match of matches) cells[recordOf(match) ?? -1]?.push(match);
+  return cells;
+}
+
+function usualName(index: PageIndex, { element, attr, matches }: Found, many: boolean, record?: Element): string {
+  if (attr === 'href') return many ? 'links' : 'link';
+  const { column } = columnOf(index, element) ?? {};
+  const texts = matches.slice(0, SAMPLE_SIZE).map((each) => index.textOf(holderOf(each, attr)!, attr));
+  const field = { attr, many, ...typeKeys(index.page, { attr }, texts, hintOf(element)) };
+  if (column && element.name !== 'img') return columnCandidate(column).nameFor(field, texts);
+  const name = valueName(element, field, texts, record);
+  return many && !record && /^(?:item|text)s$/.test(name) && matches[0] ? listName(matches) : name;
+}

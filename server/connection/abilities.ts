@@ -1,0 +1,70 @@
+// Features answer as if the client could show everything. This takes out what it has not said that it can.
+import {
+  type ClientCapabilities,
+  type CodeAction,
+  type Command,
+  type CompletionItem,
+  CompletionItemKind,
+  type Diagnostic,
+  type DocumentSymbol,
+  type Hover,
+  type MarkupContent,
+  MarkupKind,
+  type SymbolInformation,
+} from 'vscode-languageserver';
+import { plainText } from '../markdown';
+
+export class Abilities {
+  client: ClientCapabilities['textDocument'];
+
+  diagnostic({ relatedInformation, tags, ...rest }: Diagnostic): Diagnostic {
+    const can = { ...this.client?.publishDiagnostics, ...this.client?.diagnostic };
+    return {
+      ...rest,
+      relatedInformation: can.relatedInformation ? relatedInformation : undefined,
+      tags: can.tagSupport && tags?.filter((tag) => can.tagSupport!.valueSet.includes(tag)),
+    };
+  }
+
+  hover(hover: Hover | null): Hover | null {
+    return (
+      hover && { ...hover, contents: inFormat(hover.contents as MarkupContent, this.client?.hover?.contentFormat) }
+    );
+  }
+
+  completion({ documentation, kind, ...rest }: CompletionItem): CompletionItem {
+    const { completionItem, completionItemKind } = this.client?.completion ?? {};
+    // Without a list, a client knows the kinds of the protocol's first version.
+    const isKnown = completionItemKind?.valueSet !== undefined || kind! <= CompletionItemKind.Reference;
+    return {
+      ...rest,
+      kind: isKnown ? kind : CompletionItemKind.Value,
+      documentation: documentation && inFormat(documentation as MarkupContent, completionItem?.documentationFormat),
+    };
+  }
+
+  symbols(symbols: DocumentSymbol[], uri: string): DocumentSymbol[] | SymbolInformation[] {
+    const flat = (
+      { name, kind, range, children = [] }: DocumentSymbol,
+      containerName?: string,
+    ): SymbolInformation[] => [
+      { name, kind, location: { uri, range }, containerName },
+      ...children.flatMap((child) => flat(child, name)),
+    ];
+    return this.client?.documentSymbol?.hierarchicalDocumentSymbolSupport
+      ? symbols
+      : symbols.flatMap((symbol) => flat(symbol));
+  }
+
+  actions(actions: CodeAction[]): (CodeAction | Command)[] {
+    const can = this.client?.codeAction;
+    if (!can?.codeActionLiteralSupport) return actions.flatMap(({ command }) => command ?? []);
+    return can.isPreferredSupport ? actions : actions.map((action) => ({ ...action, isPreferred: undefined }));
+  }
+}
+
+function inFormat(markdown: MarkupContent, formats: MarkupKind[] | undefined): MarkupContent {
+  return formats?.includes(MarkupKind.Markdown)
+    ? markdown
+    : { kind: MarkupKind.PlainText, value: plainText(markdown.value) };
+}

@@ -1,0 +1,75 @@
+// Teaches each site's list by clicks, as a user who knows the true values would, and checks the later page.
+// Usage: teaching.ts SITES [NAME-PART]
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lettersOf } from '../../assist/infer/page-index';
+import { spotsOf } from '../../assist/infer/spots';
+import { indexOfPage } from '../../assist/pages';
+import type { Pick } from '../../assist/teach/lesson';
+import { teach } from '../../assist/teach/teach';
+import { valuesOf } from '../../assist/teach/values';
+import { parseContract } from '../../core/contract/contract';
+import { checked } from './started-pages';
+
+const MAX_CLICKS = 4;
+const folder = join(process.argv[2]!, 'steady');
+const contract = parseContract('version: 1\nurl: https://example.org/\n');
+const counts = { lists: 0, oneClick: 0, withinFour: 0, rightLater: 0, failsLater: 0, wrongLater: 0 };
+
+for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
+  const read = (file: string) => readFileSync(join(folder, name, file));
+  const listIn = (file: string): any[] => Object.values(JSON.parse(read(file).toString())).find(Array.isArray)!;
+  const page = checked(name, read('before.html'), contract);
+  const context = { contract, page, fixtures: [] };
+  const index = indexOfPage(page, contract);
+  const spotsFor = (example: string) =>
+    spotsOf({ index, scope: index.scope, example }, 'whole').filter(({ attr }) => !attr);
+  const truthOf = (file: string, key?: string) => listIn(file).map((item) => String(key ? item[key] : item));
+  // Of a record, the first field whose values are all whole elements.
+  const keys = typeof listIn('before.json')[0] === 'string' ? [undefined] : Object.keys(listIn('before.json')[0]);
+  const at = keys.findIndex((key) => truthOf('before.json', key).every((text) => spotsFor(text)[0]));
+  if (at < 0) {
+    console.log(`${name}: its values are not whole elements`);
+    continue;
+  }
+  counts.lists++;
+  const truth = truthOf('before.json', keys[at]);
+  const idOf = (element) => index.extraction.order().indexOf(element);
+  const longest = truth.toSorted((a, b) => b.length - a.length)[0]!;
+  const start = spotsFor(longest)[0]!.element;
+  const nearest = (text: string) =>
+    spotsFor(text).toSorted(
+      (a, b) => Math.abs(a.element.start - start.start) - Math.abs(b.element.start - start.start),
+    );
+  const pick: Pick = { name: 'value', examples: [idOf(start)], removed: [], wider: 0, attr: '' };
+  const isTrue = (texts: string[], wanted: string[]) => texts.map(lettersOf).join() === wanted.map(lettersOf).join();
+  let clicks = 1;
+  for (; clicks <= MAX_CLICKS; clicks++) {
+    const { matches } = valuesOf(context, { picks: [pick] }).values[0]!;
+    const letters = matches.map((match) => index.lettersIn(match));
+    if (isTrue(letters, truth)) break;
+    const missed = truth.find((text) => !letters.includes(lettersOf(text)));
+    const wrong = matches.find((match) => !truth.map(lettersOf).includes(index.lettersIn(match))) ?? matches.at(-1)!;
+    if (missed) pick.examples.push(idOf(nearest(missed)[0]!.element));
+    else pick.removed.push(idOf(wrong));
+  }
+  if (clicks > 1) console.log(`${name}: ${clicks > MAX_CLICKS ? 'not taught' : `${clicks} clicks`}`);
+  if (clicks > MAX_CLICKS) continue;
+  try {
+    const { trial, names, fields } = teach(context, { picks: [pick] });
+    counts.withinFour++;
+    counts.oneClick += Number(clicks === 1);
+    const { result } = checked(name, read('after.html'), trial.contract).analysis;
+    const texts = [result.fields?.[names[0]!]].flat().map((item: any) => String(item?.value ?? item));
+    const outcome = !result.fields
+      ? 'failsLater'
+      : isTrue(texts, truthOf('after.json', keys[at]))
+        ? 'rightLater'
+        : 'wrongLater';
+    counts[outcome]++;
+    if (outcome !== 'rightLater') console.log(`${name}: ${outcome}: ${JSON.stringify(fields)}`);
+  } catch (error) {
+    console.log(`${name}: ${(error as Error).message}`);
+  }
+}
+console.log(counts);
