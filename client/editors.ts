@@ -1,5 +1,5 @@
-import { Range, Selection, type TextDocument, TextEditorRevealType, Uri, ViewColumn, window } from 'vscode';
-import { LANGUAGE, type Location, type Range as ProtocolRange } from '../server/protocol';
+import { Range, type TextDocument, Uri, window, workspace } from 'vscode';
+import { LANGUAGE, type Range as ProtocolRange } from '../server/protocol';
 
 export function isContract({ languageId }: TextDocument): boolean {
   return languageId === LANGUAGE;
@@ -22,17 +22,19 @@ export function nameOf(uri: string): string {
   return Uri.parse(uri).path.split('/').at(-1)!;
 }
 
-/** Selects a range, in the editor that already shows its file if there is one. */
-export async function reveal({ uri, range }: Location, preserveFocus: boolean): Promise<void> {
-  const visible = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
-  const viewColumn = visible?.viewColumn ?? ViewColumn.One;
-  const editor = await window.showTextDocument(Uri.parse(uri), { viewColumn, preserveFocus, preview: false });
-  const { start, end } = rangeOf(range);
-  editor.selection = new Selection(end, start);
-  editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
-}
-
 /** Notifications and status items turn `[text](command:…)` into links and `$(name)` into icons. Page text must not. */
 export function inert(text: string): string {
   return text.replace(/[\]$](?=\()/g, '$&\u200b');
+}
+
+/** Tests and exports are made from what is on disk. False if the user does not want to save. */
+export async function ensureSaved(...uris: (string | undefined)[]): Promise<boolean> {
+  const unsaved = workspace.textDocuments.filter(
+    ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && uris.includes(uri.toString()),
+  );
+  if (unsaved.length === 0) return true;
+  const names = unsaved.map(({ uri }) => nameOf(uri.toString())).join(' and ');
+  const detail = 'This works on the saved files, as the job does.';
+  if (!(await window.showWarningMessage(`Save ${names} first?`, { modal: true, detail }, 'Save'))) return false;
+  return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
 }

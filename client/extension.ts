@@ -1,20 +1,23 @@
 import type { ExtensionContext } from 'vscode';
+import { BuiltInChecks } from './built-in-checks';
 import { registerCommands } from './commands/register';
 import { Highlights } from './highlights';
 import { PreviewPanel } from './panels/preview';
 import { ReportPanel } from './panels/report';
 import { Server } from './server';
 import { Status } from './status';
+import { FileChanges } from './testing/file-changes';
 import { TestRuns } from './testing/runs';
 import { TestTree } from './testing/tree';
 
-export async function activate({ extensionUri, subscriptions }: ExtensionContext): Promise<void> {
+export async function activate({ extensionUri, subscriptions, workspaceState }: ExtensionContext): Promise<void> {
   const server = new Server(extensionUri);
   await server.start();
   const preview = new PreviewPanel(server, extensionUri);
   const report = new ReportPanel(extensionUri);
   const tree = new TestTree(server);
   const runs = new TestRuns(server, tree);
-  subscriptions.push(server, preview, report, tree, runs, new Status(server), new Highlights(server));
+  subscriptions.push(server, preview, report, tree, runs, new Status(server), new Highlights(server, preview));
+  subscriptions.push(new FileChanges(server, tree), new BuiltInChecks(server, workspaceState));
   subscriptions.push(...registerCommands({ server, preview, report, runs }));
 }

@@ -2,9 +2,10 @@ import { OverviewRulerLane, ThemeColor, window } from 'vscode';
 import { Owner } from './disposables';
 import { isContract, mayBePage, rangeOf } from './editors';
 import { latest } from './latest';
+import type { PreviewPanel } from './panels/preview';
 import type { Server } from './server';
 
-/** With the cursor on a rule, lights up its matches in the visible pages. */
+/** With the cursor on a rule, lights up its matches in the visible pages and the preview. */
 export class Highlights extends Owner {
   private readonly decoration = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
@@ -14,7 +15,10 @@ export class Highlights extends Owner {
     overviewRulerLane: OverviewRulerLane.Center,
   });
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly preview: PreviewPanel,
+  ) {
     super();
     const refresh = latest(() => this.refresh());
     this.own(
@@ -29,14 +33,24 @@ export class Highlights extends Owner {
   private async refresh(): Promise<void> {
     const active = window.activeTextEditor;
     const editors = window.visibleTextEditors.filter(({ document }) => mayBePage(document));
+    const previewed = this.preview.page?.uri;
+    const pages = [
+      ...new Set([...editors.map(({ document }) => document.uri.toString()), ...(previewed ? [previewed] : [])]),
+    ];
     const matches =
-      active && isContract(active.document) && editors.length > 0
+      active && isContract(active.document) && pages.length > 0
         ? await this.server.ask('htmlContract/matches', {
             uri: active.document.uri.toString(),
             position: { line: active.selection.active.line, character: active.selection.active.character },
-            pages: editors.map(({ document }) => document.uri.toString()),
+            pages,
           })
         : [];
+    // With the cursor elsewhere, the preview shows that cursor instead.
+    if (active && isContract(active.document))
+      this.preview.post({
+        type: 'matches',
+        ranges: matches.filter(({ uri }) => uri === previewed).map(({ range }) => range),
+      });
     for (const editor of editors) {
       const own = matches.filter(({ uri }) => uri === editor.document.uri.toString());
       editor.setDecorations(

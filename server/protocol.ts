@@ -1,7 +1,8 @@
 // What the server offers beyond standard LSP. The only file that the client imports.
 import type { CodeAction, FileRename, Location, Position, Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { Lesson, FieldPick } from '../assist/teach/lesson';
 
-export type { CodeAction, Location, Range, WorkspaceEdit };
+export type { CodeAction, Lesson, FieldPick, Location, Range, WorkspaceEdit };
 
 export const LANGUAGE = 'html-contract';
 export const SECTION = 'htmlContract';
@@ -74,6 +75,81 @@ export interface Preview {
   /** Also counts the lines that are not shown. */
   lineCount: number;
   fields: FieldView[];
+  /** Only if it was asked for, and the page could be parsed. */
+  page?: PageView;
+}
+
+/** Places in the page that share a name and a colour. */
+export interface Mark {
+  name: string;
+  ranges: Range[];
+}
+
+export interface PageView {
+  /** Changes with the page's tree. */
+  key: string;
+  /** Left out if the client has drawn this `key` already. */
+  drawing?: Drawing;
+  fields: Mark[];
+  records: Range[];
+  skipped: Range[];
+  /** Where the content starts, below the menus. */
+  start?: Range;
+}
+
+/** A page as plain data, with nothing in it that runs, loads or leads anywhere. */
+export interface Drawing {
+  /** In the page's order, each after its parent. */
+  nodes: (DrawnElement | { parent: number; text: string })[];
+  styles: string[];
+  /** The page has more than is drawn. */
+  isCut: boolean;
+}
+
+export interface DrawnElement {
+  /** Its index among the page's elements. */
+  id: number;
+  parent: number;
+  /** What the page calls it. */
+  name: string;
+  /** What to draw. Absent for a script and the like. */
+  tag?: string;
+  attributes?: [name: string, value: string][];
+  /** For an image or a control, which is drawn as a box. */
+  label?: string;
+  /** A `Range` in short, as a page has thousands. */
+  range: [line: number, character: number, endLine: number, endCharacter: number];
+}
+
+/** What the clicks of a lesson stand for. */
+export interface Alike {
+  picks: { name: string; matches: number[]; wider: number; attr: string; attributes: string[] }[];
+  list?: { name: string; isNew: boolean };
+}
+
+/** The contract's text that an edit applies to. */
+export interface Basis {
+  uri: string;
+  source: string;
+}
+
+export interface Note {
+  tone: 'good' | 'bad' | 'neutral';
+  text: string;
+}
+
+export interface ContractEdit {
+  basis: Basis;
+  edit: WorkspaceEdit;
+}
+
+/** What a lesson would add to the contract, and how that does on the page and the other fixtures. */
+export interface Taught {
+  rule: string;
+  fields: FieldView[];
+  notes: Note[];
+  /** Absent without a contract. */
+  change?: ContractEdit;
 }
 
 /** A place in the extracted text. Lines count from 1, as the preview shows them. */
@@ -139,13 +215,20 @@ export interface FixtureParams {
 }
 
 export interface ReportItem {
-  tone: 'good' | 'bad' | 'neutral';
+  tone: Note['tone'];
   title: string;
   detail?: string;
   /** Shown in a fixed-width font; a diff's lines are coloured. */
   code?: string;
   location?: Location;
   fix?: { title: string; edit: WorkspaceEdit };
+  /** What the fix would read, to show in the Page tab. */
+  spotlight?: Spotlight;
+}
+
+export interface Spotlight {
+  title: string;
+  marks: Mark[];
 }
 
 export interface Report {
@@ -154,8 +237,7 @@ export interface Report {
   /** The label of the button for what the report leads to. */
   action?: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
-  /** The contract's text that the fixes apply to. */
-  basis?: { uri: string; source: string };
+  basis?: Basis;
 }
 
 export interface Progress {
@@ -171,7 +253,13 @@ export interface JobParams {
 export interface Requests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];
   'htmlContract/claims'(params: { uri: string }): ContractLink[];
-  'htmlContract/preview'(params: PageParams & { showSkipped?: boolean }): Preview | null;
+  'htmlContract/preview'(params: PageParams & { showSkipped?: boolean; page?: { drawn?: string } }): Preview | null;
+  'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
+  'htmlContract/teach'(params: PageParams & { lesson: Lesson }): Taught;
+  'htmlContract/learn'(params: Required<PageParams> & { values: string } & JobParams): {
+    notes: Note[];
+    change?: ContractEdit;
+  };
   'htmlContract/fieldsJson'(params: PageParams): string;
   'htmlContract/proposals'(params: PageParams & ({ range: Range } | { from: TextPlace; to: TextPlace })): CodeAction[];
   'htmlContract/matches'(params: { uri: string; position: Position; pages: string[] }): Location[];

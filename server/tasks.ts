@@ -10,6 +10,7 @@ import { audit } from './jobs/audit';
 import { planAgain, planContract, planDownload, planTest } from './jobs/author';
 import { explain } from './jobs/explain';
 import { planExport } from './jobs/export';
+import { learn } from './jobs/learn';
 import { followRenames } from './jobs/renames';
 import { shrink } from './jobs/shrink';
 import { acceptTest, runTest, tests } from './jobs/tests';
@@ -17,6 +18,7 @@ import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
 import { claims, fieldsJson, preview, verdicts } from './page/preview';
+import { alike, teach } from './page/teach';
 import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
@@ -26,6 +28,9 @@ export const TASKS = {
   pageActions,
   proposals,
   preview,
+  alike,
+  teach,
+  learn,
   verdicts,
   claims,
   fieldsJson,

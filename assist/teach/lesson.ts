@@ -1,7 +1,7 @@
 // What a user has clicked in a page. Plain data. An element is its index among the document's elements.
 
 /** The clicks that stand for one field. */
-export interface Pick {
+export interface FieldPick {
   /** Without one, it is named after the page. */
   name?: string;
   examples: [number, ...number[]];
@@ -16,6 +16,6 @@ export interface Pick {
 }
 
 export interface Lesson {
-  picks: Pick[];
+  picks: FieldPick[];
   listName?: string;
 }

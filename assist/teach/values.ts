@@ -16,10 +16,10 @@ import { valueAttribute } from '../propose/draft';
 import { enclosingList } from '../propose/enclosing-list';
 import { columnCandidate } from '../propose/table-action';
 import { alikeIn, columnOf } from './alike';
-import type { Lesson, Pick } from './lesson';
+import type { Lesson, FieldPick } from './lesson';
 
 interface Found {
-  pick: Pick;
+  pick: FieldPick;
   /** The first example, widened. */
   element: Element;
   /** As far as the page allowed. */
@@ -95,7 +95,7 @@ function nearby(element: Element): Element[] {
   return [element, ...descendantsOf(element).slice(0, SAMPLE_SIZE), ...ancestorsOf(element).slice(0, MAX_REACH)];
 }
 
-function foundBy(index: PageIndex, pick: Pick): Found {
+function foundBy(index: PageIndex, pick: FieldPick): Found {
   const elementAt = (id: number): Element => {
     const element = index.page.document.elements[id];
     if (!element) throw new UserError('The page has changed. Pick the value again.');

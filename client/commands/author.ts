@@ -1,16 +1,30 @@
 // The commands that write contracts, fixtures and exports.
 import { window, workspace } from 'vscode';
 import type { Plan } from '../../server/protocol';
-import { inert, isContract } from '../editors';
+import { ensureSaved, inert, isContract, nameOf } from '../editors';
+import { showFile } from '../reveal';
 import { showingErrors } from '../show-errors';
+import { tickStep } from '../walkthrough';
 import type { Context } from './context';
-import { ensureSaved, folderFor, type Target } from './targets';
+import { folderFor, type Target } from './targets';
 
-export async function createContract({ server, targets, plans }: Context, target: Target): Promise<void> {
-  const uri = targets.page(target);
+/** Gives the new contract, if one was made. */
+export async function createContract({ server, targets, plans }: Context, target: Target): Promise<string | undefined> {
+  const uri = await targets.page(target);
+  if (!uri) return undefined;
+  const [claiming] = await server.ask('htmlContract/claims', { uri });
+  if (claiming) {
+    const question = inert(`${nameOf(uri)} already has the contract ${claiming.name}.`);
+    const answer = await window.showInformationMessage(question, 'Open Contract', 'Create Another');
+    if (answer === 'Open Contract') await showFile(claiming.uri);
+    if (answer !== 'Create Another') return undefined;
+  }
   const folder = await folderFor(uri);
-  if (!folder || !(await ensureSaved(uri))) return;
-  await plans.carryOut(await server.ask('htmlContract/planContract', { uri, folder }));
+  if (!folder || !(await ensureSaved(uri))) return undefined;
+  const plan = await server.ask('htmlContract/planContract', { uri, folder });
+  if (!(await plans.carryOut(plan))) return undefined;
+  tickStep('contract');
+  return plan.show;
 }
 
 export async function generateTest(
@@ -20,8 +34,8 @@ export async function generateTest(
   sanitize = false,
 ): Promise<void> {
   const { server, targets } = context;
-  const uri = targets.page(target);
-  const destination = await targets.destination(uri, contract);
+  const uri = await targets.page(target);
+  const destination = uri && (await targets.destination(uri, contract));
   if (!destination || !(await ensureSaved(uri, destination.contract))) return;
   await addFixture(context, await server.ask('htmlContract/planTest', { uri, ...destination, sanitize }));
 }
@@ -56,11 +70,13 @@ export async function exportFiles(context: Context, target: Target, kind: 'runti
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
-  if (plan) await plans.carryOut(plan);
+  if (plan && (await plans.carryOut(plan))) tickStep('job');
 }
 
 async function addFixture(context: Context, plan: Plan): Promise<void> {
-  if (!(await context.plans.carryOut(plan)) || !plan.privacy) return;
+  if (!(await context.plans.carryOut(plan))) return;
+  tickStep('test');
+  if (!plan.privacy) return;
   const { warning, uri, contract } = plan.privacy;
   // Not awaited: the command is done whether or not the user answers.
   void window

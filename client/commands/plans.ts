@@ -1,7 +1,8 @@
-import { commands, TabInputTextDiff, Uri, ViewColumn, window, workspace } from 'vscode';
+import { commands, TabInputTextDiff, Uri, window, workspace } from 'vscode';
 import type { Plan, PlannedFile } from '../../server/protocol';
 import { Owner } from '../disposables';
 import { inert, nameOf } from '../editors';
+import { freeColumn, showFile } from '../reveal';
 import type { Server } from '../server';
 
 const SCHEME = 'html-contract-plan';
@@ -24,7 +25,7 @@ export class Plans extends Owner {
     const replaced = plan.files.filter(({ replaces }) => replaces);
     if (replaced.length > 0 && !(await this.confirm(plan.id, replaced))) return false;
     await this.server.ask('htmlContract/applyPlan', { id: plan.id });
-    if (plan.show) await window.showTextDocument(Uri.parse(plan.show), { viewColumn: ViewColumn.One, preview: false });
+    if (plan.show) await showFile(plan.show);
     void window.showInformationMessage(inert(plan.summary));
     return true;
   }
@@ -34,7 +35,7 @@ export class Plans extends Owner {
     const proposals = compared.map(({ uri }) => Uri.parse(uri).with({ scheme: SCHEME, query: `${id}` }));
     for (const [index, { uri, text }] of compared.entries()) {
       this.texts.set(proposals[index]!.toString(), text!);
-      const options = { viewColumn: ViewColumn.One, preview: false };
+      const options = { viewColumn: freeColumn(), preview: false };
       await commands.executeCommand(
         'vscode.diff',
         Uri.parse(uri),

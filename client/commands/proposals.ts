@@ -1,7 +1,8 @@
-import { commands, ProgressLocation, window, workspace } from 'vscode';
+import { commands, ProgressLocation, window } from 'vscode';
 import type { ParamsOf } from '../../server/protocol';
 import { inert } from '../editors';
 import type { Server } from '../server';
+import { editContract } from './contract-edit';
 
 /** Offers the page's code actions for something picked in the preview. */
 export async function pickProposal(
@@ -16,6 +17,6 @@ export async function pickProposal(
   const items = actions.map((action) => ({ label: inert(action.title), action }));
   const { action } = (await window.showQuickPick(items, { placeHolder: 'Add to the contract' })) ?? {};
   onPicked();
-  if (action?.edit) await workspace.applyEdit(await server.toEditor.asWorkspaceEdit(action.edit));
+  if (action?.edit) await editContract(server, { edit: action.edit }, true);
   else if (action?.command) await commands.executeCommand(action.command.command, ...(action.command.arguments ?? []));
 }

@@ -1,18 +1,29 @@
 import { commands, type Disposable, Uri } from 'vscode';
 import { SECTION } from '../../server/protocol';
+import { ensureSaved } from '../editors';
+import { editorOf, showFile } from '../reveal';
 import { showingErrors } from '../show-errors';
+import type { ToPreview } from '../webview/messages';
+import { acceptOutput } from './accept';
 import { createContract, exportFiles, generateTest, saveUrl } from './author';
 import type { Context } from './context';
 import { Plans } from './plans';
 import { audit, explain, shrink } from './repair';
-import { ensureSaved, type Target, Targets } from './targets';
+import { type Target, Targets } from './targets';
 
 export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Disposable[] {
   const { server, preview, runs } = parts;
   const targets = new Targets(server, preview);
   const context: Context = { ...parts, targets, plans: new Plans(server) };
+  const openPreview = async (target: Target, then?: ToPreview): Promise<void> => {
+    const uri = await targets.page(target);
+    if (!uri) return;
+    if (!editorOf(uri) && uri !== preview.page?.uri) await showFile(uri);
+    preview.open(Uri.parse(uri), undefined, then);
+  };
   const handlers: Record<string, (target: Target, contract?: unknown) => unknown> = {
-    openPreview: (page) => preview.open(Uri.parse(targets.page(page))),
+    openPreview: (page) => openPreview(page),
+    learn: (page) => openPreview(page, { type: 'learn' }),
     createContract: (page) => createContract(context, page),
     generateTest: (page, contract) => generateTest(context, page, contract),
     addSanitized: (page, contract) => generateTest(context, page, contract, true),
@@ -26,10 +37,7 @@ export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Dis
       const contract = await targets.contract(target);
       if (contract && (await ensureSaved(contract))) await runs.runContract(contract);
     },
-    acceptOutput: async (target: unknown, owner) => {
-      const fixtures = runs.fixturesOf(target) ?? [(await targets.claimedPage(target as Target, owner)) ?? []].flat();
-      if (await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract]))) await runs.accept(fixtures);
-    },
+    acceptOutput: (...given) => acceptOutput(context, ...given),
   };
   const registered = Object.entries(handlers).map(([name, handler]) =>
     commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),

@@ -1,14 +1,18 @@
 // Explain, shrink and audit.
-import { Uri, window, workspace } from 'vscode';
-import type { Report, WorkspaceEdit } from '../../server/protocol';
+import { Uri } from 'vscode';
+import type { Report, Spotlight, WorkspaceEdit } from '../../server/protocol';
+import { ensureSaved } from '../editors';
 import type { Context } from './context';
-import { ensureSaved, type Target } from './targets';
+import { editContract } from './contract-edit';
+import type { Target } from './targets';
 
 export async function explain(context: Context, target: Target, contract?: unknown): Promise<void> {
   const page = await context.targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri))) return;
   const report = await context.server.job('Looking for what changed', 'htmlContract/explain', page);
-  if (report) showWithFixes(context, report, () => explain(context, page.uri, page.contract));
+  const show = (spotlight: Spotlight): void =>
+    context.preview.open(Uri.parse(page.uri), page.contract, { type: 'spotlight', spotlight });
+  if (report) showWithFixes(context, report, () => explain(context, page.uri, page.contract), show);
 }
 
 export async function audit(context: Context, target: Target): Promise<void> {
@@ -23,19 +27,22 @@ export async function shrink(context: Context, target: Target, contract?: unknow
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
   const plan = await server.job('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
-  if (plan) context.report.show(plan.report, { act: () => plans.carryOut(plan) });
+  // The contract may be repaired while the report is open.
+  const add = async (id: number): Promise<unknown> =>
+    (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
+  if (plan) context.report.show(plan.report, { act: () => add(plan.id) });
 }
 
-/** A fix is an unsaved edit of the contract. The report is then made anew, as its other fixes no longer fit. */
-function showWithFixes({ server, report: panel }: Context, report: Report, again: () => Promise<void>): void {
+/** After a fix the report is made anew, as its other fixes no longer fit. */
+function showWithFixes(
+  { server, report: panel, preview }: Context,
+  report: Report,
+  again: () => Promise<void>,
+  show?: (spotlight: Spotlight) => void,
+): void {
   const applyFix = async ({ edit }: { edit: WorkspaceEdit }): Promise<void> => {
-    const { uri, source } = report.basis!;
-    const contract = await workspace.openTextDocument(Uri.parse(uri));
-    const linesOf = (text: string): string => text.replace(/\r\n?/g, '\n');
-    if (linesOf(contract.getText()) === linesOf(source))
-      await workspace.applyEdit(await server.toEditor.asWorkspaceEdit(edit));
-    else void window.showWarningMessage('The contract has changed since this report, so the fix was not applied.');
-    await again();
+    preview.post({ type: 'spotlight' });
+    await editContract(server, { edit, basis: report.basis }, true).finally(again);
   };
-  panel.show(report, { applyFix });
+  panel.show(report, { applyFix, show });
 }

@@ -1,5 +1,5 @@
 // Finds the page and contract that a command is meant for, and asks only where that is unclear.
-import { Uri, window, workspace } from 'vscode';
+import { type QuickPickItem, Uri, window, workspace } from 'vscode';
 import {
   type ContractLink,
   type ContractTests,
@@ -9,10 +9,14 @@ import {
 } from '../../server/protocol';
 import { inert, isContract, isPage, mayBePage, nameOf } from '../editors';
 import type { PreviewPanel } from '../panels/preview';
+import { PREVIEW_TYPE } from '../panels/shell';
+import { isPanel } from '../reveal';
 import type { Server } from '../server';
 
 /** Menus pass a `Uri`; lenses, code actions and the preview pass a string. */
 export type Target = Uri | string | undefined;
+
+const MAX_LISTED_PAGES = 2000;
 
 export class Targets {
   constructor(
@@ -20,27 +24,44 @@ export class Targets {
     private readonly preview: PreviewPanel,
   ) {}
 
-  page(target: Target): string {
-    // The walkthrough, for one, covers the page that it speaks of.
-    const visible = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
-    const documents = [...visible, ...workspace.textDocuments.toReversed()];
-    const active = documents[0] && mayBePage(documents[0]) ? documents[0].uri : undefined;
-    const uri =
-      uriOf(target) ??
-      active ??
-      this.preview.page?.uri ??
-      documents.find((document) => document && isPage(document))?.uri;
-    if (!uri) throw new Error('Open an HTML page first.');
-    return uri.toString();
+  /** Undefined if no page is in view, and the user chooses none from the list. */
+  async page(target: Target): Promise<string | undefined> {
+    const active = window.activeTextEditor?.document;
+    const visible = window.visibleTextEditors.map(({ document }) => document).find(isPage);
+    const uri = uriOf(target) ?? (active && mayBePage(active) ? active.uri : (this.preview.page?.uri ?? visible?.uri));
+    return uri?.toString() ?? pickPage();
   }
 
   /** A page with one of the contracts that claim it. */
   async claimedPage(target: Target, contract?: unknown): Promise<Required<PageParams> | undefined> {
-    const uri = this.page(target);
+    const uri = await this.page(target);
+    if (!uri) return undefined;
     if (typeof contract === 'string') return { uri, contract };
     const claiming = await this.claiming(uri);
     const chosen = await pick(claiming.length > 0 ? claiming : await this.all(), 'Under which contract?');
     return chosen && { uri, contract: chosen.uri };
+  }
+
+  /** The fixtures that the tab in front stands for: a contract's, or the page itself. Never those of a hidden tab. */
+  async fixturesInFront(): Promise<Required<PageParams>[]> {
+    const active = window.activeTextEditor?.document;
+    const previewed = isPanel(window.tabGroups.activeTabGroup.activeTab, PREVIEW_TYPE) ? this.preview.page : undefined;
+    if (active && isContract(active)) {
+      const contract = active.uri.toString();
+      const { fixtures = [] } = (await this.all()).find(({ uri }) => uri === contract) ?? {};
+      if (!fixtures[0]) throw new Error(`${nameOf(contract)} has no fixtures.`);
+      return fixtures.map(({ uri }) => ({ uri, contract }));
+    }
+    const uri = previewed?.uri ?? (active && mayBePage(active) ? active.uri.toString() : undefined);
+    if (!uri) throw new Error('Bring a page or a contract to the front, or use the Testing view.');
+    const claiming = await this.server.ask('htmlContract/claims', { uri });
+    if (!claiming[0])
+      throw new Error(
+        `No contract claims ${nameOf(uri)}, so no test would use its expectation. Run "Generate Regression Test".`,
+      );
+    const chosen =
+      claiming.find((link) => link.uri === previewed?.contract) ?? (await pick(claiming, 'Under which contract?'));
+    return chosen ? [{ uri, contract: chosen.uri }] : [];
   }
 
   async contract(target: Target): Promise<string | undefined> {
@@ -72,7 +93,7 @@ export class Targets {
     return (await this.server.ask('htmlContract/verdicts', { uri })).flatMap(({ contract }) => contract ?? []);
   }
 
-  private async all(): Promise<ContractLink[]> {
+  private async all(): Promise<ContractTests[]> {
     const contracts = await this.server.ask('htmlContract/tests', {});
     if (contracts.length === 0) throw new Error('There is no contract yet. Run "Create Contract from This Page".');
     return contracts;
@@ -87,16 +108,14 @@ export async function folderFor(page: string | undefined): Promise<string | unde
   return (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick())?.uri.toString();
 }
 
-/** Tests and exports are made from what is on disk. False if the user does not want to save. */
-export async function ensureSaved(...uris: (string | undefined)[]): Promise<boolean> {
-  const unsaved = workspace.textDocuments.filter(
-    ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && uris.includes(uri.toString()),
-  );
-  if (unsaved.length === 0) return true;
-  const names = unsaved.map(({ uri }) => nameOf(uri.toString())).join(' and ');
-  const detail = 'This works on the saved files, as the job does.';
-  if (!(await window.showWarningMessage(`Save ${names} first?`, { modal: true, detail }, 'Save'))) return false;
-  return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
+/** The pages in hidden tabs, and then the workspace's. */
+async function pickPage(): Promise<string | undefined> {
+  const open = workspace.textDocuments.filter(isPage).map(({ uri }) => uri.toString());
+  const saved = await workspace.findFiles('**/*.{html,htm,xhtml,HTML,HTM}', '**/node_modules', MAX_LISTED_PAGES);
+  const pages = new Set([...open.toReversed(), ...saved.map(String).toSorted()]);
+  if (pages.size === 0) throw new Error('There is no page here yet. Save one from your browser into this folder.');
+  const items = Array.from(pages, (uri) => itemOf({ uri, name: nameOf(uri) }));
+  return (await window.showQuickPick(items, { placeHolder: 'Which page?', matchOnDescription: true }))?.choice.uri;
 }
 
 function uriOf(target: Target): string | undefined {
@@ -109,10 +128,10 @@ function runnerFor(uri: string): FixtureParams['runner'] {
 
 async function pick(choices: ContractLink[], placeHolder: string): Promise<ContractLink | undefined> {
   if (choices.length === 1) return choices[0];
-  const items = choices.map((choice) => ({
-    label: inert(choice.name),
-    description: choice.uri && inert(workspace.asRelativePath(Uri.parse(choice.uri))),
-    choice,
-  }));
-  return (await window.showQuickPick(items, { placeHolder }))?.choice;
+  return (await window.showQuickPick(choices.map(itemOf), { placeHolder }))?.choice;
+}
+
+function itemOf(choice: ContractLink): QuickPickItem & { choice: ContractLink } {
+  const description = choice.uri && inert(workspace.asRelativePath(Uri.parse(choice.uri)));
+  return { label: inert(choice.name), description, choice };
 }

@@ -1,126 +1,199 @@
-import { commands, env, type TextEditor, Uri, ViewColumn, type WebviewPanel, window, workspace } from 'vscode';
-import type { PageParams, Preview } from '../../server/protocol';
+import {
+  commands,
+  env,
+  type Range,
+  type TextEditorSelectionChangeEvent,
+  TextEditorSelectionChangeKind,
+  Uri,
+  ViewColumn,
+  type WebviewPanel,
+  window,
+  workspace,
+} from 'vscode';
+import type { PageParams } from '../../server/protocol';
 import { pickProposal } from '../commands/proposals';
 import { Owner } from '../disposables';
-import { isPage, nameOf, reveal } from '../editors';
+import { isPage, nameOf, rangeOf } from '../editors';
 import { latest } from '../latest';
+import { editorOf, freeColumn, isPanel, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
 import { showingErrors } from '../show-errors';
-import type { FromPreview, PreviewState, ToPreview } from '../webview/messages';
-import { loadShell } from './shell';
+import { tickStep } from '../walkthrough';
+import type { FromPreview, PreviewState, ToPreview, View } from '../webview/messages';
+import { loadShell, PREVIEW_TYPE } from './shell';
+import { Teaching } from './teaching';
 
-const VIEW_TYPE = 'htmlContract.preview';
+const MAX_REMEMBERED = 100;
 
 /** The side preview. There is one, and it follows the active page. */
 export class PreviewPanel extends Owner {
   private panel: WebviewPanel | undefined;
-  private state: PreviewState = { uri: '', showSkipped: false };
-  private shown: Preview | null = null;
+  private state: PreviewState = { uri: '', showSkipped: false, chosen: {} };
+  /** The contract that the page is shown under. */
+  private contract: string | undefined;
+  /** What the webview has said of itself. Undefined until it has loaded. */
+  private webview: { view: View; drawn?: string } | undefined;
+  /** To post after the next preview. */
+  private waiting: ToPreview | undefined;
+  private wanted: (FromPreview & { type: 'reveal' }) | undefined;
+  /** The selections that the preview has made lately, which it must not follow when the editor reports them. */
+  private revealed: Range[] = [];
   private readonly refresh = latest(() => this.render());
-  /** While the preview itself moves the cursor, which it must not follow. */
-  private isRevealing = false;
+  private readonly revealWanted = latest(() => this.reveal());
+  private readonly teaching: Teaching;
 
   constructor(
     private readonly server: Server,
     private readonly extension: Uri,
   ) {
     super();
+    this.teaching = new Teaching(
+      server,
+      (message) => this.post(message),
+      (contract) => this.follow(this.state.uri, contract),
+    );
     const isShown = (uri: Uri): boolean => uri.toString() === this.state.uri;
     this.own(
       { dispose: () => this.panel?.dispose() },
-      window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      window.registerWebviewPanelSerializer(PREVIEW_TYPE, {
         deserializeWebviewPanel: async (panel, state?: PreviewState) => this.adopt(panel, state),
       }),
       server.onChanged(this.refresh),
       window.onDidChangeActiveTextEditor(
-        (editor) => editor && isPage(editor.document) && this.follow(editor.document.uri),
+        (editor) => editor && isPage(editor.document) && this.follow(editor.document.uri.toString()),
       ),
       workspace.onDidOpenTextDocument(({ uri }) => isShown(uri) && this.refresh()),
       workspace.onDidCloseTextDocument(({ uri }) => isShown(uri) && this.refresh()),
       workspace.onDidChangeTextDocument(({ document }) => isShown(document.uri) && this.refresh()),
       window.onDidChangeTextEditorSelection(
-        ({ textEditor }) => isShown(textEditor.document.uri) && this.showCursor(textEditor),
+        (event) => isShown(event.textEditor.document.uri) && this.showCursor(event),
       ),
     );
   }
 
   /** The page and contract in the preview, if it is open. */
   get page(): PageParams | undefined {
-    return this.panel && { uri: this.state.uri, contract: this.shown?.verdict.contract?.uri };
+    return this.panel && { uri: this.state.uri, contract: this.contract };
   }
 
-  open(page: Uri): void {
-    if (this.panel) this.panel.reveal(undefined, true);
+  /** `then` is posted once the page is shown. */
+  open(page: Uri, contract?: string, then?: ToPreview): void {
+    const { activeTab, viewColumn: active } = window.tabGroups.activeTabGroup;
+    // A report that asks for the preview stays in view beside it.
+    const isCovering =
+      isPanel(activeTab) && !isPanel(activeTab, PREVIEW_TYPE) && (this.panel?.viewColumn ?? active) === active;
+    const column = isCovering ? freeColumn() : this.panel ? undefined : ViewColumn.Beside;
+    const preserveFocus = then?.type !== 'learn';
+    if (this.panel) this.panel.reveal(column, preserveFocus);
     else {
-      const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
-      this.adopt(window.createWebviewPanel(VIEW_TYPE, 'Extraction', place, { enableFindWidget: true }));
+      const options = { enableFindWidget: true, retainContextWhenHidden: true };
+      this.adopt(
+        window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn: column!, preserveFocus }, options),
+      );
     }
-    this.follow(page);
+    this.waiting = then;
+    this.follow(page.toString(), contract);
+    void this.refresh();
+    tickStep('preview');
+  }
+
+  post(message: ToPreview): void {
+    void this.panel?.webview.postMessage(message);
   }
 
   private adopt(panel: WebviewPanel, restored?: PreviewState): void {
     this.panel?.dispose();
     this.panel = panel;
-    this.state = { ...this.state, ...restored, uri: '' };
+    const { showSkipped, chosen } = { ...this.state, ...restored };
+    this.state = { uri: '', showSkipped, chosen };
     panel.onDidDispose(() => {
-      this.panel = undefined;
+      this.panel = this.webview = undefined;
       this.server.setPreviewed({});
     });
+    panel.onDidChangeViewState(() => void this.refresh());
     panel.webview.onDidReceiveMessage(showingErrors((message: FromPreview) => this.receive(message)));
     loadShell(panel.webview, this.extension, 'preview');
-    if (restored) this.follow(Uri.parse(restored.uri), restored.contract);
+    if (restored) this.follow(restored.uri);
   }
 
-  private follow(page: Uri, contract?: string): void {
-    if (!this.panel || page.toString() === this.state.uri) return;
-    this.state = { ...this.state, uri: page.toString(), contract };
-    this.panel.title = `Extraction: ${nameOf(this.state.uri)}`;
+  /** Without a `contract`, the page gets the one that was last chosen for it. */
+  private follow(uri: string, contract?: string): void {
+    if (!this.panel || (uri === this.state.uri && contract === undefined)) return;
+    const entries = Object.entries(this.state.chosen).slice(-MAX_REMEMBERED);
+    const chosen = Object.fromEntries(contract === undefined ? entries : [...entries, [uri, contract]]);
+    this.state = { ...this.state, uri, chosen };
+    this.contract = chosen[uri] || undefined;
+    this.panel.title = `Extraction: ${nameOf(uri)}`;
     // The server answers with a change, which refreshes the preview.
-    this.server.setPreviewed(this.state);
+    this.server.setPreviewed({ uri, contract: chosen[uri] });
   }
 
   private async render(): Promise<void> {
-    const { state } = this;
-    if (!this.panel?.visible || !state.uri) return;
+    const { state, webview } = this;
+    if (!this.panel?.visible || !state.uri || !webview) return;
+    const { uri, showSkipped, chosen } = state;
+    const page = webview.view === 'page' ? { drawn: webview.drawn } : undefined;
     let problem: string | undefined;
-    const preview = await this.server.ask('htmlContract/preview', state).catch((error: Error) => {
-      problem = error.message;
-      return null;
-    });
-    if (state.uri !== this.state.uri) return;
-    this.shown = preview;
+    const preview = await this.server
+      .ask('htmlContract/preview', { uri, contract: chosen[uri], showSkipped, page })
+      .catch((error: Error) => {
+        problem = error.message;
+        return null;
+      });
+    // Whatever changed either has asked for another refresh.
+    if (state !== this.state || webview !== this.webview) return;
+    this.contract = preview?.verdict.contract?.uri;
+    webview.drawn = preview?.page?.key ?? webview.drawn;
     this.post({ type: 'preview', state, preview, problem });
+    if (this.waiting) this.post(this.waiting);
+    this.waiting = undefined;
   }
 
-  private showCursor({ selection: { start } }: TextEditor): void {
-    if (!this.isRevealing) this.post({ type: 'cursor', position: { line: start.line, character: start.character } });
+  private async reveal(): Promise<void> {
+    const { location, takesFocus } = this.wanted!;
+    this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), rangeOf(location.range)];
+    await showingErrors(reveal)(location, takesFocus ? undefined : this.panel);
   }
 
-  private post(message: ToPreview): void {
-    void this.panel?.webview.postMessage(message);
+  private showCursor({ selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
+    const isByHand = kind === TextEditorSelectionChangeKind.Keyboard || kind === TextEditorSelectionChangeKind.Mouse;
+    if (!selection || (!isByHand && this.revealed.some((range) => range.isEqual(selection)))) return;
+    const { line, character } = selection.start;
+    this.post({ type: 'cursor', position: { line, character } });
   }
 
   private async receive(message: FromPreview): Promise<unknown> {
     const page = this.page!;
     switch (message.type) {
       case 'ready':
+        this.webview = { view: message.view };
+        return this.refresh();
+      case 'view':
+        this.webview = { ...this.webview, view: message.view };
+        return this.refresh();
+      case 'showSkipped':
+        this.state = { ...this.state, showSkipped: message.isOn };
         return this.refresh();
       case 'choose':
-        this.state = { ...this.state, ...message.choice };
-        return this.server.setPreviewed(this.state);
+        return this.follow(page.uri, message.contract);
       case 'reveal':
-        this.isRevealing = true;
-        return reveal(message.location, !message.takesFocus).finally(() =>
-          setTimeout(() => (this.isRevealing = false), 200),
-        );
+        if (message.ifVisible && !editorOf(message.location.uri)) return undefined;
+        this.wanted = message;
+        return this.revealWanted();
       case 'propose':
         // The list takes the keyboard, and does not give it back to a webview.
         return pickProposal(this.server, { ...page, ...message.picked }, () => this.panel?.reveal());
+      case 'teach':
+        return this.teaching.try(page, message.lesson, message.serial);
+      case 'apply':
+        return this.teaching.apply(page, message.lesson).finally(() => this.post({ type: 'idle' }));
+      case 'learn':
+        return this.teaching.learn(page, message.values).finally(() => this.post({ type: 'idle' }));
       case 'copyJson':
         await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
         return window.setStatusBarMessage('Copied the fields as JSON.', 3000);
       case 'openContract':
-        return window.showTextDocument(Uri.parse(page.contract!), { viewColumn: ViewColumn.One });
+        return showFile(page.contract!);
       case 'run':
         return commands.executeCommand(`htmlContract.${message.command}`, page.uri, page.contract);
     }

@@ -1,13 +1,14 @@
 import { type Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
-import type { Report, ReportItem } from '../../server/protocol';
+import type { Report, ReportItem, Spotlight } from '../../server/protocol';
 import { Owner } from '../disposables';
-import { reveal } from '../editors';
+import { freeColumn, isPanel, reveal } from '../reveal';
 import { showingErrors } from '../show-errors';
 import type { FromReport, ToReport } from '../webview/messages';
-import { loadShell } from './shell';
+import { loadShell, PREVIEW_TYPE } from './shell';
 
 interface Handlers {
   applyFix?(fix: NonNullable<ReportItem['fix']>): Promise<unknown>;
+  show?(spotlight: Spotlight): void;
   act?(): Promise<unknown>;
 }
 
@@ -30,7 +31,10 @@ export class ReportPanel extends Owner {
   }
 
   private create(): WebviewPanel {
-    const panel = window.createWebviewPanel('htmlContract.report', 'Report', ViewColumn.Two, {
+    // A candidate is shown in the preview, so the two stand side by side.
+    const second = window.tabGroups.all.find(({ viewColumn }) => viewColumn === ViewColumn.Two);
+    const column = isPanel(second?.activeTab, PREVIEW_TYPE) ? freeColumn(PREVIEW_TYPE) : ViewColumn.Two;
+    const panel = window.createWebviewPanel('htmlContract.report', 'Report', column, {
       enableFindWidget: true,
     });
     panel.onDidDispose(() => (this.panel = this.current = undefined));
@@ -45,13 +49,14 @@ export class ReportPanel extends Owner {
 
   private async receive(message: FromReport): Promise<void> {
     if (message.type === 'ready') return this.post();
-    if (message.type === 'reveal') return reveal(message.location, true);
+    if (message.type === 'reveal') return reveal(message.location, this.panel);
     const { report, handlers } = this.current!;
     if (message.type === 'act') {
       await handlers.act?.();
       return;
     }
-    const fix = report.sections[message.section]?.items[message.item]?.fix;
-    if (fix) await handlers.applyFix?.(fix);
+    const { fix, spotlight } = report.sections[message.section]?.items[message.item] ?? {};
+    if (message.type === 'show' && spotlight) handlers.show?.(spotlight);
+    if (message.type === 'fix' && fix) await handlers.applyFix?.(fix);
   }
 }

@@ -1,5 +1,7 @@
 import { Uri, type Webview } from 'vscode';
 
+export const PREVIEW_TYPE = 'htmlContract.preview';
+
 /** Loads one of the extension's own scripts into a webview, and allows nothing else. Content arrives only as messages. */
 export function loadShell(webview: Webview, extension: Uri, script: 'preview' | 'report'): void {
   const folder = Uri.joinPath(extension, 'dist', 'webview');

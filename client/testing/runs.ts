@@ -17,6 +17,8 @@ import { itemsOf, type TestTree } from './tree';
 
 type Fixture = Required<PageParams>;
 
+const CONTEXT_LINES = 2;
+
 /** Runs fixtures from the Testing view, through the code behind `html-contract test`. */
 export class TestRuns extends Owner {
   constructor(
@@ -37,16 +39,15 @@ export class TestRuns extends Owner {
     await this.run(new TestRunRequest([item]));
   }
 
-  /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other argument. */
-  fixturesOf(argument: unknown): Fixture[] | undefined {
-    const item = (argument as { test?: TestItem } | undefined)?.test ?? (argument as TestItem | undefined);
-    return (
-      item?.children && leavesOf([item]).flatMap(({ id, parent }) => (parent ? { uri: id, contract: parent.id } : []))
-    );
+  /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other arguments. */
+  fixturesOf(given: readonly unknown[]): Fixture[] | undefined {
+    const items = given
+      .map((each) => (each as { test?: TestItem } | undefined)?.test ?? (each as TestItem | undefined))
+      .filter((item): item is TestItem => item?.children !== undefined);
+    return items[0] && [...new Set(leavesOf(items))].flatMap((item) => fixtureOf(item) ?? []);
   }
 
-  async accept(fixtures: Fixture[]): Promise<void> {
-    for (const fixture of fixtures) await this.server.ask('htmlContract/acceptFixture', fixture);
+  async runFixtures(fixtures: readonly Fixture[]): Promise<void> {
     await this.tree.refresh();
     const items = fixtures.flatMap(
       ({ uri, contract }) => this.tree.controller.items.get(contract)?.children.get(uri) ?? [],
@@ -56,7 +57,6 @@ export class TestRuns extends Owner {
 
   private watch({ include, exclude, profile }: TestRunRequest, token: CancellationToken): void {
     const run = latest(async () => {
-      await this.tree.refresh();
       if (!token.isCancellationRequested) await this.run(new TestRunRequest(include, exclude, profile, true));
     });
     const listening = this.server.onChanged(({ files }) => files.length > 0 && run());
@@ -66,6 +66,8 @@ export class TestRuns extends Owner {
 
   private async run(request: TestRunRequest): Promise<void> {
     const { controller } = this.tree;
+    // A change that the tree learnt of only afterwards would outdate this run.
+    await this.tree.refresh();
     const run = controller.createTestRun(request);
     const excluded = new Set(leavesOf(request.exclude ?? []));
     const items = leavesOf(request.include ?? itemsOf(controller.items)).filter((item) => !excluded.has(item));
@@ -80,21 +82,42 @@ export class TestRuns extends Owner {
   private async runOne(run: TestRun, item: TestItem): Promise<void> {
     const started = Date.now();
     run.started(item);
-    const outcome: TestOutcome = item.parent
+    const fixture = fixtureOf(item);
+    const outcome: TestOutcome = fixture
       ? await this.server
-          .ask('htmlContract/runFixture', { uri: item.id, contract: item.parent.id }, run.token)
+          .ask('htmlContract/runFixture', fixture, run.token)
           .catch(({ message }: Error) => ({ state: 'broken', message }))
       : { state: 'broken', message: (item.error as string | undefined) ?? 'The contract has no fixtures.' };
     const { state, message: text, expected, actual } = outcome;
     if (run.token.isCancellationRequested) return run.skipped(item);
     run.appendOutput(`${state}: ${item.label.replace(/\p{Cc}/gu, ' ')}\r\n`, undefined, item);
     if (state === 'passed') return run.passed(item, Date.now() - started);
-    const message = state === 'failed' ? TestMessage.diff(text, expected!, actual!) : new TestMessage(text);
+    const message =
+      state === 'failed' ? TestMessage.diff(text, ...aroundDifferences(expected!, actual!)) : new TestMessage(text);
     message.location = new Location(item.uri!, new Position(0, 0));
     if (state === 'broken') return run.errored(item, message);
     message.contextValue = 'htmlContract.canAccept';
     run.failed(item, message, Date.now() - started);
   }
+}
+
+function fixtureOf({ uri, parent }: TestItem): Fixture | undefined {
+  return parent && { uri: uri!.toString(), contract: parent.id };
+}
+
+/** Both outputs without the lines that they start and end with alike, as a diff opens at its first line. */
+function aroundDifferences(expected: string, actual: string): [string, string] {
+  const [before, after] = [expected.split('\n'), actual.split('\n')];
+  const sharedStart = (a: string[], b: string[]): number => {
+    const first = a.findIndex((line, at) => line !== b[at]);
+    return Math.max(0, (first < 0 ? a.length : first) - CONTEXT_LINES);
+  };
+  const head = sharedStart(before, after);
+  const tail = sharedStart(before.slice(head).toReversed(), after.slice(head).toReversed());
+  const gap = (count: number): string[] => (count > 0 ? [`… ${count} more alike`] : []);
+  const cut = (lines: string[]): string =>
+    [...gap(head), ...lines.slice(head, lines.length - tail), ...gap(tail)].join('\n');
+  return [cut(before), cut(after)];
 }
 
 /** A contract without fixtures stands for itself, so that running it fails as the command does. */

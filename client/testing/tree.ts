@@ -1,14 +1,17 @@
 import { type TestItem, type TestItemCollection, tests, Uri, workspace } from 'vscode';
-import type { ContractTests } from '../../server/protocol';
+import type { ContractTests, FixtureTest } from '../../server/protocol';
 import { Owner } from '../disposables';
 import { inert } from '../editors';
 import { latest } from '../latest';
 import type { Server } from '../server';
 
-/** The Testing view's items: contracts, each with its fixtures. An item's id is its file's URI. */
+/** The Testing view's items: contracts, each with its fixtures. */
 export class TestTree extends Owner {
   readonly controller = tests.createTestController('htmlContract', 'html-contract');
   readonly refresh = latest(async () => this.show(await this.server.ask('htmlContract/tests', {})));
+  private readonly stamps = new WeakMap<TestItem, string>();
+  /** As the server last listed them. */
+  contracts: ContractTests[] = [];
 
   constructor(private readonly server: Server) {
     super();
@@ -16,27 +19,48 @@ export class TestTree extends Owner {
     this.own(
       this.controller,
       server.onChanged(({ files }) => files.length > 0 && this.refresh()),
+      workspace.onDidChangeTextDocument(
+        ({ document, contentChanges }) => contentChanges[0] && this.outdate(document.uri.toString()),
+      ),
     );
     void this.refresh();
   }
 
   private show(contracts: ContractTests[]): void {
     const { items } = this.controller;
+    this.contracts = contracts;
     items.replace(
       contracts.map((contract) => {
-        const item = this.itemFor(items, contract);
+        const item = this.itemFor(items, contract.uri, contract);
         const folder = workspace.asRelativePath(item.uri!).replace(/[^/]*$/, '');
         item.description = inert(folder);
         item.error = contract.problem;
-        item.children.replace(contract.fixtures.map((fixture) => this.itemFor(item.children, fixture)));
+        item.children.replace(contract.fixtures.map((fixture) => this.fixtureItem(item, fixture)));
         return item;
       }),
     );
   }
 
+  private fixtureItem({ children }: TestItem, fixture: FixtureTest): TestItem {
+    // Under another id, a page that is gone does not keep its last result.
+    const item = this.itemFor(children, fixture.leftBehind ? `${fixture.uri} lost` : fixture.uri, fixture);
+    item.description = fixture.leftBehind && 'the page is gone';
+    if (this.stamps.has(item) && this.stamps.get(item) !== fixture.stamp) this.controller.invalidateTestResults(item);
+    this.stamps.set(item, fixture.stamp);
+    return item;
+  }
+
   /** An item that stays keeps its identity, and so its last result. */
-  private itemFor(siblings: TestItemCollection, { uri, name }: { uri: string; name: string }): TestItem {
-    return siblings.get(uri) ?? this.controller.createTestItem(uri, inert(name), Uri.parse(uri));
+  private itemFor(siblings: TestItemCollection, id: string, { uri, name }: { uri: string; name: string }): TestItem {
+    return siblings.get(id) ?? this.controller.createTestItem(id, inert(name), Uri.parse(uri));
+  }
+
+  /** A result says nothing about a file that has been edited since. */
+  private outdate(uri: string): void {
+    const contracts = itemsOf(this.controller.items);
+    const all = [...contracts, ...contracts.flatMap(({ children }) => itemsOf(children))];
+    const edited = all.filter((item) => item.uri!.toString() === uri);
+    if (edited[0]) this.controller.invalidateTestResults(edited);
   }
 }
 

@@ -24,6 +24,16 @@ export function button(className: string, label: string, onClick: () => void, ti
   return made;
 }
 
+export function toggle(
+  className: string,
+  label: string,
+  isOn: boolean,
+  onClick: () => void,
+  title?: string,
+): HTMLButtonElement {
+  return Object.assign(button(className, label, onClick, title), { ariaPressed: `${isOn}` });
+}
+
 /** Fills `parent` anew. If the keyboard was on one of its controls, it goes to the one in the same place. */
 export function refill(parent: HTMLElement, ...children: Child[]): void {
   const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select')];

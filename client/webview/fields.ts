@@ -59,11 +59,16 @@ function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
 
 function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
   const { state, message, range, values, list, group, parts } = field;
+  const blamed = values.filter(({ problem }) => problem !== undefined);
+  // Among several values only the failing ones are marked, and a list marks its own cells.
+  const isWhole = values.length === 1 || (blamed.length === 0 && !list?.records[0]);
   const cell = element(
     'td',
-    state,
-    ...values.map(({ text, range: place }) =>
-      place ? button('plain value', text, () => reveal(place)) : `${text} (default)`,
+    !isWhole ? 'ok' : blamed[0] ? 'failed' : state,
+    ...values.map(({ text, range: place, problem }) =>
+      place
+        ? button(`plain value${problem && !isWhole ? ' failed' : ''}`, text, () => reveal(place), problem)
+        : `${text} (default)`,
     ),
   );
   if (list) cell.append(...listOf(field, reveal));

@@ -1,14 +1,25 @@
 import type { PreviewLine, Range, TextPlace } from '../../server/protocol';
 import { element } from './dom';
 import type { Picked } from './messages';
+import { compare } from './positions';
 
 /** Rows come in chunks, which the browser lays out only when in view, and which an edit elsewhere leaves alone. */
 const CHUNK = 100;
 const PAGE = 20;
+/** In pixels. A row of which less is in view is not the top one. */
+const TOP_MARGIN = 6;
 
 export interface LineActions {
   reveal(range: Range, takesFocus: boolean): void;
   propose(picked: Picked): void;
+  /** The user has scrolled or chosen a line. */
+  moved(): void;
+}
+
+/** Where the user is, by the source, so that it holds whichever lines are shown. */
+export interface LinesPlace {
+  top?: Range['start'];
+  current?: Range['start'];
 }
 
 /** The extracted text, as a list that the keyboard can walk. */
@@ -20,6 +31,7 @@ export class Lines {
 
   constructor(private readonly actions: LineActions) {
     Object.assign(this.root, { role: 'listbox', tabIndex: 0, ariaLabel: 'Extracted text' });
+    this.root.addEventListener('scroll', () => actions.moved());
     this.root.addEventListener('keydown', (event) => this.onKey(event));
     this.root.addEventListener('click', ({ target, detail }) => this.choose(this.indexOf(target as Node), detail > 1));
     this.root.addEventListener('contextmenu', (event) => {
@@ -48,10 +60,25 @@ export class Lines {
     this.select(Math.min(current, lines.length - 1));
   }
 
+  get place(): LinesPlace {
+    const { left, top } = this.root.getBoundingClientRect();
+    const first = document.elementFromPoint(left + 1, top + TOP_MARGIN);
+    const startOf = (index: number): Range['start'] | undefined => this.lines[index]?.range.start;
+    return {
+      top: first && this.root.scrollTop > 0 ? startOf(this.indexOf(first)) : undefined,
+      current: startOf(this.current),
+    };
+  }
+
+  set place({ top, current }: LinesPlace) {
+    this.select(current ? this.indexNear(current) : -1);
+    if (top) this.rowAt(this.indexNear(top))?.scrollIntoView({ block: 'start' });
+    else this.root.scrollTop = 0;
+  }
+
   /** Marks the line that comes from this place, or else the first that starts later on the same source line. */
   follow(position: Range['start']): void {
-    const order = ({ line, character }: Range['start']): number =>
-      line - position.line || character - position.character;
+    const order = (other: Range['start']): number => compare(other, position);
     const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
     const later = this.lines.findIndex(({ range }) => range.start.line === position.line && order(range.start) > 0);
     this.select(
@@ -64,7 +91,7 @@ export class Lines {
     this.showCurrent();
   }
 
-  showCurrent(): void {
+  private showCurrent(): void {
     this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
@@ -96,6 +123,7 @@ export class Lines {
 
   private choose(index: number, takesFocus: boolean): void {
     this.select(index);
+    this.actions.moved();
     // A double click also selects a word, which may be meant for a rule.
     if (this.lines[index])
       this.actions.reveal(this.lines[index].range, takesFocus && getSelection()?.isCollapsed !== false);
@@ -106,6 +134,16 @@ export class Lines {
     this.current = index;
     Object.assign(this.rowAt(index) ?? {}, { id: `line-${index}`, ariaSelected: 'true' });
     this.root.setAttribute('aria-activedescendant', index < 0 ? '' : `line-${index}`);
+  }
+
+  private indexNear(position: Range['start']): number {
+    const exact = this.lines.findIndex(({ range }) => compare(range.start, position) === 0);
+    return exact >= 0
+      ? exact
+      : Math.max(
+          0,
+          this.lines.findLastIndex(({ range }) => compare(range.start, position) < 0),
+        );
   }
 
   private rowAt(index: number): Element | undefined {

@@ -1,84 +1,216 @@
-// The preview's page: the verdict and findings above the text or the fields.
+// The preview's page: the verdict and findings above the page, its text or its fields.
 import './preview.css';
 import type { Preview, Range } from '../../server/protocol';
-import { button, connect, element, fill, refill } from './dom';
+import { button, connect, element, fill, refill, toggle } from './dom';
 import { fieldsView } from './fields';
-import { Lines } from './lines';
-import type { FromPreview, PreviewState, ToPreview } from './messages';
+import { LearnForm } from './learn';
+import { Lines, type LinesPlace } from './lines';
+import type { FromPreview, PreviewState, ToPreview, View } from './messages';
+import { PageTab } from './page/page';
 import { findingsView, verdictView } from './summary';
 
-type View = 'text' | 'fields';
+/** Where the user is in each tab of one page. */
+interface Place {
+  page?: number;
+  text?: LinesPlace;
+  fields?: [left: number, top: number];
+}
 
-const host = connect<FromPreview, PreviewState & { view: View; scroll: number }>();
+interface State extends PreviewState {
+  view: View;
+  isPlain: boolean;
+  places: Record<string, Place>;
+}
+
+const MAX_PLACES = 50;
+
+const host = connect<FromPreview, State>();
 const post = host.postMessage;
-let state = host.getState() ?? { uri: '', showSkipped: false, view: 'text', scroll: 0 };
+let state: State = {
+  uri: '',
+  chosen: {},
+  showSkipped: false,
+  view: 'text',
+  isPlain: false,
+  places: {},
+  ...host.getState(),
+};
 let preview: Preview | null = null;
+/** The page and options that the tab in front shows something of. While it shows nothing, the user's place is kept. */
+let filledWith: string | undefined;
 
+const locate = (range: Range): { uri: string; range: Range } => ({ uri: state.uri, range });
 const reveal = (range: Range, takesFocus = false): void =>
-  post({ type: 'reveal', location: { uri: state.uri, range }, takesFocus });
-const lines = new Lines({ reveal, propose: (picked) => post({ type: 'propose', picked }) });
+  post({ type: 'reveal', location: locate(range), takesFocus });
+const lines = new Lines({
+  reveal,
+  propose: (picked) => post({ type: 'propose', picked }),
+  moved: () => isFilled('text') && keepPlace({ text: lines.place }),
+});
+const page = new PageTab({
+  post,
+  reveal: (range, ifVisible) => post({ type: 'reveal', location: locate(range), takesFocus: false, ifVisible }),
+  scrolled: (top) => keepPlace({ page: top }),
+});
+const learnForm = new LearnForm(post);
 const [verdict, tools, findings] = [element('div', 'bar'), element('div', 'bar tools'), element('ul', 'findings')];
 const [fields, footnote] = [element('div', 'fields'), element('p', 'note')];
-const content = element('main', '', lines.root, fields, footnote);
 
-function remember(change: Partial<typeof state>): void {
+function remember(change: Partial<State>): void {
   host.setState((state = { ...state, ...change }));
 }
 
-function toggle(label: string, isOn: boolean, onClick: () => void, className = 'tab'): HTMLElement {
-  return Object.assign(button(className, label, onClick), { ariaPressed: `${isOn}` });
+function keepPlace(change: Place): void {
+  const others = Object.entries(state.places).filter(([uri]) => uri !== state.uri);
+  const own = { ...state.places[state.uri], ...change };
+  remember({ places: Object.fromEntries([...others.slice(-MAX_PLACES), [state.uri, own]]) });
+}
+
+function isFilled(view: View): boolean {
+  return state.view === view && filledWith !== undefined;
+}
+
+function switchTo(view: View): void {
+  remember({ view });
+  post({ type: 'view', view });
+  showContent();
+}
+
+function toolsOf(view: View): (HTMLElement | false)[] {
+  switch (view) {
+    case 'page': {
+      const togglePlain = (): void => {
+        remember({ isPlain: !state.isPlain });
+        showContent();
+      };
+      return [
+        toggle(
+          'tool',
+          'Plain Styles',
+          state.isPlain,
+          togglePlain,
+          "Without the page's own styles, and with all that it hides",
+        ),
+      ];
+    }
+    case 'text':
+      return [
+        toggle('tool', 'Show Skipped', state.showSkipped, () =>
+          post({ type: 'showSkipped', isOn: !state.showSkipped }),
+        ),
+        button('tool', 'Add Rule…', () => lines.propose(), 'Make a rule from the selected text or line (.)'),
+      ];
+    case 'fields':
+      return [
+        button('tool', 'Learn from Values…', () => learnForm.open()),
+        button('tool', 'Copy as JSON', () => post({ type: 'copyJson' })),
+      ];
+  }
 }
 
 function showContent(): void {
-  const isText = state.view === 'text';
-  const tab = (label: string, view: View): HTMLElement =>
-    toggle(label, state.view === view, () => {
-      remember({ view });
-      showContent();
-      content.scrollTop = 0;
-      lines.showCurrent();
-    });
-  const choice = { showSkipped: !state.showSkipped };
+  const { view, uri, isPlain, showSkipped } = state;
+  const tab = (label: string, own: View): HTMLElement => toggle('tab', label, view === own, () => switchTo(own));
   refill(
     tools,
+    tab('Page', 'page'),
     tab('Text', 'text'),
     tab('Fields', 'fields'),
     element('span', 'spacer'),
-    isText && toggle('Show Skipped', state.showSkipped, () => post({ type: 'choose', choice }), 'tool'),
-    isText && button('tool', 'Add Rule…', () => lines.propose(), 'Make a rule from the selected text or line (.)'),
-    !isText && button('tool', 'Copy as JSON', () => post({ type: 'copyJson' })),
+    ...toolsOf(view),
   );
-  [lines.root.hidden, fields.hidden] = [!isText, isText];
-  if (isText) lines.show(preview?.lines ?? []);
-  else refill(fields, ...fieldsView(preview?.fields ?? [], reveal));
+  lines.root.hidden = view !== 'text';
+  fields.hidden = view !== 'fields';
+  learnForm.root.hidden ||= view !== 'fields';
+  page.root.hidden = view !== 'page' || !preview?.page;
   fill(footnote, preview ? footnoteOf(preview) : '');
+
+  const place = state.places[uri] ?? {};
+  const hasContent = { page: preview?.page, text: preview?.lines[0], fields: preview?.fields[0] }[view] !== undefined;
+  const content = hasContent ? `${view} ${showSkipped} ${uri}` : undefined;
+  const isBack = content !== undefined && content !== filledWith;
+  filledWith = content;
+  if (view === 'text') {
+    lines.show(preview?.lines ?? []);
+    if (isBack) lines.place = place.text ?? {};
+  } else if (view === 'fields') {
+    refill(fields, ...fieldsView(preview?.fields ?? [], reveal));
+    if (isBack) fields.scrollTo(...(place.fields ?? [0, 0]));
+  } else if (preview?.page)
+    page.show({ uri, view: preview.page, findings: preview.findings, isPlain, scroll: place.page });
 }
 
-function footnoteOf({ fields: all, lines: shown, lineCount }: Preview): string {
-  if (state.view === 'fields')
-    return all.length > 0 ? '' : 'No fields. To add one, pick a line under Text and choose Add Rule.';
+function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser }: Preview): string {
+  if (status === 'unchecked') return 'This page is unchecked, as its contract is invalid.';
+  if (state.view === 'page') return parser ? '' : 'The page cannot be read, so it is not drawn.';
+  if (state.view === 'fields') {
+    if (all.length > 0) return '';
+    return status === 'ok' ? 'No fields. To add one, click a value under Page.' : 'No field was read.';
+  }
   const last = shown.findLast(({ number }) => number)?.number ?? 0;
   return lineCount === 0 ? 'No text.' : last < lineCount ? `The first ${last} of ${lineCount} lines are shown.` : '';
 }
 
-addEventListener('message', ({ data }: MessageEvent<ToPreview>) => {
-  if (data.type === 'cursor') return lines.follow(data.position);
-  const scroll = data.state.uri !== state.uri ? 0 : preview ? undefined : state.scroll;
-  if (data.state.uri !== state.uri) lines.show([]);
-  remember({ contract: undefined, ...data.state });
-  preview = data.preview;
+function showPreview(message: ToPreview & { type: 'preview' }): void {
+  if (message.state.uri !== state.uri) page.turn();
+  remember(message.state);
+  preview = message.preview;
+  page.keep(preview?.page?.drawing);
   refill(
     verdict,
-    ...(preview ? verdictView(preview, post) : [element('span', 'note', data.problem ?? 'The page is gone.')]),
+    ...(preview ? verdictView(preview, post) : [element('span', 'note', message.problem ?? 'The page is gone.')]),
   );
   refill(findings, ...findingsView(preview?.findings ?? [], state.uri, post));
   showContent();
-  if (scroll !== undefined) content.scrollTop = scroll;
+}
+
+function receive(message: ToPreview): void {
+  switch (message.type) {
+    case 'preview':
+      return showPreview(message);
+    case 'cursor':
+      page.light([
+        { start: message.position, end: { ...message.position, character: message.position.character + 1 } },
+      ]);
+      if (!isFilled('text')) return keepPlace({ text: { top: message.position, current: message.position } });
+      lines.follow(message.position);
+      return keepPlace({ text: lines.place });
+    case 'matches':
+      return page.light(message.ranges);
+    case 'spotlight':
+      if (message.spotlight && state.view !== 'page') switchTo('page');
+      return page.showSpotlight(message.spotlight);
+    case 'lesson':
+      return page.lesson.receive(message);
+    case 'applied':
+      return page.lesson.reset();
+    case 'learn':
+      switchTo('fields');
+      return learnForm.open();
+    case 'learned':
+      return learnForm.show(message.notes);
+    case 'idle':
+      learnForm.setIdle();
+      return page.lesson.setIdle();
+  }
+}
+
+addEventListener('message', ({ data }: MessageEvent<ToPreview>) => receive(data));
+fields.addEventListener(
+  'scroll',
+  () => isFilled('fields') && keepPlace({ fields: [fields.scrollLeft, fields.scrollTop] }),
+);
+addEventListener('focus', () => {
+  if (document.activeElement !== document.body) return;
+  if (state.view === 'page') page.focus();
+  else lines.root.focus({ preventScroll: true });
 });
-content.addEventListener('scrollend', () => remember({ scroll: content.scrollTop }));
-addEventListener('focus', () => document.activeElement === document.body && lines.root.focus({ preventScroll: true }));
 // Pressing a button must not clear the selected text that it acts on.
 tools.addEventListener('mousedown', (event) => event.preventDefault());
 findings.ariaLabel = 'Findings';
-document.body.append(element('header', '', verdict, findings, tools), content);
-post({ type: 'ready' });
+page.root.hidden = true;
+document.body.append(
+  element('header', '', verdict, findings, tools),
+  element('main', '', footnote, learnForm.root, page.root, lines.root, fields),
+);
+post({ type: 'ready', view: state.view });

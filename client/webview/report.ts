@@ -8,7 +8,7 @@ const post = connect<FromReport>().postMessage;
 const content = element('main');
 
 function itemView(
-  { tone, title, detail, code, location, fix }: ReportItem,
+  { tone, title, detail, code, location, fix, spotlight }: ReportItem,
   section: number,
   item: number,
 ): HTMLElement {
@@ -22,6 +22,7 @@ function itemView(
     detail !== undefined && element('p', 'note', detail),
     code !== undefined && element('pre', '', ...code.split('\n').map(lineOf)),
     fix && button('primary', fix.title, () => post({ type: 'fix', section, item })),
+    spotlight && button('secondary', 'Show in Page', () => post({ type: 'show', section, item })),
   );
 }
 

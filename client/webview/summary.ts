@@ -1,11 +1,10 @@
-import type { Location, Preview, PreviewFinding } from '../../server/protocol';
+import type { Location, Note, Preview, PreviewFinding } from '../../server/protocol';
 import { button, element } from './dom';
-import type { FromPreview } from './messages';
+import type { FromPreview, Post } from './messages';
 
 const MAX_FINDINGS = 100;
+const TONES = { good: 'passes', bad: 'error', neutral: 'information' };
 const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its expectation' };
-
-type Post = (message: FromPreview) => void;
 
 /** The verdict, with what it was reached under. */
 export function verdictView({ verdict, isClaimed, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
@@ -19,7 +18,7 @@ export function verdictView({ verdict, isClaimed, contracts, parser, encoding }:
     ...choices.map(({ uri, name }) => new Option(name, uri, false, uri === contract?.uri)),
   );
   chooser.ariaLabel = 'Contract';
-  chooser.addEventListener('change', () => post({ type: 'choose', choice: { contract: chooser.value } }));
+  chooser.addEventListener('change', () => post({ type: 'choose', contract: chooser.value }));
   const parts = [
     Object.assign(element('span', `verdict ${passes ? 'passes' : 'fails'}`, status), { role: 'status' }),
     expectation !== 'none' && element('span', expectation === 'met' ? 'note' : 'warning', EXPECTATION[expectation]),
@@ -59,4 +58,8 @@ export function findingsView(findings: PreviewFinding[], uri: string, post: Post
     );
   const more = findings.length - items.length;
   return more > 0 ? [...items, element('li', 'note', `and ${more} more`)] : items;
+}
+
+export function notesView(notes: readonly Note[]): HTMLElement {
+  return element('ul', 'notes', ...notes.map(({ tone, text }) => element('li', `finding ${TONES[tone]}`, text)));
 }

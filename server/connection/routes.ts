@@ -48,11 +48,14 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
       return (isContractDocument(editor.documents.get(uri) ?? { uri }) ? contract : page)?.(params, token) ?? null;
     };
   const pageLane = ({ uri }: { uri: string }): Lane => lanes.forPage(uri);
-  const pageAssist = ({ textDocument }: InDocument): Lane => lanes.forPage(textDocument.uri, assist);
+  const assistLane = ({ uri }: { uri: string }): Lane => lanes.forPage(uri, assist);
 
   const completion = byKind(on('completion', assist));
   const outline = byKind(on('outline', assist));
-  const actions = byKind(on('contractActions', assist), on('pageActions', pageAssist));
+  const actions = byKind(
+    on('contractActions', assist),
+    on('pageActions', ({ textDocument }) => assistLane(textDocument)),
+  );
   const hover = byKind(
     on('contractHover', assist),
     on('pageHover', ({ textDocument }) => pageLane(textDocument)),
@@ -73,7 +76,10 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
     'htmlContract/claims': on('claims', pageLane),
     'htmlContract/preview': on('preview', pageLane),
     'htmlContract/fieldsJson': on('fieldsJson', pageLane),
-    'htmlContract/proposals': on('proposals', ({ uri }) => lanes.forPage(uri, assist)),
+    'htmlContract/proposals': on('proposals', assistLane),
+    'htmlContract/alike': on('alike', assistLane),
+    'htmlContract/teach': on('teach', assistLane),
+    'htmlContract/learn': job('learn'),
     'htmlContract/matches': on('matches', assist),
     'htmlContract/tests': on('tests', bulk),
     'htmlContract/runFixture': on('runTest', bulk),

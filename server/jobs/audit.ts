@@ -36,6 +36,6 @@ export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract
       { heading: 'All the fixes', items: fixAll ? [reporter.repair(fixAll, 'Apply All Fixes')] : [] },
       ...sections,
     ],
-    basis: reporter.basis,
+    basis: reporter.contract.basis,
   };
 }

@@ -2,7 +2,7 @@ import type { Candidate } from '../../assist/explain/explanation';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { explainPage } from '../../project/repair';
-import type { ParamsOf, Report, ReportItem } from '../protocol';
+import type { ParamsOf, Report, ReportItem, Spotlight } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
 import { pageInput } from './page-input';
 import { Reporter } from './reports';
@@ -18,7 +18,14 @@ export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlC
     detail: rule,
     location: reporter.inPage(uri, range) ?? reporter.inFixture(comparedWith, oldRange),
   }));
-  const itemsOf = (candidate: Candidate, button: string): ReportItem[] => [
+  const spotlightOf = ({ rules }: Candidate, title: string): Spotlight => ({
+    title,
+    marks: rules.map(({ rule = '', ranges }) => ({
+      name: rule.replaceAll('fields.', ''),
+      ranges: ranges.flatMap((range) => reporter.inPage(uri, range)?.range ?? []),
+    })),
+  });
+  const itemsOf = (candidate: Candidate, title: string, button = `Apply ${title}`): ReportItem[] => [
     ...candidate.rules.map((rule): ReportItem => ({
       tone: 'neutral',
       title: rule.rule ?? '',
@@ -29,8 +36,8 @@ export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlC
           : `before  ${listed(rule.before, rule.counts[0])}\nnow     ${listed(rule.after, rule.counts[1])}`,
       location: reporter.inPage(uri, rule.ranges[0]),
     })),
-    ...candidate.doubts.map((title): ReportItem => ({ tone: 'bad', title })),
-    reporter.repair(candidate, button),
+    ...candidate.doubts.map((doubt): ReportItem => ({ tone: 'bad', title: doubt })),
+    { ...reporter.repair(candidate, button), spotlight: spotlightOf(candidate, title) },
   ];
   const outcome = repair
     ? 'The repair below holds on this page and was checked against every fixture.'
@@ -42,17 +49,16 @@ export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlC
     summary: `The status is ${status}, compared with ${comparedWith}. ${outcome}`,
     sections: [
       { heading: 'What changed', items },
-      ...candidates.map((candidate, at) => ({
-        heading: candidate.certain ? 'Repair' : `Candidate ${at + 1}`,
-        isFolded: at > 0,
-        items: itemsOf(candidate, candidate.certain ? 'Apply Repair' : `Apply Candidate ${at + 1}`),
-      })),
+      ...candidates.map((candidate, at) => {
+        const heading = candidate.certain ? 'Repair' : `Candidate ${at + 1}`;
+        return { heading, items: itemsOf(candidate, heading) };
+      }),
       {
         heading: 'Rules that could be repaired, though the page would still fail',
-        items: partial ? itemsOf(partial, 'Apply These') : [],
+        items: partial ? itemsOf(partial, 'Partial repair', 'Apply These') : [],
       },
     ],
-    basis: reporter.basis,
+    basis: reporter.contract.basis,
   };
 }
 

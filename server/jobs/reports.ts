@@ -8,7 +8,7 @@ import { UserError } from '../../core/user-error';
 import { unifiedDiff } from '../../project/changes';
 import type { ContractFile } from '../../project/contracts';
 import { rangeIn } from '../diagnostic';
-import type { Report, ReportItem } from '../protocol';
+import type { ReportItem } from '../protocol';
 import { uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
@@ -29,10 +29,6 @@ export class Reporter {
         problems[0] ? `The contract "${link.name}" is invalid. ${problems[0].message}` : 'Save the contract first.',
       );
     this.file = file;
-  }
-
-  get basis(): Report['basis'] {
-    return { uri: this.contract.uri, source: this.contract.source };
   }
 
   inPage(uri: string, range: Range | undefined): Location | undefined {

@@ -12,6 +12,7 @@ import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews } from './field-views';
 import { findingsOf, verdictOf } from './findings';
+import { pageView } from './page-view';
 import { type SkippedRegion, skippedRegions } from './skipped';
 
 const MAX_LINES = 20_000;
@@ -45,6 +46,7 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     findings: findingsOf(check),
     ...(shown ? linesOf(shown, check, params.showSkipped) : { lines: [], lineCount: 0 }),
     fields: fieldViews(check.analysis, check.contract?.contract?.config.fields ?? [], check.text),
+    page: params.page && page && pageView(check, page, params.page.drawn),
   };
 }
 

@@ -11,7 +11,7 @@ import { lazy } from '../../core/memo';
 import { type ContractFile, isContractPath, placeOfContract, readContractSource } from '../../project/contracts';
 import { claims, type FixtureOwner } from '../../project/fixtures';
 import { rangeIn } from '../diagnostic';
-import { type ContractLink, LANGUAGE } from '../protocol';
+import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Documents } from './documents';
@@ -63,6 +63,10 @@ export class ContractText {
   locationOf(rule: string): Location | undefined {
     const { isExact, range } = locate(this.yaml(), this.source, parsePath(rule));
     return isExact ? { uri: this.uri, range: rangeIn(this.text, range) } : undefined;
+  }
+
+  get basis(): Basis {
+    return { uri: this.uri, source: this.source };
   }
 
   editOf(edits: readonly Edit[]): WorkspaceEdit {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { lettersOf } from '../../assist/infer/page-index';
 import { spotsOf } from '../../assist/infer/spots';
 import { indexOfPage } from '../../assist/pages';
-import type { Pick } from '../../assist/teach/lesson';
+import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
 import { valuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
@@ -41,7 +41,7 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
     spotsFor(text).toSorted(
       (a, b) => Math.abs(a.element.start - start.start) - Math.abs(b.element.start - start.start),
     );
-  const pick: Pick = { name: 'value', examples: [idOf(start)], removed: [], wider: 0, attr: '' };
+  const pick: FieldPick = { name: 'value', examples: [idOf(start)], removed: [], wider: 0, attr: '' };
   const isTrue = (texts: string[], wanted: string[]) => texts.map(lettersOf).join() === wanted.map(lettersOf).join();
   let clicks = 1;
   for (; clicks <= MAX_CLICKS; clicks++) {

@@ -7,8 +7,7 @@ import { type Files, workspace } from '../../support/workspace';
 import { startEditor } from './browser';
 import { openWorkbench } from './workbench';
 
-/** A click can race with the editor's own changes of focus, so a failed test gets another go. */
-export const SLOW = { timeout: 300_000, retry: 2 };
+export const SLOW = { timeout: 300_000 };
 
 export const SAMPLES = Object.fromEntries(
   globSync('**', { cwd: join(PROJECT, 'fixtures') }).map((name) => [

@@ -19,6 +19,10 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     report: webview,
     search: type,
     preview: webview,
+    /** The saved page in the Page tab. */
+    drawn: webview.frameLocator('.stage iframe'),
+    /** Where both panels are open: the nth that was opened. */
+    panel: (nth: number) => page.locator('iframe.webview.ready').nth(nth).contentFrame().frameLocator('#active-frame'),
     async command(title: string) {
       await type(`>${title}`);
       await pick(title);

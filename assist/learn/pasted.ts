@@ -1,0 +1,94 @@
+// Example values as a user pastes them: JSON, or rows from a spreadsheet or a CSV file.
+import { parse } from 'csv-parse/sync';
+import { type FieldPlan, listsAmong } from '../../core/contract/plan';
+import { UserError } from '../../core/user-error';
+import { messageOf, quote } from '../../core/wording';
+import { MORE } from '../infer/examples';
+import { freeName, nameFromText } from '../infer/naming';
+
+type Row = Record<string, unknown>;
+
+const MAX_LENGTH = 2_000_000;
+const DELIMITERS = ['\t', ';', ','];
+const NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
+
+/** What the text may mean, each shaped like a result's fields, the likeliest first. `fields` are the contract's. */
+export function readingsOfPasted(pasted: string, fields: readonly FieldPlan[]): unknown[] {
+  if (pasted.length > MAX_LENGTH) throw new UserError('That is too much to paste. The first few rows are enough.');
+  const text = pasted.replace(/^\uFEFF/, '');
+  if (!text.trim()) throw new UserError('Paste JSON, or CSV with a header row.');
+  if (/^\s*[[{]/.test(text)) {
+    const json = jsonOf(text);
+    return Array.isArray(json) ? [{ [listNameFor(json, fields)]: json }] : [json];
+  }
+  const rows = rowsOf(text);
+  const typed = withNumbers(rows);
+  const tables = JSON.stringify(typed) === JSON.stringify(rows) ? [rows] : [typed, rows];
+  // Nobody pastes a whole list, and a lone row may be the page's own values.
+  const lists = tables.map((table) => ({ [listNameFor(table, fields)]: [...table, MORE] }));
+  return rows.length > 1 ? lists : [...lists, ...tables.flat()];
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`This starts like JSON, but is not: ${messageOf(error)}.`);
+  }
+}
+
+function rowsOf(text: string): Row[] {
+  const [header = [], ...rows] = cellsOf(text);
+  if (!rows[0]) throw new UserError('Expected a header row with the names of the fields, and values below it.');
+  const names = header.map((cell) => (/^\p{Ll}[\p{L}\d_]*$/u.test(cell) ? cell : nameFromText(cell)));
+  const unnamed = names.indexOf('');
+  if (unnamed >= 0)
+    throw new UserError(
+      `Expected the first row to name the fields, but column ${unnamed + 1} has ${quote(header[unnamed]!)}.`,
+    );
+  const twice = names.find((name, at) => names.indexOf(name) < at);
+  if (twice) throw new UserError(`Two columns are named ${quote(twice)}. Rename one.`);
+  return rows.map((cells) => Object.fromEntries(names.map((name, at) => [name, cells[at] || null])));
+}
+
+function cellsOf(text: string): string[][] {
+  const header = /\S.*/.exec(text)![0].replace(/"[^"]*"/g, '');
+  // Under a lone name, a comma is part of a value.
+  const delimiter = DELIMITERS.find((each) => header.includes(each)) ?? '\t';
+  try {
+    return parse(text, {
+      delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      trim: true,
+      relax_quotes: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+    });
+  } catch (error) {
+    throw new UserError(`This is not CSV: ${messageOf(error)}.`);
+  }
+}
+
+function withNumbers(rows: readonly Row[]): Row[] {
+  const isNumeric = (name: string): boolean =>
+    rows.every((row) => row[name] === null || NUMBER.test(row[name] as string));
+  const numeric = new Set(Object.keys(rows[0]!).filter(isNumeric));
+  const typed = ([name, cell]: [string, unknown]): [string, unknown] => [
+    name,
+    numeric.has(name) && cell !== null ? Number(cell) : cell,
+  ];
+  return rows.map((row) => Object.fromEntries(Object.entries(row).map(typed)));
+}
+
+/** Rows that share a name with one of the contract's lists are more about that list. */
+function listNameFor([first]: readonly unknown[], fields: readonly FieldPlan[]): string {
+  const names = typeof first === 'object' && first ? Object.keys(first) : [];
+  const known = listsAmong(fields).find((list) => list.fields.some(({ name }) => names.includes(name)));
+  return (
+    known?.name ??
+    freeName(
+      'items',
+      fields.map(({ name }) => name),
+    )
+  );
+}

@@ -1,0 +1,44 @@
+import { ConfigurationTarget, languages, type Memento, type Uri, window, workspace } from 'vscode';
+import { SECTION } from '../server/protocol';
+import { Owner } from './disposables';
+import type { Server } from './server';
+import { showingErrors } from './show-errors';
+
+const ASKED = `${SECTION}.askedAboutBuiltInChecks`;
+const SETTINGS = ['validate.scripts', 'validate.styles'];
+/** What VS Code's HTML extension calls the checks of a page's scripts and styles. */
+const BUILT_IN_SOURCE = /^(?:css|javascript|typescript)$/;
+/** Fewer bury nothing. */
+const MANY_PROBLEMS = 5;
+
+/** VS Code checks a saved page's scripts and styles as if they were the user's. Offers once to turn that off. */
+export class BuiltInChecks extends Owner {
+  constructor(
+    private readonly server: Server,
+    private readonly memory: Memento,
+  ) {
+    super();
+    this.own(languages.onDidChangeDiagnostics(showingErrors(({ uris }) => this.offer(uris))));
+  }
+
+  private async offer(uris: readonly Uri[]): Promise<void> {
+    if (this.memory.get(ASKED) || !workspace.workspaceFolders) return;
+    const countIn = (uri: Uri): number =>
+      languages.getDiagnostics(uri).filter(({ source = '' }) => BUILT_IN_SOURCE.test(source)).length;
+    const page = window.visibleTextEditors
+      .map(({ document }) => document)
+      .find(
+        ({ uri, languageId }) =>
+          languageId === 'html' && uris.some((each) => each.path === uri.path) && countIn(uri) >= MANY_PROBLEMS,
+      );
+    // Other HTML may be the user's own site.
+    const verdicts = page ? await this.server.ask('htmlContract/verdicts', { uri: page.uri.toString() }) : [];
+    if (!page || !verdicts[0] || this.memory.get(ASKED)) return;
+    await this.memory.update(ASKED, true);
+    const question = `VS Code lists ${countIn(page.uri)} problems in this page's own scripts and styles, which bury the contract's findings.`;
+    const answer = await window.showInformationMessage(question, 'Turn Off in This Workspace', 'Keep');
+    if (answer !== 'Turn Off in This Workspace') return;
+    for (const name of SETTINGS)
+      await workspace.getConfiguration('html').update(name, false, ConfigurationTarget.Workspace);
+  }
+}

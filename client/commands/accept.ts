@@ -1,0 +1,53 @@
+// Accept New Output: from the Testing view, a quick fix or the palette.
+import { window } from 'vscode';
+import type { PageParams } from '../../server/protocol';
+import { ensureSaved, inert, nameOf } from '../editors';
+import type { Context } from './context';
+import type { Target } from './targets';
+
+type Fixture = Required<PageParams>;
+
+const MAX_LISTED = 10;
+
+/** Accepts all that it can, and then says which it could not. */
+export async function acceptOutput(context: Context, ...given: unknown[]): Promise<void> {
+  const { server, runs, targets } = context;
+  const isNamed = given[0] !== undefined;
+  const fixtures = isNamed
+    ? (runs.fixturesOf(given) ?? [(await targets.claimedPage(given[0] as Target, given[1])) ?? []].flat())
+    : await targets.fixturesInFront();
+  if (!fixtures[0] || !(await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract])))) return;
+  const wanted = isNamed ? fixtures : await agreedAmong(context, fixtures);
+  const refusals = new Set<string>();
+  for (const fixture of wanted)
+    await server.ask('htmlContract/acceptFixture', fixture).catch(({ message }: Error) => refusals.add(message));
+  if (refusals.size > 0) void window.showWarningMessage(inert(`Not all could be accepted. ${[...refusals].join(' ')}`));
+  await runs.runFixtures(wanted);
+}
+
+/** The palette shows nothing of what would change, so this does. */
+async function agreedAmong({ server }: Context, fixtures: readonly Fixture[]): Promise<Fixture[]> {
+  const outcomes = await Promise.all(fixtures.map((fixture) => server.ask('htmlContract/runFixture', fixture)));
+  const differing = fixtures.flatMap((fixture, at) =>
+    outcomes[at]!.state === 'passed' ? [] : { fixture, ...outcomes[at]! },
+  );
+  const contract = nameOf(fixtures[0]!.contract);
+  if (!differing[0]) {
+    void window.showInformationMessage(
+      inert(`There is nothing to accept: the output under ${contract} is as expected.`),
+    );
+    return [];
+  }
+  const lines = differing.map(
+    ({ fixture, state, message }) =>
+      `${nameOf(fixture.uri)}: ${state === 'unrecorded' ? 'It has no expectation yet.' : message}`,
+  );
+  const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more`] : [];
+  const detail = inert([...lines.slice(0, MAX_LISTED), ...more].join('\n'));
+  const answer = await window.showWarningMessage(
+    inert(`Accept the new output under ${contract}?`),
+    { modal: true, detail },
+    'Accept',
+  );
+  return answer ? differing.map(({ fixture }) => fixture) : [];
+}

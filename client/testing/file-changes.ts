@@ -1,0 +1,57 @@
+import { type FileRenameEvent, Range, Uri, window, workspace, WorkspaceEdit } from 'vscode';
+import { Owner } from '../disposables';
+import { inert, nameOf } from '../editors';
+import type { Server } from '../server';
+import { showingErrors } from '../show-errors';
+import type { TestTree } from './tree';
+
+/** Keeps expectations and tests with their pages and contracts when those are renamed or deleted in the editor. */
+export class FileChanges extends Owner {
+  constructor(
+    private readonly server: Server,
+    private readonly tree: TestTree,
+  ) {
+    super();
+    this.own(
+      workspace.onDidRenameFiles(showingErrors((event) => this.followRenames(event))),
+      workspace.onDidDeleteFiles(showingErrors(({ files }) => this.offerToTidy(files.map(String)))),
+    );
+  }
+
+  private async followRenames({ files }: FileRenameEvent): Promise<void> {
+    const renames = files.map(({ oldUri, newUri }) => ({ oldUri: oldUri.toString(), newUri: newUri.toString() }));
+    const { rewrites, moves, warnings } = await this.server.ask('htmlContract/followRenames', { files: renames });
+    for (const { uri, text } of rewrites) await rewrite(Uri.parse(uri), text);
+    for (const { oldUri, newUri } of moves) await workspace.fs.rename(Uri.parse(oldUri), Uri.parse(newUri));
+    const done = [
+      ...(rewrites[0] ? [`Updated ${rewrites.map(({ uri }) => nameOf(uri)).join(', ')}.`] : []),
+      ...(moves[0] ? [`Moved along: ${moves.map(({ newUri }) => nameOf(newUri)).join(', ')}.`] : []),
+    ];
+    if (done[0]) void window.showInformationMessage(inert(done.join(' ')));
+    if (warnings[0]) void window.showWarningMessage(inert(warnings.join(' ')));
+  }
+
+  /** An expectation without its page fails its test, so that a page cannot get lost unseen. */
+  private async offerToTidy(deleted: readonly string[]): Promise<void> {
+    await this.tree.refresh();
+    const expectations = this.tree.contracts
+      .flatMap(({ fixtures }) => fixtures)
+      .flatMap(({ uri, leftBehind }) => (leftBehind && deleted.includes(uri) ? leftBehind : []));
+    if (!expectations[0]) return;
+    const question = `Without its page, ${expectations.map(nameOf).join(', ')} fails its test.`;
+    if (!(await window.showWarningMessage(inert(question), 'Delete Expectation'))) return;
+    // As an edit, so that the Explorer can undo it.
+    const edit = new WorkspaceEdit();
+    for (const uri of expectations) edit.deleteFile(Uri.parse(uri), { ignoreIfNotExists: true });
+    await workspace.applyEdit(edit);
+  }
+}
+
+/** Saved, unless the user has unsaved work in it. */
+async function rewrite(uri: Uri, text: string): Promise<void> {
+  const document = await workspace.openTextDocument(uri);
+  const { isDirty } = document;
+  const edit = new WorkspaceEdit();
+  edit.replace(uri, new Range(0, 0, document.lineCount, 0), text);
+  if ((await workspace.applyEdit(edit)) && !isDirty) await document.save();
+}
