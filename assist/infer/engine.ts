@@ -19,7 +19,7 @@ const SAMPLE_SIZE = 60;
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
-const COSTS = { warning: 3, spelling: 0.5, choice: 10, noMore: 30 };
+const COSTS = { warning: 3, spelling: 0.5, choice: 10, blank: 10, noMore: 30 };
 
 /** Up to `limit` definitions, the simplest and most durable first. `onStep` is called often, and may throw to cancel. */
 export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onStep?: () => void): Draft[] {
@@ -137,16 +137,29 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onSt
     tried += Number(usable.length > 0);
     // What has to pick its values out of the others' is the whole list, and no record of it.
     if (!inner || (usable[0]!.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
+    const blank = hasBlankRecord(usable[0]!.records, usable[0]!.field, inner.fields) ? COSTS.blank : 0;
     const optional = (place.parent && cases.some(({ example }) => itemsOf(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,
       ...usable.map(({ field, cost }) => ({
         field: { ...field, optional, fields: inner.fields },
-        cost: cost + inner.cost,
+        cost: cost + inner.cost + blank,
       })),
     ]);
   }
   return lists.slice(0, limit);
+}
+
+/** Whether something without an example has none of the values, and so is probably no record. */
+function hasBlankRecord(records: readonly Case[], parent: Field, fields: FieldMap): boolean {
+  const definitions = Object.entries(fields as Record<string, Field>);
+  if (definitions.some(([, field]) => !field.optional)) return false;
+  const unknown = records.filter(({ example }) => example === undefined);
+  return partition(unknown, ({ index }) => index).some((page) => {
+    const scopes = page.map(({ scope }) => scope);
+    const columns = definitions.map(([name, field]) => page[0]!.index.read(field, { name, parent }, scopes)?.traces);
+    return scopes.some((_, at) => columns.every((traces) => traces?.[at]!.state === 'absent'));
+  });
 }
 
 /** The records that a source finds, each with its example. Undefined if they cannot be the examples' records. */

@@ -55,6 +55,22 @@ export function signatureOf(element: Element): string {
   return `${element.name}.${ownNameOf(element) ?? ''}`;
 }
 
+export function fullNameOf(element: Element): string {
+  return meaningfulNamesOf(element).join(' ');
+}
+
+/**
+ * Whether elements that share a name are different parts of a record all the same, as `field title` and `field date` are:
+ * no family has one full name twice, and the families have much the same ones.
+ */
+export function areNamedParts(families: readonly (readonly Element[])[], nameOf = fullNameOf): boolean {
+  const several = families.filter(({ length }) => length > 1);
+  if (several.length < 2 || !several.every((family) => new Set(family.map(nameOf)).size === family.length))
+    return false;
+  const largest = several.reduce((size, { length }) => Math.max(size, length), 0);
+  return new Set(families.flat().map(nameOf)).size <= largest + 1;
+}
+
 /** Its id and classes, as a selector would write them: `#top`, `.card`. */
 export function namesOf(element: Element): string[] {
   const id = element.attribute('id');

@@ -3,7 +3,7 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/pa
 import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { ownNameOf, signatureOf } from './names';
+import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './names';
 import type { Item } from './similar';
 import { labelStep } from './steps';
 
@@ -55,9 +55,20 @@ export function partsOf(items: readonly Item[]): Part[] {
       runs.length > 2 &&
       runs.every(({ length }) => length === first.length);
     const all = items.map((item) => byItem.get(item) ?? []);
+    if (areNamedParts(runs, partNameOf)) {
+      return [...new Set(runs.flat().map(partNameOf))].map((name) => {
+        const own = all.map((run) => run.filter((element) => partNameOf(element) === name));
+        return { elements: own.flat(), spread: own.flat().length, byItem: own };
+      });
+    }
     const split = isFixed ? first.map((_, index) => all.map((run) => run.slice(index, index + 1))) : [all];
     return split.map((own) => ({ elements: own.flat(), spread: runs.length, byItem: own }));
   });
+}
+
+/** A wrapper may be all that tells two parts apart. */
+function partNameOf(element: Element): string {
+  return `${fullNameOf(parentOf(element) ?? element)} > ${fullNameOf(element)}`;
 }
 
 /** The one link of a list's entry, whose classes only say where it leads. */

@@ -169,7 +169,9 @@ function levelsAround(
       const scores = own.map((element) => kinship(anchor, element));
       return own[scores.indexOf(Math.max(...scores))]!;
     });
-  const whole = chain.filter((_, at) => held[at] === held.at(-1)).slice(0, MAX_LEVELS);
+  // The cells beside one that has its row to itself are other values, and no further records.
+  const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
+  const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at)).slice(0, MAX_LEVELS);
   const levels = whole.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor) }));
   // What is not inside may follow it, up to the next.
   return held.at(-1)! < wanted.length ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!) }] : levels;

@@ -2,7 +2,7 @@
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import { htmlElementOf } from '../../core/text/page-text';
-import { classesOf, kindOfName, meaningfulNamesOf, signatureOf } from './names';
+import { areNamedParts, classesOf, fullNameOf, kindOfName, meaningfulNamesOf, signatureOf } from './names';
 import type { PageIndex } from './page-index';
 
 /** The top elements of one record: a single one, or a heading and what follows it. */
@@ -53,6 +53,7 @@ export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): 
 /** Each goes by the name that most of the others have too, so that a `lead story` is a `story`. */
 function byName(elements: Element[]): Element[][] {
   if (elements.length === 1 || ITEM.test(elements[0]!.name)) return [elements];
+  if (areNamedParts(partition(elements, ({ parent }) => parent))) return partition(elements, fullNameOf);
   const names = new Map(elements.map((element) => [element, tellingNamesOf(element)]));
   const counts = new Map(partition([...names.values()].flat(), String).map((same) => [same[0]!, same.length]));
   const commonest = (element: Element): string | undefined =>

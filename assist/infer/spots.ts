@@ -258,7 +258,7 @@ export function spotsOf({ index, scope, example }: Sought, sort: 'whole' | 'part
       ? [{ element, attr, text }]
       : index
           .wrappersOf(element)
-          .filter((each) => !scope.roots || each.start >= scope.range.start)
+          .filter((each) => !scope.roots || each.start >= scope.range.start || scope.roots.includes(each))
           .map((each) => ({ element: each, text }));
   }
   if (!spotsOfPages.has(index)) spotsOfPages.set(index, new Spots(index));

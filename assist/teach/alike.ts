@@ -59,17 +59,14 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
   let slots: Element[] | undefined;
   for (const { kind, items } of repeatsAround(index, [element, ...ancestorsOf(element).slice(0, -2)])) {
     const part = partIn(items);
-    if (part.length < 2) continue;
+    if (part.length < 2 || part.every((each) => slots?.includes(each) && each.parent === element.parent)) continue;
     if (kind === 'each' && areSlots(part)) slots ??= part;
     else return part;
   }
   const group = groupOf(index, element);
-  return (
-    slots ??
-    (group.every((other) => signatureOf(other) === signatureOf(element)) && meaningfulNamesOf(element)[0]
-      ? group
-      : [element])
-  );
+  const isNamedAlike =
+    meaningfulNamesOf(element)[0] && group.every((each) => signatureOf(each) === signatureOf(element));
+  return slots ?? (isNamedAlike ? group : [element]);
 }
 
 /** Unnamed boxes, the same few in each record, hold different things: a date, then a place. */

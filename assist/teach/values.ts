@@ -143,22 +143,26 @@ function newRecords(index: PageIndex, found: readonly Found[]): Records | undefi
     .filter(({ matches }) => matches.length > 1)
     .map((anchor) => {
       const records = recordsAround(index, anchor.matches);
-      const joined = found.flatMap((value) => [records.cellsOf(value) ?? []].filter(({ length }) => length > 0));
-      const singles = joined.filter((cells) => cells.every(({ length }) => length < 2)).length;
-      return { anchor, records, count: joined.length, worth: joined.length + singles };
+      const joined = found.map((value) => records.cellsOf(value)).filter((cells) => cells !== undefined);
+      return { anchor, records, count: joined.length, worth: joined.reduce((sum, cells) => sum + worthOf(cells), 0) };
     })
     .toSorted((a, b) => b.worth - a.worth);
   const [first] = options;
   if (!first || (first.count < 2 && !columnOf(index, first.anchor.element))) return undefined;
   // A first pick that only some items have, such as a badge, must not drop the others, unless the user did.
   const parents = new Set(first.records.tops.map(({ parent }) => parent));
+  const isOfFirst = (top: Element): boolean => parents.has(top.parent) && top.name === first.records.tops[0]!.name;
   const fuller = options.find(
-    ({ records: { tops }, worth }) =>
-      worth === first.worth &&
-      tops.length > first.records.tops.length &&
-      tops.every(({ parent }) => parents.has(parent)),
+    ({ records: { tops }, count }) =>
+      count === first.count && tops.length > first.records.tops.length && tops.every(isOfFirst),
   );
   return (first.anchor.pick.removed.length === 0 && fuller ? fuller : first).records;
+}
+
+/** A record's own single value says most for these records, and one that they share least. */
+function worthOf(cells: readonly Element[][]): number {
+  const all = cells.flat();
+  return new Set(all).size < all.length ? 0.75 : cells.some(({ length }) => length > 1) ? 1 : 2;
 }
 
 function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
@@ -185,13 +189,26 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   const cellsOf = ({ element, matches }: Found): Element[][] | undefined => {
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
     if (holding(element) !== undefined && matches.some((each) => each !== element && holding(each) !== undefined))
-      return cellsBy(holding, matches, tops.length);
+      return withRowSpans(cellsBy(holding, matches, tops.length), tops);
     if (following(matches[0]!) !== undefined) return cellsBy(following, matches, tops.length);
-    // A heading above several records, or a cell that spans their rows, is a value of each.
-    const above = tops.map((top) => matches[lastBefore(matches, top)]);
-    return above.every(Boolean) && new Set(above).size > 1 ? above.map((each) => [each!]) : undefined;
+    // A heading above several records is a value of each.
+    const above = tops.flatMap((top) => {
+      const heading = matches[lastBefore(matches, top)];
+      return heading && order.holds(parentOf(index.wrappersOf(heading).at(-1)!)!, top) ? heading : [];
+    });
+    return above.length === tops.length && new Set(above).size > 1 ? above.map((each) => [each]) : undefined;
   };
   return { cellsOf, tops };
+}
+
+/** A cell that spans rows is a value of each. */
+function withRowSpans(cells: Element[][], tops: readonly Element[]): Element[][] {
+  const spanned = [...cells];
+  for (const [at, own] of cells.entries()) {
+    const cell = own[0] && [own[0], ...ancestorsOf(own[0])].find((outer) => outer.parent === tops[at]);
+    if (cell) spanned.fill(own, at, at + Math.max(1, Number(cell.attribute('rowspan')) || 1));
+  }
+  return spanned;
 }
 
 function cellsBy(recordOf: (element: Element) => number | undefined, matches: Element[], count: number): Element[][] {

@@ -156,8 +156,10 @@ export class PreviewPanel extends Owner {
   }
 
   private showCursor({ selections: [selection], kind }: TextEditorSelectionChangeEvent): void {
-    const isByHand = kind === TextEditorSelectionChangeKind.Keyboard || kind === TextEditorSelectionChangeKind.Mouse;
-    if (!selection || (!isByHand && this.revealed.some((range) => range.isEqual(selection)))) return;
+    // Without a kind, the cursor was only pushed along by a reload, or put back in a reopened tab.
+    if (!selection || kind === undefined) return;
+    if (kind === TextEditorSelectionChangeKind.Command && this.revealed.some((range) => range.isEqual(selection)))
+      return;
     const { line, character } = selection.start;
     this.post({ type: 'cursor', position: { line, character } });
   }

@@ -61,8 +61,10 @@ export class Lines {
   }
 
   get place(): LinesPlace {
-    const { left, top } = this.root.getBoundingClientRect();
-    const first = document.elementFromPoint(left + 1, top + TOP_MARGIN);
+    const top = this.root.getBoundingClientRect().top + TOP_MARGIN;
+    const firstInView = (parent?: Element): Element | undefined =>
+      [...(parent?.children ?? [])].find((child) => child.getBoundingClientRect().bottom > top);
+    const first = firstInView(firstInView(this.root));
     const startOf = (index: number): Range['start'] | undefined => this.lines[index]?.range.start;
     return {
       top: first && this.root.scrollTop > 0 ? startOf(this.indexOf(first)) : undefined,

@@ -6,12 +6,12 @@ import { fieldsView } from './fields';
 import { LearnForm } from './learn';
 import { Lines, type LinesPlace } from './lines';
 import type { FromPreview, PreviewState, ToPreview, View } from './messages';
-import { PageTab } from './page/page';
+import { type PagePlace, PageTab } from './page/page';
 import { findingsView, verdictView } from './summary';
 
 /** Where the user is in each tab of one page. */
 interface Place {
-  page?: number;
+  page?: PagePlace;
   text?: LinesPlace;
   fields?: [left: number, top: number];
 }
@@ -50,7 +50,7 @@ const lines = new Lines({
 const page = new PageTab({
   post,
   reveal: (range, ifVisible) => post({ type: 'reveal', location: locate(range), takesFocus: false, ifVisible }),
-  scrolled: (top) => keepPlace({ page: top }),
+  scrolled: (place) => keepPlace({ page: place }),
 });
 const learnForm = new LearnForm(post);
 const [verdict, tools, findings] = [element('div', 'bar'), element('div', 'bar tools'), element('ul', 'findings')];
@@ -137,7 +137,7 @@ function showContent(): void {
     refill(fields, ...fieldsView(preview?.fields ?? [], reveal));
     if (isBack) fields.scrollTo(...(place.fields ?? [0, 0]));
   } else if (preview?.page)
-    page.show({ uri, view: preview.page, findings: preview.findings, isPlain, scroll: place.page });
+    page.show({ uri, view: preview.page, findings: preview.findings, isPlain, place: place.page });
 }
 
 function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser }: Preview): string {

@@ -9,6 +9,7 @@ import { edit } from './rows/edit';
 import { extract } from './rows/extract';
 import { learn } from './rows/learn';
 import { memory } from './rows/memory';
+import { pageTab } from './rows/page-tab';
 import { scaling } from './rows/scaling';
 import { serverMemory } from './rows/server-memory';
 import { shrink } from './rows/shrink';
@@ -18,6 +19,7 @@ import { vsix } from './rows/vsix';
 const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: string) => unknown]> = {
   extract: ['page to text, at least 1.5x as fast as the fastest peer', extract],
   edit: ['an edit to fresh diagnostics over LSP, no longer than parse5 with locations', edit],
+  'page-tab': ['the largest page drawn in a real editor within 2 s', pageTab],
   start: ['check of the median page, whole process, at most 3x node -e 0', start],
   scaling: ['ten times the load, at most 12x the time and memory', scaling],
   memory: ['the peak for a 30 MB page, under 1 GB', memory],

@@ -1,6 +1,6 @@
 import { seededRandom } from '../conformance/generate';
 
-function median(values: number[]) {
+export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 }
 

@@ -65,6 +65,9 @@ test.each([
   ['news.test.js', FOR_JEST, 'jest', ['news.test.js']],
   ['news.test.js', FOR_JEST, 'node', ['news.test.js']],
   ['news.test.cjs', FOR_JEST, 'jest', ['news.test.cjs']],
+  ['news.test.mjs', '// Mine.', 'node', ['news.contract.test.mjs', 'news.test.mjs']],
+  ['news.test.js', '// Mine.', 'jest', ['news.contract.test.js', 'news.test.js']],
+  ['news.test.mjs', 'listFixtures("other.extract.yaml")', 'node', ['news.contract.test.mjs', 'news.test.mjs']],
   ['news.test.js', "require('./news.js');", 'node', ['news.test.js', 'news.test.mjs']],
 ])('beside %s with %j, --runner %s leaves the tests %j', async (name, source, runner, tests) => {
   const { add, root, read } = project({ [name]: source });

@@ -64,20 +64,28 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     expect((await w.source().innerText()).replace(/\s+/g, ' ').trim()).toBe('# Mine. version: 1');
   });
 
-  test('a test is generated without a contract, and its expectation is replaced only when the user agrees', async () => {
+  test('a test is generated for the open page, and its expectation is replaced only when the user agrees', async () => {
     const w = await openWindow({
       'shop/may.html': '<h1>Opening hours of the shop</h1><p>Closed in May.</p>',
+      'shop.test.mjs': '// Mine.',
       'shop.html':
         '<h1>Opening hours of the shop</h1><p>We are open on Monday, from the morning until late.</p><p>Mail ann@lantern-mail.io</p>',
     });
     await w.open('shop.html');
     await w.command('Generate Regression Test from Current File');
-    await w.toast('may hold private data').waitFor();
+    await w
+      .toast('Wrote shop.extract.yaml, shop.shop.expected.json, html-contract.cjs, shop.contract.test.mjs.')
+      .waitFor();
     await w.press('Sanitize Fixture');
     await w.press('Replace');
     await w.toast('Removed: 1 e-mail address').waitFor();
-    expect(w.folder.read('shop/shop.html')).not.toContain('ann@');
-    const before = w.folder.read('shop/shop.shop.expected.json');
+    expect([w.folder.read('shop.html').includes('ann@'), w.folder.read('shop.test.mjs')]).toEqual([false, '// Mine.']);
+    const before = w.folder.read('shop.shop.expected.json');
+
+    rmSync(w.folder.path('html-contract.cjs'));
+    await w.open('shop.html');
+    await w.command('Generate Regression Test from Current File');
+    await w.toast('Wrote html-contract.cjs.').waitFor();
 
     w.folder.write('shop/may.shop.expected.json', before);
     for (const answer of ['Keep', 'Replace']) {
@@ -96,39 +104,43 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
       .toBe('Closed in May.');
   });
 
-  test('the Testing view follows the files, shows a difference, accepts it, and runs continuously', async () => {
-    const w = await openWindow({ 'news.extract.yaml': 'version: 1\n', 'news/a.html': '<p>One</p>' });
-    await w.page.getByRole('tab', { name: 'Testing' }).click();
-    const row = (name: string) => w.page.locator('.test-explorer .monaco-list-row', { hasText: name });
-    await row('news').first().locator('.monaco-tl-twistie').click();
-    await w.command('Test: Run All Tests');
-    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
-    await w.page.keyboard.press('Escape');
-    await row('a.html').click({ button: 'right' });
-    await w.page.getByRole('menuitem', { name: 'Accept New Output' }).hover();
-    await w.page.keyboard.press('Enter');
-    await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
+  test('the walkthrough lists the pages, and a claimed page gets a second contract only when asked', async () => {
+    const w = await openWindow({
+      'news.extract.yaml': 'version: 1\n',
+      'news/a.html': RELEASES,
+      'z.html': '<p>Last</p>',
+    });
+    await w.command('Welcome: Open Walkthrough');
+    await w.pick('Get Started with html-contract');
+    const ticked = () => w.page.locator('.getting-started-step .codicon.complete').count();
+    await w.press('Open Preview');
+    await w.page.getByPlaceholder('Which page?').press('Escape');
+    expect(await ticked()).toBe(0);
+    await w.press('Open Preview');
+    await w.pick('a.html');
+    await w.preview.getByRole('option', { name: 'Version 3.1.2' }).waitFor();
+    await w.tab('html-contract').or(w.tab('Welcome')).first().click();
+    await expect.poll(ticked).toBe(1);
 
-    w.folder.write('news/a.html', '<p>Two</p>');
-    await w.command('Test: Run All Tests');
-    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
-    // Whether a click in the Testing view opens the peek depends on timing. The panel always shows the difference.
-    const panel = w.page.locator('.part.panel');
-    await panel.locator('.monaco-list-row', { hasText: 'The output differs' }).first().click();
-    await panel.locator('.monaco-diff-editor .view-line', { hasText: '"One"' }).first().waitFor();
-    await panel.locator('.floating-click-widget', { hasText: 'Accept New Output' }).click();
-    await expect.poll(() => JSON.parse(w.folder.read('news/a.news.expected.json')).text).toEqual(['Two']);
-    await expect.poll(w.tests).toEqual(['news passed', 'news/a.html passed']);
+    await w.command('Create Contract from This Page');
+    await w.toast('a.html already has the contract news.').waitFor();
+    expect(existsSync(w.folder.path('news/a.extract.yaml'))).toBe(false);
+    await w.press('Create Another');
+    await w.tab('a.extract.yaml').waitFor();
+  });
 
-    // Last, as each run that a change starts closes the difference that is shown.
-    await w.page.getByRole('button', { name: 'Start Continuous Run' }).first().click();
-    w.folder.write('news/a.html', '<p>Three</p>');
-    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
-
-    w.folder.write('news/b.html', '<p>New</p>');
-    await row('b.html').waitFor();
-    rmSync(w.folder.path('news/b.html'));
-    await row('b.html').waitFor({ state: 'detached' });
+  test("VS Code's checks of a page's scripts and styles can be turned off, and our error is at the heading", async () => {
+    const noise = `<style>${'a { color }\n'.repeat(9)}</style><script>let = ;</script>`;
+    const page = RELEASES.replace('<h1>Release notes', `${noise}<h1>Release`);
+    const w = await openWindow({ 'releases.extract.yaml': SAMPLES['releases.extract.yaml']!, 'releases/a.html': page });
+    await w.open('a.html');
+    await w.press('Turn Off in This Workspace');
+    await w.command('View: Focus Problems');
+    await expect.poll(w.problems).toEqual([expect.stringContaining('Closest: "Release" (line 38).')]);
+    expect(JSON.parse(w.folder.read('.vscode/settings.json'))).toEqual({
+      'html.validate.scripts': false,
+      'html.validate.styles': false,
+    });
   });
 
   test('a struck-out price in a value is a warning, and its quick fix skips it', async () => {

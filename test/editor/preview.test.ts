@@ -119,8 +119,7 @@ fields:
 
   test('it comes back after a reload, and after the server is killed', async () => {
     const w = await previewing(FILES, 'other.html');
-    await w.command('Developer: Reload Window');
-    await w.page.waitForEvent('load');
+    await Promise.all([w.page.waitForEvent('load'), w.command('Developer: Reload Window')]);
     await expect.poll(w.lines).toEqual(['Unclaimed']);
 
     await w.open('a.html');
@@ -132,6 +131,104 @@ fields:
     await w.page.keyboard.press('Backspace');
     await expect.poll(w.lines).toEqual(['Latest new', 'First', 'Second']);
     await w.page.locator('.squiggly-error').waitFor();
+  });
+
+  test('a place far out in a long line comes into view, beside the preview, and the file stays as it is', async () => {
+    const w = await previewing(
+      { 'a.html': `<p>Near</p><!--${'filler '.repeat(5000)}--><p>Distant</p><p>Further</p>` },
+      'a.html',
+    );
+    await w.tab('a.html').first().click({ button: 'middle' });
+    await expect.poll(() => w.page.locator('.editor-group-container').count()).toBe(1);
+    for (const text of ['Distant', 'Further']) {
+      await w.preview.getByRole('option', { name: text }).click();
+      await w.page.locator('.view-line', { hasText: text }).waitFor();
+    }
+    expect([
+      await w.page.locator('.editor-group-container').count(),
+      await w.page.locator('.tab.dirty').count(),
+    ]).toEqual([2, 0]);
+  });
+
+  test('holding Down never jumps back, and the place and the contract are kept', async () => {
+    const w = await previewing(
+      {
+        'one.extract.yaml': "version: 1\nfixtures: '*.html'\n",
+        'two.extract.yaml': "version: 1\nfixtures: '*.html'\ntext: { skip: nav }\n",
+        'a.html': Array.from({ length: 400 }, (_, at) => `<nav>Menu</nav><p>Line ${at + 1}.</p>\n`).join(''),
+        'b.html': '<p>Other</p>',
+      },
+      'a.html',
+    );
+    const selected = () => w.preview.getByRole('listbox').getByRole('option', { selected: true }).allTextContents();
+    const top = () =>
+      w.preview.getByRole('listbox').evaluate((list) => {
+        const { left, top: y } = list.getBoundingClientRect();
+        return document.elementFromPoint(left + 80, y + 8)!.textContent;
+      });
+    await w.preview.getByLabel('Contract').selectOption('two');
+    await expect.poll(async () => (await w.lines()).length).toBe(400);
+    await w.preview.getByRole('option', { name: 'Line 1.' }).click();
+    for (let press = 0; press < 25; press++) await w.page.keyboard.press('ArrowDown');
+    await w.page.keyboard.press('Enter');
+    await expect.poll(w.selected).toMatch(/^Ln 26,/);
+    expect(await selected()).toEqual(['Line 26.']);
+
+    await w.preview.getByRole('option', { name: 'Line 250.' }).evaluate((row) => row.scrollIntoView());
+    const isKept = async () => {
+      await expect.poll(async () => [await top(), await selected()]).toEqual(['Line 250.', ['Line 26.']]);
+      expect(await w.preview.getByLabel('Contract').locator('option:checked').textContent()).toBe('two');
+    };
+    await isKept();
+    const valid = w.folder.read('two.extract.yaml');
+    w.folder.write('two.extract.yaml', `${valid}require: [`);
+    await expect.poll(w.verdict).toBe('unchecked');
+    w.folder.write('two.extract.yaml', valid);
+    await isKept();
+    await w.preview.getByRole('button', { name: 'Show Skipped' }).click();
+    await expect.poll(async () => (await w.lines()).length).toBe(800);
+    await isKept();
+    await w.tab('a.html').first().click();
+    await w.open('b.html');
+    await expect.poll(w.lines).toEqual(['Other']);
+    await w.open('a.html');
+    await isKept();
+    await Promise.all([w.page.waitForEvent('load'), w.command('Developer: Reload Window')]);
+    await isKept();
+  });
+
+  test('Fields shows long values whole under a header that stays, marks just what fails, and knows unchecked', async () => {
+    const long = 'A long description that goes on. '.repeat(6).trim();
+    const item = (id: number, sizes: string) => `<li><b>${id}</b><p>${long}</p>${sizes.replace(/\w+/g, '<i>$&</i>')}\n`;
+    const w = await previewing(
+      {
+        'shop.extract.yaml':
+          'version: 1\nfields:\n  items:\n    each: li\n    key: id\n    fields:\n      id: b\n      sizes: { select: i, many: true, type: integer }\n      about: p\n',
+        'shop/a.html':
+          item(1, '4 lots 6') + item(1, '7') + Array.from({ length: 30 }, (_, at) => item(at + 2, '8')).join(''),
+      },
+      'a.html',
+    );
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    const marked = await w.preview
+      .locator('tbody .failed')
+      .evaluateAll((all) => all.map((each) => `${each.closest('tr')!.firstChild!.textContent}: ${each.textContent}`));
+    expect(marked).toEqual(['0: lots', '1: 1']);
+    const last = w.preview.getByRole('button', { name: long }).last();
+    expect(await last.evaluate((value) => value.scrollWidth <= value.clientWidth && value.clientHeight > 40)).toBe(
+      true,
+    );
+    await last.scrollIntoViewIfNeeded();
+    const [header, list] = [
+      await w.preview.locator('thead th').first().boundingBox(),
+      await w.preview.locator('.fields').boundingBox(),
+    ];
+    expect(Math.abs(header!.y - list!.y)).toBeLessThan(2);
+
+    w.folder.write('shop.extract.yaml', 'version: 1\nfields: [');
+    await w.preview.getByText('This page is unchecked, as its contract is invalid.').waitFor();
+    await w.preview.getByRole('button', { name: 'Copy as JSON' }).click();
+    await w.toast('This page is unchecked').waitFor();
   });
 
   test('markup in a page, a contract or a file name stays text', async () => {

@@ -50,6 +50,24 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Repair in the editor', BROWSER_EDI
     expect(JSON.parse(w.folder.read('releases/today-small.releases.expected.json')).status).toBe('contract-failed');
   });
 
+  test('a small page gets room beside a named fixture, and the expectation of the contract as it is by then', async () => {
+    const contract = (name: string) => `version: 1\nfixtures: today.html\nfields:\n  price: ${name}\n`;
+    const w = await openWindow({
+      'shop.extract.yaml': contract('.price'),
+      'today.html': '<h1>Lamp</h1><p class="cost">$20</p>',
+    });
+    await w.open('today.html');
+    await w.page.locator('.squiggly-error').first().waitFor();
+    await w.command('Create Minimal Sanitized Fixture');
+    await w.report.getByText('The small page').waitFor();
+    w.folder.write('shop.extract.yaml', contract('{ select: .price, optional: true }'));
+    await w.report.getByRole('button', { name: 'Add as Fixture' }).click();
+    await w.press('Replace');
+    await w.tab('today-small.html').waitFor();
+    expect(w.folder.read('shop.extract.yaml')).toContain('fixtures: [today.html, shop/*.html]');
+    expect(JSON.parse(w.folder.read('shop/today-small.shop.expected.json')).fields).toEqual({ price: null });
+  });
+
   test('audit lists the silent mutants, and one click leaves none', async () => {
     const w = await openWindow({
       'weak.extract.yaml': 'version: 1\n',

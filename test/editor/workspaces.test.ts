@@ -34,11 +34,16 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Workspaces in the editor', BROWSER
     await w.page.locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust$/ }).click();
     await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor({ state: 'detached' });
     await w.page.locator('.monaco-modal-editor-block').click({ position: { x: 5, y: 400 } });
-    await w.command('Save URL as Fixture');
-    await w.page.getByPlaceholder('https://example.org/releases').fill(`${url}/menu`);
-    await w.page.keyboard.press('Enter');
-    await w.pick('shop');
-    await w.toast('menu.html is now tested').waitFor();
+    for (const [path, name] of [
+      ['/menu', 'menu.html'],
+      ['/menu?page=2', 'menu-2.html'],
+    ] as const) {
+      await w.command('Save URL as Fixture');
+      await w.page.getByPlaceholder('https://example.org/releases').fill(url + path);
+      await w.page.keyboard.press('Enter');
+      await w.pick('shop');
+      await w.toast(`${name} is now tested`).waitFor();
+    }
     expect(JSON.parse(w.folder.read('two/shop/menu.shop.expected.json'))).toMatchObject({
       text: ['Café'],
       contentType: 'text/html; charset=latin1',

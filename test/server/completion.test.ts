@@ -75,3 +75,23 @@ test.each(['# a comm‸', 'text:\n  root: main # why ‸', 'require:\n  - headin
     expect((await complete(marked)).labels).toEqual([]);
   },
 );
+
+const SHOP =
+  '<nav class=menu><a href=/ rel=home>Home</a></nav><div class=card data-id=1><a class=name href=/a title=A>A</a></div>' +
+  '<h2>B</h2><p class=note>b</p><table><tr><th>File<th>Size<tr><td><a class=file download href=/f>f</a><td class=size>1</table>';
+
+test.each([
+  ['each: .card\n    fields:\n      b: .‸', ['.card', '.name']],
+  ['each: .card\n    fields:\n      b: { select: [.‸] }', ['.card', '.name']],
+  ['within: .card\n    each: .‸', ['.card', '.name']],
+  ['sections: h2\n    fields:\n      b: .‸', ['.note', '.file', '.size']],
+  ['table: table\n    fields:\n      b: { column: File, select: .‸ }', ['.file']],
+  ['each: .card\n    fields:\n      b: { preceding: .m‸ }', ['.menu', '.card', '.name', '.note', '.file', '.size']],
+  ['each: .card\n    fields:\n      b: { select: a, attr: ‸ }', ['class', 'href', 'title']],
+  ['each: .card\n    fields:\n      b: { attr: d‸ }', ['class', 'data-id']],
+  ['attr: [href, ‸]\n    select: nav a', ['href', 'rel']],
+])('in a field, %j offers what it can reach', async (marked, expected) => {
+  const s = await session({ [PAGE]: SHOP });
+  const items = await s.request('textDocument/completion', await s.openAt(CONTRACT, `fields:\n  a:\n    ${marked}`));
+  expect(items.map(({ label }) => label)).toEqual(expected);
+});

@@ -88,3 +88,19 @@ test('a job reports progress, and ends when cancelled', async () => {
   await expect(audit).rejects.toMatchObject({ code: -32800 });
   expect(await s.request('htmlContract/verdicts', { uri: s.uri(PAGE) })).toMatchObject([{ status: 'ok' }]);
 });
+
+test('a page that the contract does not claim gets no expectation', async () => {
+  const s = await session({ [CONTRACT]: 'version: 1', 'loose.html': '<p>One</p>' });
+  const accepted = s.request('htmlContract/acceptFixture', { uri: s.uri('loose.html'), contract: s.uri(CONTRACT) });
+  await expect(accepted).rejects.toThrow('loose.html is no fixture of news');
+});
+
+test('a failure names the first value that differs', async () => {
+  const s = await session({ [CONTRACT]: RECORDS, [PAGE]: list('story') });
+  const fixture = { uri: s.uri(PAGE), contract: s.uri(CONTRACT) };
+  await s.request('htmlContract/acceptFixture', fixture);
+  s.folder.write(CONTRACT, RECORDS.replace('title: b', 'title: { select: b, case: upper }'));
+  expect((await s.request('htmlContract/runFixture', fixture)).message).toBe(
+    'The output differs: expected "Story 0" for stories[0].title, found "STORY 0".',
+  );
+});

@@ -178,3 +178,17 @@ test('a runaway pattern ends in an error that names its rule, while other reques
   ]);
   expect(outline).toHaveLength(2);
 });
+
+test.each([
+  ['heading', 'Release note', 'Get release notes by e-mail', '<h1>Release note</h1>'],
+  ['heading', 'Notes', 'Get release notes by e-mail', '<h1>Notes</h1>'],
+  ['heading', 'Release note', 'Release notes', '<h3>Release notes</h3>'],
+  ['text', 'Release note', 'Get release notes by e-mail', 'Release note'],
+  ['text', 'Weather', 'Get release notes by e-mail', 'release notes'],
+])('a missing %s beside %j, with %j in a skipped aside, points at %j', async (key, kept, skipped, expected) => {
+  const s = await session({
+    [CONTRACT]: `version: 1\ntext: { skip: aside }\nrequire: [{ ${key}: Release notes }]`,
+    [PAGE]: `<h1>${kept}</h1><aside><h3>${skipped}</h3></aside>`,
+  });
+  expect(s.covered(PAGE, (await s.diagnostics(PAGE))[0].range)).toBe(expected);
+});

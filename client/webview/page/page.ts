@@ -6,10 +6,16 @@ import { type Drawn, Frame } from './frame';
 import { LessonPanel } from './lesson';
 import { type Group, isInView, isVisible, Marks } from './marks';
 
+/** The first element in view, and how far below the top it stands. */
+export interface PagePlace {
+  id: number;
+  top: number;
+}
+
 export interface PageActions {
   post: Post;
   reveal(this: void, range: Range, ifVisible?: boolean): void;
-  scrolled(top: number): void;
+  scrolled(place: PagePlace): void;
 }
 
 export interface PageContent {
@@ -18,7 +24,7 @@ export interface PageContent {
   findings: PreviewFinding[];
   isPlain: boolean;
   /** Where the user last was in this page. */
-  scroll: number | undefined;
+  place: PagePlace | undefined;
 }
 
 const KEYS =
@@ -84,6 +90,7 @@ export class PageTab {
   }
 
   light(ranges: Range[]): void {
+    if (JSON.stringify(ranges) === JSON.stringify(this.lit)) return;
     this.lit = ranges;
     this.mark();
     this.bringIntoView(this.covering(ranges));
@@ -98,36 +105,41 @@ export class PageTab {
   private draw(): void {
     const { content, drawing, drawn, frame } = this;
     if (!content || !drawing || !this.isFrameReady || this.root.hidden) return;
-    const { uri, view, isPlain, scroll } = content;
+    const { uri, isPlain } = content;
     const look = `${isPlain} ${document.documentElement.style.getPropertyValue('--vscode-editor-background')}`;
-    const scroller = frame.document.documentElement;
     if (drawn?.drawing !== drawing || drawn.look !== look) {
-      const [size, top, anchor] = [frame.size, scroller.scrollTop, this.firstInView()];
-      const offset = anchor?.node!.getBoundingClientRect().top ?? 0;
+      const scroller = frame.document.documentElement;
+      const isSamePage = drawn?.uri === uri;
+      const [size, top, place] = [frame.size, scroller.scrollTop, isSamePage ? this.place() : content.place];
       frame.draw(drawing, isPlain);
       this.drawn = { uri, drawing, look };
       this.marks.hovered = undefined;
       // With as many elements as before, each is still the one that was clicked or in view.
-      const isSameTree = drawn?.uri === uri && frame.size === size;
-      if (!isSameTree) this.lesson.reset();
-      const kept = isSameTree && anchor && top > 0 ? frame.withId(anchor.id) : undefined;
-      if (kept && isVisible(kept)) scroller.scrollTop += kept.node!.getBoundingClientRect().top - offset;
-      else if (drawn?.uri === uri || scroll !== undefined) scroller.scrollTop = drawn?.uri === uri ? top : scroll!;
-      else
-        this.openAt(
-          this.covering([
-            ...(this.spotlight?.marks ?? view.fields).flatMap(({ ranges }) => ranges.slice(0, 1)),
-            ...(view.start ? [view.start] : []),
-          ]),
-        );
+      if (isSamePage && frame.size !== size) {
+        this.lesson.reset();
+        scroller.scrollTop = top;
+      } else this.scrollTo(place, content.view);
     }
     this.mark();
   }
 
-  private openAt(candidates: readonly Drawn[]): void {
+  private place(): PagePlace | undefined {
+    const first = this.firstInView();
+    return first && { id: first.id, top: first.node!.getBoundingClientRect().top };
+  }
+
+  /** Without a place, to the first value that the contract reads, or else to where the content starts. */
+  private scrollTo(place: PagePlace | undefined, { fields, start }: PageView): void {
     const scroller = this.frame.document.documentElement;
+    const topOf = (drawn: Drawn | undefined): number => drawn?.node!.getBoundingClientRect().top ?? 0;
     scroller.scrollTop = 0;
-    const top = candidates.find(isVisible)?.node!.getBoundingClientRect().top ?? 0;
+    if (place) {
+      scroller.scrollTop =
+        topOf(this.frame.values.find((value) => value.id >= place.id && isVisible(value))) - place.top;
+      return;
+    }
+    const starts = [...fields.flatMap(({ ranges }) => ranges.slice(0, 1)), ...(start ? [start] : [])];
+    const top = topOf(this.covering(starts).find(isVisible));
     if (top > scroller.clientHeight / 2) scroller.scrollTop = top - scroller.clientHeight / 5;
   }
 
@@ -188,12 +200,11 @@ export class PageTab {
     });
     page.addEventListener('mouseover', ({ target }) => this.hover(this.frame.at(target)));
     this.stage.addEventListener('mouseleave', () => this.hover(undefined));
-    const onScroll = (): void => {
-      this.marks.place();
-      if (!this.root.hidden && this.drawn?.uri === this.content?.uri)
-        this.actions.scrolled(page.documentElement.scrollTop);
-    };
-    page.addEventListener('scroll', onScroll, { capture: true });
+    page.addEventListener('scroll', () => this.marks.place(), { capture: true });
+    page.addEventListener('scrollend', () => {
+      const place = this.drawn?.uri === this.content?.uri ? this.place() : undefined;
+      if (place) this.actions.scrolled(place);
+    });
   }
 
   private hover(drawn: Drawn | undefined): void {
@@ -201,11 +212,14 @@ export class PageTab {
     this.marks.place();
   }
 
-  private pick({ id, node }: Drawn): void {
+  private pick(drawn: Drawn): void {
+    const { id, node } = drawn;
     const nodeOf = (other: number): HTMLElement | undefined => this.frame.withId(other)?.node;
     const match = this.lesson.matches.find((other) => nodeOf(other)?.contains(node!));
     this.spotlight = undefined;
     this.lesson.click(id, match, (example) => nodeOf(match!)!.contains(nodeOf(example) ?? null));
+    // The first click opens the panel, which may be where the click was.
+    if (!isInView(drawn, this.stage.clientHeight)) node!.scrollIntoView({ block: 'nearest' });
   }
 
   private move(step: 1 | -1): void {

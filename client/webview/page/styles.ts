@@ -18,6 +18,8 @@ const BASE = `@layer drawn {
   }
   ::before, ::after { pointer-events: none !important; }
   html { background: white; color: black; font-family: var(--font-family); }
+  body { font-size: 14px; }
+  td, th { padding: 2px 6px; vertical-align: top; }
   a { color: #0645ad; text-decoration: underline; }
   [data-drawn-as=pre], [data-drawn-as=textarea], [data-drawn-as=xmp] { white-space: pre-wrap; }
   [data-drawn-as=select] { display: inline-block; max-height: 3em; padding: 0 4px; border: 1px solid gray; overflow: auto; }
@@ -26,6 +28,7 @@ const BASE = `@layer drawn {
     width: auto !important; max-width: 100% !important; height: auto !important; margin: 1px; padding: 1px 5px;
     border: 1px dashed #888; border-radius: 3px; background: #8882; color: inherit; visibility: inherit;
     font: 11px var(--font-family) !important; vertical-align: middle;
+    overflow: hidden; text-overflow: ellipsis; white-space: nowrap;
   }
   [data-drawn-label]::before { content: attr(data-drawn-label) !important; }
   [data-drawn-skipped] { opacity: 0.4 !important; }
@@ -45,7 +48,7 @@ const PLAIN = `@layer drawn {
   body { margin: 12px; overflow-wrap: break-word; }
   a { color: var(--textLink-foreground); }
   table { border-collapse: collapse; }
-  td, th { padding: 2px 6px; border: 1px solid #8886; vertical-align: top; }
+  td, th { border: 1px solid #8886; }
   pre { white-space: pre-wrap; }
   mark { background: #8884; color: inherit; }
   button { border: 1px solid #888; background: none; color: inherit; font: inherit; }

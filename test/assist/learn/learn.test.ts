@@ -379,3 +379,16 @@ test.each<[string, object, string]>([
 ])('a guess is a warning: %s', (page, values, warning) => {
   expect(learned([[page, values]]).warnings).toEqual([expect.stringContaining(warning)]);
 });
+
+test.each([
+  ['cells', (name: string) => `<tr><td class="field title"><a href=/x>${name}</a><td class="field place">Oslo`],
+  [
+    'boxes',
+    (name: string) =>
+      `<div class=row><div class="field title"><a href=/x>${name}</a></div><div class="field place">Oslo</div></div>`,
+  ],
+])('the %s beside a value are no blank records of a list that goes on', (kind, row) => {
+  const page = (kind === 'cells' ? '<table>' : '') + ['Ada v. Bo', 'Cy v. Di', 'Ed v. Flo'].map(row).join('');
+  const { on } = learned([[page, { cases: [{ name: 'Ada v. Bo' }, { name: 'Cy v. Di' }, '...'] }]]);
+  expect(on(page).fields).toEqual({ cases: [{ name: 'Ada v. Bo' }, { name: 'Cy v. Di' }, { name: 'Ed v. Flo' }] });
+});

@@ -12,6 +12,12 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     await page.locator('.command-center-center').click();
     await quickInput.locator('input').fill(text);
   };
+  /** A menu ignores a click in its first moments. */
+  const menu = async (name: string) => {
+    await page.getByRole('menuitem', { name }).hover();
+    await page.keyboard.press('Enter');
+  };
+  const focusedEditor = page.locator('.editor-group-container.active .monaco-editor.focused');
   const webview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   return {
     page,
@@ -31,10 +37,13 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
       await type(name);
       await pick(name.split('/').at(-1)!);
       await page.locator('.editor-group-container.active .tab.active', { hasText: name.split('/').at(-1) }).waitFor();
+      await focusedEditor.waitFor();
     },
     async goTo(line: number, column = 1) {
       await type(`:${line}:${column}`);
+      await quickInput.locator('.monaco-list-row.focused', { hasText: `line ${line}` }).waitFor();
       await page.keyboard.press('Enter');
+      await focusedEditor.waitFor();
     },
     press: (label: string) => page.getByRole('button', { name: label, exact: true }).last().click(),
     /** The text of the lines in view in the first editor group. */
@@ -49,6 +58,14 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
           return `${row.querySelector('.label')!.firstChild!.textContent} ${state}`;
         }),
       ),
+    menu,
+    /** In the Explorer, where the file has to be in view. */
+    async rename(name: string, to: string) {
+      await page.getByRole('treeitem', { name, exact: true }).click({ button: 'right' });
+      await menu('Rename...');
+      await page.locator('.explorer-folders-view input').fill(to);
+      await page.keyboard.press('Enter');
+    },
     tab: (name: string) => page.locator('.tab', { hasText: name }),
     toast: (text: string | RegExp) => page.locator('.notification-list-item-message', { hasText: text }).first(),
   };
