@@ -18,19 +18,18 @@ export class BuiltInChecks extends Owner {
     private readonly memory: Memento,
   ) {
     super();
-    this.own(languages.onDidChangeDiagnostics(showingErrors(({ uris }) => this.offer(uris))));
+    const offer = showingErrors(() => this.offer());
+    this.own(languages.onDidChangeDiagnostics(offer));
+    void offer();
   }
 
-  private async offer(uris: readonly Uri[]): Promise<void> {
+  private async offer(): Promise<void> {
     if (this.memory.get(ASKED) || !workspace.workspaceFolders) return;
     const countIn = (uri: Uri): number =>
       languages.getDiagnostics(uri).filter(({ source = '' }) => BUILT_IN_SOURCE.test(source)).length;
     const page = window.visibleTextEditors
       .map(({ document }) => document)
-      .find(
-        ({ uri, languageId }) =>
-          languageId === 'html' && uris.some((each) => each.path === uri.path) && countIn(uri) >= MANY_PROBLEMS,
-      );
+      .find(({ uri, languageId }) => languageId === 'html' && countIn(uri) >= MANY_PROBLEMS);
     // Other HTML may be the user's own site.
     const verdicts = page ? await this.server.ask('htmlContract/verdicts', { uri: page.uri.toString() }) : [];
     if (!page || !verdicts[0] || this.memory.get(ASKED)) return;

@@ -14,6 +14,12 @@ export function mayBePage(document: TextDocument): boolean {
   return isPage(document) || document.languageId === 'json';
 }
 
+/** An editor drops a byte order mark, and gives all lines the same ending. */
+export function hasText(document: TextDocument, text: string): boolean {
+  const linesOf = (each: string): string => each.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return linesOf(document.getText()) === linesOf(text);
+}
+
 export function rangeOf({ start, end }: ProtocolRange): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }

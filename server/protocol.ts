@@ -127,7 +127,7 @@ export interface Alike {
   list?: { name: string; isNew: boolean };
 }
 
-/** The contract's text that an edit applies to. */
+/** The file's text that an edit applies to. */
 export interface Basis {
   uri: string;
   source: string;
@@ -175,7 +175,7 @@ export interface FixtureTest {
 
 /** What has to follow a rename. The rewrites come first. */
 export interface FollowUp {
-  rewrites: { uri: string; text: string }[];
+  rewrites: (Basis & { text: string })[];
   moves: FileRename[];
   warnings: string[];
 }

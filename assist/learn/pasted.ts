@@ -38,7 +38,10 @@ function jsonOf(text: string): unknown {
 }
 
 function rowsOf(text: string): Row[] {
-  const [header = [], ...rows] = cellsOf(text);
+  const all = cellsOf(text);
+  // A spreadsheet copies its empty columns too.
+  const isUsed = all[0]?.map((_, at) => all.some((cells) => cells[at])) ?? [];
+  const [header = [], ...rows] = all.map((cells) => cells.filter((_, at) => isUsed[at]));
   if (!rows[0]) throw new UserError('Expected a header row with the names of the fields, and values below it.');
   const names = header.map((cell) => (/^\p{Ll}[\p{L}\d_]*$/u.test(cell) ? cell : nameFromText(cell)));
   const unnamed = names.indexOf('');
@@ -65,7 +68,7 @@ function cellsOf(text: string): string[][] {
       skip_records_with_empty_values: true,
     });
   } catch (error) {
-    throw new UserError(`This is not CSV: ${messageOf(error)}.`);
+    throw new UserError(`This is not CSV that starts with its header row: ${messageOf(error)}.`);
   }
 }
 

@@ -1,6 +1,6 @@
 import { Range, window, workspace } from 'vscode';
 import type { Basis, WorkspaceEdit } from '../../server/protocol';
-import { inert, nameOf } from '../editors';
+import { hasText, inert, nameOf } from '../editors';
 import { showFile } from '../reveal';
 import type { Server } from '../server';
 import { showingErrors } from '../show-errors';
@@ -18,8 +18,7 @@ export async function editContract(
   const [uri, [first]] = converted.entries()[0]!;
   const contract = await workspace.openTextDocument(uri);
   const before = contract.getText();
-  const linesOf = (text: string): string => text.replace(/\r\n?/g, '\n');
-  if (basis && linesOf(before) !== linesOf(basis.source))
+  if (basis && !hasText(contract, basis.source))
     throw new Error('The contract has changed in the meantime, so the edit was not made.');
   const [start, end] = [contract.offsetAt(first!.range.start), contract.offsetAt(first!.range.end)];
   if (!(await workspace.applyEdit(converted))) throw new Error(`${nameOf(uri.toString())} cannot be edited.`);

@@ -1,6 +1,7 @@
 import { type FileRenameEvent, Range, Uri, window, workspace, WorkspaceEdit } from 'vscode';
+import type { FollowUp } from '../../server/protocol';
 import { Owner } from '../disposables';
-import { inert, nameOf } from '../editors';
+import { hasText, inert, nameOf } from '../editors';
 import type { Server } from '../server';
 import { showingErrors } from '../show-errors';
 import type { TestTree } from './tree';
@@ -21,10 +22,14 @@ export class FileChanges extends Owner {
   private async followRenames({ files }: FileRenameEvent): Promise<void> {
     const renames = files.map(({ oldUri, newUri }) => ({ oldUri: oldUri.toString(), newUri: newUri.toString() }));
     const { rewrites, moves, warnings } = await this.server.ask('htmlContract/followRenames', { files: renames });
-    for (const { uri, text } of rewrites) await rewrite(Uri.parse(uri), text);
+    const updated: string[] = [];
+    for (const each of rewrites) {
+      if (await rewrite(each)) updated.push(nameOf(each.uri));
+      else warnings.push(`${nameOf(each.uri)} has unsaved changes, and still has the old name in it.`);
+    }
     for (const { oldUri, newUri } of moves) await workspace.fs.rename(Uri.parse(oldUri), Uri.parse(newUri));
     const done = [
-      ...(rewrites[0] ? [`Updated ${rewrites.map(({ uri }) => nameOf(uri)).join(', ')}.`] : []),
+      ...(updated[0] ? [`Updated ${updated.join(', ')}.`] : []),
       ...(moves[0] ? [`Moved along: ${moves.map(({ newUri }) => nameOf(newUri)).join(', ')}.`] : []),
     ];
     if (done[0]) void window.showInformationMessage(inert(done.join(' ')));
@@ -47,11 +52,11 @@ export class FileChanges extends Owner {
   }
 }
 
-/** Saved, unless the user has unsaved work in it. */
-async function rewrite(uri: Uri, text: string): Promise<void> {
-  const document = await workspace.openTextDocument(uri);
+/** Saved, unless the user has unsaved work in it. False if the rewrite was made from another text. */
+async function rewrite({ uri, source, text }: FollowUp['rewrites'][number]): Promise<boolean> {
+  const document = await workspace.openTextDocument(Uri.parse(uri));
   const { isDirty } = document;
   const edit = new WorkspaceEdit();
-  edit.replace(uri, new Range(0, 0, document.lineCount, 0), text);
-  if ((await workspace.applyEdit(edit)) && !isDirty) await document.save();
+  edit.replace(document.uri, new Range(0, 0, document.lineCount, 0), text.replace(/^\uFEFF/, ''));
+  return hasText(document, source) && (await workspace.applyEdit(edit)) && (isDirty || document.save());
 }

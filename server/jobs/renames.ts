@@ -28,7 +28,7 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     if (!isContractPath(before.path)) continue;
     const fixtures = globsAfter(before, contract.owner()!, moves);
     const { file } = contract;
-    if (fixtures && file) followUp.rewrites.push({ uri: contract.uri, text: withFixtures(file, fixtures) });
+    if (fixtures && file) followUp.rewrites.push({ ...contract.basis, text: withFixtures(file, fixtures) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
     const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
     const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(now, to));
@@ -92,7 +92,7 @@ function followTests(before: ContractPlace, now: ContractPlace, followUp: Follow
     const text = content.replaceAll(inString(basename(before.path)), () =>
       inString(portablePath(before.folder, now.path)),
     );
-    if (text !== content) followUp.rewrites.push({ uri: uriOf(path), text });
+    if (text !== content) followUp.rewrites.push({ uri: uriOf(path), source: content, text });
     const renamed = join(before.folder, now.name + basename(path).slice(before.name.length));
     if (!existsSync(renamed)) followUp.moves.push({ oldUri: uriOf(path), newUri: uriOf(renamed) });
   }

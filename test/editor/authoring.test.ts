@@ -130,7 +130,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
   });
 
   test("VS Code's checks of a page's scripts and styles can be turned off, and our error is at the heading", async () => {
-    const noise = `<style>${'a { color }\n'.repeat(9)}</style><script>let = ;</script>`;
+    const noise = `<style>${'a {}\n'.repeat(9)}</style><script>let = ;</script>`;
     const page = RELEASES.replace('<h1>Release notes', `${noise}<h1>Release`);
     const w = await openWindow({ 'releases.extract.yaml': SAMPLES['releases.extract.yaml']!, 'releases/a.html': page });
     await w.open('a.html');

@@ -157,7 +157,8 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
   test('it keeps its place through edits of the page and the contract', async () => {
     const lines = Array.from({ length: 300 }, (_, at) => `<p>Line ${at}.</p>\n`).join('');
     const w = await showing({ 'news.extract.yaml': 'version: 1\n', 'news/a.html': `<h2>Top</h2>\n${lines}` }, 'a.html');
-    const topOf = () => w.drawn.getByText('Line 200.').evaluate((node) => Math.round(node.getBoundingClientRect().top));
+    const topOf = () =>
+      w.drawn.getByText('Line 200.').evaluate((node) => Math.round(Math.abs(node.getBoundingClientRect().top)));
     await w.drawn.getByText('Line 200.').evaluate((node) => node.scrollIntoView());
     w.folder.write('news/a.html', `<h2>Changed ${'long '.repeat(50)}</h2>\n${lines}`);
     await w.drawn.getByText('Changed').waitFor({ state: 'attached' });

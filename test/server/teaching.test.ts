@@ -19,7 +19,7 @@ async function learned(values: string, contract = 'version: 1\n') {
 test.each([
   'name,price\n"Small, plain",4.5\nLarge,18',
   '\uFEFFName;Price\r\nSmall, plain;4.50\r\n\r\nLarge;18\r\n;\r\n',
-  'NAME\tPRICE\nLarge\t18\n',
+  'NAME\tPRICE\t\nLarge\t18\t\n',
   '[{ "name": "Large", "price": 18 }, "..."]',
   '{ "items": [{ "name": "Large", "price": 18 }, "..."] }',
 ])('%j is learned as a list', async (values) => {

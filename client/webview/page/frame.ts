@@ -87,18 +87,25 @@ export class Frame {
 
   /** What stands for a range of the source: the elements that fill it, or else the smallest that holds it. */
   covering(range: Range): Drawn[] {
+    const next = this.countBefore({ ...range.start, character: range.start.character + 1 });
+    let holder = this.bySource[next - 1];
+    while (holder && !holds(holder.range, range)) holder = holder.parent;
+    if (!holder) return [];
+    const isFilled = holds(range, holder.range) && !isWholePage(holder);
+    const starting = isFilled ? [] : this.bySource.slice(this.countBefore(range.start), this.countBefore(range.end));
+    const inside = starting.filter((each) => each.parent === holder && holds(range, each.range));
+    return (inside[0] ? inside : [holder]).filter((each) => each.node && !isWholePage(each));
+  }
+
+  /** How many elements start before a place. */
+  private countBefore(position: Range['start']): number {
     let [low, high] = [0, this.bySource.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (compare(this.bySource[middle]!.range.start, range.start) <= 0) low = middle + 1;
+      if (compare(this.bySource[middle]!.range.start, position) < 0) low = middle + 1;
       else high = middle;
     }
-    let holder = this.bySource[low - 1];
-    while (holder && !holds(holder.range, range)) holder = holder.parent;
-    if (!holder) return [];
-    const children = holds(range, holder.range) && !isWholePage(holder) ? [] : [...(holder.node?.children ?? [])];
-    const inside = children.flatMap((child) => this.at(child) ?? []).filter((child) => holds(range, child.range));
-    return inside[0] ? inside : holder.node && !isWholePage(holder) ? [holder] : [];
+    return low;
   }
 }
 
