@@ -266,7 +266,7 @@ export interface Requests {
   'htmlContract/tests'(params: object): ContractTests[];
   'htmlContract/runFixture'(params: Required<PageParams>): TestOutcome;
   'htmlContract/acceptFixture'(params: Required<PageParams>): null;
-  'htmlContract/planContract'(params: { uri: string; folder: string }): Plan;
+  'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): Plan;
   'htmlContract/planTest'(params: { uri: string } & FixtureParams): Plan;
   'htmlContract/planDownload'(params: { url: string } & FixtureParams & JobParams): Plan;
   'htmlContract/planExport'(params: { contract: string; target: 'runtime' | 'python'; textOnly?: boolean }): Plan;

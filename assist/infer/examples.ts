@@ -10,6 +10,8 @@ export class Pointed {
     readonly element: Element,
     readonly text: string,
     readonly attr?: string,
+    /** A word in its text that tells it from others which are built alike. */
+    readonly word?: string,
   ) {}
 }
 

@@ -19,7 +19,7 @@ import {
 import { signatureOf } from './names';
 import type { PageIndex } from './page-index';
 import { durableSelector, selectorsFor, type SelectorSearch } from './selector';
-import { groupOf, kinship, partition, type Repeat, similarTo } from './similar';
+import { groupOf, isHeaderRow, isSubheading, kinship, partition, type Repeat, similarTo } from './similar';
 import { alignmentsOf, isWritten, type Sought } from './spots';
 import { headedTable, isRecordRow } from './tables';
 import type { Case } from './value-fields';
@@ -33,7 +33,7 @@ export interface Heads {
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
 const MAX_SELECTORS = 3;
-const COSTS = { except: 2, sections: 2 };
+const COSTS = { except: 2, sections: 2, subheadings: 8 };
 
 /** The first value of a record's field, however deep it lies. */
 export function firstValueOf(example: RecordExample[string]): ValueExample | undefined {
@@ -106,11 +106,14 @@ export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
               isPartial && kind === 'each'
                 ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
                 : undefined;
-            return sets.flatMap((set, at) =>
+            const full = isPartial && kind === 'each' ? withoutSubheadings(sets[0]!, elements) : undefined;
+            const strict = full ? sourcesFor(full, kind, { scopes, name }) : [];
+            const loose = sets.flatMap((set, at) =>
               sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
-                drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at })),
+                drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at + (full ? COSTS.subheadings : 0) })),
               ),
             );
+            return [...strict, ...loose];
           }),
       );
     });
@@ -126,6 +129,20 @@ function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
     ...(kind === 'each' ? similarTo(index, first) : groupOf(index, first).filter(isHead)),
   ]);
   return { index, elements: index.elements.filter((element) => all.has(element)) };
+}
+
+/** Undefined if there are none among the rest. */
+function withoutSubheadings(all: readonly Heads[], examples: readonly Element[]): Heads[] | undefined {
+  const subheadings = new Set(
+    all.flatMap(({ index, elements }) => {
+      const own = elements.filter((element) => examples.includes(element));
+      return elements.filter((item) => own.every((example) => isSubheading(index, item, example)));
+    }),
+  );
+  const isFull = (item: Element): boolean => !subheadings.has(item) && !isHeaderRow(item);
+  return subheadings.size > 0
+    ? all.map(({ index, elements }) => ({ index, elements: elements.filter(isFull) }))
+    : undefined;
 }
 
 /** The ancestors of each record's key that are that record's alone, level by level. With `hasNext`, the next element like the last key is another record's. */

@@ -5,7 +5,7 @@ import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
 import { signatureOf, stemsOf } from './names';
 import { partition } from './similar';
-import { byCost, headingSteps, labelStep, type Step, stepsOf, tagOf } from './steps';
+import { byCost, headingSteps, labelStep, type Step, stepsOf, tagOf, wordStep } from './steps';
 
 export interface SelectorSearch {
   /** Records: the selector is for use inside each of these, so only what they hold counts. */
@@ -14,6 +14,8 @@ export interface SelectorSearch {
   tolerates?: (element: Element) => boolean;
   /** What the user calls the elements. A name in the page that says the same is likely to be theirs for good. */
   name?: string;
+  /** A word that the user tells the elements by. Unasked, one that they share would be chance. */
+  word?: string;
   /** Spares the search for those that cost more. */
   maxCost?: number;
 }
@@ -168,7 +170,9 @@ function candidatesFor(
   const [parent] = ancestors;
   const weighed = (steps: (Step | undefined)[]): Step[] =>
     byCost(steps.flatMap((step) => (step ? goal.weighed(step) : [])));
-  const own = weighed([...stepsOf(first), labelStep(first)]).filter(({ text }) => goal.covers(text));
+  const own = weighed([...stepsOf(first), labelStep(first), wordStep(first, goal.search.word)]).filter(({ text }) =>
+    goal.covers(text),
+  );
   const isWorthNarrowing = goal.search.maxCost === undefined;
   const narrowest = own
     .slice(0, isWorthNarrowing ? undefined : 0)

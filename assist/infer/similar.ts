@@ -133,6 +133,11 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
   return index.elements.filter((other) => near.has(other) || isDistantTwin(other));
 }
 
+/** Whether an item says one thing where `full` says several, as a row that only names the month does. */
+export function isSubheading(index: PageIndex, item: Element, full: Element): boolean {
+  return index.runsIn(item).length < 2 && index.runsIn(full).length > 2;
+}
+
 /** The lists that a place is in, from the innermost outward. `lineage` is its element and that one's ancestors. */
 export function* repeatsAround(index: PageIndex, lineage: readonly Element[]): Generator<Repeat> {
   for (const element of lineage.slice(0, MAX_LEVELS)) {
@@ -203,7 +208,11 @@ export function isListed(index: PageIndex, element: Element): boolean {
       /^(?:li|tr|article)$/.test(element.name) ? siblings.length > 1 && !isLayoutRow(index, siblings) : isRepeated,
     );
   }
-  return listed.get(group)! && !(element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th'));
+  return listed.get(group)! && !isHeaderRow(element);
+}
+
+export function isHeaderRow(element: Element): boolean {
+  return element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th');
 }
 
 /** Of rows that lay out a page, one holds nearly all. */

@@ -254,12 +254,13 @@ export function spotsOf({ index, scope, example }: Sought, sort: 'whole' | 'part
   if (example instanceof Pointed) {
     const { element, attr, text } = example;
     if (sort === 'parts') return [];
-    return attr
-      ? [{ element, attr, text }]
-      : index
-          .wrappersOf(element)
-          .filter((each) => !scope.roots || each.start >= scope.range.start || scope.roots.includes(each))
-          .map((each) => ({ element: each, text }));
+    const isInScope = (each: Element): boolean =>
+      !scope.roots ||
+      each.start >= scope.range.start ||
+      scope.roots.some((root) => index.extraction.order().holds(root, each));
+    return (attr ? [element] : index.wrappersOf(element))
+      .filter(isInScope)
+      .map((each) => ({ element: each, attr, text }));
   }
   if (!spotsOfPages.has(index)) spotsOfPages.set(index, new Spots(index));
   return spotsOfPages.get(index)![sort](example, scope);

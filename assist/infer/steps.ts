@@ -71,6 +71,11 @@ export function labelStep(element: Element): Step | undefined {
   return isLabel && words ? { text: `${words} + ${tagOf(element)}`, cost: 5.5 } : undefined;
 }
 
+/** `a:contains(Agenda)`. The word has letters only. */
+export function wordStep(element: Element, word: string | undefined): Step | undefined {
+  return word ? { text: `${tagOf(element)}:contains(${cssValue(word)})`, cost: 4.5 } : undefined;
+}
+
 /** For a list in several pieces: what a heading starts, what follows it, and that up to the next heading. */
 export function headingSteps(element: Element): Step[] {
   const steps: Step[] = [];

@@ -174,6 +174,7 @@ function selectorPlaces(
       scopes,
       name,
       maxCost,
+      word: wordOf(known.flatMap(({ example }) => itemsOf(example))),
       tolerates: (each) => tolerates(each) || isBlank(each),
     })) {
       if (drafts.push({ field: { select: text, ...keys }, cost: cost + more }) === MAX_SELECTORS) break;
@@ -210,6 +211,10 @@ function selectorPlaces(
   ];
 }
 
+function wordOf([first]: readonly Example[]): string | undefined {
+  return first instanceof Pointed ? first.word : undefined;
+}
+
 function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[] {
   const { row } = values[0]!.scope;
   const [{ element, attr }] = spots as [Spot];
@@ -226,7 +231,11 @@ function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[
   if (lineage[0] === cells[0] && !attr) return [whole];
   const targets = spots.map((spot) => spot.element);
   const tolerates = (each: Element): boolean => attr !== undefined && !each.attribute(attr);
-  const [inner] = selectorsFor(values[0]!.index.page.document, targets, { scopes: cells, tolerates });
+  const [inner] = selectorsFor(values[0]!.index.page.document, targets, {
+    scopes: cells,
+    tolerates,
+    word: wordOf(values.map(({ example }) => example)),
+  });
   const bare = { text: tagOf(element), cost: 4 };
   return [bare, ...(inner ? [inner] : [])].flatMap(({ text, cost }) => [
     { field: { ...whole.field, select: text }, cost: COSTS.column + cost / 2 },

@@ -22,6 +22,9 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
       field.optional &&
         examples.every((example) => itemsOf(example).length > 0) &&
         'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
+      field.except !== undefined &&
+        !String(field.except).includes(':only-child') &&
+        'rows that match "except" are left out. Check that no record can match it.',
       twin && `it has the same rule as ${prefix}${twin[0]}. Add a page on which the two differ.`,
     ];
     return [

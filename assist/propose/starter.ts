@@ -32,8 +32,11 @@ const MIN_STEADY_LENGTH = 10;
 const MAX_TRIED = 60;
 const MIN_LIST_SHARE = 0.4;
 
-/** A short, commented contract. Of several pages it requires only what they share. */
-export function starterContract(pages: readonly Page[], fixtures: string[] = []): string {
+/**
+ * A short, commented contract. Of several pages it requires only what they share.
+ * `forFields` leaves it to the fields that follow to tell the page, as its words may be their values.
+ */
+export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
   const contract = parseContract(['version: 1', ...inputLines].join('\n'));
   const wholes = pages.map((page) => textOf(page, contract, pages.length > 1));
@@ -41,7 +44,7 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [])
   const indexes = contents.map((content) => indexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
   const [url] = urls;
-  const rules = listEvidence(indexes) ?? evidence(indexes);
+  const rules = forFields ? [] : (listEvidence(indexes) ?? evidence(indexes));
   if (!rules[0] && pages[1])
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',

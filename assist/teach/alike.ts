@@ -5,7 +5,7 @@ import { positionOf } from '../../core/select/adapter';
 import { kindOfName, meaningfulNamesOf, signatureOf } from '../infer/names';
 import type { PageIndex } from '../infer/page-index';
 import { partsOf } from '../infer/parts';
-import { groupOf, type Item, partition, repeatsAround } from '../infer/similar';
+import { groupOf, isSubheading, type Item, partition, repeatsAround } from '../infer/similar';
 import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
 
 /** A record has no more parts of one tag side by side. More are a list. */
@@ -13,6 +13,8 @@ const MAX_SLOTS = 6;
 /** A page has no more regions side by side. More are the rows of a grid. */
 const MAX_REGIONS = 3;
 const MAX_DEPTH = 12;
+/** In letters. A longer text has its words by chance. */
+const MAX_LABEL = 60;
 
 /** In the page's order. */
 export function alikeIn(index: PageIndex, examples: readonly Element[], removed: readonly Element[]): Element[] {
@@ -84,6 +86,14 @@ function areSlots(part: readonly Element[]): boolean {
 
 /** Without a wrong one, and without all that differ from the wanted ones in the same way. */
 function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
+  const withWord = (word: string): Element[] => all.filter((element) => wordsIn(index, element).includes(word));
+  const [worded] = wordsTelling(index, wanted, [wrong])
+    .map(withWord)
+    .filter(({ length }) => length > Math.max(2, wanted.length))
+    .toSorted((a, b) => b.length - a.length);
+  // Links that say "Agenda" over and over are told apart by that, whatever their markup.
+  const repeats = all.filter((element) => index.lettersIn(element) === index.lettersIn(wanted[0]!));
+  if (worded && repeats.length > 2 && !repeats.includes(wrong)) return worded;
   const traits = new Map(all.map((element) => [element, traitsOf(element)]));
   const has = (element: Element, trait: string): boolean => traits.get(element)!.has(trait);
   const [fewest] = [...traits.get(wrong)!]
@@ -96,7 +106,24 @@ function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted
     .map((trait) => all.filter((element) => has(element, trait)))
     .filter(({ length }) => length > wanted.length)
     .toSorted((a, b) => b.length - a.length);
-  return fewest ?? most ?? withoutPlaceOf(index, wrong, all, wanted);
+  const isSubhead = (element: Element): boolean => {
+    const [row, full] = [element, wanted[0]!].map((each) => ancestorsOf(each).find(({ name }) => name === 'tr'));
+    return row !== undefined && full !== undefined && isSubheading(index, row, full);
+  };
+  if (isSubhead(wrong)) return all.filter((element) => !isSubhead(element));
+  const placed = fewest ?? most ?? withoutPlaceOf(index, wrong, all, wanted);
+  // No rule could leave out just the one.
+  return worded && placed.length === all.length - 1 && worded.length > all.length / 2 ? worded : placed;
+}
+
+/** The words that all of the wanted elements have in their text, and none of the wrong ones. */
+export function wordsTelling(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
+  const isIn = (word: string) => (element: Element) => wordsIn(index, element).includes(word);
+  return wordsIn(index, wanted[0]!).filter((word) => wanted.every(isIn(word)) && !wrong.some(isIn(word)));
+}
+
+function wordsIn(index: PageIndex, element: Element): string[] {
+  return index.sizeOf(element) > MAX_LABEL ? [] : (index.textOf(element).match(/\p{L}{3,}/gu) ?? []);
 }
 
 /** The tags and names of an element and its ancestors, each with its distance. */

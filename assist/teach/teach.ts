@@ -53,7 +53,7 @@ export function teach(context: Context, lesson: Lesson, onStep?: () => void): Te
   ];
   const changes: Change[] = [];
   const fields: FieldMap = {};
-  const warnings: string[] = [];
+  const warnings = gapsIn(members);
   let trial: Trial | undefined;
   for (const { path, definitions, examples, whyNone } of additions) {
     const name = String(path.at(-1));
@@ -78,6 +78,18 @@ export function teach(context: Context, lesson: Lesson, onStep?: () => void): Te
     );
   }
   return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
+}
+
+/** An item with hardly any of the values is more likely a subheading than a record. */
+function gapsIn(members: readonly PickedValue[]): string[] {
+  const rows = members[0]?.cells!.map((_, row) => members.filter(({ cells }) => cells![row]![0])) ?? [];
+  const sparse = rows.filter(({ length }) => length === 1 && members.length > 2);
+  const name = sparse[0]?.[0]!.name;
+  return name
+    ? [
+        `Nothing but ${name} is in ${plural(sparse.length, 'record')}. If that is no record, remove its match from ${name}.`,
+      ]
+    : [];
 }
 
 function checkValues({ contract }: Context, values: readonly PickedValue[], list: PickedList | undefined): void {
@@ -149,10 +161,10 @@ class Teacher {
     return { path: ['fields', name], definitions, examples: [example], whyNone: problem };
   }
 
-  private examplesOf({ attr }: PickedValue, cells: readonly Element[][]): Example[] {
+  private examplesOf({ attr, word }: PickedValue, cells: readonly Element[][]): Example[] {
     const pointed = cells.map((cell) =>
       [...new Set(cell.map((match) => holderOf(match, attr)!))].map(
-        (holder) => new Pointed(holder, this.index.textOf(holder, attr), attr),
+        (holder) => new Pointed(holder, this.index.textOf(holder, attr), attr, word),
       ),
     );
     return pointed.some(({ length }) => length > 1) ? pointed : pointed.map(([only]) => only ?? null);

@@ -7,15 +7,16 @@ import { countWhile, holds } from '../../core/range';
 import { UserError } from '../../core/user-error';
 import type { Context } from '../edits/trial';
 import { ownNameOf, signatureOf } from '../infer/names';
-import { freeName, hintOf, listName, valueName } from '../infer/naming';
+import { freeName, hintOf, listName, nameFromText, valueName } from '../infer/naming';
 import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
+import { isSubheading } from '../infer/similar';
 import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
 import { valueAttribute } from '../propose/draft';
 import { enclosingList } from '../propose/enclosing-list';
 import { columnCandidate } from '../propose/table-action';
-import { alikeIn, columnOf } from './alike';
+import { alikeIn, columnOf, wordsTelling } from './alike';
 import type { Lesson, FieldPick } from './lesson';
 
 interface Found {
@@ -26,6 +27,8 @@ interface Found {
   wider: number;
   attr: string | undefined;
   matches: Element[];
+  /** What the matches all say, and those that were removed do not. */
+  word?: string;
 }
 
 export interface PickedValue extends Found {
@@ -108,8 +111,11 @@ function foundBy(index: PageIndex, pick: FieldPick): Found {
   const attr = (pick.attr ?? valueAttribute(element)) || undefined;
   const hasValue = (each: Element): boolean =>
     attr ? holderOf(each, attr) !== undefined : index.sizeOf(each) > 0 || index.textOf(each).trim() !== '';
-  const alike = pick.isAlone ? [element] : alikeIn(index, examples, pick.removed.map(elementAt));
-  return { pick, element, wider, attr, matches: alike.filter(hasValue) };
+  const removed = pick.removed.map(elementAt);
+  const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed);
+  const matches = alike.filter(hasValue);
+  const [word] = removed[0] && matches[1] ? wordsTelling(index, matches, removed) : [];
+  return { pick, element, wider, attr, matches, word };
 }
 
 /** What a click means, and then each ancestor that holds more. */
@@ -143,35 +149,40 @@ function newRecords(index: PageIndex, found: readonly Found[]): Records | undefi
     .filter(({ matches }) => matches.length > 1)
     .map((anchor) => {
       const records = recordsAround(index, anchor.matches);
-      const joined = found.map((value) => records.cellsOf(value)).filter((cells) => cells !== undefined);
-      return { anchor, records, count: joined.length, worth: joined.reduce((sum, cells) => sum + worthOf(cells), 0) };
+      const worths = found.flatMap((value) => {
+        const cells = records.cellsOf(value);
+        return cells ? worthOf(cells, value) : [];
+      });
+      return { anchor, records, count: worths.length, worth: worths.reduce((sum, each) => sum + each, 0) };
     })
     .toSorted((a, b) => b.worth - a.worth);
-  const [first] = options;
-  if (!first || (first.count < 2 && !columnOf(index, first.anchor.element))) return undefined;
-  // A first pick that only some items have, such as a badge, must not drop the others, unless the user did.
-  const parents = new Set(first.records.tops.map(({ parent }) => parent));
-  const isOfFirst = (top: Element): boolean => parents.has(top.parent) && top.name === first.records.tops[0]!.name;
-  const fuller = options.find(
-    ({ records: { tops }, count }) =>
-      count === first.count && tops.length > first.records.tops.length && tops.every(isOfFirst),
-  );
-  return (first.anchor.pick.removed.length === 0 && fuller ? fuller : first).records;
+  const [best] = options;
+  if (!best || (best.count < 2 && !columnOf(index, best.anchor.element))) return undefined;
+  const rivals = options.filter(({ count }) => count === best.count);
+  const earliest = rivals.toSorted((a, b) => found.indexOf(a.anchor) - found.indexOf(b.anchor))[0]!;
+  const [model] = earliest.records.tops as [Element];
+  const parents = new Set(earliest.records.tops.map(({ parent }) => parent));
+  const isSibling = (top: Element): boolean => parents.has(top.parent) && top.name === model.name;
+  const siblings = rivals.filter(({ records }) => records.tops.every(isSibling));
+  if (!siblings.includes(best)) return best.records;
+  // A pick that only some items have, such as a badge, must not drop the others, nor may any pick add subheadings.
+  const fuller = siblings
+    .filter(({ records }) => !records.tops.some((top) => isSubheading(index, top, model)))
+    .toSorted((a, b) => b.records.tops.length - a.records.tops.length)[0];
+  // Items that the user has removed stay out.
+  return ((earliest.anchor.pick.removed.length === 0 && fuller) || earliest).records;
 }
 
-/** A record's own single value says most for these records, and one that they share least. */
-function worthOf(cells: readonly Element[][]): number {
+/** A record's own single value says most for these records, and one that they share least. Matches left over say against. */
+function worthOf(cells: readonly Element[][], { matches }: Found): number {
   const all = cells.flat();
-  return new Set(all).size < all.length ? 0.75 : cells.some(({ length }) => length > 1) ? 1 : 2;
+  const { size } = new Set(all);
+  return ((size < all.length ? 0.75 : cells.some(({ length }) => length > 1) ? 1 : 2) * size) / matches.length;
 }
 
 function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   const order = index.extraction.order();
-  const tops = anchors.map((anchor, at) => {
-    const isOwn = (outer: Element): boolean =>
-      !order.holds(outer, anchors[at - 1]) && !order.holds(outer, anchors[at + 1]);
-    return ancestorsOf(anchor).findLast(isOwn) ?? anchor;
-  });
+  const tops = ownAncestors(index, anchors);
   const lastBefore = (all: readonly Element[], element: Element): number =>
     countWhile(all, (each) => order.indexOf(each) <= order.indexOf(element)) - 1;
   const holding = (element: Element): number | undefined => {
@@ -186,19 +197,35 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
     );
     return sibling && (sibling === tops[at] || signatureOf(sibling) !== signatureOf(tops[at]!)) ? at : undefined;
   };
+  /** As a date stands above the records of its day. Undefined unless each record has one. */
+  const above = (headings: Element[]): Element[][] | undefined => {
+    const groups = ownAncestors(index, headings);
+    const isBare = (group: Element): boolean => !order.holds(group, anchors[lastBefore(anchors, group) + 1]);
+    const cells = anchors.map((anchor) => {
+      const at = lastBefore(headings, anchor);
+      return groups[at] && (order.holds(groups[at], anchor) || isBare(groups[at])) ? [headings[at]!] : [];
+    });
+    return cells.every(([heading]) => heading) && new Set(cells.flat()).size > 1 ? cells : undefined;
+  };
   const cellsOf = ({ element, matches }: Found): Element[][] | undefined => {
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
+    const headed = above(matches);
+    if (headed && new Set(headed.flat()).size < tops.length) return headed;
     if (holding(element) !== undefined && matches.some((each) => each !== element && holding(each) !== undefined))
       return withRowSpans(cellsBy(holding, matches, tops.length), tops);
-    if (following(matches[0]!) !== undefined) return cellsBy(following, matches, tops.length);
-    // A heading above several records is a value of each.
-    const above = tops.flatMap((top) => {
-      const heading = matches[lastBefore(matches, top)];
-      return heading && order.holds(parentOf(index.wrappersOf(heading).at(-1)!)!, top) ? heading : [];
-    });
-    return above.length === tops.length && new Set(above).size > 1 ? above.map((each) => [each]) : undefined;
+    return following(matches[0]!) === undefined ? headed : cellsBy(following, matches, tops.length);
   };
   return { cellsOf, tops };
+}
+
+/** For each element, the largest around it that holds none of the others. */
+function ownAncestors(index: PageIndex, elements: readonly Element[]): Element[] {
+  const order = index.extraction.order();
+  return elements.map((element, at) => {
+    const isOwn = (outer: Element): boolean =>
+      !order.holds(outer, elements[at - 1]) && !order.holds(outer, elements[at + 1]);
+    return ancestorsOf(element).findLast(isOwn) ?? element;
+  });
 }
 
 /** A cell that spans rows is a value of each. */
@@ -223,6 +250,8 @@ function usualName(index: PageIndex, { element, attr, matches }: Found, many: bo
   const texts = matches.slice(0, SAMPLE_SIZE).map((each) => index.textOf(holderOf(each, attr)!, attr));
   const field = { attr, many, ...typeKeys(index.page, { attr }, texts, hintOf(element)) };
   if (column && element.name !== 'img') return columnCandidate(column).nameFor(field, texts);
+  const label = /^[^\d:\n]{2,40}: /.exec(texts[0] ?? '')?.[0];
+  if (label && texts.every((text) => text.startsWith(label)) && nameFromText(label)) return nameFromText(label);
   const name = valueName(element, field, texts, record);
   return many && !record && /^(?:item|text)s$/.test(name) && matches[0] ? listName(matches) : name;
 }

@@ -23,6 +23,14 @@ export async function acceptOutput(context: Context, ...given: unknown[]): Promi
     await server.ask('htmlContract/acceptFixture', fixture).catch(({ message }: Error) => refusals.add(message));
   if (refusals.size > 0) void window.showWarningMessage(inert(`Not all could be accepted. ${[...refusals].join(' ')}`));
   await runs.runFixtures(wanted);
+  const verdicts = await Promise.all(wanted.map(({ uri }) => server.ask('htmlContract/verdicts', { uri })));
+  const failing = wanted.filter(({ contract }, at) =>
+    verdicts[at]!.some(
+      (verdict) => verdict.contract?.uri === contract && verdict.expectation === 'met' && !verdict.passes,
+    ),
+  );
+  const names = failing.map(({ uri }) => nameOf(uri)).join(', ');
+  if (names) void window.showInformationMessage(inert(`A failure is now expected of ${names}.`));
 }
 
 /** The palette shows nothing of what would change, so this does. */

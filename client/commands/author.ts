@@ -9,7 +9,11 @@ import type { Context } from './context';
 import { folderFor, type Target } from './targets';
 
 /** Gives the new contract, if one was made. */
-export async function createContract({ server, targets, plans }: Context, target: Target): Promise<string | undefined> {
+export async function createContract(
+  { server, targets, plans }: Context,
+  target: Target,
+  forFields = false,
+): Promise<string | undefined> {
   const uri = await targets.page(target);
   if (!uri) return undefined;
   const [claiming] = await server.ask('htmlContract/claims', { uri });
@@ -21,7 +25,7 @@ export async function createContract({ server, targets, plans }: Context, target
   }
   const folder = await folderFor(uri);
   if (!folder || !(await ensureSaved(uri))) return undefined;
-  const plan = await server.ask('htmlContract/planContract', { uri, folder });
+  const plan = await server.ask('htmlContract/planContract', { uri, folder, forFields });
   if (!(await plans.carryOut(plan))) return undefined;
   tickStep('contract');
   return plan.show;

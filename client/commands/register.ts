@@ -24,7 +24,8 @@ export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Dis
   const handlers: Record<string, (target: Target, contract?: unknown) => unknown> = {
     openPreview: (page) => openPreview(page),
     learn: (page) => openPreview(page, { type: 'learn' }),
-    createContract: (page) => createContract(context, page),
+    createContract: (page, options) =>
+      createContract(context, page, (options as { forFields?: boolean } | undefined)?.forFields),
     generateTest: (page, contract) => generateTest(context, page, contract),
     addSanitized: (page, contract) => generateTest(context, page, contract, true),
     saveUrl: () => saveUrl(context),

@@ -53,7 +53,9 @@ export class Teaching {
 
   private async contractFor({ uri, contract }: PageParams): Promise<string | undefined> {
     if (contract) return contract;
-    const made = await commands.executeCommand<string | undefined>(`${SECTION}.createContract`, uri);
+    const made = await commands.executeCommand<string | undefined>(`${SECTION}.createContract`, uri, {
+      forFields: true,
+    });
     if (made) this.choose(made);
     return made;
   }

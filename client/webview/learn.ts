@@ -37,6 +37,12 @@ export class LearnForm {
     fill(this.notes, notesView(notes));
   }
 
+  /** The values were another page's. */
+  reset(): void {
+    this.values.value = '';
+    this.show([]);
+  }
+
   setIdle(): void {
     this.start.disabled = false;
   }

@@ -152,7 +152,10 @@ function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount,
 }
 
 function showPreview(message: ToPreview & { type: 'preview' }): void {
-  if (message.state.uri !== state.uri) page.turn();
+  if (message.state.uri !== state.uri) {
+    page.turn();
+    learnForm.reset();
+  }
   remember(message.state);
   preview = message.preview;
   page.keep(preview?.page?.drawing);

@@ -8,6 +8,7 @@ import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
 import { errorsOf, passes } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
+import { plural } from '../../core/wording';
 import { planTestedFixture } from '../../export/test-file';
 import { type NewFixture } from '../../project/add-fixture';
 import { type FileChange, planWrite } from '../../project/changes';
@@ -22,7 +23,14 @@ import { download } from '../../job/download/download';
 import { nameFromUrl } from '../../job/download/url';
 import { readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
-import { claims, expectationPath, homeGlobOf, newFixturePath, placeForFixture } from '../../project/fixtures';
+import {
+  claims,
+  expectationPath,
+  fixturesOf,
+  homeGlobOf,
+  newFixturePath,
+  placeForFixture,
+} from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/repair';
 import type { FixtureParams, ParamsOf } from '../protocol';
 import { keyOf, uriOf } from '../uris';
@@ -31,9 +39,12 @@ import type { Draft, PageToAdd } from './draft';
 import { pageInput } from './page-input';
 
 /** A saved page becomes the contract's first fixture where it is. */
-export function planContract(workspace: Workspace, { uri, folder }: ParamsOf<'htmlContract/planContract'>): Draft {
+export function planContract(
+  workspace: Workspace,
+  { uri, folder, forFields }: ParamsOf<'htmlContract/planContract'>,
+): Draft {
   const page = pageInput(workspace, uri, defaultContract().config.input);
-  const { file, changes } = starterFor(page, keyOf(folder), page.path !== undefined);
+  const { file, changes } = starterFor(page, keyOf(folder), page.path !== undefined, forFields);
   const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
 }
@@ -89,6 +100,12 @@ export function fixtureDraft(
   const failure = passes(status)
     ? ''
     : ` Its expectation records a failure, ${status}: ${errorsOf(plan.result)[0]!.message}`;
+  const unrecorded = fixturesOf(file).filter(
+    (path) => path !== plan.fixturePath && !existsSync(expectationPath(file, path)),
+  );
+  const others = unrecorded[0]
+    ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
+    : '';
   const all = [...changes, ...plan.changes];
   const written = all.map(({ path }) => portablePath(file.folder, path)).join(', ');
   return {
@@ -97,7 +114,7 @@ export function fixtureDraft(
     summary:
       all.length === 0
         ? `${name} is already tested, and its expectation is current.`
-        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? outcomeOf(sanitized) : ''}${failure}`,
+        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? outcomeOf(sanitized) : ''}${failure}${others}`,
     privacy:
       found.length > 0
         ? {
@@ -134,6 +151,7 @@ function starterFor(
   page: NewFixture,
   folder: string,
   claimsPage: boolean,
+  forFields?: boolean,
 ): { file: ContractFile; changes: FileChange[] } {
   const stem = nameFromPage(page.fileName);
   let name = stem;
@@ -146,6 +164,7 @@ function starterFor(
   const source = starterContract(
     [{ name: page.fileName, input: page.bytes, given: { now: new Date().toISOString(), ...page.given, url } }],
     fixtures,
+    forFields,
   );
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }

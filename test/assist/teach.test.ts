@@ -125,6 +125,33 @@ test('a cell is read by its column, also beside row headers', () => {
   expect(source).toContain('price: { column: Price, type: number }');
 });
 
+const MONTHS = `<table><tr><th>Date<th>Number<th>Judge${each(
+  'June May',
+  (month, at) =>
+    `<tr><td>${month}<td><td>${each('1 2', (day) => `<tr><td>${month} ${day}, 2024<td><a href=/x>No ${at}${day}</a><td>Judge ${at}${day}`)}`,
+)}</table>`;
+
+test('subheadings stay out when a later pick has them, go with one click, and are else a warning', () => {
+  const days = ['2024-06-01', '2024-06-02', '2024-05-01', '2024-05-02'];
+  expect(column(taught(MONTHS, { number: ['No 01'], date: ['May 1, 2024'] }).fields.list, 'date')).toEqual(days);
+  expect(column(taught(MONTHS, { date: ['May 1, 2024', '-June'] }).fields.list, 'date')).toEqual(days);
+  expect(taught(MONTHS, { date: ['May 1, 2024'], number: ['No 01'], judge: ['Judge 01'] }).warnings).toContain(
+    'Nothing but date is in 2 records. If that is no record, remove its match from date.',
+  );
+});
+
+test('links that are built alike are told apart by their words, and no record is lost over it', () => {
+  const link = (text: string, at: number) => `<a href=/${text}${at}>${text}</a> `;
+  const html = each(
+    'A B C D',
+    (name, at) =>
+      `<div class=meeting><b>${name}</b><p>${at % 2 ? link('Notice', at) : ''}${at < 3 ? link('Agenda', at) : ''}${link('Minutes', at)}</div>`,
+  );
+  const { fields, source } = taught(html, { name: ['A'], agenda: ['Agenda', '-Notice', { attr: 'href' }] });
+  expect(column(fields.list, 'agenda')).toEqual(['/Agenda0', '/Agenda1', '/Agenda2', null]);
+  expect(source).toContain('a:contains(Agenda)');
+});
+
 test('a cell that spans rows is in each of their records', () => {
   const html = '<table><tr><th>Day<th>Talk<tr><td rowspan=2>Mon<td>Cats<tr><td>Dogs<tr><td>Tue<td>Owls</table>';
   expect(column(taught(html, { day: ['Mon'], talk: ['Dogs'] }).fields.list, 'day')).toEqual(['Mon', 'Mon', 'Tue']);
@@ -140,7 +167,7 @@ test('what follows a heading is in its record, and a heading above several recor
   const days = each(
     'Mon Tue',
     (day) =>
-      `<h2>${day}</h2>${each('a b', (name) => `<div class=talk><b>${day} ${name}</b> <i>by ${day} ${name}</i></div>`)}`,
+      `<header><h2>${day}</h2> Talks</header>${each('a b', (name) => `<div class=talk><b>${day} ${name}</b> <i>by ${day} ${name}</i></div>`)}`,
   );
   const { fields } = taught(days, { title: ['Mon a'], by: ['by Mon a'], day: ['Tue'] });
   expect(column(fields.list, 'day')).toEqual(['Mon', 'Mon', 'Tue', 'Tue']);

@@ -152,6 +152,8 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await keys('Control+Enter');
     await expect.poll(w.legend).toEqual(['cards.title 4', 'cards.cost 4']);
     await w.tab('shop.extract.yaml').waitFor();
+    // Its heading may be one of tomorrow's values.
+    expect(w.folder.read('shop.extract.yaml')).not.toContain('tea shop');
   });
 
   test('it keeps its place through edits of the page and the contract', async () => {
@@ -185,7 +187,10 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
   });
 
   test("explain shows a candidate in the page, and the applied one's edit is shown and can be saved", async () => {
-    const today = SAMPLES['releases/good.html']!.replaceAll('class="release"', 'class="entry"');
+    const today = SAMPLES['releases/good.html']!.replaceAll('class="release"', 'class="entry"').replace(
+      '<div class="releases">',
+      `${'<p>Far above.</p>'.repeat(80)}$&`,
+    );
     const w = await openWindow({ ...SAMPLES, 'releases/today.html': today });
     await w.open('today.html');
     await w.page.locator('.squiggly-inline-unnecessary').first().waitFor();
@@ -193,7 +198,9 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await w.report.getByRole('button', { name: 'Show in Page' }).click();
     const [report, preview] = [w.panel(0), w.panel(1)];
     await preview.getByText('Repair would read what is marked.').waitFor();
-    expect(await preview.frameLocator('.stage iframe').locator('article[data-drawn-colour]').count()).toBe(6);
+    const marked = preview.frameLocator('.stage iframe').locator('article[data-drawn-colour]');
+    expect(await marked.count()).toBe(6);
+    expect(await marked.first().evaluate((node) => node.getBoundingClientRect().top < innerHeight)).toBe(true);
     await report.getByRole('button', { name: 'Apply Repair' }).click();
     await w.page.locator('.view-line:visible', { hasText: '.entry' }).waitFor();
     await w.press('Save Contract');

@@ -45,6 +45,8 @@ export class PageTab {
   private drawn: { uri: string; drawing: Drawing; look: string } | undefined;
   private spotlight: Spotlight | undefined;
   private lit: Range[] = [];
+  /** To bring into view, as soon as the page is drawn and in front. */
+  private sought: Range[] = [];
   private isFrameReady = false;
 
   constructor(private readonly actions: PageActions) {
@@ -81,7 +83,7 @@ export class PageTab {
 
   /** Drops what belongs to the last page. */
   turn(): void {
-    [this.content, this.spotlight, this.lit] = [undefined, undefined, []];
+    [this.content, this.spotlight, this.lit, this.sought] = [undefined, undefined, [], []];
     this.lesson.reset();
   }
 
@@ -91,15 +93,14 @@ export class PageTab {
 
   light(ranges: Range[]): void {
     if (JSON.stringify(ranges) === JSON.stringify(this.lit)) return;
-    this.lit = ranges;
+    this.lit = this.sought = ranges;
     this.mark();
-    this.bringIntoView(this.covering(ranges));
   }
 
   showSpotlight(spotlight: Spotlight | undefined): void {
     this.spotlight = spotlight;
+    this.sought = spotlight?.marks.flatMap(({ ranges }) => ranges) ?? [];
     this.mark();
-    this.bringIntoView(this.covering(spotlight?.marks.flatMap(({ ranges }) => ranges) ?? []));
   }
 
   private draw(): void {
@@ -173,6 +174,9 @@ export class PageTab {
       !spotlight && isIdle && element('span', 'note', 'Click a value that you want.'),
       this.drawing?.isCut === true && element('span', 'warning', 'The page is too large to draw whole.'),
     );
+    if (this.root.hidden) return;
+    this.bringIntoView(this.covering(this.sought));
+    this.sought = [];
   }
 
   private covering(ranges: readonly Range[]): Drawn[] {

@@ -30,6 +30,7 @@ export class PickRow {
     );
     Object.assign(this.name, { ariaLabel: 'Field name', title: 'The name (N)', spellcheck: false });
     this.name.addEventListener('input', () => actions.rename(this.name.value));
+    this.name.addEventListener('focus', () => this.root.ariaCurrent === 'false' && actions.choose());
     this.reads.ariaLabel = 'What to read';
     this.reads.addEventListener('change', () => actions.change({ attr: this.reads.value }));
     const remove = Object.assign(

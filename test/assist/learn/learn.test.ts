@@ -392,3 +392,15 @@ test.each([
   const { on } = learned([[page, { cases: [{ name: 'Ada v. Bo' }, { name: 'Cy v. Di' }, '...'] }]]);
   expect(on(page).fields).toEqual({ cases: [{ name: 'Ada v. Bo' }, { name: 'Cy v. Di' }, { name: 'Ed v. Flo' }] });
 });
+
+test('rows that only name the month are no records of a list that goes on', () => {
+  const row = (day: string) => `<tr><td>${day}, 2024<td><a href=/x>No ${day}</a><td>Open`;
+  const page = `<table><tr><th>Date<th>Case<th>State<tr><td>June<td><td>${row('June 9')}${row('June 2')}<tr><td>May<td><td>${row('May 5')}</table>`;
+  const { on, warnings } = learned([[page, { cases: [{ date: '2024-06-09', name: 'No June 9' }, '...'] }]]);
+  expect(on(page).fields!.cases).toMatchObject([
+    { date: '2024-06-09' },
+    { date: '2024-06-02' },
+    { date: '2024-05-05' },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('rows that match "except" are left out')]);
+});
