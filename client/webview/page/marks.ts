@@ -61,23 +61,23 @@ export class Marks {
     this.place();
   }
 
-  /** Names the first match of each group that is in view, the findings in view, and the hovered element. */
+  /** Names one match in view of each group, the findings in view, and the hovered element. */
   place(): void {
     const { groups, findings } = this.marking;
     const height = this.overlay.clientHeight;
-    const firstInView = (members: readonly Drawn[]): Drawn | undefined =>
-      members.find((each) => isInView(each, height));
-    const named = groups.flatMap(({ name, members }, at) => {
-      const first = firstInView(members);
-      return first && first !== this.hovered ? tagOf(first, name.split('.').at(-1)!, 'tag', colourOf(at)) : [];
+    const names = groups.flatMap(({ name, members }, at) => {
+      // Each in another record, so that the names of neighbouring values do not cover each other.
+      const inView = members.filter((each) => isInView(each, height));
+      const named = inView[at % inView.length];
+      return named && named !== this.hovered ? tagOf(named, name.split('.').at(-1)!, 'tag', colourOf(at)) : [];
     });
     const failing = findings.flatMap(({ members, severity }) => {
-      const first = firstInView(members);
+      const first = members.find((each) => isInView(each, height));
       return first ? tagOf(first, severity === 'error' ? '✗' : '▲', `tag sign ${severity}`) : [];
     });
     fill(
       this.overlay,
-      ...named,
+      ...names,
       ...failing.slice(0, MAX_FINDING_TAGS),
       ...(this.hovered ? this.hoverOf(this.hovered) : []),
     );
