@@ -12,6 +12,9 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     await page.locator('.command-center-center').click();
     await quickInput.locator('input').fill(text);
   };
+  /** The rows from before the typing stay for a moment, and then hold other entries. They have no highlight. */
+  const pickMatch = (label: string) =>
+    quickInput.locator('.monaco-list-row:has(.highlight)', { hasText: label }).first().click();
   /** A menu ignores a click in its first moments. */
   const menu = async (name: string) => {
     await page.getByRole('menuitem', { name }).hover();
@@ -31,11 +34,11 @@ export async function openWorkbench(page: Page, url: string, folder: string) {
     panel: (nth: number) => page.locator('iframe.webview.ready').nth(nth).contentFrame().frameLocator('#active-frame'),
     async command(title: string) {
       await type(`>${title}`);
-      await pick(title);
+      await pickMatch(title);
     },
     async open(name: string) {
       await type(name);
-      await pick(name.split('/').at(-1)!);
+      await pickMatch(name.split('/').at(-1)!);
       await page.locator('.editor-group-container.active .tab.active', { hasText: name.split('/').at(-1) }).waitFor();
       await focusedEditor.waitFor();
     },
