@@ -3,7 +3,7 @@ import type { Field } from '../../core/contract/field-schema';
 import { type FieldNode, listKindOf } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
-import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
+import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
 import { learnField } from '../infer/engine';
@@ -11,7 +11,16 @@ import { type Example, MORE, type RecordExample } from '../infer/examples';
 import { likenessTo, scoreOf, textsOfPage, type Values } from '../infer/likeness';
 import type { PageIndex } from '../infer/page-index';
 import { firstValueOf, keysOf, sourcesFor } from '../infer/record-sources';
-import { groupsIn, isHead, type Item, listsWithin, partition, type Repeat, sectionsOf } from '../infer/similar';
+import {
+  groupsIn,
+  isHead,
+  isHeaderRow,
+  type Item,
+  listsWithin,
+  partition,
+  type Repeat,
+  sectionsOf,
+} from '../infer/similar';
 import { isWritten } from '../infer/spots';
 import { differenceBetween, evidenceFor } from './difference';
 import { lapse, reintroduction } from './doubts';
@@ -249,10 +258,6 @@ function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[
     const whole = learn(some[0] ? some : records.slice(0, MAX_KNOWN));
     return whole[0] || some.length < 2 ? whole : learn(some.map((record) => ({ [key]: record[key] })));
   });
-}
-
-function isHeaderRow(element: Element): boolean {
-  return element.name === 'tr' && childrenOf(element).every(({ name }) => name === 'th');
 }
 
 function alikeIn({ index, scopes }: Side): Found[] {

@@ -94,6 +94,33 @@ function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted
   // Links that say "Agenda" over and over are told apart by that, whatever their markup.
   const repeats = all.filter((element) => index.lettersIn(element) === index.lettersIn(wanted[0]!));
   if (worded && repeats.length > 2 && !repeats.includes(wrong)) return worded;
+  const fullRow = rowOf(wanted[0]!);
+  const isInSubheading = (element: Element): boolean => {
+    const row = rowOf(element);
+    return row !== undefined && fullRow !== undefined && isSubheading(index, row, fullRow);
+  };
+  if (isInSubheading(wrong)) return all.filter((element) => !isInSubheading(element));
+  const placed = withoutTraitOf(wrong, all, wanted) ?? withoutPlaceOf(index, wrong, all, wanted);
+  // No rule could leave out just the one.
+  return worded && placed.length === all.length - 1 && worded.length > all.length / 2 ? worded : placed;
+}
+
+function rowOf(element: Element): Element | undefined {
+  return ancestorsOf(element).find(({ name }) => name === 'tr');
+}
+
+/** The words that all of the wanted elements have in their text, and none of the wrong ones. */
+export function wordsTelling(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
+  const isIn = (word: string) => (element: Element) => wordsIn(index, element).includes(word);
+  return wordsIn(index, wanted[0]!).filter((word) => wanted.every(isIn(word)) && !wrong.some(isIn(word)));
+}
+
+function wordsIn(index: PageIndex, element: Element): string[] {
+  return index.sizeOf(element) > MAX_LABEL ? [] : (index.textOf(element).match(/\p{L}{3,}/gu) ?? []);
+}
+
+/** Undefined if no tag or name tells the wrong one from the wanted ones. */
+function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element[]): Element[] | undefined {
   const traits = new Map(all.map((element) => [element, traitsOf(element)]));
   const has = (element: Element, trait: string): boolean => traits.get(element)!.has(trait);
   const [fewest] = [...traits.get(wrong)!]
@@ -106,24 +133,7 @@ function withoutLikesOf(index: PageIndex, wrong: Element, all: Element[], wanted
     .map((trait) => all.filter((element) => has(element, trait)))
     .filter(({ length }) => length > wanted.length)
     .toSorted((a, b) => b.length - a.length);
-  const isSubhead = (element: Element): boolean => {
-    const [row, full] = [element, wanted[0]!].map((each) => ancestorsOf(each).find(({ name }) => name === 'tr'));
-    return row !== undefined && full !== undefined && isSubheading(index, row, full);
-  };
-  if (isSubhead(wrong)) return all.filter((element) => !isSubhead(element));
-  const placed = fewest ?? most ?? withoutPlaceOf(index, wrong, all, wanted);
-  // No rule could leave out just the one.
-  return worded && placed.length === all.length - 1 && worded.length > all.length / 2 ? worded : placed;
-}
-
-/** The words that all of the wanted elements have in their text, and none of the wrong ones. */
-export function wordsTelling(index: PageIndex, wanted: readonly Element[], wrong: readonly Element[]): string[] {
-  const isIn = (word: string) => (element: Element) => wordsIn(index, element).includes(word);
-  return wordsIn(index, wanted[0]!).filter((word) => wanted.every(isIn(word)) && !wrong.some(isIn(word)));
-}
-
-function wordsIn(index: PageIndex, element: Element): string[] {
-  return index.sizeOf(element) > MAX_LABEL ? [] : (index.textOf(element).match(/\p{L}{3,}/gu) ?? []);
+  return fewest ?? most;
 }
 
 /** The tags and names of an element and its ancestors, each with its distance. */

@@ -55,8 +55,9 @@ export class FileChanges extends Owner {
 /** Saved, unless the user has unsaved work in it. False if the rewrite was made from another text. */
 async function rewrite({ uri, source, text }: FollowUp['rewrites'][number]): Promise<boolean> {
   const document = await workspace.openTextDocument(Uri.parse(uri));
+  if (!hasText(document, source)) return false;
   const { isDirty } = document;
   const edit = new WorkspaceEdit();
   edit.replace(document.uri, new Range(0, 0, document.lineCount, 0), text.replace(/^\uFEFF/, ''));
-  return hasText(document, source) && (await workspace.applyEdit(edit)) && (isDirty || document.save());
+  return (await workspace.applyEdit(edit)) && (isDirty || document.save());
 }

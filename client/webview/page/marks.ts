@@ -67,12 +67,12 @@ export class Marks {
     const height = this.overlay.clientHeight;
     const names = groups.flatMap(({ name, members }, at) => {
       // Each in another record, so that the names of neighbouring values do not cover each other.
-      const inView = members.filter((each) => isInView(each, height));
+      const inView = firstInView(members, at + 1, height);
       const named = inView[at % inView.length];
       return named && named !== this.hovered ? tagOf(named, name.split('.').at(-1)!, 'tag', colourOf(at)) : [];
     });
     const failing = findings.flatMap(({ members, severity }) => {
-      const first = members.find((each) => isInView(each, height));
+      const [first] = firstInView(members, 1, height);
       return first ? tagOf(first, severity === 'error' ? '✗' : '▲', `tag sign ${severity}`) : [];
     });
     fill(
@@ -114,6 +114,16 @@ export function isVisible({ node }: Drawn): boolean {
 export function isInView({ node }: Drawn, viewHeight: number): boolean {
   const { top, bottom, height } = node?.getBoundingClientRect() ?? new DOMRect();
   return height > 0 && bottom > 0 && top < viewHeight;
+}
+
+/** Measures no more than it must, as it runs at each scroll. */
+function firstInView(members: readonly Drawn[], count: number, viewHeight: number): Drawn[] {
+  const found: Drawn[] = [];
+  for (const member of members) {
+    if (isInView(member, viewHeight)) found.push(member);
+    if (found.length === count) break;
+  }
+  return found;
 }
 
 function tagOf({ node }: Drawn, text: string, className: string, colour?: string): HTMLElement {
