@@ -62,10 +62,6 @@ export function rangesOf({ trace }: Pick<Analysis, 'trace'>, rule: string): Rang
     .flatMap((other) => (other.kind === 'value' ? sourcesOf(other) : other.records).map(({ range }) => range));
 }
 
-export function isWithin(rule: string | undefined, outer: string): boolean {
-  return rule !== undefined && (rule === outer || rule.startsWith(`${outer}.`) || rule.startsWith(`${outer}[`));
-}
-
 /** A rule that fails in every record need only fail in one. */
 export function firstErrorsOf(result: Pick<Result, 'findings'>): Finding[] {
   const firsts = new Map<string, Finding>();

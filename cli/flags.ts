@@ -1,14 +1,18 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
-import type { InputConfig } from '../core/parse/input/accept';
+import type { Contract } from '../core/contract/contract';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
+import { recordPage } from '../job/check-page';
 import type { PageBytes } from '../job/page-bytes';
-import { type PageOptions, readPage } from '../job/read-page';
+import { PageReader } from '../job/read-page';
+import { VARIABLE_NAME } from '../job/secrets';
 import { type ContractFile, loadContractFile } from '../project/contracts';
-import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
+import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import { checkUrlOption } from '../library/options';
+import type { Recording } from '../project/recording';
+import { clearProgress, showPages } from './progress';
 import { note } from './terminal';
 
 export const PAGE = 'a file, an http(s) URL, or - for standard input';
@@ -30,37 +34,78 @@ export function loadContractArgument(path: string): ContractFile {
 export interface PageFlags {
   url?: string;
   contentType?: string;
+  pageNumber?: string;
   header?: string[];
   timeout?: string;
   retries?: string;
+  env?: string[];
+  delay?: string;
+  maxPages?: string;
 }
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Adds the options of `PageFlags`, which are listed last. */
 export function withPageFlags(command: Command): Command {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-  return command
-    .optionsGroup('Reading the page:')
-    .option('--url <url>', 'where a saved page came from: the base for its links')
-    .option('--content-type <type>', 'the Content-Type that a saved page came with')
-    .option('-H, --header <header>', 'send "Name: value" with a download; may be repeated', collect)
-    .option('--timeout <seconds>', `for each attempt at a download (default: ${DEFAULT_TIMEOUT_SECONDS})`)
-    .option('--retries <count>', `after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`);
+  return withDownloadFlags(
+    command
+      .optionsGroup('Reading the page:')
+      .option('--url <url>', 'where a saved page came from: the base for its links')
+      .option('--content-type <type>', 'the Content-Type that a saved page came with')
+      .option('--page-number <number>', 'which of the pages that "next" joins a saved page is')
+      .option('-H, --header <header>', 'send "Name: value" with a download; may be repeated', collect),
+  );
 }
 
-export function pageOptionsOf({ url, contentType, header = [], timeout, retries }: PageFlags): PageOptions {
-  return {
+/** Those that are the same for any site. */
+export function withDownloadFlags(command: Command): Command {
+  return command
+    .option('--env <name>', "let the contract's ${NAME} use this secret from the environment; may be repeated", collect)
+    .option('--timeout <seconds>', `for each attempt at a download (default: ${DEFAULT_TIMEOUT_SECONDS})`)
+    .option('--retries <count>', `after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`)
+    .option('--delay <seconds>', "between two requests to a host (default: the contract's, or 0)")
+    .option('--max-pages <count>', `that one contract's links may lead to (default: ${DEFAULT_MAX_PAGES})`);
+}
+
+export function readerOf({ url, contentType, header = [], env = [], ...limits }: PageFlags): PageReader {
+  // Not shown: `--env TOKEN=abc` and `--env $TOKEN` hold the secret itself.
+  if (!env.every((name) => VARIABLE_NAME.test(name)))
+    throw new UserError("--env takes a variable's name, as in --env TOKEN. Its value comes from the environment.");
+  if (limits.pageNumber !== undefined && !/^[1-9]\d{0,8}$/.test(limits.pageNumber))
+    throw new UserError('--page-number takes a whole number from 1.');
+  const numberOf = (text: string | undefined): number | undefined =>
+    text === undefined ? text : Number(text || Number.NaN);
+  return new PageReader({
     url: checkUrlOption(url),
     contentType,
+    pageNumber: numberOf(limits.pageNumber),
     headers: headersOf(header),
-    timeout: timeout === undefined ? undefined : Number(timeout),
-    retries: retries === undefined ? undefined : Number(retries),
-    onRetry: (reason, seconds) => note(`${reason} Trying again in ${Math.ceil(seconds)} s.`),
-  };
+    env: Object.fromEntries(env.map((name) => [name, process.env[name]])),
+    timeout: numberOf(limits.timeout),
+    retries: numberOf(limits.retries),
+    delay: numberOf(limits.delay),
+    maxPages: numberOf(limits.maxPages),
+    onRetry(reason, seconds) {
+      clearProgress();
+      note(`${reason} Trying again in ${Math.ceil(seconds)} s.`);
+    },
+    onProgress: showPages,
+  });
 }
 
-/** For a command that gives no result, in which a download's warnings could stand. */
-export async function readPageArgument(page: string, input: InputConfig, flags: PageFlags): Promise<PageBytes> {
-  const read = await readPage(page, input, pageOptionsOf(flags));
+/**
+ * For a command that gives no result, in which a download's warnings could stand. With the clock `recordsAt`, a URL's
+ * links are followed too.
+ */
+export async function readPageArgument(
+  reader: PageReader,
+  page: string,
+  contract: Contract,
+  recordsAt?: string,
+): Promise<PageBytes & { recording?: Recording }> {
+  const read = await (recordsAt ? recordPage(reader, page, contract, recordsAt) : reader.open(page, contract)).finally(
+    clearProgress,
+  );
   for (const { message } of read.warnings) note(`Warning: ${message}`);
   return read;
 }

@@ -2,16 +2,16 @@ import { Command, CommanderError } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal } from '../core/refusal';
 import { EXIT_CODES } from '../core/result';
-import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { version } from '../package.json';
 import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
-import { endForLostOutput, note, write } from './terminal';
+import { endForLostOutput, note, withoutSecretsInUrls, write } from './terminal';
 
 /** In the order of `--help`. Only the command that is called is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   extract: () => import('./commands/extract'),
   check: () => import('./commands/check'),
+  run: () => import('./commands/run'),
   init: () => import('./commands/init'),
   learn: () => import('./commands/learn'),
   add: () => import('./commands/add'),
@@ -82,7 +82,6 @@ function internalError(error: unknown): number {
   return INTERNAL_ERROR;
 }
 
-/** A URL that was given in the wrong place is echoed as a command, a file's name or an option's value. */
 function complain(message: string): void {
-  note(message.replace(/\b[a-z][a-z\d+.-]{1,30}:\/\/\S*[^\s'".:,]/gi, withoutSecrets));
+  note(withoutSecretsInUrls(message));
 }

@@ -2,7 +2,9 @@
 import { nounOf, summaryOf } from '../assist/sanitize/find';
 import { quote } from '../core/wording';
 import type { ContractFile } from '../project/contracts';
-import { type PageToRepair, privateDataIn, sanitizePage } from '../project/repair';
+import { privateDataIn, sanitizePage } from '../project/private-data';
+import type { Recording } from '../project/recording';
+import type { PageToRepair } from '../project/repair';
 import { withMeter } from './meter';
 import { note } from './terminal';
 
@@ -13,18 +15,24 @@ export function screenPage(
   file: ContractFile,
   page: PageToRepair,
   sanitizes = false,
-): { bytes: Uint8Array; report(): void } {
+): { bytes: Uint8Array; recording?: Recording; report(): void } {
   if (!sanitizes) {
     const found = summaryOf(privateDataIn(file, page));
-    const warning = `Warning: the page holds ${found}, which may be private. Add it with --sanitize to remove them.`;
-    return { bytes: Buffer.from(page.input), report: () => (found ? note(warning) : undefined) };
+    const warning = `Warning: ${page.recording?.pages[0] ? 'the pages hold' : 'the page holds'} ${found}, which may be private. Add it with --sanitize to remove them.`;
+    return {
+      bytes: Buffer.from(page.input),
+      recording: page.recording,
+      report: () => (found ? note(warning) : undefined),
+    };
   }
-  const { input, removed, kept } = withMeter('sanitizing', (onProgress) => sanitizePage(file, page, onProgress));
+  const { input, recording, removed, kept } = withMeter('sanitizing', (onProgress) =>
+    sanitizePage(file, page, onProgress),
+  );
   const lines = [
     ...(removed.length > 0 ? [`Removed ${summaryOf(removed)}. The verdict is the same.`] : []),
     ...(kept.length > 0 ? [`The contract needs ${summaryOf(kept)}. Review what had to stay:`] : []),
     ...kept.slice(0, MAX_LISTED).map((item) => `  ${nounOf(item)} ${quote(item.text.replace(/\s+/g, ' '))}`),
     ...(kept.length > MAX_LISTED ? [`  … and ${kept.length - MAX_LISTED} more`] : []),
   ];
-  return { bytes: Buffer.from(input), report: () => note(lines.join('\n') || 'No private data was found.') };
+  return { bytes: Buffer.from(input), recording, report: () => note(lines.join('\n') || 'No private data was found.') };
 }

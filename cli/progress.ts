@@ -1,34 +1,59 @@
-import type { Status } from '../core/result';
+// A counter on a terminal while many pages are read.
 import { plural } from '../core/wording';
 import { note } from './terminal';
 
 const CLEAR_LINE = '\r\u001b[K';
 
-/** A counter on a terminal while many pages are checked, and a summary at the end. Silent for a single page. */
+/** What is being worked on, and whether anything stands on the line. */
+const line = { subject: '', isShown: false };
+
+function show(text: string): void {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  // A line that wraps could not be cleared.
+  process.stderr.write(`${line.isShown ? CLEAR_LINE : ''}${text.slice(0, (process.stderr.columns || 80) - 1)}\r`);
+  line.isShown = true;
+}
+
+export function clearProgress(): void {
+  if (line.isShown) process.stderr.write(CLEAR_LINE);
+  line.isShown = false;
+}
+
+export function showPages(done: number, total: number): void {
+  show(`${line.subject && `${line.subject}: `}page ${done + 1} of ${total}`);
+}
+
+export function noteWaiting(): void {
+  note('Another run is using the baseline. Waiting for it to end.');
+}
+
+/** For several pages or contracts, with a summary at the end. Silent for a single one. */
 export class Progress {
-  private readonly counts = new Map<Status, number>();
+  private readonly counts = new Map<string, number>();
   private done = 0;
 
-  constructor(private readonly total: number) {}
+  constructor(
+    private readonly total: number,
+    private readonly noun = 'page',
+  ) {}
 
   async during<T>(work: () => Promise<T>): Promise<T> {
-    const isShown = this.total > 1 && process.stderr.isTTY && process.env.TERM !== 'dumb';
-    // The cursor goes back to the line's start, so that a note about a retry writes over the counter.
-    if (isShown) process.stderr.write(`checking ${this.done + 1} of ${this.total}\r`);
-    try {
-      return await work();
-    } finally {
-      if (isShown) process.stderr.write(CLEAR_LINE);
-    }
+    line.subject = this.total > 1 ? `checking ${this.done + 1} of ${this.total}` : '';
+    if (line.subject) show(line.subject);
+    return work().finally(clearProgress);
   }
 
-  count(status: Status): void {
+  count(outcome: string): void {
     this.done++;
-    this.counts.set(status, (this.counts.get(status) ?? 0) + 1);
+    this.counts.set(outcome, (this.counts.get(outcome) ?? 0) + 1);
+  }
+
+  get summary(): string {
+    const counts = [...this.counts].toSorted(([, a], [, b]) => b - a).map(([outcome, count]) => `${count} ${outcome}`);
+    return `${plural(this.total, this.noun)}: ${counts.join(', ')}`;
   }
 
   summarize(): void {
-    const counts = [...this.counts].toSorted(([, a], [, b]) => b - a).map(([status, count]) => `${count} ${status}`);
-    if (this.total > 1) note(`${plural(this.total, 'page')}: ${counts.join(', ')}`);
+    if (this.total > 1) note(this.summary);
   }
 }

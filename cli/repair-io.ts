@@ -1,33 +1,40 @@
 // What the commands that explain, shrink, audit and sanitize read and print alike.
-import { resolve } from 'node:path';
 import type { Contract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
 import type { Repair } from '../assist/edits/repair';
-import { isUrl, withoutSecrets } from '../core/url';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
-import { STANDARD_INPUT } from '../job/read-page';
-import type { PageToRepair } from '../project/repair';
-import { type PageFlags, readPageArgument } from './flags';
+import { type PageReader, pathOf } from '../job/read-page';
+import type { FailedPage, PageToRepair } from '../project/repair';
+import { readPageArgument } from './flags';
 import { inert } from '../library/inert';
 import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
 
+/** With `followsLinks`, a URL comes with the other pages of its run. */
 export async function readPageToRepair(
+  reader: PageReader,
   contract: Contract,
   page: string,
-  flags: PageFlags & { now?: string },
+  options: { now?: string; followsLinks?: boolean },
 ): Promise<PageToRepair & { name: string }> {
-  const name = withoutSecrets(page);
-  const { bytes, given } = await readPageArgument(page, contract.config.input, flags).catch((error: unknown) => {
-    // `explain` and `learn` read several pages.
-    if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
-    throw error;
-  });
-  const now = flags.now === undefined ? undefined : instantOf(flags.now);
-  const path = page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
-  return { input: bytes, path, name, given: { ...given, now } };
+  const name = reader.shown(page);
+  const now = options.now === undefined ? undefined : instantOf(options.now);
+  const recordsAt = options.followsLinks ? (now ?? instantOf(new Date())) : undefined;
+  const { bytes, given, recording } = await readPageArgument(reader, page, contract, recordsAt).catch(
+    (error: unknown) => {
+      // `explain` and `learn` read several pages.
+      if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
+      throw error;
+    },
+  );
+  return { input: bytes, path: pathOf(page), name, given: { ...given, now }, recording };
+}
+
+/** What to call the page of a run that is looked at. */
+export function nameOfFailed({ page, isLinked }: FailedPage): string {
+  return isLinked && page.path ? shown(page.path) : page.name!;
 }
 
 /** The diff, and what to do afterwards. */

@@ -1,7 +1,9 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';
 import { lazy } from '../core/memo';
+import { withoutSecrets } from '../core/url';
 import { reasonOf } from '../project/files';
 import { escaped, inert, oneLine } from '../library/inert';
 import { INTERNAL_ERROR, OUTPUT_CLOSED } from './exit';
@@ -16,6 +18,11 @@ export const colors = createColors(
 /** A path as the user would type it. */
 export function shown(path: string): string {
   return oneLine(relative(process.cwd(), path) || '.');
+}
+
+/** For a command that is suggested: whatever a page wrote stays one argument. */
+export function shellWord(text: string): string {
+  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", "'\\''")}'`;
 }
 
 const isOutputStream = lazy(() => {
@@ -65,6 +72,16 @@ export function printJson(value: unknown): void {
 /** For whatever is not a result. */
 export function note(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
+}
+
+/** For text that is inert already, and has the colours of standard output. */
+export function notePainted(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? text : stripVTControlCharacters(text)}\n`);
+}
+
+/** A URL that was given in the wrong place is echoed as a command, a file's name or an option's value. */
+export function withoutSecretsInUrls(message: string): string {
+  return message.replace(/\b[a-z][a-z\d+.-]{1,30}:\/\/\S*[^\s'".:,]/gi, withoutSecrets);
 }
 
 /** False when there is no terminal to ask on. */

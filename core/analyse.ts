@@ -2,6 +2,7 @@
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
 import { bodyOf } from './fields/json-block';
+import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
@@ -25,7 +26,7 @@ import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
 import { startTagOf } from './parse/tree';
 import { withoutSecrets } from './url';
-import { judge } from './verdict/judge';
+import { type Gathered, judge } from './verdict/judge';
 import { missingRoot } from './verdict/requirements';
 
 export type Input = Uint8Array | string;
@@ -37,6 +38,8 @@ export interface Given {
   /** Where the page came from. It takes the place of the contract's `url`. */
   url?: string;
   contentType?: string;
+  /** Which of the pages that `next` joins this is, from 1. By default it is taken for the first. */
+  pageNumber?: number;
 }
 
 export interface AnalyseOptions extends Given {
@@ -56,6 +59,8 @@ export interface Analysis {
   page?: PageText;
   /** The top-level fields in contract order, also after a failure. Not with `textOnly`. */
   trace?: Trace[];
+  /** The other pages that the contract wants. `result` is about this one alone. */
+  links: Links;
 }
 
 /** Never throws for anything in `input`: every failure is a result. */
@@ -64,6 +69,8 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
   const meta = emptyMeta(contract, options.now);
   const findings: Finding[] = [...contract.warnings];
   const trace: Trace[] = [];
+  const gathered: Gathered = { findings, trace };
+  const pageNumber = config.next && options.pageNumber;
   let source: string | undefined;
   let page: PageText | undefined;
   let status: Status;
@@ -82,8 +89,8 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     findings.push(...textWarnings(page));
     if (options.textOnly && page.isRootMissing) throw new Refusal('contract-failed', missingRoot(page));
-    const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements };
-    status = options.textOnly ? 'ok' : judge(page, config, circumstances, { findings, trace });
+    const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements, pageNumber };
+    status = options.textOnly ? 'ok' : judge(page, config, circumstances, gathered);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     status = error.status;
@@ -96,6 +103,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     source,
     page,
     trace: options.textOnly ? undefined : trace,
+    links: linksOf(config, gathered, pageNumber ?? 1, meta.encoding ?? 'utf-8'),
   };
 }
 
@@ -104,9 +112,10 @@ export function isStrict({ config }: Contract, { strict, textOnly }: AnalyseOpti
   return strict === true || (config.strict && !textOnly);
 }
 
-/** The result for a page that never reached the pipeline, such as one that could not be fetched. */
-export function refusedResult({ status, finding }: Refusal, contract: Contract, now: string): Result {
-  return resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
+/** For a page that never reached the pipeline, such as one that could not be fetched. */
+export function refusedAnalysis({ status, finding }: Refusal, contract: Contract, now: string): Analysis {
+  const result = resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
+  return { result, links: { followed: [], lists: [] } };
 }
 
 /** The text that a page's ranges refer to. Empty if it cannot be decoded. */

@@ -17,7 +17,7 @@ export function placeOf(source: string, offset: number): { line: number; column:
 }
 
 /** How many items at the start of a sorted list pass a test that all later ones fail. */
-export function countWhile<T>(items: readonly T[], isBefore: (item: T) => boolean): number {
+export function countWhile<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -27,6 +27,10 @@ export interface Finding {
   rule?: string;
   /** Offsets into the decoded page. */
   range?: Range;
+  /** Under a contract with `next` or `follow`: the page that it is about, which `range` is in. */
+  page?: string;
+  /** For a page that `follow` led to: the contract that `rule` is in, relative to the first one. */
+  contract?: string;
 }
 
 export type FieldValue = string | number | boolean | null | FieldValue[] | Fields;
@@ -50,6 +54,8 @@ export interface Meta {
   parser: ParserInfo | null;
   version: string;
   runtime: string;
+  /** Under a contract with `next` or `follow`: how many pages were read. The other keys are the first one's. */
+  pages?: number;
 }
 
 export interface Result {

@@ -1,12 +1,16 @@
+import { resolve } from 'node:path';
 import type { Given } from '../core/analyse';
+import type { Contract } from '../core/contract/contract';
 import type { InputConfig } from '../core/parse/input/accept';
 import { Refusal } from '../core/refusal';
-import { isUrl } from '../core/url';
+import { isUrl, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
+import { isMissing, readUpTo, reasonOf } from '../project/files';
+import type { Client, Session } from './download/client';
 import type { DownloadOptions } from './download/options';
 import { nameFromUrl } from './download/url';
-import { isMissing, readUpTo, reasonOf } from '../project/files';
 import { type PageBytes, readStream } from './page-bytes';
+import { Secrets } from './secrets';
 
 export const STANDARD_INPUT = '-';
 
@@ -14,31 +18,69 @@ export const STANDARD_INPUT = '-';
 const ADDRESS =
   /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
-/** `url` and `contentType` take the place of what a download says. */
+/** What is given takes the place of what a download, a recording or a file's name says. */
 export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
 
-/** Reads a file, standard input or a URL. Throws a `Refusal`. */
-export async function readPage(page: string, input: InputConfig, options: PageOptions = {}): Promise<PageBytes> {
-  const { bytes, given, warnings } = isUrl(page)
-    ? // Loaded only here, as TLS and zlib would slow every start.
-      await (await import('./download/download')).download(page, input, options)
-    : await readLocal(page, input);
-  const { url = given.url, contentType = given.contentType } = options;
-  return { bytes, given: { url, contentType }, warnings };
+/** Reads files, standard input and URLs for one run. Close it, unless the process ends with the run. */
+export class PageReader {
+  private readonly secrets: Secrets;
+  private client?: Client;
+
+  constructor(readonly options: PageOptions = {}) {
+    this.secrets = new Secrets(options);
+  }
+
+  /** A URL comes with the session in which to follow its links, which has to be closed. Throws a `Refusal`. */
+  async open(page: string, contract: Contract): Promise<PageBytes & { session?: Session }> {
+    const session = isUrl(page) ? (await this.loadClient()).open(page, contract) : undefined;
+    const { bytes, given, warnings } = await (session?.first() ?? this.readLocal(page, contract.config.input));
+    const { url, contentType = given.contentType, pageNumber } = this.options;
+    return {
+      bytes,
+      given: { url: url === undefined ? given.url : this.shown(url), contentType, pageNumber },
+      warnings,
+      session,
+    };
+  }
+
+  /** Throws a `UserError` now for an option that the first download would refuse. */
+  async checkOptions(): Promise<void> {
+    await this.loadClient();
+  }
+
+  /** An address as it may be shown and stored. */
+  shown(address: string): string {
+    return this.secrets.hideIn(withoutSecrets(address));
+  }
+
+  close(): void {
+    this.client?.close();
+  }
+
+  /** Only here, as TLS and zlib would slow every start. */
+  private async loadClient(): Promise<Client> {
+    const { Client } = await import('./download/client');
+    return (this.client ??= new Client(this.options, this.secrets));
+  }
+
+  private async readLocal(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
+    try {
+      const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
+      return { bytes: this.secrets.hide(bytes), given: {}, warnings: [] };
+    } catch (error) {
+      const hint = isMissing(error) && ADDRESS.test(page) ? ' If it is a URL, start it with https:// or http://.' : '';
+      const message = `Cannot read the page: ${reasonOf(error)}.${hint}`;
+      throw new Refusal('transport-failed', { code: 'read-failed', message });
+    }
+  }
+}
+
+/** Undefined for a URL and for standard input. */
+export function pathOf(page: string): string | undefined {
+  return page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
 }
 
 /** A name that is safe as a file's, and holds nothing secret of a URL. */
 export function nameOf(page: string): string {
   return isUrl(page) ? nameFromUrl(page) : nameFromPage(page);
-}
-
-async function readLocal(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
-  try {
-    const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
-    return { bytes, given: {}, warnings: [] };
-  } catch (error) {
-    const hint = isMissing(error) && ADDRESS.test(page) ? ' If it is a URL, start it with https:// or http://.' : '';
-    const message = `Cannot read the page: ${reasonOf(error)}.${hint}`;
-    throw new Refusal('transport-failed', { code: 'read-failed', message });
-  }
 }

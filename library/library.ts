@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
-import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedResult } from '../core/analyse';
+import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedAnalysis } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
 import * as edit from '../core/contract/edit';
 import type { Page } from '../assist/pages';
@@ -9,16 +9,20 @@ import type * as Assist from './assist';
 import { Refusal } from '../core/refusal';
 import { isUrl } from '../core/url';
 import { UserError } from '../core/user-error';
-import { compareWithBaseline } from '../job/baseline/compare';
+import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { runFixture, testedFixturesOf } from '../project/run-fixture';
-import { analysePage } from '../job/analyse-page';
+import type { Fields, Result as Verdict } from '../core/result';
+import { checkPage } from '../job/check-page';
+import { PageReader } from '../job/read-page';
+import { replay } from '../project/replay';
 import { inert, oneLine } from './inert';
 import { withMarkdown } from './markdown';
 import { resolveOptions } from './options';
 import type {
+  ChangeOptions,
   Checker,
   CheckOptions,
   CheckUrlOptions,
@@ -58,29 +62,51 @@ export function extract(input: Input, contract?: Contract, options: ExtractOptio
     ...resolveOptions(options),
     textOnly: true,
   });
-  return format === 'markdown' ? withMarkdown(analysis) : analysis.result;
+  return (format === 'markdown' ? withMarkdown(analysis) : analysis.result) as Result;
 }
 
 /** The verdict. Any input gives a result; only a wrong contract, option or baseline throws. */
-export function check(input: Input, contract: Contract, options: CheckOptions = {}): Result {
-  return withBaseline(run(input, whole(contract), resolveOptions(options)).result, contract, options);
+export function check<T = Fields>(input: Input, contract: Contract, options: CheckOptions = {}): Result<T> {
+  if ((options as ChangeOptions).onChange)
+    throw new UserError('check() cannot wait for "onChange". Give its result to compare(), or use checkUrl().');
+  const given = resolveOptions(options);
+  const { result } = replay(whole(contract), { analysis: run(input, whole(contract), given), given }, undefined, given);
+  if (options.baseline === undefined) return result as Result<T>;
+  const comparison = compareWithBaseline(result, whole(contract), pathOf(options.baseline), options);
+  comparison.save?.();
+  return comparison.result as Result<T>;
 }
 
-/** Downloads a page as the command does, and checks it. A failed download is a result too. */
-export async function checkUrl(url: string | URL, contract: Contract, options: CheckUrlOptions = {}): Promise<Result> {
+/** Downloads a page and those that it leads to, as the command does, and checks them. A failed download is a result too. */
+export async function checkUrl<T = Fields>(
+  url: string | URL,
+  contract: Contract,
+  options: CheckUrlOptions<T> = {},
+): Promise<Result<T>> {
   if (!isUrl(String(url))) throw new UserError('Expected an http or https URL.');
-  const { headers, timeout, retries, onRetry } = options;
-  const all = { ...resolveOptions(options), headers, timeout, retries, onRetry };
-  const { result } = await analysePage(String(url), whole(contract), all);
-  return withBaseline(result, contract, options);
+  if (Array.isArray(options.env))
+    throw new UserError('"env" holds the values by their names: { TOKEN: process.env.TOKEN }.');
+  const given = resolveOptions(options);
+  const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
+  const download = (): Promise<{ result: Verdict }> => checkPage(reader, String(url), whole(contract), given);
+  return announced(download, contract, options).finally(() => reader.close());
 }
 
-export function createChecker(contract: Contract, options?: CheckOptions): Checker {
+/** Compares a result of `check` with a baseline, for a job that downloads by itself and wants `onChange`. */
+export async function compare<T = Fields>(
+  result: Result<T>,
+  contract: Contract,
+  options: ChangeOptions<T> & { baseline: string | URL },
+): Promise<Result<T>> {
+  return announced(async () => ({ result: result as Verdict }), contract, options);
+}
+
+export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
   const { maxBytes } = whole(contract).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
   let size = 0;
-  let result: Result | undefined;
+  let result: Result<T> | undefined;
   return {
     write(chunk) {
       const input = coreInput(chunk);
@@ -95,7 +121,7 @@ export function createChecker(contract: Contract, options?: CheckOptions): Check
       if (typeof input === 'string') strings.push(input);
       else buffers.push(Buffer.from(input));
     },
-    end: () => (result ??= check(strings.length > 0 ? strings.join('') : Buffer.concat(buffers), contract, options)),
+    end: () => (result ??= check<T>(strings.length > 0 ? strings.join('') : Buffer.concat(buffers), contract, options)),
   };
 }
 
@@ -180,16 +206,24 @@ function run(input: Input, contract: contracts.Contract, options: AnalyseOptions
   const page = coreInput(input);
   if (page !== undefined) return analyse(page, contract, options);
   const message = `Expected bytes or a string, but got ${input === null ? 'null' : typeof input}.`;
-  return {
-    result: refusedResult(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now),
-  };
+  return refusedAnalysis(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now);
 }
 
-function withBaseline(result: Result, contract: Contract, { baseline, accept, strict, url }: CheckOptions): Result {
-  if (baseline === undefined) return result;
-  const comparison = compareWithBaseline(result, whole(contract), pathOf(baseline), { accept, strict, url });
-  comparison.save?.();
-  return comparison.result;
+async function announced<T>(
+  getResult: () => Promise<{ result: Verdict }>,
+  contract: Contract,
+  { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
+): Promise<Result<T>> {
+  if (onChange && baseline === undefined)
+    throw new UserError('"onChange" needs a "baseline", to tell what has changed.');
+  const options = { baseline: baseline === undefined ? undefined : pathOf(baseline), accept, strict, url };
+  const result = await withBaseline(getResult, whole(contract), options, async (compared) => {
+    // A copy, as what the caller does to it must not reach the baseline.
+    if (compared.changes?.state === 'changed')
+      await onChange?.(structuredClone(compared) as Parameters<typeof onChange>[0]);
+    return true;
+  });
+  return result as Result<T>;
 }
 
 /** Without `instanceof`, which fails across a test runner's sandbox. */

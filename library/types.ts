@@ -1,5 +1,6 @@
 // The library's public types. They import nothing from other packages, so they work with no dependency installed.
-import type { BaselineResult as Result } from '../job/baseline/types';
+import type { Fields } from '../core/result';
+import type { BaselineResult, Changes } from '../job/baseline/types';
 import type { DownloadOptions } from '../job/download/options';
 import type { Outcome } from '../project/outcome';
 
@@ -9,7 +10,31 @@ export type { Learned, LearningProblem } from '../assist/learn/learned';
 export type { Range } from '../core/range';
 export type { Fields, FieldValue, Finding, Meta, ParserInfo, Status } from '../core/result';
 export type { Changes, RecordChanges } from '../job/baseline/types';
-export type { Outcome, Result };
+export type { Outcome };
+
+type Common = Omit<BaselineResult, 'status' | 'text' | 'fields' | 'partial' | 'changes'>;
+
+/** `T` is the type of its fields, as `export types` writes it. */
+export interface PassedResult<T = Fields> extends Common {
+  status: 'ok' | 'empty';
+  text: string;
+  fields: T;
+  partial?: undefined;
+  /** Only with a baseline. */
+  changes?: Changes<T>;
+}
+
+export interface FailedResult extends Common {
+  status: Exclude<BaselineResult['status'], 'ok' | 'empty'>;
+  text?: undefined;
+  fields?: undefined;
+  /** What was extracted. Never use it as the page's content. */
+  partial?: { text: string; fields: Fields };
+  changes?: undefined;
+}
+
+/** Testing `status` tells which of the two it is. */
+export type Result<T = Fields> = PassedResult<T> | FailedResult;
 
 /** A valid contract, from `parseContract` or `loadContract`. */
 export interface Contract {
@@ -44,7 +69,12 @@ export interface CheckOptions extends Options {
   accept?: boolean;
 }
 
-export type CheckUrlOptions = CheckOptions & DownloadOptions;
+export interface ChangeOptions<T = Fields> extends Pick<CheckOptions, 'baseline' | 'accept' | 'strict' | 'url'> {
+  /** Called if the result differs from the baseline, which is saved only after it has succeeded. What it throws is thrown. */
+  onChange?: (result: PassedResult<T> & { changes: Changes<T> }) => unknown;
+}
+
+export type CheckUrlOptions<T = Fields> = CheckOptions & ChangeOptions<T> & DownloadOptions;
 
 export interface ProgressOptions {
   /** Called often while the work goes on. What it throws ends the work. */
@@ -70,10 +100,10 @@ export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentTy
 }
 
 /** Checks a page that arrives in pieces. The result does not depend on where they split. */
-export interface Checker {
+export interface Checker<T = Fields> {
   /** Chunks are all bytes or all strings. */
   write(chunk: Input): void;
-  end(): Result;
+  end(): Result<T>;
 }
 
 export interface Fixture {

@@ -1,4 +1,4 @@
-import { analyse, type Given } from '../core/analyse';
+import type { Given } from '../core/analyse';
 import type { Result } from '../core/result';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
@@ -6,6 +6,8 @@ import { type FileChange, planWrite } from './changes';
 import type { ContractFile } from './contracts';
 import { formatExpectation, outcomeDifference, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { claims, expectationPath, newFixturePath } from './fixtures';
+import { filesOfRecording, planRecording, type Recording } from './recording';
+import { recordedGiven, recordingFor, replayInput } from './replay';
 
 export interface NewFixture {
   bytes: Uint8Array;
@@ -14,6 +16,8 @@ export interface NewFixture {
   fileName: string;
   /** What is left out is taken from the fixture's present expectation, and `now` else from the clock. */
   given: Partial<Given>;
+  /** The other pages of its run. By default, those that are recorded beside `path`. */
+  recording?: Recording;
 }
 
 export interface FixturePlan {
@@ -28,13 +32,19 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const path = expectationPath(file, fixturePath);
   const pageChanges = planWrite(fixturePath, page.bytes);
   const previous = readExpectation(path);
-  const recorded = pageChanges.length === 0 ? previous?.given : undefined;
+  const isSamePage = pageChanges.length === 0;
+  const recorded = (isSamePage ? previous?.given : undefined) ?? (page.path ? recordedGiven(page.path) : undefined);
   const given: Given = {
     now: page.given.now ?? recorded?.now ?? new Date().toISOString(),
     contentType: page.given.contentType ?? recorded?.contentType,
     url: page.given.url ?? recorded?.url,
+    pageNumber: file.contract.config.next && (page.given.pageNumber ?? recorded?.pageNumber),
   };
-  const { result } = analyse(page.bytes, file.contract, given);
+  const recording =
+    page.recording ??
+    recordingFor(file.contract, page.path) ??
+    recordingFor(file.contract, isSamePage ? fixturePath : undefined);
+  const { result } = replayInput(file.contract, page.bytes, given, recording);
   // Only the start of such a page has been read.
   if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
 
@@ -45,5 +55,9 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const difference =
     previous && !sameOutcome(previous.outcome, outcome) ? outcomeDifference(previous.outcome, outcome) : undefined;
   const expectation = isCurrent ? [] : [{ path, content, replaces: previous !== undefined, difference }];
-  return { fixturePath, result, changes: [...pageChanges, ...expectation] };
+  const others = recording?.pages[0]
+    ? [...pageChanges, ...planRecording(fixturePath, { ...recording, given })]
+    : // Another page's recording would be replayed for this one.
+      pageChanges.map((change) => ({ ...change, obsolete: filesOfRecording(fixturePath) }));
+  return { fixturePath, result, changes: [...others, ...expectation] };
 }

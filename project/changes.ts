@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { readIfPresent } from './files';
 import { patches } from './libraries';
 import { clearLeftoversBeside, type FileContent, writeFiles } from './write';
@@ -8,12 +9,19 @@ export interface FileChange extends FileContent {
   replaces: boolean;
   /** What replacing it changes, as a unified diff, where that is readable. */
   difference?: string;
+  /** Files that only what it replaces had a use for. They are removed. */
+  obsolete?: string[];
 }
 
 /** No change if the file already has this content. */
 export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
   // Here too, as a plan without changes is never applied.
   clearLeftoversBeside([path]);
+  return changeOf(path, content);
+}
+
+/** As `planWrite`, for each of many files in one folder. */
+export function changeOf(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readIfPresent(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }
@@ -22,6 +30,7 @@ export function planWrite(path: string, content: Uint8Array | string): FileChang
 export function applyChanges(changes: readonly FileChange[]): void {
   clearLeftoversBeside(changes.map(({ path }) => path));
   writeFiles(changes);
+  for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) rmSync(path, { force: true });
 }
 
 /** Diffing costs the square of the difference, and nobody reads a diff as long as this. */

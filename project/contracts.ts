@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { type Contract, parseContract } from '../core/contract/contract';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Contract, type ContractFile, parseContract, problemAt, watchProblems } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
+import { followsAmong } from '../core/contract/plan';
+import { resultFields } from '../core/contract/result-fields';
 import { UserError } from '../core/user-error';
 import { readUpTo, reasonOf, textOf } from './files';
 import { tinyglobby } from './libraries';
@@ -11,18 +13,12 @@ export const CONTRACT_SUFFIX = '.extract.yaml';
 const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
 /** Enough bytes for any contract that the core accepts. */
 const MAX_CONTRACT_BYTES = 4_000_000;
+/** Also ends a loop that links to folders disguise. */
+const MAX_FOLLOW_DEPTH = 8;
 
 /** Where a contract is, which decides its name and its fixtures. */
-export interface ContractPlace {
-  /** Absolute. */
-  path: string;
-  name: string;
-  folder: string;
-}
-
-export interface ContractFile extends ContractPlace {
-  contract: Contract;
-}
+export type ContractPlace = Omit<ContractFile, 'contract'>;
+export type { ContractFile };
 
 export function isContractPath(path: string): boolean {
   return CONTRACT_ENDING.test(path);
@@ -48,9 +44,56 @@ export function readContractSource(path: string): string {
   return isUtf8(bytes) ? textOf(bytes) : fail('The contract is not valid UTF-8. Save it as UTF-8.', textOf(bytes));
 }
 
-/** `source` is the text of an editor's buffer; without it the file is read. Throws `ContractError`. */
-export function loadContractFile(path: string, source = readContractSource(path)): ContractFile {
-  return { ...placeOfContract(path), contract: parseContract(source, path) };
+/** With the contracts that it follows. `source` is the text of an editor's buffer. Throws `ContractError`. */
+export function loadContractFile(
+  path: string,
+  source = readContractSource(path),
+  read = readContractSource,
+): ContractFile {
+  const loaded = new Map<string, ContractFile>();
+  const load = (own: string, text: string, followers: ContractPlace[]): ContractFile => {
+    const place = placeOfContract(own);
+    const contract = parseContract(text, own);
+    const chain = [...followers, place];
+    const followed = new Map<string, ContractFile>();
+    for (const { value, rule } of followsAmong(contract.config.fields).map((follow) => follow.contract)) {
+      const refusal = (message: string): ContractError =>
+        new ContractError([problemAt(contract.source, rule, message)], contract.source, own);
+      const target = resolve(place.folder, value.replaceAll('\\', '/'));
+      if (chain.some((each) => each.path === target)) {
+        const names = [...chain.map((each) => each.path), target].map((each) => basename(each));
+        throw refusal(`These contracts follow each other, so a run would never end: ${names.join(' → ')}.`);
+      }
+      if (chain.length > MAX_FOLLOW_DEPTH) throw refusal(`Links may be followed ${MAX_FOLLOW_DEPTH} contracts deep.`);
+      try {
+        if (!loaded.has(target)) loaded.set(target, load(target, read(target), chain));
+      } catch (error) {
+        if (!(error instanceof ContractError)) throw error;
+        const { code, line, column, message } = error.problems[0]!;
+        throw refusal(`${value}${code === 'unreadable' ? '' : `:${line}:${column}`}: ${message}`);
+      }
+      if (loaded.get(target)!.contract.config.request.form)
+        throw refusal(`${value} has a "form", but a link is followed with GET.`);
+      followed.set(value, loaded.get(target)!);
+    }
+    if (followed.size === 0) return { ...place, contract };
+    const whole: Contract = { ...contract, followed };
+    const problems = contract.config.drift.watch ? watchProblems(whole.config, resultFields(whole), whole.source) : [];
+    if (problems[0]) throw new ContractError(problems, whole.source, own);
+    return { ...place, contract: whole };
+  };
+  return load(path, source, []);
+}
+
+/** Those right in a folder. None if it cannot be read. */
+export function contractsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter(isContractPath)
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }
 
 /** The contracts below a folder, as absolute paths. Links are not followed, so a loop of them is harmless. */

@@ -7,7 +7,7 @@ import { withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
 import { unifiedDiff } from './changes';
 import type { Outcome } from './outcome';
-import { readStored, storedFields, storedInstant } from './stored';
+import { readStored, storedFields, storedInstant, storedUrl } from './stored';
 
 const FORMAT_VERSION = 1;
 
@@ -24,7 +24,8 @@ const fileSchema = z.object({
   fields: storedFields,
   now: storedInstant,
   contentType: z.optional(z.string()),
-  url: z.optional(z.string().check(z.refine((value) => URL.canParse(value)))),
+  url: z.optional(storedUrl),
+  pageNumber: z.optional(z.int().check(z.minimum(1))),
 });
 
 export function outcomeOf(result: Result): Outcome {
@@ -80,8 +81,8 @@ function valueDifference(expected: unknown, actual: unknown, path: RulePath): st
   return `expected ${shown(expected)} for ${formatPath(path)}, found ${shown(actual)}`;
 }
 
-export function formatExpectation({ outcome, given: { now, contentType, url } }: Expectation): string {
-  const file = { version: FORMAT_VERSION, ...outcome, now, contentType, url: url && withoutSecrets(url) };
+export function formatExpectation({ outcome, given: { now, contentType, url, pageNumber } }: Expectation): string {
+  const file = { version: FORMAT_VERSION, ...outcome, now, contentType, url: url && withoutSecrets(url), pageNumber };
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 
@@ -89,6 +90,6 @@ export function formatExpectation({ outcome, given: { now, contentType, url } }:
 export function readExpectation(path: string): Expectation | undefined {
   const stored = readStored(path, fileSchema, FORMAT_VERSION);
   if (!stored) return undefined;
-  const { status, errors, text, fields, now, contentType, url } = stored;
-  return { outcome: { status, errors, text, fields }, given: { now, contentType, url } };
+  const { status, errors, text, fields, now, contentType, url, pageNumber } = stored;
+  return { outcome: { status, errors, text, fields }, given: { now, contentType, url, pageNumber } };
 }

@@ -6,6 +6,7 @@ import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
 import { portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
+import { firstPageOf } from './recording';
 import { recordedPage, stemOf, twinsOf } from './twins';
 
 /** What counts as a page in a folder. */
@@ -73,7 +74,10 @@ function inRealFolder(path: string): string {
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
 export function isOwnFile(path: string): boolean {
-  return /\.((?:expected|baseline)\.json|extract\.ya?ml|test\.m?js|cjs)$/i.test(path);
+  return (
+    /\.((?:expected|baseline)\.json|extract\.ya?ml|test\.m?js|cjs|d\.cts)$/i.test(path) ||
+    firstPageOf(path) !== undefined
+  );
 }
 
 export function claims(owner: FixtureOwner, path: string): boolean {

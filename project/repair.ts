@@ -1,7 +1,8 @@
-// Learn, explain, shrink, audit and sanitize with a contract's fixtures from disk: the same for the command and the editor.
+// Learn, explain, shrink and audit with a contract's fixtures from disk: the same for the command and the editor.
 // All is synchronous and writes nothing, and each result is plain data.
+import { existsSync } from 'node:fs';
 import type { Given, Input } from '../core/analyse';
-import { parseContract } from '../core/contract/contract';
+import { hasLinks, parseContract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { type Audit, audit } from '../assist/audit/audit';
 import { explain } from '../assist/explain/explain';
@@ -9,14 +10,25 @@ import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
 import { type CheckedPage, checkPage, type Fixture, type OnProgress, type Page } from '../assist/pages';
-import type { PrivateItem } from '../assist/sanitize/find';
-import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
-import { type Fields, passes } from '../core/result';
+import { Refusal } from '../core/refusal';
+import { errorsOf, type Fields, type Finding, passes } from '../core/result';
+import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
+import type { Run } from './crawl';
 import { readExpectation } from './expectation';
 import { portablePath } from './files';
 import { expectationPath, fixturesOf } from './fixtures';
+import type { Recording } from './recording';
+import {
+  contractOfPage,
+  contractOfRecorded,
+  MAX_RECORDED_FIXTURES,
+  recordedPagesOf,
+  recordingFor,
+  replayInput,
+  savedGiven,
+} from './replay';
 import { readFixture } from './run-fixture';
 
 export interface PageToRepair {
@@ -28,6 +40,46 @@ export interface PageToRepair {
   name?: string;
   /** What is left out is taken from the expectation, and `now` else from the clock. */
   given?: Partial<Given>;
+  /** The other pages of its run. By default, those that are recorded beside `path`. */
+  recording?: Recording;
+}
+
+/** The page of a run that has to be looked at, and the contract that it is read under. */
+export interface FailedPage {
+  root: ContractFile;
+  file: ContractFile;
+  page: PageToRepair;
+  /** The run's. They may be about several pages together. */
+  errors: Finding[];
+  /** It is not the run's first page. */
+  isLinked: boolean;
+}
+
+/** The page that fails the run of a saved page, or else that page itself. */
+export function failedPageOf(root: ContractFile, source: PageToRepair): FailedPage {
+  const file = source.path ? contractOfPage(root, source.path) : root;
+  const recording = source.recording ?? recordingFor(file.contract, source.path);
+  const own = { root, file, page: source, errors: [], isLinked: false };
+  if (!recording) return own;
+  const { input, given } = pageOf(file, source);
+  const run = replayInput(file.contract, input, given, recording);
+  if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
+  const { status, findings } = run.result;
+  if (!run.failed.bytes)
+    throw new Refusal(status, { ...findings[0]!, message: `${run.failed.name}: ${findings[0]!.message}` });
+  return failedPageIn(root, run);
+}
+
+/** For a run that failed on a page that could be read. */
+export function failedPageIn(root: ContractFile, { failed, first, result }: Run): FailedPage {
+  const { file = root, bytes, name, path, given } = failed!;
+  return {
+    root,
+    file,
+    page: { input: bytes!, name, path, given },
+    errors: errorsOf(result),
+    isLinked: failed !== first,
+  };
 }
 
 export interface ExplainPageOptions {
@@ -39,15 +91,38 @@ export interface ExplainPageOptions {
 }
 
 /** Throws a `UserError` if there is no passing page to compare with. */
-export function explainPage(
-  file: ContractFile,
-  source: PageToRepair,
-  { good, ...options }: ExplainPageOptions = {},
-): Explanation {
+export function explainPage(failed: FailedPage, { good, baseline, onProgress }: ExplainPageOptions = {}): Explanation {
+  const { root, file, errors, isLinked } = failed;
   const { contract } = file;
-  const fixtures = loadFixtures(file);
-  const page = checkPage(pageOf(file, source), contract);
-  return explain({ contract, page, fixtures }, { ...options, good: good ? [fixtureOf(file, good)] : fixtures });
+  const fixtures = loadFixtures(file, root);
+  const page = checkPage(pageOf(file, failed.page), contract);
+  const chosen = good ? goodPagesIn(good, failed, fixtures) : fixtures;
+  const explanation: Explanation = {
+    ...explain(
+      { contract, page, fixtures },
+      { good: chosen, baseline: file === root ? baseline : undefined, onProgress },
+    ),
+    ...(isLinked && { page: page.name }),
+    ...(file !== root && { contract: portablePath(root.folder, file.path) }),
+  };
+  if (!errors[0] || explanation.changes[0]) return explanation;
+  const changes = errors.map(({ rule, message, range }) => ({ rule, kind: 'other' as const, message, range }));
+  const whyNoRepair = 'The page holds by itself. What fails is the run over all the pages.';
+  return { ...explanation, status: 'contract-failed', changes, whyNoRepair };
+}
+
+/** The page that the user named, and those of its run. A list's page says nothing about a detail page, but fixtures do. */
+function goodPagesIn(good: PageToRepair, { root, file }: FailedPage, fixtures: Fixture[]): Fixture[] {
+  const own = fixtureOf(file, good);
+  if (!hasLinks(root.contract)) return [own];
+  const recorded = ((good.recording ?? recordingFor(root.contract, good.path))?.pages ?? [])
+    .filter((page) => contractOfRecorded(root, page).path === file.path)
+    .slice(0, MAX_RECORDED_FIXTURES)
+    .map(({ link, path, given, read }) =>
+      fixtureOf(file, { input: read(), path, name: path ? undefined : link, given: { ...given, now: own.given.now } }),
+    );
+  if (file === root) return [own, ...recorded];
+  return [recorded, [own], fixtures].find((pages) => pages.some(({ shouldPass }) => shouldPass)) ?? [];
 }
 
 /** With a contract, its fixtures have to go on passing. */
@@ -60,12 +135,14 @@ export function learnFields(
 }
 
 /** Where the fixtures lead to a repair, the small page passes with it. */
-export function shrinkPage(file: ContractFile, source: PageToRepair, onProgress?: OnProgress): Shrunk {
+export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): Shrunk {
   const { contract } = file;
   const page = pageOf(file, source);
   const checked = checkPage(page, contract);
-  const fixtures = loadFixtures(file);
+  const fixtures = loadFixtures(file, root);
   const doesPass = ({ analysis }: CheckedPage): boolean => passes(analysis.result.status);
+  if (errors[0] && doesPass(checked))
+    throw new UserError(`No page fails by itself, so there is none to shrink. ${errors[0].message}`);
   const explanation =
     !doesPass(checked) && fixtures.some(doesPass)
       ? explain({ contract, page: checked, fixtures }, { good: fixtures })
@@ -85,20 +162,19 @@ export function auditContract(
   return audit(file.contract, loadFixtures(file), failsBaseline, onProgress);
 }
 
-export function privateDataIn(file: ContractFile, page: PageToRepair): PrivateItem[] {
-  return findPrivate(file.contract, pageOf(file, page));
+/** With some of the pages that were recorded for it and pass. `root` is a contract that is known to follow it. */
+export function loadFixtures(file: ContractFile, root = file): Fixture[] {
+  const load = (path: string): Fixture => fixtureOf(file, { input: readFixture(file, path), path });
+  const recorded: Fixture[] = [];
+  for (const path of recordedPagesOf(file, [root.path]).filter((each) => existsSync(each))) {
+    const fixture = load(path);
+    if (fixture.shouldPass && recorded.push(fixture) === MAX_RECORDED_FIXTURES) break;
+  }
+  return [...fixturesOf(file).map(load), ...recorded];
 }
 
-export function sanitizePage(file: ContractFile, page: PageToRepair, onProgress?: OnProgress): Sanitized {
-  return sanitize(file.contract, pageOf(file, page), onProgress);
-}
-
-export function loadFixtures(file: ContractFile): Fixture[] {
-  return fixturesOf(file).map((path) => fixtureOf(file, { input: readFixture(file, path), path }));
-}
-
-function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRepair): Page {
-  const recorded = path ? readExpectation(expectationPath(file, path))?.given : undefined;
+export function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRepair): Page {
+  const recorded = path ? savedGiven(file, path) : undefined;
   return {
     name: name ?? (path ? portablePath(file.folder, path) : 'the page'),
     input,
@@ -106,6 +182,7 @@ function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRep
       now: given.now ?? recorded?.now ?? new Date().toISOString(),
       url: given.url ?? recorded?.url,
       contentType: given.contentType ?? recorded?.contentType,
+      pageNumber: given.pageNumber ?? recorded?.pageNumber,
     },
   };
 }

@@ -1,12 +1,12 @@
 // The one way that a fixture is tested: by the command, by generated tests and in the editor.
 import { basename } from 'node:path';
-import { analyse } from '../core/analyse';
 import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { isMissing, readUpTo, reasonOf } from './files';
 import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from './fixtures';
 import type { Outcome } from './outcome';
+import { recordedGiven, recordingFor, replayInput } from './replay';
 import { clearLeftoversBeside, writeFiles } from './write';
 
 export type FixtureRun =
@@ -24,7 +24,7 @@ export function testedFixturesOf(owner: FixtureOwner): string[] {
 
 export function runFixture(file: ContractFile, fixture: string): FixtureRun {
   try {
-    const { actual, expected } = replay(file, fixture);
+    const { actual, expected } = outcomesOf(file, fixture);
     if (expected) {
       const state = sameOutcome(expected.outcome, actual.outcome) ? 'passed' : 'failed';
       return { state, actual: actual.outcome, expected: expected.outcome };
@@ -39,7 +39,7 @@ export function runFixture(file: ContractFile, fixture: string): FixtureRun {
 
 /** Records what the fixture gives now, keeping the clock and address that its expectation had. */
 export function acceptFixture(file: ContractFile, fixture: string): void {
-  const { path, actual } = replay(file, fixture);
+  const { path, actual } = outcomesOf(file, fixture);
   writeFiles([{ path, content: formatExpectation(actual) }]);
 }
 
@@ -57,10 +57,18 @@ export function readFixture(file: ContractFile, fixture: string): Buffer {
   }
 }
 
-function replay(file: ContractFile, fixture: string): { path: string; actual: Expectation; expected?: Expectation } {
+function outcomesOf(
+  file: ContractFile,
+  fixture: string,
+): { path: string; actual: Expectation; expected?: Expectation } {
   const path = expectationPath(file, fixture);
   const expected = readExpectation(path);
-  const given = expected?.given ?? { now: new Date().toISOString() };
-  const { result } = analyse(readFixture(file, fixture), file.contract, given);
+  const given = expected?.given ?? { now: new Date().toISOString(), ...recordedGiven(fixture) };
+  const { result } = replayInput(
+    file.contract,
+    readFixture(file, fixture),
+    given,
+    recordingFor(file.contract, fixture),
+  );
   return { path, actual: { outcome: outcomeOf(result), given }, expected };
 }

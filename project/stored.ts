@@ -9,6 +9,7 @@ import { readIfPresent, textOf } from './files';
 export const storedFields = z.custom<Fields>(
   (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
 );
+export const storedUrl = z.string().check(z.refine((value) => URL.canParse(value)));
 export const storedInstant = z.string().check(z.refine((value) => !Number.isNaN(Date.parse(value))));
 
 /**

@@ -83,7 +83,7 @@ function stage(
 }
 
 /** Where a path leads, also through a link to a file that does not exist yet. */
-function targetOf(path: string): string {
+export function targetOf(path: string): string {
   try {
     return fs.realpathSync.native(path);
   } catch (error) {
@@ -100,7 +100,7 @@ function makeFolder(folder: string, undo: (() => void)[]): void {
   fs.mkdirSync(folder, { recursive: true });
 }
 
-function isRunning(id: number): boolean {
+export function isRunning(id: number): boolean {
   try {
     return process.kill(id, 0);
   } catch (error) {
@@ -117,7 +117,7 @@ function naming<T>({ path }: FileContent, step: () => T): T {
 }
 
 /** For a step whose failure harms no file. */
-function attempt<T>(step: () => T): T | undefined {
+export function attempt<T>(step: () => T): T | undefined {
   try {
     return step();
   } catch {

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 import { jsonSchema } from '../core/contract/json-schema';
+import { declarationsOf } from './declarations';
 import { asComment, licensesOf } from './licenses';
 
 const RUNTIME = 'dist/html-contract.cjs';
@@ -15,7 +16,8 @@ const node: BuildOptions = {
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['vscode'],
+  // A proxy agent names kerberos for a kind of login that is not turned on.
+  external: ['vscode', 'kerberos'],
   loader: { '.py': 'text' },
   // Some dependencies pass their own URL to createRequire, which takes a path as well.
   define: { IS_RUNTIME_BUNDLE: 'false', 'import.meta.url': '__filename' },
@@ -30,12 +32,19 @@ async function bundle(entry: string, outfile: string, options: BuildOptions = {}
 }
 
 async function main(): Promise<void> {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
+    stdio: 'inherit',
+  });
+  const define = {
+    ...node.define,
+    RUNTIME_DECLARATIONS: JSON.stringify(declarationsOf('dist/types', 'library/library')),
+  };
   await Promise.all([
     bundle('cli/entry.ts', RUNTIME, {
-      define: { ...node.define, IS_RUNTIME_BUNDLE: 'true' },
+      define: { ...define, IS_RUNTIME_BUNDLE: 'true' },
       banner: { js: '#!/usr/bin/env node' },
     }),
-    bundle('server/main.ts', 'dist/server.cjs'),
+    bundle('server/main.ts', 'dist/server.cjs', { define }),
     bundle('client/extension.ts', 'dist/extension.cjs'),
     build({
       ...shared,
@@ -46,10 +55,6 @@ async function main(): Promise<void> {
   chmodSync(RUNTIME, 0o755);
   writeFileSync('dist/library.mjs', "export * from './html-contract.cjs';\n");
   writeFileSync('dist/html-contract.schema.json', `${JSON.stringify(jsonSchema(), null, 2)}\n`);
-  if (process.argv.includes('--no-types')) return;
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
-    stdio: 'inherit',
-  });
   writeFileSync('dist/library.d.mts', "export * from './types/library/library.js';\n");
 }
 

@@ -9,7 +9,9 @@ export function diagnostic(range: Range, severity: DiagnosticSeverity, code: str
   return { range, severity, code, source: SOURCE, message };
 }
 
-export function rangeIn(document: TextDocument, { start, end }: Offsets): Range {
+export type Positions = Pick<TextDocument, 'positionAt'>;
+
+export function rangeIn(document: Positions, { start, end }: Offsets): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
 }
 

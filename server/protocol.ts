@@ -38,6 +38,8 @@ export interface PreviewFinding {
   message: string;
   range: Range;
   rule?: { name: string; location: Location };
+  /** Set if it is about a page that this one leads to. */
+  elsewhere?: Location;
 }
 
 export interface PreviewLine {
@@ -50,6 +52,8 @@ export interface PreviewLine {
 
 export interface FieldView {
   name: string;
+  /** The page that its ranges are in, if that is one that the previewed page leads to. */
+  uri?: string;
   state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
   message?: string;
   range?: Range;
@@ -60,7 +64,7 @@ export interface FieldView {
   /** Only for a group that is there. */
   group?: FieldView[];
   /** Only for a list. `total` also counts the records that are not shown. */
-  list?: { columns: string[]; records: { range: Range; fields: FieldView[] }[]; total: number };
+  list?: { columns: string[]; records: { uri?: string; range: Range; fields: FieldView[] }[]; total: number };
 }
 
 export interface Preview {
@@ -162,12 +166,14 @@ export interface ContractTests extends ContractLink {
   /** Why the contract is invalid. */
   problem?: string;
   fixtures: FixtureTest[];
+  /** It has no fixtures, and needs none: a contract that follows it tests it on recorded pages. */
+  isReplayed?: boolean;
 }
 
 export interface FixtureTest {
   uri: string;
   name: string;
-  /** Changes with the contract, the page and the expectation. */
+  /** Changes with the contracts, the pages and the expectation. */
   stamp: string;
   /** The expectation, if the page is gone. */
   leftBehind?: string;
@@ -238,7 +244,11 @@ export interface Report {
   action?: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
   basis?: Basis;
+  /** The page that its spotlights are in. */
+  page?: Required<PageParams>;
 }
+
+export type ExportTarget = 'runtime' | 'python' | 'types' | 'wrapper';
 
 export interface Progress {
   done: number;
@@ -268,8 +278,9 @@ export interface Requests {
   'htmlContract/acceptFixture'(params: Required<PageParams>): null;
   'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): Plan;
   'htmlContract/planTest'(params: { uri: string } & FixtureParams): Plan;
-  'htmlContract/planDownload'(params: { url: string } & FixtureParams & JobParams): Plan;
-  'htmlContract/planExport'(params: { contract: string; target: 'runtime' | 'python'; textOnly?: boolean }): Plan;
+  'htmlContract/variables'(params: { contract: string }): string[];
+  'htmlContract/planDownload'(params: { url: string; env?: Record<string, string> } & FixtureParams & JobParams): Plan;
+  'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): Plan;
   'htmlContract/planAgain'(params: { id: number }): Plan;
   'htmlContract/followRenames'(params: { files: FileRename[] }): FollowUp;
   'htmlContract/applyPlan'(params: { id: number }): null;

@@ -7,7 +7,7 @@ import { codeLenses } from './contract/lenses';
 import { definition, matches } from './contract/matches';
 import { outline } from './contract/outline';
 import { audit } from './jobs/audit';
-import { planAgain, planContract, planDownload, planTest } from './jobs/author';
+import { planAgain, planContract, planDownload, planTest, variables } from './jobs/author';
 import { explain } from './jobs/explain';
 import { planExport } from './jobs/export';
 import { learn } from './jobs/learn';
@@ -47,6 +47,7 @@ export const TASKS = {
   acceptTest,
   planContract,
   planTest,
+  variables,
   planDownload,
   planExport,
   planAgain,

@@ -62,7 +62,9 @@ export function audit(
   const passing = fixtures.filter(({ analysis }) => passes(analysis.result.status));
   if (passing.length === 0)
     throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
-  const cases = passing.flatMap((fixture, index) => {
+  // Of a list's later pages only the lists are used, so damage to their other fields would pass for silent.
+  const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
+  const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
     const subject: Subject = { analysis, page: analysis.page!, config: contract.config };
     // The pages that stand in for a fixture are the same for all.

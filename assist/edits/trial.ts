@@ -109,13 +109,14 @@ export class Trial {
   }
 }
 
-/** What an expectation would record. */
-function recordedOf({ result, page, trace = [] }: Outcome): unknown {
+/** What an expectation would record, or depend on. */
+function recordedOf({ result, page, trace = [], links }: Outcome): unknown {
   return [
     result.status,
     new Set(errorsOf(result).map(({ code }) => code)),
     page?.isRootMissing || page?.text,
     fieldsOf(trace),
+    links?.next?.address,
   ];
 }
 

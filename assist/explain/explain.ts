@@ -1,10 +1,11 @@
 // What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
-import { analyse } from '../../core/analyse';
+import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { FieldMap } from '../../core/contract/field-schema';
 import { fieldTree } from '../../core/contract/field-tree';
 import { parseYaml } from '../../core/contract/locate';
-import { entriesOf } from '../../core/contract/rule-path';
+import { firstPageFields } from '../../core/contract/plan';
+import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
@@ -18,14 +19,13 @@ import {
   firstErrorsOf,
   type Fixture,
   indexOfPage,
-  isWithin,
   type OnProgress,
   verdictOf,
 } from '../pages';
 import { withoutFiller } from '../shrink/filler';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { optionsOfSiblings } from './fields';
-import { lostTextOption, regionOption, type TextOption, wordingOption } from './text-rules';
+import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
 export interface ExplainOptions {
   /** The pages to compare with. The closest one that passes is used. */
@@ -68,6 +68,7 @@ export function explain(context: Context, { good, baseline = {}, onProgress }: E
   const fixtures = [old, ...context.fixtures.filter(({ name }) => name !== old.name)];
   const repairs = new Repairs({ contract, page, fixtures }, old, onProgress);
   repairs.followText();
+  repairs.followNext();
   repairs.followFields(baseline);
   repairs.followRequirements();
 
@@ -139,13 +140,23 @@ class Repairs {
     for (let moves = 0; moves < MAX_MOVES && this.addText(lostTextOption(this.before, this.after()));) moves++;
   }
 
+  followNext(): void {
+    const { contract, page, fixtures } = this.context;
+    if (!contract.config.next || this.outcome().links?.next) return;
+    const old = fixtures.find(({ analysis }) => analysis.links.next)?.analysis.links.next;
+    this.addText(nextOption(contract, old, this.after(), page.given.pageNumber), 'next');
+  }
+
   followFields(baseline: Fields): void {
     const { source, config } = this.context.contract;
     const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
     const [before, after] = [this.before, this.after()];
     const traces = allTraces(this.outcome().trace);
+    const unneeded = (this.context.page.given.pageNumber ?? 1) > 1 ? firstPageFields(config.fields) : [];
     const nodes = fieldTree(fields, config.input.format).filter(
-      (node) => !traces.some((trace) => trace.rule === node.rule && trace.state === 'empty'),
+      (node) =>
+        !unneeded.some(({ rule }) => rule === node.rule) &&
+        !traces.some((trace) => trace.rule === node.rule && trace.state === 'empty'),
     );
     const all = optionsOfSiblings(nodes, (node) => {
       this.done = (nodes.indexOf(node) + 1) / (nodes.length + 2);
@@ -314,18 +325,20 @@ function unexplained({ rule, message, range }: Finding): Difference {
 function closest(
   contract: Contract,
   pages: readonly Fixture[],
-  { analysis: { page, result, trace } }: CheckedPage,
+  { analysis: { page, result, trace }, given }: CheckedPage,
 ): Fixture {
   const lines = new Set(page?.whole().text.split('\n'));
   const status = trace?.some(({ state }) => state === 'empty') ? 'empty' : 'ok';
+  const isLater = ({ pageNumber = 1 }: Given): boolean => pageNumber > 1;
   const [best] = pages
     .map((other) => inItsOwnTime(other, contract))
     .filter(({ analysis }) => passes(analysis.result.status))
     .map((fixture) => ({
       fixture,
       rank:
-        2 * Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256) +
-        Number(fixture.analysis.result.status === status),
+        4 * Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256) +
+        2 * Number(fixture.analysis.result.status === status) +
+        Number(isLater(fixture.given) === isLater(given)),
       shared: fixture.analysis.page!.text.split('\n').filter((line) => lines.has(line)).length,
     }))
     .toSorted((a, b) => b.rank - a.rank || b.shared - a.shared);

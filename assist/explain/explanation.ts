@@ -41,6 +41,10 @@ export interface Candidate extends Repair {
 export interface Explanation {
   /** Of the new page. */
   status: Status;
+  /** If the page that failed is one that `next` or `follow` led to: its address, which each `range` is in. */
+  page?: string;
+  /** If `follow` led to it: the contract that the edits are for, relative to the first one. */
+  contract?: string;
   /** The passing page that it was compared with, which each `oldRange` is in. */
   comparedWith: string;
   changes: Difference[];

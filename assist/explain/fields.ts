@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
+import { isWithin } from '../../core/contract/rule-path';
 import type { TraceItem } from '../../core/fields/trace';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
@@ -12,7 +13,7 @@ import { partition } from '../infer/similar';
 import { startTagOf } from '../../core/parse/tree';
 import { formOf } from '../infer/conversions';
 import { namesOf, stemsOf } from '../infer/names';
-import { isWithin, tagText } from '../pages';
+import { tagText } from '../pages';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
 import { doubtsOn, lapse, MARGIN, standIn } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
@@ -96,7 +97,8 @@ function optionsFor(node: FieldNode, comparison: Comparison): FieldOption[] {
   if (node.kind === 'list') return listOptions(node, comparison);
   if (node.kind === 'group') return groupOptions(node, comparison);
   if (field.template !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
-  return field.value === undefined ? valueOptions(node, comparison) : [unchanged(field)];
+  const isOnPage = field.value === undefined && field.follow === undefined;
+  return isOnPage ? valueOptions(node, comparison) : [unchanged(field)];
 }
 
 function unchanged(field: Field, score = 0): FieldOption {

@@ -1,7 +1,10 @@
-// The ways to repair the rules about a page's text: its root, what it skips, and what it requires.
+// The ways to repair the rules beside the fields: the text's root, what it skips, what it requires, and `next`.
+import type { Contract } from '../../core/contract/contract';
 import { appendValue } from '../../core/contract/edit';
+import { selectorsOf } from '../../core/contract/plan';
 import { entriesOf, parsePath } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
+import type { Link } from '../../core/fields/links';
 import {
   ancestorsOf,
   descendantsOf,
@@ -17,6 +20,8 @@ import { selectAll } from '../../core/select/select';
 import { HEADINGS } from '../../core/text/defaults';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { findMarker, phrasePattern } from '../../core/text/search';
+import { withoutSecrets } from '../../core/url';
+import { furtherLinks } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
 import { type Change, setting } from '../edits/trial';
@@ -159,6 +164,52 @@ export function regionOption(
     ways: durableSelectors(after, targets, (element) => alike.has(element)).map((text) =>
       setting(parsePath(rule), `${selector}, ${text}`),
     ),
+  };
+}
+
+/** For a page on which `next` finds nothing, though it links to a further one. `old` is what it finds on a fixture. */
+export function nextOption(
+  { config }: Contract,
+  old: Link | undefined,
+  after: PageIndex,
+  pageNumber: number | undefined,
+): TextOption | undefined {
+  const [selector] = selectorsOf(config.next!.link);
+  const links = furtherLinks(after.page, pageNumber);
+  // A page's number is another link on each page.
+  const link =
+    links.find((each) => each.name === 'a' && !/^\d+$/.test(after.page.lineOf(each))) ??
+    links.find(({ name }) => name === 'link');
+  if (!selector || !link) return undefined;
+  const href = link.attribute('href')!;
+  const isSame = (element: Element): boolean => element.attribute('href') === href;
+  const repair = blankRepair(
+    {
+      rule: 'next',
+      kind: 'renamed',
+      message: `The link to the next page is now ${tagText(link)}.`,
+      range: startTagOf(link),
+    },
+    links.every(isSame) ? undefined : 'Links to other pages could be meant as well.',
+  );
+  const [before, now] = [old ? [withoutSecrets(old.address)] : [], [withoutSecrets(href)]];
+  const word = /\p{L}{2,}|[^\s\d]+/u.exec(after.page.lineOf(link))?.[0];
+  return {
+    repair: {
+      ...repair,
+      before,
+      after: now,
+      counts: [before.length, 1],
+      evidence: ['it says that it leads to the next page'],
+    },
+    ways: Array.from(
+      selectorsFor(after.page.document, [link], { tolerates: isSame, name: 'next', word }),
+      ({ text }) => text,
+    )
+      // Whatever tells it by its address or its place holds on this page alone.
+      .filter((text) => !usesPosition(text) && !text.includes('[href') && /next|older|more|contains/i.test(text))
+      .slice(0, MAX_SELECTORS)
+      .map((text) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
   };
 }
 

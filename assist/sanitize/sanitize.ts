@@ -1,4 +1,4 @@
-import { analyse, type Input } from '../../core/analyse';
+import { analyse, type Analysis, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
 import { contentOf, type Result } from '../../core/result';
@@ -18,6 +18,12 @@ export interface Sanitized {
   kept: PrivateItem[];
 }
 
+export interface SanitizeOptions {
+  spared?: readonly PrivateKind[];
+  /** The placeholders' numbers by value. The pages of one run share them, so that their keys and links stay apart. */
+  numbers?: Map<string, number>;
+}
+
 /** With ranges in the decoded page. */
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
@@ -30,7 +36,7 @@ export function sanitize(
   contract: Contract,
   page: Page,
   onProgress?: OnProgress,
-  spared: readonly PrivateKind[] = [],
+  { spared = [], numbers = new Map() }: SanitizeOptions = {},
 ): Sanitized {
   const analysis = analysePage(page, contract);
   // Its encoded parts would keep whatever they hold.
@@ -38,9 +44,12 @@ export function sanitize(
   if (archive) throw new UserError(`This cannot be sanitized. ${archive.message}`);
   const source = sourceOf(page.input, analysis);
   const items = isBinary(analysis.result) ? [] : findAll(source.text);
-  const edits = editsOf(items.flatMap((item) => [item, ...(item.parts ?? [])]));
+  const edits = editsOf(
+    items.flatMap((item) => [item, ...(item.parts ?? [])]),
+    numbers,
+  );
   const replaced = replacedValues(edits, source.text);
-  const wanted = essenceOf(analysis.result, replaced);
+  const wanted = essenceOf(analysis, replaced);
   const budget = new Budget(Math.max(60_000_000, 60 * source.text.length));
   let input = page.input;
   let removed: Found[] = [];
@@ -61,7 +70,7 @@ export function sanitize(
         ),
       );
       budget.spend(candidate.length);
-      if (essenceOf(analyse(candidate, contract, page.given).result, replaced) !== wanted) return false;
+      if (essenceOf(analyse(candidate, contract, page.given), replaced) !== wanted) return false;
       [input, removed] = [candidate, all];
       return true;
     },
@@ -80,8 +89,7 @@ function isBinary({ findings }: Result): boolean {
 }
 
 /** Equal values get equal placeholders, however each is written. */
-function editsOf(items: readonly Found[]): Map<Found, Edit[]> {
-  const numbers = new Map<string, number>();
+function editsOf(items: readonly Found[], numbers: Map<string, number>): Map<Found, Edit[]> {
   const numberOf = ({ kind, value }: Found): number => {
     if (!hasPlaceholder(kind)) return 0;
     if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
@@ -108,8 +116,8 @@ function replacedValues(edits: ReadonlyMap<Found, Edit[]>, source: string): Set<
   return new Set(values);
 }
 
-/** The verdict and the fields, with private data blanked, placeholders too. */
-function essenceOf(result: Result, replaced: ReadonlySet<string>): string {
+/** The verdict, the fields and the link to the next page, with private data blanked, placeholders too. */
+function essenceOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
   const blank = (text: string): string =>
     replaced.has(text)
       ? ''
@@ -117,7 +125,7 @@ function essenceOf(result: Result, replaced: ReadonlySet<string>): string {
           text,
           findSpelt(text).map(({ range }) => ({ range, text: '' })),
         );
-  const fields = JSON.stringify(contentOf(result).fields, (_, value: unknown) =>
+  const fields = JSON.stringify([contentOf(result).fields, links.next?.address], (_, value: unknown) =>
     typeof value === 'string' ? blank(value) : value,
   );
   return `${verdictOf(result)}\n${fields}`;

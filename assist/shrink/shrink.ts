@@ -92,7 +92,7 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
   const isUnfinished = budget.isSpent;
   const small = write(top, !isUnfinished && holdsOn(write(top, true)));
   const input = isUnfinished && small.length >= source.text.length ? page.input : source.encode(small);
-  const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, ['script']).input };
+  const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, { spared: ['script'] }).input };
   const analysis = analysePage(clean, contract);
   return {
     input: clean.input,

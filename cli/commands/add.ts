@@ -1,10 +1,9 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { errorsOf, passes } from '../../core/result';
-import { isUrl } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { nameOf, STANDARD_INPUT } from '../../job/read-page';
+import { nameOf } from '../../job/read-page';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -13,11 +12,12 @@ import {
   nowOption,
   PAGE,
   type PageFlags,
-  readPageArgument,
+  readerOf,
   withPageFlags,
 } from '../flags';
-import { instantOf } from '../../library/options';
+import { recordedGiven, recordingFor } from '../../project/replay';
 import { screenPage } from '../private-data';
+import { readPageToRepair } from '../repair-io';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
 
@@ -32,7 +32,9 @@ interface AddFlags extends PageFlags {
 export function define(command: Command): void {
   command
     .summary('pin a page with a test')
-    .description('Copies a page in as a fixture, and writes its expectation and the test file.')
+    .description(
+      'Copies a page in as a fixture, and writes its expectation and the test file. For a URL, it records every page of the run.',
+    )
     .argument('<contract>', CONTRACT)
     .argument('<page>', PAGE)
     .option('--name <name>', "the fixture's file name; by default the page's")
@@ -46,17 +48,19 @@ export function define(command: Command): void {
 async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const { bytes, given } = await readPageArgument(page, file.contract.config.input, flags);
-  const isFile = page !== STANDARD_INPUT && !isUrl(page);
+  const read = await readPageToRepair(readerOf(flags), file.contract, page, { now: flags.now, followsLinks: true });
   const ending = `.${file.contract.config.input.format}`;
   const named = flags.name?.endsWith(ending) ? flags.name : flags.name?.replace(/(?<!\.x?html?)$/i, ending);
-  const fileName = named ?? (isFile ? basename(page) : nameOf(page) + ending);
-  const path = isFile && !flags.name ? resolve(page) : undefined;
-  const now = flags.now === undefined ? undefined : instantOf(flags.now);
-  const screened = screenPage(file, { input: bytes, path, given: { ...given, now } }, flags.sanitize);
+  const fileName = named ?? (read.path ? basename(page) : nameOf(read.name) + ending);
+  const path = flags.name ? undefined : read.path;
+  // A copy under another name is still read as the original is.
+  const own = Object.entries(read.given ?? {}).filter(([, value]) => value !== undefined);
+  const given = { ...(read.path && !path && recordedGiven(read.path)), ...Object.fromEntries(own) };
+  const recording = read.recording ?? recordingFor(file.contract, read.path);
+  const screened = screenPage(file, { input: read.input, path, given, recording }, flags.sanitize);
   const { changes, fixturePath, result } = planTestedFixture(
     file,
-    { bytes: screened.bytes, path, fileName, given: { ...given, now } },
+    { bytes: screened.bytes, path, fileName, given, recording: screened.recording },
     flags.runner,
   );
   await writeChanges(changes, flags.force);
@@ -65,5 +69,7 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   else if (!passes(result.status)) {
     note(`The expectation records a failure, ${result.status}: ${errorsOf(result)[0]!.message}`);
   }
+  const unfollowed = result.findings.find(({ code, severity }) => code === 'not-followed' && severity === 'warning');
+  if (unfollowed) note(`Warning: ${unfollowed.message}`);
   return 0;
 }

@@ -1,36 +1,66 @@
-import type { Command } from 'commander';
-import { EXIT_CODES, passes } from '../../core/result';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { passes } from '../../core/result';
+import { isUrl } from '../../core/url';
 import { UserError } from '../../core/user-error';
-import { compareWithBaseline } from '../../job/baseline/compare';
+import { withBaseline } from '../../job/baseline/compare';
+import type { BaselineResult } from '../../job/baseline/types';
+import { checkPage } from '../../job/check-page';
 import { findPages } from '../../job/find-pages';
+import { chosenList } from '../../job/formats/list';
 import { STANDARD_INPUT } from '../../job/read-page';
-import { analysePage } from '../../job/analyse-page';
+import { inert } from '../../library/inert';
+import { resolveOptions } from '../../library/options';
+import type { Options } from '../../library/types';
+import { planWrite } from '../../project/changes';
+import { type ContractFile, isContractPath } from '../../project/contracts';
+import type { Run } from '../../project/crawl';
 import { clearLeftovers } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   CONTRACT,
+  forceOption,
   jsonOption,
   loadContractArgument,
   nowOption,
   type PageFlags,
-  pageOptionsOf,
   parserOption,
+  readerOf,
   strictOption,
   withPageFlags,
 } from '../flags';
-import { resolveOptions } from '../../library/options';
-import { Progress } from '../progress';
+import {
+  afterOnChange,
+  checkHooks,
+  exitCodeOf,
+  type HookFlags,
+  isFailure,
+  notRun,
+  runOnFailure,
+  withHookFlags,
+} from '../hooks';
+import { noteWaiting, Progress } from '../progress';
+import { formatFindings } from '../report/findings';
 import { formatVerdict } from '../report/verdict';
-import { saveFailedPage } from '../save-failed';
-import { deliver, jsonLine } from '../terminal';
-import type { Options } from '../../library/types';
+import { keptNote, saveFailedPage } from '../save-failed';
+import { deliver, jsonLine, note, notePainted } from '../terminal';
+import { writeChanges } from '../write-changes';
 
-interface CheckFlags extends PageFlags, Pick<Options, 'now' | 'parser' | 'strict'> {
+const FORMATS = ['text', 'json', 'csv', 'atom'] as const;
+
+interface CheckFlags extends PageFlags, HookFlags, Pick<Options, 'now' | 'parser' | 'strict'> {
   json?: boolean;
+  format: (typeof FORMATS)[number];
+  list?: string;
+  out?: string;
+  force?: boolean;
   baseline?: string;
   accept?: boolean;
   saveFailed?: string;
 }
+
+/** Resolves once the result is where it was asked for. */
+type Output = (result: BaselineResult, run: Run) => Promise<void>;
 
 export function define(command: Command): void {
   command
@@ -39,46 +69,101 @@ export function define(command: Command): void {
     .argument('<contract>', CONTRACT)
     .argument('<page...>', 'files, folders, globs, http(s) URLs, or - for standard input')
     .addOption(jsonOption())
+    .addOption(
+      new Option('--format <format>', 'what to print; csv and atom are of one list').choices(FORMATS).default('text'),
+    )
+    .option('--list <name>', 'for csv and atom: which of several lists')
+    .option('--out <file>', 'for csv and atom: write here, and only if the check passes')
+    .addOption(forceOption())
     .addOption(strictOption())
     .option('--baseline <file>', 'compare one page with the last good run, kept in this file')
     .option('--accept', 'take a loss, or another address or contract than the baseline has, as meant')
-    .option('--save-failed <folder>', "keep each failing page's bytes here")
-    .addOption(nowOption())
-    .addOption(parserOption())
-    .addHelpText('after', EXIT_HELP);
+    .option('--save-failed <folder>', "keep each failing page's bytes here");
+  withHookFlags(command).addOption(nowOption()).addOption(parserOption()).addHelpText('after', EXIT_HELP);
   withPageFlags(command).action(exiting(check));
 }
 
 async function check(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
+  checkHooks(flags);
+  try {
+    return await checkPages(contractPath, pageArguments, flags);
+  } catch (error) {
+    // A broken contract or baseline stops the job just as a broken page does.
+    if (flags.onFailure) await runOnFailure(flags, notRun(error));
+    throw error;
+  }
+}
+
+async function checkPages(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
+  if (pageArguments.some((page) => !isUrl(page) && isContractPath(page))) {
+    throw new UserError(
+      '"check" takes one contract, and then pages. For several contracts, give each its "url", and use: html-contract run CONTRACT... --state FOLDER',
+    );
+  }
   const file = loadContractArgument(contractPath);
-  const options = { ...resolveOptions(flags), ...pageOptionsOf(flags) };
-  const { format } = file.contract.config.input;
-  const pages = pageArguments.flatMap((argument) => findPages(argument, format));
+  const [reader, options] = [readerOf(flags), resolveOptions(flags)];
+  const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
   checkCall(pages, flags);
+  const output =
+    flags.format === 'csv' || flags.format === 'atom' ? await listOutput(file, flags) : resultOutput(file, flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const progress = new Progress(pages.length);
   let exitCode = 0;
   for (const page of pages) {
-    const analysis = await progress.during(() => analysePage(page, file.contract, options));
-    const { result, save } = flags.baseline
-      ? compareWithBaseline(analysis.result, file.contract, flags.baseline, { ...options, accept: flags.accept })
-      : { result: analysis.result };
-    // First the output, then the baseline: changes that nobody received are reported again by the next run.
-    await deliver(flags.json ? jsonLine(result) : formatVerdict(result, analysis.source, file));
-    save?.();
-    if (flags.saveFailed && !passes(result.status)) saveFailedPage(flags.saveFailed, page, format, analysis);
-    progress.count(result.status);
-    exitCode ||= EXIT_CODES[result.status];
+    await withBaseline(
+      () => progress.during(() => checkPage(reader, page, file.contract, options)),
+      file.contract,
+      { ...flags, url: options.url && reader.shown(options.url), onWait: noteWaiting },
+      async (compared, run) => {
+        const result = await afterOnChange(flags, compared);
+        await output(result, run);
+        const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, file, run);
+        if (kept) note(keptNote(kept, run));
+        await runOnFailure(flags, result);
+        progress.count(result.status);
+        exitCode ||= exitCodeOf(result);
+        return !isFailure(result);
+      },
+    );
   }
   progress.summarize();
   return exitCode;
 }
 
-function checkCall(pages: string[], { baseline, accept, saveFailed }: CheckFlags): void {
+function resultOutput(file: ContractFile, { json, format }: CheckFlags): Output {
+  return (result, run) => deliver(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
+}
+
+/** Only a list that can be trusted is written. Findings go to standard error. */
+async function listOutput(file: ContractFile, { format, list: name, out, force }: CheckFlags): Promise<Output> {
+  const list = chosenList(file.contract, name);
+  const [{ formatCsv }, { formatAtom }] = await Promise.all([
+    import('../../job/formats/csv'),
+    import('../../job/formats/atom'),
+  ]);
+  return async (result, run) => {
+    if (isFailure(result)) return notePainted(formatVerdict(result, run, file));
+    formatFindings(result.findings, run, file).forEach(notePainted);
+    const text = format === 'csv' ? formatCsv(list, result.fields!) : formatAtom(list, result, file);
+    return out
+      ? writeChanges(planWrite(resolve(out), text), force)
+      : deliver((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
+  };
+}
+
+function checkCall(pages: string[], flags: CheckFlags): void {
+  const { baseline, accept, saveFailed, format } = flags;
+  const isList = format === 'csv' || format === 'atom';
   // What an unset shell variable gives.
   if (baseline === '' || saveFailed === '') throw new UserError('--baseline and --save-failed need a path.');
   if (baseline && pages.length > 1) throw new UserError(`--baseline takes one page, but got ${pages.length}.`);
   if (accept && !baseline) throw new UserError('--accept needs --baseline.');
+  if (flags.onChange && !baseline) throw new UserError('--on-change needs --baseline, to tell what has changed.');
+  if (isList && flags.json) throw new UserError(`--json and --format ${format} are different outputs. Keep one.`);
+  if (isList && pages.length > 1) throw new UserError(`--format ${format} takes one page, but got ${pages.length}.`);
+  if (!isList && (flags.list ?? flags.out) !== undefined)
+    throw new UserError('--list and --out go with --format csv or atom.');
+  if (flags.out === '') throw new UserError('--out needs a path.');
   if (pages.indexOf(STANDARD_INPUT) !== pages.lastIndexOf(STANDARD_INPUT)) {
     throw new UserError('Standard input (-) can be read only once.');
   }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Repair } from '../../assist/edits/repair';
 import type { Explanation } from '../../assist/explain/explanation';
@@ -8,13 +9,16 @@ import { decodedSource } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
 import { passes } from '../../core/result';
 import type { ContractFile } from '../../project/contracts';
-import { explainPage, type PageToRepair } from '../../project/repair';
+import { explainPage, failedPageOf, type PageToRepair } from '../../project/repair';
+import { isUrl } from '../../core/url';
+import { savedGiven } from '../../project/replay';
+import { readFixture } from '../../project/run-fixture';
 import { exiting } from '../exit';
-import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
+import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
 import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
-import { formatRepair, readPageToRepair } from '../repair-io';
-import { colors, print, printJson } from '../terminal';
+import { formatRepair, nameOfFailed, readPageToRepair } from '../repair-io';
+import { colors, print, printJson, shown } from '../terminal';
 
 interface ExplainFlags extends PageFlags {
   json?: boolean;
@@ -50,11 +54,14 @@ export function define(command: Command): void {
 async function explain(contractPath: string, goodPage: string, badPage: string, flags: ExplainFlags): Promise<number> {
   if (flags.pick !== undefined && !/^[1-9]\d*$/.test(flags.pick))
     throw new UserError("--pick takes a candidate's number, from 1.");
-  const file = loadContractArgument(contractPath);
+  const root = loadContractArgument(contractPath);
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
-  const good = await readPageToRepair(file.contract, goodPage, flags);
-  const bad = await readPageToRepair(file.contract, badPage, flags);
-  const explanation = withMeter('explaining', (onProgress) => explainPage(file, bad, { good, baseline, onProgress }));
+  const [reader, options] = [readerOf(flags), { now: flags.now, followsLinks: true }];
+  const good = await readPageToRepair(reader, root.contract, goodPage, options);
+  const failed = failedPageOf(root, await readPageToRepair(reader, root.contract, badPage, options));
+  const { file } = failed;
+  const bad = { ...failed.page, name: nameOfFailed(failed) };
+  const explanation = withMeter('explaining', (onProgress) => explainPage(failed, { good, baseline, onProgress }));
   const { status, changes, whyNoRepair, candidates, partial } = explanation;
   const number = flags.pick === undefined ? Number(!whyNoRepair) : Number(flags.pick);
   const picked = candidates[number - 1];
@@ -67,7 +74,8 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   }
   const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
   print(`${colors.bold(mark)}  ${inert(bad.name)}`);
-  const [now, before] = [placer(file, bad, 'at'), placer(file, good, 'was at')];
+  const compared = explanation.comparedWith === good.name ? good : recordedPageNamed(file, explanation.comparedWith);
+  const [now, before] = [placer(file, bad, 'at'), compared ? placer(file, compared, 'was at') : () => undefined];
   for (const { rule, message, range, oldRange } of picked?.rules ?? changes) {
     print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
     if (range ?? oldRange) print(`    ${colors.dim([now(range), before(oldRange)].filter(Boolean).join(', '))}`);
@@ -92,6 +100,12 @@ function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: s
   if (!whyNoRepair) return 'The contract holds, and finds what it found before.';
   if (candidates[0]) return `\nNo repair is certain. Compare the values, and print a candidate's diff with --pick N.`;
   return `\nNo repair. ${inert(whyNoRepair)}${partial ? ' --partial prints the diff for the rules above.' : ''}`;
+}
+
+/** A page on disk is named by its path from the contract's folder. Undefined for one that was only downloaded. */
+function recordedPageNamed(file: ContractFile, name: string): (PageToRepair & { name: string }) | undefined {
+  const path = resolve(file.folder, name);
+  return isUrl(name) ? undefined : { input: readFixture(file, path), name: shown(path), given: savedGiven(file, path) };
 }
 
 function repairIn({ title, edits, updates }: Repair): Repair {

@@ -3,6 +3,8 @@ import type { FileChange } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
 import { planPythonExport } from '../../export/python/export';
 import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
+import { planTypesExport } from '../../export/types';
+import { planWrapperExport } from '../../export/wrapper';
 import { CONTRACT, forceOption } from '../flags';
 import { note } from '../terminal';
 import { writeChanges } from '../write-changes';
@@ -14,10 +16,12 @@ interface ExportFlags {
 }
 
 export function define(command: Command): void {
-  command.description('write files for a runner with nothing installed');
+  command.description('write the runtime, types or Python for a job');
   command
     .command('runtime')
-    .description(`write ${RUNTIME_NAME}: this command and library in one file that needs only Node`)
+    .description(
+      `write ${RUNTIME_NAME}: this command and library in one file that needs only Node, and its declarations`,
+    )
     .argument('[contract]', CONTRACT)
     .option('--out <folder>', "where to write; by default the contract's folder, else the current one")
     .addOption(forceOption())
@@ -33,6 +37,18 @@ export function define(command: Command): void {
     .option('--text-only', "leave out the contract's fields, which the module cannot honour")
     .addOption(forceOption())
     .action((path: string, flags: ExportFlags) => write(planPythonExport(loadContractFile(path), flags), flags));
+  for (const [name, description, plan] of [
+    ['types', "write a contract's result as TypeScript types and Python TypedDicts", planTypesExport],
+    ['wrapper', 'write a typed Python module that calls the runtime, for a job with Node at hand', planWrapperExport],
+  ] as const) {
+    command
+      .command(name)
+      .description(description)
+      .argument('<contract>', CONTRACT)
+      .option('--out <folder>', "where to write; by default the contract's folder")
+      .addOption(forceOption())
+      .action((path: string, flags: ExportFlags) => write(plan(loadContractFile(path), flags.out), flags));
+  }
 }
 
 async function write(changes: FileChange[], { force }: ExportFlags): Promise<void> {

@@ -1,16 +1,15 @@
-import { stripVTControlCharacters } from 'node:util';
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
 import { loadContractFile } from '../../project/contracts';
-import { analysePage } from '../../job/analyse-page';
+import { visitFirst } from '../../job/check-page';
 import { exiting } from '../exit';
-import { jsonOption, PAGE, type PageFlags, pageOptionsOf, parserOption, strictOption, withPageFlags } from '../flags';
+import { jsonOption, PAGE, type PageFlags, parserOption, readerOf, strictOption, withPageFlags } from '../flags';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';
 import { formatFindings } from '../report/findings';
 import { inert } from '../../library/inert';
-import { print, printJson } from '../terminal';
+import { notePainted, print, printJson } from '../terminal';
 import type { Options } from '../../library/types';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
@@ -36,14 +35,13 @@ export function define(command: Command): void {
 
 async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const file = flags.contract === undefined ? undefined : loadContractFile(flags.contract);
-  const options = { ...resolveOptions(flags), ...pageOptionsOf(flags), textOnly: true };
-  const analysis = await analysePage(page, file?.contract ?? defaultContract(), options);
+  const options = { ...resolveOptions(flags), textOnly: true };
+  const { first } = await visitFirst(readerOf(flags), page, file?.contract ?? defaultContract(), options);
+  const { analysis } = first;
   const result = flags.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
-    for (const finding of formatFindings(result, analysis.source, file)) {
-      process.stderr.write(`${process.stderr.isTTY ? finding : stripVTControlCharacters(finding)}\n`);
-    }
+    formatFindings(result.findings, { first, visits: new Map() }, file).forEach(notePainted);
     // A program gets the exact text; only a terminal would act on its control characters.
     if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
   }

@@ -1,14 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
-import { withoutSecrets } from '../../core/url';
 import type { Page } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
 import { nameOf } from '../../job/read-page';
 import { exiting } from '../exit';
-import { forceOption, PAGE, type PageFlags, readPageArgument, withPageFlags } from '../flags';
+import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
 import { resolveOptions } from '../../library/options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
@@ -29,12 +28,13 @@ export function define(command: Command): void {
 }
 
 async function init(pageArguments: string[], flags: InitFlags): Promise<number> {
+  const reader = readerOf(flags);
   const pages: Page[] = [];
   for (const page of pageArguments) {
-    const { bytes, given } = await readPageArgument(page, defaultContract().config.input, flags);
-    pages.push({ name: withoutSecrets(page), input: bytes, given: resolveOptions(given) });
+    const { bytes, given } = await readPageArgument(reader, page, defaultContract());
+    pages.push({ name: reader.shown(page), input: bytes, given: resolveOptions(given) });
   }
-  const name = flags.name || nameOf(pageArguments[0]!);
+  const name = flags.name || nameOf(pages[0]!.name);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
   await writeChanges(planWrite(path, starterContract(pages)), flags.force);
   note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);

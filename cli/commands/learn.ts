@@ -13,7 +13,7 @@ import { CONTRACT_SUFFIX } from '../../project/contracts';
 import { readUpTo, reasonOf, textOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
 import { exiting } from '../exit';
-import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
+import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
 import { withMeter } from '../meter';
 import { formatRepair, readPageToRepair } from '../repair-io';
 import { note, print, printJson, shown } from '../terminal';
@@ -49,10 +49,16 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
     throw new UserError(`The contract comes first, and its name ends in ${CONTRACT_SUFFIX}.`);
   if (pairs.length % 2 === 1) throw new UserError('Each page needs a JSON file with its values after it.');
   const file = existsSync(contractPath) ? loadContractArgument(contractPath) : undefined;
+  const reader = readerOf(flags);
   const pages: PageWithValues[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
     const values = readValues(pairs[at + 1]!);
-    const { name, input, given } = await readPageToRepair(file?.contract ?? defaultContract(), pairs[at]!, flags);
+    const { name, input, given } = await readPageToRepair(
+      reader,
+      file?.contract ?? defaultContract(),
+      pairs[at]!,
+      flags,
+    );
     pages.push({ name, input, given: resolveOptions(given), values });
   }
   const learned = withMeter('learning', (onProgress) => learnFields(file, pages, onProgress));

@@ -5,13 +5,22 @@ import { plural, quote } from '../../core/wording';
 import { planTestedFixture } from '../../export/test-file';
 import { planWrite } from '../../project/changes';
 import { nameOf } from '../../job/read-page';
-import { shrinkPage } from '../../project/repair';
+import { failedPageOf, shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
-import { CONTRACT, forceOption, loadContractArgument, nowOption, PAGE, type PageFlags, withPageFlags } from '../flags';
+import {
+  CONTRACT,
+  forceOption,
+  loadContractArgument,
+  nowOption,
+  PAGE,
+  type PageFlags,
+  readerOf,
+  withPageFlags,
+} from '../flags';
 import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
-import { readPageToRepair } from '../repair-io';
-import { confirm, note, print, shown, write } from '../terminal';
+import { nameOfFailed, readPageToRepair } from '../repair-io';
+import { confirm, note, print, shellWord, shown, write } from '../terminal';
 import { writeChanges } from '../write-changes';
 
 interface ShrinkFlags extends PageFlags {
@@ -35,9 +44,12 @@ export function define(command: Command): void {
 }
 
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
-  const file = loadContractArgument(contractPath);
-  const page = await readPageToRepair(file.contract, pageArgument, flags);
-  const shrunk = withMeter('shrinking', (onProgress) => shrinkPage(file, page, onProgress));
+  const root = loadContractArgument(contractPath);
+  const options = { now: flags.now, followsLinks: true };
+  const failed = failedPageOf(root, await readPageToRepair(readerOf(flags), root.contract, pageArgument, options));
+  const { file, page } = failed;
+  if (failed.isLinked) note(`The page that fails is ${nameOfFailed(failed)}, under ${shown(file.path)}.`);
+  const shrunk = withMeter('shrinking', (onProgress) => shrinkPage(failed, onProgress));
   const bytes = Buffer.from(shrunk.input);
   const path = flags.out && resolve(flags.out);
   if (path) await writeChanges(planWrite(path, bytes), flags.force);
@@ -46,12 +58,19 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   note(reportOf(shrunk, page.input.length));
 
   if (await confirm('Add it as a fixture?')) {
-    const fileName = path ? basename(path) : `${nameOf(pageArgument)}-small.html`;
+    const fileName = path ? basename(path) : `${nameOf(page.name!)}-small.html`;
     await writeChanges(
       planTestedFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
       flags.force,
     );
-  } else if (path) note(`To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}`);
+  } else if (path) {
+    const { url, pageNumber } = shrunk.given;
+    // Without these, the small page would not be read as it was in its run.
+    const role = [url && file !== root && ` --url ${shellWord(url)}`, pageNumber && ` --page-number ${pageNumber}`];
+    note(
+      `To add it as a fixture: html-contract add ${shown(file.path)} ${shown(path)}${role.filter(Boolean).join('')}`,
+    );
+  }
   return 0;
 }
 

@@ -4,6 +4,7 @@ import { ContractError } from '../../core/contract/contract-error';
 import { UserError } from '../../core/user-error';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
+import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { exiting, WRONG_CALL } from '../exit';
 import { formatJunit } from '../report/junit';
@@ -46,6 +47,12 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
       const file = loadContractFile(relative('.', path));
       const fixtures = testedFixturesOf(file);
       clearFixtureLeftovers(file, fixtures);
+      // The contract that follows it tests it, on its recorded pages.
+      if (fixtures.length === 0 && recordedPagesOf(file, contracts)[0]) {
+        if (contracts.length === 1)
+          await report(path, 'It has no fixtures of its own. Test the contract that follows it.');
+        continue;
+      }
       const cases = fixtures.map((fixture) => testFixture(file, fixture, update));
       await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
     } catch (error) {

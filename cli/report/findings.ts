@@ -2,8 +2,9 @@
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { placeOf, type Range } from '../../core/range';
-import type { Finding, Result } from '../../core/result';
+import type { Finding } from '../../core/result';
 import type { ContractFile } from '../../project/contracts';
+import { type Run, visitOf } from '../../project/crawl';
 import { inert, oneLine } from '../../library/inert';
 import { colors, shown } from '../terminal';
 
@@ -11,26 +12,30 @@ const MAX_FINDINGS = 20;
 const EXCERPT_BEFORE = 30;
 const EXCERPT_WIDTH = 100;
 
-export function formatFindings(result: Result, source: string | undefined, file: ContractFile | undefined): string[] {
-  const page = oneLine(result.page ?? '');
-  const blocks = result.findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, page, source, file));
-  const hidden = result.findings.length - blocks.length;
+type Pages = Pick<Run, 'first' | 'visits'>;
+
+export function formatFindings(findings: readonly Finding[], pages: Pages, file: ContractFile | undefined): string[] {
+  const blocks = findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, pages, file));
+  const hidden = findings.length - blocks.length;
   return hidden > 0 ? [...blocks, `… and ${hidden} more; --json lists them all.`] : blocks;
 }
 
-function formatFinding(
-  finding: Finding,
-  page: string,
-  source: string | undefined,
-  file: ContractFile | undefined,
-): string {
+function formatFinding(finding: Finding, pages: Pages, root: ContractFile | undefined): string {
   const paint = finding.severity === 'error' ? colors.red : colors.yellow;
   const lines = [`${paint(`${finding.severity} ${finding.code}`)}: ${inert(finding.message)}`];
+  const visit = visitOf(pages, finding);
+  const {
+    name = '',
+    path,
+    analysis: { source },
+    file = root,
+  } = visit;
+  const page = visit !== pages.first && path ? shown(path) : oneLine(name);
   if (finding.range && source) {
     const { line, column } = placeOf(source, finding.range.start);
     const [text, marks] = excerpt(source, finding.range, column);
     lines.push(`  ${colors.dim('at')} ${page}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
-  }
+  } else if (visit !== pages.first) lines.push(`  ${colors.dim('at')} ${page}`);
   if (finding.rule)
     lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? placeOfRule(file, finding.rule) : ''}`);
   return lines.join('\n');

@@ -1,6 +1,6 @@
-import { escapeUTF8 } from 'entities/escape';
+import { xml as escapedForXml } from '../../job/formats/xml';
 import { portablePath } from '../../project/files';
-import { escaped, inert } from '../../library/inert';
+import { inert } from '../../library/inert';
 import { countOf, type TestCase, type TestSuite } from './tests';
 
 export function formatJunit(suites: TestSuite[]): string {
@@ -37,7 +37,6 @@ function attribute(text: string): string {
   return xml(text).replaceAll('\n', '&#10;');
 }
 
-/** XML has no way to hold control characters, lone surrogates or U+FFFE and U+FFFF, so they are spelled out. */
 function xml(text: string): string {
-  return escapeUTF8(inert(text).replace(/[\p{Cs}\ufffe\uffff]/gu, escaped));
+  return escapedForXml(inert(text));
 }

@@ -1,6 +1,6 @@
 // The commands that write contracts, fixtures and exports.
 import { window, workspace } from 'vscode';
-import type { Plan } from '../../server/protocol';
+import type { ExportTarget, Plan } from '../../server/protocol';
 import { ensureSaved, inert, isContract, nameOf } from '../editors';
 import { showFile } from '../reveal';
 import { showingErrors } from '../show-errors';
@@ -57,14 +57,23 @@ export async function saveUrl(context: Context): Promise<void> {
     ? await context.targets.destination(undefined, active && isContract(active) ? active.uri.toString() : undefined)
     : undefined;
   if (!destination || !(await ensureSaved(destination.contract))) return;
+  const { contract } = destination;
+  const env: Record<string, string> = {};
+  for (const name of contract ? await context.server.ask('htmlContract/variables', { contract }) : []) {
+    const prompt = inert(`The value of ${name}, for this download only`);
+    const value = await window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
+    if (value === undefined) return;
+    env[name] = value;
+  }
   const plan = await context.server.job('Downloading the page', 'htmlContract/planDownload', {
     url: url!.trim(),
+    env,
     ...destination,
   });
   if (plan) await addFixture(context, plan);
 }
 
-export async function exportFiles(context: Context, target: Target, kind: 'runtime' | 'python'): Promise<void> {
+export async function exportFiles(context: Context, target: Target, kind: ExportTarget): Promise<void> {
   const { server, targets, plans } = context;
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;

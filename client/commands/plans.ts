@@ -6,6 +6,8 @@ import { freeColumn, showFile } from '../reveal';
 import type { Server } from '../server';
 
 const SCHEME = 'html-contract-plan';
+/** A recording may have thousands of files. */
+const MAX_NAMED = 4;
 
 /** Writes what the server has planned. Nothing is replaced before the user has seen the difference and agreed. */
 export class Plans extends Owner {
@@ -45,7 +47,9 @@ export class Plans extends Owner {
       );
     }
     // Not modal, so that the difference can be scrolled through first.
-    const names = replaced.map(({ uri }) => nameOf(uri)).join(' and ');
+    const others = replaced.length - MAX_NAMED;
+    const named = replaced.slice(0, MAX_NAMED).map(({ uri }) => nameOf(uri));
+    const names = [...named, ...(others > 0 ? [`${others} more`] : [])].join(' and ');
     const answer = await window.showWarningMessage(inert(`Replace ${names}?`), 'Replace', 'Keep');
     const keys = proposals.map(String);
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);

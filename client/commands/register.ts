@@ -31,6 +31,8 @@ export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Dis
     saveUrl: () => saveUrl(context),
     exportRuntime: (contract) => exportFiles(context, contract, 'runtime'),
     exportPython: (contract) => exportFiles(context, contract, 'python'),
+    exportTypes: (contract) => exportFiles(context, contract, 'types'),
+    exportWrapper: (contract) => exportFiles(context, contract, 'wrapper'),
     explain: (page, contract) => explain(context, page, contract),
     shrink: (page, contract) => shrink(context, page, contract),
     audit: (contract) => audit(context, contract),

@@ -11,7 +11,7 @@ export async function explain(context: Context, target: Target, contract?: unkno
   if (!page || !(await ensureSaved(page.uri))) return;
   const report = await context.server.job('Looking for what changed', 'htmlContract/explain', page);
   const show = (spotlight: Spotlight): void =>
-    context.preview.open(Uri.parse(page.uri), page.contract, { type: 'spotlight', spotlight });
+    context.preview.open(Uri.parse(report!.page!.uri), report!.page!.contract, { type: 'spotlight', spotlight });
   if (report) showWithFixes(context, report, () => explain(context, page.uri, page.contract), show);
 }
 

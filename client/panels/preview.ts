@@ -38,6 +38,8 @@ export class PreviewPanel extends Owner {
   private wanted: (FromPreview & { type: 'reveal' }) | undefined;
   /** The selections that the preview has made lately, which it must not follow when the editor reports them. */
   private revealed: Range[] = [];
+  /** The other page that a value has opened. The preview stays with the run, until the user works in that page. */
+  private visited: string | undefined;
   private readonly refresh = latest(() => this.render());
   private readonly revealWanted = latest(() => this.reveal());
   private readonly teaching: Teaching;
@@ -59,9 +61,15 @@ export class PreviewPanel extends Owner {
         deserializeWebviewPanel: async (panel, state?: PreviewState) => this.adopt(panel, state),
       }),
       server.onChanged(this.refresh),
-      window.onDidChangeActiveTextEditor(
-        (editor) => editor && isPage(editor.document) && this.follow(editor.document.uri.toString()),
-      ),
+      window.onDidChangeActiveTextEditor((editor) => {
+        const uri = editor && isPage(editor.document) ? editor.document.uri.toString() : undefined;
+        if (uri && uri !== this.visited) this.follow(uri);
+      }),
+      window.onDidChangeTextEditorSelection(({ textEditor: { document }, kind }) => {
+        const isByUser =
+          kind === TextEditorSelectionChangeKind.Mouse || kind === TextEditorSelectionChangeKind.Keyboard;
+        if (isByUser && document.uri.toString() === this.visited) this.follow(this.visited);
+      }),
       workspace.onDidOpenTextDocument(({ uri }) => isShown(uri) && this.refresh()),
       workspace.onDidCloseTextDocument(({ uri }) => isShown(uri) && this.refresh()),
       workspace.onDidChangeTextDocument(({ document }) => isShown(document.uri) && this.refresh()),
@@ -119,6 +127,7 @@ export class PreviewPanel extends Owner {
   /** Without a `contract`, the page gets the one that was last chosen for it. */
   private follow(uri: string, contract?: string): void {
     if (!this.panel || (uri === this.state.uri && contract === undefined)) return;
+    this.visited = undefined;
     const entries = Object.entries(this.state.chosen).slice(-MAX_REMEMBERED);
     const chosen = Object.fromEntries(contract === undefined ? entries : [...entries, [uri, contract]]);
     this.state = { ...this.state, uri, chosen };
@@ -152,6 +161,7 @@ export class PreviewPanel extends Owner {
   private async reveal(): Promise<void> {
     const { location, takesFocus } = this.wanted!;
     this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), rangeOf(location.range)];
+    if (location.uri !== this.state.uri) this.visited = Uri.parse(location.uri).toString();
     await showingErrors(reveal)(location, takesFocus ? undefined : this.panel);
   }
 

@@ -30,14 +30,16 @@ export class TestTree extends Owner {
     const { items } = this.controller;
     this.contracts = contracts;
     items.replace(
-      contracts.map((contract) => {
-        const item = this.itemFor(items, contract.uri, contract);
-        const folder = workspace.asRelativePath(item.uri!).replace(/[^/]*$/, '');
-        item.description = inert(folder);
-        item.error = contract.problem;
-        item.children.replace(contract.fixtures.map((fixture) => this.fixtureItem(item, fixture)));
-        return item;
-      }),
+      contracts
+        .filter(({ isReplayed }) => !isReplayed)
+        .map((contract) => {
+          const item = this.itemFor(items, contract.uri, contract);
+          const folder = workspace.asRelativePath(item.uri!).replace(/[^/]*$/, '');
+          item.description = inert(folder);
+          item.error = contract.problem;
+          item.children.replace(contract.fixtures.map((fixture) => this.fixtureItem(item, fixture)));
+          return item;
+        }),
     );
   }
 

@@ -1,7 +1,8 @@
 import type { FieldView, Range } from '../../server/protocol';
 import { button, element } from './dom';
 
-type Reveal = (range: Range) => void;
+/** `uri` is that of another page than the previewed one. */
+type Reveal = (range: Range, uri?: string) => void;
 
 /** Single values and groups first, then each list as a table. */
 export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
@@ -30,9 +31,9 @@ function valuesOf(fields: FieldView[], reveal: Reveal): HTMLElement {
 
 /** Each leads to its own place in the page. */
 function partsOf(parts: FieldView[], reveal: Reveal): HTMLElement {
-  const buttons = parts.map(({ name, state, values: [value], range }) => {
+  const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
     const place = value?.range ?? range;
-    return button('plain', `${name}: ${value?.text ?? state}`, () => place && reveal(place));
+    return button('plain', `${name}: ${value?.text ?? state}`, () => place && reveal(place, uri));
   });
   return element('div', 'note parts', ...buttons);
 }
@@ -42,14 +43,14 @@ function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
   const problem = message ? [element('p', 'error', message)] : [];
   if (records.length === 0) return problem;
   const head = element('tr', '', ...['#', ...columns].map((name) => element('th', '', name)));
-  const rows = records.map(({ range, fields }, index) =>
+  const rows = records.map(({ uri, range, fields }, index) =>
     element(
       'tr',
       '',
       element(
         'td',
         'note',
-        button('plain', `${index}`, () => reveal(range)),
+        button('plain', `${index}`, () => reveal(range, uri)),
       ),
       ...fields.map((field) => cellOf(field, reveal)),
     ),
@@ -58,7 +59,7 @@ function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
 }
 
 function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
-  const { state, message, range, values, list, group, parts } = field;
+  const { state, message, range, values, list, group, parts, uri } = field;
   const blamed = values.filter(({ problem }) => problem !== undefined);
   // Among several values only the failing ones are marked, and a list marks its own cells.
   const isWhole = values.length === 1 || (blamed.length === 0 && !list?.records[0]);
@@ -67,14 +68,14 @@ function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
     !isWhole ? 'ok' : blamed[0] ? 'failed' : state,
     ...values.map(({ text, range: place, problem }) =>
       place
-        ? button(`plain value${problem && !isWhole ? ' failed' : ''}`, text, () => reveal(place), problem)
+        ? button(`plain value${problem && !isWhole ? ' failed' : ''}`, text, () => reveal(place, uri), problem)
         : `${text} (default)`,
     ),
   );
   if (list) cell.append(...listOf(field, reveal));
   else if (group) cell.append(valuesOf(group, reveal));
   else if (values.length === 0) {
-    cell.append(state === 'absent' ? '–' : button('plain value', state, () => range && reveal(range)));
+    cell.append(state === 'absent' ? '–' : button('plain value', state, () => range && reveal(range, uri)));
   }
   if (parts) cell.append(partsOf(parts, reveal));
   if (message) cell.title = message;

@@ -42,6 +42,8 @@ let filledWith: string | undefined;
 const locate = (range: Range): { uri: string; range: Range } => ({ uri: state.uri, range });
 const reveal = (range: Range, takesFocus = false): void =>
   post({ type: 'reveal', location: locate(range), takesFocus });
+const revealIn = (range: Range, uri = state.uri): void =>
+  post({ type: 'reveal', location: { uri, range }, takesFocus: false });
 const lines = new Lines({
   reveal,
   propose: (picked) => post({ type: 'propose', picked }),
@@ -134,10 +136,16 @@ function showContent(): void {
     lines.show(preview?.lines ?? []);
     if (isBack) lines.place = place.text ?? {};
   } else if (view === 'fields') {
-    refill(fields, ...fieldsView(preview?.fields ?? [], reveal));
+    refill(fields, ...fieldsView(preview?.fields ?? [], revealIn));
     if (isBack) fields.scrollTo(...(place.fields ?? [0, 0]));
   } else if (preview?.page)
-    page.show({ uri, view: preview.page, findings: preview.findings, isPlain, place: place.page });
+    page.show({
+      uri,
+      view: preview.page,
+      findings: preview.findings.filter(({ elsewhere }) => !elsewhere),
+      isPlain,
+      place: place.page,
+    });
 }
 
 function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser }: Preview): string {

@@ -48,11 +48,11 @@ export function findingsView(findings: PreviewFinding[], uri: string, post: Post
   const reveal = (location: Location) => () => post({ type: 'reveal', location, takesFocus: false });
   const items = findings
     .slice(0, MAX_FINDINGS)
-    .map(({ severity, message, range, rule, code }) =>
+    .map(({ severity, message, range, rule, code, elsewhere }) =>
       element(
         'li',
         `finding ${severity}`,
-        button('plain', message, reveal({ uri, range }), code),
+        button('plain', message, reveal(elsewhere ?? { uri, range }), code),
         rule && button('link', rule.name, reveal(rule.location), 'Go to the rule'),
       ),
     );

@@ -4,8 +4,15 @@ import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
 import { normalizeLine } from '../whitespace';
-import type { Field, FieldMap, FieldType, WrittenCondition } from './field-schema';
-import { definitionNodes, type FieldNode, fieldTree } from './field-tree';
+import {
+  DEFAULT_MAX_PAGES,
+  type Field,
+  type FieldMap,
+  type FieldType,
+  type WrittenCondition,
+  type WrittenNext,
+} from './field-schema';
+import { definitionNodes, type FieldNode, fieldTree, nextNode } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
 import type {
   ChoicePlan,
@@ -15,6 +22,7 @@ import type {
   FieldPlan,
   JsonSource,
   ListPlan,
+  NextPlan,
   Rule,
   Source,
   Step,
@@ -24,6 +32,11 @@ import { entriesOf, formatPath } from './rule-path';
 
 export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
   return fieldTree(fields, format).map(compileField);
+}
+
+export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
+  const { max = DEFAULT_MAX_PAGES, stop = false } = typeof written === 'string' ? {} : written;
+  return { link: compileField(nextNode(written, format)) as ValuePlan, max, stops: stop };
 }
 
 export function valueTypeOf(field: Field): ValueType {
@@ -55,6 +68,10 @@ function typeOfConstant(value: Field['value']): FieldType {
 
 function compileField(node: FieldNode): FieldPlan {
   const { name, path, rule, parent, field } = node;
+  if (field.follow !== undefined) {
+    const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
+    return { ...constant, follow: { link: field.follow, contract: ruleOf(node, 'contract')! } };
+  }
   const children = node.children.map(compileField);
   const shared = {
     name,
@@ -225,7 +242,7 @@ function recordsOf(node: FieldNode): ListPlan['source'] {
   return jsonSourceOf(node);
 }
 
-type RuleKey = 'preceding' | 'within' | 'each' | 'sections' | 'table' | 'until' | 'count';
+type RuleKey = 'preceding' | 'within' | 'each' | 'sections' | 'table' | 'until' | 'count' | 'contract';
 
 function ruleOf({ field, rule }: FieldNode, key: RuleKey): Rule | undefined {
   const value = field[key];

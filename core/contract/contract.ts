@@ -4,11 +4,14 @@ import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import type { Finding } from '../result';
 import { messageOf } from '../wording';
-import { compileFields } from './compile';
+import { compileFields, compileNext } from './compile';
 import { ContractError, type Problem } from './contract-error';
+import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
-import { parseYaml, rangeOfNode } from './locate';
+import { locate, parseYaml, rangeOfNode } from './locate';
+import { type FieldPlan, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
+import { entriesOf, parsePath } from './rule-path';
 import { type Config, CONTENT_TYPES, contractSchema, type Written } from './schema';
 import { quotingTraps } from './traps';
 
@@ -23,6 +26,16 @@ export interface Contract {
   readonly config: Config;
   /** About the contract itself. Every result has them. */
   readonly warnings: readonly Finding[];
+  /** The contracts that `follow` names, by their paths as it writes them. Only one from a file has them. */
+  readonly followed?: ReadonlyMap<string, ContractFile>;
+}
+
+export interface ContractFile {
+  /** Absolute. */
+  path: string;
+  name: string;
+  folder: string;
+  contract: Contract;
 }
 
 /** Throws `ContractError`, which names `file` if given. */
@@ -31,6 +44,19 @@ export function parseContract(text: string, file?: string): Contract {
   const { config, problems, warnings = [] } = readConfig(source);
   if (!config) throw new ContractError(problems, source, file);
   return { source, sha256: createHash('sha256').update(normalizeNewlines(source)).digest('hex'), config, warnings };
+}
+
+/** Whether a run of it may read more than one page. */
+export function hasLinks({ config }: Contract): boolean {
+  return config.next !== undefined || followsAmong(config.fields).length > 0;
+}
+
+/** The contracts that it follows at any depth, each once. */
+export function allFollowed({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
+  for (const file of followed?.values() ?? []) {
+    if (!found.has(file.path)) allFollowed(file.contract, found.set(file.path, file));
+  }
+  return [...found.values()];
 }
 
 export const defaultContract = lazy(() => parseContract('version: 1\n'));
@@ -57,16 +83,35 @@ export function readConfig(source: string): { config?: Config; problems: Problem
       message,
       rule,
     }));
-    return { config: configOf(parsed.data), problems, warnings };
+    const config = configOf(parsed.data);
+    const unknown = watchProblems(config, config.fields, source);
+    return unknown[0] ? { problems: unknown } : { config, problems, warnings };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
     return failure(`The contract cannot be read: ${messageOf(error)}.`);
   }
 }
 
+/** The entries of `drift.watch` that name none of these fields. */
+export function watchProblems({ drift }: Config, fields: readonly FieldPlan[], source: string): Problem[] {
+  return entriesOf(drift.watch ?? [], 'drift.watch').flatMap(({ value, rule }) => {
+    const message = pathProblem(value, fields);
+    return message ? problemAt(source, rule, message) : [];
+  });
+}
+
+export function problemAt(source: string, rule: string, message: string): Problem {
+  return { code: 'invalid-value', message, range: locate(parseYaml(source), source, parsePath(rule)).range };
+}
+
 function configOf(written: Written): Config {
   const { format, contentType = CONTENT_TYPES[format] } = written.input;
-  return { ...written, input: { ...written.input, contentType }, fields: compileFields(written.fields, format) };
+  return {
+    ...written,
+    input: { ...written.input, contentType },
+    fields: compileFields(written.fields, format),
+    next: written.next === undefined ? undefined : compileNext(written.next, format),
+  };
 }
 
 /** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */

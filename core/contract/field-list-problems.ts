@@ -11,6 +11,10 @@ export function checkListKeys({ field, children }: FieldNode, top: readonly Fiel
     const child = children.find((each) => each.name === name);
     if (!child) report(`${quote(name)} is not a field of this list. ${adviceOn(name, children)}`, ...keys);
     const definitions = child ? definitionNodes(child) : [];
+    if (child?.field.follow !== undefined) {
+      report(`${quote(name)} comes from another page, but a value of this one is needed here.`, ...keys);
+      return [];
+    }
     const other = definitions.find((each) => each.kind !== 'value' || (each.field.many && !mayBeMany));
     if (!other) return definitions;
     const what = other.kind === 'group' ? 'group' : 'list';
@@ -50,7 +54,7 @@ function checkTotal(name: string, top: readonly FieldNode[], report: Report): vo
     report(`${quote(name)} has to be a single value with "type: integer".`, 'count');
 }
 
-function adviceOn(name: string, fields: readonly FieldNode[]): string {
+export function adviceOn(name: string, fields: readonly { name: string }[]): string {
   const names = fields.map((each) => each.name);
   const meant = nearest(name, names, String);
   return meant ? `Did you mean "${meant}"?` : `Its fields are: ${names.join(', ')}.`;

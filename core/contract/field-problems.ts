@@ -1,9 +1,10 @@
 // Which keys of a field go together. A key that would be silently ignored is an error at that key.
 import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
-import { checkListKeys } from './field-list-problems';
+import { adviceOn, checkListKeys } from './field-list-problems';
 import { type Field, ldPathProblem, listKeys, valueKeys } from './field-schema';
-import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf } from './field-tree';
+import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf, nextNode } from './field-tree';
+import { quote } from '../wording';
 import { checkValueKeys, refuse, type Report } from './field-value-problems';
 import type { RulePath } from './rule-path';
 import type { Written } from './schema';
@@ -17,7 +18,7 @@ const LIST_KEYS = Object.keys(listKeys);
 const ELEMENT_KEYS = ['select', 'label', 'preceding', 'attr', 'after', 'each', 'sections', 'table', 'within'];
 
 /** What is wrong with the fields of a contract whose every key is valid by itself. */
-export function fieldIssues({ fields, empty, input }: Written): z.core.$ZodIssue[] {
+export function fieldIssues({ fields, empty, input, next }: Written): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
   const top = fieldTree(fields, input.format);
@@ -25,8 +26,9 @@ export function fieldIssues({ fields, empty, input }: Written): z.core.$ZodIssue
     if (node.kind === 'value') checkValueKeys(node, report);
     if (node.kind === 'list') checkListKeys(node, top, report);
   };
-  const visit = (node: FieldNode): void => {
+  const visit = (node: FieldNode, _: number, siblings: readonly FieldNode[]): void => {
     const report: Report = (message, ...keys) => add([...node.path, ...keys], message);
+    if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
     const count = issues.length;
     // The first fault often explains the others. Of a field's kind, it explains those of its children too.
     checkKind(node, report);
@@ -36,6 +38,9 @@ export function fieldIssues({ fields, empty, input }: Written): z.core.$ZodIssue
     node.children.forEach(visit);
   };
   top.forEach(visit);
+  if (next !== undefined) [nextNode(next, input.format)].forEach(visit);
+  if (typeof next === 'object' && next.stop && next.max === undefined)
+    add(['next', 'stop'], '"stop" needs "max", to say how many pages are enough.');
   const lists = allNodes(top).filter(({ kind, isNested }) => kind === 'list' && !isNested);
   // The definitions of one field are one list.
   const names = new Map(lists.map(({ rule, name }) => [rule.replace(/\.either\[\d+\]/g, ''), name]));
@@ -44,6 +49,20 @@ export function fieldIssues({ fields, empty, input }: Written): z.core.$ZodIssue
     add(['empty'], `With several lists (${listed}), "empty" does not say which is empty. Give each its own "empty".`);
   }
   return issues;
+}
+
+function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[], report: Report): void {
+  const { follow, contract } = field;
+  if (path.at(-2) !== 'fields')
+    return report('A field that follows a link cannot be a part, or a definition of "either".');
+  if (follow === undefined) return report('"contract" needs "follow", to name the field with the link.', 'contract');
+  if (contract === undefined) return report('"follow" needs "contract", to say how the linked page is read.', 'follow');
+  const others = Object.keys(field).filter((key) => key !== 'follow' && key !== 'contract');
+  refuse(field, others, 'does not go with "follow". Move it to the link, or to the other contract', report);
+  const link = siblings.find(({ name }) => name === follow);
+  if (!link) report(`${quote(follow)} is not a field beside this one. ${adviceOn(follow, siblings)}`, 'follow');
+  else if (!definitionNodes(link).every((each) => each.field.type === 'url'))
+    report(`${quote(follow)} has to be a value with "type: url".`, 'follow');
 }
 
 function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, report: Report): void {

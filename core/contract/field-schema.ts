@@ -189,7 +189,15 @@ export const listKeys = {
   empty: optional(z.array(marker), 'Evidence that this list has no records for a good reason.'),
 };
 
-const flatField = z.strictObject({ ...sharedKeys, ...valueKeys, ...listKeys });
+const followKeys = {
+  follow: optional(z.string(), 'The field beside this one, of type `url`, whose page is read under `contract`.'),
+  contract: optional(
+    filled,
+    "With `follow`: the linked page's contract, relative to this file. Its fields are the result.",
+  ),
+};
+
+const flatField = z.strictObject({ ...sharedKeys, ...valueKeys, ...listKeys, ...followKeys });
 
 /** A field in its long form. */
 export interface Field extends z.output<typeof flatField> {
@@ -220,3 +228,35 @@ const field: z.ZodMiniType<Field> = z.strictObject({
 });
 
 export const fieldMap: z.ZodMiniType<FieldMap> = z.record(z.string(), z.union([shortForm, field]));
+
+export const DEFAULT_MAX_PAGES = 20;
+
+/** A value that may be absent, and is a URL. */
+export const nextLink = z.union([
+  shortForm,
+  z.strictObject({
+    ...z.pick(flatField, {
+      select: true,
+      label: true,
+      ld: true,
+      attr: true,
+      after: true,
+      json: true,
+      template: true,
+      pattern: true,
+      replace: true,
+      map: true,
+      query: true,
+      pick: true,
+      message: true,
+    }).shape,
+    parts: optional(fieldMap, 'The values that `template` joins, by name.'),
+    type: optional(z.literal('url'), 'It is always `url`.'),
+    max: optional(
+      z.int().check(z.minimum(1)),
+      `The most pages, the first included. The default is ${DEFAULT_MAX_PAGES}.`,
+    ),
+    stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
+  }),
+]);
+export type WrittenNext = z.output<typeof nextLink>;

@@ -1,6 +1,6 @@
 // Fields as they are written, in their long form and each with its place. Only validation and compiling see them so.
 import type { InputConfig } from '../parse/input/accept';
-import type { Field, FieldMap } from './field-schema';
+import type { Field, FieldMap, WrittenNext } from './field-schema';
 import type { FieldPlan } from './plan';
 import { formatPath, type RulePath } from './rule-path';
 
@@ -41,7 +41,19 @@ export function listKindOf(field: Field): ListKind | undefined {
 
 /** The top-level fields in contract order, with the short forms written out. */
 export function fieldTree(fields: FieldMap, format: InputConfig['format']): FieldNode[] {
-  return nodesOf(fields, ['fields'], { scope: format === 'json' ? 'json' : 'page', isNested: false, choices: 0 });
+  return nodesOf(fields, ['fields'], topOf(format));
+}
+
+/** `next` as the field that it is short for. */
+export function nextNode(written: WrittenNext, format: InputConfig['format']): FieldNode {
+  const node = nodeOf('next', written, ['next'], topOf(format));
+  const { max: _max, stop: _stop, ...field }: Field & { stop?: boolean } = node.field;
+  const readsLink = format === 'html' && (field.json ?? field.ld ?? field.template ?? field.pattern) === undefined;
+  return { ...node, field: { ...(readsLink && { attr: 'href' }), ...field, type: 'url', optional: true } };
+}
+
+function topOf(format: InputConfig['format']): Surroundings {
+  return { scope: format === 'json' ? 'json' : 'page', isNested: false, choices: 0 };
 }
 
 /** The nodes and all that they hold, each before its children. */

@@ -51,6 +51,23 @@ export interface ValuePlan extends Placed {
   many?: Count;
   /** For a template's part: the type of the value that it goes into. */
   partOf?: ValueType['name'];
+  /** Set if another page gives its value. On this one, it is the constant null. */
+  follow?: Follow;
+}
+
+export interface Follow {
+  /** The name of the field beside it that has the address. */
+  link: string;
+  /** The other contract's path, as it is written. */
+  contract: Rule;
+}
+
+export interface NextPlan {
+  link: ValuePlan;
+  /** The most pages. */
+  max: number;
+  /** That many are enough. */
+  stops: boolean;
 }
 
 /** Each entry of `select` is an alternative. Without any, the source reads the record's own element. */
@@ -152,6 +169,12 @@ export function shapeOf(field: FieldPlan): Definition | undefined {
   return others.every(({ kind }) => kind === first?.kind) ? first : undefined;
 }
 
+/** The fields of a list or group, under any of its definitions. */
+export function fieldsIn(plan: FieldPlan): FieldPlan[] {
+  const fields = definitionsOf(plan).flatMap((definition) => (definition.kind === 'value' ? [] : definition.fields));
+  return fields.filter(({ name }, index) => fields.findIndex((other) => other.name === name) === index);
+}
+
 /** Every definition at any depth, each before its own fields or parts. */
 export function allFields(fields: readonly FieldPlan[]): Definition[] {
   return fields.flatMap(definitionsOf).flatMap((field) => {
@@ -167,6 +190,19 @@ export function listsAmong(fields: readonly FieldPlan[]): ListPlan[] {
 /** The lists that lie in no record: at the top, or in its groups and choices. */
 export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   return listsAmong(allFields(fields)).filter(({ isNested }) => !isNested);
+}
+
+/** What is read from the first of a list's pages only: all that holds no list. */
+export function firstPageFields(fields: readonly FieldPlan[]): FieldPlan[] {
+  return fields.flatMap((field) =>
+    topLists([field]).length === 0
+      ? field
+      : definitionsOf(field).flatMap((each) => (each.kind === 'group' ? firstPageFields(each.fields) : [])),
+  );
+}
+
+export function followsAmong(fields: readonly FieldPlan[]): Follow[] {
+  return allFields(fields).flatMap((field) => (field.kind === 'value' && field.follow) || []);
 }
 
 /** The innermost definition that a rule is, or is part of. */

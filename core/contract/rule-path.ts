@@ -25,3 +25,7 @@ export function entriesOf(value: string | readonly string[], rule: string): { va
   if (typeof value === 'string') return [{ value, rule }];
   return value.map((entry, index) => ({ value: entry, rule: `${rule}[${index}]` }));
 }
+
+export function isWithin(rule: string | undefined, outer: string): boolean {
+  return rule !== undefined && (rule === outer || rule.startsWith(`${outer}.`) || rule.startsWith(`${outer}[`));
+}

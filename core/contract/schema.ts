@@ -4,8 +4,8 @@ import * as z from 'zod/mini';
 import type { InputConfig } from '../parse/input/accept';
 import { PARSER_CHOICES } from '../parse/parse';
 import { quote } from '../wording';
-import { fieldMap } from './field-schema';
-import type { FieldPlan } from './plan';
+import { fieldMap, nextLink } from './field-schema';
+import type { FieldPlan, NextPlan } from './plan';
 import { marker, requirement } from './rule-schema';
 import { checkedString, defaulted, oneOrMore, optional, selector } from './schema-parts';
 
@@ -73,6 +73,33 @@ const drift = z.strictObject({
   maxTextLoss: defaulted(share, 0.5, "The share of the baseline's text that may be lost, from 0 to 1."),
   maxRecordLoss: defaulted(share, 0.5, "The share of a list's records that may be lost, from 0 to 1."),
   maxFieldLoss: defaulted(share, 0.5, "The share of a field's values that may be lost from the records, from 0 to 1."),
+  watch: optional(
+    z.union([z.string(), z.array(z.string()).check(z.minLength(1))]),
+    'Only these fields count as a change: `[cases.id, cases.detail]`.',
+  ),
+});
+
+const headerName = checkedString((name) =>
+  /^[\w!#$%&'*+.^`|~-]+$/.test(name) ? undefined : `${quote(name)} is not a header's name.`,
+);
+
+const request = z.strictObject({
+  headers: defaulted(
+    z.record(headerName, z.string()),
+    {},
+    "Sent to the first page's origin. `${NAME}` is filled from a variable that `--env NAME` names.",
+  ),
+  form: optional(
+    z.record(z.string(), oneOrMore(z.string())),
+    'Makes the first request a POST with these values. They may hold `${NAME}` too.',
+  ),
+  delay: optional(z.number().check(z.minimum(0), z.maximum(3600)), 'The seconds between two requests to a host.'),
+});
+
+const origin = checkedString((value) => {
+  const { origin: own, href } = /^https?:\/\/[^*]+$/i.test(value) && URL.canParse(value) ? new URL(value) : {};
+  if (href === `${own}/`) return undefined;
+  return `${quote(value)} is not an origin: a scheme and a host, such as ${own ?? 'https://files.example.org'}.`;
 });
 
 export const contractSchema = z.strictObject({
@@ -81,7 +108,10 @@ export const contractSchema = z.strictObject({
     oneOrMore(glob),
     "Globs for the saved pages, relative to this file. By default, the HTML files in the folder with the contract's name.",
   ),
-  url: optional(url, "The base for relative links. The page's `<base href>` applies on top."),
+  url: optional(url, "The address that `run` checks, and the base for a saved page's relative links."),
+  request: defaulted(request, {}, 'What a download sends.'),
+  next: optional(nextLink, 'The link to the next page. Top-level lists join across the pages.'),
+  origins: defaulted(oneOrMore(origin), [], "The origins that `next` and `follow` may lead to, beside the page's own."),
   input: defaulted(input, {}, 'Which bytes are accepted, and how they become text.'),
   parser: defaulted(
     z.enum(PARSER_CHOICES),
@@ -96,7 +126,7 @@ export const contractSchema = z.strictObject({
     [],
     'Evidence that having no records is legitimate. A match gives the status `empty`.',
   ),
-  drift: defaulted(drift, {}, 'How much may vanish between two runs of `check --baseline`.'),
+  drift: defaulted(drift, {}, 'How much may vanish between two runs, and what counts as a change.'),
   builtInSigns: defaulted(
     z.boolean(),
     true,
@@ -109,5 +139,9 @@ export const contractSchema = z.strictObject({
 /** A contract as it is written, with every default filled in. */
 export type Written = z.output<typeof contractSchema>;
 /** A contract's content, with its fields compiled. Plain data. */
-export type Config = Omit<Written, 'input' | 'fields'> & { input: InputConfig; fields: FieldPlan[] };
+export type Config = Omit<Written, 'input' | 'fields' | 'next'> & {
+  input: InputConfig;
+  fields: FieldPlan[];
+  next?: NextPlan;
+};
 export type TextConfig = Config['text'];

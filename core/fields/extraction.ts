@@ -16,6 +16,10 @@ export interface Circumstances {
   now: string;
   /** Whether U+FFFD in the page may stand for bytes that could not be decoded. */
   hasReplacements: boolean;
+  /** Which of the pages that `next` joins this is, from 1. */
+  pageNumber?: number;
+  /** Under `next`: the page is the first, and has no such link. */
+  isOnlyPage?: boolean;
 }
 
 interface Report {
@@ -41,6 +45,11 @@ export class Extraction {
     this.order = outer?.order ?? lazy(() => new ElementOrder(page.document));
     this.jsonBlocks = outer?.jsonBlocks ?? new JsonBlocks(page.document.source);
     this.concealment = outer?.concealment ?? new Concealment(page.rules);
+  }
+
+  /** Whether `min` and `count` can be judged here, as no other page adds to the top-level lists. */
+  get hasWholeLists(): boolean {
+    return !this.config.next || this.circumstances.isOnlyPage === true;
   }
 
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */

@@ -1,3 +1,5 @@
+import { firstPageFields } from '../contract/plan';
+import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
@@ -20,10 +22,12 @@ export function extractFields(
 ): void {
   const extraction = new Extraction(page, config, circumstances);
   const scopes = config.fields.length > 0 ? [pageScope(extraction)] : [];
+  // A later page need not have them. Where it does, they are shown, and its `count` is compared with the first page's.
+  const unneeded = (circumstances.pageNumber ?? 1) > 1 ? firstPageFields(config.fields) : [];
   for (const field of config.fields) {
-    trace.push(...readField(extraction, field, scopes));
+    trace.push(...readField(extraction, unneeded.includes(field) ? { ...field, isOptional: true } : field, scopes));
     for (const finding of extraction.takeFindings().toSorted((a, b) => a.range!.start - b.range!.start)) {
-      findings.push(finding);
+      if (!unneeded.some(({ rule }) => isWithin(finding.rule, rule))) findings.push(finding);
     }
   }
 }

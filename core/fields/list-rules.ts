@@ -1,32 +1,46 @@
 // What must be true of a list's records together: `key` and `order`.
 import type { ListPlan } from '../contract/plan';
+import type { Range } from '../range';
 import { quote } from '../wording';
 import type { Failure } from './lookup';
 import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 import type { ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
 
-function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
+export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
 }
 
-export function duplicateKeys({ key: names, rule }: ListPlan, records: readonly RecordTrace[]): Failure[] {
+/** What identifies a record, how a message shows that, and where it is. None if a cell failed, which has its own finding. */
+export function keyOf(
+  { key }: ListPlan,
+  record: RecordTrace,
+): { identity: string; shown: () => string; range: Range } | undefined {
+  const cells = key.map((name) => cellOf(record, name));
+  if (cells.some(({ message }) => message !== undefined)) return undefined;
+  const values = cells.map(resultOf);
+  return {
+    identity: JSON.stringify(values),
+    shown: () =>
+      values.map((value) => (typeof value === 'string' ? quote(value) : JSON.stringify(value))).join(' and '),
+    range: cells[0]?.items[0]?.range ?? record.range,
+  };
+}
+
+export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): Failure[] {
+  const { key: names, rule } = list;
   if (names.length === 0) return [];
   const firstIndexes = new Map<string, number>();
   return records.flatMap((record, index) => {
-    const cells = names.map((name) => cellOf(record, name));
-    // A cell that failed has its own finding, and no value to compare.
-    if (cells.some(({ message }) => message !== undefined)) return [];
-    const values = cells.map(resultOf);
-    const identity = JSON.stringify(values);
-    const first = firstIndexes.get(identity);
+    const key = keyOf(list, record);
+    if (!key) return [];
+    const first = firstIndexes.get(key.identity);
     if (first === undefined) {
-      firstIndexes.set(identity, index);
+      firstIndexes.set(key.identity, index);
       return [];
     }
-    const shown = values.map((value) => (typeof value === 'string' ? quote(value) : JSON.stringify(value)));
-    const message = `expected a different ${names.join(' and ')} in each record, but [${first}] and [${index}] both have ${shown.join(' and ')}.`;
-    return { code: 'duplicate-key', message, range: cells[0]!.items[0]?.range ?? record.range, rule: `${rule}.key` };
+    const message = `expected a different ${names.join(' and ')} in each record, but [${first}] and [${index}] both have ${key.shown()}.`;
+    return { code: 'duplicate-key', message, range: key.range, rule: `${rule}.key` };
   });
 }
 

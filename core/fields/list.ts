@@ -24,6 +24,7 @@ export function readLists(
   const { name, rule, fields } = list;
   const emptiness = list.isNested ? undefined : emptinessOf(extraction.page, extraction.config, list);
   const total = totalOf(extraction, list, read);
+  const isWhole = list.isNested || extraction.hasWholeLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
   const numbered = (records: Scope[], index: number): Scope[] =>
@@ -45,14 +46,25 @@ export function readLists(
   return recordsByScope.map((records, index): RecordsTrace => {
     const [path, all] = [paths[index]!, candidates[index]!];
     const isFound = all.length > records.length || records.some(isOnPage);
-    const trace: RecordsTrace = { kind: 'list', name, rule, path, state: 'ok', isFound, columns, records };
+    const trace: RecordsTrace = {
+      kind: 'list',
+      name,
+      rule,
+      path,
+      state: 'ok',
+      isFound,
+      columns,
+      records,
+      unfiltered: all.length,
+    };
     const unreadable = lookups[index]!.failure;
-    const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total)]
+    const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total, isWhole)]
       .flat()
       .map((failure) => extraction.fail(list, path, failure));
     if (failed) return { ...trace, state: 'failed', ...failed };
     if (all[0]) {
-      if (total?.state === 'absent') extraction.warn(list, path, unknownTotal(total, all[0]));
+      if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
+        extraction.warn(list, path, unknownTotal(total, all[0]));
       if (!list.isNested && all.every(isLead)) extraction.warn(list, path, onlyLead(list, all[0]));
       return trace;
     }
@@ -119,20 +131,21 @@ function unknownTotal({ name }: ValueTrace, { anchor }: Scope): Failure {
   return { code: 'unknown-count', message: `${name} has no value, so the records were not counted.`, range: anchor };
 }
 
-/** `all` are the records before `where`. */
+/** `all` are the records before `where`. Unless the list `isWhole`, other pages have more of them. */
 function failuresOf(
   list: ListPlan,
   all: readonly Scope[],
   records: readonly RecordTrace[],
   emptiness: Emptiness | undefined,
   total: ValueTrace | undefined,
+  isWhole: boolean,
 ): Failure[] {
-  const stated = total?.items[0];
+  const stated = isWhole ? total?.items[0] : undefined;
   const evidence = emptiness?.evidence;
   const wrongCount = stated &&
     stated.value !== all.length && {
       code: 'wrong-count',
-      message: `expected ${plural(Number(stated.value), 'record')}, as ${total.name} says, but found ${all.length}.`,
+      message: `expected ${plural(Number(stated.value), 'record')}, as ${total!.name} says, but found ${all.length}.`,
       range: stated.range,
       rule: list.total?.rule,
     };
@@ -146,7 +159,8 @@ function failuresOf(
     custom: evidence.message,
   };
   const { min, max } = list.count;
-  const count = countFailure(list, { min }, all) ?? (records[0] && countFailure(list, { min: 0, max }, records));
+  const count =
+    countFailure(list, { min: isWhole ? min : 0 }, all) ?? (records[0] && countFailure(list, { min: 0, max }, records));
   return [
     contradiction ?? [],
     wrongCount || [],

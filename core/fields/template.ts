@@ -1,5 +1,5 @@
 // Reading a value that a template joins from its parts.
-import type { FieldPlan, TemplateSource, ValuePlan } from '../contract/plan';
+import { definitionsOf, type FieldPlan, readsJson, type TemplateSource, type ValuePlan } from '../contract/plan';
 import type { Content } from './content';
 import type { Extraction } from './extraction';
 import { pathIn, type ReadField, type Scope } from './scope';
@@ -61,6 +61,9 @@ function joined(
     const part = texts.get(piece.part) ?? '';
     const before = pieces[index - 1];
     const isParameter = field.type.name === 'url' && typeof before === 'string' && /[?&][^=]*=$/.test(before);
+    // A cursor from JSON is not encoded yet, and its "+" is no space.
+    if (isParameter && field.rule === 'next' && isFromJson(plans, piece.part))
+      return encodeURIComponent(part.toWellFormed());
     // These would end the parameter. The rest may be encoded already, and `type: url` sees to it if not.
     return isParameter ? part.replace(/[&#]/g, encodeURIComponent) : part;
   });
@@ -68,6 +71,10 @@ function joined(
   const range = parts.flatMap(sourcesOf)[0]?.range ?? scope.anchor;
   // An optional part that is not there leaves its spaces behind.
   return [{ text: text.replace(/ {2,}/g, ' ').trim(), range, origin: 'data', isJoined: true }];
+}
+
+function isFromJson(parts: readonly FieldPlan[], name: string): boolean {
+  return parts.some((part) => part.name === name && definitionsOf(part).every(({ source }) => readsJson(source)));
 }
 
 function textOf(part: ValueTrace): string | undefined {

@@ -64,6 +64,8 @@ export interface RecordsTrace extends FieldTrace {
   /** The names of a record's fields. */
   columns: string[];
   records: RecordTrace[];
+  /** For a list: how many records it has before `where`. */
+  unfiltered?: number;
 }
 
 /** The fields as a result has them. A single value that failed is null. */

@@ -1,11 +1,14 @@
+import { topLists } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
-import { topListsIn, type Trace } from '../fields/trace';
+import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../refusal';
 import type { Finding, Status } from '../result';
 import type { PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
+import { readNext } from '../fields/links';
+import { morePagesSign } from './more-pages';
 import { checkRequirement, missingRoot } from './requirements';
 import { findMarker } from '../text/search';
 import { errorPageSign, shellSign } from './signs';
@@ -15,6 +18,8 @@ import { anchorOf, violation } from '../text/violation';
 export interface Gathered {
   findings: Finding[];
   trace: Trace[];
+  /** What `next` has found. */
+  next?: ValueTrace;
 }
 
 /** Decides the status of a parsed page. */
@@ -35,7 +40,20 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
     const finding = checkRequirement(page, requirement, `require[${index}]`);
     if (finding) findings.push(finding);
   });
-  extractFields(page, config, circumstances, findings, trace);
+  const { pageNumber } = circumstances;
+  gathered.next = readNext(page, config, circumstances, findings);
+  const fieldsPlace = findings.length;
+  extractFields(
+    page,
+    config,
+    { ...circumstances, isOnlyPage: !gathered.next && (pageNumber ?? 1) === 1 },
+    findings,
+    trace,
+  );
+  if (config.next && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
+    const sign = morePagesSign(page, config, pageNumber);
+    if (sign) findings.splice(fieldsPlace, 0, sign);
+  }
   if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
     const message = 'Expected some text, but none was extracted.';
     findings.splice(emptyTextPlace, 0, violation('empty-text', message, 'text', anchorOf(page)));
@@ -54,6 +72,15 @@ function traceErrorPage(page: PageText, config: Config, circumstances: Circumsta
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
+}
+
+/** Whether the page's own count of the records tells if the list is whole, or it says that there are none. */
+function isCounted({ fields }: Config, { findings, trace }: Gathered): boolean {
+  if (findings.some(({ code }) => code === 'wrong-count' || code === 'unknown-count')) return false;
+  const lists = topListsIn(trace);
+  return (
+    topLists(fields).some(({ total }) => total) || (lists.length > 0 && lists.every(({ state }) => state === 'empty'))
+  );
 }
 
 function hasRequiredValue({ fields }: Config, trace: Trace[]): boolean {

@@ -36,6 +36,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
   if (input.format === 'json') problems.push('input.format: The Python module reads only HTML.');
+  if (config.next) problems.push('next: The Python module reads one page.');
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
   // The module does not repeat the contract's own warnings, which would fail every page.
   for (const { message } of config.strict ? warnings : [])
@@ -69,7 +70,8 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   }
   if (problems.length === 0) return value;
   const headline = `Python cannot honour ${plural(problems.length, 'rule')} of ${basename(file.path)}, so nothing was exported:`;
-  const advice = '"html-contract export runtime" honours every rule, and needs only Node.';
+  const advice =
+    '"html-contract export runtime" honours every rule, and needs only Node. "export wrapper" calls it from Python.';
   throw new UserError([headline, ...problems.map((problem) => `  ${problem}`), advice].join('\n'));
 }
 

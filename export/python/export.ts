@@ -12,7 +12,7 @@ import { testSource } from './test-source';
 export function planPythonExport(file: ContractFile, options: { out?: string; textOnly?: boolean }): FileChange[] {
   const contract = contractValue(file, options.textOnly ?? false);
   const folder = resolve(options.out ?? file.folder);
-  const name = moduleNameOf(file.name);
+  const name = moduleNameOf(file.name, 'contract');
   return [
     ...planWrite(join(folder, `${name}.py`), moduleSource(contract)),
     ...planWrite(join(folder, `test_${name}.py`), testSource(file, name, folder)),
@@ -20,7 +20,7 @@ export function planPythonExport(file: ContractFile, options: { out?: string; te
 }
 
 /** A name that `import` takes. The ending keeps a contract named "html" or "json" from hiding Python's own module. */
-function moduleNameOf(contractName: string): string {
+export function moduleNameOf(contractName: string, ending: string): string {
   const identifier = contractName.normalize('NFKC').replace(/[^\p{L}\p{Nd}]+/gu, '_');
-  return `${identifier.replace(/^(?=\p{Nd})/u, '_')}_contract`;
+  return `${identifier.replace(/^(?=\p{Nd})/u, '_')}_${ending}`;
 }

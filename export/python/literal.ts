@@ -46,7 +46,7 @@ function format(value: PythonValue, prefix: string, indent: string): string {
   return `${indent}${prefix}${open}\n${lines.join('')}${indent}${close}`;
 }
 
-function inline(value: PythonValue): string {
+export function inline(value: PythonValue): string {
   if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (typeof value === 'number') return String(value);

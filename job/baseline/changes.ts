@@ -1,35 +1,49 @@
-import { definitionsOf, type FieldPlan, listsAmong, shapeOf } from '../../core/contract/plan';
+import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
-import { comparedOf, fieldsIn } from './compared';
-import { type Baseline, recordsIn, valueIn } from './file';
+import { comparedOf, keyNamesOf, listsOf, watchedAmong } from './compared';
+import { type Baseline, isRecord, recordsIn, valueIn } from './file';
 import { lineChanges } from './lines';
 import type { Changes, RecordChanges } from './types';
 
-export function changesBetween(previous: Baseline | undefined, current: Baseline, fields: FieldPlan[]): Changes {
+export function changesBetween(previous: Baseline | undefined, current: Baseline, { fields, drift }: Config): Changes {
   const before = previous ?? current;
   const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
-  for (const compared of comparedOf(fields)) {
+  for (const { name } of listsOf(fields)) changes.records[name] = { added: [], changed: [], removed: [] };
+  const watch = drift.watch === undefined ? undefined : [drift.watch].flat();
+  const identify: Identify = watch ? (value, field) => identityOf(partIn(value, field), field) : identityOf;
+  for (const compared of comparedOf(watch ? watchedAmong(fields, watch) : fields)) {
     const { name, field, shape } = compared;
     const value = { before: compared.valueIn(before.fields), after: compared.valueIn(current.fields) };
     if (shape?.kind === 'list') {
-      changes.records[name] = recordChanges(recordsIn(value.before), recordsIn(value.after), field);
-    } else if (identityOf(value.before) !== identityOf(value.after)) changes.values[name] = value;
+      changes.records[name] = recordChanges(recordsIn(value.before), recordsIn(value.after), field, identify);
+    } else if (identify(value.before, field) !== identify(value.after, field)) changes.values[name] = value;
   }
   const lists = Object.values(changes.records);
-  if (lists.length === 0) Object.assign(changes, lineChanges(before.text, current.text));
+  if (lists.length === 0 && !watch) Object.assign(changes, lineChanges(before.text, current.text));
   const differences = [...lists, changes.lines ?? {}].flatMap((group) => Object.values<unknown[]>({ ...group }));
   const isChanged = differences.some(({ length }) => length > 0) || Object.keys(changes.values).length > 0;
   return previous ? { ...changes, state: isChanged ? 'changed' : 'unchanged' } : changes;
 }
 
-function recordChanges(before: Fields[], after: Fields[], list: FieldPlan): RecordChanges {
-  const keyNames = listsAmong(definitionsOf(list)).find(({ key }) => key.length > 0)?.key ?? [];
+type Identify = (value: FieldValue, field: FieldPlan) => string;
+
+function recordChanges(before: Fields[], after: Fields[], list: FieldPlan, identify: Identify): RecordChanges {
+  const keyNames = keyNamesOf(list);
   const keyOf = (record: Fields): Fields => Object.fromEntries(keyNames.map((name) => [name, valueIn(record, name)]));
-  const { added, removed } = match(before, after, (record) => identityOf(record, list)).unmatched;
+  const { added, removed } = match(before, after, (record) => identify(record, list)).unmatched;
   if (keyNames.length === 0) return { added, changed: [], removed };
   const { pairs, unmatched } = match(removed, added, (record) => identityOf(keyOf(record), list));
   const changed = pairs.map((pair) => ({ key: keyOf(pair.after), ...pair }));
   return { added: unmatched.added, changed, removed: unmatched.removed };
+}
+
+/** What a value has of the fields that `field` still names. */
+export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
+  if (Array.isArray(value)) return value.map((item) => partIn(item, field));
+  const fields = fieldsIn(field);
+  if (!isRecord(value) || fields.length === 0) return value;
+  return Object.fromEntries(fields.map((inner) => [inner.name, partIn(valueIn(value, inner.name), inner)]));
 }
 
 interface Matching<T> {

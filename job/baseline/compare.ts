@@ -1,4 +1,6 @@
 import type { Contract } from '../../core/contract/contract';
+import { resultFields } from '../../core/contract/result-fields';
+import type { Config } from '../../core/contract/schema';
 import { type Finding, passes, type Result, withFindings } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
 import { clearLeftoversBeside } from '../../project/write';
@@ -6,6 +8,7 @@ import { addressOf, isSameAddress } from './address';
 import { changesBetween } from './changes';
 import { lossesBetween } from './drift';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
+import { withLock } from './lock';
 import type { BaselineResult } from './types';
 
 export interface Comparison {
@@ -32,6 +35,34 @@ const OTHER_CONTRACT: Objection = {
   advice: 'To go on with this contract, run once with --accept.',
 };
 
+const INCOMPLETE: Finding = {
+  code: 'incomplete-run',
+  severity: 'error',
+  message: 'A page whose links were not followed cannot be compared with a baseline, nor replace it.',
+};
+
+/**
+ * Checks, compares, announces and saves, while no other run can do so with this baseline. It is saved only if `announce`
+ * gives true, so whatever was not announced is found again by the next run.
+ */
+export async function withBaseline<T extends { result: Result }>(
+  check: () => Promise<T>,
+  contract: Contract,
+  { baseline, onWait, ...options }: CompareOptions & { baseline?: string; onWait?: () => void },
+  announce: (result: BaselineResult, checked: T) => Promise<boolean>,
+): Promise<BaselineResult> {
+  const work = async (): Promise<BaselineResult> => {
+    const checked = await check();
+    const { result, save }: Comparison =
+      baseline === undefined
+        ? { result: checked.result }
+        : compareWithBaseline(checked.result, contract, baseline, options);
+    if (await announce(result, checked)) save?.();
+    return result;
+  };
+  return baseline === undefined ? work() : withLock(baseline, work, onWait);
+}
+
 /** Compares a result with the last good run. Throws a `UserError` if the baseline is damaged, whatever the result. */
 export function compareWithBaseline(
   result: Result,
@@ -42,27 +73,33 @@ export function compareWithBaseline(
   clearLeftoversBeside([path]);
   const previous = readBaseline(path);
   if (!passes(result.status)) return { result };
+  if (result.findings.some(({ code }) => code === 'not-followed'))
+    return { result: withFindings(result, [INCOMPLETE]) };
+  const config = { ...contract.config, fields: resultFields(contract) };
   const current = baselineOf(result, addressOf(result, url) ?? previous?.url);
-  const objections = previous ? objectionsTo(previous, current, result, contract) : [];
+  const objections = previous ? objectionsTo(previous, current, result, config) : [];
   const judged = withFindings(
     result,
     objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict)),
   );
   if (!passes(judged.status)) return { result: judged };
   const { findings, meta, ...head } = judged;
+  const changes = changesBetween(previous, current, config);
+  // What is not watched would otherwise change the file, and its `since`, with every run.
+  const isSame = config.drift.watch !== undefined && changes.state === 'unchanged' && objections.length === 0;
   return {
-    result: { ...head, changes: changesBetween(previous, current, contract.config.fields), findings, meta },
-    save: () => saveBaseline(path, current, previous),
+    result: { ...head, changes, findings, meta },
+    save: () => saveBaseline(path, isSame ? { ...previous!, url: current.url } : current, previous),
   };
 }
 
-function objectionsTo(previous: Baseline, current: Baseline, { status }: Result, contract: Contract): Objection[] {
+function objectionsTo(previous: Baseline, current: Baseline, { status }: Result, config: Config): Objection[] {
   const advice = 'If it is real, run once with --accept.';
-  const losses = lossesBetween(previous, current, status, contract.config);
+  const losses = lossesBetween(previous, current, status, config);
   return [
     ...(previous.url && current.url ? otherAddress(previous.url, current.url) : []),
     ...losses.map(({ code, ...loss }): Objection => ({ code, severity: 'error', ...loss, advice })),
-    ...(previous.contractSha256 === contract.sha256 ? [] : [OTHER_CONTRACT]),
+    ...(previous.contractSha256 === current.contractSha256 ? [] : [OTHER_CONTRACT]),
   ];
 }
 

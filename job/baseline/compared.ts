@@ -1,5 +1,15 @@
 // The parts of a result that a baseline compares one by one.
-import { type Definition, definitionsOf, type FieldPlan, shapeOf, topLists } from '../../core/contract/plan';
+import {
+  type ChoicePlan,
+  type Definition,
+  definitionsOf,
+  type FieldPlan,
+  fieldsIn,
+  listsAmong,
+  shapeOf,
+  topLists,
+} from '../../core/contract/plan';
+import { firstStep } from '../../core/contract/field-path';
 import type { Fields, FieldValue } from '../../core/result';
 import { isRecord, valueIn } from './file';
 
@@ -33,10 +43,32 @@ export function comparedOf(
   });
 }
 
-/** The fields of a list or group, under any of its definitions. */
-export function fieldsIn(plan: FieldPlan): FieldPlan[] {
-  const fields = definitionsOf(plan).flatMap((definition) => (definition.kind === 'value' ? [] : definition.fields));
-  return fields.filter(({ name }, index) => fields.findIndex((other) => other.name === name) === index);
+/** The lists that lie in no record. */
+export function listsOf(fields: readonly FieldPlan[]): Compared[] {
+  return comparedOf(fields).filter(({ shape }) => shape?.kind === 'list');
+}
+
+/** The names of the fields that identify a list's records. */
+export function keyNamesOf(list: FieldPlan): string[] {
+  return listsAmong(definitionsOf(list)).find(({ key }) => key.length > 0)?.key ?? [];
+}
+
+/** The fields that the paths of `drift.watch` name, in their groups and lists. A list keeps its key. */
+export function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): FieldPlan[] {
+  const steps = paths.flatMap((path) => firstStep(path, fields) ?? []);
+  const narrowed = (field: FieldPlan, rests: string[]): FieldPlan => {
+    if (field.kind === 'value') return field;
+    if (field.kind === 'choice')
+      return {
+        ...field,
+        definitions: field.definitions.map((each) => narrowed(each, rests)) as ChoicePlan['definitions'],
+      };
+    return { ...field, fields: watchedAmong(field.fields, [...rests, ...keyNamesOf(field)]) };
+  };
+  return fields.flatMap((field) => {
+    const rests = steps.filter((step) => step.field === field).map(({ rest }) => rest);
+    return rests.length === 0 ? [] : rests.includes('') ? field : narrowed(field, rests);
+  });
 }
 
 function holdsList(plan: FieldPlan): boolean {

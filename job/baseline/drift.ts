@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { definitionsOf, type FieldPlan } from '../../core/contract/plan';
+import { definitionsOf, type FieldPlan, fieldsIn } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import { type Compared, comparedOf, fieldsIn } from './compared';
+import { type Compared, comparedOf } from './compared';
 import { type Baseline, baselineOf, recordsIn } from './file';
 
 type Loss = Omit<Finding, 'severity'>;

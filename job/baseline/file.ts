@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { contentOf, type Fields, type FieldValue, type Result } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { readStored, storedFields, storedInstant } from '../../project/stored';
+import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
 import { writeFiles } from '../../project/write';
 import { isSameAddress } from './address';
 
@@ -14,7 +14,7 @@ const fileSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   contractSha256: z.string(),
   /** Absent until a run knows the page's address. */
-  url: z.optional(z.string().check(z.refine((value) => URL.canParse(value)))),
+  url: z.optional(storedUrl),
   since: storedInstant,
   text: z.array(z.string()),
   fields: storedFields,

@@ -1,21 +1,28 @@
 // Part of the library's public types, so nothing is imported from other packages.
 import type { Fields, FieldValue, Result } from '../../core/result';
 
-export interface RecordChanges {
-  added: Fields[];
+export interface RecordChanges<T = Fields> {
+  added: T[];
   /** Only in a list with a `key`. Without one, a changed record is one removed and one added. */
-  changed: { key: Fields; before: Fields; after: Fields }[];
-  removed: Fields[];
+  changed: { key: Fields; before: T; after: T }[];
+  removed: T[];
 }
 
+/** The changes of each list among a contract's own fields. */
+type ChangesOfLists<T> = {
+  [Name in keyof T as T[Name] extends object[] ? Name : never]: T[Name] extends (infer Item)[]
+    ? RecordChanges<Item>
+    : never;
+};
+
 /** What differs from the baseline. Only whole records may change their order without being a change. */
-export interface Changes {
+export interface Changes<T = Fields> {
   /** `first` means that there was no baseline, so nothing is listed. */
   state: 'first' | 'unchanged' | 'changed';
   /** When the baseline's content was first seen. */
   since: string | null;
   /** For every top-level list. One in a group is named with it: `results.cases`. */
-  records: Record<string, RecordChanges>;
+  records: ChangesOfLists<T> & Record<string, RecordChanges<string extends keyof T ? Fields : unknown>>;
   /** The other top-level fields, where they differ. */
   values: Record<string, { before: FieldValue; after: FieldValue }>;
   /** Only for a contract without lists. A line that moved is both removed and added. */

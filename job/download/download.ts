@@ -1,41 +1,49 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { InputConfig } from '../../core/parse/input/accept';
 import { Refusal } from '../../core/refusal';
 import { UserError } from '../../core/user-error';
 import type { PageBytes } from '../page-bytes';
 import { DownloadFailure, failureOf } from './failure';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { request } from './request';
+import { type PageRequest, request } from './request';
 
 const MAX_RETRIES = 10;
+const MAX_DELAY_SECONDS = 3600;
 const MAX_TIMEOUT_SECONDS = 86_400;
 /** A longer wait is the scheduler's business. */
 const MAX_WAIT_SECONDS = 60;
 
+/** When a host may be asked next. */
+export interface Pace {
+  /** Resolves when it is this request's turn. */
+  turn(): Promise<void>;
+  /** Holds back all requests to the host. */
+  pause(seconds: number): void;
+}
+
 /**
  * Downloads a page, and gives its bytes with its content type and final URL.
- * Throws a `Refusal` if that fails, a `UserError` for wrong options, and the abort's error if `signal` fires.
+ * Throws a `Refusal` if that fails, and the abort's error if `signal` fires.
  */
 export async function download(
-  url: string,
-  input: InputConfig,
-  { headers = {}, timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions = {},
-  signal?: AbortSignal,
+  wanted: PageRequest,
+  { timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions,
+  pace: Pace,
+  signal: AbortSignal,
 ): Promise<PageBytes> {
-  checkLimits(timeout, retries);
-  const checked = checkedHeaders(headers);
   for (let attempt = 0; ; attempt++) {
+    await pace.turn();
     const timer = new AbortController();
+    // `AbortSignal.any` would keep each attempt alive for as long as the run's signal is.
+    const stop = (): void => timer.abort();
+    signal.addEventListener('abort', stop);
     try {
       const deadline = performance.now() + timeout * 1000;
-      const stop = signal ? AbortSignal.any([signal, timer.signal]) : timer.signal;
-      const page = await withDeadline(request(url, input, checked, stop, deadline), timeout, timer);
+      const page = await withDeadline(request(wanted, timer.signal, deadline), timeout, timer);
       // To a body without a stated length, being stopped looks like its end.
-      stop.throwIfAborted();
+      timer.signal.throwIfAborted();
       return page;
     } catch (error) {
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       if (error instanceof Refusal && !(error instanceof DownloadFailure)) throw error;
       const failure = error instanceof DownloadFailure ? error : failureOf(error);
       const { retryable, retryAfterSeconds } = failure.details;
@@ -43,7 +51,9 @@ export async function download(
       const wait = retryAfterSeconds ?? Math.min(2 ** attempt, MAX_WAIT_SECONDS);
       if (attempt === retries || wait > MAX_WAIT_SECONDS) throw givenUp(failure, attempt + 1);
       onRetry?.(failure.message, wait);
-      await sleep(wait * 1000, undefined, { signal });
+      pace.pause(wait);
+    } finally {
+      signal.removeEventListener('abort', stop);
     }
   }
 }
@@ -65,7 +75,16 @@ function givenUp({ finding, details }: DownloadFailure, attempts: number): Downl
   return new DownloadFailure(finding.code, finding.message + tried + wait, details);
 }
 
-function checkLimits(timeout: number, retries: number): void {
+export function checkLimits({
+  timeout = DEFAULT_TIMEOUT_SECONDS,
+  retries = DEFAULT_RETRIES,
+  delay = 0,
+  maxPages = 1,
+}: DownloadOptions): void {
+  if (!Number.isInteger(maxPages) || maxPages < 1) throw new UserError('"maxPages" must be a whole number from 1.');
+  if (!(delay >= 0 && delay <= MAX_DELAY_SECONDS)) {
+    throw new UserError(`"delay" must be a number of seconds from 0 to ${MAX_DELAY_SECONDS}.`);
+  }
   if (!(timeout > 0 && timeout <= MAX_TIMEOUT_SECONDS)) {
     throw new UserError(`"timeout" must be a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
   }
@@ -75,13 +94,13 @@ function checkLimits(timeout: number, retries: number): void {
 }
 
 /** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
-function checkedHeaders(headers: Record<string, string>): Record<string, string> {
+export function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
   const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
     try {
       validateHeaderName(name);
       validateHeaderValue(name, value);
     } catch {
-      throw new UserError(`Header ${index + 1} holds a character that HTTP does not allow.`);
+      throw new UserError(`Header ${index + 1}${owner} holds a character that HTTP does not allow.`);
     }
     return [name.toLowerCase(), value];
   });

@@ -1,9 +1,10 @@
 // One request and its response, on a connection of their own. Node's fetch is not used, as it gives a body that was cut
 // short as a whole one: when it is compressed, when its chunks end early under "Connection: close", and on a reset.
-import { type ClientRequest, get as getHttp, type IncomingMessage } from 'node:http';
-import { get as getHttps } from 'node:https';
+import { type ClientRequest, type IncomingMessage, request as requestHttp } from 'node:http';
+import { request as requestHttps } from 'node:https';
 import type { Socket } from 'node:net';
 import { DownloadFailure, MAX_HEADER_BYTES } from './failure';
+import { proxyAgentFor, throughProxy, tunnelRefusal } from './proxy';
 
 export type Headers = Record<string, string>;
 
@@ -17,12 +18,21 @@ export interface Answer {
 /** Interim answers, such as 103 Early Hints, and the head of the final one. */
 const HEADS = /^(?:\s*\S+ 1\d\d\b.*?\n\r?\n)*\s*.*?\n\r?\n/s;
 
-export function exchange(url: URL, headers: Headers, signal: AbortSignal): Promise<Answer> {
-  const get = url.protocol === 'https:' ? getHttps : getHttp;
+/** With a `form`, it is a POST. */
+export function exchange(url: URL, headers: Headers, form: string | undefined, signal: AbortSignal): Promise<Answer> {
+  const send = url.protocol === 'https:' ? requestHttps : requestHttp;
+  const isPost = form !== undefined;
   return new Promise((resolve, reject) => {
-    const outgoing = get(Object.assign(new URL(url), { username: '', password: '' }), {
+    const agent = proxyAgentFor(url, signal);
+    const outgoing = send(Object.assign(new URL(url), { username: '', password: '' }), {
+      method: isPost ? 'POST' : 'GET',
+      agent,
       // Only the connection's end shows that nothing follows the body.
-      headers: { connection: 'close', ...headers },
+      headers: {
+        connection: 'close',
+        ...(isPost && { 'content-type': 'application/x-www-form-urlencoded' }),
+        ...headers,
+      },
       signal,
       maxHeaderSize: MAX_HEADER_BYTES,
       // Takes bare line feeds and the like, as browsers do. The strict one guards connections that are used again.
@@ -31,7 +41,13 @@ export function exchange(url: URL, headers: Headers, signal: AbortSignal): Promi
     outgoing.shouldKeepAlive = false;
     // By default, headers past a count are dropped unseen.
     outgoing.maxHeadersCount = 0;
-    outgoing.on('error', reject).on('close', () => reject(closedEarly()));
+    outgoing
+      .on('error', (error) => reject(agent ? throughProxy(error) : error))
+      .on('close', () => reject(closedEarly()));
+    // The agent would pass the proxy's answer off as the site's.
+    outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) reject(tunnelRefusal(statusCode));
+    });
     outgoing.on('socket', (socket) => {
       const bodyBytes = countBodyBytes(outgoing, socket);
       const answer = (response: IncomingMessage): void => {
@@ -48,6 +64,7 @@ export function exchange(url: URL, headers: Headers, signal: AbortSignal): Promi
       // A 101 that names a protocol comes as an upgrade.
       outgoing.on('response', answer).on('upgrade', answer);
     });
+    outgoing.end(form);
   });
 }
 

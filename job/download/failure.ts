@@ -11,7 +11,7 @@ interface Details {
   body?: Uint8Array;
 }
 
-/** Its message holds no URL, header or address: they may be secret, and results are published. */
+/** Its message holds no path, query or header: they may be secret, and results are published. */
 export class DownloadFailure extends Refusal {
   constructor(
     code: string,

@@ -1,12 +1,21 @@
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 export const DEFAULT_RETRIES = 2;
+export const DEFAULT_MAX_PAGES = 5000;
 
 export interface DownloadOptions {
   /** Sent to the URL's own origin only, and from http on to https on its host. They never reach a result or a file. */
   headers?: Record<string, string>;
+  /** The values for `${NAME}` in the contract: `{ TOKEN: process.env.TOKEN }`. They are kept secret. */
+  env?: Record<string, string | undefined>;
   /** Seconds for each attempt, with its redirects and its whole body. By default 30. */
   timeout?: number;
   /** Further attempts after a timeout, a network error, 408, 429 or 5xx. By default 2. */
   retries?: number;
+  /** Seconds between two requests to a host, in place of the contract's `request.delay`. */
+  delay?: number;
+  /** The most pages that `next` and `follow` may lead to, with the first. By default 5,000. */
+  maxPages?: number;
   onRetry?: (reason: string, waitSeconds: number) => void;
+  /** Called before each page but the first. `total` grows as links are found. */
+  onProgress?: (done: number, total: number) => void;
 }

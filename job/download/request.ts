@@ -7,6 +7,7 @@ import { withoutSecrets } from '../../core/url';
 import { plural } from '../../core/wording';
 import { version } from '../../package.json';
 import { type PageBytes, readStream } from '../page-bytes';
+import type { Cookies } from './cookies';
 import { decompress } from './decompress';
 import { exchange, type Headers, statedLength } from './exchange';
 import { DownloadFailure } from './failure';
@@ -23,21 +24,35 @@ const DEFAULT_HEADERS = {
 /** How long a server that leaves the connection open gets to send more than it announced. */
 const LINGER_MS = 1000;
 
+export interface PageRequest {
+  address: string;
+  input: InputConfig;
+  /** In lower case. */
+  headers: Headers;
+  /** Encoded. */
+  form?: string;
+  cookies: Cookies;
+  /** Where a redirect may lead. By default, anywhere. */
+  origins?: ReadonlySet<string>;
+}
+
 /** `deadline` is when `signal` will fire, by `performance.now()`. */
 export async function request(
-  address: string,
-  input: InputConfig,
-  given: Headers,
+  { address, input, headers: given, form: givenForm, cookies, origins }: PageRequest,
   signal: AbortSignal,
   deadline: number,
 ): Promise<PageBytes> {
-  let url = httpUrl(address, undefined);
+  let url = httpUrl(address);
   let headers = { ...basicAuthorization(url), ...given };
+  let form = givenForm;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const answer = await exchange(url, { ...DEFAULT_HEADERS, accept: ACCEPTED[input.format], ...headers }, signal);
+    const cookie = cookies.headerFor(url, headers.cookie);
+    const sent = { ...DEFAULT_HEADERS, accept: ACCEPTED[input.format], ...headers, ...(cookie && { cookie }) };
+    const answer = await exchange(url, sent, form, signal);
     try {
       const { response } = answer;
       const { location } = response.headers;
+      cookies.keep(url, response.headers['set-cookie']);
       if (!REDIRECTS.has(response.statusCode!) || location === undefined) {
         const page = await pageOf(response, url, input);
         // The page is here, so the wait must not run into the timeout.
@@ -46,22 +61,32 @@ export async function request(
       }
       // Node reads a header's bytes as Latin-1, while servers write UTF-8.
       const next = httpUrl(Buffer.from(location, 'latin1').toString(), url);
-      if (!keepsHeaders(url, next)) headers = {};
+      if (response.statusCode! < 307) form = undefined;
+      if (!keepsHeaders(url, next)) {
+        if (form !== undefined)
+          throw otherOrigin(next, 'The form is not sent there. Use that address as the first one.');
+        if (origins && !origins.has(next.origin)) throw otherOrigin(next, 'To allow that, add it to "origins".');
+        headers = {};
+      }
       url = next;
     } finally {
       answer.close();
     }
   }
-  const message = `The server redirected more than ${MAX_REDIRECTS} times. The page may need a cookie or a login.`;
+  const message = `The server redirected more than ${MAX_REDIRECTS} times. The page may need a login.`;
   throw new DownloadFailure('too-many-redirects', message);
 }
 
-function keepsHeaders(from: URL, to: URL): boolean {
+function otherOrigin({ origin }: URL, advice: string): DownloadFailure {
+  return new DownloadFailure('other-origin', `The server redirected to another origin, ${origin}. ${advice}`);
+}
+
+export function keepsHeaders(from: URL, to: URL): boolean {
   const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;
   return isUpgrade || from.origin === to.origin;
 }
 
-function httpUrl(address: string, redirectedFrom: URL | undefined): URL {
+export function httpUrl(address: string, redirectedFrom?: URL): URL {
   const url = URL.canParse(address, redirectedFrom) ? new URL(address, redirectedFrom) : undefined;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   const message = redirectedFrom
@@ -70,7 +95,7 @@ function httpUrl(address: string, redirectedFrom: URL | undefined): URL {
   throw new DownloadFailure('invalid-url', message);
 }
 
-function basicAuthorization({ username, password }: URL): Headers {
+export function basicAuthorization({ username, password }: URL): Headers {
   if (!username && !password) return {};
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
 }

@@ -1,5 +1,6 @@
 import type { CodeLens, CodeLensParams } from 'vscode-languageserver';
 import { plural } from '../../core/wording';
+import { recordedPagesOf } from '../../project/replay';
 import { runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { TOP } from '../diagnostic';
 import type { Workspace } from '../workspace/workspace';
@@ -26,6 +27,10 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
     range: contract.locationOf('version')?.range ?? TOP,
     command: { title, command: hasCommands ? command : '', arguments: [uri] },
   });
-  if (states.length === 0) return [lens('No fixtures', '')];
-  return [lens(summary, 'htmlContract.runTests'), ...(hasCommands ? [lens('Audit', 'htmlContract.audit')] : [])];
+  const audit = hasCommands ? [lens('Audit', 'htmlContract.audit')] : [];
+  if (states.length > 0) return [lens(summary, 'htmlContract.runTests'), ...audit];
+  const { length: recorded } = recordedPagesOf(file);
+  return recorded > 0
+    ? [lens(`Tested on ${plural(recorded, 'recorded page')}`, ''), ...audit]
+    : [lens('No fixtures', '')];
 }

@@ -1,7 +1,7 @@
 // Plans for new contracts and fixtures.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { defaultContract } from '../../core/contract/contract';
+import { allFollowed, defaultContract } from '../../core/contract/contract';
 import { appendValue, applyEdits } from '../../core/contract/edit';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
@@ -19,8 +19,10 @@ import {
   nameFromPage,
   placeOfContract,
 } from '../../project/contracts';
-import { download } from '../../job/download/download';
+import { recordPage } from '../../job/check-page';
 import { nameFromUrl } from '../../job/download/url';
+import { PageReader } from '../../job/read-page';
+import { variablesIn } from '../../job/secrets';
 import { readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import {
@@ -31,7 +33,8 @@ import {
   newFixturePath,
   placeForFixture,
 } from '../../project/fixtures';
-import { privateDataIn, sanitizePage } from '../../project/repair';
+import { privateDataIn, sanitizePage } from '../../project/private-data';
+import { withRecordingsAsOne } from '../../project/recording';
 import type { FixtureParams, ParamsOf } from '../protocol';
 import { keyOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -58,11 +61,30 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
   );
 }
 
-export async function planDownload(_: Workspace, params: ParamsOf<'htmlContract/planDownload'>): Promise<Draft> {
+/** The names that a download under the contract needs values for. */
+export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
+  const file = loadContractFile(keyOf(contract));
+  const texts = [file, ...allFollowed(file.contract)].flatMap(({ contract: { config } }) =>
+    [config.url ?? [], Object.values(config.request.headers), ...Object.values(config.request.form ?? {})].flat(),
+  );
+  return [...new Set(texts.flatMap(variablesIn))];
+}
+
+export async function planDownload(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/planDownload'>,
+): Promise<Draft> {
   const file = savedContract(params);
-  const { bytes, given, warnings } = await download(params.url, (file?.contract ?? defaultContract()).config.input);
-  const fileName = downloadName(file, nameFromUrl(params.url), given.url);
-  const page = { bytes, fileName, given: { ...given, now: new Date().toISOString() } };
+  const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
+  const now = new Date().toISOString();
+  const { bytes, given, warnings, recording } = await recordPage(
+    reader,
+    params.url,
+    file?.contract ?? defaultContract(),
+    now,
+  ).finally(() => reader.close());
+  const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), given.url);
+  const page = { bytes, fileName, given: { ...given, now }, recording };
   const draft = fixtureDraft(file, page, params, 'fixture');
   return { ...draft, summary: [draft.summary, ...warnings.map(({ message }) => message)].join(' ') };
 }
@@ -91,9 +113,13 @@ export function fixtureDraft(
   // Sanitizing makes a copy, and leaves the user's own page alone.
   const staysInPlace = !sanitize && page.path !== undefined;
   const { file, changes } = existing ? withRoomFor(existing, page) : starterFor(page, keyOf(folder!), staysInPlace);
-  const original = { input: page.bytes, path: page.path, given: page.given };
+  const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
-  const plan = planTestedFixture(file, sanitized ? { ...page, bytes: Buffer.from(sanitized.input) } : page, runner);
+  const plan = planTestedFixture(
+    file,
+    sanitized ? { ...page, bytes: Buffer.from(sanitized.input), recording: sanitized.recording } : page,
+    runner,
+  );
   const found = sanitized ? [] : privateDataIn(file, original);
   const name = portablePath(file.folder, plan.fixturePath);
   const { status } = plan.result;
@@ -107,7 +133,9 @@ export function fixtureDraft(
     ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
     : '';
   const all = [...changes, ...plan.changes];
-  const written = all.map(({ path }) => portablePath(file.folder, path)).join(', ');
+  const written = withRecordingsAsOne(all)
+    .map(({ path }) => portablePath(file.folder, path))
+    .join(', ');
   return {
     changes: all,
     show: uriOf(show === 'test' ? plan.testPath : plan.fixturePath),

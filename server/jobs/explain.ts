@@ -1,16 +1,21 @@
+import { basename } from 'node:path';
 import type { Candidate } from '../../assist/explain/explanation';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { explainPage } from '../../project/repair';
+import { explainPage, failedPageOf } from '../../project/repair';
 import type { ParamsOf, Report, ReportItem, Spotlight } from '../protocol';
+import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 import { pageInput } from './page-input';
 import { Reporter } from './reports';
 
-export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlContract/explain'>): Report {
-  const reporter = new Reporter(workspace, contract);
-  const { bytes, path, fileName } = pageInput(workspace, uri, reporter.file.contract.config.input);
-  const explanation = explainPage(reporter.file, { input: bytes, path }, { onProgress: workspace.task.report });
+export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/explain'>): Report {
+  const root = new Reporter(workspace, params.contract);
+  const { bytes, path, fileName } = pageInput(workspace, params.uri, root.file.contract.config.input);
+  const failed = failedPageOf(root.file, { input: bytes, path });
+  const reporter = failed.file.path === root.file.path ? root : new Reporter(workspace, uriOf(failed.file.path));
+  const uri = failed.isLinked ? uriOf(failed.page.path!) : params.uri;
+  const explanation = explainPage(failed, { onProgress: workspace.task.report });
   const { status, comparedWith, changes, repair, whyNoRepair, candidates, partial } = explanation;
   const items = changes.map(({ rule, message, range, oldRange }): ReportItem => ({
     tone: 'bad',
@@ -45,7 +50,7 @@ export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlC
       ? `${candidates[0] ? 'Compare the values before you apply a candidate.' : 'No repair.'} ${whyNoRepair}`
       : 'The contract holds, and finds what it found before.';
   return {
-    title: `Explain: ${fileName}`,
+    title: `Explain: ${failed.isLinked ? basename(failed.page.path!) : fileName}`,
     summary: `The status is ${status}, compared with ${comparedWith}. ${outcome}`,
     sections: [
       { heading: 'What changed', items },
@@ -59,6 +64,7 @@ export function explain(workspace: Workspace, { uri, contract }: ParamsOf<'htmlC
       },
     ],
     basis: reporter.contract.basis,
+    page: { uri, contract: reporter.contract.uri },
   };
 }
 

@@ -2,11 +2,16 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { readConfig } from '../../core/contract/contract';
 import { applyEdits, setValue } from '../../core/contract/edit';
+import { followsAmong } from '../../core/contract/plan';
+import { parsePath, type RulePath } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
 import { inString, testsOf } from '../../export/test-file';
-import { type ContractFile, type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
+import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
+import { recordingFolderOf } from '../../project/recording';
 import type { FollowUp, ParamsOf } from '../protocol';
 import { isInside, pathOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
@@ -27,8 +32,16 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };
     if (!isContractPath(before.path)) continue;
     const fixtures = globsAfter(before, contract.owner()!, moves);
-    const { file } = contract;
-    if (fixtures && file) followUp.rewrites.push({ ...contract.basis, text: withFixtures(file, fixtures) });
+    // By itself, as a contract that it follows may be what was renamed.
+    const source = contract.source.replace(/^\uFEFF/, '');
+    const config = contract.contract?.config ?? readConfig(source).config;
+    const settings: [RulePath, string | string[]][] = config
+      ? followedAfter(config, before, contract.owner()!, moves)
+      : [];
+    if (fixtures) settings.push([['fixtures'], fixtures.length === 1 ? fixtures[0]! : fixtures]);
+    const rewrite = (text: string, [rule, value]: (typeof settings)[number]): string =>
+      applyEdits(text, setValue(text, rule, value));
+    if (settings[0] && config) followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
     const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
     const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(now, to));
@@ -64,8 +77,18 @@ function withGlobs(owner: FixtureOwner, fixtures: string[]): FixtureOwner {
   return { ...owner, contract: { ...contract, config: { ...contract.config, fixtures } } as typeof contract };
 }
 
-function withFixtures({ contract: { source } }: ContractFile, globs: string[]): string {
-  return applyEdits(source, setValue(source, ['fixtures'], globs.length === 1 ? globs[0]! : globs));
+/** The paths under `contract` that no longer lead to the same file, with those that do. */
+function followedAfter(
+  { fields }: Config,
+  before: ContractPlace,
+  now: ContractPlace,
+  moves: readonly Move[],
+): [RulePath, string][] {
+  return followsAmong(fields).flatMap(({ contract: { value, rule } }): [RulePath, string][] => {
+    const written = value.replaceAll('\\', '/');
+    const target = moved(resolve(before.folder, written), moves);
+    return target === resolve(now.folder, written) ? [] : [[parsePath(rule), portablePath(now.folder, target)]];
+  });
 }
 
 function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: readonly Move[], followUp: FollowUp): void {
@@ -73,10 +96,16 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
   for (const page of fixturesOf(now)) {
     const old = expectationPath({ ...now, name: before.name }, moved(page, undone));
     // One in a renamed folder has moved with it.
-    const [from, to] = [moved(old, moves), expectationPath(now, page)];
-    if (from === to || !existsSync(from)) continue;
-    if (existsSync(to)) followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
-    else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
+    const companions: Move[] = [
+      [moved(old, moves), expectationPath(now, page)],
+      [moved(recordingFolderOf(moved(page, undone)), moves), recordingFolderOf(page)],
+    ];
+    for (const [from, to] of companions) {
+      // Several contracts may share a page, and so its recording.
+      if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) continue;
+      if (existsSync(to)) followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
+      else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
+    }
   }
   for (const [from, to] of moves) {
     if (!claims(before, from) || claims(now, to) || !existsSync(expectationPath(before, from))) continue;

@@ -1,22 +1,26 @@
+import { basename } from 'node:path';
 import { analyse } from '../../core/analyse';
 import { plural } from '../../core/wording';
 import { loadContractFile, nameFromPage } from '../../project/contracts';
-import { shrinkPage } from '../../project/repair';
+import { failedPageOf, shrinkPage } from '../../project/repair';
 import type { ParamsOf, Report, ReportItem } from '../protocol';
-import { keyOf } from '../uris';
+import { keyOf, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 import { fixtureDraft } from './author';
 import type { Draft } from './draft';
 import { pageInput } from './page-input';
 
-export function shrink(workspace: Workspace, params: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
-  const file = loadContractFile(keyOf(params.contract));
-  const { bytes: original, path, fileName } = pageInput(workspace, params.uri, file.contract.config.input);
-  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(
+export function shrink(workspace: Workspace, asked: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
+  const root = loadContractFile(keyOf(asked.contract));
+  const first = pageInput(workspace, asked.uri, root.contract.config.input);
+  const failed = failedPageOf(root, { input: first.bytes, path: first.path });
+  const {
     file,
-    { input: original, path },
-    workspace.task.report,
-  );
+    page: { input: original, path },
+  } = failed;
+  const fileName = failed.isLinked ? basename(path!) : first.fileName;
+  const params = { ...asked, contract: uriOf(file.path) };
+  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(failed, workspace.task.report);
   const bytes = Buffer.from(input);
   const texts = new Map(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),

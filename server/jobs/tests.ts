@@ -1,11 +1,14 @@
 // The Testing view's side of `html-contract test`. Like the command, it reads only what is saved.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
+import { allFollowed } from '../../core/contract/contract';
 import { UserError } from '../../core/user-error';
 import { loadContractFile } from '../../project/contracts';
 import { firstDifference, formatOutcome } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
+import { filesOfRecording } from '../../project/recording';
+import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import type { ContractTests, PageParams, TestOutcome } from '../protocol';
 import { keyOf, uriOf } from '../uris';
@@ -16,16 +19,18 @@ export function tests(workspace: Workspace): ContractTests[] {
   return workspace.documents.state.contractPaths.map((path) => {
     const contract = workspace.contracts.saved(uriOf(path));
     const owner = contract.owner()!;
+    const followed = contract.contract ? allFollowed(contract.contract).map((file) => file.path) : [];
     const fixtures = testedFixturesOf(owner).map((fixture) => {
       const expectation = expectationPath(owner, fixture);
       return {
         uri: uriOf(fixture),
         name: portablePath(owner.folder, fixture),
-        stamp: [path, fixture, expectation].map(stampOf).join(),
+        stamp: [path, ...followed, fixture, expectation, ...filesOfRecording(fixture)].map(stampOf).join(),
         leftBehind: existsSync(fixture) ? undefined : uriOf(expectation),
       };
     });
-    return { ...contract.link, problem: contract.problems[0]?.message, fixtures };
+    const isReplayed = !fixtures[0] && contract.file !== undefined && recordedPagesOf(contract.file).length > 0;
+    return { ...contract.link, isReplayed: isReplayed || undefined, problem: contract.problems[0]?.message, fixtures };
   });
 }
 

@@ -2,7 +2,9 @@ import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Location } fro
 import { memoize } from '../../core/memo';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
+import { placeOfContract } from '../../project/contracts';
 import { diagnostic, rangeIn } from '../diagnostic';
+import { keyOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
 import { findingsOf } from './findings';
@@ -22,19 +24,24 @@ export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }):
   const checks = workspace.checks.all(uri);
   const { skippedRegions: level } = workspace.documents.state.settings;
   return checks.flatMap((check) => {
-    const findings = findingsOf(check).map(({ range, severity, code, message, rule }) =>
-      withRule(diagnostic(range, SEVERITIES[severity], code, message), check, rule?.name, rule?.location),
-    );
+    const findings = findingsOf(check).map(({ range, severity, code, message, rule, elsewhere }) => {
+      const relatedInformation = elsewhere && [{ location: elsewhere, message: 'the recorded page' }];
+      const item = {
+        ...diagnostic(range, SEVERITIES[severity], code, message),
+        ...(elsewhere && { relatedInformation }),
+      };
+      return withRule(item, rule?.name, rule?.location);
+    });
     const all = [...findings, ...(level === 'off' || check.isUnchecked ? [] : hints(check, SEVERITIES[level]))];
     if (checks.length === 1) return all;
     return all.map((item) => ({ ...item, message: `[${check.contract!.link.name}] ${item.message as string}` }));
   });
 }
 
-function withRule(item: Diagnostic, { contract }: Check, rule?: string, location?: Location): Diagnostic {
-  return location
-    ? { ...item, relatedInformation: [{ location, message: `${rule} in ${contract!.link.name}` }] }
-    : item;
+function withRule(item: Diagnostic, rule?: string, location?: Location): Diagnostic {
+  if (!location) return item;
+  const own = { location, message: `${rule} in ${placeOfContract(keyOf(location.uri)).name}` };
+  return { ...item, relatedInformation: [...(item.relatedInformation ?? []), own] };
 }
 
 function hints(check: Check, severity: DiagnosticSeverity): Diagnostic[] {
@@ -47,7 +54,7 @@ function hints(check: Check, severity: DiagnosticSeverity): Diagnostic[] {
     .slice(0, MAX_HINTS)
     .map((region) => {
       const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', reasonOf(region, check));
-      return withRule({ ...hint, tags: [DiagnosticTag.Unnecessary] }, check, region.rule, locationOf(region.rule));
+      return withRule({ ...hint, tags: [DiagnosticTag.Unnecessary] }, region.rule, locationOf(region.rule));
     });
 }
 

@@ -1,12 +1,16 @@
-import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Outcome } from '../../assist/edits/outcome';
+import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
+import type { Link } from '../../core/fields/links';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
-import { rangeIn } from '../diagnostic';
+import { type Positions, rangeIn, TOP } from '../diagnostic';
 import type { FieldView } from '../protocol';
+import type { LinkedPage, Replayed } from '../workspace/replays';
 
 const MAX_RECORDS = 500;
+
+type Row = NonNullable<FieldView['list']>['records'][number];
 
 /** A value as the user sees it: what came out, or else what could not be read. */
 export function shownValue({ value, text }: TraceItem): string {
@@ -17,7 +21,60 @@ export function shownResult(value: FieldValue): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-export function fieldViews({ result, trace = [] }: Outcome, plans: FieldPlan[], text: TextDocument): FieldView[] {
+/** The fields of a whole run, from `first` on: its lists joined, and each followed page in its place. */
+export function joinedViews(
+  first: Omit<LinkedPage, 'uri'> & { uri?: string },
+  contract: Contract,
+  run: Replayed,
+): FieldView[] {
+  const viewsOf = ({ analysis, text, uri }: typeof first): FieldView[] => {
+    const { followed, lists } = analysis.links;
+    const links = new Map(followed.map((link) => [link.path, link]));
+    const recordAt = (path: string): Row | undefined => {
+      const link = links.get(path);
+      const other = link && contract.followed?.get(link.contract)?.contract;
+      const page = other && run.pageAt(link, other);
+      return page && { uri: page.uri, range: TOP, fields: joinedViews(page, other, run) };
+    };
+    return fieldViews(analysis, contract.config.fields, text, uri, ({ name, path }) => {
+      const own = recordAt(path);
+      if (own) return { name, state: 'ok', values: [], group: own.fields };
+      const records: Row[] = [];
+      for (let record; lists.includes(path) && (record = recordAt(`${path}[${records.length}]`));) records.push(record);
+      const columns = records[0]?.fields.map((field) => field.name);
+      return columns && { name, state: 'ok', values: [], list: { columns, records, total: records.length } };
+    });
+  };
+  const views = viewsOf(first);
+  const seen = new Set<typeof first>();
+  for (let page: typeof first | undefined = first; page && !seen.has(page);) {
+    if (seen.add(page).size > 1) append(views, viewsOf(page));
+    const next: Link | undefined = page.analysis.links.next;
+    page = next && run.pageAt(next, contract);
+  }
+  return views;
+}
+
+/** Adds a later page's records to the lists. */
+function append(views: readonly FieldView[], later: readonly FieldView[]): void {
+  views.forEach((view, index) => {
+    const { list, group } = later[index] ?? {};
+    if (view.group && group) append(view.group, group);
+    if (!view.list || !list?.records[0]) return;
+    if (view.state === 'empty') view.state = 'ok';
+    view.list.total += list.total;
+    view.list.records.push(...list.records.slice(0, MAX_RECORDS - view.list.records.length));
+  });
+}
+
+/** `uri` is for a page other than the previewed one, and `followed` gives the view of a field that such a page has filled. */
+export function fieldViews(
+  { result, trace = [] }: Outcome,
+  plans: FieldPlan[],
+  text: Positions,
+  uri?: string,
+  followed?: (field: Trace) => FieldView | undefined,
+): FieldView[] {
   const blamed = blamedByLists(errorsOf(result), plans);
   const valueOf = (rule: string, item: TraceItem): FieldView['values'][number] => ({
     text: shownValue(item),
@@ -26,7 +83,9 @@ export function fieldViews({ result, trace = [] }: Outcome, plans: FieldPlan[], 
   });
   const viewOf = (field: Trace): FieldView => {
     const { name, state, message, rule } = field;
-    const view = { name, state, message, range: field.range && rangeIn(text, field.range) };
+    const linked = followed?.(field);
+    if (linked) return linked;
+    const view = { name, uri, state, message, range: field.range && rangeIn(text, field.range) };
     if (field.kind === 'value') {
       if (field.fallback !== undefined) return { ...view, values: [{ text: shownResult(field.fallback) }] };
       const values = field.items.slice(0, MAX_RECORDS).map((item) => valueOf(rule, item));
@@ -35,7 +94,7 @@ export function fieldViews({ result, trace = [] }: Outcome, plans: FieldPlan[], 
     if (field.kind === 'group') return { ...view, values: [], group: field.records[0]?.fields.map(viewOf) };
     const records = field.records
       .slice(0, MAX_RECORDS)
-      .map(({ range, fields }) => ({ range: rangeIn(text, range), fields: fields.map(viewOf) }));
+      .map(({ range, fields }) => ({ uri, range: rangeIn(text, range), fields: fields.map(viewOf) }));
     return { ...view, values: [], list: { columns: field.columns, records, total: field.records.length } };
   };
   return trace.map(viewOf);

@@ -11,8 +11,9 @@ import type { Check } from '../workspace/checks';
 /** More than an editor can usefully show. */
 const MAX_FINDINGS = 1000;
 
-export function verdictOf({ contract, isUnchecked, analysis: { result }, expectation }: Check): Verdict {
+export function verdictOf({ contract, isUnchecked, run, expectation }: Check): Verdict {
   if (isUnchecked) return { contract: contract?.link, status: 'unchecked', passes: false, expectation: 'none' };
+  const { result } = run();
   const isMet = expectation && sameOutcome(expectation.outcome, outcomeOf(result));
   return {
     contract: contract?.link,
@@ -23,25 +24,31 @@ export function verdictOf({ contract, isUnchecked, analysis: { result }, expecta
 }
 
 export function findingsOf(check: Check): PreviewFinding[] {
-  const { contract, analysis, text, expectation, damage } = check;
+  const { contract, text, expectation, damage } = check;
   if (check.isUnchecked) return [unchecked(check)];
   const expectedCodes = expectation?.outcome.errors ?? [];
-  const found = analysis.result.findings.slice(0, MAX_FINDINGS).map(({ code, severity, message, rule, range }) => {
+  const run = check.run();
+  const found = run.result.findings.slice(0, MAX_FINDINGS).map((finding): PreviewFinding => {
+    const { code, severity, rule, range } = finding;
+    const place = run.placeOf(finding);
+    const message = place ? `On ${finding.page}: ${finding.message}` : finding.message;
     const isExpected = severity === 'error' && expectedCodes.includes(code);
-    const location = rule === undefined ? undefined : contract?.locationOf(rule);
+    const location = rule === undefined ? undefined : (place?.contract ?? contract)?.locationOf(rule);
     return {
       code,
       severity: isExpected ? ('information' as const) : severity,
       message: isExpected ? `Expected failure: ${message}` : message,
-      range: range ? rangeIn(text, range) : TOP,
+      range: range && !place ? rangeIn(text, range) : TOP,
       rule: location && { name: rule!, location },
+      elsewhere: place?.page && { uri: place.page.uri, range: range ? rangeIn(place.page.text, range) : TOP },
     };
   });
-  const actual = expectation && outcomeOf(analysis.result);
+  const actual = expectation && outcomeOf(run.result);
   return [
     ...found,
     ...(check.isMisread ? [misread(check)] : []),
     ...(damage ? [warning('expectation-damaged', damage)] : []),
+    ...(run.damage && run.damage !== damage ? [warning('recording-damaged', run.damage)] : []),
     ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(check, expectation.outcome, actual)] : []),
   ];
 }
@@ -66,6 +73,7 @@ function misread({ encoding, text }: Check): PreviewFinding {
 /** At its place, if it has one. */
 function difference({ analysis: { page }, text }: Check, expected: Outcome, actual: Outcome): PreviewFinding {
   const { what, line } = firstDifference(expected, actual);
+  // A line past this page's own is on a later one.
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));
   const range = span && rangeIn(text, page!.sourceRange(span));
   return warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);

@@ -1,3 +1,4 @@
+import { defaultContract } from '../../core/contract/contract';
 import { rawTextOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { contentOf } from '../../core/result';
@@ -10,7 +11,7 @@ import type { ContractLink, PageParams, ParamsOf, Preview, PreviewLine, Verdict 
 import { uriOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { fieldViews } from './field-views';
+import { joinedViews } from './field-views';
 import { findingsOf, verdictOf } from './findings';
 import { pageView } from './page-view';
 import { type SkippedRegion, skippedRegions } from './skipped';
@@ -45,7 +46,11 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     encoding: check.encoding ?? result.meta.encoding ?? undefined,
     findings: findingsOf(check),
     ...(shown ? linesOf(shown, check, params.showSkipped) : { lines: [], lineCount: 0 }),
-    fields: fieldViews(check.analysis, check.contract?.contract?.config.fields ?? [], check.text),
+    fields: joinedViews(
+      { analysis: check.analysis, text: check.text },
+      check.contract?.contract ?? defaultContract(),
+      check.run(),
+    ),
     page: params.page && page && pageView(check, page, params.page.drawn),
   };
 }
@@ -54,7 +59,7 @@ export function fieldsJson(workspace: Workspace, params: PageParams): string {
   const check = workspace.checks.chosen(params);
   if (check?.isUnchecked)
     throw new UserError(`This page is unchecked, as the contract "${check.contract!.link.name}" is invalid.`);
-  return JSON.stringify(check ? contentOf(check.analysis.result).fields : {}, null, 2);
+  return JSON.stringify(check ? contentOf(check.run().result).fields : {}, null, 2);
 }
 
 function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {

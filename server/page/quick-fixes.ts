@@ -1,6 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
 import { proposeFixes } from '../../assist/propose/fixes';
 import type { Fixture } from '../../assist/pages';
+import type { Finding } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { explainPage } from '../../project/repair';
 import { rangeIn, SOURCE } from '../diagnostic';
@@ -34,8 +35,10 @@ export function quickFixes(
   if (findings.some(({ severity }) => severity === 'error')) {
     // Too slow to look for at every move of the cursor.
     if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, check));
-    commands.push(['Explain this failure', 'htmlContract.explain']);
   }
+  const isOnTop = (finding: Finding): boolean => range.start.line === 0 && check.run().placeOf(finding) !== undefined;
+  if ([...findings, ...check.run().result.findings.filter(isOnTop)].some(({ severity }) => severity === 'error'))
+    commands.push(['Explain this failure', 'htmlContract.explain']);
   const codes = context.diagnostics.map(({ code }) => code);
   if (codes.includes('expectation-differs')) commands.push(['Accept new output', 'htmlContract.acceptOutput']);
   if (codes.includes('editor-encoding'))
@@ -55,7 +58,11 @@ function repairs(workspace: Workspace, check: Check): CodeAction[] {
   if (analysis.source === undefined) return [];
   try {
     const page = { input: analysis.source, path: pathOf(uri), given };
-    const { repair } = explainPage(contract!.file!, page, { onProgress: workspace.task.stopIfCancelled });
+    const file = contract!.file!;
+    const { repair } = explainPage(
+      { root: file, file, page, errors: [], isLinked: false },
+      { onProgress: workspace.task.stopIfCancelled },
+    );
     return repair ? [{ ...actionOf(check, repair, CodeActionKind.QuickFix), isPreferred: true }] : [];
   } catch (error) {
     // No fixture passes, so there is nothing to compare with.

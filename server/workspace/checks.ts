@@ -2,16 +2,20 @@ import { basename } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, defaultContract } from '../../core/contract/contract';
+import { lazy } from '../../core/memo';
 import { UserError } from '../../core/user-error';
 import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, fixturesOf } from '../../project/fixtures';
+import { firstPageOf, recordingIndexOf } from '../../project/recording';
+import { MAX_RECORDED_FIXTURES, recordedGiven, recordedPagesOf } from '../../project/replay';
 import type { PageParams } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
 import { type Reading, readingOf, SavedPage } from './reading';
+import { type Replayed, Replays } from './replays';
 
 /** In characters of pages. A tree takes about ten times its source. */
 const CACHE_CAPACITY = 8_000_000;
@@ -25,7 +29,10 @@ export interface Check extends Omit<Reading, 'input'> {
   contract?: ContractText;
   /** The contract is invalid, so `analysis` is under the defaults, and is no verdict. */
   isUnchecked: boolean;
+  /** Of this page alone. */
   analysis: Analysis;
+  /** With the pages that it leads to. Its result is the verdict. */
+  run(this: void): Replayed;
   /** What the analysis's offsets count in. */
   text: TextDocument;
   given: Given;
@@ -34,10 +41,10 @@ export interface Check extends Omit<Reading, 'input'> {
   damage?: string;
 }
 
-type Recorded = Pick<Check, 'expectation' | 'damage'>;
+type Recorded = Pick<Check, 'expectation' | 'damage'> & { given?: Partial<Given> };
 
 export class Checks {
-  private readonly checks = new Cache<Omit<Check, 'contract'>>(
+  private readonly checks = new Cache<Omit<Check, 'contract' | 'run'>>(
     CACHE_CAPACITY,
     ({ text }) => text.getText().length + ENTRY_WEIGHT,
   );
@@ -46,12 +53,15 @@ export class Checks {
     (page) => (page?.bytes.length ?? 0) + ENTRY_WEIGHT,
   );
   private readonly recorded = new Cache<Recorded>(20);
+  private readonly replays: Replays;
 
   constructor(
     private readonly documents: Documents,
     private readonly contracts: Contracts,
     private readonly stopIfCancelled: () => void,
-  ) {}
+  ) {
+    this.replays = new Replays(documents, contracts, stopIfCancelled);
+  }
 
   /** The page under each contract that claims it; else under the defaults if it is in the preview; else nothing. */
   all(uri: string): Check[] {
@@ -74,10 +84,11 @@ export class Checks {
     return claiming.length === 0 && tried ? [contracts.at(tried)] : claiming;
   }
 
-  /** A contract's readable fixtures, analysed one by one as they are asked for. */
+  /** A contract's readable fixtures and some of the pages that were recorded for it, analysed one by one as they are asked for. */
   *fixtures(contract: ContractText, limit = Infinity): Generator<Check> {
     const owner = contract.owner();
-    for (const path of owner ? fixturesOf(owner).slice(0, limit) : []) {
+    const recorded = contract.file ? recordedPagesOf(contract.file).slice(0, MAX_RECORDED_FIXTURES) : [];
+    for (const path of owner ? [...fixturesOf(owner), ...recorded].slice(0, limit) : []) {
       this.stopIfCancelled();
       const check = this.under(contract, uriOf(path));
       if (check) yield check;
@@ -90,9 +101,9 @@ export class Checks {
     const owner = contract?.owner();
     const rules = contract?.contract ?? defaultContract();
     const recordPath = owner && path && expectationPath(owner, path);
-    const recordStamp = recordPath ? stampOf(recordPath) : '';
-    const recorded = recordPath ? this.recorded.get(recordPath, recordStamp, () => readRecorded(recordPath)) : {};
-    const given = recorded.expectation?.given ?? { now: new Date().toISOString() };
+    const recordStamp = recordPath ? [recordPath, recordingIndexOf(firstPageOf(path) ?? path)].map(stampOf).join() : '';
+    const recorded = recordPath ? this.recorded.get(recordPath, recordStamp, () => readRecorded(recordPath, path)) : {};
+    const given = { now: new Date().toISOString(), ...recorded.given };
     const key = `${keyOf(uri)}\n${contract?.uri}`;
     const saved = path ? this.savedPage(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;
@@ -116,7 +127,7 @@ export class Checks {
         given,
       };
     });
-    return { ...check, contract };
+    return { ...check, contract, run: lazy(() => this.replays.of(rules, path, check)) };
   }
 
   forget(uri: string): void {
@@ -134,9 +145,10 @@ export class Checks {
   }
 }
 
-function readRecorded(path: string): Recorded {
+function readRecorded(path: string, page: string): Recorded {
   try {
-    return { expectation: readExpectation(path) };
+    const expectation = readExpectation(path);
+    return { expectation, given: expectation?.given ?? recordedGiven(page) };
   } catch (error) {
     if (error instanceof UserError) return { damage: error.message };
     throw error;

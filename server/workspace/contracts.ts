@@ -1,5 +1,4 @@
-import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isScalar, isSeq } from 'yaml';
@@ -8,13 +7,22 @@ import { ContractError, type Edit, type Problem } from '../../core/contract/cont
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { lazy } from '../../core/memo';
-import { type ContractFile, isContractPath, placeOfContract, readContractSource } from '../../project/contracts';
+import { UserError } from '../../core/user-error';
+import {
+  type ContractFile,
+  contractsIn,
+  loadContractFile,
+  placeOfContract,
+  readContractSource,
+} from '../../project/contracts';
 import { claims, type FixtureOwner } from '../../project/fixtures';
+import { firstPageOf } from '../../project/recording';
+import { contractOfPage } from '../../project/replay';
 import { rangeIn } from '../diagnostic';
 import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
-import type { Documents } from './documents';
+import type { Documents, OpenDocument } from './documents';
 
 /** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
 const CACHE_CAPACITY = 8_000_000;
@@ -31,10 +39,12 @@ export class ContractText {
   constructor(
     readonly uri: string,
     read: () => string,
+    readFollowed: (path: string) => string,
   ) {
     try {
+      const path = pathOf(uri);
       this.source = read();
-      this.contract = parseContract(this.source);
+      this.contract = path ? loadContractFile(path, this.source, readFollowed).contract : parseContract(this.source);
     } catch (error) {
       if (!(error instanceof ContractError)) throw error;
       this.problems = error.problems;
@@ -85,29 +95,33 @@ export class ContractText {
   }
 }
 
+/** With the stamp of each contract that it follows, as it was read. */
+interface Loaded {
+  text: ContractText;
+  followed: Map<string, string>;
+}
+
 export class Contracts {
-  private readonly cache = new Cache<ContractText>(CACHE_CAPACITY, ({ source }) => source.length + ENTRY_WEIGHT);
+  private readonly cache = new Cache<Loaded>(CACHE_CAPACITY, ({ text }) => text.source.length + ENTRY_WEIGHT);
 
   constructor(private readonly documents: Documents) {}
 
   at(uri: string): ContractText {
     const open = this.documents.at(uri);
-    if (!open) return this.saved(uri);
-    return this.cache.get(
-      `open ${uri}`,
-      `${open.revision}`,
-      () => new ContractText(open.uri, () => open.text.getText()),
-    );
+    if (open) return this.load(open.uri, true).text;
+    const saved = this.load(uri, false);
+    return (saved.followed.size > 0 ? this.load(uri, true) : saved).text;
   }
 
   saved(uri: string): ContractText {
-    const path = keyOf(uri);
-    return this.cache.get(path, stampOf(path), () => new ContractText(uri, () => readContractSource(path)));
+    return this.load(uri, false).text;
   }
 
   claiming(page: string): ContractText[] {
     const pagePath = pathOf(page);
     if (!pagePath) return [];
+    const first = firstPageOf(pagePath);
+    if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
     // Also those beside and above the page, which may be outside the workspace or unreported by the client.
     const nearby = [dirname(pagePath), dirname(dirname(pagePath))].flatMap(contractsIn);
     const onDisk = [...this.documents.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
@@ -117,14 +131,34 @@ export class Contracts {
       .map((path) => this.at(uriOf(path)))
       .filter((contract) => claims(contract.owner()!, pagePath));
   }
-}
 
-function contractsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-      .filter(isContractPath)
-      .map((name) => join(folder, name));
-  } catch {
-    return [];
+  /** The contract that reads a recorded page. None if the recording is damaged, which its first page says. */
+  private readerOf(page: string, root: ContractText): ContractText | [] {
+    try {
+      return root.file ? this.at(uriOf(contractOfPage(root.file, page).path)) : root;
+    } catch (error) {
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  }
+
+  private load(uri: string, seesEditor: boolean): Loaded {
+    const openAt = (key: string): OpenDocument | undefined => (seesEditor ? this.documents.at(key) : undefined);
+    const stampAt = (key: string): string => String(openAt(key)?.revision ?? stampOf(keyOf(key)));
+    const read = (key: string): string => openAt(key)?.text.getText() ?? readContractSource(keyOf(key));
+    const key = `${seesEditor ? uri : keyOf(uri)}\n`;
+    const get = (): Loaded =>
+      this.cache.get(key, stampAt(uri), () => {
+        const followed = new Map<string, string>();
+        const readFollowed = (path: string): string => {
+          followed.set(uriOf(path), stampAt(uriOf(path)));
+          return read(uriOf(path));
+        };
+        return { text: new ContractText(uri, () => read(uri), readFollowed), followed };
+      });
+    const loaded = get();
+    if ([...loaded.followed].every(([other, stamp]) => stampAt(other) === stamp)) return loaded;
+    this.cache.forget(key);
+    return get();
   }
 }

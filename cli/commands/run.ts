@@ -1,0 +1,185 @@
+import { type Command, Option } from 'commander';
+import { passes } from '../../core/result';
+import { UserError } from '../../core/user-error';
+import { plural } from '../../core/wording';
+import { withBaseline } from '../../job/baseline/compare';
+import { checkPage } from '../../job/check-page';
+import type { PageReader } from '../../job/read-page';
+import { type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
+import { inert, oneLine } from '../../library/inert';
+import { resolveOptions } from '../../library/options';
+import { portablePath, readIfPresent, textOf } from '../../project/files';
+import { clearLeftovers, writeFiles } from '../../project/write';
+import { EXIT_HELP, exiting } from '../exit';
+import { jsonOption, nowOption, type PageFlags, readerOf, strictOption, withDownloadFlags } from '../flags';
+import {
+  afterOnChange,
+  checkHooks,
+  exitCodeOf,
+  type HookFlags,
+  isFailure,
+  notRun,
+  runOnFailure,
+  withHookFlags,
+} from '../hooks';
+import { noteWaiting, Progress } from '../progress';
+import { formatFindings } from '../report/findings';
+import { formatJob, type JobResult, markdownOfJob, outcomeOf, REPORT_HEADING } from '../report/run';
+import { saveFailedPage } from '../save-failed';
+import { deliver, jsonLine, note, shown } from '../terminal';
+
+const FORMATS = ['text', 'json', 'markdown'] as const;
+const UNFINISHED = 'The run has not finished.';
+
+interface RunFlags extends PageFlags, HookFlags {
+  state: string;
+  json?: boolean;
+  format: (typeof FORMATS)[number];
+  report?: string;
+  quiet?: boolean;
+  strict?: boolean;
+  accept?: boolean;
+  now?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .summary('check every contract that has a url, each with its baseline')
+    .description(
+      "Checks every contract that has a url, but for those that another follows, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
+    )
+    .argument('[path...]', 'contracts, or folders to look in; by default the current one')
+    .requiredOption('--state <folder>', 'where the baselines and the failed pages are kept')
+    .addOption(jsonOption())
+    .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
+    .option('--report <file>', 'also write the Markdown report here, in place of the last one')
+    .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
+    .addOption(strictOption())
+    .option('--accept', 'take a loss, or another address or contract than a baseline has, as meant');
+  withHookFlags(command).addOption(nowOption()).addHelpText('after', EXIT_HELP);
+  withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(run));
+}
+
+async function run(paths: string[], flags: RunFlags): Promise<number> {
+  checkHooks(flags);
+  const { jobs, reader, report } = await prepare(paths, flags).catch(async (error: unknown) => {
+    await runOnFailure(flags, notRun(error));
+    throw error;
+  });
+  for (const job of jobs) {
+    try {
+      await runJob(job, reader, report, flags);
+    } catch (error) {
+      const result = { contract: portablePath('.', job.path), ...notRun(error) };
+      await report.add(result, [inert(result.findings[0]!.message)]);
+    }
+  }
+  return report.end();
+}
+
+async function prepare(paths: string[], flags: RunFlags): Promise<{ jobs: Job[]; reader: PageReader; report: Report }> {
+  if (flags.state === '' || flags.report === '') throw new UserError('--state and --report need a path.');
+  resolveOptions(flags);
+  const reader = readerOf(flags);
+  await reader.checkOptions();
+  const { jobs, skipped } = jobsAt(paths.length > 0 ? paths : ['.']);
+  if (jobs.length === 0)
+    throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
+  if (skipped[0] && !flags.quiet)
+    note(`Left out ${plural(skipped.length, 'contract')} without a "url": ${skipped.map(shown).join(', ')}`);
+  return { jobs, reader, report: new Report(jobs.length, flags) };
+}
+
+async function runJob(job: Job, reader: PageReader, report: Report, flags: RunFlags): Promise<void> {
+  if ('error' in job) throw job.error;
+  const { file, url } = job;
+  const { baseline, failed } = stateOf(flags.state, file.path);
+  const contract = portablePath('.', file.path);
+  clearLeftovers(failed);
+  await withBaseline(
+    () => report.progress.during(() => checkPage(reader, url, file.contract, resolveOptions(flags))),
+    file.contract,
+    { baseline, accept: flags.accept, strict: flags.strict, onWait: noteWaiting },
+    async (compared, pages) => {
+      const kept = passes(compared.status) ? undefined : saveFailedPage(failed, file, pages);
+      const found = {
+        contract,
+        ...compared,
+        kept,
+        ...(!passes(compared.status) && proposalFor(file, pages, baseline)),
+      };
+      const result = await afterOnChange(flags, withReport(found, formatFindings(found.findings, pages, file)));
+      await report.add(result, formatFindings(result.findings, pages, file));
+      return !isFailure(result);
+    },
+  );
+}
+
+/** So that a hook has something to send as it is. */
+function withReport<T extends JobResult>(result: T, findings: readonly string[]): T & { report?: string } {
+  return isNews(result) ? { ...result, report: markdownOfJob(result, findings) } : result;
+}
+
+function isNews(result: JobResult): boolean {
+  return outcomeOf(result) !== 'unchanged' || result.findings.length > 0;
+}
+
+/** Each contract's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
+class Report {
+  readonly progress: Progress;
+  private readonly format: RunFlags['format'];
+  private readonly sections: string[] = [];
+  private hasPrinted = false;
+  private exitCode = 0;
+
+  constructor(
+    total: number,
+    private readonly flags: RunFlags,
+  ) {
+    this.progress = new Progress(total, 'contract');
+    this.format = flags.json ? 'json' : flags.format;
+    const old = flags.report && readIfPresent(flags.report);
+    if (old && old.length > 0 && !textOf(old).startsWith(REPORT_HEADING))
+      throw new UserError(
+        `${oneLine(flags.report!)} is no report of html-contract, and was left as it is. Name another file.`,
+      );
+    this.writeFile(UNFINISHED);
+  }
+
+  async add(found: JobResult, findings: readonly string[]): Promise<void> {
+    const result = withReport(found, findings);
+    const { report: section } = result;
+    this.progress.count(outcomeOf(result));
+    this.exitCode ||= exitCodeOf(result);
+    if (this.format === 'markdown') {
+      if (section) await this.print(section);
+    } else if (section || !this.flags.quiet)
+      await this.print(this.format === 'json' ? jsonLine(result) : formatJob(result, findings));
+    await runOnFailure(this.flags, result);
+    if (!section || !this.flags.report) return;
+    this.sections.push(section);
+    this.writeFile(UNFINISHED);
+  }
+
+  /** Gives the exit code. */
+  async end(): Promise<number> {
+    const { summary } = this.progress;
+    if (this.hasPrinted || !this.flags.quiet) {
+      if (this.format === 'json') note(summary);
+      else await this.print(this.format === 'markdown' ? `${summary}.` : `\n${summary}`);
+    }
+    this.writeFile(`${summary}.`);
+    return this.exitCode;
+  }
+
+  private print(text: string): Promise<void> {
+    const heading = this.format === 'markdown' && !this.hasPrinted ? `${REPORT_HEADING}\n\n` : '';
+    this.hasPrinted = true;
+    return deliver(heading + text);
+  }
+
+  private writeFile(summary: string): void {
+    const { report: path } = this.flags;
+    if (path) writeFiles([{ path, content: [`${REPORT_HEADING}\n\n${summary}\n`, ...this.sections].join('\n') }]);
+  }
+}

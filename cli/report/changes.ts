@@ -1,0 +1,108 @@
+// Values, and what changed in them, as lines for people to read.
+import type { Fields, FieldValue } from '../../core/result';
+import { quote } from '../../core/wording';
+import { isRecord } from '../../job/baseline/file';
+import type { Changes, RecordChanges } from '../../job/baseline/types';
+import { oneLine } from '../../library/inert';
+import { colors } from '../terminal';
+
+/** How much of a value is shown. */
+export interface Detail {
+  items: number;
+  length: number;
+}
+
+export const BRIEF: Detail = { items: 3, length: 60 };
+const SHOWN_CHANGES = 20;
+
+/** A record that was added (+), changed (~) or removed (-), or a value or a line of text. */
+export interface Entry {
+  mark: string;
+  list?: string;
+  parts: string[];
+}
+
+export function changeLines(changes: Changes): string[] {
+  const { state, since } = changes;
+  if (state === 'first') return ['First run: there was no baseline to compare with.'];
+  if (state === 'unchanged') return [`No change since ${oneLine(since!)}.`];
+  const paints: Record<string, (text: string) => string> = { '+': colors.green, '-': colors.red, '~': colors.yellow };
+  const format = ({ mark, list, parts }: Entry): string =>
+    (paints[mark] ?? colors.dim)(oneLine(`${mark} ${list === undefined ? '' : `${list}  `}${parts.join(', ')}`));
+  const lines = abridged(entriesOf(changes, BRIEF), SHOWN_CHANGES, format);
+  return [`Changed since ${oneLine(since!)}:`, ...lines.map((line) => `  ${line}`)];
+}
+
+export function entriesOf({ records, values, diff = [] }: Changes, detail: Detail): Entry[] {
+  return [
+    ...Object.entries(values).map(([name, { before, after }]) => ({
+      mark: '~',
+      parts: differences(name, before, after, detail),
+    })),
+    ...Object.entries(records).flatMap(([name, list]) => recordEntries(name, list, detail)),
+    ...diff.map((line) => ({ mark: line[0]!, parts: [line.slice(2)] })),
+  ];
+}
+
+function recordEntries(list: string, { added, changed, removed }: RecordChanges, detail: Detail): Entry[] {
+  return [
+    ...added.map((record) => ({ mark: '+', list, parts: partsOf(record, detail) })),
+    ...changed.map(({ key, before, after }) => ({
+      mark: '~',
+      list,
+      parts: [...partsOf(key, detail), ...differences('', before, after, detail)],
+    })),
+    ...removed.map((record) => ({ mark: '-', list, parts: partsOf(record, detail) })),
+  ];
+}
+
+/** In a group or a followed page, only the fields that differ. */
+function differences(name: string, before: FieldValue, after: FieldValue, detail: Detail): string[] {
+  const isSame = (a: FieldValue | undefined, b: FieldValue | undefined): boolean =>
+    JSON.stringify(a) === JSON.stringify(b);
+  if (isRecord(before) && isRecord(after)) {
+    return Object.keys({ ...after, ...before })
+      .filter((key) => !isSame(before[key], after[key]))
+      .flatMap((key) => differences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null, detail));
+  }
+  // Only the start of each is shown, and that may be the same on both sides.
+  if (Array.isArray(before) && Array.isArray(after)) {
+    const start = sharedLength(before.length, (index) => isSame(before[index], after[index]));
+    if (start >= detail.items)
+      return [
+        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), detail)} → ${formatValue(after.slice(start), detail)}`,
+      ];
+  }
+  if (typeof before === 'string' && typeof after === 'string') {
+    const shared = sharedLength(before.length, (index) => before[index] === after[index]);
+    const from = (text: string): string => formatValue(`…${text.slice(shared - 20).toWellFormed()}`, detail);
+    if (shared > detail.length - 10) return [`${name}: ${from(before)} → ${from(after)}`];
+  }
+  return [`${name}: ${formatValue(before, detail)} → ${formatValue(after, detail)}`];
+}
+
+function sharedLength(limit: number, isSameAt: (index: number) => boolean): number {
+  let length = 0;
+  while (length < limit && isSameAt(length)) length++;
+  return length;
+}
+
+/** Each field, and those of a group under its name: `detail.judge: "Ito"`. */
+export function partsOf(record: Fields, detail: Detail, prefix = ''): string[] {
+  return Object.entries(record).flatMap(([name, value]) =>
+    isRecord(value) && detail !== BRIEF
+      ? partsOf(value, detail, `${prefix}${name}.`)
+      : `${prefix}${name}: ${formatValue(value, detail)}`,
+  );
+}
+
+export function formatValue(value: FieldValue, detail: Detail): string {
+  if (typeof value === 'string') return quote(value, detail.length);
+  if (Array.isArray(value)) return `[${abridged(value, detail.items, (item) => formatValue(item, detail)).join(', ')}]`;
+  return isRecord(value) ? `{ ${partsOf(value, detail).join(', ')} }` : String(value);
+}
+
+export function abridged<T>(items: readonly T[], limit: number, format: (item: T) => string): string[] {
+  const first = items.slice(0, limit).map((item) => format(item));
+  return items.length > limit ? [...first, `… and ${items.length - limit} more`] : first;
+}

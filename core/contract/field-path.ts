@@ -1,0 +1,24 @@
+// The paths that name a result's fields, as in `drift.watch`.
+import { quote } from '../wording';
+import { adviceOn } from './field-list-problems';
+import { type FieldPlan, fieldsIn } from './plan';
+
+/** The field that a path such as `cases.detail.title` starts with. A name may itself hold dots. */
+export function firstStep(path: string, fields: readonly FieldPlan[]): { field: FieldPlan; rest: string } | undefined {
+  const [field] = fields
+    .filter(({ name }) => `${path}.`.startsWith(`${name}.`))
+    .toSorted((a, b) => b.name.length - a.name.length);
+  return field && { field, rest: path.slice(field.name.length + 1) };
+}
+
+/** Why a path names no field. Past a `follow` whose contract is not at hand, any path does. */
+export function pathProblem(path: string, fields: readonly FieldPlan[], owner = 'this contract'): string | undefined {
+  const step = firstStep(path, fields);
+  if (!step) {
+    const name = path.split('.', 1)[0]!;
+    return `${quote(name)} is not a field of ${owner}. ${fields[0] ? adviceOn(name, fields) : 'It has none.'}`;
+  }
+  const { field, rest } = step;
+  if (!rest || (field.kind === 'value' && field.follow)) return undefined;
+  return pathProblem(rest, fieldsIn(field), quote(field.name));
+}

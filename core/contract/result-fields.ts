@@ -1,0 +1,30 @@
+// The fields of a whole run's result, with those of the contracts that it follows.
+import type { Contract } from './contract';
+import { type ChoicePlan, definitionsOf, type FieldPlan, type ValuePlan } from './plan';
+
+/** A field with `follow` becomes a group of the other contract's fields, or with many links a list of them. */
+export function resultFields({ config, followed }: Contract, isInRecord = false): FieldPlan[] {
+  const expandAll = (fields: readonly FieldPlan[]): FieldPlan[] => fields.map((field) => expand(field, fields));
+  const expand = (field: FieldPlan, siblings: readonly FieldPlan[]): FieldPlan => {
+    if (field.kind === 'choice')
+      return { ...field, definitions: expandAll(field.definitions) as ChoicePlan['definitions'] };
+    if (field.kind === 'group') return { ...field, fields: expandAll(field.fields) };
+    if (field.kind === 'list')
+      return { ...field, isNested: field.isNested || isInRecord, fields: expandAll(field.fields) };
+    const other = field.follow && followed?.get(field.follow.contract.value);
+    if (!other) return field;
+    const link = siblings.find(({ name }) => name === field.follow!.link)!;
+    return asFollowed(field, link, resultFields(other.contract, true));
+  };
+  return expandAll(config.fields);
+}
+
+function asFollowed({ name, path, rule }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
+  const links = definitionsOf(link);
+  const isOptional = [link, ...links].some((each) => each.isOptional);
+  const shared = { name, path, rule, isOptional, columns: [], labels: [], fields };
+  if (!links.some((each) => each.kind === 'value' && each.many))
+    return { ...shared, kind: 'group', source: { kind: 'element', select: [] } };
+  const source = { kind: 'member', path: { value: '$', rule } } as const;
+  return { ...shared, kind: 'list', isNested: true, source, where: [], count: { min: 0 }, key: [], empty: [] };
+}

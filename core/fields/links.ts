@@ -1,0 +1,126 @@
+// The links that a page's `next` and `follow` name. Whoever runs the core fetches them.
+import type * as Whatwg from '@exodus/bytes/whatwg.js';
+import { allFields, type FieldPlan, firstPageFields, type Follow } from '../contract/plan';
+import { isWithin } from '../contract/rule-path';
+import type { Config } from '../contract/schema';
+import { type Element, parentOf } from '../parse/tree';
+import type { Range } from '../range';
+import type { Finding } from '../result';
+import type { PageText } from '../text/page-text';
+import { type Circumstances, Extraction } from './extraction';
+import { readField } from './fields';
+import { pageScope } from './scope';
+import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
+
+export interface Link {
+  /** Absolute, and without a fragment. */
+  address: string;
+  range: Range;
+  rule: string;
+}
+
+export interface FollowedLink extends Link {
+  /** Where the linked page's fields go in this page's: `cases[2].detail`. */
+  path: string;
+  /** As `follow` writes it. */
+  contract: string;
+}
+
+export interface Links {
+  next?: Link;
+  followed: FollowedLink[];
+  /** The paths of the fields that follow `many` links, and so are lists. */
+  lists: string[];
+}
+
+/** Undefined on the last page, and after a failure, which is added to `findings`. */
+export function readNext(
+  page: PageText,
+  config: Config,
+  circumstances: Circumstances,
+  findings: Finding[],
+): ValueTrace | undefined {
+  if (!config.next) return undefined;
+  const extraction = new Extraction(page, config, circumstances);
+  const trace = readField(extraction, config.next.link, [pageScope(extraction)])[0] as ValueTrace;
+  // On the last page, a pager often keeps its link, turned off and leading to "#".
+  const elements = sourcesOf(trace).map(({ range }) =>
+    page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
+  );
+  if (elements[0] && elements.every((element) => element && isDisabled(element))) return undefined;
+  findings.push(...extraction.takeFindings());
+  return trace.state === 'absent' ? undefined : trace;
+}
+
+export function isDisabled(element: Element): boolean {
+  return [element, parentOf(element)].some(
+    (each) =>
+      each?.attribute('aria-disabled') === 'true' ||
+      each?.attribute('disabled') !== undefined ||
+      // Not `disabled:opacity-50`, which only says how it would look.
+      /(?:^|[\s_-])disabled(?:\s|$)/i.test(each?.attribute('class') ?? ''),
+  );
+}
+
+/** `encoding` is the page's. */
+export function linksOf(
+  config: Config,
+  { trace, next }: { trace: readonly Trace[]; next?: ValueTrace },
+  pageNumber: number,
+  encoding: string,
+): Links {
+  const follows = followsByRule(config.fields, pageNumber);
+  const linksIn = (value: ValueTrace, rule: string): Link[] => {
+    const addresses = value.message === undefined ? [resultOf(value) ?? []].flat() : [];
+    return addresses.map((address, index) => {
+      const item = value.items[index];
+      const written = item?.text ?? '';
+      return {
+        address: asSent(address as string, written, encoding),
+        range: item?.range ?? { start: 0, end: 0 },
+        rule,
+      };
+    });
+  };
+  const links: Links = { next: next && linksIn(next, 'next')[0], followed: [], lists: [] };
+  const collect = (siblings: readonly Trace[]): void => {
+    for (const field of siblings) {
+      if (field.kind !== 'value') for (const { fields } of field.records) collect(fields);
+      const follow = follows.get(field.rule);
+      if (!follow) continue;
+      const value = siblings.find(({ name }) => name === follow.link) as ValueTrace;
+      if (value.many) links.lists.push(field.path);
+      linksIn(value, field.rule).forEach((link, index) => {
+        const path = value.many ? `${field.path}[${index}]` : field.path;
+        links.followed.push({ ...link, path, contract: follow.contract.value });
+      });
+    }
+  };
+  if (follows.size > 0) collect(trace);
+  return links;
+}
+
+function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<string, Follow> {
+  const unneeded = pageNumber > 1 ? firstPageFields(fields) : [];
+  return new Map(
+    allFields(fields).flatMap((field): [string, Follow][] =>
+      field.kind === 'value' && field.follow && !unneeded.some(({ rule }) => isWithin(field.rule, rule))
+        ? [[field.rule, field.follow]]
+        : [],
+    ),
+  );
+}
+
+/** As a browser asks for it: what the page `written` into the query goes in the page's own encoding, and not in UTF-8. */
+function asSent(address: string, written: string, encoding: string): string {
+  const bare = address.split('#', 1)[0]!;
+  const runs = encoding.startsWith('utf-') ? [] : (written.toWellFormed().match(/[^\0-\x7f]+/g) ?? []);
+  if (runs.length === 0) return bare;
+  const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
+  return bare.replace(/\?.*/, (query) =>
+    runs.reduce(
+      (text, run) => text.replace(encodeURIComponent(run), () => percentEncodeAfterEncoding(encoding, run, ' "#\'<>')),
+      query,
+    ),
+  );
+}

@@ -1,0 +1,109 @@
+"""Runs a contract through html-contract.cjs, with Node on PATH. Export it again after you change the contract."""
+
+import base64
+import json
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Callable, Optional, Union, cast
+
+Passed = Any
+Result = Any
+
+CONTRACT: str
+RUNTIME: str
+
+_FOLDER = Path(__file__).resolve().parent
+# The call comes on standard input, which keeps secrets off the command line. A change is answered there too.
+_PROGRAM = """
+const input = require('node:readline').createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+// Python hangs up if on_change raises.
+process.stdout.on('error', () => {});
+const send = (kind, value) => new Promise((done) => process.stdout.write(JSON.stringify([kind, value]) + '\\n', done));
+async function main() {
+  const { url, page, options } = JSON.parse((await input.next()).value);
+  const library = require(process.argv[1]);
+  const contract = library.loadContract(process.argv[2]);
+  if (url === undefined) return library.check(Buffer.from(page, 'base64'), contract, options);
+  const onChange = async (result) => {
+    await send('changed', result);
+    if ((await input.next()).done) throw new Error('The change was not taken.');
+  };
+  return library.checkUrl(url, contract, options.baseline ? { ...options, onChange } : options);
+}
+main().then((result) => send('result', result), (error) => send('error', error.message)).then(() => process.exit());
+"""
+
+
+class CheckError(Exception):
+    """The check could not be made: the contract, an option or the baseline is wrong. A page that fails is a result."""
+
+
+def check(
+    page: bytes,
+    *,
+    url: Optional[str] = None,
+    content_type: Optional[str] = None,
+    now: Optional[str] = None,
+    strict: bool = False,
+) -> Result:
+    """Checks a page that you have downloaded. Its links are not followed."""
+    options = {"url": url, "contentType": content_type, "now": now, "strict": strict}
+    return _call({"page": base64.b64encode(page).decode()}, options, None)
+
+
+def check_url(
+    url: str,
+    *,
+    baseline: Union[str, Path, None] = None,
+    on_change: Optional[Callable[[Passed], object]] = None,
+    accept: bool = False,
+    env: Optional[Mapping[str, str]] = None,
+    headers: Optional[Mapping[str, str]] = None,
+    timeout: Optional[float] = None,
+    retries: Optional[int] = None,
+    delay: Optional[float] = None,
+    max_pages: Optional[int] = None,
+    now: Optional[str] = None,
+    strict: bool = False,
+) -> Result:
+    """Downloads and checks a page with all that it leads to. The baseline is saved only after on_change has returned."""
+    if on_change and baseline is None:
+        raise CheckError("on_change needs a baseline, to tell what has changed.")
+    options = {
+        "baseline": baseline and str(baseline),
+        "accept": accept,
+        "env": env and dict(env),
+        "headers": headers and dict(headers),
+        "timeout": timeout,
+        "retries": retries,
+        "delay": delay,
+        "maxPages": max_pages,
+        "now": now,
+        "strict": strict,
+    }
+    return _call({"url": url}, options, on_change)
+
+
+def _call(call: dict[str, str], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]) -> Result:
+    command = ["node", "-e", _PROGRAM, str(_FOLDER / RUNTIME), str(_FOLDER / CONTRACT)]
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        node = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    except OSError as error:
+        raise CheckError("Expected Node 20.19 or later on PATH.") from error
+    with node:
+        assert node.stdin and node.stdout
+        node.stdin.write(json.dumps({**call, "options": given}).encode() + b"\n")
+        node.stdin.flush()
+        for line in node.stdout:
+            kind, value = json.loads(line)
+            if kind == "error":
+                raise CheckError(value)
+            if kind == "result":
+                return cast(Result, value)
+            if on_change:
+                on_change(value)
+            node.stdin.write(b"\n")
+            node.stdin.flush()
+    raise CheckError(f"Node ended with {node.returncode} before it had a result.")

@@ -1,0 +1,22 @@
+import { join, resolve } from 'node:path';
+import { type FileChange, planWrite } from '../project/changes';
+import type { ContractFile } from '../project/contracts';
+import { portablePath } from '../project/files';
+import { moduleNameOf } from './python/export';
+import { fillDeclarations } from './python/literal';
+import template from './python/wrapper.py';
+import { planRuntimeExport, RUNTIME_NAME } from './runtime';
+import { pythonTypes } from './types';
+
+/** `NAME_job.py`, which has its types and calls the runtime beside it, in `out` or else beside the contract. */
+export function planWrapperExport(file: ContractFile, out = file.folder): FileChange[] {
+  const folder = resolve(out);
+  const { source: types, prefix } = pythonTypes(file);
+  const source = fillDeclarations(template.replaceAll('\r', ''), {
+    CONTRACT: portablePath(folder, file.path),
+    RUNTIME: RUNTIME_NAME,
+  })
+    .replace('Callable, Optional, Union', 'Callable, Literal, Optional, TypedDict, Union')
+    .replace('Passed = Any\nResult = Any', () => `${types}\n\nPassed = ${prefix}Passed\nResult = ${prefix}Result`);
+  return [...planWrite(join(folder, `${moduleNameOf(file.name, 'job')}.py`), source), ...planRuntimeExport(folder)];
+}

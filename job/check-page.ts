@@ -1,0 +1,144 @@
+// Checking a PAGE argument with all the pages that it leads to: downloaded for a URL, and replayed for a saved page.
+import { analyse, type AnalyseOptions, isStrict, refusedAnalysis } from '../core/analyse';
+import { type Contract, hasLinks } from '../core/contract/contract';
+import { Refusal } from '../core/refusal';
+import { asError, withFindings } from '../core/result';
+import { isUrl } from '../core/url';
+import { crawl, type Run, type Visit, type Wanted } from '../project/crawl';
+import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
+import { recordedGiven, recordingFor, replay } from '../project/replay';
+import type { Session } from './download/client';
+import { DownloadFailure } from './download/failure';
+import { DEFAULT_MAX_PAGES } from './download/options';
+import type { PageBytes } from './page-bytes';
+import { type PageReader, pathOf } from './read-page';
+
+type CheckOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
+
+/** A page that cannot be read is a result like any other. */
+export async function checkPage(
+  reader: PageReader,
+  page: string,
+  contract: Contract,
+  options: CheckOptions,
+): Promise<Run> {
+  const { first, session } = await visitFirst(reader, page, contract, options);
+  if (session) return crawlSite(reader, session, contract, first, options);
+  return replay(contract, first, recordingFor(contract, first.path), options);
+}
+
+/** The page alone, whatever it links to. */
+export async function visitFirst(
+  reader: PageReader,
+  page: string,
+  contract: Contract,
+  options: CheckOptions,
+): Promise<{ first: Visit; session?: Session }> {
+  const path = pathOf(page);
+  const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
+  let session: Session | undefined;
+  const read = async (): Promise<PageBytes> => {
+    const opened = await reader.open(page, contract);
+    const { url = saved.url, contentType = saved.contentType } = opened.given;
+    session = opened.session;
+    return { ...opened, given: { url, contentType } };
+  };
+  const pageNumber = contract.config.next && (reader.options.pageNumber ?? (isUrl(page) ? 1 : saved.pageNumber));
+  const visit = await readAndAnalyse(read, contract, { ...options, pageNumber });
+  // What could not be read as a file may be an address without its scheme.
+  const name = path && visit.bytes ? page : reader.shown(page);
+  const { status, retryable, ...rest } = visit.analysis.result;
+  const analysis = { ...visit.analysis, result: { status, retryable, page: name, ...rest } };
+  return { first: { ...visit, analysis, name, path }, session };
+}
+
+/** Downloads a page with all that it leads to. Throws a `Refusal` if one of them cannot be had. */
+export async function recordPage(
+  reader: PageReader,
+  page: string,
+  contract: Contract,
+  now: string,
+): Promise<PageBytes & { recording?: Recording }> {
+  const { session, ...read } = await reader.open(page, contract);
+  if (!session || !hasLinks(contract)) return read;
+  const first = await readAndAnalyse(async () => read, contract, {
+    now,
+    pageNumber: contract.config.next && (read.given.pageNumber ?? 1),
+  });
+  const pages = new Map<string, RecordedPage>();
+  const record = ({ address, file, pageNumber }: Wanted, { analysis, given, bytes, name }: Visit): void => {
+    const { status, findings, meta } = analysis.result;
+    if (meta.sha256 === null)
+      throw new Refusal(status, { ...findings[0]!, message: `${name}: ${findings[0]!.message}` });
+    const link = linkKeyOf(address);
+    const own = { url: given.url, contentType: given.contentType, pageNumber };
+    if (!pages.has(link)) pages.set(link, { link, contract: file?.name, given: own, read: () => bytes! });
+  };
+  const { result } = await crawlSite(reader, session, contract, first, { now }, record);
+  const limit = result.findings.find(({ code }) => code === 'page-limit');
+  if (limit) throw new Refusal('contract-failed', limit);
+  const { url, contentType, pageNumber } = first.given;
+  return {
+    ...read,
+    given: { url, contentType, pageNumber },
+    recording: { given: first.given, pages: [...pages.values()] },
+  };
+}
+
+/** With `record`, it goes on past a page that fails its contract. */
+async function crawlSite(
+  reader: PageReader,
+  session: Session,
+  contract: Contract,
+  first: Visit,
+  options: CheckOptions,
+  record?: (wanted: Wanted, visit: Visit) => void,
+): Promise<Run> {
+  const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
+  const steps = crawl(contract, first, {
+    followsLinks: true,
+    strict: options.strict,
+    maxPages,
+    goesOn: record !== undefined,
+  });
+  try {
+    for (let step = steps.next(), done = 1; ; done++) {
+      if (step.done) return step.value;
+      const { wanted, upcoming, waiting } = step.value;
+      onProgress?.(done, done + 1 + waiting);
+      const page = session.linked(wanted);
+      if (upcoming) session.prepare(upcoming);
+      const read = await readAndAnalyse(() => page, wanted.contract, { ...options, pageNumber: wanted.pageNumber });
+      const visit = { ...read, name: reader.shown(wanted.address), file: wanted.file };
+      record?.(wanted, visit);
+      step = steps.next(visit);
+    }
+  } finally {
+    session.close();
+  }
+}
+
+async function readAndAnalyse(
+  read: () => Promise<PageBytes>,
+  contract: Contract,
+  { now, parser, strict, textOnly, pageNumber }: CheckOptions & { pageNumber?: number },
+): Promise<Visit> {
+  try {
+    const {
+      bytes,
+      given: { url, contentType },
+      warnings,
+    } = await read();
+    const given = { now, url, contentType, pageNumber };
+    const options = { ...given, parser, strict, textOnly };
+    const analysis = analyse(bytes, contract, options);
+    analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);
+    return { analysis, given, bytes };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { retryable = false, body } = error instanceof DownloadFailure ? error.details : {};
+    const analysis = refusedAnalysis(error, contract, now);
+    analysis.result.retryable = retryable;
+    return { analysis, given: { now, pageNumber }, bytes: body };
+  }
+}

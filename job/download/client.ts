@@ -1,0 +1,171 @@
+// A polite client for one run: it paces its requests, keeps cookies, and downloads no page twice.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { allFollowed, type Contract } from '../../core/contract/contract';
+import type { Wanted } from '../../project/crawl';
+import type { PageBytes } from '../page-bytes';
+import type { Secrets } from '../secrets';
+import { Cookies } from './cookies';
+import { checkedHeaders, checkLimits, download, type Pace } from './download';
+import type { Headers } from './exchange';
+import { DownloadFailure } from './failure';
+import type { DownloadOptions } from './options';
+import { PageStore } from './page-store';
+import { basicAuthorization, httpUrl, keepsHeaders, type PageRequest } from './request';
+
+const MAX_REQUESTS_AT_ONCE = 2;
+
+/** The downloads of one contract, from its first address on. They share cookies. */
+export interface Session {
+  first(): Promise<PageBytes>;
+  linked(wanted: Wanted): Promise<PageBytes>;
+  /** Starts on a page that will be wanted, if there is room for another request. */
+  prepare(wanted: Wanted): void;
+  /** Ends what is still under way. */
+  close(): void;
+}
+
+export class Client {
+  private readonly store = new PageStore();
+  /** By host: when the last request started, and until when it has asked to be left alone. */
+  private readonly hosts = new Map<string, { last: number; pausedUntil: number }>();
+  private readonly cookies = new Map<string, Cookies>();
+  private readonly headers: Headers;
+
+  /** Throws a `UserError` for wrong options. */
+  constructor(
+    private readonly options: DownloadOptions,
+    private readonly secrets: Secrets,
+  ) {
+    checkLimits(options);
+    this.headers = checkedHeaders(options.headers ?? {});
+  }
+
+  /** Throws a `UserError` if a variable has no value, before anything is requested. */
+  open(page: string, contract: Contract): Session {
+    const { secrets } = this;
+    const { url, input, request } = contract.config;
+    const address = page === url ? secrets.fill(url, 'url', encodeURIComponent) : page;
+    const start = httpUrl(address);
+    const headersOf = ({ config }: Contract): Headers => {
+      const filled = Object.entries(config.request.headers).map(([name, value]) => [
+        name,
+        secrets.fill(value, `request.headers.${name}`),
+      ]);
+      return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
+    };
+    const firstHeaders = { ...basicAuthorization(start), ...headersOf(contract) };
+    const followedHeaders = new Map(allFollowed(contract).map((file) => [file.path, headersOf(file.contract)]));
+    const form = request.form && this.encoded(request.form);
+    // A server may keep a search in its session, so contracts that start differently share no cookies.
+    const visitor = JSON.stringify([address, firstHeaders, form]);
+    const cookies = this.cookies.get(visitor) ?? new Cookies();
+    this.cookies.set(visitor, cookies);
+
+    const requestFor = (wanted: Wanted): PageRequest => {
+      const { config } = wanted.contract;
+      const target = new URL(wanted.address);
+      const isHome = keepsHeaders(start, target);
+      const isOwn = config.url === undefined ? isHome : keepsHeaders(new URL(config.url), target);
+      const headers = {
+        ...(isHome && firstHeaders),
+        ...(isOwn && wanted.file && followedHeaders.get(wanted.file.path)),
+        ...(isHome && this.headers),
+      };
+      return {
+        address: secrets.restore(wanted.address),
+        input: config.input,
+        headers,
+        cookies,
+        origins: wanted.origins,
+      };
+    };
+    const stop = new AbortController();
+    /** A download that failed stays here, so that it is not made again. */
+    const started = new Map<string, Promise<PageBytes>>();
+    let underWay = 0;
+    const get = (wanted: PageRequest, { config }: Contract): Promise<PageBytes> => {
+      const key = keyOf(wanted);
+      if (!started.has(key)) {
+        underWay++;
+        const delay = this.options.delay ?? Math.max(request.delay ?? 0, config.request.delay ?? 0);
+        const page = this.get(wanted, visitor, delay, stop.signal).finally(() => underWay--);
+        started.set(key, page);
+        page.then(
+          () => started.delete(key),
+          () => {},
+        );
+      }
+      return started.get(key)!;
+    };
+    return {
+      first: () => get({ address, input, headers: { ...firstHeaders, ...this.headers }, form, cookies }, contract),
+      linked: (wanted) => get(requestFor(wanted), wanted.contract),
+      prepare: (wanted) => void (underWay < MAX_REQUESTS_AT_ONCE && get(requestFor(wanted), wanted.contract)),
+      close: () => stop.abort(),
+    };
+  }
+
+  close(): void {
+    this.store.close();
+  }
+
+  private async get(wanted: PageRequest, visitor: string, delay: number, signal: AbortSignal): Promise<PageBytes> {
+    const { secrets, store } = this;
+    // A page that came without cookies is the same for every contract.
+    const [shared, own] = [keyOf(wanted), keyOf(wanted) + visitor];
+    if (wanted.cookies.isEmpty) store.alias(own, shared);
+    const known = store.get(own);
+    if (known) return known;
+    try {
+      const { bytes, given, warnings } = await download(
+        wanted,
+        this.options,
+        this.paceOf(wanted, delay, signal),
+        signal,
+      );
+      const { origin } = new URL(given.url!);
+      const contentType = given.contentType && secrets.hideIn(given.contentType);
+      const page = {
+        bytes: secrets.hide(bytes, origin),
+        given: { url: secrets.hideIn(given.url!, origin), contentType },
+        warnings,
+      };
+      store.set(own, page);
+      if (wanted.cookies.isEmpty) store.alias(shared, own);
+      return page;
+    } catch (error) {
+      if (!(error instanceof DownloadFailure)) throw error;
+      const { finding, details } = error;
+      throw new DownloadFailure(finding.code, secrets.hideIn(finding.message), {
+        ...details,
+        body: details.body && secrets.hide(details.body),
+      });
+    }
+  }
+
+  private paceOf({ address }: PageRequest, delay: number, signal: AbortSignal): Pace {
+    const { hostname } = new URL(address);
+    const host = this.hosts.get(hostname) ?? { last: -Infinity, pausedUntil: 0 };
+    this.hosts.set(hostname, host);
+    const waitMs = (): number => Math.max(host.last + delay * 1000, host.pausedUntil) - performance.now();
+    return {
+      async turn() {
+        // Another request may take the turn, or bring a pause, in the meantime.
+        while (waitMs() > 0) await sleep(Math.ceil(waitMs()), undefined, { signal });
+        host.last = performance.now();
+      },
+      pause: (seconds) => void (host.pausedUntil = Math.max(host.pausedUntil, performance.now() + seconds * 1000)),
+    };
+  }
+
+  private encoded(form: Record<string, string | string[]>): string {
+    const pairs = Object.entries(form).flatMap(([name, values]) =>
+      [values].flat().map((value) => [name, this.secrets.fill(value, `request.form.${name}`)]),
+    );
+    return new URLSearchParams(pairs).toString();
+  }
+}
+
+function keyOf({ address, headers, form, input }: PageRequest): string {
+  return JSON.stringify([new URL(address).href.split('#', 1)[0], headers, form, input.format, input.maxBytes]);
+}

@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UserError } from '../../core/user-error';
+import { reasonOf } from '../../project/files';
+import type { PageBytes } from '../page-bytes';
+
+const MAX_BYTES_IN_MEMORY = 4_000_000;
+
+type Stored = Omit<PageBytes, 'bytes'> & { bytes: Uint8Array | { start: number; length: number } };
+
+/** What a run has downloaded. Past the first few pages it is in a file without a name, which even a kill leaves no trace of. */
+export class PageStore {
+  private readonly pages = new Map<string, Stored>();
+  private inMemory = 0;
+  private file?: number;
+
+  get(key: string): PageBytes | undefined {
+    const page = this.pages.get(key);
+    if (!page || !('start' in page.bytes)) return page as PageBytes | undefined;
+    const bytes = Buffer.allocUnsafe(page.bytes.length);
+    readSync(this.file!, bytes, 0, bytes.length, page.bytes.start);
+    return { ...page, bytes };
+  }
+
+  set(key: string, page: PageBytes): void {
+    const { length } = page.bytes;
+    const fits = this.pages.size === 0 || this.inMemory + length <= MAX_BYTES_IN_MEMORY;
+    if (fits) this.inMemory += length;
+    this.pages.set(key, fits ? page : { ...page, bytes: { start: this.append(page.bytes), length } });
+  }
+
+  /** Gives the page under `known`, if there is one, a second key. */
+  alias(key: string, known: string): void {
+    if (this.pages.has(known)) this.pages.set(key, this.pages.get(known)!);
+  }
+
+  close(): void {
+    if (this.file !== undefined) closeSync(this.file);
+    this.file = undefined;
+    this.pages.clear();
+  }
+
+  /** Gives where the bytes start. */
+  private append(bytes: Uint8Array): number {
+    try {
+      if (this.file === undefined) {
+        const path = join(tmpdir(), `html-contract-${randomUUID()}`);
+        this.file = openSync(path, 'ax+', 0o600);
+        unlinkSync(path);
+      }
+      const start = fstatSync(this.file).size;
+      writeFileSync(this.file, bytes);
+      return start;
+    } catch (error) {
+      throw new UserError(
+        `Cannot keep the run's pages in ${tmpdir()}: ${reasonOf(error)}. Name another folder in TMPDIR.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,88 @@
+// A list as an Atom feed (RFC 4287). Each entry is made from its record alone, so it is the same in every run.
+import { createHash } from 'node:crypto';
+import type { ContractFile } from '../../core/contract/contract';
+import { resultFields } from '../../core/contract/result-fields';
+import type { Fields } from '../../core/result';
+import type { ValueType } from '../../core/types/reading';
+import { isUrl, withoutSecrets } from '../../core/url';
+import { partIn } from '../baseline/changes';
+import { type Compared, keyNamesOf, listsOf, watchedAmong } from '../baseline/compared';
+import { recordsIn, valueIn } from '../baseline/file';
+import type { BaselineResult } from '../baseline/types';
+import { columnsOf, textOf } from './list';
+import { xml } from './xml';
+
+const TITLE_NAME = /(?:^|\.)(?:title|name|headline|heading|subject)$/i;
+const LINK_NAME = /^(?:link|url|href)$/i;
+const UPDATE_NAME = /updated|modified|published/i;
+
+export function formatAtom(
+  list: Compared,
+  { fields = {}, page, changes, meta }: BaselineResult,
+  { name, contract }: ContractFile,
+): string {
+  const address = contract.config.url ?? (page && isUrl(page) ? page : undefined);
+  const home = address && withoutSecrets(address);
+  const feedId = idOf('', JSON.stringify([home ?? name, list.name]));
+  const updated = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
+  const columns = columnsOf(list.field);
+  const preferring = (pattern: RegExp, ...types: ValueType['name'][]): Compared[] =>
+    columns
+      .filter(({ shape }) => shape?.kind === 'value' && !shape.many && types.includes(shape.type.name))
+      .toSorted((a, b) => Number(pattern.test(b.name)) - Number(pattern.test(a.name)));
+  const titles = [...preferring(TITLE_NAME, 'text', 'version'), ...columns];
+  const [links, dates] = [preferring(LINK_NAME, 'url'), preferring(UPDATE_NAME, 'date', 'datetime')];
+  const identityOf = identifier(list, contract);
+  const counts = new Map<string, number>();
+
+  const entries = recordsIn(list.valueIn(fields)).flatMap((record) => {
+    const textsOf = (among: Compared[]): string[] =>
+      among.map((column) => textOf(column.valueIn(record))).filter(Boolean);
+    const identity = identityOf(record);
+    counts.set(identity, (counts.get(identity) ?? 0) + 1);
+    const link = textsOf(links).find((text) => /^https?:/.test(text));
+    const date = textsOf(dates).map(instantOf).find(Boolean);
+    const lines = columns.flatMap((column) => textsOf([column]).map((text) => `${xml(column.name)}: ${xml(text)}`));
+    return [
+      '  <entry>',
+      `    <id>${idOf(feedId, `${identity} ${counts.get(identity)}`)}</id>`,
+      `    <title>${xml(textsOf(titles)[0] ?? list.name)}</title>`,
+      ...(link ? [`    <link href="${xml(link)}"/>`] : []),
+      `    <updated>${date ?? instantOf(updated)}</updated>`,
+      // HTML, as readers run the lines of plain text together. So the page's text is escaped twice.
+      `    <content type="html">${xml(lines.join('<br>').replaceAll('\n', '<br>'))}</content>`,
+      '  </entry>',
+    ];
+  });
+  return [
+    '<?xml version="1.0" encoding="utf-8"?>',
+    '<feed xmlns="http://www.w3.org/2005/Atom">',
+    `  <id>${feedId}</id>`,
+    `  <title>${xml(typeof fields.title === 'string' ? fields.title : name)}</title>`,
+    ...(home ? [`  <link href="${xml(home)}"/>`] : []),
+    `  <updated>${instantOf(updated)}</updated>`,
+    `  <author><name>${xml((home && new URL(home).hostname) || name)}</name></author>`,
+    ...entries,
+    '</feed>\n',
+  ].join('\n');
+}
+
+/** A record is its key. Without one, it is all of it that counts as a change. */
+function identifier(list: Compared, contract: ContractFile['contract']): (record: Fields) => string {
+  const names = keyNamesOf(list.field);
+  if (names[0]) return (record) => JSON.stringify(names.map((name) => valueIn(record, name)));
+  const watched = listsOf(watchedAmong(resultFields(contract), [contract.config.drift.watch ?? []].flat()));
+  const { field } = watched.find(({ name }) => name === list.name) ?? list;
+  return (record) => JSON.stringify(partIn(record, field));
+}
+
+/** A name-based UUID (RFC 9562, version 8). */
+function idOf(namespace: string, name: string): string {
+  const hex = createHash('sha256').update(`${namespace} ${name}`).digest('hex');
+  return `urn:uuid:${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')}`;
+}
+
+/** A time without an offset counts as UTC, so that the feed is the same on every machine. */
+function instantOf(text: string): string | undefined {
+  return new Date(/T[\d:.]+$/.test(text) ? `${text}Z` : text).toJSON() ?? undefined;
+}

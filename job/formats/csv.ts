@@ -1,0 +1,36 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Fields, FieldValue } from '../../core/result';
+import type { Compared } from '../baseline/compared';
+import { isRecord, recordsIn } from '../baseline/file';
+import { columnsOf, textOf } from './list';
+
+/** With a header, which comes from the contract, so that it is the same for every page. */
+export function formatCsv(list: Compared, fields: Fields): string {
+  const columns = columnsOf(list.field).flatMap(withCurrency);
+  const rows = recordsIn(list.valueIn(fields)).map((record) => columns.map((column) => cellOf(column.valueIn(record))));
+  return stringify([columns.map(({ name }) => name), ...rows], {
+    escape_formulas: true,
+    // Where a spreadsheet splits at ";" or a tab, what follows one could be a formula.
+    quoted_match: /[;\t\r\n]/,
+    // Or the row would be a blank line.
+    quoted_empty: columns.length === 1 || undefined,
+  });
+}
+
+function withCurrency(column: Compared): Pick<Compared, 'name' | 'valueIn'>[] {
+  const { shape } = column;
+  if (shape?.kind !== 'value' || shape.type.name !== 'money' || shape.many) return [column];
+  return ['amount', 'currency'].map((part) => ({
+    name: `${column.name}.${part}`,
+    valueIn(record) {
+      const money = column.valueIn(record);
+      return isRecord(money) ? money[part]! : null;
+    },
+  }));
+}
+
+function cellOf(value: FieldValue): string | number {
+  if (typeof value === 'number') return value;
+  // A spreadsheet trims a cell before it looks for a formula.
+  return textOf(value).replace(/^(?=[^\S\t\r]\s*[=+@-])/, "'");
+}

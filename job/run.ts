@@ -1,0 +1,89 @@
+// What `run` checks, where it keeps each contract's state, and what it proposes after a failure.
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import type * as Repair from '../project/repair';
+import type { Candidate } from '../assist/explain/explanation';
+import { allFollowed } from '../core/contract/contract';
+import { ContractError } from '../core/contract/contract-error';
+import { applyEdits } from '../core/contract/edit';
+import { isUrl } from '../core/url';
+import { UserError } from '../core/user-error';
+import { unifiedDiff } from '../project/changes';
+import { type ContractFile, contractsAt, loadContractFile, placeOfContract } from '../project/contracts';
+import type { Run } from '../project/crawl';
+import { portablePath } from '../project/files';
+import { readBaseline } from './baseline/file';
+
+/** A contract to check, or why it cannot be. */
+export type Job = { path: string } & ({ file: ContractFile; url: string } | { error: ContractError | UserError });
+
+export interface Jobs {
+  jobs: Job[];
+  /** The contracts that have no `url`, and that no other follows. */
+  skipped: string[];
+}
+
+export function jobsAt(paths: readonly string[]): Jobs {
+  const named = new Set(paths.map((path) => resolve(path)));
+  const all = contractsAt(paths).map((path) => {
+    try {
+      return { path, file: loadContractFile(relative('.', path)) };
+    } catch (error) {
+      if (error instanceof ContractError) return { path, error };
+      throw error;
+    }
+  });
+  const followed = new Set(all.flatMap(({ file }) => (file ? allFollowed(file.contract).map(({ path }) => path) : [])));
+  const found: Jobs = { jobs: [], skipped: [] };
+  for (const { path, file, error } of all) {
+    const url = file?.contract.config.url;
+    if (error) found.jobs.push({ path, error });
+    // A pattern such as *.extract.yaml names the followed ones too.
+    else if (followed.has(path)) continue;
+    else if (url !== undefined && isUrl(url)) found.jobs.push({ path, file, url });
+    else if (named.has(path) && paths.length === 1)
+      found.jobs.push({ path, error: new UserError('It has no "url", so there is no page to check.') });
+    else found.skipped.push(path);
+  }
+  return found;
+}
+
+/** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
+export function stateOf(folder: string, contract: string): { baseline: string; failed: string } {
+  const { folder: own, name, path } = placeOfContract(contract);
+  const steps = relative(dirname(resolve(folder)), own)
+    .split(sep)
+    .map((step) => (step === '..' ? '_' : step.replace(':', '')));
+  // a.extract.yaml and a.extract.yml may lie side by side.
+  const stem = path.endsWith('.extract.yaml') ? name : basename(path);
+  return { baseline: join(folder, ...steps, `${stem}.baseline.json`), failed: join(folder, 'failed', ...steps, stem) };
+}
+
+export interface Proposal {
+  /** The best one, with the diff of its contract. */
+  candidate?: Candidate & { diff: string };
+  /** Why there is none, or why it is not certain. */
+  whyNoRepair?: string;
+}
+
+/** Undefined unless a page was read and failed its contract. */
+export function proposalFor(file: ContractFile, run: Run, baseline: string): Proposal | undefined {
+  if (run.result.status !== 'contract-failed' || !run.failed?.bytes) return undefined;
+  // Loaded only here, as a run that passes needs none of it.
+  const { explainPage, failedPageIn } = require('../project/repair') as typeof Repair;
+  const failed = failedPageIn(file, run);
+  try {
+    const {
+      candidates: [best],
+      whyNoRepair,
+    } = explainPage(failed, { baseline: readBaseline(baseline)?.fields });
+    const { source } = failed.file.contract;
+    const name = portablePath('.', failed.file.path);
+    return {
+      candidate: best && { ...best, diff: unifiedDiff(source, applyEdits(source, best.edits), name, name) },
+      whyNoRepair,
+    };
+  } catch (error) {
+    if (error instanceof UserError) return { whyNoRepair: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,167 @@
+// The pages that `next` leads through, as one: their text and lists joined, and the rules for those lists together.
+import type { Analysis } from '../core/analyse';
+import { fieldAt, type ListPlan } from '../core/contract/plan';
+import { parsePath } from '../core/contract/rule-path';
+import type { Config } from '../core/contract/schema';
+import { cellOf, keyOf, orderFailures } from '../core/fields/list-rules';
+import type { Failure } from '../core/fields/lookup';
+import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
+import type { Range } from '../core/range';
+import { contentOf, type Fields, type FieldValue, type Finding, passes } from '../core/result';
+import { violation } from '../core/text/violation';
+import { plural } from '../core/wording';
+
+const MOVED = 'If the list changed during the run, the next run will pass.';
+const TOP: Range = { start: 0, end: 0 };
+
+/** What is remembered of a list. No page is. */
+interface JoinedList {
+  plan: ListPlan;
+  records: Fields[];
+  /** Before `where`. */
+  unfiltered: number;
+  /** The page that has each key. */
+  keys: Map<string, number>;
+  /** The previous page's records, as JSON. */
+  previous: string[];
+  /** The last one that has the value of `order`. */
+  lastOrdered?: RecordTrace;
+  /** The last record on the latest page. */
+  end: Range;
+}
+
+export class JoinedPages {
+  fields: Fields = {};
+  readonly texts: string[] = [];
+  isEmpty = true;
+  private readonly lists = new Map<string, JoinedList>();
+  /** Where each list's records from the latest page start. */
+  private offsets = new Map<string, number>();
+
+  constructor(private readonly config: Config) {}
+
+  /** Gives what is wrong with this page after the earlier ones. */
+  add({ result, trace = [] }: Analysis): Finding[] {
+    // A copy, as a piece of a string keeps its whole page alive.
+    const { text, fields } = structuredClone(contentOf(result));
+    if (this.texts.push(text) === 1) this.fields = fields;
+    this.isEmpty &&= result.status === 'empty';
+    this.offsets = new Map();
+    if (!this.config.next) return [];
+    return topListsIn(trace).flatMap((own) => {
+      const list = this.listFor(own);
+      const failures = passes(result.status)
+        ? [this.otherTotal(list, trace) ?? this.repeat(list, own) ?? [], this.disorder(list, own)]
+        : [];
+      this.offsets.set(own.path, list.records.length);
+      for (const record of (valueAt(fields, own.path) ?? []) as Fields[]) list.records.push(record);
+      list.unfiltered += own.unfiltered ?? 0;
+      list.end = own.records.at(-1)?.range ?? TOP;
+      if (own.state !== 'absent') setAt(this.fields, own.path, list.records);
+      return failures.flat().map((failure) => findingOf(own.path, list, failure));
+    });
+  }
+
+  /** Where a place in the latest page's fields is in the joined ones. */
+  pathOf(path: string): string {
+    const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
+    const offset = this.offsets.get(list);
+    return offset === undefined ? path : `${list}[${offset + Number(index)}]${rest}`;
+  }
+
+  /** What is wrong with the lists' lengths after the last page. With `hasMore`, further pages were left unread. */
+  finish(hasMore: boolean): Finding[] {
+    const onPages = `on ${plural(this.texts.length, 'page')}`;
+    return [...this.lists].flatMap(([path, list]) => {
+      const { plan, unfiltered, records, end: range } = list;
+      const { min, max = Infinity } = plan.count;
+      const total = plan.total && this.fields[plan.total.value];
+      const failure = (code: string, key: string, message: string): Finding =>
+        findingOf(path, list, { code, message, range, rule: `${plan.rule}.${key}` });
+      if (typeof total === 'number' && (hasMore ? unfiltered > total : unfiltered !== total)) {
+        const hint = unfiltered < total ? ' "next" finds no link on this one.' : '';
+        const expected = `expected ${plural(total, 'record')}, as ${plan.total!.value} says`;
+        return failure('wrong-count', 'count', `${expected}, but found ${unfiltered} ${onPages}.${hint} ${MOVED}`);
+      }
+      if (unfiltered > 0 && unfiltered < min)
+        return failure(
+          'too-few-records',
+          'min',
+          `expected at least ${plural(min, 'record')}, but found ${unfiltered} ${onPages}.`,
+        );
+      if (records.length <= max) return [];
+      return failure(
+        'too-many-records',
+        'max',
+        `expected at most ${plural(max, 'record')}, but found ${records.length} ${onPages}.`,
+      );
+    });
+  }
+
+  private listFor({ path, rule }: RecordsTrace): JoinedList {
+    // Under `either`, the definition may differ from page to page.
+    const plan = fieldAt(this.config.fields, rule) as ListPlan;
+    const list = this.lists.get(path) ?? { plan, records: [], unfiltered: 0, keys: new Map(), previous: [], end: TOP };
+    this.lists.set(path, Object.assign(list, { plan }));
+    return list;
+  }
+
+  /** A record that came or went in the meantime has shifted the others across the pages' borders. */
+  private otherTotal({ plan: { total } }: JoinedList, trace: readonly Trace[]): Failure | undefined {
+    const first = total && this.fields[total.value];
+    const own = total && trace.find(({ name }) => name === total.value);
+    const stated = own?.kind === 'value' && own.state === 'ok' ? own.items[0]! : undefined;
+    if (typeof first !== 'number' || !stated || stated.value === first) return undefined;
+    const message = `${total!.value} is ${JSON.stringify(stated.value)} on this page, but was ${first} on the first. ${MOVED}`;
+    return { code: 'list-moved', message, range: stated.range, rule: total!.rule };
+  }
+
+  private repeat(list: JoinedList, { records }: RecordsTrace): Failure | undefined {
+    const { plan, keys, previous } = list;
+    const advice = `${MOVED} If every page has it, leave it out with "except".`;
+    if (plan.key.length === 0) {
+      list.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
+      // Where records are alike anyway, one more says nothing.
+      const areDistinct = previous.length > 1 && new Set(previous).size === previous.length;
+      if (!areDistinct || !previous.includes(list.previous[0]!)) return undefined;
+      return {
+        code: 'list-moved',
+        message: `the first record is on the previous page too. ${advice}`,
+        range: records[0]!.range,
+      };
+    }
+    for (const record of records) {
+      const { identity, shown, range } = keyOf(plan, record)!;
+      const page = keys.get(identity);
+      keys.set(identity, this.texts.length);
+      if (page === undefined) continue;
+      const message = `expected a different ${plan.key.join(' and ')} in each record, but pages ${page} and ${this.texts.length} both have ${shown()}. ${advice}`;
+      return { code: 'duplicate-key', message, range, rule: `${plan.rule}.key` };
+    }
+    return undefined;
+  }
+
+  private disorder(list: JoinedList, { records }: RecordsTrace): Failure[] {
+    const { plan, lastOrdered } = list;
+    if (!plan.order) return [];
+    const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
+    list.lastOrdered = ordered.at(-1) ?? lastOrdered;
+    const failures = lastOrdered && ordered[0] ? orderFailures(plan, [lastOrdered, ordered[0]]) : [];
+    return failures.map((failure) => ({ ...failure, message: `across the pages, ${failure.message}` }));
+  }
+}
+
+function findingOf(path: string, { plan }: JoinedList, { code, message, range, rule = plan.rule }: Failure): Finding {
+  return violation(code, `${path}: ${message}`, rule, range, plan.message);
+}
+
+function valueAt(fields: Fields, path: string): FieldValue | undefined {
+  return parsePath(path).reduce<FieldValue | undefined>((value, step) => (value as Fields | null)?.[step], fields);
+}
+
+/** Makes the groups on the way that the first page did not have. */
+export function setAt(fields: Fields, path: string, value: FieldValue): void {
+  const steps = parsePath(path);
+  const holder = steps.slice(0, -1).reduce((outer, step) => (outer[step] ??= {}) as Fields, fields);
+  holder[steps.at(-1)!] = value;
+}

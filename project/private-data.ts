@@ -1,0 +1,82 @@
+// Finding and removing private data in a page and in its recording.
+import type { OnProgress } from '../assist/pages';
+import type { PrivateItem } from '../assist/sanitize/find';
+import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/sanitize';
+import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
+import type { Contract } from '../core/contract/contract';
+import { withoutSecrets } from '../core/url';
+import { UserError } from '../core/user-error';
+import type { ContractFile } from './contracts';
+import { outcomeOf } from './expectation';
+import { linkKeyOf, type RecordedPage, type Recording } from './recording';
+import { type PageToRepair, pageOf } from './repair';
+import { contractOfRecorded, recordingFor, replayInput } from './replay';
+
+export interface SanitizedRun extends Sanitized {
+  recording?: Recording;
+}
+
+export function privateDataIn(file: ContractFile, source: PageToRepair): PrivateItem[] {
+  const page = pageOf(file, source);
+  const others = (source.recording ?? recordingFor(file.contract, source.path))?.pages ?? [];
+  return [
+    ...findPrivate(file.contract, page),
+    ...others.flatMap((other) =>
+      findPrivate(contractOfRecorded(file, other).contract, {
+        name: other.link,
+        input: other.read(),
+        given: { ...other.given, now: page.given.now },
+      }),
+    ),
+  ];
+}
+
+/** A link that held private data leads to the same recorded page afterwards. Throws a `UserError` if the verdict would differ. */
+export function sanitizePage(file: ContractFile, source: PageToRepair, onProgress?: OnProgress): SanitizedRun {
+  const page = pageOf(file, source);
+  const recording = source.recording ?? recordingFor(file.contract, source.path);
+  if (!recording) return sanitize(file.contract, page, onProgress);
+
+  const numbers = new Map<string, number>();
+  const all: Sanitized[] = [];
+  /** By each link's key, the address that it has afterwards. */
+  const addresses = new Map<string, string>();
+  const clean = (contract: Contract, input: Input, before: Given, after: Given): Uint8Array => {
+    const sanitized = sanitize(contract, { name: page.name, input, given: before }, undefined, { numbers });
+    const now = addressesIn(analyse(sanitized.input, contract, after));
+    addressesIn(analyse(input, contract, before)).forEach((old, index) =>
+      addresses.set(linkKeyOf(old), now[index] ?? old),
+    );
+    onProgress?.(all.push(sanitized), recording.pages.length + 1);
+    return Buffer.from(sanitized.input);
+  };
+  const input = clean(file.contract, page.input, page.given, page.given);
+  // A page comes after the one that links to it.
+  const pages = recording.pages.map(({ link, contract, given: old, read }): RecordedPage => {
+    const address = addresses.get(link);
+    const isRedirected = old.url !== link.split('#', 1)[0];
+    const given = address && !isRedirected ? { ...old, url: withoutSecrets(address) } : old;
+    const { now } = page.given;
+    const bytes = clean(contractOfRecorded(file, { contract }).contract, read(), { ...old, now }, { ...given, now });
+    return { link: address ? linkKeyOf(address) : link, contract, given, read: () => bytes };
+  });
+
+  const cleaned = { ...recording, pages };
+  const verdictOn = (first: Input, others: Recording): string => {
+    const { status, errors } = outcomeOf(replayInput(file.contract, first, page.given, others).result);
+    return [status, ...errors].join(', ');
+  };
+  const [before, after] = [verdictOn(page.input, recording), verdictOn(input, cleaned)];
+  if (before !== after)
+    throw new UserError(`These pages cannot be sanitized: their verdict is ${before}, and would then be ${after}.`);
+  return {
+    input,
+    recording: cleaned,
+    removed: all.flatMap(({ removed }) => removed),
+    kept: all.flatMap(({ kept }) => kept),
+  };
+}
+
+function addressesIn({ links: { next, followed } }: Analysis): string[] {
+  return [...followed, ...(next ? [next] : [])].map(({ address }) => address);
+}

@@ -1,0 +1,139 @@
+// The one way that a saved page is checked: with its recording, and never with a download.
+import { basename, dirname } from 'node:path';
+import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis } from '../core/analyse';
+import { allFollowed, type Contract, hasLinks } from '../core/contract/contract';
+import { ContractError } from '../core/contract/contract-error';
+import { Refusal } from '../core/refusal';
+import { withoutSecrets } from '../core/url';
+import { UserError } from '../core/user-error';
+import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
+import { crawl, type Run, type Visit, type Wanted } from './crawl';
+import { readExpectation } from './expectation';
+import { expectationPath, type FixtureOwner, fixturesOf } from './fixtures';
+import { firstPageOf, linkKeyOf, readRecording, type RecordedPage, type Recording } from './recording';
+
+/** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
+export const MAX_RECORDED_FIXTURES = 12;
+
+const NOT_RECORDED = new Refusal('transport-failed', {
+  code: 'not-recorded',
+  message: 'The recording does not have this page. Record the run again, with "html-contract add CONTRACT URL".',
+});
+
+export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
+  /** In place of reading and analysing a recorded page. */
+  visit?: (page: RecordedPage, wanted: Wanted, given: Given) => Pick<Visit, 'analysis' | 'bytes'>;
+}
+
+/** `first` has been analysed under `contract`. Throws a `UserError` if a recorded page cannot be read. */
+export function replay(
+  contract: Contract,
+  first: Visit,
+  recording: Recording | undefined,
+  options: ReplayOptions = {},
+): Run {
+  const { parser, strict } = options;
+  const { now } = first.given;
+  const pages = new Map(recording?.pages.map((page) => [page.link, page]));
+  const visit =
+    options.visit ??
+    ((page, wanted, given) => {
+      const bytes = page.read();
+      return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
+    });
+  const steps = crawl(contract, first, { followsLinks: recording !== undefined, strict });
+  for (let step = steps.next(); ;) {
+    if (step.done) return step.value;
+    const { wanted } = step.value;
+    const page = pages.get(linkKeyOf(wanted.address));
+    const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
+    const read = page ? visit(page, wanted, given) : { analysis: refusedAnalysis(NOT_RECORDED, wanted.contract, now) };
+    step = steps.next({ ...read, given, name: withoutSecrets(wanted.address), file: wanted.file, path: page?.path });
+  }
+}
+
+/** The same, for a page that has yet to be analysed. */
+export function replayInput(contract: Contract, input: Input, given: Given, recording: Recording | undefined): Run {
+  return replay(contract, { analysis: analyse(input, contract, given), given }, recording);
+}
+
+/** Undefined for a contract that has no use for one. A damaged one is a `UserError`. */
+export function recordingFor(contract: Contract, path: string | undefined): Recording | undefined {
+  return path !== undefined && hasLinks(contract) ? readRecording(path) : undefined;
+}
+
+/** What a saved page is checked with: what its expectation has, or else a recording, or else its name. */
+export function savedGiven(owner: FixtureOwner, path: string): Partial<Given> {
+  return readExpectation(expectationPath(owner, path))?.given ?? recordedGiven(path);
+}
+
+export function recordedGiven(path: string): Partial<Given> {
+  const recording = readRecording(firstPageOf(path) ?? path);
+  const own = recording?.pages.find((page) => page.path === path);
+  if (recording) return own ? { ...own.given, now: recording.given.now } : recording.given;
+  const number = /\.page-([1-9]\d{0,8})\.\w+$/i.exec(path)?.[1];
+  return number ? { pageNumber: Number(number) } : {};
+}
+
+/** How a kept page's name ends, so that it is read again as it was in the run. */
+export function roleMarkOf({ file, given: { pageNumber } }: Visit): string {
+  return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;
+}
+
+/** The contract that a page is read under, of the first one and those that it follows: by its recording, or else its name. */
+export function contractOfPage(root: ContractFile, path: string): ContractFile {
+  const followed = allFollowed(root.contract);
+  const first = firstPageOf(path);
+  if (first)
+    return contractOfRecorded(
+      root,
+      readRecording(first)?.pages.find((page) => page.path === path),
+    );
+  const stem = basename(path).replace(/(?:\.page-\d+)?\.\w+$/i, '');
+  return followed.find(({ name }) => stem.endsWith(`.${name}`)) ?? root;
+}
+
+export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract'> | undefined): ContractFile {
+  if (page?.contract === undefined) return root;
+  const followed = allFollowed(root.contract);
+  // It may have been renamed since.
+  return followed.find(({ name }) => name === page.contract) ?? followed[0] ?? root;
+}
+
+/**
+ * The pages on disk that were recorded for a contract: in its own runs, and in those of the contracts that follow it.
+ * These are looked for beside and above it; `others` are the paths of more that may.
+ */
+export function recordedPagesOf(file: ContractFile, others: readonly string[] = []): string[] {
+  const nearby = [file.folder, dirname(file.folder)].flatMap(contractsIn);
+  const followers = [...new Set([...nearby, ...others])].filter((path) => path !== file.path).flatMap(loadIfFollowing);
+  return [file, ...followers]
+    .filter(({ contract }) => hasLinks(contract))
+    .flatMap((root) =>
+      fixturesOf(root).flatMap((fixture) =>
+        pagesRecordedFor(fixture).filter((page) => contractOfRecorded(root, page).path === file.path),
+      ),
+    )
+    .map(({ path }) => path!);
+}
+
+/** None of a damaged recording, which its own test reports. */
+function pagesRecordedFor(fixture: string): RecordedPage[] {
+  try {
+    return readRecording(fixture)?.pages ?? [];
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+/** Most contracts follow none, which their text shows much sooner than parsing them. */
+function loadIfFollowing(path: string): ContractFile[] {
+  try {
+    const source = readContractSource(path);
+    return /\bfollow\b/.test(source) ? [loadContractFile(path, source)] : [];
+  } catch (error) {
+    if (error instanceof ContractError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,123 @@
+// A page's whole run, replayed from its recording under the contracts as they stand in the editor.
+import { analyse, type Analysis, type Given } from '../../core/analyse';
+import { type Contract, hasLinks } from '../../core/contract/contract';
+import type { Link } from '../../core/fields/links';
+import { countWhile } from '../../core/range';
+import type { Finding, Result } from '../../core/result';
+import { UserError } from '../../core/user-error';
+import { visitOf } from '../../project/crawl';
+import {
+  firstPageOf,
+  readRecording,
+  type RecordedPage,
+  type Recording,
+  recordingIndexOf,
+} from '../../project/recording';
+import { replay } from '../../project/replay';
+import type { Positions } from '../diagnostic';
+import { uriOf } from '../uris';
+import { Cache, stampOf } from './cache';
+import type { Contracts, ContractText } from './contracts';
+import type { Documents } from './documents';
+
+/** In characters of text. The pages' trees and sources are not kept, so a thousand pages fit. */
+const CACHE_CAPACITY = 16_000_000;
+const ENTRY_WEIGHT = 2000;
+
+/** A recorded page that the run has read. */
+export interface LinkedPage {
+  uri: string;
+  analysis: Analysis;
+  text: Positions;
+}
+
+export interface Replayed {
+  result: Result;
+  /** Undefined if the run has not come that far. */
+  pageAt(link: Link, contract: Contract): LinkedPage | undefined;
+  /** Where a finding is, unless it is on the first page. `page` is absent if the recording lacks it. */
+  placeOf(finding: Finding): { page?: LinkedPage; contract?: ContractText } | undefined;
+  /** Why the recording cannot be read. */
+  damage?: string;
+}
+
+export class Replays {
+  private readonly recordings = new Cache<Recording | undefined>(20);
+  private readonly pages = new Cache<LinkedPage>(
+    CACHE_CAPACITY,
+    ({ analysis: { result } }) => ((result.partial ?? result).text?.length ?? 0) + ENTRY_WEIGHT,
+  );
+
+  constructor(
+    private readonly documents: Documents,
+    private readonly contracts: Contracts,
+    private readonly stopIfCancelled: () => void,
+  ) {}
+
+  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): Replayed {
+    const alone = { result: first.analysis.result, pageAt: () => undefined, placeOf: () => undefined };
+    // A recorded page is shown by itself. Its links are its first page's business.
+    if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
+    try {
+      const recording = path
+        ? this.recordings.get(path, stampOf(recordingIndexOf(path)), () => readRecording(path))
+        : undefined;
+      const byLink = new Map<string, LinkedPage>();
+      const byAnalysis = new Map<Analysis, LinkedPage>();
+      const run = replay(contract, first, recording, {
+        visit: (recorded, wanted, given) => {
+          const page = this.read(recorded, wanted.contract, given);
+          byLink.set(`${wanted.contract.sha256} ${wanted.address}`, page);
+          byAnalysis.set(page.analysis, page);
+          return { analysis: page.analysis };
+        },
+      });
+      return {
+        result: run.result,
+        pageAt: ({ address }, { sha256 }) => byLink.get(`${sha256} ${address}`),
+        placeOf: (finding) => {
+          const visit = visitOf(run, finding);
+          if (visit === run.first) return undefined;
+          return {
+            page: byAnalysis.get(visit.analysis),
+            contract: visit.file && this.contracts.at(uriOf(visit.file.path)),
+          };
+        },
+      };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return { ...alone, result: replay(contract, first, undefined).result, damage: error.message };
+    }
+  }
+
+  private read({ path, read }: RecordedPage, contract: Contract, given: Given): LinkedPage {
+    const uri = uriOf(path!);
+    const open = this.documents.at(uri);
+    const edited = open?.isEdited ? open : undefined;
+    const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), given]);
+    return this.pages.get(`${path}\n${contract.sha256}`, stamp, () => {
+      this.stopIfCancelled();
+      const { result, trace, links, source = '' } = analyse(edited?.text.getText() ?? read(), contract, given);
+      // A copy, as a piece of a string keeps its whole page alive.
+      return { uri, analysis: structuredClone({ result, trace, links }), text: positionsIn(source) };
+    });
+  }
+}
+
+function positionsIn(source: string): Positions {
+  const starts = Uint32Array.from([
+    0,
+    ...Array.from(source.matchAll(/\r\n?|\n/g), ({ 0: end, index }) => index + end.length),
+  ]);
+  return positionsBy(starts);
+}
+
+/** Apart, so that it does not hold on to the source. */
+function positionsBy(starts: ArrayLike<number>): Positions {
+  return {
+    positionAt(offset) {
+      const line = countWhile(starts, (start) => start <= offset) - 1;
+      return { line, character: offset - starts[line]! };
+    },
+  };
+}
