@@ -95,12 +95,12 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
 }
 
 async function checkPages(contractPath: string, pageArguments: string[], flags: CheckFlags): Promise<number> {
+  const file = loadContractArgument(contractPath);
   if (pageArguments.some((page) => !isUrl(page) && isContractPath(page))) {
     throw new UserError(
       '"check" takes one contract, and then pages. For several contracts, give each its "url", and use: html-contract run CONTRACT... --state FOLDER',
     );
   }
-  const file = loadContractArgument(contractPath);
   const [reader, options] = [readerOf(flags), resolveOptions(flags)];
   const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
   checkCall(pages, flags);

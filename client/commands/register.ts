@@ -1,4 +1,4 @@
-import { commands, type Disposable, Uri } from 'vscode';
+import { commands, type Disposable, Uri, workspace } from 'vscode';
 import { SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
 import { editorOf, showFile } from '../reveal';
@@ -45,5 +45,9 @@ export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Dis
   const registered = Object.entries(handlers).map(([name, handler]) =>
     commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),
   );
-  return [context.plans, ...registered];
+  // The editor's own `isWorkspaceTrusted` stays unset where trust is turned off altogether.
+  const showTrust = (): unknown =>
+    commands.executeCommand('setContext', `${SECTION}.isRestricted`, !workspace.isTrusted);
+  showTrust();
+  return [context.plans, workspace.onDidGrantWorkspaceTrust(showTrust), ...registered];
 }

@@ -43,11 +43,11 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
     if (!step || isDisabled(element) || isHidden(element)) return [];
     const labels = [page.lineOf(element), element.attribute('aria-label') ?? '', element.attribute('title') ?? ''];
     if (pageNumber !== undefined && labels[0] === String(pageNumber + 1)) return { element, isNumber: true };
+    // With a title for its label, it leads to the next article.
+    const isMarked = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
     const saysNext =
-      /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') ||
-      labels.some((label) => NEXT_LABEL.test(label.replace(ARROWS, ' ').trim())) ||
-      /^[>›»→⟩❯▶►]$/.test(labels[0]!);
-    return saysNext && step === 'further' ? { element, isNumber: false } : [];
+      labels.some((label) => NEXT_LABEL.test(label.replace(ARROWS, ' ').trim())) || /^[>›»→⟩❯▶►]$/.test(labels[0]!);
+    return isMarked || (saysNext && step === 'further') ? { element, isNumber: false } : [];
   });
   return found.toSorted((a, b) => Number(a.isNumber) - Number(b.isNumber)).map(({ element }) => element);
 }
@@ -69,7 +69,9 @@ function stepBetween(own: URL, other: URL): 'further' | 'unclear' | undefined {
   // A cursor.
   if (numbers.length === 0) return changed.length > 0 ? 'further' : undefined;
   const raised = numbers.filter(([name, value]) => Number(value) > Number(before.get(name) || 0));
-  if (raised.length === 0) return undefined;
+  // `/news/2` is a page of `/news`, and `/news/1207` one of its items.
+  const isItem = ([name, value]: [string, string]): boolean => name === '/' && !before.get(name) && Number(value) > 100;
+  if (raised.length === 0 || raised.some(isItem)) return undefined;
   return raised.some(([name, value]) => before.get(name) || Number(value) > 1) ? 'further' : 'unclear';
 }
 

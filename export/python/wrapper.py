@@ -67,7 +67,7 @@ def check_url(
     now: Optional[str] = None,
     strict: bool = False,
 ) -> Result:
-    """Downloads and checks a page with all that it leads to. The baseline is saved only after on_change has returned."""
+    """Downloads and checks a page and those that it leads to. The baseline is saved after on_change has returned."""
     if on_change and baseline is None:
         raise CheckError("on_change needs a baseline, to tell what has changed.")
     options = {
@@ -85,7 +85,9 @@ def check_url(
     return _call({"url": url}, options, on_change)
 
 
-def _call(call: dict[str, str], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]) -> Result:
+def _call(
+    call: dict[str, str], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]
+) -> Result:
     command = ["node", "-e", _PROGRAM, str(_FOLDER / RUNTIME), str(_FOLDER / CONTRACT)]
     given = {name: value for name, value in options.items() if value is not None}
     try:

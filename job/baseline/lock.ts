@@ -9,9 +9,9 @@ import { UserError } from '../../core/user-error';
 import { isMissing } from '../../project/files';
 import { attempt, isRunning, targetOf } from '../../project/write';
 
-const RENEW_MS = 10_000;
-/** For a claim from another machine, or one whose process id has gone to another process. */
-const ABANDONED_MS = 5 * 60_000;
+const RENEW_MS = 2000;
+/** For a run that is suspended or on another machine, or whose process id has gone to another process. */
+const ABANDONED_MS = 30_000;
 const MAX_WAIT_MS = 30 * 60_000;
 const NOTICE_MS = 1000;
 const CLAIM = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lock$/;

@@ -45,8 +45,8 @@ export function exchange(url: URL, headers: Headers, form: string | undefined, s
       .on('error', (error) => reject(agent ? throughProxy(error) : error))
       .on('close', () => reject(closedEarly()));
     // The agent would pass the proxy's answer off as the site's.
-    outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
-      if (statusCode !== 200) reject(tunnelRefusal(statusCode));
+    outgoing.on('proxyConnect', ({ statusCode }: { statusCode?: number }) => {
+      if (statusCode !== undefined && statusCode !== 200) reject(tunnelRefusal(statusCode));
     });
     outgoing.on('socket', (socket) => {
       const bodyBytes = countBodyBytes(outgoing, socket);

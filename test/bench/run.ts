@@ -7,6 +7,7 @@ import { type Page, pagesIn } from './inputs';
 import { abuse } from './rows/abuse';
 import { edit } from './rows/edit';
 import { extract } from './rows/extract';
+import { details, manyContracts } from './rows/job';
 import { learn } from './rows/learn';
 import { memory } from './rows/memory';
 import { pageTab } from './rows/page-tab';
@@ -24,6 +25,8 @@ const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: str
   scaling: ['ten times the load, at most 12x the time and memory', scaling],
   memory: ['the peak for a 30 MB page, under 1 GB', memory],
   'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],
+  details: ['flat memory over 1,000 detail pages', details],
+  run: ['run over 200 contracts, in at most a fifth of the time of 200 checks', manyContracts],
   vsix: ['under 2 MB', vsix],
   shrink: ['the largest page to under 2 KB within 10 s', shrink],
   learn: ['learn and explain on a page of 1 MB, each within 5 s', learn],

@@ -188,7 +188,7 @@ test("--save-failed keeps an error's body under a name without the query", async
 test('add writes nothing after a failed download', async () => {
   const { url } = await site(serve(GOOD, 404));
   const { add, root } = project();
-  const stderr = 'Expected the page, but the server answered HTTP 404 Not Found.\n';
+  const stderr = `${url}: Expected the page, but the server answered HTTP 404 Not Found.\n`;
   expect(await add(url)).toEqual({ code: 3, stdout: '', stderr });
   expect(readdirSync(root)).toEqual(['bad.html', 'good.html', 'news.extract.yaml']);
 });

@@ -6,7 +6,11 @@ import { CONTRACT, project, RELEASES_CONTRACT } from './samples';
 test('the runtime goes beside the contract, and replaces another only with --force', async () => {
   const { command, write } = project({ 'job/a.extract.yaml': CONTRACT });
   const exportRuntime = (...flags) => command('export', 'runtime', 'job/a.extract.yaml', ...flags);
-  expect(await exportRuntime()).toEqual({ code: 0, stdout: 'wrote job/html-contract.cjs\n', stderr: '' });
+  expect(await exportRuntime()).toEqual({
+    code: 0,
+    stdout: 'wrote job/html-contract.cjs\nwrote job/html-contract.d.cts\n',
+    stderr: '',
+  });
   expect(await exportRuntime()).toEqual({ code: 0, stdout: '', stderr: 'The export is already current.\n' });
   write('job/html-contract.cjs', '// older');
   expect((await exportRuntime()).code).toBe(2);

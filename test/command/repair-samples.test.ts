@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { htmlContract, PROJECT } from '../support/command';
 
-test.each(['releases', 'prices', 'articles'])('the sample %s has no silent mutant', async (name) => {
+test.each(['releases', 'prices', 'articles', 'cases', 'case'])('the sample %s has no silent mutant', async (name) => {
   const { code, stdout } = await htmlContract(join(PROJECT, 'fixtures'), ['audit', `${name}.extract.yaml`, '--json']);
   const { counts, mutants } = JSON.parse(stdout);
   expect([code, counts.silent]).toEqual([0, 0]);

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { run } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
+import { casesUpTo } from '../support/tribunal';
+import { filesIn, idsOf, job, jsonLines } from './jobs';
 import { BOT_CHECK, project, RELEASES_CONTRACT, releasesPage } from './samples';
 
 const REDESIGN = releasesPage('1.3', '1.2', '1.1', '1.0').replaceAll('class="release"', 'class="card"');
@@ -35,15 +37,15 @@ const WEEK = [
 test('a week of runs through the exported file, in a folder with nothing else', async () => {
   const runner = workspace();
   await project().command('export', 'runtime', 'news.extract.yaml', '--out', runner.root);
-  expect(readdirSync(runner.root)).toEqual(['html-contract.cjs']);
+  expect(readdirSync(runner.root)).toEqual(['html-contract.cjs', 'html-contract.d.cts']);
   runner.write('releases.extract.yaml', RELEASES_CONTRACT);
   let today = WEEK[0];
   const { url, requests } = await site((request, response) => today.reply(request, response));
-  const job = `html-contract.cjs check releases.extract.yaml ${url}/releases --json --baseline last.json --save-failed failed`;
+  const call = `html-contract.cjs check releases.extract.yaml ${url}/releases --json --baseline last.json --save-failed failed`;
   const versions = (records) => records.map(({ version }) => version);
 
   for (today of WEEK) {
-    const args = [...job.split(' '), '--now', `2026-03-${today.day}T03:00Z`];
+    const args = [...call.split(' '), '--now', `2026-03-${today.day}T03:00Z`];
     const { code, stdout } = await run(process.execPath, args, runner.root, undefined, { NODE_PATH: '' });
     const { status, retryable, changes } = JSON.parse(stdout);
     const news = changes ? [changes.state, versions(changes.records.releases.added)] : [];
@@ -55,4 +57,56 @@ test('a week of runs through the exported file, in a folder with nothing else', 
   }
   const failed = readdirSync(runner.path('failed')).map((name) => runner.read(`failed/${name}`));
   expect(failed.toSorted()).toEqual(['Down', BOT_CHECK, REDESIGN].toSorted());
+});
+
+test('a week of the sample "cases" announces each change once, whatever goes wrong', async () => {
+  const j = await job();
+  await j.command('export', 'runtime');
+  await j.command('add', 'cases.extract.yaml', j.url);
+  const { register } = j;
+  const night = async (day: string, notify = 'cat >> announced') => {
+    for (const each of register.cases) each.views += 11;
+    const hooks = ['--on-change', notify, '--on-failure', 'cat >> failures'];
+    const args = ['html-contract.cjs', 'run', '--state', 'state', '--json', '--now', `2026-03-${day}T03:00Z`, ...hooks];
+    const { code, stdout } = await run(process.execPath, args, j.root, undefined, { NODE_PATH: '' });
+    const result = JSON.parse(stdout);
+    const { since } = JSON.parse(j.read('state/cases.baseline.json'));
+    return { result, summary: [code, result.findings[0]?.code ?? result.changes.state, since.slice(8, 10)] };
+  };
+
+  expect((await night('02')).summary).toEqual([0, 'first', '02']);
+  expect((await night('03')).summary).toEqual([0, 'unchanged', '02']);
+  register.cases = casesUpTo(9);
+  expect((await night('04', 'exit 1')).summary).toEqual([9, 'on-change-failed', '02']);
+  register.edit = (html, { url }, response) =>
+    url === '/cases/26-103' ? void response.writeHead(503, { 'retry-after': '0' }).end('Down') : html;
+  expect((await night('05')).summary).toEqual([3, 'http-status', '02']);
+  register.edit = undefined;
+  expect((await night('06')).summary).toEqual([0, 'changed', '06']);
+  register.edit = (html) => html.replace('rel="next"', 'class="next"');
+  register.cases[5]!.stage = 'Decided';
+  register.cases.pop();
+  const { result, summary } = await night('07');
+  expect(summary).toEqual([1, 'missing-next', '06']);
+  await run('patch', ['-p0'], j.root, `${result.candidate.diff}\n`);
+  expect((await night('08')).summary).toEqual([0, 'contract-changed', '08']);
+
+  const announced = jsonLines(j.read('announced')).map(({ changes }) => {
+    const { added, changed, removed } = changes.records.cases;
+    return [idsOf(added), idsOf(changed.map(({ key }) => key)), idsOf(removed)];
+  });
+  expect(announced).toEqual([
+    ['109 108', '', ''],
+    ['', '104', '101'],
+  ]);
+  expect(jsonLines(j.read('failures')).map(({ findings }) => findings[0].code)).toEqual([
+    'on-change-failed',
+    'http-status',
+    'missing-next',
+  ]);
+  expect(filesIn(j.path('state/failed/cases')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
+    '26-103.case.html',
+    'cases.page-1.html',
+  ]);
+  expect((await j.command('test')).code).toBe(0);
 });

@@ -136,7 +136,7 @@ describe.skipIf(process.platform === 'win32')('on a POSIX system', () => {
     const writer = await heldWriter(folder, CHECK);
     const time = Date.now() / 1000 - seconds;
     utimesSync(folder.path(temporaries(folder)[0]), time, time);
-    await folder.check('a', '--baseline', 'state/b.json');
+    await folder.check('a', '--baseline', 'state/other.json');
     expect(temporaries(folder)).toHaveLength(left);
     writer.stdin.end();
     expect([await once(writer, 'close'), temporaries(folder)]).toEqual([[0, null], []]);

@@ -4,10 +4,11 @@ import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { downloadVsCode } from '../../scripts/desktop';
 import { PROJECT } from '../support/command';
+import { SAMPLES } from '../support/samples';
 import { isAvailable } from '../support/tools';
 import { workspace } from '../support/workspace';
 import { BROWSER_EDITOR, hasBrowserEditor, startEditor } from './support/browser';
-import { SAMPLES, SLOW } from './support/window';
+import { SLOW } from './support/window';
 
 const SUITE = join(PROJECT, '.vscode-test/suite.cjs');
 const desktop = hasBrowserEditor ? undefined : await downloadVsCode();

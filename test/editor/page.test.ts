@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { serve, site } from '../support/site';
+import { SAMPLES } from '../support/samples';
 import { isAvailable } from '../support/tools';
 import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
-import { SAMPLES, SLOW, useEditor } from './support/window';
+import { SLOW, useEditor } from './support/window';
 
 const card = (name: string, price: string, more = '') =>
   `<div class="card${more}"><h3><a href="/${name}">${name}</a></h3><p><span class=price>${price}</span> each</p></div>\n`;

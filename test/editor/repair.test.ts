@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { SAMPLES } from '../support/samples';
 import { isAvailable } from '../support/tools';
 import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
-import { SAMPLES, SLOW, useEditor } from './support/window';
+import { SLOW, useEditor } from './support/window';
 
 describe.runIf(isAvailable(hasBrowserEditor, 'Repair in the editor', BROWSER_EDITOR))('repair', SLOW, () => {
   const openWindow = useEditor();

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../core/user-error';
@@ -156,7 +156,11 @@ print(ascii(texts))`;
   test('the command exports the sample workspace with --text-only', async () => {
     const { root } = workspace();
     cpSync(join(PROJECT, 'fixtures'), root, { recursive: true });
-    for (const name of readdirSync(root).filter((file) => file.endsWith('.extract.yaml'))) {
+    expect(await htmlContract(root, ['export', 'python', 'cases.extract.yaml', '--text-only'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('next: The Python module reads one page.'),
+    });
+    for (const name of ['articles.extract.yaml', 'prices.extract.yaml', 'releases.extract.yaml']) {
       const refused = await htmlContract(root, ['export', 'python', name]);
       expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('--text-only') });
       expect((await htmlContract(root, ['export', 'python', name, '--text-only'])).code).toBe(0);

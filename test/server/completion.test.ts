@@ -58,6 +58,7 @@ test('keys come with their meaning, less those that are there', async () => {
   expect(items.map(({ label, documentation }) => [label, documentation.value])).toEqual([
     ['maxRecordLoss', "The share of a list's records that may be lost, from 0 to 1."],
     ['maxFieldLoss', "The share of a field's values that may be lost from the records, from 0 to 1."],
+    ['watch', 'Only these fields count as a change: `[cases.id, cases.detail]`.'],
   ]);
 });
 

@@ -20,3 +20,10 @@ describe.each(['releases', 'prices', 'articles'])('the sample job %s', (job) => 
     expect(findings.filter(({ severity }) => severity === 'warning')).toEqual([]);
   });
 });
+
+test('the sample job cases gives its expectations, with its recordings', () => {
+  const runs = listFixtures(new URL('cases.extract.yaml', folder)).map((fixture) => fixture.run());
+  expect(runs.map(({ actual, difference }) => [actual.status, difference])).toEqual(
+    Object.values(STATUSES).map((status) => [status, undefined]),
+  );
+});

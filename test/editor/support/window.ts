@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { PROJECT } from '../../support/command';
 import { type Files, workspace } from '../../support/workspace';
@@ -8,13 +6,6 @@ import { startEditor } from './browser';
 import { openWorkbench } from './workbench';
 
 export const SLOW = { timeout: 300_000 };
-
-export const SAMPLES = Object.fromEntries(
-  globSync('**', { cwd: join(PROJECT, 'fixtures') }).map((name) => [
-    name,
-    readFileSync(join(PROJECT, 'fixtures', name), 'utf8'),
-  ]),
-);
 
 /** Starts an editor with the packaged extension for a suite, and gives the way to open a window on a new folder. */
 export function useEditor(options?: Parameters<typeof startEditor>[0]) {

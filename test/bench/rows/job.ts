@@ -1,0 +1,86 @@
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { COMMAND, run } from '../../support/command';
+import { casesUpTo, listPage } from '../../support/tribunal';
+import { medianPage, type Page, scratch } from '../inputs';
+import { megabytes, ms, report } from '../report';
+import { timed } from '../timing';
+
+/** Prints the live memory as the result is written, which is when the most is held, and the peak at the end. */
+const PROBE = `data:text/javascript,
+  const write = process.stdout.write.bind(process.stdout);
+  let live = 0;
+  process.stdout.write = (...all) => {
+    gc(); gc();
+    live = Math.max(live, process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers);
+    return write(...all);
+  };
+  process.on("exit", () => console.error(live, 1024 * process.resourceUsage().maxRSS));`;
+
+async function serving(handler: RequestListener, work: (origin: string) => Promise<void>) {
+  const server = createServer(handler);
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}`).finally(() => server.close());
+}
+
+async function passing(cwd: string, ...args: string[]) {
+  const ended = await run(process.execPath, args, cwd);
+  if (ended.code !== 0) throw new Error(`${args.join(' ')} failed:\n${ended.stdout.slice(-999)}${ended.stderr}`);
+  return ended;
+}
+
+export async function details(pages: Page[]) {
+  const { name, bytes } = medianPage(pages);
+  const cwd = scratch({
+    'list.extract.yaml': `version: 1
+next: a[rel=next]
+fields:
+  cases: { each: .case, key: link, fields: { link: { select: a, attr: href, type: url }, page: { follow: link, contract: page.extract.yaml } } }`,
+    'page.extract.yaml': 'version: 1\nfields: { title: { select: title, pick: first } }',
+  });
+  const lives: number[] = [];
+  for (const count of [100, 1000, 3000]) {
+    const cases = casesUpTo(count);
+    const handler: RequestListener = ({ url }, response) =>
+      response.end(url!.startsWith('/cases/') ? bytes : listPage(cases, Number(url!.split('=')[1] ?? 1), 200));
+    await serving(handler, async (origin) => {
+      const call = [
+        '--expose-gc',
+        '--import',
+        PROBE,
+        COMMAND,
+        'check',
+        'list.extract.yaml',
+        `${origin}/cases`,
+        '--json',
+      ];
+      const start = performance.now();
+      const [live, peak] = (await passing(cwd, ...call)).stderr.split(' ').map(Number) as [number, number];
+      // What grows is the result itself. A kept page would add all of its size.
+      const isFlat = count === 100 ? undefined : (live - lives[0]!) / (count - 100) < bytes.length / 20;
+      lives.push(live);
+      const figures = `live ${megabytes(live)}, peak ${megabytes(peak)}, ${ms(performance.now() - start)}`;
+      report(`${count} times ${name}, ${bytes.length} bytes`, figures, isFlat);
+    });
+  }
+}
+
+export async function manyContracts() {
+  const page = listPage(casesUpTo(25), 1, 25);
+  await serving(
+    (_, response) => response.end(page),
+    async (origin) => {
+      const fields =
+        'fields: { cases: { each: .case, key: id, fields: { id: .id, filed: { select: time, type: date } } } }';
+      const jobs = Array.from({ length: 200 }, (_, at) => [`${at}.extract.yaml`, `${origin}/${at}`] as const);
+      const cwd = scratch(Object.fromEntries(jobs.map(([name, url]) => [name, `version: 1\nurl: ${url}\n${fields}`])));
+      const together = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'state'));
+      const apart = await timed(async () => {
+        for (const [name, url] of jobs)
+          await passing(cwd, COMMAND, 'check', name, url, '--baseline', `apart/${name}.json`);
+      });
+      const figures = `${ms(together)} against ${ms(apart)}, 1/${(apart / together).toFixed(1)}`;
+      report('200 contracts, each writing its first baseline', figures, 5 * together <= apart);
+    },
+  );
+}

@@ -1,0 +1,74 @@
+// What the core says about `next`, `follow` and `watch` on one page.
+import { expect, test } from 'vitest';
+import { analyse } from '../../core/analyse';
+import { parseContract, readConfig } from '../../core/contract/contract';
+
+const LINK = 'u: { select: a, attr: href, type: url }';
+
+test.each([
+  ['next: { select: a, stop: true }', '"stop" needs "max", to say how many pages are enough.'],
+  ['next: { max: 2 }', 'A top-level field needs "select" to say which element it reads.'],
+  ['next: "a >"', expect.stringContaining('is not a valid selector')],
+  ['next: { select: a, many: true }', expect.stringContaining('Unknown key "many"')],
+  [
+    'origins: [https://a.example/files]',
+    '"https://a.example/files" is not an origin: a scheme and a host, such as https://a.example.',
+  ],
+  ['origins: a.example', '"a.example" is not an origin: a scheme and a host, such as https://files.example.org.'],
+  ['request: { headers: { "X Key": a } }', '"X Key" is not a header\'s name.'],
+  [
+    'request: { form: { year: 2026 } }',
+    "request.form.year must be text, but YAML reads 2026 as a number. Write '2026'.",
+  ],
+  [`fields: { ${LINK}, d: { follow: u } }`, '"follow" needs "contract", to say how the linked page is read.'],
+  [`fields: { ${LINK}, d: { contract: b.yaml } }`, '"contract" needs "follow", to name the field with the link.'],
+  ['fields: { link: a, d: { follow: link, contract: b.yaml } }', '"link" has to be a value with "type: url".'],
+  [
+    'fields: { link: a, d: { follow: links, contract: b.yaml } }',
+    '"links" is not a field beside this one. Did you mean "link"?',
+  ],
+  [
+    `fields: { ${LINK}, d: { follow: u, contract: b.yaml, optional: true } }`,
+    '"optional" does not go with "follow". Move it to the link, or to the other contract.',
+  ],
+  [
+    `fields: { ${LINK}, d: { either: [{ follow: u, contract: b.yaml }] } }`,
+    'A field that follows a link cannot be a part, or a definition of "either".',
+  ],
+  [
+    `fields: { l: { each: li, key: d, fields: { ${LINK}, d: { follow: u, contract: b.yaml } } } }`,
+    '"d" comes from another page, but a value of this one is needed here.',
+  ],
+  [
+    'fields: { l: { each: li, fields: { name: b } } }\ndrift: { watch: [l.nme] }',
+    '"nme" is not a field of "l". Did you mean "name"?',
+  ],
+  ['drift: { watch: price }', '"price" is not a field of this contract. It has none.'],
+  ['drift: { watch: [] }', 'drift.watch cannot be empty.'],
+])('%s is invalid', (rules, message) => {
+  expect(readConfig(`version: 1\n${rules}`).problems.map((problem) => problem.message)).toEqual([message]);
+});
+
+const PAGED = parseContract('version: 1\nnext: .gone\nfields: { items: { each: li, fields: { name: {} } } }');
+
+test.each<[string, string, boolean]>([
+  ['/news', '<a href="?page=2">Next ›</a>', true],
+  ['/news', '<link rel=next href="/news/page/2/">', true],
+  ['/news/', '<a href="/news/index_2.html">下一页</a>', true],
+  ['/news?q=a', '<a aria-label="Next page" href="?q=a&after=Zm9v"><svg></svg></a>', true],
+  ['/news', '<a href="?page=1">2</a>', true],
+  ['/news', '<a rel=next href="?page=1">Onward</a>', true],
+  ['/?p=10', '<a rel=next href="?p=13">How we built a shed in one day</a>', false],
+  ['/news?start=20', '<a href="?start=40">»</a>', true],
+  ['/news/page/3', '<a href="/news/page/4">Older posts</a>', true],
+  ['/news', '<a href="?page=1">Next</a>', false],
+  ['/news?page=3', '<a href="?page=3">»</a><a href="?page=2">2</a><a href="?page=1">Next</a>', false],
+  ['/news', '<a href="#">Next</a><a href="/about">Next</a><a href="?month=2">Next month</a>', false],
+  ['/news', '<p class="item disabled"><a href="?page=2">Next</a></p><p hidden><a rel=next href="?page=2">a</a>', false],
+  ['/news', '<a href="https://other.example/news?page=2">Next</a>', false],
+  ['/news', '<a href="/news/1207">Next</a>', false],
+])('on %s, %s says that there is a further page: %s', (path, pager, isFurther) => {
+  const given = { now: '2026-01-01T00:00:00Z', url: `https://a.example${path}`, pageNumber: 1 };
+  const codes = analyse(`<ul><li>One</ul>${pager}`, PAGED, given).result.findings.map(({ code }) => code);
+  expect(codes).toEqual(isFurther ? ['missing-next'] : []);
+});

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { PROJECT } from './command';
+
+/** The files of fixtures/, by their paths in it. */
+export const SAMPLES = Object.fromEntries(
+  globSync('**', { cwd: join(PROJECT, 'fixtures') }).map((name) => [
+    name,
+    readFileSync(join(PROJECT, 'fixtures', name), 'utf8'),
+  ]),
+);
