@@ -4,7 +4,7 @@ import type { Contract } from '../core/contract/contract';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
-import { recordPage } from '../job/check-page';
+import { type RecordOptions, recordPage } from '../job/check-page';
 import type { PageBytes } from '../job/page-bytes';
 import { PageReader } from '../job/read-page';
 import { VARIABLE_NAME } from '../job/secrets';
@@ -94,16 +94,16 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
 }
 
 /**
- * For a command that gives no result, in which a download's warnings could stand. With the clock `recordsAt`, a URL's
+ * For a command that gives no result, in which a download's warnings could stand. With `recording`, a URL's
  * links are followed too.
  */
 export async function readPageArgument(
   reader: PageReader,
   page: string,
   contract: Contract,
-  recordsAt?: string,
+  recording?: RecordOptions,
 ): Promise<PageBytes & { recording?: Recording }> {
-  const read = await (recordsAt ? recordPage(reader, page, contract, recordsAt) : reader.open(page, contract)).finally(
+  const read = await (recording ? recordPage(reader, page, contract, recording) : reader.open(page, contract)).finally(
     clearProgress,
   );
   for (const { message } of read.warnings) note(`Warning: ${message}`);

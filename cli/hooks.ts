@@ -36,9 +36,13 @@ export function checkHooks({ onChange, onFailure }: HookFlags): void {
     throw new UserError('--on-change and --on-failure need a command.');
 }
 
-/** The result, with the error `on-change-failed` if its changes were not taken. */
-export async function afterOnChange<T extends BaselineResult>({ onChange }: HookFlags, result: T): Promise<T> {
-  const problem = onChange && result.changes?.state === 'changed' ? await runHook(onChange, result) : undefined;
+/** The result, with the error `on-change-failed` if its changes were not taken. `inputOf` gives what the command gets. */
+export async function afterOnChange<T extends BaselineResult>(
+  { onChange }: HookFlags,
+  result: T,
+  inputOf: () => object,
+): Promise<T> {
+  const problem = onChange && result.changes?.state === 'changed' ? await runHook(onChange, inputOf()) : undefined;
   if (!problem) return result;
   const message = `The --on-change command ${problem}. The baseline was not saved, so the next run reports these changes again.`;
   return { ...result, findings: [{ code: 'on-change-failed', severity: 'error', message }, ...result.findings] };
@@ -72,13 +76,19 @@ export function exitCodeOf(result: BaselineResult | NotRun): number {
 /** Gives what went wrong, without the command, which may hold a secret. What it prints goes to standard error. */
 async function runHook(command: string, result: object): Promise<string | undefined> {
   const { spawn } = await import('node:child_process');
+  // Left running, it would announce what the next run announces again.
+  const endBoth = (): void => {
+    child.kill();
+    process.kill(process.pid);
+  };
+  process.once('SIGTERM', endBoth);
   const child = spawn(command, { shell: true, stdio: ['pipe', process.stderr.fd, process.stderr.fd] });
   // It need not read its input.
   child.stdin!.on('error', () => {}).end(`${jsonLine(result)}\n`);
-  return new Promise((resolve) => {
+  return new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(`could not be started: ${reasonOf(error)}`));
     child.on('exit', (code, signal) =>
       resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
     );
-  });
+  }).finally(() => process.off('SIGTERM', endBoth));
 }

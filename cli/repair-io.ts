@@ -12,23 +12,21 @@ import { inert } from '../library/inert';
 import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
 
-/** With `followsLinks`, a URL comes with the other pages of its run. */
+/** With `records`, a URL comes with other pages of its run. */
 export async function readPageToRepair(
   reader: PageReader,
   contract: Contract,
   page: string,
-  options: { now?: string; followsLinks?: boolean },
+  options: { now?: string; records?: 'all' | 'until-failure' },
 ): Promise<PageToRepair & { name: string }> {
   const name = reader.shown(page);
   const now = options.now === undefined ? undefined : instantOf(options.now);
-  const recordsAt = options.followsLinks ? (now ?? instantOf(new Date())) : undefined;
-  const { bytes, given, recording } = await readPageArgument(reader, page, contract, recordsAt).catch(
-    (error: unknown) => {
-      // `explain` and `learn` read several pages.
-      if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
-      throw error;
-    },
-  );
+  const how = options.records && { now: now ?? instantOf(new Date()), goesOn: options.records === 'all' };
+  const { bytes, given, recording } = await readPageArgument(reader, page, contract, how).catch((error: unknown) => {
+    // `explain` and `learn` read several pages.
+    if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
+    throw error;
+  });
   return { input: bytes, path: pathOf(page), name, given: { ...given, now }, recording };
 }
 

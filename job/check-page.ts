@@ -1,10 +1,10 @@
 // Checking a PAGE argument with all the pages that it leads to: downloaded for a URL, and replayed for a saved page.
-import { analyse, type AnalyseOptions, isStrict, refusedAnalysis } from '../core/analyse';
+import { analyse, type AnalyseOptions, type Given, isStrict, refusedAnalysis } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
 import { asError, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
-import { crawl, type Run, type Visit, type Wanted } from '../project/crawl';
+import { crawl, type CrawlOptions, type Run, type Visit, type Wanted } from '../project/crawl';
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
 import { recordedGiven, recordingFor, replay } from '../project/replay';
 import type { Session } from './download/client';
@@ -14,6 +14,8 @@ import type { PageBytes } from './page-bytes';
 import { type PageReader, pathOf } from './read-page';
 
 type CheckOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
+
+export type RecordOptions = Pick<Given, 'now'> & Pick<CrawlOptions, 'goesOn'>;
 
 /** A page that cannot be read is a result like any other. */
 export async function checkPage(
@@ -52,12 +54,12 @@ export async function visitFirst(
   return { first: { ...visit, analysis, name, path }, session };
 }
 
-/** Downloads a page with all that it leads to. Throws a `Refusal` if one of them cannot be had. */
+/** Downloads a page with those that it leads to. Throws a `Refusal` if one of them cannot be had. */
 export async function recordPage(
   reader: PageReader,
   page: string,
   contract: Contract,
-  now: string,
+  { now, goesOn }: RecordOptions,
 ): Promise<PageBytes & { recording?: Recording }> {
   const { session, ...read } = await reader.open(page, contract);
   if (!session || !hasLinks(contract)) return read;
@@ -66,15 +68,25 @@ export async function recordPage(
     pageNumber: contract.config.next && (read.given.pageNumber ?? 1),
   });
   const pages = new Map<string, RecordedPage>();
-  const record = ({ address, file, pageNumber }: Wanted, { analysis, given, bytes, name }: Visit): void => {
+  const record = (
+    { address, file, pageNumber, mayBeGone }: Wanted,
+    { analysis, given, bytes, name, isGone }: Visit,
+  ): void => {
     const { status, findings, meta } = analysis.result;
-    if (meta.sha256 === null)
+    if (meta.sha256 === null && !(isGone && mayBeGone))
       throw new Refusal(status, { ...findings[0]!, message: `${name}: ${findings[0]!.message}` });
     const link = linkKeyOf(address);
     const own = { url: given.url, contentType: given.contentType, pageNumber };
-    if (!pages.has(link)) pages.set(link, { link, contract: file?.name, given: own, read: () => bytes! });
+    if (!pages.has(link))
+      pages.set(link, {
+        link,
+        contract: file?.name,
+        given: own,
+        isGone: isGone || undefined,
+        read: () => (isGone ? new Uint8Array() : bytes!),
+      });
   };
-  const { result } = await crawlSite(reader, session, contract, first, { now }, record);
+  const { result } = await crawlSite(reader, session, contract, first, { now, goesOn }, record);
   const limit = result.findings.find(({ code }) => code === 'page-limit');
   if (limit) throw new Refusal('contract-failed', limit);
   const { url, contentType, pageNumber } = first.given;
@@ -85,13 +97,12 @@ export async function recordPage(
   };
 }
 
-/** With `record`, it goes on past a page that fails its contract. */
 async function crawlSite(
   reader: PageReader,
   session: Session,
   contract: Contract,
   first: Visit,
-  options: CheckOptions,
+  options: CheckOptions & Pick<CrawlOptions, 'goesOn'>,
   record?: (wanted: Wanted, visit: Visit) => void,
 ): Promise<Run> {
   const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
@@ -99,7 +110,7 @@ async function crawlSite(
     followsLinks: true,
     strict: options.strict,
     maxPages,
-    goesOn: record !== undefined,
+    goesOn: options.goesOn,
   });
   try {
     for (let step = steps.next(), done = 1; ; done++) {
@@ -136,9 +147,9 @@ async function readAndAnalyse(
     return { analysis, given, bytes };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const { retryable = false, body } = error instanceof DownloadFailure ? error.details : {};
+    const { retryable = false, body, isGone } = error instanceof DownloadFailure ? error.details : {};
     const analysis = refusedAnalysis(error, contract, now);
     analysis.result.retryable = retryable;
-    return { analysis, given: { now, pageNumber }, bytes: body };
+    return { analysis, given: { now, pageNumber }, bytes: body, isGone };
   }
 }

@@ -1,4 +1,5 @@
 // What `run` checks, where it keeps each contract's state, and what it proposes after a failure.
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type * as Repair from '../project/repair';
 import type { Candidate } from '../assist/explain/explanation';
@@ -22,7 +23,7 @@ export interface Jobs {
   skipped: string[];
 }
 
-export function jobsAt(paths: readonly string[]): Jobs {
+export function jobsAt(paths: readonly string[], state: string): Jobs {
   const named = new Set(paths.map((path) => resolve(path)));
   const all = contractsAt(paths).map((path) => {
     try {
@@ -40,8 +41,14 @@ export function jobsAt(paths: readonly string[]): Jobs {
     // A pattern such as *.extract.yaml names the followed ones too.
     else if (followed.has(path)) continue;
     else if (url !== undefined && isUrl(url)) found.jobs.push({ path, file, url });
-    else if (named.has(path) && paths.length === 1)
-      found.jobs.push({ path, error: new UserError('It has no "url", so there is no page to check.') });
+    // One with a baseline has been a job, and must not drop out unseen.
+    else if ((named.has(path) && paths.length === 1) || existsSync(stateOf(state, path).baseline))
+      found.jobs.push({
+        path,
+        error: new UserError(
+          'It has no "url", so there is no page to check. Add one, or retire the contract with its baseline.',
+        ),
+      });
     else found.skipped.push(path);
   }
   return found;

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { readIfPresent } from './files';
+import { readReplaced } from './files';
 import { patches } from './libraries';
 import { clearLeftoversBeside, type FileContent, writeFiles } from './write';
 
@@ -22,7 +22,7 @@ export function planWrite(path: string, content: Uint8Array | string): FileChang
 
 /** As `planWrite`, for each of many files in one folder. */
 export function changeOf(path: string, content: Uint8Array | string): FileChange[] {
-  const existing = readIfPresent(path);
+  const existing = readReplaced(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }
 

@@ -7,9 +7,8 @@ import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core
 import type { FollowedLink, Link } from '../core/fields/links';
 import { asError, errorsFirst, type Fields, type Finding, passes, type Result, type Status } from '../core/result';
 import { violation } from '../core/text/violation';
-import { REDACTED, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
-import { plural, quote } from '../core/wording';
+import { plural } from '../core/wording';
 import { JoinedPages, setAt } from './joined-pages';
 
 /** A page that a link leads to. */
@@ -19,6 +18,8 @@ export interface Wanted {
   /** Set if `follow` led to this contract. */
   file?: ContractFile;
   pageNumber?: number;
+  /** The run goes on without it if it is gone. */
+  mayBeGone?: boolean;
   /** Where a redirect may lead. */
   origins: ReadonlySet<string>;
 }
@@ -33,6 +34,8 @@ export interface Visit {
   file?: ContractFile;
   /** The page, or what the server sent with an error status. */
   bytes?: Uint8Array;
+  /** The server says that there is no such page. */
+  isGone?: boolean;
   /** Set if it is on disk. */
   path?: string;
 }
@@ -72,8 +75,7 @@ interface Reader extends Pick<Wanted, 'contract' | 'file' | 'origins'> {
   path: string;
 }
 
-/** A link that never ends leads to empty pages. One alone may be a gap. */
-const MAX_EMPTY_PAGES = 2;
+const GONE_ADVICE = 'To go on past a dead link, with null as its value, set "optional: true" beside "follow".';
 
 /** Each step is answered with the visit of the page that it wants. */
 export function* crawl(contract: Contract, first: Visit, options: CrawlOptions): Steps<Run> {
@@ -97,7 +99,7 @@ class Crawl {
   /** The warnings that a page has had. A thousand others would only repeat them. */
   private readonly warned = new Set<string>();
   /** The fields of each followed page, by its contract and address. */
-  private readonly known = new Map<string, Fields>();
+  private readonly known = new Map<string, Fields | null>();
   private failure?: { visit: Visit; status: Status; retryable: boolean };
   private pages = 1;
   private waiting = 0;
@@ -132,91 +134,81 @@ class Crawl {
     const { config } = around.contract;
     const own = [first.given.url ?? config.url ?? [], config.origins].flat().map((url) => new URL(url).origin);
     const reader = { ...around, origins: new Set([...around.origins, ...own]) };
-    const joined = new JoinedPages(config);
+    const joined = new JoinedPages(config, first.given.pageNumber);
     const follows: FollowedLink[] = [];
-    const seen = new SeenPages();
-    const isPost = config.request.form !== undefined;
-    const start = first.given.pageNumber ?? 1;
-    for (let visit = first, number = start, emptyPages = 0; ; number++) {
-      const { result, links } = visit.analysis;
-      const report = (findings: readonly Finding[]): void => this.report(reader, visit, findings);
-      report(result.findings);
-      const twin = result.status === 'ok' ? seen.twinOf(number, visit, isPost && visit === first) : undefined;
-      if (twin !== undefined) {
-        report([
-          {
-            code: 'next-loop',
-            severity: 'error',
-            message: `"next" led to page ${twin} again, so it would never end.`,
-            rule: 'next',
-          },
-        ]);
-        break;
-      }
-      report(joined.add(visit.analysis));
-      if (this.isOver) break;
-      emptyPages = result.status === 'empty' ? emptyPages + 1 : 0;
-      const next = emptyPages < MAX_EMPTY_PAGES ? links.next : undefined;
-      const isEnough = next !== undefined && config.next!.stops && number >= config.next!.max;
-      const unread = next && !isEnough ? [next] : [];
-      if (this.options.followsLinks) {
-        for (const path of links.lists) setAt(joined.fields, joined.pathOf(path), []);
-        for (const link of links.followed) {
-          if (this.isAllowed(reader, visit, link)) follows.push({ ...link, path: joined.pathOf(link.path) });
-        }
-      } else report(this.notFollowed([...unread, ...links.followed]));
-      if (!unread[0]) {
-        if (start === 1 && passes(result.status) && (number > 1 || isEnough)) report(joined.finish(isEnough));
-        break;
-      }
-      if (!this.options.followsLinks || !this.mayGoOn(reader, visit, unread[0], number, seen)) break;
-      seen.add(number + 1, unread[0].address);
+    for (let visit = first; ;) {
+      const next = this.take(reader, visit, joined, follows);
+      if (!next) break;
       this.pages++;
-      visit = yield {
-        wanted: { ...reader, address: unread[0].address, pageNumber: number + 1 },
-        waiting: this.waiting + follows.length,
-      };
+      const { contract, file, origins } = reader;
+      const wanted = { contract, file, origins, address: next.address, pageNumber: joined.pageNumber + 1 };
+      visit = yield { wanted, waiting: this.waiting + follows.length };
     }
-    if (!this.isOver) yield* this.follow(reader, first, follows, joined.fields);
+    if (follows[0] && !this.isOver) yield* this.follow(reader, first, follows, joined.fields);
     return joined;
   }
 
+  /** Adds a page to the others, and its links to `follows`. Gives the link to go on with. */
+  private take(reader: Reader, visit: Visit, joined: JoinedPages, follows: FollowedLink[]): Link | undefined {
+    const { result, links } = visit.analysis;
+    const { next, findings } = joined.add(visit.analysis, visit.given.url);
+    this.report(reader, visit, [...result.findings, ...findings]);
+    if (this.isOver) return undefined;
+    if (!this.options.followsLinks) {
+      this.report(reader, visit, notFollowed([...(next ? [next] : []), ...links.followed]));
+      return undefined;
+    }
+    for (const path of links.lists) setAt(joined.fields, joined.pathOf(path), []);
+    for (const link of links.followed) {
+      if (this.isAllowed(reader, visit, link)) follows.push({ ...link, path: joined.pathOf(link.path) });
+    }
+    const mayGoOn =
+      next && !this.isOver && this.isAllowed(reader, visit, next) && this.hasRoom(reader, visit, 1, 'next');
+    return mayGoOn ? next : undefined;
+  }
+
   private *follow(reader: Reader, from: Visit, links: readonly FollowedLink[], fields: Fields): Steps<void> {
-    const keyOf = ({ file, address }: Wanted): string => `${file!.path} ${address}`;
-    const all = links.map((link) => wantedFor(reader, link));
-    const unknown = [...new Map(all.map((wanted) => [keyOf(wanted), wanted]))].filter(([key]) => !this.known.has(key));
-    if (!links[0] || !this.hasRoom(reader, from, unknown.length, links[0].rule)) return;
-    this.waiting += unknown.length;
-    for (let index = 0, asked = 0; index < links.length && !this.isOver; index++) {
-      const [link, wanted] = [links[index]!, all[index]!];
+    const keyOf = ({ file, address, mayBeGone }: Wanted): string => `${file!.path} ${mayBeGone} ${address}`;
+    const all = links.map((link) => ({ link, wanted: wantedFor(reader, link) }));
+    const unread = new Map(all.map(({ wanted }) => [keyOf(wanted), wanted]));
+    for (const key of unread.keys()) if (this.known.has(key)) unread.delete(key);
+    if (!this.hasRoom(reader, from, unread.size, links[0]!.rule)) return;
+    this.waiting += unread.size;
+    const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
+    for (const { link, wanted } of all) {
       const key = keyOf(wanted);
-      if (unknown[asked]?.[0] === key) [asked, this.waiting] = [asked + 1, this.waiting - 1];
+      if (unread.delete(key)) this.waiting--;
       if (!this.known.has(key)) {
         this.pages++;
-        const visit = yield { wanted, upcoming: unknown[asked]?.[1], waiting: this.waiting };
+        const [upcoming] = unread.values();
+        const visit = yield { wanted, upcoming, waiting: this.waiting };
         const contractPath = posix.join(posix.dirname(reader.contractPath ?? ''), link.contract.replaceAll('\\', '/'));
         const path = reader.path ? `${reader.path}.${link.path}` : link.path;
-        this.known.set(key, (yield* this.read({ ...wanted, contractPath, path }, visit)).fields);
-        setAt(fields, link.path, this.known.get(key)!);
-      } else setAt(fields, link.path, structuredClone(this.known.get(key)!));
+        this.known.set(key, yield* this.readLinked({ ...wanted, contractPath, path }, visit, addresses));
+      }
+      // A copy, as several records may link to one page, and the caller may change the result.
+      setAt(fields, link.path, structuredClone(this.known.get(key) ?? null));
+      if (this.isOver) return;
     }
   }
 
-  private mayGoOn(reader: Reader, visit: Visit, next: Link, number: number, seen: SeenPages): boolean {
-    const { max } = reader.contract.config.next!;
-    const earlier = seen.numberOf(next.address);
-    if (earlier !== undefined) {
-      const target = earlier === number ? 'this same page' : `page ${earlier}`;
-      const message = `On page ${number}, "next" leads back to ${target}, so it would never end. Make it match nothing on the last page.`;
-      this.report(reader, visit, [violation('next-loop', message, 'next', next.range)]);
-      return false;
+  /** `others` are the addresses of the list and of all its records. */
+  private *readLinked(
+    reader: Reader & Wanted,
+    visit: Visit,
+    others: ReadonlySet<string | undefined>,
+  ): Steps<Fields | null> {
+    const { url } = visit.given;
+    if (visit.isGone) {
+      const advised = (finding: Finding): Finding => ({ ...finding, message: `${finding.message} ${GONE_ADVICE}` });
+      if (!reader.mayBeGone) this.report(reader, visit, visit.analysis.result.findings.map(advised));
+      return null;
     }
-    if (number >= max) {
-      const message = `Expected at most ${plural(max, 'page')}, but page ${number} links to a further one. Raise "max", or set "stop: true" beside it if the first pages are enough.`;
-      this.report(reader, visit, [violation('too-many-pages', message, 'next.max', next.range)]);
-      return false;
+    if (url && url !== reader.address && others.has(url)) {
+      const message = `The link redirects to another page of this run, ${url}, so its values may not be this record's.`;
+      this.report(reader, visit, [{ code: 'redirected-link', severity: 'warning', message }]);
     }
-    return this.isAllowed(reader, visit, next) && this.hasRoom(reader, visit, 1, 'next') && !this.isOver;
+    return (yield* this.read(reader, visit)).fields;
   }
 
   private isAllowed(reader: Reader, visit: Visit, { address, rule, range }: Link): boolean {
@@ -225,7 +217,7 @@ class Crawl {
     if (isWeb && reader.origins.has(origin)) return true;
     const message = isWeb
       ? `The link leads to another origin, ${origin}, and was not followed. To allow that, add it to "origins".`
-      : `Expected an http or https link to follow, but found ${quote(withoutSecrets(address))}.`;
+      : `Expected an http or https link to follow, but found a ${protocol} link.`;
     if (!this.failure) this.report(reader, visit, [violation('other-origin', message, rule, range)]);
     return false;
   }
@@ -237,13 +229,6 @@ class Crawl {
     const message = `A run may read ${plural(maxPages, 'page')}, but this one needs at least ${total}. Keep fewer records with "where", or raise --max-pages.`;
     this.report(reader, visit, [{ code: 'page-limit', severity: 'error', message, rule }]);
     return false;
-  }
-
-  private notFollowed(links: readonly Link[]): Finding[] {
-    if (!links[0]) return [];
-    const { rule, range } = links[0];
-    const message = `This saved page has no recording, so ${plural(links.length, 'link was', 'links were')} not followed, and the result is not whole. Check its URL, or record the run with "html-contract add CONTRACT URL".`;
-    return [{ code: 'not-followed', severity: 'warning', message, rule, range }];
   }
 
   private report({ contractPath, path }: Reader, visit: Visit, findings: readonly Finding[]): void {
@@ -267,33 +252,18 @@ class Crawl {
   }
 }
 
-/** The pages of one list by their addresses and their bytes, which show a loop under new addresses too. */
-class SeenPages {
-  private readonly numbers = new Map<string, number>();
-
-  add(number: number, address: string | undefined): void {
-    if (address !== undefined && !this.numbers.has(address)) this.numbers.set(address, number);
-  }
-
-  numberOf(address: string): number | undefined {
-    return this.numbers.get(address);
-  }
-
-  /** The earlier page that this one is again, if there is one. */
-  twinOf(number: number, { given: { url }, analysis }: Visit, isPosted: boolean): number | undefined {
-    // A POST is not the page that its address gives, and two redacted addresses may have differed.
-    const marks = [analysis.result.meta.sha256!, ...(url && !isPosted && !url.includes(REDACTED) ? [url] : [])];
-    const twin = marks.map((mark) => this.numberOf(mark)).find((other) => other !== undefined && other !== number);
-    for (const mark of marks) this.add(number, mark);
-    return twin;
-  }
+function notFollowed(links: readonly Link[]): Finding[] {
+  if (!links[0]) return [];
+  const { rule, range } = links[0];
+  const message = `This saved page has no recording, so ${plural(links.length, 'link was', 'links were')} not followed, and the result is not whole. Check its URL, or record the run with "html-contract add CONTRACT URL".`;
+  return [{ code: 'not-followed', severity: 'warning', message, rule, range }];
 }
 
-function wantedFor({ contract, origins }: Reader, { address, contract: written }: FollowedLink): Wanted {
+function wantedFor({ contract, origins }: Reader, { address, contract: written, mayBeGone }: FollowedLink): Wanted {
   const file = contract.followed?.get(written);
   if (!file)
     throw new UserError(`This contract follows ${written}, so it has to come from a file: use loadContract().`);
-  return { address, contract: file.contract, file, origins, pageNumber: file.contract.config.next && 1 };
+  return { address, contract: file.contract, file, origins, mayBeGone, pageNumber: file.contract.config.next && 1 };
 }
 
 /** An edit of any of the contracts may change the result. */

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../core/user-error';
@@ -46,6 +46,14 @@ export function readIfPresent(path: string): Buffer | undefined {
     if (isMissing(error)) return undefined;
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
+}
+
+/** A file that is about to be written. Reading a device or a pipe might never end. */
+export function readReplaced(path: string): Buffer | undefined {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  if (stats && !stats.isFile() && !stats.isDirectory())
+    throw new UserError(`Cannot write ${path}: it is not a regular file.`);
+  return readIfPresent(path);
 }
 
 /** UTF-8, without the byte order mark that some editors add. */

@@ -1,17 +1,23 @@
-// The pages that `next` leads through, as one: their text and lists joined, and the rules for those lists together.
+// The pages that `next` leads through, as one: their text and lists joined, the rules for those lists together,
+// and where the pages end.
 import type { Analysis } from '../core/analyse';
 import { fieldAt, type ListPlan } from '../core/contract/plan';
 import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
+import type { Link } from '../core/fields/links';
 import { cellOf, keyOf, orderFailures } from '../core/fields/list-rules';
 import type { Failure } from '../core/fields/lookup';
 import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
 import type { Range } from '../core/range';
-import { contentOf, type Fields, type FieldValue, type Finding, passes } from '../core/result';
+import { contentOf, type Fields, type FieldValue, type Finding, passes, type Result } from '../core/result';
 import { violation } from '../core/text/violation';
+import { REDACTED } from '../core/url';
 import { plural } from '../core/wording';
 
 const MOVED = 'If the list changed during the run, the next run will pass.';
+const LOOP_ADVICE = 'Make it match nothing on the last page.';
+/** A link that never ends leads to empty pages. One alone may be a gap. */
+const MAX_EMPTY_PAGES = 2;
 const TOP: Range = { start: 0, end: 0 };
 
 /** What is remembered of a list. No page is. */
@@ -37,21 +43,82 @@ export class JoinedPages {
   private readonly lists = new Map<string, JoinedList>();
   /** Where each list's records from the latest page start. */
   private offsets = new Map<string, number>();
+  /** Each page's number by its addresses and by its bytes, which show a loop under new addresses too. */
+  private readonly seen = new Map<string, number>();
+  private emptyPages = 0;
 
-  constructor(private readonly config: Config) {}
+  constructor(
+    private readonly config: Config,
+    private readonly firstNumber = 1,
+  ) {}
 
-  /** Gives what is wrong with this page after the earlier ones. */
-  add({ result, trace = [] }: Analysis): Finding[] {
+  /** The latest page's. */
+  get pageNumber(): number {
+    return this.firstNumber + this.texts.length - 1;
+  }
+
+  /** Gives what is wrong with this page after the earlier ones, and the link to go on with. `url` is its final address. */
+  add(analysis: Analysis, url: string | undefined): { findings: Finding[]; next?: Link } {
+    const { result, trace = [], links } = analysis;
     // A copy, as a piece of a string keeps its whole page alive.
     const { text, fields } = structuredClone(contentOf(result));
     if (this.texts.push(text) === 1) this.fields = fields;
     this.isEmpty &&= result.status === 'empty';
+    if (!this.config.next) return { findings: [] };
+    const loop = result.status === 'ok' ? this.repeatedPage(result, url) : undefined;
+    const findings = this.addLists(trace, fields, passes(result.status) && !loop);
+    if (loop) return { findings: [loop] };
+
+    this.emptyPages = result.status === 'empty' ? this.emptyPages + 1 : 0;
+    const next = this.emptyPages < MAX_EMPTY_PAGES ? links.next : undefined;
+    const isEnough = this.config.next.stops && this.pageNumber >= this.config.next.max;
+    if (next && !isEnough) {
+      const objection = this.objectionTo(next);
+      this.seen.set(next.address, this.pageNumber + 1);
+      return objection ? { findings: [...findings, objection] } : { findings, next };
+    }
+    // Of a lone page that links to none, the core has judged the lengths.
+    const isJudged = this.firstNumber > 1 || (this.texts.length === 1 && !next);
+    return {
+      findings: isJudged || !passes(result.status) || findings[0] ? findings : this.wrongLengths(next !== undefined),
+    };
+  }
+
+  /** Where a place in the latest page's fields is in the joined ones. */
+  pathOf(path: string): string {
+    const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
+    const offset = this.offsets.get(list);
+    return offset === undefined ? path : `${list}[${offset + Number(index)}]${rest}`;
+  }
+
+  private repeatedPage({ meta }: Result, url: string | undefined): Finding | undefined {
+    // A POST is not the page that its address gives, and two redacted addresses may have differed.
+    const isPosted = this.config.request.form !== undefined && this.texts.length === 1;
+    const marks = [meta.sha256!, ...(url && !isPosted && !url.includes(REDACTED) ? [url] : [])];
+    const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
+    for (const mark of marks) this.seen.set(mark, this.pageNumber);
+    const message = `"next" led to page ${earlier} again, so it would never end. ${LOOP_ADVICE}`;
+    return earlier ? { code: 'next-loop', severity: 'error', message, rule: 'next' } : undefined;
+  }
+
+  private objectionTo({ address, range }: Link): Finding | undefined {
+    const [earlier, { pageNumber }, { max }] = [this.seen.get(address), this, this.config.next!];
+    if (earlier !== undefined) {
+      const target = earlier === pageNumber ? 'this same page' : `page ${earlier}`;
+      const message = `On page ${pageNumber}, "next" leads back to ${target}, so it would never end. ${LOOP_ADVICE}`;
+      return violation('next-loop', message, 'next', range);
+    }
+    const message = `Expected at most ${plural(max, 'page')}, but page ${pageNumber} links to a further one. Raise "max", or set "stop: true" beside it if the first pages are enough.`;
+    return pageNumber < max ? undefined : violation('too-many-pages', message, 'next.max', range);
+  }
+
+  /** Only a page that `isSound` in itself is held against the earlier ones. */
+  private addLists(trace: readonly Trace[], fields: Fields, isSound: boolean): Finding[] {
     this.offsets = new Map();
-    if (!this.config.next) return [];
     return topListsIn(trace).flatMap((own) => {
       const list = this.listFor(own);
-      const failures = passes(result.status)
-        ? [this.otherTotal(list, trace) ?? this.repeat(list, own) ?? [], this.disorder(list, own)]
+      const failures = isSound
+        ? [this.otherTotal(list, trace) ?? this.repeatedRecord(list, own) ?? [], this.disorder(list, own)]
         : [];
       this.offsets.set(own.path, list.records.length);
       for (const record of (valueAt(fields, own.path) ?? []) as Fields[]) list.records.push(record);
@@ -62,15 +129,8 @@ export class JoinedPages {
     });
   }
 
-  /** Where a place in the latest page's fields is in the joined ones. */
-  pathOf(path: string): string {
-    const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
-    const offset = this.offsets.get(list);
-    return offset === undefined ? path : `${list}[${offset + Number(index)}]${rest}`;
-  }
-
   /** What is wrong with the lists' lengths after the last page. With `hasMore`, further pages were left unread. */
-  finish(hasMore: boolean): Finding[] {
+  private wrongLengths(hasMore: boolean): Finding[] {
     const onPages = `on ${plural(this.texts.length, 'page')}`;
     return [...this.lists].flatMap(([path, list]) => {
       const { plan, unfiltered, records, end: range } = list;
@@ -116,7 +176,7 @@ export class JoinedPages {
     return { code: 'list-moved', message, range: stated.range, rule: total!.rule };
   }
 
-  private repeat(list: JoinedList, { records }: RecordsTrace): Failure | undefined {
+  private repeatedRecord(list: JoinedList, { records }: RecordsTrace): Failure | undefined {
     const { plan, keys, previous } = list;
     const advice = `${MOVED} If every page has it, leave it out with "except".`;
     if (plan.key.length === 0) {

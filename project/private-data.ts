@@ -52,13 +52,13 @@ export function sanitizePage(file: ContractFile, source: PageToRepair, onProgres
   };
   const input = clean(file.contract, page.input, page.given, page.given);
   // A page comes after the one that links to it.
-  const pages = recording.pages.map(({ link, contract, given: old, read }): RecordedPage => {
+  const pages = recording.pages.map(({ link, contract, isGone, given: old, read }): RecordedPage => {
     const address = addresses.get(link);
     const isRedirected = old.url !== link.split('#', 1)[0];
     const given = address && !isRedirected ? { ...old, url: withoutSecrets(address) } : old;
     const { now } = page.given;
     const bytes = clean(contractOfRecorded(file, { contract }).contract, read(), { ...old, now }, { ...given, now });
-    return { link: address ? linkKeyOf(address) : link, contract, given, read: () => bytes };
+    return { link: address ? linkKeyOf(address) : link, contract, isGone, given, read: () => bytes };
   });
 
   const cleaned = { ...recording, pages };

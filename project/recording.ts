@@ -31,6 +31,7 @@ const indexSchema = z.object({
       // A name alone, so that nothing outside the folder is read or removed.
       file: z.string().check(z.regex(/^[^\\/:.][^\\/:]*$/)),
       contract: z.optional(z.string()),
+      isGone: z.optional(z.boolean()),
       ...given,
     }),
   ),
@@ -41,6 +42,8 @@ export interface RecordedPage {
   link: string;
   /** The name of its contract, if `follow` led to it. */
   contract?: string;
+  /** The server had no such page. Its file is empty. */
+  isGone?: boolean;
   given: Omit<Given, 'now'>;
   /** Set once it is on disk. */
   path?: string;
@@ -77,7 +80,7 @@ export function readRecording(page: string): Recording | undefined {
   const stored = readStored(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
   if (!stored) return undefined;
   const { now, url, contentType, pageNumber } = stored;
-  const pages = stored.pages.map(({ link, file, contract, ...own }): RecordedPage => {
+  const pages = stored.pages.map(({ link, file, contract, isGone, ...own }): RecordedPage => {
     const path = join(recordingFolderOf(page), file);
     const read = (): Uint8Array => {
       const bytes = readIfPresent(path);
@@ -86,7 +89,7 @@ export function readRecording(page: string): Recording | undefined {
         `${file} is missing from the recording of ${basename(page)}. Restore it, or record the run again.`,
       );
     };
-    return { link, contract, given: own, path, read };
+    return { link, contract, isGone, given: own, path, read };
   });
   return { given: { now, url, contentType, pageNumber }, pages };
 }
@@ -94,11 +97,11 @@ export function readRecording(page: string): Recording | undefined {
 /** What to write so that `page` has this recording. The files are named by their order, as an address may be private. */
 export function planRecording(page: string, { given: first, pages }: Recording): FileChange[] {
   const counts = new Map<string, number>();
-  const entries = pages.map(({ link, contract, given: own }) => {
+  const entries = pages.map(({ link, contract, isGone, given: own }) => {
     const stem = contract ?? 'page';
     counts.set(stem, (counts.get(stem) ?? Number(stem === 'page')) + 1);
     const ending = /json/i.test(own.contentType ?? '') ? 'json' : 'html';
-    return { link, file: `${stem.replace(/^\.|:/g, '_')}-${counts.get(stem)}.${ending}`, contract, ...own };
+    return { link, file: `${stem.replace(/^\.|:/g, '_')}-${counts.get(stem)}.${ending}`, contract, isGone, ...own };
   });
   const paths = entries.map(({ file }) => join(recordingFolderOf(page), file));
   const content = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, ...first, pages: entries }, null, 2)}\n`;

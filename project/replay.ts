@@ -20,6 +20,11 @@ const NOT_RECORDED = new Refusal('transport-failed', {
   message: 'The recording does not have this page. Record the run again, with "html-contract add CONTRACT URL".',
 });
 
+const GONE = new Refusal('transport-failed', {
+  code: 'http-status',
+  message: 'Expected the page, but it was gone when the run was recorded.',
+});
+
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
   /** In place of reading and analysing a recorded page. */
   visit?: (page: RecordedPage, wanted: Wanted, given: Given) => Pick<Visit, 'analysis' | 'bytes'>;
@@ -47,7 +52,10 @@ export function replay(
     const { wanted } = step.value;
     const page = pages.get(linkKeyOf(wanted.address));
     const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
-    const read = page ? visit(page, wanted, given) : { analysis: refusedAnalysis(NOT_RECORDED, wanted.contract, now) };
+    const read =
+      page && !page.isGone
+        ? visit(page, wanted, given)
+        : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
     step = steps.next({ ...read, given, name: withoutSecrets(wanted.address), file: wanted.file, path: page?.path });
   }
 }
@@ -89,8 +97,8 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
       root,
       readRecording(first)?.pages.find((page) => page.path === path),
     );
-  const stem = basename(path).replace(/(?:\.page-\d+)?\.\w+$/i, '');
-  return followed.find(({ name }) => stem.endsWith(`.${name}`)) ?? root;
+  const marked = /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
+  return followed.find(({ name }) => name === marked) ?? root;
 }
 
 export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract'> | undefined): ContractFile {
@@ -111,7 +119,7 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
     .filter(({ contract }) => hasLinks(contract))
     .flatMap((root) =>
       fixturesOf(root).flatMap((fixture) =>
-        pagesRecordedFor(fixture).filter((page) => contractOfRecorded(root, page).path === file.path),
+        pagesRecordedFor(fixture).filter((page) => !page.isGone && contractOfRecorded(root, page).path === file.path),
       ),
     )
     .map(({ path }) => path!);

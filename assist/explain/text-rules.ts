@@ -175,7 +175,7 @@ export function nextOption(
   pageNumber: number | undefined,
 ): TextOption | undefined {
   const [selector] = selectorsOf(config.next!.link);
-  const links = furtherLinks(after.page, pageNumber);
+  const links = furtherLinks(after.page, pageNumber).filter((each) => each.attribute('href'));
   // A page's number is another link on each page.
   const link =
     links.find((each) => each.name === 'a' && !/^\d+$/.test(after.page.lineOf(each))) ??
@@ -183,31 +183,26 @@ export function nextOption(
   if (!selector || !link) return undefined;
   const href = link.attribute('href')!;
   const isSame = (element: Element): boolean => element.attribute('href') === href;
-  const repair = blankRepair(
-    {
-      rule: 'next',
-      kind: 'renamed',
-      message: `The link to the next page is now ${tagText(link)}.`,
-      range: startTagOf(link),
-    },
-    links.every(isSame) ? undefined : 'Links to other pages could be meant as well.',
-  );
-  const [before, now] = [old ? [withoutSecrets(old.address)] : [], [withoutSecrets(href)]];
   const word = /\p{L}{2,}|[^\s\d]+/u.exec(after.page.lineOf(link))?.[0];
+  const search = { tolerates: isSame, name: 'next', word };
+  // What tells the link by its address, its place or its tags holds on this page alone.
+  const found = Array.from(selectorsFor(after.page.document, [link], search), ({ text }) => text).filter(
+    (text) => !usesPosition(text) && !text.includes('[href') && /(?:[.#[]\S*|contains\(.*)$/.test(text),
+  );
+  const hasWords = (text: string): boolean => text.includes(':contains');
+  const named = found.filter((text) => !hasWords(text) && /next|older|more/i.test(text));
+  const doubt = !links.every(isSame)
+    ? 'Links to other pages could be meant as well.'
+    : named[0]
+      ? undefined
+      : 'No name in its markup says "next", so on a later page the selector may find other links too.';
+  const message = `The link to the next page is now ${tagText(link)}.`;
+  const repair = blankRepair({ rule: 'next', kind: 'renamed', message, range: startTagOf(link) }, doubt);
+  const before = old ? [withoutSecrets(old.address)] : [];
+  const evidence = ['it says that it leads to the next page'];
   return {
-    repair: {
-      ...repair,
-      before,
-      after: now,
-      counts: [before.length, 1],
-      evidence: ['it says that it leads to the next page'],
-    },
-    ways: Array.from(
-      selectorsFor(after.page.document, [link], { tolerates: isSame, name: 'next', word }),
-      ({ text }) => text,
-    )
-      // Whatever tells it by its address or its place holds on this page alone.
-      .filter((text) => !usesPosition(text) && !text.includes('[href') && /next|older|more|contains/i.test(text))
+    repair: { ...repair, before, after: [withoutSecrets(href)], counts: [before.length, 1], evidence },
+    ways: (named[0] ? named : found.toSorted((a, b) => Number(hasWords(a)) - Number(hasWords(b))))
       .slice(0, MAX_SELECTORS)
       .map((text) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
   };

@@ -48,7 +48,7 @@ export function define(command: Command): void {
 async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const read = await readPageToRepair(readerOf(flags), file.contract, page, { now: flags.now, followsLinks: true });
+  const read = await readPageToRepair(readerOf(flags), file.contract, page, { now: flags.now, records: 'all' });
   const ending = `.${file.contract.config.input.format}`;
   const named = flags.name?.endsWith(ending) ? flags.name : flags.name?.replace(/(?<!\.x?html?)$/i, ending);
   const fileName = named ?? (read.path ? basename(page) : nameOf(read.name) + ending);

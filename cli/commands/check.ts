@@ -1,20 +1,22 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { passes } from '../../core/result';
-import { isUrl } from '../../core/url';
+import { isUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { withBaseline } from '../../job/baseline/compare';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkPage } from '../../job/check-page';
 import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/formats/list';
-import { STANDARD_INPUT } from '../../job/read-page';
+import { pathOf, STANDARD_INPUT } from '../../job/read-page';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
 import { planWrite } from '../../project/changes';
 import { type ContractFile, isContractPath } from '../../project/contracts';
 import type { Run } from '../../project/crawl';
+import { portablePath } from '../../project/files';
+import { contractOfPage } from '../../project/replay';
 import { clearLeftovers } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import {
@@ -35,12 +37,12 @@ import {
   exitCodeOf,
   type HookFlags,
   isFailure,
-  notRun,
   runOnFailure,
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Progress } from '../progress';
 import { formatFindings } from '../report/findings';
+import { notRunReport, withReport } from '../report/run';
 import { formatVerdict } from '../report/verdict';
 import { keptNote, saveFailedPage } from '../save-failed';
 import { deliver, jsonLine, note, notePainted } from '../terminal';
@@ -60,7 +62,7 @@ interface CheckFlags extends PageFlags, HookFlags, Pick<Options, 'now' | 'parser
 }
 
 /** Resolves once the result is where it was asked for. */
-type Output = (result: BaselineResult, run: Run) => Promise<void>;
+type Output = (result: BaselineResult, run: Run, file: ContractFile) => Promise<void>;
 
 export function define(command: Command): void {
   command
@@ -89,7 +91,7 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
     // A broken contract or baseline stops the job just as a broken page does.
-    if (flags.onFailure) await runOnFailure(flags, notRun(error));
+    if (flags.onFailure) await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), error));
     throw error;
   }
 }
@@ -104,22 +106,24 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   const [reader, options] = [readerOf(flags), resolveOptions(flags)];
   const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
   checkCall(pages, flags);
-  const output =
-    flags.format === 'csv' || flags.format === 'atom' ? await listOutput(file, flags) : resultOutput(file, flags);
+  const output = isListFormat(flags) ? await listOutput(file, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const progress = new Progress(pages.length);
   let exitCode = 0;
   for (const page of pages) {
+    const path = flags.baseline || isListFormat(flags) ? undefined : pathOf(page);
+    // A kept or recorded page may belong to a contract that this one follows.
+    const own = path ? contractOfPage(file, path) : file;
     await withBaseline(
-      () => progress.during(() => checkPage(reader, page, file.contract, options)),
-      file.contract,
+      () => progress.during(() => checkPage(reader, page, own.contract, options)),
+      own.contract,
       { ...flags, url: options.url && reader.shown(options.url), onWait: noteWaiting },
       async (compared, run) => {
-        const result = await afterOnChange(flags, compared);
-        await output(result, run);
-        const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, file, run);
+        const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
+        await output(result, run, own);
+        const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, own, run);
         if (kept) note(keptNote(kept, run));
-        await runOnFailure(flags, result);
+        if (flags.onFailure && isFailure(result)) await runOnFailure(flags, reported(result, run, own));
         progress.count(result.status);
         exitCode ||= exitCodeOf(result);
         return !isFailure(result);
@@ -130,8 +134,18 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   return exitCode;
 }
 
-function resultOutput(file: ContractFile, { json, format }: CheckFlags): Output {
-  return (result, run) => deliver(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
+/** A hook gets what it would get from `run`. */
+function reported(result: BaselineResult, run: Run, file: ContractFile): BaselineResult {
+  return withReport({ contract: portablePath('.', file.path), ...result }, formatFindings(result.findings, run, file));
+}
+
+function isListFormat({ format }: CheckFlags): boolean {
+  return format === 'csv' || format === 'atom';
+}
+
+function resultOutput({ json, format }: CheckFlags): Output {
+  return (result, run, file) =>
+    deliver(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
 }
 
 /** Only a list that can be trusted is written. Findings go to standard error. */
@@ -153,7 +167,7 @@ async function listOutput(file: ContractFile, { format, list: name, out, force }
 
 function checkCall(pages: string[], flags: CheckFlags): void {
   const { baseline, accept, saveFailed, format } = flags;
-  const isList = format === 'csv' || format === 'atom';
+  const isList = isListFormat(flags);
   // What an unset shell variable gives.
   if (baseline === '' || saveFailed === '') throw new UserError('--baseline and --save-failed need a path.');
   if (baseline && pages.length > 1) throw new UserError(`--baseline takes one page, but got ${pages.length}.`);

@@ -56,7 +56,7 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
     throw new UserError("--pick takes a candidate's number, from 1.");
   const root = loadContractArgument(contractPath);
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
-  const [reader, options] = [readerOf(flags), { now: flags.now, followsLinks: true }];
+  const [reader, options] = [readerOf(flags), { now: flags.now, records: 'until-failure' } as const];
   const good = await readPageToRepair(reader, root.contract, goodPage, options);
   const failed = failedPageOf(root, await readPageToRepair(reader, root.contract, badPage, options));
   const { file } = failed;

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { passes } from '../../core/result';
+import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
 import { withBaseline } from '../../job/baseline/compare';
@@ -8,7 +9,7 @@ import type { PageReader } from '../../job/read-page';
 import { type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { portablePath, readIfPresent, textOf } from '../../project/files';
+import { portablePath, readReplaced, textOf } from '../../project/files';
 import { clearLeftovers, writeFiles } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import { jsonOption, nowOption, type PageFlags, readerOf, strictOption, withDownloadFlags } from '../flags';
@@ -18,13 +19,12 @@ import {
   exitCodeOf,
   type HookFlags,
   isFailure,
-  notRun,
   runOnFailure,
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Progress } from '../progress';
 import { formatFindings } from '../report/findings';
-import { formatJob, type JobResult, markdownOfJob, outcomeOf, REPORT_HEADING } from '../report/run';
+import { formatJob, type JobResult, notRunReport, outcomeOf, REPORT_HEADING, withReport } from '../report/run';
 import { saveFailedPage } from '../save-failed';
 import { deliver, jsonLine, note, shown } from '../terminal';
 
@@ -63,14 +63,14 @@ export function define(command: Command): void {
 async function run(paths: string[], flags: RunFlags): Promise<number> {
   checkHooks(flags);
   const { jobs, reader, report } = await prepare(paths, flags).catch(async (error: unknown) => {
-    await runOnFailure(flags, notRun(error));
+    await runOnFailure(flags, notRunReport(paths.map(withoutSecrets).join(' ') || '.', error));
     throw error;
   });
   for (const job of jobs) {
     try {
       await runJob(job, reader, report, flags);
     } catch (error) {
-      const result = { contract: portablePath('.', job.path), ...notRun(error) };
+      const result = notRunReport(portablePath('.', job.path), error);
       await report.add(result, [inert(result.findings[0]!.message)]);
     }
   }
@@ -82,7 +82,7 @@ async function prepare(paths: string[], flags: RunFlags): Promise<{ jobs: Job[];
   resolveOptions(flags);
   const reader = readerOf(flags);
   await reader.checkOptions();
-  const { jobs, skipped } = jobsAt(paths.length > 0 ? paths : ['.']);
+  const { jobs, skipped } = jobsAt(paths.length > 0 ? paths : ['.'], flags.state);
   if (jobs.length === 0)
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)
@@ -108,20 +108,13 @@ async function runJob(job: Job, reader: PageReader, report: Report, flags: RunFl
         kept,
         ...(!passes(compared.status) && proposalFor(file, pages, baseline)),
       };
-      const result = await afterOnChange(flags, withReport(found, formatFindings(found.findings, pages, file)));
+      const result = await afterOnChange(flags, found, () =>
+        withReport(found, formatFindings(found.findings, pages, file)),
+      );
       await report.add(result, formatFindings(result.findings, pages, file));
       return !isFailure(result);
     },
   );
-}
-
-/** So that a hook has something to send as it is. */
-function withReport<T extends JobResult>(result: T, findings: readonly string[]): T & { report?: string } {
-  return isNews(result) ? { ...result, report: markdownOfJob(result, findings) } : result;
-}
-
-function isNews(result: JobResult): boolean {
-  return outcomeOf(result) !== 'unchanged' || result.findings.length > 0;
 }
 
 /** Each contract's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
@@ -138,7 +131,7 @@ class Report {
   ) {
     this.progress = new Progress(total, 'contract');
     this.format = flags.json ? 'json' : flags.format;
-    const old = flags.report && readIfPresent(flags.report);
+    const old = flags.report && readReplaced(flags.report);
     if (old && old.length > 0 && !textOf(old).startsWith(REPORT_HEADING))
       throw new UserError(
         `${oneLine(flags.report!)} is no report of html-contract, and was left as it is. Name another file.`,

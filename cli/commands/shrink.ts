@@ -45,7 +45,7 @@ export function define(command: Command): void {
 
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
   const root = loadContractArgument(contractPath);
-  const options = { now: flags.now, followsLinks: true };
+  const options = { now: flags.now, records: 'until-failure' } as const;
   const failed = failedPageOf(root, await readPageToRepair(readerOf(flags), root.contract, pageArgument, options));
   const { file, page } = failed;
   if (failed.isLinked) note(`The page that fails is ${nameOfFailed(failed)}, under ${shown(file.path)}.`);

@@ -4,7 +4,7 @@ import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { Proposal } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
-import { isFailure, type NotRun } from '../hooks';
+import { isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
 import { formatCandidate } from './candidates';
 import { abridged, changeLines, type Detail, entriesOf } from './changes';
@@ -28,6 +28,18 @@ export function outcomeOf(result: JobResult): string {
   return state === 'first' ? 'new' : state;
 }
 
+/** With its section of the report if it has news, so that a hook has something to send as it is. */
+export function withReport<T extends JobResult>(result: T, findings: readonly string[]): T & { report?: string } {
+  const isNews = outcomeOf(result) !== 'unchanged' || result.findings.length > 0;
+  return isNews ? { ...result, report: markdownOfJob(result, findings) } : result;
+}
+
+/** For an error that stopped a check or the whole run. Throws any that is not the user's. */
+export function notRunReport(contract: string, error: unknown): JobResult {
+  const result = { contract, ...notRun(error) };
+  return withReport(result, [result.findings[0]!.message]);
+}
+
 /** `findings` are formatted. */
 export function formatJob(result: JobResult, findings: readonly string[]): string {
   const outcome = outcomeOf(result);
@@ -48,7 +60,7 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
 }
 
 /** Whatever a page or a contract wrote stands in code, where it cannot link, mention or format. */
-export function markdownOfJob(result: JobResult, findings: readonly string[]): string {
+function markdownOfJob(result: JobResult, findings: readonly string[]): string {
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
   const page = 'page' in result ? result.page : undefined;

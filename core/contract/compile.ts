@@ -70,7 +70,10 @@ function compileField(node: FieldNode): FieldPlan {
   const { name, path, rule, parent, field } = node;
   if (field.follow !== undefined) {
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
-    return { ...constant, follow: { link: field.follow, contract: ruleOf(node, 'contract')! } };
+    return {
+      ...constant,
+      follow: { link: field.follow, contract: ruleOf(node, 'contract')!, mayBeGone: field.optional === true },
+    };
   }
   const children = node.children.map(compileField);
   const shared = {

@@ -57,12 +57,17 @@ function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[],
     return report('A field that follows a link cannot be a part, or a definition of "either".');
   if (follow === undefined) return report('"contract" needs "follow", to name the field with the link.', 'contract');
   if (contract === undefined) return report('"follow" needs "contract", to say how the linked page is read.', 'follow');
-  const others = Object.keys(field).filter((key) => key !== 'follow' && key !== 'contract');
+  const others = Object.keys(field).filter((key) => !['follow', 'contract', 'optional'].includes(key));
   refuse(field, others, 'does not go with "follow". Move it to the link, or to the other contract', report);
   const link = siblings.find(({ name }) => name === follow);
   if (!link) report(`${quote(follow)} is not a field beside this one. ${adviceOn(follow, siblings)}`, 'follow');
   else if (!definitionNodes(link).every((each) => each.field.type === 'url'))
     report(`${quote(follow)} has to be a value with "type: url".`, 'follow');
+  else if (field.optional && definitionNodes(link).some((each) => each.field.many))
+    report(
+      '"optional" goes with one link. For many, make them a list of records, each with its own "follow".',
+      'optional',
+    );
 }
 
 function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, report: Report): void {

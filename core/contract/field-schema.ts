@@ -115,7 +115,7 @@ const sharedKeys = {
   json: optional(jsonPath, "A JSONPath into the element's content. With `fields`, each result is a record."),
   optional: optional(
     z.boolean(),
-    'Without a value, give null or `[]` instead of failing. A malformed value still fails.',
+    'Without a value, give null or `[]` instead of failing. A malformed value still fails. With `follow`: null for a page that is gone.',
   ),
   min: optional(count, 'The fewest records, or values of `many`. The default is 1.'),
   max: optional(count, 'The most records, or values of `many`.'),
@@ -252,6 +252,7 @@ export const nextLink = z.union([
     }).shape,
     parts: optional(fieldMap, 'The values that `template` joins, by name.'),
     type: optional(z.literal('url'), 'It is always `url`.'),
+    optional: optional(z.literal(true), 'It always is: without a value, the list ends.'),
     max: optional(
       z.int().check(z.minimum(1)),
       `The most pages, the first included. The default is ${DEFAULT_MAX_PAGES}.`,

@@ -60,6 +60,8 @@ export interface Follow {
   link: string;
   /** The other contract's path, as it is written. */
   contract: Rule;
+  /** Its `optional`: a page that is gone gives null. */
+  mayBeGone: boolean;
 }
 
 export interface NextPlan {

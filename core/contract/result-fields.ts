@@ -19,9 +19,9 @@ export function resultFields({ config, followed }: Contract, isInRecord = false)
   return expandAll(config.fields);
 }
 
-function asFollowed({ name, path, rule }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
+function asFollowed({ name, path, rule, follow }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
   const links = definitionsOf(link);
-  const isOptional = [link, ...links].some((each) => each.isOptional);
+  const isOptional = follow!.mayBeGone || [link, ...links].some((each) => each.isOptional);
   const shared = { name, path, rule, isOptional, columns: [], labels: [], fields };
   if (!links.some((each) => each.kind === 'value' && each.many))
     return { ...shared, kind: 'group', source: { kind: 'element', select: [] } };

@@ -3,7 +3,7 @@ import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { allFields, type FieldPlan, firstPageFields, type Follow } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
-import { type Element, parentOf } from '../parse/tree';
+import { childrenOf, type Element, parentOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
@@ -24,6 +24,8 @@ export interface FollowedLink extends Link {
   path: string;
   /** As `follow` writes it. */
   contract: string;
+  /** A page that is gone gives null. */
+  mayBeGone: boolean;
 }
 
 export interface Links {
@@ -32,6 +34,10 @@ export interface Links {
   /** The paths of the fields that follow `many` links, and so are lists. */
   lists: string[];
 }
+
+/** Not `prev-disabled` or `not-disabled`, nor `disabled:opacity-50`, which only says how it would look. */
+const DISABLED_CLASS = /^(?!.*(?:prev|back|first|newer|(?:^|[_-])no[nt]?[_-]))(?:[\w-]*[_-])?disabled$/i;
+const END_ADVICE = `If that is how the last page says that there is no further one, make "next" match nothing there, as with :not([href="#"]).`;
 
 /** Undefined on the last page, and after a failure, which is added to `findings`. */
 export function readNext(
@@ -48,17 +54,24 @@ export function readNext(
     page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
   );
   if (elements[0] && elements.every((element) => element && isDisabled(element))) return undefined;
-  findings.push(...extraction.takeFindings());
+  for (const finding of extraction.takeFindings()) {
+    const message = finding.message.replace(' or "many"', '');
+    findings.push({ ...finding, message: finding.code === 'wrong-type' ? `${message} ${END_ADVICE}` : message });
+  }
   return trace.state === 'absent' ? undefined : trace;
 }
 
+/** By its own markup, or that of a wrapper which holds nothing else. */
 export function isDisabled(element: Element): boolean {
-  return [element, parentOf(element)].some(
+  const parent = parentOf(element);
+  return [element, ...(parent && childrenOf(parent).length === 1 ? [parent] : [])].some(
     (each) =>
-      each?.attribute('aria-disabled') === 'true' ||
-      each?.attribute('disabled') !== undefined ||
-      // Not `disabled:opacity-50`, which only says how it would look.
-      /(?:^|[\s_-])disabled(?:\s|$)/i.test(each?.attribute('class') ?? ''),
+      each.attribute('aria-disabled') === 'true' ||
+      each.attribute('disabled') !== undefined ||
+      each
+        .attribute('class')
+        ?.split(/\s+/)
+        .some((name) => DISABLED_CLASS.test(name)),
   );
 }
 
@@ -92,7 +105,7 @@ export function linksOf(
       if (value.many) links.lists.push(field.path);
       linksIn(value, field.rule).forEach((link, index) => {
         const path = value.many ? `${field.path}[${index}]` : field.path;
-        links.followed.push({ ...link, path, contract: follow.contract.value });
+        links.followed.push({ ...link, path, contract: follow.contract.value, mayBeGone: follow.mayBeGone });
       });
     }
   };

@@ -28,7 +28,7 @@ export function morePagesSign(page: PageText, config: Config, pageNumber: number
   }
   const link = furtherLinks(page, pageNumber)[0];
   if (!link) return undefined;
-  const message = `"next" finds nothing, but the page links to a further one: ${quote(withoutSecrets(link.attribute('href')!))}. ${advice}`;
+  const message = `"next" finds nothing, but the page links to a further one: ${quote(withoutSecrets(hrefOf(link)!))}. ${advice}`;
   return violation('missing-next', message, 'next', startTagOf(link));
 }
 
@@ -37,7 +37,7 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
   if (page.url === undefined || !URL.canParse(page.url)) return [];
   const own = new URL(page.url);
   const found = page.document.elements.flatMap((element) => {
-    const href = element.name === 'a' || element.name === 'link' ? element.attribute('href') : undefined;
+    const href = hrefOf(element);
     const address = href && resolveUrl(href, page.baseUrl());
     const step = address ? stepBetween(own, new URL(withoutSecrets(address))) : undefined;
     if (!step || isDisabled(element) || isHidden(element)) return [];
@@ -50,6 +50,11 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
     return isMarked || (saysNext && step === 'further') ? { element, isNumber: false } : [];
   });
   return found.toSorted((a, b) => Number(a.isNumber) - Number(b.isNumber)).map(({ element }) => element);
+}
+
+function hrefOf(element: Element): string | undefined {
+  if (element.name !== 'a' && element.name !== 'link' && element.name !== 'button') return undefined;
+  return element.attribute('data-href') ?? element.attribute('data-url') ?? element.attribute('href');
 }
 
 function isHidden(element: Element): boolean {

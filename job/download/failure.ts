@@ -7,6 +7,8 @@ export const MAX_HEADER_BYTES = 512 * 1024;
 interface Details {
   retryable?: boolean;
   retryAfterSeconds?: number;
+  /** The server says that there is no such page. */
+  isGone?: boolean;
   /** What the server sent with an error status. */
   body?: Uint8Array;
 }

@@ -106,6 +106,7 @@ async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): 
     const message = `Expected the page, but the server answered HTTP ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;
     throw new DownloadFailure('http-status', message, {
       retryable: status === 408 || status === 429 || (status >= 500 && status <= 599),
+      isGone: status === 404 || status === 410,
       retryAfterSeconds: secondsUntil(headers['retry-after']),
       // The status is the news, whatever becomes of its body.
       body: status < 200 ? undefined : await bodyOf(response, input).catch(() => undefined),

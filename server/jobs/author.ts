@@ -81,7 +81,7 @@ export async function planDownload(
     reader,
     params.url,
     file?.contract ?? defaultContract(),
-    now,
+    { now, goesOn: true },
   ).finally(() => reader.close());
   const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), given.url);
   const page = { bytes, fileName, given: { ...given, now }, recording };

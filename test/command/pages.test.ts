@@ -273,6 +273,38 @@ test.each([
   expect([namesIn(result), codesOf(result), result.asked]).toEqual([names, codes, ['/']]);
 });
 
+test.each([
+  '<p class="pager prev-disabled"><a href=2>Next</a></p>',
+  '<p class=disabled><span>Back</span><a href=2>Next</a></p>',
+  '<a class="not-disabled disabled:opacity-50" href=2>Next</a>',
+])('%s is a working link', async (pager) => {
+  expect(namesIn(await checked(`next: a\n${ITEMS}`, { '/': item('a', pager), '/2': item('b') }))).toBe('a,b');
+});
+
+test('a dead link says how to go on, and then gives null, also in a recording', async () => {
+  const j = await job();
+  j.register.edit = (html, { url }, response) => (url === '/cases/26-106' ? void response.writeHead(410).end() : html);
+  expect((await j.check()).findings[0].message).toContain('set "optional: true" beside "follow"');
+  const strict = j.read('cases.extract.yaml');
+  j.write('cases.extract.yaml', strict.replace('follow: link,', 'follow: link, optional: true,'));
+  const { fields, findings } = await j.check();
+  expect([idsOf(fields.cases.filter(({ detail }) => detail === null)), findings]).toEqual(['106', []]);
+  await j.command('add', 'cases.extract.yaml', j.url, '--sanitize');
+  expect([JSON.parse(j.read('cases/cases.cases.expected.json')).fields, (await j.command('test')).code]).toEqual([
+    fields,
+    0,
+  ]);
+  j.write('cases.extract.yaml', strict);
+  expect((await j.command('test')).stdout).toContain('"http-status"');
+});
+
+test("a link that redirects to another record's page is a warning", async () => {
+  const j = await job();
+  j.register.edit = (html, { url }, response) =>
+    url === '/cases/26-105' ? void response.writeHead(302, { location: '26-101' }).end() : html;
+  expect(j.placesOf(await j.check())).toEqual(['redirected-link /cases/26-105']);
+});
+
 test('one empty page is a gap, and two in a row end a link that never does', async () => {
   const pages = [item('a'), 'None', item('b'), 'None', 'None', item('c')].map((html, at) => [
     `/${at || ''}`,

@@ -134,6 +134,10 @@ test('a failed detail is kept, explained, shrunk and repaired under its own cont
     casePage(caseNumbered(7)).replace('"stage"', '"badge"'),
   ]);
   expect(stderr).toBe(`Kept the page as failed/${name} (text/html; charset=utf-8). Give it --url ${j.url}/26-107.\n`);
+  const again = await j.command('check', 'cases.extract.yaml', 'failed', '--url', `${j.url}/26-107`);
+  expect(again.stdout).toMatch(
+    /^✗ contract-failed .*\n {2}error missing-field: stage: [^]* at case.extract.yaml:11:3\n$/,
+  );
   await j.command('add', 'cases.extract.yaml', j.url, '--name', 'redesigned');
 
   for (const bad of [[j.url], ['cases/redesigned.html'], [`failed/${name}`, '--url', `${j.url}/26-107`]]) {
@@ -173,6 +177,14 @@ test.each([String, withoutCount])('a renamed next link is repaired', async (chan
   expect([code, stdout]).toEqual([0, expect.stringContaining("\n+next: 'a[rel=next], .pager-next'\n")]);
   await run('patch', ['-p0'], j.root, stdout);
   expect([(await j.check()).fields.cases.length, (await j.command('test')).code]).toEqual([7, 0]);
+});
+
+test('a next link that no name tells is a candidate, and not certain', async () => {
+  const j = await recorded();
+  j.register.edit = (html) => html.replace('rel="next"', 'class="nx"');
+  const { code, stdout } = await j.command('explain', 'cases.extract.yaml', 'cases/good.html', j.url, '--json');
+  const [{ certain, edits }] = JSON.parse(stdout).candidates;
+  expect([code, certain, edits.map(({ text }) => text).join()]).toEqual([1, false, "'a[rel=next], nav .nx'"]);
 });
 
 test('a failure of the pages together is not called fine', async () => {

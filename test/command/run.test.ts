@@ -140,6 +140,24 @@ test('the summary and the report say what changed, record by record', async () =
   expect([(await run()).code, j.read('report.md')]).toEqual([2, 'My notes']);
 });
 
+test('a contract that loses its url does not drop out unseen', async () => {
+  const j = await job();
+  await j.run();
+  j.write('cases.extract.yaml', j.read('cases.extract.yaml').replace(/^url:.*/m, ''));
+  expect(await j.run('--quiet')).toMatchObject({
+    code: 2,
+    results: [{ contract: 'cases.extract.yaml', status: 'not-run' }],
+  });
+});
+
+test.runIf(isLinux)('a report cannot go to a device', async () => {
+  expect(await (await job()).run('--report', '/dev/null')).toEqual({
+    code: 2,
+    results: [],
+    stderr: 'Cannot write /dev/null: it is not a regular file.\n',
+  });
+});
+
 test("a failure's report has its cause and the best repair", async () => {
   const j = await job();
   const report = async () => (await j.command('run', '--state', 'state', '--format', 'markdown')).stdout;
@@ -182,7 +200,12 @@ describe.each([
       'sending',
       j.baseline,
     ]);
-    expect(JSON.parse(j.read('failure'))).toEqual(JSON.parse(failed.stdout));
+    const report = expect.stringMatching(/^## `cases.extract.yaml`: 2 records added, but not announced\n/);
+    expect(JSON.parse(j.read('failure'))).toEqual({
+      ...JSON.parse(failed.stdout),
+      contract: 'cases.extract.yaml',
+      report,
+    });
     expect(JSON.parse(failed.stdout).findings).toEqual([
       {
         code: 'on-change-failed',
@@ -201,6 +224,13 @@ describe.each([
     const { code, stderr } = await j.call('--on-failure', 'cat > failure; exit 5');
     expect([code, JSON.parse(j.read('failure')).status]).toEqual([2, 'not-run']);
     expect(stderr).toContain('The --on-failure command exited with 5.');
+  });
+
+  test.runIf(isLinux)('a run that is told to end takes its command along', async () => {
+    const j = await changed();
+    // The output stays open, and so the call waits, for as long as the command lives.
+    const { code } = await j.call('--on-change', `kill $PPID; sleep 2; ${RECORD}`);
+    expect([code, existsSync(j.path('announced'))]).toEqual([null, false]);
   });
 
   test('runs at once announce a change once', async () => {

@@ -28,8 +28,8 @@ test.each([
     '"links" is not a field beside this one. Did you mean "link"?',
   ],
   [
-    `fields: { ${LINK}, d: { follow: u, contract: b.yaml, optional: true } }`,
-    '"optional" does not go with "follow". Move it to the link, or to the other contract.',
+    `fields: { ${LINK}, d: { follow: u, contract: b.yaml, type: url } }`,
+    '"type" does not go with "follow". Move it to the link, or to the other contract.',
   ],
   [
     `fields: { ${LINK}, d: { either: [{ follow: u, contract: b.yaml }] } }`,
@@ -59,6 +59,7 @@ test.each<[string, string, boolean]>([
   ['/news', '<a href="?page=1">2</a>', true],
   ['/news', '<a rel=next href="?page=1">Onward</a>', true],
   ['/?p=10', '<a rel=next href="?p=13">How we built a shed in one day</a>', false],
+  ['/news', '<button data-url="?page=2">Load more</button>', true],
   ['/news?start=20', '<a href="?start=40">»</a>', true],
   ['/news/page/3', '<a href="/news/page/4">Older posts</a>', true],
   ['/news', '<a href="?page=1">Next</a>', false],
