@@ -21,7 +21,7 @@ const ADDRESS =
 /** What is given takes the place of what a download, a recording or a file's name says. */
 export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
 
-/** Reads files, standard input and URLs for one run. Close it, unless the process ends with the run. */
+/** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
 export class PageReader {
   private readonly secrets: Secrets;
   private client?: Client;
@@ -53,8 +53,8 @@ export class PageReader {
     return this.secrets.hideIn(withoutSecrets(address));
   }
 
-  close(): void {
-    this.client?.close();
+  forget(): void {
+    this.client?.forget();
   }
 
   /** Only here, as TLS and zlib would slow every start. */

@@ -1,5 +1,5 @@
 // What `run` checks, where it keeps each contract's state, and what it proposes after a failure.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type * as Repair from '../project/repair';
 import type { Candidate } from '../assist/explain/explanation';
@@ -8,10 +8,12 @@ import { ContractError } from '../core/contract/contract-error';
 import { applyEdits } from '../core/contract/edit';
 import { isUrl } from '../core/url';
 import { UserError } from '../core/user-error';
+import { messageOf } from '../core/wording';
 import { unifiedDiff } from '../project/changes';
 import { type ContractFile, contractsAt, loadContractFile, placeOfContract } from '../project/contracts';
 import type { Run } from '../project/crawl';
 import { portablePath } from '../project/files';
+import { attempt } from '../project/write';
 import { readBaseline } from './baseline/file';
 
 /** A contract to check, or why it cannot be. */
@@ -65,6 +67,11 @@ export function stateOf(folder: string, contract: string): { baseline: string; f
   return { baseline: join(folder, ...steps, `${stem}.baseline.json`), failed: join(folder, 'failed', ...steps, stem) };
 }
 
+/** Whether another run has saved the baseline since this one began, perhaps from newer pages than this one has kept. */
+export function isOvertaken(baseline: string): boolean {
+  return (attempt(() => statSync(baseline).mtimeMs) ?? 0) > performance.timeOrigin;
+}
+
 export interface Proposal {
   /** The best one, with the diff of its contract. */
   candidate?: Candidate & { diff: string };
@@ -90,7 +97,7 @@ export function proposalFor(file: ContractFile, run: Run, baseline: string): Pro
       whyNoRepair,
     };
   } catch (error) {
-    if (error instanceof UserError) return { whyNoRepair: error.message };
-    throw error;
+    // The failure has to be reported, and the other contracts checked, whatever becomes of its repair.
+    return { whyNoRepair: messageOf(error) };
   }
 }

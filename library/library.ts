@@ -89,7 +89,7 @@ export async function checkUrl<T = Fields>(
   const given = resolveOptions(options);
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
   const download = (): Promise<{ result: Verdict }> => checkPage(reader, String(url), whole(contract), given);
-  return announced(download, contract, options).finally(() => reader.close());
+  return announced(download, contract, options).finally(() => reader.forget());
 }
 
 /** Compares a result of `check` with a baseline, for a job that downloads by itself and wants `onChange`. */

@@ -98,10 +98,11 @@ export function readRecording(page: string): Recording | undefined {
 export function planRecording(page: string, { given: first, pages }: Recording): FileChange[] {
   const counts = new Map<string, number>();
   const entries = pages.map(({ link, contract, isGone, given: own }) => {
-    const stem = contract ?? 'page';
+    // Some file systems ignore case, and the list's own pages count from 2.
+    const stem = contract?.toLowerCase().replace(/^\.|:/g, '_') ?? 'page';
     counts.set(stem, (counts.get(stem) ?? Number(stem === 'page')) + 1);
     const ending = /json/i.test(own.contentType ?? '') ? 'json' : 'html';
-    return { link, file: `${stem.replace(/^\.|:/g, '_')}-${counts.get(stem)}.${ending}`, contract, isGone, ...own };
+    return { link, file: `${stem}-${counts.get(stem)}.${ending}`, contract, isGone, ...own };
   });
   const paths = entries.map(({ file }) => join(recordingFolderOf(page), file));
   const content = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, ...first, pages: entries }, null, 2)}\n`;

@@ -108,16 +108,17 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   checkCall(pages, flags);
   const output = isListFormat(flags) ? await listOutput(file, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
+  const { baseline, accept, strict } = flags;
   const progress = new Progress(pages.length);
   let exitCode = 0;
   for (const page of pages) {
-    const path = flags.baseline || isListFormat(flags) ? undefined : pathOf(page);
+    const path = baseline || isListFormat(flags) ? undefined : pathOf(page);
     // A kept or recorded page may belong to a contract that this one follows.
     const own = path ? contractOfPage(file, path) : file;
     await withBaseline(
       () => progress.during(() => checkPage(reader, page, own.contract, options)),
       own.contract,
-      { ...flags, url: options.url && reader.shown(options.url), onWait: noteWaiting },
+      { baseline, accept, strict, url: options.url && reader.shown(options.url), onWait: noteWaiting },
       async (compared, run) => {
         const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
         await output(result, run, own);

@@ -6,7 +6,7 @@ import { plural } from '../../core/wording';
 import { withBaseline } from '../../job/baseline/compare';
 import { checkPage } from '../../job/check-page';
 import type { PageReader } from '../../job/read-page';
-import { type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
+import { isOvertaken, type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import { portablePath, readReplaced, textOf } from '../../project/files';
@@ -97,7 +97,10 @@ async function runJob(job: Job, reader: PageReader, report: Report, flags: RunFl
   const contract = portablePath('.', file.path);
   clearLeftovers(failed);
   await withBaseline(
-    () => report.progress.during(() => checkPage(reader, url, file.contract, resolveOptions(flags))),
+    () => {
+      if (isOvertaken(baseline)) reader.forget();
+      return report.progress.during(() => checkPage(reader, url, file.contract, resolveOptions(flags)));
+    },
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, onWait: noteWaiting },
     async (compared, pages) => {

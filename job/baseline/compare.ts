@@ -1,3 +1,4 @@
+import type { Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
@@ -23,6 +24,8 @@ export interface CompareOptions {
   strict?: boolean;
   /** Where the page came from, in place of the result's `page`. */
   url?: string;
+  /** Where in its list the run began. */
+  pageNumber?: number;
 }
 
 /** A finding, with what to do if it fails the run. */
@@ -38,14 +41,14 @@ const OTHER_CONTRACT: Objection = {
 const INCOMPLETE: Finding = {
   code: 'incomplete-run',
   severity: 'error',
-  message: 'A page whose links were not followed cannot be compared with a baseline, nor replace it.',
+  message: 'This is only a part of the run, so it cannot be compared with a baseline, nor replace it.',
 };
 
 /**
  * Checks, compares, announces and saves, while no other run can do so with this baseline. It is saved only if `announce`
  * gives true, so whatever was not announced is found again by the next run.
  */
-export async function withBaseline<T extends { result: Result }>(
+export async function withBaseline<T extends { result: Result; first?: { given: Given } }>(
   check: () => Promise<T>,
   contract: Contract,
   { baseline, onWait, ...options }: CompareOptions & { baseline?: string; onWait?: () => void },
@@ -56,7 +59,10 @@ export async function withBaseline<T extends { result: Result }>(
     const { result, save }: Comparison =
       baseline === undefined
         ? { result: checked.result }
-        : compareWithBaseline(checked.result, contract, baseline, options);
+        : compareWithBaseline(checked.result, contract, baseline, {
+            ...options,
+            pageNumber: checked.first?.given.pageNumber,
+          });
     if (await announce(result, checked)) save?.();
     return result;
   };
@@ -68,12 +74,12 @@ export function compareWithBaseline(
   result: Result,
   contract: Contract,
   path: string,
-  { accept = false, strict = false, url }: CompareOptions = {},
+  { accept = false, strict = false, url, pageNumber = 1 }: CompareOptions = {},
 ): Comparison {
   clearLeftoversBeside([path]);
   const previous = readBaseline(path);
   if (!passes(result.status)) return { result };
-  if (result.findings.some(({ code }) => code === 'not-followed'))
+  if (pageNumber > 1 || result.findings.some(({ code }) => code === 'not-followed'))
     return { result: withFindings(result, [INCOMPLETE]) };
   const config = { ...contract.config, fields: resultFields(contract) };
   const current = baselineOf(result, addressOf(result, url) ?? previous?.url);

@@ -105,8 +105,8 @@ export class Client {
     };
   }
 
-  close(): void {
-    this.store.close();
+  forget(): void {
+    this.store.clear();
   }
 
   private async get(wanted: PageRequest, visitor: string, delay: number, signal: AbortSignal): Promise<PageBytes> {

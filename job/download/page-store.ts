@@ -36,9 +36,10 @@ export class PageStore {
     if (this.pages.has(known)) this.pages.set(key, this.pages.get(known)!);
   }
 
-  close(): void {
+  clear(): void {
     if (this.file !== undefined) closeSync(this.file);
     this.file = undefined;
+    this.inMemory = 0;
     this.pages.clear();
   }
 

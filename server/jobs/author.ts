@@ -82,7 +82,7 @@ export async function planDownload(
     params.url,
     file?.contract ?? defaultContract(),
     { now, goesOn: true },
-  ).finally(() => reader.close());
+  ).finally(() => reader.forget());
   const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), given.url);
   const page = { bytes, fileName, given: { ...given, now }, recording };
   const draft = fixtureDraft(file, page, params, 'fixture');

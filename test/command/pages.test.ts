@@ -399,6 +399,19 @@ test('a saved page downloads nothing, says so, and cannot replace a baseline', a
   expect([existsSync(j.path('state')), j.asked()]).toEqual([false, []]);
 });
 
+test("nor can a list's last page", async () => {
+  const j = await job(() => `version: 1\nnext: a\n${ITEMS}`, { 'kept.page-3.html': item('c') });
+  const { stdout } = await j.command(
+    'check',
+    'cases.extract.yaml',
+    'kept.page-3.html',
+    '--json',
+    '--baseline',
+    'b.json',
+  );
+  expect([codesOf(JSON.parse(stdout)), existsSync(j.path('b.json'))]).toEqual([['incomplete-run'], false]);
+});
+
 test('a contract from a string cannot say where the one that it follows is', async () => {
   const j = await job();
   await expect(checkUrl(j.url, parseContract(j.read('cases.extract.yaml')))).rejects.toThrow('use loadContract()');

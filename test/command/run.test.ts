@@ -64,6 +64,20 @@ test('each contract with a url is checked against its own baseline, whatever the
   });
 });
 
+test.runIf(isLinux)('a run that another has overtaken does not go by the older page that it has', async () => {
+  let version = 0;
+  const { url } = await site((request, response) => serve(`Version ${++version}`)(request, response));
+  const j = await job(() => `version: 1\nurl: ${url}`, { 'later.extract.yaml': `version: 1\nurl: ${url}` });
+  await j.run();
+  // While the first contract's change is announced, another run does the second one.
+  const overtake = `grep -q '"contract":"cases' && '${process.execPath}' '${COMMAND}' run later.extract.yaml --state state; true`;
+  const { results } = await j.run('--on-change', overtake);
+  expect(results.map(({ changes }) => changes.diff)).toEqual([
+    ['- Version 1', '+ Version 2'],
+    ['- Version 3', '+ Version 4'],
+  ]);
+});
+
 test('contracts that search differently share neither a session nor its pages', async () => {
   const { url } = await site((request, response) => {
     const query = request.url!.split('=')[1];
