@@ -20,7 +20,7 @@ const NEXT_MEMBER =
 const MAX_DEPTH = 4;
 
 export function morePagesSign(page: PageText, config: Config, pageNumber: number | undefined): Finding | undefined {
-  const advice = 'If the list does end here, give it a "count", or set "builtInSigns: false".';
+  const advice = 'Make "next" find it. If the list does end here, give it a "count", or set "builtInSigns: false".';
   if (config.input.format === 'json') {
     const path = memberOnMore(bodyOf(page.document).value, '$', MAX_DEPTH);
     const message = `"next" finds nothing, but ${path} says that there is more. ${advice}`;

@@ -16,7 +16,7 @@ const exampleUnder = (heading: string) =>
   /```\w+\n(.*?)```/s.exec(MANUAL.slice(MANUAL.indexOf(`\n## ${heading}\n`)))![1]!;
 const WORKFLOW = exampleUnder('GitHub Actions');
 
-test.runIf(isLinux)("the crontab's command prints only news", async () => {
+test.runIf(isLinux)("the crontab's command prints only news and warnings", async () => {
   const j = await job();
   await j.command('export', 'runtime');
   const night = async () =>
@@ -24,6 +24,9 @@ test.runIf(isLinux)("the crontab's command prints only news", async () => {
   expect([await night(), await night()]).toEqual(['✓ cases.extract.yaml  first run, with nothing to compare', '']);
   j.register.cases = casesUpTo(8);
   expect(await night()).toBe('● cases.extract.yaml  1 record added');
+  j.write('case.extract.yaml', j.read('case.extract.yaml').replace('select: .stage', 'select: [.badge, .stage]'));
+  // The edit warns once, and the alternative each night.
+  expect([await night(), await night()]).toEqual(Array(2).fill('✓ cases.extract.yaml  unchanged'));
 });
 
 test.runIf(isAvailable(ACTIONLINT, 'The check of the workflow', 'actionlint on PATH'))(

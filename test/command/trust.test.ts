@@ -1,11 +1,10 @@
 // Exit 0 means a result without a hidden warning, and no secret is echoed on the way.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { check, checkUrl, createChecker, extract, parseContract } from '../../dist/library.mjs';
-import { COMMAND, PROJECT, run } from '../support/command';
+import { COMMAND, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { GOOD, project } from './samples';
 
@@ -59,27 +58,6 @@ test('every function of the library takes strict', async () => {
   expect(results.map(({ status }) => status)).toEqual(Array(4).fill('contract-failed'));
   expect(check(PRICE, contract, options).status).toBe('ok');
   expect(() => check(PRICE, contract, { strict: 'no' })).toThrow('"strict" must be true or false.');
-});
-
-test.skipIf(process.platform === 'win32')("the docs' cron script prints only on a failure or a warning", async () => {
-  let page = PRICE;
-  const { url } = await site((request, response) => serve(page)(request, response));
-  const script = /```sh\n(#!\/bin\/sh[^]*?)```/.exec(readFileSync(join(PROJECT, 'docs/jobs.md'), 'utf8'))[1];
-  const { path, write } = project({
-    'run.sh': script.replace('https://example.org', url),
-    'releases.extract.yaml': PRICES,
-    'html-contract.cjs': readFileSync(COMMAND),
-  });
-  const env = { PATH: `${dirname(process.execPath)}:${process.env.PATH}` };
-  const night = (...args) => run('sh', [path('run.sh'), ...args], PROJECT, undefined, env);
-  const quiet = { code: 0, stdout: '', stderr: '' };
-  const mail = (code) => ({ code: 1, stdout: expect.stringMatching(`error ${code}[^]*exited with 1`), stderr: '' });
-  expect(await night()).toEqual(quiet);
-  page = COST;
-  expect(await night()).toEqual(mail('alternative-used'));
-  write('releases.extract.yaml', 'version: 1\nfields: { price: .cost }');
-  expect(await night()).toEqual(mail('contract-changed'));
-  expect([await night('--accept'), await night()]).toEqual([quiet, quiet]);
 });
 
 test.each([

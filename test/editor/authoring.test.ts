@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { run } from '../support/command';
+import { SAMPLES } from '../support/samples';
 import { isAvailable } from '../support/tools';
 import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
-import { SAMPLES, SLOW, useEditor } from './support/window';
+import { SLOW, useEditor } from './support/window';
 
 const RELEASES = SAMPLES['releases/good.html']!;
 
