@@ -4,8 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';
 import { lazy } from '../core/memo';
 import { withoutSecrets } from '../core/url';
+import { escaped } from '../core/wording';
 import { reasonOf } from '../project/files';
-import { escaped, inert, oneLine } from '../library/inert';
+import { inert, oneLine } from '../library/inert';
 import { INTERNAL_ERROR, OUTPUT_CLOSED } from './exit';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -28,3 +28,8 @@ export function nearest<T>(word: string, candidates: Iterable<T>, textOf: (candi
   }
   return best;
 }
+
+/** One UTF-16 unit as JSON, YAML and JavaScript spell it. */
+export function escaped(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

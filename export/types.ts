@@ -5,6 +5,7 @@ import { resultFields } from '../core/contract/result-fields';
 import { lazy } from '../core/memo';
 import { EXIT_CODES, type FieldValue, passes, type Status } from '../core/result';
 import type { Scalar } from '../core/types/reading';
+import { escaped } from '../core/wording';
 import { listsOf } from '../job/baseline/compared';
 import { type FileChange, planWrite } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
@@ -42,8 +43,7 @@ const NOTICE = 'Written by html-contract. Export it again after you change the c
 
 const TYPESCRIPT: Language = {
   names: { text: 'string', integer: 'number', number: 'number', boolean: 'boolean', null: 'null', any: 'unknown' },
-  literal: (value) =>
-    JSON.stringify(value).replace(/[\u2028\u2029]/g, (each) => `\\u${each.charCodeAt(0).toString(16)}`),
+  literal: (value) => JSON.stringify(value).replace(/[\u2028\u2029]/g, escaped),
   list: (item) => (item.includes(' | ') ? `(${item})[]` : `${item}[]`),
   map: (value) => `{ [name: string]: ${value} }`,
   union: (types) => types.join(' | '),

@@ -1,4 +1,4 @@
-export const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+import { escaped } from '../core/wording';
 
 /** Page text, contract text and file names must not be able to move the cursor, retitle the window or flip a line. */
 export function inert(text: string): string {

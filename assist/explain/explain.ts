@@ -4,7 +4,7 @@ import type { Contract } from '../../core/contract/contract';
 import type { FieldMap } from '../../core/contract/field-schema';
 import { fieldTree } from '../../core/contract/field-tree';
 import { parseYaml } from '../../core/contract/locate';
-import { firstPageFields } from '../../core/contract/plan';
+import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
@@ -152,7 +152,7 @@ class Repairs {
     const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
     const [before, after] = [this.before, this.after()];
     const traces = allTraces(this.outcome().trace);
-    const unneeded = (this.context.page.given.pageNumber ?? 1) > 1 ? firstPageFields(config.fields) : [];
+    const unneeded = unneededFields(config.fields, this.context.page.given.pageNumber);
     const nodes = fieldTree(fields, config.input.format).filter(
       (node) =>
         !unneeded.some(({ rule }) => rule === node.rule) &&

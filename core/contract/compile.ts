@@ -5,7 +5,7 @@ import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
 import { normalizeLine } from '../whitespace';
 import {
-  DEFAULT_MAX_PAGES,
+  DEFAULT_NEXT_MAX,
   type Field,
   type FieldMap,
   type FieldType,
@@ -35,7 +35,7 @@ export function compileFields(fields: FieldMap, format: InputConfig['format'] = 
 }
 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
-  const { max = DEFAULT_MAX_PAGES, stop = false } = typeof written === 'string' ? {} : written;
+  const { max = DEFAULT_NEXT_MAX, stop = false } = typeof written === 'string' ? {} : written;
   return { link: compileField(nextNode(written, format)) as ValuePlan, max, stops: stop };
 }
 

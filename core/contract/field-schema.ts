@@ -229,7 +229,7 @@ const field: z.ZodMiniType<Field> = z.strictObject({
 
 export const fieldMap: z.ZodMiniType<FieldMap> = z.record(z.string(), z.union([shortForm, field]));
 
-export const DEFAULT_MAX_PAGES = 20;
+export const DEFAULT_NEXT_MAX = 20;
 
 /** A value that may be absent, and is a URL. */
 export const nextLink = z.union([
@@ -255,7 +255,7 @@ export const nextLink = z.union([
     optional: optional(z.literal(true), 'It always is: without a value, the list ends.'),
     max: optional(
       z.int().check(z.minimum(1)),
-      `The most pages, the first included. The default is ${DEFAULT_MAX_PAGES}.`,
+      `The most pages, the first included. The default is ${DEFAULT_NEXT_MAX}.`,
     ),
     stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
   }),

@@ -194,12 +194,13 @@ export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   return listsAmong(allFields(fields)).filter(({ isNested }) => !isNested);
 }
 
-/** What is read from the first of a list's pages only: all that holds no list. */
-export function firstPageFields(fields: readonly FieldPlan[]): FieldPlan[] {
+/** What a list's page of this number need not have: after the first, all that holds no list. */
+export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1): FieldPlan[] {
+  if (pageNumber === 1) return [];
   return fields.flatMap((field) =>
     topLists([field]).length === 0
       ? field
-      : definitionsOf(field).flatMap((each) => (each.kind === 'group' ? firstPageFields(each.fields) : [])),
+      : definitionsOf(field).flatMap((each) => (each.kind === 'group' ? unneededFields(each.fields, pageNumber) : [])),
   );
 }
 

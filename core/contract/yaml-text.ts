@@ -1,6 +1,7 @@
 // Values as YAML text, in the style that people write contracts in.
 import { stringify } from 'yaml';
 import type { RulePath } from './rule-path';
+import { escaped } from '../wording';
 
 export type YamlValue = string | number | boolean | null | readonly YamlValue[] | YamlMapping;
 /** Keys whose value is undefined are left out. */
@@ -22,10 +23,7 @@ export function singleQuoted(text: string): string {
 /** A string as one line of YAML that reads back the same in block and flow style alike. */
 export function yamlString(text: string): string {
   if (text.search(UNPRINTABLE) >= 0) {
-    return JSON.stringify(text).replace(
-      UNPRINTABLE,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
+    return JSON.stringify(text).replace(UNPRINTABLE, escaped);
   }
   const isPlain = !/[,[\]{}\\"]|^:|^<<$/.test(text) && stringify(text, { lineWidth: 0 }) === `${text}\n`;
   return isPlain ? text : singleQuoted(text);

@@ -1,4 +1,4 @@
-import { firstPageFields } from '../contract/plan';
+import { unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import type { Finding } from '../result';
@@ -23,7 +23,7 @@ export function extractFields(
   const extraction = new Extraction(page, config, circumstances);
   const scopes = config.fields.length > 0 ? [pageScope(extraction)] : [];
   // A later page need not have them. Where it does, they are shown, and its `count` is compared with the first page's.
-  const unneeded = (circumstances.pageNumber ?? 1) > 1 ? firstPageFields(config.fields) : [];
+  const unneeded = unneededFields(config.fields, circumstances.pageNumber);
   for (const field of config.fields) {
     trace.push(...readField(extraction, unneeded.includes(field) ? { ...field, isOptional: true } : field, scopes));
     for (const finding of extraction.takeFindings().toSorted((a, b) => a.range!.start - b.range!.start)) {

@@ -1,6 +1,6 @@
 // The links that a page's `next` and `follow` name. Whoever runs the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
-import { allFields, type FieldPlan, firstPageFields, type Follow } from '../contract/plan';
+import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import { childrenOf, type Element, parentOf } from '../parse/tree';
@@ -114,7 +114,7 @@ export function linksOf(
 }
 
 function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<string, Follow> {
-  const unneeded = pageNumber > 1 ? firstPageFields(fields) : [];
+  const unneeded = unneededFields(fields, pageNumber);
   return new Map(
     allFields(fields).flatMap((field): [string, Follow][] =>
       field.kind === 'value' && field.follow && !unneeded.some(({ rule }) => isWithin(field.rule, rule))
