@@ -1,19 +1,16 @@
 // Everything that a worker can be asked to do. A task takes the workspace and plain data, and gives plain data.
 import { findContracts } from '../project/contracts';
+import { learn } from './commands/learn';
+import { planAgain, planContract, planDownload, planExport, planTest, variables } from './commands/plans';
+import { followRenames } from './commands/renames';
+import { audit, explain, shrink } from './commands/reports';
+import { acceptTest, runTest, tests } from './commands/tests';
 import { completion } from './contract/completion';
 import { contractActions, contractDiagnostics } from './contract/diagnostics';
 import { contractHover } from './contract/hover';
 import { codeLenses } from './contract/lenses';
 import { definition, matches } from './contract/matches';
 import { outline } from './contract/outline';
-import { audit } from './jobs/audit';
-import { planAgain, planContract, planDownload, planTest, variables } from './jobs/author';
-import { explain } from './jobs/explain';
-import { planExport } from './jobs/export';
-import { learn } from './jobs/learn';
-import { followRenames } from './jobs/renames';
-import { shrink } from './jobs/shrink';
-import { acceptTest, runTest, tests } from './jobs/tests';
 import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';

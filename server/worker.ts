@@ -3,9 +3,19 @@ import { ContractError } from '../core/contract/contract-error';
 import { Refusal } from '../core/refusal';
 import { UserError } from '../core/user-error';
 import { messageOf } from '../core/wording';
-import type { Assignment, Reply } from './messages';
+import type { Progress } from './protocol';
 import { type TaskName, TASKS } from './tasks';
+import type { Update } from './workspace/documents';
 import { Workspace } from './workspace/workspace';
+
+/** What the main thread sends a worker. */
+export interface Assignment {
+  task: TaskName;
+  params: unknown;
+  update: Update;
+}
+
+export type Reply = { result: unknown } | { error: string; stack?: string } | { progress: Progress };
 
 export function work(): void {
   const cancelled = workerData as Int32Array;
@@ -19,7 +29,7 @@ export function work(): void {
   parentPort!.on('message', async ({ task, params, update }: Assignment) => {
     try {
       workspace.update(update);
-      send({ result: await TASKS[task as TaskName](workspace, params as never) });
+      send({ result: await TASKS[task](workspace, params as never) });
     } catch (error) {
       const isExpected = [UserError, ContractError, Refusal].some((kind) => error instanceof kind);
       send({ error: messageOf(error), stack: isExpected ? undefined : (error as Error).stack });

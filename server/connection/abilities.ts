@@ -12,7 +12,7 @@ import {
   MarkupKind,
   type SymbolInformation,
 } from 'vscode-languageserver';
-import { plainText } from '../markdown';
+import { plainText } from '../lsp';
 
 export class Abilities {
   client: ClientCapabilities['textDocument'];

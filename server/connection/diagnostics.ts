@@ -6,7 +6,7 @@ import {
   DocumentDiagnosticReportKind,
 } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
-import { diagnostic, TOP } from '../diagnostic';
+import { diagnostic, TOP } from '../lsp';
 import { isContractDocument } from '../uris';
 import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';

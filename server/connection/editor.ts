@@ -1,6 +1,6 @@
 import { type Connection, TextDocuments } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { EditorState, Update } from '../messages';
+import type { EditorState, Update } from '../workspace/documents';
 
 /** What the client has told the server: its open documents and its settings. Workers get copies. */
 export class Editor {

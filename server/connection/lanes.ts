@@ -1,7 +1,10 @@
-import type { Connection } from 'vscode-languageserver';
+// The worker threads, in which all analysis runs.
+import { Worker } from 'node:worker_threads';
+import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import type { Progress } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
+import type { Assignment, Reply } from '../worker';
 import type { Editor } from './editor';
-import { Lane, type RunOptions } from './lane';
 
 const HUGE_PAGE_LENGTH = 4_000_000;
 
@@ -43,5 +46,86 @@ export class Lanes {
 
   private create(): Lane {
     return new Lane(this.editor, (message) => this.connection.console.error(message));
+  }
+}
+
+export interface RunOptions {
+  token?: CancellationToken;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A worker thread that runs one task at a time, each on the editor's latest state. It is replaced if it dies. */
+export class Lane {
+  private worker: Worker | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly cancelled = new Int32Array(new SharedArrayBuffer(4));
+  /** The revision of each document that the worker has. */
+  private readonly known = new Map<string, number>();
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly log: (message: string) => void,
+  ) {}
+
+  run<Name extends TaskName>(
+    task: Name,
+    params: TaskParams<Name>,
+    options: RunOptions = {},
+  ): Promise<TaskResult<Name>> {
+    const result = this.queue.then(() => this.start(task, params, options));
+    // Not the result itself, which the queue would keep alive.
+    this.queue = result.then(
+      () => {},
+      () => {},
+    );
+    return result as Promise<TaskResult<Name>>;
+  }
+
+  /** Stops the running task at once, wherever it is. */
+  stop(): void {
+    void this.worker?.terminate();
+  }
+
+  private start(task: TaskName, params: unknown, { token, onProgress }: RunOptions): Promise<unknown> {
+    const cancellation = (): Error => new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+    if (token?.isCancellationRequested) return Promise.reject(cancellation());
+    const worker = (this.worker ??= this.spawn());
+    Atomics.store(this.cancelled, 0, 0);
+    const listening = token?.onCancellationRequested(() => Atomics.store(this.cancelled, 0, 1));
+    return new Promise((resolve, reject) => {
+      const end = (): void => {
+        listening?.dispose();
+        worker.off('message', onReply).off('exit', onExit);
+      };
+      const fail = (message: string): void => {
+        end();
+        reject(
+          token?.isCancellationRequested ? cancellation() : new ResponseError(LSPErrorCodes.RequestFailed, message),
+        );
+      };
+      const onExit = (): void => fail('The analysis stopped, probably for lack of memory.');
+      const onReply = (reply: Reply): void => {
+        if ('progress' in reply) return onProgress?.(reply.progress);
+        if ('error' in reply) {
+          if (reply.stack) this.log(reply.stack);
+          return fail(reply.error);
+        }
+        end();
+        resolve(reply.result);
+      };
+      worker.on('message', onReply).on('exit', onExit);
+      worker.postMessage({ task, params, update: this.editor.updateFor(this.known) } satisfies Assignment);
+    });
+  }
+
+  private spawn(): Worker {
+    // A tree lives for one edit. With room to die young, it is never copied to the old generation.
+    const resourceLimits = { maxYoungGenerationSizeMb: 96 };
+    return new Worker(__filename, { workerData: this.cancelled, resourceLimits })
+      .on('error', (error) => this.log(error.stack ?? error.message))
+      .on('exit', () => {
+        this.worker = undefined;
+        this.known.clear();
+      });
   }
 }

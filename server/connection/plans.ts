@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
 import { applyChanges } from '../../project/changes';
-import type { Draft, PageToAdd } from '../jobs/draft';
+import type { Draft, PageToAdd } from '../commands/plans';
 import type { Plan } from '../protocol';
 import { uriOf } from '../uris';
 

@@ -6,8 +6,7 @@ import { isContractDocument } from '../uris';
 import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
-import type { Lane } from './lane';
-import type { Lanes } from './lanes';
+import type { Lane, Lanes } from './lanes';
 import { Plans } from './plans';
 
 export interface Parts {

@@ -13,9 +13,9 @@ import {
 } from 'vscode-languageserver';
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
-import type { Settings } from '../messages';
 import { CHANGED, type Changed, type InitializationOptions, type PageParams, PREVIEWING, SECTION } from '../protocol';
 import { isContractDocument, pathOf } from '../uris';
+import type { Settings } from '../workspace/documents';
 import { Abilities } from './abilities';
 import { ContractIndex } from './contract-index';
 import { Diagnostics } from './diagnostics';

@@ -1,3 +1,4 @@
+// A contract's problems, and their quick fixes.
 import {
   type CodeAction,
   CodeActionKind,
@@ -6,10 +7,25 @@ import {
   DiagnosticSeverity,
 } from 'vscode-languageserver';
 import type { Problem } from '../../core/contract/contract-error';
-import { diagnostic, rangeIn } from '../diagnostic';
+import { allEntries, type Entry, entryTree, stringOf } from '../../core/contract/entries';
+import { locate, rangeOfNode } from '../../core/contract/locate';
+import { allFields, parentOfField } from '../../core/contract/plan';
+import { formatPath, parsePath } from '../../core/contract/rule-path';
+import { quotingTraps } from '../../core/contract/traps';
+import { flowText } from '../../core/contract/yaml-text';
+import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
+import { Refusal } from '../../core/refusal';
+import { selectAll } from '../../core/select/select';
+import { nearest, quote } from '../../core/wording';
+import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';
+import { diagnostic, rangeIn } from '../lsp';
+import { MAX_FIXTURES_SHOWN } from '../workspace/checks';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
-import { lint, UNKNOWN_COLUMN } from './lint';
+import { tracesAt } from './matches';
+
+/** The only problem of a valid contract that is an error. */
+export const UNKNOWN_COLUMN = 'unknown-column';
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
@@ -38,4 +54,91 @@ function diagnosticOf({ contract, text }: ContractText, { range, code, message }
     code,
     message,
   );
+}
+
+/** What is valid in a contract, but probably not what was meant. */
+export function lint(workspace: Workspace, contract: ContractText): Problem[] {
+  const entries = allEntries(entryTree(contract.yaml()));
+  const strings = entries.filter((entry) => stringOf(entry) !== undefined);
+  const traps = quotingTraps(contract.yaml(), contract.source);
+  const isTrapped = ({ range }: Entry): boolean =>
+    traps.some((trap) => trap.range.start < range.end && range.start < trap.range.end);
+  const skips = strings.filter((entry) => entry.path[0] === 'text' && entry.path[1] === 'skip' && !isTrapped(entry));
+  const globs = strings.filter(({ path }) => path[0] === 'fixtures');
+  return [
+    ...traps,
+    ...unusedSkips(workspace, contract, skips),
+    ...emptyGlobs(contract, globs),
+    ...unknownColumns(workspace, contract),
+  ];
+}
+
+function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[]): Problem[] {
+  let unused = skips;
+  let isTried = false;
+  for (const { analysis } of skips.length > 0 ? workspace.checks.fixtures(contract) : []) {
+    if (!analysis.page) continue;
+    const { document } = analysis.page;
+    isTried = true;
+    unused = unused.filter((entry) => {
+      try {
+        return selectAll(document, stringOf(entry)!, formatPath(entry.path)).length === 0;
+      } catch (error) {
+        // The page itself reports a runaway selector.
+        if (error instanceof Refusal) return false;
+        throw error;
+      }
+    });
+    if (unused.length === 0) break;
+  }
+  return (isTried ? unused : []).map((entry) => ({
+    code: 'unused-skip',
+    message: `${quote(stringOf(entry)!)} matches nothing in any fixture.`,
+    range: rangeOfNode(entry.node)!,
+  }));
+}
+
+/** A header that no fixture has, in tables that they do have. Such a contract holds on none of its pages. */
+function unknownColumns(workspace: Workspace, contract: ContractText): Problem[] {
+  const { fields } = contract.contract!.config;
+  const named = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
+  const checks = named.length > 0 ? [...workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
+  return named.flatMap((field): Problem[] => {
+    const states = checks.flatMap(({ analysis }) => tracesAt(field.path, analysis.trace)).map(({ state }) => state);
+    const failing = checks.find(({ analysis }) =>
+      analysis.result.findings.some(({ code, rule }) => code === 'missing-column' && rule === field.rule),
+    );
+    const list = parentOfField(fields, field);
+    if (!failing || list?.source.kind !== 'table' || states.some((state) => state !== 'missing')) return [];
+    const { value: wanted, rule } = field.columns[0]!;
+    const tables = {
+      table: list.source.selector.value,
+      within: list.within?.value,
+      headerRows: list.source.headerRows,
+    };
+    const headers = headersOf(failing.analysis.page!, tables);
+    const lower = headerRowsOf(failing.analysis.page!, tables, wanted);
+    const meant = lower ? undefined : nearest(wanted, headers, String);
+    const range = rangeOfNode(locate(contract.yaml(), contract.source, parsePath(rule)).node);
+    const advice = lower
+      ? `Row ${lower} has it: set "headerRows: ${lower}".`
+      : meant
+        ? `Did you mean ${quote(meant)}?`
+        : `The headers are ${quote(headers.join(', '), 300)}.`;
+    if (!range) return [];
+    const fix = meant ? { title: `Change to ${quote(meant)}`, range, text: flowText(meant) } : undefined;
+    return [{ code: UNKNOWN_COLUMN, message: `No fixture has the column ${quote(wanted)}. ${advice}`, range, fix }];
+  });
+}
+
+function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
+  const owner = contract.owner();
+  // Beside another glob, the contract's own folder is only where new fixtures will go.
+  const isAwaited = (glob: string): boolean => globs.length > 1 && glob === homeGlobOf(owner!);
+  return globs.flatMap((entry) => {
+    const glob = stringOf(entry)!;
+    if (!owner || glob.startsWith('!') || isAwaited(glob) || pagesOfGlob(owner, glob).length > 0) return [];
+    const message = `${quote(glob)} matches no file. Globs are relative to the contract.`;
+    return { code: 'empty-glob', message, range: rangeOfNode(entry.node)! };
+  });
 }

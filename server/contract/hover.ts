@@ -1,15 +1,19 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
 import { type Entry, entryAt } from '../../core/contract/entries';
 import { schemasAt } from '../../core/contract/json-schema';
+import { fieldAt } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
+import { resultOf, type TraceItem, type ValueTrace } from '../../core/fields/trace';
 import { plural } from '../../core/wording';
-import { rangeIn } from '../diagnostic';
-import { hoverOf, literal } from '../markdown';
+import { hoverOf, literal, rangeIn } from '../lsp';
+import { shownResult } from '../page/field-views';
+import { type Check, MAX_FIXTURES_SHOWN } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { type Match, matchesOf } from './matches';
-import { MAX_FIXTURES_SHOWN } from './vocabulary';
-import { walkthrough } from './walkthrough';
+import { fieldPathOf, type Match, matchesOf, tracesAt } from './matches';
 
 const SAMPLES = 3;
+/** Enough to see what a step did to the middle of a line. */
+const MAX_TEXT = 300;
 
 /** A key says what it means. A value, and a field's name, say what they find in each fixture, and by which steps. */
 export function contractHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
@@ -44,4 +48,56 @@ function summaryOf(found: Match[] | string): string {
     plural(found.length, 'match', 'matches') +
     (samples.length > 0 ? `: ${samples.map((sample) => literal(sample)).join(', ')}${more}` : '')
   );
+}
+
+interface Sample {
+  check: Check;
+  trace: ValueTrace;
+  item: TraceItem | undefined;
+}
+
+/** Markdown for the entry's field: a sample that fails, or else the one that most steps change. */
+export function walkthrough(entry: Entry, checks: readonly Check[], { fields }: Config): string | undefined {
+  const path = fieldPathOf(entry);
+  const samples = checks.flatMap((check) =>
+    (path ? tracesAt(path, check.analysis.trace) : []).flatMap((trace): Sample[] => {
+      if (trace.kind !== 'value') return [];
+      const items = trace.items.length > 0 ? trace.items : trace.parts?.[0] ? [undefined] : [];
+      return items.map((item) => ({ check, trace, item }));
+    }),
+  );
+  if (!samples[0]) return undefined;
+  const { check, trace, item } = samples.reduce((best, other) => (interestOf(other) > interestOf(best) ? other : best));
+  const field = fieldAt(fields, trace.rule);
+  if (field?.kind !== 'value' || field.source.kind === 'constant') return undefined;
+  const shown = (text: string | null): string =>
+    text ? literal(text.replaceAll('\n', '⏎'), MAX_TEXT) : text === null ? 'no value' : 'empty';
+  const lines = (trace.parts ?? []).map((part) => {
+    const value = resultOf(part);
+    return `part ${literal(part.name)}: ${shown(value === null ? null : shownResult(value))}`;
+  });
+  if (item) {
+    lines.push(`${trace.parts ? 'template' : 'found'}: ${shown(item.text)}`);
+    for (const [index, { key, text }] of item.steps.entries()) {
+      lines.push(`${key}: ${text === textBefore(item, index) ? 'unchanged' : shown(text)}`);
+    }
+    if (item.value !== null && field.type.name !== 'text')
+      lines.push(`${field.type.name}: ${shown(shownResult(item.value))}`);
+  }
+  const fails = trace.message !== undefined && (!trace.many || !item || item.value === null);
+  if (fails) lines.push(`**fails**: ${literal(trace.message!, 2 * MAX_TEXT)}`);
+  if (lines.length < 2) return undefined;
+  const steps = lines.map((line, index) => `${index + 1}. ${line}`);
+  return `${literal(trace.path)} in ${literal(check.name)}, step by step:\n\n${steps.join('\n')}`;
+}
+
+function textBefore({ text, steps }: TraceItem, index: number): string | null {
+  return index === 0 ? text : steps[index - 1]!.text;
+}
+
+function interestOf({ check, trace, item }: Sample): number {
+  // On an error page everything fails, and says nothing about the field.
+  if (check.analysis.result.status === 'error-page') return -1;
+  const changes = item?.steps.filter(({ text }, index) => text !== textBefore(item, index)).length ?? 0;
+  return changes + (trace.message === undefined ? 0 : (item?.value ?? null) === null ? 2000 : 1000);
 }

@@ -2,7 +2,7 @@ import type { CodeLens, CodeLensParams } from 'vscode-languageserver';
 import { plural } from '../../core/wording';
 import { recordedPagesOf } from '../../project/replay';
 import { runFixture, testedFixturesOf } from '../../project/run-fixture';
-import { TOP } from '../diagnostic';
+import { TOP } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
 
 /** How many fixtures pass under the contract as it stands in the editor. */

@@ -12,14 +12,13 @@ import { Refusal } from '../../core/refusal';
 import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
-import { sourceRanges } from '../../core/text/source-map';
 import { findPattern, phrasePattern } from '../../core/text/search';
-import { rangeIn } from '../diagnostic';
+import { sourceRanges } from '../../core/text/source-map';
+import { rangeIn } from '../lsp';
 import { shownValue } from '../page/field-views';
 import type { ParamsOf } from '../protocol';
-import type { Check } from '../workspace/checks';
+import { type Check, MAX_FIXTURES_SHOWN } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { MAX_FIXTURES_SHOWN } from './vocabulary';
 
 const MAX_LOCATIONS = 1000;
 /** Keys of a field that say which elements or texts make its values or records. */

@@ -1,7 +1,7 @@
-import { type Entry, entryTree } from '../../core/contract/entries';
 import { type DocumentSymbol, type DocumentSymbolParams, SymbolKind } from 'vscode-languageserver';
 import { isScalar, isSeq } from 'yaml';
-import { rangeIn } from '../diagnostic';
+import { type Entry, entryTree } from '../../core/contract/entries';
+import { rangeIn } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 

@@ -3,12 +3,11 @@ import { memoize } from '../../core/memo';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
 import { placeOfContract } from '../../project/contracts';
-import { diagnostic, rangeIn } from '../diagnostic';
+import { diagnostic, rangeIn } from '../lsp';
 import { keyOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
-import { findingsOf } from './findings';
-import { type SkippedRegion, skippedRegions } from './skipped';
+import { findingsOf, type SkippedRegion, skippedRegions } from './findings';
 
 /** VS Code decorates no more than this in one file. */
 const MAX_HINTS = 500;

@@ -4,7 +4,7 @@ import { type Element, firstChildOf, type Node, nodeAfter, rangeOf, rawTextOf } 
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
-import { rangeIn } from '../diagnostic';
+import { rangeIn } from '../lsp';
 import type { Drawing, DrawnElement } from '../protocol';
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));

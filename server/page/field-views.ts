@@ -4,7 +4,7 @@ import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan
 import type { Link } from '../../core/fields/links';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
-import { type Positions, rangeIn, TOP } from '../diagnostic';
+import { type Positions, rangeIn, TOP } from '../lsp';
 import type { FieldView } from '../protocol';
 import type { LinkedPage, Replayed } from '../workspace/replays';
 

@@ -1,10 +1,13 @@
-// What the editor says about one check: the core's findings, and what only the editor knows.
+// What the diagnostics and the preview both say about a page: its verdict, its findings and its skipped regions.
 import type { Range } from 'vscode-languageserver';
+import { type Element, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
+import type { Range as Offsets } from '../../core/range';
 import { passes } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
 import { lineSpans } from '../../core/text/source-map';
 import { firstDifference, outcomeOf, sameOutcome } from '../../project/expectation';
 import type { Outcome } from '../../project/outcome';
-import { rangeIn, TOP } from '../diagnostic';
+import { rangeIn, TOP } from '../lsp';
 import type { PreviewFinding, Verdict } from '../protocol';
 import type { Check } from '../workspace/checks';
 
@@ -77,4 +80,39 @@ function difference({ analysis: { page }, text }: Check, expected: Outcome, actu
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));
   const range = span && rangeIn(text, page!.sourceRange(span));
   return warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);
+}
+
+export interface SkippedRegion {
+  node: Element | Text;
+  rule: string;
+  range: Offsets;
+}
+
+/** Everything that the text leaves out, by a skip rule or for lying outside the root, in source order. */
+export function skippedRegions(page: PageText): SkippedRegion[] {
+  if (page.isRootMissing) return [];
+  return [
+    ...page.rendering.skipped.map(({ element, rule }) => ({ node: element, rule })),
+    ...outsideRoots(page.roots).map((node) => ({ node, rule: 'text.root' })),
+  ]
+    .map((region) => ({ ...region, range: rangeOf(region.node) }))
+    .filter(({ range }) => range.end > range.start)
+    .toSorted((a, b) => a.range.start - b.range.start);
+}
+
+function outsideRoots(roots: readonly Element[]): (Element | Text)[] {
+  const ancestors = new Set<Element>();
+  for (const root of roots) {
+    for (let parent = parentOf(root); parent && !ancestors.has(parent); parent = parentOf(parent))
+      ancestors.add(parent);
+  }
+  const kept = new Set<Node>([...roots, ...ancestors]);
+  const outside: (Element | Text)[] = [];
+  for (const ancestor of ancestors) {
+    for (let node = ancestor.first; node; node = node.next) {
+      if (kept.has(node) || node.kind === 'comment') continue;
+      if (node.kind === 'element' ? node.first : node.value.trim()) outside.push(node);
+    }
+  }
+  return outside;
 }

@@ -1,8 +1,7 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
 import type { Trace } from '../../core/fields/trace';
 import type { Range } from '../../core/range';
-import { rangeIn } from '../diagnostic';
-import { hoverOf, literal } from '../markdown';
+import { hoverOf, literal, rangeIn } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
 
 interface Feed {

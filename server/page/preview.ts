@@ -1,24 +1,29 @@
+// What the preview shows: the verdict, and the Text, Fields and Page tabs.
+import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
-import { rawTextOf } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
+import { sourcesOf, type Trace } from '../../core/fields/trace';
+import { type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
+import type { Range as Offsets } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
+import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { UserError } from '../../core/user-error';
 import { normalizeLine } from '../../core/whitespace';
-import { rangeIn } from '../diagnostic';
-import type { ContractLink, PageParams, ParamsOf, Preview, PreviewLine, Verdict } from '../protocol';
+import { rangeIn } from '../lsp';
+import type { ContractLink, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';
 import { uriOf } from '../uris';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
+import { drawingOf } from './drawing';
 import { joinedViews } from './field-views';
-import { findingsOf, verdictOf } from './findings';
-import { pageView } from './page-view';
-import { type SkippedRegion, skippedRegions } from './skipped';
+import { findingsOf, type SkippedRegion, skippedRegions, verdictOf } from './findings';
 
 const MAX_LINES = 20_000;
 const MAX_LINE_LENGTH = 20_000;
 const EXCERPT_LENGTH = 160;
+/** Of each field, and of the records and the skipped regions. */
+const MAX_MARKS = 5000;
 
 export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
   return workspace.checks.all(uri).map(verdictOf);
@@ -63,7 +68,7 @@ export function fieldsJson(workspace: Workspace, params: PageParams): string {
 }
 
 function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
-  const spans: Range[] = [];
+  const spans: Offsets[] = [];
   let lineCount = 0;
   for (const span of eachLineSpan(page.text)) if (++lineCount <= MAX_LINES) spans.push(span);
   const regions = showSkipped ? skippedRegions(page).slice(0, MAX_LINES) : [];
@@ -91,4 +96,50 @@ function excerptOf({ node }: SkippedRegion): string {
 
 function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** The page, and where the contract reads and skips. */
+export function pageView({ analysis, text, uri }: Check, page: PageText, drawn: string | undefined): PageView {
+  const { keep } = page.config;
+  const key = JSON.stringify([
+    uri,
+    analysis.result.meta.sha256,
+    analysis.result.meta.encoding,
+    parsesWithScripting(page.config),
+    keep,
+  ]);
+  const inSource = (places: readonly { range: Offsets }[]): Range[] =>
+    places.slice(0, MAX_MARKS).map(({ range }) => rangeIn(text, range));
+  const values = new Map<string, { range: Offsets }[]>();
+  for (const trace of valuesAmong(analysis.trace ?? [])) {
+    const name = trace.path.replace(/\[\d+\]/g, '');
+    if (!values.has(name)) values.set(name, []);
+    for (const source of sourcesOf(trace)) values.get(name)!.push(source);
+  }
+  const start = startOf(page);
+  return {
+    key,
+    drawing: key === drawn ? undefined : drawingOf(page, text),
+    fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource(sources) })),
+    records: inSource(allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' ? trace.records : []))),
+    skipped: inSource(
+      skippedRegions(page).filter(({ rule, node }) => rule !== DEFAULT_SKIP && node.kind === 'element'),
+    ),
+    start: start && rangeIn(text, rangeOf(start)),
+  };
+}
+
+/** Without the parts of a template, which are marked under its name. */
+function valuesAmong(traces: readonly Trace[]): (Trace & { kind: 'value' })[] {
+  return traces.flatMap((trace) =>
+    trace.kind === 'value' ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),
+  );
+}
+
+/** Without their style sheets, menus fill several screens. */
+function startOf({ document: { elements } }: PageText): Element | undefined {
+  const main = elements.find((element) => element.name === 'main' || element.attribute('role') === 'main');
+  const titles = elements.filter(({ name, start }) => name === 'h1' && start >= (main?.start ?? 0));
+  // The first of several is often the site's name.
+  return (main ? titles[0] : (titles[1] ?? titles[0])) ?? main;
 }

@@ -1,6 +1,6 @@
 // Teaching by clicks in the Page tab. The client keeps the clicks, so each request stands alone.
-import type { Outcome } from '../../assist/edits/outcome';
 import { written } from '../../assist/edits/fields';
+import type { Outcome } from '../../assist/edits/outcome';
 import type { Context, Trial } from '../../assist/edits/trial';
 import { type CheckedPage, type Fixture, indexOfPage } from '../../assist/pages';
 import { teach as teachFields } from '../../assist/teach/teach';
@@ -15,7 +15,6 @@ import type { Alike, Note, PageParams, ParamsOf, Taught } from '../protocol';
 import type { Check } from '../workspace/checks';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews, shownResult } from './field-views';
-import { fixturesBeside } from './fixtures';
 
 export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): Alike {
   const context = { ...contextOf(workspace, params), fixtures: [] };
@@ -35,7 +34,7 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
 
 export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): Taught {
   const { contract, page } = contextOf(workspace, params);
-  const fixtures = page.contract ? fixturesBeside(workspace, page) : [];
+  const fixtures = page.contract ? workspace.checks.fixturesBeside(page) : [];
   const { trial, names, fields, warnings } = teachFields(
     { contract, page, fixtures },
     params.lesson,

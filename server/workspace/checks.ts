@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Fixture } from '../../assist/pages';
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, defaultContract } from '../../core/contract/contract';
 import { lazy } from '../../core/memo';
+import { passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
@@ -14,9 +16,11 @@ import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
-import { type Reading, readingOf, SavedPage } from './reading';
+import { type Reading, readingOf, SavedPage } from './input';
 import { type Replayed, Replays } from './replays';
 
+/** How many fixtures a feature reads while the user waits. */
+export const MAX_FIXTURES_SHOWN = 20;
 /** In characters of pages. A tree takes about ten times its source. */
 const CACHE_CAPACITY = 8_000_000;
 const ENTRY_WEIGHT = 40_000;
@@ -93,6 +97,19 @@ export class Checks {
       const check = this.under(contract, uriOf(path));
       if (check) yield check;
     }
+  }
+
+  /** The other fixtures of the page's contract, which an edit of it must not break. */
+  fixturesBeside({ contract, uri }: Check): Fixture[] {
+    return [...this.fixtures(contract!)]
+      .filter((other) => keyOf(other.uri) !== keyOf(uri))
+      .map(({ name, given, analysis, expectation }) => ({
+        name,
+        given,
+        analysis,
+        isRecorded: expectation !== undefined,
+        shouldPass: passes((expectation?.outcome ?? analysis.result).status),
+      }));
   }
 
   /** Undefined if the page is neither open nor readable. */

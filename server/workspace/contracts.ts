@@ -18,7 +18,7 @@ import {
 import { claims, type FixtureOwner } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
 import { contractOfPage } from '../../project/replay';
-import { rangeIn } from '../diagnostic';
+import { rangeIn } from '../lsp';
 import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
 import { keyOf, pathOf, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
@@ -60,6 +60,15 @@ export class ContractText {
   get file(): ContractFile | undefined {
     const owner = this.owner();
     return owner && this.contract && { ...owner, contract: this.contract };
+  }
+
+  /** Throws a `UserError` that says why there is no `file`. */
+  requireFile(): ContractFile {
+    const { file, problems, link } = this;
+    if (file) return file;
+    throw new UserError(
+      problems[0] ? `The contract "${link.name}" is invalid. ${problems[0].message}` : 'Save the contract first.',
+    );
   }
 
   /** An invalid contract still claims its pages, so that they can say that they are unchecked. */

@@ -1,6 +1,36 @@
+// What is open in the editor: as the main thread sends it, and as a worker keeps it.
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { EditorState, OpenText, Update } from '../messages';
+import type { PageParams } from '../protocol';
 import { isContractDocument, keyOf, pathOf } from '../uris';
+
+export interface Settings {
+  skippedRegions: 'hint' | 'information' | 'warning' | 'off';
+}
+
+export interface OpenText {
+  uri: string;
+  languageId: string;
+  version: number;
+  text: string;
+  /** Changed since it was opened or saved. */
+  isEdited: boolean;
+  /** Grows with every change to any document, so it also tells a reopened document from its former self. */
+  revision: number;
+}
+
+export interface EditorState {
+  contractPaths: string[];
+  previewed?: PageParams;
+  settings: Settings;
+  hasCommands: boolean;
+}
+
+/** Brings a worker's copy of the editor up to date. */
+export interface Update {
+  changed: OpenText[];
+  closed: string[];
+  state: EditorState;
+}
 
 export interface OpenDocument extends Omit<OpenText, 'text'> {
   path?: string;

@@ -14,7 +14,7 @@ import {
   recordingIndexOf,
 } from '../../project/recording';
 import { replay } from '../../project/replay';
-import type { Positions } from '../diagnostic';
+import type { Positions } from '../lsp';
 import { uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';

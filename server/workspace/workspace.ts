@@ -1,7 +1,6 @@
-import type { Update } from '../messages';
 import { Checks } from './checks';
 import { Contracts } from './contracts';
-import { Documents } from './documents';
+import { Documents, type Update } from './documents';
 
 export interface TaskControl {
   report(this: void, done: number, total: number): void;

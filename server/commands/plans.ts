@@ -1,16 +1,24 @@
-// Plans for new contracts and fixtures.
+// Plans the files of new contracts, fixtures and exports. Nothing here writes.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { allFollowed, defaultContract } from '../../core/contract/contract';
-import { appendValue, applyEdits } from '../../core/contract/edit';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
+import { allFollowed, defaultContract } from '../../core/contract/contract';
+import { appendValue, applyEdits } from '../../core/contract/edit';
 import { errorsOf, passes } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
 import { plural } from '../../core/wording';
+import { planPythonExport } from '../../export/python/export';
+import { planRuntimeExport } from '../../export/runtime';
 import { planTestedFixture } from '../../export/test-file';
-import { type NewFixture } from '../../project/add-fixture';
+import { planTypesExport } from '../../export/types';
+import { planWrapperExport } from '../../export/wrapper';
+import { recordPage } from '../../job/check-page';
+import { nameFromUrl } from '../../job/download/url';
+import { PageReader } from '../../job/read-page';
+import { variablesIn } from '../../job/secrets';
+import type { NewFixture } from '../../project/add-fixture';
 import { type FileChange, planWrite } from '../../project/changes';
 import {
   CONTRACT_SUFFIX,
@@ -19,10 +27,6 @@ import {
   nameFromPage,
   placeOfContract,
 } from '../../project/contracts';
-import { recordPage } from '../../job/check-page';
-import { nameFromUrl } from '../../job/download/url';
-import { PageReader } from '../../job/read-page';
-import { variablesIn } from '../../job/secrets';
 import { readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import {
@@ -35,18 +39,30 @@ import {
 } from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import { withRecordingsAsOne } from '../../project/recording';
-import type { FixtureParams, ParamsOf } from '../protocol';
+import type { FixtureParams, ParamsOf, Plan } from '../protocol';
 import { keyOf, uriOf } from '../uris';
+import { pageInput } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import type { Draft, PageToAdd } from './draft';
-import { pageInput } from './page-input';
+
+/** A page that is on no disk, and where it is to go. */
+export interface PageToAdd {
+  page: NewFixture;
+  params: FixtureParams;
+}
+
+/** A plan with its files' contents, which stay in the server. */
+export interface Draft extends Omit<Plan, 'id' | 'files'> {
+  changes: FileChange[];
+  /** Set if the plan may wait long enough to be made again. */
+  source?: PageToAdd;
+}
 
 /** A saved page becomes the contract's first fixture where it is. */
 export function planContract(
   workspace: Workspace,
   { uri, folder, forFields }: ParamsOf<'htmlContract/planContract'>,
 ): Draft {
-  const page = pageInput(workspace, uri, defaultContract().config.input);
+  const page = pageInput(workspace.documents, uri, defaultContract().config.input);
   const { file, changes } = starterFor(page, keyOf(folder), page.path !== undefined, forFields);
   const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
@@ -56,7 +72,7 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
   const file = savedContract(params);
   return fixtureDraft(
     file,
-    pageInput(workspace, params.uri, (file?.contract ?? defaultContract()).config.input),
+    pageInput(workspace.documents, params.uri, (file?.contract ?? defaultContract()).config.input),
     params,
   );
 }
@@ -195,4 +211,19 @@ function starterFor(
     forFields,
   );
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
+}
+
+export function planExport(_: Workspace, { contract, target, textOnly }: ParamsOf<'htmlContract/planExport'>): Draft {
+  const file = loadContractFile(keyOf(contract));
+  const changes = {
+    runtime: () => planRuntimeExport(file.folder),
+    python: () => planPythonExport(file, { textOnly }),
+    types: () => planTypesExport(file),
+    wrapper: () => planWrapperExport(file),
+  }[target]();
+  const names = changes.map(({ path }) => basename(path)).join(' and ');
+  return {
+    changes,
+    summary: names ? `Wrote ${names} beside ${basename(file.path)}.` : 'The exported files are current.',
+  };
 }

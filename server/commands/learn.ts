@@ -2,16 +2,16 @@ import type { Learned } from '../../assist/learn/learned';
 import { readingsOfPasted } from '../../assist/learn/pasted';
 import { learnFields } from '../../project/repair';
 import type { Note, ParamsOf, ResultOf } from '../protocol';
+import { pageInput } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import { pageInput } from './page-input';
-import { Reporter } from './reports';
 
 const MAX_NOTES = 20;
 
 export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn'>): ResultOf<'htmlContract/learn'> {
-  const { contract, file } = new Reporter(workspace, params.contract);
+  const contract = workspace.contracts.at(params.contract);
+  const file = contract.requireFile();
   const { config } = file.contract;
-  const { bytes, fileName } = pageInput(workspace, params.uri, config.input);
+  const { bytes, fileName } = pageInput(workspace.documents, params.uri, config.input);
   const given = workspace.checks.under(contract, params.uri)!.given;
   const tried: Learned[] = [];
   for (const values of readingsOfPasted(params.values, config.fields)) {

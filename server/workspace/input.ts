@@ -1,12 +1,16 @@
 // The job reads a page's bytes, and the editor shows text that it decoded itself. This decides which of them to analyse.
+import { basename } from 'node:path';
 import type { Input } from '../../core/analyse';
-import { checkContentType, type InputConfig } from '../../core/parse/input/accept';
-import { decode, encodingOf } from '../../core/parse/input/decode';
 import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
+import { checkContentType, type InputConfig } from '../../core/parse/input/accept';
+import { decode, encodingOf } from '../../core/parse/input/decode';
 import { Refusal } from '../../core/refusal';
-import { textOf } from '../../project/files';
-import type { OpenDocument } from './documents';
+import { UserError } from '../../core/user-error';
+import type { NewFixture } from '../../project/add-fixture';
+import { readUpTo, reasonOf, textOf } from '../../project/files';
+import { pathOf } from '../uris';
+import type { Documents, OpenDocument } from './documents';
 
 const NON_ASCII = /[^\0-\x7f]+/g;
 const SAMPLED_RUNS = 20;
@@ -55,4 +59,21 @@ export function readingOf(open: OpenDocument, saved: SavedPage): Reading {
   // Loading a changed file looks like an edit too.
   const isAsSaved = (): boolean => !open.isEdited || normalizeNewlines(text) === normalizeNewlines(textOf(saved.bytes));
   return { input: isMisread && isAsSaved() ? saved.bytes : text, encoding, isMisread };
+}
+
+/** The bytes that the job would see: the saved file's, or for a page without one, those that saving it would give. */
+export function pageInput(documents: Documents, uri: string, { maxBytes }: InputConfig): NewFixture {
+  const path = pathOf(uri);
+  if (path) {
+    try {
+      return { bytes: readUpTo(path, maxBytes), path, fileName: basename(path), given: {} };
+    } catch (error) {
+      throw new UserError(`Cannot read ${basename(path)}: ${reasonOf(error)}.`);
+    }
+  }
+  const text = documents.at(uri)?.text.getText();
+  if (text === undefined) throw new UserError('The page has been closed.');
+  // A byte order mark overrules whatever encoding the text declares.
+  const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);
+  return { bytes, fileName: 'page.html', given: {} };
 }

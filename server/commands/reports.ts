@@ -1,0 +1,195 @@
+// The reports of explain, audit and shrink.
+import { basename, join } from 'node:path';
+import type { Location } from 'vscode-languageserver';
+import type { MutantOutcome } from '../../assist/audit/audit';
+import type { Repair } from '../../assist/edits/repair';
+import type { Candidate } from '../../assist/explain/explanation';
+import { analyse } from '../../core/analyse';
+import { applyEdits } from '../../core/contract/edit';
+import type { Range } from '../../core/range';
+import type { FieldValue } from '../../core/result';
+import { plural, quote } from '../../core/wording';
+import { failsBaseline } from '../../job/baseline/drift';
+import { unifiedDiff } from '../../project/changes';
+import { type ContractFile, loadContractFile, nameFromPage } from '../../project/contracts';
+import { auditContract, explainPage, failedPageOf, shrinkPage } from '../../project/repair';
+import { rangeIn } from '../lsp';
+import type { ParamsOf, Report, ReportItem, Spotlight } from '../protocol';
+import { keyOf, uriOf } from '../uris';
+import type { ContractText } from '../workspace/contracts';
+import { pageInput } from '../workspace/input';
+import type { Workspace } from '../workspace/workspace';
+import { type Draft, fixtureDraft } from './plans';
+
+const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
+  ['silent', 'Silent: it passes with wrong output', 'bad'],
+  ['baseline-only', 'Only a baseline can catch it', 'neutral'],
+  ['caught', 'Caught: it fails', 'good'],
+  ['harmless', 'Harmless: the output is the same', 'good'],
+];
+
+export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/explain'>): Report {
+  const root = new Reporter(workspace, params.contract);
+  const { bytes, path, fileName } = pageInput(workspace.documents, params.uri, root.file.contract.config.input);
+  const failed = failedPageOf(root.file, { input: bytes, path });
+  const reporter = failed.file.path === root.file.path ? root : new Reporter(workspace, uriOf(failed.file.path));
+  const uri = failed.isLinked ? uriOf(failed.page.path!) : params.uri;
+  const explanation = explainPage(failed, { onProgress: workspace.task.report });
+  const { status, comparedWith, changes, repair, whyNoRepair, candidates, partial } = explanation;
+  const items = changes.map(({ rule, message, range, oldRange }): ReportItem => ({
+    tone: 'bad',
+    title: message,
+    detail: rule,
+    location: reporter.inPage(uri, range) ?? reporter.inFixture(comparedWith, oldRange),
+  }));
+  const spotlightOf = ({ rules }: Candidate, title: string): Spotlight => ({
+    title,
+    marks: rules.map(({ rule = '', ranges }) => ({
+      name: rule.replaceAll('fields.', ''),
+      ranges: ranges.flatMap((range) => reporter.inPage(uri, range)?.range ?? []),
+    })),
+  });
+  const itemsOf = (candidate: Candidate, title: string, button = `Apply ${title}`): ReportItem[] => [
+    ...candidate.rules.map((rule): ReportItem => ({
+      tone: 'neutral',
+      title: rule.rule ?? '',
+      detail: [rule.evidence[0] && `By ${rule.evidence.join('; ')}.`, ...rule.doubts].filter(Boolean).join(' '),
+      code:
+        rule.after[0] === undefined
+          ? undefined
+          : `before  ${listed(rule.before, rule.counts[0])}\nnow     ${listed(rule.after, rule.counts[1])}`,
+      location: reporter.inPage(uri, rule.ranges[0]),
+    })),
+    ...candidate.doubts.map((doubt): ReportItem => ({ tone: 'bad', title: doubt })),
+    { ...reporter.repair(candidate, button), spotlight: spotlightOf(candidate, title) },
+  ];
+  const outcome = repair
+    ? 'The repair below holds on this page and was checked against every fixture.'
+    : whyNoRepair
+      ? `${candidates[0] ? 'Compare the values before you apply a candidate.' : 'No repair.'} ${whyNoRepair}`
+      : 'The contract holds, and finds what it found before.';
+  return {
+    title: `Explain: ${failed.isLinked ? basename(failed.page.path!) : fileName}`,
+    summary: `The status is ${status}, compared with ${comparedWith}. ${outcome}`,
+    sections: [
+      { heading: 'What changed', items },
+      ...candidates.map((candidate, at) => {
+        const heading = candidate.certain ? 'Repair' : `Candidate ${at + 1}`;
+        return { heading, items: itemsOf(candidate, heading) };
+      }),
+      {
+        heading: 'Rules that could be repaired, though the page would still fail',
+        items: partial ? itemsOf(partial, 'Partial repair', 'Apply These') : [],
+      },
+    ],
+    basis: reporter.contract.basis,
+    page: { uri, contract: reporter.contract.uri },
+  };
+}
+
+function listed(values: readonly FieldValue[], count: number): string {
+  const shown = values
+    .slice(0, 3)
+    .map((value) => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value)));
+  return shown.join(', ') + (count > shown.length ? `, … (${count})` : '');
+}
+
+export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract/audit'>): Report {
+  const reporter = new Reporter(workspace, contract);
+  const { counts, mutants, fixAll } = auditContract(reporter.file, failsBaseline, workspace.task.report);
+  const sections = SECTIONS.map(([wanted, heading, tone]) => ({
+    heading: `${heading} (${counts[wanted]})`,
+    isFolded: tone === 'good',
+    items: mutants
+      .filter(({ outcome }) => outcome === wanted)
+      .map(({ fixture, description, detail, range, fix }) => ({
+        tone,
+        title: `${fixture}: ${description}`,
+        detail,
+        location: reporter.inFixture(fixture, range),
+        fix: fix && reporter.repair(fix, fix.title).fix,
+      })),
+  }));
+  return {
+    title: `Audit: ${reporter.file.name}`,
+    summary: `${plural(mutants.length, 'mutant')}: ${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent, ${counts['baseline-only']} left to a baseline.`,
+    sections: [
+      { heading: 'All the fixes', items: fixAll ? [reporter.repair(fixAll, 'Apply All Fixes')] : [] },
+      ...sections,
+    ],
+    basis: reporter.contract.basis,
+  };
+}
+
+export function shrink(workspace: Workspace, asked: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
+  const root = loadContractFile(keyOf(asked.contract));
+  const first = pageInput(workspace.documents, asked.uri, root.contract.config.input);
+  const failed = failedPageOf(root, { input: first.bytes, path: first.path });
+  const {
+    file,
+    page: { input: original, path },
+  } = failed;
+  const fileName = failed.isLinked ? basename(path!) : first.fileName;
+  const params = { ...asked, contract: uriOf(file.path) };
+  const { input, given, status, errors, kept, isUnfinished } = shrinkPage(failed, workspace.task.report);
+  const bytes = Buffer.from(input);
+  const texts = new Map(
+    kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
+  );
+  const itemOf = (tone: ReportItem['tone']) => (title: string) => ({ tone, title });
+  const small = `${nameFromPage(fileName)}-small.html`;
+  const report: Report = {
+    title: `Shrink: ${fileName}`,
+    summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,
+    action: 'Add as Fixture',
+    sections: [
+      { heading: 'Original text that had to stay: review it', items: [...texts.values()].map(itemOf('neutral')) },
+      { heading: 'How it fails', items: errors.map(({ message }) => message).map(itemOf('bad')) },
+      {
+        heading: 'The small page',
+        items: [{ tone: 'neutral', title: small, code: analyse(bytes, file.contract, given).source }],
+      },
+    ],
+  };
+  const page = { bytes, fileName: small, given };
+  return { ...fixtureDraft(file, page, params, 'fixture'), source: { page, params }, report };
+}
+
+/** Report items about a contract as it stands in the editor, so that a fix can be applied to it. */
+export class Reporter {
+  readonly contract: ContractText;
+  readonly file: ContractFile;
+
+  constructor(
+    private readonly workspace: Workspace,
+    uri: string,
+  ) {
+    this.contract = workspace.contracts.at(uri);
+    this.file = this.contract.requireFile();
+  }
+
+  inPage(uri: string, range: Range | undefined): Location | undefined {
+    const check = range && this.workspace.checks.under(this.contract, uri);
+    return check && { uri: check.uri, range: rangeIn(check.text, range) };
+  }
+
+  /** A fixture's name is its path from the contract's folder. */
+  inFixture(name: string, range: Range | undefined): Location | undefined {
+    return this.inPage(uriOf(join(this.file.folder, name)), range);
+  }
+
+  repair({ title, edits, updates }: Repair, button: string): ReportItem {
+    const { source } = this.contract;
+    const diff = unifiedDiff(source, applyEdits(source, edits), '', '').replaceAll('\r', '');
+    return {
+      tone: 'good',
+      title,
+      detail:
+        updates.length > 0
+          ? `This changes what ${updates.join(' and ')} records. Afterwards, accept the new output.`
+          : undefined,
+      code: diff.slice(diff.indexOf('@@')),
+      fix: { title: button, edit: this.contract.editOf(edits) },
+    };
+  }
+}

@@ -1,0 +1,39 @@
+// Builds the values of the protocol: ranges, diagnostics and Markdown.
+import { type Diagnostic, type DiagnosticSeverity, type Hover, MarkupKind, type Range } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Range as Offsets } from '../core/range';
+
+export const SOURCE = 'html-contract';
+export const TOP: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+const MAX_LENGTH = 80;
+
+export function diagnostic(range: Range, severity: DiagnosticSeverity, code: string, message: string): Diagnostic {
+  return { range, severity, code, source: SOURCE, message };
+}
+
+export type Positions = Pick<TextDocument, 'positionAt'>;
+
+export function rangeIn(document: Positions, { start, end }: Offsets): Range {
+  return { start: document.positionAt(start), end: document.positionAt(end) };
+}
+
+export function offsetsIn(document: TextDocument, { start, end }: Range): Offsets {
+  return { start: document.offsetAt(start), end: document.offsetAt(end) };
+}
+
+/** Page or contract text as a code span, in which no link, image or markup is live. */
+export function literal(text: string, limit = MAX_LENGTH): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ');
+  const shown = line.length > limit ? `${line.slice(0, limit)}…` : line;
+  const fence = '`'.repeat(Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${fence} ${shown} ${fence}`;
+}
+
+export function hoverOf(paragraphs: string[], range: Range): Hover {
+  return { contents: { kind: MarkupKind.Markdown, value: paragraphs.join('\n\n') }, range };
+}
+
+/** The server's own Markdown without its marks. What a code span holds stays as it is. */
+export function plainText(markdown: string): string {
+  return markdown.replace(/(`+) ?(.+?) ?(?<!`)\1(?!`)|\*\*/g, '$2');
+}
