@@ -1,8 +1,8 @@
 import { ConfigurationTarget, languages, type Memento, type Uri, window, workspace } from 'vscode';
 import { SECTION } from '../server/protocol';
-import { Owner } from './disposables';
+import { showingErrors } from './feedback';
+import { Owner } from './listeners';
 import type { Server } from './server';
-import { showingErrors } from './show-errors';
 
 const ASKED = `${SECTION}.askedAboutBuiltInChecks`;
 const SETTINGS = ['validate.scripts', 'validate.styles'];

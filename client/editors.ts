@@ -20,17 +20,12 @@ export function hasText(document: TextDocument, text: string): boolean {
   return linesOf(document.getText()) === linesOf(text);
 }
 
-export function rangeOf({ start, end }: ProtocolRange): Range {
+export function editorRange({ start, end }: ProtocolRange): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }
 
-export function nameOf(uri: string): string {
+export function fileNameOf(uri: string): string {
   return Uri.parse(uri).path.split('/').at(-1)!;
-}
-
-/** Notifications and status items turn `[text](command:…)` into links and `$(name)` into icons. Page text must not. */
-export function inert(text: string): string {
-  return text.replace(/[\]$](?=\()/g, '$&\u200b');
 }
 
 /** Tests and exports are made from what is on disk. False if the user does not want to save. */
@@ -39,7 +34,7 @@ export async function ensureSaved(...uris: (string | undefined)[]): Promise<bool
     ({ uri, isDirty }) => isDirty && uri.scheme === 'file' && uris.includes(uri.toString()),
   );
   if (unsaved.length === 0) return true;
-  const names = unsaved.map(({ uri }) => nameOf(uri.toString())).join(' and ');
+  const names = unsaved.map(({ uri }) => fileNameOf(uri.toString())).join(' and ');
   const detail = 'This works on the saved files, as the job does.';
   if (!(await window.showWarningMessage(`Save ${names} first?`, { modal: true, detail }, 'Save'))) return false;
   return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);

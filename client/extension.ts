@@ -5,7 +5,7 @@ import { Highlights } from './highlights';
 import { PreviewPanel } from './panels/preview';
 import { ReportPanel } from './panels/report';
 import { Server } from './server';
-import { Status } from './status';
+import { VerdictStatus } from './status';
 import { FileChanges } from './testing/file-changes';
 import { TestRuns } from './testing/runs';
 import { TestTree } from './testing/tree';
@@ -17,7 +17,7 @@ export async function activate({ extensionUri, subscriptions, workspaceState }: 
   const report = new ReportPanel(extensionUri);
   const tree = new TestTree(server);
   const runs = new TestRuns(server, tree);
-  subscriptions.push(server, preview, report, tree, runs, new Status(server), new Highlights(server, preview));
+  subscriptions.push(server, preview, report, tree, runs, new VerdictStatus(server), new Highlights(server, preview));
   subscriptions.push(new FileChanges(server, tree), new BuiltInChecks(server, workspaceState));
   subscriptions.push(...registerCommands({ server, preview, report, runs }));
 }

@@ -1,7 +1,6 @@
 import { OverviewRulerLane, ThemeColor, window } from 'vscode';
-import { Owner } from './disposables';
-import { isContract, mayBePage, rangeOf } from './editors';
-import { latest } from './latest';
+import { editorRange, isContract, mayBePage } from './editors';
+import { latest, Owner } from './listeners';
 import type { PreviewPanel } from './panels/preview';
 import type { Server } from './server';
 
@@ -55,7 +54,7 @@ export class Highlights extends Owner {
       const own = matches.filter(({ uri }) => uri === editor.document.uri.toString());
       editor.setDecorations(
         this.decoration,
-        own.map(({ range }) => rangeOf(range)),
+        own.map(({ range }) => editorRange(range)),
       );
     }
   }

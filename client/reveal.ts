@@ -14,7 +14,7 @@ import {
   workspace,
 } from 'vscode';
 import { type Location, SECTION } from '../server/protocol';
-import { rangeOf } from './editors';
+import { editorRange } from './editors';
 
 /** Whether a tab is one of the extension's panels, or the one with this view type. */
 export function isPanel(tab: Tab | undefined, viewType = SECTION): boolean {
@@ -39,9 +39,9 @@ export async function showFile(uri: string, preserveFocus = false, selection?: R
 
 /** Selects a range. The keyboard stays in the panel `from`, and without one goes to the editor. */
 export async function reveal({ uri, range }: Location, from?: WebviewPanel): Promise<void> {
-  const { start, end } = rangeOf(range);
-  const editor = await showFile(uri, from !== undefined, rangeOf(range));
-  if (isBeyondDrawing(editor, rangeOf(range))) {
+  const { start, end } = editorRange(range);
+  const editor = await showFile(uri, from !== undefined, editorRange(range));
+  if (isBeyondDrawing(editor, editorRange(range))) {
     // The command acts on the editor that has the keyboard, and lasts until the file is closed.
     await showFile(uri);
     await commands.executeCommand('editor.action.toggleWordWrap');
@@ -55,6 +55,6 @@ export async function reveal({ uri, range }: Location, from?: WebviewPanel): Pro
 function isBeyondDrawing({ document, visibleRanges }: TextEditor, { start, end, isSingleLine }: Range): boolean {
   const limit = workspace.getConfiguration('editor', document).get('stopRenderingLineAfter', 10_000);
   const line = document.lineAt(start.line).range;
-  const reach = isSingleLine ? end.character : line.end.character;
-  return limit >= 0 && reach > limit && visibleRanges.some((visible) => visible.contains(line));
+  const lastCharacter = isSingleLine ? end.character : line.end.character;
+  return limit >= 0 && lastCharacter > limit && visibleRanges.some((visible) => visible.contains(line));
 }

@@ -9,12 +9,12 @@ import {
   type PageParams,
   type ParamsOf,
   PREVIEWING,
-  type Progress,
   type Requests,
   type ResultOf,
   SECTION,
+  type TaskProgress,
 } from '../server/protocol';
-import { Owner } from './disposables';
+import { Owner } from './listeners';
 
 /** The language server, with typed requests. It is started again if it dies. */
 export class Server extends Owner {
@@ -72,7 +72,7 @@ export class Server extends Owner {
   }
 
   /** Shows progress with a Cancel button. Undefined if the user pressed it. */
-  async job<Method extends keyof Requests>(
+  async askWithProgress<Method extends keyof Requests>(
     title: string,
     method: Method,
     params: ParamsOf<Method>,
@@ -82,7 +82,7 @@ export class Server extends Owner {
       async (bar, token) => {
         const progressToken = randomUUID();
         let shown = 0;
-        const listening = this.client.onProgress(new ProgressType<Progress>(), progressToken, ({ done, total }) => {
+        const listening = this.client.onProgress(new ProgressType<TaskProgress>(), progressToken, ({ done, total }) => {
           const percent = Math.max(shown, (100 * done) / total);
           bar.report({ increment: percent - shown });
           shown = percent;

@@ -1,12 +1,12 @@
 import { languages, LanguageStatusSeverity, Uri, window, workspace } from 'vscode';
 import type { Verdict } from '../server/protocol';
-import { Owner } from './disposables';
-import { inert, isPage } from './editors';
-import { latest } from './latest';
+import { isPage } from './editors';
+import { escapeMarkup } from './feedback';
+import { latest, Owner } from './listeners';
 import type { Server } from './server';
 
 /** The active page's contract and verdict, as a language status item. */
-export class Status extends Owner {
+export class VerdictStatus extends Owner {
   private readonly item = languages.createLanguageStatusItem('htmlContract.verdict', { language: 'html' });
 
   constructor(private readonly server: Server) {
@@ -29,7 +29,7 @@ export class Status extends Owner {
     const contract = verdicts[0]?.contract;
     const isWrong = ({ passes, expectation }: Verdict): boolean =>
       expectation === 'none' ? !passes : expectation === 'differs';
-    this.item.text = inert(verdicts.map(describe).join(', ')) || 'No contract';
+    this.item.text = escapeMarkup(verdicts.map(describe).join(', ')) || 'No contract';
     this.item.detail = 'html-contract';
     this.item.severity = verdicts.some(isWrong) ? LanguageStatusSeverity.Error : LanguageStatusSeverity.Information;
     this.item.command = contract

@@ -25,7 +25,7 @@ export function offsetsIn(document: TextDocument, { start, end }: Range): Offset
 export function literal(text: string, limit = MAX_LENGTH): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ');
   const shown = line.length > limit ? `${line.slice(0, limit)}…` : line;
-  const fence = '`'.repeat(Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const fence = '`'.repeat(Math.max(0, ...(shown.match(/`+/g) ?? []).map((ticks) => ticks.length)) + 1);
   return `${fence} ${shown} ${fence}`;
 }
 
@@ -34,6 +34,6 @@ export function hoverOf(paragraphs: string[], range: Range): Hover {
 }
 
 /** The server's own Markdown without its marks. What a code span holds stays as it is. */
-export function plainText(markdown: string): string {
+export function withoutMarkdown(markdown: string): string {
   return markdown.replace(/(`+) ?(.+?) ?(?<!`)\1(?!`)|\*\*/g, '$2');
 }

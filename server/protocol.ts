@@ -1,6 +1,6 @@
 // What the server offers beyond standard LSP. The only file that the client imports.
 import type { CodeAction, FileRename, Location, Position, Range, WorkspaceEdit } from 'vscode-languageserver';
-import type { Lesson, FieldPick } from '../assist/teach/lesson';
+import type { FieldPick, Lesson } from '../assist/teach/lesson';
 
 export type { CodeAction, Lesson, FieldPick, Location, Range, WorkspaceEdit };
 
@@ -17,6 +17,8 @@ export interface PageParams {
   /** Which contract to use, where several claim the page. By default, the first. */
   contract?: string;
 }
+
+export type PageAndContract = Required<PageParams>;
 
 export interface ContractLink {
   uri: string;
@@ -64,7 +66,13 @@ export interface FieldView {
   /** Only for a group that is there. */
   group?: FieldView[];
   /** Only for a list. `total` also counts the records that are not shown. */
-  list?: { columns: string[]; records: { uri?: string; range: Range; fields: FieldView[] }[]; total: number };
+  list?: { columns: string[]; records: RecordView[]; total: number };
+}
+
+export interface RecordView {
+  uri?: string;
+  range: Range;
+  fields: FieldView[];
 }
 
 export interface Preview {
@@ -142,7 +150,7 @@ export interface Note {
   text: string;
 }
 
-export interface ContractEdit {
+interface ContractEdit {
   basis: Basis;
   edit: WorkspaceEdit;
 }
@@ -157,7 +165,7 @@ export interface Taught {
 }
 
 /** A place in the extracted text. Lines count from 1, as the preview shows them. */
-export interface TextPlace {
+export interface TextPosition {
   number: number;
   offset: number;
 }
@@ -186,7 +194,7 @@ export interface FollowUp {
   warnings: string[];
 }
 
-export interface TestOutcome {
+export interface TestResult {
   state: 'passed' | 'failed' | 'unrecorded' | 'broken';
   message: string;
   expected?: string;
@@ -201,7 +209,7 @@ export interface PlannedFile {
 }
 
 /** Files that the server is ready to write, once the client has asked the user what it has to. */
-export interface Plan {
+export interface FilePlan {
   id: number;
   files: PlannedFile[];
   /** The file to show afterwards. */
@@ -209,10 +217,11 @@ export interface Plan {
   /** What to tell the user afterwards. */
   summary: string;
   /** Set if the plan adds a fixture that holds private data. */
-  privacy?: Required<PageParams> & { warning: string };
+  privacy?: PageAndContract & { warning: string };
 }
 
-export interface FixtureParams {
+/** Where a new fixture goes, and how it is tested. */
+export interface Destination {
   /** Without one, a starter contract is made in `folder`. */
   contract?: string;
   folder?: string;
@@ -245,18 +254,18 @@ export interface Report {
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
   basis?: Basis;
   /** The page that its spotlights are in. */
-  page?: Required<PageParams>;
+  page?: PageAndContract;
 }
 
 export type ExportTarget = 'runtime' | 'python' | 'types' | 'wrapper';
 
-export interface Progress {
+export interface TaskProgress {
   done: number;
   total: number;
 }
 
-/** A job reports `Progress` through `$/progress` under this token, and stops at once when cancelled. */
-export interface JobParams {
+/** A long task reports `TaskProgress` through `$/progress` under this token, and stops at once when cancelled. */
+export interface ProgressParams {
   progressToken?: string;
 }
 
@@ -266,27 +275,31 @@ export interface Requests {
   'htmlContract/preview'(params: PageParams & { showSkipped?: boolean; page?: { drawn?: string } }): Preview | null;
   'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
   'htmlContract/teach'(params: PageParams & { lesson: Lesson }): Taught;
-  'htmlContract/learn'(params: Required<PageParams> & { values: string } & JobParams): {
+  'htmlContract/learn'(params: PageAndContract & { values: string } & ProgressParams): {
     notes: Note[];
     change?: ContractEdit;
   };
   'htmlContract/fieldsJson'(params: PageParams): string;
-  'htmlContract/proposals'(params: PageParams & ({ range: Range } | { from: TextPlace; to: TextPlace })): CodeAction[];
+  'htmlContract/proposals'(
+    params: PageParams & ({ range: Range } | { from: TextPosition; to: TextPosition }),
+  ): CodeAction[];
   'htmlContract/matches'(params: { uri: string; position: Position; pages: string[] }): Location[];
   'htmlContract/tests'(params: object): ContractTests[];
-  'htmlContract/runFixture'(params: Required<PageParams>): TestOutcome;
-  'htmlContract/acceptFixture'(params: Required<PageParams>): null;
-  'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): Plan;
-  'htmlContract/planTest'(params: { uri: string } & FixtureParams): Plan;
+  'htmlContract/runFixture'(params: PageAndContract): TestResult;
+  'htmlContract/acceptFixture'(params: PageAndContract): null;
+  'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): FilePlan;
+  'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
   'htmlContract/variables'(params: { contract: string }): string[];
-  'htmlContract/planDownload'(params: { url: string; env?: Record<string, string> } & FixtureParams & JobParams): Plan;
-  'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): Plan;
-  'htmlContract/planAgain'(params: { id: number }): Plan;
+  'htmlContract/planDownload'(
+    params: { url: string; env?: Record<string, string> } & Destination & ProgressParams,
+  ): FilePlan;
+  'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): FilePlan;
+  'htmlContract/planAgain'(params: { id: number }): FilePlan;
   'htmlContract/followRenames'(params: { files: FileRename[] }): FollowUp;
   'htmlContract/applyPlan'(params: { id: number }): null;
-  'htmlContract/explain'(params: Required<PageParams> & JobParams): Report;
-  'htmlContract/audit'(params: { contract: string } & JobParams): Report;
-  'htmlContract/shrink'(params: Required<PageParams> & FixtureParams & JobParams): Plan & { report: Report };
+  'htmlContract/explain'(params: PageAndContract & ProgressParams): Report;
+  'htmlContract/audit'(params: { contract: string } & ProgressParams): Report;
+  'htmlContract/shrink'(params: PageAndContract & Destination & ProgressParams): FilePlan & { report: Report };
 }
 
 export type ParamsOf<Method extends keyof Requests> = Parameters<Requests[Method]>[0];

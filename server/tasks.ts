@@ -3,7 +3,7 @@ import { findContracts } from '../project/contracts';
 import { learn } from './commands/learn';
 import { planAgain, planContract, planDownload, planExport, planTest, variables } from './commands/plans';
 import { followRenames } from './commands/renames';
-import { audit, explain, shrink } from './commands/reports';
+import { auditReport, explainReport, shrinkReport } from './commands/reports';
 import { acceptTest, runTest, tests } from './commands/tests';
 import { completion } from './contract/completion';
 import { contractActions, contractDiagnostics } from './contract/diagnostics';
@@ -14,7 +14,7 @@ import { outline } from './contract/outline';
 import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
-import { claims, fieldsJson, preview, verdicts } from './page/preview';
+import { claimingContracts, fieldsJson, preview, verdicts } from './page/preview';
 import { alike, teach } from './page/teach';
 import type { Workspace } from './workspace/workspace';
 
@@ -29,7 +29,7 @@ export const TASKS = {
   teach,
   learn,
   verdicts,
-  claims,
+  claimingContracts,
   fieldsJson,
   contractDiagnostics,
   contractHover,
@@ -49,9 +49,9 @@ export const TASKS = {
   planExport,
   planAgain,
   followRenames,
-  explain,
-  shrink,
-  audit,
+  explainReport,
+  shrinkReport,
+  auditReport,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -4,14 +4,14 @@ import { isContractPath } from '../project/contracts';
 import { LANGUAGE } from './protocol';
 
 /** Undefined for what is not on disk, such as an untitled page. */
-export function pathOf(uri: string): string | undefined {
+export function pathOfUri(uri: string): string | undefined {
   const parsed = URI.parse(uri);
   return parsed.scheme === 'file' ? parsed.fsPath : undefined;
 }
 
 /** The path where there is one, since clients spell the same file's URI in different ways. */
-export function keyOf(uri: string): string {
-  return pathOf(uri) ?? uri;
+export function keyOfUri(uri: string): string {
+  return pathOfUri(uri) ?? uri;
 }
 
 export function uriOf(path: string): string {

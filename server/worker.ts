@@ -3,30 +3,30 @@ import { ContractError } from '../core/contract/contract-error';
 import { Refusal } from '../core/refusal';
 import { UserError } from '../core/user-error';
 import { messageOf } from '../core/wording';
-import type { Progress } from './protocol';
+import type { TaskProgress } from './protocol';
 import { type TaskName, TASKS } from './tasks';
 import type { Update } from './workspace/documents';
 import { Workspace } from './workspace/workspace';
 
 /** What the main thread sends a worker. */
-export interface Assignment {
+export interface TaskRequest {
   task: TaskName;
   params: unknown;
   update: Update;
 }
 
-export type Reply = { result: unknown } | { error: string; stack?: string } | { progress: Progress };
+export type TaskReply = { result: unknown } | { error: string; stack?: string } | { progress: TaskProgress };
 
 export function work(): void {
   const cancelled = workerData as Int32Array;
-  const send = (reply: Reply): void => parentPort!.postMessage(reply);
+  const send = (reply: TaskReply): void => parentPort!.postMessage(reply);
   const workspace = new Workspace({
     report: (done, total) => send({ progress: { done, total } }),
     stopIfCancelled() {
       if (Atomics.load(cancelled, 0)) throw new UserError('Cancelled.');
     },
   });
-  parentPort!.on('message', async ({ task, params, update }: Assignment) => {
+  parentPort!.on('message', async ({ task, params, update }: TaskRequest) => {
     try {
       workspace.update(update);
       send({ result: await TASKS[task](workspace, params as never) });

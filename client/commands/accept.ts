@@ -1,16 +1,14 @@
 // Accept New Output: from the Testing view, a quick fix or the palette.
 import { window } from 'vscode';
-import type { PageParams } from '../../server/protocol';
-import { ensureSaved, inert, nameOf } from '../editors';
-import type { Context } from './context';
-import type { Target } from './targets';
-
-type Fixture = Required<PageParams>;
+import type { PageAndContract } from '../../server/protocol';
+import { ensureSaved, fileNameOf } from '../editors';
+import { escapeMarkup } from '../feedback';
+import type { CommandContext, Target } from './targets';
 
 const MAX_LISTED = 10;
 
 /** Accepts all that it can, and then says which it could not. */
-export async function acceptOutput(context: Context, ...given: unknown[]): Promise<void> {
+export async function acceptOutput(context: CommandContext, ...given: unknown[]): Promise<void> {
   const { server, runs, targets } = context;
   const isNamed = given[0] !== undefined;
   const fixtures = isNamed
@@ -21,7 +19,8 @@ export async function acceptOutput(context: Context, ...given: unknown[]): Promi
   const refusals = new Set<string>();
   for (const fixture of wanted)
     await server.ask('htmlContract/acceptFixture', fixture).catch(({ message }: Error) => refusals.add(message));
-  if (refusals.size > 0) void window.showWarningMessage(inert(`Not all could be accepted. ${[...refusals].join(' ')}`));
+  if (refusals.size > 0)
+    void window.showWarningMessage(escapeMarkup(`Not all could be accepted. ${[...refusals].join(' ')}`));
   await runs.runFixtures(wanted);
   const verdicts = await Promise.all(wanted.map(({ uri }) => server.ask('htmlContract/verdicts', { uri })));
   const failing = wanted.filter(({ contract }, at) =>
@@ -29,31 +28,34 @@ export async function acceptOutput(context: Context, ...given: unknown[]): Promi
       (verdict) => verdict.contract?.uri === contract && verdict.expectation === 'met' && !verdict.passes,
     ),
   );
-  const names = failing.map(({ uri }) => nameOf(uri)).join(', ');
-  if (names) void window.showInformationMessage(inert(`A failure is now expected of ${names}.`));
+  const names = failing.map(({ uri }) => fileNameOf(uri)).join(', ');
+  if (names) void window.showInformationMessage(escapeMarkup(`A failure is now expected of ${names}.`));
 }
 
 /** The palette shows nothing of what would change, so this does. */
-async function agreedAmong({ server }: Context, fixtures: readonly Fixture[]): Promise<Fixture[]> {
-  const outcomes = await Promise.all(fixtures.map((fixture) => server.ask('htmlContract/runFixture', fixture)));
+async function agreedAmong(
+  { server }: CommandContext,
+  fixtures: readonly PageAndContract[],
+): Promise<PageAndContract[]> {
+  const results = await Promise.all(fixtures.map((fixture) => server.ask('htmlContract/runFixture', fixture)));
   const differing = fixtures.flatMap((fixture, at) =>
-    outcomes[at]!.state === 'passed' ? [] : { fixture, ...outcomes[at]! },
+    results[at]!.state === 'passed' ? [] : { fixture, ...results[at]! },
   );
-  const contract = nameOf(fixtures[0]!.contract);
+  const contract = fileNameOf(fixtures[0]!.contract);
   if (!differing[0]) {
     void window.showInformationMessage(
-      inert(`There is nothing to accept: the output under ${contract} is as expected.`),
+      escapeMarkup(`There is nothing to accept: the output under ${contract} is as expected.`),
     );
     return [];
   }
   const lines = differing.map(
     ({ fixture, state, message }) =>
-      `${nameOf(fixture.uri)}: ${state === 'unrecorded' ? 'It has no expectation yet.' : message}`,
+      `${fileNameOf(fixture.uri)}: ${state === 'unrecorded' ? 'It has no expectation yet.' : message}`,
   );
   const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more`] : [];
-  const detail = inert([...lines.slice(0, MAX_LISTED), ...more].join('\n'));
+  const detail = escapeMarkup([...lines.slice(0, MAX_LISTED), ...more].join('\n'));
   const answer = await window.showWarningMessage(
-    inert(`Accept the new output under ${contract}?`),
+    escapeMarkup(`Accept the new output under ${contract}?`),
     { modal: true, detail },
     'Accept',
   );

@@ -1,16 +1,14 @@
 // The commands that write contracts, fixtures and exports.
 import { window, workspace } from 'vscode';
-import type { ExportTarget, Plan } from '../../server/protocol';
-import { ensureSaved, inert, isContract, nameOf } from '../editors';
+import type { ExportTarget, FilePlan } from '../../server/protocol';
+import { ensureSaved, fileNameOf, isContract } from '../editors';
+import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
 import { showFile } from '../reveal';
-import { showingErrors } from '../show-errors';
-import { tickStep } from '../walkthrough';
-import type { Context } from './context';
-import { folderFor, type Target } from './targets';
+import { type CommandContext, folderFor, type Target } from './targets';
 
 /** Gives the new contract, if one was made. */
 export async function createContract(
-  { server, targets, plans }: Context,
+  { server, targets, plans }: CommandContext,
   target: Target,
   forFields = false,
 ): Promise<string | undefined> {
@@ -18,7 +16,7 @@ export async function createContract(
   if (!uri) return undefined;
   const [claiming] = await server.ask('htmlContract/claims', { uri });
   if (claiming) {
-    const question = inert(`${nameOf(uri)} already has the contract ${claiming.name}.`);
+    const question = escapeMarkup(`${fileNameOf(uri)} already has the contract ${claiming.name}.`);
     const answer = await window.showInformationMessage(question, 'Open Contract', 'Create Another');
     if (answer === 'Open Contract') await showFile(claiming.uri);
     if (answer !== 'Create Another') return undefined;
@@ -27,12 +25,12 @@ export async function createContract(
   if (!folder || !(await ensureSaved(uri))) return undefined;
   const plan = await server.ask('htmlContract/planContract', { uri, folder, forFields });
   if (!(await plans.carryOut(plan))) return undefined;
-  tickStep('contract');
+  tickWalkthrough('contract');
   return plan.show;
 }
 
 export async function generateTest(
-  context: Context,
+  context: CommandContext,
   target: Target,
   contract?: unknown,
   sanitize = false,
@@ -44,7 +42,7 @@ export async function generateTest(
   await addFixture(context, await server.ask('htmlContract/planTest', { uri, ...destination, sanitize }));
 }
 
-export async function saveUrl(context: Context): Promise<void> {
+export async function saveUrl(context: CommandContext): Promise<void> {
   if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
   const active = window.activeTextEditor?.document;
   const url = await window.showInputBox({
@@ -60,12 +58,12 @@ export async function saveUrl(context: Context): Promise<void> {
   const { contract } = destination;
   const env: Record<string, string> = {};
   for (const name of contract ? await context.server.ask('htmlContract/variables', { contract }) : []) {
-    const prompt = inert(`The value of ${name}, for this download only`);
+    const prompt = escapeMarkup(`The value of ${name}, for this download only`);
     const value = await window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
     if (value === undefined) return;
     env[name] = value;
   }
-  const plan = await context.server.job('Downloading the page', 'htmlContract/planDownload', {
+  const plan = await context.server.askWithProgress('Downloading the page', 'htmlContract/planDownload', {
     url: url!.trim(),
     env,
     ...destination,
@@ -73,7 +71,7 @@ export async function saveUrl(context: Context): Promise<void> {
   if (plan) await addFixture(context, plan);
 }
 
-export async function exportFiles(context: Context, target: Target, kind: ExportTarget): Promise<void> {
+export async function exportFiles(context: CommandContext, target: Target, kind: ExportTarget): Promise<void> {
   const { server, targets, plans } = context;
   const contract = await targets.contract(target);
   if (!contract || !(await ensureSaved(contract))) return;
@@ -83,16 +81,16 @@ export async function exportFiles(context: Context, target: Target, kind: Export
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
-  if (plan && (await plans.carryOut(plan))) tickStep('job');
+  if (plan && (await plans.carryOut(plan))) tickWalkthrough('job');
 }
 
-async function addFixture(context: Context, plan: Plan): Promise<void> {
+async function addFixture(context: CommandContext, plan: FilePlan): Promise<void> {
   if (!(await context.plans.carryOut(plan))) return;
-  tickStep('test');
+  tickWalkthrough('test');
   if (!plan.privacy) return;
   const { warning, uri, contract } = plan.privacy;
   // Not awaited: the command is done whether or not the user answers.
   void window
-    .showWarningMessage(inert(warning), 'Sanitize Fixture')
+    .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')
     .then(showingErrors((answer) => answer && generateTest(context, uri, contract, true)));
 }

@@ -1,20 +1,19 @@
 import { commands, type Disposable, Uri, workspace } from 'vscode';
 import { SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
+import { PlanWriter } from '../edits';
+import { showingErrors } from '../feedback';
 import { editorOf, showFile } from '../reveal';
-import { showingErrors } from '../show-errors';
 import type { ToPreview } from '../webview/messages';
 import { acceptOutput } from './accept';
 import { createContract, exportFiles, generateTest, saveUrl } from './author';
-import type { Context } from './context';
-import { Plans } from './plans';
 import { audit, explain, shrink } from './repair';
-import { type Target, Targets } from './targets';
+import { type CommandContext, type Target, Targets } from './targets';
 
-export function registerCommands(parts: Omit<Context, 'targets' | 'plans'>): Disposable[] {
+export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'>): Disposable[] {
   const { server, preview, runs } = parts;
   const targets = new Targets(server, preview);
-  const context: Context = { ...parts, targets, plans: new Plans(server) };
+  const context: CommandContext = { ...parts, targets, plans: new PlanWriter(server) };
   const openPreview = async (target: Target, then?: ToPreview): Promise<void> => {
     const uri = await targets.page(target);
     if (!uri) return;

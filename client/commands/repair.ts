@@ -2,31 +2,31 @@
 import { Uri } from 'vscode';
 import type { Report, Spotlight, WorkspaceEdit } from '../../server/protocol';
 import { ensureSaved } from '../editors';
-import type { Context } from './context';
-import { editContract } from './contract-edit';
-import type { Target } from './targets';
+import { editContract } from '../edits';
+import type { CommandContext, Target } from './targets';
 
-export async function explain(context: Context, target: Target, contract?: unknown): Promise<void> {
+export async function explain(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
   const page = await context.targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri))) return;
-  const report = await context.server.job('Looking for what changed', 'htmlContract/explain', page);
+  const report = await context.server.askWithProgress('Looking for what changed', 'htmlContract/explain', page);
   const show = (spotlight: Spotlight): void =>
     context.preview.open(Uri.parse(report!.page!.uri), report!.page!.contract, { type: 'spotlight', spotlight });
   if (report) showWithFixes(context, report, () => explain(context, page.uri, page.contract), show);
 }
 
-export async function audit(context: Context, target: Target): Promise<void> {
+export async function audit(context: CommandContext, target: Target): Promise<void> {
   const contract = await context.targets.contract(target);
-  const report = contract && (await context.server.job('Auditing the contract', 'htmlContract/audit', { contract }));
+  const report =
+    contract && (await context.server.askWithProgress('Auditing the contract', 'htmlContract/audit', { contract }));
   if (report) showWithFixes(context, report, () => audit(context, contract));
 }
 
-export async function shrink(context: Context, target: Target, contract?: unknown): Promise<void> {
+export async function shrink(context: CommandContext, target: Target, contract?: unknown): Promise<void> {
   const { server, targets, plans } = context;
   const page = await targets.claimedPage(target, contract);
   if (!page || !(await ensureSaved(page.uri, page.contract))) return;
   const destination = await targets.destination(page.uri, page.contract);
-  const plan = await server.job('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
+  const plan = await server.askWithProgress('Shrinking the page', 'htmlContract/shrink', { ...destination!, ...page });
   // The contract may be repaired while the report is open.
   const add = async (id: number): Promise<unknown> =>
     (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
@@ -35,7 +35,7 @@ export async function shrink(context: Context, target: Target, contract?: unknow
 
 /** After a fix the report is made anew, as its other fixes no longer fit. */
 function showWithFixes(
-  { server, report: panel, preview }: Context,
+  { server, report: panel, preview }: CommandContext,
   report: Report,
   again: () => Promise<void>,
   show?: (spotlight: Spotlight) => void,

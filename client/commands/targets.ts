@@ -3,18 +3,32 @@ import { type QuickPickItem, Uri, window, workspace } from 'vscode';
 import {
   type ContractLink,
   type ContractTests,
-  type FixtureParams,
-  type PageParams,
+  type Destination,
+  type PageAndContract,
   SECTION,
 } from '../../server/protocol';
-import { inert, isContract, isPage, mayBePage, nameOf } from '../editors';
+import { fileNameOf, isContract, isPage, mayBePage } from '../editors';
+import type { PlanWriter } from '../edits';
+import { escapeMarkup } from '../feedback';
 import type { PreviewPanel } from '../panels/preview';
+import type { ReportPanel } from '../panels/report';
 import { PREVIEW_TYPE } from '../panels/shell';
 import { isPanel } from '../reveal';
 import type { Server } from '../server';
+import type { TestRuns } from '../testing/runs';
 
 /** Menus pass a `Uri`; lenses, code actions and the preview pass a string. */
 export type Target = Uri | string | undefined;
+
+/** What a command can use. */
+export interface CommandContext {
+  server: Server;
+  preview: PreviewPanel;
+  report: ReportPanel;
+  runs: TestRuns;
+  targets: Targets;
+  plans: PlanWriter;
+}
 
 const MAX_LISTED_PAGES = 2000;
 
@@ -33,7 +47,7 @@ export class Targets {
   }
 
   /** A page with one of the contracts that claim it. */
-  async claimedPage(target: Target, contract?: unknown): Promise<Required<PageParams> | undefined> {
+  async claimedPage(target: Target, contract?: unknown): Promise<PageAndContract | undefined> {
     const uri = await this.page(target);
     if (!uri) return undefined;
     if (typeof contract === 'string') return { uri, contract };
@@ -43,13 +57,13 @@ export class Targets {
   }
 
   /** The fixtures that the tab in front stands for: a contract's, or the page itself. Never those of a hidden tab. */
-  async fixturesInFront(): Promise<Required<PageParams>[]> {
+  async fixturesInFront(): Promise<PageAndContract[]> {
     const active = window.activeTextEditor?.document;
     const previewed = isPanel(window.tabGroups.activeTabGroup.activeTab, PREVIEW_TYPE) ? this.preview.page : undefined;
     if (active && isContract(active)) {
       const contract = active.uri.toString();
       const { fixtures = [] } = (await this.all()).find(({ uri }) => uri === contract) ?? {};
-      if (!fixtures[0]) throw new Error(`${nameOf(contract)} has no fixtures.`);
+      if (!fixtures[0]) throw new Error(`${fileNameOf(contract)} has no fixtures.`);
       return fixtures.map(({ uri }) => ({ uri, contract }));
     }
     const uri = previewed?.uri ?? (active && mayBePage(active) ? active.uri.toString() : undefined);
@@ -57,7 +71,7 @@ export class Targets {
     const claiming = await this.server.ask('htmlContract/claims', { uri });
     if (!claiming[0])
       throw new Error(
-        `No contract claims ${nameOf(uri)}, so no test would use its expectation. Run "Generate Regression Test".`,
+        `No contract claims ${fileNameOf(uri)}, so no test would use its expectation. Run "Generate Regression Test".`,
       );
     const chosen =
       claiming.find((link) => link.uri === previewed?.contract) ?? (await pick(claiming, 'Under which contract?'));
@@ -73,14 +87,14 @@ export class Targets {
   }
 
   /** Where a new fixture goes: to a contract that claims the page, to another one, or to a new one. */
-  async destination(page: string | undefined, contract?: unknown): Promise<FixtureParams | undefined> {
+  async destination(page: string | undefined, contract?: unknown): Promise<Destination | undefined> {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
     const claiming = page ? await this.claiming(page) : [];
     const fresh = { uri: '', name: 'New contract' };
     const others = claiming.length > 0 ? [] : await this.server.ask('htmlContract/tests', {});
     // A page that was added before most likely goes to the same contract again.
     const hasCopy = ({ fixtures }: ContractTests): boolean =>
-      fixtures.some(({ uri }) => page && nameOf(uri) === nameOf(page));
+      fixtures.some(({ uri }) => page && fileNameOf(uri) === fileNameOf(page));
     const choices =
       claiming.length > 0 ? claiming : [...others.filter(hasCopy), fresh, ...others.filter((other) => !hasCopy(other))];
     const chosen = await pick(choices, 'Add the page to which contract?');
@@ -114,7 +128,7 @@ async function pickPage(): Promise<string | undefined> {
   const saved = await workspace.findFiles('**/*.{html,htm,xhtml,HTML,HTM}', '**/node_modules', MAX_LISTED_PAGES);
   const pages = new Set([...open.toReversed(), ...saved.map(String).toSorted()]);
   if (pages.size === 0) throw new Error('There is no page here yet. Save one from your browser into this folder.');
-  const items = Array.from(pages, (uri) => itemOf({ uri, name: nameOf(uri) }));
+  const items = Array.from(pages, (uri) => itemOf({ uri, name: fileNameOf(uri) }));
   return (await window.showQuickPick(items, { placeHolder: 'Which page?', matchOnDescription: true }))?.choice.uri;
 }
 
@@ -122,7 +136,7 @@ function uriOf(target: Target): string | undefined {
   return typeof target === 'string' || target instanceof Uri ? target.toString() : undefined;
 }
 
-function runnerFor(uri: string): FixtureParams['runner'] {
+function runnerFor(uri: string): Destination['runner'] {
   return workspace.getConfiguration(SECTION, Uri.parse(uri)).get('testRunner', 'node');
 }
 
@@ -132,6 +146,6 @@ async function pick(choices: ContractLink[], placeHolder: string): Promise<Contr
 }
 
 function itemOf(choice: ContractLink): QuickPickItem & { choice: ContractLink } {
-  const description = choice.uri && inert(workspace.asRelativePath(Uri.parse(choice.uri)));
-  return { label: inert(choice.name), description, choice };
+  const description = choice.uri && escapeMarkup(workspace.asRelativePath(Uri.parse(choice.uri)));
+  return { label: escapeMarkup(choice.name), description, choice };
 }

@@ -11,17 +11,14 @@ import {
   workspace,
 } from 'vscode';
 import type { PageParams } from '../../server/protocol';
-import { pickProposal } from '../commands/proposals';
-import { Owner } from '../disposables';
-import { isPage, nameOf, rangeOf } from '../editors';
-import { latest } from '../latest';
+import { editorRange, fileNameOf, isPage } from '../editors';
+import { showingErrors, tickWalkthrough } from '../feedback';
+import { latest, Owner } from '../listeners';
 import { editorOf, freeColumn, isPanel, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
-import { showingErrors } from '../show-errors';
-import { tickStep } from '../walkthrough';
 import type { FromPreview, PreviewState, ToPreview, View } from '../webview/messages';
+import { Authoring } from './authoring';
 import { loadShell, PREVIEW_TYPE } from './shell';
-import { Teaching } from './teaching';
 
 const MAX_REMEMBERED = 100;
 
@@ -42,14 +39,14 @@ export class PreviewPanel extends Owner {
   private visited: string | undefined;
   private readonly refresh = latest(() => this.render());
   private readonly revealWanted = latest(() => this.reveal());
-  private readonly teaching: Teaching;
+  private readonly authoring: Authoring;
 
   constructor(
     private readonly server: Server,
     private readonly extension: Uri,
   ) {
     super();
-    this.teaching = new Teaching(
+    this.authoring = new Authoring(
       server,
       (message) => this.post(message),
       (contract) => this.follow(this.state.uri, contract),
@@ -102,7 +99,7 @@ export class PreviewPanel extends Owner {
     this.waiting = then;
     this.follow(page.toString(), contract);
     void this.refresh();
-    tickStep('preview');
+    tickWalkthrough('preview');
   }
 
   post(message: ToPreview): void {
@@ -132,7 +129,7 @@ export class PreviewPanel extends Owner {
     const chosen = Object.fromEntries(contract === undefined ? entries : [...entries, [uri, contract]]);
     this.state = { ...this.state, uri, chosen };
     this.contract = chosen[uri] || undefined;
-    this.panel.title = `Extraction: ${nameOf(uri)}`;
+    this.panel.title = `Extraction: ${fileNameOf(uri)}`;
     // The server answers with a change, which refreshes the preview.
     this.server.setPreviewed({ uri, contract: chosen[uri] });
   }
@@ -160,7 +157,7 @@ export class PreviewPanel extends Owner {
 
   private async reveal(): Promise<void> {
     const { location, takesFocus } = this.wanted!;
-    this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), rangeOf(location.range)];
+    this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), editorRange(location.range)];
     if (location.uri !== this.state.uri) this.visited = Uri.parse(location.uri).toString();
     await showingErrors(reveal)(location, takesFocus ? undefined : this.panel);
   }
@@ -194,19 +191,19 @@ export class PreviewPanel extends Owner {
         return this.revealWanted();
       case 'propose':
         // The list takes the keyboard, and does not give it back to a webview.
-        return pickProposal(this.server, { ...page, ...message.picked }, () => this.panel?.reveal());
+        return this.authoring.propose({ ...page, ...message.selection }, () => this.panel?.reveal());
       case 'teach':
-        return this.teaching.try(page, message.lesson, message.serial);
+        return this.authoring.teach(page, message.lesson, message.serial);
       case 'apply':
-        return this.teaching.apply(page, message.lesson).finally(() => this.post({ type: 'idle' }));
+        return this.authoring.apply(page, message.lesson).finally(() => this.post({ type: 'idle' }));
       case 'learn':
-        return this.teaching.learn(page, message.values).finally(() => this.post({ type: 'idle' }));
+        return this.authoring.learn(page, message.values).finally(() => this.post({ type: 'idle' }));
       case 'copyJson':
         await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
         return window.setStatusBarMessage('Copied the fields as JSON.', 3000);
       case 'openContract':
         return showFile(page.contract!);
-      case 'run':
+      case 'command':
         return commands.executeCommand(`htmlContract.${message.command}`, page.uri, page.contract);
     }
   }

@@ -1,8 +1,8 @@
 import { type Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
 import type { Report, ReportItem, Spotlight } from '../../server/protocol';
-import { Owner } from '../disposables';
+import { showingErrors } from '../feedback';
+import { Owner } from '../listeners';
 import { freeColumn, isPanel, reveal } from '../reveal';
-import { showingErrors } from '../show-errors';
 import type { FromReport, ToReport } from '../webview/messages';
 import { loadShell, PREVIEW_TYPE } from './shell';
 

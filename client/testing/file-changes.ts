@@ -1,9 +1,9 @@
 import { type FileRenameEvent, Range, Uri, window, workspace, WorkspaceEdit } from 'vscode';
 import type { FollowUp } from '../../server/protocol';
-import { Owner } from '../disposables';
-import { hasText, inert, nameOf } from '../editors';
+import { fileNameOf, hasText } from '../editors';
+import { escapeMarkup, showingErrors } from '../feedback';
+import { Owner } from '../listeners';
 import type { Server } from '../server';
-import { showingErrors } from '../show-errors';
 import type { TestTree } from './tree';
 
 /** Keeps expectations and tests with their pages and contracts when those are renamed or deleted in the editor. */
@@ -24,16 +24,16 @@ export class FileChanges extends Owner {
     const { rewrites, moves, warnings } = await this.server.ask('htmlContract/followRenames', { files: renames });
     const updated: string[] = [];
     for (const each of rewrites) {
-      if (await rewrite(each)) updated.push(nameOf(each.uri));
-      else warnings.push(`${nameOf(each.uri)} has unsaved changes, and still has the old name in it.`);
+      if (await rewrite(each)) updated.push(fileNameOf(each.uri));
+      else warnings.push(`${fileNameOf(each.uri)} has unsaved changes, and still has the old name in it.`);
     }
     for (const { oldUri, newUri } of moves) await workspace.fs.rename(Uri.parse(oldUri), Uri.parse(newUri));
     const done = [
       ...(updated[0] ? [`Updated ${updated.join(', ')}.`] : []),
-      ...(moves[0] ? [`Moved along: ${moves.map(({ newUri }) => nameOf(newUri)).join(', ')}.`] : []),
+      ...(moves[0] ? [`Moved along: ${moves.map(({ newUri }) => fileNameOf(newUri)).join(', ')}.`] : []),
     ];
-    if (done[0]) void window.showInformationMessage(inert(done.join(' ')));
-    if (warnings[0]) void window.showWarningMessage(inert(warnings.join(' ')));
+    if (done[0]) void window.showInformationMessage(escapeMarkup(done.join(' ')));
+    if (warnings[0]) void window.showWarningMessage(escapeMarkup(warnings.join(' ')));
   }
 
   /** An expectation without its page fails its test, so that a page cannot get lost unseen. */
@@ -43,8 +43,8 @@ export class FileChanges extends Owner {
       .flatMap(({ fixtures }) => fixtures)
       .flatMap(({ uri, leftBehind }) => (leftBehind && deleted.includes(uri) ? leftBehind : []));
     if (!expectations[0]) return;
-    const question = `Without its page, ${expectations.map(nameOf).join(', ')} fails its test.`;
-    if (!(await window.showWarningMessage(inert(question), 'Delete Expectation'))) return;
+    const question = `Without its page, ${expectations.map(fileNameOf).join(', ')} fails its test.`;
+    if (!(await window.showWarningMessage(escapeMarkup(question), 'Delete Expectation'))) return;
     // As an edit, so that the Explorer can undo it.
     const edit = new WorkspaceEdit();
     for (const uri of expectations) edit.deleteFile(Uri.parse(uri), { ignoreIfNotExists: true });

@@ -9,13 +9,10 @@ import {
   TestRunProfileKind,
   TestRunRequest,
 } from 'vscode';
-import type { PageParams, TestOutcome } from '../../server/protocol';
-import { Owner } from '../disposables';
-import { latest } from '../latest';
+import type { PageAndContract, TestResult } from '../../server/protocol';
+import { latest, Owner } from '../listeners';
 import type { Server } from '../server';
-import { itemsOf, type TestTree } from './tree';
-
-type Fixture = Required<PageParams>;
+import { testItemsOf, type TestTree } from './tree';
 
 const CONTEXT_LINES = 2;
 
@@ -42,14 +39,14 @@ export class TestRuns extends Owner {
   }
 
   /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other arguments. */
-  fixturesOf(given: readonly unknown[]): Fixture[] | undefined {
+  fixturesOf(given: readonly unknown[]): PageAndContract[] | undefined {
     const items = given
       .map((each) => (each as { test?: TestItem } | undefined)?.test ?? (each as TestItem | undefined))
       .filter((item): item is TestItem => item?.children !== undefined);
     return items[0] && [...new Set(leavesOf(items))].flatMap((item) => fixtureOf(item) ?? []);
   }
 
-  async runFixtures(fixtures: readonly Fixture[]): Promise<void> {
+  async runFixtures(fixtures: readonly PageAndContract[]): Promise<void> {
     await this.tree.refresh();
     const items = fixtures.flatMap(
       ({ uri, contract }) => this.tree.controller.items.get(contract)?.children.get(uri) ?? [],
@@ -72,7 +69,7 @@ export class TestRuns extends Owner {
     await this.tree.refresh();
     const run = controller.createTestRun(request);
     const excluded = new Set(leavesOf(request.exclude ?? []));
-    const items = leavesOf(request.include ?? itemsOf(controller.items)).filter((item) => !excluded.has(item));
+    const items = leavesOf(request.include ?? testItemsOf(controller.items)).filter((item) => !excluded.has(item));
     for (const item of items) run.enqueued(item);
     for (const item of items) {
       if (run.token.isCancellationRequested) run.skipped(item);
@@ -85,12 +82,12 @@ export class TestRuns extends Owner {
     const started = Date.now();
     run.started(item);
     const fixture = fixtureOf(item);
-    const outcome: TestOutcome = fixture
+    const result: TestResult = fixture
       ? await this.server
           .ask('htmlContract/runFixture', fixture, run.token)
           .catch(({ message }: Error) => ({ state: 'broken', message }))
       : { state: 'broken', message: (item.error as string | undefined) ?? 'The contract has no fixtures.' };
-    const { state, message: text, expected, actual } = outcome;
+    const { state, message: text, expected, actual } = result;
     if (run.token.isCancellationRequested) return run.skipped(item);
     run.appendOutput(`${state}: ${item.label.replace(/\p{Cc}/gu, ' ')}\r\n`, undefined, item);
     if (state === 'passed') return run.passed(item, Date.now() - started);
@@ -103,7 +100,7 @@ export class TestRuns extends Owner {
   }
 }
 
-function fixtureOf({ uri, parent }: TestItem): Fixture | undefined {
+function fixtureOf({ uri, parent }: TestItem): PageAndContract | undefined {
   return parent && { uri: uri!.toString(), contract: parent.id };
 }
 
@@ -124,5 +121,5 @@ function aroundDifferences(expected: string, actual: string): [string, string] {
 
 /** A contract without fixtures stands for itself, so that running it fails as the command does. */
 function leavesOf(items: readonly TestItem[]): TestItem[] {
-  return items.flatMap((item) => (item.children.size > 0 ? itemsOf(item.children) : item));
+  return items.flatMap((item) => (item.children.size > 0 ? testItemsOf(item.children) : item));
 }

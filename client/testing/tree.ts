@@ -1,8 +1,7 @@
 import { type TestItem, type TestItemCollection, tests, Uri, workspace } from 'vscode';
 import type { ContractTests, FixtureTest } from '../../server/protocol';
-import { Owner } from '../disposables';
-import { inert } from '../editors';
-import { latest } from '../latest';
+import { escapeMarkup } from '../feedback';
+import { latest, Owner } from '../listeners';
 import type { Server } from '../server';
 
 /** The Testing view's items: contracts, each with its fixtures. */
@@ -35,7 +34,7 @@ export class TestTree extends Owner {
         .map((contract) => {
           const item = this.itemFor(items, contract.uri, contract);
           const folder = workspace.asRelativePath(item.uri!).replace(/[^/]*$/, '');
-          item.description = inert(folder);
+          item.description = escapeMarkup(folder);
           item.error = contract.problem;
           item.children.replace(contract.fixtures.map((fixture) => this.fixtureItem(item, fixture)));
           return item;
@@ -54,18 +53,18 @@ export class TestTree extends Owner {
 
   /** An item that stays keeps its identity, and so its last result. */
   private itemFor(siblings: TestItemCollection, id: string, { uri, name }: { uri: string; name: string }): TestItem {
-    return siblings.get(id) ?? this.controller.createTestItem(id, inert(name), Uri.parse(uri));
+    return siblings.get(id) ?? this.controller.createTestItem(id, escapeMarkup(name), Uri.parse(uri));
   }
 
   /** A result says nothing about a file that has been edited since. */
   private outdate(uri: string): void {
-    const contracts = itemsOf(this.controller.items);
-    const all = [...contracts, ...contracts.flatMap(({ children }) => itemsOf(children))];
+    const contracts = testItemsOf(this.controller.items);
+    const all = [...contracts, ...contracts.flatMap(({ children }) => testItemsOf(children))];
     const edited = all.filter((item) => item.uri!.toString() === uri);
     if (edited[0]) this.controller.invalidateTestResults(edited);
   }
 }
 
-export function itemsOf(collection: TestItemCollection): TestItem[] {
+export function testItemsOf(collection: TestItemCollection): TestItem[] {
   return [...collection].map(([, item]) => item);
 }

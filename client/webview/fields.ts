@@ -17,12 +17,12 @@ export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
       field.name,
       element('span', 'note', field.state === 'empty' ? 'confirmed empty' : count),
     );
-    return element('section', '', heading, ...listOf(field, reveal));
+    return element('section', '', heading, ...listTable(field, reveal));
   });
-  return [...(singles.length > 0 ? [valuesOf(singles, reveal)] : []), ...lists];
+  return [...(singles.length > 0 ? [valuesTable(singles, reveal)] : []), ...lists];
 }
 
-function valuesOf(fields: FieldView[], reveal: Reveal): HTMLElement {
+function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
   const rows = fields.map((field) =>
     element('tr', '', Object.assign(element('th', '', field.name), { scope: 'row' }), cellOf(field, reveal)),
   );
@@ -30,7 +30,7 @@ function valuesOf(fields: FieldView[], reveal: Reveal): HTMLElement {
 }
 
 /** Each leads to its own place in the page. */
-function partsOf(parts: FieldView[], reveal: Reveal): HTMLElement {
+function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
   const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
     const place = value?.range ?? range;
     return button('plain', `${name}: ${value?.text ?? state}`, () => place && reveal(place, uri));
@@ -38,7 +38,7 @@ function partsOf(parts: FieldView[], reveal: Reveal): HTMLElement {
   return element('div', 'note parts', ...buttons);
 }
 
-function listOf({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
+function listTable({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
   const { columns, records } = list!;
   const problem = message ? [element('p', 'error', message)] : [];
   if (records.length === 0) return problem;
@@ -72,12 +72,12 @@ function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
         : `${text} (default)`,
     ),
   );
-  if (list) cell.append(...listOf(field, reveal));
-  else if (group) cell.append(valuesOf(group, reveal));
+  if (list) cell.append(...listTable(field, reveal));
+  else if (group) cell.append(valuesTable(group, reveal));
   else if (values.length === 0) {
     cell.append(state === 'absent' ? '–' : button('plain value', state, () => range && reveal(range, uri)));
   }
-  if (parts) cell.append(partsOf(parts, reveal));
+  if (parts) cell.append(partButtons(parts, reveal));
   if (message) cell.title = message;
   return cell;
 }

@@ -1,7 +1,6 @@
-import type { PreviewLine, Range, TextPlace } from '../../server/protocol';
+import type { PreviewLine, Range, TextPosition } from '../../server/protocol';
 import { element } from './dom';
-import type { Picked } from './messages';
-import { compare } from './positions';
+import { comparePositions, type TextSelection } from './messages';
 
 /** Rows come in chunks, which the browser lays out only when in view, and which an edit elsewhere leaves alone. */
 const CHUNK = 100;
@@ -9,9 +8,9 @@ const PAGE = 20;
 /** In pixels. A row of which less is in view is not the top one. */
 const TOP_MARGIN = 6;
 
-export interface LineActions {
+interface LineActions {
   reveal(range: Range, takesFocus: boolean): void;
-  propose(picked: Picked): void;
+  propose(selection: TextSelection): void;
   /** The user has scrolled or chosen a line. */
   moved(): void;
 }
@@ -80,7 +79,7 @@ export class Lines {
 
   /** Marks the line that comes from this place, or else the first that starts later on the same source line. */
   follow(position: Range['start']): void {
-    const order = (other: Range['start']): number => compare(other, position);
+    const order = (other: Range['start']): number => comparePositions(other, position);
     const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
     const later = this.lines.findIndex(({ range }) => range.start.line === position.line && order(range.start) > 0);
     this.select(
@@ -109,13 +108,13 @@ export class Lines {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity }[
+    const distance = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: Infinity, Home: -Infinity }[
       event.key
     ];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (step !== undefined) {
+    if (distance !== undefined) {
       getSelection()?.removeAllRanges();
-      this.choose(Math.max(0, Math.min(this.lines.length - 1, this.current + step)), false);
+      this.choose(Math.max(0, Math.min(this.lines.length - 1, this.current + distance)), false);
       this.showCurrent();
     } else if (event.key === 'Enter') this.choose(this.current, true);
     else if (event.key === '.') this.propose();
@@ -139,12 +138,12 @@ export class Lines {
   }
 
   private indexNear(position: Range['start']): number {
-    const exact = this.lines.findIndex(({ range }) => compare(range.start, position) === 0);
+    const exact = this.lines.findIndex(({ range }) => comparePositions(range.start, position) === 0);
     return exact >= 0
       ? exact
       : Math.max(
           0,
-          this.lines.findLastIndex(({ range }) => compare(range.start, position) < 0),
+          this.lines.findLastIndex(({ range }) => comparePositions(range.start, position) < 0),
         );
   }
 
@@ -159,7 +158,7 @@ export class Lines {
     return position(row.parentElement!) * CHUNK + position(row);
   }
 
-  private placeOf(node: Node, offset: number): TextPlace | undefined {
+  private placeOf(node: Node, offset: number): TextPosition | undefined {
     const { number, text = '' } = this.lines[this.indexOf(node)] ?? {};
     return number === undefined ? undefined : { number, offset: node instanceof Text ? offset : offset && text.length };
   }

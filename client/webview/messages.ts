@@ -9,7 +9,7 @@ import type {
   Report,
   Spotlight,
   Taught,
-  TextPlace,
+  TextPosition,
 } from '../../server/protocol';
 
 export type View = 'page' | 'text' | 'fields';
@@ -22,7 +22,7 @@ export interface PreviewState {
   showSkipped: boolean;
 }
 
-export type Picked = { range: Range } | { from: TextPlace; to: TextPlace };
+export type TextSelection = { range: Range } | { from: TextPosition; to: TextPosition };
 
 export type ToPreview =
   | { type: 'preview'; state: PreviewState; preview: Preview | null; problem?: string }
@@ -36,10 +36,17 @@ export type ToPreview =
   /** Applying or learning has ended, in whatever way. */
   | { type: 'idle' };
 
+export interface RevealOptions {
+  /** The keyboard goes to the editor. */
+  takesFocus?: boolean;
+  /** No editor is opened for it. */
+  ifVisible?: boolean;
+}
+
 export type FromPreview =
   | { type: 'ready' | 'view'; view: View }
-  | { type: 'reveal'; location: Location; takesFocus: boolean; ifVisible?: boolean }
-  | { type: 'propose'; picked: Picked }
+  | ({ type: 'reveal'; location: Location } & RevealOptions)
+  | { type: 'propose'; selection: TextSelection }
   | { type: 'choose'; contract: string }
   | { type: 'showSkipped'; isOn: boolean }
   | { type: 'teach'; lesson: Lesson; serial: number }
@@ -47,7 +54,7 @@ export type FromPreview =
   | { type: 'learn'; values: string }
   | { type: 'copyJson' }
   | { type: 'openContract' }
-  | { type: 'run'; command: 'createContract' | 'generateTest' | 'explain' };
+  | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' };
 
 export type Post = (message: FromPreview) => void;
 
@@ -58,3 +65,7 @@ export type FromReport =
   | { type: 'reveal'; location: Location }
   | { type: 'act' }
   | { type: 'fix' | 'show'; section: number; item: number };
+
+export function comparePositions(a: Range['start'], b: Range['start']): number {
+  return a.line - b.line || a.character - b.character;
+}

@@ -5,12 +5,12 @@ import { button, connect, element, fill, refill, toggle } from './dom';
 import { fieldsView } from './fields';
 import { LearnForm } from './learn';
 import { Lines, type LinesPlace } from './lines';
-import type { FromPreview, PreviewState, ToPreview, View } from './messages';
+import type { FromPreview, PreviewState, RevealOptions, ToPreview, View } from './messages';
 import { type PagePlace, PageTab } from './page/page';
 import { findingsView, verdictView } from './summary';
 
 /** Where the user is in each tab of one page. */
-interface Place {
+interface TabPlaces {
   page?: PagePlace;
   text?: LinesPlace;
   fields?: [left: number, top: number];
@@ -19,7 +19,7 @@ interface Place {
 interface State extends PreviewState {
   view: View;
   isPlain: boolean;
-  places: Record<string, Place>;
+  places: Record<string, TabPlaces>;
 }
 
 const MAX_PLACES = 50;
@@ -39,30 +39,30 @@ let preview: Preview | null = null;
 /** The page and options that the tab in front shows something of. While it shows nothing, the user's place is kept. */
 let filledWith: string | undefined;
 
-const locate = (range: Range): { uri: string; range: Range } => ({ uri: state.uri, range });
-const reveal = (range: Range, takesFocus = false): void =>
-  post({ type: 'reveal', location: locate(range), takesFocus });
-const revealIn = (range: Range, uri = state.uri): void =>
-  post({ type: 'reveal', location: { uri, range }, takesFocus: false });
 const lines = new Lines({
-  reveal,
-  propose: (picked) => post({ type: 'propose', picked }),
+  reveal: (range, takesFocus) => reveal(range, { takesFocus }),
+  propose: (selection) => post({ type: 'propose', selection }),
   moved: () => isFilled('text') && keepPlace({ text: lines.place }),
 });
 const page = new PageTab({
   post,
-  reveal: (range, ifVisible) => post({ type: 'reveal', location: locate(range), takesFocus: false, ifVisible }),
+  reveal: (range, ifVisible) => reveal(range, { ifVisible }),
   scrolled: (place) => keepPlace({ page: place }),
 });
 const learnForm = new LearnForm(post);
 const [verdict, tools, findings] = [element('div', 'bar'), element('div', 'bar tools'), element('ul', 'findings')];
 const [fields, footnote] = [element('div', 'fields'), element('p', 'note')];
 
+/** Selects a range in the editor: of the previewed page, unless `uri` names another. */
+function reveal(range: Range, { uri = state.uri, ...options }: RevealOptions & { uri?: string }): void {
+  post({ type: 'reveal', location: { uri, range }, ...options });
+}
+
 function remember(change: Partial<State>): void {
   host.setState((state = { ...state, ...change }));
 }
 
-function keepPlace(change: Place): void {
+function keepPlace(change: TabPlaces): void {
   const others = Object.entries(state.places).filter(([uri]) => uri !== state.uri);
   const own = { ...state.places[state.uri], ...change };
   remember({ places: Object.fromEntries([...others.slice(-MAX_PLACES), [state.uri, own]]) });
@@ -136,7 +136,7 @@ function showContent(): void {
     lines.show(preview?.lines ?? []);
     if (isBack) lines.place = place.text ?? {};
   } else if (view === 'fields') {
-    refill(fields, ...fieldsView(preview?.fields ?? [], revealIn));
+    refill(fields, ...fieldsView(preview?.fields ?? [], (range, other) => reveal(range, { uri: other })));
     if (isBack) fields.scrollTo(...(place.fields ?? [0, 0]));
   } else if (preview?.page)
     page.show({

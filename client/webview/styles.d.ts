@@ -1,2 +1,3 @@
 // The bundler turns an imported style sheet into a file beside the script.
+
 declare module '*.css';

@@ -9,8 +9,8 @@ const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its e
 /** The verdict, with what it was reached under. */
 export function verdictView({ verdict, isClaimed, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
   const { contract, status, passes, expectation } = verdict;
-  const run = (label: string, command: (FromPreview & { type: 'run' })['command']): HTMLElement =>
-    button('link', label, () => post({ type: 'run', command }));
+  const commandButton = (label: string, command: (FromPreview & { type: 'command' })['command']): HTMLElement =>
+    button('link', label, () => post({ type: 'command', command }));
   const choices = isClaimed ? contracts : [{ uri: '', name: 'no contract' }, ...contracts];
   const chooser = element(
     'select',
@@ -36,16 +36,16 @@ export function verdictView({ verdict, isClaimed, contracts, parser, encoding }:
     element(
       'span',
       'bar actions',
-      !contract && run('Create Contract', 'createContract'),
-      contract && !passes && status !== 'unchecked' && run('Explain', 'explain'),
-      contract && expectation !== 'met' && status !== 'unchecked' && run('Generate Test', 'generateTest'),
+      !contract && commandButton('Create Contract', 'createContract'),
+      contract && !passes && status !== 'unchecked' && commandButton('Explain', 'explain'),
+      contract && expectation !== 'met' && status !== 'unchecked' && commandButton('Generate Test', 'generateTest'),
     ),
   ];
   return parts.filter((part) => part instanceof HTMLElement);
 }
 
 export function findingsView(findings: PreviewFinding[], uri: string, post: Post): HTMLElement[] {
-  const reveal = (location: Location) => () => post({ type: 'reveal', location, takesFocus: false });
+  const reveal = (location: Location) => () => post({ type: 'reveal', location });
   const items = findings
     .slice(0, MAX_FINDINGS)
     .map(({ severity, message, range, rule, code, elsewhere }) =>

@@ -2,7 +2,7 @@ import type { Learned } from '../../assist/learn/learned';
 import { readingsOfPasted } from '../../assist/learn/pasted';
 import { learnFields } from '../../project/repair';
 import type { Note, ParamsOf, ResultOf } from '../protocol';
-import { pageInput } from '../workspace/input';
+import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
 
 const MAX_NOTES = 20;
@@ -11,8 +11,8 @@ export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn
   const contract = workspace.contracts.at(params.contract);
   const file = contract.requireFile();
   const { config } = file.contract;
-  const { bytes, fileName } = pageInput(workspace.documents, params.uri, config.input);
-  const given = workspace.checks.under(contract, params.uri)!.given;
+  const { bytes, fileName } = pageAsSaved(workspace.documents, params.uri, config.input);
+  const given = workspace.pages.under(contract, params.uri)!.given;
   const tried: Learned[] = [];
   for (const values of readingsOfPasted(params.values, config.fields)) {
     tried.push(learnFields(file, [{ name: fileName, input: bytes, given, values }], workspace.task.report));
@@ -22,11 +22,11 @@ export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn
     tried.find(isPlain) ??
     tried.find(({ source }) => source) ??
     tried.toSorted((a, b) => a.problems.length - b.problems.length)[0]!;
-  const outcome = edits[0] ? 'The contract now gives these values.' : 'The contract gives these values already.';
+  const conclusion = edits[0] ? 'The contract now gives these values.' : 'The contract gives these values already.';
   const notes: Note[] = problems[0]
     ? problems.map(({ path, message }) => ({ tone: 'bad', text: path ? `${path}: ${message}` : message }))
     : [
-        { tone: 'good', text: outcome },
+        { tone: 'good', text: conclusion },
         ...warnings.map((text): Note => ({ tone: 'neutral', text })),
         ...updates.map((name): Note => ({ tone: 'neutral', text: `Accept the new output of ${name}.` })),
       ];

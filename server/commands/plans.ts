@@ -39,19 +39,19 @@ import {
 } from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import { withRecordingsAsOne } from '../../project/recording';
-import type { FixtureParams, ParamsOf, Plan } from '../protocol';
-import { keyOf, uriOf } from '../uris';
-import { pageInput } from '../workspace/input';
+import type { Destination, FilePlan, ParamsOf } from '../protocol';
+import { keyOfUri, uriOf } from '../uris';
+import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
 
 /** A page that is on no disk, and where it is to go. */
 export interface PageToAdd {
   page: NewFixture;
-  params: FixtureParams;
+  params: Destination;
 }
 
 /** A plan with its files' contents, which stay in the server. */
-export interface Draft extends Omit<Plan, 'id' | 'files'> {
+export interface PlannedChanges extends Omit<FilePlan, 'id' | 'files'> {
   changes: FileChange[];
   /** Set if the plan may wait long enough to be made again. */
   source?: PageToAdd;
@@ -61,25 +61,25 @@ export interface Draft extends Omit<Plan, 'id' | 'files'> {
 export function planContract(
   workspace: Workspace,
   { uri, folder, forFields }: ParamsOf<'htmlContract/planContract'>,
-): Draft {
-  const page = pageInput(workspace.documents, uri, defaultContract().config.input);
-  const { file, changes } = starterFor(page, keyOf(folder), page.path !== undefined, forFields);
+): PlannedChanges {
+  const page = pageAsSaved(workspace.documents, uri, defaultContract().config.input);
+  const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined, forFields);
   const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
 }
 
-export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/planTest'>): Draft {
+export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/planTest'>): PlannedChanges {
   const file = savedContract(params);
-  return fixtureDraft(
+  return planFixtureFiles(
     file,
-    pageInput(workspace.documents, params.uri, (file?.contract ?? defaultContract()).config.input),
+    pageAsSaved(workspace.documents, params.uri, (file?.contract ?? defaultContract()).config.input),
     params,
   );
 }
 
 /** The names that a download under the contract needs values for. */
 export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
-  const file = loadContractFile(keyOf(contract));
+  const file = loadContractFile(keyOfUri(contract));
   const texts = [file, ...allFollowed(file.contract)].flatMap(({ contract: { config } }) =>
     [config.url ?? [], Object.values(config.request.headers), ...Object.values(config.request.form ?? {})].flat(),
   );
@@ -89,7 +89,7 @@ export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/var
 export async function planDownload(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/planDownload'>,
-): Promise<Draft> {
+): Promise<PlannedChanges> {
   const file = savedContract(params);
   const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
   const now = new Date().toISOString();
@@ -101,13 +101,13 @@ export async function planDownload(
   ).finally(() => reader.forget());
   const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), given.url);
   const page = { bytes, fileName, given: { ...given, now }, recording };
-  const draft = fixtureDraft(file, page, params, 'fixture');
-  return { ...draft, summary: [draft.summary, ...warnings.map(({ message }) => message)].join(' ') };
+  const planned = planFixtureFiles(file, page, params, 'fixture');
+  return { ...planned, summary: [planned.summary, ...warnings.map(({ message }) => message)].join(' ') };
 }
 
 /** The contract may have changed since the page was first planned. */
-export function planAgain(_: Workspace, { page, params }: PageToAdd): Draft {
-  return fixtureDraft(savedContract(params), page, params, 'fixture');
+export function planAgain(_: Workspace, { page, params }: PageToAdd): PlannedChanges {
+  return planFixtureFiles(savedContract(params), page, params, 'fixture');
 }
 
 /** A fixture is only replaced by a page from its own address. */
@@ -120,15 +120,15 @@ function downloadName(file: ContractFile | undefined, stem: string, url: string 
   }
 }
 
-export function fixtureDraft(
+export function planFixtureFiles(
   existing: ContractFile | undefined,
   page: NewFixture,
-  { folder, runner, sanitize }: FixtureParams,
+  { folder, runner, sanitize }: Destination,
   show: 'test' | 'fixture' = 'test',
-): Draft {
+): PlannedChanges {
   // Sanitizing makes a copy, and leaves the user's own page alone.
   const staysInPlace = !sanitize && page.path !== undefined;
-  const { file, changes } = existing ? withRoomFor(existing, page) : starterFor(page, keyOf(folder!), staysInPlace);
+  const { file, changes } = existing ? withRoomFor(existing, page) : starterFor(page, keyOfUri(folder!), staysInPlace);
   const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
   const plan = planTestedFixture(
@@ -158,7 +158,7 @@ export function fixtureDraft(
     summary:
       all.length === 0
         ? `${name} is already tested, and its expectation is current.`
-        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? outcomeOf(sanitized) : ''}${failure}${others}`,
+        : `${name} is now tested by ${basename(plan.testPath)}. Wrote ${written}.${sanitized ? sanitizingSummary(sanitized) : ''}${failure}${others}`,
     privacy:
       found.length > 0
         ? {
@@ -170,13 +170,13 @@ export function fixtureDraft(
   };
 }
 
-function outcomeOf({ removed, kept }: Sanitized): string {
+function sanitizingSummary({ removed, kept }: Sanitized): string {
   const stays = kept.length > 0 ? ` The verdict depends on ${summaryOf(kept)}, which had to stay.` : '';
   return ` Removed: ${removed.length > 0 ? summaryOf(removed) : 'nothing'}.${stays}`;
 }
 
-function savedContract({ contract }: FixtureParams): ContractFile | undefined {
-  return contract === undefined ? undefined : loadContractFile(keyOf(contract));
+function savedContract({ contract }: Destination): ContractFile | undefined {
+  return contract === undefined ? undefined : loadContractFile(keyOfUri(contract));
 }
 
 /** With one more glob, if none of the contract's own would match the page. */
@@ -213,8 +213,11 @@ function starterFor(
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }
 
-export function planExport(_: Workspace, { contract, target, textOnly }: ParamsOf<'htmlContract/planExport'>): Draft {
-  const file = loadContractFile(keyOf(contract));
+export function planExport(
+  _: Workspace,
+  { contract, target, textOnly }: ParamsOf<'htmlContract/planExport'>,
+): PlannedChanges {
+  const file = loadContractFile(keyOfUri(contract));
   const changes = {
     runtime: () => planRuntimeExport(file.folder),
     python: () => planPythonExport(file, { textOnly }),

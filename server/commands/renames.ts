@@ -13,14 +13,14 @@ import { portablePath } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
 import { recordingFolderOf } from '../../project/recording';
 import type { FollowUp, ParamsOf } from '../protocol';
-import { isInside, pathOf, uriOf } from '../uris';
+import { isInside, pathOfUri, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 
 type Move = [from: string, to: string];
 
 export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlContract/followRenames'>): FollowUp {
   const moves = files.flatMap(({ oldUri, newUri }): Move[] => {
-    const [from, to] = [pathOf(oldUri), pathOf(newUri)];
+    const [from, to] = [pathOfUri(oldUri), pathOfUri(newUri)];
     return from && to ? [[from, to]] : [];
   });
   const undone = moves.map(([from, to]): Move => [to, from]);

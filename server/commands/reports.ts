@@ -15,11 +15,11 @@ import { type ContractFile, loadContractFile, nameFromPage } from '../../project
 import { auditContract, explainPage, failedPageOf, shrinkPage } from '../../project/repair';
 import { rangeIn } from '../lsp';
 import type { ParamsOf, Report, ReportItem, Spotlight } from '../protocol';
-import { keyOf, uriOf } from '../uris';
+import { keyOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
-import { pageInput } from '../workspace/input';
+import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
-import { type Draft, fixtureDraft } from './plans';
+import { planFixtureFiles, type PlannedChanges } from './plans';
 
 const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
   ['silent', 'Silent: it passes with wrong output', 'bad'],
@@ -28,11 +28,11 @@ const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
   ['harmless', 'Harmless: the output is the same', 'good'],
 ];
 
-export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/explain'>): Report {
-  const root = new Reporter(workspace, params.contract);
-  const { bytes, path, fileName } = pageInput(workspace.documents, params.uri, root.file.contract.config.input);
+export function explainReport(workspace: Workspace, params: ParamsOf<'htmlContract/explain'>): Report {
+  const root = new ReportBuilder(workspace, params.contract);
+  const { bytes, path, fileName } = pageAsSaved(workspace.documents, params.uri, root.file.contract.config.input);
   const failed = failedPageOf(root.file, { input: bytes, path });
-  const reporter = failed.file.path === root.file.path ? root : new Reporter(workspace, uriOf(failed.file.path));
+  const builder = failed.file.path === root.file.path ? root : new ReportBuilder(workspace, uriOf(failed.file.path));
   const uri = failed.isLinked ? uriOf(failed.page.path!) : params.uri;
   const explanation = explainPage(failed, { onProgress: workspace.task.report });
   const { status, comparedWith, changes, repair, whyNoRepair, candidates, partial } = explanation;
@@ -40,13 +40,13 @@ export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/exp
     tone: 'bad',
     title: message,
     detail: rule,
-    location: reporter.inPage(uri, range) ?? reporter.inFixture(comparedWith, oldRange),
+    location: builder.inPage(uri, range) ?? builder.inFixture(comparedWith, oldRange),
   }));
   const spotlightOf = ({ rules }: Candidate, title: string): Spotlight => ({
     title,
     marks: rules.map(({ rule = '', ranges }) => ({
       name: rule.replaceAll('fields.', ''),
-      ranges: ranges.flatMap((range) => reporter.inPage(uri, range)?.range ?? []),
+      ranges: ranges.flatMap((range) => builder.inPage(uri, range)?.range ?? []),
     })),
   });
   const itemsOf = (candidate: Candidate, title: string, button = `Apply ${title}`): ReportItem[] => [
@@ -58,19 +58,19 @@ export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/exp
         rule.after[0] === undefined
           ? undefined
           : `before  ${listed(rule.before, rule.counts[0])}\nnow     ${listed(rule.after, rule.counts[1])}`,
-      location: reporter.inPage(uri, rule.ranges[0]),
+      location: builder.inPage(uri, rule.ranges[0]),
     })),
     ...candidate.doubts.map((doubt): ReportItem => ({ tone: 'bad', title: doubt })),
-    { ...reporter.repair(candidate, button), spotlight: spotlightOf(candidate, title) },
+    { ...builder.repair(candidate, button), spotlight: spotlightOf(candidate, title) },
   ];
-  const outcome = repair
+  const conclusion = repair
     ? 'The repair below holds on this page and was checked against every fixture.'
     : whyNoRepair
       ? `${candidates[0] ? 'Compare the values before you apply a candidate.' : 'No repair.'} ${whyNoRepair}`
       : 'The contract holds, and finds what it found before.';
   return {
     title: `Explain: ${failed.isLinked ? basename(failed.page.path!) : fileName}`,
-    summary: `The status is ${status}, compared with ${comparedWith}. ${outcome}`,
+    summary: `The status is ${status}, compared with ${comparedWith}. ${conclusion}`,
     sections: [
       { heading: 'What changed', items },
       ...candidates.map((candidate, at) => {
@@ -82,8 +82,8 @@ export function explain(workspace: Workspace, params: ParamsOf<'htmlContract/exp
         items: partial ? itemsOf(partial, 'Partial repair', 'Apply These') : [],
       },
     ],
-    basis: reporter.contract.basis,
-    page: { uri, contract: reporter.contract.uri },
+    basis: builder.contract.basis,
+    page: { uri, contract: builder.contract.uri },
   };
 }
 
@@ -94,9 +94,9 @@ function listed(values: readonly FieldValue[], count: number): string {
   return shown.join(', ') + (count > shown.length ? `, … (${count})` : '');
 }
 
-export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract/audit'>): Report {
-  const reporter = new Reporter(workspace, contract);
-  const { counts, mutants, fixAll } = auditContract(reporter.file, failsBaseline, workspace.task.report);
+export function auditReport(workspace: Workspace, { contract }: ParamsOf<'htmlContract/audit'>): Report {
+  const builder = new ReportBuilder(workspace, contract);
+  const { counts, mutants, fixAll } = auditContract(builder.file, failsBaseline, workspace.task.report);
   const sections = SECTIONS.map(([wanted, heading, tone]) => ({
     heading: `${heading} (${counts[wanted]})`,
     isFolded: tone === 'good',
@@ -106,24 +106,27 @@ export function audit(workspace: Workspace, { contract }: ParamsOf<'htmlContract
         tone,
         title: `${fixture}: ${description}`,
         detail,
-        location: reporter.inFixture(fixture, range),
-        fix: fix && reporter.repair(fix, fix.title).fix,
+        location: builder.inFixture(fixture, range),
+        fix: fix && builder.repair(fix, fix.title).fix,
       })),
   }));
   return {
-    title: `Audit: ${reporter.file.name}`,
+    title: `Audit: ${builder.file.name}`,
     summary: `${plural(mutants.length, 'mutant')}: ${counts.caught} caught, ${counts.harmless} harmless, ${counts.silent} silent, ${counts['baseline-only']} left to a baseline.`,
     sections: [
-      { heading: 'All the fixes', items: fixAll ? [reporter.repair(fixAll, 'Apply All Fixes')] : [] },
+      { heading: 'All the fixes', items: fixAll ? [builder.repair(fixAll, 'Apply All Fixes')] : [] },
       ...sections,
     ],
-    basis: reporter.contract.basis,
+    basis: builder.contract.basis,
   };
 }
 
-export function shrink(workspace: Workspace, asked: ParamsOf<'htmlContract/shrink'>): Draft & { report: Report } {
-  const root = loadContractFile(keyOf(asked.contract));
-  const first = pageInput(workspace.documents, asked.uri, root.contract.config.input);
+export function shrinkReport(
+  workspace: Workspace,
+  asked: ParamsOf<'htmlContract/shrink'>,
+): PlannedChanges & { report: Report } {
+  const root = loadContractFile(keyOfUri(asked.contract));
+  const first = pageAsSaved(workspace.documents, asked.uri, root.contract.config.input);
   const failed = failedPageOf(root, { input: first.bytes, path: first.path });
   const {
     file,
@@ -152,11 +155,11 @@ export function shrink(workspace: Workspace, asked: ParamsOf<'htmlContract/shrin
     ],
   };
   const page = { bytes, fileName: small, given };
-  return { ...fixtureDraft(file, page, params, 'fixture'), source: { page, params }, report };
+  return { ...planFixtureFiles(file, page, params, 'fixture'), source: { page, params }, report };
 }
 
 /** Report items about a contract as it stands in the editor, so that a fix can be applied to it. */
-export class Reporter {
+class ReportBuilder {
   readonly contract: ContractText;
   readonly file: ContractFile;
 
@@ -169,8 +172,8 @@ export class Reporter {
   }
 
   inPage(uri: string, range: Range | undefined): Location | undefined {
-    const check = range && this.workspace.checks.under(this.contract, uri);
-    return check && { uri: check.uri, range: rangeIn(check.text, range) };
+    const page = range && this.workspace.pages.under(this.contract, uri);
+    return page && { uri: page.uri, range: rangeIn(page.text, range) };
   }
 
   /** A fixture's name is its path from the contract's folder. */

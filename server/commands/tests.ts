@@ -10,8 +10,8 @@ import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
 import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
-import type { ContractTests, PageParams, TestOutcome } from '../protocol';
-import { keyOf, uriOf } from '../uris';
+import type { ContractTests, PageAndContract, TestResult } from '../protocol';
+import { keyOfUri, uriOf } from '../uris';
 import { stampOf } from '../workspace/cache';
 import type { Workspace } from '../workspace/workspace';
 
@@ -34,31 +34,31 @@ export function tests(workspace: Workspace): ContractTests[] {
   });
 }
 
-export function runTest(_: Workspace, { contract, uri }: Required<PageParams>): TestOutcome {
-  const run = runFixture(loadContractFile(keyOf(contract)), keyOf(uri));
-  switch (run.state) {
+export function runTest(_: Workspace, { contract, uri }: PageAndContract): TestResult {
+  const tested = runFixture(loadContractFile(keyOfUri(contract)), keyOfUri(uri));
+  switch (tested.state) {
     case 'passed':
-      return { state: run.state, message: run.actual.status };
+      return { state: tested.state, message: tested.actual.status };
     case 'failed': {
-      const [expected, actual] = [formatOutcome(run.expected), formatOutcome(run.actual)];
-      const message = `The output differs: ${firstDifference(run.expected, run.actual).what}.`;
-      return { state: run.state, message, expected, actual };
+      const [expected, actual] = [formatOutcome(tested.expected), formatOutcome(tested.actual)];
+      const message = `The output differs: ${firstDifference(tested.expected, tested.actual).what}.`;
+      return { state: tested.state, message, expected, actual };
     }
     case 'unrecorded':
-      return { state: run.state, message: 'There is no expectation yet. Record one with "Accept New Output".' };
+      return { state: tested.state, message: 'There is no expectation yet. Record one with "Accept New Output".' };
     case 'broken':
-      return run;
+      return tested;
   }
 }
 
 /** Gives the expectation's URI. */
-export function acceptTest(_: Workspace, { contract, uri }: Required<PageParams>): string {
-  const file = loadContractFile(keyOf(contract));
-  if (!claims(file, keyOf(uri)))
+export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): string {
+  const file = loadContractFile(keyOfUri(contract));
+  if (!claims(file, keyOfUri(uri)))
     throw new UserError(
-      `${basename(keyOf(uri))} is no fixture of ${file.name}, so no test would use its expectation. Run "Generate Regression Test" to make it one.`,
+      `${basename(keyOfUri(uri))} is no fixture of ${file.name}, so no test would use its expectation. Run "Generate Regression Test" to make it one.`,
     );
-  clearFixtureLeftovers(file, [keyOf(uri)]);
-  acceptFixture(file, keyOf(uri));
-  return uriOf(expectationPath(file, keyOf(uri)));
+  clearFixtureLeftovers(file, [keyOfUri(uri)]);
+  acceptFixture(file, keyOfUri(uri));
+  return uriOf(expectationPath(file, keyOfUri(uri)));
 }

@@ -12,7 +12,7 @@ import {
   MarkupKind,
   type SymbolInformation,
 } from 'vscode-languageserver';
-import { plainText } from '../lsp';
+import { withoutMarkdown } from '../lsp';
 
 export class Abilities {
   client: ClientCapabilities['textDocument'];
@@ -66,5 +66,5 @@ export class Abilities {
 function inFormat(markdown: MarkupContent, formats: MarkupKind[] | undefined): MarkupContent {
   return formats?.includes(MarkupKind.Markdown)
     ? markdown
-    : { kind: MarkupKind.PlainText, value: plainText(markdown.value) };
+    : { kind: MarkupKind.PlainText, value: withoutMarkdown(markdown.value) };
 }

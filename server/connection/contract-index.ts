@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { FileChangeType, type FileEvent } from 'vscode-languageserver';
 import { isContractPath } from '../../project/contracts';
-import { isInside, pathOf } from '../uris';
+import { isInside, pathOfUri } from '../uris';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
 
@@ -33,7 +33,7 @@ export class ContractIndex {
   absorb(events: FileEvent[]): string[] {
     const [added, removed, relevant]: [string[], string[], string[]] = [[], [], []];
     for (const { uri, type } of events) {
-      const path = pathOf(uri);
+      const path = pathOfUri(uri);
       if (!path || path.split(sep).some((part) => part === 'node_modules' || part === '.git')) continue;
       // The disk decides, as one batch can hold both a deletion and a creation.
       const kind = kindOf(path);

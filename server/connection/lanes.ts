@@ -1,9 +1,9 @@
 // The worker threads, in which all analysis runs.
 import { Worker } from 'node:worker_threads';
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
-import type { Progress } from '../protocol';
+import type { TaskProgress } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
-import type { Assignment, Reply } from '../worker';
+import type { TaskReply, TaskRequest } from '../worker';
 import type { Editor } from './editor';
 
 const HUGE_PAGE_LENGTH = 4_000_000;
@@ -29,7 +29,7 @@ export class Lanes {
   }
 
   /** Runs a long task on a thread of its own, which cancelling ends at once. */
-  async job<Name extends TaskName>(
+  async runAlone<Name extends TaskName>(
     task: Name,
     params: TaskParams<Name>,
     options: RunOptions,
@@ -49,9 +49,9 @@ export class Lanes {
   }
 }
 
-export interface RunOptions {
+interface RunOptions {
   token?: CancellationToken;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: TaskProgress) => void;
 }
 
 /** A worker thread that runs one task at a time, each on the editor's latest state. It is replaced if it dies. */
@@ -104,7 +104,7 @@ export class Lane {
         );
       };
       const onExit = (): void => fail('The analysis stopped, probably for lack of memory.');
-      const onReply = (reply: Reply): void => {
+      const onReply = (reply: TaskReply): void => {
         if ('progress' in reply) return onProgress?.(reply.progress);
         if ('error' in reply) {
           if (reply.stack) this.log(reply.stack);
@@ -114,7 +114,7 @@ export class Lane {
         resolve(reply.result);
       };
       worker.on('message', onReply).on('exit', onExit);
-      worker.postMessage({ task, params, update: this.editor.updateFor(this.known) } satisfies Assignment);
+      worker.postMessage({ task, params, update: this.editor.updateFor(this.known) } satisfies TaskRequest);
     });
   }
 

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
 import { applyChanges } from '../../project/changes';
-import type { Draft, PageToAdd } from '../commands/plans';
-import type { Plan } from '../protocol';
+import type { PageToAdd, PlannedChanges } from '../commands/plans';
+import type { FilePlan } from '../protocol';
 import { uriOf } from '../uris';
 
 const MAX_WAITING = 8;
 const GONE = 'These files are written already, or were planned too long ago. Run the command again.';
 
 /** Holds planned files while the client asks the user, so that their bytes never travel. */
-export class Plans {
-  private readonly waiting = new Map<number, Pick<Draft, 'changes' | 'source'>>();
+export class PendingPlans {
+  private readonly waiting = new Map<number, Pick<PlannedChanges, 'changes' | 'source'>>();
   private lastId = 0;
 
-  hold<Held extends Draft>({ changes, source, ...rest }: Held): Plan & Omit<Held, 'changes' | 'source'> {
+  hold<Held extends PlannedChanges>({ changes, source, ...rest }: Held): FilePlan & Omit<Held, 'changes' | 'source'> {
     const id = ++this.lastId;
     this.waiting.set(id, { changes, source });
     this.waiting.delete(id - MAX_WAITING);

@@ -1,15 +1,15 @@
 // Which task answers which request, and on which lane.
 import { type CancellationToken, type Connection, ProgressType } from 'vscode-languageserver';
-import type { JobParams, ParamsOf, Progress, Requests, ResultOf } from '../protocol';
+import type { ParamsOf, ProgressParams, Requests, ResultOf, TaskProgress } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
 import { isContractDocument } from '../uris';
 import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
 import type { Lane, Lanes } from './lanes';
-import { Plans } from './plans';
+import { PendingPlans } from './plans';
 
-export interface Parts {
+interface ServerParts {
   abilities: Abilities;
   editor: Editor;
   lanes: Lanes;
@@ -20,8 +20,8 @@ export interface Parts {
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
 type InDocument = { textDocument: { uri: string } };
 
-export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: Parts): void {
-  const plans = new Plans();
+export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: ServerParts): void {
+  const plans = new PendingPlans();
   const { assist, bulk } = lanes;
 
   const on =
@@ -30,15 +30,15 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
       await index.ready;
       return (typeof lane === 'function' ? lane(params) : lane).run(task, params, { token });
     };
-  const job =
+  const alone =
     <Name extends TaskName>(task: Name) =>
     async (params: TaskParams<Name>, token: CancellationToken): Promise<TaskResult<Name>> => {
-      const { progressToken } = params as JobParams;
-      const onProgress = (progress: Progress): void => {
-        if (progressToken) void connection.sendProgress(new ProgressType<Progress>(), progressToken, progress);
+      const { progressToken } = params as ProgressParams;
+      const onProgress = (progress: TaskProgress): void => {
+        if (progressToken) void connection.sendProgress(new ProgressType<TaskProgress>(), progressToken, progress);
       };
       await index.ready;
-      return lanes.job(task, params, { token, onProgress });
+      return lanes.runAlone(task, params, { token, onProgress });
     };
   const byKind =
     <Params extends InDocument, Result>(contract: Handler<Params, Result>, page?: Handler<Params, Result>) =>
@@ -72,25 +72,25 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
 
   const custom: { [Method in keyof Requests]: Handler<ParamsOf<Method>, ResultOf<Method>> } = {
     'htmlContract/verdicts': on('verdicts', pageLane),
-    'htmlContract/claims': on('claims', pageLane),
+    'htmlContract/claims': on('claimingContracts', pageLane),
     'htmlContract/preview': on('preview', pageLane),
     'htmlContract/fieldsJson': on('fieldsJson', pageLane),
     'htmlContract/proposals': on('proposals', assistLane),
     'htmlContract/alike': on('alike', assistLane),
     'htmlContract/teach': on('teach', assistLane),
-    'htmlContract/learn': job('learn'),
+    'htmlContract/learn': alone('learn'),
     'htmlContract/matches': on('matches', assist),
     'htmlContract/tests': on('tests', bulk),
     'htmlContract/runFixture': on('runTest', bulk),
-    'htmlContract/explain': job('explain'),
-    'htmlContract/audit': job('audit'),
-    'htmlContract/planContract': async (...request) => plans.hold(await job('planContract')(...request)),
-    'htmlContract/planTest': async (...request) => plans.hold(await job('planTest')(...request)),
+    'htmlContract/explain': alone('explainReport'),
+    'htmlContract/audit': alone('auditReport'),
+    'htmlContract/planContract': async (...request) => plans.hold(await alone('planContract')(...request)),
+    'htmlContract/planTest': async (...request) => plans.hold(await alone('planTest')(...request)),
     'htmlContract/variables': on('variables', bulk),
-    'htmlContract/planDownload': async (...request) => plans.hold(await job('planDownload')(...request)),
-    'htmlContract/planExport': async (...request) => plans.hold(await job('planExport')(...request)),
-    'htmlContract/shrink': async (...request) => plans.hold(await job('shrink')(...request)),
-    'htmlContract/planAgain': async ({ id }, token) => plans.hold(await job('planAgain')(plans.sourceOf(id), token)),
+    'htmlContract/planDownload': async (...request) => plans.hold(await alone('planDownload')(...request)),
+    'htmlContract/planExport': async (...request) => plans.hold(await alone('planExport')(...request)),
+    'htmlContract/shrink': async (...request) => plans.hold(await alone('shrinkReport')(...request)),
+    'htmlContract/planAgain': async ({ id }, token) => plans.hold(await alone('planAgain')(plans.sourceOf(id), token)),
     'htmlContract/followRenames': on('followRenames', bulk),
     'htmlContract/applyPlan': async ({ id }) => {
       onWritten(plans.apply(id));

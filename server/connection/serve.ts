@@ -14,7 +14,7 @@ import {
 import { createConnection } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import { CHANGED, type Changed, type InitializationOptions, type PageParams, PREVIEWING, SECTION } from '../protocol';
-import { isContractDocument, pathOf } from '../uris';
+import { isContractDocument, pathOfUri } from '../uris';
 import type { Settings } from '../workspace/documents';
 import { Abilities } from './abilities';
 import { ContractIndex } from './contract-index';
@@ -64,7 +64,7 @@ export function serve(): void {
     editor.state.settings = { skippedRegions };
     refresh();
   };
-  const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOf(uri) ?? []);
+  const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
     client = capabilities.workspace;

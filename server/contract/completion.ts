@@ -29,7 +29,7 @@ const MAX_LENGTH = 1_000_000;
 const MARK = '\uE000';
 
 /** What is being typed. */
-export interface Cursor {
+interface Cursor {
   /** A key of `entry.parent` is being typed, or else the value of `entry`. */
   isKey: boolean;
   entry: Entry;
@@ -152,7 +152,7 @@ function namesOf(owner: Entry | undefined): string[] {
 
 /** `key` and `order.by` name the list's own fields, and `count` one at the top. */
 function fieldNamesFor(entry: Entry): string[] {
-  const key = entry.path.findLast((step) => typeof step === 'string');
+  const key = entry.path.findLast((part) => typeof part === 'string');
   if (key === 'key' || key === 'by') return namesOf(ownerOf(entry, 'fields'));
   let top = entry;
   while (top.path.length > 1) top = top.parent!;
@@ -165,7 +165,7 @@ function sortKey(rank: number): string {
 }
 
 /** Half-typed YAML rarely parses as meant, so this finishes the line first. */
-export function cursorAt(source: string, offset: number): Cursor | undefined {
+function cursorAt(source: string, offset: number): Cursor | undefined {
   const [head, tail] = [source.slice(0, offset), source.slice(offset)];
   const line = head.slice(Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r')) + 1);
   const rest = /^.*/.exec(tail)![0];

@@ -19,13 +19,13 @@ import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
 import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';
 import { diagnostic, rangeIn } from '../lsp';
-import { MAX_FIXTURES_SHOWN } from '../workspace/checks';
 import type { ContractText } from '../workspace/contracts';
+import { MAX_FIXTURES_SHOWN } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { tracesAt } from './matches';
 
 /** The only problem of a valid contract that is an error. */
-export const UNKNOWN_COLUMN = 'unknown-column';
+const UNKNOWN_COLUMN = 'unknown-column';
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
@@ -57,7 +57,7 @@ function diagnosticOf({ contract, text }: ContractText, { range, code, message }
 }
 
 /** What is valid in a contract, but probably not what was meant. */
-export function lint(workspace: Workspace, contract: ContractText): Problem[] {
+function lint(workspace: Workspace, contract: ContractText): Problem[] {
   const entries = allEntries(entryTree(contract.yaml()));
   const strings = entries.filter((entry) => stringOf(entry) !== undefined);
   const traps = quotingTraps(contract.yaml(), contract.source);
@@ -76,7 +76,7 @@ export function lint(workspace: Workspace, contract: ContractText): Problem[] {
 function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[]): Problem[] {
   let unused = skips;
   let isTried = false;
-  for (const { analysis } of skips.length > 0 ? workspace.checks.fixtures(contract) : []) {
+  for (const { analysis } of skips.length > 0 ? workspace.pages.fixtures(contract) : []) {
     if (!analysis.page) continue;
     const { document } = analysis.page;
     isTried = true;
@@ -102,10 +102,10 @@ function unusedSkips(workspace: Workspace, contract: ContractText, skips: Entry[
 function unknownColumns(workspace: Workspace, contract: ContractText): Problem[] {
   const { fields } = contract.contract!.config;
   const named = allFields(fields).filter(({ columns, isOptional }) => columns.length > 0 && !isOptional);
-  const checks = named.length > 0 ? [...workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
+  const pages = named.length > 0 ? [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)] : [];
   return named.flatMap((field): Problem[] => {
-    const states = checks.flatMap(({ analysis }) => tracesAt(field.path, analysis.trace)).map(({ state }) => state);
-    const failing = checks.find(({ analysis }) =>
+    const states = pages.flatMap(({ analysis }) => tracesAt(field.path, analysis.trace)).map(({ state }) => state);
+    const failing = pages.find(({ analysis }) =>
       analysis.result.findings.some(({ code, rule }) => code === 'missing-column' && rule === field.rule),
     );
     const list = parentOfField(fields, field);

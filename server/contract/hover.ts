@@ -7,11 +7,11 @@ import { resultOf, type TraceItem, type ValueTrace } from '../../core/fields/tra
 import { plural } from '../../core/wording';
 import { hoverOf, literal, rangeIn } from '../lsp';
 import { shownResult } from '../page/field-views';
-import { type Check, MAX_FIXTURES_SHOWN } from '../workspace/checks';
+import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
-import { fieldPathOf, type Match, matchesOf, tracesAt } from './matches';
+import { fieldPathOf, matchesOf, type RuleMatch, tracesAt } from './matches';
 
-const SAMPLES = 3;
+const MAX_EXAMPLES = 3;
 /** Enough to see what a step did to the middle of a line. */
 const MAX_TEXT = 300;
 
@@ -22,12 +22,12 @@ export function contractHover(workspace: Workspace, { textDocument, position }: 
   if (!entry) return null;
   const meaning = meaningOf(entry);
   const isKey = entry.touched === entry.key && meaning !== undefined;
-  const checks = isKey ? [] : [...workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)];
-  const lines = checks.flatMap((check) => {
-    const found = matchesOf(entry, check);
-    return found === undefined ? [] : `- ${literal(check.name)}: ${summaryOf(found)}`;
+  const pages = isKey ? [] : [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)];
+  const lines = pages.flatMap((page) => {
+    const found = matchesOf(entry, page);
+    return found === undefined ? [] : `- ${literal(page.name)}: ${summaryOf(found)}`;
   });
-  const steps = contract.contract && walkthrough(entry, checks, contract.contract.config);
+  const steps = contract.contract && stepByStep(entry, pages, contract.contract.config);
   const paragraphs = [lines.join('\n') || meaning, steps].filter((paragraph) => paragraph !== undefined);
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(contract.text, entry.touched)) : null;
 }
@@ -39,35 +39,35 @@ function meaningOf({ path }: Entry): string | undefined {
   return schema.description + (hasDefault ? `\n\nDefault: \`${schema.default as string}\`` : '');
 }
 
-function summaryOf(found: Match[] | string): string {
+function summaryOf(found: RuleMatch[] | string): string {
   if (typeof found === 'string') return literal(found);
   if (found.length === 0) return 'no match';
-  const samples = found.slice(0, SAMPLES).flatMap((match) => match.sample() || []);
-  const more = found.length > SAMPLES ? ', …' : '';
+  const examples = found.slice(0, MAX_EXAMPLES).flatMap((match) => match.text() || []);
+  const more = found.length > MAX_EXAMPLES ? ', …' : '';
   return (
     plural(found.length, 'match', 'matches') +
-    (samples.length > 0 ? `: ${samples.map((sample) => literal(sample)).join(', ')}${more}` : '')
+    (examples.length > 0 ? `: ${examples.map((example) => literal(example)).join(', ')}${more}` : '')
   );
 }
 
-interface Sample {
-  check: Check;
+interface TracedValue {
+  page: WorkspacePage;
   trace: ValueTrace;
   item: TraceItem | undefined;
 }
 
-/** Markdown for the entry's field: a sample that fails, or else the one that most steps change. */
-export function walkthrough(entry: Entry, checks: readonly Check[], { fields }: Config): string | undefined {
+/** Markdown for the entry's field: a value that fails, or else the one that most steps change. */
+function stepByStep(entry: Entry, pages: readonly WorkspacePage[], { fields }: Config): string | undefined {
   const path = fieldPathOf(entry);
-  const samples = checks.flatMap((check) =>
-    (path ? tracesAt(path, check.analysis.trace) : []).flatMap((trace): Sample[] => {
+  const examples = pages.flatMap((page) =>
+    (path ? tracesAt(path, page.analysis.trace) : []).flatMap((trace): TracedValue[] => {
       if (trace.kind !== 'value') return [];
       const items = trace.items.length > 0 ? trace.items : trace.parts?.[0] ? [undefined] : [];
-      return items.map((item) => ({ check, trace, item }));
+      return items.map((item) => ({ page, trace, item }));
     }),
   );
-  if (!samples[0]) return undefined;
-  const { check, trace, item } = samples.reduce((best, other) => (interestOf(other) > interestOf(best) ? other : best));
+  if (!examples[0]) return undefined;
+  const { page, trace, item } = examples.reduce((best, other) => (interestOf(other) > interestOf(best) ? other : best));
   const field = fieldAt(fields, trace.rule);
   if (field?.kind !== 'value' || field.source.kind === 'constant') return undefined;
   const shown = (text: string | null): string =>
@@ -88,16 +88,16 @@ export function walkthrough(entry: Entry, checks: readonly Check[], { fields }: 
   if (fails) lines.push(`**fails**: ${literal(trace.message!, 2 * MAX_TEXT)}`);
   if (lines.length < 2) return undefined;
   const steps = lines.map((line, index) => `${index + 1}. ${line}`);
-  return `${literal(trace.path)} in ${literal(check.name)}, step by step:\n\n${steps.join('\n')}`;
+  return `${literal(trace.path)} in ${literal(page.name)}, step by step:\n\n${steps.join('\n')}`;
 }
 
 function textBefore({ text, steps }: TraceItem, index: number): string | null {
   return index === 0 ? text : steps[index - 1]!.text;
 }
 
-function interestOf({ check, trace, item }: Sample): number {
+function interestOf({ page, trace, item }: TracedValue): number {
   // On an error page everything fails, and says nothing about the field.
-  if (check.analysis.result.status === 'error-page') return -1;
+  if (page.analysis.result.status === 'error-page') return -1;
   const changes = item?.steps.filter(({ text }, index) => text !== textBefore(item, index)).length ?? 0;
   return changes + (trace.message === undefined ? 0 : (item?.value ?? null) === null ? 2000 : 1000);
 }

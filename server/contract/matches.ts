@@ -17,7 +17,7 @@ import { sourceRanges } from '../../core/text/source-map';
 import { rangeIn } from '../lsp';
 import { shownValue } from '../page/field-views';
 import type { ParamsOf } from '../protocol';
-import { type Check, MAX_FIXTURES_SHOWN } from '../workspace/checks';
+import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 
 const MAX_LOCATIONS = 1000;
@@ -28,15 +28,18 @@ const SOURCE_KEYS = new Set(
 );
 const HOLDERS = new Set(['fields', 'parts', 'either']);
 
-export interface Match {
+export interface RuleMatch {
   range: Range;
   /** For a value that is built: where its parts are. */
   sources?: Range[];
-  sample(): string;
+  text(): string;
 }
 
 /** Undefined if the entry is not a rule that finds things. A string says why the search was stopped. */
-export function matchesOf(entry: Entry, { analysis: { page, trace } }: Check): Match[] | string | undefined {
+export function matchesOf(
+  entry: Entry,
+  { analysis: { page, trace } }: WorkspacePage,
+): RuleMatch[] | string | undefined {
   if (!page) return undefined;
   try {
     return fieldMatches(entry, trace) ?? plainMatches(entry, page);
@@ -49,33 +52,31 @@ export function matchesOf(entry: Entry, { analysis: { page, trace } }: Check): M
 export function definition(workspace: Workspace, { textDocument, position }: DefinitionParams): Location[] {
   const contract = workspace.contracts.at(textDocument.uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  return entry ? locationsOf(entry, workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)) : [];
+  return entry ? locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)) : [];
 }
 
 /** The matches in those of `pages` that the contract claims. */
 export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf<'htmlContract/matches'>): Location[] {
   const contract = workspace.contracts.at(uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  const claimed = pages.filter((page) =>
-    workspace.checks.contractsOf(page).some((other) => other.uri === contract.uri),
-  );
+  const claimed = pages.filter((page) => workspace.pages.contractsOf(page).some((other) => other.uri === contract.uri));
   return entry
     ? locationsOf(
         entry,
-        claimed.flatMap((page) => workspace.checks.under(contract, page) ?? []),
+        claimed.flatMap((page) => workspace.pages.under(contract, page) ?? []),
       )
     : [];
 }
 
-function locationsOf(entry: Entry, checks: Iterable<Check>): Location[] {
+function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
   const locations: Location[] = [];
-  for (const check of checks) {
-    const found = matchesOf(entry, check);
+  for (const page of pages) {
+    const found = matchesOf(entry, page);
     if (!Array.isArray(found)) continue;
     // Many records may share one heading.
     const ranges = found.slice(0, MAX_LOCATIONS).flatMap(({ range, sources }) => sources ?? range);
     const distinct = new Map(ranges.map((range) => [`${range.start} ${range.end}`, range]));
-    for (const range of distinct.values()) locations.push(Location.create(check.uri, rangeIn(check.text, range)));
+    for (const range of distinct.values()) locations.push(Location.create(page.uri, rangeIn(page.text, range)));
   }
   return locations;
 }
@@ -96,29 +97,29 @@ export function tracesAt(path: RulePath, traces: Trace[] | undefined): Trace[] {
 }
 
 /** A field's selectors are relative to its records, so only its trace knows what they found. */
-function fieldMatches(entry: Entry, traces: Trace[] = []): Match[] | undefined {
+function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefined {
   const { path } = entry;
   const own = fieldPathOf(entry);
   if (!own || (own.length < path.length && !SOURCE_KEYS.has(String(path[own.length])))) return undefined;
   if (!traces.some(({ name }) => name === path[1])) return undefined;
   const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
-  const found = tracesAt(own, traces).flatMap((trace): Match[] => {
+  const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
     if (trace.kind !== 'value') {
-      return trace.records.map(({ range, fields }) => ({ range, sample: () => fields.flatMap(valuesOf).join(', ') }));
+      return trace.records.map(({ range, fields }) => ({ range, text: () => fields.flatMap(valuesOf).join(', ') }));
     }
     const sources = trace.parts && sourcesOf(trace).map(({ range }) => range);
     // A template that failed for one part still leads to the others.
-    if (sources?.[0] && !trace.items[0]) return [{ range: sources[0], sources, sample: () => '' }];
-    return trace.items.map((item) => ({ range: item.range, sources, sample: () => shownValue(item) }));
+    if (sources?.[0] && !trace.items[0]) return [{ range: sources[0], sources, text: () => '' }];
+    return trace.items.map((item) => ({ range: item.range, sources, text: () => shownValue(item) }));
   });
   // A lone selector that gave no value may still match elements, such as empty ones.
   return found.length === 0 && own.length === 2 && holdsAt(path) === 'selector' ? undefined : found;
 }
 
-function plainMatches(entry: Entry, page: PageText): Match[] | undefined {
+function plainMatches(entry: Entry, page: PageText): RuleMatch[] | undefined {
   const [value, rule, key] = [stringOf(entry), formatPath(entry.path), entry.path.at(-1)];
   if (!value) return undefined;
-  const ofElement = (element: Element): Match => ({ range: rangeOf(element), sample: () => page.lineOf(element) });
+  const ofElement = (element: Element): RuleMatch => ({ range: rangeOf(element), text: () => page.lineOf(element) });
   const holds = holdsAt(entry.path);
   if (holds === 'selector')
     return selectorProblem(value) ? undefined : selectAll(page.document, value, rule).map(ofElement);
@@ -137,9 +138,9 @@ function plainMatches(entry: Entry, page: PageText): Match[] | undefined {
   return candidates?.filter(({ text }) => phrase.test(text)).map(({ element }) => ofElement(element));
 }
 
-function inText(page: PageText, spans: Range[]): Match[] {
+function inText(page: PageText, spans: Range[]): RuleMatch[] {
   return sourceRanges(page.mapped(), page.document.source, spans).map((range, index) => ({
     range,
-    sample: () => page.text.slice(spans[index]!.start, spans[index]!.end),
+    text: () => page.text.slice(spans[index]!.start, spans[index]!.end),
   }));
 }

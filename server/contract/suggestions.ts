@@ -11,8 +11,8 @@ import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { plural } from '../../core/wording';
-import { MAX_FIXTURES_SHOWN } from '../workspace/checks';
 import type { ContractText } from '../workspace/contracts';
+import { MAX_FIXTURES_SHOWN } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 
 const MAX_SUGGESTIONS = 5000;
@@ -32,20 +32,20 @@ export function selectorSuggestions(
   typed: string,
 ): Suggestion[] {
   const sign = /^[.#[]?/.exec(typed)![0];
-  const stepsOf = (element: Element): string[] => {
+  const selectorsOf = (element: Element): string[] => {
     if (sign === '[') return element.tag.attrs.map(({ name }) => `[${identifier(name)}]`);
     const named = (prefix: string, names: string[]): string[] =>
       sign && sign !== prefix ? [] : names.filter(Boolean).map((name) => prefix + identifier(name));
     const classes = element.attribute('class')?.split(/[ \t\n\f\r]+/) ?? [];
     return [...named('', [element.name]), ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
   };
-  return tally(workspace, contract, 'element', (page) => reachOf(entry, page).flatMap(stepsOf));
+  return tally(workspace, contract, 'element', (page) => elementsInScope(entry, page).flatMap(selectorsOf));
 }
 
 export function attributeSuggestions(workspace: Workspace, contract: ContractText, entry: Entry): Suggestion[] {
   const namesOf = ({ tag }: Element): string[] =>
     tag.attrs.map(({ prefix, name }) => (prefix ? `${prefix}:${name}` : name));
-  return tally(workspace, contract, 'element', (page) => reachOf(entry, page).flatMap(namesOf));
+  return tally(workspace, contract, 'element', (page) => elementsInScope(entry, page).flatMap(namesOf));
 }
 
 export function columnSuggestions(workspace: Workspace, contract: ContractText, table: string): Suggestion[] {
@@ -72,7 +72,7 @@ function tally(
   labelsOf: (page: PageText) => string[],
 ): Suggestion[] {
   const counts = new Map<string, { uses: number; pages: Set<string> }>();
-  for (const { uri, analysis } of workspace.checks.fixtures(contract, MAX_FIXTURES_SHOWN)) {
+  for (const { uri, analysis } of workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)) {
     for (const label of analysis.page ? labelsOf(analysis.page) : []) {
       const count = counts.get(label) ?? { uses: 0, pages: new Set() };
       counts.set(label, { uses: count.uses + 1, pages: count.pages.add(uri) });
@@ -96,8 +96,8 @@ function identifier(name: string): string {
  * For a selector, the elements that it is tried on. For `attr`, those that it reads.
  * Found from the YAML, as a contract is rarely valid while it is typed.
  */
-export function reachOf(entry: Entry, page: PageText): readonly Element[] {
-  const key = entry.path.findLast((step) => typeof step === 'string')!;
+function elementsInScope(entry: Entry, page: PageText): readonly Element[] {
+  const key = entry.path.findLast((part) => typeof part === 'string')!;
   const { elements } = page.document;
   if (entry.path[0] !== 'fields') return elements;
   let matches: readonly Element[] | undefined;

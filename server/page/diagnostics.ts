@@ -4,8 +4,8 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
 import { placeOfContract } from '../../project/contracts';
 import { diagnostic, rangeIn } from '../lsp';
-import { keyOf } from '../uris';
-import type { Check } from '../workspace/checks';
+import { keyOfUri } from '../uris';
+import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { findingsOf, type SkippedRegion, skippedRegions } from './findings';
 
@@ -20,10 +20,10 @@ const SEVERITIES = {
 };
 
 export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
-  const checks = workspace.checks.all(uri);
+  const pages = workspace.pages.all(uri);
   const { skippedRegions: level } = workspace.documents.state.settings;
-  return checks.flatMap((check) => {
-    const findings = findingsOf(check).map(({ range, severity, code, message, rule, elsewhere }) => {
+  return pages.flatMap((page) => {
+    const findings = findingsOf(page).map(({ range, severity, code, message, rule, elsewhere }) => {
       const relatedInformation = elsewhere && [{ location: elsewhere, message: 'the recorded page' }];
       const item = {
         ...diagnostic(range, SEVERITIES[severity], code, message),
@@ -31,20 +31,20 @@ export function pageDiagnostics(workspace: Workspace, { uri }: { uri: string }):
       };
       return withRule(item, rule?.name, rule?.location);
     });
-    const all = [...findings, ...(level === 'off' || check.isUnchecked ? [] : hints(check, SEVERITIES[level]))];
-    if (checks.length === 1) return all;
-    return all.map((item) => ({ ...item, message: `[${check.contract!.link.name}] ${item.message as string}` }));
+    const all = [...findings, ...(level === 'off' || page.isUnchecked ? [] : hints(page, SEVERITIES[level]))];
+    if (pages.length === 1) return all;
+    return all.map((item) => ({ ...item, message: `[${page.contract!.link.name}] ${item.message as string}` }));
   });
 }
 
 function withRule(item: Diagnostic, rule?: string, location?: Location): Diagnostic {
   if (!location) return item;
-  const own = { location, message: `${rule} in ${placeOfContract(keyOf(location.uri)).name}` };
+  const own = { location, message: `${rule} in ${placeOfContract(keyOfUri(location.uri)).name}` };
   return { ...item, relatedInformation: [...(item.relatedInformation ?? []), own] };
 }
 
-function hints(check: Check, severity: DiagnosticSeverity): Diagnostic[] {
-  const { analysis, contract, text } = check;
+function hints(page: WorkspacePage, severity: DiagnosticSeverity): Diagnostic[] {
+  const { analysis, contract, text } = page;
   if (!analysis.page) return [];
   const locationOf = memoize(100, (rule) => (rule === DEFAULT_SKIP ? undefined : contract?.locationOf(rule)));
   const isDefault = ({ rule }: SkippedRegion): number => Number(rule === DEFAULT_SKIP);
@@ -52,12 +52,12 @@ function hints(check: Check, severity: DiagnosticSeverity): Diagnostic[] {
     .toSorted((a, b) => isDefault(a) - isDefault(b))
     .slice(0, MAX_HINTS)
     .map((region) => {
-      const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', reasonOf(region, check));
+      const hint = diagnostic(rangeIn(text, region.range), severity, 'skipped', reasonOf(region, page));
       return withRule({ ...hint, tags: [DiagnosticTag.Unnecessary] }, region.rule, locationOf(region.rule));
     });
 }
 
-function reasonOf({ node, rule }: SkippedRegion, { analysis }: Check): string {
+function reasonOf({ node, rule }: SkippedRegion, { analysis }: WorkspacePage): string {
   const { root, skip } = analysis.page!.config;
   if (rule === 'text.root') return `Skipped: it is outside text.root, ${quote(root!)}.`;
   if (rule === DEFAULT_SKIP) return `Skipped by default, like every <${node.kind === 'element' && node.name}>.`;

@@ -5,12 +5,10 @@ import type { Link } from '../../core/fields/links';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
 import { type Positions, rangeIn, TOP } from '../lsp';
-import type { FieldView } from '../protocol';
-import type { LinkedPage, Replayed } from '../workspace/replays';
+import type { FieldView, RecordView } from '../protocol';
+import type { LinkedPage, ReplayedRun } from '../workspace/replays';
 
 const MAX_RECORDS = 500;
-
-type Row = NonNullable<FieldView['list']>['records'][number];
 
 /** A value as the user sees it: what came out, or else what could not be read. */
 export function shownValue({ value, text }: TraceItem): string {
@@ -25,12 +23,12 @@ export function shownResult(value: FieldValue): string {
 export function joinedViews(
   first: Omit<LinkedPage, 'uri'> & { uri?: string },
   contract: Contract,
-  run: Replayed,
+  run: ReplayedRun,
 ): FieldView[] {
   const viewsOf = ({ analysis, text, uri }: typeof first): FieldView[] => {
     const { followed, lists } = analysis.links;
     const links = new Map(followed.map((link) => [link.path, link]));
-    const recordAt = (path: string): Row | undefined => {
+    const recordAt = (path: string): RecordView | undefined => {
       const link = links.get(path);
       const other = link && contract.followed?.get(link.contract)?.contract;
       const page = other && run.pageAt(link, other);
@@ -39,7 +37,7 @@ export function joinedViews(
     return fieldViews(analysis, contract.config.fields, text, uri, ({ name, path }) => {
       const own = recordAt(path);
       if (own) return { name, state: 'ok', values: [], group: own.fields };
-      const records: Row[] = [];
+      const records: RecordView[] = [];
       for (let record; lists.includes(path) && (record = recordAt(`${path}[${records.length}]`));) records.push(record);
       const columns = records[0]?.fields.map((field) => field.name);
       return columns && { name, state: 'ok', values: [], list: { columns, records, total: records.length } };

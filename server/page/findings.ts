@@ -9,12 +9,12 @@ import { firstDifference, outcomeOf, sameOutcome } from '../../project/expectati
 import type { Outcome } from '../../project/outcome';
 import { rangeIn, TOP } from '../lsp';
 import type { PreviewFinding, Verdict } from '../protocol';
-import type { Check } from '../workspace/checks';
+import type { WorkspacePage } from '../workspace/pages';
 
 /** More than an editor can usefully show. */
 const MAX_FINDINGS = 1000;
 
-export function verdictOf({ contract, isUnchecked, run, expectation }: Check): Verdict {
+export function verdictOf({ contract, isUnchecked, run, expectation }: WorkspacePage): Verdict {
   if (isUnchecked) return { contract: contract?.link, status: 'unchecked', passes: false, expectation: 'none' };
   const { result } = run();
   const isMet = expectation && sameOutcome(expectation.outcome, outcomeOf(result));
@@ -26,11 +26,11 @@ export function verdictOf({ contract, isUnchecked, run, expectation }: Check): V
   };
 }
 
-export function findingsOf(check: Check): PreviewFinding[] {
-  const { contract, text, expectation, damage } = check;
-  if (check.isUnchecked) return [unchecked(check)];
+export function findingsOf(page: WorkspacePage): PreviewFinding[] {
+  const { contract, text, expectation, damage } = page;
+  if (page.isUnchecked) return [unchecked(page)];
   const expectedCodes = expectation?.outcome.errors ?? [];
-  const run = check.run();
+  const run = page.run();
   const found = run.result.findings.slice(0, MAX_FINDINGS).map((finding): PreviewFinding => {
     const { code, severity, rule, range } = finding;
     const place = run.placeOf(finding);
@@ -49,10 +49,10 @@ export function findingsOf(check: Check): PreviewFinding[] {
   const actual = expectation && outcomeOf(run.result);
   return [
     ...found,
-    ...(check.isMisread ? [misread(check)] : []),
+    ...(page.isMisread ? [misread(page)] : []),
     ...(damage ? [warning('expectation-damaged', damage)] : []),
     ...(run.damage && run.damage !== damage ? [warning('recording-damaged', run.damage)] : []),
-    ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(check, expectation.outcome, actual)] : []),
+    ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(page, expectation.outcome, actual)] : []),
   ];
 }
 
@@ -60,21 +60,21 @@ function warning(code: string, message: string, range: Range = TOP): PreviewFind
   return { code, severity: 'warning', message, range };
 }
 
-function unchecked({ contract }: Check): PreviewFinding {
+function unchecked({ contract }: WorkspacePage): PreviewFinding {
   const { message, range } = contract!.problems[0]!;
   const location = { uri: contract!.uri, range: rangeIn(contract!.text, range) };
   const text = `This page is unchecked, as the contract "${contract!.link.name}" is invalid. ${message}`;
   return { ...warning('unchecked', text), rule: { name: 'the problem', location } };
 }
 
-function misread({ encoding, text }: Check): PreviewFinding {
+function misread({ encoding, text }: WorkspacePage): PreviewFinding {
   const start = Math.max(0, text.getText().search(/[^\0-\x7f]/));
   const message = `The job reads this file as ${encoding}, and the editor shows other characters. Reopen it with the encoding ${encoding} before you edit it, as saving it now would change them.`;
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 
 /** At its place, if it has one. */
-function difference({ analysis: { page }, text }: Check, expected: Outcome, actual: Outcome): PreviewFinding {
+function difference({ analysis: { page }, text }: WorkspacePage, expected: Outcome, actual: Outcome): PreviewFinding {
   const { what, line } = firstDifference(expected, actual);
   // A line past this page's own is on a later one.
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));

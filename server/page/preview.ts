@@ -13,7 +13,7 @@ import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../lsp';
 import type { ContractLink, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';
 import { uriOf } from '../uris';
-import type { Check } from '../workspace/checks';
+import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { drawingOf } from './drawing';
 import { joinedViews } from './field-views';
@@ -26,48 +26,48 @@ const EXCERPT_LENGTH = 160;
 const MAX_MARKS = 5000;
 
 export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
-  return workspace.checks.all(uri).map(verdictOf);
+  return workspace.pages.all(uri).map(verdictOf);
 }
 
 /** Without the contract that the preview only tries on the page. */
-export function claims(workspace: Workspace, { uri }: { uri: string }): ContractLink[] {
+export function claimingContracts(workspace: Workspace, { uri }: { uri: string }): ContractLink[] {
   return workspace.contracts.claiming(uri).map(({ link }) => link);
 }
 
 export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/preview'>): Preview | null {
-  const check = workspace.checks.chosen(params);
-  if (!check) return null;
-  const { result, page } = check.analysis;
-  const shown = check.isUnchecked || page?.isRootMissing ? undefined : page;
+  const page = workspace.pages.chosen(params);
+  if (!page) return null;
+  const { result, page: pageText } = page.analysis;
+  const shown = page.isUnchecked || pageText?.isRootMissing ? undefined : pageText;
   const { contracts, documents } = workspace;
   const claiming = contracts.claiming(params.uri);
   const choices =
     claiming.length > 0 ? claiming : documents.state.contractPaths.map((path) => contracts.at(uriOf(path)));
   return {
-    verdict: verdictOf(check),
+    verdict: verdictOf(page),
     isClaimed: claiming.length > 0,
     contracts: choices.map(({ link }) => link),
     parser: result.meta.parser ? { name: result.meta.parser.name, reason: result.meta.parser.reason } : undefined,
-    encoding: check.encoding ?? result.meta.encoding ?? undefined,
-    findings: findingsOf(check),
-    ...(shown ? linesOf(shown, check, params.showSkipped) : { lines: [], lineCount: 0 }),
+    encoding: page.encoding ?? result.meta.encoding ?? undefined,
+    findings: findingsOf(page),
+    ...(shown ? linesOf(shown, page, params.showSkipped) : { lines: [], lineCount: 0 }),
     fields: joinedViews(
-      { analysis: check.analysis, text: check.text },
-      check.contract?.contract ?? defaultContract(),
-      check.run(),
+      { analysis: page.analysis, text: page.text },
+      page.contract?.contract ?? defaultContract(),
+      page.run(),
     ),
-    page: params.page && page && pageView(check, page, params.page.drawn),
+    page: params.page && pageText && pageView(page, pageText, params.page.drawn),
   };
 }
 
 export function fieldsJson(workspace: Workspace, params: PageParams): string {
-  const check = workspace.checks.chosen(params);
-  if (check?.isUnchecked)
-    throw new UserError(`This page is unchecked, as the contract "${check.contract!.link.name}" is invalid.`);
-  return JSON.stringify(check ? contentOf(check.run().result).fields : {}, null, 2);
+  const page = workspace.pages.chosen(params);
+  if (page?.isUnchecked)
+    throw new UserError(`This page is unchecked, as the contract "${page.contract!.link.name}" is invalid.`);
+  return JSON.stringify(page ? contentOf(page.run().result).fields : {}, null, 2);
 }
 
-function linesOf(page: PageText, { text }: Check, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
+function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
   const spans: Offsets[] = [];
   let lineCount = 0;
   for (const span of eachLineSpan(page.text)) if (++lineCount <= MAX_LINES) spans.push(span);
@@ -99,7 +99,7 @@ function cut(text: string, length: number): string {
 }
 
 /** The page, and where the contract reads and skips. */
-export function pageView({ analysis, text, uri }: Check, page: PageText, drawn: string | undefined): PageView {
+function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn: string | undefined): PageView {
   const { keep } = page.config;
   const key = JSON.stringify([
     uri,

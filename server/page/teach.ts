@@ -2,7 +2,7 @@
 import { written } from '../../assist/edits/fields';
 import type { Outcome } from '../../assist/edits/outcome';
 import type { Context, Trial } from '../../assist/edits/trial';
-import { type CheckedPage, type Fixture, indexOfPage } from '../../assist/pages';
+import { type Fixture, indexOfPage } from '../../assist/pages';
 import { teach as teachFields } from '../../assist/teach/teach';
 import { attributesOf, valuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
@@ -12,7 +12,7 @@ import { passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural, quote } from '../../core/wording';
 import type { Alike, Note, PageParams, ParamsOf, Taught } from '../protocol';
-import type { Check } from '../workspace/checks';
+import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews, shownResult } from './field-views';
 
@@ -34,7 +34,7 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
 
 export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): Taught {
   const { contract, page } = contextOf(workspace, params);
-  const fixtures = page.contract ? workspace.checks.fixturesBeside(page) : [];
+  const fixtures = page.contract ? workspace.pages.fixturesBeside(page) : [];
   const { trial, names, fields, warnings } = teachFields(
     { contract, page, fixtures },
     params.lesson,
@@ -42,13 +42,13 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
   );
   const tracesOn = ({ trace = [] }: Outcome): Trace[] => trace.filter(({ name }) => names.includes(name));
   const rules = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, written(field)]));
-  const outcome = trial.on();
+  const tried = trial.on();
   const isNew = ({ message }: { message: string }): boolean =>
     !page.analysis.result.findings.some((known) => known.message === message);
-  const found = outcome.result.findings.filter(isNew).slice(0, 3);
+  const found = tried.result.findings.filter(isNew).slice(0, 3);
   return {
     rule: blockLines(rules, ['fields'], { mapping: 2, list: 2 }).join('\n'),
-    fields: fieldViews({ ...outcome, trace: tracesOn(outcome) }, trial.contract.config.fields, page.text),
+    fields: fieldViews({ ...tried, trace: tracesOn(tried) }, trial.contract.config.fields, page.text),
     notes: [
       ...found.map(({ severity, message }): Note => ({
         tone: severity === 'error' ? 'bad' : 'neutral',
@@ -61,11 +61,8 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
   };
 }
 
-function contextOf(
-  workspace: Workspace,
-  params: PageParams,
-): Omit<Context, 'fixtures'> & { page: Check & CheckedPage } {
-  const page = workspace.checks.chosen(params);
+function contextOf(workspace: Workspace, params: PageParams): Omit<Context, 'fixtures'> & { page: WorkspacePage } {
+  const page = workspace.pages.chosen(params);
   if (!page?.analysis.page) throw new UserError('The page cannot be read.');
   if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);
   return { contract: page.contract?.contract ?? parseContract('version: 1\n'), page };

@@ -20,7 +20,7 @@ import { firstPageOf } from '../../project/recording';
 import { contractOfPage } from '../../project/replay';
 import { rangeIn } from '../lsp';
 import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
-import { keyOf, pathOf, uriOf } from '../uris';
+import { keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Documents, OpenDocument } from './documents';
 
@@ -42,7 +42,7 @@ export class ContractText {
     readFollowed: (path: string) => string,
   ) {
     try {
-      const path = pathOf(uri);
+      const path = pathOfUri(uri);
       this.source = read();
       this.contract = path ? loadContractFile(path, this.source, readFollowed).contract : parseContract(this.source);
     } catch (error) {
@@ -53,7 +53,7 @@ export class ContractText {
   }
 
   get link(): ContractLink {
-    return { uri: this.uri, name: placeOfContract(keyOf(this.uri)).name };
+    return { uri: this.uri, name: placeOfContract(keyOfUri(this.uri)).name };
   }
 
   /** Undefined if it is invalid or not on disk. */
@@ -73,7 +73,7 @@ export class ContractText {
 
   /** An invalid contract still claims its pages, so that they can say that they are unchecked. */
   readonly owner = lazy((): FixtureOwner | undefined => {
-    const path = pathOf(this.uri);
+    const path = pathOfUri(this.uri);
     if (!path) return undefined;
     return { ...placeOfContract(path), contract: this.contract ?? { config: { fixtures: this.writtenGlobs() } } };
   });
@@ -127,7 +127,7 @@ export class Contracts {
   }
 
   claiming(page: string): ContractText[] {
-    const pagePath = pathOf(page);
+    const pagePath = pathOfUri(page);
     if (!pagePath) return [];
     const first = firstPageOf(pagePath);
     if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
@@ -153,9 +153,9 @@ export class Contracts {
 
   private load(uri: string, seesEditor: boolean): Loaded {
     const openAt = (key: string): OpenDocument | undefined => (seesEditor ? this.documents.at(key) : undefined);
-    const stampAt = (key: string): string => String(openAt(key)?.revision ?? stampOf(keyOf(key)));
-    const read = (key: string): string => openAt(key)?.text.getText() ?? readContractSource(keyOf(key));
-    const key = `${seesEditor ? uri : keyOf(uri)}\n`;
+    const stampAt = (key: string): string => String(openAt(key)?.revision ?? stampOf(keyOfUri(key)));
+    const read = (key: string): string => openAt(key)?.text.getText() ?? readContractSource(keyOfUri(key));
+    const key = `${seesEditor ? uri : keyOfUri(uri)}\n`;
     const get = (): Loaded =>
       this.cache.get(key, stampAt(uri), () => {
         const followed = new Map<string, string>();

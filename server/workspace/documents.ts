@@ -1,13 +1,13 @@
 // What is open in the editor: as the main thread sends it, and as a worker keeps it.
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PageParams } from '../protocol';
-import { isContractDocument, keyOf, pathOf } from '../uris';
+import { isContractDocument, keyOfUri, pathOfUri } from '../uris';
 
 export interface Settings {
   skippedRegions: 'hint' | 'information' | 'warning' | 'off';
 }
 
-export interface OpenText {
+interface OpenText {
   uri: string;
   languageId: string;
   version: number;
@@ -44,19 +44,19 @@ export class Documents {
 
   update({ changed, closed, state }: Update): void {
     this.state = state;
-    for (const uri of closed) this.open.delete(keyOf(uri));
+    for (const uri of closed) this.open.delete(keyOfUri(uri));
     for (const { text, ...document } of changed) {
       const { uri, languageId, version } = document;
-      this.open.set(keyOf(uri), {
+      this.open.set(keyOfUri(uri), {
         ...document,
-        path: pathOf(uri),
+        path: pathOfUri(uri),
         text: TextDocument.create(uri, languageId, version, text.replace(/^\uFEFF/, '')),
       });
     }
   }
 
   at(uri: string): OpenDocument | undefined {
-    return this.open.get(keyOf(uri));
+    return this.open.get(keyOfUri(uri));
   }
 
   contracts(): OpenDocument[] {
@@ -64,6 +64,6 @@ export class Documents {
   }
 
   isPreviewed(uri: string): boolean {
-    return this.state.previewed !== undefined && keyOf(this.state.previewed.uri) === keyOf(uri);
+    return this.state.previewed !== undefined && keyOfUri(this.state.previewed.uri) === keyOfUri(uri);
   }
 }

@@ -9,11 +9,11 @@ import { Refusal } from '../../core/refusal';
 import { UserError } from '../../core/user-error';
 import type { NewFixture } from '../../project/add-fixture';
 import { readUpTo, reasonOf, textOf } from '../../project/files';
-import { pathOf } from '../uris';
+import { pathOfUri } from '../uris';
 import type { Documents, OpenDocument } from './documents';
 
 const NON_ASCII = /[^\0-\x7f]+/g;
-const SAMPLED_RUNS = 20;
+const MAX_SAMPLES = 20;
 
 export class SavedPage {
   /** Undefined if the job would refuse the bytes. */
@@ -22,9 +22,9 @@ export class SavedPage {
       const encoding = encodingOf(this.bytes, this.config, checkContentType(this.contentType, this.config));
       // Editors give all lines the same ending.
       const text = normalizeNewlines(decode(this.bytes, encoding, this.config).source);
-      const runs = new Set<string>();
-      for (const [run] of text.matchAll(NON_ASCII)) if (runs.add(run).size >= SAMPLED_RUNS) break;
-      return { encoding, text, runs: [...runs] };
+      const nonAscii = new Set<string>();
+      for (const [sample] of text.matchAll(NON_ASCII)) if (nonAscii.add(sample).size >= MAX_SAMPLES) break;
+      return { encoding, text, nonAscii: [...nonAscii] };
     } catch (error) {
       if (error instanceof Refusal) return undefined;
       throw error;
@@ -38,7 +38,7 @@ export class SavedPage {
   ) {}
 }
 
-export interface Reading {
+export interface ChosenInput {
   input: Input;
   /** The encoding that the job reads the saved page in. */
   encoding?: string;
@@ -47,23 +47,24 @@ export interface Reading {
 }
 
 /** The bytes, unless the editor has changed the page. */
-export function readingOf(open: OpenDocument, saved: SavedPage): Reading {
+export function chooseInput(open: OpenDocument, saved: SavedPage): ChosenInput {
   const text = open.text.getText();
   const decoded = saved.decoded();
   if (!decoded) return { input: open.isEdited && !text.includes('\uFFFD') ? text : saved.bytes };
-  const { encoding, runs } = decoded;
+  const { encoding, nonAscii } = decoded;
   if (normalizeNewlines(text) === decoded.text) return { input: saved.bytes, encoding };
-  // Another decoding changes every run of non-ASCII characters; so can an edit, where there are only one or two.
-  const isAllChanged = runs.length > 0 && !runs.some((run) => text.includes(run)) && text.search(NON_ASCII) >= 0;
-  const isMisread = isAllChanged && (!open.isEdited || runs.length > 2 || text.includes('\uFFFD'));
+  // Another decoding changes every stretch of non-ASCII characters; so can an edit, where there are only one or two.
+  const isAllChanged =
+    nonAscii.length > 0 && !nonAscii.some((sample) => text.includes(sample)) && text.search(NON_ASCII) >= 0;
+  const isMisread = isAllChanged && (!open.isEdited || nonAscii.length > 2 || text.includes('\uFFFD'));
   // Loading a changed file looks like an edit too.
   const isAsSaved = (): boolean => !open.isEdited || normalizeNewlines(text) === normalizeNewlines(textOf(saved.bytes));
   return { input: isMisread && isAsSaved() ? saved.bytes : text, encoding, isMisread };
 }
 
 /** The bytes that the job would see: the saved file's, or for a page without one, those that saving it would give. */
-export function pageInput(documents: Documents, uri: string, { maxBytes }: InputConfig): NewFixture {
-  const path = pathOf(uri);
+export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: InputConfig): NewFixture {
+  const path = pathOfUri(uri);
   if (path) {
     try {
       return { bytes: readUpTo(path, maxBytes), path, fileName: basename(path), given: {} };

@@ -31,7 +31,7 @@ export interface LinkedPage {
   text: Positions;
 }
 
-export interface Replayed {
+export interface ReplayedRun {
   result: Result;
   /** Undefined if the run has not come that far. */
   pageAt(link: Link, contract: Contract): LinkedPage | undefined;
@@ -54,7 +54,7 @@ export class Replays {
     private readonly stopIfCancelled: () => void,
   ) {}
 
-  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): Replayed {
+  of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): ReplayedRun {
     const alone = { result: first.analysis.result, pageAt: () => undefined, placeOf: () => undefined };
     // A recorded page is shown by itself. Its links are its first page's business.
     if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
@@ -98,7 +98,7 @@ export class Replays {
     return this.pages.get(`${path}\n${contract.sha256}`, stamp, () => {
       this.stopIfCancelled();
       const { result, trace, links, source = '' } = analyse(edited?.text.getText() ?? read(), contract, given);
-      // A copy, as a piece of a string keeps its whole page alive.
+      // A copy, as a slice of a string keeps its whole page alive.
       return { uri, analysis: structuredClone({ result, trace, links }), text: positionsIn(source) };
     });
   }

@@ -1,8 +1,8 @@
-import { Checks } from './checks';
 import { Contracts } from './contracts';
 import { Documents, type Update } from './documents';
+import { Pages } from './pages';
 
-export interface TaskControl {
+interface TaskControl {
   report(this: void, done: number, total: number): void;
   /** Throws if nobody waits for the running task any more. */
   stopIfCancelled(this: void): void;
@@ -12,14 +12,14 @@ export interface TaskControl {
 export class Workspace {
   readonly documents = new Documents();
   readonly contracts = new Contracts(this.documents);
-  readonly checks: Checks;
+  readonly pages: Pages;
 
   constructor(readonly task: TaskControl) {
-    this.checks = new Checks(this.documents, this.contracts, task.stopIfCancelled);
+    this.pages = new Pages(this.documents, this.contracts, task.stopIfCancelled);
   }
 
   update(update: Update): void {
     this.documents.update(update);
-    for (const uri of update.closed) this.checks.forget(uri);
+    for (const uri of update.closed) this.pages.forget(uri);
   }
 }

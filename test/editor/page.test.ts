@@ -27,7 +27,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Page tab in the editor', BROWS
       marked: (kind: string) => w.drawn.locator(`[data-drawn-${kind}]`).allInnerTexts(),
       legend: () => w.preview.locator('.legend .chip').allInnerTexts(),
       rows: () =>
-        w.preview.locator('.outcome tbody tr').evaluateAll((rows) =>
+        w.preview.locator('.answer tbody tr').evaluateAll((rows) =>
           rows.map((row) =>
             [...row.children]
               .slice(1)
@@ -67,7 +67,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     for (const text of ['Heading', 'Link', 'Script', 'Send']) {
       await w.drawn.getByText(text).click({ button: 'middle' });
       await w.drawn.getByText(text).click();
-      await w.preview.locator('.outcome td', { hasText: text }).waitFor();
+      await w.preview.locator('.answer td', { hasText: text }).waitFor();
       await w.page.keyboard.press('Escape');
     }
     await w.pressInPreview('Plain Styles');

@@ -2,7 +2,7 @@
 // attributes that say how a thing looks, the sandbox allows no script, form or navigation, and the policy loads nothing.
 import type { Drawing, DrawnElement, Range } from '../../../server/protocol';
 import { element } from '../dom';
-import { compare, holds } from '../positions';
+import { comparePositions } from '../messages';
 import { makeLegible, sheetsFor, unpin } from './styles';
 
 const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
@@ -71,7 +71,7 @@ export class Frame {
     document.adoptedStyleSheets = sheetsFor(document, isPlain ? undefined : styles);
     document.body.replaceWith(body);
     this.values = [...values].toSorted((a, b) => a.id - b.id);
-    this.bySource = [...this.byId.values()].toSorted((a, b) => compare(a.range.start, b.range.start));
+    this.bySource = [...this.byId.values()].toSorted((a, b) => comparePositions(a.range.start, b.range.start));
     if (!isPlain) makeLegible(this.values.map(({ node }) => node!));
   }
 
@@ -89,11 +89,11 @@ export class Frame {
   covering(range: Range): Drawn[] {
     const next = this.countBefore({ ...range.start, character: range.start.character + 1 });
     let holder = this.bySource[next - 1];
-    while (holder && !holds(holder.range, range)) holder = holder.parent;
+    while (holder && !encloses(holder.range, range)) holder = holder.parent;
     if (!holder) return [];
-    const isFilled = holds(range, holder.range) && !isWholePage(holder);
+    const isFilled = encloses(range, holder.range) && !isWholePage(holder);
     const starting = isFilled ? [] : this.bySource.slice(this.countBefore(range.start), this.countBefore(range.end));
-    const inside = starting.filter((each) => each.parent === holder && holds(range, each.range));
+    const inside = starting.filter((each) => each.parent === holder && encloses(range, each.range));
     return (inside[0] ? inside : [holder]).filter((each) => each.node && !isWholePage(each));
   }
 
@@ -102,7 +102,7 @@ export class Frame {
     let [low, high] = [0, this.bySource.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (compare(this.bySource[middle]!.range.start, position) < 0) low = middle + 1;
+      if (comparePositions(this.bySource[middle]!.range.start, position) < 0) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -124,4 +124,8 @@ function dressed(node: HTMLElement, { attributes = [], label }: DrawnElement, is
     else node.setAttribute(name, value);
   }
   return node;
+}
+
+function encloses(outer: Range, inner: Range): boolean {
+  return comparePositions(outer.start, inner.start) <= 0 && comparePositions(inner.end, outer.end) <= 0;
 }

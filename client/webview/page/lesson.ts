@@ -1,12 +1,12 @@
 // Teaching by clicks: the picks so far, and the panel that shows what they would add to the contract.
-import type { Alike, Lesson, FieldPick, Range, Taught } from '../../../server/protocol';
+import type { Alike, FieldPick, Lesson, Range, Taught } from '../../../server/protocol';
 import { button, element, fill, refill } from '../dom';
 import { fieldsView } from '../fields';
 import type { Post, ToPreview } from '../messages';
 import { notesView } from '../summary';
-import { PickRow } from './pick-row';
+import { colourOf } from './marks';
 
-export interface LessonActions {
+interface LessonActions {
   post: Post;
   reveal(this: void, range: Range): void;
   /** The matches have changed. */
@@ -16,15 +16,15 @@ export interface LessonActions {
 }
 
 /** `current` is the pick that clicks go to. One past the last, the next click starts a field. */
-type Step = Lesson & { current: number };
+type LessonState = Lesson & { current: number };
 
-const EMPTY: Step = { picks: [], current: 0 };
+const EMPTY: LessonState = { picks: [], current: 0 };
 
 export class LessonPanel {
   readonly root = element('section', 'lesson');
   alike: Alike | undefined;
-  private step = EMPTY;
-  private readonly history: Step[] = [];
+  private state = EMPTY;
+  private readonly history: LessonState[] = [];
   /** Counts the questions, so that the answer to an earlier one is dropped. */
   private serial = 0;
   private isApplying = false;
@@ -33,7 +33,7 @@ export class LessonPanel {
   private readonly picks = element('div', 'picks');
   private readonly listName = element('input');
   private readonly list = element('label', 'bar');
-  private readonly outcome = element('div', 'outcome');
+  private readonly answer = element('div', 'answer');
   private readonly hint = element('span', 'note');
   private readonly applier = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
 
@@ -41,7 +41,7 @@ export class LessonPanel {
     Object.assign(this.root, { ariaLabel: 'New fields', hidden: true });
     this.hint.ariaLive = 'polite';
     this.listName.ariaLabel = 'List name';
-    this.listName.addEventListener('input', () => this.ask({ ...this.step, listName: this.listName.value }));
+    this.listName.addEventListener('input', () => this.ask({ ...this.state, listName: this.listName.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
       else if (event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
@@ -76,19 +76,19 @@ export class LessonPanel {
       this.hint,
     );
     fill(this.list, 'List', this.listName);
-    fill(this.root, element('div', 'choices', this.list, this.picks, buttons), this.outcome);
+    fill(this.root, element('div', 'choices', this.list, this.picks, buttons), this.answer);
   }
 
   /** The matches of the pick that clicks go to. */
   get matches(): number[] {
-    return this.alike?.picks[this.step.current]?.matches ?? [];
+    return this.alike?.picks[this.state.current]?.matches ?? [];
   }
 
   /** `match` is the match that the clicked element lies in, if it lies in one. */
   click(id: number, match: number | undefined, isInMatch: (example: number) => boolean): void {
-    const { picks, current } = this.step;
+    const { picks, current } = this.state;
     const pick = picks[current];
-    if (!pick) return this.go({ ...this.step, picks: [...picks, { examples: [id], removed: [], wider: 0 }] });
+    if (!pick) return this.go({ ...this.state, picks: [...picks, { examples: [id], removed: [], wider: 0 }] });
     if (match === undefined) return this.change({ examples: [...pick.examples, id], isAlone: false });
     const [first, ...others] = pick.examples.filter((example) => !isInMatch(example));
     const example = first ?? this.matches.find((other) => other !== match);
@@ -101,29 +101,29 @@ export class LessonPanel {
     });
   }
 
-  widen(steps: number): void {
-    const pick = this.step.picks[this.step.current];
-    if (pick && pick.wider + steps >= 0) this.change({ wider: pick.wider + steps, removed: [], attr: undefined });
+  widen(levels: number): void {
+    const pick = this.state.picks[this.state.current];
+    if (pick && pick.wider + levels >= 0) this.change({ wider: pick.wider + levels, removed: [], attr: undefined });
   }
 
   toggleAlone(): void {
-    this.change({ isAlone: !this.step.picks[this.step.current]?.isAlone });
+    this.change({ isAlone: !this.state.picks[this.state.current]?.isAlone });
   }
 
   addField(): void {
-    if (this.step.picks[this.step.current]) this.go({ ...this.step, current: this.step.picks.length });
+    if (this.state.picks[this.state.current]) this.go({ ...this.state, current: this.state.picks.length });
   }
 
   rename(): void {
-    (this.rows[this.step.current] ?? this.rows.at(-1))?.focusName();
+    (this.rows[this.state.current] ?? this.rows.at(-1))?.focusName();
   }
 
   undo(): void {
-    this.ask(this.history.pop() ?? this.step);
+    this.ask(this.history.pop() ?? this.state);
   }
 
   cancel(): void {
-    if (this.step.picks[0]) this.go(EMPTY);
+    if (this.state.picks[0]) this.go(EMPTY);
   }
 
   /** For when the elements are no longer those that were clicked. */
@@ -134,11 +134,11 @@ export class LessonPanel {
 
   /** The page or the contract may have changed. */
   askAgain(): void {
-    if (this.step.picks[0] && !this.isApplying) this.ask(this.step);
+    if (this.state.picks[0] && !this.isApplying) this.ask(this.state);
   }
 
   apply(): void {
-    if (!this.step.picks[0] || this.isApplying) return;
+    if (!this.state.picks[0] || this.isApplying) return;
     this.isApplying = true;
     this.show();
     // Under the names that the user has seen.
@@ -146,7 +146,7 @@ export class LessonPanel {
       ...pick,
       name: pick.name?.trim() || this.alike?.picks[at]?.name,
     });
-    this.actions.post({ type: 'apply', lesson: { ...this.step, picks: this.step.picks.map(named) } });
+    this.actions.post({ type: 'apply', lesson: { ...this.state, picks: this.state.picks.map(named) } });
   }
 
   setIdle(): void {
@@ -158,16 +158,16 @@ export class LessonPanel {
     if (serial !== this.serial) return;
     if (alike) {
       this.alike = alike;
-      this.step = {
-        ...this.step,
-        picks: this.step.picks.map((pick, at) => ({ ...pick, wider: alike.picks[at]!.wider })),
+      this.state = {
+        ...this.state,
+        picks: this.state.picks.map((pick, at) => ({ ...pick, wider: alike.picks[at]!.wider })),
       };
       this.actions.changed();
     } else {
       this.taught = taught;
       this.root.ariaBusy = 'false';
       refill(
-        this.outcome,
+        this.answer,
         notesView(taught?.notes ?? [{ tone: 'bad', text: problem! }]),
         taught && element('pre', '', taught.rule),
         ...fieldsView(taught?.fields ?? [], this.actions.reveal),
@@ -181,35 +181,35 @@ export class LessonPanel {
     this.rows.forEach((row, at) => row.colour(first + at));
   }
 
-  private change(change: Partial<FieldPick>, at = this.step.current): void {
-    const pick = this.step.picks[at];
-    if (pick) this.go({ ...this.step, current: at, picks: this.step.picks.with(at, { ...pick, ...change }) });
+  private change(change: Partial<FieldPick>, at = this.state.current): void {
+    const pick = this.state.picks[at];
+    if (pick) this.go({ ...this.state, current: at, picks: this.state.picks.with(at, { ...pick, ...change }) });
   }
 
   private remove(at: number): void {
-    const picks = this.step.picks.toSpliced(at, 1);
-    this.go({ ...this.step, picks, current: Math.max(0, picks.length - 1) });
+    const picks = this.state.picks.toSpliced(at, 1);
+    this.go({ ...this.state, picks, current: Math.max(0, picks.length - 1) });
   }
 
-  private go(step: Step): void {
-    this.history.push(this.step);
-    this.ask(step);
+  private go(state: LessonState): void {
+    this.history.push(this.state);
+    this.ask(state);
   }
 
-  private ask(step: Step): void {
-    if (step.picks.length < this.step.picks.length) this.alike = undefined;
-    this.step = step;
+  private ask(state: LessonState): void {
+    if (state.picks.length < this.state.picks.length) this.alike = undefined;
+    this.state = state;
     this.serial++;
     this.root.ariaBusy = 'true';
-    if (step.picks[0]) this.actions.post({ type: 'teach', lesson: step, serial: this.serial });
-    else fill(this.outcome);
+    if (state.picks[0]) this.actions.post({ type: 'teach', lesson: state, serial: this.serial });
+    else fill(this.answer);
     this.show();
     this.actions.changed();
   }
 
   /** The rows stay, so that an answer never takes the keyboard out of a name. */
   private show(): void {
-    const { picks, current, listName = '' } = this.step;
+    const { picks, current, listName = '' } = this.state;
     this.root.hidden = picks.length === 0;
     for (const row of this.rows.splice(picks.length)) row.root.remove();
     while (this.rows.length < picks.length)
@@ -229,16 +229,79 @@ export class LessonPanel {
   }
 
   private rowFor(at: number): PickRow {
-    const choose = (): void => this.ask({ ...this.step, current: at });
+    const choose = (): void => this.ask({ ...this.state, current: at });
     return new PickRow({
       choose,
-      rename: (name) => this.ask({ ...this.step, picks: this.step.picks.with(at, { ...this.step.picks[at]!, name }) }),
+      rename: (name) =>
+        this.ask({ ...this.state, picks: this.state.picks.with(at, { ...this.state.picks[at]!, name }) }),
       change: (change) => this.change(change, at),
-      widen: (steps) => {
+      widen: (levels) => {
         choose();
-        this.widen(steps);
+        this.widen(levels);
       },
       remove: () => this.remove(at),
     });
+  }
+}
+
+interface RowActions {
+  choose(): void;
+  rename(name: string): void;
+  change(change: Partial<FieldPick>): void;
+  widen(levels: number): void;
+  remove(): void;
+}
+
+/** The controls of one new field. */
+class PickRow {
+  readonly root = element('div', 'bar pick');
+  private readonly name = element('input');
+  private readonly reads = element('select');
+  private readonly count: HTMLButtonElement;
+  private readonly narrower: HTMLButtonElement;
+  private readonly alone: HTMLButtonElement;
+
+  constructor(actions: RowActions) {
+    this.count = button('chip', '', () => actions.choose(), 'Make clicks go to this field');
+    this.narrower = button('tool', 'Narrower', () => actions.widen(-1), 'Right arrow');
+    this.alone = button(
+      'tool',
+      'Only This',
+      () => actions.change({ isAlone: this.alone.ariaPressed !== 'true' }),
+      'Not the ones like it (O)',
+    );
+    Object.assign(this.name, { ariaLabel: 'Field name', title: 'The name (N)', spellcheck: false });
+    this.name.addEventListener('input', () => actions.rename(this.name.value));
+    this.name.addEventListener('focus', () => this.root.ariaCurrent === 'false' && actions.choose());
+    this.reads.ariaLabel = 'What to read';
+    this.reads.addEventListener('change', () => actions.change({ attr: this.reads.value }));
+    const remove = Object.assign(
+      button('tool', '✕', () => actions.remove()),
+      { ariaLabel: 'Remove this field' },
+    );
+    const wider = button('tool', 'Wider', () => actions.widen(1), 'Left arrow');
+    fill(this.root, this.name, this.count, this.reads, wider, this.narrower, this.alone, remove);
+  }
+
+  /** Without `found`, the answer is still to come. */
+  show(pick: FieldPick, found: Alike['picks'][number] | undefined, isCurrent: boolean): void {
+    this.root.ariaCurrent = `${isCurrent}`;
+    if (this.name.value !== (pick.name ?? '')) this.name.value = pick.name ?? '';
+    this.name.placeholder = found?.name ?? '';
+    const count = found?.matches.length;
+    this.count.textContent = count === undefined ? '…' : count === 1 ? '1 match' : `${count} matches`;
+    this.narrower.disabled = pick.wider === 0;
+    this.alone.ariaPressed = `${pick.isAlone === true}`;
+    const { attr = '', attributes = [] } = found ?? {};
+    fill(this.reads, ...['', ...attributes].map((name) => new Option(name || 'text', name, false, name === attr)));
+  }
+
+  colour(index: number): void {
+    this.root.style.setProperty('--colour', colourOf(index));
+  }
+
+  focusName(): void {
+    this.name.select();
+    this.name.focus();
   }
 }

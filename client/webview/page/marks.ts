@@ -4,24 +4,24 @@ import type { Drawn } from './frame';
 import { COLOURS } from './styles';
 
 /** Elements that share a name and a colour. */
-export interface Group {
+export interface MarkedSet {
   name: string;
   members: Drawn[];
   /** Also counts the values that are not drawn, such as those of JSON-LD. */
   count: number;
 }
 
-export interface Finding {
+interface MarkedFinding {
   severity: string;
   message: string;
   members: Drawn[];
 }
 
-export interface Marking {
-  groups: Group[];
+interface Marking {
+  sets: MarkedSet[];
   records: Drawn[];
   skipped: Drawn[];
-  findings: Finding[];
+  findings: MarkedFinding[];
   /** Those of the cursor in the contract or the source. */
   lit: Drawn[];
 }
@@ -34,7 +34,7 @@ export class Marks {
   readonly legend = element('div', 'bar legend');
   /** The element under the pointer, or that the keyboard is on. */
   hovered: Drawn | undefined;
-  private marking: Marking = { groups: [], records: [], skipped: [], findings: [], lit: [] };
+  private marking: Marking = { sets: [], records: [], skipped: [], findings: [], lit: [] };
   private marked: [node: HTMLElement, attribute: string][] = [];
 
   constructor() {
@@ -54,18 +54,18 @@ export class Marks {
     mark(marking.records, 'record');
     mark(marking.skipped, 'skipped');
     mark(marking.lit, 'lit');
-    marking.groups.forEach(({ members }, at) => mark(members, 'colour', `${at % COLOURS.length}`));
+    marking.sets.forEach(({ members }, at) => mark(members, 'colour', `${at % COLOURS.length}`));
     // Errors come first, and win.
     for (const { members, severity } of marking.findings.toReversed()) mark(members, 'finding', severity);
-    refill(this.legend, ...marking.groups.map(chipOf));
+    refill(this.legend, ...marking.sets.map(chipOf));
     this.place();
   }
 
-  /** Names one match in view of each group, the findings in view, and the hovered element. */
+  /** Names one match in view of each set, the findings in view, and the hovered element. */
   place(): void {
-    const { groups, findings } = this.marking;
+    const { sets, findings } = this.marking;
     const height = this.overlay.clientHeight;
-    const names = groups.flatMap(({ name, members }, at) => {
+    const names = sets.flatMap(({ name, members }, at) => {
       // Each in another record, so that the names of neighbouring values do not cover each other.
       const inView = firstInView(members, at + 1, height);
       const named = inView[at % inView.length];
@@ -86,10 +86,10 @@ export class Marks {
   private hoverOf(hovered: Drawn): HTMLElement[] {
     const isOn = ({ members }: { members: Drawn[] }): boolean =>
       members.some(({ node }) => node?.contains(hovered.node!));
-    const { groups, findings, skipped } = this.marking;
+    const { sets, findings, skipped } = this.marking;
     const words = [
       hovered.name,
-      ...groups.filter(isOn).map(({ name }) => name),
+      ...sets.filter(isOn).map(({ name }) => name),
       ...(isOn({ members: skipped }) ? ['skipped'] : []),
       ...findings
         .filter(isOn)
@@ -137,8 +137,8 @@ function tagOf({ node }: Drawn, text: string, className: string, colour?: string
   return tag;
 }
 
-/** Each click leads to the group's next match. */
-function chipOf({ name, members, count }: Group, index: number): HTMLElement {
+/** Each click leads to the set's next match. */
+function chipOf({ name, members, count }: MarkedSet, index: number): HTMLElement {
   let next = 0;
   const visit = (): void => {
     const visible = members.filter(isVisible);

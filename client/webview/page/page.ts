@@ -4,7 +4,7 @@ import { button, element, fill } from '../dom';
 import type { Post } from '../messages';
 import { type Drawn, Frame } from './frame';
 import { LessonPanel } from './lesson';
-import { type Group, isInView, isVisible, Marks } from './marks';
+import { isInView, isVisible, type MarkedSet, Marks } from './marks';
 
 /** The first element in view, and how far below the top it stands. */
 export interface PagePlace {
@@ -12,13 +12,13 @@ export interface PagePlace {
   top: number;
 }
 
-export interface PageActions {
+interface PageActions {
   post: Post;
   reveal(this: void, range: Range, ifVisible?: boolean): void;
   scrolled(place: PagePlace): void;
 }
 
-export interface PageContent {
+interface PageContent {
   uri: string;
   view: PageView;
   findings: PreviewFinding[];
@@ -148,16 +148,20 @@ export class PageTab {
     const { content, spotlight, lesson } = this;
     if (!content || this.drawn?.uri !== content.uri) return;
     const { view, findings } = content;
-    const groupOf = ({ name, ranges }: Mark): Group => ({ name, members: this.covering(ranges), count: ranges.length });
-    const known = (spotlight?.marks ?? view.fields).map(groupOf);
-    const picked = (lesson.alike?.picks ?? []).map(({ name, matches }): Group => ({
+    const markedSetOf = ({ name, ranges }: Mark): MarkedSet => ({
+      name,
+      members: this.covering(ranges),
+      count: ranges.length,
+    });
+    const known = (spotlight?.marks ?? view.fields).map(markedSetOf);
+    const picked = (lesson.alike?.picks ?? []).map(({ name, matches }): MarkedSet => ({
       name,
       members: matches.flatMap((id) => this.frame.withId(id) ?? []),
       count: matches.length,
     }));
     lesson.colour(known.length);
     this.marks.show({
-      groups: [...known, ...picked],
+      sets: [...known, ...picked],
       records: spotlight ? [] : this.covering(view.records),
       skipped: spotlight ? [] : this.covering(view.skipped),
       findings: (spotlight ? [] : findings.slice(0, MAX_FINDINGS))
@@ -226,11 +230,11 @@ export class PageTab {
     if (!isInView(drawn, this.stage.clientHeight)) node!.scrollIntoView({ block: 'nearest' });
   }
 
-  private move(step: 1 | -1): void {
+  private move(direction: 1 | -1): void {
     const { hovered } = this.marks;
     const { values } = this.frame;
-    const isNext = (value: Drawn): boolean => step * (value.id - hovered!.id) > 0 && isVisible(value);
-    const next = !hovered ? this.firstInView() : step > 0 ? values.find(isNext) : values.findLast(isNext);
+    const isNext = (value: Drawn): boolean => direction * (value.id - hovered!.id) > 0 && isVisible(value);
+    const next = !hovered ? this.firstInView() : direction > 0 ? values.find(isNext) : values.findLast(isNext);
     if (!next) return;
     next.node!.scrollIntoView({ block: 'nearest' });
     this.hover(next);

@@ -1,13 +1,13 @@
-// The extension's side of teaching by clicks and learning from values, which the preview asks for.
-import { CancellationTokenSource, commands } from 'vscode';
-import { type Lesson, type PageParams, SECTION } from '../../server/protocol';
-import { editContract } from '../commands/contract-edit';
+// How the preview adds to a contract: by a rule for selected text, by clicks, and from pasted values.
+import { CancellationTokenSource, commands, ProgressLocation, window } from 'vscode';
+import { type Lesson, type PageParams, type ParamsOf, SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
+import { editContract } from '../edits';
+import { escapeMarkup, tickWalkthrough } from '../feedback';
 import type { Server } from '../server';
-import { tickStep } from '../walkthrough';
 import type { ToPreview } from '../webview/messages';
 
-export class Teaching {
+export class Authoring {
   private running: CancellationTokenSource | undefined;
 
   constructor(
@@ -17,8 +17,22 @@ export class Teaching {
     private readonly choose: (contract: string) => void,
   ) {}
 
+  /** Offers the page's code actions for what is selected in the Text tab. */
+  async propose(params: ParamsOf<'htmlContract/proposals'>, onPicked: () => void): Promise<void> {
+    const progress = { location: ProgressLocation.Window, title: 'Trying rules on the fixtures' };
+    const actions = await window.withProgress(progress, () => this.server.ask('htmlContract/proposals', params));
+    if (actions.length === 0)
+      return void window.showInformationMessage('No rule can be made from this that holds on all the good fixtures.');
+    const items = actions.map((action) => ({ label: escapeMarkup(action.title), action }));
+    const { action } = (await window.showQuickPick(items, { placeHolder: 'Add to the contract' })) ?? {};
+    onPicked();
+    if (action?.edit) await editContract(this.server, { edit: action.edit }, true);
+    else if (action?.command)
+      await commands.executeCommand(action.command.command, ...(action.command.arguments ?? []));
+  }
+
   /** First what is alike, which is quick, and then the rule. The next click cancels both. */
-  async try(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
+  async teach(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
     this.running?.cancel();
     const { token } = (this.running = new CancellationTokenSource());
     const params = { ...page, lesson };
@@ -36,14 +50,18 @@ export class Teaching {
     if (!change) return;
     await editContract(this.server, change);
     this.post({ type: 'applied' });
-    tickStep('point');
+    tickWalkthrough('point');
   }
 
   async learn(page: PageParams, values: string): Promise<void> {
     const contract = (await ensureSaved(page.uri)) && (await this.contractFor(page));
     if (!contract) return;
     try {
-      const learned = await this.server.job('Learning the fields', 'htmlContract/learn', { ...page, contract, values });
+      const learned = await this.server.askWithProgress('Learning the fields', 'htmlContract/learn', {
+        ...page,
+        contract,
+        values,
+      });
       if (learned?.change) await editContract(this.server, learned.change);
       this.post({ type: 'learned', notes: learned?.notes ?? [] });
     } catch (error) {
