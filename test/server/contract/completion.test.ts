@@ -1,20 +1,24 @@
 import { expect, test } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { CONTRACT, PAGE, session } from './session';
+import { completion } from '../../../server/contract/completion';
+import type { Files } from '../../support/workspace';
+import { editorOn } from '../editor';
+import { BUILT_VALUES } from '../samples';
+import { CONTRACT, PAGE } from '../session';
 
 const FILES = {
   [PAGE]: `<main id=prices class="card md:wide"><table><tr><th>Plan<th>Owner's price<tr><td>A<td data-sku=1>1</table></main>`,
   'news/b.html': '<p class=card>b</p>',
 };
 
-async function complete(marked: string) {
-  const s = await session(FILES);
-  const items: any[] = await s.request('textDocument/completion', await s.openAt(CONTRACT, marked));
+function complete(marked: string, files: Files = FILES) {
+  const e = editorOn(files);
+  const items = completion(e.workspace, e.openAt(CONTRACT, marked));
   return {
     items,
     labels: items.map(({ label }) => label),
     accept: (label: string) =>
-      TextDocument.applyEdits(s.document(CONTRACT), [items.find((item) => item.label === label).textEdit]),
+      TextDocument.applyEdits(e.document(CONTRACT), [items.find((item) => item.label === label).textEdit]),
   };
 }
 
@@ -47,14 +51,14 @@ test.each([
     "Owner's price",
     "fields:\n  a:\n    table: table\n    fields:\n      b: { column: 'Owner''s price' }",
   ],
-])('%j offers %s', async (marked, label, expected) => {
-  const { labels, accept } = await complete(marked);
+])('%j offers %s', (marked, label, expected) => {
+  const { labels, accept } = complete(marked);
   expect(labels).toContain(label);
   expect(accept(label)).toBe(expected);
 });
 
-test('keys come with their meaning, less those that are there', async () => {
-  const { items } = await complete('drift:\n  maxTextLoss: 1\n  ‸');
+test('keys come with their meaning, less those that are there', () => {
+  const { items } = complete('drift:\n  maxTextLoss: 1\n  ‸');
   expect(items.map(({ label, documentation }) => [label, documentation.value])).toEqual([
     ['maxRecordLoss', "The share of a list's records that may be lost, from 0 to 1."],
     ['maxFieldLoss', "The share of a field's values that may be lost from the records, from 0 to 1."],
@@ -62,20 +66,17 @@ test('keys come with their meaning, less those that are there', async () => {
   ]);
 });
 
-test('what more fixtures share comes first', async () => {
-  const { items } = await complete('text: { root: .‸ }');
+test('what more fixtures share comes first', () => {
+  const { items } = complete('text: { root: .‸ }');
   expect(items.map(({ label, detail }) => `${label}: ${detail}`)).toEqual([
     '.card: 2 elements in 2 fixtures',
     '.md\\:wide: 1 element in 1 fixture',
   ]);
 });
 
-test.each(['# a comm‸', 'text:\n  root: main # why ‸', 'require:\n  - heading: Ne‸'])(
-  '%j offers nothing',
-  async (marked) => {
-    expect((await complete(marked)).labels).toEqual([]);
-  },
-);
+test.each(['# a comm‸', 'text:\n  root: main # why ‸', 'require:\n  - heading: Ne‸'])('%j offers nothing', (marked) => {
+  expect(complete(marked).labels).toEqual([]);
+});
 
 const SHOP =
   '<nav class=menu><a href=/ rel=home>Home</a></nav><div class=card data-id=1><a class=name href=/a title=A>A</a></div>' +
@@ -91,8 +92,19 @@ test.each([
   ['each: .card\n    fields:\n      b: { select: a, attr: ‸ }', ['class', 'href', 'title']],
   ['each: .card\n    fields:\n      b: { attr: d‸ }', ['class', 'data-id']],
   ['attr: [href, ‸]\n    select: nav a', ['href', 'rel']],
-])('in a field, %j offers what it can reach', async (marked, expected) => {
-  const s = await session({ [PAGE]: SHOP });
-  const items = await s.request('textDocument/completion', await s.openAt(CONTRACT, `fields:\n  a:\n    ${marked}`));
-  expect(items.map(({ label }) => label)).toEqual(expected);
+])('in a field, %j offers what it can reach', (marked, expected) => {
+  expect(complete(`fields:\n  a:\n    ${marked}`, { [PAGE]: SHOP }).labels).toEqual(expected);
+});
+
+test.each([
+  ['a: { label: ‸ }', 'Room'],
+  ['a: { ld: ‸ }', 'Event.location.name'],
+  ['a: { ld: Event, fields: { b: ‸ } }', 'location.name'],
+  ['a: { each: li, where: { ‸ }, fields: { court: b } }', 'court'],
+  ['total: b, a: { each: li, count: ‸ }', 'total'],
+  ['a: { either: [{ parts: { b: { prec‸ } } }] }', 'preceding'],
+  ['a: { replace: [{ wi‸ }] }', 'with'],
+  ['a: { year: ‸ }', 'nearest'],
+])('in %s it offers %s', (fields, label) => {
+  expect(complete(`version: 1\nfields: { ${fields} }`, BUILT_VALUES).labels).toContain(label);
 });

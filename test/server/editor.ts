@@ -1,0 +1,68 @@
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { findContracts } from '../../project/contracts';
+import { contractDiagnostics } from '../../server/contract/diagnostics';
+import { pageDiagnostics } from '../../server/page/diagnostics';
+import { isContractDocument } from '../../server/uris';
+import type { EditorState } from '../../server/workspace/documents';
+import { Workspace } from '../../server/workspace/workspace';
+import { type Files, workspace as temporaryFolder } from '../support/workspace';
+import { textsIn, unmarked } from './texts';
+
+/** A real folder and the server's `Workspace` on it, in this process, to call a feature with. */
+export function editorOn(files: Files) {
+  const folder = temporaryFolder(files);
+  const workspace = new Workspace({ report() {}, stopIfCancelled() {} });
+  const documents = new Map<string, TextDocument>();
+  const texts = textsIn(folder, (name) => documents.get(name));
+  const state: EditorState = {
+    contractPaths: findContracts(folder.root),
+    settings: { skippedRegions: 'hint' },
+    hasCommands: false,
+  };
+  let revision = 0;
+
+  const setState = (change: Partial<EditorState>) =>
+    workspace.update({ changed: [], closed: [], state: Object.assign(state, change) });
+  const setText = (name: string, text: string, isEdited: boolean) => {
+    const uri = texts.uri(name);
+    const languageId = isContractDocument({ uri }) ? 'html-contract' : 'html';
+    const version = ++revision;
+    documents.set(name, TextDocument.create(uri, languageId, version, text));
+    workspace.update({ changed: [{ uri, languageId, version, text, isEdited, revision }], closed: [], state });
+  };
+  const diagnostics = (name: string) => {
+    const document = { uri: texts.uri(name) };
+    return (isContractDocument(document) ? contractDiagnostics : pageDiagnostics)(workspace, document);
+  };
+  setState({});
+
+  return {
+    ...texts,
+    folder,
+    workspace,
+    setState,
+    diagnostics,
+    problems: (name: string) => texts.linesOf(name, diagnostics(name)),
+    document: (name: string) => documents.get(name)!,
+    open: (name: string, text = folder.read(name)) => setText(name, text, false),
+    /** Opens a marked text, and gives the parameters of a request at its marks. */
+    openAt(name: string, marked: string) {
+      setText(name, unmarked(marked).text, false);
+      return texts.at(name, marked);
+    },
+    /** Replaces the first `before` in an open document. */
+    edit(name: string, before: string, after: string) {
+      const text = documents.get(name)!.getText();
+      if (!text.includes(before)) throw new Error(`${name} does not hold ${before}`);
+      setText(
+        name,
+        text.replace(before, () => after),
+        true,
+      );
+    },
+    close(name: string) {
+      documents.delete(name);
+      workspace.update({ changed: [], closed: [texts.uri(name)], state });
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { preview } from '../../../server/page/preview';
+import { editorOn } from '../editor';
+import { PAGE } from '../session';
+
+test('the drawing holds nothing that runs, loads or leads anywhere, and is sent once', () => {
+  const e = editorOn({
+    [PAGE]:
+      '<style media=print>p{}</style><a href=/x onclick=go() class=c data-drawn-lit>Go</a><img src=x alt=Cat><script>go()</script><form action=/f>F</form>',
+  });
+  const ask = (drawn?: string) => preview(e.workspace, { uri: e.uri(PAGE), page: { drawn } }).page;
+  const { key, drawing } = ask();
+  expect(drawing.styles).toEqual(['@media print {p{}}']);
+  expect(drawing.nodes.slice(3).map(({ text, tag, attributes, label }) => text ?? [tag, label ?? attributes])).toEqual([
+    ['a', [['class', 'c']]],
+    'Go',
+    ['span', 'image: Cat'],
+    [undefined, undefined],
+    ['div', [['data-drawn-as', 'form']]],
+    'F',
+  ]);
+  expect(ask(key).drawing).toBeUndefined();
+});

@@ -1,0 +1,62 @@
+// Contracts and pages that the tests of several features share.
+import { SAMPLES } from '../support/samples';
+import { CONTRACT, PAGE } from './session';
+
+export const NEEDS_NEWS = 'version: 1\nrequire:\n  - heading: Latest news\n';
+export const MISSING_NEWS =
+  'error missing-heading «<h1>Latest new</h1>» Heading "Latest news" not found. Closest: "Latest new" (line 1). → news.extract.yaml «heading: Latest news»';
+
+export const STORIES = 'version: 1\nfields:\n  stories:\n    each: .story\n    fields: { title: b }\n';
+
+export const storiesPage = (className: string, count = 3) =>
+  `<main><h1>Latest news</h1>${Array.from({ length: count }, (_, n) => `<p class=${className}><b>Story ${n}</b></p>`).join('')}</main>`;
+
+/** A second page has another class on its stories. */
+export const REDESIGNED = { [CONTRACT]: STORIES, [PAGE]: storiesPage('story'), 'news/b.html': storiesPage('entry') };
+
+/** With the package installed, a new test needs no copy of the runtime, which only the built server has. */
+export const INSTALLED = { 'node_modules/html-contract/package.json': '{}' };
+
+/** Rules of each kind and a list, with two fixtures. */
+export const RULES = {
+  [CONTRACT]: `version: 1
+text:
+  skip: [nav]
+require:
+  - heading: news
+  - pattern: 'v\\d'
+fields:
+  items:
+    each: li
+    fields:
+      name: b
+      size: { select: i, type: integer }
+`,
+  [PAGE]: '<nav><b>Menu</b></nav><h1>News</h1><ul><li><b>v1</b> <i>10</i></li><li><b>v2</b> <i>20</i></li></ul>',
+  'news/b.html': '<h1>Old news</h1><li><b>`[v3](command:x)`</b> <i>30</i></li>',
+};
+
+/** Steps, a template, a group and a choice. */
+export const BUILT_VALUES = {
+  [CONTRACT]: `version: 1
+fields:
+  venue: { fields: { room: { label: Room }, floor: { label: Floor, default: ground } } }
+  cases:
+    each: li
+    fields:
+      name:
+        select: b
+        replace: [{ pattern: '^P\\. ', with: 'People ' }, { pattern: ' et al\\.' }]
+        case: upper
+      day:
+        template: '{date}, {year}'
+        parts: { date: { either: [i, u] }, year: { preceding: h2 } }
+        type: date
+`,
+  [PAGE]: `<dl><dt>Room<dd>4B</dl><h2>2026</h2><ul><li><b>A v. B</b><i>May 4</i></li><li><b>P. v. C</b><u>May 5</u></li></ul>
+<script type="application/ld+json">{"@type":"Event","name":"A","location":{"name":"Hall"}}</script>`,
+};
+
+/** The sample `cases`: recorded runs of a list on several pages, whose records lead to a page each. */
+export const CASES = Object.fromEntries(Object.entries(SAMPLES).filter(([name]) => name.startsWith('case')));
+export const [LIST, DETAIL, GOOD] = ['cases.extract.yaml', 'case.extract.yaml', 'cases/good.html'];
