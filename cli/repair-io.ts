@@ -1,15 +1,16 @@
 // What the commands that explain, shrink, audit and sanitize read and print alike.
+import type { Repair } from '../assist/edits/repair';
 import type { Contract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
-import type { Repair } from '../assist/edits/repair';
+import { type PageReader, pathOf } from '../job/read-page';
+import { inert, oneLine } from '../library/inert';
+import { instantOf } from '../library/options';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
-import { type PageReader, pathOf } from '../job/read-page';
+import { portablePath } from '../project/files';
 import type { FailedPage, PageToRepair } from '../project/repair';
 import { readPageArgument } from './flags';
-import { inert } from '../library/inert';
-import { instantOf } from '../library/options';
 import { coloredDiff, shown } from './terminal';
 
 /** With `records`, a URL comes with other pages of its run. */
@@ -40,7 +41,9 @@ export function formatRepair(
   { path, contract: { source } }: ContractFile,
   { edits, updates }: Omit<Repair, 'title'>,
 ): string {
-  const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), shown(path), shown(path)));
+  // `patch` and `git apply` take a backslash for a part of the name.
+  const name = oneLine(portablePath('.', path));
+  const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), name, name));
   const advice = `This changes what ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
   return updates.length > 0 ? `${diff}\n\n${advice}` : diff;
 }

@@ -1,12 +1,11 @@
 import { fstatSync, writeFileSync } from 'node:fs';
-import { relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';
 import { lazy } from '../core/memo';
 import { withoutSecrets } from '../core/url';
 import { escaped } from '../core/wording';
-import { reasonOf } from '../project/files';
 import { inert, oneLine } from '../library/inert';
+import { reasonOf, relativePath } from '../project/files';
 import { INTERNAL_ERROR, OUTPUT_CLOSED } from './exit';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -18,7 +17,7 @@ export const colors = createColors(
 
 /** A path as the user would type it. */
 export function shown(path: string): string {
-  return oneLine(relative(process.cwd(), path) || '.');
+  return oneLine(relativePath('.', path) || '.');
 }
 
 /** For a command that is suggested: whatever a page wrote stays one argument. */

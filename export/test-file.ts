@@ -80,12 +80,12 @@ function testSource(contractName: string, library: string, runner: TestRunner): 
     runner === 'jest'
       ? `// Jest may run this file as CommonJS or as an ES module, so it has neither "require" nor "import".
 const { createRequire } = process.getBuiltinModule('node:module');
-const { dirname, join } = process.getBuiltinModule('node:path');
+const { dirname, resolve } = process.getBuiltinModule('node:path');
 
 const { testPath } = expect.getState();
 const { listFixtures } = createRequire(testPath)('${library}');
 const folder = dirname(testPath);`
-      : `${runner === 'node' ? "import assert from 'node:assert/strict';\n" : ''}import { dirname, join } from 'node:path';
+      : `${runner === 'node' ? "import assert from 'node:assert/strict';\n" : ''}import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ${runner === 'node' ? "test } from 'node:test'" : "expect, test } from 'vitest'"};
 import { listFixtures } from '${library}';
@@ -100,7 +100,7 @@ const folder = dirname(fileURLToPath(import.meta.url));`;
 // To accept a change on purpose, run "html-contract test --update".
 ${header}
 
-for (const fixture of listFixtures(join(folder, ${JSON.stringify(contractName)}))) {
+for (const fixture of listFixtures(resolve(folder, ${JSON.stringify(contractName)}))) {
   test(fixture.name, () => {
     const { ${names} } = fixture.run();
     ${assertion}

@@ -1,7 +1,6 @@
 // What `run` checks, where it keeps each contract's state, and what it proposes after a failure.
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import type * as Repair from '../project/repair';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Candidate } from '../assist/explain/explanation';
 import { allFollowed } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
@@ -12,8 +11,8 @@ import { messageOf } from '../core/wording';
 import { unifiedDiff } from '../project/changes';
 import { type ContractFile, contractsAt, loadContractFile, placeOfContract } from '../project/contracts';
 import type { Run } from '../project/crawl';
-import { portablePath } from '../project/files';
-import { attempt } from '../project/write';
+import { attempt, pathKeyOf, portablePath, relativePath } from '../project/files';
+import type * as Repair from '../project/repair';
 import { readBaseline } from './baseline/file';
 
 /** A contract to check, or why it cannot be. */
@@ -26,25 +25,27 @@ export interface Jobs {
 }
 
 export function jobsAt(paths: readonly string[], state: string): Jobs {
-  const named = new Set(paths.map((path) => resolve(path)));
+  const named = new Set(paths.map((path) => pathKeyOf(resolve(path))));
   const all = contractsAt(paths).map((path) => {
     try {
-      return { path, file: loadContractFile(relative('.', path)) };
+      return { path, file: loadContractFile(relativePath('.', path)) };
     } catch (error) {
       if (error instanceof ContractError) return { path, error };
       throw error;
     }
   });
-  const followed = new Set(all.flatMap(({ file }) => (file ? allFollowed(file.contract).map(({ path }) => path) : [])));
+  const followed = new Set(
+    all.flatMap(({ file }) => (file ? allFollowed(file.contract) : [])).map(({ path }) => pathKeyOf(path)),
+  );
   const found: Jobs = { jobs: [], skipped: [] };
   for (const { path, file, error } of all) {
     const url = file?.contract.config.url;
     if (error) found.jobs.push({ path, error });
     // A pattern such as *.extract.yaml names the followed ones too.
-    else if (followed.has(path)) continue;
+    else if (followed.has(pathKeyOf(path))) continue;
     else if (url !== undefined && isUrl(url)) found.jobs.push({ path, file, url });
     // One with a baseline has been a job, and must not drop out unseen.
-    else if ((named.has(path) && paths.length === 1) || existsSync(stateOf(state, path).baseline))
+    else if ((named.has(pathKeyOf(path)) && paths.length === 1) || existsSync(stateOf(state, path).baseline))
       found.jobs.push({
         path,
         error: new UserError(
@@ -59,8 +60,8 @@ export function jobsAt(paths: readonly string[], state: string): Jobs {
 /** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
 export function stateOf(folder: string, contract: string): { baseline: string; failed: string } {
   const { folder: own, name, path } = placeOfContract(contract);
-  const steps = relative(dirname(resolve(folder)), own)
-    .split(sep)
+  const steps = portablePath(dirname(resolve(folder)), own)
+    .split('/')
     .map((step) => (step === '..' ? '_' : step.replace(':', '')));
   // a.extract.yaml and a.extract.yml may lie side by side.
   const stem = path.endsWith('.extract.yaml') ? name : basename(path);

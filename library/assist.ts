@@ -1,8 +1,7 @@
 // The library's `learn` and `explain`, on arguments that have been checked.
 import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
-import type { PageWithValues } from '../assist/learn/learn';
-import { learn } from '../assist/learn/learn';
+import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
 import { checkPage, type OnProgress, type Page } from '../assist/pages';
 import type { Contract } from '../core/contract/contract';

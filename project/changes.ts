@@ -1,7 +1,6 @@
-import { rmSync } from 'node:fs';
 import { readReplaced } from './files';
 import { patches } from './libraries';
-import { clearLeftoversBeside, type FileContent, writeFiles } from './write';
+import { clearLeftoversBeside, type FileContent, removeFile, writeFiles } from './write';
 
 /** A file to write. Planning comes apart from writing, so that the user can be asked in between. */
 export interface FileChange extends FileContent {
@@ -30,7 +29,7 @@ export function changeOf(path: string, content: Uint8Array | string): FileChange
 export function applyChanges(changes: readonly FileChange[]): void {
   clearLeftoversBeside(changes.map(({ path }) => path));
   writeFiles(changes);
-  for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) rmSync(path, { force: true });
+  for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) removeFile(path);
 }
 
 /** Diffing costs the square of the difference, and nobody reads a diff as long as this. */

@@ -6,7 +6,7 @@ import { ContractError } from '../core/contract/contract-error';
 import { followsAmong } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
 import { UserError } from '../core/user-error';
-import { readUpTo, reasonOf, textOf } from './files';
+import { distinctPaths, isSamePath, readUpTo, reasonOf, textOf } from './files';
 import { tinyglobby } from './libraries';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
@@ -60,7 +60,7 @@ export function loadContractFile(
       const refusal = (message: string): ContractError =>
         new ContractError([problemAt(contract.source, rule, message)], contract.source, own);
       const target = resolve(place.folder, value.replaceAll('\\', '/'));
-      if (chain.some((each) => each.path === target)) {
+      if (chain.some((each) => isSamePath(each.path, target))) {
         const names = [...chain.map((each) => each.path), target].map((each) => basename(each));
         throw refusal(`These contracts follow each other, so a run would never end: ${names.join(' → ')}.`);
       }
@@ -113,7 +113,7 @@ export function contractsAt(paths: readonly string[]): string[] {
     if (/\.ya?ml$/i.test(path)) return resolve(path);
     throw new UserError(`${path} is not a contract (*${CONTRACT_SUFFIX}) or a folder.`);
   });
-  return [...new Set(found)];
+  return distinctPaths(found);
 }
 
 function isFolder(path: string): boolean {

@@ -1,7 +1,7 @@
 // One run of a contract over all of its pages. It asks for each page in turn and never waits, so a download and a replay
 // take the same steps and give the same answer.
 import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
+import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { Analysis, Given } from '../core/analyse';
 import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core/contract/contract';
 import type { FollowedLink, Link } from '../core/fields/links';
@@ -182,7 +182,7 @@ class Crawl {
         this.pages++;
         const [upcoming] = unread.values();
         const visit = yield { wanted, upcoming, waiting: this.waiting };
-        const contractPath = posix.join(posix.dirname(reader.contractPath ?? ''), link.contract.replaceAll('\\', '/'));
+        const contractPath = contractPathOf(reader, link);
         const path = reader.path ? `${reader.path}.${link.path}` : link.path;
         this.known.set(key, yield* this.readLinked({ ...wanted, contractPath, path }, visit, addresses));
       }
@@ -264,6 +264,11 @@ function wantedFor({ contract, origins }: Reader, { address, contract: written, 
   if (!file)
     throw new UserError(`This contract follows ${written}, so it has to come from a file: use loadContract().`);
   return { address, contract: file.contract, file, origins, mayBeGone, pageNumber: file.contract.config.next && 1 };
+}
+
+function contractPathOf({ contractPath = '' }: Reader, link: FollowedLink): string {
+  const written = link.contract.replaceAll('\\', '/');
+  return (isAbsolute(written) ? written : join(dirname(contractPath), written)).replaceAll(sep, '/');
 }
 
 /** An edit of any of the contracts may change the result. */

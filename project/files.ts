@@ -1,8 +1,10 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { normalize, parse, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../core/user-error';
 import { messageOf } from '../core/wording';
+
+export const IS_WINDOWS = sep === '\\';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -61,7 +63,38 @@ export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** A relative path with forward slashes on every system. */
+/** The whole path where no relative one leads there: to another drive or share, on Windows. */
+export function relativePath(from: string, to: string): string {
+  const rootOf = (path: string): string => pathKeyOf(parse(resolve(path)).root);
+  return rootOf(from) === rootOf(to) ? relative(from, to) : resolve(to);
+}
+
+/** The same, with forward slashes on every system. */
 export function portablePath(from: string, to: string): string {
-  return relative(from, to).split(sep).join('/');
+  return relativePath(from, to).replaceAll(sep, '/');
+}
+
+/** The same for all the ways to spell an absolute path. Windows ignores letter case, also that of the drive. */
+export function pathKeyOf(path: string): string {
+  return IS_WINDOWS ? normalize(path).toLowerCase() : path;
+}
+
+export function isSamePath(a: string, b: string): boolean {
+  return pathKeyOf(a) === pathKeyOf(b);
+}
+
+/** Each absolute path once, as it is first spelled. */
+export function distinctPaths(paths: readonly string[]): string[] {
+  const spellings = new Map<string, string>();
+  for (const path of paths) if (!spellings.has(pathKeyOf(path))) spellings.set(pathKeyOf(path), path);
+  return [...spellings.values()];
+}
+
+/** For an action whose failure harms no file. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }

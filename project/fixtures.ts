@@ -1,75 +1,21 @@
 // Which pages belong to a contract, and where their expectations are.
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, extname, join, posix, resolve } from 'node:path';
+import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { UserError } from '../core/user-error';
 import type { ContractPlace } from './contracts';
-import { portablePath } from './files';
-import { picomatch, tinyglobby } from './libraries';
+import { distinctPaths, isSamePath, pathKeyOf } from './files';
+import { filesMatchedBy, filesOfGlob, globOf, globsOf, isMatched } from './globs';
+import { tinyglobby } from './libraries';
 import { firstPageOf } from './recording';
 import { recordedPage, stemOf, twinsOf } from './twins';
 
-/** What counts as a page in a folder. */
-export const PAGE_FILES = { html: '*.{html,htm,xhtml}', json: '*.{html,htm,xhtml,json}' };
 const PAGE_ENDINGS = ['.html', '.htm', '.xhtml', '.HTML', '.HTM', '.XHTML', '.json'];
 const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */
 export interface FixtureOwner extends ContractPlace {
   contract: Contract | { config: { fixtures?: string | string[]; input?: undefined } };
-}
-
-/** A glob, split into the folder to look in and the pattern to look for. Patterns ignore case. */
-interface Scope {
-  folder: string;
-  pattern: string;
-}
-
-function pageFilesOf({ contract }: FixtureOwner): string {
-  return PAGE_FILES[contract.config.input?.format ?? 'html'];
-}
-
-function scopeOf(owner: FixtureOwner, glob: string): Scope {
-  // A file's own name wins over what its brackets would mean in a glob.
-  const path = resolve(owner.folder, glob.replaceAll('\\', '/'));
-  const { base, glob: pattern } = picomatch().scan(glob.replaceAll('\\', '/'));
-  if (pattern && !existsSync(path)) return { folder: resolve(owner.folder, base), pattern };
-  return extname(path)
-    ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
-    : { folder: path, pattern: pageFilesOf(owner) };
-}
-
-function scopesOf(owner: FixtureOwner): { included: Scope[]; excluded: Scope[] } {
-  const { fixtures } = owner.contract.config;
-  if (fixtures === undefined)
-    return { included: [{ folder: join(owner.folder, owner.name), pattern: pageFilesOf(owner) }], excluded: [] };
-  const globs = [fixtures].flat();
-  return {
-    included: globs.filter((glob) => !glob.startsWith('!')).map((glob) => scopeOf(owner, glob)),
-    excluded: globs.filter((glob) => glob.startsWith('!')).map((glob) => scopeOf(owner, glob.slice(1))),
-  };
-}
-
-function holds({ folder, pattern }: Scope, path: string): boolean {
-  const inner = portablePath(folder, path);
-  return !inner.startsWith('../') && picomatch().isMatch(inner, pattern, { nocase: true });
-}
-
-function filesIn({ folder, pattern }: Scope): string[] {
-  const options = { cwd: folder, absolute: true, caseSensitiveMatch: false, expandDirectories: false };
-  const found = tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] });
-  // Links may lead to a folder twice, or in a loop. Of the paths to one file, the shortest is kept.
-  const longestFirst = found.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1));
-  return [...new Map(longestFirst.map((path) => [inRealFolder(path), resolve(path)])).values()];
-}
-
-function inRealFolder(path: string): string {
-  try {
-    return join(realpathSync.native(dirname(path)), basename(path));
-  } catch {
-    // Deleted since it was found, which reading it will report.
-    return path;
-  }
 }
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
@@ -81,38 +27,33 @@ export function isOwnFile(path: string): boolean {
 }
 
 export function claims(owner: FixtureOwner, path: string): boolean {
-  const { included, excluded } = scopesOf(owner);
-  return (
-    !isOwnFile(path) && included.some((scope) => holds(scope, path)) && !excluded.some((scope) => holds(scope, path))
-  );
+  return !isOwnFile(path) && isMatched(globsOf(owner), path);
 }
 
 /** The pages that one entry of `fixtures` finds. */
-export function pagesOfGlob(owner: FixtureOwner, glob: string): string[] {
-  return filesIn(scopeOf(owner, glob)).filter((path) => !isOwnFile(path));
+export function pagesOfGlob(owner: FixtureOwner, entry: string): string[] {
+  return filesOfGlob(globOf(owner, entry)).filter((path) => !isOwnFile(path));
 }
 
 /** Absolute paths, sorted. */
 export function fixturesOf(owner: FixtureOwner): string[] {
-  const { included, excluded } = scopesOf(owner);
-  const isWanted = (path: string): boolean => !isOwnFile(path) && !excluded.some((scope) => holds(scope, path));
-  return [...new Set(included.flatMap(filesIn))].filter(isWanted).toSorted();
+  return filesMatchedBy(globsOf(owner)).filter((path) => !isOwnFile(path));
 }
 
 /** The pages that are gone while their expectations remain. Without these, deleting a page would drop a test unseen. */
 export function lostFixturesOf(owner: FixtureOwner, fixtures: readonly string[]): string[] {
   const ending = `.${owner.name}${EXPECTATION_ENDING}`;
-  const accounted = new Set(fixtures.map((fixture) => expectationPath(owner, fixture)));
-  const expectations = scopesOf(owner).included.flatMap(({ folder, pattern }) =>
-    filesIn({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(ending)}`) }),
+  const accounted = new Set(fixtures.map((fixture) => pathKeyOf(expectationPath(owner, fixture))));
+  const expectations = globsOf(owner).included.flatMap(({ folder, pattern }) =>
+    filesOfGlob({ folder, pattern: posix.join(posix.dirname(pattern), `*${tinyglobby().escapePath(ending)}`) }),
   );
-  return [...new Set(expectations)]
-    .filter((path) => !accounted.has(path))
+  return distinctPaths(expectations)
+    .filter((path) => !accounted.has(pathKeyOf(path)))
     .flatMap((path) => {
       const stem = path.slice(0, -ending.length);
       const twin = /@\w+$/.test(stem) ? [stem.replace(/@(?=\w+$)/, '.')] : [];
       const pages = [...twin, ...PAGE_ENDINGS.map((type) => stem + type)];
-      return pages.find((page) => claims(owner, page) && expectationPath(owner, page) === path) ?? [];
+      return pages.find((page) => claims(owner, page) && isSamePath(expectationPath(owner, page), path)) ?? [];
     })
     .toSorted();
 }
@@ -151,7 +92,7 @@ export function homeGlobOf({ name }: ContractPlace): string {
 /** Where a new page with this file name has to go for the contract to claim it. Undefined if no glob would match it. */
 export function placeForFixture(owner: FixtureOwner, fileName: string): string | undefined {
   const names = [fileName, `${stemOf(fileName)}.html`];
-  const candidates = scopesOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
+  const candidates = globsOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
   return candidates.find((candidate) => claims(owner, candidate));
 }
 

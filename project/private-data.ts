@@ -9,7 +9,7 @@ import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import { outcomeOf } from './expectation';
 import { linkKeyOf, type RecordedPage, type Recording } from './recording';
-import { type PageToRepair, pageOf } from './repair';
+import { pageOf, type PageToRepair } from './repair';
 import { contractOfRecorded, recordingFor, replayInput } from './replay';
 
 export interface SanitizedRun extends Sanitized {

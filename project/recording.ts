@@ -6,7 +6,7 @@ import type { Given } from '../core/analyse';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { changeOf, type FileChange, planWrite } from './changes';
-import { readIfPresent } from './files';
+import { pathKeyOf, readIfPresent } from './files';
 import { readStored, storedInstant, storedUrl } from './stored';
 
 const FORMAT = 'html-contract recording';
@@ -106,8 +106,8 @@ export function planRecording(page: string, { given: first, pages }: Recording):
   });
   const paths = entries.map(({ file }) => join(recordingFolderOf(page), file));
   const content = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, ...first, pages: entries }, null, 2)}\n`;
-  const kept = new Set([...paths, recordingIndexOf(page)]);
-  const obsolete = filesOfRecording(page).filter((path) => !kept.has(path));
+  const kept = new Set([...paths, recordingIndexOf(page)].map(pathKeyOf));
+  const obsolete = filesOfRecording(page).filter((path) => !kept.has(pathKeyOf(path)));
   return [
     ...pages.flatMap((each, index) => changeOf(paths[index]!, each.read())),
     ...planWrite(recordingIndexOf(page), content).map((change) => ({ ...change, obsolete })),

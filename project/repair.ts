@@ -1,9 +1,6 @@
 // Learn, explain, shrink and audit with a contract's fixtures from disk: the same for the command and the editor.
 // All is synchronous and writes nothing, and each result is plain data.
 import { existsSync } from 'node:fs';
-import type { Given, Input } from '../core/analyse';
-import { hasLinks, parseContract } from '../core/contract/contract';
-import { applyEdits } from '../core/contract/edit';
 import { type Audit, audit } from '../assist/audit/audit';
 import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
@@ -11,13 +8,16 @@ import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
 import { type CheckedPage, checkPage, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
+import type { Given, Input } from '../core/analyse';
+import { hasLinks, parseContract } from '../core/contract/contract';
+import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
 import { errorsOf, type Fields, type Finding, passes } from '../core/result';
 import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import type { Run } from './crawl';
 import { readExpectation } from './expectation';
-import { portablePath } from './files';
+import { isSamePath, portablePath } from './files';
 import { expectationPath, fixturesOf } from './fixtures';
 import type { Recording } from './recording';
 import {
@@ -116,7 +116,7 @@ function goodPagesIn(good: PageToRepair, { root, file }: FailedPage, fixtures: F
   const own = fixtureOf(file, good);
   if (!hasLinks(root.contract)) return [own];
   const recorded = ((good.recording ?? recordingFor(root.contract, good.path))?.pages ?? [])
-    .filter((page) => contractOfRecorded(root, page).path === file.path)
+    .filter((page) => isSamePath(contractOfRecorded(root, page).path, file.path))
     .slice(0, MAX_RECORDED_FIXTURES)
     .map(({ link, path, given, read }) =>
       fixtureOf(file, { input: read(), path, name: path ? undefined : link, given: { ...given, now: own.given.now } }),

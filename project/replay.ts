@@ -9,6 +9,7 @@ import { UserError } from '../core/user-error';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
 import { crawl, type Run, type Visit, type Wanted } from './crawl';
 import { readExpectation } from './expectation';
+import { distinctPaths, isSamePath } from './files';
 import { expectationPath, type FixtureOwner, fixturesOf } from './fixtures';
 import { firstPageOf, linkKeyOf, readRecording, type RecordedPage, type Recording } from './recording';
 
@@ -77,7 +78,7 @@ export function savedGiven(owner: FixtureOwner, path: string): Partial<Given> {
 
 export function recordedGiven(path: string): Partial<Given> {
   const recording = readRecording(firstPageOf(path) ?? path);
-  const own = recording?.pages.find((page) => page.path === path);
+  const own = recording?.pages.find((page) => isSamePath(page.path!, path));
   if (recording) return own ? { ...own.given, now: recording.given.now } : recording.given;
   const number = /\.page-([1-9]\d{0,8})\.\w+$/i.exec(path)?.[1];
   return number ? { pageNumber: Number(number) } : {};
@@ -95,7 +96,7 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
   if (first)
     return contractOfRecorded(
       root,
-      readRecording(first)?.pages.find((page) => page.path === path),
+      readRecording(first)?.pages.find((page) => isSamePath(page.path!, path)),
     );
   const marked = /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
   return followed.find(({ name }) => name === marked) ?? root;
@@ -114,12 +115,16 @@ export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 
  */
 export function recordedPagesOf(file: ContractFile, others: readonly string[] = []): string[] {
   const nearby = [file.folder, dirname(file.folder)].flatMap(contractsIn);
-  const followers = [...new Set([...nearby, ...others])].filter((path) => path !== file.path).flatMap(loadIfFollowing);
+  const followers = distinctPaths([...nearby, ...others])
+    .filter((path) => !isSamePath(path, file.path))
+    .flatMap(loadIfFollowing);
   return [file, ...followers]
     .filter(({ contract }) => hasLinks(contract))
     .flatMap((root) =>
       fixturesOf(root).flatMap((fixture) =>
-        pagesRecordedFor(fixture).filter((page) => !page.isGone && contractOfRecorded(root, page).path === file.path),
+        pagesRecordedFor(fixture).filter(
+          (page) => !page.isGone && isSamePath(contractOfRecorded(root, page).path, file.path),
+        ),
       ),
     )
     .map(({ path }) => path!);

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { UserError } from '../core/user-error';
-import { isMissing, reasonOf } from './files';
+import { attempt, IS_WINDOWS, isMissing, reasonOf } from './files';
 
 export interface FileContent {
   path: string;
@@ -14,27 +14,69 @@ export interface FileContent {
 const TEMPORARY_NAME = /^\.html-contract-(\d+)-[\da-f-]{36}\.tmp$/;
 /** No write takes this long, so the id in an older file's name has gone to another process. */
 const MAX_WRITE_MS = 10 * 60_000;
+/** What Windows says while another program, often a virus scanner or an indexer, has a file open. */
+const IN_USE_CODES = new Set(['EPERM', 'EBUSY', 'EACCES']);
+const IN_USE_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
+
+/** What takes back each thing that has been done so far. */
+type Undo = (() => void)[];
+
+/** A file's new content, complete on the disk beside its target. */
+interface StagedFile {
+  file: FileContent;
+  temporary: string;
+  target: string;
+  isNew: boolean;
+}
 
 /** Writes all of the files or none: each is complete on the disk before the first takes its place. */
 export function writeFiles(files: readonly FileContent[]): void {
-  const undo: (() => void)[] = [];
+  const undo: Undo = [];
   try {
-    const staged = files.map((file) => ({ file, ...naming(file, () => stage(file, undo)) }));
-    for (const { file, temporary, target, isNew } of staged) {
-      naming(file, () => {
-        try {
-          fs.renameSync(temporary, target);
-        } catch (error) {
-          if (!isMissing(error)) throw error;
-          // Taken for a leftover, by a run that cannot see this process or while it was suspended.
-          fs.renameSync(stage(file, undo).temporary, target);
-        }
-      });
-      if (isNew) undo.push(() => fs.unlinkSync(target));
+    const staged = files.map((file) => orUserError(`Cannot write ${file.path}`, () => stage(file, undo)));
+    for (const each of staged) {
+      const { file, target, isNew } = each;
+      // Nothing can fail after the last one.
+      const old = isNew || each === staged.at(-1) ? undefined : attempt(() => fs.readFileSync(target));
+      orUserError(`Cannot write ${file.path}`, () => putInPlace(each, undo));
+      if (isNew) undo.push(() => removeFile(target));
+      if (old) undo.push(() => writeFiles([{ path: target, content: old }]));
     }
   } catch (error) {
     undo.toReversed().forEach(attempt);
     throw error;
+  }
+}
+
+function putInPlace({ file, temporary, target }: StagedFile, undo: Undo): void {
+  const moveToTarget = (path: string): void => onceNotInUse(() => fs.renameSync(path, target));
+  try {
+    moveToTarget(temporary);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    // Taken for a leftover, by a run that cannot see this process or while it was suspended.
+    moveToTarget(stage(file, undo).temporary);
+  }
+}
+
+/** It need not exist. */
+export function removeFile(path: string): void {
+  orUserError(`Cannot remove ${path}`, () => onceNotInUse(() => fs.rmSync(path, { force: true })));
+}
+
+/** Windows neither replaces nor removes a file that another program has open, which is mostly over in a moment. */
+function onceNotInUse(action: () => void): void {
+  for (let tries = 0; ; tries++) {
+    try {
+      return action();
+    } catch (error) {
+      const { code = '' } = error as NodeJS.ErrnoException;
+      if (!IS_WINDOWS || !IN_USE_CODES.has(code)) throw error;
+      if (tries === IN_USE_WAITS_MS.length)
+        throw new Error(`another program has it open, or it is read-only (${code}). Close it there, and try again`);
+      // The one way to sleep in a synchronous function, which the library's `check` is.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, IN_USE_WAITS_MS[tries]);
+    }
   }
 }
 
@@ -56,17 +98,15 @@ export function clearLeftoversBeside(paths: readonly string[]): void {
 }
 
 /** Writes the content beside its target, with the owner and mode of the file that it will replace. */
-function stage(
-  { path, content }: FileContent,
-  undo: (() => void)[],
-): { temporary: string; target: string; isNew: boolean } {
+function stage(file: FileContent, undo: Undo): StagedFile {
+  const { path, content } = file;
   const target = targetOf(path);
   const old = fs.statSync(target, { throwIfNoEntry: false });
   if (old && !old.isFile()) throw new Error(old.isDirectory() ? 'it is a folder' : 'it is not a regular file');
   makeFolder(dirname(target), undo);
   const temporary = join(dirname(target), `.html-contract-${process.pid}-${randomUUID()}.tmp`);
   const descriptor = fs.openSync(temporary, 'wx', old?.mode);
-  undo.push(() => fs.unlinkSync(temporary));
+  undo.push(() => removeFile(temporary));
   try {
     // Unlike `writeSync`, this goes on after a short write, and so meets the error.
     fs.writeFileSync(descriptor, content);
@@ -79,7 +119,7 @@ function stage(
   } finally {
     fs.closeSync(descriptor);
   }
-  return { temporary, target, isNew: !old };
+  return { file, temporary, target, isNew: !old };
 }
 
 /** Where a path leads, also through a link to a file that does not exist yet. */
@@ -93,11 +133,16 @@ export function targetOf(path: string): string {
   }
 }
 
-function makeFolder(folder: string, undo: (() => void)[]): void {
+function makeFolder(folder: string, undo: Undo): void {
+  undo.push(...missingFoldersTo(folder).map((path) => () => fs.rmdirSync(path)));
+  fs.mkdirSync(folder, { recursive: true });
+}
+
+/** Those that making this folder would make, the outermost first. On Windows, `mkdirSync` names it in another form. */
+export function missingFoldersTo(folder: string): string[] {
   const missing: string[] = [];
   for (let next = folder; !fs.existsSync(next) && next !== dirname(next); next = dirname(next)) missing.unshift(next);
-  undo.push(...missing.map((path) => () => fs.rmdirSync(path)));
-  fs.mkdirSync(folder, { recursive: true });
+  return missing;
 }
 
 export function isRunning(id: number): boolean {
@@ -108,19 +153,10 @@ export function isRunning(id: number): boolean {
   }
 }
 
-function naming<T>({ path }: FileContent, step: () => T): T {
+function orUserError<T>(failure: string, action: () => T): T {
   try {
-    return step();
+    return action();
   } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`);
-  }
-}
-
-/** For a step whose failure harms no file. */
-export function attempt<T>(step: () => T): T | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
+    throw new UserError(`${failure}: ${reasonOf(error)}.`);
   }
 }

@@ -4,6 +4,7 @@ import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { nameOf } from '../../job/read-page';
+import { recordedGiven, recordingFor } from '../../project/replay';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -15,7 +16,6 @@ import {
   readerOf,
   withPageFlags,
 } from '../flags';
-import { recordedGiven, recordingFor } from '../../project/replay';
 import { screenPage } from '../private-data';
 import { readPageToRepair } from '../repair-io';
 import { note, shown } from '../terminal';

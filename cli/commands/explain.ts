@@ -2,22 +2,22 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Repair } from '../../assist/edits/repair';
 import type { Explanation } from '../../assist/explain/explanation';
-import { UserError } from '../../core/user-error';
-import { baselineFieldsIn } from '../../job/baseline/file';
-import { formatCandidate } from '../report/candidates';
 import { decodedSource } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
 import { passes } from '../../core/result';
+import { isUrl } from '../../core/url';
+import { UserError } from '../../core/user-error';
+import { baselineFieldsIn } from '../../job/baseline/file';
+import { inert } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { explainPage, failedPageOf, type PageToRepair } from '../../project/repair';
-import { isUrl } from '../../core/url';
 import { savedGiven } from '../../project/replay';
 import { readFixture } from '../../project/run-fixture';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
-import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { formatRepair, nameOfFailed, readPageToRepair } from '../repair-io';
+import { formatCandidate } from '../report/candidates';
 import { colors, print, printJson, shown } from '../terminal';
 
 interface ExplainFlags extends PageFlags {

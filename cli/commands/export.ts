@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import type { FileChange } from '../../project/changes';
-import { loadContractFile } from '../../project/contracts';
 import { planPythonExport } from '../../export/python/export';
 import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
 import { planTypesExport } from '../../export/types';
 import { planWrapperExport } from '../../export/wrapper';
+import type { FileChange } from '../../project/changes';
+import { loadContractFile } from '../../project/contracts';
 import { CONTRACT, forceOption } from '../flags';
 import { note } from '../terminal';
 import { writeChanges } from '../write-changes';

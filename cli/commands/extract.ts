@@ -1,16 +1,16 @@
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
-import { loadContractFile } from '../../project/contracts';
 import { visitFirst } from '../../job/check-page';
-import { exiting } from '../exit';
-import { jsonOption, PAGE, type PageFlags, parserOption, readerOf, strictOption, withPageFlags } from '../flags';
+import { inert } from '../../library/inert';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';
-import { formatFindings } from '../report/findings';
-import { inert } from '../../library/inert';
-import { notePainted, print, printJson } from '../terminal';
 import type { Options } from '../../library/types';
+import { loadContractFile } from '../../project/contracts';
+import { exiting } from '../exit';
+import { jsonOption, PAGE, type PageFlags, parserOption, readerOf, strictOption, withPageFlags } from '../flags';
+import { formatFindings } from '../report/findings';
+import { notePainted, print, printJson } from '../terminal';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;
 

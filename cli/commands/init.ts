@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { defaultContract } from '../../core/contract/contract';
 import type { Page } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
+import { defaultContract } from '../../core/contract/contract';
+import { nameOf } from '../../job/read-page';
+import { resolveOptions } from '../../library/options';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
-import { nameOf } from '../../job/read-page';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
-import { resolveOptions } from '../../library/options';
 import { note, shown } from '../terminal';
 import { writeChanges } from '../write-changes';
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { inert } from '../../library/inert';
+import { extract } from '../../library/library';
 import { engines, version } from '../../package.json';
 import { exiting } from '../exit';
 import { jsonOption } from '../flags';
-import { extract } from '../../library/library';
 import { selfTest } from '../self-test';
-import { inert } from '../../library/inert';
 import { colors, print, printJson } from '../terminal';
 
 export function define(command: Command): void {

@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import type { Shrunk } from '../../assist/shrink/shrink';
 import { plural, quote } from '../../core/wording';
 import { planTestedFixture } from '../../export/test-file';
-import { planWrite } from '../../project/changes';
 import { nameOf } from '../../job/read-page';
+import { inert } from '../../library/inert';
+import { planWrite } from '../../project/changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
 import {
@@ -17,7 +18,6 @@ import {
   readerOf,
   withPageFlags,
 } from '../flags';
-import { inert } from '../../library/inert';
 import { withMeter } from '../meter';
 import { nameOfFailed, readPageToRepair } from '../repair-io';
 import { confirm, note, print, shellWord, shown, write } from '../terminal';

@@ -1,9 +1,9 @@
-import { relative } from 'node:path';
 import { type Command, Option } from 'commander';
 import { ContractError } from '../../core/contract/contract-error';
 import { UserError } from '../../core/user-error';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
+import { relativePath } from '../../project/files';
 import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { exiting, WRONG_CALL } from '../exit';
@@ -44,7 +44,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
   if (contracts.length === 0) await report(searched[0]!, 'No contract (*.extract.yaml) was found.');
   for (const path of contracts) {
     try {
-      const file = loadContractFile(relative('.', path));
+      const file = loadContractFile(relativePath('.', path));
       const fixtures = testedFixturesOf(file);
       clearFixtureLeftovers(file, fixtures);
       // The contract that follows it tests it, on its recorded pages.

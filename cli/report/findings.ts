@@ -3,9 +3,9 @@ import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { placeOf, type Range } from '../../core/range';
 import type { Finding } from '../../core/result';
+import { inert, oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { type Run, visitOf } from '../../project/crawl';
-import { inert, oneLine } from '../../library/inert';
 import { colors, shown } from '../terminal';
 
 const MAX_FINDINGS = 20;

@@ -1,6 +1,6 @@
 import { xml as escapedForXml } from '../../job/formats/xml';
-import { portablePath } from '../../project/files';
 import { inert } from '../../library/inert';
+import { portablePath } from '../../project/files';
 import { countOf, type TestCase, type TestSuite } from './tests';
 
 export function formatJunit(suites: TestSuite[]): string {

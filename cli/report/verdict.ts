@@ -2,9 +2,9 @@
 import { type Fields, type FieldValue, passes, type Result } from '../../core/result';
 import { plural } from '../../core/wording';
 import type { BaselineResult } from '../../job/baseline/types';
+import { oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import type { Run } from '../../project/crawl';
-import { oneLine } from '../../library/inert';
 import { colors, indent } from '../terminal';
 import { abridged, BRIEF, changeLines, formatValue, partsOf } from './changes';
 import { formatFindings } from './findings';

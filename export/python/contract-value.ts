@@ -1,6 +1,6 @@
 // A contract as the Python module's CONTRACT.
-import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { basename } from 'node:path';
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { entriesOf, formatPath } from '../../core/contract/rule-path';
 import type { Marker, Requirement } from '../../core/contract/rule-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';

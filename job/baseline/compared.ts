@@ -1,4 +1,5 @@
 // The parts of a result that a baseline compares one by one.
+import { firstStep } from '../../core/contract/field-path';
 import {
   type ChoicePlan,
   type Definition,
@@ -9,7 +10,6 @@ import {
   shapeOf,
   topLists,
 } from '../../core/contract/plan';
-import { firstStep } from '../../core/contract/field-path';
 import type { Fields, FieldValue } from '../../core/result';
 import { isRecord, valueIn } from './file';
 

@@ -6,8 +6,8 @@ import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../core/user-error';
-import { isMissing } from '../../project/files';
-import { attempt, isRunning, targetOf } from '../../project/write';
+import { attempt, isMissing } from '../../project/files';
+import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/write';
 
 const RENEW_MS = 2000;
 /** For a run that is suspended or on another machine, or whose process id has gone to another process. */
@@ -18,55 +18,91 @@ const CLAIM = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lo
 
 /** `onWait` is called once if another run is in the way. Throws a `UserError` if it stays there. */
 export async function withLock<T>(baseline: string, work: () => Promise<T>, onWait?: () => void): Promise<T> {
-  const target = attempt(() => targetOf(baseline)) ?? baseline;
-  const folder = dirname(target);
-  const [subject, machine] = [digest(basename(target).toLowerCase()), digest(machineName())];
-  const own = join(folder, `.html-contract-${subject}-${machine}-${process.pid}-${randomUUID()}.lock`);
-  const isRival = (name: string): boolean => {
-    const [, claimed, from, processId] = CLAIM.exec(name) ?? [];
-    const path = join(folder, name);
-    const renewed = claimed === subject && path !== own && fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-    if (!renewed) return false;
-    const isAlive = Date.now() - renewed < ABANDONED_MS && (from !== machine || isRunning(Number(processId)));
-    if (!isAlive) attempt(() => fs.unlinkSync(path));
-    return isAlive;
-  };
-  let made: string | undefined;
-  const claim = (): boolean => {
+  const claim = new Claim(attempt(() => targetOf(baseline)) ?? baseline);
+  const start = Date.now();
+  let hasNotified = false;
+  while (!claim.take()) {
+    const waitedMs = Date.now() - start;
+    if (waitedMs > MAX_WAIT_MS)
+      throw new UserError(
+        `Another run has been using ${baseline} for over ${MAX_WAIT_MS / 60_000} minutes. End it, or its hook.`,
+      );
+    if (waitedMs >= NOTICE_MS && !hasNotified) {
+      hasNotified = true;
+      onWait?.();
+    }
+    await sleep(20 + 200 * Math.random());
+  }
+  const renewal = setInterval(() => claim.renew(), RENEW_MS).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(renewal);
+    claim.release();
+  }
+}
+
+/** This run's claim: an empty file whose name says which baseline, machine and process it is of. */
+class Claim {
+  private readonly folder: string;
+  private readonly baselineId: string;
+  private readonly machineId = digest(machineName());
+  private readonly name: string;
+  /** The outermost first. */
+  private madeFolders: string[] = [];
+
+  constructor(baseline: string) {
+    this.folder = dirname(baseline);
+    this.baselineId = digest(basename(baseline).toLowerCase());
+    this.name = `.html-contract-${this.baselineId}-${this.machineId}-${process.pid}-${randomUUID()}.lock`;
+  }
+
+  private get path(): string {
+    return join(this.folder, this.name);
+  }
+
+  /** Whether the run may go ahead. */
+  take(): boolean {
+    const { folder } = this;
+    const missing = missingFoldersTo(folder);
+    if (missing[0]) this.madeFolders = missing;
     let hasFolder = false;
     try {
-      made = fs.mkdirSync(folder, { recursive: true }) ?? made;
+      fs.mkdirSync(folder, { recursive: true });
       hasFolder = true;
-      fs.writeFileSync(own, '');
-      if (!fs.readdirSync(folder).some(isRival)) return true;
-      fs.unlinkSync(own);
-      return false;
+      fs.writeFileSync(this.path, '');
+      if (!fs.readdirSync(folder).some((name) => this.isRival(name))) return true;
     } catch (error) {
       const wasRemovedByRival = hasFolder && isMissing(error) && !fs.existsSync(folder);
       // Otherwise no baseline can be written there either, which saving reports.
       return !wasRemovedByRival;
     }
-  };
-
-  const start = Date.now();
-  for (let notify = onWait; !claim(); await sleep(20 + 200 * Math.random())) {
-    if (Date.now() - start > MAX_WAIT_MS)
-      throw new UserError(
-        `Another run has been using ${baseline} for over ${MAX_WAIT_MS / 60_000} minutes. End it, or its hook.`,
-      );
-    if (Date.now() - start < NOTICE_MS) continue;
-    notify?.();
-    notify = undefined;
+    attempt(() => removeFile(this.path));
+    return false;
   }
-  const renewal = setInterval(() => attempt(() => fs.utimesSync(own, new Date(), new Date())), RENEW_MS).unref();
-  try {
-    return await work();
-  } finally {
-    clearInterval(renewal);
-    attempt(() => fs.unlinkSync(own));
-    // A run that saved nothing leaves no folder.
-    for (let next = folder; made && next.length >= made.length && next !== dirname(next); next = dirname(next))
-      attempt(() => fs.rmdirSync(next));
+
+  renew(): void {
+    attempt(() => fs.utimesSync(this.path, new Date(), new Date()));
+  }
+
+  /** A run that saved nothing leaves no folder. */
+  release(): void {
+    attempt(() => removeFile(this.path));
+    for (const folder of this.madeFolders.toReversed()) attempt(() => fs.rmdirSync(folder));
+  }
+
+  /** Removes an abandoned claim. */
+  private isRival(name: string): boolean {
+    const [, baselineId, machineId, processId] = CLAIM.exec(name) ?? [];
+    if (baselineId !== this.baselineId || name === this.name) return false;
+    const path = join(this.folder, name);
+    // Windows still lists a file that is being removed, but refuses to look at it.
+    const renewed = attempt(() => fs.statSync(path).mtimeMs);
+    if (!renewed) return false;
+    const isAlive =
+      Date.now() - renewed < ABANDONED_MS && (machineId !== this.machineId || isRunning(Number(processId)));
+    if (!isAlive) attempt(() => fs.unlinkSync(path));
+    return isAlive;
   }
 }
 

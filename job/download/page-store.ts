@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../../core/user-error';
-import { reasonOf } from '../../project/files';
+import { IS_WINDOWS, reasonOf } from '../../project/files';
 import type { PageBytes } from '../page-bytes';
 
 const MAX_BYTES_IN_MEMORY = 4_000_000;
@@ -56,7 +56,7 @@ export class PageStore {
       return start;
     } catch (error) {
       throw new UserError(
-        `Cannot keep the run's pages in ${tmpdir()}: ${reasonOf(error)}. Name another folder in TMPDIR.`,
+        `Cannot keep the run's pages in ${tmpdir()}: ${reasonOf(error)}. Name another folder in ${IS_WINDOWS ? 'TEMP' : 'TMPDIR'}.`,
       );
     }
   }

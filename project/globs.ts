@@ -1,0 +1,94 @@
+// The files that the globs under a contract's `fixtures` match.
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
+import type { ContractPlace } from './contracts';
+import { distinctPaths, portablePath } from './files';
+import { picomatch, tinyglobby } from './libraries';
+
+/** What counts as a page in a folder. */
+export const PAGE_FILES = { html: '*.{html,htm,xhtml}', json: '*.{html,htm,xhtml,json}' };
+
+/** Split into the folder to look in and the pattern to look for. Patterns ignore case. */
+export interface Glob {
+  folder: string;
+  pattern: string;
+}
+
+export interface FixtureGlobs {
+  included: Glob[];
+  excluded: Glob[];
+}
+
+interface GlobOwner extends ContractPlace {
+  contract: { config: { fixtures?: string | string[]; input?: { format: keyof typeof PAGE_FILES } } };
+}
+
+/**
+ * `text` has forward slashes. Undefined if it is a plain path. The folder keeps its last slash, as `D:` alone would be
+ * the working folder of that drive.
+ */
+export function splitGlob(text: string): Glob | undefined {
+  const { glob: pattern } = picomatch().scan(text);
+  return pattern ? { folder: text.slice(0, -pattern.length), pattern } : undefined;
+}
+
+/** One entry of `fixtures`: a glob, a file or a folder. */
+export function globOf(owner: GlobOwner, entry: string): Glob {
+  const text = entry.replaceAll('\\', '/');
+  const path = resolve(owner.folder, text);
+  const glob = splitGlob(text);
+  // A file's own name wins over what its brackets would mean in a glob.
+  if (glob && !existsSync(path)) return { folder: resolve(owner.folder, glob.folder), pattern: glob.pattern };
+  return extname(path)
+    ? { folder: dirname(path), pattern: tinyglobby().escapePath(basename(path)) }
+    : pagesInFolder(owner, path);
+}
+
+export function globsOf(owner: GlobOwner): FixtureGlobs {
+  const { fixtures } = owner.contract.config;
+  if (fixtures === undefined) return { included: [pagesInFolder(owner, join(owner.folder, owner.name))], excluded: [] };
+  const entries = [fixtures].flat();
+  return {
+    included: entries.filter((entry) => !entry.startsWith('!')).map((entry) => globOf(owner, entry)),
+    excluded: entries.filter((entry) => entry.startsWith('!')).map((entry) => globOf(owner, entry.slice(1))),
+  };
+}
+
+function pagesInFolder({ contract }: GlobOwner, folder: string): Glob {
+  return { folder, pattern: PAGE_FILES[contract.config.input?.format ?? 'html'] };
+}
+
+/** The file need not exist. */
+export function isMatched({ included, excluded }: FixtureGlobs, path: string): boolean {
+  return included.some((glob) => matchesPath(glob, path)) && !excluded.some((glob) => matchesPath(glob, path));
+}
+
+/** Absolute paths, sorted. */
+export function filesMatchedBy({ included, excluded }: FixtureGlobs): string[] {
+  return distinctPaths(included.flatMap(filesOfGlob))
+    .filter((path) => !excluded.some((glob) => matchesPath(glob, path)))
+    .toSorted();
+}
+
+function matchesPath({ folder, pattern }: Glob, path: string): boolean {
+  const inner = portablePath(folder, path);
+  const isOutside = inner.split('/', 1)[0] === '..' || isAbsolute(inner);
+  return !isOutside && picomatch().isMatch(inner, pattern, { nocase: true });
+}
+
+export function filesOfGlob({ folder, pattern }: Glob): string[] {
+  const options = { cwd: folder, absolute: true, caseSensitiveMatch: false, expandDirectories: false };
+  const found = tinyglobby().globSync(pattern, { ...options, ignore: ['**/node_modules'] });
+  // Links may lead to a folder twice, or in a loop. Of the paths to one file, the shortest is kept.
+  const longestFirst = found.toSorted((a, b) => b.length - a.length || (a < b ? 1 : -1));
+  return [...new Map(longestFirst.map((path) => [inRealFolder(path), resolve(path)])).values()];
+}
+
+function inRealFolder(path: string): string {
+  try {
+    return join(realpathSync.native(dirname(path)), basename(path));
+  } catch {
+    // Deleted since it was found, which reading it will report.
+    return path;
+  }
+}
