@@ -4,14 +4,14 @@ import type * as SingleByte from '@exodus/bytes/single-byte.js';
 import type { Analysis, Input } from '../core/analyse';
 import type { Edit } from '../core/contract/contract-error';
 
-export interface PageSource {
+interface PageSource {
   text: string;
   encode(text: string): Input;
 }
 
 const MULTI_BYTE = /^(gbk|gb18030|big5|euc-jp|iso-2022-jp|shift_jis|euc-kr)$/;
 
-export function sourceOf(input: Input, { source, result }: Analysis): PageSource {
+export function pageSourceOf(input: Input, { source, result }: Analysis): PageSource {
   if (typeof input === 'string') return { text: source ?? input, encode: (text) => text };
   const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
   const encoding = result.meta.encoding!;

@@ -6,7 +6,7 @@ import type { Element } from '../core/parse/tree';
 import type { Range } from '../core/range';
 import { errorsOf, type Finding, type Result } from '../core/result';
 import { quote } from '../core/wording';
-import { indexOf, type PageIndex } from './infer/page-index';
+import { type PageIndex, pageIndexOf } from './infer/page-index';
 
 export interface Page {
   /** What reports call it. */
@@ -41,11 +41,11 @@ export function checkPage(page: Page, contract: Contract): CheckedPage {
 
 /** For a page that could be parsed. */
 export function indexOfPage({ analysis, given }: CheckedPage, { config }: Contract): PageIndex {
-  return indexOf(analysis.page!, config, given.now);
+  return pageIndexOf(analysis.page!, config, given.now);
 }
 
 /** The status, and which rules fail with which codes. */
-export function verdictOf(result: Pick<Result, 'status' | 'findings'>): string {
+export function verdictKeyOf(result: Pick<Result, 'status' | 'findings'>): string {
   const errors = errorsOf(result).map(({ code, rule }) => `${code} ${rule ?? ''}`);
   return [result.status, ...new Set(errors.toSorted())].join('\n');
 }

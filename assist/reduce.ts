@@ -1,6 +1,6 @@
 import type { OnProgress } from './pages';
 
-export interface Reduction<T> {
+interface Reduction<T> {
   /** Takes these out for good if that does no harm, and says whether it did. */
   tryWithout(units: readonly T[]): boolean;
   /** What may still be taken out of a unit that has to stay. */

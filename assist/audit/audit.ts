@@ -1,17 +1,16 @@
 import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
-import type { Repair } from '../edits/repair';
-import { type Effect, type Remedy, Trial } from '../edits/trial';
 import type { Range } from '../../core/range';
 import { errorsOf, passes, type Result } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
-
+import type { Repair } from '../edits/repair';
+import { type Effect, type Remedy, Trial } from '../edits/trial';
 import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
 import { damageOf } from './damage';
-import type { MutantKind, Subject } from './mutant';
+import type { MutantKind, Original } from './mutant';
 import { classRenames, cutOffs, mainRegionMutations, standIns, unclosedSkips } from './page-mutations';
 import { remediesFor } from './remedies';
 import { columnSwaps, decoys, recordLosses } from './value-mutations';
@@ -39,7 +38,7 @@ export interface Audit {
 }
 
 /** Whether a passing result would fail against the baseline of an earlier one. */
-export type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
+type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
 
 const MUTATORS = [
   standIns,
@@ -66,10 +65,10 @@ export function audit(
   const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
   const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
-    const subject: Subject = { analysis, page: analysis.page!, config: contract.config };
+    const original: Original = { analysis, page: analysis.page!, config: contract.config };
     // The pages that stand in for a fixture are the same for all.
-    const mutations = MUTATORS.slice(index === 0 ? 0 : 1).flatMap((mutate) => mutate(subject));
-    return mutations.map((mutation) => ({ fixture, subject, mutation }));
+    const mutations = MUTATORS.slice(index === 0 ? 0 : 1).flatMap((mutate) => mutate(original));
+    return mutations.map((mutation) => ({ fixture, original, mutation }));
   });
   const pages = passing.map(({ analysis }) => analysis.page!);
   const context = { contract, page: passing[0]!, fixtures };
@@ -84,16 +83,16 @@ export function audit(
     return effects.every(isHarmless) ? { title, edits: trial.edits, updates } : undefined;
   };
 
-  const mutants = cases.map(({ fixture, subject, mutation }, index): Mutant => {
+  const mutants = cases.map(({ fixture, original, mutation }, index): Mutant => {
     const { kind, description, edits } = mutation;
-    const source = editPage(subject.page.document.source, edits);
+    const source = editPage(original.page.document.source, edits);
     const damaged = analyse(source, contract, fixture.given);
     const verdict = (outcome: MutantOutcome, detail: string, fix?: Repair): Mutant => {
       onProgress?.(index + 1, cases.length);
       return { fixture: fixture.name, kind, description, range: edits[0]!.range, outcome, detail, ...(fix && { fix }) };
     };
     if (!passes(damaged.result.status)) return verdict('caught', catcherOf(damaged.result));
-    const damage = damageOf(subject.analysis.result, damaged.result, mutation);
+    const damage = damageOf(original.analysis.result, damaged.result, mutation);
     if (!damage) return verdict('harmless', 'The output is the same.');
     if (mutation.isPlausible) return verdict('baseline-only', `${damage} A true page could look like this.`);
 
@@ -107,11 +106,11 @@ export function audit(
       return repair?.updates.length === 0;
     };
     if (![...offered.values()].some(catches)) {
-      for (const remedy of remediesFor(mutation, subject, damaged, pages)) if (catches(remedy)) break;
+      for (const remedy of remediesFor(mutation, original, damaged, pages)) if (catches(remedy)) break;
     }
     if (!best) {
       const detail = `${damage} No rule was found that tells it from all the fixtures`;
-      return failsBaseline(subject.analysis.result, damaged.result, contract.config)
+      return failsBaseline(original.analysis.result, damaged.result, contract.config)
         ? verdict('baseline-only', `${detail}, but it fails against a baseline.`)
         : verdict('silent', `${detail}, and a baseline would pass it as a change.`);
     }

@@ -4,15 +4,15 @@ import { entriesOf } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { descendantsOf, type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
-import { kindOfName, namesOf } from '../infer/names';
-import { shortened, steadyPart } from '../infer/phrases';
 import type { Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
-import { lineSpans, sourceRanges } from '../../core/text/source-map';
 import { findHeading, findPhrase } from '../../core/text/search';
+import { lineSpans, sourceRanges } from '../../core/text/source-map';
+import { kindOfName, namesOf } from '../infer/names';
+import { shortened, steadyPart } from '../infer/phrases';
+import type { Original } from './mutant';
 import { overlapping, quietSelectorsOf } from './selectors';
-import type { Subject } from './mutant';
 
 const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
 /** Of each sort, as each costs a check of every fixture. */
@@ -100,7 +100,7 @@ function simpleSelectorsOf(element: Element): string[] {
 }
 
 export function lostElements(
-  { page, config }: Subject,
+  { page, config }: Original,
   now: PageText,
   content: Range[],
   isRenaming: boolean,
@@ -134,7 +134,7 @@ export function lostElements(
 }
 
 /** What an unclosed element now holds, and never did. */
-export function swallowed({ page, config }: Subject, now: PageText): Requirement[] {
+export function swallowedElements({ page, config }: Original, now: PageText): Requirement[] {
   const before = new Map(page.rendering.skipped.map(({ element }) => [element.start, element]));
   const grown = now.rendering.skipped.find(
     ({ element }) => element.endTagStart !== before.get(element.start)?.endTagStart,

@@ -1,8 +1,8 @@
 import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
 import type { Config } from '../../core/contract/schema';
-import type { Remedy } from '../edits/trial';
 import type { PageText } from '../../core/text/page-text';
+import type { Remedy } from '../edits/trial';
 
 export type MutantKind =
   | 'error-page'
@@ -31,7 +31,7 @@ export interface Mutation {
 }
 
 /** A passing fixture. */
-export interface Subject {
+export interface Original {
   analysis: Analysis;
   page: PageText;
   config: Config;

@@ -9,8 +9,8 @@ import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
 import { tagText } from '../pages';
+import type { Mutation, Original } from './mutant';
 import { allSelectorsOf } from './selectors';
-import type { Mutation, Subject } from './mutant';
 
 const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
 const MAX_WRAPPERS = 10;
@@ -27,7 +27,7 @@ const STAND_INS = [
   ['shell', 'an application shell', document('App', MOUNT)],
 ] as const;
 
-export function standIns({ page }: Subject): Mutation[] {
+export function standIns({ page }: Original): Mutation[] {
   const range = { start: 0, end: page.document.source.length };
   return STAND_INS.map(([kind, what, text]) => ({
     kind,
@@ -36,7 +36,7 @@ export function standIns({ page }: Subject): Mutation[] {
   }));
 }
 
-export function mainRegionMutations({ page }: Subject): Mutation[] {
+export function mainRegionMutations({ page }: Original): Mutation[] {
   const main = mainRegionOf(page);
   if (!main) return [];
   const name = tagText(main);
@@ -74,7 +74,7 @@ function mainRegionOf(page: PageText): Element | undefined {
   return region;
 }
 
-export function cutOffs({ page, analysis }: Subject): Mutation[] {
+export function cutOffs({ page, analysis }: Original): Mutation[] {
   const { source } = page.document;
   const inText = [0.5, 0.9].flatMap((share) => {
     const start = Math.floor(page.text.length * share);
@@ -90,7 +90,7 @@ export function cutOffs({ page, analysis }: Subject): Mutation[] {
   }));
 }
 
-export function classRenames({ page, config }: Subject): Mutation[] {
+export function classRenames({ page, config }: Original): Mutation[] {
   const { source, elements } = page.document;
   const written = elements.flatMap(({ start, startTagEnd }) => {
     const attribute = writtenAttributes(source.slice(start, startTagEnd)).find(({ name }) => name === 'class');
@@ -119,7 +119,7 @@ export function classRenames({ page, config }: Subject): Mutation[] {
 }
 
 /** For each rule that skips, its first element; and of the default skips the last one that has text after it. */
-export function unclosedSkips({ page }: Subject): Mutation[] {
+export function unclosedSkips({ page }: Original): Mutation[] {
   const textEnd = page.text ? page.sourceRange({ start: 0, end: page.text.length }).end : 0;
   const closed = page.rendering.skipped.filter(
     ({ element }) => element.endTagStart >= 0 && element.end < textEnd && !OPTIONAL_END_TAGS.has(element.name),

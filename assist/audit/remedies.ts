@@ -4,14 +4,14 @@ import { appendValue, removeValue } from '../../core/contract/edit';
 import { allFields } from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText } from '../../core/contract/yaml-text';
-import { lengthFloor } from '../infer/phrases';
-import type { Remedy } from '../edits/trial';
-import type { PageText } from '../../core/text/page-text';
-import { passingPartsOf } from '../infer/passing';
 import { rangeOf } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
+import type { Remedy } from '../edits/trial';
+import { transientElementsOf } from '../infer/passing';
+import { lengthFloor } from '../infer/phrases';
 import { allTraces, rangesOf } from '../pages';
-import { gainedLines, lostElements, lostHeadings, lostLines, lostWholeLines, swallowed } from './differences';
-import type { Mutation, Subject } from './mutant';
+import { gainedLines, lostElements, lostHeadings, lostLines, lostWholeLines, swallowedElements } from './differences';
+import type { Mutation, Original } from './mutant';
 
 export function requiring(rule: Requirement): Remedy {
   const title = `Require ${flowText(rule).slice(2, -2)}`;
@@ -21,13 +21,13 @@ export function requiring(rule: Requirement): Remedy {
 /** `passing` are the pages of all the fixtures that pass. */
 export function* remediesFor(
   mutation: Mutation,
-  subject: Subject,
+  original: Original,
   damaged: Analysis,
   passing: readonly PageText[],
 ): Generator<Remedy> {
   yield* mutation.remedies ?? [];
   if (mutation.changesText) return;
-  const { page, config, analysis } = subject;
+  const { page, config, analysis } = original;
   const now = damaged.page!;
   // What is in a record, a value or a notice is gone tomorrow, so no rule may rest on it.
   const values = new Set(
@@ -36,7 +36,7 @@ export function* remediesFor(
   const content = [
     ...allFields(config.fields).flatMap(({ kind, rule }) => (kind === 'group' ? [] : rangesOf(analysis, rule))),
     ...page.headings().flatMap(({ element, text }) => (values.has(text) ? rangeOf(element) : [])),
-    ...passingPartsOf(page).map(rangeOf),
+    ...transientElementsOf(page).map(rangeOf),
   ];
   for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
@@ -48,9 +48,9 @@ export function* remediesFor(
     headings: () => lostHeadings(page, now, content, passing),
     lines: () =>
       lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
-    elements: () => lostElements(subject, now, content, mutation.kind === 'rename-classes'),
+    elements: () => lostElements(original, now, content, mutation.kind === 'rename-classes'),
     gains: () => gainedLines(page, now, passing),
-    nesting: () => swallowed(subject, now),
+    nesting: () => swallowedElements(original, now),
     length: () => [{ minLength: Math.min(...passing.map(({ text }) => lengthFloor(text))) }],
     wholeLines: () => lostWholeLines(page, now, content, passing),
   };

@@ -3,20 +3,20 @@ import type { Edit } from '../../core/contract/contract-error';
 import { removeValue } from '../../core/contract/edit';
 import { allFields, readsJson, selectorsOf, topLists, type ValuePlan } from '../../core/contract/plan';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
-import { innermost } from '../propose/pick';
-import { usesPosition } from '../infer/selector';
-import { setting } from '../edits/trial';
 import type { Range } from '../../core/range';
 import { quote } from '../../core/wording';
-import { indexOf } from '../infer/page-index';
+import { setting } from '../edits/trial';
+import { pageIndexOf } from '../infer/page-index';
+import { usesPosition } from '../infer/selector';
 import { mainListIn } from '../infer/similar';
 import { rangesOf } from '../pages';
-import type { Mutation, Subject } from './mutant';
+import { innermost } from '../propose/pick';
+import type { Mutation, Original } from './mutant';
 import { requiring } from './remedies';
 
 const MIN_RECORDS = 3;
 
-export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
+export function recordLosses({ page, analysis, config }: Original): Mutation[] {
   const losing = (ranges: Range[], what: string): { left: number; description: string; edits: Edit[] } => {
     const left = Math.ceil(ranges.length / 4);
     const edits = ranges.slice(left).map((range) => ({ range, text: '' }));
@@ -24,7 +24,7 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
   };
   const lists = topLists(config.fields);
   if (lists.length === 0) {
-    const records = mainListIn(indexOf(page, config, analysis.result.meta.checkedAt), page.roots[0]!, MIN_RECORDS);
+    const records = mainListIn(pageIndexOf(page, config, analysis.result.meta.checkedAt), page.roots[0]!, MIN_RECORDS);
     if (records.length === 0) return [];
     const { description, edits } = losing(records.map(rangeOf), `<${records[0]!.name}> elements`);
     return [{ kind: 'lose-records', description, edits, isPlausible: true }];
@@ -42,7 +42,7 @@ export function recordLosses({ page, analysis, config }: Subject): Mutation[] {
 }
 
 /** Each value field, with where its first value is. */
-function firstValues({ page, analysis, config }: Subject): { field: ValuePlan; range: Range; element: Element }[] {
+function firstValues({ page, analysis, config }: Original): { field: ValuePlan; range: Range; element: Element }[] {
   return allFields(config.fields).flatMap((field) => {
     // A template's parts are values of their own.
     if (field.kind !== 'value' || field.source.kind === 'template') return [];
@@ -52,9 +52,9 @@ function firstValues({ page, analysis, config }: Subject): { field: ValuePlan; r
   });
 }
 
-export function decoys(subject: Subject): Mutation[] {
-  const { source } = subject.page.document;
-  return firstValues(subject).flatMap(({ field, range, element }): Mutation[] => {
+export function decoys(original: Original): Mutation[] {
+  const { source } = original.page.document;
+  return firstValues(original).flatMap(({ field, range, element }): Mutation[] => {
     const { name, rule, path } = field;
     // One more of `many` is just one more, and a field without `select` has no element of its own to copy.
     if (field.many || selectorsOf(field).length === 0) return [];
@@ -78,10 +78,10 @@ export function decoys(subject: Subject): Mutation[] {
 }
 
 /** Swaps a value's column, header and all, with the next. Outside a table, siblings that are told apart by position. */
-export function columnSwaps(subject: Subject): Mutation[] {
-  const { page } = subject;
+export function columnSwaps(original: Original): Mutation[] {
+  const { page } = original;
   const { source } = page.document;
-  const swaps = firstValues(subject).flatMap(({ field, element }): Mutation[] => {
+  const swaps = firstValues(original).flatMap(({ field, element }): Mutation[] => {
     const lineage = [element, ...ancestorsOf(element)];
     const cell = lineage.find(({ name }) => name === 'td' || name === 'th');
     const goesByPosition = selectorsOf(field).some(({ value }) => usesPosition(value));

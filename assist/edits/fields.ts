@@ -22,14 +22,14 @@ export function written(field: Field | string, shortKey: keyof Field = 'select')
 }
 
 /** Only what differs is touched, so that the comments on the rest stay. */
-export function changesBetween(path: RulePath, old: YamlValue | undefined, now: YamlValue): Change[] {
+export function changesToWrite(path: RulePath, old: YamlValue | undefined, now: YamlValue): Change[] {
   if (isDeepStrictEqual(old, now)) return [];
   const [before, after] = [old, now].map((each) =>
     typeof each === 'object' && each && !Array.isArray(each) ? (each as Record<string, YamlValue>) : undefined,
   );
   if (!before || !after || !Object.keys(after).some((key) => key in before)) return [setting(path, now)];
   return [
-    ...Object.keys(after).flatMap((key) => changesBetween([...path, key], before[key], after[key]!)),
+    ...Object.keys(after).flatMap((key) => changesToWrite([...path, key], before[key], after[key]!)),
     ...Object.keys(before).flatMap((key): Change | [] =>
       key in after ? [] : (source) => removeValue(source, [...path, key]),
     ),

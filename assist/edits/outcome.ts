@@ -20,7 +20,7 @@ export interface Outcome {
 }
 
 /** The verdict on a page under `changed`, reusing its tree and text where they stay the same. `input` is not looked at. */
-export function outcomeOf({ analysis, given }: CheckedPage, old: Contract, changed: Contract): Outcome {
+export function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): Outcome {
   const { config } = changed;
   if (!analysis.page) return analysis;
   const { document, url } = analysis.page;
@@ -31,9 +31,9 @@ export function outcomeOf({ analysis, given }: CheckedPage, old: Contract, chang
   const findings: Finding[] = [];
   const trace: Trace[] = [];
   try {
-    const isSameText = isSame(config.text, old.config.text);
+    const isSameText = isSameJson(config.text, old.config.text);
     const page = isSameText ? analysis.page : new PageText(document, config.text, url);
-    const kept = page.text ? untouched(analysis, old.config, config) : [];
+    const kept = page.text ? untouchedTraces(analysis, old.config, config) : [];
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
     const gathered: Gathered = { findings, trace };
     const pageNumber = config.next && given.pageNumber;
@@ -49,18 +49,20 @@ export function outcomeOf({ analysis, given }: CheckedPage, old: Contract, chang
 }
 
 /** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
-function untouched({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
+function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
   const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
-  if (result.status === 'error-page' || !isSame(reach(old), reach(changed))) return [];
+  if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
   // A list's `count` reads another field, and its `min` depends on `next`.
   if (changed.next || topLists(changed.fields).some(({ total }) => total)) return [];
   return trace.filter(({ name, state }, index) => {
     const field = old.fields[index]!;
     const now = changed.fields.find((each) => each.name === name);
-    return state === 'ok' && isSame(field, now) && !result.findings.some(({ rule }) => rule?.startsWith(field.rule));
+    return (
+      state === 'ok' && isSameJson(field, now) && !result.findings.some(({ rule }) => rule?.startsWith(field.rule))
+    );
   });
 }
 
-function isSame(a: unknown, b: unknown): boolean {
+function isSameJson(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }

@@ -8,7 +8,7 @@ import type { YamlValue } from '../../core/contract/yaml-text';
 import { fieldsOf } from '../../core/fields/trace';
 import { errorsOf, type Finding, passes } from '../../core/result';
 import type { CheckedPage, Fixture } from '../pages';
-import { type Outcome, outcomeOf } from './outcome';
+import { type Outcome, reanalyse } from './outcome';
 
 /** One change, as edits of whatever the contract's source is by then. */
 export type Change = (source: string) => Edit[];
@@ -46,7 +46,7 @@ export interface Effect {
 
 /** A changed contract that is valid. A page is only analysed when it is asked about. */
 export class Trial {
-  private readonly outcomes = new Map<CheckedPage, Outcome>();
+  private readonly analyses = new Map<CheckedPage, Outcome>();
 
   private constructor(
     private readonly context: Context,
@@ -67,8 +67,8 @@ export class Trial {
   }
 
   on(page: CheckedPage = this.context.page): Outcome {
-    if (!this.outcomes.has(page)) this.outcomes.set(page, outcomeOf(page, this.context.contract, this.contract));
-    return this.outcomes.get(page)!;
+    if (!this.analyses.has(page)) this.analyses.set(page, reanalyse(page, this.context.contract, this.contract));
+    return this.analyses.get(page)!;
   }
 
   /** The errors that the change brings to a page. */
@@ -101,7 +101,7 @@ export class Trial {
   private effectOn(fixture: Fixture): Effect['kind'] | undefined {
     const [before, after] = [fixture.analysis, this.on(fixture)];
     const [was, is] = [before.result.status, after.result.status];
-    const isSame = isDeepStrictEqual(recordedOf(before), recordedOf(after));
+    const isSame = isDeepStrictEqual(expectationOf(before), expectationOf(after));
     if (passes(was)) return is !== was ? 'breaks' : isSame ? undefined : 'changes-output';
     if (passes(is)) return fixture.shouldPass ? 'mends' : 'lets-pass';
     if (fixture.shouldPass) return this.newErrors(fixture).length > 0 ? 'breaks' : undefined;
@@ -110,7 +110,7 @@ export class Trial {
 }
 
 /** What an expectation would record, or depend on. */
-function recordedOf({ result, page, trace = [], links }: Outcome): unknown {
+function expectationOf({ result, page, trace = [], links }: Outcome): unknown {
   return [
     result.status,
     new Set(errorsOf(result).map(({ code }) => code)),

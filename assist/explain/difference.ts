@@ -1,14 +1,14 @@
 // In words: what became of an element, and why some values are taken to be a rule's.
 import { flowText } from '../../core/contract/yaml-text';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
 import { quote } from '../../core/wording';
 import { written } from '../edits/fields';
 import { labelOf } from '../infer/likeness';
 import { classesOf, signatureOf } from '../infer/names';
 import { tagText } from '../pages';
-import type { Range } from '../../core/range';
 import type { Difference, RuleRepair } from './explanation';
-import type { Comparison, OldValues, Reading } from './values';
+import type { FieldComparison, FieldReading, OldValues } from './values';
 
 /** `selector` is what found the old one. */
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {
@@ -44,7 +44,7 @@ export function evidenceFor({
   likeness,
   witnesses,
   values,
-}: Pick<Reading, 'likeness' | 'witnesses' | 'values'>): string[] {
+}: Pick<FieldReading, 'likeness' | 'witnesses' | 'values'>): string[] {
   const label = values.elements[0] && labelOf(values);
   const evidence = [
     likeness.same > 0 && (likeness.same > 0.95 ? 'the same values as before' : 'values that it gave before'),
@@ -59,7 +59,12 @@ export function evidenceFor({
 }
 
 /** `range` is that of its first new value. */
-export function valueDifference(old: OldValues, { values }: Reading, range: Range, { now }: Comparison): Difference {
+export function valueDifference(
+  old: OldValues,
+  { values }: FieldReading,
+  range: Range,
+  { now }: FieldComparison,
+): Difference {
   const [before, after] = [old.elements[0], values.elements[0]];
   const selector = [old.field.select ?? []].flat().join(', ');
   const said = (kind: Difference['kind'], message: string): Difference => ({

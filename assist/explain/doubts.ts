@@ -4,27 +4,27 @@ import { ancestorsOf, type Element } from '../../core/parse/tree';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { labelOf, textsOfPage, type Values } from '../infer/likeness';
-import { kindOfName, namesOf, stemsOf, wordsOf } from '../infer/names';
+import { labelOf, type PageValues, textsOfPage } from '../infer/likeness';
+import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { DATE } from '../infer/spots';
-import { isData, keyOf, type OldValues, type Reading, type Side } from './values';
+import { type FieldReading, lettersKeyOf, type OldValues, readsStatedValue, type Side } from './values';
 
 /** A reading that scores within this of the best one is its rival. */
 export const MARGIN = 1.5;
 /** A longer text is prose, whatever numbers it holds. */
 const MAX_FIGURE = 40;
-const NEAR_RUNS = 8;
+const NEAR_TEXT_NODES = 8;
 /** No evidence on the page can show that a value which kept its place has lapsed. Only a name can. */
 const LAPSED =
   /^(?:old|was|prev|previous|former|original|compare|closed|ended|expired|archived?|past|filled|cancell?ed|sold|discontinued|deprecated|disabled)$/;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
 /** For a value. `rivals` are the other readings. */
-export function doubtsOn(
+export function doubtsAbout(
   old: OldValues,
-  reading: Reading,
-  rivals: readonly Reading[],
+  reading: FieldReading,
+  rivals: readonly FieldReading[],
   sides: { old: Side; now: Side },
 ): string[] {
   const { values, likeness } = reading;
@@ -37,9 +37,9 @@ export function doubtsOn(
           text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && lettersOf(text).replace(/\p{N}/gu, '').length < 16,
       ) &&
     (!old.field.many || old.field.type !== undefined);
-  const isSame = likeness.same >= 0.75 || keyOf(values.texts) === keyOf(old.texts);
+  const isSame = likeness.same >= 0.75 || lettersKeyOf(values.texts) === lettersKeyOf(old.texts);
   const isVouched =
-    reading.witnesses.some(isData) ||
+    reading.witnesses.some(readsStatedValue) ||
     (!isFigure && (likeness.title === 1 || likeness.tag > 0.95) && (isSame || likeness.title + likeness.tag > 1.95));
   const rival = rivals.find(
     (other) =>
@@ -54,44 +54,44 @@ export function doubtsOn(
       !isVouched &&
       !keepsName(old, reading) &&
       'The values are new, and no name or label shows that they are the same thing.',
-    !isSame && isVouched && isFigure && renaming(old, values),
-    isFigure && rivalFigure(old, values, sides),
-    isFigure && isSame && !isVouched && requalifying(old, values),
-    isFigure && reframing(old, values, isSame),
-    !isSame && standIn(old, values),
+    !isSame && isVouched && isFigure && renamedValueDoubt(old, values),
+    isFigure && rivalFigureDoubt(old, values, sides),
+    isFigure && isSame && !isVouched && chanceNumberDoubt(old, values),
+    isFigure && changedUnitDoubt(old, values, isSame),
+    !isSame && placeholderDoubt(old, values),
     !isSame && isFigure && old.elements[0] && !values.elements[0] && 'The value is new, and the page does not show it.',
-    isSingle && !isFigure && !isVouched && rivalText(reading, rivals),
+    isSingle && !isFigure && !isVouched && rivalTextDoubt(reading, rivals),
     ...(old.elements[0] && values.elements[0]
       ? [
-          relabelling(old, values, isSame, isFigure || (isSingle && !isVouched)),
+          changedLabelDoubt(old, values, isSame, isFigure || (isSingle && !isVouched)),
           old.field.many &&
             !values.isInRecords &&
             !isVouched &&
-            reintroduction(old.index, old.elements[0], values.index, values.elements[0]),
-          lapse(old.elements[0], values.elements[0], !isVouched),
+            otherListDoubt(old.index, old.elements[0], values.index, values.elements[0]),
+          lapsedDoubt(old.elements[0], values.elements[0], !isVouched),
         ]
       : []),
   ];
   return doubts.filter((doubt) => typeof doubt === 'string');
 }
 
-function isPartOf(part: Values, whole: Values): boolean {
+function isPartOf(part: PageValues, whole: PageValues): boolean {
   const known = new Set(whole.texts.map(lettersOf));
   return part.texts.every((text) => known.has(lettersOf(text)));
 }
 
 /** The words of each name that the first value has, without a version's number. */
-function wordsOfNames({ index, elements: [first] }: Values): string[][] {
+function wordsOfNames({ index, elements: [first] }: PageValues): string[][] {
   const names = (first ? index.wrappersOf(first) : [])
     .flatMap(namesOf)
     .map((name) => name.slice(1).replace(/[-_]?v?\d+$/, ''));
   return names
     .filter((name) => kindOfName(name) === 'meaningful')
-    .map((name) => wordsOf(name).map((word) => word.toLowerCase()));
+    .map((name) => wordsOfName(name).map((word) => word.toLowerCase()));
 }
 
 /** A name that is on every cell, as `views-field` is, names none. */
-function keepsName(old: OldValues, { values, likeness }: Reading): boolean {
+function keepsName(old: OldValues, { values, likeness }: FieldReading): boolean {
   const names = wordsOfNames(values).map(String);
   return (
     likeness.names > 0.7 && likeness.form > 0.6 && wordsOfNames(old).some((words) => names.includes(String(words)))
@@ -99,7 +99,7 @@ function keepsName(old: OldValues, { values, likeness }: Reading): boolean {
 }
 
 /** Under its old label, a `product-price` is the price, but a `price-cut` or a `fee` may not be. */
-function renaming(old: OldValues, values: Values): string | undefined {
+function renamedValueDoubt(old: OldValues, values: PageValues): string | undefined {
   const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
   const isOther =
     before[0] && after[0] && !after.some((words) => before.some((known) => known.at(-1) === words.at(-1)));
@@ -107,7 +107,7 @@ function renaming(old: OldValues, values: Values): string | undefined {
 }
 
 /** A small number comes again by chance, and a `share-count` is no `comment-count`. */
-function requalifying(old: OldValues, values: Values): string | undefined {
+function chanceNumberDoubt(old: OldValues, values: PageValues): string | undefined {
   const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
   const isSwapped = (words: string[]): boolean =>
     before.some(
@@ -116,12 +116,12 @@ function requalifying(old: OldValues, values: Values): string | undefined {
         known.some((word) => !after.flat().includes(word)) &&
         words.some((word) => !before.flat().includes(word)),
     );
-  const name = keyOf(values.texts).length <= 3 ? after.find(isSwapped) : undefined;
+  const name = lettersKeyOf(values.texts).length <= 3 ? after.find(isSwapped) : undefined;
   return name && `The number may be the same by chance, and is now called ${quote(name.join('-'))}.`;
 }
 
 /** What a page shows until its script has filled it in. */
-export function standIn(old: Values, { texts }: Values): string | undefined {
+export function placeholderDoubt(old: PageValues, { texts }: PageValues): string | undefined {
   const isUniform = (all: readonly string[]): boolean => all.length > 1 && new Set(all).size === 1;
   const isUnfilled = (text: string): boolean => /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/.test(text.slice(0, 200));
   return (isUniform(texts) && texts.length > 2 && new Set(old.texts).size > 2) ||
@@ -131,7 +131,7 @@ export function standIn(old: Values, { texts }: Values): string | undefined {
 }
 
 /** Another number, or date, that the old page or its records did not have. */
-function rivalFigure(old: OldValues, values: Values, sides: { old: Side; now: Side }): string | undefined {
+function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side; now: Side }): string | undefined {
   const isDate = old.texts[0]!.search(DATE) >= 0;
   const isCode =
     !isDate &&
@@ -177,8 +177,8 @@ function rivalFigure(old: OldValues, values: Values, sides: { old: Side; now: Si
 }
 
 /** A new text that is written like the value, in an element like it. */
-function rivalText(reading: Reading, rivals: readonly Reading[]): string | undefined {
-  const isLike = ({ likeness: { stale, tag, names, form }, values }: Reading): boolean =>
+function rivalTextDoubt(reading: FieldReading, rivals: readonly FieldReading[]): string | undefined {
+  const isLike = ({ likeness: { stale, tag, names, form }, values }: FieldReading): boolean =>
     stale === 0 &&
     form > 0.6 &&
     (names > 0.5 || (tag > 0 && names >= reading.likeness.names - 0.2)) &&
@@ -197,7 +197,7 @@ function frameOf(text: string): string {
 }
 
 /** The same numbers may be written in another way, but not with another sign. */
-function reframing(old: OldValues, { texts }: Values, isSame: boolean): string | undefined {
+function changedUnitDoubt(old: OldValues, { texts }: PageValues, isSame: boolean): string | undefined {
   const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : frameOf;
   const frames = new Set(old.texts.map(formOf));
   const isReframed =
@@ -209,13 +209,18 @@ function reframing(old: OldValues, { texts }: Values, isSame: boolean): string |
 }
 
 /** Its label has changed or, where that is all that says what a value is, the words on either side of it. */
-function relabelling(old: Values, now: Values, isSame: boolean, needsNeighbours: boolean): string | undefined {
-  const isPart = ({ index, elements, texts }: Values): boolean =>
+function changedLabelDoubt(
+  old: PageValues,
+  now: PageValues,
+  isSame: boolean,
+  needsNeighbours: boolean,
+): string | undefined {
+  const isPart = ({ index, elements, texts }: PageValues): boolean =>
     index.sizeOf(elements[0]!) > lettersOf(texts[0]!).length;
   if (needsNeighbours && isPart(now) && !isPart(old))
     return `It is now a part of ${quote(now.index.textOf(now.elements[0]!), 60)}.`;
   const [before, after] = [old, now].map(labelOf);
-  const isColumn = (values: Values): boolean =>
+  const isColumn = (values: PageValues): boolean =>
     values.isInRecords && [values.elements[0]!, ...ancestorsOf(values.elements[0]!)].some(({ name }) => name === 'td');
   if (isColumn(old) && isColumn(now) && before !== undefined && after !== undefined) {
     return lettersOf(before) === lettersOf(after) || (isSame && isOtherWord(before, after))
@@ -223,19 +228,19 @@ function relabelling(old: Values, now: Values, isSame: boolean, needsNeighbours:
       : `The header ${quote(after)} may mean something else than ${quote(before)}.`;
   }
   if (isColumn(old) !== isColumn(now) && (before === undefined || after === undefined)) return undefined;
-  for (const step of [-1, 1] as const) {
-    const [was, is] = [old, now].map((values) => neighbourOf(values, step)) as [string, string];
-    const isLabel = step < 0 && (before ?? after) !== undefined;
+  for (const direction of [-1, 1] as const) {
+    const [was, is] = [old, now].map((values) => neighbourOf(values, direction)) as [string, string];
+    const isLabel = direction < 0 && (before ?? after) !== undefined;
     if ((isLabel || needsNeighbours) && frameOf(was) !== frameOf(is) && Math.min(was.length, is.length) < 60)
-      return `The text ${step < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;
+      return `The text ${direction < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;
   }
   return undefined;
 }
 
 /** In records, only what they all have beside the value is no content. */
-function neighbourOf({ index, elements, isInRecords }: Values, step: -1 | 1): string {
-  const ends = isInRecords ? elements.slice(0, 3) : [elements.at(step < 0 ? 0 : -1)!];
-  const texts = ends.map((element) => normalizeLine(index.runsBeside(element, step, 1)[0]?.node.value ?? ''));
+function neighbourOf({ index, elements, isInRecords }: PageValues, direction: -1 | 1): string {
+  const ends = isInRecords ? elements.slice(0, 3) : [elements.at(direction < 0 ? 0 : -1)!];
+  const texts = ends.map((element) => normalizeLine(index.textNodesBeside(element, direction, 1)[0]?.node.value ?? ''));
   return texts.every((text) => frameOf(text) === frameOf(texts[0]!)) && (texts.length > 1 || !isInRecords)
     ? texts[0]!
     : '';
@@ -253,30 +258,31 @@ function isOtherWord(old: string, now: string): boolean {
 }
 
 /** A list that stands under a new heading may be another list, although it has the same items. */
-export function reintroduction(before: PageIndex, old: Element, after: PageIndex, now: Element): string | undefined {
+export function otherListDoubt(before: PageIndex, old: Element, after: PageIndex, now: Element): string | undefined {
   const known = textsOfPage(before);
   const [oldHeading, heading] = [before.headingBefore(old), after.headingBefore(now)];
-  const oldLead = [oldHeading ?? [], before.runsBeside(old, -1, NEAR_RUNS)]
+  const oldLead = [oldHeading ?? [], before.textNodesBeside(old, -1, NEAR_TEXT_NODES)]
     .flat()
     .map((part) => before.lettersIn(part));
-  if (!heading || oldLead.includes(after.lettersIn(after.runsIn(heading)[0]!))) return following(after, now, known);
+  if (!heading || oldLead.includes(after.lettersIn(after.textNodesIn(heading)[0]!)))
+    return newIntroductionDoubt(after, now, known);
   if (!oldLead.includes(after.lettersIn(heading)) && !known.has(after.lettersIn(heading)))
     return `It now stands under ${quote(after.textOf(heading), 40)}, so it may be another list.`;
   const wasUnderHeading = oldHeading && textsOfPage(after).has(before.lettersIn(oldHeading));
   if (wasUnderHeading && !oldLead.includes(after.lettersIn(heading)))
     return `It now stands under ${quote(after.textOf(heading), 40)}, and no longer under ${quote(before.textOf(oldHeading), 40)}.`;
-  return following(after, now, known);
+  return newIntroductionDoubt(after, now, known);
 }
 
-function following(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
+function newIntroductionDoubt(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
   const sentence = after
-    .runsBeside(now, -1, 2)
-    .find((run) => run.end - run.start > 10 && !known.has(after.lettersIn(run)));
+    .textNodesBeside(now, -1, 2)
+    .find((textNode) => textNode.end - textNode.start > 10 && !known.has(after.lettersIn(textNode)));
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 
 /** The page shows or names the element as something that no longer holds. */
-export function lapse(old: Element, now: Element, mindsHiding = true): string | undefined {
+export function lapsedDoubt(old: Element, now: Element, mindsHiding = true): string | undefined {
   const [before, after] = [old, now].map((element) => [element, ...ancestorsOf(element).slice(0, -2)]) as [
     Element[],
     Element[],
@@ -284,7 +290,7 @@ export function lapse(old: Element, now: Element, mindsHiding = true): string | 
   const wordsIn = (lineage: Element[]): string[] =>
     lineage
       .flatMap(namesOf)
-      .flatMap(wordsOf)
+      .flatMap(wordsOfName)
       .map((word) => word.toLowerCase());
   const known = new Set(wordsIn(before));
   const word = wordsIn(after.slice(0, 4)).find((each) => LAPSED.test(each) && !known.has(each));

@@ -9,10 +9,10 @@ import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
-import { changesBetween, combinations, written } from '../edits/fields';
+import { changesToWrite, combinations, written } from '../edits/fields';
 import type { Outcome } from '../edits/outcome';
 import { type Change, type Context, type Effect, Trial } from '../edits/trial';
-import { indexOf, type PageIndex } from '../infer/page-index';
+import { type PageIndex, pageIndexOf } from '../infer/page-index';
 import {
   allTraces,
   type CheckedPage,
@@ -20,14 +20,14 @@ import {
   type Fixture,
   indexOfPage,
   type OnProgress,
-  verdictOf,
+  verdictKeyOf,
 } from '../pages';
 import { withoutFiller } from '../shrink/filler';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { optionsOfSiblings } from './fields';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
-export interface ExplainOptions {
+interface ExplainInputs {
   /** The pages to compare with. The closest one that passes is used. */
   good: readonly Fixture[];
   /** The fields of the last good run. */
@@ -51,7 +51,7 @@ const TELLING_WARNINGS =
   /^(?:unmatched-sibling|unclosed-skip|self-closing-ignored|missing-column|nested-record|struck-text|split-number|uneven-row|spanning-row)$/;
 
 /** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
-export function explain(context: Context, { good, baseline = {}, onProgress }: ExplainOptions): Explanation {
+export function explain(context: Context, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
   const { contract, page } = context;
   const old = closest(contract, good, page);
   const { result } = page.analysis;
@@ -80,16 +80,16 @@ export function explain(context: Context, { good, baseline = {}, onProgress }: E
     .slice(0, MAX_CANDIDATES);
   candidates.forEach(
     (candidate, at) =>
-      (candidate.certain &&= at === 0 && candidate === tried[0]!.candidate && repairs.lost.length === 0),
+      (candidate.certain &&= at === 0 && candidate === tried[0]!.candidate && repairs.unrepaired.length === 0),
   );
   const [first] = candidates;
   const known: Difference[] = [
     ...(first?.rules ?? choices[0]!.flatMap(({ rules }) => rules)).map(differenceIn),
-    ...repairs.lost,
+    ...repairs.unrepaired,
   ];
   const remaining = first
     ? []
-    : firstErrorsOf(repairs.outcome().result).filter(
+    : firstErrorsOf(repairs.analysis().result).filter(
         ({ rule }) => !known.some((change) => isWithin(rule, change.rule ?? '')),
       );
   const changes = [...known, ...remaining.map(unexplained)];
@@ -105,7 +105,7 @@ export function explain(context: Context, { good, baseline = {}, onProgress }: E
 /** Follows the rules in the order in which they depend on each other. One without a repair holds up no other. */
 class Repairs {
   /** The changes that nothing was found for. */
-  readonly lost: Difference[] = [];
+  readonly unrepaired: Difference[] = [];
   /** Why a repair that was found cannot be used. */
   obstacle?: string;
   /** For each rule that has changed, its options. */
@@ -125,7 +125,7 @@ class Repairs {
   }
 
   /** The new page under the best options so far. */
-  outcome(): Outcome {
+  analysis(): Outcome {
     return this.latest?.on() ?? this.context.page.analysis;
   }
 
@@ -142,7 +142,7 @@ class Repairs {
 
   followNext(): void {
     const { contract, page, fixtures } = this.context;
-    if (!contract.config.next || this.outcome().links?.next) return;
+    if (!contract.config.next || this.analysis().links?.next) return;
     const old = fixtures.find(({ analysis }) => analysis.links.next)?.analysis.links.next;
     this.addText(nextOption(contract, old, this.after(), page.given.pageNumber), 'next');
   }
@@ -151,7 +151,7 @@ class Repairs {
     const { source, config } = this.context.contract;
     const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
     const [before, after] = [this.before, this.after()];
-    const traces = allTraces(this.outcome().trace);
+    const traces = allTraces(this.analysis().trace);
     const unneeded = unneededFields(config.fields, this.context.page.given.pageNumber);
     const nodes = fieldTree(fields, config.input.format).filter(
       (node) =>
@@ -163,13 +163,13 @@ class Repairs {
       const { name } = node;
       const [old, now] = [before, after].map((index) => ({ index, scopes: [index.scope], place: { name } }));
       const known = Object.hasOwn(baseline, name) ? [baseline[name]!] : [];
-      return { old: old!, now: now!, known, hints: [], onStep: () => this.step() };
+      return { old: old!, now: now!, known, hints: [], onTick: () => this.tick() };
     });
     nodes.forEach((node, at) => {
       const { name, path, field } = node;
       const options = all[at]!;
       const [best] = options;
-      this.lost.push(...best!.lost);
+      this.unrepaired.push(...best!.lost);
       if (!best!.rules[0]) return;
       const usable = options
         .filter(({ lost }) => lost.length === best!.lost.length)
@@ -177,20 +177,20 @@ class Repairs {
           const forms = [...(both ? [both] : []), ...(field.either ? [] : combinations(field, own, false).slice(-2))];
           const shortKey = config.input.format === 'json' ? 'json' : 'select';
           const ways = forms.map((form) =>
-            changesBetween(path, written(fields[name]!, shortKey), written(form, shortKey)),
+            changesToWrite(path, written(fields[name]!, shortKey), written(form, shortKey)),
           );
           const changes = ways[0]?.[0]
             ? ways.find((way) => this.isUsable(way, best!.lost.length === 0 ? node.rule : undefined))
             : [];
           return changes ? { changes, rules, gap: best!.score - score } : [];
         });
-      if (!this.add(usable)) this.lost.push(...best!.rules.map(differenceIn));
+      if (!this.add(usable)) this.unrepaired.push(...best!.rules.map(differenceIn));
     });
   }
 
   followRequirements(): void {
     this.context.contract.config.require.forEach((requirement, at) => {
-      const code = errorsOf(this.outcome().result).find(({ rule }) => rule === `require[${at}]`)?.code;
+      const code = errorsOf(this.analysis().result).find(({ rule }) => rule === `require[${at}]`)?.code;
       if (code === 'missing-heading' || code === 'missing-text')
         this.addText(wordingOption(requirement, at, this.before, this.after()), `require[${at}]`);
       else if (code && requirement.select)
@@ -214,7 +214,7 @@ class Repairs {
   }
 
   candidateOf(choice: readonly Option[]): { candidate: Candidate; holds: boolean } | undefined {
-    this.step();
+    this.tick();
     const trial = this.trialOf(choice.flatMap(({ changes }) => changes));
     const effects = trial?.effects();
     if (!trial || !effects || this.objectionTo(trial, effects, true)) return undefined;
@@ -244,18 +244,18 @@ class Repairs {
 
   private after(): PageIndex {
     const { contract, page } = this.context;
-    return indexOf(this.outcome().page ?? page.analysis.page!, contract.config, page.given.now);
+    return pageIndexOf(this.analysis().page ?? page.analysis.page!, contract.config, page.given.now);
   }
 
-  private step(): void {
+  private tick(): void {
     this.onProgress?.(Math.round(100 * this.done), 100);
   }
 
   private addText(option: TextOption | undefined, rule?: string): boolean {
-    this.step();
+    this.tick();
     if (!option) return false;
     const way = option.ways.find((each) => this.isUsable([each], rule));
-    if (!way) this.lost.push(differenceIn(option.repair));
+    if (!way) this.unrepaired.push(differenceIn(option.repair));
     return this.add(way ? [{ changes: [way], rules: [option.repair], gap: 0 }] : []);
   }
 
@@ -277,7 +277,7 @@ class Repairs {
 
   /** Whether the changes keep the fixtures, and leave no error at `rule`. */
   private isUsable(changes: readonly Change[], rule?: string): boolean {
-    this.step();
+    this.tick();
     const trial = this.trialWith(changes);
     const stillFails =
       rule !== undefined &&
@@ -308,7 +308,7 @@ function isSameBreakage(trial: Trial, fixture: Fixture, page: CheckedPage): bool
   const wordsOn = (each: CheckedPage): string[] => withoutFiller(trial.on(each).page?.text ?? '').match(/\S+/g) ?? [];
   const [known, words] = [new Set(wordsOn(page)), wordsOn(fixture)];
   return (
-    verdictOf(fixture.analysis.result) === verdictOf(page.analysis.result) &&
+    verdictKeyOf(fixture.analysis.result) === verdictKeyOf(page.analysis.result) &&
     words.filter((word) => known.has(word)).length >= 0.8 * words.length
   );
 }

@@ -4,36 +4,36 @@ import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { isWithin } from '../../core/contract/rule-path';
 import type { TraceItem } from '../../core/fields/trace';
+import { startTagOf } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { combinations } from '../edits/fields';
+import { formPatternOf } from '../infer/conversions';
 import { learnField } from '../infer/engine';
+import { namesOf, stemsOf } from '../infer/names';
 import { usesPosition } from '../infer/selector';
 import { partition } from '../infer/similar';
-import { startTagOf } from '../../core/parse/tree';
-import { formOf } from '../infer/conversions';
-import { namesOf, stemsOf } from '../infer/names';
 import { tagText } from '../pages';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
-import { doubtsOn, lapse, MARGIN, standIn } from './doubts';
+import { doubtsAbout, lapsedDoubt, MARGIN, placeholderDoubt } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
-import { inside, recordSetsFor, resultsOn, sourceOf } from './records';
+import { recordSetsFor, recordSourceOf, recordsSideOf, resultsOn } from './records';
 import {
-  type Comparison,
-  isData,
+  type FieldComparison,
+  type FieldReading,
+  fieldReadingsOf,
   isInNewMarkup,
   isPlausible,
-  itemsIn,
-  keyOf,
+  lettersKeyOf,
   type OldValues,
   oldValuesOf,
-  type Reading,
-  readingsOf,
   readOn,
+  readsStatedValue,
   type Side,
+  traceItemsIn,
 } from './values';
 
-export interface FieldOption {
+interface FieldOption {
   /** For the new page alone. */
   field: Field;
   /** For both pages, if it can be. */
@@ -60,11 +60,13 @@ const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale
 /** The options of each field. Of two that gave different values and would now give the same, the less likely looks again. */
 export function optionsOfSiblings(
   nodes: readonly FieldNode[],
-  comparisonFor: (node: FieldNode) => Comparison,
+  comparisonFor: (node: FieldNode) => FieldComparison,
 ): FieldOption[][] {
   const keyOn = (side: Side, field: Field): string => {
-    const items = itemsIn(readOn(side, field) ?? []);
-    return items.length === 1 ? `${items[0]!.range.start} ${items[0]!.text}` : keyOf(items.map(({ text }) => text));
+    const items = traceItemsIn(readOn(side, field) ?? []);
+    return items.length === 1
+      ? `${items[0]!.range.start} ${items[0]!.text}`
+      : lettersKeyOf(items.map(({ text }) => text));
   };
   const all = nodes.map((node) => {
     const comparison = comparisonFor(node);
@@ -83,15 +85,15 @@ export function optionsOfSiblings(
     if (wanted && others.some(({ now }) => now === wanted))
       each.options = optionsFor(node, { ...comparison, taken: others.map(({ texts }) => texts) });
     const { field } = each.options[0]!;
-    const texts = keyOf(itemsIn(readOn(comparison.now, field) ?? []).map(({ text }) => text));
+    const texts = lettersKeyOf(traceItemsIn(readOn(comparison.now, field) ?? []).map(({ text }) => text));
     claims.push({ old, now: keyOn(comparison.now, field), texts });
   }
   return all.map(({ options }) => options);
 }
 
 /** The likeliest first. A field that needs no change is its own only option. */
-function optionsFor(node: FieldNode, comparison: Comparison): FieldOption[] {
-  comparison.onStep();
+function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[] {
+  comparison.onTick();
   const { field } = node;
   if (node.kind === 'choice') return choiceOptions(node, comparison);
   if (node.kind === 'list') return listOptions(node, comparison);
@@ -115,26 +117,26 @@ function without(field: Field, keys: readonly (keyof Field)[]): Field {
   );
 }
 
-function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
   const old = oldValuesOf(comparison.old, field, comparison.known);
   const traces = readOn(comparison.now, field);
-  const present = itemsIn(traces ?? []);
-  if (!old && traces) return [present[0] ? unchanged(field) : unseen(node, comparison)];
+  const present = traceItemsIn(traces ?? []);
+  if (!old && traces) return [present[0] ? unchanged(field) : optionWithoutOldValues(node, comparison)];
   if (!old) return [lost(node, 'The passing page has no value for it to go by.')];
-  const textsOf = (items: readonly TraceItem[]): string => keyOf(items.map(({ text }) => text));
+  const textsOf = (items: readonly TraceItem[]): string => lettersKeyOf(items.map(({ text }) => text));
   if (traces && textsOf(present) === textsOf(old.items)) return [unchanged(field)];
-  const isPresent = ({ definitions }: Reading): boolean => definitions.includes(field);
+  const isPresent = ({ definitions }: FieldReading): boolean => definitions.includes(field);
   // A position means nothing after a redesign, nor does a bare tag in other records.
   const place = String(field.select ?? '');
-  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || isData(field) || /[.#[]/.test(place));
-  const hasLapsed = ({ values: { elements } }: Reading): boolean =>
-    Boolean(old.elements[0] && elements[0] && lapse(old.elements[0], elements[0], false));
-  const readings = readingsOf(old, comparison, [...comparison.hints, field])
-    .filter(({ values }) => !comparison.taken?.includes(keyOf(values.texts)))
+  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || readsStatedValue(field) || /[.#[]/.test(place));
+  const hasLapsed = ({ values: { elements } }: FieldReading): boolean =>
+    Boolean(old.elements[0] && elements[0] && lapsedDoubt(old.elements[0], elements[0], false));
+  const readings = fieldReadingsOf(old, comparison, [...comparison.hints, field])
+    .filter(({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)))
     .map((reading) => ({
       ...reading,
-      score: reading.score + (isPresent(reading) && isTrusted && !reading.isPiece ? STILL_HOLDS : 0),
+      score: reading.score + (isPresent(reading) && isTrusted && !reading.isIncomplete ? STILL_HOLDS : 0),
     }))
     .toSorted((a, b) => b.score - a.score)
     .map((reading, at) =>
@@ -148,27 +150,27 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
     const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
     const doubt = rival
       ? `${quote(rival, 40)} could be meant as well.`
-      : comparison.hasMoved && standIn(old, first.values);
+      : comparison.hasMoved && placeholderDoubt(old, first.values);
     const rules = doubt ? [blankRepair({ rule: node.rule, kind: 'other', message }, doubt)] : [];
     return [{ ...unchanged(field, first.score), rules }];
   }
   // An optional value may just be absent today, unless what looks like it is in new markup.
-  const isWanted = (reading: Reading): boolean =>
+  const isWanted = (reading: FieldReading): boolean =>
     isPlausible(old, reading) && (!traces || present.length > 0 || isInNewMarkup(old, reading));
   const options: FieldOption[] = [];
-  const unwritable = new Set<Reading>();
+  const unwritable = new Set<FieldReading>();
   for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
     const isSettled = options[0]?.rules.every(({ doubts }) => doubts.length === 0);
     if (isSettled || options.length === MAX_OPTIONS || reading.score < (options[0]?.score ?? -Infinity) - MAX_GAP)
       break;
-    comparison.onStep();
+    comparison.onTick();
     const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
     if (!now) unwritable.add(reading);
     else if (now === field) options.push(unchanged(field, reading.score));
     else {
       const rivals = readings.filter((other) => other !== reading && !unwritable.has(other));
       const doubts = [
-        ...doubtsOn(old, reading, rivals, comparison),
+        ...doubtsAbout(old, reading, rivals, comparison),
         ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
         ...(comparison.taken ? ['What looks most like it is the value of another field.'] : []),
         ...[...unwritable]
@@ -184,7 +186,7 @@ function valueOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
 }
 
 /** The best one that can stand beside the old definition, of the same sort if one is. */
-function definitionFor(old: OldValues, reading: Reading, comparison: Comparison): Field | undefined {
+function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldComparison): Field | undefined {
   const fits = (field: Field): boolean => forBoth(old.field, field, comparison) !== undefined;
   const isSameSort = (field: Field): boolean =>
     PLACE_KEYS.every((key) => (field[key] === undefined) === (old.field[key] === undefined));
@@ -193,7 +195,7 @@ function definitionFor(old: OldValues, reading: Reading, comparison: Comparison)
   );
   if (!definitions[0]) return undefined;
   // Where both pages have the value in one place, a pattern tells the new way of writing it from the old.
-  const [form, otherForm] = new Set(reading.values.texts.map(formOf));
+  const [form, otherForm] = new Set(reading.values.texts.map(formPatternOf));
   const guarded = definitions
     .filter(({ pattern }) => pattern === undefined && otherForm === undefined)
     .map((field) => ({ ...field, pattern: `^${form}$` }));
@@ -206,7 +208,7 @@ function definitionFor(old: OldValues, reading: Reading, comparison: Comparison)
 }
 
 /** The passing page had no value to go by, but a new name may give a renaming away. */
-function unseen({ rule, field }: FieldNode, { old, now }: Comparison): FieldOption {
+function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldComparison): FieldOption {
   const stems = stemsOf(/[.#][\w-]+$/.exec(String(field.select))?.[0] ?? '');
   const known = new Set(old.index.elements.flatMap(namesOf));
   const isRenamed = (name: string): boolean =>
@@ -221,8 +223,8 @@ function unseen({ rule, field }: FieldNode, { old, now }: Comparison): FieldOpti
   };
 }
 
-function valueRepair(old: OldValues, reading: Reading, now: Field, comparison: Comparison): RuleRepair {
-  const items = itemsIn(readOn(comparison.now, now)!);
+function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparison: FieldComparison): RuleRepair {
+  const items = traceItemsIn(readOn(comparison.now, now)!);
   const countOn = ({ all, scopes }: Side, count: number): number =>
     all && count === scopes.length ? all.length : count;
   const shown = (all: readonly TraceItem[]): FieldValue[] =>
@@ -239,7 +241,7 @@ function valueRepair(old: OldValues, reading: Reading, now: Field, comparison: C
 }
 
 /** The field with the reading's source: with its own steps if they fit, and else with those that were learned. It finds nothing on an `avoided` side. */
-function definitionsFor(old: OldValues, reading: Reading, now: Side, avoided?: Side): Field[] {
+function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoided?: Side): Field[] {
   const isAlike = ({ scopes: [scope] }: Side): boolean =>
     !scope!.json && Boolean(scope!.row) === Boolean(now.scopes[0]!.row);
   const cases = [
@@ -263,12 +265,12 @@ function definitionsFor(old: OldValues, reading: Reading, now: Side, avoided?: S
       ...without(own, READING_KEYS),
     })),
   ];
-  const key = keyOf(reading.values.texts);
+  const key = lettersKeyOf(reading.values.texts);
   const gives = (field: Field): boolean => {
-    const items = itemsIn(readOn(now, field) ?? []);
+    const items = traceItemsIn(readOn(now, field) ?? []);
     return (
       items.length === reading.values.texts.length ||
-      (items.length > 0 && keyOf([...new Set(items.map(({ text }) => text))]) === key)
+      (items.length > 0 && lettersKeyOf([...new Set(items.map(({ text }) => text))]) === key)
     );
   };
   const fitting = withSteps.filter(gives);
@@ -279,7 +281,7 @@ function definitionsFor(old: OldValues, reading: Reading, now: Side, avoided?: S
 function forBoth(
   old: Field,
   now: Field,
-  sides: Comparison,
+  sides: FieldComparison,
   forms = combinations(old, now, sides.now.index.extraction.config.strict),
 ): Field | undefined {
   const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
@@ -294,7 +296,7 @@ function optionsOfChildren(
   node: FieldNode,
   outer: Field,
   key: 'fields' | 'parts',
-  comparison: Comparison,
+  comparison: FieldComparison,
 ): FieldOption[] {
   const { old, now, known, hints } = comparison;
   const byChild = optionsOfSiblings(node.children, (child) => ({
@@ -328,15 +330,15 @@ function optionsOfChildren(
 }
 
 /** If its element is gone, its fields are looked for where the group stands. */
-function groupOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
   const { select, column, label, preceding } = field;
   if ((select ?? column ?? label ?? preceding) === undefined)
     return optionsOfChildren(node, field, 'fields', comparison);
   const source = { column, label, preceding, each: [select ?? ':scope'].flat().join(', ') };
-  const old = inside(comparison.old, source);
+  const old = recordsSideOf(comparison.old, source);
   if (!old.scopes[0]) return [unchanged(field)];
-  const now = column === undefined || comparison.now.scopes[0]!.row ? inside(comparison.now, source) : undefined;
+  const now = column === undefined || comparison.now.scopes[0]!.row ? recordsSideOf(comparison.now, source) : undefined;
   if (now?.scopes[0]) return optionsOfChildren(node, field, 'fields', { ...comparison, old, now });
   if (field.optional) return [unchanged(field)];
   const options = optionsOfChildren(node, without(field, [...PLACE_KEYS, 'pick']), 'fields', { ...comparison, old });
@@ -348,7 +350,7 @@ function groupOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   }));
 }
 
-function choiceOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+function choiceOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
   const present = readOn(comparison.now, field);
   if (present?.some(({ isFound }) => isFound)) return [unchanged(field)];
@@ -366,10 +368,10 @@ function choiceOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
   );
 }
 
-function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
+function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
-  const source = sourceOf(field);
-  const old = inside(comparison.old, source, field);
+  const source = recordSourceOf(field);
+  const old = recordsSideOf(comparison.old, source, field);
   const present = resultsOn(comparison.now, field);
   if (present && (present.flat().length === 0 || isDeepStrictEqual(present, resultsOn(comparison.old, field))))
     return [unchanged(field)];
@@ -377,7 +379,7 @@ function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
     return [present ? unchanged(field) : lost(node, 'The passing page has no record of it to go by.')];
   const rest = without(field, Object.keys(source) as (keyof Field)[]);
   const all = recordSetsFor(node, old, comparison).map((set) => {
-    const now = inside(comparison.now, set.sources[0]!, field);
+    const now = recordsSideOf(comparison.now, set.sources[0]!, field);
     const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', {
       ...comparison,
       old,
@@ -424,12 +426,14 @@ function listOptions(node: FieldNode, comparison: Comparison): FieldOption[] {
 function listForms(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
   const from = (source: Field, form: Field): Field => ({
     ...source,
-    ...without(form, Object.keys(sourceOf(form)) as (keyof Field)[]),
+    ...without(form, Object.keys(recordSourceOf(form)) as (keyof Field)[]),
   });
-  const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(sourceOf(old))));
+  const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(recordSourceOf(old))));
   return [
     ...(both
-      ? sameKind.flatMap((source) => combinations(from(sourceOf(old), both), from(source, both), false).slice(0, -2))
+      ? sameKind.flatMap((source) =>
+          combinations(from(recordSourceOf(old), both), from(source, both), false).slice(0, -2),
+        )
       : []),
     ...sources.flatMap((source) => combinations(old, from(source, field), false).slice(-2)),
   ];

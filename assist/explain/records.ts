@@ -8,9 +8,9 @@ import type { Fields, FieldValue } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, type RecordExample } from '../infer/examples';
-import { likenessTo, scoreOf, textsOfPage, type Values } from '../infer/likeness';
+import { likenessTo, type PageValues, scoreOf, textsOfPage } from '../infer/likeness';
 import type { PageIndex } from '../infer/page-index';
-import { firstValueOf, keysOf, sourcesFor } from '../infer/record-sources';
+import { firstValueOf, identifyingNamesOf, sourcesFor } from '../infer/record-sources';
 import {
   groupsIn,
   isHead,
@@ -23,11 +23,19 @@ import {
 } from '../infer/similar';
 import { isWritten } from '../infer/spots';
 import { differenceBetween, evidenceFor } from './difference';
-import { lapse, reintroduction } from './doubts';
+import { lapsedDoubt, otherListDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
-import { type Comparison, type OldValues, oldValuesOf, partsIn, readingsInMarkup, readOn, type Side } from './values';
+import {
+  type FieldComparison,
+  type OldValues,
+  oldValuesOf,
+  readingsInMarkup,
+  readOn,
+  recordPartsIn,
+  type Side,
+} from './values';
 
-export interface RecordSet {
+interface RecordSet {
   /** The keys that find these records, the best first. */
   sources: Field[];
   /** Lists with this source that give old values. */
@@ -37,7 +45,7 @@ export interface RecordSet {
   repair?: RuleRepair;
 }
 
-interface Found {
+interface FoundRecords {
   kind: Repeat['kind'];
   items: readonly Item[];
   sources?: Field[];
@@ -72,15 +80,15 @@ const MAX_RECORDS = 100;
 const STILL_HOLDS = 1.5;
 /** Records of JSON are only ever found by their values or by the contract. */
 const IN_DATA = 12;
-const PIECE_COST = 1;
+const INCOMPLETE_COST = 1;
 
 /** The keys of a list that say where its records are. */
-export function sourceOf(field: Field): Field {
+export function recordSourceOf(field: Field): Field {
   return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
 }
 
 /** The records of a source as a side of their own. Of a `list` with `where`, those that it keeps if that can be told. */
-export function inside(side: Side, source: Field, list?: Field): Side {
+export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
   const fields = Object.fromEntries(
     Object.entries(list?.fields ?? {}).filter(([name]) => list?.where && name in list.where),
@@ -99,7 +107,7 @@ export function inside(side: Side, source: Field, list?: Field): Side {
 export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
   const lists = (field.either ?? [field]).flatMap((each) => (typeof each !== 'string' && listKindOf(each) ? each : []));
   const [first] = lists
-    .map((list) => ({ list, records: inside(side, sourceOf(list), list) }))
+    .map((list) => ({ list, records: recordsSideOf(side, recordSourceOf(list), list) }))
     .filter(({ records }) => records.scopes[0]);
   if (!first || first.records.scopes.length === first.records.all!.length) return readOn(side, field)?.map(resultOf);
   const records = readOn(first.records, { fields: first.list.fields })?.map(resultOf);
@@ -107,31 +115,31 @@ export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
 }
 
 /** The likeliest first. `old` has the old records as its scopes. */
-export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison): RecordSet[] {
+export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldComparison): RecordSet[] {
   const { now } = comparison;
   const { index } = now;
-  const source = sourceOf(node.field);
+  const source = recordSourceOf(node.field);
   const children = node.children.flatMap(
     ({ name, field, kind }) =>
       (kind === 'value' && oldValuesOf({ ...old, place: { ...old.place, name } }, field, [])) || [],
   );
-  const oldValues = valuesOf(old.index, itemsOf(old.all!), now);
+  const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), now);
   const compare = oldValues.texts[0] ? likenessTo(oldValues, node.name) : undefined;
-  const ownScoreOf = ({ items }: Found): number =>
-    compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOf(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
-  const foundBy = (field: Field, hint?: Field): Found[] => {
+  const ownScoreOf = ({ items }: FoundRecords): number =>
+    compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
+  const foundBy = (field: Field, hint?: Field): FoundRecords[] => {
     const scopes =
       field.column === undefined || now.scopes[0]!.row
         ? index.recordsOf(field, now.place, now.scopes)?.records.flat()
         : [];
     return scopes?.[0]
-      ? [{ kind: field.sections ? 'sections' : 'each', items: itemsOf(scopes), sources: [field], hint }]
+      ? [{ kind: field.sections ? 'sections' : 'each', items: itemsOfScopes(scopes), sources: [field], hint }]
       : [];
   };
   const [present] = foundBy(source);
   const wasLeftOut = leftOutTest(old, index);
-  const weigh = (found: Found): Found & { score: number; isThinned: boolean; isKnown: boolean } => {
-    comparison.onStep();
+  const weigh = (found: FoundRecords): FoundRecords & { score: number; omitsItems: boolean; isKnown: boolean } => {
+    comparison.onTick();
     const { items, value, ...traits } = withValues(found, children, index, wasLeftOut);
     return {
       ...found,
@@ -140,14 +148,14 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
       score: ownScoreOf({ ...found, items }) + (found.items[0]?.[0] ? value : IN_DATA),
     };
   };
-  const lists = now.scopes[0]!.json ? [] : alikeIn(now).map((found) => ({ found, score: ownScoreOf(found) }));
+  const lists = now.scopes[0]!.json ? [] : alikeListsIn(now).map((found) => ({ found, score: ownScoreOf(found) }));
   const alike = lists
     .toSorted((a, b) => b.score - a.score)
     .slice(0, MAX_LISTS)
     .map(({ found }) => weigh(found));
   // The old values may also be in the page's data, in a single record, or in the middle of texts.
   const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
-  const others = [...hints.flatMap((hint) => foundBy(sourceOf(hint), hint)).map(weigh), ...alike];
+  const others = [...hints.flatMap((hint) => foundBy(recordSourceOf(hint), hint)).map(weigh), ...alike];
   const isSound =
     present &&
     !present.items.some(wasLeftOut) &&
@@ -160,16 +168,16 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: Comparison
       .map((found) => ({ ...found, isPresent: false })),
   ].filter(({ items }) => items.length > 0);
   // A list in several groups is whole with all of them, although one group may look best.
-  const isPiece = ({ items, score, isPresent }: (typeof scored)[number]): boolean =>
+  const isIncomplete = ({ items, score, isPresent }: (typeof scored)[number]): boolean =>
     !isPresent &&
     scored.some(
       (whole) =>
         whole.items.length > items.length &&
-        whole.score > score - PIECE_COST &&
+        whole.score > score - INCOMPLETE_COST &&
         whole.items.some(([head]) => head === items[0]![0]),
     );
   const ranked = scored
-    .map((found) => ({ ...found, score: found.score - (isPiece(found) ? PIECE_COST : 0) }))
+    .map((found) => ({ ...found, score: found.score - (isIncomplete(found) ? INCOMPLETE_COST : 0) }))
     .toSorted((a, b) => b.score - a.score);
   const sets: RecordSet[] = [];
   for (const found of ranked.slice(0, 4 * MAX_SETS)) {
@@ -190,11 +198,11 @@ function isSameList(items: readonly Item[], others: readonly Item[] = []): boole
   return items.length === others.length && items.every(([head], at) => head !== undefined && head === others[at]![0]);
 }
 
-function itemsOf(scopes: readonly Scope[]): Item[] {
+function itemsOfScopes(scopes: readonly Scope[]): Item[] {
   return scopes.map(({ roots = [] }) => [...roots]);
 }
 
-function valuesOf(index: PageIndex, items: readonly Item[], { scopes }: Side): Values {
+function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Side): PageValues {
   const filled = items.filter(([head]) => head);
   const texts = filled.map((item, at) =>
     at < 30
@@ -215,15 +223,15 @@ function valuesOf(index: PageIndex, items: readonly Item[], { scopes }: Side): V
 /** Whether an item was on the old page and was no record there, as an advertisement or a header. */
 function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   const records = new Set(
-    itemsOf(old.all!)
+    itemsOfScopes(old.all!)
       .flat()
       .map((top) => old.index.lettersIn(top)),
   );
   const inRecords = new Set(
-    itemsOf(old.all!)
+    itemsOfScopes(old.all!)
       .flat()
-      .flatMap((top) => old.index.runsIn(top))
-      .map((run) => old.index.lettersIn(run)),
+      .flatMap((top) => old.index.textNodesIn(top))
+      .map((textNode) => old.index.lettersIn(textNode)),
   );
   return ([head, second]) => {
     const letters = head && !second ? index.lettersIn(head) : '';
@@ -231,13 +239,13 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
       letters !== '' &&
       textsOfPage(old.index).has(letters) &&
       !records.has(letters) &&
-      !index.runsIn(head!).every((run) => inRecords.has(index.lettersIn(run)))
+      !index.textNodesIn(head!).every((textNode) => inRecords.has(index.lettersIn(textNode)))
     );
   };
 }
 
 /** Lists that give those of the old records that the new page still has. */
-function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[] {
+function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): Field[] {
   if (now.scopes[0]!.roots) return [];
   const [scope] = now.scopes as [Scope];
   const lists = [resultsOn(old, field)?.[0] ?? [], ...known].filter(
@@ -245,7 +253,7 @@ function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[
   ) as Fields[][];
   return lists.flatMap((list) => {
     const records = list as RecordExample[];
-    const [key] = keysOf(records);
+    const [key] = identifyingNamesOf(records);
     if (key === undefined) return [];
     const isThere = (record: RecordExample): boolean =>
       scope.json !== undefined || isWritten({ index: now.index, scope, example: firstValueOf(record[key])! });
@@ -260,7 +268,7 @@ function hintsFor({ field }: FieldNode, { old, now, known }: Comparison): Field[
   });
 }
 
-function alikeIn({ index, scopes }: Side): Found[] {
+function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
   const order = index.extraction.order();
   const roots = scopes.flatMap((scope) => scope.roots ?? []);
   const isInScope = ([first]: Element[]): boolean =>
@@ -270,8 +278,8 @@ function alikeIn({ index, scopes }: Side): Found[] {
     .flatMap((group) => (roots[0] ? [group] : listsWithin(group)))
     .map((list) => list.filter((element) => index.sizeOf(element) > 0 && !isHeaderRow(element)))
     .filter(({ length }) => length > 1)
-    .flatMap((list): Found[] => {
-      const each: Found = { kind: 'each', items: list.map((element) => [element]) };
+    .flatMap((list): FoundRecords[] => {
+      const each: FoundRecords = { kind: 'each', items: list.map((element) => [element]) };
       if (isHead(list[0]!))
         return [{ kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }];
       // One record may be spread over several rows, of which these are the first.
@@ -285,16 +293,16 @@ function alikeIn({ index, scopes }: Side): Found[] {
 
 /** How like the old values the best parts are, and the items that have the required ones. Of a known list, each part has old values. */
 function withValues(
-  { items: all, sources }: Found,
+  { items: all, sources }: FoundRecords,
   children: readonly OldValues[],
   index: PageIndex,
   wasLeftOut: (item: Item) => boolean,
-): { items: readonly Item[]; value: number; isThinned: boolean; isKnown: boolean } {
-  if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, isThinned: false, isKnown: false };
+): { items: readonly Item[]; value: number; omitsItems: boolean; isKnown: boolean } {
+  if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, omitsItems: false, isKnown: false };
   const items = sources ? all : all.filter((item) => !wasLeftOut(item));
   const bestIn = (some: readonly Item[]): ReturnType<typeof readingsInMarkup> => {
     const scopes = some.map((item) => ({ ...elementScope(item[0]!), roots: item }));
-    const parts = partsIn(scopes);
+    const parts = recordPartsIn(scopes);
     return children.flatMap((child) => (parts ? (readingsInMarkup(child, { index, scopes }, parts)[0] ?? []) : []));
   };
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
@@ -302,7 +310,7 @@ function withValues(
   const best = isSmall ? bestIn(items.filter((_, at) => at < 3 || at % stride === 0)) : [];
   const value = best.reduce((sum, { score }) => sum + score, 0) / children.length;
   const isKnown = best.length === children.length && best.every(({ likeness }) => likeness.same > 0);
-  if (sources || best.length < children.length || value < 3) return { items, value, isThinned: false, isKnown };
+  if (sources || best.length < children.length || value < 3) return { items, value, omitsItems: false, isKnown };
   // Only an item that is built unlike the rest can lack a part, so one of each build will do.
   const buildOf = (item: Item): string =>
     item
@@ -328,12 +336,17 @@ function withValues(
     items: kept,
     isKnown,
     value: value + Math.log(kept.length + 1) / 8,
-    isThinned: has.some((own) => own.includes(true) && own.includes(false)),
+    omitsItems: has.some((own) => own.includes(true) && own.includes(false)),
   };
 }
 
 /** Those of the old kind first, as the old fields may hold in them. */
-function newSources({ kind, items }: Found, old: Field, { index, scopes, place }: Side, before: PageIndex): Field[] {
+function newSources(
+  { kind, items }: FoundRecords,
+  old: Field,
+  { index, scopes, place }: Side,
+  before: PageIndex,
+): Field[] {
   const heads = items.map(([head]) => head!);
   const search = { name: place.name, scopes: scopes[0]!.roots && scopes.flatMap(({ roots }) => roots!) };
   // One that finds nothing on the old page can stand beside any rule for that.
@@ -356,34 +369,34 @@ function newSources({ kind, items }: Found, old: Field, { index, scopes, place }
   const [drafts = []] = sets.toSorted((a, b) => costOf(a) - costOf(b));
   const finds = (field: Field): boolean =>
     index.recordsOf(field, place, scopes)?.records.flat().length === items.length;
-  return partition(drafts.map(({ field }) => sourceOf(field)).filter(finds), (field) => JSON.stringify(field)).map(
-    ([first]) => first!,
-  );
+  return partition(drafts.map(({ field }) => recordSourceOf(field)).filter(finds), (field) =>
+    JSON.stringify(field),
+  ).map(([first]) => first!);
 }
 
 function repairOf(
   node: FieldNode,
   old: Side,
-  { items, isThinned, isStillFound }: Found & { isThinned: boolean; isStillFound: boolean },
+  { items, omitsItems, isStillFound }: FoundRecords & { omitsItems: boolean; isStillFound: boolean },
   index: PageIndex,
   compare: ReturnType<typeof likenessTo> | undefined,
 ): RuleRepair {
   const [before, after] = [old.scopes[0]!.own[0], items[0]![0]];
   const { each, sections, table } = node.field;
-  const values = valuesOf(index, items, old);
+  const values = valuesOfItems(index, items, old);
   const shown = (side: PageIndex, some: readonly Item[]): string[] =>
     some.slice(0, 5).flatMap(([head]) => (head ? side.page.lineOf(head).slice(0, 200) : []));
   const doubts = [
-    isThinned && 'Some items beside the records lack a value, and would be left out.',
+    omitsItems && 'Some items beside the records lack a value, and would be left out.',
     isStillFound && 'The rule as it is still finds other records.',
-    before && after && (lapse(before, after) ?? reintroduction(old.index, before, index, after)),
+    before && after && (lapsedDoubt(before, after) ?? otherListDoubt(old.index, before, index, after)),
   ];
   return {
     ...(before && after
       ? differenceBetween(before, after, each ?? sections ?? table ?? '')
       : { kind: 'moved', message: 'The records are in another place.' }),
     rule: node.rule,
-    before: shown(old.index, itemsOf(old.scopes)),
+    before: shown(old.index, itemsOfScopes(old.scopes)),
     after: shown(index, items),
     counts: [old.all!.length, items.length],
     ranges: items.slice(0, 200).flatMap(([head]) => (head ? rangeOf(head) : [])),

@@ -26,14 +26,14 @@ import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
 import { type Change, setting } from '../edits/trial';
 import { textsOfPage } from '../infer/likeness';
-import { namesOf, stemsOf, wordsOf } from '../infer/names';
-import type { PageIndex, Run } from '../infer/page-index';
+import { namesOf, stemsOf, wordsOfName } from '../infer/names';
+import type { IndexedText, PageIndex } from '../infer/page-index';
 import { sharedWords } from '../infer/phrases';
 import { selectorsFor, usesPosition } from '../infer/selector';
 import { groupOf } from '../infer/similar';
 import { tagText } from '../pages';
 import { blankRepair, differenceBetween } from './difference';
-import { lapse } from './doubts';
+import { lapsedDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
 
 export interface TextOption {
@@ -52,13 +52,16 @@ function counterpartOf(
   old: Element,
   after: PageIndex,
 ): { element: Element; doubt?: string } | undefined {
-  const own = new Set(before.runsIn(old));
-  const inside = new Set([...own].map((run) => before.lettersIn(run)));
-  const outside = new Set(before.runs.filter((run) => !own.has(run)).map((run) => before.lettersIn(run)));
+  const own = new Set(before.textNodesIn(old));
+  const inside = new Set([...own].map((textNode) => before.lettersIn(textNode)));
+  const outside = new Set(
+    before.textNodes.filter((textNode) => !own.has(textNode)).map((textNode) => before.lettersIn(textNode)),
+  );
   const sumsOf = (counts: (letters: string) => boolean): ((element: Element) => number) => {
     const sums = [0];
-    for (const run of after.runs) sums.push(sums.at(-1)! + (counts(after.lettersIn(run)) ? run.end - run.start : 0));
-    return (element) => sums[after.spanOf(element).runs.end]! - sums[after.spanOf(element).runs.start]!;
+    for (const textNode of after.textNodes)
+      sums.push(sums.at(-1)! + (counts(after.lettersIn(textNode)) ? textNode.end - textNode.start : 0));
+    return (element) => sums[after.extentOf(element).textNodes.end]! - sums[after.extentOf(element).textNodes.start]!;
   };
   const keptIn = sumsOf((letters) => inside.has(letters) && !outside.has(letters));
   const foreignIn = sumsOf((letters) => outside.has(letters) && !inside.has(letters));
@@ -154,7 +157,7 @@ export function regionOption(
       ...(mayBeAbsent && old.length > 1 ? groupOf(after, target) : []),
     ]),
   );
-  const doubt = pairs.map((pair) => pair.doubt ?? lapse(pair.old, pair.element, !mayBeAbsent)).find(Boolean);
+  const doubt = pairs.map((pair) => pair.doubt ?? lapsedDoubt(pair.old, pair.element, !mayBeAbsent)).find(Boolean);
   const repair = blankRepair(
     { ...differenceBetween(pairs[0].old, pairs[0].element, selector), rule: rule.replace(/\.select$/, '') },
     doubt,
@@ -211,30 +214,38 @@ export function nextOption(
 /** The first stretch of the old text that the new page still has, but skips or has outside the root. */
 export function lostTextOption(before: PageIndex, after: PageIndex): TextOption | undefined {
   const { page } = after;
-  const extractedIn = (index: PageIndex): Set<Run> => new Set(index.page.roots.flatMap((root) => index.runsIn(root)));
-  const [oldRuns, runs] = [extractedIn(before), extractedIn(after)];
-  const lettersOfRuns = (index: PageIndex, some: Iterable<Run>): Set<string> =>
-    new Set(Array.from(some, (run) => index.lettersIn(run)));
-  const [wasIn, isIn] = [lettersOfRuns(before, oldRuns), lettersOfRuns(after, runs)];
-  const wasOut = lettersOfRuns(
+  const extractedIn = (index: PageIndex): Set<IndexedText> =>
+    new Set(index.page.roots.flatMap((root) => index.textNodesIn(root)));
+  const [oldNodes, textNodes] = [extractedIn(before), extractedIn(after)];
+  const lettersOfNodes = (index: PageIndex, some: Iterable<IndexedText>): Set<string> =>
+    new Set(Array.from(some, (textNode) => index.lettersIn(textNode)));
+  const [wasIn, isIn] = [lettersOfNodes(before, oldNodes), lettersOfNodes(after, textNodes)];
+  const wasOut = lettersOfNodes(
     before,
-    before.runs.filter((run) => !oldRuns.has(run)),
+    before.textNodes.filter((textNode) => !oldNodes.has(textNode)),
   );
-  const isLost = (run: Run): boolean =>
-    wasIn.has(after.lettersIn(run)) && !isIn.has(after.lettersIn(run)) && !wasOut.has(after.lettersIn(run));
+  const isLost = (textNode: IndexedText): boolean =>
+    wasIn.has(after.lettersIn(textNode)) &&
+    !isIn.has(after.lettersIn(textNode)) &&
+    !wasOut.has(after.lettersIn(textNode));
   const first = page.isRootMissing
     ? undefined
-    : after.runs.find((run) => run.end - run.start > 3 && isLost(run) && parentOf(run.node)!.name !== 'title');
+    : after.textNodes.find(
+        (textNode) =>
+          textNode.end - textNode.start > 3 && isLost(textNode) && parentOf(textNode.node)!.name !== 'title',
+      );
   if (!first) return undefined;
   const lineage = ancestorsOf(first.node);
   const skipped = page.rendering.skipped.find(
     ({ element, rule }) => rule !== DEFAULT_SKIP && lineage.includes(element),
   );
   const holdsOnlyLost = (element: Element): boolean =>
-    after.runsIn(element).every((run) => isLost(run) || (skipped && !textsOfPage(before).has(after.lettersIn(run))));
+    after
+      .textNodesIn(element)
+      .every((textNode) => isLost(textNode) || (skipped && !textsOfPage(before).has(after.lettersIn(textNode))));
   const moved =
     skipped?.element ??
-    lineage.findLast((element) => after.runsIn(element).length > 0 && holdsOnlyLost(element)) ??
+    lineage.findLast((element) => after.textNodesIn(element).length > 0 && holdsOnlyLost(element)) ??
     lineage[0]!;
   const selectors = holdsOnlyLost(moved) ? durableSelectors(after, [moved]) : [];
   const what = quote(normalizeLine(first.node.value), 40);
@@ -298,7 +309,7 @@ export function wordingOption(
       [now],
     );
   const wordsIn = (words: string): string =>
-    wordsOf(words.toLowerCase())
+    wordsOfName(words.toLowerCase())
       .filter((word) => !/^(?:a|an|the|is|are)$/.test(word))
       .map((word) => word.replace(/(?<=...)s$/, ''))
       .toSorted()
@@ -326,22 +337,24 @@ export function wordingOption(
 /** The line that has taken an old one's place. On an otherwise different page none has: the rule is there to catch that. */
 function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
-  const own = new Set(before.runsIn(old));
-  const rest = before.page.roots.flatMap((root) => before.runsIn(root)).filter((run) => !own.has(run));
-  const sizeOf = (runs: readonly Run[]): number => runs.reduce((sum, { start, end }) => sum + end - start, 0);
-  const isSamePage = sizeOf(rest.filter((run) => textsOfPage(after).has(before.lettersIn(run)))) >= sizeOf(rest) / 2;
+  const own = new Set(before.textNodesIn(old));
+  const rest = before.page.roots.flatMap((root) => before.textNodesIn(root)).filter((textNode) => !own.has(textNode));
+  const sizeOf = (textNodes: readonly IndexedText[]): number =>
+    textNodes.reduce((sum, { start, end }) => sum + end - start, 0);
+  const isSamePage =
+    sizeOf(rest.filter((textNode) => textsOfPage(after).has(before.lettersIn(textNode)))) >= sizeOf(rest) / 2;
   const neighboursOf = (index: PageIndex, element: Element): string[] =>
-    ([-1, 1] as const).map((step) =>
+    ([-1, 1] as const).map((direction) =>
       index
-        .runsBeside(element, step, 1)
-        .map((run) => index.lettersIn(run))
+        .textNodesBeside(element, direction, 1)
+        .map((textNode) => index.lettersIn(textNode))
         .join(),
     );
   const neighbours = neighboursOf(before, old);
   const scored = [
     ...new Set(
       after.page.roots
-        .flatMap((root) => after.runsIn(root))
+        .flatMap((root) => after.textNodesIn(root))
         .map(({ node }) => ancestorsOf(node).find((outer) => after.page.rules.isBlock(outer))!),
     ),
   ]

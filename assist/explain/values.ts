@@ -8,11 +8,11 @@ import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
-import { type Example, MORE, Pointed } from '../infer/examples';
-import { type Likeness, likenessTo, scoreOf, type Values } from '../infer/likeness';
-import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
+import { type Example, MORE, PointedValue } from '../infer/examples';
+import { type Likeness, likenessTo, type PageValues, scoreOf } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/names';
-import { partsOf } from '../infer/parts';
+import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
+import { itemPartsOf } from '../infer/parts';
 import { usesPosition } from '../infer/selector';
 import { groupsIn, listsWithin, partition } from '../infer/similar';
 import { isWritten } from '../infer/spots';
@@ -27,7 +27,7 @@ export interface Side {
 }
 
 /** A field on the passing page and on the new one. */
-export interface Comparison {
+export interface FieldComparison {
   old: Side;
   now: Side;
   /** What it gave in a baseline, once for each record. */
@@ -38,18 +38,18 @@ export interface Comparison {
   hasMoved?: boolean;
   /** The keys of values that the fields beside it read. */
   taken?: readonly string[];
-  onStep: () => void;
+  onTick: () => void;
 }
 
 /** Some values of the new page that a field may be meant to read. */
-export interface Reading {
-  values: Values;
+export interface FieldReading {
+  values: PageValues;
   /** For each scope. */
   examples: Example[];
   likeness: Likeness;
   score: number;
   /** More values like these stand beside them. */
-  isPiece?: boolean;
+  isIncomplete?: boolean;
   /** Other definitions that gave the old values, and give these. */
   witnesses: Field[];
   /** Definitions that are known to give these, steps and all. */
@@ -57,13 +57,13 @@ export interface Reading {
 }
 
 /** What a field gave on the passing page. */
-export interface OldValues extends Values {
+export interface OldValues extends PageValues {
   field: Field;
   items: TraceItem[];
   attr?: string;
   /** How far into its record the first one stands, from 0 to 1. */
   depth?: number;
-  compare: (now: Values) => Likeness;
+  compare: (now: PageValues) => Likeness;
 }
 
 const MAX_WITNESSES = 8;
@@ -80,7 +80,7 @@ const MAX_COMPARED = 40;
 const SAME_LIST_WORTH = 1.5;
 const HEAD_COST = 4;
 const SHIFT_COST = 1.5;
-const PIECE_COST = 2.5;
+const INCOMPLETE_COST = 2.5;
 /** What it adds to a score that a definition of the old values agrees: one that reads data or a label, and any other. */
 const WITNESS_WORTH = { data: 4, selector: 1.5 };
 
@@ -102,7 +102,7 @@ export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | 
     : undefined;
 }
 
-export function itemsIn(traces: readonly Trace[]): TraceItem[] {
+export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {
   return traces.flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
 }
 
@@ -111,9 +111,9 @@ function valuesIn(
   field: Field,
   items: readonly TraceItem[],
   ownPattern: string | undefined,
-): Values {
-  const isData = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
-  const elements = isData ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
+): PageValues {
+  const readsStatedValue = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
+  const elements = readsStatedValue ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
   // A piece of a longer text is known by what it is itself.
   const texts = items.map(({ text, steps }) =>
     (field.split ?? field.global) || field.pattern !== ownPattern ? (steps.at(-1)?.text ?? text) : text,
@@ -123,7 +123,7 @@ function valuesIn(
 
 /** `known` are its values in a baseline. */
 export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[]): OldValues | undefined {
-  const items = itemsIn(readOn(old, field) ?? []);
+  const items = traceItemsIn(readOn(old, field) ?? []);
   if (items.length === 0) return undefined;
   const values = valuesIn(old, field, items, field.pattern);
   const texts = known.flat().flatMap((value) => (value === null || typeof value === 'object' ? [] : String(value)));
@@ -137,19 +137,19 @@ export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[
   };
 }
 
-function depthOf({ index, elements: [first] }: Values, scopes: readonly Scope[]): number | undefined {
+function depthOf({ index, elements: [first] }: PageValues, scopes: readonly Scope[]): number | undefined {
   const roots = first && scopes.find(({ range }) => holds(range, rangeOf(first)))?.roots;
   if (!roots?.[0]) return undefined;
-  const [start, end] = [index.spanOf(roots[0]).runs.start, index.spanOf(roots.at(-1)!).runs.end];
-  return (index.spanOf(first!).runs.start - start) / Math.max(1, end - start);
+  const [start, end] = [index.extentOf(roots[0]).textNodes.start, index.extentOf(roots.at(-1)!).textNodes.end];
+  return (index.extentOf(first!).textNodes.start - start) / Math.max(1, end - start);
 }
 
 /** The elements of the new page that could hold the values, the likeliest first. */
 export function readingsInMarkup(
   old: OldValues,
   { index, scopes }: Pick<Side, 'index' | 'scopes'>,
-  parts = partsIn(scopes),
-): Reading[] {
+  parts = recordPartsIn(scopes),
+): FieldReading[] {
   const { attr, field } = old;
   const longest = Math.max(...old.texts.slice(0, 1000).map(({ length }) => length));
   const hasValue = (element: Element): boolean =>
@@ -181,7 +181,7 @@ export function readingsInMarkup(
   const whole = all
     .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
     .map((byScope) =>
-      byScope.map((own) => own.map((element) => new Pointed(element, index.textOf(element, attr), attr))),
+      byScope.map((own) => own.map((element) => new PointedValue(element, index.textOf(element, attr), attr))),
     );
   const holders =
     attr || isList
@@ -192,7 +192,7 @@ export function readingsInMarkup(
           .map((element) => [[element]]));
   const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, 6 * longest + 60));
   const readings = [...whole, ...bare]
-    .map((byScope, at): Reading => {
+    .map((byScope, at): FieldReading => {
       const pointed = byScope.flat();
       const values = {
         index,
@@ -220,7 +220,7 @@ export function readingsInMarkup(
       };
     })
     .toSorted((a, b) => b.score - a.score);
-  return isList && !inRecords ? withPiecesMarked(old, readings) : readings;
+  return isList && !inRecords ? withIncompleteMarked(old, readings) : readings;
 }
 
 /** Only these are worth cutting into their lists. */
@@ -243,12 +243,13 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
 }
 
 /** The first few texts that stand in each scope's element beside other things, without an element of their own. */
-function bareTextsIn(index: PageIndex, byScope: readonly Element[][], maxLength: number): Pointed[][][] {
+function bareTextsIn(index: PageIndex, byScope: readonly Element[][], maxLength: number): PointedValue[][][] {
   const texts = byScope.map(([element]) => {
-    const own: Pointed[] = [];
+    const own: PointedValue[] = [];
     for (let node = element?.first; node && own.length < MAX_BARE_TEXTS; node = node.next) {
       const text = node.kind === 'text' ? normalizeLine(node.value) : '';
-      if (lettersOf(text) && lettersOf(text).length < index.sizeOf(element!)) own.push(new Pointed(element!, text));
+      if (lettersOf(text) && lettersOf(text).length < index.sizeOf(element!))
+        own.push(new PointedValue(element!, text));
     }
     return own;
   });
@@ -256,10 +257,10 @@ function bareTextsIn(index: PageIndex, byScope: readonly Element[][], maxLength:
   return places.filter((place) => place.some(([first]) => first && first.text.length < maxLength));
 }
 
-/** A list in several pieces has any count, and its first piece may look best. It is whole with all that is like it. */
-function withPiecesMarked(old: OldValues, readings: readonly Reading[]): Reading[] {
+/** A list in several parts has any count, and its first part may look best. It is whole with all that is like it. */
+function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[]): FieldReading[] {
   const best = readings.slice(0, MAX_COMPARED);
-  const isPiece = ({ values, likeness }: Reading): boolean => {
+  const isIncomplete = ({ values, likeness }: FieldReading): boolean => {
     const [own, texts] = [new Set(values.elements), new Set(values.texts)];
     return (
       likeness.same < 0.95 &&
@@ -283,20 +284,20 @@ function withPiecesMarked(old: OldValues, readings: readonly Reading[]): Reading
       })
     );
   };
-  return best.map((reading) => ({ ...reading, isPiece: isPiece(reading) }));
+  return best.map((reading) => ({ ...reading, isIncomplete: isIncomplete(reading) }));
 }
 
 /** For each part of the records, its elements in each. Undefined for a whole page. */
-export function partsIn(scopes: readonly Scope[]): Element[][][] | undefined {
+export function recordPartsIn(scopes: readonly Scope[]): Element[][][] | undefined {
   if (!scopes[0]?.roots) return undefined;
-  return partsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
+  return itemPartsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
 }
 
 /**
  * All readings, the likeliest first and each with other values. Beside what the markup suggests, they come from the
  * old values where the new page has them, and from the other ways in which the old page gave them.
  */
-export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Field[]): Reading[] {
+export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: readonly Field[]): FieldReading[] {
   const { now, known } = sides;
   const oldValues = new Set(
     [...old.items.map(({ value }) => value), ...known.flat()].map((value) => JSON.stringify(value)),
@@ -311,15 +312,15 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
     .map(({ field }) => field)
     .filter(({ select, pick }) => !usesPosition(String(select)) && !pick);
   const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
-  const isFound = inMarkup[0] !== undefined && keyOf(inMarkup[0].values.texts) === keyOf(old.texts);
+  const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
   const byValues =
     now.scopes[0]!.roots || isFound
       ? []
       : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
   const namesakes = namesakesOf(old, now);
-  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): Reading[] => {
+  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): FieldReading[] => {
     const traces = readOn(now, field);
-    const items = itemsIn(traces ?? []);
+    const items = traceItemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
     const values = valuesIn(now, field, items, old.field.pattern);
     const likeness = old.compare(values);
@@ -344,22 +345,22 @@ export function readingsOf(old: OldValues, sides: Comparison, hints: readonly Fi
       },
     ];
   });
-  return partition([...inMarkup, ...defined], ({ values }) => keyOf(values.texts))
-    .map((same): Reading => {
+  return partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts))
+    .map((same): FieldReading => {
       const best = same.reduce((a, b) => (b.score > a.score ? b : a));
       const agreeing = same.flatMap((reading) => reading.witnesses);
       const worth = Math.max(
         0,
-        ...agreeing.map((field) => (isData(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector)),
+        ...agreeing.map((field) => (readsStatedValue(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector)),
       );
       // Data says where its list ends.
-      const isPiece = same.some((reading) => reading.isPiece) && worth < WITNESS_WORTH.data;
-      const cost = isPiece || (isTwice(best.values) && !isTwice(old)) ? PIECE_COST : 0;
+      const isIncomplete = same.some((reading) => reading.isIncomplete) && worth < WITNESS_WORTH.data;
+      const cost = isIncomplete || (isTwice(best.values) && !isTwice(old)) ? INCOMPLETE_COST : 0;
       return {
         ...best,
         score:
           best.score + worth - cost + (best.likeness.same === 1 && best.values.texts.length > 1 ? SAME_LIST_WORTH : 0),
-        isPiece,
+        isIncomplete,
         witnesses: agreeing,
         definitions: same.flatMap(({ definitions }) => definitions),
       };
@@ -393,9 +394,9 @@ function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Si
 }
 
 /** Something beyond its form speaks for it, as any page has texts of any form. */
-export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, values }: Reading): boolean {
+export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, values }: FieldReading): boolean {
   const { same, stale, title, form, words, names, tag, label, count } = likeness;
-  if (same >= 0.3 || (stale < 0.7 && (title === 1 || witnesses.some(isData)))) return true;
+  if (same >= 0.3 || (stale < 0.7 && (title === 1 || witnesses.some(readsStatedValue)))) return true;
   const isNamed = witnesses.length > 0 || names >= 0.5 || label >= 0.7 || tag > 0.9 || words >= 0.3;
   // In records that are known there is little to choose from, and a whole list shows its form well.
   if (values.isInRecords) return stale < 0.7 && (attr ? form >= 0.25 : form >= (isNamed ? 0.4 : 0.7));
@@ -406,7 +407,7 @@ export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, v
 }
 
 /** It has a name that the old page did not use. */
-export function isInNewMarkup({ index }: OldValues, { values, likeness }: Reading): boolean {
+export function isInNewMarkup({ index }: OldValues, { values, likeness }: FieldReading): boolean {
   const known = new Set(index.elements.flatMap(namesOf));
   const isNew =
     values.elements[0] !== undefined &&
@@ -423,23 +424,25 @@ export function isInNewMarkup({ index }: OldValues, { values, likeness }: Readin
   );
 }
 
-function isInHead({ elements: [first] }: Values): boolean {
+function isInHead({ elements: [first] }: PageValues): boolean {
   return first?.name === 'meta' || first?.name === 'title';
 }
 
 /** Pages hold one list twice, for small screens and for large. */
-function isTwice({ texts, isInRecords }: Values): boolean {
+function isTwice({ texts, isInRecords }: PageValues): boolean {
   return (
-    !isInRecords && texts.length > 2 && keyOf(texts.slice(0, texts.length / 2)) === keyOf(texts.slice(texts.length / 2))
+    !isInRecords &&
+    texts.length > 2 &&
+    lettersKeyOf(texts.slice(0, texts.length / 2)) === lettersKeyOf(texts.slice(texts.length / 2))
   );
 }
 
-export function keyOf(texts: readonly string[]): string {
+export function lettersKeyOf(texts: readonly string[]): string {
   return texts.map(lettersOf).join(' ');
 }
 
 /** It goes by what the page says of the value, and not by how the page is built. */
-export function isData({ ld, json, label, column, select }: Field): boolean {
+export function readsStatedValue({ ld, json, label, column, select }: Field): boolean {
   return (ld ?? json ?? label ?? column) !== undefined || /itemprop/.test(String(select));
 }
 

@@ -6,19 +6,19 @@ import type { Range } from '../../core/range';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
-import { isMoney, isSameValue, textOfExample, typeOfExample, type ValueExample } from './examples';
+import { isMoney, textOfExample, typeOfExample, valueAgrees, type ValueExample } from './examples';
 import type { PageIndex } from './page-index';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from './value-type';
 
 /** A text that holds an example's value: all of it, or its `span`. */
-export interface Found {
+interface FoundValue {
   index: PageIndex;
   example: ValueExample;
   text: string;
   span?: Range;
 }
 
-export interface Draft {
+export interface FieldDraft {
   field: Field;
   /** Lower is simpler, and likelier to hold tomorrow. */
   cost: number;
@@ -66,7 +66,7 @@ export function typingsFor(example: ValueExample, page: PageText): Field[] {
 }
 
 /** What each of the typings makes of a text, where it can read it. */
-export function readingsOf(text: string, typings: readonly Field[], { page, extraction }: PageIndex): Value[] {
+export function typedValuesOf(text: string, typings: readonly Field[], { page, extraction }: PageIndex): Value[] {
   const origin = { kind: 'data', baseUrl: page.baseUrl(), now: extraction.circumstances.now } as const;
   return typings.flatMap((keys) => {
     const reading = readAs(text, valueTypeOf(keys), origin);
@@ -75,25 +75,27 @@ export function readingsOf(text: string, typings: readonly Field[], { page, extr
 }
 
 /** The simplest few that give every value. `isShared` says that several values lie in one text. */
-export function conversionsFor(all: readonly Found[], isShared = false): Draft[] {
+export function conversionsFor(all: readonly FoundValue[], isShared = false): FieldDraft[] {
   const found = all.slice(0, MAX_TRIED);
-  const [first] = found as [Found];
+  const [first] = found as [FoundValue];
   const typings = typingsFor(first.example, first.index.page);
   const unit = typings[0]!.type === 'number' ? unitsOf(all.map(({ text }) => text)) : undefined;
   if (unit) typings.push(...typings.filter(({ type }) => type === 'number').map((keys) => ({ ...keys, unit })));
-  const typingOf = (textOf: (each: Found) => string | undefined): Field | undefined => {
+  const typingOf = (textOf: (each: FoundValue) => string | undefined): Field | undefined => {
     const texts = found.map(textOf);
     const gives = (keys: Field, at: number): boolean =>
-      readingsOf(texts[at]!.trim(), [keys], found[at]!.index).some((value) => isSameValue(found[at]!.example, value));
+      typedValuesOf(texts[at]!.trim(), [keys], found[at]!.index).some((value) =>
+        valueAgrees(found[at]!.example, value),
+      );
     return texts.includes(undefined) ? undefined : typings.find((keys) => texts.every((_, at) => gives(keys, at)));
   };
   if (isShared) {
-    const typing = typingOf(partOf);
-    return typing ? splittings(found).map((keys) => ({ field: { ...keys, ...typing }, cost: COSTS.split })) : [];
+    const typing = typingOf(valueTextOf);
+    return typing ? splittingKeysFor(found).map((keys) => ({ field: { ...keys, ...typing }, cost: COSTS.split })) : [];
   }
   const whole = typingOf(({ text }) => text);
   if (whole) return [{ field: whole, cost: 0 }];
-  const drafts: Draft[] = [];
+  const drafts: FieldDraft[] = [];
   for (const pattern of new Set(patternsFor(found))) {
     const expression = new RegExp(pattern, PATTERN_FLAGS);
     const typing = typingOf(({ text }) => expression.exec(text)?.at(-1));
@@ -106,13 +108,13 @@ export function conversionsFor(all: readonly Found[], isShared = false): Draft[]
   return drafts;
 }
 
-function partOf({ text, span }: Found): string {
+function valueTextOf({ text, span }: FoundValue): string {
   return span ? text.slice(span.start, span.end) : text;
 }
 
 /** By the words on each side that all the texts share, and by the value's own form. */
-function* patternsFor(found: readonly Found[]): Generator<string> {
-  const values = found.map(partOf);
+function* patternsFor(found: readonly FoundValue[]): Generator<string> {
+  const values = found.map(valueTextOf);
   const befores = found.map(
     ({ text, span }) => /[^\n]*$/.exec(text.slice(Math.max(0, (span?.start ?? 0) - 100), span?.start ?? 0))![0],
   );
@@ -120,7 +122,7 @@ function* patternsFor(found: readonly Found[]): Generator<string> {
   const leads = sharedSides(befores, -1, '^');
   const tails = sharedSides(afters, 1, '$');
   const isNumber = /number|money/.test(typeOfExample(found[0]!.example));
-  const [form, otherForm] = new Set(values.map(formOf));
+  const [form, otherForm] = new Set(values.map(formPatternOf));
   const ownForm = isNumber
     ? [`${values.some((value) => /^[-−]/.test(value)) ? '[-−]?' : ''}${NUMBER}`]
     : !otherForm && /\d/.test(values[0]!)
@@ -140,7 +142,7 @@ function* patternsFor(found: readonly Found[]): Generator<string> {
   for (const lead of leads) yield `${lead}(\\S+)`;
   yield* byForm;
   for (const tail of tails) yield `(\\S+)${tail}`;
-  if (found.every((each) => each.text.trimEnd().endsWith(partOf(each)))) yield String.raw`(.+)(?![^])`;
+  if (found.every((each) => each.text.trimEnd().endsWith(valueTextOf(each)))) yield String.raw`(.+)(?![^])`;
   const lines = new Set(found.map(({ text, span }) => text.slice(0, span?.start ?? 0).split('\n').length - 1));
   if (lines.size === 1 && !lines.has(0) && leads[0] === '^')
     yield `${String.raw`\n.*`.repeat([...lines][0]! - 1)}\\n(.+)`;
@@ -148,30 +150,32 @@ function* patternsFor(found: readonly Found[]): Generator<string> {
 }
 
 /** Patterns for the one, two and three words or marks that all the texts have beside the value. */
-function sharedSides(sides: readonly string[], step: -1 | 1, edge: string): string[] {
+function sharedSides(sides: readonly string[], direction: -1 | 1, edge: string): string[] {
   if (sides.every((side) => !side.trim())) return [edge];
-  const token = step < 0 ? /(?:\p{L}+|\d+|[^\p{L}\d\s])\s*/gu : /\s*(?:\p{L}+|\d+|[^\p{L}\d\s])/gu;
+  const token = direction < 0 ? /(?:\p{L}+|\d+|[^\p{L}\d\s])\s*/gu : /\s*(?:\p{L}+|\d+|[^\p{L}\d\s])/gu;
   const tokens = sides.map((side) => side.match(token) ?? []);
   const general = (words: string[]): string => escapePattern(words.join('')).replace(/\d+/g, '\\d+');
   const shared = [1, 2, 3].flatMap((count) => {
-    const [pattern, other] = new Set(tokens.map((all) => general(step < 0 ? all.slice(-count) : all.slice(0, count))));
+    const [pattern, other] = new Set(
+      tokens.map((all) => general(direction < 0 ? all.slice(-count) : all.slice(0, count))),
+    );
     return other === undefined && pattern ? pattern : [];
   });
   // A colon says little without its label, and some texts may end with the value.
   const labelled = shared.toSorted((a, b) => Number(/^:\s*$/.test(a)) - Number(/^:\s*$/.test(b)));
   const filled = sides.filter((side) => side.trim());
-  const optional = filled.length < sides.length ? sharedSides(filled, step, edge).slice(0, 1) : [];
+  const optional = filled.length < sides.length ? sharedSides(filled, direction, edge).slice(0, 1) : [];
   return [...labelled, ...optional.map((side) => `(?:${side}|${edge})`)];
 }
 
 /** `\d+-\p{L}+` for `12-AB`. */
-export function formOf(value: string): string {
-  return value.replace(/\d+|\p{L}+|[^]/gu, (run) =>
-    /^\d/.test(run) ? '\\d+' : /^\p{L}/u.test(run) ? '\\p{L}+' : escapePattern(run),
+export function formPatternOf(value: string): string {
+  return value.replace(/\d+|\p{L}+|[^]/gu, (token) =>
+    /^\d/.test(token) ? '\\d+' : /^\p{L}/u.test(token) ? '\\p{L}+' : escapePattern(token),
   );
 }
 
-function splittings(found: readonly Found[]): Field[] {
+function splittingKeysFor(found: readonly FoundValue[]): Field[] {
   const gaps = found.slice(1).flatMap(({ text, span }, at) => {
     const previous = found[at]!;
     return previous.text === text && previous.span && span ? text.slice(previous.span.end, span.start) : [];
@@ -180,7 +184,7 @@ function splittings(found: readonly Found[]): Field[] {
     ...new Set(gaps.map((gap) => (gap.includes('\n') ? '\n' : /\p{L}/u.test(gap) ? gap : gap.trim() || gap))),
   ];
   const split = separators.length === 1 ? separators[0] : separators;
-  const [form, otherForm] = new Set(found.map(({ example }) => formOf(textOfExample(example))));
+  const [form, otherForm] = new Set(found.map(({ example }) => formPatternOf(textOfExample(example))));
   const lead = sharedSides([found[0]!.text.slice(0, found[0]!.span?.start)], -1, '^')[0]!;
   return [
     ...(separators.length <= 2 && separators.every(Boolean) ? [{ split }, { pattern: `${lead}([^]+)`, split }] : []),

@@ -3,21 +3,21 @@ import type { Scope } from '../../core/fields/scope';
 import { graphsOf } from '../../core/fields/source';
 import type { JsonValue } from '../../core/select/json-path';
 import { selectAll } from '../../core/select/select';
-import type { Draft } from './conversions';
+import type { FieldDraft } from './conversions';
 import type { PageIndex } from './page-index';
 import { durableSelector } from './selector';
 
 /** All that one path leads to, through any item of the lists on its way. */
-export interface DataPath extends Draft {
+interface DataPath extends FieldDraft {
   texts: string[];
   /** The sources of records that lie on its way, the nearest first. */
-  lists: Draft[];
+  lists: FieldDraft[];
 }
 
 const MAX_DEPTH = 12;
 const MAX_TEXTS = 20_000;
 /** A site publishes JSON-LD for others to read. Other JSON is for its own scripts, and changes with them. */
-const COSTS = { ld: 2.5, block: 7, step: 0.3 };
+const COSTS = { ld: 2.5, block: 7, segment: 0.3 };
 
 const known = new WeakMap<Scope, DataPath[]>();
 
@@ -27,9 +27,11 @@ export function dataPathsIn(index: PageIndex, scope: Scope): DataPath[] {
 }
 
 function findPaths(index: PageIndex, scope: Scope): DataPath[] {
-  if (scope.graph) return pathsFrom(scope.json!.value, true).map(({ steps, texts }) => ldPath(steps, texts, 0));
+  if (scope.graph) return pathsFrom(scope.json!.value, true).map(({ segments, texts }) => ldPath(segments, texts, 0));
   if (scope.json)
-    return pathsFrom(scope.json.value, false).map(({ steps, texts }) => jsonPath(steps, texts, { field: {}, cost: 0 }));
+    return pathsFrom(scope.json.value, false).map(({ segments, texts }) =>
+      jsonPath(segments, texts, { field: {}, cost: 0 }),
+    );
   return scope.roots ? [] : [...ldPathsOf(index), ...blockPathsOf(index)];
 }
 
@@ -55,43 +57,43 @@ function blockPathsOf({ page: { document }, extraction }: PageIndex): DataPath[]
     const selector = root && durableSelector(document, [script]);
     if (!root || !selector) return [];
     const block = { field: { select: selector.text }, cost: COSTS.block + selector.cost };
-    return pathsFrom(root.value, false).map(({ steps, texts }) => jsonPath(steps, texts, block));
+    return pathsFrom(root.value, false).map(({ segments, texts }) => jsonPath(segments, texts, block));
   });
 }
 
-function ldPath(steps: readonly string[], texts: string[], cost: number): DataPath {
-  const draftOf = (length: number): Draft => ({
-    field: { ld: steps.slice(0, length).join('.') },
-    cost: cost + length * COSTS.step,
+function ldPath(segments: readonly string[], texts: string[], cost: number): DataPath {
+  const draftOf = (length: number): FieldDraft => ({
+    field: { ld: segments.slice(0, length).join('.') },
+    cost: cost + length * COSTS.segment,
   });
-  const lists = steps.slice(1).map((_, at) => draftOf(at + 1));
-  return { ...draftOf(steps.length), texts, lists: lists.toReversed() };
+  const lists = segments.slice(1).map((_, at) => draftOf(at + 1));
+  return { ...draftOf(segments.length), texts, lists: lists.toReversed() };
 }
 
-function jsonPath(steps: readonly string[], texts: string[], block: Draft): DataPath {
-  const draftOf = (length: number): Draft => ({
-    field: { ...block.field, json: `$${steps.slice(0, length).join('')}` },
-    cost: block.cost + length * COSTS.step,
+function jsonPath(segments: readonly string[], texts: string[], block: FieldDraft): DataPath {
+  const draftOf = (length: number): FieldDraft => ({
+    field: { ...block.field, json: `$${segments.slice(0, length).join('')}` },
+    cost: block.cost + length * COSTS.segment,
   });
-  const lists = steps.flatMap((step, at) => (step === '[*]' ? draftOf(at + 1) : []));
-  return { ...draftOf(steps.length), texts, lists: lists.toReversed() };
+  const lists = segments.flatMap((segment, at) => (segment === '[*]' ? draftOf(at + 1) : []));
+  return { ...draftOf(segments.length), texts, lists: lists.toReversed() };
 }
 
 /** The paths of JSON-LD pass through lists without a word, and name no keyword. */
-function pathsFrom(root: JsonValue, isLd: boolean): { steps: string[]; texts: string[] }[] {
-  const paths = new Map<string, { steps: string[]; texts: string[] }>();
-  const visit = (value: JsonValue, steps: string[], depth: number): void => {
+function pathsFrom(root: JsonValue, isLd: boolean): { segments: string[]; texts: string[] }[] {
+  const paths = new Map<string, { segments: string[]; texts: string[] }>();
+  const visit = (value: JsonValue, segments: string[], depth: number): void => {
     if (value === null || depth > MAX_DEPTH) return;
     if (Array.isArray(value)) {
-      for (const item of value) visit(item, isLd ? steps : [...steps, '[*]'], depth + 1);
+      for (const item of value) visit(item, isLd ? segments : [...segments, '[*]'], depth + 1);
     } else if (typeof value === 'object') {
       for (const [name, inner] of Object.entries(value)) {
-        const step = isLd ? name : /^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
-        if (!isLd || /^\w+$/.test(name)) visit(inner, [...steps, step], depth + 1);
+        const segment = isLd ? name : /^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
+        if (!isLd || /^\w+$/.test(name)) visit(inner, [...segments, segment], depth + 1);
       }
-    } else if (steps.length > 0) {
-      const key = steps.join('\n');
-      const { texts } = paths.get(key) ?? paths.set(key, { steps, texts: [] }).get(key)!;
+    } else if (segments.length > 0) {
+      const key = segments.join('\n');
+      const { texts } = paths.get(key) ?? paths.set(key, { segments, texts: [] }).get(key)!;
       if (texts.length < MAX_TEXTS) texts.push(String(value));
     }
   };

@@ -4,11 +4,19 @@ import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
-import type { Draft } from './conversions';
+import type { FieldDraft } from './conversions';
 import { dataPathsIn } from './data';
-import { agrees, type Example, isOpen, isRecord, itemsOf, type RecordExample, textOfExample } from './examples';
+import {
+  agrees,
+  endsWithMore,
+  type Example,
+  isRecordExample,
+  itemsOfExample,
+  type RecordExample,
+  textOfExample,
+} from './examples';
 import { type FieldPlace, lettersOf } from './page-index';
-import { firstValueOf, keysOf, recordDrafts } from './record-sources';
+import { firstValueOf, identifyingNamesOf, recordDrafts } from './record-sources';
 import { partition } from './similar';
 import { isWritten } from './spots';
 import { type Case, valueDrafts } from './value-fields';
@@ -21,27 +29,32 @@ const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
 const COSTS = { warning: 3, spelling: 0.5, choice: 10, blank: 10, noMore: 30 };
 
-/** Up to `limit` definitions, the simplest and most durable first. `onStep` is called often, and may throw to cancel. */
-export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onStep?: () => void): Draft[] {
-  onStep?.();
-  const learned = definitionsFor(cases, place, limit, onStep);
+/** Up to `limit` definitions, the simplest and most durable first. `onTick` is called often, and may throw to cancel. */
+export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onTick?: () => void): FieldDraft[] {
+  onTick?.();
+  const learned = definitionsFor(cases, place, limit, onTick);
   const pages = partition(cases, ({ index }) => index);
-  return learned.length > 0 || pages.length < 2 || place.parent ? learned : choiceFor(cases, place, onStep);
+  return learned.length > 0 || pages.length < 2 || place.parent ? learned : choiceFor(cases, place, onTick);
 }
 
-function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onStep?: () => void): Draft[] {
+function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
   const examples = cases.map(({ example }) => example);
-  if (examples.some(isRecord)) return groupFor(cases, place, onStep);
-  if (examples.flatMap(itemsOf).some(isRecord)) return listsFor(cases, place, limit, onStep);
+  if (examples.some(isRecordExample)) return groupFor(cases, place, onTick);
+  if (examples.flatMap(itemsOfExample).some(isRecordExample)) return listsFor(cases, place, limit, onTick);
   const stride = Math.ceil(cases.length / SAMPLE_SIZE);
   const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
   const learned = firstThatHold(valueDrafts(sample, place), cases, place, limit);
   return learned.length > 0 || stride === 1 ? learned : firstThatHold(valueDrafts(cases, place), cases, place, limit);
 }
 
-function firstThatHold(drafts: readonly Draft[], cases: readonly Case[], place: FieldPlace, limit: number): Draft[] {
+function firstThatHold(
+  drafts: readonly FieldDraft[],
+  cases: readonly Case[],
+  place: FieldPlace,
+  limit: number,
+): FieldDraft[] {
   const distinct = partition(byCost(drafts), ({ field }) => JSON.stringify(field)).map(([first]) => first!);
-  let held: Draft[] = [];
+  let held: FieldDraft[] = [];
   for (const draft of distinct.slice(0, MAX_ATTEMPTS)) {
     if (draft.cost >= (held[limit - 1]?.cost ?? Infinity)) break;
     const tried = tryOn(draft, cases, place);
@@ -51,10 +64,11 @@ function firstThatHold(drafts: readonly Draft[], cases: readonly Case[], place: 
 }
 
 /** The draft if it gives every case's example, as optional where one has none, and with the cost of its warnings. */
-export function tryOn(draft: Draft, cases: readonly Case[], place: FieldPlace): Draft | undefined {
+export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPlace): FieldDraft | undefined {
   const { many, fields } = draft.field;
   const mayLack =
-    (!fields || place.parent) && cases.some(({ example }) => example !== undefined && itemsOf(example).length === 0);
+    (!fields || place.parent) &&
+    cases.some(({ example }) => example !== undefined && itemsOfExample(example).length === 0);
   const field = mayLack ? { ...draft.field, optional: true } : draft.field;
   const findings: Finding[] = [];
   let isRespelled = false;
@@ -68,7 +82,7 @@ export function tryOn(draft: Draft, cases: readonly Case[], place: FieldPlace): 
     if (!reading || !values || !page.every(({ example }, at) => agrees(example, values[at]!))) return undefined;
     findings.push(...reading.findings.slice(0, 100));
     isRespelled ||= page.some(
-      ({ example }, at) => !isVerbatim(many ? itemsOf(example)[0] : example, [values[at]].flat()[0]),
+      ({ example }, at) => !isVerbatim(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]),
     );
   }
   const errors = findings.filter(({ severity }) => severity === 'error');
@@ -84,8 +98,8 @@ function isVerbatim(example: Example, value: FieldValue | undefined): boolean {
   return typeof example !== 'string' || typeof value !== 'string' || normalizeLine(example) === normalizeLine(value);
 }
 
-function groupFor(cases: readonly Case[], place: FieldPlace, onStep?: () => void): Draft[] {
-  const fields = fieldsFor(cases, place.parent, onStep);
+function groupFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+  const fields = fieldsFor(cases, place.parent, onTick);
   const isOptional = cases.some(({ example }) => example === null);
   const group =
     fields &&
@@ -97,17 +111,17 @@ function groupFor(cases: readonly Case[], place: FieldPlace, onStep?: () => void
 function fieldsFor(
   cases: readonly Case[],
   parent: Field | undefined,
-  onStep?: () => void,
+  onTick?: () => void,
 ): { fields: FieldMap; cost: number } | undefined {
-  const names = new Set(cases.flatMap(({ example }) => (isRecord(example) ? Object.keys(example) : [])));
+  const names = new Set(cases.flatMap(({ example }) => (isRecordExample(example) ? Object.keys(example) : [])));
   const fields: FieldMap = {};
   let cost = 0;
   for (const name of names) {
     const own = cases.map((each) => ({
       ...each,
-      example: isRecord(each.example) ? (each.example as RecordExample)[name] : undefined,
+      example: isRecordExample(each.example) ? (each.example as RecordExample)[name] : undefined,
     }));
-    const [best] = learnField(own, { name, parent }, 1, onStep);
+    const [best] = learnField(own, { name, parent }, 1, onTick);
     if (!best) return undefined;
     fields[name] = best.field;
     cost += best.cost;
@@ -115,16 +129,16 @@ function fieldsFor(
   return { fields, cost };
 }
 
-function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onStep?: () => void): Draft[] {
+function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
   const sets = recordDrafts(cases, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
-  let lists: Draft[] = [];
+  let lists: FieldDraft[] = [];
   let tried = 0;
   for (const sources of sets) {
     if (tried === MAX_RECORD_SETS || sources[0]!.cost >= (lists[limit - 1]?.cost ?? Infinity)) break;
     const usable = sources.flatMap(({ field, cost }) => {
       const found = recordCases(field, cases, place);
       if (!found) return [];
-      const isCut = cases.some(({ example }) => isOpen(example)) && found.records.every(({ example }) => example);
+      const isCut = cases.some(({ example }) => endsWithMore(example)) && found.records.every(({ example }) => example);
       return {
         field,
         cost: cost + found.warnings * COSTS.warning + (isCut ? COSTS.noMore : 0),
@@ -133,12 +147,12 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onSt
       };
     });
     // Its sources all find the same records.
-    const inner = usable[0] && fieldsFor(usable[0].records, usable[0].field, onStep);
+    const inner = usable[0] && fieldsFor(usable[0].records, usable[0].field, onTick);
     tried += Number(usable.length > 0);
     // What has to pick its values out of the others' is the whole list, and no record of it.
     if (!inner || (usable[0]!.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
     const blank = hasBlankRecord(usable[0]!.records, usable[0]!.field, inner.fields) ? COSTS.blank : 0;
-    const optional = (place.parent && cases.some(({ example }) => itemsOf(example).length === 0)) || undefined;
+    const optional = (place.parent && cases.some(({ example }) => itemsOfExample(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,
       ...usable.map(({ field, cost }) => ({
@@ -191,9 +205,9 @@ function recordCases(
 
 /** Of a list that goes on, each example belongs to the next record that has its key. */
 function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Example[] | undefined {
-  const records = itemsOf(example) as RecordExample[];
-  if (example !== undefined && !isOpen(example)) return records.length === scopes.length ? records : undefined;
-  const [key] = records[0] ? keysOf(records) : [];
+  const records = itemsOfExample(example) as RecordExample[];
+  if (example !== undefined && !endsWithMore(example)) return records.length === scopes.length ? records : undefined;
+  const [key] = records[0] ? identifyingNamesOf(records) : [];
   let next = 0;
   const examples = scopes.map((scope) => {
     const value = key === undefined ? undefined : firstValueOf(records[next]?.[key]);
@@ -208,10 +222,10 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
 }
 
 /** For pages in several designs: a definition for the first page, and others for those on which it finds nothing. */
-function choiceFor(cases: readonly Case[], place: FieldPlace, onStep?: () => void): Draft[] {
-  const options: Draft[][] = [];
-  for (let left = cases.filter(({ example }) => itemsOf(example).length > 0); left[0];) {
-    const drafts = definitionsFor(left.slice(0, 1), place, 3, onStep);
+function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+  const options: FieldDraft[][] = [];
+  for (let left = cases.filter(({ example }) => itemsOfExample(example).length > 0); left[0];) {
+    const drafts = definitionsFor(left.slice(0, 1), place, 3, onTick);
     if (!drafts[0]) return [];
     options.push(drafts);
     left = left.slice(1).filter((each) => !tryOn(drafts[0]!, [each], place));
@@ -223,6 +237,6 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onStep?: () => voi
   return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
 }
 
-export function byCost(drafts: readonly Draft[]): Draft[] {
+function byCost(drafts: readonly FieldDraft[]): FieldDraft[] {
   return drafts.toSorted((a, b) => a.cost - b.cost);
 }

@@ -5,7 +5,7 @@ import type { Money, Scalar } from '../../core/types/reading';
 import { lettersOf } from './page-index';
 
 /** A value whose place in the page is known. */
-export class Pointed {
+export class PointedValue {
   constructor(
     readonly element: Element,
     readonly text: string,
@@ -15,7 +15,7 @@ export class Pointed {
   ) {}
 }
 
-export type ValueExample = Scalar | Money | Pointed;
+export type ValueExample = Scalar | Money | PointedValue;
 /** Shaped like a result's fields. Undefined is not known, and null is known to be absent. */
 export type Example = ValueExample | null | undefined | Example[] | RecordExample;
 export interface RecordExample {
@@ -34,25 +34,25 @@ export function isMoney(example: unknown): example is Money {
   return typeof amount === 'number' && /^[A-Z]{3}$/.test(String(currency)) && Object.keys(others).length === 0;
 }
 
-export function isValue(example: Example): example is ValueExample {
+export function isValueExample(example: Example): example is ValueExample {
   return (
     example !== null &&
     example !== undefined &&
-    (typeof example !== 'object' || example instanceof Pointed || isMoney(example))
+    (typeof example !== 'object' || example instanceof PointedValue || isMoney(example))
   );
 }
 
-export function isRecord(example: Example): example is RecordExample {
-  return typeof example === 'object' && example !== null && !Array.isArray(example) && !isValue(example);
+export function isRecordExample(example: Example): example is RecordExample {
+  return typeof example === 'object' && example !== null && !Array.isArray(example) && !isValueExample(example);
 }
 
-export function isOpen(example: Example): boolean {
+export function endsWithMore(example: Example): boolean {
   return Array.isArray(example) && example.at(-1) === MORE;
 }
 
 /** A list's items, or else the value alone. A blank text is no value. */
-export function itemsOf(example: Example): Example[] {
-  const items = Array.isArray(example) ? example.slice(0, isOpen(example) ? -1 : undefined) : [example];
+export function itemsOfExample(example: Example): Example[] {
+  const items = Array.isArray(example) ? example.slice(0, endsWithMore(example) ? -1 : undefined) : [example];
   return items.filter(
     (item) => item !== null && item !== undefined && (typeof item !== 'string' || item.trim() !== ''),
   );
@@ -61,7 +61,7 @@ export function itemsOf(example: Example): Example[] {
 export type ExampleType = 'text' | 'number' | 'money' | 'date' | 'datetime' | 'url' | 'boolean';
 
 export function typeOfExample(example: ValueExample): ExampleType {
-  if (example instanceof Pointed) return 'text';
+  if (example instanceof PointedValue) return 'text';
   if (typeof example !== 'string')
     return typeof example === 'object' ? 'money' : typeof example === 'number' ? 'number' : 'boolean';
   if (ISO_DAY.test(example)) return 'date';
@@ -69,7 +69,9 @@ export function typeOfExample(example: ValueExample): ExampleType {
 }
 
 export function textOfExample(example: ValueExample): string {
-  return example instanceof Pointed ? example.text : String(typeof example === 'object' ? example.amount : example);
+  return example instanceof PointedValue
+    ? example.text
+    : String(typeof example === 'object' ? example.amount : example);
 }
 
 /** The letters of an address, however much of it is percent-encoded. */
@@ -80,23 +82,24 @@ export function lettersOfAddress(address: string): string {
 /** Whether a field's result is what the example asks for, spelling apart. */
 export function agrees(example: Example, value: FieldValue): boolean {
   if (example === undefined) return true;
-  const wanted = itemsOf(example);
+  const wanted = itemsOfExample(example);
   if (Array.isArray(value)) {
-    if (!isOpen(example)) return value.length === wanted.length && wanted.every((item, at) => agrees(item, value[at]!));
+    if (!endsWithMore(example))
+      return value.length === wanted.length && wanted.every((item, at) => agrees(item, value[at]!));
     let next = 0;
     for (const item of value) if (next < wanted.length && agrees(wanted[next], item)) next++;
     return next === wanted.length;
   }
   if (wanted.length === 0 || value === null) return wanted.length === 0 && value === null;
-  if (isValue(example)) return isSameValue(example, value);
+  if (isValueExample(example)) return valueAgrees(example, value);
   return (
-    isRecord(example) &&
+    isRecordExample(example) &&
     typeof value === 'object' &&
     Object.entries(example).every(([name, inner]) => agrees(inner, value[name] ?? null))
   );
 }
 
-export function isSameValue(example: ValueExample, value: FieldValue): boolean {
+export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
   if (isMoney(example)) return isMoney(value) && value.amount === example.amount && value.currency === example.currency;
   if (typeof value !== 'string' || typeof example === 'number' || typeof example === 'boolean')
     return value === example;

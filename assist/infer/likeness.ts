@@ -8,7 +8,7 @@ import { headedTable } from './tables';
 import { labelBefore } from './value-fields';
 
 /** The values of one field on one page. Those read from JSON have no elements. */
-export interface Values {
+export interface PageValues {
   index: PageIndex;
   texts: readonly string[];
   elements: readonly Element[];
@@ -42,20 +42,24 @@ const MARKUP_WORD =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
-const MAX_TEXT = 300;
+const MAX_TEXT_LENGTH = 300;
 /** How many texts may stand between a heading and its list. */
-const LEAD_RUNS = 8;
+const LEAD_TEXT_NODES = 8;
 
 export function scoreOf(likeness: Likeness): number {
   return (Object.keys(WEIGHTS) as (keyof Likeness)[]).reduce((sum, key) => sum + WEIGHTS[key] * likeness[key], 0);
 }
 
 /** Gives the function that compares other values with these. `known` are more texts that the field has given. */
-export function likenessTo(old: Values, name: string, known: readonly string[] = []): (now: Values) => Likeness {
+export function likenessTo(
+  old: PageValues,
+  name: string,
+  known: readonly string[] = [],
+): (now: PageValues) => Likeness {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
   const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], 200)];
-  const oldNames = new Map([...namesOf(old), ...stemsOf(name).map((stem) => [stem, 1] as const)]);
+  const oldNames = new Map([...nameSharesOf(old), ...stemsOf(name).map((stem) => [stem, 1] as const)]);
   const oldTags = new Set(wrappersOf(old).map((element) => element.name));
   const oldLabel = old.elements[0] && labelOf(old);
   const oldLead = old.elements[0] && !old.isInRecords ? leadOf(old) : [];
@@ -69,7 +73,7 @@ export function likenessTo(old: Values, name: string, known: readonly string[] =
     // A short value is on many pages by chance.
     const weight = Math.min(1, 0.3 + [...shared].join('').length / 8);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
-    const names = [...namesOf(now, oldNames)].map(
+    const names = [...nameSharesOf(now, oldNames)].map(
       ([stem, share]) => share * (oldNames.get(stem) ?? 0) * (MARKUP_WORD.test(stem) ? 0.4 : 1),
     );
     return {
@@ -101,7 +105,7 @@ export function likenessTo(old: Values, name: string, known: readonly string[] =
 }
 
 /** Not just a word of it. */
-function isInTitle({ index, texts }: Values): boolean {
+function isInTitle({ index, texts }: PageValues): boolean {
   const [title, letters] = [lettersOf(index.page.title()?.text ?? ''), lettersOf(texts[0]!)];
   return (
     texts.length === 1 && title.includes(letters) && (title.startsWith(letters) ? 8 : 3) * letters.length > title.length
@@ -110,7 +114,7 @@ function isInTitle({ index, texts }: Values): boolean {
 
 const tagCounts = new WeakMap<PageIndex, Map<string, number>>();
 
-function shareOfTag({ index, elements }: Values, tag: string): number {
+function shareOfTag({ index, elements }: PageValues, tag: string): number {
   if (!tagCounts.has(index))
     tagCounts.set(
       index,
@@ -124,7 +128,7 @@ function sampleOf<T>(items: readonly T[], size: number): T[] {
   return items.filter((_, at) => at % stride === 0);
 }
 
-function wrappersOf({ index, elements: [first] }: Values): Element[] {
+function wrappersOf({ index, elements: [first] }: PageValues): Element[] {
   return first ? index.wrappersOf(first) : [];
 }
 
@@ -133,7 +137,7 @@ function wordsIn(texts: readonly string[], size: number): Set<string> {
     sampleOf(texts, size).flatMap(
       (text) =>
         text
-          .slice(0, MAX_TEXT)
+          .slice(0, MAX_TEXT_LENGTH)
           .toLowerCase()
           .match(/\p{L}+/gu) ?? [],
     ),
@@ -148,7 +152,7 @@ interface Form {
 }
 
 function formOf(all: readonly string[]): Form {
-  const texts = sampleOf(all, SAMPLE_SIZE).map((text) => text.slice(0, MAX_TEXT).normalize('NFKC'));
+  const texts = sampleOf(all, SAMPLE_SIZE).map((text) => text.slice(0, MAX_TEXT_LENGTH).normalize('NFKC'));
   const pairs = new Map<string, number>();
   const rows = texts.map((text) => {
     const blurred = `^${text
@@ -210,7 +214,7 @@ function coverageOf(index: PageIndex): Map<string, number> {
 }
 
 /** The words of the names on and around the values. One counts for more the less else the page gives it to. */
-function namesOf({ index, elements }: Values, wanted?: ReadonlyMap<string, number>): Map<string, number> {
+function nameSharesOf({ index, elements }: PageValues, wanted?: ReadonlyMap<string, number>): Map<string, number> {
   const [first, last] = [elements[0], elements.at(-1)];
   if (!first || !last) return new Map();
   const size = elements.reduce((sum, element) => sum + Math.max(1, index.sizeOf(element)), 0);
@@ -230,9 +234,12 @@ const pageTexts = new WeakMap<PageIndex, Set<string>>();
 /** The letters of each of a page's texts and addresses. */
 export function textsOfPage(index: PageIndex): Set<string> {
   if (!pageTexts.has(index)) {
-    const elements = index.elements.filter((element) => index.sizeOf(element) <= MAX_TEXT);
+    const elements = index.elements.filter((element) => index.sizeOf(element) <= MAX_TEXT_LENGTH);
     const addresses = elements.map((element) => lettersOf(element.attribute('href') ?? element.attribute('src') ?? ''));
-    pageTexts.set(index, new Set([...[...index.runs, ...elements].map((part) => index.lettersIn(part)), ...addresses]));
+    pageTexts.set(
+      index,
+      new Set([...[...index.textNodes, ...elements].map((part) => index.lettersIn(part)), ...addresses]),
+    );
   }
   return pageTexts.get(index)!;
 }
@@ -240,7 +247,7 @@ export function textsOfPage(index: PageIndex): Set<string> {
 const tables = new WeakMap<Element, ReturnType<typeof headedTable>>();
 
 /** The header of their column, or the label that stands before each of them. */
-export function labelOf({ index, elements, isInRecords }: Values): string | undefined {
+export function labelOf({ index, elements, isInRecords }: PageValues): string | undefined {
   const lineage = [elements[0]!, ...ancestorsOf(elements[0]!)];
   const holder = isInRecords ? lineage.find(isTable) : undefined;
   if (holder && !tables.has(holder)) tables.set(holder, headedTable(index, holder));
@@ -256,16 +263,16 @@ export function labelOf({ index, elements, isInRecords }: Values): string | unde
 }
 
 /** The letters of the heading that the values stand under, and of the texts before them, the nearest first. */
-function leadOf({ index, elements: [first] }: Values): string[] {
+function leadOf({ index, elements: [first] }: PageValues): string[] {
   const heading = index.headingBefore(first!);
   return [
     heading ? index.lettersIn(heading) : '',
-    ...index.runsBeside(first!, -1, LEAD_RUNS).map((run) => index.lettersIn(run)),
+    ...index.textNodesBeside(first!, -1, LEAD_TEXT_NODES).map((textNode) => index.lettersIn(textNode)),
   ];
 }
 
 function labelLikeness(
-  now: Values,
+  now: PageValues,
   name: string,
   oldLabel: string | undefined,
   [oldHeading, oldNeighbour]: readonly string[],
@@ -275,7 +282,7 @@ function labelLikeness(
   const [heading, ...before] = now.isInRecords ? [] : leadOf(now);
   const nearnessOf = (letters: string | undefined): number => {
     const distance = letters && letters.length > 2 ? before.indexOf(letters) : -1;
-    return distance < 0 ? 0 : 1 - distance / LEAD_RUNS / 2;
+    return distance < 0 ? 0 : 1 - distance / LEAD_TEXT_NODES / 2;
   };
   const ownName = lettersOf(name).replace(/s$/, '');
   const stems = new Set(stemsOf(label ?? ''));

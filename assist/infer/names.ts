@@ -25,13 +25,13 @@ export function classesOf(element: Element): string[] {
 }
 
 /** `releaseDate` and `release-date` both give release, date. */
-export function wordsOf(name: string): string[] {
+export function wordsOfName(name: string): string[] {
   return name.match(wordPattern()) ?? [];
 }
 
 /** The words of a name or text, cut so that `Ingredients` and `ingredient-list` have one in common. */
 export function stemsOf(name: string): string[] {
-  const words = wordsOf(name).filter((word) => /^\p{L}{3}|\p{Lo}/u.test(word));
+  const words = wordsOfName(name).filter((word) => /^\p{L}{3}|\p{Lo}/u.test(word));
   return words.map((word) =>
     word
       .toLowerCase()
@@ -84,9 +84,9 @@ export function isStyleHash(name: string): boolean {
   );
 }
 
-export const kindOfName = memoize(5000, classified);
+export const kindOfName = memoize(5000, classify);
 
-function classified(name: string): NameKind {
+function classify(name: string): NameKind {
   const isGenerated =
     !IDENTIFIER.test(name) ||
     name.length > 48 ||
@@ -119,7 +119,7 @@ function isHash(part: string): boolean {
   if (part.length < 5) return false;
   if (/\d/.test(part)) return !/^[a-zA-Z]+\d{1,2}(?:[A-Z][a-z]{2,})*$/.test(part) || !/[aeiouy]/i.test(part);
   if (!/[a-z][A-Z]|[A-Z]{2}[a-z]/.test(part)) return /^[^aeiouy\P{ASCII}]{6,}$/iu.test(part);
-  const words = wordsOf(part);
+  const words = wordsOfName(part);
   const readable = words.filter((word) => word.length > 2 && /[aeiouy]/.test(word.toLowerCase()) && /[a-z]/.test(word));
   return readable.join('').length < part.length / 2 || (part.length < 8 && words.length > 2);
 }

@@ -3,9 +3,8 @@ import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
 import { adapter } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
-import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOf } from './names';
-
-import { labelStep } from './steps';
+import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './names';
+import { labelSelector } from './steps';
 
 const FILLER =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
@@ -34,7 +33,7 @@ const BY_TYPE = new Map([
 
 /** "Unit price (EUR)" gives unitPrice. Empty if the text has no letters. */
 export function nameFromText(text: string): string {
-  const words = wordsOf(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
+  const words = wordsOfName(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
   // A name that starts with a digit is awkward in code.
   const start = words.findIndex((word) => /\p{L}/u.test(word));
   return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, 4));
@@ -46,7 +45,7 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
   // A wrapper's name is the value's if it holds nothing else.
   const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
-  const label = labelStep(element) && (adapter.prevElementSibling!(element) as Element);
+  const label = labelSelector(element) && (adapter.prevElementSibling!(element) as Element);
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
   const own = wrappers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
   const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
@@ -68,7 +67,7 @@ export function valueName(element: Element, field: Field, texts: readonly string
 
 /** What the page calls a value and its surroundings, as evidence of its type. */
 export function hintOf(element: Element): string {
-  const label = labelStep(element)?.text;
+  const label = labelSelector(element)?.text;
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
 
@@ -101,11 +100,11 @@ export function freeName(name: string, taken: readonly string[]): string {
 function headingName(holders: readonly Element[]): string | undefined {
   const before = holders.map((element) => adapter.prevElementSibling!(element) as Element | null).find(Boolean);
   const text = before && HEADINGS.has(before.name) ? rawTextOf(before) : '';
-  return wordsOf(text).length <= 3 ? nameFromText(text) : undefined;
+  return wordsOfName(text).length <= 3 ? nameFromText(text) : undefined;
 }
 
 function nameWords(element: Element, record?: Element): string[] {
-  const lowered = (name = ''): string[] => wordsOf(name).map((word) => word.toLowerCase());
+  const lowered = (name = ''): string[] => wordsOfName(name).map((word) => word.toLowerCase());
   const id = record ? undefined : element.attribute('id');
   const given = element.name === 'meta' ? (element.attribute('property') ?? element.attribute('name')) : undefined;
   const name =

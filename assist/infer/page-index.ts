@@ -20,13 +20,13 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
 
 /** A text node that says something, and its stretch of the letters. */
-export interface Run extends Range {
+export interface IndexedText extends Range {
   node: Text;
 }
 
-interface Span extends Range {
-  /** Indexes of runs. */
-  runs: Range;
+interface Extent extends Range {
+  /** Indexes into `textNodes`. */
+  textNodes: Range;
 }
 
 /** Where a field stands in a contract. */
@@ -50,7 +50,7 @@ export function lettersOf(text: string): string {
 
 const indexes = new WeakMap<PageText, PageIndex>();
 
-export function indexOf(page: PageText, config: Config, now: string): PageIndex {
+export function pageIndexOf(page: PageText, config: Config, now: string): PageIndex {
   if (!indexes.has(page)) indexes.set(page, new PageIndex(page, config, now));
   return indexes.get(page)!;
 }
@@ -58,12 +58,12 @@ export function indexOf(page: PageText, config: Config, now: string): PageIndex 
 export class PageIndex {
   /** What the contract skips comes last, as it is no part of the text around it but can be read on its own. */
   readonly letters: string;
-  readonly runs: Run[] = [];
+  readonly textNodes: IndexedText[] = [];
   /** In the page's order, without what lies in scripts, icons and the like. */
   readonly elements: Element[];
   readonly extraction: Extraction;
   readonly scope: Scope;
-  private readonly spans = new Map<Element, Span>();
+  private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
   private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
   private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
@@ -73,32 +73,32 @@ export class PageIndex {
     config: Config,
     now: string,
   ) {
-    const pieces: string[] = [];
+    const letters: string[] = [];
     const roots = [htmlElementOf(page.document)];
-    for (const root of roots) this.walk(root, pieces, roots);
-    this.letters = pieces.join('');
-    this.elements = page.document.elements.filter((element) => this.spans.has(element));
+    for (const root of roots) this.walk(root, letters, roots);
+    this.letters = letters.join('');
+    this.elements = page.document.elements.filter((element) => this.extents.has(element));
     this.extraction = new Extraction(page, { ...config, empty: [] }, { now, hasReplacements: false });
     this.scope = pageScope(this.extraction);
   }
 
-  spanOf(element: Element): Span {
-    return this.spans.get(element) ?? { start: 0, end: 0, runs: { start: 0, end: 0 } };
+  extentOf(element: Element): Extent {
+    return this.extents.get(element) ?? { start: 0, end: 0, textNodes: { start: 0, end: 0 } };
   }
 
   sizeOf(element: Element): number {
-    const { start, end } = this.spanOf(element);
+    const { start, end } = this.extentOf(element);
     return end - start;
   }
 
-  lettersIn(part: Element | Run): string {
-    const { start, end } = 'node' in part ? part : this.spanOf(part);
+  lettersIn(part: Element | IndexedText): string {
+    const { start, end } = 'node' in part ? part : this.extentOf(part);
     return this.letters.slice(start, end);
   }
 
-  runsIn(element: Element): Run[] {
-    const { start, end } = this.spanOf(element).runs;
-    return this.runs.slice(start, end);
+  textNodesIn(element: Element): IndexedText[] {
+    const { start, end } = this.extentOf(element).textNodes;
+    return this.textNodes.slice(start, end);
   }
 
   /** As a field reads it. */
@@ -108,12 +108,12 @@ export class PageIndex {
     return this.texts.get(element)!;
   }
 
-  /** The nearest runs before an element (`step` is -1) or after it (1), the nearest first. */
-  runsBeside(element: Element, step: -1 | 1, count: number): Run[] {
-    const { start, end } = this.spanOf(element).runs;
-    return step < 0
-      ? this.runs.slice(Math.max(0, start - count), start).toReversed()
-      : this.runs.slice(end, end + count);
+  /** The nearest text nodes before an element (`direction` is -1) or after it (1), the nearest first. */
+  textNodesBeside(element: Element, direction: -1 | 1, count: number): IndexedText[] {
+    const { start, end } = this.extentOf(element).textNodes;
+    return direction < 0
+      ? this.textNodes.slice(Math.max(0, start - count), start).toReversed()
+      : this.textNodes.slice(end, end + count);
   }
 
   headingBefore(element: Element): Element | undefined {
@@ -142,8 +142,8 @@ export class PageIndex {
 
   /** The smallest element that holds a stretch of the letters. */
   holderOf(span: Range): Element | undefined {
-    let holder = parentOf(this.runs[countWhile(this.runs, ({ end }) => end <= span.start)]!.node);
-    while (holder && !holds(this.spanOf(holder), span)) holder = parentOf(holder);
+    let holder = parentOf(this.textNodes[countWhile(this.textNodes, ({ end }) => end <= span.start)]!.node);
+    while (holder && !holds(this.extentOf(holder), span)) holder = parentOf(holder);
     return holder;
   }
 
@@ -153,7 +153,7 @@ export class PageIndex {
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { traces: Trace[]; findings: Finding[] } | undefined {
-    return this.attempt(['read', field, place], scopes, (trial) => ({
+    return this.ask(['read', field, place], scopes, (trial) => ({
       traces: readField(trial, this.planOf(field, place), scopes),
     }));
   }
@@ -164,14 +164,14 @@ export class PageIndex {
     place: FieldPlace,
     scopes: readonly Scope[],
   ): { records: Scope[][]; findings: Finding[] } | undefined {
-    return this.attempt(['records', source, place], scopes, (trial) => {
+    return this.ask(['records', source, place], scopes, (trial) => {
       const list = this.planOf({ ...source, fields: {} }, place) as ListPlan;
       return { records: recordsIn(trial, list, scopes).map(({ found }) => found) };
     });
   }
 
   /** A search asks the same question many times in a row, so the last few answers are kept. */
-  private attempt<T>(
+  private ask<T>(
     question: unknown[],
     scopes: readonly Scope[],
     work: (trial: Extraction) => T,
@@ -196,28 +196,28 @@ export class PageIndex {
   }
 
   /** Adds what is skipped inside `root` to `roots`. */
-  private walk(root: Element, pieces: string[], roots: Element[]): void {
-    const here = (): number => this.runs.at(-1)?.end ?? 0;
+  private walk(root: Element, allLetters: string[], roots: Element[]): void {
+    const here = (): number => this.textNodes.at(-1)?.end ?? 0;
     for (let node: Node | null = root; node;) {
       let inner: Node | null = null;
       if (node.kind === 'text' && /[\p{L}\p{N}\p{Sc}%]/u.test(node.value)) {
         const letters = lettersOf(node.value);
-        pieces.push(letters);
-        this.runs.push({ node, start: here(), end: here() + letters.length });
+        allLetters.push(letters);
+        this.textNodes.push({ node, start: here(), end: here() + letters.length });
       } else if (node.kind === 'element') {
         const rule = node === root ? undefined : this.page.rules.skipRule(node);
         if (rule === undefined) {
-          this.spans.set(node, {
+          this.extents.set(node, {
             start: here(),
             end: here(),
-            runs: { start: this.runs.length, end: this.runs.length },
+            textNodes: { start: this.textNodes.length, end: this.textNodes.length },
           });
           inner = firstChildOf(node);
         } else if (rule !== DEFAULT_SKIP || (node.name === 'title' && node.isHtml)) roots.push(node);
       }
       for (let done: Node | undefined = node; !inner && done; done = done === root ? undefined : parentOf(done)) {
-        const span = done.kind === 'element' ? this.spans.get(done) : undefined;
-        if (span) [span.end, span.runs.end] = [here(), this.runs.length];
+        const span = done.kind === 'element' ? this.extents.get(done) : undefined;
+        if (span) [span.end, span.textNodes.end] = [here(), this.textNodes.length];
         inner = done === root ? null : done.next;
       }
       node = inner;

@@ -5,10 +5,10 @@ import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './names';
 import type { Item } from './similar';
-import { labelStep } from './steps';
+import { labelSelector } from './steps';
 
 /** The elements that play one role, across the items. */
-export interface Part {
+export interface ItemPart {
   elements: Element[];
   /** How many items have it. */
   spread: number;
@@ -25,7 +25,7 @@ const MAX_FIXED_LINKS = 3;
 const PROSE_LENGTH = 80;
 
 /** Every element of the items, grouped by role, in page order. */
-export function partsOf(items: readonly Item[]): Part[] {
+export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   const roles = new Map<Element | undefined, number>();
   const groups = new Map<string, { role: number; byItem: Map<Item, Element[]> }>();
   for (const item of items) {
@@ -37,7 +37,7 @@ export function partsOf(items: readonly Item[]): Part[] {
             ? 'link'
             : element.name === 'tr' && item.includes(element)
               ? `row ${item.indexOf(element)}`
-              : keyOf(element, roles.get(parentOf(element)));
+              : roleKeyOf(element, roles.get(parentOf(element)));
       if (!groups.has(key)) groups.set(key, { role: groups.size, byItem: new Map() });
       const { role, byItem } = groups.get(key)!;
       roles.set(element, role);
@@ -46,23 +46,23 @@ export function partsOf(items: readonly Item[]): Part[] {
     }
   }
   return [...groups.values()].flatMap(({ byItem }) => {
-    const runs = [...byItem.values()];
-    const [first] = runs as [Element[]];
+    const families = [...byItem.values()];
+    const [first] = families as [Element[]];
     const isFixed =
       first[0]!.name === 'a' &&
       !ownNameOf(first[0]!) &&
       first.length <= MAX_FIXED_LINKS &&
-      runs.length > 2 &&
-      runs.every(({ length }) => length === first.length);
+      families.length > 2 &&
+      families.every(({ length }) => length === first.length);
     const all = items.map((item) => byItem.get(item) ?? []);
-    if (areNamedParts(runs, partNameOf)) {
-      return [...new Set(runs.flat().map(partNameOf))].map((name) => {
-        const own = all.map((run) => run.filter((element) => partNameOf(element) === name));
+    if (areNamedParts(families, partNameOf)) {
+      return [...new Set(families.flat().map(partNameOf))].map((name) => {
+        const own = all.map((family) => family.filter((element) => partNameOf(element) === name));
         return { elements: own.flat(), spread: own.flat().length, byItem: own };
       });
     }
-    const split = isFixed ? first.map((_, index) => all.map((run) => run.slice(index, index + 1))) : [all];
-    return split.map((own) => ({ elements: own.flat(), spread: runs.length, byItem: own }));
+    const split = isFixed ? first.map((_, index) => all.map((family) => family.slice(index, index + 1))) : [all];
+    return split.map((own) => ({ elements: own.flat(), spread: families.length, byItem: own }));
   });
 }
 
@@ -76,19 +76,19 @@ function isListedLink(element: Element, [top]: Item): boolean {
   return element.name === 'a' && top!.name === 'li' && element.parent === top && childrenOf(top!).length === 1;
 }
 
-function keyOf(element: Element, parentRole: number | undefined): string {
+function roleKeyOf(element: Element, parentRole: number | undefined): string {
   // Lists give their first items a higher heading.
   if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
-  const label = /^(?:dd|td)$/.test(element.name) ? labelStep(element)?.text : undefined;
+  const label = /^(?:dd|td)$/.test(element.name) ? labelSelector(element)?.text : undefined;
   return label ?? `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;
 }
 
 /** The parts whose text is a value: those that hold words themselves, and are not mere markup within another's. */
-export function textPartsOf(page: PageText, parts: readonly Part[]): Set<Part> {
+export function textPartsOf(page: PageText, parts: readonly ItemPart[]): Set<ItemPart> {
   /** The elements inside a chosen one. True where even a named element is only markup. */
   const covered = new Map<Element, boolean>();
-  const chosen = new Set<Part>();
+  const chosen = new Set<ItemPart>();
   for (const part of parts) {
     const { elements } = part;
     const mostly = (test: (element: Element) => boolean): boolean =>

@@ -7,7 +7,7 @@ import { AGREEING_MARKUP, CONSENT_TOPIC, DIALOGS, NOTICE_NAME } from '../../core
 const MAX_NOTICE = 6000;
 
 /** Dialogs, consent notices and controls. No rule should take one of them as a sign of the page. */
-export function passingPartsOf(page: PageText): Element[] {
+export function transientElementsOf(page: PageText): Element[] {
   const namesOf = (element: Element): string =>
     `${element.attribute('id') ?? ''} ${element.attribute('class') ?? ''}`.toLowerCase();
   const controls = selectAll(

@@ -7,11 +7,11 @@ export function shortened(text: string): string {
   return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
 }
 
-/** The longest run of words without digits, which are what changes: dates, counts and versions. */
+/** The longest stretch of words without digits, which are what changes: dates, counts and versions. */
 export function steadyPart(text: string): string | undefined {
   const words = text.split(' ').map((word) => (/\d/.test(word) ? '\n' : word));
-  const runs = words.join(' ').split('\n');
-  const longest = runs.map((run) => run.trim()).toSorted((a, b) => b.length - a.length)[0]!;
+  const phrases = words.join(' ').split('\n');
+  const longest = phrases.map((phrase) => phrase.trim()).toSorted((a, b) => b.length - a.length)[0]!;
   return /\p{L}{3}/u.test(longest) ? longest : undefined;
 }
 
@@ -22,14 +22,15 @@ export function lengthFloor(text: string): number {
   return Math.max(1, Math.floor(third / unit) * unit);
 }
 
-/** The longest run of the words of `old` that `found` still has. */
+/** The longest stretch of the words of `old` that `found` still has. */
 export function sharedWords(old: string, found: string): string {
   const words = old.split(/\s+/).slice(0, 30);
-  const runs = words.flatMap((_, from) =>
+  const phrases = words.flatMap((_, from) =>
     words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
   );
   return (
-    runs.filter((run) => found.toLowerCase().includes(run.toLowerCase())).toSorted((a, b) => b.length - a.length)[0] ??
-    ''
+    phrases
+      .filter((phrase) => found.toLowerCase().includes(phrase.toLowerCase()))
+      .toSorted((a, b) => b.length - a.length)[0] ?? ''
   );
 }

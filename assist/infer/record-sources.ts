@@ -1,31 +1,31 @@
 // Where a list's records are, and the `each`, `table`, `sections`, `json` or `ld` that finds them.
 import type { Field } from '../../core/contract/field-schema';
+import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { elementScope } from '../../core/fields/scope';
-import { type Draft, readingsOf, typingsFor } from './conversions';
+import { type FieldDraft, typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import {
-  isOpen,
-  isRecord,
-  isSameValue,
-  isValue,
-  itemsOf,
-  Pointed,
+  endsWithMore,
+  isRecordExample,
+  isValueExample,
+  itemsOfExample,
+  PointedValue,
   type RecordExample,
   textOfExample,
+  valueAgrees,
   type ValueExample,
 } from './examples';
 import { signatureOf } from './names';
 import type { PageIndex } from './page-index';
-import { durableSelector, selectorsFor, type SelectorSearch } from './selector';
+import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
 import { groupOf, isHeaderRow, isSubheading, kinship, partition, type Repeat, similarTo } from './similar';
-import { alignmentsOf, isWritten, type Sought } from './spots';
+import { alignmentsOf, isWritten, type SoughtValue } from './spots';
 import { headedTable, isRecordRow } from './tables';
 import type { Case } from './value-fields';
 
 /** The first element of each record of one page. */
-export interface Heads {
+interface Heads {
   index: PageIndex;
   elements: Element[];
 }
@@ -37,18 +37,18 @@ const COSTS = { except: 2, sections: 2, subheadings: 8 };
 
 /** The first value of a record's field, however deep it lies. */
 export function firstValueOf(example: RecordExample[string]): ValueExample | undefined {
-  const [first] = itemsOf(example);
-  return isRecord(first)
+  const [first] = itemsOfExample(example);
+  return isRecordExample(first)
     ? Object.values(first)
         .map(firstValueOf)
         .find((value) => value !== undefined)
-    : isValue(first)
+    : isValueExample(first)
       ? first
       : undefined;
 }
 
 /** The names of the fields that every record has, those that best tell one record from another first. */
-export function keysOf(records: readonly RecordExample[]): string[] {
+export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
   const worthOf = (name: string): number => {
     const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
     return (new Set(texts).size / texts.length) * Math.min(12, texts[0]!.length);
@@ -63,20 +63,20 @@ export function keysOf(records: readonly RecordExample[]): string[] {
 }
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
-export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
+export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
   const records = cases.flatMap((each) =>
-    itemsOf(each.example)
-      .filter(isRecord)
+    itemsOfExample(each.example)
+      .filter(isRecordExample)
       .map((record) => ({ ...each, record })),
   );
   if (!records[0]) return [];
-  const keys = keysOf(records.map(({ record }) => record));
-  const soughtBy = (key: string): Sought[] =>
+  const keys = identifyingNamesOf(records.map(({ record }) => record));
+  const soughtBy = (key: string): SoughtValue[] =>
     records.map(({ index, scope, record }) => ({ index, scope, example: firstValueOf(record[key])! }));
   const inData = keys[0] ? dataSources(soughtBy(keys[0])[0]!) : [];
   if (records[0].scope.json) return inData;
   const scopes = records[0].scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []);
-  const isPartial = cases.some(({ example }) => isOpen(example));
+  const goesOn = cases.some(({ example }) => endsWithMore(example));
   const seen = new Set<string>();
   const inMarkup = [
     ...new Set([...keys.slice(0, 2), ...Object.keys(records[0].record).filter((key) => keys.includes(key))]),
@@ -84,12 +84,12 @@ export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
     .slice(0, 4)
     .flatMap((key) => {
       const values = soughtBy(key);
-      return [...alignmentsOf(values, MAX_ALIGNMENTS)].flatMap((spots) =>
-        (isPartial ? [true, false] : [false])
+      return [...alignmentsOf(values, MAX_ALIGNMENTS)].flatMap((occurrences) =>
+        (goesOn ? [true, false] : [false])
           .flatMap((hasNext) =>
             levelsAround(
               values,
-              spots.map(({ element }) => element),
+              occurrences.map(({ element }) => element),
               records[0]!.record,
               hasNext,
             ),
@@ -101,12 +101,12 @@ export function recordDrafts(cases: readonly Case[], name: string): Draft[][] {
               index: values[some[0]!]!.index,
               elements: some.map((at) => elements[at]!),
             }));
-            const sets = isPartial ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
+            const sets = goesOn ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
             const tolerates =
-              isPartial && kind === 'each'
+              goesOn && kind === 'each'
                 ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
                 : undefined;
-            const full = isPartial && kind === 'each' ? withoutSubheadings(sets[0]!, elements) : undefined;
+            const full = goesOn && kind === 'each' ? withoutSubheadings(sets[0]!, elements) : undefined;
             const strict = full ? sourcesFor(full, kind, { scopes, name }) : [];
             const loose = sets.flatMap((set, at) =>
               sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
@@ -147,7 +147,7 @@ function withoutSubheadings(all: readonly Heads[], examples: readonly Element[])
 
 /** The ancestors of each record's key that are that record's alone, level by level. With `hasNext`, the next element like the last key is another record's. */
 function levelsAround(
-  values: readonly Sought[],
+  values: readonly SoughtValue[],
   keys: readonly Element[],
   first: RecordExample,
   hasNext: boolean,
@@ -176,7 +176,7 @@ function levelsAround(
   const held = chain.map(
     (element) =>
       wanted.filter((example) =>
-        example instanceof Pointed
+        example instanceof PointedValue
           ? index.extraction.order().holds(element, example.element)
           : isWritten({ index, scope: elementScope(element), example }),
       ).length,
@@ -195,10 +195,10 @@ function levelsAround(
 }
 
 /** The sources that find these records, in sets whose members give the same kind of record. */
-export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): Draft[][] {
+export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): FieldDraft[][] {
   const pages = heads.map(({ index }) => index.page.document);
   const targets = heads.flatMap(({ elements }) => elements);
-  const drafts = firstFew(selectorsFor(pages, targets, search)).map(({ text, cost }): Draft => ({
+  const drafts = firstFew(selectorsFor(pages, targets, search)).map(({ text, cost }): FieldDraft => ({
     field: { [kind]: text },
     cost: cost + (kind === 'each' ? 0 : COSTS.sections),
   }));
@@ -206,7 +206,7 @@ export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search
   return [drafts, asTable].filter(({ length }) => length > 0);
 }
 
-export function tableSources(heads: readonly Heads[], search: SelectorSearch): Draft[] {
+export function tableSources(heads: readonly Heads[], search: SelectorSearch): FieldDraft[] {
   const tables = heads.flatMap(({ index, elements }) =>
     [...new Set(elements.map((row) => parentOf(parentOf(row)!)!))].map((element) =>
       isTable(element) ? headedTable(index, element) : undefined,
@@ -234,11 +234,11 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): D
   }));
 }
 
-function dataSources({ index, scope, example }: Sought): Draft[][] {
-  if (example instanceof Pointed) return [];
+function dataSources({ index, scope, example }: SoughtValue): FieldDraft[][] {
+  if (example instanceof PointedValue) return [];
   const typings: Field[] = typingsFor(example, index.page);
   const gives = (text: string): boolean =>
-    text.length < 5000 && readingsOf(text.trim(), typings, index).some((value) => isSameValue(example, value));
+    text.length < 5000 && typedValuesOf(text.trim(), typings, index).some((value) => valueAgrees(example, value));
   return dataPathsIn(index, scope).flatMap(({ texts, lists }) =>
     texts.slice(0, 200).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
   );

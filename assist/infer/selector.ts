@@ -5,7 +5,15 @@ import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
 import { signatureOf, stemsOf } from './names';
 import { partition } from './similar';
-import { byCost, headingSteps, labelStep, type Step, stepsOf, tagOf, wordStep } from './steps';
+import {
+  byCost,
+  headingSelectors,
+  labelSelector,
+  ownSelectorsOf,
+  type SelectorDraft,
+  tagSelectorOf,
+  wordSelector,
+} from './steps';
 
 export interface SelectorSearch {
   /** Records: the selector is for use inside each of these, so only what they hold counts. */
@@ -20,7 +28,7 @@ export interface SelectorSearch {
   maxCost?: number;
 }
 
-type Anchor = Step & { depth: number };
+type Anchor = SelectorDraft & { depth: number };
 
 const MAX_ANCHORS = 28;
 /** A longer path is of no use to anyone. */
@@ -44,23 +52,23 @@ export function* selectorsFor(
   pages: Document | readonly Document[],
   targets: readonly Element[],
   search: SelectorSearch = {},
-): Generator<Step> {
+): Generator<SelectorDraft> {
   const goal = new Goal([pages].flat(), targets, search);
   const ancestors = goal.ancestorsInScope(targets[0]!);
   const anchors = anchorsAmong(goal, ancestors);
   const { maxCost = Infinity } = search;
   let best = Infinity;
   let isPathTried = false;
-  function* paths(): Generator<Step> {
+  function* paths(): Generator<SelectorDraft> {
     const text = isPathTried ? undefined : pathTo(goal, ancestors, anchors);
     isPathTried = true;
     if (text) yield { text, cost: goal.positionCost + text.split(' ').length / 2 };
     if (text) best = Math.min(best, goal.positionCost);
   }
-  for (const { text, cost, last } of candidatesFor(goal, ancestors, anchors)) {
+  for (const { text, cost, subject } of candidatesFor(goal, ancestors, anchors)) {
     if (cost > Math.min(best + MAX_SPREAD, maxCost)) return;
     if (cost > goal.positionCost + 4) yield* paths();
-    if (!goal.isMet(text, last)) continue;
+    if (!goal.isMet(text, subject)) continue;
     best = Math.min(best, cost);
     yield { text, cost };
   }
@@ -70,10 +78,10 @@ export function* selectorsFor(
 }
 
 /** The best one that names no position. */
-export function durableSelector(...search: Parameters<typeof selectorsFor>): Step | undefined {
+export function durableSelector(...search: Parameters<typeof selectorsFor>): SelectorDraft | undefined {
   let tried = 0;
-  for (const step of selectorsFor(...search)) {
-    if (!usesPosition(step.text)) return step;
+  for (const selector of selectorsFor(...search)) {
+    if (!usesPosition(selector.text)) return selector;
     if (++tried > 1) break;
   }
   return undefined;
@@ -83,7 +91,7 @@ export function usesPosition(selector: string): boolean {
   return /:(?:nth|first|last)-/.test(selector);
 }
 
-const matchesOfSteps = new WeakMap<Document, Map<string, Element[]>>();
+const matchesByPage = new WeakMap<Document, Map<string, Element[]>>();
 
 /** What a selector has to match, and must not. Quick to ask about hundreds of candidates. */
 class Goal {
@@ -91,7 +99,7 @@ class Goal {
   readonly scopeOf = new Map<Element, Element>();
   readonly positionCost: number;
   private readonly stems: string[];
-  /** The unwanted matches of each last step: no others can match a selector that ends in it. */
+  /** The unwanted matches of each subject, which is a selector's last part: no others can match that selector. */
   private readonly rivals = new Map<string, Element[]>();
 
   constructor(
@@ -114,7 +122,7 @@ class Goal {
   }
 
   /** With what its words are worth for these elements. */
-  weighed({ text, cost }: Step): Step {
+  weighed({ text, cost }: SelectorDraft): SelectorDraft {
     const isApt = this.stems.length > 0 && stemsOf(text).some((stem) => this.stems.includes(stem));
     // Any other heading may be this page's content.
     const doubt = /h\d\)?:contains/.test(text) ? 2 : 0;
@@ -130,72 +138,76 @@ class Goal {
     return this.targets.every(this.matcher(selector));
   }
 
-  isMet(selector: string, lastStep: string): boolean {
-    const rivals = this.rivalsOf(lastStep);
+  isMet(selector: string, subject: string): boolean {
+    const rivals = this.rivalsOf(subject);
     const index = rivals.findIndex(this.matcher(selector));
     // The rival that spoilt this candidate is the likeliest to spoil the next.
     if (index > 0) [rivals[0], rivals[index]] = [rivals[index]!, rivals[0]!];
     return index < 0 && this.covers(selector);
   }
 
-  rivalsOf(step: string): Element[] {
-    if (!this.rivals.has(step)) {
+  rivalsOf(selector: string): Element[] {
+    if (!this.rivals.has(selector)) {
       const wanted = new Set(this.targets);
       const matches = this.search.scopes
-        ? [...this.scopeOf.keys()].filter(this.matcher(step))
-        : this.pages.flatMap((page) => this.matchesOn(page, step));
+        ? [...this.scopeOf.keys()].filter(this.matcher(selector))
+        : this.pages.flatMap((page) => this.matchesOn(page, selector));
       this.rivals.set(
-        step,
+        selector,
         matches.filter((element) => !wanted.has(element) && !this.search.tolerates?.(element)),
       );
     }
-    return this.rivals.get(step)!;
+    return this.rivals.get(selector)!;
   }
 
-  private matchesOn(page: Document, step: string): Element[] {
-    const known = matchesOfSteps.get(page) ?? new Map<string, Element[]>();
-    matchesOfSteps.set(page, known);
-    if (!known.has(step)) known.set(step, page.elements.filter(this.matcher(step)));
-    return known.get(step)!;
+  private matchesOn(page: Document, selector: string): Element[] {
+    const known = matchesByPage.get(page) ?? new Map<string, Element[]>();
+    matchesByPage.set(page, known);
+    if (!known.has(selector)) known.set(selector, page.elements.filter(this.matcher(selector)));
+    return known.get(selector)!;
   }
 }
 
-/** Each of the targets' own steps: alone, under a parent, and inside one or two ancestors. */
+/** Each of the targets' own selectors: alone, under a parent, and inside one or two ancestors. */
 function candidatesFor(
   goal: Goal,
   ancestors: readonly Element[],
   anchors: readonly Anchor[],
-): (Step & { last: string })[] {
+): (SelectorDraft & { subject: string })[] {
   const [first] = goal.targets as [Element];
   const [parent] = ancestors;
-  const weighed = (steps: (Step | undefined)[]): Step[] =>
-    byCost(steps.flatMap((step) => (step ? goal.weighed(step) : [])));
-  const own = weighed([...stepsOf(first), labelStep(first), wordStep(first, goal.search.word)]).filter(({ text }) =>
-    goal.covers(text),
+  const weighed = (selectors: (SelectorDraft | undefined)[]): SelectorDraft[] =>
+    byCost(selectors.flatMap((selector) => (selector ? goal.weighed(selector) : [])));
+  const own = weighed([...ownSelectorsOf(first), labelSelector(first), wordSelector(first, goal.search.word)]).filter(
+    ({ text }) => goal.covers(text),
   );
   const isWorthNarrowing = goal.search.maxCost === undefined;
   const narrowest = own
     .slice(0, isWorthNarrowing ? undefined : 0)
     .toSorted((a, b) => goal.rivalsOf(a.text).length - goal.rivalsOf(b.text).length)[0];
-  const narrowed = [...new Set([own[0], narrowest])].flatMap((step) =>
-    step && isWorthNarrowing ? exclusions(goal, step) : [],
+  const narrowed = [...new Set([own[0], narrowest])].flatMap((selector) =>
+    selector && isWorthNarrowing ? exclusions(goal, selector) : [],
   );
   const inRecord = goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
   const parents =
-    parent?.name === 'body' ? [] : parent ? weighed([...stepsOf(parent).slice(0, 3), labelStep(parent)]) : inRecord;
-  const candidates = [...own, ...narrowed].flatMap((step, rank) => {
-    const asChild = parents.map((outer) => join(outer, ' > ', step));
-    const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', step), depth: anchor.depth }));
+    parent?.name === 'body'
+      ? []
+      : parent
+        ? weighed([...ownSelectorsOf(parent).slice(0, 3), labelSelector(parent)])
+        : inRecord;
+  const candidates = [...own, ...narrowed].flatMap((selector, rank) => {
+    const asChild = parents.map((outer) => join(outer, ' > ', selector));
+    const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', selector), depth: anchor.depth }));
     const nested = rank > 1 ? [] : [...asChild.map((child) => ({ ...child, depth: 0 })), ...inside.slice(0, 6)];
     const twice = nested.flatMap((inner) =>
       anchors.filter(({ depth }) => depth > inner.depth).map((anchor) => join(anchor, ' ', inner)),
     );
-    return [step, ...inside, ...asChild, ...twice].map(({ text, cost }) => {
+    return [selector, ...inside, ...asChild, ...twice].map(({ text, cost }) => {
       const isUnnamed = !NAMING.test(text.replace(/:(?:not|has)\(.*/, ''))
         ? cost >= 4
-        : text === step.text && step.cost >= 10;
+        : text === selector.text && selector.cost >= 10;
       const isBare = !goal.search.scopes && isUnnamed;
-      return { text, cost: cost + (isBare ? COSTS.bareTags : 0), last: step.text };
+      return { text, cost: cost + (isBare ? COSTS.bareTags : 0), subject: selector.text };
     });
   });
   return candidates.toSorted((a, b) => a.cost - b.cost);
@@ -205,10 +217,10 @@ function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
   const anchors = ancestors.slice(0, MAX_PATH).flatMap((ancestor, depth) => {
     // The classes of these two describe the visit: `logged-in`, `no-js`.
     if (ancestor.name === 'html' || ancestor.name === 'body') return [];
-    const labels = depth < 3 ? [labelStep(ancestor) ?? [], headingSteps(ancestor)].flat() : [];
-    const steps = byCost([...stepsOf(ancestor), ...labels].map((step) => goal.weighed(step)));
+    const labels = depth < 3 ? [labelSelector(ancestor) ?? [], headingSelectors(ancestor)].flat() : [];
+    const selectors = byCost([...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.weighed(selector)));
     // Those of one target alone, such as the id of its month, are no anchor for the rest.
-    const shared = steps.filter(
+    const shared = selectors.filter(
       ({ text }) => goal.targets.length === 1 || goal.matcher(`${text} *`)(goal.targets.at(-1)!),
     );
     return shared.slice(0, depth < 3 ? 5 : 3).map(({ text, cost }) => ({ text, cost: cost + depth / 5, depth }));
@@ -217,62 +229,69 @@ function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
 }
 
 /** `tr:has(td)`, `li:not(.title)`: what tells a list's items from the headings and spacers among them. */
-function exclusions(goal: Goal, step: Step): Step[] {
+function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
   const [first] = goal.targets as [Element];
   const isList = goal.targets.length > 1 || goal.scopeOf.has(first);
   const parents = new Set(goal.targets.flatMap((target) => ancestorsOf(target).slice(0, isList ? 3 : 1)));
-  const near = goal.rivalsOf(step.text).filter((rival) =>
+  const near = goal.rivalsOf(selector.text).filter((rival) =>
     ancestorsOf(rival)
       .slice(0, 3)
       .some((outer) => parents.has(outer)),
   );
   if (near.length === 0) return [];
-  const inside = (element: Element): Step[] =>
+  const inside = (element: Element): SelectorDraft[] =>
     descendantsOf(element)
       .slice(0, 12)
-      .map((inner) => stepsOf(inner)[0]!);
-  const wrapped = (steps: Step[], before: string, after: string, more = 0): Step[] =>
-    steps.map(({ text, cost }) => ({ text: before + text + after, cost: cost + more }));
+      .map((inner) => ownSelectorsOf(inner)[0]!);
+  const wrapped = (selectors: SelectorDraft[], before: string, after: string, more = 0): SelectorDraft[] =>
+    selectors.map(({ text, cost }) => ({ text: before + text + after, cost: cost + more }));
   const tests = [
     ...(isList ? wrapped(inside(first), ':has(', ')') : []),
     ...[near[0]!, near.at(-1)!].flatMap((rival) => [
       ...wrapped(
-        stepsOf(rival)
+        ownSelectorsOf(rival)
           .filter(({ text }) => !text.startsWith(`${rival.name}.`))
           .slice(0, 3),
         ':not(',
         ')',
         -1,
       ),
-      ...wrapped(stepsOf(parentOf(rival)!).slice(0, 2), ':not(', ' *)', 1),
+      ...wrapped(ownSelectorsOf(parentOf(rival)!).slice(0, 2), ':not(', ' *)', 1),
       ...(isList ? wrapped(inside(rival), ':not(:has(', '))', 1) : []),
     ]),
   ];
   const useful = byCost(tests).filter(
-    ({ text }) => goal.covers(step.text + text) && !near.every(goal.matcher(step.text + text)),
+    ({ text }) => goal.covers(selector.text + text) && !near.every(goal.matcher(selector.text + text)),
   );
   const distinct = partition(useful, ({ text }) => text).map(([test]) => test!);
-  const sufficient = distinct.filter(({ text }) => !near.some(goal.matcher(step.text + text)));
+  const sufficient = distinct.filter(({ text }) => !near.some(goal.matcher(selector.text + text)));
   const tried = [...new Set([...sufficient.slice(0, 2), ...distinct.slice(0, 2)])];
-  return tried.map(({ text, cost }) => ({ text: step.text + text, cost: step.cost + cost / 2 + COSTS.exclusion }));
+  return tried.map(({ text, cost }) => ({
+    text: selector.text + text,
+    cost: selector.cost + cost / 2 + COSTS.exclusion,
+  }));
 }
 
-function join(outer: Step, combinator: string, inner: Step): Step {
+function join(outer: SelectorDraft, combinator: string, inner: SelectorDraft): SelectorDraft {
   return { text: outer.text + combinator + inner.text, cost: outer.cost + inner.cost + combinator.length / 4 };
 }
 
 /** A selector for each sort of element, where they have none in common. */
-function unionFor(pages: Document | readonly Document[], targets: readonly Element[], search: SelectorSearch): Step[] {
+function unionFor(
+  pages: Document | readonly Document[],
+  targets: readonly Element[],
+  search: SelectorSearch,
+): SelectorDraft[] {
   const wanted = new Set(targets);
   const tolerates = (element: Element): boolean => wanted.has(element) || search.tolerates?.(element) === true;
   const sorts = partition(targets, (target) => `${signatureOf(target)} ${signatureOf(parentOf(target) ?? target)}`);
   if (sorts.length < 2 || sorts.length > MAX_UNION) return [];
-  const steps = sorts.map(
-    (sort) => selectorsFor(pages, sort, { ...search, tolerates }).next().value as Step | undefined,
+  const selectors = sorts.map(
+    (sort) => selectorsFor(pages, sort, { ...search, tolerates }).next().value as SelectorDraft | undefined,
   );
-  if (!steps.every((step) => step !== undefined)) return [];
-  const text = [...new Set(steps.map((step) => step.text))].join(', ');
-  return [{ text, cost: Math.max(...steps.map(({ cost }) => cost)) + COSTS.union }];
+  if (!selectors.every((selector) => selector !== undefined)) return [];
+  const text = [...new Set(selectors.map((selector) => selector.text))].join(', ');
+  return [{ text, cost: Math.max(...selectors.map(({ cost }) => cost)) + COSTS.union }];
 }
 
 /** Climbs from the targets, telling each level from its siblings, until an anchor does the rest. */
@@ -286,7 +305,7 @@ function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anc
     if (!usesPosition(links[0]!) || goal.scopeOf.size > 0) starts.unshift('');
     if (depth === ancestors.length && goal.scopeOf.size > 0) starts.push(':scope > ');
     const start = starts.find((text) => goal.isMet(text + links.join(' > '), links.at(-1)!));
-    if (start !== undefined) return shortened(goal, start, links);
+    if (start !== undefined) return withoutNeedlessLinks(goal, start, links);
     level = [...new Set(level.flatMap((element) => parentOf(element) ?? []))];
   }
   return undefined;
@@ -298,15 +317,15 @@ function linkFor(goal: Goal, level: readonly Element[]): string {
   const parents = new Set(level.map(({ parent }) => parent!));
   const siblings = [...parents].flatMap((parent) => cachedChildren(parent));
   const { ofType } = positionOf(first);
-  const place = tagOf(first) + (ofType === 0 ? ':first-of-type' : `:nth-of-type(${ofType + 1})`);
-  const steps = /^(?:html|body)$/.test(first.name) ? [{ text: first.name, cost: 0 }] : stepsOf(first);
+  const place = tagSelectorOf(first) + (ofType === 0 ? ':first-of-type' : `:nth-of-type(${ofType + 1})`);
+  const selectors = /^(?:html|body)$/.test(first.name) ? [{ text: first.name, cost: 0 }] : ownSelectorsOf(first);
   const options = byCost([
-    ...steps,
+    ...selectors,
     ...(level[1] && cachedChildren(first)[0]
-      ? [{ text: `${tagOf(first)}:has(> ${tagOf(cachedChildren(first)[0]!)})`, cost: 9 }]
+      ? [{ text: `${tagSelectorOf(first)}:has(> ${tagSelectorOf(cachedChildren(first)[0]!)})`, cost: 9 }]
       : []),
     { text: place, cost: 10 },
-    { text: `${tagOf(first)}:last-of-type`, cost: 10.5 },
+    { text: `${tagSelectorOf(first)}:last-of-type`, cost: 10.5 },
   ])
     .map(({ text }) => text)
     .filter((text) => level.every(goal.matcher(text)));
@@ -315,7 +334,7 @@ function linkFor(goal: Goal, level: readonly Element[]): string {
 }
 
 /** Leaves out the links in the middle that are not needed. */
-function shortened(goal: Goal, start: string, links: readonly string[]): string {
+function withoutNeedlessLinks(goal: Goal, start: string, links: readonly string[]): string {
   const kept: (string | undefined)[] = [...links];
   const text = (): string =>
     start + kept.map((link, at) => (!link ? '' : at === 0 ? link : (kept[at - 1] ? ' > ' : ' ') + link)).join('');

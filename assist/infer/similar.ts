@@ -135,7 +135,7 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
 
 /** Whether an item says one thing where `full` says several, as a row that only names the month does. */
 export function isSubheading(index: PageIndex, item: Element, full: Element): boolean {
-  return index.runsIn(item).length < 2 && index.runsIn(full).length > 2;
+  return index.textNodesIn(item).length < 2 && index.textNodesIn(full).length > 2;
 }
 
 /** The lists that a place is in, from the innermost outward. `lineage` is its element and that one's ancestors. */

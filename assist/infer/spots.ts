@@ -4,13 +4,20 @@ import { lazy } from '../../core/memo';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
-import { readingsOf, typingsFor } from './conversions';
-import { isSameValue, lettersOfAddress, Pointed, textOfExample, typeOfExample, type ValueExample } from './examples';
+import { typedValuesOf, typingsFor } from './conversions';
+import {
+  lettersOfAddress,
+  PointedValue,
+  textOfExample,
+  typeOfExample,
+  valueAgrees,
+  type ValueExample,
+} from './examples';
 import { lettersOf, type PageIndex } from './page-index';
 import { kinship } from './similar';
-import { stepsOf } from './steps';
+import { ownSelectorsOf } from './steps';
 
-export interface Spot {
+export interface Occurrence {
   element: Element;
   attr?: string;
   text: string;
@@ -19,7 +26,7 @@ export interface Spot {
 }
 
 /** A value, and where to look for it. */
-export interface Sought {
+export interface SoughtValue {
   index: PageIndex;
   scope: Scope;
   example: ValueExample;
@@ -49,52 +56,52 @@ const DAYS = [
 ].join('|');
 export const DATE = new RegExp(`(?<![\\p{L}\\d])(?:${DAYS})${TIME}`, 'gu');
 
-type Shelf = Map<string, Spot[]>;
+type ByValue = Map<string, Occurrence[]>;
 
-function shelve(shelf: Shelf, key: string, spot: Spot): void {
-  if (!shelf.get(key)?.push(spot)) shelf.set(key, [spot]);
+function addTo(byValue: ByValue, key: string, occurrence: Occurrence): void {
+  if (!byValue.get(key)?.push(occurrence)) byValue.set(key, [occurrence]);
 }
 
 function keyOf(letters: string): string {
   return `${letters.length} ${letters.slice(0, KEY_LENGTH)}`;
 }
 
-/** A page's spots by their value, each sort made when it is first asked for. */
-class Spots {
+/** A page's occurrences by their value, each sort made when it is first asked for. */
+class OccurrenceIndex {
   private readonly texts = lazy(() => {
-    const shelf = new Map<string, Element[]>();
+    const byValue = new Map<string, Element[]>();
     for (const element of this.index.elements) {
       const key = keyOf(this.index.lettersIn(element));
-      if (!WHOLE_PAGE.test(element.name) && !shelf.get(key)?.push(element)) shelf.set(key, [element]);
+      if (!WHOLE_PAGE.test(element.name) && !byValue.get(key)?.push(element)) byValue.set(key, [element]);
     }
-    return shelf;
+    return byValue;
   });
 
-  private readonly attributeSpots = lazy(() =>
+  private readonly inAttributes = lazy(() =>
     this.index.elements.flatMap((element) =>
       element.tag.attrs
         .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NOT_CONTENT.test(name) && value.trim())
-        .map(({ name }): Spot => ({ element, attr: name, text: this.index.textOf(element, name) })),
+        .map(({ name }): Occurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
     ),
   );
 
   private readonly attributes = lazy(() => {
-    const shelf: Shelf = new Map();
+    const byValue: ByValue = new Map();
     const base = this.index.page.baseUrl();
-    for (const spot of this.attributeSpots()) {
-      const isAddress = ADDRESS.test(spot.attr!);
-      const texts = isAddress ? [spot.text, resolveUrl(spot.text, base) ?? ''] : [spot.text];
-      for (const key of new Set(texts.map(isAddress ? lettersOfAddress : lettersOf))) shelve(shelf, key, spot);
+    for (const occurrence of this.inAttributes()) {
+      const isAddress = ADDRESS.test(occurrence.attr!);
+      const texts = isAddress ? [occurrence.text, resolveUrl(occurrence.text, base) ?? ''] : [occurrence.text];
+      for (const key of new Set(texts.map(isAddress ? lettersOfAddress : lettersOf))) addTo(byValue, key, occurrence);
     }
-    return shelf;
+    return byValue;
   });
 
-  private readonly typed = new Map<string, Shelf>();
+  private readonly typed = new Map<string, ByValue>();
 
   constructor(private readonly index: PageIndex) {}
 
   /** Those that hold the value and nothing else. */
-  whole(example: ValueExample, scope: Scope): Spot[] {
+  whole(example: ValueExample, scope: Scope): Occurrence[] {
     const text = textOfExample(example);
     const letters = lettersOf(text);
     const type = typeOfExample(example);
@@ -105,30 +112,30 @@ class Spots {
     const plain = [
       ...elements
         .map((element) => ({ element, text: this.index.textOf(element) }))
-        .filter((spot) => isSameValue(example, spot.text)),
+        .filter((occurrence) => valueAgrees(example, occurrence.text)),
       ...[...keys].flatMap((key) =>
         key ? inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
       ),
     ];
-    return [...plain, ...typed.filter((spot) => lettersOf(spot.text) !== letters)];
+    return [...plain, ...typed.filter((occurrence) => lettersOf(occurrence.text) !== letters)];
   }
 
-  parts(example: ValueExample, scope: Scope): Spot[] {
+  parts(example: ValueExample, scope: Scope): Occurrence[] {
     const type = typeOfExample(example);
     if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
     const text = textOfExample(example);
-    const holders = this.holdersOf(lettersOf(text), scope).map((element): Spot => ({
+    const holders = this.holdersOf(lettersOf(text), scope).map((element): Occurrence => ({
       element,
       text: this.index.textOf(element),
     }));
     // An id is often only in a link's address.
-    const attributes = inScope(this.attributeSpots(), scope, ({ element }) => element, Infinity).filter((spot) =>
-      spot.text.includes(text),
+    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter((occurrence) =>
+      occurrence.text.includes(text),
     );
-    return [...holders, ...attributes.slice(0, MAX_PARTS)].flatMap((spot) =>
-      spansOf(text, spot.text)
-        .filter(({ start, end }) => end - start < spot.text.length)
-        .map((span) => ({ ...spot, span })),
+    return [...holders, ...attributes.slice(0, MAX_PARTS)].flatMap((occurrence) =>
+      spansOf(text, occurrence.text)
+        .filter(({ start, end }) => end - start < occurrence.text.length)
+        .map((span) => ({ ...occurrence, span })),
     );
   }
 
@@ -136,7 +143,7 @@ class Spots {
   private holdersOf(letters: string, { roots }: Scope): Element[] {
     const { index } = this;
     const [start, end] = roots?.[0]
-      ? [index.spanOf(roots[0]).start, index.spanOf(roots.at(-1)!).end]
+      ? [index.extentOf(roots[0]).start, index.extentOf(roots.at(-1)!).end]
       : [0, index.letters.length];
     const area = index.letters.slice(start, end);
     const holders = new Set<Element>();
@@ -151,18 +158,18 @@ class Spots {
     return [...holders];
   }
 
-  private ofType(example: ValueExample, scope: Scope): Spot[] {
+  private ofType(example: ValueExample, scope: Scope): Occurrence[] {
     const type = typeOfExample(example);
     // A long list is learned from a few of its records.
     const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
     if (!this.typed.has(place))
-      this.typed.set(place, this.shelfOf(example, scope.roots?.[0] ? scope : this.index.scope));
+      this.typed.set(place, this.byValueOf(example, scope.roots?.[0] ? scope : this.index.scope));
     const key = type === 'datetime' ? String(Date.parse(textOfExample(example))) : textOfExample(example);
     return inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
   }
 
   /** Every value of the example's type that a scope could be read to have. */
-  private shelfOf(example: ValueExample, scope: Scope): Shelf {
+  private byValueOf(example: ValueExample, scope: Scope): ByValue {
     const { index } = this;
     const type = typeOfExample(example);
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
@@ -171,7 +178,7 @@ class Spots {
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
     const isDatedParagraph = (element: Element): boolean =>
       index.sizeOf(element) <= MAX_DATED_TEXT &&
-      index.runsIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
+      index.textNodesIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
     const texts = inScope(index.elements, scope, (element) => element, Infinity)
       .filter(
         (element) =>
@@ -179,30 +186,30 @@ class Spots {
           (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
           clue.test(index.lettersIn(element)),
       )
-      .map((element): Spot => ({ element, text: index.textOf(element) }));
-    const attributes = inScope(this.attributeSpots(), scope, ({ element }) => element, Infinity).filter(
+      .map((element): Occurrence => ({ element, text: index.textOf(element) }));
+    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),
     );
     const known = new Map<string, string[]>();
     const valuesOf = (text: string): string[] => {
       if (!known.has(text)) {
-        const values = readingsOf(text, typings, index).map((value) =>
+        const values = typedValuesOf(text, typings, index).map((value) =>
           type === 'datetime' ? Date.parse(value as string) : value,
         );
         known.set(text, [...new Set(values.map(String))]);
       }
       return known.get(text)!;
     };
-    const shelf: Shelf = new Map();
-    for (const spot of [...texts, ...attributes].toSorted((a, b) => a.element.start - b.element.start)) {
-      const whole = spot.text.length <= 40 ? valuesOf(spot.text) : [];
-      for (const value of whole) shelve(shelf, value, spot);
-      for (const { 0: found, index: start } of spot.text.matchAll(token)) {
+    const byValue: ByValue = new Map();
+    for (const occurrence of [...texts, ...attributes].toSorted((a, b) => a.element.start - b.element.start)) {
+      const whole = occurrence.text.length <= 40 ? valuesOf(occurrence.text) : [];
+      for (const value of whole) addTo(byValue, value, occurrence);
+      for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {
         const span = { start, end: start + found.length };
-        for (const value of valuesOf(found)) if (!whole.includes(value)) shelve(shelf, value, { ...spot, span });
+        for (const value of valuesOf(found)) if (!whole.includes(value)) addTo(byValue, value, { ...occurrence, span });
       }
     }
-    return shelf;
+    return byValue;
   }
 }
 
@@ -221,7 +228,7 @@ function inScope<T>(
 }
 
 /** Where a text has the value as whole words, however they are spelled. */
-export function spansOf(value: string, text: string): Range[] {
+function spansOf(value: string, text: string): Range[] {
   const letters = lettersOf(value);
   let all = '';
   const places: Range[] = [];
@@ -248,10 +255,10 @@ export function spansOf(value: string, text: string): Range[] {
   return spans;
 }
 
-const spotsOfPages = new WeakMap<PageIndex, Spots>();
+const occurrenceIndexes = new WeakMap<PageIndex, OccurrenceIndex>();
 
-export function spotsOf({ index, scope, example }: Sought, sort: 'whole' | 'parts'): Spot[] {
-  if (example instanceof Pointed) {
+export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] {
+  if (example instanceof PointedValue) {
     const { element, attr, text } = example;
     if (sort === 'parts') return [];
     const isInScope = (each: Element): boolean =>
@@ -262,66 +269,67 @@ export function spotsOf({ index, scope, example }: Sought, sort: 'whole' | 'part
       .filter(isInScope)
       .map((each) => ({ element: each, attr, text }));
   }
-  if (!spotsOfPages.has(index)) spotsOfPages.set(index, new Spots(index));
-  return spotsOfPages.get(index)![sort](example, scope);
+  if (!occurrenceIndexes.has(index)) occurrenceIndexes.set(index, new OccurrenceIndex(index));
+  return occurrenceIndexes.get(index)![sort](example, scope);
 }
 
-export function isWritten(sought: Sought): boolean {
-  return spotsOf(sought, 'whole').length > 0 || spotsOf(sought, 'parts').length > 0;
+export function isWritten(sought: SoughtValue): boolean {
+  return occurrencesOf(sought, 'whole').length > 0 || occurrencesOf(sought, 'parts').length > 0;
 }
 
-/** The ways in which all the values may be written alike: for each, a spot for every value. */
-export function* alignmentsOf(values: readonly Sought[], limit: number): Generator<Spot[]> {
+/** The ways in which all the values may be written alike: for each, an occurrence for every value. */
+export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Generator<Occurrence[]> {
   // The longest is the least likely to be anywhere by chance.
   const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
   const first = lengths.indexOf(Math.max(...lengths));
-  const known = { whole: new Map<Sought, Spot[]>(), parts: new Map<Sought, Spot[]>() };
-  const find = (value: Sought, sort: 'whole' | 'parts'): Spot[] =>
-    known[sort].get(value) ?? known[sort].set(value, spotsOf(value, sort)).get(value)!;
+  const known = { whole: new Map<SoughtValue, Occurrence[]>(), parts: new Map<SoughtValue, Occurrence[]>() };
+  const find = (value: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] =>
+    known[sort].get(value) ?? known[sort].set(value, occurrencesOf(value, sort)).get(value)!;
   for (const sort of ['whole', 'parts'] as const) {
     let count = 0;
     for (const anchor of bestNamedFirst(find(values[first]!, sort)).slice(0, MAX_RIVALS)) {
-      const spots = alignedWith(anchor, first, values, find);
-      if (spots) yield spots;
-      if (spots && ++count >= (sort === 'whole' ? limit : limit / 2)) break;
+      const occurrences = alignedWith(anchor, first, values, find);
+      if (occurrences) yield occurrences;
+      if (occurrences && ++count >= (sort === 'whole' ? limit : limit / 2)) break;
     }
   }
 }
 
 /** A page's subject may stand in a hundred places. */
-function bestNamedFirst(spots: readonly Spot[]): Spot[] {
-  const costOf = ({ element }: Spot): number =>
-    Math.min(stepsOf(element)[0]!.cost, 2 + stepsOf(parentOf(element) ?? element)[0]!.cost);
-  return spots.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
+function bestNamedFirst(occurrences: readonly Occurrence[]): Occurrence[] {
+  const costOf = ({ element }: Occurrence): number =>
+    Math.min(ownSelectorsOf(element)[0]!.cost, 2 + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
+  return occurrences.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
 }
 
 function alignedWith(
-  anchor: Spot,
+  anchor: Occurrence,
   first: number,
-  values: readonly Sought[],
-  find: (value: Sought, sort: 'whole' | 'parts') => Spot[],
-): Spot[] | undefined {
-  const spots: Spot[] = [];
-  spots[first] = anchor;
-  const placeOf = ({ element, span }: Spot): number => element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
-  for (const step of [1, -1]) {
-    for (let at = first + step; values[at]; at += step) {
-      const previous = spots[at - step]!;
+  values: readonly SoughtValue[],
+  find: (value: SoughtValue, sort: 'whole' | 'parts') => Occurrence[],
+): Occurrence[] | undefined {
+  const occurrences: Occurrence[] = [];
+  occurrences[first] = anchor;
+  const placeOf = ({ element, span }: Occurrence): number => element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
+  for (const direction of [1, -1]) {
+    for (let at = first + direction; values[at]; at += direction) {
+      const previous = occurrences[at - direction]!;
       // The values of one list are in the page's order.
-      const follows = (spot: Spot): boolean =>
-        values[at]!.scope !== values[at - step]!.scope || step * (placeOf(spot) - placeOf(previous)) > 0;
-      const fitting = (sort: 'whole' | 'parts'): Spot[] =>
-        find(values[at]!, sort).filter((spot) => spot.attr === anchor.attr && follows(spot));
+      const follows = (occurrence: Occurrence): boolean =>
+        values[at]!.scope !== values[at - direction]!.scope ||
+        direction * (placeOf(occurrence) - placeOf(previous)) > 0;
+      const fitting = (sort: 'whole' | 'parts'): Occurrence[] =>
+        find(values[at]!, sort).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
       const whole = fitting('whole');
       const isAlike = !anchor.span && whole.some(({ element }) => element.name === anchor.element.name);
       const rivals = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
-        (step < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
+        (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
       );
       const scores = rivals.map(({ element }) => kinship(anchor.element, element));
       const best = rivals[scores.indexOf(Math.max(...scores))];
       if (!best) return undefined;
-      spots[at] = best;
+      occurrences[at] = best;
     }
   }
-  return spots;
+  return occurrences;
 }

@@ -6,15 +6,15 @@ import { ancestorsOf, childrenOf, type Element, parentOf, rangeOf } from '../../
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
-import { conversionsFor, type Draft, readingsOf, typingsFor } from './conversions';
+import { conversionsFor, type FieldDraft, typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
-import { type Example, isOpen, isSameValue, isValue, itemsOf, Pointed } from './examples';
+import { endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue, valueAgrees } from './examples';
 import { stemsOf } from './names';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { groupOf, similarTo } from './similar';
-import { alignmentsOf, type Sought, type Spot } from './spots';
-import { tagOf } from './steps';
+import { alignmentsOf, type Occurrence, type SoughtValue } from './spots';
+import { tagSelectorOf } from './steps';
 
 /** What a field is to give in one page or record. */
 export interface Case {
@@ -37,7 +37,7 @@ const COSTS = {
   container: 4,
   hidden: 1.5,
   aptLabel: 2,
-  piece: 6,
+  beforeCents: 6,
   wrapper: 6,
   revised: 3,
 };
@@ -48,29 +48,29 @@ const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|
 const REVISED = /modif|updat|revis/i;
 const MARGIN = /^(?:nav|aside|footer|title|button|option)$/;
 
-export function soughtIn(cases: readonly Case[]): Sought[] {
+function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
   return cases.flatMap((each) =>
-    itemsOf(each.example)
-      .filter(isValue)
+    itemsOfExample(each.example)
+      .filter(isValueExample)
       .map((example) => ({ ...each, example })),
   );
 }
 
 /** None has been tried yet. */
-export function valueDrafts(cases: readonly Case[], place: FieldPlace): Draft[] {
-  const values = soughtIn(cases);
+export function valueDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+  const values = soughtValuesIn(cases);
   if (!values[0]) return [];
   const isMany = cases.some(({ example }) => Array.isArray(example));
   const inMarkup = values[0].scope.json ? [] : [...alignmentsOf(values, MAX_ALIGNMENTS)];
   const drafts = [
-    ...inMarkup.flatMap((spots) => markupDrafts(cases, values, spots, place)),
+    ...inMarkup.flatMap((occurrences) => markupDrafts(cases, values, occurrences, place)),
     ...dataDrafts(values, isMany, place.name),
   ];
   const all = drafts.length === 0 && !isMany ? precedingDrafts(values, place.name) : drafts;
   return all.map(({ field, cost }) => ({ field: isMany ? { ...field, pick: undefined, many: true } : field, cost }));
 }
 
-function combined(first: readonly Draft[], second: readonly Draft[]): Draft[] {
+function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
   return first.flatMap((a) =>
     second.map((b) => ({
       field: { ...a.field, ...b.field, pick: a.field.pick ?? b.field.pick },
@@ -81,36 +81,39 @@ function combined(first: readonly Draft[], second: readonly Draft[]): Draft[] {
 
 function markupDrafts(
   cases: readonly Case[],
-  values: readonly Sought[],
-  spots: readonly Spot[],
+  values: readonly SoughtValue[],
+  occurrences: readonly Occurrence[],
   place: FieldPlace,
-): Draft[] {
-  const [{ attr, element }] = spots as [Spot];
-  const found = spots.map((spot, at) => ({ ...values[at]!, ...spot }));
-  const targets = [...new Set(spots.map((spot) => spot.element))];
-  const isShared = spots.some(
-    (spot, at) => spot.element === spots[at - 1]?.element && values[at]!.scope === values[at - 1]!.scope,
+): FieldDraft[] {
+  const [{ attr, element }] = occurrences as [Occurrence];
+  const found = occurrences.map((occurrence, at) => ({ ...values[at]!, ...occurrence }));
+  const targets = [...new Set(occurrences.map((occurrence) => occurrence.element))];
+  const isShared = occurrences.some(
+    (occurrence, at) =>
+      occurrence.element === occurrences[at - 1]?.element && values[at]!.scope === values[at - 1]!.scope,
   );
   const conversions = conversionsFor(found, isShared);
   const lineage = [element, ...ancestorsOf(element)];
   const cost =
-    (attr && (!VALUE_ATTRIBUTE.test(attr) || spots[0]!.span) ? COSTS.otherAttribute : 0) +
+    (attr && (!VALUE_ATTRIBUTE.test(attr) || occurrences[0]!.span) ? COSTS.otherAttribute : 0) +
     (!values[0]!.scope.roots && lineage.some((outer) => MARGIN.test(outer.name)) ? COSTS.margin : 0) +
     // What a page says of itself for others tends to get additions, such as the site's name.
     (element.name === 'meta' && !element.attribute('itemprop') ? COSTS.meta : 0) +
     (CONTAINER.test(element.name) && !attr ? COSTS.container : 0) +
-    (!attr && isBeforeCents(values[0]!, element) ? COSTS.piece : 0) +
+    (!attr && isBeforeCents(values[0]!, element) ? COSTS.beforeCents : 0) +
     (!attr && isAroundSoleItem(cases, values, element) ? COSTS.wrapper : 0) +
     revisionCost(
       element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name'),
       place.name,
     ) +
     (lineage.some((outer) => concealerOf(outer)) ? COSTS.hidden : 0);
-  const places = conversions[0] ? [...columnPlaces(values, spots), ...selectorPlaces(cases, targets, attr, place)] : [];
+  const places = conversions[0]
+    ? [...columnPlaces(values, occurrences), ...selectorPlaces(cases, targets, attr, place)]
+    : [];
   const drafts = combined(combined(places, [{ field: { attr }, cost }]), conversions);
-  const label = labelOf(values, spots, place.name);
+  const label = labelDraft(values, occurrences, place.name);
   if (!label) return drafts;
-  const inner = { field: attr ? { select: tagOf(element), attr } : {}, cost };
+  const inner = { field: attr ? { select: tagSelectorOf(element), attr } : {}, cost };
   // The label's own words are no part of what it names.
   const named = found.map(({ text, span, ...rest }) => ({
     ...rest,
@@ -120,16 +123,16 @@ function markupDrafts(
 }
 
 /** The 19 of $19.00 is the price only today. */
-function isBeforeCents({ index, example }: Sought, element: Element): boolean {
+function isBeforeCents({ index, example }: SoughtValue, element: Element): boolean {
   const [next] =
-    typeof example === 'string' ? [] : index.runsBeside(element, 1, 2).filter(({ start, end }) => end > start);
+    typeof example === 'string' ? [] : index.textNodesBeside(element, 1, 2).filter(({ start, end }) => end > start);
   const holder = parentOf(element);
   return Boolean(next && holder && next.node.start < holder.end && /^[.,]?00$/.test(next.node.value.trim()));
 }
 
 /** What holds a list's one item today holds all of them tomorrow. */
-function isAroundSoleItem(cases: readonly Case[], values: readonly Sought[], element: Element): boolean {
-  const isSole = cases.every(({ example }) => Array.isArray(example) && itemsOf(example).length < 2);
+function isAroundSoleItem(cases: readonly Case[], values: readonly SoughtValue[], element: Element): boolean {
+  const isSole = cases.every(({ example }) => Array.isArray(example) && itemsOfExample(example).length < 2);
   return (
     isSole && childrenOf(element).some((child) => values[0]!.index.sizeOf(child) === values[0]!.index.sizeOf(element))
   );
@@ -145,7 +148,7 @@ function selectorPlaces(
   targets: readonly Element[],
   attr: string | undefined,
   { name, maxCost }: FieldPlace,
-): Draft[] {
+): FieldDraft[] {
   const known = cases.filter(({ example }) => example !== undefined);
   const [{ scope: first }] = known as [Case];
   const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
@@ -160,21 +163,23 @@ function selectorPlaces(
     attr ? (element.attribute(attr) ?? '') : pageOf(element).lettersIn(element);
   const texts = new Set(isMany ? [] : targets.map(keyOf));
   // Of a list that goes on, the rest are the elements like these.
-  const rest = new Set(known.some(({ example }) => isOpen(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : []);
+  const rest = new Set(
+    known.some(({ example }) => endsWithMore(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : [],
+  );
   const scopes = first.roots && known.flatMap(({ scope }) => scope.roots ?? []);
   const search = (
     wanted: readonly Element[],
     tolerates: (element: Element) => boolean,
     keys: Field,
     more: number,
-  ): Draft[] => {
+  ): FieldDraft[] => {
     const pages = [...indexOf.values()].map(({ page }) => page.document);
-    const drafts: Draft[] = [];
+    const drafts: FieldDraft[] = [];
     for (const { text, cost } of selectorsFor(pages, wanted, {
       scopes,
       name,
       maxCost,
-      word: wordOf(known.flatMap(({ example }) => itemsOf(example))),
+      word: wordOf(known.flatMap(({ example }) => itemsOfExample(example))),
       tolerates: (each) => tolerates(each) || isBlank(each),
     })) {
       if (drafts.push({ field: { select: text, ...keys }, cost: cost + more }) === MAX_SELECTORS) break;
@@ -212,12 +217,12 @@ function selectorPlaces(
 }
 
 function wordOf([first]: readonly Example[]): string | undefined {
-  return first instanceof Pointed ? first.word : undefined;
+  return first instanceof PointedValue ? first.word : undefined;
 }
 
-function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[] {
+function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Occurrence[]): FieldDraft[] {
   const { row } = values[0]!.scope;
-  const [{ element, attr }] = spots as [Spot];
+  const [{ element, attr }] = occurrences as [Occurrence];
   const lineage = [element, ...ancestorsOf(element)];
   const column = row?.table.columns.find((each) => cellsUnder(row, [each]).some((cell) => lineage.includes(cell)));
   if (!row || !column) return [];
@@ -229,14 +234,14 @@ function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[
   );
   const whole = { field: { column: column.header }, cost: COSTS.column };
   if (lineage[0] === cells[0] && !attr) return [whole];
-  const targets = spots.map((spot) => spot.element);
+  const targets = occurrences.map((occurrence) => occurrence.element);
   const tolerates = (each: Element): boolean => attr !== undefined && !each.attribute(attr);
   const [inner] = selectorsFor(values[0]!.index.page.document, targets, {
     scopes: cells,
     tolerates,
     word: wordOf(values.map(({ example }) => example)),
   });
-  const bare = { text: tagOf(element), cost: 4 };
+  const bare = { text: tagSelectorOf(element), cost: 4 };
   return [bare, ...(inner ? [inner] : [])].flatMap(({ text, cost }) => [
     { field: { ...whole.field, select: text }, cost: COSTS.column + cost / 2 },
     { field: { ...whole.field, select: text, pick: 'first' as const }, cost: COSTS.column + cost / 2 + COSTS.pick },
@@ -244,10 +249,16 @@ function columnPlaces(values: readonly Sought[], spots: readonly Spot[]): Draft[
 }
 
 /** The words that stand before each value, if they are the same for all and are written as a label. */
-function labelOf(values: readonly Sought[], spots: readonly Spot[], name: string): Draft | undefined {
-  const labels = spots
+function labelDraft(
+  values: readonly SoughtValue[],
+  occurrences: readonly Occurrence[],
+  name: string,
+): FieldDraft | undefined {
+  const labels = occurrences
     .slice(0, 20)
-    .flatMap((spot, at) => (values[at]!.scope === values[at - 1]?.scope ? [] : labelBefore(values[at]!.index, spot)));
+    .flatMap((occurrence, at) =>
+      values[at]!.scope === values[at - 1]?.scope ? [] : labelBefore(values[at]!.index, occurrence),
+    );
   const [first] = labels;
   if (!first || labels.some(({ text }) => lettersOf(text) !== lettersOf(first.text))) return undefined;
   const label = first.text.replace(/\s*[:：]$/, '');
@@ -265,18 +276,18 @@ function labelOf(values: readonly Sought[], spots: readonly Spot[], name: string
 /** `isMarked` says that a colon or its element shows it to be a label. */
 export function labelBefore(
   index: PageIndex,
-  { element, text, span, attr }: Spot,
+  { element, text, span, attr }: Occurrence,
 ): { text: string; isMarked: boolean } {
   const inText = span && !attr ? /[^\n\t]*$/.exec(text.slice(0, span.start))![0].trim() : '';
   if (/\p{L}/u.test(inText)) return { text: inText, isMarked: /[:：]$/.test(inText) };
-  const run = index.runsBeside(element, -1, 2).find(({ start, end }) => end > start);
-  if (!run) return { text: '', isMarked: false };
-  const holder = parentOf(run.node)!;
-  const holders = index.sizeOf(holder) === run.end - run.start ? index.wrappersOf(holder) : [];
-  const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(run.node.value);
+  const textNode = index.textNodesBeside(element, -1, 2).find(({ start, end }) => end > start);
+  if (!textNode) return { text: '', isMarked: false };
+  const holder = parentOf(textNode.node)!;
+  const holders = index.sizeOf(holder) === textNode.end - textNode.start ? index.wrappersOf(holder) : [];
+  const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(textNode.node.value);
   const isCell = holders.some(
     (each) =>
-      each.name === 'td' && index.runsBeside(each, -1, 1).every(({ node }) => node.start < parentOf(each)!.start),
+      each.name === 'td' && index.textNodesBeside(each, -1, 1).every(({ node }) => node.start < parentOf(each)!.start),
   );
   return {
     text: words,
@@ -284,9 +295,9 @@ export function labelBefore(
   };
 }
 
-function dataDrafts(values: readonly Sought[], isMany: boolean, name: string): Draft[] {
-  const [first] = values as [Sought];
-  const example = first.example instanceof Pointed ? undefined : first.example;
+function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: string): FieldDraft[] {
+  const [first] = values as [SoughtValue];
+  const example = first.example instanceof PointedValue ? undefined : first.example;
   if (example === undefined) return [];
   const typings = typingsFor(example, first.index.page);
   const isAmount = typeof example === 'object';
@@ -294,7 +305,7 @@ function dataDrafts(values: readonly Sought[], isMany: boolean, name: string): D
     isAmount
       ? Number(text) === example.amount
       : text.length < 5000 &&
-        readingsOf(text.trim(), typings, first.index).some((value) => isSameValue(example, value));
+        typedValuesOf(text.trim(), typings, first.index).some((value) => valueAgrees(example, value));
   return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts }) => {
     const cost = own + revisionCost(String(field.ld ?? field.json), name);
     const text = texts.slice(0, isMany ? 200 : 1).find(gives);
@@ -317,12 +328,12 @@ function dataDrafts(values: readonly Sought[], isMany: boolean, name: string): D
 }
 
 /** For a value that lies before its record, as the heading of several does. */
-function precedingDrafts(values: readonly Sought[], name: string): Draft[] {
+function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDraft[] {
   if (!values[0]!.scope.roots) return [];
   const { index, scope, example } = values[0]!;
   const before = { ...scope, range: { start: 0, end: scope.range.start }, roots: [] };
-  return [...alignmentsOf([{ index, scope: before, example }], MAX_ALIGNMENTS)].slice(-3).flatMap(([spot]) => {
-    const { element, attr } = spot!;
+  return [...alignmentsOf([{ index, scope: before, example }], MAX_ALIGNMENTS)].slice(-3).flatMap(([occurrence]) => {
+    const { element, attr } = occurrence!;
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
       tolerates: (other) => other.start < element.start || other.start > values.at(-1)!.scope.range.end,
@@ -330,6 +341,6 @@ function precedingDrafts(values: readonly Sought[], name: string): Draft[] {
     const place = selector
       ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + COSTS.preceding }]
       : [];
-    return combined(place, conversionsFor([{ index, example, ...spot! }]));
+    return combined(place, conversionsFor([{ index, example, ...occurrence! }]));
   });
 }

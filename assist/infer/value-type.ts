@@ -2,9 +2,9 @@
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { escapePattern } from '../../core/pattern';
+import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { localeProblem, parseLocale } from '../../core/types/locale';
 import { readAs } from '../../core/types/types';
-import { htmlElementOf, type PageText } from '../../core/text/page-text';
 
 /** Numbers that nobody adds up, and whose zeros matter. */
 const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;

@@ -1,7 +1,7 @@
 // Where a learned field gives today's values by a guess, and may give wrong ones tomorrow without failing.
 import { isDeepStrictEqual } from 'node:util';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
-import { type Example, isRecord, itemsOf, type RecordExample } from '../infer/examples';
+import { type Example, isRecordExample, itemsOfExample, type RecordExample } from '../infer/examples';
 import { usesPosition } from '../infer/selector';
 
 /** `records` are the examples of what holds the fields: of each page, or of each record. */
@@ -9,7 +9,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
   return Object.entries(fields).flatMap(([name, definition], at, all) => {
     const field: Field = typeof definition === 'string' ? { select: definition } : definition;
     const examples = records.flatMap((record): Example[] => (Object.hasOwn(record, name) ? [record[name]] : []));
-    const items = examples.flatMap(itemsOf);
+    const items = examples.flatMap(itemsOfExample);
     const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
     const twin = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
     const guesses = [
@@ -20,7 +20,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
         days.every((day) => day.slice(5, 7) === day.slice(8)) &&
         'the examples do not show whether the day or the month comes first. Check "format".',
       field.optional &&
-        examples.every((example) => itemsOf(example).length > 0) &&
+        examples.every((example) => itemsOfExample(example).length > 0) &&
         'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
       field.except !== undefined &&
         !String(field.except).includes(':only-child') &&
@@ -29,7 +29,7 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     ];
     return [
       ...guesses.flatMap((guess) => (guess ? `${prefix}${name}: ${guess}` : [])),
-      ...guessesIn(field.fields ?? {}, items.filter(isRecord), `${prefix}${name}.`),
+      ...guessesIn(field.fields ?? {}, items.filter(isRecordExample), `${prefix}${name}.`),
     ];
   });
 }

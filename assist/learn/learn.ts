@@ -9,31 +9,31 @@ import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { plural, quote } from '../../core/wording';
-import { changesBetween, combinations, written } from '../edits/fields';
+import { changesToWrite, combinations, written } from '../edits/fields';
 import { type Change, type Context, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
 import { learnField, tryOn } from '../infer/engine';
 import {
   agrees,
+  endsWithMore,
   type Example,
   type ExampleType,
-  isOpen,
-  isRecord,
-  isSameValue,
-  isValue,
-  itemsOf,
+  isRecordExample,
+  isValueExample,
+  itemsOfExample,
   lettersOfAddress,
   MORE,
   type RecordExample,
   textOfExample,
   typeOfExample,
+  valueAgrees,
   type ValueExample,
 } from '../infer/examples';
 import { ownUrlOf } from '../infer/own-url';
 import type { PageIndex } from '../infer/page-index';
 import { isWritten } from '../infer/spots';
 import type { Case } from '../infer/value-fields';
-import { checkPage, type CheckedPage, type Fixture, indexOfPage, type OnProgress, type Page } from '../pages';
+import { type CheckedPage, checkPage, type Fixture, indexOfPage, type OnProgress, type Page } from '../pages';
 import { inputLinesFor } from '../propose/starter';
 import { guessesIn } from './guesses';
 import type { Learned, LearningProblem } from './learned';
@@ -91,7 +91,7 @@ export function learn(
   const shortKey = contract.config.input.format === 'json' ? 'json' : 'select';
   const names = [...new Set(examples.flatMap(Object.keys))];
   const problems = names.flatMap((name, at): LearningProblem[] => {
-    const onStep = (): void => onProgress?.(at, names.length);
+    const onTick = (): void => onProgress?.(at, names.length);
     const cases = indexes.map((index, page): Case => ({
       index,
       scope: index.scope,
@@ -106,10 +106,10 @@ export function learn(
           ?.traces.every((trace) => trace.message === undefined && agrees(example, resultOf(trace))),
       );
     if (old && gives(old)) return [];
-    const learned = learnField(cases, { name }, MAX_DEFINITIONS, onStep).map(({ field }) =>
+    const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) =>
       old ? withOldKeys(field, old, cases, name) : field,
     );
-    if (!learned[0]) return whyNot(name, cases, checked, onStep);
+    if (!learned[0]) return whyNotLearned(name, cases, checked, onTick);
     const forms = [
       ...learned,
       ...learned.flatMap((field) =>
@@ -121,7 +121,7 @@ export function learn(
       ),
     ];
     const ways = forms.map((form) =>
-      changesBetween(['fields', name], oldField && written(oldField, shortKey), written(form, shortKey)),
+      changesToWrite(['fields', name], oldField && written(oldField, shortKey), written(form, shortKey)),
     );
     const way = ways.find(
       (each, form) => (!old || gives(forms[form]!)) && Trial.of(context, [...changes, ...each])?.keepsFixtures(),
@@ -157,8 +157,8 @@ function verified(
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
 ): Learned {
-  const outcomes = pages.map((page) => trial?.on(page) ?? page.analysis);
-  const problems = outcomes.flatMap(({ result, trace = [] }, at) => {
+  const analyses = pages.map((page) => trial?.on(page) ?? page.analysis);
+  const problems = analyses.flatMap(({ result, trace = [] }, at) => {
     const [error] = errorsOf(result).filter(({ code }) => code !== 'value-too-old');
     const message =
       error?.message ?? (agrees(examples[at], fieldsOf(trace)) ? undefined : 'The contract would give other values.');
@@ -169,14 +169,14 @@ function verified(
   const passing = effects
     .filter(({ kind }) => kind === 'lets-pass')
     .map(({ fixture }) => `This lets the failing ${fixture.name} pass.`);
-  const warnings = outcomes.flatMap(({ result }, at) =>
+  const warnings = analyses.flatMap(({ result }, at) =>
     result.findings.map(({ message }) => `${pages[at]!.name}: ${message}`),
   );
   const [before, after] = [contract, trial?.contract ?? contract].map(({ source }) =>
     guessesIn((parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {}, examples),
   ) as [string[], string[]];
   const cut = Object.entries(examples[0]!).flatMap(([name, example]) =>
-    isOpen(example) && [fieldsOf(outcomes[0]!.trace ?? [])[name]].flat().length === itemsOf(example).length
+    endsWithMore(example) && [fieldsOf(analyses[0]!.trace ?? [])[name]].flat().length === itemsOfExample(example).length
       ? `${name}: no more items were found than the examples, although the list ends with "${MORE}".`
       : [],
   );
@@ -210,8 +210,8 @@ function examplesOf({ name, values }: PageWithValues): RecordExample {
   check(values, 0);
   const { fields, status, contractSha256 } = Object(values) as RecordExample;
   const whole = values as Example;
-  const examples = isRecord(fields) && (status ?? contractSha256) !== undefined ? fields : whole;
-  if (isRecord(examples) && Object.keys(examples).length > 0) return examples;
+  const examples = isRecordExample(fields) && (status ?? contractSha256) !== undefined ? fields : whole;
+  if (isRecordExample(examples) && Object.keys(examples).length > 0) return examples;
   throw new UserError(
     `The values of ${name} must be an object with a name for each field, such as { "${Array.isArray(whole) ? 'items": [...]' : 'title": "..."'} }.`,
   );
@@ -222,8 +222,9 @@ function valuesIn(example: Example, path: RulePath): { value: ValueExample; path
     return example.flatMap((item, at) =>
       item === MORE && at === example.length - 1 ? [] : valuesIn(item, [...path, at]),
     );
-  if (isRecord(example)) return Object.entries(example).flatMap(([name, inner]) => valuesIn(inner, [...path, name]));
-  return isValue(example) && itemsOf(example).length > 0 ? [{ value: example, path }] : [];
+  if (isRecordExample(example))
+    return Object.entries(example).flatMap(([name, inner]) => valuesIn(inner, [...path, name]));
+  return isValueExample(example) && itemsOfExample(example).length > 0 ? [{ value: example, path }] : [];
 }
 
 /** Where an address is given whole and the page has it relative: the base that makes the one of the other. */
@@ -292,16 +293,16 @@ function withOldKeys(learned: Field, old: Field, cases: readonly Case[], name: s
 function isOnPage(index: PageIndex, example: ValueExample): boolean {
   const inData = (): boolean =>
     dataPathsIn(index, index.scope).some(({ texts }) =>
-      texts.some((text) => isSameValue(textOfExample(example), text) || text.startsWith(textOfExample(example))),
+      texts.some((text) => valueAgrees(textOfExample(example), text) || text.startsWith(textOfExample(example))),
     );
   return (!index.scope.json && isWritten({ index, scope: index.scope, example })) || inData();
 }
 
-function whyNot(
+function whyNotLearned(
   name: string,
   cases: readonly Case[],
   pages: readonly CheckedPage[],
-  onStep: () => void,
+  onTick: () => void,
 ): LearningProblem[] {
   const missing = cases.flatMap(({ index, example }, at) =>
     valuesIn(example, [name])
@@ -316,7 +317,7 @@ function whyNot(
   if (cases.every(({ example }) => valuesIn(example, []).length === 0))
     return [{ path: name, message: 'No page has a value for it to learn from.' }];
   const empty = cases.findIndex(({ example }) => Array.isArray(example) && example.length === 0);
-  if (empty >= 0 && cases.some(({ example }) => itemsOf(example).some(isRecord)))
+  if (empty >= 0 && cases.some(({ example }) => itemsOfExample(example).some(isRecordExample)))
     return [
       {
         page: pages[empty]!.name,
@@ -326,16 +327,18 @@ function whyNot(
     ];
   const opened = cases.map((each) => ({
     ...each,
-    example: Array.isArray(each.example) && !isOpen(each.example) ? [...each.example, MORE] : each.example,
+    example: Array.isArray(each.example) && !endsWithMore(each.example) ? [...each.example, MORE] : each.example,
   }));
   const [longer] = cases.some(({ example }, at) => example !== opened[at]!.example)
-    ? learnField(opened, { name }, 1, onStep)
+    ? learnField(opened, { name }, 1, onTick)
     : [];
   const counts = cases.map(
     ({ index, scope }) =>
       longer && [index.read(longer.field, { name }, [scope])?.traces.map(resultOf)[0]].flat().length,
   );
-  const at = counts.findIndex((count, page) => count !== undefined && count > itemsOf(cases[page]!.example).length);
+  const at = counts.findIndex(
+    (count, page) => count !== undefined && count > itemsOfExample(cases[page]!.example).length,
+  );
   if (at < 0)
     return [
       {
@@ -344,6 +347,6 @@ function whyNot(
           "Its values are on the page, but no rule was found that gives just them. Check that they are in the page's order, or learn fewer fields at once.",
       },
     ];
-  const message = `The page has ${plural(counts[at]!, 'item')} like these ${itemsOf(cases[at]!.example).length}, and no rule tells them from the rest. To take all, end the list with "${MORE}".`;
+  const message = `The page has ${plural(counts[at]!, 'item')} like these ${itemsOfExample(cases[at]!.example).length}, and no rule tells them from the rest. To take all, end the list with "${MORE}".`;
   return [{ page: pages[at]!.name, path: name, message }];
 }

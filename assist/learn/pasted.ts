@@ -6,7 +6,7 @@ import { messageOf, quote } from '../../core/wording';
 import { MORE } from '../infer/examples';
 import { freeName, nameFromText } from '../infer/naming';
 
-type Row = Record<string, unknown>;
+type PastedRow = Record<string, unknown>;
 
 const MAX_LENGTH = 2_000_000;
 const DELIMITERS = ['\t', ';', ','];
@@ -37,7 +37,7 @@ function jsonOf(text: string): unknown {
   }
 }
 
-function rowsOf(text: string): Row[] {
+function rowsOf(text: string): PastedRow[] {
   const all = cellsOf(text);
   // A spreadsheet copies its empty columns too.
   const isUsed = all[0]?.map((_, at) => all.some((cells) => cells[at])) ?? [];
@@ -72,7 +72,7 @@ function cellsOf(text: string): string[][] {
   }
 }
 
-function withNumbers(rows: readonly Row[]): Row[] {
+function withNumbers(rows: readonly PastedRow[]): PastedRow[] {
   const isNumeric = (name: string): boolean =>
     rows.every((row) => row[name] === null || NUMBER.test(row[name] as string));
   const numeric = new Set(Object.keys(rows[0]!).filter(isNumeric));

@@ -6,19 +6,19 @@ import type { Trace, ValueTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { Refusal } from '../../core/refusal';
 import type { PageText } from '../../core/text/page-text';
-import { allTraces } from '../pages';
 import { type Context, goodFixturesOf } from '../edits/trial';
 import { typeKeys } from '../infer/value-type';
+import { allTraces } from '../pages';
 
 /** For each page, the page first, one field's trace in each record. */
-export type Readings = ValueTrace[][];
+export type TracesByPage = ValueTrace[][];
 
-export function loose(field: Field): Field {
+export function loosened(field: Field): Field {
   return { ...field, many: true, optional: true };
 }
 
-/** Gives the readings of each value among `fields`, by its name. */
-export function read(context: Context, fields: FieldPlan[]): (name: string) => Readings {
+/** Gives the traces of each value among `fields`, by its name. */
+export function readDrafts(context: Context, fields: FieldPlan[]): (name: string) => TracesByPage {
   const { contract, page } = context;
   const config = { ...contract.config, empty: [], fields };
   const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
@@ -34,28 +34,28 @@ export function read(context: Context, fields: FieldPlan[]): (name: string) => R
 }
 
 /** `fields` as the only ones of `list`, and that as the only one of its parents. */
-export function nested(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+export function nestedIn(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
   if (!list) return fields;
   const own = fields.map((field) => ({ ...field, parent: list.rule }));
   const parent = parentOfField(context.contract.config.fields, list);
-  return nested(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
+  return nestedIn(context, parent, [{ ...list, key: [], order: undefined, fields: own }]);
 }
 
 export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {
   return allTraces(traces).filter((trace) => trace.kind === 'value');
 }
 
-export function textsOf(traces: readonly ValueTrace[]): string[] {
+export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
   return traces.flatMap(({ items }) => items.map(({ value, text }) => (typeof value === 'string' ? value : text)));
 }
 
 /** So many different values show that the next will be of their type too, whatever that is. */
 const MANY_VALUES = 12;
 
-/** The strictest form of `field` that its readings are evidence for. */
-export function settled(page: PageText, field: Field, readings: Readings, hint: string): Field {
-  const traces = readings.flat();
-  const texts = [...new Set(textsOf(traces))];
+/** The strictest form of `field` that its traces are evidence for. */
+export function tightened(page: PageText, field: Field, tracesByPage: TracesByPage, hint: string): Field {
+  const traces = tracesByPage.flat();
+  const texts = [...new Set(textsOfTraces(traces))];
   // A dash among numbers is a way to write that there is none.
   const blanks = texts.filter((text) => /^(?:[-–—?]|n\/a|tb[ad])$/i.test(text));
   const filled = texts.filter((text) => !blanks.includes(text));
@@ -66,11 +66,11 @@ export function settled(page: PageText, field: Field, readings: Readings, hint: 
     field.column === undefined &&
     filled.every((text) => /^[\d.,]+$/.test(text));
   const isGuess =
-    (isBare || fitted.unit !== undefined) && traces.length > readings.length && filled.length < MANY_VALUES;
+    (isBare || fitted.unit !== undefined) && traces.length > tracesByPage.length && filled.length < MANY_VALUES;
   const keys = isGuess ? {} : fitted;
   const map =
     keys.type && !keys.pattern && blanks[0] ? Object.fromEntries(blanks.map((text) => [text, null])) : undefined;
-  const many = traces.some((trace) => new Set(textsOf([trace])).size > 1);
+  const many = traces.some((trace) => new Set(textsOfTraces([trace])).size > 1);
   const optional = map !== undefined || traces.some(({ items }) => items.length === 0);
   return { ...field, map, ...((map || !blanks[0]) && keys), many: many || undefined, optional: optional || undefined };
 }

@@ -1,21 +1,21 @@
 // The list of the contract that a place in the page already belongs to.
 import { allFields, type FieldPlan, type ListPlan, listsAmong, readsJson } from '../../core/contract/plan';
 import { innerTraces, type RecordsTrace, type RecordTrace, type Trace } from '../../core/fields/trace';
-import { type Document, type Element, nodeAfter, firstChildOf, rangeOf } from '../../core/parse/tree';
+import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
-import type { Item } from '../infer/similar';
 import type { Context } from '../edits/trial';
+import type { Item } from '../infer/similar';
 
-export interface Enclosing {
+export interface EnclosingList {
   plan: ListPlan;
   list: RecordsTrace;
   record: RecordTrace;
 }
 
 /** The innermost list with a record that holds the element. */
-export function enclosingList({ contract, page }: Context, element: Element): Enclosing | undefined {
+export function enclosingList({ contract, page }: Context, element: Element): EnclosingList | undefined {
   const range = rangeOf(element);
-  const search = (fields: FieldPlan[], traces: readonly Trace[]): Enclosing | undefined => {
+  const search = (fields: FieldPlan[], traces: readonly Trace[]): EnclosingList | undefined => {
     for (const list of traces) {
       const inGroup = list.kind === 'group' && search(fields, innerTraces(list));
       if (inGroup) return inGroup;
@@ -30,7 +30,7 @@ export function enclosingList({ contract, page }: Context, element: Element): En
 }
 
 /** The top elements of each record. */
-export function itemsOf(document: Document, records: readonly RecordTrace[]): Item[] {
+export function itemsOfRecords(document: Document, records: readonly RecordTrace[]): Item[] {
   return records.map(({ range }) => {
     const item: Item = [];
     let node = document.first;

@@ -6,53 +6,45 @@ import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../c
 import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
+import { holds } from '../../core/range';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { loose, nested, read, settled, textsOf, valueAttribute } from './draft';
-import { holds } from '../../core/range';
 import { written } from '../edits/fields';
-import { type Enclosing, itemsOf } from './enclosing-list';
-import type { Candidate } from './list-proposal';
-import { freeName, hintOf, valueName } from '../infer/naming';
-import { partsOf, SAMPLE_SIZE } from '../infer/parts';
-import type { Picked } from './pick';
 import { type Proposal, proposalOf } from '../edits/proposal';
-
-import { selectorsFor } from '../infer/selector';
-import { columnCandidate } from './table-action';
 import { type Context, setting, Trial } from '../edits/trial';
+import { freeName, hintOf, valueName } from '../infer/naming';
+import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
+import { selectorsFor } from '../infer/selector';
+import { loosened, nestedIn, readDrafts, textsOfTraces, tightened, valueAttribute } from './draft';
+import { type EnclosingList, itemsOfRecords } from './enclosing-list';
+import type { FieldIdea } from './list-proposal';
+import type { Selected } from './pick';
+import { columnIdea } from './table-action';
 
 const MAX_SELECTORS = 4;
 
 export function fieldActions(
   context: Context,
   page: PageText,
-  picked: Picked,
-  within?: Enclosing,
+  selected: Selected,
+  within?: EnclosingList,
 ): (Proposal | undefined)[] {
-  const { lineage, text } = picked;
-  if (lineage.length === 0 || /^(?:script|style)$/.test(picked.element.name)) return [];
+  const { lineage, text } = selected;
+  if (lineage.length === 0 || /^(?:script|style)$/.test(selected.element.name)) return [];
   // Of `<h2><b>Title</b></h2>`, the heading is the value.
   const heading = lineage.slice(0, 3).find((outer) => HEADINGS.has(outer.name) && page.lineOf(outer) === text);
-  const element = heading ?? picked.element;
+  const element = heading ?? selected.element;
   const link = lineage.slice(0, 3).find((outer) => outer.name === 'a' && outer.attribute('href'));
-  const pattern = patternFor(picked);
+  const pattern = patternFor(selected);
   const attr = pattern ? undefined : valueAttribute(element);
-  const selected = pattern && text.slice(picked.span!.start, picked.span!.end);
+  const words = pattern && text.slice(selected.span!.start, selected.span!.end);
   const offer = (target: Element, keys: Field): Proposal | undefined =>
-    bestOffer(
-      context,
-      page,
-      target,
-      within,
-      candidatesFor(page, target, keys, picked, within),
-      keys.pattern && selected,
-    );
+    bestOffer(context, page, target, within, ideasFor(page, target, keys, selected, within), keys.pattern && words);
   return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
 }
 
 /** Takes the selected words out of the element's text, by the words beside them. */
-function patternFor({ text, span, isSelected }: Picked): string | undefined {
+function patternFor({ text, span, isSelected }: Selected): string | undefined {
   if (!isSelected || !span || span.end - span.start === text.length) return undefined;
   const value = text.slice(span.start, span.end);
   if (value.includes('\n')) return undefined;
@@ -64,39 +56,38 @@ function patternFor({ text, span, isSelected }: Picked): string | undefined {
   return `${before || '^'}(${isWord ? '\\S+' : '.+'}${after ? '?' : ''})${after}`;
 }
 
-function* candidatesFor(
+function* ideasFor(
   page: PageText,
   element: Element,
   keys: Field,
-  picked: Picked,
-  within?: Enclosing,
-): Generator<Candidate> {
+  selected: Selected,
+  within?: EnclosingList,
+): Generator<FieldIdea> {
   const { document } = page;
-  const candidate = (select: string, record?: Element): Candidate => ({
+  const idea = (select: string, record?: Element): FieldIdea => ({
     field: { select, ...keys },
     hint: `${hintOf(element)} ${keys.pattern ?? ''}`,
     nameFor: (field, texts) => (keys.attr === 'href' ? 'link' : valueName(element, field, texts, record)),
   });
   if (!within) {
-    for (const { text } of selectorsFor(document, [element])) yield candidate(text);
+    for (const { text } of selectorsFor(document, [element])) yield idea(text);
   } else if (within.plan.source.kind === 'table') {
-    const holder = picked.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
+    const holder = selected.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
     const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
-    const row = table?.rows.find((each) => picked.lineage.includes(each.element));
+    const row = table?.rows.find((each) => selected.lineage.includes(each.element));
     const column =
-      row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => picked.lineage.includes(cell)));
+      row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => selected.lineage.includes(cell)));
     if (!column) return;
-    const { field, hint, nameFor } = columnCandidate(column);
-    if (keys.attr) yield { ...candidate(element.name), field: { ...field, select: element.name, ...keys } };
+    const { field, hint, nameFor } = columnIdea(column);
+    if (keys.attr) yield { ...idea(element.name), field: { ...field, select: element.name, ...keys } };
     else yield { field: { ...field, ...keys }, hint, nameFor };
   } else {
-    const items = itemsOf(document, [...new Set([within.record, ...within.list.records.slice(0, SAMPLE_SIZE)])]);
+    const items = itemsOfRecords(document, [...new Set([within.record, ...within.list.records.slice(0, SAMPLE_SIZE)])]);
     const [[record]] = items as [Element[]];
-    const part = partsOf(items).find(({ elements }) => elements.includes(element));
-    if (items[0]!.length === 1 && element === record) yield candidate(':scope', record);
+    const part = itemPartsOf(items).find(({ elements }) => elements.includes(element));
+    if (items[0]!.length === 1 && element === record) yield idea(':scope', record);
     else if (part)
-      for (const { text } of selectorsFor(document, part.elements, { scopes: items.flat() }))
-        yield candidate(text, record);
+      for (const { text } of selectorsFor(document, part.elements, { scopes: items.flat() })) yield idea(text, record);
   }
 }
 
@@ -105,26 +96,26 @@ function bestOffer(
   context: Context,
   page: PageText,
   element: Element,
-  within: Enclosing | undefined,
-  candidates: Iterable<Candidate>,
-  selected: string | undefined,
+  within: EnclosingList | undefined,
+  ideas: Iterable<FieldIdea>,
+  words: string | undefined,
 ): Proposal | undefined {
   const siblings = within?.plan.fields ?? context.contract.config.fields;
   const options: { name: string; field: Field }[] = [];
   let tried = 0;
-  for (const candidate of candidates) {
+  for (const idea of ideas) {
     if (++tried > MAX_SELECTORS) break;
-    if (siblings.some((other) => readsSame(other, candidate.field))) return undefined;
-    const draft = compileFields({ draft: loose(candidate.field) });
-    const readings = read(context, nested(context, within?.plan, draft))('draft');
-    const own = readings[0]!
+    if (siblings.some((other) => readsSame(other, idea.field))) return undefined;
+    const draft = compileFields({ draft: loosened(idea.field) });
+    const tracesByPage = readDrafts(context, nestedIn(context, within?.plan, draft))('draft');
+    const own = tracesByPage[0]!
       .flatMap(({ items }) => items)
       .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
-    const field = settled(page, candidate.field, readings, candidate.hint);
-    if (!own || (selected && own.value !== selected) || (field.many && !within)) continue;
+    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+    if (!own || (words && own.value !== words) || (field.many && !within)) continue;
 
     const name = freeName(
-      candidate.nameFor(field, textsOf(readings[0]!)),
+      idea.nameFor(field, textsOfTraces(tracesByPage[0]!)),
       siblings.map((other) => other.name),
     );
     options[field.optional ? 'push' : 'unshift']({ name, field });

@@ -5,8 +5,8 @@ import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
   attributesReadBy,
-  fieldAt,
   type Definition,
+  fieldAt,
   parentOfField,
   readsJson,
   selectorsOf,
@@ -22,13 +22,13 @@ import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
 import { YEAR_CHOICES } from '../../core/types/reading';
 import { nearest, quote } from '../../core/wording';
-import { type Context, type Change, type Remedy, setting } from '../edits/trial';
+import { type Change, type Context, type Remedy, setting } from '../edits/trial';
+import { durableSelector } from '../infer/selector';
+import { ownSelectorsOf } from '../infer/steps';
+import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 import { valueTracesIn } from './draft';
 import { innermost } from './pick';
-import { durableSelector } from '../infer/selector';
-import { stepsOf } from '../infer/steps';
 import { baseUrlRemedies } from './text-remedies';
-import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 
 export function fieldRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, rule);
@@ -90,9 +90,9 @@ export function fieldRemedies(context: Context, page: PageText, { code, rule = '
       return [excepting(':scope > :only-child')];
     case 'unmatched-sibling':
       return element && source.kind === 'each'
-        ? [stepsOf(element)[0]!.text].flatMap((step) => [
-            option(field, `Take ${step} into ${name} too`, { each: `${source.selector.value}, ${step}` }),
-            excepting(step),
+        ? [ownSelectorsOf(element)[0]!.text].flatMap((selector) => [
+            option(field, `Take ${selector} into ${name} too`, { each: `${source.selector.value}, ${selector}` }),
+            excepting(selector),
           ])
         : [];
     default:

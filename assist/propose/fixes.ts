@@ -1,9 +1,9 @@
 import type { Finding } from '../../core/result';
+import { type Proposal, proposalOf } from '../edits/proposal';
+import { type Context, Trial } from '../edits/trial';
 import { encodingFixes } from './encoding-fixes';
 import { fieldRemedies } from './field-remedies';
-import { type Proposal, proposalOf } from '../edits/proposal';
 import { textRemedies } from './text-remedies';
-import { type Context, Trial } from '../edits/trial';
 
 /** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
 export function proposeFixes(request: Context & { finding: Finding }): Proposal[] {

@@ -6,12 +6,12 @@ import { listsAmong, valuesOf } from '../../core/contract/plan';
 import type { YamlMapping, YamlValue } from '../../core/contract/yaml-text';
 import type { RecordsTrace } from '../../core/fields/trace';
 import type { PageText } from '../../core/text/page-text';
-import { loose, read, type Readings, settled, textsOf } from './draft';
 import { written } from '../edits/fields';
+import { type Change, type Context, setting, Trial } from '../edits/trial';
 import { freeName } from '../infer/naming';
-import { type Context, type Change, setting, Trial } from '../edits/trial';
+import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from './draft';
 
-export interface Candidate {
+export interface FieldIdea {
   field: Field;
   /** What the page calls it. */
   hint: string;
@@ -22,9 +22,9 @@ export interface Candidate {
   nameFor: (field: Field, texts: string[]) => string;
 }
 
-export interface Child extends Candidate {
+export interface RecordField extends FieldIdea {
   name: string;
-  readings: Readings;
+  tracesByPage: TracesByPage;
 }
 
 /** These say that they identify a record. A name or a link that happens to differ on one page may repeat on the next. */
@@ -33,19 +33,19 @@ const KEY_NAMES = ['id', 'sku', 'version'];
 const MANY_RECORDS = 25;
 
 /** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
-export function childrenFor(
+export function recordFieldsFor(
   context: Context,
   page: PageText,
   source: Field,
-  candidates: readonly Candidate[],
-): Child[] {
-  const fields = Object.fromEntries(candidates.map(({ field }, index) => [index, loose(field)]));
-  const readingsOf = read(context, compileFields({ draft: { ...source, fields } }));
-  return candidates.flatMap((candidate, index) => {
-    const readings = readingsOf(String(index));
-    const texts = textsOf(readings[0]!);
-    const field = settled(page, candidate.field, readings, candidate.hint);
-    return texts.length > 0 ? { ...candidate, name: candidate.nameFor(field, texts), field, readings } : [];
+  ideas: readonly FieldIdea[],
+): RecordField[] {
+  const fields = Object.fromEntries(ideas.map(({ field }, index) => [index, loosened(field)]));
+  const tracesOf = readDrafts(context, compileFields({ draft: { ...source, fields } }));
+  return ideas.flatMap((idea, index) => {
+    const tracesByPage = tracesOf(String(index));
+    const texts = textsOfTraces(tracesByPage[0]!);
+    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+    return texts.length > 0 ? { ...idea, name: idea.nameFor(field, texts), field, tracesByPage } : [];
   });
 }
 
@@ -54,7 +54,7 @@ export function addList(
   context: Context,
   wanted: string,
   source: Field,
-  children: readonly Child[],
+  recordFields: readonly RecordField[],
 ): { trial: Trial; list: RecordsTrace } | undefined {
   const { fields: existing } = context.contract.config;
   const name = freeName(
@@ -62,26 +62,26 @@ export function addList(
     existing.map((field) => field.name),
   );
   const names: string[] = [];
-  for (const child of children) names.push(freeName(child.name, names));
-  const lengthOf = ({ field, readings }: Child): number =>
-    field.optional || field.attr || field.select === ':scope' ? 0 : textsOf(readings[0]!).join('').length;
+  for (const recordField of recordFields) names.push(freeName(recordField.name, names));
+  const lengthOf = ({ field, tracesByPage }: RecordField): number =>
+    field.optional || field.attr || field.select === ':scope' ? 0 : textsOfTraces(tracesByPage[0]!).join('').length;
   // What an item is about: its heading, or else its longest part.
   const main =
-    children.find(({ isMain, field }) => isMain && field.select !== ':scope') ??
-    children.toSorted((a, b) => lengthOf(b) - lengthOf(a))[0];
-  const isSure = (child: Child): boolean =>
-    child.field.select === main!.field.select ||
-    child.isMain === true ||
-    child.field.column !== undefined ||
-    child.readings.flat().length >= MANY_RECORDS;
+    recordFields.find(({ isMain, field }) => isMain && field.select !== ':scope') ??
+    recordFields.toSorted((a, b) => lengthOf(b) - lengthOf(a))[0];
+  const isSure = (recordField: RecordField): boolean =>
+    recordField.field.select === main!.field.select ||
+    recordField.isMain === true ||
+    recordField.field.column !== undefined ||
+    recordField.tracesByPage.flat().length >= MANY_RECORDS;
   const fields = Object.fromEntries(
-    children.map((child, index) => [
+    recordFields.map((recordField, index) => [
       names[index],
-      written(isSure(child) ? child.field : { ...child.field, optional: true }),
+      written(isSure(recordField) ? recordField.field : { ...recordField.field, optional: true }),
     ]),
   );
   const identities = KEY_NAMES.map((key) => names.indexOf(key));
-  const key = names[identities.find((index) => index >= 0 && isIdentity(children[index]!)) ?? -1];
+  const key = names[identities.find((index) => index >= 0 && isIdentity(recordFields[index]!)) ?? -1];
   const ways = [{ key }, ...(key ? [{}] : [])].flatMap((options) =>
     waysToAddList(context, name, { ...source, ...options, fields } as YamlValue),
   );
@@ -106,7 +106,9 @@ export function waysToAddList({ contract }: Context, name: string, list: YamlVal
   return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setting(['fields', name], each)]);
 }
 
-function isIdentity({ field, readings }: Child): boolean {
+function isIdentity({ field, tracesByPage }: RecordField): boolean {
   if (field.many || field.optional || field.type === 'number' || field.type === 'boolean') return false;
-  return readings[0]!.length > 1 && readings.every((traces) => new Set(textsOf(traces)).size === traces.length);
+  return (
+    tracesByPage[0]!.length > 1 && tracesByPage.every((traces) => new Set(textsOfTraces(traces)).size === traces.length)
+  );
 }

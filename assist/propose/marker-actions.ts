@@ -8,23 +8,24 @@ import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { quote } from '../../core/wording';
-import { shortened, steadyPart } from '../infer/phrases';
-import type { Picked } from './pick';
 import { type Proposal, proposalOf } from '../edits/proposal';
-import { relaxed } from './relax';
-import { durableSelector } from '../infer/selector';
 import { type Context, firstOf, Trial } from '../edits/trial';
+import { shortened, steadyPart } from '../infer/phrases';
+import { durableSelector } from '../infer/selector';
+import type { Selected } from './pick';
+import { relaxed } from './relax';
 
-export function markerActions(context: Context, page: PageText, picked: Picked): (Proposal | undefined)[] {
-  const phrases = phrasesAt(page, picked).filter((marker) => findMarker(page, marker, ''));
-  const isInText = picked.lineage.every((element) => !page.rules.skipRule(element));
+export function markerActions(context: Context, page: PageText, selected: Selected): (Proposal | undefined)[] {
+  const phrases = phrasesAt(page, selected).filter((marker) => findMarker(page, marker, ''));
+  const isInText = selected.lineage.every((element) => !page.rules.skipRule(element));
   const isInRoot =
-    page.config.root === undefined || page.isRootMissing || page.roots.some((root) => picked.lineage.includes(root));
+    page.config.root === undefined || page.isRootMissing || page.roots.some((root) => selected.lineage.includes(root));
   const usable = phrases.filter(({ title }) => title !== undefined || (isInText && isInRoot));
-  const markers = usable.length > 0 || !picked.span ? usable : elementMarker(page, picked);
+  const markers = usable.length > 0 || !selected.span ? usable : elementMarker(page, selected);
   const required = usable.filter(({ title }) => title === undefined);
   const { config } = context.contract;
-  const isIn = (rules: Marker[]): boolean => rules.some((rule) => markers.some((own) => named(own) === named(rule)));
+  const isIn = (rules: Marker[]): boolean =>
+    rules.some((rule) => markers.some((own) => describe(own) === describe(rule)));
   return [
     isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(context, rule)),
     isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(context, marker)),
@@ -33,7 +34,7 @@ export function markerActions(context: Context, page: PageText, picked: Picked):
 }
 
 /** The words as they stand, then without what is likely to differ on another page. */
-function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Picked): Marker[] {
+function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Selected): Marker[] {
   const heading = lineage.find(({ name }) => HEADINGS.has(name));
   const words = heading && !isSelected ? page.lineOf(heading) : span && text.slice(span.start, span.end);
   if (!words) return [];
@@ -44,12 +45,12 @@ function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Picked):
 }
 
 /** For words outside the extracted text, where only a selector can see. */
-function elementMarker(page: PageText, { element }: Picked): Marker[] {
+function elementMarker(page: PageText, { element }: Selected): Marker[] {
   const select = durableSelector(page.document, [element])?.text;
   return select && /[#.[]/.test(select) ? [{ select }] : [];
 }
 
-function named({ heading, text, title, select }: Marker): string {
+function describe({ heading, text, title, select }: Marker): string {
   if (heading !== undefined) return `the heading ${quote(heading, 40)}`;
   if (title !== undefined) return `the title ${quote(title, 40)}`;
   return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
@@ -57,13 +58,13 @@ function named({ heading, text, title, select }: Marker): string {
 
 function requirement(context: Context, rule: Marker): Proposal | undefined {
   const trial = Trial.of(context, [(source) => appendValue(source, ['require'], rule)]);
-  return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${named(rule)}`) : undefined;
+  return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${describe(rule)}`) : undefined;
 }
 
 function rejection(context: Context, marker: Marker): Proposal | undefined {
   const trial = Trial.of(context, [(source) => appendValue(source, ['reject'], marker)]);
   if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
-  return proposalOf(trial, 'reject', `Mark ${named(marker)} as an error marker`);
+  return proposalOf(trial, 'reject', `Mark ${describe(marker)} as an error marker`);
 }
 
 function emptiness(context: Context, marker: Marker): Proposal | undefined {
@@ -80,5 +81,5 @@ function emptiness(context: Context, marker: Marker): Proposal | undefined {
   const { result, trace = [] } = trial.on();
   const isConfirmed = bare.every(({ rule }) => trace.some((list) => list.rule === rule && list.state === 'empty'));
   if (lists.length > 0 ? !isConfirmed || trial.newErrors().length > 0 : !passes(result.status)) return undefined;
-  return proposalOf(trial, 'empty', `Mark ${named(marker)} as an empty marker${note}`);
+  return proposalOf(trial, 'empty', `Mark ${describe(marker)} as an empty marker${note}`);
 }

@@ -5,7 +5,7 @@ import type { PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
 import { sourceRanges } from '../../core/text/source-map';
 
-export interface Picked {
+export interface Selected {
   /** The innermost element that holds the whole selection. */
   element: Element;
   /** That element, then its ancestors, up to the body and without it. */
@@ -22,7 +22,7 @@ export interface Picked {
 const TOKEN = /[\p{Lu}\p{Ll}\p{M}\p{N}]+|\S/gu;
 const CELL = /[^\t\n]+/g;
 
-export function pickAt(page: PageText, selection: Range): Picked | undefined {
+export function selectedAt(page: PageText, selection: Range): Selected | undefined {
   const { source } = page.document;
   const selected = source.slice(selection.start, selection.end);
   const isSelected = selected.trim() !== '';

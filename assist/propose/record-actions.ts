@@ -9,11 +9,11 @@ import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
 import { selectorsFor } from '../infer/selector';
 import { type Repeat, repeatsAround } from '../infer/similar';
-import type { Step } from '../infer/steps';
+import type { SelectorDraft } from '../infer/steps';
 import { indexOfPage } from '../pages';
-import { addList, childrenFor } from './list-proposal';
-import type { Picked } from './pick';
-import { candidatesIn, worthHaving } from './record-fields';
+import { addList, recordFieldsFor } from './list-proposal';
+import type { Selected } from './pick';
+import { ideasIn, worthHaving } from './record-fields';
 
 const MAX_LEVELS = 5;
 const MAX_SELECTORS = 3;
@@ -25,7 +25,7 @@ interface Offer extends Repeat {
 }
 
 /** The nearest list of real records, whole and then just its own group, and the nearest list of any kind. */
-export function recordActions(context: Context, { lineage }: Picked): (Proposal | undefined)[] {
+export function recordActions(context: Context, { lineage }: Selected): (Proposal | undefined)[] {
   const index = indexOfPage(context.page, context.contract);
   const found: Offer[] = [];
   let levels = 0;
@@ -56,24 +56,24 @@ function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, l
   const { page } = index;
   const heads = items.map(([head]) => head!);
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
-  const candidates = candidatesIn(
+  const ideas = ideasIn(
     page,
     items.filter((_, at) => at % stride === 0),
   );
-  const attempt = ({ text: selector }: Step): Offer | undefined => {
+  const attempt = ({ text: selector }: SelectorDraft): Offer | undefined => {
     const source: Field = { [kind]: selector };
-    const children = worthHaving(childrenFor(context, page, source, candidates));
-    if (children.length === 0) return undefined;
+    const fields = worthHaving(recordFieldsFor(context, page, source, ideas));
+    if (fields.length === 0) return undefined;
     // An item with none of the values, such as an advertisement, would be a record of nulls.
-    const parts = children.filter(({ field }) => field.select !== ':scope' || children.length === 1);
-    const filled = items.filter((_, at) => parts.some(({ readings }) => readings[0]![at]?.items[0]));
+    const parts = fields.filter(({ field }) => field.select !== ':scope' || fields.length === 1);
+    const filled = items.filter((_, at) => parts.some(({ tracesByPage }) => tracesByPage[0]![at]?.items[0]));
     if (kind === 'each' && filled.length < items.length)
       return filled.length > 1 ? offerFor(context, index, { kind, items: filled }, lineage) : undefined;
-    const { trial, list } = addList(context, listName(heads), source, children) ?? {};
+    const { trial, list } = addList(context, listName(heads), source, fields) ?? {};
     if (!trial || list?.records.length !== items.length) return undefined;
     const what = `${items.length} ${kind === 'each' ? 'items' : 'sections'}`;
     const title = `Extract all ${what} like this as records (${list.name}: ${list.columns.join(', ')})`;
-    const isRich = children.filter(({ field }) => !field.attr || field.attr === 'datetime').length > 1;
+    const isRich = fields.filter(({ field }) => !field.attr || field.attr === 'datetime').length > 1;
     return { proposal: proposalOf(trial, 'records', title), kind, items, isRich };
   };
   return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
@@ -84,7 +84,7 @@ function textsOffer(context: Context, { page }: PageIndex, items: readonly Eleme
     listName(items),
     context.contract.config.fields.map((field) => field.name),
   );
-  const attempt = ({ text }: Step): Proposal | undefined => {
+  const attempt = ({ text }: SelectorDraft): Proposal | undefined => {
     const trial = Trial.of(context, [setting(['fields', name], written({ select: text, many: true }))]);
     return trial?.isHarmless()
       ? proposalOf(

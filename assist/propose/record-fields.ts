@@ -1,32 +1,33 @@
 // Which parts of a list's items are worth a field.
 import { ancestorsOf } from '../../core/parse/tree';
-import type { PageText } from '../../core/text/page-text';
-import { textsOf, valueAttribute } from './draft';
-import type { Candidate, Child } from './list-proposal';
-import { hintOf, valueName } from '../infer/naming';
-import { type Part, partsOf, textPartsOf } from '../infer/parts';
-import { ownNameOf } from '../infer/names';
-import type { Item } from '../infer/similar';
 import { HEADINGS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+import { ownNameOf } from '../infer/names';
+import { hintOf, valueName } from '../infer/naming';
+import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
+import type { Item } from '../infer/similar';
+import { textsOfTraces, valueAttribute } from './draft';
+import type { FieldIdea, RecordField } from './list-proposal';
 
 /** Beside one link and one picture. */
 const MAX_TEXT_FIELDS = 6;
-const MAX_CANDIDATES = 20;
+const MAX_PARTS = 20;
 const MIN_COVERAGE = 0.5;
 const WHOLE = ':scope';
 /** So many records that agree on a text show it to be a label, whatever it is called. */
-const MANY_RECORDS = 10;
+const LABEL_RECORDS = 10;
 
-export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[] {
-  const parts = partsOf(items);
+export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
+  const parts = itemPartsOf(items);
   const texts = textPartsOf(page, parts);
-  const isCommon = ({ elements, spread }: Part): boolean => spread >= items.length / (ownNameOf(elements[0]!) ? 5 : 2);
-  const isUsable = (part: Part): boolean => texts.has(part) || /^(?:a|img)$/.test(part.elements[0]!.name);
-  const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_CANDIDATES);
+  const isCommon = ({ elements, spread }: ItemPart): boolean =>
+    spread >= items.length / (ownNameOf(elements[0]!) ? 5 : 2);
+  const isUsable = (part: ItemPart): boolean => texts.has(part) || /^(?:a|img)$/.test(part.elements[0]!.name);
+  const usable = parts.filter((part) => isCommon(part) && isUsable(part)).slice(0, MAX_PARTS);
   const scopes = items.flat();
   const tops = new Set(items.map(([head]) => head));
-  const candidates = usable.flatMap((part) => {
+  const ideas = usable.flatMap((part) => {
     // A name that only some of them have is not the part's.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = [element, ...ancestorsOf(element)].find((outer) => tops.has(outer));
@@ -37,14 +38,14 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
     if (!select || (usesPosition(select) && select.split(' ').length > 5)) return [];
     const attr = valueAttribute(element);
     const isMain = isSelf || [element, ...ancestorsOf(element).slice(0, 2)].some((outer) => HEADINGS.has(outer.name));
-    const value: Candidate = {
+    const value: FieldIdea = {
       isMain,
       field: { select, attr: part.elements.every((each) => valueAttribute(each) === attr) ? attr : undefined },
       hint: hintOf(element),
       isData: ownNameOf(element) !== undefined && !/^(?:a|button|img)$/.test(element.name),
       nameFor: (field, values) => valueName(element, field, values, record ?? items[0]![0]),
     };
-    const link: Candidate = {
+    const link: FieldIdea = {
       field: { select: isSelf ? undefined : select, attr: 'href' },
       hint: '',
       isMain,
@@ -54,20 +55,18 @@ export function candidatesIn(page: PageText, items: readonly Item[]): Candidate[
   });
   const isWhole =
     items.every(([top, next]) => !next && top!.name !== 'tr') &&
-    !candidates.some(({ field }) => field.select === WHOLE && !field.attr);
-  return isWhole
-    ? [...candidates, { field: { select: WHOLE }, hint: '', isMain: true, nameFor: () => 'text' }]
-    : candidates;
+    !ideas.some(({ field }) => field.select === WHOLE && !field.attr);
+  return isWhole ? [...ideas, { field: { select: WHOLE }, hint: '', isMain: true, nameFor: () => 'text' }] : ideas;
 }
 
 /** An item's whole text is wanted if it is one short line in pieces, or if its parts leave much of it out. */
-function withWholeText(parts: readonly Child[], whole: Child | undefined): readonly Child[] {
-  const lengthOf = ({ readings }: Child): number => textsOf(readings[0]!).join('').length;
+function withWholeText(parts: readonly RecordField[], whole: RecordField | undefined): readonly RecordField[] {
+  const lengthOf = ({ tracesByPage }: RecordField): number => textsOfTraces(tracesByPage[0]!).join('').length;
   const texts = parts.filter(({ field }) => !field.attr || field.attr === 'datetime');
   if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
-  const isLine = textsOf(whole.readings[0]!).every((text) => /^.{1,200}$/.test(text));
+  const isLine = textsOfTraces(whole.tracesByPage[0]!).every((text) => /^.{1,200}$/.test(text));
   // Those that are told apart only by their tag may be several on the next page.
-  const isTelling = ({ field }: Child): boolean =>
+  const isTelling = ({ field }: RecordField): boolean =>
     !/\b(?:span|b|i|em|strong)(?::[\w()-]+)?$/.test(String(field.select)) || field.type !== undefined;
   if (isLine) return [whole, ...parts.filter(isTelling)];
   return texts.reduce((sum, part) => sum + lengthOf(part), 0) < MIN_COVERAGE * lengthOf(whole)
@@ -76,34 +75,36 @@ function withWholeText(parts: readonly Child[], whole: Child | undefined): reado
 }
 
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
-export function worthHaving(all: readonly Child[]): readonly Child[] {
+export function worthHaving(all: readonly RecordField[]): readonly RecordField[] {
   const whole =
     all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE && isData === undefined) : undefined;
   const children = all.filter((child) => child !== whole);
   const seen = new Set<string>();
-  const isAddress = ({ field }: Child): boolean => /href|src/.test(String(field.attr));
-  const varied = children.filter(({ readings, field, isData }) => {
-    const traces = readings.flat();
+  const isAddress = ({ field }: RecordField): boolean => /href|src/.test(String(field.attr));
+  const varied = children.filter(({ tracesByPage, field, isData }) => {
+    const traces = tracesByPage.flat();
     const isLabel =
-      traces.length >= (isData ? MANY_RECORDS : 2) &&
+      traces.length >= (isData ? LABEL_RECORDS : 2) &&
       !field.type?.match(/date|number|integer/) &&
-      new Set(textsOf(traces)).size === 1;
+      new Set(textsOfTraces(traces)).size === 1;
     // A dot or a dash between two parts is neither.
     const isSeparator =
-      !field.attr && textsOf(traces).every((text) => !/[\p{L}\p{N}]/u.test(text)) && new Set(textsOf(traces)).size < 3;
+      !field.attr &&
+      textsOfTraces(traces).every((text) => !/[\p{L}\p{N}]/u.test(text)) &&
+      new Set(textsOfTraces(traces)).size < 3;
     if (isSeparator) return false;
-    return !isLabel || (field.optional && !field.attr && textsOf(traces).length < traces.length / 2);
+    return !isLabel || (field.optional && !field.attr && textsOfTraces(traces).length < traces.length / 2);
   });
   const main = ['link', 'image'].map((role) => {
     const addresses = varied.filter(
       (child) => isAddress(child) && !child.field.many && (child.field.attr === 'href') === (role === 'link'),
     );
-    const score = ({ field, readings }: Child): number =>
-      new Set(textsOf(readings[0]!)).size + Number(field.type === 'url');
+    const score = ({ field, tracesByPage }: RecordField): number =>
+      new Set(textsOfTraces(tracesByPage[0]!)).size + Number(field.type === 'url');
     return addresses.toSorted((a, b) => score(b) - score(a))[0];
   });
   const distinct = varied.filter((child) => {
-    const values = textsOf(child.readings[0]!).join('\n');
+    const values = textsOfTraces(child.tracesByPage[0]!).join('\n');
     return !isAddress(child) && !seen.has(values) && seen.add(values);
   });
   const required = distinct.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));

@@ -3,12 +3,12 @@ import { appendValue } from '../../core/contract/edit';
 import { descendantsOf, type Element } from '../../core/parse/tree';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
-import type { Picked } from './pick';
 import { type Proposal, proposalOf } from '../edits/proposal';
-import { relaxed } from './relax';
+import { type Change, type Context, firstOf, goodFixturesOf, setting } from '../edits/trial';
 import { selectorsFor, usesPosition } from '../infer/selector';
-import { type Step, stepsOf } from '../infer/steps';
-import { type Context, type Change, firstOf, goodFixturesOf, setting } from '../edits/trial';
+import { ownSelectorsOf, type SelectorDraft } from '../infer/steps';
+import type { Selected } from './pick';
+import { relaxed } from './relax';
 
 const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav|header|footer|.+-.+)$/;
 const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
@@ -16,9 +16,9 @@ const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
 const NAMED_COST = 3.9;
 const MAX_CONTAINERS = 20;
 
-export function regionActions(context: Context, page: PageText, { lineage }: Picked): (Proposal | undefined)[] {
+export function regionActions(context: Context, page: PageText, { lineage }: Selected): (Proposal | undefined)[] {
   if (lineage.some((element) => page.rules.skipRule(element))) return [];
-  const isNamed = (element: Element): boolean => stepsOf(element)[0]!.cost < NAMED_COST;
+  const isNamed = (element: Element): boolean => ownSelectorsOf(element)[0]!.cost < NAMED_COST;
   const rootAt = lineage.findIndex((element) => page.roots.includes(element));
   const isWhole = page.config.root === undefined || page.isRootMissing;
   const inside = isWhole ? lineage : lineage.slice(0, Math.max(0, rootAt));
@@ -38,7 +38,7 @@ export function regionActions(context: Context, page: PageText, { lineage }: Pic
 }
 
 function isRepeated(page: PageText, element: Element): boolean {
-  return selectAll(page.document, stepsOf(element)[0]!.text, '').length > 1;
+  return selectAll(page.document, ownSelectorsOf(element)[0]!.text, '').length > 1;
 }
 
 function skipping(context: Context, page: PageText, region: Element): (Proposal | undefined)[] {
@@ -47,12 +47,12 @@ function skipping(context: Context, page: PageText, region: Element): (Proposal 
       appendValue(source, ['text', 'skip'], selector),
     );
   // One advertisement among several is better skipped by its name than by its place.
-  const { text, cost } = stepsOf(region)[0]!;
+  const { text, cost } = ownSelectorsOf(region)[0]!;
   const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
   const inner = new Set(descendantsOf(region));
   const tolerates = (other: Element): boolean => inner.has(other);
-  const alone = ({ text: selector }: Step): Proposal | undefined =>
+  const alone = ({ text: selector }: SelectorDraft): Proposal | undefined =>
     all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
   return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }

@@ -3,8 +3,8 @@ import { removeValue } from '../../core/contract/edit';
 import { parsePath } from '../../core/contract/rule-path';
 import { errorsOf, type Finding } from '../../core/result';
 import { plural, quote } from '../../core/wording';
+import { type Change, type Context, goodFixturesOf, setting, Trial } from '../edits/trial';
 import { lengthFloor } from '../infer/phrases';
-import { type Context, type Change, goodFixturesOf, setting, Trial } from '../edits/trial';
 
 interface Relaxed {
   trial: Trial;

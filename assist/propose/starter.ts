@@ -3,6 +3,7 @@ import { analyse } from '../../core/analyse';
 import { type Contract, defaultContract, parseContract } from '../../core/contract/contract';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText, yamlString } from '../../core/contract/yaml-text';
+import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, outermost } from '../../core/parse/tree';
 import { errorsOf, passes } from '../../core/result';
 import { selectAll } from '../../core/select/select';
@@ -14,16 +15,15 @@ import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
 import { ownUrlOf } from '../infer/own-url';
-import { indexOf, lettersOf, type PageIndex, type Run } from '../infer/page-index';
-import { passingPartsOf } from '../infer/passing';
-import { findSpelt } from '../sanitize/patterns';
+import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
+import { transientElementsOf } from '../infer/passing';
 import { lengthFloor, shortened } from '../infer/phrases';
-import { headedTable } from '../infer/tables';
-import { isTable } from '../../core/fields/table-model';
 import { durableSelector, selectorsFor } from '../infer/selector';
 import { groupsIn, isListed } from '../infer/similar';
+import { headedTable } from '../infer/tables';
 import { localeOf } from '../infer/value-type';
 import type { Page } from '../pages';
+import { findByPattern } from '../sanitize/patterns';
 import { showsUtf8 } from './encoding-fixes';
 
 /** A shorter phrase, such as "News", could be on any site, so a second one backs it up. */
@@ -39,12 +39,12 @@ const MIN_LIST_SHARE = 0.4;
 export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
   const contract = parseContract(['version: 1', ...inputLines].join('\n'));
-  const wholes = pages.map((page) => textOf(page, contract, pages.length > 1));
-  const contents = narrowed(wholes, contract, pages[0]!.given.now);
-  const indexes = contents.map((content) => indexOf(content, contract.config, pages[0]!.given.now));
+  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1));
+  const contents = mainTextsOf(wholes, contract, pages[0]!.given.now);
+  const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
   const [url] = urls;
-  const rules = forFields ? [] : (listEvidence(indexes) ?? evidence(indexes));
+  const rules = forFields ? [] : (listRequirements(indexes) ?? textRequirements(indexes));
   if (!rules[0] && pages[1])
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',
@@ -72,7 +72,7 @@ export function inputLinesFor({ input, given }: Page, mayBeJson = false): string
   return findings.some(showsUtf8) ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
 }
 
-function textOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
+function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
   const { page, result } = analyse(input, contract, given);
   if (page && passes(result.status)) return page;
   throw new UserError(
@@ -81,7 +81,7 @@ function textOf({ name, input, given }: Page, contract: Contract, isOneOfMany: b
 }
 
 /** The pages' main region less its navigation, where that still holds a fair share of the text. */
-function narrowed(pages: readonly PageText[], { config }: Contract, now: string): PageText[] {
+function mainTextsOf(pages: readonly PageText[], { config }: Contract, now: string): PageText[] {
   const matches = (page: PageText, selector: string): Element[] => selectAll(page.document, selector, 'text');
   const root = ['main', '[role=main]'].find((selector) => pages.every((page) => matches(page, selector).length === 1));
   for (const candidate of root ? [root, undefined] : [undefined]) {
@@ -93,7 +93,7 @@ function narrowed(pages: readonly PageText[], { config }: Contract, now: string)
         (footer) =>
           !ancestorsOf(footer).some(
             (outer) =>
-              /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(indexOf(page, config, now), outer),
+              /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(pageIndexOf(page, config, now), outer),
           ),
       ),
     );
@@ -140,7 +140,7 @@ function unlistedText(index: PageIndex): string {
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 
-function isLink({ node }: Run): boolean {
+function isLink({ node }: IndexedText): boolean {
   return ancestorsOf(node)
     .slice(0, 3)
     .some(({ name }) => /^(?:a|option|button)$/.test(name));
@@ -149,24 +149,24 @@ function isLink({ node }: Run): boolean {
 /** The items that make up much of what the page has to say, apart from its links to other pages. */
 function mainItemsOf(index: PageIndex): Element[] | undefined {
   const order = index.extraction.order();
-  const inText = new Set(index.page.roots.flatMap((root) => index.runsIn(root)));
+  const inText = new Set(index.page.roots.flatMap((root) => index.textNodesIn(root)));
   const sizeOf = (items: readonly Element[]): number => items.reduce((sum, item) => sum + index.sizeOf(item), 0);
   const isRich = (items: readonly Element[]): boolean =>
-    items.filter((item) => index.runsIn(item).length > 2 && index.runsIn(item).length < 40).length >
+    items.filter((item) => index.textNodesIn(item).length > 2 && index.textNodesIn(item).length < 40).length >
     Math.max(2, items.length / 2);
   const lists = groupsIn(index)
-    .map((group) => group.filter((item) => isListed(index, item) && inText.has(index.runsIn(item)[0]!)))
+    .map((group) => group.filter((item) => isListed(index, item) && inText.has(index.textNodesIn(item)[0]!)))
     .filter(isRich);
   const [items] = lists
     .filter(
       (list) =>
-        list.filter((item) => !index.runsIn(item).every(isLink)).length > list.length / 2 &&
+        list.filter((item) => !index.textNodesIn(item).every(isLink)).length > list.length / 2 &&
         !ancestorsOf(list[0]!).some(({ name }) => name === 'nav' || name === 'header'),
     )
     .toSorted((a, b) => sizeOf(b) * Math.log(b.length) - sizeOf(a) * Math.log(a.length));
-  const listed = new Set(items?.flatMap((item) => index.runsIn(item)));
+  const listed = new Set(items?.flatMap((item) => index.textNodesIn(item)));
   const rest = [...inText]
-    .filter((run) => !listed.has(run) && !isLink(run))
+    .filter((textNode) => !listed.has(textNode) && !isLink(textNode))
     .reduce((sum, { start, end }) => sum + end - start, 0);
   return items && order.sizeOf(items[0]!) > 1 && sizeOf(items) > MIN_LIST_SHARE * (sizeOf(items) + rest)
     ? items
@@ -174,7 +174,7 @@ function mainItemsOf(index: PageIndex): Element[] | undefined {
 }
 
 /** A page that is there for its list is known by the list: by its columns, or by its markup. */
-function listEvidence(indexes: readonly PageIndex[]): Requirement[] | undefined {
+function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefined {
   const [index] = indexes as [PageIndex];
   const items = mainItemsOf(index);
   if (!items) return undefined;
@@ -201,17 +201,17 @@ function listEvidence(indexes: readonly PageIndex[]): Requirement[] | undefined 
 }
 
 /** A heading and, unless that says enough, a line. Each is taken from the frame around the lists if it can be. */
-function evidence(indexes: readonly PageIndex[]): Requirement[] {
+function textRequirements(indexes: readonly PageIndex[]): Requirement[] {
   const [index] = indexes as [PageIndex];
   const { page } = index;
   const isShared = (rule: Requirement): boolean => indexes.every((other) => findMarker(other.page, rule, 'require'));
   const firstShared = (rules: Requirement[]): Requirement | undefined => rules.slice(0, MAX_TRIED).find(isShared);
   const steadyPart = steadyPartIn(page);
   const title = lettersOf(page.title()?.text ?? '');
-  const overlays = new Set(passingPartsOf(page));
+  const overlays = new Set(transientElementsOf(page));
   const blocks = new Set(
     page.roots
-      .flatMap((root) => index.runsIn(root))
+      .flatMap((root) => index.textNodesIn(root))
       .map(({ node }) => ancestorsOf(node).find((outer) => page.rules.isBlock(outer))!),
   );
   const lines = [...blocks]
@@ -219,8 +219,8 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
     .flatMap((block) => {
       const lineage = [block, ...ancestorsOf(block)];
       // A long link leads to another page of today.
-      const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.runsIn(block).every(isLink);
-      const isPassing = isTeaser || isInList(index, block) || lineage.some((outer) => overlays.has(outer));
+      const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
+      const isTransient = isTeaser || isInList(index, block) || lineage.some((outer) => overlays.has(outer));
       return index
         .textOf(block)
         .split(/[\t\n]/)
@@ -230,7 +230,7 @@ function evidence(indexes: readonly PageIndex[]): Requirement[] {
           const phrase = shortened(steadyPart(text));
           // The words around a number are often about it: "Results 1 - 14 of 14".
           const risk =
-            2 * Number(isPassing || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
+            2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
           return { block, phrase, risk, isInTitle: phrase.length > 3 && title.includes(lettersOf(phrase)) };
         });
     })
@@ -278,5 +278,5 @@ function steadyPartIn(page: PageText): (text: string) => string {
 
 /** A rule would copy it into the contract, and keep it in every sanitized fixture. */
 function holdsPrivateData(text: string): boolean {
-  return findSpelt(text).length > 0;
+  return findByPattern(text).length > 0;
 }

@@ -10,10 +10,10 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
 import { withoutSecrets } from '../../core/url';
 import { quote, similarity } from '../../core/wording';
+import { type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { ownUrlOf } from '../infer/own-url';
 import { lengthFloor, sharedWords } from '../infer/phrases';
-import { pickAt } from './pick';
-import { type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
+import { selectedAt } from './pick';
 
 export function textRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const path = parsePath(rule);
@@ -23,7 +23,7 @@ export function textRemedies(context: Context, page: PageText, { code, rule = ''
     return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
   }
   if (!range || (code !== 'missing-heading' && code !== 'missing-text')) return [];
-  return [...uncoverings(page, range), ...rewordings(context, page, path, range)];
+  return [...uncoveringRemedies(page, range), ...rewordingRemedies(context, page, path, range)];
 }
 
 /** The address that the page, or else one of the fixtures, came from or gives as its own. */
@@ -37,7 +37,7 @@ export function baseUrlRemedies(context: Context): Remedy[] {
   return url ? [{ title: `Resolve links against ${url}`, changes: [setting(['url'], url)] }] : [];
 }
 
-function uncoverings(page: PageText, range: Range): Remedy[] {
+function uncoveringRemedies(page: PageText, range: Range): Remedy[] {
   const skip = page.rendering.skipped.find(
     ({ element }) => rangeOf(element).start <= range.start && range.start < rangeOf(element).end,
   );
@@ -57,11 +57,11 @@ function uncoverings(page: PageText, range: Range): Remedy[] {
   return [{ title: `Stop skipping ${selector}`, changes: [(source) => removeValue(source, path)] }];
 }
 
-function rewordings({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {
+function rewordingRemedies({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {
   const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
   const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
-  const picked = pickAt(page, range);
-  const found = picked?.span && picked.text.slice(picked.span.start, picked.span.end).replace(/\s+/g, ' ');
+  const selected = selectedAt(page, range);
+  const found = selected?.span && selected.text.slice(selected.span.start, selected.span.end).replace(/\s+/g, ' ');
   if (!old || !found) return [];
   if (phrasePattern(old).test(found)) {
     return [

@@ -7,10 +7,10 @@ import { type Document, type Element, type Node, nodeAfter, type Text } from '..
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
 import { plural } from '../../core/wording';
-import { findSpelt, isPlaceholder, isSecret, type Spelt, type SpeltKind, token } from './patterns';
+import { findByPattern, isPlaceholder, isSecret, type PatternItem, type PatternKind, tokenItem } from './patterns';
 import { lastAtMost, runningTextOf } from './readings';
 
-export type PrivateKind = SpeltKind | 'form-value' | 'comment' | 'script' | 'frame';
+export type PrivateKind = PatternKind | 'form-value' | 'comment' | 'script' | 'frame';
 
 export interface PrivateItem {
   kind: PrivateKind;
@@ -20,10 +20,10 @@ export interface PrivateItem {
 }
 
 /** An item, and how to take it out. */
-export interface Found extends Omit<Spelt, 'kind'> {
+export interface RemovableItem extends Omit<PatternItem, 'kind'> {
   kind: PrivateKind;
   /** What to take out instead, if the contract needs some of it. */
-  parts?: Found[];
+  parts?: RemovableItem[];
 }
 
 const EXCERPT_LENGTH = 200;
@@ -46,11 +46,11 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
 };
 
 /** In the order of the page. An item can lie inside another, such as an address in a script. */
-export function findAll(source: string): Found[] {
+export function findRemovable(source: string): RemovableItem[] {
   const document = documentOf(source);
-  const inSource = findSpelt(source);
-  const spelt = document ? withSplitItems(inSource, document) : inSource;
-  const byRange = new Map<string, Found>(spelt.map((item) => [keyOf(item.range), item]));
+  const inSource = findByPattern(source);
+  const spelled = document ? withSplitItems(inSource, document) : inSource;
+  const byRange = new Map<string, RemovableItem>(spelled.map((item) => [keyOf(item.range), item]));
   for (const item of document ? markupItems(document) : []) {
     const same = byRange.get(keyOf(item.range));
     // The parser copies misnested formatting elements, so an item can come twice.
@@ -61,7 +61,7 @@ export function findAll(source: string): Found[] {
     .toSorted((a, b) => a.range.start - b.range.start || b.range.end - a.range.end);
 }
 
-export function itemOf({ kind, range }: Found, source: string): PrivateItem {
+export function privateItemOf({ kind, range }: RemovableItem, source: string): PrivateItem {
   return { kind, range, text: source.slice(range.start, range.end).trim().slice(0, EXCERPT_LENGTH) };
 }
 
@@ -93,51 +93,51 @@ function documentOf(source: string): Document | undefined {
 }
 
 /** Adds what shows only once the text is joined, as in `ann<b>@</b>example.org`. */
-function withSplitItems(unsplit: readonly Spelt[], document: Document): Found[] {
+function withSplitItems(unsplit: readonly PatternItem[], document: Document): RemovableItem[] {
   const ranges = new Set(unsplit.map(({ range }) => keyOf(range)));
   // An address that fills an element is whole, even if a label touches it.
   const isWhole = (node: Text): boolean => !node.previous && !node.next && ranges.has(keyOf(node));
-  const { text, piecesOf } = runningTextOf(document, isWhole);
+  const { text, stretchesOf } = runningTextOf(document, isWhole);
   const starts = unsplit.map(({ range }) => range.start);
-  const overlapping = ({ start, end }: Range): Spelt[] =>
+  const overlapping = ({ start, end }: Range): PatternItem[] =>
     unsplit
       .slice(lastAtMost(starts, start), lastAtMost(starts, end - 1) + 1)
       .filter(({ range }) => range.start < end && range.end > start);
-  const split = findSpelt(text).flatMap((item) => {
-    const pieces = piecesOf(item.range);
-    const range = pieces.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }));
-    const parts = pieces.flatMap(overlapping);
-    const isCovered = (part: Spelt): boolean => part.range.start >= range.start && part.range.end <= range.end;
-    if (parts.length > 0 && (pieces.length === 1 || parts.length > 1 || !parts.every(isCovered))) return [];
+  const split = findByPattern(text).flatMap((item) => {
+    const stretches = stretchesOf(item.range);
+    const range = stretches.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }));
+    const parts = stretches.flatMap(overlapping);
+    const isCovered = (part: PatternItem): boolean => part.range.start >= range.start && part.range.end <= range.end;
+    if (parts.length > 0 && (stretches.length === 1 || parts.length > 1 || !parts.every(isCovered))) return [];
     const replace = (number: number): Edit[] =>
-      item.replace(number).flatMap((edit) => spread(edit.text, piecesOf(edit.range)));
+      item.replace(number).flatMap((edit) => spread(edit.text, stretchesOf(edit.range)));
     return { ...item, range, replace, parts };
   });
   const absorbed = new Set(split.flatMap(({ parts }) => parts));
   return [...unsplit.filter((item) => !absorbed.has(item)), ...split];
 }
 
-/** The first piece gets the text, and the others are emptied. The markup between them stays. */
-function spread(text: string, pieces: readonly Range[]): Edit[] {
-  return pieces.map((range, index) => ({ range, text: index === 0 ? text : '' }));
+/** The first stretch gets the text, and the others are emptied. The markup between them stays. */
+function spread(text: string, stretches: readonly Range[]): Edit[] {
+  return stretches.map((range, index) => ({ range, text: index === 0 ? text : '' }));
 }
 
 /** Also inside templates. */
-function markupItems(document: Document): Found[] {
-  const found: Found[] = [];
+function markupItems(document: Document): RemovableItem[] {
+  const found: RemovableItem[] = [];
   for (let node = document.first; node; node = (node.kind === 'element' && node.first) || nodeAfter(node, document)) {
-    found.push(...itemsOf(node, document.source));
+    found.push(...itemsOfNode(node, document.source));
   }
   return found;
 }
 
-function removal(kind: PrivateKind, range: Range, source: string): Found[] {
+function removal(kind: PrivateKind, range: Range, source: string): RemovableItem[] {
   // An unquoted attribute with no value would take the next one for its own.
   const text = kind !== 'comment' && source[range.start - 1] === '=' ? '""' : '';
   return [{ kind, range, value: source.slice(range.start, range.end), replace: () => [{ range, text }] }];
 }
 
-function itemsOf(node: Node, source: string): Found[] {
+function itemsOfNode(node: Node, source: string): RemovableItem[] {
   const range = { start: node.start, end: node.end };
   if (node.kind === 'element') return node.isImplied ? [] : attributeItems(node, source);
   // Frameworks leave markers such as <!-- --> and <!--$-->, and an XML declaration is parsed as a comment.
@@ -149,9 +149,9 @@ function itemsOf(node: Node, source: string): Found[] {
   return holder === 'textarea' ? removal('form-value', range, source) : [];
 }
 
-function attributeItems(element: Element, source: string): Found[] {
+function attributeItems(element: Element, source: string): RemovableItem[] {
   return writtenAttributes(source.slice(element.start, element.startTagEnd)).flatMap(
-    ({ name, valueStart, valueEnd }): Found[] => {
+    ({ name, valueStart, valueEnd }): RemovableItem[] => {
       const range = { start: element.start + valueStart, end: element.start + valueEnd };
       if (element.name === 'input' && name === 'value') {
         return FIXED_INPUT.test(element.attribute('type') ?? '') ? [] : removal('form-value', range, source);
@@ -167,7 +167,7 @@ function attributeItems(element: Element, source: string): Found[] {
       const isContent = /^(?:meta content|(?:param|button|data) value)$/.test(`${element.name} ${name}`);
       const labels = isContent ? LABELS.flatMap((label) => element.attribute(label) ?? []) : [name];
       const meaning = decodeHTMLAttribute(value);
-      return labels.some((label) => isSecret(label, meaning)) ? [token(range, meaning)] : [];
+      return labels.some((label) => isSecret(label, meaning)) ? [tokenItem(range, meaning)] : [];
     },
   );
 }

@@ -3,11 +3,11 @@ import type { Edit } from '../../core/contract/contract-error';
 import { lazy, memoize } from '../../core/memo';
 import type { Range } from '../../core/range';
 import { RANDOM_VALUE, secrecyOf } from '../../core/url';
-import { type Reading, readingsOf } from './readings';
+import { type Decoding, decodingsOf } from './readings';
 
-export type SpeltKind = 'token' | 'email' | 'phone';
-export interface Spelt {
-  kind: SpeltKind;
+export type PatternKind = 'token' | 'email' | 'phone';
+export interface PatternItem {
+  kind: PatternKind;
   range: Range;
   /** Decoded. */
   value: string;
@@ -68,10 +68,10 @@ function isSecretParameter(name: string, value: string): boolean {
 }
 
 /** In the order of the text, none inside another, and placeholders too. */
-export function findSpelt(text: string): Spelt[] {
+export function findByPattern(text: string): PatternItem[] {
   const taken = new Uint8Array(text.length);
-  const found: Spelt[] = [];
-  const add = (items: Spelt[]): void => {
+  const found: PatternItem[] = [];
+  const add = (items: PatternItem[]): void => {
     for (const item of items.toSorted((a, b) => a.range.start - b.range.start || b.range.end - a.range.end)) {
       if (taken.subarray(item.range.start, item.range.end).includes(1)) continue;
       taken.fill(1, item.range.start, item.range.end);
@@ -79,17 +79,17 @@ export function findSpelt(text: string): Spelt[] {
     }
   };
   // A token is taken from the first reading that shows it: in later ones, its own escapes look like its end.
-  let plainest: Reading | undefined;
-  for (plainest of readingsOf(text)) add(tokensIn(plainest));
+  let plainest: Decoding | undefined;
+  for (plainest of decodingsOf(text)) add(tokensIn(plainest));
   if (plainest) add([...addressesIn(plainest), ...phonesIn(plainest)]);
   return found.toSorted((a, b) => a.range.start - b.range.start);
 }
 
-export function token(range: Range, value: string): Spelt {
+export function tokenItem(range: Range, value: string): PatternItem {
   return { kind: 'token', range, value, replace: (number) => [{ range, text: `redacted${number}` }] };
 }
 
-interface Match {
+interface PatternMatch {
   /** In the reading. */
   start: number;
   /** As written. */
@@ -99,10 +99,10 @@ interface Match {
 
 function matchesOf(
   pattern: RegExp,
-  { text, written }: Reading,
+  { text, written }: Decoding,
   isWanted: (name: string, value: string) => boolean = () => true,
-): Match[] {
-  const matches: Match[] = [];
+): PatternMatch[] {
+  const matches: PatternMatch[] = [];
   for (const { 0: whole, groups, indices } of text.matchAll(pattern)) {
     const value = groups?.it ?? whole;
     if (!isWanted(groups?.name ?? '', value)) continue;
@@ -112,30 +112,30 @@ function matchesOf(
   return matches;
 }
 
-function tokensIn(reading: Reading): Spelt[] {
+function tokensIn(decoding: Decoding): PatternItem[] {
   const { parameter, member, pair, numericMember, tokens } = patterns();
   const strings = [
-    ...[member, pair].flatMap((pattern) => matchesOf(pattern, reading, isSecret)),
-    ...(reading.showsUrls ? matchesOf(parameter, reading, isSecretParameter) : []),
-    ...(reading.showsUrls ? tokens.flatMap((pattern) => matchesOf(pattern, reading)) : []),
+    ...[member, pair].flatMap((pattern) => matchesOf(pattern, decoding, isSecret)),
+    ...(decoding.showsUrls ? matchesOf(parameter, decoding, isSecretParameter) : []),
+    ...(decoding.showsUrls ? tokens.flatMap((pattern) => matchesOf(pattern, decoding)) : []),
   ];
-  const numbers = matchesOf(numericMember, reading, isSecret);
+  const numbers = matchesOf(numericMember, decoding, isSecret);
   return [
-    ...strings.map(({ range, value }) => token(range, value)),
-    ...numbers.map(({ range, value }) => ({ ...token(range, value), replace: () => [{ range, text: '0' }] })),
+    ...strings.map(({ range, value }) => tokenItem(range, value)),
+    ...numbers.map(({ range, value }) => ({ ...tokenItem(range, value), replace: () => [{ range, text: '0' }] })),
   ];
 }
 
-function addressesIn(reading: Reading): Spelt[] {
+function addressesIn(decoding: Decoding): PatternItem[] {
   const { email, cloudflare } = patterns();
-  const address = (range: Range, value: string, write: (address: string) => string): Spelt => ({
+  const address = (range: Range, value: string, write: (address: string) => string): PatternItem => ({
     kind: 'email',
     range,
     value,
     replace: (number) => [{ range, text: write(`redacted${number}@example.invalid`) }],
   });
-  const plain = matchesOf(email, reading, (_, value) => !FILE_NAME.test(value));
-  const hidden = matchesOf(cloudflare, reading).map(({ range, value: hex }) => {
+  const plain = matchesOf(email, decoding, (_, value) => !FILE_NAME.test(value));
+  const hidden = matchesOf(cloudflare, decoding).map(({ range, value: hex }) => {
     const key = Number.parseInt(hex.slice(0, 2), 16);
     const xor = (bytes: Buffer): Buffer => Buffer.from(bytes.map((byte) => byte ^ key));
     const value = xor(Buffer.from(hex.slice(2), 'hex')).toString();
@@ -144,19 +144,19 @@ function addressesIn(reading: Reading): Spelt[] {
   return [...plain.map(({ range, value }) => address(range, value, String)), ...hidden];
 }
 
-function phonesIn(reading: Reading): Spelt[] {
+function phonesIn(decoding: Decoding): PatternItem[] {
   const { phones, geometry } = patterns();
   // Each stand-in is as long as what it replaces, so that offsets hold.
-  const text = reading.text
+  const text = decoding.text
     .replace(geometry, (found) => '_'.repeat(found.length))
     .replace(/[\u00a0\u2009\u202f]/g, ' ')
     .replace(/[\u2010\u2011]/g, '-');
   const hasLength = (_: string, value: string): boolean => /^(?:\D*\d){7,15}\D*$/.test(value);
   return phones
-    .flatMap((pattern) => matchesOf(pattern, { ...reading, text }, hasLength))
-    .map(({ start, range, value }): Spelt => {
+    .flatMap((pattern) => matchesOf(pattern, { ...decoding, text }, hasLength))
+    .map(({ start, range, value }): PatternItem => {
       const digits = Array.from(value.matchAll(/\d/g), ({ index }) =>
-        reading.written({ start: start + index, end: start + index + 1 }),
+        decoding.written({ start: start + index, end: start + index + 1 }),
       );
       const replace = (number: number): Edit[] =>
         digits.map((digit, index) => ({ range: digit, text: String(number).padStart(digits.length, '0')[index]! }));

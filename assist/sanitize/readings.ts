@@ -3,7 +3,7 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import type { Document, Element, Node, Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 
-export interface Reading {
+export interface Decoding {
   text: string;
   /** Where a range of `text` is written. */
   written: (range: Range) => Range;
@@ -33,21 +33,21 @@ const PERCENTS: Escapes = {
 const MAX_DEPTH = 12;
 
 /** The text as it is, and again after each layer of escapes: character references, JSON's and a URL's. */
-export function* readingsOf(text: string): Generator<Reading> {
-  let reading: Omit<Reading, 'showsUrls'> | undefined = { text, written: (range) => range };
-  for (let depth = 0; reading; depth++) {
-    const next: typeof reading | undefined =
-      depth < MAX_DEPTH ? (decoded(reading, REFERENCES) ?? decoded(reading, BACKSLASHES)) : undefined;
-    yield { ...reading, showsUrls: !next };
-    reading = next ?? (depth < MAX_DEPTH ? decoded(reading, PERCENTS) : undefined);
+export function* decodingsOf(text: string): Generator<Decoding> {
+  let decoding: Omit<Decoding, 'showsUrls'> | undefined = { text, written: (range) => range };
+  for (let depth = 0; decoding; depth++) {
+    const next: typeof decoding | undefined =
+      depth < MAX_DEPTH ? (decoded(decoding, REFERENCES) ?? decoded(decoding, BACKSLASHES)) : undefined;
+    yield { ...decoding, showsUrls: !next };
+    decoding = next ?? (depth < MAX_DEPTH ? decoded(decoding, PERCENTS) : undefined);
   }
 }
 
 /** Undefined if it has none of these escapes. */
 function decoded(
-  { text, written }: Omit<Reading, 'showsUrls'>,
+  { text, written }: Omit<Decoding, 'showsUrls'>,
   { pattern, decode }: Escapes,
-): Omit<Reading, 'showsUrls'> | undefined {
+): Omit<Decoding, 'showsUrls'> | undefined {
   // From each of these offsets on, the decoded text is shorter by so much.
   const offsets = [0];
   const savings = [0];
@@ -64,11 +64,11 @@ function decoded(
   return { text: plain, written: ({ start, end }) => written({ start: before(start), end: before(end) }) };
 }
 
-export interface RunningText {
+interface RunningText {
   /** Still with its escapes. */
   text: string;
   /** The stretches of the page that a range of `text` is made of. */
-  piecesOf: (range: Range) => Range[];
+  stretchesOf: (range: Range) => Range[];
 }
 
 /** Elements that a browser shows apart from their neighbours. Any other, a custom one too, may lie inside a word. */
@@ -100,14 +100,14 @@ export function runningTextOf(document: Document, standsApart: (node: Text) => b
     }
     node = next;
   }
-  const piecesOf = ({ start, end }: Range): Range[] => {
+  const stretchesOf = ({ start, end }: Range): Range[] => {
     const first = lastAtMost(offsets, start);
     return nodes.slice(first, lastAtMost(offsets, end - 1) + 1).map((node, index) => {
       const shift = node.start - offsets[first + index]!;
       return { start: Math.max(node.start, start + shift), end: Math.min(node.end, end + shift) };
     });
   };
-  return { text, piecesOf };
+  return { text, stretchesOf };
 }
 
 /** The index of the last of these ascending numbers that is at most `limit`, or else 0. */

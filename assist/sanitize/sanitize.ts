@@ -3,11 +3,11 @@ import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
 import { contentOf, type Result } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { editPage, sourceOf } from '../page-source';
-import { analysePage, type OnProgress, type Page, verdictOf } from '../pages';
+import { editPage, pageSourceOf } from '../page-source';
+import { analysePage, type OnProgress, type Page, verdictKeyOf } from '../pages';
 import { Budget, reduce } from '../reduce';
-import { findAll, type Found, itemOf, type PrivateItem, type PrivateKind } from './find';
-import { findSpelt } from './patterns';
+import { findRemovable, type PrivateItem, privateItemOf, type PrivateKind, type RemovableItem } from './find';
+import { findByPattern } from './patterns';
 
 export interface Sanitized {
   /** Bytes in the page's own encoding, or a string if the page was one. */
@@ -18,7 +18,7 @@ export interface Sanitized {
   kept: PrivateItem[];
 }
 
-export interface SanitizeOptions {
+interface SanitizeOptions {
   spared?: readonly PrivateKind[];
   /** The placeholders' numbers by value. The pages of one run share them, so that their keys and links stay apart. */
   numbers?: Map<string, number>;
@@ -27,8 +27,8 @@ export interface SanitizeOptions {
 /** With ranges in the decoded page. */
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
-  const { text } = sourceOf(page.input, analysis);
-  return isBinary(analysis.result) ? [] : findAll(text).map((item) => itemOf(item, text));
+  const { text } = pageSourceOf(page.input, analysis);
+  return isBinary(analysis.result) ? [] : findRemovable(text).map((item) => privateItemOf(item, text));
 }
 
 /** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */
@@ -42,17 +42,17 @@ export function sanitize(
   // Its encoded parts would keep whatever they hold.
   const archive = analysis.result.findings.find(({ code }) => code === 'web-archive');
   if (archive) throw new UserError(`This cannot be sanitized. ${archive.message}`);
-  const source = sourceOf(page.input, analysis);
-  const items = isBinary(analysis.result) ? [] : findAll(source.text);
+  const source = pageSourceOf(page.input, analysis);
+  const items = isBinary(analysis.result) ? [] : findRemovable(source.text);
   const edits = editsOf(
     items.flatMap((item) => [item, ...(item.parts ?? [])]),
     numbers,
   );
   const replaced = replacedValues(edits, source.text);
-  const wanted = essenceOf(analysis, replaced);
+  const wanted = blankedOutputOf(analysis, replaced);
   const budget = new Budget(Math.max(60_000_000, 60 * source.text.length));
   let input = page.input;
-  let removed: Found[] = [];
+  let removed: RemovableItem[] = [];
   // What a contract needs tends to be of one kind, which halving then finds sooner.
   const byKind = items
     .filter(({ kind }) => !spared.includes(kind))
@@ -70,17 +70,18 @@ export function sanitize(
         ),
       );
       budget.spend(candidate.length);
-      if (essenceOf(analyse(candidate, contract, page.given), replaced) !== wanted) return false;
+      if (blankedOutputOf(analyse(candidate, contract, page.given), replaced) !== wanted) return false;
       [input, removed] = [candidate, all];
       return true;
     },
   });
   const gone = new Set(removed);
-  const goneOf = (item: Found): Found[] => [item, ...(item.parts ?? [])].filter((part) => gone.has(part));
+  const goneOf = (item: RemovableItem): RemovableItem[] =>
+    [item, ...(item.parts ?? [])].filter((part) => gone.has(part));
   return {
     input,
-    removed: items.flatMap(goneOf).map((item) => itemOf(item, source.text)),
-    kept: items.filter((item) => goneOf(item).length === 0).map((item) => itemOf(item, source.text)),
+    removed: items.flatMap(goneOf).map((item) => privateItemOf(item, source.text)),
+    kept: items.filter((item) => goneOf(item).length === 0).map((item) => privateItemOf(item, source.text)),
   };
 }
 
@@ -89,8 +90,8 @@ function isBinary({ findings }: Result): boolean {
 }
 
 /** Equal values get equal placeholders, however each is written. */
-function editsOf(items: readonly Found[], numbers: Map<string, number>): Map<Found, Edit[]> {
-  const numberOf = ({ kind, value }: Found): number => {
+function editsOf(items: readonly RemovableItem[], numbers: Map<string, number>): Map<RemovableItem, Edit[]> {
+  const numberOf = ({ kind, value }: RemovableItem): number => {
     if (!hasPlaceholder(kind)) return 0;
     if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
     return numbers.get(value)!;
@@ -103,7 +104,7 @@ function hasPlaceholder(kind: PrivateKind): boolean {
 }
 
 /** Values and their placeholders. Alone in a field, they lack the name or label that they were found by. */
-function replacedValues(edits: ReadonlyMap<Found, Edit[]>, source: string): Set<string> {
+function replacedValues(edits: ReadonlyMap<RemovableItem, Edit[]>, source: string): Set<string> {
   const values = [...edits].flatMap(([{ kind, range, value }, own]) => {
     if (!hasPlaceholder(kind)) return [];
     const written = source.slice(range.start, range.end);
@@ -117,16 +118,16 @@ function replacedValues(edits: ReadonlyMap<Found, Edit[]>, source: string): Set<
 }
 
 /** The verdict, the fields and the link to the next page, with private data blanked, placeholders too. */
-function essenceOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
+function blankedOutputOf({ result, links }: Analysis, replaced: ReadonlySet<string>): string {
   const blank = (text: string): string =>
     replaced.has(text)
       ? ''
       : editPage(
           text,
-          findSpelt(text).map(({ range }) => ({ range, text: '' })),
+          findByPattern(text).map(({ range }) => ({ range, text: '' })),
         );
   const fields = JSON.stringify([contentOf(result).fields, links.next?.address], (_, value: unknown) =>
     typeof value === 'string' ? blank(value) : value,
   );
-  return `${verdictOf(result)}\n${fields}`;
+  return `${verdictKeyOf(result)}\n${fields}`;
 }

@@ -8,13 +8,13 @@ import type { Range } from '../../core/range';
 import { BLOCKS, VOID_ELEMENTS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 
-export interface Piece extends Range {
+export interface Fragment extends Range {
   kind: 'element' | 'tag' | 'attribute' | 'text' | 'word';
   open: string;
   close: string;
   /** Between the parts that are left. */
   separator?: string;
-  parts: Piece[];
+  parts: Fragment[];
   /** Of an element or attribute. */
   name?: string;
   /** Stays, though its parts need not. */
@@ -24,63 +24,77 @@ export interface Piece extends Range {
 
 const MAX_JSON_DEPTH = 200;
 
-export function piece(kind: Piece['kind'], { start, end }: Range, open = '', close = '', parts: Piece[] = []): Piece {
+export function fragment(
+  kind: Fragment['kind'],
+  { start, end }: Range,
+  open = '',
+  close = '',
+  parts: Fragment[] = [],
+): Fragment {
   return { kind, start, end, open, close, parts };
 }
 
 /** Comments are left out from the start. */
-export function piecesOf({ document, rules }: PageText): { top: Piece; pieceOf: Map<Parent, Piece> } {
+export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
   const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
-  const top = piece('element', { start: 0, end: source.length }, doctype);
-  const pieceOf = new Map<Parent, Piece>([[document, top]]);
+  const top = fragment('element', { start: 0, end: source.length }, doctype);
+  const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
   // A map is also walked over what is added to it.
-  for (const [parent, holder] of pieceOf) {
+  for (const [parent, holder] of fragmentOf) {
     for (let node: Node | null = parent.first; node; node = node.next) {
-      if (node.kind === 'text') holder.parts.push(textPiece(node, source));
+      if (node.kind === 'text') holder.parts.push(textFragment(node, source));
       if (node.kind !== 'element') continue;
       // A skipped element that is never closed may be the very cause.
-      const part = elementPiece(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
+      const part = elementFragment(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
       holder.parts.push(part);
-      pieceOf.set(node, part);
+      fragmentOf.set(node, part);
     }
   }
-  return { top, pieceOf };
+  return { top, fragmentOf };
 }
 
-function elementPiece(element: Element, source: string, staysOpen: boolean): Piece {
+function elementFragment(element: Element, source: string, staysOpen: boolean): Fragment {
   const { name, start, startTagEnd, isImplied, isHtml } = element;
-  if (isImplied && name !== 'p') return { ...piece('element', rangeOf(element)), isPinned: true };
+  if (isImplied && name !== 'p') return { ...fragment('element', rangeOf(element)), isPinned: true };
   const written = source.slice(start, startTagEnd);
   const attributes = writtenAttributes(written).map((attribute) => {
     const range = { start: start + attribute.start, end: start + attribute.end };
     const classes = attribute.name === 'class' && written.slice(attribute.valueStart, attribute.valueEnd);
     const part = classes
-      ? piece('attribute', range, ' class="', '"', wordsOf(classes.replaceAll('"', '&quot;'), range.start, /\S+/g))
-      : piece('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
+      ? fragment(
+          'attribute',
+          range,
+          ' class="',
+          '"',
+          wordFragments(classes.replaceAll('"', '&quot;'), range.start, /\S+/g),
+        )
+      : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
     return { ...part, name: attribute.name, separator: ' ' };
   });
   const closesItself = element.tag.selfClosing === true && (!isHtml || staysOpen);
-  const tag = piece('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
+  const tag = fragment('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
   const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
   return {
-    ...piece('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]),
+    ...fragment('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]),
     name,
   };
 }
 
-function textPiece(node: Text, source: string): Piece {
+function textFragment(node: Text, source: string): Fragment {
   const text = source.slice(node.start, node.end);
   const errors: ParseError[] = [];
   const json = node.literal && /^\s*[[{]/.test(text) && nestsLittle(text) && jsoncParser().parseTree(text, errors);
   const parts =
-    json && errors.length === 0 ? [jsonPiece(json, text, node.start)] : wordsOf(text, node.start, /\S+\s*|\s+/g);
-  return piece('text', node, '', '', parts);
+    json && errors.length === 0
+      ? [jsonFragment(json, text, node.start)]
+      : wordFragments(text, node.start, /\S+\s*|\s+/g);
+  return fragment('text', node, '', '', parts);
 }
 
-export function wordsOf(text: string, offset: number, word: RegExp): Piece[] {
+export function wordFragments(text: string, offset: number, word: RegExp): Fragment[] {
   return Array.from(text.matchAll(word), ({ 0: found, index }) =>
-    piece('word', { start: offset + index, end: offset + index + found.length }, found),
+    fragment('word', { start: offset + index, end: offset + index + found.length }, found),
   );
 }
 
@@ -94,19 +108,20 @@ function nestsLittle(text: string): boolean {
   return true;
 }
 
-function jsonPiece(node: JsonNode, text: string, offset: number, lead = ''): Piece {
+function jsonFragment(node: JsonNode, text: string, offset: number, lead = ''): Fragment {
   const written = ({ offset: start, length }: JsonNode): string => text.slice(start, start + length);
-  if (node.type === 'property') return jsonPiece(node.children![1]!, text, offset, `${written(node.children![0]!)}:`);
+  if (node.type === 'property')
+    return jsonFragment(node.children![1]!, text, offset, `${written(node.children![0]!)}:`);
   const range = { start: offset + node.offset, end: offset + node.offset + node.length };
-  if (!node.children) return piece('word', range, lead + written(node));
+  if (!node.children) return fragment('word', range, lead + written(node));
   const [open, close] = node.type === 'array' ? '[]' : '{}';
-  const parts = node.children.map((child) => jsonPiece(child, text, offset));
-  return { ...piece('word', range, lead + open!, close, parts), separator: ',' };
+  const parts = node.children.map((child) => jsonFragment(child, text, offset));
+  return { ...fragment('word', range, lead + open!, close, parts), separator: ',' };
 }
 
-/** The pieces that are left below and with `top`, in the order of the page. `enters` can keep the walk out of one. */
-export function piecesLeft(top: Piece, enters: (piece: Piece) => boolean = () => true): Piece[] {
-  const found: Piece[] = [];
+/** The fragments that are left below and with `top`, in the order of the page. `enters` can keep the walk out of one. */
+export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boolean = () => true): Fragment[] {
+  const found: Fragment[] = [];
   for (const stack = [top]; stack.length > 0;) {
     const next = stack.pop()!;
     if (next.isRemoved) continue;
@@ -117,9 +132,9 @@ export function piecesLeft(top: Piece, enters: (piece: Piece) => boolean = () =>
 }
 
 /** `withLines` starts a line at each block, which is easier to read but can change preformatted text. */
-export function write(top: Piece, withLines = false): string {
+export function markupOf(top: Fragment, withLines = false): string {
   let text = '';
-  for (const stack: (Piece | string)[] = [top]; stack.length > 0;) {
+  for (const stack: (Fragment | string)[] = [top]; stack.length > 0;) {
     const next = stack.pop()!;
     if (typeof next === 'string') {
       text += next;

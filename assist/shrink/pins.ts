@@ -5,17 +5,17 @@ import { parsePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import type { Trace } from '../../core/fields/trace';
 import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
-import { innermost } from '../propose/pick';
 import { holds, type Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
 import { namesOf } from '../infer/names';
-import { indexOf } from '../infer/page-index';
+import { pageIndexOf } from '../infer/page-index';
 import { mainListIn } from '../infer/similar';
-import { type Piece, piecesLeft } from './pieces';
 import { firstErrorsOf } from '../pages';
+import { innermost } from '../propose/pick';
+import { type Fragment, fragmentsLeft } from './pieces';
 import { KEPT_RECORDS } from './same-way';
 
 const MAX_CONTEXT_ELEMENTS = 12;
@@ -23,7 +23,7 @@ const MAX_CONTEXT_ELEMENTS = 12;
 const MAX_CONTEXT_TEXT = 40;
 
 /** The places that the rules rest on. Knowing them spares most of the search. */
-export function evidenceOf({ page, result, trace }: Analysis, { require }: Config): Range[] {
+export function evidenceRanges({ page, result, trace }: Analysis, { require }: Config): Range[] {
   const failed = new Set(result.findings.map(({ rule }) => rule));
   const required = require.flatMap((rule, index) => {
     const isProbe = rule.minLength === undefined && rule.maxLineLength === undefined && rule.min !== 0;
@@ -45,7 +45,7 @@ function valueRanges(traces: readonly Trace[], count: number): Range[] {
 }
 
 /** For a failure with no known repair: the elements that the failing rules probably meant. */
-export function suspectsOf({ page, result }: Analysis, config: Config): Range[] {
+export function suspectRanges({ page, result }: Analysis, config: Config): Range[] {
   const suspects = firstErrorsOf(result).flatMap((finding) =>
     lookalikes(finding, page!, config, result.meta.checkedAt),
   );
@@ -67,25 +67,25 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
   const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
   const found =
     named.length === 0 && field?.kind === 'list'
-      ? mainListIn(indexOf(page, config, now), page.roots[0]!, KEPT_RECORDS)
+      ? mainListIn(pageIndexOf(page, config, now), page.roots[0]!, KEPT_RECORDS)
       : named;
   const heading = page.headings()[0]?.element;
   return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
 }
 
-/** Pins the pieces around a range, down to an element or a text but not into it, and gives them outermost first. */
-export function pin(top: Piece, range: Range): Piece[] {
-  const isAround = (piece: Piece): boolean => piece.kind !== 'word' && holds(piece, range);
-  const path = range.end > range.start ? piecesLeft(top, isAround).filter(isAround) : [];
-  for (const piece of path) piece.isPinned = true;
+/** Pins the fragments around a range, down to an element or a text but not into it, and gives them outermost first. */
+export function pin(top: Fragment, range: Range): Fragment[] {
+  const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && holds(fragment, range);
+  const path = range.end > range.start ? fragmentsLeft(top, isAround).filter(isAround) : [];
+  for (const fragment of path) fragment.isPinned = true;
   return path;
 }
 
 /** Also pins the start of what is in the range, with the names and short texts that a new selector would need. */
-export function pinAsContext(top: Piece, range: Range): void {
+export function pinAsContext(top: Fragment, range: Range): void {
   const path = pin(top, range).filter(({ kind }) => kind === 'element');
-  const inner = piecesLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
-    (piece) => piece.kind === 'element' && !/^(?:script|style|svg|textarea)$/.test(piece.name ?? 'script'),
+  const inner = fragmentsLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
+    (fragment) => fragment.kind === 'element' && !/^(?:script|style|svg|textarea)$/.test(fragment.name ?? 'script'),
   );
   const shown = new Set(inner.slice(0, MAX_CONTEXT_ELEMENTS));
   for (const element of [...path.slice(-3), ...shown]) {
@@ -96,19 +96,19 @@ export function pinAsContext(top: Piece, range: Range): void {
       const length = part.kind === 'text' ? lengthOf(part) : 0;
       const names = part.kind === 'tag' ? part.parts.filter(({ name }) => /^(?:id|class|datetime)$/.test(name!)) : [];
       const text = shown.has(element) && length > 0 && length <= MAX_CONTEXT_TEXT ? [part] : [];
-      for (const kept of [...names, ...text]) for (const piece of piecesLeft(kept)) piece.isPinned = true;
+      for (const kept of [...names, ...text]) for (const fragment of fragmentsLeft(kept)) fragment.isPinned = true;
     }
   }
 }
 
 /** The first objects and arrays, without their values: enough to see that a key has another name. */
-function pinJsonOutline(script: Piece): void {
-  const containers = piecesLeft(script).filter(
+function pinJsonOutline(script: Fragment): void {
+  const containers = fragmentsLeft(script).filter(
     ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),
   );
   for (const container of containers.slice(0, MAX_CONTEXT_ELEMENTS)) container.isPinned = true;
 }
 
-function lengthOf(text: Piece): number {
+function lengthOf(text: Fragment): number {
   return text.parts.reduce((sum, { open }) => sum + open.trim().length, 0);
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../../core/analyse';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type Finding } from '../../core/result';
-import { firstErrorsOf, verdictOf } from '../pages';
+import { firstErrorsOf, verdictKeyOf } from '../pages';
 
 /** One record would not show a list's order or keys. */
 export const KEPT_RECORDS = 2;
@@ -12,10 +12,10 @@ const MAX_KEPT_VALUE = 200;
 
 /** The same verdict for the same causes, and no value that the original did not give. */
 export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
-  const verdict = verdictOf(original.result);
+  const verdict = verdictKeyOf(original.result);
   const causes = firstErrorsOf(original.result).map(causeOf);
   return ({ result, trace = [] }) => {
-    if (verdictOf(result) !== verdict) return false;
+    if (verdictKeyOf(result) !== verdict) return false;
     const found = new Set(errorsOf(result).map(causeOf));
     return causes.every((cause) => found.has(cause)) && arePartOf(trace, original.trace ?? [], KEPT_RECORDS);
   };
@@ -33,7 +33,7 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
     if (trace?.state !== original.state || trace.rule !== original.rule) return false;
     if (trace.kind === 'value' && original.kind === 'value') {
       return (
-        isSubsequence(trace.items, original.items, isSame) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
+        isSubsequence(trace.items, original.items, isSameItem) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
       );
     }
     return (
@@ -47,7 +47,7 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
   });
 }
 
-function isSame({ value, text }: TraceItem, original: TraceItem): boolean {
+function isSameItem({ value, text }: TraceItem, original: TraceItem): boolean {
   const isSameValue = isDeepStrictEqual(value, original.value);
   if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && isSameValue;
   return isSameValue || JSON.stringify(original.value).length > MAX_KEPT_VALUE;

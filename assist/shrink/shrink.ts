@@ -1,18 +1,18 @@
 import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import type { Element } from '../../core/parse/tree';
 import { topListsIn } from '../../core/fields/trace';
+import type { Element } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { errorsOf, type Finding, type Status } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { sourceOf } from '../page-source';
+import { pageSourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page } from '../pages';
-import { sanitize } from '../sanitize/sanitize';
 import { Budget, reduce } from '../reduce';
+import { sanitize } from '../sanitize/sanitize';
 import { addFiller, withoutFiller } from './filler';
 import { type KeptText, keptTextOf } from './kept-text';
-import { type Piece, piece, piecesLeft, piecesOf, wordsOf, write } from './pieces';
-import { evidenceOf, pin, pinAsContext, suspectsOf } from './pins';
+import { type Fragment, fragment, fragmentsLeft, fragmentsOf, markupOf, wordFragments } from './pieces';
+import { evidenceRanges, pin, pinAsContext, suspectRanges } from './pins';
 import { sameWayAs } from './same-way';
 import { unwrap } from './unwrap';
 
@@ -33,7 +33,7 @@ export interface Shrunk {
 }
 
 /** What `explain` found out about the page. */
-export interface Insight {
+interface ShrinkHints {
   /** The small page gives the same under this contract too, so that a repair can be tested on it. */
   revised?: Contract;
   /** Where the page changed in ways that could not be followed. */
@@ -43,17 +43,17 @@ export interface Insight {
 const MAX_PASSES = 3;
 
 /** A small page with the same status and error findings, for the same causes, and with the same values. */
-export function shrink(contract: Contract, page: Page, insight: Insight, onProgress?: OnProgress): Shrunk {
+export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onProgress?: OnProgress): Shrunk {
   const original = analysePage(page, contract);
   const [first] = errorsOf(original.result);
   if (first && ['too-large', 'binary-input', 'web-archive'].includes(first.code)) {
     throw new UserError(`This cannot be shrunk. ${first.message}`);
   }
-  const source = sourceOf(page.input, original);
+  const source = pageSourceOf(page.input, original);
 
   const views = [{ contract, analysis: original }];
   const addView = (other: Contract): number => views.push({ contract: other, analysis: analysePage(page, other) });
-  if (insight.revised) addView(insight.revised);
+  if (hints.revised) addView(hints.revised);
   // A missing root hides what else holds, so that is asked without it.
   const { config } = views.at(-1)!.contract;
   if (views.at(-1)!.analysis.page?.isRootMissing)
@@ -66,19 +66,19 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
   };
 
-  const tree = source.text === original.source && original.page ? pinnedTree(views, insight.ranges) : undefined;
-  const { top, root } = tree && holdsOn(write(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
-  const tryWithout = (chunk: readonly Piece[]): boolean => {
+  const tree = source.text === original.source && original.page ? pinnedTree(views, hints.ranges) : undefined;
+  const { top, root } = tree && holdsOn(markupOf(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
+  const tryWithout = (chunk: readonly Fragment[]): boolean => {
     for (const unit of chunk) unit.isRemoved = true;
-    if (holdsOn(write(top))) return true;
+    if (holdsOn(markupOf(top))) return true;
     for (const unit of chunk) unit.isRemoved = false;
     return false;
   };
-  const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(write(top)));
-  // A record in several pieces, as a section is, can only go whole.
+  const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
+  // A record of several elements, as a section is, can only go whole.
   reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
-  for (let pass = 0, size = Infinity; pass < MAX_PASSES && write(top).length < size; pass++) {
-    size = write(top).length;
+  for (let pass = 0, size = Infinity; pass < MAX_PASSES && markupOf(top).length < size; pass++) {
+    size = markupOf(top).length;
     reduce(looseParts(top), {
       budget,
       tryWithout,
@@ -86,11 +86,11 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
       onProgress: pass === 0 ? onProgress : undefined,
     });
   }
-  unwrap(top, budget, () => holdsOn(write(top)));
+  unwrap(top, budget, () => holdsOn(markupOf(top)));
   const hasFiller = filler !== undefined && !tryWithout([filler]);
 
   const isUnfinished = budget.isSpent;
-  const small = write(top, !isUnfinished && holdsOn(write(top, true)));
+  const small = markupOf(top, !isUnfinished && holdsOn(markupOf(top, true)));
   const input = isUnfinished && small.length >= source.text.length ? page.input : source.encode(small);
   const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, { spared: ['script'] }).input };
   const analysis = analysePage(clean, contract);
@@ -99,7 +99,7 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
     given: page.given,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
-    kept: keptTextOf(sourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
+    kept: keptTextOf(pageSourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
     isUnfinished,
     filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
   };
@@ -108,29 +108,29 @@ export function shrink(contract: Contract, page: Page, insight: Insight, onProgr
 function pinnedTree(
   views: readonly { contract: Contract; analysis: Analysis }[],
   changed: readonly Range[],
-): { top: Piece; root?: Piece } {
+): { top: Fragment; root?: Fragment } {
   const { contract, analysis } = views[0]!;
-  const { top, pieceOf } = piecesOf(analysis.page!);
-  for (const view of views) for (const range of evidenceOf(view.analysis, view.contract.config)) pin(top, range);
+  const { top, fragmentOf } = fragmentsOf(analysis.page!);
+  for (const view of views) for (const range of evidenceRanges(view.analysis, view.contract.config)) pin(top, range);
   const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
-  for (const range of [...changed, ...suspectsOf(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
+  for (const range of [...changed, ...suspectRanges(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
   const region = views.at(-1)!.analysis.page!.roots[0]!;
   const isRoot = ({ name, start }: Element): boolean =>
     region.name === 'html' ? name === 'body' : name === region.name && start === region.start;
   const root = analysis.page!.document.elements.find(isRoot);
-  return { top, root: root && pieceOf.get(root) };
+  return { top, root: root && fragmentOf.get(root) };
 }
 
 /** For a page that has no tree, or none that can be written back: its tags and the words between them. */
-function tokensOf(source: string): Piece {
-  const tokens = wordsOf(source, 0, /<[^<>]*>|[^<\s]+\s*|[<\s]/g);
-  return piece('element', { start: 0, end: source.length }, '', '', tokens);
+function tokensOf(source: string): Fragment {
+  const tokens = wordFragments(source, 0, /<[^<>]*>|[^<\s]+\s*|[<\s]/g);
+  return fragment('element', { start: 0, end: source.length }, '', '', tokens);
 }
 
-/** For each record of a top-level list that holds nothing pinned, its pieces. */
-function looseRecords(top: Piece, views: readonly { analysis: Analysis }[]): Piece[][] {
+/** For each record of a top-level list that holds nothing pinned, its fragments. */
+function looseRecords(top: Fragment, views: readonly { analysis: Analysis }[]): Fragment[][] {
   const parts = looseParts(top).toSorted((a, b) => a.start - b.start);
-  const pinned = piecesLeft(top)
+  const pinned = fragmentsLeft(top)
     .filter(({ isPinned, kind }) => isPinned && kind === 'element')
     .map(({ start }) => start)
     .toSorted((a, b) => a - b);
@@ -144,10 +144,10 @@ function looseRecords(top: Piece, views: readonly { analysis: Analysis }[]): Pie
   return loose.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
 }
 
-/** The outermost pieces below `holder` that are not pinned. The largest come first, so that later checks are quick. */
-function looseParts(holder: Piece): Piece[] {
-  const isFixed = (part: Piece): boolean => part === holder || part.isPinned === true;
-  return piecesLeft(holder, isFixed)
+/** The outermost fragments below `holder` that are not pinned. The largest come first, so that later checks are quick. */
+function looseParts(holder: Fragment): Fragment[] {
+  const isFixed = (part: Fragment): boolean => part === holder || part.isPinned === true;
+  return fragmentsLeft(holder, isFixed)
     .filter((part) => !isFixed(part))
     .toSorted((a, b) => b.end - b.start - (a.end - a.start));
 }

@@ -4,7 +4,7 @@ import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { positionOf } from '../../core/select/adapter';
 import { kindOfName, meaningfulNamesOf, signatureOf } from '../infer/names';
 import type { PageIndex } from '../infer/page-index';
-import { partsOf } from '../infer/parts';
+import { itemPartsOf } from '../infer/parts';
 import { groupOf, isSubheading, type Item, partition, repeatsAround } from '../infer/similar';
 import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
 
@@ -55,7 +55,7 @@ export function columnOf(index: PageIndex, element: Element): { column: Column; 
 /** Those that play the element's part in the nearest list where others do. */
 function nearestAlike(index: PageIndex, element: Element): Element[] {
   const partIn = (items: readonly Item[]): Element[] =>
-    partsOf(items).find(({ elements }) => elements.includes(element))?.elements ?? [];
+    itemPartsOf(items).find(({ elements }) => elements.includes(element))?.elements ?? [];
   const inColumn = partIn(columnOf(index, element)?.cells.map((cell) => [cell]) ?? []);
   if (inColumn[0]) return inColumn;
   let slots: Element[] | undefined;

@@ -9,17 +9,17 @@ import { plural, quote } from '../../core/wording';
 import { written } from '../edits/fields';
 import { type Change, type Context, setting, Trial } from '../edits/trial';
 import { learnField } from '../infer/engine';
-import { type Example, Pointed } from '../infer/examples';
+import { type Example, PointedValue } from '../infer/examples';
 import { hintOf } from '../infer/naming';
 import type { PageIndex } from '../infer/page-index';
 import { guessesIn } from '../learn/guesses';
 import { indexOfPage } from '../pages';
-import { loose, nested, read, settled } from '../propose/draft';
+import { loosened, nestedIn, readDrafts, tightened } from '../propose/draft';
 import { waysToAddList } from '../propose/list-proposal';
 import type { Lesson } from './lesson';
 import { holderOf, type PickedList, type PickedValue, valuesOf } from './values';
 
-export interface Teaching {
+interface TaughtFields {
   trial: Trial;
   /** The top-level fields that it adds or adds to. */
   names: string[];
@@ -40,11 +40,11 @@ interface Addition {
 const MAX_DEFINITIONS = 3;
 const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
 
-/** Throws a `UserError` that says what to do if no rule gives the values. `onStep` may throw, to cancel. */
-export function teach(context: Context, lesson: Lesson, onStep?: () => void): Teaching {
+/** Throws a `UserError` that says what to do if no rule gives the values. `onTick` may throw, to cancel. */
+export function teach(context: Context, lesson: Lesson, onTick?: () => void): TaughtFields {
   const { values, list } = valuesOf(context, lesson);
   checkValues(context, values, list);
-  const teacher = new Teacher(context, onStep);
+  const teacher = new Teacher(context, onTick);
   const members = values.filter(({ cells }) => cells);
   const additions = [
     ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
@@ -114,7 +114,7 @@ class Teacher {
 
   constructor(
     private readonly context: Context,
-    private readonly onStep?: () => void,
+    private readonly onTick?: () => void,
   ) {
     this.index = indexOfPage(context.page, context.contract);
   }
@@ -126,7 +126,7 @@ class Teacher {
       [{ index, scope: index.scope, example }],
       { name: value.name },
       MAX_DEFINITIONS,
-      this.onStep,
+      this.onTick,
     );
     // A lone value that another fixture lacks is a failure there, which the user should see.
     const definitions = drafts.map(({ field }) => ({
@@ -139,8 +139,8 @@ class Teacher {
   member(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>): Addition {
     const examples = this.examplesOf(value, value.cells!);
     const cases = scopes.map((scope, at) => ({ index: this.index, scope, example: examples[at] }));
-    const drafts = learnField(cases, { name: value.name, parent: sourceOf(plan) }, MAX_DEFINITIONS, this.onStep);
-    const inList = (fields: FieldMap): FieldPlan[] => nested(this.context, plan, compileFields(fields));
+    const drafts = learnField(cases, { name: value.name, parent: sourceKeysOf(plan) }, MAX_DEFINITIONS, this.onTick);
+    const inList = (fields: FieldMap): FieldPlan[] => nestedIn(this.context, plan, compileFields(fields));
     const definitions = drafts.map(({ field }) => this.typed(field, value, inList));
     return { path: [...plan.path, 'fields', value.name], definitions, examples, whyNone: whyNone(value) };
   }
@@ -151,7 +151,7 @@ class Teacher {
     const example = columns[0]!.map((_, row) =>
       Object.fromEntries(members.map((value, at) => [value.name, columns[at]![row]])),
     );
-    const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onStep);
+    const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onTick);
     const definitions = drafts.map(({ field: list }): Field => {
       const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
       const typed = members.map((value) => [value.name, this.typed(list.fields![value.name] as Field, value, inList)]);
@@ -164,7 +164,7 @@ class Teacher {
   private examplesOf({ attr, word }: PickedValue, cells: readonly Element[][]): Example[] {
     const pointed = cells.map((cell) =>
       [...new Set(cell.map((match) => holderOf(match, attr)!))].map(
-        (holder) => new Pointed(holder, this.index.textOf(holder, attr), attr, word),
+        (holder) => new PointedValue(holder, this.index.textOf(holder, attr), attr, word),
       ),
     );
     return pointed.some(({ length }) => length > 1) ? pointed : pointed.map(([only]) => only ?? null);
@@ -172,14 +172,14 @@ class Teacher {
 
   /** With the type that its texts have on the page and the fixtures. `planOf` puts a field in its place. */
   private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
-    const readings = read(this.context, planOf({ draft: loose(field) }))('draft');
+    const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
     const hint = `${hintOf(value.element)} ${value.name}`;
-    const { optional, ...rest } = settled(this.index.page, field, readings, hint);
+    const { optional, ...rest } = tightened(this.index.page, field, tracesByPage, hint);
     return { ...rest, many: field.many, optional: field.optional ?? optional };
   }
 }
 
-function sourceOf(plan: ListPlan): Field {
+function sourceKeysOf(plan: ListPlan): Field {
   return { [plan.source.kind]: selectorsOf(plan)[0]!.value };
 }
 

@@ -15,11 +15,11 @@ import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
 import { valueAttribute } from '../propose/draft';
 import { enclosingList } from '../propose/enclosing-list';
-import { columnCandidate } from '../propose/table-action';
+import { columnIdea } from '../propose/table-action';
 import { alikeIn, columnOf, wordsTelling } from './alike';
-import type { Lesson, FieldPick } from './lesson';
+import type { FieldPick, Lesson } from './lesson';
 
-interface Found {
+interface MatchedPick {
   pick: FieldPick;
   /** The first example, widened. */
   element: Element;
@@ -31,7 +31,7 @@ interface Found {
   word?: string;
 }
 
-export interface PickedValue extends Found {
+export interface PickedValue extends MatchedPick {
   name: string;
   /** If it belongs to the list: its matches in each record. */
   cells?: Element[][];
@@ -45,7 +45,7 @@ export interface PickedList {
 
 /** Gives the matches of a value in each record, or undefined if it lies outside the list. */
 interface Records {
-  cellsOf(value: Found): Element[][] | undefined;
+  cellsOf(value: MatchedPick): Element[][] | undefined;
   tops: Element[];
   existing?: PickedList['existing'];
 }
@@ -55,7 +55,7 @@ const MAX_REACH = 3;
 
 export function valuesOf(context: Context, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
-  const found = lesson.picks.map((pick) => foundBy(index, pick));
+  const found = lesson.picks.map((pick) => matchedPickOf(index, pick));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
   const topNames = context.contract.config.fields.map(({ name }) => name);
   const innerNames = records?.existing?.plan.fields.map(({ name }) => name) ?? [];
@@ -98,15 +98,15 @@ function nearby(element: Element): Element[] {
   return [element, ...descendantsOf(element).slice(0, SAMPLE_SIZE), ...ancestorsOf(element).slice(0, MAX_REACH)];
 }
 
-function foundBy(index: PageIndex, pick: FieldPick): Found {
+function matchedPickOf(index: PageIndex, pick: FieldPick): MatchedPick {
   const elementAt = (id: number): Element => {
     const element = index.page.document.elements[id];
     if (!element) throw new UserError('The page has changed. Pick the value again.');
     return element;
   };
-  const steps = pick.examples.map((id) => wideningsOf(index, elementAt(id)));
-  const wider = Math.min(pick.wider, steps[0]!.length - 1);
-  const examples = steps.map((own) => own[Math.min(wider, own.length - 1)]!);
+  const widenings = pick.examples.map((id) => wideningsOf(index, elementAt(id)));
+  const wider = Math.min(pick.wider, widenings[0]!.length - 1);
+  const examples = widenings.map((own) => own[Math.min(wider, own.length - 1)]!);
   const element = examples[0]!;
   const attr = (pick.attr ?? valueAttribute(element)) || undefined;
   const hasValue = (each: Element): boolean =>
@@ -124,13 +124,13 @@ function wideningsOf(index: PageIndex, clicked: Element): Element[] {
   // Bold type or a link around a whole value may be missing from the next one.
   const isValue = (each: Element): boolean =>
     index.page.rules.isBlock(each) || Boolean(valueAttribute(each) ?? ownNameOf(each));
-  const steps = [wrappers.find(isValue) ?? wrappers.at(-1)!];
-  for (const outer of ancestorsOf(steps[0]!).slice(0, -2))
-    if (index.sizeOf(outer) > index.sizeOf(steps.at(-1)!)) steps.push(outer);
-  return steps;
+  const widenings = [wrappers.find(isValue) ?? wrappers.at(-1)!];
+  for (const outer of ancestorsOf(widenings[0]!).slice(0, -2))
+    if (index.sizeOf(outer) > index.sizeOf(widenings.at(-1)!)) widenings.push(outer);
+  return widenings;
 }
 
-function existingRecords(context: Context, index: PageIndex, found: readonly Found[]): Records | undefined {
+function existingRecords(context: Context, index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const plan = found.map(({ element }) => enclosingList(context, element)?.plan).find(Boolean);
   if (!plan || plan.parent !== undefined || !selectorsOf(plan)[0]) return undefined;
   const scopes = recordsIn(index.extraction.trial(), plan, [index.scope])[0]!.found;
@@ -138,13 +138,13 @@ function existingRecords(context: Context, index: PageIndex, found: readonly Fou
     const at = countWhile(scopes, ({ range }) => range.start <= element.start) - 1;
     return scopes[at] && holds(scopes[at].range, rangeOf(element)) ? at : undefined;
   };
-  const cellsOf = (value: Found): Element[][] | undefined =>
+  const cellsOf = (value: MatchedPick): Element[][] | undefined =>
     recordOf(value.element) === undefined ? undefined : cellsBy(recordOf, value.matches, scopes.length);
   return { cellsOf, tops: scopes.flatMap(({ own }) => own.slice(0, 1)), existing: { plan, scopes } };
 }
 
 /** Each repeated value could be the one that a record is built around. The best gives most fields one value a record. */
-function newRecords(index: PageIndex, found: readonly Found[]): Records | undefined {
+function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const options = found
     .filter(({ matches }) => matches.length > 1)
     .map((anchor) => {
@@ -174,7 +174,7 @@ function newRecords(index: PageIndex, found: readonly Found[]): Records | undefi
 }
 
 /** A record's own single value says most for these records, and one that they share least. Matches left over say against. */
-function worthOf(cells: readonly Element[][], { matches }: Found): number {
+function worthOf(cells: readonly Element[][], { matches }: MatchedPick): number {
   const all = cells.flat();
   const { size } = new Set(all);
   return ((size < all.length ? 0.75 : cells.some(({ length }) => length > 1) ? 1 : 2) * size) / matches.length;
@@ -207,7 +207,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
     });
     return cells.every(([heading]) => heading) && new Set(cells.flat()).size > 1 ? cells : undefined;
   };
-  const cellsOf = ({ element, matches }: Found): Element[][] | undefined => {
+  const cellsOf = ({ element, matches }: MatchedPick): Element[][] | undefined => {
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
     const headed = above(matches);
     if (headed && new Set(headed.flat()).size < tops.length) return headed;
@@ -244,12 +244,12 @@ function cellsBy(recordOf: (element: Element) => number | undefined, matches: El
   return cells;
 }
 
-function usualName(index: PageIndex, { element, attr, matches }: Found, many: boolean, record?: Element): string {
+function usualName(index: PageIndex, { element, attr, matches }: MatchedPick, many: boolean, record?: Element): string {
   if (attr === 'href') return many ? 'links' : 'link';
   const { column } = columnOf(index, element) ?? {};
   const texts = matches.slice(0, SAMPLE_SIZE).map((each) => index.textOf(holderOf(each, attr)!, attr));
   const field = { attr, many, ...typeKeys(index.page, { attr }, texts, hintOf(element)) };
-  if (column && element.name !== 'img') return columnCandidate(column).nameFor(field, texts);
+  if (column && element.name !== 'img') return columnIdea(column).nameFor(field, texts);
   const label = /^[^\d:\n]{2,40}: /.exec(texts[0] ?? '')?.[0];
   if (label && texts.every((text) => text.startsWith(label)) && nameFromText(label)) return nameFromText(label);
   const name = valueName(element, field, texts, record);

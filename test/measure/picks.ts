@@ -1,16 +1,15 @@
 // Puts the cursor on seeded elements of real pages, under each page's starter contract, and checks every proposal by a
 // fresh analysis. Usage: picks.ts FOLDER [SEED]
 import { createHash } from 'node:crypto';
+import type { Proposal } from '../../assist/edits/proposal';
+import { selectorsFor, usesPosition } from '../../assist/infer/selector';
+import { repeatsAround } from '../../assist/infer/similar';
+import { indexOfPage } from '../../assist/pages';
+import { proposeActions } from '../../assist/propose/actions';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
 import type { Trace } from '../../core/fields/trace';
 import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
-import { proposeActions } from '../../assist/propose/actions';
-
-import type { Proposal } from '../../assist/edits/proposal';
-import { repeatsAround } from '../../assist/infer/similar';
-import { indexOfPage } from '../../assist/pages';
-import { selectorsFor, usesPosition } from '../../assist/infer/selector';
 import { holds, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { UserError } from '../../core/user-error';

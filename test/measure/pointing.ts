@@ -1,7 +1,7 @@
 // Points at a value of each site's list, takes the first proposal, and checks the later page. Usage: pointing.ts SITES
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { spotsOf } from '../../assist/infer/spots';
+import { occurrencesOf } from '../../assist/infer/spots';
 import { indexOfPage } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { parseContract } from '../../core/contract/contract';
@@ -18,8 +18,8 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
   const page = checked(name, read('before.html'), contract);
   const index = indexOfPage(page, contract);
   const example = typeof list[1] === 'string' ? list[1] : String(Object.values(list[1])[0]);
-  const spot = spotsOf({ index, scope: index.scope, example }, 'whole').find(({ attr }) => !attr);
-  const start = spot && index.runsIn(spot.element).at(-1)!.node.start + 1;
+  const occurrence = occurrencesOf({ index, scope: index.scope, example }, 'whole').find(({ attr }) => !attr);
+  const start = occurrence && index.textNodesIn(occurrence.element).at(-1)!.node.start + 1;
   const proposals = start ? proposeActions({ contract, page, fixtures: [], selection: { start, end: start } }) : [];
   const proposal = proposals.find(({ kind }) => kind === 'records' || kind === 'table');
   if (!proposal) continue;

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { analyse, type Input } from '../../core/analyse';
-import { type Contract, parseContract } from '../../core/contract/contract';
 import type { CheckedPage } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
+import { analyse, type Input } from '../../core/analyse';
+import { type Contract, parseContract } from '../../core/contract/contract';
 import { UserError } from '../../core/user-error';
 
 const given = { now: '2026-01-01T00:00:00Z' };

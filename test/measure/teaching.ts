@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lettersOf } from '../../assist/infer/page-index';
-import { spotsOf } from '../../assist/infer/spots';
+import { occurrencesOf } from '../../assist/infer/spots';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
@@ -22,12 +22,12 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
   const page = checked(name, read('before.html'), contract);
   const context = { contract, page, fixtures: [] };
   const index = indexOfPage(page, contract);
-  const spotsFor = (example: string) =>
-    spotsOf({ index, scope: index.scope, example }, 'whole').filter(({ attr }) => !attr);
+  const occurrencesFor = (example: string) =>
+    occurrencesOf({ index, scope: index.scope, example }, 'whole').filter(({ attr }) => !attr);
   const truthOf = (file: string, key?: string) => listIn(file).map((item) => String(key ? item[key] : item));
   // Of a record, the first field whose values are all whole elements.
   const keys = typeof listIn('before.json')[0] === 'string' ? [undefined] : Object.keys(listIn('before.json')[0]);
-  const at = keys.findIndex((key) => truthOf('before.json', key).every((text) => spotsFor(text)[0]));
+  const at = keys.findIndex((key) => truthOf('before.json', key).every((text) => occurrencesFor(text)[0]));
   if (at < 0) {
     console.log(`${name}: its values are not whole elements`);
     continue;
@@ -36,9 +36,9 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
   const truth = truthOf('before.json', keys[at]);
   const idOf = (element) => index.extraction.order().indexOf(element);
   const longest = truth.toSorted((a, b) => b.length - a.length)[0]!;
-  const start = spotsFor(longest)[0]!.element;
+  const start = occurrencesFor(longest)[0]!.element;
   const nearest = (text: string) =>
-    spotsFor(text).toSorted(
+    occurrencesFor(text).toSorted(
       (a, b) => Math.abs(a.element.start - start.start) - Math.abs(b.element.start - start.start),
     );
   const pick: FieldPick = { name: 'value', examples: [idOf(start)], removed: [], wider: 0, attr: '' };

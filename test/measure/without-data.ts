@@ -23,7 +23,7 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
     list.map((item) => lettersOf(typeof item === 'string' ? item : String(Object.values(item)[0]))),
   );
   const index = indexOfPage(after!, contract);
-  const holders = [...index.elements, ...index.runs]
+  const holders = [...index.elements, ...index.textNodes]
     .filter((part) => wanted.has(index.lettersIn(part)))
     .map((part) => ('node' in part ? part.node : part));
   // A record goes with its row, and the data in scripts goes too.

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { parse } from '../../../core/parse/parse';
 import { kindOfName } from '../../../assist/infer/names';
 import { selectorsFor } from '../../../assist/infer/selector';
+import { parse } from '../../../core/parse/parse';
 import { selectAll } from '../../../core/select/select';
 
 const documentOf = (html) => parse(html, { parser: 'auto', scripting: true, onPath() {} });

@@ -1,9 +1,9 @@
+import { proposeActions } from '../../../assist/propose/actions';
+import { proposeFixes } from '../../../assist/propose/fixes';
+import { starterContract } from '../../../assist/propose/starter';
 import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
-import { proposeActions } from '../../../assist/propose/actions';
-import { starterContract } from '../../../assist/propose/starter';
-import { proposeFixes } from '../../../assist/propose/fixes';
 
 export const given = { now: '2026-04-01T00:00:00Z' };
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../../assist/explain/explain';
 import { checkPage } from '../../../assist/pages';
-import { contractOf, fixtureOf, pageOf, explained, release, RELEASE_RULES, RELEASES, site, table } from './support';
+import { contractOf, explained, fixtureOf, pageOf, release, RELEASE_RULES, RELEASES, site, table } from './support';
 
 const PRICES = table('Plan|Price', 'Small|$4', 'Medium|$9', 'Large|$18');
 const PRICE_RULES =

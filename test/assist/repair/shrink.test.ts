@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Input } from '../../../core/analyse';
 import { explain } from '../../../assist/explain/explain';
-import { checkPage, verdictOf } from '../../../assist/pages';
+import { checkPage, verdictKeyOf } from '../../../assist/pages';
 import { shrink } from '../../../assist/shrink/shrink';
+import type { Input } from '../../../core/analyse';
 import {
   contractOf,
   fixtureOf,
@@ -22,7 +22,7 @@ function shrunk(rules: string, page: Input) {
   const contract = contractOf(rules);
   const small = shrink(contract, pageOf(page), { ranges: [] });
   const result = resultOf(small.input, contract);
-  expect(verdictOf(result)).toBe(verdictOf(resultOf(page, contract)));
+  expect(verdictKeyOf(result)).toBe(verdictKeyOf(resultOf(page, contract)));
   const html = Buffer.from(small.input).toString('latin1');
   expect(html).not.toContain('secret');
   return { ...small, result, html: html.replaceAll('\n', ''), texts: small.kept.map(({ text }) => text) };

@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
+import type { Repair } from '../../../assist/edits/repair';
+import { explain } from '../../../assist/explain/explain';
+import { checkPage, type Fixture } from '../../../assist/pages';
 import { analyse, type Input } from '../../../core/analyse';
 import { type Contract, parseContract } from '../../../core/contract/contract';
 import { applyEdits } from '../../../core/contract/edit';
-import { explain } from '../../../assist/explain/explain';
-import type { Repair } from '../../../assist/edits/repair';
-import { checkPage, type Fixture } from '../../../assist/pages';
 import { type Fields, passes } from '../../../core/result';
 
 const given = { now: '2026-03-06T00:00:00Z' };
