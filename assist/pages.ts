@@ -1,11 +1,12 @@
 // The pages that help for an author is given, and the questions that all of it asks of them.
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
-import type { Contract } from '../core/contract/contract';
+import { type Contract, defaultContract } from '../core/contract/contract';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
-import type { Element } from '../core/parse/tree';
 import type { Range } from '../core/range';
 import { errorsOf, type Finding, type Result } from '../core/result';
-import { quote } from '../core/wording';
+import { selectAll } from '../core/select/select';
+import type { PageText } from '../core/text/page-text';
+import { resolveUrl } from '../core/url';
 import { type PageIndex, pageIndexOf } from './infer/page-index';
 
 export interface Page {
@@ -72,8 +73,23 @@ export function firstErrorsOf(result: Pick<Result, 'findings'>): Finding[] {
   return [...firsts.values()];
 }
 
-/** An element in a message: `<p class="price">`. */
-export function tagText(element: Element): string {
-  const [id, classes] = ['id', 'class'].map((name) => element.attribute(name)?.trim().split(/\s+/, 3).join(' '));
-  return `<${element.name}${id ? ` id=${quote(id, 40)}` : classes ? ` class=${quote(classes, 40)}` : ''}>`;
+/** The address that a page gives as its own. */
+export function ownUrlOf({ document }: PageText): string | undefined {
+  return selectAll(document, 'link[rel=canonical], meta[property="og:url"]', 'url')
+    .map((element) => resolveUrl(element.attribute('href') ?? element.attribute('content') ?? '', undefined))
+    .find((url) => url?.startsWith('http'));
+}
+
+/** Whether a finding says that the page is UTF-8, though it declares otherwise. */
+export function showsUtf8({ code, message }: Finding): boolean {
+  return code === 'encoding-suspect' || (code === 'decode-failed' && message.includes('input.encoding to utf-8'));
+}
+
+/** What a contract has to say before the page can be read at all. */
+export function inputLinesFor({ input, given }: Page, mayBeJson = false): string[] {
+  const { findings } = analyse(input, defaultContract(), given).result;
+  const isJson =
+    mayBeJson && (findings.some(({ code }) => code === 'json-as-html') || /json/i.test(given.contentType ?? ''));
+  if (isJson) return ['input:', '  format: json'];
+  return findings.some(showsUtf8) ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
 }

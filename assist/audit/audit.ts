@@ -1,19 +1,18 @@
+// Damages the passing fixtures, and reports the damage that the contract lets through.
+import { isDeepStrictEqual } from 'node:util';
 import { analyse } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
 import type { Range } from '../../core/range';
-import { errorsOf, passes, type Result } from '../../core/result';
+import { contentOf, errorsOf, type FieldValue, passes, type Result } from '../../core/result';
 import { UserError } from '../../core/user-error';
-import { plural } from '../../core/wording';
+import { plural, quote } from '../../core/wording';
 import type { Repair } from '../edits/repair';
 import { type Effect, type Remedy, Trial } from '../edits/trial';
 import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
-import { damageOf } from './damage';
-import type { MutantKind, Original } from './mutant';
-import { classRenames, cutOffs, mainRegionMutations, standIns, unclosedSkips } from './page-mutations';
+import { type MutantKind, type Mutation, MUTATORS, type Original } from './mutations';
 import { remediesFor } from './remedies';
-import { columnSwaps, decoys, recordLosses } from './value-mutations';
 
 export type MutantOutcome = 'caught' | 'harmless' | 'silent' | 'baseline-only';
 
@@ -39,17 +38,6 @@ export interface Audit {
 
 /** Whether a passing result would fail against the baseline of an earlier one. */
 type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
-
-const MUTATORS = [
-  standIns,
-  mainRegionMutations,
-  cutOffs,
-  classRenames,
-  unclosedSkips,
-  columnSwaps,
-  decoys,
-  recordLosses,
-];
 
 /** Damages each passing fixture in the ways that sites change, and sees what the contract makes of it. */
 export function audit(
@@ -131,4 +119,36 @@ export function audit(
 function catcherOf(result: Result): string {
   const { code, rule } = errorsOf(result)[0]!;
   return `${result.status}: ${code}${rule ? ` at ${rule}` : ''}`;
+}
+
+/** The first thing that is wrong with a damaged page's output, in a sentence. Undefined if nothing is. */
+function damageOf(original: Result, damaged: Result, { changesText }: Mutation): string | undefined {
+  const [before, after] = [contentOf(original), contentOf(damaged)];
+  if (original.status !== damaged.status) return `The status is ${damaged.status} instead of ${original.status}.`;
+  if (!isDeepStrictEqual(before.fields, after.fields)) return differenceOf(before.fields, after.fields, '');
+  if (changesText || before.text === after.text) return undefined;
+  const [oldLines, lines] = [before.text.split('\n'), after.text.split('\n')];
+  const absent = (some: string[], others: Set<string>): string[] => some.filter((line) => !others.has(line));
+  const [lost, gained] = [absent(oldLines, new Set(lines)), absent(lines, new Set(oldLines))];
+  if (lost[0])
+    return `The text loses ${lost.length} of its ${plural(oldLines.length, 'line')}, from ${quote(lost[0], 40)}.`;
+  if (gained[0]) return `The text gains ${plural(gained.length, 'line')}, from ${quote(gained[0], 40)}.`;
+  return `The text has ${plural(lines.length, 'line')} instead of ${oldLines.length}.`;
+}
+
+function differenceOf(before: FieldValue, after: FieldValue, path: string): string {
+  if (Array.isArray(before) && Array.isArray(after) && before.length !== after.length) {
+    return `${path} has ${plural(after.length, 'entry', 'entries')} instead of ${before.length}.`;
+  }
+  if (typeof before === 'object' && typeof after === 'object' && before && after) {
+    const others = new Map(Object.entries(after));
+    const [key, value] = Object.entries(before).find(([name, own]) => !isDeepStrictEqual(own, others.get(name)))!;
+    return differenceOf(
+      value,
+      others.get(key)!,
+      Array.isArray(before) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
+    );
+  }
+  const shown = (value: FieldValue): string => (typeof value === 'string' ? quote(value, 40) : JSON.stringify(value));
+  return `${path} is ${shown(after)} instead of ${shown(before)}.`;
 }

@@ -119,17 +119,3 @@ function expectationOf({ result, page, trace = [], links }: Outcome): unknown {
     links?.next?.address,
   ];
 }
-
-/** The first result among the first few candidates: each costs a trial on every fixture. */
-export function firstOf<T, R>(
-  candidates: Iterable<T>,
-  attempt: (candidate: T) => R | undefined,
-  limit = 4,
-): R | undefined {
-  let tried = 0;
-  for (const candidate of candidates) {
-    const result = attempt(candidate);
-    if (result !== undefined || ++tried >= limit) return result;
-  }
-  return undefined;
-}

@@ -4,10 +4,10 @@ import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { quote } from '../../core/wording';
 import { written } from '../edits/fields';
-import { labelOf } from '../infer/likeness';
-import { classesOf, signatureOf } from '../infer/names';
-import { tagText } from '../pages';
+import { tagText } from '../elements';
+import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
+import { labelOf } from './likeness';
 import type { FieldComparison, FieldReading, OldValues } from './values';
 
 /** `selector` is what found the old one. */

@@ -4,10 +4,10 @@ import { ancestorsOf, type Element } from '../../core/parse/tree';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { labelOf, type PageValues, textsOfPage } from '../infer/likeness';
-import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/names';
+import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
+import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
-import { DATE } from '../infer/spots';
+import { labelOf, type PageValues, textsOfPage } from './likeness';
 import { type FieldReading, lettersKeyOf, type OldValues, readsStatedValue, type Side } from './values';
 
 /** A reading that scores within this of the best one is its rival. */

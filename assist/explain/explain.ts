@@ -22,7 +22,7 @@ import {
   type OnProgress,
   verdictKeyOf,
 } from '../pages';
-import { withoutFiller } from '../shrink/filler';
+import { withoutFiller } from '../shrink/fragments';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { optionsOfSiblings } from './fields';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';

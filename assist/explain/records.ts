@@ -6,25 +6,17 @@ import { resultOf } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
+import { partition } from '../collections';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, type RecordExample } from '../infer/examples';
-import { likenessTo, type PageValues, scoreOf, textsOfPage } from '../infer/likeness';
+import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
 import { firstValueOf, identifyingNamesOf, sourcesFor } from '../infer/record-sources';
-import {
-  groupsIn,
-  isHead,
-  isHeaderRow,
-  type Item,
-  listsWithin,
-  partition,
-  type Repeat,
-  sectionsOf,
-} from '../infer/similar';
-import { isWritten } from '../infer/spots';
+import { groupsIn, isHead, isHeaderRow, type Item, listsWithin, type Repeat, sectionsOf } from '../infer/similar';
 import { differenceBetween, evidenceFor } from './difference';
 import { lapsedDoubt, otherListDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
+import { likenessTo, type PageValues, scoreOf, textsOfPage } from './likeness';
 import {
   type FieldComparison,
   type OldValues,

@@ -25,16 +25,16 @@ import { furtherLinks } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
 import { type Change, setting } from '../edits/trial';
-import { textsOfPage } from '../infer/likeness';
-import { namesOf, stemsOf, wordsOfName } from '../infer/names';
+import { tagText } from '../elements';
+import { namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import type { IndexedText, PageIndex } from '../infer/page-index';
-import { sharedWords } from '../infer/phrases';
 import { selectorsFor, usesPosition } from '../infer/selector';
 import { groupOf } from '../infer/similar';
-import { tagText } from '../pages';
+import { sharedWords } from '../infer/steady';
 import { blankRepair, differenceBetween } from './difference';
 import { lapsedDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
+import { textsOfPage } from './likeness';
 
 export interface TextOption {
   repair: RuleRepair;

@@ -6,16 +6,17 @@ import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
+import { partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, PointedValue } from '../infer/examples';
-import { type Likeness, likenessTo, type PageValues, scoreOf } from '../infer/likeness';
-import { namesOf, stemsOf } from '../infer/names';
+import { namesOf, stemsOf } from '../infer/markup-names';
+import { isWritten } from '../infer/occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { usesPosition } from '../infer/selector';
-import { groupsIn, listsWithin, partition } from '../infer/similar';
-import { isWritten } from '../infer/spots';
+import { groupsIn, listsWithin } from '../infer/similar';
+import { type Likeness, likenessTo, type PageValues, scoreOf } from './likeness';
 
 /** Where a field is read on one of the two pages. */
 export interface Side {

@@ -1,9 +1,11 @@
 // From example values to fields. Each definition that is returned has given the values in every case, through the core.
+import { isDeepStrictEqual } from 'node:util';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
+import { partition } from '../collections';
 import type { FieldDraft } from './conversions';
 import { dataPathsIn } from './data';
 import {
@@ -15,10 +17,10 @@ import {
   type RecordExample,
   textOfExample,
 } from './examples';
+import { isWritten } from './occurrences';
 import { type FieldPlace, lettersOf } from './page-index';
 import { firstValueOf, identifyingNamesOf, recordDrafts } from './record-sources';
-import { partition } from './similar';
-import { isWritten } from './spots';
+import { usesPosition } from './selector';
 import { type Case, valueDrafts } from './value-fields';
 
 /** So many records show how a field is written. All of them are then checked. */
@@ -239,4 +241,34 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
 
 function byCost(drafts: readonly FieldDraft[]): FieldDraft[] {
   return drafts.toSorted((a, b) => a.cost - b.cost);
+}
+
+/** `records` are the examples of what holds the fields: of each page, or of each record. */
+export function guessesIn(fields: FieldMap, records: readonly RecordExample[], prefix = ''): string[] {
+  return Object.entries(fields).flatMap(([name, definition], at, all) => {
+    const field: Field = typeof definition === 'string' ? { select: definition } : definition;
+    const examples = records.flatMap((record): Example[] => (Object.hasOwn(record, name) ? [record[name]] : []));
+    const items = examples.flatMap(itemsOfExample);
+    const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
+    const twin = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
+    const guesses = [
+      usesPosition(String(field.select ?? '')) &&
+        'it is found by its position, and gives another value if something is put before it.',
+      field.timeZone === 'UTC' && 'the page names no time zone, and UTC was taken. Set "timeZone" to that of the site.',
+      /^(?:M.d|d.M)\W/.test(String(field.format)) &&
+        days.every((day) => day.slice(5, 7) === day.slice(8)) &&
+        'the examples do not show whether the day or the month comes first. Check "format".',
+      field.optional &&
+        examples.every((example) => itemsOfExample(example).length > 0) &&
+        'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
+      field.except !== undefined &&
+        !String(field.except).includes(':only-child') &&
+        'rows that match "except" are left out. Check that no record can match it.',
+      twin && `it has the same rule as ${prefix}${twin[0]}. Add a page on which the two differ.`,
+    ];
+    return [
+      ...guesses.flatMap((guess) => (guess ? `${prefix}${name}: ${guess}` : [])),
+      ...guessesIn(field.fields ?? {}, items.filter(isRecordExample), `${prefix}${name}.`),
+    ];
+  });
 }

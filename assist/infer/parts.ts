@@ -3,9 +3,9 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/pa
 import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './names';
+import { labelSelector } from './element-selectors';
+import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';
 import type { Item } from './similar';
-import { labelSelector } from './steps';
 
 /** The elements that play one role, across the items. */
 export interface ItemPart {

@@ -3,6 +3,7 @@ import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
+import { partition } from '../collections';
 import { type FieldDraft, typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import {
@@ -16,11 +17,11 @@ import {
   valueAgrees,
   type ValueExample,
 } from './examples';
-import { signatureOf } from './names';
+import { signatureOf } from './markup-names';
+import { alignmentsOf, isWritten, type SoughtValue } from './occurrences';
 import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
-import { groupOf, isHeaderRow, isSubheading, kinship, partition, type Repeat, similarTo } from './similar';
-import { alignmentsOf, isWritten, type SoughtValue } from './spots';
+import { groupOf, isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
 import { headedTable, isRecordRow } from './tables';
 import type { Case } from './value-fields';
 

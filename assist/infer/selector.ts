@@ -3,8 +3,7 @@ import { html } from 'parse5';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
-import { signatureOf, stemsOf } from './names';
-import { partition } from './similar';
+import { partition } from '../collections';
 import {
   byCost,
   headingSelectors,
@@ -13,7 +12,8 @@ import {
   type SelectorDraft,
   tagSelectorOf,
   wordSelector,
-} from './steps';
+} from './element-selectors';
+import { signatureOf, stemsOf } from './markup-names';
 
 export interface SelectorSearch {
   /** Records: the selector is for use inside each of these, so only what they hold counts. */

@@ -1,8 +1,10 @@
 // Which elements of a page are alike. The children of alike elements are alike if they have the same tag and name.
-import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
+import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import { htmlElementOf } from '../../core/text/page-text';
-import { areNamedParts, classesOf, fullNameOf, kindOfName, meaningfulNamesOf, signatureOf } from './names';
+import { overlap, partition } from '../collections';
+import { lineageOf } from '../elements';
+import { areNamedParts, classesOf, fullNameOf, kindOfName, meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
 
 /** The top elements of one record: a single one, or a heading and what follows it. */
@@ -39,15 +41,6 @@ function groupingOf(index: PageIndex): Map<Element, Element[]> {
   }
   groupings.set(index, grouping);
   return grouping;
-}
-
-export function partition<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
-  const parts = new Map<unknown, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!parts.get(key)?.push(item)) parts.set(key, [item]);
-  }
-  return [...parts.values()];
 }
 
 /** Each goes by the name that most of the others have too, so that a `lead story` is a `story`. */
@@ -255,10 +248,6 @@ export function kinship(a: Element, b: Element): number {
   return levels.reduce((sum, level) => sum + level) + (Number(first.length === second.length) + Number(isNamesake)) / 4;
 }
 
-function lineageOf(element: Element): Element[] {
-  return [element, ...ancestorsOf(element)];
-}
-
 function hasContent(index: PageIndex, element: Element): boolean {
   return index.sizeOf(element) > 0 || shapeOf(index, element).has('img.') || element.name === 'img';
 }
@@ -272,11 +261,4 @@ function shapeOf({ extraction }: PageIndex, element: Element): Set<string> {
     shapes.set(element, new Set(inner.map((each) => (each.name === 'img' ? 'img.' : signatureOf(each)))));
   }
   return shapes.get(element)!;
-}
-
-/** The share of all their members that both have. */
-export function overlap<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): number {
-  let shared = 0;
-  for (const member of a) shared += Number(b.has(member));
-  return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
 }

@@ -8,13 +8,13 @@ import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { conversionsFor, type FieldDraft, typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
+import { tagSelectorOf } from './element-selectors';
 import { endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue, valueAgrees } from './examples';
-import { stemsOf } from './names';
+import { stemsOf } from './markup-names';
+import { alignmentsOf, type Occurrence, type SoughtValue } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { groupOf, similarTo } from './similar';
-import { alignmentsOf, type Occurrence, type SoughtValue } from './spots';
-import { tagSelectorOf } from './steps';
 
 /** What a field is to give in one page or record. */
 export interface Case {

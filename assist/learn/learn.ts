@@ -12,7 +12,7 @@ import { plural, quote } from '../../core/wording';
 import { changesToWrite, combinations, written } from '../edits/fields';
 import { type Change, type Context, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
-import { learnField, tryOn } from '../infer/engine';
+import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
   agrees,
   endsWithMore,
@@ -29,13 +29,19 @@ import {
   valueAgrees,
   type ValueExample,
 } from '../infer/examples';
-import { ownUrlOf } from '../infer/own-url';
+import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
-import { isWritten } from '../infer/spots';
 import type { Case } from '../infer/value-fields';
-import { type CheckedPage, checkPage, type Fixture, indexOfPage, type OnProgress, type Page } from '../pages';
-import { inputLinesFor } from '../propose/starter';
-import { guessesIn } from './guesses';
+import {
+  type CheckedPage,
+  checkPage,
+  type Fixture,
+  indexOfPage,
+  inputLinesFor,
+  type OnProgress,
+  ownUrlOf,
+  type Page,
+} from '../pages';
 import type { Learned, LearningProblem } from './learned';
 
 export interface PageWithValues extends Page {

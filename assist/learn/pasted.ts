@@ -4,7 +4,7 @@ import { type FieldPlan, listsAmong } from '../../core/contract/plan';
 import { UserError } from '../../core/user-error';
 import { messageOf, quote } from '../../core/wording';
 import { MORE } from '../infer/examples';
-import { freeName, nameFromText } from '../infer/naming';
+import { freeName, nameFromText } from '../infer/field-names';
 
 type PastedRow = Record<string, unknown>;
 

@@ -1,13 +1,38 @@
-import type { Range } from '../../core/range';
-import type { Proposal } from '../edits/proposal';
-import type { Context } from '../edits/trial';
-import { enclosingList } from './enclosing-list';
-import { fieldActions } from './field-actions';
-import { markerActions } from './marker-actions';
-import { selectedAt } from './pick';
-import { recordActions } from './record-actions';
-import { regionActions } from './region-actions';
-import { tableAction } from './table-action';
+// What a selection in a page can add to the contract, and the plainest of those actions: extract this as a field.
+import { isDeepStrictEqual } from 'node:util';
+import { compileFields } from '../../core/contract/compile';
+import type { Field } from '../../core/contract/field-schema';
+import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../core/contract/plan';
+import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
+import type { RecordTrace } from '../../core/fields/trace';
+import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import { holds, type Range } from '../../core/range';
+import { HEADINGS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+import { written } from '../edits/fields';
+import {
+  enclosingList,
+  type EnclosingList,
+  loosened,
+  nestedIn,
+  readDrafts,
+  textsOfTraces,
+  tightened,
+} from '../edits/new-field';
+import { type Proposal, proposalOf } from '../edits/proposal';
+import { type Context, setting, Trial } from '../edits/trial';
+import { valueAttribute } from '../elements';
+import { freeName, hintOf, valueName } from '../infer/field-names';
+import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
+import { selectorsFor } from '../infer/selector';
+import type { Item } from '../infer/similar';
+import { recordActions, tableAction } from './list-actions';
+import { columnIdea, type FieldIdea } from './record-fields';
+import { type Selected, selectedAt } from './selection';
+import { markerActions, regionActions } from './text-actions';
+
+const MAX_SELECTORS = 4;
 
 /** What a selection in the page can add to the contract. Each proposal has been tried on the page and the fixtures. */
 export function proposeActions(request: Context & { selection: Range }): Proposal[] {
@@ -22,4 +47,134 @@ export function proposeActions(request: Context & { selection: Range }): Proposa
   return [...lists, ...fields, requirement, ...regionActions(request, page, selected), ...markers].filter(
     (proposal) => !!proposal,
   );
+}
+
+function fieldActions(
+  context: Context,
+  page: PageText,
+  selected: Selected,
+  within?: EnclosingList,
+): (Proposal | undefined)[] {
+  const { lineage, text } = selected;
+  if (lineage.length === 0 || /^(?:script|style)$/.test(selected.element.name)) return [];
+  // Of `<h2><b>Title</b></h2>`, the heading is the value.
+  const heading = lineage.slice(0, 3).find((outer) => HEADINGS.has(outer.name) && page.lineOf(outer) === text);
+  const element = heading ?? selected.element;
+  const link = lineage.slice(0, 3).find((outer) => outer.name === 'a' && outer.attribute('href'));
+  const pattern = patternFor(selected);
+  const attr = pattern ? undefined : valueAttribute(element);
+  const words = pattern && text.slice(selected.span!.start, selected.span!.end);
+  const offer = (target: Element, keys: Field): Proposal | undefined =>
+    bestOffer(context, page, target, within, ideasFor(page, target, keys, selected, within), keys.pattern && words);
+  return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
+}
+
+/** Takes the selected words out of the element's text, by the words beside them. */
+function patternFor({ text, span, isSelected }: Selected): string | undefined {
+  if (!isSelected || !span || span.end - span.start === text.length) return undefined;
+  const value = text.slice(span.start, span.end);
+  if (value.includes('\n')) return undefined;
+  const general = (words = ''): string => escapePattern(words).replace(/\d+/g, '\\d+');
+  const before = general(/(?:[^\s\d]+ ?)?(?:\S+ ?)$/.exec(text.slice(Math.max(0, span.start - 40), span.start))?.[0]);
+  const after = general(/^ ?\S+/.exec(text.slice(span.end, span.end + 40))?.[0]);
+  const isWord = !/\s/.test(value);
+  if (isWord && before && !/^\S/.test(after)) return `${before}(\\S+)`;
+  return `${before || '^'}(${isWord ? '\\S+' : '.+'}${after ? '?' : ''})${after}`;
+}
+
+function* ideasFor(
+  page: PageText,
+  element: Element,
+  keys: Field,
+  selected: Selected,
+  within?: EnclosingList,
+): Generator<FieldIdea> {
+  const { document } = page;
+  const idea = (select: string, record?: Element): FieldIdea => ({
+    field: { select, ...keys },
+    hint: `${hintOf(element)} ${keys.pattern ?? ''}`,
+    nameFor: (field, texts) => (keys.attr === 'href' ? 'link' : valueName(element, field, texts, record)),
+  });
+  if (!within) {
+    for (const { text } of selectorsFor(document, [element])) yield idea(text);
+  } else if (within.plan.source.kind === 'table') {
+    const holder = selected.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
+    const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
+    const row = table?.rows.find((each) => selected.lineage.includes(each.element));
+    const column =
+      row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => selected.lineage.includes(cell)));
+    if (!column) return;
+    const { field, hint, nameFor } = columnIdea(column);
+    if (keys.attr) yield { ...idea(element.name), field: { ...field, select: element.name, ...keys } };
+    else yield { field: { ...field, ...keys }, hint, nameFor };
+  } else {
+    const items = itemsOfRecords(document, [...new Set([within.record, ...within.list.records.slice(0, SAMPLE_SIZE)])]);
+    const [[record]] = items as [Element[]];
+    const part = itemPartsOf(items).find(({ elements }) => elements.includes(element));
+    if (items[0]!.length === 1 && element === record) yield idea(':scope', record);
+    else if (part)
+      for (const { text } of selectorsFor(document, part.elements, { scopes: items.flat() })) yield idea(text, record);
+  }
+}
+
+/** The first candidate that has a value everywhere; else the first that holds at all, as optional. */
+function bestOffer(
+  context: Context,
+  page: PageText,
+  element: Element,
+  within: EnclosingList | undefined,
+  ideas: Iterable<FieldIdea>,
+  words: string | undefined,
+): Proposal | undefined {
+  const siblings = within?.plan.fields ?? context.contract.config.fields;
+  const options: { name: string; field: Field }[] = [];
+  let tried = 0;
+  for (const idea of ideas) {
+    if (++tried > MAX_SELECTORS) break;
+    if (siblings.some((other) => readsSame(other, idea.field))) return undefined;
+    const draft = compileFields({ draft: loosened(idea.field) });
+    const tracesByPage = readDrafts(context, nestedIn(context, within?.plan, draft))('draft');
+    const own = tracesByPage[0]!
+      .flatMap(({ items }) => items)
+      .find(({ range }) => holds(rangeOf(element), range) || holds(range, rangeOf(element)));
+    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+    if (!own || (words && own.value !== words) || (field.many && !within)) continue;
+
+    const name = freeName(
+      idea.nameFor(field, textsOfTraces(tracesByPage[0]!)),
+      siblings.map((other) => other.name),
+    );
+    options[field.optional ? 'push' : 'unshift']({ name, field });
+    if (!field.optional || within) break;
+  }
+  const [{ name, field } = {}] = options;
+  const trial = field && Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name!], written(field))]);
+  if (!field || !trial?.isHarmless()) return undefined;
+  const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
+  const what = field.attr === 'href' ? "this link's address" : 'this';
+  const title = `Extract ${what} as a field${within ? ` of ${within.plan.name}` : ''} (${name}: ${traits})`;
+  return proposalOf(trial, 'field', title);
+}
+
+function readsSame(other: FieldPlan, { select = [], column = [], attr, pattern }: Field): boolean {
+  if (other.kind !== 'value') return false;
+  const isSamePart = pattern === undefined || other.steps.some(({ value }) => value === pattern);
+  const place = [valuesOf(selectorsOf(other)), valuesOf(other.columns), attributesReadBy(other)[0]];
+  return isSamePart && isDeepStrictEqual(place, [[select].flat(), [column].flat(), attr]);
+}
+
+/** The top elements of each record. */
+function itemsOfRecords(document: Document, records: readonly RecordTrace[]): Item[] {
+  return records.map(({ range }) => {
+    const item: Item = [];
+    let node = document.first;
+    while (node) {
+      const own = rangeOf(node);
+      const isInside = holds(range, own) && node.kind === 'element' && !node.isImplied;
+      if (isInside) item.push(node as Element);
+      const overlaps = own.start < range.end && range.start < own.end;
+      node = (overlaps && !isInside ? firstChildOf(node) : null) ?? nodeAfter(node, document);
+    }
+    return item;
+  });
 }

@@ -21,14 +21,15 @@ import type { Finding } from '../../core/result';
 import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
 import { YEAR_CHOICES } from '../../core/types/reading';
+import { withoutSecrets } from '../../core/url';
 import { nearest, quote } from '../../core/wording';
-import { type Change, type Context, type Remedy, setting } from '../edits/trial';
+import { valueTracesIn } from '../edits/new-field';
+import { type Change, type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
+import { innermost } from '../elements';
+import { ownSelectorsOf } from '../infer/element-selectors';
 import { durableSelector } from '../infer/selector';
-import { ownSelectorsOf } from '../infer/steps';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
-import { valueTracesIn } from './draft';
-import { innermost } from './pick';
-import { baseUrlRemedies } from './text-remedies';
+import { ownUrlOf } from '../pages';
 
 export function fieldRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, rule);
@@ -186,4 +187,15 @@ function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts:
     ...(unit ? [option(field, `Allow the unit ${quote([unit].flat()[0]!)} beside ${name}`, { unit })] : []),
     ...(type.name === 'integer' ? [option(field, `Read ${name} as a number with a fraction`, { type: 'number' })] : []),
   ];
+}
+
+/** The address that the page, or else one of the fixtures, came from or gives as its own. */
+export function baseUrlRemedies(context: Context): Remedy[] {
+  const { contract, page } = context;
+  const urls = [page, ...goodFixturesOf(context)].map(
+    ({ given, analysis }) => given.url ?? (analysis.page && ownUrlOf(analysis.page)),
+  );
+  const found = contract.config.url === undefined && urls.find(Boolean);
+  const url = found && withoutSecrets(found);
+  return url ? [{ title: `Resolve links against ${url}`, changes: [setting(['url'], url)] }] : [];
 }

@@ -1,9 +1,20 @@
+// Quick fixes for a finding. Those about the text and the encoding are here, and those about a field in field-remedies.ts.
+import { appendValue, removeValue, setValue } from '../../core/contract/edit';
+import { parsePath, type RulePath } from '../../core/contract/rule-path';
+import { rangeOf } from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
+import { DEFAULT_SKIP } from '../../core/text/rules';
+import { phrasePattern } from '../../core/text/search';
+import { quote, similarity } from '../../core/wording';
 import { type Proposal, proposalOf } from '../edits/proposal';
-import { type Context, Trial } from '../edits/trial';
-import { encodingFixes } from './encoding-fixes';
-import { fieldRemedies } from './field-remedies';
-import { textRemedies } from './text-remedies';
+import { type Context, goodFixturesOf, type Remedy, setting, Trial } from '../edits/trial';
+import { lengthFloor, sharedWords } from '../infer/steady';
+import { type CheckedPage, showsUtf8 } from '../pages';
+import { baseUrlRemedies, fieldRemedies } from './field-remedies';
+import { selectedAt } from './selection';
 
 /** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
 export function proposeFixes(request: Context & { finding: Finding }): Proposal[] {
@@ -19,4 +30,87 @@ export function proposeFixes(request: Context & { finding: Finding }): Proposal[
     if (isGone && trial?.isHarmless()) fixes.push(proposalOf(trial, 'fix', title));
   }
   return fixes;
+}
+
+function textRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+  const path = parsePath(rule);
+  if (code === 'relative-link') return baseUrlRemedies(context);
+  if (code === 'text-too-short') {
+    const floor = lengthFloor(page.text);
+    return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
+  }
+  if (!range || (code !== 'missing-heading' && code !== 'missing-text')) return [];
+  return [...uncoveringRemedies(page, range), ...rewordingRemedies(context, page, path, range)];
+}
+
+function uncoveringRemedies(page: PageText, range: Range): Remedy[] {
+  const skip = page.rendering.skipped.find(
+    ({ element }) => rangeOf(element).start <= range.start && range.start < rangeOf(element).end,
+  );
+  if (skip?.rule === DEFAULT_SKIP) {
+    const { name } = skip.element;
+    if (/^(?:script|style|title)$/.test(name)) return [];
+    return [
+      { title: `Keep the text of <${name}>`, changes: [(source) => appendValue(source, ['text', 'keep'], name)] },
+    ];
+  }
+  if (!skip)
+    return [
+      { title: 'Take the text from the whole page', changes: [(source) => removeValue(source, ['text', 'root'])] },
+    ];
+  const path = parsePath(skip.rule);
+  const selector = [page.config.skip].flat()[Number(path[2] ?? 0)];
+  return [{ title: `Stop skipping ${selector}`, changes: [(source) => removeValue(source, path)] }];
+}
+
+function rewordingRemedies({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {
+  const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
+  const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
+  const selected = selectedAt(page, range);
+  const found = selected?.span && selected.text.slice(selected.span.start, selected.span.end).replace(/\s+/g, ' ');
+  if (!old || !found) return [];
+  if (phrasePattern(old).test(found)) {
+    return [
+      {
+        title: `Require ${quote(old, 40)} as text, not as a heading`,
+        changes: [setting(path, { text: old, message })],
+      },
+    ];
+  }
+  if (similarity(old, found) < 0.5) return [];
+  const reworded = (phrase: string): Remedy => ({
+    title: `Require the ${key} ${quote(phrase, 40)} instead`,
+    changes: [setting([...path, key], phrase)],
+  });
+  const shared = sharedWords(old, found);
+  const either = { pattern: [old, found].map(escapePattern).join('|'), message };
+  const both = { title: `Accept ${quote(found, 40)} as well`, changes: [setting(path, either)] };
+  return [reworded(found), shared.length > old.length / 2 ? reworded(shared) : both];
+}
+
+function encodingFixes(context: Context, finding: Finding): Proposal[] {
+  const { contract, page } = context;
+  const { code, rule, range } = finding;
+  const fix = (title: string, key: string, value: string): Proposal => ({
+    kind: 'fix',
+    title: `${title} (input.${key}: ${value})`,
+    edits: setValue(contract.source, ['input', key], value),
+  });
+  const readAs = (encoding: string): Proposal[] =>
+    goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))
+      ? [fix(`Read pages as ${encoding}`, 'encoding', encoding)]
+      : [];
+  if (code === 'encoding-suspect') return readAs('utf-8');
+  // Without a range, no byte is at fault: the declared encoding itself is refused.
+  if (code !== 'decode-failed' || rule !== 'input.encoding' || !range) return [];
+  // windows-1252 has a character for every byte, and is the usual truth behind a page that is not UTF-8.
+  const likely = page.analysis.result.meta.encoding === 'utf-8' ? readAs('windows-1252') : [];
+  const certain = showsUtf8(finding) ? readAs('utf-8') : [];
+  return [...certain, ...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
+}
+
+function isIn({ analysis: { source = '', result } }: CheckedPage, encoding: string): boolean {
+  const isAscii = /^\p{ASCII}*$/u.test(source) && source.length === result.meta.bytes;
+  const isMislabelled = result.findings.some(showsUtf8);
+  return isAscii || (isMislabelled ? 'utf-8' : result.meta.encoding) === encoding;
 }

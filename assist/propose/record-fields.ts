@@ -1,14 +1,34 @@
 // Which parts of a list's items are worth a field.
-import { ancestorsOf } from '../../core/parse/tree';
+import { compileFields } from '../../core/contract/compile';
+import type { Field } from '../../core/contract/field-schema';
+import { cellsUnder, type Column, type Table } from '../../core/fields/table-model';
+import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { ownNameOf } from '../infer/names';
-import { hintOf, valueName } from '../infer/naming';
+import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
+import type { Context } from '../edits/trial';
+import { valueAttribute } from '../elements';
+import { hintOf, nameFromText, valueName } from '../infer/field-names';
+import { ownNameOf } from '../infer/markup-names';
 import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
 import type { Item } from '../infer/similar';
-import { textsOfTraces, valueAttribute } from './draft';
-import type { FieldIdea, RecordField } from './list-proposal';
+
+export interface FieldIdea {
+  field: Field;
+  /** What the page calls it. */
+  hint: string;
+  /** The page names it as data, so it is no mere label even if a few records agree on it. */
+  isData?: boolean;
+  /** It is the item itself, its heading, or that heading's link, which no item is without. */
+  isMain?: boolean;
+  nameFor: (field: Field, texts: string[]) => string;
+}
+
+export interface RecordField extends FieldIdea {
+  name: string;
+  tracesByPage: TracesByPage;
+}
 
 /** Beside one link and one picture. */
 const MAX_TEXT_FIELDS = 6;
@@ -110,4 +130,44 @@ export function worthHaving(all: readonly RecordField[]): readonly RecordField[]
   const required = distinct.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
   const kept = new Set(required.slice(0, MAX_TEXT_FIELDS));
   return withWholeText([...distinct.filter((child) => kept.has(child)), ...main.filter((child) => !!child)], whole);
+}
+
+/** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
+export function recordFieldsFor(
+  context: Context,
+  page: PageText,
+  source: Field,
+  ideas: readonly FieldIdea[],
+): RecordField[] {
+  const fields = Object.fromEntries(ideas.map(({ field }, index) => [index, loosened(field)]));
+  const tracesOf = readDrafts(context, compileFields({ draft: { ...source, fields } }));
+  return ideas.flatMap((idea, index) => {
+    const tracesByPage = tracesOf(String(index));
+    const texts = textsOfTraces(tracesByPage[0]!);
+    const field = tightened(page, idea.field, tracesByPage, idea.hint);
+    return texts.length > 0 ? { ...idea, name: idea.nameFor(field, texts), field, tracesByPage } : [];
+  });
+}
+
+export function columnIdea({ header }: Column): FieldIdea {
+  const name =
+    nameFromText(header) ||
+    (header === '#' ? 'number' : header.match(/\d+/g)?.join('_').replace(/^/, 'value')) ||
+    'label';
+  return { field: { column: header }, hint: header, nameFor: () => name };
+}
+
+/** The column's text and, for the first column, the link that each of its cells is. */
+export function ideasUnder(page: PageText, table: Table, column: Column): FieldIdea[] {
+  const isLink = (cell: Element): boolean => {
+    const links = descendantsOf(cell).filter(({ name }) => name === 'a');
+    return links.length === 1 && page.lineOf(links[0]!) === page.lineOf(cell);
+  };
+  const isLinked = column === table.columns[0] && table.rows.every((row) => cellsUnder(row, [column]).every(isLink));
+  const link: FieldIdea = {
+    field: { column: column.header, select: 'a', attr: 'href' },
+    hint: '',
+    nameFor: () => 'link',
+  };
+  return [columnIdea(column), ...(isLinked ? [link] : [])];
 }

@@ -1,6 +1,6 @@
 // A first contract: it holds on its pages, is likely to hold on their next versions, and fails on an unrelated page.
 import { analyse } from '../../core/analyse';
-import { type Contract, defaultContract, parseContract } from '../../core/contract/contract';
+import { type Contract, parseContract } from '../../core/contract/contract';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText, yamlString } from '../../core/contract/yaml-text';
 import { isTable } from '../../core/fields/table-model';
@@ -14,17 +14,14 @@ import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
-import { ownUrlOf } from '../infer/own-url';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
-import { transientElementsOf } from '../infer/passing';
-import { lengthFloor, shortened } from '../infer/phrases';
 import { durableSelector, selectorsFor } from '../infer/selector';
 import { groupsIn, isListed } from '../infer/similar';
+import { lengthFloor, shortened, transientElementsOf } from '../infer/steady';
 import { headedTable } from '../infer/tables';
 import { localeOf } from '../infer/value-type';
-import type { Page } from '../pages';
+import { inputLinesFor, ownUrlOf, type Page } from '../pages';
 import { findByPattern } from '../sanitize/patterns';
-import { showsUtf8 } from './encoding-fixes';
 
 /** A shorter phrase, such as "News", could be on any site, so a second one backs it up. */
 const DISTINCTIVE_LENGTH = 20;
@@ -61,15 +58,6 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     `  - minLength: ${Math.min(...indexes.map((index) => lengthFloor(unlistedText(index))))} # about a third of the text outside lists`,
     '',
   ].join('\n');
-}
-
-/** What a contract has to say before the page can be read at all. */
-export function inputLinesFor({ input, given }: Page, mayBeJson = false): string[] {
-  const { findings } = analyse(input, defaultContract(), given).result;
-  const isJson =
-    mayBeJson && (findings.some(({ code }) => code === 'json-as-html') || /json/i.test(given.contentType ?? ''));
-  if (isJson) return ['input:', '  format: json'];
-  return findings.some(showsUtf8) ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
 }
 
 function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {

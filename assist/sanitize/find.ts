@@ -7,8 +7,8 @@ import { type Document, type Element, type Node, nodeAfter, type Text } from '..
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
 import { plural } from '../../core/wording';
+import { lastAtMost, runningTextOf } from './decodings';
 import { findByPattern, isPlaceholder, isSecret, type PatternItem, type PatternKind, tokenItem } from './patterns';
-import { lastAtMost, runningTextOf } from './readings';
 
 export type PrivateKind = PatternKind | 'form-value' | 'comment' | 'script' | 'frame';
 

@@ -3,7 +3,7 @@ import type { Edit } from '../../core/contract/contract-error';
 import { lazy, memoize } from '../../core/memo';
 import type { Range } from '../../core/range';
 import { RANDOM_VALUE, secrecyOf } from '../../core/url';
-import { type Decoding, decodingsOf } from './readings';
+import { type Decoding, decodingsOf } from './decodings';
 
 export type PatternKind = 'token' | 'email' | 'phone';
 export interface PatternItem {

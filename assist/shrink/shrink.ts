@@ -1,3 +1,5 @@
+// Cuts a page down to a small one that passes or fails in the same way.
+import { Parser } from 'htmlparser2';
 import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { topListsIn } from '../../core/fields/trace';
@@ -9,12 +11,17 @@ import { pageSourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page } from '../pages';
 import { Budget, reduce } from '../reduce';
 import { sanitize } from '../sanitize/sanitize';
-import { addFiller, withoutFiller } from './filler';
-import { type KeptText, keptTextOf } from './kept-text';
-import { type Fragment, fragment, fragmentsLeft, fragmentsOf, markupOf, wordFragments } from './pieces';
-import { evidenceRanges, pin, pinAsContext, suspectRanges } from './pins';
-import { sameWayAs } from './same-way';
-import { unwrap } from './unwrap';
+import {
+  addFiller,
+  type Fragment,
+  fragment,
+  fragmentsLeft,
+  fragmentsOf,
+  markupOf,
+  withoutFiller,
+  wordFragments,
+} from './fragments';
+import { evidenceRanges, pin, pinAsContext, sameWayAs, suspectRanges } from './keep';
 
 export interface Shrunk {
   /** Bytes in the page's own encoding, or a string if the page was one. */
@@ -38,6 +45,14 @@ interface ShrinkHints {
   revised?: Contract;
   /** Where the page changed in ways that could not be followed. */
   ranges: Range[];
+}
+
+interface KeptText {
+  /** `text`, `script`, `comment`, or an attribute's name. */
+  place: string;
+  text: string;
+  /** In the small page. */
+  range: Range;
 }
 
 const MAX_PASSES = 3;
@@ -150,4 +165,48 @@ function looseParts(holder: Fragment): Fragment[] {
   return fragmentsLeft(holder, isFixed)
     .filter((part) => !isFixed(part))
     .toSorted((a, b) => b.end - b.start - (a.end - a.start));
+}
+
+/** Takes out the tags of the bare `div` and `span` elements around what had to stay. */
+function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
+  const wrappers = fragmentsLeft(top).filter(
+    ({ kind, name, parts, close }) =>
+      kind === 'element' &&
+      close &&
+      /^(?:div|span)$/.test(name!) &&
+      parts[0]!.parts.every(({ isRemoved }) => isRemoved),
+  );
+  const setShown = (some: readonly Fragment[], isShown: boolean): void => {
+    for (const wrapper of some)
+      [wrapper.parts[0]!.isRemoved, wrapper.close] = [!isShown, isShown ? `</${wrapper.name}>` : ''];
+  };
+  const tryWithout = (some: readonly Fragment[]): boolean => {
+    setShown(some, false);
+    const isHarmless = holds();
+    setShown(some, !isHarmless);
+    return isHarmless;
+  };
+  reduce(wrappers, { budget, tryWithout });
+}
+
+/** Everything in a page but its tags, ids and classes. It reads tokens, since a failing page may have no tree. */
+function keptTextOf(source: string): KeptText[] {
+  const kept: KeptText[] = [];
+  let isInScript = false;
+  const keep = (place: string, text: string): void => {
+    if (text.trim())
+      kept.push({ place, text: text.trim(), range: { start: parser.startIndex, end: parser.endIndex + 1 } });
+  };
+  const parser: Parser = new Parser(
+    {
+      onopentagname: (name) => void (isInScript = name === 'script'),
+      onclosetag: () => void (isInScript = false),
+      onattribute: (name, value) => keep(name, /^(?:id|class|charset|type)$/.test(name) ? '' : value),
+      ontext: (text) => keep(isInScript ? 'script' : 'text', text),
+      oncomment: (text) => keep('comment', text),
+    },
+    { decodeEntities: false },
+  );
+  parser.end(source);
+  return kept;
 }

@@ -2,10 +2,11 @@
 import { cellsUnder, type Column, columnsNamed, isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { positionOf } from '../../core/select/adapter';
-import { kindOfName, meaningfulNamesOf, signatureOf } from '../infer/names';
+import { partition } from '../collections';
+import { kindOfName, meaningfulNamesOf, signatureOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
-import { groupOf, isSubheading, type Item, partition, repeatsAround } from '../infer/similar';
+import { groupOf, isSubheading, type Item, repeatsAround } from '../infer/similar';
 import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
 
 /** A record has no more parts of one tag side by side. More are a list. */

@@ -7,15 +7,13 @@ import type { Element } from '../../core/parse/tree';
 import { UserError } from '../../core/user-error';
 import { plural, quote } from '../../core/wording';
 import { written } from '../edits/fields';
+import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
 import { type Change, type Context, setting, Trial } from '../edits/trial';
-import { learnField } from '../infer/engine';
+import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
-import { hintOf } from '../infer/naming';
+import { hintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
-import { guessesIn } from '../learn/guesses';
 import { indexOfPage } from '../pages';
-import { loosened, nestedIn, readDrafts, tightened } from '../propose/draft';
-import { waysToAddList } from '../propose/list-proposal';
 import type { Lesson } from './lesson';
 import { holderOf, type PickedList, type PickedValue, valuesOf } from './values';
 

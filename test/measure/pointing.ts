@@ -1,7 +1,7 @@
 // Points at a value of each site's list, takes the first proposal, and checks the later page. Usage: pointing.ts SITES
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { occurrencesOf } from '../../assist/infer/spots';
+import { occurrencesOf } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { parseContract } from '../../core/contract/contract';

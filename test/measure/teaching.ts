@@ -2,8 +2,8 @@
 // Usage: teaching.ts SITES [NAME-PART]
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { occurrencesOf } from '../../assist/infer/occurrences';
 import { lettersOf } from '../../assist/infer/page-index';
-import { occurrencesOf } from '../../assist/infer/spots';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';

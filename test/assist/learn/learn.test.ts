@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { learn } from '../../../assist/learn/learn';
 import { parseContract } from '../../../core/contract/contract';
-import { contractOf, fixtureOf, pageOf, resultOf, site, table } from '../repair/support';
+import { contractOf, fixtureOf, pageOf, resultOf, site, table } from '../support';
 
 type Lesson = [page: string, values: unknown];
 

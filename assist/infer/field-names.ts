@@ -1,0 +1,131 @@
+// Names for fields and lists, taken from what the page calls things.
+import type { Field } from '../../core/contract/field-schema';
+import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
+import { adapter } from '../../core/select/adapter';
+import { HEADINGS } from '../../core/text/defaults';
+import { labelSelector } from './element-selectors';
+import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './markup-names';
+
+const FILLER =
+  /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
+const BY_TAG = new Map([
+  ['time', 'date'],
+
+  ['li', 'item'],
+  ['dt', 'term'],
+  ['dd', 'description'],
+  ['p', 'text'],
+  ['title', 'pageTitle'],
+  ['pre', 'code'],
+  ['code', 'code'],
+  ['cite', 'source'],
+  ['blockquote', 'quote'],
+  ['figcaption', 'caption'],
+  ['address', 'address'],
+]);
+const BY_TYPE = new Map([
+  ['date', 'date'],
+  ['datetime', 'date'],
+  ['version', 'version'],
+  ['integer', 'count'],
+  ['number', 'amount'],
+]);
+
+/** "Unit price (EUR)" gives unitPrice. Empty if the text has no letters. */
+export function nameFromText(text: string): string {
+  const words = wordsOfName(text.replace(/(?<=.)[([].*/s, '').replace(/['’]/g, '')).map((word) => word.toLowerCase());
+  // A name that starts with a digit is awkward in code.
+  const start = words.findIndex((word) => /\p{L}/u.test(word));
+  return start < 0 ? '' : camelCase([...words.slice(start), ...words.slice(0, start)].slice(0, 4));
+}
+
+/** `record` is what the value stands in, whose name need not be repeated: `release-date` in a `release` is `date`. */
+export function valueName(element: Element, field: Field, texts: readonly string[], record?: Element): string {
+  const lineage = [element, ...ancestorsOf(element)];
+  const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
+  // A wrapper's name is the value's if it holds nothing else.
+  const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
+  const label = labelSelector(element) && (adapter.prevElementSibling!(element) as Element);
+  const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
+  const own = wrappers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
+  const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
+  // In a wider table, the cell before is just another value.
+  const isPair = element.name !== 'td' || childrenOf(element.parent!).length === 2;
+  const isTeaser =
+    element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
+  const name =
+    (element.name === 'img' && 'image') ||
+    (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
+    (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||
+    (own && camelCase(own.slice(-2))) ||
+    (isPrice ? 'price' : BY_TYPE.get(field.type ?? '')) ||
+    (isTeaser && 'summary') ||
+    (element.name === 'a' && record ? 'title' : BY_TAG.get(element.name)) ||
+    'text';
+  return field.many ? pluralOf(element.name === 'p' && !own ? 'paragraph' : name) : name;
+}
+
+/** What the page calls a value and its surroundings, as evidence of its type. */
+export function hintOf(element: Element): string {
+  const label = labelSelector(element)?.text;
+  return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
+}
+
+/** `heads` are the first elements of the records, or a table. */
+export function listName(heads: readonly Element[]): string {
+  const [first] = heads as [Element];
+  const holders = [first, ...ancestorsOf(first).slice(0, 3)].filter(({ name }) => name !== 'body' && name !== 'html');
+  const isShared = heads.every(
+    (head) => classesOf(head).includes(ownNameOf(first)!) || signatureOf(head) === signatureOf(first),
+  );
+  const own = isShared ? camelCase(nameWords(first).slice(-2)) : '';
+  // A holder's name only says what it holds if it is a plural: `top-stories`, but not `sidebar`.
+  const around = holders.flatMap((holder) => nameWords(holder).findLast((word) => /[^su]s$/.test(word)) ?? [])[0];
+  if (first.name === 'table') {
+    const caption = childrenOf(first).find(({ name }) => name === 'caption');
+    return (caption && nameFromText(rawTextOf(caption))) || around || headingName(holders) || own || 'rows';
+  }
+  if (HEADINGS.has(first.name))
+    return around ?? (heads.every((head) => /\d\.\d/.test(rawTextOf(head))) ? 'releases' : 'sections');
+  return (own && pluralOf(own)) || around || headingName(holders) || (first.name === 'article' ? 'articles' : 'items');
+}
+
+/** `name`, or the first of name2, name3… that is free. */
+export function freeName(name: string, taken: readonly string[]): string {
+  let free = name;
+  for (let number = 2; taken.includes(free); number++) free = `${name}${number}`;
+  return free;
+}
+
+function headingName(holders: readonly Element[]): string | undefined {
+  const before = holders.map((element) => adapter.prevElementSibling!(element) as Element | null).find(Boolean);
+  const text = before && HEADINGS.has(before.name) ? rawTextOf(before) : '';
+  return wordsOfName(text).length <= 3 ? nameFromText(text) : undefined;
+}
+
+function nameWords(element: Element, record?: Element): string[] {
+  const lowered = (name = ''): string[] => wordsOfName(name).map((word) => word.toLowerCase());
+  const id = record ? undefined : element.attribute('id');
+  const given = element.name === 'meta' ? (element.attribute('property') ?? element.attribute('name')) : undefined;
+  const name =
+    given?.split(':').at(-1) ??
+    element.attribute('itemprop') ??
+    (id && kindOfName(id) === 'meaningful' && !ownNameOf(element) ? id : ownNameOf(element));
+  const known = lowered(record && ownNameOf(record));
+  // Of `card__title--big`, the part is the name.
+  const part = name
+    ?.replace(/--.*|_+$/, '')
+    .split('__')
+    .at(-1);
+  return lowered(part).filter((word) => !FILLER.test(word) && !known.includes(word) && !/\d/.test(word));
+}
+
+function camelCase(words: readonly string[]): string {
+  return words.map((word, index) => (index === 0 ? word : word.replace(/^./u, (c) => c.toUpperCase()))).join('');
+}
+
+function pluralOf(name: string): string {
+  if (/(?:ss|x|ch|sh)$/.test(name)) return `${name}es`;
+  if (/s$|[^a-z]$|(?:ed|ing|data|media|info)$/i.test(name)) return name;
+  return /[^aeiou]y$/.test(name) ? `${name.slice(0, -1)}ies` : `${name}s`;
+}

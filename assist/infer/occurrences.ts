@@ -1,0 +1,335 @@
+// Where in a page's markup a value is written: as an element's text, a part of it, or an attribute.
+import type { Scope } from '../../core/fields/scope';
+import { lazy } from '../../core/memo';
+import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
+import { countWhile, type Range } from '../../core/range';
+import { resolveUrl } from '../../core/url';
+import { typedValuesOf, typingsFor } from './conversions';
+import { ownSelectorsOf } from './element-selectors';
+import {
+  lettersOfAddress,
+  PointedValue,
+  textOfExample,
+  typeOfExample,
+  valueAgrees,
+  type ValueExample,
+} from './examples';
+import { lettersOf, type PageIndex } from './page-index';
+import { kinship } from './similar';
+
+export interface Occurrence {
+  element: Element;
+  attr?: string;
+  text: string;
+  /** The value's part of `text`, unless it is all of it. */
+  span?: Range;
+}
+
+/** A value, and where to look for it. */
+export interface SoughtValue {
+  index: PageIndex;
+  scope: Scope;
+  example: ValueExample;
+}
+
+/** Longer texts are told apart by their length and their start. */
+const KEY_LENGTH = 40;
+const MAX_PARTS = 12;
+const MAX_PART_TEXT = 5000;
+/** A number in a longer text is prose. */
+const MAX_TYPED_TEXT = 160;
+/** A date stands out in any paragraph. */
+const MAX_DATED_TEXT = 1500;
+const MAX_RIVALS = 60;
+const WHOLE_PAGE = /^(?:html|head|body)$/;
+const NOT_CONTENT =
+  /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
+const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
+const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
+const TIME = String.raw`(?:(?:T|,? (?:\p{L}{1,3} |[-–|] )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.?[Mm]\.?)?(?: ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4}\b))?)?`;
+const DAYS = [
+  String.raw`\d{1,4}[./-] ?(?:\d\d?|\p{L}{3})[./-] ?\d{1,4}`,
+  String.raw`\d\d?(?:\.|\p{Ll}{2})? (?:\p{Ll}{2} )?\p{L}{3,}\.?,? (?:\p{Ll}{2} )?\d{4}`,
+  String.raw`\p{L}{3,}\.? \d\d?(?:\p{Ll}{2})?,? \d{4}`,
+  String.raw`\d{4} ?\p{Lo} ?\d\d? ?\p{Lo} ?\d\d? ?\p{Lo}`,
+  String.raw`(?:19|20)\d{6}(?!\d)`,
+].join('|');
+export const DATE = new RegExp(`(?<![\\p{L}\\d])(?:${DAYS})${TIME}`, 'gu');
+
+type ByValue = Map<string, Occurrence[]>;
+
+function addTo(byValue: ByValue, key: string, occurrence: Occurrence): void {
+  if (!byValue.get(key)?.push(occurrence)) byValue.set(key, [occurrence]);
+}
+
+function keyOf(letters: string): string {
+  return `${letters.length} ${letters.slice(0, KEY_LENGTH)}`;
+}
+
+/** A page's occurrences by their value, each sort made when it is first asked for. */
+class OccurrenceIndex {
+  private readonly texts = lazy(() => {
+    const byValue = new Map<string, Element[]>();
+    for (const element of this.index.elements) {
+      const key = keyOf(this.index.lettersIn(element));
+      if (!WHOLE_PAGE.test(element.name) && !byValue.get(key)?.push(element)) byValue.set(key, [element]);
+    }
+    return byValue;
+  });
+
+  private readonly inAttributes = lazy(() =>
+    this.index.elements.flatMap((element) =>
+      element.tag.attrs
+        .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NOT_CONTENT.test(name) && value.trim())
+        .map(({ name }): Occurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
+    ),
+  );
+
+  private readonly attributes = lazy(() => {
+    const byValue: ByValue = new Map();
+    const base = this.index.page.baseUrl();
+    for (const occurrence of this.inAttributes()) {
+      const isAddress = ADDRESS.test(occurrence.attr!);
+      const texts = isAddress ? [occurrence.text, resolveUrl(occurrence.text, base) ?? ''] : [occurrence.text];
+      for (const key of new Set(texts.map(isAddress ? lettersOfAddress : lettersOf))) addTo(byValue, key, occurrence);
+    }
+    return byValue;
+  });
+
+  private readonly typed = new Map<string, ByValue>();
+
+  constructor(private readonly index: PageIndex) {}
+
+  /** Those that hold the value and nothing else. */
+  whole(example: ValueExample, scope: Scope): Occurrence[] {
+    const text = textOfExample(example);
+    const letters = lettersOf(text);
+    const type = typeOfExample(example);
+    const typed = type === 'text' || type === 'url' ? [] : this.ofType(example, scope).filter(({ span }) => !span);
+    if (typeof example !== 'string') return typed;
+    const elements = inScope(this.texts().get(keyOf(letters)) ?? [], scope, (element) => element);
+    const keys = new Set([letters, lettersOfAddress(text)]);
+    const plain = [
+      ...elements
+        .map((element) => ({ element, text: this.index.textOf(element) }))
+        .filter((occurrence) => valueAgrees(example, occurrence.text)),
+      ...[...keys].flatMap((key) =>
+        key ? inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
+      ),
+    ];
+    return [...plain, ...typed.filter((occurrence) => lettersOf(occurrence.text) !== letters)];
+  }
+
+  parts(example: ValueExample, scope: Scope): Occurrence[] {
+    const type = typeOfExample(example);
+    if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
+    const text = textOfExample(example);
+    const holders = this.holdersOf(lettersOf(text), scope).map((element): Occurrence => ({
+      element,
+      text: this.index.textOf(element),
+    }));
+    // An id is often only in a link's address.
+    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter((occurrence) =>
+      occurrence.text.includes(text),
+    );
+    return [...holders, ...attributes.slice(0, MAX_PARTS)].flatMap((occurrence) =>
+      spansOf(text, occurrence.text)
+        .filter(({ start, end }) => end - start < occurrence.text.length)
+        .map((span) => ({ ...occurrence, span })),
+    );
+  }
+
+  /** The smallest elements whose text has these letters among others. */
+  private holdersOf(letters: string, { roots }: Scope): Element[] {
+    const { index } = this;
+    const [start, end] = roots?.[0]
+      ? [index.extentOf(roots[0]).start, index.extentOf(roots.at(-1)!).end]
+      : [0, index.letters.length];
+    const area = index.letters.slice(start, end);
+    const holders = new Set<Element>();
+    for (
+      let at = area.indexOf(letters);
+      letters && at >= 0 && holders.size < MAX_PARTS;
+      at = area.indexOf(letters, at + letters.length)
+    ) {
+      const holder = index.holderOf({ start: start + at, end: start + at + letters.length });
+      if (holder && index.sizeOf(holder) > letters.length && index.sizeOf(holder) <= MAX_PART_TEXT) holders.add(holder);
+    }
+    return [...holders];
+  }
+
+  private ofType(example: ValueExample, scope: Scope): Occurrence[] {
+    const type = typeOfExample(example);
+    // A long list is learned from a few of its records.
+    const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
+    if (!this.typed.has(place))
+      this.typed.set(place, this.byValueOf(example, scope.roots?.[0] ? scope : this.index.scope));
+    const key = type === 'datetime' ? String(Date.parse(textOfExample(example))) : textOfExample(example);
+    return inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
+  }
+
+  /** Every value of the example's type that a scope could be read to have. */
+  private byValueOf(example: ValueExample, scope: Scope): ByValue {
+    const { index } = this;
+    const type = typeOfExample(example);
+    const typings = typingsFor(type === 'money' ? 0 : example, index.page);
+    const token =
+      type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
+    const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
+    const isDatedParagraph = (element: Element): boolean =>
+      index.sizeOf(element) <= MAX_DATED_TEXT &&
+      index.textNodesIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
+    const texts = inScope(index.elements, scope, (element) => element, Infinity)
+      .filter(
+        (element) =>
+          !WHOLE_PAGE.test(element.name) &&
+          (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
+          clue.test(index.lettersIn(element)),
+      )
+      .map((element): Occurrence => ({ element, text: index.textOf(element) }));
+    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
+      ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),
+    );
+    const known = new Map<string, string[]>();
+    const valuesOf = (text: string): string[] => {
+      if (!known.has(text)) {
+        const values = typedValuesOf(text, typings, index).map((value) =>
+          type === 'datetime' ? Date.parse(value as string) : value,
+        );
+        known.set(text, [...new Set(values.map(String))]);
+      }
+      return known.get(text)!;
+    };
+    const byValue: ByValue = new Map();
+    for (const occurrence of [...texts, ...attributes].toSorted((a, b) => a.element.start - b.element.start)) {
+      const whole = occurrence.text.length <= 40 ? valuesOf(occurrence.text) : [];
+      for (const value of whole) addTo(byValue, value, occurrence);
+      for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {
+        const span = { start, end: start + found.length };
+        for (const value of valuesOf(found)) if (!whole.includes(value)) addTo(byValue, value, { ...occurrence, span });
+      }
+    }
+    return byValue;
+  }
+}
+
+function inScope<T>(
+  items: readonly T[],
+  { range, roots }: Scope,
+  elementOf: (item: T) => Element,
+  limit = 10_000,
+): T[] {
+  const from = roots ? countWhile(items, (item) => elementOf(item).start < range.start) : 0;
+  const to = roots ? countWhile(items, (item) => elementOf(item).start < range.end) : items.length;
+  const some = items.slice(from, Math.min(to, from + limit));
+  // An implied element, such as a `tbody`, starts where its first child does.
+  const outer = roots?.[0] && parentOf(roots[0])?.start === range.start ? ancestorsOf(roots[0]) : undefined;
+  return outer ? some.filter((item) => !outer.includes(elementOf(item))) : some;
+}
+
+/** Where a text has the value as whole words, however they are spelled. */
+function spansOf(value: string, text: string): Range[] {
+  const letters = lettersOf(value);
+  let all = '';
+  const places: Range[] = [];
+  for (const { 0: character, index: start } of text.matchAll(/[\p{L}\p{N}]\p{M}*/gu)) {
+    all += lettersOf(character);
+    while (places.length < all.length) places.push({ start, end: start + character.length });
+  }
+  const [, lead = '', tail = ''] = /^([^\p{L}\p{N}]*)[^]*?([^\p{L}\p{N}]*)$/u.exec(value.trim())!;
+  const isJoint = (at: number): boolean =>
+    /^(?:[\p{Lu}\p{Ll}]\p{Ll}|\p{Lu}{2}|\d\d)$/u.test(text.slice(Math.max(0, at - 1), at + 1));
+  const spans: Range[] = [];
+  for (
+    let at = all.indexOf(letters);
+    letters && at >= 0 && spans.length < MAX_PARTS;
+    at = all.indexOf(letters, at + 1)
+  ) {
+    const [{ start }, { end }] = [places[at]!, places[at + letters.length - 1]!];
+    if (isJoint(start) || isJoint(end)) continue;
+    spans.push({
+      start: start - (text.endsWith(lead, start) ? lead.length : 0),
+      end: end + (text.startsWith(tail, end) ? tail.length : 0),
+    });
+  }
+  return spans;
+}
+
+const occurrenceIndexes = new WeakMap<PageIndex, OccurrenceIndex>();
+
+export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] {
+  if (example instanceof PointedValue) {
+    const { element, attr, text } = example;
+    if (sort === 'parts') return [];
+    const isInScope = (each: Element): boolean =>
+      !scope.roots ||
+      each.start >= scope.range.start ||
+      scope.roots.some((root) => index.extraction.order().holds(root, each));
+    return (attr ? [element] : index.wrappersOf(element))
+      .filter(isInScope)
+      .map((each) => ({ element: each, attr, text }));
+  }
+  if (!occurrenceIndexes.has(index)) occurrenceIndexes.set(index, new OccurrenceIndex(index));
+  return occurrenceIndexes.get(index)![sort](example, scope);
+}
+
+export function isWritten(sought: SoughtValue): boolean {
+  return occurrencesOf(sought, 'whole').length > 0 || occurrencesOf(sought, 'parts').length > 0;
+}
+
+/** The ways in which all the values may be written alike: for each, an occurrence for every value. */
+export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Generator<Occurrence[]> {
+  // The longest is the least likely to be anywhere by chance.
+  const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
+  const first = lengths.indexOf(Math.max(...lengths));
+  const known = { whole: new Map<SoughtValue, Occurrence[]>(), parts: new Map<SoughtValue, Occurrence[]>() };
+  const find = (value: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] =>
+    known[sort].get(value) ?? known[sort].set(value, occurrencesOf(value, sort)).get(value)!;
+  for (const sort of ['whole', 'parts'] as const) {
+    let count = 0;
+    for (const anchor of bestNamedFirst(find(values[first]!, sort)).slice(0, MAX_RIVALS)) {
+      const occurrences = alignedWith(anchor, first, values, find);
+      if (occurrences) yield occurrences;
+      if (occurrences && ++count >= (sort === 'whole' ? limit : limit / 2)) break;
+    }
+  }
+}
+
+/** A page's subject may stand in a hundred places. */
+function bestNamedFirst(occurrences: readonly Occurrence[]): Occurrence[] {
+  const costOf = ({ element }: Occurrence): number =>
+    Math.min(ownSelectorsOf(element)[0]!.cost, 2 + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
+  return occurrences.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
+}
+
+function alignedWith(
+  anchor: Occurrence,
+  first: number,
+  values: readonly SoughtValue[],
+  find: (value: SoughtValue, sort: 'whole' | 'parts') => Occurrence[],
+): Occurrence[] | undefined {
+  const occurrences: Occurrence[] = [];
+  occurrences[first] = anchor;
+  const placeOf = ({ element, span }: Occurrence): number => element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
+  for (const direction of [1, -1]) {
+    for (let at = first + direction; values[at]; at += direction) {
+      const previous = occurrences[at - direction]!;
+      // The values of one list are in the page's order.
+      const follows = (occurrence: Occurrence): boolean =>
+        values[at]!.scope !== values[at - direction]!.scope ||
+        direction * (placeOf(occurrence) - placeOf(previous)) > 0;
+      const fitting = (sort: 'whole' | 'parts'): Occurrence[] =>
+        find(values[at]!, sort).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
+      const whole = fitting('whole');
+      const isAlike = !anchor.span && whole.some(({ element }) => element.name === anchor.element.name);
+      const rivals = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
+        (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
+      );
+      const scores = rivals.map(({ element }) => kinship(anchor.element, element));
+      const best = rivals[scores.indexOf(Math.max(...scores))];
+      if (!best) return undefined;
+      occurrences[at] = best;
+    }
+  }
+  return occurrences;
+}

@@ -1,0 +1,67 @@
+// What of a page stays the same from one visit to the next, so that a rule may rest on it.
+import type { Element } from '../../core/parse/tree';
+import { selectAll } from '../../core/select/select';
+import type { PageText } from '../../core/text/page-text';
+import { AGREEING_MARKUP, CONSENT_TOPIC, DIALOGS, NOTICE_NAME } from '../../core/verdict/walls';
+
+const MAX_PHRASE = 60;
+const MAX_NOTICE = 6000;
+
+/** The start of a long text, cut between words. */
+export function shortened(text: string): string {
+  if (text.length <= MAX_PHRASE) return text;
+  const start = text.slice(0, MAX_PHRASE + 1);
+  return start.includes(' ', MAX_PHRASE / 2) ? start.replace(/ [^ ]*$/, '') : start.replace(/[\ud800-\udbff]$/, '');
+}
+
+/** The longest stretch of words without digits, which are what changes: dates, counts and versions. */
+export function steadyPart(text: string): string | undefined {
+  const words = text.split(' ').map((word) => (/\d/.test(word) ? '\n' : word));
+  const phrases = words.join(' ').split('\n');
+  const longest = phrases.map((phrase) => phrase.trim()).toSorted((a, b) => b.length - a.length)[0]!;
+  return /\p{L}{3}/u.test(longest) ? longest : undefined;
+}
+
+/** A `minLength` that leaves room for a quiet day: a third of the text, to one significant digit. */
+export function lengthFloor(text: string): number {
+  const third = text.length / 3;
+  const unit = 10 ** Math.max(0, Math.floor(Math.log10(third)));
+  return Math.max(1, Math.floor(third / unit) * unit);
+}
+
+/** The longest stretch of the words of `old` that `found` still has. */
+export function sharedWords(old: string, found: string): string {
+  const words = old.split(/\s+/).slice(0, 30);
+  const phrases = words.flatMap((_, from) =>
+    words.slice(from).map((__, extra) => words.slice(from, from + extra + 1).join(' ')),
+  );
+  return (
+    phrases
+      .filter((phrase) => found.toLowerCase().includes(phrase.toLowerCase()))
+      .toSorted((a, b) => b.length - a.length)[0] ?? ''
+  );
+}
+
+/** Dialogs, consent notices and controls. No rule should take one of them as a sign of the page. */
+export function transientElementsOf(page: PageText): Element[] {
+  const namesOf = (element: Element): string =>
+    `${element.attribute('id') ?? ''} ${element.attribute('class') ?? ''}`.toLowerCase();
+  const controls = selectAll(
+    page.document,
+    `${DIALOGS}, button, select, [role=button], [aria-modal], [hidden], [style*=fixed]`,
+    'require',
+  );
+  const isSmall = ({ name, start, end }: Element): boolean =>
+    end - start < Math.max(MAX_NOTICE, page.document.source.length / 10) && !/^(?:html|body|main)$/.test(name);
+  const isAboutConsent = (element: Element): boolean =>
+    page.lineOf(element).length < 600 && CONSENT_TOPIC.test(page.lineOf(element).toLowerCase());
+  // A notice without a telling name is known by its words, beside a button.
+  const notices = controls.flatMap(({ parent }) =>
+    parent?.kind === 'element' && isSmall(parent) && isAboutConsent(parent) ? parent : [],
+  );
+  const named = page.document.elements.filter(
+    (element) =>
+      element.tag.attrs.length > 0 && (NOTICE_NAME.test(namesOf(element)) || AGREEING_MARKUP.test(namesOf(element))),
+  );
+  return [...controls, ...notices, ...named].filter(isSmall);
+}

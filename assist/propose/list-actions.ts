@@ -1,0 +1,185 @@
+// Extract all items like this one, as records or as a list of their texts, or extract this table.
+import type { Field } from '../../core/contract/field-schema';
+import type { YamlValue } from '../../core/contract/yaml-text';
+import { columnsNamed, isTable, type Table } from '../../core/fields/table-model';
+import type { RecordsTrace } from '../../core/fields/trace';
+import type { Element } from '../../core/parse/tree';
+import { plural } from '../../core/wording';
+import { firstOf } from '../collections';
+import { written } from '../edits/fields';
+import { textsOfTraces, waysToAddList } from '../edits/new-field';
+import { type Proposal, proposalOf } from '../edits/proposal';
+import { type Context, setting, Trial } from '../edits/trial';
+import type { SelectorDraft } from '../infer/element-selectors';
+import { freeName, listName } from '../infer/field-names';
+import type { PageIndex } from '../infer/page-index';
+import { SAMPLE_SIZE } from '../infer/parts';
+import { tableSources } from '../infer/record-sources';
+import { selectorsFor } from '../infer/selector';
+import { type Repeat, repeatsAround } from '../infer/similar';
+import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
+import { indexOfPage } from '../pages';
+import { ideasIn, ideasUnder, type RecordField, recordFieldsFor, worthHaving } from './record-fields';
+import type { Selected } from './selection';
+
+interface Offer extends Repeat {
+  proposal: Proposal;
+  /** Its records have more than one value, links and pictures apart. */
+  isRich: boolean;
+}
+
+const MAX_LEVELS = 5;
+const MAX_SELECTORS = 3;
+/** These say that they identify a record. A name or a link that happens to differ on one page may repeat on the next. */
+const KEY_NAMES = ['id', 'sku', 'version'];
+/** So many records without a gap show a part to be in all of them. */
+const MANY_RECORDS = 25;
+
+/** The nearest list of real records, whole and then just its own group, and the nearest list of any kind. */
+export function recordActions(context: Context, { lineage }: Selected): (Proposal | undefined)[] {
+  const index = indexOfPage(context.page, context.contract);
+  const found: Offer[] = [];
+  let levels = 0;
+  for (const repeat of repeatsAround(index, lineage)) {
+    const rich = found.find(({ isRich }) => isRich);
+    // Beyond a list of real records lies only the page's layout.
+    if ((rich && !rich.items.some(([head]) => head === repeat.items[0]![0])) || levels++ === MAX_LEVELS) break;
+    const offer = offerFor(context, index, repeat, lineage);
+    if (offer) found.push(offer);
+  }
+  const [nearest] = found;
+  const rich = found.filter(({ isRich }) => isRich);
+  const part = found.find((offer) => offer !== nearest && nearest!.items.some(([head]) => head === offer.items[0]![0]));
+  const sizeOf = ({ items }: Offer): number => items.flat().reduce((sum, top) => sum + index.sizeOf(top), 0);
+  // Nearly any place lies under some heading, and a few boxes around a longer list only group it.
+  const isGrouping = (outer: Offer): boolean =>
+    outer.kind === 'sections' ||
+    (nearest!.items.length > outer.items.length &&
+      (outer.items.length < 4 || (nearest!.items[0]![0]!.name !== 'p' && sizeOf(nearest!) > 0.7 * sizeOf(outer))));
+  const order = rich[0] && isGrouping(rich[0]) ? [nearest, part, ...rich] : [...rich, nearest, part];
+  const offers = [...new Set(order)].filter((offer) => offer !== undefined);
+  const listed = offers.find(({ kind }) => kind === 'each');
+  return [...offers.map(({ proposal }) => proposal), listed && textsOffer(context, index, listed.items.flat())];
+}
+
+function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, lineage: Element[]): Offer | undefined {
+  if (!items.flat().some((top) => lineage.includes(top))) return undefined;
+  const { page } = index;
+  const heads = items.map(([head]) => head!);
+  const stride = Math.ceil(items.length / SAMPLE_SIZE);
+  const ideas = ideasIn(
+    page,
+    items.filter((_, at) => at % stride === 0),
+  );
+  const attempt = ({ text: selector }: SelectorDraft): Offer | undefined => {
+    const source: Field = { [kind]: selector };
+    const fields = worthHaving(recordFieldsFor(context, page, source, ideas));
+    if (fields.length === 0) return undefined;
+    // An item with none of the values, such as an advertisement, would be a record of nulls.
+    const parts = fields.filter(({ field }) => field.select !== ':scope' || fields.length === 1);
+    const filled = items.filter((_, at) => parts.some(({ tracesByPage }) => tracesByPage[0]![at]?.items[0]));
+    if (kind === 'each' && filled.length < items.length)
+      return filled.length > 1 ? offerFor(context, index, { kind, items: filled }, lineage) : undefined;
+    const { trial, list } = addList(context, listName(heads), source, fields) ?? {};
+    if (!trial || list?.records.length !== items.length) return undefined;
+    const what = `${items.length} ${kind === 'each' ? 'items' : 'sections'}`;
+    const title = `Extract all ${what} like this as records (${list.name}: ${list.columns.join(', ')})`;
+    const isRich = fields.filter(({ field }) => !field.attr || field.attr === 'datetime').length > 1;
+    return { proposal: proposalOf(trial, 'records', title), kind, items, isRich };
+  };
+  return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
+}
+
+function textsOffer(context: Context, { page }: PageIndex, items: readonly Element[]): Proposal | undefined {
+  const name = freeName(
+    listName(items),
+    context.contract.config.fields.map((field) => field.name),
+  );
+  const attempt = ({ text }: SelectorDraft): Proposal | undefined => {
+    const trial = Trial.of(context, [setting(['fields', name], written({ select: text, many: true }))]);
+    return trial?.isHarmless()
+      ? proposalOf(
+          trial,
+          'field',
+          `Extract the whole text of all ${items.length} items like this (${name}: text, many)`,
+        )
+      : undefined;
+  };
+  return firstOf(selectorsFor(page.document, items), attempt, MAX_SELECTORS);
+}
+
+/** With the tables that go on with its list, and else alone. */
+export function tableAction(context: Context, { lineage }: Selected): Proposal | undefined {
+  const index = indexOfPage(context.page, context.contract);
+  const { page } = index;
+  const element = lineage.find(isTable);
+  const { table } = (element && headedTable(index, element)) ?? {};
+  if (!table) return undefined;
+  const offerFor = (tables: readonly Table[]): Proposal | undefined => {
+    const rows = tables.flatMap((each) => each.rows).filter((row) => isRecordRow(row) && index.sizeOf(row.element) > 0);
+    const firsts = table.columns.filter((column) => columnsNamed(table, column.header)[0] === column);
+    const ideas = firsts.flatMap((column) => ideasUnder(page, { ...table, rows }, column));
+    const sources = rows[0] ? tableSources([{ index, elements: rows.map((row) => row.element) }], {}) : [];
+    return firstOf(sources, ({ field: source }) => {
+      const fields = recordFieldsFor(context, page, source, ideas);
+      const { trial, list } = (fields[0] && addList(context, listName([table.element]), source, fields)) ?? {};
+      if (!trial || !list) return undefined;
+      const size = `${plural(list.records.length, 'row')}, ${plural(fields.length, 'field')}`;
+      const what = tables.length > 1 ? `all ${tables.length} tables with these columns` : 'this table';
+      return proposalOf(trial, 'table', `Extract ${what} (${list.name}: ${size})`);
+    });
+  };
+  const all = tablesLike(index, table);
+  return offerFor(all) ?? (all.length > 1 ? offerFor([table]) : undefined);
+}
+
+/** The trial of adding the list, and its records on the page, if it harms nothing. */
+function addList(
+  context: Context,
+  wanted: string,
+  source: Field,
+  recordFields: readonly RecordField[],
+): { trial: Trial; list: RecordsTrace } | undefined {
+  const { fields: existing } = context.contract.config;
+  const name = freeName(
+    wanted,
+    existing.map((field) => field.name),
+  );
+  const names: string[] = [];
+  for (const recordField of recordFields) names.push(freeName(recordField.name, names));
+  const lengthOf = ({ field, tracesByPage }: RecordField): number =>
+    field.optional || field.attr || field.select === ':scope' ? 0 : textsOfTraces(tracesByPage[0]!).join('').length;
+  // What an item is about: its heading, or else its longest part.
+  const main =
+    recordFields.find(({ isMain, field }) => isMain && field.select !== ':scope') ??
+    recordFields.toSorted((a, b) => lengthOf(b) - lengthOf(a))[0];
+  const isSure = (recordField: RecordField): boolean =>
+    recordField.field.select === main!.field.select ||
+    recordField.isMain === true ||
+    recordField.field.column !== undefined ||
+    recordField.tracesByPage.flat().length >= MANY_RECORDS;
+  const fields = Object.fromEntries(
+    recordFields.map((recordField, index) => [
+      names[index],
+      written(isSure(recordField) ? recordField.field : { ...recordField.field, optional: true }),
+    ]),
+  );
+  const identities = KEY_NAMES.map((key) => names.indexOf(key));
+  const key = names[identities.find((index) => index >= 0 && isIdentity(recordFields[index]!)) ?? -1];
+  const ways = [{ key }, ...(key ? [{}] : [])].flatMap((options) =>
+    waysToAddList(context, name, { ...source, ...options, fields } as YamlValue),
+  );
+  for (const changes of ways) {
+    const trial = Trial.of(context, changes);
+    const list = trial?.isHarmless() && trial.on().trace?.find((trace) => trace.name === name);
+    if (trial && list && list.kind === 'list' && list.state === 'ok') return { trial, list };
+  }
+  return undefined;
+}
+
+function isIdentity({ field, tracesByPage }: RecordField): boolean {
+  if (field.many || field.optional || field.type === 'number' || field.type === 'boolean') return false;
+  return (
+    tracesByPage[0]!.length > 1 && tracesByPage.every((traces) => new Set(textsOfTraces(traces)).size === traces.length)
+  );
+}

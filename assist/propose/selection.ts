@@ -1,0 +1,50 @@
+// What a selection in a page's source points at.
+import { ancestorsOf, type Element } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import type { PageText } from '../../core/text/page-text';
+import { render } from '../../core/text/render';
+import { sourceRanges } from '../../core/text/source-map';
+import { innermost } from '../elements';
+
+export interface Selected {
+  /** The innermost element that holds the whole selection. */
+  element: Element;
+  /** That element, then its ancestors, up to the body and without it. */
+  lineage: Element[];
+  /** The element's text. */
+  text: string;
+  /** The selected words of `text`, or for a bare cursor the line or cell that it is in. */
+  span?: Range;
+  /** False for a bare cursor. */
+  isSelected: boolean;
+}
+
+/** A word, or a single character of a script that has no spaces. */
+const TOKEN = /[\p{Lu}\p{Ll}\p{M}\p{N}]+|\S/gu;
+const CELL = /[^\t\n]+/g;
+
+export function selectedAt(page: PageText, selection: Range): Selected | undefined {
+  const { source } = page.document;
+  const selected = source.slice(selection.start, selection.end);
+  const isSelected = selected.trim() !== '';
+  const start = isSelected ? selection.end - selected.trimStart().length : selection.start;
+  const end = isSelected ? selection.start + selected.trimEnd().length : start + 1;
+  const element = innermost(page.document.elements, { start, end });
+  if (!element) return undefined;
+  const lineage = [element, ...ancestorsOf(element)].filter(({ name }) => !/^(?:html|head|body)$/.test(name));
+  const rendering = render([element], page.rules, { mapped: true });
+  const { text } = rendering;
+  const touched = (pattern: RegExp): Range[] => {
+    const spans = Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({
+      start: index,
+      end: index + match.length,
+    }));
+    const ranges = sourceRanges(rendering, source, spans);
+    // A cursor just after the last letter still belongs to that line.
+    return spans.filter((_, index) => ranges[index]!.start < end && ranges[index]!.end > start - Number(!isSelected));
+  };
+  const spans = touched(isSelected ? TOKEN : CELL);
+  const whole = text && !/[\t\n]/.test(text) ? { start: 0, end: text.length } : undefined;
+  const span = spans[0] ? { start: spans[0].start, end: spans.at(-1)!.end } : whole;
+  return { element, lineage, text, span, isSelected };
+}

@@ -1,0 +1,196 @@
+// The actions on the text: require this, mark it as the sign of an error or of an empty list, skip it, make it the root.
+import { appendValue, removeValue } from '../../core/contract/edit';
+import { listsAmong } from '../../core/contract/plan';
+import { parsePath, type RulePath } from '../../core/contract/rule-path';
+import type { Marker } from '../../core/contract/rule-schema';
+import { descendantsOf, type Element } from '../../core/parse/tree';
+import { errorsOf, type Finding, passes } from '../../core/result';
+import { selectAll } from '../../core/select/select';
+import { HEADINGS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+import { findMarker } from '../../core/text/search';
+import { plural, quote } from '../../core/wording';
+import { firstOf } from '../collections';
+import { type Proposal, proposalOf } from '../edits/proposal';
+import { type Change, type Context, goodFixturesOf, setting, Trial } from '../edits/trial';
+import { ownSelectorsOf, type SelectorDraft } from '../infer/element-selectors';
+import { durableSelector, selectorsFor, usesPosition } from '../infer/selector';
+import { lengthFloor, shortened, steadyPart } from '../infer/steady';
+import type { Selected } from './selection';
+
+interface Relaxed {
+  trial: Trial;
+  /** What else was changed, to end the title with. */
+  note: string;
+}
+
+const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav|header|footer|.+-.+)$/;
+const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
+/** Steps that cost less are an element's own name, rather than its tag or its looks. */
+const NAMED_COST = 3.9;
+const MAX_CONTAINERS = 20;
+
+export function markerActions(context: Context, page: PageText, selected: Selected): (Proposal | undefined)[] {
+  const phrases = phrasesAt(page, selected).filter((marker) => findMarker(page, marker, ''));
+  const isInText = selected.lineage.every((element) => !page.rules.skipRule(element));
+  const isInRoot =
+    page.config.root === undefined || page.isRootMissing || page.roots.some((root) => selected.lineage.includes(root));
+  const usable = phrases.filter(({ title }) => title !== undefined || (isInText && isInRoot));
+  const markers = usable.length > 0 || !selected.span ? usable : elementMarker(page, selected);
+  const required = usable.filter(({ title }) => title === undefined);
+  const { config } = context.contract;
+  const isIn = (rules: Marker[]): boolean =>
+    rules.some((rule) => markers.some((own) => describe(own) === describe(rule)));
+  return [
+    isIn(config.require) ? undefined : firstOf(required, (rule) => requirement(context, rule)),
+    isIn([...config.require, ...config.reject]) ? undefined : firstOf(markers, (marker) => rejection(context, marker)),
+    isIn([...config.require, ...config.empty]) ? undefined : firstOf(markers, (marker) => emptiness(context, marker)),
+  ];
+}
+
+/** The words as they stand, then without what is likely to differ on another page. */
+function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Selected): Marker[] {
+  const heading = lineage.find(({ name }) => HEADINGS.has(name));
+  const words = heading && !isSelected ? page.lineOf(heading) : span && text.slice(span.start, span.end);
+  if (!words) return [];
+  const key = heading ? 'heading' : lineage[0] === page.title()?.element ? 'title' : 'text';
+  const line = words.replace(/[\t\n]+/g, ' ');
+  const phrase = isSelected && line.length < 200 ? line : shortened(line);
+  return [...new Set([phrase, steadyPart(phrase) ?? phrase])].map((value) => ({ [key]: value }));
+}
+
+/** For words outside the extracted text, where only a selector can see. */
+function elementMarker(page: PageText, { element }: Selected): Marker[] {
+  const select = durableSelector(page.document, [element])?.text;
+  return select && /[#.[]/.test(select) ? [{ select }] : [];
+}
+
+function describe({ heading, text, title, select }: Marker): string {
+  if (heading !== undefined) return `the heading ${quote(heading, 40)}`;
+  if (title !== undefined) return `the title ${quote(title, 40)}`;
+  return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
+}
+
+function requirement(context: Context, rule: Marker): Proposal | undefined {
+  const trial = Trial.of(context, [(source) => appendValue(source, ['require'], rule)]);
+  return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${describe(rule)}`) : undefined;
+}
+
+function rejection(context: Context, marker: Marker): Proposal | undefined {
+  const trial = Trial.of(context, [(source) => appendValue(source, ['reject'], marker)]);
+  if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
+  return proposalOf(trial, 'reject', `Mark ${describe(marker)} as an error marker`);
+}
+
+function emptiness(context: Context, marker: Marker): Proposal | undefined {
+  const lists = listsAmong(context.contract.config.fields);
+  const bare = lists.filter(({ rule }) =>
+    context.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
+  );
+  if (lists.length > 0 && bare.length === 0) return undefined;
+  const isShared = lists.length === 0 || (lists.length === 1 && lists[0]!.empty.length === 0);
+  const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
+  const changes = paths.map((path) => (source: string) => appendValue(source, path, marker));
+  const { trial, note } = relaxed(context, changes, true) ?? {};
+  if (!trial?.keepsFixtures()) return undefined;
+  const { result, trace = [] } = trial.on();
+  const isConfirmed = bare.every(({ rule }) => trace.some((list) => list.rule === rule && list.state === 'empty'));
+  if (lists.length > 0 ? !isConfirmed || trial.newErrors().length > 0 : !passes(result.status)) return undefined;
+  return proposalOf(trial, 'empty', `Mark ${describe(marker)} as an empty marker${note}`);
+}
+
+export function regionActions(context: Context, page: PageText, { lineage }: Selected): (Proposal | undefined)[] {
+  if (lineage.some((element) => page.rules.skipRule(element))) return [];
+  const isNamed = (element: Element): boolean => ownSelectorsOf(element)[0]!.cost < NAMED_COST;
+  const rootAt = lineage.findIndex((element) => page.roots.includes(element));
+  const isWhole = page.config.root === undefined || page.isRootMissing;
+  const inside = isWhole ? lineage : lineage.slice(0, Math.max(0, rootAt));
+  const nearest = inside.find((element) => page.rules.isBlock(element) || isNamed(element));
+  const around =
+    inside.find(({ name }) => FURNITURE.test(name)) ?? inside.find((e) => CONTAINER.test(e.name) && isNamed(e));
+  const containers = lineage.filter(({ name }) => CONTAINER.test(name)).slice(0, MAX_CONTAINERS);
+  const roots = [
+    containers.find((element) => element === lineage[0] || (isNamed(element) && !isRepeated(page, element))),
+    lineage.find(({ name }) => name === 'main'),
+  ];
+  const distinct = (elements: (Element | undefined)[]): Element[] => [...new Set(elements)].filter((e) => !!e);
+  return [
+    ...distinct([nearest, around]).flatMap((region) => skipping(context, page, region)),
+    ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(context, page, region)),
+  ];
+}
+
+function isRepeated(page: PageText, element: Element): boolean {
+  return selectAll(page.document, ownSelectorsOf(element)[0]!.text, '').length > 1;
+}
+
+function skipping(context: Context, page: PageText, region: Element): (Proposal | undefined)[] {
+  const attempt = (selector: string, what: string): Proposal | undefined =>
+    narrowing(context, 'skip', `Skip ${what} (${selector})`, (source) =>
+      appendValue(source, ['text', 'skip'], selector),
+    );
+  // One advertisement among several is better skipped by its name than by its place.
+  const { text, cost } = ownSelectorsOf(region)[0]!;
+  const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
+  const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
+  const inner = new Set(descendantsOf(region));
+  const tolerates = (other: Element): boolean => inner.has(other);
+  const alone = ({ text: selector }: SelectorDraft): Proposal | undefined =>
+    all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
+  return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
+}
+
+function rooting(context: Context, page: PageText, region: Element): Proposal | undefined {
+  if (page.roots.length === 1 && page.roots[0] === region) return undefined;
+  const others = goodFixturesOf(context).flatMap(({ analysis }) => analysis.page ?? []);
+  const selector = firstOf(
+    selectorsFor(page.document, [region]),
+    ({ text }) => (others.every(({ document }) => selectAll(document, text, '').length > 0) ? text : undefined),
+    12,
+  );
+  if (!selector) return undefined;
+  return narrowing(context, 'root', `Use this region as the root (${selector})`, setting(['text', 'root'], selector));
+}
+
+function narrowing(context: Context, kind: 'skip' | 'root', title: string, change: Change): Proposal | undefined {
+  const { trial, note } = relaxed(context, [change]) ?? {};
+  if (!trial?.isHarmless()) return undefined;
+  const isIdle = kind === 'skip' && trial.on().page?.text === context.page.analysis.page?.text;
+  return isIdle ? undefined : proposalOf(trial, kind, title + note);
+}
+
+/**
+ * The changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
+ * Only new failures count, unless the page is to pass from now on.
+ */
+function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed | undefined {
+  const trial = Trial.of(context, changes);
+  if (!trial) return undefined;
+  const errors = mustPass ? errorsOf(trial.on().result) : trial.newErrors();
+  const lost = indexesOf(errors, /^missing-(?:heading|text|element)$/);
+  const pages = [context.page, ...goodFixturesOf(context)];
+  const short = indexesOf(
+    [...errors, ...goodFixturesOf(context).flatMap((f) => trial.newErrors(f))],
+    /^text-too-short$/,
+  );
+  if (lost.length + short.length === 0) return { trial, note: '' };
+  const floor = Math.min(...pages.map((page) => lengthFloor(trial.on(page).page?.text ?? '')));
+  const adjusted = Trial.of(context, [
+    ...changes,
+    ...short.map((index) => setting(['require', index, 'minLength'], floor)),
+    ...lost.toReversed().map(
+      (index): Change =>
+        (source) =>
+          removeValue(source, ['require', index]),
+    ),
+  ]);
+  const rule = context.contract.config.require[lost[0] ?? 0]!;
+  const what = lost.length === 1 ? quote(rule.heading ?? rule.text ?? rule.select!, 30) : plural(lost.length, 'thing');
+  const notes = [short.length > 0 && `lower minLength to ${floor}`, lost.length > 0 && `stop requiring ${what}`];
+  return adjusted && { trial: adjusted, note: `, and ${notes.filter(Boolean).join(' and ')}` };
+}
+
+function indexesOf(findings: Finding[], code: RegExp): number[] {
+  const indexes = findings.filter((finding) => code.test(finding.code)).map(({ rule }) => Number(parsePath(rule!)[1]));
+  return [...new Set(indexes)].toSorted((a, b) => a - b);
+}

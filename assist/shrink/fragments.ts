@@ -1,0 +1,190 @@
+// A page as a tree of things that can be left out: elements, attributes, classes, words and members of JSON.
+import type { Node as JsonNode, ParseError } from 'jsonc-parser';
+import { html } from 'parse5';
+import type { Config } from '../../core/contract/schema';
+import { jsoncParser } from '../../core/libraries';
+import { writtenAttributes } from '../../core/parse/attributes';
+import { type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import type { Result } from '../../core/result';
+import { BLOCKS, VOID_ELEMENTS } from '../../core/text/defaults';
+import type { PageText } from '../../core/text/page-text';
+
+export interface Fragment extends Range {
+  kind: 'element' | 'tag' | 'attribute' | 'text' | 'word';
+  open: string;
+  close: string;
+  /** Between the parts that are left. */
+  separator?: string;
+  parts: Fragment[];
+  /** Of an element or attribute. */
+  name?: string;
+  /** Stays, though its parts need not. */
+  isPinned?: boolean;
+  isRemoved?: boolean;
+}
+
+const MAX_JSON_DEPTH = 200;
+const PHRASE = 'Filler text.';
+const PHRASES_PER_LINE = 5;
+
+export function fragment(
+  kind: Fragment['kind'],
+  { start, end }: Range,
+  open = '',
+  close = '',
+  parts: Fragment[] = [],
+): Fragment {
+  return { kind, start, end, open, close, parts };
+}
+
+/** Comments are left out from the start. */
+export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
+  const { source } = document;
+  const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
+  const top = fragment('element', { start: 0, end: source.length }, doctype);
+  const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
+  // A map is also walked over what is added to it.
+  for (const [parent, holder] of fragmentOf) {
+    for (let node: Node | null = parent.first; node; node = node.next) {
+      if (node.kind === 'text') holder.parts.push(textFragment(node, source));
+      if (node.kind !== 'element') continue;
+      // A skipped element that is never closed may be the very cause.
+      const part = elementFragment(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
+      holder.parts.push(part);
+      fragmentOf.set(node, part);
+    }
+  }
+  return { top, fragmentOf };
+}
+
+function elementFragment(element: Element, source: string, staysOpen: boolean): Fragment {
+  const { name, start, startTagEnd, isImplied, isHtml } = element;
+  if (isImplied && name !== 'p') return { ...fragment('element', rangeOf(element)), isPinned: true };
+  const written = source.slice(start, startTagEnd);
+  const attributes = writtenAttributes(written).map((attribute) => {
+    const range = { start: start + attribute.start, end: start + attribute.end };
+    const classes = attribute.name === 'class' && written.slice(attribute.valueStart, attribute.valueEnd);
+    const part = classes
+      ? fragment(
+          'attribute',
+          range,
+          ' class="',
+          '"',
+          wordFragments(classes.replaceAll('"', '&quot;'), range.start, /\S+/g),
+        )
+      : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
+    return { ...part, name: attribute.name, separator: ' ' };
+  });
+  const closesItself = element.tag.selfClosing === true && (!isHtml || staysOpen);
+  const tag = fragment('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
+  const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
+  return {
+    ...fragment('element', rangeOf(element), '', hasEndTag ? `</${name}>` : '', [{ ...tag, isPinned: true }]),
+    name,
+  };
+}
+
+function textFragment(node: Text, source: string): Fragment {
+  const text = source.slice(node.start, node.end);
+  const errors: ParseError[] = [];
+  const json = node.literal && /^\s*[[{]/.test(text) && nestsLittle(text) && jsoncParser().parseTree(text, errors);
+  const parts =
+    json && errors.length === 0
+      ? [jsonFragment(json, text, node.start)]
+      : wordFragments(text, node.start, /\S+\s*|\s+/g);
+  return fragment('text', node, '', '', parts);
+}
+
+export function wordFragments(text: string, offset: number, word: RegExp): Fragment[] {
+  return Array.from(text.matchAll(word), ({ 0: found, index }) =>
+    fragment('word', { start: offset + index, end: offset + index + found.length }, found),
+  );
+}
+
+/** The JSON parser recurses. */
+function nestsLittle(text: string): boolean {
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
+    depth += Number('[{'.includes(token)) - Number(']}'.includes(token));
+    if (depth > MAX_JSON_DEPTH) return false;
+  }
+  return true;
+}
+
+function jsonFragment(node: JsonNode, text: string, offset: number, lead = ''): Fragment {
+  const written = ({ offset: start, length }: JsonNode): string => text.slice(start, start + length);
+  if (node.type === 'property')
+    return jsonFragment(node.children![1]!, text, offset, `${written(node.children![0]!)}:`);
+  const range = { start: offset + node.offset, end: offset + node.offset + node.length };
+  if (!node.children) return fragment('word', range, lead + written(node));
+  const [open, close] = node.type === 'array' ? '[]' : '{}';
+  const parts = node.children.map((child) => jsonFragment(child, text, offset));
+  return { ...fragment('word', range, lead + open!, close, parts), separator: ',' };
+}
+
+/** The fragments that are left below and with `top`, in the order of the page. `enters` can keep the walk out of one. */
+export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boolean = () => true): Fragment[] {
+  const found: Fragment[] = [];
+  for (const stack = [top]; stack.length > 0;) {
+    const next = stack.pop()!;
+    if (next.isRemoved) continue;
+    found.push(next);
+    if (enters(next)) for (const part of next.parts.toReversed()) stack.push(part);
+  }
+  return found;
+}
+
+/** `withLines` starts a line at each block, which is easier to read but can change preformatted text. */
+export function markupOf(top: Fragment, withLines = false): string {
+  let text = '';
+  for (const stack: (Fragment | string)[] = [top]; stack.length > 0;) {
+    const next = stack.pop()!;
+    if (typeof next === 'string') {
+      text += next;
+      continue;
+    }
+    const startsLine =
+      withLines && text && next.kind === 'element' && BLOCKS.has(next.name!) && !next.parts[0]!.isRemoved;
+    text += (startsLine && !/^t[dh]$/.test(next.name!) ? '\n' : '') + next.open;
+    stack.push(next.close);
+    const left = next.parts.filter(({ isRemoved }) => !isRemoved);
+    for (let index = left.length - 1; index >= 0; index--) {
+      stack.push(left[index]!);
+      if (index > 0 && next.separator) stack.push(next.separator);
+    }
+  }
+  return withLines ? `${text}\n` : text;
+}
+
+/** At the end of `root`, or at its start if the end belongs to a record. Undefined if the page `holds` with neither. */
+export function addFiller(
+  root: Fragment,
+  { require }: Config,
+  { findings }: Result,
+  holds: () => boolean,
+): Fragment | undefined {
+  const lengths = require.map(({ minLength = 0 }, index) =>
+    findings.some(({ rule }) => rule === `require[${index}]`) ? 0 : minLength,
+  );
+  const count = Math.floor(Math.max(0, ...lengths) / (PHRASE.length + 1)) + 1;
+  const phrases = Array.from(
+    { length: count },
+    (_, at) => (at === 0 ? '' : at % PHRASES_PER_LINE ? ' ' : '<br>') + PHRASE,
+  );
+  const filler = { ...fragment('text', { start: 0, end: 0 }, `<p>${phrases.join('')}</p>`), isPinned: true };
+  // The first part of an element is its start tag.
+  for (const index of [root.parts.length, root.name ? 1 : 0]) {
+    root.parts.splice(index, 0, filler);
+    if (holds()) {
+      root.isPinned = true;
+      return filler;
+    }
+    root.parts.splice(index, 1);
+  }
+  return undefined;
+}
+
+export function withoutFiller(text: string): string {
+  return text.replaceAll(PHRASE, '');
+}

@@ -1,0 +1,167 @@
+// What a shrunk page keeps: its verdict and values, what the rules found, and enough around a failure to see it.
+import { isDeepStrictEqual } from 'node:util';
+import type { Analysis } from '../../core/analyse';
+import { fieldAt, readsJson, selectorsOf, valuesOf } from '../../core/contract/plan';
+import { parsePath } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
+import type { Trace, TraceItem } from '../../core/fields/trace';
+import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
+import { holds, type Range } from '../../core/range';
+import { errorsOf, type Finding } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
+import { findMarker } from '../../core/text/search';
+import { nearest } from '../../core/wording';
+import { innermost } from '../elements';
+import { namesOf } from '../infer/markup-names';
+import { pageIndexOf } from '../infer/page-index';
+import { mainListIn } from '../infer/similar';
+import { firstErrorsOf, verdictKeyOf } from '../pages';
+import { type Fragment, fragmentsLeft } from './fragments';
+
+/** One record would not show a list's order or keys. */
+const KEPT_RECORDS = 2;
+/** A longer value, such as an article's body, need not stay whole. */
+const MAX_KEPT_VALUE = 200;
+const MAX_CONTEXT_ELEMENTS = 12;
+/** Longer text is prose, and shorter text could be a value. */
+const MAX_CONTEXT_TEXT = 40;
+
+/** The same verdict for the same causes, and no value that the original did not give. */
+export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
+  const verdict = verdictKeyOf(original.result);
+  const causes = firstErrorsOf(original.result).map(causeOf);
+  return ({ result, trace = [] }) => {
+    if (verdictKeyOf(result) !== verdict) return false;
+    const found = new Set(errorsOf(result).map(causeOf));
+    return causes.every((cause) => found.has(cause)) && arePartOf(trace, original.trace ?? [], KEPT_RECORDS);
+  };
+}
+
+/** The message less its counts, indexes and line numbers. What it quotes is the cause itself. */
+function causeOf({ code, rule, message }: Finding): string {
+  const wording = message.replace(/("(?:[^"\\]|\\.)*")|\d+(?: [a-z]+)?/g, (_, quoted?: string) => quoted ?? '#');
+  return `${code} ${rule} ${wording}`;
+}
+
+function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewestRecords: number): boolean {
+  return originals.every((original, index) => {
+    const trace = traces[index];
+    if (trace?.state !== original.state || trace.rule !== original.rule) return false;
+    if (trace.kind === 'value' && original.kind === 'value') {
+      return (
+        isSubsequence(trace.items, original.items, isSameItem) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
+      );
+    }
+    return (
+      trace.kind !== 'value' &&
+      original.kind !== 'value' &&
+      trace.records.length >= Math.min(fewestRecords, original.records.length) &&
+      isSubsequence(trace.records, original.records, (a, b) =>
+        arePartOf(a.fields, b.fields, trace.kind === 'group' ? fewestRecords : 1),
+      )
+    );
+  });
+}
+
+function isSameItem({ value, text }: TraceItem, original: TraceItem): boolean {
+  const isSameValue = isDeepStrictEqual(value, original.value);
+  if (original.text.length <= MAX_KEPT_VALUE) return text === original.text && isSameValue;
+  return isSameValue || JSON.stringify(original.value).length > MAX_KEPT_VALUE;
+}
+
+function isSubsequence<T>(some: readonly T[], all: readonly T[], matches: (one: T, original: T) => boolean): boolean {
+  let index = 0;
+  for (const original of all) if (index < some.length && matches(some[index]!, original)) index++;
+  return index === some.length;
+}
+
+/** The places that the rules rest on. Knowing them spares most of the search. */
+export function evidenceRanges({ page, result, trace }: Analysis, { require }: Config): Range[] {
+  const failed = new Set(result.findings.map(({ rule }) => rule));
+  const required = require.flatMap((rule, index) => {
+    const isProbe = rule.minLength === undefined && rule.maxLineLength === undefined && rule.min !== 0;
+    const found = isProbe && !failed.has(`require[${index}]`) && findMarker(page!, rule, `require[${index}]`);
+    return found ? found.range : [];
+  });
+  const errors = firstErrorsOf(result).flatMap(({ range }) => range ?? []);
+  return [startTagOf(page!.roots[0]!), ...required, ...errors, ...valueRanges(trace ?? [], KEPT_RECORDS)];
+}
+
+function valueRanges(traces: readonly Trace[], count: number): Range[] {
+  return traces.flatMap((trace) =>
+    trace.kind === 'value'
+      ? trace.parts
+        ? valueRanges(trace.parts, 1)
+        : trace.items.slice(0, 1).map(({ range }) => range)
+      : trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, trace.kind === 'group' ? count : 1)),
+  );
+}
+
+/** For a failure with no known repair: the elements that the failing rules probably meant. */
+export function suspectRanges({ page, result }: Analysis, config: Config): Range[] {
+  const suspects = firstErrorsOf(result).flatMap((finding) =>
+    lookalikes(finding, page!, config, result.meta.checkedAt),
+  );
+  return suspects.map(rangeOf);
+}
+
+function lookalikes({ code, rule = '', range }: Finding, page: PageText, config: Config, now: string): Element[] {
+  if (!/^missing-(?!heading|column)/.test(code)) return [];
+  const field = fieldAt(config.fields, rule);
+  const record =
+    field && (field.parent ?? readsJson(field.source)) && range && innermost(page.document.elements, range);
+  if (record) return [record];
+  const [key, index] = parsePath(rule);
+  const ownSelector = key === 'require' ? config.require[Number(index)]?.select : config.text.root;
+  const wanted = String(field ? valuesOf(selectorsOf(field)) : ownSelector).match(/[.#][\w-]+/g) ?? [];
+  const names = new Set(page.document.elements.flatMap(namesOf));
+  const lost = wanted.findLast((name) => !names.has(name));
+  const similar = lost && ([...names].find((name) => name.includes(lost.slice(1))) ?? nearest(lost, names, String));
+  const named = similar ? page.document.elements.filter((element) => namesOf(element).includes(similar)) : [];
+  const found =
+    named.length === 0 && field?.kind === 'list'
+      ? mainListIn(pageIndexOf(page, config, now), page.roots[0]!, KEPT_RECORDS)
+      : named;
+  const heading = page.headings()[0]?.element;
+  return found.length > 0 ? found.slice(0, KEPT_RECORDS) : heading ? [heading] : [];
+}
+
+/** Pins the fragments around a range, down to an element or a text but not into it, and gives them outermost first. */
+export function pin(top: Fragment, range: Range): Fragment[] {
+  const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && holds(fragment, range);
+  const path = range.end > range.start ? fragmentsLeft(top, isAround).filter(isAround) : [];
+  for (const fragment of path) fragment.isPinned = true;
+  return path;
+}
+
+/** Also pins the start of what is in the range, with the names and short texts that a new selector would need. */
+export function pinAsContext(top: Fragment, range: Range): void {
+  const path = pin(top, range).filter(({ kind }) => kind === 'element');
+  const inner = fragmentsLeft(path.at(-1) ?? top, ({ kind }) => kind === 'element').filter(
+    (fragment) => fragment.kind === 'element' && !/^(?:script|style|svg|textarea)$/.test(fragment.name ?? 'script'),
+  );
+  const shown = new Set(inner.slice(0, MAX_CONTEXT_ELEMENTS));
+  for (const element of [...path.slice(-3), ...shown]) {
+    element.isPinned = true;
+    if (element.name === 'html' || element.name === 'body') continue;
+    if (element.name === 'script') pinJsonOutline(element);
+    for (const part of element.parts) {
+      const length = part.kind === 'text' ? lengthOf(part) : 0;
+      const names = part.kind === 'tag' ? part.parts.filter(({ name }) => /^(?:id|class|datetime)$/.test(name!)) : [];
+      const text = shown.has(element) && length > 0 && length <= MAX_CONTEXT_TEXT ? [part] : [];
+      for (const kept of [...names, ...text]) for (const fragment of fragmentsLeft(kept)) fragment.isPinned = true;
+    }
+  }
+}
+
+/** The first objects and arrays, without their values: enough to see that a key has another name. */
+function pinJsonOutline(script: Fragment): void {
+  const containers = fragmentsLeft(script).filter(
+    ({ kind, parts }) => kind === 'text' || (kind === 'word' && parts.length > 0),
+  );
+  for (const container of containers.slice(0, MAX_CONTEXT_ELEMENTS)) container.isPinned = true;
+}
+
+function lengthOf(text: Fragment): number {
+  return text.parts.reduce((sum, { open }) => sum + open.trim().length, 0);
+}

@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { audit } from '../../../assist/audit/audit';
+import type { Contract } from '../../../core/contract/contract';
+import { failsBaseline } from '../../../job/baseline/drift';
+import { contractOf, fixtureOf, RELEASE_RULES, RELEASES, resultOf, revised, site, table } from '../support';
+
+const audited = (contract: Contract, ...pages: string[]) =>
+  audit(
+    contract,
+    pages.map((page, index) => fixtureOf(page, contract, `fixture${index}`)),
+    failsBaseline,
+  );
+const ofKind = (rules: string, kind: string, ...pages: string[]) =>
+  audited(contractOf(rules), ...pages)
+    .mutants.filter((mutant) => mutant.kind === kind)
+    .map(({ outcome, fix }) => (fix ? `${outcome}: ${fix.title}` : outcome));
+
+test.each([
+  ['version: 1 alone', '', ['error-page', 'drop-main', 'cut-off', 'shell', 'unclosed-skip']],
+  ['a contract with fields', RELEASE_RULES, ['cut-off', 'rename-classes']],
+])('%s has silent mutants, and none after its fixes', (_, rules, kinds) => {
+  const contract = contractOf(rules);
+  const page = RELEASES.replace('</h1>', '</h1><script>start()</script>');
+  const report = audited(contract, page);
+  const silent = report.mutants.filter(({ outcome }) => outcome === 'silent');
+  expect(new Set(silent.map(({ kind }) => kind))).toEqual(new Set(kinds));
+  for (const { description, fix } of silent) {
+    const again = audited(revised(contract, fix!), page).mutants.find((mutant) => mutant.description === description);
+    expect(again!.outcome).toBe('caught');
+  }
+  const fixed = revised(contract, report.fixAll!);
+  expect(audited(fixed, page).counts.silent).toBe(0);
+  expect(resultOf(page, fixed).text).toBe(resultOf(page, contract).text);
+  expect(structuredClone(report)).toEqual(audited(contract, page));
+});
+
+test('a fix holds on every fixture', () => {
+  const other = RELEASES.replace('<footer>Made in Lisbon</footer>', '<p class="legal">Terms</p>');
+  const both = [RELEASES + '<p class="legal">Terms</p>', other];
+  expect(new Set(ofKind(RELEASE_RULES, 'cut-off', ...both))).toEqual(new Set(['silent: Require select: .legal']));
+});
+
+test('lost records need a baseline, unless the drift allows them', () => {
+  expect(ofKind(RELEASE_RULES, 'lose-records', RELEASES)).toEqual(['baseline-only']);
+  expect(ofKind(`${RELEASE_RULES}\n    min: 3`, 'lose-records', RELEASES)).toEqual(['caught']);
+  expect(ofKind(`${RELEASE_RULES}\ndrift: { maxRecordLoss: 1 }`, 'lose-records', RELEASES)).toEqual([
+    'silent: Set min: 2 on fields.releases',
+  ]);
+});
+
+test('wrong output that neither a rule nor a baseline catches is silent', () => {
+  const rules =
+    'fields: { r: { table: table, fields: { plan: { column: Plan }, p: { column: Price, type: number } } } }';
+  const page = '<table><tr><th>Plan<th>Price<tr><td>A<td>5<tr><td>B<td>199</td></tr></table>';
+  const cut = (more: string) =>
+    audited(contractOf(`${rules}\n${more}`), page).mutants.find(({ detail }) => detail.includes('instead of 199'))!;
+  expect(cut('')).toMatchObject({ outcome: 'silent', detail: expect.stringContaining('No rule was found') });
+  expect(cut('').fix).toBeUndefined();
+  expect(cut('drift: { maxTextLoss: 0 }').outcome).toBe('baseline-only');
+});
+
+test('a decoy fools only pick', () => {
+  const page = site('<p class="price">$10</p>');
+  expect(ofKind('fields: { price: .price }', 'decoy', page)).toEqual(['caught']);
+  expect(ofKind('fields: { price: { select: .price, pick: first } }', 'decoy', page)).toEqual([
+    'silent: Remove "pick" from fields.price',
+  ]);
+});
+
+test('swapped columns fool only positions', () => {
+  const page = table('Low|High', '1|5', '2|6');
+  expect(ofKind('fields: { days: { table: table, fields: { low: { column: Low } } } }', 'swap-columns', page)).toEqual([
+    'harmless',
+  ]);
+  expect(
+    ofKind("fields: { days: { each: 'tr:has(td)', fields: { low: 'td:first-child' } } }", 'swap-columns', page),
+  ).toEqual(['silent: Require text: Low High']);
+});
+
+test('an optional field that every record has is made required', () => {
+  const rules = 'fields: { releases: { each: article, fields: { note: { select: .note, optional: true } } } }';
+  expect(ofKind(rules, 'rename-classes', RELEASES)[0]).toBe('silent: Make fields.releases.fields.note required');
+});
+
+test('an unclosed skip is caught by what it swallows', () => {
+  const page = site('<h1>News</h1><aside>Ad</aside><article>Story</article>');
+  expect(ofKind('text: { root: main, skip: [aside] }', 'unclosed-skip', page)).toEqual([
+    expect.stringMatching(/^silent: Require /),
+  ]);
+});
+
+test('a lost line whose words stand elsewhere too is required as a whole line', () => {
+  const page = '<div><svg></svg>Lantern (beta)</div><h1>News</h1><p>All about Lantern (beta) and its friends</p>';
+  expect(ofKind('', 'unclosed-skip', page)).toEqual([String.raw`silent: Require pattern: '^Lantern \(beta\)$'`]);
+});
+
+test('there has to be a passing fixture', () => {
+  expect(() => audited(contractOf(RELEASE_RULES), site('Closed'))).toThrow('There is no passing fixture to audit.');
+});
+
+test('a cookie banner is no sign of a complete page', () => {
+  const banner =
+    '<div class="bar"><p>We use cookies to give you the best experience.</p><button class="ok-button">Got it</button></div>';
+  expect(
+    new Set(
+      ofKind(RELEASE_RULES, 'cut-off', RELEASES.replace(/<footer>.*<\/footer>/, '<p class="legal">Terms</p>') + banner),
+    ),
+  ).toEqual(new Set(['silent: Require select: .legal']));
+});

@@ -1,0 +1,178 @@
+import { describe, expect, test } from 'vitest';
+import { explained, site, table } from '../support';
+
+const shop = (part: string) =>
+  site(
+    `<h1>Lantern shop</h1><p>Everything here is made by hand, in a small workshop by the river.</p>${part}<button>Buy</button>`,
+  );
+const PRICE = 'fields: { price: { select: .price, type: number } }';
+const JOBS = 'fields: { jobs: { each: .job, fields: { title: h3, place: i } } }';
+const jobs = (name: string, titles = ['Baker', 'Driver', 'Clerk']) =>
+  titles.map((title) => `<div class="${name}"><h3>${title}</h3><i>${title}s' hall</i></div>`).join('');
+const OTHERS = ['Smith', 'Nurse'];
+const PLANS = 'fields: { plans: { each: li, fields: { name: b, price: { select: .price, type: number } } } }';
+const plans = (price: (amount: number) => string) =>
+  `<ul>${['Small', 'Medium', 'Large'].map((name, at) => `<li><b>${name}</b> ${price(10 * at + 10)}</li>`).join('')}</ul>`;
+
+type Case = [rules: string, good: string, bad: string];
+const price = (good: string, bad: string): Case => [PRICE, good, bad];
+const text = (good: string, bad: string): Case => [`require: [{ text: ${good} }]`, `<p>${good}</p>`, `<p>${bad}</p>`];
+const heading = (good: string, bad: string): Case => [
+  `require: [{ heading: ${good} }]`,
+  `<h2>${good}</h2>`,
+  `<h2>${bad}</h2>`,
+];
+const column = (good: string, bad: string, cells = ['4', '9']): Case => [
+  `fields: { rows: { table: table, fields: { plan: { column: Plan }, value: { column: '${good}' } } } }`,
+  table(`Plan|${good}`, `Small|${cells[0]}`, `Large|${cells[1]}`),
+  table(`Plan|${bad}`, `Small|${cells[0]}`, `Large|${cells[1]}`),
+];
+const LABELLED = '<p>Price: <span class=price>$20</span></p>';
+const BARE = '<p class=price>$20</p>';
+
+describe('a change of meaning is explained, and no repair for it is certain', () => {
+  test.each<[string, Case]>([
+    ['a saving', price(LABELLED, '<p>You save: <span class=price-saving>$5</span></p>')],
+    ['a saving under the old label', price(LABELLED, '<p>Price: <span class=price-cut>$5</span></p>')],
+    ['an old price', price(BARE, '<p class=old-price>$20</p><p class=now>Now only 15 dollars</p>')],
+    [
+      'a sale price further on',
+      price(BARE, '<p class=compare-at-price>$20</p><p>A<p>B<p>C<p>D<p class=sale-price>$15</p>'),
+    ],
+    [
+      'a sale price in another language',
+      price(
+        '<p class=price>20 €</p><p>A<p>B<p>C<p>D',
+        '<p class=statt>20 €</p><p>A<p>B<p>C<p>D<p>Jetzt nur 15 Euro</p>',
+      ),
+    ],
+    ['a heading that is over, in another language', heading('Anmeldung offen', 'Anmeldung geschlossen')],
+    ['an old price alone', price(BARE, '<p class=old-price>$20</p>')],
+    ['a new price in words', price(BARE, '<p class=a>$20</p><p>Today it is half that</p>')],
+    [
+      'another period',
+      [PRICE.replace('type', "pattern: '\\d+', type"), '<p class=price>$20 per month</p>'],
+      'another unit',
+    ],
+    ['another currency', price(LABELLED, '<p>Price: <span class=price-v2>€18</span></p>')],
+    ['the same number in another currency', price(BARE, '<p class=product-price>€20</p>')],
+    [
+      'another count that is the same today',
+      [
+        'fields: { n: { select: .comment-count, type: integer } }',
+        '<b class=comment-count>12</b>',
+        '<b class=share-count>12</b>',
+      ],
+    ],
+    [
+      'a placeholder',
+      [
+        'fields: { status: .status }',
+        '<h2>Our status</h2><p class=status>All is well</p>',
+        '<h2>Our status</h2><p class=status-text>Loading…</p>',
+      ],
+    ],
+    ['an unfilled template', [JOBS, jobs('job'), jobs('job-card', ['{{ title }}', '{{ title }}', '{{ title }}'])]],
+    ['a list under a title that is no heading', [JOBS, jobs('job'), `<div>Recently viewed</div>${jobs('mini')}`]],
+    ['a price for some', price(BARE, '<p class=member-price>$15</p>')],
+    ['the same number with another label', price(LABELLED, '<p>Deposit: <span class=sum>$20</span></p>')],
+    ['another unit after it', price('<p><b class=price>20</b> USD</p>', '<p><b class=sum>20</b> EUR</p>')],
+    ['a new word before it', price('<p><span class=price>$20</span></p>', '<p>From <span class=sum>$20</span></p>')],
+    [
+      'another term',
+      price(
+        '<dl><dt>Rent<dd class=price>900<dt>Rooms<dd>3</dl>',
+        '<dl><dt>Deposit<dd class=fact>900<dt>Rooms<dd>3</dl>',
+      ),
+    ],
+    ['an expired offer', price(BARE, '<div class=expired><p class=sum>$20</p></div>')],
+    [
+      'another period in each record',
+      [PLANS, plans((n) => `<i class=price>${n}</i> a month`), plans((n) => `<i class=sum>${n}</i> a week`)],
+    ],
+    [
+      'a new price in each record',
+      [PLANS, plans((n) => `<i class=price>$${n}</i>`), plans((n) => `<i class=sum>$${n}</i> now ${n - 1} dollars`)],
+    ],
+    ['closed jobs', [JOBS, jobs('job'), `<p>No open jobs</p><h2>Closed</h2>${jobs('job-closed')}`]],
+    ['other closed jobs', [JOBS, jobs('job'), `<p>No open jobs</p><h2>Closed</h2>${jobs('job-closed', OTHERS)}`]],
+    ['jobs that only their name calls closed', [JOBS, jobs('job'), jobs('job-closed')]],
+    ['other jobs with a qualified name', [JOBS, jobs('job'), jobs('job-filled', OTHERS)]],
+    ["a partner's jobs", [JOBS, `<h2>Work here</h2>${jobs('job')}`, `<h2>Elsewhere</h2>${jobs('card', OTHERS)}`]],
+    [
+      'suggestions for no results',
+      [JOBS, `<h2>Jobs</h2>${jobs('job')}`, `<p>Nothing found. Try these.</p><h2>Jobs</h2>${jobs('card', OTHERS)}`],
+    ],
+    [
+      'a required element in another state',
+      ['require: [{ select: .booking }]', '<p class=booking>Book</p>'],
+      'gained "disabled"',
+    ],
+    [
+      'a label in a block of its own',
+      price(`<p>A<p>B<p>C<p>Price${BARE}`, '<p>A<p>B<p>C<p>Shipping<p class=fee>$20</p>'),
+    ],
+    ['a price that was', price(BARE, '<p class=was>$20</p>')],
+    ["another region's price", price(BARE, '<p class=price-eu>$25</p>')],
+    ['a hidden price', price(BARE, '<p class=sum hidden>$20</p>')],
+    ['a reduction', price(BARE, '<p class=price-v2>-$5</p>')],
+    ['a qualified attribute', ["fields: { price: '[data-k=price]' }", '<p data-k=price>$20</p>'], 'gained "cut"'],
+    ['a qualified container', ['fields: { price: .plan .price }', `<div class=plan>${BARE}</div>`], 'gained "addon"'],
+    [
+      'a container in another state',
+      [
+        JOBS.replace('.job', '.open .job'),
+        `<div class=open>${jobs('job')}</div>`,
+        `<div class=filled>${jobs('job')}</div>`,
+      ],
+    ],
+    [
+      'a label in new records',
+      [PLANS, plans((n) => `<i class=price>${n}</i>`), plans((n) => `Setup: <i class=price-v2>${n + 1}</i>`)],
+    ],
+    ['a heading that is a statement', heading('Tickets on sale now', 'Tickets on sale soon')],
+    ['a column of another year', column('2025', '2024')],
+    ['a negation', text('Tickets are available now', 'Tickets are not available now')],
+    ['a negation that goes', text("We don't ship abroad", 'We ship abroad')],
+    ['a negating prefix', text('Tickets are available', 'Tickets are unavailable')],
+    ['another time', text('Tickets are available now', 'Tickets are available soon')],
+    ['another number', text('Prices include 19% tax', 'Prices include 7% tax')],
+    ['another language', text('Biljetter finns kvar', 'Biljetter finns inte kvar')],
+    ['a heading that is over', heading('Registration open', 'Registration closed')],
+    ['a heading with another qualifier', heading('Domestic rates', 'International rates')],
+    ['a heading of another year', heading('Results 2025', 'Results 2024')],
+    ['a denied heading', ['require: [{ heading: Vacancies }]', '<h2>Vacancies</h2>', '<p>No vacancies</p>']],
+    ['a column in another currency', column('Price USD', 'Price EUR')],
+    ['a column with another name and unit', column('Weight (kg)', 'Mass (lb)')],
+    ['a column for another period', column('Monthly', 'Yearly')],
+    ['a column with another qualifier', column('Net price', 'Gross price')],
+    ['a column of old prices', column('Price', 'Old price')],
+    ['a negated column', column('Available', 'Unavailable', ['yes', 'no'])],
+  ])('%s', (_, [rules, good, bad]) => {
+    const { said, repair, whyNoRepair } = explained(rules, shop(good), shop(bad));
+    expect(repair).toBeUndefined();
+    expect(whyNoRepair).toBeDefined();
+    expect(said).not.toBe('');
+  });
+});
+
+describe('the same meaning is repaired for certain', () => {
+  test.each<[string, Case, string]>([
+    ['the same price', price(BARE, '<p class=plan-price>$20</p>'), '.plan-price'],
+    [
+      'a new price under its label',
+      price(LABELLED, '<p>PRICE <span class=product-price>$1,200</span></p>'),
+      '.product-price',
+    ],
+    ['a new price in a numbered name', price(BARE, '<p class=price-v2>$25</p>'), '.price-v2'],
+    ['new jobs on cards', [JOBS, jobs('job'), jobs('job-card', OTHERS)], '.job-card'],
+    ['a text in another order', text('Tickets are available now', 'Tickets: now available'), 'Tickets: now available'],
+    ['a column that names its unit', column('Price', 'Price (USD)'), 'Price (USD)'],
+    ['a column that keeps its unit', column('Price ($)', 'Cost ($)'), 'Cost ($)'],
+  ])('%s', (_, [rules, good, bad], line) => {
+    expect(explained(rules, shop(good), shop(bad))).toMatchObject({
+      doubts: '',
+      source: expect.stringContaining(line),
+    });
+  });
+});
