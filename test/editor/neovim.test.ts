@@ -1,10 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import which from 'which';
 import { COMMAND, PROJECT, run } from '../support/command';
 import { isAvailable } from '../support/tools';
 import { workspace } from '../support/workspace';
+
+const NVIM = process.env.HTML_CONTRACT_NVIM ?? 'nvim';
+const CLEAN = ['--headless', '-n', '-i', 'NONE'];
+const isRecent =
+  spawnSync(NVIM, [...CLEAN, '-u', 'NONE', '-c', 'if has("nvim-0.10") | quit | endif | cquit']).status === 0;
 
 const PROBE = `
 local function codes()
@@ -20,31 +25,28 @@ table.sort(after)
 vim.cmd('split news.extract.yaml')
 local position = { textDocument = { uri = vim.uri_from_bufnr(0) }, position = { line = 1, character = 15 } }
 local _, answer = next(vim.lsp.buf_request_sync(0, 'textDocument/hover', position, 30000))
-io.stdout:write(vim.json.encode({ before, after, answer.result.contents.value }))
+io.stdout:write(vim.json.encode({ before, after, answer.result.contents.value, #vim.lsp.get_clients() }))
 `;
 
-test.runIf(isAvailable(which.sync('nvim', { nothrow: true }), 'The Neovim test', 'nvim on PATH'))(
-  "the manual's Neovim set-up works",
+test.runIf(isAvailable(isRecent, 'The Neovim test', 'Neovim 0.10 or later, as HTML_CONTRACT_NVIM or on PATH'))(
+  "the manual's Neovim set-up works, with one server for all buffers and no notice of a deprecation",
   async () => {
-    const setup = /```lua\n([^]*?)```/.exec(readFileSync(join(PROJECT, 'docs/other-editors.md'), 'utf8'))![1]!;
     const folder = workspace({
-      'init.lua': setup.replace(
-        "'html-contract', 'lsp'",
-        [process.execPath, COMMAND, 'lsp'].map((word) => JSON.stringify(word)).join(),
-      ),
+      'init.lua': /```lua\n([^]*?)```/.exec(readFileSync(join(PROJECT, 'docs/other-editors.md'), 'utf8'))![1]!,
       'probe.lua': PROBE,
       'news.extract.yaml': 'version: 1\ntext: { skip: nav }\nrequire: [{ heading: News }]\n',
       'news/a.html': '<h1>News</h1>\n<nav>Menu</nav>\n',
     });
-    const { stdout, stderr } = await run(
-      'nvim',
-      ['--headless', '-n', '-i', 'NONE', '-u', 'init.lua', '-c', 'luafile probe.lua', '-c', 'qall!'],
-      folder.root,
-    );
-    expect(JSON.parse(stdout || JSON.stringify(stderr))).toEqual([
+    symlinkSync(COMMAND, folder.path('html-contract'));
+    const env = { PATH: folder.root + delimiter + process.env.PATH, XDG_STATE_HOME: folder.path('state') };
+    const args = [...CLEAN, '-u', 'init.lua', '-c', 'luafile probe.lua', '-c', 'qall!'];
+    const { stdout, stderr } = await run(NVIM, args, folder.root, '', env);
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout)).toEqual([
       ['skipped@1'],
       ['missing-heading@0', 'skipped@1'],
       '- ` a.html `: 1 match: ` Menu `',
+      1,
     ]);
   },
 );
