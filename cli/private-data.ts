@@ -4,7 +4,7 @@ import { quote } from '../core/wording';
 import type { ContractFile } from '../project/contracts';
 import { privateDataIn, sanitizePage } from '../project/private-data';
 import type { Recording } from '../project/recording';
-import type { PageToRepair } from '../project/repair';
+import type { SavedPage } from '../project/replay';
 import { withMeter } from './meter';
 import { note } from './terminal';
 
@@ -13,7 +13,7 @@ const MAX_LISTED = 10;
 /** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */
 export function screenPage(
   file: ContractFile,
-  page: PageToRepair,
+  page: SavedPage,
   sanitizes = false,
 ): { bytes: Uint8Array; recording?: Recording; report(): void } {
   if (!sanitizes) {

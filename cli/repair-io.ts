@@ -9,7 +9,8 @@ import { instantOf } from '../library/options';
 import { unifiedDiff } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
 import { portablePath } from '../project/files';
-import type { FailedPage, PageToRepair } from '../project/repair';
+import type { FailedPage } from '../project/repair';
+import type { SavedPage } from '../project/replay';
 import { readPageArgument } from './flags';
 import { coloredDiff, shown } from './terminal';
 
@@ -19,7 +20,7 @@ export async function readPageToRepair(
   contract: Contract,
   page: string,
   options: { now?: string; records?: 'all' | 'until-failure' },
-): Promise<PageToRepair & { name: string }> {
+): Promise<SavedPage & { name: string }> {
   const name = reader.shown(page);
   const now = options.now === undefined ? undefined : instantOf(options.now);
   const how = options.records && { now: now ?? instantOf(new Date()), goesOn: options.records === 'all' };

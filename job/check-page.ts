@@ -6,7 +6,7 @@ import { asError, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
 import { crawl, type CrawlOptions, type Run, type Visit, type Wanted } from '../project/crawl';
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
-import { recordedGiven, recordingFor, replay } from '../project/replay';
+import { recordedGiven, recordingOf, replay } from '../project/replay';
 import type { Session } from './download/client';
 import { DownloadFailure } from './download/failure';
 import { DEFAULT_MAX_PAGES } from './download/options';
@@ -26,7 +26,7 @@ export async function checkPage(
 ): Promise<Run> {
   const { first, session } = await visitFirst(reader, page, contract, options);
   if (session) return crawlSite(reader, session, contract, first, options);
-  return replay(contract, first, recordingFor(contract, first.path), options);
+  return replay(contract, first, recordingOf(contract, first), options);
 }
 
 /** The page alone, whatever it links to. */

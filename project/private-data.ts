@@ -9,16 +9,16 @@ import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import { outcomeOf } from './expectation';
 import { linkKeyOf, type RecordedPage, type Recording } from './recording';
-import { pageOf, type PageToRepair } from './repair';
-import { contractOfRecorded, recordingFor, replayInput } from './replay';
+import { pageOf } from './repair';
+import { contractOfRecorded, recordingOf, replayPage, type SavedPage } from './replay';
 
 export interface SanitizedRun extends Sanitized {
   recording?: Recording;
 }
 
-export function privateDataIn(file: ContractFile, source: PageToRepair): PrivateItem[] {
+export function privateDataIn(file: ContractFile, source: SavedPage): PrivateItem[] {
   const page = pageOf(file, source);
-  const others = (source.recording ?? recordingFor(file.contract, source.path))?.pages ?? [];
+  const others = recordingOf(file.contract, source)?.pages ?? [];
   return [
     ...findPrivate(file.contract, page),
     ...others.flatMap((other) =>
@@ -32,9 +32,9 @@ export function privateDataIn(file: ContractFile, source: PageToRepair): Private
 }
 
 /** A link that held private data leads to the same recorded page afterwards. Throws a `UserError` if the verdict would differ. */
-export function sanitizePage(file: ContractFile, source: PageToRepair, onProgress?: OnProgress): SanitizedRun {
+export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?: OnProgress): SanitizedRun {
   const page = pageOf(file, source);
-  const recording = source.recording ?? recordingFor(file.contract, source.path);
+  const recording = recordingOf(file.contract, source);
   if (!recording) return sanitize(file.contract, page, onProgress);
 
   const numbers = new Map<string, number>();
@@ -63,7 +63,9 @@ export function sanitizePage(file: ContractFile, source: PageToRepair, onProgres
 
   const cleaned = { ...recording, pages };
   const verdictOn = (first: Input, others: Recording): string => {
-    const { status, errors } = outcomeOf(replayInput(file.contract, first, page.given, others).result);
+    const { status, errors } = outcomeOf(
+      replayPage(file.contract, { input: first, given: page.given, recording: others }).result,
+    );
     return [status, ...errors].join(', ');
   };
   const [before, after] = [verdictOn(page.input, recording), verdictOn(input, cleaned)];

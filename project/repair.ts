@@ -8,7 +8,6 @@ import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
 import { type CheckedPage, checkPage, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
-import type { Given, Input } from '../core/analyse';
 import { hasLinks, parseContract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { Refusal } from '../core/refusal';
@@ -16,39 +15,25 @@ import { errorsOf, type Fields, type Finding, passes } from '../core/result';
 import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import type { Run } from './crawl';
-import { readExpectation } from './expectation';
 import { isSamePath, portablePath } from './files';
-import { expectationPath, fixturesOf } from './fixtures';
-import type { Recording } from './recording';
+import { fixturesOf } from './fixtures';
 import {
   contractOfPage,
   contractOfRecorded,
+  givenOf,
   MAX_RECORDED_FIXTURES,
   recordedPagesOf,
-  recordingFor,
-  replayInput,
-  savedGiven,
+  recordingOf,
+  replayPage,
+  type SavedPage,
 } from './replay';
-import { readFixture } from './run-fixture';
-
-export interface PageToRepair {
-  /** Bytes, or the text of an editor's buffer. */
-  input: Input;
-  /** Absolute. If the page has an expectation there, what it recorded is replayed. */
-  path?: string;
-  /** What reports call it. */
-  name?: string;
-  /** What is left out is taken from the expectation, and `now` else from the clock. */
-  given?: Partial<Given>;
-  /** The other pages of its run. By default, those that are recorded beside `path`. */
-  recording?: Recording;
-}
+import { expectationOf, readFixture } from './run-fixture';
 
 /** The page of a run that has to be looked at, and the contract that it is read under. */
 export interface FailedPage {
   root: ContractFile;
   file: ContractFile;
-  page: PageToRepair;
+  page: SavedPage;
   /** The run's. They may be about several pages together. */
   errors: Finding[];
   /** It is not the run's first page. */
@@ -56,13 +41,12 @@ export interface FailedPage {
 }
 
 /** The page that fails the run of a saved page, or else that page itself. */
-export function failedPageOf(root: ContractFile, source: PageToRepair): FailedPage {
+export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage {
   const file = source.path ? contractOfPage(root, source.path) : root;
-  const recording = source.recording ?? recordingFor(file.contract, source.path);
+  const recording = recordingOf(file.contract, source);
   const own = { root, file, page: source, errors: [], isLinked: false };
   if (!recording) return own;
-  const { input, given } = pageOf(file, source);
-  const run = replayInput(file.contract, input, given, recording);
+  const run = replayPage(file.contract, { ...source, recording }, expectationOf(file, source));
   if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
   const { status, findings } = run.result;
   if (!run.failed.bytes)
@@ -84,7 +68,7 @@ export function failedPageIn(root: ContractFile, { failed, first, result }: Run)
 
 export interface ExplainPageOptions {
   /** By default, the closest passing fixture. */
-  good?: PageToRepair;
+  good?: SavedPage;
   /** The fields of the last good run. */
   baseline?: Fields;
   onProgress?: OnProgress;
@@ -112,10 +96,10 @@ export function explainPage(failed: FailedPage, { good, baseline, onProgress }: 
 }
 
 /** The page that the user named, and those of its run. A list's page says nothing about a detail page, but fixtures do. */
-function goodPagesIn(good: PageToRepair, { root, file }: FailedPage, fixtures: Fixture[]): Fixture[] {
+function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixture[]): Fixture[] {
   const own = fixtureOf(file, good);
   if (!hasLinks(root.contract)) return [own];
-  const recorded = ((good.recording ?? recordingFor(root.contract, good.path))?.pages ?? [])
+  const recorded = (recordingOf(root.contract, good)?.pages ?? [])
     .filter((page) => isSamePath(contractOfRecorded(root, page).path, file.path))
     .slice(0, MAX_RECORDED_FIXTURES)
     .map(({ link, path, given, read }) =>
@@ -173,23 +157,20 @@ export function loadFixtures(file: ContractFile, root = file): Fixture[] {
   return [...fixturesOf(file).map(load), ...recorded];
 }
 
-export function pageOf(file: ContractFile, { input, path, name, given = {} }: PageToRepair): Page {
-  const recorded = path ? savedGiven(file, path) : undefined;
+/** A saved page by itself, as assist takes it. */
+export function pageOf(file: ContractFile, source: SavedPage, expectation = expectationOf(file, source)): Page {
+  const { input, path, name } = source;
   return {
     name: name ?? (path ? portablePath(file.folder, path) : 'the page'),
     input,
-    given: {
-      now: given.now ?? recorded?.now ?? new Date().toISOString(),
-      url: given.url ?? recorded?.url,
-      contentType: given.contentType ?? recorded?.contentType,
-      pageNumber: given.pageNumber ?? recorded?.pageNumber,
-    },
+    given: givenOf(source, expectation),
   };
 }
 
-function fixtureOf(file: ContractFile, source: PageToRepair): Fixture {
-  const expectation = source.path ? readExpectation(expectationPath(file, source.path)) : undefined;
-  const page = checkPage(pageOf(file, { ...source, given: expectation?.given ?? source.given }), file.contract);
+/** What its expectation has counts, whatever the caller gives. */
+function fixtureOf(file: ContractFile, source: SavedPage): Fixture {
+  const expectation = expectationOf(file, source);
+  const page = checkPage(pageOf(file, expectation ? { ...source, given: {} } : source, expectation), file.contract);
   return {
     ...page,
     isRecorded: expectation !== undefined,

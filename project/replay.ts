@@ -8,9 +8,9 @@ import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
 import { crawl, type Run, type Visit, type Wanted } from './crawl';
-import { readExpectation } from './expectation';
+import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
-import { expectationPath, type FixtureOwner, fixturesOf } from './fixtures';
+import { filesMatchedBy, globsOf } from './globs';
 import { firstPageOf, linkKeyOf, readRecording, type RecordedPage, type Recording } from './recording';
 
 /** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
@@ -25,6 +25,19 @@ const GONE = new Refusal('transport-failed', {
   code: 'http-status',
   message: 'Expected the page, but it was gone when the run was recorded.',
 });
+
+export interface SavedPage {
+  /** Bytes, or the text of an editor's buffer. */
+  input: Input;
+  /** Absolute. */
+  path?: string;
+  /** What reports call it. */
+  name?: string;
+  /** In place of what was saved with it. */
+  given?: Partial<Given>;
+  /** The other pages of its run. By default, those that are recorded beside `path`. */
+  recording?: Recording;
+}
 
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
   /** In place of reading and analysing a recorded page. */
@@ -41,39 +54,59 @@ export function replay(
   const { parser, strict } = options;
   const { now } = first.given;
   const pages = new Map(recording?.pages.map((page) => [page.link, page]));
-  const visit =
-    options.visit ??
-    ((page, wanted, given) => {
-      const bytes = page.read();
-      return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
-    });
-  const steps = crawl(contract, first, { followsLinks: recording !== undefined, strict });
-  for (let step = steps.next(); ;) {
-    if (step.done) return step.value;
-    const { wanted } = step.value;
+  const analyseRecorded: NonNullable<ReplayOptions['visit']> = (page, wanted, given) => {
+    const bytes = page.read();
+    return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
+  };
+  const { visit = analyseRecorded } = options;
+  const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict });
+  let request = crawling.next();
+  while (!request.done) {
+    const { wanted } = request.value;
     const page = pages.get(linkKeyOf(wanted.address));
     const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
     const read =
       page && !page.isGone
         ? visit(page, wanted, given)
         : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
-    step = steps.next({ ...read, given, name: withoutSecrets(wanted.address), file: wanted.file, path: page?.path });
+    const name = withoutSecrets(wanted.address);
+    request = crawling.next({ ...read, given, name, file: wanted.file, path: page?.path });
   }
+  return request.value;
 }
 
-/** The same, for a page that has yet to be analysed. */
-export function replayInput(contract: Contract, input: Input, given: Given, recording: Recording | undefined): Run {
-  return replay(contract, { analysis: analyse(input, contract, given), given }, recording);
+/** The same, for a page that has yet to be analysed. What it was checked with is `first.given` of the run. */
+export function replayPage(contract: Contract, page: SavedPage, expectation?: Expectation): Run {
+  const given = givenOf(page, expectation);
+  return replay(contract, { analysis: analyse(page.input, contract, given), given }, recordingOf(contract, page));
 }
 
 /** Undefined for a contract that has no use for one. A damaged one is a `UserError`. */
-export function recordingFor(contract: Contract, path: string | undefined): Recording | undefined {
-  return path !== undefined && hasLinks(contract) ? readRecording(path) : undefined;
+export function recordingOf(
+  contract: Contract,
+  { path, recording }: Pick<SavedPage, 'path' | 'recording'>,
+): Recording | undefined {
+  return recording ?? (path !== undefined && hasLinks(contract) ? readRecording(path) : undefined);
 }
 
-/** What a saved page is checked with: what its expectation has, or else a recording, or else its name. */
-export function savedGiven(owner: FixtureOwner, path: string): Partial<Given> {
-  return readExpectation(expectationPath(owner, path))?.given ?? recordedGiven(path);
+/** What a saved page is checked with. If nothing else says when, it is now. */
+export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: Expectation): Given {
+  const known = knownGivenOf(page, expectation);
+  return { ...known, now: known.now ?? new Date().toISOString() };
+}
+
+/** The caller's values. What they leave out comes from the expectation, or else a recording, or else the page's name. */
+export function knownGivenOf(
+  { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
+  expectation?: Expectation,
+): Partial<Given> {
+  const saved = expectation?.given ?? (path ? recordedGiven(path) : {});
+  return {
+    now: given.now ?? saved.now,
+    contentType: given.contentType ?? saved.contentType,
+    url: given.url ?? saved.url,
+    pageNumber: given.pageNumber ?? saved.pageNumber,
+  };
 }
 
 export function recordedGiven(path: string): Partial<Given> {
@@ -91,15 +124,13 @@ export function roleMarkOf({ file, given: { pageNumber } }: Visit): string {
 
 /** The contract that a page is read under, of the first one and those that it follows: by its recording, or else its name. */
 export function contractOfPage(root: ContractFile, path: string): ContractFile {
-  const followed = allFollowed(root.contract);
   const first = firstPageOf(path);
-  if (first)
-    return contractOfRecorded(
-      root,
-      readRecording(first)?.pages.find((page) => isSamePath(page.path!, path)),
-    );
+  if (first) {
+    const recorded = readRecording(first)?.pages.find((page) => isSamePath(page.path!, path));
+    return contractOfRecorded(root, recorded);
+  }
   const marked = /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
-  return followed.find(({ name }) => name === marked) ?? root;
+  return allFollowed(root.contract).find(({ name }) => name === marked) ?? root;
 }
 
 export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract'> | undefined): ContractFile {
@@ -121,11 +152,10 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
   return [file, ...followers]
     .filter(({ contract }) => hasLinks(contract))
     .flatMap((root) =>
-      fixturesOf(root).flatMap((fixture) =>
-        pagesRecordedFor(fixture).filter(
-          (page) => !page.isGone && isSamePath(contractOfRecorded(root, page).path, file.path),
-        ),
-      ),
+      filesMatchedBy(globsOf(root))
+        .filter((path) => firstPageOf(path) === undefined)
+        .flatMap(pagesRecordedFor)
+        .filter((page) => !page.isGone && isSamePath(contractOfRecorded(root, page).path, file.path)),
     )
     .map(({ path }) => path!);
 }

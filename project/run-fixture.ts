@@ -6,7 +6,7 @@ import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOu
 import { isMissing, readUpTo, reasonOf } from './files';
 import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from './fixtures';
 import type { Outcome } from './outcome';
-import { recordedGiven, recordingFor, replayInput } from './replay';
+import { replayPage, type SavedPage } from './replay';
 import { clearLeftoversBeside, writeFiles } from './write';
 
 export type FixtureRun =
@@ -24,7 +24,7 @@ export function testedFixturesOf(owner: FixtureOwner): string[] {
 
 export function runFixture(file: ContractFile, fixture: string): FixtureRun {
   try {
-    const { actual, expected } = outcomesOf(file, fixture);
+    const { actual, expected } = replayFixture(file, fixture);
     if (expected) {
       const state = sameOutcome(expected.outcome, actual.outcome) ? 'passed' : 'failed';
       return { state, actual: actual.outcome, expected: expected.outcome };
@@ -39,8 +39,8 @@ export function runFixture(file: ContractFile, fixture: string): FixtureRun {
 
 /** Records what the fixture gives now, keeping the clock and address that its expectation had. */
 export function acceptFixture(file: ContractFile, fixture: string): void {
-  const { path, actual } = outcomesOf(file, fixture);
-  writeFiles([{ path, content: formatExpectation(actual) }]);
+  const { actual } = replayFixture(file, fixture);
+  writeFiles([{ path: expectationPath(file, fixture), content: formatExpectation(actual) }]);
 }
 
 /** Removes what runs that were killed while they added or recorded these fixtures have left. */
@@ -57,18 +57,14 @@ export function readFixture(file: ContractFile, fixture: string): Buffer {
   }
 }
 
-function outcomesOf(
-  file: ContractFile,
-  fixture: string,
-): { path: string; actual: Expectation; expected?: Expectation } {
-  const path = expectationPath(file, fixture);
-  const expected = readExpectation(path);
-  const given = expected?.given ?? { now: new Date().toISOString(), ...recordedGiven(fixture) };
-  const { result } = replayInput(
-    file.contract,
-    readFixture(file, fixture),
-    given,
-    recordingFor(file.contract, fixture),
-  );
-  return { path, actual: { outcome: outcomeOf(result), given }, expected };
+/** Undefined if the page has none, or is not on disk. */
+export function expectationOf(owner: FixtureOwner, { path }: Pick<SavedPage, 'path'>): Expectation | undefined {
+  return path ? readExpectation(expectationPath(owner, path)) : undefined;
+}
+
+/** What the fixture gives now, and what it gave when it was recorded. */
+function replayFixture(file: ContractFile, path: string): { actual: Expectation; expected?: Expectation } {
+  const expected = expectationOf(file, { path });
+  const { result, first } = replayPage(file.contract, { input: readFixture(file, path), path }, expected);
+  return { actual: { outcome: outcomeOf(result), given: first.given }, expected };
 }

@@ -1,12 +1,12 @@
 // Twins are files of one folder whose names differ only in their ending or letter case, such as a.htm and a.html.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { analyse } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
 import { UserError } from '../core/user-error';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { isSystemError, readUpTo } from './files';
+import { replayPage } from './replay';
 
 /** File systems keep times no coarser than this, so a folder that changed since may change again unnoticed. */
 const CLOCK_STEP_MS = 2000;
@@ -52,7 +52,7 @@ function distanceOf(page: string, expectation: string, contract: Contract): numb
     const bytes = readUpTo(page, contract.config.input.maxBytes);
     const expected = readExpectation(expectation);
     if (!expected) return Number.MAX_SAFE_INTEGER;
-    const actual = outcomeOf(analyse(bytes, contract, expected.given).result);
+    const actual = outcomeOf(replayPage(contract, { input: bytes, path: page }, expected).result);
     if (sameOutcome(expected.outcome, actual)) return 0;
     const before = new Set(formatOutcome(expected.outcome).split('\n'));
     const after = new Set(formatOutcome(actual).split('\n'));

@@ -4,7 +4,7 @@ import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { nameOf } from '../../job/read-page';
-import { recordedGiven, recordingFor } from '../../project/replay';
+import { knownGivenOf, recordingOf } from '../../project/replay';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -54,9 +54,8 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   const fileName = named ?? (read.path ? basename(page) : nameOf(read.name) + ending);
   const path = flags.name ? undefined : read.path;
   // A copy under another name is still read as the original is.
-  const own = Object.entries(read.given ?? {}).filter(([, value]) => value !== undefined);
-  const given = { ...(read.path && !path && recordedGiven(read.path)), ...Object.fromEntries(own) };
-  const recording = read.recording ?? recordingFor(file.contract, read.path);
+  const given = path ? { ...read.given } : knownGivenOf(read);
+  const recording = recordingOf(file.contract, read);
   const screened = screenPage(file, { input: read.input, path, given, recording }, flags.sanitize);
   const { changes, fixturePath, result } = planTestedFixture(
     file,

@@ -10,8 +10,8 @@ import { UserError } from '../../core/user-error';
 import { baselineFieldsIn } from '../../job/baseline/file';
 import { inert } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
-import { explainPage, failedPageOf, type PageToRepair } from '../../project/repair';
-import { savedGiven } from '../../project/replay';
+import { explainPage, failedPageOf, pageOf } from '../../project/repair';
+import type { SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/run-fixture';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
@@ -103,9 +103,10 @@ function conclusionOf({ whyNoRepair, candidates, partial }: Explanation, pick: s
 }
 
 /** A page on disk is named by its path from the contract's folder. Undefined for one that was only downloaded. */
-function recordedPageNamed(file: ContractFile, name: string): (PageToRepair & { name: string }) | undefined {
+function recordedPageNamed(file: ContractFile, name: string): (SavedPage & { name: string }) | undefined {
+  if (isUrl(name)) return undefined;
   const path = resolve(file.folder, name);
-  return isUrl(name) ? undefined : { input: readFixture(file, path), name: shown(path), given: savedGiven(file, path) };
+  return pageOf(file, { input: readFixture(file, path), path, name: shown(path) });
 }
 
 function repairIn({ title, edits, updates }: Repair): Repair {
@@ -114,7 +115,7 @@ function repairIn({ title, edits, updates }: Repair): Repair {
 
 function placer(
   { contract }: ContractFile,
-  { input, name, given }: PageToRepair & { name: string },
+  { input, name, given }: SavedPage & { name: string },
   lead: string,
 ): (range?: Range) => string | undefined {
   const source = decodedSource(input, contract, { ...given, now: new Date().toISOString() });

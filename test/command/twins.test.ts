@@ -1,7 +1,8 @@
 // Pages whose names differ only in their ending or letter case.
-import { readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listFixtures } from '../../dist/library.mjs';
+import { job } from './jobs';
 import { GOOD, isLinux, project } from './samples';
 
 const pageOf = (name) => GOOD.replace('Second', name);
@@ -91,4 +92,15 @@ test('a file that the contract does not claim is no twin', async () => {
   const { marks, recorded } = twins('a.html', 'a.png');
   await marks('--update');
   expect(recorded()).toEqual({ a: 'a.html' });
+});
+
+test('twins with the same first page are told apart by their recordings', async () => {
+  const j = await job();
+  await j.command('add', 'cases.extract.yaml', j.url, '--name', 'a.html');
+  cpSync(j.path('cases/a.html'), j.path('cases/a.htm'));
+  cpSync(j.path('cases/a.html.pages'), j.path('cases/a.htm.pages'), { recursive: true });
+  j.write('cases/a.htm.pages/case-1.html', '<p>Gone</p>');
+  const { stdout } = await j.command('test');
+  expect(stdout.match(/[✓✗] \S+/g)).toEqual(['✗ cases/a.htm', '✓ cases/a.html']);
+  expect(stdout).toContain('a.htm has no expectation.');
 });

@@ -50,9 +50,9 @@ export const windowsFs = {
 /** In place of tinyglobby, which gives forward slashes on Windows too. */
 export const windowsGlobs = {
   ...realGlobs,
-  globSync: (pattern, { cwd, absolute, fs: _, ...options }) =>
+  globSync: (pattern, { cwd, absolute, ...options }) =>
     realGlobs
-      .globSync(pattern, { ...options, cwd: real(cwd) })
+      .globSync(pattern, { ...options, cwd: real(cwd), fs: undefined })
       .map((path) => (absolute ? win32.resolve(cwd, path).replaceAll('\\', '/') : path)),
 };
 

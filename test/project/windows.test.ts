@@ -10,7 +10,7 @@ import { applyChanges } from '../../project/changes';
 import { contractsAt, loadContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { claims, fixturesOf } from '../../project/fixtures';
-import { replayInput } from '../../project/replay';
+import { replayPage } from '../../project/replay';
 import { acceptFixture, testedFixturesOf } from '../../project/run-fixture';
 import { writeFiles } from '../../project/write';
 import { disk } from './windows-disk';
@@ -55,7 +55,7 @@ describe('paths', () => {
 
   test('a message shows a path as the user would type it', () => {
     expect(['c:\\work\\news\\a.html', 'D:\\a.html'].map(shown)).toEqual(['news\\a.html', 'D:\\a.html']);
-    vi.mocked(process.cwd).mockReturnValue('\\\\nas\\jobs\\news');
+    vi.spyOn(process, 'cwd').mockReturnValue('\\\\nas\\jobs\\news');
     expect(shown('\\\\nas\\pages\\a.html')).toBe('\\\\nas\\pages\\a.html');
   });
 
@@ -155,7 +155,7 @@ describe('contracts', () => {
     contractAt(written);
     const { contract } = contractAt('cases.extract.yaml', following(written));
     const given = { now: '2026-03-04T09:00:00Z' };
-    const { result } = replayInput(contract, '<a href="/1">Case</a>', given, { given, pages: [] });
+    const { result } = replayPage(contract, { input: '<a href="/1">Case</a>', recording: { given, pages: [] } });
     expect(result.findings).toMatchObject([{ code: 'not-recorded', contract: expected }]);
   });
 
