@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { URI } from 'vscode-uri';
 import { isContractPath } from '../project/contracts';
 import { LANGUAGE } from './protocol';
@@ -14,12 +14,17 @@ export function keyOfUri(uri: string): string {
   return pathOfUri(uri) ?? uri;
 }
 
+export function isSameUri(a: string, b: string): boolean {
+  return keyOfUri(a) === keyOfUri(b);
+}
+
 export function uriOf(path: string): string {
   return URI.file(path).toString();
 }
 
+/** The folder may be a root such as `D:\`, which ends with a separator already. */
 export function isInside(path: string, fileOrFolder: string): boolean {
-  return path === fileOrFolder || path.startsWith(fileOrFolder + sep);
+  return path === fileOrFolder || path.startsWith(join(fileOrFolder, sep));
 }
 
 /** Every other document that the client sends is a page. */

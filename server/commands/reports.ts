@@ -1,5 +1,5 @@
 // The reports of explain, audit and shrink.
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Location } from 'vscode-languageserver';
 import type { MutantOutcome } from '../../assist/audit/audit';
 import type { Repair } from '../../assist/edits/repair';
@@ -176,9 +176,9 @@ class ReportBuilder {
     return page && { uri: page.uri, range: rangeIn(page.text, range) };
   }
 
-  /** A fixture's name is its path from the contract's folder. */
+  /** A fixture's name is its path from the contract's folder, which is absolute if it is on another drive. */
   inFixture(name: string, range: Range | undefined): Location | undefined {
-    return this.inPage(uriOf(join(this.file.folder, name)), range);
+    return this.inPage(uriOf(resolve(this.file.folder, name)), range);
   }
 
   repair({ title, edits, updates }: Repair, button: string): ReportItem {

@@ -17,6 +17,7 @@ import { sourceRanges } from '../../core/text/source-map';
 import { rangeIn } from '../lsp';
 import { shownValue } from '../page/field-views';
 import type { ParamsOf } from '../protocol';
+import { isSameUri } from '../uris';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 
@@ -59,7 +60,7 @@ export function definition(workspace: Workspace, { textDocument, position }: Def
 export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf<'htmlContract/matches'>): Location[] {
   const contract = workspace.contracts.at(uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  const claimed = pages.filter((page) => workspace.pages.contractsOf(page).some((other) => other.uri === contract.uri));
+  const claimed = pages.filter((page) => workspace.pages.contractsOf(page).some((other) => isSameUri(other.uri, uri)));
   return entry
     ? locationsOf(
         entry,

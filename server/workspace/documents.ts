@@ -1,7 +1,7 @@
 // What is open in the editor: as the main thread sends it, and as a worker keeps it.
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PageParams } from '../protocol';
-import { isContractDocument, keyOfUri, pathOfUri } from '../uris';
+import { isContractDocument, isSameUri, keyOfUri, pathOfUri } from '../uris';
 
 export interface Settings {
   skippedRegions: 'hint' | 'information' | 'warning' | 'off';
@@ -64,6 +64,6 @@ export class Documents {
   }
 
   isPreviewed(uri: string): boolean {
-    return this.state.previewed !== undefined && keyOfUri(this.state.previewed.uri) === keyOfUri(uri);
+    return this.state.previewed !== undefined && isSameUri(this.state.previewed.uri, uri);
   }
 }

@@ -13,7 +13,7 @@ import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fi
 import { firstPageOf, recordingIndexOf } from '../../project/recording';
 import { MAX_RECORDED_FIXTURES, recordedGiven, recordedPagesOf } from '../../project/replay';
 import type { PageParams } from '../protocol';
-import { keyOfUri, pathOfUri, uriOf } from '../uris';
+import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
@@ -77,10 +77,7 @@ export class Pages {
   /** The page under the chosen one of the contracts that claim it, or else the defaults. */
   chosen({ uri, contract }: PageParams): WorkspacePage | undefined {
     const contracts = this.contractsOf(uri);
-    return this.under(
-      contracts.find((other) => contract && keyOfUri(other.uri) === keyOfUri(contract)) ?? contracts[0],
-      uri,
-    );
+    return this.under(contracts.find((other) => contract && isSameUri(other.uri, contract)) ?? contracts[0], uri);
   }
 
   /** Those that claim the page, or else the one that the preview tries on it. */
@@ -105,7 +102,7 @@ export class Pages {
   /** The other fixtures of the page's contract, which an edit of it must not break. */
   fixturesBeside({ contract, uri }: WorkspacePage): Fixture[] {
     return [...this.fixtures(contract!)]
-      .filter((other) => keyOfUri(other.uri) !== keyOfUri(uri))
+      .filter((other) => !isSameUri(other.uri, uri))
       .map(({ name, given, analysis, expectation }) => ({
         name,
         given,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { definition, matches } from '../../../server/contract/matches';
 import { pageHover } from '../../../server/page/hover';
 import { editorOn } from '../editor';
-import { BUILT_VALUES, RULES } from '../samples';
+import { BUILT_VALUES, CASES, GOOD, LIST, RULES } from '../samples';
 import { CONTRACT, PAGE } from '../session';
 
 test("go to definition leads to the matches, and a field's stay inside its records", () => {
@@ -20,6 +20,13 @@ test('matches light up only in the visible pages that the contract claims', () =
     pages: [e.uri(PAGE), e.uri('other.html')],
   };
   expect(matches(e.workspace, params).map(e.place)).toEqual(['a.html «<nav><b>Menu</b></nav>»']);
+});
+
+test('a contract that follows another is known under any spelling of its URI', () => {
+  const e = editorOn(CASES);
+  const { position } = e.at(LIST, '‸cases:');
+  const found = (uri: string) => matches(e.workspace, { uri, position, pages: [e.uri(GOOD)] });
+  expect(found(e.uri(LIST).replace(LIST, '%63ases.extract.yaml'))).toHaveLength(3);
 });
 
 test('a built value leads to the sources of all its parts, and each source back to it', () => {
