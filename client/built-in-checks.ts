@@ -13,13 +13,19 @@ const MANY_PROBLEMS = 5;
 
 /** VS Code checks a saved page's scripts and styles as if they were the user's. Offers once to turn that off. */
 export class BuiltInChecks extends Owner {
+  /** The server's answers since its last change, by the page's URI. Diagnostics change much more often. */
+  private readonly answers = new Map<string, Promise<boolean>>();
+
   constructor(
     private readonly server: Server,
     private readonly memory: Memento,
   ) {
     super();
     const offer = showingErrors(() => this.offer());
-    this.own(languages.onDidChangeDiagnostics(offer));
+    this.own(
+      languages.onDidChangeDiagnostics(offer),
+      server.onChanged(() => this.answers.clear()),
+    );
     void offer();
   }
 
@@ -31,13 +37,19 @@ export class BuiltInChecks extends Owner {
       .map(({ document }) => document)
       .find(({ uri, languageId }) => languageId === 'html' && countIn(uri) >= MANY_PROBLEMS);
     // Other HTML may be the user's own site.
-    const verdicts = page ? await this.server.ask('htmlContract/verdicts', { uri: page.uri.toString() }) : [];
-    if (!page || !verdicts[0] || this.memory.get(ASKED)) return;
+    if (!page || !(await this.hasVerdict(page.uri.toString())) || this.memory.get(ASKED)) return;
     await this.memory.update(ASKED, true);
     const question = `VS Code lists ${countIn(page.uri)} problems in this page's own scripts and styles, which bury the contract's findings.`;
     const answer = await window.showInformationMessage(question, 'Turn Off in This Workspace', 'Keep');
     if (answer !== 'Turn Off in This Workspace') return;
     for (const name of SETTINGS)
       await workspace.getConfiguration('html').update(name, false, ConfigurationTarget.Workspace);
+  }
+
+  private hasVerdict(uri: string): Promise<boolean> {
+    const answer =
+      this.answers.get(uri) ?? this.server.ask('htmlContract/verdicts', { uri }).then(({ length }) => length > 0);
+    this.answers.set(uri, answer);
+    return answer;
   }
 }

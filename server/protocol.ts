@@ -201,6 +201,13 @@ export interface TestResult {
   actual?: string;
 }
 
+export interface Accepted {
+  /** The file that was written. */
+  expectation: string;
+  /** False if it records a failure. */
+  passes: boolean;
+}
+
 export interface PlannedFile {
   uri: string;
   replaces: boolean;
@@ -286,7 +293,7 @@ export interface Requests {
   'htmlContract/matches'(params: { uri: string; position: Position; pages: string[] }): Location[];
   'htmlContract/tests'(params: object): ContractTests[];
   'htmlContract/runFixture'(params: PageAndContract): TestResult;
-  'htmlContract/acceptFixture'(params: PageAndContract): null;
+  'htmlContract/acceptFixture'(params: PageAndContract): Accepted;
   'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): FilePlan;
   'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
   'htmlContract/variables'(params: { contract: string }): string[];

@@ -17,19 +17,20 @@ export async function acceptOutput(context: CommandContext, ...given: unknown[])
   if (!fixtures[0] || !(await ensureSaved(...fixtures.flatMap(({ uri, contract }) => [uri, contract])))) return;
   const wanted = isNamed ? fixtures : await agreedAmong(context, fixtures);
   const refusals = new Set<string>();
-  for (const fixture of wanted)
-    await server.ask('htmlContract/acceptFixture', fixture).catch(({ message }: Error) => refusals.add(message));
+  const failing: string[] = [];
+  for (const fixture of wanted) {
+    try {
+      const { passes } = await server.ask('htmlContract/acceptFixture', fixture);
+      if (!passes) failing.push(fileNameOf(fixture.uri));
+    } catch (error) {
+      refusals.add((error as Error).message);
+    }
+  }
   if (refusals.size > 0)
     void window.showWarningMessage(escapeMarkup(`Not all could be accepted. ${[...refusals].join(' ')}`));
   await runs.runFixtures(wanted);
-  const verdicts = await Promise.all(wanted.map(({ uri }) => server.ask('htmlContract/verdicts', { uri })));
-  const failing = wanted.filter(({ contract }, at) =>
-    verdicts[at]!.some(
-      (verdict) => verdict.contract?.uri === contract && verdict.expectation === 'met' && !verdict.passes,
-    ),
-  );
-  const names = failing.map(({ uri }) => fileNameOf(uri)).join(', ');
-  if (names) void window.showInformationMessage(escapeMarkup(`A failure is now expected of ${names}.`));
+  if (failing[0])
+    void window.showInformationMessage(escapeMarkup(`A failure is now expected of ${failing.join(', ')}.`));
 }
 
 /** The palette shows nothing of what would change, so this does. */

@@ -32,8 +32,8 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };
     if (!isContractPath(before.path)) continue;
     const fixtures = globsAfter(before, contract.owner()!, moves);
+    const { source } = contract;
     // By itself, as a contract that it follows may be what was renamed.
-    const source = contract.source.replace(/^\uFEFF/, '');
     const config = contract.contract?.config ?? readConfig(source).config;
     const settings: [RulePath, string | string[]][] = config
       ? followedAfter(config, before, contract.owner()!, moves)

@@ -2,15 +2,16 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { allFollowed } from '../../core/contract/contract';
+import { passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { loadContractFile } from '../../project/contracts';
-import { firstDifference, formatOutcome } from '../../project/expectation';
+import { firstDifference, formatOutcome, readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
 import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
-import type { ContractTests, PageAndContract, TestResult } from '../protocol';
+import type { Accepted, ContractTests, PageAndContract, TestResult } from '../protocol';
 import { keyOfUri, uriOf } from '../uris';
 import { stampOf } from '../workspace/cache';
 import type { Workspace } from '../workspace/workspace';
@@ -51,8 +52,7 @@ export function runTest(_: Workspace, { contract, uri }: PageAndContract): TestR
   }
 }
 
-/** Gives the expectation's URI. */
-export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): string {
+export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): Accepted {
   const file = loadContractFile(keyOfUri(contract));
   if (!claims(file, keyOfUri(uri)))
     throw new UserError(
@@ -60,5 +60,6 @@ export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): st
     );
   clearFixtureLeftovers(file, [keyOfUri(uri)]);
   acceptFixture(file, keyOfUri(uri));
-  return uriOf(expectationPath(file, keyOfUri(uri)));
+  const path = expectationPath(file, keyOfUri(uri));
+  return { expectation: uriOf(path), passes: passes(readExpectation(path)!.outcome.status) };
 }

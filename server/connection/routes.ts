@@ -97,8 +97,9 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
       return null;
     },
     'htmlContract/acceptFixture': async (...request) => {
-      onWritten([await on('acceptTest', bulk)(...request)]);
-      return null;
+      const accepted = await on('acceptTest', bulk)(...request);
+      onWritten([accepted.expectation]);
+      return accepted;
     },
   };
   for (const [method, handler] of Object.entries(custom))

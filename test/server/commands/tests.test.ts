@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { acceptTest, runTest, tests } from '../../../server/commands/tests';
 import { htmlContract } from '../../support/command';
 import { editorOn } from '../editor';
-import { STORIES, storiesPage } from '../samples';
+import { REDESIGNED, STORIES, storiesPage } from '../samples';
 import { CONTRACT, PAGE } from '../session';
 
 test('fixtures are listed, run and accepted as the command does', async () => {
@@ -34,4 +34,13 @@ test('a failure names the first value that differs', () => {
   expect(runTest(e.workspace, fixture).message).toBe(
     'The output differs: expected "Story 0" for stories[0].title, found "STORY 0".',
   );
+});
+
+test('accepting says whether a failure is now expected', () => {
+  const e = editorOn(REDESIGNED);
+  const accept = (name: string) => acceptTest(e.workspace, { uri: e.uri(name), contract: e.uri(CONTRACT) });
+  expect([PAGE, 'news/b.html'].map(accept).map(({ expectation, passes }) => [e.nameOf(expectation), passes])).toEqual([
+    ['news/a.news.expected.json', true],
+    ['news/b.news.expected.json', false],
+  ]);
 });
