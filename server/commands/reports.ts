@@ -1,5 +1,5 @@
 // The reports of explain, audit and shrink.
-import { basename, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Location } from 'vscode-languageserver';
 import type { MutantOutcome } from '../../assist/audit/audit';
 import type { Repair } from '../../assist/edits/repair';
