@@ -3,10 +3,30 @@ import { ancestorsOf, type Element, rangeOf } from '../core/parse/tree';
 import type { Range } from '../core/range';
 import { quote } from '../core/wording';
 
+const VALUE_ATTRIBUTES = new Map([
+  ['time', ['datetime']],
+  ['img', ['data-src', 'src']],
+  ['link', ['href']],
+  ['input', ['value']],
+  ['data', ['value']],
+]);
+
+/** The element, then its ancestors from the parent outward. */
 export function lineageOf(element: Element): Element[] {
   return [element, ...ancestorsOf(element)];
 }
 
+/** The lineage up to the body, and without it. */
+export function lineageInBody(element: Element): Element[] {
+  return [element, ...ancestorsOf(element).slice(0, -2)];
+}
+
+/** Whether it is the `html`, `head` or `body`, which stand for the page and for no part of it. */
+export function isWholePage({ name }: Element): boolean {
+  return name === 'html' || name === 'head' || name === 'body';
+}
+
+/** The smallest element that is written around a range of the source. */
 export function innermost(elements: readonly Element[], wanted: Range): Element | undefined {
   let best: Element | undefined;
   let bestLength = Infinity;
@@ -20,9 +40,7 @@ export function innermost(elements: readonly Element[], wanted: Range): Element 
 
 /** Where an element keeps its value, if not in its text. */
 export function valueAttribute(element: Element): string | undefined {
-  const names = { time: ['datetime'], img: ['data-src', 'src'], link: ['href'], input: ['value'], data: ['value'] };
-  const candidates = Object.entries(names).find(([tag]) => tag === element.name)?.[1] ?? [];
-  return [...candidates, 'content'].find((name) => element.attribute(name)?.trim());
+  return [...(VALUE_ATTRIBUTES.get(element.name) ?? []), 'content'].find((name) => element.attribute(name)?.trim());
 }
 
 /** An element in a message: `<p class="price">`. */

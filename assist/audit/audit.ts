@@ -1,6 +1,6 @@
 // Damages the passing fixtures, and reports the damage that the contract lets through.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse } from '../../core/analyse';
+import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
 import type { Range } from '../../core/range';
@@ -8,10 +8,10 @@ import { contentOf, errorsOf, type FieldValue, passes, type Result } from '../..
 import { UserError } from '../../core/user-error';
 import { plural, quote } from '../../core/wording';
 import type { Repair } from '../edits/repair';
-import { type Effect, type Remedy, Trial } from '../edits/trial';
+import { type Context, type Effect, outdatedBy, type Remedy, Trial } from '../edits/trial';
 import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
-import { type MutantKind, type Mutation, MUTATORS, type Original } from './mutations';
+import { type MutantKind, type Mutation, mutationsOf, type Original, standIns } from './mutations';
 import { remediesFor } from './remedies';
 
 export type MutantOutcome = 'caught' | 'harmless' | 'silent' | 'baseline-only';
@@ -47,73 +47,95 @@ export function audit(
   onProgress?: OnProgress,
 ): Audit {
   const passing = fixtures.filter(({ analysis }) => passes(analysis.result.status));
-  if (passing.length === 0)
-    throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
+  if (!passing[0]) throw new UserError('There is no passing fixture to audit. Add one with "html-contract add".');
   // Of a list's later pages only the lists are used, so damage to their other fields would pass for silent.
   const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
   const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
     const original: Original = { analysis, page: analysis.page!, config: contract.config };
     // The pages that stand in for a fixture are the same for all.
-    const mutations = MUTATORS.slice(index === 0 ? 0 : 1).flatMap((mutate) => mutate(original));
+    const mutations = [...(index === 0 ? standIns(original) : []), ...mutationsOf(original)];
     return mutations.map((mutation) => ({ fixture, original, mutation }));
   });
   const pages = passing.map(({ analysis }) => analysis.page!);
-  const context = { contract, page: passing[0]!, fixtures };
-  const offered = new Map<string, Remedy>();
-  const checked = new Map<string, Repair | undefined>();
-  /** A failing fixture may come to fail one more rule, but no fixture may change its status, nor a passing one at all. */
-  const repairOf = (title: string, trial: Trial): Repair | undefined => {
-    const effects = trial.effects();
-    const isHarmless = ({ fixture, kind }: Effect): boolean =>
-      kind === 'fails-otherwise' && trial.on(fixture).result.status === fixture.analysis.result.status;
-    const updates = effects.filter(({ fixture }) => fixture.isRecorded).map(({ fixture }) => fixture.name);
-    return effects.every(isHarmless) ? { title, edits: trial.edits, updates } : undefined;
-  };
+  const fixes = new Fixes({ contract, page: passing[0], fixtures });
 
-  const mutants = cases.map(({ fixture, original, mutation }, index): Mutant => {
-    const { kind, description, edits } = mutation;
-    const source = editPage(original.page.document.source, edits);
+  const judge = ({
+    fixture,
+    original,
+    mutation,
+  }: (typeof cases)[number]): Pick<Mutant, 'outcome' | 'detail' | 'fix'> => {
+    const source = editPage(original.page.document.source, mutation.edits);
     const damaged = analyse(source, contract, fixture.given);
-    const verdict = (outcome: MutantOutcome, detail: string, fix?: Repair): Mutant => {
-      onProgress?.(index + 1, cases.length);
-      return { fixture: fixture.name, kind, description, range: edits[0]!.range, outcome, detail, ...(fix && { fix }) };
-    };
-    if (!passes(damaged.result.status)) return verdict('caught', catcherOf(damaged.result));
+    if (!passes(damaged.result.status)) return { outcome: 'caught', detail: catcherOf(damaged.result) };
     const damage = damageOf(original.analysis.result, damaged.result, mutation);
-    if (!damage) return verdict('harmless', 'The output is the same.');
-    if (mutation.isPlausible) return verdict('baseline-only', `${damage} A true page could look like this.`);
-
-    let best: { remedy: Remedy; repair: Repair } | undefined;
-    const catches = (remedy: Remedy): boolean => {
-      const trial = Trial.of(context, remedy.changes);
-      if (!trial || passes(analyse(source, trial.contract, fixture.given).result.status)) return false;
-      if (!checked.has(remedy.title)) checked.set(remedy.title, repairOf(remedy.title, trial));
-      const repair = checked.get(remedy.title);
-      if (repair && (!best || repair.updates.length === 0)) best = { remedy, repair };
-      return repair?.updates.length === 0;
-    };
-    if (![...offered.values()].some(catches)) {
-      for (const remedy of remediesFor(mutation, original, damaged, pages)) if (catches(remedy)) break;
-    }
-    if (!best) {
-      const detail = `${damage} No rule was found that tells it from all the fixtures`;
-      return failsBaseline(original.analysis.result, damaged.result, contract.config)
-        ? verdict('baseline-only', `${detail}, but it fails against a baseline.`)
-        : verdict('silent', `${detail}, and a baseline would pass it as a change.`);
-    }
-    offered.set(best.remedy.title, best.remedy);
-    return verdict('silent', damage, best.repair);
+    if (!damage) return { outcome: 'harmless', detail: 'The output is the same.' };
+    if (mutation.isPlausible)
+      return { outcome: 'baseline-only', detail: `${damage} A true page could look like this.` };
+    const fix = fixes.find(source, fixture.given, remediesFor(mutation, original, damaged, pages));
+    if (fix) return { outcome: 'silent', detail: damage, fix };
+    const detail = `${damage} No rule was found that tells it from all the fixtures`;
+    return failsBaseline(original.analysis.result, damaged.result, contract.config)
+      ? { outcome: 'baseline-only', detail: `${detail}, but it fails against a baseline.` }
+      : { outcome: 'silent', detail: `${detail}, and a baseline would pass it as a change.` };
+  };
+  const mutants = cases.map((each, index): Mutant => {
+    const { kind, description, edits } = each.mutation;
+    const mutant = { fixture: each.fixture.name, kind, description, range: edits[0]!.range, ...judge(each) };
+    onProgress?.(index + 1, cases.length);
+    return mutant;
   });
 
   const counts = { caught: 0, harmless: 0, silent: 0, 'baseline-only': 0 };
   for (const { outcome } of mutants) counts[outcome]++;
-  const all = Trial.of(
-    context,
-    [...offered.values()].flatMap(({ changes }) => changes),
-  );
-  const fixAll = all && repairOf(`Apply ${plural(offered.size, 'fix', 'fixes')}`, all);
+  const fixAll = fixes.all();
   return { counts, mutants, ...(fixAll && { fixAll }) };
+}
+
+/** The remedies that have been offered for silent mutants, and what each does to the fixtures, both by title. */
+class Fixes {
+  private readonly offered = new Map<string, Remedy>();
+  private readonly checked = new Map<string, Repair | undefined>();
+
+  constructor(private readonly context: Context) {}
+
+  /** One that fails the damaged page. The first that outdates no expectation is best, and those on offer come first. */
+  find(damaged: string, given: Given, remedies: Iterable<Remedy>): Repair | undefined {
+    let best: { remedy: Remedy; repair: Repair } | undefined;
+    for (const remedy of this.offeredAnd(remedies)) {
+      const repair = this.repairIfCaught(damaged, given, remedy);
+      if (repair && (!best || repair.updates.length === 0)) best = { remedy, repair };
+      if (repair?.updates.length === 0) break;
+    }
+    if (best) this.offered.set(best.remedy.title, best.remedy);
+    return best?.repair;
+  }
+
+  all(): Repair | undefined {
+    const changes = [...this.offered.values()].flatMap((remedy) => remedy.changes);
+    const trial = Trial.of(this.context, changes);
+    return trial && repairOf(`Apply ${plural(this.offered.size, 'fix', 'fixes')}`, trial);
+  }
+
+  private *offeredAnd(remedies: Iterable<Remedy>): Generator<Remedy> {
+    yield* this.offered.values();
+    yield* remedies;
+  }
+
+  private repairIfCaught(damaged: string, given: Given, { title, changes }: Remedy): Repair | undefined {
+    const trial = Trial.of(this.context, changes);
+    if (!trial || passes(analyse(damaged, trial.contract, given).result.status)) return undefined;
+    if (!this.checked.has(title)) this.checked.set(title, repairOf(title, trial));
+    return this.checked.get(title);
+  }
+}
+
+/** A failing fixture may come to fail one more rule, but no fixture may change its status, nor a passing one at all. */
+function repairOf(title: string, trial: Trial): Repair | undefined {
+  const effects = trial.effects();
+  const isHarmless = ({ fixture, kind }: Effect): boolean =>
+    kind === 'fails-otherwise' && trial.on(fixture).result.status === fixture.analysis.result.status;
+  return effects.every(isHarmless) ? { title, edits: trial.edits, updates: outdatedBy(effects) } : undefined;
 }
 
 function catcherOf(result: Result): string {

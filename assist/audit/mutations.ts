@@ -1,29 +1,20 @@
 // The ways to damage a page: as a whole, and in its records and values.
 import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
-import { appendValue, removeValue } from '../../core/contract/edit';
 import { allFields, readsJson, selectorsOf, topLists, type ValuePlan, valuesOf } from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import type { Config } from '../../core/contract/schema';
 import { flowText } from '../../core/contract/yaml-text';
 import { writtenAttributes } from '../../core/parse/attributes';
-import {
-  ancestorsOf,
-  childrenOf,
-  descendantsOf,
-  type Element,
-  parentOf,
-  rangeOf,
-  startTagOf,
-} from '../../core/parse/tree';
+import { childrenOf, descendantsOf, type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
 import { placeOf, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { OPTIONAL_END_TAGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';
-import { type Remedy, setting } from '../edits/trial';
-import { innermost, tagText } from '../elements';
+import { appending, type Remedy, removing, setting } from '../edits/trial';
+import { innermost, lineageOf, tagText } from '../elements';
 import { pageIndexOf } from '../infer/page-index';
 import { usesPosition } from '../infer/selector';
 import { mainListIn } from '../infer/similar';
@@ -62,16 +53,6 @@ export interface Original {
   config: Config;
 }
 
-export const MUTATORS = [
-  standIns,
-  mainRegionMutations,
-  cutOffs,
-  classRenames,
-  unclosedSkips,
-  columnSwaps,
-  decoys,
-  recordLosses,
-];
 const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
 const MAX_WRAPPERS = 10;
 const APOLOGY = '<h1>Something went wrong</h1><p>We could not load this page. Please try again later.</p>';
@@ -88,7 +69,13 @@ const STAND_INS = [
 ] as const;
 const MIN_RECORDS = 3;
 
-function standIns({ page }: Original): Mutation[] {
+export function mutationsOf(original: Original): Mutation[] {
+  const mutators = [mainRegionMutations, cutOffs, classRenames, unclosedSkips, columnSwaps, decoys, recordLosses];
+  return mutators.flatMap((mutate) => mutate(original));
+}
+
+/** Whole pages that a site may send in place of the wanted one. */
+export function standIns({ page }: Original): Mutation[] {
   const range = { start: 0, end: page.document.source.length };
   return STAND_INS.map(([kind, what, text]) => ({
     kind,
@@ -247,7 +234,7 @@ function decoys(original: Original): Mutation[] {
     const text = source.slice(whole.start, at) + other + source.slice(at + 1, whole.end);
     const remedy = {
       title: `Remove "pick" from ${rule}`,
-      changes: [(yaml: string) => removeValue(yaml, [...path, 'pick'])],
+      changes: [removing([...path, 'pick'])],
     };
     const edits = [{ range: { start: whole.start, end: whole.start }, text }];
     const description = `A decoy stands before the value of ${quote(name)}`;
@@ -260,7 +247,7 @@ function columnSwaps(original: Original): Mutation[] {
   const { page } = original;
   const { source } = page.document;
   const swaps = firstValues(original).flatMap(({ field, element }): Mutation[] => {
-    const lineage = [element, ...ancestorsOf(element)];
+    const lineage = lineageOf(element);
     const cell = lineage.find(({ name }) => name === 'td' || name === 'th');
     const goesByPosition = selectorsOf(field).some(({ value }) => usesPosition(value));
     const isColumn = cell && (field.parent !== undefined || goesByPosition);
@@ -317,5 +304,5 @@ function allSelectorsOf(config: Config): string[] {
 
 export function requiring(rule: Requirement): Remedy {
   const title = `Require ${flowText(rule).slice(2, -2)}`;
-  return { title, changes: [(source) => appendValue(source, ['require'], rule)] };
+  return { title, changes: [appending(['require'], rule)] };
 }

@@ -1,6 +1,5 @@
 // Rules that could tell a damaged page from the fixtures, the most durable first.
 import type { Analysis } from '../../core/analyse';
-import { removeValue } from '../../core/contract/edit';
 import { allFields, listsAmong, readsJson } from '../../core/contract/plan';
 import { entriesOf } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
@@ -11,7 +10,8 @@ import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { findHeading, findPhrase } from '../../core/text/search';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
-import type { Remedy } from '../edits/trial';
+import { type Remedy, removing } from '../edits/trial';
+import { asOneSelector } from '../infer/element-selectors';
 import { kindOfName, namesOf } from '../infer/markup-names';
 import { lengthFloor, shortened, steadyPart, transientElementsOf } from '../infer/steady';
 import { allTraces, rangesOf } from '../pages';
@@ -44,7 +44,7 @@ export function* remediesFor(
   for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
       const key = fallback === undefined ? 'optional' : 'default';
-      yield { title: `Make ${rule} required`, changes: [(source) => removeValue(source, [...path, key])] };
+      yield { title: `Make ${rule} required`, changes: [removing([...path, key])] };
     }
   }
   const sorts = {
@@ -179,7 +179,7 @@ function swallowedElements({ page, config }: Original, now: PageText): Requireme
   const inside = (element: Element): string[] =>
     descendantsOf(element).flatMap((inner) => [...simpleSelectorsOf(inner), inner.name]);
   const own = new Set(inside(before.get(grown.element.start) ?? grown.element));
-  const outer = skip.includes(',') ? `:is(${skip})` : skip;
+  const outer = asOneSelector(skip);
   return firstFew(inside(grown.element), (selector) => !own.has(selector)).map((inner) => ({
     select: `${outer} ${inner}`,
     min: 0,

@@ -1,10 +1,21 @@
 // Writing a field's new definition into a contract, in place of the old one or beside it.
 import { isDeepStrictEqual } from 'node:util';
-import { removeValue } from '../../core/contract/edit';
-import type { Field } from '../../core/contract/field-schema';
+import type { Contract } from '../../core/contract/contract';
+import type { Field, FieldMap } from '../../core/contract/field-schema';
+import { parseYaml } from '../../core/contract/locate';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { YamlValue } from '../../core/contract/yaml-text';
-import { type Change, setting } from './trial';
+import { type Change, removing, setting } from './trial';
+
+/** As the contract's source has them, before they are compiled. */
+export function writtenFieldsOf({ source }: Contract): FieldMap {
+  return (parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {};
+}
+
+/** The key that a top-level field's short form stands for. */
+export function shortKeyOf({ config }: Contract): 'json' | 'select' {
+  return config.input.format === 'json' ? 'json' : 'select';
+}
 
 /** As it is written in a contract: without unset keys, and in the short form where that says it all. */
 export function written(field: Field | string, shortKey: keyof Field = 'select'): YamlValue {
@@ -30,35 +41,38 @@ export function changesToWrite(path: RulePath, old: YamlValue | undefined, now: 
   if (!before || !after || !Object.keys(after).some((key) => key in before)) return [setting(path, now)];
   return [
     ...Object.keys(after).flatMap((key) => changesToWrite([...path, key], before[key], after[key]!)),
-    ...Object.keys(before).flatMap((key): Change | [] =>
-      key in after ? [] : (source) => removeValue(source, [...path, key]),
-    ),
+    ...Object.keys(before)
+      .filter((key) => !(key in after))
+      .map((key) => removing([...path, key])),
   ];
 }
 
-/** Definitions that may hold on the pages of both, the simplest first. Under `strict`, a later alternative is an error. */
+/** Definitions that may hold on the pages of both, the simplest first. */
 export function combinations(old: Field, now: Field, isStrict: boolean): Field[] {
-  if (old.either)
-    return [
-      { ...old, either: [now, ...old.either] },
-      { ...old, either: [...old.either, now] },
-    ];
-  const differing = (Object.keys({ ...old, ...now }) as (keyof Field)[]).filter(
-    (key) => !isDeepStrictEqual(old[key], now[key]),
-  );
-  const [key] = differing;
-  const isBothWritten = differing.length === 1 && old[key!] !== undefined && now[key!] !== undefined;
-  const joined = (): Field => ({ ...old, [key!]: [...new Set([old[key!], now[key!]].flat() as string[])].join(', ') });
-  const listed = (first: Field, second: Field): Field => ({
-    ...old,
-    [key!]: [...new Set([first[key!], second[key!]].flat())],
-  });
-  const inPlace = !isBothWritten
-    ? []
-    : key === 'each' || key === 'sections' || key === 'table' || (key === 'select' && isStrict)
-      ? [joined()]
-      : key === 'select' || key === 'column' || key === 'label'
-        ? [listed(now, old), listed(old, now)]
-        : [];
-  return [now, ...inPlace, { either: [now, old] }, { either: [old, now] }];
+  return [...inPlaceForms(old, now, isStrict), ...eitherForms(old, now)];
+}
+
+/** The new definition alone and, if one key differs, with both of its values. Under `strict`, a later alternative is an error. */
+export function inPlaceForms(old: Field, now: Field, isStrict = false): Field[] {
+  if (old.either) return [];
+  const keys = Object.keys({ ...old, ...now }) as (keyof Field)[];
+  const [key, otherKey] = keys.filter((each) => !isDeepStrictEqual(old[each], now[each]));
+  if (!key || otherKey || old[key] === undefined || now[key] === undefined) return [now];
+  const valuesOf = (...fields: Field[]): string[] => [
+    ...new Set(fields.flatMap((field) => field[key] as string | string[])),
+  ];
+  if (key === 'each' || key === 'sections' || key === 'table' || (key === 'select' && isStrict))
+    return [now, { ...old, [key]: valuesOf(old, now).join(', ') }];
+  if (key === 'select' || key === 'column' || key === 'label')
+    return [now, { ...old, [key]: valuesOf(now, old) }, { ...old, [key]: valuesOf(old, now) }];
+  return [now];
+}
+
+/** A choice between the two, with the new definition first and with it last. */
+export function eitherForms(old: Field, now: Field): Field[] {
+  const [keys, olds] = old.either ? [old, old.either] : [{}, [old]];
+  return [
+    { ...keys, either: [now, ...olds] },
+    { ...keys, either: [...olds, now] },
+  ];
 }

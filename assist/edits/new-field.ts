@@ -1,5 +1,4 @@
 // A field is first read loosely, on the page and the fixtures. What comes out decides its type and options.
-import { removeValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -19,7 +18,7 @@ import { Refusal } from '../../core/refusal';
 import type { PageText } from '../../core/text/page-text';
 import { typeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
-import { type Change, type Context, goodFixturesOf, setting } from './trial';
+import { type Change, type Context, goodFixturesOf, removing, setting } from './trial';
 
 /** For each page, the page first, one field's trace in each record. */
 export type TracesByPage = ValueTrace[][];
@@ -99,7 +98,7 @@ export function waysToAddList({ contract }: Context, name: string, list: YamlVal
   if (!first) return [[setting(['fields', name], list)]];
   const moves: Change[] = [
     setting([...first.path, 'empty'], [...valuesOf(first.empty), ...empty]),
-    (text) => removeValue(text, ['empty']),
+    removing(['empty']),
   ];
   const { fields: inner, ...keys } = list as YamlMapping;
   return [list, { ...keys, empty, fields: inner }].map((each) => [...moves, setting(['fields', name], each)]);

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
-import { applyEdits, editInTurn, setValue } from '../../core/contract/edit';
+import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { fieldsOf } from '../../core/fields/trace';
 import { errorsOf, type Finding, passes } from '../../core/result';
+import { takeOut } from '../collections';
 import type { CheckedPage, Fixture } from '../pages';
 import { type Outcome, reanalyse } from './outcome';
 
@@ -15,6 +16,14 @@ export type Change = (source: string) => Edit[];
 
 export function setting(path: RulePath, value: YamlValue): Change {
   return (source) => setValue(source, path, value);
+}
+
+export function appending(path: RulePath, value: YamlValue): Change {
+  return (source) => appendValue(source, path, value);
+}
+
+export function removing(path: RulePath): Change {
+  return (source) => removeValue(source, path);
 }
 
 /** A fix that has yet to be tried. */
@@ -42,6 +51,13 @@ export interface Effect {
     | /** It should pass, and does again. */ 'mends'
     | /** It stands for a failure, and passes. */ 'lets-pass'
     | /** It fails with another status, other codes or other partial output. */ 'fails-otherwise';
+}
+
+/** The names of the fixtures whose expectations would have to be updated. */
+export function outdatedBy(effects: readonly Effect[]): string[] {
+  return effects
+    .filter(({ fixture, kind }) => fixture.isRecorded && kind !== 'mends')
+    .map(({ fixture }) => fixture.name);
 }
 
 /** A changed contract that is valid. A page is only analysed when it is asked about. */
@@ -76,10 +92,7 @@ export class Trial {
     // Without indexes, since removing one rule renumbers the next.
     const keyOf = ({ code, rule }: Finding): string => `${code} ${rule?.replace(/\[\d+\]/g, '')}`;
     const known = errorsOf(page.analysis.result).map(keyOf);
-    return errorsOf(this.on(page).result).filter((finding) => {
-      const index = known.indexOf(keyOf(finding));
-      return index < 0 || !known.splice(index, 1);
-    });
+    return errorsOf(this.on(page).result).filter((finding) => !takeOut(known, keyOf(finding)));
   }
 
   /** What the change does to each fixture, failing ones included. One that stays the same is left out. */

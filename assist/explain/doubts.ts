@@ -1,9 +1,11 @@
 // Why a reading may not be what a rule is meant to read. A candidate is certain only if nothing here speaks against it.
 import type { Scope } from '../../core/fields/scope';
-import { ancestorsOf, type Element } from '../../core/parse/tree';
+import type { Element } from '../../core/parse/tree';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
+import { takeOut } from '../collections';
+import { lineageInBody, lineageOf } from '../elements';
 import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
@@ -168,12 +170,8 @@ function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side
     return said(rival);
   }
   const left = before[0]!.map(lettersOf);
-  for (const figure of old.texts.flatMap(figuresIn)) left.splice(left.indexOf(lettersOf(figure)) >>> 0, 1);
-  return said(
-    after[0]!.find(
-      (figure) => !own.has(lettersOf(figure)) && left.splice(left.indexOf(lettersOf(figure)) >>> 0, 1).length === 0,
-    ),
-  );
+  for (const figure of old.texts.flatMap(figuresIn)) takeOut(left, lettersOf(figure));
+  return said(after[0]!.find((figure) => !own.has(lettersOf(figure)) && !takeOut(left, lettersOf(figure))));
 }
 
 /** A new text that is written like the value, in an element like it. */
@@ -221,7 +219,7 @@ function changedLabelDoubt(
     return `It is now a part of ${quote(now.index.textOf(now.elements[0]!), 60)}.`;
   const [before, after] = [old, now].map(labelOf);
   const isColumn = (values: PageValues): boolean =>
-    values.isInRecords && [values.elements[0]!, ...ancestorsOf(values.elements[0]!)].some(({ name }) => name === 'td');
+    values.isInRecords && lineageOf(values.elements[0]!).some(({ name }) => name === 'td');
   if (isColumn(old) && isColumn(now) && before !== undefined && after !== undefined) {
     return lettersOf(before) === lettersOf(after) || (isSame && isOtherWord(before, after))
       ? undefined
@@ -283,10 +281,7 @@ function newIntroductionDoubt(after: PageIndex, now: Element, known: ReadonlySet
 
 /** The page shows or names the element as something that no longer holds. */
 export function lapsedDoubt(old: Element, now: Element, mindsHiding = true): string | undefined {
-  const [before, after] = [old, now].map((element) => [element, ...ancestorsOf(element).slice(0, -2)]) as [
-    Element[],
-    Element[],
-  ];
+  const [before, after] = [lineageInBody(old), lineageInBody(now)];
   const wordsIn = (lineage: Element[]): string[] =>
     lineage
       .flatMap(namesOf)

@@ -1,17 +1,15 @@
 // What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import type { FieldMap } from '../../core/contract/field-schema';
 import { fieldTree } from '../../core/contract/field-tree';
-import { parseYaml } from '../../core/contract/locate';
 import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
-import { changesToWrite, combinations, written } from '../edits/fields';
+import { changesToWrite, eitherForms, shortKeyOf, written, writtenFieldsOf } from '../edits/fields';
 import type { Outcome } from '../edits/outcome';
-import { type Change, type Context, type Effect, Trial } from '../edits/trial';
+import { type Change, type Context, type Effect, outdatedBy, Trial } from '../edits/trial';
 import { type PageIndex, pageIndexOf } from '../infer/page-index';
 import {
   allTraces,
@@ -148,8 +146,9 @@ class Repairs {
   }
 
   followFields(baseline: Fields): void {
-    const { source, config } = this.context.contract;
-    const { fields = {} } = parseYaml(source).toJS() as { fields?: FieldMap };
+    const { contract } = this.context;
+    const { config } = contract;
+    const [fields, shortKey] = [writtenFieldsOf(contract), shortKeyOf(contract)];
     const [before, after] = [this.before, this.after()];
     const traces = allTraces(this.analysis().trace);
     const unneeded = unneededFields(config.fields, this.context.page.given.pageNumber);
@@ -174,8 +173,8 @@ class Repairs {
       const usable = options
         .filter(({ lost }) => lost.length === best!.lost.length)
         .flatMap(({ field: own, both, rules, score }): Option | [] => {
-          const forms = [...(both ? [both] : []), ...(field.either ? [] : combinations(field, own, false).slice(-2))];
-          const shortKey = config.input.format === 'json' ? 'json' : 'select';
+          const forms = [...(both ? [both] : []), ...(field.either ? [] : eitherForms(field, own))];
+
           const ways = forms.map((form) =>
             changesToWrite(path, written(fields[name]!, shortKey), written(form, shortKey)),
           );
@@ -232,9 +231,7 @@ class Repairs {
     const candidate = {
       title: `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}`,
       edits: trial.edits,
-      updates: effects
-        .filter(({ fixture, kind }) => fixture.isRecorded && kind !== 'mends')
-        .map(({ fixture }) => fixture.name),
+      updates: outdatedBy(effects),
       certain: holds && doubts.length === 0 && rules.every((rule) => rule.doubts.length === 0),
       rules,
       doubts,

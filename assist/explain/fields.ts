@@ -7,8 +7,8 @@ import type { TraceItem } from '../../core/fields/trace';
 import { startTagOf } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { partition } from '../collections';
-import { combinations } from '../edits/fields';
+import { sumOf, uniqueBy } from '../collections';
+import { combinations, eitherForms, inPlaceForms } from '../edits/fields';
 import { tagText } from '../elements';
 import { formPatternOf } from '../infer/conversions';
 import { learnField } from '../infer/engine';
@@ -317,7 +317,7 @@ function optionsOfChildren(
       ...outer,
       [key]: Object.fromEntries(node.children.map(({ name }, at) => [name, choice[at]![form]])),
     });
-    const score = choice.reduce((sum, option) => sum + option.score, 0) / choice.length;
+    const score = sumOf(choice, (option) => option.score) / choice.length;
     const both = choice.every((option) => option.both) ? fieldOf('both') : undefined;
     return {
       field: fieldOf('field'),
@@ -396,7 +396,7 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   const plausible = all
     .filter(({ set, options }) => !set.repair || options[0]!.lost.length < node.children.length)
     .toSorted((a, b) => a.lostCount - b.lostCount);
-  const distinct = partition(plausible, ({ records }) => records.join()).map(([first]) => first!);
+  const distinct = uniqueBy(plausible, ({ records }) => records.join());
   const options = distinct.flatMap(({ set, options: inner, records }, rank) => {
     const own = new Set(records);
     const rival = distinct.find(
@@ -430,11 +430,7 @@ function listForms(old: Field, { field, both }: FieldOption, sources: readonly F
   });
   const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(recordSourceOf(old))));
   return [
-    ...(both
-      ? sameKind.flatMap((source) =>
-          combinations(from(recordSourceOf(old), both), from(source, both), false).slice(0, -2),
-        )
-      : []),
-    ...sources.flatMap((source) => combinations(old, from(source, field), false).slice(-2)),
+    ...(both ? sameKind.flatMap((source) => inPlaceForms(from(recordSourceOf(old), both), from(source, both))) : []),
+    ...sources.flatMap((source) => eitherForms(old, from(source, field))),
   ];
 }

@@ -1,10 +1,11 @@
 // Knowing values on another page, where their content may be new: by their form, words, count, names and labels.
-import { cellsUnder, isTable } from '../../core/fields/table-model';
+import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element } from '../../core/parse/tree';
-import { overlap, partition, sampleOf } from '../collections';
+import { overlap, partition, sampleOf, sumOf } from '../collections';
+import { lineageOf } from '../elements';
 import { stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
-import { headedTable } from '../infer/tables';
+import { columnHolding, headedTable } from '../infer/tables';
 import { labelBefore } from '../infer/value-fields';
 
 /** The values of one field on one page. Those read from JSON have no elements. */
@@ -167,7 +168,7 @@ function formOf(all: readonly string[]): Form {
       Number(text.includes('\n')) / 3,
     ];
   });
-  const traits = rows[0]!.map((_, at) => rows.reduce((sum, row) => sum + row[at]!, 0) / rows.length);
+  const traits = rows[0]!.map((_, at) => sumOf(rows, (row) => row[at]!) / rows.length);
   // Values that all repeat one text, such as a row of buttons, are another thing than values that differ.
   const variety = all.length > 2 ? new Set(texts).size / texts.length : 1;
   return { traits: [...traits, variety], pairs };
@@ -212,7 +213,7 @@ function coverageOf(index: PageIndex): Map<string, number> {
 function nameSharesOf({ index, elements }: PageValues, wanted?: ReadonlyMap<string, number>): Map<string, number> {
   const [first, last] = [elements[0], elements.at(-1)];
   if (!first || !last) return new Map();
-  const size = elements.reduce((sum, element) => sum + Math.max(1, index.sizeOf(element)), 0);
+  const size = sumOf(elements, (element) => Math.max(1, index.sizeOf(element)));
   const stemsAround = (element: Element): string[] =>
     [...childrenOf(element).slice(0, 3), element, ...ancestorsOf(element).slice(0, 8)].flatMap(stemsOfElement);
   const around = first === last ? undefined : new Set(stemsAround(last));
@@ -243,12 +244,11 @@ const tables = new WeakMap<Element, ReturnType<typeof headedTable>>();
 
 /** The header of their column, or the label that stands before each of them. */
 export function labelOf({ index, elements, isInRecords }: PageValues): string | undefined {
-  const lineage = [elements[0]!, ...ancestorsOf(elements[0]!)];
+  const lineage = lineageOf(elements[0]!);
   const holder = isInRecords ? lineage.find(isTable) : undefined;
   if (holder && !tables.has(holder)) tables.set(holder, headedTable(index, holder));
   const row = holder && tables.get(holder)?.table.rows.find(({ element }) => lineage.includes(element));
-  const column =
-    row && row.table.columns.find((each) => cellsUnder(row, [each]).some((cell) => lineage.includes(cell)));
+  const column = row && columnHolding(row, elements[0]!);
   if (column) return column.header;
   const [first, ...others] = (isInRecords ? elements.slice(0, 3) : elements.slice(0, 1)).map((element) =>
     labelBefore(index, { element, text: '' }),

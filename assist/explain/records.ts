@@ -6,7 +6,7 @@ import { resultOf } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
-import { partition } from '../collections';
+import { byScore, partition, sumOf, uniqueBy } from '../collections';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, type RecordExample } from '../infer/examples';
 import { isWritten } from '../infer/occurrences';
@@ -141,8 +141,7 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldCompa
     };
   };
   const lists = now.scopes[0]!.json ? [] : alikeListsIn(now).map((found) => ({ found, score: ownScoreOf(found) }));
-  const alike = lists
-    .toSorted((a, b) => b.score - a.score)
+  const alike = byScore(lists)
     .slice(0, MAX_LISTS)
     .map(({ found }) => weigh(found));
   // The old values may also be in the page's data, in a single record, or in the middle of texts.
@@ -300,7 +299,7 @@ function withValues(
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
   const isSmall = items.slice(0, 200).every((item) => rangeOf(item.at(-1)!).end - item[0]!.start < 50_000);
   const best = isSmall ? bestIn(items.filter((_, at) => at < 3 || at % stride === 0)) : [];
-  const value = best.reduce((sum, { score }) => sum + score, 0) / children.length;
+  const value = sumOf(best, ({ score }) => score) / children.length;
   const isKnown = best.length === children.length && best.every(({ likeness }) => likeness.same > 0);
   if (sources || best.length < children.length || value < 3) return { items, value, omitsItems: false, isKnown };
   // Only an item that is built unlike the rest can lack a part, so one of each build will do.
@@ -361,9 +360,8 @@ function newSources(
   const [drafts = []] = sets.toSorted((a, b) => costOf(a) - costOf(b));
   const finds = (field: Field): boolean =>
     index.recordsOf(field, place, scopes)?.records.flat().length === items.length;
-  return partition(drafts.map(({ field }) => recordSourceOf(field)).filter(finds), (field) =>
-    JSON.stringify(field),
-  ).map(([first]) => first!);
+  const sources = drafts.map(({ field }) => recordSourceOf(field)).filter(finds);
+  return uniqueBy(sources, (field) => JSON.stringify(field));
 }
 
 function repairOf(

@@ -1,6 +1,5 @@
 // The ways to repair the rules beside the fields: the text's root, what it skips, what it requires, and `next`.
 import type { Contract } from '../../core/contract/contract';
-import { appendValue } from '../../core/contract/edit';
 import { selectorsOf } from '../../core/contract/plan';
 import { entriesOf, parsePath } from '../../core/contract/rule-path';
 import type { Requirement } from '../../core/contract/rule-schema';
@@ -24,8 +23,10 @@ import { withoutSecrets } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
-import { type Change, setting } from '../edits/trial';
-import { tagText } from '../elements';
+import { byScore, sumOf } from '../collections';
+import { appending, type Change, setting } from '../edits/trial';
+import { isWholePage, tagText } from '../elements';
+import { asOneSelector } from '../infer/element-selectors';
 import { namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import type { IndexedText, PageIndex } from '../infer/page-index';
 import { selectorsFor, usesPosition } from '../infer/selector';
@@ -65,9 +66,7 @@ function counterpartOf(
   };
   const keptIn = sumsOf((letters) => inside.has(letters) && !outside.has(letters));
   const foreignIn = sumsOf((letters) => outside.has(letters) && !inside.has(letters));
-  const regions = after.elements.filter(
-    (element) => after.sizeOf(element) > 0 && !/^(?:html|head|body)$/.test(element.name),
-  );
+  const regions = after.elements.filter((element) => after.sizeOf(element) > 0 && !isWholePage(element));
   const wordsOn = (element: Element): Set<string> =>
     new Set([...namesOf(element).flatMap(stemsOf), ...(LANDMARK.test(element.name) ? stemsOf(element.name) : [])]);
   const oldWords = wordsOn(old);
@@ -214,8 +213,7 @@ export function nextOption(
 /** The first stretch of the old text that the new page still has, but skips or has outside the root. */
 export function lostTextOption(before: PageIndex, after: PageIndex): TextOption | undefined {
   const { page } = after;
-  const extractedIn = (index: PageIndex): Set<IndexedText> =>
-    new Set(index.page.roots.flatMap((root) => index.textNodesIn(root)));
+  const extractedIn = (index: PageIndex): Set<IndexedText> => new Set(index.textNodesInRoots());
   const [oldNodes, textNodes] = [extractedIn(before), extractedIn(after)];
   const lettersOfNodes = (index: PageIndex, some: Iterable<IndexedText>): Set<string> =>
     new Set(Array.from(some, (textNode) => index.lettersIn(textNode)));
@@ -267,9 +265,7 @@ export function lostTextOption(before: PageIndex, after: PageIndex): TextOption 
   const exceptions = [...selectors, ...(inner && holdsOnlyLost(moved) ? [`:has(${inner.name})`] : [])];
   return {
     repair: blankRepair({ rule: skipped.rule, kind: 'skipped', message, range: startTagOf(moved) }),
-    ways: exceptions.map((exception) =>
-      setting(parsePath(skipped.rule), `${skip.includes(',') ? `:is(${skip})` : skip}:not(${exception})`),
-    ),
+    ways: exceptions.map((exception) => setting(parsePath(skipped.rule), `${asOneSelector(skip)}:not(${exception})`)),
   };
 }
 
@@ -291,7 +287,7 @@ export function wordingOption(
   if (hidden) {
     const moved = `The ${noun} ${quote(phrase)} moved into a <noscript>, which is skipped by default.`;
     const repair = blankRepair({ rule, kind: 'skipped', message: moved, range: startTagOf(hidden.element), oldRange });
-    return { repair, ways: [(source) => appendValue(source, ['text', 'keep'], 'noscript')] };
+    return { repair, ways: [appending(['text', 'keep'], 'noscript')] };
   }
   const oldLine = before.page.lineOf(old);
   const now = likeliestLine(before, old, after);
@@ -338,9 +334,8 @@ export function wordingOption(
 function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
   const own = new Set(before.textNodesIn(old));
-  const rest = before.page.roots.flatMap((root) => before.textNodesIn(root)).filter((textNode) => !own.has(textNode));
-  const sizeOf = (textNodes: readonly IndexedText[]): number =>
-    textNodes.reduce((sum, { start, end }) => sum + end - start, 0);
+  const rest = before.textNodesInRoots().filter((textNode) => !own.has(textNode));
+  const sizeOf = (textNodes: readonly IndexedText[]): number => sumOf(textNodes, ({ start, end }) => end - start);
   const isSamePage =
     sizeOf(rest.filter((textNode) => textsOfPage(after).has(before.lettersIn(textNode)))) >= sizeOf(rest) / 2;
   const neighboursOf = (index: PageIndex, element: Element): string[] =>
@@ -351,16 +346,10 @@ function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Eleme
         .join(),
     );
   const neighbours = neighboursOf(before, old);
-  const scored = [
-    ...new Set(
-      after.page.roots
-        .flatMap((root) => after.textNodesIn(root))
-        .map(({ node }) => ancestorsOf(node).find((outer) => after.page.rules.isBlock(outer))!),
-    ),
-  ]
+  const scored = [...after.blocksInRoots()]
+    .filter((element) => element !== undefined)
     .filter(
       (element) =>
-        element &&
         after.sizeOf(element) < 300 &&
         (after.lettersIn(element) === before.lettersIn(old) || !textsOfPage(before).has(after.lettersIn(element))),
     )
@@ -371,5 +360,5 @@ function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Eleme
         (element.name === old.name && HEADINGS.has(old.name) ? 0.4 : 0);
       return { element, score: isSamePage || likeness >= 0.6 ? likeness + place : 0 };
     });
-  return scored.toSorted((a, b) => b.score - a.score).find(({ score }) => score >= 0.5)?.element;
+  return byScore(scored).find(({ score }) => score >= 0.5)?.element;
 }

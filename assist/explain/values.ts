@@ -6,7 +6,7 @@ import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
-import { partition } from '../collections';
+import { byScore, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, PointedValue } from '../infer/examples';
@@ -237,8 +237,7 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
     });
     return { group, score: same + form + words + names };
   });
-  return scored
-    .toSorted((a, b) => b.score - a.score)
+  return byScore(scored)
     .slice(0, MAX_GROUPS)
     .map(({ group }) => group);
 }

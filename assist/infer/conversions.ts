@@ -28,6 +28,7 @@ const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyy. M. d', 'yyyyMMdd', 'd-MMM-yyy
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const COSTS = { pattern: 5.5, repeats: 3, split: 3 };
 const MAX_TRIED = 40;
+const MAX_DATA_TEXT = 5000;
 
 /** The keys that could give a value of the example's type, the likeliest first. */
 export function typingsFor(example: ValueExample, page: PageText): Field[] {
@@ -72,6 +73,14 @@ export function typedValuesOf(text: string, typings: readonly Field[], { page, e
     const reading = readAs(text, valueTypeOf(keys), origin);
     return 'value' in reading ? [reading.value] : [];
   });
+}
+
+/** Whether one of the typings reads a text of the page's data as the example. */
+export function dataGives(text: string, example: ValueExample, typings: readonly Field[], index: PageIndex): boolean {
+  return (
+    text.length < MAX_DATA_TEXT &&
+    typedValuesOf(text.trim(), typings, index).some((value) => valueAgrees(example, value))
+  );
 }
 
 /** The simplest few that give every value. `isShared` says that several values lie in one text. */

@@ -2,6 +2,7 @@
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
+import { byCost } from '../collections';
 import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './markup-names';
 
 /** A selector, or a part of one. */
@@ -104,10 +105,6 @@ export function tagSelectorOf({ name }: Element): string {
   return /^[a-z][\w:.-]*$/i.test(name) ? name.toLowerCase().replace(/[:.]/g, '\\$&') : '*';
 }
 
-export function byCost(selectors: SelectorDraft[]): SelectorDraft[] {
-  return selectors.toSorted((a, b) => a.cost - b.cost);
-}
-
 function* attributeSelectors(element: Element, tag: string): Generator<SelectorDraft> {
   for (const { name, value } of element.tag.attrs) {
     if (name === 'colspan') yield { text: `${tag}[colspan]`, cost: 3.8 };
@@ -128,4 +125,9 @@ function* attributeSelectors(element: Element, tag: string): Generator<SelectorD
 /** Only for values without quotes or backslashes. */
 function cssValue(value: string): string {
   return /^[a-z][\w-]*$/i.test(value) ? value : `"${value}"`;
+}
+
+/** A selector that may be a list, in a form that takes a further condition. */
+export function asOneSelector(selector: string): string {
+  return selector.includes(',') ? `:is(${selector})` : selector;
 }

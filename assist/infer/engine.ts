@@ -5,7 +5,7 @@ import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
-import { partition } from '../collections';
+import { byCost, partition, uniqueBy } from '../collections';
 import type { FieldDraft } from './conversions';
 import { dataPathsIn } from './data';
 import {
@@ -55,7 +55,7 @@ function firstThatHold(
   place: FieldPlace,
   limit: number,
 ): FieldDraft[] {
-  const distinct = partition(byCost(drafts), ({ field }) => JSON.stringify(field)).map(([first]) => first!);
+  const distinct = uniqueBy(byCost(drafts), ({ field }) => JSON.stringify(field));
   let held: FieldDraft[] = [];
   for (const draft of distinct.slice(0, MAX_ATTEMPTS)) {
     if (draft.cost >= (held[limit - 1]?.cost ?? Infinity)) break;
@@ -237,10 +237,6 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
     return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: COSTS.choice + rank }));
   });
   return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
-}
-
-function byCost(drafts: readonly FieldDraft[]): FieldDraft[] {
-  return drafts.toSorted((a, b) => a.cost - b.cost);
 }
 
 /** `records` are the examples of what holds the fields: of each page, or of each record. */

@@ -3,6 +3,7 @@ import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
 import { adapter } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/text/defaults';
+import { lineageOf } from '../elements';
 import { labelSelector } from './element-selectors';
 import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './markup-names';
 
@@ -10,7 +11,6 @@ const FILLER =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
 const BY_TAG = new Map([
   ['time', 'date'],
-
   ['li', 'item'],
   ['dt', 'term'],
   ['dd', 'description'],
@@ -41,7 +41,7 @@ export function nameFromText(text: string): string {
 
 /** `record` is what the value stands in, whose name need not be repeated: `release-date` in a `release` is `date`. */
 export function valueName(element: Element, field: Field, texts: readonly string[], record?: Element): string {
-  const lineage = [element, ...ancestorsOf(element)];
+  const lineage = lineageOf(element);
   const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
   // A wrapper's name is the value's if it holds nothing else.
   const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
@@ -97,6 +97,13 @@ export function freeName(name: string, taken: readonly string[]): string {
   return free;
 }
 
+export function freeNameAmong(name: string, siblings: readonly { name: string }[]): string {
+  return freeName(
+    name,
+    siblings.map((sibling) => sibling.name),
+  );
+}
+
 function headingName(holders: readonly Element[]): string | undefined {
   const before = holders.map((element) => adapter.prevElementSibling!(element) as Element | null).find(Boolean);
   const text = before && HEADINGS.has(before.name) ? rawTextOf(before) : '';
@@ -128,4 +135,10 @@ function pluralOf(name: string): string {
   if (/(?:ss|x|ch|sh)$/.test(name)) return `${name}es`;
   if (/s$|[^a-z]$|(?:ed|ing|data|media|info)$/i.test(name)) return name;
   return /[^aeiou]y$/.test(name) ? `${name.slice(0, -1)}ies` : `${name}s`;
+}
+
+export function columnName(header: string): string {
+  const numbers = header.match(/\d+/g);
+  if (header === '#') return 'number';
+  return nameFromText(header) || (numbers ? `value${numbers.join('_')}` : 'label');
 }

@@ -4,6 +4,8 @@ import { lazy } from '../../core/memo';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
+import { maxBy } from '../collections';
+import { isWholePage } from '../elements';
 import { typedValuesOf, typingsFor } from './conversions';
 import { ownSelectorsOf } from './element-selectors';
 import {
@@ -41,7 +43,6 @@ const MAX_TYPED_TEXT = 160;
 /** A date stands out in any paragraph. */
 const MAX_DATED_TEXT = 1500;
 const MAX_RIVALS = 60;
-const WHOLE_PAGE = /^(?:html|head|body)$/;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
@@ -72,7 +73,7 @@ class OccurrenceIndex {
     const byValue = new Map<string, Element[]>();
     for (const element of this.index.elements) {
       const key = keyOf(this.index.lettersIn(element));
-      if (!WHOLE_PAGE.test(element.name) && !byValue.get(key)?.push(element)) byValue.set(key, [element]);
+      if (!isWholePage(element) && !byValue.get(key)?.push(element)) byValue.set(key, [element]);
     }
     return byValue;
   });
@@ -182,7 +183,7 @@ class OccurrenceIndex {
     const texts = inScope(index.elements, scope, (element) => element, Infinity)
       .filter(
         (element) =>
-          !WHOLE_PAGE.test(element.name) &&
+          !isWholePage(element) &&
           (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
           clue.test(index.lettersIn(element)),
       )
@@ -325,8 +326,7 @@ function alignedWith(
       const rivals = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
         (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
       );
-      const scores = rivals.map(({ element }) => kinship(anchor.element, element));
-      const best = rivals[scores.indexOf(Math.max(...scores))];
+      const best = maxBy(rivals, ({ element }) => kinship(anchor.element, element));
       if (!best) return undefined;
       occurrences[at] = best;
     }

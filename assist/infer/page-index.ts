@@ -9,7 +9,15 @@ import { recordsIn } from '../../core/fields/list';
 import { pageScope, type Scope } from '../../core/fields/scope';
 import type { Trace } from '../../core/fields/trace';
 import { lazy, memoize } from '../../core/memo';
-import { type Element, firstChildOf, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
+import {
+  ancestorsOf,
+  type Element,
+  firstChildOf,
+  type Node,
+  parentOf,
+  rangeOf,
+  type Text,
+} from '../../core/parse/tree';
 import { countWhile, holds, type Range } from '../../core/range';
 import { Refusal } from '../../core/refusal';
 import type { Finding } from '../../core/result';
@@ -18,6 +26,8 @@ import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
+import { sumOf } from '../collections';
+import { isWholePage } from '../elements';
 
 /** A text node that says something, and its stretch of the letters. */
 export interface IndexedText extends Range {
@@ -86,9 +96,14 @@ export class PageIndex {
     return this.extents.get(element) ?? { start: 0, end: 0, textNodes: { start: 0, end: 0 } };
   }
 
+  /** In letters. */
   sizeOf(element: Element): number {
     const { start, end } = this.extentOf(element);
     return end - start;
+  }
+
+  sizeOfAll(elements: readonly Element[]): number {
+    return sumOf(elements, (element) => this.sizeOf(element));
   }
 
   lettersIn(part: Element | IndexedText): string {
@@ -99,6 +114,18 @@ export class PageIndex {
   textNodesIn(element: Element): IndexedText[] {
     const { start, end } = this.extentOf(element).textNodes;
     return this.textNodes.slice(start, end);
+  }
+
+  /** Those that make up the extracted text. */
+  textNodesInRoots(): IndexedText[] {
+    return this.page.roots.flatMap((root) => this.textNodesIn(root));
+  }
+
+  /** The innermost block around each text node of the extracted text. */
+  blocksInRoots(): Set<Element | undefined> {
+    const blockOf = ({ node }: IndexedText): Element | undefined =>
+      ancestorsOf(node).find((outer) => this.page.rules.isBlock(outer));
+    return new Set(this.textNodesInRoots().map(blockOf));
   }
 
   /** As a field reads it. */
@@ -124,8 +151,7 @@ export class PageIndex {
   /** The element and the wrappers around it that add no text, from the inside out. */
   wrappersOf(element: Element): Element[] {
     const size = this.sizeOf(element);
-    const addsNothing = (outer: Element): boolean =>
-      this.sizeOf(outer) === size && !/^(?:body|html|head)$/.test(outer.name);
+    const addsNothing = (outer: Element): boolean => this.sizeOf(outer) === size && !isWholePage(outer);
     const wrappers = [element];
     for (let outer = parentOf(element); outer && size > 0 && addsNothing(outer); outer = parentOf(outer))
       wrappers.push(outer);

@@ -3,8 +3,9 @@ import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { partition } from '../collections';
-import { type FieldDraft, typedValuesOf, typingsFor } from './conversions';
+import { maxBy, partition, take } from '../collections';
+import { isWholePage, lineageOf } from '../elements';
+import { dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import {
   endsWithMore,
@@ -14,7 +15,6 @@ import {
   PointedValue,
   type RecordExample,
   textOfExample,
-  valueAgrees,
   type ValueExample,
 } from './examples';
 import { signatureOf } from './markup-names';
@@ -154,7 +154,7 @@ function levelsAround(
   hasNext: boolean,
 ): { kind: Repeat['kind']; elements: Element[] }[] {
   const counts = new Map<Element, number>();
-  const lineages = keys.map((key) => [key, ...ancestorsOf(key)]);
+  const lineages = keys.map((key) => lineageOf(key));
   const last = keys.at(-1)!;
   const next = hasNext && groupOf(values.at(-1)!.index, last).find(({ start }) => start > last.start);
   if (next === undefined) return [];
@@ -163,10 +163,7 @@ function levelsAround(
   const chains = lineages.map((lineage, at) => {
     const { roots } = values[at]!.scope;
     const end = lineage.findIndex(
-      (element) =>
-        counts.get(element)! > 1 ||
-        /^(?:html|head|body)$/.test(element.name) ||
-        (roots?.length === 1 && roots[0] === element),
+      (element) => counts.get(element)! > 1 || isWholePage(element) || (roots?.length === 1 && roots[0] === element),
     );
     return lineage.slice(0, end < 0 ? undefined : end);
   });
@@ -183,10 +180,7 @@ function levelsAround(
       ).length,
   );
   const levelOf = (anchor: Element): Element[] =>
-    chains.map((own) => {
-      const scores = own.map((element) => kinship(anchor, element));
-      return own[scores.indexOf(Math.max(...scores))]!;
-    });
+    chains.map((own) => maxBy(own, (element) => kinship(anchor, element))!);
   // The cells beside one that has its row to itself are other values, and no further records.
   const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
   const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at)).slice(0, MAX_LEVELS);
@@ -199,7 +193,7 @@ function levelsAround(
 export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search: SelectorSearch): FieldDraft[][] {
   const pages = heads.map(({ index }) => index.page.document);
   const targets = heads.flatMap(({ elements }) => elements);
-  const drafts = firstFew(selectorsFor(pages, targets, search)).map(({ text, cost }): FieldDraft => ({
+  const drafts = take(selectorsFor(pages, targets, search), MAX_SELECTORS).map(({ text, cost }): FieldDraft => ({
     field: { [kind]: text },
     cost: cost + (kind === 'each' ? 0 : COSTS.sections),
   }));
@@ -229,7 +223,8 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
   const except = others[0] && { text: exception.text, cost: COSTS.except + exception.cost / 8 };
   const elements = tables.map(({ table }) => table.element);
   // The headers vouch for a table, which a bare tag could not.
-  return firstFew(selectorsFor(pages, elements, { ...search, tolerates: undefined })).map(({ text, cost }) => ({
+  const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);
+  return selectors.map(({ text, cost }) => ({
     field: { table: text, ...tables[0]!.keys, except: except?.text },
     cost: cost + (except?.cost ?? 0),
   }));
@@ -238,15 +233,8 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
 function dataSources({ index, scope, example }: SoughtValue): FieldDraft[][] {
   if (example instanceof PointedValue) return [];
   const typings: Field[] = typingsFor(example, index.page);
-  const gives = (text: string): boolean =>
-    text.length < 5000 && typedValuesOf(text.trim(), typings, index).some((value) => valueAgrees(example, value));
+  const gives = (text: string): boolean => dataGives(text, example, typings, index);
   return dataPathsIn(index, scope).flatMap(({ texts, lists }) =>
     texts.slice(0, 200).some(gives) ? lists.slice(0, 2).map((list) => [list]) : [],
   );
-}
-
-function firstFew<T>(items: Iterable<T>): T[] {
-  const few: T[] = [];
-  for (const item of items) if (few.push(item) === MAX_SELECTORS) break;
-  return few;
 }

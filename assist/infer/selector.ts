@@ -3,9 +3,8 @@ import { html } from 'parse5';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
-import { partition } from '../collections';
+import { byCost, partition, uniqueBy } from '../collections';
 import {
-  byCost,
   headingSelectors,
   labelSelector,
   ownSelectorsOf,
@@ -210,7 +209,7 @@ function candidatesFor(
       return { text, cost: cost + (isBare ? COSTS.bareTags : 0), subject: selector.text };
     });
   });
-  return candidates.toSorted((a, b) => a.cost - b.cost);
+  return byCost(candidates);
 }
 
 function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
@@ -225,7 +224,7 @@ function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
     );
     return shared.slice(0, depth < 3 ? 5 : 3).map(({ text, cost }) => ({ text, cost: cost + depth / 5, depth }));
   });
-  return anchors.toSorted((a, b) => a.cost - b.cost).slice(0, MAX_ANCHORS);
+  return byCost(anchors).slice(0, MAX_ANCHORS);
 }
 
 /** `tr:has(td)`, `li:not(.title)`: what tells a list's items from the headings and spacers among them. */
@@ -263,7 +262,7 @@ function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
   const useful = byCost(tests).filter(
     ({ text }) => goal.covers(selector.text + text) && !near.every(goal.matcher(selector.text + text)),
   );
-  const distinct = partition(useful, ({ text }) => text).map(([test]) => test!);
+  const distinct = uniqueBy(useful, ({ text }) => text);
   const sufficient = distinct.filter(({ text }) => !near.some(goal.matcher(selector.text + text)));
   const tried = [...new Set([...sufficient.slice(0, 2), ...distinct.slice(0, 2)])];
   return tried.map(({ text, cost }) => ({

@@ -2,7 +2,7 @@
 import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import { htmlElementOf } from '../../core/text/page-text';
-import { overlap, partition } from '../collections';
+import { overlap, partition, sumOf, uniqueBy } from '../collections';
 import { lineageOf } from '../elements';
 import { areNamedParts, classesOf, fullNameOf, kindOfName, meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
@@ -88,9 +88,8 @@ export function listsWithin(group: readonly Element[]): (readonly Element[])[] {
     for (const part of partition([...group.keys()], (at) => marks[at]!.has(mark!)))
       lists.push(part.map((at) => group[at]!));
   }
-  const keyOf = (list: readonly Element[]): string =>
-    `${list.length} ${list.reduce((sum, { start }) => sum + start, 0)}`;
-  return partition(lists, keyOf).map(([first]) => first!);
+  const keyOf = (list: readonly Element[]): string => `${list.length} ${sumOf(list, ({ start }) => start)}`;
+  return uniqueBy(lists, keyOf);
 }
 
 function marksOf(element: Element): string[] {
@@ -229,9 +228,7 @@ export function mainListIn(index: PageIndex, root: Element, fewest: number): Ele
     )
     .filter(({ length }) => length >= fewest);
   // Capped, or two halves of a layout would outweigh the list inside one of them.
-  const weights = new Map(
-    lists.map((list) => [list, list.reduce((sum, item) => sum + Math.min(index.sizeOf(item), 200), 0)]),
-  );
+  const weights = new Map(lists.map((list) => [list, sumOf(list, (item) => Math.min(index.sizeOf(item), 200))]));
   return lists.toSorted((a, b) => weights.get(b)! - weights.get(a)!)[0] ?? [];
 }
 

@@ -1,8 +1,9 @@
 // Reading rows as a `table`: which row is the header, and which rows are no records.
 import type { Field } from '../../core/contract/field-schema';
-import { type Row, type Table, tableModelOf } from '../../core/fields/table-model';
+import { cellsUnder, type Column, type Row, type Table, tableModelOf } from '../../core/fields/table-model';
 import { descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
+import { lineageOf } from '../elements';
 import type { PageIndex } from './page-index';
 import { groupOf } from './similar';
 
@@ -35,6 +36,12 @@ function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
     rows.slice(0, 3).every(({ element }) => /\d/.test(page.lineOf(element)));
   const isPlain = columns.every(({ header }) => header.length <= MAX_HEADER) && cells.length > 0;
   return (isMarked || isWords) && isPlain && rows.length > 0 && columns.length <= MAX_COLUMNS;
+}
+
+/** The column in which an element stands, if it lies in this row. */
+export function columnHolding(row: Row, element: Element): Column | undefined {
+  const lineage = lineageOf(element);
+  return row.table.columns.find((column) => cellsUnder(row, [column]).some((cell) => lineage.includes(cell)));
 }
 
 /** Not a title or a spacer across the table. */

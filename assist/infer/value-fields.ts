@@ -6,15 +6,17 @@ import { ancestorsOf, childrenOf, type Element, parentOf, rangeOf } from '../../
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
-import { conversionsFor, type FieldDraft, typedValuesOf, typingsFor } from './conversions';
+import { lineageOf } from '../elements';
+import { conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import { tagSelectorOf } from './element-selectors';
-import { endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue, valueAgrees } from './examples';
+import { endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue } from './examples';
 import { stemsOf } from './markup-names';
 import { alignmentsOf, type Occurrence, type SoughtValue } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { groupOf, similarTo } from './similar';
+import { columnHolding } from './tables';
 
 /** What a field is to give in one page or record. */
 export interface Case {
@@ -93,7 +95,7 @@ function markupDrafts(
       occurrence.element === occurrences[at - 1]?.element && values[at]!.scope === values[at - 1]!.scope,
   );
   const conversions = conversionsFor(found, isShared);
-  const lineage = [element, ...ancestorsOf(element)];
+  const lineage = lineageOf(element);
   const cost =
     (attr && (!VALUE_ATTRIBUTE.test(attr) || occurrences[0]!.span) ? COSTS.otherAttribute : 0) +
     (!values[0]!.scope.roots && lineage.some((outer) => MARGIN.test(outer.name)) ? COSTS.margin : 0) +
@@ -223,9 +225,8 @@ function wordOf([first]: readonly Example[]): string | undefined {
 function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Occurrence[]): FieldDraft[] {
   const { row } = values[0]!.scope;
   const [{ element, attr }] = occurrences as [Occurrence];
-  const lineage = [element, ...ancestorsOf(element)];
-  const column = row?.table.columns.find((each) => cellsUnder(row, [each]).some((cell) => lineage.includes(cell)));
-  if (!row || !column) return [];
+  const column = row && columnHolding(row, element);
+  if (!column) return [];
   const cells = values.flatMap(({ scope }) =>
     cellsUnder(
       scope.row!,
@@ -233,7 +234,7 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Occu
     ),
   );
   const whole = { field: { column: column.header }, cost: COSTS.column };
-  if (lineage[0] === cells[0] && !attr) return [whole];
+  if (element === cells[0] && !attr) return [whole];
   const targets = occurrences.map((occurrence) => occurrence.element);
   const tolerates = (each: Element): boolean => attr !== undefined && !each.attribute(attr);
   const [inner] = selectorsFor(values[0]!.index.page.document, targets, {
@@ -302,10 +303,7 @@ function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: strin
   const typings = typingsFor(example, first.index.page);
   const isAmount = typeof example === 'object';
   const gives = (text: string): boolean =>
-    isAmount
-      ? Number(text) === example.amount
-      : text.length < 5000 &&
-        typedValuesOf(text.trim(), typings, first.index).some((value) => valueAgrees(example, value));
+    isAmount ? Number(text) === example.amount : dataGives(text, example, typings, first.index);
   return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts }) => {
     const cost = own + revisionCost(String(field.ld ?? field.json), name);
     const text = texts.slice(0, isMany ? 200 : 1).find(gives);

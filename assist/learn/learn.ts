@@ -1,7 +1,6 @@
 // A contract's fields, from pages and the values that they are to give.
 import { type Contract, parseContract } from '../../core/contract/contract';
-import type { Field, FieldMap } from '../../core/contract/field-schema';
-import { parseYaml } from '../../core/contract/locate';
+import type { Field } from '../../core/contract/field-schema';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
 import { yamlString } from '../../core/contract/yaml-text';
 import { fieldsOf, resultOf } from '../../core/fields/trace';
@@ -9,8 +8,8 @@ import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { plural, quote } from '../../core/wording';
-import { changesToWrite, combinations, written } from '../edits/fields';
-import { type Change, type Context, setting, Trial } from '../edits/trial';
+import { changesToWrite, combinations, shortKeyOf, written, writtenFieldsOf } from '../edits/fields';
+import { type Change, type Context, outdatedBy, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
@@ -35,7 +34,6 @@ import type { Case } from '../infer/value-fields';
 import {
   type CheckedPage,
   checkPage,
-  type Fixture,
   indexOfPage,
   inputLinesFor,
   type OnProgress,
@@ -47,6 +45,15 @@ import type { Learned, LearningProblem } from './learned';
 export interface PageWithValues extends Page {
   /** Shaped like a result's fields. */
   values: unknown;
+}
+
+/** One top-level field. */
+interface FieldToLearn {
+  name: string;
+  /** One for each page. */
+  cases: readonly Case[];
+  /** Its definition, if the contract has one. */
+  old?: Field;
 }
 
 const MAX_DEPTH = 20;
@@ -93,63 +100,73 @@ export function learn(
   const indexes = checked.map((page) =>
     indexOfPage(based ? { ...page, analysis: { ...page.analysis, page: based.on(page).page } } : page, contract),
   );
-  const { fields: oldFields = {} } = parseYaml(contract.source).toJS() as { fields?: FieldMap };
-  const shortKey = contract.config.input.format === 'json' ? 'json' : 'select';
+  const oldFields = writtenFieldsOf(contract);
   const names = [...new Set(examples.flatMap(Object.keys))];
-  const problems = names.flatMap((name, at): LearningProblem[] => {
+  const problems: LearningProblem[] = [];
+  for (const [at, name] of names.entries()) {
     const onTick = (): void => onProgress?.(at, names.length);
-    const cases = indexes.map((index, page): Case => ({
+    const cases = indexes.map((index, page) => ({
       index,
       scope: index.scope,
-      example: Object.hasOwn(examples[page]!, name) ? examples[page]![name] : undefined,
+      example: ownValue(examples[page]!, name),
     }));
-    const oldField = Object.hasOwn(oldFields, name) ? oldFields[name] : undefined;
-    const old = typeof oldField === 'string' ? { [shortKey]: oldField } : oldField;
-    const gives = (field: Field): boolean =>
-      cases.every(({ index, scope, example }) =>
-        index
-          .read(field, { name }, [scope])
-          ?.traces.every((trace) => trace.message === undefined && agrees(example, resultOf(trace))),
-      );
-    if (old && gives(old)) return [];
-    const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) =>
-      old ? withOldKeys(field, old, cases, name) : field,
-    );
-    if (!learned[0]) return whyNotLearned(name, cases, checked, onTick);
-    const forms = [
-      ...learned,
-      ...learned.flatMap((field) =>
-        old
-          ? combinations(old, field, contract.config.strict).slice(1)
-          : field.fields
-            ? []
-            : { ...field, optional: true },
-      ),
-    ];
-    const ways = forms.map((form) =>
-      changesToWrite(['fields', name], oldField && written(oldField, shortKey), written(form, shortKey)),
-    );
-    const way = ways.find(
-      (each, form) => (!old || gives(forms[form]!)) && Trial.of(context, [...changes, ...each])?.keepsFixtures(),
-    );
-    changes.push(...(way ?? []));
-    const broken = way
-      ? undefined
-      : Trial.of(context, [...changes, ...(ways[0] ?? [])])
-          ?.effects()
-          .find(({ kind }) => kind === 'breaks');
-    return way
-      ? []
-      : [
-          {
-            path: name,
-            message: broken
-              ? `The rule that gives it would fail on the fixture ${broken.fixture.name}.`
-              : 'The rule that gives it does not fit the rest of the contract.',
-          },
-        ];
-  });
+    const writtenOld = ownValue(oldFields, name);
+    const old = typeof writtenOld === 'string' ? { [shortKeyOf(contract)]: writtenOld } : writtenOld;
+    const task = { name, cases, old };
+    if (old && givesValues(old, task)) continue;
+    const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
+    if (!learned[0]) {
+      // One by one, as a long list may lack more values than a call takes arguments.
+      for (const problem of whyNotLearned(task, checked, onTick)) problems.push(problem);
+      continue;
+    }
+    const fitted = fitIntoContract(context, changes, learned, task);
+    if ('message' in fitted) problems.push(fitted);
+    else changes.push(...fitted);
+  }
   return problems[0] ? failure(problems) : verified(context, Trial.of(context, changes), checked, examples);
+}
+
+/** A field may be called `constructor`. */
+function ownValue<T>(record: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
+  return cases.every(({ index, scope, example }) =>
+    index
+      .read(field, { name }, [scope])
+      ?.traces.every((trace) => trace.message === undefined && agrees(example, resultOf(trace))),
+  );
+}
+
+/** The changes that write a learned definition and keep the fixtures: as it is, or else beside the old one, or as optional. */
+function fitIntoContract(
+  context: Context,
+  earlier: readonly Change[],
+  learned: readonly Field[],
+  task: FieldToLearn,
+): Change[] | LearningProblem {
+  const { contract } = context;
+  const { name, old } = task;
+  const fallbacksOf = (field: Field): Field[] => {
+    if (old) return combinations(old, field, contract.config.strict).slice(1);
+    return field.fields ? [] : [{ ...field, optional: true }];
+  };
+  const shortKey = shortKeyOf(contract);
+  const changesFor = (form: Field): Change[] =>
+    changesToWrite(['fields', name], old && written(old, shortKey), written(form, shortKey));
+  const trialOf = (form: Field): Trial | undefined => Trial.of(context, [...earlier, ...changesFor(form)]);
+  const forms = [...learned, ...learned.flatMap(fallbacksOf)];
+  const fitting = forms.find((form) => (!old || givesValues(form, task)) && trialOf(form)?.keepsFixtures());
+  if (fitting) return changesFor(fitting);
+  const broken = trialOf(learned[0]!)
+    ?.effects()
+    .find(({ kind }) => kind === 'breaks');
+  const message = broken
+    ? `The rule that gives it would fail on the fixture ${broken.fixture.name}.`
+    : 'The rule that gives it does not fit the rest of the contract.';
+  return { path: name, message };
 }
 
 function failure(problems: LearningProblem[]): Learned {
@@ -178,22 +195,21 @@ function verified(
   const warnings = analyses.flatMap(({ result }, at) =>
     result.findings.map(({ message }) => `${pages[at]!.name}: ${message}`),
   );
-  const [before, after] = [contract, trial?.contract ?? contract].map(({ source }) =>
-    guessesIn((parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {}, examples),
-  ) as [string[], string[]];
+  const changed = trial?.contract ?? contract;
+  const oldGuesses = guessesIn(writtenFieldsOf(contract), examples);
+  const guesses = guessesIn(writtenFieldsOf(changed), examples).filter((guess) => !oldGuesses.includes(guess));
   const cut = Object.entries(examples[0]!).flatMap(([name, example]) =>
     endsWithMore(example) && [fieldsOf(analyses[0]!.trace ?? [])[name]].flat().length === itemsOfExample(example).length
       ? `${name}: no more items were found than the examples, although the list ends with "${MORE}".`
       : [],
   );
-  const isOutdated = ({ fixture, kind }: { fixture: Fixture; kind: string }): boolean =>
-    fixture.isRecorded && kind !== 'mends';
+
   return {
-    source: (trial?.contract ?? contract).source,
+    source: changed.source,
     edits: trial?.edits ?? [],
-    updates: effects.filter(isOutdated).map(({ fixture }) => fixture.name),
+    updates: outdatedBy(effects),
     problems: [],
-    warnings: [...passing, ...after.filter((guess) => !before.includes(guess)), ...cut, ...warnings],
+    warnings: [...passing, ...guesses, ...cut, ...warnings],
   };
 }
 
@@ -260,40 +276,32 @@ function baseFor(
 }
 
 /** With the old field's constraints, and those of its own fields that still hold. */
-function withOldKeys(learned: Field, old: Field, cases: readonly Case[], name: string): Field {
-  const additions = [
-    ...Object.entries((learned.fields && old.fields) ?? {}).map(([key, inner]) => (field: Field): Field => ({
-      ...field,
-      fields: { ...field.fields, [key]: inner },
-    })),
-    ...KEPT_KEYS.filter((key) => old[key] !== undefined && Boolean(old.fields) === Boolean(learned.fields)).map(
-      (key) =>
-        (field: Field): Field => ({ ...field, [key]: old[key] }),
-    ),
-  ];
-  const isReadable = (field: Field): boolean => {
-    try {
-      parseContract(
-        JSON.stringify({
-          version: 1,
-          input: { format: cases[0]!.index.extraction.config.input.format },
-          fields: { [name]: { ...field, count: undefined } },
-        }),
-      );
-    } catch {
-      return false;
-    }
-    return true;
+function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field {
+  if (!old) return learned;
+  const { format } = cases[0]!.index.extraction.config.input;
+  let field = learned;
+  const keepIfItHolds = (keys: Field): void => {
+    const extended = { ...field, ...keys };
+    const tried = isValidField(extended, name, format) && tryOn({ field: extended, cost: 0 }, cases, { name });
+    if (tried && tried.field.optional === field.optional) field = extended;
   };
-  return additions.reduce(
-    (field, add) =>
-      isReadable(add(field)) &&
-      tryOn({ field: add(field), cost: 0 }, cases, { name })?.field.optional === field.optional &&
-      tryOn({ field: add(field), cost: 0 }, cases, { name })
-        ? add(field)
-        : field,
-    learned,
-  );
+  for (const [key, inner] of Object.entries((learned.fields && old.fields) ?? {}))
+    keepIfItHolds({ fields: { ...field.fields, [key]: inner } });
+  if (Boolean(old.fields) === Boolean(learned.fields))
+    for (const key of KEPT_KEYS) if (old[key] !== undefined) keepIfItHolds({ [key]: old[key] });
+  return field;
+}
+
+function isValidField(field: Field, name: string, format: string): boolean {
+  try {
+    // A `count` names another field, which this contract would lack.
+    parseContract(
+      JSON.stringify({ version: 1, input: { format }, fields: { [name]: { ...field, count: undefined } } }),
+    );
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function isOnPage(index: PageIndex, example: ValueExample): boolean {
@@ -305,8 +313,7 @@ function isOnPage(index: PageIndex, example: ValueExample): boolean {
 }
 
 function whyNotLearned(
-  name: string,
-  cases: readonly Case[],
+  { name, cases }: FieldToLearn,
   pages: readonly CheckedPage[],
   onTick: () => void,
 ): LearningProblem[] {

@@ -4,7 +4,7 @@ import { type FieldPlan, listsAmong } from '../../core/contract/plan';
 import { UserError } from '../../core/user-error';
 import { messageOf, quote } from '../../core/wording';
 import { MORE } from '../infer/examples';
-import { freeName, nameFromText } from '../infer/field-names';
+import { freeNameAmong, nameFromText } from '../infer/field-names';
 
 type PastedRow = Record<string, unknown>;
 
@@ -87,11 +87,5 @@ function withNumbers(rows: readonly PastedRow[]): PastedRow[] {
 function listNameFor([first]: readonly unknown[], fields: readonly FieldPlan[]): string {
   const names = typeof first === 'object' && first ? Object.keys(first) : [];
   const known = listsAmong(fields).find((list) => list.fields.some(({ name }) => names.includes(name)));
-  return (
-    known?.name ??
-    freeName(
-      'items',
-      fields.map(({ name }) => name),
-    )
-  );
+  return known?.name ?? freeNameAmong('items', fields);
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../core/contract/plan';
-import { cellsUnder, isTable, tableModelOf } from '../../core/fields/table-model';
+import { isTable, tableModelOf } from '../../core/fields/table-model';
 import type { RecordTrace } from '../../core/fields/trace';
 import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
@@ -23,10 +23,11 @@ import {
 import { type Proposal, proposalOf } from '../edits/proposal';
 import { type Context, setting, Trial } from '../edits/trial';
 import { valueAttribute } from '../elements';
-import { freeName, hintOf, valueName } from '../infer/field-names';
+import { freeNameAmong, hintOf, valueName } from '../infer/field-names';
 import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
 import { selectorsFor } from '../infer/selector';
 import type { Item } from '../infer/similar';
+import { columnHolding } from '../infer/tables';
 import { recordActions, tableAction } from './list-actions';
 import { columnIdea, type FieldIdea } from './record-fields';
 import { type Selected, selectedAt } from './selection';
@@ -101,8 +102,7 @@ function* ideasFor(
     const holder = selected.lineage.find((outer) => isTable(outer) && !holds(within.record.range, rangeOf(outer)));
     const table = holder && tableModelOf(page, holder, within.plan.source.headerRows);
     const row = table?.rows.find((each) => selected.lineage.includes(each.element));
-    const column =
-      row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => selected.lineage.includes(cell)));
+    const column = row && columnHolding(row, selected.element);
     if (!column) return;
     const { field, hint, nameFor } = columnIdea(column);
     if (keys.attr) yield { ...idea(element.name), field: { ...field, select: element.name, ...keys } };
@@ -140,10 +140,7 @@ function bestOffer(
     const field = tightened(page, idea.field, tracesByPage, idea.hint);
     if (!own || (words && own.value !== words) || (field.many && !within)) continue;
 
-    const name = freeName(
-      idea.nameFor(field, textsOfTraces(tracesByPage[0]!)),
-      siblings.map((other) => other.name),
-    );
+    const name = freeNameAmong(idea.nameFor(field, textsOfTraces(tracesByPage[0]!)), siblings);
     options[field.optional ? 'push' : 'unshift']({ name, field });
     if (!field.optional || within) break;
   }

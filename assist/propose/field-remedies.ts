@@ -1,6 +1,5 @@
 // What might remove a finding about a field. `proposeFixes` keeps those that do.
 import { isDeepStrictEqual } from 'node:util';
-import { appendValue } from '../../core/contract/edit';
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -24,9 +23,9 @@ import { YEAR_CHOICES } from '../../core/types/reading';
 import { withoutSecrets } from '../../core/url';
 import { nearest, quote } from '../../core/wording';
 import { valueTracesIn } from '../edits/new-field';
-import { type Change, type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
+import { appending, type Change, type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { innermost } from '../elements';
-import { ownSelectorsOf } from '../infer/element-selectors';
+import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
 import { durableSelector } from '../infer/selector';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 import { ownUrlOf } from '../pages';
@@ -39,7 +38,7 @@ export function fieldRemedies(context: Context, page: PageText, { code, rule = '
   const element = range && innermost(page.document.elements, range);
   const excepting = (selector: string): Remedy => ({
     title: `Leave ${selector} out of ${name}`,
-    changes: [(yaml) => appendValue(yaml, [...path, 'except'], selector)],
+    changes: [appending([...path, 'except'], selector)],
   });
   switch (code) {
     case 'missing-field':
@@ -118,10 +117,8 @@ function concealmentRemedies(page: PageText, field: Definition, range: Range): R
   );
   const selector = element && concealerOf(element)?.selector;
   if (!selector) return [];
-  const adding = (key: string): Change[] => [(yaml) => appendValue(yaml, ['text', key], selector)];
-  const narrowed = valuesOf(selectorsOf(field)).map(
-    (own) => `${own.includes(',') ? `:is(${own})` : own}:not(${selector}, ${selector} *)`,
-  );
+  const adding = (key: string): Change[] => [appending(['text', key], selector)];
+  const narrowed = valuesOf(selectorsOf(field)).map((own) => `${asOneSelector(own)}:not(${selector}, ${selector} *)`);
   return [
     { title: `Skip ${selector}, so that its words are in no value`, changes: adding('skip') },
     ...(narrowed[0]

@@ -1,5 +1,5 @@
 // Quick fixes for a finding. Those about the text and the encoding are here, and those about a field in field-remedies.ts.
-import { appendValue, removeValue, setValue } from '../../core/contract/edit';
+import { setValue } from '../../core/contract/edit';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import { rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
@@ -10,7 +10,7 @@ import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
 import { quote, similarity } from '../../core/wording';
 import { type Proposal, proposalOf } from '../edits/proposal';
-import { type Context, goodFixturesOf, type Remedy, setting, Trial } from '../edits/trial';
+import { appending, type Context, goodFixturesOf, type Remedy, removing, setting, Trial } from '../edits/trial';
 import { lengthFloor, sharedWords } from '../infer/steady';
 import { type CheckedPage, showsUtf8 } from '../pages';
 import { baseUrlRemedies, fieldRemedies } from './field-remedies';
@@ -50,17 +50,12 @@ function uncoveringRemedies(page: PageText, range: Range): Remedy[] {
   if (skip?.rule === DEFAULT_SKIP) {
     const { name } = skip.element;
     if (/^(?:script|style|title)$/.test(name)) return [];
-    return [
-      { title: `Keep the text of <${name}>`, changes: [(source) => appendValue(source, ['text', 'keep'], name)] },
-    ];
+    return [{ title: `Keep the text of <${name}>`, changes: [appending(['text', 'keep'], name)] }];
   }
-  if (!skip)
-    return [
-      { title: 'Take the text from the whole page', changes: [(source) => removeValue(source, ['text', 'root'])] },
-    ];
+  if (!skip) return [{ title: 'Take the text from the whole page', changes: [removing(['text', 'root'])] }];
   const path = parsePath(skip.rule);
   const selector = [page.config.skip].flat()[Number(path[2] ?? 0)];
-  return [{ title: `Stop skipping ${selector}`, changes: [(source) => removeValue(source, path)] }];
+  return [{ title: `Stop skipping ${selector}`, changes: [removing(path)] }];
 }
 
 function rewordingRemedies({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {

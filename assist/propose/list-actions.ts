@@ -5,13 +5,13 @@ import { columnsNamed, isTable, type Table } from '../../core/fields/table-model
 import type { RecordsTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { plural } from '../../core/wording';
-import { firstOf } from '../collections';
+import { firstOf, sampleOf } from '../collections';
 import { written } from '../edits/fields';
 import { textsOfTraces, waysToAddList } from '../edits/new-field';
 import { type Proposal, proposalOf } from '../edits/proposal';
 import { type Context, setting, Trial } from '../edits/trial';
 import type { SelectorDraft } from '../infer/element-selectors';
-import { freeName, listName } from '../infer/field-names';
+import { freeName, freeNameAmong, listName } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
 import { tableSources } from '../infer/record-sources';
@@ -50,7 +50,7 @@ export function recordActions(context: Context, { lineage }: Selected): (Proposa
   const [nearest] = found;
   const rich = found.filter(({ isRich }) => isRich);
   const part = found.find((offer) => offer !== nearest && nearest!.items.some(([head]) => head === offer.items[0]![0]));
-  const sizeOf = ({ items }: Offer): number => items.flat().reduce((sum, top) => sum + index.sizeOf(top), 0);
+  const sizeOf = ({ items }: Offer): number => index.sizeOfAll(items.flat());
   // Nearly any place lies under some heading, and a few boxes around a longer list only group it.
   const isGrouping = (outer: Offer): boolean =>
     outer.kind === 'sections' ||
@@ -66,11 +66,7 @@ function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, l
   if (!items.flat().some((top) => lineage.includes(top))) return undefined;
   const { page } = index;
   const heads = items.map(([head]) => head!);
-  const stride = Math.ceil(items.length / SAMPLE_SIZE);
-  const ideas = ideasIn(
-    page,
-    items.filter((_, at) => at % stride === 0),
-  );
+  const ideas = ideasIn(page, sampleOf(items, SAMPLE_SIZE));
   const attempt = ({ text: selector }: SelectorDraft): Offer | undefined => {
     const source: Field = { [kind]: selector };
     const fields = worthHaving(recordFieldsFor(context, page, source, ideas));
@@ -91,10 +87,7 @@ function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, l
 }
 
 function textsOffer(context: Context, { page }: PageIndex, items: readonly Element[]): Proposal | undefined {
-  const name = freeName(
-    listName(items),
-    context.contract.config.fields.map((field) => field.name),
-  );
+  const name = freeNameAmong(listName(items), context.contract.config.fields);
   const attempt = ({ text }: SelectorDraft): Proposal | undefined => {
     const trial = Trial.of(context, [setting(['fields', name], written({ select: text, many: true }))]);
     return trial?.isHarmless()
@@ -141,10 +134,7 @@ function addList(
   recordFields: readonly RecordField[],
 ): { trial: Trial; list: RecordsTrace } | undefined {
   const { fields: existing } = context.contract.config;
-  const name = freeName(
-    wanted,
-    existing.map((field) => field.name),
-  );
+  const name = freeNameAmong(wanted, existing);
   const names: string[] = [];
   for (const recordField of recordFields) names.push(freeName(recordField.name, names));
   const lengthOf = ({ field, tracesByPage }: RecordField): number =>

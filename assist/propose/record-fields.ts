@@ -5,10 +5,11 @@ import { cellsUnder, type Column, type Table } from '../../core/fields/table-mod
 import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
+import { sumOf } from '../collections';
 import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
 import type { Context } from '../edits/trial';
-import { valueAttribute } from '../elements';
-import { hintOf, nameFromText, valueName } from '../infer/field-names';
+import { lineageOf, valueAttribute } from '../elements';
+import { columnName, hintOf, valueName } from '../infer/field-names';
 import { ownNameOf } from '../infer/markup-names';
 import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
@@ -50,7 +51,7 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
   const ideas = usable.flatMap((part) => {
     // A name that only some of them have is not the part's.
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
-    const record = [element, ...ancestorsOf(element)].find((outer) => tops.has(outer));
+    const record = lineageOf(element).find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
     const [{ text: select } = { text: '' }] = isSelf
       ? [{ text: ':scope' }]
@@ -89,9 +90,7 @@ function withWholeText(parts: readonly RecordField[], whole: RecordField | undef
   const isTelling = ({ field }: RecordField): boolean =>
     !/\b(?:span|b|i|em|strong)(?::[\w()-]+)?$/.test(String(field.select)) || field.type !== undefined;
   if (isLine) return [whole, ...parts.filter(isTelling)];
-  return texts.reduce((sum, part) => sum + lengthOf(part), 0) < MIN_COVERAGE * lengthOf(whole)
-    ? [whole, ...parts]
-    : parts;
+  return sumOf(texts, (part) => lengthOf(part)) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
 }
 
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
@@ -150,11 +149,7 @@ export function recordFieldsFor(
 }
 
 export function columnIdea({ header }: Column): FieldIdea {
-  const name =
-    nameFromText(header) ||
-    (header === '#' ? 'number' : header.match(/\d+/g)?.join('_').replace(/^/, 'value')) ||
-    'label';
-  return { field: { column: header }, hint: header, nameFor: () => name };
+  return { field: { column: header }, hint: header, nameFor: () => columnName(header) };
 }
 
 /** The column's text and, for the first column, the link that each of its cells is. */

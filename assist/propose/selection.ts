@@ -1,10 +1,10 @@
 // What a selection in a page's source points at.
-import { ancestorsOf, type Element } from '../../core/parse/tree';
+import type { Element } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
 import { sourceRanges } from '../../core/text/source-map';
-import { innermost } from '../elements';
+import { innermost, isWholePage, lineageOf } from '../elements';
 
 export interface Selected {
   /** The innermost element that holds the whole selection. */
@@ -31,7 +31,7 @@ export function selectedAt(page: PageText, selection: Range): Selected | undefin
   const end = isSelected ? selection.start + selected.trimEnd().length : start + 1;
   const element = innermost(page.document.elements, { start, end });
   if (!element) return undefined;
-  const lineage = [element, ...ancestorsOf(element)].filter(({ name }) => !/^(?:html|head|body)$/.test(name));
+  const lineage = lineageOf(element).filter((outer) => !isWholePage(outer));
   const rendering = render([element], page.rules, { mapped: true });
   const { text } = rendering;
   const touched = (pattern: RegExp): Range[] => {

@@ -14,6 +14,7 @@ import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
+import { lineageOf } from '../elements';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
 import { durableSelector, selectorsFor } from '../infer/selector';
 import { groupsIn, isListed } from '../infer/similar';
@@ -111,7 +112,7 @@ function textLines({ config: { root, skip } }: PageText): string[] {
 
 /** The items of a list come and go, and so does all that they hold. */
 function isInList(index: PageIndex, element: Element): boolean {
-  return [element, ...ancestorsOf(element)].some((outer) => isListed(index, outer));
+  return lineageOf(element).some((outer) => isListed(index, outer));
 }
 
 function unlistedText(index: PageIndex): string {
@@ -122,9 +123,7 @@ function unlistedText(index: PageIndex): string {
     ),
     page.document,
   );
-  const share =
-    items.reduce((sum, item) => sum + index.sizeOf(item), 0) /
-    page.roots.reduce((sum, root) => sum + index.sizeOf(root), 1);
+  const share = index.sizeOfAll(items) / (index.sizeOfAll(page.roots) + 1);
   return page.text.slice(0, Math.ceil(page.text.length * Math.max(0.02, 1 - share)));
 }
 
@@ -137,8 +136,8 @@ function isLink({ node }: IndexedText): boolean {
 /** The items that make up much of what the page has to say, apart from its links to other pages. */
 function mainItemsOf(index: PageIndex): Element[] | undefined {
   const order = index.extraction.order();
-  const inText = new Set(index.page.roots.flatMap((root) => index.textNodesIn(root)));
-  const sizeOf = (items: readonly Element[]): number => items.reduce((sum, item) => sum + index.sizeOf(item), 0);
+  const inText = new Set(index.textNodesInRoots());
+  const sizeOf = (items: readonly Element[]): number => index.sizeOfAll(items);
   const isRich = (items: readonly Element[]): boolean =>
     items.filter((item) => index.textNodesIn(item).length > 2 && index.textNodesIn(item).length < 40).length >
     Math.max(2, items.length / 2);
@@ -197,15 +196,12 @@ function textRequirements(indexes: readonly PageIndex[]): Requirement[] {
   const steadyPart = steadyPartIn(page);
   const title = lettersOf(page.title()?.text ?? '');
   const overlays = new Set(transientElementsOf(page));
-  const blocks = new Set(
-    page.roots
-      .flatMap((root) => index.textNodesIn(root))
-      .map(({ node }) => ancestorsOf(node).find((outer) => page.rules.isBlock(outer))!),
-  );
+  const blocks = index.blocksInRoots();
   const lines = [...blocks]
-    .filter((block) => block && index.sizeOf(block) < 3000)
+    .filter((block) => block !== undefined)
+    .filter((block) => index.sizeOf(block) < 3000)
     .flatMap((block) => {
-      const lineage = [block, ...ancestorsOf(block)];
+      const lineage = lineageOf(block);
       // A long link leads to another page of today.
       const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
       const isTransient = isTeaser || isInList(index, block) || lineage.some((outer) => overlays.has(outer));

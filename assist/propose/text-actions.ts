@@ -1,5 +1,4 @@
 // The actions on the text: require this, mark it as the sign of an error or of an empty list, skip it, make it the root.
-import { appendValue, removeValue } from '../../core/contract/edit';
 import { listsAmong } from '../../core/contract/plan';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Marker } from '../../core/contract/rule-schema';
@@ -12,7 +11,7 @@ import { findMarker } from '../../core/text/search';
 import { plural, quote } from '../../core/wording';
 import { firstOf } from '../collections';
 import { type Proposal, proposalOf } from '../edits/proposal';
-import { type Change, type Context, goodFixturesOf, setting, Trial } from '../edits/trial';
+import { appending, type Change, type Context, goodFixturesOf, removing, setting, Trial } from '../edits/trial';
 import { ownSelectorsOf, type SelectorDraft } from '../infer/element-selectors';
 import { durableSelector, selectorsFor, usesPosition } from '../infer/selector';
 import { lengthFloor, shortened, steadyPart } from '../infer/steady';
@@ -72,12 +71,12 @@ function describe({ heading, text, title, select }: Marker): string {
 }
 
 function requirement(context: Context, rule: Marker): Proposal | undefined {
-  const trial = Trial.of(context, [(source) => appendValue(source, ['require'], rule)]);
+  const trial = Trial.of(context, [appending(['require'], rule)]);
   return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${describe(rule)}`) : undefined;
 }
 
 function rejection(context: Context, marker: Marker): Proposal | undefined {
-  const trial = Trial.of(context, [(source) => appendValue(source, ['reject'], marker)]);
+  const trial = Trial.of(context, [appending(['reject'], marker)]);
   if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
   return proposalOf(trial, 'reject', `Mark ${describe(marker)} as an error marker`);
 }
@@ -90,7 +89,7 @@ function emptiness(context: Context, marker: Marker): Proposal | undefined {
   if (lists.length > 0 && bare.length === 0) return undefined;
   const isShared = lists.length === 0 || (lists.length === 1 && lists[0]!.empty.length === 0);
   const paths: RulePath[] = isShared ? [['empty']] : bare.map(({ path }) => [...path, 'empty']);
-  const changes = paths.map((path) => (source: string) => appendValue(source, path, marker));
+  const changes = paths.map((path) => appending(path, marker));
   const { trial, note } = relaxed(context, changes, true) ?? {};
   if (!trial?.keepsFixtures()) return undefined;
   const { result, trace = [] } = trial.on();
@@ -126,9 +125,7 @@ function isRepeated(page: PageText, element: Element): boolean {
 
 function skipping(context: Context, page: PageText, region: Element): (Proposal | undefined)[] {
   const attempt = (selector: string, what: string): Proposal | undefined =>
-    narrowing(context, 'skip', `Skip ${what} (${selector})`, (source) =>
-      appendValue(source, ['text', 'skip'], selector),
-    );
+    narrowing(context, 'skip', `Skip ${what} (${selector})`, appending(['text', 'skip'], selector));
   // One advertisement among several is better skipped by its name than by its place.
   const { text, cost } = ownSelectorsOf(region)[0]!;
   const alike = cost < NAMED_COST ? selectAll(page.document, text, '') : [];
@@ -178,11 +175,7 @@ function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed
   const adjusted = Trial.of(context, [
     ...changes,
     ...short.map((index) => setting(['require', index, 'minLength'], floor)),
-    ...lost.toReversed().map(
-      (index): Change =>
-        (source) =>
-          removeValue(source, ['require', index]),
-    ),
+    ...lost.toReversed().map((index) => removing(['require', index])),
   ]);
   const rule = context.contract.config.require[lost[0] ?? 0]!;
   const what = lost.length === 1 ? quote(rule.heading ?? rule.text ?? rule.select!, 30) : plural(lost.length, 'thing');

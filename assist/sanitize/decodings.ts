@@ -1,7 +1,7 @@
 // Ways to read a page for what it means, each with the way back to what is written.
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { Document, Element, Node, Text } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
+import { countWhile, type Range } from '../../core/range';
 
 export interface Decoding {
   text: string;
@@ -112,11 +112,5 @@ export function runningTextOf(document: Document, standsApart: (node: Text) => b
 
 /** The index of the last of these ascending numbers that is at most `limit`, or else 0. */
 export function lastAtMost(numbers: readonly number[], limit: number): number {
-  let [low, high] = [0, numbers.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (numbers[middle]! <= limit) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(0, countWhile(numbers, (number) => number <= limit) - 1);
 }

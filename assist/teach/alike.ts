@@ -3,11 +3,12 @@ import { cellsUnder, type Column, columnsNamed, isTable } from '../../core/field
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { positionOf } from '../../core/select/adapter';
 import { partition } from '../collections';
+import { lineageInBody, lineageOf } from '../elements';
 import { kindOfName, meaningfulNamesOf, signatureOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { groupOf, isSubheading, type Item, repeatsAround } from '../infer/similar';
-import { headedTable, isRecordRow, tablesLike } from '../infer/tables';
+import { columnHolding, headedTable, isRecordRow, tablesLike } from '../infer/tables';
 
 /** A record has no more parts of one tag side by side. More are a list. */
 const MAX_SLOTS = 6;
@@ -39,11 +40,11 @@ export function alikeIn(index: PageIndex, examples: readonly Element[], removed:
 
 /** The column that an element stands in, if its table has headers, with that column's cells. */
 export function columnOf(index: PageIndex, element: Element): { column: Column; cells: Element[] } | undefined {
-  const lineage = [element, ...ancestorsOf(element)];
+  const lineage = lineageOf(element);
   const holder = lineage.find(isTable);
   const table = holder && headedTable(index, holder)?.table;
   const row = table?.rows.find((each) => isRecordRow(each) && lineage.includes(each.element));
-  const column = row && table!.columns.find((each) => cellsUnder(row, [each]).some((cell) => lineage.includes(cell)));
+  const column = row && columnHolding(row, element);
   if (!table || !column) return undefined;
   const nth = columnsNamed(table, column.header).indexOf(column);
   const cells = tablesLike(index, table).flatMap((each) => {
@@ -60,7 +61,7 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
   const inColumn = partIn(columnOf(index, element)?.cells.map((cell) => [cell]) ?? []);
   if (inColumn[0]) return inColumn;
   let slots: Element[] | undefined;
-  for (const { kind, items } of repeatsAround(index, [element, ...ancestorsOf(element).slice(0, -2)])) {
+  for (const { kind, items } of repeatsAround(index, lineageInBody(element))) {
     const part = partIn(items);
     if (part.length < 2 || part.every((each) => slots?.includes(each) && each.parent === element.parent)) continue;
     if (kind === 'each' && areSlots(part)) slots ??= part;
@@ -157,11 +158,9 @@ function withoutPlaceOf(index: PageIndex, wrong: Element, all: Element[], wanted
     families.every(({ length }) => length > 1 && length <= MAX_SLOTS && length === families[0]!.length) &&
     !wanted.some((element) => slotOf(element) === slotOf(wrong));
   if (isSlot) return all.filter((element) => slotOf(element) !== slotOf(wrong));
-  const region = [wrong, ...ancestorsOf(wrong)].findLast(
-    (outer) => !wanted.some((element) => order.holds(outer, element)),
-  )!;
+  const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.holds(outer, element)))!;
   const regionOf = (element: Element): Element | undefined =>
-    [element, ...ancestorsOf(element)].find((outer) => parentOf(outer) === parentOf(region));
+    lineageOf(element).find((outer) => parentOf(outer) === parentOf(region));
   const isRegion =
     new Set(all.map(regionOf)).size <= MAX_REGIONS ||
     all.filter((each) => order.holds(region, each)).length > MAX_SLOTS;

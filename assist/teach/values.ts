@@ -2,20 +2,21 @@
 import { type ListPlan, selectorsOf } from '../../core/contract/plan';
 import { recordsIn } from '../../core/fields/list';
 import type { Scope } from '../../core/fields/scope';
+import { isTable, tableModelOf } from '../../core/fields/table-model';
 import { ancestorsOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { countWhile, holds } from '../../core/range';
+import type { PageText } from '../../core/text/page-text';
 import { UserError } from '../../core/user-error';
 import { enclosingList } from '../edits/new-field';
 import type { Context } from '../edits/trial';
-import { valueAttribute } from '../elements';
-import { freeName, hintOf, listName, nameFromText, valueName } from '../infer/field-names';
+import { lineageOf, valueAttribute } from '../elements';
+import { columnName, freeName, hintOf, listName, nameFromText, valueName } from '../infer/field-names';
 import { ownNameOf, signatureOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
 import { isSubheading } from '../infer/similar';
 import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
-import { columnIdea } from '../propose/record-fields';
 import { alikeIn, columnOf, wordsTelling } from './alike';
 import type { FieldPick, Lesson } from './lesson';
 
@@ -192,9 +193,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   /** As the paragraphs of a section follow its heading. A sibling like the heading is another record. */
   const following = (element: Element): number | undefined => {
     const at = lastBefore(tops, element);
-    const sibling = [element, ...ancestorsOf(element)].find(
-      (outer) => tops[at] && parentOf(outer) === parentOf(tops[at]),
-    );
+    const sibling = lineageOf(element).find((outer) => tops[at] && parentOf(outer) === parentOf(tops[at]));
     return sibling && (sibling === tops[at] || signatureOf(sibling) !== signatureOf(tops[at]!)) ? at : undefined;
   };
   /** As a date stands above the records of its day. Undefined unless each record has one. */
@@ -212,7 +211,7 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
     const headed = above(matches);
     if (headed && new Set(headed.flat()).size < tops.length) return headed;
     if (holding(element) !== undefined && matches.some((each) => each !== element && holding(each) !== undefined))
-      return withRowSpans(cellsBy(holding, matches, tops.length), tops);
+      return withRowSpans(index.page, cellsBy(holding, matches, tops.length), tops);
     return following(matches[0]!) === undefined ? headed : cellsBy(following, matches, tops.length);
   };
   return { cellsOf, tops };
@@ -229,13 +228,19 @@ function ownAncestors(index: PageIndex, elements: readonly Element[]): Element[]
 }
 
 /** A cell that spans rows is a value of each. */
-function withRowSpans(cells: Element[][], tops: readonly Element[]): Element[][] {
-  const spanned = [...cells];
-  for (const [at, own] of cells.entries()) {
-    const cell = own[0] && [own[0], ...ancestorsOf(own[0])].find((outer) => outer.parent === tops[at]);
-    if (cell) spanned.fill(own, at, at + Math.max(1, Number(cell.attribute('rowspan')) || 1));
-  }
-  return spanned;
+function withRowSpans(page: PageText, cells: Element[][], tops: readonly Element[]): Element[][] {
+  if (cells.every(([first]) => first)) return cells;
+  const valuesByCell = new Map(
+    cells.map((own, at) => [own[0] && lineageOf(own[0]).find(({ parent }) => parent === tops[at]), own]),
+  );
+  const tables = new Set(tops.flatMap((top) => (top.name === 'tr' && ancestorsOf(top).find(isTable)) || []));
+  // Without header rows, as any row may have been picked.
+  const rows = [...tables].flatMap((table) => tableModelOf(page, table, 0)?.rows ?? []);
+  const slotsByRow = new Map(rows.map(({ element, slots }) => [element, slots]));
+  return cells.map((own, at) => {
+    const slot = own[0] ? undefined : slotsByRow.get(tops[at]!)?.find(({ cell }) => valuesByCell.has(cell));
+    return slot ? valuesByCell.get(slot.cell)! : own;
+  });
 }
 
 function cellsBy(recordOf: (element: Element) => number | undefined, matches: Element[], count: number): Element[][] {
@@ -249,7 +254,7 @@ function usualName(index: PageIndex, { element, attr, matches }: MatchedPick, ma
   const { column } = columnOf(index, element) ?? {};
   const texts = matches.slice(0, SAMPLE_SIZE).map((each) => index.textOf(holderOf(each, attr)!, attr));
   const field = { attr, many, ...typeKeys(index.page, { attr }, texts, hintOf(element)) };
-  if (column && element.name !== 'img') return columnIdea(column).nameFor(field, texts);
+  if (column && element.name !== 'img') return columnName(column.header);
   const label = /^[^\d:\n]{2,40}: /.exec(texts[0] ?? '')?.[0];
   if (label && texts.every((text) => text.startsWith(label)) && nameFromText(label)) return nameFromText(label);
   const name = valueName(element, field, texts, record);
