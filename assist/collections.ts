@@ -62,15 +62,11 @@ export function sampleOf<T>(items: readonly T[], size: number): T[] {
   return items.filter((_, at) => at % stride === 0);
 }
 
-/** The first result among the first few candidates: each costs a trial on every fixture. */
-export function firstOf<T, R>(
-  candidates: Iterable<T>,
-  attempt: (candidate: T) => R | undefined,
-  limit = 4,
-): R | undefined {
+/** The first result of a few attempts. They are few, as each may check every fixture. */
+export function firstOf<T, R>(items: Iterable<T>, attempt: (item: T) => R | undefined, limit = 4): R | undefined {
   let tried = 0;
-  for (const candidate of candidates) {
-    const result = attempt(candidate);
+  for (const item of items) {
+    const result = attempt(item);
     if (result !== undefined || ++tried >= limit) return result;
   }
   return undefined;

@@ -1,4 +1,4 @@
-// The pages that help for an author is given, and the questions that all of it asks of them.
+// Pages and fixtures as the features of assist get them, and the questions that several of those ask.
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
@@ -7,8 +7,10 @@ import { errorsOf, type Finding, type Result } from '../core/result';
 import { selectAll } from '../core/select/select';
 import type { PageText } from '../core/text/page-text';
 import { resolveUrl } from '../core/url';
+import { uniqueBy } from './collections';
 import { type PageIndex, pageIndexOf } from './infer/page-index';
 
+/** A page's bytes, with what a check is given. */
 export interface Page {
   /** What reports call it. */
   name: string;
@@ -23,6 +25,7 @@ export interface CheckedPage {
   analysis: Analysis;
 }
 
+/** A saved page of a contract. */
 export interface Fixture extends CheckedPage {
   /** By its expectation, or without one by its verdict. */
   shouldPass: boolean;
@@ -65,12 +68,7 @@ export function rangesOf({ trace }: Pick<Analysis, 'trace'>, rule: string): Rang
 
 /** A rule that fails in every record need only fail in one. */
 export function firstErrorsOf(result: Pick<Result, 'findings'>): Finding[] {
-  const firsts = new Map<string, Finding>();
-  for (const finding of errorsOf(result)) {
-    const key = `${finding.code} ${finding.rule}`;
-    if (!firsts.has(key)) firsts.set(key, finding);
-  }
-  return [...firsts.values()];
+  return uniqueBy(errorsOf(result), ({ code, rule }) => `${code} ${rule}`);
 }
 
 /** The address that a page gives as its own. */

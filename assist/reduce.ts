@@ -1,3 +1,4 @@
+// The search that shrink and sanitize share: take out as much of a page as does no harm.
 import type { OnProgress } from './pages';
 
 interface Reduction<T> {

@@ -10,6 +10,7 @@ import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { findHeading, findPhrase } from '../../core/text/search';
 import { lineSpans, sourceRanges } from '../../core/text/source-map';
+import { take } from '../collections';
 import { type Remedy, removing } from '../edits/trial';
 import { asOneSelector } from '../infer/element-selectors';
 import { kindOfName, namesOf } from '../infer/markup-names';
@@ -19,7 +20,7 @@ import { type Mutation, type Original, quietSelectorsOf, requiring } from './mut
 
 const LANDMARK = /^(?:main|footer|h1|table|article|nav|header)$/;
 /** Of each sort, as each costs a check of every fixture. */
-const MAX_CANDIDATES = 3;
+const MAX_RULES = 3;
 
 /** `passing` are the pages of all the fixtures that pass. */
 export function* remediesFor(
@@ -71,8 +72,10 @@ export function* remediesFor(
 function firstFew<T>(items: readonly T[], isWanted: (item: T) => boolean): T[] {
   const found: T[] = [];
   // Each look may search a whole page.
-  for (const item of [...new Set(items)].slice(0, 100))
-    if (isWanted(item) && found.push(item) === MAX_CANDIDATES) break;
+  for (const item of [...new Set(items)].slice(0, 100)) {
+    if (isWanted(item)) found.push(item);
+    if (found.length === MAX_RULES) break;
+  }
   return found;
 }
 
@@ -159,7 +162,7 @@ function lostElements({ page, config }: Original, now: PageText, content: Range[
         .flatMap(simpleSelectorsOf)
         .filter((selector) => !left.has(selector))
         .toSorted((a, b) => rankOf(a) - rankOf(b));
-  const selectors = firstFew(lost, () => true);
+  const selectors = take(new Set(lost), MAX_RULES);
   // A page that is confirmed empty has nothing of what goes with the records.
   const [records] = listsAmong(allFields(config.fields)).flatMap(({ source }) =>
     readsJson(source) ? [] : source.selector.value,

@@ -52,7 +52,10 @@ export function combinations(old: Field, now: Field, isStrict: boolean): Field[]
   return [...inPlaceForms(old, now, isStrict), ...eitherForms(old, now)];
 }
 
-/** The new definition alone and, if one key differs, with both of its values. Under `strict`, a later alternative is an error. */
+/**
+ * The new definition alone and, if one key differs, with both of its values.
+ * Under `strict`, a later alternative is an error.
+ */
 export function inPlaceForms(old: Field, now: Field, isStrict = false): Field[] {
   if (old.either) return [];
   const keys = Object.keys({ ...old, ...now }) as (keyof Field)[];

@@ -1,4 +1,4 @@
-// A field is first read loosely, on the page and the fixtures. What comes out decides its type and options.
+// Adding a field: the list that it joins, and its type and options, which come from a loose reading of the fixtures.
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -29,6 +29,10 @@ export interface EnclosingList {
   record: RecordTrace;
 }
 
+/** So many different values show that the next will be of their type too, whatever that is. */
+const MANY_VALUES = 12;
+
+/** A form that cannot fail for having no value or several, so that it shows what there is. */
 export function loosened(field: Field): Field {
   return { ...field, many: true, optional: true };
 }
@@ -64,9 +68,6 @@ export function valueTracesIn(traces: readonly Trace[]): ValueTrace[] {
 export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
   return traces.flatMap(({ items }) => items.map(({ value, text }) => (typeof value === 'string' ? value : text)));
 }
-
-/** So many different values show that the next will be of their type too, whatever that is. */
-const MANY_VALUES = 12;
 
 /** The strictest form of `field` that its traces are evidence for. */
 export function tightened(page: PageText, field: Field, tracesByPage: TracesByPage, hint: string): Field {

@@ -1,3 +1,4 @@
+// Checking a page again under a changed contract, without repeating what the change cannot reach.
 import { analyse, type Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { topLists } from '../../core/contract/plan';
@@ -19,7 +20,10 @@ export interface Outcome {
   links?: Pick<Links, 'next'>;
 }
 
-/** The verdict on a page under `changed`, reusing its tree and text where they stay the same. `input` is not looked at. */
+/**
+ * The verdict on a page under `changed`, reusing its tree and text where they stay the same.
+ * `input` is not looked at.
+ */
 export function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): Outcome {
   const { config } = changed;
   if (!analysis.page) return analysis;

@@ -8,7 +8,8 @@ import { tagText } from '../elements';
 import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
 import { labelOf } from './likeness';
-import type { FieldComparison, FieldReading, OldValues } from './values';
+import type { FieldComparison } from './sides';
+import type { FieldReading, OldValues } from './values';
 
 /** `selector` is what found the old one. */
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {

@@ -10,7 +10,8 @@ import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { labelOf, type PageValues, textsOfPage } from './likeness';
-import { type FieldReading, lettersKeyOf, type OldValues, readsStatedValue, type Side } from './values';
+import { lettersKeyOf, type Side } from './sides';
+import { type FieldReading, type OldValues, readsStatedValue } from './values';
 
 /** A reading that scores within this of the best one is its rival. */
 export const MARGIN = 1.5;
@@ -20,6 +21,8 @@ const NEAR_TEXT_NODES = 8;
 /** No evidence on the page can show that a value which kept its place has lapsed. Only a name can. */
 const LAPSED =
   /^(?:old|was|prev|previous|former|original|compare|closed|ended|expired|archived?|past|filled|cancell?ed|sold|discontinued|deprecated|disabled)$/;
+const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
+const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
 /** For a value. `rivals` are the other readings. */
@@ -30,15 +33,7 @@ export function doubtsAbout(
   sides: { old: Side; now: Side },
 ): string[] {
   const { values, likeness } = reading;
-  const isFigure =
-    !old.attr?.match(/href|src/) &&
-    old.texts
-      .slice(0, 50)
-      .every(
-        (text) =>
-          text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && lettersOf(text).replace(/\p{N}/gu, '').length < 16,
-      ) &&
-    (!old.field.many || old.field.type !== undefined);
+  const isFigure = areFigures(old);
   const isSame = likeness.same >= 0.75 || lettersKeyOf(values.texts) === lettersKeyOf(old.texts);
   const isVouched =
     reading.witnesses.some(readsStatedValue) ||
@@ -50,8 +45,7 @@ export function doubtsAbout(
   );
   const isSingle = !old.field.many && !values.isInRecords;
   const doubts = [
-    rival &&
-      `${quote(rival.values.texts[0]!, 40)}${rival.values.texts.length > 1 ? ` and ${rival.values.texts.length - 1} more` : ''} could be meant as well.`,
+    rival && rivalDoubt(rival),
     !isSame &&
       !isVouched &&
       !keepsName(old, reading) &&
@@ -75,6 +69,28 @@ export function doubtsAbout(
       : []),
   ];
   return doubts.filter((doubt) => typeof doubt === 'string');
+}
+
+/** For a rule that still gives a value, but in other records. `next` is the next likeliest reading. */
+export function movedValueDoubt(
+  old: OldValues,
+  reading: FieldReading,
+  next: FieldReading | undefined,
+): string | undefined {
+  const rival = next && next.score > reading.score - MARGIN && next.values.texts[0]!;
+  return rival ? `${quote(rival, 40)} could be meant as well.` : placeholderDoubt(old, reading.values);
+}
+
+/** Numbers, dates or codes, of which a page has many that look alike. */
+function areFigures({ attr, texts, field }: OldValues): boolean {
+  const isFigure = (text: string): boolean =>
+    text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && lettersOf(text).replace(/\p{N}/gu, '').length < 16;
+  return !attr?.match(/href|src/) && texts.slice(0, 50).every(isFigure) && (!field.many || field.type !== undefined);
+}
+
+function rivalDoubt({ values: { texts } }: FieldReading): string {
+  const more = texts.length > 1 ? ` and ${texts.length - 1} more` : '';
+  return `${quote(texts[0]!, 40)}${more} could be meant as well.`;
 }
 
 function isPartOf(part: PageValues, whole: PageValues): boolean {
@@ -102,7 +118,7 @@ function keepsName(old: OldValues, { values, likeness }: FieldReading): boolean 
 
 /** Under its old label, a `product-price` is the price, but a `price-cut` or a `fee` may not be. */
 function renamedValueDoubt(old: OldValues, values: PageValues): string | undefined {
-  const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
+  const [before, after] = [wordsOfNames(old), wordsOfNames(values)];
   const isOther =
     before[0] && after[0] && !after.some((words) => before.some((known) => known.at(-1) === words.at(-1)));
   return isOther ? `The value is new, and is now called ${quote(after[0]!.join('-'))}.` : undefined;
@@ -110,7 +126,7 @@ function renamedValueDoubt(old: OldValues, values: PageValues): string | undefin
 
 /** A small number comes again by chance, and a `share-count` is no `comment-count`. */
 function chanceNumberDoubt(old: OldValues, values: PageValues): string | undefined {
-  const [before, after] = [old, values].map(wordsOfNames) as [string[][], string[][]];
+  const [before, after] = [wordsOfNames(old), wordsOfNames(values)];
   const isSwapped = (words: string[]): boolean =>
     before.some(
       (known) =>
@@ -123,7 +139,7 @@ function chanceNumberDoubt(old: OldValues, values: PageValues): string | undefin
 }
 
 /** What a page shows until its script has filled it in. */
-export function placeholderDoubt(old: PageValues, { texts }: PageValues): string | undefined {
+function placeholderDoubt(old: PageValues, { texts }: PageValues): string | undefined {
   const isUniform = (all: readonly string[]): boolean => all.length > 1 && new Set(all).size === 1;
   const isUnfilled = (text: string): boolean => /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/.test(text.slice(0, 200));
   return (isUniform(texts) && texts.length > 2 && new Set(old.texts).size > 2) ||
@@ -134,23 +150,7 @@ export function placeholderDoubt(old: PageValues, { texts }: PageValues): string
 
 /** Another number, or date, that the old page or its records did not have. */
 function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side; now: Side }): string | undefined {
-  const isDate = old.texts[0]!.search(DATE) >= 0;
-  const isCode =
-    !isDate &&
-    old.field.type === undefined &&
-    /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u.test(old.texts[0]!);
-  const blur = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
-  const figuresIn = (text: string): string[] => {
-    if (isCode) return text.split(/\s+/).filter((word) => blur(word) === blur(old.texts[0]!));
-    return (
-      (isDate
-        ? text.match(DATE)
-        : text
-            .replace(DATE, '')
-            .match(/\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu)
-      )?.map((figure) => figure.trim()) ?? []
-    );
-  };
+  const figuresIn = figureFinderFor(old);
   const textOf = (index: PageIndex, { roots }: Scope): string =>
     roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
   const [before, after] = [sides.old, sides.now].map(({ index, scopes }) =>
@@ -160,18 +160,29 @@ function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side
   const said = (figure: string | undefined): string | undefined =>
     figure &&
     `${quote(figure, 40)} is ${old.texts.some((text) => figuresIn(text).includes(figure)) ? 'still there' : 'new too, and a value of the same kind'}.`;
-  if (values.isInRecords) {
-    const most = Math.max(...before.map((figures) => new Set(figures).size));
-    const grown = after.filter((figures) => new Set(figures).size > most);
-    const least = Math.min(...before.map((figures) => new Set(figures).size));
-    const rival = (
-      grown[0] ?? (after.every((figures) => new Set(figures).size > least) && least < most ? after[0] : [])
-    )?.findLast((figure) => !own.has(lettersOf(figure)));
-    return said(rival);
-  }
+  const isOther = (figure: string): boolean => !own.has(lettersOf(figure));
+  if (values.isInRecords) return said(grownRecordOf(before, after)?.findLast(isOther));
   const left = before[0]!.map(lettersOf);
   for (const figure of old.texts.flatMap(figuresIn)) takeOut(left, lettersOf(figure));
-  return said(after[0]!.find((figure) => !own.has(lettersOf(figure)) && !takeOut(left, lettersOf(figure))));
+  return said(after[0]!.find((figure) => isOther(figure) && !takeOut(left, lettersOf(figure))));
+}
+
+/** Gives the figures of a text that are of the old values' kind: dates, codes of their form, or numbers. */
+function figureFinderFor({ texts, field }: OldValues): (text: string) => string[] {
+  const model = texts[0]!;
+  const trimmed = (figures: string[] | null): string[] => figures?.map((figure) => figure.trim()) ?? [];
+  if (model.search(DATE) >= 0) return (text) => trimmed(text.match(DATE));
+  if (field.type !== undefined || !CODE.test(model)) return (text) => trimmed(text.replace(DATE, '').match(AMOUNT));
+  const blur = (text: string): string => text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
+  return (text) => text.split(/\s+/).filter((word) => blur(word) === blur(model));
+}
+
+/** The figures of a record that has more than any old one. If all have more than the barest, those of the first. */
+function grownRecordOf(before: readonly string[][], after: readonly string[][]): string[] | undefined {
+  const countOf = (figures: readonly string[]): number => new Set(figures).size;
+  const [least, most] = [Math.min(...before.map(countOf)), Math.max(...before.map(countOf))];
+  const haveAllGrown = least < most && after.every((figures) => countOf(figures) > least);
+  return after.find((figures) => countOf(figures) > most) ?? (haveAllGrown ? after[0] : undefined);
 }
 
 /** A new text that is written like the value, in an element like it. */
@@ -227,7 +238,7 @@ function changedLabelDoubt(
   }
   if (isColumn(old) !== isColumn(now) && (before === undefined || after === undefined)) return undefined;
   for (const direction of [-1, 1] as const) {
-    const [was, is] = [old, now].map((values) => neighbourOf(values, direction)) as [string, string];
+    const [was, is] = [neighbourOf(old, direction), neighbourOf(now, direction)];
     const isLabel = direction < 0 && (before ?? after) !== undefined;
     if ((isLabel || needsNeighbours) && frameOf(was) !== frameOf(is) && Math.min(was.length, is.length) < 60)
       return `The text ${direction < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;

@@ -23,6 +23,7 @@ import {
 import { withoutFiller } from '../shrink/fragments';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { optionsOfSiblings } from './fields';
+import type { Side } from './sides';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
 interface ExplainInputs {
@@ -76,10 +77,9 @@ export function explain(context: Context, { good, baseline = {}, onProgress }: E
     .filter(({ holds }) => holds)
     .map(({ candidate }) => candidate)
     .slice(0, MAX_CANDIDATES);
-  candidates.forEach(
-    (candidate, at) =>
-      (candidate.certain &&= at === 0 && candidate === tried[0]!.candidate && repairs.unrepaired.length === 0),
-  );
+  // Only the best option of every rule together can be certain, and only if no rule is left without one.
+  for (const candidate of candidates)
+    candidate.certain &&= candidate === tried[0]!.candidate && repairs.unrepaired.length === 0;
   const [first] = candidates;
   const known: Difference[] = [
     ...(first?.rules ?? choices[0]!.flatMap(({ rules }) => rules)).map(differenceIn),
@@ -95,9 +95,15 @@ export function explain(context: Context, { good, baseline = {}, onProgress }: E
   if (first?.certain)
     return { ...head, changes, repair: { title: first.title, edits: first.edits, updates: first.updates }, candidates };
   const whyNoRepair = first
-    ? `${candidates.length > 1 ? `None of the ${candidates.length} candidates is` : 'The one candidate is not'} certain. ${[...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts][0] ?? ''}`.trim()
+    ? whyNotCertain(first, candidates.length)
     : (repairs.obstacle ?? 'No change to the contract was found that gives its values on this page.');
   return { ...head, changes, whyNoRepair, candidates, ...(!first && tried[0] && { partial: tried[0].candidate }) };
+}
+
+function whyNotCertain(first: Candidate, count: number): string {
+  const subject = count > 1 ? `None of the ${count} candidates is` : 'The one candidate is not';
+  const [doubt = ''] = [...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts];
+  return `${subject} certain. ${doubt}`.trim();
 }
 
 /** Follows the rules in the order in which they depend on each other. One without a repair holds up no other. */
@@ -135,7 +141,7 @@ class Repairs {
       for (const { rule, value } of entriesOf(text[key], `text.${key}`))
         this.addText(regionOption(rule, value, this.before, this.after(), true));
     }
-    for (let moves = 0; moves < MAX_MOVES && this.addText(lostTextOption(this.before, this.after()));) moves++;
+    for (let moves = 0; moves < MAX_MOVES; moves++) if (!this.addText(lostTextOption(this.before, this.after()))) break;
   }
 
   followNext(): void {
@@ -160,9 +166,9 @@ class Repairs {
     const all = optionsOfSiblings(nodes, (node) => {
       this.done = (nodes.indexOf(node) + 1) / (nodes.length + 2);
       const { name } = node;
-      const [old, now] = [before, after].map((index) => ({ index, scopes: [index.scope], place: { name } }));
+      const sideOf = (index: PageIndex): Side => ({ index, scopes: [index.scope], place: { name } });
       const known = Object.hasOwn(baseline, name) ? [baseline[name]!] : [];
-      return { old: old!, now: now!, known, hints: [], onTick: () => this.tick() };
+      return { old: sideOf(before), now: sideOf(after), known, hints: [], onTick: () => this.tick() };
     });
     nodes.forEach((node, at) => {
       const { name, path, field } = node;
@@ -206,10 +212,8 @@ class Repairs {
     const others = this.options.flatMap((options, at) =>
       options.slice(1).map((option) => ({ option, choice: best.with(at, option) })),
     );
-    return [best, ...others.toSorted((a, b) => a.option.gap - b.option.gap).map(({ choice }) => choice)].slice(
-      0,
-      MAX_CANDIDATES + 1,
-    );
+    const likeliest = others.toSorted((a, b) => a.option.gap - b.option.gap).slice(0, MAX_CANDIDATES);
+    return [best, ...likeliest.map(({ choice }) => choice)];
   }
 
   candidateOf(choice: readonly Option[]): { candidate: Candidate; holds: boolean } | undefined {

@@ -7,30 +7,36 @@ import type { TraceItem } from '../../core/fields/trace';
 import { startTagOf } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { sumOf, uniqueBy } from '../collections';
-import { combinations, eitherForms, inPlaceForms } from '../edits/fields';
+import { byScore, sumOf, uniqueBy } from '../collections';
+import { eitherForms, inPlaceForms } from '../edits/fields';
 import { tagText } from '../elements';
 import { formPatternOf } from '../infer/conversions';
 import { learnField } from '../infer/engine';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { usesPosition } from '../infer/selector';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
-import { doubtsAbout, lapsedDoubt, MARGIN, placeholderDoubt } from './doubts';
+import { doubtsAbout, lapsedDoubt, MARGIN, movedValueDoubt } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
-import { recordSetsFor, recordSourceOf, recordsSideOf, resultsOn } from './records';
+import { recordSetsFor } from './records';
 import {
   type FieldComparison,
+  forBoth,
+  lettersKeyOf,
+  readOn,
+  recordSourceOf,
+  recordsSideOf,
+  resultsOn,
+  type Side,
+  traceItemsIn,
+} from './sides';
+import {
   type FieldReading,
   fieldReadingsOf,
   isInNewMarkup,
   isPlausible,
-  lettersKeyOf,
   type OldValues,
   oldValuesOf,
-  readOn,
   readsStatedValue,
-  type Side,
-  traceItemsIn,
 } from './values';
 
 interface FieldOption {
@@ -57,7 +63,10 @@ const MAX_GAP = 5.5;
 const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
 const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
 
-/** The options of each field. Of two that gave different values and would now give the same, the less likely looks again. */
+/**
+ * The options of each field.
+ * Of two that gave different values and would now give the same, the less likely looks again.
+ */
 export function optionsOfSiblings(
   nodes: readonly FieldNode[],
   comparisonFor: (node: FieldNode) => FieldComparison,
@@ -107,7 +116,7 @@ function unchanged(field: Field, score = 0): FieldOption {
   return { field, both: field, score, rules: [], lost: [] };
 }
 
-function lost(node: FieldNode, message: string, oldRange?: Difference['oldRange']): FieldOption {
+function lostOption(node: FieldNode, message: string, oldRange?: Difference['oldRange']): FieldOption {
   return { ...unchanged(node.field), lost: [{ rule: node.rule, kind: 'gone', message, oldRange }] };
 }
 
@@ -123,34 +132,15 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const traces = readOn(comparison.now, field);
   const present = traceItemsIn(traces ?? []);
   if (!old && traces) return [present[0] ? unchanged(field) : optionWithoutOldValues(node, comparison)];
-  if (!old) return [lost(node, 'The passing page has no value for it to go by.')];
+  if (!old) return [lostOption(node, 'The passing page has no value for it to go by.')];
   const textsOf = (items: readonly TraceItem[]): string => lettersKeyOf(items.map(({ text }) => text));
   if (traces && textsOf(present) === textsOf(old.items)) return [unchanged(field)];
   const isPresent = ({ definitions }: FieldReading): boolean => definitions.includes(field);
-  // A position means nothing after a redesign, nor does a bare tag in other records.
-  const place = String(field.select ?? '');
-  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || readsStatedValue(field) || /[.#[]/.test(place));
-  const hasLapsed = ({ values: { elements } }: FieldReading): boolean =>
-    Boolean(old.elements[0] && elements[0] && lapsedDoubt(old.elements[0], elements[0], false));
-  const readings = fieldReadingsOf(old, comparison, [...comparison.hints, field])
-    .filter(({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)))
-    .map((reading) => ({
-      ...reading,
-      score: reading.score + (isPresent(reading) && isTrusted && !reading.isIncomplete ? STILL_HOLDS : 0),
-    }))
-    .toSorted((a, b) => b.score - a.score)
-    .map((reading, at) =>
-      at < MAX_TRIED && hasLapsed(reading) ? { ...reading, score: reading.score - LAPSE_COST } : reading,
-    )
-    .toSorted((a, b) => b.score - a.score);
+  const readings = rankedReadings(old, comparison);
   const [first, second] = readings;
   if (first && isPresent(first)) {
-    const rival =
-      comparison.hasMoved && second && second.score > first.score - MARGIN ? second.values.texts[0]! : undefined;
     const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
-    const doubt = rival
-      ? `${quote(rival, 40)} could be meant as well.`
-      : comparison.hasMoved && placeholderDoubt(old, first.values);
+    const doubt = comparison.hasMoved && movedValueDoubt(old, first, second);
     const rules = doubt ? [blankRepair({ rule: node.rule, kind: 'other', message }, doubt)] : [];
     return [{ ...unchanged(field, first.score), rules }];
   }
@@ -182,7 +172,30 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
     }
   }
   const message = `Nothing on the new page looks like its ${old.texts.length > 1 ? 'values, such as' : 'value,'} ${quote(old.texts[0]!, 40)}.`;
-  return options[0] ? options : [traces ? unchanged(field) : lost(node, message, old.items[0]!.range)];
+  return options[0] ? options : [traces ? unchanged(field) : lostOption(node, message, old.items[0]!.range)];
+}
+
+/** The likeliest first, counting that the rule as it stands gives one, and that one is shown as lapsed. */
+function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReading[] {
+  const { field } = old;
+  // A position means nothing after a redesign, nor does a bare tag in other records.
+  const place = String(field.select ?? '');
+  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || readsStatedValue(field) || /[.#[]/.test(place));
+  const stillHolds = ({ definitions, isIncomplete }: FieldReading): boolean =>
+    isTrusted && definitions.includes(field) && !isIncomplete;
+  const hasLapsed = ({ values: { elements } }: FieldReading): boolean =>
+    Boolean(old.elements[0] && elements[0] && lapsedDoubt(old.elements[0], elements[0], false));
+  const free = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
+    ({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)),
+  );
+  const ranked = byScore(
+    free.map((reading) => ({ ...reading, score: reading.score + (stillHolds(reading) ? STILL_HOLDS : 0) })),
+  );
+  return byScore(
+    ranked.map((reading, at) =>
+      at < MAX_TRIED && hasLapsed(reading) ? { ...reading, score: reading.score - LAPSE_COST } : reading,
+    ),
+  );
 }
 
 /** The best one that can stand beside the old definition, of the same sort if one is. */
@@ -240,7 +253,10 @@ function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparis
   };
 }
 
-/** The field with the reading's source: with its own steps if they fit, and else with those that were learned. It finds nothing on an `avoided` side. */
+/**
+ * The field with the reading's source: with its own steps if they fit, and else with those that were learned.
+ * It finds nothing on an `avoided` side.
+ */
 function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoided?: Side): Field[] {
   const isAlike = ({ scopes: [scope] }: Side): boolean =>
     !scope!.json && Boolean(scope!.row) === Boolean(now.scopes[0]!.row);
@@ -275,20 +291,6 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoide
   };
   const fitting = withSteps.filter(gives);
   return fitting[0] ? fitting : withOthers.filter(gives);
-}
-
-/** The simplest definition that gives on each page what that page's own gives. */
-function forBoth(
-  old: Field,
-  now: Field,
-  sides: FieldComparison,
-  forms = combinations(old, now, sides.now.index.extraction.config.strict),
-): Field | undefined {
-  const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
-  return forms.find(
-    (form) =>
-      isDeepStrictEqual(resultsOn(sides.old, form), before) && isDeepStrictEqual(resultsOn(sides.now, form), after),
-  );
 }
 
 /** The best option of each child together, and then each other option of one child. */
@@ -376,7 +378,7 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   if (present && (present.flat().length === 0 || isDeepStrictEqual(present, resultsOn(comparison.old, field))))
     return [unchanged(field)];
   if (!old.scopes[0])
-    return [present ? unchanged(field) : lost(node, 'The passing page has no record of it to go by.')];
+    return [present ? unchanged(field) : lostOption(node, 'The passing page has no record of it to go by.')];
   const rest = without(field, Object.keys(source) as (keyof Field)[]);
   const all = recordSetsFor(node, old, comparison).map((set) => {
     const now = recordsSideOf(comparison.now, set.sources[0]!, field);
@@ -416,7 +418,7 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   });
   const absent = present
     ? unchanged(field)
-    : lost(node, 'Nothing on the new page looks like its records.', old.scopes[0].anchor);
+    : lostOption(node, 'Nothing on the new page looks like its records.', old.scopes[0].anchor);
   return options[0]
     ? options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1)
     : [absent];

@@ -37,6 +37,9 @@ export interface Likeness {
   stale: number;
 }
 
+/** Says how like the old values some new ones are. */
+export type Compare = (now: PageValues) => Likeness;
+
 const WEIGHTS: Likeness = { same: 4, form: 3, words: 2, names: 3, label: 2, tag: 3, title: 3, count: 0.5, stale: -4 };
 /** Stems that say what sort of box something is, and are on every page. */
 const MARKUP_WORD =
@@ -52,11 +55,7 @@ export function scoreOf(likeness: Likeness): number {
 }
 
 /** Gives the function that compares other values with these. `known` are more texts that the field has given. */
-export function likenessTo(
-  old: PageValues,
-  name: string,
-  known: readonly string[] = [],
-): (now: PageValues) => Likeness {
+export function likenessTo(old: PageValues, name: string, known: readonly string[] = []): Compare {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
   const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], 200)];
@@ -65,7 +64,7 @@ export function likenessTo(
   const oldLabel = old.elements[0] && labelOf(old);
   const oldLead = old.elements[0] && !old.isInRecords ? leadOf(old) : [];
   const oldPage = textsOfPage(old.index);
-  const [wasInTitle, oldTitle] = [isInTitle(old), lettersOf(old.index.page.title()?.text ?? '')];
+  const [wasInTitle, oldTitle] = [isInTitle(old), old.index.titleLetters()];
   return (now) => {
     const letters = now.texts.slice(0, MAX_COMPARED).map(lettersOf);
     const isTitle = wasInTitle && isInTitle(now);
@@ -107,7 +106,7 @@ export function likenessTo(
 
 /** Not just a word of it. */
 function isInTitle({ index, texts }: PageValues): boolean {
-  const [title, letters] = [lettersOf(index.page.title()?.text ?? ''), lettersOf(texts[0]!)];
+  const [title, letters] = [index.titleLetters(), lettersOf(texts[0]!)];
   return (
     texts.length === 1 && title.includes(letters) && (title.startsWith(letters) ? 8 : 3) * letters.length > title.length
   );

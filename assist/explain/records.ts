@@ -1,31 +1,23 @@
 // Where a list's records are on the new page: among its alike elements, those whose parts are most like the old values.
 import type { Field } from '../../core/contract/field-schema';
-import { type FieldNode, listKindOf } from '../../core/contract/field-tree';
+import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
-import { resultOf } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import type { Fields, FieldValue } from '../../core/result';
+import type { Fields } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
 import { byScore, partition, sumOf, uniqueBy } from '../collections';
 import { learnField } from '../infer/engine';
-import { type Example, MORE, type RecordExample } from '../infer/examples';
+import { type Example, firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
 import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
-import { firstValueOf, identifyingNamesOf, sourcesFor } from '../infer/record-sources';
+import { sourcesFor } from '../infer/record-sources';
 import { groupsIn, isHead, isHeaderRow, type Item, listsWithin, type Repeat, sectionsOf } from '../infer/similar';
 import { differenceBetween, evidenceFor } from './difference';
 import { lapsedDoubt, otherListDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
-import { likenessTo, type PageValues, scoreOf, textsOfPage } from './likeness';
-import {
-  type FieldComparison,
-  type OldValues,
-  oldValuesOf,
-  readingsInMarkup,
-  readOn,
-  recordPartsIn,
-  type Side,
-} from './values';
+import { type Compare, likenessTo, type PageValues, scoreOf, textsOfPage } from './likeness';
+import { type FieldComparison, MAX_RECORDS, recordSourceOf, resultsOn, type Side } from './sides';
+import { type FieldReading, type OldValues, oldValuesOf, readingsInMarkup, recordPartsIn } from './values';
 
 interface RecordSet {
   /** The keys that find these records, the best first. */
@@ -43,146 +35,118 @@ interface FoundRecords {
   sources?: Field[];
   hint?: Field;
 }
+interface ScoredRecords extends FoundRecords {
+  score: number;
+  /** The contract finds them as it is. */
+  isPresent: boolean;
+  /** Each of their parts has old values. */
+  isKnown: boolean;
+  /** Items beside them were left out, for lack of a required value. */
+  omitsItems: boolean;
+}
 
-const SOURCE_KEYS = [
-  'each',
-  'sections',
-  'table',
-  'json',
-  'ld',
-  'select',
-  'attr',
-  'after',
-  'within',
-  'column',
-  'label',
-  'preceding',
-  'except',
-  'until',
-  'lead',
-  'headerRows',
-] as const;
 const MAX_LISTS = 40;
+const MAX_TRIED = 12;
+/** Records that score this much below the best are not worth showing. */
+const MAX_GAP = 3;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
 const MAX_KNOWN = 20;
-/** The start of a longer list, and as many from the rest, show how it is written. A repair is then tried on all of it. */
-const MAX_RECORDS = 100;
 /** What it counts for that the contract's own source finds records. */
 const STILL_HOLDS = 1.5;
 /** Records of JSON are only ever found by their values or by the contract. */
 const IN_DATA = 12;
 const INCOMPLETE_COST = 1;
 
-/** The keys of a list that say where its records are. */
-export function recordSourceOf(field: Field): Field {
-  return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
-}
-
-/** The records of a source as a side of their own. Of a `list` with `where`, those that it keeps if that can be told. */
-export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
-  const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
-  const fields = Object.fromEntries(
-    Object.entries(list?.fields ?? {}).filter(([name]) => list?.where && name in list.where),
-  );
-  const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
-  const kept =
-    traces &&
-    new Set(traces.flatMap((trace) => (trace.kind === 'list' ? trace.records.map(({ range }) => range.start) : [])));
-  const all = kept ? found.filter(({ range }) => kept.has(range.start)) : found;
-  const stride = Math.ceil(all.length / MAX_RECORDS);
-  const scopes = all.filter((_, at) => at < MAX_RECORDS || at % stride === 0);
-  return { ...side, scopes, all, place: { ...side.place, parent: source } };
-}
-
-/** What a definition gives in each scope, or undefined if it fails. Of a long list, it gives a sample. */
-export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
-  const lists = (field.either ?? [field]).flatMap((each) => (typeof each !== 'string' && listKindOf(each) ? each : []));
-  const [first] = lists
-    .map((list) => ({ list, records: recordsSideOf(side, recordSourceOf(list), list) }))
-    .filter(({ records }) => records.scopes[0]);
-  if (!first || first.records.scopes.length === first.records.all!.length) return readOn(side, field)?.map(resultOf);
-  const records = readOn(first.records, { fields: first.list.fields })?.map(resultOf);
-  return records && [records];
-}
-
 /** The likeliest first. `old` has the old records as its scopes. */
 export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldComparison): RecordSet[] {
   const { now } = comparison;
-  const { index } = now;
   const source = recordSourceOf(node.field);
+  const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), now);
+  const compare = oldValues.texts[0] ? likenessTo(oldValues, node.name) : undefined;
+  const present = recordsFoundBy(source, now);
+  const sets: RecordSet[] = [];
+  for (const found of rankedRecords(node, old, comparison, present, compare).slice(0, MAX_TRIED)) {
+    const { isPresent, score } = found;
+    if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MAX_GAP) break;
+    const sources = found.sources ?? newSources(found, source, now, old.index);
+    if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
+    const repair = isPresent
+      ? undefined
+      : repairOf(node, old, { ...found, isStillFound: present !== undefined }, now.index, compare);
+    sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair });
+    if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
+  }
+  return sets;
+}
+
+function recordsFoundBy(source: Field, { index, scopes, place }: Side, hint?: Field): FoundRecords | undefined {
+  const applies = source.column === undefined || scopes[0]!.row;
+  const records = applies ? index.recordsOf(source, place, scopes)?.records.flat() : undefined;
+  return (
+    records?.[0] && {
+      kind: source.sections ? 'sections' : 'each',
+      items: itemsOfScopes(records),
+      sources: [source],
+      hint,
+    }
+  );
+}
+
+/** All that could be the records, the likeliest first. `present` is what the contract finds as it is. */
+function rankedRecords(
+  node: FieldNode,
+  old: Side,
+  comparison: FieldComparison,
+  present: FoundRecords | undefined,
+  compare: Compare | undefined,
+): ScoredRecords[] {
+  const { now } = comparison;
+  const { index } = now;
   const children = node.children.flatMap(
     ({ name, field, kind }) =>
       (kind === 'value' && oldValuesOf({ ...old, place: { ...old.place, name } }, field, [])) || [],
   );
-  const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), now);
-  const compare = oldValues.texts[0] ? likenessTo(oldValues, node.name) : undefined;
-  const ownScoreOf = ({ items }: FoundRecords): number =>
-    compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
-  const foundBy = (field: Field, hint?: Field): FoundRecords[] => {
-    const scopes =
-      field.column === undefined || now.scopes[0]!.row
-        ? index.recordsOf(field, now.place, now.scopes)?.records.flat()
-        : [];
-    return scopes?.[0]
-      ? [{ kind: field.sections ? 'sections' : 'each', items: itemsOfScopes(scopes), sources: [field], hint }]
-      : [];
-  };
-  const [present] = foundBy(source);
   const wasLeftOut = leftOutTest(old, index);
-  const weigh = (found: FoundRecords): FoundRecords & { score: number; omitsItems: boolean; isKnown: boolean } => {
+  const ownScoreOf = (items: readonly Item[]): number =>
+    compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
+  const weigh = (found: FoundRecords): ScoredRecords => {
     comparison.onTick();
-    const { items, value, ...traits } = withValues(found, children, index, wasLeftOut);
-    return {
-      ...found,
-      ...traits,
-      items,
-      score: ownScoreOf({ ...found, items }) + (found.items[0]?.[0] ? value : IN_DATA),
-    };
+    const { items, value, omitsItems, isKnown } = withValues(found, children, index, wasLeftOut);
+    const score = ownScoreOf(items) + (found.items[0]?.[0] ? value : IN_DATA);
+    return { ...found, items, score, omitsItems, isKnown, isPresent: found === present };
   };
-  const lists = now.scopes[0]!.json ? [] : alikeListsIn(now).map((found) => ({ found, score: ownScoreOf(found) }));
+  const lists = now.scopes[0]!.json
+    ? []
+    : alikeListsIn(now).map((found) => ({ found, score: ownScoreOf(found.items) }));
   const alike = byScore(lists)
     .slice(0, MAX_LISTS)
     .map(({ found }) => weigh(found));
   // The old values may also be in the page's data, in a single record, or in the middle of texts.
   const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
-  const others = [...hints.flatMap((hint) => foundBy(recordSourceOf(hint), hint)).map(weigh), ...alike];
+  const hinted = hints.flatMap((hint) => recordsFoundBy(recordSourceOf(hint), now, hint) ?? []).map(weigh);
+  const others = [...hinted, ...alike];
   const isSound =
     present &&
     !present.items.some(wasLeftOut) &&
     others.every(({ items, isKnown, hint }) => !(isKnown || hint) || items.length <= present.items.length);
   const own = present && weigh(present);
-  const scored = [
-    ...(own ? [{ ...own, score: own.score + (isSound ? STILL_HOLDS : 0), isPresent: true }] : []),
-    ...others
-      .filter(({ items }) => !isSameList(items, present?.items))
-      .map((found) => ({ ...found, isPresent: false })),
+  const all = [
+    ...(own ? [{ ...own, score: own.score + (isSound ? STILL_HOLDS : 0) }] : []),
+    ...others.filter(({ items }) => !isSameList(items, present?.items)),
   ].filter(({ items }) => items.length > 0);
-  // A list in several groups is whole with all of them, although one group may look best.
-  const isIncomplete = ({ items, score, isPresent }: (typeof scored)[number]): boolean =>
-    !isPresent &&
-    scored.some(
-      (whole) =>
-        whole.items.length > items.length &&
-        whole.score > score - INCOMPLETE_COST &&
-        whole.items.some(([head]) => head === items[0]![0]),
-    );
-  const ranked = scored
-    .map((found) => ({ ...found, score: found.score - (isIncomplete(found) ? INCOMPLETE_COST : 0) }))
-    .toSorted((a, b) => b.score - a.score);
-  const sets: RecordSet[] = [];
-  for (const found of ranked.slice(0, 4 * MAX_SETS)) {
-    const { isPresent, score } = found;
-    if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - 3) break;
-    const sources = found.sources ?? newSources(found, source, now, old.index);
-    if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
-    const repair = isPresent
-      ? undefined
-      : repairOf(node, old, { ...found, isStillFound: present !== undefined }, index, compare);
-    sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair });
-    if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
-  }
-  return sets;
+  return byScore(
+    all.map((found) => ({ ...found, score: found.score - (isIncomplete(found, all) ? INCOMPLETE_COST : 0) })),
+  );
+}
+
+/** A list in several groups is whole with all of them, although one group may look best. */
+function isIncomplete({ items, score, isPresent }: ScoredRecords, all: readonly ScoredRecords[]): boolean {
+  const extendsIt = (whole: ScoredRecords): boolean =>
+    whole.items.length > items.length &&
+    whole.score > score - INCOMPLETE_COST &&
+    whole.items.some(([head]) => head === items[0]![0]);
+  return !isPresent && all.some(extendsIt);
 }
 
 function isSameList(items: readonly Item[], others: readonly Item[] = []): boolean {
@@ -282,7 +246,10 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
     });
 }
 
-/** How like the old values the best parts are, and the items that have the required ones. Of a known list, each part has old values. */
+/**
+ * How like the old values the best parts are, and the items that have the required ones.
+ * Of a known list, each part has old values.
+ */
 function withValues(
   { items: all, sources }: FoundRecords,
   children: readonly OldValues[],
@@ -291,7 +258,7 @@ function withValues(
 ): { items: readonly Item[]; value: number; omitsItems: boolean; isKnown: boolean } {
   if (!all[0]?.[0] || !children[0]) return { items: all, value: 0, omitsItems: false, isKnown: false };
   const items = sources ? all : all.filter((item) => !wasLeftOut(item));
-  const bestIn = (some: readonly Item[]): ReturnType<typeof readingsInMarkup> => {
+  const bestIn = (some: readonly Item[]): FieldReading[] => {
     const scopes = some.map((item) => ({ ...elementScope(item[0]!), roots: item }));
     const parts = recordPartsIn(scopes);
     return children.flatMap((child) => (parts ? (readingsInMarkup(child, { index, scopes }, parts)[0] ?? []) : []));
@@ -367,9 +334,9 @@ function newSources(
 function repairOf(
   node: FieldNode,
   old: Side,
-  { items, omitsItems, isStillFound }: FoundRecords & { omitsItems: boolean; isStillFound: boolean },
+  { items, omitsItems, isStillFound }: ScoredRecords & { isStillFound: boolean },
   index: PageIndex,
-  compare: ReturnType<typeof likenessTo> | undefined,
+  compare: Compare | undefined,
 ): RuleRepair {
   const [before, after] = [old.scopes[0]!.own[0], items[0]![0]];
   const { each, sections, table } = node.field;

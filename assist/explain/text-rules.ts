@@ -87,14 +87,8 @@ function counterpartOf(
   const element = best.find(isKin) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
   const rival = best.find((other) => after.sizeOf(other) !== after.sizeOf(element) && isKin(other) === isKin(element));
   const isLittle = keptIn(element) < before.sizeOf(old) / 3 && !isKin(element);
-  return {
-    element,
-    doubt: rival
-      ? `${tagText(rival)} could be meant as well.`
-      : isLittle
-        ? 'Little of its old content is in it.'
-        : undefined,
-  };
+  if (rival) return { element, doubt: `${tagText(rival)} could be meant as well.` };
+  return { element, doubt: isLittle ? 'Little of its old content is in it.' : undefined };
 }
 
 function durableSelectors(
@@ -103,8 +97,11 @@ function durableSelectors(
   tolerates?: (element: Element) => boolean,
 ): string[] {
   const found: string[] = [];
-  for (const { text } of selectorsFor(page.document, elements, { tolerates }))
-    if (usesPosition(text) || found.push(text) === MAX_SELECTORS) break;
+  for (const { text } of selectorsFor(page.document, elements, { tolerates })) {
+    if (usesPosition(text)) break;
+    found.push(text);
+    if (found.length === MAX_SELECTORS) break;
+  }
   return found;
 }
 
@@ -330,7 +327,10 @@ export function wordingOption(
   };
 }
 
-/** The line that has taken an old one's place. On an otherwise different page none has: the rule is there to catch that. */
+/**
+ * The line that has taken an old one's place. On an otherwise different page none has:
+ * the rule is there to catch that.
+ */
 function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
   const own = new Set(before.textNodesIn(old));

@@ -1,7 +1,7 @@
 // Where a field's values are on the new page: every reading that could be them, with the evidence for each.
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
-import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
+import { resultOf, type TraceItem } from '../../core/fields/trace';
 import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
@@ -12,35 +12,12 @@ import { learnField } from '../infer/engine';
 import { type Example, MORE, PointedValue } from '../infer/examples';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { isWritten } from '../infer/occurrences';
-import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
+import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { usesPosition } from '../infer/selector';
 import { groupsIn, listsWithin } from '../infer/similar';
-import { type Likeness, likenessTo, type PageValues, scoreOf } from './likeness';
-
-/** Where a field is read on one of the two pages. */
-export interface Side {
-  index: PageIndex;
-  /** Of a long list, a sample of the records. */
-  scopes: readonly Scope[];
-  all?: readonly Scope[];
-  place: FieldPlace;
-}
-
-/** A field on the passing page and on the new one. */
-export interface FieldComparison {
-  old: Side;
-  now: Side;
-  /** What it gave in a baseline, once for each record. */
-  known: readonly FieldValue[];
-  /** Definitions that give its old values on the new page. */
-  hints: readonly Field[];
-  /** The records that it lies in are other ones than the contract finds. */
-  hasMoved?: boolean;
-  /** The keys of values that the fields beside it read. */
-  taken?: readonly string[];
-  onTick: () => void;
-}
+import { type Compare, type Likeness, likenessTo, type PageValues, scoreOf } from './likeness';
+import { type FieldComparison, lettersKeyOf, readOn, type Side, traceItemsIn } from './sides';
 
 /** Some values of the new page that a field may be meant to read. */
 export interface FieldReading {
@@ -64,8 +41,11 @@ export interface OldValues extends PageValues {
   attr?: string;
   /** How far into its record the first one stands, from 0 to 1. */
   depth?: number;
-  compare: (now: PageValues) => Likeness;
+  compare: Compare;
 }
+
+/** For each scope, which is the page or a record, what it has. */
+type ByScope<T> = T[][];
 
 const MAX_WITNESSES = 8;
 const MAX_WITNESS_COST = 9;
@@ -80,32 +60,15 @@ const MAX_COMPARED = 40;
 /** That a whole list comes again is no chance. */
 const SAME_LIST_WORTH = 1.5;
 const HEAD_COST = 4;
+const LACK_COST = 3;
+const BARE_COST = 1;
 const SHIFT_COST = 1.5;
 const INCOMPLETE_COST = 2.5;
-/** What it adds to a score that a definition of the old values agrees: one that reads data or a label, and any other. */
+/**
+ * What it adds to a score that a definition of the old values agrees:
+ * one that reads data or a label, and any other.
+ */
 const WITNESS_WORTH = { data: 4, selector: 1.5 };
-
-/** What a definition gives on one side. Undefined if it does not apply there or fails, but for the age of a date. */
-export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
-  const [scope] = scopes;
-  const readsMarkup =
-    (field.select ?? field.label ?? field.attr ?? field.each ?? field.table ?? field.sections) !== undefined;
-  const isMember = field.json !== undefined && field.select === undefined && field.attr === undefined;
-  const applies =
-    field.column !== undefined
-      ? scope?.row
-      : scope?.json
-        ? !readsMarkup
-        : !isMember || scope?.own[0]?.name === 'script';
-  const reading = applies ? index.read(field, place, scopes) : undefined;
-  return reading?.findings.every(({ severity, code }) => severity === 'warning' || code === 'value-too-old')
-    ? reading.traces
-    : undefined;
-}
-
-export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {
-  return traces.flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
-}
 
 function valuesIn(
   { index, scopes }: Side,
@@ -152,76 +115,84 @@ export function readingsInMarkup(
   parts = recordPartsIn(scopes),
 ): FieldReading[] {
   const { attr, field } = old;
-  const longest = Math.max(...old.texts.slice(0, 1000).map(({ length }) => length));
+  const isList = isListOfElements(field);
+  const maxLength = 6 * Math.max(...old.texts.slice(0, 1000).map(({ length }) => length)) + 60;
   const hasValue = (element: Element): boolean =>
     attr ? Boolean(element.attribute(attr)?.trim()) : index.sizeOf(element) > 0;
   const mayBeValue = (element: Element): boolean =>
-    hasValue(element) && (attr !== undefined || index.sizeOf(element) < 6 * longest + 60);
-  const isList = field.many && (field.split ?? field.global) === undefined;
+    hasValue(element) && (attr !== undefined || index.sizeOf(element) < maxLength);
+  const placesInPage = (): ByScope<Element>[] => {
+    if (!isList) return singleElementsIn(index, old, mayBeValue).map((element) => [[element]]);
+    return likeliestGroups(old, index, mayBeValue)
+      .flatMap(listsWithin)
+      .map((list) => [list.filter(hasValue)]);
+  };
+  const placesInRecords = parts?.flatMap((part) => {
+    const filled = part.map((own) => own.filter(hasValue));
+    return isList ? [filled] : byRepeat(filled);
+  });
+  const pointAt = (element: Element): PointedValue => new PointedValue(element, index.textOf(element, attr), attr);
+  const whole = (placesInRecords ?? placesInPage())
+    .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
+    .map((byScope) => byScope.map((own) => own.map(pointAt)));
+  const holdersInPage = (): ByScope<Element>[] =>
+    index.elements
+      .filter((element) => hasValue(element) && index.sizeOf(element) < MAX_HOLDER)
+      .map((element) => [[element]]);
+  const holders = attr || isList ? [] : (parts ?? holdersInPage());
+  const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, maxLength));
+  const readings = byScore([
+    ...whole.map((byScope) => readingOfPointed(old, { index, scopes }, byScope, false)),
+    ...bare.map((byScope) => readingOfPointed(old, { index, scopes }, byScope, true)),
+  ]);
+  return isList && !parts ? withIncompleteMarked(old, readings) : readings;
+}
+
+/** Each of its values is an element's, and none is cut out of a longer text. */
+function isListOfElements({ many, split, global }: Field): boolean {
+  return Boolean(many) && (split ?? global) === undefined;
+}
+
+/** Those that are not far too short. An element's wrappers are looked at with it. */
+function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element: Element) => boolean): Element[] {
   const shortest = Math.min(...old.texts.slice(0, 1000).map((text) => lettersOf(text).length));
-  // Its wrappers are looked at with it.
   const isInnermost = (element: Element): boolean =>
     !childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
-  const isSingle = (element: Element): boolean =>
-    mayBeValue(element) && (attr !== undefined || (8 * index.sizeOf(element) >= shortest && isInnermost(element)));
-  const inPage = (): Element[][][] =>
-    isList
-      ? likeliestGroups(old, index, mayBeValue)
-          .flatMap(listsWithin)
-          .map((list) => [list.filter(hasValue)])
-      : index.elements.filter(isSingle).map((element) => [[element]]);
-  // A part that most records have several times may be another thing each time.
-  const inRecords = parts?.flatMap((part) => {
-    const filled = part.map((own) => own.filter(hasValue));
-    if (isList) return [filled];
-    const counts = filled.map(({ length }) => length).toSorted((a, b) => a - b);
-    const length = Math.max(1, Math.min(MAX_REPEATS, counts[counts.length >> 2]!));
-    return Array.from({ length }, (_, at) => filled.map((own) => own.slice(at, at + 1)));
-  });
-  const all = inRecords ?? inPage();
-  const whole = all
-    .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
-    .map((byScope) =>
-      byScope.map((own) => own.map((element) => new PointedValue(element, index.textOf(element, attr), attr))),
-    );
-  const holders =
-    attr || isList
-      ? []
-      : (parts ??
-        index.elements
-          .filter((element) => hasValue(element) && index.sizeOf(element) < MAX_HOLDER)
-          .map((element) => [[element]]));
-  const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, 6 * longest + 60));
-  const readings = [...whole, ...bare]
-    .map((byScope, at): FieldReading => {
-      const pointed = byScope.flat();
-      const values = {
-        index,
-        texts: pointed.map(({ text }) => text),
-        elements: pointed.map(({ element }) => element),
-        isInRecords: parts !== undefined,
-      };
-      const likeness = old.compare(values);
-      const lacking =
-        field.optional || field.default !== undefined
-          ? 0
-          : byScope.filter(({ length }) => length === 0).length / byScope.length;
-      const examples = byScope.map((own) =>
-        isList ? own : at < whole.length ? (own[0] ?? null) : (own[0]?.text ?? null),
-      );
-      // Where nothing else tells two parts apart, they have kept their order.
-      const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
-      return {
-        values,
-        examples,
-        likeness,
-        score: scoreOf(likeness) - 3 * lacking - Number(at >= whole.length) - SHIFT_COST * shift,
-        witnesses: [],
-        definitions: [],
-      };
-    })
-    .toSorted((a, b) => b.score - a.score);
-  return isList && !inRecords ? withIncompleteMarked(old, readings) : readings;
+  const fits = (element: Element): boolean => 8 * index.sizeOf(element) >= shortest && isInnermost(element);
+  return index.elements.filter((element) => mayBeValue(element) && (old.attr !== undefined || fits(element)));
+}
+
+/** A part that most records have several times may be another thing each time. */
+function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
+  const counts = part.map(({ length }) => length).toSorted((a, b) => a - b);
+  const lowerQuartile = counts[Math.floor(counts.length / 4)]!;
+  const length = Math.max(1, Math.min(MAX_REPEATS, lowerQuartile));
+  return Array.from({ length }, (_, at) => part.map((own) => own.slice(at, at + 1)));
+}
+
+/** `isBare` says that the values are texts without an element of their own. */
+function readingOfPointed(
+  old: OldValues,
+  { index, scopes }: Pick<Side, 'index' | 'scopes'>,
+  byScope: ByScope<PointedValue>,
+  isBare: boolean,
+): FieldReading {
+  const { field } = old;
+  const pointed = byScope.flat();
+  const values = {
+    index,
+    texts: pointed.map(({ text }) => text),
+    elements: pointed.map(({ element }) => element),
+    isInRecords: scopes[0]?.roots !== undefined,
+  };
+  const likeness = old.compare(values);
+  const isRequired = !field.optional && field.default === undefined;
+  const lacking = isRequired ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
+  const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
+  // Where nothing else tells two parts apart, they have kept their order.
+  const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
+  const score = scoreOf(likeness) - LACK_COST * lacking - (isBare ? BARE_COST : 0) - SHIFT_COST * shift;
+  return { values, examples, likeness, score, witnesses: [], definitions: [] };
 }
 
 /** Only these are worth cutting into their lists. */
@@ -243,7 +214,7 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
 }
 
 /** The first few texts that stand in each scope's element beside other things, without an element of their own. */
-function bareTextsIn(index: PageIndex, byScope: readonly Element[][], maxLength: number): PointedValue[][][] {
+function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: number): ByScope<PointedValue>[] {
   const texts = byScope.map(([element]) => {
     const own: PointedValue[] = [];
     for (let node = element?.first; node && own.length < MAX_BARE_TEXTS; node = node.next) {
@@ -288,7 +259,7 @@ function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[])
 }
 
 /** For each part of the records, its elements in each. Undefined for a whole page. */
-export function recordPartsIn(scopes: readonly Scope[]): Element[][][] | undefined {
+export function recordPartsIn(scopes: readonly Scope[]): ByScope<Element>[] | undefined {
   if (!scopes[0]?.roots) return undefined;
   return itemPartsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
 }
@@ -345,27 +316,28 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
       },
     ];
   });
-  return partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts))
-    .map((same): FieldReading => {
-      const best = same.reduce((a, b) => (b.score > a.score ? b : a));
-      const agreeing = same.flatMap((reading) => reading.witnesses);
-      const worth = Math.max(
-        0,
-        ...agreeing.map((field) => (readsStatedValue(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector)),
-      );
-      // Data says where its list ends.
-      const isIncomplete = same.some((reading) => reading.isIncomplete) && worth < WITNESS_WORTH.data;
-      const cost = isIncomplete || (isTwice(best.values) && !isTwice(old)) ? INCOMPLETE_COST : 0;
-      return {
-        ...best,
-        score:
-          best.score + worth - cost + (best.likeness.same === 1 && best.values.texts.length > 1 ? SAME_LIST_WORTH : 0),
-        isIncomplete,
-        witnesses: agreeing,
-        definitions: same.flatMap(({ definitions }) => definitions),
-      };
-    })
-    .toSorted((a, b) => b.score - a.score);
+  return byScore(
+    partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts)).map((same) => merged(old, same)),
+  );
+}
+
+/** Readings with the same values as one, which has the evidence of them all. */
+function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
+  const best = same.reduce((a, b) => (b.score > a.score ? b : a));
+  const witnesses = same.flatMap((reading) => reading.witnesses);
+  const worths = witnesses.map((field) => (readsStatedValue(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector));
+  const worth = Math.max(0, ...worths);
+  // Data says where its list ends.
+  const isIncomplete = same.some((reading) => reading.isIncomplete) && worth < WITNESS_WORTH.data;
+  const cost = isIncomplete || (isTwice(best.values) && !isTwice(old)) ? INCOMPLETE_COST : 0;
+  const isSameList = best.likeness.same === 1 && best.values.texts.length > 1;
+  return {
+    ...best,
+    score: best.score + worth - cost + (isSameList ? SAME_LIST_WORTH : 0),
+    isIncomplete,
+    witnesses,
+    definitions: same.flatMap(({ definitions }) => definitions),
+  };
 }
 
 /** What the new page states for programs under one of the field's names, and for a date its `time` elements. */
@@ -435,10 +407,6 @@ function isTwice({ texts, isInRecords }: PageValues): boolean {
     texts.length > 2 &&
     lettersKeyOf(texts.slice(0, texts.length / 2)) === lettersKeyOf(texts.slice(texts.length / 2))
   );
-}
-
-export function lettersKeyOf(texts: readonly string[]): string {
-  return texts.map(lettersOf).join(' ');
 }
 
 /** It goes by what the page says of the value, and not by how the page is built. */

@@ -28,6 +28,7 @@ const YEAR_FIRST = ['yyyy/M/d', 'yyyy.M.d', 'yyyy. M. d', 'yyyyMMdd', 'd-MMM-yyy
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const COSTS = { pattern: 5.5, repeats: 3, split: 3 };
 const MAX_TRIED = 40;
+const MAX_PATTERNS = 3;
 const MAX_DATA_TEXT = 5000;
 
 /** The keys that could give a value of the example's type, the likeliest first. */
@@ -111,8 +112,8 @@ export function conversionsFor(all: readonly FoundValue[], isShared = false): Fi
     // Of several matches the first is meant, which is a warning unless the field says so.
     const repeats = all.some(({ text }) => text.match(new RegExp(expression, `g${PATTERN_FLAGS}`))?.[1] !== undefined);
     const cost = COSTS.pattern + drafts.length / 2 + (repeats ? COSTS.repeats : 0);
-    if (typing && drafts.push({ field: { pattern, pick: repeats ? 'first' : undefined, ...typing }, cost }) === 3)
-      break;
+    if (typing) drafts.push({ field: { pattern, pick: repeats ? 'first' : undefined, ...typing }, cost });
+    if (drafts.length === MAX_PATTERNS) break;
   }
   return drafts;
 }
@@ -131,12 +132,7 @@ function* patternsFor(found: readonly FoundValue[]): Generator<string> {
   const leads = sharedSides(befores, -1, '^');
   const tails = sharedSides(afters, 1, '$');
   const isNumber = /number|money/.test(typeOfExample(found[0]!.example));
-  const [form, otherForm] = new Set(values.map(formPatternOf));
-  const ownForm = isNumber
-    ? [`${values.some((value) => /^[-−]/.test(value)) ? '[-−]?' : ''}${NUMBER}`]
-    : !otherForm && /\d/.test(values[0]!)
-      ? [form!]
-      : [];
+  const ownForm = isNumber ? [numberPatternFor(values)] : sharedFormOf(values);
   const isFigure = ownForm[0] !== undefined && typeOfExample(found[0]!.example) !== 'text';
   // 870 KB is not 1.2 MB.
   const unit = isNumber && leads[0] && leads[0] !== '^' && tails.find((tail) => /^ ?(?:\p{L}{1,3}|[%°])$/u.test(tail));
@@ -158,12 +154,27 @@ function* patternsFor(found: readonly FoundValue[]): Generator<string> {
   if (values.some((value) => value.includes('\n'))) for (const lead of leads) yield `${lead}([^]+)`;
 }
 
+function numberPatternFor(values: readonly string[]): string {
+  return values.some((value) => /^[-−]/.test(value)) ? `[-−]?${NUMBER}` : NUMBER;
+}
+
+/** None if the values differ in form, or are words, whose form tells nothing. */
+function sharedFormOf(values: readonly string[]): string[] {
+  const forms = [...new Set(values.map(formPatternOf))];
+  return forms.length === 1 && /\d/.test(values[0]!) ? forms : [];
+}
+
+/** A pattern for these words, with any numbers in place of theirs. */
+export function anyNumberPatternOf(words = ''): string {
+  return escapePattern(words).replace(/\d+/g, '\\d+');
+}
+
 /** Patterns for the one, two and three words or marks that all the texts have beside the value. */
 function sharedSides(sides: readonly string[], direction: -1 | 1, edge: string): string[] {
   if (sides.every((side) => !side.trim())) return [edge];
   const token = direction < 0 ? /(?:\p{L}+|\d+|[^\p{L}\d\s])\s*/gu : /\s*(?:\p{L}+|\d+|[^\p{L}\d\s])/gu;
   const tokens = sides.map((side) => side.match(token) ?? []);
-  const general = (words: string[]): string => escapePattern(words.join('')).replace(/\d+/g, '\\d+');
+  const general = (words: string[]): string => anyNumberPatternOf(words.join(''));
   const shared = [1, 2, 3].flatMap((count) => {
     const [pattern, other] = new Set(
       tokens.map((all) => general(direction < 0 ? all.slice(-count) : all.slice(0, count))),

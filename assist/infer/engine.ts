@@ -10,8 +10,11 @@ import type { FieldDraft } from './conversions';
 import { dataPathsIn } from './data';
 import {
   agrees,
+  type Case,
   endsWithMore,
   type Example,
+  firstValueOf,
+  identifyingNamesOf,
   isRecordExample,
   itemsOfExample,
   type RecordExample,
@@ -19,9 +22,9 @@ import {
 } from './examples';
 import { isWritten } from './occurrences';
 import { type FieldPlace, lettersOf } from './page-index';
-import { firstValueOf, identifyingNamesOf, recordDrafts } from './record-sources';
+import { recordDrafts } from './record-sources';
 import { usesPosition } from './selector';
-import { type Case, valueDrafts } from './value-fields';
+import { valueDrafts } from './value-fields';
 
 /** So many records show how a field is written. All of them are then checked. */
 const SAMPLE_SIZE = 60;
@@ -29,9 +32,12 @@ const SAMPLE_SIZE = 60;
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
-const COSTS = { warning: 3, spelling: 0.5, choice: 10, blank: 10, noMore: 30 };
+const COSTS = { warning: 3, spelling: 0.5, optional: 1, choice: 10, blank: 10, noMore: 30 };
 
-/** Up to `limit` definitions, the simplest and most durable first. `onTick` is called often, and may throw to cancel. */
+/**
+ * Up to `limit` definitions, the simplest and most durable first.
+ * `onTick` is called often, and may throw to cancel.
+ */
 export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1, onTick?: () => void): FieldDraft[] {
   onTick?.();
   const learned = definitionsFor(cases, place, limit, onTick);
@@ -89,10 +95,11 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   }
   const errors = findings.filter(({ severity }) => severity === 'error');
   // Only a record that has no example can still lack the value.
-  if (errors[0])
-    return !field.optional && place.parent && errors.every(({ code }) => /^missing-(?:field|records)$/.test(code))
-      ? tryOn({ field: { ...field, optional: true }, cost: draft.cost + 1 }, cases, place)
-      : undefined;
+  if (errors[0]) {
+    const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
+    if (field.optional || !place.parent || !isOnlyLacking) return undefined;
+    return tryOn({ field: { ...field, optional: true }, cost: draft.cost + COSTS.optional }, cases, place);
+  }
   return { field, cost: draft.cost + findings.length * COSTS.warning + (isRespelled ? COSTS.spelling : 0) };
 }
 
@@ -239,7 +246,10 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
   return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
 }
 
-/** `records` are the examples of what holds the fields: of each page, or of each record. */
+/**
+ * Where learned fields give today's values by a guess, and may give wrong ones tomorrow without failing.
+ * `records` are the examples of what holds the fields: of each page, or of each record.
+ */
 export function guessesIn(fields: FieldMap, records: readonly RecordExample[], prefix = ''): string[] {
   return Object.entries(fields).flatMap(([name, definition], at, all) => {
     const field: Field = typeof definition === 'string' ? { select: definition } : definition;

@@ -1,8 +1,16 @@
 // The values that a field is to give, and whether it gives them.
+import type { Scope } from '../../core/fields/scope';
 import type { Element } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
 import type { Money, Scalar } from '../../core/types/reading';
-import { lettersOf } from './page-index';
+import { lettersOf, type PageIndex } from './page-index';
+
+/** What a field is to give in one page or record. */
+export interface Case {
+  index: PageIndex;
+  scope: Scope;
+  example: Example;
+}
 
 /** A value whose place in the page is known. */
 export class PointedValue {
@@ -16,15 +24,16 @@ export class PointedValue {
 }
 
 export type ValueExample = Scalar | Money | PointedValue;
+
 /** Shaped like a result's fields. Undefined is not known, and null is known to be absent. */
 export type Example = ValueExample | null | undefined | Example[] | RecordExample;
+
 export interface RecordExample {
   [name: string]: Example;
 }
 
 /** As a list's last item: the page has more. */
 export const MORE = '...';
-
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)$/;
 
@@ -62,10 +71,12 @@ export type ExampleType = 'text' | 'number' | 'money' | 'date' | 'datetime' | 'u
 
 export function typeOfExample(example: ValueExample): ExampleType {
   if (example instanceof PointedValue) return 'text';
-  if (typeof example !== 'string')
-    return typeof example === 'object' ? 'money' : typeof example === 'number' ? 'number' : 'boolean';
+  if (typeof example === 'object') return 'money';
+  if (typeof example === 'number') return 'number';
+  if (typeof example === 'boolean') return 'boolean';
   if (ISO_DAY.test(example)) return 'date';
-  return ISO_INSTANT.test(example) ? 'datetime' : /^https?:\/\/\S/.test(example) ? 'url' : 'text';
+  if (ISO_INSTANT.test(example)) return 'datetime';
+  return /^https?:\/\/\S/.test(example) ? 'url' : 'text';
 }
 
 export function textOfExample(example: ValueExample): string {
@@ -116,4 +127,28 @@ export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
 function soleNumberOf(text: string): string {
   const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];
   return (sign && !/\p{L}[−-]/u.test(text) ? '-' : '') + (/[.,](?!\d{3}(?!\d))\d+$/.exec(digits)?.[0].slice(1) ?? '');
+}
+
+/** The first value of a record's field, however deep it lies. */
+export function firstValueOf(example: Example): ValueExample | undefined {
+  const [first] = itemsOfExample(example);
+  if (!isRecordExample(first)) return isValueExample(first) ? first : undefined;
+  return Object.values(first)
+    .map(firstValueOf)
+    .find((value) => value !== undefined);
+}
+
+/** The names of the fields that every record has, those that best tell one record from another first. */
+export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
+  const worthOf = (name: string): number => {
+    const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
+    return (new Set(texts).size / texts.length) * Math.min(12, texts[0]!.length);
+  };
+  const names = Object.keys(records[0]!).filter((name) =>
+    records.every((record) => firstValueOf(record[name]) !== undefined),
+  );
+  const worths = new Map(names.map((name) => [name, worthOf(name)]));
+  // A number is on a page in too many places to tell a record by, if anything else can.
+  const texts = names.filter((name) => typeof firstValueOf(records[0]![name]) === 'string');
+  return (texts[0] === undefined ? names : texts).toSorted((a, b) => worths.get(b)! - worths.get(a)!);
 }

@@ -60,8 +60,8 @@ export function fullNameOf(element: Element): string {
 }
 
 /**
- * Whether elements that share a name are different parts of a record all the same, as `field title` and `field date` are:
- * no family has one full name twice, and the families have much the same ones.
+ * Whether elements that share a name are different parts of a record all the same, as `field title` and `field date`
+ * are: no family has one full name twice, and the families have much the same ones.
  */
 export function areNamedParts(families: readonly (readonly Element[])[], nameOf = fullNameOf): boolean {
   const several = families.filter(({ length }) => length > 1);

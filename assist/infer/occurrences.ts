@@ -19,7 +19,7 @@ import {
 import { lettersOf, type PageIndex } from './page-index';
 import { kinship } from './similar';
 
-export interface Occurrence {
+export interface ValueOccurrence {
   element: Element;
   attr?: string;
   text: string;
@@ -57,10 +57,12 @@ const DAYS = [
 ].join('|');
 export const DATE = new RegExp(`(?<![\\p{L}\\d])(?:${DAYS})${TIME}`, 'gu');
 
-type ByValue = Map<string, Occurrence[]>;
+type ByValue = Map<string, ValueOccurrence[]>;
 
-function addTo(byValue: ByValue, key: string, occurrence: Occurrence): void {
-  if (!byValue.get(key)?.push(occurrence)) byValue.set(key, [occurrence]);
+function addTo<T>(byKey: Map<string, T[]>, key: string, item: T): void {
+  const known = byKey.get(key);
+  if (known) known.push(item);
+  else byKey.set(key, [item]);
 }
 
 function keyOf(letters: string): string {
@@ -73,7 +75,7 @@ class OccurrenceIndex {
     const byValue = new Map<string, Element[]>();
     for (const element of this.index.elements) {
       const key = keyOf(this.index.lettersIn(element));
-      if (!isWholePage(element) && !byValue.get(key)?.push(element)) byValue.set(key, [element]);
+      if (!isWholePage(element)) addTo(byValue, key, element);
     }
     return byValue;
   });
@@ -82,7 +84,7 @@ class OccurrenceIndex {
     this.index.elements.flatMap((element) =>
       element.tag.attrs
         .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NOT_CONTENT.test(name) && value.trim())
-        .map(({ name }): Occurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
+        .map(({ name }): ValueOccurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
     ),
   );
 
@@ -102,7 +104,7 @@ class OccurrenceIndex {
   constructor(private readonly index: PageIndex) {}
 
   /** Those that hold the value and nothing else. */
-  whole(example: ValueExample, scope: Scope): Occurrence[] {
+  whole(example: ValueExample, scope: Scope): ValueOccurrence[] {
     const text = textOfExample(example);
     const letters = lettersOf(text);
     const type = typeOfExample(example);
@@ -121,11 +123,11 @@ class OccurrenceIndex {
     return [...plain, ...typed.filter((occurrence) => lettersOf(occurrence.text) !== letters)];
   }
 
-  parts(example: ValueExample, scope: Scope): Occurrence[] {
+  parts(example: ValueExample, scope: Scope): ValueOccurrence[] {
     const type = typeOfExample(example);
     if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
     const text = textOfExample(example);
-    const holders = this.holdersOf(lettersOf(text), scope).map((element): Occurrence => ({
+    const holders = this.holdersOf(lettersOf(text), scope).map((element): ValueOccurrence => ({
       element,
       text: this.index.textOf(element),
     }));
@@ -159,7 +161,7 @@ class OccurrenceIndex {
     return [...holders];
   }
 
-  private ofType(example: ValueExample, scope: Scope): Occurrence[] {
+  private ofType(example: ValueExample, scope: Scope): ValueOccurrence[] {
     const type = typeOfExample(example);
     // A long list is learned from a few of its records.
     const place = `${type} ${scope.roots?.[0] ? `${scope.range.start} ${scope.range.end}` : ''}`;
@@ -187,7 +189,7 @@ class OccurrenceIndex {
           (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
           clue.test(index.lettersIn(element)),
       )
-      .map((element): Occurrence => ({ element, text: index.textOf(element) }));
+      .map((element): ValueOccurrence => ({ element, text: index.textOf(element) }));
     const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),
     );
@@ -258,7 +260,8 @@ function spansOf(value: string, text: string): Range[] {
 
 const occurrenceIndexes = new WeakMap<PageIndex, OccurrenceIndex>();
 
-export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] {
+/** `whole` gives those that hold the value and nothing else, and `parts` those that hold it in a longer text. */
+export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] {
   if (example instanceof PointedValue) {
     const { element, attr, text } = example;
     if (sort === 'parts') return [];
@@ -279,12 +282,12 @@ export function isWritten(sought: SoughtValue): boolean {
 }
 
 /** The ways in which all the values may be written alike: for each, an occurrence for every value. */
-export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Generator<Occurrence[]> {
+export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Generator<ValueOccurrence[]> {
   // The longest is the least likely to be anywhere by chance.
   const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
   const first = lengths.indexOf(Math.max(...lengths));
-  const known = { whole: new Map<SoughtValue, Occurrence[]>(), parts: new Map<SoughtValue, Occurrence[]>() };
-  const find = (value: SoughtValue, sort: 'whole' | 'parts'): Occurrence[] =>
+  const known = { whole: new Map<SoughtValue, ValueOccurrence[]>(), parts: new Map<SoughtValue, ValueOccurrence[]>() };
+  const find = (value: SoughtValue, sort: 'whole' | 'parts'): ValueOccurrence[] =>
     known[sort].get(value) ?? known[sort].set(value, occurrencesOf(value, sort)).get(value)!;
   for (const sort of ['whole', 'parts'] as const) {
     let count = 0;
@@ -297,29 +300,30 @@ export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Ge
 }
 
 /** A page's subject may stand in a hundred places. */
-function bestNamedFirst(occurrences: readonly Occurrence[]): Occurrence[] {
-  const costOf = ({ element }: Occurrence): number =>
+function bestNamedFirst(occurrences: readonly ValueOccurrence[]): ValueOccurrence[] {
+  const costOf = ({ element }: ValueOccurrence): number =>
     Math.min(ownSelectorsOf(element)[0]!.cost, 2 + ownSelectorsOf(parentOf(element) ?? element)[0]!.cost);
   return occurrences.slice(0, 10 * MAX_RIVALS).toSorted((a, b) => costOf(a) - costOf(b));
 }
 
 function alignedWith(
-  anchor: Occurrence,
+  anchor: ValueOccurrence,
   first: number,
   values: readonly SoughtValue[],
-  find: (value: SoughtValue, sort: 'whole' | 'parts') => Occurrence[],
-): Occurrence[] | undefined {
-  const occurrences: Occurrence[] = [];
+  find: (value: SoughtValue, sort: 'whole' | 'parts') => ValueOccurrence[],
+): ValueOccurrence[] | undefined {
+  const occurrences: ValueOccurrence[] = [];
   occurrences[first] = anchor;
-  const placeOf = ({ element, span }: Occurrence): number => element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
+  const placeOf = ({ element, span }: ValueOccurrence): number =>
+    element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
   for (const direction of [1, -1]) {
     for (let at = first + direction; values[at]; at += direction) {
       const previous = occurrences[at - direction]!;
       // The values of one list are in the page's order.
-      const follows = (occurrence: Occurrence): boolean =>
+      const follows = (occurrence: ValueOccurrence): boolean =>
         values[at]!.scope !== values[at - direction]!.scope ||
         direction * (placeOf(occurrence) - placeOf(previous)) > 0;
-      const fitting = (sort: 'whole' | 'parts'): Occurrence[] =>
+      const fitting = (sort: 'whole' | 'parts'): ValueOccurrence[] =>
         find(values[at]!, sort).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
       const whole = fitting('whole');
       const isAlike = !anchor.span && whole.some(({ element }) => element.name === anchor.element.name);

@@ -73,6 +73,7 @@ export class PageIndex {
   readonly elements: Element[];
   readonly extraction: Extraction;
   readonly scope: Scope;
+  readonly titleLetters = lazy(() => lettersOf(this.page.title()?.text ?? ''));
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
   private readonly answers = memoize(40, (): { answer?: unknown } => ({}));

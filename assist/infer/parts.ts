@@ -30,14 +30,7 @@ export function itemPartsOf(items: readonly Item[]): ItemPart[] {
   const groups = new Map<string, { role: number; byItem: Map<Item, Element[]> }>();
   for (const item of items) {
     for (const element of item.flatMap((top) => [top, ...descendantsOf(top)])) {
-      const key =
-        element === item[0]
-          ? 'self'
-          : isListedLink(element, item)
-            ? 'link'
-            : element.name === 'tr' && item.includes(element)
-              ? `row ${item.indexOf(element)}`
-              : roleKeyOf(element, roles.get(parentOf(element)));
+      const key = roleKeyOf(element, item, roles.get(parentOf(element)));
       if (!groups.has(key)) groups.set(key, { role: groups.size, byItem: new Map() });
       const { role, byItem } = groups.get(key)!;
       roles.set(element, role);
@@ -76,7 +69,10 @@ function isListedLink(element: Element, [top]: Item): boolean {
   return element.name === 'a' && top!.name === 'li' && element.parent === top && childrenOf(top!).length === 1;
 }
 
-function roleKeyOf(element: Element, parentRole: number | undefined): string {
+function roleKeyOf(element: Element, item: Item, parentRole: number | undefined): string {
+  if (element === item[0]) return 'self';
+  if (isListedLink(element, item)) return 'link';
+  if (element.name === 'tr' && item.includes(element)) return `row ${item.indexOf(element)}`;
   // Lists give their first items a higher heading.
   if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
@@ -95,7 +91,7 @@ export function textPartsOf(page: PageText, parts: readonly ItemPart[]): Set<Ite
       elements.filter(test).length * 2 >= elements.length;
     const isSkipped = (element: Element): boolean => page.rules.skipRule(element) !== undefined;
     const isMarkup = (element: Element): boolean =>
-      (covered.get(element) ?? false) ? true : covered.has(element) && !isValue(element);
+      covered.has(element) && (covered.get(element)! || !isValue(element));
     if (mostly(isMarkup) || !mostly((element) => isSkipped(element) || holdsWords(element))) continue;
     if (!mostly(isSkipped)) chosen.add(part);
     for (const element of elements) {

@@ -3,19 +3,19 @@ import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { maxBy, partition, take } from '../collections';
+import { maxBy, partition, take, uniqueBy } from '../collections';
 import { isWholePage, lineageOf } from '../elements';
 import { dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import {
+  type Case,
   endsWithMore,
+  firstValueOf,
+  identifyingNamesOf,
   isRecordExample,
-  isValueExample,
   itemsOfExample,
   PointedValue,
   type RecordExample,
-  textOfExample,
-  type ValueExample,
 } from './examples';
 import { signatureOf } from './markup-names';
 import { alignmentsOf, isWritten, type SoughtValue } from './occurrences';
@@ -23,7 +23,6 @@ import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
 import { groupOf, isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
 import { headedTable, isRecordRow } from './tables';
-import type { Case } from './value-fields';
 
 /** The first element of each record of one page. */
 interface Heads {
@@ -31,37 +30,17 @@ interface Heads {
   elements: Element[];
 }
 
+/** For each example record, the element at one height above its key. */
+interface Level {
+  kind: Repeat['kind'];
+  elements: Element[];
+}
+
+const MAX_KEYS = 4;
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
 const MAX_SELECTORS = 3;
-const COSTS = { except: 2, sections: 2, subheadings: 8 };
-
-/** The first value of a record's field, however deep it lies. */
-export function firstValueOf(example: RecordExample[string]): ValueExample | undefined {
-  const [first] = itemsOfExample(example);
-  return isRecordExample(first)
-    ? Object.values(first)
-        .map(firstValueOf)
-        .find((value) => value !== undefined)
-    : isValueExample(first)
-      ? first
-      : undefined;
-}
-
-/** The names of the fields that every record has, those that best tell one record from another first. */
-export function identifyingNamesOf(records: readonly RecordExample[]): string[] {
-  const worthOf = (name: string): number => {
-    const texts = records.map((record) => textOfExample(firstValueOf(record[name])!));
-    return (new Set(texts).size / texts.length) * Math.min(12, texts[0]!.length);
-  };
-  const names = Object.keys(records[0]!).filter((name) =>
-    records.every((record) => firstValueOf(record[name]) !== undefined),
-  );
-  const worths = new Map(names.map((name) => [name, worthOf(name)]));
-  // A number is on a page in too many places to tell a record by, if anything else can.
-  const texts = names.filter((name) => typeof firstValueOf(records[0]![name]) === 'string');
-  return (texts[0] === undefined ? names : texts).toSorted((a, b) => worths.get(b)! - worths.get(a)!);
-}
+const COSTS = { except: 2, sections: 2, examplesAlone: 3, subheadings: 8 };
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
 export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
@@ -70,55 +49,61 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
       .filter(isRecordExample)
       .map((record) => ({ ...each, record })),
   );
-  if (!records[0]) return [];
+  const [first] = records;
+  if (!first) return [];
   const keys = identifyingNamesOf(records.map(({ record }) => record));
   const soughtBy = (key: string): SoughtValue[] =>
     records.map(({ index, scope, record }) => ({ index, scope, example: firstValueOf(record[key])! }));
   const inData = keys[0] ? dataSources(soughtBy(keys[0])[0]!) : [];
-  if (records[0].scope.json) return inData;
-  const scopes = records[0].scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []);
+  if (first.scope.json) return inData;
+
   const goesOn = cases.some(({ example }) => endsWithMore(example));
-  const seen = new Set<string>();
-  const inMarkup = [
-    ...new Set([...keys.slice(0, 2), ...Object.keys(records[0].record).filter((key) => keys.includes(key))]),
-  ]
-    .slice(0, 4)
-    .flatMap((key) => {
-      const values = soughtBy(key);
-      return [...alignmentsOf(values, MAX_ALIGNMENTS)].flatMap((occurrences) =>
-        (goesOn ? [true, false] : [false])
-          .flatMap((hasNext) =>
-            levelsAround(
-              values,
-              occurrences.map(({ element }) => element),
-              records[0]!.record,
-              hasNext,
-            ),
-          )
-          .flatMap(({ kind, elements }) => {
-            const identity = `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
-            if (seen.has(identity) || !seen.add(identity)) return [];
-            const heads = partition([...elements.keys()], (at) => values[at]!.index).map((some) => ({
-              index: values[some[0]!]!.index,
-              elements: some.map((at) => elements[at]!),
-            }));
-            const sets = goesOn ? [heads.map((own) => withTheRest(own, kind)), heads] : [heads];
-            const tolerates =
-              goesOn && kind === 'each'
-                ? (other: Element): boolean => heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other))
-                : undefined;
-            const full = goesOn && kind === 'each' ? withoutSubheadings(sets[0]!, elements) : undefined;
-            const strict = full ? sourcesFor(full, kind, { scopes, name }) : [];
-            const loose = sets.flatMap((set, at) =>
-              sourcesFor(set, kind, { scopes, name, tolerates }).map((drafts) =>
-                drafts.map(({ field, cost }) => ({ field, cost: cost + 3 * at + (full ? COSTS.subheadings : 0) })),
-              ),
-            );
-            return [...strict, ...loose];
-          }),
-      );
-    });
+  const keysAsWritten = Object.keys(first.record).filter((key) => keys.includes(key));
+  const triedKeys = [...new Set([...keys.slice(0, 2), ...keysAsWritten])].slice(0, MAX_KEYS);
+  const levels = triedKeys.flatMap((key) => levelsOf(soughtBy(key), first.record, goesOn));
+  const identityOf = ({ kind, elements }: Level): string =>
+    `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
+  const search = { name, scopes: first.scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []) };
+  const inMarkup = uniqueBy(levels, identityOf).flatMap((level) => {
+    const heads = partition([...records.keys()], (at) => records[at]!.index).map((onPage) => ({
+      index: records[onPage[0]!]!.index,
+      elements: onPage.map((at) => level.elements[at]!),
+    }));
+    return goesOn ? sourcesWithTheRest(heads, level, search) : sourcesFor(heads, level.kind, search);
+  });
   return [...inMarkup, ...inData];
+}
+
+/** The levels around each way in which the records' keys may be written. */
+function levelsOf(keys: readonly SoughtValue[], first: RecordExample, goesOn: boolean): Level[] {
+  return [...alignmentsOf(keys, MAX_ALIGNMENTS)].flatMap((occurrences) => {
+    const elements = occurrences.map(({ element }) => element);
+    return (goesOn ? [true, false] : [false]).flatMap((hasNext) => levelsAround(keys, elements, first, hasNext));
+  });
+}
+
+/**
+ * For a list that goes on:
+ * the sources of all that is like the examples, if possible without subheadings, and of the examples alone.
+ */
+function sourcesWithTheRest(
+  heads: readonly Heads[],
+  { kind, elements }: Level,
+  search: SelectorSearch,
+): FieldDraft[][] {
+  const all = heads.map((own) => withTheRest(own, kind));
+  const full = kind === 'each' ? withoutSubheadings(all, elements) : undefined;
+  const isAlike = (other: Element): boolean =>
+    heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other));
+  const tolerant = (set: readonly Heads[], more: number): FieldDraft[][] =>
+    sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }).map((drafts) =>
+      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (full ? COSTS.subheadings : 0) })),
+    );
+  return [
+    ...(full ? sourcesFor(full, kind, search) : []),
+    ...tolerant(all, 0),
+    ...tolerant(heads, COSTS.examplesAlone),
+  ];
 }
 
 function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {
@@ -146,13 +131,16 @@ function withoutSubheadings(all: readonly Heads[], examples: readonly Element[])
     : undefined;
 }
 
-/** The ancestors of each record's key that are that record's alone, level by level. With `hasNext`, the next element like the last key is another record's. */
+/**
+ * The ancestors of each record's key that are that record's alone, level by level.
+ * With `hasNext`, the next element like the last key is another record's.
+ */
 function levelsAround(
   values: readonly SoughtValue[],
   keys: readonly Element[],
   first: RecordExample,
   hasNext: boolean,
-): { kind: Repeat['kind']; elements: Element[] }[] {
+): Level[] {
   const counts = new Map<Element, number>();
   const lineages = keys.map((key) => lineageOf(key));
   const last = keys.at(-1)!;

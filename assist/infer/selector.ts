@@ -3,7 +3,7 @@ import { html } from 'parse5';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
-import { byCost, partition, uniqueBy } from '../collections';
+import { byCost, maxBy, partition, uniqueBy } from '../collections';
 import {
   headingSelectors,
   labelSelector,
@@ -27,6 +27,7 @@ export interface SelectorSearch {
   maxCost?: number;
 }
 
+/** A selector for an ancestor. The parent's depth is 0. */
 type Anchor = SelectorDraft & { depth: number };
 
 const MAX_ANCHORS = 28;
@@ -64,7 +65,7 @@ export function* selectorsFor(
     if (text) yield { text, cost: goal.positionCost + text.split(' ').length / 2 };
     if (text) best = Math.min(best, goal.positionCost);
   }
-  for (const { text, cost, subject } of candidatesFor(goal, ancestors, anchors)) {
+  for (const { text, cost, subject } of draftsFor(goal, ancestors, anchors)) {
     if (cost > Math.min(best + MAX_SPREAD, maxCost)) return;
     if (cost > goal.positionCost + 4) yield* paths();
     if (!goal.isMet(text, subject)) continue;
@@ -92,7 +93,7 @@ export function usesPosition(selector: string): boolean {
 
 const matchesByPage = new WeakMap<Document, Map<string, Element[]>>();
 
-/** What a selector has to match, and must not. Quick to ask about hundreds of candidates. */
+/** What a selector has to match, and must not. Quick to ask about hundreds of drafts. */
 class Goal {
   /** The record that each element is in. Empty when whole pages are searched. */
   readonly scopeOf = new Map<Element, Element>();
@@ -140,7 +141,7 @@ class Goal {
   isMet(selector: string, subject: string): boolean {
     const rivals = this.rivalsOf(subject);
     const index = rivals.findIndex(this.matcher(selector));
-    // The rival that spoilt this candidate is the likeliest to spoil the next.
+    // The rival that spoilt this draft is the likeliest to spoil the next.
     if (index > 0) [rivals[0], rivals[index]] = [rivals[index]!, rivals[0]!];
     return index < 0 && this.covers(selector);
   }
@@ -168,7 +169,7 @@ class Goal {
 }
 
 /** Each of the targets' own selectors: alone, under a parent, and inside one or two ancestors. */
-function candidatesFor(
+function draftsFor(
   goal: Goal,
   ancestors: readonly Element[],
   anchors: readonly Anchor[],
@@ -180,21 +181,13 @@ function candidatesFor(
   const own = weighed([...ownSelectorsOf(first), labelSelector(first), wordSelector(first, goal.search.word)]).filter(
     ({ text }) => goal.covers(text),
   );
-  const isWorthNarrowing = goal.search.maxCost === undefined;
-  const narrowest = own
-    .slice(0, isWorthNarrowing ? undefined : 0)
-    .toSorted((a, b) => goal.rivalsOf(a.text).length - goal.rivalsOf(b.text).length)[0];
-  const narrowed = [...new Set([own[0], narrowest])].flatMap((selector) =>
-    selector && isWorthNarrowing ? exclusions(goal, selector) : [],
-  );
-  const inRecord = goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
-  const parents =
-    parent?.name === 'body'
-      ? []
-      : parent
-        ? weighed([...ownSelectorsOf(parent).slice(0, 3), labelSelector(parent)])
-        : inRecord;
-  const candidates = [...own, ...narrowed].flatMap((selector, rank) => {
+  const narrowed = goal.search.maxCost === undefined ? narrowedSelectors(goal, own) : [];
+  const parentSelectors = (): SelectorDraft[] => {
+    if (!parent) return goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
+    return parent.name === 'body' ? [] : weighed([...ownSelectorsOf(parent).slice(0, 3), labelSelector(parent)]);
+  };
+  const parents = parentSelectors();
+  const drafts = [...own, ...narrowed].flatMap((selector, rank) => {
     const asChild = parents.map((outer) => join(outer, ' > ', selector));
     const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', selector), depth: anchor.depth }));
     const nested = rank > 1 ? [] : [...asChild.map((child) => ({ ...child, depth: 0 })), ...inside.slice(0, 6)];
@@ -209,7 +202,14 @@ function candidatesFor(
       return { text, cost: cost + (isBare ? COSTS.bareTags : 0), subject: selector.text };
     });
   });
-  return byCost(candidates);
+  return byCost(drafts);
+}
+
+/** The best of the targets' own selectors and the one with the fewest rivals, each with what excludes those. */
+function narrowedSelectors(goal: Goal, own: readonly SelectorDraft[]): SelectorDraft[] {
+  if (!own[0]) return [];
+  const narrowest = maxBy(own, ({ text }) => -goal.rivalsOf(text).length)!;
+  return [...new Set([own[0], narrowest])].flatMap((selector) => exclusions(goal, selector));
 }
 
 function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {

@@ -1,33 +1,27 @@
 // The definitions that might give some example values: where each is read, and how it is converted.
-import type { Field } from '../../core/contract/field-schema';
-import type { Scope } from '../../core/fields/scope';
 import { cellsUnder } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
+import { take } from '../collections';
 import { lineageOf } from '../elements';
 import { conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import { tagSelectorOf } from './element-selectors';
-import { endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue } from './examples';
+import { type Case, endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue } from './examples';
 import { stemsOf } from './markup-names';
-import { alignmentsOf, type Occurrence, type SoughtValue } from './occurrences';
+import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { groupOf, similarTo } from './similar';
 import { columnHolding } from './tables';
 
-/** What a field is to give in one page or record. */
-export interface Case {
-  index: PageIndex;
-  scope: Scope;
-  example: Example;
-}
-
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
 const MAX_LABEL = 40;
+/** A selector that costs less needs no rival that picks the first of several matches. */
+const GOOD_COST = 8;
 const COSTS = {
   column: 2,
   label: 4,
@@ -42,6 +36,7 @@ const COSTS = {
   beforeCents: 6,
   wrapper: 6,
   revised: 3,
+  examplesAlone: 2,
 };
 /** Attributes that are there to hold a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
@@ -84,10 +79,10 @@ function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): 
 function markupDrafts(
   cases: readonly Case[],
   values: readonly SoughtValue[],
-  occurrences: readonly Occurrence[],
+  occurrences: readonly ValueOccurrence[],
   place: FieldPlace,
 ): FieldDraft[] {
-  const [{ attr, element }] = occurrences as [Occurrence];
+  const [{ attr, element }] = occurrences as [ValueOccurrence];
   const found = occurrences.map((occurrence, at) => ({ ...values[at]!, ...occurrence }));
   const targets = [...new Set(occurrences.map((occurrence) => occurrence.element))];
   const isShared = occurrences.some(
@@ -157,8 +152,8 @@ function selectorPlaces(
   const isMany = known.some(({ example }) => Array.isArray(example));
   if (first.roots?.length === 1 && targets.every((target) => own.has(target)))
     return [{ field: {}, cost: isMany ? 2 * COSTS.wrapper : 1 }];
-  const indexOf = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
-  const pageOf = (element: Element): PageIndex => indexOf.get(ancestorsOf(element).at(-1) ?? element)!;
+  const indexByRoot = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
+  const pageOf = (element: Element): PageIndex => indexByRoot.get(ancestorsOf(element).at(-1) ?? element)!;
   const isBlank = (element: Element): boolean =>
     attr ? !element.attribute(attr)?.trim() : pageOf(element).sizeOf(element) === 0;
   const keyOf = (element: Element): string =>
@@ -169,62 +164,41 @@ function selectorPlaces(
     known.some(({ example }) => endsWithMore(example)) ? similarTo(pageOf(targets[0]!), targets[0]!) : [],
   );
   const scopes = first.roots && known.flatMap(({ scope }) => scope.roots ?? []);
-  const search = (
-    wanted: readonly Element[],
-    tolerates: (element: Element) => boolean,
-    keys: Field,
-    more: number,
-  ): FieldDraft[] => {
-    const pages = [...indexOf.values()].map(({ page }) => page.document);
-    const drafts: FieldDraft[] = [];
-    for (const { text, cost } of selectorsFor(pages, wanted, {
-      scopes,
-      name,
-      maxCost,
-      word: wordOf(known.flatMap(({ example }) => itemsOfExample(example))),
-      tolerates: (each) => tolerates(each) || isBlank(each),
-    })) {
-      if (drafts.push({ field: { select: text, ...keys }, cost: cost + more }) === MAX_SELECTORS) break;
-    }
-    return drafts;
+  const pages = [...indexByRoot.values()].map(({ page }) => page.document);
+  const word = wordOf(known.flatMap(({ example }) => itemsOfExample(example)));
+  const search = (wanted: readonly Element[], isHarmless: (element: Element) => boolean, more = 0): FieldDraft[] => {
+    const tolerates = (element: Element): boolean => isHarmless(element) || isBlank(element);
+    const selectors = take(selectorsFor(pages, wanted, { scopes, name, maxCost, word, tolerates }), MAX_SELECTORS);
+    return selectors.map(({ text, cost }) => ({ field: { select: text }, cost: cost + more }));
   };
   if (rest.size > 0) {
     const all = [...new Set([...targets, ...[...rest].filter((each) => !scopes && !isBlank(each))])];
     return [
-      ...search(all, (each) => rest.has(each), {}, 0),
-      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), {}, 2),
+      ...search(all, (each) => rest.has(each)),
+      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), COSTS.examplesAlone),
     ];
   }
-  const exact = search(targets, (each) => texts.has(keyOf(each)), {}, 0);
-  if (isMany || (exact[0] && exact[0].cost < 8)) return exact;
-  const byScope = (element: Element): Element | undefined =>
-    targets.length === 1
-      ? targets[0]
-      : targets.find((target) =>
-          known.some(
-            ({ scope, index }) =>
-              index === pageOf(target) &&
-              index === pageOf(element) &&
-              holds(scope.range, rangeOf(target)) &&
-              holds(scope.range, rangeOf(element)),
-          ),
-        );
-  return [
-    ...exact,
-    ...search(targets, (each) => each.start > (byScope(each)?.start ?? Infinity), { pick: 'first' }, COSTS.pick).slice(
-      0,
-      1,
-    ),
-  ];
+  const exact = search(targets, (each) => texts.has(keyOf(each)));
+  if (isMany || (exact[0] && exact[0].cost < GOOD_COST)) return exact;
+  const shareScope = (a: Element, b: Element): boolean =>
+    known.some(({ scope, index }) =>
+      [a, b].every((each) => index === pageOf(each) && holds(scope.range, rangeOf(each))),
+    );
+  const followsTarget = (element: Element): boolean => {
+    const target = targets.length === 1 ? targets[0] : targets.find((each) => shareScope(each, element));
+    return target !== undefined && element.start > target.start;
+  };
+  const [loose] = search(targets, followsTarget, COSTS.pick);
+  return loose ? [...exact, { ...loose, field: { ...loose.field, pick: 'first' } }] : exact;
 }
 
 function wordOf([first]: readonly Example[]): string | undefined {
   return first instanceof PointedValue ? first.word : undefined;
 }
 
-function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Occurrence[]): FieldDraft[] {
+function columnPlaces(values: readonly SoughtValue[], occurrences: readonly ValueOccurrence[]): FieldDraft[] {
   const { row } = values[0]!.scope;
-  const [{ element, attr }] = occurrences as [Occurrence];
+  const [{ element, attr }] = occurrences as [ValueOccurrence];
   const column = row && columnHolding(row, element);
   if (!column) return [];
   const cells = values.flatMap(({ scope }) =>
@@ -252,7 +226,7 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Occu
 /** The words that stand before each value, if they are the same for all and are written as a label. */
 function labelDraft(
   values: readonly SoughtValue[],
-  occurrences: readonly Occurrence[],
+  occurrences: readonly ValueOccurrence[],
   name: string,
 ): FieldDraft | undefined {
   const labels = occurrences
@@ -277,7 +251,7 @@ function labelDraft(
 /** `isMarked` says that a colon or its element shows it to be a label. */
 export function labelBefore(
   index: PageIndex,
-  { element, text, span, attr }: Occurrence,
+  { element, text, span, attr }: ValueOccurrence,
 ): { text: string; isMarked: boolean } {
   const inText = span && !attr ? /[^\n\t]*$/.exec(text.slice(0, span.start))![0].trim() : '';
   if (/\p{L}/u.test(inText)) return { text: inText, isMarked: /[:：]$/.test(inText) };

@@ -14,6 +14,7 @@ import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
   agrees,
+  type Case,
   endsWithMore,
   type Example,
   type ExampleType,
@@ -30,7 +31,6 @@ import {
 } from '../infer/examples';
 import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
-import type { Case } from '../infer/value-fields';
 import {
   type CheckedPage,
   checkPage,
@@ -140,7 +140,10 @@ function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
   );
 }
 
-/** The changes that write a learned definition and keep the fixtures: as it is, or else beside the old one, or as optional. */
+/**
+ * The changes that write a learned definition and keep the fixtures:
+ * as it is, or else beside the old one, or as optional.
+ */
 function fitIntoContract(
   context: Context,
   earlier: readonly Change[],

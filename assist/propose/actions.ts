@@ -6,7 +6,6 @@ import { attributesReadBy, type FieldPlan, selectorsOf, valuesOf } from '../../c
 import { isTable, tableModelOf } from '../../core/fields/table-model';
 import type { RecordTrace } from '../../core/fields/trace';
 import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
-import { escapePattern } from '../../core/pattern';
 import { holds, type Range } from '../../core/range';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
@@ -23,6 +22,7 @@ import {
 import { type Proposal, proposalOf } from '../edits/proposal';
 import { type Context, setting, Trial } from '../edits/trial';
 import { valueAttribute } from '../elements';
+import { anyNumberPatternOf } from '../infer/conversions';
 import { freeNameAmong, hintOf, valueName } from '../infer/field-names';
 import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
 import { selectorsFor } from '../infer/selector';
@@ -75,9 +75,11 @@ function patternFor({ text, span, isSelected }: Selected): string | undefined {
   if (!isSelected || !span || span.end - span.start === text.length) return undefined;
   const value = text.slice(span.start, span.end);
   if (value.includes('\n')) return undefined;
-  const general = (words = ''): string => escapePattern(words).replace(/\d+/g, '\\d+');
-  const before = general(/(?:[^\s\d]+ ?)?(?:\S+ ?)$/.exec(text.slice(Math.max(0, span.start - 40), span.start))?.[0]);
-  const after = general(/^ ?\S+/.exec(text.slice(span.end, span.end + 40))?.[0]);
+
+  const before = anyNumberPatternOf(
+    /(?:[^\s\d]+ ?)?(?:\S+ ?)$/.exec(text.slice(Math.max(0, span.start - 40), span.start))?.[0],
+  );
+  const after = anyNumberPatternOf(/^ ?\S+/.exec(text.slice(span.end, span.end + 40))?.[0]);
   const isWord = !/\s/.test(value);
   if (isWord && before && !/^\S/.test(after)) return `${before}(\\S+)`;
   return `${before || '^'}(${isWord ? '\\S+' : '.+'}${after ? '?' : ''})${after}`;
@@ -117,7 +119,7 @@ function* ideasFor(
   }
 }
 
-/** The first candidate that has a value everywhere; else the first that holds at all, as optional. */
+/** The first idea that has a value everywhere; else the first that holds at all, as optional. */
 function bestOffer(
   context: Context,
   page: PageText,
@@ -127,7 +129,7 @@ function bestOffer(
   words: string | undefined,
 ): Proposal | undefined {
   const siblings = within?.plan.fields ?? context.contract.config.fields;
-  const options: { name: string; field: Field }[] = [];
+  let best: { name: string; field: Field } | undefined;
   let tried = 0;
   for (const idea of ideas) {
     if (++tried > MAX_SELECTORS) break;
@@ -141,12 +143,13 @@ function bestOffer(
     if (!own || (words && own.value !== words) || (field.many && !within)) continue;
 
     const name = freeNameAmong(idea.nameFor(field, textsOfTraces(tracesByPage[0]!)), siblings);
-    options[field.optional ? 'push' : 'unshift']({ name, field });
+    if (!best || !field.optional) best = { name, field };
     if (!field.optional || within) break;
   }
-  const [{ name, field } = {}] = options;
-  const trial = field && Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name!], written(field))]);
-  if (!field || !trial?.isHarmless()) return undefined;
+  if (!best) return undefined;
+  const { name, field } = best;
+  const trial = Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name], written(field))]);
+  if (!trial?.isHarmless()) return undefined;
   const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
   const what = field.attr === 'href' ? "this link's address" : 'this';
   const title = `Extract ${what} as a field${within ? ` of ${within.plan.name}` : ''} (${name}: ${traits})`;

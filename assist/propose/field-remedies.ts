@@ -52,14 +52,7 @@ export function fieldRemedies(context: Context, page: PageText, { code, rule = '
       const first = !field.parent && traces[0]?.items[0] && innermost(page.document.elements, traces[0].items[0].range);
       const select = first && !readsJson(source) ? durableSelector(page.document, [first])?.text : undefined;
       return [
-        ...(select
-          ? [
-              {
-                title: `Narrow ${name} to ${select}`,
-                changes: [selecting(field, [select])],
-              },
-            ]
-          : []),
+        ...(select ? [{ title: `Narrow ${name} to ${select}`, changes: [selecting(field, [select])] }] : []),
         option(field, `Take the first match for ${name}`, { pick: 'first' }),
         option(field, `Take all matches for ${name}`, { many: true }),
       ];
@@ -88,13 +81,12 @@ export function fieldRemedies(context: Context, page: PageText, { code, rule = '
       return range ? concealmentRemedies(page, field, range) : [];
     case 'spanning-row':
       return [excepting(':scope > :only-child')];
-    case 'unmatched-sibling':
-      return element && source.kind === 'each'
-        ? [ownSelectorsOf(element)[0]!.text].flatMap((selector) => [
-            option(field, `Take ${selector} into ${name} too`, { each: `${source.selector.value}, ${selector}` }),
-            excepting(selector),
-          ])
-        : [];
+    case 'unmatched-sibling': {
+      if (!element || source.kind !== 'each') return [];
+      const selector = ownSelectorsOf(element)[0]!.text;
+      const each = `${source.selector.value}, ${selector}`;
+      return [option(field, `Take ${selector} into ${name} too`, { each }), excepting(selector)];
+    }
     default:
       return [];
   }
@@ -159,6 +151,7 @@ function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts:
       ...(readsAttribute ? [] : [option(field, `Read ${name} from the link's address`, { attr: 'href' })]),
     ];
   if (type.name === 'date' || type.name === 'datetime') {
+    const readsTimeText = !readsAttribute && selectorsOf(field).some(({ value }) => /\btime\b/.test(value));
     const formats = type.formats === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
     return [
       ...formats.map((format) =>
@@ -170,11 +163,7 @@ function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts:
         option(field, `Take the ${year} such day for ${name}`, { year }),
       ),
       ...local,
-      ...(readsAttribute
-        ? []
-        : [option(field, `Read ${name} from the datetime attribute`, { attr: 'datetime' })].filter(() =>
-            selectorsOf(field).some(({ value }) => /\btime\b/.test(value)),
-          )),
+      ...(readsTimeText ? [option(field, `Read ${name} from the datetime attribute`, { attr: 'datetime' })] : []),
       ...(type.name === 'datetime' ? [option(field, `Read ${name} as UTC`, { timeZone: 'UTC' })] : []),
     ];
   }

@@ -1,4 +1,4 @@
-// Quick fixes for a finding. Those about the text and the encoding are here, and those about a field in field-remedies.ts.
+// Quick fixes for a finding: about the text and the encoding here, and about a field in field-remedies.ts.
 import { setValue } from '../../core/contract/edit';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import { rangeOf } from '../../core/parse/tree';

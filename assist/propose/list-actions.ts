@@ -30,7 +30,10 @@ interface Offer extends Repeat {
 
 const MAX_LEVELS = 5;
 const MAX_SELECTORS = 3;
-/** These say that they identify a record. A name or a link that happens to differ on one page may repeat on the next. */
+/**
+ * These say that they identify a record.
+ * A name or a link that happens to differ on one page may repeat on the next.
+ */
 const KEY_NAMES = ['id', 'sku', 'version'];
 /** So many records without a gap show a part to be in all of them. */
 const MANY_RECORDS = 25;

@@ -5,7 +5,7 @@ import { cellsUnder, type Column, type Table } from '../../core/fields/table-mod
 import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
-import { sumOf } from '../collections';
+import { maxBy, sumOf, take, uniqueBy } from '../collections';
 import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
 import type { Context } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';
@@ -15,6 +15,7 @@ import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
 import type { Item } from '../infer/similar';
 
+/** A place that may be worth a field. It has not been read yet. */
 export interface FieldIdea {
   field: Field;
   /** What the page calls it. */
@@ -26,6 +27,7 @@ export interface FieldIdea {
   nameFor: (field: Field, texts: string[]) => string;
 }
 
+/** An idea that has been read, and typed by what came out. */
 export interface RecordField extends FieldIdea {
   name: string;
   tracesByPage: TracesByPage;
@@ -53,9 +55,7 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = lineageOf(element).find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
-    const [{ text: select } = { text: '' }] = isSelf
-      ? [{ text: ':scope' }]
-      : selectorsFor(page.document, part.elements, { scopes });
+    const select = isSelf ? WHOLE : take(selectorsFor(page.document, part.elements, { scopes }), 1)[0]?.text;
     if (!select || (usesPosition(select) && select.split(' ').length > 5)) return [];
     const attr = valueAttribute(element);
     const isMain = isSelf || [element, ...ancestorsOf(element).slice(0, 2)].some((outer) => HEADINGS.has(outer.name));
@@ -82,56 +82,63 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
 
 /** An item's whole text is wanted if it is one short line in pieces, or if its parts leave much of it out. */
 function withWholeText(parts: readonly RecordField[], whole: RecordField | undefined): readonly RecordField[] {
-  const lengthOf = ({ tracesByPage }: RecordField): number => textsOfTraces(tracesByPage[0]!).join('').length;
+  const lengthOf = (part: RecordField): number => textsOnPage(part).join('').length;
   const texts = parts.filter(({ field }) => !field.attr || field.attr === 'datetime');
   if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
-  const isLine = textsOfTraces(whole.tracesByPage[0]!).every((text) => /^.{1,200}$/.test(text));
+  const isLine = textsOnPage(whole).every((text) => /^.{1,200}$/.test(text));
   // Those that are told apart only by their tag may be several on the next page.
   const isTelling = ({ field }: RecordField): boolean =>
     !/\b(?:span|b|i|em|strong)(?::[\w()-]+)?$/.test(String(field.select)) || field.type !== undefined;
   if (isLine) return [whole, ...parts.filter(isTelling)];
-  return sumOf(texts, (part) => lengthOf(part)) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
+  return sumOf(texts, lengthOf) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
 }
 
 /** Without labels such as "Read more", repeats of another field, and all links and pictures but the main one. */
 export function worthHaving(all: readonly RecordField[]): readonly RecordField[] {
   const whole =
     all.length > 1 ? all.find(({ field, isData }) => field.select === WHOLE && isData === undefined) : undefined;
-  const children = all.filter((child) => child !== whole);
-  const seen = new Set<string>();
+  const parts = all.filter((part) => part !== whole && !isSeparator(part) && !isLabel(part));
   const isAddress = ({ field }: RecordField): boolean => /href|src/.test(String(field.attr));
-  const varied = children.filter(({ tracesByPage, field, isData }) => {
-    const traces = tracesByPage.flat();
-    const isLabel =
-      traces.length >= (isData ? LABEL_RECORDS : 2) &&
-      !field.type?.match(/date|number|integer/) &&
-      new Set(textsOfTraces(traces)).size === 1;
-    // A dot or a dash between two parts is neither.
-    const isSeparator =
-      !field.attr &&
-      textsOfTraces(traces).every((text) => !/[\p{L}\p{N}]/u.test(text)) &&
-      new Set(textsOfTraces(traces)).size < 3;
-    if (isSeparator) return false;
-    return !isLabel || (field.optional && !field.attr && textsOfTraces(traces).length < traces.length / 2);
-  });
-  const main = ['link', 'image'].map((role) => {
-    const addresses = varied.filter(
-      (child) => isAddress(child) && !child.field.many && (child.field.attr === 'href') === (role === 'link'),
-    );
-    const score = ({ field, tracesByPage }: RecordField): number =>
-      new Set(textsOfTraces(tracesByPage[0]!)).size + Number(field.type === 'url');
-    return addresses.toSorted((a, b) => score(b) - score(a))[0];
-  });
-  const distinct = varied.filter((child) => {
-    const values = textsOfTraces(child.tracesByPage[0]!).join('\n');
-    return !isAddress(child) && !seen.has(values) && seen.add(values);
-  });
-  const required = distinct.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
-  const kept = new Set(required.slice(0, MAX_TEXT_FIELDS));
-  return withWholeText([...distinct.filter((child) => kept.has(child)), ...main.filter((child) => !!child)], whole);
+  const addresses = parts.filter((part) => isAddress(part) && !part.field.many);
+  const worthOf = (part: RecordField): number => new Set(textsOnPage(part)).size + Number(part.field.type === 'url');
+  const link = maxBy(
+    addresses.filter(({ field }) => field.attr === 'href'),
+    worthOf,
+  );
+  const image = maxBy(
+    addresses.filter(({ field }) => field.attr !== 'href'),
+    worthOf,
+  );
+  const texts = uniqueBy(
+    parts.filter((part) => !isAddress(part)),
+    (part) => textsOnPage(part).join('\n'),
+  );
+  const requiredFirst = texts.toSorted((a, b) => Number(!!a.field.optional) - Number(!!b.field.optional));
+  const kept = new Set(requiredFirst.slice(0, MAX_TEXT_FIELDS));
+  const chosen = [...texts.filter((part) => kept.has(part)), link, image].filter((part) => part !== undefined);
+  return withWholeText(chosen, whole);
 }
 
-/** The candidates that have a value on the page, each with its type and options. Names may still repeat. */
+/** A dot or a dash between two parts. */
+function isSeparator({ field, tracesByPage }: RecordField): boolean {
+  const texts = textsOfTraces(tracesByPage.flat());
+  return !field.attr && texts.every((text) => !/[\p{L}\p{N}]/u.test(text)) && new Set(texts).size < 3;
+}
+
+/** The records agree on it. If few of them have it, it is a badge, which says something. */
+function isLabel({ field, tracesByPage, isData }: RecordField): boolean {
+  const traces = tracesByPage.flat();
+  const texts = textsOfTraces(traces);
+  const isBadge = field.optional && !field.attr && texts.length < traces.length / 2;
+  const isFigure = /date|number|integer/.test(field.type ?? '');
+  return traces.length >= (isData ? LABEL_RECORDS : 2) && new Set(texts).size === 1 && !isFigure && !isBadge;
+}
+
+function textsOnPage({ tracesByPage }: RecordField): string[] {
+  return textsOfTraces(tracesByPage[0]!);
+}
+
+/** The ideas that have a value on the page, each with its type and options. Names may still repeat. */
 export function recordFieldsFor(
   context: Context,
   page: PageText,

@@ -24,6 +24,15 @@ import { localeOf } from '../infer/value-type';
 import { inputLinesFor, ownUrlOf, type Page } from '../pages';
 import { findByPattern } from '../sanitize/patterns';
 
+/** A line of the text that a rule could require. */
+interface Line {
+  block: Element;
+  phrase: string;
+  /** From 0 to 3: how likely it is to be gone or different tomorrow. */
+  risk: number;
+  isInTitle: boolean;
+}
+
 /** A shorter phrase, such as "News", could be on any site, so a second one backs it up. */
 const DISTINCTIVE_LENGTH = 20;
 const MIN_STEADY_LENGTH = 10;
@@ -70,36 +79,41 @@ function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMan
 }
 
 /** The pages' main region less its navigation, where that still holds a fair share of the text. */
-function mainTextsOf(pages: readonly PageText[], { config }: Contract, now: string): PageText[] {
-  const matches = (page: PageText, selector: string): Element[] => selectAll(page.document, selector, 'text');
-  const root = ['main', '[role=main]'].find((selector) => pages.every((page) => matches(page, selector).length === 1));
-  for (const candidate of root ? [root, undefined] : [undefined]) {
-    const inside = (page: PageText, name: string): Element[] =>
-      matches(page, candidate ? `${candidate} ${name}` : name);
-    // The footer of an article or a comment has its author, also on a page that has none today.
-    const footers = pages.flatMap((page) =>
-      inside(page, 'footer').filter(
-        (footer) =>
-          !ancestorsOf(footer).some(
-            (outer) =>
-              /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(pageIndexOf(page, config, now), outer),
-          ),
-      ),
-    );
-    const own =
-      footers[0] &&
-      durableSelector(
-        pages.map(({ document }) => document),
-        footers,
-      )?.text;
-    const footer = own === 'footer' ? 'footer:not(article *, li *)' : own?.includes(':') ? undefined : own;
-    const skip = [...(pages.some((page) => inside(page, 'nav')[0]) ? ['nav'] : []), ...(footer ? [footer] : [])];
-    const contents = pages.map(
-      (page) => new PageText(page.document, { ...page.config, root: candidate, skip }, undefined),
-    );
+function mainTextsOf(pages: readonly PageText[], contract: Contract, now: string): PageText[] {
+  const isOnce = (selector: string): boolean => pages.every((page) => matchesOf(page, selector).length === 1);
+  const main = ['main', '[role=main]'].find(isOnce);
+  for (const root of main ? [main, undefined] : [undefined]) {
+    const inRoot = (tag: string): string => (root ? `${root} ${tag}` : tag);
+    const hasNav = pages.some((page) => matchesOf(page, inRoot('nav'))[0]);
+    const footer = footerSelectorOf(pages, inRoot('footer'), contract, now);
+    const skip = [...(hasNav ? ['nav'] : []), ...(footer ? [footer] : [])];
+    const contents = pages.map((page) => new PageText(page.document, { ...page.config, root, skip }, undefined));
     if (contents.every(({ text }, at) => text.length >= pages[at]!.text.length / 4)) return contents;
   }
   return [...pages];
+}
+
+/** For the pages' own footers among `selector`. That of an article or a comment has its author, and stays. */
+function footerSelectorOf(
+  pages: readonly PageText[],
+  selector: string,
+  { config }: Contract,
+  now: string,
+): string | undefined {
+  const footers = pages.flatMap((page) => {
+    const isItem = (outer: Element): boolean =>
+      /^(?:article|blockquote|figure)$/.test(outer.name) || isListed(pageIndexOf(page, config, now), outer);
+    return matchesOf(page, selector).filter((footer) => !ancestorsOf(footer).some(isItem));
+  });
+  const documents = pages.map(({ document }) => document);
+  const own = footers[0] && durableSelector(documents, footers)?.text;
+  // A page without articles today may have some tomorrow.
+  if (own === 'footer') return 'footer:not(article *, li *)';
+  return own?.includes(':') ? undefined : own;
+}
+
+function matchesOf({ document }: PageText, selector: string): Element[] {
+  return selectAll(document, selector, 'text');
 }
 
 function textLines({ config: { root, skip } }: PageText): string[] {
@@ -137,7 +151,7 @@ function isLink({ node }: IndexedText): boolean {
 function mainItemsOf(index: PageIndex): Element[] | undefined {
   const order = index.extraction.order();
   const inText = new Set(index.textNodesInRoots());
-  const sizeOf = (items: readonly Element[]): number => index.sizeOfAll(items);
+
   const isRich = (items: readonly Element[]): boolean =>
     items.filter((item) => index.textNodesIn(item).length > 2 && index.textNodesIn(item).length < 40).length >
     Math.max(2, items.length / 2);
@@ -150,12 +164,14 @@ function mainItemsOf(index: PageIndex): Element[] | undefined {
         list.filter((item) => !index.textNodesIn(item).every(isLink)).length > list.length / 2 &&
         !ancestorsOf(list[0]!).some(({ name }) => name === 'nav' || name === 'header'),
     )
-    .toSorted((a, b) => sizeOf(b) * Math.log(b.length) - sizeOf(a) * Math.log(a.length));
+    .toSorted((a, b) => index.sizeOfAll(b) * Math.log(b.length) - index.sizeOfAll(a) * Math.log(a.length));
   const listed = new Set(items?.flatMap((item) => index.textNodesIn(item)));
   const rest = [...inText]
     .filter((textNode) => !listed.has(textNode) && !isLink(textNode))
     .reduce((sum, { start, end }) => sum + end - start, 0);
-  return items && order.sizeOf(items[0]!) > 1 && sizeOf(items) > MIN_LIST_SHARE * (sizeOf(items) + rest)
+  return items &&
+    order.sizeOf(items[0]!) > 1 &&
+    index.sizeOfAll(items) > MIN_LIST_SHARE * (index.sizeOfAll(items) + rest)
     ? items
     : undefined;
 }
@@ -190,53 +206,70 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
 /** A heading and, unless that says enough, a line. Each is taken from the frame around the lists if it can be. */
 function textRequirements(indexes: readonly PageIndex[]): Requirement[] {
   const [index] = indexes as [PageIndex];
-  const { page } = index;
   const isShared = (rule: Requirement): boolean => indexes.every((other) => findMarker(other.page, rule, 'require'));
-  const firstShared = (rules: Requirement[]): Requirement | undefined => rules.slice(0, MAX_TRIED).find(isShared);
-  const steadyPart = steadyPartIn(page);
-  const title = lettersOf(page.title()?.text ?? '');
-  const overlays = new Set(transientElementsOf(page));
-  const blocks = index.blocksInRoots();
-  const lines = [...blocks]
-    .filter((block) => block !== undefined)
-    .filter((block) => index.sizeOf(block) < 3000)
-    .flatMap((block) => {
-      const lineage = lineageOf(block);
-      // A long link leads to another page of today.
-      const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
-      const isTransient = isTeaser || isInList(index, block) || lineage.some((outer) => overlays.has(outer));
-      return index
-        .textOf(block)
-        .split(/[\t\n]/)
-        .slice(0, 3)
-        .filter((text) => !holdsPrivateData(text))
-        .map((text) => {
-          const phrase = shortened(steadyPart(text));
-          // The words around a number are often about it: "Results 1 - 14 of 14".
-          const risk =
-            2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
-          return { block, phrase, risk, isInTitle: phrase.length > 3 && title.includes(lettersOf(phrase)) };
-        });
-    })
-    .filter(({ phrase }) => /\p{L}.*\p{L}/u.test(phrase) || blocks.size < 3);
-
+  const bestShared = (lines: Line[], key: 'heading' | 'text', worthOf: (line: Line) => number): string | undefined =>
+    lines
+      .toSorted((a, b) => worthOf(b) - worthOf(a))
+      .slice(0, MAX_TRIED)
+      .find(({ phrase }) => isShared({ [key]: phrase }))?.phrase;
+  const lines = linesOf(index);
   const headings = lines.filter(
     ({ block, risk, isInTitle }) => HEADINGS.has(block.name) && (risk < 2 || (isInTitle && block.name === 'h1')),
   );
-  const rankOf = ({ block, isInTitle, risk, phrase }: (typeof lines)[number]): number =>
-    4 * Number(isInTitle) + 2 * Number(block.name === 'h1') - 1.5 * risk + (isInTitle ? phrase.length / 100 : 0);
-  const heading = firstShared(
-    headings.toSorted((a, b) => rankOf(b) - rankOf(a)).map(({ phrase }) => ({ heading: phrase })),
-  );
-  const rules = heading ? [heading] : [];
-  if (heading && heading.heading!.length >= DISTINCTIVE_LENGTH && title.includes(lettersOf(heading.heading!)))
+  const heading = bestShared(headings, 'heading', worthAsHeading);
+  const rules = heading === undefined ? [] : [{ heading }];
+  if (heading && heading.length >= DISTINCTIVE_LENGTH && index.titleLetters().includes(lettersOf(heading)))
     return rules;
-  const worthOf = ({ phrase, risk, isInTitle }: (typeof lines)[number]): number =>
-    Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
-  const others = lines.filter(({ phrase }) => phrase && phrase !== heading?.heading);
-  const first = { text: shortened(page.text.split(/[\t\n]/)[0]!) };
-  const text = firstShared(others.toSorted((a, b) => worthOf(b) - worthOf(a)).map(({ phrase }) => ({ text: phrase })));
-  return text ? [...rules, text] : rules[0] ? rules : [first].filter(isShared);
+  const text = bestShared(
+    lines.filter(({ phrase }) => phrase && phrase !== heading),
+    'text',
+    worthAsText,
+  );
+  if (text) return [...rules, { text }];
+  const firstLine = { text: shortened(index.page.text.split(/[\t\n]/)[0]!) };
+  return rules[0] ? rules : [firstLine].filter(isShared);
+}
+
+function worthAsHeading({ block, isInTitle, risk, phrase }: Line): number {
+  return 4 * Number(isInTitle) + 2 * Number(block.name === 'h1') - 1.5 * risk + (isInTitle ? phrase.length / 100 : 0);
+}
+
+function worthAsText({ phrase, risk, isInTitle }: Line): number {
+  return Math.min(phrase.length, 2 * DISTINCTIVE_LENGTH) / DISTINCTIVE_LENGTH + Number(isInTitle) - 1.5 * risk;
+}
+
+/** The first few of each block. */
+function linesOf(index: PageIndex): Line[] {
+  const { page } = index;
+  const steadyPart = steadyPartIn(page);
+  const transient = new Set(transientElementsOf(page));
+  const linesIn = (block: Element): Line[] => {
+    // A long link leads to another page of today.
+    const isTeaser = index.sizeOf(block) > DISTINCTIVE_LENGTH && index.textNodesIn(block).every(isLink);
+    const isTransient = isTeaser || isInList(index, block) || lineageOf(block).some((outer) => transient.has(outer));
+    const texts = index
+      .textOf(block)
+      .split(/[\t\n]/)
+      .slice(0, 3);
+    return texts
+      .filter((text) => !holdsPrivateData(text))
+      .map((text) => {
+        const phrase = shortened(steadyPart(text));
+        // The words around a number are often about it: "Results 1 - 14 of 14".
+        const risk =
+          2 * Number(isTransient || CONSENT_TOPIC.test(text.toLowerCase())) + Number(steadyPart(text) !== text);
+        return {
+          block,
+          phrase,
+          risk,
+          isInTitle: phrase.length > 3 && index.titleLetters().includes(lettersOf(phrase)),
+        };
+      });
+  };
+  const blocks = index.blocksInRoots();
+  return [...blocks]
+    .flatMap((block) => (block && index.sizeOf(block) < 3000 ? linesIn(block) : []))
+    .filter(({ phrase }) => /\p{L}.*\p{L}/u.test(phrase) || blocks.size < 3);
 }
 
 /** Gives the longest stretch of a text without a number or a month, if that still says something. */

@@ -1,4 +1,4 @@
-// The actions on the text: require this, mark it as the sign of an error or of an empty list, skip it, make it the root.
+// The actions on the text: require this, mark it as an error marker or an empty marker, skip it, make it the root.
 import { listsAmong } from '../../core/contract/plan';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Marker } from '../../core/contract/rule-schema';
@@ -25,7 +25,7 @@ interface Relaxed {
 
 const CONTAINER = /^(?:main|article|section|div|form|table|ul|ol|dl|td|aside|nav|header|footer|.+-.+)$/;
 const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
-/** Steps that cost less are an element's own name, rather than its tag or its looks. */
+/** Selectors that cost less are an element's own name, rather than its tag or its looks. */
 const NAMED_COST = 3.9;
 const MAX_CONTAINERS = 20;
 
@@ -106,13 +106,15 @@ export function regionActions(context: Context, page: PageText, { lineage }: Sel
   const inside = isWhole ? lineage : lineage.slice(0, Math.max(0, rootAt));
   const nearest = inside.find((element) => page.rules.isBlock(element) || isNamed(element));
   const around =
-    inside.find(({ name }) => FURNITURE.test(name)) ?? inside.find((e) => CONTAINER.test(e.name) && isNamed(e));
+    inside.find(({ name }) => FURNITURE.test(name)) ??
+    inside.find((element) => CONTAINER.test(element.name) && isNamed(element));
   const containers = lineage.filter(({ name }) => CONTAINER.test(name)).slice(0, MAX_CONTAINERS);
   const roots = [
     containers.find((element) => element === lineage[0] || (isNamed(element) && !isRepeated(page, element))),
     lineage.find(({ name }) => name === 'main'),
   ];
-  const distinct = (elements: (Element | undefined)[]): Element[] => [...new Set(elements)].filter((e) => !!e);
+  const distinct = (elements: (Element | undefined)[]): Element[] =>
+    [...new Set(elements)].filter((element) => element !== undefined);
   return [
     ...distinct([nearest, around]).flatMap((region) => skipping(context, page, region)),
     ...distinct(roots[0] || roots[1] ? roots : [containers[0]]).map((region) => rooting(context, page, region)),
@@ -157,7 +159,8 @@ function narrowing(context: Context, kind: 'skip' | 'root', title: string, chang
 }
 
 /**
- * The changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
+ * A starter's `require` rules describe the page as it first was, so an action that narrows the text takes them along:
+ * the changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
  * Only new failures count, unless the page is to pass from now on.
  */
 function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed | undefined {
@@ -167,7 +170,7 @@ function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed
   const lost = indexesOf(errors, /^missing-(?:heading|text|element)$/);
   const pages = [context.page, ...goodFixturesOf(context)];
   const short = indexesOf(
-    [...errors, ...goodFixturesOf(context).flatMap((f) => trial.newErrors(f))],
+    [...errors, ...goodFixturesOf(context).flatMap((fixture) => trial.newErrors(fixture))],
     /^text-too-short$/,
   );
   if (lost.length + short.length === 0) return { trial, note: '' };

@@ -49,8 +49,8 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
 export function findRemovable(source: string): RemovableItem[] {
   const document = documentOf(source);
   const inSource = findByPattern(source);
-  const spelled = document ? withSplitItems(inSource, document) : inSource;
-  const byRange = new Map<string, RemovableItem>(spelled.map((item) => [keyOf(item.range), item]));
+  const byPattern = document ? withSplitItems(inSource, document) : inSource;
+  const byRange = new Map<string, RemovableItem>(byPattern.map((item) => [keyOf(item.range), item]));
   for (const item of document ? markupItems(document) : []) {
     const same = byRange.get(keyOf(item.range));
     // The parser copies misnested formatting elements, so an item can come twice.

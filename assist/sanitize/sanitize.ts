@@ -1,3 +1,4 @@
+// Takes private data out of a page, as far as the contract still gives the same.
 import { analyse, type Analysis, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';

@@ -10,6 +10,7 @@ import type { Result } from '../../core/result';
 import { BLOCKS, VOID_ELEMENTS } from '../../core/text/defaults';
 import type { PageText } from '../../core/text/page-text';
 
+/** It is written as `open`, its parts, and `close`. */
 export interface Fragment extends Range {
   kind: 'element' | 'tag' | 'attribute' | 'text' | 'word';
   open: string;
@@ -123,7 +124,10 @@ function jsonFragment(node: JsonNode, text: string, offset: number, lead = ''): 
   return { ...fragment('word', range, lead + open!, close, parts), separator: ',' };
 }
 
-/** The fragments that are left below and with `top`, in the order of the page. `enters` can keep the walk out of one. */
+/**
+ * The fragments that are left below and with `top`, in the order of the page.
+ * `enters` can keep the walk out of one.
+ */
 export function fragmentsLeft(top: Fragment, enters: (fragment: Fragment) => boolean = () => true): Fragment[] {
   const found: Fragment[] = [];
   for (const stack = [top]; stack.length > 0;) {
@@ -157,7 +161,10 @@ export function markupOf(top: Fragment, withLines = false): string {
   return withLines ? `${text}\n` : text;
 }
 
-/** At the end of `root`, or at its start if the end belongs to a record. Undefined if the page `holds` with neither. */
+/**
+ * With filler in place, no text of the page has to stay just to be text, or to make up a `minLength`. It goes at
+ * the end of `root`, or at its start if the end belongs to a record. Undefined if the page `holds` with neither.
+ */
 export function addFiller(
   root: Fragment,
   { require }: Config,

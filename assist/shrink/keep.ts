@@ -88,13 +88,12 @@ export function evidenceRanges({ page, result, trace }: Analysis, { require }: C
 }
 
 function valueRanges(traces: readonly Trace[], count: number): Range[] {
-  return traces.flatMap((trace) =>
-    trace.kind === 'value'
-      ? trace.parts
-        ? valueRanges(trace.parts, 1)
-        : trace.items.slice(0, 1).map(({ range }) => range)
-      : trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, trace.kind === 'group' ? count : 1)),
-  );
+  return traces.flatMap((trace) => {
+    if (trace.kind === 'value')
+      return trace.parts ? valueRanges(trace.parts, 1) : trace.items.slice(0, 1).map(({ range }) => range);
+    const inner = trace.kind === 'group' ? count : 1;
+    return trace.records.slice(0, count).flatMap(({ fields }) => valueRanges(fields, inner));
+  });
 }
 
 /** For a failure with no known repair: the elements that the failing rules probably meant. */

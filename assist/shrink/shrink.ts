@@ -55,6 +55,12 @@ interface KeptText {
   range: Range;
 }
 
+/** The page under one of the contracts on which the small page has to agree with it. */
+interface PageUnderContract {
+  contract: Contract;
+  analysis: Analysis;
+}
+
 const MAX_PASSES = 3;
 
 /** A small page with the same status and error findings, for the same causes, and with the same values. */
@@ -66,13 +72,7 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
   }
   const source = pageSourceOf(page.input, original);
 
-  const views = [{ contract, analysis: original }];
-  const addView = (other: Contract): number => views.push({ contract: other, analysis: analysePage(page, other) });
-  if (hints.revised) addView(hints.revised);
-  // A missing root hides what else holds, so that is asked without it.
-  const { config } = views.at(-1)!.contract;
-  if (views.at(-1)!.analysis.page?.isRootMissing)
-    addView({ ...contract, config: { ...config, text: { ...config.text, root: undefined } } });
+  const views = viewsOf(page, { contract, analysis: original }, hints.revised);
   const checks = views.map((view) => ({ contract: view.contract, isSameWay: sameWayAs(view.analysis) }));
   const budget = new Budget(Math.max(10_000_000, 40 * source.text.length));
   const holdsOn = (text: string): boolean => {
@@ -120,8 +120,18 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
   };
 }
 
+function viewsOf(page: Page, original: PageUnderContract, revised: Contract | undefined): PageUnderContract[] {
+  const viewUnder = (contract: Contract): PageUnderContract => ({ contract, analysis: analysePage(page, contract) });
+  const views = revised ? [original, viewUnder(revised)] : [original];
+  const { contract, analysis } = views.at(-1)!;
+  if (!analysis.page?.isRootMissing) return views;
+  // A missing root hides what else holds, so that is asked without it.
+  const config = { ...contract.config, text: { ...contract.config.text, root: undefined } };
+  return [...views, viewUnder({ ...original.contract, config })];
+}
+
 function pinnedTree(
-  views: readonly { contract: Contract; analysis: Analysis }[],
+  views: readonly PageUnderContract[],
   changed: readonly Range[],
 ): { top: Fragment; root?: Fragment } {
   const { contract, analysis } = views[0]!;
@@ -143,7 +153,7 @@ function tokensOf(source: string): Fragment {
 }
 
 /** For each record of a top-level list that holds nothing pinned, its fragments. */
-function looseRecords(top: Fragment, views: readonly { analysis: Analysis }[]): Fragment[][] {
+function looseRecords(top: Fragment, views: readonly PageUnderContract[]): Fragment[][] {
   const parts = looseParts(top).toSorted((a, b) => a.start - b.start);
   const pinned = fragmentsLeft(top)
     .filter(({ isPinned, kind }) => isPinned && kind === 'element')
@@ -159,7 +169,10 @@ function looseRecords(top: Fragment, views: readonly { analysis: Analysis }[]): 
   return loose.map(({ range }) => within(parts, ({ start }) => start, range)).filter(({ length }) => length > 1);
 }
 
-/** The outermost fragments below `holder` that are not pinned. The largest come first, so that later checks are quick. */
+/**
+ * The outermost fragments below `holder` that are not pinned.
+ * The largest come first, so that later checks are quick.
+ */
 function looseParts(holder: Fragment): Fragment[] {
   const isFixed = (part: Fragment): boolean => part === holder || part.isPinned === true;
   return fragmentsLeft(holder, isFixed)
@@ -177,8 +190,10 @@ function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
       parts[0]!.parts.every(({ isRemoved }) => isRemoved),
   );
   const setShown = (some: readonly Fragment[], isShown: boolean): void => {
-    for (const wrapper of some)
-      [wrapper.parts[0]!.isRemoved, wrapper.close] = [!isShown, isShown ? `</${wrapper.name}>` : ''];
+    for (const wrapper of some) {
+      wrapper.parts[0]!.isRemoved = !isShown;
+      wrapper.close = isShown ? `</${wrapper.name}>` : '';
+    }
   };
   const tryWithout = (some: readonly Fragment[]): boolean => {
     setShown(some, false);

@@ -7,7 +7,7 @@ export interface FieldPick {
   examples: [number, ...number[]];
   /** Those that were taken to be alike, and are not. */
   removed: number[];
-  /** How many steps the value lies outside of what was clicked. */
+  /** How many levels the value lies outside of what was clicked. */
   wider: number;
   /** Just the first example, whatever is like it. */
   isAlone?: boolean;

@@ -144,7 +144,10 @@ function existingRecords(context: Context, index: PageIndex, found: readonly Mat
   return { cellsOf, tops: scopes.flatMap(({ own }) => own.slice(0, 1)), existing: { plan, scopes } };
 }
 
-/** Each repeated value could be the one that a record is built around. The best gives most fields one value a record. */
+/**
+ * Each repeated value could be the one that a record is built around.
+ * The best gives most fields one value a record.
+ */
 function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const options = found
     .filter(({ matches }) => matches.length > 1)
@@ -174,7 +177,10 @@ function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | 
   return ((earliest.anchor.pick.removed.length === 0 && fuller) || earliest).records;
 }
 
-/** A record's own single value says most for these records, and one that they share least. Matches left over say against. */
+/**
+ * A record's own single value says most for these records, and one that they share least.
+ * Matches left over say against.
+ */
 function worthOf(cells: readonly Element[][], { matches }: MatchedPick): number {
   const all = cells.flat();
   const { size } = new Set(all);

@@ -2,6 +2,7 @@
 // fresh analysis. Usage: picks.ts FOLDER [SEED]
 import { createHash } from 'node:crypto';
 import type { Proposal } from '../../assist/edits/proposal';
+import { lineageInBody } from '../../assist/elements';
 import { selectorsFor, usesPosition } from '../../assist/infer/selector';
 import { repeatsAround } from '../../assist/infer/similar';
 import { indexOfPage } from '../../assist/pages';
@@ -13,7 +14,7 @@ import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse
 import { holds, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
 import { UserError } from '../../core/user-error';
-import { checked, startedPages } from './started-pages';
+import { checked, startedPages } from './support';
 
 const [folder, seed = '1'] = process.argv.slice(2);
 const counts: Record<string, number> = {};
@@ -43,8 +44,8 @@ function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer,
 
 for (const { name, bytes, starter } of startedPages(folder!)) {
   if (starter instanceof UserError) continue;
-  const sample = checked(name, bytes, starter);
-  const page = sample.analysis.page!;
+  const checkedPage = checked(name, bytes, starter);
+  const page = checkedPage.analysis.page!;
   // What a user would point at: an element with visible text of its own.
   const holders = page
     .whole()
@@ -66,15 +67,15 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
   if (matches.length === 1 && matches[0] === element) count('selector selects just the picked element');
   else console.log(`${name}: ${selector} misses offset ${element.start}`);
   if (!usesPosition(selector)) count('selector needs no position');
-  const isListed = [
-    ...repeatsAround(indexOfPage(sample, starter), [element, ...ancestorsOf(element).slice(0, -2)]),
-  ].some(({ kind }) => kind === 'each');
+  const isListed = [...repeatsAround(indexOfPage(checkedPage, starter), lineageInBody(element))].some(
+    ({ kind }) => kind === 'each',
+  );
   if (!isListed) count('picks outside a list of look-alikes');
   if (!isListed && !usesPosition(selector)) count('of those, needing no position');
   lengths.push(selector.length);
   const started = performance.now();
   const selection = { start: element.start, end: element.start };
-  const proposals = proposeActions({ contract: starter, page: sample, selection, fixtures: [] });
+  const proposals = proposeActions({ contract: starter, page: checkedPage, selection, fixtures: [] });
   times.push({ ms: Math.round(performance.now() - started), bytes: bytes.length });
   if (!proposals.some(({ kind }) => kind === 'field')) console.log(`${name}: no field at offset ${element.start}`);
   for (const proposal of proposals) {

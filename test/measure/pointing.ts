@@ -1,20 +1,16 @@
 // Points at a value of each site's list, takes the first proposal, and checks the later page. Usage: pointing.ts SITES
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { occurrencesOf } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
-import { checked } from './started-pages';
+import { checked, sitesOf } from './support';
 
-const folder = join(process.argv[2]!, 'steady');
 const contract = parseContract('version: 1\nurl: https://example.org/\n');
 const counts = { proposed: 0, allItems: 0, holdsOnLaterPage: 0 };
 
-for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
-  const read = (file: string) => readFileSync(join(folder, name, file));
-  const list: any[] = Object.values(JSON.parse(read('before.json').toString())).find(Array.isArray)!;
+for (const { name, read, listIn } of sitesOf('steady')) {
+  const list = listIn('before.json');
   const page = checked(name, read('before.html'), contract);
   const index = indexOfPage(page, contract);
   const example = typeof list[1] === 'string' ? list[1] : String(Object.values(list[1])[0]);

@@ -18,13 +18,13 @@ const pages = globSync('**/*.html', { cwd: folder, absolute: true }).toSorted();
 const scratch = mkdtempSync(join(tmpdir(), 'html-contract-'));
 writeFileSync(join(scratch, 'pages.extract.yaml'), source);
 execFileSync(process.execPath, [COMMAND, 'export', 'python', 'pages.extract.yaml'], { cwd: scratch });
-const run = spawnSync(python, [join(scratch, 'pages_contract.py'), '--json', ...pages], {
+const exported = spawnSync(python, [join(scratch, 'pages_contract.py'), '--json', ...pages], {
   encoding: 'utf8',
   maxBuffer: Infinity,
 });
 rmSync(scratch, { recursive: true });
-if (run.error || run.stderr) throw run.error ?? new Error(run.stderr);
-const results = run.stdout
+if (exported.error || exported.stderr) throw exported.error ?? new Error(exported.stderr);
+const results = exported.stdout
   .trimEnd()
   .split('\n')
   .map((line) => JSON.parse(line));

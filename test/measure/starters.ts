@@ -1,6 +1,6 @@
 // Does each page's starter contract hold on it, and fail on other pages? Usage: starters.ts FOLDER
 import { UserError } from '../../core/user-error';
-import { checked, startedPages } from './started-pages';
+import { checked, startedPages } from './support';
 
 /** How far along the list the other pages are. Neighbours are often from one site. */
 const STRIDES = [53, 101, 199];

@@ -1,7 +1,5 @@
 // Teaches each site's list by clicks, as a user who knows the true values would, and checks the later page.
 // Usage: teaching.ts SITES [NAME-PART]
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { occurrencesOf } from '../../assist/infer/occurrences';
 import { lettersOf } from '../../assist/infer/page-index';
 import { indexOfPage } from '../../assist/pages';
@@ -9,16 +7,13 @@ import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
 import { valuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
-import { checked } from './started-pages';
+import { checked, sitesOf } from './support';
 
 const MAX_CLICKS = 4;
-const folder = join(process.argv[2]!, 'steady');
 const contract = parseContract('version: 1\nurl: https://example.org/\n');
 const counts = { lists: 0, oneClick: 0, withinFour: 0, rightLater: 0, failsLater: 0, wrongLater: 0 };
 
-for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
-  const read = (file: string) => readFileSync(join(folder, name, file));
-  const listIn = (file: string): any[] => Object.values(JSON.parse(read(file).toString())).find(Array.isArray)!;
+for (const { name, read, listIn } of sitesOf('steady')) {
   const page = checked(name, read('before.html'), contract);
   const context = { contract, page, fixtures: [] };
   const index = indexOfPage(page, contract);
@@ -61,13 +56,13 @@ for (const name of readdirSync(folder).filter((each) => each.includes(process.ar
     counts.oneClick += Number(clicks === 1);
     const { result } = checked(name, read('after.html'), trial.contract).analysis;
     const texts = [result.fields?.[names[0]!]].flat().map((item: any) => String(item?.value ?? item));
-    const outcome = !result.fields
+    const score = !result.fields
       ? 'failsLater'
       : isTrue(texts, truthOf('after.json', keys[at]))
         ? 'rightLater'
         : 'wrongLater';
-    counts[outcome]++;
-    if (outcome !== 'rightLater') console.log(`${name}: ${outcome}: ${JSON.stringify(fields)}`);
+    counts[score]++;
+    if (score !== 'rightLater') console.log(`${name}: ${score}: ${JSON.stringify(fields)}`);
   } catch (error) {
     console.log(`${name}: ${(error as Error).message}`);
   }

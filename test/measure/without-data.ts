@@ -1,24 +1,21 @@
 // Takes the list out of each redesigned page, and counts the candidates that explain still finds. Usage: without-data.ts SITES
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { explain } from '../../assist/explain/explain';
 import { lettersOf } from '../../assist/infer/page-index';
 import { editPage } from '../../assist/page-source';
 import { checkPage, indexOfPage } from '../../assist/pages';
 import { parseContract } from '../../core/contract/contract';
 import { ancestorsOf, rangeOf } from '../../core/parse/tree';
+import { sitesOf } from './support';
 
-const folder = join(process.argv[2]!, 'redesign');
 const given = { now: '2026-01-01T00:00:00Z' };
 const counts = { pages: 0, withCandidate: 0, certain: 0 };
 
-for (const name of readdirSync(folder).filter((each) => each.includes(process.argv[3] ?? ''))) {
-  const read = (file: string) => readFileSync(join(folder, name, file));
+for (const { name, read, listIn } of sitesOf('redesign')) {
   const contract = parseContract(read('site.extract.yaml').toString());
   const [before, after] = ['before.html', 'after.html'].map((file) =>
     checkPage({ name: file, input: read(file), given }, contract),
   );
-  const list: any[] = Object.values(JSON.parse(read('after.json').toString())).find(Array.isArray)!;
+  const list = listIn('after.json');
   const wanted = new Set(
     list.map((item) => lettersOf(typeof item === 'string' ? item : String(Object.values(item)[0]))),
   );

@@ -27,3 +27,16 @@ export function* startedPages(
     }
   }
 }
+
+/** The sites of one kind in the folder that the first argument names, or those with the second in their name. */
+export function sitesOf(kind: 'steady' | 'redesign') {
+  const [root, part = ''] = process.argv.slice(2);
+  const folder = join(root!, kind);
+  return readdirSync(folder)
+    .filter((name) => name.includes(part))
+    .map((name) => {
+      const read = (file: string) => readFileSync(join(folder, name, file));
+      const listIn = (file: string): any[] => Object.values(JSON.parse(read(file).toString())).find(Array.isArray)!;
+      return { name, read, listIn };
+    });
+}

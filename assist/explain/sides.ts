@@ -1,0 +1,132 @@
+// The two sides of a comparison, the passing page and the new one, and what a definition gives on each.
+import { isDeepStrictEqual } from 'node:util';
+import type { Field } from '../../core/contract/field-schema';
+import { listKindOf } from '../../core/contract/field-tree';
+import type { Scope } from '../../core/fields/scope';
+import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
+import type { FieldValue } from '../../core/result';
+import { combinations } from '../edits/fields';
+import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
+
+/** Where a field is read on one of the two pages. */
+export interface Side {
+  index: PageIndex;
+  /** Of a long list, a sample of the records. */
+  scopes: readonly Scope[];
+  all?: readonly Scope[];
+  place: FieldPlace;
+}
+
+/** A field on the passing page and on the new one. */
+export interface FieldComparison {
+  old: Side;
+  now: Side;
+  /** What it gave in a baseline, once for each record. */
+  known: readonly FieldValue[];
+  /** Definitions that give its old values on the new page. */
+  hints: readonly Field[];
+  /** The records that it lies in are other ones than the contract finds. */
+  hasMoved?: boolean;
+  /** The keys of values that the fields beside it read. */
+  taken?: readonly string[];
+  onTick: () => void;
+}
+
+const SOURCE_KEYS = [
+  'each',
+  'sections',
+  'table',
+  'json',
+  'ld',
+  'select',
+  'attr',
+  'after',
+  'within',
+  'column',
+  'label',
+  'preceding',
+  'except',
+  'until',
+  'lead',
+  'headerRows',
+] as const;
+/**
+ * The start of a longer list, and as many from the rest, show how it is written.
+ * A repair is then tried on all of it.
+ */
+export const MAX_RECORDS = 100;
+
+/** What a definition gives on one side. Undefined if it does not apply there or fails, but for the age of a date. */
+export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
+  const [scope] = scopes;
+  const readsMarkup =
+    (field.select ?? field.label ?? field.attr ?? field.each ?? field.table ?? field.sections) !== undefined;
+  const isMember = field.json !== undefined && field.select === undefined && field.attr === undefined;
+  const applies =
+    field.column !== undefined
+      ? scope?.row
+      : scope?.json
+        ? !readsMarkup
+        : !isMember || scope?.own[0]?.name === 'script';
+  const reading = applies ? index.read(field, place, scopes) : undefined;
+  return reading?.findings.every(({ severity, code }) => severity === 'warning' || code === 'value-too-old')
+    ? reading.traces
+    : undefined;
+}
+
+export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {
+  return traces.flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
+}
+
+export function lettersKeyOf(texts: readonly string[]): string {
+  return texts.map(lettersOf).join(' ');
+}
+
+/** The keys of a list that say where its records are. */
+export function recordSourceOf(field: Field): Field {
+  return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
+}
+
+/**
+ * The records of a source as a side of their own.
+ * Of a `list` with `where`, those that it keeps if that can be told.
+ */
+export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
+  const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
+  const fields = Object.fromEntries(
+    Object.entries(list?.fields ?? {}).filter(([name]) => list?.where && name in list.where),
+  );
+  const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
+  const kept =
+    traces &&
+    new Set(traces.flatMap((trace) => (trace.kind === 'list' ? trace.records.map(({ range }) => range.start) : [])));
+  const all = kept ? found.filter(({ range }) => kept.has(range.start)) : found;
+  const stride = Math.ceil(all.length / MAX_RECORDS);
+  const scopes = all.filter((_, at) => at < MAX_RECORDS || at % stride === 0);
+  return { ...side, scopes, all, place: { ...side.place, parent: source } };
+}
+
+/** What a definition gives in each scope, or undefined if it fails. Of a long list, it gives a sample. */
+export function resultsOn(side: Side, field: Field): FieldValue[] | undefined {
+  const lists = (field.either ?? [field]).flatMap((each) => (typeof each !== 'string' && listKindOf(each) ? each : []));
+  const [first] = lists
+    .map((list) => ({ list, records: recordsSideOf(side, recordSourceOf(list), list) }))
+    .filter(({ records }) => records.scopes[0]);
+  if (!first || first.records.scopes.length === first.records.all!.length) return readOn(side, field)?.map(resultOf);
+  const records = readOn(first.records, { fields: first.list.fields })?.map(resultOf);
+  return records && [records];
+}
+
+/** The simplest definition that gives on each page what that page's own gives. */
+export function forBoth(
+  old: Field,
+  now: Field,
+  sides: FieldComparison,
+  forms = combinations(old, now, sides.now.index.extraction.config.strict),
+): Field | undefined {
+  const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
+  return forms.find(
+    (form) =>
+      isDeepStrictEqual(resultsOn(sides.old, form), before) && isDeepStrictEqual(resultsOn(sides.now, form), after),
+  );
+}
