@@ -1,7 +1,8 @@
 // What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
-import { fieldTree } from '../../core/contract/field-tree';
+import type { Field } from '../../core/contract/field-schema';
+import { type FieldNode, fieldTree } from '../../core/contract/field-tree';
 import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
@@ -22,7 +23,7 @@ import {
 } from '../pages';
 import { withoutFiller } from '../shrink/fragments';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
-import { optionsOfSiblings } from './fields';
+import { type FieldOption, optionsOfSiblings } from './fields';
 import type { Side } from './sides';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
@@ -154,7 +155,7 @@ class Repairs {
   followFields(baseline: Fields): void {
     const { contract } = this.context;
     const { config } = contract;
-    const [fields, shortKey] = [writtenFieldsOf(contract), shortKeyOf(contract)];
+    const fields = writtenFieldsOf(contract);
     const [before, after] = [this.before, this.after()];
     const traces = allTraces(this.analysis().trace);
     const unneeded = unneededFields(config.fields, this.context.page.given.pageNumber);
@@ -170,27 +171,7 @@ class Repairs {
       const known = Object.hasOwn(baseline, name) ? [baseline[name]!] : [];
       return { old: sideOf(before), now: sideOf(after), known, hints: [], onTick: () => this.tick() };
     });
-    nodes.forEach((node, at) => {
-      const { name, path, field } = node;
-      const options = all[at]!;
-      const [best] = options;
-      this.unrepaired.push(...best!.lost);
-      if (!best!.rules[0]) return;
-      const usable = options
-        .filter(({ lost }) => lost.length === best!.lost.length)
-        .flatMap(({ field: own, both, rules, score }): Option | [] => {
-          const forms = [...(both ? [both] : []), ...(field.either ? [] : eitherForms(field, own))];
-
-          const ways = forms.map((form) =>
-            changesToWrite(path, written(fields[name]!, shortKey), written(form, shortKey)),
-          );
-          const changes = ways[0]?.[0]
-            ? ways.find((way) => this.isUsable(way, best!.lost.length === 0 ? node.rule : undefined))
-            : [];
-          return changes ? { changes, rules, gap: best!.score - score } : [];
-        });
-      if (!this.add(usable)) this.unrepaired.push(...best!.rules.map(differenceIn));
-    });
+    nodes.forEach((node, at) => this.addField(node, fields[node.name]!, all[at]!));
   }
 
   followRequirements(): void {
@@ -250,6 +231,28 @@ class Repairs {
 
   private tick(): void {
     this.onProgress?.(Math.round(100 * this.done), 100);
+  }
+
+  /** `old` is the field as the contract writes it. */
+  private addField({ rule, path, field }: FieldNode, old: Field | string, options: readonly FieldOption[]): void {
+    const [best] = options as [FieldOption];
+    this.unrepaired.push(...best.lost);
+    if (!best.rules[0]) return;
+    const shortKey = shortKeyOf(this.context.contract);
+    const changesFor = (option: FieldOption): Change[] | undefined => {
+      const forms = [...(option.both ? [option.both] : []), ...(field.either ? [] : eitherForms(field, option.field))];
+      const ways = forms.map((form) => changesToWrite(path, written(old, shortKey), written(form, shortKey)));
+      // An option may only raise a doubt, and change nothing.
+      if (!ways[0]?.[0]) return [];
+      return ways.find((way) => this.isUsable(way, best.lost.length === 0 ? rule : undefined));
+    };
+    const usable = options
+      .filter(({ lost }) => lost.length === best.lost.length)
+      .flatMap((option) => {
+        const changes = changesFor(option);
+        return changes ? { changes, rules: option.rules, gap: best.score - option.score } : [];
+      });
+    if (!this.add(usable)) this.unrepaired.push(...best.rules.map(differenceIn));
   }
 
   private addText(option: TextOption | undefined, rule?: string): boolean {

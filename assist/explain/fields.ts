@@ -39,7 +39,7 @@ import {
   readsStatedValue,
 } from './values';
 
-interface FieldOption {
+export interface FieldOption {
   /** For the new page alone. */
   field: Field;
   /** For both pages, if it can be. */
@@ -61,7 +61,7 @@ const LAPSE_COST = 5;
 /** A reading that scores this much below the best is not worth showing. */
 const MAX_GAP = 5.5;
 const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
-const READING_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit', 'pick'] as const;
+const CONVERSION_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit'] as const;
 
 /**
  * The options of each field.
@@ -272,15 +272,13 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoide
     ...reading.definitions,
   ];
   const own = without(old.field, PLACE_KEYS);
-  const [withSteps, withOthers] = [
-    learned
-      .filter(({ pattern, split }) => (pattern ?? split) === undefined)
-      .map((each) => ({ ...without(each, [...READING_KEYS.slice(0, -1), 'type', 'optional', 'many']), ...own })),
-    learned.map((each) => ({
-      ...without(each, ['optional', 'many', ...(own.type ? [] : (['type'] as const))]),
-      ...without(own, READING_KEYS),
-    })),
-  ];
+  const withOwnSteps = learned
+    .filter(({ pattern, split }) => (pattern ?? split) === undefined)
+    .map((each) => ({ ...without(each, [...CONVERSION_KEYS, 'type', 'optional', 'many']), ...own }));
+  const withLearnedSteps = learned.map((each) => ({
+    ...without(each, own.type ? ['optional', 'many'] : ['optional', 'many', 'type']),
+    ...without(own, [...CONVERSION_KEYS, 'pick']),
+  }));
   const key = lettersKeyOf(reading.values.texts);
   const gives = (field: Field): boolean => {
     const items = traceItemsIn(readOn(now, field) ?? []);
@@ -289,8 +287,8 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoide
       (items.length > 0 && lettersKeyOf([...new Set(items.map(({ text }) => text))]) === key)
     );
   };
-  const fitting = withSteps.filter(gives);
-  return fitting[0] ? fitting : withOthers.filter(gives);
+  const fitting = withOwnSteps.filter(gives);
+  return fitting[0] ? fitting : withLearnedSteps.filter(gives);
 }
 
 /** The best option of each child together, and then each other option of one child. */

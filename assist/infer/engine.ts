@@ -156,11 +156,13 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
       };
     });
     // Its sources all find the same records.
-    const inner = usable[0] && fieldsFor(usable[0].records, usable[0].field, onTick);
-    tried += Number(usable.length > 0);
+    const [first] = usable;
+    if (!first) continue;
+    tried++;
+    const inner = fieldsFor(first.records, first.field, onTick);
     // What has to pick its values out of the others' is the whole list, and no record of it.
-    if (!inner || (usable[0]!.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
-    const blank = hasBlankRecord(usable[0]!.records, usable[0]!.field, inner.fields) ? COSTS.blank : 0;
+    if (!inner || (first.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
+    const blank = hasBlankRecord(first.records, first.field, inner.fields) ? COSTS.blank : 0;
     const optional = (place.parent && cases.some(({ example }) => itemsOfExample(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,

@@ -42,6 +42,8 @@ const MAX_PART_TEXT = 5000;
 const MAX_TYPED_TEXT = 160;
 /** A date stands out in any paragraph. */
 const MAX_DATED_TEXT = 1500;
+/** No longer text is a number, date or boolean as a whole. */
+const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
@@ -175,6 +177,7 @@ class OccurrenceIndex {
   private byValueOf(example: ValueExample, scope: Scope): ByValue {
     const { index } = this;
     const type = typeOfExample(example);
+    // Money is found by its amount, as a number.
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
     const token =
       type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
@@ -191,7 +194,7 @@ class OccurrenceIndex {
       )
       .map((element): ValueOccurrence => ({ element, text: index.textOf(element) }));
     const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
-      ({ attr, text }) => text.length <= 40 && !ADDRESS.test(attr!) && clue.test(text),
+      ({ attr, text }) => text.length <= MAX_WHOLE_VALUE && !ADDRESS.test(attr!) && clue.test(text),
     );
     const known = new Map<string, string[]>();
     const valuesOf = (text: string): string[] => {
@@ -205,7 +208,7 @@ class OccurrenceIndex {
     };
     const byValue: ByValue = new Map();
     for (const occurrence of [...texts, ...attributes].toSorted((a, b) => a.element.start - b.element.start)) {
-      const whole = occurrence.text.length <= 40 ? valuesOf(occurrence.text) : [];
+      const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
       for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {
         const span = { start, end: start + found.length };

@@ -242,9 +242,13 @@ export class PageIndex {
           inner = firstChildOf(node);
         } else if (rule !== DEFAULT_SKIP || (node.name === 'title' && node.isHtml)) roots.push(node);
       }
+      // Without a child to enter, it closes each element that ends here, up to the first with a next sibling.
       for (let done: Node | undefined = node; !inner && done; done = done === root ? undefined : parentOf(done)) {
-        const span = done.kind === 'element' ? this.extents.get(done) : undefined;
-        if (span) [span.end, span.textNodes.end] = [here(), this.textNodes.length];
+        const extent = done.kind === 'element' ? this.extents.get(done) : undefined;
+        if (extent) {
+          extent.end = here();
+          extent.textNodes.end = this.textNodes.length;
+        }
         inner = done === root ? null : done.next;
       }
       node = inner;

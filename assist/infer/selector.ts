@@ -244,20 +244,17 @@ function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
       .map((inner) => ownSelectorsOf(inner)[0]!);
   const wrapped = (selectors: SelectorDraft[], before: string, after: string, more = 0): SelectorDraft[] =>
     selectors.map(({ text, cost }) => ({ text: before + text + after, cost: cost + more }));
-  const tests = [
-    ...(isList ? wrapped(inside(first), ':has(', ')') : []),
-    ...[near[0]!, near.at(-1)!].flatMap((rival) => [
-      ...wrapped(
-        ownSelectorsOf(rival)
-          .filter(({ text }) => !text.startsWith(`${rival.name}.`))
-          .slice(0, 3),
-        ':not(',
-        ')',
-        -1,
-      ),
+  const testsAgainst = (rival: Element): SelectorDraft[] => {
+    const own = ownSelectorsOf(rival).filter(({ text }) => !text.startsWith(`${rival.name}.`));
+    return [
+      ...wrapped(own.slice(0, 3), ':not(', ')', -1),
       ...wrapped(ownSelectorsOf(parentOf(rival)!).slice(0, 2), ':not(', ' *)', 1),
       ...(isList ? wrapped(inside(rival), ':not(:has(', '))', 1) : []),
-    ]),
+    ];
+  };
+  const tests = [
+    ...(isList ? wrapped(inside(first), ':has(', ')') : []),
+    ...[near[0]!, near.at(-1)!].flatMap(testsAgainst),
   ];
   const useful = byCost(tests).filter(
     ({ text }) => goal.covers(selector.text + text) && !near.every(goal.matcher(selector.text + text)),

@@ -2,7 +2,7 @@
 import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/text/defaults';
 import { htmlElementOf } from '../../core/text/page-text';
-import { overlap, partition, sumOf, uniqueBy } from '../collections';
+import { maxBy, overlap, partition, sumOf, uniqueBy } from '../collections';
 import { lineageOf } from '../elements';
 import { areNamedParts, classesOf, fullNameOf, kindOfName, meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
@@ -186,21 +186,22 @@ const listed = new WeakMap<Element[], boolean>();
 /** Whether it is one of several items that are built alike. A table's header is none. */
 export function isListed(index: PageIndex, element: Element): boolean {
   const group = groupOf(index, element);
-  if (!listed.has(group)) {
-    const siblings = partition(group, ({ parent }) => parent).reduce((a, b) => (b.length > a.length ? b : a));
-    const shape = shapeOf(index, siblings[siblings.length >> 1]!);
-    const alike = siblings
-      .slice(0, 50)
-      .filter((other) => overlap(shape, shapeOf(index, other)) >= MIN_DISTANT_LIKENESS);
-    const isRepeated = isHead(element)
-      ? group.length > 2 && new Set(group.map((head) => index.lettersIn(head).replace(/\p{L}+/gu, ''))).size > 2
-      : !NEVER_RECORD.test(element.name) && alike.length > 2 && shape.size > 0;
-    listed.set(
-      group,
-      /^(?:li|tr|article)$/.test(element.name) ? siblings.length > 1 && !isLayoutRow(index, siblings) : isRepeated,
-    );
-  }
+  if (!listed.has(group)) listed.set(group, isList(index, group));
   return listed.get(group)! && !isHeaderRow(element);
+}
+
+function isList(index: PageIndex, group: readonly Element[]): boolean {
+  const [first] = group as [Element];
+  const siblings = maxBy(
+    partition(group, ({ parent }) => parent),
+    ({ length }) => length,
+  )!;
+  if (/^(?:li|tr|article)$/.test(first.name)) return siblings.length > 1 && !isLayoutRow(index, siblings);
+  // The headings of a list differ in their numbers, as versions and dates do.
+  if (isHead(first)) return new Set(group.map((head) => index.lettersIn(head).replace(/\p{L}+/gu, ''))).size > 2;
+  const shape = shapeOf(index, siblings[Math.floor(siblings.length / 2)]!);
+  const alike = siblings.slice(0, 50).filter((other) => overlap(shape, shapeOf(index, other)) >= MIN_DISTANT_LIKENESS);
+  return !NEVER_RECORD.test(first.name) && alike.length > 2 && shape.size > 0;
 }
 
 export function isHeaderRow(element: Element): boolean {

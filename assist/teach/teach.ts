@@ -68,12 +68,8 @@ export function teach(context: Context, lesson: Lesson, onTick?: () => void): Ta
     changes.push(...best.way);
     fields[name] = best.field;
     trial = best.trial;
-    warnings.push(
-      ...guessesIn(
-        { [name]: best.field },
-        examples.map((example) => ({ [name]: example })),
-      ),
-    );
+    const records = examples.map((example) => ({ [name]: example }));
+    warnings.push(...guessesIn({ [name]: best.field }, records));
   }
   return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
 }
