@@ -2,16 +2,18 @@
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
 import { PARSER_CHOICES } from '../core/parse/parse';
+import { Refusal } from '../core/refusal';
 import { isUrl, withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { type RecordOptions, recordPage } from '../job/check-page';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
-import { PageReader } from '../job/read-page';
+import { PageReader, pathOf } from '../job/read-page';
 import { VARIABLE_NAME } from '../job/secrets';
-import { checkUrlOption } from '../library/options';
+import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import type { Recording } from '../project/recording';
+import type { SavedPage } from '../project/replay';
 import { clearProgress, showPages } from './progress';
 import { note } from './terminal';
 
@@ -108,6 +110,24 @@ export async function readPageArgument(
   );
   for (const { message } of read.warnings) note(`Warning: ${message}`);
   return read;
+}
+
+/** With `records`, a URL comes with other pages of its run. */
+export async function readPageToRepair(
+  reader: PageReader,
+  contract: Contract,
+  page: string,
+  options: { now?: string; records?: 'all' | 'until-failure' },
+): Promise<SavedPage & { name: string }> {
+  const name = reader.shown(page);
+  const now = options.now === undefined ? undefined : instantOf(options.now);
+  const how = options.records && { now: now ?? instantOf(new Date()), goesOn: options.records === 'all' };
+  const { bytes, given, recording } = await readPageArgument(reader, page, contract, how).catch((error: unknown) => {
+    // `explain` and `learn` read several pages.
+    if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
+    throw error;
+  });
+  return { input: bytes, path: pathOf(page), name, given: { ...given, now }, recording };
 }
 
 /** A bad one is named by its place, as it may be a secret. */

@@ -8,9 +8,8 @@ import { crawl, type CrawlOptions, type Run, type Visit, type Wanted } from '../
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
 import type { Session } from './download/client';
-import { DownloadFailure } from './download/failure';
 import { DEFAULT_MAX_PAGES } from './download/options';
-import type { PageBytes } from './page-bytes';
+import { DownloadFailure, type PageBytes } from './page-bytes';
 import { type PageReader, pathOf } from './read-page';
 
 type CheckOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;

@@ -1,4 +1,6 @@
+// What reading a page gives: its bytes, or why a download failed and whether trying again could help.
 import type { Given } from '../core/analyse';
+import { Refusal } from '../core/refusal';
 import type { Finding } from '../core/result';
 
 export interface PageBytes {
@@ -10,14 +12,22 @@ export interface PageBytes {
   warnings: Finding[];
 }
 
-/** Stops soon after `limit` bytes. */
-export async function readStream(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limit) break;
+interface FailureDetails {
+  retryable?: boolean;
+  retryAfterSeconds?: number;
+  /** The server says that there is no such page. */
+  isGone?: boolean;
+  /** What the server sent with an error status. */
+  body?: Uint8Array;
+}
+
+/** Its message holds no path, query or header: they may be secret, and results are published. */
+export class DownloadFailure extends Refusal {
+  constructor(
+    code: string,
+    message: string,
+    readonly details: FailureDetails = {},
+  ) {
+    super('transport-failed', { code, message });
   }
-  return Buffer.concat(chunks);
 }

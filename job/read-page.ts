@@ -5,11 +5,11 @@ import type { InputConfig } from '../core/parse/input/accept';
 import { Refusal } from '../core/refusal';
 import { isUrl, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
-import { isMissing, readUpTo, reasonOf } from '../project/files';
+import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
 import type { Client, Session } from './download/client';
 import type { DownloadOptions } from './download/options';
 import { nameFromUrl } from './download/url';
-import { type PageBytes, readStream } from './page-bytes';
+import type { PageBytes } from './page-bytes';
 import { Secrets } from './secrets';
 
 export const STANDARD_INPUT = '-';

@@ -98,3 +98,15 @@ export function attempt<T>(action: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** Stops soon after `limit` bytes. */
+export async function readStream(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  return Buffer.concat(chunks);
+}

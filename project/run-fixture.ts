@@ -1,13 +1,13 @@
 // The one way that a fixture is tested: by the command, by generated tests and in the editor.
 import { basename } from 'node:path';
 import { UserError } from '../core/user-error';
+import { clearLeftoversBeside, writeFiles } from './changes';
 import type { ContractFile } from './contracts';
 import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { isMissing, readUpTo, reasonOf } from './files';
 import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from './fixtures';
 import type { Outcome } from './outcome';
 import { replayPage, type SavedPage } from './replay';
-import { clearLeftoversBeside, writeFiles } from './write';
 
 export type FixtureRun =
   | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }

@@ -1,10 +1,15 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
+import { nounOf, summaryOf } from '../../assist/sanitize/find';
 import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
+import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { nameOf } from '../../job/read-page';
-import { knownGivenOf, recordingOf } from '../../project/replay';
+import type { ContractFile } from '../../project/contracts';
+import { privateDataIn, sanitizePage } from '../../project/private-data';
+import type { Recording } from '../../project/recording';
+import { knownGivenOf, recordingOf, type SavedPage } from '../../project/replay';
 import { exiting } from '../exit';
 import {
   CONTRACT,
@@ -14,12 +19,14 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
+  readPageToRepair,
   withPageFlags,
 } from '../flags';
-import { screenPage } from '../private-data';
-import { readPageToRepair } from '../repair-io';
+import { withMeter } from '../progress';
+import { writeChanges } from '../save';
 import { note, shown } from '../terminal';
-import { writeChanges } from '../write-changes';
+
+const MAX_LISTED = 10;
 
 interface AddFlags extends PageFlags {
   name?: string;
@@ -71,4 +78,31 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   const unfollowed = result.findings.find(({ code, severity }) => code === 'not-followed' && severity === 'warning');
   if (unfollowed) note(`Warning: ${unfollowed.message}`);
   return 0;
+}
+
+/** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */
+export function screenPage(
+  file: ContractFile,
+  page: SavedPage,
+  sanitizes = false,
+): { bytes: Uint8Array; recording?: Recording; report(): void } {
+  if (!sanitizes) {
+    const found = summaryOf(privateDataIn(file, page));
+    const warning = `Warning: ${page.recording?.pages[0] ? 'the pages hold' : 'the page holds'} ${found}, which may be private. Add it with --sanitize to remove them.`;
+    return {
+      bytes: Buffer.from(page.input),
+      recording: page.recording,
+      report: () => (found ? note(warning) : undefined),
+    };
+  }
+  const { input, recording, removed, kept } = withMeter('sanitizing', (onProgress) =>
+    sanitizePage(file, page, onProgress),
+  );
+  const lines = [
+    ...(removed.length > 0 ? [`Removed ${summaryOf(removed)}. The verdict is the same.`] : []),
+    ...(kept.length > 0 ? [`The contract needs ${summaryOf(kept)}. Review what had to stay:`] : []),
+    ...kept.slice(0, MAX_LISTED).map((item) => `  ${nounOf(item)} ${quote(item.text.replace(/\s+/g, ' '))}`),
+    ...(kept.length > MAX_LISTED ? [`  … and ${kept.length - MAX_LISTED} more`] : []),
+  ];
+  return { bytes: Buffer.from(input), recording, report: () => note(lines.join('\n') || 'No private data was found.') };
 }

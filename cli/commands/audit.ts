@@ -6,8 +6,8 @@ import { inert } from '../../library/inert';
 import { auditContract } from '../../project/repair';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument } from '../flags';
-import { withMeter } from '../meter';
-import { formatRepair } from '../repair-io';
+import { withMeter } from '../progress';
+import { formatRepair } from '../report/repair';
 import { colors, print, printJson, shown } from '../terminal';
 
 interface AuditFlags {

@@ -7,17 +7,16 @@ import { withBaseline } from '../../job/baseline/compare';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkPage } from '../../job/check-page';
 import { findPages } from '../../job/find-pages';
-import { chosenList } from '../../job/formats/list';
+import { chosenList } from '../../job/flat-fields';
 import { pathOf, STANDARD_INPUT } from '../../job/read-page';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
-import { planWrite } from '../../project/changes';
+import { clearLeftovers, planWrite } from '../../project/changes';
 import { type ContractFile, isContractPath } from '../../project/contracts';
 import type { Run } from '../../project/crawl';
 import { portablePath } from '../../project/files';
 import { contractOfPage } from '../../project/replay';
-import { clearLeftovers } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   CONTRACT,
@@ -41,12 +40,10 @@ import {
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Progress } from '../progress';
-import { formatFindings } from '../report/findings';
 import { notRunReport, withReport } from '../report/run';
-import { formatVerdict } from '../report/verdict';
-import { keptNote, saveFailedPage } from '../save-failed';
+import { formatFindings, formatVerdict } from '../report/verdict';
+import { keptNote, saveFailedPage, writeChanges } from '../save';
 import { deliver, jsonLine, note, notePainted } from '../terminal';
-import { writeChanges } from '../write-changes';
 
 const FORMATS = ['text', 'json', 'csv', 'atom'] as const;
 

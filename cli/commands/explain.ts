@@ -14,10 +14,18 @@ import { explainPage, failedPageOf, pageOf } from '../../project/repair';
 import type { SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/run-fixture';
 import { exiting } from '../exit';
-import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
-import { withMeter } from '../meter';
-import { formatRepair, nameOfFailed, readPageToRepair } from '../repair-io';
-import { formatCandidate } from '../report/candidates';
+import {
+  CONTRACT,
+  loadContractArgument,
+  nowOption,
+  PAGE,
+  type PageFlags,
+  readerOf,
+  readPageToRepair,
+  withPageFlags,
+} from '../flags';
+import { withMeter } from '../progress';
+import { formatCandidate, formatRepair, nameOfFailed } from '../report/repair';
 import { colors, print, printJson, shown } from '../terminal';
 
 interface ExplainFlags extends PageFlags {

@@ -6,8 +6,8 @@ import { planWrapperExport } from '../../export/wrapper';
 import type { FileChange } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
 import { CONTRACT, forceOption } from '../flags';
+import { writeChanges } from '../save';
 import { note } from '../terminal';
-import { writeChanges } from '../write-changes';
 
 interface ExportFlags {
   out?: string;

@@ -9,7 +9,7 @@ import type { Options } from '../../library/types';
 import { loadContractFile } from '../../project/contracts';
 import { exiting } from '../exit';
 import { jsonOption, PAGE, type PageFlags, parserOption, readerOf, strictOption, withPageFlags } from '../flags';
-import { formatFindings } from '../report/findings';
+import { formatFindings } from '../report/verdict';
 import { notePainted, print, printJson } from '../terminal';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;

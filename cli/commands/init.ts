@@ -9,8 +9,8 @@ import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
+import { writeChanges } from '../save';
 import { note, shown } from '../terminal';
-import { writeChanges } from '../write-changes';
 
 interface InitFlags extends PageFlags {
   name?: string;

@@ -13,11 +13,20 @@ import { CONTRACT_SUFFIX } from '../../project/contracts';
 import { readUpTo, reasonOf, textOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
 import { exiting } from '../exit';
-import { CONTRACT, loadContractArgument, nowOption, PAGE, type PageFlags, readerOf, withPageFlags } from '../flags';
-import { withMeter } from '../meter';
-import { formatRepair, readPageToRepair } from '../repair-io';
+import {
+  CONTRACT,
+  loadContractArgument,
+  nowOption,
+  PAGE,
+  type PageFlags,
+  readerOf,
+  readPageToRepair,
+  withPageFlags,
+} from '../flags';
+import { withMeter } from '../progress';
+import { formatRepair } from '../report/repair';
+import { writeChanges } from '../save';
 import { note, print, printJson, shown } from '../terminal';
-import { writeChanges } from '../write-changes';
 
 interface LearnFlags extends PageFlags {
   json?: boolean;

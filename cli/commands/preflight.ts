@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
+import { messageOf } from '../../core/wording';
 import { inert } from '../../library/inert';
-import { extract } from '../../library/library';
+import { check, extract, parseContract } from '../../library/library';
 import { engines, version } from '../../package.json';
 import { exiting } from '../exit';
 import { jsonOption } from '../flags';
-import { selfTest } from '../self-test';
 import { colors, print, printJson } from '../terminal';
 
 export function define(command: Command): void {
@@ -36,4 +37,66 @@ function preflight({ json }: { json?: boolean }): number {
     if (!ok) print(`html-contract needs Node ${engines.node} with full ICU data.`);
   }
   return ok ? 0 : 1;
+}
+
+interface Probe {
+  name: string;
+  run(): unknown;
+  expected: unknown;
+}
+
+export interface ProbeResult {
+  name: string;
+  /** Absent if it passed. */
+  problem?: string;
+}
+
+const PAGE = '<main><h1>Caf&eacute;</h1><nav>Menu</nav><table><tr><td>a<td>b</table><script>x</script></main>';
+const TEXT = 'text: { root: main, skip: nav }';
+const TYPED_FIELDS = `fields:
+  price: { select: b, type: number, locale: de }
+  time: { select: i, type: datetime, locale: fr, format: 'd MMMM yyyy HH:mm', timeZone: Europe/Paris }`;
+
+const contract = (rules: string): ReturnType<typeof parseContract> => parseContract(`version: 1\n${rules}`);
+const decoded = (charset: string, hex: string): unknown =>
+  extract(Buffer.from(hex, 'hex'), undefined, { contentType: `text/html; charset=${charset}` }).text;
+
+/** Small checks with known answers, for the parts that a minimal or unusual Node could lack. */
+const PROBES: Probe[] = [
+  {
+    name: 'decoding',
+    run: () => [decoded('windows-1252', '8035'), decoded('shift_jis', '93fa967b')],
+    expected: ['€5', '日本'],
+  },
+  {
+    name: 'both parsers',
+    run: () => (['fast', 'spec'] as const).map((parser) => extract(PAGE, contract(TEXT), { parser }).text),
+    expected: ['Café\na\tb', 'Café\na\tb'],
+  },
+  {
+    name: 'verdicts',
+    run: () =>
+      ["require: [pattern: '\\p{L}']", 'require: [heading: Prices]', 'reject: [text: menu]'].map(
+        (rules) => check(PAGE, contract(rules)).status,
+      ),
+    expected: ['ok', 'contract-failed', 'error-page'],
+  },
+  {
+    name: 'locales and time zones',
+    run: () => check('<b>1.234,5</b> <i>4 mars 2026 10:00</i>', contract(TYPED_FIELDS)).fields,
+    expected: { price: 1234.5, time: '2026-03-04T09:00:00Z' },
+  },
+];
+
+export function selfTest(): ProbeResult[] {
+  return PROBES.map((probe) => {
+    const { name, expected } = probe;
+    try {
+      const actual = probe.run();
+      if (isDeepStrictEqual(actual, expected)) return { name };
+      return { name, problem: `Expected ${JSON.stringify(expected)}, but got ${JSON.stringify(actual)}.` };
+    } catch (error) {
+      return { name, problem: messageOf(error) };
+    }
+  });
 }

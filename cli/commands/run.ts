@@ -9,8 +9,8 @@ import type { PageReader } from '../../job/read-page';
 import { isOvertaken, type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
+import { clearLeftovers, writeFiles } from '../../project/changes';
 import { portablePath, readReplaced, textOf } from '../../project/files';
-import { clearLeftovers, writeFiles } from '../../project/write';
 import { EXIT_HELP, exiting } from '../exit';
 import { jsonOption, nowOption, type PageFlags, readerOf, strictOption, withDownloadFlags } from '../flags';
 import {
@@ -23,9 +23,9 @@ import {
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Progress } from '../progress';
-import { formatFindings } from '../report/findings';
 import { formatJob, type JobResult, notRunReport, outcomeOf, REPORT_HEADING, withReport } from '../report/run';
-import { saveFailedPage } from '../save-failed';
+import { formatFindings } from '../report/verdict';
+import { saveFailedPage } from '../save';
 import { deliver, jsonLine, note, shown } from '../terminal';
 
 const FORMATS = ['text', 'json', 'markdown'] as const;

@@ -16,12 +16,13 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
+  readPageToRepair,
   withPageFlags,
 } from '../flags';
-import { withMeter } from '../meter';
-import { nameOfFailed, readPageToRepair } from '../repair-io';
+import { withMeter } from '../progress';
+import { nameOfFailed } from '../report/repair';
+import { writeChanges } from '../save';
 import { confirm, note, print, shellWord, shown, write } from '../terminal';
-import { writeChanges } from '../write-changes';
 
 interface ShrinkFlags extends PageFlags {
   out?: string;

@@ -7,8 +7,7 @@ import { relativePath } from '../../project/files';
 import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { exiting, WRONG_CALL } from '../exit';
-import { formatJunit } from '../report/junit';
-import { countOf, formatSuite, formatTally, type TestCase, type TestSuite } from '../report/tests';
+import { countOf, formatJunit, formatSuite, formatTally, type TestCase, type TestSuite } from '../report/tests';
 import { deliver, print } from '../terminal';
 
 const REPORTERS = ['text', 'junit'] as const;

@@ -1,8 +1,8 @@
 // Values, and what changed in them, as lines for people to read.
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { isRecord } from '../../job/baseline/file';
 import type { Changes, RecordChanges } from '../../job/baseline/types';
+import { isRecord } from '../../job/flat-fields';
 import { oneLine } from '../../library/inert';
 import { colors } from '../terminal';
 

@@ -6,8 +6,8 @@ import type { Proposal } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
-import { formatCandidate } from './candidates';
 import { abridged, changeLines, type Detail, entriesOf } from './changes';
+import { formatCandidate } from './repair';
 
 export const REPORT_HEADING = '# html-contract report';
 

@@ -1,6 +1,8 @@
-// The results of `test`, and their report for people.
+// The results of `test`, and their report for people or as JUnit XML.
 import { plural } from '../../core/wording';
+import { xml as escapedForXml } from '../../job/formats/xml';
 import { inert } from '../../library/inert';
+import { portablePath } from '../../project/files';
 import { coloredDiff, colors, indent, shown } from '../terminal';
 
 export interface TestCase {
@@ -38,4 +40,42 @@ export function formatTally(suites: TestSuite[]): string {
   const written = updated > 0 ? `, ${plural(updated, 'expectation')} written` : '';
   const advice = countOf(suites, 'failed') > 0 ? '\nIf the changes are right, run "html-contract test --update".' : '';
   return `\n${countOf(suites, 'passed')} passed, ${countOf(suites, 'failed', 'broken')} failed${written}${advice}`;
+}
+
+export function formatJunit(suites: TestSuite[]): string {
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="html-contract" ${counts(suites)}>`,
+    ...suites.flatMap((suite) => [
+      `  <testsuite name="${nameOf(suite.contract)}" ${counts([suite])}>`,
+      ...suite.cases.map((testCase) => formatCase(testCase, suite)),
+      '  </testsuite>',
+    ]),
+    '</testsuites>',
+  ].join('\n');
+}
+
+function formatCase({ path, state, message = '', difference }: TestCase, { contract }: TestSuite): string {
+  const start = `    <testcase classname="${nameOf(contract)}" name="${nameOf(path)}" file="${nameOf(path)}"`;
+  if (state === 'passed' || state === 'updated') return `${start}/>`;
+  const tag = state === 'failed' ? 'failure' : 'error';
+  const problem = `<${tag} message="${attribute(message)}">${xml(difference ?? message)}</${tag}>`;
+  return `${start}>\n      ${problem}\n    </testcase>`;
+}
+
+function counts(suites: TestSuite[]): string {
+  const tests = suites.reduce((sum, { cases }) => sum + cases.length, 0);
+  return `tests="${tests}" failures="${countOf(suites, 'failed')}" errors="${countOf(suites, 'broken')}"`;
+}
+
+function nameOf(path: string): string {
+  return attribute(portablePath('.', path));
+}
+
+function attribute(text: string): string {
+  return xml(text).replaceAll('\n', '&#10;');
+}
+
+function xml(text: string): string {
+  return escapedForXml(inert(text));
 }

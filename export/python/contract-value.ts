@@ -1,18 +1,19 @@
 // A contract as the Python module's CONTRACT.
 import { basename } from 'node:path';
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { type Selector as Token, SelectorType, stringify } from 'css-what';
 import { entriesOf, formatPath } from '../../core/contract/rule-path';
 import type { Marker, Requirement } from '../../core/contract/rule-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';
+import { caseRuleOf } from '../../core/select/attribute';
+import { parseSelector } from '../../core/select/syntax';
 import { parsesWithScripting } from '../../core/text/rules';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
-import { plural } from '../../core/wording';
+import { plural, quote } from '../../core/wording';
 import type { ContractFile } from '../../project/contracts';
 import { Call } from './literal';
-import { translatePattern } from './pattern';
-import { translateSelector } from './selector';
-import { Unsupported } from './unsupported';
+import { translatePattern, Unsupported } from './pattern';
 
 type AnyRule = Requirement & Marker;
 
@@ -87,4 +88,34 @@ export function ruleValue(rule: AnyRule, path: string): Call {
     maximum: max ?? maxLineLength,
     message,
   });
+}
+
+const COMBINATORS = new Set(['child', 'descendant', 'adjacent', 'sibling']);
+const OPERATORS = new Map(
+  Object.entries({ exists: 'exists', equals: '=', element: '~=', hyphen: '|=', start: '^=', end: '$=', any: '*=' }),
+);
+
+/** A valid selector as the steps that the Python module follows. Throws `Unsupported`. */
+export function translateSelector(selector: string): Call[][] {
+  return stepsOf(parseSelector(selector));
+}
+
+function stepsOf(alternatives: Token[][]): Call[][] {
+  return alternatives.map((tokens) => tokens.flatMap(stepOf));
+}
+
+function stepOf(token: Token): Call | [] {
+  if (COMBINATORS.has(token.type)) return new Call('Step', [token.type]);
+  if (token.type === SelectorType.Universal && token.namespace === null) return [];
+  if (token.type === SelectorType.Tag) return new Call('Step', ['tag', token.name.toLowerCase()]);
+  if (token.type === SelectorType.Attribute && OPERATORS.has(token.action)) {
+    const values = [OPERATORS.get(token.action)!, token.name.toLowerCase(), token.value];
+    return new Call('Step', values, { ignore_case: caseRuleOf(token) });
+  }
+  if (token.type === SelectorType.Pseudo && ['is', 'not'].includes(token.name) && Array.isArray(token.data)) {
+    return new Call('Step', [token.name], { inner: stepsOf(token.data) });
+  }
+  throw new Unsupported(
+    `The Python module has no ${quote(stringify([[token]]))}. Select by tag, class, id or attribute.`,
+  );
 }

@@ -1,6 +1,17 @@
 // A valid JavaScript pattern as a Python one that finds the same matches under re.ASCII, or a refusal.
-import { CHARACTER, translateCharacter } from './pattern-characters';
-import { Unsupported } from './unsupported';
+import { escapeCodePoint } from './literal';
+
+/** Something in a rule that the Python module cannot do exactly. The message says what, and what to write instead. */
+export class Unsupported extends Error {}
+
+/** JavaScript's `\s`, and all else. Python's has U+001C to U+001F and U+0085, and lacks U+FEFF. */
+const SPACE = String.raw`\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff`;
+const NOT_SPACE =
+  String.raw`\x00-\x08\x0e-\x1f!-\x9f\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e` +
+  String.raw`\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\U0010ffff`;
+
+/** One escape or code point. Two escaped surrogates make one code point. */
+export const CHARACTER = String.raw`\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\[upP]\{[^}]*\}|\\u\w{4}|\\x\w\w|\\c\w|\\.|.`;
 
 const LINE_ENDS = String.raw`\n\r\u2028\u2029`;
 const TOKEN = String.raw`\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|.))?|(?:[*+?]|\{[\d,]+\})\??|${CHARACTER}`;
@@ -39,7 +50,7 @@ export function translatePattern(
       else if (token.startsWith('(')) parts.push(group(token, readAlternatives(depth + 1), keepsGroups));
       else if (/^[*+?{]/.test(token)) parts.push(repeat(parts.pop()!, token));
       else if (assertions.has(token)) parts.push({ source: assertions.get(token)!, min: 0, max: 0 });
-      else parts.push({ source: character(token), min: 1, max: 1 });
+      else parts.push({ source: translateCharacter(token), min: 1, max: 1 });
     }
     const widths = (key: 'min' | 'max'): number[] =>
       alternatives.map((parts) => parts.reduce((sum, part) => sum + part[key], 0));
@@ -51,13 +62,6 @@ export function translatePattern(
   }
 
   return (flags.includes('i') ? '(?i)' : '') + readAlternatives(0).source;
-}
-
-function character(token: string): string {
-  if (/^\\[1-9k]/.test(token)) {
-    throw new Unsupported('A back-reference matches differently in Python. Spell out the alternatives.');
-  }
-  return token === '.' ? `[^${LINE_ENDS}]` : translateCharacter(token);
 }
 
 function group(opening: string, inner: Part, keepsGroups: boolean): Part {
@@ -83,4 +87,42 @@ function repeat(part: Part, quantifier: string): Part {
     );
   }
   return { source: part.source + quantifier, min: part.min * least, max: part.max && most && part.max * most };
+}
+
+/** A token that matches one character. */
+function translateCharacter(token: string): string {
+  if (/^\\[1-9k]/.test(token)) {
+    throw new Unsupported('A back-reference matches differently in Python. Spell out the alternatives.');
+  }
+  if (token === '.') return `[^${LINE_ENDS}]`;
+  if (token === '\\s' || token === '\\S') return `[${token === '\\S' ? '^' : ''}${SPACE}]`;
+  return token.startsWith('[') ? translateClass(token) : member(token, /[\\^$.*+?()[\]{}|]/);
+}
+
+function translateClass(token: string): string {
+  const isNegated = token.startsWith('[^');
+  const body = token.slice(isNegated ? 2 : 1, -1);
+  if (!body) return isNegated ? '[\\s\\S]' : '[^\\s\\S]';
+  const ranges = body.matchAll(new RegExp(`(${CHARACTER})(?:-(${CHARACTER}))?`, 'gsu'));
+  // Python reserves doubled &, ~, | and - for operations on sets.
+  const translate = (end: string): string => member(end, /[\\^[\]&~|-]/);
+  const members = [...ranges].map(([, first, last]) => translate(first!) + (last ? `-${translate(last)}` : ''));
+  return `[${isNegated ? '^' : ''}${members.join('')}]`;
+}
+
+function member(token: string, special: RegExp): string {
+  if (/^\\[dDwWtnvfr]$/.test(token)) return token;
+  if (/^\\[sS]$/.test(token)) return token === '\\s' ? SPACE : NOT_SPACE;
+  if (/^\\[pP]/.test(token)) throw new Unsupported(`Python has no ${token}. List the characters in [ ].`);
+  const codePoint = codePointOf(token);
+  if (codePoint < 0x20 || codePoint > 0x7e || codePoint === 0x22) return escapeCodePoint(codePoint);
+  return String.fromCodePoint(codePoint).replace(special, '\\$&');
+}
+
+function codePointOf(token: string): number {
+  if (!token.startsWith('\\')) return token.codePointAt(0)!;
+  if (token[1] === 'c') return token.charCodeAt(2) % 32;
+  if (token[1] !== 'u' && token[1] !== 'x') return { 0: 0, b: 8 }[token[1]!] ?? token.codePointAt(1)!;
+  const units = token.match(/[\da-f]+/gi)!.map((digits) => Number.parseInt(digits, 16));
+  return String.fromCodePoint(...units).codePointAt(0)!;
 }

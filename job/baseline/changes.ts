@@ -1,9 +1,10 @@
+// What differs from the baseline: records, values and lines of text.
 import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
-import { comparedOf, keyNamesOf, listsOf, watchedAmong } from './compared';
-import { type Baseline, isRecord, recordsIn, valueIn } from './file';
-import { lineChanges } from './lines';
+import { arrayDiff } from '../../project/libraries';
+import { comparedOf, keyNamesOf, listsOf, partIn, recordsIn, valueIn, watchedAmong } from '../flat-fields';
+import type { Baseline } from './file';
 import type { Changes, RecordChanges } from './types';
 
 export function changesBetween(previous: Baseline | undefined, current: Baseline, { fields, drift }: Config): Changes {
@@ -36,14 +37,6 @@ function recordChanges(before: Fields[], after: Fields[], list: FieldPlan, ident
   const { pairs, unmatched } = match(removed, added, (record) => identityOf(keyOf(record), list));
   const changed = pairs.map((pair) => ({ key: keyOf(pair.after), ...pair }));
   return { added: unmatched.added, changed, removed: unmatched.removed };
-}
-
-/** What a value has of the fields that `field` still names. */
-export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
-  if (Array.isArray(value)) return value.map((item) => partIn(item, field));
-  const fields = fieldsIn(field);
-  if (!isRecord(value) || fields.length === 0) return value;
-  return Object.fromEntries(fields.map((inner) => [inner.name, partIn(valueIn(value, inner.name), inner)]));
 }
 
 interface Matching<T> {
@@ -89,4 +82,64 @@ function identityOf(value: FieldValue, field?: FieldPlan): string {
     return `${JSON.stringify(name)}:${identityOf(inner, own)}`;
   });
   return `{${entries.toSorted().join()}}`;
+}
+
+/** The search for the shortest difference takes up to the edits times the lines. */
+const MAX_EDITS = 1000;
+const MAX_STEPS = 20_000_000;
+
+/** A line's index before, and after. */
+type Pair = [number, number];
+
+/** Order counts: a price belongs to the name above it. */
+export function lineChanges(before: string[], after: string[]): Pick<Changes, 'lines' | 'diff'> {
+  const lines: Changes['lines'] = { added: [], removed: [] };
+  const diff: string[] = [];
+  let [from, to] = [0, 0];
+  for (const [keptBefore, keptAfter] of [...keptLines(before, after), [before.length, after.length] as Pair]) {
+    if (keptBefore > from || keptAfter > to) {
+      if (from > 0) diff.push(`  ${before[from - 1]}`);
+      for (const line of before.slice(from, keptBefore)) {
+        lines.removed.push(line);
+        diff.push(`- ${line}`);
+      }
+      for (const line of after.slice(to, keptAfter)) {
+        lines.added.push(line);
+        diff.push(`+ ${line}`);
+      }
+    }
+    [from, to] = [keptBefore + 1, keptAfter + 1];
+  }
+  return diff.length > 0 ? { lines, diff } : { lines };
+}
+
+/** Lines that only one text has are set aside first, so that a page full of news needs no search. */
+function keptLines(before: string[], after: string[]): Pair[] {
+  const [old, current] = [sharedLines(before, after), sharedLines(after, before)];
+  return commonOrder(old.lines, current.lines).map(([a, b]) => [old.indices[a]!, current.indices[b]!]);
+}
+
+function sharedLines(text: string[], other: string[]): { lines: string[]; indices: number[] } {
+  const known = new Set(other);
+  const indices = [...text.keys()].filter((index) => known.has(text[index]!));
+  return { lines: indices.map((index) => text[index]!), indices };
+}
+
+/** The lines that stayed in their places, unless a shorter difference is found: so swapped values keep their labels. */
+function commonOrder(before: string[], after: string[]): Pair[] {
+  const inPlace = before.flatMap((line, index): Pair[] => (line === after[index] ? [[index, index]] : []));
+  const size = before.length + after.length;
+  const edits = size - 2 * inPlace.length;
+  if (edits === 0) return inPlace;
+  const maxEditLength = Math.min(edits - 1, MAX_EDITS, Math.ceil(MAX_STEPS / size));
+  const parts = arrayDiff().diffArrays(before, after, { maxEditLength });
+  if (!parts) return inPlace;
+  const pairs: Pair[] = [];
+  let [from, to] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    if (added) to += count;
+    else if (removed) from += count;
+    else for (let step = 0; step < count; step++) pairs.push([from++, to++]);
+  }
+  return pairs;
 }

@@ -1,14 +1,14 @@
+// A run against its baseline: what fails it, what has changed, and when the baseline is replaced.
 import type { Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
 import { type Finding, passes, type Result, withFindings } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
-import { clearLeftoversBeside } from '../../project/write';
-import { addressOf, isSameAddress } from './address';
+import { clearLeftoversBeside } from '../../project/changes';
 import { changesBetween } from './changes';
 import { lossesBetween } from './drift';
-import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
+import { addressOf, type Baseline, baselineOf, isSameAddress, readBaseline, saveBaseline } from './file';
 import { withLock } from './lock';
 import type { BaselineResult } from './types';
 

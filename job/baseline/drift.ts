@@ -1,10 +1,11 @@
+// The losses that fail a run although its contract holds.
 import { isDeepStrictEqual } from 'node:util';
 import { definitionsOf, type FieldPlan, fieldsIn } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import { type Compared, comparedOf } from './compared';
-import { type Baseline, baselineOf, recordsIn } from './file';
+import { type Compared, comparedOf, recordsIn } from '../flat-fields';
+import { type Baseline, baselineOf } from './file';
 
 type Loss = Omit<Finding, 'severity'>;
 

@@ -1,9 +1,10 @@
+// The baseline on disk, and which page it is of.
 import * as z from 'zod/mini';
-import { contentOf, type Fields, type FieldValue, type Result } from '../../core/result';
+import { contentOf, type Fields, type Result } from '../../core/result';
+import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
+import { writeFiles } from '../../project/changes';
 import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
-import { writeFiles } from '../../project/write';
-import { isSameAddress } from './address';
 
 /** Tells it from an expectation or any other JSON file, which a wrong path must not replace. */
 const FORMAT = 'html-contract baseline';
@@ -56,24 +57,32 @@ export function saveBaseline(path: string, baseline: Baseline, previous: Baselin
   if (kept.url && (!previous.url || !isSameAddress(previous.url, kept.url))) write(path, kept);
 }
 
-/** Null where an earlier contract had no such field. */
-export function valueIn(fields: Fields, name: string): FieldValue {
-  return Object.hasOwn(fields, name) ? fields[name]! : null;
-}
-
-/** None where an earlier contract had no such list. */
-export function recordsIn(value: FieldValue): Fields[] {
-  return Array.isArray(value) ? value.filter(isRecord) : [];
-}
-
-export function isRecord(value: FieldValue): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function write(path: string, baseline: Baseline): void {
   writeFiles([{ path, content: format(baseline) }]);
 }
 
 function format(baseline: Baseline): string {
   return `${JSON.stringify(baseline, null, 2)}\n`;
+}
+
+/** What a signed link carries beside its signature, and renews with it. */
+const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
+
+/** The address that the user gave: not where it redirects to, and not a saved file's name. */
+export function addressOf({ page }: Result, url: string | undefined): string | undefined {
+  const given = url ?? (page && isUrl(page) ? page : undefined);
+  return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
+}
+
+export function isSameAddress(a: string, b: string): boolean {
+  return identityOf(a) === identityOf(b);
+}
+
+function identityOf(address: string): string {
+  const { host, pathname, searchParams, hash } = new URL(withoutSecrets(address));
+  // Of fragments, only an application's route names a page.
+  const route = /^#[!/]/.test(hash) ? hash : '';
+  searchParams.sort();
+  const parameters = [...searchParams].filter(([name, value]) => value !== REDACTED && !SIGNING_PARAMETER.test(name));
+  return JSON.stringify([host, pathname.replace(/\/$/, ''), route, parameters]);
 }

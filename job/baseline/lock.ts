@@ -6,8 +6,8 @@ import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../core/user-error';
+import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/changes';
 import { attempt, isMissing } from '../../project/files';
-import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/write';
 
 const RENEW_MS = 2000;
 /** For a run that is suspended or on another machine, or whose process id has gone to another process. */

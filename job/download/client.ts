@@ -1,18 +1,25 @@
 // A polite client for one run: it paces its requests, keeps cookies, and downloads no page twice.
+import { randomUUID } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allFollowed, type Contract } from '../../core/contract/contract';
+import { UserError } from '../../core/user-error';
 import type { Wanted } from '../../project/crawl';
-import type { PageBytes } from '../page-bytes';
+import { IS_WINDOWS, reasonOf } from '../../project/files';
+import { DownloadFailure, type PageBytes } from '../page-bytes';
 import type { Secrets } from '../secrets';
-import { Cookies } from './cookies';
-import { checkedHeaders, checkLimits, download, type Pace } from './download';
+import { basicAuthorization, Cookies, download, httpUrl, keepsHeaders, type Pace, type PageRequest } from './download';
 import type { Headers } from './exchange';
-import { DownloadFailure } from './failure';
-import type { DownloadOptions } from './options';
-import { PageStore } from './page-store';
-import { basicAuthorization, httpUrl, keepsHeaders, type PageRequest } from './request';
+import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
 
+const MAX_BYTES_IN_MEMORY = 4_000_000;
 const MAX_REQUESTS_AT_ONCE = 2;
+const MAX_RETRIES = 10;
+const MAX_DELAY_SECONDS = 3600;
+const MAX_TIMEOUT_SECONDS = 86_400;
 
 /** The downloads of one contract, from its first address on. They share cookies. */
 export interface Session {
@@ -168,4 +175,90 @@ export class Client {
 
 function keyOf({ address, headers, form, input }: PageRequest): string {
   return JSON.stringify([new URL(address).href.split('#', 1)[0], headers, form, input.format, input.maxBytes]);
+}
+
+export function checkLimits({
+  timeout = DEFAULT_TIMEOUT_SECONDS,
+  retries = DEFAULT_RETRIES,
+  delay = 0,
+  maxPages = 1,
+}: DownloadOptions): void {
+  if (!Number.isInteger(maxPages) || maxPages < 1) throw new UserError('"maxPages" must be a whole number from 1.');
+  if (!(delay >= 0 && delay <= MAX_DELAY_SECONDS)) {
+    throw new UserError(`"delay" must be a number of seconds from 0 to ${MAX_DELAY_SECONDS}.`);
+  }
+  if (!(timeout > 0 && timeout <= MAX_TIMEOUT_SECONDS)) {
+    throw new UserError(`"timeout" must be a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
+  }
+  if (!Number.isInteger(retries) || retries < 0 || retries > MAX_RETRIES) {
+    throw new UserError(`"retries" must be a whole number from 0 to ${MAX_RETRIES}.`);
+  }
+}
+
+/** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
+export function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
+  const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      throw new UserError(`Header ${index + 1}${owner} holds a character that HTTP does not allow.`);
+    }
+    return [name.toLowerCase(), value];
+  });
+  return Object.fromEntries(entries);
+}
+
+type Stored = Omit<PageBytes, 'bytes'> & { bytes: Uint8Array | { start: number; length: number } };
+
+/** What a run has downloaded. Past the first few pages it is in a file without a name, which even a kill leaves no trace of. */
+export class PageStore {
+  private readonly pages = new Map<string, Stored>();
+  private inMemory = 0;
+  private file?: number;
+
+  get(key: string): PageBytes | undefined {
+    const page = this.pages.get(key);
+    if (!page || !('start' in page.bytes)) return page as PageBytes | undefined;
+    const bytes = Buffer.allocUnsafe(page.bytes.length);
+    readSync(this.file!, bytes, 0, bytes.length, page.bytes.start);
+    return { ...page, bytes };
+  }
+
+  set(key: string, page: PageBytes): void {
+    const { length } = page.bytes;
+    const fits = this.pages.size === 0 || this.inMemory + length <= MAX_BYTES_IN_MEMORY;
+    if (fits) this.inMemory += length;
+    this.pages.set(key, fits ? page : { ...page, bytes: { start: this.append(page.bytes), length } });
+  }
+
+  /** Gives the page under `known`, if there is one, a second key. */
+  alias(key: string, known: string): void {
+    if (this.pages.has(known)) this.pages.set(key, this.pages.get(known)!);
+  }
+
+  clear(): void {
+    if (this.file !== undefined) closeSync(this.file);
+    this.file = undefined;
+    this.inMemory = 0;
+    this.pages.clear();
+  }
+
+  /** Gives where the bytes start. */
+  private append(bytes: Uint8Array): number {
+    try {
+      if (this.file === undefined) {
+        const path = join(tmpdir(), `html-contract-${randomUUID()}`);
+        this.file = openSync(path, 'ax+', 0o600);
+        unlinkSync(path);
+      }
+      const start = fstatSync(this.file).size;
+      writeFileSync(this.file, bytes);
+      return start;
+    } catch (error) {
+      throw new UserError(
+        `Cannot keep the run's pages in ${tmpdir()}: ${reasonOf(error)}. Name another folder in ${IS_WINDOWS ? 'TEMP' : 'TMPDIR'}.`,
+      );
+    }
+  }
 }

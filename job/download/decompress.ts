@@ -3,7 +3,7 @@ import { constants } from 'node:buffer';
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type Zlib } from 'node:zlib';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
 import { quote } from '../../core/wording';
-import { DownloadFailure } from './failure';
+import { DownloadFailure } from '../page-bytes';
 
 interface Limit {
   maxOutputLength: number;

@@ -1,10 +1,12 @@
 // One request and its response, on a connection of their own. Node's fetch is not used, as it gives a body that was cut
 // short as a whole one: when it is compressed, when its chunks end early under "Connection: close", and on a reset.
-import { type ClientRequest, type IncomingMessage, request as requestHttp } from 'node:http';
+import { type Agent, type ClientRequest, type IncomingMessage, request as requestHttp } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import type { Socket } from 'node:net';
-import { DownloadFailure, MAX_HEADER_BYTES } from './failure';
-import { proxyAgentFor, throughProxy, tunnelRefusal } from './proxy';
+import type * as HttpProxy from 'http-proxy-agent';
+import type * as HttpsProxy from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { DownloadFailure } from '../page-bytes';
 
 export type Headers = Record<string, string>;
 
@@ -15,6 +17,8 @@ export interface Answer {
   close(): void;
 }
 
+/** More than browsers and curl take. */
+export const MAX_HEADER_BYTES = 512 * 1024;
 /** Interim answers, such as 103 Early Hints, and the head of the final one. */
 const HEADS = /^(?:\s*\S+ 1\d\d\b.*?\n\r?\n)*\s*.*?\n\r?\n/s;
 
@@ -110,4 +114,60 @@ async function isOverlong(
     });
   }
   return received() > stated;
+}
+
+/** Undefined unless the environment names a proxy for the address. `signal` ends the connection to it. */
+export function proxyAgentFor(url: URL, signal: AbortSignal): Agent | undefined {
+  const proxy = getProxyForUrl(url.href);
+  if (!proxy) return undefined;
+  // The variable is not shown, as it may hold a password.
+  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
+    const message = `Expected an http or https proxy in ${url.protocol.slice(0, -1).toUpperCase()}_PROXY or ALL_PROXY, such as http://proxy.example.org:3128.`;
+    throw new DownloadFailure('proxy-failed', message);
+  }
+  return url.protocol === 'https:'
+    ? new (require('https-proxy-agent') as typeof HttpsProxy).HttpsProxyAgent(proxy, { signal })
+    : new (require('http-proxy-agent') as typeof HttpProxy).HttpProxyAgent(proxy, { signal });
+}
+
+export function tunnelRefusal(status: number): DownloadFailure {
+  const message = `The proxy did not connect to the site, and answered HTTP ${status}.`;
+  return new DownloadFailure('proxy-failed', message, { retryable: status >= 500 });
+}
+
+/** "The connection was refused" would blame the site. */
+export function throughProxy(error: Error): DownloadFailure {
+  const { finding, details } = failureOf(error);
+  return new DownloadFailure(
+    finding.code,
+    `${finding.message} It went through the proxy that the environment names.`,
+    details,
+  );
+}
+
+const NETWORK_REASONS: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused',
+  ECONNRESET: 'the connection was closed before the response was complete',
+  ENOTFOUND: 'the host name was not found',
+  EAI_AGAIN: 'the host name could not be looked up',
+  ETIMEDOUT: 'the connection timed out',
+  Z_BUF_ERROR: 'the compressed body was cut short',
+};
+
+/** Explains one of Node's errors by its code. Node's own messages name hosts and addresses. */
+export function failureOf(error: unknown): DownloadFailure {
+  const { code = 'no code', syscall } = error as NodeJS.ErrnoException;
+  if (/CERT|TLS|SSL|^EPROTO$|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/.test(code)) {
+    const advice = 'If the site has a certificate authority of its own, name its file in NODE_EXTRA_CA_CERTS.';
+    return new DownloadFailure('tls-failed', `No secure connection could be made (${code}). ${advice}`);
+  }
+  if (code in NETWORK_REASONS || syscall || error instanceof AggregateError) {
+    const message = `The download failed: ${NETWORK_REASONS[code] ?? 'a network error'} (${code}).`;
+    return new DownloadFailure('network-error', message, { retryable: true });
+  }
+  if (code === 'HPE_HEADER_OVERFLOW') {
+    const message = `Expected at most ${MAX_HEADER_BYTES / 1024} KiB of headers, but the server sent more (${code}).`;
+    return new DownloadFailure('invalid-response', message);
+  }
+  return new DownloadFailure('invalid-response', `Expected an HTTP response, but it is malformed (${code}).`);
 }

@@ -5,11 +5,18 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Fields } from '../../core/result';
 import type { ValueType } from '../../core/types/reading';
 import { isUrl, withoutSecrets } from '../../core/url';
-import { partIn } from '../baseline/changes';
-import { type Compared, keyNamesOf, listsOf, watchedAmong } from '../baseline/compared';
-import { recordsIn, valueIn } from '../baseline/file';
 import type { BaselineResult } from '../baseline/types';
-import { columnsOf, textOf } from './list';
+import {
+  cellTextOf,
+  columnsOf,
+  type Compared,
+  keyNamesOf,
+  listsOf,
+  partIn,
+  recordsIn,
+  valueIn,
+  watchedAmong,
+} from '../flat-fields';
 import { xml } from './xml';
 
 const TITLE_NAME = /(?:^|\.)(?:title|name|headline|heading|subject)$/i;
@@ -37,7 +44,7 @@ export function formatAtom(
 
   const entries = recordsIn(list.valueIn(fields)).flatMap((record) => {
     const textsOf = (among: Compared[]): string[] =>
-      among.map((column) => textOf(column.valueIn(record))).filter(Boolean);
+      among.map((column) => cellTextOf(column.valueIn(record))).filter(Boolean);
     const identity = identityOf(record);
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
     const link = textsOf(links).find((text) => /^https?:/.test(text));

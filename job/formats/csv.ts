@@ -1,8 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Fields, FieldValue } from '../../core/result';
-import type { Compared } from '../baseline/compared';
-import { isRecord, recordsIn } from '../baseline/file';
-import { columnsOf, textOf } from './list';
+import { cellTextOf, columnsOf, type Compared, isRecord, recordsIn } from '../flat-fields';
 
 /** With a header, which comes from the contract, so that it is the same for every page. */
 export function formatCsv(list: Compared, fields: Fields): string {
@@ -32,5 +30,5 @@ function withCurrency(column: Compared): Pick<Compared, 'name' | 'valueIn'>[] {
 function cellOf(value: FieldValue): string | number {
   if (typeof value === 'number') return value;
   // A spreadsheet trims a cell before it looks for a formula.
-  return textOf(value).replace(/^(?=[^\S\t\r]\s*[=+@-])/, "'");
+  return cellTextOf(value).replace(/^(?=[^\S\t\r]\s*[=+@-])/, "'");
 }

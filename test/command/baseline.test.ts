@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check, parseContract } from '../../dist/library.mjs';
-import { lineChanges } from '../../job/baseline/lines';
+import { lineChanges } from '../../job/baseline/changes';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
 import { codesOf, GOOD, lines, NOW, project, RELEASES_CONTRACT, releasesPage } from './samples';

@@ -1,18 +1,17 @@
 // The real functions under path.win32, on drives and shares that ignore letter case. The working folder is C:\work.
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { formatRepair } from '../../cli/repair-io';
+import { formatRepair } from '../../cli/report/repair';
 import { shown } from '../../cli/terminal';
 import { planPythonExport } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
 import { jobsAt, stateOf } from '../../job/run';
-import { applyChanges } from '../../project/changes';
+import { applyChanges, writeFiles } from '../../project/changes';
 import { contractsAt, loadContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { claims, fixturesOf } from '../../project/fixtures';
 import { replayPage } from '../../project/replay';
 import { acceptFixture, testedFixturesOf } from '../../project/run-fixture';
-import { writeFiles } from '../../project/write';
 import { disk } from './windows-disk';
 
 vi.mock('node:path', async (original) => (await original()).win32);

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { translatePattern } from '../../export/python/pattern';
-import { Unsupported } from '../../export/python/unsupported';
+import { translatePattern, Unsupported } from '../../export/python/pattern';
 import { expectSameAsCore, PYTHONS } from './python';
 
 const translate = (source: string) => translatePattern({ source, flags: 'mu' });

@@ -1,13 +1,37 @@
+// The files that commands write, and what the user is asked and told about them.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../core/user-error';
+import { plural } from '../core/wording';
 import { nameOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
+import { applyChanges, type FileChange, writeFiles } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
 import type { Run } from '../project/crawl';
+import { withRecordingsAsOne } from '../project/recording';
 import { roleMarkOf } from '../project/replay';
-import { writeFiles } from '../project/write';
-import { note, shellWord } from './terminal';
+import { confirm, note, print, shellWord, shown } from './terminal';
+
+/** Writes all of the changes or, if the user does not agree to what they replace, none. */
+export async function writeChanges(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
+  const replaced = changes.filter(({ replaces }) => replaces);
+  if (replaced.length > 0 && !force) {
+    for (const { difference } of replaced) if (difference) note(difference);
+    const names = withRecordingsAsOne(replaced)
+      .map(({ path, count }) => shownWithCount(path, count))
+      .join(' and ');
+    if (!(await confirm(`Replace ${names}?`))) {
+      throw new UserError(`Nothing was written: this would replace ${names}. Use --force to do so.`);
+    }
+  }
+  applyChanges(changes);
+  for (const { path, replaces, count } of withRecordingsAsOne(changes))
+    print(`${replaces ? 'replaced' : 'wrote'} ${shownWithCount(path, count)}`);
+}
+
+function shownWithCount(path: string, count: number | undefined): string {
+  return count === undefined ? shown(path) : `${shown(path)} (${plural(count, 'file')})`;
+}
 
 /**
  * Keeps the page that failed a run, and gives its path. The name holds the bytes' hash: no other page is replaced, and the

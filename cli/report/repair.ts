@@ -1,12 +1,35 @@
-// A candidate repair on a terminal: each rule's old and new values side by side, and the evidence.
+// A repair on a terminal: its diff, and a candidate's old and new values side by side with the evidence.
+import type { Repair } from '../../assist/edits/repair';
 import type { Candidate, RuleRepair } from '../../assist/explain/explanation';
+import { applyEdits } from '../../core/contract/edit';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
-import { inert } from '../../library/inert';
-import { colors } from '../terminal';
+import { inert, oneLine } from '../../library/inert';
+import { unifiedDiff } from '../../project/changes';
+import type { ContractFile } from '../../project/contracts';
+import { portablePath } from '../../project/files';
+import type { FailedPage } from '../../project/repair';
+import { coloredDiff, colors, shown } from '../terminal';
 
 const COLUMN = 44;
 const ROWS = 3;
+
+/** What to call the page of a run that is looked at. */
+export function nameOfFailed({ page, isLinked }: FailedPage): string {
+  return isLinked && page.path ? shown(page.path) : page.name!;
+}
+
+/** The diff, and what to do afterwards. */
+export function formatRepair(
+  { path, contract: { source } }: ContractFile,
+  { edits, updates }: Omit<Repair, 'title'>,
+): string {
+  // `patch` and `git apply` take a backslash for a part of the name.
+  const name = oneLine(portablePath('.', path));
+  const diff = coloredDiff(unifiedDiff(source, applyEdits(source, edits), name, name));
+  const advice = `This changes what ${inert(updates.join(' and '))} records. Afterwards, run "html-contract test --update".`;
+  return updates.length > 0 ? `${diff}\n\n${advice}` : diff;
+}
 
 export function formatCandidate(heading: string, { rules, doubts }: Candidate): string {
   return [
