@@ -8,7 +8,7 @@ import { UserError } from '../core/user-error';
 import { type RecordOptions, recordPage } from '../job/check-page';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
-import { PageReader, pathOf } from '../job/read-page';
+import { localPathOf, PageReader } from '../job/read-page';
 import { VARIABLE_NAME } from '../job/secrets';
 import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
@@ -113,7 +113,7 @@ export async function readPageArgument(
 }
 
 /** With `records`, a URL comes with other pages of its run. */
-export async function readPageToRepair(
+export async function readSavedPage(
   reader: PageReader,
   contract: Contract,
   page: string,
@@ -127,7 +127,7 @@ export async function readPageToRepair(
     if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
     throw error;
   });
-  return { input: bytes, path: pathOf(page), name, given: { ...given, now }, recording };
+  return { input: bytes, path: localPathOf(page), name, given: { ...given, now }, recording };
 }
 
 /** A bad one is named by its place, as it may be a secret. */

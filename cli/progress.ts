@@ -29,7 +29,7 @@ export function noteWaiting(): void {
 }
 
 /** For several pages or contracts, with a summary at the end. Silent for a single one. */
-export class Progress {
+export class Tally {
   private readonly counts = new Map<string, number>();
   private done = 0;
 
@@ -44,13 +44,13 @@ export class Progress {
     return work().finally(clearProgress);
   }
 
-  count(outcome: string): void {
+  count(label: string): void {
     this.done++;
-    this.counts.set(outcome, (this.counts.get(outcome) ?? 0) + 1);
+    this.counts.set(label, (this.counts.get(label) ?? 0) + 1);
   }
 
   get summary(): string {
-    const counts = [...this.counts].toSorted(([, a], [, b]) => b - a).map(([outcome, count]) => `${count} ${outcome}`);
+    const counts = [...this.counts].toSorted(([, a], [, b]) => b - a).map(([label, count]) => `${count} ${label}`);
     return `${plural(this.total, this.noun)}: ${counts.join(', ')}`;
   }
 
@@ -63,7 +63,7 @@ export class Progress {
  * Shows on a terminal how far a synchronous piece of work has got. There is no signal handler, which could not run
  * in between: Ctrl-C ends the process at once, and nothing is written until the work is done.
  */
-export function withMeter<T>(label: string, work: (onProgress: OnProgress) => T): T {
+export function withPercentage<T>(label: string, work: (onProgress: OnProgress) => T): T {
   const isShown = process.stderr.isTTY && process.env.TERM !== 'dumb';
   const show = (text: string): void => {
     if (isShown) process.stderr.write(`\r\u001b[K${text}`);

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../core/user-error';
 import { plural } from '../core/wording';
-import { nameOf } from '../job/read-page';
+import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
 import { applyChanges, type FileChange, writeFiles } from '../project/changes';
 import type { ContractFile } from '../project/contracts';
@@ -13,7 +13,7 @@ import { roleMarkOf } from '../project/replay';
 import { confirm, note, print, shellWord, shown } from './terminal';
 
 /** Writes all of the changes or, if the user does not agree to what they replace, none. */
-export async function writeChanges(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
+export async function saveFiles(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
   const replaced = changes.filter(({ replaces }) => replaces);
   if (replaced.length > 0 && !force) {
     for (const { difference } of replaced) if (difference) note(difference);
@@ -42,7 +42,7 @@ export function saveFailedPage(folder: string, root: ContractFile, { first, fail
   // Of a page that is too large, only the start was read.
   if (!bytes?.length || analysis.result.findings[0]?.code === 'too-large') return undefined;
   const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 12);
-  const path = join(folder, `${nameOf(name!)}-${hash}${roleMarkOf(failed)}.${file.contract.config.input.format}`);
+  const path = join(folder, `${fileStemOf(name!)}-${hash}${roleMarkOf(failed)}.${file.contract.config.input.format}`);
   try {
     writeFiles([{ path, content: bytes }]);
     return path;

@@ -4,38 +4,38 @@ import { type Contract, hasLinks } from '../core/contract/contract';
 import { Refusal } from '../core/refusal';
 import { asError, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
-import { crawl, type CrawlOptions, type Run, type Visit, type Wanted } from '../project/crawl';
+import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../project/crawl';
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
 import type { Session } from './download/client';
 import { DEFAULT_MAX_PAGES } from './download/options';
 import { DownloadFailure, type PageBytes } from './page-bytes';
-import { type PageReader, pathOf } from './read-page';
+import { localPathOf, type PageReader } from './read-page';
 
-type CheckOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
+type RunOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
 
 export type RecordOptions = Pick<Given, 'now'> & Pick<CrawlOptions, 'goesOn'>;
 
 /** A page that cannot be read is a result like any other. */
-export async function checkPage(
+export async function checkWithLinks(
   reader: PageReader,
   page: string,
   contract: Contract,
-  options: CheckOptions,
+  options: RunOptions,
 ): Promise<Run> {
-  const { first, session } = await visitFirst(reader, page, contract, options);
+  const { first, session } = await checkFirstPage(reader, page, contract, options);
   if (session) return crawlSite(reader, session, contract, first, options);
   return replay(contract, first, recordingOf(contract, first), options);
 }
 
 /** The page alone, whatever it links to. */
-export async function visitFirst(
+export async function checkFirstPage(
   reader: PageReader,
   page: string,
   contract: Contract,
-  options: CheckOptions,
-): Promise<{ first: Visit; session?: Session }> {
-  const path = pathOf(page);
+  options: RunOptions,
+): Promise<{ first: RunPage; session?: Session }> {
+  const path = localPathOf(page);
   const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
   let session: Session | undefined;
   const read = async (): Promise<PageBytes> => {
@@ -68,8 +68,8 @@ export async function recordPage(
   });
   const pages = new Map<string, RecordedPage>();
   const record = (
-    { address, file, pageNumber, mayBeGone }: Wanted,
-    { analysis, given, bytes, name, isGone }: Visit,
+    { address, file, pageNumber, mayBeGone }: WantedPage,
+    { analysis, given, bytes, name, isGone }: RunPage,
   ): void => {
     const { status, findings, meta } = analysis.result;
     if (meta.sha256 === null && !(isGone && mayBeGone))
@@ -100,9 +100,9 @@ async function crawlSite(
   reader: PageReader,
   session: Session,
   contract: Contract,
-  first: Visit,
-  options: CheckOptions & Pick<CrawlOptions, 'goesOn'>,
-  record?: (wanted: Wanted, visit: Visit) => void,
+  first: RunPage,
+  options: RunOptions & Pick<CrawlOptions, 'goesOn'>,
+  record?: (wanted: WantedPage, visit: RunPage) => void,
 ): Promise<Run> {
   const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
   const steps = crawl(contract, first, {
@@ -131,8 +131,8 @@ async function crawlSite(
 async function readAndAnalyse(
   read: () => Promise<PageBytes>,
   contract: Contract,
-  { now, parser, strict, textOnly, pageNumber }: CheckOptions & { pageNumber?: number },
-): Promise<Visit> {
+  { now, parser, strict, textOnly, pageNumber }: RunOptions & { pageNumber?: number },
+): Promise<RunPage> {
   try {
     const {
       bytes,

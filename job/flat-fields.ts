@@ -16,7 +16,7 @@ import type { Fields, FieldValue } from '../core/result';
 import { UserError } from '../core/user-error';
 import { quote } from '../core/wording';
 
-export interface Compared {
+export interface FlatField {
   /** With the groups around it: `results.cases`. */
   name: string;
   field: FieldPlan;
@@ -26,16 +26,16 @@ export interface Compared {
 }
 
 /** Each field, or in place of a group that `isOpened` names, that group's fields. */
-export function comparedOf(
+export function flatFieldsOf(
   fields: readonly FieldPlan[],
   isOpened: (group: FieldPlan) => boolean = holdsList,
-): Compared[] {
-  return fields.flatMap((plan): Compared[] => {
+): FlatField[] {
+  return fields.flatMap((plan): FlatField[] => {
     const { name } = plan;
     const shape = shapeOf(plan);
     if (shape?.kind !== 'group' || !isOpened(plan))
       return [{ name, field: plan, shape, valueIn: (all) => valueIn(all, name) }];
-    return comparedOf(fieldsIn(plan), isOpened).map((inner) => ({
+    return flatFieldsOf(fieldsIn(plan), isOpened).map((inner) => ({
       ...inner,
       name: `${name}.${inner.name}`,
       valueIn(all) {
@@ -47,8 +47,8 @@ export function comparedOf(
 }
 
 /** The lists that lie in no record. */
-export function listsOf(fields: readonly FieldPlan[]): Compared[] {
-  return comparedOf(fields).filter(({ shape }) => shape?.kind === 'list');
+export function listsOf(fields: readonly FieldPlan[]): FlatField[] {
+  return flatFieldsOf(fields).filter(({ shape }) => shape?.kind === 'list');
 }
 
 /** The names of the fields that identify a list's records. */
@@ -87,7 +87,7 @@ function holdsList(plan: FieldPlan): boolean {
 }
 
 /** Throws a `UserError` unless `name` is one of the contract's lists, or it has just one. */
-export function chosenList(contract: Contract, name: string | undefined): Compared {
+export function chosenList(contract: Contract, name: string | undefined): FlatField {
   const lists = listsOf(resultFields(contract));
   const names = lists.map((list) => list.name).join(', ');
   if (!lists[0]) throw new UserError('This format writes a list of records, but the contract has none.');
@@ -99,8 +99,8 @@ export function chosenList(contract: Contract, name: string | undefined): Compar
 }
 
 /** A record's fields, with those of its groups and followed pages under names such as `detail.title`. */
-export function columnsOf(list: FieldPlan): Compared[] {
-  return comparedOf(fieldsIn(list), () => true);
+export function columnsOf(list: FieldPlan): FlatField[] {
+  return flatFieldsOf(fieldsIn(list), () => true);
 }
 
 /** Many values are joined, and records are JSON. */
@@ -116,7 +116,7 @@ export function valueIn(fields: Fields, name: string): FieldValue {
 }
 
 /** None where an earlier contract had no such list. */
-export function recordsIn(value: FieldValue): Fields[] {
+export function asRecords(value: FieldValue): Fields[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 

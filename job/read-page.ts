@@ -76,11 +76,11 @@ export class PageReader {
 }
 
 /** Undefined for a URL and for standard input. */
-export function pathOf(page: string): string | undefined {
+export function localPathOf(page: string): string | undefined {
   return page === STANDARD_INPUT || isUrl(page) ? undefined : resolve(page);
 }
 
 /** A name that is safe as a file's, and holds nothing secret of a URL. */
-export function nameOf(page: string): string {
+export function fileStemOf(page: string): string {
   return isUrl(page) ? nameFromUrl(page) : nameFromPage(page);
 }

@@ -45,7 +45,7 @@ export function jobsAt(paths: readonly string[], state: string): Jobs {
     else if (followed.has(pathKeyOf(path))) continue;
     else if (url !== undefined && isUrl(url)) found.jobs.push({ path, file, url });
     // One with a baseline has been a job, and must not drop out unseen.
-    else if ((named.has(pathKeyOf(path)) && paths.length === 1) || existsSync(stateOf(state, path).baseline))
+    else if ((named.has(pathKeyOf(path)) && paths.length === 1) || existsSync(statePathsOf(state, path).baseline))
       found.jobs.push({
         path,
         error: new UserError(
@@ -58,14 +58,17 @@ export function jobsAt(paths: readonly string[], state: string): Jobs {
 }
 
 /** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
-export function stateOf(folder: string, contract: string): { baseline: string; failed: string } {
+export function statePathsOf(folder: string, contract: string): { baseline: string; failed: string } {
   const { folder: own, name, path } = placeOfContract(contract);
-  const steps = portablePath(dirname(resolve(folder)), own)
+  const segments = portablePath(dirname(resolve(folder)), own)
     .split('/')
-    .map((step) => (step === '..' ? '_' : step.replace(':', '')));
+    .map((segment) => (segment === '..' ? '_' : segment.replace(':', '')));
   // a.extract.yaml and a.extract.yml may lie side by side.
   const stem = path.endsWith('.extract.yaml') ? name : basename(path);
-  return { baseline: join(folder, ...steps, `${stem}.baseline.json`), failed: join(folder, 'failed', ...steps, stem) };
+  return {
+    baseline: join(folder, ...segments, `${stem}.baseline.json`),
+    failed: join(folder, 'failed', ...segments, stem),
+  };
 }
 
 /** Whether another run has saved the baseline since this one began, perhaps from newer pages than this one has kept. */
@@ -73,7 +76,7 @@ export function isOvertaken(baseline: string): boolean {
   return (attempt(() => statSync(baseline).mtimeMs) ?? 0) > performance.timeOrigin;
 }
 
-export interface Proposal {
+export interface ProposedRepair {
   /** The best one, with the diff of its contract. */
   candidate?: Candidate & { diff: string };
   /** Why there is none, or why it is not certain. */
@@ -81,7 +84,7 @@ export interface Proposal {
 }
 
 /** Undefined unless a page was read and failed its contract. */
-export function proposalFor(file: ContractFile, run: Run, baseline: string): Proposal | undefined {
+export function proposedRepairFor(file: ContractFile, run: Run, baseline: string): ProposedRepair | undefined {
   if (run.result.status !== 'contract-failed' || !run.failed?.bytes) return undefined;
   // Loaded only here, as a run that passes needs none of it.
   const { explainPage, failedPageIn } = require('../project/repair') as typeof Repair;

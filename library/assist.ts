@@ -10,14 +10,14 @@ import type { ContractFile } from '../project/contracts';
 import { loadFixtures } from '../project/repair';
 
 /** A contract that came from a file brings its fixtures. */
-export interface ContractToChange {
+export interface ContractToEdit {
   contract: Contract;
   file?: ContractFile;
 }
 
 export function learnFrom(
   pages: readonly PageWithValues[],
-  existing: ContractToChange | undefined,
+  existing: ContractToEdit | undefined,
   onProgress: OnProgress,
 ): Learned {
   return learn(
@@ -27,8 +27,8 @@ export function learnFrom(
   );
 }
 
-export function explainChange(
-  { contract, file }: ContractToChange,
+export function explainPages(
+  { contract, file }: ContractToEdit,
   good: Page,
   bad: Page,
   baseline: Fields | undefined,

@@ -10,7 +10,7 @@ import { isUrl } from '../core/url';
 import { UserError } from '../core/user-error';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { baselineFieldsIn } from '../job/baseline/file';
-import { checkPage } from '../job/check-page';
+import { checkWithLinks } from '../job/check-page';
 import { PageReader } from '../job/read-page';
 import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
@@ -51,14 +51,14 @@ export function parseContract(source: string): Contract {
 
 /** Throws `ContractError`. */
 export function loadContract(path: string | URL): Contract {
-  return loadContractFile(pathOf(path)).contract;
+  return loadContractFile(filePathOf(path)).contract;
 }
 
 /** The page's text. Of the contract's checks, only a missing root fails it. */
 export function extract(input: Input, contract?: Contract, options: ExtractOptions = {}): Result {
   const { format = 'text' } = options;
   if (format !== 'text' && format !== 'markdown') throw new UserError('"format" must be text or markdown.');
-  const analysis = run(input, whole(contract ?? contracts.defaultContract()), {
+  const analysis = analyseInput(input, coreContract(contract ?? contracts.defaultContract()), {
     ...resolveOptions(options),
     textOnly: true,
   });
@@ -70,9 +70,14 @@ export function check<T = Fields>(input: Input, contract: Contract, options: Che
   if ((options as ChangeOptions).onChange)
     throw new UserError('check() cannot wait for "onChange". Give its result to compare(), or use checkUrl().');
   const given = resolveOptions(options);
-  const { result } = replay(whole(contract), { analysis: run(input, whole(contract), given), given }, undefined, given);
+  const { result } = replay(
+    coreContract(contract),
+    { analysis: analyseInput(input, coreContract(contract), given), given },
+    undefined,
+    given,
+  );
   if (options.baseline === undefined) return result as Result<T>;
-  const comparison = compareWithBaseline(result, whole(contract), pathOf(options.baseline), options);
+  const comparison = compareWithBaseline(result, coreContract(contract), filePathOf(options.baseline), options);
   comparison.save?.();
   return comparison.result as Result<T>;
 }
@@ -88,8 +93,9 @@ export async function checkUrl<T = Fields>(
     throw new UserError('"env" holds the values by their names: { TOKEN: process.env.TOKEN }.');
   const given = resolveOptions(options);
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
-  const download = (): Promise<{ result: Verdict }> => checkPage(reader, String(url), whole(contract), given);
-  return announced(download, contract, options).finally(() => reader.forget());
+  const download = (): Promise<{ result: Verdict }> =>
+    checkWithLinks(reader, String(url), coreContract(contract), given);
+  return compareAndAnnounce(download, contract, options).finally(() => reader.forget());
 }
 
 /** Compares a result of `check` with a baseline, for a job that downloads by itself and wants `onChange`. */
@@ -98,11 +104,11 @@ export async function compare<T = Fields>(
   contract: Contract,
   options: ChangeOptions<T> & { baseline: string | URL },
 ): Promise<Result<T>> {
-  return announced(async () => ({ result: result as Verdict }), contract, options);
+  return compareAndAnnounce(async () => ({ result: result as Verdict }), contract, options);
 }
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
-  const { maxBytes } = whole(contract).config.input;
+  const { maxBytes } = coreContract(contract).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
   let size = 0;
@@ -127,15 +133,15 @@ export function createChecker<T = Fields>(contract: Contract, options?: CheckOpt
 
 /** A contract's fixtures, for a test runner. Throws if there is none, so that an empty suite cannot pass. */
 export function listFixtures(contractPath: string | URL): Fixture[] {
-  const file = loadContractFile(pathOf(contractPath));
+  const file = loadContractFile(filePathOf(contractPath));
   const paths = testedFixturesOf(file);
   if (paths.length === 0) throw new UserError(`${file.path} has no fixtures.`);
   return paths.map((path) => ({
     name: oneLine(portablePath(file.folder, path)),
     run() {
-      const outcome = runFixture(file, path);
-      if ('message' in outcome) throw new UserError(inert(outcome.message));
-      const { state, actual, expected } = outcome;
+      const test = runFixture(file, path);
+      if ('message' in test) throw new UserError(inert(test.message));
+      const { state, actual, expected } = test;
       return {
         actual,
         expected,
@@ -154,7 +160,7 @@ export function learn(examples: readonly LearningPage[], options: LearnOptions =
   }));
   return assist().learnFrom(
     pages,
-    options.contract === undefined ? undefined : toChange(options.contract),
+    options.contract === undefined ? undefined : contractToEdit(options.contract),
     progressOf(options),
   );
 }
@@ -166,9 +172,9 @@ export function explain(
   bad: Input,
   options: ExplainOptions = {},
 ): Explanation {
-  const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(pathOf(options.baseline));
+  const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(filePathOf(options.baseline));
   const [before, after] = [pageOf(good, 'the good page', options), pageOf(bad, 'the new page', options)];
-  return assist().explainChange(toChange(contract), before, after, baseline, progressOf(options));
+  return assist().explainPages(contractToEdit(contract), before, after, baseline, progressOf(options));
 }
 
 /** A contract's source with the edits of a repair. */
@@ -181,12 +187,12 @@ function assist(): typeof Assist {
   return require('./assist') as typeof Assist;
 }
 
-function toChange(contract: Contract | string | URL): Assist.ContractToChange {
+function contractToEdit(contract: Contract | string | URL): Assist.ContractToEdit {
   const file =
     typeof contract === 'string' || 'href' in Object(contract)
-      ? loadContractFile(pathOf(contract as string | URL))
+      ? loadContractFile(filePathOf(contract as string | URL))
       : undefined;
-  return { contract: file?.contract ?? whole(contract as Contract), file };
+  return { contract: file?.contract ?? coreContract(contract as Contract), file };
 }
 
 function pageOf(page: Input, name: string, options: Options): Page {
@@ -202,22 +208,22 @@ function progressOf({ onProgress, signal }: ProgressOptions): (done: number, tot
   };
 }
 
-function run(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
+function analyseInput(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
   const page = coreInput(input);
   if (page !== undefined) return analyse(page, contract, options);
   const message = `Expected bytes or a string, but got ${input === null ? 'null' : typeof input}.`;
   return refusedAnalysis(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now);
 }
 
-async function announced<T>(
+async function compareAndAnnounce<T>(
   getResult: () => Promise<{ result: Verdict }>,
   contract: Contract,
   { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
 ): Promise<Result<T>> {
   if (onChange && baseline === undefined)
     throw new UserError('"onChange" needs a "baseline", to tell what has changed.');
-  const options = { baseline: baseline === undefined ? undefined : pathOf(baseline), accept, strict, url };
-  const result = await withBaseline(getResult, whole(contract), options, async (compared) => {
+  const options = { baseline: baseline === undefined ? undefined : filePathOf(baseline), accept, strict, url };
+  const result = await withBaseline(getResult, coreContract(contract), options, async (compared) => {
     // A copy, as what the caller does to it must not reach the baseline.
     if (compared.changes?.state === 'changed')
       await onChange?.(structuredClone(compared) as Parameters<typeof onChange>[0]);
@@ -232,11 +238,11 @@ function coreInput(input: Input): CoreInput | undefined {
   return types.isAnyArrayBuffer(input) ? new Uint8Array(input) : undefined;
 }
 
-function whole(contract: Contract): contracts.Contract {
+function coreContract(contract: Contract): contracts.Contract {
   if (typeof contract === 'object' && contract && 'config' in contract) return contract as contracts.Contract;
   throw new UserError('Expected a contract from parseContract() or loadContract().');
 }
 
-function pathOf(path: string | URL): string {
+function filePathOf(path: string | URL): string {
   return typeof path === 'string' ? path : fileURLToPath(path.href);
 }

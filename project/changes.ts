@@ -25,11 +25,11 @@ export interface FileChange extends FileContent {
 export function planWrite(path: string, content: Uint8Array | string): FileChange[] {
   // Here too, as a plan without changes is never applied.
   clearLeftoversBeside([path]);
-  return changeOf(path, content);
+  return planWriteAmongMany(path, content);
 }
 
 /** As `planWrite`, for each of many files in one folder. */
-export function changeOf(path: string, content: Uint8Array | string): FileChange[] {
+export function planWriteAmongMany(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readReplaced(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];
 }

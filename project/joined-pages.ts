@@ -85,7 +85,7 @@ export class JoinedPages {
   }
 
   /** Where a place in the latest page's fields is in the joined ones. */
-  pathOf(path: string): string {
+  joinedPathOf(path: string): string {
     const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
     const offset = this.offsets.get(list);
     return offset === undefined ? path : `${list}[${offset + Number(index)}]${rest}`;
@@ -216,12 +216,15 @@ function findingOf(path: string, { plan }: JoinedList, { code, message, range, r
 }
 
 function valueAt(fields: Fields, path: string): FieldValue | undefined {
-  return parsePath(path).reduce<FieldValue | undefined>((value, step) => (value as Fields | null)?.[step], fields);
+  return parsePath(path).reduce<FieldValue | undefined>(
+    (value, segment) => (value as Fields | null)?.[segment],
+    fields,
+  );
 }
 
 /** Makes the groups on the way that the first page did not have. */
 export function setAt(fields: Fields, path: string, value: FieldValue): void {
-  const steps = parsePath(path);
-  const holder = steps.slice(0, -1).reduce((outer, step) => (outer[step] ??= {}) as Fields, fields);
-  holder[steps.at(-1)!] = value;
+  const segments = parsePath(path);
+  const holder = segments.slice(0, -1).reduce((outer, segment) => (outer[segment] ??= {}) as Fields, fields);
+  holder[segments.at(-1)!] = value;
 }

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
-import { changeOf, type FileChange, planWrite } from './changes';
+import { type FileChange, planWrite, planWriteAmongMany } from './changes';
 import { pathKeyOf, readIfPresent } from './files';
 import { readStored, storedInstant, storedUrl } from './stored';
 
@@ -109,7 +109,7 @@ export function planRecording(page: string, { given: first, pages }: Recording):
   const kept = new Set([...paths, recordingIndexOf(page)].map(pathKeyOf));
   const obsolete = filesOfRecording(page).filter((path) => !kept.has(pathKeyOf(path)));
   return [
-    ...pages.flatMap((each, index) => changeOf(paths[index]!, each.read())),
+    ...pages.flatMap((each, index) => planWriteAmongMany(paths[index]!, each.read())),
     ...planWrite(recordingIndexOf(page), content).map((change) => ({ ...change, obsolete })),
   ];
 }

@@ -7,7 +7,7 @@ import { Refusal } from '../core/refusal';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/user-error';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
-import { crawl, type Run, type Visit, type Wanted } from './crawl';
+import { crawl, type Run, type RunPage, type WantedPage } from './crawl';
 import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
 import { filesMatchedBy, globsOf } from './globs';
@@ -41,13 +41,13 @@ export interface SavedPage {
 
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
   /** In place of reading and analysing a recorded page. */
-  visit?: (page: RecordedPage, wanted: Wanted, given: Given) => Pick<Visit, 'analysis' | 'bytes'>;
+  visit?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
 
 /** `first` has been analysed under `contract`. Throws a `UserError` if a recorded page cannot be read. */
 export function replay(
   contract: Contract,
-  first: Visit,
+  first: RunPage,
   recording: Recording | undefined,
   options: ReplayOptions = {},
 ): Run {
@@ -118,7 +118,7 @@ export function recordedGiven(path: string): Partial<Given> {
 }
 
 /** How a kept page's name ends, so that it is read again as it was in the run. */
-export function roleMarkOf({ file, given: { pageNumber } }: Visit): string {
+export function roleMarkOf({ file, given: { pageNumber } }: RunPage): string {
   return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;
 }
 

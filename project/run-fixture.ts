@@ -9,7 +9,7 @@ import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from '
 import type { Outcome } from './outcome';
 import { replayPage, type SavedPage } from './replay';
 
-export type FixtureRun =
+export type FixtureTest =
   | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }
   /** There is no expectation yet. */
   | { state: 'unrecorded'; actual: Outcome; message: string }
@@ -22,7 +22,7 @@ export function testedFixturesOf(owner: FixtureOwner): string[] {
   return [...fixtures, ...lostFixturesOf(owner, fixtures)];
 }
 
-export function runFixture(file: ContractFile, fixture: string): FixtureRun {
+export function runFixture(file: ContractFile, fixture: string): FixtureTest {
   try {
     const { actual, expected } = replayFixture(file, fixture);
     if (expected) {

@@ -5,7 +5,7 @@ import { errorsOf, passes } from '../../core/result';
 import { UserError } from '../../core/user-error';
 import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { nameOf } from '../../job/read-page';
+import { fileStemOf } from '../../job/read-page';
 import type { ContractFile } from '../../project/contracts';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import type { Recording } from '../../project/recording';
@@ -19,11 +19,11 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
-  readPageToRepair,
+  readSavedPage,
   withPageFlags,
 } from '../flags';
-import { withMeter } from '../progress';
-import { writeChanges } from '../save';
+import { withPercentage } from '../progress';
+import { saveFiles } from '../save';
 import { note, shown } from '../terminal';
 
 const MAX_LISTED = 10;
@@ -55,10 +55,10 @@ export function define(command: Command): void {
 async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const read = await readPageToRepair(readerOf(flags), file.contract, page, { now: flags.now, records: 'all' });
+  const read = await readSavedPage(readerOf(flags), file.contract, page, { now: flags.now, records: 'all' });
   const ending = `.${file.contract.config.input.format}`;
   const named = flags.name?.endsWith(ending) ? flags.name : flags.name?.replace(/(?<!\.x?html?)$/i, ending);
-  const fileName = named ?? (read.path ? basename(page) : nameOf(read.name) + ending);
+  const fileName = named ?? (read.path ? basename(page) : fileStemOf(read.name) + ending);
   const path = flags.name ? undefined : read.path;
   // A copy under another name is still read as the original is.
   const given = path ? { ...read.given } : knownGivenOf(read);
@@ -69,7 +69,7 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
     { bytes: screened.bytes, path, fileName, given, recording: screened.recording },
     flags.runner,
   );
-  await writeChanges(changes, flags.force);
+  await saveFiles(changes, flags.force);
   screened.report();
   if (changes.length === 0) note(`${shown(fixturePath)} is already a fixture, and its expectation is current.`);
   else if (!passes(result.status)) {
@@ -95,7 +95,7 @@ export function screenPage(
       report: () => (found ? note(warning) : undefined),
     };
   }
-  const { input, recording, removed, kept } = withMeter('sanitizing', (onProgress) =>
+  const { input, recording, removed, kept } = withPercentage('sanitizing', (onProgress) =>
     sanitizePage(file, page, onProgress),
   );
   const lines = [

@@ -6,7 +6,7 @@ import { inert } from '../../library/inert';
 import { auditContract } from '../../project/repair';
 import { exiting } from '../exit';
 import { CONTRACT, loadContractArgument } from '../flags';
-import { withMeter } from '../progress';
+import { withPercentage } from '../progress';
 import { formatRepair } from '../report/repair';
 import { colors, print, printJson, shown } from '../terminal';
 
@@ -29,7 +29,7 @@ export function define(command: Command): void {
 
 function audit(contractPath: string, { json, all }: AuditFlags): number {
   const file = loadContractArgument(contractPath);
-  const report = withMeter('auditing', (onProgress) => auditContract(file, failsBaseline, onProgress));
+  const report = withPercentage('auditing', (onProgress) => auditContract(file, failsBaseline, onProgress));
   const { counts, mutants, fixAll } = report;
   if (json) printJson(report);
   else {

@@ -5,10 +5,10 @@ import { isUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { withBaseline } from '../../job/baseline/compare';
 import type { BaselineResult } from '../../job/baseline/types';
-import { checkPage } from '../../job/check-page';
+import { checkWithLinks } from '../../job/check-page';
 import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/flat-fields';
-import { pathOf, STANDARD_INPUT } from '../../job/read-page';
+import { localPathOf, STANDARD_INPUT } from '../../job/read-page';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
@@ -39,10 +39,10 @@ import {
   runOnFailure,
   withHookFlags,
 } from '../hooks';
-import { noteWaiting, Progress } from '../progress';
+import { noteWaiting, Tally } from '../progress';
 import { notRunReport, withReport } from '../report/run';
 import { formatFindings, formatVerdict } from '../report/verdict';
-import { keptNote, saveFailedPage, writeChanges } from '../save';
+import { keptNote, saveFailedPage, saveFiles } from '../save';
 import { deliver, jsonLine, note, notePainted } from '../terminal';
 
 const FORMATS = ['text', 'json', 'csv', 'atom'] as const;
@@ -106,14 +106,14 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   const output = isListFormat(flags) ? await listOutput(file, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const { baseline, accept, strict } = flags;
-  const progress = new Progress(pages.length);
+  const tally = new Tally(pages.length);
   let exitCode = 0;
   for (const page of pages) {
-    const path = baseline || isListFormat(flags) ? undefined : pathOf(page);
+    const path = baseline || isListFormat(flags) ? undefined : localPathOf(page);
     // A kept or recorded page may belong to a contract that this one follows.
     const own = path ? contractOfPage(file, path) : file;
     await withBaseline(
-      () => progress.during(() => checkPage(reader, page, own.contract, options)),
+      () => tally.during(() => checkWithLinks(reader, page, own.contract, options)),
       own.contract,
       { baseline, accept, strict, url: options.url && reader.shown(options.url), onWait: noteWaiting },
       async (compared, run) => {
@@ -122,13 +122,13 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
         const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, own, run);
         if (kept) note(keptNote(kept, run));
         if (flags.onFailure && isFailure(result)) await runOnFailure(flags, reported(result, run, own));
-        progress.count(result.status);
+        tally.count(result.status);
         exitCode ||= exitCodeOf(result);
         return !isFailure(result);
       },
     );
   }
-  progress.summarize();
+  tally.summarize();
   return exitCode;
 }
 
@@ -158,7 +158,7 @@ async function listOutput(file: ContractFile, { format, list: name, out, force }
     formatFindings(result.findings, run, file).forEach(notePainted);
     const text = format === 'csv' ? formatCsv(list, result.fields!) : formatAtom(list, result, file);
     return out
-      ? writeChanges(planWrite(resolve(out), text), force)
+      ? saveFiles(planWrite(resolve(out), text), force)
       : deliver((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
   };
 }

@@ -21,10 +21,10 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
-  readPageToRepair,
+  readSavedPage,
   withPageFlags,
 } from '../flags';
-import { withMeter } from '../progress';
+import { withPercentage } from '../progress';
 import { formatCandidate, formatRepair, nameOfFailed } from '../report/repair';
 import { colors, print, printJson, shown } from '../terminal';
 
@@ -65,11 +65,11 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   const root = loadContractArgument(contractPath);
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
   const [reader, options] = [readerOf(flags), { now: flags.now, records: 'until-failure' } as const];
-  const good = await readPageToRepair(reader, root.contract, goodPage, options);
-  const failed = failedPageOf(root, await readPageToRepair(reader, root.contract, badPage, options));
+  const good = await readSavedPage(reader, root.contract, goodPage, options);
+  const failed = failedPageOf(root, await readSavedPage(reader, root.contract, badPage, options));
   const { file } = failed;
   const bad = { ...failed.page, name: nameOfFailed(failed) };
-  const explanation = withMeter('explaining', (onProgress) => explainPage(failed, { good, baseline, onProgress }));
+  const explanation = withPercentage('explaining', (onProgress) => explainPage(failed, { good, baseline, onProgress }));
   const { status, changes, whyNoRepair, candidates, partial } = explanation;
   const number = flags.pick === undefined ? Number(!whyNoRepair) : Number(flags.pick);
   const picked = candidates[number - 1];

@@ -6,7 +6,7 @@ import { planWrapperExport } from '../../export/wrapper';
 import type { FileChange } from '../../project/changes';
 import { loadContractFile } from '../../project/contracts';
 import { CONTRACT, forceOption } from '../flags';
-import { writeChanges } from '../save';
+import { saveFiles } from '../save';
 import { note } from '../terminal';
 
 interface ExportFlags {
@@ -27,7 +27,7 @@ export function define(command: Command): void {
     .addOption(forceOption())
     .action((path: string | undefined, flags: ExportFlags) => {
       const file = path === undefined ? undefined : loadContractFile(path);
-      return write(planRuntimeExport(flags.out ?? file?.folder ?? '.'), flags);
+      return saveExport(planRuntimeExport(flags.out ?? file?.folder ?? '.'), flags);
     });
   command
     .command('python')
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .option('--out <folder>', "where to write; by default the contract's folder")
     .option('--text-only', "leave out the contract's fields, which the module cannot honour")
     .addOption(forceOption())
-    .action((path: string, flags: ExportFlags) => write(planPythonExport(loadContractFile(path), flags), flags));
+    .action((path: string, flags: ExportFlags) => saveExport(planPythonExport(loadContractFile(path), flags), flags));
   for (const [name, description, plan] of [
     ['types', "write a contract's result as TypeScript types and Python TypedDicts", planTypesExport],
     ['wrapper', 'write a typed Python module that calls the runtime, for a job with Node at hand', planWrapperExport],
@@ -47,11 +47,11 @@ export function define(command: Command): void {
       .argument('<contract>', CONTRACT)
       .option('--out <folder>', "where to write; by default the contract's folder")
       .addOption(forceOption())
-      .action((path: string, flags: ExportFlags) => write(plan(loadContractFile(path), flags.out), flags));
+      .action((path: string, flags: ExportFlags) => saveExport(plan(loadContractFile(path), flags.out), flags));
   }
 }
 
-async function write(changes: FileChange[], { force }: ExportFlags): Promise<void> {
-  await writeChanges(changes, force);
+async function saveExport(changes: FileChange[], { force }: ExportFlags): Promise<void> {
+  await saveFiles(changes, force);
   if (changes.length === 0) note('The export is already current.');
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
-import { visitFirst } from '../../job/check-page';
+import { checkFirstPage } from '../../job/check-page';
 import { inert } from '../../library/inert';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';
@@ -36,12 +36,12 @@ export function define(command: Command): void {
 async function extract(page: string, flags: ExtractFlags): Promise<number> {
   const file = flags.contract === undefined ? undefined : loadContractFile(flags.contract);
   const options = { ...resolveOptions(flags), textOnly: true };
-  const { first } = await visitFirst(readerOf(flags), page, file?.contract ?? defaultContract(), options);
+  const { first } = await checkFirstPage(readerOf(flags), page, file?.contract ?? defaultContract(), options);
   const { analysis } = first;
   const result = flags.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
   if (flags.json || flags.format === 'json') printJson(result);
   else {
-    formatFindings(result.findings, { first, visits: new Map() }, file).forEach(notePainted);
+    formatFindings(result.findings, { first, pages: new Map() }, file).forEach(notePainted);
     // A program gets the exact text; only a terminal would act on its control characters.
     if (result.text) print((process.stdout.isTTY ? inert(result.text) : result.text).replace(/\n$/, ''));
   }

@@ -3,13 +3,13 @@ import type { Command } from 'commander';
 import type { Page } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
 import { defaultContract } from '../../core/contract/contract';
-import { nameOf } from '../../job/read-page';
+import { fileStemOf } from '../../job/read-page';
 import { resolveOptions } from '../../library/options';
 import { planWrite } from '../../project/changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';
-import { writeChanges } from '../save';
+import { saveFiles } from '../save';
 import { note, shown } from '../terminal';
 
 interface InitFlags extends PageFlags {
@@ -34,9 +34,9 @@ async function init(pageArguments: string[], flags: InitFlags): Promise<number> 
     const { bytes, given } = await readPageArgument(reader, page, defaultContract());
     pages.push({ name: reader.shown(page), input: bytes, given: resolveOptions(given) });
   }
-  const name = flags.name || nameOf(pages[0]!.name);
+  const name = flags.name || fileStemOf(pages[0]!.name);
   const path = resolve(isContractPath(name) ? name : name + CONTRACT_SUFFIX);
-  await writeChanges(planWrite(path, starterContract(pages)), flags.force);
+  await saveFiles(planWrite(path, starterContract(pages)), flags.force);
   note(`Next, pin a page with a test: html-contract add ${shown(path)} PAGE`);
   return 0;
 }

@@ -20,12 +20,12 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
-  readPageToRepair,
+  readSavedPage,
   withPageFlags,
 } from '../flags';
-import { withMeter } from '../progress';
+import { withPercentage } from '../progress';
 import { formatRepair } from '../report/repair';
-import { writeChanges } from '../save';
+import { saveFiles } from '../save';
 import { note, print, printJson, shown } from '../terminal';
 
 interface LearnFlags extends PageFlags {
@@ -62,15 +62,10 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
   const pages: PageWithValues[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
     const values = readValues(pairs[at + 1]!);
-    const { name, input, given } = await readPageToRepair(
-      reader,
-      file?.contract ?? defaultContract(),
-      pairs[at]!,
-      flags,
-    );
+    const { name, input, given } = await readSavedPage(reader, file?.contract ?? defaultContract(), pairs[at]!, flags);
     pages.push({ name, input, given: resolveOptions(given), values });
   }
-  const learned = withMeter('learning', (onProgress) => learnFields(file, pages, onProgress));
+  const learned = withPercentage('learning', (onProgress) => learnFields(file, pages, onProgress));
   const { source, problems, warnings, edits } = learned;
   if (flags.json) printJson(learned);
   else if (source === undefined) {
@@ -78,7 +73,7 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
       note([pages.length > 1 && page, path ?? (pages.length === 1 && page), message].filter(Boolean).join(': '));
     note('Nothing was written.');
   } else {
-    if (!file) await writeChanges(planWrite(resolve(contractPath), source), false);
+    if (!file) await saveFiles(planWrite(resolve(contractPath), source), false);
     else print(edits[0] ? formatRepair(file, learned) : `${inert(shown(file.path))} already gives these values.`);
     for (const warning of warnings) note(`Warning: ${warning}`);
     if (!file) note(`Next, pin a page with a test: html-contract add ${shown(resolve(contractPath))} PAGE`);

@@ -4,9 +4,9 @@ import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/user-error';
 import { plural } from '../../core/wording';
 import { withBaseline } from '../../job/baseline/compare';
-import { checkPage } from '../../job/check-page';
+import { checkWithLinks } from '../../job/check-page';
 import type { PageReader } from '../../job/read-page';
-import { isOvertaken, type Job, jobsAt, proposalFor, stateOf } from '../../job/run';
+import { isOvertaken, type Job, jobsAt, proposedRepairFor, statePathsOf } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import { clearLeftovers, writeFiles } from '../../project/changes';
@@ -22,8 +22,8 @@ import {
   runOnFailure,
   withHookFlags,
 } from '../hooks';
-import { noteWaiting, Progress } from '../progress';
-import { formatJob, type JobResult, notRunReport, outcomeOf, REPORT_HEADING, withReport } from '../report/run';
+import { noteWaiting, Tally } from '../progress';
+import { formatJob, type JobResult, notRunReport, REPORT_HEADING, tallyLabelOf, withReport } from '../report/run';
 import { formatFindings } from '../report/verdict';
 import { saveFailedPage } from '../save';
 import { deliver, jsonLine, note, shown } from '../terminal';
@@ -57,10 +57,10 @@ export function define(command: Command): void {
     .addOption(strictOption())
     .option('--accept', 'take a loss, or another address or contract than a baseline has, as meant');
   withHookFlags(command).addOption(nowOption()).addHelpText('after', EXIT_HELP);
-  withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(run));
+  withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
 }
 
-async function run(paths: string[], flags: RunFlags): Promise<number> {
+async function runAll(paths: string[], flags: RunFlags): Promise<number> {
   checkHooks(flags);
   const { jobs, reader, report } = await prepare(paths, flags).catch(async (error: unknown) => {
     await runOnFailure(flags, notRunReport(paths.map(withoutSecrets).join(' ') || '.', error));
@@ -77,7 +77,10 @@ async function run(paths: string[], flags: RunFlags): Promise<number> {
   return report.end();
 }
 
-async function prepare(paths: string[], flags: RunFlags): Promise<{ jobs: Job[]; reader: PageReader; report: Report }> {
+async function prepare(
+  paths: string[],
+  flags: RunFlags,
+): Promise<{ jobs: Job[]; reader: PageReader; report: RunReport }> {
   if (flags.state === '' || flags.report === '') throw new UserError('--state and --report need a path.');
   resolveOptions(flags);
   const reader = readerOf(flags);
@@ -87,42 +90,42 @@ async function prepare(paths: string[], flags: RunFlags): Promise<{ jobs: Job[];
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)
     note(`Left out ${plural(skipped.length, 'contract')} without a "url": ${skipped.map(shown).join(', ')}`);
-  return { jobs, reader, report: new Report(jobs.length, flags) };
+  return { jobs, reader, report: new RunReport(jobs.length, flags) };
 }
 
-async function runJob(job: Job, reader: PageReader, report: Report, flags: RunFlags): Promise<void> {
+async function runJob(job: Job, reader: PageReader, report: RunReport, flags: RunFlags): Promise<void> {
   if ('error' in job) throw job.error;
   const { file, url } = job;
-  const { baseline, failed } = stateOf(flags.state, file.path);
+  const { baseline, failed } = statePathsOf(flags.state, file.path);
   const contract = portablePath('.', file.path);
   clearLeftovers(failed);
   await withBaseline(
     () => {
       if (isOvertaken(baseline)) reader.forget();
-      return report.progress.during(() => checkPage(reader, url, file.contract, resolveOptions(flags)));
+      return report.tally.during(() => checkWithLinks(reader, url, file.contract, resolveOptions(flags)));
     },
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, onWait: noteWaiting },
-    async (compared, pages) => {
-      const kept = passes(compared.status) ? undefined : saveFailedPage(failed, file, pages);
+    async (compared, run) => {
+      const kept = passes(compared.status) ? undefined : saveFailedPage(failed, file, run);
       const found = {
         contract,
         ...compared,
         kept,
-        ...(!passes(compared.status) && proposalFor(file, pages, baseline)),
+        ...(!passes(compared.status) && proposedRepairFor(file, run, baseline)),
       };
       const result = await afterOnChange(flags, found, () =>
-        withReport(found, formatFindings(found.findings, pages, file)),
+        withReport(found, formatFindings(found.findings, run, file)),
       );
-      await report.add(result, formatFindings(result.findings, pages, file));
+      await report.add(result, formatFindings(result.findings, run, file));
       return !isFailure(result);
     },
   );
 }
 
 /** Each contract's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
-class Report {
-  readonly progress: Progress;
+class RunReport {
+  readonly tally: Tally;
   private readonly format: RunFlags['format'];
   private readonly sections: string[] = [];
   private hasPrinted = false;
@@ -132,7 +135,7 @@ class Report {
     total: number,
     private readonly flags: RunFlags,
   ) {
-    this.progress = new Progress(total, 'contract');
+    this.tally = new Tally(total, 'contract');
     this.format = flags.json ? 'json' : flags.format;
     const old = flags.report && readReplaced(flags.report);
     if (old && old.length > 0 && !textOf(old).startsWith(REPORT_HEADING))
@@ -145,7 +148,7 @@ class Report {
   async add(found: JobResult, findings: readonly string[]): Promise<void> {
     const result = withReport(found, findings);
     const { report: section } = result;
-    this.progress.count(outcomeOf(result));
+    this.tally.count(tallyLabelOf(result));
     this.exitCode ||= exitCodeOf(result);
     if (this.format === 'markdown') {
       if (section) await this.print(section);
@@ -159,7 +162,7 @@ class Report {
 
   /** Gives the exit code. */
   async end(): Promise<number> {
-    const { summary } = this.progress;
+    const { summary } = this.tally;
     if (this.hasPrinted || !this.flags.quiet) {
       if (this.format === 'json') note(summary);
       else await this.print(this.format === 'markdown' ? `${summary}.` : `\n${summary}`);

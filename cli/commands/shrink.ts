@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { Shrunk } from '../../assist/shrink/shrink';
 import { plural, quote } from '../../core/wording';
 import { planTestedFixture } from '../../export/test-file';
-import { nameOf } from '../../job/read-page';
+import { fileStemOf } from '../../job/read-page';
 import { inert } from '../../library/inert';
 import { planWrite } from '../../project/changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
@@ -16,12 +16,12 @@ import {
   PAGE,
   type PageFlags,
   readerOf,
-  readPageToRepair,
+  readSavedPage,
   withPageFlags,
 } from '../flags';
-import { withMeter } from '../progress';
+import { withPercentage } from '../progress';
 import { nameOfFailed } from '../report/repair';
-import { writeChanges } from '../save';
+import { saveFiles } from '../save';
 import { confirm, note, print, shellWord, shown, write } from '../terminal';
 
 interface ShrinkFlags extends PageFlags {
@@ -47,20 +47,20 @@ export function define(command: Command): void {
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
   const root = loadContractArgument(contractPath);
   const options = { now: flags.now, records: 'until-failure' } as const;
-  const failed = failedPageOf(root, await readPageToRepair(readerOf(flags), root.contract, pageArgument, options));
+  const failed = failedPageOf(root, await readSavedPage(readerOf(flags), root.contract, pageArgument, options));
   const { file, page } = failed;
   if (failed.isLinked) note(`The page that fails is ${nameOfFailed(failed)}, under ${shown(file.path)}.`);
-  const shrunk = withMeter('shrinking', (onProgress) => shrinkPage(failed, onProgress));
+  const shrunk = withPercentage('shrinking', (onProgress) => shrinkPage(failed, onProgress));
   const bytes = Buffer.from(shrunk.input);
   const path = flags.out && resolve(flags.out);
-  if (path) await writeChanges(planWrite(path, bytes), flags.force);
+  if (path) await saveFiles(planWrite(path, bytes), flags.force);
   else if (process.stdout.isTTY) print(inert(bytes.toString()));
   else write(bytes);
   note(reportOf(shrunk, page.input.length));
 
   if (await confirm('Add it as a fixture?')) {
-    const fileName = path ? basename(path) : `${nameOf(page.name!)}-small.html`;
-    await writeChanges(
+    const fileName = path ? basename(path) : `${fileStemOf(page.name!)}-small.html`;
+    await saveFiles(
       planTestedFixture(file, { bytes, path, fileName, given: shrunk.given }, 'node').changes,
       flags.force,
     );

@@ -52,7 +52,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
           await report(path, 'It has no fixtures of its own. Test the contract that follows it.');
         continue;
       }
-      const cases = fixtures.map((fixture) => testFixture(file, fixture, update));
+      const cases = fixtures.map((fixture) => testCaseOf(file, fixture, update));
       await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
     } catch (error) {
       if (!(error instanceof ContractError)) throw error;
@@ -64,15 +64,15 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
   return isAnyInvalid ? WRONG_CALL : Number(countOf(suites, 'failed', 'broken') > 0);
 }
 
-function testFixture(file: ContractFile, path: string, update: boolean): TestCase {
-  const run = runFixture(file, path);
-  if (run.state === 'broken') return { path, ...run };
-  const { status } = run.actual;
-  if (run.state === 'passed') return { path, state: 'passed', status };
-  const difference = 'expected' in run ? outcomeDifference(run.expected, run.actual) : undefined;
+function testCaseOf(file: ContractFile, path: string, update: boolean): TestCase {
+  const tested = runFixture(file, path);
+  if (tested.state === 'broken') return { path, ...tested };
+  const { status } = tested.actual;
+  if (tested.state === 'passed') return { path, state: 'passed', status };
+  const difference = 'expected' in tested ? outcomeDifference(tested.expected, tested.actual) : undefined;
   if (!update) {
-    return 'message' in run
-      ? { path, state: 'broken', status, message: run.message }
+    return 'message' in tested
+      ? { path, state: 'broken', status, message: tested.message }
       : { path, state: 'failed', status, message: 'The result differs from the expectation.', difference };
   }
   try {

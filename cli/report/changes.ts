@@ -16,7 +16,7 @@ export const BRIEF: Detail = { items: 3, length: 60 };
 const SHOWN_CHANGES = 20;
 
 /** A record that was added (+), changed (~) or removed (-), or a value or a line of text. */
-export interface Entry {
+export interface ChangeItem {
   mark: string;
   list?: string;
   parts: string[];
@@ -27,32 +27,32 @@ export function changeLines(changes: Changes): string[] {
   if (state === 'first') return ['First run: there was no baseline to compare with.'];
   if (state === 'unchanged') return [`No change since ${oneLine(since!)}.`];
   const paints: Record<string, (text: string) => string> = { '+': colors.green, '-': colors.red, '~': colors.yellow };
-  const format = ({ mark, list, parts }: Entry): string =>
+  const format = ({ mark, list, parts }: ChangeItem): string =>
     (paints[mark] ?? colors.dim)(oneLine(`${mark} ${list === undefined ? '' : `${list}  `}${parts.join(', ')}`));
-  const lines = abridged(entriesOf(changes, BRIEF), SHOWN_CHANGES, format);
+  const lines = abridged(changeItemsOf(changes, BRIEF), SHOWN_CHANGES, format);
   return [`Changed since ${oneLine(since!)}:`, ...lines.map((line) => `  ${line}`)];
 }
 
-export function entriesOf({ records, values, diff = [] }: Changes, detail: Detail): Entry[] {
+export function changeItemsOf({ records, values, diff = [] }: Changes, detail: Detail): ChangeItem[] {
   return [
     ...Object.entries(values).map(([name, { before, after }]) => ({
       mark: '~',
       parts: differences(name, before, after, detail),
     })),
-    ...Object.entries(records).flatMap(([name, list]) => recordEntries(name, list, detail)),
+    ...Object.entries(records).flatMap(([name, list]) => recordItems(name, list, detail)),
     ...diff.map((line) => ({ mark: line[0]!, parts: [line.slice(2)] })),
   ];
 }
 
-function recordEntries(list: string, { added, changed, removed }: RecordChanges, detail: Detail): Entry[] {
+function recordItems(list: string, { added, changed, removed }: RecordChanges, detail: Detail): ChangeItem[] {
   return [
-    ...added.map((record) => ({ mark: '+', list, parts: partsOf(record, detail) })),
+    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, detail) })),
     ...changed.map(({ key, before, after }) => ({
       mark: '~',
       list,
-      parts: [...partsOf(key, detail), ...differences('', before, after, detail)],
+      parts: [...formatFields(key, detail), ...differences('', before, after, detail)],
     })),
-    ...removed.map((record) => ({ mark: '-', list, parts: partsOf(record, detail) })),
+    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, detail) })),
   ];
 }
 
@@ -88,10 +88,10 @@ function sharedLength(limit: number, isSameAt: (index: number) => boolean): numb
 }
 
 /** Each field, and those of a group under its name: `detail.judge: "Ito"`. */
-export function partsOf(record: Fields, detail: Detail, prefix = ''): string[] {
+export function formatFields(record: Fields, detail: Detail, prefix = ''): string[] {
   return Object.entries(record).flatMap(([name, value]) =>
     isRecord(value) && detail !== BRIEF
-      ? partsOf(value, detail, `${prefix}${name}.`)
+      ? formatFields(value, detail, `${prefix}${name}.`)
       : `${prefix}${name}: ${formatValue(value, detail)}`,
   );
 }
@@ -99,7 +99,7 @@ export function partsOf(record: Fields, detail: Detail, prefix = ''): string[] {
 export function formatValue(value: FieldValue, detail: Detail): string {
   if (typeof value === 'string') return quote(value, detail.length);
   if (Array.isArray(value)) return `[${abridged(value, detail.items, (item) => formatValue(item, detail)).join(', ')}]`;
-  return isRecord(value) ? `{ ${partsOf(value, detail).join(', ')} }` : String(value);
+  return isRecord(value) ? `{ ${formatFields(value, detail).join(', ')} }` : String(value);
 }
 
 export function abridged<T>(items: readonly T[], limit: number, format: (item: T) => string): string[] {

@@ -2,27 +2,27 @@
 import { stripVTControlCharacters } from 'node:util';
 import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
-import type { Proposal } from '../../job/run';
+import type { ProposedRepair } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
-import { abridged, changeLines, type Detail, entriesOf } from './changes';
+import { abridged, changeItemsOf, changeLines, type Detail } from './changes';
 import { formatCandidate } from './repair';
 
 export const REPORT_HEADING = '# html-contract report';
 
 const FULL: Detail = { items: 20, length: 400 };
 /** GitHub takes 1 MiB for a step's summary. */
-const MAX_ENTRIES = 200;
+const MAX_CHANGES = 200;
 
 export type JobResult = (BaselineResult | NotRun) & {
   /** Its path from the working folder. */
   contract: string;
   /** Where the failed page is kept. */
   kept?: string;
-} & Proposal;
+} & ProposedRepair;
 
-export function outcomeOf(result: JobResult): string {
+export function tallyLabelOf(result: JobResult): string {
   if (isFailure(result)) return 'failed';
   const { state } = changesOf(result)!;
   return state === 'first' ? 'new' : state;
@@ -30,7 +30,7 @@ export function outcomeOf(result: JobResult): string {
 
 /** With its section of the report if it has news, so that a hook has something to send as it is. */
 export function withReport<T extends JobResult>(result: T, findings: readonly string[]): T & { report?: string } {
-  const isNews = outcomeOf(result) !== 'unchanged' || result.findings.length > 0;
+  const isNews = tallyLabelOf(result) !== 'unchanged' || result.findings.length > 0;
   return isNews ? { ...result, report: markdownOfJob(result, findings) } : result;
 }
 
@@ -42,8 +42,8 @@ export function notRunReport(contract: string, error: unknown): JobResult {
 
 /** `findings` are formatted. */
 export function formatJob(result: JobResult, findings: readonly string[]): string {
-  const outcome = outcomeOf(result);
-  const mark = { failed: colors.red('✗'), changed: colors.yellow('●') }[outcome] ?? colors.green('✓');
+  const label = tallyLabelOf(result);
+  const mark = { failed: colors.red('✗'), changed: colors.yellow('●') }[label] ?? colors.green('✓');
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
   const details = [
@@ -106,7 +106,7 @@ function summaryOf(result: JobResult): string {
 
 /** One field on each line, as code does not wrap. */
 function recordLines(changes: Changes): string[] {
-  return abridged(entriesOf(changes, FULL), MAX_ENTRIES, ({ mark, list, parts }) => {
+  return abridged(changeItemsOf(changes, FULL), MAX_CHANGES, ({ mark, list, parts }) => {
     const lines = list === undefined ? parts : [list, ...parts.map((part) => `  ${part}`)];
     return lines.map((line) => `${mark} ${oneLine(line)}`).join('\n');
   });

@@ -47,7 +47,7 @@ export function formatJunit(suites: TestSuite[]): string {
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="html-contract" ${counts(suites)}>`,
     ...suites.flatMap((suite) => [
-      `  <testsuite name="${nameOf(suite.contract)}" ${counts([suite])}>`,
+      `  <testsuite name="${pathAttribute(suite.contract)}" ${counts([suite])}>`,
       ...suite.cases.map((testCase) => formatCase(testCase, suite)),
       '  </testsuite>',
     ]),
@@ -56,7 +56,7 @@ export function formatJunit(suites: TestSuite[]): string {
 }
 
 function formatCase({ path, state, message = '', difference }: TestCase, { contract }: TestSuite): string {
-  const start = `    <testcase classname="${nameOf(contract)}" name="${nameOf(path)}" file="${nameOf(path)}"`;
+  const start = `    <testcase classname="${pathAttribute(contract)}" name="${pathAttribute(path)}" file="${pathAttribute(path)}"`;
   if (state === 'passed' || state === 'updated') return `${start}/>`;
   const tag = state === 'failed' ? 'failure' : 'error';
   const problem = `<${tag} message="${attribute(message)}">${xml(difference ?? message)}</${tag}>`;
@@ -68,7 +68,7 @@ function counts(suites: TestSuite[]): string {
   return `tests="${tests}" failures="${countOf(suites, 'failed')}" errors="${countOf(suites, 'broken')}"`;
 }
 
-function nameOf(path: string): string {
+function pathAttribute(path: string): string {
   return attribute(portablePath('.', path));
 }
 

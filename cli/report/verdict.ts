@@ -7,15 +7,13 @@ import { plural } from '../../core/wording';
 import type { BaselineResult } from '../../job/baseline/types';
 import { inert, oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
-import { type Run, visitOf } from '../../project/crawl';
+import { type Run, type RunPages, visitOf } from '../../project/crawl';
 import { colors, indent, shown } from '../terminal';
-import { abridged, BRIEF, changeLines, formatValue, partsOf } from './changes';
+import { abridged, BRIEF, changeLines, formatFields, formatValue } from './changes';
 
 const MAX_FINDINGS = 20;
 const EXCERPT_BEFORE = 30;
 const EXCERPT_WIDTH = 100;
-
-type Pages = Pick<Run, 'first' | 'visits'>;
 
 export function formatVerdict(result: BaselineResult, run: Run, file: ContractFile): string {
   const { status, retryable, page = '', fields = {}, changes } = result;
@@ -41,32 +39,29 @@ function fieldLines(name: string, value: FieldValue): string[] {
   if (!Array.isArray(value) || !value.some((item) => typeof item === 'object' && item)) {
     return [`${name}: ${formatValue(value, BRIEF)}`];
   }
-  const records = abridged(value, BRIEF.items, (record) => partsOf(record as Fields, BRIEF).join(', '));
+  const records = abridged(value, BRIEF.items, (record) => formatFields(record as Fields, BRIEF).join(', '));
   return [`${name}: ${plural(value.length, 'record')}`, ...records.map((line) => `  ${line}`)];
 }
 
-export function formatFindings(findings: readonly Finding[], pages: Pages, file: ContractFile | undefined): string[] {
-  const blocks = findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, pages, file));
+export function formatFindings(findings: readonly Finding[], run: RunPages, file: ContractFile | undefined): string[] {
+  const blocks = findings.slice(0, MAX_FINDINGS).map((finding) => formatFinding(finding, run, file));
   const hidden = findings.length - blocks.length;
   return hidden > 0 ? [...blocks, `… and ${hidden} more; --json lists them all.`] : blocks;
 }
 
-function formatFinding(finding: Finding, pages: Pages, root: ContractFile | undefined): string {
+function formatFinding(finding: Finding, run: RunPages, root: ContractFile | undefined): string {
   const paint = finding.severity === 'error' ? colors.red : colors.yellow;
   const lines = [`${paint(`${finding.severity} ${finding.code}`)}: ${inert(finding.message)}`];
-  const visit = visitOf(pages, finding);
-  const {
-    name = '',
-    path,
-    analysis: { source },
-    file = root,
-  } = visit;
-  const page = visit !== pages.first && path ? shown(path) : oneLine(name);
+  const page = visitOf(run, finding);
+  const { name = '', path, file = root } = page;
+  const { source } = page.analysis;
+  const isLinked = page !== run.first;
+  const at = `  ${colors.dim('at')} ${isLinked && path ? shown(path) : oneLine(name)}`;
   if (finding.range && source) {
     const { line, column } = placeOf(source, finding.range.start);
     const [text, marks] = excerpt(source, finding.range, column);
-    lines.push(`  ${colors.dim('at')} ${page}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
-  } else if (visit !== pages.first) lines.push(`  ${colors.dim('at')} ${page}`);
+    lines.push(`${at}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
+  } else if (isLinked) lines.push(at);
   if (finding.rule)
     lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? placeOfRule(file, finding.rule) : ''}`);
   return lines.join('\n');

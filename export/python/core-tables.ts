@@ -16,14 +16,14 @@ import { ruleValue } from './contract-value';
 import { Call, type PythonValue } from './literal';
 import { translatePattern } from './pattern';
 
-type Tables = Record<string, PythonValue>;
+type PythonConstants = Record<string, PythonValue>;
 
-function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonValue): Tables {
+function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonValue): PythonConstants {
   return Object.fromEntries(Object.entries(constants).map(([name, constant]) => [name, convert(constant)]));
 }
 
 /** The numbers, patterns and selectors among a module's exports. */
-function constantsOf(exports: object, options?: { keepsGroups: boolean }): Tables {
+function constantsOf(exports: object, options?: { keepsGroups: boolean }): PythonConstants {
   return Object.fromEntries(
     Object.entries(exports).flatMap(([name, value]): [string, PythonValue][] => {
       if (typeof value === 'number') return [[name, value]];
@@ -37,7 +37,7 @@ function patternTable(entries: [RegExp, string][]): PythonValue {
   return new Map(entries.map(([pattern, what]) => [translatePattern(pattern), what]));
 }
 
-export function coreTables(): Tables {
+export function coreTables(): PythonConstants {
   const { ARCHIVES, FEED_ROOTS, FORMAT_MESSAGES, HTML_TAGS, XSSI_PREFIX: _, ...formatConstants } = formats;
   const { UNKNOWN_URL, ...redirectConstants } = redirects;
   const { REDACTED, ...secretPatterns } = url;

@@ -52,8 +52,8 @@ function verdictWithoutFields(file: ContractFile, fixture: string): PythonValue 
   const { contract } = file;
   if (contract.config.fields.length === 0) return undefined;
   const [whole, textOnly] = [contract.config.fields, []].map((fields): Outcome | undefined => {
-    const run = runFixture({ ...file, contract: { ...contract, config: { ...contract.config, fields } } }, fixture);
-    return run.state === 'broken' ? undefined : run.actual;
+    const test = runFixture({ ...file, contract: { ...contract, config: { ...contract.config, fields } } }, fixture);
+    return test.state === 'broken' ? undefined : test.actual;
   });
   if (!whole || !textOnly) return undefined;
   const { status, errors } = textOnly;

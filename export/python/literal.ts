@@ -41,7 +41,7 @@ function format(value: PythonValue, prefix: string, indent: string): string {
     return `${indent}${prefix}(\n${lines}\n${indent})`;
   }
   if (value === null || typeof value !== 'object') return line;
-  const { open, entries, close } = partsOf(value);
+  const { open, entries, close } = bracketed(value);
   const lines = entries.map(([key, entry]) => `${format(entry, key, inner)},\n`);
   return `${indent}${prefix}${open}\n${lines.join('')}${indent}${close}`;
 }
@@ -51,19 +51,19 @@ export function inline(value: PythonValue): string {
   if (typeof value === 'boolean') return value ? 'True' : 'False';
   if (typeof value === 'number') return String(value);
   if (typeof value === 'string') return stringLiteral(value);
-  const { open, entries, close } = partsOf(value);
+  const { open, entries, close } = bracketed(value);
   return open + entries.map(([key, entry]) => key + inline(entry)).join(', ') + close;
 }
 
-type Entry = [prefix: string, value: PythonValue];
+type PrefixedValue = [prefix: string, value: PythonValue];
 
-function partsOf(value: Extract<PythonValue, object>): { open: string; entries: Entry[]; close: string } {
-  const unnamed = (values: PythonValue[]): Entry[] => values.map((entry) => ['', entry]);
+function bracketed(value: Extract<PythonValue, object>): { open: string; entries: PrefixedValue[]; close: string } {
+  const unnamed = (values: PythonValue[]): PrefixedValue[] => values.map((entry) => ['', entry]);
   if (Array.isArray(value)) return { open: '[', entries: unnamed(value), close: ']' };
   if (value instanceof Map) {
     return { open: '{', entries: [...value].map(([key, entry]) => [`${stringLiteral(key)}: `, entry]), close: '}' };
   }
-  const keywords = Object.entries(value.keywords).flatMap(([key, entry]): Entry[] =>
+  const keywords = Object.entries(value.keywords).flatMap(([key, entry]): PrefixedValue[] =>
     entry === undefined ? [] : [[`${key}=`, entry]],
   );
   return { open: `${value.name}(`, entries: [...unnamed(value.values), ...keywords], close: ')' };

@@ -20,7 +20,7 @@ const MAX_NESTING = 50;
 const MAX_COUNT = 2 ** 31 - 1;
 
 /** Translated source, and the fewest and most characters that it matches. */
-interface Part {
+interface Subpattern {
   source: string;
   min: number;
   max: number;
@@ -41,9 +41,9 @@ export function translatePattern(
   ]);
 
   /** Reads up to the end of the group or the pattern. */
-  function readAlternatives(depth: number): Part {
+  function readAlternatives(depth: number): Subpattern {
     if (depth > MAX_NESTING) throw new Unsupported(`Its groups nest more than ${MAX_NESTING} deep.`);
-    const alternatives: Part[][] = [[]];
+    const alternatives: Subpattern[][] = [[]];
     for (let token = tokens.pop(); token !== undefined && token !== ')'; token = tokens.pop()) {
       const parts = alternatives.at(-1)!;
       if (token === '|') alternatives.push([]);
@@ -64,7 +64,7 @@ export function translatePattern(
   return (flags.includes('i') ? '(?i)' : '') + readAlternatives(0).source;
 }
 
-function group(opening: string, inner: Part, keepsGroups: boolean): Part {
+function group(opening: string, inner: Subpattern, keepsGroups: boolean): Subpattern {
   if (/^\(\?<?[=!]$/.test(opening)) {
     if (opening.includes('<') && inner.min !== inner.max) {
       throw new Unsupported('Python needs a lookbehind of one fixed length. Write one for each length.');
@@ -75,7 +75,7 @@ function group(opening: string, inner: Part, keepsGroups: boolean): Part {
   return { ...inner, source: `${keepsGroups && opening === '(' ? '(' : '(?:'}${inner.source})` };
 }
 
-function repeat(part: Part, quantifier: string): Part {
+function repeat(part: Subpattern, quantifier: string): Subpattern {
   const bounds = { '*': '0,', '+': '1,', '?': '0,1' }[quantifier[0]!] ?? quantifier.replace(/[{}?]/g, '');
   const [least = 0, most = least] = bounds.split(',').map((bound) => (bound ? Number(bound) : Infinity));
   if (least * Math.max(part.min, 1) > MAX_COUNT || (most > MAX_COUNT && most !== Infinity)) {

@@ -3,21 +3,21 @@ import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
 import { arrayDiff } from '../../project/libraries';
-import { comparedOf, keyNamesOf, listsOf, partIn, recordsIn, valueIn, watchedAmong } from '../flat-fields';
+import { asRecords, flatFieldsOf, keyNamesOf, listsOf, partIn, valueIn, watchedAmong } from '../flat-fields';
 import type { Baseline } from './file';
 import type { Changes, RecordChanges } from './types';
 
-export function changesBetween(previous: Baseline | undefined, current: Baseline, { fields, drift }: Config): Changes {
+export function changesSince(previous: Baseline | undefined, current: Baseline, { fields, drift }: Config): Changes {
   const before = previous ?? current;
   const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
   for (const { name } of listsOf(fields)) changes.records[name] = { added: [], changed: [], removed: [] };
   const watch = drift.watch === undefined ? undefined : [drift.watch].flat();
   const identify: Identify = watch ? (value, field) => identityOf(partIn(value, field), field) : identityOf;
-  for (const compared of comparedOf(watch ? watchedAmong(fields, watch) : fields)) {
-    const { name, field, shape } = compared;
-    const value = { before: compared.valueIn(before.fields), after: compared.valueIn(current.fields) };
+  for (const flat of flatFieldsOf(watch ? watchedAmong(fields, watch) : fields)) {
+    const { name, field, shape } = flat;
+    const value = { before: flat.valueIn(before.fields), after: flat.valueIn(current.fields) };
     if (shape?.kind === 'list') {
-      changes.records[name] = recordChanges(recordsIn(value.before), recordsIn(value.after), field, identify);
+      changes.records[name] = recordChanges(asRecords(value.before), asRecords(value.after), field, identify);
     } else if (identify(value.before, field) !== identify(value.after, field)) changes.values[name] = value;
   }
   const lists = Object.values(changes.records);

@@ -6,13 +6,13 @@ import type { Config } from '../../core/contract/schema';
 import { type Finding, passes, type Result, withFindings } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
 import { clearLeftoversBeside } from '../../project/changes';
-import { changesBetween } from './changes';
+import { changesSince } from './changes';
 import { lossesBetween } from './drift';
 import { addressOf, type Baseline, baselineOf, isSameAddress, readBaseline, saveBaseline } from './file';
 import { withLock } from './lock';
 import type { BaselineResult } from './types';
 
-export interface Comparison {
+export interface BaselineComparison {
   result: BaselineResult;
   /** Only after a passing run. It comes apart, so that the changes can be delivered before they are forgotten. */
   save?: () => void;
@@ -56,7 +56,7 @@ export async function withBaseline<T extends { result: Result; first?: { given: 
 ): Promise<BaselineResult> {
   const work = async (): Promise<BaselineResult> => {
     const checked = await check();
-    const { result, save }: Comparison =
+    const { result, save }: BaselineComparison =
       baseline === undefined
         ? { result: checked.result }
         : compareWithBaseline(checked.result, contract, baseline, {
@@ -75,7 +75,7 @@ export function compareWithBaseline(
   contract: Contract,
   path: string,
   { accept = false, strict = false, url, pageNumber = 1 }: CompareOptions = {},
-): Comparison {
+): BaselineComparison {
   clearLeftoversBeside([path]);
   const previous = readBaseline(path);
   if (!passes(result.status)) return { result };
@@ -90,7 +90,7 @@ export function compareWithBaseline(
   );
   if (!passes(judged.status)) return { result: judged };
   const { findings, meta, ...head } = judged;
-  const changes = changesBetween(previous, current, config);
+  const changes = changesSince(previous, current, config);
   // What is not watched would otherwise change the file, and its `since`, with every run.
   const isSame = config.drift.watch !== undefined && changes.state === 'unchanged' && objections.length === 0;
   return {

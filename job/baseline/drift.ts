@@ -4,7 +4,7 @@ import { definitionsOf, type FieldPlan, fieldsIn } from '../../core/contract/pla
 import type { Config } from '../../core/contract/schema';
 import type { Fields, Finding, Result, Status } from '../../core/result';
 import { plural, quote } from '../../core/wording';
-import { type Compared, comparedOf, recordsIn } from '../flat-fields';
+import { asRecords, type FlatField, flatFieldsOf } from '../flat-fields';
 import { type Baseline, baselineOf } from './file';
 
 type Loss = Omit<Finding, 'severity'>;
@@ -28,16 +28,16 @@ interface Measure {
 
 /** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
 export function lossesBetween(previous: Baseline, current: Baseline, status: Status, config: Config): Loss[] {
-  const fields = comparedOf(config.fields, () => true);
+  const fields = flatFieldsOf(config.fields, () => true);
   const lists = fields.filter(isList).map((list) => recordCount(list, previous.fields, current.fields));
   // In a passing run a list has no records only on evidence or by its `where`, and their text went with them.
   const isEmptied = status === 'empty' || lists.some(({ before, after }) => before > 0 && after === 0);
   const measures = [
     ...lists.filter(({ after }) => after > 0),
-    ...fields.flatMap((compared) => {
-      if (!isList(compared)) return isEmptied ? [] : vanishedValues(compared, previous.fields, current.fields);
-      const [before, after] = [compared.valueIn(previous.fields), compared.valueIn(current.fields)];
-      return fieldShares(compared.name, compared.field, recordsIn(before), recordsIn(after));
+    ...fields.flatMap((flat) => {
+      if (!isList(flat)) return isEmptied ? [] : vanishedValues(flat, previous.fields, current.fields);
+      const [before, after] = [flat.valueIn(previous.fields), flat.valueIn(current.fields)];
+      return fieldShares(flat.name, flat.field, asRecords(before), asRecords(after));
     }),
     ...(isEmptied ? [] : [textLength(previous, current)]),
   ];
@@ -53,12 +53,12 @@ export function failsBaseline(earlier: Result, result: Result, config: Config): 
   return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
 }
 
-function isList({ shape }: Compared): boolean {
+function isList({ shape }: FlatField): boolean {
   return shape?.kind === 'list';
 }
 
-function recordCount(list: Compared, previous: Fields, current: Fields): Measure {
-  const [before, after] = [recordsIn(list.valueIn(previous)).length, recordsIn(list.valueIn(current)).length];
+function recordCount(list: FlatField, previous: Fields, current: Fields): Measure {
+  const [before, after] = [asRecords(list.valueIn(previous)).length, asRecords(list.valueIn(current)).length];
   const what = `${quote(list.name)} has ${plural(after, 'record')}, but had ${before} in the baseline`;
   return { code: 'record-loss', before, after, what };
 }
@@ -72,7 +72,7 @@ function textLength(previous: Baseline, current: Baseline): Measure {
 }
 
 /** A top-level field has no records to go by. One value may come and go, but not a whole row of them. */
-function vanishedValues(field: Compared, previous: Fields, current: Fields): Measure[] {
+function vanishedValues(field: FlatField, previous: Fields, current: Fields): Measure[] {
   const values = field.valueIn(previous);
   if (!Array.isArray(values) || values.length < RELIABLE_VALUES || hasValue(field, current)) return [];
   const what = `${quote(field.name)} has no values, but had ${values.length} in the baseline`;
@@ -80,18 +80,18 @@ function vanishedValues(field: Compared, previous: Fields, current: Fields): Mea
 }
 
 /** How many of a list's records have a value for a field. */
-interface Sample {
+interface FillCount {
   filled: number;
   records: number;
 }
 
 /** The share of the records that have each field. The records of a nested list count together. */
 function fieldShares(listName: string, list: FieldPlan, previous: Fields[], current: Fields[]): Measure[] {
-  return comparedOf(fieldsIn(list), () => true).flatMap((compared): Measure[] => {
-    const path = `${listName}.${compared.name}`;
-    const [before, after] = [sampleOf(previous, compared), sampleOf(current, compared)];
-    const nestedIn = (records: Fields[]): Fields[] => records.flatMap((record) => recordsIn(compared.valueIn(record)));
-    const nested = isList(compared) ? fieldShares(path, compared.field, nestedIn(previous), nestedIn(current)) : [];
+  return flatFieldsOf(fieldsIn(list), () => true).flatMap((flat): Measure[] => {
+    const path = `${listName}.${flat.name}`;
+    const [before, after] = [fillCountOf(previous, flat), fillCountOf(current, flat)];
+    const nestedIn = (records: Fields[]): Fields[] => records.flatMap((record) => asRecords(flat.valueIn(record)));
+    const nested = isList(flat) ? fieldShares(path, flat.field, nestedIn(previous), nestedIn(current)) : [];
     if (!isEvidence(before, after)) return nested;
     const what = `${quote(path)} has a value in ${after.filled} of ${after.records} records, but had one in ${before.filled} of ${before.records} in the baseline`;
     // Over a common denominator, so that a loss of just the limit is not rounded past it.
@@ -102,12 +102,12 @@ function fieldShares(listName: string, list: FieldPlan, previous: Fields[], curr
   });
 }
 
-function sampleOf(records: Fields[], field: Compared): Sample {
+function fillCountOf(records: Fields[], field: FlatField): FillCount {
   return { filled: records.filter((record) => hasValue(field, record)).length, records: records.length };
 }
 
 /** Whether a drop says something about the page, and not just about which records it happens to list. */
-function isEvidence(before: Sample, after: Sample): boolean {
+function isEvidence(before: FillCount, after: FillCount): boolean {
   const isSparse = before.filled < before.records / 2;
   if (isSparse || Math.min(before.records, after.records) < MIN_RECORDS) return false;
   if (before.filled === before.records && before.filled >= RELIABLE_VALUES) return true;
@@ -118,9 +118,9 @@ function isEvidence(before: Sample, after: Sample): boolean {
 }
 
 /** A `default` stands for no value. */
-function hasValue(compared: Compared, fields: Fields): boolean {
-  const value = compared.valueIn(fields);
-  if (definitionsOf(compared.field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
+function hasValue(flat: FlatField, fields: Fields): boolean {
+  const value = flat.valueIn(fields);
+  if (definitionsOf(flat.field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
   return Array.isArray(value) ? value.length > 0 : value !== null;
 }
 

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allFollowed, type Contract } from '../../core/contract/contract';
 import { UserError } from '../../core/user-error';
-import type { Wanted } from '../../project/crawl';
+import type { WantedPage } from '../../project/crawl';
 import { IS_WINDOWS, reasonOf } from '../../project/files';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
 import type { Secrets } from '../secrets';
@@ -24,9 +24,9 @@ const MAX_TIMEOUT_SECONDS = 86_400;
 /** The downloads of one contract, from its first address on. They share cookies. */
 export interface Session {
   first(): Promise<PageBytes>;
-  linked(wanted: Wanted): Promise<PageBytes>;
+  linked(wanted: WantedPage): Promise<PageBytes>;
   /** Starts on a page that will be wanted, if there is room for another request. */
-  prepare(wanted: Wanted): void;
+  prepare(wanted: WantedPage): void;
   /** Ends what is still under way. */
   close(): void;
 }
@@ -68,7 +68,7 @@ export class Client {
     const cookies = this.cookies.get(visitor) ?? new Cookies();
     this.cookies.set(visitor, cookies);
 
-    const requestFor = (wanted: Wanted): PageRequest => {
+    const requestFor = (wanted: WantedPage): PageRequest => {
       const { config } = wanted.contract;
       const target = new URL(wanted.address);
       const isHome = keepsHeaders(start, target);
@@ -91,7 +91,7 @@ export class Client {
     const started = new Map<string, Promise<PageBytes>>();
     let underWay = 0;
     const get = (wanted: PageRequest, { config }: Contract): Promise<PageBytes> => {
-      const key = keyOf(wanted);
+      const key = requestKeyOf(wanted);
       if (!started.has(key)) {
         underWay++;
         const delay = this.options.delay ?? Math.max(request.delay ?? 0, config.request.delay ?? 0);
@@ -119,7 +119,7 @@ export class Client {
   private async get(wanted: PageRequest, visitor: string, delay: number, signal: AbortSignal): Promise<PageBytes> {
     const { secrets, store } = this;
     // A page that came without cookies is the same for every contract.
-    const [shared, own] = [keyOf(wanted), keyOf(wanted) + visitor];
+    const [shared, own] = [requestKeyOf(wanted), requestKeyOf(wanted) + visitor];
     if (wanted.cookies.isEmpty) store.alias(own, shared);
     const known = store.get(own);
     if (known) return known;
@@ -173,7 +173,7 @@ export class Client {
   }
 }
 
-function keyOf({ address, headers, form, input }: PageRequest): string {
+function requestKeyOf({ address, headers, form, input }: PageRequest): string {
   return JSON.stringify([new URL(address).href.split('#', 1)[0], headers, form, input.format, input.maxBytes]);
 }
 

@@ -115,15 +115,15 @@ export async function request(
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const cookie = cookies.headerFor(url, headers.cookie);
     const sent = { ...DEFAULT_HEADERS, accept: ACCEPTED[input.format], ...headers, ...(cookie && { cookie }) };
-    const answer = await exchange(url, sent, form, signal);
+    const opened = await exchange(url, sent, form, signal);
     try {
-      const { response } = answer;
+      const { response } = opened;
       const { location } = response.headers;
       cookies.keep(url, response.headers['set-cookie']);
       if (!REDIRECTS.has(response.statusCode!) || location === undefined) {
         const page = await pageOf(response, url, input);
         // The page is here, so the wait must not run into the timeout.
-        const isOverlong = await answer.isOverlong(Math.min(LINGER_MS, (deadline - performance.now()) / 2));
+        const isOverlong = await opened.isOverlong(Math.min(LINGER_MS, (deadline - performance.now()) / 2));
         return { ...page, warnings: isOverlong ? [overlong(response)] : [] };
       }
       // Node reads a header's bytes as Latin-1, while servers write UTF-8.
@@ -137,7 +137,7 @@ export async function request(
       }
       url = next;
     } finally {
-      answer.close();
+      opened.close();
     }
   }
   const message = `The server redirected more than ${MAX_REDIRECTS} times. The page may need a login.`;

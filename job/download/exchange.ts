@@ -10,7 +10,7 @@ import { DownloadFailure } from '../page-bytes';
 
 export type Headers = Record<string, string>;
 
-export interface Answer {
+export interface OpenResponse {
   response: IncomingMessage;
   /** Once the body is read: whether more follows its stated length before the server hangs up or the time is over. */
   isOverlong(waitMs: number): Promise<boolean>;
@@ -23,7 +23,12 @@ export const MAX_HEADER_BYTES = 512 * 1024;
 const HEADS = /^(?:\s*\S+ 1\d\d\b.*?\n\r?\n)*\s*.*?\n\r?\n/s;
 
 /** With a `form`, it is a POST. */
-export function exchange(url: URL, headers: Headers, form: string | undefined, signal: AbortSignal): Promise<Answer> {
+export function exchange(
+  url: URL,
+  headers: Headers,
+  form: string | undefined,
+  signal: AbortSignal,
+): Promise<OpenResponse> {
   const send = url.protocol === 'https:' ? requestHttps : requestHttp;
   const isPost = form !== undefined;
   return new Promise((resolve, reject) => {
@@ -54,7 +59,7 @@ export function exchange(url: URL, headers: Headers, form: string | undefined, s
     });
     outgoing.on('socket', (socket) => {
       const bodyBytes = countBodyBytes(outgoing, socket);
-      const answer = (response: IncomingMessage): void => {
+      const onResponse = (response: IncomingMessage): void => {
         // At the stated length Node hangs up, unless the socket counts as closed for writing already.
         Object.assign(socket, { writable: false });
         // A body without a stated length would take a reset for its end.
@@ -66,7 +71,7 @@ export function exchange(url: URL, headers: Headers, form: string | undefined, s
         });
       };
       // A 101 that names a protocol comes as an upgrade.
-      outgoing.on('response', answer).on('upgrade', answer);
+      outgoing.on('response', onResponse).on('upgrade', onResponse);
     });
     outgoing.end(form);
   });

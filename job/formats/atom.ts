@@ -7,13 +7,13 @@ import type { ValueType } from '../../core/types/reading';
 import { isUrl, withoutSecrets } from '../../core/url';
 import type { BaselineResult } from '../baseline/types';
 import {
+  asRecords,
   cellTextOf,
   columnsOf,
-  type Compared,
+  type FlatField,
   keyNamesOf,
   listsOf,
   partIn,
-  recordsIn,
   valueIn,
   watchedAmong,
 } from '../flat-fields';
@@ -24,7 +24,7 @@ const LINK_NAME = /^(?:link|url|href)$/i;
 const UPDATE_NAME = /updated|modified|published/i;
 
 export function formatAtom(
-  list: Compared,
+  list: FlatField,
   { fields = {}, page, changes, meta }: BaselineResult,
   { name, contract }: ContractFile,
 ): string {
@@ -33,7 +33,7 @@ export function formatAtom(
   const feedId = idOf('', JSON.stringify([home ?? name, list.name]));
   const updated = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
   const columns = columnsOf(list.field);
-  const preferring = (pattern: RegExp, ...types: ValueType['name'][]): Compared[] =>
+  const preferring = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
     columns
       .filter(({ shape }) => shape?.kind === 'value' && !shape.many && types.includes(shape.type.name))
       .toSorted((a, b) => Number(pattern.test(b.name)) - Number(pattern.test(a.name)));
@@ -42,8 +42,8 @@ export function formatAtom(
   const identityOf = identifier(list, contract);
   const counts = new Map<string, number>();
 
-  const entries = recordsIn(list.valueIn(fields)).flatMap((record) => {
-    const textsOf = (among: Compared[]): string[] =>
+  const entries = asRecords(list.valueIn(fields)).flatMap((record) => {
+    const textsOf = (among: FlatField[]): string[] =>
       among.map((column) => cellTextOf(column.valueIn(record))).filter(Boolean);
     const identity = identityOf(record);
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
@@ -75,7 +75,7 @@ export function formatAtom(
 }
 
 /** A record is its key. Without one, it is all of it that counts as a change. */
-function identifier(list: Compared, contract: ContractFile['contract']): (record: Fields) => string {
+function identifier(list: FlatField, contract: ContractFile['contract']): (record: Fields) => string {
   const names = keyNamesOf(list.field);
   if (names[0]) return (record) => JSON.stringify(names.map((name) => valueIn(record, name)));
   const watched = listsOf(watchedAmong(resultFields(contract), [contract.config.drift.watch ?? []].flat()));

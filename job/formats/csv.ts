@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Fields, FieldValue } from '../../core/result';
-import { cellTextOf, columnsOf, type Compared, isRecord, recordsIn } from '../flat-fields';
+import { asRecords, cellTextOf, columnsOf, type FlatField, isRecord } from '../flat-fields';
 
 /** With a header, which comes from the contract, so that it is the same for every page. */
-export function formatCsv(list: Compared, fields: Fields): string {
+export function formatCsv(list: FlatField, fields: Fields): string {
   const columns = columnsOf(list.field).flatMap(withCurrency);
-  const rows = recordsIn(list.valueIn(fields)).map((record) => columns.map((column) => cellOf(column.valueIn(record))));
+  const rows = asRecords(list.valueIn(fields)).map((record) => columns.map((column) => cellOf(column.valueIn(record))));
   return stringify([columns.map(({ name }) => name), ...rows], {
     escape_formulas: true,
     // Where a spreadsheet splits at ";" or a tab, what follows one could be a formula.
@@ -15,7 +15,7 @@ export function formatCsv(list: Compared, fields: Fields): string {
   });
 }
 
-function withCurrency(column: Compared): Pick<Compared, 'name' | 'valueIn'>[] {
+function withCurrency(column: FlatField): Pick<FlatField, 'name' | 'valueIn'>[] {
   const { shape } = column;
   if (shape?.kind !== 'value' || shape.type.name !== 'money' || shape.many) return [column];
   return ['amount', 'currency'].map((part) => ({

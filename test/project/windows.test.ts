@@ -5,7 +5,7 @@ import { shown } from '../../cli/terminal';
 import { planPythonExport } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
-import { jobsAt, stateOf } from '../../job/run';
+import { jobsAt, statePathsOf } from '../../job/run';
 import { applyChanges, writeFiles } from '../../project/changes';
 import { contractsAt, loadContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
@@ -164,7 +164,7 @@ describe('contracts', () => {
     ['D:\\sites\\news.extract.yaml', 'state\\D\\sites\\news.baseline.json'],
     ['\\\\nas\\jobs\\news.extract.yaml', 'state\\nas\\jobs\\news.baseline.json'],
   ])('the baseline of %s is inside the state folder', (contract, expected) => {
-    expect(stateOf('state', contract).baseline).toBe(expected);
+    expect(statePathsOf('state', contract).baseline).toBe(expected);
   });
 
   test('a run that saved no baseline leaves no folder', async () => {
