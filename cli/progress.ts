@@ -8,8 +8,12 @@ const CLEAR_LINE = '\r\u001b[K';
 /** What is being worked on, and whether anything stands on the line. */
 const line = { subject: '', isShown: false };
 
+function canRewriteLine(): boolean {
+  return process.stderr.isTTY && process.env.TERM !== 'dumb';
+}
+
 function show(text: string): void {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  if (!canRewriteLine()) return;
   // A line that wraps could not be cleared.
   process.stderr.write(`${line.isShown ? CLEAR_LINE : ''}${text.slice(0, (process.stderr.columns || 80) - 1)}\r`);
   line.isShown = true;
@@ -64,18 +68,19 @@ export class Tally {
  * in between: Ctrl-C ends the process at once, and nothing is written until the work is done.
  */
 export function withPercentage<T>(label: string, work: (onProgress: OnProgress) => T): T {
-  const isShown = process.stderr.isTTY && process.env.TERM !== 'dumb';
-  const show = (text: string): void => {
-    if (isShown) process.stderr.write(`\r\u001b[K${text}`);
+  const replaceLine = (text: string): void => {
+    if (canRewriteLine()) process.stderr.write(CLEAR_LINE + text);
   };
-  let shown = 0;
-  show(`${label} `);
+  let shownPercent = 0;
+  replaceLine(`${label} `);
   try {
     return work((done, total) => {
       const percent = Math.floor((100 * done) / total);
-      if (percent > shown) show(`${label} ${(shown = percent)}% `);
+      if (!(percent > shownPercent)) return;
+      shownPercent = percent;
+      replaceLine(`${label} ${percent}% `);
     });
   } finally {
-    show('');
+    replaceLine('');
   }
 }

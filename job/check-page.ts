@@ -45,12 +45,12 @@ export async function checkFirstPage(
     return { ...opened, given: { url, contentType } };
   };
   const pageNumber = contract.config.next && (reader.options.pageNumber ?? (isUrl(page) ? 1 : saved.pageNumber));
-  const visit = await readAndAnalyse(read, contract, { ...options, pageNumber });
+  const first = await readAndAnalyse(read, contract, { ...options, pageNumber });
   // What could not be read as a file may be an address without its scheme.
-  const name = path && visit.bytes ? page : reader.shown(page);
-  const { status, retryable, ...rest } = visit.analysis.result;
-  const analysis = { ...visit.analysis, result: { status, retryable, page: name, ...rest } };
-  return { first: { ...visit, analysis, name, path }, session };
+  const name = path && first.bytes ? page : reader.shown(page);
+  const { status, retryable, ...rest } = first.analysis.result;
+  const analysis = { ...first.analysis, result: { status, retryable, page: name, ...rest } };
+  return { first: { ...first, analysis, name, path }, session };
 }
 
 /** Downloads a page with those that it leads to. Throws a `Refusal` if one of them cannot be had. */
@@ -67,23 +67,9 @@ export async function recordPage(
     pageNumber: contract.config.next && (read.given.pageNumber ?? 1),
   });
   const pages = new Map<string, RecordedPage>();
-  const record = (
-    { address, file, pageNumber, mayBeGone }: WantedPage,
-    { analysis, given, bytes, name, isGone }: RunPage,
-  ): void => {
-    const { status, findings, meta } = analysis.result;
-    if (meta.sha256 === null && !(isGone && mayBeGone))
-      throw new Refusal(status, { ...findings[0]!, message: `${name}: ${findings[0]!.message}` });
-    const link = linkKeyOf(address);
-    const own = { url: given.url, contentType: given.contentType, pageNumber };
-    if (!pages.has(link))
-      pages.set(link, {
-        link,
-        contract: file?.name,
-        given: own,
-        isGone: isGone || undefined,
-        read: () => (isGone ? new Uint8Array() : bytes!),
-      });
+  const record = (wanted: WantedPage, linked: RunPage): void => {
+    const recorded = recordedPageOf(wanted, linked);
+    if (!pages.has(recorded.link)) pages.set(recorded.link, recorded);
   };
   const { result } = await crawlSite(reader, session, contract, first, { now, goesOn }, record);
   const limit = result.findings.find(({ code }) => code === 'page-limit');
@@ -96,33 +82,44 @@ export async function recordPage(
   };
 }
 
+/** Throws a `Refusal` if the page could not be had, and the run cannot do without it. */
+function recordedPageOf(wanted: WantedPage, { analysis, given, bytes, name, isGone }: RunPage): RecordedPage {
+  const { status, findings, meta } = analysis.result;
+  if (meta.sha256 === null && !(isGone && wanted.mayBeGone))
+    throw new Refusal(status, { ...findings[0]!, message: `${name}: ${findings[0]!.message}` });
+  return {
+    link: linkKeyOf(wanted.address),
+    contract: wanted.file?.name,
+    given: { url: given.url, contentType: given.contentType, pageNumber: wanted.pageNumber },
+    isGone: isGone || undefined,
+    read: () => (isGone ? new Uint8Array() : bytes!),
+  };
+}
+
 async function crawlSite(
   reader: PageReader,
   session: Session,
   contract: Contract,
   first: RunPage,
   options: RunOptions & Pick<CrawlOptions, 'goesOn'>,
-  record?: (wanted: WantedPage, visit: RunPage) => void,
+  record?: (wanted: WantedPage, page: RunPage) => void,
 ): Promise<Run> {
   const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
-  const steps = crawl(contract, first, {
-    followsLinks: true,
-    strict: options.strict,
-    maxPages,
-    goesOn: options.goesOn,
-  });
+  const { strict, goesOn } = options;
+  const crawling = crawl(contract, first, { followsLinks: true, strict, maxPages, goesOn });
   try {
-    for (let step = steps.next(), done = 1; ; done++) {
-      if (step.done) return step.value;
-      const { wanted, upcoming, waiting } = step.value;
+    let need = crawling.next();
+    for (let done = 1; !need.done; done++) {
+      const { wanted, upcoming, waiting } = need.value;
       onProgress?.(done, done + 1 + waiting);
-      const page = session.linked(wanted);
+      const download = session.linked(wanted);
       if (upcoming) session.prepare(upcoming);
-      const read = await readAndAnalyse(() => page, wanted.contract, { ...options, pageNumber: wanted.pageNumber });
-      const visit = { ...read, name: reader.shown(wanted.address), file: wanted.file };
-      record?.(wanted, visit);
-      step = steps.next(visit);
+      const read = await readAndAnalyse(() => download, wanted.contract, { ...options, pageNumber: wanted.pageNumber });
+      const page = { ...read, name: reader.shown(wanted.address), file: wanted.file };
+      record?.(wanted, page);
+      need = crawling.next(page);
     }
+    return need.value;
   } finally {
     session.close();
   }
@@ -134,12 +131,8 @@ async function readAndAnalyse(
   { now, parser, strict, textOnly, pageNumber }: RunOptions & { pageNumber?: number },
 ): Promise<RunPage> {
   try {
-    const {
-      bytes,
-      given: { url, contentType },
-      warnings,
-    } = await read();
-    const given = { now, url, contentType, pageNumber };
+    const { bytes, given: known, warnings } = await read();
+    const given = { now, url: known.url, contentType: known.contentType, pageNumber };
     const options = { ...given, parser, strict, textOnly };
     const analysis = analyse(bytes, contract, options);
     analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);

@@ -90,10 +90,8 @@ export function proposedRepairFor(file: ContractFile, run: Run, baseline: string
   const { explainPage, failedPageIn } = require('../project/repair') as typeof Repair;
   const failed = failedPageIn(file, run);
   try {
-    const {
-      candidates: [best],
-      whyNoRepair,
-    } = explainPage(failed, { baseline: readBaseline(baseline)?.fields });
+    const { candidates, whyNoRepair } = explainPage(failed, { baseline: readBaseline(baseline)?.fields });
+    const [best] = candidates;
     const { source } = failed.file.contract;
     const name = portablePath('.', failed.file.path);
     return {

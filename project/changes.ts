@@ -28,7 +28,7 @@ export function planWrite(path: string, content: Uint8Array | string): FileChang
   return planWriteAmongMany(path, content);
 }
 
-/** As `planWrite`, for each of many files in one folder. */
+/** As `planWrite`, but it does not look through the folder for leftovers each time. */
 export function planWriteAmongMany(path: string, content: Uint8Array | string): FileChange[] {
   const existing = readReplaced(path);
   return existing?.equals(Buffer.from(content)) ? [] : [{ path, content, replaces: existing !== undefined }];

@@ -140,13 +140,13 @@ class Crawl {
     const within = { ...around, origins: new Set([...around.origins, ...own]) };
     const joined = new JoinedPages(config, first.given.pageNumber);
     const follows: FollowedLink[] = [];
-    for (let page = first; ;) {
-      const next = this.take(within, page, joined, follows);
-      if (!next) break;
+    const { contract, file, origins } = within;
+    let next = this.take(within, first, joined, follows);
+    while (next) {
       this.pageCount++;
-      const { contract, file, origins } = within;
       const wanted = { contract, file, origins, address: next.address, pageNumber: joined.pageNumber + 1 };
-      page = yield { wanted, waiting: this.waiting + follows.length };
+      const page = yield { wanted, waiting: this.waiting + follows.length };
+      next = this.take(within, page, joined, follows);
     }
     if (follows[0] && !this.isOver) yield* this.follow(within, first, follows, joined.fields);
     return joined;
@@ -285,9 +285,7 @@ function contractPathOf({ contractPath = '' }: ContractInRun, link: FollowedLink
 /** An edit of any of the contracts may change the result. */
 function sha256Of(contract: Contract): string {
   const others = allFollowed(contract).map((file) => file.contract.sha256);
-  return others[0]
-    ? createHash('sha256')
-        .update([contract.sha256, ...others].join())
-        .digest('hex')
-    : contract.sha256;
+  if (others.length === 0) return contract.sha256;
+  const all = [contract.sha256, ...others].join();
+  return createHash('sha256').update(all).digest('hex');
 }

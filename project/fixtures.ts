@@ -109,7 +109,7 @@ export function newFixturePath(owner: FixtureOwner, fileName: string): string {
 /** File systems keep times no coarser than this, so a folder that changed since may change again unnoticed. */
 const CLOCK_STEP_MS = 2000;
 
-export function stemOf(path: string): string {
+function stemOf(path: string): string {
   return basename(path, extname(path));
 }
 
@@ -140,7 +140,7 @@ function namesByStem(folder: string): Map<string, string[]> {
 }
 
 /** The page that an expectation was recorded from, which its file does not say: the one that comes closest to it. */
-export function closestPageTo(expectation: string, pages: readonly string[], contract: Contract): string | undefined {
+function closestPageTo(expectation: string, pages: readonly string[], contract: Contract): string | undefined {
   const distances = pages.toSorted().map((page) => ({ page, distance: distanceOf(page, expectation, contract) }));
   return distances.toSorted((a, b) => a.distance - b.distance)[0]?.page;
 }

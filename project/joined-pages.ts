@@ -62,7 +62,8 @@ export class JoinedPages {
     const { result, trace = [], links } = analysis;
     // A copy, as a piece of a string keeps its whole page alive.
     const { text, fields } = structuredClone(contentOf(result));
-    if (this.texts.push(text) === 1) this.fields = fields;
+    if (this.texts.length === 0) this.fields = fields;
+    this.texts.push(text);
     this.isEmpty &&= result.status === 'empty';
     if (!this.config.next) return { findings: [] };
     const loop = result.status === 'ok' ? this.repeatedPage(result, url) : undefined;
@@ -79,9 +80,8 @@ export class JoinedPages {
     }
     // Of a lone page that links to none, the core has judged the lengths.
     const isJudged = this.firstNumber > 1 || (this.texts.length === 1 && !next);
-    return {
-      findings: isJudged || !passes(result.status) || findings[0] ? findings : this.wrongLengths(next !== undefined),
-    };
+    const hasFailed = !passes(result.status) || findings.length > 0;
+    return { findings: isJudged || hasFailed ? findings : this.wrongLengths(next !== undefined) };
   }
 
   /** Where a place in the latest page's fields is in the joined ones. */
@@ -102,7 +102,9 @@ export class JoinedPages {
   }
 
   private objectionTo({ address, range }: Link): Finding | undefined {
-    const [earlier, { pageNumber }, { max }] = [this.seen.get(address), this, this.config.next!];
+    const { pageNumber } = this;
+    const { max } = this.config.next!;
+    const earlier = this.seen.get(address);
     if (earlier !== undefined) {
       const target = earlier === pageNumber ? 'this same page' : `page ${earlier}`;
       const message = `On page ${pageNumber}, "next" leads back to ${target}, so it would never end. ${LOOP_ADVICE}`;
@@ -162,7 +164,8 @@ export class JoinedPages {
     // Under `either`, the definition may differ from page to page.
     const plan = fieldAt(this.config.fields, rule) as ListPlan;
     const list = this.lists.get(path) ?? { plan, records: [], unfiltered: 0, keys: new Map(), previous: [], end: TOP };
-    this.lists.set(path, Object.assign(list, { plan }));
+    list.plan = plan;
+    this.lists.set(path, list);
     return list;
   }
 

@@ -43,11 +43,12 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
   const addresses = new Map<string, string>();
   const clean = (contract: Contract, input: Input, before: Given, after: Given): Uint8Array => {
     const sanitized = sanitize(contract, { name: page.name, input, given: before }, undefined, { numbers });
-    const now = addressesIn(analyse(sanitized.input, contract, after));
+    const renewed = addressesIn(analyse(sanitized.input, contract, after));
     addressesIn(analyse(input, contract, before)).forEach((old, index) =>
-      addresses.set(linkKeyOf(old), now[index] ?? old),
+      addresses.set(linkKeyOf(old), renewed[index] ?? old),
     );
-    onProgress?.(all.push(sanitized), recording.pages.length + 1);
+    all.push(sanitized);
+    onProgress?.(all.length, recording.pages.length + 1);
     return Buffer.from(sanitized.input);
   };
   const input = clean(file.contract, page.input, page.given, page.given);

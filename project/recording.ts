@@ -14,7 +14,7 @@ const FORMAT_VERSION = 1;
 const INDEX = 'index.json';
 const ENDING = '.pages';
 
-const given = {
+const givenKeys = {
   url: z.optional(storedUrl),
   contentType: z.optional(z.string()),
   pageNumber: z.optional(z.int().check(z.minimum(1))),
@@ -24,7 +24,7 @@ const indexSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   now: storedInstant,
-  ...given,
+  ...givenKeys,
   pages: z.array(
     z.object({
       link: z.string(),
@@ -32,7 +32,7 @@ const indexSchema = z.object({
       file: z.string().check(z.regex(/^[^\\/:.][^\\/:]*$/)),
       contract: z.optional(z.string()),
       isGone: z.optional(z.boolean()),
-      ...given,
+      ...givenKeys,
     }),
   ),
 });
@@ -96,11 +96,12 @@ export function readRecording(page: string): Recording | undefined {
 
 /** What to write so that `page` has this recording. The files are named by their order, as an address may be private. */
 export function planRecording(page: string, { given: first, pages }: Recording): FileChange[] {
-  const counts = new Map<string, number>();
+  // The list's own pages count from 2.
+  const counts = new Map([['page', 1]]);
   const entries = pages.map(({ link, contract, isGone, given: own }) => {
-    // Some file systems ignore case, and the list's own pages count from 2.
+    // Some file systems ignore case.
     const stem = contract?.toLowerCase().replace(/^\.|:/g, '_') ?? 'page';
-    counts.set(stem, (counts.get(stem) ?? Number(stem === 'page')) + 1);
+    counts.set(stem, (counts.get(stem) ?? 0) + 1);
     const ending = /json/i.test(own.contentType ?? '') ? 'json' : 'html';
     return { link, file: `${stem}-${counts.get(stem)}.${ending}`, contract, isGone, ...own };
   });
@@ -125,11 +126,15 @@ export function filesOfRecording(page: string): string[] {
   }
 }
 
-/** For a message: a recording's folder stands for the `count` files in it. */
-export function withRecordingsAsOne(
-  changes: readonly FileChange[],
-): { path: string; replaces: boolean; count?: number }[] {
-  const all = new Map<string, { path: string; replaces: boolean; count?: number }>();
+/** A file in a message, or a recording's folder, which stands for the `count` files in it. */
+interface ListedWrite {
+  path: string;
+  replaces: boolean;
+  count?: number;
+}
+
+export function withRecordingsAsOne(changes: readonly FileChange[]): ListedWrite[] {
+  const all = new Map<string, ListedWrite>();
   for (const { path: own, replaces } of changes) {
     const path = firstPageOf(own) === undefined ? own : dirname(own);
     const earlier = all.get(path);

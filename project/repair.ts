@@ -152,7 +152,8 @@ export function loadFixtures(file: ContractFile, root = file): Fixture[] {
   const recorded: Fixture[] = [];
   for (const path of recordedPagesOf(file, [root.path]).filter((each) => existsSync(each))) {
     const fixture = load(path);
-    if (fixture.shouldPass && recorded.push(fixture) === MAX_RECORDED_FIXTURES) break;
+    if (fixture.shouldPass) recorded.push(fixture);
+    if (recorded.length === MAX_RECORDED_FIXTURES) break;
   }
   return [...fixturesOf(file).map(load), ...recorded];
 }

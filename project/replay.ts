@@ -60,9 +60,9 @@ export function replay(
   };
   const { visit = analyseRecorded } = options;
   const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict });
-  let request = crawling.next();
-  while (!request.done) {
-    const { wanted } = request.value;
+  let need = crawling.next();
+  while (!need.done) {
+    const { wanted } = need.value;
     const page = pages.get(linkKeyOf(wanted.address));
     const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
     const read =
@@ -70,9 +70,9 @@ export function replay(
         ? visit(page, wanted, given)
         : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
     const name = withoutSecrets(wanted.address);
-    request = crawling.next({ ...read, given, name, file: wanted.file, path: page?.path });
+    need = crawling.next({ ...read, given, name, file: wanted.file, path: page?.path });
   }
-  return request.value;
+  return need.value;
 }
 
 /** The same, for a page that has yet to be analysed. What it was checked with is `first.given` of the run. */

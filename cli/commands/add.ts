@@ -57,7 +57,9 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
   const read = await readSavedPage(readerOf(flags), file.contract, page, { now: flags.now, records: 'all' });
   const ending = `.${file.contract.config.input.format}`;
-  const named = flags.name?.endsWith(ending) ? flags.name : flags.name?.replace(/(?<!\.x?html?)$/i, ending);
+  const withEnding = (name: string): string =>
+    name.endsWith(ending) || /\.x?html?$/i.test(name) ? name : name + ending;
+  const named = flags.name === undefined ? undefined : withEnding(flags.name);
   const fileName = named ?? (read.path ? basename(page) : fileStemOf(read.name) + ending);
   const path = flags.name ? undefined : read.path;
   // A copy under another name is still read as the original is.
@@ -81,7 +83,7 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
 }
 
 /** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */
-export function screenPage(
+function screenPage(
   file: ContractFile,
   page: SavedPage,
   sanitizes = false,

@@ -100,7 +100,8 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
       '"check" takes one contract, and then pages. For several contracts, give each its "url", and use: html-contract run CONTRACT... --state FOLDER',
     );
   }
-  const [reader, options] = [readerOf(flags), resolveOptions(flags)];
+  const reader = readerOf(flags);
+  const options = resolveOptions(flags);
   const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
   checkCall(pages, flags);
   const output = isListFormat(flags) ? await listOutput(file, flags) : resultOutput(flags);

@@ -11,7 +11,7 @@ import { baselineFieldsIn } from '../../job/baseline/file';
 import { inert } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { explainPage, failedPageOf, pageOf } from '../../project/repair';
-import type { SavedPage } from '../../project/replay';
+import { givenOf, type SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/run-fixture';
 import { exiting } from '../exit';
 import {
@@ -64,16 +64,18 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
     throw new UserError("--pick takes a candidate's number, from 1.");
   const root = loadContractArgument(contractPath);
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
-  const [reader, options] = [readerOf(flags), { now: flags.now, records: 'until-failure' } as const];
+  const reader = readerOf(flags);
+  const options = { now: flags.now, records: 'until-failure' } as const;
   const good = await readSavedPage(reader, root.contract, goodPage, options);
   const failed = failedPageOf(root, await readSavedPage(reader, root.contract, badPage, options));
   const { file } = failed;
   const bad = { ...failed.page, name: nameOfFailed(failed) };
   const explanation = withPercentage('explaining', (onProgress) => explainPage(failed, { good, baseline, onProgress }));
   const { status, changes, whyNoRepair, candidates, partial } = explanation;
-  const number = flags.pick === undefined ? Number(!whyNoRepair) : Number(flags.pick);
-  const picked = candidates[number - 1];
-  const code = picked || (!whyNoRepair && flags.pick === undefined) ? 0 : 1;
+  const isCertain = !whyNoRepair;
+  const certain = isCertain ? candidates[0] : undefined;
+  const picked = flags.pick === undefined ? certain : candidates[Number(flags.pick) - 1];
+  const code = picked || (isCertain && flags.pick === undefined) ? 0 : 1;
   if (flags.json) {
     printJson(
       picked && flags.pick ? { ...explanation, repair: repairIn(picked), whyNoRepair: undefined } : explanation,
@@ -83,15 +85,16 @@ async function explain(contractPath: string, goodPage: string, badPage: string, 
   const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
   print(`${colors.bold(mark)}  ${inert(bad.name)}`);
   const compared = explanation.comparedWith === good.name ? good : recordedPageNamed(file, explanation.comparedWith);
-  const [now, before] = [placer(file, bad, 'at'), compared ? placer(file, compared, 'was at') : () => undefined];
+  const placeNow = placer(file, bad, 'at');
+  const placeBefore = compared && placer(file, compared, 'was at');
   for (const { rule, message, range, oldRange } of picked?.rules ?? changes) {
     print(`  ${rule ? `${colors.bold(inert(rule))}: ` : ''}${inert(message)}`);
-    if (range ?? oldRange) print(`    ${colors.dim([now(range), before(oldRange)].filter(Boolean).join(', '))}`);
+    if (range ?? oldRange)
+      print(`    ${colors.dim([placeNow(range), placeBefore?.(oldRange)].filter(Boolean).join(', '))}`);
   }
   for (const candidate of picked ? [picked] : candidates) {
-    print(
-      `\n${formatCandidate(`Candidate ${candidates.indexOf(candidate) + 1}${candidate.certain ? ', certain' : ''}`, candidate)}`,
-    );
+    const heading = `Candidate ${candidates.indexOf(candidate) + 1}${candidate.certain ? ', certain' : ''}`;
+    print(`\n${formatCandidate(heading, candidate)}`);
   }
   if (partial) print(`\n${formatCandidate('These rules could be repaired, but the page would still fail', partial)}`);
   if (picked)
@@ -121,12 +124,13 @@ function repairIn({ title, edits, updates }: Repair): Repair {
   return { title, edits, updates };
 }
 
+/** Says where a range of this page is, after the words `lead`. */
 function placer(
   { contract }: ContractFile,
   { input, name, given }: SavedPage & { name: string },
   lead: string,
 ): (range?: Range) => string | undefined {
-  const source = decodedSource(input, contract, { ...given, now: new Date().toISOString() });
+  const source = decodedSource(input, contract, givenOf({ given }));
   return (range) => {
     const place = range && source ? placeOf(source, range.start) : undefined;
     return place && `${lead} ${inert(name)}:${place.line}:${place.column}`;

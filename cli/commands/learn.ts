@@ -69,8 +69,10 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
   const { source, problems, warnings, edits } = learned;
   if (flags.json) printJson(learned);
   else if (source === undefined) {
-    for (const { page, path, message } of problems)
-      note([pages.length > 1 && page, path ?? (pages.length === 1 && page), message].filter(Boolean).join(': '));
+    for (const { page, path, message } of problems) {
+      const namesPage = pages.length > 1 || path === undefined;
+      note([namesPage && page, path, message].filter(Boolean).join(': '));
+    }
     note('Nothing was written.');
   } else {
     if (!file) await saveFiles(planWrite(resolve(contractPath), source), false);

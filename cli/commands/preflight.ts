@@ -45,13 +45,13 @@ interface Probe {
   expected: unknown;
 }
 
-export interface ProbeResult {
+interface ProbeResult {
   name: string;
   /** Absent if it passed. */
   problem?: string;
 }
 
-const PAGE = '<main><h1>Caf&eacute;</h1><nav>Menu</nav><table><tr><td>a<td>b</table><script>x</script></main>';
+const PROBE_PAGE = '<main><h1>Caf&eacute;</h1><nav>Menu</nav><table><tr><td>a<td>b</table><script>x</script></main>';
 const TEXT = 'text: { root: main, skip: nav }';
 const TYPED_FIELDS = `fields:
   price: { select: b, type: number, locale: de }
@@ -70,14 +70,14 @@ const PROBES: Probe[] = [
   },
   {
     name: 'both parsers',
-    run: () => (['fast', 'spec'] as const).map((parser) => extract(PAGE, contract(TEXT), { parser }).text),
+    run: () => (['fast', 'spec'] as const).map((parser) => extract(PROBE_PAGE, contract(TEXT), { parser }).text),
     expected: ['Café\na\tb', 'Café\na\tb'],
   },
   {
     name: 'verdicts',
     run: () =>
       ["require: [pattern: '\\p{L}']", 'require: [heading: Prices]', 'reject: [text: menu]'].map(
-        (rules) => check(PAGE, contract(rules)).status,
+        (rules) => check(PROBE_PAGE, contract(rules)).status,
       ),
     expected: ['ok', 'contract-failed', 'error-page'],
   },
@@ -88,7 +88,7 @@ const PROBES: Probe[] = [
   },
 ];
 
-export function selfTest(): ProbeResult[] {
+function selfTest(): ProbeResult[] {
   return PROBES.map((probe) => {
     const { name, expected } = probe;
     try {

@@ -7,7 +7,7 @@ import { relativePath } from '../../project/files';
 import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
 import { exiting, WRONG_CALL } from '../exit';
-import { countOf, formatJunit, formatSuite, formatTally, type TestCase, type TestSuite } from '../report/tests';
+import { countOf, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
 import { deliver, print } from '../terminal';
 
 const REPORTERS = ['text', 'junit'] as const;
@@ -60,8 +60,9 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
       await report(path, error.message);
     }
   }
-  print(reporter === 'junit' ? formatJunit(suites) : formatTally(suites));
-  return isAnyInvalid ? WRONG_CALL : Number(countOf(suites, 'failed', 'broken') > 0);
+  print(reporter === 'junit' ? formatJunit(suites) : formatTotals(suites));
+  if (isAnyInvalid) return WRONG_CALL;
+  return countOf(suites, 'failed', 'broken') > 0 ? 1 : 0;
 }
 
 function testCaseOf(file: ContractFile, path: string, update: boolean): TestCase {

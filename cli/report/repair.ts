@@ -40,7 +40,7 @@ export function formatCandidate(heading: string, { rules, doubts }: Candidate): 
 }
 
 function linesOf({ rule = '', before, after, counts, evidence, doubts }: RuleRepair): string[] {
-  const shown = (value: FieldValue | undefined): string =>
+  const cell = (value: FieldValue | undefined): string =>
     value === undefined ? '' : inert(typeof value === 'string' ? quote(value, COLUMN - 4) : JSON.stringify(value));
   const row = (left: string, right: string): string => `    ${left.padEnd(COLUMN)} ${right}`.trimEnd();
   const isList = counts.some((count) => count > 1);
@@ -50,7 +50,7 @@ function linesOf({ rule = '', before, after, counts, evidence, doubts }: RuleRep
     ...(length > 0
       ? [colors.dim(isList ? row(`before (${counts[0]})`, `now (${counts[1]})`) : row('before', 'now'))]
       : []),
-    ...Array.from({ length }, (_, at) => row(shown(before[at]), shown(after[at]))),
+    ...Array.from({ length }, (_, at) => row(cell(before[at]), cell(after[at]))),
     ...(evidence[0] ? [`    ${colors.green('by:')} ${inert(evidence.join('; '))}`] : []),
     ...doubts.map((doubt) => `    ${colors.yellow('but:')} ${inert(doubt)}`),
   ];

@@ -35,7 +35,7 @@ export function formatSuite({ contract, cases }: TestSuite): string {
   return `${colors.bold(shown(contract))}\n${indent(lines.join('\n'), 2)}`;
 }
 
-export function formatTally(suites: TestSuite[]): string {
+export function formatTotals(suites: TestSuite[]): string {
   const updated = countOf(suites, 'updated');
   const written = updated > 0 ? `, ${plural(updated, 'expectation')} written` : '';
   const advice = countOf(suites, 'failed') > 0 ? '\nIf the changes are right, run "html-contract test --update".' : '';

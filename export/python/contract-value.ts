@@ -96,7 +96,7 @@ const OPERATORS = new Map(
 );
 
 /** A valid selector as the steps that the Python module follows. Throws `Unsupported`. */
-export function translateSelector(selector: string): Call[][] {
+function translateSelector(selector: string): Call[][] {
   return stepsOf(parseSelector(selector));
 }
 

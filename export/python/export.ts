@@ -31,7 +31,7 @@ export function moduleNameOf(contractName: string, ending: string): string {
 }
 
 /** The unittest file. `folder` is where it will be: its paths are relative to that. */
-export function testSource(file: ContractFile, moduleName: string, folder: string): string {
+function testSource(file: ContractFile, moduleName: string, folder: string): string {
   const fixtures = testedFixturesOf(file);
   const pathTo = (path: string): string => portablePath(folder, path);
   const verdicts = fixtures.flatMap((fixture) => {

@@ -11,7 +11,7 @@ const NOT_SPACE =
   String.raw`\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\U0010ffff`;
 
 /** One escape or code point. Two escaped surrogates make one code point. */
-export const CHARACTER = String.raw`\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\[upP]\{[^}]*\}|\\u\w{4}|\\x\w\w|\\c\w|\\.|.`;
+const CHARACTER = String.raw`\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\[upP]\{[^}]*\}|\\u\w{4}|\\x\w\w|\\c\w|\\.|.`;
 
 const LINE_ENDS = String.raw`\n\r\u2028\u2029`;
 const TOKEN = String.raw`\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|.))?|(?:[*+?]|\{[\d,]+\})\??|${CHARACTER}`;

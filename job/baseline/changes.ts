@@ -20,11 +20,15 @@ export function changesSince(previous: Baseline | undefined, current: Baseline, 
       changes.records[name] = recordChanges(asRecords(value.before), asRecords(value.after), field, identify);
     } else if (identify(value.before, field) !== identify(value.after, field)) changes.values[name] = value;
   }
-  const lists = Object.values(changes.records);
-  if (lists.length === 0 && !watch) Object.assign(changes, lineChanges(before.text, current.text));
-  const differences = [...lists, changes.lines ?? {}].flatMap((group) => Object.values<unknown[]>({ ...group }));
-  const isChanged = differences.some(({ length }) => length > 0) || Object.keys(changes.values).length > 0;
-  return previous ? { ...changes, state: isChanged ? 'changed' : 'unchanged' } : changes;
+  const hasLists = Object.keys(changes.records).length > 0;
+  if (!hasLists && !watch) Object.assign(changes, lineChanges(before.text, current.text));
+  return previous ? { ...changes, state: hasAny(changes) ? 'changed' : 'unchanged' } : changes;
+}
+
+function hasAny({ records, values, diff }: Changes): boolean {
+  const isListChanged = ({ added, changed, removed }: RecordChanges): boolean =>
+    added.length + changed.length + removed.length > 0;
+  return Object.values(records).some(isListChanged) || Object.keys(values).length > 0 || diff !== undefined;
 }
 
 type Identify = (value: FieldValue, field: FieldPlan) => string;
@@ -89,14 +93,14 @@ const MAX_EDITS = 1000;
 const MAX_STEPS = 20_000_000;
 
 /** A line's index before, and after. */
-type Pair = [number, number];
+type LinePair = [number, number];
 
 /** Order counts: a price belongs to the name above it. */
 export function lineChanges(before: string[], after: string[]): Pick<Changes, 'lines' | 'diff'> {
   const lines: Changes['lines'] = { added: [], removed: [] };
   const diff: string[] = [];
   let [from, to] = [0, 0];
-  for (const [keptBefore, keptAfter] of [...keptLines(before, after), [before.length, after.length] as Pair]) {
+  for (const [keptBefore, keptAfter] of [...keptLines(before, after), [before.length, after.length] as LinePair]) {
     if (keptBefore > from || keptAfter > to) {
       if (from > 0) diff.push(`  ${before[from - 1]}`);
       for (const line of before.slice(from, keptBefore)) {
@@ -114,7 +118,7 @@ export function lineChanges(before: string[], after: string[]): Pick<Changes, 'l
 }
 
 /** Lines that only one text has are set aside first, so that a page full of news needs no search. */
-function keptLines(before: string[], after: string[]): Pair[] {
+function keptLines(before: string[], after: string[]): LinePair[] {
   const [old, current] = [sharedLines(before, after), sharedLines(after, before)];
   return commonOrder(old.lines, current.lines).map(([a, b]) => [old.indices[a]!, current.indices[b]!]);
 }
@@ -126,15 +130,15 @@ function sharedLines(text: string[], other: string[]): { lines: string[]; indice
 }
 
 /** The lines that stayed in their places, unless a shorter difference is found: so swapped values keep their labels. */
-function commonOrder(before: string[], after: string[]): Pair[] {
-  const inPlace = before.flatMap((line, index): Pair[] => (line === after[index] ? [[index, index]] : []));
+function commonOrder(before: string[], after: string[]): LinePair[] {
+  const inPlace = before.flatMap((line, index): LinePair[] => (line === after[index] ? [[index, index]] : []));
   const size = before.length + after.length;
   const edits = size - 2 * inPlace.length;
   if (edits === 0) return inPlace;
   const maxEditLength = Math.min(edits - 1, MAX_EDITS, Math.ceil(MAX_STEPS / size));
   const parts = arrayDiff().diffArrays(before, after, { maxEditLength });
   if (!parts) return inPlace;
-  const pairs: Pair[] = [];
+  const pairs: LinePair[] = [];
   let [from, to] = [0, 0];
   for (const { added, removed, count } of parts) {
     if (added) to += count;

@@ -52,9 +52,12 @@ export function baselineFieldsIn(path: string): Fields {
 
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */
 export function saveBaseline(path: string, baseline: Baseline, previous: Baseline | undefined): void {
-  const kept = previous && { ...baseline, since: previous.since };
-  if (!kept || format({ ...kept, url: previous.url }) !== format(previous)) return write(path, baseline);
-  if (kept.url && (!previous.url || !isSameAddress(previous.url, kept.url))) write(path, kept);
+  if (!previous) return write(path, baseline);
+  const { url, since } = previous;
+  const isSameContent = format({ ...baseline, url, since }) === format(previous);
+  if (!isSameContent) return write(path, baseline);
+  const hasNewAddress = baseline.url && !(url && isSameAddress(url, baseline.url));
+  if (hasNewAddress) write(path, { ...baseline, since });
 }
 
 function write(path: string, baseline: Baseline): void {

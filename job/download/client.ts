@@ -21,14 +21,76 @@ const MAX_RETRIES = 10;
 const MAX_DELAY_SECONDS = 3600;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
+/** What a session knows before its first request. */
+interface SessionStart {
+  contract: Contract;
+  /** The first page's, without the user's own headers. */
+  request: PageRequest;
+  /** The user's, which take the place of a contract's. */
+  userHeaders: Headers;
+  /** By the path of each followed contract. */
+  followedHeaders: ReadonlyMap<string, Headers>;
+  secrets: Secrets;
+  /** `delay` is what the contracts ask for. */
+  get(this: void, request: PageRequest, delay: number, signal: AbortSignal): Promise<PageBytes>;
+}
+
 /** The downloads of one contract, from its first address on. They share cookies. */
-export interface Session {
-  first(): Promise<PageBytes>;
-  linked(wanted: WantedPage): Promise<PageBytes>;
+export class Session {
+  private readonly stop = new AbortController();
+  /** A download that failed stays here, so that it is not made again. */
+  private readonly started = new Map<string, Promise<PageBytes>>();
+  private underWay = 0;
+
+  constructor(private readonly start: SessionStart) {}
+
+  first(): Promise<PageBytes> {
+    const { request, userHeaders, contract } = this.start;
+    return this.get({ ...request, headers: { ...request.headers, ...userHeaders } }, contract);
+  }
+
+  linked(wanted: WantedPage): Promise<PageBytes> {
+    return this.get(this.requestFor(wanted), wanted.contract);
+  }
+
   /** Starts on a page that will be wanted, if there is room for another request. */
-  prepare(wanted: WantedPage): void;
+  prepare(wanted: WantedPage): void {
+    if (this.underWay < MAX_REQUESTS_AT_ONCE) void this.linked(wanted);
+  }
+
   /** Ends what is still under way. */
-  close(): void;
+  close(): void {
+    this.stop.abort();
+  }
+
+  /** Headers stay with the origin that they were written for. */
+  private requestFor({ address, contract: { config }, file, origins }: WantedPage): PageRequest {
+    const { request: first, userHeaders, followedHeaders, secrets } = this.start;
+    const target = new URL(address);
+    const isHome = keepsHeaders(new URL(first.address), target);
+    const isOwn = config.url === undefined ? isHome : keepsHeaders(new URL(config.url), target);
+    const headers = {
+      ...(isHome && first.headers),
+      ...(isOwn && file && followedHeaders.get(file.path)),
+      ...(isHome && userHeaders),
+    };
+    return { address: secrets.restore(address), input: config.input, headers, cookies: first.cookies, origins };
+  }
+
+  private get(request: PageRequest, contract: Contract): Promise<PageBytes> {
+    const key = requestKeyOf(request);
+    const known = this.started.get(key);
+    if (known) return known;
+    const delay = Math.max(...[this.start.contract, contract].map(({ config }) => config.request.delay ?? 0));
+    this.underWay++;
+    const page = this.start.get(request, delay, this.stop.signal).finally(() => this.underWay--);
+    this.started.set(key, page);
+    page.then(
+      () => this.started.delete(key),
+      () => {},
+    );
+    return page;
+  }
 }
 
 export class Client {
@@ -52,64 +114,21 @@ export class Client {
     const { secrets } = this;
     const { url, input, request } = contract.config;
     const address = page === url ? secrets.fill(url, 'url', encodeURIComponent) : page;
-    const start = httpUrl(address);
-    const headersOf = ({ config }: Contract): Headers => {
-      const filled = Object.entries(config.request.headers).map(([name, value]) => [
-        name,
-        secrets.fill(value, `request.headers.${name}`),
-      ]);
-      return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
-    };
-    const firstHeaders = { ...basicAuthorization(start), ...headersOf(contract) };
-    const followedHeaders = new Map(allFollowed(contract).map((file) => [file.path, headersOf(file.contract)]));
+    const headers = { ...basicAuthorization(httpUrl(address)), ...this.headersOf(contract) };
+    const followedHeaders = new Map(allFollowed(contract).map((file) => [file.path, this.headersOf(file.contract)]));
     const form = request.form && this.encoded(request.form);
     // A server may keep a search in its session, so contracts that start differently share no cookies.
-    const visitor = JSON.stringify([address, firstHeaders, form]);
+    const visitor = JSON.stringify([address, headers, form]);
     const cookies = this.cookies.get(visitor) ?? new Cookies();
     this.cookies.set(visitor, cookies);
-
-    const requestFor = (wanted: WantedPage): PageRequest => {
-      const { config } = wanted.contract;
-      const target = new URL(wanted.address);
-      const isHome = keepsHeaders(start, target);
-      const isOwn = config.url === undefined ? isHome : keepsHeaders(new URL(config.url), target);
-      const headers = {
-        ...(isHome && firstHeaders),
-        ...(isOwn && wanted.file && followedHeaders.get(wanted.file.path)),
-        ...(isHome && this.headers),
-      };
-      return {
-        address: secrets.restore(wanted.address),
-        input: config.input,
-        headers,
-        cookies,
-        origins: wanted.origins,
-      };
-    };
-    const stop = new AbortController();
-    /** A download that failed stays here, so that it is not made again. */
-    const started = new Map<string, Promise<PageBytes>>();
-    let underWay = 0;
-    const get = (wanted: PageRequest, { config }: Contract): Promise<PageBytes> => {
-      const key = requestKeyOf(wanted);
-      if (!started.has(key)) {
-        underWay++;
-        const delay = this.options.delay ?? Math.max(request.delay ?? 0, config.request.delay ?? 0);
-        const page = this.get(wanted, visitor, delay, stop.signal).finally(() => underWay--);
-        started.set(key, page);
-        page.then(
-          () => started.delete(key),
-          () => {},
-        );
-      }
-      return started.get(key)!;
-    };
-    return {
-      first: () => get({ address, input, headers: { ...firstHeaders, ...this.headers }, form, cookies }, contract),
-      linked: (wanted) => get(requestFor(wanted), wanted.contract),
-      prepare: (wanted) => void (underWay < MAX_REQUESTS_AT_ONCE && get(requestFor(wanted), wanted.contract)),
-      close: () => stop.abort(),
-    };
+    return new Session({
+      contract,
+      request: { address, input, headers, form, cookies },
+      userHeaders: this.headers,
+      followedHeaders,
+      secrets,
+      get: (wanted, delay, signal) => this.get(wanted, visitor, this.options.delay ?? delay, signal),
+    });
   }
 
   forget(): void {
@@ -165,6 +184,14 @@ export class Client {
     };
   }
 
+  private headersOf({ config }: Contract): Headers {
+    const filled = Object.entries(config.request.headers).map(([name, value]) => [
+      name,
+      this.secrets.fill(value, `request.headers.${name}`),
+    ]);
+    return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
+  }
+
   private encoded(form: Record<string, string | string[]>): string {
     const pairs = Object.entries(form).flatMap(([name, values]) =>
       [values].flat().map((value) => [name, this.secrets.fill(value, `request.form.${name}`)]),
@@ -177,7 +204,7 @@ function requestKeyOf({ address, headers, form, input }: PageRequest): string {
   return JSON.stringify([new URL(address).href.split('#', 1)[0], headers, form, input.format, input.maxBytes]);
 }
 
-export function checkLimits({
+function checkLimits({
   timeout = DEFAULT_TIMEOUT_SECONDS,
   retries = DEFAULT_RETRIES,
   delay = 0,
@@ -196,7 +223,7 @@ export function checkLimits({
 }
 
 /** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
-export function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
+function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
   const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
     try {
       validateHeaderName(name);
@@ -209,11 +236,11 @@ export function checkedHeaders(headers: Record<string, string>, owner = ''): Rec
   return Object.fromEntries(entries);
 }
 
-type Stored = Omit<PageBytes, 'bytes'> & { bytes: Uint8Array | { start: number; length: number } };
+type StoredPage = Omit<PageBytes, 'bytes'> & { bytes: Uint8Array | { start: number; length: number } };
 
 /** What a run has downloaded. Past the first few pages it is in a file without a name, which even a kill leaves no trace of. */
-export class PageStore {
-  private readonly pages = new Map<string, Stored>();
+class PageStore {
+  private readonly pages = new Map<string, StoredPage>();
   private inMemory = 0;
   private file?: number;
 

@@ -66,7 +66,7 @@ export async function download(
     signal.addEventListener('abort', stop);
     try {
       const deadline = performance.now() + timeout * 1000;
-      const page = await withDeadline(request(wanted, timer.signal, deadline), timeout, timer);
+      const page = await withDeadline(attemptDownload(wanted, timer.signal, deadline), timeout, timer);
       // To a body without a stated length, being stopped looks like its end.
       timer.signal.throwIfAborted();
       return page;
@@ -103,8 +103,8 @@ function givenUp({ finding, details }: DownloadFailure, attempts: number): Downl
   return new DownloadFailure(finding.code, finding.message + tried + wait, details);
 }
 
-/** `deadline` is when `signal` will fire, by `performance.now()`. */
-export async function request(
+/** With its redirects. `deadline` is when `signal` will fire, by `performance.now()`. */
+async function attemptDownload(
   { address, input, headers: given, form: givenForm, cookies, origins }: PageRequest,
   signal: AbortSignal,
   deadline: number,
@@ -121,7 +121,7 @@ export async function request(
       const { location } = response.headers;
       cookies.keep(url, response.headers['set-cookie']);
       if (!REDIRECTS.has(response.statusCode!) || location === undefined) {
-        const page = await pageOf(response, url, input);
+        const page = await readPage(response, url, input);
         // The page is here, so the wait must not run into the timeout.
         const isOverlong = await opened.isOverlong(Math.min(LINGER_MS, (deadline - performance.now()) / 2));
         return { ...page, warnings: isOverlong ? [overlong(response)] : [] };
@@ -167,7 +167,7 @@ export function basicAuthorization({ username, password }: URL): Headers {
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
 }
 
-async function pageOf(response: IncomingMessage, url: URL, input: InputConfig): Promise<Omit<PageBytes, 'warnings'>> {
+async function readPage(response: IncomingMessage, url: URL, input: InputConfig): Promise<Omit<PageBytes, 'warnings'>> {
   const { statusCode: status = 0, headers, headersDistinct } = response;
   if (status < 200 || status > 299 || INCOMPLETE.has(status)) {
     const message = `Expected the page, but the server answered HTTP ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;

@@ -18,7 +18,7 @@ export interface OpenResponse {
 }
 
 /** More than browsers and curl take. */
-export const MAX_HEADER_BYTES = 512 * 1024;
+const MAX_HEADER_BYTES = 512 * 1024;
 /** Interim answers, such as 103 Early Hints, and the head of the final one. */
 const HEADS = /^(?:\s*\S+ 1\d\d\b.*?\n\r?\n)*\s*.*?\n\r?\n/s;
 
@@ -122,7 +122,7 @@ async function isOverlong(
 }
 
 /** Undefined unless the environment names a proxy for the address. `signal` ends the connection to it. */
-export function proxyAgentFor(url: URL, signal: AbortSignal): Agent | undefined {
+function proxyAgentFor(url: URL, signal: AbortSignal): Agent | undefined {
   const proxy = getProxyForUrl(url.href);
   if (!proxy) return undefined;
   // The variable is not shown, as it may hold a password.
@@ -135,13 +135,13 @@ export function proxyAgentFor(url: URL, signal: AbortSignal): Agent | undefined 
     : new (require('http-proxy-agent') as typeof HttpProxy).HttpProxyAgent(proxy, { signal });
 }
 
-export function tunnelRefusal(status: number): DownloadFailure {
+function tunnelRefusal(status: number): DownloadFailure {
   const message = `The proxy did not connect to the site, and answered HTTP ${status}.`;
   return new DownloadFailure('proxy-failed', message, { retryable: status >= 500 });
 }
 
 /** "The connection was refused" would blame the site. */
-export function throughProxy(error: Error): DownloadFailure {
+function throughProxy(error: Error): DownloadFailure {
   const { finding, details } = failureOf(error);
   return new DownloadFailure(
     finding.code,
