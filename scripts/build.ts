@@ -4,8 +4,10 @@ import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild';
 import { jsonSchema } from '../core/contract/json-schema';
 import { declarationsOf } from './declarations';
+import { inlineEnums } from './inline-enums';
 import { asComment, licensesOf } from './licenses';
 
+const LIBRARY = 'dist/library.cjs';
 const RUNTIME = 'dist/html-contract.cjs';
 
 const shared = { bundle: true, minify: true, lineLimit: 400, legalComments: 'none', logLevel: 'warning' } as const;
@@ -16,19 +18,45 @@ const node: BuildOptions = {
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // A script from the code cache cannot import.
+  supported: { 'dynamic-import': false },
   // A proxy agent names kerberos for a kind of login that is not turned on.
   external: ['vscode', 'kerberos'],
+  plugins: [inlineEnums],
   loader: { '.py': 'text' },
   // Some dependencies pass their own URL to createRequire, which takes a path as well.
   define: { IS_RUNTIME_BUNDLE: 'false', 'import.meta.url': '__filename' },
 };
 
-async function bundle(entry: string, outfile: string, options: BuildOptions = {}): Promise<void> {
+interface Bundle {
+  code: string;
+  licenses: string;
+}
+
+async function bundle(entry: string, outfile: string, options: BuildOptions = {}): Promise<Bundle> {
   const { metafile } = await build({ ...node, ...options, entryPoints: [entry], outfile, metafile: true });
-  appendFileSync(
-    outfile,
-    asComment(`==== html-contract\n\n${readFileSync('LICENSE', 'utf8')}\n${licensesOf(metafile)}`),
-  );
+  const code = readFileSync(outfile, 'utf8');
+  const licenses = asComment(`==== html-contract\n\n${readFileSync('LICENSE', 'utf8')}\n${licensesOf(metafile)}`);
+  appendFileSync(outfile, licenses);
+  return { code, licenses };
+}
+
+/** The command and the single-file runtime: the launcher, with the library's bundle inside it as text. */
+async function writeRuntime({ code, licenses }: Bundle): Promise<void> {
+  const program = `(function(exports,require,module,__filename,__dirname){${code}})`;
+  // Node reads the names that an `import` can take from this statement of esbuild's.
+  const [exportedNames] = /\b0\s*&&\s*\(module\.exports\s*=\s*\{[^}]*\}\);/.exec(code)!;
+  await build({
+    ...node,
+    entryPoints: ['cli/launcher.ts'],
+    outfile: RUNTIME,
+    define: { PROGRAM: JSON.stringify(program.match(/[^]{1,40000}/g)) },
+    // A template literal is slower to scan than a string.
+    supported: { 'template-literal': false },
+    banner: { js: '#!/usr/bin/env node' },
+    footer: { js: exportedNames + licenses },
+  });
+  chmodSync(RUNTIME, 0o755);
 }
 
 async function main(): Promise<void> {
@@ -40,10 +68,7 @@ async function main(): Promise<void> {
     RUNTIME_DECLARATIONS: JSON.stringify(declarationsOf('dist/types', 'library/library')),
   };
   await Promise.all([
-    bundle('cli/entry.ts', RUNTIME, {
-      define: { ...define, IS_RUNTIME_BUNDLE: 'true' },
-      banner: { js: '#!/usr/bin/env node' },
-    }),
+    bundle('cli/entry.ts', LIBRARY, { define: { ...define, IS_RUNTIME_BUNDLE: 'true' } }).then(writeRuntime),
     bundle('server/main.ts', 'dist/server.cjs', { define }),
     bundle('client/extension.ts', 'dist/extension.cjs'),
     build({
@@ -52,8 +77,7 @@ async function main(): Promise<void> {
       outdir: 'dist/webview',
     }),
   ]);
-  chmodSync(RUNTIME, 0o755);
-  writeFileSync('dist/library.mjs', "export * from './html-contract.cjs';\n");
+  writeFileSync('dist/library.mjs', "export * from './library.cjs';\n");
   writeFileSync('dist/html-contract.schema.json', `${JSON.stringify(jsonSchema(), null, 2)}\n`);
   writeFileSync('dist/library.d.mts', "export * from './types/library/library.js';\n");
 }

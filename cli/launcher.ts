@@ -1,0 +1,78 @@
+// The top of html-contract.cjs. The program lies in that file as text, so that the command can start from V8's code
+// cache of an earlier run: compiling it anew takes a third of a check's time. No failure of the cache may fail a run.
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
+import { version } from '../package.json';
+
+/** The bundle of `entry.ts` as a function expression. The build defines it, in parts, which V8 scans faster. */
+declare const PROGRAM: string[];
+
+type Program = (exports: unknown, require: unknown, module: unknown, filename: string, folder: string) => void;
+
+/** A cache holds only the functions that its run called, so the commands of a job each have their own. */
+const JOB_COMMANDS = ['check', 'run', 'extract'];
+const CHECKSUM_BYTES = 4;
+
+function cachePath(command: string): string | undefined {
+  const { NODE_DISABLE_COMPILE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (NODE_DISABLE_COMPILE_CACHE) return undefined;
+  const folder = XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache');
+  const name = [version, process.version, process.arch, JOB_COMMANDS.includes(command) ? command : 'other'].join('-');
+  return isAbsolute(folder) ? join(folder, 'html-contract', 'compiled', name) : undefined;
+}
+
+/** V8 compares only the source's length, and crashes on damaged data. */
+function checksumOf(source: string, data: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32BE(crc32(data, crc32(source)));
+  return checksum;
+}
+
+function readCache(path: string, source: string): Buffer | undefined {
+  // It is code, so another user's is not run.
+  if (process.getuid && statSync(path).uid !== process.getuid()) return undefined;
+  const file = readFileSync(path);
+  const data = file.subarray(0, -CHECKSUM_BYTES);
+  return checksumOf(source, data).equals(file.subarray(-CHECKSUM_BYTES)) ? data : undefined;
+}
+
+function writeCache(path: string, source: string, script: Script): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    const data = script.createCachedData();
+    writeFileSync(temporary, Buffer.concat([data, checksumOf(source, data)]), { flag: 'wx', mode: 0o600 });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+function unlessItFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+function compileCommand(source: string): Program {
+  const path = unlessItFails(() => cachePath(process.argv[2] ?? ''));
+  const cachedData = path ? unlessItFails(() => readCache(path, source)) : undefined;
+  const script = new Script(source, { filename: __filename, cachedData });
+  if (path && (!cachedData || script.cachedDataRejected)) {
+    process.on('exit', () => unlessItFails(() => writeCache(path, source, script)));
+  }
+  return script.runInThisContext() as Program;
+}
+
+/** A library writes nothing unasked. And unlike a `Script`, this stays inside the sandbox of a test runner such as Jest. */
+function compileLibrary(source: string): Program {
+  return globalThis.eval(source) as Program; // oxlint-disable-line no-eval
+}
+
+const compile = require.main === module ? compileCommand : compileLibrary;
+compile(PROGRAM.join(''))(exports, require, module, __filename, __dirname);
