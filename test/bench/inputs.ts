@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { execSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -15,6 +15,13 @@ export interface Page {
 
 /** As built: under tsx the sources run several times slower. */
 export const library = require(COMMAND) as typeof Library;
+
+/** Installed on first use. */
+export function peers() {
+  const cwd = join(__dirname, 'peers');
+  if (!existsSync(join(cwd, 'node_modules'))) execSync('npm install --no-package-lock', { cwd });
+  return import('./peers/peers.mjs');
+}
 
 /** From the smallest to the largest. */
 export function pagesIn(folder: string): Page[] {

@@ -11,6 +11,7 @@ import { details, manyContracts } from './rows/job';
 import { learn } from './rows/learn';
 import { memory } from './rows/memory';
 import { pageTab } from './rows/page-tab';
+import { records } from './rows/records';
 import { scaling } from './rows/scaling';
 import { serverMemory } from './rows/server-memory';
 import { shrink } from './rows/shrink';
@@ -18,10 +19,11 @@ import { start } from './rows/start';
 import { vsix } from './rows/vsix';
 
 const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: string) => unknown]> = {
-  extract: ['page to text, at least 1.5x as fast as the fastest peer', extract],
+  extract: ['page to text, at least 2.5x as fast as the fastest peer, and 2x from bytes', extract],
+  records: ['10,000 typed records, at least 2x as fast as cheerio reads them untyped', records],
   edit: ['an edit to fresh diagnostics over LSP, no longer than parse5 with locations', edit],
   'page-tab': ['the largest page drawn in a real editor within 2 s', pageTab],
-  start: ['check of the median page, whole process, at most 3x node -e 0', start],
+  start: ['check of a sample with fields, whole process, at most 3x node -e 0', start],
   scaling: ['ten times the load, at most 12x the time and memory', scaling],
   memory: ['the peak for a 30 MB page, under 1 GB', memory],
   'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],

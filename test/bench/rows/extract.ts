@@ -1,21 +1,18 @@
-import { execSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { library, type Page } from '../inputs';
+import { library, type Page, peers } from '../inputs';
 import { megabytes, ms, report, times } from '../report';
 import { interleaved } from '../timing';
 
-const PEERS_FOLDER = join(__dirname, '../peers');
+/** From a string, and from bytes. */
+const TARGETS = [2.5, 2];
 const BATCHES = 4;
 
 export async function extract(pages: Page[]) {
-  if (!existsSync(join(PEERS_FOLDER, 'node_modules'))) execSync('npm install --no-package-lock', { cwd: PEERS_FOLDER });
-  const { PEERS } = await import('../peers/to-text.mjs');
+  const { TO_TEXT } = await peers();
   const ours = (input: string | Buffer) => library.extract(input).text ?? '';
   const contenders: [string, (page: Page) => string][] = [
     ['extract, from a string', ({ text }) => ours(text)],
     ['extract, from bytes (decoding included)', ({ bytes }) => ours(bytes)],
-    ...Object.entries(PEERS).map(([name, toText]): [string, (page: Page) => string] => [
+    ...Object.entries(TO_TEXT).map(([name, toText]): [string, (page: Page) => string] => [
       name,
       ({ text }) => toText(text),
     ]),
@@ -36,6 +33,10 @@ export async function extract(pages: Page[]) {
   contenders.forEach(([name], index) => {
     const time = medians[index]!;
     const figure = `${ms(time)}, ${megabytes((1000 * size) / time)}/s, ${times(fastestPeer / time)}`;
-    report(name, `${figure} (${written[index]} characters)`, index < 2 ? fastestPeer / time >= 1.5 : undefined);
+    report(
+      name,
+      `${figure} (${written[index]} characters)`,
+      index < 2 ? fastestPeer / time >= TARGETS[index]! : undefined,
+    );
   });
 }

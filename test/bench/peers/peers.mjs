@@ -1,4 +1,4 @@
-// Each peer's shortest way from a page to its text without scripts and styles. Work that can be done once is done here.
+// What the benchmark compares with. Work that can be done once is done here.
 import kreuzberg from '@kreuzberg/html-to-markdown-node';
 import { load } from 'cheerio';
 import { compile } from 'html-to-text';
@@ -12,7 +12,8 @@ const htmlToText = compile({
   ],
 });
 
-export const PEERS = {
+/** Each peer's shortest way from a page to its text without scripts and styles. */
+export const TO_TEXT = {
   'node-html-parser': (page) =>
     parse(page, { blockTextElements: { script: false, style: false, noscript: false } }).structuredText,
   'html-to-text': htmlToText,
@@ -24,3 +25,12 @@ export const PEERS = {
     return $('body').text();
   },
 };
+
+/** The values of the list `each` in records.ts, as the texts that the page has. */
+export function recordsByCheerio(page) {
+  const $ = load(page);
+  return $('article')
+    .toArray()
+    .map((element) => $(element))
+    .map((record) => ({ v: record.find('h2').text(), d: record.find('time').text(), p: record.find('b').text() }));
+}
