@@ -29,6 +29,8 @@ import { withoutSecrets } from './url';
 import { type Gathered, judge } from './verdict/judge';
 import { missingRoot } from './verdict/requirements';
 
+const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
+
 export type Input = Uint8Array | string;
 
 /** What a check is given beside the page and the contract. An expectation records it. */
@@ -81,6 +83,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     const document = parse(source, {
       parser: options.parser ?? config.parser,
       scripting: parsesWithScripting(config.text),
+      mayHoldNul: decoded.hasZeroByte,
       isJson: config.input.format === 'json',
       onPath: (parser) => (meta.parser = parser),
     });
@@ -128,8 +131,13 @@ export function decodedSource(input: Input, contract: Contract, given: Given): s
   }
 }
 
-function read(input: Input, { config }: Contract, { contentType }: Given, meta: Meta): Decoded {
-  const fingerprint = fingerprintOf(input);
+function read(
+  input: Input,
+  { config }: Contract,
+  { contentType }: Given,
+  meta: Meta,
+): Decoded & { hasZeroByte: boolean } {
+  const { hasZeroByte, ...fingerprint } = fingerprintOf(input);
   checkSize(fingerprint.bytes, config.input);
   Object.assign(meta, fingerprint);
   const start = typeof input === 'string' ? Buffer.from(input.slice(0, FORMAT_SAMPLE)) : input;
@@ -142,8 +150,8 @@ function read(input: Input, { config }: Contract, { contentType }: Given, meta: 
       ? { source: input.startsWith('\uFEFF') ? input.slice(1) : input, hasReplacements: false, warnings: [] }
       : decode(input, meta.encoding, config.input);
   checkIsText(decoded.source);
-  if (config.input.format === 'json') return decoded;
-  return { ...decoded, warnings: [...decoded.warnings, ...formatWarnings(decoded.source)] };
+  const doubts = config.input.format === 'json' ? [] : formatWarnings(decoded.source);
+  return { ...decoded, hasZeroByte, warnings: [...decoded.warnings, ...doubts] };
 }
 
 function textWarnings(page: PageText): Finding[] {
@@ -163,9 +171,8 @@ function textWarnings(page: PageText): Finding[] {
 }
 
 function emptyMeta(contract: Contract, now: string): Meta {
-  const runtime = `node ${process.versions.node.split('.', 2).join('.')}`;
   const unknown = { sha256: null, bytes: null, encoding: null };
-  return { ...unknown, contractSha256: contract.sha256, checkedAt: now, parser: null, version, runtime };
+  return { ...unknown, contractSha256: contract.sha256, checkedAt: now, parser: null, version, runtime: RUNTIME };
 }
 
 function resultOf(

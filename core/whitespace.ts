@@ -4,12 +4,15 @@ const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\
 export const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
 export const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
 const UNTIDY = new RegExp(`[${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]|^ | (?: |$)`);
+const MAY_COMPOSE = /[\u0300-\uffff]/;
 const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
 
 /** One line in `normalized` mode, but for NFC. Empty if the line is to be dropped. */
 export function tidyLine(raw: string): string {
-  if (!UNTIDY.test(raw)) return raw;
-  const line = raw.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
+  // Most lines need no more than this. `trim` alone would take a vertical tab too.
+  const trimmed = raw.includes('\v') ? raw : raw.trim();
+  if (!UNTIDY.test(trimmed)) return trimmed;
+  const line = trimmed.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
   if (ONLY_JOINERS.test(line)) return '';
   return line.slice(line.startsWith(' ') ? 1 : 0, line.endsWith(' ') ? -1 : undefined);
 }
@@ -21,6 +24,7 @@ export function normalizeLine(raw: string): string {
 
 /** Sorting a run of combining marks takes quadratic time, so one that no language has is normalized in pieces. */
 export function toNfc(text: string): string {
+  if (!MAY_COMPOSE.test(text)) return text;
   if (!hasRunOfMarks(text)) return text.normalize('NFC');
   const pieces = text.split(/(\p{M}{256})/u);
   return pieces.map((piece) => piece.normalize('NFC')).join('');

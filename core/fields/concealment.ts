@@ -1,5 +1,6 @@
 // Warnings for values that hold words which a reader does not see, or sees struck out: a sort key, an old price.
 import { selectorsOf, type ValuePlan } from '../contract/plan';
+import { lazy } from '../memo';
 import { type Document, type Element, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { type Concealer, concealerOf } from '../text/concealed';
@@ -14,8 +15,8 @@ import type { Failure } from './lookup';
 const WORDS = { hidden: 'hidden', struck: 'struck out' };
 
 export class Concealment {
-  /** For each element that was asked about, and its ancestors: the nearest concealer at or above it. */
-  private readonly nearest = new Map<Element, Concealer | undefined>();
+  /** By the `serial` of each element that was asked about, and of its ancestors: the nearest concealer, or null. */
+  private readonly nearest = lazy(() => Array<Concealer | null | undefined>(this.rules.document.elementCount));
 
   constructor(private readonly rules: TextRules) {}
 
@@ -69,14 +70,15 @@ export class Concealment {
   }
 
   private around(element: Element | undefined): Concealer | undefined {
-    if (!element || this.nearest.has(element)) return element && this.nearest.get(element);
+    const nearest = this.nearest();
+    if (!element || nearest[element.serial] === null) return undefined;
     const unknown: Element[] = [];
     let known: Element | undefined = element;
-    for (; known && !this.nearest.has(known); known = parentOf(known)) unknown.push(known);
-    let concealer = known && this.nearest.get(known);
-    for (const inner of unknown.toReversed()) {
+    for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unknown.push(known);
+    let concealer = (known && nearest[known.serial]) ?? undefined;
+    for (let inner; (inner = unknown.pop());) {
       concealer = (this.rules.isKept(inner) ? undefined : concealerOf(inner)) ?? concealer;
-      this.nearest.set(inner, concealer);
+      nearest[inner.serial] = concealer ?? null;
     }
     return concealer;
   }

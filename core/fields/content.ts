@@ -3,7 +3,7 @@ import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
 import { type Element, rangeOf, startTagOf } from '../parse/tree';
 import { countWhile, type Range } from '../range';
-import type { Rendering } from '../text/render';
+import type { MappedText } from '../text/render';
 import { pieceSpans } from '../text/source-map';
 import type { Origin, Scalar } from '../types/reading';
 import { normalizeLine } from '../whitespace';
@@ -32,7 +32,7 @@ export interface Content extends Written {
   /** The element that the field's selector found, or the record's own. */
   element?: Element;
   /** For text that was written from nodes: its pieces. An attribute or a JSON value is one piece, at `range`. */
-  rendering?: Rendering;
+  rendering?: MappedText;
 }
 
 /** What the steps have made of a text, or of one piece of it, so far. Each changes it in place. */
@@ -77,7 +77,7 @@ export function workingOf(content: Content, failure: Failure | undefined): Worki
 type PieceSpan = ReturnType<typeof pieceSpans>[number];
 
 /** A text that was cut into many values is asked for them once for each. */
-const knownSpans = new WeakMap<Rendering, PieceSpan[]>();
+const knownSpans = new WeakMap<MappedText, PieceSpan[]>();
 
 /** The pieces of which something is left, with up to `margin` more on each side. */
 export function piecesLeft({ content: { rendering }, span, isPiece }: Working, margin = 0): PieceSpan[] {

@@ -2,14 +2,19 @@ import { type Document, type Element, parentOf } from '../parse/tree';
 
 /** Numbers a page's elements, so that "before" and "inside" take no walk. */
 export class ElementOrder {
-  private readonly indexes = new Map<Element, number>();
+  /** By `serial`. What a template holds has none. */
+  private readonly indexes: Int32Array;
   /** For each element, the index just past its last descendant. */
   private readonly ends: Uint32Array;
 
   constructor(private readonly document: Document) {
     const { elements } = document;
-    elements.forEach((element, index) => this.indexes.set(element, index));
-    this.ends = Uint32Array.from(elements, (_, index) => index + 1);
+    this.indexes = new Int32Array(document.elementCount).fill(-1);
+    this.ends = new Uint32Array(elements.length);
+    elements.forEach(({ serial }, index) => {
+      this.indexes[serial] = index;
+      this.ends[index] = index + 1;
+    });
     for (let index = elements.length - 1; index > 0; index--) {
       const parent = this.indexOf(parentOf(elements[index]!)!);
       this.ends[parent] = Math.max(this.ends[parent]!, this.ends[index]!);
@@ -17,7 +22,7 @@ export class ElementOrder {
   }
 
   indexOf(element: Element): number {
-    return this.indexes.get(element)!;
+    return this.indexes[element.serial]!;
   }
 
   /** The count of the element and its descendants. */

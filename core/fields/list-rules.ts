@@ -31,17 +31,16 @@ export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): 
   const { key: names, rule } = list;
   if (names.length === 0) return [];
   const firstIndexes = new Map<string, number>();
-  return records.flatMap((record, index) => {
+  const failures: Failure[] = [];
+  records.forEach((record, index) => {
     const key = keyOf(list, record);
-    if (!key) return [];
+    if (!key) return;
     const first = firstIndexes.get(key.identity);
-    if (first === undefined) {
-      firstIndexes.set(key.identity, index);
-      return [];
-    }
+    if (first === undefined) return void firstIndexes.set(key.identity, index);
     const message = `expected a different ${names.join(' and ')} in each record, but [${first}] and [${index}] both have ${key.shown()}.`;
-    return { code: 'duplicate-key', message, range: key.range, rule: `${rule}.key` };
+    failures.push({ code: 'duplicate-key', message, range: key.range, rule: `${rule}.key` });
   });
+  return failures;
 }
 
 /** Equal neighbours are in order, and records without the value are passed over. */

@@ -19,12 +19,16 @@ export interface Lookup<T> {
   failure?: Failure;
 }
 
+/** Several times as fast as `flat`. */
+export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
+  const items: T[] = [];
+  for (const group of groups) for (const item of group) items.push(item);
+  return items;
+}
+
 /** Applies a function of a whole list to the items of all groups at once, and keeps the groups. */
 export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (items: T[]) => R[]): R[][] {
-  const items: T[] = [];
-  // Several times as fast as `flat`.
-  for (const group of groups) for (const item of group) items.push(item);
-  const results = mapAll(items);
+  const results = mapAll(flattened(groups));
   let end = 0;
   return groups.map(({ length }) => results.slice(end, (end += length)));
 }

@@ -1,18 +1,19 @@
 // Where a field looks: the page, a record, a cell, what a label names, or the match of a `within`.
 import type { FieldPlan, Rule } from '../contract/plan';
 import { formatPath } from '../contract/rule-path';
+import { memoize } from '../memo';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../refusal';
 import { lostStep } from '../select/lost-step';
-import { type Search, selectAll } from '../select/select';
+import { type Search, selectAll, selectInEach } from '../select/select';
 import { htmlElementOf } from '../text/page-text';
-import { mapWithinTimeLimit } from '../time-limit';
 import { anchorOf } from '../text/violation';
 import type { Extraction } from './extraction';
 import { bodyOf } from './json-block';
 import type { LdGraph } from './json-ld';
 import type { JsonResult } from './json-query';
+import { flattened } from './lookup';
 import type { Row } from './table-model';
 import type { Trace } from './trace';
 
@@ -66,8 +67,10 @@ export function runScope(nodes: readonly Node[]): Scope | undefined {
   return { path: '', range, anchor: range, own: [], roots, nodes };
 }
 
+const pathStepOf = memoize(64, (name) => formatPath([name]));
+
 export function pathIn({ path }: Scope, name: string): string {
-  const step = formatPath([name]);
+  const step = pathStepOf(name);
   return path && !step.startsWith('[') ? `${path}.${step}` : path + step;
 }
 
@@ -83,13 +86,13 @@ export function selectIn(
   scopes: readonly Scope[],
   { value: selector, rule }: Rule,
 ): Element[][] {
-  const select = (scope: Scope): Element[] =>
-    selectAll(extraction.page.document, selector, rule, searchOf(extraction, scope));
+  const { document } = extraction.page;
+  const search = (scope: Scope): Search => searchOf(extraction, scope);
   // A lone scope may be huge, and `selectAll` gives it time in proportion.
-  if (scopes.length < 2) return scopes.map(select);
+  if (scopes.length < 2) return scopes.map((scope) => selectAll(document, selector, rule, search(scope)));
   const order = extraction.order();
   const sizeOf = ({ roots = [] }: Scope): number => roots.reduce((sum, root) => sum + order.sizeOf(root), 10);
-  return mapWithinTimeLimit({ rule, kind: 'selector' }, scopes, sizeOf, select);
+  return selectInEach(document, selector, rule, scopes, sizeOf, search);
 }
 
 /** As `selectIn`, for matches whose content will be read. */
@@ -97,7 +100,7 @@ export function selectContent(extraction: Extraction, scopes: readonly Scope[], 
   const { rule } = selector;
   const groups = selectIn(extraction, scopes, selector);
   let budget = Math.max(MIN_BUDGET, MAX_REPEATS * extraction.page.document.source.length);
-  for (const element of groups.flat()) {
+  for (const element of flattened(groups)) {
     const { start, end } = rangeOf(element);
     if ((budget -= end - start) >= 0) continue;
     const message = `The matches of ${rule} lie inside each other, too deeply to read. Look for an unclosed tag, or use a narrower selector.`;

@@ -2,7 +2,7 @@
 // started once for many and covers nothing but the user's selector or path.
 import type { FieldPlan, JsonSource, LdSource, Rule, Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
-import { render, renderLine, renderRun } from '../text/render';
+import { renderElement, renderLine, renderRun } from '../text/render';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 import { attributeAmong, attributeOf, type Content, originOf } from './content';
@@ -44,15 +44,16 @@ export function findContents(
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
   return firstAlternative(extraction, field, source.select, scopes, (groups) =>
     groups.map((elements) => {
-      const found = elements.filter(({ isHtml }) => isHtml || !isPageTitle).map(contentOf);
+      const found = (isPageTitle ? elements.filter(({ isHtml }) => isHtml) : elements).map(contentOf);
       warnOfEmptyPick(extraction, field, found);
       return filled({ found });
     }),
   );
 }
 
-function filled({ found, failure }: Lookup<Content>): Lookup<Content> {
-  return { found: found.filter(({ text }) => text), failure };
+function filled(lookup: Lookup<Content>): Lookup<Content> {
+  const { found, failure } = lookup;
+  return found.every(({ text }) => text) ? lookup : { found: found.filter(({ text }) => text), failure };
 }
 
 /** A cell that spans many rows, or a heading above them, is read once. */
@@ -63,7 +64,7 @@ function remembered(read: (element: Element) => Content): (element: Element) => 
 
 function textReader({ page }: Extraction): (element: Element) => Content {
   return (element) => {
-    const rendering = render([element], page.rules, { mapped: true });
+    const rendering = renderElement(element, page.rules);
     return { text: rendering.text, range: rangeOf(element), origin: originOf(element, undefined), element, rendering };
   };
 }
@@ -181,6 +182,7 @@ export function firstAlternative<T>(
 ): Lookup<T>[] {
   const [first] = alternatives;
   if (!first) return read(scopes.map(({ own }) => own));
+  if (alternatives.length === 1) return read(selectContent(extraction, scopes, first));
   const lookups = new Map<Scope, Lookup<T>>();
   let pending = scopes;
   for (const selector of alternatives) {

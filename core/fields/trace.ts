@@ -70,7 +70,9 @@ export interface RecordsTrace extends FieldTrace {
 
 /** The fields as a result has them. A single value that failed is null. */
 export function fieldsOf(traces: readonly Trace[]): Fields {
-  return Object.fromEntries(traces.map((trace) => [trace.name, resultOf(trace)]));
+  const fields: Fields = {};
+  for (const trace of traces) fields[trace.name] = resultOf(trace);
+  return fields;
 }
 
 export function resultOf(trace: Trace): FieldValue {

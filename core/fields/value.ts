@@ -84,6 +84,7 @@ function isMismatch({ failure }: Converted): boolean {
 
 /** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */
 function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
+  if (converted.length === 1 && converted[0]!.value !== undefined) return converted;
   const present = converted.filter(({ value, failure }) => value !== undefined || failure);
   const isGlobal = steps[0]?.kind === 'pattern' && steps[0].isGlobal;
   const mayMiss = fallback !== undefined || (isGlobal && (isOptional || !present.every(isMismatch)));
@@ -93,7 +94,7 @@ function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Con
 
 function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   const [first] = present;
-  if (!first) return [];
+  if (!first || (present.length === 1 && !first.failure && !field.many)) return [];
   const malformed = present.flatMap(({ failure }) => failure ?? []);
   if (field.many) return malformed.concat(countFailure(field, field.many, present) ?? []);
   const other = present.find(({ value }) => !isSameValue(value, first.value));

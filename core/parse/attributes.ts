@@ -1,7 +1,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
-import { Tokenizer } from 'htmlparser2';
 import type { Token } from 'parse5';
 import type { Range } from '../range';
+import { endOfTagName } from './boundaries';
 import { asciiLowerCase, normalizeNewlines } from './characters';
 
 /** An attribute as written, from its name to its closing quote. */
@@ -11,43 +11,20 @@ export interface WrittenAttribute extends Range {
   valueEnd: number;
 }
 
-let tagText = '';
-let found: WrittenAttribute[] = [];
-const ignore = (): void => {};
-const tokenizer = new Tokenizer(
-  { decodeEntities: false },
-  {
-    onattribname(start, end) {
-      found.push({ name: asciiLowerCase(tagText.slice(start, end)), start, end, valueStart: end, valueEnd: end });
-    },
-    onattribdata(start, end) {
-      const attribute = found.at(-1)!;
-      attribute.valueStart = start;
-      attribute.valueEnd = end;
-    },
-    onattribend: (_quote, end) => void (found.at(-1)!.end = end),
-    onattribentity: ignore,
-    oncdata: ignore,
-    onclosetag: ignore,
-    oncomment: ignore,
-    ondeclaration: ignore,
-    onend: ignore,
-    onopentagend: ignore,
-    onopentagname: ignore,
-    onprocessinginstruction: ignore,
-    onselfclosingtag: ignore,
-    ontext: ignore,
-    ontextentity: ignore,
-  },
-);
+/** The standard's attribute states. Groups: the name, the value with its quotes. */
+const ATTRIBUTE = /([^\t\n\f\r />][^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*("[^"]*"|'[^']*'|[^\t\n\f\r >]*))?/g;
 
 /** The attributes of one whole start tag, repeats included, with offsets into that tag. */
 export function writtenAttributes(startTag: string): WrittenAttribute[] {
-  tagText = startTag;
-  found = [];
-  tokenizer.reset();
-  tokenizer.write(startTag);
-  return found;
+  const attributes: WrittenAttribute[] = [];
+  ATTRIBUTE.lastIndex = endOfTagName(startTag, 1);
+  for (let match; (match = ATTRIBUTE.exec(startTag));) {
+    const [start, end, value] = [match.index, ATTRIBUTE.lastIndex, match[2] ?? ''];
+    const quote = value.startsWith('"') || value.startsWith("'") ? 1 : 0;
+    const name = asciiLowerCase(match[1]!);
+    attributes.push({ name, start, end, valueStart: end - value.length + quote, valueEnd: end - quote });
+  }
+  return attributes;
 }
 
 /** The attributes of one whole start tag as a browser has them: decoded, and the first of each name. */

@@ -11,6 +11,7 @@ import { TreeBuilder } from './tree-builder';
 const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
 const EXCLAMATION_MARK = 0x21;
 const SLASH = 0x2f;
+const LESS_THAN = 0x3c;
 const GREATER_THAN = 0x3e;
 const QUESTION_MARK = 0x3f;
 const NOT_SPACE = /[^\t\n\f\r ]/;
@@ -27,8 +28,8 @@ export class GaveUp extends Error {
 }
 
 /** Gives exactly parse5's tree, or throws `GaveUp`. */
-export function parseFast(source: string, scripting: boolean): Document {
-  const nul = source.indexOf('\0');
+export function parseFast(source: string, scripting: boolean, mayHoldNul = true): Document {
+  const nul = mayHoldNul ? source.indexOf('\0') : -1;
   if (nul >= 0) throw new GaveUp('the page holds a NUL character', nul);
   return new Scanner(source, new TreeBuilder(source, scripting)).run();
 }
@@ -54,7 +55,8 @@ class Scanner {
         this.text(textStart, index, false);
         index = textStart = this.markup(index, next);
       } else index++;
-      if (source.charCodeAt(index) !== 0x3c) index = source.indexOf('<', index);
+      // Reading past the end even once would make V8 give up its quick way of reading.
+      if (index === source.length || source.charCodeAt(index) !== LESS_THAN) index = source.indexOf('<', index);
     }
     this.text(textStart, source.length, false);
     return this.builder.finish();
@@ -127,6 +129,7 @@ class Scanner {
       return;
     }
     if (!literal && chars.includes('&')) chars = decodeHTML(chars);
+    else if (builder.takesWholeText) return builder.addText(CHARACTER, chars, start, end, literal);
     let offset = start;
     if (!builder.takesWholeText && (builder.skipNextNewLine || NOT_SPACE.test(chars))) {
       // Outside the body, spaces and words go to different places.

@@ -6,7 +6,7 @@ import type { ParserInfo } from '../result';
 import { normalizeNewlines } from './characters';
 import { GaveUp, parseFast } from './fast';
 import { parseBySpec } from './spec';
-import { Document, Element, insert, Text } from './tree';
+import { Document, type Element, insert, Text } from './tree';
 
 export const PARSER_CHOICES = ['auto', 'fast', 'spec'] as const;
 export type ParserChoice = (typeof PARSER_CHOICES)[number];
@@ -17,18 +17,23 @@ export interface ParseOptions {
   scripting: boolean;
   /** The source is JSON, in which nothing is markup. */
   isJson?: boolean;
+  /** False if the caller knows that the source has no NUL character. */
+  mayHoldNul?: boolean;
   /** Called before each path starts, so that a refusal can still say which one ran. */
   onPath?: (parser: ParserInfo) => void;
 }
 
 const VERSIONS = {
   plain: version,
-  fast: `htmlparser2 ${devDependencies.htmlparser2}, parse5 ${devDependencies.parse5}`,
+  fast: `html-contract ${version}, parse5 ${devDependencies.parse5}`,
   spec: `parse5 ${devDependencies.parse5}`,
 };
 
 /** Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
-export function parse(source: string, { parser, scripting, isJson, onPath }: ParseOptions): Document {
+export function parse(
+  source: string,
+  { parser, scripting, isJson, mayHoldNul = true, onPath }: ParseOptions,
+): Document {
   const take = (name: ParserInfo['name'], reason: string): void => onPath?.({ name, version: VERSIONS[name], reason });
   if (isJson) {
     take('plain', 'input.format is json');
@@ -44,7 +49,7 @@ export function parse(source: string, { parser, scripting, isJson, onPath }: Par
   }
   try {
     take('fast', parser === 'fast' ? 'requested' : 'default');
-    return parseFast(source, scripting);
+    return parseFast(source, scripting, mayHoldNul);
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
     if (parser === 'fast') {
@@ -62,8 +67,8 @@ export function parse(source: string, { parser, scripting, isJson, onPath }: Par
 
 /** The text sits in an implied body, so that selectors see what they would in a browser. */
 function plainDocument(source: string, isLiteral: boolean): Document {
-  const implied = (name: string): Element => new Element(name, html.NS.HTML, { attrs: [] }, 0);
   const document = new Document(source);
+  const implied = (name: string): Element => document.createElement(name, html.NS.HTML, { attrs: [] }, 0);
   const [root, body] = [implied('html'), implied('body')];
   document.isPlain = true;
   insert(document, root);

@@ -6,37 +6,30 @@ export interface TagName {
   readonly id: html.TAG_ID;
 }
 
-/** Five bits a letter fit six letters into a small integer. */
-const MAX_PACKED_LENGTH = 6;
-const MAX_REMEMBERED = 1000;
-const remembered = new Map<number | string, TagName>();
+const SLOT_MASK = 0x3ff;
+/** By a hash of the name. A name takes the slot from any other that has it. */
+const remembered = Array.from<TagName | undefined>({ length: SLOT_MASK + 1 });
 
 /**
  * The name that is written between two offsets. A page repeats a few short names, so they are looked up without being
  * copied, and all their elements share one string, which V8 then compares by identity.
  */
 export function tagNameAt(source: string, start: number, end: number): TagName {
-  const key = packed(source, start, end) ?? source.slice(start, end);
-  let known = remembered.get(key);
-  if (!known) {
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    const written = interned(source.slice(start, end));
-    const name = interned(asciiLowerCase(written));
-    remembered.set(typeof key === 'number' ? key : written, (known = { name, id: html.getTagID(name) }));
-  }
-  return known;
+  let slot = 0;
+  for (let index = start; index < end; index++) slot = (slot * 33 + (source.charCodeAt(index) | 0x20)) & SLOT_MASK;
+  const known = remembered[slot];
+  if (known && isWrittenAt(known.name, source, start, end)) return known;
+  const name = interned(asciiLowerCase(source.slice(start, end)));
+  return (remembered[slot] = { name, id: html.getTagID(name) });
 }
 
-/** A number that no other name has, for a short name of letters. */
-function packed(source: string, start: number, end: number): number | undefined {
-  if (end - start > MAX_PACKED_LENGTH) return undefined;
-  let key = 0;
+function isWrittenAt(name: string, source: string, start: number, end: number): boolean {
+  if (name.length !== end - start) return false;
   for (let index = start; index < end; index++) {
-    const letter = (source.charCodeAt(index) | 0x20) - 0x60;
-    if (letter < 1 || letter > 26) return undefined;
-    key = (key << 5) | letter;
+    const code = source.charCodeAt(index);
+    if (name.charCodeAt(index - start) !== (code >= 0x41 && code <= 0x5a ? code | 0x20 : code)) return false;
   }
-  return key;
+  return true;
 }
 
 /** A property's name is V8's one copy of that text. A slice would also keep its whole page alive. */

@@ -2,7 +2,7 @@
 import { html, InsertionMode, Parser, Token, TokenizerMode } from 'parse5';
 import { Limits } from './limits';
 import { SourceCursor, type TextContext } from './source-cursor';
-import { Comment, detach, Document, Element, insert, type Parent, Text } from './tree';
+import { Comment, detach, Document, type Element, insert, type Parent, Text } from './tree';
 import { createTreeAdapter, type TreeTypes } from './tree-adapter';
 
 const { TokenType } = Token;
@@ -26,7 +26,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     const treeAdapter = createTreeAdapter({
       element: (name, namespace, attrs) => {
         this.limits.countCopy(attrs, this.tokenStart);
-        return this.counted(new Element(name, namespace, { attrs }, this.tokenStart));
+        return this.counted(this.document.createElement(name, namespace, { attrs }, this.tokenStart));
       },
       comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
     });
@@ -155,7 +155,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   private attach(token: Token.TagToken, namespace: html.NS): Element {
-    const element = this.counted(new Element(token.tagName, namespace, token, this.tokenStart));
+    const element = this.counted(this.document.createElement(token.tagName, namespace, token, this.tokenStart));
     // An earlier token comes back when a formatting element is reopened.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
     const { parent, beforeElement } = this._getInsertionLocation();

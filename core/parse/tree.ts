@@ -25,6 +25,8 @@ export class Element {
     /** The fast path reads a tag's attributes only when asked for them. */
     readonly tag: { readonly attrs: Token.Attribute[]; readonly selfClosing?: boolean; readonly unread?: string },
     public start: number,
+    /** Its number among the document's elements, in the order of their making. An array by it is quicker than a Map. */
+    readonly serial: number,
   ) {
     this.startTagEnd = start;
   }
@@ -86,9 +88,15 @@ export class Document {
   mode = html.DOCUMENT_MODE.NO_QUIRKS;
   /** Input without markup, whose line breaks are kept. */
   isPlain = false;
+  /** Above every element's `serial`. */
+  elementCount = 0;
   private allElements: Element[] | undefined;
 
   constructor(readonly source: string) {}
+
+  createElement(name: string, namespace: html.NS, tag: Element['tag'], start: number): Element {
+    return new Element(name, namespace, tag, start, this.elementCount++);
+  }
 
   /** Every element that a selector can reach, in document order. */
   get elements(): readonly Element[] {

@@ -1,7 +1,7 @@
 import type { Selector as Token } from 'css-what';
 import { html } from 'parse5';
 import type { Document, Element } from '../parse/tree';
-import { withinTimeLimit } from '../time-limit';
+import { mapWithinTimeLimit, type RunningRule, withinTimeLimit } from '../time-limit';
 import { compileSelector, matcherFor } from './compile';
 import type { Matcher } from './relations';
 
@@ -27,18 +27,37 @@ export function selectByTokens(document: Document, alternatives: Token[][], rule
   return findAll(document, compileSelector(alternatives, isQuirks(document)), rule, search);
 }
 
+/** The matches in each of many small parts of a page, under shared timers. `sizeOf` counts a part's elements. */
+export function selectInEach<T>(
+  document: Document,
+  selector: string,
+  rule: string,
+  parts: readonly T[],
+  sizeOf: (part: T) => number,
+  searchOf: (part: T) => Search,
+): Element[][] {
+  const matches = matcherFor(selector, isQuirks(document));
+  return mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, (part) => {
+    const { among = document.elements, scope } = searchOf(part);
+    return among.filter((element) => matches(element, scope));
+  });
+}
+
+function stepOf({ source }: Document, rule: string): RunningRule {
+  return { rule, kind: 'selector', extraMs: Math.floor(source.length / 1_000_000) * EXTRA_MS_PER_MEGABYTE };
+}
+
 function isQuirks(document: Document): boolean {
   return document.mode === html.DOCUMENT_MODE.QUIRKS;
 }
 
 function findAll(document: Document, matches: Matcher, rule: string, search: Search): Element[] {
   const { among = document.elements, scope } = search;
-  const extraMs = Math.floor(document.source.length / 1_000_000) * EXTRA_MS_PER_MEGABYTE;
   const found: Element[] = [];
   for (let from = 0; from < among.length; from += BATCH) {
     const batch = among.slice(from, from + BATCH);
     const work = (): Element[] => batch.filter((element) => matches(element, scope));
-    for (const element of withinTimeLimit({ rule, kind: 'selector', extraMs }, work)) found.push(element);
+    for (const element of withinTimeLimit(stepOf(document, rule), work)) found.push(element);
   }
   return found;
 }

@@ -20,10 +20,18 @@ const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents
 /** Spares most tags the reading of their attributes. A character reference can spell any word. */
 const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
+function hasClue({ tag }: Element): boolean {
+  if (tag.unread !== undefined) return tag.unread !== '' && CLUE.test(tag.unread);
+  return tag.attrs.some(({ name, value }) => name === 'hidden' || CLUE.test(value));
+}
+
 export function concealerOf(element: Element): Concealer | undefined {
+  if (STRIKING_TAGS.has(element.name)) return { element, kind: 'struck', selector: element.name };
+  return hasClue(element) ? concealerByAttributes(element) : undefined;
+}
+
+function concealerByAttributes(element: Element): Concealer | undefined {
   const as = (kind: Concealer['kind'], selector: string): Concealer => ({ element, kind, selector });
-  if (STRIKING_TAGS.has(element.name)) return as('struck', element.name);
-  if (element.tag.unread !== undefined && !CLUE.test(element.tag.unread)) return undefined;
   // What is hidden "until-found" is folded away, not withheld.
   if (!/^until-found$/i.test(element.attribute('hidden') ?? 'until-found')) return as('hidden', '[hidden]');
   const style = element.attribute('style') ?? '';

@@ -1,5 +1,6 @@
 import type { Element, Node, Text } from '../parse/tree';
 import { resolveUrl } from '../url';
+import { normalizeLine } from '../whitespace';
 import { HEADINGS } from './defaults';
 import type { TextRules } from './rules';
 import { Walker } from './walker';
@@ -22,9 +23,12 @@ export interface Piece {
   isSetApart: boolean;
 }
 
-export interface Rendering {
+export interface MappedText {
   text: string;
   pieces: Piece[];
+}
+
+export interface Rendering extends MappedText {
   headings: Element[];
   /** The outermost skipped elements. */
   skipped: { element: Element; rule: string }[];
@@ -37,6 +41,16 @@ export function render(roots: readonly Element[], rules: TextRules, options: Ren
   const renderer = new Renderer(rules, options);
   roots.forEach((root, index) => renderer.add(root, index > 0));
   return renderer.finish();
+}
+
+/** An element's normalized text. */
+export function renderElement(element: Element, rules: TextRules): MappedText {
+  const { first: node, last } = element;
+  // Most values are one text node, and a list has thousands.
+  if (node?.kind === 'text' && node === last && node.value && !rules.isInsidePre(node)) {
+    return { text: normalizeLine(node.value), pieces: [{ text: node.value, node, isSetApart: false }] };
+  }
+  return render([element], rules, { mapped: true });
 }
 
 /** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */

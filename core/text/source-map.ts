@@ -1,14 +1,14 @@
 import { SourceCursor } from '../parse/source-cursor';
 import { rangeOf } from '../parse/tree';
 import type { Range } from '../range';
-import type { Piece, Rendering } from './render';
+import type { Piece, MappedText } from './render';
 import { weightOf } from '../whitespace';
 
 /**
  * The source range of each span of a rendering's text, which must be `mapped`. Spans are in order and do not overlap,
  * so one pass serves them all. A span of mere whitespace gets an empty range.
  */
-export function sourceRanges({ text, pieces }: Rendering, source: string, spans: readonly Range[]): Range[] {
+export function sourceRanges({ text, pieces }: MappedText, source: string, spans: readonly Range[]): Range[] {
   const reader = new PieceReader(pieces, source);
   let offset = 0;
   let weight = 0;
@@ -27,7 +27,7 @@ export function sourceRanges({ text, pieces }: Rendering, source: string, spans:
 }
 
 /** The span of the text that each piece of a `mapped` rendering became. A piece of mere whitespace has none. */
-export function pieceSpans({ text, pieces }: Rendering): (Range & { piece: Piece })[] {
+export function pieceSpans({ text, pieces }: MappedText): (Range & { piece: Piece })[] {
   const spans: (Range & { piece: Piece })[] = [];
   let offset = 0;
   /** Negative after a character that was composed from the ends of two pieces. */

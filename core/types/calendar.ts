@@ -1,8 +1,7 @@
 // Years of other calendars, which must not pass for Gregorian ones.
 import { parseLocale } from './locale';
 
-export interface WrittenYear {
-  year: number;
+export interface YearSpelling {
   /** It has two digits, and the century is assumed. */
   isShort: boolean;
   /** Its month has a Gregorian name. */
@@ -16,7 +15,8 @@ const BUDDHIST_LEAD = 543;
 
 /** The Gregorian year, or advice. `-u-ca-gregory` in the locale says that every year is one. */
 export function gregorianYear(
-  { year, isShort, hasMonthName }: WrittenYear,
+  year: number,
+  { isShort, hasMonthName }: YearSpelling,
   text: string,
   locale: string,
 ): number | { advice: string } {

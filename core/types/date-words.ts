@@ -1,11 +1,11 @@
 // Dates that need no format: ISO 8601, RFC 2822, and words such as "Tuesday, March 3rd, 2026 at 5:30 pm UTC".
 import { memoize } from '../memo';
-import { fullYear, type WrittenYear } from './calendar';
+import { fullYear, type YearSpelling } from './calendar';
 import { type Names, vocabularyOf, wordsOf } from './locale';
 import { OFFSET, zoneAtStart } from './zone-names';
 
 /** A date as the page shows it. */
-export interface WrittenDate extends Omit<WrittenYear, 'year'> {
+export interface WrittenDate extends YearSpelling {
   year: number | undefined;
   month: number;
   day: number;
@@ -27,14 +27,16 @@ const MAIL =
 const COMMENT = /\(([^()]*)\)/g;
 const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
 const LEADING_OFFSET = new RegExp(`^ ?(?:(${OFFSET})|\\(((?=[UG])${OFFSET})\\))`, 'i');
-const DAY = /^(\d\d?)(?:st|nd|rd|th|er|º)?$/;
+const DAY = /^\d\d?(?:st|nd|rd|th|er|º)?$/;
 /** Days whose numbers have only one order. */
 const IN_NUMBERS = [/^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/, /^(\d{4})-(\d\d)-(\d\d),?(?: at)?$/];
 const NOON = /\b(?:12(?::00)? ?(?:p\.?m\.? )?)?noon\b/i;
+const MAY_HAVE_TIME = /:|[ap]\.? ?m\b|noon/i;
 const MAX_WORDS_IN_NAME = 6;
 
 /** Undefined unless every word is accounted for. Whether the day exists is left to the caller. */
 export function readWithoutFormat(text: string, locale: string): WrittenDate | undefined {
+  if (!MAY_HAVE_TIME.test(text)) return readIso(text) ?? dayOf(text, locale);
   return readIso(text) ?? readMail(text) ?? readWords(text.replace(NOON, '12:00'), locale);
 }
 
@@ -125,7 +127,9 @@ const phrasesOf = memoize(32, (locale) => {
     return new Map([...words.filter(isTelling), ...phrases]);
   };
   const { month, weekday, fillers } = vocabularyOf(locale);
-  return { month: withWords(month), weekday: withWords(weekday), fillers };
+  const lengths = [...month.keys(), ...weekday.keys(), ...fillers].map((name) => name.split(' ').length);
+  const maxWords = Math.min(Math.max(...lengths), MAX_WORDS_IN_NAME);
+  return { month: withWords(month), weekday: withWords(weekday), fillers, maxWords };
 });
 
 function dayOf(text: string, locale: string): WrittenDate | undefined {
@@ -140,27 +144,23 @@ function dayOf(text: string, locale: string): WrittenDate | undefined {
     };
   }
   const phrases = phrasesOf(locale);
-  const units: Partial<Record<'year' | 'month' | 'day' | 'weekday', number>> = {};
-  const take = (unit: keyof typeof units, value: number | string | undefined): boolean => {
-    if (value === undefined || unit in units) return false;
-    units[unit] = Number(value);
+  let year: number | undefined, month: number | undefined, day: number | undefined, weekday: number | undefined;
+  const takePhrase = (phrase: string): boolean => {
+    if (year === undefined && /^\d{4}$/.test(phrase)) year = Number(phrase);
+    else if (day === undefined && DAY.test(phrase)) day = Number.parseInt(phrase, 10);
+    else if (month === undefined && phrases.month.has(phrase)) month = phrases.month.get(phrase);
+    else if (weekday === undefined && phrases.weekday.has(phrase)) weekday = phrases.weekday.get(phrase);
+    else return phrases.fillers.has(phrase);
     return true;
   };
-  const takePhrase = (phrase: string): boolean =>
-    take('year', /^\d{4}$/.exec(phrase)?.[0]) ||
-    take('day', DAY.exec(phrase)?.[1]) ||
-    take('month', phrases.month.get(phrase)) ||
-    take('weekday', phrases.weekday.get(phrase)) ||
-    phrases.fillers.has(phrase);
   // Backwards, as Spanish "mar" is a weekday before it is a month. The longest phrase wins.
   const words = wordsOf(text);
   while (words.length > 0) {
-    let count = Math.min(words.length, MAX_WORDS_IN_NAME);
+    let count = Math.min(words.length, phrases.maxWords);
     while (count > 0 && !takePhrase(words.slice(-count).join(' '))) count--;
     if (count === 0) return undefined;
-    words.length -= count;
+    while (count-- > 0) words.pop();
   }
-  const { year, month, day, weekday } = units;
   if (month === undefined || day === undefined) return undefined;
   return { year, month, day, weekday, isShort: false, hasMonthName: true };
 }

@@ -31,7 +31,11 @@ const YEARS_AROUND = 8;
 export function readDate(written: string, type: DateType, origin: Origin): Reading {
   const { formats, locale } = type;
   const text = written.length > MAX_LENGTH ? '' : plainText(written);
-  const dates = formats?.map((format) => readByFormat(text, format, locale)) ?? [readWithoutFormat(text, locale)];
+  if (!formats) {
+    const date = readWithoutFormat(text, locale);
+    return date ? meaningOf(date, written, text, type, origin) : { advice: adviceFor(text, type) };
+  }
+  const dates = formats.map((format) => readByFormat(text, format, locale));
   const readings = dates.flatMap((date) => (date ? meaningOf(date, written, text, type, origin) : []));
   const [first, ...others] = readings.filter((reading) => 'value' in reading);
   if (!first) return readings[0] ?? { advice: adviceFor(text, type) };
@@ -46,14 +50,17 @@ function meaningOf(date: WrittenDate, written: string, text: string, type: DateT
   if (typeof year !== 'number') return year;
   const clock = clockOf(date, year);
   if (typeof clock !== 'number') return clock;
-  if (type.name === 'date')
-    return { value: new Date(Date.UTC(year, date.month - 1, date.day)).toISOString().slice(0, 10) };
+  if (type.name === 'date') return { value: `${padded(year, 4)}-${padded(date.month, 2)}-${padded(date.day, 2)}` };
   if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
   const range = type.formats ? undefined : rangeDoubt(text, date, clock, type, origin);
   const placing = place(date, clock, type);
   if ('advice' in placing) return { advice: range?.advice ?? placing.advice };
   const instant = new Date(clock - placing.offset * MINUTE).toISOString().replace('.000Z', 'Z');
   return weigh(written, instant, [range, placing.doubt], 'doubtful-time', origin);
+}
+
+function padded(number: number, digits: number): string {
+  return String(number).padStart(digits, '0');
 }
 
 function yearOf(date: WrittenDate, text: string, type: DateType, origin: Origin): number | { advice: string } {
@@ -63,7 +70,7 @@ function yearOf(date: WrittenDate, text: string, type: DateType, origin: Origin)
     return yearAround(date, new Date(clockAt(Date.parse(origin.now), type.timeZone)), type.year);
   }
   if (year < 1000 || year > 9999) return { advice: adviceFor(text, type) };
-  return origin.isConstant ? year : gregorianYear({ ...date, year }, text, type.locale);
+  return origin.isConstant ? year : gregorianYear(year, date, text, type.locale);
 }
 
 /** The year of the day's next, last or nearest return. Today counts for all three. */

@@ -32,7 +32,13 @@ export interface Vocabulary {
 
 const recorded = lazy(() => require('./locales.json') as Recorded);
 export const currencyCodes = lazy(() => new Set(recorded().currencies.split(' ')));
-export const parseLocale = memoize(32, (tag) => new Intl.Locale(tag));
+
+/** Plain data, as Intl is slow to answer. The default locale is spared its slow start as well. */
+export const parseLocale = memoize(32, (tag): Pick<Intl.Locale, 'baseName' | 'language' | 'region' | 'calendar'> => {
+  if (tag === 'en') return { baseName: tag, language: tag };
+  const { baseName, language, region, calendar } = new Intl.Locale(tag);
+  return { baseName, language, region, calendar };
+});
 
 export function localeProblem(tag: string): string | undefined {
   try {

@@ -47,10 +47,11 @@ const NO_WHOLE = /^[-–‐‑‒][.,]\d\d$/;
 const MACHINE_DIGITS = /^\d*\.?\d+$/;
 /** Digits that are a thousand times more in one notation than in another. */
 const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const UNIT_SEPARATOR = '\0';
 const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
 
 export function readNumber(text: string, type: NumberType, origin: Origin): Reading {
-  const declared = declaredBy(JSON.stringify(type.units));
+  const declared = declaredBy(type.units.join(UNIT_SEPARATOR));
   const amount = amountOf(plainText(text), declared);
   if ('advice' in amount) return amount;
   const digits = readDigits(amount, type, origin);
@@ -70,7 +71,7 @@ export function readNumber(text: string, type: NumberType, origin: Origin): Read
 
 /** What stands beside the digits of a text that `readNumber` reads. */
 export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
-  const amount = amountOf(plainText(text), declaredBy(JSON.stringify(units)));
+  const amount = amountOf(plainText(text), declaredBy(units.join(UNIT_SEPARATOR)));
   return 'advice' in amount ? {} : amount;
 }
 
@@ -89,7 +90,7 @@ export function exactNumber(value: number, type: NumberType['name']): Reading {
 }
 
 const declaredBy = memoize(64, (key): Declared => {
-  const units = (JSON.parse(key) as string[]).map(plainText).toSorted((a, b) => b.length - a.length);
+  const units = (key ? key.split(UNIT_SEPARATOR) : []).map(plainText).toSorted((a, b) => b.length - a.length);
   const currencies = units.flatMap((unit) => {
     const [currency] = currenciesIn(unit) ?? currenciesIn(unit.split(/[ /]/)[0]!) ?? [];
     return currency ? [{ unit, currency }] : [];
@@ -125,7 +126,7 @@ function amountOf(written: string, { units, measures }: Declared): Amount | { ad
     isRound: NO_CENTS.test(tail),
     before,
     after,
-    currency: currency && commonCurrency(currency, ...others),
+    currency: others[0] ? commonCurrency(currency!, ...others) : currency,
     minorUnit,
   };
 }
@@ -187,12 +188,15 @@ function readInLocale({ digits, currency, after, isRound }: Amount, locale: stri
   const isPrice = isRound || (currency !== undefined && after !== '');
   const joined =
     isPrice && /^[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d\d?)?$/.test(digits) ? digits.replaceAll(' ', '') : digits;
-  return patternsOf(locale).flatMap(({ pattern, isForPrices }) => {
-    if (isForPrices && !currency && ONE_SEPARATOR.test(digits)) return [];
-    const [, whole, fraction] = pattern.exec(joined) ?? [];
-    if (whole === undefined || (isRound && fraction)) return [];
-    return [{ value: Number(`0${whole.replace(/\D/g, '')}.${fraction ?? 0}`), hasFraction: fraction !== undefined }];
-  });
+  const readings: Digits[] = [];
+  for (const { pattern, isForPrices } of patternsOf(locale)) {
+    if (isForPrices && !currency && ONE_SEPARATOR.test(digits)) continue;
+    const { 1: whole, 2: fraction } = pattern.exec(joined) ?? [];
+    if (whole === undefined || (isRound && fraction)) continue;
+    const value = Number(`0${whole.replace(/\D/g, '')}.${fraction ?? 0}`);
+    readings.push({ value, hasFraction: fraction !== undefined });
+  }
+  return readings;
 }
 
 function mayBeForMachines({ digits, before, after, isRound }: Amount, origin: Origin): boolean {

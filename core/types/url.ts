@@ -62,7 +62,7 @@ function isLink({ attribute = '', isCut }: Origin): boolean {
 }
 
 function placeholderDoubt(text: string): Doubt | undefined {
-  const squeezed = text.replace(/[\s\p{C}]|%(?:20|0[9ad])/giu, '');
+  const squeezed = text.replace(/[\s\p{C}]|%(?:20|0[9adAD])/gu, '');
   if (SCRIPT.test(squeezed)) return refusal('It is a script.');
   if (/^(?:about|data|blob):/i.test(squeezed)) {
     return refusal(

@@ -1,4 +1,3 @@
-import { compareVersions } from 'compare-versions';
 import type { Reading, VersionType } from './reading';
 
 /** Groups: the numbers, the pre-release suffix. A lone number takes no suffix, or `3rd` would be a version. */
@@ -12,22 +11,29 @@ export function readVersion(text: string): Reading {
 }
 
 export function orderVersions(a: string, b: string, { suffix }: VersionType): number {
-  const [, numbersA, suffixA] = VERSION.exec(a)!;
-  const [, numbersB, suffixB] = VERSION.exec(b)!;
-  const isLater = (part = ''): number => Number(suffix === 'later' && LETTERS.test(part) && !/^rc$/i.test(part));
+  const [first, second] = [VERSION.exec(a)!, VERSION.exec(b)!];
+  /** A suffix comes before the plain version, unless it is a letter that marks a later one. */
+  const rankOf = (part?: string): number =>
+    part === undefined ? 0 : suffix === 'later' && LETTERS.test(part) && !/^rc$/i.test(part) ? 1 : -1;
   return (
-    compareVersions(asSemver(numbersA), asSemver(numbersB)) ||
-    isLater(suffixA) - isLater(suffixB) ||
-    compareVersions(asSemver(suffixA), asSemver(suffixB))
+    orderParts(first[1]!.split('.'), second[1]!.split('.')) ||
+    rankOf(first[2]) - rankOf(second[2]) ||
+    orderParts(partsOf(first[2]), partsOf(second[2]))
   );
 }
 
-/** Semver wants three numbers, but its pre-release part takes any count. `rc10` is split so that it follows `rc9`. */
-function asSemver(part: string | undefined): string {
-  return part
-    ? `0.0.0-${part
-        .toLowerCase()
-        .match(/\d+|[a-z]+/g)!
-        .join('.')}`
-    : '0.0.0';
+/** `rc10` is split so that it follows `rc9`. */
+function partsOf(suffix = ''): string[] {
+  return suffix.toLowerCase().match(/\d+|[a-z]+/g) ?? [];
+}
+
+/** A missing part counts as 0, and a number comes before a word. */
+function orderParts(a: string[], b: string[]): number {
+  for (let index = 0; index < Math.max(a.length, b.length); index++) {
+    const [own, other] = [a[index] ?? '0', b[index] ?? '0'];
+    if (own === other) continue;
+    const difference = Number(own) - Number(other);
+    if (difference !== 0) return Number.isNaN(difference) ? (own < other ? -1 : 1) : Math.sign(difference);
+  }
+  return 0;
 }

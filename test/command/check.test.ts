@@ -66,7 +66,7 @@ test('--json gives the whole result, and nothing of the machine', async () => {
       encoding: 'utf-8',
       contractSha256: sha256(CONTRACT),
       checkedAt: NOW,
-      parser: { name: 'fast', version: expect.stringContaining('htmlparser2'), reason: expect.any(String) },
+      parser: { name: 'fast', version: expect.stringContaining('parse5'), reason: expect.any(String) },
       version,
       runtime: expect.stringMatching(/^node \d+\.\d+$/),
     },

@@ -79,9 +79,10 @@ function surroundingsOf(
     const end = wrappers.findIndex(isList);
     return (end < 0 ? wrappers.at(-1) : wrappers[end - 1]) ?? matches[index]!;
   });
-  const parents = new Set(places.flatMap((place) => (place === area.container ? [] : (parentOf(place) ?? []))));
+  const parents = new Set(places.map((place) => (place === area.container ? undefined : parentOf(place))));
   // A section shares its container with the other sections.
   const siblings = [...parents]
+    .filter((parent) => parent !== undefined)
     .flatMap((parent) =>
       area.nodes && !area.roots!.some((root) => order().holds(root, parent)) ? area.roots! : childrenOf(parent),
     )

@@ -1,18 +1,32 @@
 import { createHash } from 'node:crypto';
 import { lazy } from '../../memo';
 
-const scratch = lazy(() => new Uint8Array(65_536));
+export interface Fingerprint {
+  bytes: number;
+  sha256: string;
+  /** Without a zero byte, a page has no NUL character in any encoding. Bytes are far quicker to search than text. */
+  hasZeroByte: boolean;
+}
 
-/** The size and hash of a page's bytes. A string counts as UTF-8, and is encoded once, in pieces, for both. */
-export function fingerprintOf(input: Uint8Array | string): { bytes: number; sha256: string } {
+const scratch = lazy(() => Buffer.allocUnsafe(65_536));
+
+export function fingerprintOf(input: Uint8Array | string): Fingerprint {
   const hash = createHash('sha256');
-  if (typeof input !== 'string') return { bytes: input.length, sha256: hash.update(input).digest('hex') };
-  let bytes = 0;
+  let [bytes, hasZeroByte] = [0, false];
+  for (const part of partsOf(input)) {
+    hash.update(part);
+    bytes += part.length;
+    hasZeroByte ||= part.includes(0);
+  }
+  return { bytes, sha256: hash.digest('hex'), hasZeroByte };
+}
+
+/** A string counts as UTF-8. Each of its parts overwrites the one before. */
+function* partsOf(input: Uint8Array | string): Generator<Buffer> {
+  if (typeof input !== 'string') return yield Buffer.from(input.buffer, input.byteOffset, input.length);
   for (let rest = input; rest;) {
     const { read, written } = new TextEncoder().encodeInto(rest, scratch());
-    hash.update(scratch().subarray(0, written));
-    bytes += written;
+    yield scratch().subarray(0, written);
     rest = rest.slice(read);
   }
-  return { bytes, sha256: hash.digest('hex') };
 }

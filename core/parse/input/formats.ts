@@ -4,6 +4,7 @@ import { Refusal } from '../../refusal';
 import type { Finding } from '../../result';
 
 export const FORMAT_SAMPLE = 16_384;
+const SHORT_SAMPLE = 256;
 /** The sample may end inside a JSON literal or escape. */
 export const MAX_CUT_TOKEN = 8;
 
@@ -52,9 +53,11 @@ export const HTML_TAGS: readonly string[] = Object.values(html.TAG_NAMES);
 
 /** Asked before decoding, as an archive's parts each have an encoding of their own. */
 export function checkIsNoArchive(bytes: Uint8Array): void {
-  const start = Buffer.from(bytes.subarray(0, FORMAT_SAMPLE)).toString('latin1').replace(BOM_AND_NULS, '');
-  // Spares most pages the compiling of the patterns.
-  if (/^\s*<(?:!doctype )?html/i.test(start)) return;
+  const startOf = (length: number): string =>
+    Buffer.from(bytes.subarray(0, length)).toString('latin1').replace(BOM_AND_NULS, '');
+  // Spares most pages the patterns.
+  if (/^\s*<(?:!doctype )?html/i.test(startOf(SHORT_SAMPLE))) return;
+  const start = startOf(FORMAT_SAMPLE);
   const what = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
   if (what) throw new Refusal('invalid-input', { code: 'web-archive', message: `Expected a page, but found ${what}.` });
 }

@@ -44,4 +44,5 @@ test('versions order numerically, pre-releases first', () => {
   const ordered = '0.9 1.2-alpha 1.2-beta.2 1.2rc9 1.2rc10 v1.2 1.2.0.0.1 1.9.2 1.10.0 2'.split(' ');
   expect(ordered.toReversed().toSorted((a, b) => compareValues(a, b, { name: 'version' }))).toEqual(ordered);
   expect(compareValues('1.2', '1.2.0+7', { name: 'version' })).toBe(0);
+  expect(compareValues('1.2w', '1.2x', { name: 'version' })).toBe(-1);
 });
