@@ -39,7 +39,7 @@ export function analysePage({ input, given }: Page, contract: Contract): Analysi
   return analyse(input, contract, given);
 }
 
-export function checkPage(page: Page, contract: Contract): CheckedPage {
+export function checkedPageOf(page: Page, contract: Contract): CheckedPage {
   return { name: page.name, given: page.given, analysis: analysePage(page, contract) };
 }
 

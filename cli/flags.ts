@@ -2,10 +2,9 @@
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
 import { PARSER_CHOICES } from '../core/parse/parse';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
-import { type RecordOptions, recordPage } from '../job/check-page';
+import { type RecordOptions, recordPage } from '../job/check-run';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
 import { localPathOf, PageReader } from '../job/read-page';

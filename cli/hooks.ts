@@ -1,9 +1,8 @@
 // `--on-change` and `--on-failure`: the user's own commands, which get a result on standard input and nowhere else.
 import type { Command } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import { EXIT_CODES, type Finding, passes } from '../core/result';
-import { UserError } from '../core/user-error';
 import type { BaselineResult } from '../job/baseline/types';
 import { reasonOf } from '../project/files';
 import { HOOK_FAILED, WRONG_CALL } from './exit';

@@ -1,11 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import { EXIT_CODES } from '../core/result';
-import { UserError } from '../core/user-error';
 import { version } from '../package.json';
 import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
-import { endForLostOutput, note, withoutSecretsInUrls, write } from './terminal';
+import { endForLostOutput, note, withoutSecretsInUrls, writeOutput } from './terminal';
 
 /** In the order of `--help`. Only the command that is called is loaded. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -56,7 +55,7 @@ async function program(called: string): Promise<Command> {
     .version(version)
     .addHelpText('after', EXIT_HELP)
     .configureOutput({
-      writeOut: write,
+      writeOut: writeOutput,
       // An unknown option is echoed, and `--haeder=…` may hold a secret.
       outputError: (text) => complain(text.trimEnd().replace(/(option '--[\w-]+)=.*'/, "$1'")),
     })

@@ -1,11 +1,11 @@
 // The files that commands write, and what the user is asked and told about them.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { plural } from '../core/wording';
 import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
-import { applyChanges, type FileChange, writeFiles } from '../project/changes';
+import { applyFileChanges, type FileChange, writeFiles } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import type { Run } from '../project/crawl';
 import { withRecordingsAsOne } from '../project/recording';
@@ -24,7 +24,7 @@ export async function saveFiles(changes: readonly FileChange[], force: boolean |
       throw new UserError(`Nothing was written: this would replace ${names}. Use --force to do so.`);
     }
   }
-  applyChanges(changes);
+  applyFileChanges(changes);
   for (const { path, replaces, count } of withRecordingsAsOne(changes))
     print(`${replaces ? 'replaced' : 'wrote'} ${shownWithCount(path, count)}`);
 }

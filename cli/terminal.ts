@@ -31,7 +31,7 @@ const isOutputStream = lazy(() => {
 });
 
 /** Everything for standard output goes through here. If the system does not take it all, the process ends. */
-export function write(output: string | Uint8Array, onTaken?: () => void): void {
+export function writeOutput(output: string | Uint8Array, onTaken?: () => void): void {
   if (isOutputStream()) {
     process.stdout.write(output, (error) => (error ? endForLostOutput(error) : onTaken?.()));
     return;
@@ -52,12 +52,12 @@ export function endForLostOutput(error: NodeJS.ErrnoException): never {
 }
 
 export function print(text: string): void {
-  write(`${text}\n`);
+  writeOutput(`${text}\n`);
 }
 
 /** Prints, and waits until the system has taken it. */
 export function deliver(text: string): Promise<void> {
-  return new Promise((resolve) => write(`${text}\n`, resolve));
+  return new Promise((resolve) => writeOutput(`${text}\n`, resolve));
 }
 
 /** The escapes of `inert` are JSON's own, so the value is unchanged. Some readers split lines at U+2028 too. */

@@ -1,7 +1,7 @@
 // The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
-import { bodyOf } from './fields/json-block';
+import { bodyOf } from './fields/json';
 import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
@@ -9,7 +9,7 @@ import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
 import { checkIsNoArchive, FORMAT_SAMPLE, formatWarnings } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
-import { Refusal } from './refusal';
+import { Refusal } from './errors';
 import {
   detached,
   errorsFirst,

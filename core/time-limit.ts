@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { lazy } from './memo';
-import { Refusal } from './refusal';
+import { Refusal } from './errors';
 
 /** Of processor time: a step that only waited, on a busy or suspended machine, has used none. */
 const LIMIT_MS = 1000;

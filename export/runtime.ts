@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type FileChange, planWrite } from '../project/changes';
+import { type FileChange, planWrite } from '../project/file-changes';
 
 export const RUNTIME_NAME = 'html-contract.cjs';
 

@@ -7,7 +7,7 @@ import { EXIT_CODES, type FieldValue, passes, type Status } from '../core/result
 import type { Scalar } from '../core/types/reading';
 import { escaped } from '../core/wording';
 import { listsOf } from '../job/flat-fields';
-import { type FileChange, planWrite } from '../project/changes';
+import { type FileChange, planWrite } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import { moduleNameOf } from './python/export';
 import { inline } from './python/literal';

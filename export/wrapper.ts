@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { type FileChange, planWrite } from '../project/changes';
+import { type FileChange, planWrite } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
 import { portablePath } from '../project/files';
 import { moduleNameOf } from './python/export';

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
 import { attempt, isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';

@@ -13,7 +13,7 @@ import {
 } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
 import type { Fields, FieldValue } from '../core/result';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { quote } from '../core/wording';
 
 export interface FlatField {

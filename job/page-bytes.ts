@@ -1,6 +1,6 @@
 // What reading a page gives: its bytes, or why a download failed and whether trying again could help.
 import type { Given } from '../core/analyse';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/errors';
 import type { Finding } from '../core/result';
 
 export interface PageBytes {

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import type { Given } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import type { InputConfig } from '../core/parse/input/accept';
-import { Refusal } from '../core/refusal';
-import { isUrl, withoutSecrets } from '../core/url';
+import { Refusal } from '../core/errors';
+import { isUrl, REDACTED, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
 import type { Client, Session } from './download/client';
 import type { DownloadOptions } from './download/options';
-import { nameFromUrl } from './download/url';
 import type { PageBytes } from './page-bytes';
 import { Secrets } from './secrets';
 
@@ -19,7 +19,7 @@ const ADDRESS =
   /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
 /** What is given takes the place of what a download, a recording or a file's name says. */
-export type PageOptions = DownloadOptions & Omit<Given, 'now'>;
+type PageOptions = DownloadOptions & Omit<Given, 'now'>;
 
 /** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
 export class PageReader {
@@ -83,4 +83,15 @@ export function localPathOf(page: string): string | undefined {
 /** A name that is safe as a file's, and holds nothing secret of a URL. */
 export function fileStemOf(page: string): string {
   return isUrl(page) ? nameFromUrl(page) : nameFromPage(page);
+}
+
+/** From the path's last segment, or else the host. The query is left out, and so is a secret in the path. */
+export function nameFromUrl(url: string): string {
+  if (!URL.canParse(url)) return 'page';
+  const { hostname, pathname } = new URL(url);
+  const segments = withoutSecrets(pathname)
+    .replace(new RegExp(`(?:;[^;/=]*=)?${REDACTED}`, 'g'), '')
+    .split('/')
+    .map((segment) => unescape(segment).replace(/\.(x?html?|php|aspx?|jsp|json)$/i, ''));
+  return nameFromPage(segments.findLast((segment) => segment && segment !== 'index') ?? hostname);
 }

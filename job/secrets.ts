@@ -2,7 +2,7 @@
 // no result, message or file can hold one.
 import { escapePattern } from '../core/pattern';
 import { REDACTED, secrecyOf } from '../core/url';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import type { DownloadOptions } from './download/options';
 
 /** `$${` is the two signs themselves. */

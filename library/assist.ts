@@ -3,7 +3,7 @@ import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
-import { checkPage, type OnProgress, type Page } from '../assist/pages';
+import { checkedPageOf, type OnProgress, type Page } from '../assist/pages';
 import type { Contract } from '../core/contract/contract';
 import type { Fields } from '../core/result';
 import type { ContractFile } from '../project/contracts';
@@ -34,9 +34,9 @@ export function explainPages(
   baseline: Fields | undefined,
   onProgress: OnProgress,
 ): Explanation {
-  const known = { ...checkPage(good, contract), shouldPass: true, isRecorded: false };
+  const known = { ...checkedPageOf(good, contract), shouldPass: true, isRecorded: false };
   return explain(
-    { contract, page: checkPage(bad, contract), fixtures: file ? loadFixtures(file) : [] },
+    { contract, page: checkedPageOf(bad, contract), fixtures: file ? loadFixtures(file) : [] },
     { good: [known], baseline, onProgress },
   );
 }

@@ -4,19 +4,18 @@ import type { Page } from '../assist/pages';
 import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedAnalysis } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
 import * as edit from '../core/contract/edit';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import type { Fields, Result as Verdict } from '../core/result';
 import { isUrl } from '../core/url';
-import { UserError } from '../core/user-error';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { baselineFieldsIn } from '../job/baseline/file';
-import { checkWithLinks } from '../job/check-page';
+import { checkWithLinks } from '../job/check-run';
 import { PageReader } from '../job/read-page';
 import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { replay } from '../project/replay';
-import { runFixture, testedFixturesOf } from '../project/run-fixture';
+import { testFixture, testedFixturesOf } from '../project/test-fixture';
 import type * as Assist from './assist';
 import { inert, oneLine } from './inert';
 import { withMarkdown } from './markdown';
@@ -139,7 +138,7 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
   return paths.map((path) => ({
     name: oneLine(portablePath(file.folder, path)),
     run() {
-      const test = runFixture(file, path);
+      const test = testFixture(file, path);
       if ('message' in test) throw new UserError(inert(test.message));
       const { state, actual, expected } = test;
       return {

@@ -1,7 +1,7 @@
 import type { AnalyseOptions } from '../core/analyse';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { isUrl, withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { quote } from '../core/wording';
 import type { Options } from './types';
 

@@ -1,8 +1,8 @@
 import type { Given } from '../core/analyse';
 import type { Result } from '../core/result';
 import { withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
-import { type FileChange, planWrite } from './changes';
+import { UserError } from '../core/errors';
+import { type FileChange, planWrite } from './file-changes';
 import type { ContractFile } from './contracts';
 import {
   type Expectation,

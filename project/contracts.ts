@@ -5,8 +5,8 @@ import { type Contract, type ContractFile, parseContract, problemAt, watchProble
 import { ContractError } from '../core/contract/contract-error';
 import { followsAmong } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
-import { UserError } from '../core/user-error';
-import { distinctPaths, isSamePath, readUpTo, reasonOf, textOf } from './files';
+import { UserError } from '../core/errors';
+import { distinctPaths, isSamePath, readUpTo, reasonOf, utf8TextOf } from './files';
 import { tinyglobby } from './libraries';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
@@ -41,7 +41,9 @@ export function readContractSource(path: string): string {
   } catch (error) {
     return fail(`Cannot read the contract: ${reasonOf(error)}.`);
   }
-  return isUtf8(bytes) ? textOf(bytes) : fail('The contract is not valid UTF-8. Save it as UTF-8.', textOf(bytes));
+  return isUtf8(bytes)
+    ? utf8TextOf(bytes)
+    : fail('The contract is not valid UTF-8. Save it as UTF-8.', utf8TextOf(bytes));
 }
 
 /** With the contracts that it follows. `source` is the text of an editor's buffer. Throws `ContractError`. */

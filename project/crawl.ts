@@ -7,7 +7,7 @@ import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core
 import type { FollowedLink, Link } from '../core/fields/links';
 import { asError, errorsFirst, type Fields, type Finding, passes, type Result, type Status } from '../core/result';
 import { violation } from '../core/text/violation';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { plural } from '../core/wording';
 import { JoinedPages, setAt } from './joined-pages';
 
@@ -89,7 +89,7 @@ export function* crawl(contract: Contract, first: RunPage, options: CrawlOptions
   return yield* new Crawl(contract, options).run(first);
 }
 
-export function visitOf({ first, pages }: RunPages, finding: Finding): RunPage {
+export function pageOfFinding({ first, pages }: RunPages, finding: Finding): RunPage {
   return pages.get(placeKeyOf(finding)) ?? first;
 }
 

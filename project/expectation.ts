@@ -5,7 +5,7 @@ import { formatPath, type RulePath } from '../core/contract/rule-path';
 import { contentOf, errorsOf, EXIT_CODES, type Fields, type Result, type Status } from '../core/result';
 import { withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
-import { unifiedDiff } from './changes';
+import { unifiedDiff } from './file-changes';
 import type { Outcome } from './outcome';
 import { readStored, storedFields, storedInstant, storedUrl } from './stored';
 

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { normalize, parse, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
 
 export const IS_WINDOWS = sep === '\\';
@@ -59,7 +59,7 @@ export function readReplaced(path: string): Buffer | undefined {
 }
 
 /** UTF-8, without the byte order mark that some editors add. */
-export function textOf(bytes: Uint8Array): string {
+export function utf8TextOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 

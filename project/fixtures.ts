@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import type { ContractPlace } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { distinctPaths, isSamePath, isSystemError, pathKeyOf, readUpTo } from './files';

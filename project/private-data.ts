@@ -5,7 +5,7 @@ import { findPrivate, sanitize, type Sanitized } from '../assist/sanitize/saniti
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import type { ContractFile } from './contracts';
 import { outcomeOf } from './expectation';
 import { linkKeyOf, type RecordedPage, type Recording } from './recording';

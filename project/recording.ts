@@ -4,8 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
-import { type FileChange, planWrite, planWriteAmongMany } from './changes';
+import { UserError } from '../core/errors';
+import { type FileChange, planWrite, planWriteAmongMany } from './file-changes';
 import { pathKeyOf, readIfPresent } from './files';
 import { readStored, storedInstant, storedUrl } from './stored';
 

@@ -6,13 +6,12 @@ import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
-import { type CheckedPage, checkPage, type Fixture, type OnProgress, type Page } from '../assist/pages';
+import { type CheckedPage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
 import { hasLinks, parseContract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding, passes } from '../core/result';
-import { UserError } from '../core/user-error';
 import type { ContractFile } from './contracts';
 import type { Run } from './crawl';
 import { isSamePath, portablePath } from './files';
@@ -27,7 +26,7 @@ import {
   replayPage,
   type SavedPage,
 } from './replay';
-import { expectationOf, readFixture } from './run-fixture';
+import { expectationOf, readFixture } from './test-fixture';
 
 /** The page of a run that has to be looked at, and the contract that it is read under. */
 export interface FailedPage {
@@ -79,7 +78,7 @@ export function explainPage(failed: FailedPage, { good, baseline, onProgress }: 
   const { root, file, errors, isLinked } = failed;
   const { contract } = file;
   const fixtures = loadFixtures(file, root);
-  const page = checkPage(pageOf(file, failed.page), contract);
+  const page = checkedPageOf(pageOf(file, failed.page), contract);
   const chosen = good ? goodPagesIn(good, failed, fixtures) : fixtures;
   const explanation: Explanation = {
     ...explain(
@@ -122,7 +121,7 @@ export function learnFields(
 export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): Shrunk {
   const { contract } = file;
   const page = pageOf(file, source);
-  const checked = checkPage(page, contract);
+  const checked = checkedPageOf(page, contract);
   const fixtures = loadFixtures(file, root);
   const doesPass = ({ analysis }: CheckedPage): boolean => passes(analysis.result.status);
   if (errors[0] && doesPass(checked))
@@ -171,7 +170,7 @@ export function pageOf(file: ContractFile, source: SavedPage, expectation = expe
 /** What its expectation has counts, whatever the caller gives. */
 function fixtureOf(file: ContractFile, source: SavedPage): Fixture {
   const expectation = expectationOf(file, source);
-  const page = checkPage(pageOf(file, expectation ? { ...source, given: {} } : source, expectation), file.contract);
+  const page = checkedPageOf(pageOf(file, expectation ? { ...source, given: {} } : source, expectation), file.contract);
   return {
     ...page,
     isRecorded: expectation !== undefined,

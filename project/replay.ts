@@ -3,9 +3,8 @@ import { basename, dirname } from 'node:path';
 import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis } from '../core/analyse';
 import { allFollowed, type Contract, hasLinks } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
-import { Refusal } from '../core/refusal';
+import { Refusal, UserError } from '../core/errors';
 import { withoutSecrets } from '../core/url';
-import { UserError } from '../core/user-error';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
 import { crawl, type Run, type RunPage, type WantedPage } from './crawl';
 import type { Expectation } from './expectation';
@@ -41,7 +40,7 @@ export interface SavedPage {
 
 export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
   /** In place of reading and analysing a recorded page. */
-  visit?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
+  analyseRecorded?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
 
 /** `first` has been analysed under `contract`. Throws a `UserError` if a recorded page cannot be read. */
@@ -54,11 +53,11 @@ export function replay(
   const { parser, strict } = options;
   const { now } = first.given;
   const pages = new Map(recording?.pages.map((page) => [page.link, page]));
-  const analyseRecorded: NonNullable<ReplayOptions['visit']> = (page, wanted, given) => {
+  const readAndAnalyse: NonNullable<ReplayOptions['analyseRecorded']> = (page, wanted, given) => {
     const bytes = page.read();
     return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
   };
-  const { visit = analyseRecorded } = options;
+  const { analyseRecorded = readAndAnalyse } = options;
   const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict });
   let need = crawling.next();
   while (!need.done) {
@@ -67,7 +66,7 @@ export function replay(
     const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
     const read =
       page && !page.isGone
-        ? visit(page, wanted, given)
+        ? analyseRecorded(page, wanted, given)
         : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
     const name = withoutSecrets(wanted.address);
     need = crawling.next({ ...read, given, name, file: wanted.file, path: page?.path });

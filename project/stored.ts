@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import * as z from 'zod/mini';
 import type { Fields } from '../core/result';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
-import { readIfPresent, textOf } from './files';
+import { readIfPresent, utf8TextOf } from './files';
 
 export const storedFields = z.custom<Fields>(
   (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
@@ -29,7 +29,7 @@ export function readStored<T>(
       `${path} is saved as UTF-16, as ">" does in Windows PowerShell, but must be UTF-8. Save it as UTF-8.`,
     );
   }
-  const text = textOf(bytes);
+  const text = utf8TextOf(bytes);
   if (format && text.trim() && !text.includes(`"${format}"`)) {
     throw new UserError(
       `${path} is not an ${format}, and was left as it is. Name one, or a file that does not exist yet.`,

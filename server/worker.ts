@@ -1,7 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { ContractError } from '../core/contract/contract-error';
-import { Refusal } from '../core/refusal';
-import { UserError } from '../core/user-error';
+import { Refusal, UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
 import type { TaskProgress } from './protocol';
 import { type TaskName, TASKS } from './tasks';

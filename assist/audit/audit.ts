@@ -5,10 +5,10 @@ import type { Contract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
 import type { Range } from '../../core/range';
 import { contentOf, errorsOf, type FieldValue, passes, type Result } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { Repair } from '../edits/repair';
-import { type Context, type Effect, outdatedBy, type Remedy, Trial } from '../edits/trial';
+import { type TrialContext, type Effect, outdatedBy, type Remedy, Trial } from '../edits/trial';
 import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
 import { type MutantKind, type Mutation, mutationsOf, type Original, standIns } from './mutations';
@@ -97,7 +97,7 @@ class Fixes {
   private readonly offered = new Map<string, Remedy>();
   private readonly checked = new Map<string, Repair | undefined>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: TrialContext) {}
 
   /** One that fails the damaged page. The first that outdates no expectation is best, and those on offer come first. */
   find(damaged: string, given: Given, remedies: Iterable<Remedy>): Repair | undefined {

@@ -9,7 +9,7 @@ import { writtenAttributes } from '../../core/parse/attributes';
 import { childrenOf, descendantsOf, type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
 import { placeOf, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
-import { OPTIONAL_END_TAGS } from '../../core/text/defaults';
+import { OPTIONAL_END_TAGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { quote } from '../../core/wording';

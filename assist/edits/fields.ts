@@ -18,14 +18,14 @@ export function shortKeyOf({ config }: Contract): 'json' | 'select' {
 }
 
 /** As it is written in a contract: without unset keys, and in the short form where that says it all. */
-export function written(field: Field | string, shortKey: keyof Field = 'select'): YamlValue {
+export function asWritten(field: Field | string, shortKey: keyof Field = 'select'): YamlValue {
   if (typeof field === 'string') return field;
   const inner = field.fields && (['json', 'ld'] as const).find((key) => field[key] !== undefined);
   const entries = Object.entries(field).flatMap(([key, value]): [string, unknown][] => {
     if (value === undefined) return [];
-    if (key === 'either') return [[key, field.either!.map((each) => written(each, shortKey))]];
+    if (key === 'either') return [[key, field.either!.map((each) => asWritten(each, shortKey))]];
     if (key !== 'fields' && key !== 'parts') return [[key, value]];
-    const fields = Object.entries(field[key]!).map(([name, each]) => [name, written(each, inner ?? shortKey)]);
+    const fields = Object.entries(field[key]!).map(([name, each]) => [name, asWritten(each, inner ?? shortKey)]);
     return [[key, Object.fromEntries(fields)]];
   });
   const short = entries.length === 1 && field[shortKey];

@@ -14,11 +14,11 @@ import { extractFields } from '../../core/fields/fields';
 import { innerTraces, type RecordsTrace, type RecordTrace, type Trace, type ValueTrace } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
 import { typeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
-import { type Change, type Context, goodFixturesOf, removing, setting } from './trial';
+import { type Change, type TrialContext, goodFixturesOf, removing, setting } from './trial';
 
 /** For each page, the page first, one field's trace in each record. */
 export type TracesByPage = ValueTrace[][];
@@ -38,7 +38,7 @@ export function loosened(field: Field): Field {
 }
 
 /** Gives the traces of each value among `fields`, by its name. */
-export function readDrafts(context: Context, fields: FieldPlan[]): (name: string) => TracesByPage {
+export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: string) => TracesByPage {
   const { contract, page } = context;
   const config = { ...contract.config, empty: [], fields };
   const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
@@ -54,7 +54,7 @@ export function readDrafts(context: Context, fields: FieldPlan[]): (name: string
 }
 
 /** `fields` as the only ones of `list`, and that as the only one of its parents. */
-export function nestedIn(context: Context, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
+export function nestedIn(context: TrialContext, list: ListPlan | undefined, fields: FieldPlan[]): FieldPlan[] {
   if (!list) return fields;
   const own = fields.map((field) => ({ ...field, parent: list.rule }));
   const parent = parentOfField(context.contract.config.fields, list);
@@ -93,7 +93,7 @@ export function tightened(page: PageText, field: Field, tracesByPage: TracesByPa
 }
 
 /** The contract's own `empty` belongs to its only list, so a second list moves it there, and may need it too. */
-export function waysToAddList({ contract }: Context, name: string, list: YamlValue): Change[][] {
+export function waysToAddList({ contract }: TrialContext, name: string, list: YamlValue): Change[][] {
   const { fields, empty } = contract.config;
   const first = empty.length > 0 ? listsAmong(fields)[0] : undefined;
   if (!first) return [[setting(['fields', name], list)]];
@@ -106,7 +106,7 @@ export function waysToAddList({ contract }: Context, name: string, list: YamlVal
 }
 
 /** The innermost list with a record that holds the element. */
-export function enclosingList({ contract, page }: Context, element: Element): EnclosingList | undefined {
+export function enclosingList({ contract, page }: TrialContext, element: Element): EnclosingList | undefined {
   const range = rangeOf(element);
   const search = (fields: FieldPlan[], traces: readonly Trace[]): EnclosingList | undefined => {
     for (const list of traces) {

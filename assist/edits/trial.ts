@@ -1,15 +1,98 @@
 // Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
 import { isDeepStrictEqual } from 'node:util';
+import { analyse, type Analysis } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
+import { topLists } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
 import type { YamlValue } from '../../core/contract/yaml-text';
-import { fieldsOf } from '../../core/fields/trace';
-import { errorsOf, type Finding, passes } from '../../core/result';
+import { type Links, linksOf } from '../../core/fields/links';
+import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
+import { Refusal } from '../../core/errors';
+import { errorsOf, type Finding, passes, type Status, strictly } from '../../core/result';
+import { PageText } from '../../core/text/page-text';
+import { parsesWithScripting } from '../../core/text/rules';
+import { type Gathered, judge } from '../../core/verdict/judge';
 import { takeOut } from '../collections';
 import type { CheckedPage, Fixture } from '../pages';
-import { type Outcome, reanalyse } from './outcome';
+
+export interface ProposedEdit {
+  kind: 'require' | 'skip' | 'root' | 'reject' | 'empty' | 'field' | 'records' | 'table' | 'fix';
+  title: string;
+  /** Of the contract's source. */
+  edits: Edit[];
+}
+
+/** The title says so if a fixture that stands for a failure would pass. */
+export function proposalOf(trial: Trial, kind: ProposedEdit['kind'], title: string): ProposedEdit {
+  const names = trial.effects().flatMap((effect) => (effect.kind === 'lets-pass' ? effect.fixture.name : []));
+  return {
+    kind,
+    title: names[0] ? `${title}. This lets the failing ${names.join(' and ')} pass` : title,
+    edits: trial.edits,
+  };
+}
+
+/** What a trial needs of an analysis. */
+export interface TrialAnalysis {
+  result: { status: Status; findings: Finding[] };
+  page?: PageText;
+  trace?: Trace[];
+  links?: Pick<Links, 'next'>;
+}
+
+/**
+ * The verdict on a page under `changed`, reusing its tree and text where they stay the same.
+ * `input` is not looked at.
+ */
+function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
+  const { config } = changed;
+  if (!analysis.page) return analysis;
+  const { document, url } = analysis.page;
+  if (config.url !== old.config.url || parsesWithScripting(config.text) !== parsesWithScripting(old.config.text)) {
+    return analyse(document.source, changed, given);
+  }
+  const hasReplacements = analysis.result.findings.some(({ code }) => code === 'decode-replaced');
+  const findings: Finding[] = [];
+  const trace: Trace[] = [];
+  try {
+    const isSameText = isSameJson(config.text, old.config.text);
+    const page = isSameText ? analysis.page : new PageText(document, config.text, url);
+    const kept = page.text ? untouchedTraces(analysis, old.config, config) : [];
+    const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
+    const gathered: Gathered = { findings, trace };
+    const pageNumber = config.next && given.pageNumber;
+    const status = judge(page, rest, { now: given.now, hasReplacements, pageNumber }, gathered);
+    const links = config.next && linksOf(rest, gathered, pageNumber ?? 1, analysis.result.meta.encoding!);
+    const hasRecords = topListsIn(kept).some(({ state }) => state === 'ok');
+    const verdict = { status: status === 'empty' && hasRecords ? 'ok' : status, findings };
+    return { result: config.strict ? strictly(verdict) : verdict, page, trace: [...kept, ...trace], links };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { result: { status: error.status, findings: [...findings, error.finding] } };
+  }
+}
+
+/** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
+function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
+  const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
+  if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
+  // A list's `count` reads another field, and its `min` depends on `next`.
+  if (changed.next || topLists(changed.fields).some(({ total }) => total)) return [];
+  return trace.filter(({ name, state }, index) => {
+    const field = old.fields[index]!;
+    const now = changed.fields.find((each) => each.name === name);
+    return (
+      state === 'ok' && isSameJson(field, now) && !result.findings.some(({ rule }) => rule?.startsWith(field.rule))
+    );
+  });
+}
+
+function isSameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
 
 /** One change, as edits of whatever the contract's source is by then. */
 export type Change = (source: string) => Edit[];
@@ -33,13 +116,13 @@ export interface Remedy {
 }
 
 /** A contract as it is, the page that is worked on, and the contract's other fixtures. */
-export interface Context {
+export interface TrialContext {
   contract: Contract;
   page: CheckedPage;
   fixtures: readonly Fixture[];
 }
 
-export function goodFixturesOf({ fixtures }: Context): Fixture[] {
+export function goodFixturesOf({ fixtures }: TrialContext): Fixture[] {
   return fixtures.filter(({ shouldPass }) => shouldPass);
 }
 
@@ -62,15 +145,15 @@ export function outdatedBy(effects: readonly Effect[]): string[] {
 
 /** A changed contract that is valid. A page is only analysed when it is asked about. */
 export class Trial {
-  private readonly analyses = new Map<CheckedPage, Outcome>();
+  private readonly analyses = new Map<CheckedPage, TrialAnalysis>();
 
   private constructor(
-    private readonly context: Context,
+    private readonly context: TrialContext,
     readonly edits: Edit[],
     readonly contract: Contract,
   ) {}
 
-  static of(context: Context, changes: readonly Change[]): Trial | undefined {
+  static of(context: TrialContext, changes: readonly Change[]): Trial | undefined {
     const { source } = context.contract;
     const edits = editInTurn(source, changes);
     if (edits.length === 0) return undefined;
@@ -82,7 +165,7 @@ export class Trial {
     }
   }
 
-  on(page: CheckedPage = this.context.page): Outcome {
+  on(page: CheckedPage = this.context.page): TrialAnalysis {
     if (!this.analyses.has(page)) this.analyses.set(page, reanalyse(page, this.context.contract, this.contract));
     return this.analyses.get(page)!;
   }
@@ -123,7 +206,7 @@ export class Trial {
 }
 
 /** What an expectation would record, or depend on. */
-function expectationOf({ result, page, trace = [], links }: Outcome): unknown {
+function expectationOf({ result, page, trace = [], links }: TrialAnalysis): unknown {
   return [
     result.status,
     new Set(errorsOf(result).map(({ code }) => code)),

@@ -3,7 +3,7 @@ import { flowText } from '../../core/contract/yaml-text';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { quote } from '../../core/wording';
-import { written } from '../edits/fields';
+import { asWritten } from '../edits/fields';
 import { tagText } from '../elements';
 import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
@@ -49,7 +49,7 @@ export function evidenceFor({
   const label = values.elements[0] && labelOf(values);
   const evidence = [
     likeness.same > 0 && (likeness.same > 0.95 ? 'the same values as before' : 'values that it gave before'),
-    witnesses[0] && `${flowText(written({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
+    witnesses[0] && `${flowText(asWritten({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
     likeness.label >= 0.5 && (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
     likeness.names >= 0.5 && 'a related name in the markup',
     likeness.title > 0 && "the page's title, which named the old value too",

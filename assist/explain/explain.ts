@@ -6,11 +6,10 @@ import { type FieldNode, fieldTree } from '../../core/contract/field-tree';
 import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { errorsOf, type Fields, type Finding, passes } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
-import { changesToWrite, eitherForms, shortKeyOf, written, writtenFieldsOf } from '../edits/fields';
-import type { Outcome } from '../edits/outcome';
-import { type Change, type Context, type Effect, outdatedBy, Trial } from '../edits/trial';
+import { changesToWrite, eitherForms, shortKeyOf, asWritten, writtenFieldsOf } from '../edits/fields';
+import { type Change, type Effect, outdatedBy, Trial, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import { type PageIndex, pageIndexOf } from '../infer/page-index';
 import {
   allTraces,
@@ -51,7 +50,7 @@ const TELLING_WARNINGS =
   /^(?:unmatched-sibling|unclosed-skip|self-closing-ignored|missing-column|nested-record|struck-text|split-number|uneven-row|spanning-row)$/;
 
 /** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
-export function explain(context: Context, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
+export function explain(context: TrialContext, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
   const { contract, page } = context;
   const old = closest(contract, good, page);
   const { result } = page.analysis;
@@ -122,7 +121,7 @@ class Repairs {
   private done = 0;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: TrialContext,
     old: Fixture,
     private readonly onProgress?: OnProgress,
   ) {
@@ -130,7 +129,7 @@ class Repairs {
   }
 
   /** The new page under the best options so far. */
-  analysis(): Outcome {
+  analysis(): TrialAnalysis {
     return this.latest?.on() ?? this.context.page.analysis;
   }
 
@@ -241,7 +240,7 @@ class Repairs {
     const shortKey = shortKeyOf(this.context.contract);
     const changesFor = (option: FieldOption): Change[] | undefined => {
       const forms = [...(option.both ? [option.both] : []), ...(field.either ? [] : eitherForms(field, option.field))];
-      const ways = forms.map((form) => changesToWrite(path, written(old, shortKey), written(form, shortKey)));
+      const ways = forms.map((form) => changesToWrite(path, asWritten(old, shortKey), asWritten(form, shortKey)));
       // An option may only raise a doubt, and change nothing.
       if (!ways[0]?.[0]) return [];
       return ways.find((way) => this.isUsable(way, best.lost.length === 0 ? rule : undefined));

@@ -16,7 +16,7 @@ import {
 } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import { selectAll } from '../../core/select/select';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { findMarker, phrasePattern } from '../../core/text/search';
 import { withoutSecrets } from '../../core/url';

@@ -1,7 +1,7 @@
 // The ways to describe one element without saying where it is. A lower cost is likelier to hold tomorrow.
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import { byCost } from '../collections';
 import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './markup-names';
 

@@ -2,7 +2,7 @@
 import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
 import { adapter } from '../../core/select/adapter';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import { lineageOf } from '../elements';
 import { labelSelector } from './element-selectors';
 import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './markup-names';

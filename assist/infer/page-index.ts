@@ -19,9 +19,9 @@ import {
   type Text,
 } from '../../core/parse/tree';
 import { countWhile, holds, type Range } from '../../core/range';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/errors';
 import type { Finding } from '../../core/result';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
 import { DEFAULT_SKIP } from '../../core/text/rules';

@@ -1,7 +1,7 @@
 // The parts that the items of a list have in common.
 import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import { positionOf } from '../../core/select/adapter';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { labelSelector } from './element-selectors';
 import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';

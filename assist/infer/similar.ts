@@ -1,6 +1,6 @@
 // Which elements of a page are alike. The children of alike elements are alike if they have the same tag and name.
 import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import { htmlElementOf } from '../../core/text/page-text';
 import { maxBy, overlap, partition, sumOf, uniqueBy } from '../collections';
 import { lineageOf } from '../elements';

@@ -6,10 +6,10 @@ import { yamlString } from '../../core/contract/yaml-text';
 import { fieldsOf, resultOf } from '../../core/fields/trace';
 import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import { changesToWrite, combinations, shortKeyOf, written, writtenFieldsOf } from '../edits/fields';
-import { type Change, type Context, outdatedBy, setting, Trial } from '../edits/trial';
+import { changesToWrite, combinations, shortKeyOf, asWritten, writtenFieldsOf } from '../edits/fields';
+import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
@@ -33,7 +33,7 @@ import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
 import {
   type CheckedPage,
-  checkPage,
+  checkedPageOf,
   indexOfPage,
   inputLinesFor,
   type OnProgress,
@@ -80,13 +80,13 @@ const KEPT_KEYS = [
 /** Without `existing`, the contract is new. A field that already gives its values is left alone. */
 export function learn(
   pages: readonly PageWithValues[],
-  existing?: Pick<Context, 'contract' | 'fixtures'>,
+  existing?: Pick<TrialContext, 'contract' | 'fixtures'>,
   onProgress?: OnProgress,
 ): Learned {
   if (!pages[0]) throw new UserError('There is no page to learn from.');
   const examples = pages.map(examplesOf);
   const { contract, fixtures } = existing ?? { contract: newContract(pages[0]), fixtures: [] };
-  const checked = pages.map((page) => checkPage(page, contract));
+  const checked = pages.map((page) => checkedPageOf(page, contract));
   const unusable = checked.filter(({ analysis }) => !analysis.page || analysis.result.status === 'error-page');
   if (unusable[0])
     return failure(
@@ -145,7 +145,7 @@ function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
  * as it is, or else beside the old one, or as optional.
  */
 function fitIntoContract(
-  context: Context,
+  context: TrialContext,
   earlier: readonly Change[],
   learned: readonly Field[],
   task: FieldToLearn,
@@ -153,12 +153,12 @@ function fitIntoContract(
   const { contract } = context;
   const { name, old } = task;
   const fallbacksOf = (field: Field): Field[] => {
-    if (old) return combinations(old, field, contract.config.strict).slice(1);
+    if (old) return combinations(old, field, contract.config.strict).filter((form) => form !== field);
     return field.fields ? [] : [{ ...field, optional: true }];
   };
   const shortKey = shortKeyOf(contract);
   const changesFor = (form: Field): Change[] =>
-    changesToWrite(['fields', name], old && written(old, shortKey), written(form, shortKey));
+    changesToWrite(['fields', name], old && asWritten(old, shortKey), asWritten(form, shortKey));
   const trialOf = (form: Field): Trial | undefined => Trial.of(context, [...earlier, ...changesFor(form)]);
   const forms = [...learned, ...learned.flatMap(fallbacksOf)];
   const fitting = forms.find((form) => (!old || givesValues(form, task)) && trialOf(form)?.keepsFixtures());
@@ -178,7 +178,7 @@ function failure(problems: LearningProblem[]): Learned {
 
 /** The whole contract has to hold on every page, as the job will check it. */
 function verified(
-  { contract }: Context,
+  { contract }: TrialContext,
   trial: Trial | undefined,
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],

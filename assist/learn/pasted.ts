@@ -1,7 +1,7 @@
 // Example values as a user pastes them: JSON, or rows from a spreadsheet or a CSV file.
 import { parse } from 'csv-parse/sync';
 import { type FieldPlan, listsAmong } from '../../core/contract/plan';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { messageOf, quote } from '../../core/wording';
 import { MORE } from '../infer/examples';
 import { freeNameAmong, nameFromText } from '../infer/field-names';

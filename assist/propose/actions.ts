@@ -7,9 +7,9 @@ import { isTable, tableModelOf } from '../../core/fields/table-model';
 import type { RecordTrace } from '../../core/fields/trace';
 import { type Document, type Element, firstChildOf, nodeAfter, rangeOf } from '../../core/parse/tree';
 import { holds, type Range } from '../../core/range';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
-import { written } from '../edits/fields';
+import { asWritten } from '../edits/fields';
 import {
   enclosingList,
   type EnclosingList,
@@ -19,8 +19,7 @@ import {
   textsOfTraces,
   tightened,
 } from '../edits/new-field';
-import { type Proposal, proposalOf } from '../edits/proposal';
-import { type Context, setting, Trial } from '../edits/trial';
+import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';
 import { valueAttribute } from '../elements';
 import { anyNumberPatternOf } from '../infer/conversions';
 import { freeNameAmong, hintOf, valueName } from '../infer/field-names';
@@ -36,7 +35,7 @@ import { markerActions, regionActions } from './text-actions';
 const MAX_SELECTORS = 4;
 
 /** What a selection in the page can add to the contract. Each proposal has been tried on the page and the fixtures. */
-export function proposeActions(request: Context & { selection: Range }): Proposal[] {
+export function proposeActions(request: TrialContext & { selection: Range }): ProposedEdit[] {
   const { page } = request.page.analysis;
   const selected = page && selectedAt(page, request.selection);
   if (!selected) return [];
@@ -51,11 +50,11 @@ export function proposeActions(request: Context & { selection: Range }): Proposa
 }
 
 function fieldActions(
-  context: Context,
+  context: TrialContext,
   page: PageText,
   selected: Selected,
   within?: EnclosingList,
-): (Proposal | undefined)[] {
+): (ProposedEdit | undefined)[] {
   const { lineage, text } = selected;
   if (lineage.length === 0 || /^(?:script|style)$/.test(selected.element.name)) return [];
   // Of `<h2><b>Title</b></h2>`, the heading is the value.
@@ -65,7 +64,7 @@ function fieldActions(
   const pattern = patternFor(selected);
   const attr = pattern ? undefined : valueAttribute(element);
   const words = pattern && text.slice(selected.span!.start, selected.span!.end);
-  const offer = (target: Element, keys: Field): Proposal | undefined =>
+  const offer = (target: Element, keys: Field): ProposedEdit | undefined =>
     bestOffer(context, page, target, within, ideasFor(page, target, keys, selected, within), keys.pattern && words);
   return [text || attr ? offer(element, { attr, pattern }) : undefined, link && offer(link, { attr: 'href' })];
 }
@@ -121,13 +120,13 @@ function* ideasFor(
 
 /** The first idea that has a value everywhere; else the first that holds at all, as optional. */
 function bestOffer(
-  context: Context,
+  context: TrialContext,
   page: PageText,
   element: Element,
   within: EnclosingList | undefined,
   ideas: Iterable<FieldIdea>,
   words: string | undefined,
-): Proposal | undefined {
+): ProposedEdit | undefined {
   const siblings = within?.plan.fields ?? context.contract.config.fields;
   let best: { name: string; field: Field } | undefined;
   let tried = 0;
@@ -148,7 +147,7 @@ function bestOffer(
   }
   if (!best) return undefined;
   const { name, field } = best;
-  const trial = Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name], written(field))]);
+  const trial = Trial.of(context, [setting([...(within?.plan.path ?? []), 'fields', name], asWritten(field))]);
   if (!trial?.isHarmless()) return undefined;
   const traits = [field.type ?? 'text', field.many && 'many', field.optional && 'optional'].filter(Boolean).join(', ');
   const what = field.attr === 'href' ? "this link's address" : 'this';

@@ -13,7 +13,7 @@ import {
   valuesOf,
 } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
-import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
+import { headerRowsOf, headersOf } from '../../core/fields/table-model';
 import { rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
@@ -23,14 +23,14 @@ import { YEAR_CHOICES } from '../../core/types/reading';
 import { withoutSecrets } from '../../core/url';
 import { nearest, quote } from '../../core/wording';
 import { valueTracesIn } from '../edits/new-field';
-import { appending, type Change, type Context, goodFixturesOf, type Remedy, setting } from '../edits/trial';
+import { appending, type Change, type TrialContext, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { innermost } from '../elements';
 import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
 import { durableSelector } from '../infer/selector';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 import { ownUrlOf } from '../pages';
 
-export function fieldRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+export function fieldRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, rule);
   if (!field) return [];
   const { name, path, source } = field;
@@ -120,7 +120,7 @@ function concealmentRemedies(page: PageText, field: Definition, range: Range): R
   ];
 }
 
-function columnRemedies({ contract }: Context, page: PageText, field: Definition): Remedy[] {
+function columnRemedies({ contract }: TrialContext, page: PageText, field: Definition): Remedy[] {
   const list = parentOfField(contract.config.fields, field);
   if (list?.source.kind !== 'table') return [];
   const old = valuesOf(field.columns);
@@ -140,7 +140,7 @@ function columnRemedies({ contract }: Context, page: PageText, field: Definition
   ];
 }
 
-function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
+function typeRemedies(context: TrialContext, page: PageText, field: ValuePlan, texts: string[]): Remedy[] {
   const { name, type } = field;
   const readsAttribute = attributesReadBy(field).length > 0;
   const locale = 'locale' in type && type.locale === 'en' ? localeOf(page) : undefined;
@@ -176,7 +176,7 @@ function typeRemedies(context: Context, page: PageText, field: ValuePlan, texts:
 }
 
 /** The address that the page, or else one of the fixtures, came from or gives as its own. */
-export function baseUrlRemedies(context: Context): Remedy[] {
+export function baseUrlRemedies(context: TrialContext): Remedy[] {
   const { contract, page } = context;
   const urls = [page, ...goodFixturesOf(context)].map(
     ({ given, analysis }) => given.url ?? (analysis.page && ownUrlOf(analysis.page)),

@@ -9,15 +9,24 @@ import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP } from '../../core/text/rules';
 import { phrasePattern } from '../../core/text/search';
 import { quote, similarity } from '../../core/wording';
-import { type Proposal, proposalOf } from '../edits/proposal';
-import { appending, type Context, goodFixturesOf, type Remedy, removing, setting, Trial } from '../edits/trial';
+import {
+  appending,
+  goodFixturesOf,
+  proposalOf,
+  type ProposedEdit,
+  type Remedy,
+  removing,
+  setting,
+  Trial,
+  type TrialContext,
+} from '../edits/trial';
 import { lengthFloor, sharedWords } from '../infer/steady';
 import { type CheckedPage, showsUtf8 } from '../pages';
 import { baseUrlRemedies, fieldRemedies } from './field-remedies';
 import { selectedAt } from './selection';
 
 /** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
-export function proposeFixes(request: Context & { finding: Finding }): Proposal[] {
+export function proposeFixes(request: TrialContext & { finding: Finding }): ProposedEdit[] {
   const { finding } = request;
   const { page } = request.page.analysis;
   const fixes = encodingFixes(request, finding);
@@ -32,7 +41,7 @@ export function proposeFixes(request: Context & { finding: Finding }): Proposal[
   return fixes;
 }
 
-function textRemedies(context: Context, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
+function textRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const path = parsePath(rule);
   if (code === 'relative-link') return baseUrlRemedies(context);
   if (code === 'text-too-short') {
@@ -58,7 +67,7 @@ function uncoveringRemedies(page: PageText, range: Range): Remedy[] {
   return [{ title: `Stop skipping ${selector}`, changes: [removing(path)] }];
 }
 
-function rewordingRemedies({ contract }: Context, page: PageText, path: RulePath, range: Range): Remedy[] {
+function rewordingRemedies({ contract }: TrialContext, page: PageText, path: RulePath, range: Range): Remedy[] {
   const { heading, text, message } = contract.config.require[Number(path[1])] ?? {};
   const [key, old] = heading === undefined ? ['text', text] : ['heading', heading];
   const selected = selectedAt(page, range);
@@ -83,15 +92,15 @@ function rewordingRemedies({ contract }: Context, page: PageText, path: RulePath
   return [reworded(found), shared.length > old.length / 2 ? reworded(shared) : both];
 }
 
-function encodingFixes(context: Context, finding: Finding): Proposal[] {
+function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] {
   const { contract, page } = context;
   const { code, rule, range } = finding;
-  const fix = (title: string, key: string, value: string): Proposal => ({
+  const fix = (title: string, key: string, value: string): ProposedEdit => ({
     kind: 'fix',
     title: `${title} (input.${key}: ${value})`,
     edits: setValue(contract.source, ['input', key], value),
   });
-  const readAs = (encoding: string): Proposal[] =>
+  const readAs = (encoding: string): ProposedEdit[] =>
     goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))
       ? [fix(`Read pages as ${encoding}`, 'encoding', encoding)]
       : [];

@@ -6,10 +6,9 @@ import type { RecordsTrace } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { plural } from '../../core/wording';
 import { firstOf, sampleOf } from '../collections';
-import { written } from '../edits/fields';
+import { asWritten } from '../edits/fields';
 import { textsOfTraces, waysToAddList } from '../edits/new-field';
-import { type Proposal, proposalOf } from '../edits/proposal';
-import { type Context, setting, Trial } from '../edits/trial';
+import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';
 import type { SelectorDraft } from '../infer/element-selectors';
 import { freeName, freeNameAmong, listName } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
@@ -23,7 +22,7 @@ import { ideasIn, ideasUnder, type RecordField, recordFieldsFor, worthHaving } f
 import type { Selected } from './selection';
 
 interface Offer extends Repeat {
-  proposal: Proposal;
+  proposal: ProposedEdit;
   /** Its records have more than one value, links and pictures apart. */
   isRich: boolean;
 }
@@ -39,7 +38,7 @@ const KEY_NAMES = ['id', 'sku', 'version'];
 const MANY_RECORDS = 25;
 
 /** The nearest list of real records, whole and then just its own group, and the nearest list of any kind. */
-export function recordActions(context: Context, { lineage }: Selected): (Proposal | undefined)[] {
+export function recordActions(context: TrialContext, { lineage }: Selected): (ProposedEdit | undefined)[] {
   const index = indexOfPage(context.page, context.contract);
   const found: Offer[] = [];
   let levels = 0;
@@ -65,7 +64,12 @@ export function recordActions(context: Context, { lineage }: Selected): (Proposa
   return [...offers.map(({ proposal }) => proposal), listed && textsOffer(context, index, listed.items.flat())];
 }
 
-function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, lineage: Element[]): Offer | undefined {
+function offerFor(
+  context: TrialContext,
+  index: PageIndex,
+  { kind, items }: Repeat,
+  lineage: Element[],
+): Offer | undefined {
   if (!items.flat().some((top) => lineage.includes(top))) return undefined;
   const { page } = index;
   const heads = items.map(([head]) => head!);
@@ -89,10 +93,10 @@ function offerFor(context: Context, index: PageIndex, { kind, items }: Repeat, l
   return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
 }
 
-function textsOffer(context: Context, { page }: PageIndex, items: readonly Element[]): Proposal | undefined {
+function textsOffer(context: TrialContext, { page }: PageIndex, items: readonly Element[]): ProposedEdit | undefined {
   const name = freeNameAmong(listName(items), context.contract.config.fields);
-  const attempt = ({ text }: SelectorDraft): Proposal | undefined => {
-    const trial = Trial.of(context, [setting(['fields', name], written({ select: text, many: true }))]);
+  const attempt = ({ text }: SelectorDraft): ProposedEdit | undefined => {
+    const trial = Trial.of(context, [setting(['fields', name], asWritten({ select: text, many: true }))]);
     return trial?.isHarmless()
       ? proposalOf(
           trial,
@@ -105,13 +109,13 @@ function textsOffer(context: Context, { page }: PageIndex, items: readonly Eleme
 }
 
 /** With the tables that go on with its list, and else alone. */
-export function tableAction(context: Context, { lineage }: Selected): Proposal | undefined {
+export function tableAction(context: TrialContext, { lineage }: Selected): ProposedEdit | undefined {
   const index = indexOfPage(context.page, context.contract);
   const { page } = index;
   const element = lineage.find(isTable);
   const { table } = (element && headedTable(index, element)) ?? {};
   if (!table) return undefined;
-  const offerFor = (tables: readonly Table[]): Proposal | undefined => {
+  const offerFor = (tables: readonly Table[]): ProposedEdit | undefined => {
     const rows = tables.flatMap((each) => each.rows).filter((row) => isRecordRow(row) && index.sizeOf(row.element) > 0);
     const firsts = table.columns.filter((column) => columnsNamed(table, column.header)[0] === column);
     const ideas = firsts.flatMap((column) => ideasUnder(page, { ...table, rows }, column));
@@ -131,7 +135,7 @@ export function tableAction(context: Context, { lineage }: Selected): Proposal |
 
 /** The trial of adding the list, and its records on the page, if it harms nothing. */
 function addList(
-  context: Context,
+  context: TrialContext,
   wanted: string,
   source: Field,
   recordFields: readonly RecordField[],
@@ -154,7 +158,7 @@ function addList(
   const fields = Object.fromEntries(
     recordFields.map((recordField, index) => [
       names[index],
-      written(isSure(recordField) ? recordField.field : { ...recordField.field, optional: true }),
+      asWritten(isSure(recordField) ? recordField.field : { ...recordField.field, optional: true }),
     ]),
   );
   const identities = KEY_NAMES.map((key) => names.indexOf(key));

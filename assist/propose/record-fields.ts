@@ -3,11 +3,11 @@ import { compileFields } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
 import { cellsUnder, type Column, type Table } from '../../core/fields/table-model';
 import { ancestorsOf, descendantsOf, type Element } from '../../core/parse/tree';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { maxBy, sumOf, take, uniqueBy } from '../collections';
 import { loosened, readDrafts, textsOfTraces, tightened, type TracesByPage } from '../edits/new-field';
-import type { Context } from '../edits/trial';
+import type { TrialContext } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';
 import { columnName, hintOf, valueName } from '../infer/field-names';
 import { ownNameOf } from '../infer/markup-names';
@@ -140,7 +140,7 @@ function textsOnPage({ tracesByPage }: RecordField): string[] {
 
 /** The ideas that have a value on the page, each with its type and options. Names may still repeat. */
 export function recordFieldsFor(
-  context: Context,
+  context: TrialContext,
   page: PageText,
   source: Field,
   ideas: readonly FieldIdea[],

@@ -5,13 +5,22 @@ import type { Marker } from '../../core/contract/rule-schema';
 import { descendantsOf, type Element } from '../../core/parse/tree';
 import { errorsOf, type Finding, passes } from '../../core/result';
 import { selectAll } from '../../core/select/select';
-import { HEADINGS } from '../../core/text/defaults';
+import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { plural, quote } from '../../core/wording';
 import { firstOf } from '../collections';
-import { type Proposal, proposalOf } from '../edits/proposal';
-import { appending, type Change, type Context, goodFixturesOf, removing, setting, Trial } from '../edits/trial';
+import {
+  appending,
+  type Change,
+  goodFixturesOf,
+  proposalOf,
+  type ProposedEdit,
+  removing,
+  setting,
+  Trial,
+  type TrialContext,
+} from '../edits/trial';
 import { ownSelectorsOf, type SelectorDraft } from '../infer/element-selectors';
 import { durableSelector, selectorsFor, usesPosition } from '../infer/selector';
 import { lengthFloor, shortened, steadyPart } from '../infer/steady';
@@ -29,7 +38,7 @@ const FURNITURE = /^(?:nav|aside|header|footer|form|dialog)$/;
 const NAMED_COST = 3.9;
 const MAX_CONTAINERS = 20;
 
-export function markerActions(context: Context, page: PageText, selected: Selected): (Proposal | undefined)[] {
+export function markerActions(context: TrialContext, page: PageText, selected: Selected): (ProposedEdit | undefined)[] {
   const phrases = phrasesAt(page, selected).filter((marker) => findMarker(page, marker, ''));
   const isInText = selected.lineage.every((element) => !page.rules.skipRule(element));
   const isInRoot =
@@ -70,18 +79,18 @@ function describe({ heading, text, title, select }: Marker): string {
   return select === undefined ? `the text ${quote(text ?? '', 40)}` : `the element ${select}`;
 }
 
-function requirement(context: Context, rule: Marker): Proposal | undefined {
+function requirement(context: TrialContext, rule: Marker): ProposedEdit | undefined {
   const trial = Trial.of(context, [appending(['require'], rule)]);
   return trial?.isHarmless() ? proposalOf(trial, 'require', `Require ${describe(rule)}`) : undefined;
 }
 
-function rejection(context: Context, marker: Marker): Proposal | undefined {
+function rejection(context: TrialContext, marker: Marker): ProposedEdit | undefined {
   const trial = Trial.of(context, [appending(['reject'], marker)]);
   if (trial?.on().result.status !== 'error-page' || !trial.keepsFixtures()) return undefined;
   return proposalOf(trial, 'reject', `Mark ${describe(marker)} as an error marker`);
 }
 
-function emptiness(context: Context, marker: Marker): Proposal | undefined {
+function emptiness(context: TrialContext, marker: Marker): ProposedEdit | undefined {
   const lists = listsAmong(context.contract.config.fields);
   const bare = lists.filter(({ rule }) =>
     context.page.analysis.trace?.some((trace) => trace.rule === rule && trace.state === 'missing'),
@@ -98,7 +107,11 @@ function emptiness(context: Context, marker: Marker): Proposal | undefined {
   return proposalOf(trial, 'empty', `Mark ${describe(marker)} as an empty marker${note}`);
 }
 
-export function regionActions(context: Context, page: PageText, { lineage }: Selected): (Proposal | undefined)[] {
+export function regionActions(
+  context: TrialContext,
+  page: PageText,
+  { lineage }: Selected,
+): (ProposedEdit | undefined)[] {
   if (lineage.some((element) => page.rules.skipRule(element))) return [];
   const isNamed = (element: Element): boolean => ownSelectorsOf(element)[0]!.cost < NAMED_COST;
   const rootAt = lineage.findIndex((element) => page.roots.includes(element));
@@ -125,8 +138,8 @@ function isRepeated(page: PageText, element: Element): boolean {
   return selectAll(page.document, ownSelectorsOf(element)[0]!.text, '').length > 1;
 }
 
-function skipping(context: Context, page: PageText, region: Element): (Proposal | undefined)[] {
-  const attempt = (selector: string, what: string): Proposal | undefined =>
+function skipping(context: TrialContext, page: PageText, region: Element): (ProposedEdit | undefined)[] {
+  const attempt = (selector: string, what: string): ProposedEdit | undefined =>
     narrowing(context, 'skip', `Skip ${what} (${selector})`, appending(['text', 'skip'], selector));
   // One advertisement among several is better skipped by its name than by its place.
   const { text, cost } = ownSelectorsOf(region)[0]!;
@@ -134,12 +147,12 @@ function skipping(context: Context, page: PageText, region: Element): (Proposal 
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
   const inner = new Set(descendantsOf(region));
   const tolerates = (other: Element): boolean => inner.has(other);
-  const alone = ({ text: selector }: SelectorDraft): Proposal | undefined =>
+  const alone = ({ text: selector }: SelectorDraft): ProposedEdit | undefined =>
     all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
   return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }
 
-function rooting(context: Context, page: PageText, region: Element): Proposal | undefined {
+function rooting(context: TrialContext, page: PageText, region: Element): ProposedEdit | undefined {
   if (page.roots.length === 1 && page.roots[0] === region) return undefined;
   const others = goodFixturesOf(context).flatMap(({ analysis }) => analysis.page ?? []);
   const selector = firstOf(
@@ -151,7 +164,12 @@ function rooting(context: Context, page: PageText, region: Element): Proposal | 
   return narrowing(context, 'root', `Use this region as the root (${selector})`, setting(['text', 'root'], selector));
 }
 
-function narrowing(context: Context, kind: 'skip' | 'root', title: string, change: Change): Proposal | undefined {
+function narrowing(
+  context: TrialContext,
+  kind: 'skip' | 'root',
+  title: string,
+  change: Change,
+): ProposedEdit | undefined {
   const { trial, note } = relaxed(context, [change]) ?? {};
   if (!trial?.isHarmless()) return undefined;
   const isIdle = kind === 'skip' && trial.on().page?.text === context.page.analysis.page?.text;
@@ -163,7 +181,7 @@ function narrowing(context: Context, kind: 'skip' | 'root', title: string, chang
  * the changes, with `minLength` lowered and the phrases and elements removed that the page then fails.
  * Only new failures count, unless the page is to pass from now on.
  */
-function relaxed(context: Context, changes: Change[], mustPass = false): Relaxed | undefined {
+function relaxed(context: TrialContext, changes: Change[], mustPass = false): Relaxed | undefined {
   const trial = Trial.of(context, changes);
   if (!trial) return undefined;
   const errors = mustPass ? errorsOf(trial.on().result) : trial.newErrors();

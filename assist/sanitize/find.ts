@@ -5,7 +5,7 @@ import { writtenAttributes } from '../../core/parse/attributes';
 import { parse } from '../../core/parse/parse';
 import { type Document, type Element, type Node, nodeAfter, type Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { lastAtMost, runningTextOf } from './decodings';
 import { findByPattern, isPlaceholder, isSecret, type PatternItem, type PatternKind, tokenItem } from './patterns';

@@ -3,7 +3,7 @@ import { analyse, type Analysis, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Edit } from '../../core/contract/contract-error';
 import { contentOf, type Result } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { editPage, pageSourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page, verdictKeyOf } from '../pages';
 import { Budget, reduce } from '../reduce';

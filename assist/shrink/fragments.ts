@@ -7,7 +7,7 @@ import { writtenAttributes } from '../../core/parse/attributes';
 import { type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import type { Result } from '../../core/result';
-import { BLOCKS, VOID_ELEMENTS } from '../../core/text/defaults';
+import { BLOCKS, VOID_ELEMENTS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
 
 /** It is written as `open`, its parts, and `close`. */

@@ -6,7 +6,7 @@ import { topListsIn } from '../../core/fields/trace';
 import type { Element } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { errorsOf, type Finding, type Status } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { pageSourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page } from '../pages';
 import { Budget, reduce } from '../reduce';

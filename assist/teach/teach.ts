@@ -4,18 +4,18 @@ import type { Field, FieldMap } from '../../core/contract/field-schema';
 import { type FieldPlan, type ListPlan, selectorsOf } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Element } from '../../core/parse/tree';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import { written } from '../edits/fields';
+import { asWritten } from '../edits/fields';
 import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
-import { type Change, type Context, setting, Trial } from '../edits/trial';
+import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
 import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
 import { hintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
 import { indexOfPage } from '../pages';
 import type { Lesson } from './lesson';
-import { holderOf, type PickedList, type PickedValue, valuesOf } from './values';
+import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
 
 interface TaughtFields {
   trial: Trial;
@@ -39,8 +39,8 @@ const MAX_DEFINITIONS = 3;
 const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
 
 /** Throws a `UserError` that says what to do if no rule gives the values. `onTick` may throw, to cancel. */
-export function teach(context: Context, lesson: Lesson, onTick?: () => void): TaughtFields {
-  const { values, list } = valuesOf(context, lesson);
+export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void): TaughtFields {
+  const { values, list } = pickedValuesOf(context, lesson);
   checkValues(context, values, list);
   const teacher = new Teacher(context, onTick);
   const members = values.filter(({ cells }) => cells);
@@ -56,7 +56,7 @@ export function teach(context: Context, lesson: Lesson, onTick?: () => void): Ta
   for (const { path, definitions, examples, whyNone } of additions) {
     const name = String(path.at(-1));
     const tried = definitions.flatMap((field) => {
-      const ways = field.fields ? waysToAddList(context, name, written(field)) : [[setting(path, written(field))]];
+      const ways = field.fields ? waysToAddList(context, name, asWritten(field)) : [[setting(path, asWritten(field))]];
       return ways.map((way) => ({ field, way, trial: Trial.of(context, [...changes, ...way]) }));
     });
     // One that fails on another fixture is still offered, with that failure.
@@ -86,7 +86,7 @@ function gapsIn(members: readonly PickedValue[]): string[] {
     : [];
 }
 
-function checkValues({ contract }: Context, values: readonly PickedValue[], list: PickedList | undefined): void {
+function checkValues({ contract }: TrialContext, values: readonly PickedValue[], list: PickedList | undefined): void {
   if (!values[0]) throw new UserError('Click a value.');
   const blank = values.find(({ matches }) => matches.length === 0);
   if (blank)
@@ -107,7 +107,7 @@ class Teacher {
   private readonly index: PageIndex;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: TrialContext,
     private readonly onTick?: () => void,
   ) {
     this.index = indexOfPage(context.page, context.contract);

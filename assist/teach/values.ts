@@ -6,9 +6,9 @@ import { isTable, tableModelOf } from '../../core/fields/table-model';
 import { ancestorsOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
 import { countWhile, holds } from '../../core/range';
 import type { PageText } from '../../core/text/page-text';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { enclosingList } from '../edits/new-field';
-import type { Context } from '../edits/trial';
+import type { TrialContext } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';
 import { columnName, freeName, hintOf, listName, nameFromText, valueName } from '../infer/field-names';
 import { ownNameOf, signatureOf } from '../infer/markup-names';
@@ -54,7 +54,7 @@ interface Records {
 const NOT_A_VALUE = /^(?:class|style|on\w+)$/;
 const MAX_REACH = 3;
 
-export function valuesOf(context: Context, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
+export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
   const found = lesson.picks.map((pick) => matchedPickOf(index, pick));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
@@ -131,7 +131,7 @@ function wideningsOf(index: PageIndex, clicked: Element): Element[] {
   return widenings;
 }
 
-function existingRecords(context: Context, index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
+function existingRecords(context: TrialContext, index: PageIndex, found: readonly MatchedPick[]): Records | undefined {
   const plan = found.map(({ element }) => enclosingList(context, element)?.plan).find(Boolean);
   if (!plan || plan.parent !== undefined || !selectorsOf(plan)[0]) return undefined;
   const scopes = recordsIn(index.extraction.trial(), plan, [index.scope])[0]!.found;

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';
 import { errorsOf, passes } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { fileStemOf } from '../../job/read-page';

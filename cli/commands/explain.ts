@@ -6,13 +6,13 @@ import { decodedSource } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
 import { passes } from '../../core/result';
 import { isUrl } from '../../core/url';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { baselineFieldsIn } from '../../job/baseline/file';
 import { inert } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { explainPage, failedPageOf, pageOf } from '../../project/repair';
 import { givenOf, type SavedPage } from '../../project/replay';
-import { readFixture } from '../../project/run-fixture';
+import { readFixture } from '../../project/test-fixture';
 import { exiting } from '../exit';
 import {
   CONTRACT,

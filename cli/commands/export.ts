@@ -3,7 +3,7 @@ import { planPythonExport } from '../../export/python/export';
 import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
 import { planTypesExport } from '../../export/types';
 import { planWrapperExport } from '../../export/wrapper';
-import type { FileChange } from '../../project/changes';
+import type { FileChange } from '../../project/file-changes';
 import { loadContractFile } from '../../project/contracts';
 import { CONTRACT, forceOption } from '../flags';
 import { saveFiles } from '../save';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
 import { EXIT_CODES } from '../../core/result';
-import { checkFirstPage } from '../../job/check-page';
+import { checkFirstPage } from '../../job/check-run';
 import { inert } from '../../library/inert';
 import { withMarkdown } from '../../library/markdown';
 import { resolveOptions } from '../../library/options';

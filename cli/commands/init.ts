@@ -5,7 +5,7 @@ import { starterContract } from '../../assist/propose/starter';
 import { defaultContract } from '../../core/contract/contract';
 import { fileStemOf } from '../../job/read-page';
 import { resolveOptions } from '../../library/options';
-import { planWrite } from '../../project/changes';
+import { planWrite } from '../../project/file-changes';
 import { CONTRACT_SUFFIX, isContractPath } from '../../project/contracts';
 import { exiting } from '../exit';
 import { forceOption, PAGE, type PageFlags, readerOf, readPageArgument, withPageFlags } from '../flags';

@@ -4,13 +4,13 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { PageWithValues } from '../../assist/learn/learn';
 import { defaultContract } from '../../core/contract/contract';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { messageOf } from '../../core/wording';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { planWrite } from '../../project/changes';
+import { planWrite } from '../../project/file-changes';
 import { CONTRACT_SUFFIX } from '../../project/contracts';
-import { readUpTo, reasonOf, textOf } from '../../project/files';
+import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
 import { exiting } from '../exit';
 import {
@@ -96,7 +96,7 @@ function readValues(path: string): unknown {
     );
   if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError(`${path} is not valid UTF-8. Save it as UTF-8.`);
   try {
-    return JSON.parse(textOf(bytes));
+    return JSON.parse(utf8TextOf(bytes));
   } catch (error) {
     throw new UserError(`Expected the values as JSON in ${path}: ${messageOf(error)}.`);
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 
 export function define(command: Command): void {
   command

@@ -1,16 +1,16 @@
 import { type Command, Option } from 'commander';
 import { passes } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { withBaseline } from '../../job/baseline/compare';
-import { checkWithLinks } from '../../job/check-page';
+import { checkWithLinks } from '../../job/check-run';
 import type { PageReader } from '../../job/read-page';
 import { isOvertaken, type Job, jobsAt, proposedRepairFor, statePathsOf } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { clearLeftovers, writeFiles } from '../../project/changes';
-import { portablePath, readReplaced, textOf } from '../../project/files';
+import { clearLeftovers, writeFiles } from '../../project/file-changes';
+import { portablePath, readReplaced, utf8TextOf } from '../../project/files';
 import { EXIT_HELP, exiting } from '../exit';
 import { jsonOption, nowOption, type PageFlags, readerOf, strictOption, withDownloadFlags } from '../flags';
 import {
@@ -138,7 +138,7 @@ class RunReport {
     this.tally = new Tally(total, 'contract');
     this.format = flags.json ? 'json' : flags.format;
     const old = flags.report && readReplaced(flags.report);
-    if (old && old.length > 0 && !textOf(old).startsWith(REPORT_HEADING))
+    if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
       throw new UserError(
         `${oneLine(flags.report!)} is no report of html-contract, and was left as it is. Name another file.`,
       );

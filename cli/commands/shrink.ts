@@ -5,7 +5,7 @@ import { plural, quote } from '../../core/wording';
 import { planTestedFixture } from '../../export/test-file';
 import { fileStemOf } from '../../job/read-page';
 import { inert } from '../../library/inert';
-import { planWrite } from '../../project/changes';
+import { planWrite } from '../../project/file-changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
 import {
@@ -22,7 +22,7 @@ import {
 import { withPercentage } from '../progress';
 import { nameOfFailed } from '../report/repair';
 import { saveFiles } from '../save';
-import { confirm, note, print, shellWord, shown, write } from '../terminal';
+import { confirm, note, print, shellWord, shown, writeOutput } from '../terminal';
 
 interface ShrinkFlags extends PageFlags {
   out?: string;
@@ -55,7 +55,7 @@ async function shrink(contractPath: string, pageArgument: string, flags: ShrinkF
   const path = flags.out && resolve(flags.out);
   if (path) await saveFiles(planWrite(path, bytes), flags.force);
   else if (process.stdout.isTTY) print(inert(bytes.toString()));
-  else write(bytes);
+  else writeOutput(bytes);
   note(reportOf(shrunk, page.input.length));
 
   if (await confirm('Add it as a fixture?')) {

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { ContractError } from '../../core/contract/contract-error';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
 import { relativePath } from '../../project/files';
 import { recordedPagesOf } from '../../project/replay';
-import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { exiting, WRONG_CALL } from '../exit';
 import { countOf, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
 import { deliver, print } from '../terminal';
@@ -66,7 +66,7 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
 }
 
 function testCaseOf(file: ContractFile, path: string, update: boolean): TestCase {
-  const tested = runFixture(file, path);
+  const tested = testFixture(file, path);
   if (tested.state === 'broken') return { path, ...tested };
   const { status } = tested.actual;
   if (tested.state === 'passed') return { path, state: 'passed', status };

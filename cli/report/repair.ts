@@ -5,7 +5,7 @@ import { applyEdits } from '../../core/contract/edit';
 import type { FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { inert, oneLine } from '../../library/inert';
-import { unifiedDiff } from '../../project/changes';
+import { unifiedDiff } from '../../project/file-changes';
 import type { ContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import type { FailedPage } from '../../project/repair';

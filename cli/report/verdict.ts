@@ -7,7 +7,7 @@ import { plural } from '../../core/wording';
 import type { BaselineResult } from '../../job/baseline/types';
 import { inert, oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
-import { type Run, type RunPages, visitOf } from '../../project/crawl';
+import { type Run, type RunPages, pageOfFinding } from '../../project/crawl';
 import { colors, indent, shown } from '../terminal';
 import { abridged, BRIEF, changeLines, formatFields, formatValue } from './changes';
 
@@ -52,7 +52,7 @@ export function formatFindings(findings: readonly Finding[], run: RunPages, file
 function formatFinding(finding: Finding, run: RunPages, root: ContractFile | undefined): string {
   const paint = finding.severity === 'error' ? colors.red : colors.yellow;
   const lines = [`${paint(`${finding.severity} ${finding.code}`)}: ${inert(finding.message)}`];
-  const page = visitOf(run, finding);
+  const page = pageOfFinding(run, finding);
   const { name = '', path, file = root } = page;
   const { source } = page.analysis;
   const isLinked = page !== run.first;

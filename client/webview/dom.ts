@@ -1,11 +1,11 @@
 // The only way that anything enters a webview's document. Strings become text nodes; no markup is ever parsed.
 
-type Content = Node | string | false | undefined;
+type NodeContent = Node | string | false | undefined;
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className = '',
-  ...children: Content[]
+  ...children: NodeContent[]
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -13,7 +13,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function fill(parent: HTMLElement, ...children: Content[]): void {
+export function fill(parent: HTMLElement, ...children: NodeContent[]): void {
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
@@ -35,7 +35,7 @@ export function toggle(
 }
 
 /** Fills `parent` anew. If the keyboard was on one of its controls, it goes to the one in the same place. */
-export function refill(parent: HTMLElement, ...children: Content[]): void {
+export function refill(parent: HTMLElement, ...children: NodeContent[]): void {
   const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select')];
   const focused = document.hasFocus() ? controls().indexOf(document.activeElement as HTMLElement) : -1;
   fill(parent, ...children);

@@ -12,7 +12,7 @@ import { locate, parseYaml, rangeOfNode } from './locate';
 import { type FieldPlan, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
 import { entriesOf, parsePath } from './rule-path';
-import { type Config, CONTENT_TYPES, contractSchema, type Written } from './schema';
+import { type Config, CONTENT_TYPES, contractSchema, type WrittenContract } from './schema';
 import { quotingTraps } from './traps';
 
 const MAX_LENGTH = 1_000_000;
@@ -104,7 +104,7 @@ export function problemAt(source: string, rule: string, message: string): Proble
   return { code: 'invalid-value', message, range: locate(parseYaml(source), source, parsePath(rule)).range };
 }
 
-function configOf(written: Written): Config {
+function configOf(written: WrittenContract): Config {
   const { format, contentType = CONTENT_TYPES[format] } = written.input;
   return {
     ...written,

@@ -1,6 +1,6 @@
 // The paths that name a result's fields, as in `drift.watch`.
 import { quote } from '../wording';
-import { adviceOn } from './field-list-problems';
+import { adviceOn } from './field-problems';
 import { type FieldPlan, fieldsIn } from './plan';
 
 /** The field that a path such as `cases.detail.title` starts with. A name may itself hold dots. */

@@ -1,13 +1,13 @@
 // Which keys of a field go together. A key that would be silently ignored is an error at that key.
 import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
-import { adviceOn, checkListKeys } from './field-list-problems';
+import { nearest, quote } from '../wording';
+import { conditionParts, valueTypeOf } from './compile';
 import { type Field, ldPathProblem, listKeys, valueKeys } from './field-schema';
 import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf, nextNode } from './field-tree';
-import { quote } from '../wording';
-import { checkValueKeys, refuse, type Report } from './field-value-problems';
+import { caseProblem, checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
 import type { RulePath } from './rule-path';
-import type { Written } from './schema';
+import type { WrittenContract } from './schema';
 import { selector } from './schema-parts';
 
 /** Nesting says nothing that one list of definitions cannot, and a failure names them all. */
@@ -18,16 +18,16 @@ const LIST_KEYS = Object.keys(listKeys);
 const ELEMENT_KEYS = ['select', 'label', 'preceding', 'attr', 'after', 'each', 'sections', 'table', 'within'];
 
 /** What is wrong with the fields of a contract whose every key is valid by itself. */
-export function fieldIssues({ fields, empty, input, next }: Written): z.core.$ZodIssue[] {
+export function fieldIssues({ fields, empty, input, next }: WrittenContract): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
   const top = fieldTree(fields, input.format);
-  const checkOwnKeys = (node: FieldNode, report: Report): void => {
+  const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
     if (node.kind === 'value') checkValueKeys(node, report);
     if (node.kind === 'list') checkListKeys(node, top, report);
   };
   const visit = (node: FieldNode, _: number, siblings: readonly FieldNode[]): void => {
-    const report: Report = (message, ...keys) => add([...node.path, ...keys], message);
+    const report: ReportProblem = (message, ...keys) => add([...node.path, ...keys], message);
     if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
     const count = issues.length;
     // The first fault often explains the others. Of a field's kind, it explains those of its children too.
@@ -51,7 +51,7 @@ export function fieldIssues({ fields, empty, input, next }: Written): z.core.$Zo
   return issues;
 }
 
-function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[], report: Report): void {
+function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[], report: ReportProblem): void {
   const { follow, contract } = field;
   if (path.at(-2) !== 'fields')
     return report('A field that follows a link cannot be a part, or a definition of "either".');
@@ -70,7 +70,7 @@ function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[],
     );
 }
 
-function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, report: Report): void {
+function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, report: ReportProblem): void {
   const problem =
     scope === 'json'
       ? jsonPathProblem(json!)
@@ -80,7 +80,7 @@ function checkShortForm({ field: { select, json, ld }, scope }: FieldNode, repor
   if (problem) report(problem);
 }
 
-function checkKind(node: FieldNode, report: Report): void {
+function checkKind(node: FieldNode, report: ReportProblem): void {
   const { kind, field, template } = node;
   if (kind === 'choice') return checkChoice(node, report);
   if (template && (field.fields || field.many))
@@ -95,7 +95,7 @@ function checkKind(node: FieldNode, report: Report): void {
   refuse(field, ['attr', 'after'], 'belongs to a value. Move it to one of the "fields" of this group', report);
 }
 
-function checkChoice(node: FieldNode, report: Report): void {
+function checkChoice(node: FieldNode, report: ReportProblem): void {
   const { field, choices, isNested } = node;
   if (choices >= MAX_CHOICE_DEPTH) {
     return report(`"either" may be nested ${MAX_CHOICE_DEPTH} deep. Put the definitions into one list.`, 'either');
@@ -107,7 +107,7 @@ function checkChoice(node: FieldNode, report: Report): void {
   }
 }
 
-function checkRecordSource(field: Field, report: Report): void {
+function checkRecordSource(field: Field, report: ReportProblem): void {
   const kind = listKindOf(field)!;
   const others = LIST_KINDS.filter((key) => key !== kind);
   refuse(field, others, `and "${kind}" are different sources of records. Keep one`, report);
@@ -121,7 +121,7 @@ function checkRecordSource(field: Field, report: Report): void {
 }
 
 /** Whether the field's source exists where it looks. */
-function checkScope({ field, scope, parent }: FieldNode, report: Report): void {
+function checkScope({ field, scope, parent }: FieldNode, report: ReportProblem): void {
   if (scope !== 'row') refuse(field, ['column'], 'belongs to the fields of a "table" list', report);
   if (scope === 'page') refuse(field, ['preceding'], 'looks back from a record. Here, use "select"', report);
   if (scope === 'ld') refuse(field, ELEMENT_KEYS, 'needs elements, but this record is JSON-LD. Use "ld"', report);
@@ -131,7 +131,7 @@ function checkScope({ field, scope, parent }: FieldNode, report: Report): void {
   }
 }
 
-function checkSource({ field, kind, scope }: FieldNode, report: Report): void {
+function checkSource({ field, kind, scope }: FieldNode, report: ReportProblem): void {
   for (const key of ['select', 'column', 'label', 'attr', 'key', 'format', 'split'] as const) {
     if (Array.isArray(field[key]) && field[key].length === 0) report(`"${key}" cannot be an empty list.`, key);
   }
@@ -150,7 +150,7 @@ function checkSource({ field, kind, scope }: FieldNode, report: Report): void {
   if (kind === 'group' && !isPlaced) refuse(field, ['pick'], 'chooses among the matches of "select"', report);
 }
 
-function checkCounts({ field, kind, isNested }: FieldNode, report: Report): void {
+function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem): void {
   const { min, max, many } = field;
   if (kind !== 'list' && !many) {
     const reason = 'counts values, so it needs "many". For a bound, use minValue or maxValue';
@@ -167,4 +167,60 @@ function checkCounts({ field, kind, isNested }: FieldNode, report: Report): void
   }
   if (min === 0) report(`"min: 0" ${HIDES_BREAKAGE}`, 'min');
   if (field.optional) report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
+}
+
+/** Whether the fields that a list's `key`, `order`, `where` and `count` name exist, and are of the right kind. */
+function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[], report: ReportProblem): void {
+  /** The definitions of a field of the list, if it exists and they are all values. */
+  const valuesNamed = (name: string, mayBeMany: boolean, ...keys: RulePath): FieldNode[] => {
+    const child = children.find((each) => each.name === name);
+    if (!child) report(`${quote(name)} is not a field of this list. ${adviceOn(name, children)}`, ...keys);
+    const definitions = child ? definitionNodes(child) : [];
+    if (child?.field.follow !== undefined) {
+      report(`${quote(name)} comes from another page, but a value of this one is needed here.`, ...keys);
+      return [];
+    }
+    const other = definitions.find((each) => each.kind !== 'value' || (each.field.many && !mayBeMany));
+    if (!other) return definitions;
+    const what = other.kind === 'group' ? 'group' : 'list';
+    report(`${quote(name)} is a ${what}, but a single value is needed here.`, ...keys);
+    return [];
+  };
+  if (typeof field.key === 'string') valuesNamed(field.key, false, 'key');
+  else field.key?.forEach((name, index) => valuesNamed(name, false, 'key', index));
+
+  if (field.order) {
+    const values = valuesNamed(field.order.by, false, 'order', 'by');
+    const types = new Set(values.map((each) => valueTypeOf(each.field).name));
+    if (types.size > 1)
+      report(`The definitions of ${quote(field.order.by)} need one type to be ordered.`, 'order', 'by');
+  }
+  for (const [name, written] of Object.entries(field.where ?? {})) {
+    const [value] = valuesNamed(name, true, 'where', name);
+    const parts = conditionParts(written);
+    if (parts.length === 0) report('A condition needs a value, a list of values, "pattern" or "not".', 'where', name);
+    for (const wanted of parts.flatMap(({ test }) => ('values' in test ? test.values : []))) {
+      if (!value || wanted === null) continue;
+      const type = valueTypeOf(value.field);
+      const isCased = type.name === 'text' && !value.field.map && value.field.default === undefined;
+      const problem = constantProblem(wanted, type) ?? (isCased && caseProblem(String(wanted), value.field));
+      if (problem) report(problem, 'where', name);
+    }
+  }
+  if (field.count !== undefined) checkTotal(field.count, top, report);
+}
+
+function checkTotal(name: string, top: readonly FieldNode[], report: ReportProblem): void {
+  const total = top.find((each) => each.name === name);
+  if (!total) return report(`${quote(name)} is not a top-level field. ${adviceOn(name, top)}`, 'count');
+  const isInteger = ({ kind, field }: FieldNode): boolean =>
+    kind === 'value' && valueTypeOf(field).name === 'integer' && !field.many;
+  if (!definitionNodes(total).every(isInteger))
+    report(`${quote(name)} has to be a single value with "type: integer".`, 'count');
+}
+
+export function adviceOn(name: string, fields: readonly { name: string }[]): string {
+  const names = fields.map((each) => each.name);
+  const meant = nearest(name, names, String);
+  return meant ? `Did you mean "${meant}"?` : `Its fields are: ${names.join(', ')}.`;
 }

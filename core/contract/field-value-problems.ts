@@ -11,7 +11,7 @@ import { piecesOfTemplate, replacementProblem } from './placeholders';
 import type { RulePath } from './rule-path';
 
 /** `keys` lead from the field to the place of the error. */
-export type Report = (message: string, ...keys: RulePath) => void;
+export type ReportProblem = (message: string, ...keys: RulePath) => void;
 
 const NUMBERS: FieldType[] = ['integer', 'number', 'money'];
 const DATES: FieldType[] = ['date', 'datetime'];
@@ -33,11 +33,11 @@ const STEP_KEYS = ['pattern', 'global', 'split', 'replace', 'case', 'map'];
 /** Any base and clock will do to tell whether a text is a URL or a date. */
 const WRITTEN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
 
-export function refuse(field: Field, keys: readonly string[], reason: string, report: Report): void {
+export function refuse(field: Field, keys: readonly string[], reason: string, report: ReportProblem): void {
   for (const key of keys) if (field[key as keyof Field] !== undefined) report(`"${key}" ${reason}.`, key);
 }
 
-export function checkValueKeys(node: FieldNode, report: Report): void {
+export function checkValueKeys(node: FieldNode, report: ReportProblem): void {
   const { field } = node;
   const type = valueTypeOf(field);
   checkSteps(field, report);
@@ -53,7 +53,7 @@ export function checkValueKeys(node: FieldNode, report: Report): void {
   checkDefault(field, type, report);
 }
 
-function checkSteps(field: Field, report: Report): void {
+function checkSteps(field: Field, report: ReportProblem): void {
   const multiplies = field.global === true || field.split !== undefined;
   if (field.value !== undefined) {
     const keys = [...STEP_KEYS, 'pick', 'many', 'optional', 'default'];
@@ -84,7 +84,7 @@ export function caseProblem(text: string, field: Field): string | undefined {
     : `${quote(text)} never matches after "case: ${field.case}". Write ${quote(cased)}.`;
 }
 
-function checkTemplate({ field, children }: FieldNode, report: Report): void {
+function checkTemplate({ field, children }: FieldNode, report: ReportProblem): void {
   if (field.template === undefined) return refuse(field, ['parts'], 'needs a "template" that joins them', report);
   const names = children.map(({ name }) => name);
   const used = piecesOfTemplate(field.template).flatMap((piece) => (typeof piece === 'string' ? [] : piece.part));
@@ -106,7 +106,7 @@ function checkTemplate({ field, children }: FieldNode, report: Report): void {
   }
 }
 
-function checkTypeKeys({ type, format = [], year, unit }: Field, report: Report): void {
+function checkTypeKeys({ type, format = [], year, unit }: Field, report: ReportProblem): void {
   const yearless = [format].flat().find((each) => !hasYear(each));
   if (yearless !== undefined && !year) {
     report(`${quote(yearless)} has no year. Add yyyy, or set "year" to next, last or nearest.`, 'format');
@@ -131,7 +131,7 @@ export function constantProblem(
   return 'advice' in reading ? `Expected ${TYPE_NOUNS[name]}, but found ${JSON.stringify(written)}.` : undefined;
 }
 
-function checkConstants(field: Field, type: ValueType, report: Report): void {
+function checkConstants(field: Field, type: ValueType, report: ReportProblem): void {
   const check = (written: Scalar | null | undefined, isRead: boolean, ...keys: RulePath): void => {
     if (written === null || written === undefined) return;
     const problem = constantProblem(written, type, isRead ? readAs(written, type, WRITTEN) : undefined);
@@ -151,7 +151,11 @@ function checkConstants(field: Field, type: ValueType, report: Report): void {
   }
 }
 
-function checkDefault({ default: fallback, many, type: declared }: Field, type: ValueType, report: Report): void {
+function checkDefault(
+  { default: fallback, many, type: declared }: Field,
+  type: ValueType,
+  report: ReportProblem,
+): void {
   if (fallback === undefined || fallback === null) return;
   if (Array.isArray(fallback) && !many) return report('A list as "default" needs "many: true".', 'default');
   for (const written of [fallback].flat()) {

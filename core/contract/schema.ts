@@ -137,9 +137,9 @@ export const contractSchema = z.strictObject({
 });
 
 /** A contract as it is written, with every default filled in. */
-export type Written = z.output<typeof contractSchema>;
+export type WrittenContract = z.output<typeof contractSchema>;
 /** A contract's content, with its fields compiled. Plain data. */
-export type Config = Omit<Written, 'input' | 'fields' | 'next'> & {
+export type Config = Omit<WrittenContract, 'input' | 'fields' | 'next'> & {
   input: InputConfig;
   fields: FieldPlan[];
   next?: NextPlan;

@@ -2,9 +2,8 @@
 import { type Document, isScalar, isSeq, Scalar } from 'yaml';
 import { selectorProblem } from '../select/compile';
 import type { Problem } from './contract-error';
-import { allEntries, type Entry, entryTree, stringOf } from './entries';
+import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from './locate';
 import { holdsAt } from './json-schema';
-import { rangeOfNode } from './locate';
 import { formatPath } from './rule-path';
 import { singleQuoted } from './yaml-text';
 

@@ -8,7 +8,7 @@ import type { Piece } from '../text/render';
 import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
-import { type Content, piecesLeft, type Working } from './content';
+import { type Content, piecesLeft, type PendingValue } from './content';
 import type { Evidence } from './emptiness';
 import type { Failure } from './lookup';
 
@@ -21,7 +21,7 @@ export class Concealment {
   constructor(private readonly rules: TextRules) {}
 
   /** For concealed words in what the steps have left of an element's text. */
-  warningsInside(text: Working): Failure[] {
+  warningsInside(text: PendingValue): Failure[] {
     const { rendering, element, range } = text.content;
     const concealerInside = ({ node }: Piece): Concealer | undefined => {
       const concealer = this.around(parentOf(node));

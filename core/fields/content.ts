@@ -11,13 +11,13 @@ import type { Failure } from './lookup';
 import type { StepTrace } from './trace';
 
 /** A text, and where the page has it. */
-export interface Written {
+export interface PlacedText {
   text: string;
   range: Range;
 }
 
 /** A value's text as it was found. */
-export interface Content extends Written {
+export interface Content extends PlacedText {
   origin: Origin['kind'];
   /** The attribute whose whole value it is. */
   attribute?: string;
@@ -36,7 +36,7 @@ export interface Content extends Written {
 }
 
 /** What the steps have made of a text, or of one piece of it, so far. Each changes it in place. */
-export interface Working {
+export interface PendingValue {
   content: Content;
   /** The span of the content's text that is left. */
   span: Range;
@@ -56,9 +56,9 @@ export interface Working {
   warnings: Failure[];
 }
 
-const NO_STEPS: Working['steps'] = [];
+const NO_STEPS: PendingValue['steps'] = [];
 
-export function workingOf(content: Content, failure: Failure | undefined): Working {
+export function pendingValueOf(content: Content, failure: Failure | undefined): PendingValue {
   const { text, constant } = content;
   return {
     content,
@@ -80,7 +80,7 @@ type PieceSpan = ReturnType<typeof pieceSpans>[number];
 const knownSpans = new WeakMap<MappedText, PieceSpan[]>();
 
 /** The pieces of which something is left, with up to `margin` more on each side. */
-export function piecesLeft({ content: { rendering }, span, isPiece }: Working, margin = 0): PieceSpan[] {
+export function piecesLeft({ content: { rendering }, span, isPiece }: PendingValue, margin = 0): PieceSpan[] {
   if (!rendering) return [];
   const spans = knownSpans.get(rendering) ?? pieceSpans(rendering);
   if (isPiece) knownSpans.set(rendering, spans);
@@ -92,12 +92,12 @@ export function piecesLeft({ content: { rendering }, span, isPiece }: Working, m
 }
 
 /** Where the page has a span of a text. All of the text's range, if character references make the two differ. */
-export function rangeOfSpan({ text, range }: Written, { start, end }: Range): Range {
+export function rangeOfSpan({ text, range }: PlacedText, { start, end }: Range): Range {
   return text.length === range.end - range.start ? { start: range.start + start, end: range.start + end } : range;
 }
 
 /** The value as parsed, and the range between its quotes. */
-export function attributeOf(element: Element, name: string, source: string): Written {
+export function attributeOf(element: Element, name: string, source: string): PlacedText {
   const lowered = asciiLowerCase(name);
   const text = element.attribute(lowered) ?? '';
   const { start, end } = startTagOf(element);

@@ -1,13 +1,12 @@
 // From the texts that were found to values: the steps, the type, and then the constraints.
-import type { ValuePlan } from '../contract/plan';
+import type { Constraint, ValuePlan } from '../contract/plan';
 import type { Range } from '../range';
 import { detached } from '../result';
 import { sourceRanges } from '../text/source-map';
-import type { Value } from '../types/reading';
-import { comparable, readAs, TYPE_NOUNS } from '../types/types';
-import { quote } from '../wording';
-import { brokenConstraint } from './constraints';
-import { type Content, rangeOfSpan, type Working, workingOf } from './content';
+import type { Scalar, Value, ValueType } from '../types/reading';
+import { comparable, compareValues, readAs, TYPE_NOUNS } from '../types/types';
+import { plural, quote } from '../wording';
+import { type Content, rangeOfSpan, type PendingValue, pendingValueOf } from './content';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
 import type { Failure } from './lookup';
@@ -26,9 +25,9 @@ export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
 /** What each content gives. One that many records share, as they do a heading, is converted once. */
 export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
   const distinct = field.preceding ? [...new Set(contents)] : contents;
-  const starts = distinct.map((content) => workingOf(content, undecodable(extraction, content)));
+  const starts = distinct.map((content) => pendingValueOf(content, undecodable(extraction, content)));
   const texts = applySteps(field, starts);
-  const convert = (text: Working, range: Range): Converted => {
+  const convert = (text: PendingValue, range: Range): Converted => {
     for (const warning of extraction.concealment.warningsInside(text)) text.warnings.push(warning);
     return typed(extraction, field, text, range);
   };
@@ -36,7 +35,7 @@ export function convertAll(extraction: Extraction, field: ValuePlan, contents: r
     return texts.map((text) => [convert(text, text.content.range)]);
   }
   // A cell that spans rows comes once for each, and so do its pieces.
-  const byContent = new Map<Content, Map<number, Working>>();
+  const byContent = new Map<Content, Map<number, PendingValue>>();
   for (const text of texts) {
     if (!byContent.has(text.content)) byContent.set(text.content, new Map());
     byContent.get(text.content)!.set(text.span.start, text);
@@ -51,7 +50,7 @@ export function convertAll(extraction: Extraction, field: ValuePlan, contents: r
   return contents.map((content) => results.get(content)!);
 }
 
-function rangesOf(content: Content, pieces: readonly Working[], source: string): Range[] {
+function rangesOf(content: Content, pieces: readonly PendingValue[], source: string): Range[] {
   if (!pieces.some(({ isPiece }) => isPiece)) return pieces.map(() => content.range);
   const spans = pieces.map(({ span }) => span);
   // What a lookahead keeps may overlap, and has no place of its own then.
@@ -69,21 +68,21 @@ function undecodable({ circumstances }: Extraction, { text, range }: Content): F
 }
 
 /** The last step that changed the text, and what that step was given. */
-function lastChange({ content, steps }: Working): { key: string; given: string } | undefined {
+function lastChange({ content, steps }: PendingValue): { key: string; given: string } | undefined {
   const givenTo = (index: number): string => steps[index - 1]?.text ?? content.text;
   const index = steps.findLastIndex(({ text }, at) => text !== givenTo(at));
   return index < 0 ? undefined : { key: steps[index]!.key, given: givenTo(index) };
 }
 
 /** The text that the type was given, and which step made it so. */
-function shown(text: Working): string {
+function shown(text: PendingValue): string {
   const change = lastChange(text);
   const written = quote(String(text.value));
   if (change) return `${written}, which "${change.key}" made of ${quote(change.given)}`;
   return text.content.isJoined ? `${written}, which "template" made` : written;
 }
 
-function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Working, range: Range): Converted {
+function typed({ page, circumstances }: Extraction, field: ValuePlan, text: PendingValue, range: Range): Converted {
   const { content, value, failure, warnings, isConstant, steps } = text;
   // One shape, written out: spreading takes most of the time of a long list.
   const converted = (result?: Value, reason?: Failure, whyNone?: string): Converted => ({
@@ -127,4 +126,55 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Work
   if (reading.warning) warnings.push({ ...reading.warning, range });
   const broken = brokenConstraint(field, comparable(reading.value), { shown: () => shown(text), range }, now);
   return converted(typeof reading.value === 'string' ? detached(reading.value) : reading.value, broken);
+}
+
+const DAY_MS = 86_400_000;
+
+interface Breach {
+  code: string;
+  expected: string;
+  detail?: string;
+}
+
+/** The first constraint that the value breaks. `now` is an ISO 8601 instant. */
+function brokenConstraint(
+  { constraints, type }: ValuePlan,
+  value: Scalar,
+  { shown, range }: { shown: () => string; range: Range },
+  now: string,
+): Failure | undefined {
+  for (const constraint of constraints) {
+    const breach = breachOf(constraint, value, type, now);
+    if (!breach) continue;
+    const message = `expected ${breach.expected}, but found ${shown()}${breach.detail ?? ''}.`;
+    return { code: breach.code, message, range, rule: constraint.rule };
+  }
+  return undefined;
+}
+
+function breachOf(constraint: Constraint, value: Scalar, type: ValueType, now: string): Breach | undefined {
+  switch (constraint.kind) {
+    case 'oneOf': {
+      if (constraint.value.includes(value)) return undefined;
+      const allowed = constraint.value.map((each) => JSON.stringify(each));
+      return { code: 'value-not-allowed', expected: `one of ${allowed.join(', ')}` };
+    }
+    case 'minValue':
+      if (compareValues(value, constraint.value, type) >= 0) return undefined;
+      return { code: 'value-too-low', expected: `at least ${constraint.value}` };
+    case 'maxValue':
+      if (compareValues(value, constraint.value, type) <= 0) return undefined;
+      return { code: 'value-too-high', expected: `at most ${constraint.value}` };
+    case 'maxAgeDays': {
+      // A day is as old as the count of midnights (UTC) since it.
+      const today = type.name === 'date' ? Math.floor(Date.parse(now) / DAY_MS) * DAY_MS : Date.parse(now);
+      const age = (today - Date.parse(String(value))) / DAY_MS;
+      if (age <= constraint.value) return undefined;
+      return {
+        code: 'value-too-old',
+        expected: `a date at most ${plural(constraint.value, 'day')} old`,
+        detail: `, which is ${plural(Math.ceil(age * 10) / 10, 'day')} before ${now}`,
+      };
+    }
+  }
 }

@@ -3,7 +3,7 @@ import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import { quote } from '../wording';
-import { piecesLeft, type Working } from './content';
+import { piecesLeft, type PendingValue } from './content';
 import type { Failure } from './lookup';
 
 /** Where the digits of one element follow those of another: `19<small>99</small>`. */
@@ -26,7 +26,7 @@ const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
 /** For a text that its type has read: why it is no value after all, or else a reason to doubt it. */
-export function checkDigits(text: Working, { type, partOf }: ValuePlan): { refusal?: string; warning?: Failure } {
+export function checkDigits(text: PendingValue, { type, partOf }: ValuePlan): { refusal?: string; warning?: Failure } {
   // A template's part may be meant as a fragment, but its own digits have to belong together.
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
@@ -69,7 +69,10 @@ function isStillJoined(digits: string, text: string): boolean {
 }
 
 /** The longer value that the text is part of. What the pattern matches beside its group was left out on purpose. */
-function cutFrom({ content, span: { start, end }, match, isPiece }: Working, isNumber: boolean): string | undefined {
+function cutFrom(
+  { content, span: { start, end }, match, isPiece }: PendingValue,
+  isNumber: boolean,
+): string | undefined {
   if (!match && !(isPiece && isNumber)) return undefined;
   const from = Math.max(0, start - CONTEXT);
   const around = content.text.slice(from, end + CONTEXT);
@@ -86,12 +89,12 @@ function cutFrom({ content, span: { start, end }, match, isPiece }: Working, isN
 }
 
 /** The seams in what is left of a text, or at its edges. */
-function seamsOf(working: Working): Seam[] {
-  const { rendering } = working.content;
-  const { span } = working;
+function seamsOf(pending: PendingValue): Seam[] {
+  const { rendering } = pending.content;
+  const { span } = pending;
   if (!rendering || rendering.pieces.length < 2) return [];
   const { text } = rendering;
-  const spans = piecesLeft(working, 1);
+  const spans = piecesLeft(pending, 1);
   const isLeft = (offset: number): boolean => span.start <= offset && offset < span.end;
   return spans.slice(1).flatMap((after, index) => {
     const before = spans[index]!;

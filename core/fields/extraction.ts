@@ -8,7 +8,7 @@ import type { PageText } from '../text/page-text';
 import { violation } from '../text/violation';
 import { Concealment } from './concealment';
 import { ElementOrder } from './element-order';
-import { JsonBlocks } from './json-block';
+import { JsonBlocks } from './json';
 import type { Failure } from './lookup';
 
 export interface Circumstances {
@@ -22,7 +22,7 @@ export interface Circumstances {
   isOnlyPage?: boolean;
 }
 
-interface Report {
+interface FieldFinding {
   /** The field's place in the result. */
   path: string;
   finding: Finding;
@@ -34,7 +34,7 @@ export class Extraction {
   readonly order: () => ElementOrder;
   readonly jsonBlocks: JsonBlocks;
   readonly concealment: Concealment;
-  private readonly reports: Report[] = [];
+  private readonly reports: FieldFinding[] = [];
 
   constructor(
     readonly page: PageText,
@@ -84,7 +84,7 @@ export class Extraction {
 
   /** The findings since the last call. */
   takeFindings(): Finding[] {
-    const firsts = new Map<Report['identity'], Finding>();
+    const firsts = new Map<FieldFinding['identity'], Finding>();
     for (const { identity, finding } of this.reports.splice(0))
       if (!firsts.has(identity)) firsts.set(identity, finding);
     return [...firsts.values()];

@@ -2,13 +2,12 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { LdSource } from '../contract/plan';
 import type { Document } from '../parse/tree';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 import type { JsonValue } from '../select/json-path';
 import { selectAll } from '../select/select';
 import { nearest, quote } from '../wording';
 import { type Content, normalizeLines } from './content';
-import { JsonBlocks } from './json-block';
-import { childAt, contentsOf, type JsonResult } from './json-query';
+import { childAt, contentsOf, JsonBlocks, type JsonResult } from './json';
 import { type Failure, type Lookup, merged } from './lookup';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';

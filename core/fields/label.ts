@@ -3,12 +3,12 @@ import { memoize } from '../memo';
 import { childrenOf, descendantsOf, type Element, type Node, parentOf, rangeOf, type Text } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import type { Range } from '../range';
-import { HEADINGS } from '../text/defaults';
+import { HEADINGS } from '../parse/element-names';
 import { htmlElementOf, type PageText } from '../text/page-text';
 import { normalizeLine } from '../whitespace';
 import type { Extraction } from './extraction';
 import { type LineNode, lineNodesOf, splitText } from './lines';
-import { elementScope, runScope, type Scope } from './scope';
+import { elementScope, nodesScope, type Scope } from './scope';
 
 export interface Labelled {
   /** Of the label. */
@@ -20,7 +20,7 @@ export interface Labelled {
 }
 
 /** A text node that is not blank. */
-interface Run {
+interface LineText {
   node: Text;
   line: number;
   /** Its index among all the scope's nodes. */
@@ -29,10 +29,10 @@ interface Run {
 
 /** Where a label is written. */
 interface Occurrence {
-  /** Indexes of runs. */
+  /** Indexes of texts. */
   first: number;
   last: number;
-  /** Where it ends in the last run's text. */
+  /** Where it ends in the last of them. */
   offset: number;
   hasColon: boolean;
   /** The elements that hold the label and no other text, from the inside out. */
@@ -102,7 +102,7 @@ function isHeaderRow(page: PageText, row: Element): boolean {
 
 class LabelReader {
   private readonly nodes: LineNode[];
-  private readonly runs: Run[] = [];
+  private readonly texts: LineText[] = [];
 
   constructor(
     private readonly extraction: Extraction,
@@ -110,13 +110,13 @@ class LabelReader {
   ) {
     this.nodes = nodesIn(extraction.page, scope);
     this.nodes.forEach(({ node, line }, index) => {
-      if (node.kind === 'text' && /\S/.test(node.value)) this.runs.push({ node, line, index });
+      if (node.kind === 'text' && /\S/.test(node.value)) this.texts.push({ node, line, index });
     });
   }
 
   occurrencesOf(label: string): Occurrence[] {
     const { start, whole, length } = patternOf(label);
-    return this.runs.flatMap(({ node }, first): Occurrence[] => {
+    return this.texts.flatMap(({ node }, first): Occurrence[] => {
       if (!start.test(node.value)) return [];
       const { text, starts } = this.textFrom(first, length);
       const [all, words, colon] = whole.exec(text) ?? [];
@@ -124,7 +124,7 @@ class LabelReader {
       const [withColon, bare] = [all, words!].map(({ length: end }) => {
         const last = first + starts.findLastIndex((each) => each < end);
         const offset = end - starts[last - first]!;
-        const isWhole = !this.runs[last]!.node.value.slice(offset).trim();
+        const isWhole = !this.texts[last]!.node.value.slice(offset).trim();
         return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
       }) as [Omit<Occurrence, 'first' | 'hasColon'>, Omit<Occurrence, 'first' | 'hasColon'>];
       // The colon of `<b>Price</b>: 5` lies outside the label's element.
@@ -136,7 +136,7 @@ class LabelReader {
   /** Undefined if the words are no label here. */
   namedBy(occurrence: Occurrence): Labelled | undefined {
     const { first, last, holders } = occurrence;
-    const range = { start: this.runs[first]!.node.start, end: this.runs[last]!.node.end };
+    const range = { start: this.texts[first]!.node.start, end: this.texts[last]!.node.end };
     const term = holders.find(({ name }) => name === 'dt');
     if (term) return { range, ...this.definitionsOf(term) };
     const cell = holders.find(({ name }) => name === 'td' || name === 'th');
@@ -149,30 +149,31 @@ class LabelReader {
     return { range, places: place ? [place] : [] };
   }
 
-  /** Enough text to hold a label and its colon, and where each run starts in it. */
+  /** Enough text to hold a label and its colon, and where each text starts in it. */
   private textFrom(first: number, length: number): { text: string; starts: number[] } {
     const starts: number[] = [];
     let text = '';
-    for (let at = first, seen = 0; at < this.runs.length && seen <= length; at++) {
-      const [previous, run] = [this.runs[at - 1], this.runs[at]!];
-      const between = at > first ? this.nodes.slice(previous!.index + 1, run.index) : [];
-      if (at > first && (previous!.line !== run.line || between.some(({ node }) => node.kind === 'text'))) text += ' ';
+    for (let at = first, seen = 0; at < this.texts.length && seen <= length; at++) {
+      const [previous, current] = [this.texts[at - 1], this.texts[at]!];
+      const between = at > first ? this.nodes.slice(previous!.index + 1, current.index) : [];
+      if (at > first && (previous!.line !== current.line || between.some(({ node }) => node.kind === 'text')))
+        text += ' ';
       starts.push(text.length);
-      text += run.node.value;
-      seen += run.node.value.trim().replace(/\s+/g, '').length;
+      text += current.node.value;
+      seen += current.node.value.trim().replace(/\s+/g, '').length;
     }
     return { text, starts };
   }
 
-  private holds(element: Element, run: number): boolean {
-    const node = this.runs[run]?.node;
+  private holds(element: Element, index: number): boolean {
+    const node = this.texts[index]?.node;
     return node !== undefined && this.extraction.order().holds(element, parentOf(node));
   }
 
   private holdersOf(first: number, last: number): Element[] {
     const holders: Element[] = [];
     const { container, range } = this.scope;
-    for (let holder = parentOf(this.runs[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
+    for (let holder = parentOf(this.texts[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
       if (this.holds(holder, first - 1) || this.holds(holder, last + 1) || holder.start < range.start) break;
       if (this.holds(holder, last)) holders.push(holder);
     }
@@ -182,29 +183,29 @@ class LabelReader {
   /** Words in a sentence are no label, nor is a part of a longer one. */
   private standsAsLabel(occurrence: Occurrence): boolean {
     const { first, last, hasColon, holders } = occurrence;
-    const { node, line } = this.runs[first]!;
+    const { node, line } = this.texts[first]!;
     const around = parentOf(holders.at(-1) ?? node)!;
-    const startsLine = this.runs[first - 1]?.line !== line;
-    if (holders.length === 0 && this.runs[last]!.line !== line) return false;
+    const startsLine = this.texts[first - 1]?.line !== line;
+    if (holders.length === 0 && this.texts[last]!.line !== line) return false;
     // `Price: 5` at the start of a line, or of an element of its own.
     if (hasColon && holders.length === 0) return startsLine || !this.holds(around, first - 1);
     if (hasColon) return startsLine || this.holds(around, last + 1) || this.extraction.page.rules.isBlock(around);
-    const next = this.runs[last + 1];
+    const next = this.texts[last + 1];
     if (!startsLine || holders.some(({ name }) => name === 'a')) return false;
     if (holders.length === 0 && !this.isBeforeValue(occurrence)) return false;
-    if (next?.line !== this.runs[last]!.line) return true;
+    if (next?.line !== this.texts[last]!.line) return true;
     const isInLabel = around.name === 'dt' || around.name === 'th' || HEADINGS.has(around.name);
     return !isInLabel && !/^[^\d:：]{0,30}[:：](?:\s|$)/.test(next.node.value);
   }
 
   /** Bare words, and then one element that ends their parent: `<div>Protein<span>32g</span></div>`. */
   private isBeforeValue({ last, offset }: Occurrence): boolean {
-    const { node } = this.runs[last]!;
+    const { node } = this.texts[last]!;
     const value = elementAfter(node);
     if (!value || node.value.slice(offset).trim() || !this.holds(value, last + 1)) return false;
     let end = last + 1;
     while (this.holds(value, end)) end++;
-    return this.runs[end - 1]!.line === this.runs[last]!.line && !this.holds(parentOf(node)!, end);
+    return this.texts[end - 1]!.line === this.texts[last]!.line && !this.holds(parentOf(node)!, end);
   }
 
   private definitionsOf(term: Element): Omit<Labelled, 'range'> {
@@ -219,7 +220,7 @@ class LabelReader {
 
   /** The largest whole nodes from the label up to the end of its line, or to the next label on it. */
   private restOfLine(occurrence: Occurrence): Scope | undefined {
-    const { node, line, index } = this.runs[occurrence.last]!;
+    const { node, line, index } = this.texts[occurrence.last]!;
     const next = this.nextLabel(occurrence);
     let stop = index + 1;
     while (this.nodes[stop]?.line === line && stop !== next?.index) stop++;
@@ -233,26 +234,27 @@ class LabelReader {
     const last = rest.at(-1)!;
     const separator = next && last.kind === 'text' ? SEPARATOR.exec(last.value) : null;
     if (separator) rest.splice(-1, 1, splitText(last as Text, [separator.index], source)[0]!);
-    const scope = runScope(rest);
+    const scope = nodesScope(rest);
     return scope && { ...scope, own: scope.roots!, container: this.scope.container, isLine: true };
   }
 
-  /** The first run after a label, on its line, that is written like it. */
-  private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): Run | undefined {
-    const own = parentOf(this.runs[first]!.node)!;
+  /** The first text after a label, on its line, that is written like it. */
+  private nextLabel({ first, last, hasColon, holders: [holder] }: Occurrence): LineText | undefined {
+    const own = parentOf(this.texts[first]!.node)!;
     // In `<span>Chair</span><span></span><span>Room</span>`, the empty one is the value.
     const after = holder && elementAfter(holder);
     const isBlank = after && after.name === holder.name && !after.first && !hasColon;
-    for (let at = last + 1; this.runs[at]?.line === this.runs[last]!.line; at++) {
-      const { node } = this.runs[at]!;
+    for (let at = last + 1; this.texts[at]?.line === this.texts[last]!.line; at++) {
+      const { node } = this.texts[at]!;
       const parent = parentOf(node)!;
       if (this.holds(parent, at - 1)) continue;
       const isAlike = parent.name === own.name && parent.attribute('class') === own.attribute('class');
-      const endsInColon = ENDS_IN_COLON.test(node.value) || STARTS_WITH_COLON.test(this.runs[at + 1]?.node.value ?? '');
+      const endsInColon =
+        ENDS_IN_COLON.test(node.value) || STARTS_WITH_COLON.test(this.texts[at + 1]?.node.value ?? '');
       const isLabel = holder
         ? endsInColon || (!hasColon && isAlike && (isBlank || at > last + 1))
         : endsInColon || (parent.name === own.name && STARTS_WITH_LABEL.test(node.value));
-      if (isLabel) return this.runs[at];
+      if (isLabel) return this.texts[at];
     }
     return undefined;
   }
@@ -263,7 +265,7 @@ class LabelReader {
     const partner = holder && elementAfter(holder);
     if (!wrapper || !partner || wrapper.name === 'body' || elementAfter(partner)) return undefined;
     if (childrenOf(wrapper).length > 2 || !this.holds(partner, last + 1)) return undefined;
-    const isLabelled = STARTS_WITH_LABEL.test(this.runs[last + 1]!.node.value);
+    const isLabelled = STARTS_WITH_LABEL.test(this.texts[last + 1]!.node.value);
     const isAlike = partner.name === 'li' || HEADINGS.has(partner.name);
     return isLabelled || isAlike || rangeOf(partner).end > this.scope.range.end ? undefined : elementScope(partner);
   }

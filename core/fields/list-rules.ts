@@ -1,11 +1,11 @@
-// What must be true of a list's records together: `key` and `order`.
-import type { ListPlan } from '../contract/plan';
+// What must be true of a list's records together: `key`, `order`, `min` and `max`.
+import type { Count, FieldPlan, ListPlan } from '../contract/plan';
 import type { Range } from '../range';
-import { quote } from '../wording';
-import type { Failure } from './lookup';
-import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 import type { ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
+import { plural, quote } from '../wording';
+import type { Failure } from './lookup';
+import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 
 export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
@@ -57,4 +57,21 @@ export function orderFailures({ order, rule }: ListPlan, records: readonly Recor
     const message = `expected ${order.direction} order, but ${path} has ${quote(item.text)} after ${quote(previous.text)}.${advice}`;
     return { code: 'wrong-order', message, range: item.range, rule: `${rule}.order` };
   });
+}
+
+/** Holds one or more values or records against `min` and `max`. */
+export function countFailure(
+  field: FieldPlan,
+  { min, max = Infinity }: Count,
+  items: readonly { range: Range }[],
+): Failure | undefined {
+  const noun = field.kind === 'list' ? 'record' : 'value';
+  const failure = (code: string, key: string, expected: string): Failure => ({
+    code: `${code}-${noun}s`,
+    message: `expected ${expected}, but found ${items.length}.`,
+    range: (items[max] ?? items.at(-1)!).range,
+    rule: `${field.rule}.${key}`,
+  });
+  if (items.length < min) return failure('too-few', 'min', `at least ${plural(min, noun)}`);
+  return items.length > max ? failure('too-many', 'max', `at most ${plural(max, noun)}`) : undefined;
 }

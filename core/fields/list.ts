@@ -1,18 +1,21 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
-import type { ListPlan } from '../contract/plan';
+import type { Condition, ListPlan } from '../contract/plan';
+import { PATTERN_FLAGS } from '../pattern';
+import { mapWithinTimeLimit } from '../time-limit';
+import type { Scalar, Value } from '../types/reading';
+import { comparable } from '../types/types';
 import { plural } from '../wording';
 import { absenceExplainer } from './absence';
-import { countFailure } from './count';
 import { type Emptiness, emptinessOf } from './emptiness';
 import type { Extraction } from './extraction';
 import { readRecords } from './group';
-import { duplicateKeys, orderFailures } from './list-rules';
+import { countFailure, duplicateKeys, orderFailures } from './list-rules';
 import { type Failure, type Lookup, mapGroups, merged } from './lookup';
+import { workOf } from './steps';
 import { findPlaces } from './places';
 import { findRecords, narrowToWithin } from './records/records';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
-import { failureIn, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
-import { areWanted } from './where';
+import { failureIn, type RecordsTrace, type RecordTrace, resultOf, type Trace, type ValueTrace } from './trace';
 
 /** The list's trace in each scope. */
 export function readLists(
@@ -168,4 +171,33 @@ function failuresOf(
     duplicateKeys(list, records),
     orderFailures(list, records),
   ].flat();
+}
+
+/** Which records `where` keeps. One whose value cannot be read is kept, so that it fails, unless another condition drops it. */
+function areWanted(extraction: Extraction, list: ListPlan, records: readonly Scope[], read: ReadField): boolean[] {
+  const verdicts = list.where.map((condition) => {
+    const field = list.fields.find(({ name }) => name === condition.name)!;
+    const traces = read(extraction, field, records);
+    const fits = fitsOf(condition, traces.map(valuesIn));
+    return traces.map(({ message }, index) => message !== undefined || fits[index] !== condition.isNegated);
+  });
+  return records.map((_, index) => verdicts.every((verdict) => verdict[index]));
+}
+
+/** Having no value is having the value null. */
+function valuesIn(trace: Trace): (Scalar | null)[] {
+  const values = [resultOf(trace)].flat().filter((value) => value !== null) as Value[];
+  return values.length > 0 ? values.map(comparable) : [null];
+}
+
+/** For each record, whether one of its values passes the test. */
+function fitsOf({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
+  if ('values' in test) return records.map((values) => values.some((value) => test.values.includes(value)));
+  const expression = new RegExp(test.pattern, PATTERN_FLAGS);
+  return mapWithinTimeLimit(
+    { rule, kind: 'pattern' },
+    records,
+    (values) => values.reduce((sum: number, value) => sum + workOf(String(value)), 0),
+    (values) => values.some((value) => value !== null && expression.test(String(value))),
+  );
 }

@@ -4,15 +4,14 @@ import { formatPath } from '../contract/rule-path';
 import { memoize } from '../memo';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 import { lostStep } from '../select/lost-step';
 import { type Search, selectAll, selectInEach } from '../select/select';
 import { htmlElementOf } from '../text/page-text';
 import { anchorOf } from '../text/violation';
 import type { Extraction } from './extraction';
-import { bodyOf } from './json-block';
+import { bodyOf, type JsonResult } from './json';
 import type { LdGraph } from './json-ld';
-import type { JsonResult } from './json-query';
 import { flattened } from './lookup';
 import type { Row } from './table-model';
 import type { Trace } from './trace';
@@ -59,7 +58,7 @@ export function elementScope(element: Element, path = ''): Scope {
 }
 
 /** The scope of nodes that follow each other. It starts and ends with one that is not blank. */
-export function runScope(nodes: readonly Node[]): Scope | undefined {
+export function nodesScope(nodes: readonly Node[]): Scope | undefined {
   const filled = nodes.filter((node) => node.kind === 'element' || (node.kind === 'text' && node.value.trim()));
   if (!filled[0]) return undefined;
   const range = { start: rangeOf(filled[0]).start, end: rangeOf(filled.at(-1)!).end };

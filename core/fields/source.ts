@@ -2,13 +2,13 @@
 // started once for many and covers nothing but the user's selector or path.
 import type { FieldPlan, JsonSource, LdSource, Rule, Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
-import { renderElement, renderLine, renderRun } from '../text/render';
+import { renderElement, renderLine, renderNodes } from '../text/render';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 import { attributeAmong, attributeOf, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
 import { LD_BLOCKS, LdGraph, resultBudget } from './json-ld';
-import { contentsOf, followPath, type JsonResult } from './json-query';
+import { contentsOf, followPath, type JsonResult } from './json';
 import { type Lookup, mapGroups, merged } from './lookup';
 import { pathIn, type Scope, selectContent, selectIn } from './scope';
 
@@ -36,7 +36,7 @@ export function findContents(
   if (source.kind === 'text' && source.select.length === 0) {
     return scopes.map(({ nodes, isLine, own, range }) => {
       if (!nodes) return filled({ found: own.map(contentOf) });
-      const rendering = (isLine ? renderLine : renderRun)(nodes, extraction.page.rules);
+      const rendering = (isLine ? renderLine : renderNodes)(nodes, extraction.page.rules);
       return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering }] });
     });
   }

@@ -5,7 +5,7 @@ import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
 import type { Content } from './content';
 import { convertAll, type Converted } from './convert';
-import { countFailure } from './count';
+import { countFailure } from './list-rules';
 import type { Extraction } from './extraction';
 import { type Failure, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';

@@ -1,11 +1,13 @@
+// A start tag's attributes, which the fast path reads only when they are asked for.
 import { decodeHTMLAttribute } from 'entities/decode';
-import type { Token } from 'parse5';
+import type { html, Token } from 'parse5';
 import type { Range } from '../range';
 import { endOfTagName } from './boundaries';
 import { asciiLowerCase, normalizeNewlines } from './characters';
+import type { TagName } from './tag-names';
 
 /** An attribute as written, from its name to its closing quote. */
-export interface WrittenAttribute extends Range {
+interface WrittenAttribute extends Range {
   name: string;
   valueStart: number;
   valueEnd: number;
@@ -28,7 +30,7 @@ export function writtenAttributes(startTag: string): WrittenAttribute[] {
 }
 
 /** The attributes of one whole start tag as a browser has them: decoded, and the first of each name. */
-export function readAttributes(startTag: string): Token.Attribute[] {
+function readAttributes(startTag: string): Token.Attribute[] {
   const names = new Set<string>();
   const attributes: Token.Attribute[] = [];
   for (const { name, valueStart, valueEnd } of writtenAttributes(startTag)) {
@@ -38,4 +40,33 @@ export function readAttributes(startTag: string): Token.Attribute[] {
     attributes.push({ name, value: value.includes('&') ? decodeHTMLAttribute(value) : value });
   }
   return attributes;
+}
+
+/** Most tags' attributes are never looked at, so they are tokenized on first use. */
+export class LazyTag implements Token.TagToken {
+  readonly tagName: string;
+  readonly tagID: html.TAG_ID;
+  readonly location = null;
+  ackSelfClosing = false;
+  private attributes: Token.Attribute[] | undefined = undefined;
+
+  constructor(
+    readonly type: Token.TagToken['type'],
+    { name, id }: TagName,
+    readonly selfClosing: boolean,
+    /** Empty for a tag without attributes. */
+    private readonly written: string,
+  ) {
+    this.tagName = name;
+    this.tagID = id;
+  }
+
+  get attrs(): Token.Attribute[] {
+    return (this.attributes ??= this.written ? readAttributes(this.written) : []);
+  }
+
+  /** The tag's source while its attributes have not been read. */
+  get unread(): string | undefined {
+    return this.attributes ? undefined : this.written;
+  }
 }

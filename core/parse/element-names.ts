@@ -13,3 +13,17 @@ export const BLOCKS = names(
   figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav ol optgroup option p plaintext
   pre search section select summary table tbody td textarea tfoot th thead tr ul xmp`,
 );
+
+/** Where a newline in the source ends a line. */
+export const PREFORMATTED = names('pre textarea listing xmp plaintext');
+
+export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
+
+export const VOID_ELEMENTS = names(
+  'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr',
+);
+
+/** HTML lets authors leave out these end tags. */
+export const OPTIONAL_END_TAGS = names(
+  'body caption colgroup dd dt head html li optgroup option p rb rp rt rtc tbody td tfoot th thead tr',
+);

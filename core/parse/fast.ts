@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import { Token, TokenizerMode } from 'parse5';
 import { endOfAttributes, endOfComment, endOfRawText, endOfTagName } from './boundaries';
 import { asciiLowerCase, endOfSpaces, normalizeNewlines } from './characters';
-import { LazyTag } from './lazy-tag';
+import { LazyTag } from './attributes';
 import { readDoctype } from './spec';
 import { tagNameAt } from './tag-names';
 import type { Document } from './tree';

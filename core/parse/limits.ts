@@ -1,5 +1,5 @@
 import type { Token } from 'parse5';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 
 export const MAX_DEPTH = 20_000;
 export const MAX_NODES = 3_000_000;

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { html } from 'parse5';
 import { devDependencies, version } from '../../package.json';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 import type { ParserInfo } from '../result';
 import { normalizeNewlines } from './characters';
 import { GaveUp, parseFast } from './fast';

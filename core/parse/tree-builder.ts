@@ -1,9 +1,8 @@
 // The only use of parse5's internal `Parser`. Its version is pinned, and the differential tests guard an upgrade.
-import { html, InsertionMode, Parser, Token, TokenizerMode } from 'parse5';
+import { html, InsertionMode, Parser, Token, TokenizerMode, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
 import { Limits } from './limits';
 import { SourceCursor, type TextContext } from './source-cursor';
-import { Comment, detach, Document, type Element, insert, type Parent, Text } from './tree';
-import { createTreeAdapter, type TreeTypes } from './tree-adapter';
+import { Comment, detach, Document, type Element, insert, type Node, type Parent, Text } from './tree';
 
 const { TokenType } = Token;
 
@@ -172,4 +171,51 @@ export class TreeBuilder extends Parser<TreeTypes> {
 function closes(endTag: Token.TagToken, element: Element): boolean {
   if (endTag.tagName === element.name) return true;
   return html.NUMBERED_HEADERS.has(endTag.tagID) && html.NUMBERED_HEADERS.has(html.getTagID(element.name));
+}
+
+type TreeTypes = TreeAdapterTypeMap<
+  Node | Parent,
+  Parent,
+  Node,
+  Document,
+  Element,
+  Element,
+  Comment,
+  Text,
+  Element,
+  never
+>;
+
+interface NodeFactory {
+  element(name: string, namespace: html.NS, attrs: Token.Attribute[]): Element;
+  comment(value: string): Comment;
+}
+
+/** The part of parse5's adapter that `TreeBuilder` leaves to it. The rest serves locations and the serializer. */
+function createTreeAdapter(factory: NodeFactory): TreeAdapter<TreeTypes> {
+  const adoptedNames = new Map<Element, Set<string>>();
+  const adapter: Partial<TreeAdapter<TreeTypes>> = {
+    createElement: (name, namespace, attrs) => factory.element(name, namespace, attrs),
+    createCommentNode: (value) => factory.comment(value),
+    appendChild: (parent, node) => insert(parent, node),
+    insertBefore: insert,
+    detachNode: detach,
+    getTemplateContent: (template) => template,
+    getParentNode: (node) => node.parent,
+    getTagName: (element) => element.name,
+    getNamespaceURI: (element) => element.namespace,
+    getAttrList: (element) => element.tag.attrs,
+    getDocumentMode: (document) => document.mode,
+    setDocumentMode: (document, mode) => void (document.mode = mode),
+    setDocumentType: () => {},
+    adoptAttributes(element, attrs) {
+      const names = adoptedNames.get(element) ?? new Set(element.tag.attrs.map(({ name }) => name));
+      adoptedNames.set(element, names);
+      for (const attribute of attrs) {
+        if (!names.has(attribute.name)) element.tag.attrs.push(attribute);
+        names.add(attribute.name);
+      }
+    },
+  };
+  return adapter as TreeAdapter<TreeTypes>;
 }

@@ -1,6 +1,6 @@
 // From a selector to a matcher that agrees with Chromium. css-select supplies the extensions, such as `:header`.
 import { compile } from 'css-select';
-import { isTraversal, type Selector as Token, SelectorType } from 'css-what';
+import { AttributeAction, isTraversal, type Selector as Token, SelectorType } from 'css-what';
 import nthCheck from 'nth-check';
 import { lazy, memoize } from '../memo';
 import { asciiLowerCase } from '../parse/characters';
@@ -8,7 +8,6 @@ import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
 import { adapter, cachedChildren, elementBefore, elementFrom, isEmpty, type Position, positionOf } from './adapter';
 import { attributeMatcher } from './attribute';
-import { clueOf } from './clue';
 import { containsMatcher } from './contains';
 import { lookingAhead, lookingBack, type Matcher, memory } from './relations';
 import { languageMatcher, STATES } from './states';
@@ -177,4 +176,19 @@ function allOf(tests: Matcher[]): Matcher {
 
 function anyOf(tests: Matcher[]): Matcher {
   return tests.length === 1 ? tests[0]! : (element, scope) => tests.some((test) => test(element, scope));
+}
+
+/**
+ * A pattern that the start tag of every match has in its source, if there is one: `release` for `li.release`.
+ * Searching a tag for it is far cheaper than reading the tag's attributes.
+ */
+function clueOf(alternatives: Token[][]): RegExp | undefined {
+  const words = alternatives.map((tokens) => tokens.slice(tokens.findLastIndex(isTraversal) + 1).flatMap(wordsOf)[0]);
+  // A character reference can spell any word.
+  return words.includes(undefined) ? undefined : new RegExp(['&', ...words].join('|'), 'iu');
+}
+
+function wordsOf(token: Token): string[] {
+  if (token.type !== SelectorType.Attribute || token.action === AttributeAction.Not) return [];
+  return /[\w-]+/.exec(token.value || token.name) ?? [];
 }

@@ -7,7 +7,7 @@ type Fold = (text: string) => string;
 type Answer = 'found' | 'absent' | 'no text';
 
 /** Where an element's text lies in that of the root. Without text, it is empty and at 0. */
-interface Span {
+interface TextSpan {
   element: Element;
   start: number;
   end: number;
@@ -57,7 +57,7 @@ function searcher(wanted: string, fold: Fold, skipped: ReadonlySet<string>): (el
 }
 
 /** The root is never skipped. The spans are in document order. */
-function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { text: string; spans: Span[] } {
+function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { text: string; spans: TextSpan[] } {
   const writer = new SpanWriter();
   for (let node: Node = root; ;) {
     if (node.kind === 'text') writer.write(fold(node.value));
@@ -78,8 +78,8 @@ function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { te
 
 class SpanWriter {
   readonly pieces: string[] = [];
-  readonly spans: Span[] = [];
-  private readonly open: Span[] = [];
+  readonly spans: TextSpan[] = [];
+  private readonly open: TextSpan[] = [];
   private length = 0;
   /** How many of the open elements, from the outermost, have had text. */
   private started = 0;

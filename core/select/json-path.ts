@@ -4,7 +4,6 @@ import type { jsonpath, JSONPathQuery, Token } from 'json-p3';
 import { jsonP3 } from '../libraries';
 import { lazy, memoize } from '../memo';
 import { messageOf, quote } from '../wording';
-import { matchesWhole, matchesPart } from './json-pattern';
 
 export type JsonValue = string | number | boolean | null | JsonValue[] | { [name: string]: JsonValue };
 
@@ -25,7 +24,7 @@ type Expression = jsonpath.expressions.FilterExpression;
 type Operand = JsonValue | undefined;
 
 /** The two steps of the library's parser that refuse valid paths. */
-interface Parser {
+interface LibraryParser {
   tokenMap: Map<string, (stream: { current: Token }) => Expression>;
   decodeString(token: Token): string;
 }
@@ -36,7 +35,7 @@ const MAX_DEPTH = 1000;
 const environment = lazy(() => {
   const { JSONPathEnvironment, TokenKind } = jsonP3();
   const created = new JSONPathEnvironment();
-  const { parser } = created as unknown as { parser: Parser };
+  const { parser } = created as unknown as { parser: LibraryParser };
   parser.tokenMap.set(TokenKind.NUMBER, ({ current }) => numberLiteral(current));
   parser.decodeString = stringOf;
   return created;
@@ -203,4 +202,37 @@ function isLess(left: Operand, right: Operand): boolean {
   if (typeof left === 'number' && typeof right === 'number') return left < right;
   // By code point, which is the order of UTF-8 and not that of JavaScript's strings.
   return typeof left === 'string' && typeof right === 'string' && Buffer.from(left).compare(Buffer.from(right)) < 0;
+}
+
+// The patterns of match() and search() are I-Regexp (RFC 9485). One that is not valid matches nothing.
+const ESCAPE = String.raw`\\[-()*+.?[\\\]^{|}nrt]|\\[pP]\{[LMNPZSC][a-z]?\}`;
+const CLASS = String.raw`\[(?!\^?\])(?:${ESCAPE}|[^[\\\]])+\]`;
+/** JavaScript reads a "?" after these as laziness or as a special group, which I-Regexp does not have. */
+const OPERATOR = String.raw`[(*+?}](?!\?)`;
+const PART = new RegExp(String.raw`${ESCAPE}|${CLASS}|${OPERATOR}|[^(*+?}[\\\]]`, 'guy');
+
+/** The parts that JavaScript spells differently. */
+const SPELLINGS = new Map([
+  ['.', '[^\\n\\r]'],
+  ['\\-', '-'],
+]);
+
+const compiledPattern = memoize(64, (pattern): { whole?: RegExp; part?: RegExp } => {
+  const parts = pattern.match(PART) ?? [];
+  if (parts.join('') !== pattern) return {};
+  const source = parts.map((part) => SPELLINGS.get(part) ?? part).join('');
+  try {
+    return { part: new RegExp(source, 'u'), whole: new RegExp(`^(?:${source})$`, 'u') };
+  } catch (error) {
+    if (error instanceof SyntaxError) return {};
+    throw error;
+  }
+});
+
+function matchesWhole(text: string, pattern: string): boolean {
+  return compiledPattern(pattern).whole?.test(text) ?? false;
+}
+
+function matchesPart(text: string, pattern: string): boolean {
+  return compiledPattern(pattern).part?.test(text) ?? false;
 }

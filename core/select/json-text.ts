@@ -9,7 +9,7 @@ export interface Rewritten {
   originalOffset(offset: number): number;
 }
 
-interface Edit {
+interface Rewrite {
   start: number;
   end: number;
   text: string;
@@ -86,7 +86,7 @@ function unwrapped(raw: string): string {
 }
 
 /** A block that was escaped as a whole has no quotation mark left. In any other, a reference is data. */
-function references(text: string): Edit[] {
+function references(text: string): Rewrite[] {
   if (text.includes('"')) return [];
   const isAngular = text.includes('&q;');
   return Array.from(text.matchAll(isAngular ? /&[qsalg];/g : /&#?\w+;/g), ({ 0: written, index }) => ({
@@ -97,9 +97,9 @@ function references(text: string): Edit[] {
 }
 
 /** What JavaScript or a lenient reader takes, and JSON does not. */
-function slips(text: string): Edit[] {
-  const edits: Edit[] = [];
-  const drop = (start: number, end: number): Edit => ({ start, end, text: ' ' });
+function slips(text: string): Rewrite[] {
+  const edits: Rewrite[] = [];
+  const drop = (start: number, end: number): Rewrite => ({ start, end, text: ' ' });
   // A comment, a space that JSON does not have, or else a word or sign.
   const token = /(\/\/.*|\/\*[^]*?\*\/|[^\S \t\n\r])|\/\*|\w+|\S/g;
   let [last, beforeLast, lastStart] = ['', '', 0];
@@ -128,7 +128,7 @@ function slips(text: string): Edit[] {
 const IN_STRING = /"|\\x[\da-fA-F]{2}|\\.|\r\n|[^ -\uffff]/g;
 
 /** Adds the edits for the string whose content starts at `start`, and gives the offset after it. */
-function mendString(text: string, start: number, edits: Edit[]): number {
+function mendString(text: string, start: number, edits: Rewrite[]): number {
   IN_STRING.lastIndex = start;
   for (let match; (match = IN_STRING.exec(text));) {
     const [written] = match;
@@ -147,7 +147,7 @@ function strictSpelling(written: string): string {
   return JSON.stringify(written.startsWith('\r') ? '\n' : written).slice(1, -1);
 }
 
-function rewrite(original: string, edits: Edit[]): Rewritten {
+function rewrite(original: string, edits: Rewrite[]): Rewritten {
   let text = '';
   let copied = 0;
   // After each edit: where it ends in the new text, and in the original.

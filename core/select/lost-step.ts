@@ -3,7 +3,7 @@ import { isTraversal, type Selector as Token, SelectorType, stringify } from 'cs
 import { parse } from '../parse/parse';
 import { type Document, type Element, firstChildOf, type Node, nodeAfter } from '../parse/tree';
 import { placeOf, type Range } from '../range';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 import { plural, quote } from '../wording';
 import { type Search, selectByTokens } from './select';
 import { parseSelector } from './syntax';

@@ -10,9 +10,9 @@ export type Matcher = (element: Element, scope?: Element) => boolean;
 /** Gives the answers that are known for a scope. */
 export type Memory<T> = (scope: Element | undefined) => WeakMap<Element, T>;
 
-type Step = (element: Element) => Element | undefined;
+type Move = (element: Element) => Element | undefined;
 
-const elementAfter: Step = (element) => elementFrom(element.next);
+const elementAfter: Move = (element) => elementFrom(element.next);
 
 /** Answers that depend on `:scope` are forgotten when it changes. None keeps a page alive. */
 export function memory<T>(dependsOnScope: boolean): Memory<T> {
@@ -39,7 +39,7 @@ export function lookingAhead(combinator: SelectorType, other: Matcher, known: Me
   return combinator === SelectorType.Sibling ? anyAlong(elementAfter, other, known) : anyDescendant(other, known);
 }
 
-function neighbour(step: Step, matches: Matcher): Matcher {
+function neighbour(step: Move, matches: Matcher): Matcher {
   return (element, scope) => {
     const other = step(element);
     return other !== undefined && matches(other, scope);
@@ -47,7 +47,7 @@ function neighbour(step: Step, matches: Matcher): Matcher {
 }
 
 /** Remembers, of each element that it passes, whether that one or one further along matches. */
-function anyAlong(step: Step, matches: Matcher, known: Memory<boolean>): Matcher {
+function anyAlong(step: Move, matches: Matcher, known: Memory<boolean>): Matcher {
   return (element, scope) => {
     const answers = known(scope);
     const passed: Element[] = [];

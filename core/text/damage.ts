@@ -1,7 +1,7 @@
 import { type Element, startTagOf } from '../parse/tree';
 import { placeOf } from '../range';
 import type { Finding } from '../result';
-import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from './defaults';
+import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../parse/element-names';
 import type { Rendering } from './render';
 import { DEFAULT_SKIP } from './rules';
 

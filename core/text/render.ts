@@ -1,7 +1,7 @@
 import type { Element, Node, Text } from '../parse/tree';
 import { resolveUrl } from '../url';
 import { normalizeLine } from '../whitespace';
-import { HEADINGS } from './defaults';
+import { HEADINGS } from '../parse/element-names';
 import type { TextRules } from './rules';
 import { Walker } from './walker';
 import { NormalizedWriter, StrictWriter, type Writer } from './writers';
@@ -54,7 +54,7 @@ export function renderElement(element: Element, rules: TextRules): MappedText {
 }
 
 /** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */
-export function renderRun(nodes: readonly Node[], rules: TextRules): Rendering {
+export function renderNodes(nodes: readonly Node[], rules: TextRules): Rendering {
   const renderer = new Renderer(rules, { mapped: true });
   nodes.forEach((node, index) => renderer.add(node, node.parent !== nodes[index - 1]?.parent, index > 0));
   return renderer.finish();

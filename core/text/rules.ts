@@ -3,7 +3,7 @@ import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
 import type { Document, Element, Node, Parent } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { BLOCKS, PREFORMATTED, SKIPPED } from './defaults';
+import { BLOCKS, PREFORMATTED, SKIPPED } from '../parse/element-names';
 
 /** The rule of a region that no line of the contract skips. */
 export const DEFAULT_SKIP = 'default';

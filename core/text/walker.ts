@@ -1,5 +1,5 @@
 import type { Element, Node, Text } from '../parse/tree';
-import { PREFORMATTED } from './defaults';
+import { PREFORMATTED } from '../parse/element-names';
 import type { TextRules } from './rules';
 
 const STARTS_WITH_DIGIT = /^\p{Nd}/u;

@@ -45,7 +45,7 @@ export class StrictWriter implements Writer {
   }
 }
 
-interface Row {
+interface OpenRow {
   firstLine: number;
   cellStart: number;
   /** Each cell's line, until a cell has more than one. */
@@ -54,7 +54,7 @@ interface Row {
 
 export class NormalizedWriter implements Writer {
   private readonly lines: string[] = [];
-  private readonly rows: Row[] = [];
+  private readonly rows: OpenRow[] = [];
   private line = '';
   /** Spaces are held back, as most are followed by the line's end. */
   private owesSpace = false;

@@ -75,7 +75,7 @@ export function formatProblem(format: string): string | undefined {
   return undefined;
 }
 
-interface Parser {
+interface CompiledFormat {
   pattern: RegExp;
   /** For each group of the pattern. `numbers` has the names without their punctuation. */
   groups: { unit: Unit; numbers?: Names }[];
@@ -84,9 +84,9 @@ interface Parser {
   zone: Pick<WrittenDate, 'offset' | 'zoneName'>;
 }
 
-const parserFor = memoize(64, (key): Parser => {
+const parserFor = memoize(64, (key): CompiledFormat => {
   const [format, locale] = JSON.parse(key) as [string, string];
-  const groups: Parser['groups'] = [];
+  const groups: CompiledFormat['groups'] = [];
   const literals = [{ text: '', followsTime: false }];
   let source = '';
   for (const piece of plainText(format).match(PIECE) ?? []) {

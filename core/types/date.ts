@@ -3,9 +3,8 @@ import { quote } from '../wording';
 import { gregorianYear, showsOtherCalendar } from './calendar';
 import { readByFormat } from './date-format';
 import { readWithoutFormat, type WrittenDate } from './date-words';
-import { type Doubt, refusal, warning, weigh } from './doubt';
+import { type DateType, type Doubt, isForPeople, type Origin, type Reading, refusal, warning, weigh } from './reading';
 import { plainText } from './locale';
-import { type DateType, isForPeople, type Origin, type Reading } from './reading';
 import {
   type Clock,
   clockAt,

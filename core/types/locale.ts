@@ -3,7 +3,7 @@ import { lazy, memoize } from '../memo';
 import { normalizeLine } from '../whitespace';
 import { quote } from '../wording';
 
-interface Recorded {
+interface LocaleData {
   currencies: string;
   /** By locale, where it differs from its parent. `,.3` is the group sign, the decimal sign and a group's size. `¤` marks prices. */
   numbers: Record<string, string>;
@@ -30,7 +30,7 @@ export interface Vocabulary {
   fillers: Set<string>;
 }
 
-const recorded = lazy(() => require('./locales.json') as Recorded);
+const recorded = lazy(() => require('./locales.json') as LocaleData);
 export const currencyCodes = lazy(() => new Set(recorded().currencies.split(' ')));
 
 /** Plain data, as Intl is slow to answer. The default locale is spared its slow start as well. */

@@ -3,9 +3,17 @@ import { memoize } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
 import { commonCurrency, currenciesIn, type Currency, customOf, isMinorUnit } from './currency';
-import { type Doubt, refusal, warning, weigh } from './doubt';
+import {
+  type Doubt,
+  isForPeople,
+  type NumberType,
+  type Origin,
+  type Reading,
+  refusal,
+  warning,
+  weigh,
+} from './reading';
 import { type Notation, notationsOf, parseLocale, plainText } from './locale';
-import { isForPeople, type NumberType, type Origin, type Reading } from './reading';
 
 /** A text, taken apart. */
 interface Amount {

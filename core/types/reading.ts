@@ -1,3 +1,5 @@
+// The types, what reading a text as one gives, and how doubts about it are weighed.
+import { quote } from '../wording';
 export type Scalar = string | number | boolean;
 /** `currency` is an ISO 4217 code. */
 export type Money = { amount: number; currency: string };
@@ -40,7 +42,7 @@ export interface VersionType {
   suffix?: 'earlier' | 'later';
 }
 
-export interface UrlType {
+interface UrlType {
   name: 'url';
   /** The only parameters to keep. */
   query?: readonly string[];
@@ -76,4 +78,29 @@ export type Reading<T = Scalar> = { value: T; warning?: { code: string; message:
 /** Whether it is written for people: the page's text, or an attribute that is shown or read aloud. */
 export function isForPeople({ kind, attribute = '' }: Origin): boolean {
   return kind === 'text' || /^(?:title|alt|label|placeholder|aria-.*|data-(?:.*-)?(?:title|caption))$/i.test(attribute);
+}
+
+/** A reason to think that a text means something other than the value that it spells. */
+export interface Doubt {
+  /** Whether the value is probably right all the same. */
+  isSlight: boolean;
+  advice: string;
+}
+
+export function refusal(advice: string): Doubt {
+  return { isSlight: false, advice };
+}
+
+export function warning(advice: string): Doubt {
+  return { isSlight: true, advice };
+}
+
+type Code = 'doubtful-number' | 'doubtful-time' | 'doubtful-url';
+
+/** The gravest doubt decides. What the contract itself says is never refused for one, so that the contract opens. */
+export function weigh(text: string, value: Scalar, doubts: (Doubt | undefined)[], code: Code, origin: Origin): Reading {
+  const doubt = doubts.find((each) => each?.isSlight === false) ?? doubts.find(Boolean);
+  if (!doubt) return { value };
+  if (!doubt.isSlight && !origin.isConstant) return { advice: doubt.advice };
+  return { value, warning: { code, message: `${quote(text)} was read as ${value}. ${doubt.advice}` } };
 }

@@ -2,7 +2,7 @@
 import { luxon } from '../libraries';
 import { memoize } from '../memo';
 import { quote } from '../wording';
-import { type Doubt, refusal, warning } from './doubt';
+import { type Doubt, refusal, warning } from './reading';
 import { homeOfOffset, isAmbiguous, type Meaning, meaningsOf } from './zone-names';
 
 /** The time on a clock, as the milliseconds that it would be in UTC. */

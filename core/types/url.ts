@@ -1,7 +1,6 @@
 // Addresses. Against a base, any text resolves to a URL, so the work is to tell what is no address of a resource.
 import { resolveUrl } from '../url';
-import { type Doubt, refusal, warning, weigh } from './doubt';
-import { isForPeople, type Origin, type Reading } from './reading';
+import { type Doubt, isForPeople, type Origin, type Reading, refusal, warning, weigh } from './reading';
 
 /** Attributes that hold one address, by the standard or by their name. */
 const LINK_ATTRIBUTE = /(?:^|[-:_])(?:href|src|action|formaction|poster|cite|data|longdesc|ur[li]|link)$/i;

@@ -12,11 +12,11 @@ export interface Meaning {
 }
 
 /** Names are divided by commas. The summer time is an hour ahead. */
-type Row = [home: string, area: string, hours: number, standard: string, summer?: string, wholeYear?: string];
+type ZoneNames = [home: string, area: string, hours: number, standard: string, summer?: string, wholeYear?: string];
 
 /** A name's best known meaning comes first. */
 // prettier-ignore
-const ZONES: Row[] = [
+const ZONES: ZoneNames[] = [
   ['America/New_York', 'America/', -5, 'EST, Eastern Standard Time', 'EDT, Eastern Daylight Time', 'ET, Eastern, Eastern Time'],
   ['America/Chicago', 'America/', -6, 'CST, Central Standard Time', 'CDT, Central Daylight Time', 'CT, Central, Central Time'],
   ['America/Denver', 'America/', -7, 'MST, Mountain Standard Time', 'MDT, Mountain Daylight Time', 'MT, Mountain, Mountain Time'],

@@ -3,7 +3,7 @@ import type { Config } from '../contract/schema';
 import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
-import { Refusal } from '../refusal';
+import { Refusal } from '../errors';
 import type { Finding, Status } from '../result';
 import type { PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';

@@ -1,6 +1,6 @@
 // Signs that a list goes on, on a page where `next` finds nothing. Without them a renamed link would end the list unseen.
 import type { Config } from '../contract/schema';
-import { bodyOf } from '../fields/json-block';
+import { bodyOf } from '../fields/json';
 import { isDisabled } from '../fields/links';
 import { ancestorsOf, type Element, startTagOf } from '../parse/tree';
 import type { Finding } from '../result';

@@ -11,7 +11,7 @@ import { nearHeading, type NearMiss, nearText } from './near-miss';
 import { findHeading, findPattern, findPhrase } from '../text/search';
 import { anchorOf, violation } from '../text/violation';
 
-interface Failure {
+interface Unmet {
   code: string;
   message: string;
   range?: Range;
@@ -32,7 +32,7 @@ export function missingRoot(page: PageText): Finding {
   return violation('missing-root', `The root ${quote(selector)} matches nothing.${message}`, 'text.root', range);
 }
 
-function failureOf(page: PageText, requirement: Requirement, rule: string): Failure | undefined {
+function failureOf(page: PageText, requirement: Requirement, rule: string): Unmet | undefined {
   const { heading, text, pattern, select, minLength, maxLineLength, min = 1, max = Infinity } = requirement;
   if (heading !== undefined) {
     if (findHeading(page, heading)) return undefined;
@@ -54,11 +54,11 @@ function failureOf(page: PageText, requirement: Requirement, rule: string): Fail
   return longLine(page, maxLineLength!);
 }
 
-function notFound(code: string, subject: string, near: NearMiss | undefined): Failure {
+function notFound(code: string, subject: string, near: NearMiss | undefined): Unmet {
   return { code, message: `${subject} not found.${near ? ` ${near.hint}` : ''}`, range: near?.range };
 }
 
-function patternFailure(page: PageText, pattern: string, min: number, max: number, rule: string): Failure | undefined {
+function patternFailure(page: PageText, pattern: string, min: number, max: number, rule: string): Unmet | undefined {
   const spans = findPattern(page.text, pattern, rule, max === Infinity ? min : Infinity);
   if (spans.length >= min && spans.length <= max) return undefined;
   const shown = spans[max] ?? spans.at(-1);
@@ -66,7 +66,7 @@ function patternFailure(page: PageText, pattern: string, min: number, max: numbe
   return { ...failure, range: shown && page.sourceRange(shown) };
 }
 
-function selectFailure(page: PageText, selector: string, min: number, max: number, rule: string): Failure | undefined {
+function selectFailure(page: PageText, selector: string, min: number, max: number, rule: string): Unmet | undefined {
   const matches = selectAll(page.document, selector, rule);
   if (matches.length >= min && matches.length <= max) return undefined;
   const { code, message } = countFailure(quote(selector), matches.length, min, max, 'missing-element');
@@ -79,7 +79,7 @@ function selectFailure(page: PageText, selector: string, min: number, max: numbe
   };
 }
 
-function countFailure(subject: string, found: number, min: number, max: number, missingCode: string): Failure {
+function countFailure(subject: string, found: number, min: number, max: number, missingCode: string): Unmet {
   const bound =
     found > max ? `at most ${plural(max, 'match', 'matches')}` : `at least ${plural(min, 'match', 'matches')}`;
   return {
@@ -88,7 +88,7 @@ function countFailure(subject: string, found: number, min: number, max: number, 
   };
 }
 
-function longLine(page: PageText, limit: number): Failure | undefined {
+function longLine(page: PageText, limit: number): Unmet | undefined {
   const lengthOf = ({ start, end }: Range): number => characterCount(page.text.slice(start, end));
   let first: Range | undefined;
   let others = 0;

@@ -1,7 +1,7 @@
 // What a visitor can read and do on a page with little text, whatever the contract skips.
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { BLOCKS, HEADINGS, SKIPPED } from '../text/defaults';
+import { BLOCKS, HEADINGS, SKIPPED } from '../parse/element-names';
 import type { PageText } from '../text/page-text';
 
 export const RULE = 'builtInSigns';

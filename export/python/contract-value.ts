@@ -9,7 +9,7 @@ import { caseRuleOf } from '../../core/select/attribute';
 import { parseSelector } from '../../core/select/syntax';
 import { parsesWithScripting } from '../../core/text/rules';
 import { withoutSecrets } from '../../core/url';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { ContractFile } from '../../project/contracts';
 import { Call } from './literal';

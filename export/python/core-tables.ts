@@ -4,7 +4,14 @@ import { MARKUP, SNIFFED_BYTES } from '../../core/parse/input/decode';
 import * as formats from '../../core/parse/input/formats';
 import { MAX_DEPTH, MAX_NODES, MIN_NODE_LIMIT } from '../../core/parse/limits';
 import { EXIT_CODES } from '../../core/result';
-import { BLOCKS, HEADINGS, OPTIONAL_END_TAGS, PREFORMATTED, SKIPPED, VOID_ELEMENTS } from '../../core/text/defaults';
+import {
+  BLOCKS,
+  HEADINGS,
+  OPTIONAL_END_TAGS,
+  PREFORMATTED,
+  SKIPPED,
+  VOID_ELEMENTS,
+} from '../../core/parse/element-names';
 import * as url from '../../core/url';
 import * as redirects from '../../core/verdict/redirects';
 import * as shortPage from '../../core/verdict/short-page';

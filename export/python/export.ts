@@ -1,10 +1,10 @@
 import { basename, join, resolve } from 'node:path';
-import { type FileChange, planWrite } from '../../project/changes';
+import { type FileChange, planWrite } from '../../project/file-changes';
 import type { ContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { expectationPath } from '../../project/fixtures';
 import type { Outcome } from '../../project/outcome';
-import { runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { contractValue } from './contract-value';
 import template from './fixture_tests.py';
 import { fillDeclarations, type PythonValue } from './literal';
@@ -52,7 +52,7 @@ function verdictWithoutFields(file: ContractFile, fixture: string): PythonValue 
   const { contract } = file;
   if (contract.config.fields.length === 0) return undefined;
   const [whole, textOnly] = [contract.config.fields, []].map((fields): Outcome | undefined => {
-    const test = runFixture({ ...file, contract: { ...contract, config: { ...contract.config, fields } } }, fixture);
+    const test = testFixture({ ...file, contract: { ...contract, config: { ...contract.config, fields } } }, fixture);
     return test.state === 'broken' ? undefined : test.actual;
   });
   if (!whole || !textOnly) return undefined;

@@ -5,7 +5,7 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
 import { type Finding, passes, type Result, withFindings } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
-import { clearLeftoversBeside } from '../../project/changes';
+import { clearLeftoversBeside } from '../../project/file-changes';
 import { changesSince } from './changes';
 import { lossesBetween } from './drift';
 import { addressOf, type Baseline, baselineOf, isSameAddress, readBaseline, saveBaseline } from './file';

@@ -2,8 +2,8 @@
 import * as z from 'zod/mini';
 import { contentOf, type Fields, type Result } from '../../core/result';
 import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
-import { UserError } from '../../core/user-error';
-import { writeFiles } from '../../project/changes';
+import { UserError } from '../../core/errors';
+import { writeFiles } from '../../project/file-changes';
 import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
 
 /** Tells it from an expectation or any other JSON file, which a wrong path must not replace. */

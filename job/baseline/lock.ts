@@ -5,8 +5,8 @@ import * as fs from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../../core/user-error';
-import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/changes';
+import { UserError } from '../../core/errors';
+import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/file-changes';
 import { attempt, isMissing } from '../../project/files';
 
 const RENEW_MS = 2000;

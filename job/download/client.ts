@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allFollowed, type Contract } from '../../core/contract/contract';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import type { WantedPage } from '../../project/crawl';
 import { IS_WINDOWS, reasonOf } from '../../project/files';
 import { DownloadFailure, type PageBytes } from '../page-bytes';

@@ -3,7 +3,7 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import { unescape } from 'node:querystring';
 import type * as ToughCookie from 'tough-cookie';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/errors';
 import type { Finding } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
 import { plural } from '../../core/wording';

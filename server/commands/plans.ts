@@ -14,12 +14,11 @@ import { planRuntimeExport } from '../../export/runtime';
 import { planTestedFixture } from '../../export/test-file';
 import { planTypesExport } from '../../export/types';
 import { planWrapperExport } from '../../export/wrapper';
-import { recordPage } from '../../job/check-page';
-import { nameFromUrl } from '../../job/download/url';
-import { PageReader } from '../../job/read-page';
+import { recordPage } from '../../job/check-run';
+import { nameFromUrl, PageReader } from '../../job/read-page';
 import { variablesIn } from '../../job/secrets';
 import type { NewFixture } from '../../project/add-fixture';
-import { type FileChange, planWrite } from '../../project/changes';
+import { type FileChange, planWrite } from '../../project/file-changes';
 import {
   CONTRACT_SUFFIX,
   type ContractFile,

@@ -10,7 +10,7 @@ import type { Range } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { plural, quote } from '../../core/wording';
 import { failsBaseline } from '../../job/baseline/drift';
-import { unifiedDiff } from '../../project/changes';
+import { unifiedDiff } from '../../project/file-changes';
 import { type ContractFile, loadContractFile, nameFromPage } from '../../project/contracts';
 import { auditContract, explainPage, failedPageOf, shrinkPage } from '../../project/repair';
 import { rangeIn } from '../lsp';

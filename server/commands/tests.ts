@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { allFollowed } from '../../core/contract/contract';
 import { passes } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
 import { firstDifference, formatOutcome, readExpectation } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
 import { recordedPagesOf } from '../../project/replay';
-import { acceptFixture, clearFixtureLeftovers, runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
 import type { Accepted, ContractTests, PageAndContract, TestResult } from '../protocol';
 import { keyOfUri, uriOf } from '../uris';
 import { stampOf } from '../workspace/cache';
@@ -36,7 +36,7 @@ export function tests(workspace: Workspace): ContractTests[] {
 }
 
 export function runTest(_: Workspace, { contract, uri }: PageAndContract): TestResult {
-  const tested = runFixture(loadContractFile(keyOfUri(contract)), keyOfUri(uri));
+  const tested = testFixture(loadContractFile(keyOfUri(contract)), keyOfUri(uri));
   switch (tested.state) {
     case 'passed':
       return { state: tested.state, message: tested.actual.status };

@@ -32,7 +32,7 @@ export class Lanes {
   async runAlone<Name extends TaskName>(
     task: Name,
     params: TaskParams<Name>,
-    options: RunOptions,
+    options: TaskOptions,
   ): Promise<TaskResult<Name>> {
     const lane = this.create();
     const listening = options.token?.onCancellationRequested(() => lane.stop());
@@ -49,7 +49,7 @@ export class Lanes {
   }
 }
 
-interface RunOptions {
+interface TaskOptions {
   token?: CancellationToken;
   onProgress?: (progress: TaskProgress) => void;
 }
@@ -70,7 +70,7 @@ export class Lane {
   run<Name extends TaskName>(
     task: Name,
     params: TaskParams<Name>,
-    options: RunOptions = {},
+    options: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     const result = this.queue.then(() => this.start(task, params, options));
     // Not the result itself, which the queue would keep alive.
@@ -86,7 +86,7 @@ export class Lane {
     void this.worker?.terminate();
   }
 
-  private start(task: TaskName, params: unknown, { token, onProgress }: RunOptions): Promise<unknown> {
+  private start(task: TaskName, params: unknown, { token, onProgress }: TaskOptions): Promise<unknown> {
     const cancellation = (): Error => new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
     if (token?.isCancellationRequested) return Promise.reject(cancellation());
     const worker = (this.worker ??= this.spawn());

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { messageOf } from '../../core/wording';
-import { applyChanges } from '../../project/changes';
+import { applyFileChanges } from '../../project/file-changes';
 import type { PageToAdd, PlannedChanges } from '../commands/plans';
 import type { FilePlan } from '../protocol';
 import { uriOf } from '../uris';
@@ -37,7 +37,7 @@ export class PendingPlans {
     const newcomer = changes.find(({ path, replaces }) => !replaces && existsSync(path));
     if (newcomer) refuse(`${newcomer.path} has appeared in the meantime, so nothing was written.`);
     try {
-      applyChanges(changes);
+      applyFileChanges(changes);
     } catch (error) {
       refuse(messageOf(error));
     }

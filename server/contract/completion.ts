@@ -7,9 +7,8 @@ import {
   TextEdit,
 } from 'vscode-languageserver';
 import { isScalar, Scalar } from 'yaml';
-import { allEntries, type Entry, entryTree, stringOf } from '../../core/contract/entries';
+import { allEntries, type Entry, entryTree, parseYaml, rangeOfNode, stringOf } from '../../core/contract/locate';
 import { holdsAt, type Schema, schemasAt } from '../../core/contract/json-schema';
-import { parseYaml, rangeOfNode } from '../../core/contract/locate';
 import { yamlString } from '../../core/contract/yaml-text';
 import type { Range } from '../../core/range';
 import { rangeIn } from '../lsp';

@@ -7,14 +7,13 @@ import {
   DiagnosticSeverity,
 } from 'vscode-languageserver';
 import type { Problem } from '../../core/contract/contract-error';
-import { allEntries, type Entry, entryTree, stringOf } from '../../core/contract/entries';
-import { locate, rangeOfNode } from '../../core/contract/locate';
+import { allEntries, type Entry, entryTree, locate, rangeOfNode, stringOf } from '../../core/contract/locate';
 import { allFields, parentOfField } from '../../core/contract/plan';
 import { formatPath, parsePath } from '../../core/contract/rule-path';
 import { quotingTraps } from '../../core/contract/traps';
 import { flowText } from '../../core/contract/yaml-text';
-import { headerRowsOf, headersOf } from '../../core/fields/table-headers';
-import { Refusal } from '../../core/refusal';
+import { headerRowsOf, headersOf } from '../../core/fields/table-model';
+import { Refusal } from '../../core/errors';
 import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
 import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';

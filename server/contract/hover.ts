@@ -1,5 +1,5 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
-import { type Entry, entryAt } from '../../core/contract/entries';
+import { type Entry, entryAt } from '../../core/contract/locate';
 import { schemasAt } from '../../core/contract/json-schema';
 import { fieldAt } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';

@@ -1,7 +1,7 @@
 import type { CodeLens, CodeLensParams } from 'vscode-languageserver';
 import { plural } from '../../core/wording';
 import { recordedPagesOf } from '../../project/replay';
-import { runFixture, testedFixturesOf } from '../../project/run-fixture';
+import { testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { TOP } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
 
@@ -12,7 +12,7 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
   if (!file) return [];
   const states = testedFixturesOf(file).map((fixture) => {
     workspace.task.stopIfCancelled();
-    return runFixture(file, fixture).state;
+    return testFixture(file, fixture).state;
   });
   const count = (wanted: string): number => states.filter((state) => state === wanted).length;
   const unrecorded = count('unrecorded') > 0 ? `, ${count('unrecorded')} without an expectation` : '';

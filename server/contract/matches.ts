@@ -1,14 +1,14 @@
 // What a rule finds in a page. Behind the hover, go to definition, and the highlights.
 import { type DefinitionParams, Location } from 'vscode-languageserver';
 import { allTraces } from '../../assist/pages';
-import { type Entry, entryAt, stringOf } from '../../core/contract/entries';
+import { type Entry, entryAt, stringOf } from '../../core/contract/locate';
 import { holdsAt } from '../../core/contract/json-schema';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
 import { sourcesOf, type Trace } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
-import { Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/errors';
 import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';

@@ -1,6 +1,6 @@
 import { type DocumentSymbol, type DocumentSymbolParams, SymbolKind } from 'vscode-languageserver';
 import { isScalar, isSeq } from 'yaml';
-import { type Entry, entryTree } from '../../core/contract/entries';
+import { type Entry, entryTree } from '../../core/contract/locate';
 import { rangeIn } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';

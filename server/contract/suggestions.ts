@@ -1,11 +1,10 @@
 // The names that a contract's fixtures use, for completion.
 import { SelectorType, stringify } from 'css-what';
 import { sectionsOf } from '../../assist/infer/similar';
-import { type Entry, stringOf } from '../../core/contract/entries';
+import { type Entry, stringOf } from '../../core/contract/locate';
 import { ldPathsIn } from '../../core/fields/json-ld';
 import { labelsIn } from '../../core/fields/label';
-import { headersOf } from '../../core/fields/table-headers';
-import { cellsUnder, columnsNamed, isTable, tableModelOf } from '../../core/fields/table-model';
+import { cellsUnder, columnsNamed, headersOf, isTable, tableModelOf } from '../../core/fields/table-model';
 import { descendantsOf, type Element, outermost } from '../../core/parse/tree';
 import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';

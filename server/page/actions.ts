@@ -1,6 +1,6 @@
 // A page's code actions: rules to add to its contract, and quick fixes for its findings.
 import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTriggerKind } from 'vscode-languageserver';
-import type { Proposal } from '../../assist/edits/proposal';
+import type { ProposedEdit } from '../../assist/edits/trial';
 import type { Fixture } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { proposeFixes } from '../../assist/propose/fixes';
@@ -8,7 +8,7 @@ import { lazy } from '../../core/memo';
 import type { Range as Offsets } from '../../core/range';
 import type { Finding } from '../../core/result';
 import { lineSpans } from '../../core/text/source-map';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { explainPage } from '../../project/repair';
 import { offsetsIn, rangeIn, SOURCE } from '../lsp';
 import type { ParamsOf, TextPosition } from '../protocol';
@@ -138,7 +138,7 @@ function repairs(workspace: Workspace, page: WorkspacePage): CodeAction[] {
 
 function actionOf(
   { contract }: WorkspacePage,
-  { title, edits }: Pick<Proposal, 'title' | 'edits'>,
+  { title, edits }: Pick<ProposedEdit, 'title' | 'edits'>,
   kind: string,
 ): CodeAction {
   return { title, kind, edit: contract!.editOf(edits) };

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../assist/edits/outcome';
+import type { TrialAnalysis } from '../../assist/edits/trial';
 import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
 import type { Link } from '../../core/fields/links';
@@ -67,7 +67,7 @@ function append(views: readonly FieldView[], later: readonly FieldView[]): void 
 
 /** `uri` is for a page other than the previewed one, and `followed` gives the view of a field that such a page has filled. */
 export function fieldViews(
-  { result, trace = [] }: Outcome,
+  { result, trace = [] }: TrialAnalysis,
   plans: FieldPlan[],
   text: Positions,
   uri?: string,

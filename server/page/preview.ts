@@ -8,7 +8,7 @@ import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../lsp';
 import type { ContractLink, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';

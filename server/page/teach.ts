@@ -1,15 +1,14 @@
 // Teaching by clicks in the Page tab. The client keeps the clicks, so each request stands alone.
-import { written } from '../../assist/edits/fields';
-import type { Outcome } from '../../assist/edits/outcome';
-import type { Context, Trial } from '../../assist/edits/trial';
+import { asWritten } from '../../assist/edits/fields';
+import type { Trial, TrialAnalysis, TrialContext } from '../../assist/edits/trial';
 import { type Fixture, indexOfPage } from '../../assist/pages';
 import { teach as teachFields } from '../../assist/teach/teach';
-import { attributesOf, valuesOf } from '../../assist/teach/values';
+import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
 import { blockLines } from '../../core/contract/yaml-text';
 import { resultOf, type Trace } from '../../core/fields/trace';
 import { passes } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { Alike, Note, PageParams, ParamsOf, Taught } from '../protocol';
 import type { WorkspacePage } from '../workspace/pages';
@@ -18,7 +17,7 @@ import { fieldViews, shownResult } from './field-views';
 
 export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): Alike {
   const context = { ...contextOf(workspace, params), fixtures: [] };
-  const { values, list } = valuesOf(context, params.lesson);
+  const { values, list } = pickedValuesOf(context, params.lesson);
   const order = indexOfPage(context.page, context.contract).extraction.order();
   return {
     picks: values.map(({ name, matches, wider, attr = '', element }) => ({
@@ -40,8 +39,8 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
     params.lesson,
     workspace.task.stopIfCancelled,
   );
-  const tracesOn = ({ trace = [] }: Outcome): Trace[] => trace.filter(({ name }) => names.includes(name));
-  const rules = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, written(field)]));
+  const tracesOn = ({ trace = [] }: TrialAnalysis): Trace[] => trace.filter(({ name }) => names.includes(name));
+  const rules = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, asWritten(field)]));
   const tried = trial.on();
   const isNew = ({ message }: { message: string }): boolean =>
     !page.analysis.result.findings.some((known) => known.message === message);
@@ -61,7 +60,7 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
   };
 }
 
-function contextOf(workspace: Workspace, params: PageParams): Omit<Context, 'fixtures'> & { page: WorkspacePage } {
+function contextOf(workspace: Workspace, params: PageParams): Omit<TrialContext, 'fixtures'> & { page: WorkspacePage } {
   const page = workspace.pages.chosen(params);
   if (!page?.analysis.page) throw new UserError('The page cannot be read.');
   if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);

@@ -7,7 +7,7 @@ import { ContractError, type Edit, type Problem } from '../../core/contract/cont
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { lazy } from '../../core/memo';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import {
   type ContractFile,
   contractsIn,

@@ -5,17 +5,16 @@ import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
 import { checkContentType, type InputConfig } from '../../core/parse/input/accept';
 import { decode, encodingOf } from '../../core/parse/input/decode';
-import { Refusal } from '../../core/refusal';
-import { UserError } from '../../core/user-error';
+import { Refusal, UserError } from '../../core/errors';
 import type { NewFixture } from '../../project/add-fixture';
-import { readUpTo, reasonOf, textOf } from '../../project/files';
+import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
 import { pathOfUri } from '../uris';
 import type { Documents, OpenDocument } from './documents';
 
 const NON_ASCII = /[^\0-\x7f]+/g;
 const MAX_SAMPLES = 20;
 
-export class SavedPage {
+export class SavedBytes {
   /** Undefined if the job would refuse the bytes. */
   readonly decoded = lazy(() => {
     try {
@@ -47,7 +46,7 @@ export interface ChosenInput {
 }
 
 /** The bytes, unless the editor has changed the page. */
-export function chooseInput(open: OpenDocument, saved: SavedPage): ChosenInput {
+export function chooseInput(open: OpenDocument, saved: SavedBytes): ChosenInput {
   const text = open.text.getText();
   const decoded = saved.decoded();
   if (!decoded) return { input: open.isEdited && !text.includes('\uFFFD') ? text : saved.bytes };
@@ -58,7 +57,8 @@ export function chooseInput(open: OpenDocument, saved: SavedPage): ChosenInput {
     nonAscii.length > 0 && !nonAscii.some((sample) => text.includes(sample)) && text.search(NON_ASCII) >= 0;
   const isMisread = isAllChanged && (!open.isEdited || nonAscii.length > 2 || text.includes('\uFFFD'));
   // Loading a changed file looks like an edit too.
-  const isAsSaved = (): boolean => !open.isEdited || normalizeNewlines(text) === normalizeNewlines(textOf(saved.bytes));
+  const isAsSaved = (): boolean =>
+    !open.isEdited || normalizeNewlines(text) === normalizeNewlines(utf8TextOf(saved.bytes));
   return { input: isMisread && isAsSaved() ? saved.bytes : text, encoding, isMisread };
 }
 

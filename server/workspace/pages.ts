@@ -6,7 +6,7 @@ import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, defaultContract } from '../../core/contract/contract';
 import { lazy } from '../../core/memo';
 import { passes } from '../../core/result';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
@@ -17,7 +17,7 @@ import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
-import { chooseInput, type ChosenInput, SavedPage } from './input';
+import { chooseInput, type ChosenInput, SavedBytes } from './input';
 import { type ReplayedRun, Replays } from './replays';
 
 /** How many fixtures a feature reads while the user waits. */
@@ -52,7 +52,7 @@ export class Pages {
     CACHE_CAPACITY,
     ({ text }) => text.getText().length + ENTRY_WEIGHT,
   );
-  private readonly saved = new Cache<SavedPage | undefined>(
+  private readonly saved = new Cache<SavedBytes | undefined>(
     CACHE_CAPACITY,
     (page) => (page?.bytes.length ?? 0) + ENTRY_WEIGHT,
   );
@@ -119,7 +119,7 @@ export class Pages {
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
     const given = { now: new Date().toISOString(), ...expected.given };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
-    const saved = path ? this.savedPage(key, path, rules, given) : undefined;
+    const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;
     const isUnchecked = contract !== undefined && !contract.contract;
     const minute = given.now.slice(0, 16);
@@ -155,10 +155,10 @@ export class Pages {
     return { expected: this.expectations.get(path, stamp, () => readExpected(path, page)), stamp };
   }
 
-  private savedPage(key: string, path: string, { config }: Contract, { contentType }: Given): SavedPage | undefined {
+  private savedBytes(key: string, path: string, { config }: Contract, { contentType }: Given): SavedBytes | undefined {
     return this.saved.get(key, JSON.stringify([stampOf(path), config.input, contentType]), () => {
       try {
-        return new SavedPage(readUpTo(path, config.input.maxBytes), config.input, contentType);
+        return new SavedBytes(readUpTo(path, config.input.maxBytes), config.input, contentType);
       } catch {
         return undefined;
       }

@@ -4,8 +4,8 @@ import { type Contract, hasLinks } from '../../core/contract/contract';
 import type { Link } from '../../core/fields/links';
 import { countWhile } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
-import { UserError } from '../../core/user-error';
-import { visitOf } from '../../project/crawl';
+import { UserError } from '../../core/errors';
+import { pageOfFinding } from '../../project/crawl';
 import {
   firstPageOf,
   readRecording,
@@ -65,7 +65,7 @@ export class Replays {
       const byLink = new Map<string, LinkedPage>();
       const byAnalysis = new Map<Analysis, LinkedPage>();
       const run = replay(contract, first, recording, {
-        visit: (recorded, wanted, given) => {
+        analyseRecorded: (recorded, wanted, given) => {
           const page = this.read(recorded, wanted.contract, given);
           byLink.set(`${wanted.contract.sha256} ${wanted.address}`, page);
           byAnalysis.set(page.analysis, page);
@@ -76,11 +76,11 @@ export class Replays {
         result: run.result,
         pageAt: ({ address }, { sha256 }) => byLink.get(`${sha256} ${address}`),
         placeOf: (finding) => {
-          const visit = visitOf(run, finding);
-          if (visit === run.first) return undefined;
+          const runPage = pageOfFinding(run, finding);
+          if (runPage === run.first) return undefined;
           return {
-            page: byAnalysis.get(visit.analysis),
-            contract: visit.file && this.contracts.at(uriOf(visit.file.path)),
+            page: byAnalysis.get(runPage.analysis),
+            contract: runPage.file && this.contracts.at(uriOf(runPage.file.path)),
           };
         },
       };

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, cpSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { CONTRACT, PAGE, session } from '../server/session';
+import { CONTRACT, PAGE, session } from '../support/session';
 import { COMMAND } from '../support/command';
 import { connect, PULLS } from '../support/server';
 import { workspace } from '../support/workspace';

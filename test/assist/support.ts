@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Repair } from '../../assist/edits/repair';
 import { explain } from '../../assist/explain/explain';
-import { checkPage, type Fixture } from '../../assist/pages';
+import { checkedPageOf, type Fixture } from '../../assist/pages';
 import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
@@ -16,7 +16,7 @@ export const revised = ({ source }: Contract, { edits }: Repair) => parseContrac
 
 /** With what it gives now as its expectation. */
 export function fixtureOf(input: Input, contract: Contract, name = 'good'): Fixture {
-  const page = checkPage(pageOf(input, name), contract);
+  const page = checkedPageOf(pageOf(input, name), contract);
   return { ...page, isRecorded: true, shouldPass: passes(page.analysis.result.status) };
 }
 
@@ -25,7 +25,7 @@ export function explained(rules: string, good: string, bad: string, others: stri
   const contract = contractOf(rules);
   const fixtures = [good, ...others].map((page, index) => fixtureOf(page, contract, `fixture${index}`));
   const explanation = explain(
-    { contract, page: checkPage(pageOf(bad), contract), fixtures },
+    { contract, page: checkedPageOf(pageOf(bad), contract), fixtures },
     { good: fixtures.slice(0, 1), baseline },
   );
   expect(structuredClone(explanation)).toEqual(explanation);

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { CONTRACT, PAGE, session } from '../server/session';
+import { CONTRACT, PAGE, session } from '../support/session';
 import { htmlContract } from '../support/command';
 
 describe.each(['trust.yaml', 'values.yaml'])('%s', (file) => {

@@ -1,7 +1,7 @@
 // Puts the cursor on seeded elements of real pages, under each page's starter contract, and checks every proposal by a
 // fresh analysis. Usage: picks.ts FOLDER [SEED]
 import { createHash } from 'node:crypto';
-import type { Proposal } from '../../assist/edits/proposal';
+import type { ProposedEdit } from '../../assist/edits/trial';
 import { lineageInBody } from '../../assist/elements';
 import { selectorsFor, usesPosition } from '../../assist/infer/selector';
 import { repeatsAround } from '../../assist/infer/similar';
@@ -13,7 +13,7 @@ import type { Trace } from '../../core/fields/trace';
 import { ancestorsOf, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import { holds, type Range } from '../../core/range';
 import { selectAll } from '../../core/select/select';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { checked, startedPages } from './support';
 
 const [folder, seed = '1'] = process.argv.slice(2);
@@ -32,7 +32,7 @@ function reaches(trace: Trace, element: Element): boolean {
   return trace.items.length === 1 && places.some(isAt(trace.items[0]!.range));
 }
 
-function doesItsJob({ kind, edits }: Proposal, starter: Contract, bytes: Buffer, element: Element): boolean {
+function doesItsJob({ kind, edits }: ProposedEdit, starter: Contract, bytes: Buffer, element: Element): boolean {
   const { result, page, trace } = checked('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
   if (result.status !== (kind === 'reject' ? 'error-page' : kind === 'empty' ? 'empty' : 'ok')) return false;
   const picked = { start: element.start, end: element.start + 1 };

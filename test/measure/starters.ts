@@ -1,5 +1,5 @@
 // Does each page's starter contract hold on it, and fail on other pages? Usage: starters.ts FOLDER
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { checked, startedPages } from './support';
 
 /** How far along the list the other pages are. Neighbours are often from one site. */

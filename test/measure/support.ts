@@ -4,7 +4,7 @@ import type { CheckedPage } from '../../assist/pages';
 import { starterContract } from '../../assist/propose/starter';
 import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 
 const given = { now: '2026-01-01T00:00:00Z' };
 

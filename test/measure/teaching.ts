@@ -5,7 +5,7 @@ import { lettersOf } from '../../assist/infer/page-index';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
 import { teach } from '../../assist/teach/teach';
-import { valuesOf } from '../../assist/teach/values';
+import { pickedValuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
 import { checked, sitesOf } from './support';
 
@@ -40,7 +40,7 @@ for (const { name, read, listIn } of sitesOf('steady')) {
   const isTrue = (texts: string[], wanted: string[]) => texts.map(lettersOf).join() === wanted.map(lettersOf).join();
   let clicks = 1;
   for (; clicks <= MAX_CLICKS; clicks++) {
-    const { matches } = valuesOf(context, { picks: [pick] }).values[0]!;
+    const { matches } = pickedValuesOf(context, { picks: [pick] }).values[0]!;
     const letters = matches.map((match) => index.lettersIn(match));
     if (isTrue(letters, truth)) break;
     const missed = truth.find((text) => !letters.includes(lettersOf(text)));

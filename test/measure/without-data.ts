@@ -2,7 +2,7 @@
 import { explain } from '../../assist/explain/explain';
 import { lettersOf } from '../../assist/infer/page-index';
 import { editPage } from '../../assist/page-source';
-import { checkPage, indexOfPage } from '../../assist/pages';
+import { checkedPageOf, indexOfPage } from '../../assist/pages';
 import { parseContract } from '../../core/contract/contract';
 import { ancestorsOf, rangeOf } from '../../core/parse/tree';
 import { sitesOf } from './support';
@@ -13,7 +13,7 @@ const counts = { pages: 0, withCandidate: 0, certain: 0 };
 for (const { name, read, listIn } of sitesOf('redesign')) {
   const contract = parseContract(read('site.extract.yaml').toString());
   const [before, after] = ['before.html', 'after.html'].map((file) =>
-    checkPage({ name: file, input: read(file), given }, contract),
+    checkedPageOf({ name: file, input: read(file), given }, contract),
   );
   const list = listIn('after.json');
   const wanted = new Set(
@@ -34,7 +34,7 @@ for (const { name, read, listIn } of sitesOf('redesign')) {
   );
   const fixtures = [{ ...before!, shouldPass: true, isRecorded: false }];
   const [first] = explain(
-    { contract, page: checkPage({ name, input, given }, contract), fixtures },
+    { contract, page: checkedPageOf({ name, input, given }, contract), fixtures },
     { good: fixtures },
   ).candidates;
   counts.pages++;

@@ -6,12 +6,12 @@ import { planPythonExport } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
 import { jobsAt, statePathsOf } from '../../job/run';
-import { applyChanges, writeFiles } from '../../project/changes';
+import { applyFileChanges, writeFiles } from '../../project/file-changes';
 import { contractsAt, loadContractFile } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { claims, fixturesOf } from '../../project/fixtures';
 import { replayPage } from '../../project/replay';
-import { acceptFixture, testedFixturesOf } from '../../project/run-fixture';
+import { acceptFixture, testedFixturesOf } from '../../project/test-fixture';
 import { disk } from './windows-disk';
 
 vi.mock('node:path', async (original) => (await original()).win32);
@@ -207,9 +207,9 @@ describe('a file that another program has open', () => {
   test('an obsolete one is removed once it is free, or else named', () => {
     const changes = [{ path: 'a.json', content: 'new', replaces: true, obsolete: ['b.json'] }];
     disk.holdOpen('b.json', 'EBUSY');
-    expect(() => applyChanges(changes)).toThrow(`Cannot remove b.json: ${ADVICE}`);
+    expect(() => applyFileChanges(changes)).toThrow(`Cannot remove b.json: ${ADVICE}`);
     disk.holdOpen('b.json', 'EBUSY', 2);
-    applyChanges(changes);
+    applyFileChanges(changes);
     expect(disk.contentOf('.')).toEqual({ 'a.json': 'new' });
   });
 });

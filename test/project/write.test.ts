@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { writeFiles } from '../../project/changes';
+import { writeFiles } from '../../project/file-changes';
 import { workspace } from '../support/workspace';
 
 vi.mock('node:fs', async (original) => ({ ...(await original()), renameSync: vi.fn() }));

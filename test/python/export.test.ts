@@ -1,11 +1,11 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { UserError } from '../../core/user-error';
+import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
 import { fixturesOf } from '../../project/fixtures';
 import { planPythonExport } from '../../export/python/export';
-import { acceptFixture } from '../../project/run-fixture';
+import { acceptFixture } from '../../project/test-fixture';
 import { htmlContract, PROJECT } from '../support/command';
 import { workspace } from '../support/workspace';
 import { exportPython, PYTHONS, runPython } from './python';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { check, parseContract } from '../../library/library';
-import { applyChanges } from '../../project/changes';
+import { applyFileChanges } from '../../project/file-changes';
 import { loadContractFile } from '../../project/contracts';
 import { planPythonExport } from '../../export/python/export';
 import { run } from '../support/command';
@@ -17,7 +17,7 @@ export function runPython(python: string, args: string[], cwd: string, input?: s
 /** Gives the module's path. */
 export function exportPython(contractPath: string, options = {}, source?: string) {
   const changes = planPythonExport(loadContractFile(contractPath, source), options);
-  applyChanges(changes);
+  applyFileChanges(changes);
   return changes[0]?.path;
 }
 

@@ -6,7 +6,7 @@ import { isContractDocument } from '../../server/uris';
 import type { EditorState } from '../../server/workspace/documents';
 import { Workspace } from '../../server/workspace/workspace';
 import { type Files, workspace as temporaryFolder } from '../support/workspace';
-import { textsIn, unmarked } from './texts';
+import { textsIn, unmarked } from '../support/texts';
 
 /** A real folder and the server's `Workspace` on it, in this process, to call a feature with. */
 export function editorOn(files: Files) {

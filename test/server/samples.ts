@@ -1,6 +1,6 @@
 // Contracts and pages that the tests of several features share.
 import { SAMPLES } from '../support/samples';
-import { CONTRACT, PAGE } from './session';
+import { CONTRACT, PAGE } from '../support/session';
 
 export const NEEDS_NEWS = 'version: 1\nrequire:\n  - heading: Latest news\n';
 export const MISSING_NEWS =

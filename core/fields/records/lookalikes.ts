@@ -1,8 +1,8 @@
 // The near miss: a sibling that looks like the records but was not matched, such as the newest entry in new markup.
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
+import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
 import type { Scope } from '../scope';
-import { wrappersOf } from './wrappers';
 
 /** Enough records to learn what they have in common. */
 const SAMPLE = 20;
@@ -111,4 +111,16 @@ function typicalOf(sets: Set<string>[]): string[] {
 
 function shareOf(typical: string[], present: Set<string>): number {
   return typical.filter((feature) => present.has(feature)).length / typical.length;
+}
+
+/** The ancestors of one match inside its area that hold no other match, from the parent outward. */
+export function wrappersOf(order: ElementOrder, area: Scope, matches: readonly Element[], index: number): Element[] {
+  const wrappers: Element[] = [];
+  const others = [matches[index - 1], matches[index + 1], area.container, area.stop];
+  for (let wrapper = parentOf(matches[index]!); wrapper; wrapper = parentOf(wrapper)) {
+    const candidate = wrapper;
+    if (others.some((other) => order.holds(candidate, other))) break;
+    wrappers.push(wrapper);
+  }
+  return wrappers;
 }

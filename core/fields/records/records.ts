@@ -6,10 +6,9 @@ import { type Extraction } from '../extraction';
 import { type Failure, type Lookup, mapGroups, merged } from '../lookup';
 import { elementScope, pathIn, type Scope, selectContent, selectIn } from '../scope';
 import { findJson } from '../source';
-import { lookalikesOf } from './lookalikes';
+import { lookalikesOf, wrappersOf } from './lookalikes';
 import { rowsOf, spanningRow, unevenRow } from './rows';
 import { leadIn, sectionsIn } from './sections';
-import { wrappersOf } from './wrappers';
 
 /** The parts of each scope that the list's `within` leaves. */
 export function narrowToWithin(extraction: Extraction, { within }: ListPlan, scopes: readonly Scope[]): Scope[][] {

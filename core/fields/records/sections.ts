@@ -1,11 +1,11 @@
 // A record from each match up to the next, whatever wrappers lie between them.
 import type { ListPlan, Rule } from '../../contract/plan';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
-import { renderRun } from '../../text/render';
+import { renderNodes } from '../../text/render';
 import { quote } from '../../wording';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
-import { elementScope, pathIn, runScope, type Scope } from '../scope';
+import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
 
 /** `ends` are the list's `until`, with its matches in the area. */
 export function sectionsIn(
@@ -53,7 +53,7 @@ export function leadIn(extraction: Extraction, area: Scope, sections: readonly S
   const nodes = (start && container !== stop ? nodesFrom(extraction.order(), start, container, stop) : []).filter(
     (node) => rangeOf(node).end <= area.range.end && (node.kind !== 'element' || !rules.skipRule(node)),
   );
-  const lead = renderRun(nodes, rules).text ? runScope(nodes) : undefined;
+  const lead = renderNodes(nodes, rules).text ? nodesScope(nodes) : undefined;
   return lead && { ...lead, container, stop };
 }
 

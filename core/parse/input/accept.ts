@@ -1,5 +1,5 @@
 import { MIMEType } from 'node:util';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../errors';
 import { quote } from '../../wording';
 
 /** A contract's `input`. */

@@ -2,7 +2,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { placeOf } from '../../range';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../errors';
 import type { Finding } from '../../result';
 import type { InputConfig } from './accept';
 

@@ -1,6 +1,6 @@
 // Formats that are text with tags in it, and so would be read as HTML without a complaint.
 import { html } from 'parse5';
-import { Refusal } from '../../refusal';
+import { Refusal } from '../../errors';
 import type { Finding } from '../../result';
 
 export const FORMAT_SAMPLE = 16_384;

@@ -1,15 +1,14 @@
 // What the text rules keep of a page, with only the structure that Markdown can show. The converter would otherwise
 // drop the text of elements that it does not know, and overflow the stack on a deep page.
 import type { Element as HastElement } from 'hast';
-import { childrenOf, type Element, type Node } from '../../parse/tree';
+import { HEADINGS, PREFORMATTED } from '../../parse/element-names';
+import { childrenOf, type Element, firstChildOf, type Node, nodeAfter } from '../../parse/tree';
 import { resolveUrl } from '../../url';
-import { HEADINGS, PREFORMATTED } from '../defaults';
 import type { PageText } from '../page-text';
 import { render } from '../render';
+import type { TextRules } from '../rules';
 import { Walker } from '../walker';
 import { Builder, element } from './builder';
-import { LIST, numbersOf } from './list-numbers';
-import { isDataTable, spanOf } from './tables';
 
 /** Lists and quotes that nest deeper than this go on as paragraphs. */
 const MAX_DEPTH = 24;
@@ -125,4 +124,56 @@ class Collector extends Walker {
 function languageOf(pre: Element): string | undefined {
   const classes = [pre, ...childrenOf(pre).slice(0, 1)].map((node) => node.attribute('class') ?? '').join(' ');
   return /(?:^|\s)lang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1];
+}
+
+const LIST = /^(ul|ol|menu|dir)$/;
+/** A list marker has no sign, and at most nine digits. */
+const MAX_NUMBER = 999_999_999;
+
+/** What a browser shows before each item of an `<ol>`. Undefined if Markdown cannot write it. */
+function numbersOf(list: Element): Map<Element, number> | undefined {
+  const items: Element[] = [];
+  const work = childrenOf(list).toReversed();
+  for (let node = work.pop(); node; node = work.pop()) {
+    if (node.name === 'li') items.push(node);
+    if (!LIST.test(node.name)) for (const child of childrenOf(node).toReversed()) work.push(child);
+  }
+  const step = list.attribute('reversed') === undefined ? 1 : -1;
+  let number = (integerOf(list, 'start') ?? (step < 0 ? items.length : 1)) - step;
+  const numbers = new Map(items.map((item) => [item, (number = integerOf(item, 'value') ?? number + step)]));
+  return [...numbers.values()].every((value) => value >= 0 && value <= MAX_NUMBER) ? numbers : undefined;
+}
+
+function integerOf(element: Element, attribute: string): number | undefined {
+  const value = Number.parseInt(element.attribute(attribute) ?? '', 10);
+  return Number.isNaN(value) ? undefined : value;
+}
+
+/** What a Markdown cell cannot hold without losing its meaning. */
+const STRUCTURE = /^(table|h[1-6]|pre|blockquote)$/;
+/** Spans and ragged rows are filled with empty cells. Beyond this many for each real one, the grid says nothing. */
+const MAX_SLOTS_PER_CELL = 20;
+
+function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {
+  return Math.max(1, Number.parseInt(cell.attribute(name) ?? '', 10) || 1);
+}
+
+/** False for a table that only lays out the page: its cells are written as ordinary blocks. */
+function isDataTable(table: Element, rules: TextRules): boolean {
+  if (/^(presentation|none)$/i.test(table.attribute('role') ?? '')) return false;
+  for (let node = firstChildOf(table); node; node = firstChildOf(node) ?? nodeAfter(node, table)) {
+    if (node.kind === 'element' && STRUCTURE.test(node.name)) return false;
+  }
+  const kept = (parent: Element, names: RegExp): Element[] =>
+    childrenOf(parent).filter((child) => names.test(child.name) && rules.skipRule(child) === undefined);
+  const rows = kept(table, /^t(head|body|foot)$/)
+    .flatMap((section) => kept(section, /^tr$/))
+    .map((row) => kept(row, /^t[dh]$/));
+  const cells = rows.flat();
+  const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
+  const width = rows.reduce((widest, row) => Math.max(widest, sum(row.map((cell) => spanOf(cell, 'colspan')))), 0);
+  const covered = sum(cells.map((cell) => spanOf(cell, 'colspan') * Math.min(spanOf(cell, 'rowspan'), rows.length)));
+  if (width < 2 || Math.max(covered, width * rows.length) > cells.length * MAX_SLOTS_PER_CELL) return false;
+  const texts = cells.map((cell) => render([cell], rules).text);
+  return texts.some(Boolean) && (cells.some(({ name }) => name === 'th') || !texts.some((text) => text.includes('\n')));
 }

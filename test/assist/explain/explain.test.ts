@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../../assist/explain/explain';
-import { checkPage } from '../../../assist/pages';
+import { checkedPageOf } from '../../../assist/pages';
 import { contractOf, explained, fixtureOf, pageOf, release, RELEASE_RULES, RELEASES, site, table } from '../support';
 
 const PRICES = table('Plan|Price', 'Small|$4', 'Medium|$9', 'Large|$18');
@@ -374,7 +374,7 @@ describe('real kinds of change', () => {
     const page = (name: string, day: string) => site(`<h1 class="${name}">Lamp</h1><time>${day}</time>`);
     const contract = contractOf('fields: { name: .name, day: { select: time, type: date, maxAgeDays: 7 } }');
     const fixtures = [fixtureOf(page('name', '2025-01-01'), contract)];
-    const bad = checkPage(pageOf(page('title', '2026-03-05')), contract);
+    const bad = checkedPageOf(pageOf(page('title', '2026-03-05')), contract);
     expect(explain({ contract, page: bad, fixtures }, { good: fixtures }).repair!.title).toBe('Repair fields.name');
   });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { explain } from '../../../assist/explain/explain';
-import { checkPage, verdictKeyOf } from '../../../assist/pages';
+import { checkedPageOf, verdictKeyOf } from '../../../assist/pages';
 import { shrink } from '../../../assist/shrink/shrink';
 import type { Input } from '../../../core/analyse';
 import {
@@ -70,7 +70,7 @@ test('the repair can be tested on the small page', () => {
   const fixtures = [fixtureOf(RELEASES, contract)];
   const repaired = revised(
     contract,
-    explain({ contract, page: checkPage(bad, contract), fixtures }, { good: fixtures }).repair!,
+    explain({ contract, page: checkedPageOf(bad, contract), fixtures }, { good: fixtures }).repair!,
   );
   const { input, status } = shrink(contract, bad, { revised: repaired, ranges: [] });
   expect(status).toBe('contract-failed');

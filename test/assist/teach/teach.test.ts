@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkPage } from '../../../assist/pages';
+import { checkedPageOf } from '../../../assist/pages';
 import { teach } from '../../../assist/teach/teach';
 import { parseContract } from '../../../core/contract/contract';
 import { fieldsOf } from '../../../core/fields/trace';
@@ -15,7 +15,7 @@ function taught(
   others: string[] = [],
 ) {
   const contract = parseContract(source);
-  const [page, ...fixtures] = [html, ...others].map((input) => checkPage({ name: 'page', input, given }, contract));
+  const [page, ...fixtures] = [html, ...others].map((input) => checkedPageOf({ name: 'page', input, given }, contract));
   const { elements } = page!.analysis.page!.document;
   const idOf = (text: string) => elements.findLastIndex((each) => (each.attribute('alt') ?? rawTextOf(each)) === text);
   const lesson = Object.entries(picks).map(([name, clicks]) => {

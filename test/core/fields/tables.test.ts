@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { headersOf } from '../../../core/fields/table-headers';
+import { headersOf } from '../../../core/fields/table-model';
 import { repeat, run } from './support';
 
 const table = (fields, rows, keys = '') =>

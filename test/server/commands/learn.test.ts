@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { learn } from '../../../server/commands/learn';
 import { editorOn } from '../editor';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 const PLANS =
   '<h1>Plans</h1><ul><li><b>Small, plain</b> <i>$4.50</i><li><b>Large</b> <i>$18</i><li><b>Huge</b> <i>$30</i></ul>';

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { applyChanges } from '../../../project/changes';
+import { applyFileChanges } from '../../../project/file-changes';
 import { planDownload, planTest, variables } from '../../../server/commands/plans';
 import { runTest } from '../../../server/commands/tests';
 import { site } from '../../support/site';
 import { casesUpTo, tribunal } from '../../support/tribunal';
 import { editorOn } from '../editor';
 import { CASES, DETAIL, INSTALLED, LIST } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('an expectation is made from the bytes, not from what the editor shows', () => {
   const e = editorOn({
@@ -15,7 +15,7 @@ test('an expectation is made from the bytes, not from what the editor shows', ()
     [PAGE]: Buffer.from('<meta charset=latin1><p>Café</p>', 'latin1'),
   });
   e.open(PAGE);
-  applyChanges(planTest(e.workspace, { uri: e.uri(PAGE), contract: e.uri(CONTRACT), runner: 'node' }).changes);
+  applyFileChanges(planTest(e.workspace, { uri: e.uri(PAGE), contract: e.uri(CONTRACT), runner: 'node' }).changes);
   expect(JSON.parse(e.folder.read('news/a.news.expected.json')).text).toEqual(['Café']);
 });
 
@@ -35,7 +35,7 @@ test('a download records every page, with the values that the user gives', async
     runner: 'node',
   });
   expect(plan.summary).toContain('Wrote cases/cases.html, cases/cases.html.pages, cases/cases.cases.expected.json,');
-  applyChanges(plan.changes);
+  applyFileChanges(plan.changes);
   expect(runTest(e.workspace, { contract, uri: plan.show })).toEqual({
     state: 'passed',
     message: 'ok',

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { followRenames } from '../../../server/commands/renames';
 import { editorOn } from '../editor';
 import { CASES, DETAIL, GOOD } from '../samples';
-import { CONTRACT } from '../session';
+import { CONTRACT } from '../../support/session';
 
 /** What has to follow when `from` becomes `to`, beside the page news/a.html with its expectation. */
 function after(from: string, to: string, fixtures = '') {

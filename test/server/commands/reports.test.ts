@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { explainReport, shrinkReport } from '../../../server/commands/reports';
 import { editorOn } from '../editor';
 import { CASES, DETAIL, INSTALLED, LIST, REDESIGNED, STORIES } from '../samples';
-import { CONTRACT } from '../session';
+import { CONTRACT } from '../../support/session';
 
 test('explain points at the change, and its repair is an edit of the contract', () => {
   const e = editorOn(REDESIGNED);

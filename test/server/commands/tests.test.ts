@@ -3,7 +3,7 @@ import { acceptTest, runTest, tests } from '../../../server/commands/tests';
 import { htmlContract } from '../../support/command';
 import { editorOn } from '../editor';
 import { REDESIGNED, STORIES, storiesPage } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('fixtures are listed, run and accepted as the command does', async () => {
   const e = editorOn({ [CONTRACT]: 'version: 1', [PAGE]: '<p>One</p>', 'bad.extract.yaml': 'version: 2' });

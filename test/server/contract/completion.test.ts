@@ -4,7 +4,7 @@ import { completion } from '../../../server/contract/completion';
 import type { Files } from '../../support/workspace';
 import { editorOn } from '../editor';
 import { BUILT_VALUES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 const FILES = {
   [PAGE]: `<main id=prices class="card md:wide"><table><tr><th>Plan<th>Owner's price<tr><td>A<td data-sku=1>1</table></main>`,

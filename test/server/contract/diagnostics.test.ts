@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { contractActions } from '../../../server/contract/diagnostics';
 import { editorOn } from '../editor';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 const FILES = { [PAGE]: '<nav>Menu</nav><main><p id=prices hidden>Text</p></main>' };
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { contractHover } from '../../../server/contract/hover';
 import { editorOn } from '../editor';
 import { BUILT_VALUES, RULES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test.each([
   ['‸skip', 'Elements to leave out with all they hold, beside the default ones.'],

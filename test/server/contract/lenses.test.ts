@@ -3,7 +3,7 @@ import { acceptTest } from '../../../server/commands/tests';
 import { codeLenses } from '../../../server/contract/lenses';
 import { editorOn } from '../editor';
 import { RULES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('the lens counts the passing fixtures, under unsaved edits too', () => {
   const e = editorOn(RULES);

@@ -3,7 +3,7 @@ import { definition, matches } from '../../../server/contract/matches';
 import { pageHover } from '../../../server/page/hover';
 import { editorOn } from '../editor';
 import { BUILT_VALUES, CASES, GOOD, LIST, RULES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test("go to definition leads to the matches, and a field's stay inside its records", () => {
   const e = editorOn(RULES);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { outline } from '../../../server/contract/outline';
 import { editorOn } from '../editor';
 import { RULES } from '../samples';
-import { CONTRACT } from '../session';
+import { CONTRACT } from '../../support/session';
 
 test('the outline shows rules and fields', () => {
   const e = editorOn(RULES);

@@ -3,8 +3,8 @@ import { pageActions, proposals } from '../../../server/page/actions';
 import { preview } from '../../../server/page/preview';
 import { editorOn } from '../editor';
 import { REDESIGNED, STORIES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
-import { unmarked } from '../texts';
+import { CONTRACT, PAGE } from '../../support/session';
+import { unmarked } from '../../support/texts';
 
 const SOURCE = '# Mine.\nversion: 1 # keep\n';
 const page = (heading: string) => `<main><h1>${heading}</h1><p class=lead>What changed, newest first.</p></main>`;

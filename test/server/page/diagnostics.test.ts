@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { acceptTest } from '../../../server/commands/tests';
 import { editorOn } from '../editor';
 import { MISSING_NEWS, NEEDS_NEWS } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('skipped regions are faded hints that name their rule', () => {
   const e = editorOn({

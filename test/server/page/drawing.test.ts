@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { preview } from '../../../server/page/preview';
 import { editorOn } from '../editor';
-import { PAGE } from '../session';
+import { PAGE } from '../../support/session';
 
 test('the drawing holds nothing that runs, loads or leads anywhere, and is sent once', () => {
   const e = editorOn({

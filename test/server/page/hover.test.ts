@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pageHover } from '../../../server/page/hover';
 import { editorOn } from '../editor';
 import { RULES } from '../samples';
-import { PAGE } from '../session';
+import { PAGE } from '../../support/session';
 
 test('hover in a page says which field an element feeds', () => {
   const e = editorOn(RULES);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { fieldsJson, preview } from '../../../server/page/preview';
 import { editorOn } from '../editor';
 import { BUILT_VALUES } from '../samples';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('it has the verdict, the parser, the encoding, and each line with its source', () => {
   const source =

@@ -3,7 +3,7 @@ import { fieldsJson, preview } from '../../../server/page/preview';
 import { alike, teach } from '../../../server/page/teach';
 import type { Files } from '../../support/workspace';
 import { editorOn } from '../editor';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 const HUGE = '<li><b>Huge</b> <i>Gold</i></li>';
 const PLANS = `<h1>Plans</h1><ul><li><b>Small</b> <i>Tin</i></li><li><b>Large</b> <i>Iron</i></li>${HUGE}</ul>`;

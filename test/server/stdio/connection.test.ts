@@ -3,7 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
 import { MISSING_NEWS, NEEDS_NEWS, STORIES, storiesPage } from '../samples';
-import { CONTRACT, PAGE, session } from '../session';
+import { CONTRACT, PAGE, session } from '../../support/session';
 
 test('a client that announces nothing gets plain text, flat symbols, and no tags, links or edits', async () => {
   const s = await session(

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { site } from '../../support/site';
 import { casesUpTo, tribunal } from '../../support/tribunal';
 import { CASES, DETAIL, GOOD, LIST, REDESIGNED, storiesPage } from '../samples';
-import { CONTRACT, PAGE, session } from '../session';
+import { CONTRACT, PAGE, session } from '../../support/session';
 
 const failing = (s) => ({ uri: s.uri('news/b.html'), contract: s.uri(CONTRACT), runner: 'node' });
 const titlesOf = (actions: any[]) => actions.map(({ title }) => title);

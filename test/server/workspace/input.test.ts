@@ -1,7 +1,7 @@
 // Which bytes or text of a page are analysed.
 import { expect, test } from 'vitest';
 import { editorOn } from '../editor';
-import { CONTRACT, PAGE } from '../session';
+import { CONTRACT, PAGE } from '../../support/session';
 
 test('a page that the editor decoded differently names the encoding, and is judged by its bytes', () => {
   const source = '<meta charset=windows-1252><h1>Café</h1>';

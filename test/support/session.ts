@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { connect, PULLS } from '../support/server';
-import { type Files, workspace } from '../support/workspace';
+import { connect, PULLS } from './server';
+import { type Files, workspace } from './workspace';
 import { textsIn } from './texts';
 
 export const CONTRACT = 'news.extract.yaml';

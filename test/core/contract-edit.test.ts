@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../../core/contract/edit';
-import { parsePath } from '../../../core/contract/rule-path';
+import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
+import { parsePath } from '../../core/contract/rule-path';
 
 const OPERATIONS = { set: setValue, append: appendValue, remove: removeValue };
 const edited = (source, operation, path, value?) => applyEdits(source, OPERATIONS[operation](source, path, value));

@@ -2,7 +2,7 @@
 import { basename, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { workspace } from '../support/workspace';
+import type { workspace } from './workspace';
 
 const SEVERITIES = ['', 'error', 'warning', 'information', 'hint'];
 

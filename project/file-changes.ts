@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { UserError } from '../core/user-error';
+import { UserError } from '../core/errors';
 import { attempt, IS_WINDOWS, isMissing, readReplaced, reasonOf } from './files';
 import { patches } from './libraries';
 
@@ -35,7 +35,7 @@ export function planWriteAmongMany(path: string, content: Uint8Array | string): 
 }
 
 /** All of them or none. */
-export function applyChanges(changes: readonly FileChange[]): void {
+export function applyFileChanges(changes: readonly FileChange[]): void {
   clearLeftoversBeside(changes.map(({ path }) => path));
   writeFiles(changes);
   for (const path of changes.flatMap(({ obsolete = [] }) => obsolete)) removeFile(path);

@@ -1,20 +1,22 @@
-// The JSON in an element or attribute, and where each of its values is written.
+// The JSON in an element or attribute: where each of its values is written, and what a field's path finds in it.
 import type { Node as Syntax, ParseError } from 'jsonc-parser';
+import type { Rule } from '../contract/plan';
+import { jsoncParser } from '../libraries';
 import { XSSI_PREFIX } from '../parse/input/formats';
 import { type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
-import { Refusal } from '../refusal';
-import type { JsonValue } from '../select/json-path';
+import { Refusal } from '../errors';
+import { type JsonMatch, type JsonValue, queryJson } from '../select/json-path';
 import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
+import { mapWithinTimeLimit } from '../time-limit';
 import { quote } from '../wording';
-import { attributeOf, rangeOfSpan, type Written } from './content';
-import { jsoncParser } from '../libraries';
+import { attributeOf, type Content, normalizeLines, type PlacedText, rangeOfSpan } from './content';
 import { type Failure, type Lookup, merged } from './lookup';
 
 /** What some servers put before JSON, so that no page can load it as a script. */
 const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
 
-export interface JsonNode {
+interface JsonNode {
   value: JsonValue;
   syntax: Syntax;
   block: JsonBlock;
@@ -76,7 +78,7 @@ export class JsonBlocks {
     return this.parsed.get(key)!;
   }
 
-  private rawContentOf(element: Element): Written {
+  private rawContentOf(element: Element): PlacedText {
     const { first, last } = element;
     if (first?.kind !== 'text' || last?.kind !== 'text') return { text: rawTextOf(element), range: rangeOf(element) };
     const range = { start: first.start, end: last.end };
@@ -106,14 +108,14 @@ export function bodyOf(document: Document): JsonNode {
   });
 }
 
-function partsAfter(written: Written, marker: string): Written[] {
+function partsAfter(written: PlacedText, marker: string): PlacedText[] {
   return valuesAfter(written.text, marker).map((span) => ({
     text: written.text.slice(span.start, span.end),
     range: rangeOfSpan(written, span),
   }));
 }
 
-function parseBlock({ text: raw, range }: Written): Lookup<JsonNode> {
+function parseBlock({ text: raw, range }: PlacedText): Lookup<JsonNode> {
   const json = strictJson(raw);
   const { text } = json;
   if (!text.trim()) return { found: [] };
@@ -137,4 +139,59 @@ function syntaxFailure(block: JsonBlock, error: ParseError): Failure {
   const rest = block.text.slice(error.offset, error.offset + 41);
   const message = `expected JSON, but it does not parse: ${reason} at ${rest ? quote(rest, 40) : 'its end'}.`;
   return { code: 'invalid-json', message, range: block.rangeOf(error) };
+}
+
+export interface JsonResult extends JsonNode {
+  origin: Content['origin'];
+  /** The currency that JSON-LD states beside it. */
+  currency?: string;
+}
+
+/** The results of a path from each start. */
+export function followPath({ value: path, rule }: Rule, starts: readonly JsonResult[]): Lookup<JsonResult>[] {
+  const run = ({ value }: JsonResult): JsonMatch[] | undefined => queryJson(path, value);
+  const step = { rule, kind: 'jsonpath' } as const;
+  return mapWithinTimeLimit(step, starts, ({ syntax }) => 10 + syntax.length / 20, run).map((results, index) => {
+    const start = starts[index]!;
+    if (results) return merged(results.map((result) => placed(start, result)));
+    const message = 'the JSON is nested too deeply to search with "..".';
+    return { found: [], failure: { code: 'invalid-json', message, range: start.block.rangeOf(start.syntax) } };
+  });
+}
+
+/** An object's member, which it has. */
+export function childAt(parent: JsonResult, name: string): Lookup<JsonResult> {
+  return placed(parent, { value: (parent.value as Record<string, JsonValue>)[name]!, location: [name] });
+}
+
+function placed(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonResult> {
+  const { block } = start;
+  let { syntax } = start;
+  for (const step of location) {
+    const values = block.childrenAt(syntax, step);
+    syntax = values.at(-1)!;
+    const written = values.length > 1 ? block.writtenOf(syntax) : '';
+    const other = written && values.find((each) => block.writtenOf(each) !== written);
+    if (!other) continue;
+    const message = `the JSON has ${quote(String(step))} twice, as ${quote(block.writtenOf(other), 40)} and ${quote(written, 40)}.`;
+    return { found: [], failure: { code: 'ambiguous-field', message, range: block.rangeOf(syntax) } };
+  }
+  return { found: [{ ...start, value, syntax }] };
+}
+
+/** A result as text. An array stands for its items, as JSON-LD writes one value or several under the same name. */
+export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup<Content> {
+  const items: JsonValue[] = Array.isArray(value) ? value : [value];
+  return merged(
+    items.map((item, index): Lookup<Content> => {
+      const place = Array.isArray(value) ? syntax.children![index]! : syntax;
+      const range = block.rangeOf(place);
+      if (item === null) return { found: [] };
+      // As written: 1.10 is not the version 1.1, and a long id would be rounded.
+      if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
+      if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
+      const message = `expected one value, but found ${quote(block.writtenOf(place))}. Make "json" lead into it.`;
+      return { found: [], failure: { code: 'wrong-type', message, range } };
+    }),
+  );
 }

@@ -1,7 +1,7 @@
 // The one way that a fixture is tested: by the command, by generated tests and in the editor.
 import { basename } from 'node:path';
-import { UserError } from '../core/user-error';
-import { clearLeftoversBeside, writeFiles } from './changes';
+import { UserError } from '../core/errors';
+import { clearLeftoversBeside, writeFiles } from './file-changes';
 import type { ContractFile } from './contracts';
 import { type Expectation, formatExpectation, outcomeOf, readExpectation, sameOutcome } from './expectation';
 import { isMissing, readUpTo, reasonOf } from './files';
@@ -9,7 +9,7 @@ import { expectationPath, type FixtureOwner, fixturesOf, lostFixturesOf } from '
 import type { Outcome } from './outcome';
 import { replayPage, type SavedPage } from './replay';
 
-export type FixtureTest =
+export type TestedFixture =
   | { state: 'passed' | 'failed'; actual: Outcome; expected: Outcome }
   /** There is no expectation yet. */
   | { state: 'unrecorded'; actual: Outcome; message: string }
@@ -22,7 +22,7 @@ export function testedFixturesOf(owner: FixtureOwner): string[] {
   return [...fixtures, ...lostFixturesOf(owner, fixtures)];
 }
 
-export function runFixture(file: ContractFile, fixture: string): FixtureTest {
+export function testFixture(file: ContractFile, fixture: string): TestedFixture {
   try {
     const { actual, expected } = replayFixture(file, fixture);
     if (expected) {

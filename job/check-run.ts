@@ -1,7 +1,7 @@
 // Checking a PAGE argument with all the pages that it leads to: downloaded for a URL, and replayed for a saved page.
 import { analyse, type AnalyseOptions, type Given, isStrict, refusedAnalysis } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
-import { Refusal } from '../core/refusal';
+import { Refusal } from '../core/errors';
 import { asError, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
 import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../project/crawl';
