@@ -250,6 +250,12 @@ describe('a contract that exists', () => {
     expect(learned([[NEW, { price: 5 }]], RULES, [OLD]).fields).toContain('select: [.cost, .old]');
   });
 
+  test('puts a new definition first in a choice', () => {
+    const rules =
+      'fields:\n  price:\n    either:\n      - { select: .old, type: number }\n      - { label: Price, type: number }';
+    expect(learned([[NEW, { price: 5 }]], rules, [OLD]).fields).toMatch(/either:\s+- [^]*\.cost[^]*\.old[^]*Price/);
+  });
+
   test('needs no edit if it gives the values', () => {
     expect(learned([[OLD, { name: 'tea', price: 4 }]], RULES).edits).toEqual([]);
   });
