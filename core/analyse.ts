@@ -7,7 +7,7 @@ import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
-import { checkIsNoArchive, FORMAT_SAMPLE, formatWarnings } from './parse/input/formats';
+import { checkIsNoArchive, formatWarnings } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './errors';
 import {
@@ -140,9 +140,8 @@ function read(
   const { hasZeroByte, ...fingerprint } = fingerprintOf(input);
   checkSize(fingerprint.bytes, config.input);
   Object.assign(meta, fingerprint);
-  const start = typeof input === 'string' ? Buffer.from(input.slice(0, FORMAT_SAMPLE)) : input;
-  checkSignature(start);
-  checkIsNoArchive(start);
+  checkSignature(input);
+  checkIsNoArchive(input);
   const charset = checkContentType(contentType, config.input);
   meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);
   const decoded =

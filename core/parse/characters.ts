@@ -2,11 +2,15 @@ export function isSpace(code: number): boolean {
   return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c);
 }
 
+const SPACES = /[\t\n\f\r ]*/y;
+
 /** The offset of the first character from `from` on that is no space. */
 export function endOfSpaces(text: string, from: number): number {
-  let index = from;
-  while (index < text.length && isSpace(text.charCodeAt(index))) index++;
-  return index;
+  // Indentation is long enough for a search to pay.
+  if (from >= text.length || !isSpace(text.charCodeAt(from))) return from;
+  SPACES.lastIndex = from;
+  SPACES.test(text);
+  return SPACES.lastIndex;
 }
 
 export function normalizeNewlines(text: string): string {

@@ -37,6 +37,7 @@ export function parseFast(source: string, scripting: boolean, mayHoldNul = true)
 /** Finds each token's end by searching, so text, scripts and attribute values are never stepped through. */
 class Scanner {
   private readonly hasCarriageReturns: boolean;
+  private ampersand = -1;
 
   constructor(
     private readonly source: string,
@@ -128,7 +129,7 @@ class Scanner {
       builder.addText(WHITESPACE_CHARACTER, chars, start, end, literal);
       return;
     }
-    if (!literal && chars.includes('&')) chars = decodeHTML(chars);
+    if (!literal && this.ampersandFrom(start) < end) chars = decodeHTML(chars);
     else if (builder.takesWholeText) return builder.addText(CHARACTER, chars, start, end, literal);
     let offset = start;
     if (!builder.takesWholeText && (builder.skipNextNewLine || NOT_SPACE.test(chars))) {
@@ -143,6 +144,15 @@ class Scanner {
       offset = builder.cursor.offset;
     }
     if (chars) builder.addText(NOT_SPACE.test(chars) ? CHARACTER : WHITESPACE_CHARACTER, chars, offset, end, literal);
+  }
+
+  /** One search serves all the texts before its match. */
+  private ampersandFrom(start: number): number {
+    if (this.ampersand < start) {
+      const offset = this.source.indexOf('&', start);
+      this.ampersand = offset < 0 ? this.source.length : offset;
+    }
+    return this.ampersand;
   }
 
   private slice(start: number, end: number): string {

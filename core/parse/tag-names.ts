@@ -33,6 +33,6 @@ function isWrittenAt(name: string, source: string, start: number, end: number): 
 }
 
 /** A property's name is V8's one copy of that text. A slice would also keep its whole page alive. */
-function interned(text: string): string {
+export function interned(text: string): string {
   return Object.keys({ [text]: true })[0]!;
 }

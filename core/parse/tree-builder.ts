@@ -6,6 +6,11 @@ import { Comment, detach, Document, type Element, insert, type Node, type Parent
 
 const { TokenType } = Token;
 
+/** Common elements whose end tag, if one of them is the current node, does nothing but close it. */
+const PLAINLY_CLOSED = new Set(
+  'div span p li ul ol dl dd dt h1 h2 h3 h4 h5 h6 section article label sup button'.split(' ').map(html.getTagID),
+);
+
 interface TextToken extends Token.CharacterToken {
   start: number;
   end: number;
@@ -56,6 +61,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     this.enter(token, start, end);
     this.limits.countSearch(this.openElements.stackTop, start);
     if (token.type === TokenType.START_TAG) this.onStartTag(token);
+    else if (this.onlyClosesCurrent(token)) this.openElements.pop();
     else this.onEndTag(token);
   }
 
@@ -71,6 +77,13 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   addText(type: Token.CharacterToken['type'], chars: string, start: number, end: number, literal: boolean): void {
     this.enter(null, start, end);
+    if (type !== TokenType.NULL_CHARACTER && this.isInPlainBody) {
+      const isBlank = type === TokenType.WHITESPACE_CHARACTER;
+      this._reconstructActiveFormattingElements();
+      this.insertText(this.openElements.current!, null, new Text(chars, start, end, literal, isBlank));
+      this.framesetOk &&= isBlank;
+      return;
+    }
     const token: TextToken = { type, chars, location: null, start, end, literal };
     if (type === TokenType.CHARACTER) this.onCharacter(token);
     else if (type === TokenType.WHITESPACE_CHARACTER) this.onWhitespaceCharacter(token);
@@ -123,12 +136,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     const { type, chars, start, end, literal } = token as TextToken;
     const isBlank = type === TokenType.WHITESPACE_CHARACTER;
     const { parent, beforeElement } = this._getInsertionLocation();
-    const previous = beforeElement ? beforeElement.previous : parent.last;
-    if (previous?.kind === 'text' && previous.end === start && previous.literal === literal) {
-      previous.value += chars;
-      previous.end = end;
-      previous.isBlank &&= isBlank;
-    } else insert(parent, this.counted(new Text(chars, start, end, literal, isBlank)), beforeElement);
+    this.insertText(parent, beforeElement, new Text(chars, start, end, literal, isBlank));
   }
 
   override _adoptNodes(donor: Parent, recipient: Parent): void {
@@ -145,6 +153,26 @@ export class TreeBuilder extends Parser<TreeTypes> {
       node.end = isClosed ? this.tokenEnd : Math.max(this.tokenStart, node.startTagEnd);
     }
     super.onItemPop(node, isTop);
+  }
+
+  /** Where most tokens stand, and the standard's rules for them come down to a step or two. */
+  private get isInPlainBody(): boolean {
+    const mode = this.insertionMode;
+    const isInBody = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL;
+    return isInBody && !this.currentNotInHTML && !this.skipNextNewLine;
+  }
+
+  private onlyClosesCurrent({ tagID }: Token.TagToken): boolean {
+    return tagID === this.openElements.currentTagId && PLAINLY_CLOSED.has(tagID) && this.isInPlainBody;
+  }
+
+  private insertText(parent: Parent, before: Element | null, text: Text): void {
+    const previous = before ? before.previous : parent.last;
+    if (previous?.kind === 'text' && previous.end === text.start && previous.literal === text.literal) {
+      previous.value += text.value;
+      previous.end = text.end;
+      previous.isBlank &&= text.isBlank;
+    } else insert(parent, this.counted(text), before);
   }
 
   private enter(tag: Token.TagToken | null, start: number, end: number): void {

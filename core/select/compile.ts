@@ -4,6 +4,7 @@ import { AttributeAction, isTraversal, type Selector as Token, SelectorType } fr
 import nthCheck from 'nth-check';
 import { lazy, memoize } from '../memo';
 import { asciiLowerCase } from '../parse/characters';
+import { interned } from '../parse/tag-names';
 import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
 import { adapter, cachedChildren, elementBefore, elementFrom, isEmpty, type Position, positionOf } from './adapter';
@@ -124,7 +125,7 @@ function simpleMatcher(token: Token, quirks: boolean): Matcher {
   if (token.type === SelectorType.Attribute && token.namespace === null)
     return attributeMatcher(token, quirks) ?? never;
   if (token.type === SelectorType.Tag && token.namespace === null) {
-    const name = asciiLowerCase(token.name);
+    const name = interned(asciiLowerCase(token.name));
     // SVG has names such as linearGradient.
     return (element) => element.name === name || (!element.isHtml && asciiLowerCase(element.name) === name);
   }

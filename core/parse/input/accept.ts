@@ -37,8 +37,15 @@ export function checkSize(size: number, { maxBytes }: InputConfig): void {
   throw new Refusal('invalid-input', { code: 'too-large', message, rule: 'input.maxBytes' });
 }
 
-export function checkSignature(bytes: Uint8Array): void {
-  const start = Buffer.from(bytes.subarray(0, 12)).toString('hex');
+/** A page's first bytes. A string counts as UTF-8. */
+export function startOf(input: Uint8Array | string, length: number): Buffer {
+  return typeof input === 'string'
+    ? Buffer.from(input.slice(0, length)).subarray(0, length)
+    : Buffer.from(input.subarray(0, length));
+}
+
+export function checkSignature(input: Uint8Array | string): void {
+  const start = startOf(input, 12).toString('hex');
   const what = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (what)
     throw new Refusal('invalid-input', { code: 'binary-input', message: `Expected a page, but found ${what}.` });

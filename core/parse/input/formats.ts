@@ -2,6 +2,7 @@
 import { html } from 'parse5';
 import { Refusal } from '../../errors';
 import type { Finding } from '../../result';
+import { startOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
 const SHORT_SAMPLE = 256;
@@ -52,12 +53,11 @@ export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf'
 export const HTML_TAGS: readonly string[] = Object.values(html.TAG_NAMES);
 
 /** Asked before decoding, as an archive's parts each have an encoding of their own. */
-export function checkIsNoArchive(bytes: Uint8Array): void {
-  const startOf = (length: number): string =>
-    Buffer.from(bytes.subarray(0, length)).toString('latin1').replace(BOM_AND_NULS, '');
+export function checkIsNoArchive(input: Uint8Array | string): void {
+  const asciiOf = (length: number): string => startOf(input, length).toString('latin1').replace(BOM_AND_NULS, '');
   // Spares most pages the patterns.
-  if (/^\s*<(?:!doctype )?html/i.test(startOf(SHORT_SAMPLE))) return;
-  const start = startOf(FORMAT_SAMPLE);
+  if (/^\s*<(?:!doctype )?html/i.test(asciiOf(SHORT_SAMPLE))) return;
+  const start = asciiOf(FORMAT_SAMPLE);
   const what = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
   if (what) throw new Refusal('invalid-input', { code: 'web-archive', message: `Expected a page, but found ${what}.` });
 }

@@ -16,7 +16,9 @@ interface Load {
 
 export async function scaling(pages: Page[]) {
   const page = medianPage(pages);
-  const idle = checking(CONTRACT, '<p>A page with next to nothing on it.').peak();
+  const nothing = checking(CONTRACT, '<p>A page with next to nothing on it.');
+  // The first run may have to write the code cache.
+  const idle = Math.min(nothing.peak(), nothing.peak());
   const compare = async (what: string, size: number, load: (size: number) => Load) => {
     const [small, large] = [load(size), load(10 * size)];
     // Ten small runs in a row, so that both sides pay for their share of garbage collection.
