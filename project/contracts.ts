@@ -126,6 +126,8 @@ function isFolder(path: string): boolean {
   }
 }
 
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
+
 /** A name that is safe as a file's on every system, made from a page's file name or URL. */
 export function nameFromPage(page: string): string {
   const stem = basename(page).replace(/\.x?html?$/i, '');
@@ -133,6 +135,7 @@ export function nameFromPage(page: string): string {
     stem
       .replace(/[^\p{L}\p{N}_]+/gu, '-')
       .replace(/^-|-$/g, '')
+      .replace(WINDOWS_DEVICE, '$&-page')
       .slice(0, 60) || 'page'
   );
 }

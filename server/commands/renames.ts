@@ -9,7 +9,7 @@ import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { inString, testsOf } from '../../export/test-file';
 import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
-import { portablePath } from '../../project/files';
+import { isSamePath, portablePath } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
 import { recordingFolderOf } from '../../project/recording';
 import type { FollowUp, ParamsOf } from '../protocol';
@@ -103,7 +103,9 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
     for (const [from, to] of companions) {
       // Several contracts may share a page, and so its recording.
       if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) continue;
-      if (existsSync(to)) followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
+      // On Windows, a file whose name changes only in case finds itself there.
+      if (existsSync(to) && !isSamePath(from, to))
+        followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
       else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
     }
   }

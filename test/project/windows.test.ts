@@ -7,7 +7,7 @@ import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
 import { jobsAt, statePathsOf } from '../../job/run';
 import { applyFileChanges, writeFiles } from '../../project/file-changes';
-import { contractsAt, loadContractFile } from '../../project/contracts';
+import { contractsAt, loadContractFile, nameFromPage } from '../../project/contracts';
 import { portablePath } from '../../project/files';
 import { claims, fixturesOf } from '../../project/fixtures';
 import { replayPage } from '../../project/replay';
@@ -212,4 +212,8 @@ describe('a file that another program has open', () => {
     applyFileChanges(changes);
     expect(disk.contentOf('.')).toEqual({ 'a.json': 'new' });
   });
+});
+
+test("a page does not give its name to one of Windows' devices", () => {
+  expect(['CON.html', 'lpt1', 'console.html'].map(nameFromPage)).toEqual(['CON-page', 'lpt1-page', 'console']);
 });
