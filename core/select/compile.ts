@@ -45,6 +45,13 @@ const NTH_PSEUDOS = new Map<string, keyof Position>([
   ['nth-last-of-type', 'lastOfType'],
 ]);
 
+/** What other scraping tools take in place of a selector. */
+const FOREIGN_SYNTAX: [sign: RegExp, advice: string][] = [
+  [/^\s*\(?\.{0,2}\/|\[@/, 'It looks like XPath. Write it in CSS'],
+  [/::text\b/, 'Leave out "::text": a value is its element\'s text'],
+  [/::attr\(/, 'Leave out "::attr(…)", and name the attribute in "attr"'],
+];
+
 const compiled = memoize(512, (selector) => ({
   standard: lazy(() => compileSelector(parseSelector(selector), false)),
   quirks: lazy(() => compileSelector(parseSelector(selector), true)),
@@ -61,7 +68,7 @@ export function selectorProblem(selector: string): string | undefined {
     matcherFor(selector, false);
     return undefined;
   } catch (error) {
-    return messageOf(error).replace(/ by css-select$/, '');
+    return FOREIGN_SYNTAX.find(([sign]) => sign.test(selector))?.[1] ?? messageOf(error).replace(/ by css-select$/, '');
   }
 }
 

@@ -60,7 +60,9 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   }
   if (!findings.some(({ severity }) => severity === 'error')) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
-  const shell = looksForSigns(config) ? shellSign(page) : undefined;
+  // Where the contract has found the page's data and cannot read it, a browser is not the remedy.
+  const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');
+  const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
 }

@@ -55,3 +55,8 @@
   contract: '{ version: 1, empty: [{ text: 0 jobs }] }'
   html: <p>10 jobs last week, 0 jobs now.</p>
   expect: { status: empty }
+
+- name: shell-with-data-that-is-no-json
+  contract: '{ version: 1, fields: { name: { select: script, after: "state =", json: $.name } } }'
+  html: '<div id="app"></div><script>state = {name: "Old"};</script>'
+  expect: { status: contract-failed, finding: invalid-json }

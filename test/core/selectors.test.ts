@@ -171,6 +171,10 @@ test.each([
   ['a < b', '"<" is not a combinator'],
   ['2col', 'A tag cannot start with a digit'],
   ['a:nope', 'Unknown pseudo-class :nope'],
+  ['//h2', 'It looks like XPath. Write it in CSS'],
+  ['.//dt[1]', 'It looks like XPath. Write it in CSS'],
+  ['h2::text', 'Leave out "::text": a value is its element\'s text'],
+  ['a::attr(href)', 'Leave out "::attr(…)", and name the attribute in "attr"'],
 ])('%j is refused', (selector, problem) => {
   expect(selectorProblem(selector)).toBe(problem);
 });
