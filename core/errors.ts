@@ -13,6 +13,7 @@ export class Refusal extends Error {
     this.finding = { code, severity: 'error', ...rest };
   }
 }
+
 /** A request that cannot be met as it was made. The message is all that the user needs, so no stack is shown. */
 export class UserError extends Error {
   override readonly name = 'UserError';

@@ -35,6 +35,7 @@ interface FoundRecords {
   sources?: Field[];
   hint?: Field;
 }
+
 interface ScoredRecords extends FoundRecords {
   score: number;
   /** The contract finds them as it is. */
