@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
+import { attempt } from '../core/errors';
 import { version } from '../package.json';
 
 /** The bundle of `entry.ts` as a function expression. The build defines it, in parts, which V8 scans faster. */
@@ -51,20 +52,12 @@ function writeCache(path: string, source: string, script: Script): void {
   }
 }
 
-function unlessItFails<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 function compileCommand(source: string): Program {
-  const path = unlessItFails(() => cachePath(process.argv[2] ?? ''));
-  const cachedData = path ? unlessItFails(() => readCache(path, source)) : undefined;
+  const path = attempt(() => cachePath(process.argv[2] ?? ''));
+  const cachedData = path ? attempt(() => readCache(path, source)) : undefined;
   const script = new Script(source, { filename: __filename, cachedData });
   if (path && (!cachedData || script.cachedDataRejected)) {
-    process.on('exit', () => unlessItFails(() => writeCache(path, source, script)));
+    process.on('exit', () => attempt(() => writeCache(path, source, script)));
   }
   return script.runInThisContext() as Program;
 }

@@ -18,3 +18,12 @@ export class Refusal extends Error {
 export class UserError extends Error {
   override readonly name = 'UserError';
 }
+
+/** For an action whose failure does no harm. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

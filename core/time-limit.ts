@@ -43,7 +43,7 @@ export function withinTimeLimit<T>(step: RunningRule, work: () => T): T {
   }
   for (let timerMs = LIMIT_MS * TIMER_MARGIN + (step.extraMs ?? 0); ;) {
     const startMs = processorMs();
-    const outcome = attempt(step, work, timerMs);
+    const outcome = runTimed(step, work, timerMs);
     if ('value' in outcome) return outcome.value;
     const usedMs = Math.min(processorMs() - startMs, timerMs);
     const limitMs = LIMIT_MS + (outcome.stopped.extraMs ?? 0);
@@ -70,7 +70,7 @@ export function mapWithinTimeLimit<T, R>(
 }
 
 /** The work's value, or the innermost step that was running when the timer ran out. */
-function attempt<T>(step: RunningRule, work: () => T, timerMs: number): { value: T } | { stopped: RunningRule } {
+function runTimed<T>(step: RunningRule, work: () => T, timerMs: number): { value: T } | { stopped: RunningRule } {
   const { script, context } = runner();
   running = step;
   context.work = work;

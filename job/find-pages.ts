@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { Refusal } from '../core/errors';
+import { attempt, Refusal } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
-import { attempt, isMissing } from '../project/files';
+import { isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';
 import { type Glob, PAGE_FILES, splitGlob } from '../project/globs';
 import { tinyglobby } from '../project/libraries';

@@ -1,17 +1,17 @@
 // What `run` checks, where it keeps each contract's state, and what it proposes after a failure.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { attempt, UserError } from '../core/errors';
 import type { Candidate } from '../assist/explain/explanation';
 import { allFollowed } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
 import { applyEdits } from '../core/contract/edit';
 import { isUrl } from '../core/url';
-import { UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
 import { unifiedDiff } from '../project/file-changes';
 import { type ContractFile, contractsAt, loadContractFile, placeOfContract } from '../project/contracts';
 import type { Run } from '../project/crawl';
-import { attempt, pathKeyOf, portablePath, relativePath } from '../project/files';
+import { pathKeyOf, portablePath, relativePath } from '../project/files';
 import type * as Repair from '../project/repair';
 import { readBaseline } from './baseline/file';
 

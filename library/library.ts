@@ -69,14 +69,10 @@ export function check<T = Fields>(input: Input, contract: Contract, options: Che
   if ((options as ChangeOptions).onChange)
     throw new UserError('check() cannot wait for "onChange". Give its result to compare(), or use checkUrl().');
   const given = resolveOptions(options);
-  const { result } = replay(
-    coreContract(contract),
-    { analysis: analyseInput(input, coreContract(contract), given), given },
-    undefined,
-    given,
-  );
+  const rules = coreContract(contract);
+  const { result } = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
   if (options.baseline === undefined) return result as Result<T>;
-  const comparison = compareWithBaseline(result, coreContract(contract), filePathOf(options.baseline), options);
+  const comparison = compareWithBaseline(result, rules, filePathOf(options.baseline), options);
   comparison.save?.();
   return comparison.result as Result<T>;
 }

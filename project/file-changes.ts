@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { UserError } from '../core/errors';
-import { attempt, IS_WINDOWS, isMissing, readReplaced, reasonOf } from './files';
+import { attempt, UserError } from '../core/errors';
+import { IS_WINDOWS, isMissing, readReplaced, reasonOf } from './files';
 import { patches } from './libraries';
 
 export interface FileContent {

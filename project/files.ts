@@ -90,15 +90,6 @@ export function distinctPaths(paths: readonly string[]): string[] {
   return [...spellings.values()];
 }
 
-/** For an action whose failure harms no file. */
-export function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Stops soon after `limit` bytes. */
 export async function readStream(stream: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];

@@ -38,9 +38,10 @@ export function testFixture(file: ContractFile, fixture: string): TestedFixture 
 }
 
 /** Records what the fixture gives now, keeping the clock and address that its expectation had. */
-export function acceptFixture(file: ContractFile, fixture: string): void {
+export function acceptFixture(file: ContractFile, fixture: string): Expectation {
   const { actual } = replayFixture(file, fixture);
   writeFiles([{ path: expectationPath(file, fixture), content: formatExpectation(actual) }]);
+  return actual;
 }
 
 /** Removes what runs that were killed while they added or recorded these fixtures have left. */

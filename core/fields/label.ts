@@ -4,6 +4,7 @@ import { childrenOf, descendantsOf, type Element, type Node, parentOf, rangeOf, 
 import { escapePattern } from '../pattern';
 import type { Range } from '../range';
 import { HEADINGS } from '../parse/element-names';
+import { elementAfter } from '../select/adapter';
 import { htmlElementOf, type PageText } from '../text/page-text';
 import { normalizeLine } from '../whitespace';
 import type { Extraction } from './extraction';
@@ -76,12 +77,6 @@ export function labelsIn(page: PageText, scope?: Scope): string[] {
 
 function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
   return lineNodesOf(scope?.nodes ?? scope?.roots ?? [htmlElementOf(page.document)], page.rules);
-}
-
-function elementAfter({ next }: Node): Element | undefined {
-  let node = next;
-  while (node && node.kind !== 'element') node = node.next;
-  return node ?? undefined;
 }
 
 /** In a row of headers, the next cell is another label. A cell that holds only the colon is passed over. */

@@ -43,6 +43,10 @@ export function elementBefore(node: Node): Element | undefined {
   return previous ?? undefined;
 }
 
+export function elementAfter({ next }: Node): Element | undefined {
+  return elementFrom(next);
+}
+
 /** This node if it is an element, or else the first of its later siblings that is. */
 export function elementFrom(node: Node | null): Element | undefined {
   let next = node;

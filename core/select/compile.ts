@@ -7,7 +7,7 @@ import { asciiLowerCase } from '../parse/characters';
 import { interned } from '../parse/tag-names';
 import type { Element, Node, Parent } from '../parse/tree';
 import { messageOf } from '../wording';
-import { adapter, cachedChildren, elementBefore, elementFrom, isEmpty, type Position, positionOf } from './adapter';
+import { adapter, cachedChildren, elementAfter, elementBefore, isEmpty, type Position, positionOf } from './adapter';
 import { attributeMatcher } from './attribute';
 import { containsMatcher } from './contains';
 import { lookingAhead, lookingBack, type Matcher, memory } from './relations';
@@ -28,8 +28,8 @@ const PLAIN_PSEUDOS = new Map<string, Matcher>([
   ['root', isRoot],
   ['empty', isEmpty],
   ['first-child', (element) => !elementBefore(element)],
-  ['last-child', (element) => !elementFrom(element.next)],
-  ['only-child', (element) => !elementBefore(element) && !elementFrom(element.next)],
+  ['last-child', (element) => !elementAfter(element)],
+  ['only-child', (element) => !elementBefore(element) && !elementAfter(element)],
   ['first-of-type', (element) => positionOf(element).ofType === 0],
   ['last-of-type', (element) => positionOf(element).lastOfType === 0],
   ['only-of-type', (element) => positionOf(element).ofType === 0 && positionOf(element).lastOfType === 0],

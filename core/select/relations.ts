@@ -2,7 +2,7 @@
 // Only final answers are stored, as a time limit may stop a matcher anywhere and run it again.
 import { SelectorType } from 'css-what';
 import { type Element, firstChildOf, parentOf } from '../parse/tree';
-import { cachedChildren, elementBefore, elementFrom } from './adapter';
+import { cachedChildren, elementAfter, elementBefore, elementFrom } from './adapter';
 
 /** `scope` is the element that `:scope` means; without one it means the root. */
 export type Matcher = (element: Element, scope?: Element) => boolean;
@@ -11,8 +11,6 @@ export type Matcher = (element: Element, scope?: Element) => boolean;
 export type Memory<T> = (scope: Element | undefined) => WeakMap<Element, T>;
 
 type Move = (element: Element) => Element | undefined;
-
-const elementAfter: Move = (element) => elementFrom(element.next);
 
 /** Answers that depend on `:scope` are forgotten when it changes. None keeps a page alive. */
 export function memory<T>(dependsOnScope: boolean): Memory<T> {

@@ -159,7 +159,7 @@ function dayOf(text: string, locale: string): WrittenDate | undefined {
     let count = Math.min(words.length, phrases.maxWords);
     while (count > 0 && !takePhrase(words.slice(-count).join(' '))) count--;
     if (count === 0) return undefined;
-    while (count-- > 0) words.pop();
+    words.length -= count;
   }
   if (month === undefined || day === undefined) return undefined;
   return { year, month, day, weekday, isShort: false, hasMonthName: true };

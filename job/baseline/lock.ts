@@ -5,9 +5,9 @@ import * as fs from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../../core/errors';
+import { attempt, UserError } from '../../core/errors';
 import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project/file-changes';
-import { attempt, isMissing } from '../../project/files';
+import { isMissing } from '../../project/files';
 
 const RENEW_MS = 2000;
 /** For a run that is suspended or on another machine, or whose process id has gone to another process. */

@@ -5,7 +5,7 @@ import { allFollowed } from '../../core/contract/contract';
 import { passes } from '../../core/result';
 import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
-import { firstDifference, formatOutcome, readExpectation } from '../../project/expectation';
+import { firstDifference, formatOutcome } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
@@ -54,12 +54,12 @@ export function runTest(_: Workspace, { contract, uri }: PageAndContract): TestR
 
 export function acceptTest(_: Workspace, { contract, uri }: PageAndContract): Accepted {
   const file = loadContractFile(keyOfUri(contract));
-  if (!claims(file, keyOfUri(uri)))
+  const fixture = keyOfUri(uri);
+  if (!claims(file, fixture))
     throw new UserError(
-      `${basename(keyOfUri(uri))} is no fixture of ${file.name}, so no test would use its expectation. Run "Generate Regression Test" to make it one.`,
+      `${basename(fixture)} is no fixture of ${file.name}, so no test would use its expectation. Run "Generate Regression Test" to make it one.`,
     );
-  clearFixtureLeftovers(file, [keyOfUri(uri)]);
-  acceptFixture(file, keyOfUri(uri));
-  const path = expectationPath(file, keyOfUri(uri));
-  return { expectation: uriOf(path), passes: passes(readExpectation(path)!.outcome.status) };
+  clearFixtureLeftovers(file, [fixture]);
+  const { outcome } = acceptFixture(file, fixture);
+  return { expectation: uriOf(expectationPath(file, fixture)), passes: passes(outcome.status) };
 }

@@ -11,7 +11,7 @@ import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
 import { firstPageOf, recordingIndexOf } from '../../project/recording';
-import { MAX_RECORDED_FIXTURES, recordedGiven, recordedPagesOf } from '../../project/replay';
+import { givenOf, knownGivenOf, MAX_RECORDED_FIXTURES, recordedPagesOf } from '../../project/replay';
 import type { PageParams } from '../protocol';
 import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
@@ -117,7 +117,7 @@ export class Pages {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
     const rules = contract?.contract ?? defaultContract();
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
-    const given = { now: new Date().toISOString(), ...expected.given };
+    const given = givenOf({ given: expected.given });
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
     const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;
@@ -169,7 +169,7 @@ export class Pages {
 function readExpected(path: string, page: string): Expected {
   try {
     const expectation = readExpectation(path);
-    return { expectation, given: expectation?.given ?? recordedGiven(page) };
+    return { expectation, given: knownGivenOf({ path: page }, expectation) };
   } catch (error) {
     if (error instanceof UserError) return { damage: error.message };
     throw error;

@@ -4,7 +4,7 @@ import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { placeOf } from '../../range';
 import { Refusal } from '../../errors';
 import type { Finding } from '../../result';
-import type { InputConfig } from './accept';
+import { type InputConfig, startOf } from './accept';
 
 export const SNIFFED_BYTES = 65_536;
 
@@ -52,7 +52,7 @@ function sniff(bytes: Uint8Array, charset?: string): string {
     sniffer.write(Buffer.from(markup, 'latin1'));
     return sniffer.resultType <= ResultType.META_TAG;
   };
-  const start = Buffer.from(bytes.subarray(0, SNIFFED_BYTES)).toString('latin1');
+  const start = startOf(bytes, SNIFFED_BYTES).toString('latin1');
   if (isSettledBy(OPENING.exec(start)![0])) return sniffer.encoding;
   for (const [markup] of start.matchAll(MARKUP)) if (/^<meta/i.test(markup) && isSettledBy(markup)) break;
   return sniffer.encoding;

@@ -155,7 +155,7 @@ const STRUCTURE = /^(table|h[1-6]|pre|blockquote)$/;
 const MAX_SLOTS_PER_CELL = 20;
 
 function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {
-  return Math.max(1, Number.parseInt(cell.attribute(name) ?? '', 10) || 1);
+  return Math.max(1, integerOf(cell, name) ?? 1);
 }
 
 /** False for a table that only lays out the page: its cells are written as ordinary blocks. */
