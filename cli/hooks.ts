@@ -2,7 +2,8 @@
 import type { Command } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal, UserError } from '../core/errors';
-import { EXIT_CODES, type Finding, passes } from '../core/result';
+import type { Finding } from '../core/result';
+import { EXIT_CODES, passes } from '../core/status';
 import type { BaselineResult } from '../job/baseline/types';
 import { reasonOf } from '../project/files';
 import { HOOK_FAILED, WRONG_CALL } from './exit';

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal, UserError } from '../core/errors';
-import { EXIT_CODES } from '../core/result';
+import { EXIT_CODES } from '../core/status';
 import { version } from '../package.json';
 import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
 import { endForLostOutput, note, withoutSecretsInUrls, writeOutput } from './terminal';

@@ -10,17 +10,9 @@ import { fingerprintOf } from './parse/input/fingerprint';
 import { checkIsNoArchive, formatWarnings } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './errors';
-import {
-  detached,
-  errorsFirst,
-  type Fields,
-  type Finding,
-  type Meta,
-  passes,
-  type Result,
-  type Status,
-  strictly,
-} from './result';
+import { finding, withoutAllowed, withoutData } from './findings/findings';
+import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, strictly } from './result';
+import { passes, type Status } from './status';
 import { damageWarnings } from './text/damage';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
@@ -56,6 +48,8 @@ export interface AnalyseOptions extends Given {
 
 export interface Analysis {
   result: Result;
+  /** This page's findings with their data, which those of `result` leave out. */
+  findings: Finding[];
   /** The decoded page, which the findings' ranges refer to. */
   source?: string;
   page?: PageText;
@@ -100,9 +94,10 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     findings.push(error.finding);
   }
   const content = page && { text: page.isRootMissing ? '' : detached(page.text), fields: fieldsOf(trace) };
-  const verdict = { status, findings };
+  const verdict = { status, findings: withoutAllowed(findings, config.allow) };
   return {
     result: resultOf(isStrict(contract, options) ? strictly(verdict) : verdict, meta, content),
+    findings: verdict.findings,
     source,
     page,
     trace: options.textOnly ? undefined : trace,
@@ -118,7 +113,7 @@ export function isStrict({ config }: Contract, { strict, textOnly }: AnalyseOpti
 /** For a page that never reached the pipeline, such as one that could not be fetched. */
 export function refusedAnalysis({ status, finding }: Refusal, contract: Contract, now: string): Analysis {
   const result = resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
-  return { result, links: { followed: [], lists: [] } };
+  return { result, findings: [finding], links: { followed: [], lists: [] } };
 }
 
 /** The text that a page's ranges refer to. Empty if it cannot be decoded. */
@@ -156,16 +151,8 @@ function read(
 function textWarnings(page: PageText): Finding[] {
   const { skipped, relativeLinks } = page.rendering;
   const warnings = damageWarnings(skipped, page.document.source);
-  if (relativeLinks[0]) {
-    const message = 'Relative links are written as they stand. Set "url" in the contract to make them absolute.';
-    warnings.push({
-      code: 'relative-link',
-      severity: 'warning',
-      message,
-      rule: 'text.links',
-      range: startTagOf(relativeLinks[0]),
-    });
-  }
+  if (relativeLinks[0])
+    warnings.push(finding('relative-link', {}, { rule: 'text.links', range: startTagOf(relativeLinks[0]) }));
   return warnings;
 }
 
@@ -179,6 +166,6 @@ function resultOf(
   meta: Meta,
   content: { text: string; fields: Fields } | undefined,
 ): Result {
-  const findings = errorsFirst(all).map((finding) => ({ ...finding, message: detached(finding.message) }));
+  const findings = errorsFirst(all).map((each) => ({ ...withoutData(each), message: detached(each.message) }));
   return { status, retryable: false, ...(passes(status) ? content : content && { partial: content }), findings, meta };
 }

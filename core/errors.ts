@@ -1,15 +1,18 @@
-import type { Finding, Status } from './result';
+import { type DetailedFinding, type Finding, statusOf } from './findings/findings';
+import type { Status } from './status';
 
 /** Ends a check at once. Any stage may throw it; it always comes out as a result. */
 export class Refusal extends Error {
+  readonly status: Status;
   readonly finding: Finding;
 
-  constructor(
-    readonly status: Status,
-    finding: Omit<Finding, 'severity'>,
-  ) {
-    super(finding.message);
-    const { code, ...rest } = finding;
+  constructor(finding: DetailedFinding);
+  /** Passes on the failure of a check that has already ended. */
+  constructor(status: Status, finding: Omit<Finding, 'severity'>);
+  constructor(first: DetailedFinding | Status, passedOn?: Omit<Finding, 'severity'>) {
+    const { code, ...rest } = typeof first === 'string' ? passedOn! : first;
+    super(rest.message);
+    this.status = typeof first === 'string' ? first : statusOf(first);
     this.finding = { code, severity: 'error', ...rest };
   }
 }

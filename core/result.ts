@@ -1,37 +1,7 @@
-import type { Range } from './range';
+import { type Finding, withoutData } from './findings/findings';
+import { passes, type Status } from './status';
 
-export const EXIT_CODES = {
-  ok: 0,
-  empty: 0,
-  'contract-failed': 1,
-  'transport-failed': 3,
-  'invalid-input': 4,
-  'decode-failed': 5,
-  'parse-failed': 6,
-  'error-page': 7,
-  'needs-browser': 8,
-} as const;
-
-export type Status = keyof typeof EXIT_CODES;
-
-export function passes(status: Status): boolean {
-  return EXIT_CODES[status] === 0;
-}
-
-export interface Finding {
-  /** Stable: codes are never renamed. */
-  code: string;
-  severity: 'error' | 'warning';
-  message: string;
-  /** The path of the rule in the contract, such as `require[0]`. */
-  rule?: string;
-  /** Offsets into the decoded page. */
-  range?: Range;
-  /** Under a contract with `next` or `follow`: the page that it is about, which `range` is in. */
-  page?: string;
-  /** For a page that `follow` led to: the contract that `rule` is in, relative to the first one. */
-  contract?: string;
-}
+export type { Finding };
 
 export type FieldValue = string | number | boolean | null | FieldValue[] | Fields;
 export interface Fields {
@@ -81,7 +51,7 @@ export function contentOf(result: Result): { text: string; fields: Fields } {
 /** The result with more findings, the errors first. An error fails a result that passed. */
 export function withFindings(result: Result, more: readonly Finding[]): Result {
   const { findings: earlier, meta, ...head } = result;
-  const findings = errorsFirst([...more, ...earlier]);
+  const findings = errorsFirst([...more.map(withoutData), ...earlier]);
   if (!passes(result.status) || findings[0]?.severity !== 'error') return { ...head, findings, meta };
   const { text: _text, fields: _fields, ...rest } = head;
   return { ...rest, status: 'contract-failed', partial: contentOf(result), findings, meta };

@@ -1,5 +1,6 @@
 import type { Analysis } from '../core/analyse';
-import { contentOf, detached, type Finding, passes, type Result } from '../core/result';
+import { contentOf, detached, type Finding, type Result } from '../core/result';
+import { passes } from '../core/status';
 import type * as Markdown from '../core/text/markdown/markdown';
 
 const TOO_LARGE: Finding = {

@@ -8,7 +8,8 @@ export type { Repair } from '../assist/edits/repair';
 export type { Candidate, Difference, Explanation, RuleRepair } from '../assist/explain/explanation';
 export type { Learned, LearningProblem } from '../assist/learn/learned';
 export type { Range } from '../core/range';
-export type { Fields, FieldValue, Finding, Meta, ParserInfo, Status } from '../core/result';
+export type { Fields, FieldValue, Finding, Meta, ParserInfo } from '../core/result';
+export type { Status } from '../core/status';
 export type { Changes, RecordChanges } from '../job/baseline/types';
 export type { Outcome };
 

@@ -1,4 +1,5 @@
-import type { Fields, Status } from '../core/result';
+import type { Fields } from '../core/result';
+import type { Status } from '../core/status';
 
 /** The part of a result that an expectation pins. Nothing in it varies between machines or parser paths. */
 export interface Outcome {

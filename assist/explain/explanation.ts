@@ -1,6 +1,7 @@
 // What `explain` gives. Plain data.
 import type { Range } from '../../core/range';
-import type { FieldValue, Status } from '../../core/result';
+import type { FieldValue } from '../../core/result';
+import type { Status } from '../../core/status';
 import type { Repair } from '../edits/repair';
 
 /** What happened to the page at one rule. */

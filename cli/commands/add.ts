@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';
-import { errorsOf, passes } from '../../core/result';
+import { errorsOf } from '../../core/result';
+import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';

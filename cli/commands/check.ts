@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { isUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { withBaseline } from '../../job/baseline/compare';

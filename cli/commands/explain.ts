@@ -4,7 +4,7 @@ import type { Repair } from '../../assist/edits/repair';
 import type { Explanation } from '../../assist/explain/explanation';
 import { decodedSource } from '../../core/analyse';
 import { placeOf, type Range } from '../../core/range';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { isUrl } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { baselineFieldsIn } from '../../job/baseline/file';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
-import { EXIT_CODES } from '../../core/result';
+import { EXIT_CODES } from '../../core/status';
 import { checkFirstPage } from '../../job/check-run';
 import { inert } from '../../library/inert';
 import { withMarkdown } from '../../library/markdown';

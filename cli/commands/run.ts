@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';

@@ -2,7 +2,8 @@
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { placeOf, type Range } from '../../core/range';
-import { type Fields, type FieldValue, type Finding, passes, type Result } from '../../core/result';
+import type { Fields, FieldValue, Finding, Result } from '../../core/result';
+import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
 import type { BaselineResult } from '../../job/baseline/types';
 import { inert, oneLine } from '../../library/inert';

@@ -31,7 +31,7 @@ import type {
 import { entriesOf, formatPath } from './rule-path';
 
 export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
-  return fieldTree(fields, format).map(compileField);
+  return fieldTree(fields, format).map((node) => compileField(node));
 }
 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
@@ -66,7 +66,7 @@ function typeOfConstant(value: Field['value']): FieldType {
   return typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'boolean' : 'text';
 }
 
-function compileField(node: FieldNode): FieldPlan {
+function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
   const { name, path, rule, parent, field } = node;
   if (field.follow !== undefined) {
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
@@ -75,13 +75,15 @@ function compileField(node: FieldNode): FieldPlan {
       follow: { link: field.follow, contract: ruleOf(node, 'contract')!, mayBeGone: field.optional === true },
     };
   }
-  const children = node.children.map(compileField);
+  const allow = allowedAround.concat(field.allow ?? []);
+  const children = node.children.map((child) => compileField(child, allow));
   const shared = {
     name,
     path,
     rule,
     parent: parent?.rule,
     message: field.message,
+    allow,
     isOptional: field.optional === true || field.min === 0 || field.default !== undefined || field.value === null,
     fallback: fallbackOf(field),
   };

@@ -100,7 +100,7 @@ function checkChoice(node: FieldNode, report: ReportProblem): void {
   if (choices >= MAX_CHOICE_DEPTH) {
     return report(`"either" may be nested ${MAX_CHOICE_DEPTH} deep. Put the definitions into one list.`, 'either');
   }
-  const others = Object.keys(field).filter((key) => !['either', 'optional', 'message'].includes(key));
+  const others = Object.keys(field).filter((key) => !['either', 'optional', 'allow', 'message'].includes(key));
   refuse(field, others, 'belongs to a definition. Move it into the entries of "either"', report);
   if (field.optional && !isNested && definitionNodes(node).some(({ kind }) => kind === 'list')) {
     report(`"optional" ${HIDES_BREAKAGE}`, 'optional');

@@ -13,6 +13,7 @@ import {
   checkedString,
   count,
   defaulted,
+  doubtCodes,
   message,
   oneOrMore,
   optional,
@@ -119,6 +120,7 @@ const sharedKeys = {
   ),
   min: optional(count, 'The fewest records, or values of `many`. The default is 1.'),
   max: optional(count, 'The most records, or values of `many`.'),
+  allow: optional(doubtCodes, 'The doubts that you have looked at and accept, for this field and those inside it.'),
   message,
 };
 
@@ -248,6 +250,7 @@ export const nextLink = z.union([
       map: true,
       query: true,
       pick: true,
+      allow: true,
       message: true,
     }).shape,
     parts: optional(fieldMap, 'The values that `template` joins, by name.'),

@@ -23,6 +23,8 @@ interface Shared {
   parent?: string;
   /** Said first when the field fails. */
   message?: string;
+  /** The doubts that its `allow` accepts, with those of the fields around it. */
+  allow: string[];
   /** It may have no value, or no record. */
   isOptional: boolean;
   /** Its `default`: the result when it finds nothing. */

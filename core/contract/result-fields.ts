@@ -22,7 +22,7 @@ export function resultFields({ config, followed }: Contract, isInRecord = false)
 function asFollowed({ name, path, rule, follow }: ValuePlan, link: FieldPlan, fields: FieldPlan[]): FieldPlan {
   const links = definitionsOf(link);
   const isOptional = follow!.mayBeGone || [link, ...links].some((each) => each.isOptional);
-  const shared = { name, path, rule, isOptional, columns: [], labels: [], fields };
+  const shared = { name, path, rule, isOptional, allow: [], columns: [], labels: [], fields };
   if (!links.some((each) => each.kind === 'value' && each.many))
     return { ...shared, kind: 'group', source: { kind: 'element', select: [] } };
   const source = { kind: 'member', path: { value: '$', rule } } as const;

@@ -1,6 +1,7 @@
 // The pieces that contracts are made of. A `description` is what hover and completion show, and `x-holds` tells the
 // editor what a string is.
 import * as z from 'zod/mini';
+import { DOUBT_CODES } from '../findings/findings';
 import { PATTERN_FLAGS } from '../pattern';
 import { selectorProblem } from '../select/compile';
 import { messageOf, quote } from '../wording';
@@ -66,3 +67,5 @@ export function exactlyOneOf<T extends object>(kinds: readonly (keyof T & string
     }
   });
 }
+
+export const doubtCodes = z.array(z.enum(DOUBT_CODES));

@@ -7,7 +7,7 @@ import { quote } from '../wording';
 import { fieldMap, nextLink } from './field-schema';
 import type { FieldPlan, NextPlan } from './plan';
 import { marker, requirement } from './rule-schema';
-import { checkedString, defaulted, oneOrMore, optional, selector } from './schema-parts';
+import { checkedString, defaulted, doubtCodes, oneOrMore, optional, selector } from './schema-parts';
 
 const encoding = checkedString((label) => {
   const name = label === 'auto' ? label : normalizeEncoding(label);
@@ -132,6 +132,7 @@ export const contractSchema = z.strictObject({
     true,
     'Recognize bot checks, server errors, redirects, consent walls and application shells.',
   ),
+  allow: defaulted(doubtCodes, [], 'The doubts that you have looked at and accept, for the page and all its fields.'),
   strict: defaulted(z.boolean(), false, 'Make every warning an error.'),
   fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });

@@ -1,6 +1,7 @@
 // What every step of reading fields shares.
 import type { FieldPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
+import { type Code, type DataOf, finding, isDoubt } from '../findings/findings';
 import { lazy } from '../memo';
 import type { Range } from '../range';
 import type { Finding } from '../result';
@@ -55,9 +56,18 @@ export class Extraction {
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
   fail(field: FieldPlan, path: string, failure: Failure): { message: string; range: Range } {
     const { code, message, range, rule = field.rule, custom = field.message } = failure;
-    const finding = violation(code, `${path}: ${message}`, rule, range, custom);
-    this.reports.push({ path, finding, identity: failure });
-    return { message: finding.message, range };
+    const found = failure.data
+      ? findingOf(field, path, failure)
+      : violation(code, `${path}: ${message}`, rule, range, custom);
+    this.reports.push({ path, finding: found, identity: failure });
+    return { message: found.message, range };
+  }
+
+  /** Reports a doubt or a warning, which leaves the value as it was read. Only a rule's first of each code is kept. */
+  report(field: FieldPlan, path: string, failure: Failure): void {
+    if (field.allow.includes(failure.code) || this.config.allow.includes(failure.code)) return;
+    const identity = `${failure.code} ${failure.rule ?? field.rule}`;
+    this.reports.push({ path, finding: findingOf(field, path, failure), identity });
   }
 
   /** Reports the first warning of its kind for a rule; the other records would only repeat it. */
@@ -79,7 +89,8 @@ export class Extraction {
   }
 
   adoptWarnings(trial: Extraction): void {
-    for (const report of trial.reports) if (report.finding.severity === 'warning') this.reports.push(report);
+    for (const report of trial.reports)
+      if (report.finding.severity === 'warning' || isDoubt(report.finding)) this.reports.push(report);
   }
 
   /** The findings since the last call. */
@@ -89,4 +100,9 @@ export class Extraction {
       if (!firsts.has(identity)) firsts.set(identity, finding);
     return [...firsts.values()];
   }
+}
+
+function findingOf(field: FieldPlan, path: string, failure: Failure): Finding {
+  const { code, data, range, rule = field.rule, custom = field.message } = failure;
+  return finding(code as Code, data as DataOf<Code>, { rule, range, path, custom });
 }

@@ -1,9 +1,12 @@
 // What looking for a field in one scope gives, and how the lookups of many scopes are handled at once.
+import { type Code, type DataOf, messageFor } from '../findings/findings';
 import type { Range } from '../range';
 
 /** What is wrong with one field in one record. */
 export interface Failure {
   code: string;
+  /** What the table of findings makes the message from. */
+  data?: unknown;
   /** Follows the field's path and a colon. */
   message: string;
   range: Range;
@@ -11,6 +14,10 @@ export interface Failure {
   rule?: string;
   /** That rule's own `message`, in place of the field's. */
   custom?: string;
+}
+
+export function failure<C extends Code>(code: C, data: DataOf<C>, range: Range, rule?: string): Failure {
+  return { code, data, message: messageFor(code, data), range, rule };
 }
 
 /** What was found for a field in one scope. With a `failure`, even an optional field fails. */

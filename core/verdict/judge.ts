@@ -4,7 +4,9 @@ import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../errors';
-import type { Finding, Status } from '../result';
+import { withoutAllowed } from '../findings/findings';
+import type { Finding } from '../result';
+import type { Status } from '../status';
 import type { PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
 import { readNext } from '../fields/links';
@@ -58,7 +60,8 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
     const message = 'Expected some text, but none was extracted.';
     findings.splice(emptyTextPlace, 0, violation('empty-text', message, 'text', anchorOf(page)));
   }
-  if (!findings.some(({ severity }) => severity === 'error')) return isEmpty(page, config, trace) ? 'empty' : 'ok';
+  if (!withoutAllowed(findings, config.allow).some(({ severity }) => severity === 'error'))
+    return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
   // Where the contract has found the page's data and cannot read it, a browser is not the remedy.
   const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');

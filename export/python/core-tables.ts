@@ -3,7 +3,7 @@ import { CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES } from '../
 import { MARKUP, SNIFFED_BYTES } from '../../core/parse/input/decode';
 import * as formats from '../../core/parse/input/formats';
 import { MAX_DEPTH, MAX_NODES, MIN_NODE_LIMIT } from '../../core/parse/limits';
-import { EXIT_CODES } from '../../core/result';
+import { EXIT_CODES } from '../../core/status';
 import {
   BLOCKS,
   HEADINGS,

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { definitionsOf, type FieldPlan, fieldsIn } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
-import type { Fields, Finding, Result, Status } from '../../core/result';
+import type { Fields, Finding, Result } from '../../core/result';
+import type { Status } from '../../core/status';
 import { plural, quote } from '../../core/wording';
 import { asRecords, type FlatField, flatFieldsOf } from '../flat-fields';
 import { type Baseline, baselineOf } from './file';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { allFollowed } from '../../core/contract/contract';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
 import { firstDifference, formatOutcome } from '../../project/expectation';

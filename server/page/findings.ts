@@ -2,7 +2,7 @@
 import type { Range } from 'vscode-languageserver';
 import { type Element, type Node, parentOf, rangeOf, type Text } from '../../core/parse/tree';
 import type { Range as Offsets } from '../../core/range';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import type { PageText } from '../../core/text/page-text';
 import { lineSpans } from '../../core/text/source-map';
 import { firstDifference, outcomeOf, sameOutcome } from '../../project/expectation';

@@ -7,7 +7,7 @@ import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
 import { blockLines } from '../../core/contract/yaml-text';
 import { resultOf, type Trace } from '../../core/fields/trace';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { Alike, Note, PageParams, ParamsOf, Taught } from '../protocol';

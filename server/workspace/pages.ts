@@ -5,7 +5,7 @@ import type { CheckedPage, Fixture } from '../../assist/pages';
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, defaultContract } from '../../core/contract/contract';
 import { lazy } from '../../core/memo';
-import { passes } from '../../core/result';
+import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';

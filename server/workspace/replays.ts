@@ -97,9 +97,15 @@ export class Replays {
     const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), given]);
     return this.pages.get(`${path}\n${contract.sha256}`, stamp, () => {
       this.stopIfCancelled();
-      const { result, trace, links, source = '' } = analyse(edited?.text.getText() ?? read(), contract, given);
+      const {
+        result,
+        findings,
+        trace,
+        links,
+        source = '',
+      } = analyse(edited?.text.getText() ?? read(), contract, given);
       // A copy, as a slice of a string keeps its whole page alive.
-      return { uri, analysis: structuredClone({ result, trace, links }), text: positionsIn(source) };
+      return { uri, analysis: structuredClone({ result, findings, trace, links }), text: positionsIn(source) };
     });
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { EXIT_CODES } from '../../core/result';
+import { EXIT_CODES } from '../../core/status';
 import { connect, PULLS } from '../support/server';
 import { workspace } from '../support/workspace';
 import { checkByCommand, checkInServer, CONTRACT, filesOf, PAGE } from './attempts';

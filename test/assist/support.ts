@@ -5,7 +5,8 @@ import { checkedPageOf, type Fixture } from '../../assist/pages';
 import { analyse, type Input } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { applyEdits } from '../../core/contract/edit';
-import { type Fields, passes } from '../../core/result';
+import type { Fields } from '../../core/result';
+import { passes } from '../../core/status';
 
 const given = { now: '2026-03-06T00:00:00Z' };
 
