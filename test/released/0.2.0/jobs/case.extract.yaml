@@ -1,0 +1,4 @@
+version: 1
+fields:
+  stage: .stage
+  fee: { select: .fee, type: money }
