@@ -7,7 +7,7 @@ import { fieldsOf, type Trace } from './fields/trace';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
-import { checkIsNoArchive, formatWarnings } from './parse/input/formats';
+import { checkIsNoArchive, formatDoubts } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './errors';
 import { finding, withoutAllowed, withoutData } from './findings/findings';
@@ -85,7 +85,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     findings.push(...textWarnings(page));
-    if (options.textOnly && page.isRootMissing) throw new Refusal('contract-failed', missingRoot(page));
+    if (options.textOnly && page.isRootMissing) throw new Refusal(missingRoot(page));
     const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements, pageNumber };
     status = options.textOnly ? 'ok' : judge(page, config, circumstances, gathered);
   } catch (error) {
@@ -141,10 +141,16 @@ function read(
   meta.encoding = typeof input === 'string' ? 'utf-8' : encodingOf(input, config.input, charset);
   const decoded =
     typeof input === 'string'
-      ? { source: input.startsWith('\uFEFF') ? input.slice(1) : input, hasReplacements: false, warnings: [] }
+      ? {
+          source: input.startsWith('\uFEFF') ? input.slice(1) : input,
+          encoding: 'utf-8',
+          hasReplacements: false,
+          warnings: [],
+        }
       : decode(input, meta.encoding, config.input);
+  meta.encoding = decoded.encoding;
   checkIsText(decoded.source);
-  const doubts = config.input.format === 'json' ? [] : formatWarnings(decoded.source);
+  const doubts = config.input.format === 'json' ? [] : formatDoubts(decoded.source);
   return { ...decoded, hasZeroByte, warnings: [...decoded.warnings, ...doubts] };
 }
 

@@ -1,6 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { lazy } from './memo';
 import { Refusal } from './errors';
+import { finding } from './findings/findings';
 
 /** Of processor time: a step that only waited, on a busy or suspended machine, has used none. */
 const LIMIT_MS = 1000;
@@ -10,11 +11,6 @@ const TIMER_MARGIN = 1.2;
 const MAX_TIMER_GROWTH = 3;
 /** The work for one timer, in units of about one selector test. */
 const BATCH_SIZE = 20_000;
-const ADVICE = {
-  pattern: 'Avoid nested repetition such as (a+)+.',
-  selector: 'Use fewer steps or alternatives.',
-  jsonpath: 'Use .. less often, and avoid nested repetition in match() and search().',
-};
 
 export interface RunningRule {
   rule: string;
@@ -92,9 +88,5 @@ function processorMs(): number {
 }
 
 function tooSlow({ rule, kind }: RunningRule): Refusal {
-  return new Refusal('contract-failed', {
-    code: `${kind}-timeout`,
-    message: `The ${kind} of ${rule} did not finish within ${LIMIT_MS / 1000} s and was stopped. ${ADVICE[kind]}`,
-    rule,
-  });
+  return new Refusal(finding(`${kind}-timeout`, { rule, seconds: LIMIT_MS / 1000 }, { rule }));
 }

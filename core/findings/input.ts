@@ -1,4 +1,109 @@
 // The findings about a page's bytes, their decoding and parsing.
+import { quote } from '../wording';
 import type { FindingTable } from './kind';
 
-export const INPUT_FINDINGS = {} satisfies FindingTable;
+/** Where the first byte stands that the encoding does not have. */
+export interface BadByte {
+  encoding: string;
+  byteOffset: number;
+  line: number;
+}
+
+const notValid = ({ encoding, byteOffset, line }: BadByte): string =>
+  `The page is not valid ${encoding} at byte ${byteOffset} (line ${line}).`;
+
+const pastLimit = (problem: string): string => `The page ${problem}. Look for tags that are never closed.`;
+
+export const INPUT_FINDINGS = {
+  'too-large': {
+    severity: 'error',
+    status: 'invalid-input',
+    message: ({ maxBytes }: { maxBytes: number }) =>
+      `The page is larger than the limit of ${maxBytes} bytes. Raise input.maxBytes if that is expected.`,
+  },
+  'binary-input': {
+    severity: 'error',
+    status: 'invalid-input',
+    /** `format` is what the signature shows, if there is one. */
+    message: ({ format }: { format?: string }) =>
+      `Expected a page, but found ${format ?? 'mostly control characters: binary data, or UTF-16 without a byte order mark. For UTF-16, set input.encoding to utf-16le or utf-16be'}.`,
+  },
+  'web-archive': {
+    severity: 'error',
+    status: 'invalid-input',
+    message: ({ format }: { format: string }) => `Expected a page, but found ${format}.`,
+  },
+  'wrong-content-type': {
+    severity: 'error',
+    status: 'invalid-input',
+    message: ({ accepted, contentType }: { accepted: string[]; contentType: string }) =>
+      `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,
+  },
+
+  'decode-failed': {
+    severity: 'error',
+    status: 'decode-failed',
+    /** Without `badByte`, nothing was decoded. `isUtf8` says that the bytes are valid UTF-8. */
+    message: ({ badByte, isUtf8 }: { badByte?: BadByte; isUtf8: boolean }) => {
+      if (!badByte)
+        return 'The page declares an encoding that browsers refuse to read. Set input.encoding to its real one.';
+      const remedy = isUtf8 ? 'utf-8, which its bytes are valid in' : 'its real encoding, such as windows-1252';
+      return `${notValid(badByte)} Set input.encoding to ${remedy}, or input.onDecodeError to replace.`;
+    },
+  },
+  'decode-replaced': {
+    severity: 'warning',
+    message: (badByte: BadByte) => `${notValid(badByte)} Such bytes were replaced with U+FFFD.`,
+  },
+  'encoding-suspect': {
+    severity: ({ isReadAsUtf8 }: { isReadAsUtf8: boolean }) => (isReadAsUtf8 ? 'warning' : 'error'),
+    status: 'decode-failed',
+    message: ({ declared, isReadAsUtf8 }: { declared: string; isReadAsUtf8: boolean }) =>
+      isReadAsUtf8
+        ? `The page declares ${declared}, but its bytes are UTF-8, and were read as that. Set "input.encoding: utf-8" to say so.`
+        : `The page declares ${declared}, but its bytes are also valid UTF-8, which gives other characters. Set "input.encoding: utf-8" or "input.encoding: ${declared}".`,
+  },
+
+  'json-as-html': {
+    severity: 'doubt',
+    message: () =>
+      'Expected HTML, but found JSON. Read as HTML, its strings lose what looks like a tag, and "&amp;" and runs of spaces change. Check the address, or set "input: { format: json }".',
+  },
+  'xml-as-html': {
+    severity: 'doubt',
+    message: () =>
+      'Expected HTML, but found a feed or other XML. Read as HTML, <link> loses its text, CDATA is dropped or cut, and <empty/> tags swallow what follows. Set "url" to the address of the HTML page, or read it with an XML parser.',
+  },
+  'csv-as-html': {
+    severity: 'doubt',
+    message: () =>
+      'Expected HTML, but found CSV or a like table. Read as HTML, its cells lose what looks like a tag, and "&amp;", tabs and runs of spaces change. Set "url" to the address of the HTML page, or read it with a CSV parser.',
+  },
+
+  'fast-path-gave-up': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ reason }: { reason: string }) =>
+      `The fast parser gave up: ${reason}. Use "parser: auto" to fall back to the spec parser.`,
+  },
+  'too-many-nodes': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ limit }: { limit: number }) => pastLimit(`makes more than ${limit} nodes`),
+  },
+  'nesting-too-deep': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ limit }: { limit: number }) => pastLimit(`nests elements more than ${limit} deep`),
+  },
+  'too-complex': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ cause }: { cause: 'copies' | 'searches' }) =>
+      pastLimit(
+        cause === 'copies'
+          ? 'has too many misnested tags with huge attributes'
+          : 'has too many tags inside thousands of open elements',
+      ),
+  },
+} satisfies FindingTable;

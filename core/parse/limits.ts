@@ -1,5 +1,6 @@
 import type { Token } from 'parse5';
 import { Refusal } from '../errors';
+import { finding, type Place } from '../findings/findings';
 
 export const MAX_DEPTH = 20_000;
 export const MAX_NODES = 3_000_000;
@@ -19,33 +20,30 @@ export class Limits {
   }
 
   countNode(offset: number): void {
-    if (++this.nodes > this.maxNodes) refuse('too-many-nodes', `makes more than ${this.maxNodes} nodes`, offset);
+    if (++this.nodes > this.maxNodes)
+      throw new Refusal(finding('too-many-nodes', { limit: this.maxNodes }, at(offset)));
   }
 
   checkDepth(depth: number, offset: number): void {
-    if (depth > MAX_DEPTH) refuse('nesting-too-deep', `nests elements more than ${MAX_DEPTH} deep`, offset);
+    if (depth > MAX_DEPTH) throw new Refusal(finding('nesting-too-deep', { limit: MAX_DEPTH }, at(offset)));
   }
 
   /** To mend misnested tags the tree builder copies an element, and sorts its attributes anew each time. */
   countCopy(attributes: Token.Attribute[], offset: number): void {
     for (const { name, value } of attributes) this.steps += STEPS_PER_ATTRIBUTE + name.length + value.length;
-    this.checkSteps('has too many misnested tags with huge attributes', offset);
+    this.checkSteps('copies', offset);
   }
 
   countSearch(steps: number, offset: number): void {
     this.steps += steps;
-    this.checkSteps('has too many tags inside thousands of open elements', offset);
+    this.checkSteps('searches', offset);
   }
 
-  private checkSteps(problem: string, offset: number): void {
-    if (this.steps > MAX_SEARCH_STEPS) refuse('too-complex', problem, offset);
+  private checkSteps(cause: 'copies' | 'searches', offset: number): void {
+    if (this.steps > MAX_SEARCH_STEPS) throw new Refusal(finding('too-complex', { cause }, at(offset)));
   }
 }
 
-function refuse(code: string, problem: string, offset: number): never {
-  throw new Refusal('parse-failed', {
-    code,
-    message: `The page ${problem}. Look for tags that are never closed.`,
-    range: { start: offset, end: offset + 1 },
-  });
+function at(offset: number): Place {
+  return { range: { start: offset, end: offset + 1 } };
 }

@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import { html } from 'parse5';
 import { devDependencies, version } from '../../package.json';
 import { Refusal } from '../errors';
+import { finding } from '../findings/findings';
 import type { ParserInfo } from '../result';
 import { normalizeNewlines } from './characters';
 import { GaveUp, parseFast } from './fast';
@@ -53,12 +54,8 @@ export function parse(
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
     if (parser === 'fast') {
-      throw new Refusal('parse-failed', {
-        code: 'fast-path-gave-up',
-        message: `The fast parser gave up: ${error.message}. Use "parser: auto" to fall back to the spec parser.`,
-        rule: 'parser',
-        range: { start: error.offset, end: error.offset + 1 },
-      });
+      const range = { start: error.offset, end: error.offset + 1 };
+      throw new Refusal(finding('fast-path-gave-up', { reason: error.message }, { rule: 'parser', range }));
     }
     take('spec', error.message);
     return parseBySpec(source, scripting);

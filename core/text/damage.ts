@@ -1,6 +1,6 @@
 import { type Element, startTagOf } from '../parse/tree';
 import { placeOf } from '../range';
-import type { Finding } from '../result';
+import { type Finding, finding } from '../findings/findings';
 import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../parse/element-names';
 import type { Rendering } from './render';
 import { DEFAULT_SKIP } from './rules';
@@ -11,17 +11,9 @@ const MAX_WARNINGS = 20;
 export function damageWarnings(skipped: Rendering['skipped'], source: string): Finding[] {
   const damaged = skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
   return damaged.slice(0, MAX_WARNINGS).map(({ element, rule }) => {
-    const { name } = element;
-    const loss = `everything up to line ${placeOf(source, element.end).line} is skipped with it`;
-    return {
-      code: swallows(element) ? 'self-closing-ignored' : 'unclosed-skip',
-      severity: 'warning',
-      message: swallows(element)
-        ? `HTML ignores the slash in <${name}/>, so ${loss}. It needs an end tag, </${name}>.`
-        : `<${name}> is skipped and no </${name}> closes it, so ${loss}.`,
-      ...(rule !== DEFAULT_SKIP && { rule }),
-      range: startTagOf(element),
-    };
+    const overrun = { name: element.name, line: placeOf(source, element.end).line, isLoss: false };
+    const place = { rule: rule === DEFAULT_SKIP ? undefined : rule, range: startTagOf(element) };
+    return finding(swallows(element) ? 'self-closing-ignored' : 'unclosed-skip', overrun, place);
   });
 }
 

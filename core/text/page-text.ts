@@ -1,6 +1,6 @@
 import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
-import { type Document, type Element, outermost, rawTextOf } from '../parse/tree';
+import { childrenOf, type Document, type Element, outermost, rawTextOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import { selectAll } from '../select/select';
 import { resolveUrl } from '../url';
@@ -95,4 +95,12 @@ export function htmlElementOf(document: Document): Element {
   let node = document.first!;
   while (node.kind !== 'element') node = node.next!;
   return node;
+}
+
+/** Where to show that something is absent: the start tag of the root or body, or else the page's first line. */
+export function anchorOf({ roots, document }: PageText): Range {
+  const html = htmlElementOf(document);
+  const element = roots[0] === html ? childrenOf(html).find(({ name }) => name === 'body') : roots[0];
+  if (element && !element.isImplied) return startTagOf(element);
+  return { start: 0, end: /^.{0,80}/u.exec(document.source)![0].length };
 }

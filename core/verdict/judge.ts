@@ -4,17 +4,16 @@ import type { Circumstances } from '../fields/extraction';
 import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../errors';
-import { withoutAllowed } from '../findings/findings';
+import { finding, withoutAllowed } from '../findings/findings';
 import type { Finding } from '../result';
 import type { Status } from '../status';
-import type { PageText } from '../text/page-text';
+import { anchorOf, type PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
 import { readNext } from '../fields/links';
-import { morePagesSign } from './more-pages';
+import { pagerOf } from './more-pages';
 import { checkRequirement, missingRoot } from './requirements';
 import { findMarker } from '../text/search';
 import { errorPageSign, shellSign } from './signs';
-import { anchorOf, violation } from '../text/violation';
 
 /** What a check has gathered. It is filled as things arise, so a timeout loses none of it. */
 export interface Gathered {
@@ -39,8 +38,8 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   config.require.forEach((requirement, index) => {
     // Without its root there is no text for the other kinds of rule to be true or false of.
     if (page.isRootMissing && requirement.select === undefined) return;
-    const finding = checkRequirement(page, requirement, `require[${index}]`);
-    if (finding) findings.push(finding);
+    const unmet = checkRequirement(page, requirement, `require[${index}]`);
+    if (unmet) findings.push(unmet);
   });
   const { pageNumber } = circumstances;
   gathered.next = readNext(page, config, circumstances, findings);
@@ -53,12 +52,12 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
     trace,
   );
   if (config.next && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
-    const sign = morePagesSign(page, config, pageNumber);
-    if (sign) findings.splice(fieldsPlace, 0, sign);
+    const pager = pagerOf(page, config, pageNumber);
+    if (pager)
+      findings.splice(fieldsPlace, 0, finding('missing-next', pager.evidence, { rule: 'next', range: pager.range }));
   }
   if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
-    const message = 'Expected some text, but none was extracted.';
-    findings.splice(emptyTextPlace, 0, violation('empty-text', message, 'text', anchorOf(page)));
+    findings.splice(emptyTextPlace, 0, finding('empty-text', {}, { rule: 'text', range: anchorOf(page) }));
   }
   if (!withoutAllowed(findings, config.allow).some(({ severity }) => severity === 'error'))
     return isEmpty(page, config, trace) ? 'empty' : 'ok';
@@ -104,11 +103,11 @@ function looksForSigns({ builtInSigns, input }: Config): boolean {
 }
 
 function rejections(page: PageText, config: Config): Finding[] {
-  const findings = config.reject.flatMap((marker, index) => {
+  const findings = config.reject.flatMap((marker, index): Finding | [] => {
     const rule = `reject[${index}]`;
     const found = findMarker(page, marker, rule);
     return found
-      ? violation('rejected', `Found ${found.what}, which marks an error page.`, rule, found.range, marker.message)
+      ? finding('rejected', { match: found.what }, { rule, range: found.range, custom: marker.message })
       : [];
   });
   const sign = looksForSigns(config) && findings.length === 0 ? errorPageSign(page) : undefined;

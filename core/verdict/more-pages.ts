@@ -1,14 +1,14 @@
-// Signs that a list goes on, on a page where `next` finds nothing. Without them a renamed link would end the list unseen.
+// Signs that a list goes on. Without them, a renamed link or a new pager would end the list unseen.
 import type { Config } from '../contract/schema';
 import { bodyOf } from '../fields/json';
 import { isDisabled } from '../fields/links';
-import { ancestorsOf, type Element, startTagOf } from '../parse/tree';
-import type { Finding } from '../result';
+import { names } from '../parse/element-names';
+import { ancestorsOf, childrenOf, type Element, parentOf, rawTextOf, startTagOf } from '../parse/tree';
+import type { PagerEvidence } from '../findings/page';
+import type { Range } from '../range';
 import { concealerOf } from '../text/concealed';
-import type { PageText } from '../text/page-text';
-import { anchorOf, violation } from '../text/violation';
+import { anchorOf, type PageText } from '../text/page-text';
 import { resolveUrl, withoutSecrets } from '../url';
-import { quote } from '../wording';
 
 /** A whole label, less its arrows. "Next month" and "Next article" are no pager's. */
 const NEXT_LABEL =
@@ -18,18 +18,34 @@ const NEXT_MEMBER =
   /^(?:next_?(?:page)?_?(?:url|link|href|cursor|token|offset|number)?|has_?(?:more|next)_?(?:pages?|results)?|continuation_?(?:token)?)$/i;
 /** How deep a JSON body keeps what it says about its pages: `meta.links.next`. */
 const MAX_DEPTH = 4;
+const ARROW_LABEL = /^[>›»→⟩❯▶►]$/;
+/** A label that only a list's pager has, unlike "Next" and "Show more". */
+const PAGING_LABEL = /page|results|older|load more|seite|p[áa]gina|strona|ページ|[页頁]/i;
+const PAGER_NAME = /pagin|pager|paging|page-?(?:nav|link|num)/i;
+/** These have a "Next" and numbers too. */
+const OTHER_WIDGET_NAME = /carousel|slide|swiper|slick|gallery|lightbox|calendar|datepicker|wizard/i;
+/** An attribute that holds a script, or that a framework binds one to. */
+const HANDLER_NAME = /click|^hx-(?:get|post)$|^data-(?:page|action)/;
+const IDLE_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*$/i;
+const CLICKABLE = names('a span li div td img');
+/** How far around a control the name of its widget is looked for. */
+const WIDGET_LEVELS = 5;
 
-export function morePagesSign(page: PageText, config: Config, pageNumber: number | undefined): Finding | undefined {
-  const advice = 'Make "next" find it. If the list does end here, give it a "count", or set "builtInSigns: false".';
+export interface Pager {
+  evidence: PagerEvidence;
+  range: Range;
+}
+
+/** What shows that the page's list goes on: a link, a control that posts back or runs a script, or a member of JSON. */
+export function pagerOf(page: PageText, config: Config, pageNumber: number | undefined): Pager | undefined {
   if (config.input.format === 'json') {
     const path = memberOnMore(bodyOf(page.document).value, '$', MAX_DEPTH);
-    const message = `"next" finds nothing, but ${path} says that there is more. ${advice}`;
-    return path === undefined ? undefined : violation('missing-next', message, 'next', anchorOf(page));
+    return path === undefined ? undefined : { evidence: { kind: 'member', path }, range: anchorOf(page) };
   }
-  const link = furtherLinks(page, pageNumber)[0];
-  if (!link) return undefined;
-  const message = `"next" finds nothing, but the page links to a further one: ${quote(withoutSecrets(hrefOf(link)!))}. ${advice}`;
-  return violation('missing-next', message, 'next', startTagOf(link));
+  const [link] = furtherLinks(page, pageNumber);
+  if (link) return { evidence: { kind: 'link', href: withoutSecrets(hrefOf(link)!) }, range: startTagOf(link) };
+  const control = page.document.elements.find((element) => isScriptedPager(page, element, pageNumber ?? 1));
+  return control && { evidence: { kind: 'script' }, range: startTagOf(control) };
 }
 
 /** The links that say that they lead to the next page, and whose address is that of a later page of this list. */
@@ -41,15 +57,79 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
     const address = href && resolveUrl(href, page.baseUrl());
     const step = address ? stepBetween(own, new URL(withoutSecrets(address))) : undefined;
     if (!step || isDisabled(element) || isHidden(element)) return [];
-    const labels = [page.lineOf(element), element.attribute('aria-label') ?? '', element.attribute('title') ?? ''];
+    const labels = labelsOf(page, element);
     if (pageNumber !== undefined && labels[0] === String(pageNumber + 1)) return { element, isNumber: true };
     // With a title for its label, it leads to the next article.
     const isMarked = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
-    const saysNext =
-      labels.some((label) => NEXT_LABEL.test(label.replace(ARROWS, ' ').trim())) || /^[>›»→⟩❯▶►]$/.test(labels[0]!);
-    return isMarked || (saysNext && step === 'further') ? { element, isNumber: false } : [];
+    return isMarked || (saysNext(labels) && step === 'further') ? { element, isNumber: false } : [];
   });
   return found.toSorted((a, b) => Number(a.isNumber) - Number(b.isNumber)).map(({ element }) => element);
+}
+
+/** Whether an element turns to the next page without having its address. */
+function isScriptedPager(page: PageText, element: Element, pageNumber: number): boolean {
+  const action = actionOf(element);
+  if (action === undefined) return false;
+  const labels = labelsOf(page, element);
+  const isNumber = labels[0] === String(pageNumber + 1);
+  if (!(isNumber || saysNext(labels)) || isDisabled(element) || isHidden(element)) return false;
+  const markup = [action, ...[element, ...ancestorsOf(element)].slice(0, WIDGET_LEVELS).map(nameOf)].join(' ');
+  if (OTHER_WIDGET_NAME.test(markup)) return false;
+  if (PAGER_NAME.test(markup) || labels.some((label) => PAGING_LABEL.test(label))) return true;
+  // A button without a script of its own may belong to anything, and "Show more" mostly unfolds a text.
+  if (isNumber) return action !== '' && (/page/i.test(action) || followsNumber(element, pageNumber));
+  return /page/i.test(action) || (action !== '' && !/show more/i.test(labels.join()));
+}
+
+/** What a control without an address runs or sends. Empty for a button that does not say, and undefined for no control. */
+function actionOf(element: Element): string | undefined {
+  const { name } = element;
+  const isButton =
+    name === 'button' || (name === 'input' && /^(?:submit|button|image)$/i.test(element.attribute('type') ?? ''));
+  const href = element.attribute('href')?.trim() ?? '';
+  const isScriptLink = /^javascript:/i.test(href);
+  if (href && !isScriptLink && !href.startsWith('#')) return undefined;
+  const handlers = element.tag.attrs.filter((attribute) => HANDLER_NAME.test(attribute.name));
+  const scripts = handlers.filter(({ value }) => !IDLE_SCRIPT.test(value)).map((each) => `${each.name}=${each.value}`);
+  if (isScriptLink && !IDLE_SCRIPT.test(href)) scripts.push(href);
+  if (scripts.length > 0) return isButton || CLICKABLE.has(name) ? scripts.join(' ') : undefined;
+  if (!isButton || handlers.length > 0) return undefined;
+  const submits = element.attribute('type')?.toLowerCase() !== 'button';
+  const form = submits ? ancestorsOf(element).find((ancestor) => ancestor.name === 'form') : undefined;
+  return form ? `submit ${element.attribute('name') ?? ''}` : '';
+}
+
+/** Whether the text before a control is the number of the page that is shown. */
+function followsNumber(control: Element, pageNumber: number): boolean {
+  const item = control.previous || control.next ? control : (parentOf(control) ?? control);
+  for (let node = item.previous; node; node = node.previous) {
+    const text = node.kind === 'element' ? rawTextOf(node) : node.kind === 'text' ? node.value : '';
+    const number = /\w+/.exec(text)?.[0];
+    if (number) return number === String(pageNumber);
+  }
+  return false;
+}
+
+/** The text that is shown, and then what else names the control. */
+function labelsOf(page: PageText, element: Element): string[] {
+  const shown = element.name === 'input' ? (element.attribute('value') ?? '') : page.lineOf(element);
+  const image = element.name === 'input' ? element : childrenOf(element).find(({ name }) => name === 'img');
+  return [
+    shown,
+    element.attribute('aria-label') ?? '',
+    element.attribute('title') ?? '',
+    image?.attribute('alt') ?? '',
+  ];
+}
+
+function saysNext(labels: string[]): boolean {
+  return labels.some((label) => NEXT_LABEL.test(label.replace(ARROWS, ' ').trim())) || ARROW_LABEL.test(labels[0]!);
+}
+
+function nameOf(element: Element): string {
+  // The body's classes name all that the page has.
+  if (element.name === 'body' || element.name === 'html') return '';
+  return ['id', 'class', 'aria-label'].map((name) => element.attribute(name) ?? '').join(' ');
 }
 
 function hrefOf(element: Element): string | undefined {

@@ -1,94 +1,68 @@
 import type { Requirement } from '../contract/rule-schema';
 import { startTagOf } from '../parse/tree';
 import type { Range } from '../range';
-import type { Finding } from '../result';
+import { type DetailedFinding, type Finding, finding, type Place } from '../findings/findings';
+import type { MatchCount } from '../findings/page';
 import { lostStep } from '../select/lost-step';
 import { selectAll } from '../select/select';
-import type { PageText } from '../text/page-text';
+import { anchorOf, type PageText } from '../text/page-text';
 import { eachLineSpan } from '../text/source-map';
-import { plural, quote } from '../wording';
-import { nearHeading, type NearMiss, nearText } from './near-miss';
+import { nearHeading, nearText } from './near-miss';
 import { findHeading, findPattern, findPhrase } from '../text/search';
-import { anchorOf, violation } from '../text/violation';
 
-interface Unmet {
-  code: string;
-  message: string;
-  range?: Range;
-}
+/** A finding's place for the rule at hand. Without a range, it is the page's anchor. */
+type PlaceAt = (range?: Range) => Place;
 
 /** The finding for a `require` rule that does not hold. */
 export function checkRequirement(page: PageText, requirement: Requirement, rule: string): Finding | undefined {
-  const failure = failureOf(page, requirement, rule);
-  return (
-    failure && violation(failure.code, failure.message, rule, failure.range ?? anchorOf(page), requirement.message)
-  );
-}
-
-export function missingRoot(page: PageText): Finding {
-  const selector = page.config.root!;
-  const { message, element } = lostStep(page.document, selector, 'text.root');
-  const range = element && !element.isImplied ? startTagOf(element) : anchorOf(page);
-  return violation('missing-root', `The root ${quote(selector)} matches nothing.${message}`, 'text.root', range);
-}
-
-function failureOf(page: PageText, requirement: Requirement, rule: string): Unmet | undefined {
   const { heading, text, pattern, select, minLength, maxLineLength, min = 1, max = Infinity } = requirement;
+  const at: PlaceAt = (range = anchorOf(page)) => ({ rule, range, custom: requirement.message });
   if (heading !== undefined) {
     if (findHeading(page, heading)) return undefined;
-    return notFound('missing-heading', `Heading ${quote(heading)}`, nearHeading(page, heading));
+    const near = nearHeading(page, heading);
+    return finding('missing-heading', { phrase: heading, hint: near?.hint }, at(near?.range));
   }
   if (text !== undefined) {
-    return findPhrase(page, text) ? undefined : notFound('missing-text', `Text ${quote(text)}`, nearText(page, text));
+    if (findPhrase(page, text)) return undefined;
+    const near = nearText(page, text);
+    return finding('missing-text', { phrase: text, hint: near?.hint }, at(near?.range));
   }
-  if (pattern !== undefined) return patternFailure(page, pattern, min, max, rule);
-  if (select !== undefined) return selectFailure(page, select, min, max, rule);
+  if (pattern !== undefined) {
+    const spans = findPattern(page.text, pattern, rule, max === Infinity ? min : Infinity);
+    if (spans.length >= min && spans.length <= max) return undefined;
+    const shown = spans[max] ?? spans.at(-1);
+    const count = { kind: 'pattern', written: pattern, found: spans.length } as const;
+    return wrongCount(count, min, max, at(shown && page.sourceRange(shown)));
+  }
+  if (select !== undefined) {
+    const matches = selectAll(page.document, select, rule);
+    if (matches.length >= min && matches.length <= max) return undefined;
+    const lost = matches.length === 0 ? lostStep(page.document, select, rule) : undefined;
+    const shown = matches[max] ?? matches.at(-1) ?? lost?.element;
+    const count = { kind: 'select', written: select, found: matches.length, hint: lost?.message } as const;
+    return wrongCount(count, min, max, at(shown?.isImplied === false ? startTagOf(shown) : undefined));
+  }
   if (minLength !== undefined) {
     const length = characterCount(page.text);
-    if (length >= minLength) return undefined;
-    return {
-      code: 'text-too-short',
-      message: `Expected at least ${minLength} characters of text, but found ${length}.`,
-    };
+    return length >= minLength ? undefined : finding('text-too-short', { limit: minLength, length }, at());
   }
-  return longLine(page, maxLineLength!);
+  return longLine(page, maxLineLength!, at);
 }
 
-function notFound(code: string, subject: string, near: NearMiss | undefined): Unmet {
-  return { code, message: `${subject} not found.${near ? ` ${near.hint}` : ''}`, range: near?.range };
+export function missingRoot(page: PageText): DetailedFinding {
+  const selector = page.config.root!;
+  const { message: hint, element } = lostStep(page.document, selector, 'text.root');
+  const range = element && !element.isImplied ? startTagOf(element) : anchorOf(page);
+  return finding('missing-root', { selector, hint }, { rule: 'text.root', range });
 }
 
-function patternFailure(page: PageText, pattern: string, min: number, max: number, rule: string): Unmet | undefined {
-  const spans = findPattern(page.text, pattern, rule, max === Infinity ? min : Infinity);
-  if (spans.length >= min && spans.length <= max) return undefined;
-  const shown = spans[max] ?? spans.at(-1);
-  const failure = countFailure(`/${pattern}/`, spans.length, min, max, 'missing-pattern');
-  return { ...failure, range: shown && page.sourceRange(shown) };
+function wrongCount(count: Omit<MatchCount, 'limit'>, min: number, max: number, place: Place): Finding {
+  if (count.found > max) return finding('too-many-matches', { ...count, limit: max }, place);
+  const missing = count.kind === 'pattern' ? 'missing-pattern' : 'missing-element';
+  return finding(count.found > 0 ? 'too-few-matches' : missing, { ...count, limit: min }, place);
 }
 
-function selectFailure(page: PageText, selector: string, min: number, max: number, rule: string): Unmet | undefined {
-  const matches = selectAll(page.document, selector, rule);
-  if (matches.length >= min && matches.length <= max) return undefined;
-  const { code, message } = countFailure(quote(selector), matches.length, min, max, 'missing-element');
-  const lost = matches.length === 0 ? lostStep(page.document, selector, rule) : undefined;
-  const shown = matches[max] ?? matches.at(-1) ?? lost?.element;
-  return {
-    code,
-    message: message + (lost?.message ?? ''),
-    range: shown?.isImplied === false ? startTagOf(shown) : undefined,
-  };
-}
-
-function countFailure(subject: string, found: number, min: number, max: number, missingCode: string): Unmet {
-  const bound =
-    found > max ? `at most ${plural(max, 'match', 'matches')}` : `at least ${plural(min, 'match', 'matches')}`;
-  return {
-    code: found > max ? 'too-many-matches' : found === 0 ? missingCode : 'too-few-matches',
-    message: `Expected ${bound} for ${subject}, but found ${found || 'none'}.`,
-  };
-}
-
-function longLine(page: PageText, limit: number): Unmet | undefined {
+function longLine(page: PageText, limit: number, at: PlaceAt): Finding | undefined {
   const lengthOf = ({ start, end }: Range): number => characterCount(page.text.slice(start, end));
   let first: Range | undefined;
   let others = 0;
@@ -97,10 +71,7 @@ function longLine(page: PageText, limit: number): Unmet | undefined {
     if (first) others++;
     else first = span;
   }
-  if (!first) return undefined;
-  const more = others > 0 ? ` ${plural(others, 'more line is', 'more lines are')} too long.` : '';
-  const message = `Expected lines of at most ${limit} characters, but found one of ${lengthOf(first)}.${more}`;
-  return { code: 'line-too-long', message, range: page.sourceRange(first) };
+  return first && finding('line-too-long', { limit, length: lengthOf(first), others }, at(page.sourceRange(first)));
 }
 
 /** An emoji counts as one character, not two. */

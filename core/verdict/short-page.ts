@@ -1,4 +1,5 @@
 // What a visitor can read and do on a page with little text, whatever the contract skips.
+import type { SIGN_FINDINGS } from '../findings/page';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
 import { selectAll } from '../select/select';
 import { BLOCKS, HEADINGS, SKIPPED } from '../parse/element-names';
@@ -20,7 +21,7 @@ export const DATA = 'li, dd, th, td + td, pre, article';
 export const BUTTONS = 'button, [role=button], input[type=submit], input[type=button], input[type=image]';
 
 export interface Sign {
-  code: 'bot-check' | 'server-error-page' | 'redirect-page' | 'consent-wall';
+  code: keyof typeof SIGN_FINDINGS;
   evidence: string;
   element: Element;
 }

@@ -1,11 +1,10 @@
 // Built-in signs of pages that are not the page. Each needs the page to have little text, and wording must be a whole
 // title, heading or page, so an article about captchas or error pages does not fire.
 import { type Element, rangeOf, rawTextOf, startTagOf } from '../parse/tree';
-import type { Finding } from '../result';
+import { type Finding, finding } from '../findings/findings';
 import { selectAll } from '../select/select';
-import { htmlElementOf, type PageText } from '../text/page-text';
+import { anchorOf, htmlElementOf, type PageText } from '../text/page-text';
 import { quote } from '../wording';
-import { anchorOf, violation } from '../text/violation';
 import { redirectSign } from './redirects';
 import { MOUNT_POINTS, RULE, RUNNING_SCRIPTS, type ShortPage, shortPageOf, type Sign } from './short-page';
 import { captchaSign, consentSign } from './walls';
@@ -53,13 +52,6 @@ export const WORDINGS = [
   { code: 'server-error-page', pattern: whole(SERVER_ERRORS) },
   { code: 'redirect-page', pattern: whole(REDIRECTS) },
 ] as const;
-/** For each code: what the page looks like, and how to get the real one. */
-export const KINDS: Record<Sign['code'], [kind: string, advice: string]> = {
-  'bot-check': ['a bot check', ''],
-  'server-error-page': ['a server error page', ''],
-  'redirect-page': ['a redirect', 'Use the address that it leads to. '],
-  'consent-wall': ['a consent wall', 'Agree in a browser, then save the page or send its Cookie header. '],
-};
 /** Between a title's own words and the site's name. */
 export const TITLE_SEPARATOR = / [|·•–—-] /;
 
@@ -80,10 +72,7 @@ export function errorPageSign(page: PageText): Finding | undefined {
   const short = shortPageOf(page);
   if (!short) return undefined;
   const sign = knownPageSign(short) ?? redirectSign(short) ?? captchaSign(short) ?? consentSign(short);
-  if (!sign) return undefined;
-  const [kind, advice] = KINDS[sign.code];
-  const message = `This looks like ${kind}: ${sign.evidence}. ${advice}If it is the real page, set "builtInSigns: false".`;
-  return violation(sign.code, message, RULE, rangeOf(sign.element));
+  return sign && finding(sign.code, { evidence: sign.evidence }, { rule: RULE, range: rangeOf(sign.element) });
 }
 
 /** The wording or markup of a common server or challenge. */
@@ -122,10 +111,5 @@ export function shellSign(page: PageText): Finding | undefined {
   const asksForScripts =
     page.whole().headings().length === 0 && find('noscript').some((element) => /javascript/i.test(rawTextOf(element)));
   if (!mount && !asksForScripts && !isPlaceholder(page.whole().text)) return undefined;
-  return violation(
-    'application-shell',
-    'The page is an application shell: scripts would add its content, and none is run. Save it from a browser, or read the data that it embeds or fetches.',
-    RULE,
-    mount ? startTagOf(mount) : anchorOf(page),
-  );
+  return finding('application-shell', {}, { rule: RULE, range: mount ? startTagOf(mount) : anchorOf(page) });
 }

@@ -1,4 +1,6 @@
 // The core's own constants, for the names that module/tables.py declares.
+import { finding } from '../../core/findings/findings';
+import { SIGN_FINDINGS } from '../../core/findings/page';
 import { CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES } from '../../core/parse/input/accept';
 import { MARKUP, SNIFFED_BYTES } from '../../core/parse/input/decode';
 import * as formats from '../../core/parse/input/formats';
@@ -45,7 +47,7 @@ function patternTable(entries: [RegExp, string][]): PythonValue {
 }
 
 export function coreTables(): PythonConstants {
-  const { ARCHIVES, FEED_ROOTS, FORMAT_MESSAGES, HTML_TAGS, XSSI_PREFIX: _, ...formatConstants } = formats;
+  const { ARCHIVES, FEED_ROOTS, HTML_TAGS, TYPICAL_HTML_TAGS, XSSI_PREFIX: _, ...formatConstants } = formats;
   const { UNKNOWN_URL, ...redirectConstants } = redirects;
   const { REDACTED, ...secretPatterns } = url;
   return {
@@ -53,9 +55,13 @@ export function coreTables(): PythonConstants {
     EXIT_CODES: new Map(Object.entries(EXIT_CODES)),
     SIGNATURES: patternTable(SIGNATURES),
     ARCHIVES: patternTable(ARCHIVES),
-    FORMAT_MESSAGES: new Map(Object.entries(FORMAT_MESSAGES)),
+    FORMAT_MESSAGES: new Map(
+      (['json-as-html', 'xml-as-html'] as const).map((code) => [code, finding(code, {}).message]),
+    ),
     WORDINGS: new Map(signs.WORDINGS.map(({ code, pattern }) => [code, translatePattern(pattern)])),
-    KINDS: new Map(Object.entries(signs.KINDS)),
+    SIGN_MESSAGES: new Map(
+      Object.entries(SIGN_FINDINGS).map(([code, { message }]) => [code, message({ evidence: '{}' })]),
+    ),
     CONTROL_SAMPLE,
     MAX_CONTROL_SHARE,
     SNIFFED_BYTES,
@@ -65,7 +71,17 @@ export function coreTables(): PythonConstants {
     UNKNOWN_URL,
     REDACTED,
     ...each(
-      { SKIPPED, BLOCKS, PREFORMATTED, HEADINGS, VOID_ELEMENTS, OPTIONAL_END_TAGS, FEED_ROOTS, HTML_TAGS },
+      {
+        SKIPPED,
+        BLOCKS,
+        PREFORMATTED,
+        HEADINGS,
+        VOID_ELEMENTS,
+        OPTIONAL_END_TAGS,
+        FEED_ROOTS,
+        HTML_TAGS,
+        TYPICAL_HTML_TAGS,
+      },
       (names) => new Call('names', [[...names].join(' ')]),
     ),
     ...each({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),

@@ -1,6 +1,6 @@
 import { MIMEType } from 'node:util';
 import { Refusal } from '../../errors';
-import { quote } from '../../wording';
+import { finding } from '../../findings/findings';
 
 /** A contract's `input`. */
 export interface InputConfig {
@@ -32,9 +32,7 @@ export const MAX_CONTROL_SHARE = 0.3;
 export const HEADER_VALUE = /(?:"(?:[^"\\]|\\.)*"?|[^",])+/g;
 
 export function checkSize(size: number, { maxBytes }: InputConfig): void {
-  if (size <= maxBytes) return;
-  const message = `The page is larger than the limit of ${maxBytes} bytes. Raise input.maxBytes if that is expected.`;
-  throw new Refusal('invalid-input', { code: 'too-large', message, rule: 'input.maxBytes' });
+  if (size > maxBytes) throw new Refusal(finding('too-large', { maxBytes }, { rule: 'input.maxBytes' }));
 }
 
 /** A page's first bytes. A string counts as UTF-8. */
@@ -46,9 +44,8 @@ export function startOf(input: Uint8Array | string, length: number): Buffer {
 
 export function checkSignature(input: Uint8Array | string): void {
   const start = startOf(input, 12).toString('hex');
-  const what = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
-  if (what)
-    throw new Refusal('invalid-input', { code: 'binary-input', message: `Expected a page, but found ${what}.` });
+  const format = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+  if (format) throw new Refusal(finding('binary-input', { format }));
 }
 
 /** Checks a known content type, and gives its charset. */
@@ -59,11 +56,7 @@ export function checkContentType(contentType: string | undefined, config: InputC
   // `+json` stands for every type with that ending.
   const fits = (name: string): boolean => name === type?.essence || name === /\+.*/.exec(type?.essence ?? '')?.[0];
   if (type && accepted.some(fits)) return type.charset;
-  throw new Refusal('invalid-input', {
-    code: 'wrong-content-type',
-    message: `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,
-    rule: 'input.contentType',
-  });
+  throw new Refusal(finding('wrong-content-type', { accepted, contentType }, { rule: 'input.contentType' }));
 }
 
 /** Fetch's "extract a MIME type": the last valid value counts. Without a charset, it has that of its type's first. */
@@ -91,10 +84,5 @@ export function checkIsText(source: string): void {
   // oxlint-disable-next-line no-control-regex
   const controls = sample.match(/[\0-\x08\v\x0e-\x1f\x7f-\x9f]/g)?.length ?? 0;
   if (controls <= sample.length * MAX_CONTROL_SHARE) return;
-  throw new Refusal('invalid-input', {
-    code: 'binary-input',
-    message:
-      'Expected a page, but found mostly control characters: binary data, or UTF-16 without a byte order mark. For UTF-16, set input.encoding to utf-16le or utf-16be.',
-    rule: 'input.encoding',
-  });
+  throw new Refusal(finding('binary-input', {}, { rule: 'input.encoding' }));
 }

@@ -3,7 +3,7 @@ import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { placeOf } from '../../range';
 import { Refusal } from '../../errors';
-import type { Finding } from '../../result';
+import { type Finding, finding } from '../../findings/findings';
 import { type InputConfig, startOf } from './accept';
 
 export const SNIFFED_BYTES = 65_536;
@@ -31,14 +31,21 @@ export const MARKUP = new RegExp(
 /** An XML declaration, also in UTF-16, or else room for a byte order mark. */
 const OPENING = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-control-regex
 
+/** A legacy character is valid UTF-8 by chance at most one time in five, so this many different ones are no chance. */
+const MIN_UTF8_CHARACTERS = 8;
+/** Latin-1 letters and common punctuation. In windows-1252 their UTF-8 reads "Ã©" or "â€™", which nobody writes. */
+const WESTERN_CHARACTER = /[\u00a0-\u00ff\u2000-\u214f]/;
+
 export interface Decoded {
   source: string;
+  /** The encoding that it was read in. */
+  encoding: string;
   /** True if `onDecodeError: replace` put U+FFFD in place of some bytes. */
   hasReplacements: boolean;
   warnings: Finding[];
 }
 
-/** The WHATWG name, in lower case, of the encoding that the page is read in. */
+/** The WHATWG name, in lower case, of the encoding that the contract or the page names. */
 export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: string): string {
   // In JSON, a `<meta>` is only part of a string. A byte order mark still counts.
   const start = config.format === 'json' ? bytes.subarray(0, 3) : bytes;
@@ -58,41 +65,40 @@ function sniff(bytes: Uint8Array, charset?: string): string {
   return sniffer.encoding;
 }
 
+/** A page that names a legacy encoding is read as UTF-8 if its bytes clearly are that, and refused if they may be. */
 export function decode(bytes: Uint8Array, encoding: string, config: InputConfig): Decoded {
-  if (encoding === 'replacement') {
-    throw new Refusal('decode-failed', {
-      code: 'decode-failed',
-      message: 'The page declares an encoding that browsers refuse to read. Set input.encoding to its real one.',
-      rule: 'input.encoding',
-    });
-  }
-  const suspect = config.encoding === 'auto' && !encoding.startsWith('utf-') && !isAscii(bytes) && isUtf8(bytes);
+  const rule = 'input.encoding';
+  if (encoding === 'replacement') throw new Refusal(finding('decode-failed', { isUtf8: false }, { rule }));
+  const mayBeUtf8 = config.encoding === 'auto' && !encoding.startsWith('utf-') && !isAscii(bytes) && isUtf8(bytes);
   const source = tryDecode(new TextDecoder(encoding, { fatal: true }), bytes, false);
-  if (source !== undefined) {
-    return { source, hasReplacements: false, warnings: suspect ? [suspectWarning(source, encoding)] : [] };
+  if (mayBeUtf8) {
+    const utf8 = new TextDecoder().decode(bytes);
+    const isReadAsUtf8 = isClearlyUtf8(utf8, encoding);
+    const { 0: characters, index } = /[\u0080-\uffff]+/.exec(utf8)!;
+    const range = { start: index, end: index + characters.length };
+    const suspect = finding('encoding-suspect', { declared: encoding, isReadAsUtf8 }, { rule, range });
+    if (isReadAsUtf8) return { source: utf8, encoding: 'utf-8', hasReplacements: false, warnings: [suspect] };
+    if (source !== undefined || config.onDecodeError === 'replace') throw new Refusal(suspect);
   }
+  if (source !== undefined) return { source, encoding, hasReplacements: false, warnings: [] };
+
   const { byteOffset, before } = firstBadByte(bytes, encoding);
   const range = { start: before.length, end: before.length + 1 };
-  const problem = `The page is not valid ${encoding} at byte ${byteOffset} (line ${placeOf(before, before.length).line}).`;
-  if (config.onDecodeError === 'fail') {
-    const remedy = suspect ? 'utf-8, which its bytes are valid in' : 'its real encoding, such as windows-1252';
-    const message = `${problem} Set input.encoding to ${remedy}, or input.onDecodeError to replace.`;
-    throw new Refusal('decode-failed', { code: 'decode-failed', message, rule: 'input.encoding', range });
+  const badByte = { encoding, byteOffset, line: placeOf(before, before.length).line };
+  if (config.onDecodeError === 'fail')
+    throw new Refusal(finding('decode-failed', { badByte, isUtf8: mayBeUtf8 }, { rule, range }));
+  const warnings = [finding('decode-replaced', badByte, { rule: 'input.onDecodeError', range })];
+  return { source: new TextDecoder(encoding).decode(bytes), encoding, hasReplacements: true, warnings };
+}
+
+/** Legacy text can be valid UTF-8 by chance: "É®" in windows-1252 is "ɮ". */
+function isClearlyUtf8(utf8: string, declared: string): boolean {
+  if (declared === 'windows-1252' && WESTERN_CHARACTER.test(utf8)) return true;
+  const characters = new Set<string>();
+  for (const [character] of utf8.matchAll(/[\u0080-\u{10ffff}]/gu)) {
+    if (characters.add(character).size >= MIN_UTF8_CHARACTERS) return true;
   }
-  const replaced = new TextDecoder(encoding).decode(bytes);
-  const message = `${problem} Such bytes were replaced with U+FFFD.`;
-  const warning: Finding = {
-    code: 'decode-replaced',
-    severity: 'warning',
-    message,
-    rule: 'input.onDecodeError',
-    range,
-  };
-  return {
-    source: replaced,
-    hasReplacements: true,
-    warnings: suspect ? [warning, suspectWarning(replaced, encoding)] : [warning],
-  };
+  return false;
 }
 
 function tryDecode(decoder: InstanceType<typeof TextDecoder>, bytes: Uint8Array, stream: boolean): string | undefined {
@@ -117,15 +123,4 @@ function firstBadByte(bytes: Uint8Array, encoding: string): { byteOffset: number
     }
   }
   return { byteOffset, before };
-}
-
-function suspectWarning(source: string, encoding: string): Finding {
-  const { 0: garbled = '', index = 0 } = /[\u0080-\uffff]+/.exec(source) ?? {};
-  return {
-    code: 'encoding-suspect',
-    severity: 'warning',
-    message: `The page declares ${encoding}, but its bytes are valid UTF-8, so its text is probably garbled. Set "input.encoding: utf-8".`,
-    rule: 'input.encoding',
-    range: { start: index, end: index + garbled.length },
-  };
 }

@@ -1,7 +1,8 @@
-// Formats that are text with tags in it, and so would be read as HTML without a complaint.
+// Formats that are text, and so would be read as HTML without a complaint.
 import { html } from 'parse5';
 import { Refusal } from '../../errors';
-import type { Finding } from '../../result';
+import { type Finding, finding } from '../../findings/findings';
+import { names } from '../element-names';
 import { startOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
@@ -49,8 +50,28 @@ export const JSON_END = /[\]}]\s*$/;
 export const PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!doctype[^>[]*(?:\[[^\]]*\]\s*)?>)*(?=<[a-z_][^>]*>)/i;
 export const XHTML = /<!doctype\s+html|\sxmlns\s*=\s*["']http:\/\/www\.w3\.org\/1999\/xhtml/i;
 export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf']);
-/** A page may leave out `<html>`, and start with any of these. */
-export const HTML_TAGS: readonly string[] = Object.values(html.TAG_NAMES);
+/** A page may leave out `<html>`, and start with any of these. parse5 lists only those that it treats specially. */
+export const HTML_TAGS: ReadonlySet<string> = new Set([
+  ...Object.values(html.TAG_NAMES),
+  ...names(
+    `abbr acronym audio bdi bdo blink canvas cite data datalist del dfn ins kbd map mark meter output picture progress q
+    samp slot time video`,
+  ),
+]);
+/** Those that XML vocabularies seldom use, unlike `title`, `link`, `data` or `table`. */
+export const TYPICAL_HTML_TAGS = names(
+  'html div span p a ul ol li dl h1 h2 h3 h4 h5 h6 br img b i em strong tr td pre script svg math form input button nav',
+);
+/** A start tag with its name, or else a comment or CDATA, in which nothing is a tag. */
+export const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
+
+const CSV_DELIMITERS = [',', ';', '\t', '|'];
+export const CSV_SAMPLE_ROWS = 20;
+/** An export may have a few lines above or below its table. */
+const MIN_CSV_ROW_SHARE = 0.6;
+export const QUOTED_CELL = /(?<![^,;\t|\r\n])"(?:[^"]|"")*(?:"|$)/g;
+/** A comma of a sentence, or of a number such as 1,299. */
+const PROSE_COMMA = /, |\d,\d/;
 
 /** Asked before decoding, as an archive's parts each have an encoding of their own. */
 export function checkIsNoArchive(input: Uint8Array | string): void {
@@ -58,24 +79,17 @@ export function checkIsNoArchive(input: Uint8Array | string): void {
   // Spares most pages the patterns.
   if (/^\s*<(?:!doctype )?html/i.test(asciiOf(SHORT_SAMPLE))) return;
   const start = asciiOf(FORMAT_SAMPLE);
-  const what = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
-  if (what) throw new Refusal('invalid-input', { code: 'web-archive', message: `Expected a page, but found ${what}.` });
+  const format = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
+  if (format) throw new Refusal(finding('web-archive', { format }));
 }
 
-export const FORMAT_MESSAGES = {
-  'json-as-html':
-    'Expected HTML, but found JSON. Read as HTML, its strings lose what looks like a tag, and "&amp;" and runs of spaces change. Check the address, or set "input: { format: json }".',
-  'xml-as-html':
-    'Expected HTML, but found a feed or other XML. Read as HTML, <link> loses its text, CDATA is dropped or cut, and <empty/> tags swallow what follows. Use the address of the HTML page, or read it with an XML parser.',
-};
-
-export function formatWarnings(source: string): Finding[] {
+/** For a body that is to be read as HTML. */
+export function formatDoubts(source: string): Finding[] {
   const sample = source.slice(0, FORMAT_SAMPLE);
-  const code = isJson(sample) ? 'json-as-html' : isXml(sample) ? 'xml-as-html' : undefined;
-  if (!code) return [];
+  const format = (isJson(sample) && 'json') || (isXml(sample) && 'xml') || (isCsv(sample) && 'csv');
+  if (!format) return [];
   const { 0: firstLine, index } = /\S.{0,79}/u.exec(sample)!;
-  const range = { start: index, end: index + firstLine.length };
-  return [{ code, severity: 'warning', message: FORMAT_MESSAGES[code], range }];
+  return [finding(`${format}-as-html`, {}, { range: { start: index, end: index + firstLine.length } })];
 }
 
 function isJson(sample: string): boolean {
@@ -91,7 +105,44 @@ function isXml(sample: string): boolean {
   const root = rootTag.split(/[\s/]/, 1)[0]!.toLowerCase();
   const isDeclared = prolog.includes('<?xml');
   // Some pages start with their icons.
-  const isHtml = root === 'svg' ? !isDeclared : HTML_TAGS.includes(root);
+  const isHtml = root === 'svg' ? !isDeclared : TYPICAL_HTML_TAGS.has(root);
   if (isHtml || XHTML.test(prolog + rootTag)) return false;
-  return isDeclared || FEED_ROOTS.has(root) || rootTag.includes('xmlns');
+  if (!HTML_TAGS.has(root) || root === 'svg') {
+    if (isDeclared || FEED_ROOTS.has(root) || rootTag.includes('xmlns')) return true;
+  }
+  const isClosed =
+    sample.length === FORMAT_SAMPLE || rootTag.endsWith('/') || sample.toLowerCase().includes(`</${root}`);
+  return isClosed && hasOwnVocabulary(sample.slice(prolog.length));
+}
+
+/** Whether more of the tags' names are unknown to HTML than typical of it. A custom element's has a hyphen. */
+function hasOwnVocabulary(markup: string): boolean {
+  const tags = [...new Set(Array.from(markup.matchAll(START_TAG), ([, name]) => name?.toLowerCase() ?? []).flat())];
+  const unknown = tags.filter((name) => !HTML_TAGS.has(name) && !name.includes('-'));
+  return !tags.includes('svg') && unknown.length > tags.filter((name) => TYPICAL_HTML_TAGS.has(name)).length;
+}
+
+/** Whether most of the first lines have the same number of cells. */
+function isCsv(sample: string): boolean {
+  if (/^\s*</.test(sample)) return false;
+  const lines =
+    sample
+      .replace(QUOTED_CELL, 'cell')
+      .match(/[^\r\n]+/g)
+      ?.slice(0, CSV_SAMPLE_ROWS) ?? [];
+  return CSV_DELIMITERS.some((delimiter) => {
+    const rows = lines.map((line) => line.split(delimiter));
+    const header = rows.find((row) => {
+      const alike = rows.filter(({ length }) => length === row.length).length;
+      return row.length > 1 && alike > 1 && alike >= rows.length * MIN_CSV_ROW_SHARE;
+    });
+    return header !== undefined && isHeaderRow(header, delimiter);
+  });
+}
+
+/** Indented lines, statements that end in ";", sentences and markup can have as many delimiters on each line too. */
+function isHeaderRow(cells: string[], delimiter: string): boolean {
+  const line = cells.join(delimiter);
+  if (cells.filter((cell) => cell.trim()).length < 2 || /<[a-z/]|&\w+;/i.test(line)) return false;
+  return !PROSE_COMMA.test(line) || delimiter !== ',' || (cells.length > 2 && !/[.!?]$/.test(line));
 }

@@ -12,12 +12,12 @@ from .short_page import ShortPage, Sign, short_page_of
 from .tables import (
     CHALLENGE_MARKUP,
     CHALLENGE_SCRIPT,
-    KINDS,
     MAX_ERROR_PAGE_TEXT,
     MAX_SHELL_TEXT,
     MOUNT_POINTS,
     PLACEHOLDER,
     RUNNING_SCRIPTS,
+    SIGN_MESSAGES,
     TITLE_SEPARATOR,
     WORDINGS,
 )
@@ -36,11 +36,7 @@ def error_page_sign(page: Page) -> Finding | None:
     if not short:
         return None
     sign = known_page_sign(short) or redirect_sign(short) or captcha_sign(short) or consent_sign(short)
-    if not sign:
-        return None
-    kind, advice = KINDS[sign.code]
-    message = f'This looks like {kind}: {sign.evidence}. {advice}If it is the real page, set "builtInSigns: false".'
-    return finding(sign.code, message, "builtInSigns")
+    return finding(sign.code, SIGN_MESSAGES[sign.code].format(sign.evidence), "builtInSigns") if sign else None
 
 
 def known_page_sign(short: ShortPage) -> Sign | None:

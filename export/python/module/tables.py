@@ -98,7 +98,7 @@ POLICY: str
 MAX_ERROR_PAGE_TEXT: int
 MAX_SHELL_TEXT: int
 WORDINGS: dict[str, str]
-KINDS: dict[str, list[str]]
+SIGN_MESSAGES: dict[str, str]
 TITLE_SEPARATOR: str
 CHALLENGE_MARKUP: Rule
 CHALLENGE_SCRIPT: str
