@@ -2,6 +2,7 @@
 import type { ChoicePlan } from '../contract/plan';
 import type { Range } from '../range';
 import type { Extraction } from './extraction';
+import { failure } from './lookup';
 import type { ReadField, Scope } from './scope';
 import { failureIn, type Trace } from './trace';
 
@@ -42,14 +43,13 @@ export function readChoices(
     const trace = traces[place];
     if (!trace) return nothingFound(extraction, choice, traces, scopes[index]!);
     if (place > 0 && trace.state !== 'absent') {
-      const message = `the first definition of "either" finds nothing, so definition ${place + 1} was used.`;
       const range = placeOf(trace) ?? scopes[index]!.anchor;
-      extraction.warn(choice, trace.path, {
-        code: 'alternative-used',
-        message,
-        range,
-        rule: choice.definitions[place]!.rule,
-      });
+      const { rule } = choice.definitions[place]!;
+      extraction.report(
+        choice,
+        trace.path,
+        failure('alternative-used', { key: 'either', number: place + 1 }, range, rule),
+      );
     }
     return trace;
   });
@@ -71,18 +71,15 @@ function placeOf(trace: Trace): Range | undefined {
 }
 
 function nothingFound(extraction: Extraction, choice: ChoicePlan, traces: readonly Trace[], scope: Scope): Trace {
-  const { message: _message, range: _range, ...first } = traces[0]!;
+  const { message: _message, problem: _problem, range: _range, ...first } = traces[0]!;
   const empty: Trace = first.kind === 'value' ? { ...first, items: [] } : { ...first, records: [] };
   if (choice.isOptional) return { ...empty, state: 'absent' };
   const failures = traces.flatMap((trace) => failureIn(trace) ?? []);
-  const reasons = failures.slice(0, MAX_REASONS).map(({ message = '', path }, index) => {
-    const reason = message.slice(message.indexOf(`${path}: `));
-    return ` (${index + 1}) ${reason.slice(first.path.length).replace(/^(?:: |\.)/, '')}`;
+  const definitions = failures.slice(0, MAX_REASONS).map(({ problem = '', path }) => {
+    const innerPath = path.slice(first.path.length).replace(/^\./, '');
+    return innerPath ? `${innerPath}: ${problem}` : problem;
   });
-  const failure = {
-    code: first.kind === 'list' ? 'missing-records' : 'missing-field',
-    message: `no definition of "either" finds anything.${reasons.join('')}`,
-    range: failures[0]?.range ?? scope.anchor,
-  };
-  return { ...empty, state: 'missing', ...extraction.fail(choice, first.path, failure) };
+  const code = first.kind === 'list' ? 'missing-records' : 'missing-field';
+  const missing = failure(code, { definitions }, failures[0]?.range ?? scope.anchor);
+  return { ...empty, state: 'missing', ...extraction.fail(choice, first.path, missing) };
 }

@@ -54,13 +54,13 @@ export class Extraction {
   }
 
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
-  fail(field: FieldPlan, path: string, failure: Failure): { message: string; range: Range } {
+  fail(field: FieldPlan, path: string, failure: Failure): { message: string; problem: string; range: Range } {
     const { code, message, range, rule = field.rule, custom = field.message } = failure;
     const found = failure.data
       ? findingOf(field, path, failure)
       : violation(code, `${path}: ${message}`, rule, range, custom);
     this.reports.push({ path, finding: found, identity: failure });
-    return { message: found.message, range };
+    return { message: found.message, problem: message, range };
   }
 
   /** Reports a doubt or a warning, which leaves the value as it was read. Only a rule's first of each code is kept. */

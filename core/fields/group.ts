@@ -1,11 +1,11 @@
 // Reading a group: one object, whose fields look inside its element if it has one.
 import type { FieldPlan, GroupPlan } from '../contract/plan';
 import { absenceExplainer } from './absence';
+import { firstAlternative } from './alternatives';
 import type { Extraction } from './extraction';
-import { type Failure, type Lookup, mapGroups, merged, picked } from './lookup';
+import { type Failure, failure, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';
 import { elementScope, pathIn, type ReadField, type Scope } from './scope';
-import { firstAlternative } from './source';
 import type { RecordsTrace, RecordTrace } from './trace';
 
 /** The group's trace in each scope. */
@@ -39,13 +39,13 @@ export function readGroups(
   return paths.map((path, index): RecordsTrace => {
     const own = leftOut.has(path) ? [] : records[index]!;
     const trace: RecordsTrace = { kind: 'group', name, rule, path, state: 'ok', isFound: false, columns, records: own };
-    const failure = places[index]!.failure ?? ambiguity(taken[index]!);
-    if (failure)
-      return { ...trace, state: 'failed', isFound: taken[index]!.length > 1, ...extraction.fail(group, path, failure) };
+    const problem = places[index]!.failure ?? ambiguity(taken[index]!);
+    if (problem)
+      return { ...trace, state: 'failed', isFound: taken[index]!.length > 1, ...extraction.fail(group, path, problem) };
     if (own[0]) return { ...trace, isFound: own[0].fields.some(({ isFound }) => isFound) };
     if (isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, areas[index]![0]);
-    const missing = { code: 'missing-field', message: `expected a group, but ${reason}`, range };
+    const missing = failure('missing-field', { expected: 'group', reason }, range);
     return { ...trace, state: 'missing', ...extraction.fail(group, path, missing) };
   });
 }
@@ -70,6 +70,5 @@ function findElements(extraction: Extraction, group: GroupPlan, areas: readonly 
 }
 
 function ambiguity(matches: readonly Scope[]): Failure | undefined {
-  const message = `expected one element for the group, but found ${matches.length}. Narrow it down, set "pick", or make it a list with "each".`;
-  return matches[1] && { code: 'ambiguous-field', message, range: matches[1].anchor };
+  return matches[1] && failure('ambiguous-field', { groupElements: matches.length }, matches[1].anchor);
 }

@@ -16,8 +16,8 @@ export interface Labelled {
   range: Range;
   /** None if nothing follows it. */
   places: Scope[];
-  /** It is a `dt` that shares its `dd` with a later one, or has lost its own. */
-  isShared?: boolean;
+  /** For a `dt` that shares its `dd` with later ones, or has lost its own: the last of those. */
+  sharedWith?: Element;
 }
 
 /** A text node that is not blank. */
@@ -205,12 +205,12 @@ class LabelReader {
 
   private definitionsOf(term: Element): Omit<Labelled, 'range'> {
     let next = elementAfter(term);
-    const isShared = next?.name === 'dt';
-    while (next?.name === 'dt') next = elementAfter(next);
+    let sharedWith: Element | undefined;
+    for (; next?.name === 'dt'; next = elementAfter(next)) sharedWith = next;
     const places: Scope[] = [];
     for (; next && next.name !== 'dt'; next = elementAfter(next))
       if (next.name === 'dd') places.push(elementScope(next));
-    return { places, isShared };
+    return { places, sharedWith };
   }
 
   /** The largest whole nodes from the label up to the end of its line, or to the next label on it. */

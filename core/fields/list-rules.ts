@@ -3,8 +3,8 @@ import type { Count, FieldPlan, ListPlan } from '../contract/plan';
 import type { Range } from '../range';
 import type { ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
-import { plural, quote } from '../wording';
-import type { Failure } from './lookup';
+import { quote } from '../wording';
+import { type Failure, failure } from './lookup';
 import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 
 export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
@@ -37,14 +37,19 @@ export function duplicateKeys(list: ListPlan, records: readonly RecordTrace[]): 
     if (!key) return;
     const first = firstIndexes.get(key.identity);
     if (first === undefined) return void firstIndexes.set(key.identity, index);
-    const message = `expected a different ${names.join(' and ')} in each record, but [${first}] and [${index}] both have ${key.shown()}.`;
-    failures.push({ code: 'duplicate-key', message, range: key.range, rule: `${rule}.key` });
+    failures.push(
+      failure('duplicate-key', { names, value: key.shown(), places: [first, index] }, key.range, `${rule}.key`),
+    );
   });
   return failures;
 }
 
 /** Equal neighbours are in order, and records without the value are passed over. */
-export function orderFailures({ order, rule }: ListPlan, records: readonly RecordTrace[]): Failure[] {
+export function orderFailures(
+  { order, rule }: ListPlan,
+  records: readonly RecordTrace[],
+  isAcrossPages = false,
+): Failure[] {
   if (!order) return [];
   const cells = records.map((record) => cellOf(record, order.by)).filter(({ state }) => state === 'ok');
   const sign = order.direction === 'ascending' ? 1 : -1;
@@ -53,9 +58,9 @@ export function orderFailures({ order, rule }: ListPlan, records: readonly Recor
     const isInOrder = (type: ValueType): boolean => sign * compareValues(previous.value!, item.value!, type) <= 0;
     if (isInOrder(order.type)) return [];
     const needsSuffix = order.type.name === 'version' && isInOrder({ name: 'version', suffix: 'later' });
-    const advice = needsSuffix ? ` If a letter marks a later release, set "suffix: later" on ${order.by}.` : '';
-    const message = `expected ${order.direction} order, but ${path} has ${quote(item.text)} after ${quote(previous.text)}.${advice}`;
-    return { code: 'wrong-order', message, range: item.range, rule: `${rule}.order` };
+    const { by, direction } = order;
+    const data = { by, direction, path, text: item.text, previous: previous.text, needsSuffix, isAcrossPages };
+    return failure('wrong-order', data, item.range, `${rule}.order`);
   });
 }
 
@@ -65,13 +70,11 @@ export function countFailure(
   { min, max = Infinity }: Count,
   items: readonly { range: Range }[],
 ): Failure | undefined {
-  const noun = field.kind === 'list' ? 'record' : 'value';
-  const failure = (code: string, key: string, expected: string): Failure => ({
-    code: `${code}-${noun}s`,
-    message: `expected ${expected}, but found ${items.length}.`,
-    range: (items[max] ?? items.at(-1)!).range,
-    rule: `${field.rule}.${key}`,
-  });
-  if (items.length < min) return failure('too-few', 'min', `at least ${plural(min, noun)}`);
-  return items.length > max ? failure('too-many', 'max', `at most ${plural(max, noun)}`) : undefined;
+  const found = items.length;
+  if (min <= found && found <= max) return undefined;
+  const noun = field.kind === 'list' ? 'records' : 'values';
+  const { range } = items[max] ?? items.at(-1)!;
+  return found < min
+    ? failure(`too-few-${noun}`, { expected: min, found }, range, `${field.rule}.min`)
+    : failure(`too-many-${noun}`, { expected: max, found }, range, `${field.rule}.max`);
 }

@@ -1,19 +1,21 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
 import type { Condition, ListPlan } from '../contract/plan';
 import { PATTERN_FLAGS } from '../pattern';
+import { renderNodes } from '../text/render';
 import { mapWithinTimeLimit } from '../time-limit';
 import type { Scalar, Value } from '../types/reading';
 import { comparable } from '../types/types';
-import { plural } from '../wording';
 import { absenceExplainer } from './absence';
 import { type Emptiness, emptinessOf } from './emptiness';
 import type { Extraction } from './extraction';
 import { readRecords } from './group';
 import { countFailure, duplicateKeys, orderFailures } from './list-rules';
-import { type Failure, type Lookup, mapGroups, merged } from './lookup';
+import { type Failure, failure, type Lookup, mapGroups, merged } from './lookup';
 import { workOf } from './steps';
 import { findPlaces } from './places';
+import { nestedRecord } from './records/nesting';
 import { findRecords, narrowToWithin } from './records/records';
+import { rowDoubts } from './records/rows';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
 import { failureIn, type RecordsTrace, type RecordTrace, resultOf, type Trace, type ValueTrace } from './trace';
 
@@ -60,15 +62,16 @@ export function readLists(
       records,
       unfiltered: all.length,
     };
+    for (const doubt of recordDoubts(extraction, list, all, kept[index]!, records))
+      extraction.report(list, path, doubt);
     const unreadable = lookups[index]!.failure;
     const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total, isWhole)]
       .flat()
-      .map((failure) => extraction.fail(list, path, failure));
+      .map((problem) => extraction.fail(list, path, problem));
     if (failed) return { ...trace, state: 'failed', ...failed };
     if (all[0]) {
       if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
-        extraction.warn(list, path, unknownTotal(total, all[0]));
-      if (!list.isNested && all.every(isLead)) extraction.warn(list, path, onlyLead(list, all[0]));
+        extraction.report(list, path, failure('unknown-count', { total: total.name }, all[0].anchor));
       return trace;
     }
     if (emptiness?.evidence) {
@@ -78,13 +81,8 @@ export function readLists(
     if (isSaidEmpty) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.area);
-    const advice = emptiness?.hasRules
-      ? ' No "empty" rule matches.'
-      : emptiness
-        ? ' If the page says that there are none, add an "empty" rule.'
-        : '';
-    const failure = { code: 'missing-records', message: `expected records, but ${reason}${advice}`, range };
-    return { ...trace, state: 'missing', ...extraction.fail(list, path, failure) };
+    const missing = failure('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);
+    return { ...trace, state: 'missing', ...extraction.fail(list, path, missing) };
   });
 }
 
@@ -101,9 +99,9 @@ export function recordsIn(
   ).map((groups) => groups.flat());
   return mapGroups(areas, (all) => findRecords(extraction, list, all))
     .map(merged)
-    .map(({ found, failure }, index) => ({
-      found,
-      failure: places[index]!.failure ?? failure,
+    .map((lookup, index) => ({
+      found: lookup.found,
+      failure: places[index]!.failure ?? lookup.failure,
       area: areas[index]![0],
     }));
 }
@@ -113,9 +111,22 @@ function isLead({ own, json }: Scope): boolean {
   return !own[0] && !json;
 }
 
-function onlyLead({ rule }: ListPlan, { anchor }: Scope): Failure {
-  const message = 'there is no section, so all the text is one record.';
-  return { code: 'missing-sections', message, range: anchor, rule: `${rule}.sections` };
+/** `all` are the records before `where`, `kept` those after it, and `traces` what was read in the latter. */
+function recordDoubts(
+  extraction: Extraction,
+  list: ListPlan,
+  all: readonly Scope[],
+  kept: readonly Scope[],
+  traces: readonly RecordTrace[],
+): Failure[] {
+  const { source, rule, isNested } = list;
+  if (source.kind === 'table') return rowDoubts(list, kept);
+  if (source.kind === 'each') return [nestedRecord(extraction, source.selector, all, kept, traces) ?? []].flat();
+  if (source.kind !== 'sections' || isNested || !all[0] || !all.every(isLead)) return [];
+  // A list of lines that has only one line has no line break.
+  const isOneLine = ({ nodes }: Scope): boolean => !renderNodes(nodes!, extraction.page.rules).text.includes('\n');
+  if (/(?:^|[\s>])br$/i.test(source.selector.value) && all.every(isOneLine)) return [];
+  return [failure('missing-sections', { selector: source.selector.value }, all[0].anchor, `${rule}.sections`)];
 }
 
 /** A match that has none of the fields which it needs is some other element. */
@@ -130,10 +141,6 @@ function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): 
   return trace?.message === undefined ? trace : undefined;
 }
 
-function unknownTotal({ name }: ValueTrace, { anchor }: Scope): Failure {
-  return { code: 'unknown-count', message: `${name} has no value, so the records were not counted.`, range: anchor };
-}
-
 /** `all` are the records before `where`. Unless the list `isWhole`, other pages have more of them. */
 function failuresOf(
   list: ListPlan,
@@ -145,20 +152,19 @@ function failuresOf(
 ): Failure[] {
   const stated = isWhole ? total?.items[0] : undefined;
   const evidence = emptiness?.evidence;
-  const wrongCount = stated &&
-    stated.value !== all.length && {
-      code: 'wrong-count',
-      message: `expected ${plural(Number(stated.value), 'record')}, as ${total!.name} says, but found ${all.length}.`,
-      range: stated.range,
-      rule: list.total?.rule,
-    };
+  const wrongCount =
+    stated &&
+    stated.value !== all.length &&
+    failure(
+      'wrong-count',
+      { expected: Number(stated.value), found: all.length, total: total!.name },
+      stated.range,
+      list.total?.rule,
+    );
   // Without records or evidence, the reason why there are none says more.
   if (all.length === 0) return wrongCount && evidence ? [wrongCount] : [];
   const contradiction = evidence && {
-    code: 'empty-contradicted',
-    message: `found ${evidence.what}, which says that there are no records, beside ${plural(all.length, 'record')}.`,
-    range: evidence.range,
-    rule: evidence.rule,
+    ...failure('empty-contradicted', { evidence: evidence.what, records: all.length }, evidence.range, evidence.rule),
     custom: evidence.message,
   };
   const { min, max } = list.count;

@@ -1,13 +1,12 @@
 // Narrowing where a field looks, by its `column`, `label` or `preceding`.
-import { type Definition, type Rule, valuesOf } from '../contract/plan';
+import { allFields, type Definition, parentOfField, type Rule, valuesOf } from '../contract/plan';
 import { rangeOf } from '../parse/tree';
 import { countWhile } from '../range';
 import { selectAll } from '../select/select';
-import type { PageText } from '../text/page-text';
-import { nearest, quote } from '../wording';
+import { nearest } from '../wording';
 import type { Extraction } from './extraction';
 import { findLabel } from './label';
-import type { Failure, Lookup } from './lookup';
+import { type Failure, failure, type Lookup } from './lookup';
 import { elementScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
@@ -16,9 +15,9 @@ export function findPlaces(extraction: Extraction, field: Definition, scopes: re
   if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);
   const cells = narrowToCells(extraction, field, scopes);
   if (field.labels.length === 0) return cells;
-  return cells.map(({ found, failure }) => ({
-    found: found.flatMap((scope) => findLabelled(extraction, field, scope)),
-    failure,
+  return cells.map((lookup) => ({
+    ...lookup,
+    found: lookup.found.flatMap((scope) => findLabelled(extraction, field, scope)),
   }));
 }
 
@@ -28,13 +27,13 @@ function findLabelled(extraction: Extraction, field: Definition, scope: Scope): 
     const matches = findLabel(extraction, scope, label).filter(({ places }) => places.length > 0);
     if (!matches[0]) continue;
     if (index > 0) {
-      const message = `the label ${quote(field.labels[0]!.value)} names nothing, so ${quote(label)} was used.`;
-      extraction.warn(field, path, { code: 'alternative-used', message, range: matches[0].range, rule });
+      const data = { key: 'label', first: field.labels[0]!.value, used: label } as const;
+      extraction.report(field, path, failure('alternative-used', data, matches[0].range, rule));
     }
-    const shared = matches.find(({ isShared }) => isShared);
+    const shared = matches.find(({ sharedWith }) => sharedWith);
     if (shared) {
-      const message = `another <dt> follows ${quote(label)}, so the value may be that one's alone. If they share it, use the last as the label.`;
-      extraction.warn(field, path, { code: 'shared-label', message, range: shared.range, rule });
+      const last = extraction.page.lineOf(shared.sharedWith!);
+      extraction.report(field, path, failure('shared-label', { label, last }, shared.range, rule));
     }
     return matches.flatMap(({ places }) => places.map((place) => ({ ...place, path: scope.path })));
   }
@@ -56,19 +55,15 @@ function findPreceding(
     const [nearest, next] = [matches[before - 1], matches[before]];
     // A section runs on into the next heading of a higher level, which is not its own.
     if (!nodes && next && next.start < range.end) {
-      const message = `the record holds a match of ${quote(value)}, but "preceding" gives the one before the record. To read its own, use "select".`;
-      extraction.warn(field, pathIn(scope, field.name), {
-        code: 'own-match',
-        message,
-        range: rangeOf(next.element),
-        rule,
-      });
+      extraction.report(
+        field,
+        pathIn(scope, field.name),
+        failure('own-match', { selector: value }, rangeOf(next.element), rule),
+      );
     }
     return { found: nearest ? [elementScope(nearest.element, path)] : [] };
   });
 }
-
-const MAX_LISTED = 30;
 
 /** For each row, a scope for each cell. A field without `column` keeps its scopes. */
 function narrowToCells(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
@@ -78,8 +73,8 @@ function narrowToCells(extraction: Extraction, field: Definition, scopes: readon
     const { row } = scope;
     if (!row) return { found: [] };
     if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, field, row.table, scope));
-    const { found, failure } = byTable.get(row.table)!;
-    return { found: cellsUnder(row, found).map((cell) => elementScope(cell, scope.path)), failure };
+    const columns = byTable.get(row.table)!;
+    return { ...columns, found: cellsUnder(row, columns.found).map((cell) => elementScope(cell, scope.path)) };
   });
 }
 
@@ -92,38 +87,30 @@ function findColumns(extraction: Extraction, field: Definition, table: Table, fi
     if (!found[0]) continue;
     const rangeAt = ({ cell }: Column): Failure['range'] => rangeOf(cell ?? table.element);
     const twin = found.find(({ cell }) => cell !== found[0]!.cell);
-    if (twin && !takesSeveral) {
-      const message = `more than one column has the header ${quote(header)}. Set "headerRows", "pick" or "many".`;
-      return { found: [], failure: { code: 'ambiguous-field', message, range: rangeAt(twin) } };
-    }
+    if (twin && !takesSeveral) return { found: [], failure: failure('ambiguous-field', { header }, rangeAt(twin)) };
     if (index > 0) {
-      const message = `there is no column ${quote(alternatives[0]!.value)}, so ${quote(header)} was used.`;
-      extraction.warn(field, path, { code: 'alternative-used', message, range: rangeAt(found[0]), rule });
+      const data = { key: 'column', first: alternatives[0]!.value, used: header } as const;
+      extraction.report(field, path, failure('alternative-used', data, rangeAt(found[0]), rule));
     }
     return { found };
   }
-  const failure = missingColumn(extraction.page, table, valuesOf(alternatives));
-  if (!field.isOptional) return { found: [], failure };
-  extraction.warn(field, path, failure);
+  const missing = missingColumn(extraction, field, table);
+  if (!field.isOptional) return { found: [], failure: missing };
+  extraction.report(field, path, missing);
   return { found: [] };
 }
 
-function missingColumn(page: PageText, table: Table, wanted: string[]): Failure {
+function missingColumn({ page, config }: Extraction, field: Definition, table: Table): Failure {
   const { element, columns } = table;
+  const wanted = valuesOf(field.columns);
   const headers = [...new Set(columns.map(({ header }) => header))];
-  const listed = headers.slice(0, MAX_LISTED).map((header) => quote(header));
-  const more = headers.length > MAX_LISTED ? ` and ${headers.length - MAX_LISTED} more` : '';
-  const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
-  return {
-    code: 'missing-column',
-    message: `expected a column ${wanted.map((header) => quote(header)).join(' or ')}, but the headers are ${listed.join(', ')}${more}.${headerAdvice(page, table, wanted)}`,
-    range: closest ? rangeOf(closest) : elementScope(element).anchor,
-  };
-}
-
-function headerAdvice(page: PageText, table: Table, wanted: string[]): string {
   const [lower] = wanted.flatMap((header) => headerRowsFor(page, table, header) ?? []);
-  if (!lower) return '';
-  const naming = lower.column === undefined ? '' : `, and call the column ${quote(lower.column)}`;
-  return ` Row ${lower.headerRows} has it. If the rows above are titles, set "headerRows: ${lower.headerRows}"${naming}.`;
+  const namedHeaders = allFields(parentOfField(config.fields, field)?.fields ?? []).flatMap((each) => each.columns);
+  const read = new Set(namedHeaders.flatMap(({ value }) => columnsNamed(table, value)));
+  const unread = field.isOptional
+    ? columns.filter((column) => !read.has(column)).map(({ header }) => header)
+    : undefined;
+  const closest = nearest(wanted[0]!, columns, ({ header }) => header)?.cell;
+  const range = closest ? rangeOf(closest) : elementScope(element).anchor;
+  return failure('missing-column', { wanted, headers, lower, unread }, range);
 }

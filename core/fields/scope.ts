@@ -5,10 +5,10 @@ import { memoize } from '../memo';
 import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../errors';
+import { finding } from '../findings/findings';
 import { lostStep } from '../select/lost-step';
 import { type Search, selectAll, selectInEach } from '../select/select';
-import { htmlElementOf } from '../text/page-text';
-import { anchorOf } from '../text/violation';
+import { anchorOf, htmlElementOf } from '../text/page-text';
 import type { Extraction } from './extraction';
 import { bodyOf, type JsonResult } from './json';
 import type { LdGraph } from './json-ld';
@@ -102,8 +102,7 @@ export function selectContent(extraction: Extraction, scopes: readonly Scope[], 
   for (const element of flattened(groups)) {
     const { start, end } = rangeOf(element);
     if ((budget -= end - start) >= 0) continue;
-    const message = `The matches of ${rule} lie inside each other, too deeply to read. Look for an unclosed tag, or use a narrower selector.`;
-    throw new Refusal('contract-failed', { code: 'nested-matches', message, rule, range: startTagOf(element) });
+    throw new Refusal(finding('nested-matches', { rule }, { rule, range: startTagOf(element) }));
   }
   return groups;
 }

@@ -1,16 +1,16 @@
 // Finding the texts that a field's source leads to. Each step takes all the records at once, so that the time limit is
 // started once for many and covers nothing but the user's selector or path.
-import type { FieldPlan, JsonSource, LdSource, Rule, Source, TemplateSource, ValuePlan } from '../contract/plan';
+import type { FieldPlan, JsonSource, LdSource, Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { renderElement, renderLine, renderNodes } from '../text/render';
 import { normalizeLine } from '../whitespace';
-import { quote } from '../wording';
+import { firstAlternative } from './alternatives';
 import { attributeAmong, attributeOf, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
 import { LD_BLOCKS, LdGraph, resultBudget } from './json-ld';
 import { contentsOf, followPath, type JsonResult } from './json';
 import { type Lookup, mapGroups, merged } from './lookup';
-import { pathIn, type Scope, selectContent, selectIn } from './scope';
+import { pathIn, type Scope, selectIn } from './scope';
 
 /** The texts of a value in each scope, without the empty ones. */
 export function findContents(
@@ -170,35 +170,4 @@ export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule:
     const { found, failure } = merged(elements.map((element) => blockOf(extraction, element)));
     return { found: found.length > 0 ? [new LdGraph(found)] : [], failure };
   });
-}
-
-/** In each scope, what `read` makes of the matches of the first selector that gives anything. */
-export function firstAlternative<T>(
-  extraction: Extraction,
-  field: FieldPlan,
-  alternatives: readonly Rule[],
-  scopes: readonly Scope[],
-  read: (groups: (readonly Element[])[]) => Lookup<T>[],
-): Lookup<T>[] {
-  const [first] = alternatives;
-  if (!first) return read(scopes.map(({ own }) => own));
-  if (alternatives.length === 1) return read(selectContent(extraction, scopes, first));
-  const lookups = new Map<Scope, Lookup<T>>();
-  let pending = scopes;
-  for (const selector of alternatives) {
-    const matches = selectContent(extraction, pending, selector);
-    read(matches).forEach(({ found, failure }, index) => {
-      const scope = pending[index]!;
-      lookups.set(scope, { found, failure: failure ?? lookups.get(scope)?.failure });
-      if (selector === first || found.length === 0) return;
-      extraction.warn(field, pathIn(scope, field.name), {
-        code: 'alternative-used',
-        message: `${quote(first.value)} gave nothing, so ${quote(selector.value)} was used.`,
-        range: rangeOf(matches[index]![0]!),
-        rule: selector.rule,
-      });
-    });
-    pending = pending.filter((scope) => lookups.get(scope)!.found.length === 0);
-  }
-  return scopes.map((scope) => lookups.get(scope)!);
 }

@@ -16,6 +16,8 @@ interface FieldTrace {
   isFound: boolean;
   /** Why the field is `missing` or `failed`. */
   message?: string;
+  /** The same, without the field's path and its own `message`. */
+  problem?: string;
   /** Where that failure sits in the page. */
   range?: Range;
 }

@@ -1,4 +1,105 @@
 // The findings about where a field looks, and what it finds there.
+import { quote } from '../wording';
 import type { FindingTable } from './kind';
 
-export const FIELD_FINDINGS = {} satisfies FindingTable;
+/** Why each definition of `either` finds nothing. */
+export interface NoDefinition {
+  definitions: string[];
+}
+
+export function noDefinitionMessage({ definitions }: NoDefinition): string {
+  const reasons = definitions.map((reason, index) => ` (${index + 1}) ${reason}`);
+  return `no definition of "either" finds anything.${reasons.join('')}`;
+}
+
+/** `reason` follows "but". */
+type MissingField = { expected: 'value' | 'group'; reason: string } | NoDefinition;
+
+type Ambiguity =
+  /** `first` and `other` are two values that differ, as a message shows them. A `next` link cannot be `many`. */
+  | { matches: number; first: string; other: string; isNextLink?: boolean }
+  | { groupElements: number }
+  | { header: string }
+  | { repeatedName: string; first: string; last: string };
+
+function ambiguityMessage(data: Ambiguity): string {
+  if ('header' in data)
+    return `more than one column has the header ${quote(data.header)}. Set "headerRows", "pick" or "many".`;
+  if ('repeatedName' in data)
+    return `the JSON has ${quote(data.repeatedName)} twice, as ${quote(data.first, 40)} and ${quote(data.last, 40)}.`;
+  if ('groupElements' in data)
+    return `expected one element for the group, but found ${data.groupElements}. Narrow it down, set "pick", or make it a list with "each".`;
+  const keys = data.isNextLink ? '"pick"' : '"pick" or "many"';
+  return `expected one value, but found ${data.matches} matches, among them ${data.first} and ${data.other}. Narrow it down, or set ${keys}.`;
+}
+
+/** `number` counts the definitions from 1. */
+type Alternative =
+  { key: 'select' | 'label' | 'column'; first: string; used: string } | { key: 'either'; number: number };
+
+function alternativeMessage(data: Alternative): string {
+  if (data.key === 'either')
+    return `the first definition of "either" finds nothing, so definition ${data.number} was used.`;
+  const first = quote(data.first);
+  const problem = {
+    select: `${first} gave nothing`,
+    label: `the label ${first} names nothing`,
+    column: `there is no column ${first}`,
+  }[data.key];
+  return `${problem}, so ${quote(data.used)} was used.`;
+}
+
+export interface MissingColumn {
+  wanted: string[];
+  headers: string[];
+  /** Set if a body row has the header: the `headerRows` that reach it, and the column's name if that differs. */
+  lower?: { headerRows: number; column?: string };
+  /** Set for an optional field: the headers that no field reads, one of which may be the column's new name. */
+  unread?: string[];
+}
+
+const MAX_HEADERS = 30;
+
+function missingColumnMessage({ wanted, headers, lower, unread }: MissingColumn): string {
+  const listed = headers.slice(0, MAX_HEADERS).map((header) => quote(header));
+  const more = headers.length > MAX_HEADERS ? ` and ${headers.length - MAX_HEADERS} more` : '';
+  const problem = `expected a column ${wanted.map((header) => quote(header)).join(' or ')}, but the headers are ${listed.join(', ')}${more}.`;
+  if (!lower) return unread?.length ? `${problem} If it was renamed, add the new header to "column".` : problem;
+  const naming = lower.column === undefined ? '' : `, and call the column ${quote(lower.column)}`;
+  return `${problem} Row ${lower.headerRows} has it. If the rows above are titles, set "headerRows: ${lower.headerRows}"${naming}.`;
+}
+
+export const FIELD_FINDINGS = {
+  'missing-field': {
+    severity: 'error',
+    message: (data: MissingField) =>
+      'definitions' in data ? noDefinitionMessage(data) : `expected a ${data.expected}, but ${data.reason}`,
+  },
+  'ambiguous-field': { severity: 'error', message: ambiguityMessage },
+  'missing-column': {
+    severity: ({ unread, lower }: MissingColumn) =>
+      !unread ? 'error' : unread.length > 0 || lower ? 'doubt' : 'warning',
+    message: missingColumnMessage,
+  },
+  'nested-matches': {
+    severity: 'error',
+    message: ({ rule }: { rule: string }) =>
+      `The matches of ${rule} lie inside each other, too deeply to read. Look for an unclosed tag, or use a narrower selector.`,
+  },
+  'alternative-used': { severity: 'warning', message: alternativeMessage },
+  'shared-label': {
+    severity: 'doubt',
+    message: ({ label, last }: { label: string; last: string }) =>
+      `another <dt> follows ${quote(label)}, so the value may be that one's alone. If they share it, set "label" to ${quote(last)}. If not, replace "label" with a "select" of dt:contains(${JSON.stringify(label)}) + dd.`,
+  },
+  'own-match': {
+    severity: 'doubt',
+    message: ({ selector }: { selector: string }) =>
+      `the record holds a match of ${quote(selector)}, but "preceding" gives the one before the record. To read its own, use "select". Otherwise narrow "preceding" so that it matches nothing inside a record.`,
+  },
+  'empty-pick': {
+    severity: 'doubt',
+    message: ({ pick }: { pick: 'first' | 'last' }) =>
+      `the ${pick} match has no value, so another was taken, which may belong to something else. Narrow "select" to the element that is meant, and set "attr" if its value is in an attribute.`,
+  },
+} satisfies FindingTable;

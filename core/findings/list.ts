@@ -1,4 +1,150 @@
 // The findings about lists, tables and their records.
-import type { FindingTable } from './kind';
+import { plural, quote } from '../wording';
+import { type NoDefinition, noDefinitionMessage } from './field';
+import type { FindingKind, FindingTable } from './kind';
 
-export const LIST_FINDINGS = {} satisfies FindingTable;
+const MOVED = 'The list may have changed while its pages were read.';
+
+/** `reason` follows "but". A nested list has no `hasEmptyRules`, as it can have no such rule. */
+type MissingRecords = { reason: string; hasEmptyRules?: boolean } | NoDefinition;
+
+function missingRecordsMessage(data: MissingRecords): string {
+  if ('definitions' in data) return noDefinitionMessage(data);
+  const problem = `expected records, but ${data.reason}`;
+  if (data.hasEmptyRules === undefined) return problem;
+  const advice = data.hasEmptyRules
+    ? 'No "empty" rule matches.'
+    : 'If the page says that there are none, add an "empty" rule.';
+  return `${problem} ${advice}`;
+}
+
+/** `pages` is set for a list that was joined from that many. */
+export interface Counted {
+  expected: number;
+  found: number;
+  pages?: number;
+}
+
+function foundOn({ found, pages }: Counted): string {
+  return pages === undefined ? String(found) : `${found} on ${plural(pages, 'page')}`;
+}
+
+function outOfBounds(bound: string, noun: string): FindingKind<Counted> {
+  return {
+    severity: 'error',
+    message: (data) => `expected ${bound} ${plural(data.expected, noun)}, but found ${foundOn(data)}.`,
+  };
+}
+
+/** `value` is the key as a message shows it. `places` are two records' indexes, or with `isAcrossPages` their pages. */
+interface DuplicateKey {
+  names: string[];
+  value: string;
+  places: [number, number];
+  isAcrossPages?: boolean;
+}
+
+export interface WrongOrder {
+  by: string;
+  direction: 'ascending' | 'descending';
+  /** The value that is out of order, by its place in the result. */
+  path: string;
+  text: string;
+  previous: string;
+  /** The two versions are in order under `suffix: later`. */
+  needsSuffix: boolean;
+  isAcrossPages?: boolean;
+}
+
+export const LIST_FINDINGS = {
+  'missing-records': { severity: 'error', message: missingRecordsMessage },
+  'empty-contradicted': {
+    severity: 'error',
+    message: ({ evidence, records }: { evidence: string; records: number }) =>
+      `found ${evidence}, which says that there are no records, beside ${plural(records, 'record')}.`,
+  },
+  'too-few-records': outOfBounds('at least', 'record'),
+  'too-many-records': outOfBounds('at most', 'record'),
+  'too-few-values': outOfBounds('at least', 'value'),
+  'too-many-values': outOfBounds('at most', 'value'),
+  'wrong-count': {
+    severity: 'error',
+    /** `total` is the name of the field that states the count. */
+    message: (data: Counted & { total: string }) => {
+      const problem = `expected ${plural(data.expected, 'record')}, as ${data.total} says, but found ${foundOn(data)}.`;
+      if (data.pages === undefined) return problem;
+      return `${problem}${data.found < data.expected ? ' "next" finds no link on this one.' : ''} ${MOVED}`;
+    },
+  },
+  'duplicate-key': {
+    severity: 'error',
+    message: ({ names, value, places: [first, second], isAcrossPages }: DuplicateKey) => {
+      const expected = `expected a different ${names.join(' and ')} in each record`;
+      return isAcrossPages
+        ? `${expected}, but pages ${first} and ${second} both have ${value}. ${MOVED} If every page has it, leave it out with "except".`
+        : `${expected}, but [${first}] and [${second}] both have ${value}.`;
+    },
+  },
+  'wrong-order': {
+    severity: 'error',
+    message: ({ by, direction, path, text, previous, needsSuffix, isAcrossPages }: WrongOrder) => {
+      const advice = needsSuffix ? ` If a letter marks a later release, set "suffix: later" on ${by}.` : '';
+      return `${isAcrossPages ? 'across the pages, ' : ''}expected ${direction} order, but ${path} has ${quote(text)} after ${quote(previous)}.${advice}`;
+    },
+  },
+  'not-a-table': {
+    severity: 'error',
+    message: ({ selector, tag }: { selector: string; tag: string }) =>
+      `expected a <table>, but ${quote(selector)} matches a <${tag}>. Select the table itself, or use "each".`,
+  },
+  'table-too-large': { severity: 'error', message: () => "the table's spans expand to millions of cells." },
+
+  'unmatched-sibling': {
+    severity: 'doubt',
+    /** `key` holds the selector. `others` counts the further such elements. */
+    message: (data: {
+      key: 'each' | 'sections' | 'table' | 'select';
+      selector: string;
+      text: string;
+      others: number;
+    }) => {
+      const { key, selector, text, others } = data;
+      const more = others > 0 ? `, nor ${plural(others, 'other')} like it` : '';
+      const [noun, exception] = key === 'select' ? ['matches', 'text.skip'] : ['records', 'except'];
+      return `${quote(text, 60)} looks like the ${noun} beside it, but ${quote(selector)} does not match it${more}. Widen "${key}", or name it in "${exception}".`;
+    },
+  },
+  'unknown-count': {
+    severity: 'doubt',
+    message: ({ total }: { total: string }) =>
+      `${total} has no value, so the records were not counted, and some may be missing. Make that field find the number, or remove "count".`,
+  },
+  'missing-sections': {
+    severity: 'doubt',
+    message: ({ selector }: { selector: string }) =>
+      `${quote(selector)} matches nothing, so all the text is one record. Set "sections" to what starts a record.`,
+  },
+  'missing-until': {
+    severity: 'doubt',
+    message: ({ selector, container }: { selector: string; container: string }) =>
+      `${quote(selector)} matches nothing after the last section, which so ends with its <${container}>. Set "until" to what follows the last section, or remove it if nothing does.`,
+  },
+  'spanning-row': {
+    severity: 'doubt',
+    /** `except` is a selector that leaves the row out. */
+    message: ({ except }: { except: string }) =>
+      `a row is one cell across all columns. If it is no record, add "except: '${except}'".`,
+  },
+  'uneven-row': {
+    severity: 'doubt',
+    /** `except` is a selector that leaves the row out, and no even one. */
+    message: ({ width, expected, except }: { width: number; expected: number; except?: string }) =>
+      `a row has ${plural(width, 'column')}, but the header has ${expected}, so its values may stand under the wrong headers. Read them with "select" in place of "column". If it is no record, ${except ? `add "except: '${except}'"` : 'name it in "except"'}.`,
+  },
+  'nested-record': {
+    severity: 'doubt',
+    /** `value` is a place in the result. */
+    message: ({ value }: { value: string }) =>
+      `a record lies inside another, and ${value} is read from it. Narrow "each", or start that field's "select" with ":scope >". An end tag may be missing.`,
+  },
+} satisfies FindingTable;

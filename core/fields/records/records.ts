@@ -1,13 +1,12 @@
 // Finding a list's records, of whichever kind.
 import { type ElementRecords, type ListPlan, readsJson, type Rule } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
-import { plural, quote } from '../../wording';
 import { type Extraction } from '../extraction';
-import { type Failure, type Lookup, mapGroups, merged } from '../lookup';
+import { failure, type Lookup, mapGroups, merged } from '../lookup';
 import { elementScope, pathIn, type Scope, selectContent, selectIn } from '../scope';
 import { findJson } from '../source';
 import { lookalikesOf, wrappersOf } from './lookalikes';
-import { rowsOf, spanningRow, unevenRow } from './rows';
+import { rowsOf } from './rows';
 import { leadIn, sectionsIn } from './sections';
 
 /** The parts of each scope that the list's `within` leaves. */
@@ -39,15 +38,7 @@ export function findRecords(extraction: Extraction, list: ListPlan, areas: reado
   );
   const kept = mapGroups(candidates, (all) => areKept(extraction, source.except, all));
   if (source.kind !== 'table') warnOfLookalikes(extraction, list, source, areas, matches);
-  return lookups.map(({ found, failure }, index) => {
-    const records = found.filter((_, place) => kept[index]![place]);
-    const warning =
-      source.kind === 'each'
-        ? nestedRecord(extraction, source.selector, records)
-        : (spanningRow(records) ?? unevenRow(records));
-    if (warning) extraction.warn(list, pathIn(areas[index]!, list.name), warning);
-    return { found: records, failure };
-  });
+  return lookups.map((lookup, index) => ({ ...lookup, found: lookup.found.filter((_, place) => kept[index]![place]) }));
 }
 
 /** What the matches in each area stand for, before `except`. */
@@ -75,13 +66,6 @@ function recordsAt(
       });
     }
   }
-}
-
-/** In document order, if any record lies inside another, then one lies inside the record before it. */
-function nestedRecord({ order }: Extraction, { rule }: Rule, records: readonly Scope[]): Failure | undefined {
-  const inner = records.find(({ own }, index) => index > 0 && order().holds(records[index - 1]!.own[0]!, own[0]!));
-  const message = `a record lies inside another, which may take its values. Look for a missing end tag, or start the fields' selectors with ":scope >".`;
-  return inner && { code: 'nested-record', message, range: inner.anchor, rule };
 }
 
 function areKept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
@@ -115,12 +99,11 @@ function warnOfLookalikes(
   const kept = areKept(extraction, except, suspects);
   const [first, ...others] = suspects.filter((_, index) => kept[index]);
   if (!first) return;
-  const text = quote(extraction.page.lineOf(first.own[0]!), 60);
-  const more = others.length > 0 ? `, nor ${plural(others.length, 'other')} like it` : '';
-  extraction.warn(list, pathIn(first, list.name), {
-    code: 'unmatched-sibling',
-    message: `${text} looks like the records beside it, but ${quote(selector.value)} does not match it${more}. Widen the selector, or name it in "except".`,
-    range: first.anchor,
-    rule: selector.rule,
-  });
+  const data = {
+    key: kind,
+    selector: selector.value,
+    text: extraction.page.lineOf(first.own[0]!),
+    others: others.length,
+  };
+  extraction.report(list, pathIn(first, list.name), failure('unmatched-sibling', data, first.anchor, selector.rule));
 }

@@ -1,26 +1,18 @@
 // A record for each body row of a table.
-import type { Rule } from '../../contract/plan';
-import type { Element } from '../../parse/tree';
-import { plural, quote } from '../../wording';
+import { allFields, type ListPlan, type Rule } from '../../contract/plan';
+import { childrenOf, type Element } from '../../parse/tree';
 import type { Extraction } from '../extraction';
-import type { Failure, Lookup } from '../lookup';
+import { type Failure, failure, type Lookup } from '../lookup';
 import { elementScope, type Scope } from '../scope';
-import { isTable, tableModelOf } from '../table-model';
+import { isTable, type Row, tableModelOf } from '../table-model';
 
 export function rowsOf({ page }: Extraction, element: Element, selector: Rule, headerRows?: number): Lookup<Scope> {
-  const failed = (code: string, message: string): Lookup<Scope> => ({
-    found: [],
-    failure: { code, message, range: elementScope(element).anchor, rule: selector.rule },
-  });
-  if (!isTable(element)) {
-    const advice = 'Select the table itself, or use "each".';
-    return failed(
-      'not-a-table',
-      `expected a <table>, but ${quote(selector.value)} matches a <${element.name}>. ${advice}`,
-    );
-  }
+  const failed = (problem: Failure): Lookup<Scope> => ({ found: [], failure: problem });
+  const { anchor } = elementScope(element);
+  if (!isTable(element))
+    return failed(failure('not-a-table', { selector: selector.value, tag: element.name }, anchor, selector.rule));
   const table = tableModelOf(page, element, headerRows);
-  if (!table) return failed('table-too-large', "the table's spans expand to millions of cells.");
+  if (!table) return failed(failure('table-too-large', {}, anchor, selector.rule));
   return {
     found: table.rows.map((row) => {
       const fromAbove = row.slots.map(({ cell }) => cell).filter((cell) => cell.parent !== row.element);
@@ -29,24 +21,47 @@ export function rowsOf({ page }: Extraction, element: Element, selector: Rule, h
   };
 }
 
-/** A row of one cell across all columns is nearly always a subheading or a note, and would fill every field. */
-export function spanningRow(records: readonly Scope[]): Failure | undefined {
-  const spansAll = ({ row }: Scope): boolean =>
-    row?.slots.length === 1 && row.table.columns.length > 1 && row.slots[0]!.end > row.table.columns.at(-1)!.start;
-  const record = records.find(spansAll);
-  const message = `a row is one cell across all columns. If it is no record, add "except: ':scope > :only-child'".`;
-  return record && { code: 'spanning-row', message, range: record.range };
+/** The doubts about the rows that a list keeps. */
+export function rowDoubts(list: ListPlan, records: readonly Scope[]): Failure[] {
+  const rows = records.map(({ row }) => row!);
+  const readsColumns = allFields(list.fields).some(({ columns }) => columns.length > 0);
+  const spanning = rows.find(spansAllColumns);
+  const uneven = readsColumns ? rows.find((row) => !spansAllColumns(row) && isUneven(row)) : undefined;
+  return [...(spanning ? [spanningRow(spanning, rows)] : []), ...(uneven ? [unevenRow(uneven, rows)] : [])];
 }
 
-/** With a cell too many or too few, the others may stand under the wrong headers. */
-export function unevenRow(records: readonly Scope[]): Failure | undefined {
-  for (const { row, anchor } of records) {
-    if (!row) break;
-    const [width, expected] = [row.slots.at(-1)!.end, row.table.columns.at(-1)?.end ?? 0];
-    const isPadding = row.slots.every(({ start, cell }) => start < expected || !cell.first);
-    if (width === expected || (width > expected && isPadding)) continue;
-    const message = `a row has ${plural(width, 'column')}, but the header has ${expected}, so its values may stand under the wrong headers.`;
-    return { code: 'uneven-row', message, range: anchor };
-  }
-  return undefined;
+/** A row of one cell across all columns is nearly always a subheading or a note, and would fill every field. */
+function spansAllColumns({ slots, table: { columns } }: Row): boolean {
+  return slots.length === 1 && columns.length > 1 && slots[0]!.end > columns.at(-1)!.start;
+}
+
+/** With a cell too many or too few, the others may stand under the wrong headers. Blank cells at the end do no harm. */
+function isUneven(row: Row): boolean {
+  const [width, expected] = widthsOf(row);
+  if (width < expected) return row.table.columns.some(({ end, header }) => end > width && header !== '');
+  return row.slots.some(({ start, cell }) => start >= expected && cell.first);
+}
+
+function widthsOf({ slots, table }: Row): [row: number, header: number] {
+  return [slots.at(-1)!.end, table.columns.at(-1)?.end ?? 0];
+}
+
+function cellCountOf({ element }: Row): number {
+  return childrenOf(element).length;
+}
+
+function spanningRow(row: Row, rows: readonly Row[]): Failure {
+  // Beside a cell that spans down from above, a real record may have only one cell of its own.
+  const isOnlyKind = rows.every((other) => cellCountOf(other) > 1 || spansAllColumns(other));
+  const { start, end } = row.slots[0]!;
+  const except = isOnlyKind ? ':scope > :only-child' : `:scope > [colspan="${end - start}"]`;
+  return failure('spanning-row', { except }, elementScope(row.element).range);
+}
+
+function unevenRow(row: Row, rows: readonly Row[]): Failure {
+  const [width, expected] = widthsOf(row);
+  const cells = cellCountOf(row);
+  const isOnlyKind = rows.every((other) => cellCountOf(other) !== cells || isUneven(other)) && !rows.every(isUneven);
+  const except = isOnlyKind ? `:scope > :nth-child(${cells}):last-child` : undefined;
+  return failure('uneven-row', { width, expected, except }, elementScope(row.element).anchor);
 }

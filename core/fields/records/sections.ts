@@ -2,9 +2,9 @@
 import type { ListPlan, Rule } from '../../contract/plan';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
 import { renderNodes } from '../../text/render';
-import { quote } from '../../wording';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
+import { failure } from '../lookup';
 import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
 
 /** `ends` are the list's `until`, with its matches in the area. */
@@ -22,13 +22,8 @@ export function sectionsIn(
   let common = parentOf(headings[0]!) ?? last;
   while (!order.holds(common, last)) common = parentOf(common)!;
   if (ends && !until) {
-    const message = `${quote(ends.selector.value)} matches nothing after the last section, which so ends with its <${common.name}>.`;
-    extraction.warn(list, pathIn(area, list.name), {
-      code: 'missing-until',
-      message,
-      range: rangeOf(last),
-      rule: ends.selector.rule,
-    });
+    const data = { selector: ends.selector.value, container: common.name };
+    extraction.report(list, pathIn(area, list.name), failure('missing-until', data, rangeOf(last), ends.selector.rule));
   }
   const container = until || !order.holds(area.container!, common) ? area.container! : common;
   return headings.map((heading, index) => {

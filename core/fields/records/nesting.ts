@@ -1,0 +1,42 @@
+// Records that lie inside each other. That is harmless until the outer one reads a value from the inner one.
+import type { Rule } from '../../contract/plan';
+import type { Element } from '../../parse/tree';
+import { countWhile, type Range } from '../../range';
+import type { Extraction } from '../extraction';
+import { type Failure, failure } from '../lookup';
+import type { Scope } from '../scope';
+import { innerTraces, type RecordTrace, type Trace } from '../trace';
+
+/** `all` are the records before `where`, `kept` those after it, and `traces` what was read in the latter. */
+export function nestedRecord(
+  { order }: Extraction,
+  selector: Rule,
+  all: readonly Scope[],
+  kept: readonly Scope[],
+  traces: readonly RecordTrace[],
+): Failure | undefined {
+  // By the element of each outer record: the records right inside it.
+  const inner = new Map<Element, Scope[]>();
+  const open: Scope[] = [];
+  for (const record of all) {
+    while (open[0] && !order().holds(open.at(-1)!.own[0]!, record.own[0])) open.pop();
+    const outer = open.at(-1)?.own[0];
+    if (outer) (inner.get(outer) ?? inner.set(outer, []).get(outer)!).push(record);
+    open.push(record);
+  }
+  for (const [index, { own }] of kept.entries()) {
+    const records = inner.get(own[0]!)?.toSorted((a, b) => a.range.start - b.range.start);
+    if (!records) continue;
+    for (const { path, range } of traces[index]!.fields.flatMap(valuesIn)) {
+      const source = records[countWhile(records, (record) => record.range.end <= range.start)];
+      if (source && source.range.start < range.end)
+        return failure('nested-record', { value: path }, source.anchor, selector.rule);
+    }
+  }
+  return undefined;
+}
+
+function valuesIn(trace: Trace): { path: string; range: Range }[] {
+  if (trace.kind !== 'value' || trace.parts) return innerTraces(trace).flatMap(valuesIn);
+  return trace.items.map(({ range }) => ({ path: trace.path, range }));
+}
