@@ -4,22 +4,20 @@ import type { Contract } from './contract/contract';
 import { bodyOf } from './fields/json';
 import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
+import { assemble } from './parse/assemble/assemble';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
 import { checkIsNoArchive, formatDoubts } from './parse/input/formats';
 import { parse, type ParserChoice } from './parse/parse';
 import { Refusal } from './errors';
-import { finding, withoutAllowed, withoutData } from './findings/findings';
+import { withoutAllowed, withoutData } from './findings/findings';
 import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, strictly } from './result';
 import { passes, type Status } from './status';
-import { damageWarnings } from './text/damage';
 import { PageText } from './text/page-text';
 import { parsesWithScripting } from './text/rules';
-import { startTagOf } from './parse/tree';
 import { withoutSecrets } from './url';
-import { type Gathered, judge } from './verdict/judge';
-import { missingRoot } from './verdict/requirements';
+import { type Gathered, judge, judgeText } from './verdict/judge';
 
 const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
 
@@ -40,7 +38,7 @@ export interface AnalyseOptions extends Given {
   parser?: ParserChoice;
   /** Every warning is an error, as under the contract's own `strict`. */
   strict?: boolean;
-  /** Extract only: of the contract's checks, just a missing root fails. */
+  /** Extract only: of the contract's checks, just a missing root and the doubts about the text fail. */
   textOnly?: boolean;
   /** The caller will ask for source ranges, so collect them on the first pass. */
   mapped?: boolean;
@@ -81,13 +79,12 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
       isJson: config.input.format === 'json',
       onPath: (parser) => (meta.parser = parser),
     });
+    assemble(document);
     if (config.input.format === 'json') bodyOf(document);
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
-    findings.push(...textWarnings(page));
-    if (options.textOnly && page.isRootMissing) throw new Refusal(missingRoot(page));
     const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements, pageNumber };
-    status = options.textOnly ? 'ok' : judge(page, config, circumstances, gathered);
+    status = options.textOnly ? judgeText(page, config, circumstances, findings) : judge(page, config, circumstances, gathered);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     status = error.status;
@@ -152,14 +149,6 @@ function read(
   checkIsText(decoded.source);
   const doubts = config.input.format === 'json' ? [] : formatDoubts(decoded.source);
   return { ...decoded, hasZeroByte, warnings: [...decoded.warnings, ...doubts] };
-}
-
-function textWarnings(page: PageText): Finding[] {
-  const { skipped, relativeLinks } = page.rendering;
-  const warnings = damageWarnings(skipped, page.document.source);
-  if (relativeLinks[0])
-    warnings.push(finding('relative-link', {}, { rule: 'text.links', range: startTagOf(relativeLinks[0]) }));
-  return warnings;
 }
 
 function emptyMeta(contract: Contract, now: string): Meta {

@@ -1,14 +1,12 @@
 // The findings about a page as a whole: its text, its rules and the built-in signs.
 import { plural, quote } from '../wording';
-import type { FindingKind, FindingTable, Severity } from './kind';
+import type { FindingKind, FindingTable } from './kind';
 
 /** A skipped element that goes on beyond where it was meant to end. */
 export interface Overrun {
   name: string;
   /** The line on which it ends. */
   line: number;
-  /** The result may lack something because of it. */
-  isLoss: boolean;
 }
 
 /** How often a `require` rule's pattern or selector matches. */
@@ -25,7 +23,7 @@ export interface MatchCount {
 /** What shows that a list goes on. */
 export type PagerEvidence = { kind: 'link'; href: string } | { kind: 'script' } | { kind: 'member'; path: string };
 
-const overrunSeverity = ({ isLoss }: Overrun): Severity => (isLoss ? 'doubt' : 'warning');
+const SKIP_ADVICE = 'If that part is not needed, leave out an element around it with "text.skip".';
 
 function countMessage({ kind, written, found, limit, hint = '' }: MatchCount): string {
   const bound = `${found > limit ? 'at most' : 'at least'} ${plural(limit, 'match', 'matches')}`;
@@ -70,14 +68,19 @@ export const PAGE_FINDINGS = {
     message: () => 'Relative links are written as they stand. Set "url" in the contract to make them absolute.',
   },
   'unclosed-skip': {
-    severity: overrunSeverity,
-    message: ({ name, line, isLoss }: Overrun) =>
-      `<${name}> is skipped and no </${name}> closes it, so everything up to line ${line} is skipped with it.${isLoss ? ' Make "text.skip" name only what is to be left out, or "text.keep" name this element.' : ''}`,
+    severity: 'warning',
+    message: ({ name, line }: Overrun) =>
+      `<${name}> is skipped and no </${name}> closes it, so everything up to line ${line} is skipped with it.`,
   },
   'self-closing-ignored': {
-    severity: overrunSeverity,
-    message: ({ name, line, isLoss }: Overrun) =>
-      `HTML ignores the slash in <${name}/>, so everything up to line ${line} is skipped with it. It needs an end tag, </${name}>.${isLoss ? ' If that part is not needed, leave it out with "text.root" or "text.skip".' : ''}`,
+    severity: 'warning',
+    message: ({ name, line }: Overrun) =>
+      `HTML ignores the slash in <${name}/>, so everything up to line ${line} is skipped with it. It needs an end tag, </${name}>.`,
+  },
+  'swallowed-text': {
+    severity: 'doubt',
+    message: ({ name, line }: Overrun) =>
+      `The skipped <${name}> runs on to line ${line}, and holds content that may have been meant to follow it. ${SKIP_ADVICE}`,
   },
   'undecodable-text': {
     severity: 'doubt',
@@ -92,7 +95,7 @@ export const PAGE_FINDINGS = {
         failed: 'The server did not render a part of the page',
         email: 'A protected e-mail address cannot be decoded',
       }[cause];
-      return `${problem}, so only its placeholder is here. Get the page again. If that part is not needed, leave out an element around it with "text.skip".`;
+      return `${problem}, so only its placeholder is here. Get the page again. ${SKIP_ADVICE}`;
     },
   },
   'frame-page': {

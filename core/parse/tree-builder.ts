@@ -129,6 +129,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   override _insertTemplate(token: Token.TagToken): void {
+    this.document.hasTemplates = true;
     this._insertElement(token, html.NS.HTML);
   }
 

@@ -67,6 +67,9 @@ export class Text {
   ) {}
 }
 
+/** Text that is not written in its range, but was decoded from what is. */
+export class DerivedText extends Text {}
+
 export class Comment {
   readonly kind = 'comment';
   parent: Parent | null = null;
@@ -80,6 +83,12 @@ export class Comment {
   ) {}
 }
 
+/** The placeholder of content that the markup announces and does not have. */
+export interface MissingPart {
+  element: Element;
+  cause: 'pending' | 'failed' | 'email';
+}
+
 export class Document {
   readonly kind = 'document';
   readonly parent = null;
@@ -90,7 +99,12 @@ export class Document {
   isPlain = false;
   /** Above every element's `serial`. */
   elementCount = 0;
+  hasTemplates = false;
+  /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
+  isRearranged = false;
+  readonly missingParts: MissingPart[] = [];
   private allElements: Element[] | undefined;
+  private order: Map<Node, Range> | undefined;
 
   constructor(readonly source: string) {}
 
@@ -102,6 +116,27 @@ export class Document {
   get elements(): readonly Element[] {
     return (this.allElements ??= descendantsOf(this));
   }
+
+  /** Numbers that tell whether a node lies before, after or inside another. On most pages they are its offsets. */
+  orderOf(node: Node): Range {
+    return this.isRearranged ? (this.order ??= numberNodes(this)).get(node)! : rangeOf(node);
+  }
+}
+
+/** Counts each step into and out of a node. */
+function numberNodes(document: Document): Map<Node, Range> {
+  const order = new Map<Node, Range>();
+  let count = 0;
+  for (let node = document.first; node;) {
+    order.set(node, { start: count++, end: count });
+    let next: Node | null = node.kind === 'element' ? node.first : null;
+    for (let left: Node | undefined = node; !next && left; left = parentOf(left)) {
+      order.get(left)!.end = count++;
+      next = left.next;
+    }
+    node = next;
+  }
+  return order;
 }
 
 export function insert(parent: Parent, node: Node, before: Node | null = null): void {
@@ -166,6 +201,13 @@ export function childrenOf(parent: Parent): Element[] {
   const elements: Element[] = [];
   for (let node = firstChildOf(parent); node; node = node.next) if (node.kind === 'element') elements.push(node);
   return elements;
+}
+
+/** A copy, which stays whole while they are moved. A template's content counts. */
+export function childNodesOf(parent: Parent): Node[] {
+  const nodes: Node[] = [];
+  for (let node = parent.first; node; node = node.next) nodes.push(node);
+  return nodes;
 }
 
 export function parentOf(node: Node): Element | undefined {

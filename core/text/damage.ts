@@ -1,20 +1,45 @@
-import { type Element, startTagOf } from '../parse/tree';
-import { placeOf } from '../range';
+// Markup that silently costs text: a skipped element that goes on beyond where it was meant to end.
 import { type Finding, finding } from '../findings/findings';
-import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../parse/element-names';
-import type { Rendering } from './render';
+import { names, OPTIONAL_END_TAGS, SKIPPED, VOID_ELEMENTS } from '../parse/element-names';
+import { type Element, firstChildOf, type Node, nodeAfter, rawTextOf, startTagOf } from '../parse/tree';
+import { placeOf } from '../range';
+import type { PageText } from './page-text';
 import { DEFAULT_SKIP } from './rules';
 
 const MAX_WARNINGS = 20;
+/** These hold what they have swallowed as unparsed markup. */
+const RAW_TEXT = names('script style title iframe noscript noembed noframes');
+/** The text in these is an image's own. */
+const SVG_TEXT = names('desc text metadata');
+/** Comments, scripts and styles with their content, and other tags. */
+const MARKUP = /<!--(?:(?!-->)[^])*(?:-->)?|<(script|style)\b(?:(?!<\/\1)[^])*|<[^<>]*>/gi;
+/** Tags without text that a field may read. */
+const DATA_TAG = /<(?:meta|a|img|input|time|data)\s|<script[^<>]*json/i;
 
-/** Warnings for markup that silently costs text. */
-export function damageWarnings(skipped: Rendering['skipped'], source: string): Finding[] {
-  const damaged = skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
-  return damaged.slice(0, MAX_WARNINGS).map(({ element, rule }) => {
-    const overrun = { name: element.name, line: placeOf(source, element.end).line, isLoss: false };
-    const place = { rule: rule === DEFAULT_SKIP ? undefined : rule, range: startTagOf(element) };
-    return finding(swallows(element) ? 'self-closing-ignored' : 'unclosed-skip', overrun, place);
-  });
+/**
+ * What a result is made of. `extract` gives the text that a browser shows, so it loses nothing to an element that a
+ * browser hides too. A check vouches for the page, and its fields also read tags that have no text.
+ */
+export type Reading = 'extract' | 'text' | 'fields';
+
+type DamageCode = 'self-closing-ignored' | 'unclosed-skip' | 'swallowed-text';
+
+/** A warning for each such element, and a doubt about the first that has content in it. */
+export function damageFindings({ rendering, document }: PageText, reading: Reading): Finding[] {
+  const damaged = rendering.skipped.filter(({ element }) => swallows(element) || isUnclosed(element));
+  const about = (code: DamageCode, { element, rule }: (typeof damaged)[number]): Finding =>
+    finding(
+      code,
+      { name: element.name, line: placeOf(document.source, element.end).line },
+      { rule: rule === DEFAULT_SKIP ? undefined : rule, range: startTagOf(element) },
+    );
+  const warnings = damaged
+    .slice(0, MAX_WARNINGS)
+    .map((skip) => about(swallows(skip.element) ? 'self-closing-ignored' : 'unclosed-skip', skip));
+  const lossy = damaged.find(
+    ({ element }) => !(reading === 'extract' && SKIPPED.has(element.name)) && holdsContent(element, reading),
+  );
+  return lossy ? [about('swallowed-text', lossy), ...warnings] : warnings;
 }
 
 function swallows(element: Element): boolean {
@@ -24,4 +49,20 @@ function swallows(element: Element): boolean {
 function isUnclosed(element: Element): boolean {
   if (element.endTagStart >= 0 || element.isImplied || element.tag.selfClosing) return false;
   return !VOID_ELEMENTS.has(element.name) && !OPTIONAL_END_TAGS.has(element.name);
+}
+
+/** Whether the element holds something that may have been meant to follow it. */
+function holdsContent(element: Element, reading: Reading): boolean {
+  if (element.isHtml && RAW_TEXT.has(element.name)) {
+    const markup = rawTextOf(element);
+    // In `<script/>code</script>`, the end tag is its own.
+    if (element.endTagStart >= 0 && !markup.toLowerCase().includes(`<${element.name}`)) return false;
+    return markup.replace(MARKUP, '').trim() !== '' || (reading === 'fields' && DATA_TAG.test(markup));
+  }
+  for (let node: Node | null = element.first; node;) {
+    if (node.kind === 'text' && node.value.trim()) return true;
+    const isSkipped: boolean = node.kind === 'element' && (SKIPPED.has(node.name) || (!node.isHtml && SVG_TEXT.has(node.name)));
+    node = (isSkipped ? null : firstChildOf(node)) ?? nodeAfter(node, element);
+  }
+  return false;
 }

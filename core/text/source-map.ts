@@ -1,5 +1,5 @@
 import { SourceCursor } from '../parse/source-cursor';
-import { rangeOf } from '../parse/tree';
+import { DerivedText, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Piece, MappedText } from './render';
 import { weightOf } from '../whitespace';
@@ -85,7 +85,7 @@ class PieceReader {
     let end = -1;
     while (this.weight < target && this.pieceIndex < this.pieces.length) {
       const { text, node } = this.pieces[this.pieceIndex]!;
-      const isText = node.kind === 'text';
+      const isText = node.kind === 'text' && !(node instanceof DerivedText);
       const whole = rangeOf(node);
       // Most text is its source, letter for letter.
       const isVerbatim = isText && node.end - node.start === text.length;

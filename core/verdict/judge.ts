@@ -10,6 +10,7 @@ import type { Status } from '../status';
 import { anchorOf, type PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
 import { readNext } from '../fields/links';
+import { completenessFindings, undecodableText } from './completeness';
 import { pagerOf } from './more-pages';
 import { checkRequirement, missingRoot } from './requirements';
 import { findMarker } from '../text/search';
@@ -33,6 +34,8 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
     return 'error-page';
   }
 
+  const hasFields = config.fields.length > 0;
+  findings.push(...completenessFindings(page, config, hasFields ? 'fields' : 'text'));
   if (page.isRootMissing) findings.push(missingRoot(page));
   const emptyTextPlace = findings.length;
   config.require.forEach((requirement, index) => {
@@ -59,14 +62,33 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
     findings.splice(emptyTextPlace, 0, finding('empty-text', {}, { rule: 'text', range: anchorOf(page) }));
   }
-  if (!withoutAllowed(findings, config.allow).some(({ severity }) => severity === 'error'))
-    return isEmpty(page, config, trace) ? 'empty' : 'ok';
+  // A value with such a byte fails by itself, but a label with one only seems to be absent.
+  if (circumstances.hasReplacements && (!hasFields || hasAbsentField(trace))) findings.push(...undecodableText(page));
+  if (!hasErrors(findings, config)) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
   // Where the contract has found the page's data and cannot read it, a browser is not the remedy.
   const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');
   const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
+}
+
+/** The status of extracting alone, which is held to none of the contract's rules and knows no error page. */
+export function judgeText(page: PageText, config: Config, circumstances: Circumstances, findings: Finding[]): Status {
+  findings.push(...completenessFindings(page, config, 'extract'));
+  if (page.isRootMissing) findings.push(missingRoot(page));
+  if (circumstances.hasReplacements) findings.push(...undecodableText(page));
+  return hasErrors(findings, config) ? 'contract-failed' : 'ok';
+}
+
+function hasErrors(findings: Finding[], { allow }: Config): boolean {
+  return withoutAllowed(findings, allow).some(({ severity }) => severity === 'error');
+}
+
+function hasAbsentField(trace: Trace[]): boolean {
+  return trace.some(
+    (field) => field.state === 'absent' || (field.kind !== 'value' && field.records.some(({ fields }) => hasAbsentField(fields))),
+  );
 }
 
 /** The fields are there to be shown. Nothing that is wrong with them adds to an error page's verdict. */

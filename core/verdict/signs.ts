@@ -7,7 +7,7 @@ import { anchorOf, htmlElementOf, type PageText } from '../text/page-text';
 import { quote } from '../wording';
 import { redirectSign } from './redirects';
 import { MOUNT_POINTS, RULE, RUNNING_SCRIPTS, type ShortPage, shortPageOf, type Sign } from './short-page';
-import { captchaSign, consentSign } from './walls';
+import { captchaSign, consentSign, unnamedCaptchaSign } from './walls';
 
 export const MAX_ERROR_PAGE_TEXT = 1500;
 export const MAX_SHELL_TEXT = 300;
@@ -71,7 +71,7 @@ function isShort(page: PageText, limit: number): boolean {
 export function errorPageSign(page: PageText): Finding | undefined {
   const short = shortPageOf(page);
   if (!short) return undefined;
-  const sign = knownPageSign(short) ?? redirectSign(short) ?? captchaSign(short) ?? consentSign(short);
+  const sign = knownPageSign(short) ?? redirectSign(short) ?? captchaSign(short) ?? unnamedCaptchaSign(short) ?? consentSign(short);
   return sign && finding(sign.code, { evidence: sign.evidence }, { rule: RULE, range: rangeOf(sign.element) });
 }
 

@@ -3,6 +3,7 @@
 import { ancestorsOf, type Element, parentOf } from '../parse/tree';
 import {
   around,
+  BUTTONS,
   DATA,
   findOutsideMargins,
   MOUNT_POINTS,
@@ -36,6 +37,16 @@ export const PLAIN_FIELDS = 'input:is(:not([type]), [type=text], [type=number], 
 export const UNSEEN_CAPTCHAS =
   '.grecaptcha-badge, [data-size=invisible], button, input[data-sitekey], [hidden], [style*="display:none"], [style*="display: none"]';
 export const CAPTCHA_PAGE_CONTENT = `article, th, dd, pre, video, ${EMBEDDED_DATA}`;
+
+/** A question, and a word on why it is asked. */
+export const MAX_UNNAMED_CAPTCHA_TEXT = 400;
+/** A box that says what it is for, in its own markup, its form's or its button's label. */
+const OTHER_PURPOSE =
+  /(?:^|\s)(?:q|s|k|kw|wd)(?:\s|$)|search|query|keyword|\bfind|look.?up|such|cherch|busca|cerca|zoek|szuka|поиск|найти|検索|搜索|검색|mail|subscri|newsletter|user|log.?in|phone|zip|post.?code|qty|quantity|cart|basket|track|coupon|\burl\b/;
+const DECORATION = /logo|brand|banner|icon|header|hero/;
+const STATIC_IMAGE = /^[^?]*\.(?:png|jpe?g|gif|svg|webp|avif)$/;
+/** Part of a file name that is made anew for each visitor. */
+const RANDOM_NAME = /(?:^|\/)(?=[^/]*\d)[\da-f-]{6,}\.\w+$/;
 
 export const CONSENT_PAGE_CONTENT = `main, article, table, li, ${MOUNT_POINTS}, ${EMBEDDED_DATA}`;
 /** A page about the site's cookies lists them. */
@@ -94,6 +105,47 @@ export function captchaSign(short: ShortPage): Sign | undefined {
   };
   const element = [...widgets, ...puzzles.filter(isPuzzle)].find((candidate) => !unseen.has(candidate));
   return element && { code: 'bot-check', evidence: 'it has a captcha, and nothing else to fill in', element };
+}
+
+/** A site's own captcha that names itself nowhere: one image, one box for the answer, and a button. */
+export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
+  if (totalLengthOf(short.prose) > MAX_UNNAMED_CAPTCHA_TEXT) return undefined;
+  const find = (selector: string): Element[] => findOutsideMargins(short, selector);
+  const [box, ...otherFields] = [...find(TEXT_FIELDS), ...find(CHOICES)];
+  if (!box || otherFields.length > 0 || !find(PLAIN_FIELDS).includes(box) || box.attribute('value')) return undefined;
+  const [image, ...otherImages] = find('img').filter((each) => !isDecoration(short, each));
+  if (!image || otherImages.length > 0) return undefined;
+  const holders = around([image, box]);
+  if (find(CAPTCHA_PAGE_CONTENT).some((element) => !holders.has(element))) return undefined;
+
+  const { form } = short.places.get(box)!;
+  const buttons = find(BUTTONS).filter((button) => short.places.get(button)!.form === form);
+  const purpose = [
+    markupOf(box, ['name', 'id', 'class', 'placeholder', 'aria-label']),
+    markupOf(form, ['action', 'id', 'class', 'role']),
+    ...buttons.map((button) => `${markupOf(button, ['value'])} ${short.page.lineOf(button).toLowerCase()}`),
+  ];
+  if (buttons.length === 0 || purpose.some((words) => OTHER_PURPOSE.test(words))) return undefined;
+
+  // Any one of these is common on other pages too.
+  const source = markupOf(image, ['src']);
+  const clues = [
+    !STATIC_IMAGE.test(source) || RANDOM_NAME.test(source),
+    !image.attribute('alt')?.trim(),
+    form !== undefined && short.places.get(image)!.form === form,
+    markupOf(form, ['method']) === 'post',
+  ];
+  if (clues.filter(Boolean).length < 2) return undefined;
+  return { code: 'bot-check', evidence: 'it has only an image, a box for an answer and a button', element: image };
+}
+
+/** A logo, an icon or a counter. A captcha may be a link too, but one that only loads a new image. */
+function isDecoration(short: ShortPage, image: Element): boolean {
+  const { control, isInHeading } = short.places.get(image)!;
+  if (isInHeading || (control && !/^(?:#|javascript:)/.test(control.attribute('href') ?? ''))) return true;
+  const source = markupOf(image, ['src']).replace(/^data:.*/s, '');
+  const names = [source, markupOf(image, ['alt', 'id', 'class']), markupOf(parentOf(image), ['id', 'class'])];
+  return DECORATION.test(names.join(' ')) || /^[01]$/.test(image.attribute('width') ?? '');
 }
 
 export function consentSign(short: ShortPage): Sign | undefined {

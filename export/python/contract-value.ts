@@ -63,6 +63,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     reject: rules('reject'),
     empty: rules('empty'),
     built_in_signs: config.builtInSigns,
+    allow: config.allow,
     strict: config.strict,
     fields_left_out: fields,
   });

@@ -15,6 +15,7 @@ import {
   VOID_ELEMENTS,
 } from '../../core/parse/element-names';
 import * as url from '../../core/url';
+import { MAX_FRAME_PAGE_TEXT } from '../../core/verdict/completeness';
 import * as redirects from '../../core/verdict/redirects';
 import * as shortPage from '../../core/verdict/short-page';
 import * as signs from '../../core/verdict/signs';
@@ -26,6 +27,9 @@ import { Call, type PythonValue } from './literal';
 import { translatePattern } from './pattern';
 
 type PythonConstants = Record<string, PythonValue>;
+
+/** The doubts that the module raises itself. Where it suspects another, it fails with `unsupported-page`. */
+const DOUBTS = ['json-as-html', 'xml-as-html', 'undecodable-text'] as const;
 
 function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonValue): PythonConstants {
   return Object.fromEntries(Object.entries(constants).map(([name, constant]) => [name, convert(constant)]));
@@ -55,9 +59,7 @@ export function coreTables(): PythonConstants {
     EXIT_CODES: new Map(Object.entries(EXIT_CODES)),
     SIGNATURES: patternTable(SIGNATURES),
     ARCHIVES: patternTable(ARCHIVES),
-    FORMAT_MESSAGES: new Map(
-      (['json-as-html', 'xml-as-html'] as const).map((code) => [code, finding(code, {}).message]),
-    ),
+    DOUBT_MESSAGES: new Map(DOUBTS.map((code) => [code, finding(code, {}).message])),
     WORDINGS: new Map(signs.WORDINGS.map(({ code, pattern }) => [code, translatePattern(pattern)])),
     SIGN_MESSAGES: new Map(
       Object.entries(SIGN_FINDINGS).map(([code, { message }]) => [code, message({ evidence: '{}' })]),
@@ -65,6 +67,7 @@ export function coreTables(): PythonConstants {
     CONTROL_SAMPLE,
     MAX_CONTROL_SHARE,
     SNIFFED_BYTES,
+    MAX_FRAME_PAGE_TEXT,
     MAX_DEPTH,
     MAX_NODES,
     MIN_NODE_LIMIT,

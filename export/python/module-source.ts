@@ -28,6 +28,7 @@ import sniff from './module/sniff.py';
 import stack from './module/stack.py';
 import tables from './module/tables.py';
 import tree from './module/tree.py';
+import unsupported from './module/unsupported.py';
 import walls from './module/walls.py';
 import writers from './module/writers.py';
 
@@ -39,7 +40,7 @@ export function moduleSource(contract: Call): string {
     [accept, formats, labels, sniff, decode],
     [tree, stack, formatting, body, builder, references, parse, selector],
     [redact, links, writers, render, page],
-    [search, shortPage, redirects, walls, signs, judge],
+    [search, shortPage, redirects, walls, signs, unsupported, judge],
     [checker, script],
   ].flat();
   return `${docstring}\n${importsOf(parts)}\n\n${parts.map(sectionOf).join('\n\n\n')}\n`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, parseContract } from '../../library/library';
+import { check, extract, parseContract } from '../../library/library';
 import { CONTENT_TYPES, DECLARATIONS, FORMATS, SIGN_PAGES } from './not-pages';
 
 const contract = parseContract('version: 1');
@@ -51,7 +51,8 @@ describe.each(Object.entries(FORMATS))('formats: %s', (code, pages) => {
     for (const input of [page, Buffer.from(page), utf16]) {
       const result = check(input, contract);
       expect(codesOf(result)).toEqual(code === 'none' ? [] : [code]);
-      expect(result.status).toBe(code === 'web-archive' ? 'invalid-input' : 'ok');
+      expect(result.status).toBe({ 'web-archive': 'invalid-input', none: 'ok' }[code] ?? 'contract-failed');
+      expect(extract(input, contract).status).toBe(result.status);
     }
   });
 });

@@ -67,6 +67,18 @@ test.each<[string, string, boolean]>([
   ['/news', '<a href="#">Next</a><a href="/about">Next</a><a href="?month=2">Next month</a>', false],
   ['/news', '<p class="item disabled"><a href="?page=2">Next</a></p><p hidden><a rel=next href="?page=2">a</a>', false],
   ['/news', '<a href="https://other.example/news?page=2">Next</a>', false],
+  ['/news', `<a href="javascript:__doPostBack('grid','Page$Next')">&gt;</a>`, true],
+  ['/news', `<td><span>1</span> <a href="javascript:__doPostBack('grid$ctl14$ctl01','')">2</a>`, true],
+  ['/news', '<a href="#" onclick="go(2); return false">Next</a>', true],
+  ['/news', '<form method=post><input type=submit name=forward value="Next >"></form>', true],
+  ['/news', '<form method=post><input type=image src=n.gif alt=Weiter></form>', true],
+  ['/news', '<button>Load more</button>', true],
+  ['/news', '<nav class=pagination><button type=button>1</button><button type=button>2</button></nav>', true],
+  ['/news', '<a hx-get="/rows?from=20">Next</a>', true],
+  ['/news', '<p class=pager><a href="javascript:void(0)">Next</a><a class=aspNetDisabled>Next</a>', false],
+  ['/news', '<form><input type=submit value=Next disabled><button onclick="return false;">Next</button></form>', false],
+  ['/news', '<div class=carousel><button onclick="turn()">Next</button></div><button>Next</button>', false],
+  ['/news', '<button onclick="unfold()">Show more</button><p>Stars: <a onclick="rate(2)">2</a>', false],
   ['/news', '<a href="/news/1207">Next</a>', false],
 ])('on %s, %s says that there is a further page: %s', (path, pager, isFurther) => {
   const given = { now: '2026-01-01T00:00:00Z', url: `https://a.example${path}`, pageNumber: 1 };

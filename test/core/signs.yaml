@@ -27,6 +27,9 @@ redirect-page:
   fractional delay: <meta content="0.5 ; url = /el/" http-equiv=refresh><p>Παρακαλώ περιμένετε
 
 bot-check:
+  unnamed, with a generated image: <h1>Kurze Frage</h1><p>Bitte tippen Sie die Zeichen ab.</p><img src="/bild.php?r=81" alt=Zeichen><form method=post><input name=antwort><button>Weiter</button></form>
+  unnamed, beside a logo: <a href=/><img src=/a.png alt=Acme></a><form action=/go><img src=/t/9f3a61c2.png alt=Kod><input type=text name=k1><input type=submit value=Dalej></form>
+  unnamed, without a form: <p>Digite o texto</p><img src="data:image/png;base64,AAAA"><input id=r><button>OK</button>
   French challenge script: <title>Un instant…</title><h1>exemple.fr</h1><p>Vérification en cours.</p><script>(function(){window._cf_chl_opt={cType:'managed'}})()</script>
   behavioural challenge: <div id=sec-if-cpt-container role=main><p>Powered and protected by</p></div>
   German reCAPTCHA: <title>Sicherheitsabfrage</title><h1>Sind Sie ein Mensch?</h1><p>Bitte lösen Sie die Aufgabe.<form method=post><div class=g-recaptcha data-sitekey=k></div><input type=hidden name=next value=/><button>Weiter</button></form>
@@ -67,6 +70,11 @@ consent-wall:
   Turkish: <h2>Çerez tercihleri</h2><p>Sitemizde çerezler kullanılır.</p><div role=button>Tümünü kabul et</div>
 
 none:
+  search with a logo: <form action=/s method=post><img src=/acme.png><input name=q><button>Go</button></form>
+  search with a named logo: <form method=post><img src="/logo.php?v=2"><input name=t><button>Los</button></form>
+  look-up under a seal: <img src=/seal.png alt="Court seal"><form method=post>Case number <input name=n><button>Show</button></form>
+  product with a quantity: <h1>Lamp</h1><form method=post><img src="/p.jpg?w=300"><p>€39</p><input name=n value=1><button>Buy</button></form>
+  newsletter with a picture: <form method=post><img src=/letter.png><input name=email><button>Join</button></form>
   status page that reloads: <meta http-equiv=refresh content=5><h1>Status</h1><p>All systems up
   status page that names itself: <meta http-equiv=refresh content="60; url=/status"><h1>Status</h1><p>All systems up
   quick status table: <meta http-equiv=refresh content="5; url=status.html"><table><tr><td>API<td>Up<tr><td>Web<td>Up</table>

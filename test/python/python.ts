@@ -52,7 +52,15 @@ export async function checkInPython(python: string, trials: Trial[]): Promise<an
   return JSON.parse(stdout);
 }
 
-/** Gives the statuses, so that a test can also show that its trials reach the outcomes it is about. */
+/** The share of trials that Python may refuse as `unsupported-page`, so that refusing everything does not pass. */
+const MAX_UNSUPPORTED_SHARE = 0.3;
+
+export const isUnsupported = ({ findings }) => findings.some(({ code }) => code === 'unsupported-page');
+
+/**
+ * Python must give the core's answer, or fail as `unsupported-page`.
+ * Gives the statuses, so that a test can also show that its trials reach the outcomes it is about.
+ */
 export async function expectSameAsCore(python: string, trials: Trial[], severities = ['error', 'warning']) {
   const summary = ({ status, text, partial, findings, meta }: any) => ({
     status,
@@ -63,6 +71,7 @@ export async function expectSameAsCore(python: string, trials: Trial[], severiti
   });
   const results = await checkInPython(python, trials);
   const differences = trials.flatMap((trial, index) => {
+    if (isUnsupported(results[index])) return [];
     const core = summary(
       check(Buffer.from(trial.page), parseContract(sourceOf(trial)), {
         contentType: trial.contentType,
@@ -73,5 +82,6 @@ export async function expectSameAsCore(python: string, trials: Trial[], severiti
     return JSON.stringify(core) === JSON.stringify(actual) ? [] : JSON.stringify({ trial, core, actual });
   });
   expect(differences).toEqual([]);
+  expect(results.filter(isUnsupported).length / trials.length).toBeLessThan(MAX_UNSUPPORTED_SHARE);
   return results.map(({ status }) => status);
 }

@@ -63,7 +63,7 @@ export const TYPICAL_HTML_TAGS = names(
   'html div span p a ul ol li dl h1 h2 h3 h4 h5 h6 br img b i em strong tr td pre script svg math form input button nav',
 );
 /** A start tag with its name, or else a comment or CDATA, in which nothing is a tag. */
-export const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
+const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
 
 const CSV_DELIMITERS = [',', ';', '\t', '|'];
 export const CSV_SAMPLE_ROWS = 20;
@@ -119,7 +119,9 @@ function isXml(sample: string): boolean {
 function hasOwnVocabulary(markup: string): boolean {
   const tags = [...new Set(Array.from(markup.matchAll(START_TAG), ([, name]) => name?.toLowerCase() ?? []).flat())];
   const unknown = tags.filter((name) => !HTML_TAGS.has(name) && !name.includes('-'));
-  return !tags.includes('svg') && unknown.length > tags.filter((name) => TYPICAL_HTML_TAGS.has(name)).length;
+  // SVG and MathML have many names of their own.
+  if (tags.includes('svg') || tags.includes('math')) return false;
+  return unknown.length > tags.filter((name) => TYPICAL_HTML_TAGS.has(name)).length;
 }
 
 /** Whether most of the first lines have the same number of cells. */

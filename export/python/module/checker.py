@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 
 from .accept import check_content_type, check_is_text, check_signature, check_size
 from .decode import decode
-from .formats import check_is_no_archive, format_warnings
+from .formats import check_is_no_archive, format_doubts
 from .judge import judge
 from .links import resolve_url
 from .model import Content, Finding, RefusalError, Result, finding
@@ -57,8 +57,7 @@ class Checker:
             document = parse(source)
             page = Page(document, self._url)
             text = "" if page.is_root_missing else page.text
-            findings.extend(page.warnings())
-            status = judge(page, findings)
+            status = judge(page, source, findings)
         except RefusalError as refusal:
             status = refusal.status
             findings.append(refusal.finding)
@@ -75,7 +74,7 @@ class Checker:
         source = data.decode("utf-8", "surrogatepass") if self._is_text else decode(data, encoding, findings)
         check_is_text(source)
         source = source.removeprefix("\ufeff")
-        findings.extend(format_warnings(source))
+        findings.extend(format_doubts(source))
         return source
 
 

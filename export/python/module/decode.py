@@ -38,22 +38,21 @@ def decode(data: bytes, encoding: str, findings: list[Finding]) -> str:
         message = "The page declares an encoding that browsers refuse to read. Set input.encoding to its real one."
         raise RefusalError("decode-failed", "decode-failed", message, "input.encoding")
     is_legacy = CONTRACT.encoding == "auto" and not encoding.startswith("utf-")
-    is_suspect = is_legacy and not data.isascii() and data.decode("utf-8", "ignore").encode() == data
+    if is_legacy and not data.isascii() and data.decode("utf-8", "ignore").encode() == data:
+        message = f"The page declares {encoding}, but its bytes are valid UTF-8, and this module cannot tell which it is."
+        advice = f'Set "input.encoding: utf-8" or "input.encoding: {encoding}".'
+        raise RefusalError("decode-failed", "unsupported-page", f"{message} {advice}", "input.encoding")
     try:
         source = decode_as(data, encoding, "strict")
     except UnicodeDecodeError as error:
         problem = f"The page is not valid {encoding} at byte {error.start}."
         if not CONTRACT.replaces_bad_bytes:
-            remedy = "utf-8, which its bytes are valid in" if is_suspect else "its real encoding, such as windows-1252"
+            remedy = "its real encoding, such as windows-1252"
             message = f"{problem} Set input.encoding to {remedy}, or input.onDecodeError to replace."
             raise RefusalError("decode-failed", "decode-failed", message, "input.encoding") from None
         message = f"{problem} Such bytes were replaced with U+FFFD."
         findings.append(finding("decode-replaced", message, "input.onDecodeError", "warning"))
         source = decode_as(data, encoding, "replace")
-    if is_suspect:
-        message = f"The page declares {encoding}, but its bytes are valid UTF-8, so its text is probably garbled."
-        advice = 'Set "input.encoding: utf-8".'
-        findings.append(finding("encoding-suspect", f"{message} {advice}", "input.encoding", "warning"))
     return source
 
 

@@ -8,8 +8,9 @@ from .model import Finding, RefusalError, finding, has
 from .tables import (
     ARCHIVES,
     BOM_AND_NULS,
+    CONTRACT,
+    DOUBT_MESSAGES,
     FEED_ROOTS,
-    FORMAT_MESSAGES,
     FORMAT_SAMPLE,
     HTML_TAGS,
     JSON_END,
@@ -27,12 +28,12 @@ def check_is_no_archive(data: bytes) -> None:
             raise RefusalError("invalid-input", "web-archive", f"Expected a page, but found {what}.")
 
 
-def format_warnings(source: str) -> list[Finding]:
+def format_doubts(source: str) -> list[Finding]:
     # The core counts UTF-16 units.
     units = source[:FORMAT_SAMPLE].encode("utf-16-le", "surrogatepass")[: 2 * FORMAT_SAMPLE]
     sample = re.sub(r"[\U00010000-\U0010ffff]", "\ufffd\ufffd", units.decode("utf-16-le", "replace"))
     code = "json-as-html" if is_json(sample) else "xml-as-html" if is_xml(sample) else ""
-    return [finding(code, FORMAT_MESSAGES[code], severity="warning")] if code else []
+    return [finding(code, DOUBT_MESSAGES[code])] if code and code not in CONTRACT.allow else []
 
 
 def is_json(sample: str) -> bool:

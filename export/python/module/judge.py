@@ -6,16 +6,20 @@ from .model import Finding, Rule, finding, quote, violation
 from .page import Page
 from .search import count_matches
 from .signs import error_page_sign, shell_sign
-from .tables import CONTRACT
+from .tables import CONTRACT, DOUBT_MESSAGES
+from .unsupported import unsupported_findings
 
 
-def judge(page: Page, findings: list[Finding]) -> str:
+def judge(page: Page, source: str, findings: list[Finding]) -> str:
     """Gives the status. Findings are added as they arise, so a timeout loses none."""
     markers = rejections(page)
     findings.extend(markers)
     if markers:
         return "error-page"
 
+    if not any(found["severity"] == "error" for found in findings):
+        findings.extend(unsupported_findings(page, source))
+    findings.extend(page.warnings())
     if CONTRACT.root and page.is_root_missing:
         message = f"The root {quote(CONTRACT.root.written)} matches nothing."
         findings.append(violation("missing-root", message, CONTRACT.root))
@@ -25,6 +29,9 @@ def judge(page: Page, findings: list[Finding]) -> str:
         # Without its root there is no text for the other kinds of rule to be true or false of.
         if (rule.kind == "select" or not page.is_root_missing) and (failure := failure_of(page, rule)):
             findings.append(violation(*failure, rule))
+    has_replacements = "\ufffd" in page.text and any(found["code"] == "decode-replaced" for found in findings)
+    if has_replacements and "undecodable-text" not in CONTRACT.allow:
+        findings.append(finding("undecodable-text", DOUBT_MESSAGES["undecodable-text"], "input.onDecodeError"))
     if all(found["severity"] != "error" for found in findings):
         return "empty" if any(count_matches(page, rule, whole=True) for rule in CONTRACT.empty) else "ok"
 

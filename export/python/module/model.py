@@ -49,6 +49,7 @@ class Contract(NamedTuple):
     reject: Sequence[Rule]
     empty: Sequence[Rule]
     built_in_signs: bool
+    allow: Sequence[str]
     strict: bool
     fields_left_out: Sequence[str]
 

@@ -53,23 +53,34 @@ class Page:
         text = Rendering([element], self.rules, is_strict=False, is_bare=True).text
         return re.sub(r"[\t\n]+", " ", text).strip(" \v")
 
+    def damaged(self) -> list[Element]:
+        """The skipped elements that go on beyond where they were meant to end."""
+        return [element for element in self.rendering.skipped if swallows(element) or is_unclosed(element)]
+
     def warnings(self) -> list[Finding]:
         """Markup that silently costs text, and links that stay relative."""
         warnings = []
-        for element in self.rendering.skipped:
+        for element in self.damaged()[:MAX_DAMAGE_WARNINGS]:
             name, line, rule = element.name, element.line, self.rules.skip.get(element, "")
-            needs_end_tag = line and name not in VOID_ELEMENTS and name not in OPTIONAL_END_TAGS
-            if element.is_self_closing and element.is_html and element.children:
+            if swallows(element):
                 message = f"HTML ignores the slash in <{name}/> on line {line}, so what follows is skipped with it."
                 warnings.append(finding("self-closing-ignored", message, rule, "warning"))
-            elif needs_end_tag and not element.is_closed and not element.is_self_closing:
+            else:
                 message = f"No </{name}> closes the <{name}> on line {line}, so what follows is skipped with it."
                 warnings.append(finding("unclosed-skip", message, rule, "warning"))
-        del warnings[MAX_DAMAGE_WARNINGS:]
         if self.rendering.has_relative_links:
             message = 'Relative links are written as they stand. Set "url" in the contract to make them absolute.'
             warnings.append(finding("relative-link", message, "text.links", "warning"))
         return warnings
+
+
+def swallows(element: Element) -> bool:
+    return element.is_self_closing and element.is_html and bool(element.children)
+
+
+def is_unclosed(element: Element) -> bool:
+    needs_end_tag = element.line > 0 and element.name not in VOID_ELEMENTS and element.name not in OPTIONAL_END_TAGS
+    return needs_end_tag and not element.is_closed and not element.is_self_closing
 
 
 def outermost(document: Document, matches: set[Element]) -> list[Element]:

@@ -8,6 +8,7 @@ CONTRACT: Contract
 
 VERSION: str
 EXIT_CODES: dict[str, int]
+DOUBT_MESSAGES: dict[str, str]
 
 SIGNATURES: dict[str, str]
 CONTROL_SAMPLE: int
@@ -26,7 +27,9 @@ PROLOG: str
 XHTML: str
 FEED_ROOTS: frozenset[str]
 HTML_TAGS: frozenset[str]
-FORMAT_MESSAGES: dict[str, str]
+TYPICAL_HTML_TAGS: frozenset[str]
+CSV_SAMPLE_ROWS: int
+QUOTED_CELL: str
 
 MAX_DEPTH: int
 MAX_NODES: int
@@ -73,6 +76,7 @@ STRING_OR_COMMENT: str
 CONDITION: str
 
 MAX_CAPTCHA_TEXT: int
+MAX_UNNAMED_CAPTCHA_TEXT: int
 MAX_LABEL: int
 MAX_WALL_LINKS: int
 TEXT_FIELDS: Rule
@@ -97,6 +101,7 @@ POLICY: str
 
 MAX_ERROR_PAGE_TEXT: int
 MAX_SHELL_TEXT: int
+MAX_FRAME_PAGE_TEXT: int
 WORDINGS: dict[str, str]
 SIGN_MESSAGES: dict[str, str]
 TITLE_SEPARATOR: str

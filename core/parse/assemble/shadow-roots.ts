@@ -1,0 +1,67 @@
+// Declarative shadow roots. Each host gets what a browser draws for it: the root's content, with the host's own
+// children in its slots.
+import { names } from '../element-names';
+import {
+  childNodesOf,
+  childrenOf,
+  descendantsOf,
+  detach,
+  type Document,
+  type Element,
+  firstChildOf,
+  insert,
+  type Node,
+  nodeAfter,
+} from '../tree';
+
+/** The elements that can have a shadow root, beside custom ones. */
+const HOSTS = names('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
+/** These are never drawn, but fields read them, so they stay although no slot takes them. */
+const DATA_ELEMENTS = names('script meta link');
+
+/** Gives whether the page has any. */
+export function attachShadowRoots(document: Document): boolean {
+  let hasAny = false;
+  // Outer hosts come first, so that a slot which is passed on to an inner host is already filled.
+  for (let node: Node | null = document.first; node; node = firstChildOf(node) ?? nodeAfter(node, document)) {
+    if (node.kind !== 'element' || !node.isHtml || !(HOSTS.has(node.name) || node.name.includes('-'))) continue;
+    const root = childrenOf(node).find(isShadowRoot);
+    if (root) attach(node, root);
+    hasAny ||= root !== undefined;
+  }
+  return hasAny;
+}
+
+function isShadowRoot(element: Element): boolean {
+  return element.name === 'template' && /^(?:open|closed)$/i.test(element.attribute('shadowrootmode') ?? '');
+}
+
+function attach(host: Element, root: Element): void {
+  detach(root);
+  const ownChildren = childNodesOf(host);
+  ownChildren.forEach(detach);
+  for (const node of childNodesOf(root)) {
+    detach(node);
+    insert(host, node);
+  }
+  const slots = slotsIn(host);
+  const filled = new Set<Element>();
+  for (const node of ownChildren) {
+    if (node.kind === 'comment') continue;
+    const slot = slots.get((node.kind === 'element' && node.attribute('slot')) || '');
+    if (!slot) {
+      if (node.kind === 'element' && DATA_ELEMENTS.has(node.name)) insert(host, node);
+      continue;
+    }
+    // What a slot holds is only its fallback.
+    if (!filled.has(slot)) childNodesOf(slot).forEach(detach);
+    filled.add(slot);
+    insert(slot, node);
+  }
+}
+
+/** The first slot of each name. Those of inner shadow roots are still inside their templates. */
+function slotsIn(host: Element): Map<string, Element> {
+  const slots = descendantsOf(host).filter(({ name, isHtml }) => name === 'slot' && isHtml);
+  return new Map(slots.toReversed().map((slot) => [slot.attribute('name') ?? '', slot]));
+}

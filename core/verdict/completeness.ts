@@ -1,0 +1,86 @@
+// Whether the page's text is all there. Checking and extracting both ask.
+import type { Config } from '../contract/schema';
+import { type Finding, finding } from '../findings/findings';
+import { type Element, parentOf, startTagOf } from '../parse/tree';
+import { damageFindings, type Reading } from '../text/damage';
+import type { PageText } from '../text/page-text';
+import { DEFAULT_SKIP } from '../text/rules';
+import { withoutSecrets, resolveUrl } from '../url';
+import { selectAll } from '../select/select';
+import { DATA, RULE, shortPageOf, totalLengthOf, within } from './short-page';
+import { concealerOf } from '../text/concealed';
+
+/** A heading, and a sentence or two that introduce the frame. */
+export const MAX_FRAME_PAGE_TEXT = 200;
+/** In pixels. A smaller frame is a button, a banner or a counter. */
+const MIN_FRAME_SIZE = 100;
+
+export function completenessFindings(page: PageText, config: Config, reading: Reading): Finding[] {
+  const findings = [...damageFindings(page, reading), ...missingPart(page, reading)];
+  const frame = config.builtInSigns && reading !== 'fields' ? loneFrameOf(page) : undefined;
+  if (frame) {
+    const address = withoutSecrets(resolveUrl(addressOf(frame)!, page.baseUrl()) ?? addressOf(frame)!);
+    findings.push(finding('frame-page', { address }, { range: startTagOf(frame) }));
+  }
+  const [link] = page.rendering.relativeLinks;
+  if (link) findings.push(finding('relative-link', {}, { rule: 'text.links', range: startTagOf(link) }));
+  return findings;
+}
+
+/** For a page in which `onDecodeError: replace` has replaced some bytes. */
+export function undecodableText(page: PageText): Finding[] {
+  const start = page.text.indexOf('\ufffd');
+  if (start < 0) return [];
+  const range = page.sourceRange({ start, end: start + 1 });
+  return [finding('undecodable-text', {}, { rule: 'input.onDecodeError', range })];
+}
+
+/** The first that the contract does not skip. Fields also read outside the text's root. */
+function missingPart({ document, roots, rules }: PageText, reading: Reading): Finding[] {
+  if (document.missingParts.length === 0) return [];
+  const read = new Set<Element | undefined>(reading === 'fields' ? [undefined, ...roots] : roots);
+  for (const element of document.elements) {
+    if (read.has(parentOf(element)) && (rules.skipRule(element) ?? DEFAULT_SKIP) === DEFAULT_SKIP) read.add(element);
+  }
+  const part = document.missingParts.find(({ element }) => read.has(element));
+  return part ? [finding('missing-part', { cause: part.cause }, { range: startTagOf(part.element) })] : [];
+}
+
+/** The frame of a page that has little else to read. */
+function loneFrameOf(page: PageText): Element | undefined {
+  if (page.isRootMissing) return undefined;
+  const { text } = page.normalized();
+  if (!text) {
+    const frame = selectAll(page.document, 'frameset frame', RULE).findLast(addressOf);
+    if (frame) return frame;
+  }
+  const frames = page.rendering.skipped.flatMap(({ element, rule }) =>
+    element.name === 'iframe' && rule === DEFAULT_SKIP && isContentFrame(element) ? element : [],
+  );
+  // The site's header and footer may have more text than the page itself.
+  const short = frames.length > 0 ? shortPageOf(page) : undefined;
+  if (!short) return text.length <= MAX_FRAME_PAGE_TEXT ? frames[0] : undefined;
+  const inRoots = within(short, [...page.roots]);
+  const own = short.passages.filter(({ parent, isInMargin }) => inRoots.has(parent) && !isInMargin);
+  const data = within(short, short.find(DATA).filter(({ name }) => name !== 'article'));
+  if (totalLengthOf(own) > MAX_FRAME_PAGE_TEXT) return undefined;
+  if (own.some(({ parent, control }) => !control && data.has(parent))) return undefined;
+  const hidden = within(short, [...short.places.keys()].filter((element) => concealerOf(element)?.kind === 'hidden'));
+  return frames.find((frame) => !short.places.get(frame)?.isInMargin && !hidden.has(frame));
+}
+
+function isContentFrame(frame: Element): boolean {
+  const style = frame.attribute('style') ?? '';
+  const isSmall = ['width', 'height'].some((side) => {
+    const size = new RegExp(`(?:^|[;\\s])${side}\\s*:([^;]*)`, 'i').exec(style)?.[1] ?? frame.attribute(side) ?? '';
+    return Number(/^\s*(\d+)(?:px)?\s*$/i.exec(size)?.[1]) < MIN_FRAME_SIZE;
+  });
+  return addressOf(frame) !== undefined && !isSmall && !concealerOf(frame);
+}
+
+/** A frame that loads lazily keeps its address in `data-src`. */
+function addressOf(frame: Element): string | undefined {
+  return [frame.attribute('src'), frame.attribute('data-src')]
+    .map((address) => address?.trim())
+    .find((address) => address && !/^(?:about|javascript):/i.test(address));
+}
