@@ -14,6 +14,7 @@ import { type ContractFile, loadContractFile } from '../project/contracts';
 import type { Recording } from '../project/recording';
 import type { SavedPage } from '../project/replay';
 import { clearProgress, showPages } from './progress';
+import { collect } from './repeated-options';
 import { note } from './terminal';
 
 export const PAGE = 'a file, an http(s) URL, or - for standard input';
@@ -43,8 +44,6 @@ export interface PageFlags {
   delay?: string;
   maxPages?: string;
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Adds the options of `PageFlags`, which are listed last. */
 export function withPageFlags(command: Command): Command {

@@ -1,17 +1,22 @@
 // `--on-change` and `--on-failure`: the user's own commands, which get a result on standard input and nowhere else.
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
-import { Refusal, UserError } from '../core/errors';
-import type { Finding } from '../core/result';
+import { attempt, Refusal, UserError } from '../core/errors';
+import { type Finding, finding, withoutData } from '../core/findings/findings';
 import { EXIT_CODES, passes } from '../core/status';
 import type { BaselineResult } from '../job/baseline/types';
-import { reasonOf } from '../project/files';
+import { IS_WINDOWS, reasonOf } from '../project/files';
 import { HOOK_FAILED, WRONG_CALL } from './exit';
+import { collect } from './repeated-options';
 import { jsonLine, note, withoutSecretsInUrls } from './terminal';
 
 export interface HookFlags {
-  onChange?: string;
-  onFailure?: string;
+  onChange?: string[];
+  onFailure?: string[];
 }
 
 /** In place of a result, for a contract that could not be checked at all. */
@@ -25,14 +30,15 @@ export function withHookFlags(command: Command): Command {
   return command
     .option(
       '--on-change <command>',
-      'give a changed result to this command as JSON; the baseline is saved only if it succeeds',
+      'give a changed result to this command as JSON; the baseline is saved only if it succeeds; may be repeated',
+      collect,
     )
-    .option('--on-failure <command>', 'give a failed result to this command as JSON');
+    .option('--on-failure <command>', 'give a failed result to this command as JSON; may be repeated', collect);
 }
 
-export function checkHooks({ onChange, onFailure }: HookFlags): void {
+export function checkHooks({ onChange = [], onFailure = [] }: HookFlags): void {
   // What an unset shell variable gives. It would succeed, and tell nobody.
-  if (onChange?.trim() === '' || onFailure?.trim() === '')
+  if ([...onChange, ...onFailure].some((command) => command.trim() === ''))
     throw new UserError('--on-change and --on-failure need a command.');
 }
 
@@ -42,10 +48,10 @@ export async function afterOnChange<T extends BaselineResult>(
   result: T,
   inputOf: () => object,
 ): Promise<T> {
-  const problem = onChange && result.changes?.state === 'changed' ? await runHook(onChange, inputOf()) : undefined;
-  if (!problem) return result;
-  const message = `The --on-change command ${problem}. The baseline was not saved, so the next run reports these changes again.`;
-  return { ...result, findings: [{ code: 'on-change-failed', severity: 'error', message }, ...result.findings] };
+  if (!onChange || result.changes?.state !== 'changed') return result;
+  const failures = await runHooks('--on-change', onChange, inputOf());
+  if (failures.length === 0) return result;
+  return { ...result, findings: [withoutData(finding('on-change-failed', { failures })), ...result.findings] };
 }
 
 export function isFailure({ status, findings }: BaselineResult | NotRun): boolean {
@@ -53,19 +59,19 @@ export function isFailure({ status, findings }: BaselineResult | NotRun): boolea
 }
 
 export async function runOnFailure({ onFailure }: HookFlags, result: BaselineResult | NotRun): Promise<void> {
-  const problem = onFailure && isFailure(result) ? await runHook(onFailure, result) : undefined;
-  if (problem) note(`The --on-failure command ${problem}.`);
+  if (onFailure && isFailure(result)) (await runHooks('--on-failure', onFailure, result)).forEach(note);
+}
+
+export function notRun(cause: Finding): NotRun {
+  return { status: 'not-run', retryable: false, findings: [withoutData(cause)] };
 }
 
 /** Throws any error that is not the user's. */
-export function notRun(error: unknown): NotRun {
-  if (!(error instanceof ContractError || error instanceof UserError || error instanceof Refusal)) throw error;
-  const code = error instanceof ContractError ? 'invalid-contract' : 'cannot-run';
-  return {
-    status: 'not-run',
-    retryable: false,
-    findings: [{ code, severity: 'error', message: withoutSecretsInUrls(error.message) }],
-  };
+export function findingOfError(error: unknown): Finding {
+  if (error instanceof ContractError)
+    return finding('invalid-contract', { problems: withoutSecretsInUrls(error.message) });
+  if (!(error instanceof UserError || error instanceof Refusal)) throw error;
+  return finding('cannot-run', { reason: withoutSecretsInUrls(error.message) });
 }
 
 export function exitCodeOf(result: BaselineResult | NotRun): number {
@@ -73,8 +79,20 @@ export function exitCodeOf(result: BaselineResult | NotRun): number {
   return EXIT_CODES[result.status] || (isFailure(result) ? HOOK_FAILED : 0);
 }
 
-/** Gives what went wrong, without the command, which may hold a secret. What it prints goes to standard error. */
-async function runHook(command: string, result: object): Promise<string | undefined> {
+/** Runs each in turn, whatever the others do. A failed one is named by its place, as a command may hold a secret. */
+async function runHooks(option: string, commands: string[], result: object): Promise<string[]> {
+  const input = `${jsonLine(result)}\n`;
+  const failures: string[] = [];
+  for (const [index, command] of commands.entries()) {
+    const problem = await runHook(command, input);
+    const place = commands.length > 1 ? ` ${index + 1} of ${commands.length}` : '';
+    if (problem) failures.push(`The ${option} command${place} ${problem}.`);
+  }
+  return failures;
+}
+
+/** Gives what went wrong. What the command prints goes to standard error. */
+async function runHook(command: string, input: string): Promise<string | undefined> {
   const { spawn } = await import('node:child_process');
   // Left running, it would announce what the next run announces again.
   const endBoth = (): void => {
@@ -82,13 +100,29 @@ async function runHook(command: string, result: object): Promise<string | undefi
     process.kill(process.pid);
   };
   process.once('SIGTERM', endBoth);
-  const child = spawn(command, { shell: true, stdio: ['pipe', process.stderr.fd, process.stderr.fd] });
+  // Node's "pipe" is a socket, which /dev/stdin cannot open. So the input is a file, and on a disk that takes none, a
+  // pipe of the shell's.
+  const file = IS_WINDOWS ? undefined : attempt(() => namelessFile(input));
+  const script = IS_WINDOWS || file !== undefined ? command : `cat | (\n${command}\n)`;
+  const child = spawn(script, { shell: true, stdio: [file ?? 'pipe', process.stderr.fd, process.stderr.fd] });
+  if (file !== undefined) closeSync(file);
   // It need not read its input.
-  child.stdin!.on('error', () => {}).end(`${jsonLine(result)}\n`);
+  child.stdin?.on('error', () => {}).end(input);
   return new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(`could not be started: ${reasonOf(error)}`));
     child.on('exit', (code, signal) =>
       resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
     );
   }).finally(() => process.off('SIGTERM', endBoth));
+}
+
+/** A descriptor to read the content from. The file is gone once that is closed. */
+function namelessFile(content: string): number {
+  const path = join(tmpdir(), `html-contract-${randomUUID()}.json`);
+  try {
+    writeFileSync(path, content, { flag: 'wx', mode: 0o600 });
+    return openSync(path, 'r');
+  } finally {
+    rmSync(path, { force: true });
+  }
 }

@@ -4,6 +4,7 @@ import { Refusal, UserError } from '../core/errors';
 import { EXIT_CODES } from '../core/status';
 import { version } from '../package.json';
 import { EXIT_HELP, INTERNAL_ERROR, WRONG_CALL } from './exit';
+import { refuseRepeats } from './repeated-options';
 import { endForLostOutput, note, withoutSecretsInUrls, writeOutput } from './terminal';
 
 /** In the order of `--help`. Only the command that is called is loaded. */
@@ -63,6 +64,7 @@ async function program(called: string): Promise<Command> {
   for (const name of Object.hasOwn(COMMANDS, called) ? [called] : Object.keys(COMMANDS)) {
     (await COMMANDS[name]!()).define(root.command(name));
   }
+  refuseRepeats(root);
   return root;
 }
 

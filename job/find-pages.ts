@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { attempt, Refusal } from '../core/errors';
+import { finding } from '../core/findings/findings';
 import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';
@@ -13,20 +14,15 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
   const stats = attempt(() => statSync(argument));
   if (stats?.isDirectory()) {
     const pages = search({ folder: argument, pattern: `**/${PAGE_FILES[format]}` }).filter((path) => !isOwnFile(path));
-    if (pages.length === 0)
-      throw noPages(`${argument} holds no ${format === 'json' ? '.json, ' : ''}.html, .htm or .xhtml file.`);
+    if (pages.length === 0) throw new Refusal(finding('no-pages', { folder: argument, format }));
     return pages.map((path) => join(argument, path));
   }
   // A file's own name wins over what its brackets would mean in a glob.
   const glob = stats ? undefined : typedGlob(argument);
   if (!glob) return [argument];
   const pages = search(glob);
-  if (pages.length === 0) throw noPages(`No file matches ${withoutSecrets(argument)}.`);
+  if (pages.length === 0) throw new Refusal(finding('no-pages', { glob: withoutSecrets(argument) }));
   return pages.map((path) => join(glob.folder, path));
-}
-
-function noPages(message: string): Refusal {
-  return new Refusal('transport-failed', { code: 'no-pages', message });
 }
 
 /** A backslash parts folders on Windows, and elsewhere makes the next character plain. */

@@ -5,6 +5,7 @@ import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, r
 import * as contracts from '../core/contract/contract';
 import * as edit from '../core/contract/edit';
 import { Refusal, UserError } from '../core/errors';
+import { finding } from '../core/findings/findings';
 import type { Fields, Result as Verdict } from '../core/result';
 import { isUrl } from '../core/url';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
@@ -16,6 +17,7 @@ import { outcomeDifference } from '../project/expectation';
 import { portablePath } from '../project/files';
 import { replay } from '../project/replay';
 import { testFixture, testedFixturesOf } from '../project/test-fixture';
+import { checkComparable, checkedOptions, isPath, isPlainObject, markAsExtracted } from './arguments';
 import type * as Assist from './assist';
 import { inert, oneLine } from './inert';
 import { withMarkdown } from './markdown';
@@ -45,7 +47,7 @@ export type * from './types';
 
 /** Throws `ContractError`. */
 export function parseContract(source: string): Contract {
-  return contracts.parseContract(source);
+  return contracts.parseContract(sourceOf(source));
 }
 
 /** Throws `ContractError`. */
@@ -54,20 +56,20 @@ export function loadContract(path: string | URL): Contract {
 }
 
 /** The page's text. Of the contract's checks, only a missing root fails it. */
-export function extract(input: Input, contract?: Contract, options: ExtractOptions = {}): Result {
-  const { format = 'text' } = options;
-  if (format !== 'text' && format !== 'markdown') throw new UserError('"format" must be text or markdown.');
+export function extract(input: Input, contract?: Contract, options?: ExtractOptions): Result {
+  options = checkedOptions('extract()', options);
   const analysis = analyseInput(input, coreContract(contract ?? contracts.defaultContract()), {
     ...resolveOptions(options),
     textOnly: true,
   });
-  return (format === 'markdown' ? withMarkdown(analysis) : analysis.result) as Result;
+  const result = options.format === 'markdown' ? withMarkdown(analysis) : analysis.result;
+  markAsExtracted(result);
+  return result as Result;
 }
 
 /** The verdict. Any input gives a result; only a wrong contract, option or baseline throws. */
-export function check<T = Fields>(input: Input, contract: Contract, options: CheckOptions = {}): Result<T> {
-  if ((options as ChangeOptions).onChange)
-    throw new UserError('check() cannot wait for "onChange". Give its result to compare(), or use checkUrl().');
+export function check<T = Fields>(input: Input, contract: Contract, options?: CheckOptions): Result<T> {
+  options = checkedOptions('check()', options);
   const given = resolveOptions(options);
   const rules = coreContract(contract);
   const { result } = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
@@ -81,11 +83,10 @@ export function check<T = Fields>(input: Input, contract: Contract, options: Che
 export async function checkUrl<T = Fields>(
   url: string | URL,
   contract: Contract,
-  options: CheckUrlOptions<T> = {},
+  options?: CheckUrlOptions<T>,
 ): Promise<Result<T>> {
   if (!isUrl(String(url))) throw new UserError('Expected an http or https URL.');
-  if (Array.isArray(options.env))
-    throw new UserError('"env" holds the values by their names: { TOKEN: process.env.TOKEN }.');
+  options = checkedOptions('checkUrl()', options);
   const given = resolveOptions(options);
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
   const download = (): Promise<{ result: Verdict }> =>
@@ -99,10 +100,16 @@ export async function compare<T = Fields>(
   contract: Contract,
   options: ChangeOptions<T> & { baseline: string | URL },
 ): Promise<Result<T>> {
+  options = checkedOptions('compare()', options);
+  resolveOptions(options);
+  checkComparable(result as Verdict, coreContract(contract));
   return compareAndAnnounce(async () => ({ result: result as Verdict }), contract, options);
 }
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
+  options = checkedOptions('createChecker()', options);
+  // A wrong option throws now, and not after the page has been read.
+  resolveOptions(options);
   const { maxBytes } = coreContract(contract).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
@@ -147,10 +154,12 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
 }
 
 /** The contract whose fields give the values on all the pages. Values that are not found are `problems`, and throw nothing. */
-export function learn(examples: readonly LearningPage[], options: LearnOptions = {}): Learned {
-  if (!Array.isArray(examples)) throw new UserError('Expected a list of { page, values }.');
+export function learn(examples: readonly LearningPage[], options?: LearnOptions): Learned {
+  if (!Array.isArray(examples) || examples.some((example) => !isPlainObject(example)))
+    throw new UserError('Expected a list of { page, values }.');
+  options = checkedOptions('learn()', options);
   const pages = examples.map(({ page, values, ...own }: LearningPage, at) => ({
-    ...pageOf(page, `page ${at + 1}`, { ...options, ...own }),
+    ...pageOf(page, `page ${at + 1}`, { ...options, ...checkedOptions('an example of learn()', own) }),
     values,
   }));
   return assist().learnFrom(
@@ -165,8 +174,9 @@ export function explain(
   contract: Contract | string | URL,
   good: Input,
   bad: Input,
-  options: ExplainOptions = {},
+  options?: ExplainOptions,
 ): Explanation {
+  options = checkedOptions('explain()', options);
   const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(filePathOf(options.baseline));
   const [before, after] = [pageOf(good, 'the good page', options), pageOf(bad, 'the new page', options)];
   return assist().explainPages(contractToEdit(contract), before, after, baseline, progressOf(options));
@@ -174,7 +184,8 @@ export function explain(
 
 /** A contract's source with the edits of a repair. */
 export function applyEdits(source: string, edits: Repair['edits']): string {
-  return edit.applyEdits(source, edits);
+  if (!Array.isArray(edits)) throw new UserError('Expected the "edits" of a candidate or a repair.');
+  return edit.applyEdits(sourceOf(source), edits);
 }
 
 /** Loaded on first use, as a job that only checks needs none of it. */
@@ -206,8 +217,8 @@ function progressOf({ onProgress, signal }: ProgressOptions): (done: number, tot
 function analyseInput(input: Input, contract: contracts.Contract, options: AnalyseOptions): Analysis {
   const page = coreInput(input);
   if (page !== undefined) return analyse(page, contract, options);
-  const message = `Expected bytes or a string, but got ${input === null ? 'null' : typeof input}.`;
-  return refusedAnalysis(new Refusal('invalid-input', { code: 'not-a-page', message }), contract, options.now);
+  const refusal = new Refusal(finding('not-a-page', { type: input === null ? 'null' : typeof input }));
+  return refusedAnalysis(refusal, contract, options.now);
 }
 
 async function compareAndAnnounce<T>(
@@ -215,8 +226,6 @@ async function compareAndAnnounce<T>(
   contract: Contract,
   { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
 ): Promise<Result<T>> {
-  if (onChange && baseline === undefined)
-    throw new UserError('"onChange" needs a "baseline", to tell what has changed.');
   const options = { baseline: baseline === undefined ? undefined : filePathOf(baseline), accept, strict, url };
   const result = await withBaseline(getResult, coreContract(contract), options, async (compared) => {
     // A copy, as what the caller does to it must not reach the baseline.
@@ -238,6 +247,12 @@ function coreContract(contract: Contract): contracts.Contract {
   throw new UserError('Expected a contract from parseContract() or loadContract().');
 }
 
+function sourceOf(source: string): string {
+  if (typeof source === 'string') return source;
+  throw new UserError("Expected a contract's source as a string.");
+}
+
 function filePathOf(path: string | URL): string {
+  if (!isPath(path)) throw new UserError("Expected a file's path or a file: URL.");
   return typeof path === 'string' ? path : fileURLToPath(path.href);
 }

@@ -12,7 +12,6 @@ export function resolveOptions({ now, url, contentType, parser, strict }: Option
   if (parser !== undefined && !PARSER_CHOICES.includes(parser)) {
     throw new UserError(`"parser" must be one of: ${PARSER_CHOICES.join(', ')}.`);
   }
-  if (typeof (strict ?? false) !== 'boolean') throw new UserError('"strict" must be true or false.');
   return {
     now: instantOf(now ?? new Date()),
     url: checkUrlOption(url),

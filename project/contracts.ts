@@ -7,7 +7,7 @@ import { followsAmong } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
 import { UserError } from '../core/errors';
 import { distinctPaths, isSamePath, readUpTo, reasonOf, utf8TextOf } from './files';
-import { tinyglobby } from './libraries';
+import { filesBelow, type FoundFiles } from './walk';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
 const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
@@ -91,31 +91,34 @@ export function loadContractFile(
 export function contractsIn(folder: string): string[] {
   try {
     return readdirSync(folder)
-      .filter(isContractPath)
+      .filter(isContractName)
       .map((name) => join(folder, name));
   } catch {
     return [];
   }
 }
 
-/** The contracts below a folder, as absolute paths. Links are not followed, so a loop of them is harmless. */
-export function findContracts(folder: string): string[] {
-  const options = { cwd: folder, absolute: true, dot: true, caseSensitiveMatch: false, followSymbolicLinks: false };
-  const found = tinyglobby().globSync('**/*.extract.{yaml,yml}', {
-    ...options,
-    ignore: ['**/node_modules', '**/.git'],
-  });
-  return found.map((path) => resolve(path)).toSorted();
+/** Emacs marks a file that it is editing with a broken link, `.#NAME`. */
+function isContractName(name: string): boolean {
+  return isContractPath(name) && !name.startsWith('.#');
 }
 
-/** The contracts that these files and folders name. */
-export function contractsAt(paths: readonly string[]): string[] {
-  const found = paths.flatMap((path) => {
-    if (isFolder(path)) return findContracts(path);
-    if (/\.ya?ml$/i.test(path)) return resolve(path);
+/** The contracts below a folder, as absolute paths. */
+export function findContracts(folder: string): string[] {
+  return filesBelow(folder, isContractName).files;
+}
+
+/** The contracts that these files and folders name, and the folders in which there may be more. */
+export function contractsAt(paths: readonly string[]): FoundFiles {
+  const found = paths.map((path): FoundFiles => {
+    if (isFolder(path)) return filesBelow(path, isContractName);
+    if (/\.ya?ml$/i.test(path)) return { files: [resolve(path)], unreadable: [] };
     throw new UserError(`${path} is not a contract (*${CONTRACT_SUFFIX}) or a folder.`);
   });
-  return distinctPaths(found);
+  return {
+    files: distinctPaths(found.flatMap(({ files }) => files)),
+    unreadable: found.flatMap(({ unreadable }) => unreadable),
+  };
 }
 
 function isFolder(path: string): boolean {

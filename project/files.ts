@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { normalize, parse, relative, resolve, sep } from 'node:path';
+import { isAbsolute, normalize, parse, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { UserError } from '../core/errors';
 import { messageOf } from '../core/wording';
@@ -81,6 +81,12 @@ export function pathKeyOf(path: string): string {
 
 export function isSamePath(a: string, b: string): boolean {
   return pathKeyOf(a) === pathKeyOf(b);
+}
+
+/** Whether a path is the folder, or lies in it at any depth. Links are not resolved. */
+export function isBelow(folder: string, path: string): boolean {
+  const inner = portablePath(folder, path);
+  return inner.split('/', 1)[0] !== '..' && !isAbsolute(inner);
 }
 
 /** Each absolute path once, as it is first spelled. */

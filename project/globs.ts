@@ -1,8 +1,8 @@
 // The files that the globs under a contract's `fixtures` match.
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import type { ContractPlace } from './contracts';
-import { distinctPaths, portablePath } from './files';
+import { distinctPaths, isBelow, portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 
 /** What counts as a page in a folder. */
@@ -71,9 +71,7 @@ export function filesMatchedBy({ included, excluded }: FixtureGlobs): string[] {
 }
 
 function matchesPath({ folder, pattern }: Glob, path: string): boolean {
-  const inner = portablePath(folder, path);
-  const isOutside = inner.split('/', 1)[0] === '..' || isAbsolute(inner);
-  return !isOutside && picomatch().isMatch(inner, pattern, { nocase: true });
+  return isBelow(folder, path) && picomatch().isMatch(portablePath(folder, path), pattern, { nocase: true });
 }
 
 export function filesOfGlob({ folder, pattern }: Glob): string[] {

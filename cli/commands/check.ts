@@ -34,6 +34,7 @@ import {
   afterOnChange,
   checkHooks,
   exitCodeOf,
+  findingOfError,
   type HookFlags,
   isFailure,
   runOnFailure,
@@ -88,7 +89,7 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
     // A broken contract or baseline stops the job just as a broken page does.
-    if (flags.onFailure) await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), error));
+    if (flags.onFailure) await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), findingOfError(error)));
     throw error;
   }
 }

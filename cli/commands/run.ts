@@ -1,12 +1,15 @@
 import { type Command, Option } from 'commander';
 import { passes } from '../../core/status';
+import type { Finding } from '../../core/result';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { withBaseline } from '../../job/baseline/compare';
 import { checkWithLinks } from '../../job/check-run';
+import { type Job, jobsAt } from '../../job/find-jobs';
 import type { PageReader } from '../../job/read-page';
-import { isOvertaken, type Job, jobsAt, proposedRepairFor, statePathsOf } from '../../job/run';
+import { proposedRepairFor } from '../../job/run';
+import { isOvertaken, statePathsOf } from '../../job/state-folder';
 import { inert, oneLine } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import { clearLeftovers, writeFiles } from '../../project/file-changes';
@@ -17,6 +20,7 @@ import {
   afterOnChange,
   checkHooks,
   exitCodeOf,
+  findingOfError,
   type HookFlags,
   isFailure,
   runOnFailure,
@@ -55,7 +59,7 @@ export function define(command: Command): void {
     .option('--report <file>', 'also write the Markdown report here, in place of the last one')
     .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
     .addOption(strictOption())
-    .option('--accept', 'take a loss, or another address or contract than a baseline has, as meant');
+    .option('--accept', 'take what differs from a baseline, and a contract that is renamed or gone, as meant');
   withHookFlags(command).addOption(nowOption()).addHelpText('after', EXIT_HELP);
   withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
 }
@@ -63,15 +67,14 @@ export function define(command: Command): void {
 async function runAll(paths: string[], flags: RunFlags): Promise<number> {
   checkHooks(flags);
   const { jobs, reader, report } = await prepare(paths, flags).catch(async (error: unknown) => {
-    await runOnFailure(flags, notRunReport(paths.map(withoutSecrets).join(' ') || '.', error));
+    await runOnFailure(flags, notRunReport(paths.map(withoutSecrets).join(' ') || '.', findingOfError(error)));
     throw error;
   });
   for (const job of jobs) {
     try {
       await runJob(job, reader, report, flags);
     } catch (error) {
-      const result = notRunReport(portablePath('.', job.path), error);
-      await report.add(result, [inert(result.findings[0]!.message)]);
+      await report.addNotRun(job, findingOfError(error));
     }
   }
   return report.end();
@@ -82,10 +85,15 @@ async function prepare(
   flags: RunFlags,
 ): Promise<{ jobs: Job[]; reader: PageReader; report: RunReport }> {
   if (flags.state === '' || flags.report === '') throw new UserError('--state and --report need a path.');
+  if (flags.json && flags.format === 'markdown')
+    throw new UserError(
+      '--json and --format markdown are different outputs. Keep one, or add --report FILE to --json.',
+    );
   resolveOptions(flags);
   const reader = readerOf(flags);
   await reader.checkOptions();
-  const { jobs, skipped } = jobsAt(paths.length > 0 ? paths : ['.'], flags.state);
+  const { jobs, skipped, moved } = jobsAt(paths.length > 0 ? paths : ['.'], flags.state, flags.accept);
+  for (const { from, to } of moved) note(`Moved ${shown(from)} to ${shown(to)}, as its contract is gone.`);
   if (jobs.length === 0)
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)
@@ -95,8 +103,9 @@ async function prepare(
 
 async function runJob(job: Job, reader: PageReader, report: RunReport, flags: RunFlags): Promise<void> {
   if ('error' in job) throw job.error;
-  const { file, url } = job;
-  const { baseline, failed } = statePathsOf(flags.state, file.path);
+  if ('finding' in job) return report.addNotRun(job, job.finding);
+  const { file, url, baseline } = job;
+  const { failed } = statePathsOf(flags.state, file.path);
   const contract = portablePath('.', file.path);
   clearLeftovers(failed);
   await withBaseline(
@@ -158,6 +167,10 @@ class RunReport {
     if (!section || !this.flags.report) return;
     this.sections.push(section);
     this.writeFile(UNFINISHED);
+  }
+
+  addNotRun({ path }: Job, cause: Finding): Promise<void> {
+    return this.add(notRunReport(portablePath('.', path) || '.', cause), [inert(cause.message)]);
   }
 
   /** Gives the exit code. */

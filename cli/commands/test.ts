@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { ContractError } from '../../core/contract/contract-error';
 import { UserError } from '../../core/errors';
+import { messageFor } from '../../core/findings/findings';
 import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
 import { relativePath } from '../../project/files';
@@ -39,7 +40,8 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
     suites.push(suite);
     if (reporter === 'text') await deliver(formatSuite(suite));
   };
-  const contracts = contractsAt(searched);
+  const { files: contracts, unreadable } = contractsAt(searched);
+  for (const { path, reason } of unreadable) await report(path, messageFor('unreadable-folder', { reason }));
   if (contracts.length === 0) await report(searched[0]!, 'No contract (*.extract.yaml) was found.');
   for (const path of contracts) {
     try {

@@ -1,4 +1,5 @@
-// Values, and what changed in them, as lines for people to read.
+// Values, and what changed in them, as lines for people to read. A change is never cut short: once the baseline is
+// saved, these lines may be all that is left of it.
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import type { Changes, RecordChanges } from '../../job/baseline/types';
@@ -7,13 +8,13 @@ import { oneLine } from '../../library/inert';
 import { colors } from '../terminal';
 
 /** How much of a value is shown. */
-export interface Detail {
+interface Detail {
   items: number;
   length: number;
 }
 
 export const BRIEF: Detail = { items: 3, length: 60 };
-const SHOWN_CHANGES = 20;
+const WHOLE: Detail = { items: Infinity, length: Infinity };
 
 /** A record that was added (+), changed (~) or removed (-), or a value or a line of text. */
 export interface ChangeItem {
@@ -29,56 +30,49 @@ export function changeLines(changes: Changes): string[] {
   const paints: Record<string, (text: string) => string> = { '+': colors.green, '-': colors.red, '~': colors.yellow };
   const format = ({ mark, list, parts }: ChangeItem): string =>
     (paints[mark] ?? colors.dim)(oneLine(`${mark} ${list === undefined ? '' : `${list}  `}${parts.join(', ')}`));
-  const lines = abridged(changeItemsOf(changes, BRIEF), SHOWN_CHANGES, format);
-  return [`Changed since ${oneLine(since!)}:`, ...lines.map((line) => `  ${line}`)];
+  return [`Changed since ${oneLine(since!)}:`, ...changeItemsOf(changes).map((item) => `  ${format(item)}`)];
 }
 
-export function changeItemsOf({ records, values, diff = [] }: Changes, detail: Detail): ChangeItem[] {
+export function changeItemsOf({ records, values, diff = [] }: Changes): ChangeItem[] {
   return [
     ...Object.entries(values).map(([name, { before, after }]) => ({
       mark: '~',
-      parts: differences(name, before, after, detail),
+      parts: differences(name, before, after),
     })),
-    ...Object.entries(records).flatMap(([name, list]) => recordItems(name, list, detail)),
+    ...Object.entries(records).flatMap(([name, list]) => recordItems(name, list)),
     ...diff.map((line) => ({ mark: line[0]!, parts: [line.slice(2)] })),
   ];
 }
 
-function recordItems(list: string, { added, changed, removed }: RecordChanges, detail: Detail): ChangeItem[] {
+function recordItems(list: string, { added, changed, removed }: RecordChanges): ChangeItem[] {
   return [
-    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, detail) })),
+    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, WHOLE) })),
     ...changed.map(({ key, before, after }) => ({
       mark: '~',
       list,
-      parts: [...formatFields(key, detail), ...differences('', before, after, detail)],
+      parts: [...formatFields(key, WHOLE), ...differences('', before, after)],
     })),
-    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, detail) })),
+    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, WHOLE) })),
   ];
 }
 
-/** In a group or a followed page, only the fields that differ. */
-function differences(name: string, before: FieldValue, after: FieldValue, detail: Detail): string[] {
+/** In a group or a followed page, only the fields that differ. In a long list, the items from the first that differs. */
+function differences(name: string, before: FieldValue, after: FieldValue): string[] {
   const isSame = (a: FieldValue | undefined, b: FieldValue | undefined): boolean =>
     JSON.stringify(a) === JSON.stringify(b);
   if (isRecord(before) && isRecord(after)) {
     return Object.keys({ ...after, ...before })
       .filter((key) => !isSame(before[key], after[key]))
-      .flatMap((key) => differences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null, detail));
+      .flatMap((key) => differences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null));
   }
-  // Only the start of each is shown, and that may be the same on both sides.
   if (Array.isArray(before) && Array.isArray(after)) {
     const start = sharedLength(before.length, (index) => isSame(before[index], after[index]));
-    if (start >= detail.items)
+    if (start >= BRIEF.items)
       return [
-        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), detail)} → ${formatValue(after.slice(start), detail)}`,
+        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), WHOLE)} → ${formatValue(after.slice(start), WHOLE)}`,
       ];
   }
-  if (typeof before === 'string' && typeof after === 'string') {
-    const shared = sharedLength(before.length, (index) => before[index] === after[index]);
-    const from = (text: string): string => formatValue(`…${text.slice(shared - 20).toWellFormed()}`, detail);
-    if (shared > detail.length - 10) return [`${name}: ${from(before)} → ${from(after)}`];
-  }
-  return [`${name}: ${formatValue(before, detail)} → ${formatValue(after, detail)}`];
+  return [`${name}: ${formatValue(before, WHOLE)} → ${formatValue(after, WHOLE)}`];
 }
 
 function sharedLength(limit: number, isSameAt: (index: number) => boolean): number {

@@ -1,19 +1,16 @@
 // What `run` says of each contract: on a terminal, and in Markdown for a CI summary or an e-mail.
-import { stripVTControlCharacters } from 'node:util';
+import type { Finding } from '../../core/result';
 import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { ProposedRepair } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
-import { abridged, changeItemsOf, changeLines, type Detail } from './changes';
+import { changeItemsOf, changeLines } from './changes';
+import { type Block, code, sectionOf, sectionInParts } from './markdown';
 import { formatCandidate } from './repair';
 
 export const REPORT_HEADING = '# html-contract report';
-
-const FULL: Detail = { items: 20, length: 400 };
-/** GitHub takes 1 MiB for a step's summary. */
-const MAX_CHANGES = 200;
 
 export type JobResult = (BaselineResult | NotRun) & {
   /** Its path from the working folder. */
@@ -29,15 +26,20 @@ export function tallyLabelOf(result: JobResult): string {
 }
 
 /** With its section of the report if it has news, so that a hook has something to send as it is. */
-export function withReport<T extends JobResult>(result: T, findings: readonly string[]): T & { report?: string } {
-  const isNews = tallyLabelOf(result) !== 'unchanged' || result.findings.length > 0;
-  return isNews ? { ...result, report: markdownOfJob(result, findings) } : result;
+export function withReport<T extends JobResult>(
+  result: T,
+  findings: readonly string[],
+): T & { report?: string; reportParts?: string[] } {
+  if (tallyLabelOf(result) === 'unchanged' && result.findings.length === 0) return result;
+  const heading = `## ${code(result.contract)}: ${summaryOf(result)}`;
+  const blocks = blocksOf(result, findings);
+  const parts = sectionInParts(heading, blocks);
+  return { ...result, report: sectionOf(heading, blocks), reportParts: parts.length > 1 ? parts : undefined };
 }
 
-/** For an error that stopped a check or the whole run. Throws any that is not the user's. */
-export function notRunReport(contract: string, error: unknown): JobResult {
-  const result = { contract, ...notRun(error) };
-  return withReport(result, [result.findings[0]!.message]);
+/** For what stopped a check or the whole run. */
+export function notRunReport(contract: string, cause: Finding): JobResult {
+  return withReport({ contract, ...notRun(cause) }, [cause.message]);
 }
 
 /** `findings` are formatted. */
@@ -60,25 +62,24 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
 }
 
 /** Whatever a page or a contract wrote stands in code, where it cannot link, mention or format. */
-function markdownOfJob(result: JobResult, findings: readonly string[]): string {
+function blocksOf(result: JobResult, findings: readonly string[]): Block[] {
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
   const page = 'page' in result ? result.page : undefined;
   const blocks = [
-    `## ${code(result.contract)}: ${summaryOf(result)}`,
     page && `From ${code(page)}${changes?.state === 'changed' ? `, since ${code(changes.since!)}` : ''}.`,
-    changes?.state === 'changed' && fenced(recordLines(changes).join('\n'), 'diff'),
-    findings[0] && fenced(findings.join('\n')),
+    changes?.state === 'changed' && { code: recordLines(changes).join('\n'), language: 'diff' },
+    findings[0] && { code: findings.join('\n'), language: 'text' },
     kept && `The page is kept as ${code(kept)}.`,
     ...(candidate
       ? [
           `### ${headingOf(candidate)}`,
-          fenced(formatCandidate(candidate.title, candidate)),
-          fenced(candidate.diff.replaceAll('\r', ''), 'diff'),
+          { code: formatCandidate(candidate.title, candidate), language: 'text' },
+          { code: candidate.diff.replaceAll('\r', ''), language: 'diff' },
         ]
       : [whyNoRepair && `No repair: ${code(whyNoRepair)}`]),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return blocks.flatMap((block) => block || []);
 }
 
 function changesOf(result: JobResult): Changes | undefined {
@@ -106,23 +107,8 @@ function summaryOf(result: JobResult): string {
 
 /** One field on each line, as code does not wrap. */
 function recordLines(changes: Changes): string[] {
-  return abridged(changeItemsOf(changes, FULL), MAX_CHANGES, ({ mark, list, parts }) => {
+  return changeItemsOf(changes).map(({ mark, list, parts }) => {
     const lines = list === undefined ? parts : [list, ...parts.map((part) => `  ${part}`)];
     return lines.map((line) => `${mark} ${oneLine(line)}`).join('\n');
   });
-}
-
-function code(text: string): string {
-  const ticks = ticksFor(text, 1);
-  return text.includes('`') ? `${ticks} ${oneLine(text)} ${ticks}` : `\`${oneLine(text)}\``;
-}
-
-function fenced(text: string, language = 'text'): string {
-  const ticks = ticksFor(text, 3);
-  return `${ticks}${language}\n${inert(stripVTControlCharacters(text))}\n${ticks}`;
-}
-
-/** More than the text has in a row. */
-function ticksFor(text: string, fewest: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
 }

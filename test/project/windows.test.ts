@@ -5,7 +5,8 @@ import { shown } from '../../cli/terminal';
 import { planPythonExport } from '../../export/python/export';
 import { withLock } from '../../job/baseline/lock';
 import { findPages } from '../../job/find-pages';
-import { jobsAt, statePathsOf } from '../../job/run';
+import { jobsAt } from '../../job/find-jobs';
+import { statePathsOf } from '../../job/state-folder';
 import { applyFileChanges, writeFiles } from '../../project/file-changes';
 import { contractsAt, loadContractFile, nameFromPage } from '../../project/contracts';
 import { portablePath } from '../../project/files';
@@ -132,7 +133,7 @@ describe('contracts', () => {
 
   test('one that is named twice is taken once', () => {
     const { path } = contractAt('news.extract.yaml');
-    expect(contractsAt(['.', 'c:\\work\\News.extract.yaml'])).toEqual([path]);
+    expect(contractsAt(['.', 'c:\\work\\News.extract.yaml']).files).toEqual([path]);
   });
 
   test('one that is followed under another spelling is no job', () => {

@@ -1,0 +1,76 @@
+// The state folder of `run`: where each contract's files are, and which contract each baseline is of.
+import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { attempt, UserError } from '../core/errors';
+import { CONTRACT_SUFFIX, placeOfContract } from '../project/contracts';
+import { IS_WINDOWS, portablePath, reasonOf } from '../project/files';
+import { filesBelow } from '../project/walk';
+
+const BASELINE_SUFFIX = '.baseline.json';
+/** Stands for `..` in the state folder. */
+const PARENT = '_';
+
+/** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
+export function statePathsOf(folder: string, contract: string): { baseline: string; failed: string } {
+  const { folder: own, name, path } = placeOfContract(contract);
+  const segments = portablePath(dirname(resolve(folder)), own)
+    .split('/')
+    .map((segment) => (segment === '..' ? PARENT : segment.replace(':', '')));
+  // a.extract.yaml and a.extract.yml may lie side by side.
+  const stem = path.endsWith(CONTRACT_SUFFIX) ? name : basename(path);
+  return {
+    baseline: join(folder, ...segments, stem + BASELINE_SUFFIX),
+    failed: join(folder, 'failed', ...segments, stem),
+  };
+}
+
+export interface StoredBaseline {
+  path: string;
+  /** The absolute path of the contract that it is named after, which may be gone. */
+  contract: string;
+}
+
+export function baselinesIn(folder: string): StoredBaseline[] {
+  return filesBelow(folder, (name) => name.endsWith(BASELINE_SUFFIX)).files.map((absolute) => {
+    const inner = portablePath(folder, absolute);
+    const stem = inner.slice(0, -BASELINE_SUFFIX.length);
+    const contract = /\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX;
+    return { path: join(folder, inner), contract: contractPathOf(dirname(resolve(folder)), contract.split('/')) };
+  });
+}
+
+/** Undoes the naming of `statePathsOf`. A folder that really has the first segment's name wins. */
+function contractPathOf(parent: string, segments: string[]): string {
+  const [first, ...rest] = segments as [string, ...string[]];
+  if (rest.length === 0 || existsSync(join(parent, first))) return join(parent, ...segments);
+  const steps = segments.findIndex((segment) => segment !== PARENT);
+  if (IS_WINDOWS && steps === 0) {
+    const [root, ...inner] =
+      first.length === 1 ? [`${first}:\\`, ...rest] : [`\\\\${first}\\${rest[0]}\\`, ...rest.slice(1)];
+    if (existsSync(root)) return join(root, ...inner);
+  }
+  return join(parent, ...segments.map((segment, index) => (index < steps ? '..' : segment)));
+}
+
+export function moveBaseline(from: string, to: string): void {
+  try {
+    mkdirSync(dirname(to), { recursive: true });
+    renameSync(from, to);
+  } catch (error) {
+    throw new UserError(`Cannot move ${from} to ${to}: ${reasonOf(error)}.`);
+  }
+}
+
+/** Renames a baseline so that no run looks at it, and gives the new path. Its contract may be gone by mistake. */
+export function retireBaseline(path: string): string {
+  const stem = path.slice(0, -BASELINE_SUFFIX.length);
+  let retired = `${stem}.retired.json`;
+  for (let number = 2; existsSync(retired); number++) retired = `${stem}.retired-${number}.json`;
+  moveBaseline(path, retired);
+  return retired;
+}
+
+/** Whether another run has saved the baseline since this one began, perhaps from newer pages than this one has kept. */
+export function isOvertaken(baseline: string): boolean {
+  return (attempt(() => statSync(baseline).mtimeMs) ?? 0) > performance.timeOrigin;
+}
