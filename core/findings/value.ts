@@ -1,4 +1,160 @@
 // The findings about one value: its steps, type and constraints.
-import type { FindingTable } from './kind';
+import { plural, quote } from '../wording';
+import type { FindingKind, FindingTable } from './kind';
 
-export const VALUE_FINDINGS = {} satisfies FindingTable;
+/** A text as a type or constraint was given it. */
+export interface ShownText {
+  text: string;
+  /** The last step that changed it, and what that step was given. */
+  madeBy?: { key: string; given?: string };
+}
+
+export type WrongType =
+  /** `expected` is a noun such as "a number". `advice` may be empty. */
+  | (ShownText & { expected: string; advice: string })
+  | { expected: string; text: string; hasSeparateDigits: true }
+  /** A path leads to `node`, such as "an object", and not to a value. */
+  | { node: string; key: 'json' | 'ld' };
+
+/** Words that a reader does not see, or that are no part of what the page states. */
+export interface ConcealedText {
+  text: string;
+  /** Matches the elements that conceal in this way. */
+  selector: string;
+  /** `part` is some of the value, `match` all of it, and `evidence` what an `empty` rule has found. */
+  role: 'part' | 'match' | 'evidence';
+}
+
+export type SplitNumber = { text: string } & (
+  { cause: 'joined' | 'touching' } | { cause: 'pattern' | 'split'; whole: string }
+);
+
+/** A value that its type has read, and why it may mean something else. */
+export interface DoubtfulReading {
+  text: string;
+  value: string | number | boolean;
+  advice: string;
+}
+
+function shown({ text, madeBy }: ShownText): string {
+  if (!madeBy) return quote(text);
+  return `${quote(text)}, which "${madeBy.key}" made${madeBy.given === undefined ? '' : ` of ${quote(madeBy.given)}`}`;
+}
+
+function concealed(state: string): FindingKind<ConcealedText> {
+  return {
+    severity: 'doubt',
+    message: ({ text, selector, role }) => {
+      const keep = `add '${selector}' to text.keep if it is meant.`;
+      if (role === 'match')
+        return `${quote(text, 40)} is ${state}. End the selector in :not(${selector}, ${selector} *), or ${keep}`;
+      const subject =
+        role === 'part' ? `${quote(text, 40)}, in the value,` : `${text}, which says that there are no records,`;
+      return `${subject} is ${state}. Add '${selector}' to text.skip, or ${keep}`;
+    },
+  };
+}
+
+const doubtfulReading: FindingKind<DoubtfulReading> = {
+  severity: 'doubt',
+  message: ({ text, value, advice }) => `${quote(text)} was read as ${value}. ${advice}`,
+};
+
+function splitNumberProblem(data: SplitNumber): string {
+  switch (data.cause) {
+    case 'joined':
+      return 'joins the digits of separate elements. Select one of them, read an attribute, or name the other in text.skip.';
+    case 'touching':
+      return 'touches digits in another element. If they are its cents, join the two with "template". If they are a footnote mark, name it in text.skip.';
+    case 'pattern':
+      return `is cut out of ${quote(data.whole)}. Make "pattern" take all of it into the group, or match the rest outside the group if it is not meant.`;
+    case 'split':
+      return `is cut out of ${quote(data.whole)}. Give "split" a separator that no number holds, or use "pattern" with "global".`;
+  }
+}
+
+export const VALUE_FINDINGS = {
+  'wrong-type': {
+    severity: 'error',
+    message: (data: WrongType) => {
+      if ('node' in data) return `expected one value, but found ${data.node}. Make "${data.key}" lead into it.`;
+      if ('advice' in data) return `expected ${data.expected}, but found ${shown(data)}. ${data.advice}`.trimEnd();
+      return `expected ${data.expected}, but the digits of ${quote(data.text)} are in separate elements, as cents or an old price would be. Select one of them or an attribute, or join them with "template".`;
+    },
+  },
+  'pattern-mismatch': {
+    severity: 'error',
+    message: ({ pattern, text }: { pattern: string; text: string }) =>
+      `expected a match for /${pattern}/, but found ${quote(text)}.`,
+  },
+  'replace-overflow': {
+    severity: 'error',
+    message: ({ limit, text }: { limit: number; text: string }) =>
+      `"replace" makes more than ${plural(limit, 'character')} of ${quote(text)}. Look for a pattern that matches everywhere, or a "with" that repeats the text.`,
+  },
+  'undecodable-field': {
+    severity: 'error',
+    message: ({ text }: { text: string }) =>
+      `${quote(text)} holds a byte that could not be decoded. Set input.encoding.`,
+  },
+
+  'value-not-allowed': {
+    severity: 'error',
+    message: (data: ShownText & { allowed: readonly unknown[] }) =>
+      `expected one of ${data.allowed.map((each) => JSON.stringify(each)).join(', ')}, but found ${shown(data)}.`,
+  },
+  'value-too-low': {
+    severity: 'error',
+    message: (data: ShownText & { limit: string }) => `expected at least ${data.limit}, but found ${shown(data)}.`,
+  },
+  'value-too-high': {
+    severity: 'error',
+    message: (data: ShownText & { limit: string }) => `expected at most ${data.limit}, but found ${shown(data)}.`,
+  },
+  'value-too-old': {
+    severity: 'error',
+    message: (data: ShownText & { maxDays: number; days: number; now: string }) =>
+      `expected a date at most ${plural(data.maxDays, 'day')} old, but found ${shown(data)}, which is ${plural(data.days, 'day')} before ${data.now}.`,
+  },
+
+  'more-matches': {
+    severity: 'doubt',
+    message: ({ kept, other, isMany }: { kept: string; other: string; isMany: boolean }) =>
+      `the pattern gives ${quote(kept, 40)}, but matches ${quote(other, 40)} as well. ${isMany ? 'Set "global: true" for every match, or make' : 'Make'} "pattern" match only what is meant, by the words around it.`,
+  },
+  'unused-group': {
+    severity: 'doubt',
+    message: ({ kept, lost }: { kept: string; lost: string }) =>
+      `only the pattern's first group, ${quote(kept, 40)}, is kept, and ${quote(lost, 40)} is lost. In "pattern", put one group around all that is meant, and write the others as (?:…).`,
+  },
+  'step-order': {
+    severity: 'doubt',
+    /** `early` is written before `late`, but runs after it. `asWritten` is the JSON of what that order would give. */
+    message: ({ early, late, asWritten }: { early: string; late: string; asWritten: string }) =>
+      `"${early}" is written before "${late}", but runs after it. In the written order the value would be ${asWritten}. For that, move the source and "${early}" into the one part of a "template". Otherwise write "${late}" first.`,
+  },
+  'split-number': {
+    severity: 'doubt',
+    message: (data: SplitNumber) => `${quote(data.text)} ${splitNumberProblem(data)}`,
+  },
+
+  'hidden-text': concealed('hidden on the page'),
+  'struck-text': concealed('struck out on the page'),
+  'footnote-mark': concealed('probably the mark of a footnote'),
+
+  'doubtful-number': doubtfulReading,
+  'doubtful-time': doubtfulReading,
+  'doubtful-url': doubtfulReading,
+  'mixed-currencies': {
+    severity: 'doubt',
+    message: ({ first, other }: { first: string; other: string }) =>
+      `this amount is in ${quote(other)}, but an earlier one is in ${quote(first)}, and a number keeps no currency. Set "type: money", or list both in "unit" if the bare amounts are meant.`,
+  },
+
+  'needs-quotes': {
+    severity: 'doubt',
+    /** `reading` is what YAML makes of the text, and `quoted` that text in quotes. */
+    message: ({ reading, quoted }: { reading: string; quoted: string }) =>
+      `YAML reads ${reading}. If that is not meant, write ${quoted}.`,
+  },
+} satisfies FindingTable;

@@ -116,3 +116,34 @@ export function customOf([code = '']: Currency): 'whole' | 'thousandths' | 'comm
   if (THOUSANDTHS.includes(code)) return 'thousandths';
   return DECIMAL_COMMA.includes(code) ? 'comma' : 'point';
 }
+
+/** Whether two signs or units may stand for the same thing, as `$` and `USD` may, and `$` and `£` may not. */
+export function isSameUnit(a: string, b: string): boolean {
+  const [first, ...others] = [a, b].flatMap((unit) => currenciesIn(unit) ?? [[unit]]);
+  return first === undefined || commonCurrency(first, ...others).length > 0;
+}
+
+/** No sign is longer. */
+const MAX_SIGN_LENGTH = 8;
+const LETTER = /\p{L}/u;
+
+/** The currency sign that a text ends with, as a word of its own: the `US$` of `from US$`. */
+export function signAtEnd(text: string): string | undefined {
+  const tail = text.slice(-2 * MAX_SIGN_LENGTH).replace(/[ +−-]+$/, '');
+  for (let start = Math.max(0, tail.length - MAX_SIGN_LENGTH); start < tail.length; start++) {
+    const sign = tail.slice(start);
+    if (!currencyOf(sign) || (LETTER.test(sign[0]!) && LETTER.test(tail[start - 1] ?? ''))) continue;
+    // In `5 € 20`, the sign belongs to the amount before it.
+    return /\d ?$/.test(tail.slice(0, start)) && text.endsWith(' ') ? undefined : sign;
+  }
+  return undefined;
+}
+
+/** The currency sign that a text starts with, unless it belongs to an amount after it. */
+export function signAtStart(text: string): string | undefined {
+  const head = text.slice(0, 2 * MAX_SIGN_LENGTH).replace(/^(?:[.,][-–—]+)? ?/, '');
+  for (let end = Math.min(MAX_SIGN_LENGTH, head.length); end > 0; end--) {
+    if (currencyOf(head.slice(0, end)) && !/[\p{L}\d]/u.test(head[end] ?? '')) return head.slice(0, end);
+  }
+  return undefined;
+}
