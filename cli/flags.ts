@@ -11,6 +11,7 @@ import { localPathOf, PageReader } from '../job/read-page';
 import { VARIABLE_NAME } from '../job/secrets';
 import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
+import { PageRefusal } from '../project/page-refusal';
 import type { Recording } from '../project/recording';
 import type { SavedPage } from '../project/replay';
 import { clearProgress, showPages } from './progress';
@@ -122,8 +123,7 @@ export async function readSavedPage(
   const how = options.records && { now: now ?? instantOf(new Date()), goesOn: options.records === 'all' };
   const { bytes, given, recording } = await readPageArgument(reader, page, contract, how).catch((error: unknown) => {
     // `explain` and `learn` read several pages.
-    if (error instanceof Refusal) error.message = `${name}: ${error.message}`;
-    throw error;
+    throw error instanceof Refusal ? new PageRefusal(name, error.status, error.finding) : error;
   });
   return { input: bytes, path: localPathOf(page), name, given: { ...given, now }, recording };
 }

@@ -31,11 +31,14 @@ export interface StoredBaseline {
 }
 
 export function baselinesIn(folder: string): StoredBaseline[] {
-  return filesBelow(folder, (name) => name.endsWith(BASELINE_SUFFIX)).files.map((absolute) => {
+  return filesBelow(folder, (name) => name.endsWith(BASELINE_SUFFIX)).files.flatMap((absolute) => {
     const inner = portablePath(folder, absolute);
     const stem = inner.slice(0, -BASELINE_SUFFIX.length);
-    const contract = /\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX;
-    return { path: join(folder, inner), contract: contractPathOf(dirname(resolve(folder)), contract.split('/')) };
+    const segments = (/\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX).split('/');
+    const contract = contractPathOf(dirname(resolve(folder)), segments);
+    // A step up after a step down is the work of a run whose state folder lies inside this one.
+    const isOfInnerState = segments[0] !== PARENT && segments.includes(PARENT) && !existsSync(dirname(contract));
+    return isOfInnerState ? [] : { path: join(folder, inner), contract };
   });
 }
 

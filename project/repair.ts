@@ -10,7 +10,7 @@ import { type CheckedPage, checkedPageOf, type Fixture, type OnProgress, type Pa
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
 import { hasLinks, parseContract } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
-import { Refusal, UserError } from '../core/errors';
+import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import type { ContractFile } from './contracts';
@@ -27,6 +27,7 @@ import {
   replayPage,
   type SavedPage,
 } from './replay';
+import { PageRefusal } from './page-refusal';
 import { expectationOf, readFixture } from './test-fixture';
 
 /** The page of a run that has to be looked at, and the contract that it is read under. */
@@ -49,8 +50,7 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
   const run = replayPage(file.contract, { ...source, recording }, expectationOf(file, source));
   if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
   const { status, findings } = run.result;
-  if (!run.failed.bytes)
-    throw new Refusal(status, { ...findings[0]!, message: `${run.failed.name}: ${findings[0]!.message}` });
+  if (!run.failed.bytes) throw new PageRefusal(run.failed.name!, status, findings[0]!);
   return failedPageIn(root, run);
 }
 

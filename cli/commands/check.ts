@@ -77,7 +77,7 @@ export function define(command: Command): void {
     .addOption(forceOption())
     .addOption(strictOption())
     .option('--baseline <file>', 'compare one page with the last good run, kept in this file')
-    .option('--accept', 'take a loss, or another address or contract than the baseline has, as meant')
+    .option('--accept', 'take what the baseline objects to, such as a loss or another address, as meant')
     .option('--save-failed <folder>', "keep each failing page's bytes here");
   withHookFlags(command).addOption(nowOption()).addOption(parserOption()).addHelpText('after', EXIT_HELP);
   withPageFlags(command).action(exiting(check));

@@ -50,7 +50,7 @@ export function define(command: Command): void {
   command
     .summary('check every contract that has a url, each with its baseline')
     .description(
-      "Checks every contract that has a url, but for those that another follows, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
+      "Checks every contract that has a url, but for those that are only followed, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
     )
     .argument('[path...]', 'contracts, or folders to look in; by default the current one')
     .requiredOption('--state <folder>', 'where the baselines and the failed pages are kept')
@@ -59,7 +59,7 @@ export function define(command: Command): void {
     .option('--report <file>', 'also write the Markdown report here, in place of the last one')
     .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
     .addOption(strictOption())
-    .option('--accept', 'take what differs from a baseline, and a contract that is renamed or gone, as meant');
+    .option('--accept', 'take what a baseline objects to, and a contract that is renamed or gone, as meant');
   withHookFlags(command).addOption(nowOption()).addHelpText('after', EXIT_HELP);
   withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
 }

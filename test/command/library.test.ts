@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -6,6 +6,7 @@ import {
   applyEdits,
   check,
   checkUrl,
+  compare,
   ContractError,
   createChecker,
   explain,
@@ -53,6 +54,79 @@ test('a wrong contract or option throws', () => {
   expect(() => check(GOOD, CONTRACT)).toThrow('Expected a contract from parseContract() or loadContract().');
   expect(() => check(GOOD, contract, { parser: 'slow' })).toThrow('"parser" must be one of');
   expect(() => extract(GOOD, contract, { format: 'pdf' })).toThrow('"format" must be text or markdown.');
+});
+
+test.each([
+  [{ onchange() {} }, '"onchange" is not an option of checkUrl(). Did you mean "onChange"?'],
+  [{ baseLine: 'b.json' }, '"baseLine" is not an option of checkUrl(). Did you mean "baseline"?'],
+  [{ proxy: 'x' }, '"proxy" is not an option of checkUrl(). It takes: now, url,'],
+  [{ format: 'text' }, '"format" is not an option of checkUrl(), only of extract().'],
+  [{ accept: 'false' }, '"accept" must be true or false.'],
+  [{ strict: 1 }, '"strict" must be true or false.'],
+  [{ onChange: 'mail' }, '"onChange" must be a function.'],
+  [{ onChange: null }, '"onChange" must be a function.'],
+  [{ timeout: '5' }, '"timeout" must be a number.'],
+  [{ now: true }, '"now" must be a Date'],
+  [{ contentType: ['text/html'] }, '"contentType" must be a string.'],
+  [{ baseline: '' }, '"baseline" must be a file\'s path or a file: URL.'],
+  [{ baseline: new URL('https://example.org/') }, '"baseline" must be a file\'s path or a file: URL.'],
+  [{ headers: new Headers({ a: 'b' }) }, 'give Object.fromEntries(headers).'],
+  [{ headers: new Map([['a', 'b']]) }, 'give Object.fromEntries(headers).'],
+  [{ headers: { authorization: undefined } }, '"headers" must be a plain object of strings.'],
+  [{ env: ['TOKEN'] }, '{ TOKEN: process.env.TOKEN }'],
+  [{ baseline: undefined, onChange() {} }, '"onChange" needs a "baseline"'],
+  [{ baseline: undefined, accept: true }, '"accept" needs a "baseline"'],
+])('checkUrl refuses %o before it asks or writes', async (options, message) => {
+  const { url, requests } = await site(serve(GOOD));
+  const baseline = project().path('b.json');
+  await expect(checkUrl(url, contract, { baseline, ...options })).rejects.toThrow(message);
+  expect([requests, existsSync(baseline)]).toEqual([[], false]);
+});
+
+test.each([
+  ['extract', (options) => extract(GOOD, contract, options)],
+  ['check', (options) => check(GOOD, contract, options)],
+  ['createChecker', (options) => createChecker(contract, options)],
+  ['compare', (options) => compare(check(GOOD, contract), contract, options)],
+  ['learn', (options) => learn([{ page: GOOD, values: { title: 'News' } }], options)],
+  ['explain', (options) => explain(contract, GOOD, BAD, options)],
+])('%s checks its options', async (name, call) => {
+  const attempt = async (options) => call(options);
+  await expect(attempt({ Strict: true })).rejects.toThrow(
+    `"Strict" is not an option of ${name}(). Did you mean "strict"?`,
+  );
+  await expect(attempt({ retries: 1 })).rejects.toThrow(`"retries" is not an option of ${name}(), only of checkUrl().`);
+  await expect(attempt('b.json')).rejects.toThrow(`The options of ${name}() must be an object.`);
+});
+
+test('options without a value count as not given, and the whole environment may be passed', async () => {
+  const { url } = await site(serve(GOOD));
+  const unset = { baseline: undefined, onChange: undefined, accept: false, contentType: null };
+  expect(check(GOOD, contract, unset).status).toBe('ok');
+  expect((await checkUrl(url, contract, { ...unset, env: process.env, url: new URL(url) })).status).toBe('ok');
+});
+
+test('compare takes only a verdict of its contract, and leaves the baseline alone otherwise', async () => {
+  const { path, read } = project();
+  const baseline = path('b.json');
+  const titled = parseContract('version: 1\nfields: { title: h1 }');
+  await compare(check(GOOD, titled), titled, { baseline });
+  const before = read('b.json');
+  const page = GOOD.replace('News</h1>', 'Other</h1>');
+  for (const [result, message] of [
+    [extract(page, titled), 'A result of extract() has none'],
+    [structuredClone(extract(page, titled)), 'A result of extract() has none'],
+    [check(page, contract), 'made under another'],
+    [check(page, titled, { baseline: path('other.json') }), 'has been compared already'],
+    [Promise.resolve(check(page, titled)), 'Await it first'],
+    [page, 'takes a result of check()'],
+  ])
+    await expect(compare(result, titled, { baseline })).rejects.toThrow(message);
+  await expect(compare(extract(GOOD, contract), contract, { baseline })).rejects.toThrow('has not been checked');
+  await expect(compare(check(page, titled), titled, {})).rejects.toThrow('compare() needs a "baseline"');
+  expect(read('b.json')).toBe(before);
+  const { changes } = await compare(structuredClone(check(page, titled)), titled, { baseline });
+  expect(changes.values.title.after).toBe('Other');
 });
 
 const SPLITTABLE =

@@ -1,10 +1,11 @@
 // The manual's examples for cron and GitHub Actions.
-import { readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { parse } from 'yaml';
 import { PROJECT, run } from '../support/command';
+import { serve, site } from '../support/site';
 import { isAvailable } from '../support/tools';
 import { casesUpTo } from '../support/tribunal';
 import { job } from './jobs';
@@ -55,3 +56,30 @@ test.runIf(isLinux)(
     expect(j.read('summary')).toContain('## `gone.extract.yaml`: failed, transport-failed\n');
   },
 );
+
+test.runIf(isLinux)("the workflow's issues hold all of a long change, or the baseline stays", async () => {
+  let ids = [0];
+  const { url } = await site((request, response) =>
+    serve(ids.map((id) => `<p>@item-${id} \\n ${'é'.repeat(60)}</p>`).join(''))(request, response),
+  );
+  const j = await job(() => `version: 1\nurl: ${url}\nfields: { items: { each: p, fields: { name: {} } } }`, {
+    // It takes what GitHub takes, until it has as many issues as it is allowed.
+    'bin/gh': `#!/bin/sh
+      n=$(ls issues | wc -l)
+      [ "$n" -lt "$ALLOWED" ] && [ "$(wc -c < "$6")" -le 65536 ] && cp "$6" "issues/$n"`,
+    'issues/.keep': '',
+  });
+  chmodSync(j.path('bin/gh'), 0o755);
+  await j.command('export', 'runtime');
+  const step = parse(WORKFLOW).jobs.watch.steps.find(({ env }) => env).run;
+  const night = async (ALLOWED: number) => {
+    const env = { ALLOWED, PATH: `${j.path('bin')}:${process.env.PATH}`, GITHUB_STEP_SUMMARY: 'summary' };
+    return (await run('bash', ['-ec', step], j.root, '', env)).code;
+  };
+  await night(0);
+  ids = [...Array(1000).keys()];
+  expect([await night(1), await night(9), await night(0)]).toEqual([9, 0, 0]);
+  const issues = readdirSync(j.path('issues')).filter((name) => Number(name) > 0);
+  const text = issues.map((name) => j.read(`issues/${name}`)).join('');
+  expect([...text.matchAll(/name: "@item-(\d+) \\\\n é{60}"/g)].map(([, id]) => Number(id))).toEqual(ids.slice(1));
+});
