@@ -1,6 +1,8 @@
 // The values that a page has as data: in JSON-LD, in other blocks of JSON, or in a body or record that is JSON.
+import type { JsonResult } from '../../core/fields/json';
+import type { LdGraph, Wanted } from '../../core/fields/json-ld';
+import { graphsOf } from '../../core/fields/json-source';
 import type { Scope } from '../../core/fields/scope';
-import { graphsOf } from '../../core/fields/source';
 import type { JsonValue } from '../../core/select/json-path';
 import { selectAll } from '../../core/select/select';
 import type { FieldDraft } from './conversions';
@@ -15,6 +17,8 @@ interface DataPath extends FieldDraft {
 }
 
 const MAX_DEPTH = 12;
+/** Nuxt's payload shares objects, which could multiply the paths without end. */
+const MAX_REVISITS = 20_000;
 const MAX_TEXTS = 20_000;
 /** A site publishes JSON-LD for others to read. Other JSON is for its own scripts, and changes with them. */
 const COSTS = { ld: 2.5, block: 7, segment: 0.3 };
@@ -27,27 +31,30 @@ export function dataPathsIn(index: PageIndex, scope: Scope): DataPath[] {
 }
 
 function findPaths(index: PageIndex, scope: Scope): DataPath[] {
-  if (scope.graph) return pathsFrom(scope.json!.value, true).map(({ segments, texts }) => ldPath(segments, texts, 0));
+  if (scope.graph) return ldPathsOf(scope.graph, scope.json);
   if (scope.json)
-    return pathsFrom(scope.json.value, false).map(({ segments, texts }) =>
-      jsonPath(segments, texts, { field: {}, cost: 0 }),
-    );
-  return scope.roots ? [] : [...ldPathsOf(index), ...blockPathsOf(index)];
+    return pathsFrom(scope.json.value).map(({ segments, texts }) => jsonPath(segments, texts, { field: {}, cost: 0 }));
+  if (scope.roots) return [];
+  const graphs = graphsOf(index.extraction, [index.scope], 'ld')[0]!.found;
+  return [...graphs.flatMap((graph) => ldPathsOf(graph)), ...blockPathsOf(index)];
 }
 
-function ldPathsOf({ extraction, scope }: PageIndex): DataPath[] {
-  const [graph] = graphsOf(extraction, [scope], 'ld')[0]!.found;
-  return (graph?.paths() ?? []).flatMap((path) => {
-    const [nodeType, ...properties] = path.split('.');
-    const { found } = graph!.follow(
-      { kind: 'ld', path: { value: path, rule: 'ld' }, nodeType, properties },
-      undefined,
-      () => {},
-    );
-    const texts = found
-      .filter(({ value }) => typeof value !== 'object')
-      .flatMap((result) => graph!.contentsOf(result).found.map(({ text }) => text));
-    return texts[0] && !/[\s$[\]*]/.test(path) ? ldPath(path.split('.'), texts, COSTS.ld) : [];
+function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
+  return graph.paths(record).flatMap((path) => {
+    if (/[\s$[\]*]/.test(path)) return [];
+    const segments = path.split('.');
+    const [nodeType, ...properties] = record ? [undefined, ...segments] : segments;
+    const source = { kind: 'ld', path: { value: path, rule: 'ld' }, nodeType, properties } as const;
+    const textsFor = (wanted: Wanted): string[] =>
+      graph
+        .follow(source, record, wanted, () => {})
+        .found.filter(({ value }) => typeof value !== 'object')
+        .flatMap((result) => graph.contentsOf(result).found.map(({ text }) => text));
+    // A single value prefers the exact type, while a list takes its subtypes too.
+    const [one, all] = [textsFor('one'), textsFor('all')];
+    return (one.length === all.length ? [all] : [one, all])
+      .filter((texts) => texts[0])
+      .map((texts) => ldPath(segments, texts, record ? 0 : COSTS.ld));
   });
 }
 
@@ -57,7 +64,7 @@ function blockPathsOf({ page: { document }, extraction }: PageIndex): DataPath[]
     const selector = root && durableSelector(document, [script]);
     if (!root || !selector) return [];
     const block = { field: { select: selector.text }, cost: COSTS.block + selector.cost };
-    return pathsFrom(root.value, false).map(({ segments, texts }) => jsonPath(segments, texts, block));
+    return pathsFrom(root.value).map(({ segments, texts }) => jsonPath(segments, texts, block));
   });
 }
 
@@ -79,17 +86,21 @@ function jsonPath(segments: readonly string[], texts: string[], block: FieldDraf
   return { ...draftOf(segments.length), texts, lists: lists.toReversed() };
 }
 
-/** The paths of JSON-LD pass through lists without a word, and name no keyword. */
-function pathsFrom(root: JsonValue, isLd: boolean): { segments: string[]; texts: string[] }[] {
+function pathsFrom(root: JsonValue): { segments: string[]; texts: string[] }[] {
   const paths = new Map<string, { segments: string[]; texts: string[] }>();
-  const visit = (value: JsonValue, segments: string[], depth: number): void => {
-    if (value === null || depth > MAX_DEPTH) return;
-    if (Array.isArray(value)) {
-      for (const item of value) visit(item, isLd ? segments : [...segments, '[*]'], depth + 1);
-    } else if (typeof value === 'object') {
-      for (const [name, inner] of Object.entries(value)) {
-        const segment = isLd ? name : /^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
-        if (!isLd || /^\w+$/.test(name)) visit(inner, [...segments, segment], depth + 1);
+  const visited = new Set<JsonValue>();
+  let revisitsLeft = MAX_REVISITS;
+  const visit = (value: JsonValue, segments: string[], ancestors: JsonValue[]): void => {
+    if (value === null || ancestors.length > MAX_DEPTH) return;
+    if (typeof value === 'object') {
+      if (ancestors.includes(value) || (visited.has(value) && revisitsLeft <= 0)) return;
+      const members = Object.entries(value);
+      if (visited.has(value)) revisitsLeft -= members.length;
+      visited.add(value);
+      const above = [...ancestors, value];
+      for (const [name, inner] of members) {
+        const member = /^[a-z_]\w*$/i.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
+        visit(inner, [...segments, Array.isArray(value) ? '[*]' : member], above);
       }
     } else if (segments.length > 0) {
       const key = segments.join('\n');
@@ -97,6 +108,6 @@ function pathsFrom(root: JsonValue, isLd: boolean): { segments: string[]; texts:
       if (texts.length < MAX_TEXTS) texts.push(String(value));
     }
   };
-  visit(root, [], 0);
+  visit(root, [], []);
   return [...paths.values()];
 }

@@ -1,14 +1,29 @@
 // JSON-LD as sites publish it: nodes by their type, in any block, and paths that follow lists and references.
-import { decodeHTMLStrict } from 'entities/decode';
 import type { LdSource } from '../contract/plan';
 import type { Document } from '../parse/tree';
-import { Refusal } from '../errors';
-import type { JsonValue } from '../select/json-path';
 import { selectAll } from '../select/select';
 import { nearest, quote } from '../wording';
-import { type Content, normalizeLines } from './content';
-import { childAt, contentsOf, JsonBlocks, type JsonResult } from './json';
-import { type Failure, type Lookup, merged } from './lookup';
+import type { Content } from './content';
+import { childAt, contentsOf, JsonBlocks, type JsonResult, MIN_RESULT_BUDGET, referenceLoop } from './json';
+import {
+  childrenOf,
+  currencyIn,
+  hasProperty,
+  idOf,
+  isBlank,
+  isKindOf,
+  isSameType,
+  itemsOf,
+  keyFor,
+  memberOf,
+  propertiesOf,
+  stepsIn,
+  typesOf,
+  walk,
+} from './json-ld-node';
+import { textOfLdString } from './json-ld-text';
+import { type Failure, failure, type Lookup, merged } from './lookup';
+import { supertypesOf } from './schema-types';
 
 export const LD_BLOCKS = 'script[type*="ld+json" i]';
 
@@ -21,60 +36,49 @@ interface Identified {
   isDivided: boolean;
 }
 
-type Followed = Lookup<JsonResult> & { warning?: Failure };
+/** How many of a path's results a field takes. With `one`, they have to agree. */
+export type Wanted = 'one' | 'first' | 'last' | 'all';
+
+type Followed = Lookup<JsonResult> & { doubts: Failure[] };
+
+/** An item without the property that a step asks for. */
+interface Lacking {
+  node: JsonResult;
+  /** Whether no item with the property comes before it, or after it. */
+  isFirst: boolean;
+  isLast: boolean;
+}
+
+type Stepped = Lookup<JsonResult> & { lacking: Lacking[]; itemCount: number };
 
 const MAX_LISTED = 15;
 const MAX_PATHS = 5000;
+/** Too wide to be worth suggesting for the subtypes on a page. */
+const ABSTRACT_TYPES = new Set(['Thing', 'Intangible', 'CreativeWork', 'StructuredValue']);
 
-function membersOf(value: JsonValue): Record<string, JsonValue | undefined> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
+/** The property that a plain text stands for, by the type of the nodes beside it: `["Ann", { "name": "Bob" }]`. */
+const TEXT_STANDS_FOR = Object.entries({
+  Person: 'name',
+  Organization: 'name',
+  HowToStep: 'text',
+  HowToSection: 'text',
+  ImageObject: 'url',
+});
+
+function textStandsFor(property: string, nodes: readonly JsonResult[], items: readonly JsonResult[]): boolean {
+  if (!items.some(({ value }) => typeof value === 'string')) return false;
+  const types = [...new Set([...nodes, ...items].flatMap(typesOf))];
+  return TEXT_STANDS_FOR.some(([kind, name]) => name === property && types.some((type) => isKindOf(type, kind)));
 }
 
-function propertiesOf({ value }: JsonResult): string[] {
-  return Object.keys(membersOf(value)).filter((key) => !key.startsWith('@'));
+/** Where a name or a step is expected, an address refers to a node that the page does not define. */
+function isPlainText(text: string, property: string): boolean {
+  return property === 'url' || !/^(?:https?:\/\/|[#/]|_:)\S*$/.test(text);
 }
 
-/** `Product`, whether it is written so, as `schema:Product` or as an address. */
-function typesOf({ value }: JsonResult): string[] {
-  const types = [membersOf(value)['@type'] ?? []].flat();
-  return types.flatMap((type) => (typeof type === 'string' ? type.split(/[/:#]/).at(-1)! : []));
-}
-
-function hasType(node: JsonResult, type: string): boolean {
-  return typesOf(node).some((each) => each.toLowerCase() === type.toLowerCase());
-}
-
-/** Where a name is repeated, the last, as for `JSON.parse`. */
-function memberOf(node: JsonResult, step: string | number): JsonResult {
-  const value = (node.value as Record<string, JsonValue>)[step]!;
-  return { ...node, value, syntax: node.block.childrenAt(node.syntax, step).at(-1)! };
-}
-
-function childrenOf(node: JsonResult): JsonResult[] {
-  const { value } = node;
-  const steps = Array.isArray(value) ? [...value.keys()] : Object.keys(membersOf(value));
-  const isInner = (step: string | number): boolean =>
-    step !== '@context' && typeof (value as Record<string, JsonValue>)[step] === 'object';
-  return steps.filter(isInner).map((step) => memberOf(node, step));
-}
-
-/** Visits in document order, without recursion. `visit` gives what to go into next. */
-function walk(starts: readonly JsonResult[], visit: (node: JsonResult) => readonly JsonResult[]): void {
-  const pending = starts.toReversed();
-  for (let node; (node = pending.pop());) for (const inner of visit(node).toReversed()) pending.push(inner);
-}
-
-/** What a value stands for, without the lists and wrappers around it. */
-function itemsOf(start: JsonResult, wrappers = ['@list', '@set', '@value']): JsonResult[] {
-  const items: JsonResult[] = [];
-  walk([start], (node) => {
-    const { value } = node;
-    if (Array.isArray(value)) return value.map((_, index) => memberOf(node, index));
-    const wrapper = wrappers.find((key) => key in membersOf(value));
-    if (value !== null && (!wrapper || (typesOf(node).length > 0 && wrapper === '@graph'))) items.push(node);
-    return wrapper ? [memberOf(node, wrapper)] : [];
-  });
-  return items;
+/** Whether the field would take the item's value if it had one. */
+function mayBeTaken({ isFirst, isLast }: Lacking, wanted: Wanted): boolean {
+  return wanted === 'first' ? isFirst : wanted === 'last' ? isLast : true;
 }
 
 export class LdGraph {
@@ -87,31 +91,40 @@ export class LdGraph {
     this.roots = [...new Map(blocks.map((root) => [root.block.text.trim(), root])).values()];
     walk(this.roots, (node) => {
       for (const type of typesOf(node)) this.types.add(type);
-      const id = membersOf(node.value)['@id'];
-      if (typeof id === 'string' && propertiesOf(node).length > 0) this.identify(id, node);
+      const id = idOf(node.value);
+      if (id !== undefined && propertiesOf(node).length > 0) this.identify(id, node);
       return childrenOf(node);
     });
   }
 
   /** What the path leads to from a record's node, or else from the nodes of its type. `spend` is told of the work. */
-  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void): Followed {
-    let lookup: Followed = { found: this.startsOf(source, record) };
-    for (const [index, property] of source.properties.entries()) {
-      const { found, failure } = this.step(lookup.found, property);
-      spend(found.length);
-      // Sites describe one thing in several blocks, each with some of its properties.
-      const warning = index > 0 && found.length > 0 ? this.passedOver(lookup.found, property) : undefined;
-      lookup = { found, failure: lookup.failure ?? failure, warning: lookup.warning ?? warning };
-    }
-    return lookup;
+  follow(source: LdSource, record: JsonResult | undefined, wanted: Wanted, spend: (count: number) => void): Followed {
+    const { nodeType, properties } = source;
+    const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
+    if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
+    const exactStarts = this.nodesOfType(nodeType, isSameType);
+    const allStarts = this.nodesOfType(nodeType, isKindOf);
+    const exact = from(exactStarts);
+    const subtyped = allStarts.find((node) => !typesOf(node).some((type) => isSameType(type, nodeType)));
+    if (!subtyped) return exact;
+    const all = from(allStarts);
+    if (exact.found.length === 0) return exact.failure ? exact : all;
+    // For one value, the type that the contract names says more than a subtype: the publisher, and not the shop.
+    const included = new Set(allStarts.map(({ syntax }) => syntax));
+    if (exactStarts.every(({ syntax }) => included.has(syntax))) return wanted === 'one' ? exact : all;
+    // A subtype further out hides a node of the very type, and either may be meant.
+    const known = new Set(exact.found.map((result) => this.comparable(result)));
+    if (all.found.every((result) => known.has(this.comparable(result)))) return exact;
+    const data = { type: nodeType, subtype: typesOf(subtyped).find((type) => isKindOf(type, nodeType))! };
+    const doubt = failure('doubtful-subtype', data, subtyped.block.rangeOf(subtyped.syntax));
+    return { ...exact, doubts: [...exact.doubts, doubt] };
   }
 
   /** A result as text. */
   contentsOf(result: JsonResult): Lookup<Content> {
     const { value, block, syntax, origin, currency } = result;
     const range = block.rangeOf(syntax);
-    if (typeof value === 'string')
-      return { found: [{ text: normalizeLines(decodeHTMLStrict(value)), range, origin, currency }] };
+    if (typeof value === 'string') return { found: [{ text: textOfLdString(value), range, origin, currency }] };
     if (typeof value !== 'object') return { found: contentsOf(result).found.map((each) => ({ ...each, currency })) };
     const message = `expected one value, but found ${this.describe(result)}. Make "ld" lead into it.`;
     return { found: [], failure: { code: 'wrong-type', message, range } };
@@ -126,40 +139,81 @@ export class LdGraph {
       const known = types.length > 0 ? ` Its types are ${listed(meant ? [meant, ...types] : types)}.` : '';
       return { reason: `the JSON-LD has no ${quote(source.nodeType!)}.${known}` };
     }
-    for (const property of source.properties) {
+    for (const [index, property] of source.properties.entries()) {
       const node = nodes[0]!;
-      nodes = this.step(nodes, property).found;
+      nodes = this.step(nodes, property, index > 0).found;
       if (nodes.length === 0) return { reason: `there is no ${quote(property)} in ${this.describe(node)}.`, node };
     }
     return { reason: `${source.path.value || 'the record'} is empty in the JSON-LD.`, node: nodes[0] };
   }
 
-  /** Each type, and each path of up to three properties from it. */
-  paths(): string[] {
+  /** Each path of up to three properties from each type, with the type itself, or of up to four from a record. */
+  paths(record?: JsonResult): string[] {
     let left = MAX_PATHS;
-    const from = (path: string, nodes: JsonResult[], depth: number): string[] => {
-      const properties = new Set(nodes.slice(0, MAX_LISTED).flatMap((node) => this.propertiesAt(node)));
-      const below = (name: string): string[] => from(`${path}.${name}`, this.step(nodes, name).found, depth + 1);
-      return [path, ...(depth < 3 && left-- > 0 ? [...properties].flatMap(below) : [])];
+    const from = (path: string[], nodes: JsonResult[]): string[] => {
+      const inner = nodes.slice(0, MAX_LISTED).flatMap((node) => [node, ...stepsIn(node, 'text')]);
+      const properties = new Set(inner.flatMap((node) => this.propertiesAt(node)));
+      const below = (name: string): string[] => from([...path, name], this.step(nodes, name, path.length > 1).found);
+      return [path.join('.'), ...(path.length < 4 && left-- > 0 ? [...properties].flatMap(below) : [])];
     };
-    return [...this.types].slice(0, 100).flatMap((type) => from(type, this.nodesOfType(type), 0));
+    if (record) return from([], [record]).slice(1);
+    const types = [...this.types].slice(0, 100);
+    const supertypes = types.flatMap((type) => supertypesOf(type)).filter((type) => !ABSTRACT_TYPES.has(type));
+    const shared = supertypes.filter((type, index) => supertypes.indexOf(type) < index);
+    return [...new Set([...types, ...shared])].flatMap((type) => from([type], this.startsOf({ nodeType: type })));
   }
 
-  private startsOf({ nodeType }: LdSource, record: JsonResult | undefined): JsonResult[] {
-    return nodeType === undefined ? [record!] : this.nodesOfType(nodeType);
+  private startsOf({ nodeType }: Pick<LdSource, 'nodeType'>, record?: JsonResult): JsonResult[] {
+    if (nodeType === undefined) return [record!];
+    const nodes = [...this.nodesOfType(nodeType, isSameType), ...this.nodesOfType(nodeType, isKindOf)];
+    return this.distinct([...new Map(nodes.map((node) => [node.syntax, node])).values()]);
   }
 
   /** Those at the top of a block. Only without any do nested ones count, which may be a related product or a brand. */
-  private nodesOfType(type: string): JsonResult[] {
-    const found = this.roots.flatMap((root) => itemsOf(root, ['@graph'])).filter((node) => hasType(node, type));
-    if (found.length === 0) {
-      walk(this.roots, (node) => (hasType(node, type) && found.push(node) ? [] : childrenOf(node)));
-    }
+  private nodesOfType(wanted: string, matches: (type: string, wanted: string) => boolean): JsonResult[] {
+    const isWanted = (node: JsonResult): boolean => typesOf(node).some((type) => matches(type, wanted));
+    const found = this.roots.flatMap((root) => itemsOf(root, ['@graph'])).filter(isWanted);
+    if (found.length === 0) walk(this.roots, (node) => (isWanted(node) && found.push(node) ? [] : childrenOf(node)));
+    return found;
+  }
+
+  /** One node for each `@id`. */
+  private distinct(nodes: readonly JsonResult[]): JsonResult[] {
     const seen = new Set<Identified>();
-    return found.filter((node) => {
+    return nodes.filter((node) => {
       const identified = this.identityOf(node);
       return !identified || identified.isDivided || (!seen.has(identified) && seen.add(identified));
     });
+  }
+
+  /** Equal for two results that are the same value, or the same node. */
+  private comparable(result: JsonResult): Identified | string {
+    const { value, block, syntax } = result;
+    return typeof value === 'string' ? textOfLdString(value) : (this.identityOf(result) ?? block.writtenOf(syntax));
+  }
+
+  private followFrom(
+    starts: JsonResult[],
+    properties: readonly string[],
+    wanted: Wanted,
+    spend: (count: number) => void,
+  ): Followed {
+    const lookup: Followed = { found: starts, doubts: [] };
+    for (const [index, property] of properties.entries()) {
+      // Sites describe one thing in several blocks, each with some of its properties. So the starts are no list.
+      const isList = index > 0;
+      const { found, failure: fault, lacking, itemCount } = this.step(lookup.found, property, isList);
+      spend(Math.max(found.length, isList ? itemCount : 0));
+      const [missed] = isList && found.length > 0 ? lacking.filter((each) => mayBeTaken(each, wanted)) : [];
+      if (missed) {
+        const { node } = missed;
+        const data = { property, lacking: lacking.length, total: itemCount, example: this.describe(node) };
+        lookup.doubts.push(failure('partial-path', data, node.block.rangeOf(node.syntax)));
+      }
+      lookup.found = found;
+      lookup.failure ??= fault;
+    }
+    return lookup;
   }
 
   private identify(id: string, node: JsonResult): void {
@@ -177,40 +231,62 @@ export class LdGraph {
 
   /** A text may be an `@id` too. */
   private identityOf({ value }: JsonResult): Identified | undefined {
-    const id = typeof value === 'string' ? value : membersOf(value)['@id'];
-    return typeof id === 'string' ? this.identified.get(id) : undefined;
+    const id = typeof value === 'string' ? value : idOf(value);
+    return id === undefined ? undefined : this.identified.get(id);
   }
 
-  private step(nodes: readonly JsonResult[], property: string): Lookup<JsonResult> {
-    const has = ({ value }: JsonResult): boolean => Object.hasOwn(membersOf(value), property);
+  /** A property's values in the nodes. If they are the items of a list, its sections and plain texts are read too. */
+  private step(nodes: readonly JsonResult[], property: string, isList: boolean): Stepped {
+    const items = isList ? this.withoutSections(nodes, property) : nodes;
+    const has = (node: JsonResult): boolean => hasProperty(node, property);
+    const readsTexts = isList && textStandsFor(property, nodes, items);
     // References may meet again, and so would multiply with each step.
-    const owners = new Map<JsonResult['syntax'], JsonResult>();
+    const lookups = new Map<JsonResult['syntax'], Lookup<JsonResult>>();
     const followed = new Set<Identified>();
-    for (const node of nodes) {
+    const lacking: { node: JsonResult; foundBefore: number }[] = [];
+    for (const node of items) {
       const identified = has(node) ? undefined : this.identityOf(node);
+      if (readsTexts && !identified && typeof node.value === 'string' && isPlainText(node.value, property)) {
+        lookups.set(node.syntax, { found: [node] });
+        continue;
+      }
+      if (!has(node) && !identified?.owners.has(property) && !isBlank(node))
+        lacking.push({ node, foundBefore: lookups.size });
       const isResolved = identified && !followed.has(identified) && !(identified.isDivided && propertiesOf(node)[0]);
       if (isResolved) followed.add(identified);
       const candidates = isResolved ? identified.definitions.filter(has) : [node].filter(has);
-      for (const owner of identified?.isDivided ? candidates : candidates.slice(0, 1)) owners.set(owner.syntax, owner);
+      for (const owner of identified?.isDivided ? candidates : candidates.slice(0, 1)) {
+        const currency = currencyIn(owner) ?? currencyIn(node);
+        const child = childAt({ ...owner, currency }, keyFor(owner.value, property));
+        lookups.set(owner.syntax, { found: child.found.flatMap((each) => itemsOf(each)), failure: child.failure });
+      }
     }
-    return merged(
-      Array.from(owners.values(), (owner) => {
-        const { priceCurrency, currency = priceCurrency } = membersOf(owner.value);
-        const stated = typeof currency === 'string' && currency.trim() ? currency.trim() : undefined;
-        const { found, failure } = childAt({ ...owner, currency: stated }, property);
-        return { found: found.flatMap((each) => itemsOf(each)), failure };
-      }),
-    );
+    return {
+      ...merged([...lookups.values()]),
+      itemCount: items.length,
+      lacking: lacking.map(({ node, foundBefore }) => ({
+        node,
+        isFirst: foundBefore === 0,
+        isLast: foundBefore === lookups.size,
+      })),
+    };
   }
 
-  private passedOver(items: readonly JsonResult[], property: string): Failure | undefined {
-    const lacking = items.filter(
-      (item) => !Object.hasOwn(membersOf(item.value), property) && !this.identityOf(item)?.owners.has(property),
-    );
-    const [first] = lacking;
-    if (!first) return undefined;
-    const message = `${lacking.length} of ${items.length} items have no ${quote(property)} and are left out, such as ${this.describe(first)}. Read them as records, or start the path at their own type.`;
-    return { code: 'partial-path', message, range: first.block.rangeOf(first.syntax) };
+  /** The items, with the steps of each section in its place. */
+  private withoutSections(nodes: readonly JsonResult[], property: string): JsonResult[] {
+    const items: JsonResult[] = [];
+    const opened = new Set<JsonResult['syntax']>();
+    walk(nodes, (node) => {
+      const identified = this.identityOf(node);
+      const definition = identified && !identified.isDivided ? identified.owners.get('itemListElement') : undefined;
+      const section = definition ?? node;
+      if (opened.has(section.syntax)) return [];
+      const steps = stepsIn(section, property);
+      if (steps.length > 0) opened.add(section.syntax);
+      else items.push(node);
+      return steps;
+    });
+    return items;
   }
 
   private propertiesAt(node: JsonResult): string[] {
@@ -220,8 +296,8 @@ export class LdGraph {
   private describe(node: JsonResult): string {
     const properties = this.propertiesAt(node);
     if (properties.length > 0) return `a node with ${listed(properties)}`;
-    const id = membersOf(node.value)['@id'];
-    if (typeof id === 'string') return `a reference to ${quote(id)}, which no block defines, with only "@id"`;
+    const id = idOf(node.value);
+    if (id !== undefined) return `a reference to ${quote(id)}, which no block defines, with only "@id"`;
     return quote(typeof node.value === 'string' ? node.value : node.block.writtenOf(node.syntax));
   }
 }
@@ -246,10 +322,8 @@ function listed(names: readonly string[]): string {
 
 /** Gives a function that counts a path's results, and refuses the page once references have multiplied them. */
 export function resultBudget({ path: { rule } }: LdSource, pageLength: number): (count: number) => void {
-  let left = Math.max(100_000, pageLength);
+  let left = Math.max(MIN_RESULT_BUDGET, pageLength);
   return (count) => {
-    if ((left -= count) >= 0) return;
-    const message = `The references that ${rule} follows lead to the same nodes again and again, as in a loop. Use a shorter path, or fewer nested lists.`;
-    throw new Refusal('contract-failed', { code: 'reference-loop', message, rule });
+    if ((left -= count) < 0) throw referenceLoop(rule);
   };
 }

@@ -1,28 +1,51 @@
 // The JSON in an element or attribute: where each of its values is written, and what a field's path finds in it.
-import type { Node as Syntax, ParseError } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import type { Rule } from '../contract/plan';
+import type { JsonProblem } from '../findings/data';
+import { finding } from '../findings/findings';
 import { jsoncParser } from '../libraries';
 import { XSSI_PREFIX } from '../parse/input/formats';
 import { type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../errors';
 import { type JsonMatch, type JsonValue, queryJson } from '../select/json-path';
+import { decodePayload, isPayload, type PlacedJson, type Syntax } from '../select/json-payload';
 import { type Rewritten, strictJson, valuesAfter } from '../select/json-text';
 import { mapWithinTimeLimit } from '../time-limit';
-import { quote } from '../wording';
+import { messageOf, quote } from '../wording';
 import { attributeOf, type Content, normalizeLines, type PlacedText, rangeOfSpan } from './content';
-import { type Failure, type Lookup, merged } from './lookup';
+import { type Failure, failure, type Lookup, merged } from './lookup';
 
 /** What some servers put before JSON, so that no page can load it as a script. */
 const SCRIPT_GUARD = new RegExp(`^(?:${XSSI_PREFIX})`);
 
-interface JsonNode {
-  value: JsonValue;
-  syntax: Syntax;
+/** A path may give this many results on any page, however often references lead to the same ones. */
+export const MIN_RESULT_BUDGET = 100_000;
+/** A text costs as much as one more result for this many characters. */
+const CHARACTERS_PER_RESULT = 200;
+
+interface JsonNode extends PlacedJson {
   block: JsonBlock;
 }
 
+/** A block that cannot be read. `range` is the place of the fault. */
+export interface BrokenBlock extends PlacedText {
+  problem: JsonProblem;
+}
+
+/** If blocks cannot be read, the failure is about the first, and holds them all. */
+export interface BlockLookup<T> extends Lookup<T> {
+  failure?: Failure & { blocks?: BrokenBlock[] };
+}
+
+export function mergedBlocks<T>(lookups: readonly BlockLookup<T>[]): BlockLookup<T> {
+  const { found, failure: first } = merged(lookups);
+  return { found, failure: first && { ...first, blocks: lookups.flatMap((each) => each.failure?.blocks ?? []) } };
+}
+
 class JsonBlock {
+  /** Set for Nuxt's payload, whose values may be shared. */
+  isPayload = false;
   private readonly members = new Map<Syntax, Map<string, Syntax[]>>();
 
   constructor(
@@ -43,8 +66,8 @@ class JsonBlock {
     return { start: inSource(offset), end: inSource(offset + length) };
   }
 
-  writtenOf({ offset, length }: Syntax): string {
-    return this.text.slice(offset, offset + length);
+  writtenOf({ offset, length, written }: Syntax): string {
+    return written ?? this.text.slice(offset, offset + length);
   }
 
   /** The values at an index or name. JSON lets an object repeat a name. */
@@ -64,16 +87,19 @@ class JsonBlock {
 
 /** Parses each block of a page once, however many fields read it. */
 export class JsonBlocks {
-  private readonly parsed = new Map<string, Lookup<JsonNode>>();
+  private readonly parsed = new Map<string, BlockLookup<JsonNode>>();
 
   constructor(private readonly source: string) {}
 
   /** The block's top value, or each value `after` a text. Nothing if it is blank, and a failure if it is not JSON. */
-  rootsOf(element: Element, attribute?: string, after?: string): Lookup<JsonNode> {
+  rootsOf(element: Element, attribute?: string, after?: string): BlockLookup<JsonNode> {
     const key = JSON.stringify([element.start, element.end, attribute, after]);
     if (!this.parsed.has(key)) {
       const written = attribute ? attributeOf(element, attribute, this.source) : this.rawContentOf(element);
-      this.parsed.set(key, merged((after === undefined ? [written] : partsAfter(written, after)).map(parseBlock)));
+      const parts = after === undefined ? [written] : partsAfter(written, after);
+      const isMarked = element.attribute('id') === '__NUXT_DATA__' || element.attribute('data-nuxt-data') !== undefined;
+      const holdsPayload = isMarked && attribute === undefined && after === undefined;
+      this.parsed.set(key, mergedBlocks(parts.map((part) => parseBlock(part, holdsPayload))));
     }
     return this.parsed.get(key)!;
   }
@@ -96,16 +122,12 @@ export function bodyOf(document: Document): JsonNode {
   const known = bodies.get(document);
   if (known) return known;
   const text = source.replace(SCRIPT_GUARD, (guard) => ' '.repeat(guard.length));
-  const { found, failure } = parseBlock({ text, range });
-  if (found[0]) return bodies.set(document, found[0]).get(document)!;
-  const isMarkup = /^\s*</.test(source);
-  const problem = isMarkup ? 'expected JSON, but found markup, such as an error page.' : failure?.message;
-  throw new Refusal('parse-failed', {
-    code: 'invalid-json',
-    message: `The body is unreadable: ${problem ?? 'expected JSON, but it is empty.'}`,
-    rule: 'input.format',
-    range: failure?.range ?? range,
-  });
+  const lookup = parseBlock({ text, range });
+  if (lookup.found[0]) return bodies.set(document, lookup.found[0]).get(document)!;
+  const broken = lookup.failure?.blocks?.[0];
+  const problem: JsonProblem = /^\s*</.test(source) ? { problem: 'markup' } : (broken?.problem ?? { problem: 'empty' });
+  const place = { rule: 'input.format', range: broken?.range ?? range };
+  throw new Refusal(finding('invalid-json', { ...problem, isBody: true }, place));
 }
 
 function partsAfter(written: PlacedText, marker: string): PlacedText[] {
@@ -115,35 +137,41 @@ function partsAfter(written: PlacedText, marker: string): PlacedText[] {
   }));
 }
 
-function parseBlock({ text: raw, range }: PlacedText): Lookup<JsonNode> {
+/** `isMarkedAsPayload`: its element says that it is Nuxt's payload. */
+function parseBlock({ text: raw, range }: PlacedText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
   const json = strictJson(raw);
   const { text } = json;
   if (!text.trim()) return { found: [] };
   const block = new JsonBlock(json, range, raw.length === range.end - range.start);
+  const broken = (problem: JsonProblem, at = range): BlockLookup<JsonNode> => ({
+    found: [],
+    failure: { ...failure('invalid-json', problem, at), blocks: [{ text, range: at, problem }] },
+  });
   const errors: ParseError[] = [];
   try {
     const syntax = jsoncParser().parseTree(text, errors, { disallowComments: true })!;
-    if (errors[0]) return { found: [], failure: syntaxFailure(block, errors[0]) };
-    return { found: [{ value: JSON.parse(text) as JsonValue, syntax, block }] };
+    if (errors[0]) return broken(syntaxProblem(text, errors[0]), block.rangeOf(errors[0]));
+    const root = { value: JSON.parse(text) as JsonValue, syntax };
+    block.isPayload = (isMarkedAsPayload && Array.isArray(root.value)) || isPayload(root.value);
+    return { found: [{ ...(block.isPayload ? decodePayload(root) : root), block }] };
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    return { found: [], failure: { code: 'invalid-json', message: 'the JSON is nested too deeply to read.', range } };
+    if (error instanceof RangeError) return broken({ problem: 'too-deep' });
+    if (block.isPayload) return broken({ problem: 'payload', reason: messageOf(error) });
+    throw error;
   }
 }
 
-function syntaxFailure(block: JsonBlock, error: ParseError): Failure {
+function syntaxProblem(text: string, { error, offset }: ParseError): JsonProblem {
   const reason = jsoncParser()
-    .printParseErrorCode(error.error)
+    .printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
-  const rest = block.text.slice(error.offset, error.offset + 41);
-  const message = `expected JSON, but it does not parse: ${reason} at ${rest ? quote(rest, 40) : 'its end'}.`;
-  return { code: 'invalid-json', message, range: block.rangeOf(error) };
+  return { problem: 'syntax', reason, rest: text.slice(offset, offset + 41) };
 }
 
 export interface JsonResult extends JsonNode {
   origin: Content['origin'];
-  /** The currency that JSON-LD states beside it. */
+  /** The currency that JSON-LD states beside it, or further up. */
   currency?: string;
 }
 
@@ -151,12 +179,31 @@ export interface JsonResult extends JsonNode {
 export function followPath({ value: path, rule }: Rule, starts: readonly JsonResult[]): Lookup<JsonResult>[] {
   const run = ({ value }: JsonResult): JsonMatch[] | undefined => queryJson(path, value);
   const step = { rule, kind: 'jsonpath' } as const;
+  let spent = 0;
   return mapWithinTimeLimit(step, starts, ({ syntax }) => 10 + syntax.length / 20, run).map((results, index) => {
     const start = starts[index]!;
-    if (results) return merged(results.map((result) => placed(start, result)));
-    const message = 'the JSON is nested too deeply to search with "..".';
-    return { found: [], failure: { code: 'invalid-json', message, range: start.block.rangeOf(start.syntax) } };
+    const { block, syntax } = start;
+    if (!results)
+      return { found: [], failure: failure('invalid-json', { problem: 'too-deep-to-search' }, block.rangeOf(syntax)) };
+    for (const { value } of block.isPayload ? results : []) {
+      spent += costOf(value);
+      if (spent > Math.max(MIN_RESULT_BUDGET, block.text.length)) throw referenceLoop(rule);
+    }
+    return merged(results.map((result) => placed(start, result)));
   });
+}
+
+/** The work of reading a result, whose items count too if it is an array. */
+function costOf(value: JsonValue): number {
+  const items = Array.isArray(value) ? value : [value];
+  return items.reduce<number>(
+    (cost, item) => cost + 1 + (typeof item === 'string' ? item.length / CHARACTERS_PER_RESULT : 0),
+    0,
+  );
+}
+
+export function referenceLoop(rule: string): Refusal {
+  return new Refusal(finding('reference-loop', { rule }, { rule }));
 }
 
 /** An object's member, which it has. */

@@ -63,6 +63,14 @@ export function queryJson(path: string, value: JsonValue): JsonMatch[] | undefin
   }
 }
 
+/** The member names that a valid path leads through, where a step has only one. */
+export function namesInPath(path: string): string[] {
+  const { NameSelector } = jsonP3().jsonpath.selectors;
+  return compiled(path).segments.flatMap(({ selectors: [only, other] }) =>
+    only instanceof NameSelector && !other ? only.name : [],
+  );
+}
+
 class TooDeep extends Error {}
 
 /** The library takes 0.5 for a number with a leading zero. */
@@ -100,13 +108,15 @@ function follow({ segments }: JSONPathQuery, start: JsonValue, root: JsonValue):
   for (const { token, selectors } of segments) {
     const descends = token.kind === jsonP3().TokenKind.DDOT;
     const found: Visit[] = [];
-    const search = (visit: Visit, depth: number): void => {
+    const search = (visit: Visit, depth: number, searched?: Set<JsonValue>): void => {
       if (depth >= MAX_DEPTH) throw new TooDeep();
-      if (!isContainer(visit.value)) return;
+      if (!isContainer(visit.value) || searched?.has(visit.value)) return;
+      searched?.add(visit.value);
       for (const selector of selectors) for (const child of selected(selector, visit, root)) found.push(child);
-      if (descends) for (const child of childrenOf(visit)) search(child, depth + 1);
+      if (descends) for (const child of childrenOf(visit)) search(child, depth + 1, searched);
     };
-    for (const visit of visits) search(visit, 1);
+    // Nuxt's payload may share an object, or hold it inside itself. It is searched once.
+    for (const visit of visits) search(visit, 1, descends ? new Set() : undefined);
     visits = found;
   }
   return visits;

@@ -1,0 +1,113 @@
+// One node of JSON-LD, apart from the graph: its keywords, types, currency and items.
+import type { JsonValue } from '../select/json-path';
+import type { JsonResult } from './json';
+import { supertypesOf } from './schema-types';
+
+const CURRENCY_PROPERTIES = ['currency', 'priceCurrency', 'salaryCurrency'];
+
+function membersOf(value: JsonValue): Record<string, JsonValue | undefined> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
+}
+
+/**
+ * The name under which a node has a keyword. schema.org's context makes `type` and `id` aliases of `@type` and `@id`,
+ * but beside `@type` an `id` that is no address is the site's own number, which other kinds of node may have too.
+ */
+export function keyFor(value: JsonValue, property: string): string {
+  if (property !== '@type' && property !== '@id') return property;
+  const members = membersOf(value);
+  const alias = property.slice(1);
+  if (property in members || !(alias in members)) return property;
+  const { id } = members;
+  return property === '@type' || (typeof id === 'string' && (!('@type' in members) || /[:/#]/.test(id)))
+    ? alias
+    : property;
+}
+
+export function idOf(value: JsonValue): string | undefined {
+  const id = membersOf(value)[keyFor(value, '@id')];
+  return typeof id === 'string' ? id : undefined;
+}
+
+export function propertiesOf({ value }: JsonResult): string[] {
+  const keywords = [keyFor(value, '@type'), keyFor(value, '@id')];
+  return Object.keys(membersOf(value)).filter((key) => !key.startsWith('@') && !keywords.includes(key));
+}
+
+export function hasProperty({ value }: JsonResult, property: string): boolean {
+  return Object.hasOwn(membersOf(value), keyFor(value, property));
+}
+
+/** `Product`, whether it is written so, as `schema:Product` or as an address. */
+export function typesOf({ value }: JsonResult): string[] {
+  const types = [membersOf(value)[keyFor(value, '@type')] ?? []].flat();
+  return types.flatMap((type) => (typeof type === 'string' ? type.split(/[/:#]/).at(-1)! : []));
+}
+
+export function isSameType(type: string, wanted: string): boolean {
+  return type.toLowerCase() === wanted.toLowerCase();
+}
+
+/** Whether a type is the wanted one, or one of its subtypes. */
+export function isKindOf(type: string, wanted: string): boolean {
+  return isSameType(type, wanted) || supertypesOf(type).some((supertype) => isSameType(supertype, wanted));
+}
+
+/** The currency that a node states, or else the nearest one above it. */
+export function currencyIn({ value, currency }: JsonResult): string | undefined {
+  const stated = CURRENCY_PROPERTIES.map((name) => membersOf(value)[name]).find(
+    (each): each is string => typeof each === 'string' && each.trim() !== '',
+  );
+  return stated?.trim() ?? currency;
+}
+
+/** Where a name is repeated, the last, as for `JSON.parse`. */
+export function memberOf(node: JsonResult, step: string | number): JsonResult {
+  const value = (node.value as Record<string, JsonValue>)[step]!;
+  return { ...node, value, currency: currencyIn(node), syntax: node.block.childrenAt(node.syntax, step).at(-1)! };
+}
+
+export function childrenOf(node: JsonResult): JsonResult[] {
+  const { value } = node;
+  const steps = Array.isArray(value) ? [...value.keys()] : Object.keys(membersOf(value));
+  const isInner = (step: string | number): boolean =>
+    step !== '@context' && typeof (value as Record<string, JsonValue>)[step] === 'object';
+  return steps.filter(isInner).map((step) => memberOf(node, step));
+}
+
+/** Visits in document order, without recursion. `visit` gives what to go into next. */
+export function walk(starts: readonly JsonResult[], visit: (node: JsonResult) => readonly JsonResult[]): void {
+  const pending = starts.toReversed();
+  for (let node; (node = pending.pop());) for (const inner of visit(node).toReversed()) pending.push(inner);
+}
+
+/** What a value stands for, without the lists and wrappers around it. */
+export function itemsOf(start: JsonResult, wrappers = ['@list', '@set', '@value']): JsonResult[] {
+  const items: JsonResult[] = [];
+  walk([start], (node) => {
+    const { value } = node;
+    if (Array.isArray(value)) return value.map((_, index) => memberOf(node, index));
+    const wrapper = wrappers.find((key) => key in membersOf(value));
+    if (value !== null && (!wrapper || (typesOf(node).length > 0 && wrapper === '@graph'))) items.push(node);
+    return wrapper ? [memberOf(node, wrapper)] : [];
+  });
+  return items;
+}
+
+/** An item that says nothing, such as `""` or `{ "@type": "Offer" }`. */
+export function isBlank(node: JsonResult): boolean {
+  const { value } = node;
+  if (typeof value === 'string') return value.trim() === '';
+  return typeof value === 'object' && propertiesOf(node).length === 0 && idOf(value) === undefined;
+}
+
+/** What a HowToSection stands for, or a HowToStep without the property. Their `name` is their own heading. */
+export function stepsIn(node: JsonResult, property: string): JsonResult[] {
+  if (property === 'name' || property === 'itemListElement' || property.startsWith('@')) return [];
+  if (!hasProperty(node, 'itemListElement')) return [];
+  const isA = (wanted: string): boolean => typesOf(node).some((type) => isSameType(type, wanted));
+  const isOpen = hasProperty(node, property)
+    ? property === 'text' && isA('HowToSection')
+    : isA('HowToSection') || isA('HowToStep');
+  return isOpen ? itemsOf(memberOf(node, 'itemListElement')) : [];
+}

@@ -1,0 +1,151 @@
+// Finding the results of a `json` or `ld` path, and judging the blocks that could not be read.
+import type { FieldPlan, JsonSource, LdSource } from '../contract/plan';
+import type { Element } from '../parse/tree';
+import { escapePattern } from '../pattern';
+import { namesInPath } from '../select/json-path';
+import { firstAlternative } from './alternatives';
+import { attributeAmong, originOf } from './content';
+import type { Extraction } from './extraction';
+import { type BlockLookup, type BrokenBlock, followPath, type JsonResult, mergedBlocks } from './json';
+import { LD_BLOCKS, LdGraph, resultBudget, type Wanted } from './json-ld';
+import { isKindOf } from './json-ld-node';
+import { failure, type Lookup, mapGroups, merged } from './lookup';
+import { pathIn, type Scope, selectIn } from './scope';
+
+/** `graph` is the JSON-LD that the result lies in. */
+type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<T>;
+
+/** A result of the path, and what was read from it. */
+interface Reading<T> {
+  result: JsonResult;
+  item: T;
+}
+
+/** What `read` makes of the results of the source's path, in each scope. */
+export function findJson<T>(
+  extraction: Extraction,
+  field: FieldPlan,
+  source: JsonSource,
+  scopes: readonly Scope[],
+  read: ReadResult<T>,
+): Lookup<T>[] {
+  const readWithResult: ReadResult<Reading<T>> = (result, graph) => {
+    const lookup = read(result, graph);
+    return { found: lookup.found.map((item) => ({ result, item })), failure: lookup.failure };
+  };
+  const lookups: BlockLookup<Reading<T>>[] =
+    source.kind === 'ld'
+      ? findInLd(extraction, field, source, scopes, readWithResult)
+      : findByPath(extraction, field, source, scopes, readWithResult);
+  return lookups.map((lookup, index) => {
+    const found = lookup.found.map(({ item }) => item);
+    const broken = lookup.failure?.blocks;
+    if (!broken || found.length === 0) return { found, failure: lookup.failure };
+    const results = lookup.found.map(({ result }) => result);
+    const doubtful = broken.find((block) => mayChangeResult(block, source, wantedBy(field), results));
+    const { problem, range } = doubtful ?? broken[0]!;
+    const report = doubtful
+      ? failure('unread-block', problem, range)
+      : failure('invalid-json', { ...problem, isUnrelated: true }, range);
+    extraction.report(field, pathIn(scopes[index]!, field.name), report);
+    return { found };
+  });
+}
+
+/** The JSON-LD in each scope, if it has any. */
+export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule: string): BlockLookup<LdGraph>[] {
+  if (scopes[0]?.graph) return scopes.map(({ graph }) => ({ found: [graph!] }));
+  return selectIn(extraction, scopes, { value: LD_BLOCKS, rule }).map((elements) => {
+    const blocks = mergedBlocks(elements.map((element) => blockOf(extraction, element)));
+    return { found: blocks.found.length > 0 ? [new LdGraph(blocks.found)] : [], failure: blocks.failure };
+  });
+}
+
+function wantedBy(field: FieldPlan): Wanted {
+  return field.kind === 'value' && !field.many ? (field.pick ?? 'one') : 'all';
+}
+
+/** Whether the result might be another if the block could be read, judging by the names in its text. */
+function mayChangeResult(block: BrokenBlock, source: JsonSource, wanted: Wanted, results: JsonResult[]): boolean {
+  const { text, range } = block;
+  const startOf = (result: JsonResult): number => result.block.rangeOf(result.syntax).start;
+  if (wanted === 'first' && range.start > startOf(results[0]!)) return false;
+  if (wanted === 'last' && range.start < startOf(results.at(-1)!)) return false;
+  if (source.kind === 'ld') {
+    const words = new Set(text.match(/\w+(?=\\?["'&”])/g));
+    if (![...words].some((word) => isKindOf(word, source.nodeType!))) return false;
+  } else if (!/^\s*[[{]/.test(text)) {
+    // A selector such as `script` matches code too.
+    return false;
+  }
+  const names = source.kind === 'ld' ? source.properties : namesInPath(source.path.value);
+  const valueStarts = names.map((name) => {
+    const key = new RegExp(`(?<!\\w)${escapePattern(name)}\\\\?["'”]?\\s*:\\s*`, 'g');
+    return Array.from(text.matchAll(key), (match) => match.index + match[0].length);
+  });
+  // Only the last name has to be there in JSON-LD, where a reference may lead into the block.
+  if (valueStarts.slice(source.kind === 'ld' ? -1 : 0).some((starts) => starts.length === 0)) return false;
+  if (wanted === 'all' || names.length === 0) return true;
+  const written = results[0]!.block.writtenOf(results[0]!.syntax);
+  const repeatsValue = (start: number): boolean =>
+    text.startsWith(written, start) && /[\s,}]/.test(text.charAt(start + written.length));
+  return !valueStarts.at(-1)!.every(repeatsValue);
+}
+
+function readAll<T>(results: Lookup<JsonResult>, read: ReadResult<T>, graph?: LdGraph): Lookup<T> {
+  return merged([{ found: [], failure: results.failure }, ...results.found.map((result) => read(result, graph))]);
+}
+
+/** The lookup, which fails for a broken block if for nothing else. Each field reports that block anew. */
+function withBlockError<T>(lookup: Lookup<T>, { failure: broken }: BlockLookup<unknown>): BlockLookup<T> {
+  return { found: lookup.found, failure: lookup.failure ?? (broken && { ...broken }) };
+}
+
+function blockOf(
+  extraction: Extraction,
+  element: Element,
+  attribute?: string,
+  after?: string,
+): BlockLookup<JsonResult> {
+  const roots = extraction.jsonBlocks.rootsOf(element, attribute, after);
+  const isJsonLd = attribute === undefined && originOf(element, undefined) === 'structured';
+  const origin = isJsonLd ? 'structured' : 'data';
+  return { found: roots.found.map((root) => ({ ...root, origin })), failure: roots.failure };
+}
+
+function findByPath<T>(
+  extraction: Extraction,
+  field: FieldPlan,
+  source: Exclude<JsonSource, LdSource>,
+  scopes: readonly Scope[],
+  read: ReadResult<T>,
+): BlockLookup<T>[] {
+  const follow = (starts: JsonResult[]): Lookup<T>[] =>
+    followPath(source.path, starts).map((results) => readAll(results, read));
+  if (source.kind === 'member') return follow(scopes.map(({ json }) => json!));
+  const { select, attributes, after } = source;
+  return firstAlternative(extraction, field, select, scopes, (groups) => {
+    const blocks = groups.map((elements) =>
+      mergedBlocks(elements.map((element) => blockOf(extraction, element, attributeAmong(element, attributes), after))),
+    );
+    const starts = blocks.map(({ found }) => found);
+    return mapGroups(starts, follow).map((results, index) => withBlockError(merged(results), blocks[index]!));
+  });
+}
+
+function findInLd<T>(
+  extraction: Extraction,
+  field: FieldPlan,
+  source: LdSource,
+  scopes: readonly Scope[],
+  read: ReadResult<T>,
+): BlockLookup<T>[] {
+  const spend = resultBudget(source, extraction.page.document.source.length);
+  return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
+    const [graph] = blocks.found;
+    if (!graph) return withBlockError({ found: [] }, blocks);
+    const { doubts, ...results } = graph.follow(source, scopes[index]!.json, wantedBy(field), spend);
+    for (const doubt of doubts) extraction.report(field, pathIn(scopes[index]!, field.name), doubt);
+    return withBlockError(readAll(results, read, graph), blocks);
+  });
+}
