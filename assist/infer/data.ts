@@ -43,7 +43,8 @@ function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
   return graph.paths(record).flatMap((path) => {
     if (/[\s$[\]*]/.test(path)) return [];
     const segments = path.split('.');
-    const [nodeType, ...properties] = record ? [undefined, ...segments] : segments;
+    const nodeType = record ? undefined : segments[0];
+    const properties = segments.slice(record ? 0 : 1);
     const source = { kind: 'ld', path: { value: path, rule: 'ld' }, nodeType, properties } as const;
     const textsFor = (wanted: Wanted): string[] =>
       graph

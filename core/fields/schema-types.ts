@@ -2,13 +2,18 @@
 import { lazy } from '../memo';
 
 /**
- * Subtypes that do not stand in for their supertype. Whoever asks for an `ItemList` does not mean the breadcrumbs, and
- * a node that groups offers, products, ratings or events is not one more of them.
+ * Subtypes that do not stand in for their supertype. An `ItemList` does not mean the breadcrumbs, nor a `Comment` an
+ * entry of the FAQ, and a node that groups offers, products, ratings or events is not one more of them.
  */
 const NO_SUBSTITUTES = new Set([
   'BreadcrumbList',
   'HowToSection',
   'HowToStep',
+  'HowToDirection',
+  'HowToItem',
+  'HowToTip',
+  'Question',
+  'Answer',
   'AggregateOffer',
   'AggregateRating',
   'EventSeries',

@@ -76,12 +76,27 @@ test.each([
   });
 });
 
-test('a broken block is only a warning if another gives the value', () => {
-  expect(value('json: $.a', '{"a": ', '{"a": "x"}')).toMatchObject({
-    status: 'ok',
-    fields: { a: 'x' },
-    codes: ['invalid-json'],
-  });
+test.each([
+  ['json: $.a', '{"b": ', 'ok', 'invalid-json'],
+  ['json: $.a', 'start({"a": "y"});', 'ok', 'invalid-json'],
+  ['json: $.a', '{"a": "x", "b": "say "no""}', 'ok', 'invalid-json'],
+  ['json: $.a, pick: last', '{"a": "y", "b', 'ok', 'invalid-json'],
+  ['json: $.a', '{"a": ', 'contract-failed', 'unread-block'],
+  ['json: $.a', "{a: 'y'}", 'contract-failed', 'unread-block'],
+  ['json: $.a, pick: first', '{"a": "y", "b', 'contract-failed', 'unread-block'],
+  ['json: $.a, many: true', '{"a": "x", "b', 'contract-failed', 'unread-block'],
+  ['json: $.*', '{"b": ', 'contract-failed', 'unread-block'],
+])('%s, with the broken block %j before a good one, is %s', (keys, broken, status, code) => {
+  expect(value(keys, broken, '{"a": "x"}')).toMatchObject({ status, codes: [code] });
+});
+
+test('every broken block is judged, and allow accepts it', () => {
+  const blocks = ['{"b": ', '{"a": "x"}', '{"a": "y" "c"}'];
+  expect(value('json: $.a', ...blocks).findings).toMatchObject([{ code: 'unread-block', at: '"c"' }]);
+  expect(value('json: $.a, allow: [unread-block]', ...blocks)).toMatchObject({ fields: { a: 'x' }, codes: [] });
+});
+
+test('a broken block is the failure if no other gives the value', () => {
   expect(value('json: $.a', '{"a": ', '{"b": "x"}')).toMatchObject({
     status: 'contract-failed',
     codes: ['invalid-json'],
