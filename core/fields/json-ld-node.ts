@@ -111,3 +111,10 @@ export function stepsIn(node: JsonResult, property: string): JsonResult[] {
     : isA('HowToSection') || isA('HowToStep');
   return isOpen ? itemsOf(memberOf(node, 'itemListElement')) : [];
 }
+
+/** Two plugins may describe one page, as an `Article` and as a `BlogPosting`. Events of one name differ by their date. */
+export function describeSameThing(first: JsonResult, second: JsonResult): boolean {
+  const [a, b] = [membersOf(first.value), membersOf(second.value)];
+  const agreeOn = (property: string): boolean => typeof a[property] === 'string' && a[property] === b[property];
+  return a.startDate === b.startDate && (agreeOn('headline') || agreeOn('name'));
+}

@@ -7,6 +7,7 @@ import type { Content } from './content';
 import { childAt, contentsOf, JsonBlocks, type JsonResult, MIN_RESULT_BUDGET, referenceLoop } from './json';
 import {
   childrenOf,
+  describeSameThing,
   currencyIn,
   hasProperty,
   idOf,
@@ -109,6 +110,7 @@ export class LdGraph {
     if (!subtyped) return exact;
     const all = from(allStarts);
     if (exact.found.length === 0) return exact.failure ? exact : all;
+    if (allStarts.length === 2 && exactStarts.length === 1 && describeSameThing(exactStarts[0]!, subtyped)) return exact;
     // For one value, the type that the contract names says more than a subtype: the publisher, and not the shop.
     const included = new Set(allStarts.map(({ syntax }) => syntax));
     if (exactStarts.every(({ syntax }) => included.has(syntax))) return wanted === 'one' ? exact : all;

@@ -4,6 +4,9 @@ import type { Node } from 'jsonc-parser';
 import { devalue } from '../libraries';
 import type { JsonValue } from './json-path';
 
+/** The holes of sparse arrays take memory but no text. Any payload may have this many. */
+const MIN_HOLE_BUDGET = 100_000;
+
 /** A node of a block's syntax tree. */
 export interface Syntax extends Pick<Node, 'type' | 'offset' | 'length' | 'value'> {
   children?: Syntax[];
@@ -42,7 +45,7 @@ export function decodePayload({ value, syntax }: PlacedJson): PlacedJson {
       return Reflect.get(target, key) as unknown;
     },
   });
-  const operations = operationsAt(() => place, syntax.length);
+  const operations = operationsAt(() => place, Math.max(MIN_HOLE_BUDGET, syntax.length));
   return devalue().unflatten(entries, reviversFor(value), { operations }) as PlacedJson;
 }
 

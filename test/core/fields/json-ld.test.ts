@@ -129,6 +129,8 @@ test.each([
   ['Event.name', events, 'Fair'],
   ['MusicEvent.name', events, 'Choir'],
   ['Event.name, many: true', [node('ItemList', { itemListElement: events })], ['Choir', 'Fair', 'Jam']],
+  ['Article.name, many: true', [named('Article', 'A'), named('BlogPosting', 'A')], ['A']],
+  ['Event.name, many: true', [named('Event', 'A'), named('Festival', 'A', { startDate: '2026' })], ['A', 'A']],
   ['Organization.name', [named('Bakery', 'A')], 'A'],
   ['Place.name', [named('Bakery', 'A')], 'A'],
   ['Organization.name', [named('Bakery', 'A'), named('Organization', 'B')], 'B'],
