@@ -48,7 +48,7 @@ function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
     const source = { kind: 'ld', path: { value: path, rule: 'ld' }, nodeType, properties } as const;
     const textsFor = (wanted: Wanted): string[] =>
       graph
-        .follow(source, record, wanted, () => {})
+        .follow(source, record, () => {}, wanted)
         .found.filter(({ value }) => typeof value !== 'object')
         .flatMap((result) => graph.contentsOf(result).found.map(({ text }) => text));
     // A single value prefers the exact type, while a list takes its subtypes too.

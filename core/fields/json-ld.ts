@@ -40,7 +40,7 @@ interface Identified {
 /** How many of a path's results a field takes. With `one`, they have to agree. */
 export type Wanted = 'one' | 'first' | 'last' | 'all';
 
-type Followed = Lookup<JsonResult> & { doubts: Failure[] };
+type Followed = Lookup<JsonResult> & { doubts: Failure[]; warning?: Failure };
 
 /** An item without the property that a step asks for. */
 interface Lacking {
@@ -99,7 +99,12 @@ export class LdGraph {
   }
 
   /** What the path leads to from a record's node, or else from the nodes of its type. `spend` is told of the work. */
-  follow(source: LdSource, record: JsonResult | undefined, wanted: Wanted, spend: (count: number) => void): Followed {
+  follow(
+    source: LdSource,
+    record: JsonResult | undefined,
+    spend: (count: number) => void,
+    wanted: Wanted = 'all',
+  ): Followed {
     const { nodeType, properties } = source;
     const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
     if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
@@ -110,7 +115,8 @@ export class LdGraph {
     if (!subtyped) return exact;
     const all = from(allStarts);
     if (exact.found.length === 0) return exact.failure ? exact : all;
-    if (allStarts.length === 2 && exactStarts.length === 1 && describeSameThing(exactStarts[0]!, subtyped)) return exact;
+    if (allStarts.length === 2 && exactStarts.length === 1 && describeSameThing(exactStarts[0]!, subtyped))
+      return exact;
     // For one value, the type that the contract names says more than a subtype: the publisher, and not the shop.
     const included = new Set(allStarts.map(({ syntax }) => syntax));
     if (exactStarts.every(({ syntax }) => included.has(syntax))) return wanted === 'one' ? exact : all;
@@ -128,8 +134,7 @@ export class LdGraph {
     const range = block.rangeOf(syntax);
     if (typeof value === 'string') return { found: [{ text: textOfLdString(value), range, origin, currency }] };
     if (typeof value !== 'object') return { found: contentsOf(result).found.map((each) => ({ ...each, currency })) };
-    const message = `expected one value, but found ${this.describe(result)}. Make "ld" lead into it.`;
-    return { found: [], failure: { code: 'wrong-type', message, range } };
+    return { found: [], failure: failure('wrong-type', { node: this.describe(result), key: 'ld' }, range) };
   }
 
   /** Which step of a path that gives nothing lost it. Follows "but". */

@@ -1,5 +1,6 @@
 // Finding the results of a `json` or `ld` path, and judging the blocks that could not be read.
 import type { FieldPlan, JsonSource, LdSource } from '../contract/plan';
+import { lazy } from '../memo';
 import type { Element } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { namesInPath } from '../select/json-path';
@@ -19,6 +20,14 @@ type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<
 interface Reading<T> {
   result: JsonResult;
   item: T;
+}
+
+/** What the blocks that could be read gave a field. */
+interface Outcome {
+  wanted: Wanted;
+  results: JsonResult[];
+  /** Each `@id` in the blocks of the results. */
+  referred: () => ReadonlySet<string>;
 }
 
 /** What `read` makes of the results of the source's path, in each scope. */
@@ -42,7 +51,11 @@ export function findJson<T>(
     const broken = lookup.failure?.blocks;
     if (!broken || found.length === 0) return { found, failure: lookup.failure };
     const results = lookup.found.map(({ result }) => result);
-    const doubtful = broken.find((block) => mayChangeResult(block, source, wantedBy(field), results));
+    const blocks = new Set(results.map(({ block }) => block));
+    const referred = lazy(() => new Set([...blocks].flatMap(({ text }) => idsIn(text))));
+    const doubtful = broken.find((block) =>
+      mayChangeResult(block, source, { wanted: wantedBy(field), results, referred }),
+    );
     const { problem, range } = doubtful ?? broken[0]!;
     const report = doubtful
       ? failure('unread-block', problem, range)
@@ -66,14 +79,15 @@ function wantedBy(field: FieldPlan): Wanted {
 }
 
 /** Whether the result might be another if the block could be read, judging by the names in its text. */
-function mayChangeResult(block: BrokenBlock, source: JsonSource, wanted: Wanted, results: JsonResult[]): boolean {
+function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, results, referred }: Outcome): boolean {
   const { text, range } = block;
   const startOf = (result: JsonResult): number => result.block.rangeOf(result.syntax).start;
   if (wanted === 'first' && range.start > startOf(results[0]!)) return false;
   if (wanted === 'last' && range.start < startOf(results.at(-1)!)) return false;
   if (source.kind === 'ld') {
     const words = new Set(text.match(/\w+(?=\\?["'&”])/g));
-    if (![...words].some((word) => isKindOf(word, source.nodeType!))) return false;
+    const hasType = [...words].some((word) => isKindOf(word, source.nodeType!));
+    if (!hasType && !idsIn(text).some((id) => referred().has(id))) return false;
   } else if (!/^\s*[[{]/.test(text)) {
     // A selector such as `script` matches code too.
     return false;
@@ -90,6 +104,10 @@ function mayChangeResult(block: BrokenBlock, source: JsonSource, wanted: Wanted,
   const repeatsValue = (start: number): boolean =>
     text.startsWith(written, start) && /[\s,}]/.test(text.charAt(start + written.length));
   return !valueStarts.at(-1)!.every(repeatsValue);
+}
+
+function idsIn(text: string): string[] {
+  return Array.from(text.matchAll(/"@id"\s*:\s*"([^"]*)"/g), ([, id]) => id!.replaceAll('\\/', '/'));
 }
 
 function readAll<T>(results: Lookup<JsonResult>, read: ReadResult<T>, graph?: LdGraph): Lookup<T> {
@@ -144,7 +162,7 @@ function findInLd<T>(
   return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
     const [graph] = blocks.found;
     if (!graph) return withBlockError({ found: [] }, blocks);
-    const { doubts, ...results } = graph.follow(source, scopes[index]!.json, wantedBy(field), spend);
+    const { doubts, ...results } = graph.follow(source, scopes[index]!.json, spend, wantedBy(field));
     for (const doubt of doubts) extraction.report(field, pathIn(scopes[index]!, field.name), doubt);
     return withBlockError(readAll(results, read, graph), blocks);
   });

@@ -220,8 +220,8 @@ function placed(start: JsonResult, { value, location }: JsonMatch): Lookup<JsonR
     const written = values.length > 1 ? block.writtenOf(syntax) : '';
     const other = written && values.find((each) => block.writtenOf(each) !== written);
     if (!other) continue;
-    const message = `the JSON has ${quote(String(step))} twice, as ${quote(block.writtenOf(other), 40)} and ${quote(written, 40)}.`;
-    return { found: [], failure: { code: 'ambiguous-field', message, range: block.rangeOf(syntax) } };
+    const data = { repeatedName: String(step), first: block.writtenOf(other), last: written };
+    return { found: [], failure: failure('ambiguous-field', data, block.rangeOf(syntax)) };
   }
   return { found: [{ ...start, value, syntax }] };
 }
@@ -237,8 +237,7 @@ export function contentsOf({ value, syntax, block, origin }: JsonResult): Lookup
       // As written: 1.10 is not the version 1.1, and a long id would be rounded.
       if (typeof item === 'number') return { found: [{ text: block.writtenOf(place), range, origin, number: item }] };
       if (typeof item !== 'object') return { found: [{ text: normalizeLines(String(item)), range, origin }] };
-      const message = `expected one value, but found ${quote(block.writtenOf(place))}. Make "json" lead into it.`;
-      return { found: [], failure: { code: 'wrong-type', message, range } };
+      return { found: [], failure: failure('wrong-type', { node: quote(block.writtenOf(place)), key: 'json' }, range) };
     }),
   );
 }

@@ -120,6 +120,12 @@ test.each([
   expect(run(`a: { ld: Product.name${keys} }`, html)).toMatchObject({ status, codes: [code] });
 });
 
+test('a broken block that a record refers to is a doubt', () => {
+  const broken = '<script type="application/ld+json">{"@id": "#b", "name": "5" Nails"}</script>';
+  const fields = 'l: { ld: Product, fields: { brand: { ld: brand.name, optional: true } } }';
+  expect(run(fields, broken + page(product({ brand: { '@id': '#b' } }))).codes).toEqual(['unread-block']);
+});
+
 const named = (type, name, rest = {}) => node(type, { name, ...rest });
 const events = [named('MusicEvent', 'Choir'), named('Event', 'Fair'), named('schema:Hackathon', 'Jam')];
 
@@ -139,7 +145,14 @@ test.each([
   ['ItemList.name, many: true', [named('BreadcrumbList', 'A'), named('ItemList', 'B')], ['B']],
   ['Product.name, many: true', [named('ProductGroup', 'A', { hasVariant: [named('Product', 'B')] })], ['B']],
   ['Product.name', [{ type: 'Product', name: 'A' }], 'A'],
-  ['Product.brand.name', [{ type: 'Product', brand: { id: 'b' } }, { id: 'b', name: 'B' }], 'B'],
+  [
+    'Product.brand.name',
+    [
+      { type: 'Product', brand: { id: 'b' } },
+      { id: 'b', name: 'B' },
+    ],
+    'B',
+  ],
   ['Product.id', [{ type: 'Product', id: 'p' }], 'p'],
   ['Product.@id', [{ type: 'Product', id: 'p' }], 'p'],
   ['Product.type', [product({ type: 'simple' })], 'simple'],
@@ -153,7 +166,10 @@ test.each([
 
 test('a subtype that hides a node of the very type is a doubt', () => {
   const html = page(named('NewsArticle', 'Today', { citation: named('Article', 'Earlier') }));
-  expect(run('a: { ld: Article.name }', html)).toMatchObject({ status: 'contract-failed', codes: ['doubtful-subtype'] });
+  expect(run('a: { ld: Article.name }', html)).toMatchObject({
+    status: 'contract-failed',
+    codes: ['doubtful-subtype'],
+  });
   expect(run('a: { ld: NewsArticle.name }', html)).toMatchObject({ fields: { a: 'Today' }, codes: [] });
 });
 

@@ -14,9 +14,9 @@ test('records hold values in place of indices, each at its entry', () => {
     run(`l: { select: script, json: '$.data.tools[*]', fields: { p: { json: $.price, type: ${type} } } }`, page(TOOLS));
   expect(list('number')).toMatchObject({ fields: { l: [{ p: 24 }, { p: 18.5 }] }, codes: [] });
   expect(list('integer').findings).toMatchObject([{ code: 'wrong-type', at: '18.50' }]);
-  expect(run("l: { select: script, json: '$.data.tools[1]', fields: { a: $.a } }", page(TOOLS)).findings).toMatchObject([
-    { code: 'missing-field', at: '{"name":9,"price":10}' },
-  ]);
+  expect(run("l: { select: script, json: '$.data.tools[1]', fields: { a: $.a } }", page(TOOLS)).findings).toMatchObject(
+    [{ code: 'missing-field', at: '{"name":9,"price":10}' }],
+  );
 });
 
 test.each([
@@ -39,7 +39,11 @@ test.each([
   ['$.a', stringify({ a: new Date(0) }), ['1970-01-01T00:00:00.000Z']],
   ['$.a', stringify({ a: new Set(['x']) }), ['x']],
   ['$.a.k', stringify({ a: new Map([['k', 7]]) }), ['7']],
-  ['$.a', stringify({ a: [12n, undefined, NaN, -0, new URL('https://example.org/')] }), ['12', '0', 'https://example.org/']],
+  [
+    '$.a',
+    stringify({ a: [12n, undefined, NaN, -0, new URL('https://example.org/')] }),
+    ['12', '0', 'https://example.org/'],
+  ],
   ['$.a', '[{"a":1},[-7,50,40,2],"x"]', ['x']],
   ['$.*', '[{"a":1,"b":3,"c":5},["EmptyRef",2],"0",["EmptyShallowRef",4],"_",["Ref",6],["Money",7],9]', ['0', '9']],
   ['$..name', '[["Reactive",1],{"name":2,"self":0},"x"]', ['x']],
@@ -48,9 +52,12 @@ test.each([
   expect(value(`json: '${path}', many: true`, payload)).toMatchObject({ fields: { a }, codes: [] });
 });
 
-test.each(['[{"a":9}]', '[{"a":"x"}]', '[["Ref",0]]', '[]', '[{"a":1},[-7,4000000000]]'])('%s is invalid', (payload) => {
-  expect(value('json: $.a, optional: true', payload).codes).toEqual(['invalid-json']);
-});
+test.each(['[{"a":9}]', '[{"a":"x"}]', '[["Ref",0]]', '[]', '[{"a":1},[-7,4000000000]]'])(
+  '%s is invalid',
+  (payload) => {
+    expect(value('json: $.a, optional: true', payload).codes).toEqual(['invalid-json']);
+  },
+);
 
 test('sharing does not multiply the work', () => {
   let doubled: object = { name: 'x' };
