@@ -14,6 +14,7 @@ import {
 } from './field-schema';
 import { definitionNodes, type FieldNode, fieldTree, nextNode } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
+import { allFields } from './plan';
 import type {
   ChoicePlan,
   Condition,
@@ -29,6 +30,7 @@ import type {
   ValuePlan,
 } from './plan';
 import { entriesOf, formatPath } from './rule-path';
+import type { Config } from './schema';
 
 export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
   return fieldTree(fields, format).map((node) => compileField(node));
@@ -37,6 +39,17 @@ export function compileFields(fields: FieldMap, format: InputConfig['format'] = 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
   const { max = DEFAULT_NEXT_MAX, stop = false } = typeof written === 'string' ? {} : written;
   return { link: compileField(nextNode(written, format)) as ValuePlan, max, stops: stop };
+}
+
+/** Sets `writtenSteps` from the contract as YAML gives it, since validation does not keep the order of keys. */
+export function noteWrittenSteps({ fields, next }: Config, written: unknown): void {
+  for (const field of allFields(next ? [...fields, next.link] : fields)) {
+    if (field.kind !== 'value' || field.steps.length < 2) continue;
+    const mapping = field.path.reduce((outer, key) => (outer as Record<string, unknown>)[key], written);
+    const keys = Object.keys(mapping as object);
+    const steps = field.steps.toSorted((a, b) => keys.indexOf(a.kind) - keys.indexOf(b.kind));
+    if (steps.some((step, index) => step !== field.steps[index])) field.writtenSteps = steps;
+  }
 }
 
 export function valueTypeOf(field: Field): ValueType {

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
 import { type Document, isScalar, visit, type YAMLError } from 'yaml';
+import { finding } from '../findings/findings';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import type { Finding } from '../result';
 import { messageOf } from '../wording';
-import { compileFields, compileNext } from './compile';
+import { compileFields, compileNext, noteWrittenSteps } from './compile';
 import { ContractError, type Problem } from './contract-error';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
 import { locate, parseYaml, rangeOfNode } from './locate';
-import { type FieldPlan, followsAmong } from './plan';
+import { fieldAt, type FieldPlan, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
 import { entriesOf, parsePath } from './rule-path';
 import { type Config, CONTENT_TYPES, contractSchema, type WrittenContract } from './schema';
@@ -24,7 +25,7 @@ export interface Contract {
   /** Of the source with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
   readonly sha256: string;
   readonly config: Config;
-  /** About the contract itself. Every result has them. */
+  /** The doubts about the contract itself. Every result has them. */
   readonly warnings: readonly Finding[];
   /** The contracts that `follow` names, by their paths as it writes them. Only one from a file has them. */
   readonly followed?: ReadonlyMap<string, ContractFile>;
@@ -74,16 +75,15 @@ export function readConfig(source: string): { config?: Config; problems: Problem
     const yaml = parseYaml(source);
     const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
     if (problems.length > 0) return { problems };
-    const parsed = contractSchema.safeParse(yaml.toJS() ?? {}, { error: keepKnownKeys });
+    const written: unknown = yaml.toJS() ?? {};
+    const parsed = contractSchema.safeParse(written, { error: keepKnownKeys });
     const issues = parsed.success ? fieldIssues(parsed.data) : parsed.error.issues;
     if (!parsed.success || issues.length > 0) return { problems: problemsOf(issues, yaml, source) };
-    const warnings = quotingTraps(yaml, source).map(({ code, message, rule }): Finding => ({
-      code,
-      severity: 'warning',
-      message,
-      rule,
-    }));
     const config = configOf(parsed.data);
+    noteWrittenSteps(config, written);
+    const warnings = quotingTraps(yaml, source)
+      .filter(({ code, rule }) => !config.allow.includes(code) && !fieldAt(config.fields, rule)?.allow.includes(code))
+      .map(({ data, rule }) => finding('needs-quotes', data, { rule }));
     const unknown = watchProblems(config, config.fields, source);
     return unknown[0] ? { problems: unknown } : { config, problems, warnings };
   } catch (error) {
@@ -109,6 +109,7 @@ function configOf(written: WrittenContract): Config {
   return {
     ...written,
     input: { ...written.input, contentType },
+    allow: [written.allow].flat(),
     fields: compileFields(written.fields, format),
     next: written.next === undefined ? undefined : compileNext(written.next, format),
   };

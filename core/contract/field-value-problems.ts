@@ -22,7 +22,7 @@ const TYPES_OF_KEYS: [keyof Field, FieldType[]][] = [
   ['currency', ['money']],
   ['format', DATES],
   ['year', DATES],
-  ['timeZone', ['datetime']],
+  ['timeZone', DATES],
   ['suffix', ['version']],
   ['query', ['url']],
   ['maxAgeDays', DATES],
@@ -42,9 +42,7 @@ export function checkValueKeys(node: FieldNode, report: ReportProblem): void {
   const type = valueTypeOf(field);
   checkSteps(field, report);
   checkTemplate(node, report);
-  const misfits = TYPES_OF_KEYS.filter(([key, types]) => field[key] !== undefined && !types.includes(type.name))
-    // The zone says which day is today.
-    .filter(([key]) => !(key === 'timeZone' && field.year));
+  const misfits = TYPES_OF_KEYS.filter(([key, types]) => field[key] !== undefined && !types.includes(type.name));
   for (const [key, types] of misfits)
     report(`"${key}" does not apply to ${type.name}. Set "type" to ${types.join(' or ')}.`, key);
   if (misfits.length > 0) return;

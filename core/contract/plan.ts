@@ -47,6 +47,8 @@ export interface ValuePlan extends Placed {
   pick?: 'first' | 'last';
   /** What is done to each text before `type` reads it, in order. */
   steps: Step[];
+  /** The same steps as the contract writes them, if that is another order. */
+  writtenSteps?: Step[];
   type: ValueType;
   constraints: Constraint[];
   /** Set if the field gives a list of values. */

@@ -1,6 +1,7 @@
 // Turns the schema's issues into messages at the key, with the fix where it is obvious.
 import { type Document, isMap, isScalar, isSeq } from 'yaml';
 import type * as z from 'zod/mini';
+import { FINDINGS } from '../findings/findings';
 import { nearest, quote } from '../wording';
 import type { Problem } from './contract-error';
 import { locate, type Located, rangeOfNode } from './locate';
@@ -85,6 +86,9 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
     case 'invalid_value': {
       const meant = isScalar(located.node) && nearest(String(located.node.value), issue.values.map(String), String);
       const fix = meant && valueRange ? { title: `Change to "${meant}"`, range: valueRange, text: meant } : undefined;
+      if (path.findLast((key) => typeof key === 'string') === 'allow' && isScalar(located.node)) {
+        return problem(notADoubt(String(located.node.value), issue.values.map(String), meant || undefined), fix);
+      }
       return problem(`${name} must be one of: ${issue.values.join(', ')}.`, fix);
     }
     case 'too_small':
@@ -96,6 +100,14 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
     default:
       return problem(`${name} is not valid.`);
   }
+}
+
+function notADoubt(code: string, doubts: string[], meant: string | undefined): string {
+  if (Object.hasOwn(FINDINGS, code)) {
+    return `${quote(code)} is not a doubt, so "allow" cannot accept it. Do what that finding's message says.`;
+  }
+  const advice = meant ? `Did you mean "${meant}"?` : `The doubts are: ${doubts.toSorted().join(', ')}.`;
+  return `${quote(code)} is not the code of a doubt. ${advice}`;
 }
 
 /** Unquoted, `#prices` is a comment, `[hidden]` a list and `2026` a number. */

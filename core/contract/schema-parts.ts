@@ -68,4 +68,6 @@ export function exactlyOneOf<T extends object>(kinds: readonly (keyof T & string
   });
 }
 
-export const doubtCodes = z.array(z.enum(DOUBT_CODES));
+const doubtCode = z.enum(DOUBT_CODES);
+/** The list comes first, as the first branch that fits the kind of value is the one whose problems are shown. */
+export const doubtCodes = z.union([z.array(doubtCode), doubtCode]);

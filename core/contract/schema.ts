@@ -140,7 +140,8 @@ export const contractSchema = z.strictObject({
 /** A contract as it is written, with every default filled in. */
 export type WrittenContract = z.output<typeof contractSchema>;
 /** A contract's content, with its fields compiled. Plain data. */
-export type Config = Omit<WrittenContract, 'input' | 'fields' | 'next'> & {
+export type Config = Omit<WrittenContract, 'input' | 'allow' | 'fields' | 'next'> & {
+  allow: string[];
   input: InputConfig;
   fields: FieldPlan[];
   next?: NextPlan;

@@ -1,5 +1,6 @@
 // Valid YAML that probably does not say what was meant, for want of quotes.
 import { type Document, isScalar, isSeq, Scalar } from 'yaml';
+import { type DataOf, messageFor } from '../findings/findings';
 import { selectorProblem } from '../select/compile';
 import type { Problem } from './contract-error';
 import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from './locate';
@@ -10,28 +11,31 @@ import { singleQuoted } from './yaml-text';
 /** Names in brackets that are far more often attributes than tags. */
 const ATTRIBUTE = /^(hidden|role|itemprop|itemscope|href|lang|(aria|data)-[\w-]+)$/;
 
-export function quotingTraps(yaml: Document.Parsed, source: string): (Problem & { rule: string })[] {
+type Trap = Problem & { data: DataOf<'needs-quotes'> };
+
+export function quotingTraps(yaml: Document.Parsed, source: string): (Trap & { rule: string })[] {
   return allEntries(entryTree(yaml)).flatMap((entry) => {
     const trap = listTrap(entry, source) ?? commentTrap(entry, source) ?? numberTrap(entry, source, yaml);
     return trap ? { ...trap, rule: formatPath(entry.path) } : [];
   });
 }
 
-function needsQuotes(source: string, range: Problem['range'], reading: string): Problem {
+function needsQuotes(source: string, range: Problem['range'], reading: string): Trap {
   const text = singleQuoted(source.slice(range.start, range.end));
-  const message = `YAML reads ${reading}. If that is not meant, write ${text}.`;
-  return { code: 'needs-quotes', message, range, fix: { title: 'Put it in quotes', range, text } };
+  const data = { reading, quoted: text };
+  const message = messageFor('needs-quotes', data);
+  return { code: 'needs-quotes', data, message, range, fix: { title: 'Put it in quotes', range, text } };
 }
 
 /** `skip: [hidden]` is a list of one tag. */
-function listTrap({ node, children: [item, second], path }: Entry, source: string): Problem | undefined {
+function listTrap({ node, children: [item, second], path }: Entry, source: string): Trap | undefined {
   const name = item && !second && isSeq(node) && node.flow ? stringOf(item) : undefined;
   if (!name || !ATTRIBUTE.test(name) || holdsAt(path) !== 'selector') return undefined;
   return needsQuotes(source, rangeOfNode(node)!, `[${name}] as a list with the tag <${name}>, not as an attribute`);
 }
 
 /** `value: 02134` is 2134, and `default: 1.10` is 1.1. */
-function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed): Problem | undefined {
+function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed): Trap | undefined {
   if (!isScalar(node) || typeof node.value !== 'number' || !['value', 'default'].includes(String(path.at(-1))))
     return undefined;
   const range = rangeOfNode(node)!;
@@ -43,7 +47,7 @@ function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed
 }
 
 /** In `select: main #prices`, the selector is `main`. */
-function commentTrap({ node, path }: Entry, source: string): Problem | undefined {
+function commentTrap({ node, path }: Entry, source: string): Trap | undefined {
   if (!isScalar(node) || node.type !== Scalar.PLAIN || typeof node.value !== 'string') return undefined;
   const { start, end } = rangeOfNode(node)!;
   const [written, comment] = /^[ \t]+(#\S.*?)(?=[ \t]*(?:\s#\s.*)?$)/.exec(/^.*/.exec(source.slice(end))![0]) ?? [];

@@ -1,47 +1,99 @@
-// Warnings for values that hold words which a reader does not see, or sees struck out: a sort key, an old price.
+// Words that are no part of a value: a hidden sort key, a struck-out price, the mark of a footnote. They are left out
+// where the page settles that, and are a doubt where it does not.
 import { selectorsOf, type ValuePlan } from '../contract/plan';
+import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
-import { type Document, type Element, parentOf, rangeOf } from '../parse/tree';
+import { type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
-import { type Concealer, concealerOf } from '../text/concealed';
-import type { Piece } from '../text/render';
+import { concealerOf } from '../text/concealed';
+import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
 import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
-import { quote } from '../wording';
 import { type Content, piecesLeft, type PendingValue } from './content';
 import type { Evidence } from './emptiness';
-import type { Failure } from './lookup';
+import { footnoteMarkOf } from './footnotes';
+import { type Failure, failure } from './lookup';
 
-const WORDS = { hidden: 'hidden', struck: 'struck out' };
+interface Concealer {
+  element: Element;
+  /** `spoken` is for screen readers only. A `panel` is a closed tab or accordion, whose content is real. */
+  kind: 'hidden' | 'spoken' | 'panel' | 'struck' | 'footnote';
+  /** Matches the elements that conceal in this same way. */
+  selector: string;
+  /** False where the words may belong to the value after all. */
+  isCertain: boolean;
+}
+
+const CODES = { hidden: 'hidden-text', struck: 'struck-text', footnote: 'footnote-mark' } as const;
+const SCREEN_READER_CLASS = /sr-only|visually|offscreen|screen-?reader/i;
+const PANEL_CLASS = /(?:^|[\s_-])(?:tab-?(?:pane|panel|content)|accordion|collapse)/i;
+/** A selector that asks for a former value, and so expects it to be struck out. */
+const FORMER_VALUE = /(?<![a-z])(?:was|old|former|previous|original|compare|rrp|msrp)/i;
+/** Hidden words that are longer than this may be the rest of a text, behind a "read more". */
+const MAX_ASIDE_LENGTH = 60;
 
 export class Concealment {
   /** By the `serial` of each element that was asked about, and of its ancestors: the nearest concealer, or null. */
   private readonly nearest = lazy(() => Array<Concealer | null | undefined>(this.rules.document.elementCount));
 
+  private readonly controlledIds = lazy(
+    () => new Set(this.rules.document.elements.flatMap((each) => each.attribute('aria-controls')?.split(/\s+/) ?? [])),
+  );
+
   constructor(private readonly rules: TextRules) {}
 
-  /** For concealed words in what the steps have left of an element's text. */
-  warningsInside(text: PendingValue): Failure[] {
-    const { rendering, element, range } = text.content;
-    const concealerInside = ({ node }: Piece): Concealer | undefined => {
-      const concealer = this.around(parentOf(node));
-      const isInside = concealer && concealer.element !== element && concealer.element.start >= range.start;
-      return isInside ? concealer : undefined;
+  /** The content without the words that are certainly no part of it. Itself if there are none, or no others. */
+  visiblePart(content: Content): Content {
+    const { rendering, element, nodes, isLine } = content;
+    if (!rendering?.pieces.some((piece) => this.inside(content, piece))) return content;
+    const omitted = new Set<Concealer>();
+    const lengths = new Map<Concealer, number>();
+    for (const piece of rendering.pieces) {
+      const concealer = piece.text.trim() ? this.inside(content, piece) : undefined;
+      if (concealer?.isCertain) lengths.set(concealer, (lengths.get(concealer) ?? 0) + piece.text.trim().length);
+    }
+    for (const [concealer, length] of lengths) {
+      if (concealer.kind !== 'hidden' || length <= MAX_ASIDE_LENGTH) omitted.add(concealer);
+    }
+    if (omitted.size === 0) return content;
+
+    const isOmitted = (node: Node): boolean => omitted.has(this.around(node.kind === 'element' ? node : parentOf(node))!);
+    const rules: TextRules = {
+      ...this.rules,
+      skipRule: (each) => this.rules.skipRule(each) ?? (isOmitted(each) ? 'concealed' : undefined),
     };
-    if (!text.isPiece && !rendering?.pieces.some(concealerInside)) return [];
+    const shownNodes = nodes?.filter((node) => !isOmitted(node));
+    const visible = shownNodes
+      ? (isLine ? renderLine : renderNodes)(shownNodes, rules)
+      : element && renderElement(element, rules);
+    return visible?.text ? { ...content, text: visible.text, rendering: visible } : content;
+  }
+
+  /** Of several matches for a single value, those that are not struck out, if there are any. */
+  currentAmong(field: ValuePlan, matches: Content[]): Content[] {
+    if (matches.length < 2 || field.many || field.pick) return matches;
+    const current = matches.filter(({ element }) => {
+      const concealer = this.around(element);
+      return concealer?.kind !== 'struck' || asksForStruck(field, concealer);
+    });
+    return current.length > 0 ? current : matches;
+  }
+
+  /** For concealed words in what the steps have left of an element's text. */
+  doubtsInside(text: PendingValue): Failure[] {
+    const { content } = text;
+    if (!text.isPiece && !content.rendering?.pieces.some((piece) => this.inside(content, piece))) return [];
     return piecesLeft(text).flatMap(({ piece }) => {
-      const concealer = concealerInside(piece);
-      if (!concealer) return [];
-      const advice = `Add '${concealer.selector}' to text.skip, or to text.keep if it is meant.`;
-      return warning(concealer, `${quote(normalizeLine(piece.text), 40)}, in the value,`, advice);
+      const concealer = this.inside(content, piece);
+      return (concealer && doubtAbout(concealer, normalizeLine(piece.text), 'part')) ?? [];
     });
   }
 
   /**
-   * For each record's picked matches that are concealed as a whole. Pages keep real content in closed tabs, so a hidden
-   * one takes a visible rival.
+   * For each record's picked matches that are concealed as a whole. Pages keep real content out of sight, so a hidden
+   * match is a doubt only beside a visible one.
    */
-  warningsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
+  doubtsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
     const isPlain = ({ element }: Content): boolean => element !== undefined && !this.around(element);
     if (!picked.some((contents) => contents.some(({ element }) => this.around(element)))) return [];
     const isAnyPlain = matches.some((contents) => contents.some(isPlain));
@@ -50,12 +102,13 @@ export class Concealment {
       const plainTexts = new Set(concealed[0] && matches[index]!.filter(isPlain).map(({ text }) => text));
       return concealed.flatMap(({ element, text }) => {
         const concealer = this.around(element)!;
-        const isUnmeant =
-          concealer.kind === 'hidden' ? plainTexts.size > 0 : isAnyPlain || !namesStrike(field, concealer);
-        if (!isUnmeant || plainTexts.has(text)) return [];
-        const { selector } = concealer;
-        const advice = `End the selector in :not(${selector}, ${selector} *), or add '${selector}' to text.keep if it is meant.`;
-        return warning(concealer, quote(text, 40), advice);
+        if (plainTexts.has(text) || concealer.kind === 'footnote') return [];
+        if (concealer.kind === 'struck') {
+          return isAnyPlain || !asksForStruck(field, concealer) ? doubtAbout(concealer, text, 'match')! : [];
+        }
+        // A list takes in the closed tabs too, but `pick` should not take one over the open tab.
+        const isUnmeant = plainTexts.size > 0 && !(field.many && concealer.kind === 'panel');
+        return isUnmeant ? doubtAbout({ ...concealer, kind: 'hidden' }, text, 'match')! : [];
       });
     });
   }
@@ -64,9 +117,15 @@ export class Concealment {
   warningOnEvidence(document: Document, { what, range, rule }: Evidence): Failure | undefined {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
     const concealer = this.around(holder);
-    if (concealer?.kind !== 'hidden') return undefined;
-    const advice = `Add '${concealer.selector}' to text.skip, or to text.keep if it is meant.`;
-    return { ...warning(concealer, `${what}, which says that there are no records,`, advice), rule };
+    return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
+  }
+
+  /** What conceals a piece of the content, unless it conceals the place that the field has selected. */
+  private inside({ element, range }: Content, { node }: Piece): Concealer | undefined {
+    const concealer = this.around(parentOf(node));
+    if (!concealer || concealer.kind === 'panel') return undefined;
+    const isInside = element ? concealer !== this.around(element) : concealer.element.start >= range.start;
+    return isInside ? concealer : undefined;
   }
 
   private around(element: Element | undefined): Concealer | undefined {
@@ -76,25 +135,49 @@ export class Concealment {
     let known: Element | undefined = element;
     for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unknown.push(known);
     let concealer = (known && nearest[known.serial]) ?? undefined;
-    for (let inner; (inner = unknown.pop());) {
-      concealer = (this.rules.isKept(inner) ? undefined : concealerOf(inner)) ?? concealer;
+    for (let inner; (inner = unknown.pop()); ) {
+      const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
+      // A mark or a strike is one thing, however many elements make it up.
+      const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');
+      if (own && !isSameThing) concealer = own;
       nearest[inner.serial] = concealer ?? null;
     }
     return concealer;
   }
+
+  private classify(element: Element): Concealer | undefined {
+    const concealer = concealerOf(element);
+    if (!concealer) {
+      const mark = footnoteMarkOf(element, this.rules);
+      return mark && { ...mark, element, kind: 'footnote' };
+    }
+    if (concealer.kind === 'struck') return { ...concealer, isCertain: true };
+    if (SCREEN_READER_CLASS.test(concealer.selector)) return { ...concealer, kind: 'spoken', isCertain: true };
+    if (this.isPanel(element)) return { ...concealer, kind: 'panel', isCertain: false };
+    // A hidden block may be a panel that does not say so.
+    return { ...concealer, isCertain: !this.rules.isBlock(element) };
+  }
+
+  private isPanel(element: Element): boolean {
+    const id = element.attribute('id');
+    return (
+      element.attribute('role') === 'tabpanel' ||
+      PANEL_CLASS.test(element.attribute('class') ?? '') ||
+      (!!id && this.controlledIds().has(id))
+    );
+  }
 }
 
-function warning({ kind, element }: Concealer, subject: string, advice: string): Failure {
-  return {
-    code: `${kind}-text`,
-    message: `${subject} is ${WORDS[kind]} on the page. ${advice}`,
-    range: rangeOf(element),
-  };
+/** None for what a screen reader says, which stands in for an icon where a value has no other words. */
+function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): Failure | undefined {
+  const { kind, selector, element } = concealer;
+  if (kind === 'spoken' || kind === 'panel') return undefined;
+  return failure(CODES[kind], { text, selector, role }, rangeOf(element));
 }
 
-/** Whether the field asks for struck-out text, as `del` and `s.was` do. `.price` may match it only during a sale. */
-function namesStrike(field: ValuePlan, { selector }: Concealer): boolean {
+/** Whether the field asks for struck-out text, as `del` and `.was` do. `.price` may match it only during a sale. */
+function asksForStruck(field: ValuePlan, { selector }: Concealer): boolean {
   const name = selector.startsWith('[') ? 'line-through' : escapePattern(selector);
   const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);
-  return selectorsOf(field).some(({ value }) => pattern.test(value));
+  return selectorsOf(field).some(({ value }) => pattern.test(value) || FORMER_VALUE.test(value));
 }

@@ -1,11 +1,11 @@
 // A value's text on its way through the steps, with the place that each piece of it came from.
 import { writtenAttributes } from '../parse/attributes';
 import { asciiLowerCase } from '../parse/characters';
-import { type Element, rangeOf, startTagOf } from '../parse/tree';
+import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import { countWhile, type Range } from '../range';
 import type { MappedText } from '../text/render';
 import { pieceSpans } from '../text/source-map';
-import type { Origin, Scalar } from '../types/reading';
+import type { Origin, Scalar, ValueType } from '../types/reading';
 import { normalizeLine } from '../whitespace';
 import type { Failure } from './lookup';
 import type { StepTrace } from './trace';
@@ -31,6 +31,9 @@ export interface Content extends PlacedText {
   isJoined?: boolean;
   /** The element that the field's selector found, or the record's own. */
   element?: Element;
+  /** For a section or the rest of a label's line: the nodes that it was written from. */
+  nodes?: readonly Node[];
+  isLine?: boolean;
   /** For text that was written from nodes: its pieces. An attribute or a JSON value is one piece, at `range`. */
   rendering?: MappedText;
 }
@@ -53,7 +56,7 @@ export interface PendingValue {
   steps: readonly StepTrace[];
   /** After a failure, it takes no further step. */
   failure: Failure | undefined;
-  warnings: Failure[];
+  doubts: Failure[];
 }
 
 const NO_STEPS: PendingValue['steps'] = [];
@@ -70,7 +73,7 @@ export function pendingValueOf(content: Content, failure: Failure | undefined): 
     isConstant: constant !== undefined,
     steps: NO_STEPS,
     failure,
-    warnings: [],
+    doubts: [],
   };
 }
 
@@ -104,6 +107,18 @@ export function attributeOf(element: Element, name: string, source: string): Pla
   const written = text && writtenAttributes(source.slice(start, end)).find((each) => each.name === lowered);
   const range = written ? { start: start + written.valueStart, end: start + written.valueEnd } : rangeOf(element);
   return { text, range };
+}
+
+/**
+ * An attribute's value as a field reads it. An address is only trimmed. Other text keeps its runs of spaces, but a line
+ * break and the indentation around it become one space.
+ */
+export function attributeText(written: string, name: string, type: ValueType): string {
+  const text = written.trim();
+  if (type.name === 'url' || /^(?:href|src)$/i.test(name)) return text;
+  if (type.name !== 'text') return normalizeLine(text);
+  const wordsAndSpaces = text.split(/(?<=\S)( {2,})(?=\S)/);
+  return wordsAndSpaces.map((part, index) => (index % 2 === 0 ? normalizeLine(part) : part)).join('');
 }
 
 /** The first of the attributes that has a value, or else the first. */

@@ -1,34 +1,93 @@
 // From the texts that were found to values: the steps, the type, and then the constraints.
 import type { Constraint, ValuePlan } from '../contract/plan';
+import type { ShownText } from '../findings/value';
 import type { Range } from '../range';
 import { detached } from '../result';
 import { sourceRanges } from '../text/source-map';
-import type { Scalar, Value, ValueType } from '../types/reading';
+import type { Scalar, Value } from '../types/reading';
 import { comparable, compareValues, readAs, TYPE_NOUNS } from '../types/types';
-import { plural, quote } from '../wording';
 import { type Content, rangeOfSpan, type PendingValue, pendingValueOf } from './content';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
-import type { Failure } from './lookup';
+import { type Failure, failure } from './lookup';
 import { applySteps } from './steps';
 import type { TraceItem } from './trace';
+import { unitBeside } from './units';
 
 /** With neither a value nor a failure, the text stands for no value. A value that breaks a constraint has both. */
 export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   value?: Value;
   failure?: Failure;
-  warnings: Failure[];
+  doubts: Failure[];
+  /** For a number: the currency sign or unit that it was read beside. */
+  unit?: string;
   /** Why it stands for no value. Follows its quoted text. */
   whyNone?: string;
 }
 
-/** What each content gives. One that many records share, as they do a heading, is converted once. */
+/** What each content gives. */
 export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
+  const results = convertVisible(extraction, field, contents);
+  if (field.writtenSteps) doubtStepOrder(extraction, field, field.writtenSteps, contents, results);
+  return results;
+}
+
+/** Reads what a reader sees. Only where the pattern finds nothing in that, it gets the concealed words too. */
+function convertVisible(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
+  const parts = new Map<Content, Content>();
+  for (const content of contents) {
+    if (!parts.has(content)) parts.set(content, extraction.concealment.visiblePart(content));
+  }
+  const visible = contents.map((content) => parts.get(content)!);
+  const results = convertEach(extraction, field, visible);
+  const unmatched = [...contents.keys()].filter(
+    (index) => visible[index] !== contents[index] && results[index]!.every(isMismatch),
+  );
+  if (unmatched.length === 0) return results;
+  const wholes = unmatched.map((index) => contents[index]!);
+  convertEach(extraction, field, wholes).forEach((result, place) => {
+    if (!result.every(isMismatch)) results[unmatched[place]!] = result;
+  });
+  return results;
+}
+
+export function isMismatch(converted: Converted): boolean {
+  return converted.failure?.code === 'pattern-mismatch';
+}
+
+/** Adds a doubt where the steps, in the order that the contract writes them, would give another value. */
+function doubtStepOrder(
+  extraction: Extraction,
+  field: ValuePlan,
+  steps: ValuePlan['steps'],
+  contents: readonly Content[],
+  results: Converted[][],
+): void {
+  const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
+  const [early, late] = [steps[place]!.kind, field.steps[place]!.kind];
+  const valuesOf = (all: Converted[]): string => JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
+  convertVisible(extraction, { ...field, steps }, contents).forEach((written, index) => {
+    const actual = results[index]!;
+    const asWritten = valuesOf(written);
+    if (written.some((each) => each.failure) || asWritten === valuesOf(actual)) return;
+    // If that order leaves a step with nothing to do, it is not the order that the author had in mind.
+    const usedKeys = new Set(written.flatMap(keysThatChanged));
+    if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return;
+    actual[0]!.doubts.push(failure('step-order', { early, late, asWritten }, actual[0]!.range));
+  });
+}
+
+function keysThatChanged({ text, steps }: Converted): string[] {
+  return steps.filter((step, index) => step.text !== (steps[index - 1]?.text ?? text)).map(({ key }) => key);
+}
+
+/** A content that many records share, as they do a heading, is converted once. */
+function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
   const distinct = field.preceding ? [...new Set(contents)] : contents;
   const starts = distinct.map((content) => pendingValueOf(content, undecodable(extraction, content)));
   const texts = applySteps(field, starts);
   const convert = (text: PendingValue, range: Range): Converted => {
-    for (const warning of extraction.concealment.warningsInside(text)) text.warnings.push(warning);
+    for (const doubt of extraction.concealment.doubtsInside(text)) text.doubts.push(doubt);
     return typed(extraction, field, text, range);
   };
   if (distinct === contents && !texts.some(({ isPiece }) => isPiece)) {
@@ -63,8 +122,7 @@ function rangesOf(content: Content, pieces: readonly PendingValue[], source: str
 
 function undecodable({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
   if (!circumstances.hasReplacements || !text.includes('\ufffd')) return undefined;
-  const message = `${quote(text)} holds a byte that could not be decoded. Set input.encoding.`;
-  return { code: 'undecodable-field', message, range };
+  return failure('undecodable-field', { text }, range);
 }
 
 /** The last step that changed the text, and what that step was given. */
@@ -75,26 +133,25 @@ function lastChange({ content, steps }: PendingValue): { key: string; given: str
 }
 
 /** The text that the type was given, and which step made it so. */
-function shown(text: PendingValue): string {
-  const change = lastChange(text);
-  const written = quote(String(text.value));
-  if (change) return `${written}, which "${change.key}" made of ${quote(change.given)}`;
-  return text.content.isJoined ? `${written}, which "template" made` : written;
+function shown(pending: PendingValue): ShownText {
+  const madeBy = lastChange(pending) ?? (pending.content.isJoined ? { key: 'template' } : undefined);
+  return { text: String(pending.value), madeBy };
 }
 
 function typed({ page, circumstances }: Extraction, field: ValuePlan, text: PendingValue, range: Range): Converted {
-  const { content, value, failure, warnings, isConstant, steps } = text;
+  const { content, value, doubts, isConstant, steps } = text;
   // One shape, written out: spreading takes most of the time of a long list.
-  const converted = (result?: Value, reason?: Failure, whyNone?: string): Converted => ({
+  const converted = (result?: Value, reason?: Failure, whyNone?: string, unit?: string): Converted => ({
     text: content.text,
     range,
     steps,
-    warnings,
+    doubts,
     value: result,
     failure: reason,
     whyNone,
+    unit,
   });
-  if (failure) return converted(undefined, failure);
+  if (text.failure) return converted(undefined, text.failure);
   if (value === null) return converted(undefined, undefined, 'stands for none');
   if (!isConstant && !String(value).trim()) {
     const key = lastChange(text)?.key;
@@ -105,76 +162,62 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
     );
   }
   const { type } = field;
-  const wrongType = (problem: string): Converted => {
-    const expected = type.name === 'text' ? `part of ${TYPE_NOUNS[field.partOf ?? 'text']}` : TYPE_NOUNS[type.name];
-    const message = `expected ${expected}, but ${problem}`.trimEnd();
-    return converted(undefined, { code: 'wrong-type', message, range });
-  };
+  const expected = type.name === 'text' ? `part of ${TYPE_NOUNS[field.partOf ?? 'text']}` : TYPE_NOUNS[type.name];
 
   const { origin: kind, attribute, currency, isJoined } = content;
   const isCut = text.match !== undefined || text.isPiece || text.isRewritten || isJoined;
   const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
+  const unit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
-  const { now } = circumstances;
-  const reading = readAs(written, type, { kind, attribute, isCut, isConstant, baseUrl, now, currency });
-  if ('advice' in reading) return wrongType(`found ${shown(text)}. ${reading.advice}`);
+  const { now, encoding } = circumstances;
+  const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
+  const reading = readAs(written, type, origin);
+  if ('advice' in reading) {
+    return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));
+  }
 
-  const { refusal, warning } = checkDigits(text, field);
-  if (refusal) return wrongType(refusal);
-  if (warning) warnings.push(warning);
-  if (reading.warning) warnings.push({ ...reading.warning, range });
-  const broken = brokenConstraint(field, comparable(reading.value), { shown: () => shown(text), range }, now);
-  return converted(typeof reading.value === 'string' ? detached(reading.value) : reading.value, broken);
+  const { isRefused, doubt } = checkDigits(text, field);
+  if (isRefused) {
+    return converted(undefined, failure('wrong-type', { expected, text: String(value), hasSeparateDigits: true }, range));
+  }
+  if (doubt) doubts.push(doubt);
+  if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));
+  let broken: Failure | undefined;
+  for (const constraint of field.constraints) {
+    broken ??= breachOf(constraint, field, comparable(reading.value), { text, range, now });
+  }
+  const result = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
+  return converted(result, broken, undefined, type.name === 'money' ? undefined : (unit ?? currency));
 }
 
 const DAY_MS = 86_400_000;
 
-interface Breach {
-  code: string;
-  expected: string;
-  detail?: string;
-}
-
-/** The first constraint that the value breaks. `now` is an ISO 8601 instant. */
-function brokenConstraint(
-  { constraints, type }: ValuePlan,
+/** `now` is an ISO 8601 instant. */
+function breachOf(
+  constraint: Constraint,
+  { type }: ValuePlan,
   value: Scalar,
-  { shown, range }: { shown: () => string; range: Range },
-  now: string,
+  { text, range, now }: { text: PendingValue; range: Range; now: string },
 ): Failure | undefined {
-  for (const constraint of constraints) {
-    const breach = breachOf(constraint, value, type, now);
-    if (!breach) continue;
-    const message = `expected ${breach.expected}, but found ${shown()}${breach.detail ?? ''}.`;
-    return { code: breach.code, message, range, rule: constraint.rule };
-  }
-  return undefined;
-}
-
-function breachOf(constraint: Constraint, value: Scalar, type: ValueType, now: string): Breach | undefined {
+  const { rule } = constraint;
   switch (constraint.kind) {
-    case 'oneOf': {
+    case 'oneOf':
       if (constraint.value.includes(value)) return undefined;
-      const allowed = constraint.value.map((each) => JSON.stringify(each));
-      return { code: 'value-not-allowed', expected: `one of ${allowed.join(', ')}` };
-    }
+      return failure('value-not-allowed', { ...shown(text), allowed: constraint.value }, range, rule);
     case 'minValue':
       if (compareValues(value, constraint.value, type) >= 0) return undefined;
-      return { code: 'value-too-low', expected: `at least ${constraint.value}` };
+      return failure('value-too-low', { ...shown(text), limit: String(constraint.value) }, range, rule);
     case 'maxValue':
       if (compareValues(value, constraint.value, type) <= 0) return undefined;
-      return { code: 'value-too-high', expected: `at most ${constraint.value}` };
+      return failure('value-too-high', { ...shown(text), limit: String(constraint.value) }, range, rule);
     case 'maxAgeDays': {
       // A day is as old as the count of midnights (UTC) since it.
       const today = type.name === 'date' ? Math.floor(Date.parse(now) / DAY_MS) * DAY_MS : Date.parse(now);
       const age = (today - Date.parse(String(value))) / DAY_MS;
       if (age <= constraint.value) return undefined;
-      return {
-        code: 'value-too-old',
-        expected: `a date at most ${plural(constraint.value, 'day')} old`,
-        detail: `, which is ${plural(Math.ceil(age * 10) / 10, 'day')} before ${now}`,
-      };
+      const data = { ...shown(text), maxDays: constraint.value, days: Math.ceil(age * 10) / 10, now };
+      return failure('value-too-old', data, range, rule);
     }
   }
 }

@@ -2,9 +2,8 @@
 import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
-import { quote } from '../wording';
 import { piecesLeft, type PendingValue } from './content';
-import type { Failure } from './lookup';
+import { type Failure, failure } from './lookup';
 
 /** Where the digits of one element follow those of another: `19<small>99</small>`. */
 interface Seam {
@@ -23,45 +22,42 @@ const GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
 const NUMBER_AFTER = /^(?:[.,'’]?\d| \d{3}(?!\d)|[kKM]\b)/;
 /** Between the matches of a `global` pattern, a comma that cannot group thousands parts a list. */
 const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
+const THOUSANDS_AFTER = /^[.,'’]\d{3}(?!\d)/;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
-/** For a text that its type has read: why it is no value after all, or else a reason to doubt it. */
-export function checkDigits(text: PendingValue, { type, partOf }: ValuePlan): { refusal?: string; warning?: Failure } {
+/** For a text that its type has read: whether it is no value after all, or else a reason to doubt it. */
+export function checkDigits(pending: PendingValue, { type, partOf }: ValuePlan): { isRefused?: true; doubt?: Failure } {
   // A template's part may be meant as a fragment, but its own digits have to belong together.
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
-  if (text.isConstant || name === 'text' || name === 'url' || name === 'boolean') return {};
+  if (pending.isConstant || name === 'url' || name === 'boolean') return {};
+  const text = String(pending.value);
+  const cutOutOf = (whole: string | undefined): { doubt?: Failure } => {
+    if (whole === undefined) return {};
+    const cause = pending.match ? 'pattern' : 'split';
+    return { doubt: failure('split-number', { text, cause, whole }, pending.content.range) };
+  };
+  if (name === 'text') return isFragment ? {} : cutOutOf(cutAtThousands(pending));
   const isNumber = name === 'number' || name === 'integer' || name === 'money';
-  const doubt = (problem: string, range: Range): { warning: Failure } => ({
-    warning: { code: 'split-number', message: `${quote(String(text.value))} ${problem}`, range },
-  });
-  const seams = seamsOf(text)
+  const seams = seamsOf(pending)
     .filter(({ gap, isInside }) => (isInside ? !gap || isNumber : !gap && !isFragment))
     // `replace` may have put something between them, or taken one side away.
-    .filter(({ digits, isInside }) => !text.isRewritten || !isInside || isStillJoined(digits, String(text.value)));
+    .filter(({ digits, isInside }) => !pending.isRewritten || !isInside || isStillJoined(digits, text));
   const inner = seams.filter(({ isInside }) => isInside);
-  if (isNumber && inner.some(({ gap }) => gap !== ' ')) {
-    return {
-      refusal: `the digits of ${quote(String(text.value))} are in separate elements, as cents or an old price would be. Select one of them or an attribute, or join them with "template".`,
-    };
-  }
-  if (inner[0]) {
-    const advice = 'Select one of them, read an attribute, or name the other in text.skip.';
-    return doubt(`joins the digits of separate elements. ${advice}`, inner[0].range);
-  }
-  if (seams[0]) {
-    const advice = "Read an attribute that has the whole value, or name a footnote's mark in text.skip.";
-    return doubt(
-      `touches digits in another element${isNumber ? ', which may be its cents' : ''}. ${advice}`,
-      seams[0].range,
-    );
-  }
-  const whole = isFragment ? undefined : cutFrom(text, isNumber);
-  if (whole === undefined) return {};
-  const advice = text.match
-    ? 'Take all of it into the group, or match the rest outside the group if it is not meant.'
-    : 'Use a separator that no number holds, or "pattern" with "global".';
-  return doubt(`is cut out of ${quote(whole)}. ${advice}`, text.content.range);
+  if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
+  const seam = inner[0] ?? seams[0];
+  if (seam) return { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
+  return isFragment ? {} : cutOutOf(cutFrom(pending, isNumber));
+}
+
+/** Text may be any part of a longer one, but digits that a pattern cuts off at a group of thousands are seldom meant. */
+function cutAtThousands(pending: PendingValue): string | undefined {
+  const { content, span, match } = pending;
+  if (!match || !/^\d{1,3}$/.test(content.text.slice(span.start, span.end))) return undefined;
+  const before = content.text.slice(Math.max(0, span.start - CONTEXT), span.start);
+  const isLaterGroup = span.end - span.start === 3 && /\d[.,'’]$/.test(before);
+  const isGroup = isLaterGroup || THOUSANDS_AFTER.test(content.text.slice(span.end, span.end + CONTEXT));
+  return isGroup ? cutFrom(pending, true) : undefined;
 }
 
 function isStillJoined(digits: string, text: string): boolean {
@@ -81,7 +77,7 @@ function cutFrom(
   const before = (match?.start ?? start) === start && /^\d/.test(kept) ? text.slice(0, start - from) : '';
   const after = (match?.end ?? end) === end && /\d$/.test(kept) ? text.slice(end - from) : '';
   if (!match)
-    return /\d[.,'’]$/.test(before) || /^[.,'’]\d{3}(?!\d)/.test(after) ? (before + kept + after).trim() : undefined;
+    return /\d[.,'’]$/.test(before) || THOUSANDS_AFTER.test(after) ? (before + kept + after).trim() : undefined;
   const isCut = isNumber
     ? NUMBER_BEFORE.test(before) || NUMBER_AFTER.test(after) || (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(before))
     : /\d$/.test(before) || /^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after));

@@ -4,8 +4,9 @@ import type { Rule, Step, ValuePlan } from '../contract/plan';
 import { escapePattern, PATTERN_FLAGS } from '../pattern';
 import { Refusal } from '../errors';
 import { mapWithinTimeLimit } from '../time-limit';
-import { plural, quote } from '../wording';
+import { normalizeLine } from '../whitespace';
 import type { PendingValue } from './content';
+import { failure } from './lookup';
 
 /** A replacement may make a text this many times as long as it was before the first, and add this much. */
 const MAX_GROWTH = 10;
@@ -13,7 +14,7 @@ const MAX_ADDED = 1000;
 
 /** What is left of the texts, in their order. `global` and `split` make several of one. */
 export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValue[] {
-  const isLive = ({ failure, value }: PendingValue): boolean => !failure && value !== null;
+  const isLive = (text: PendingValue): boolean => !text.failure && text.value !== null;
   let current = texts;
   for (const step of field.steps) {
     const pieces = applyStep(field, step, current.filter(isLive));
@@ -61,7 +62,7 @@ function piecesOf(text: PendingValue, separator: RegExp): PendingValue[] {
     const value = piece.trim();
     const start = text.span.start + index - piece.trimStart().length;
     const span = { start, end: start + value.length };
-    if (value) pieces.push({ ...text, value, span, match: undefined, isPiece: true, warnings: [...text.warnings] });
+    if (value) pieces.push({ ...text, value, span, match: undefined, isPiece: true, doubts: [...text.doubts] });
     from = index + written.length;
   }
   return pieces.length > 0 ? pieces : [{ ...text, value: '' }];
@@ -69,7 +70,7 @@ function piecesOf(text: PendingValue, separator: RegExp): PendingValue[] {
 
 function applyMap(map: Map<string, PendingValue['value']>, texts: PendingValue[]): void {
   for (const text of texts) {
-    const value = map.get(String(text.value));
+    const value = map.get(normalizeLine(String(text.value)));
     if (value === undefined) continue;
     text.value = value;
     text.isConstant = true;
@@ -89,8 +90,8 @@ function applyReplace({ value: replacement, rule }: Extract<Step, { kind: 'repla
   texts.forEach((text, index) => {
     const result = results[index];
     if (result === undefined) {
-      const message = `"replace" makes more than ${plural(limitOf(text), 'character')} of ${quote(String(text.value))}. Look for a pattern that matches everywhere, or a "with" that repeats the text.`;
-      text.failure = { code: 'replace-overflow', message, range: text.content.range, rule };
+      const data = { limit: limitOf(text), text: String(text.value) };
+      text.failure = failure('replace-overflow', data, text.content.range, rule);
       return;
     }
     text.isRewritten ||= result !== text.value;
@@ -126,7 +127,7 @@ interface Cut {
 const CHARACTERS_PER_MS = 1000;
 
 /** Keeps the first group that took part in the first match, or else that whole match. */
-function applyPattern({ pick }: ValuePlan, step: Rule, texts: PendingValue[]): void {
+function applyPattern({ pick, many }: ValuePlan, step: Rule, texts: PendingValue[]): void {
   const { value: pattern, rule } = step;
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
   const inputs = texts.map(({ value }) => String(value));
@@ -136,8 +137,8 @@ function applyPattern({ pick }: ValuePlan, step: Rule, texts: PendingValue[]): v
     const [match, rival] = [matches[index], rivals[index]];
     if (!match) return mismatch(text, step);
     if (rival !== undefined) {
-      const message = `the pattern gives ${quote(keptText(match), 40)}, but matches ${quote(rival, 40)} as well. Make it match only what is meant, by the words around it or with ^.`;
-      text.warnings.push({ code: 'more-matches', message, range: text.content.range, rule });
+      const data = { kept: keptText(match), other: rival, isMany: many !== undefined };
+      text.doubts.push(failure('more-matches', data, text.content.range, rule));
     }
     keep(text, cutOf(match), rule);
   });
@@ -160,7 +161,7 @@ function applyGlobalPattern(step: Rule, texts: PendingValue[]): Map<PendingValue
     if (!cuts[index]![0]) return mismatch(text, step);
     pieces.set(
       text,
-      cuts[index]!.map((cut) => keep({ ...text, isPiece: true, warnings: [] }, cut, rule)),
+      cuts[index]!.map((cut) => keep({ ...text, isPiece: true, doubts: [] }, cut, rule)),
     );
   });
   return pieces;
@@ -177,15 +178,13 @@ function keep(text: PendingValue, { whole, kept, dropped }: Cut, rule: string): 
   text.span = { start: start + kept[0], end: start + kept[1] };
   text.value = value;
   if (dropped !== undefined) {
-    const message = `only the pattern's first group, ${quote(value, 40)}, is kept, and ${quote(dropped, 40)} is lost. Put one group around all that is meant, and write the others as (?:…).`;
-    text.warnings.push({ code: 'unused-group', message, range: text.content.range, rule });
+    text.doubts.push(failure('unused-group', { kept: value, lost: dropped }, text.content.range, rule));
   }
   return text;
 }
 
 function mismatch(text: PendingValue, { value: pattern, rule }: Rule): void {
-  const message = `expected a match for /${pattern}/, but found ${quote(String(text.value))}.`;
-  text.failure = { code: 'pattern-mismatch', message, range: text.content.range, rule };
+  text.failure = failure('pattern-mismatch', { pattern, text: String(text.value) }, text.content.range, rule);
 }
 
 export function workOf(input: string): number {

@@ -4,14 +4,15 @@ import { isSameValue } from '../types/types';
 import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
 import type { Content } from './content';
-import { convertAll, type Converted } from './convert';
+import { convertAll, type Converted, isMismatch } from './convert';
 import { countFailure } from './list-rules';
 import type { Extraction } from './extraction';
-import { type Failure, type Lookup, mapGroups, merged, picked } from './lookup';
+import { type Failure, flattened, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
 import type { ValueTrace } from './trace';
+import { doubtMixedCurrencies } from './units';
 
 /** Failures that leave nothing of the field to be seen. */
 const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
@@ -42,21 +43,24 @@ export function traceValues(
   explainAbsence: (index: number) => Absence,
 ): ValueTrace[] {
   const { name, rule, pick, many, fallback } = field;
-  const matches = lookups.map(({ found }) => found);
+  const matches = lookups.map(({ found }) => extraction.concealment.currentAmong(field, found));
   const taken = matches.map((found) => picked(found, pick));
-  const concealed = extraction.concealment.warningsAround(field, matches, taken);
+  const concealed = extraction.concealment.doubtsAround(field, matches, taken);
+  const results = mapGroups(taken, (all) => convertAll(extraction, field, all));
+  doubtMixedCurrencies(field, flattened(flattened(results)));
 
-  return mapGroups(taken, (all) => convertAll(extraction, field, all)).map((groups, index): ValueTrace => {
+  return results.map((groups, index): ValueTrace => {
     const path = pathIn(scopes[index]!, name);
     const converted = groups.length === 1 ? groups[0]! : groups.flat();
-    for (const warning of concealed[index] ?? []) extraction.warn(field, path, warning);
-    for (const { warnings } of converted) for (const warning of warnings) extraction.warn(field, path, warning);
+    for (const doubt of concealed[index] ?? []) extraction.report(field, path, doubt);
+    for (const { doubts } of converted) for (const doubt of doubts) extraction.report(field, path, doubt);
     const present = presentAmong(field, converted);
-    const items = present.map(({ value = null, text, steps, range, failure }) => ({
+    const items = present.map(({ value = null, text, steps, range, unit, failure }) => ({
       value,
       text,
       steps,
       range,
+      unit,
       problem: failure?.message,
     }));
     const unreadable = lookups[index]!.failure;
@@ -76,10 +80,6 @@ export function traceValues(
     const failure = { code: 'missing-field', message: `expected a value, but ${reason}`, range };
     return { ...trace, state: 'missing', ...extraction.fail(field, path, failure) };
   });
-}
-
-function isMismatch({ failure }: Converted): boolean {
-  return failure?.code === 'pattern-mismatch';
 }
 
 /** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */

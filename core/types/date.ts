@@ -49,13 +49,20 @@ function meaningOf(date: WrittenDate, written: string, text: string, type: DateT
   if (typeof year !== 'number') return year;
   const clock = clockOf(date, year);
   if (typeof clock !== 'number') return clock;
-  if (type.name === 'date') return { value: `${padded(year, 4)}-${padded(date.month, 2)}-${padded(date.day, 2)}` };
+  const isInstant = date.time !== undefined && (date.offset ?? date.zoneName) !== undefined;
+  if (type.name === 'date' && !(isInstant && type.timeZone)) {
+    return { value: `${padded(year, 4)}-${padded(date.month, 2)}-${padded(date.day, 2)}` };
+  }
   if (!date.time) return { advice: 'It has no time of day. Use "type: date".' };
   const range = type.formats ? undefined : rangeDoubt(text, date, clock, type, origin);
   const placing = place(date, clock, type);
   if ('advice' in placing) return { advice: range?.advice ?? placing.advice };
-  const instant = new Date(clock - placing.offset * MINUTE).toISOString().replace('.000Z', 'Z');
-  return weigh(written, instant, [range, placing.doubt], 'doubtful-time', origin);
+  const instant = clock - placing.offset * MINUTE;
+  const value =
+    type.name === 'date'
+      ? new Date(clockAt(instant, type.timeZone)).toISOString().split('T')[0]!
+      : new Date(instant).toISOString().replace('.000Z', 'Z');
+  return weigh(written, value, [range, placing.doubt], 'doubtful-time', origin);
 }
 
 function padded(number: number, digits: number): string {

@@ -1,6 +1,6 @@
 // An amount with the ISO code of its currency.
 import { quote } from '../wording';
-import type { Currency } from './currency';
+import { currenciesIn, type Currency } from './currency';
 import { currencyCodes } from './locale';
 import { exactNumber, readNumber, signsOf } from './number';
 import type { Money, MoneyType, Origin, Reading } from './reading';
@@ -18,7 +18,8 @@ export function readMoney(written: string | number, type: MoneyType, origin: Ori
     return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };
   }
   const stated = origin.currency?.toUpperCase();
-  const possible = stated ? (signs.currency ?? [stated]).filter((code) => code === stated) : signs.currency;
+  const shown = signs.currency ?? (origin.unit ? currenciesIn(origin.unit)?.[0] : undefined);
+  const possible = stated ? (shown ?? [stated]).filter((code) => code === stated) : shown;
   const currency = settle(possible, type.currency);
   // With the currency declared, its customs help to tell a decimal separator from a group's.
   const units = typeof currency === 'string' ? [...type.units, currency] : type.units;
@@ -33,7 +34,7 @@ export function readMoney(written: string | number, type: MoneyType, origin: Ori
 
 /** `possible` is what the page allows, and undefined if it does not say. */
 function settle(possible: Currency | undefined, declared: string | undefined): string | { advice: string } {
-  if (!possible) return declared ?? { advice: 'It names no currency. Set "currency", such as USD.' };
+  if (!possible) return declared ?? { advice: 'It names no currency. Select it together with its sign, or set "currency" to the ISO code of the one that the page uses.' };
   const [first] = possible;
   if (first === undefined) return { advice: 'The page gives it two currencies.' };
   const listed = possible.slice(0, MAX_LISTED).join(' or ') + (possible.length > MAX_LISTED ? ' or another' : '');

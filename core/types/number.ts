@@ -83,6 +83,17 @@ export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'c
   return 'advice' in amount ? {} : amount;
 }
 
+/** The currency sign or declared unit in a text that `readNumber` reads. */
+export function unitOf(written: string, units: readonly string[]): string | undefined {
+  if (MACHINE_DIGITS.test(written)) return undefined;
+  const text = plainText(written);
+  const declared = declaredBy(units.join(UNIT_SEPARATOR));
+  const amount = amountOf(text, declared);
+  if ('advice' in amount) return undefined;
+  const signs = `${amount.before} ${amount.after}`.trim();
+  return signs || declared.measures.find((unit) => text.endsWith(unit) || text.startsWith(unit));
+}
+
 /** In English, `-.25` is negative. With a comma, and in Switzerland, it is a price under one. */
 function isBelowZero({ isNegative, startsWithDash, digits, currency }: Amount, { locale }: NumberType): boolean {
   if (!startsWithDash) return isNegative;
@@ -261,22 +272,25 @@ function separatorDoubt(
   return hasFraction ? fractionDoubt(amount, currency, locale) : groupDoubt(amount, currency, locale);
 }
 
+const IF_NOT_ADVICE = ' If not, take the digits out with "pattern", as "type: number" without "unit".';
+
 /** Prices seldom have three decimals. Fuel does: `$3.599`, `1,799 €`. */
 function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: string): Doubt | undefined {
   const hasPoint = digits.includes('.');
-  const advice = `Its ${hasPoint ? 'point' : 'comma'} may group thousands. If it does, set "locale", such as ${hasPoint ? 'de' : 'en'}. If not, take the number out with "pattern", without "unit".`;
+  const advice = `Its ${hasPoint ? 'point' : 'comma'} may group thousands. If it does, set "locale", such as ${hasPoint ? 'de' : 'en'}.`;
+  const refused = refusal(advice + IF_NOT_ADVICE);
   const isLikeFuel = /^\d[.,]\d\d[1-9]$/.test(digits);
   switch (customOf(currency)) {
     case 'thousandths':
       return undefined;
     case 'whole':
-      return refusal(advice);
+      return refused;
     case 'comma':
       // Ireland and Malta write euros with a point.
-      if (hasPoint && !/-(?:IE|MT)\b/i.test(locale)) return refusal(advice);
+      if (hasPoint && !/-(?:IE|MT)\b/i.test(locale)) return refused;
       break;
     case 'point':
-      if (!hasPoint && before) return refusal(advice);
+      if (!hasPoint && before) return refused;
   }
   return isLikeFuel ? undefined : warning(advice);
 }
@@ -284,13 +298,12 @@ function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: s
 /** English is the locale of a contract that names none, so the page may be in any other. */
 function groupDoubt({ digits, before, after }: Amount, currency: Currency, locale: string): Doubt | undefined {
   if (!digits.includes(',') || parseLocale(locale).language !== 'en') return undefined;
-  const advice =
-    'Its comma may be a decimal comma. If it is, set "locale", such as de. If not, take the number out with "pattern", without "unit".';
+  const advice = 'Its comma may be a decimal comma. If it is, set "locale", such as de.';
   const custom = customOf(currency);
   if (custom === 'thousandths') return warning(advice);
   if (custom !== 'comma' || before || !after) return undefined;
   // English puts a code or a word after an amount, but no sign.
   const isEnglish = /^[a-z]{3,}$/i.test(after);
-  if (digits[1] === ',') return isEnglish ? warning(advice) : refusal(advice);
+  if (digits[1] === ',') return isEnglish ? warning(advice) : refusal(advice + IF_NOT_ADVICE);
   return isEnglish ? undefined : warning(advice);
 }

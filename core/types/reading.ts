@@ -1,5 +1,6 @@
 // The types, what reading a text as one gives, and how doubts about it are weighed.
-import { quote } from '../wording';
+import type { DoubtfulReading } from '../findings/value';
+
 export type Scalar = string | number | boolean;
 /** `currency` is an ISO 4217 code. */
 export type Money = { amount: number; currency: string };
@@ -70,10 +71,14 @@ export interface Origin {
   now?: string;
   /** The currency that JSON-LD states beside an amount. */
   currency?: string;
+  /** The sign that the page shows beside a number, even if the steps have cut it off. */
+  unit?: string;
+  /** The page's, in which the query of a link is sent. */
+  encoding?: string;
 }
 
 /** A typed value, perhaps with a reason to doubt it, or else advice for the text that is not one. The advice may be empty. */
-export type Reading<T = Scalar> = { value: T; warning?: { code: string; message: string } } | { advice: string };
+export type Reading<T = Scalar> = { value: T; warning?: { code: Code; data: DoubtfulReading } } | { advice: string };
 
 /** Whether it is written for people: the page's text, or an attribute that is shown or read aloud. */
 export function isForPeople({ kind, attribute = '' }: Origin): boolean {
@@ -82,7 +87,7 @@ export function isForPeople({ kind, attribute = '' }: Origin): boolean {
 
 /** A reason to think that a text means something other than the value that it spells. */
 export interface Doubt {
-  /** Whether the value is probably right all the same. */
+  /** Whether the value may be right all the same, so that `allow` can accept it. */
   isSlight: boolean;
   advice: string;
 }
@@ -102,5 +107,5 @@ export function weigh(text: string, value: Scalar, doubts: (Doubt | undefined)[]
   const doubt = doubts.find((each) => each?.isSlight === false) ?? doubts.find(Boolean);
   if (!doubt) return { value };
   if (!doubt.isSlight && !origin.isConstant) return { advice: doubt.advice };
-  return { value, warning: { code, message: `${quote(text)} was read as ${value}. ${doubt.advice}` } };
+  return { value, warning: { code, data: { text, value, advice: doubt.advice } } };
 }

@@ -92,6 +92,7 @@ function abbreviationDoubt(key: string, name: string): Doubt | undefined {
   const others = meaningsOf(key)
     .slice(1)
     .map(({ home }) => home);
+  if (others.length === 0) return undefined;
   return warning(`"timeZone: ${key}" is no IANA name. Use ${[name, ...others].join(' or ')}.`);
 }
 

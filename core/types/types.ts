@@ -63,7 +63,8 @@ function readScalar(written: Scalar, type: ValueType, origin: Origin): Reading {
  * locale or format. Money is compared by its amount.
  */
 export function readConstant(written: Scalar, { name }: ValueType): Reading {
-  const type = { name: name === 'money' ? 'number' : name, locale: 'en', units: [], timeZone: 'UTC' };
+  const timeZone = name === 'datetime' ? 'UTC' : undefined;
+  const type = { name: name === 'money' ? 'number' : name, locale: 'en', units: [], timeZone };
   return readScalar(written, type, { kind: 'text', isConstant: true });
 }
 

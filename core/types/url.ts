@@ -1,4 +1,5 @@
 // Addresses. Against a base, any text resolves to a URL, so the work is to tell what is no address of a resource.
+import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { resolveUrl } from '../url';
 import { type Doubt, isForPeople, type Origin, type Reading, refusal, warning, weigh } from './reading';
 
@@ -30,17 +31,27 @@ const DOMAIN =
 const SCRIPT_EXTENSION = /^(?:php|aspx?|ashx|axd|jsp|cgi|cfm|nsf|dll|exe|s?html?|css|js|py|rb|do|min|git|files)$/i;
 
 export function readUrl(text: string, origin: Origin): Reading {
-  const { kind, isCut, baseUrl } = origin;
+  const { kind, attribute, isCut, baseUrl, encoding } = origin;
   if (kind === 'text' && !isCut && !/^(?:[a-z][a-z\d+.-]*:|\.{0,2}\/)\S*$/i.test(text)) {
     return { advice: 'For the address of a link, add "attr: href".' };
   }
-  const resolved = resolveUrl(text, baseUrl);
+  const resolved = resolveUrl(attribute && encoding ? withEncodedQuery(text, encoding) : text, baseUrl);
   if (resolved?.startsWith('javascript:')) return { advice: 'It is a script.' };
   const doubts = [placeholderDoubt(text), listDoubt(text, origin), schemeDoubt(text), proseDoubt(text, origin)];
   if (resolved) return weigh(text, resolved, doubts, 'doubtful-url', origin);
   const isRelative = !baseUrl && resolveUrl(text, 'https://example.org/');
   const advice = isRelative ? 'It is relative. Set "url" in the contract.' : '';
   return { advice: doubts.find((doubt) => doubt?.isSlight === false)?.advice ?? advice };
+}
+
+/** A link as a browser sends it: the query of a web address is in the page's own encoding, and the rest in UTF-8. */
+export function withEncodedQuery(link: string, encoding: string): string {
+  if (encoding.startsWith('utf-') || /^(?!https?:|ftp:|file:)[a-z][a-z\d+.-]*:/i.test(link)) return link;
+  return link.toWellFormed().replace(/^([^?#]*\?)([^#]*)/, (_, head: string, query: string) => {
+    // Loaded on first use, as it brings the tables of all encodings.
+    const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
+    return head + query.replace(/[^\0-\x7f]+/g, (run) => percentEncodeAfterEncoding(encoding, run, ' "#\'<>'));
+  });
 }
 
 /** The address with only these parameters, each spelled as it was. */
@@ -82,7 +93,7 @@ function placeholderDoubt(text: string): Doubt | undefined {
   // A manual of JavaScript has real pages of these names.
   if (/(?:^|\/)(?:undefined|null)(?:$|[/.])/.test(path)) {
     return warning(
-      'A script may have put "undefined" or "null" for a missing part. If the address is right, read it as text.',
+      'A script may have put "undefined" or "null" for a missing part. Select real links only, or let "map" turn it into null in an optional field.',
     );
   }
   return undefined;

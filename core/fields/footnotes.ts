@@ -1,0 +1,61 @@
+// Telling the mark of a footnote from an exponent, an ordinal or raised cents.
+import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
+import type { TextRules } from '../text/rules';
+
+export interface FootnoteMark {
+  /** Matches such marks. */
+  selector: string;
+  /** False for a bare number or letter after a word, which may be part of a name. */
+  isCertain: boolean;
+}
+
+/** A mark has no more nodes than this, which keeps nested elements from being read again and again. */
+const MAX_NODES = 24;
+const BRACKETED = /^(?:\[[^[\]]{1,30}\]\s*)+$/;
+const BRACKETED_NUMBER = /^\[\d{1,3}\]$/;
+const SYMBOLS = /^(?:[*†‡§¶]+|\(?\d{1,2}\))$/;
+const NUMBERS_OR_LETTER = /^(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z])$/;
+/** Units and variables, which take exponents, are shorter. Abbreviations such as Mme raise their endings early too. */
+const ENDS_IN_WORD = /(?<!\p{L})(?!(?:inch|mile|met(?:er|re)|feet|foot|yard)\p{L}*$)\p{L}{4,}[.,;:)]?$/iu;
+
+export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark | undefined {
+  if (element.name !== 'sup' && element.name !== 'a') return undefined;
+  if (element.attribute('role') === 'doc-noteref') return { selector: '[role=doc-noteref]', isCertain: true };
+  if (element.name === 'a' && !isLinkToFragment(element)) return undefined;
+  const nodes = smallSubtreeOf(element);
+  const text = nodes.map((node) => (node.kind === 'text' ? node.value : '')).join('').trim();
+  const isRaised = nodes.some((node) => node.kind === 'element' && node.name === 'sup');
+  // Naming either the `sup` or its link in `text.keep` keeps the mark.
+  const parent = parentOf(element);
+  const isKept = [parent, ...nodes].some((node) => node?.kind === 'element' && isMarkup(node) && rules.isKept(node));
+  if (isKept) return undefined;
+  if (!isRaised) return BRACKETED_NUMBER.test(text) ? { selector: 'a[href*="#"]', isCertain: true } : undefined;
+  if (BRACKETED.test(text) || SYMBOLS.test(text)) return { selector: 'sup', isCertain: true };
+  if (!NUMBERS_OR_LETTER.test(text)) return undefined;
+  if (nodes.some(isLinkToFragment)) return { selector: 'sup', isCertain: true };
+  return ENDS_IN_WORD.test(textBefore(element)) ? { selector: 'sup', isCertain: false } : undefined;
+}
+
+function isMarkup(element: Element): boolean {
+  return element.name === 'sup' || isLinkToFragment(element);
+}
+
+function isLinkToFragment(node: Node): boolean {
+  return node.kind === 'element' && node.name === 'a' && /#./.test(node.attribute('href') ?? '');
+}
+
+/** The element and all that it holds, or nothing if that is too much for a mark. */
+function smallSubtreeOf(element: Element): Node[] {
+  const nodes: Node[] = [element];
+  for (let node = firstChildOf(element); node; node = firstChildOf(node) ?? nodeAfter(node, element)) {
+    if (nodes.push(node) > MAX_NODES) return [];
+  }
+  return nodes;
+}
+
+/** The last few characters before the element. */
+function textBefore({ previous }: Element): string {
+  let node = previous;
+  while (node?.kind === 'element') node = node.last;
+  return node?.kind === 'text' ? node.value.slice(-20) : '';
+}
