@@ -151,7 +151,10 @@ export const valueKeys = {
     'How the date is written, in Unicode tokens such as `dd/MM/yyyy`. One or a list.',
   ),
   year: optional(z.enum(YEAR_CHOICES), "Completes a date without a year from the check's clock. Today counts."),
-  timeZone: optional(timeZone, 'The IANA zone of a `datetime` that is written without an offset. A `date` gives the day in this zone.'),
+  timeZone: optional(
+    timeZone,
+    'The IANA zone of a `datetime` that is written without an offset. A `date` gives the day in this zone.',
+  ),
   suffix: optional(
     z.enum(['earlier', 'later']),
     'Whether a `version` such as `4.12a` is `earlier` than `4.12`, which is the default, or `later`.',

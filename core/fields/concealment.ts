@@ -57,7 +57,8 @@ export class Concealment {
     }
     if (omitted.size === 0) return content;
 
-    const isOmitted = (node: Node): boolean => omitted.has(this.around(node.kind === 'element' ? node : parentOf(node))!);
+    const isOmitted = (node: Node): boolean =>
+      omitted.has(this.around(node.kind === 'element' ? node : parentOf(node))!);
     const rules: TextRules = {
       ...this.rules,
       skipRule: (each) => this.rules.skipRule(each) ?? (isOmitted(each) ? 'concealed' : undefined),
@@ -135,7 +136,7 @@ export class Concealment {
     let known: Element | undefined = element;
     for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unknown.push(known);
     let concealer = (known && nearest[known.serial]) ?? undefined;
-    for (let inner; (inner = unknown.pop()); ) {
+    for (let inner; (inner = unknown.pop());) {
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
       // A mark or a strike is one thing, however many elements make it up.
       const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');

@@ -65,7 +65,8 @@ function doubtStepOrder(
 ): void {
   const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
   const [early, late] = [steps[place]!.kind, field.steps[place]!.kind];
-  const valuesOf = (all: Converted[]): string => JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
+  const valuesOf = (all: Converted[]): string =>
+    JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
   convertVisible(extraction, { ...field, steps }, contents).forEach((written, index) => {
     const actual = results[index]!;
     const asWritten = valuesOf(written);
@@ -170,8 +171,8 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
   const unit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
-  const { now, encoding } = circumstances;
-  const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
+  const { now } = circumstances;
+  const origin = { kind, attribute, isCut, isConstant, baseUrl, now, currency, unit };
   const reading = readAs(written, type, origin);
   if ('advice' in reading) {
     return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));
@@ -179,7 +180,10 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
 
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
-    return converted(undefined, failure('wrong-type', { expected, text: String(value), hasSeparateDigits: true }, range));
+    return converted(
+      undefined,
+      failure('wrong-type', { expected, text: String(value), hasSeparateDigits: true }, range),
+    );
   }
   if (doubt) doubts.push(doubt);
   if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));

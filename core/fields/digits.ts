@@ -46,7 +46,8 @@ export function checkDigits(pending: PendingValue, { type, partOf }: ValuePlan):
   const inner = seams.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
   const seam = inner[0] ?? seams[0];
-  if (seam) return { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
+  if (seam)
+    return { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
   return isFragment ? {} : cutOutOf(cutFrom(pending, isNumber));
 }
 

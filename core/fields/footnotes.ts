@@ -23,7 +23,10 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
   if (element.attribute('role') === 'doc-noteref') return { selector: '[role=doc-noteref]', isCertain: true };
   if (element.name === 'a' && !isLinkToFragment(element)) return undefined;
   const nodes = smallSubtreeOf(element);
-  const text = nodes.map((node) => (node.kind === 'text' ? node.value : '')).join('').trim();
+  const text = nodes
+    .map((node) => (node.kind === 'text' ? node.value : ''))
+    .join('')
+    .trim();
   const isRaised = nodes.some((node) => node.kind === 'element' && node.name === 'sup');
   // Naming either the `sup` or its link in `text.keep` keeps the mark.
   const parent = parentOf(element);

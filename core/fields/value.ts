@@ -7,7 +7,7 @@ import type { Content } from './content';
 import { convertAll, type Converted, isMismatch } from './convert';
 import { countFailure } from './list-rules';
 import type { Extraction } from './extraction';
-import { type Failure, flattened, type Lookup, mapGroups, merged, picked } from './lookup';
+import { type Failure, failure, flattened, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
@@ -55,19 +55,19 @@ export function traceValues(
     for (const doubt of concealed[index] ?? []) extraction.report(field, path, doubt);
     for (const { doubts } of converted) for (const doubt of doubts) extraction.report(field, path, doubt);
     const present = presentAmong(field, converted);
-    const items = present.map(({ value = null, text, steps, range, unit, failure }) => ({
+    const items = present.map(({ value = null, text, steps, range, unit, failure: problem }) => ({
       value,
       text,
       steps,
       range,
       unit,
-      problem: failure?.message,
+      problem: problem?.message,
     }));
     const unreadable = lookups[index]!.failure;
     const isFound = unreadable ? !SAYS_NOT_FOUND.has(unreadable.code) : !present.every(isMismatch);
     const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', isFound, many: !!many, items };
-    const [failed] = (unreadable ? [unreadable] : failuresOf(field, present)).map((failure) =>
-      extraction.fail(field, path, failure),
+    const [failed] = (unreadable ? [unreadable] : failuresOf(field, present)).map((each) =>
+      extraction.fail(field, path, each),
     );
     if (failed) return { ...trace, state: unreadable?.code === 'missing-column' ? 'missing' : 'failed', ...failed };
     if (!many && items.length > 1) trace.items = items.slice(0, 1);
@@ -77,15 +77,15 @@ export function traceValues(
     const { reason, range } = blank
       ? { reason: `${quote(blank.text)} ${blank.whyNone}.`, range: blank.range }
       : explainAbsence(index);
-    const failure = { code: 'missing-field', message: `expected a value, but ${reason}`, range };
-    return { ...trace, state: 'missing', ...extraction.fail(field, path, failure) };
+    const missing = failure('missing-field', { expected: 'value', reason }, range);
+    return { ...trace, state: 'missing', ...extraction.fail(field, path, missing) };
   });
 }
 
 /** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */
 function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
   if (converted.length === 1 && converted[0]!.value !== undefined) return converted;
-  const present = converted.filter(({ value, failure }) => value !== undefined || failure);
+  const present = converted.filter((each) => each.value !== undefined || each.failure);
   const isGlobal = steps[0]?.kind === 'pattern' && steps[0].isGlobal;
   const mayMiss = fallback !== undefined || (isGlobal && (isOptional || !present.every(isMismatch)));
   if (mayMiss) return present.filter((each) => !isMismatch(each));
@@ -95,14 +95,13 @@ function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Con
 function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {
   const [first] = present;
   if (!first || (present.length === 1 && !first.failure && !field.many)) return [];
-  const malformed = present.flatMap(({ failure }) => failure ?? []);
+  const malformed = present.flatMap((each) => each.failure ?? []);
   if (field.many) return malformed.concat(countFailure(field, field.many, present) ?? []);
   const other = present.find(({ value }) => !isSameValue(value, first.value));
   if (!other || present.some(({ value }) => value === undefined)) return malformed.slice(0, 1);
   // The same text may be another amount, by the currency beside it.
   const shown = ({ text, value }: Converted): string =>
     first.text === other.text ? JSON.stringify(value) : quote(text, 40);
-  const found = `${present.length} matches, among them ${shown(first)} and ${shown(other)}`;
-  const message = `expected one value, but found ${found}. Narrow it down, or set "pick" or "many".`;
-  return [{ code: 'ambiguous-field', message, range: other.range }];
+  const data = { matches: present.length, first: shown(first), other: shown(other), isNextLink: field.rule === 'next' };
+  return [failure('ambiguous-field', data, other.range)];
 }

@@ -34,7 +34,13 @@ export function readMoney(written: string | number, type: MoneyType, origin: Ori
 
 /** `possible` is what the page allows, and undefined if it does not say. */
 function settle(possible: Currency | undefined, declared: string | undefined): string | { advice: string } {
-  if (!possible) return declared ?? { advice: 'It names no currency. Select it together with its sign, or set "currency" to the ISO code of the one that the page uses.' };
+  if (!possible)
+    return (
+      declared ?? {
+        advice:
+          'It names no currency. Select it together with its sign, or set "currency" to the ISO code of the one that the page uses.',
+      }
+    );
   const [first] = possible;
   if (first === undefined) return { advice: 'The page gives it two currencies.' };
   const listed = possible.slice(0, MAX_LISTED).join(' or ') + (possible.length > MAX_LISTED ? ' or another' : '');
