@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-const LOCALES = 'core/types/locales.json';
-const LOCALES_LICENSE = 'core/types/locales.license.txt';
+/** Others' data in the sources, as `PATH.json` with its licence in `PATH.license.txt`. */
+const DATA = { 'core/types/locales': 'Unicode CLDR', 'core/fields/schema-types': 'schema.org types' };
 
 /** The licences of the packages and data in a bundle. Packages with the same text share one copy. */
 export function licensesOf({ outputs }: Metafile): string {
@@ -12,12 +12,17 @@ export function licensesOf({ outputs }: Metafile): string {
   );
   const folders = new Set(bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const packagesByText = new Map<string, string[]>();
+  const add = (name: string, license: string): void => {
+    const text = license.replaceAll('\r', '').trim();
+    packagesByText.set(text, [...(packagesByText.get(text) ?? []), name]);
+  };
   for (const folder of [...folders].toSorted()) {
     const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string>;
-    const text = licenseIn(folder).replaceAll('\r', '').trim();
-    packagesByText.set(text, [...(packagesByText.get(text) ?? []), `${name} ${version}`]);
+    add(`${name} ${version}`, licenseIn(folder));
   }
-  if (bundled.includes(LOCALES)) packagesByText.set(readFileSync(LOCALES_LICENSE, 'utf8').trim(), ['Unicode CLDR']);
+  for (const [path, name] of Object.entries(DATA)) {
+    if (bundled.includes(`${path}.json`)) add(name, readFileSync(`${path}.license.txt`, 'utf8'));
+  }
   return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');
 }
 
