@@ -16,10 +16,10 @@ type Command = [program: string, ...args: string[]];
 export interface CodeServerOptions {
   /** Holds its configuration, settings and extensions. */
   home: string;
-  /** Without one, anyone on this machine can use it: only for a test's few seconds. */
+  /** Without one, anyone on this machine can use it: only for tests. */
   password?: string;
   vsix?: string;
-  settings?: object;
+  env?: NodeJS.ProcessEnv;
   asksForTrust?: boolean;
 }
 
@@ -40,16 +40,14 @@ export function findCodeServer(mayInstall: boolean): Command | undefined {
   return existsSync(INSTALLED[1]!) ? INSTALLED : undefined;
 }
 
-export async function startCodeServer(
-  [program, ...first]: Command,
-  options: CodeServerOptions,
-): Promise<{ url: string; pid: number; stop(this: void): void }> {
-  const { home, password, vsix, settings, asksForTrust } = options;
-  const write = (path: string, content: object): string => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, JSON.stringify(content), { mode: 0o600 });
-    return path;
-  };
+function write(path: string, content: object): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(content), { mode: 0o600 });
+  return path;
+}
+
+/** Replaces the user's settings. */
+export function writeSettings(home: string, settings: object = {}): void {
   write(join(home, 'data/User/settings.json'), {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -59,6 +57,14 @@ export async function startCodeServer(
     'telemetry.telemetryLevel': 'off',
     ...settings,
   });
+}
+
+export async function startCodeServer(
+  [program, ...first]: Command,
+  options: CodeServerOptions,
+): Promise<{ url: string; pid: number; stop(this: void): void }> {
+  const { home, password, vsix, asksForTrust } = options;
+  writeSettings(home);
   const config = write(join(home, 'config.yaml'), password ? { auth: 'password', password } : { auth: 'none' });
   const args = [
     ...first,
@@ -77,7 +83,7 @@ export async function startCodeServer(
     CODE_SERVER_HOST: _host,
     ...inherited
   } = process.env;
-  const env = { ...inherited, EXTENSIONS_GALLERY: '{}' };
+  const env = { ...inherited, ...options.env, EXTENSIONS_GALLERY: '{}' };
   if (vsix) execFileSync(program, [...args, '--install-extension', vsix], { env });
   args.push('--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy');
   if (!asksForTrust) args.push('--disable-workspace-trust');

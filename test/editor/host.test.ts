@@ -1,22 +1,24 @@
 import { join } from 'node:path';
 import { runTests } from '@vscode/test-electron';
 import { buildSync } from 'esbuild';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
 import { downloadVsCode } from '../../scripts/desktop';
 import { PROJECT } from '../support/command';
 import { SAMPLES } from '../support/samples';
 import { isAvailable } from '../support/tools';
 import { workspace } from '../support/workspace';
-import { BROWSER_EDITOR, hasBrowserEditor, startEditor } from './support/browser';
+import { BROWSER_EDITOR, hasBrowserEditor, launchBrowser } from './support/browser';
 import { SLOW } from './support/window';
 
 const SUITE = join(PROJECT, '.vscode-test/suite.cjs');
 const desktop = hasBrowserEditor ? undefined : await downloadVsCode();
 
+/** The extension under development takes the place of the installed one. */
 async function inBrowser(folder: string) {
-  const editor = await startEditor({ installs: false });
-  onTestFinished(() => editor.stop());
-  const page = await editor.newPage();
+  const editor = inject('editor');
+  const browser = await launchBrowser(editor);
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
   const log: string[] = [];
   let exit: (code: number) => void;
   const exited = new Promise<number>((resolve) => (exit = resolve));

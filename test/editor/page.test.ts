@@ -73,7 +73,12 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await w.pressInPreview('Plain Styles');
     await expect.poll(() => styleOf('Inline', 'fontStyle')).toBe('normal');
     expect(await w.drawn.locator('body').evaluate(() => [location.href, document.title])).toEqual(['about:srcdoc', '']);
-    expect([requests.map((request) => request.url), w.page.context().pages().length]).toEqual([[], 1]);
+    const tabs = w.page.context().pages();
+    // The browser starts with a blank tab.
+    expect([requests.map((request) => request.url), tabs.map((tab) => tab.url())]).toEqual([
+      [],
+      ['about:blank', w.page.url()],
+    ]);
   });
 
   test('fields, skipped regions and findings are marked, and both cursors light up their elements', async () => {

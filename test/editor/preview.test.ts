@@ -124,7 +124,7 @@ fields:
 
     await w.open('a.html');
     await expect.poll(w.lines).toEqual(['Latest news', 'First', 'Second']);
-    // Only the servers in the process group of the editor that this suite started.
+    // Only the servers in the process group of the editor that this run started.
     const servers = execFileSync('pgrep', ['-g', `${w.editor.pid}`, '-f', 'dist/server.cjs'], { encoding: 'utf8' });
     for (const pid of servers.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
     await w.goTo(2, 16);

@@ -5,7 +5,9 @@ import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
 import { SLOW, useEditor } from './support/window';
 
 describe.runIf(isAvailable(hasBrowserEditor, 'Workspaces in the editor', BROWSER_EDITOR))('workspaces', SLOW, () => {
-  const openWindow = useEditor({ asksForTrust: true, settings: { 'security.workspace.trust.startupPrompt': 'never' } });
+  const openWindow = useEditor({
+    settings: { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' },
+  });
 
   test('two folders work in Restricted Mode, and downloads wait for trust', async () => {
     const { url } = await site(

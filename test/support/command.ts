@@ -4,9 +4,16 @@ import { join } from 'node:path';
 export const PROJECT = join(__dirname, '../..');
 export const COMMAND = join(PROJECT, 'dist/html-contract.cjs');
 
+/** With this variable set, each start of Node reads all root certificates, which can take longer than a check. */
+export const QUICK_START = { NODE_EXTRA_CA_CERTS: undefined };
+
 /** Runs a program to its end without blocking, so that a server in the same test can answer it. */
 export function run(program: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}, options = {}) {
-  const child = spawn(program, args, { ...options, cwd, env: { ...process.env, FORCE_COLOR: '0', ...env } });
+  const child = spawn(program, args, {
+    ...options,
+    cwd,
+    env: { ...process.env, ...QUICK_START, FORCE_COLOR: '0', ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

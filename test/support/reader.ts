@@ -21,8 +21,6 @@ export async function reader() {
   const env = {
     PATH: [tools.root, dirname(process.execPath), process.env.PATH].join(delimiter),
     no_proxy: '*',
-    // It slows every start of Node.
-    NODE_EXTRA_CA_CERTS: undefined,
     TOKEN: 'a-token-for-the-test',
   };
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-jsonrpc/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { COMMAND } from './command';
+import { COMMAND, QUICK_START } from './command';
 
 /** A client that can show all that the server has. */
 export const PULLS = {
@@ -28,7 +28,11 @@ export async function connect(
     ...user
   }: { command?: string; node?: string; uid?: number; gid?: number } = {},
 ) {
-  const child = spawn(node, [...execArgv, command, 'lsp'], { ...user, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(node, [...execArgv, command, 'lsp'], {
+    ...user,
+    env: { ...process.env, ...QUICK_START },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),

@@ -1,4 +1,4 @@
-import { hasBrowserEditor, startEditor } from '../../editor/support/browser';
+import { hasBrowserEditor, launchBrowser, startEditor } from '../../editor/support/browser';
 import { openWorkbench } from '../../editor/support/workbench';
 import { type Page, scratch } from '../inputs';
 import { megabytes, ms, report } from '../report';
@@ -14,11 +14,12 @@ export async function pageTab(pages: Page[]) {
   const largest = pages.toSorted((a, b) => b.bytes.length - a.bytes.length)[0]!;
   const mostTags = pages.toSorted((a, b) => tagsIn(b) - tagsIn(a))[0]!;
   const editor = await startEditor();
+  const browser = await launchBrowser(editor);
   try {
     for (const { name, bytes } of new Set([largest, mostTags])) {
       const [shown, picked]: [number[], number[]] = [[], []];
       for (let round = 0; round < WINDOWS; round++) {
-        const page = await editor.newPage();
+        const page = await browser.newPage();
         const w = await openWorkbench(page, editor.url, scratch({ 'page.html': bytes }));
         await w.open('page.html');
         await w.command('Open Extraction Preview to the Side');
@@ -36,7 +37,7 @@ export async function pageTab(pages: Page[]) {
         shown.push(await timed(show));
         await stage.press('ArrowDown');
         picked.push(await timed(pick));
-        await page.context().close();
+        await page.close();
       }
       report(
         `${name}, ${megabytes(bytes.length)}`,
@@ -46,6 +47,7 @@ export async function pageTab(pages: Page[]) {
       report('  its first pick', ms(median(picked)));
     }
   } finally {
-    await editor.stop();
+    await browser.close();
+    editor.stop();
   }
 }

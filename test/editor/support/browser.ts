@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
-import { type CodeServerOptions, findCodeServer, startCodeServer } from '../../../scripts/code-server';
-import { PROJECT } from '../../support/command';
+import { findCodeServer, startCodeServer, writeSettings } from '../../../scripts/code-server';
+import { PROJECT, QUICK_START } from '../../support/command';
 
 const codeServer = findCodeServer(false);
 const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
@@ -16,41 +16,65 @@ const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
 export const hasBrowserEditor = Boolean(codeServer && executablePath);
 export const BROWSER_EDITOR = 'chromium on PATH, and code-server (on PATH, or as "npm start" installs it)';
 
-export async function startEditor({
-  installs = true,
-  ...options
-}: Partial<CodeServerOptions> & { installs?: boolean } = {}) {
+const SETTINGS = {
+  'editor.minimap.enabled': false,
+  'git.enabled': false,
+  'security.workspace.trust.enabled': false,
+  // Without a GPU, each frame of an animation is drawn by the cores that run the test.
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
+};
+
+export interface Editor {
+  url: string;
+  pid: number;
+  home: string;
+}
+
+/** Packages the extension, and starts code-server with it. */
+export async function startEditor() {
   const home = mkdtempSync(join(tmpdir(), 'html-contract-editor-'));
-  const vsix = installs ? join(home, 'extension.vsix') : undefined;
-  if (vsix) execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix], { cwd: PROJECT });
-  const settings = {
-    'editor.minimap.enabled': false,
-    'git.enabled': false,
-    ...options.settings,
+  const vsix = join(home, 'extension.vsix');
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix], { cwd: PROJECT });
+  // Each window starts an extension host, which then need not be compiled again.
+  const env = { ...QUICK_START, NODE_COMPILE_CACHE: join(home, 'compiled') };
+  const server = await startCodeServer(codeServer!, { home, vsix, env, asksForTrust: true });
+  const stop = () => {
+    process.off('exit', stop);
+    server.stop();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
-  const server = await startCodeServer(codeServer!, { ...options, home, vsix, settings });
-  const browser = await chromium.launch({
+  // It has a process group of its own, so it would outlive an interrupted run.
+  process.on('exit', stop);
+  return { ...server, home, stop };
+}
+
+/** A browser for the running editor. Its profile outlasts it, as the cached and compiled scripts speed up each window. */
+export async function launchBrowser({ url, home }: Editor) {
+  const context = await chromium.launchPersistentContext(join(home, 'browser'), {
     executablePath: executablePath!,
     args: [
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
       '--disable-background-networking',
       '--disable-gpu',
     ],
+    viewport: { width: 1400, height: 860 },
+    permissions: ['clipboard-read', 'clipboard-write'],
   });
+  context.setDefaultTimeout(45_000);
   return {
-    ...server,
-    async newPage() {
-      const context = await browser.newContext({
-        viewport: { width: 1400, height: 860 },
-        permissions: ['clipboard-read', 'clipboard-write'],
+    /** With none of the state or settings that an earlier window left. */
+    async newPage(settings: object = {}) {
+      writeSettings(home, { ...SETTINGS, ...settings });
+      const page = await context.newPage();
+      const devtools = await context.newCDPSession(page);
+      await devtools.send('Storage.clearDataForOrigin', {
+        origin: new URL(url).origin,
+        storageTypes: 'cookies,indexeddb,local_storage',
       });
-      context.setDefaultTimeout(45_000);
-      return context.newPage();
+      await devtools.detach();
+      return page;
     },
-    async stop() {
-      await browser.close();
-      server.stop();
-      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-    },
+    close: () => context.close(),
   };
 }

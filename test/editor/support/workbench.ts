@@ -2,9 +2,8 @@ import type { Page } from 'playwright-core';
 
 /** What a user does in the editor, by its visible names. */
 export async function openWorkbench(page: Page, url: string, folder: string) {
-  await page.goto(
-    `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
-  );
+  const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
+  await page.goto(`${url}?${kind}=${encodeURIComponent(folder)}`);
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   const quickInput = page.locator('.quick-input-widget');
   const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
