@@ -79,6 +79,7 @@ export const FIELD_FINDINGS = {
   'missing-column': {
     severity: ({ unread, lower }: MissingColumn) =>
       !unread ? 'error' : unread.length > 0 || lower ? 'doubt' : 'warning',
+    mayBeDoubt: true,
     message: missingColumnMessage,
   },
   'nested-matches': {

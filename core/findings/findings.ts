@@ -66,8 +66,8 @@ export interface Place extends Pick<Finding, 'rule' | 'range'> {
 }
 
 /** The codes that `allow` takes. */
-export const DOUBT_CODES: string[] = Object.entries<FindingKind>(FINDINGS).flatMap(([code, { severity }]) =>
-  severity === 'doubt' ? code : [],
+export const DOUBT_CODES: string[] = Object.entries<FindingKind>(FINDINGS).flatMap(
+  ([code, { severity, mayBeDoubt }]) => (severity === 'doubt' || mayBeDoubt ? code : []),
 );
 
 export function finding<C extends Code>(code: C, data: DataOf<C>, place: Place = {}): DetailedFinding<C> {
@@ -109,13 +109,16 @@ export function hasCode<C extends Code>(found: Finding | undefined, code: C): fo
   return found?.code === code && 'data' in found;
 }
 
-export function isDoubt({ code }: Pick<Finding, 'code'>): boolean {
-  return DOUBT_CODES.includes(code);
+/** A code whose severity depends on its data is a doubt only where that data is at hand and says so. */
+export function isDoubt({ code, data }: Pick<Finding, 'code'> & { data?: unknown }): boolean {
+  if (!DOUBT_CODES.includes(code)) return false;
+  const { severity } = FINDINGS[code as Code] as FindingKind<unknown>;
+  return typeof severity !== 'function' || (data !== undefined && severity(data) === 'doubt');
 }
 
 /** Leaves out the doubts that the contract's author has looked at. */
 export function withoutAllowed<T extends Pick<Finding, 'code'>>(findings: readonly T[], allow: readonly string[]): T[] {
-  return findings.filter(({ code }) => !allow.includes(code));
+  return findings.filter((found) => !(allow.includes(found.code) && isDoubt(found)));
 }
 
 export function withoutData(found: Finding): Finding {

@@ -4,11 +4,19 @@ import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { analyse } from '../../core/analyse';
 import { parseContract } from '../../core/contract/contract';
-import { KINDS } from '../../core/verdict/signs';
+import { SIGN_FINDINGS } from '../../core/findings/page';
 
 const folders = process.argv.slice(2);
 if (folders.length === 0) throw new Error('Usage: npx tsx test/measure/signs.ts FOLDER...');
-const CODES = [...Object.keys(KINDS), 'application-shell', 'web-archive', 'json-as-html', 'xml-as-html'];
+const CODES = [
+  ...Object.keys(SIGN_FINDINGS),
+  'application-shell',
+  'frame-page',
+  'csv-as-html',
+  'web-archive',
+  'json-as-html',
+  'xml-as-html',
+];
 const contract = parseContract('version: 1\ninput: { onDecodeError: replace }');
 const now = new Date().toISOString();
 
