@@ -13,9 +13,11 @@ import { countFailure, duplicateKeys, orderFailures } from './list-rules';
 import { type Failure, failure, type Lookup, mapGroups, merged } from './lookup';
 import { workOf } from './steps';
 import { findPlaces } from './places';
+import type { Search } from './records/neighbours';
 import { nestedRecord } from './records/nesting';
 import { findRecords, narrowToWithin } from './records/records';
 import { rowDoubts } from './records/rows';
+import { reportUnmatchedRecords } from './records/unmatched';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
 import { failureIn, type RecordsTrace, type RecordTrace, resultOf, type Trace, type ValueTrace } from './trace';
 
@@ -38,13 +40,21 @@ export function readLists(
   // The words that say so would be the record of `lead`.
   const candidates = lookups.map(({ found }) => (isSaidEmpty && found.every(isLead) ? [] : found)).map(numbered);
   const trial = extraction.trial();
-  const wanted = list.where[0] && mapGroups(candidates, (all) => areWanted(trial, list, all, read));
-  const kept = wanted
-    ? candidates.map((all, index) => all.filter((_, place) => wanted[index]![place])).map(numbered)
+  // A record whose value cannot be read is kept, so that it fails.
+  const dropped =
+    list.where[0] &&
+    mapGroups(candidates, (all) => areDropped(trial, list, all, read, ({ message }) => message === undefined));
+  const kept = dropped
+    ? candidates.map((all, index) => all.filter((_, place) => !dropped[index]![place])).map(numbered)
     : candidates;
   const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
   // A doubtful value may be why a record was dropped.
   extraction.adoptWarnings(trial);
+  // In new markup an optional value is easily missed, so its absence drops nothing.
+  const searches = lookups.flatMap((lookup) => lookup.searches);
+  reportUnmatchedRecords(extraction, list, searches, read, (suspects) =>
+    areDropped(extraction.trial(), list, suspects, read, ({ state }) => state === 'ok'),
+  );
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, list);
 
@@ -91,19 +101,21 @@ export function recordsIn(
   extraction: Extraction,
   list: ListPlan,
   scopes: readonly Scope[],
-): (Lookup<Scope> & { area?: Scope })[] {
+): (Lookup<Scope> & { area?: Scope; searches: Search[] })[] {
   const places = findPlaces(extraction, list, scopes);
   const areas = mapGroups(
     places.map(({ found }) => found),
     (all) => narrowToWithin(extraction, list, all),
   ).map((groups) => groups.flat());
-  return mapGroups(areas, (all) => findRecords(extraction, list, all))
-    .map(merged)
-    .map((lookup, index) => ({
+  return mapGroups(areas, (all) => findRecords(extraction, list, all)).map((lookups, index) => {
+    const lookup = merged<Scope>(lookups);
+    return {
       found: lookup.found,
       failure: places[index]!.failure ?? lookup.failure,
       area: areas[index]![0],
-    }));
+      searches: lookups.flatMap(({ search }) => search ?? []),
+    };
+  });
 }
 
 /** No other record is without an element or a node of its own. */
@@ -179,15 +191,21 @@ function failuresOf(
   ].flat();
 }
 
-/** Which records `where` keeps. One whose value cannot be read is kept, so that it fails, unless another condition drops it. */
-function areWanted(extraction: Extraction, list: ListPlan, records: readonly Scope[], read: ReadField): boolean[] {
+/** Which records `where` drops. Only a value that `counts` can drop its record. */
+function areDropped(
+  extraction: Extraction,
+  list: ListPlan,
+  records: readonly Scope[],
+  read: ReadField,
+  counts: (value: Trace) => boolean,
+): boolean[] {
   const verdicts = list.where.map((condition) => {
     const field = list.fields.find(({ name }) => name === condition.name)!;
     const traces = read(extraction, field, records);
     const fits = fitsOf(condition, traces.map(valuesIn));
-    return traces.map(({ message }, index) => message !== undefined || fits[index] !== condition.isNegated);
+    return traces.map((trace, index) => counts(trace) && fits[index] === condition.isNegated);
   });
-  return records.map((_, index) => verdicts.every((verdict) => verdict[index]));
+  return records.map((_, index) => verdicts.some((verdict) => verdict[index]));
 }
 
 /** Having no value is having the value null. */

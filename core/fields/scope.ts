@@ -94,6 +94,12 @@ export function selectIn(
   return selectInEach(document, selector, rule, scopes, sizeOf, search);
 }
 
+/** Which records neither match nor hold a match of `except`. */
+export function areKept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
+  const exceptions = except.map((selector) => selectIn(extraction, records, selector));
+  return records.map((_, index) => exceptions.every((matches) => matches[index]!.length === 0));
+}
+
 /** As `selectIn`, for matches whose content will be read. */
 export function selectContent(extraction: Extraction, scopes: readonly Scope[], selector: Rule): Element[][] {
   const { rule } = selector;

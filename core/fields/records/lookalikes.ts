@@ -1,107 +1,286 @@
-// The near miss: a sibling that looks like the records but was not matched, such as the newest entry in new markup.
-import { childrenOf, type Element, parentOf } from '../../parse/tree';
-import type { ElementOrder } from '../element-order';
+// Which elements near a list's matches look like its entries, as the newest one in new markup would.
+import { HEADINGS, names } from '../../parse/element-names';
+import { childrenOf, type Element, type Node, nodeAfter, parentOf } from '../../parse/tree';
+import { elementAfter, elementBefore } from '../../select/adapter';
 import type { Extraction } from '../extraction';
-import type { Scope } from '../scope';
+import { isTable, tableModelOf } from '../table-model';
+import { isTitled, LIST_ELEMENTS, nearest, type Surroundings } from './neighbours';
 
-/** Enough records to learn what they have in common. */
+/** An element that may be an entry. */
+export interface Suspect {
+  element: Element;
+  /** How many more signs it takes to count as one. Each of the list's fields that can be read in it is a sign. */
+  signsNeeded: number;
+}
+
+/** How many signs of likeness make an element an entry, by where it stands. */
+const SIGNS_NEEDED = {
+  /** An `li` among `li`s, or a lone element of the entries' tag. */
+  item: 0,
+  sameTag: 1,
+  sibling: 2,
+  /** It lies outside the entries' parent, is of another size, or is of a kind that comes with every entry. */
+  distant: 3,
+};
+/** Enough entries to learn what they have in common. */
 const SAMPLE = 20;
 const TYPICAL_SHARE = 0.75;
-/** Versions, prices, numeric dates and years. A bare small number says nothing. */
+/** How much of what is typical an element must have for that to be a sign. */
+const SIGN_SHARE = 0.6;
+/** The text of a new entry is within this factor of the others'. */
+const LENGTH_FACTOR = 4;
+/** With more siblings than this that are no entries, the entries' parent is not just a list. */
+const MAX_STRAYS = 2;
+/** How far into a wrapper of several new entries to look. */
+const MAX_DEPTH = 2;
+
+/** Versions, prices, numeric dates and years. */
 const FIGURE = /\p{Sc} ?\d+|(?<!\d)\d+(?:(?:[.,:/-]\d+)+| ?\p{Sc})|\b(?:19|20)\d\d\b/gu;
 /** Whichever way a date is spelled, it has this. */
 const YEAR = /\b(?:19|20)\d\d\b/;
+/** What stands around a list and is none of its entries. */
+const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
-interface Look {
+const FEATURES = ['tags', 'classes', 'figures', 'words', 'links'] as const;
+
+interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
   text: string;
-  size: number;
-  /** Of the descendants. */
-  tags: Set<string>;
-  classes: Set<string>;
-  figures: Set<string>;
-  /** A line with a number in it, with its digits and words blurred. */
-  outline: Set<string>;
+  /** The text nodes that are not blank. */
+  texts: string[];
 }
 
-/** `matches` are the records' elements in one area, or their headings if `areHeadings`. */
-export function lookalikesOf(
+/** The suspects around the matches of `each`, or of a value's `select`. */
+export function entryLookalikes(extraction: Extraction, { entries, siblings, cousins }: Surroundings): Suspect[] {
+  if (siblings.length + cousins.length === 0) return [];
+  const sample = entries.slice(0, SAMPLE);
+  const model = new EntryModel(extraction, sample);
+  const isEntry = new Set(entries);
+  const hasText = (element: Element): boolean => isEntry.has(element) || extraction.page.lineOf(element) !== '';
+  const companions = companionsOf(sample, hasText);
+  const strays = siblings.filter((each) => !FURNITURE.has(each.name) && !companions.has(kindOf(each)) && hasText(each));
+  const isPlainList = strays.length <= MAX_STRAYS;
+
+  const signsNeededBy = (sibling: Element, look: Look): number => {
+    if (companions.has(kindOf(sibling)) || !model.isOfSize(look) || model.isHeaderRow(sibling, look))
+      return SIGNS_NEEDED.distant;
+    const isSameTag = model.tagNames.has(sibling.name);
+    const isAdjacent = [elementBefore, elementAfter].some((step) => isEntry.has(nearest(sibling, step, hasText)!));
+    const isItem = LIST_ELEMENTS.has(parentOf(sibling)!.name) || (isPlainList && isAdjacent);
+    if (isItem && model.hasAsManyTexts(look) && (isSameTag || look.texts.length > 1)) return SIGNS_NEEDED.item;
+    return isSameTag ? SIGNS_NEEDED.sameTag : SIGNS_NEEDED.sibling;
+  };
+  const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
+    if (FURNITURE.has(element.name) && !model.tagNames.has(element.name)) return [];
+    const look = lookOf(extraction, element);
+    if ((!look.text && model.hasText) || model.isPager(look)) return [];
+    // Under a heading of its own, the entries' usual markup is another list.
+    const isOwnList = !model.areTitled && isTitled(extraction, element);
+    if (isOwnList && !isSibling && model.isUsedIn(element)) return [];
+    const needed = isSibling ? signsNeededBy(element, look) : SIGNS_NEEDED.distant;
+    const suspect = { element, signsNeeded: needed - model.signsIn(element, look) };
+    if (!model.isLarge(look)) return [suspect];
+    if (isOwnList || depth === MAX_DEPTH || (!isSibling && isTitled(extraction, element) && model.isUsedIn(element)))
+      return isSibling ? [suspect] : [];
+    const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
+    return isSibling ? [suspect, ...inner] : inner;
+  };
+  return [...siblings.flatMap((each) => suspectsIn(each, true)), ...cousins.flatMap((each) => suspectsIn(each, false))];
+}
+
+/** The suspects around the headings that `sections` matches. */
+export function headingLookalikes(
   extraction: Extraction,
-  area: Scope,
-  matches: readonly Element[],
-  areHeadings: boolean,
-): Element[] {
-  const { siblings, places } = surroundingsOf(extraction, area, matches);
-  if (siblings.length === 0) return [];
-  const looks = (areHeadings ? matches : places).slice(0, SAMPLE).map((element) => lookOf(extraction, element));
-  const [tags, classes, figures, outline] = (['tags', 'classes', 'figures', 'outline'] as const).map((kind) =>
-    typicalOf(looks.map((look) => look[kind])),
-  ) as [string[], string[], string[], string[]];
-  const smallest = Math.min(...looks.map(({ size }) => size));
-  const largest = Math.max(...looks.map(({ size }) => size));
-  const shortest = Math.min(...looks.map(({ text }) => text.length));
-  return siblings.filter((sibling) => {
-    const look = lookOf(extraction, sibling);
-    if (areHeadings) return outline.some((shape) => look.outline.has(shape)) || startsWithHeading(sibling, outline);
-    if (!look.text || look.size < smallest / 2 || look.size > largest * 5 || look.text.length < shortest / 3)
-      return false;
-    const hasFigures = figures.length > 0 && shareOf(figures, look.figures) > 0.6;
-    const tagShare = tags.length > 0 ? shareOf(tags, look.tags) : Number(sibling.name === places[0]!.name);
-    if (hasFigures) return figures.length > 1 || tagShare >= 0.5 || smallest > 2;
-    const isSameKind = sibling.name === places[0]!.name && (tags.length > 0 || sibling.name === 'li');
-    if (isSameKind && tagShare === 1 && look.size <= largest * 2) return true;
-    return (classes.length > 1 && shareOf(classes, look.classes) > 0.6) || (tags.length > 2 && tagShare > 0.8);
-  });
+  { siblings }: Surroundings,
+  headings: readonly Element[],
+): Suspect[] {
+  const { page, order } = extraction;
+  const sample = siblings[0] ? headings.slice(0, SAMPLE) : [];
+  const texts = sample.map((heading) => page.lineOf(heading));
+  if (!texts.some(Boolean)) return [];
+  const outlines = typicalOf(texts.map((text) => new Set(/\d/.test(text) ? [outlineOf(text)] : [])));
+  const figures = typicalOf(texts.map(figuresIn));
+  const longest = Math.max(...texts.map(({ length }) => length));
+  const isAlike = (element: Element | undefined): boolean => {
+    const text = element && page.lineOf(element);
+    if (!text || text.length > longest * LENGTH_FACTOR) return false;
+    if (outlines.includes(outlineOf(text))) return true;
+    if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} `));
+    const isSameTag = sample.some(({ name }) => name === element.name);
+    // Inside a section, a heading of another level is one of its parts.
+    const isFirst = order().indexOf(element) < order().indexOf(headings[0]!);
+    if (figures.length > 0) return (isSameTag || isFirst) && shareOf(figures, figuresIn(text)) > SIGN_SHARE;
+    return isSameTag ? outlines.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
+  };
+  const headingIn = (wrapper: Element): Element | undefined =>
+    isTitled(extraction, wrapper)
+      ? order()
+          .subtreeOf(wrapper)
+          .find(({ name }) => HEADINGS.has(name))
+      : undefined;
+  return siblings
+    .filter((sibling) => isAlike(sibling) || isAlike(headingIn(sibling)))
+    .map((element) => ({ element, signsNeeded: 0 }));
+}
 
-  function startsWithHeading(wrapper: Element, shapes: string[]): boolean {
-    const [first] = childrenOf(wrapper);
-    return !!first && /^h\d$/.test(first.name) && shareOf(shapes, lookOf(extraction, first).outline) > 0;
+/** The tables right beside those that `table` matches, with the same headers and no title of their own. */
+export function tableLookalikes(
+  extraction: Extraction,
+  { entries, siblings }: Surroundings,
+  tables: readonly Element[],
+): Suspect[] {
+  const { page, order } = extraction;
+  const isSibling = new Set(siblings);
+  const hasText = (element: Element): boolean => !isSibling.has(element) || page.lineOf(element) !== '';
+  const headersOf = (table: Element): string | undefined => {
+    const model = tableModelOf(page, table);
+    return model?.rows[0] && model.columns.map(({ header }) => header).join('\n');
+  };
+  const others = entries
+    .flatMap((entry) => [elementBefore, elementAfter].flatMap((step) => nearest(entry, step, hasText) ?? []))
+    .filter((neighbour) => isSibling.has(neighbour) && !isTitled(extraction, neighbour))
+    .flatMap((neighbour) => order().subtreeOf(neighbour).find(isTable) ?? []);
+  const known = new Set(others[0] ? tables.slice(0, SAMPLE).flatMap((table) => headersOf(table) ?? []) : []);
+  return [...new Set(others)].flatMap((element) => (known.has(headersOf(element)!) ? { element, signsNeeded: 0 } : []));
+}
+
+/** What a sample of a list's entries has in common. */
+class EntryModel {
+  readonly tagNames: Set<string>;
+  readonly hasText: boolean;
+  readonly areTitled: boolean;
+  private readonly looks: Look[];
+  private readonly typical: Record<(typeof FEATURES)[number], string[]>;
+  private readonly kinds: Set<string>;
+  private readonly classStems: string[];
+  private readonly shortest: number;
+  private readonly longest: number;
+
+  constructor(
+    private readonly extraction: Extraction,
+    private readonly sample: readonly Element[],
+  ) {
+    this.looks = sample.map((entry) => lookOf(extraction, entry));
+    const typical = (feature: (typeof FEATURES)[number]): string[] =>
+      typicalOf(this.looks.map((look) => look[feature]));
+    this.typical = {
+      tags: typical('tags'),
+      classes: typical('classes'),
+      figures: typical('figures'),
+      words: typical('words'),
+      links: typical('links'),
+    };
+    this.tagNames = new Set(sample.map(({ name }) => name));
+    this.kinds = new Set(sample.map(kindOf));
+    this.classStems = typicalOf(sample.map(classWordsOf));
+    this.areTitled = sample.some((entry) => isTitled(extraction, entry));
+    this.shortest = Math.min(...this.looks.map(({ text }) => text.length));
+    this.longest = Math.max(...this.looks.map(({ text }) => text.length));
+    this.hasText = this.shortest > 0;
+  }
+
+  /** In how many ways the element is like the entries. */
+  signsIn(element: Element, look: Look): number {
+    const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > SIGN_SHARE;
+    const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], look[feature]));
+    return signs.length + Number(hasMostOf(this.classStems, classWordsOf(element)));
+  }
+
+  isOfSize({ text }: Look): boolean {
+    return text.length * LENGTH_FACTOR >= this.shortest && text.length <= this.longest * LENGTH_FACTOR;
+  }
+
+  /** It may hold several entries. */
+  isLarge({ texts }: Look): boolean {
+    return texts.length >= 2 * Math.max(...this.looks.map((look) => look.texts.length));
+  }
+
+  hasAsManyTexts({ texts }: Look): boolean {
+    return texts.length * 2 > Math.min(...this.looks.map((look) => look.texts.length));
+  }
+
+  isUsedIn(element: Element): boolean {
+    return this.extraction
+      .order()
+      .subtreeOf(element)
+      .some((inner) => inner !== element && this.kinds.has(kindOf(inner)));
+  }
+
+  /** It comes first, and has header cells or lacks the numbers that every entry has. */
+  isHeaderRow(element: Element, { text, tags, links }: Look): boolean {
+    const order = this.extraction.order();
+    if (order.indexOf(element) > order.indexOf(this.sample[0]!)) return false;
+    if (tags.has('th') && !tags.has('td')) return true;
+    return !/\d/.test(text) && links.size === 0 && this.looks.every((look) => /\d/.test(look.text));
+  }
+
+  /** Page numbers that follow each other, where the entries are more than that. */
+  isPager(look: Look): boolean {
+    const countsUp = ({ texts, tags }: Look): boolean =>
+      tags.has('a') && texts.some((text, index) => /^\d+$/.test(text) && texts[index + 1] === String(Number(text) + 1));
+    return countsUp(look) && !this.looks.some(countsUp);
   }
 }
 
-/** Each match's outermost wrapper that holds no other match, and the siblings of those that hold none. */
-function surroundingsOf(
-  { order, page }: Extraction,
-  area: Scope,
-  matches: readonly Element[],
-): { places: Element[]; siblings: Element[] } {
-  const holders = new Set<Element>();
-  for (const match of matches) {
-    let holder: Element | undefined = match;
-    for (; holder && !holders.has(holder); holder = holder === area.container ? undefined : parentOf(holder)) {
-      holders.add(holder);
-    }
-  }
-  const places = matches.map((_, index) => {
-    // Beside a lone match, nothing tells its wrapper from the list's.
-    const wrappers = wrappersOf(order(), area, matches, index);
-    const isList = (wrapper: Element): boolean =>
-      matches.length === 1 && (childrenOf(wrapper).length > 1 || wrapper.name === 'main');
-    const end = wrappers.findIndex(isList);
-    return (end < 0 ? wrappers.at(-1) : wrappers[end - 1]) ?? matches[index]!;
-  });
-  const parents = new Set(places.map((place) => (place === area.container ? undefined : parentOf(place))));
-  // A section shares its container with the other sections.
-  const siblings = [...parents]
-    .filter((parent) => parent !== undefined)
-    .flatMap((parent) =>
-      area.nodes && !area.roots!.some((root) => order().holds(root, parent)) ? area.roots! : childrenOf(parent),
-    )
-    .filter((sibling) => !holders.has(sibling) && page.rules.skipRule(sibling) === undefined);
-  return { places, siblings };
+/** The kinds of element that stand beside most entries, as a `dd` does beside its `dt`. */
+function companionsOf(sample: readonly Element[], hasText: (element: Element) => boolean): Set<string> {
+  if (sample.length < 2) return new Set();
+  const sides = [elementBefore, elementAfter].map((step) =>
+    typicalOf(sample.map((entry) => new Set([nearest(entry, step, hasText) ?? []].flat().map(kindOf)))),
+  );
+  const own = new Set(sample.map(kindOf));
+  return new Set(sides.flat().filter((kind) => !own.has(kind)));
+}
+
+/** An element's tag and classes. */
+export function kindOf(element: Element): string {
+  return `${element.name} ${element.attribute('class') ?? ''}`;
+}
+
+/** `job` and `new` for `class="job--new"`. */
+function classWordsOf(element: Element): Set<string> {
+  return new Set(
+    element
+      .attribute('class')
+      ?.match(/[A-Z]?[a-z]+/g)
+      ?.map((word) => word.toLowerCase()),
+  );
 }
 
 function lookOf({ order, page }: Extraction, element: Element): Look {
   const all = order().subtreeOf(element);
+  const inner = all.slice(1);
   const text = page.lineOf(element);
-  const blur = (figure: string): string => figure.replace(/\d+/g, '0');
+  const texts: string[] = [];
+  for (let node: Node | null = element; node;) {
+    if (node.kind === 'text' && node.value.trim()) texts.push(node.value.trim());
+    const isEntered: boolean = node.kind === 'element' && page.rules.skipRule(node) === undefined;
+    node = (isEntered && (node as Element).first) || nodeAfter(node, element);
+  }
   return {
     text,
-    size: all.length,
-    tags: new Set(all.slice(1).map(({ name }) => name.replace(/^h\d$/, 'h'))),
-    classes: new Set(all.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
-    figures: new Set(text.match(FIGURE)?.map((figure) => (YEAR.test(figure) ? 'date' : blur(figure)))),
-    outline: new Set(/\d/.test(text) ? [blur(text).replace(/\p{L}+/gu, 'a')] : []),
+    texts,
+    tags: new Set(inner.map(({ name }) => (HEADINGS.has(name) ? 'h' : name))),
+    classes: new Set(inner.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
+    figures: figuresIn(text),
+    words: new Set(text.toLowerCase().match(/\p{L}{3,}/gu)),
+    links: new Set(all.flatMap((each) => (each.name === 'a' && each.attribute('href')) || []).map(linkShapeOf)),
   };
+}
+
+/** `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */
+function linkShapeOf(href: string): string {
+  const steps = href.split(/[?#]/, 1)[0]!.split('/').filter(Boolean);
+  const ending = /\.\w+$/.exec(steps.pop() ?? '')?.[0] ?? '';
+  return `${steps.join('/').replace(/\d+/g, '0')}/*${ending}`;
+}
+
+function figuresIn(text: string): Set<string> {
+  return new Set(text.match(FIGURE)?.map((figure) => (YEAR.test(figure) ? 'date' : figure.replace(/\d+/g, '0'))));
+}
+
+/** A text with its digits and words blurred. */
+function outlineOf(text: string): string {
+  return text.replace(/\d+/g, '0').replace(/\p{L}+/gu, 'a');
 }
 
 function typicalOf(sets: Set<string>[]): string[] {
@@ -110,17 +289,5 @@ function typicalOf(sets: Set<string>[]): string[] {
 }
 
 function shareOf(typical: string[], present: Set<string>): number {
-  return typical.filter((feature) => present.has(feature)).length / typical.length;
-}
-
-/** The ancestors of one match inside its area that hold no other match, from the parent outward. */
-export function wrappersOf(order: ElementOrder, area: Scope, matches: readonly Element[], index: number): Element[] {
-  const wrappers: Element[] = [];
-  const others = [matches[index - 1], matches[index + 1], area.container, area.stop];
-  for (let wrapper = parentOf(matches[index]!); wrapper; wrapper = parentOf(wrapper)) {
-    const candidate = wrapper;
-    if (others.some((other) => order.holds(candidate, other))) break;
-    wrappers.push(wrapper);
-  }
-  return wrappers;
+  return typical.filter((feature) => present.has(feature)).length / Math.max(typical.length, 1);
 }

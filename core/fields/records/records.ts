@@ -1,11 +1,11 @@
 // Finding a list's records, of whichever kind.
-import { type ElementRecords, type ListPlan, readsJson, type Rule } from '../../contract/plan';
+import { type ElementRecords, type ListPlan, readsJson } from '../../contract/plan';
 import type { Element } from '../../parse/tree';
 import { type Extraction } from '../extraction';
-import { failure, type Lookup, mapGroups, merged } from '../lookup';
-import { elementScope, pathIn, type Scope, selectContent, selectIn } from '../scope';
+import { type Lookup, mapGroups, merged } from '../lookup';
+import { areKept, elementScope, type Scope, selectContent, selectIn } from '../scope';
 import { findJson } from '../source';
-import { lookalikesOf, wrappersOf } from './lookalikes';
+import { type Search, wrappersOf } from './neighbours';
 import { rowsOf } from './rows';
 import { leadIn, sectionsIn } from './sections';
 
@@ -19,8 +19,12 @@ export function narrowToWithin(extraction: Extraction, { within }: ListPlan, sco
   });
 }
 
-/** The records in each area. */
-export function findRecords(extraction: Extraction, list: ListPlan, areas: readonly Scope[]): Lookup<Scope>[] {
+/** The records in each area, and for elements the search that found them. */
+export function findRecords(
+  extraction: Extraction,
+  list: ListPlan,
+  areas: readonly Scope[],
+): (Lookup<Scope> & { search?: Search })[] {
   const { source } = list;
   if (readsJson(source)) {
     return findJson(extraction, list, source, areas, (json, graph) => {
@@ -37,8 +41,11 @@ export function findRecords(extraction: Extraction, list: ListPlan, areas: reado
     source.kind === 'sections' && source.except[0] ? withWrappers(extraction, areas[index]!, found) : found,
   );
   const kept = mapGroups(candidates, (all) => areKept(extraction, source.except, all));
-  if (source.kind !== 'table') warnOfLookalikes(extraction, list, source, areas, matches);
-  return lookups.map((lookup, index) => ({ ...lookup, found: lookup.found.filter((_, place) => kept[index]![place]) }));
+  return lookups.map(({ found, failure }, index) => ({
+    found: found.filter((_, place) => kept[index]![place]),
+    failure,
+    search: { area: areas[index]!, matches: matches[index]!, end: found.at(-1)?.stop },
+  }));
 }
 
 /** What the matches in each area stand for, before `except`. */
@@ -68,11 +75,6 @@ function recordsAt(
   }
 }
 
-function areKept(extraction: Extraction, except: readonly Rule[], records: readonly Scope[]): boolean[] {
-  const exceptions = except.map((selector) => selectIn(extraction, records, selector));
-  return records.map((_, index) => exceptions.every((matches) => matches[index]!.length === 0));
-}
-
 /** For `except`, a section that has a wrapper to itself is also what that wrapper is. */
 function withWrappers({ order }: Extraction, area: Scope, sections: readonly Scope[]): Scope[] {
   const headings = sections.flatMap(({ own }) => own);
@@ -82,28 +84,4 @@ function withWrappers({ order }: Extraction, area: Scope, sections: readonly Sco
     const wrapper = headings.length > 1 ? wrappers.at(-1) : undefined;
     return wrapper ? { ...section, roots: [wrapper, ...section.roots!] } : section;
   });
-}
-
-function warnOfLookalikes(
-  extraction: Extraction,
-  list: ListPlan,
-  { kind, selector, except }: ElementRecords,
-  areas: readonly Scope[],
-  matches: Element[][],
-): void {
-  const suspects = areas.flatMap((area, index) =>
-    lookalikesOf(extraction, area, matches[index]!, kind === 'sections').map((element) =>
-      elementScope(element, area.path),
-    ),
-  );
-  const kept = areKept(extraction, except, suspects);
-  const [first, ...others] = suspects.filter((_, index) => kept[index]);
-  if (!first) return;
-  const data = {
-    key: kind,
-    selector: selector.value,
-    text: extraction.page.lineOf(first.own[0]!),
-    others: others.length,
-  };
-  extraction.report(list, pathIn(first, list.name), failure('unmatched-sibling', data, first.anchor, selector.rule));
 }

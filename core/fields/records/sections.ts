@@ -1,11 +1,20 @@
 // A record from each match up to the next, whatever wrappers lie between them.
 import type { ListPlan, Rule } from '../../contract/plan';
+import { BLOCKS, names } from '../../parse/element-names';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf, rangeOf } from '../../parse/tree';
+import { elementAfter } from '../../select/adapter';
 import { renderNodes } from '../../text/render';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
 import { failure } from '../lookup';
 import { elementScope, pathIn, nodesScope, type Scope } from '../scope';
+
+/** Each of these is a whole part of a page, so a section inside one ends with it. */
+const PARTS = names('html body main article section aside nav footer li td th dd details');
+/** These hold a heading with its date or byline. */
+const HEADING_WRAPPERS = names('header hgroup summary');
+/** After a heading's wrapper, these are the section's text and no new part of the page. */
+const PROSE = names('p ul ol dl table pre blockquote');
 
 /** `ends` are the list's `until`, with its matches in the area. */
 export function sectionsIn(
@@ -15,12 +24,17 @@ export function sectionsIn(
   matches: readonly Element[],
   ends: { selector: Rule; matches: readonly Element[] } | undefined,
 ): Scope[] {
-  if (!matches[0]) return [];
   const order = extraction.order();
-  const { headings, until } = cutAtUntil(order, matches, ends?.matches ?? []);
+  const { headings, until } = cutAtUntil(
+    order,
+    matches.filter((match) => !breaksLink(match, area)),
+    ends?.matches ?? [],
+  );
+  if (!headings[0]) return [];
   const last = headings.at(-1)!;
   let common = parentOf(headings[0]!) ?? last;
   while (!order.holds(common, last)) common = parentOf(common)!;
+  while (common !== area.container && isMereWrapper(extraction, area, common, headings)) common = parentOf(common)!;
   if (ends && !until) {
     const data = { selector: ends.selector.value, container: common.name };
     extraction.report(list, pathIn(area, list.name), failure('missing-until', data, rangeOf(last), ends.selector.rule));
@@ -28,7 +42,7 @@ export function sectionsIn(
   const container = until || !order.holds(area.container!, common) ? area.container! : common;
   return headings.map((heading, index) => {
     const stop = headings[index + 1] ?? until ?? area.stop;
-    const nodes = nodesFrom(order, heading, container, stop);
+    const nodes = nodesFrom(order, startOf(heading, container), container, stop);
     const start = elementScope(heading);
     const end = rangeOf(nodes.findLast((each) => each.kind === 'element' || each.value.trim()) ?? heading).end;
     const range = { start: start.range.start, end: Math.max(end, start.anchor.end) };
@@ -72,9 +86,61 @@ function cutAtUntil(
 function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: Element | undefined): Node[] {
   const nodes: Node[] = [];
   for (let node: Node | null = first; node && node !== stop;) {
-    const holdsStop: boolean = node.kind === 'element' && order.holds(node, stop);
+    const holdsStop: boolean = node.kind === 'element' && order.holds(node, stop) && !endsWithBreak(node, stop!);
     if (!holdsStop) nodes.push(node);
+    if (!holdsStop && node.kind === 'element' && order.holds(node, stop)) break;
     node = holdsStop ? firstChildOf(node) : nodeAfter(node, container);
   }
   return nodes;
+}
+
+/** Whether the sections go on after the element that holds all their headings. */
+function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, headings: readonly Element[]): boolean {
+  const last = headings.at(-1)!;
+  if (last.name === 'br') return !BLOCKS.has(wrapper.name) && isAtEdge(last, wrapper, 'next');
+  if (headings.length > 1 || PARTS.has(wrapper.name) || !parentOf(wrapper)) return false;
+  if (HEADING_WRAPPERS.has(wrapper.name)) return true;
+  const [text, heading] = [wrapper, last].map((element) => renderNodes([element], page.rules).text) as [string, string];
+  if (!text.startsWith(heading)) return false;
+  const rest = text.slice(heading.length).trim();
+  if (!rest) return true;
+  // One more line may be the heading's date or an edit link, or else all that the section has.
+  const isBounded = area.roots !== undefined && area.container === parentOf(wrapper);
+  const next = elementAfter(wrapper);
+  return !rest.includes('\n') && !!next && (PROSE.has(next.name) || (isBounded && !PARTS.has(next.name)));
+}
+
+/** A link that runs over two lines belongs to one record. */
+function breaksLink(match: Element, { container }: Scope): boolean {
+  if (match.name !== 'br') return false;
+  let link = parentOf(match);
+  while (link && link !== container && link.name !== 'a' && !BLOCKS.has(link.name)) link = parentOf(link);
+  if (link?.name !== 'a' || link === container || link.attribute('href') === undefined) return false;
+  return !isAtEdge(match, link, 'previous') && !isAtEdge(match, link, 'next');
+}
+
+/** An inline element that starts with a line break, as in `<a><br>Agenda</a>`, belongs to the line after it. */
+function startOf(match: Element, container: Element): Element {
+  let start = match;
+  while (match.name === 'br') {
+    const parent = parentOf(start)!;
+    if (parent === container || BLOCKS.has(parent.name) || !isAtEdge(start, parent, 'previous')) break;
+    start = parent;
+  }
+  return start;
+}
+
+/** An element that ends with a line break, as in `<a>Agenda<br></a>`, belongs to the line before it. */
+function endsWithBreak(element: Element, stop: Element): boolean {
+  return stop.name === 'br' && isAtEdge(stop, element, 'next') && !isAtEdge(stop, element, 'previous');
+}
+
+/** Whether only spaces and line breaks lie between a node and one end of an element around it. */
+function isAtEdge(node: Node, outer: Element, side: 'previous' | 'next'): boolean {
+  for (let inner = node; inner !== outer; inner = parentOf(inner)!) {
+    for (let other = inner[side]; other; other = other[side]) {
+      if (other.kind === 'text' ? other.value.trim() : other.kind === 'element' && other.name !== 'br') return false;
+    }
+  }
+  return true;
 }

@@ -1,0 +1,63 @@
+// The deliberate filters of a selector, as opposed to the markup that it expects: `:contains(Board)` in `li.row:contains(Board)`.
+import { AttributeAction, isTraversal, type Selector as Token, SelectorType, stringify } from 'css-what';
+import { innerOf, parseSelector } from '../../select/syntax';
+
+export interface Filter {
+  tokens: Token[];
+  /** An entry meets it if any element inside does. Otherwise the entry's own element has to. */
+  looksInside: boolean;
+  /** It is written on the element that the selector gives, and not on one around that. */
+  isOnSubject: boolean;
+  /** The attribute whose value it tests. An entry without that attribute has other markup, and not another value. */
+  attribute?: string;
+}
+
+export interface SplitSelector {
+  /** The selector without its filters. Undefined if it has none. */
+  markup?: string;
+  /** The filters of each alternative in the selector's list. */
+  filters: Filter[][];
+}
+
+/** These say what an element is, as its tag does. */
+const MARKUP_ATTRIBUTE = /^(?:class|id|role|style|itemprop|itemtype|typeof|data-(?:test|qa|cy|component).*)$/i;
+const ANY: Token = { type: SelectorType.Universal, namespace: null };
+
+export function splitFilters(selector: string): SplitSelector {
+  const alternatives = parseSelector(selector).map(splitChain);
+  const hasFilters = alternatives.some(({ hasFilters: has }) => has);
+  return {
+    markup: hasFilters ? stringify(alternatives.map(({ markup }) => markup)) : undefined,
+    filters: alternatives.map(({ filters }) => filters),
+  };
+}
+
+function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFilters: boolean } {
+  // In `h2 ~ p`, all that precedes `p` chooses by position.
+  const hop = chain.findLastIndex(({ type }) => type === SelectorType.Sibling || type === SelectorType.Adjacent);
+  const tokens = chain.slice(hop + 1);
+  const subject = tokens.findLastIndex(isTraversal) + 1;
+  const filters = tokens.flatMap((token, index): Filter[] => {
+    if (!isFilter(token)) return [];
+    const [name, isOnSubject] = ['name' in token ? token.name : '', index >= subject];
+    if (token.type === SelectorType.Attribute)
+      return [{ tokens: [token], looksInside: true, isOnSubject, attribute: name }];
+    const looksInside = /^(?:i?contains|has|is|where)$/.test(name);
+    // The position of an element around the match may be the whole list's.
+    return looksInside || isOnSubject || name === 'not' ? [{ tokens: [token], looksInside, isOnSubject }] : [];
+  });
+  if (hop >= 0) filters.push({ tokens: [...chain.slice(0, hop + 1), ANY], looksInside: false, isOnSubject: false });
+  const markup = tokens.flatMap((token, index): Token[] => {
+    if (!isFilter(token)) return [token];
+    if (token.type === SelectorType.Attribute) return [{ ...token, action: AttributeAction.Exists, value: '' }];
+    return index === 0 || isTraversal(tokens[index - 1]!) ? [ANY] : [];
+  });
+  return { markup, filters, hasFilters: hop >= 0 || tokens.some(isFilter) };
+}
+
+function isFilter(token: Token): boolean {
+  if (token.type === SelectorType.Attribute)
+    return token.action !== AttributeAction.Exists && !MARKUP_ATTRIBUTE.test(token.name);
+  if (token.type !== SelectorType.Pseudo || /^(?:scope|root|header)$/.test(token.name)) return false;
+  return !/^(?:is|where|matches)$/.test(token.name) || innerOf(token).some((chain) => chain.some(isFilter));
+}

@@ -1,0 +1,205 @@
+// The entries that a selector misses by accident: they look like its matches, and nothing in the contract leaves them out.
+import { type FieldPlan, type ListPlan, type Rule, selectorsOf, type ValuePlan } from '../../contract/plan';
+import { ancestorsOf, type Element } from '../../parse/tree';
+import { selectByTokens } from '../../select/select';
+import type { Extraction } from '../extraction';
+import { failure } from '../lookup';
+import { areKept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
+import { type Filter, splitFilters } from './filters';
+import { entryLookalikes, headingLookalikes, kindOf, type Suspect, tableLookalikes } from './lookalikes';
+import { type Search, surroundingsOf } from './neighbours';
+
+/** More fields than this that can be read in an element say no more about it. */
+const MAX_FIELD_SIGNS = 2;
+/** Enough entries to tell what a filter is about. */
+const SAMPLE = 20;
+
+/** A search with its matches' entries, and the elements near them that look like those. */
+interface Examined extends Search {
+  entries: Element[];
+  suspects: Suspect[];
+}
+
+/** `dropsByWhere` tells which records the list's `where` leaves out. */
+export function reportUnmatchedRecords(
+  extraction: Extraction,
+  list: ListPlan,
+  searches: readonly Search[],
+  read: ReadField,
+  dropsByWhere: (records: readonly Scope[]) => boolean[],
+): void {
+  const { source } = list;
+  if (!('selector' in source)) return;
+  const examined = searches.map((search): Examined => {
+    const { area, matches, end } = search;
+    const around = surroundingsOf(extraction, area, matches);
+    const find = { each: entryLookalikes, sections: headingLookalikes, table: tableLookalikes }[source.kind];
+    const isBeforeEnd = ({ element }: Suspect): boolean =>
+      !end || extraction.order().indexOf(element) < extraction.order().indexOf(end);
+    return { ...search, entries: around.entries, suspects: find(extraction, around, matches).filter(isBeforeEnd) };
+  });
+  const open = unfiltered(extraction, source.selector, examined).filter(
+    ({ signsNeeded }) => signsNeeded <= MAX_FIELD_SIGNS,
+  );
+  if (open.length === 0) return;
+  const signs = fieldSigns(
+    extraction,
+    list.fields,
+    open.map(({ scope }) => scope),
+    read,
+  );
+  const alike = open.filter(({ signsNeeded }, index) => signsNeeded <= signs[index]!).map(({ scope }) => scope);
+  const kept = areKept(extraction, source.except, alike);
+  const dropped = source.kind === 'each' ? dropsByWhere(alike) : [];
+  report(
+    extraction,
+    list,
+    source.kind,
+    source.selector,
+    alike.filter((_, index) => kept[index] && !dropped[index]),
+  );
+}
+
+/** For a top-level value whose matches are a list: all of them under `many`, or the newest under `pick`. */
+export function reportUnmatchedValues(
+  extraction: Extraction,
+  field: ValuePlan,
+  area: Scope,
+  matches: readonly Element[],
+): void {
+  const [selector, alternative] = selectorsOf(field);
+  if (!selector || alternative || field.parent || field.rule === 'next' || !(field.many || field.pick)) return;
+  const order = extraction.order();
+  const { entries, siblings } = surroundingsOf(extraction, area, matches);
+  const [first, last] = [entries[0], entries.at(-1)!];
+  const isList = first && entries.every(({ name, parent }) => name === first.name && parent === first.parent);
+  if (!isList || (first === last && first.name !== 'li' && first.name !== 'tr')) return;
+  const kinds = new Set(entries.map(kindOf));
+  const smallest = entries.reduce((size, entry) => Math.min(size, order.sizeOf(entry)), Infinity);
+  const wouldCount = (sibling: Element): boolean => {
+    // An entry in the usual markup may just lack the value.
+    if (kinds.has(kindOf(sibling)) && order.sizeOf(sibling) < smallest) return false;
+    if (field.pick === 'first') return order.indexOf(sibling) < order.indexOf(first);
+    return field.pick !== 'last' || order.indexOf(sibling) > order.indexOf(last);
+  };
+  // Paragraphs and headings stand among other prose, and only their own tag makes an element one of them.
+  const isProse = /^(?:p|h\d)$/.test(first.name);
+  const candidates = siblings.filter((sibling) => wouldCount(sibling) && (!isProse || sibling.name === first.name));
+  const found = /^h\d$/.test(first.name)
+    ? headingLookalikes(extraction, { entries, siblings: siblings.filter(wouldCount), cousins: [] }, entries)
+    : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [] }).filter(
+        ({ signsNeeded }) => signsNeeded <= (isProse ? -1 : 0),
+      );
+  const missed = unfiltered(extraction, selector, [{ area, matches, entries, suspects: found }]);
+  report(
+    extraction,
+    field,
+    'select',
+    selector,
+    missed.map(({ scope }) => scope),
+  );
+}
+
+function report(
+  extraction: Extraction,
+  field: FieldPlan,
+  key: 'each' | 'sections' | 'table' | 'select',
+  { value: selector, rule }: Rule,
+  missed: readonly Scope[],
+): void {
+  // A wrapper and the entries inside it count once.
+  const outer: Scope[] = [];
+  for (const scope of missed)
+    if (!outer[0] || !extraction.order().holds(outer.at(-1)!.own[0]!, scope.own[0])) outer.push(scope);
+  const [first] = outer;
+  if (!first) return;
+  const data = { key, selector, text: extraction.page.lineOf(first.own[0]!), others: outer.length - 1 };
+  extraction.report(field, pathIn(first, field.name), failure('unmatched-sibling', data, first.anchor, rule));
+}
+
+/** For each suspect, how many of the fields that look for something in particular are found in it. */
+function fieldSigns(
+  extraction: Extraction,
+  fields: readonly FieldPlan[],
+  suspects: readonly Scope[],
+  read: ReadField,
+): number[] {
+  const trial = extraction.trial();
+  const isParticular = (field: FieldPlan): boolean =>
+    field.kind === 'value' &&
+    !field.preceding &&
+    field.source.kind !== 'constant' &&
+    (selectorsOf(field).length > 0 ||
+      field.labels.length > 0 ||
+      field.type.name !== 'text' ||
+      field.steps[0]?.kind === 'pattern');
+  const columns = fields.filter(isParticular).map((field) => read(trial, field, suspects));
+  return suspects.map((_, index) => {
+    const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
+    const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
+    return Math.min(Math.max(found - failed, 0), MAX_FIELD_SIGNS);
+  });
+}
+
+/** The suspects that the selector's filters do not leave out on purpose. */
+function unfiltered(
+  extraction: Extraction,
+  selector: Rule,
+  examined: readonly Examined[],
+): (Suspect & { scope: Scope })[] {
+  const relevant = examined.filter(({ suspects }) => suspects.length > 0);
+  const all = relevant.flatMap(({ suspects, area }) =>
+    suspects.map((suspect) => ({ ...suspect, scope: elementScope(suspect.element, area.path) })),
+  );
+  const { markup, filters } = all[0] ? splitFilters(selector.value) : { filters: [] };
+  if (markup === undefined) return all;
+
+  // An element in the expected markup is unmatched only because of a filter. An entry may hold such markup by chance,
+  // at another depth than the matches'.
+  const depthOf = (element: Element): number => ancestorsOf(element).length;
+  const depths = new Set(relevant.flatMap(({ matches }) => matches.slice(0, SAMPLE).map(depthOf)));
+  const inMarkup = new Set(
+    selectIn(
+      extraction,
+      relevant.map(({ area }) => area),
+      { ...selector, value: markup },
+    ).flat(),
+  );
+  const isFilteredOut = (element: Element): boolean =>
+    extraction
+      .order()
+      .subtreeOf(element)
+      .some((inner) => inMarkup.has(inner) && depths.has(depthOf(inner)));
+  const inNewMarkup: typeof all = [];
+  let excluded: Element | undefined;
+  for (const suspect of all) {
+    if (excluded && extraction.order().holds(excluded, suspect.element)) continue;
+    if (isFilteredOut(suspect.element)) excluded = suspect.element;
+    else inNewMarkup.push(suspect);
+  }
+
+  const entries = relevant.flatMap((each) => each.entries).slice(0, SAMPLE);
+  const elements = [...entries, ...inNewMarkup.map(({ element }) => element)];
+  const tests = filters.map((alternative) =>
+    alternative.flatMap((filter) => {
+      const meets = filterTest(extraction, filter, selector.rule, elements);
+      // A filter that the entries themselves do not meet is about something else, such as the list's element.
+      return (filter.isOnSubject && filter.looksInside) || entries.every(meets) ? meets : [];
+    }),
+  );
+  return inNewMarkup.filter(({ element }) => tests.some((alternative) => alternative.every((meets) => meets(element))));
+}
+
+/** Gives a test of whether one of `elements` meets the filter. */
+function filterTest(
+  { page, order }: Extraction,
+  { tokens, looksInside, attribute }: Filter,
+  rule: string,
+  elements: readonly Element[],
+): (element: Element) => boolean {
+  const reachOf = (element: Element): Element[] => (looksInside ? order().subtreeOf(element) : [element]);
+  const matches = new Set(selectByTokens(page.document, [tokens], rule, { among: elements.flatMap(reachOf) }));
+  return (element) =>
+    reachOf(element).some((inner) => matches.has(inner)) ||
+    (attribute !== undefined && reachOf(element).every((inner) => inner.attribute(attribute) === undefined));
+}
