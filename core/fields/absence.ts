@@ -8,7 +8,7 @@ import { attributeAmong } from './content';
 import type { Extraction } from './extraction';
 import { findLabel, labelsIn } from './label';
 import { lostIn, pageScope, type Scope, selectIn } from './scope';
-import { graphsOf } from './source';
+import { graphsOf } from './json-source';
 import { isTable } from './table-model';
 
 export interface Absence {

@@ -11,16 +11,20 @@ export function firstAlternative<T>(
   field: FieldPlan,
   alternatives: readonly Rule[],
   scopes: readonly Scope[],
-  read: (groups: (readonly Element[])[]) => Lookup<T>[],
+  read: (groups: (readonly Element[])[], searched: readonly Scope[]) => Lookup<T>[],
 ): Lookup<T>[] {
   const [first] = alternatives;
-  if (!first) return read(scopes.map(({ own }) => own));
-  if (alternatives.length === 1) return read(selectContent(extraction, scopes, first));
+  if (!first)
+    return read(
+      scopes.map(({ own }) => own),
+      scopes,
+    );
+  if (alternatives.length === 1) return read(selectContent(extraction, scopes, first), scopes);
   const lookups = new Map<Scope, Lookup<T>>();
   let pending = scopes;
   for (const selector of alternatives) {
     const matches = selectContent(extraction, pending, selector);
-    read(matches).forEach((lookup, index) => {
+    read(matches, pending).forEach((lookup, index) => {
       const scope = pending[index]!;
       lookups.set(scope, { found: lookup.found, failure: lookup.failure ?? lookups.get(scope)?.failure });
       if (selector === first || lookup.found.length === 0) return;

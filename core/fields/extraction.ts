@@ -17,6 +17,8 @@ export interface Circumstances {
   now: string;
   /** Whether U+FFFD in the page may stand for bytes that could not be decoded. */
   hasReplacements: boolean;
+  /** The page's, in which the queries of its links are sent. */
+  encoding?: string;
   /** Which of the pages that `next` joins this is, from 1. */
   pageNumber?: number;
   /** Under `next`: the page is the first, and has no such link. */

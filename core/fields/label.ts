@@ -1,6 +1,6 @@
 // What a label names: the `dd` of a `dt`, the row's next cell, or the rest of the label's line.
 import { memoize } from '../memo';
-import { childrenOf, descendantsOf, type Element, type Node, parentOf, rangeOf, type Text } from '../parse/tree';
+import { childrenOf, descendantsOf, type Element, type Node, parentOf, type Text } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import type { Range } from '../range';
 import { HEADINGS } from '../parse/element-names';
@@ -9,7 +9,7 @@ import { htmlElementOf, type PageText } from '../text/page-text';
 import { normalizeLine } from '../whitespace';
 import type { Extraction } from './extraction';
 import { type LineNode, lineNodesOf, splitText } from './lines';
-import { elementScope, nodesScope, type Scope } from './scope';
+import { elementScope, nodesScope, orderOfScope, type Scope } from './scope';
 
 export interface Labelled {
   /** Of the label. */
@@ -98,12 +98,14 @@ function isHeaderRow(page: PageText, row: Element): boolean {
 class LabelReader {
   private readonly nodes: LineNode[];
   private readonly texts: LineText[] = [];
+  private readonly extent: Range;
 
   constructor(
     private readonly extraction: Extraction,
     private readonly scope: Scope,
   ) {
     this.nodes = nodesIn(extraction.page, scope);
+    this.extent = orderOfScope(extraction.page.document, scope);
     this.nodes.forEach(({ node, line }, index) => {
       if (node.kind === 'text' && /\S/.test(node.value)) this.texts.push({ node, line, index });
     });
@@ -160,6 +162,10 @@ class LabelReader {
     return { text, starts };
   }
 
+  private orderOf(element: Element): Range {
+    return this.extraction.page.document.orderOf(element);
+  }
+
   private holds(element: Element, index: number): boolean {
     const node = this.texts[index]?.node;
     return node !== undefined && this.extraction.order().holds(element, parentOf(node));
@@ -167,9 +173,14 @@ class LabelReader {
 
   private holdersOf(first: number, last: number): Element[] {
     const holders: Element[] = [];
-    const { container, range } = this.scope;
+    const { container } = this.scope;
     for (let holder = parentOf(this.texts[first]!.node); holder && holder !== container; holder = parentOf(holder)) {
-      if (this.holds(holder, first - 1) || this.holds(holder, last + 1) || holder.start < range.start) break;
+      if (
+        this.holds(holder, first - 1) ||
+        this.holds(holder, last + 1) ||
+        this.orderOf(holder).start < this.extent.start
+      )
+        break;
       if (this.holds(holder, last)) holders.push(holder);
     }
     return holders;
@@ -262,6 +273,6 @@ class LabelReader {
     if (childrenOf(wrapper).length > 2 || !this.holds(partner, last + 1)) return undefined;
     const isLabelled = STARTS_WITH_LABEL.test(this.texts[last + 1]!.node.value);
     const isAlike = partner.name === 'li' || HEADINGS.has(partner.name);
-    return isLabelled || isAlike || rangeOf(partner).end > this.scope.range.end ? undefined : elementScope(partner);
+    return isLabelled || isAlike || this.orderOf(partner).end > this.extent.end ? undefined : elementScope(partner);
   }
 }

@@ -3,7 +3,9 @@ import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
-import { childrenOf, type Element, parentOf } from '../parse/tree';
+import { nextLinkAdvice } from '../findings/field';
+import { finding, hasCode } from '../findings/findings';
+import { childrenOf, descendantsOf, type Element, parentOf } from '../parse/tree';
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
@@ -37,7 +39,10 @@ export interface Links {
 
 /** Not `prev-disabled` or `not-disabled`, nor `disabled:opacity-50`, which only says how it would look. */
 const DISABLED_CLASS = /^(?!.*(?:prev|back|first|newer|(?:^|[_-])no[nt]?[_-]))(?:[\w-]*[_-])?disabled$/i;
-const END_ADVICE = `If that is how the last page says that there is no further one, make "next" match nothing there, as with :not([href="#"]).`;
+/** An address or handler that does nothing. */
+const IDLE = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*)$/i;
+/** An attribute that holds a script, or what a script or form needs to turn the page. */
+const SCRIPT_ATTRIBUTE = /click|^on|^hx-|^data-|^formaction$/;
 
 /** Undefined on the last page, and after a failure, which is added to `findings`. */
 export function readNext(
@@ -54,11 +59,28 @@ export function readNext(
     page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
   );
   if (elements[0] && elements.every((element) => element && isDisabled(element))) return undefined;
-  for (const finding of extraction.takeFindings()) {
-    const message = finding.message.replace(' or "many"', '');
-    findings.push({ ...finding, message: finding.code === 'wrong-type' ? `${message} ${END_ADVICE}` : message });
+  for (const found of extraction.takeFindings()) {
+    const [link] = elements;
+    if (link && hasCode(found, 'wrong-type') && 'advice' in found.data) {
+      const place = { rule: found.rule, range: found.range, path: trace.path, custom: config.next.link.message };
+      const advice = adviceOn(link);
+      findings.push(advice ? finding('wrong-type', { ...found.data, advice }, place) : found);
+    } else findings.push(found);
   }
   return trace.state === 'absent' ? undefined : trace;
+}
+
+/** Passing over a link that runs a script would cut the list short, so only an idle one gets that advice. */
+function adviceOn(link: Element): string | undefined {
+  const href = link.attribute('href') ?? '';
+  const isScripted = [link, ...descendantsOf(link)].some(
+    ({ name, tag }) =>
+      name === 'button' ||
+      name === 'input' ||
+      tag.attrs.some((attribute) => SCRIPT_ATTRIBUTE.test(attribute.name) && !IDLE.test(attribute.value)),
+  );
+  if (isScripted || (/^\s*javascript:/i.test(href) && !IDLE.test(href))) return nextLinkAdvice(undefined);
+  return href && IDLE.test(href) ? nextLinkAdvice(href) : undefined;
 }
 
 /** By its own markup, or that of a wrapper which holds nothing else. */

@@ -7,7 +7,7 @@ import { nearest } from '../wording';
 import type { Extraction } from './extraction';
 import { findLabel } from './label';
 import { type Failure, failure, type Lookup } from './lookup';
-import { elementScope, pathIn, type Scope } from './scope';
+import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
 /** The places in each scope. A field without any of those keys keeps its scopes. */
@@ -46,11 +46,13 @@ function findPreceding(
   { value, rule }: Rule,
   scopes: readonly Scope[],
 ): Lookup<Scope>[] {
-  const matches = selectAll(extraction.page.document, value, rule)
-    .map((element) => ({ element, start: rangeOf(element).start }))
+  const { document } = extraction.page;
+  const matches = selectAll(document, value, rule)
+    .map((element) => ({ element, start: document.orderOf(element).start }))
     .toSorted((a, b) => a.start - b.start);
   return scopes.map((scope) => {
-    const { range, path, nodes } = scope;
+    const { path, nodes } = scope;
+    const range = orderOfScope(document, scope);
     const before = countWhile(matches, ({ start }) => start < range.start);
     const [nearest, next] = [matches[before - 1], matches[before]];
     // A section runs on into the next heading of a higher level, which is not its own.

@@ -2,7 +2,7 @@
 import type { FieldPlan, Rule } from '../contract/plan';
 import { formatPath } from '../contract/rule-path';
 import { memoize } from '../memo';
-import { type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
+import { type Document, type Element, type Node, rangeOf, startTagOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../errors';
 import { finding } from '../findings/findings';
@@ -64,6 +64,19 @@ export function nodesScope(nodes: readonly Node[]): Scope | undefined {
   const range = { start: rangeOf(filled[0]).start, end: rangeOf(filled.at(-1)!).end };
   const roots = nodes.filter((node) => node.kind === 'element');
   return { path: '', range, anchor: range, own: [], roots, nodes };
+}
+
+/** Where a scope lies, in the numbers of `Document.orderOf`. */
+export function orderOfScope(document: Document, { range, own, nodes, container }: Scope): Range {
+  if (!document.isRearranged) return range;
+  // A text that a label has split is in no tree, and JSON has no node: the element around them stands in.
+  const holder = (): Element =>
+    container ??
+    document.elements.findLast(({ start, end }) => start <= range.start && range.start < end) ??
+    document.elements[0]!;
+  const parts = (nodes ?? own).filter((node) => node.kind === 'element');
+  const [first = holder(), last = first] = [parts[0], parts.at(-1)];
+  return { start: document.orderOf(first).start, end: document.orderOf(last).end };
 }
 
 const pathStepOf = memoize(64, (name) => formatPath([name]));

@@ -1,16 +1,17 @@
 // Finding the texts that a field's source leads to. Each step takes all the records at once, so that the time limit is
 // started once for many and covers nothing but the user's selector or path.
-import type { FieldPlan, JsonSource, LdSource, Source, TemplateSource, ValuePlan } from '../contract/plan';
+import type { Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { renderElement, renderLine, renderNodes } from '../text/render';
 import { normalizeLine } from '../whitespace';
 import { firstAlternative } from './alternatives';
 import { attributeAmong, attributeOf, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
-import { LD_BLOCKS, LdGraph, resultBudget } from './json-ld';
-import { contentsOf, followPath, type JsonResult } from './json';
-import { type Lookup, mapGroups, merged } from './lookup';
-import { pathIn, type Scope, selectIn } from './scope';
+import { contentsOf } from './json';
+import { findJson } from './json-source';
+import { type Failure, failure, type Lookup } from './lookup';
+import { reportUnmatchedValues } from './records/unmatched';
+import { pathIn, type Scope } from './scope';
 
 /** The texts of a value in each scope, without the empty ones. */
 export function findContents(
@@ -42,18 +43,20 @@ export function findContents(
   }
   // At the top, `title` means the page's, and not those of its icons.
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
-  return firstAlternative(extraction, field, source.select, scopes, (groups) =>
-    groups.map((elements) => {
+  return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
+    groups.map((elements, index) => {
       const found = (isPageTitle ? elements.filter(({ isHtml }) => isHtml) : elements).map(contentOf);
-      warnOfEmptyPick(extraction, field, found);
+      const doubt = emptyPick(field, found);
+      if (doubt) extraction.report(field, pathIn(searched[index]!, field.name), doubt);
+      reportUnmatchedValues(extraction, field, searched[index]!, elements);
       return filled({ found });
     }),
   );
 }
 
 function filled(lookup: Lookup<Content>): Lookup<Content> {
-  const { found, failure } = lookup;
-  return found.every(({ text }) => text) ? lookup : { found: found.filter(({ text }) => text), failure };
+  const { found } = lookup;
+  return found.every(({ text }) => text) ? lookup : { ...lookup, found: found.filter(({ text }) => text) };
 }
 
 /** A cell that spans many rows, or a heading above them, is read once. */
@@ -80,94 +83,12 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
 }
 
 /** An empty text is no match, so `pick` moves on to what may be another item's value. */
-function warnOfEmptyPick(extraction: Extraction, field: ValuePlan, found: Content[]): void {
-  const { pick, name, rule } = field;
-  const edge = pick && found.at(pick === 'first' ? 0 : -1);
-  if (!edge || edge.text || !found.some(({ text }) => text)) return;
-  const message = `the ${pick} match has no value, so another was taken.`;
-  extraction.warn(field, name, { code: 'empty-pick', message, range: edge.range, rule: `${rule}.pick` });
-}
-
-/** `graph` is the JSON-LD that the result lies in. */
-type ReadResult<T> = (result: JsonResult, graph: LdGraph | undefined) => Lookup<T>;
-
-/** What `read` makes of the results of the source's path, in each scope. */
-export function findJson<T>(
-  extraction: Extraction,
-  field: FieldPlan,
-  source: JsonSource,
-  scopes: readonly Scope[],
-  read: ReadResult<T>,
-): Lookup<T>[] {
-  const lookups =
-    source.kind === 'ld'
-      ? findInLd(extraction, field, source, scopes, read)
-      : findByPath(extraction, field, source, scopes, read);
-  return lookups.map(({ found, failure }, index) => {
-    if (failure?.code !== 'invalid-json' || found.length === 0) return { found, failure };
-    const message = `${failure.message} The other blocks were used.`;
-    extraction.warn(field, pathIn(scopes[index]!, field.name), { ...failure, message });
-    return { found };
-  });
-}
-
-function readAll<T>({ found, failure }: Lookup<JsonResult>, read: ReadResult<T>, graph?: LdGraph): Lookup<T> {
-  return merged([{ found: [], failure }, ...found.map((result) => read(result, graph))]);
-}
-
-/** The lookup, which fails for a broken block if for nothing else. Each field reports that block anew. */
-function despite<T>({ found, failure }: Lookup<T>, { failure: broken }: Lookup<unknown>): Lookup<T> {
-  return { found, failure: failure ?? (broken && { ...broken }) };
-}
-
-function blockOf({ jsonBlocks }: Extraction, element: Element, attribute?: string, after?: string): Lookup<JsonResult> {
-  const { found, failure } = jsonBlocks.rootsOf(element, attribute, after);
-  const isJsonLd = attribute === undefined && originOf(element, undefined) === 'structured';
-  return { found: found.map((root) => ({ ...root, origin: isJsonLd ? 'structured' : 'data' })), failure };
-}
-
-function findByPath<T>(
-  extraction: Extraction,
-  field: FieldPlan,
-  source: Exclude<JsonSource, LdSource>,
-  scopes: readonly Scope[],
-  read: ReadResult<T>,
-): Lookup<T>[] {
-  const follow = (starts: JsonResult[]): Lookup<T>[] =>
-    followPath(source.path, starts).map((results) => readAll(results, read));
-  if (source.kind === 'member') return follow(scopes.map(({ json }) => json!));
-  const { select, attributes, after } = source;
-  return firstAlternative(extraction, field, select, scopes, (groups) => {
-    const blocks = groups.map((elements) =>
-      merged(elements.map((element) => blockOf(extraction, element, attributeAmong(element, attributes), after))),
-    );
-    const starts = blocks.map(({ found }) => found);
-    return mapGroups(starts, follow).map((results, index) => despite(merged(results), blocks[index]!));
-  });
-}
-
-function findInLd<T>(
-  extraction: Extraction,
-  field: FieldPlan,
-  source: LdSource,
-  scopes: readonly Scope[],
-  read: ReadResult<T>,
-): Lookup<T>[] {
-  const spend = resultBudget(source, extraction.page.document.source.length);
-  return graphsOf(extraction, scopes, source.path.rule).map((blocks, index) => {
-    const [graph] = blocks.found;
-    if (!graph) return despite({ found: [] }, blocks);
-    const { warning, ...results } = graph.follow(source, scopes[index]!.json, spend);
-    if (warning) extraction.warn(field, pathIn(scopes[index]!, field.name), warning);
-    return despite(readAll(results, read, graph), blocks);
-  });
-}
-
-/** The JSON-LD in each scope, if it has any. */
-export function graphsOf(extraction: Extraction, scopes: readonly Scope[], rule: string): Lookup<LdGraph>[] {
-  if (scopes[0]?.graph) return scopes.map(({ graph }) => ({ found: [graph!] }));
-  return selectIn(extraction, scopes, { value: LD_BLOCKS, rule }).map((elements) => {
-    const { found, failure } = merged(elements.map((element) => blockOf(extraction, element)));
-    return { found: found.length > 0 ? [new LdGraph(found)] : [], failure };
-  });
+function emptyPick({ pick, rule }: ValuePlan, contents: readonly Content[]): Failure | undefined {
+  const [edge, ...others] = pick === 'last' ? contents.toReversed() : contents;
+  const taken = pick && edge && !edge.text ? others.find(({ text }) => text) : undefined;
+  if (!taken) return undefined;
+  // A picture and a title that link to one address are one item.
+  const href = edge!.element?.attribute('href');
+  if (href && href === taken.element?.attribute('href')) return undefined;
+  return failure('empty-pick', { pick: pick! }, edge!.range, `${rule}.pick`);
 }

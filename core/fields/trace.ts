@@ -37,6 +37,8 @@ export interface TraceItem {
   steps: readonly StepTrace[];
   /** For a constant, that of its record's start. For a template, that of its first part. */
   range: Range;
+  /** For a number: the currency sign or unit that it was read beside, such as `$` or `GB`. */
+  unit?: string;
   /** What is wrong with this one, among several. */
   problem?: string;
 }

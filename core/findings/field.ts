@@ -69,6 +69,13 @@ function missingColumnMessage({ wanted, headers, lower, unread }: MissingColumn)
   return `${problem} Row ${lower.headerRows} has it. If the rows above are titles, set "headerRows: ${lower.headerRows}"${naming}.`;
 }
 
+/** For the `wrong-type` of a `next` link that leads nowhere. Without `placeholder`, the link runs a script. */
+export function nextLinkAdvice(placeholder: string | undefined): string {
+  return placeholder === undefined
+    ? 'The pager posts back or runs a script, which "next" cannot follow. Set "url" to an address that has all the records, or whose pager has links.'
+    : `If that is how the last page says that there is no further one, make "next" match nothing there, as with :not([href=${JSON.stringify(placeholder)}]).`;
+}
+
 export const FIELD_FINDINGS = {
   'missing-field': {
     severity: 'error',

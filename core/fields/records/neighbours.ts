@@ -1,10 +1,11 @@
 // The elements around a list's matches where a new entry could stand.
 import { HEADINGS, names } from '../../parse/element-names';
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
+import { holds } from '../../range';
 import { elementAfter, elementBefore } from '../../select/adapter';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
-import type { Scope } from '../scope';
+import { orderOfScope, type Scope } from '../scope';
 
 /** What a list's selector matches in one area. */
 export interface Search {
@@ -36,9 +37,9 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   for (const match of matches)
     for (let holder: Element | undefined = match; holder && !holders.has(holder); holder = outward(holder))
       holders.add(holder);
+  const extent = orderOfScope(page.document, area);
   // A section shares its container with the other sections.
-  const isInArea = (element: Element): boolean =>
-    !area.nodes || (area.range.start <= element.start && element.start < area.range.end);
+  const isInArea = (element: Element): boolean => !area.nodes || holds(extent, page.document.orderOf(element));
   const isFree = (element: Element): boolean =>
     !holders.has(element) && isInArea(element) && page.rules.skipRule(element) === undefined;
 

@@ -4,7 +4,7 @@ import type { Element } from '../../parse/tree';
 import { type Extraction } from '../extraction';
 import { type Lookup, mapGroups, merged } from '../lookup';
 import { areKept, elementScope, type Scope, selectContent, selectIn } from '../scope';
-import { findJson } from '../source';
+import { findJson } from '../json-source';
 import { type Search, wrappersOf } from './neighbours';
 import { rowsOf } from './rows';
 import { leadIn, sectionsIn } from './sections';

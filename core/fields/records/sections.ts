@@ -58,9 +58,11 @@ export function leadIn(extraction: Extraction, area: Scope, sections: readonly S
   if (!container) return undefined;
   const stop = first?.own[0] ?? area.stop;
   const start = area.nodes?.[0] ?? firstChildOf(container);
-  const { rules } = extraction.page;
+  const { rules, document } = extraction.page;
+  // Offsets say nothing where nodes were moved, and the container and `stop` bound the lead there.
+  const isInArea = (node: Node): boolean => document.isRearranged || rangeOf(node).end <= area.range.end;
   const nodes = (start && container !== stop ? nodesFrom(extraction.order(), start, container, stop) : []).filter(
-    (node) => rangeOf(node).end <= area.range.end && (node.kind !== 'element' || !rules.skipRule(node)),
+    (node) => isInArea(node) && (node.kind !== 'element' || !rules.skipRule(node)),
   );
   const lead = renderNodes(nodes, rules).text ? nodesScope(nodes) : undefined;
   return lead && { ...lead, container, stop };
