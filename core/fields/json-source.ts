@@ -85,7 +85,7 @@ function mayChangeResult(block: BrokenBlock, source: JsonSource, { wanted, resul
   if (wanted === 'first' && range.start > startOf(results[0]!)) return false;
   if (wanted === 'last' && range.start < startOf(results.at(-1)!)) return false;
   if (source.kind === 'ld') {
-    const words = new Set(text.match(/\w+(?=\\?["'&”])/g));
+    const words = new Set(text.match(/\b\w+(?=\\?["'&”])/g));
     const hasType = [...words].some((word) => isKindOf(word, source.nodeType!));
     if (!hasType && !idsIn(text).some((id) => referred().has(id))) return false;
   } else if (!/^\s*[[{]/.test(text)) {

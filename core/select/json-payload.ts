@@ -81,7 +81,11 @@ function operationsAt(place: () => Syntax, maxHoles: number): Partial<ParseOpera
     return { value, syntax: { type, offset, length, children } };
   };
   const array = (length = 0): PlacedJson =>
-    container('array', new Array<JsonValue>(length).fill(null), new Array<Syntax>(length).fill(place()));
+    container(
+      'array',
+      Array.from({ length }, () => null),
+      Array.from({ length }, place),
+    );
   const object = (): PlacedJson => container('object', Object.create(null) as JsonValue);
   const set = (target: PlacedJson, key: string | number, { value, syntax }: PlacedJson): void => {
     (target.value as Record<string | number, JsonValue>)[key] = value;
