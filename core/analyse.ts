@@ -84,7 +84,9 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements, pageNumber };
-    status = options.textOnly ? judgeText(page, config, circumstances, findings) : judge(page, config, circumstances, gathered);
+    status = options.textOnly
+      ? judgeText(page, config, circumstances, findings)
+      : judge(page, config, circumstances, gathered);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     status = error.status;

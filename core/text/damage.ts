@@ -61,7 +61,8 @@ function holdsContent(element: Element, reading: Reading): boolean {
   }
   for (let node: Node | null = element.first; node;) {
     if (node.kind === 'text' && node.value.trim()) return true;
-    const isSkipped: boolean = node.kind === 'element' && (SKIPPED.has(node.name) || (!node.isHtml && SVG_TEXT.has(node.name)));
+    const isSkipped: boolean =
+      node.kind === 'element' && (SKIPPED.has(node.name) || (!node.isHtml && SVG_TEXT.has(node.name)));
     node = (isSkipped ? null : firstChildOf(node)) ?? nodeAfter(node, element);
   }
   return false;

@@ -2,13 +2,14 @@
 import type { Config } from '../contract/schema';
 import { type Finding, finding } from '../findings/findings';
 import { type Element, parentOf, startTagOf } from '../parse/tree';
+import { selectAll } from '../select/select';
+import { concealerOf } from '../text/concealed';
 import { damageFindings, type Reading } from '../text/damage';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
-import { withoutSecrets, resolveUrl } from '../url';
-import { selectAll } from '../select/select';
+import { resolveUrl, withoutSecrets } from '../url';
 import { DATA, RULE, shortPageOf, totalLengthOf, within } from './short-page';
-import { concealerOf } from '../text/concealed';
+import { UNSEEN_CAPTCHAS } from './walls';
 
 /** A heading, and a sentence or two that introduce the frame. */
 export const MAX_FRAME_PAGE_TEXT = 200;
@@ -62,10 +63,14 @@ function loneFrameOf(page: PageText): Element | undefined {
   if (!short) return text.length <= MAX_FRAME_PAGE_TEXT ? frames[0] : undefined;
   const inRoots = within(short, [...page.roots]);
   const own = short.passages.filter(({ parent, isInMargin }) => inRoots.has(parent) && !isInMargin);
-  const data = within(short, short.find(DATA).filter(({ name }) => name !== 'article'));
+  const data = within(
+    short,
+    short.find(DATA).filter(({ name }) => name !== 'article'),
+  );
   if (totalLengthOf(own) > MAX_FRAME_PAGE_TEXT) return undefined;
   if (own.some(({ parent, control }) => !control && data.has(parent))) return undefined;
-  const hidden = within(short, [...short.places.keys()].filter((element) => concealerOf(element)?.kind === 'hidden'));
+  const concealed = [...short.places.keys()].filter((element) => concealerOf(element)?.kind === 'hidden');
+  const hidden = within(short, [...concealed, ...short.find(UNSEEN_CAPTCHAS)]);
   return frames.find((frame) => !short.places.get(frame)?.isInMargin && !hidden.has(frame));
 }
 

@@ -87,7 +87,9 @@ function hasErrors(findings: Finding[], { allow }: Config): boolean {
 
 function hasAbsentField(trace: Trace[]): boolean {
   return trace.some(
-    (field) => field.state === 'absent' || (field.kind !== 'value' && field.records.some(({ fields }) => hasAbsentField(fields))),
+    (field) =>
+      field.state === 'absent' ||
+      (field.kind !== 'value' && field.records.some(({ fields }) => hasAbsentField(fields))),
   );
 }
 

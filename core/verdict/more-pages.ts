@@ -26,8 +26,10 @@ const PAGER_NAME = /pagin|pager|paging|page-?(?:nav|link|num)/i;
 const OTHER_WIDGET_NAME = /carousel|slide|swiper|slick|gallery|lightbox|calendar|datepicker|wizard/i;
 /** An attribute that holds a script, or that a framework binds one to. */
 const HANDLER_NAME = /click|^hx-(?:get|post)$|^data-(?:page|action)/;
-const IDLE_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*$/i;
-const CLICKABLE = names('a span li div td img');
+const IDLE_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false|\/\/)?[\s;]*$/i;
+const CONTROLS = names('a button input span li div td img');
+/** In characters, with room for an icon. */
+const MAX_CONTROL_SOURCE = 5000;
 /** How far around a control the name of its widget is looked for. */
 const WIDGET_LEVELS = 5;
 
@@ -68,35 +70,36 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
 
 /** Whether an element turns to the next page without having its address. */
 function isScriptedPager(page: PageText, element: Element, pageNumber: number): boolean {
-  const action = actionOf(element);
-  if (action === undefined) return false;
+  if (!CONTROLS.has(element.name) || element.end - element.start > MAX_CONTROL_SOURCE) return false;
+  const script = scriptOf(element);
+  if (script === undefined) return false;
   const labels = labelsOf(page, element);
   const isNumber = labels[0] === String(pageNumber + 1);
   if (!(isNumber || saysNext(labels)) || isDisabled(element) || isHidden(element)) return false;
-  const markup = [action, ...[element, ...ancestorsOf(element)].slice(0, WIDGET_LEVELS).map(nameOf)].join(' ');
+  const ancestors = ancestorsOf(element);
+  const markup = [script, ...[element, ...ancestors].slice(0, WIDGET_LEVELS).map(nameOf)].join(' ');
   if (OTHER_WIDGET_NAME.test(markup)) return false;
   if (PAGER_NAME.test(markup) || labels.some((label) => PAGING_LABEL.test(label))) return true;
-  // A button without a script of its own may belong to anything, and "Show more" mostly unfolds a text.
-  if (isNumber) return action !== '' && (/page/i.test(action) || followsNumber(element, pageNumber));
-  return /page/i.test(action) || (action !== '' && !/show more/i.test(labels.join()));
+  if (/page/i.test(script)) return true;
+  // "Show more" mostly unfolds a text, and a button that neither runs nor sends anything may belong to any widget.
+  const submits = element.attribute('type') !== 'button' && ancestors.some(({ name }) => name === 'form');
+  if ((!script && !submits) || /show more/i.test(labels.join())) return false;
+  if (isNumber) return followsNumber(element, pageNumber);
+  // An arrow also sends a search or a subscription.
+  return script !== '' || !ARROW_LABEL.test(labels[0]!) || /next/i.test(markup);
 }
 
-/** What a control without an address runs or sends. Empty for a button that does not say, and undefined for no control. */
-function actionOf(element: Element): string | undefined {
-  const { name } = element;
-  const isButton =
-    name === 'button' || (name === 'input' && /^(?:submit|button|image)$/i.test(element.attribute('type') ?? ''));
+/** What a control without an address runs. Empty for a button that does not say, and undefined for no such control. */
+function scriptOf(element: Element): string | undefined {
   const href = element.attribute('href')?.trim() ?? '';
   const isScriptLink = /^javascript:/i.test(href);
   if (href && !isScriptLink && !href.startsWith('#')) return undefined;
-  const handlers = element.tag.attrs.filter((attribute) => HANDLER_NAME.test(attribute.name));
-  const scripts = handlers.filter(({ value }) => !IDLE_SCRIPT.test(value)).map((each) => `${each.name}=${each.value}`);
+  const handlers = element.tag.attrs.filter(({ name }) => HANDLER_NAME.test(name));
+  const scripts = handlers.filter(({ value }) => !IDLE_SCRIPT.test(value)).map(({ name, value }) => `${name}=${value}`);
   if (isScriptLink && !IDLE_SCRIPT.test(href)) scripts.push(href);
-  if (scripts.length > 0) return isButton || CLICKABLE.has(name) ? scripts.join(' ') : undefined;
-  if (!isButton || handlers.length > 0) return undefined;
-  const submits = element.attribute('type')?.toLowerCase() !== 'button';
-  const form = submits ? ancestorsOf(element).find((ancestor) => ancestor.name === 'form') : undefined;
-  return form ? `submit ${element.attribute('name') ?? ''}` : '';
+  if (scripts.length > 0) return scripts.join(' ');
+  const type = element.name === 'input' ? (element.attribute('type') ?? '') : element.name;
+  return /^(?:submit|button|image)$/i.test(type) && handlers.length === 0 ? '' : undefined;
 }
 
 /** Whether the text before a control is the number of the page that is shown. */
@@ -129,7 +132,7 @@ function saysNext(labels: string[]): boolean {
 function nameOf(element: Element): string {
   // The body's classes name all that the page has.
   if (element.name === 'body' || element.name === 'html') return '';
-  return ['id', 'class', 'aria-label'].map((name) => element.attribute(name) ?? '').join(' ');
+  return ['id', 'class', 'name', 'aria-label'].map((name) => element.attribute(name) ?? '').join(' ');
 }
 
 function hrefOf(element: Element): string | undefined {

@@ -71,7 +71,12 @@ function isShort(page: PageText, limit: number): boolean {
 export function errorPageSign(page: PageText): Finding | undefined {
   const short = shortPageOf(page);
   if (!short) return undefined;
-  const sign = knownPageSign(short) ?? redirectSign(short) ?? captchaSign(short) ?? unnamedCaptchaSign(short) ?? consentSign(short);
+  const sign =
+    knownPageSign(short) ??
+    redirectSign(short) ??
+    captchaSign(short) ??
+    unnamedCaptchaSign(short) ??
+    consentSign(short);
   return sign && finding(sign.code, { evidence: sign.evidence }, { rule: RULE, range: rangeOf(sign.element) });
 }
 

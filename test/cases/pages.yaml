@@ -13,6 +13,10 @@
     <div hidden id="xS:2"><p>D</p></div><template data-rci="" data-bid="xB:2" data-sid="xS:2"></template>
   expect: { status: ok, text: "A\nB\nC\nD\nE" }
 
+- name: streamed-part-that-starts-with-a-placeholder
+  html: <main><!--$?--><template id="B:0"></template>Wait<!--/$--></main><div hidden id="S:0"><template id="P:1"></template><p>B</p></div><div hidden id="S:1"><p>A</p></div><script>$RS("S:1","P:1");$RC("B:0","S:0")</script>
+  expect: { status: ok, text: "A\nB" }
+
 - name: streamed-rows
   contract: |
     version: 1
@@ -36,6 +40,14 @@
 
 - name: streamed-part-that-never-arrives
   html: <h1>Hire</h1><!--$?--><template id="B:0"></template><p>Loading…</p><!--/$--><div hidden id="S:0"><p>£5
+  expect: { status: contract-failed, finding: missing-part }
+
+- name: streamed-part-in-a-formatted-page
+  html: "<body><!--$?-->\r\n  <template id='B:0'></template>\r\n  <p>Wait</p>\r\n<!--/$-->\r\n<div hidden id='S:0'>£50</div><script>$RC('B:0', 'S:0')</script>"
+  expect: { status: ok, text: £50 }
+
+- name: streamed-part-without-its-comments
+  html: <body><template id="B:0"></template><p>Wait</p><div hidden id="S:0">£50</div><script>$RC("B:0","S:0")</script>
   expect: { status: contract-failed, finding: missing-part }
 
 - name: streamed-part-that-errs

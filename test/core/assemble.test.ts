@@ -32,7 +32,20 @@ test.each([
 ])('%s fails extracting and checking, unless it is allowed', (code, page, rules) => {
   for (const read of [check, extract]) {
     const run = (more) => read(Buffer.from(page, 'latin1'), parseContract(`version: 1\n${rules}\n${more}`));
-    expect(run('')).toMatchObject({ status: 'contract-failed', findings: expect.arrayContaining([expect.objectContaining({ code })]) });
+    expect(run('')).toMatchObject({
+      status: 'contract-failed',
+      findings: expect.arrayContaining([expect.objectContaining({ code })]),
+    });
     expect(run(`allow: [${code}]`).status).toBe('ok');
   }
+});
+
+test('the records of a segment that is cut off are not taken for hidden ones', () => {
+  const page =
+    '<ul><li>A</li><!--$?--><template id="B:0"></template><!--/$--></ul><div hidden id="S:0"><li>B</li><li>C';
+  const result = check(page, parseContract('version: 1\nfields: { items: { each: li, fields: { name: {} } } }'));
+  expect(result).toMatchObject({
+    findings: [{ code: 'missing-part' }],
+    partial: { fields: { items: [{ name: 'A' }] } },
+  });
 });

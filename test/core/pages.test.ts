@@ -79,6 +79,7 @@ test.each<[string, string, boolean]>([
   ['/news', '<form><input type=submit value=Next disabled><button onclick="return false;">Next</button></form>', false],
   ['/news', '<div class=carousel><button onclick="turn()">Next</button></div><button>Next</button>', false],
   ['/news', '<button onclick="unfold()">Show more</button><p>Stars: <a onclick="rate(2)">2</a>', false],
+  ['/news', '<form><input name=mail><input type=submit value=›></form><a>1</a><a href="javascript://">2</a>', false],
   ['/news', '<a href="/news/1207">Next</a>', false],
 ])('on %s, %s says that there is a further page: %s', (path, pager, isFurther) => {
   const given = { now: '2026-01-01T00:00:00Z', url: `https://a.example${path}`, pageNumber: 1 };

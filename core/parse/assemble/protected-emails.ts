@@ -1,7 +1,16 @@
 // Cloudflare's e-mail protection, which writes an address in hexadecimal and shows "[email protected]" in its place.
 import { isUtf8 } from 'node:buffer';
 import { decodeHTMLAttribute } from 'entities/decode';
-import { childNodesOf, DerivedText, detach, type Document, descendantsOf, type Element, insert, rangeOf } from '../tree';
+import {
+  childNodesOf,
+  DerivedText,
+  detach,
+  type Document,
+  descendantsOf,
+  type Element,
+  insert,
+  rangeOf,
+} from '../tree';
 
 /** Both forms have one of these, which one quick search of the source finds. */
 const EMAIL_CLUE = /data-cfemail|cgi\/l\/email-protection/;

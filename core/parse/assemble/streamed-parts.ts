@@ -2,6 +2,7 @@
 // hidden segment, with an instruction that moves it. The instructions are read here, and no script is run.
 import {
   childNodesOf,
+  Comment,
   descendantsOf,
   detach,
   type Document,
@@ -21,7 +22,10 @@ const OPENING_MARKS = new Set(['$', '$?', '$~', '$!', '&']);
 const CLOSING_MARKS = new Set(['/$', '/&']);
 /** The digest with which Next.js marks a part that is never rendered on the server. */
 const CLIENT_ONLY = /BAILOUT_TO_CLIENT|NO_SSR/;
-const SEGMENT_PLACEHOLDER = /P:[\da-f]+$/;
+/** React's ids: the application's prefix, a letter and a number. */
+const BOUNDARY_ID = /B:[\da-f]+$/;
+const PLACEHOLDER_ID = /[BP]:[\da-f]+$/;
+const SEGMENT_ID = /S:[\da-f]+$/;
 
 /** Gives whether anything was moved. What stays a placeholder is added to the document's `missingParts`. */
 export function placeStreamedParts(document: Document): boolean {
@@ -34,12 +38,21 @@ export function placeStreamedParts(document: Document): boolean {
       const id = node.attribute('id') ?? '';
       const segment = segments.get(id);
       segments.delete(id);
-      if (segment) next = replacePlaceholder(document, node, segment);
+      // Without its comments, as after a minifier, nothing tells a boundary's fallback from what follows it.
+      if (segment && (isBoundary(node) || !BOUNDARY_ID.test(id))) next = replacePlaceholder(document, node, segment);
       else noteIfMissing(document, node, id);
     }
     node = next;
   }
+  if (document.missingParts.length > 0) dropUnplacedSegments(document);
   return hasSegments;
+}
+
+/** A segment that no instruction follows may be cut off, and is no hidden content of the page. */
+function dropUnplacedSegments(document: Document): void {
+  for (const element of descendantsOf(document)) {
+    if (SEGMENT_ID.test(element.attribute('id') ?? '') && isSegment(element)) detach(holderOf(element));
+  }
 }
 
 /** Takes the segments that an instruction moves out of the tree. Gives them by their placeholder's id. */
@@ -52,10 +65,9 @@ function takeSegments(document: Document): Map<string, Element> {
   const byId = new Map(elements.toReversed().map((element) => [element.attribute('id'), element]));
   for (const { from, to } of moves) {
     const segment = byId.get(from);
-    const holder = segment && hiddenHolderOf(segment);
-    if (!holder || segments.has(to) || byId.get(to)?.name !== 'template') continue;
+    if (!segment || !isSegment(segment) || segments.has(to) || byId.get(to)?.name !== 'template') continue;
     segments.set(to, segment);
-    detach(holder);
+    detach(holderOf(segment));
   }
   return segments;
 }
@@ -73,9 +85,15 @@ function movesOf(element: Element): { from: string; to: string }[] {
   );
 }
 
+/** React hides a segment, so that it does not show before it is moved. */
+function isSegment(element: Element): boolean {
+  const holder = holderOf(element);
+  return holder.isHtml ? ['div', 'table'].includes(holder.name) && holder.attribute('hidden') !== undefined : true;
+}
+
 /** The segment itself, or the hidden table that a segment of rows or cells comes in. */
-function hiddenHolderOf(segment: Element): Element | undefined {
-  if (!['tbody', 'tr', 'colgroup'].includes(segment.name)) return parentOf(segment) && segment;
+function holderOf(segment: Element): Element {
+  if (!['tbody', 'tr', 'colgroup'].includes(segment.name)) return segment;
   const parent = parentOf(segment);
   const table = segment.name === 'tr' && parent ? parentOf(parent) : parent;
   return table?.attribute('hidden') === undefined ? segment : table;
@@ -83,7 +101,13 @@ function hiddenHolderOf(segment: Element): Element | undefined {
 
 /** Gives the node with which the walk goes on. */
 function replacePlaceholder(document: Document, placeholder: Element, segment: Element): Node | null {
-  if (isBoundary(placeholder)) for (const node of fallbackOf(placeholder)) detach(node);
+  if (isBoundary(placeholder)) {
+    for (const node of fallbackOf(placeholder)) detach(node);
+    // Marked as complete, or a placeholder at the start of its content would be taken for the boundary's own.
+    const mark = nodeBefore(placeholder)!;
+    insert(mark.parent!, new Comment('$', mark.start, mark.end), mark);
+    detach(mark);
+  }
   const content = childNodesOf(segment);
   for (const node of content) {
     detach(node);
@@ -95,12 +119,12 @@ function replacePlaceholder(document: Document, placeholder: Element, segment: E
 }
 
 function noteIfMissing(document: Document, template: Element, id: string): void {
-  const mark = markOf(template.previous);
+  const mark = markOf(nodeBefore(template));
   if (mark === '$!') {
     // Such a part is like any other that a script adds, unless its fallback would pass for it.
     const isClientOnly = CLIENT_ONLY.test(template.attribute('data-dgst') ?? '');
     if (!isClientOnly || hasFallbackText(template)) document.missingParts.push({ element: template, cause: 'failed' });
-  } else if (mark === '$?' || mark === '$~' || (SEGMENT_PLACEHOLDER.test(id) && !template.first)) {
+  } else if (mark === '$?' || mark === '$~' || (PLACEHOLDER_ID.test(id) && !template.first)) {
     document.missingParts.push({ element: template, cause: 'pending' });
   }
 }
@@ -109,9 +133,14 @@ function markOf(node: Node | null): string {
   return node?.kind === 'comment' ? node.value : '';
 }
 
+/** A page that was formatted has spaces between the mark and its template. */
+function nodeBefore({ previous }: Element): Node | null {
+  return previous?.kind === 'text' && !previous.value.trim() ? previous.previous : previous;
+}
+
 /** A segment's placeholder can follow the mark of a boundary that is complete. */
 function isBoundary(template: Element): boolean {
-  return ['$?', '$~', '$!'].includes(markOf(template.previous));
+  return ['$?', '$~', '$!'].includes(markOf(nodeBefore(template)));
 }
 
 /** The nodes between a boundary's placeholder and its closing mark. */

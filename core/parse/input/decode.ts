@@ -33,8 +33,8 @@ const OPENING = /^(?:\0?<\0?\?[^>]*>?|[^<]{0,3})/; // oxlint-disable-line no-con
 
 /** A legacy character is valid UTF-8 by chance at most one time in five, so this many different ones are no chance. */
 const MIN_UTF8_CHARACTERS = 8;
-/** Latin-1 letters and common punctuation. In windows-1252 their UTF-8 reads "Ã©" or "â€™", which nobody writes. */
-const WESTERN_CHARACTER = /[\u00a0-\u00ff\u2000-\u214f]/;
+/** Latin-1, common symbols and emoji. In windows-1252 their UTF-8 reads "Ã©", "â€™" or "ï¿½", which nobody writes. */
+const WESTERN_CHARACTER = /[\u00a0-\u00ff\u2000-\u27bf\ufeff\ufffd\u{1f000}-\u{1faff}]/u;
 
 export interface Decoded {
   source: string;

@@ -63,7 +63,7 @@ export const TYPICAL_HTML_TAGS = names(
   'html div span p a ul ol li dl h1 h2 h3 h4 h5 h6 br img b i em strong tr td pre script svg math form input button nav',
 );
 /** A start tag with its name, or else a comment or CDATA, in which nothing is a tag. */
-const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
+export const START_TAG = /<!--(?:(?!-->)[^])*|<!\[CDATA\[(?:(?!\]\]>)[^])*|<([a-z_][^\s/<>]*)/gi;
 
 const CSV_DELIMITERS = [',', ';', '\t', '|'];
 export const CSV_SAMPLE_ROWS = 20;

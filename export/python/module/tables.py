@@ -28,6 +28,7 @@ XHTML: str
 FEED_ROOTS: frozenset[str]
 HTML_TAGS: frozenset[str]
 TYPICAL_HTML_TAGS: frozenset[str]
+START_TAG: str
 CSV_SAMPLE_ROWS: int
 QUOTED_CELL: str
 

@@ -17,12 +17,13 @@ from .tables import (
     MAX_UNNAMED_CAPTCHA_TEXT,
     PROLOG,
     QUOTED_CELL,
+    START_TAG,
     TEXT_FIELDS,
     TYPICAL_HTML_TAGS,
 )
 from .tree import Element
 
-STREAMED_PART = re.compile(r"""<!--\$[?~!]--><template|<template id=["']?[^\s>]*P:""")
+STREAMED_PART = re.compile(r"""<!--\$[?~!]-->\s*<template|<template id=["']?[^\s>]*[BP]:""")
 EMPTY_CLIENT_PART = re.compile(r"<!--\$!--><template[^<>]*(?:BAILOUT_TO_CLIENT|NO_SSR)[^<>]*></template><!--/\$-->")
 
 
@@ -36,7 +37,7 @@ def unsupported_findings(page: Page, source: str) -> list[Finding]:
         ("xml-as-html", "be XML", may_be_xml(sample)),
         ("csv-as-html", "be CSV", may_be_csv(sample)),
         ("swallowed-text", "lose text to a skipped element", any(map(holds_text, page.damaged()))),
-        ("frame-page", "be little but a frame", CONTRACT.built_in_signs and may_be_frame(page)),
+        ("frame-page", "be little but a frame", CONTRACT.built_in_signs and may_be_frame(page, source)),
         ("", "be a captcha", CONTRACT.built_in_signs and may_be_captcha(page)),
     ]
     for doubt, what, is_suspected in suspicions:
@@ -67,8 +68,9 @@ def may_be_xml(sample: str) -> bool:
     prolog = re.match(PROLOG, sample, re.ASCII)
     if not prolog or "<!doctype html" in prolog[0].lower():
         return False
-    tags = re.findall(r"<([a-z_][^\s/<>]*)", sample[prolog.end() :].lower())
-    return tags[0] not in TYPICAL_HTML_TAGS and any(tag not in HTML_TAGS and "-" not in tag for tag in tags)
+    matches = re.finditer(START_TAG, sample[prolog.end() :], re.ASCII)
+    tags = {match[0][1:].lower() for match in matches if not match[0].startswith("<!")}
+    return sum(tag not in HTML_TAGS and "-" not in tag for tag in tags) > len(tags & TYPICAL_HTML_TAGS)
 
 
 def may_be_csv(sample: str) -> bool:
@@ -86,7 +88,9 @@ def holds_text(element: Element) -> bool:
     )
 
 
-def may_be_frame(page: Page) -> bool:
+def may_be_frame(page: Page, source: str) -> bool:
+    if not page.normalized and "<frameset" in source.lower():
+        return True
     if not any(element.name == "iframe" and element not in page.rules.skip for element in page.rendering.skipped):
         return False
     short = short_page_of(page)
