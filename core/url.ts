@@ -73,13 +73,23 @@ export function withoutSecrets(address: string): string {
 }
 
 function withoutSecretValues(address: string): string {
-  const pathEnd = address.search(/[?#]|$/);
   let shown = '';
   let copied = 0;
+  for (const { start, end } of secretParameters(address)) {
+    shown += address.slice(copied, start) + REDACTED;
+    copied = end;
+  }
+  return shown + address.slice(copied);
+}
+
+/** Where the values of an address's secret parameters stand. */
+export function* secretParameters(address: string): Generator<{ name: string; start: number; end: number }> {
+  const pathEnd = address.search(/[?#]|$/);
+  let covered = 0;
   for (const { 0: head, 1: opener = '', 2: name = '', 3: equals = '', index } of address.matchAll(PARAMETER)) {
     // A slash opens a parameter in a fragment such as #/token=, but in the path only a step.
     const isStep = index < pathEnd && opener === '/';
-    const secrecy = index < copied || isStep ? 'public' : secrecyOf(name);
+    const secrecy = index < covered || isStep ? 'public' : secrecyOf(name);
     if (secrecy === 'public') continue;
     const start = index + head.length + equals.length;
     const enders = index < pathEnd ? '&#;?/' : unescaped(opener) === ';' ? '&#;?' : '&#';
@@ -87,10 +97,9 @@ function withoutSecretValues(address: string): string {
     if (secrecy === 'doubtful' && !isRandom()) continue;
     const end = valueEnd(address, start, enders, equals);
     if (end === start) continue;
-    shown += address.slice(copied, start) + REDACTED;
-    copied = end;
+    yield { name, start, end };
+    covered = end;
   }
-  return shown + address.slice(copied);
 }
 
 /** A delimiter that is encoded more often than the value's own equals sign, and so is longer, is part of the value. */

@@ -1,33 +1,45 @@
 // What reading a page gives: its bytes, or why a download failed and whether trying again could help.
 import type { Given } from '../core/analyse';
 import { Refusal } from '../core/errors';
+import { type Attempts, type DownloadCode, isRetryable } from '../core/findings/download';
+import { type DataOf, type DetailedFinding, finding } from '../core/findings/findings';
 import type { Finding } from '../core/result';
 
 export interface PageBytes {
   /** Past `maxBytes` the rest is left unread: the core refuses such a page. */
   bytes: Uint8Array;
-  /** What the transport knows about the page. */
+  /** What the transport knows about the page. `url` is the final address. */
   given: Omit<Given, 'now'>;
-  /** Doubts that these bytes are the whole page. */
+  /** Of a download: the address before its redirects, redacted like the final one. */
+  requestedUrl?: string;
+  /** What hiding secrets did to the page. A doubt among them fails the check. */
   warnings: Finding[];
 }
 
 interface FailureDetails {
-  retryable?: boolean;
-  retryAfterSeconds?: number;
+  retryable: boolean;
   /** The server says that there is no such page. */
-  isGone?: boolean;
+  isGone: boolean;
   /** What the server sent with an error status. */
   body?: Uint8Array;
 }
 
-/** Its message holds no path, query or header: they may be secret, and results are published. */
-export class DownloadFailure extends Refusal {
+export class DownloadFailure<C extends DownloadCode = DownloadCode> extends Refusal {
+  readonly details: FailureDetails;
+
   constructor(
-    code: string,
-    message: string,
-    readonly details: FailureDetails = {},
+    readonly code: C,
+    readonly data: DataOf<C> & Attempts,
+    body?: Uint8Array,
   ) {
-    super('transport-failed', { code, message });
+    super(finding(code, data) as DetailedFinding);
+    const { httpStatus } = data as { httpStatus?: number };
+    const isGone = code === 'http-status' && (httpStatus === 404 || httpStatus === 410);
+    this.details = { retryable: isRetryable(code, data), isGone, body };
+  }
+
+  /** The same failure with other data, and so with a message of its own. */
+  with(data: Attempts, body = this.details.body): DownloadFailure<C> {
+    return new DownloadFailure(this.code, { ...this.data, ...data }, body);
   }
 }

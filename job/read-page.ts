@@ -2,15 +2,17 @@ import { resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Given } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
-import type { InputConfig } from '../core/parse/input/accept';
 import { Refusal } from '../core/errors';
+import { finding } from '../core/findings/findings';
 import { isUrl, REDACTED, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
 import type { Client, Session } from './download/client';
 import type { DownloadOptions } from './download/options';
 import type { PageBytes } from './page-bytes';
-import { Secrets } from './secrets';
+import { type Secret, secretsInAddress, secretsInHeaders } from './secrets/find';
+import { Redactor } from './secrets/redactor';
+import { Variables } from './secrets/variables';
 
 export const STANDARD_INPUT = '-';
 
@@ -23,24 +25,30 @@ type PageOptions = DownloadOptions & Omit<Given, 'now'>;
 
 /** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
 export class PageReader {
-  private readonly secrets: Secrets;
+  /** Those of all variables, whichever site they are for. */
+  private readonly secrets: Secret[];
+  /** The addresses that came as arguments, into which the shell may have put a variable's value. */
+  private readonly typed: Set<string | undefined>;
+  private readonly redactor = new Redactor();
   private client?: Client;
 
   constructor(readonly options: PageOptions = {}) {
-    this.secrets = new Secrets(options);
+    this.secrets = new Variables(options.env).all();
+    this.typed = new Set([options.url]);
   }
 
   /** A URL comes with the session in which to follow its links, which has to be closed. Throws a `Refusal`. */
-  async open(page: string, contract: Contract): Promise<PageBytes & { session?: Session }> {
-    const session = isUrl(page) ? (await this.loadClient()).open(page, contract) : undefined;
-    const { bytes, given, warnings } = await (session?.first() ?? this.readLocal(page, contract.config.input));
-    const { url, contentType = given.contentType, pageNumber } = this.options;
-    return {
-      bytes,
-      given: { url: url === undefined ? given.url : this.shown(url), contentType, pageNumber },
-      warnings,
-      session,
+  async open(page: string, contract: Contract, now?: string): Promise<PageBytes & { session?: Session }> {
+    const { url, contentType, pageNumber } = this.options;
+    if (page !== contract.config.url) this.typed.add(page);
+    const session = isUrl(page) ? (await this.loadClient()).open(page, contract, now) : undefined;
+    const read = await (session?.first(pageNumber) ?? this.readLocal(page, contract, now));
+    const given = {
+      url: url === undefined ? read.given.url : this.shown(url),
+      contentType: contentType ?? read.given.contentType,
+      pageNumber,
     };
+    return { ...read, given, session };
   }
 
   /** Throws a `UserError` now for an option that the first download would refuse. */
@@ -50,7 +58,8 @@ export class PageReader {
 
   /** An address as it may be shown and stored. */
   shown(address: string): string {
-    return this.secrets.hideIn(withoutSecrets(address));
+    const secrets = this.secrets.filter(({ isCertain }) => isCertain || this.typed.has(address));
+    return this.redactor.text(withoutSecrets(address), secrets);
   }
 
   forget(): void {
@@ -60,18 +69,25 @@ export class PageReader {
   /** Only here, as TLS and zlib would slow every start. */
   private async loadClient(): Promise<Client> {
     const { Client } = await import('./download/client');
-    return (this.client ??= new Client(this.options, this.secrets));
+    return (this.client ??= new Client(this.options));
   }
 
-  private async readLocal(page: string, { maxBytes }: InputConfig): Promise<PageBytes> {
-    try {
-      const bytes = page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
-      return { bytes: this.secrets.hide(bytes), given: {}, warnings: [] };
-    } catch (error) {
-      const hint = isMissing(error) && ADDRESS.test(page) ? ' If it is a URL, start it with https:// or http://.' : '';
-      const message = `Cannot read the page: ${reasonOf(error)}.${hint}`;
-      throw new Refusal('transport-failed', { code: 'read-failed', message });
-    }
+  /** Nothing says which site a saved page is from, so it may hold any of the secrets. */
+  private async readLocal(page: string, contract: Contract, now?: string): Promise<PageBytes> {
+    const { url, contentType, pageNumber, headers = {} } = this.options;
+    const secrets = [...this.secrets, ...secretsInAddress(url ?? ''), ...secretsInHeaders(headers)];
+    const bytes = await readFileOrInput(page, contract.config.input.maxBytes);
+    const given = { url: url && withoutSecrets(url), contentType, pageNumber };
+    return new Redactor(contract, url, now).page(bytes, given, secrets, contract);
+  }
+}
+
+async function readFileOrInput(page: string, maxBytes: number): Promise<Uint8Array> {
+  try {
+    return page === STANDARD_INPUT ? await readStream(process.stdin, maxBytes) : readUpTo(page, maxBytes);
+  } catch (error) {
+    const mayBeUrl = isMissing(error) && ADDRESS.test(page);
+    throw new Refusal(finding('read-failed', { reason: reasonOf(error), mayBeUrl }));
   }
 }
 

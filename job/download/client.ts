@@ -1,56 +1,89 @@
 // A polite client for one run: it paces its requests, keeps cookies, and downloads no page twice.
-import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allFollowed, type Contract } from '../../core/contract/contract';
-import { UserError } from '../../core/errors';
+import { attempt, UserError } from '../../core/errors';
+import { withoutSecrets } from '../../core/url';
 import type { WantedPage } from '../../project/crawl';
-import { IS_WINDOWS, reasonOf } from '../../project/files';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
-import type { Secrets } from '../secrets';
-import { basicAuthorization, Cookies, download, httpUrl, keepsHeaders, type Pace, type PageRequest } from './download';
-import type { Headers } from './exchange';
+import { Redactor } from '../secrets/redactor';
+import { cookieSecrets, type Secret, secretsInAddress, secretsInHeaders } from '../secrets/find';
+import { Variables } from '../secrets/variables';
+import { Cookies } from './cookies';
+import { type Download, download, httpUrl, keepsHeaders, type Pace, type PageRequest } from './download';
+import { fetchOverHttp } from './http';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
+import { PageStore } from './page-store';
+import { proxyFor } from './proxy';
+import { basicCredentials, type Fetcher, type Headers, type Request } from './request';
 
-const MAX_BYTES_IN_MEMORY = 4_000_000;
 const MAX_REQUESTS_AT_ONCE = 2;
 const MAX_RETRIES = 10;
 const MAX_DELAY_SECONDS = 3600;
 const MAX_TIMEOUT_SECONDS = 86_400;
+/** They say what kind of answer is wanted, and not who asks, so any origin may get them. */
+const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'accept-encoding']);
+
+/** With the secrets that the server itself gave out on the way: in cookies, and in the addresses that it redirected to. */
+type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
 
 /** What a session knows before its first request. */
 interface SessionStart {
   contract: Contract;
   /** The first page's, without the user's own headers. */
-  request: PageRequest;
+  request: Request;
   /** The user's, which take the place of a contract's. */
   userHeaders: Headers;
   /** By the path of each followed contract. */
   followedHeaders: ReadonlyMap<string, Headers>;
-  secrets: Secrets;
+  variables: Variables;
+  redactor: Redactor;
   /** `delay` is what the contracts ask for. */
-  get(this: void, request: PageRequest, delay: number, signal: AbortSignal): Promise<PageBytes>;
+  get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
 }
 
-/** The downloads of one contract, from its first address on. They share cookies. */
+type Reading = Pick<WantedPage, 'contract' | 'pageNumber'> & Partial<Pick<WantedPage, 'origins'>>;
+
+/** The downloads of one contract, from its first address on. They share cookies and secrets. */
 export class Session {
   private readonly stop = new AbortController();
   /** A download that failed stays here, so that it is not made again. */
   private readonly started = new Map<string, Promise<PageBytes>>();
   private underWay = 0;
+  /** What the user gave for this contract, and what the server issued with the first page. */
+  private readonly secrets: Secret[];
+  /** Where the first request ended. It counts as the contract's own site. */
+  private firstOrigin?: string;
 
-  constructor(private readonly start: SessionStart) {}
-
-  first(): Promise<PageBytes> {
-    const { request, userHeaders, contract } = this.start;
-    return this.get({ ...request, headers: { ...request.headers, ...userHeaders } }, contract);
+  constructor(private readonly start: SessionStart) {
+    const { request, userHeaders, followedHeaders, variables } = start;
+    this.secrets = [
+      ...variables.secrets,
+      ...secretsInAddress(request.url),
+      ...[request.headers, userHeaders, ...followedHeaders.values()].flatMap(secretsInHeaders),
+    ];
   }
 
+  first(pageNumber = 1): Promise<PageBytes> {
+    const { request, userHeaders, contract } = this.start;
+    return this.get({ ...request, headers: { ...request.headers, ...userHeaders } }, { contract, pageNumber }, true);
+  }
+
+  /** Headers stay with the origin that they were written for. */
   linked(wanted: WantedPage): Promise<PageBytes> {
-    return this.get(this.requestFor(wanted), wanted.contract);
+    const { request: first, userHeaders, followedHeaders, redactor } = this.start;
+    const url = redactor.restore(wanted.address);
+    const isHome = keepsHeaders(first.url, url);
+    const written = wanted.contract.config.url;
+    const isOwn = written === undefined ? isHome : keepsHeaders(written, url);
+    const { 'content-type': _, ...withoutType } = first.headers;
+    const inherited = first.body === undefined ? first.headers : withoutType;
+    const own = isOwn && wanted.file ? followedHeaders.get(wanted.file.path) : undefined;
+    const headers = isHome
+      ? { ...inherited, ...own, ...userHeaders }
+      : { ...this.publicOf(inherited), ...own, ...this.publicOf(userHeaders) };
+    const isEntrusted = isHome || Object.keys(own ?? {}).length > 0;
+    return this.get({ method: 'GET', url, headers }, wanted, isEntrusted);
   }
 
   /** Starts on a page that will be wanted, if there is room for another request. */
@@ -63,27 +96,24 @@ export class Session {
     this.stop.abort();
   }
 
-  /** Headers stay with the origin that they were written for. */
-  private requestFor({ address, contract: { config }, file, origins }: WantedPage): PageRequest {
-    const { request: first, userHeaders, followedHeaders, secrets } = this.start;
-    const target = new URL(address);
-    const isHome = keepsHeaders(new URL(first.address), target);
-    const isOwn = config.url === undefined ? isHome : keepsHeaders(new URL(config.url), target);
-    const headers = {
-      ...(isHome && first.headers),
-      ...(isOwn && file && followedHeaders.get(file.path)),
-      ...(isHome && userHeaders),
-    };
-    return { address: secrets.restore(address), input: config.input, headers, cookies: first.cookies, origins };
+  private publicOf(headers: Headers): Headers {
+    const isPublic = ([name, value]: [string, string]): boolean =>
+      PUBLIC_HEADERS.has(name) && !this.start.variables.secrets.some((secret) => value.includes(secret.value));
+    return Object.fromEntries(Object.entries(headers).filter(isPublic));
   }
 
-  private get(request: PageRequest, contract: Contract): Promise<PageBytes> {
-    const key = requestKeyOf(request);
+  private get(request: Request, reading: Reading, isEntrusted: boolean): Promise<PageBytes> {
+    const { contract, origins } = reading;
+    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(request.headers) };
+    const key = requestKeyOf(wanted) + contract.sha256;
     const known = this.started.get(key);
     if (known) return known;
     const delay = Math.max(...[this.start.contract, contract].map(({ config }) => config.request.delay ?? 0));
     this.underWay++;
-    const page = this.start.get(request, delay, this.stop.signal).finally(() => this.underWay--);
+    const page = this.start
+      .get(wanted, delay, this.stop.signal)
+      .finally(() => this.underWay--)
+      .then((outcome) => this.redacted(outcome, request.url, reading, isEntrusted));
     this.started.set(key, page);
     page.then(
       () => this.started.delete(key),
@@ -91,10 +121,33 @@ export class Session {
     );
     return page;
   }
+
+  /** Throws the outcome's failure. Another site has a secret only if it cannot be chance, or if it was in the link. */
+  private redacted(
+    outcome: Outcome,
+    requested: string,
+    { contract, pageNumber }: Reading,
+    isEntrusted: boolean,
+  ): PageBytes {
+    const { redactor } = this.start;
+    const hasSecrets = isEntrusted || new URL(requested).origin === this.firstOrigin;
+    const isKnown = ({ isCertain, value }: Secret): boolean =>
+      hasSecrets || isCertain || requested.includes(`=${value}`);
+    const restored = secretsInAddress(requested).filter(({ value }) => redactor.hasHidden(value));
+    const secrets = [...this.secrets.filter(isKnown), ...restored, ...outcome.issued];
+    if ('failure' in outcome) throw redactor.failure(outcome.failure, secrets, contract);
+    if (this.firstOrigin === undefined) {
+      this.firstOrigin = new URL(outcome.url).origin;
+      this.secrets.push(...outcome.issued);
+    }
+    const given = { url: addressOf(outcome.url), contentType: outcome.contentType, pageNumber };
+    const page = redactor.page(outcome.bytes, given, secrets, contract);
+    return { ...page, requestedUrl: redactor.text(addressOf(requested), secrets) };
+  }
 }
 
 export class Client {
-  private readonly store = new PageStore();
+  private readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
   /** By host: when the last request started, and until when it has asked to be left alone. */
   private readonly hosts = new Map<string, { last: number; pausedUntil: number }>();
   private readonly cookies = new Map<string, Cookies>();
@@ -103,31 +156,38 @@ export class Client {
   /** Throws a `UserError` for wrong options. */
   constructor(
     private readonly options: DownloadOptions,
-    private readonly secrets: Secrets,
+    private readonly fetch: Fetcher = fetchOverHttp,
   ) {
     checkLimits(options);
     this.headers = checkedHeaders(options.headers ?? {});
   }
 
   /** Throws a `UserError` if a variable has no value, before anything is requested. */
-  open(page: string, contract: Contract): Session {
-    const { secrets } = this;
-    const { url, input, request } = contract.config;
-    const address = page === url ? secrets.fill(url, 'url', encodeURIComponent) : page;
-    const headers = { ...basicAuthorization(httpUrl(address)), ...this.headersOf(contract) };
-    const followedHeaders = new Map(allFollowed(contract).map((file) => [file.path, this.headersOf(file.contract)]));
-    const form = request.form && this.encoded(request.form);
+  open(page: string, contract: Contract, now?: string): Session {
+    const variables = new Variables(this.options.env);
+    const isOwnUrl = page === contract.config.url;
+    // The shell may have put a variable's value into an argument.
+    variables.noteIn([isOwnUrl ? '' : page, ...Object.values(this.headers)].join(' '));
+    const request = firstRequest(
+      isOwnUrl ? variables.fill(page, 'url', encodeURIComponent) : page,
+      contract,
+      variables,
+    );
+    const followedHeaders = new Map(
+      allFollowed(contract).map((file) => [file.path, headersOf(file.contract, variables)]),
+    );
     // A server may keep a search in its session, so contracts that start differently share no cookies.
-    const visitor = JSON.stringify([address, headers, form]);
-    const cookies = this.cookies.get(visitor) ?? new Cookies();
-    this.cookies.set(visitor, cookies);
+    const visitor = JSON.stringify(request);
+    if (!this.cookies.has(visitor)) this.cookies.set(visitor, new Cookies());
+    const cookies = this.cookies.get(visitor)!;
     return new Session({
       contract,
-      request: { address, input, headers, form, cookies },
+      request,
       userHeaders: this.headers,
       followedHeaders,
-      secrets,
-      get: (wanted, delay, signal) => this.get(wanted, visitor, this.options.delay ?? delay, signal),
+      variables,
+      redactor: new Redactor(contract, page, now),
+      get: (wanted, delay, signal) => this.get(wanted, { visitor, cookies }, this.options.delay ?? delay, signal),
     });
   }
 
@@ -135,41 +195,40 @@ export class Client {
     this.store.clear();
   }
 
-  private async get(wanted: PageRequest, visitor: string, delay: number, signal: AbortSignal): Promise<PageBytes> {
-    const { secrets, store } = this;
+  private async get(
+    wanted: PageRequest,
+    { visitor, cookies }: { visitor: string; cookies: Cookies },
+    delay: number,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    const { store } = this;
     // A page that came without cookies is the same for every contract.
     const [shared, own] = [requestKeyOf(wanted), requestKeyOf(wanted) + visitor];
-    if (wanted.cookies.isEmpty) store.alias(own, shared);
+    if (cookies.isEmpty) store.alias(own, shared);
     const known = store.get(own);
     if (known) return known;
+    const start = wanted.request.url;
+    const issued = secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? '');
+    const withCookies = cookies.around(this.fetch, (name, value) => issued.push(...cookieSecrets(name, value, start)));
+    const fetch: Fetcher = (request, limits) => {
+      if (request.url !== start) issued.push(...secretsInAddress(request.url));
+      return withCookies(request, limits);
+    };
     try {
-      const { bytes, given, warnings } = await download(
-        wanted,
-        this.options,
-        this.paceOf(wanted, delay, signal),
-        signal,
-      );
-      const { origin } = new URL(given.url!);
-      const contentType = given.contentType && secrets.hideIn(given.contentType);
       const page = {
-        bytes: secrets.hide(bytes, origin),
-        given: { url: secrets.hideIn(given.url!, origin), contentType },
-        warnings,
+        ...(await download(fetch, wanted, this.options, this.paceOf(start, delay, signal), signal)),
+        issued,
       };
       store.set(own, page);
-      if (wanted.cookies.isEmpty) store.alias(shared, own);
+      if (cookies.isEmpty) store.alias(shared, own);
       return page;
     } catch (error) {
-      if (!(error instanceof DownloadFailure)) throw error;
-      const { finding, details } = error;
-      throw new DownloadFailure(finding.code, secrets.hideIn(finding.message), {
-        ...details,
-        body: details.body && secrets.hide(details.body),
-      });
+      if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued };
+      throw error;
     }
   }
 
-  private paceOf({ address }: PageRequest, delay: number, signal: AbortSignal): Pace {
+  private paceOf(address: string, delay: number, signal: AbortSignal): Pace {
     const { hostname } = new URL(address);
     const host = this.hosts.get(hostname) ?? { last: -Infinity, pausedUntil: 0 };
     this.hosts.set(hostname, host);
@@ -183,25 +242,38 @@ export class Client {
       pause: (seconds) => void (host.pausedUntil = Math.max(host.pausedUntil, performance.now() + seconds * 1000)),
     };
   }
-
-  private headersOf({ config }: Contract): Headers {
-    const filled = Object.entries(config.request.headers).map(([name, value]) => [
-      name,
-      this.secrets.fill(value, `request.headers.${name}`),
-    ]);
-    return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
-  }
-
-  private encoded(form: Record<string, string | string[]>): string {
-    const pairs = Object.entries(form).flatMap(([name, values]) =>
-      [values].flat().map((value) => [name, this.secrets.fill(value, `request.form.${name}`)]),
-    );
-    return new URLSearchParams(pairs).toString();
-  }
 }
 
-function requestKeyOf({ address, headers, form, input }: PageRequest): string {
-  return JSON.stringify([new URL(address).href.split('#', 1)[0], headers, form, input.format, input.maxBytes]);
+function firstRequest(url: string, contract: Contract, variables: Variables): Request {
+  const authorization = basicCredentials(httpUrl(url));
+  const headers = { ...(authorization && { authorization }), ...headersOf(contract, variables) };
+  const { form } = contract.config.request;
+  if (!form) return { method: 'GET', url, headers };
+  const pairs = Object.entries(form).flatMap(([name, values]) =>
+    [values].flat().map((value) => [name, variables.fill(value, `request.form.${name}`)]),
+  );
+  const body = new URLSearchParams(pairs).toString();
+  return { method: 'POST', url, headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers }, body };
+}
+
+function headersOf({ config }: Contract, variables: Variables): Headers {
+  const filled = Object.entries(config.request.headers).map(([name, value]) => [
+    name,
+    variables.fill(value, `request.headers.${name}`),
+  ]);
+  return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
+}
+
+function withoutFragment(url: string): string {
+  return new URL(url).href.split('#', 1)[0]!;
+}
+
+function addressOf(url: string): string {
+  return withoutSecrets(withoutFragment(url));
+}
+
+function requestKeyOf({ request, input }: PageRequest): string {
+  return JSON.stringify([withoutFragment(request.url), request.headers, request.body, input.format, input.maxBytes]);
 }
 
 function checkLimits({
@@ -234,58 +306,4 @@ function checkedHeaders(headers: Record<string, string>, owner = ''): Record<str
     return [name.toLowerCase(), value];
   });
   return Object.fromEntries(entries);
-}
-
-type StoredPage = Omit<PageBytes, 'bytes'> & { bytes: Uint8Array | { start: number; length: number } };
-
-/** What a run has downloaded. Past the first few pages it is in a file without a name, which even a kill leaves no trace of. */
-class PageStore {
-  private readonly pages = new Map<string, StoredPage>();
-  private inMemory = 0;
-  private file?: number;
-
-  get(key: string): PageBytes | undefined {
-    const page = this.pages.get(key);
-    if (!page || !('start' in page.bytes)) return page as PageBytes | undefined;
-    const bytes = Buffer.allocUnsafe(page.bytes.length);
-    readSync(this.file!, bytes, 0, bytes.length, page.bytes.start);
-    return { ...page, bytes };
-  }
-
-  set(key: string, page: PageBytes): void {
-    const { length } = page.bytes;
-    const fits = this.pages.size === 0 || this.inMemory + length <= MAX_BYTES_IN_MEMORY;
-    if (fits) this.inMemory += length;
-    this.pages.set(key, fits ? page : { ...page, bytes: { start: this.append(page.bytes), length } });
-  }
-
-  /** Gives the page under `known`, if there is one, a second key. */
-  alias(key: string, known: string): void {
-    if (this.pages.has(known)) this.pages.set(key, this.pages.get(known)!);
-  }
-
-  clear(): void {
-    if (this.file !== undefined) closeSync(this.file);
-    this.file = undefined;
-    this.inMemory = 0;
-    this.pages.clear();
-  }
-
-  /** Gives where the bytes start. */
-  private append(bytes: Uint8Array): number {
-    try {
-      if (this.file === undefined) {
-        const path = join(tmpdir(), `html-contract-${randomUUID()}`);
-        this.file = openSync(path, 'ax+', 0o600);
-        unlinkSync(path);
-      }
-      const start = fstatSync(this.file).size;
-      writeFileSync(this.file, bytes);
-      return start;
-    } catch (error) {
-      throw new UserError(
-        `Cannot keep the run's pages in ${tmpdir()}: ${reasonOf(error)}. Name another folder in ${IS_WINDOWS ? 'TEMP' : 'TMPDIR'}.`,
-      );
-    }
-  }
 }

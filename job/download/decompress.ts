@@ -2,7 +2,6 @@
 import { constants } from 'node:buffer';
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type Zlib } from 'node:zlib';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
-import { quote } from '../../core/wording';
 import { DownloadFailure } from '../page-bytes';
 
 interface Limit {
@@ -17,7 +16,9 @@ const DECOMPRESSORS = new Map<string, (body: Buffer, limit: Limit) => Buffer>([
 ]);
 /** The other registered codings. Newer versions of Node know zstd, but all must give one answer. */
 const UNSUPPORTED = /^(?:zstd|(?:x-)?compress|dc[bz]|aes128gcm|exi|pack200-gzip)$/;
-const GZIP_FLAGS = { checksum: 2, extra: 4, name: 8, comment: 16 };
+/** Without a file's name or other optional parts, as servers write it. */
+const PLAIN_GZIP_HEADER = '1f8b0800';
+const GZIP_HEADER_BYTES = 10;
 const GZIP_TRAILER_BYTES = 8;
 
 export function decompress(body: Buffer, contentEncoding: string, input: InputConfig): Buffer {
@@ -26,7 +27,7 @@ export function decompress(body: Buffer, contentEncoding: string, input: InputCo
   let bytes = body;
   try {
     for (const coding of codings.toReversed()) {
-      if (UNSUPPORTED.test(coding)) throw unsupported(coding);
+      if (UNSUPPORTED.test(coding)) throw new DownloadFailure('invalid-response', { coding });
       if (bytes.length > 0) bytes = DECOMPRESSORS.get(coding)?.(bytes, limit) ?? bytes;
     }
   } catch (error) {
@@ -35,13 +36,8 @@ export function decompress(body: Buffer, contentEncoding: string, input: InputCo
   }
   // Servers write "none", a charset and much else here. Only the bytes tell those from an unknown compression.
   const unknown = codings.find((coding) => coding !== 'identity' && !DECOMPRESSORS.has(coding));
-  if (unknown && !isText(bytes)) throw unsupported(unknown);
+  if (unknown && !isText(bytes)) throw new DownloadFailure('invalid-response', { coding: unknown });
   return bytes;
-}
-
-function unsupported(coding: string): DownloadFailure {
-  const message = `Expected gzip or br, but the body is in ${quote(coding)}. Send the header "Accept-Encoding: identity", or decompress the page and pipe it in.`;
-  return new DownloadFailure('invalid-response', message);
 }
 
 function isTooLarge(error: unknown): boolean {
@@ -66,31 +62,12 @@ function gunzip(body: Buffer, limit: Limit): Buffer {
   try {
     return gunzipSync(body, limit);
   } catch (error) {
-    // Node takes whatever follows the stream for a broken part of it.
-    const length = isTooLarge(error) ? 0 : gzipLength(body, limit);
-    if (length === 0) throw error;
-    return gunzipSync(body.subarray(0, length), limit);
-  }
-}
-
-/** Where the last of the stream's members ends (RFC 1952). Throws if one is cut short. */
-function gzipLength(body: Buffer, limit: Limit): number {
-  let end = 0;
-  while (body[end] === 0x1f && (body[end + 1] ?? 0x8b) === 0x8b) {
-    const start = gzipDataStart(body, end);
+    // Node takes what follows the stream, such as a cache's comment, for a second stream that is broken.
+    if (isTooLarge(error) || body.toString('hex', 0, 4) !== PLAIN_GZIP_HEADER) throw error;
     const options = { ...limit, info: true };
-    const { engine } = inflateRawSync(body.subarray(start), options) as unknown as { engine: Zlib };
-    end = start + engine.bytesWritten + GZIP_TRAILER_BYTES;
+    const { engine } = inflateRawSync(body.subarray(GZIP_HEADER_BYTES), options) as unknown as { engine: Zlib };
+    const end = GZIP_HEADER_BYTES + engine.bytesWritten + GZIP_TRAILER_BYTES;
+    if (body[end] === body[0]) throw error;
+    return gunzipSync(body.subarray(0, end), limit);
   }
-  return end;
-}
-
-function gzipDataStart(body: Buffer, memberStart: number): number {
-  const flags = body[memberStart + 3] ?? 0;
-  let at = memberStart + 10;
-  if (flags & GZIP_FLAGS.extra) at += 2 + (body[at] ?? 0) + 256 * (body[at + 1] ?? 0);
-  for (const flag of [GZIP_FLAGS.name, GZIP_FLAGS.comment]) {
-    if (flags & flag) at = body.indexOf(0, at) + 1 || body.length;
-  }
-  return flags & GZIP_FLAGS.checksum ? at + 2 : at;
 }

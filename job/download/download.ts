@@ -1,43 +1,33 @@
-// Downloading one page: the attempts, their redirects and cookies, and what the last response means.
-import { type IncomingMessage, STATUS_CODES } from 'node:http';
-import { unescape } from 'node:querystring';
-import type * as ToughCookie from 'tough-cookie';
-import { checkSize, type InputConfig } from '../../core/parse/input/accept';
-import { Refusal } from '../../core/errors';
-import type { Finding } from '../../core/result';
-import { withoutSecrets } from '../../core/url';
-import { plural } from '../../core/wording';
+// Downloading one page with a fetcher: the attempts, their redirects, and what the last response means.
+import { STATUS_CODES } from 'node:http';
+import type { InputConfig } from '../../core/parse/input/accept';
 import { version } from '../../package.json';
-import { readStream } from '../../project/files';
-import { DownloadFailure, type PageBytes } from '../page-bytes';
-import { decompress } from './decompress';
-import { exchange, failureOf, type Headers, statedLength } from './exchange';
+import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
+import { type Fetcher, type Headers, locationOf, type Request, type Response } from './request';
 
 const MAX_REDIRECTS = 20;
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Successes that bring no page, or only part of one. */
 const INCOMPLETE = new Set([204, 205, 206]);
 const ACCEPTED = { html: 'text/html,application/xhtml+xml,*/*;q=0.8', json: 'application/json,*/*;q=0.8' };
-const DEFAULT_HEADERS = {
-  'user-agent': `html-contract/${version}`,
-  'accept-encoding': 'gzip, br',
-};
-/** How long a server that leaves the connection open gets to send more than it announced. */
-const LINGER_MS = 1000;
 /** A longer wait is the scheduler's business. */
 const MAX_WAIT_SECONDS = 60;
 
 export interface PageRequest {
-  address: string;
+  request: Request;
   input: InputConfig;
-  /** In lower case. */
-  headers: Headers;
-  /** Encoded. */
-  form?: string;
-  cookies: Cookies;
+  /** Those of the request's headers that may go on to another origin. */
+  publicHeaders: Headers;
   /** Where a redirect may lead. By default, anywhere. */
   origins?: ReadonlySet<string>;
+}
+
+/** A page as the server sent it, with any secrets. */
+export interface Download {
+  bytes: Uint8Array;
+  /** After the redirects. */
+  url: string;
+  contentType?: string;
 }
 
 /** When a host may be asked next. */
@@ -48,193 +38,107 @@ export interface Pace {
   pause(seconds: number): void;
 }
 
-/**
- * Downloads a page, and gives its bytes with its content type and final URL.
- * Throws a `Refusal` if that fails, and the abort's error if `signal` fires.
- */
+/** Throws a `Refusal` if the page cannot be had, and the abort's error if `signal` fires. */
 export async function download(
+  fetch: Fetcher,
   wanted: PageRequest,
   { timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions,
   pace: Pace,
   signal: AbortSignal,
-): Promise<PageBytes> {
-  for (let attempt = 0; ; attempt++) {
+): Promise<Download> {
+  let start = wanted.request;
+  const followRedirects = async (deadline: AbortSignal): Promise<Download> => {
+    let request = start;
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const { input } = wanted;
+      const headers = { 'user-agent': `html-contract/${version}`, accept: ACCEPTED[input.format], ...request.headers };
+      const response = await fetch({ ...request, headers }, { input, signal: deadline });
+      const location = locationOf(response);
+      if (location === undefined) return pageOf(request, response);
+      request = redirected(request, response.status, location, wanted);
+      // The server has taken the POST, so a retry starts after it.
+      if (start.method === 'POST' && request.method === 'GET') start = request;
+    }
+    throw new DownloadFailure('too-many-redirects', { limit: MAX_REDIRECTS });
+  };
+  for (let attempts = 1; ; attempts++) {
     await pace.turn();
-    const timer = new AbortController();
-    // `AbortSignal.any` would keep each attempt alive for as long as the run's signal is.
-    const stop = (): void => timer.abort();
-    signal.addEventListener('abort', stop);
     try {
-      const deadline = performance.now() + timeout * 1000;
-      const page = await withDeadline(attemptDownload(wanted, timer.signal, deadline), timeout, timer);
-      // To a body without a stated length, being stopped looks like its end.
-      timer.signal.throwIfAborted();
-      return page;
+      return await withDeadline(followRedirects, timeout, signal);
     } catch (error) {
-      signal.throwIfAborted();
-      if (error instanceof Refusal && !(error instanceof DownloadFailure)) throw error;
-      const failure = error instanceof DownloadFailure ? error : failureOf(error);
-      const { retryable, retryAfterSeconds } = failure.details;
-      if (!retryable) throw failure;
-      const wait = retryAfterSeconds ?? Math.min(2 ** attempt, MAX_WAIT_SECONDS);
-      if (attempt === retries || wait > MAX_WAIT_SECONDS) throw givenUp(failure, attempt + 1);
-      onRetry?.(failure.message, wait);
+      if (!(error instanceof DownloadFailure && error.details.retryable)) throw error;
+      const failure = error as DownloadFailure;
+      const wait = failure.data.waitSeconds ?? Math.min(2 ** (attempts - 1), MAX_WAIT_SECONDS);
+      if (attempts > retries || wait > MAX_WAIT_SECONDS) throw failure.with({ attempts });
+      onRetry?.(failure.with({ waitSeconds: undefined }).message, wait);
       pace.pause(wait);
-    } finally {
-      signal.removeEventListener('abort', stop);
     }
   }
 }
 
-/** Settles whatever becomes of `attempt`. The timer of `AbortSignal.timeout` would let the process end first. */
-function withDeadline<T>(attempt: Promise<T>, seconds: number, controller: AbortController): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => {
-      reject(new DownloadFailure('timeout', `The download did not finish within ${seconds} s.`, { retryable: true }));
-      controller.abort();
-    }, seconds * 1000);
-    attempt.finally(() => clearTimeout(timer)).then(resolve, reject);
-  });
-}
-
-function givenUp({ finding, details }: DownloadFailure, attempts: number): DownloadFailure {
-  const tried = attempts > 1 ? ` It was tried ${attempts} times.` : '';
-  const wait = details.retryAfterSeconds ? ` The server asks to wait ${Math.ceil(details.retryAfterSeconds)} s.` : '';
-  return new DownloadFailure(finding.code, finding.message + tried + wait, details);
-}
-
-/** With its redirects. `deadline` is when `signal` will fire, by `performance.now()`. */
-async function attemptDownload(
-  { address, input, headers: given, form: givenForm, cookies, origins }: PageRequest,
-  signal: AbortSignal,
-  deadline: number,
-): Promise<PageBytes> {
-  let url = httpUrl(address);
-  let headers = { ...basicAuthorization(url), ...given };
-  let form = givenForm;
-  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const cookie = cookies.headerFor(url, headers.cookie);
-    const sent = { ...DEFAULT_HEADERS, accept: ACCEPTED[input.format], ...headers, ...(cookie && { cookie }) };
-    const opened = await exchange(url, sent, form, signal);
-    try {
-      const { response } = opened;
-      const { location } = response.headers;
-      cookies.keep(url, response.headers['set-cookie']);
-      if (!REDIRECTS.has(response.statusCode!) || location === undefined) {
-        const page = await readPage(response, url, input);
-        // The page is here, so the wait must not run into the timeout.
-        const isOverlong = await opened.isOverlong(Math.min(LINGER_MS, (deadline - performance.now()) / 2));
-        return { ...page, warnings: isOverlong ? [overlong(response)] : [] };
-      }
-      // Node reads a header's bytes as Latin-1, while servers write UTF-8.
-      const next = httpUrl(Buffer.from(location, 'latin1').toString(), url);
-      if (response.statusCode! < 307) form = undefined;
-      if (!keepsHeaders(url, next)) {
-        if (form !== undefined)
-          throw otherOrigin(next, 'The form is not sent there. Use that address as the first one.');
-        if (origins && !origins.has(next.origin)) throw otherOrigin(next, 'To allow that, add it to "origins".');
-        headers = {};
-      }
-      url = next;
-    } finally {
-      opened.close();
-    }
+/** The timer of `AbortSignal.timeout` would let the process end first, and `AbortSignal.any` keeps each attempt alive. */
+async function withDeadline<T>(
+  task: (signal: AbortSignal) => Promise<T>,
+  seconds: number,
+  run: AbortSignal,
+): Promise<T> {
+  run.throwIfAborted();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  const timer = setTimeout(() => controller.abort(new DownloadFailure('timeout', { seconds })), seconds * 1000);
+  const stop = (): void => controller.abort(run.reason);
+  run.addEventListener('abort', stop);
+  try {
+    return await Promise.race([stopped, task(signal)]);
+  } finally {
+    clearTimeout(timer);
+    run.removeEventListener('abort', stop);
   }
-  const message = `The server redirected more than ${MAX_REDIRECTS} times. The page may need a login.`;
-  throw new DownloadFailure('too-many-redirects', message);
 }
 
-function otherOrigin({ origin }: URL, advice: string): DownloadFailure {
-  return new DownloadFailure('other-origin', `The server redirected to another origin, ${origin}. ${advice}`);
+function redirected(
+  request: Request,
+  status: number,
+  location: string,
+  { origins, publicHeaders }: PageRequest,
+): Request {
+  const { href: url, origin } = httpUrl(location, request.url);
+  const keepsBody = request.body !== undefined && status >= 307;
+  if (keepsHeaders(request.url, url)) {
+    const { 'content-type': _, ...withoutType } = request.headers;
+    return request.body === undefined || keepsBody ? { ...request, url } : { method: 'GET', url, headers: withoutType };
+  }
+  if (keepsBody) throw new DownloadFailure('other-origin', { via: 'form', origin });
+  if (origins && !origins.has(origin)) throw new DownloadFailure('other-origin', { via: 'redirect', origin });
+  return { method: 'GET', url, headers: publicHeaders };
 }
 
-export function keepsHeaders(from: URL, to: URL): boolean {
+export function keepsHeaders(fromAddress: string, toAddress: string): boolean {
+  const [from, to] = [new URL(fromAddress), new URL(toAddress)];
   const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;
   return isUpgrade || from.origin === to.origin;
 }
 
-export function httpUrl(address: string, redirectedFrom?: URL): URL {
+export function httpUrl(address: string, redirectedFrom?: string): URL {
   const url = URL.canParse(address, redirectedFrom) ? new URL(address, redirectedFrom) : undefined;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
-  const message = redirectedFrom
-    ? 'The server redirected to something that is not an http or https URL.'
-    : 'Expected an http or https URL. In a user name or password, write / as %2F, ? as %3F and # as %23.';
-  throw new DownloadFailure('invalid-url', message);
+  throw new DownloadFailure('invalid-url', { isRedirect: redirectedFrom !== undefined });
 }
 
-export function basicAuthorization({ username, password }: URL): Headers {
-  if (!username && !password) return {};
-  return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
+function pageOf({ url }: Request, { status, headers, body }: Response): Download {
+  if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status))
+    return { bytes: body, url, contentType: headers['content-type']?.join(', ') };
+  const data = { httpStatus: status, statusText: STATUS_CODES[status] };
+  const failure = new DownloadFailure('http-status', data, body);
+  throw failure.details.retryable ? failure.with({ waitSeconds: secondsUntil(headers['retry-after']?.[0]) }) : failure;
 }
 
-async function readPage(response: IncomingMessage, url: URL, input: InputConfig): Promise<Omit<PageBytes, 'warnings'>> {
-  const { statusCode: status = 0, headers, headersDistinct } = response;
-  if (status < 200 || status > 299 || INCOMPLETE.has(status)) {
-    const message = `Expected the page, but the server answered HTTP ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;
-    throw new DownloadFailure('http-status', message, {
-      retryable: status === 408 || status === 429 || (status >= 500 && status <= 599),
-      isGone: status === 404 || status === 410,
-      retryAfterSeconds: secondsUntil(headers['retry-after']),
-      // The status is the news, whatever becomes of its body.
-      body: status < 200 ? undefined : await bodyOf(response, input).catch(() => undefined),
-    });
-  }
-  const bytes = await bodyOf(response, input);
-  url.hash = '';
-  return {
-    bytes,
-    given: { url: withoutSecrets(url.href), contentType: headersDistinct['content-type']?.join(', ') },
-  };
-}
-
-async function bodyOf(response: IncomingMessage, input: InputConfig): Promise<Uint8Array> {
-  checkSize(statedLength(response) ?? 0, input);
-  const body = await readStream(response, input.maxBytes);
-  checkSize(body.length, input);
-  return decompress(body, response.headers['content-encoding'] ?? '', input);
-}
-
-function overlong(response: IncomingMessage): Finding {
-  const stated = plural(statedLength(response) ?? 0, 'byte');
-  const message = `Expected ${stated}, as Content-Length says, but the server sent more. The rest is left out, as in a browser, so the page may be cut short. To read it all, pipe it in from "curl --ignore-content-length".`;
-  return { code: 'extra-bytes', severity: 'warning', message };
-}
-
-/** Retry-After is a number of seconds, or a date in one of HTTP's three forms. */
+/** Retry-After is a number of seconds, or a date. */
 function secondsUntil(retryAfter = ''): number | undefined {
   if (/^\d+$/.test(retryAfter)) return Number(retryAfter);
-  // `Date` would read asctime, which names no zone, in the machine's, and half of the two-digit years as 19xx.
-  const dated = retryAfter.replace(/(?<=:\d\d \d{4})$/, ' GMT').replace(/(?<=-[a-z]{3}-)\d\d(?= )/i, fullYear);
+  // `Date` would read asctime, which names no zone, in the machine's.
+  const dated = retryAfter.replace(/(?<=:\d\d \d{4})$/, ' GMT');
   const date = /(?:GMT|UTC|[+-]\d{4})$/.test(dated) ? Date.parse(dated) : Number.NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, (date - Date.now()) / 1000);
-}
-
-/** The latest year with these last digits that is at most 50 years away, as RFC 9110 has it. */
-function fullYear(digits: string): string {
-  const latest = new Date().getUTCFullYear() + 50;
-  return String(latest - ((latest - Number(digits)) % 100));
-}
-
-/** The cookies of one run. The library, with its list of public suffixes, is loaded once a server sets one. */
-export class Cookies {
-  private jar?: ToughCookie.CookieJar;
-
-  get isEmpty(): boolean {
-    return this.jar === undefined;
-  }
-
-  keep(url: URL, setCookies: readonly string[] = []): void {
-    for (const cookie of setCookies) {
-      this.jar ??= new (require('tough-cookie') as typeof ToughCookie).CookieJar(undefined, { looseMode: true });
-      this.jar.setCookieSync(cookie, url.href, { ignoreError: true });
-    }
-  }
-
-  /** The Cookie header. Of the user's own, one that the server has set anew gives way. */
-  headerFor(url: URL, given: string | undefined): string | undefined {
-    const kept = this.jar?.getCookiesSync(url.href) ?? [];
-    if (kept.length === 0) return given;
-    const own = (given?.split(/;\s*/) ?? []).filter((pair) => !kept.some(({ key }) => pair.startsWith(`${key}=`)));
-    return [...own, ...kept.map((cookie) => cookie.cookieString())].join('; ');
-  }
 }

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { readdirSync } from 'node:fs';
 import { createServer as createSecureServer } from 'node:https';
 import { createServer } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkUrl, parseContract } from '../../library/library';
 import { htmlContract, run } from '../support/command';
 import { listen, serve, site } from '../support/site';
@@ -38,7 +37,8 @@ test.each([
   ['UTF-8', GOOD],
   ['gzip, utf-8', gzipSync(GOOD)],
   ['gzip', bytes(gzipSync(GOOD), '\n')],
-  ['gzip', bytes(namedGzip(GOOD.slice(0, 30)), gzipSync(GOOD.slice(30)), '<!-- cached -->')],
+  ['gzip', bytes(namedGzip(GOOD.slice(0, 30)), gzipSync(GOOD.slice(30)))],
+  ['gzip', bytes(gzipSync(GOOD), '<!-- cached -->')],
   ['br', bytes(brotliCompressSync(GOOD), '<!-- cached -->')],
 ])('reads a body in %s (%#)', async (coding, body) => {
   const { url } = await site(serve(body, 200, { 'content-encoding': coding }));
@@ -114,7 +114,7 @@ test('a retry waits as the server asks, and can succeed', async () => {
   });
 });
 
-test.each(['3600', 'Fri, 01 Jan 2100 00:00:00 GMT', 'Fri Jan  1 00:00:00 2100', 'Wednesday, 01-Jan-70 00:00:00 GMT'])(
+test.each(['3600', 'Fri, 01 Jan 2100 00:00:00 GMT', 'Fri Jan  1 00:00:00 2100', 'Friday, 01-Jan-49 00:00:00 GMT'])(
   'Retry-After: %s is left to the scheduler',
   async (wait) => {
     const { url, requests } = await site(serve('', 503, { 'retry-after': wait }));
@@ -257,29 +257,9 @@ test.each([
   ['more markup', `${OK}${WHOLE}<p>Third`],
   ['a line break', `${OK}connection: close\r\n${WHOLE}\n`],
   ['a second response', `${OK}${WHOLE}${OK}${WHOLE}`],
-])('%s after the stated length is a warning', async (_, answer) => {
+])('%s after the stated length is left out, as curl does', async (_, answer) => {
   const { code, result } = await project().checkJson(await rawSite((socket) => socket.end(answer)));
-  expect([code, result.text, result.findings]).toMatchObject([0, TEXT, [{ code: 'extra-bytes', severity: 'warning' }]]);
-});
-
-test('so are bytes that are sent only once the page has been read', async () => {
-  let server;
-  const url = await rawSite((socket) => (server = socket).write(`${OK}connection: close\r\n${WHOLE}`));
-  const sendMore = ({ response }) => response.once('end', () => setImmediate(() => server.end('<p>Third')));
-  subscribe('http.client.response.finish', sendMore);
-  onTestFinished(() => void unsubscribe('http.client.response.finish', sendMore));
-  const result = await checkUrl(url, parseContract(CONTRACT));
-  expect([result.text, ...codesOf(result)]).toEqual([TEXT, 'extra-bytes']);
-});
-
-test('under strict, they fail the page', async () => {
-  const url = await rawSite((socket) => socket.end(`${OK}${WHOLE}<p>Third`));
-  const { code, result } = await project({ 'news.extract.yaml': `${CONTRACT}strict: true` }).checkJson(url);
-  expect([code, result.text, result.findings]).toMatchObject([
-    1,
-    undefined,
-    [{ code: 'extra-bytes', severity: 'error' }],
-  ]);
+  expect([code, result.text, result.findings]).toEqual([0, TEXT, []]);
 });
 
 test.each(['Asia/Tokyo', 'America/Los_Angeles'])('an asctime Retry-After is in GMT on a machine in %s', async (TZ) => {

@@ -1,0 +1,107 @@
+// The HTTP fetcher. Node's fetch is not used, as it gives a body that was cut short as a whole one: when it is compressed,
+// when its chunks end early under "Connection: close", and on a reset.
+import { type IncomingMessage, request as requestHttp } from 'node:http';
+import { request as requestHttps } from 'node:https';
+import { setImmediate } from 'node:timers/promises';
+import { Refusal } from '../../core/errors';
+import { checkSize, type InputConfig } from '../../core/parse/input/accept';
+import { readStream } from '../../project/files';
+import { DownloadFailure } from '../page-bytes';
+import { agentFor, type ConnectOptions } from './connections';
+import { decompress } from './decompress';
+import { proxyFor } from './proxy';
+import { type FetchLimits, locationOf, type Request, type Response } from './request';
+
+/** More than browsers and curl take. */
+const MAX_HEADER_BYTES = 512 * 1024;
+const TLS_ERROR = /CERT|TLS|SSL|^EPROTO$|^UNABLE_TO_|^INVALID_(CA|PURPOSE)$/;
+const CUT_SHORT = new Set(['ECONNRESET', 'Z_BUF_ERROR']);
+
+export async function fetchOverHttp(request: Request, { input, signal }: FetchLimits): Promise<Response> {
+  const proxy = proxyFor(new URL(request.url));
+  let incoming: IncomingMessage | undefined;
+  try {
+    // A POST cannot be repeated when a kept connection turns out to be dead, so it gets a new one.
+    incoming = await send(request, proxy, request.method === 'GET', signal);
+    const head = { status: incoming.statusCode!, headers: incoming.headersDistinct };
+    if (head.status < 200 || locationOf(head) !== undefined) {
+      // Reading what has already arrived frees the connection. More is not waited for.
+      incoming.resume();
+      await setImmediate();
+      return head;
+    }
+    const body = bodyOf(incoming, input);
+    // An error status is the news, whatever becomes of its body.
+    return { ...head, body: await (head.status < 300 ? body : body.catch(() => undefined)) };
+  } catch (error) {
+    throw error instanceof Refusal ? error : failureOf(error, proxy !== undefined);
+  } finally {
+    if (!incoming?.complete) incoming?.destroy();
+  }
+}
+
+function send(
+  request: Request,
+  proxy: URL | undefined,
+  reuses: boolean,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const url = Object.assign(new URL(request.url), { username: '', password: '' });
+  const connecting: ConnectOptions = { connectSignal: signal };
+  return new Promise((resolve, reject) => {
+    const outgoing = (url.protocol === 'https:' ? requestHttps : requestHttp)(url, {
+      ...connecting,
+      method: request.method,
+      headers: { 'accept-encoding': 'gzip, br', ...request.headers },
+      agent: agentFor(url, proxy, reuses),
+      signal,
+      maxHeaderSize: MAX_HEADER_BYTES,
+      // Takes bare line feeds and the like, as browsers and curl do.
+      insecureHTTPParser: true,
+    });
+    // By default, headers past a count are dropped unseen.
+    outgoing.maxHeadersCount = 0;
+    let incoming: IncomingMessage | undefined;
+    outgoing.on('response', (response) => resolve((incoming = response)));
+    outgoing.on('upgrade', (response, socket) => {
+      socket.destroy();
+      resolve(response);
+    });
+    outgoing.on('error', (error) => {
+      // A body without a stated length would take a reset for its end.
+      if (incoming) return void (incoming.complete || incoming.destroy(error));
+      // The server may have closed a kept connection just as it was used again.
+      if (outgoing.reusedSocket && !signal.aborted) return resolve(send(request, proxy, false, signal));
+      reject(error);
+    });
+    outgoing.on('close', () => reject(new DownloadFailure('network-error', { cause: 'ECONNRESET' })));
+    // The agent would pass the proxy's answer off as the site's.
+    outgoing.on('proxyConnect', ({ statusCode = 200 }: { statusCode?: number }) => {
+      if (statusCode !== 200) reject(new DownloadFailure('proxy-failed', { httpStatus: statusCode }));
+    });
+    outgoing.end(request.body);
+  });
+}
+
+async function bodyOf(incoming: IncomingMessage, input: InputConfig): Promise<Uint8Array> {
+  const { headers } = incoming;
+  if (!headers['transfer-encoding']) checkSize(Number(headers['content-length'] ?? 0), input);
+  const body = await readStream(incoming, input.maxBytes);
+  checkSize(body.length, input);
+  return decompress(body, headers['content-encoding'] ?? '', input);
+}
+
+/** Explains one of Node's errors by its code. Node's own messages name hosts and addresses. */
+function failureOf(error: unknown, isProxied: boolean): Refusal {
+  const { code: cause = 'no code', syscall, message } = error as NodeJS.ErrnoException;
+  if (TLS_ERROR.test(cause)) {
+    // For a failed handshake, OpenSSL's reason is only in the message.
+    const reason = /SSL routines:[^:]*:([\w ]+)/.exec(message)?.[1]?.toUpperCase().replaceAll(' ', '_');
+    return new DownloadFailure('tls-failed', { cause: reason ?? cause, isProxied });
+  }
+  // The proxy's agent reports a connection that ends early without a code.
+  if (syscall || CUT_SHORT.has(cause) || error instanceof AggregateError || (isProxied && cause === 'no code'))
+    return new DownloadFailure('network-error', { cause, isProxied });
+  const isOverflow = cause === 'HPE_HEADER_OVERFLOW';
+  return new DownloadFailure('invalid-response', isOverflow ? { maxHeaderBytes: MAX_HEADER_BYTES } : { cause });
+}

@@ -1,0 +1,40 @@
+// Which proxy the environment names for an address, read as curl reads it.
+import { BlockList, isIP } from 'node:net';
+import { attempt } from '../../core/errors';
+import { DownloadFailure } from '../page-bytes';
+
+/** curl's, for a proxy that is given as a bare host. */
+const DEFAULT_PROXY_PORT = 1080;
+
+export function proxyFor(url: URL, env = process.env): URL | undefined {
+  const read = (name: string): string => (env[name] || env[name.toUpperCase()] || '').trim();
+  const variable = `${url.protocol.slice(0, -1)}_proxy`;
+  const written = read(variable) || read('all_proxy');
+  const exceptions =
+    read('no_proxy')
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? [];
+  if (!written || exceptions.some((exception) => covers(exception, url))) return undefined;
+  const hasScheme = written.includes('://');
+  const proxy = attempt(() => new URL(hasScheme ? written : `http://${written}`));
+  // The variable's value is not shown, as it may hold a password.
+  if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
+    throw new DownloadFailure('proxy-failed', { variable: variable.toUpperCase() });
+  if (!hasScheme && !/:\d+\/?$/.test(written)) proxy.port = String(DEFAULT_PROXY_PORT);
+  return proxy;
+}
+
+/** An entry of `no_proxy` is `*`, a domain with its subdomains, an IP address or a range. It may name a port. */
+function covers(entry: string, url: URL): boolean {
+  const [, name = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
+  if (port && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false;
+  if (name === '*') return true;
+  const host = url.hostname.replace(/[[\]]|\.$/g, '');
+  const [domain = '', prefix] = name.replace(/[[\]]|^\*?\.|\.$/g, '').split('/');
+  if (!isIP(host)) return host === domain || host.endsWith(`.${domain}`);
+  const [family, bits] = isIP(host) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const);
+  const range = new BlockList();
+  // An entry that is no address of this family covers nothing.
+  attempt(() => range.addSubnet(domain, Number(prefix || bits), family));
+  return range.check(host, family);
+}

@@ -1,0 +1,46 @@
+// A request and a response as values, and the one function between them. Redirects, cookies, retries and secrets are above it.
+import type { InputConfig } from '../../core/parse/input/accept';
+
+/** Names are in lower case. */
+export type Headers = Record<string, string>;
+
+export interface Request {
+  method: 'GET' | 'POST';
+  url: string;
+  headers: Headers;
+  body?: string;
+}
+
+export interface Response {
+  status: number;
+  /** Names are in lower case. Each character of a value is one byte. */
+  headers: Partial<Record<string, string[]>>;
+  /** Decompressed. A redirect has none, nor has an error whose body cannot be read. */
+  body?: Uint8Array;
+}
+
+export interface FetchLimits {
+  /** Its `maxBytes` applies to the body. */
+  input: InputConfig;
+  signal: AbortSignal;
+}
+
+/** Throws a `Refusal` if there is no whole response, and soon after `signal` fires. */
+export type Fetcher = (request: Request, limits: FetchLimits) => Promise<Response>;
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/** Where a response redirects to, if it does. Its bytes are kept, whichever encoding they are in. */
+export function locationOf({ status, headers }: Response): string | undefined {
+  const location = REDIRECTS.has(status) ? headers.location?.[0] : undefined;
+  return location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** The header's value for a URL's user name and password. A "%" that starts no escape stands for itself. */
+export function basicCredentials({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  const bytes = `${username}:${password}`.replace(/%([\da-f]{2})/gi, (_, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  return `Basic ${btoa(bytes)}`;
+}

@@ -1,0 +1,1 @@
+export { VARIABLE_NAME, variablesIn } from './variables';

@@ -1,0 +1,162 @@
+// Takes secrets out of what a server sends before anything else reads it, so that no result, message or file can hold
+// one. It then reads the page with and without them, to report what that has changed.
+import { type Analysis, analyse, type Given } from '../../core/analyse';
+import { allFollowed, type Contract } from '../../core/contract/contract';
+import { attempt } from '../../core/errors';
+import { finding, withoutAllowed } from '../../core/findings/findings';
+import { checkContentType } from '../../core/parse/input/accept';
+import { encodingOf } from '../../core/parse/input/decode';
+import { contentOf, type Finding } from '../../core/result';
+import { REDACTED } from '../../core/url';
+import type { DownloadFailure, PageBytes } from '../page-bytes';
+import type { Secret } from './find';
+import { patternOf } from './spellings';
+import { VARIABLE } from './variables';
+
+/** Enough for the secrets of one page. A server may set new cookies with each. */
+const MAX_KEPT_PATTERNS = 200;
+
+/** For the pages of one contract's run. */
+export class Redactor {
+  /** What the user has made public by writing it down. */
+  private readonly published: string;
+  private readonly patterns = new Map<string, RegExp>();
+  /** By the secret's value. */
+  private readonly placeholders = new Map<string, string>();
+  /** How many values each name has had. */
+  private readonly counts = new Map<string, number>();
+  /** By a link as it is read from the redacted page: its real address. */
+  private readonly links = new Map<string, string>();
+
+  constructor(
+    contract?: Contract,
+    address = '',
+    private readonly now = new Date().toISOString(),
+  ) {
+    const contracts = contract ? [contract, ...allFollowed(contract).map((file) => file.contract)] : [];
+    const written = contracts.flatMap(({ config: { url, request } }) => [
+      url,
+      ...Object.values(request.headers),
+      ...Object.values(request.form ?? {}),
+    ]);
+    this.published = [...written, attempt(() => new URL(address).host)].join(' ').replace(VARIABLE, ' ');
+  }
+
+  page(original: Uint8Array, known: Omit<Given, 'now'>, secrets: readonly Secret[], contract: Contract): PageBytes {
+    const bytes = this.bytes(original, secrets, contract, known.contentType);
+    const url = known.url && this.text(known.url, secrets);
+    const given = { url, contentType: known.contentType && this.text(known.contentType, secrets) };
+    if (bytes === original && url === known.url) return { bytes, given, warnings: [] };
+    const options = { ...known, now: this.now };
+    const [before, after] = [analyse(original, contract, options), analyse(bytes, contract, { ...options, ...given })];
+    const realLinks = linksOf(before);
+    for (const [index, link] of linksOf(after).entries()) this.links.set(link, realLinks[index] ?? link);
+    return { bytes, given, warnings: withoutAllowed(this.changes(before, after, secrets), contract.config.allow) };
+  }
+
+  failure(failure: DownloadFailure, secrets: readonly Secret[], contract: Contract): DownloadFailure {
+    const { body } = failure.details;
+    const data = Object.entries(failure.data).map(([key, value]) => [
+      key,
+      typeof value === 'string' && (key === 'origin' || key === 'coding') ? this.text(value, secrets) : value,
+    ]);
+    return failure.with(Object.fromEntries(data) as object, body && this.bytes(body, secrets, contract));
+  }
+
+  /** A link as its page had it. A page cannot ask for a secret by writing its placeholder. */
+  restore(address: string): string {
+    return this.links.get(address) ?? address;
+  }
+
+  hasHidden(value: string): boolean {
+    return this.placeholders.has(value);
+  }
+
+  /** `encoding` is that of the bytes, if the text is bytes that were read as Latin-1. */
+  text(text: string, secrets: readonly Secret[], encoding = 'utf-8'): string {
+    const distinct = secrets.filter(
+      (secret, index) => secrets.findIndex(({ value }) => value === secret.value) === index,
+    );
+    const matches = distinct.flatMap((secret) => {
+      const pattern = this.patternOf(secret, encoding);
+      if (!secret.isCertain && this.published.search(pattern) >= 0) return [];
+      return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ secret, match, index }));
+    });
+    let redacted = '';
+    let copied = 0;
+    for (const { secret, match, index } of matches.toSorted(
+      (a, b) => a.index - b.index || b.match.length - a.match.length,
+    )) {
+      // Tags that stood inside the secret stay, so that the page keeps its structure.
+      const tags = secret.value.includes('<') ? '' : (match.match(/<[^<>]*>/g)?.join('') ?? '');
+      if (index >= copied) redacted += text.slice(copied, index) + this.placeholderOf(secret) + tags;
+      copied = Math.max(copied, index + match.length);
+    }
+    return redacted + text.slice(copied);
+  }
+
+  /** Gives the same array if it holds no secret. */
+  private bytes(
+    original: Uint8Array,
+    secrets: readonly Secret[],
+    { config }: Contract,
+    contentType?: string,
+  ): Uint8Array {
+    if (secrets.length === 0) return original;
+    const charset = attempt(() => checkContentType(contentType, config.input));
+    const encoding = encodingOf(original, config.input, charset);
+    const redact = (bytes: Buffer, view: 'latin1' | 'utf16le'): Buffer =>
+      Buffer.from(this.text(bytes.toString(view), secrets, encoding), view);
+    let bytes = redact(Buffer.from(original), 'latin1');
+    // UTF-16 is tried in both byte orders, as an error's page may be kept without its encoding being known.
+    if (bytes.includes(0)) {
+      const oddByte = bytes.subarray(bytes.length - (bytes.length % 2));
+      bytes = Buffer.concat([redact(redact(bytes, 'utf16le').swap16(), 'utf16le').swap16(), oddByte]);
+    }
+    return bytes.equals(original) ? original : bytes;
+  }
+
+  /** A result is right with a placeholder in place of a certain secret. Any other change may have falsified it. */
+  private changes(before: Analysis, after: Analysis, secrets: readonly Secret[]): Finding[] {
+    const [real, shown] = [contentOf(before.result), contentOf(after.result)];
+    const certain = secrets.filter(({ isCertain }) => isCertain);
+    const differs = (value: unknown, redacted: unknown): boolean =>
+      JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? this.text(part, certain) : part)) !==
+      JSON.stringify(redacted);
+    const names = Object.keys(real.fields);
+    const field = names.find((name) => differs(real.fields[name], shown.fields[name]));
+    const isFalsified =
+      field !== undefined ||
+      (names.length === 0 && differs(real.text, shown.text)) ||
+      before.result.status !== after.result.status ||
+      linksOf(before).length !== linksOf(after).length;
+    const content = JSON.stringify(shown);
+    const used = [...new Set(secrets.flatMap(({ value }) => this.placeholders.get(value) ?? []))];
+    const visible = used.filter((placeholder) => content.includes(placeholder));
+    const data = { placeholders: visible[0] ? visible : used };
+    if (isFalsified) return [finding('secret-in-value', data, { path: field, rule: field && `fields.${field}` })];
+    return content === JSON.stringify(real) ? [] : [finding('secret-hidden', data)];
+  }
+
+  private patternOf(secret: Secret, encoding: string): RegExp {
+    const key = `${encoding} ${secret.isCertain} ${secret.value}`;
+    if (this.patterns.size > MAX_KEPT_PATTERNS) this.patterns.clear();
+    if (!this.patterns.has(key)) this.patterns.set(key, patternOf(secret, encoding));
+    return this.patterns.get(key)!;
+  }
+
+  /** The same from run to run, so that a new session is no change. Two values never share one, so links stay apart. */
+  private placeholderOf({ name, value }: Secret): string {
+    if (!this.placeholders.has(value)) {
+      const word = name.replace(/\W/g, '_');
+      const count = (this.counts.get(word) ?? 0) + 1;
+      this.counts.set(word, count);
+      this.placeholders.set(value, `${REDACTED}_${word}_${count > 1 ? `${count}_` : ''}`);
+    }
+    return this.placeholders.get(value)!;
+  }
+}
+
+function linksOf({ links: { next, followed } }: Analysis): string[] {
+  return [...followed, ...(next ? [next] : [])].map(({ address }) => address);
+}

@@ -1,0 +1,48 @@
+// `${NAME}` in a contract, and the values that the user has allowed for it.
+import { unescape } from 'node:querystring';
+import { UserError } from '../../core/errors';
+import { type Secret, secretsInValue } from './find';
+
+/** `$${` is the two signs themselves. */
+export const VARIABLE = /\$\$\{|\$\{([^}]*)\}/g;
+export const VARIABLE_NAME = /^[a-z_]\w*$/i;
+
+export function variablesIn(text: string): string[] {
+  return [...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
+}
+
+/** The variables as one contract uses them. */
+export class Variables {
+  /** Those of the variables that have been used. */
+  readonly secrets: Secret[] = [];
+  private readonly values: Map<string, string>;
+
+  constructor(env: Record<string, string | undefined> = {}) {
+    // A secret that was read from a file often ends in a line break.
+    this.values = new Map(Object.entries(env).map(([name, value]) => [name, value?.trim() ?? '']));
+  }
+
+  /** Throws a `UserError` that names `rule` if a variable has no value. */
+  fill(text: string, rule: string, encode = (value: string): string => value): string {
+    return text.replace(VARIABLE, (_, name?: string) => {
+      if (name === undefined) return '${';
+      const value = this.values.get(name);
+      if (value === undefined)
+        throw new UserError(
+          `${rule} needs the variable ${name}. Allow it with --env ${name}, or in the library's "env".`,
+        );
+      if (value === '') throw new UserError(`${rule} needs the variable ${name}, which is empty or not set.`);
+      this.secrets.push(...secretsInValue(name, value));
+      return encode(value);
+    });
+  }
+
+  /** Counts a variable as used if the text holds its value. */
+  noteIn(text: string): void {
+    this.secrets.push(...this.all().filter(({ value }) => text.includes(value) || unescape(text).includes(value)));
+  }
+
+  all(): Secret[] {
+    return [...this.values].flatMap(([name, value]) => secretsInValue(name, value));
+  }
+}
