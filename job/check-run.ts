@@ -7,6 +7,7 @@ import { isUrl } from '../core/url';
 import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../project/crawl';
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
+import { type Observed, Observer } from './baseline/observe';
 import type { Session } from './download/client';
 import { DEFAULT_MAX_PAGES } from './download/options';
 import { DownloadFailure, type PageBytes } from './page-bytes';
@@ -22,10 +23,14 @@ export async function checkWithLinks(
   page: string,
   contract: Contract,
   options: RunOptions,
-): Promise<Run> {
+): Promise<Run & { observed: () => Observed }> {
   const { first, session } = await checkFirstPage(reader, page, contract, options);
-  if (session) return crawlSite(reader, session, contract, first, options);
-  return replay(contract, first, recordingOf(contract, first), options);
+  // An address that the user names takes the place of the one that the download ended at.
+  const { onPage, observed } = new Observer(session && reader.options.url === undefined ? first.name : undefined);
+  const run = session
+    ? await crawlSite(reader, session, contract, first, { ...options, onPage })
+    : replay(contract, first, recordingOf(contract, first), { ...options, onPage });
+  return { ...run, observed };
 }
 
 /** The page alone, whatever it links to. */
@@ -101,12 +106,12 @@ async function crawlSite(
   session: Session,
   contract: Contract,
   first: RunPage,
-  options: RunOptions & Pick<CrawlOptions, 'goesOn'>,
+  options: RunOptions & Pick<CrawlOptions, 'goesOn' | 'onPage'>,
   record?: (wanted: WantedPage, page: RunPage) => void,
 ): Promise<Run> {
   const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
-  const { strict, goesOn } = options;
-  const crawling = crawl(contract, first, { followsLinks: true, strict, maxPages, goesOn });
+  const { strict, goesOn, onPage } = options;
+  const crawling = crawl(contract, first, { followsLinks: true, strict, maxPages, goesOn, onPage });
   try {
     let need = crawling.next();
     for (let done = 1; !need.done; done++) {

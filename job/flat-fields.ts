@@ -1,4 +1,5 @@
 // The fields of a result one by one, with groups opened: what a baseline compares, and the columns of CSV and feeds.
+import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../core/contract/contract';
 import { firstStep } from '../core/contract/field-path';
 import {
@@ -113,6 +114,12 @@ export function cellTextOf(value: FieldValue): string {
 /** Null where an earlier contract had no such field. */
 export function valueIn(fields: Fields, name: string): FieldValue {
   return Object.hasOwn(fields, name) ? fields[name]! : null;
+}
+
+/** A `default` stands for no value. */
+export function hasValue(field: FieldPlan, value: FieldValue): boolean {
+  if (definitionsOf(field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
+  return Array.isArray(value) ? value.length > 0 : value !== null;
 }
 
 /** None where an earlier contract had no such list. */

@@ -5,12 +5,14 @@ import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { Analysis, Given } from '../core/analyse';
 import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core/contract/contract';
 import type { FollowedLink, Link } from '../core/fields/links';
+import { CRAWL_FINDINGS } from '../core/findings/crawl';
+import { finding, withoutAllowed, withoutData } from '../core/findings/findings';
 import { asError, errorsFirst, type Fields, type Finding, type Result } from '../core/result';
 import { passes, type Status } from '../core/status';
-import { violation } from '../core/text/violation';
+import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
-import { plural } from '../core/wording';
 import { JoinedPages, setAt } from './joined-pages';
+import { redirectTargetOf } from './redirects';
 
 /** A page that a link leads to. */
 export interface WantedPage {
@@ -52,6 +54,23 @@ export interface Run extends RunPages {
   result: Result;
   /** The page that the first error is about. */
   failed?: RunPage;
+  /** It has links that were not followed. */
+  isPartial?: boolean;
+}
+
+/** A page at its place in the run. */
+export interface Visit {
+  page: RunPage;
+  contract: Contract;
+  isFirst: boolean;
+  /** The address of the link that led to it. */
+  asked?: string;
+  /** Where its contract's fields go in the result. Empty for the first contract. */
+  path: string;
+  /** Where a place in this page's fields is among those of its contract's joined pages. Valid until the next page. */
+  pathOf: (path: string) => string;
+  /** What a finding about it carries. */
+  place: Pick<Finding, 'page' | 'contract'>;
 }
 
 export interface CrawlOptions {
@@ -61,6 +80,8 @@ export interface CrawlOptions {
   maxPages?: number;
   /** Past a page that fails, so that a recording still serves once the contract is repaired. */
   goesOn?: boolean;
+  /** Sees each page before the run lets go of it. */
+  onPage?: (visit: Visit) => void;
 }
 
 /** `upcoming` is likely to be wanted next, and `waiting` counts the pages that are known to be still to come. */
@@ -85,13 +106,13 @@ const GONE_ADVICE = 'To go on past a dead link, with null as its value, set "opt
 /** Each need is answered with the page that it wants. */
 export function* crawl(contract: Contract, first: RunPage, options: CrawlOptions): Crawling<Run> {
   const { result } = first.analysis;
-  if (!hasLinks(contract))
-    return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
-  return yield* new Crawl(contract, options).run(first);
+  if (hasLinks(contract)) return yield* new Crawl(contract, options).run(first);
+  options.onPage?.({ page: first, contract, isFirst: true, path: '', pathOf: (path) => path, place: {} });
+  return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
 }
 
-export function pageOfFinding({ first, pages }: RunPages, finding: Finding): RunPage {
-  return pages.get(placeKeyOf(finding)) ?? first;
+export function pageOfFinding({ first, pages }: RunPages, found: Finding): RunPage {
+  return pages.get(placeKeyOf(found)) ?? first;
 }
 
 function placeKeyOf({ page, contract }: Pick<Finding, 'page' | 'contract'>): string {
@@ -105,6 +126,9 @@ class Crawl {
   private readonly warned = new Set<string>();
   /** The fields of each followed page, by its contract and address. */
   private readonly known = new Map<string, Fields | null>();
+  /** The pages that followed links were redirected to. */
+  private readonly redirectTargets = new Map<string, string>();
+  private isPartial = false;
   private failure?: { page: RunPage; status: Status; retryable: boolean };
   private pageCount = 1;
   private waiting = 0;
@@ -127,7 +151,7 @@ class Crawl {
       findings: errorsFirst(this.findings),
       meta: { ...meta, contractSha256: sha256Of(this.contract), pages: this.pageCount },
     };
-    return { result, first, failed: failure?.page, pages };
+    return { result, first, failed: failure?.page, pages, isPartial: this.isPartial };
   }
 
   private get isOver(): boolean {
@@ -135,37 +159,48 @@ class Crawl {
   }
 
   /** First the list's pages and then the linked ones, so that the list has the least time to change. */
-  private *read(around: ContractInRun, first: RunPage): Crawling<JoinedPages> {
+  private *read(around: ContractInRun, first: RunPage, asked?: string): Crawling<JoinedPages> {
     const { config } = around.contract;
     const own = [first.given.url ?? config.url ?? [], config.origins].flat().map((url) => new URL(url).origin);
     const within = { ...around, origins: new Set([...around.origins, ...own]) };
     const joined = new JoinedPages(config, first.given.pageNumber);
     const follows: FollowedLink[] = [];
     const { contract, file, origins } = within;
-    let next = this.take(within, first, joined, follows);
+    let next = this.take(within, first, asked, joined, follows);
     while (next) {
       this.pageCount++;
       const wanted = { contract, file, origins, address: next.address, pageNumber: joined.pageNumber + 1 };
       const page = yield { wanted, waiting: this.waiting + follows.length };
-      next = this.take(within, page, joined, follows);
+      next = this.take(within, page, wanted.address, joined, follows);
     }
     if (follows[0] && !this.isOver) yield* this.follow(within, first, follows, joined.fields);
     return joined;
   }
 
   /** Adds a page to the others, and its links to `follows`. Gives the link to go on with. */
-  private take(within: ContractInRun, page: RunPage, joined: JoinedPages, follows: FollowedLink[]): Link | undefined {
+  private take(
+    within: ContractInRun,
+    page: RunPage,
+    asked: string | undefined,
+    joined: JoinedPages,
+    follows: FollowedLink[],
+  ): Link | undefined {
     const { result, links } = page.analysis;
     const { next, findings } = joined.add(page.analysis, page.given.url);
     this.report(within, page, [...result.findings, ...findings]);
     if (this.isOver) return undefined;
+    const { contract, path } = within;
+    const pathOf = (local: string): string => joined.joinedPathOf(local);
+    this.options.onPage?.({ page, contract, isFirst: !asked, asked, path, pathOf, place: placeOf(within, page) });
     if (!this.options.followsLinks) {
-      this.report(within, page, notFollowed([...(next ? [next] : []), ...links.followed]));
+      const unread = [...(next ? [next] : []), ...links.followed];
+      this.isPartial = unread.length > 0;
+      if (unread[0]) this.report(within, page, [finding('not-followed', { links: unread.length }, whereIs(unread[0]))]);
       return undefined;
     }
-    for (const path of links.lists) setAt(joined.fields, joined.joinedPathOf(path), []);
+    for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
     for (const link of links.followed) {
-      if (this.isAllowed(within, page, link)) follows.push({ ...link, path: joined.joinedPathOf(link.path) });
+      if (this.isAllowed(within, page, link)) follows.push({ ...link, path: pathOf(link.path) });
     }
     const mayGoOn = next && !this.isOver && this.isAllowed(within, page, next) && this.hasRoom(within, page, 1, 'next');
     return mayGoOn ? next : undefined;
@@ -213,11 +248,15 @@ class Crawl {
       if (!within.mayBeGone) this.report(within, page, page.analysis.result.findings.map(advised));
       return null;
     }
-    if (url && url !== within.address && others.has(url)) {
-      const message = `The link redirects to another page of this run, ${url}, so its values may not be this record's.`;
-      this.report(within, page, [{ code: 'redirected-link', severity: 'warning', message }]);
+    const target = url && redirectTargetOf(within.address, url);
+    if (target) {
+      const earlier = this.redirectTargets.get(target) ?? within.address;
+      this.redirectTargets.set(target, within.address);
+      // Two spellings of one link may well end at one page.
+      if (others.has(url) || redirectTargetOf(earlier, within.address))
+        this.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
-    return (yield* this.read(within, page)).fields;
+    return (yield* this.read(within, page, within.address)).fields;
   }
 
   private isAllowed(within: ContractInRun, page: RunPage, { address, rule, range }: Link): boolean {
@@ -227,7 +266,7 @@ class Crawl {
     const message = isWeb
       ? `The link leads to another origin, ${origin}, and was not followed. To allow that, add it to "origins".`
       : `Expected an http or https link to follow, but found a ${protocol} link.`;
-    if (!this.failure) this.report(within, page, [violation('other-origin', message, rule, range)]);
+    if (!this.failure) this.report(within, page, [{ code: 'other-origin', severity: 'error', message, rule, range }]);
     return false;
   }
 
@@ -235,37 +274,44 @@ class Crawl {
     const { maxPages = Infinity } = this.options;
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
-    const message = `A run may read ${plural(maxPages, 'page')}, but this one needs at least ${total}. Keep fewer records with "where", or raise --max-pages.`;
-    this.report(within, page, [{ code: 'page-limit', severity: 'error', message, rule }]);
+    this.report(within, page, [finding('page-limit', { max: maxPages, needed: total }, { rule })]);
     return false;
   }
 
-  private report({ contractPath, path }: ContractInRun, page: RunPage, findings: readonly Finding[]): void {
-    const place = {
-      ...(page.name !== undefined && { page: page.name }),
-      ...(contractPath && { contract: contractPath }),
-    };
+  private report(within: ContractInRun, page: RunPage, all: readonly Finding[]): void {
+    const { contract, contractPath, path } = within;
+    const place = placeOf(within, page);
+    const findings = withoutAllowed(all, [
+      ...this.contract.config.allow.filter(isAboutRun),
+      ...contract.config.allow,
+    ]).map(withoutData);
     const isStrict = this.options.strict || this.contract.config.strict;
     const kindOf = ({ code, rule }: Finding): string => `${contractPath} ${code} ${rule}`;
     const news = (isStrict ? findings.map(asError) : findings).filter(
-      (finding) => finding.severity === 'error' || !this.warned.has(kindOf(finding)),
+      (found) => found.severity === 'error' || !this.warned.has(kindOf(found)),
     );
-    for (const finding of news) {
-      this.warned.add(kindOf(finding));
+    for (const found of news) {
+      this.warned.add(kindOf(found));
       this.pages.set(placeKeyOf(place), page);
-      this.findings.push({ ...finding, message: path ? `${path}: ${finding.message}` : finding.message, ...place });
-      if (finding.severity !== 'error') continue;
+      this.findings.push({ ...found, message: path ? `${path}: ${found.message}` : found.message, ...place });
+      if (found.severity !== 'error') continue;
       const { status, retryable } = page.analysis.result;
       this.failure ??= { page, status: passes(status) ? 'contract-failed' : status, retryable };
     }
   }
 }
 
-function notFollowed(links: readonly Link[]): Finding[] {
-  if (!links[0]) return [];
-  const { rule, range } = links[0];
-  const message = `This saved page has no recording, so ${plural(links.length, 'link was', 'links were')} not followed, and the result is not whole. Check its URL, or record the run with "html-contract add CONTRACT URL".`;
-  return [{ code: 'not-followed', severity: 'warning', message, rule, range }];
+function placeOf({ contractPath }: ContractInRun, { name }: RunPage): Visit['place'] {
+  return { ...(name !== undefined && { page: name }), ...(contractPath && { contract: contractPath }) };
+}
+
+function whereIs({ rule, range }: Link): Pick<Finding, 'rule' | 'range'> {
+  return { rule, range };
+}
+
+/** The first contract may allow these for all pages. What a followed page doubts is for its own contract to allow. */
+function isAboutRun(code: string): boolean {
+  return code in CRAWL_FINDINGS;
 }
 
 function wantedFor(

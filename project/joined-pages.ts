@@ -6,17 +6,14 @@ import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
 import type { Link } from '../core/fields/links';
 import { cellOf, keyOf, orderFailures } from '../core/fields/list-rules';
-import type { Failure } from '../core/fields/lookup';
+import { type Failure, failure } from '../core/fields/lookup';
 import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
+import { type Code, finding } from '../core/findings/findings';
 import type { Range } from '../core/range';
 import { contentOf, type Fields, type FieldValue, type Finding, type Result } from '../core/result';
 import { passes } from '../core/status';
-import { violation } from '../core/text/violation';
 import { REDACTED } from '../core/url';
-import { plural } from '../core/wording';
 
-const MOVED = 'If the list changed during the run, the next run will pass.';
-const LOOP_ADVICE = 'Make it match nothing on the last page.';
 /** A link that never ends leads to empty pages. One alone may be a gap. */
 const MAX_EMPTY_PAGES = 2;
 const TOP: Range = { start: 0, end: 0 };
@@ -98,21 +95,16 @@ export class JoinedPages {
     const marks = [meta.sha256!, ...(url && !isPosted && !url.includes(REDACTED) ? [url] : [])];
     const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
     for (const mark of marks) this.seen.set(mark, this.pageNumber);
-    const message = `"next" led to page ${earlier} again, so it would never end. ${LOOP_ADVICE}`;
-    return earlier ? { code: 'next-loop', severity: 'error', message, rule: 'next' } : undefined;
+    return earlier ? finding('next-loop', { via: 'page', earlier }, { rule: 'next' }) : undefined;
   }
 
   private objectionTo({ address, range }: Link): Finding | undefined {
     const { pageNumber } = this;
     const { max } = this.config.next!;
     const earlier = this.seen.get(address);
-    if (earlier !== undefined) {
-      const target = earlier === pageNumber ? 'this same page' : `page ${earlier}`;
-      const message = `On page ${pageNumber}, "next" leads back to ${target}, so it would never end. ${LOOP_ADVICE}`;
-      return violation('next-loop', message, 'next', range);
-    }
-    const message = `Expected at most ${plural(max, 'page')}, but page ${pageNumber} links to a further one. Raise "max", or set "stop: true" beside it if the first pages are enough.`;
-    return pageNumber < max ? undefined : violation('too-many-pages', message, 'next.max', range);
+    if (earlier !== undefined)
+      return finding('next-loop', { via: 'link', earlier, pageNumber }, { rule: 'next', range });
+    return pageNumber < max ? undefined : finding('too-many-pages', { max, pageNumber }, { rule: 'next.max', range });
   }
 
   /** Only a page that `isSound` in itself is held against the earlier ones. */
@@ -128,35 +120,33 @@ export class JoinedPages {
       list.unfiltered += own.unfiltered ?? 0;
       list.end = own.records.at(-1)?.range ?? TOP;
       if (own.state !== 'absent') setAt(this.fields, own.path, list.records);
-      return failures.flat().map((failure) => findingOf(own.path, list, failure));
+      return failures.flat().map((each) => findingOf(own.path, list, each));
     });
   }
 
   /** What is wrong with the lists' lengths after the last page. With `hasMore`, further pages were left unread. */
   private wrongLengths(hasMore: boolean): Finding[] {
-    const onPages = `on ${plural(this.texts.length, 'page')}`;
+    const pages = this.texts.length;
     return [...this.lists].flatMap(([path, list]) => {
       const { plan, unfiltered, records, end: range } = list;
       const { min, max = Infinity } = plan.count;
       const total = plan.total && this.fields[plan.total.value];
-      const failure = (code: string, key: string, message: string): Finding =>
-        findingOf(path, list, { code, message, range, rule: `${plan.rule}.${key}` });
+      const at = (key: string): [Range, string] => [range, `${plan.rule}.${key}`];
       if (typeof total === 'number' && (hasMore ? unfiltered > total : unfiltered !== total)) {
-        const hint = unfiltered < total ? ' "next" finds no link on this one.' : '';
-        const expected = `expected ${plural(total, 'record')}, as ${plan.total!.value} says`;
-        return failure('wrong-count', 'count', `${expected}, but found ${unfiltered} ${onPages}.${hint} ${MOVED}`);
+        const data = { expected: total, found: unfiltered, total: plan.total!.value, pages };
+        return findingOf(path, list, failure('wrong-count', data, ...at('count')));
       }
       if (unfiltered > 0 && unfiltered < min)
-        return failure(
-          'too-few-records',
-          'min',
-          `expected at least ${plural(min, 'record')}, but found ${unfiltered} ${onPages}.`,
+        return findingOf(
+          path,
+          list,
+          failure('too-few-records', { expected: min, found: unfiltered, pages }, ...at('min')),
         );
       if (records.length <= max) return [];
-      return failure(
-        'too-many-records',
-        'max',
-        `expected at most ${plural(max, 'record')}, but found ${records.length} ${onPages}.`,
+      return findingOf(
+        path,
+        list,
+        failure('too-many-records', { expected: max, found: records.length, pages }, ...at('max')),
       );
     });
   }
@@ -176,31 +166,26 @@ export class JoinedPages {
     const own = total && trace.find(({ name }) => name === total.value);
     const stated = own?.kind === 'value' && own.state === 'ok' ? own.items[0]! : undefined;
     if (typeof first !== 'number' || !stated || stated.value === first) return undefined;
-    const message = `${total!.value} is ${JSON.stringify(stated.value)} on this page, but was ${first} on the first. ${MOVED}`;
-    return { code: 'list-moved', message, range: stated.range, rule: total!.rule };
+    return failure('list-moved', { total: total!.value, first, now: stated.value }, stated.range, total!.rule);
   }
 
   private repeatedRecord(list: JoinedList, { records }: RecordsTrace): Failure | undefined {
     const { plan, keys, previous } = list;
-    const advice = `${MOVED} If every page has it, leave it out with "except".`;
     if (plan.key.length === 0) {
       list.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
       // Where records are alike anyway, one more says nothing.
       const areDistinct = previous.length > 1 && new Set(previous).size === previous.length;
       if (!areDistinct || !previous.includes(list.previous[0]!)) return undefined;
-      return {
-        code: 'list-moved',
-        message: `the first record is on the previous page too. ${advice}`,
-        range: records[0]!.range,
-      };
+      return failure('list-moved', {}, records[0]!.range);
     }
     for (const record of records) {
       const { identity, shown, range } = keyOf(plan, record)!;
       const page = keys.get(identity);
       keys.set(identity, this.texts.length);
       if (page === undefined) continue;
-      const message = `expected a different ${plan.key.join(' and ')} in each record, but pages ${page} and ${this.texts.length} both have ${shown()}. ${advice}`;
-      return { code: 'duplicate-key', message, range, rule: `${plan.rule}.key` };
+      const places: [number, number] = [page, this.texts.length];
+      const data = { names: plan.key, value: shown(), places, isAcrossPages: true };
+      return failure('duplicate-key', data, range, `${plan.rule}.key`);
     }
     return undefined;
   }
@@ -210,13 +195,12 @@ export class JoinedPages {
     if (!plan.order) return [];
     const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
     list.lastOrdered = ordered.at(-1) ?? lastOrdered;
-    const failures = lastOrdered && ordered[0] ? orderFailures(plan, [lastOrdered, ordered[0]]) : [];
-    return failures.map((failure) => ({ ...failure, message: `across the pages, ${failure.message}` }));
+    return lastOrdered && ordered[0] ? orderFailures(plan, [lastOrdered, ordered[0]], true) : [];
   }
 }
 
-function findingOf(path: string, { plan }: JoinedList, { code, message, range, rule = plan.rule }: Failure): Finding {
-  return violation(code, `${path}: ${message}`, rule, range, plan.message);
+function findingOf(path: string, { plan }: JoinedList, { code, data, range, rule = plan.rule }: Failure): Finding {
+  return finding(code as Code, data as never, { path, rule, range, custom: plan.message });
 }
 
 function valueAt(fields: Fields, path: string): FieldValue | undefined {

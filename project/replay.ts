@@ -4,9 +4,10 @@ import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis }
 import { allFollowed, type Contract, hasLinks } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
 import { Refusal, UserError } from '../core/errors';
+import { finding } from '../core/findings/findings';
 import { withoutSecrets } from '../core/url';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
-import { crawl, type Run, type RunPage, type WantedPage } from './crawl';
+import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from './crawl';
 import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
 import { filesMatchedBy, globsOf } from './globs';
@@ -15,10 +16,7 @@ import { firstPageOf, linkKeyOf, readRecording, type RecordedPage, type Recordin
 /** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
 export const MAX_RECORDED_FIXTURES = 12;
 
-const NOT_RECORDED = new Refusal('transport-failed', {
-  code: 'not-recorded',
-  message: 'The recording does not have this page. Record the run again, with "html-contract add CONTRACT URL".',
-});
+const NOT_RECORDED = new Refusal(finding('not-recorded', {}));
 
 const GONE = new Refusal('transport-failed', {
   code: 'http-status',
@@ -38,7 +36,7 @@ export interface SavedPage {
   recording?: Recording;
 }
 
-export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'> {
+export interface ReplayOptions extends Pick<AnalyseOptions, 'parser' | 'strict'>, Pick<CrawlOptions, 'onPage'> {
   /** In place of reading and analysing a recorded page. */
   analyseRecorded?: (page: RecordedPage, wanted: WantedPage, given: Given) => Pick<RunPage, 'analysis' | 'bytes'>;
 }
@@ -50,7 +48,7 @@ export function replay(
   recording: Recording | undefined,
   options: ReplayOptions = {},
 ): Run {
-  const { parser, strict } = options;
+  const { parser, strict, onPage } = options;
   const { now } = first.given;
   const pages = new Map(recording?.pages.map((page) => [page.link, page]));
   const readAndAnalyse: NonNullable<ReplayOptions['analyseRecorded']> = (page, wanted, given) => {
@@ -58,7 +56,7 @@ export function replay(
     return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
   };
   const { analyseRecorded = readAndAnalyse } = options;
-  const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict });
+  const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict, onPage });
   let need = crawling.next();
   while (!need.done) {
     const { wanted } = need.value;

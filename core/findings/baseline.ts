@@ -1,4 +1,125 @@
 // The findings about a run compared with its baseline.
+import { plural, quote } from '../wording';
 import type { FindingTable } from './kind';
 
-export const BASELINE_FINDINGS = {} satisfies FindingTable;
+/** How `--accept` bears on a finding. Absent on a warning that needs no accepting. */
+export interface Acceptance {
+  acceptance?: 'needed' | 'given';
+}
+
+/** An amount in the baseline and now, and the share of it that was lost and that may be. */
+interface Loss extends Acceptance {
+  before: number;
+  after: number;
+  share: number;
+  limit: number;
+}
+
+/** `field` is a path in the result, without indices. */
+interface FieldLoss extends Loss {
+  field: string;
+  /** Set if `before` and `after` count the records that have a value: out of how many. */
+  records?: { before: number; after: number };
+  /** `before` is from an earlier run than the baseline's. */
+  isGradual?: boolean;
+}
+
+/** What a page shows now, and what the baseline's pages showed in its place. */
+export interface TraitChange extends Acceptance {
+  subject: string;
+  value: string;
+  known: string[];
+}
+
+function advice({ acceptance }: Acceptance, whenNeeded = 'If it is real, run once with --accept.'): string {
+  if (acceptance === undefined) return '';
+  return acceptance === 'given' ? ' It was accepted.' : ` ${whenNeeded}`;
+}
+
+function lossOf(loss: Loss): string {
+  const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+  return `a loss of ${percent(loss.share)}, where ${percent(loss.limit)} is allowed.${advice(loss)}`;
+}
+
+export const BASELINE_FINDINGS = {
+  'record-loss': {
+    severity: 'error',
+    message: (loss: Loss & { field: string; isBeforeWhere?: boolean }) =>
+      `${quote(loss.field)} has ${plural(loss.after, 'record')}${loss.isBeforeWhere ? ' before "where"' : ''}, but had ${loss.before} in the baseline: ${lossOf(loss)}`,
+  },
+  'field-loss': {
+    severity: 'error',
+    message: (loss: FieldLoss) => {
+      const { field, before, after, records, isGradual } = loss;
+      const amounts = records
+        ? `a value in ${after} of ${records.after} records, but had one in ${before} of ${records.before}`
+        : `${after === 0 ? 'no values' : plural(after, 'value')}, but had ${before}`;
+      return `${quote(field)} has ${amounts} in ${isGradual ? 'an earlier run' : 'the baseline'}: ${lossOf(loss)}`;
+    },
+  },
+  'text-loss': {
+    severity: 'error',
+    message: (loss: Loss) =>
+      `The text has ${plural(loss.after, 'character')}, but had ${loss.before} in the baseline: ${lossOf(loss)}`,
+  },
+  'missing-end': {
+    severity: 'doubt',
+    message: (change: TraitChange) =>
+      `The page seems to be cut off. In the baseline it ended with ${change.known.join(' or ')}, but now it ends with ${change.value}.${advice(change, 'If it is whole, run once with --accept.')}`,
+  },
+  'new-redirect': {
+    severity: 'doubt',
+    message: (change: TraitChange & { target: string }) =>
+      `The address redirects to ${change.target}, which it did not in the baseline, so the values may be another page's.${advice(change, 'If the page has moved there, run once with --accept.')}`,
+  },
+  'new-pager': {
+    severity: 'doubt',
+    message: (change: TraitChange) =>
+      `The page has a pager, which it did not in the baseline, and the contract reads no further page.${advice(change, 'Add "next" to follow it. If the first page is enough, run once with --accept.')}`,
+  },
+  'unit-changed': {
+    severity: 'doubt',
+    message: (change: TraitChange) =>
+      `${quote(change.subject)} stands beside ${quote(change.value)}, but stood beside ${change.known.map((sign) => quote(sign)).join(' or ')} in the baseline, so the numbers cannot be compared.${advice(change, 'To read the currency too, use "type: money". If the change is meant, run once with --accept.')}`,
+  },
+  'unread-entry': {
+    severity: 'doubt',
+    message: (change: TraitChange & { text: string }) =>
+      `The page has a new entry that looks like a record of ${quote(change.subject)}, but is not read: ${quote(change.text)}, in ${change.value}.${advice(change, 'Make the list match it. If it is no record, run once with --accept.')}`,
+  },
+  'unread-record': {
+    severity: 'doubt',
+    message: (data: Acceptance & { field: string; text: string; count: number }) =>
+      `${quote(data.field)} no longer has ${plural(data.count, 'record')} that the page still shows, such as ${quote(data.text)}.${advice(data, 'Make the list match the new markup. If the removal is real, run once with --accept.')}`,
+  },
+  'unread-value': {
+    severity: 'doubt',
+    message: (data: Acceptance & { field: string; text: string; count: number }) =>
+      `${quote(data.field)} no longer has ${plural(data.count, 'value')} that the page still shows, such as ${quote(data.text)}.${advice(data, 'Make the field match the new markup. If the removal is real, run once with --accept.')}`,
+  },
+  'address-changed': {
+    severity: 'error',
+    message: (data: Acceptance & { before: string; after: string }) =>
+      `The baseline was made from another address: ${data.before}, not ${data.after}. Changes may come from that, and not from the page.${advice(data, 'Give each page its own baseline. If the page has moved, run once with --accept. If its address changes with every run, name it with a fixed --url.')}`,
+  },
+  'contract-changed': {
+    severity: 'warning',
+    message: (data: Acceptance) =>
+      `The baseline was made under a different contract, so changes may come from that and not from the page.${advice(data, 'To go on with this contract, run once with --accept.')}`,
+  },
+  'no-shared-record': {
+    severity: 'warning',
+    message: (data: Acceptance & { field: string }) =>
+      `${quote(data.field)} shares no record with the baseline, so records that came and went between the two runs may have been missed. Run more often, or read more pages with "next".${advice(data, 'To go on, run once with --accept.')}`,
+  },
+  'incomplete-run': {
+    severity: 'error',
+    message: () => 'This is only a part of the run, so it cannot be compared with a baseline, nor replace it.',
+  },
+  overtaken: {
+    severity: 'error',
+    status: 'transport-failed',
+    message: () =>
+      'Another run has used the baseline since these pages were read, so they may be out of date. Nothing was announced or saved. Run again.',
+  },
+} satisfies FindingTable;

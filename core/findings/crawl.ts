@@ -1,4 +1,54 @@
 // The findings about a run over several pages.
+import { plural } from '../wording';
 import type { FindingTable } from './kind';
 
-export const CRAWL_FINDINGS = {} satisfies FindingTable;
+const MOVED_ADVICE = 'The list may have changed while its pages were read.';
+
+type Loop = { earlier: number } & ({ via: 'link'; pageNumber: number } | { via: 'page' });
+type Move = { total: string; first: number; now: unknown } | { total?: undefined };
+
+export const CRAWL_FINDINGS = {
+  'next-loop': {
+    severity: 'error',
+    message: (loop: Loop) => {
+      const cause =
+        loop.via === 'page'
+          ? `"next" led to page ${loop.earlier} again`
+          : `On page ${loop.pageNumber}, "next" leads back to ${loop.earlier === loop.pageNumber ? 'this same page' : `page ${loop.earlier}`}`;
+      return `${cause}, so it would never end. Make it match nothing on the last page.`;
+    },
+  },
+  'too-many-pages': {
+    severity: 'error',
+    message: ({ max, pageNumber }: { max: number; pageNumber: number }) =>
+      `Expected at most ${plural(max, 'page')}, but page ${pageNumber} links to a further one. Raise "max", or set "stop: true" beside it if the first pages are enough.`,
+  },
+  'page-limit': {
+    severity: 'error',
+    message: ({ max, needed }: { max: number; needed: number }) =>
+      `A run may read ${plural(max, 'page')}, but this one needs at least ${needed}. Keep fewer records with "where", or raise --max-pages.`,
+  },
+  'list-moved': {
+    severity: 'error',
+    message: (move: Move) =>
+      move.total === undefined
+        ? `the first record is on the previous page too. ${MOVED_ADVICE} If every page has it, leave it out with "except".`
+        : `${move.total} is ${JSON.stringify(move.now)} on this page, but was ${move.first} on the first. ${MOVED_ADVICE}`,
+  },
+  'redirected-link': {
+    severity: 'doubt',
+    message: ({ target }: { target: string }) =>
+      `The link redirects to another page of this run, ${target}, so its values may not be this record's. Leave such records out with "where".`,
+  },
+  'not-followed': {
+    severity: 'doubt',
+    message: ({ links }: { links: number }) =>
+      `This saved page has no recording, so ${plural(links, 'link was', 'links were')} not followed, and the result is not whole. Check its URL, or record the run with "html-contract add CONTRACT URL".`,
+  },
+  'not-recorded': {
+    severity: 'error',
+    status: 'transport-failed',
+    message: () =>
+      'The recording does not have this page. Record the run again, with "html-contract add CONTRACT URL".',
+  },
+} satisfies FindingTable;

@@ -43,6 +43,26 @@ function recordChanges(before: Fields[], after: Fields[], list: FieldPlan, ident
   return { added: unmatched.added, changed, removed: unmatched.removed };
 }
 
+/**
+ * Which records of two runs are the same one, as their indices: by the key, or else by all values, or else by the first
+ * value. `removed` are the earlier records without a partner.
+ */
+export function pairRecords(
+  before: readonly Fields[],
+  after: readonly Fields[],
+  list: FieldPlan,
+): { pairs: [number, number][]; removed: number[] } {
+  const [key, all] = [keyNamesOf(list), fieldsIn(list).map(({ name }) => name)];
+  const pairs: [number, number][] = [];
+  let [removed, added] = [[...before.entries()], [...after.entries()]];
+  for (const names of key.length > 0 ? [key] : [all, all.slice(0, 1)]) {
+    const matching = match(removed, added, ([, record]) => identityOf(names.map((name) => valueIn(record, name))));
+    for (const pair of matching.pairs) pairs.push([pair.before[0], pair.after[0]]);
+    ({ removed, added } = matching.unmatched);
+  }
+  return { pairs, removed: removed.map(([index]) => index) };
+}
+
 interface Matching<T> {
   pairs: { before: T; after: T }[];
   unmatched: { added: T[]; removed: T[] };

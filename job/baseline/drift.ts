@@ -1,14 +1,24 @@
 // The losses that fail a run although its contract holds.
-import { isDeepStrictEqual } from 'node:util';
-import { definitionsOf, type FieldPlan, fieldsIn } from '../../core/contract/plan';
+import { definitionsOf, type FieldPlan, fieldsIn, listsAmong } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
-import type { Fields, Finding, Result } from '../../core/result';
+import type { Fields, Result } from '../../core/result';
 import type { Status } from '../../core/status';
-import { plural, quote } from '../../core/wording';
-import { asRecords, type FlatField, flatFieldsOf } from '../flat-fields';
+import {
+  asRecords,
+  cellTextOf,
+  type FlatField,
+  flatFieldsOf,
+  hasValue,
+  keyNamesOf,
+  listsOf,
+  valueIn,
+} from '../flat-fields';
+import { pairRecords } from './changes';
+import { entryOf } from './evidence';
 import { type Baseline, baselineOf } from './file';
-
-type Loss = Omit<Finding, 'severity'>;
+import type { Objection } from './objection';
+import type { Observed } from './observe';
+import { occurrencesOf } from './pieces';
 
 /** Fewer records say nothing about how common a field is. */
 const MIN_RECORDS = 3;
@@ -19,65 +29,15 @@ const BEYOND_CHANCE = 2.33;
 
 const LIMITS = { 'record-loss': 'maxRecordLoss', 'field-loss': 'maxFieldLoss', 'text-loss': 'maxTextLoss' } as const;
 
-/** An amount in the baseline and now, and the words for the two. */
+/** An amount in the baseline and now. With `records`, it is that many of them. */
 interface Measure {
   code: keyof typeof LIMITS;
+  field: string;
   before: number;
   after: number;
-  what: string;
-}
-
-/** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
-export function lossesBetween(previous: Baseline, current: Baseline, status: Status, config: Config): Loss[] {
-  const fields = flatFieldsOf(config.fields, () => true);
-  const lists = fields.filter(isList).map((list) => recordCount(list, previous.fields, current.fields));
-  // In a passing run a list has no records only on evidence or by its `where`, and their text went with them.
-  const isEmptied = status === 'empty' || lists.some(({ before, after }) => before > 0 && after === 0);
-  const measures = [
-    ...lists.filter(({ after }) => after > 0),
-    ...fields.flatMap((flat) => {
-      if (!isList(flat)) return isEmptied ? [] : vanishedValues(flat, previous.fields, current.fields);
-      const [before, after] = [flat.valueIn(previous.fields), flat.valueIn(current.fields)];
-      return fieldShares(flat.name, flat.field, asRecords(before), asRecords(after));
-    }),
-    ...(isEmptied ? [] : [textLength(previous, current)]),
-  ];
-  return measures.flatMap(({ code, before, after, what }) => {
-    const [share, limit] = [(before - after) / before, config.drift[LIMITS[code]]];
-    if (!(share > limit)) return [];
-    const message = `${what}: a loss of ${percent(share)}, where ${percent(limit)} is allowed.`;
-    return [{ code, message, rule: `drift.${LIMITS[code]}` }];
-  });
-}
-
-export function failsBaseline(earlier: Result, result: Result, config: Config): boolean {
-  return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
-}
-
-function isList({ shape }: FlatField): boolean {
-  return shape?.kind === 'list';
-}
-
-function recordCount(list: FlatField, previous: Fields, current: Fields): Measure {
-  const [before, after] = [asRecords(list.valueIn(previous)).length, asRecords(list.valueIn(current)).length];
-  const what = `${quote(list.name)} has ${plural(after, 'record')}, but had ${before} in the baseline`;
-  return { code: 'record-loss', before, after, what };
-}
-
-/** Without whitespace, which in `strict` mode could hide a loss or fake one. */
-function textLength(previous: Baseline, current: Baseline): Measure {
-  const lengthOf = ({ text }: Baseline): number => text.reduce((sum, line) => sum + line.replace(/\s+/g, '').length, 0);
-  const [before, after] = [lengthOf(previous), lengthOf(current)];
-  const what = `The text has ${plural(after, 'character')}, but had ${before} in the baseline`;
-  return { code: 'text-loss', before, after, what };
-}
-
-/** A top-level field has no records to go by. One value may come and go, but not a whole row of them. */
-function vanishedValues(field: FlatField, previous: Fields, current: Fields): Measure[] {
-  const values = field.valueIn(previous);
-  if (!Array.isArray(values) || values.length < RELIABLE_VALUES || hasValue(field, current)) return [];
-  const what = `${quote(field.name)} has no values, but had ${values.length} in the baseline`;
-  return [{ code: 'field-loss', before: values.length, after: 0, what }];
+  records?: { before: number; after: number };
+  isBeforeWhere?: boolean;
+  isGradual?: boolean;
 }
 
 /** How many of a list's records have a value for a field. */
@@ -86,45 +46,191 @@ interface FillCount {
   records: number;
 }
 
-/** The share of the records that have each field. The records of a nested list count together. */
-function fieldShares(listName: string, list: FieldPlan, previous: Fields[], current: Fields[]): Measure[] {
-  return flatFieldsOf(fieldsIn(list), () => true).flatMap((flat): Measure[] => {
-    const path = `${listName}.${flat.name}`;
-    const [before, after] = [fillCountOf(previous, flat), fillCountOf(current, flat)];
-    const nestedIn = (records: Fields[]): Fields[] => records.flatMap((record) => asRecords(flat.valueIn(record)));
-    const nested = isList(flat) ? fieldShares(path, flat.field, nestedIn(previous), nestedIn(current)) : [];
-    if (!isEvidence(before, after)) return nested;
-    const what = `${quote(path)} has a value in ${after.filled} of ${after.records} records, but had one in ${before.filled} of ${before.records} in the baseline`;
+/** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
+export function lossesBetween(
+  previous: Baseline,
+  current: Baseline,
+  status: Status,
+  config: Config,
+  observed?: Observed,
+): Objection[] {
+  const fields = openedFields(config.fields);
+  // The text and the other values of a page go with the records of a list that is confirmed empty.
+  const isConfirmed = (list: FlatField): boolean =>
+    recordsOf(list, current).length === 0 && (status === 'empty' || isConfirmedEmpty(list, config, observed));
+  const isEmptied =
+    status === 'empty' || fields.some((list) => isList(list) && recordsOf(list, previous)[0] && isConfirmed(list));
+  const measures = [
+    ...fields
+      .filter((list) => isList(list) && !isConfirmed(list))
+      .flatMap((list) => recordCounts(list, previous, current, observed)),
+    ...fillMeasures(config.fields, previous, current),
+    ...fields.flatMap((flat) => {
+      if (!isList(flat)) return isEmptied ? [] : itemCounts('', [flat], [[previous.fields, current.fields]]);
+      return itemCountsInside('', flat, [[previous.fields, current.fields]]);
+    }),
+    ...(isEmptied ? [] : [textLength(previous, current)]),
+  ];
+  const losses = new Map<string, Objection>();
+  for (const { code, ...measure } of measures) {
     // Over a common denominator, so that a loss of just the limit is not rounded past it.
+    const [before, after] = [
+      measure.before * (measure.records?.after ?? 1),
+      measure.after * (measure.records?.before ?? 1),
+    ];
+    const [share, limit] = [(before - after) / before, config.drift[LIMITS[code]]];
+    if (share > limit && !losses.has(measure.field))
+      losses.set(measure.field, { code, data: { ...measure, share, limit }, place: { rule: `drift.${LIMITS[code]}` } });
+  }
+  return [...losses.values()];
+}
+
+export function failsBaseline(earlier: Result, result: Result, config: Config): boolean {
+  return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
+}
+
+/** The lists that have moved on so far that records may have passed unseen. */
+export function rolledOver(previous: Baseline, current: Baseline, { fields }: Config): Objection[] {
+  return listsOf(fields).flatMap((list): Objection | [] => {
+    const [before, after] = [recordsOf(list, previous), recordsOf(list, current)];
+    if (Math.min(before.length, after.length) < MIN_RECORDS || pairRecords(before, after, list.field).pairs[0])
+      return [];
+    return { code: 'no-shared-record', data: { field: list.name }, place: { rule: list.field.rule } };
+  });
+}
+
+/** For each field that fewer records have than once did: the most that had it, so that a loss by steps adds up. */
+export function peaksOf(fields: readonly FieldPlan[], previous: Baseline, current: Baseline): Map<string, FillCount> {
+  const earlier = fillCountsOf(fields, [previous.fields]);
+  const peaks = new Map<string, FillCount>();
+  for (const [path, now] of fillCountsOf(fields, [current.fields])) {
+    const counts = [entryOf(previous.evidence?.peaks, path) ?? [], earlier.get(path)!].flat();
+    const [peak] = counts.filter(({ records }) => records >= MIN_RECORDS).toSorted((a, b) => shareOf(b) - shareOf(a));
+    if (peak && !isSparse(peak) && shareOf(peak) > shareOf(now)) peaks.set(path, peak);
+  }
+  return peaks;
+}
+
+function openedFields(fields: readonly FieldPlan[]): FlatField[] {
+  return flatFieldsOf(fields, () => true);
+}
+
+function isList({ shape }: FlatField): boolean {
+  return shape?.kind === 'list';
+}
+
+function recordsOf(list: FlatField, { fields }: Baseline): Fields[] {
+  return asRecords(list.valueIn(fields));
+}
+
+/** Without the pages at hand, a list is taken for confirmed if its contract has a way to confirm it. */
+function isConfirmedEmpty({ name, field }: FlatField, config: Config, observed: Observed | undefined): boolean {
+  if (observed) return observed.confirmedEmpty.has(name);
+  return config.empty.length > 0 || listsAmong(definitionsOf(field)).some(({ empty, total }) => empty[0] ?? total);
+}
+
+function recordCounts(list: FlatField, previous: Baseline, current: Baseline, observed?: Observed): Measure[] {
+  const shared = { code: 'record-loss', field: list.name } as const;
+  const [records, after] = [recordsOf(list, previous), recordsOf(list, current).length];
+  const unfiltered = {
+    before: entryOf(previous.evidence?.unfiltered, list.name) ?? 0,
+    after: observed?.unfiltered.get(list.name) ?? Infinity,
+  };
+  // The last few records may really leave an optional list, or cease to meet its `where`.
+  const text = after === 0 ? current.text.join('\n') : '';
+  const isShown = (record: Fields): boolean =>
+    keyNamesOf(list.field).some((name) => occurrencesOf(cellTextOf(valueIn(record, name)), text).length > 0);
+  const counts =
+    after > 0 || records.length >= RELIABLE_VALUES || (records.length >= MIN_RECORDS && records.every(isShown));
+  return [
+    ...(counts ? [{ ...shared, before: records.length, after }] : []),
+    { ...shared, ...unfiltered, isBeforeWhere: true },
+  ];
+}
+
+/** Without whitespace, which in `strict` mode could hide a loss or fake one. */
+function textLength(previous: Baseline, current: Baseline): Measure {
+  const lengthOf = ({ text }: Baseline): number => text.reduce((sum, line) => sum + line.replace(/\s+/g, '').length, 0);
+  return { code: 'text-loss', field: '', before: lengthOf(previous), after: lengthOf(current) };
+}
+
+/** The same page or record, in the baseline and now. */
+type Pair = [Fields, Fields];
+
+/** How many `many` values and nested records there are. One may come and go, but not a whole row of them. */
+function itemCounts(prefix: string, fields: readonly FlatField[], pairs: readonly Pair[]): Measure[] {
+  return fields.flatMap((flat) => {
+    const countIn = (side: 0 | 1): number =>
+      pairs.reduce((sum, pair) => {
+        const value = flat.valueIn(pair[side]);
+        return sum + (Array.isArray(value) && hasValue(flat.field, value) ? value.length : 0);
+      }, 0);
+    const code = isList(flat) ? 'record-loss' : 'field-loss';
+    const own: Measure = { code, field: prefix + flat.name, before: countIn(0), after: countIn(1) };
     return [
-      { code: 'field-loss', before: before.filled * after.records, after: after.filled * before.records, what },
-      ...nested,
+      ...(own.before >= RELIABLE_VALUES ? [own] : []),
+      ...(isList(flat) ? itemCountsInside(prefix, flat, pairs) : []),
     ];
   });
 }
 
-function fillCountOf(records: Fields[], field: FlatField): FillCount {
-  return { filled: records.filter((record) => hasValue(field, record)).length, records: records.length };
+/** Only in the records that both runs have, as another record may have any number. */
+function itemCountsInside(prefix: string, list: FlatField, pairs: readonly Pair[]): Measure[] {
+  const records = pairs.flatMap((pair) => {
+    const [before, after] = [asRecords(list.valueIn(pair[0])), asRecords(list.valueIn(pair[1]))];
+    return pairRecords(before, after, list.field).pairs.map(([from, to]): Pair => [before[from]!, after[to]!]);
+  });
+  return itemCounts(`${prefix}${list.name}.`, openedFields(fieldsIn(list.field)), records);
+}
+
+/** The share of the records that have each field. Once none has it, its peak counts too. */
+function fillMeasures(fields: readonly FieldPlan[], previous: Baseline, current: Baseline): Measure[] {
+  const earlier = fillCountsOf(fields, [previous.fields]);
+  return [...fillCountsOf(fields, [current.fields])].flatMap(([field, after]): Measure | [] => {
+    const last = earlier.get(field)!;
+    const peak = after.filled === 0 ? entryOf(previous.evidence?.peaks, field) : undefined;
+    const before = [last, peak].find((count) => count && isEvidence(count, after));
+    if (!before) return [];
+    const records = { before: before.records, after: after.records };
+    return {
+      code: 'field-loss',
+      field,
+      before: before.filled,
+      after: after.filled,
+      records,
+      isGradual: before !== last,
+    };
+  });
+}
+
+/** By the path of each field that lies in a list. The records of a nested list count together. */
+function fillCountsOf(fields: readonly FieldPlan[], holders: readonly Fields[], prefix = ''): Map<string, FillCount> {
+  const counts = new Map<string, FillCount>();
+  for (const flat of openedFields(fields)) {
+    const values = holders.map((holder) => flat.valueIn(holder));
+    const filled = values.filter((value) => hasValue(flat.field, value)).length;
+    if (prefix) counts.set(prefix + flat.name, { filled, records: holders.length });
+    if (!isList(flat)) continue;
+    const inner = fillCountsOf(fieldsIn(flat.field), values.flatMap(asRecords), `${prefix}${flat.name}.`);
+    for (const [path, count] of inner) counts.set(path, count);
+  }
+  return counts;
+}
+
+function shareOf({ filled, records }: FillCount): number {
+  return filled / (records || 1);
+}
+
+function isSparse(count: FillCount): boolean {
+  return shareOf(count) < 1 / 2;
 }
 
 /** Whether a drop says something about the page, and not just about which records it happens to list. */
 function isEvidence(before: FillCount, after: FillCount): boolean {
-  const isSparse = before.filled < before.records / 2;
-  if (isSparse || Math.min(before.records, after.records) < MIN_RECORDS) return false;
+  if (isSparse(before) || Math.min(before.records, after.records) < MIN_RECORDS) return false;
   if (before.filled === before.records && before.filled >= RELIABLE_VALUES) return true;
   // The z-test of two proportions.
   const overall = (before.filled + after.filled) / (before.records + after.records);
   const standardError = Math.sqrt(overall * (1 - overall) * (1 / before.records + 1 / after.records));
-  return before.filled / before.records - after.filled / after.records > BEYOND_CHANCE * standardError;
-}
-
-/** A `default` stands for no value. */
-function hasValue(flat: FlatField, fields: Fields): boolean {
-  const value = flat.valueIn(fields);
-  if (definitionsOf(flat.field).some(({ fallback }) => isDeepStrictEqual(fallback, value))) return false;
-  return Array.isArray(value) ? value.length > 0 : value !== null;
-}
-
-function percent(share: number): string {
-  return `${Number((share * 100).toFixed(1))}%`;
+  return shareOf(before) - shareOf(after) > BEYOND_CHANCE * standardError;
 }

@@ -1,10 +1,11 @@
 // The baseline on disk, and which page it is of.
 import * as z from 'zod/mini';
 import { contentOf, type Fields, type Result } from '../../core/result';
-import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { writeFiles } from '../../project/file-changes';
 import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
+import { isSameAddress } from './address';
+import { evidenceSchema } from './evidence';
 
 /** Tells it from an expectation or any other JSON file, which a wrong path must not replace. */
 const FORMAT = 'html-contract baseline';
@@ -19,6 +20,8 @@ const fileSchema = z.object({
   since: storedInstant,
   text: z.array(z.string()),
   fields: storedFields,
+  /** Absent until a run has had its pages at hand. */
+  evidence: z.optional(evidenceSchema),
 });
 
 /** The last good run. */
@@ -53,39 +56,21 @@ export function baselineFieldsIn(path: string): Fields {
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */
 export function saveBaseline(path: string, baseline: Baseline, previous: Baseline | undefined): void {
   if (!previous) return write(path, baseline);
-  const { url, since } = previous;
-  const isSameContent = format({ ...baseline, url, since }) === format(previous);
+  const { url, since, evidence } = previous;
+  const isSameContent = format({ ...baseline, url, since, evidence }) === format(previous);
   if (!isSameContent) return write(path, baseline);
   const hasNewAddress = baseline.url && !(url && isSameAddress(url, baseline.url));
-  if (hasNewAddress) write(path, { ...baseline, since });
+  const updated = { ...baseline, url: hasNewAddress ? baseline.url : url, since };
+  if (format(updated) !== format(previous)) write(path, updated);
 }
 
 function write(path: string, baseline: Baseline): void {
   writeFiles([{ path, content: format(baseline) }]);
 }
 
+/** Through the schema, which puts the keys in one order. */
 function format(baseline: Baseline): string {
-  return `${JSON.stringify(baseline, null, 2)}\n`;
+  return `${JSON.stringify(fileSchema.parse(baseline), null, 2)}\n`;
 }
 
-/** What a signed link carries beside its signature, and renews with it. */
-const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
-
-/** The address that the user gave: not where it redirects to, and not a saved file's name. */
-export function addressOf({ page }: Result, url: string | undefined): string | undefined {
-  const given = url ?? (page && isUrl(page) ? page : undefined);
-  return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
-}
-
-export function isSameAddress(a: string, b: string): boolean {
-  return identityOf(a) === identityOf(b);
-}
-
-function identityOf(address: string): string {
-  const { host, pathname, searchParams, hash } = new URL(withoutSecrets(address));
-  // Of fragments, only an application's route names a page.
-  const route = /^#[!/]/.test(hash) ? hash : '';
-  searchParams.sort();
-  const parameters = [...searchParams].filter(([name, value]) => value !== REDACTED && !SIGNING_PARAMETER.test(name));
-  return JSON.stringify([host, pathname.replace(/\/$/, ''), route, parameters]);
-}
+export { isSameAddress };

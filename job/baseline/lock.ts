@@ -16,8 +16,15 @@ const MAX_WAIT_MS = 30 * 60_000;
 const NOTICE_MS = 1000;
 const CLAIM = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lock$/;
 
-/** `onWait` is called once if another run is in the way. Throws a `UserError` if it stays there. */
-export async function withLock<T>(baseline: string, work: () => Promise<T>, onWait?: () => void): Promise<T> {
+/**
+ * `onWait` is called once if another run is in the way. Throws a `UserError` if it stays there. `work` can ask whether
+ * it still has its turn, which a run loses if another finds it suspended.
+ */
+export async function withLock<T>(
+  baseline: string,
+  work: (hasTurn: () => boolean) => Promise<T>,
+  onWait?: () => void,
+): Promise<T> {
   const claim = new Claim(attempt(() => targetOf(baseline)) ?? baseline);
   const start = Date.now();
   let hasNotified = false;
@@ -35,7 +42,7 @@ export async function withLock<T>(baseline: string, work: () => Promise<T>, onWa
   }
   const renewal = setInterval(() => claim.renew(), RENEW_MS).unref();
   try {
-    return await work();
+    return await work(() => claim.isHeld());
   } finally {
     clearInterval(renewal);
     claim.release();
@@ -50,6 +57,7 @@ class Claim {
   private readonly name: string;
   /** The outermost first. */
   private madeFolders: string[] = [];
+  private isWritten = false;
 
   constructor(baseline: string) {
     this.folder = dirname(baseline);
@@ -71,7 +79,8 @@ class Claim {
       fs.mkdirSync(folder, { recursive: true });
       hasFolder = true;
       fs.writeFileSync(this.path, '');
-      if (!fs.readdirSync(folder).some((name) => this.isRival(name))) return true;
+      this.isWritten = !fs.readdirSync(folder).some((name) => this.isRival(name));
+      if (this.isWritten) return true;
     } catch (error) {
       const wasRemovedByRival = hasFolder && isMissing(error) && !fs.existsSync(folder);
       // Otherwise no baseline can be written there either, which saving reports.
@@ -83,6 +92,12 @@ class Claim {
 
   renew(): void {
     attempt(() => fs.utimesSync(this.path, new Date(), new Date()));
+  }
+
+  /** Renews it first, so that no rival takes it for abandoned just after the answer. */
+  isHeld(): boolean {
+    this.renew();
+    return !this.isWritten || fs.existsSync(this.path);
   }
 
   /** A run that saved nothing leaves no folder. */

@@ -1,0 +1,23 @@
+// Which page a baseline is of.
+import type { Result } from '../../core/result';
+import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
+import { SIGNING_PARAMETER } from '../../project/redirects';
+
+/** The address that the user gave: not where it redirects to, and not a saved file's name. */
+export function addressOf({ page }: Result, url: string | undefined): string | undefined {
+  const given = url ?? (page && isUrl(page) ? page : undefined);
+  return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
+}
+
+export function isSameAddress(a: string, b: string): boolean {
+  return identityOf(a) === identityOf(b);
+}
+
+function identityOf(address: string): string {
+  const { host, pathname, searchParams, hash } = new URL(withoutSecrets(address));
+  // Of fragments, only an application's route names a page.
+  const route = /^#[!/]/.test(hash) ? hash : '';
+  searchParams.sort();
+  const parameters = [...searchParams].filter(([name, value]) => value !== REDACTED && !SIGNING_PARAMETER.test(name));
+  return JSON.stringify([host, pathname.replace(/\/$/, ''), route, parameters]);
+}

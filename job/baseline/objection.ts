@@ -1,0 +1,18 @@
+// What a comparison holds against a run, and the finding that it becomes under `--accept` and `strict`.
+import type { Acceptance, BASELINE_FINDINGS } from '../../core/findings/baseline';
+import { type DataOf, finding, messageFor, severityOf } from '../../core/findings/findings';
+import type { Finding } from '../../core/result';
+
+type BaselineCode = keyof typeof BASELINE_FINDINGS;
+
+export type Objection = {
+  [C in BaselineCode]: { code: C; data: DataOf<C>; place?: Pick<Finding, 'page' | 'range' | 'rule' | 'contract'> };
+}[BaselineCode];
+
+export function findingOf({ code, data, place }: Objection, accept: boolean, strict: boolean): Finding {
+  if (severityOf(code, data) === 'warning' && !strict) return { ...finding(code, data), ...place };
+  const judged: typeof data & Acceptance = { ...data, acceptance: accept ? 'given' : 'needed' };
+  return accept
+    ? { code, severity: 'warning', message: messageFor(code, judged), ...place }
+    : { ...finding(code, judged), severity: 'error', ...place };
+}

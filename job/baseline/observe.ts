@@ -1,0 +1,298 @@
+// Gathering a run's evidence from each page as it goes by, since the run keeps no page.
+import { createHash } from 'node:crypto';
+import { allFields, type Definition, type ListPlan } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
+import {
+  type RecordsTrace,
+  type RecordTrace,
+  resultOf,
+  sourcesOf,
+  type Trace,
+  type TraceItem,
+  type ValueTrace,
+} from '../../core/fields/trace';
+import { lazy } from '../../core/memo';
+import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../../core/parse/element-names';
+import { ancestorsOf, type Document, rangeOf, startTagOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import { detached } from '../../core/result';
+import { selectAll } from '../../core/select/select';
+import { passes } from '../../core/status';
+import type { PageText } from '../../core/text/page-text';
+import { withoutSecrets } from '../../core/url';
+import { pagerOf } from '../../core/verdict/more-pages';
+import { normalizeLine } from '../../core/whitespace';
+import type { Visit } from '../../project/crawl';
+import { redirectTargetOf } from '../../project/redirects';
+import { codeOfTrait, ENDINGS, NONE, type Trait } from './evidence';
+import { lookalikesOf } from './lookalikes';
+import { joinPieces, occurrencesOf, type Piece, piecesIn, piecesOf } from './pieces';
+
+/** What a run's pages show beside their values. Paths are those of the whole run's result. */
+export interface Observed {
+  traits: Trait[];
+  /** How many records each list has before its `where`. */
+  unfiltered: Map<string, number>;
+  /** The lists that an `empty` rule confirms. */
+  confirmedEmpty: Set<string>;
+  written: Map<string, { text: string; echoes?: number }>;
+  /** The text that no field reads, of each page and record. It is never stored. */
+  unread: Map<string, string>;
+}
+
+/** Of one field's `many` values, so many are looked for again. Each costs a search of the text around it. */
+export const MAX_WATCHED_VALUES = 200;
+const MAX_WRITTEN_LENGTH = 200;
+
+export class Observer {
+  private readonly gathered: Observed = {
+    traits: [],
+    unfiltered: new Map(),
+    confirmedEmpty: new Set(),
+    written: new Map(),
+    unread: new Map(),
+  };
+  /** The run keeps this page anyway, so a check without a baseline need not look at it. */
+  private first?: Visit;
+
+  /** `asked` is the first page's address, if it was downloaded. */
+  constructor(private readonly asked?: string) {}
+
+  readonly onPage = (visit: Visit): void => {
+    if (visit.isFirst) this.first = visit;
+    else this.observe(visit);
+  };
+
+  readonly observed = lazy((): Observed => {
+    if (this.first) this.observe({ ...this.first, asked: this.asked, pathOf: (path) => path });
+    return this.gathered;
+  });
+
+  private observe(visit: Visit): void {
+    const { result, page, trace = [] } = visit.page.analysis;
+    if (page && passes(result.status)) new PageObserver(visit, page, this.gathered).run(trace);
+  }
+}
+
+/** A page or a record, with the fields that look in it. */
+interface Scope {
+  path: string;
+  pieces: Piece[];
+  /** What tells this record from the others, if its list has a key. */
+  name?: string;
+}
+
+class PageObserver {
+  private readonly config: Config;
+  private readonly plans: Map<string, Definition>;
+  private readonly pieces: Piece[];
+  private readonly read = new Set<Piece>();
+  /** Each list's records, those of a nested list together. */
+  private readonly lists = new Map<ListPlan, { path: string; records: RecordTrace[] }>();
+
+  constructor(
+    private readonly visit: Visit,
+    private readonly page: PageText,
+    private readonly gathered: Observed,
+  ) {
+    this.config = visit.contract.config;
+    const plans = allFields(this.config.fields);
+    this.plans = new Map(plans.map((plan) => [plan.rule, plan]));
+    this.pieces = plans.some(mayGo) ? piecesOf(page, this.config) : [];
+  }
+
+  run(traces: readonly Trace[]): void {
+    const { path, page } = this.visit;
+    this.observeScope({ path, pieces: this.pieces, name: path ? page.name : '' }, traces);
+    this.observePage(traces);
+    for (const [plan, list] of this.lists) this.observeLookalikes(plan, list.path, list.records);
+  }
+
+  private observePage(traces: readonly Trace[]): void {
+    const { config, page } = this;
+    const { path, asked, page: read } = this.visit;
+    const subject = path ? withoutIndices(path) : 'page';
+    const name = path ? (read.name ?? path) : `page ${read.given.pageNumber ?? 1}`;
+    const { document } = page;
+    if (config.input.format !== 'json' && !document.isPlain) {
+      const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
+      this.add({ kind: 'ending', subject, value: endingOf(document, lastOffsetIn(traces)), instance: { name } }, range);
+    }
+    if (asked !== undefined && read.given.url !== undefined) {
+      const target = redirectTargetOf(asked, read.given.url);
+      // A digest, as a path may hold a secret that no name gives away.
+      const instance = { name, value: target ? createHash('sha256').update(target).digest('hex').slice(0, 12) : NONE };
+      const value = target ? 'to another page' : NONE;
+      this.add({ kind: 'redirect', subject, value, instance, target: withoutSecrets(read.given.url) });
+    }
+    const hasList = [...this.plans.values()].some((plan) => plan.kind === 'list' || isMany(plan));
+    if (hasList && !config.next) {
+      const pager = pagerOf(page, config, 1);
+      this.add({ kind: 'pager', subject, value: pager ? 'pager' : NONE, instance: { name } }, pager?.range);
+    }
+  }
+
+  private observeScope(scope: Scope, traces: readonly Trace[]): void {
+    const fields = withGroupsOpened(traces);
+    const taken = new Set<Piece>();
+    const take = (range: Range): Piece[] => {
+      const pieces = piecesIn(scope.pieces, range);
+      for (const piece of pieces) taken.add(piece);
+      return pieces;
+    };
+    for (const field of fields) {
+      if (field.kind !== 'value') this.observeList(scope, field, take);
+      else for (const { range } of sourcesOf(field)) for (const piece of take(range)) this.read.add(piece);
+    }
+    const unread = joinPieces(
+      scope.pieces.filter((piece) => !taken.has(piece)),
+      this.page.document.source,
+    );
+    if (unread) this.gathered.unread.set(scope.path, (this.gathered.unread.get(scope.path) ?? '') + detached(unread));
+    for (const field of fields) if (field.kind === 'value') this.observeValue(scope, field, unread);
+  }
+
+  private observeList(scope: Scope, list: RecordsTrace, take: (range: Range) => Piece[]): void {
+    const plan = this.plans.get(list.rule);
+    if (plan?.kind !== 'list') return;
+    const path = this.pathOf(list.path);
+    const { unfiltered, confirmedEmpty } = this.gathered;
+    if (list.state === 'empty') confirmedEmpty.add(path);
+    if (plan.where.length > 0 && scope.path === '')
+      unfiltered.set(path, (unfiltered.get(path) ?? 0) + (list.unfiltered ?? 0));
+    if (!this.lists.has(plan)) this.lists.set(plan, { path: withoutIndices(path), records: [] });
+    // What `where` and `except` leave out is not overlooked.
+    if (!plan.isNested) for (const range of this.filteredRanges(plan)) take(range);
+    list.records.forEach((record, index) => {
+      this.lists.get(plan)!.records.push(record);
+      const key = record.fields.filter(({ name }) => plan.key.includes(name)).map((field) => resultOf(field));
+      const name = scope.name === undefined || key.length === 0 ? undefined : `${scope.name}${JSON.stringify(key)}`;
+      const own = { path: this.pathOf(`${list.path}[${index}]`), pieces: take(record.range), name };
+      this.observeScope(own, record.fields);
+    });
+  }
+
+  private observeValue({ name }: Scope, field: ValueTrace, unread: string): void {
+    const plan = this.plans.get(field.rule);
+    if (plan?.kind !== 'value') return;
+    const path = this.pathOf(field.path);
+    field.items.forEach((item, index) => {
+      const { unit } = item as TraceItem & { unit?: string };
+      const instance = name === undefined || field.many ? undefined : { name };
+      if (unit) this.add({ kind: 'unit', subject: withoutIndices(path), value: unit, instance }, item.range, plan);
+      if (this.pieces.length === 0 || index >= MAX_WATCHED_VALUES || field.parts || !this.mayValueGo(plan)) return;
+      const text = plan.type.name === 'url' ? String(item.value) : writtenTextOf(item);
+      if (text.length > MAX_WRITTEN_LENGTH) return;
+      const echoes = occurrencesOf(text, unread).length;
+      if (echoes === 0 && text === item.value) return;
+      const entry = { text: detached(text), ...(echoes > 0 && { echoes }) };
+      this.gathered.written.set(field.many ? `${path}[${index}]` : path, entry);
+    });
+  }
+
+  /** By itself, or with a group around it. */
+  private mayValueGo(plan: Definition): boolean {
+    const isInOptional = (each: Definition): boolean =>
+      each.kind === 'group' && each.isOptional && plan.rule.startsWith(`${each.rule}.`);
+    return mayGo(plan) || plan.rule.includes('.either[') || [...this.plans.values()].some(isInOptional);
+  }
+
+  private observeLookalikes(plan: ListPlan, subject: string, traces: readonly RecordTrace[]): void {
+    const { kind } = plan.source;
+    if ((kind !== 'each' && kind !== 'table') || traces.length === 0) return;
+    const elements = new Map(this.page.document.elements.map((element) => [element.start, element]));
+    const records = traces.flatMap(({ range }) => {
+      const element = elements.get(range.start);
+      const pieces = piecesIn(this.pieces, range);
+      return element ? { element, pieces, read: pieces.filter((piece) => this.read.has(piece)) } : [];
+    });
+    const ranges = [...traces.map(({ range }) => range), ...this.filteredRanges(plan)];
+    const taken = new Set(ranges.flatMap((range) => piecesIn(this.pieces, range)));
+    const free = this.pieces.filter((piece) => !taken.has(piece) && !this.read.has(piece));
+    this.add({ kind: 'lookalike', subject, value: NONE }, undefined, plan);
+    if (hasFilter(plan) && plan.isNested) return;
+    for (const { element, markup, text } of lookalikesOf({ records, free }))
+      this.add({ kind: 'lookalike', subject, value: markup, text: detached(text) }, startTagOf(element), plan);
+  }
+
+  /** All that a list with `where` or `except` matches before them. */
+  private filteredRanges(plan: ListPlan): Range[] {
+    if (!hasFilter(plan) || !showsFiltered(plan) || !('selector' in plan.source)) return [];
+    const { value, rule } = plan.source.selector;
+    return selectAll(this.page.document, value, rule).map(rangeOf);
+  }
+
+  private pathOf(local: string): string {
+    const { path, pathOf } = this.visit;
+    return path ? `${path}.${pathOf(local)}` : pathOf(local);
+  }
+
+  private add(trait: Omit<Trait, 'place'>, range?: Range, plan?: Definition): void {
+    if ([...this.config.allow, ...(plan?.allow ?? [])].includes(codeOfTrait(trait.kind))) return;
+    const { place, isFirst } = this.visit;
+    // Only the first page is kept, so a range in another could not be shown.
+    const own = { ...(plan && { rule: plan.rule }), ...(range && isFirst && { range }) };
+    this.gathered.traits.push({ ...trait, value: detached(trait.value), place: { ...own, ...place } });
+  }
+}
+
+export function hasFilter({ where, source }: ListPlan): boolean {
+  return where.length > 0 || ('except' in source && source.except.length > 0);
+}
+
+/** Whether the records that a filter drops can be told from the page's unread text. */
+export function showsFiltered({ isNested, source }: ListPlan): boolean {
+  return !isNested && (source.kind === 'each' || source.kind === 'table');
+}
+
+export function withoutIndices(path: string): string {
+  return path.replace(/\[\d+\]/g, '');
+}
+
+/** Whether a page can lose some of it and still pass. */
+function mayGo(plan: Definition): boolean {
+  return plan.kind === 'list' || plan.isOptional || plan.fallback !== undefined || isMany(plan);
+}
+
+function isMany(plan: Definition): boolean {
+  return plan.kind === 'value' && plan.many !== undefined;
+}
+
+function withGroupsOpened(traces: readonly Trace[]): Trace[] {
+  return traces.flatMap((trace) =>
+    trace.kind === 'group' ? withGroupsOpened(trace.records.flatMap(({ fields }) => fields)) : trace,
+  );
+}
+
+/** The part of the page's text that the steps kept. What they cut away may be private, or change with every run. */
+function writtenTextOf({ text, steps }: TraceItem): string {
+  return normalizeLine(steps.findLast((step) => step.text && text.includes(step.text))?.text ?? text);
+}
+
+/** Where the last value or record starts. */
+function lastOffsetIn(traces: readonly Trace[]): number {
+  const starts = withGroupsOpened(traces).map(
+    (trace) => (trace.kind === 'value' ? trace.items : trace.records).at(-1)?.range.start ?? 0,
+  );
+  return Math.max(0, ...starts);
+}
+
+function endingOf(document: Document, lastRead: number): (typeof ENDINGS)[number] {
+  const { source, elements } = document;
+  // An end tag in a script or an attribute, or before the values, is that of some other document.
+  const endTag = [...source.matchAll(/<\/(?:html|body)\s*>/gi)].at(-1)?.index ?? -1;
+  const isQuoted = elements.some(
+    ({ start, startTagEnd, first }) =>
+      (start < endTag && endTag < startTagEnd) ||
+      (first?.kind === 'text' && first.start <= endTag && endTag < first.end && first.literal),
+  );
+  if (endTag >= lastRead && !isQuoted) return '</html>';
+  const lastTag = source.slice(source.lastIndexOf('>') + 1);
+  if (/<(?:[a-z!/]|$)/i.test(lastTag)) return 'half a tag';
+  const last = elements.at(-1)!;
+  const isOpen = [last, ...ancestorsOf(last)].some(
+    ({ name, endTagStart, isImplied, tag }) =>
+      endTagStart < 0 && !isImplied && !tag.selfClosing && !VOID_ELEMENTS.has(name) && !OPTIONAL_END_TAGS.has(name),
+  );
+  return isOpen ? 'an element left open' : 'its elements closed';
+}

@@ -1,0 +1,102 @@
+// A page as a row of small texts, each either read by the contract or not.
+import { allFields, attributesReadBy } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
+import { attempt } from '../../core/errors';
+import { type Element, firstChildOf, nodeAfter, parentOf } from '../../core/parse/tree';
+import type { Range } from '../../core/range';
+import { concealerOf } from '../../core/text/concealed';
+import type { PageText } from '../../core/text/page-text';
+import { resolveUrl, withoutSecrets } from '../../core/url';
+import { normalizeLine } from '../../core/whitespace';
+
+/** A text that a reader sees, an attribute of a name that the contract reads, or a scalar of a JSON body. */
+export interface Piece extends Range {
+  text: string;
+  kind: 'text' | 'link' | 'attribute';
+  element?: Element;
+}
+
+const LINK_ATTRIBUTES = new Set(['href', 'src']);
+/** With the colon that makes a string a member's name. */
+const JSON_SCALAR = /("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*)(\s*:)?/g;
+
+/** In the order of the source. */
+export function piecesOf(page: PageText, config: Config): Piece[] {
+  if (config.input.format === 'json') return scalarsIn(page.document.source);
+  return [...textsOf(page), ...attributesOf(page, config)].toSorted((a, b) => a.start - b.start);
+}
+
+/** Those of `pieces` that a range touches. */
+export function piecesIn(pieces: readonly Piece[], { start, end }: Range): Piece[] {
+  let [low, high] = [0, pieces.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (pieces[middle]!.end <= start) low = middle + 1;
+    else high = middle;
+  }
+  while (high < pieces.length && pieces[high]!.start < end) high++;
+  return pieces.slice(low, high);
+}
+
+function textsOf({ document, rules }: PageText): Piece[] {
+  const pieces: Piece[] = [];
+  for (let node = document.first; node;) {
+    const isUnseen = node.kind === 'element' && (rules.skipRule(node) !== undefined || concealerOf(node) !== undefined);
+    const text = node.kind === 'text' && !node.isBlank && normalizeLine(node.value);
+    if (text) pieces.push({ text, kind: 'text', start: node.start, end: node.end, element: parentOf(node) });
+    node = (isUnseen ? null : firstChildOf(node)) ?? nodeAfter(node, document);
+  }
+  return pieces;
+}
+
+function attributesOf(page: PageText, { fields }: Config): Piece[] {
+  const names = new Set(allFields(fields).flatMap(attributesReadBy));
+  return [...names].flatMap((name) =>
+    page.document.elements.flatMap((element): Piece | [] => {
+      const value = element.attribute(name)?.trim();
+      if (!value) return [];
+      const address = LINK_ATTRIBUTES.has(name) ? resolveUrl(value, page.baseUrl()) : undefined;
+      const text = address ? withoutSecrets(address) : value;
+      return { text, kind: address ? 'link' : 'attribute', start: element.start, end: element.startTagEnd, element };
+    }),
+  );
+}
+
+function scalarsIn(source: string): Piece[] {
+  return [...source.matchAll(JSON_SCALAR)].flatMap(({ 1: token = '', 2: colon, index }): Piece | [] => {
+    if (colon) return [];
+    const text = token.startsWith('"') ? (attempt(() => JSON.parse(token) as string) ?? token) : token;
+    return { text: normalizeLine(text), kind: 'text', start: index, end: index + token.length };
+  });
+}
+
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+/** These write no spaces between words. */
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** Where `term` stands in `text`, other than inside a longer word, number or address. */
+export function occurrencesOf(term: string, text: string): number[] {
+  const isWord = (character = ''): boolean => WORD_CHARACTER.test(character) && !UNSPACED_SCRIPT.test(character);
+  const goesOn = (edge: string, near?: string, far?: string): boolean =>
+    isWord(edge) && (isWord(near) || (/[.,:/-]/.test(near ?? '') && /\d/.test(edge) && /\d/.test(far ?? '')));
+  const found: number[] = [];
+  for (let at = term ? text.indexOf(term) : -1; at >= 0; at = text.indexOf(term, at + term.length)) {
+    const end = at + term.length;
+    if (!goesOn(term[0]!, text[at - 1], text[at - 2]) && !goesOn(term.at(-1)!, text[end], text[end + 1]))
+      found.push(at);
+  }
+  return found;
+}
+
+/** The pieces as one text. Those of one line are joined as the page's text joins them. */
+export function joinPieces(pieces: readonly Piece[], source: string): string {
+  const parts = pieces.map((piece, index) => {
+    const previous = pieces[index - 1];
+    if (previous?.kind !== 'text' || piece.kind !== 'text') return ` ${piece.text}`;
+    // Markup may split "$20" or "20.99" anywhere, but "20" and "5" in two elements are two numbers.
+    const isSplit = !(WORD_CHARACTER.test(previous.text.at(-1)!) && WORD_CHARACTER.test(piece.text[0]!));
+    const touches = /^\S(?:<[^<>]*>)+\S$/.test(source.slice(previous.end - 1, piece.start + 1));
+    return isSplit && touches ? piece.text : ` ${piece.text}`;
+  });
+  return parts.join('');
+}
