@@ -95,6 +95,10 @@ export function rolledOver(previous: Baseline, current: Baseline, { fields }: Co
     const [before, after] = [recordsOf(list, previous), recordsOf(list, current)];
     if (Math.min(before.length, after.length) < MIN_RECORDS || pairRecords(before, after, list.field).pairs[0])
       return [];
+    // Without a key, only a first field that is a text can tell one record from another.
+    const [first] = fieldsIn(list.field);
+    const isNamed = (record: Fields): boolean => typeof valueIn(record, first!.name) === 'string';
+    if (keyNamesOf(list.field).length === 0 && !(before.every(isNamed) && after.every(isNamed))) return [];
     return { code: 'no-shared-record', data: { field: list.name }, place: { rule: list.field.rule } };
   });
 }
@@ -136,7 +140,7 @@ function recordCounts(list: FlatField, previous: Baseline, current: Baseline, ob
     before: entryOf(previous.evidence?.unfiltered, list.name) ?? 0,
     after: observed?.unfiltered.get(list.name) ?? Infinity,
   };
-  // The last few records may really leave an optional list, or cease to meet its `where`.
+  // The last few records may really leave with their optional group, or cease to meet its `where`.
   const text = after === 0 ? current.text.join('\n') : '';
   const isShown = (record: Fields): boolean =>
     keyNamesOf(list.field).some((name) => occurrencesOf(cellTextOf(valueIn(record, name)), text).length > 0);

@@ -29,6 +29,14 @@ test('the first run writes the baseline and lists no change', () => {
     since: NOW,
     text: ['Releases', '1.0', 'Fixes'],
     fields: { title: 'Releases', releases: [release('1.0')] },
+    evidence: {
+      traits: {
+        ending: { page: { seen: ['its elements closed'] } },
+        pager: { page: { seen: ['none'] } },
+        lookalike: { releases: { seen: ['none'] } },
+      },
+      written: {},
+    },
   });
 });
 
@@ -209,8 +217,8 @@ test.each([
   ['offer', shop('9/9', OFFER), ['"items.offers" has a value in 0 of 9 records']],
   ['seller', shop('2/2', OFFER.repeat(4)), ['"items.offers.seller" has a value in 0 of 8 records']],
   ['h2', '<h2>Notice</h2>'.repeat(5) + shop('1/1'), ['"notices" has no values']],
-  ['h2', '<h2>Notice</h2>'.repeat(2) + shop('1/1'), []],
-  ['h1', '<h1>Sale</h1>' + shop('1/1'), []],
+  ['h2', '<h2>Notice</h2>'.repeat(2) + shop('1/1'), ['"notices" no longer has 2 values that the page still shows']],
+  ['h1', '<h1>Sale</h1>' + shop('1/1'), ['"banner" no longer has 1 value that the page still shows']],
 ])('renaming %s (%#)', (name, page, losses) => {
   const { run } = runs(SHOP);
   run(page);
@@ -249,20 +257,20 @@ test.each([
   ['https://example.org/news?page=1&sort=date#/sport', ['address-changed']],
   ['https://example.org/sport?page=1&sort=date', ['address-changed']],
   ['https://example.com/news?page=1&sort=date', ['address-changed']],
-])('against a baseline of /news, %s passes with %j', (url, codes) => {
+])('against a baseline of /news, %s gives %j', (url, codes) => {
   const { run, stored } = runs();
   run(releasesPage('1.0'), { url: ADDRESS });
   const before = stored();
   const result = run(releasesPage('1.0'), { url, now: '2026-03-05' });
-  expect([result.status, codesOf(result)]).toEqual(['ok', codes]);
-  expect(stored() === before).toBe(codes.length === 0);
+  expect([result.status, codesOf(result)]).toEqual([codes[0] ? 'contract-failed' : 'ok', codes]);
+  expect(stored()).toBe(before);
 });
 
-test('another address is named without its secrets, and fails a strict run until it is accepted', () => {
+test('another address is named without its secrets, and fails until it is accepted', () => {
   const { run, stored } = runs();
   run(releasesPage('1.0'), { url: ADDRESS });
   const url = 'https://example.org/sport?token=two';
-  expect(run(releasesPage('2.0'), { url, strict: true }).findings[0].message).toBe(
+  expect(run(releasesPage('2.0'), { url }).findings[0].message).toBe(
     'The baseline was made from another address: https://example.org/news?page=1&sort=date&token=REDACTED, not https://example.org/sport?token=REDACTED. Changes may come from that, and not from the page. Give each page its own baseline. If the page has moved, run once with --accept. If its address changes with every run, name it with a fixed --url.',
   );
   expect(run(releasesPage('2.0'), { url, strict: true, accept: true }).status).toBe('ok');
@@ -279,7 +287,8 @@ test('a baseline without an address learns it, and keeps its date', () => {
 
 test("a download's address is the one that was asked for, unless --url names one", async () => {
   const { url, requests } = await site((request, response) => {
-    const reply = request.url === '/latest' ? serve('', 302, { location: `/day-${requests.length}` }) : serve(GOOD);
+    const reply =
+      request.url === '/latest' ? serve('', 302, { location: `/today?sid=${requests.length}` }) : serve(GOOD);
     reply(request, response);
   });
   const { check } = project();

@@ -298,7 +298,7 @@ test('a dead link says how to go on, and then gives null, also in a recording', 
   expect((await j.command('test')).stdout).toContain('"http-status"');
 });
 
-test("a link that redirects to another record's page is a warning", async () => {
+test("a link that redirects to another record's page fails", async () => {
   const j = await job();
   j.register.edit = (html, { url }, response) =>
     url === '/cases/26-105' ? void response.writeHead(302, { location: '26-101' }).end() : html;
