@@ -70,16 +70,6 @@ export class Concealment {
     return visible?.text ? { ...content, text: visible.text, rendering: visible } : content;
   }
 
-  /** Of several matches for a single value, those that are not struck out, if there are any. */
-  currentAmong(field: ValuePlan, matches: Content[]): Content[] {
-    if (matches.length < 2 || field.many || field.pick) return matches;
-    const current = matches.filter(({ element }) => {
-      const concealer = this.around(element);
-      return concealer?.kind !== 'struck' || asksForStruck(field, concealer);
-    });
-    return current.length > 0 ? current : matches;
-  }
-
   /** For concealed words in what the steps have left of an element's text. */
   doubtsInside(text: PendingValue): Failure[] {
     const { content } = text;

@@ -43,7 +43,7 @@ export function traceValues(
   explainAbsence: (index: number) => Absence,
 ): ValueTrace[] {
   const { name, rule, pick, many, fallback } = field;
-  const matches = lookups.map(({ found }) => extraction.concealment.currentAmong(field, found));
+  const matches = lookups.map(({ found }) => found);
   const taken = matches.map((found) => picked(found, pick));
   const concealed = extraction.concealment.doubtsAround(field, matches, taken);
   const results = mapGroups(taken, (all) => convertAll(extraction, field, all));

@@ -9,12 +9,9 @@ export interface ShownText {
   madeBy?: { key: string; given?: string };
 }
 
-/** Why the link that `next` has found leads nowhere. */
-export type UnusableNextLink = { placeholder: string } | 'script';
-
 export type WrongType =
   /** `expected` is a noun such as "a number". `advice` may be empty. */
-  | (ShownText & { expected: string; advice: string; nextLink?: UnusableNextLink })
+  | (ShownText & { expected: string; advice: string })
   | { expected: string; text: string; hasSeparateDigits: true }
   /** A path leads to `node`, such as "an object", and not to a value. */
   | { node: string; key: 'json' | 'ld' };
@@ -42,12 +39,6 @@ export interface DoubtfulReading {
 function shown({ text, madeBy }: ShownText): string {
   if (!madeBy) return quote(text);
   return `${quote(text)}, which "${madeBy.key}" made${madeBy.given === undefined ? '' : ` of ${quote(madeBy.given)}`}`;
-}
-
-function nextLinkAdvice(link: UnusableNextLink): string {
-  if (link === 'script')
-    return 'The pager posts back or runs a script, which "next" cannot follow. Set "url" to an address that has all the records, or whose pager has links.';
-  return `If that is how the last page says that there is no further one, make "next" match nothing there, as with :not([href=${JSON.stringify(link.placeholder)}]).`;
 }
 
 function concealed(state: string): FindingKind<ConcealedText> {
@@ -87,10 +78,7 @@ export const VALUE_FINDINGS = {
     severity: 'error',
     message: (data: WrongType) => {
       if ('node' in data) return `expected one value, but found ${data.node}. Make "${data.key}" lead into it.`;
-      if ('advice' in data) {
-        const advice = [data.advice, data.nextLink && nextLinkAdvice(data.nextLink)].filter(Boolean).join(' ');
-        return `expected ${data.expected}, but found ${shown(data)}. ${advice}`.trimEnd();
-      }
+      if ('advice' in data) return `expected ${data.expected}, but found ${shown(data)}. ${data.advice}`.trimEnd();
       return `expected ${data.expected}, but the digits of ${quote(data.text)} are in separate elements, as cents or an old price would be. Select one of them or an attribute, or join them with "template".`;
     },
   },

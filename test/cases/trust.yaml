@@ -70,7 +70,7 @@
     version: 1
     fields: { t: { select: body, json: '$.data[*].t', many: true } }
   html: '{"data":[{"t":"a<b"},{"t":"d>e"}]}'
-  expect: { status: ok, fields: { t: [ ae ] }, finding: json-as-html }
+  expect: { status: contract-failed, finding: json-as-html }
 
 - name: winter-zone-name-in-summer
   contract: |
@@ -113,28 +113,28 @@
     version: 1
     fields: { tags: { select: meta, attr: content, many: true, pattern: '[^,]+' } }
   html: <meta name="keywords" content="a,b,c"><p>Post</p>
-  expect: { status: ok, fields: { tags: [a] }, finding: more-matches }
+  expect: { status: contract-failed, finding: more-matches }
 
 - name: pattern-with-a-dropped-group
   contract: |
     version: 1
     fields: { time: { select: p, pattern: 'PT(?:(\d+)H)?(?:(\d+)M)?' } }
   html: <p>PT1H30M</p>
-  expect: { status: ok, fields: { time: '1' }, finding: unused-group }
+  expect: { status: contract-failed, finding: unused-group }
 
 - name: hidden-text-in-a-value
   contract: |
     version: 1
     fields: { name: td }
   html: <table><tr><td><span style="display:none">Tarn, Upper</span>Upper Tarn</table>
-  expect: { status: ok, fields: { name: 'Tarn, UpperUpper Tarn' }, finding: hidden-text }
+  expect: { status: ok, fields: { name: Upper Tarn } }
 
 - name: struck-out-value
   contract: |
     version: 1
     fields: { price: { select: p, pattern: '[\d.]+', type: number } }
   html: <p><del>$20</del> <ins>$15</ins></p>
-  expect: { status: ok, fields: { price: 20 }, finding: struck-text }
+  expect: { status: ok, fields: { price: 15 } }
 
 - name: contains-sees-normalized-text
   contract: |

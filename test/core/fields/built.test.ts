@@ -187,7 +187,7 @@ test.each([
   ['1,200, 3,400', ['split-number']],
   ['1,2,30', []],
   ['100, 200', []],
-])('splitting %j at commas gives the warnings %j', (text, codes) => {
+])('splitting %j at commas gives the doubts %j', (text, codes) => {
   expect(run("a: { select: p, split: ',', many: true, type: integer }", `<p>${text}`).codes).toEqual(codes);
 });
 
@@ -196,7 +196,7 @@ test.each([
   ['select: b, default: 1.10', ['needs-quotes']],
   ['value: 1.10, type: number', []],
   ['value: 7', []],
-])('{ %s } gives the warnings %j', (keys, codes) => {
+])('{ %s } gives the doubts %j', (keys, codes) => {
   expect(run(`a: { ${keys} }`, '<p>Text').codes).toEqual(codes);
 });
 

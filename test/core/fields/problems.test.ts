@@ -34,7 +34,7 @@ test.each([
   ['a: { select: b, many: true, ^pick: first }', 'Keep one'],
   ['a: { select: b, type: number, ^min: 1 }', 'use minValue'],
   ['a: { select: b, ^unit: GB }', 'Set "type" to integer or number'],
-  ['a: { select: b, type: date, ^timeZone: UTC }', 'Set "type" to datetime'],
+  ['a: { select: b, type: number, ^timeZone: UTC }', 'Set "type" to date or datetime'],
   ['a: { select: b, type: date, ^format: DD/MM/YYYY }', 'Write dd'],
   ['a: { select: b, type: date, ^minValue: soon }', 'Expected a date'],
   ['a: { select: b, type: version, ^minValue: 1.10 }', 'Put it in quotes'],

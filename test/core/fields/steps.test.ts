@@ -19,10 +19,10 @@ test.each([
   ['^(x)|(a+)+$', '', `x${'a'.repeat(40)}!`, 'x', []],
 ])('the pattern %s with { %s } on %s', (pattern, keys, text, v, codes) => {
   const { status, ...result } = run(`v: { select: p, pattern: '${pattern}', ${keys} }`, `<p>${text}</p>`);
-  expect([status, result.fields, result.codes]).toEqual(['ok', { v }, codes]);
+  expect([status, result.fields, result.codes]).toEqual([codes[0] ? 'contract-failed' : 'ok', { v }, codes]);
 });
 
-test('a warning names the first record that it is true of, the rule, and what is lost', () => {
+test('a doubt names the first record that it is true of, the rule, and what is lost', () => {
   const { findings } = run("r: { each: li, fields: { v: { pattern: '\\d+' } } }", '<li>1</li><li>2-3</li><li>4-5</li>');
   expect(findings).toMatchObject([
     {
@@ -31,4 +31,26 @@ test('a warning names the first record that it is true of, the rule, and what is
       message: expect.stringMatching(/^r\[1\]\.v: the pattern gives "2", but matches "3" as well\./),
     },
   ]);
+});
+
+test.each([
+  ["replace: { pattern: 'Mr ' }, pattern: '^\\w+'", 'Mr Smith', 'Mr', ['step-order']],
+  ["case: lower, replace: { pattern: 'mr ' }", 'Mr Smith', 'mr smith', ['step-order']],
+  ["map: { Free: '0' }, pattern: '\\d+', default: null", 'Free', null, ['step-order']],
+  ["replace: { pattern: ';', with: ',' }, split: ',', many: true", 'a;b,c', ['a,b', 'c'], ['step-order']],
+  ["pattern: '^\\w+', replace: { pattern: 'Mr ' }", 'Mr Smith', 'Mr', []],
+  ["replace: { pattern: '-' }, pattern: 'No (\\S+)'", 'No 1-2', '12', []],
+  ["case: lower, pattern: '[A-Z]{2}'", 'in CA', 'ca', []],
+  ["map: { U: Unpublished }, pattern: '\\((U)\\)'", 'Case (U)', 'Unpublished', []],
+])('the steps { %s } on %s give %j', (keys, text, v, codes) => {
+  expect(run(`v: { select: p, ${keys} }`, `<p>${text}</p>`)).toMatchObject({ fields: { v }, codes });
+});
+
+test('the advice on the order of steps gives the value that it promises', () => {
+  const [replace, pattern, html] = ["replace: { pattern: 'Mr ' }", "pattern: '^\\w+'", '<p>Mr Smith'];
+  expect(run(`v: { select: p, ${replace}, ${pattern} }`, html).findings[0]!.message).toContain(
+    '"replace" is written before "pattern", but runs after it. In the written order the value would be "Smith".',
+  );
+  const advised = `v: { template: '{a}', parts: { a: { select: p, ${replace} } }, ${pattern} }`;
+  expect(run(advised, html)).toMatchObject({ fields: { v: 'Smith' }, codes: [] });
 });

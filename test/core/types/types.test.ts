@@ -26,7 +26,7 @@ test.each([
   ['date', '13 اسفند 1404', { locale: 'fa', format: 'd MMMM yyyy' }, 'another calendar'],
 ])('the advice for the %s %j with %j', (type, text, keys, advice) => {
   const reading = read(type, text, keys);
-  expect('advice' in reading ? reading.advice : reading.warning?.message).toContain(advice);
+  expect('advice' in reading ? reading.advice : reading.warning?.data.advice).toContain(advice);
 });
 
 test.each([
