@@ -3,7 +3,7 @@
 import { selectorsOf, type ValuePlan } from '../contract/plan';
 import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
-import { type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
+import { childrenOf, type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { concealerOf } from '../text/concealed';
 import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
@@ -143,6 +143,8 @@ export class Concealment {
       return mark && { ...mark, element, kind: 'footnote' };
     }
     if (concealer.kind === 'struck') return { ...concealer, isCertain: true };
+    // Hidden MathML is the only text of a formula that the page shows as a picture.
+    if (childrenOf(element)[0]?.name === 'math') return undefined;
     if (SCREEN_READER_CLASS.test(concealer.selector)) return { ...concealer, kind: 'spoken', isCertain: true };
     if (this.isPanel(element)) return { ...concealer, kind: 'panel', isCertain: false };
     // A hidden block may be a panel that does not say so.

@@ -98,6 +98,7 @@ describe('hidden and struck-out words', () => {
     ['p', '<div hidden><p>Closed <i hidden>key</i>tab</p></div>', 'Closed tab'],
     ['p', '<p><i class=tick></i><span class=sr-only>Yes</span>', 'Yes'],
     ["{ select: p, pattern: '(\\d) of 5', default: null }", '<p>★★<span class=sr-only>2 of 5</span>', '2'],
+    ['p', '<p>Let <span hidden><math><mi>x</mi></math></span><img src=x.svg> be', 'Let x be'],
     ['main', '<main><p>One</p><div role=tabpanel hidden>Two</div></main>', 'One\nTwo'],
     ['li', '<li><button aria-controls=a>Why?</button><div id=a hidden>Because</div>', 'Why?\nBecause'],
     ['{ select: p, many: true }', '<p>One</p><div class=tab-pane hidden><p>Two</p></div>', ['One', 'Two']],
@@ -113,7 +114,7 @@ describe('hidden and struck-out words', () => {
     ['<li><s>In stock</s>', 'struck-text', 's', null, 'In stock'],
     ['<li>Sudrey<sup>1</sup>', 'footnote-mark', 'sup', 'Sudrey', 'Sudrey1'],
   ])('%s fails with %s, whose advice works', (html, code, selector, skipped, kept) => {
-    const read = (rest = '') => run('v: { select: li, optional: true }', html, rest);
+    const read = (rest = '') => run('v: { select: li, optional: true }', `<h1>Shop</h1>${html}`, rest);
     expect(read().findings).toMatchObject([
       { code, severity: 'error', rule: 'fields.v', message: expect.stringContaining(`Add '${selector}' to text.skip`) },
     ]);
