@@ -86,7 +86,7 @@ export function readLists(
     }
     if (emptiness?.evidence) {
       const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
-      if (warning) extraction.warn(list, path, warning);
+      if (warning) extraction.report(list, path, warning);
     }
     if (isSaidEmpty) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };

@@ -3,9 +3,8 @@
 import type { Source, TemplateSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { renderElement, renderLine, renderNodes } from '../text/render';
-import { normalizeLine } from '../whitespace';
 import { firstAlternative } from './alternatives';
-import { attributeAmong, attributeOf, type Content, originOf } from './content';
+import { attributeAmong, attributeOf, attributeText, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
 import { contentsOf } from './json';
 import { findJson } from './json-source';
@@ -38,7 +37,7 @@ export function findContents(
     return scopes.map(({ nodes, isLine, own, range }) => {
       if (!nodes) return filled({ found: own.map(contentOf) });
       const rendering = (isLine ? renderLine : renderNodes)(nodes, extraction.page.rules);
-      return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering }] });
+      return filled({ found: [{ text: rendering.text, range, origin: 'text', rendering, nodes, isLine }] });
     });
   }
   // At the top, `title` means the page's, and not those of its icons.
@@ -76,9 +75,7 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
   return (element) => {
     const name = attributeAmong(element, names)!;
     const { text, range } = attributeOf(element, name, page.document.source);
-    // Normalizing would change where an address leads.
-    const tidied = type.name === 'url' ? text.trim() : normalizeLine(text);
-    return { text: tidied, range, origin: originOf(element, name), attribute: name };
+    return { text: attributeText(text, name, type), range, origin: originOf(element, name), attribute: name };
   };
 }
 

@@ -41,6 +41,8 @@ const YEAR = /\b(?:19|20)\d\d\b/;
 /** What stands around a list and is none of its entries. */
 const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
+const HEADER_CLASS = /head(?:er|ing)?s?(?![a-z])/i;
+
 const FEATURES = ['tags', 'classes', 'figures', 'words', 'links'] as const;
 
 interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
@@ -50,8 +52,11 @@ interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
 }
 
 /** The suspects around the matches of `each`, or of a value's `select`. */
-export function entryLookalikes(extraction: Extraction, { entries, siblings, cousins }: Surroundings): Suspect[] {
-  if (siblings.length + cousins.length === 0) return [];
+export function entryLookalikes(
+  extraction: Extraction,
+  { entries, siblings, cousins, outsiders }: Surroundings,
+): Suspect[] {
+  if (siblings.length + cousins.length + outsiders.length === 0) return [];
   const sample = entries.slice(0, SAMPLE);
   const model = new EntryModel(extraction, sample);
   const isEntry = new Set(entries);
@@ -61,30 +66,36 @@ export function entryLookalikes(extraction: Extraction, { entries, siblings, cou
   const isPlainList = strays.length <= MAX_STRAYS;
 
   const signsNeededBy = (sibling: Element, look: Look): number => {
-    if (companions.has(kindOf(sibling)) || !model.isOfSize(look) || model.isHeaderRow(sibling, look))
-      return SIGNS_NEEDED.distant;
+    if (companions.has(kindOf(sibling)) || !model.isOfSize(look)) return SIGNS_NEEDED.distant;
     const isSameTag = model.tagNames.has(sibling.name);
     const isAdjacent = [elementBefore, elementAfter].some((step) => isEntry.has(nearest(sibling, step, hasText)!));
     const isItem = LIST_ELEMENTS.has(parentOf(sibling)!.name) || (isPlainList && isAdjacent);
     if (isItem && model.hasAsManyTexts(look) && (isSameTag || look.texts.length > 1)) return SIGNS_NEEDED.item;
+    const isBesideList = !isAdjacent && !LIST_ELEMENTS.has(parentOf(sibling)!.name);
+    if (isBesideList) return isSameTag ? SIGNS_NEEDED.sibling : SIGNS_NEEDED.distant;
     return isSameTag ? SIGNS_NEEDED.sameTag : SIGNS_NEEDED.sibling;
   };
   const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
     if (FURNITURE.has(element.name) && !model.tagNames.has(element.name)) return [];
     const look = lookOf(extraction, element);
-    if ((!look.text && model.hasText) || model.isPager(look)) return [];
-    // Under a heading of its own, the entries' usual markup is another list.
-    const isOwnList = !model.areTitled && isTitled(extraction, element);
-    if (isOwnList && !isSibling && model.isUsedIn(element)) return [];
+    if ((!look.text && model.hasText) || model.isPager(look) || model.isHeader(element, look)) return [];
     const needed = isSibling ? signsNeededBy(element, look) : SIGNS_NEEDED.distant;
-    const suspect = { element, signsNeeded: needed - model.signsIn(element, look) };
-    if (!model.isLarge(look)) return [suspect];
-    if (isOwnList || depth === MAX_DEPTH || (!isSibling && isTitled(extraction, element) && model.isUsedIn(element)))
-      return isSibling ? [suspect] : [];
-    const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
-    return isSibling ? [suspect, ...inner] : inner;
+    const own =
+      isSibling || model.isOfSize(look) ? [{ element, signsNeeded: needed - model.signsIn(element, look) }] : [];
+    if (!model.isLarge(look) || depth === MAX_DEPTH) return own;
+    return [...own, ...childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1))];
   };
-  return [...siblings.flatMap((each) => suspectsIn(each, true)), ...cousins.flatMap((each) => suspectsIn(each, false))];
+  // Under a heading of its own, the entries' usual markup, or many entries, are another list.
+  const isOtherList = (element: Element): boolean => {
+    const isHeaded =
+      isTitled(extraction, element) ||
+      [elementBefore, elementAfter].some((step) => HEADINGS.has(nearest(element, step, hasText)?.name ?? ''));
+    return isHeaded && (model.isUsedIn(element) || model.isLarge(lookOf(extraction, element)));
+  };
+  return [
+    ...siblings.flatMap((sibling) => suspectsIn(sibling, true)),
+    ...[...cousins, ...outsiders.filter((each) => !isOtherList(each))].flatMap((each) => suspectsIn(each, false)),
+  ];
 }
 
 /** The suspects around the headings that `sections` matches. */
@@ -147,7 +158,6 @@ export function tableLookalikes(
 class EntryModel {
   readonly tagNames: Set<string>;
   readonly hasText: boolean;
-  readonly areTitled: boolean;
   private readonly looks: Look[];
   private readonly typical: Record<(typeof FEATURES)[number], string[]>;
   private readonly kinds: Set<string>;
@@ -172,7 +182,6 @@ class EntryModel {
     this.tagNames = new Set(sample.map(({ name }) => name));
     this.kinds = new Set(sample.map(kindOf));
     this.classStems = typicalOf(sample.map(classWordsOf));
-    this.areTitled = sample.some((entry) => isTitled(extraction, entry));
     this.shortest = Math.min(...this.looks.map(({ text }) => text.length));
     this.longest = Math.max(...this.looks.map(({ text }) => text.length));
     this.hasText = this.shortest > 0;
@@ -182,7 +191,11 @@ class EntryModel {
   signsIn(element: Element, look: Look): number {
     const hasMostOf = (typical: string[], own: Set<string>): boolean => shareOf(typical, own) > SIGN_SHARE;
     const signs = FEATURES.filter((feature) => hasMostOf(this.typical[feature], look[feature]));
-    return signs.length + Number(hasMostOf(this.classStems, classWordsOf(element)));
+    // Anything large has the common tags, and a subheading often has the list's name in its class.
+    const hasOtherTags =
+      [...look.tags].filter((tag) => this.looks.some(({ tags }) => tags.has(tag))).length * 2 < look.tags.size;
+    const hasStem = this.hasAsManyTexts(look) && hasMostOf(this.classStems, classWordsOf(element));
+    return signs.filter((feature) => feature !== 'tags' || !hasOtherTags).length + Number(hasStem);
   }
 
   isOfSize({ text }: Look): boolean {
@@ -191,11 +204,11 @@ class EntryModel {
 
   /** It may hold several entries. */
   isLarge({ texts }: Look): boolean {
-    return texts.length >= 2 * Math.max(...this.looks.map((look) => look.texts.length));
+    return this.looks.every((look) => texts.length >= 2 * look.texts.length && texts.length > look.texts.length + 1);
   }
 
   hasAsManyTexts({ texts }: Look): boolean {
-    return texts.length * 2 > Math.min(...this.looks.map((look) => look.texts.length));
+    return this.looks.some((look) => texts.length * 2 > look.texts.length && texts.length <= look.texts.length * 2 + 1);
   }
 
   isUsedIn(element: Element): boolean {
@@ -205,12 +218,15 @@ class EntryModel {
       .some((inner) => inner !== element && this.kinds.has(kindOf(inner)));
   }
 
-  /** It comes first, and has header cells or lacks the numbers that every entry has. */
-  isHeaderRow(element: Element, { text, tags, links }: Look): boolean {
+  /** It names the entries after it, or their columns. */
+  isHeader(element: Element, { text, texts, tags, links }: Look): boolean {
+    if (texts.length === 1 && text.endsWith(':')) return !this.looks.some((look) => look.text.endsWith(':'));
+    if (tags.has('th') && !tags.has('td')) return this.typical.tags.includes('td');
     const order = this.extraction.order();
-    if (order.indexOf(element) > order.indexOf(this.sample[0]!)) return false;
-    if (tags.has('th') && !tags.has('td')) return true;
-    return !/\d/.test(text) && links.size === 0 && this.looks.every((look) => /\d/.test(look.text));
+    if (order.indexOf(element) > order.indexOf(this.sample[0]!) || /\d/.test(text) || links.size > 0) return false;
+    const ownClass = element.attribute('class');
+    if (ownClass !== undefined) return HEADER_CLASS.test(ownClass);
+    return element.name === 'tr' && this.looks.every((look) => /\d/.test(look.text));
   }
 
   /** Page numbers that follow each other, where the entries are more than that. */

@@ -20,8 +20,10 @@ export interface Surroundings {
   entries: Element[];
   /** The entries' siblings that hold no match. */
   siblings: Element[];
-  /** What stands between the entries' parents, or right before or after all of them. */
+  /** What stands beside the entries' parents, if they have several. */
   cousins: Element[];
+  /** What stands right before and after the whole list, apart from headings. */
+  outsiders: Element[];
 }
 
 /** The children of these are a list's items. */
@@ -30,7 +32,7 @@ export const LIST_ELEMENTS = names('ul ol tbody');
 const MAX_ITEM_DEPTH = 3;
 
 export function surroundingsOf({ order, page }: Extraction, area: Scope, matches: readonly Element[]): Surroundings {
-  if (matches.length === 0) return { entries: [], siblings: [], cousins: [] };
+  if (matches.length === 0) return { entries: [], siblings: [], cousins: [], outsiders: [] };
   const outward = (element: Element): Element | undefined =>
     element === area.container ? undefined : parentOf(element);
   const holders = new Set<Element>();
@@ -43,20 +45,23 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   const isFree = (element: Element): boolean =>
     !holders.has(element) && isInArea(element) && page.rules.skipRule(element) === undefined;
 
-  const entries = matches.map((_, index) => entryOf(order(), area, matches, index));
+  const entries = entriesOf(order(), area, matches);
   const parents = new Set(entries.flatMap((entry) => outward(entry) ?? []));
   const siblings = [...parents].flatMap(childrenOf).filter(isFree);
   let list = [...parents][0];
   while (list && !order().holds(list, entries.at(-1))) list = outward(list);
-  if (!list) return { entries, siblings, cousins: [] };
+  if (!list) return { entries, siblings, cousins: [], outsiders: [] };
 
-  const groups = new Set<Element>();
-  for (const parent of parents)
-    for (let group = parent; group !== list && order().holds(list, group) && !groups.has(parentOf(group)!);)
-      groups.add((group = parentOf(group)!));
-  const between = [...groups].filter((group) => !parents.has(group)).flatMap(childrenOf);
-  const hasText = (element: Element): boolean => isFree(element) && page.lineOf(element) !== '';
-  const beside = [elementBefore, elementAfter].flatMap((step) => {
+  const isGroup = (parent: Element): boolean => parent !== list && order().holds(list, parent);
+  // Groups of entries, such as days, are siblings or lie in sibling wrappers. Other matches are scattered over the page.
+  const groups = [...parents].filter(isGroup);
+  const areGrouped =
+    groups.length > 1 && groups.every((group) => [parentOf(group), parentOf(parentOf(group)!)].includes(list));
+  const cousins = areGrouped && !parents.has(list) ? childrenOf(list).filter(isFree) : [];
+  if (parents.size > 1 && !areGrouped) return { entries, siblings, cousins, outsiders: [] };
+  const hasText = (element: Element): boolean =>
+    isFree(element) && !HEADINGS.has(element.name) && page.lineOf(element) !== '';
+  const outsiders = [elementBefore, elementAfter].flatMap((step) => {
     // The list's own wrappers have nothing else on that side.
     for (let inner = list; inner.name !== 'main' && outward(inner); inner = outward(inner)!) {
       const neighbour = nearest(inner, step, hasText);
@@ -64,7 +69,7 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
     }
     return [];
   });
-  return { entries, siblings, cousins: [...between.filter(isFree), ...beside] };
+  return { entries, siblings, cousins, outsiders };
 }
 
 /** The first element in one direction that passes the test. */
@@ -86,19 +91,26 @@ export function isTitled({ page }: Extraction, element: Element): boolean {
   return first !== undefined;
 }
 
-function entryOf(order: ElementOrder, area: Scope, matches: readonly Element[], index: number): Element {
-  const wrappers = wrappersOf(order, area, matches, index);
-  if (matches.length > 1) return wrappers.at(-1) ?? matches[index]!;
-  // Around a lone match, only a name or other children tell the list's element from the entry's.
-  const [match] = matches as [Element];
-  const item = [match, ...wrappers].slice(0, MAX_ITEM_DEPTH).find(({ name }) => name === 'li' || name === 'tr');
-  if (
-    item &&
-    (item === match || !/^(?:div|article|section)$/.test(match.name) || childrenOf(parentOf(match)!).length === 1)
-  )
-    return item;
-  const end = wrappers.findIndex((wrapper) => childrenOf(wrapper).length > 1 || wrapper.name === 'main');
-  return (end < 0 ? wrappers.at(-1) : wrappers[end - 1]) ?? matches[index]!;
+/** The elements that stand for the matches among their siblings. */
+function entriesOf(order: ElementOrder, area: Scope, matches: readonly Element[]): Element[] {
+  const chains = matches.map((match, index) => [match, ...wrappersOf(order, area, matches, index)]);
+  return chains.map((chain, index) => {
+    const outermost = chain.at(-1)!;
+    const hasPeer = [chains[index - 1], chains[index + 1]].some(
+      (other) => other?.length === chain.length && other.at(-1)!.parent === outermost.parent,
+    );
+    return hasPeer ? outermost : loneEntryOf(chain);
+  });
+}
+
+/** `chain` is a match and its wrappers. Only a name, or other children, tell the list's element from the entry's. */
+function loneEntryOf(chain: readonly Element[]): Element {
+  const item = chain.slice(0, MAX_ITEM_DEPTH).find(({ name }) => name === 'li' || name === 'tr');
+  const end = chain.findIndex((each, depth) => depth > 0 && (childrenOf(each).length > 1 || each.name === 'main'));
+  const wrapper = chain.at(end < 0 ? -1 : end - 1)!;
+  // A block with siblings inside a row or an item is an entry by itself, in a page's layout.
+  const isInLayout = /^(?:div|article|section)$/.test(chain[0]!.name) && item && chain.indexOf(item) >= end && end > 0;
+  return item && !isInLayout ? item : wrapper;
 }
 
 /** The ancestors of one match inside its area that hold no other match, from the parent outward. */

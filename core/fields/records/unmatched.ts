@@ -86,8 +86,12 @@ export function reportUnmatchedValues(
   const isProse = /^(?:p|h\d)$/.test(first.name);
   const candidates = siblings.filter((sibling) => wouldCount(sibling) && (!isProse || sibling.name === first.name));
   const found = /^h\d$/.test(first.name)
-    ? headingLookalikes(extraction, { entries, siblings: siblings.filter(wouldCount), cousins: [] }, entries)
-    : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [] }).filter(
+    ? headingLookalikes(
+        extraction,
+        { entries, siblings: siblings.filter(wouldCount), cousins: [], outsiders: [] },
+        entries,
+      )
+    : entryLookalikes(extraction, { entries, siblings: candidates, cousins: [], outsiders: [] }).filter(
         ({ signsNeeded }) => signsNeeded <= (isProse ? -1 : 0),
       );
   const missed = unfiltered(extraction, selector, [{ area, matches, entries, suspects: found }]);
