@@ -171,8 +171,8 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
   const unit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
-  const { now } = circumstances;
-  const origin = { kind, attribute, isCut, isConstant, baseUrl, now, currency, unit };
+  const { now, encoding } = circumstances;
+  const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
   const reading = readAs(written, type, origin);
   if ('advice' in reading) {
     return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));

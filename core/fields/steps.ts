@@ -31,7 +31,7 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
 function applyStep(field: ValuePlan, step: Step, texts: PendingValue[]): Map<PendingValue, PendingValue[]> | undefined {
   switch (step.kind) {
     case 'pattern':
-      if (step.isGlobal) return applyGlobalPattern(step, texts);
+      if (step.isGlobal) return applyGlobalPattern(field, step, texts);
       applyPattern(field, step, texts);
       break;
     case 'split': {
@@ -127,25 +127,25 @@ interface Cut {
 const CHARACTERS_PER_MS = 1000;
 
 /** Keeps the first group that took part in the first match, or else that whole match. */
-function applyPattern({ pick, many }: ValuePlan, step: Rule, texts: PendingValue[]): void {
+function applyPattern(field: ValuePlan, step: Rule, texts: PendingValue[]): void {
   const { value: pattern, rule } = step;
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
   const inputs = texts.map(({ value }) => String(value));
   const matches = mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, workOf, (input) => expression.exec(input));
-  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, matches);
+  const rivals = field.pick === 'first' ? [] : laterMatches(pattern, rule, matches);
   texts.forEach((text, index) => {
     const [match, rival] = [matches[index], rivals[index]];
     if (!match) return mismatch(text, step);
     if (rival !== undefined) {
-      const data = { kept: keptText(match), other: rival, isMany: many !== undefined };
+      const data = { kept: keptText(match), other: rival, isMany: field.many !== undefined, isText: isText(field) };
       text.doubts.push(failure('more-matches', data, text.content.range, rule));
     }
-    keep(text, cutOf(match), rule);
+    keep(field, text, cutOf(match), rule);
   });
 }
 
 /** A piece for each match that keeps something. A text without one fails, for the caller to weigh. */
-function applyGlobalPattern(step: Rule, texts: PendingValue[]): Map<PendingValue, PendingValue[]> {
+function applyGlobalPattern(field: ValuePlan, step: Rule, texts: PendingValue[]): Map<PendingValue, PendingValue[]> {
   const { value: pattern, rule } = step;
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
   const cutsIn = ({ value }: PendingValue): Cut[] => {
@@ -161,7 +161,7 @@ function applyGlobalPattern(step: Rule, texts: PendingValue[]): Map<PendingValue
     if (!cuts[index]![0]) return mismatch(text, step);
     pieces.set(
       text,
-      cuts[index]!.map((cut) => keep({ ...text, isPiece: true, doubts: [] }, cut, rule)),
+      cuts[index]!.map((cut) => keep(field, { ...text, isPiece: true, doubts: [] }, cut, rule)),
     );
   });
   return pieces;
@@ -171,14 +171,20 @@ function cutOf(match: RegExpExecArray): Cut {
   return { whole: [match.index, match.index + match[0].length], kept: keptSpan(match), dropped: droppedGroup(match) };
 }
 
-function keep(text: PendingValue, { whole, kept, dropped }: Cut, rule: string): PendingValue {
+function isText({ type, partOf }: ValuePlan): boolean {
+  return type.name === 'text' && partOf === undefined;
+}
+
+function keep(field: ValuePlan, text: PendingValue, { whole, kept, dropped }: Cut, rule: string): PendingValue {
   const value = String(text.value).slice(...kept);
   const { start } = text.span;
   text.match = { start: start + whole[0], end: start + whole[1] };
   text.span = { start: start + kept[0], end: start + kept[1] };
   text.value = value;
   if (dropped !== undefined) {
-    text.doubts.push(failure('unused-group', { kept: value, lost: dropped }, text.content.range, rule));
+    text.doubts.push(
+      failure('unused-group', { kept: value, lost: dropped, isText: isText(field) }, text.content.range, rule),
+    );
   }
   return text;
 }

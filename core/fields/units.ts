@@ -1,11 +1,17 @@
 // The currency or unit that the page shows beside a number, which the number itself does not keep.
 import type { ValuePlan } from '../contract/plan';
 import type { Element, Node } from '../parse/tree';
+import type { Range } from '../range';
 import { currenciesIn, isSameUnit, signAtEnd, signAtStart } from '../types/currency';
 import { unitOf } from '../types/number';
 import type { PendingValue } from './content';
-import type { Converted } from './convert';
-import { failure } from './lookup';
+import { type Failure, failure } from './lookup';
+
+interface Amount {
+  unit?: string;
+  range: Range;
+  doubts: Failure[];
+}
 
 /** How much of the text on each side of a number is looked at. */
 const CONTEXT = 20;
@@ -34,7 +40,7 @@ function neighbourText(element: Element | undefined, side: 'previous' | 'next'):
 }
 
 /** Adds a doubt to each of a field's numbers that is in another currency than its first, unless `unit` lists both. */
-export function doubtMixedCurrencies({ type }: ValuePlan, values: readonly Converted[]): void {
+export function doubtMixedCurrencies({ type }: ValuePlan, values: readonly Amount[]): void {
   if (type.name !== 'number' && type.name !== 'integer') return;
   const isDeclared = (unit: string): boolean => type.units.some((each) => isSameUnit(each, unit));
   let first: string | undefined;

@@ -25,6 +25,10 @@ export interface ConcealedText {
   role: 'part' | 'match' | 'evidence';
 }
 
+/** `isText` says that the value is of type text, and no part of a template. */
+export type MoreMatches = { kept: string; other: string; isMany: boolean; isText: boolean };
+export type UnusedGroup = { kept: string; lost: string; isText: boolean };
+
 export type SplitNumber = { text: string } & (
   { cause: 'joined' | 'touching' } | { cause: 'pattern' | 'split'; whole: string }
 );
@@ -118,13 +122,17 @@ export const VALUE_FINDINGS = {
   },
 
   'more-matches': {
-    severity: 'doubt',
-    message: ({ kept, other, isMany }: { kept: string; other: string; isMany: boolean }) =>
+    // A list of texts without `global` asks for one match from each element.
+    severity: ({ isMany, isText }: MoreMatches) => (isMany && isText ? 'warning' : 'doubt'),
+    mayBeDoubt: true,
+    message: ({ kept, other, isMany }: MoreMatches) =>
       `the pattern gives ${quote(kept, 40)}, but matches ${quote(other, 40)} as well. ${isMany ? 'Set "global: true" for every match, or make' : 'Make'} "pattern" match only what is meant, by the words around it.`,
   },
   'unused-group': {
-    severity: 'doubt',
-    message: ({ kept, lost }: { kept: string; lost: string }) =>
+    // As text, the first group is what the contract asks for.
+    severity: ({ isText }: UnusedGroup) => (isText ? 'warning' : 'doubt'),
+    mayBeDoubt: true,
+    message: ({ kept, lost }: UnusedGroup) =>
       `only the pattern's first group, ${quote(kept, 40)}, is kept, and ${quote(lost, 40)} is lost. In "pattern", put one group around all that is meant, and write the others as (?:…).`,
   },
   'step-order': {

@@ -113,14 +113,14 @@
     version: 1
     fields: { tags: { select: meta, attr: content, many: true, pattern: '[^,]+' } }
   html: <meta name="keywords" content="a,b,c"><p>Post</p>
-  expect: { status: contract-failed, finding: more-matches }
+  expect: { status: ok, fields: { tags: [a] }, finding: more-matches }
 
 - name: pattern-with-a-dropped-group
   contract: |
     version: 1
     fields: { time: { select: p, pattern: 'PT(?:(\d+)H)?(?:(\d+)M)?' } }
   html: <p>PT1H30M</p>
-  expect: { status: contract-failed, finding: unused-group }
+  expect: { status: ok, fields: { time: '1' }, finding: unused-group }
 
 - name: hidden-text-in-a-value
   contract: |

@@ -18,8 +18,20 @@ test.each([
   ['(\\d+)(\\s*)kg', '', '7 kg', '7', []],
   ['^(x)|(a+)+$', '', `x${'a'.repeat(40)}!`, 'x', []],
 ])('the pattern %s with { %s } on %s', (pattern, keys, text, v, codes) => {
-  const { status, ...result } = run(`v: { select: p, pattern: '${pattern}', ${keys} }`, `<p>${text}</p>`);
-  expect([status, result.fields, result.codes]).toEqual([codes[0] ? 'contract-failed' : 'ok', { v }, codes]);
+  const result = run(`v: { select: p, pattern: '${pattern}', ${keys} }`, `<p>${text}</p>`);
+  expect([result.fields, result.codes]).toEqual([{ v }, codes]);
+});
+
+test.each([
+  ["select: p, pattern: '\\d+'", 'contract-failed'],
+  ["select: p, pattern: '\\d+', many: true, type: integer", 'contract-failed'],
+  ["select: p, pattern: '\\d+', many: true", 'ok'],
+  ["select: p, pattern: '(\\d+)H(\\d+)M', type: integer", 'contract-failed'],
+  ["template: '{a} h', parts: { a: { select: p, pattern: '(\\d+)H(\\d+)M' } }", 'contract-failed'],
+  ["select: p, pattern: '(\\d+)H(\\d+)M'", 'ok'],
+])('{ %s } leaves part of PT1H30M out, and is %s', (keys, status) => {
+  const result = run(`v: { ${keys} }`, '<p>PT1H30M</p>');
+  expect([result.status, result.findings.length]).toEqual([status, 1]);
 });
 
 test('a doubt names the first record that it is true of, the rule, and what is lost', () => {
