@@ -40,7 +40,7 @@ interface Identified {
 /** How many of a path's results a field takes. With `one`, they have to agree. */
 export type Wanted = 'one' | 'first' | 'last' | 'all';
 
-type Followed = Lookup<JsonResult> & { doubts: Failure[]; warning?: Failure };
+type Followed = Lookup<JsonResult> & { doubts: Failure[] };
 
 /** An item without the property that a step asks for. */
 interface Lacking {
@@ -99,12 +99,7 @@ export class LdGraph {
   }
 
   /** What the path leads to from a record's node, or else from the nodes of its type. `spend` is told of the work. */
-  follow(
-    source: LdSource,
-    record: JsonResult | undefined,
-    spend: (count: number) => void,
-    wanted: Wanted = 'all',
-  ): Followed {
+  follow(source: LdSource, record: JsonResult | undefined, spend: (count: number) => void, wanted: Wanted): Followed {
     const { nodeType, properties } = source;
     const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
     if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
