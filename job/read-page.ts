@@ -42,7 +42,7 @@ export class PageReader {
     const { url, contentType, pageNumber } = this.options;
     if (page !== contract.config.url) this.typed.add(page);
     const session = isUrl(page) ? (await this.loadClient()).open(page, contract, now) : undefined;
-    const read = await (session?.first(pageNumber) ?? this.readLocal(page, contract, now));
+    const read = await (session?.first({ pageNumber, contentType }) ?? this.readLocal(page, contract, now));
     const given = {
       url: url === undefined ? read.given.url : this.shown(url),
       contentType: contentType ?? read.given.contentType,

@@ -42,7 +42,8 @@ interface SessionStart {
   get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
 }
 
-type Reading = Pick<WantedPage, 'contract' | 'pageNumber'> & Partial<Pick<WantedPage, 'origins'>>;
+/** How a page will be read. `contentType` takes the place of the server's. */
+type Reading = Pick<WantedPage, 'contract' | 'pageNumber'> & { origins?: ReadonlySet<string>; contentType?: string };
 
 /** The downloads of one contract, from its first address on. They share cookies and secrets. */
 export class Session {
@@ -64,9 +65,13 @@ export class Session {
     ];
   }
 
-  first(pageNumber = 1): Promise<PageBytes> {
+  first({ pageNumber = 1, contentType }: Omit<Reading, 'contract'> = {}): Promise<PageBytes> {
     const { request, userHeaders, contract } = this.start;
-    return this.get({ ...request, headers: { ...request.headers, ...userHeaders } }, { contract, pageNumber }, true);
+    return this.get(
+      { ...request, headers: { ...request.headers, ...userHeaders } },
+      { contract, pageNumber, contentType },
+      true,
+    );
   }
 
   /** Headers stay with the origin that they were written for. */
@@ -126,7 +131,7 @@ export class Session {
   private redacted(
     outcome: Outcome,
     requested: string,
-    { contract, pageNumber }: Reading,
+    { contract, pageNumber, contentType }: Reading,
     isEntrusted: boolean,
   ): PageBytes {
     const { redactor } = this.start;
@@ -140,7 +145,7 @@ export class Session {
       this.firstOrigin = new URL(outcome.url).origin;
       this.secrets.push(...outcome.issued);
     }
-    const given = { url: addressOf(outcome.url), contentType: outcome.contentType, pageNumber };
+    const given = { url: addressOf(outcome.url), contentType: contentType ?? outcome.contentType, pageNumber };
     const page = redactor.page(outcome.bytes, given, secrets, contract);
     return { ...page, requestedUrl: redactor.text(addressOf(requested), secrets) };
   }

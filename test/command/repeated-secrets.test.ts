@@ -1,6 +1,7 @@
 // What happens when a page repeats a secret, a part of one, or something that only looks like one.
 import { expect, test } from 'vitest';
 import { checkUrl, parseContract } from '../../library/library';
+import { htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
 import { everythingIn } from './jobs';
 import { codesOf, project } from './samples';
@@ -112,4 +113,25 @@ test("a redirect's token goes back in links, and reaches no recording, baseline 
 test('a secret in a header of the response reaches no message', async () => {
   const result = await echo(Buffer.alloc(99, 1), { T: TOKEN, sets: { 'content-encoding': TOKEN } });
   expect(result.findings[0]!.message).toContain('the body is in "REDACTED_T_"');
+});
+
+test('a changed value is also seen under a content type that the caller gives', async () => {
+  const { url } = await site(serve('<h1>The library</h1>', 200, { 'content-type': 'text/plain' }));
+  const options = { env: { T: 'library' }, contentType: 'text/html' };
+  expect(codesOf(await checkUrl(url, contractOf(`${SENDS_T}fields: { title: h1 }`), options))).toEqual([
+    'secret-in-value',
+  ]);
+});
+
+test("in one run, a site's secret leaves the pages of another whole", async () => {
+  const [own, other] = [await site(serve('<h1>Signed in</h1>')), await site(serve('<h1>The library</h1>'))];
+  const { root } = project({
+    'news.extract.yaml': `version: 1\nurl: ${own.url}\n${SENDS_T}fields: { title: h1 }`,
+    'other.extract.yaml': `version: 1\nurl: ${other.url}/library\nfields: { title: h1 }`,
+  });
+  const { stdout } = await htmlContract(root, ['run', '--state', 'state', '--json', '--env', 'T'], '', {
+    T: 'library',
+  });
+  const expected = { page: `${other.url}/library`, fields: { title: 'The library' }, findings: [] };
+  expect(JSON.parse(stdout.split('\n')[1]!)).toMatchObject(expected);
 });
