@@ -68,11 +68,15 @@ function send(
       resolve(response);
     });
     outgoing.on('error', (error) => {
-      // A body without a stated length would take a reset for its end.
-      if (incoming) return void (incoming.complete || incoming.destroy(error));
-      // The server may have closed a kept connection just as it was used again.
-      if (outgoing.reusedSocket && !signal.aborted) return resolve(send(request, proxy, false, signal));
-      reject(error);
+      if (incoming) {
+        // A body without a stated length would take a reset for its end.
+        if (!incoming.complete) incoming.destroy(error);
+      } else if (outgoing.reusedSocket && !signal.aborted) {
+        // The server may have closed a kept connection just as it was used again.
+        resolve(send(request, proxy, false, signal));
+      } else {
+        reject(error);
+      }
     });
     outgoing.on('close', () => reject(new DownloadFailure('network-error', { cause: 'ECONNRESET' })));
     // The agent would pass the proxy's answer off as the site's.

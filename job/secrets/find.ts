@@ -23,6 +23,8 @@ const MIN_LENGTH = {
   /** Of a server's cookie under such a name. A shorter one may be the number of the last product seen. */
   unnamedCookie: 16,
 };
+/** A value with more random runs is one block of Base64, whose pieces mean nothing alone. */
+const MAX_RUNS = 8;
 /** Browsers drop a longer one. */
 const MAX_COOKIE_LENGTH = 4096;
 /** The standard headers that say nothing secret. */
@@ -39,7 +41,8 @@ export function secretsInValue(name: string, value: string): Secret[] {
   const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(token!, 'base64').toString() : (token ?? value);
   const password = /^[^\s:]*:(?!\/\/)(.+)$/.exec(login)?.[1];
   const words = value.split(/[\s:;,|]+/).filter((word) => isCode(word) && !word.includes('='));
-  const runs = value.split(/[^a-z\d]+/i).filter((run) => isCode(run) && RANDOM_VALUE.test(run));
+  const pieces = value.split(/[^a-z\d]+/i).filter((run) => isCode(run) && RANDOM_VALUE.test(run));
+  const runs = pieces.length > MAX_RUNS ? [] : pieces;
   // Base64 is often repeated without its padding.
   const parts = [value, token, token?.replace(/=+$/, ''), password, ...words, ...runs];
   return [...parts.flatMap((part = '') => secretOf(name, part)), ...secretsInPairs(value)];

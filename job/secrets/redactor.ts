@@ -10,17 +10,13 @@ import { contentOf, type Finding } from '../../core/result';
 import { REDACTED } from '../../core/url';
 import type { DownloadFailure, PageBytes } from '../page-bytes';
 import type { Secret } from './find';
-import { patternOf } from './spellings';
+import { occurrencesOf } from './spellings';
 import { VARIABLE } from './variables';
-
-/** Enough for the secrets of one page. A server may set new cookies with each. */
-const MAX_KEPT_PATTERNS = 200;
 
 /** For the pages of one contract's run. */
 export class Redactor {
   /** What the user has made public by writing it down. */
   private readonly published: string;
-  private readonly patterns = new Map<string, RegExp>();
   /** By the secret's value. */
   private readonly placeholders = new Map<string, string>();
   /** How many values each name has had. */
@@ -74,23 +70,17 @@ export class Redactor {
 
   /** `encoding` is that of the bytes, if the text is bytes that were read as Latin-1. */
   text(text: string, secrets: readonly Secret[], encoding = 'utf-8'): string {
-    const distinct = secrets.filter(
-      (secret, index) => secrets.findIndex(({ value }) => value === secret.value) === index,
-    );
-    const matches = distinct.flatMap((secret) => {
-      const pattern = this.patternOf(secret, encoding);
-      if (!secret.isCertain && this.published.search(pattern) >= 0) return [];
-      return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ secret, match, index }));
+    const matches = secrets.flatMap((secret) => {
+      const isPublished = !secret.isCertain && !occurrencesOf(secret, this.published, encoding).next().done;
+      return isPublished ? [] : Array.from(occurrencesOf(secret, text, encoding), (range) => ({ secret, ...range }));
     });
     let redacted = '';
     let copied = 0;
-    for (const { secret, match, index } of matches.toSorted(
-      (a, b) => a.index - b.index || b.match.length - a.match.length,
-    )) {
+    for (const { secret, start, end } of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
       // Tags that stood inside the secret stay, so that the page keeps its structure.
-      const tags = secret.value.includes('<') ? '' : (match.match(/<[^<>]*>/g)?.join('') ?? '');
-      if (index >= copied) redacted += text.slice(copied, index) + this.placeholderOf(secret) + tags;
-      copied = Math.max(copied, index + match.length);
+      const tags = secret.value.includes('<') ? [] : (text.slice(start, end).match(/<[^<>]*>/g) ?? []);
+      if (start >= copied) redacted += text.slice(copied, start) + this.placeholderOf(secret) + tags.join('');
+      copied = Math.max(copied, end);
     }
     return redacted + text.slice(copied);
   }
@@ -105,8 +95,11 @@ export class Redactor {
     if (secrets.length === 0) return original;
     const charset = attempt(() => checkContentType(contentType, config.input));
     const encoding = encodingOf(original, config.input, charset);
+    const distinct = secrets.filter(
+      (secret, index) => secrets.findIndex(({ value }) => value === secret.value) === index,
+    );
     const redact = (bytes: Buffer, view: 'latin1' | 'utf16le'): Buffer =>
-      Buffer.from(this.text(bytes.toString(view), secrets, encoding), view);
+      Buffer.from(this.text(bytes.toString(view), distinct, encoding), view);
     let bytes = redact(Buffer.from(original), 'latin1');
     // UTF-16 is tried in both byte orders, as an error's page may be kept without its encoding being known.
     if (bytes.includes(0)) {
@@ -119,10 +112,14 @@ export class Redactor {
   /** A result is right with a placeholder in place of a certain secret. Any other change may have falsified it. */
   private changes(before: Analysis, after: Analysis, secrets: readonly Secret[]): Finding[] {
     const [real, shown] = [contentOf(before.result), contentOf(after.result)];
-    const certain = secrets.filter(({ isCertain }) => isCertain);
-    const differs = (value: unknown, redacted: unknown): boolean =>
-      JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? this.text(part, certain) : part)) !==
-      JSON.stringify(redacted);
+    const certain = secrets.filter(({ isCertain, value }) => isCertain && this.hasHidden(value));
+    const differs = (value: unknown, redacted: unknown): boolean => {
+      if (value === redacted) return false;
+      if (typeof value === 'string') return this.text(value, certain) !== redacted;
+      if (!(value && redacted && typeof value === 'object' && typeof redacted === 'object')) return true;
+      const [parts, others] = [Object.values(value), Object.values(redacted)];
+      return parts.length !== others.length || parts.some((part, index) => differs(part, others[index]));
+    };
     const names = Object.keys(real.fields);
     const field = names.find((name) => differs(real.fields[name], shown.fields[name]));
     const isFalsified =
@@ -136,13 +133,6 @@ export class Redactor {
     const data = { placeholders: visible[0] ? visible : used };
     if (isFalsified) return [finding('secret-in-value', data, { path: field, rule: field && `fields.${field}` })];
     return content === JSON.stringify(real) ? [] : [finding('secret-hidden', data)];
-  }
-
-  private patternOf(secret: Secret, encoding: string): RegExp {
-    const key = `${encoding} ${secret.isCertain} ${secret.value}`;
-    if (this.patterns.size > MAX_KEPT_PATTERNS) this.patterns.clear();
-    if (!this.patterns.has(key)) this.patterns.set(key, patternOf(secret, encoding));
-    return this.patterns.get(key)!;
   }
 
   /** The same from run to run, so that a new session is no change. Two values never share one, so links stay apart. */

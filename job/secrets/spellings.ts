@@ -3,30 +3,79 @@ import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import type * as Entities from 'entities';
 import { attempt } from '../../core/errors';
 import { escapePattern } from '../../core/pattern';
+import type { Range } from '../../core/range';
 import { isCode, type Secret } from './find';
 
-/** Past these lengths a pattern would take too long to compile. The start of a longer secret is enough to spoil it. */
-const MAX_LOOSE_LENGTH = 100;
-const MAX_LENGTH = 4096;
+/** So much of a secret counts even without the rest. This also bounds the work at each place in the page. */
+const TELLING_LENGTH = 64;
+/** So many characters make the pattern that finds where a secret may start. A whole long one would not compile. */
+const START_LENGTH = 4;
 /** What a page may put into a long word to break or style it. */
-const BREAK = String.raw`(?:</?[a-z][^<>]{0,200}>|&shy;|&#8203;|\xc2\xad|\xe2\x80\x8b){0,4}`;
+const BREAK = /(?:<\/?[a-z][^<>]{0,200}>|&shy;|&#8203;|\xc2\xad|\xe2\x80\x8b){0,4}/y;
 /** The "&" of a character reference, which may be escaped again. */
 const AMPERSAND = String.raw`(?:&|\\u0026)(?:amp;){0,3}`;
 const WORD_START = String.raw`(?:(?<![a-zA-Z\d])|(?<=%(?:25){0,3}[\da-fA-F]{2}|\\[nrt]|\\u[\da-fA-F]{4}))`;
-const WORD_END = String.raw`(?![a-zA-Z\d])`;
+const WORD_END = /(?![a-zA-Z\d])/y;
+const OTHER_SPELLINGS: Record<string, string[]> = {
+  ' ': [String.raw`\+`],
+  '+': [' ', '%20'],
+  '%': ['%25'],
+  '&': ['&amp;'],
+  '\\': [String.raw`\\`, String.raw`\\\\`],
+  '\n': [String.raw`\\n`],
+};
 
-/** For text, and for bytes that are read as Latin-1. A word or a number counts only where it stands alone. */
-export function patternOf({ value, isCertain }: Secret, encoding: string): RegExp {
-  const isLoose = value.length <= MAX_LOOSE_LENGTH;
-  const characters = Array.from(value.slice(0, MAX_LENGTH), (character) =>
-    !isLoose && /[a-z\d]/i.test(character) ? character : spellingsOf(character, encoding),
-  );
-  const isDistinct = isCertain || isCode(value);
-  const source = characters.join(isLoose && isDistinct ? BREAK : '');
-  return new RegExp(isDistinct ? source : WORD_START + source + WORD_END, isCertain ? 'gi' : 'g');
+/** By the encoding, the flags and the character. */
+const known = new Map<string, RegExp[]>();
+
+/** In text, or in bytes that are read as Latin-1. A word or a number counts only where it stands alone. */
+export function* occurrencesOf({ value, isCertain }: Secret, text: string, encoding: string): Generator<Range> {
+  if (text.length < Math.min(value.length, TELLING_LENGTH)) return;
+  const flags = isCertain ? 'i' : '';
+  const isWord = !isCertain && !isCode(value);
+  const steps = Array.from(value, (character) => patternsOf(character, encoding, flags));
+  const opening = steps.slice(0, START_LENGTH).map((ways) => `(?:${ways.map(({ source }) => source).join('|')})`);
+  const starts = new RegExp(isWord ? WORD_START + opening.join('') : opening.join(BREAK.source), `g${flags}`);
+  for (let found = starts.exec(text); found; found = starts.exec(text)) {
+    // A character may have several spellings at one place, as "&" also starts "&amp;".
+    let ends = [found.index];
+    let length = 0;
+    for (const ways of steps) {
+      const further = advance(text, isWord || length === 0 ? ends : [...ends, ...advance(text, ends, [BREAK])], ways);
+      if (further.length === 0) break;
+      ends = further;
+      length++;
+    }
+    if (isWord && length < TELLING_LENGTH) ends = advance(text, ends, [WORD_END]);
+    const isFound = ends.length > 0 && length >= Math.min(steps.length, TELLING_LENGTH);
+    starts.lastIndex = isFound ? Math.max(...ends) : found.index + 1;
+    if (isFound) yield { start: found.index, end: starts.lastIndex };
+  }
 }
 
-function spellingsOf(character: string, encoding: string): string {
+/** Where any of the sticky patterns ends, from any of the positions. */
+function advance(text: string, positions: readonly number[], patterns: readonly RegExp[]): number[] {
+  const ends = new Set<number>();
+  for (const position of positions) {
+    for (const pattern of patterns) {
+      pattern.lastIndex = position;
+      if (pattern.test(text)) ends.add(pattern.lastIndex);
+    }
+  }
+  return [...ends];
+}
+
+function patternsOf(character: string, encoding: string, flags: string): RegExp[] {
+  const key = `${encoding} ${flags} ${character}`;
+  if (!known.has(key))
+    known.set(
+      key,
+      spellingsOf(character, encoding).map((way) => new RegExp(way, `y${flags}`)),
+    );
+  return known.get(key)!;
+}
+
+function spellingsOf(character: string, encoding: string): string[] {
   const point = character.codePointAt(0)!;
   // Loaded here, as most runs have no secret.
   const { encodeHTML } = require('entities') as typeof Entities;
@@ -34,17 +83,15 @@ function spellingsOf(character: string, encoding: string): string {
   const references = [`#0{0,6}${point};`, `#[xX]0{0,6}${hex(point, 1)};`, entity ?? []].flat();
   const units = character.split('').map((unit) => String.raw`\\{1,4}u${hex(unit.charCodeAt(0), 4)}`);
   const encoded = [Buffer.from(character), ...(point > 0x7f ? legacyBytesOf(character, encoding) : [])];
-  // Escapes come first, as "&" also starts "&amp;".
-  const ways = [
+  return [
+    (/[a-z\d]/i.test(character) ? '' : String.raw`\\{0,3}`) + escapePattern(character),
     `${AMPERSAND}(?:${references.join('|')})`,
     units.join(''),
     String.raw`\\x${hex(point, 2)}`,
     ...encoded.map((bytes) => Array.from(bytes, (byte) => `%(?:25){0,3}${hex(byte, 2)}`).join('')),
-    ...encoded.map((bytes) => escapePattern(bytes.toString('latin1'))),
-    (/[a-z\d]/i.test(character) ? '' : String.raw`\\{0,3}`) + escapePattern(character),
-    ...({ ' ': ['\\+'], '+': [' ', '%20'], '&': [String.raw`\\u0026`], '\n': [String.raw`\\n`] }[character] ?? []),
+    ...(point > 0x7f ? encoded.map((bytes) => escapePattern(bytes.toString('latin1'))) : []),
+    ...(OTHER_SPELLINGS[character] ?? []),
   ];
-  return `(?:${[...new Set(ways)].join('|')})`;
 }
 
 function legacyBytesOf(character: string, encoding: string): Buffer[] {

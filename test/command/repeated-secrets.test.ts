@@ -135,3 +135,14 @@ test("in one run, a site's secret leaves the pages of another whole", async () =
   const expected = { page: `${other.url}/library`, fields: { title: 'The library' }, findings: [] };
   expect(JSON.parse(stdout.split('\n')[1]!)).toMatchObject(expected);
 });
+
+test.each([
+  ['whole', 4000],
+  ['cut short', 70],
+])('a cookie of the greatest length is found %s', async (_, length) => {
+  const value = 'a1/+'.repeat(1000);
+  const { text } = await echo(inPage(encodeURIComponent(value.slice(0, length))), {
+    sets: { 'set-cookie': `session=${value}` },
+  });
+  expect(text).toBe('Hi\nREDACTED_session_');
+});
