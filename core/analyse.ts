@@ -79,11 +79,13 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
       isJson: config.input.format === 'json',
       onPath: (parser) => (meta.parser = parser),
     });
+    document.encoding = decoded.encoding;
     assemble(document);
     if (config.input.format === 'json') bodyOf(document);
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
-    const circumstances = { now: options.now, hasReplacements: decoded.hasReplacements, pageNumber };
+    const { encoding, hasReplacements } = decoded;
+    const circumstances = { now: options.now, encoding, hasReplacements, pageNumber };
     status = options.textOnly
       ? judgeText(page, config, circumstances, findings)
       : judge(page, config, circumstances, gathered);

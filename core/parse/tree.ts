@@ -99,6 +99,8 @@ export class Document {
   isPlain = false;
   /** Above every element's `serial`. */
   elementCount = 0;
+  /** What the source was decoded from, in which a browser sends a link's query. */
+  encoding = 'utf-8';
   hasTemplates = false;
   /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
   isRearranged = false;

@@ -1,4 +1,5 @@
 import type { Element, Node, Text } from '../parse/tree';
+import { withEncodedQuery } from '../types/url';
 import { resolveUrl } from '../url';
 import { normalizeLine } from '../whitespace';
 import { HEADINGS } from '../parse/element-names';
@@ -139,7 +140,7 @@ class Renderer extends Walker {
     const { hasLabel } = this.openLinks.pop()!;
     const href = link.attribute('href');
     if (href === undefined) return;
-    const url = resolveUrl(href, this.options.baseUrl);
+    const url = resolveUrl(withEncodedQuery(href, this.rules.document.encoding), this.options.baseUrl);
     if (url?.startsWith('javascript:')) return;
     if (!url && !this.options.baseUrl) this.result.relativeLinks.push(link);
     const address = ` <${url ?? href.trim().replace(/\s/g, encodeURIComponent)}>`;

@@ -39,9 +39,11 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   if (input.format === 'json') problems.push('input.format: The Python module reads only HTML.');
   if (config.next) problems.push('next: The Python module reads one page.');
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
-  // The module does not repeat the contract's own warnings, which would fail every page.
-  for (const { message } of config.strict ? warnings : [])
-    problems.push(`strict: This warning is an error. ${message}`);
+  // The module does not repeat the findings about the contract itself, which would fail every page.
+  for (const { code, severity, message } of warnings) {
+    if (severity === 'error') problems.push(`${code}: ${message}`);
+    else if (config.strict) problems.push(`strict: This warning is an error. ${message}`);
+  }
   const fields = config.fields.map(({ name }) => name);
   const value = new Call('Contract', [], {
     sha256,

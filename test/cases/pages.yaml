@@ -172,3 +172,12 @@
   # <!--£--><p>6
   base64: PCEtLaMtLT48cD42
   expect: { status: ok, text: '6', finding: decode-replaced }
+
+- name: link-query-in-the-page-encoding
+  contract: |
+    version: 1
+    url: https://example.org/
+    text: { links: true }
+  # <meta charset="windows-1252"><p><a href="/find?town=Köln">Köln</a></p> in windows-1252
+  base64: PG1ldGEgY2hhcnNldD0id2luZG93cy0xMjUyIj48cD48YSBocmVmPSIvZmluZD90b3duPUv2bG4iPkv2bG48L2E+PC9wPg==
+  expect: { text: 'Köln <https://example.org/find?town=K%F6ln>' }

@@ -57,7 +57,7 @@ class Checker:
             document = parse(source)
             page = Page(document, self._url)
             text = "" if page.is_root_missing else page.text
-            status = judge(page, source, findings)
+            status = judge(page, source, str(meta["encoding"]), findings)
         except RefusalError as refusal:
             status = refusal.status
             findings.append(refusal.finding)

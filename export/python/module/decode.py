@@ -39,7 +39,9 @@ def decode(data: bytes, encoding: str, findings: list[Finding]) -> str:
         raise RefusalError("decode-failed", "decode-failed", message, "input.encoding")
     is_legacy = CONTRACT.encoding == "auto" and not encoding.startswith("utf-")
     if is_legacy and not data.isascii() and data.decode("utf-8", "ignore").encode() == data:
-        message = f"The page declares {encoding}, but its bytes are valid UTF-8, and this module cannot tell which it is."
+        message = (
+            f"The page declares {encoding}, but its bytes are valid UTF-8, and this module cannot tell which it is."
+        )
         advice = f'Set "input.encoding: utf-8" or "input.encoding: {encoding}".'
         raise RefusalError("decode-failed", "unsupported-page", f"{message} {advice}", "input.encoding")
     try:

@@ -10,7 +10,7 @@ from .tables import CONTRACT, DOUBT_MESSAGES
 from .unsupported import unsupported_findings
 
 
-def judge(page: Page, source: str, findings: list[Finding]) -> str:
+def judge(page: Page, source: str, encoding: str, findings: list[Finding]) -> str:
     """Gives the status. Findings are added as they arise, so a timeout loses none."""
     markers = rejections(page)
     findings.extend(markers)
@@ -18,7 +18,7 @@ def judge(page: Page, source: str, findings: list[Finding]) -> str:
         return "error-page"
 
     if not any(found["severity"] == "error" for found in findings):
-        findings.extend(unsupported_findings(page, source))
+        findings.extend(unsupported_findings(page, source, encoding))
     findings.extend(page.warnings())
     if CONTRACT.root and page.is_root_missing:
         message = f"The root {quote(CONTRACT.root.written)} matches nothing."

@@ -1,4 +1,4 @@
-"""Pages that html-contract reads or judges in ways that this module lacks. The tests are rough, and err towards failing."""
+"""Pages that html-contract reads or judges in ways that this module lacks. Its rough tests err towards failing."""
 
 from __future__ import annotations
 
@@ -27,8 +27,8 @@ STREAMED_PART = re.compile(r"""<!--\$[?~!]-->\s*<template|<template id=["']?[^\s
 EMPTY_CLIENT_PART = re.compile(r"<!--\$!--><template[^<>]*(?:BAILOUT_TO_CLIENT|NO_SSR)[^<>]*></template><!--/\$-->")
 
 
-def unsupported_findings(page: Page, source: str) -> list[Finding]:
-    reason = unread_markup(page, source)
+def unsupported_findings(page: Page, source: str, encoding: str) -> list[Finding]:
+    reason = unread_markup(page, source, encoding)
     advice = '"html-contract export wrapper" gives the full check.'
     if reason:
         return [finding("unsupported-page", f"The page has {reason}, which this module cannot read. {advice}")]
@@ -48,7 +48,7 @@ def unsupported_findings(page: Page, source: str) -> list[Finding]:
     return []
 
 
-def unread_markup(page: Page, source: str) -> str:
+def unread_markup(page: Page, source: str, encoding: str) -> str:
     if STREAMED_PART.search(EMPTY_CLIENT_PART.sub("", source)):
         return "parts that React streams"
     if any(element.kind == "template" and "shadowrootmode" in element.attributes for element in page.document.elements):
@@ -57,9 +57,11 @@ def unread_markup(page: Page, source: str) -> str:
     pending = list(page.roots)
     while pending:
         element = pending.pop()
-        is_link = CONTRACT.links and "/cdn-cgi/l/email-protection" in element.attributes.get("href", "")
-        if is_link or "data-cfemail" in element.attributes:
+        href = element.attributes.get("href", "") if CONTRACT.links else ""
+        if "/cdn-cgi/l/email-protection" in href or "data-cfemail" in element.attributes:
             return "a protected e-mail address in its text"
+        if not encoding.startswith("utf-") and not href.partition("#")[0].partition("?")[2].isascii():
+            return f"a link whose query is sent in {encoding}"
         pending.extend(child for child in element.children if isinstance(child, Element) and child not in skipped)
     return ""
 
