@@ -392,10 +392,12 @@ test('a saved page downloads nothing, says so, and cannot replace a baseline', a
   const j = await job(String, { 'saved.html': listPage([caseNumbered(2), caseNumbered(1)], 1, 1) });
   const saved = (...args: string[]) => j.command('check', 'cases.extract.yaml', 'saved.html', '--json', ...args);
   const result = JSON.parse((await saved()).stdout);
-  expect([result.status, codesOf(result), result.fields.cases[0].detail]).toEqual(['ok', ['not-followed'], null]);
+  expect([result.status, codesOf(result), result.partial.fields.cases[0].detail]).toEqual(['contract-failed', ['not-followed'], null]);
   expect(codesOf(check(j.read('saved.html'), loadContract(j.path('cases.extract.yaml'))))).toEqual(['not-followed']);
+  j.write('cases.extract.yaml', `${j.read('cases.extract.yaml')}\nallow: [not-followed]\n`);
+  expect((await saved()).code).toBe(0);
   const compared = await saved('--baseline', 'state/b.json', '--accept');
-  expect([compared.code, codesOf(JSON.parse(compared.stdout))]).toEqual([1, ['incomplete-run', 'not-followed']]);
+  expect([compared.code, codesOf(JSON.parse(compared.stdout))]).toEqual([1, ['incomplete-run']]);
   expect([existsSync(j.path('state')), j.asked()]).toEqual([false, []]);
 });
 

@@ -1,0 +1,46 @@
+// What does a baseline's evidence hold against real pages that a contract reads rightly?
+// Usage: baseline-alarms.ts FOLDER...
+// Each folder is a site, with its pages in the order of time (before.html, after.html; or by name). Its contract is its
+// site.extract.yaml, or else is learned from the first page and the values in that page's .json.
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { compareWithBaseline } from '../../job/baseline/compare';
+import { rememberCheck } from '../../job/baseline/last-check';
+import { check, learn, parseContract } from '../../library/library';
+
+const given = { now: '2026-01-01T00:00:00.000Z', url: 'https://site.example/list' };
+const state = mkdtempSync(join(tmpdir(), 'baselines-'));
+const counts = new Map<string, number>();
+const count = (name: string): void => void counts.set(name, (counts.get(name) ?? 0) + 1);
+
+function contractOf(site: string, first: string): string | undefined {
+  const own = join(site, 'site.extract.yaml');
+  if (existsSync(own)) return readFileSync(own, 'utf8');
+  const values = JSON.parse(readFileSync(first.replace(/html$/, 'json'), 'utf8'));
+  return learn([{ page: readFileSync(first), values }], given).contract;
+}
+
+for (const [index, site] of process.argv.slice(2).entries()) {
+  const names = readdirSync(site).filter((name) => name.endsWith('.html'));
+  const pages = (names.includes('before.html') ? ['before.html', 'after.html'] : names).map((name) => join(site, name));
+  const source = pages.length > 1 && pages.every(existsSync) && contractOf(site, pages[0]!);
+  if (!source) continue;
+  const contract = parseContract(source);
+  for (const page of pages) {
+    const bytes = readFileSync(page);
+    const alone = check(bytes, contract, given);
+    if (!alone.fields) continue;
+    rememberCheck(alone, bytes, given);
+    const { result, save } = compareWithBaseline(alone, contract as never, join(state, `${index}.json`), { accept: true });
+    save?.();
+    if (result.changes?.state === 'first') continue;
+    count('pairs');
+    for (const { code, message } of result.findings.slice(0, result.findings.length - alone.findings.length)) {
+      count(code);
+      console.log(`${page}: ${code}: ${message}`);
+    }
+  }
+}
+rmSync(state, { recursive: true });
+console.log(Object.fromEntries(counts));
