@@ -8,7 +8,8 @@ import { type Finding, finding } from '../core/findings/findings';
 import { isUrl } from '../core/url';
 import { type ContractFile, contractsAt, contractsIn, loadContractFile } from '../project/contracts';
 import { isBelow, pathKeyOf, portablePath, relativePath } from '../project/files';
-import { isSameAddress, readBaseline } from './baseline/file';
+import { isSameAddress } from './baseline/address';
+import { readBaseline } from './baseline/file';
 import { baselinesIn, moveBaseline, retireBaseline, statePathsOf, type StoredBaseline } from './state-folder';
 
 /** A contract to check, or why it cannot be. */

@@ -10,6 +10,7 @@ import type { Fields, Result as Verdict } from '../core/result';
 import { isUrl } from '../core/url';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { baselineFieldsIn } from '../job/baseline/file';
+import { rememberCheck } from '../job/baseline/last-check';
 import { checkWithLinks } from '../job/check-run';
 import { PageReader } from '../job/read-page';
 import { loadContractFile } from '../project/contracts';
@@ -55,7 +56,7 @@ export function loadContract(path: string | URL): Contract {
   return loadContractFile(filePathOf(path)).contract;
 }
 
-/** The page's text. Of the contract's checks, only a missing root fails it. */
+/** The page's text. Of the contract's checks, only a missing root and doubts about the text fail it. */
 export function extract(input: Input, contract?: Contract, options?: ExtractOptions): Result {
   options = checkedOptions('extract()', options);
   const analysis = analyseInput(input, coreContract(contract ?? contracts.defaultContract()), {
@@ -73,6 +74,7 @@ export function check<T = Fields>(input: Input, contract: Contract, options?: Ch
   const given = resolveOptions(options);
   const rules = coreContract(contract);
   const { result } = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
+  rememberCheck(result, coreInput(input), given);
   if (options.baseline === undefined) return result as Result<T>;
   const comparison = compareWithBaseline(result, rules, filePathOf(options.baseline), options);
   comparison.save?.();

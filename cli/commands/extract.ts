@@ -23,7 +23,7 @@ interface ExtractFlags extends PageFlags, Pick<Options, 'parser' | 'strict'> {
 export function define(command: Command): void {
   command
     .summary("print a page's text")
-    .description("Prints a page's text. Of a contract's checks, only a missing root fails it.")
+    .description("Prints a page's text. Of a contract's checks, only a missing root and doubts about the text fail it.")
     .argument('<page>', PAGE)
     .option('--contract <file>', "use this contract's input and text rules")
     .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))

@@ -72,7 +72,7 @@ test('it has the words of the text, whatever the nesting', () => {
     '<script>1</script>',
     '<!-- -->',
   ];
-  const rules = '{ skip: nav, images: true }';
+  const rules = '{ skip: nav, images: true }\nallow: [swallowed-text, frame-page]';
   const contract = parseContract(`version: 1\ntext: ${rules}`);
   const wordsOf = (text) => text.match(/\d+/g);
   fc.assert(
