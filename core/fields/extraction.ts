@@ -1,12 +1,11 @@
 // What every step of reading fields shares.
 import type { FieldPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
-import { type Code, type DataOf, finding, isDoubt } from '../findings/findings';
+import { finding, isDoubt } from '../findings/findings';
 import { lazy } from '../memo';
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { violation } from '../text/violation';
 import { Concealment } from './concealment';
 import { ElementOrder } from './element-order';
 import { JsonBlocks } from './json';
@@ -57,12 +56,9 @@ export class Extraction {
 
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
   fail(field: FieldPlan, path: string, failure: Failure): { message: string; problem: string; range: Range } {
-    const { code, message, range, rule = field.rule, custom = field.message } = failure;
-    const found = failure.data
-      ? findingOf(field, path, failure)
-      : violation(code, `${path}: ${message}`, rule, range, custom);
+    const found = findingOf(field, path, failure);
     this.reports.push({ path, finding: found, identity: failure });
-    return { message: found.message, problem: message, range };
+    return { message: found.message, problem: failure.message, range: failure.range };
   }
 
   /** Reports a doubt or a warning, which leaves the value as it was read. Only a rule's first of each code is kept. */
@@ -70,12 +66,6 @@ export class Extraction {
     if (field.allow.includes(failure.code) || this.config.allow.includes(failure.code)) return;
     const identity = `${failure.code} ${failure.rule ?? field.rule}`;
     this.reports.push({ path, finding: findingOf(field, path, failure), identity });
-  }
-
-  /** Reports the first warning of its kind for a rule; the other records would only repeat it. */
-  warn(field: FieldPlan, path: string, { code, message, range, rule = field.rule }: Failure): void {
-    const finding: Finding = { code, severity: 'warning', message: `${path}: ${message}`, rule, range };
-    this.reports.push({ path, finding, identity: `${code} ${rule}` });
   }
 
   /** For reading what may not be used. Its findings count only once they are adopted. */
@@ -106,5 +96,5 @@ export class Extraction {
 
 function findingOf(field: FieldPlan, path: string, failure: Failure): Finding {
   const { code, data, range, rule = field.rule, custom = field.message } = failure;
-  return finding(code as Code, data as DataOf<Code>, { rule, range, path, custom });
+  return finding(code, data, { rule, range, path, custom });
 }

@@ -4,9 +4,9 @@ import type { Range } from '../range';
 
 /** What is wrong with one field in one record. */
 export interface Failure {
-  code: string;
+  code: Code;
   /** What the table of findings makes the message from. */
-  data?: unknown;
+  data: DataOf<Code>;
   /** Follows the field's path and a colon. */
   message: string;
   range: Range;
@@ -17,7 +17,7 @@ export interface Failure {
 }
 
 export function failure<C extends Code>(code: C, data: DataOf<C>, range: Range, rule?: string): Failure {
-  return { code, data, message: messageFor(code, data), range, rule };
+  return { code, data: data as DataOf<Code>, message: messageFor(code, data), range, rule };
 }
 
 /** What was found for a field in one scope. With a `failure`, even an optional field fails. */

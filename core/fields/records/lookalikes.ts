@@ -31,6 +31,8 @@ const SIGN_SHARE = 0.6;
 const LENGTH_FACTOR = 4;
 /** With more siblings than this that are no entries, the entries' parent is not just a list. */
 const MAX_STRAYS = 2;
+/** A highlighted entry's badge, summary and buttons. */
+const MAX_EXTRA_TEXTS = 6;
 /** How far into a wrapper of several new entries to look. */
 const MAX_DEPTH = 2;
 
@@ -41,6 +43,7 @@ const YEAR = /\b(?:19|20)\d\d\b/;
 /** What stands around a list and is none of its entries. */
 const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
+const COMMON_TAGS = names('a div span p ul li br img h');
 const HEADER_CLASS = /head(?:er|ing)?s?(?![a-z])/i;
 
 const FEATURES = ['tags', 'classes', 'figures', 'words', 'links'] as const;
@@ -68,11 +71,13 @@ export function entryLookalikes(
   const signsNeededBy = (sibling: Element, look: Look): number => {
     if (companions.has(kindOf(sibling)) || !model.isOfSize(look)) return SIGNS_NEEDED.distant;
     const isSameTag = model.tagNames.has(sibling.name);
-    const isAdjacent = [elementBefore, elementAfter].some((step) => isEntry.has(nearest(sibling, step, hasText)!));
-    const isItem = LIST_ELEMENTS.has(parentOf(sibling)!.name) || (isPlainList && isAdjacent);
+    const neighbours = [elementBefore, elementAfter].filter((step) => isEntry.has(nearest(sibling, step, hasText)!));
+    const isAdjacent = neighbours.length > 0;
+    const isInList = LIST_ELEMENTS.has(parentOf(sibling)!.name);
+    if (isInList && isSameTag && model.isAsLong(look)) return SIGNS_NEEDED.item;
+    const isItem = isInList || neighbours.length === 2 || (isPlainList && isAdjacent);
     if (isItem && model.hasAsManyTexts(look) && (isSameTag || look.texts.length > 1)) return SIGNS_NEEDED.item;
-    const isBesideList = !isAdjacent && !LIST_ELEMENTS.has(parentOf(sibling)!.name);
-    if (isBesideList) return isSameTag ? SIGNS_NEEDED.sibling : SIGNS_NEEDED.distant;
+    if (!isAdjacent && !isInList) return isSameTag ? SIGNS_NEEDED.sibling : SIGNS_NEEDED.distant;
     return isSameTag ? SIGNS_NEEDED.sameTag : SIGNS_NEEDED.sibling;
   };
   const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
@@ -80,17 +85,22 @@ export function entryLookalikes(
     const look = lookOf(extraction, element);
     if ((!look.text && model.hasText) || model.isPager(look) || model.isHeader(element, look)) return [];
     const needed = isSibling ? signsNeededBy(element, look) : SIGNS_NEEDED.distant;
-    const own =
-      isSibling || model.isOfSize(look) ? [{ element, signsNeeded: needed - model.signsIn(element, look) }] : [];
-    if (!model.isLarge(look) || depth === MAX_DEPTH) return own;
-    return [...own, ...childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1))];
+    if (!model.isLarge(look))
+      return depth === 0 || model.isOfSize(look)
+        ? [{ element, signsNeeded: needed - model.signsIn(element, look) }]
+        : [];
+    // A wrapper of several new entries.
+    if (depth === MAX_DEPTH) return [];
+    const inner = childrenOf(element).flatMap((child) => suspectsIn(child, false, depth + 1));
+    const isRich = depth === 0 && model.mayBeRichEntry(look);
+    return isRich ? [{ element, signsNeeded: needed - model.signsIn(element, look) }, ...inner] : inner;
   };
   // Under a heading of its own, the entries' usual markup, or many entries, are another list.
   const isOtherList = (element: Element): boolean => {
     const isHeaded =
       isTitled(extraction, element) ||
       [elementBefore, elementAfter].some((step) => HEADINGS.has(nearest(element, step, hasText)?.name ?? ''));
-    return isHeaded && (model.isUsedIn(element) || model.isLarge(lookOf(extraction, element)));
+    return isHeaded && (model.isUsedIn(element) || !model.mayBeRichEntry(lookOf(extraction, element)));
   };
   return [
     ...siblings.flatMap((sibling) => suspectsIn(sibling, true)),
@@ -177,7 +187,8 @@ class EntryModel {
       classes: typical('classes'),
       figures: typical('figures'),
       words: typical('words'),
-      links: typical('links'),
+      // Every link to the site's top level has the same shape.
+      links: typical('links').filter((shape) => !/^(?:https?:\/[^/]*)?\/\*$/.test(shape)),
     };
     this.tagNames = new Set(sample.map(({ name }) => name));
     this.kinds = new Set(sample.map(kindOf));
@@ -195,16 +206,27 @@ class EntryModel {
     const hasOtherTags =
       [...look.tags].filter((tag) => this.looks.some(({ tags }) => tags.has(tag))).length * 2 < look.tags.size;
     const hasStem = this.hasAsManyTexts(look) && hasMostOf(this.classStems, classWordsOf(element));
-    return signs.filter((feature) => feature !== 'tags' || !hasOtherTags).length + Number(hasStem);
+    const areTagsTelling =
+      !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasAsManyTexts(look));
+    return signs.filter((feature) => feature !== 'tags' || areTagsTelling).length + Number(hasStem);
   }
 
   isOfSize({ text }: Look): boolean {
     return text.length * LENGTH_FACTOR >= this.shortest && text.length <= this.longest * LENGTH_FACTOR;
   }
 
+  isAsLong({ text }: Look): boolean {
+    return text.length >= this.shortest;
+  }
+
   /** It may hold several entries. */
   isLarge({ texts }: Look): boolean {
     return this.looks.every((look) => texts.length >= 2 * look.texts.length && texts.length > look.texts.length + 1);
+  }
+
+  /** A highlighted entry says more than the others, but not as much as a part of the page. */
+  mayBeRichEntry({ texts }: Look): boolean {
+    return this.looks.some((look) => texts.length <= look.texts.length * 2 + MAX_EXTRA_TEXTS);
   }
 
   hasAsManyTexts({ texts }: Look): boolean {
@@ -215,7 +237,10 @@ class EntryModel {
     return this.extraction
       .order()
       .subtreeOf(element)
-      .some((inner) => inner !== element && this.kinds.has(kindOf(inner)));
+      .some(
+        (inner) =>
+          inner !== element && this.kinds.has(kindOf(inner)) && this.hasAsManyTexts(lookOf(this.extraction, inner)),
+      );
   }
 
   /** It names the entries after it, or their columns. */

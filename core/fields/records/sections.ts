@@ -99,7 +99,10 @@ function nodesFrom(order: ElementOrder, first: Node, container: Element, stop: E
 /** Whether the sections go on after the element that holds all their headings. */
 function isMereWrapper({ page }: Extraction, area: Scope, wrapper: Element, headings: readonly Element[]): boolean {
   const last = headings.at(-1)!;
-  if (last.name === 'br') return !BLOCKS.has(wrapper.name) && isAtEdge(last, wrapper, 'next');
+  if (last.name === 'br')
+    return (
+      !BLOCKS.has(wrapper.name) && (isAtEdge(last, wrapper, 'next') || isAtEdge(headings[0]!, wrapper, 'previous'))
+    );
   if (headings.length > 1 || PARTS.has(wrapper.name) || !parentOf(wrapper)) return false;
   if (HEADING_WRAPPERS.has(wrapper.name)) return true;
   const [text, heading] = [wrapper, last].map((element) => renderNodes([element], page.rules).text) as [string, string];

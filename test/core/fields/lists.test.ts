@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { repeat, run } from './support';
+import { run } from './support';
 
 const ITEMS = 'each: li, fields: { n: { type: integer } }';
 const items = (...values) => values.map((value) => `<li>${value}</li>`).join('');
@@ -78,7 +78,7 @@ describe('empty', () => {
   test.each([
     [list('a', 'min: 3, within: ul,'), '<p>No a', '', 'empty', []],
     [`${list('a')}, ${list('b')}`, '<p>No a, no b', '', 'empty', []],
-    [`${list('a')}, ${list('b')}`, '<p>No a<p class=b>x', '', 'ok', []],
+    [`${list('a')}, ${list('b')}`, '<div>No a</div><p class=b>x', '', 'ok', []],
     [list('a'), '<p>Nothing', 'empty: [{ text: nothing }]', 'empty', []],
     [list('a'), '<p>No a', 'require: [{ heading: Status }]', 'contract-failed', ['missing-heading']],
     [`${list('a')}, h: h1`, '<p>No a', '', 'contract-failed', ['missing-field']],
@@ -89,51 +89,8 @@ describe('empty', () => {
   });
 
   test('beside records names the rule and sits on the marker', () => {
-    expect(run(list('a'), '<p>No a</p><p class=a>x').findings).toMatchObject([
+    expect(run(list('a'), '<div>No a</div><p class=a>x').findings).toMatchObject([
       { code: 'empty-contradicted', rule: 'fields.a.empty[0]', at: 'No a' },
     ]);
-  });
-});
-
-describe('the near miss', () => {
-  const entry = (index) =>
-    `<article class=release><h2>Version 1.${index}.0</h2><time>2026-01-1${index % 10}</time><p>Fixes.</p></article>`;
-  const old = repeat(11, entry);
-  const each = (html, keys = '') => run(`l: { each: .release, ${keys} fields: { v: h2 } }`, html);
-
-  test.each([
-    ['a new class', '<article class=entry>', '<h2>Next</h2><time>today</time><p>Many new things.</p></article>'],
-    [
-      'new markup throughout',
-      '<div class=x9>',
-      '<b>v2.0.0</b> <span>4 March 2026</span> <span>New things.</span></div>',
-    ],
-  ])('is a sibling with %s', (_, startTag, rest) => {
-    expect(each(`<main>${startTag}${rest}${old}</main>`)).toMatchObject({
-      status: 'ok',
-      findings: [{ code: 'unmatched-sibling', severity: 'warning', rule: 'fields.l.each', at: startTag }],
-    });
-  });
-
-  test('is found among wrapped records', () => {
-    const html = `<ul>${items(entry(12).replace('release', 'entry'), entry(1), entry(2))}</ul>`;
-    expect(each(html).findings).toMatchObject([{ code: 'unmatched-sibling', at: '<li>' }]);
-  });
-
-  test('is a heading of another level among sections', () => {
-    const html = '<h1>Changes</h1><h3>v2.0.0</h3><p>Unlike v1.1.0, new.<h2>v1.1.0</h2><h3>Fixed</h3><h2>v1.0.0</h2>';
-    expect(run('l: { sections: h2, fields: { v: h2 } }', html).findings).toMatchObject([{ at: '<h3>' }]);
-  });
-
-  test("is not the page's footer, beside a lone record", () => {
-    const html =
-      '<main><div class=release><b>1.0</b> <i>4 May 2026</i></div></main><footer><p>© 2026 Lantern Ltd</footer>';
-    expect(run('l: { each: .release, fields: { v: b } }', html).codes).toEqual([]);
-  });
-
-  test('is not an introduction, a pager or an exception', () => {
-    const others = '<h1>Releases</h1><p>All since 1.0.0.</p><nav><a href=2>2</a> <a href=3>3</a></nav>';
-    expect(each(others + old).codes).toEqual([]);
-    expect(each(entry(12).replace('release', 'draft') + old, 'except: .draft,').codes).toEqual([]);
   });
 });

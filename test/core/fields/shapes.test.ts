@@ -80,7 +80,7 @@ test.each([
   ['<p>2', 'contract-failed', ['missing-records']],
   ['<p>2</p>None', 'contract-failed', ['wrong-count']],
   ['<p>x<li><b>a</b>', 'contract-failed', ['wrong-type']],
-  ['<li><b>a</b>', 'ok', ['unknown-count']],
+  ['<li><b>a</b>', 'contract-failed', ['unknown-count']],
 ])('count on %s', (html, status, codes) => {
   const fields = 'l: { each: li, count: n, fields: { b: b } }, n: { select: p, type: integer, optional: true }';
   expect(run(fields, html, 'empty: [{ text: None }]')).toMatchObject({ status, codes });

@@ -40,7 +40,7 @@ test('a missing column is reported once, with the headers that exist', () => {
   expect(findings).toMatchObject([{ code: 'missing-column', severity: 'error', message, at: '<th>Prices</th>' }]);
   expect(trace[0].records.map(({ fields }) => fields[0].state)).toEqual(['missing', 'missing']);
   expect(table('p: { column: Price, optional: true }', rows).findings).toMatchObject([
-    { severity: 'warning', message },
+    { severity: 'error', message: expect.stringContaining(`${message} If it was renamed`) },
   ]);
   expect(table('p: { column: [Price, Prices] }', rows)).toMatchObject({
     fields: { t: [{ p: '1' }, { p: '2' }] },

@@ -1,0 +1,162 @@
+import { describe, expect, test } from 'vitest';
+import { repeat, run } from './support';
+
+const NAMES = ['Okafor against Lind', 'Estate of Marsh', 'People versus Quill', 'Harbour Trust appeal'];
+const item = (index, name = 'c') => `<li class=${name}><b>${index + 1}</b> <i>${NAMES[index]}</i></li>`;
+const card = (index) => `<div class=job><h3><a href=/jobs/${index}>${NAMES[index]}</a></h3><p>Leeds</p></div>`;
+const ITEMS = repeat(3, item);
+const CARDS = repeat(3, card);
+const NEW = '<b>9</b> <i>Bright against Vale</i>';
+const cases = (html, selector = '.c', keys = '') =>
+  run(`l: { each: '${selector}', ${keys} fields: { id: b, title: i } }`, html);
+const jobs = (html, selector = '.job') => run(`l: { each: '${selector}', fields: { title: h3, town: p } }`, html);
+const missed = (at) => ({ status: 'contract-failed', findings: [{ code: 'unmatched-sibling', at }] });
+
+describe.each([1, 2, 4])('a new entry beside %i', (count) => {
+  const [items, cards] = [item, card].map((entry) => repeat(count, entry));
+
+  test.each([
+    ['another class', '<li class=fresh>', NEW],
+    ['no class', '<li>', NEW],
+    ['another tag', '<div>', `${NEW}</div>`],
+    ['a wrapper', '<li class=top>', `<div><span>${NEW}</span></div>`],
+    ['a badge', '<li class=top>', `<em>New</em> ${NEW}`],
+    ['other tags inside', '<li class=top>', '<strong>9</strong> <span>Bright against Vale</span>'],
+    ['bare text', '<li class=top>', '9 Bright against Vale'],
+    ['a long summary', '<li class=top>', `${NEW}<p>${'The court heard both sides. '.repeat(9)}<p>By Ito<p>Read on`],
+  ])('items fails with %s', (_, startTag, rest) => {
+    expect(cases(`<h1>Cases</h1><ul>${startTag}${rest}${items}</ul>`)).toMatchObject(missed(startTag));
+    expect(cases(`<h1>Cases</h1><ul>${items}${startTag}${rest}</ul>`)).toMatchObject(missed(startTag));
+  });
+
+  test.each([
+    ['another class', '<div class=featured>', '<h3><a href=/jobs/9>Night baker wanted</a></h3><p>York</p></div>'],
+    ['nothing in common', '<article>', '<h2>Night baker wanted</h2><span>York</span></article>'],
+    ['a link around it', '<a href=/jobs/9>', '<h3>Night baker wanted</h3><p>York</p></a>'],
+  ])('cards fails with %s', (_, startTag, rest) => {
+    expect(jobs(`<main><h1>Jobs</h1>${startTag}${rest}${cards}</main>`)).toMatchObject(missed(startTag));
+  });
+
+  test.each([
+    ['above the list', `<div class=top>${NEW}</div><ul>${items}</ul>`, '<div class=top>'],
+    ['above the heading', `<div class=top>${NEW}</div><h2>Earlier</h2><ul>${items}</ul>`, '<div class=top>'],
+    ['under a title', `<aside><h2>Latest</h2>${NEW}</aside><ul>${items}</ul>`, '<aside>'],
+    ['in a list of its own', `<ol>${item(3, 'top')}</ol><ul>${items}</ul>`, '<ol>'],
+  ])('fails %s', (_, html, at) => {
+    expect(cases(`<main>${html}</main>`)).toMatchObject(missed(at));
+  });
+});
+
+test.each([
+  ['a wrapper of many', `<div><div>${repeat(9, () => `<p>${NEW}`)}</div>${ITEMS}</div>`, '.c'],
+  ['a wrapper that ">" does not pass', `<ul><div>${item(3)}</div>${ITEMS}</ul>`, 'ul > .c'],
+  ['a new group', `<h2>June</h2><ul class=now><li>${NEW}</ul>${`<h2>May</h2><ul>${ITEMS}</ul>`.repeat(2)}`, '.c'],
+  ['every other row', `<ul>${repeat(4, (index) => item(index) + item(index, 'even'))}</ul>`, '.c'],
+  ['a row', `<table><tr class=new><td>${NEW}${ITEMS.replaceAll('<li class=c>', '<tr class=c><td>')}</table>`, '.c'],
+  ['another test id', `<ul><li data-testid=top>${NEW}${ITEMS.replaceAll('class', 'data-testid')}`, '[data-testid=c]'],
+])('new entries fail in %s', (_, html, selector) => {
+  expect(cases(html, selector).codes).toEqual(['unmatched-sibling']);
+});
+
+test.each([
+  ['an introduction and a pager', `<h1>Cases</h1><p>All since 2019.</p><ul>${ITEMS}</ul><p><a>1</a> <a>2</a></p>`],
+  ['a pager among them', `<ul>${ITEMS}<li class=more><a href=1>1</a> <a href=2>2</a> <a href=3>3</a></ul>`],
+  ['a header', `<ul><li class=list-head><b>No.</b> <i>Title of case</i>${ITEMS}</ul>`],
+  ['a subheading', `<ul><li>Decided in this term:${ITEMS}<li>March</ul>`],
+  ['a note under each', `<div>${repeat(3, (index) => `${item(index)}<p><u>Heard by</u> Judge Ito</p>`)}</div>`],
+  ['the footer', `<main>${item(0)}</main><footer><p>© 2026 Lantern Ltd</footer>`],
+])('%s is no new entry', (_, html) => {
+  expect(cases(html).codes).toEqual([]);
+});
+
+test.each([1, 3])('another list of %i under its own heading is no new entry', (count) => {
+  const past = `<ul>${repeat(count, item)}</ul>`;
+  for (const open of [item(0), ITEMS]) {
+    expect(cases(`<h2>Open</h2><ul id=open>${open}</ul><h2>Past</h2>${past}`, '#open li').codes).toEqual([]);
+    expect(cases(`<div id=open><ul>${open}</ul></div><div><h2>Past</h2>${past}</div>`, '#open li').codes).toEqual([]);
+  }
+});
+
+describe('a filter', () => {
+  const row = (name, attributes = '') => `<li class=c ${attributes}><b>4 May</b> <i>${name}</i></li>`;
+  const BOARD = row('<u>Board</u>', 'data-kind=board').repeat(2);
+  const AUDIT = row('Audit', 'data-kind=audit').replace('class=c', 'class="c ad"');
+  const added = (inner, attributes) => `<div ${attributes}><b>9 June</b> <i>${inner}</i></div>`;
+
+  test.each([
+    'li:contains(Board)',
+    '.c:not(.ad)',
+    'li:has(u)',
+    'li:nth-child(-n+2)',
+    'li[data-kind=board]',
+    'li:is(:contains(Board), :contains(Council))',
+    'li:contains(Council), li:contains(Board)',
+  ])('%s is meant, but a new entry that meets it is not', (selector) => {
+    expect(cases(`<ul>${BOARD}${AUDIT}</ul>`, selector).codes).toEqual([]);
+    const wanted = added('<u>Board</u>', 'data-kind=board');
+    expect(cases(`<ul>${wanted}${BOARD}${AUDIT}</ul>`, selector)).toMatchObject(missed('<div data-kind=board>'));
+    const unwanted = added('Audit', 'class=ad data-kind=audit');
+    expect(cases(`<ul>${BOARD}${AUDIT}${unwanted}</ul>`, selector).codes).toEqual([]);
+  });
+
+  test('may be a position after a heading, or lie on a link inside the entry', () => {
+    expect(cases(`<div>${AUDIT}<h2>Board</h2>${BOARD}</div>`, 'h2 ~ li').codes).toEqual([]);
+    const links =
+      '<ul><li><a href=a.pdf>Agenda one</a><li><a href=b.doc>Agenda two</a><li><a href=c.pdf>Agenda six</a>';
+    expect(run(`l: { each: 'li a[href$=".pdf"]', fields: { t: {} } }`, links).codes).toEqual([]);
+  });
+
+  test('may be "where"', () => {
+    const meetings = (name) => cases(`<ul>${added(name, '')}${BOARD}</ul>`, '.c', 'where: { title: Board },').codes;
+    expect([meetings('Audit'), meetings('Board')]).toEqual([[], ['unmatched-sibling']]);
+  });
+});
+
+test('each piece of the advice settles it', () => {
+  const html = `<ul><li class=top>${NEW}${ITEMS}</ul>`;
+  expect(cases(html).findings[0].message).toBe(
+    'l: "9 Bright against Vale" looks like the records beside it, but ".c" does not match it. Widen "each", or name it in "except". If the result is right as it is, add "allow: [unmatched-sibling]".',
+  );
+  const results = [
+    cases(html, '.c, .top'),
+    cases(html, '.c', 'except: .top,'),
+    cases(html, '.c', 'allow: [unmatched-sibling],'),
+  ];
+  expect(results.map(({ status, fields }) => `${status} ${fields.l.length}`)).toEqual(['ok 4', 'ok 3', 'ok 3']);
+  expect(jobs(`<main>${CARDS}</main>`).codes).toEqual([]);
+});
+
+describe('among sections', () => {
+  const OLD = '<h2 class=v>v1.1.0</h2><h3>Fixed</h3><p>Since v1.0.0.<h2 class=v>v1.0.0</h2><p>First.';
+  const releases = (html) => run('l: { sections: .v, fields: { v: .v } }', `<main><h1>Changes</h1>${html}</main>`);
+
+  test.each([
+    ['<h3>', 'v2.0.0</h3><p>Unlike v1.1.0, new.'],
+    ['<h2>', 'v2.0.0 <span>Latest</span></h2>'],
+    ['<div>', '<h2>v2.0.0</h2><p>New.</div>'],
+    ['<p>', '<b>v2.0.0</b></p>'],
+  ])('%s%s is a new entry', (startTag, rest) => {
+    expect(releases(startTag + rest + OLD)).toMatchObject(missed(startTag));
+  });
+
+  test('a heading without a number is one too, but a part of a section is not', () => {
+    expect(releases('<h2>Harbour</h2>a<h2 class=v>Lantern</h2>b<h3>Notes</h3>')).toMatchObject(missed('<h2>'));
+    expect(releases(`<p>All releases.</p>${OLD}`).codes).toEqual([]);
+  });
+});
+
+test('a second table with the same headers fails, unless it has a heading', () => {
+  const table = (name) => `<table class=${name}><tr><th>No.<th>Title<tr><td>1<td>Marsh</table>`;
+  const rows = (html) => run('l: { table: .old, fields: { title: { column: Title } } }', html);
+  expect(rows(table('new') + table('old'))).toMatchObject(missed('<table class=new>'));
+  expect(rows(`${table('old')}<h2>Past</h2>${table('past')}`).codes).toEqual([]);
+});
+
+test.each([
+  ['many: true', ['unmatched-sibling'], ['unmatched-sibling']],
+  ['pick: first', ['unmatched-sibling'], []],
+  ['pick: last', [], ['unmatched-sibling']],
+])('a value with %s fails for a new entry that it would have taken', (key, before, after) => {
+  const codes = (html) => run(`v: { select: .c i, ${key} }`, `<ul>${html}</ul>`).codes;
+  expect([codes(`<li>${NEW}${ITEMS}`), codes(`${ITEMS}<li>${NEW}`), codes(ITEMS)]).toEqual([before, after, []]);
+});
