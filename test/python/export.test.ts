@@ -43,9 +43,10 @@ fields: { title: h1 }`;
   expect(named(true)).toEqual(rules);
 });
 
-test("under strict, a contract's own warning is refused by name", () => {
-  const { file } = recorded('news', 'version: 1\nstrict: true\ntext:\n  root: main #news\n', {});
-  expect(() => planPythonExport(file, {})).toThrow(/^ {2}strict: This warning is an error\. .*#news/m);
+test("a contract's own doubt is refused by name, unless it is allowed", () => {
+  const source = 'version: 1\ntext:\n  root: main #news\n';
+  expect(() => planPythonExport(recorded('news', source).file, {})).toThrow(/^ {2}needs-quotes: .*#news/m);
+  expect(planPythonExport(recorded('news', `${source}allow: [needs-quotes]`).file, {})).toHaveLength(2);
 });
 
 test('exporting again changes nothing, and an edited file is only replaced on request', () => {

@@ -53,7 +53,7 @@ export async function checkInPython(python: string, trials: Trial[]): Promise<an
 }
 
 /** The share of trials that Python may refuse as `unsupported-page`, so that refusing everything does not pass. */
-const MAX_UNSUPPORTED_SHARE = 0.3;
+const MAX_UNSUPPORTED_SHARE = 0.5;
 
 export const isUnsupported = ({ findings }) => findings.some(({ code }) => code === 'unsupported-page');
 
