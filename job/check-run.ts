@@ -24,9 +24,9 @@ export async function checkWithLinks(
   contract: Contract,
   options: RunOptions,
 ): Promise<Run & { observed: () => Observed }> {
-  const { first, session } = await checkFirstPage(reader, page, contract, options);
+  const { first, session, requestedUrl } = await checkFirstPage(reader, page, contract, options);
   // An address that the user names takes the place of the one that the download ended at.
-  const { onPage, observed } = new Observer(session && reader.options.url === undefined ? first.name : undefined);
+  const { onPage, observed } = new Observer(reader.options.url === undefined ? requestedUrl : undefined);
   const run = session
     ? await crawlSite(reader, session, contract, first, { ...options, onPage })
     : replay(contract, first, recordingOf(contract, first), { ...options, onPage });
@@ -39,14 +39,15 @@ export async function checkFirstPage(
   page: string,
   contract: Contract,
   options: RunOptions,
-): Promise<{ first: RunPage; session?: Session }> {
+): Promise<{ first: RunPage; session?: Session; requestedUrl?: string }> {
   const path = localPathOf(page);
   const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
   let session: Session | undefined;
+  let requestedUrl: string | undefined;
   const read = async (): Promise<PageBytes> => {
-    const opened = await reader.open(page, contract);
+    const opened = await reader.open(page, contract, options.now);
     const { url = saved.url, contentType = saved.contentType } = opened.given;
-    session = opened.session;
+    ({ session, requestedUrl } = opened);
     return { ...opened, given: { url, contentType } };
   };
   const pageNumber = contract.config.next && (reader.options.pageNumber ?? (isUrl(page) ? 1 : saved.pageNumber));
@@ -55,7 +56,7 @@ export async function checkFirstPage(
   const name = path && first.bytes ? page : reader.shown(page);
   const { status, retryable, ...rest } = first.analysis.result;
   const analysis = { ...first.analysis, result: { status, retryable, page: name, ...rest } };
-  return { first: { ...first, analysis, name, path }, session };
+  return { first: { ...first, analysis, name, path }, session, requestedUrl };
 }
 
 /** Downloads a page with those that it leads to. Throws a `Refusal` if one of them cannot be had. */
@@ -65,7 +66,7 @@ export async function recordPage(
   contract: Contract,
   { now, goesOn }: RecordOptions,
 ): Promise<PageBytes & { recording?: Recording }> {
-  const { session, ...read } = await reader.open(page, contract);
+  const { session, ...read } = await reader.open(page, contract, now);
   if (!session || !hasLinks(contract)) return read;
   const first = await readAndAnalyse(async () => read, contract, {
     now,

@@ -6,7 +6,7 @@ import type { Analysis, Given } from '../core/analyse';
 import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core/contract/contract';
 import type { FollowedLink, Link } from '../core/fields/links';
 import { CRAWL_FINDINGS } from '../core/findings/crawl';
-import { finding, withoutAllowed, withoutData } from '../core/findings/findings';
+import { finding, hasCode, withoutAllowed, withoutData } from '../core/findings/findings';
 import { asError, errorsFirst, type Fields, type Finding, type Result } from '../core/result';
 import { passes, type Status } from '../core/status';
 import { withoutSecrets } from '../core/url';
@@ -100,8 +100,6 @@ interface ContractInRun extends Pick<WantedPage, 'contract' | 'file' | 'origins'
   /** Where its fields go in the result. */
   path: string;
 }
-
-const GONE_ADVICE = 'To go on past a dead link, with null as its value, set "optional: true" beside "follow".';
 
 /** Each need is answered with the page that it wants. */
 export function* crawl(contract: Contract, first: RunPage, options: CrawlOptions): Crawling<Run> {
@@ -244,8 +242,9 @@ class Crawl {
   ): Crawling<Fields | null> {
     const { url } = page.given;
     if (page.isGone) {
-      const advised = (finding: Finding): Finding => ({ ...finding, message: `${finding.message} ${GONE_ADVICE}` });
-      if (!within.mayBeGone) this.report(within, page, page.analysis.result.findings.map(advised));
+      const asDeadLink = (found: Finding): Finding =>
+        hasCode(found, 'http-status') ? finding('http-status', { ...found.data, isFollowed: true }) : found;
+      if (!within.mayBeGone) this.report(within, page, page.analysis.findings.map(asDeadLink));
       return null;
     }
     const target = url && redirectTargetOf(within.address, url);
@@ -263,10 +262,8 @@ class Crawl {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
     if (isWeb && within.origins.has(origin)) return true;
-    const message = isWeb
-      ? `The link leads to another origin, ${origin}, and was not followed. To allow that, add it to "origins".`
-      : `Expected an http or https link to follow, but found a ${protocol} link.`;
-    if (!this.failure) this.report(within, page, [{ code: 'other-origin', severity: 'error', message, rule, range }]);
+    if (!this.failure)
+      this.report(within, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
     return false;
   }
 

@@ -18,10 +18,8 @@ export const MAX_RECORDED_FIXTURES = 12;
 
 const NOT_RECORDED = new Refusal(finding('not-recorded', {}));
 
-const GONE = new Refusal('transport-failed', {
-  code: 'http-status',
-  message: 'Expected the page, but it was gone when the run was recorded.',
-});
+/** A recording does not say which of the two it was. */
+const GONE = new Refusal(finding('http-status', { httpStatus: 404, statusText: 'or 410 when the run was recorded' }));
 
 export interface SavedPage {
   /** Bytes, or the text of an editor's buffer. */

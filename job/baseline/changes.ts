@@ -63,6 +63,12 @@ export function pairRecords(
   return { pairs, removed: removed.map(([index]) => index) };
 }
 
+/** Whether most of a field's `many` values are new, as when a page has turned to another subject. */
+export function isReplaced(before: FieldValue, after: FieldValue): boolean {
+  if (!Array.isArray(before) || !Array.isArray(after)) return false;
+  return match(before, after, (value) => identityOf(value)).unmatched.added.length > after.length / 2;
+}
+
 interface Matching<T> {
   pairs: { before: T; after: T }[];
   unmatched: { added: T[]; removed: T[] };

@@ -13,7 +13,7 @@ import {
   listsOf,
   valueIn,
 } from '../flat-fields';
-import { pairRecords } from './changes';
+import { isReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import { type Baseline, baselineOf } from './file';
 import type { Objection } from './objection';
@@ -24,6 +24,8 @@ import { occurrencesOf } from './pieces';
 const MIN_RECORDS = 3;
 /** So many values without a gap are taken to be the rule. */
 const RELIABLE_VALUES = 5;
+/** Other values in the place of the old ones may be much fewer, but this share or less is only a remnant. */
+const REMNANT_SHARE = 0.2;
 /** In standard errors: chance gives a larger drop about once in a hundred runs. */
 const BEYOND_CHANCE = 2.33;
 
@@ -171,8 +173,12 @@ function itemCounts(prefix: string, fields: readonly FlatField[], pairs: readonl
       }, 0);
     const code = isList(flat) ? 'record-loss' : 'field-loss';
     const own: Measure = { code, field: prefix + flat.name, before: countIn(0), after: countIn(1) };
+    const isOtherRow =
+      !isList(flat) &&
+      own.after > own.before * REMNANT_SHARE &&
+      pairs.some(([before, after]) => isReplaced(flat.valueIn(before), flat.valueIn(after)));
     return [
-      ...(own.before >= RELIABLE_VALUES ? [own] : []),
+      ...(own.before >= RELIABLE_VALUES && !isOtherRow ? [own] : []),
       ...(isList(flat) ? itemCountsInside(prefix, flat, pairs) : []),
     ];
   });

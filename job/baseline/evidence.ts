@@ -33,7 +33,7 @@ export const ENDINGS = ['</html>', 'its elements closed', 'an element left open'
 interface TraitKind {
   code: 'missing-end' | 'new-redirect' | 'new-pager' | 'unit-changed' | 'unread-entry';
   /** Whether a value that the baseline has not seen is a reason for doubt. */
-  isWorse(value: string, known: readonly string[]): boolean;
+  isWorse: (value: string, known: readonly string[]) => boolean;
   /** What was accepted once stays known, also through runs that do not have it. */
   accumulates?: boolean;
 }

@@ -177,11 +177,11 @@ class PageObserver {
     if (plan?.kind !== 'value') return;
     const path = this.pathOf(field.path);
     field.items.forEach((item, index) => {
-      const { unit } = item as TraceItem & { unit?: string };
+      const { unit } = item;
       const instance = name === undefined || field.many ? undefined : { name };
       if (unit) this.add({ kind: 'unit', subject: withoutIndices(path), value: unit, instance }, item.range, plan);
       if (this.pieces.length === 0 || index >= MAX_WATCHED_VALUES || field.parts || !this.mayValueGo(plan)) return;
-      const text = plan.type.name === 'url' ? String(item.value) : writtenTextOf(item);
+      const text = plan.type.name === 'url' ? (item.value as string) : writtenTextOf(item);
       if (text.length > MAX_WRITTEN_LENGTH) return;
       const echoes = occurrencesOf(text, unread).length;
       if (echoes === 0 && text === item.value) return;

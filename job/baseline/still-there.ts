@@ -5,7 +5,7 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Fields, FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { asRecords, flatFieldsOf, hasValue, isRecord, keyNamesOf, valueIn } from '../flat-fields';
-import { pairRecords } from './changes';
+import { isReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
 import type { Objection } from './objection';
@@ -92,6 +92,8 @@ class Search {
 
   private searchValues(field: FieldPlan, before: FieldValue, after: FieldValue, pair: Pair): void {
     if (!hasValue(field, before) || (!Array.isArray(before) && hasValue(field, after))) return;
+    // Among other content, an old value turns up by chance.
+    if (isReplaced(before, after)) return;
     const kept = new Set([after].flat().map((value) => JSON.stringify(value)));
     for (const [index, value] of [before].flat().slice(0, MAX_WATCHED_VALUES).entries()) {
       if (kept.has(JSON.stringify(value))) continue;

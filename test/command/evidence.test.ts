@@ -94,6 +94,7 @@ test.each([
   ['a value is struck out', PRICE, `<p class=price>$20${FOOTER}`, `<s>$20</s>${FOOTER}`],
   ['a currency is spelt out', PRICE, '<p class=price>$20', '<p class=price>20 USD'],
   ['a record with many nested ones is replaced', COURTS, court('A', items(1, 40)) + FOOTER, court('B', item(50)) + FOOTER],
+  ['many values give way to fewer others', 'ids: { select: b, many: true }', page(items(1, 12)), page(items(21, 25), '<p>See 26-101')],
   ['a page gains its end', LIST, SIX.slice(0, -14), SIX],
   ['a pager goes', LIST, page(items(1, 6), '<a rel=next href="?page=2">Next</a>'), SIX],
 ])('%s without an alarm', (_, fields, good, later) => {

@@ -392,7 +392,11 @@ test('a saved page downloads nothing, says so, and cannot replace a baseline', a
   const j = await job(String, { 'saved.html': listPage([caseNumbered(2), caseNumbered(1)], 1, 1) });
   const saved = (...args: string[]) => j.command('check', 'cases.extract.yaml', 'saved.html', '--json', ...args);
   const result = JSON.parse((await saved()).stdout);
-  expect([result.status, codesOf(result), result.partial.fields.cases[0].detail]).toEqual(['contract-failed', ['not-followed'], null]);
+  expect([result.status, codesOf(result), result.partial.fields.cases[0].detail]).toEqual([
+    'contract-failed',
+    ['not-followed'],
+    null,
+  ]);
   expect(codesOf(check(j.read('saved.html'), loadContract(j.path('cases.extract.yaml'))))).toEqual(['not-followed']);
   j.write('cases.extract.yaml', `${j.read('cases.extract.yaml')}\nallow: [not-followed]\n`);
   expect((await saved()).code).toBe(0);

@@ -17,8 +17,11 @@ const count = (name: string): void => void counts.set(name, (counts.get(name) ??
 function contractOf(site: string, first: string): string | undefined {
   const own = join(site, 'site.extract.yaml');
   if (existsSync(own)) return readFileSync(own, 'utf8');
-  const values = JSON.parse(readFileSync(first.replace(/html$/, 'json'), 'utf8'));
-  return learn([{ page: readFileSync(first), values }], given).contract;
+  const page = readFileSync(first);
+  const values: Record<string, never> = JSON.parse(readFileSync(first.replace(/html$/, 'json'), 'utf8'));
+  const { source, problems } = learn([{ page, values }], given);
+  for (const { path = '' } of problems) delete values[path.split(/[.[]/)[0]!];
+  return source ?? (Object.keys(values).length > 0 ? learn([{ page, values }], given).source : undefined);
 }
 
 for (const [index, site] of process.argv.slice(2).entries()) {
@@ -32,7 +35,9 @@ for (const [index, site] of process.argv.slice(2).entries()) {
     const alone = check(bytes, contract, given);
     if (!alone.fields) continue;
     rememberCheck(alone, bytes, given);
-    const { result, save } = compareWithBaseline(alone, contract as never, join(state, `${index}.json`), { accept: true });
+    const { result, save } = compareWithBaseline(alone, contract as never, join(state, `${index}.json`), {
+      accept: true,
+    });
     save?.();
     if (result.changes?.state === 'first') continue;
     count('pairs');
