@@ -45,8 +45,9 @@ fields: { title: h1 }`;
 
 test("a contract's own doubt is refused by name, unless it is allowed", () => {
   const source = 'version: 1\ntext:\n  root: main #news\n';
-  expect(() => planPythonExport(recorded('news', source).file, {})).toThrow(/^ {2}needs-quotes: .*#news/m);
-  expect(planPythonExport(recorded('news', `${source}allow: [needs-quotes]`).file, {})).toHaveLength(2);
+  const fileOf = (text) => recorded('news', text, {}).file;
+  expect(() => planPythonExport(fileOf(source), {})).toThrow(/^ {2}needs-quotes: .*#news/m);
+  expect(planPythonExport(fileOf(`${source}allow: [needs-quotes]`), {})).toHaveLength(2);
 });
 
 test('exporting again changes nothing, and an edited file is only replaced on request', () => {
