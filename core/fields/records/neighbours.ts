@@ -1,11 +1,10 @@
 // The elements around a list's matches where a new entry could stand.
 import { HEADINGS, names } from '../../parse/element-names';
 import { childrenOf, type Element, parentOf } from '../../parse/tree';
-import { holds } from '../../range';
 import { elementAfter, elementBefore } from '../../select/adapter';
 import type { ElementOrder } from '../element-order';
 import type { Extraction } from '../extraction';
-import { orderOfScope, type Scope } from '../scope';
+import type { Scope } from '../scope';
 
 /** What a list's selector matches in one area. */
 export interface Search {
@@ -39,15 +38,16 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   for (const match of matches)
     for (let holder: Element | undefined = match; holder && !holders.has(holder); holder = outward(holder))
       holders.add(holder);
-  const extent = orderOfScope(page.document, area);
-  // A section shares its container with the other sections.
-  const isInArea = (element: Element): boolean => !area.nodes || holds(extent, page.document.orderOf(element));
-  const isFree = (element: Element): boolean =>
-    !holders.has(element) && isInArea(element) && page.rules.skipRule(element) === undefined;
+  // A section shares its container with the other sections, so only its own part of that is looked at.
+  const isShared = (parent: Element): boolean =>
+    area.nodes !== undefined && !area.roots!.some((root) => order().holds(root, parent));
+  const childrenIn = (parent: Element): Element[] =>
+    isShared(parent) ? area.roots!.filter((root) => root.parent === parent) : childrenOf(parent);
+  const isFree = (element: Element): boolean => !holders.has(element) && page.rules.skipRule(element) === undefined;
 
   const entries = entriesOf(order(), area, matches);
   const parents = new Set(entries.flatMap((entry) => outward(entry) ?? []));
-  const siblings = [...parents].flatMap(childrenOf).filter(isFree);
+  const siblings = [...parents].flatMap(childrenIn).filter(isFree);
   let list = [...parents][0];
   while (list && !order().holds(list, entries.at(-1))) list = outward(list);
   if (!list) return { entries, siblings, cousins: [], outsiders: [] };
@@ -57,13 +57,17 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   const groups = [...parents].filter(isGroup);
   const areGrouped =
     groups.length > 1 && groups.every((group) => [parentOf(group), parentOf(parentOf(group)!)].includes(list));
-  const cousins = areGrouped && !parents.has(list) ? childrenOf(list).filter(isFree) : [];
+  const cousins = areGrouped && !parents.has(list) ? childrenIn(list).filter(isFree) : [];
   if (parents.size > 1 && !areGrouped) return { entries, siblings, cousins, outsiders: [] };
   const hasText = (element: Element): boolean =>
     isFree(element) && !HEADINGS.has(element.name) && page.lineOf(element) !== '';
   const outsiders = [elementBefore, elementAfter].flatMap((step) => {
     // The list's own wrappers have nothing else on that side.
-    for (let inner = list; inner.name !== 'main' && outward(inner); inner = outward(inner)!) {
+    for (
+      let inner = list;
+      inner.name !== 'main' && outward(inner) && !isShared(outward(inner)!);
+      inner = outward(inner)!
+    ) {
       const neighbour = nearest(inner, step, hasText);
       if (neighbour) return neighbour;
     }
@@ -106,11 +110,15 @@ function entriesOf(order: ElementOrder, area: Scope, matches: readonly Element[]
 /** `chain` is a match and its wrappers. Only a name, or other children, tell the list's element from the entry's. */
 function loneEntryOf(chain: readonly Element[]): Element {
   const item = chain.slice(0, MAX_ITEM_DEPTH).find(({ name }) => name === 'li' || name === 'tr');
-  const end = chain.findIndex((each, depth) => depth > 0 && (childrenOf(each).length > 1 || each.name === 'main'));
+  const end = chain.findIndex((each, depth) => depth > 0 && (hasSiblings(chain[depth - 1]!) || each.name === 'main'));
   const wrapper = chain.at(end < 0 ? -1 : end - 1)!;
   // A block with siblings inside a row or an item is an entry by itself, in a page's layout.
   const isInLayout = /^(?:div|article|section)$/.test(chain[0]!.name) && item && chain.indexOf(item) >= end && end > 0;
   return item && !isInLayout ? item : wrapper;
+}
+
+function hasSiblings(element: Element): boolean {
+  return (elementBefore(element) ?? elementAfter(element)) !== undefined;
 }
 
 /** The ancestors of one match inside its area that hold no other match, from the parent outward. */

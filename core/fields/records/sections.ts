@@ -16,6 +16,9 @@ const HEADING_WRAPPERS = names('header hgroup summary');
 /** After a heading's wrapper, these are the section's text and no new part of the page. */
 const PROSE = names('p ul ol dl table pre blockquote');
 
+/** A longer run of line breaks and spaces is not looked past, which keeps the time linear. */
+const MAX_BLANKS = 20;
+
 /** `ends` are the list's `until`, with its matches in the area. */
 export function sectionsIn(
   extraction: Extraction,
@@ -143,7 +146,8 @@ function endsWithBreak(element: Element, stop: Element): boolean {
 /** Whether only spaces and line breaks lie between a node and one end of an element around it. */
 function isAtEdge(node: Node, outer: Element, side: 'previous' | 'next'): boolean {
   for (let inner = node; inner !== outer; inner = parentOf(inner)!) {
-    for (let other = inner[side]; other; other = other[side]) {
+    for (let other = inner[side], count = 0; other; other = other[side]) {
+      if (++count > MAX_BLANKS) return false;
       if (other.kind === 'text' ? other.value.trim() : other.kind === 'element' && other.name !== 'br') return false;
     }
   }

@@ -69,7 +69,7 @@ describe('where', () => {
   });
 
   test('a doubt about a value that dropped a record is still said', () => {
-    expect(list('where: { b: Tax }', '<li><b><i hidden>1</i>Tax</b>').codes).toEqual(['hidden-text']);
+    expect(list('where: { b: Tax }', '<li><b><s>Civil</s></b>').codes).toEqual(['struck-text']);
   });
 });
 
