@@ -14,7 +14,7 @@ const BATCH_SIZE = 20_000;
 
 export interface RunningRule {
   rule: string;
-  kind: 'pattern' | 'selector' | 'jsonpath';
+  kind: 'pattern' | 'selector' | 'jsonpath' | 'expression';
   /** Time beyond the limit, for a step that may have to cross a huge page. */
   extraMs?: number;
 }

@@ -4,6 +4,7 @@ import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild';
 import { jsonSchema } from '../core/contract/json-schema';
 import { declarationsOf } from './declarations';
+import { embedQuickJs } from './embed-quickjs';
 import { inlineEnums } from './inline-enums';
 import { asComment, licensesOf } from './licenses';
 
@@ -22,7 +23,7 @@ const node: BuildOptions = {
   supported: { 'dynamic-import': false },
   // A proxy agent names kerberos for a kind of login that is not turned on.
   external: ['vscode', 'kerberos'],
-  plugins: [inlineEnums],
+  plugins: [inlineEnums, embedQuickJs],
   loader: { '.py': 'text' },
   // Some dependencies pass their own URL to createRequire, which takes a path as well.
   define: { IS_RUNTIME_BUNDLE: 'false', 'import.meta.url': '__filename' },

@@ -9,11 +9,12 @@ import { compileFields, compileNext, noteWrittenSteps } from './compile';
 import { ContractError, type Problem } from './contract-error';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
+import { CONTENT_TYPES } from './input-schema';
 import { locate, parseYaml, rangeOfNode } from './locate';
 import { fieldAt, type FieldPlan, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
 import { entriesOf, parsePath } from './rule-path';
-import { type Config, CONTENT_TYPES, contractSchema, type WrittenContract } from './schema';
+import { type Config, contractSchema, type WrittenContract } from './schema';
 import { quotingTraps } from './traps';
 
 const MAX_LENGTH = 1_000_000;

@@ -1,54 +1,15 @@
 // The single source of the contract's types, validation, JSON Schema, completion and hover.
-import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
 import type { InputConfig } from '../parse/input/accept';
 import { PARSER_CHOICES } from '../parse/parse';
-import { quote } from '../wording';
-import { fieldMap, nextLink } from './field-schema';
+import { fieldMap } from './field-schema';
+import { input } from './input-schema';
 import type { FieldPlan, NextPlan } from './plan';
+import { requestKeys } from './request-schema';
 import { marker, requirement } from './rule-schema';
 import { checkedString, defaulted, doubtCodes, oneOrMore, optional, selector } from './schema-parts';
 
-const encoding = checkedString((label) => {
-  const name = label === 'auto' ? label : normalizeEncoding(label);
-  if (name && name !== 'replacement') return undefined;
-  return `${quote(label)} is not a known encoding. Use auto, or a WHATWG label such as utf-8 or windows-1252.`;
-}).check(z.meta({ examples: ['auto', 'utf-8', 'windows-1252', 'shift_jis'] }));
-
-const url = checkedString((value) =>
-  URL.canParse(value) ? undefined : `${quote(value)} is not an absolute URL such as https://example.org/news/.`,
-);
-
 const glob = checkedString((value) => (value.trim() ? undefined : 'A glob cannot be empty.'));
-
-/** Servers often give JSON the type of a page, or of plain text. */
-export const CONTENT_TYPES = {
-  html: ['text/html', 'application/xhtml+xml'],
-  json: [
-    'application/json',
-    '+json',
-    'text/json',
-    'text/javascript',
-    'application/javascript',
-    'text/plain',
-    'text/html',
-  ],
-};
-
-const input = z.strictObject({
-  format: defaulted(
-    z.enum(['html', 'json']),
-    'html',
-    '`json` reads the whole body as JSON. Fields are then paths in it.',
-  ),
-  encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
-  onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
-  maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
-  contentType: optional(
-    oneOrMore(z.string()),
-    'The accepted content types: by default, those of `format`. Checked when the type is known, as for a download.',
-  ),
-});
 
 const selectors = oneOrMore(selector);
 
@@ -79,39 +40,13 @@ const drift = z.strictObject({
   ),
 });
 
-const headerName = checkedString((name) =>
-  /^[\w!#$%&'*+.^`|~-]+$/.test(name) ? undefined : `${quote(name)} is not a header's name.`,
-);
-
-const request = z.strictObject({
-  headers: defaulted(
-    z.record(headerName, z.string()),
-    {},
-    "Sent to the first page's origin. `${NAME}` is filled from a variable that `--env NAME` names.",
-  ),
-  form: optional(
-    z.record(z.string(), oneOrMore(z.string())),
-    'Makes the first request a POST with these values. They may hold `${NAME}` too.',
-  ),
-  delay: optional(z.number().check(z.minimum(0), z.maximum(3600)), 'The seconds between two requests to a host.'),
-});
-
-const origin = checkedString((value) => {
-  const { origin: own, href } = /^https?:\/\/[^*]+$/i.test(value) && URL.canParse(value) ? new URL(value) : {};
-  if (href === `${own}/`) return undefined;
-  return `${quote(value)} is not an origin: a scheme and a host, such as ${own ?? 'https://files.example.org'}.`;
-});
-
 export const contractSchema = z.strictObject({
   version: z.literal(1).check(z.describe('The version of the contract format.')),
   fixtures: optional(
     oneOrMore(glob),
     "Globs for the saved pages, relative to this file. By default, the HTML files in the folder with the contract's name.",
   ),
-  url: optional(url, "The address that `run` checks, and the base for a saved page's relative links."),
-  request: defaulted(request, {}, 'What a download sends.'),
-  next: optional(nextLink, 'The link to the next page. Top-level lists join across the pages.'),
-  origins: defaulted(oneOrMore(origin), [], "The origins that `next` and `follow` may lead to, beside the page's own."),
+  ...requestKeys,
   input: defaulted(input, {}, 'Which bytes are accepted, and how they become text.'),
   parser: defaulted(
     z.enum(PARSER_CHOICES),

@@ -154,5 +154,9 @@ export const PAGE_FINDINGS = {
 
   'pattern-timeout': timeout('pattern', 'Avoid nested repetition such as (a+)+.'),
   'selector-timeout': timeout('selector', 'Use fewer steps or alternatives.'),
+  'expression-timeout': timeout(
+    'expression',
+    'Look for a loop without an end, and look records up with a Map in place of find().',
+  ),
   'jsonpath-timeout': timeout('jsonpath', 'Use .. less often, and avoid nested repetition in match() and search().'),
 } satisfies FindingTable;
