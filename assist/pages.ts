@@ -2,6 +2,7 @@
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
+import { hasCode } from '../core/findings/findings';
 import type { Range } from '../core/range';
 import { errorsOf, type Finding, type Result } from '../core/result';
 import { selectAll } from '../core/select/select';
@@ -79,13 +80,14 @@ export function ownUrlOf({ document }: PageText): string | undefined {
 }
 
 /** Whether a finding says that the page is UTF-8, though it declares otherwise. */
-export function showsUtf8({ code, message }: Finding): boolean {
-  return code === 'encoding-suspect' || (code === 'decode-failed' && message.includes('input.encoding to utf-8'));
+export function showsUtf8(found: Finding): boolean {
+  if (hasCode(found, 'encoding-suspect')) return true;
+  return hasCode(found, 'decode-failed') && found.data.isUtf8;
 }
 
 /** What a contract has to say before the page can be read at all. */
 export function inputLinesFor({ input, given }: Page, mayBeJson = false): string[] {
-  const { findings } = analyse(input, defaultContract(), given).result;
+  const { findings } = analyse(input, defaultContract(), given);
   const isJson =
     mayBeJson && (findings.some(({ code }) => code === 'json-as-html') || /json/i.test(given.contentType ?? ''));
   if (isJson) return ['input:', '  format: json'];

@@ -12,6 +12,11 @@ export function writtenFieldsOf({ source }: Contract): FieldMap {
   return (parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {};
 }
 
+export function writtenAt({ source }: Contract, path: RulePath): YamlValue | undefined {
+  const root = parseYaml(source).toJS() as YamlValue | undefined;
+  return path.reduce((value, key) => (Object(value) as Record<string, YamlValue | undefined>)[key], root);
+}
+
 /** The key that a top-level field's short form stands for. */
 export function shortKeyOf({ config }: Contract): 'json' | 'select' {
   return config.input.format === 'json' ? 'json' : 'select';

@@ -16,6 +16,7 @@ import { type Element, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { Refusal } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
+import { lineageOf } from '../elements';
 import { typeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
 import { type Change, type TrialContext, goodFixturesOf, removing, setting } from './trial';
@@ -44,7 +45,7 @@ export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: s
   const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
     const trace: Trace[] = [];
     try {
-      if (analysis.page) extractFields(analysis.page, config, { now: given.now, hasReplacements: false }, [], trace);
+      if (analysis.page) extractFields(analysis.page, config, { now: given.now, encoding: analysis.page.document.encoding, hasReplacements: false }, [], trace);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
     }
@@ -107,14 +108,15 @@ export function waysToAddList({ contract }: TrialContext, name: string, list: Ya
 
 /** The innermost list with a record that holds the element. */
 export function enclosingList({ contract, page }: TrialContext, element: Element): EnclosingList | undefined {
-  const range = rangeOf(element);
+  // What was streamed into a record is written outside it, but one of its ancestors is not.
+  const ranges = (page.analysis.page?.document.isRearranged ? lineageOf(element) : [element]).map(rangeOf);
   const search = (fields: FieldPlan[], traces: readonly Trace[]): EnclosingList | undefined => {
     for (const list of traces) {
       const inGroup = list.kind === 'group' && search(fields, innerTraces(list));
       if (inGroup) return inGroup;
       const plan = listsAmong(allFields(fields)).find(({ rule }) => rule === list.rule);
       if (list.kind !== 'list' || !plan || readsJson(plan.source)) continue;
-      const record = list.records.findLast((each) => holds(each.range, range));
+      const record = list.records.findLast((each) => ranges.some((range) => holds(each.range, range)));
       if (record) return search(plan.fields, record.fields) ?? { plan, list, record };
     }
     return undefined;

@@ -1,6 +1,6 @@
 // Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type Analysis } from '../../core/analyse';
+import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
@@ -11,10 +11,15 @@ import type { YamlValue } from '../../core/contract/yaml-text';
 import { type Links, linksOf } from '../../core/fields/links';
 import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/errors';
+import { withoutAllowed } from '../../core/findings/findings';
+import { INPUT_FINDINGS } from '../../core/findings/input';
+import { assemble } from '../../core/parse/assemble/assemble';
+import { parse } from '../../core/parse/parse';
 import { errorsOf, type Finding, strictly } from '../../core/result';
 import { passes, type Status } from '../../core/status';
 import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
+import { withoutSecrets } from '../../core/url';
 import { type Gathered, judge } from '../../core/verdict/judge';
 import { takeOut } from '../collections';
 import type { CheckedPage, Fixture } from '../pages';
@@ -39,6 +44,8 @@ export function proposalOf(trial: Trial, kind: ProposedEdit['kind'], title: stri
 /** What a trial needs of an analysis. */
 export interface TrialAnalysis {
   result: { status: Status; findings: Finding[] };
+  /** With their data, and as severe as they are without `strict`. */
+  findings: Finding[];
   page?: PageText;
   trace?: Trace[];
   links?: Pick<Links, 'next'>;
@@ -46,39 +53,55 @@ export interface TrialAnalysis {
 
 /**
  * The verdict on a page under `changed`, reusing its tree and text where they stay the same.
- * `input` is not looked at.
+ * The page stays as it was decoded, so of `input` only the format is looked at.
  */
 function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
   const { config } = changed;
   if (!analysis.page) return analysis;
-  const { document, url } = analysis.page;
-  if (config.url !== old.config.url || parsesWithScripting(config.text) !== parsesWithScripting(old.config.text)) {
-    return analyse(document.source, changed, given);
-  }
-  const hasReplacements = analysis.result.findings.some(({ code }) => code === 'decode-replaced');
-  const findings: Finding[] = [];
-  const trace: Trace[] = [];
+  if (config.input.format !== old.config.input.format) return analyse(analysis.page.document.source, changed, given);
+  const findings = [...changed.warnings, ...analysis.findings.filter(({ code }) => code in INPUT_FINDINGS)];
+  const hasReplacements = findings.some(({ code }) => code === 'decode-replaced');
+  const verdictOf = (status: Status): Pick<TrialAnalysis, 'result' | 'findings'> => {
+    const verdict = { status, findings: withoutAllowed(findings, config.allow) };
+    return { result: config.strict ? strictly(verdict) : verdict, findings: verdict.findings };
+  };
   try {
-    const isSameText = isSameJson(config.text, old.config.text);
-    const page = isSameText ? analysis.page : new PageText(document, config.text, url);
-    const kept = page.text ? untouchedTraces(analysis, old.config, config) : [];
+    const isSameText = isSameJson([config.text, config.url], [old.config.text, old.config.url]);
+    const page = isSameText ? analysis.page : pageTextUnder(analysis.page, config, given);
+    const kept = page.text && !hasReplacements ? untouchedTraces(analysis, old.config, config) : [];
+    // Without any field, the page would be judged as one that is read for its text.
+    if (kept.length === config.fields.length) kept.pop();
     const rest = { ...config, fields: config.fields.filter(({ name }) => !kept.some((field) => field.name === name)) };
-    const gathered: Gathered = { findings, trace };
+    const gathered: Gathered = { findings, trace: [] };
     const pageNumber = config.next && given.pageNumber;
-    const status = judge(page, rest, { now: given.now, hasReplacements, pageNumber }, gathered);
-    const links = config.next && linksOf(rest, gathered, pageNumber ?? 1, analysis.result.meta.encoding!);
+    const { encoding } = page.document;
+    const status = judge(page, rest, { now: given.now, encoding, hasReplacements, pageNumber }, gathered);
+    const links = config.next && linksOf(rest, gathered, pageNumber ?? 1, encoding);
     const hasRecords = topListsIn(kept).some(({ state }) => state === 'ok');
-    const verdict = { status: status === 'empty' && hasRecords ? 'ok' : status, findings };
-    return { result: config.strict ? strictly(verdict) : verdict, page, trace: [...kept, ...trace], links };
+    const trace = [...kept, ...gathered.trace];
+    return { ...verdictOf(status === 'empty' && hasRecords ? 'ok' : status), page, trace, links };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { result: { status: error.status, findings: [...findings, error.finding] } };
+    findings.push(error.finding);
+    return verdictOf(error.status);
   }
+}
+
+function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
+  const scripting = parsesWithScripting(config.text);
+  let { document } = old;
+  if (scripting !== parsesWithScripting(old.config)) {
+    document = parse(document.source, { parser: config.parser, scripting, isJson: config.input.format === 'json' });
+    document.encoding = old.document.encoding;
+    assemble(document);
+  }
+  const url = given.url ?? config.url;
+  return new PageText(document, config.text, url && withoutSecrets(url));
 }
 
 /** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
 function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
-  const reach = ({ text, empty }: Config): unknown => [text.skip, text.keep, text.blocks, text.inline, empty];
+  const reach = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [skip, keep, blocks, inline, empty, url, allow];
   if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
   // A list's `count` reads another field, and its `min` depends on `next`.
   if (changed.next || topLists(changed.fields).some(({ total }) => total)) return [];
@@ -114,6 +137,8 @@ export function removing(path: RulePath): Change {
 export interface Remedy {
   title: string;
   changes: Change[];
+  /** Whether the page then gives what the title says, where removing the finding does not show that. */
+  isRight?: (after: TrialAnalysis) => boolean;
 }
 
 /** A contract as it is, the page that is worked on, and the contract's other fixtures. */
@@ -169,6 +194,10 @@ export class Trial {
   on(page: CheckedPage = this.context.page): TrialAnalysis {
     if (!this.analyses.has(page)) this.analyses.set(page, reanalyse(page, this.context.contract, this.contract));
     return this.analyses.get(page)!;
+  }
+
+  removes(found: Finding, page: CheckedPage = this.context.page): boolean {
+    return this.on(page).findings.every(({ code, rule }) => code !== found.code || rule !== found.rule);
   }
 
   /** The errors that the change brings to a page. */

@@ -1,4 +1,5 @@
 // In words: what became of an element, and why some values are taken to be a rule's.
+import { isDoubt } from '../../core/findings/findings';
 import { flowText } from '../../core/contract/yaml-text';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
@@ -83,7 +84,7 @@ export function valueDifference(
   if (!before || !after) return said('moved', `The value is now in ${after ? 'the markup' : 'the data'} of the page.`);
   const failure = now.index
     .read(old.field, now.place, now.scopes)
-    ?.findings.find(({ severity }) => severity === 'error');
+    ?.findings.find((found) => found.severity === 'error' && !isDoubt(found));
   if (failure?.code === 'ambiguous-field') return said('doubled', `${quote(selector)} now also matches another value.`);
   if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch') return said('other', failure.message);
   return differenceBetween(

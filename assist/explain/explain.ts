@@ -1,16 +1,19 @@
 // What changed between a passing page and a new one, rule by rule, and the repairs that hold on both.
+import { isDeepStrictEqual } from 'node:util';
 import { analyse, type Given } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Field } from '../../core/contract/field-schema';
 import { type FieldNode, fieldTree } from '../../core/contract/field-tree';
 import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
+import { fieldsOf } from '../../core/fields/trace';
+import { isDoubt } from '../../core/findings/findings';
 import { errorsOf, type Fields, type Finding } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
-import { changesToWrite, eitherForms, shortKeyOf, asWritten, writtenFieldsOf } from '../edits/fields';
-import { type Change, type Effect, outdatedBy, Trial, type TrialAnalysis, type TrialContext } from '../edits/trial';
+import { changesToWrite, eitherForms, shortKeyOf, asWritten, writtenAt, writtenFieldsOf } from '../edits/fields';
+import { type Change, type Effect, goodFixturesOf, outdatedBy, Trial, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import { type PageIndex, pageIndexOf } from '../infer/page-index';
 import {
   allTraces,
@@ -21,10 +24,11 @@ import {
   type OnProgress,
   verdictKeyOf,
 } from '../pages';
+import { type Settled, settleDoubts } from '../propose/settle';
 import { withoutFiller } from '../shrink/fragments';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { type FieldOption, optionsOfSiblings } from './fields';
-import type { Side } from './sides';
+import { isFatal, type Side } from './sides';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 
 interface ExplainInputs {
@@ -46,9 +50,6 @@ interface Option {
 const MAX_CANDIDATES = 5;
 /** Stretches of text that have moved, each of which costs a check. */
 const MAX_MOVES = 4;
-/** Each says that something may be missing from the output, or wrong in it. */
-const TELLING_WARNINGS =
-  /^(?:unmatched-sibling|unclosed-skip|self-closing-ignored|missing-column|nested-record|struck-text|split-number|uneven-row|spanning-row)$/;
 
 /** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
 export function explain(context: TrialContext, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
@@ -86,7 +87,7 @@ export function explain(context: TrialContext, { good, baseline = {}, onProgress
     ...(first?.rules ?? choices[0]!.flatMap(({ rules }) => rules)).map(differenceIn),
     ...repairs.unrepaired,
   ];
-  const remaining = first
+  const remaining = first?.rules[0]
     ? []
     : firstErrorsOf(repairs.analysis().result).filter(
         ({ rule }) => !known.some((change) => isWithin(rule, change.rule ?? '')),
@@ -199,22 +200,21 @@ class Repairs {
 
   candidateOf(choice: readonly Option[]): { candidate: Candidate; holds: boolean } | undefined {
     this.tick();
-    const trial = this.trialOf(choice.flatMap(({ changes }) => changes));
+    const changes = choice.flatMap((option) => option.changes);
+    const { trial, notes } = this.settled(changes);
     const effects = trial?.effects();
     if (!trial || !effects || this.objectionTo(trial, effects, true)) return undefined;
     const { result } = trial.on();
     const old = this.context.fixtures[0]!.analysis.result;
-    const isNew = ({ code }: Finding): boolean => !old.findings.some((finding) => finding.code === code);
-    const doubts = result.findings
-      .filter((finding) => finding.code === 'value-too-old' || (TELLING_WARNINGS.test(finding.code) && isNew(finding)))
-      .slice(0, 3)
-      .map(({ message }) => message);
+    const stale = result.findings.filter(({ code }) => code === 'value-too-old').map(({ message }) => message);
+    const doubts = [...notes, ...stale.slice(0, 3)];
+    if (!notes[0] && onlySilences(this.context, trial)) doubts.push('It only leaves out what was doubted.');
     if (passes(result.status) && result.status !== old.status) doubts.push(`The page would count as ${result.status}.`);
     const rules = choice.flatMap((option) => option.rules);
     const names = [...new Set(rules.map(({ rule }) => rule))];
     const holds = result.status !== 'error-page' && errorsOf(result).every(({ code }) => code === 'value-too-old');
     const candidate = {
-      title: `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}`,
+      title: names[0] ? `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}` : `Settle ${plural(notes.length, 'doubt')}`,
       edits: trial.edits,
       updates: outdatedBy(effects),
       certain: holds && doubts.length === 0 && rules.every((rule) => rule.doubts.length === 0),
@@ -222,6 +222,19 @@ class Repairs {
       doubts,
     };
     return { candidate, holds };
+  }
+
+  /** With a key for each doubt, if only doubts are left. Nobody has confirmed the values, so `notes` are doubts too. */
+  private settled(changes: readonly Change[]): Pick<Settled, 'trial' | 'notes'> {
+    const { context } = this;
+    const trial = this.trialOf(changes);
+    const { findings } = trial?.on() ?? context.page.analysis;
+    if (!findings.some(isDoubt) || findings.some(isFatal)) return { trial, notes: [] };
+    const pages = [context.page, ...goodFixturesOf(context)];
+    return settleDoubts(context, changes, pages, {
+      accepts: (after, before, page) =>
+        page === context.page || isDeepStrictEqual(fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])),
+    });
   }
 
   private after(): PageIndex {
@@ -286,7 +299,8 @@ class Repairs {
     const stillFails =
       rule !== undefined &&
       trial &&
-      errorsOf(trial.on().result).some((finding) => isWithin(finding.rule, rule) && finding.code !== 'value-too-old');
+      errorsOf(trial.on().result).some(
+(found) => isWithin(found.rule, rule) && found.code !== 'value-too-old' && !isDoubt(found));
     if (!trial || stillFails || this.objectionTo(trial, trial.effects(), false)) return false;
     this.accepted = [...this.accepted.slice(-MAX_CANDIDATES), trial];
     return true;
@@ -305,6 +319,13 @@ class Repairs {
     this.obstacle ??= objection;
     return objection;
   }
+}
+
+/** Whether the page has a doubt, and the repair changes nothing but `except` and `allow`. */
+function onlySilences({ contract, page }: TrialContext, trial: Trial): boolean {
+  const rest = (each: Contract): string =>
+    JSON.stringify(writtenAt(each, []), (key, value: unknown) => (key === 'except' || key === 'allow' ? undefined : value));
+  return page.analysis.findings.some(isDoubt) && rest(contract) === rest(trial.contract);
 }
 
 /** Whether a fixture is the failing page again, shrunk. */

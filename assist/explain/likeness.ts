@@ -200,9 +200,9 @@ function coverageOf(index: PageIndex): Map<string, number> {
   const [coverage, ends] = [new Map<string, number>(), new Map<string, number>()];
   for (const element of index.elements) {
     for (const stem of stemsOfElement(element)) {
-      if (element.start < (ends.get(stem) ?? 0)) continue;
+      if (index.placeOf(element) < (ends.get(stem) ?? 0)) continue;
       coverage.set(stem, (coverage.get(stem) ?? 0) + index.sizeOf(element));
-      ends.set(stem, element.end);
+      ends.set(stem, index.page.document.orderOf(element).end);
     }
   }
   return coverages.set(index, coverage).get(index)!;

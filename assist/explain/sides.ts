@@ -4,7 +4,8 @@ import type { Field } from '../../core/contract/field-schema';
 import { listKindOf } from '../../core/contract/field-tree';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
-import type { FieldValue } from '../../core/result';
+import { isDoubt } from '../../core/findings/findings';
+import type { FieldValue, Finding } from '../../core/result';
 import { combinations } from '../edits/fields';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
 
@@ -56,7 +57,12 @@ const SOURCE_KEYS = [
  */
 export const MAX_RECORDS = 100;
 
-/** What a definition gives on one side. Undefined if it does not apply there or fails, but for the age of a date. */
+/** Whether a finding says that a rule does not fit the page. A doubt or the age of a date leaves that open. */
+export function isFatal(found: Finding): boolean {
+  return found.severity === 'error' && found.code !== 'value-too-old' && !isDoubt(found);
+}
+
+/** What a definition gives on one side. Undefined if it does not apply there, or does not fit. */
 export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | undefined {
   const [scope] = scopes;
   const readsMarkup =
@@ -69,7 +75,7 @@ export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | 
         ? !readsMarkup
         : !isMember || scope?.own[0]?.name === 'script';
   const reading = applies ? index.read(field, place, scopes) : undefined;
-  return reading?.findings.every(({ severity, code }) => severity === 'warning' || code === 'value-too-old')
+  return reading?.findings.every((found) => !isFatal(found))
     ? reading.traces
     : undefined;
 }

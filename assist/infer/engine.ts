@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
+import { isDoubt } from '../../core/findings/findings';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { byCost, partition, uniqueBy } from '../collections';
@@ -71,7 +72,7 @@ function firstThatHold(
   return held.slice(0, limit);
 }
 
-/** The draft if it gives every case's example, as optional where one has none, and with the cost of its warnings. */
+/** The draft if it gives every case's example, as optional where one has none, and with the cost of its warnings and doubts. */
 export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPlace): FieldDraft | undefined {
   const { many, fields } = draft.field;
   const mayLack =
@@ -93,7 +94,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
       ({ example }, at) => !isVerbatim(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]),
     );
   }
-  const errors = findings.filter(({ severity }) => severity === 'error');
+  const errors = findings.filter((found) => found.severity === 'error' && !isDoubt(found));
   // Only a record that has no example can still lack the value.
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');

@@ -112,14 +112,14 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     const typed = type === 'text' || type === 'url' ? [] : this.ofType(example, scope).filter(({ span }) => !span);
     if (typeof example !== 'string') return typed;
-    const elements = inScope(this.texts().get(keyOf(letters)) ?? [], scope, (element) => element);
+    const elements = this.inScope(this.texts().get(keyOf(letters)) ?? [], scope, (element) => element);
     const keys = new Set([letters, lettersOfAddress(text)]);
     const plain = [
       ...elements
         .map((element) => ({ element, text: this.index.textOf(element) }))
         .filter((occurrence) => valueAgrees(example, occurrence.text)),
       ...[...keys].flatMap((key) =>
-        key ? inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
+        key ? this.inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
       ),
     ];
     return [...plain, ...typed.filter((occurrence) => lettersOf(occurrence.text) !== letters)];
@@ -134,7 +134,7 @@ class OccurrenceIndex {
       text: this.index.textOf(element),
     }));
     // An id is often only in a link's address.
-    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter((occurrence) =>
+    const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter((occurrence) =>
       occurrence.text.includes(text),
     );
     return [...holders, ...attributes.slice(0, MAX_PARTS)].flatMap((occurrence) =>
@@ -170,7 +170,7 @@ class OccurrenceIndex {
     if (!this.typed.has(place))
       this.typed.set(place, this.byValueOf(example, scope.roots?.[0] ? scope : this.index.scope));
     const key = type === 'datetime' ? String(Date.parse(textOfExample(example))) : textOfExample(example);
-    return inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
+    return this.inScope(this.typed.get(place)!.get(key) ?? [], scope, ({ element }) => element);
   }
 
   /** Every value of the example's type that a scope could be read to have. */
@@ -185,7 +185,7 @@ class OccurrenceIndex {
     const isDatedParagraph = (element: Element): boolean =>
       index.sizeOf(element) <= MAX_DATED_TEXT &&
       index.textNodesIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
-    const texts = inScope(index.elements, scope, (element) => element, Infinity)
+    const texts = this.inScope(index.elements, scope, (element) => element, Infinity)
       .filter(
         (element) =>
           !isWholePage(element) &&
@@ -193,7 +193,7 @@ class OccurrenceIndex {
           clue.test(index.lettersIn(element)),
       )
       .map((element): ValueOccurrence => ({ element, text: index.textOf(element) }));
-    const attributes = inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
+    const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= MAX_WHOLE_VALUE && !ADDRESS.test(attr!) && clue.test(text),
     );
     const known = new Map<string, string[]>();
@@ -207,7 +207,7 @@ class OccurrenceIndex {
       return known.get(text)!;
     };
     const byValue: ByValue = new Map();
-    for (const occurrence of [...texts, ...attributes].toSorted((a, b) => a.element.start - b.element.start)) {
+    for (const occurrence of [...texts, ...attributes].toSorted((a, b) => index.placeOf(a.element) - index.placeOf(b.element))) {
       const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
       for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {
@@ -217,20 +217,18 @@ class OccurrenceIndex {
     }
     return byValue;
   }
-}
 
-function inScope<T>(
-  items: readonly T[],
-  { range, roots }: Scope,
-  elementOf: (item: T) => Element,
-  limit = 10_000,
-): T[] {
-  const from = roots ? countWhile(items, (item) => elementOf(item).start < range.start) : 0;
-  const to = roots ? countWhile(items, (item) => elementOf(item).start < range.end) : items.length;
-  const some = items.slice(from, Math.min(to, from + limit));
-  // An implied element, such as a `tbody`, starts where its first child does.
-  const outer = roots?.[0] && parentOf(roots[0])?.start === range.start ? ancestorsOf(roots[0]) : undefined;
-  return outer ? some.filter((item) => !outer.includes(elementOf(item))) : some;
+  private inScope<T>(items: readonly T[], scope: Scope, elementOf: (item: T) => Element, limit = 10_000): T[] {
+    const { index } = this;
+    const { roots } = scope;
+    const { start, end } = index.placesOf(scope);
+    const from = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < start) : 0;
+    const to = roots ? countWhile(items, (item) => index.placeOf(elementOf(item)) < end) : items.length;
+    const some = items.slice(from, Math.min(to, from + limit));
+    // An implied element, such as a `tbody`, starts where its first child does.
+    const outer = roots?.[0] && parentOf(roots[0])?.start === scope.range.start ? ancestorsOf(roots[0]) : undefined;
+    return outer ? some.filter((item) => !outer.includes(elementOf(item))) : some;
+  }
 }
 
 /** Where a text has the value as whole words, however they are spelled. */
@@ -270,7 +268,7 @@ export function occurrencesOf({ index, scope, example }: SoughtValue, sort: 'who
     if (sort === 'parts') return [];
     const isInScope = (each: Element): boolean =>
       !scope.roots ||
-      each.start >= scope.range.start ||
+      index.placeOf(each) >= index.placesOf(scope).start ||
       scope.roots.some((root) => index.extraction.order().holds(root, each));
     return (attr ? [element] : index.wrappersOf(element))
       .filter(isInScope)
@@ -317,15 +315,15 @@ function alignedWith(
 ): ValueOccurrence[] | undefined {
   const occurrences: ValueOccurrence[] = [];
   occurrences[first] = anchor;
-  const placeOf = ({ element, span }: ValueOccurrence): number =>
-    element.start + (span?.start ?? 0) / MAX_PART_TEXT / 2;
+  const placeOf = ({ element, span }: ValueOccurrence, { index }: SoughtValue): number =>
+    index.placeOf(element) + (span?.start ?? 0) / MAX_PART_TEXT / 2;
   for (const direction of [1, -1]) {
     for (let at = first + direction; values[at]; at += direction) {
       const previous = occurrences[at - direction]!;
       // The values of one list are in the page's order.
       const follows = (occurrence: ValueOccurrence): boolean =>
         values[at]!.scope !== values[at - direction]!.scope ||
-        direction * (placeOf(occurrence) - placeOf(previous)) > 0;
+        direction * (placeOf(occurrence, values[at]!) - placeOf(previous, values[at]!)) > 0;
       const fitting = (sort: 'whole' | 'parts'): ValueOccurrence[] =>
         find(values[at]!, sort).filter((occurrence) => occurrence.attr === anchor.attr && follows(occurrence));
       const whole = fitting('whole');

@@ -77,6 +77,7 @@ export class PageIndex {
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
   private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
+  private readonly bySource = lazy(() => this.page.document.elements.toSorted((a, b) => a.start - b.start));
   private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
 
   constructor(
@@ -89,7 +90,7 @@ export class PageIndex {
     for (const root of roots) this.walk(root, letters, roots);
     this.letters = letters.join('');
     this.elements = page.document.elements.filter((element) => this.extents.has(element));
-    this.extraction = new Extraction(page, { ...config, empty: [] }, { now, hasReplacements: false });
+    this.extraction = new Extraction(page, { ...config, empty: [] }, { now, encoding: page.document.encoding, hasReplacements: false });
     this.scope = pageScope(this.extraction);
   }
 
@@ -144,9 +145,32 @@ export class PageIndex {
       : this.textNodes.slice(end, end + count);
   }
 
+  /** A number that grows in the order of the page, as an offset does not where parts were moved. */
+  placeOf(node: Node): number {
+    const { document } = this.page;
+    return document.isRearranged ? document.orderOf(node).start : node.start;
+  }
+
+  /** The places that a record covers. */
+  placesOf({ range, roots }: Scope): Range {
+    const { document } = this.page;
+    if (!document.isRearranged) return range;
+    if (!roots) return { start: 0, end: Infinity };
+    if (roots[0]) return { start: this.placeOf(roots[0]), end: document.orderOf(roots.at(-1)!).end };
+    return { start: this.placeAt(range.start), end: this.placeAt(range.end) };
+  }
+
+  /** The place of the first element that starts at an offset or after it. */
+  private placeAt(offset: number): number {
+    const elements = this.bySource();
+    const element = elements[countWhile(elements, ({ start }) => start < offset)];
+    return element ? this.placeOf(element) : Infinity;
+  }
+
   headingBefore(element: Element): Element | undefined {
+    const { document } = this.page;
     const headings = this.headings();
-    return headings[countWhile(headings, (heading) => rangeOf(heading).end <= element.start) - 1];
+    return headings[countWhile(headings, (heading) => document.orderOf(heading).end <= this.placeOf(element)) - 1];
   }
 
   /** The element and the wrappers around it that add no text, from the inside out. */
@@ -161,7 +185,7 @@ export class PageIndex {
 
   /** The smallest element that holds a range of the source. */
   elementAt(range: Range): Element | undefined {
-    const { elements } = this.page.document;
+    const elements = this.bySource();
     let element = elements[countWhile(elements, ({ start }) => start <= range.start) - 1];
     while (element && !holds(rangeOf(element), range)) element = parentOf(element);
     return element;

@@ -144,7 +144,8 @@ function levelsAround(
   const counts = new Map<Element, number>();
   const lineages = keys.map((key) => lineageOf(key));
   const last = keys.at(-1)!;
-  const next = hasNext && groupOf(values.at(-1)!.index, last).find(({ start }) => start > last.start);
+  const { index: lastPage } = values.at(-1)!;
+  const next = hasNext && groupOf(lastPage, last).find((each) => lastPage.placeOf(each) > lastPage.placeOf(last));
   if (next === undefined) return [];
   for (const element of [...lineages.flat(), ...(next ? ancestorsOf(next) : [])])
     counts.set(element, (counts.get(element) ?? 0) + 1);

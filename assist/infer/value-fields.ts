@@ -1,6 +1,6 @@
 // The definitions that might give some example values: where each is read, and how it is converted.
 import { cellsUnder } from '../../core/fields/table-model';
-import { ancestorsOf, childrenOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
+import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
@@ -124,7 +124,7 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
   const [next] =
     typeof example === 'string' ? [] : index.textNodesBeside(element, 1, 2).filter(({ start, end }) => end > start);
   const holder = parentOf(element);
-  return Boolean(next && holder && next.node.start < holder.end && /^[.,]?00$/.test(next.node.value.trim()));
+  return Boolean(next && holder && index.placeOf(next.node) < index.page.document.orderOf(holder).end && /^[.,]?00$/.test(next.node.value.trim()));
 }
 
 /** What holds a list's one item today holds all of them tomorrow. */
@@ -182,11 +182,11 @@ function selectorPlaces(
   if (isMany || (exact[0] && exact[0].cost < GOOD_COST)) return exact;
   const shareScope = (a: Element, b: Element): boolean =>
     known.some(({ scope, index }) =>
-      [a, b].every((each) => index === pageOf(each) && holds(scope.range, rangeOf(each))),
+      [a, b].every((each) => index === pageOf(each) && holds(index.placesOf(scope), index.page.document.orderOf(each))),
     );
   const followsTarget = (element: Element): boolean => {
     const target = targets.length === 1 ? targets[0] : targets.find((each) => shareScope(each, element));
-    return target !== undefined && element.start > target.start;
+    return target !== undefined && pageOf(element)!.placeOf(element) > pageOf(target)!.placeOf(target);
   };
   const [loose] = search(targets, followsTarget, COSTS.pick);
   return loose ? [...exact, { ...loose, field: { ...loose.field, pick: 'first' } }] : exact;
@@ -262,7 +262,7 @@ export function labelBefore(
   const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(textNode.node.value);
   const isCell = holders.some(
     (each) =>
-      each.name === 'td' && index.textNodesBeside(each, -1, 1).every(({ node }) => node.start < parentOf(each)!.start),
+      each.name === 'td' && index.textNodesBeside(each, -1, 1).every(({ node }) => index.placeOf(node) < index.placeOf(parentOf(each)!)),
   );
   return {
     text: words,
@@ -308,7 +308,7 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
     const { element, attr } = occurrence!;
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
-      tolerates: (other) => other.start < element.start || other.start > values.at(-1)!.scope.range.end,
+      tolerates: (other) => index.placeOf(other) < index.placeOf(element) || index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
     });
     const place = selector
       ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + COSTS.preceding }]

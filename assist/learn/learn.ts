@@ -1,9 +1,11 @@
 // A contract's fields, from pages and the values that they are to give.
+import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import type { Field } from '../../core/contract/field-schema';
-import { formatPath, type RulePath } from '../../core/contract/rule-path';
+import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
 import { yamlString } from '../../core/contract/yaml-text';
 import { fieldsOf, resultOf } from '../../core/fields/trace';
+import { isDoubt } from '../../core/findings/findings';
 import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
@@ -40,6 +42,7 @@ import {
   ownUrlOf,
   type Page,
 } from '../pages';
+import { type Settled, settleDoubts } from '../propose/settle';
 import type { Learned, LearningProblem } from './learned';
 
 export interface PageWithValues extends Page {
@@ -100,8 +103,19 @@ export function learn(
   const indexes = checked.map((page) =>
     indexOfPage(based ? { ...page, analysis: { ...page.analysis, page: based.on(page).page } } : page, contract),
   );
-  const oldFields = writtenFieldsOf(contract);
   const names = [...new Set(examples.flatMap(Object.keys))];
+  // The examples say nothing of a field that they do not name.
+  const isUntaught = (rule = ''): boolean =>
+    contract.config.fields.some((field) => isWithin(rule, field.rule) && !names.includes(field.name));
+  const settle = (all: readonly Change[]): Settled =>
+    settleDoubts(context, all, checked, { accepts(after, before, page) {
+      const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
+      const example = examples[checked.indexOf(page)]!;
+      return Object.keys(then).every((name) =>
+        Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
+      );
+    }, isLeft: ({ rule }) => isUntaught(rule) });
+  const oldFields = writtenFieldsOf(contract);
   const problems: LearningProblem[] = [];
   for (const [at, name] of names.entries()) {
     const onTick = (): void => onProgress?.(at, names.length);
@@ -120,11 +134,11 @@ export function learn(
       for (const problem of whyNotLearned(task, checked, onTick)) problems.push(problem);
       continue;
     }
-    const fitted = fitIntoContract(context, changes, learned, task);
+    const fitted = fitIntoContract(context, changes, learned, task, settle);
     if ('message' in fitted) problems.push(fitted);
     else changes.push(...fitted);
   }
-  return problems[0] ? failure(problems) : verified(context, Trial.of(context, changes), checked, examples);
+  return problems[0] ? failure(problems) : verified(context, settle(changes), checked, examples);
 }
 
 /** A field may be called `constructor`. */
@@ -149,6 +163,7 @@ function fitIntoContract(
   earlier: readonly Change[],
   learned: readonly Field[],
   task: FieldToLearn,
+  settle: (changes: readonly Change[]) => Settled,
 ): Change[] | LearningProblem {
   const { contract } = context;
   const { name, old } = task;
@@ -159,15 +174,19 @@ function fitIntoContract(
   const shortKey = shortKeyOf(contract);
   const changesFor = (form: Field): Change[] =>
     changesToWrite(['fields', name], old && asWritten(old, shortKey), asWritten(form, shortKey));
-  const trialOf = (form: Field): Trial | undefined => Trial.of(context, [...earlier, ...changesFor(form)]);
+  const trialOf = (form: Field): Trial | undefined => {
+    const changes = [...earlier, ...changesFor(form)];
+    // A fixture may be one of the pages, whose doubts the examples settle.
+    return context.fixtures[0] ? settle(changes).trial : Trial.of(context, changes);
+  };
   const forms = [...learned, ...learned.flatMap(fallbacksOf)];
   const fitting = forms.find((form) => (!old || givesValues(form, task)) && trialOf(form)?.keepsFixtures());
   if (fitting) return changesFor(fitting);
-  const broken = trialOf(learned[0]!)
-    ?.effects()
-    .find(({ kind }) => kind === 'breaks');
+  const trial = trialOf(learned[0]!);
+  const broken = trial?.effects().find(({ kind }) => kind === 'breaks');
+  const doubt = broken && trial?.on(broken.fixture).findings.find(isDoubt);
   const message = broken
-    ? `The rule that gives it would fail on the fixture ${broken.fixture.name}.`
+    ? `The rule that gives it would fail on the fixture ${broken.fixture.name}.${doubt ? ` ${doubt.message}` : ''}`
     : 'The rule that gives it does not fit the rest of the contract.';
   return { path: name, message };
 }
@@ -179,7 +198,7 @@ function failure(problems: LearningProblem[]): Learned {
 /** The whole contract has to hold on every page, as the job will check it. */
 function verified(
   { contract }: TrialContext,
-  trial: Trial | undefined,
+  { trial, notes }: Settled,
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
 ): Learned {
@@ -212,7 +231,7 @@ function verified(
     edits: trial?.edits ?? [],
     updates: outdatedBy(effects),
     problems: [],
-    warnings: [...passing, ...guesses, ...cut, ...warnings],
+    warnings: [...passing, ...guesses, ...cut, ...notes, ...warnings],
   };
 }
 

@@ -1,5 +1,4 @@
 // What might remove a finding about a field. `proposeFixes` keeps those that do.
-import { isDeepStrictEqual } from 'node:util';
 import type { Field } from '../../core/contract/field-schema';
 import {
   allFields,
@@ -14,18 +13,14 @@ import {
 } from '../../core/contract/plan';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { headerRowsOf, headersOf } from '../../core/fields/table-model';
-import { rangeOf } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
-import { concealerOf } from '../../core/text/concealed';
 import type { PageText } from '../../core/text/page-text';
 import { YEAR_CHOICES } from '../../core/types/reading';
 import { withoutSecrets } from '../../core/url';
 import { nearest, quote } from '../../core/wording';
 import { valueTracesIn } from '../edits/new-field';
-import { appending, type Change, type TrialContext, goodFixturesOf, type Remedy, setting } from '../edits/trial';
+import { type Change, type TrialContext, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { innermost } from '../elements';
-import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
 import { durableSelector } from '../infer/selector';
 import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
 import { ownUrlOf } from '../pages';
@@ -33,13 +28,9 @@ import { ownUrlOf } from '../pages';
 export function fieldRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, rule);
   if (!field) return [];
-  const { name, path, source } = field;
+  const { name, source } = field;
   const traces = valueTracesIn(context.page.analysis.trace ?? []).filter((trace) => trace.rule === field.rule);
   const element = range && innermost(page.document.elements, range);
-  const excepting = (selector: string): Remedy => ({
-    title: `Leave ${selector} out of ${name}`,
-    changes: [appending([...path, 'except'], selector)],
-  });
   switch (code) {
     case 'missing-field':
       return [
@@ -72,52 +63,19 @@ export function fieldRemedies(context: TrialContext, page: PageText, { code, rul
         field,
         traces.flatMap(({ items }) => items.map(({ text }) => text)),
       );
-    case 'more-matches':
-      return field.kind === 'value' && !field.many && !field.pick
-        ? [option(field, `Take the first match for ${name}`, { pick: 'first' })]
-        : [];
-    case 'hidden-text':
-    case 'struck-text':
-      return range ? concealmentRemedies(page, field, range) : [];
-    case 'spanning-row':
-      return [excepting(':scope > :only-child')];
-    case 'unmatched-sibling': {
-      if (!element || source.kind !== 'each') return [];
-      const selector = ownSelectorsOf(element)[0]!.text;
-      const each = `${source.selector.value}, ${selector}`;
-      return [option(field, `Take ${selector} into ${name} too`, { each }), excepting(selector)];
-    }
     default:
       return [];
   }
 }
 
-function option({ path }: Definition, title: string, keys: Field): Remedy {
+export function option({ path }: Definition, title: string, keys: Field): Remedy {
   return { title, changes: Object.entries(keys).map(([key, value]) => setting([...path, key], value as YamlValue)) };
 }
 
 /** Keeps the short form of a field that has it. */
-function selecting(field: Definition, selectors: string[]): Change {
+export function selecting(field: Definition, selectors: string[]): Change {
   const isShort = selectorsOf(field)[0]?.rule === field.rule;
   return setting(isShort ? field.path : [...field.path, 'select'], selectors.length > 1 ? selectors : selectors[0]!);
-}
-
-/** `range` is that of the element which hides or strikes out. */
-function concealmentRemedies(page: PageText, field: Definition, range: Range): Remedy[] {
-  const element = page.document.elements.findLast(
-    (each) => isDeepStrictEqual(rangeOf(each), range) && concealerOf(each),
-  );
-  const selector = element && concealerOf(element)?.selector;
-  if (!selector) return [];
-  const adding = (key: string): Change[] => [appending(['text', key], selector)];
-  const narrowed = valuesOf(selectorsOf(field)).map((own) => `${asOneSelector(own)}:not(${selector}, ${selector} *)`);
-  return [
-    { title: `Skip ${selector}, so that its words are in no value`, changes: adding('skip') },
-    ...(narrowed[0]
-      ? [{ title: `Leave ${selector} out of ${field.name}`, changes: [selecting(field, narrowed)] }]
-      : []),
-    { title: `Keep the words of ${selector}: they are meant`, changes: adding('keep') },
-  ];
 }
 
 function columnRemedies({ contract }: TrialContext, page: PageText, field: Definition): Remedy[] {

@@ -1,6 +1,8 @@
-// Quick fixes for a finding: about the text and the encoding here, and about a field in field-remedies.ts.
+// Quick fixes for a finding: about the text and the encoding here, and about a field in field-remedies.ts
+// and doubt-remedies.ts.
 import { setValue } from '../../core/contract/edit';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
+import { hasCode, isDoubt } from '../../core/findings/findings';
 import { rangeOf } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
@@ -22,28 +24,41 @@ import {
 } from '../edits/trial';
 import { lengthFloor, sharedWords } from '../infer/steady';
 import { type CheckedPage, showsUtf8 } from '../pages';
+import { allowances, doubtRemedies } from './doubt-remedies';
 import { baseUrlRemedies, fieldRemedies } from './field-remedies';
 import { selectedAt } from './selection';
 
-/** The obvious remedies for a finding. Each removes it, and brings no error to the page or the fixtures. */
+/**
+ * The obvious remedies for a finding, and last for a doubt its `allow`.
+ * Each removes it, and brings no error to the page or the fixtures.
+ */
 export function proposeFixes(request: TrialContext & { finding: Finding }): ProposedEdit[] {
-  const { finding } = request;
-  const { page } = request.page.analysis;
-  const fixes = encodingFixes(request, finding);
-  const remedies = page ? [...textRemedies(request, page, finding), ...fieldRemedies(request, page, finding)] : [];
-  for (const { title, changes } of remedies) {
+  const { page, findings } = request.page.analysis;
+  const { code, rule, range } = request.finding;
+  // A result's own findings lack their data.
+  const finding =
+    findings.find((each) => each.code === code && each.rule === rule && each.range?.start === range?.start) ??
+    request.finding;
+  const tried = ({ title, changes, isRight }: Remedy): ProposedEdit[] => {
     const trial = Trial.of(request, changes);
-    const isGone = trial
-      ?.on()
-      .result.findings.every(({ code, rule }) => code !== finding.code || rule !== finding.rule);
-    if (isGone && trial?.isHarmless()) fixes.push(proposalOf(trial, 'fix', title));
-  }
-  return fixes;
+    const holds = trial?.removes(finding) && trial.isHarmless() && isRight?.(trial.on()) !== false;
+    return trial && holds ? [proposalOf(trial, 'fix', title)] : [];
+  };
+  const remedies = [textRemedies, fieldRemedies, doubtRemedies].flatMap((of) => (page ? of(request, page, finding) : []));
+  const [onField, onTop] = isDoubt(finding) ? allowances(request.contract.config, finding) : [];
+  const allowed = onField ? tried(onField) : [];
+  return [
+    ...encodingFixes(request, finding),
+    ...remedies.flatMap(tried),
+    ...(onTop && !allowed[0] ? tried(onTop) : allowed),
+  ];
 }
 
 function textRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const path = parsePath(rule);
   if (code === 'relative-link') return baseUrlRemedies(context);
+  if (code === 'json-as-html')
+    return [{ title: 'Read pages as JSON (input.format: json)', changes: [setting(['input', 'format'], 'json')] }];
   if (code === 'text-too-short') {
     const floor = lengthFloor(page.text);
     return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];
@@ -104,7 +119,8 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
     goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))
       ? [fix(`Read pages as ${encoding}`, 'encoding', encoding)]
       : [];
-  if (code === 'encoding-suspect') return readAs('utf-8');
+  if (hasCode(finding, 'encoding-suspect'))
+    return [...readAs('utf-8'), ...(finding.data.isReadAsUtf8 ? [] : readAs(finding.data.declared))];
   // Without a range, no byte is at fault: the declared encoding itself is refused.
   if (code !== 'decode-failed' || rule !== 'input.encoding' || !range) return [];
   // windows-1252 has a character for every byte, and is the usual truth behind a page that is not UTF-8.
@@ -113,8 +129,8 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
   return [...certain, ...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
 }
 
-function isIn({ analysis: { source = '', result } }: CheckedPage, encoding: string): boolean {
+function isIn({ analysis: { source = '', result, findings } }: CheckedPage, encoding: string): boolean {
   const isAscii = /^\p{ASCII}*$/u.test(source) && source.length === result.meta.bytes;
-  const isMislabelled = result.findings.some(showsUtf8);
+  const isMislabelled = findings.some(showsUtf8);
   return isAscii || (isMislabelled ? 'utf-8' : result.meta.encoding) === encoding;
 }

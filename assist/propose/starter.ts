@@ -5,8 +5,7 @@ import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText, yamlString } from '../../core/contract/yaml-text';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, outermost } from '../../core/parse/tree';
-import { errorsOf } from '../../core/result';
-import { passes } from '../../core/status';
+import { isDoubt } from '../../core/findings/findings';
 import { selectAll } from '../../core/select/select';
 import { HEADINGS } from '../../core/parse/element-names';
 import { PageText } from '../../core/text/page-text';
@@ -15,6 +14,7 @@ import { vocabularyOf } from '../../core/types/locale';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
+import { uniqueBy } from '../collections';
 import { lineageOf } from '../elements';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
 import { durableSelector, selectorsFor } from '../infer/selector';
@@ -22,7 +22,7 @@ import { groupsIn, isListed } from '../infer/similar';
 import { lengthFloor, shortened, transientElementsOf } from '../infer/steady';
 import { headedTable } from '../infer/tables';
 import { localeOf } from '../infer/value-type';
-import { inputLinesFor, ownUrlOf, type Page } from '../pages';
+import { analysePage, inputLinesFor, ownUrlOf, type Page } from '../pages';
 import { findByPattern } from '../sanitize/patterns';
 
 /** A line of the text that a rule could require. */
@@ -47,7 +47,7 @@ const MIN_LIST_SHARE = 0.4;
 export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
   const contract = parseContract(['version: 1', ...inputLines].join('\n'));
-  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1));
+  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1, forFields));
   const contents = mainTextsOf(wholes, contract, pages[0]!.given.now);
   const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
@@ -57,7 +57,7 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',
     );
-  return [
+  const source = [
     '# How text comes out of the page, and what must be true of it.',
     'version: 1',
     ...(fixtures.length > 0 ? [`fixtures: [${fixtures.map(yamlString).join(', ')}]`] : []),
@@ -69,13 +69,25 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     `  - minLength: ${Math.min(...indexes.map((index) => lengthFloor(unlistedText(index))))} # about a third of the text outside lists`,
     '',
   ].join('\n');
+  return source + allowLines(pages, parseContract(source));
 }
 
-function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
-  const { page, result } = analyse(input, contract, given);
-  if (page && passes(result.status)) return page;
+/** Only the user can tell whether a doubt matters, so each is written where they will read it. */
+function allowLines(pages: readonly Page[], contract: Contract): string {
+  const all = pages.flatMap((page) => analysePage(page, contract).findings.filter(isDoubt));
+  const lines = uniqueBy(all, ({ code }) => code).map(({ code }) => `  - ${code}\n`);
+  return lines[0] ? `allow: # doubts about the page; remove one and run a check to see what it says\n${lines.join('')}` : '';
+}
+
+function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean, forFields: boolean): PageText {
+  const { page, result, findings } = analyse(input, contract, given);
+  // The text of a page that is little but a frame never changes, so its contract would watch nothing.
+  const obstacle = findings.find(
+    (found) => found.severity === 'error' && (!isDoubt(found) || (found.code === 'frame-page' && !forFields)),
+  );
+  if (page && !obstacle) return page;
   throw new UserError(
-    `A contract cannot start from ${isOneOfMany ? name : 'this page'} (${result.status}). ${errorsOf(result)[0]!.message}`,
+    `A contract cannot start from ${isOneOfMany ? name : 'this page'} (${result.status}). ${obstacle!.message}`,
   );
 }
 

@@ -33,6 +33,7 @@ const FIXED_INPUT = /^(?:submit|button|reset|image|checkbox|radio)$/i;
 const HANDLER = /^(?:on[a-z]{3,}$|@|(?:x|v|(?:data-)?hx)-on\b|(?:x|ng)-(?:init|data|click)$)/;
 const SCRIPT_URL = /^\s*javascript:(?!\s*(?:void[ (]*0\)?)?;?\s*$)/i;
 const PAGE_URL = /^\s*data:(?:text\/(?:html|javascript)|application\/(?:json|javascript|xhtml\+xml))[^,]*,/i;
+const STREAMING_CALL = /\$R[CRS]\(\s*["'][^"'\\]+["']\s*,\s*["'][^"'\\]+["']/g;
 /** The attributes that say what a `<meta>`, `<param>` or `<button>` holds. */
 const LABELS = ['name', 'property', 'itemprop', 'http-equiv', 'id'];
 const NOUNS: Record<PrivateKind, [string, string?]> = {
@@ -137,13 +138,20 @@ function removal(kind: PrivateKind, range: Range, source: string): RemovableItem
   return [{ kind, range, value: source.slice(range.start, range.end), replace: () => [{ range, text }] }];
 }
 
+/** The calls that place React's streamed parts stay, as they decide the tree. */
+function scriptRemoval(range: Range, source: string): RemovableItem[] {
+  const value = source.slice(range.start, range.end);
+  const text = Array.from(value.matchAll(STREAMING_CALL), ([call]) => `${call})`).join(';');
+  return text === value ? [] : [{ kind: 'script', range, value, replace: () => [{ range, text }] }];
+}
+
 function itemsOfNode(node: Node, source: string): RemovableItem[] {
   const range = { start: node.start, end: node.end };
   if (node.kind === 'element') return node.isImplied ? [] : attributeItems(node, source);
   // Frameworks leave markers such as <!-- --> and <!--$-->, and an XML declaration is parsed as a comment.
   if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? removal('comment', range, source) : [];
   const holder = node.parent?.kind === 'element' ? node.parent.name : '';
-  if (holder === 'script') return removal('script', range, source);
+  if (holder === 'script') return scriptRemoval(range, source);
   // Their markup is parsed as text, so nothing in it would be found.
   if (/^(?:iframe|noembed|noframes)$/.test(holder) && node.value.includes('<')) return removal('frame', range, source);
   return holder === 'textarea' ? removal('form-value', range, source) : [];

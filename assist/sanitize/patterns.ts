@@ -139,7 +139,11 @@ function addressesIn(decoding: Decoding): PatternItem[] {
     const key = Number.parseInt(hex.slice(0, 2), 16);
     const xor = (bytes: Buffer): Buffer => Buffer.from(bytes.map((byte) => byte ^ key));
     const value = xor(Buffer.from(hex.slice(2), 'hex')).toString();
-    return address(range, value, (other) => hex.slice(0, 2) + xor(Buffer.from(other)).toString('hex'));
+    // A link's subject stays, as it does in a plain `mailto:`.
+    const query = /\?.*/s.exec(value)?.[0] ?? '';
+    const isPlain = findByPattern(query).length === 0;
+    const write = (other: string): string => hex.slice(0, 2) + xor(Buffer.from(isPlain ? other + query : other)).toString('hex');
+    return address(range, value, write);
   });
   return [...plain.map(({ range, value }) => address(range, value, String)), ...hidden];
 }

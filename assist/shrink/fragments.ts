@@ -5,7 +5,7 @@ import type { Config } from '../../core/contract/schema';
 import { jsoncParser } from '../../core/libraries';
 import { writtenAttributes } from '../../core/parse/attributes';
 import { type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
-import type { Range } from '../../core/range';
+import { holds, type Range } from '../../core/range';
 import type { Result } from '../../core/result';
 import { BLOCKS, VOID_ELEMENTS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
@@ -20,6 +20,10 @@ export interface Fragment extends Range {
   parts: Fragment[];
   /** Of an element or attribute. */
   name?: string;
+  /** Of an element or a text. */
+  parent?: Fragment;
+  /** Something inside it was streamed or slotted there, and is written outside its range. */
+  hasMovedParts?: boolean;
   /** Stays, though its parts need not. */
   isPinned?: boolean;
   isRemoved?: boolean;
@@ -48,15 +52,25 @@ export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fra
   // A map is also walked over what is added to it.
   for (const [parent, holder] of fragmentOf) {
     for (let node: Node | null = parent.first; node; node = node.next) {
-      if (node.kind === 'text') holder.parts.push(textFragment(node, source));
+      // A protected address is written in its element's attribute.
+      const isProtected = parent.kind === 'element' && parent.attribute('data-cfemail') !== undefined;
+      if (node.kind === 'text' && !isProtected) add(holder, textFragment(node, source));
       if (node.kind !== 'element') continue;
       // A skipped element that is never closed may be the very cause.
       const part = elementFragment(node, source, node.endTagStart < 0 && rules.skipRule(node) !== undefined);
-      holder.parts.push(part);
+      add(holder, part);
       fragmentOf.set(node, part);
     }
   }
   return { top, fragmentOf };
+}
+
+function add(holder: Fragment, part: Fragment): void {
+  holder.parts.push(part);
+  part.parent = holder;
+  if (holds(holder, part)) return;
+  for (let outer: Fragment | undefined = holder; outer && !outer.hasMovedParts; outer = outer.parent)
+    outer.hasMovedParts = true;
 }
 
 function elementFragment(element: Element, source: string, staysOpen: boolean): Fragment {

@@ -7,7 +7,7 @@ import type { Config } from '../../core/contract/schema';
 import type { Trace, TraceItem } from '../../core/fields/trace';
 import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import { holds, type Range } from '../../core/range';
-import { errorsOf, type Finding } from '../../core/result';
+import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
@@ -29,18 +29,24 @@ const MAX_CONTEXT_TEXT = 40;
 /** The same verdict for the same causes, and no value that the original did not give. */
 export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
   const verdict = verdictKeyOf(original.result);
-  const causes = firstErrorsOf(original.result).map(causeOf);
-  return ({ result, trace = [] }) => {
+  const causes = firstErrorsOf(original.result).map((error) =>
+    causeOf(original.findings.find(({ code, rule }) => code === error.code && rule === error.rule)!),
+  );
+  return ({ result, findings, trace = [] }) => {
     if (verdictKeyOf(result) !== verdict) return false;
-    const found = new Set(errorsOf(result).map(causeOf));
+    const found = new Set(findings.map(causeOf));
     return causes.every((cause) => found.has(cause)) && arePartOf(trace, original.trace ?? [], KEPT_RECORDS);
   };
 }
 
-/** The message less its counts, indexes and line numbers. What it quotes is the cause itself. */
-function causeOf({ code, rule, message }: Finding): string {
-  const wording = message.replace(/("(?:[^"\\]|\\.)*")|\d+(?: [a-z]+)?/g, (_, quoted?: string) => quoted ?? '#');
-  return `${code} ${rule} ${wording}`;
+/** A finding's data less its counts, indexes and line numbers, and the end of a long text. */
+function causeOf({ code, rule, data }: Finding & { data?: unknown }): string {
+  const withoutCounts = (text: string): string =>
+    text.replace(/("(?:[^"\\]|\\.)*")|\d+(?: [a-z]+)?/g, (_, quoted?: string) => quoted ?? '#');
+  return JSON.stringify([code, rule, data], (key, value: unknown) => {
+    if (typeof value !== 'string') return typeof value === 'number' ? undefined : value;
+    return key === 'text' || key === 'rest' ? value.slice(0, MAX_CONTEXT_TEXT) : withoutCounts(value);
+  });
 }
 
 function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewestRecords: number): boolean {
@@ -128,7 +134,11 @@ function lookalikes({ code, rule = '', range }: Finding, page: PageText, config:
 /** Pins the fragments around a range, down to an element or a text but not into it, and gives them outermost first. */
 export function pin(top: Fragment, range: Range): Fragment[] {
   const isAround = (fragment: Fragment): boolean => fragment.kind !== 'word' && holds(fragment, range);
-  const path = range.end > range.start ? fragmentsLeft(top, isAround).filter(isAround) : [];
+  const mayHold = (fragment: Fragment): boolean => isAround(fragment) || fragment.hasMovedParts === true;
+  const around = range.end > range.start ? fragmentsLeft(top, mayHold).filter(isAround) : [];
+  const outer: Fragment[] = [];
+  for (let fragment = around.at(-1)?.parent; fragment; fragment = fragment.parent) outer.push(fragment);
+  const path = [...new Set([...outer.toReversed(), ...around])];
   for (const fragment of path) fragment.isPinned = true;
   return path;
 }

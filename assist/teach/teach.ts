@@ -6,14 +6,15 @@ import type { RulePath } from '../../core/contract/rule-path';
 import type { Element } from '../../core/parse/tree';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import { asWritten } from '../edits/fields';
+import { asWritten, writtenAt } from '../edits/fields';
 import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
-import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
+import { type Change, type TrialContext, setting, type Trial } from '../edits/trial';
 import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
 import { hintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
 import { indexOfPage } from '../pages';
+import { settleKeepingValues } from '../propose/settle';
 import type { Lesson } from './lesson';
 import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
 
@@ -49,7 +50,7 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
     ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!)) : []),
     ...(list && !list.existing ? [teacher.list(list.name, members)] : []),
   ];
-  const changes: Change[] = [];
+  let changes: Change[] = [];
   const fields: FieldMap = {};
   const warnings = gapsIn(members);
   let trial: Trial | undefined;
@@ -57,7 +58,7 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
     const name = String(path.at(-1));
     const tried = definitions.flatMap((field) => {
       const ways = field.fields ? waysToAddList(context, name, asWritten(field)) : [[setting(path, asWritten(field))]];
-      return ways.map((way) => ({ field, way, trial: Trial.of(context, [...changes, ...way]) }));
+      return ways.map((way) => ({ field, ...settleKeepingValues(context, [...changes, ...way]) }));
     });
     // One that fails on another fixture is still offered, with that failure.
     const best = tried.find((each) => each.trial?.isHarmless()) ?? tried.find((each) => each.trial);
@@ -65,11 +66,11 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
       throw new UserError(
         definitions[0] ? `The rule for ${quote(name)} does not fit the rest of the contract.` : whyNone,
       );
-    changes.push(...best.way);
-    fields[name] = best.field;
+    changes = best.changes;
+    fields[name] = best.notes[0] ? (writtenAt(best.trial!.contract, path) as Field) : best.field;
     trial = best.trial;
     const records = examples.map((example) => ({ [name]: example }));
-    warnings.push(...guessesIn({ [name]: best.field }, records));
+    warnings.push(...guessesIn({ [name]: best.field }, records), ...best.notes);
   }
   return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
 }

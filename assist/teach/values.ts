@@ -136,8 +136,8 @@ function existingRecords(context: TrialContext, index: PageIndex, found: readonl
   if (!plan || plan.parent !== undefined || !selectorsOf(plan)[0]) return undefined;
   const scopes = recordsIn(index.extraction.trial(), plan, [index.scope])[0]!.found;
   const recordOf = (element: Element): number | undefined => {
-    const at = countWhile(scopes, ({ range }) => range.start <= element.start) - 1;
-    return scopes[at] && holds(scopes[at].range, rangeOf(element)) ? at : undefined;
+    const at = countWhile(scopes, (scope) => index.placesOf(scope).start <= index.placeOf(element)) - 1;
+    return scopes[at] && holds(index.placesOf(scopes[at]), index.page.document.orderOf(element)) ? at : undefined;
   };
   const cellsOf = (value: MatchedPick): Element[][] | undefined =>
     recordOf(value.element) === undefined ? undefined : cellsBy(recordOf, value.matches, scopes.length);

@@ -3,7 +3,11 @@ import { type CodeAction, CodeActionKind, type CodeActionParams, CodeActionTrigg
 import type { ProposedEdit } from '../../assist/edits/trial';
 import type { Fixture } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
+import { allowances } from '../../assist/propose/doubt-remedies';
 import { proposeFixes } from '../../assist/propose/fixes';
+import { editInTurn } from '../../core/contract/edit';
+import { CRAWL_FINDINGS } from '../../core/findings/crawl';
+import { isDoubt } from '../../core/findings/findings';
 import { lazy } from '../../core/memo';
 import type { Range as Offsets } from '../../core/range';
 import type { Finding } from '../../core/result';
@@ -102,6 +106,12 @@ function quickFixes(
     if (context.triggerKind !== CodeActionTriggerKind.Automatic) actions.unshift(...repairs(workspace, page));
   }
   const isOnTop = (finding: Finding): boolean => range.start.line === 0 && page.run().placeOf(finding) !== undefined;
+  // A doubt about the run as a whole, such as links that were not followed, is on no page that a fix could be tried on.
+  for (const doubt of range.start.line === 0 ? page.run().result.findings.filter(isDoubt) : []) {
+    if (!(doubt.code in CRAWL_FINDINGS) || doubt.contract !== undefined) continue;
+    const { title, changes } = allowances(contract.config, doubt).at(-1)!;
+    actions.push(actionOf(page, { title, edits: editInTurn(contract.source, changes) }, CodeActionKind.QuickFix));
+  }
   if ([...findings, ...page.run().result.findings.filter(isOnTop)].some(({ severity }) => severity === 'error'))
     commands.push(['Explain this failure', 'htmlContract.explain']);
   const codes = context.diagnostics.map(({ code }) => code);

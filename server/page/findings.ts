@@ -88,7 +88,7 @@ export interface SkippedRegion {
   range: Offsets;
 }
 
-/** Everything that the text leaves out, by a skip rule or for lying outside the root, in source order. */
+/** Everything that the text leaves out, by a skip rule or for lying outside the root, in the page's order. */
 export function skippedRegions(page: PageText): SkippedRegion[] {
   if (page.isRootMissing) return [];
   return [
@@ -97,7 +97,7 @@ export function skippedRegions(page: PageText): SkippedRegion[] {
   ]
     .map((region) => ({ ...region, range: rangeOf(region.node) }))
     .filter(({ range }) => range.end > range.start)
-    .toSorted((a, b) => a.range.start - b.range.start);
+    .toSorted((a, b) => page.document.orderOf(a.node).start - page.document.orderOf(b.node).start);
 }
 
 function outsideRoots(roots: readonly Element[]): (Element | Text)[] {

@@ -2,8 +2,8 @@
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
 import { sourcesOf, type Trace } from '../../core/fields/trace';
-import { type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
-import type { Range as Offsets } from '../../core/range';
+import { childNodesOf, type Document, type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
+import { countWhile, type Range as Offsets } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
@@ -74,18 +74,29 @@ function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): 
   const regions = showSkipped ? skippedRegions(page).slice(0, MAX_LINES) : [];
   const lines: PreviewLine[] = [];
   let next = 0;
-  const addSkippedBefore = (offset: number): void => {
-    for (let region; (region = regions[next]) && region.range.start < offset; next++) {
+  const placeAt = placesIn(page.document);
+  const addSkippedBefore = (place: number): void => {
+    for (let region; (region = regions[next]) && page.document.orderOf(region.node).start < place; next++) {
       lines.push({ text: excerptOf(region), range: rangeIn(text, region.range), skippedBy: region.rule });
     }
   };
   sourceRanges(page.mapped(), page.document.source, spans).forEach((range, index) => {
-    addSkippedBefore(range.start);
+    if (regions[next]) addSkippedBefore(placeAt(range.start));
     const line = cut(page.text.slice(spans[index]!.start, spans[index]!.end), MAX_LINE_LENGTH);
     lines.push({ text: line, range: rangeIn(text, range), number: index + 1 });
   });
   if (spans.length === lineCount) addSkippedBefore(Infinity);
   return { lines, lineCount };
+}
+
+/** Gives the place in the page's order, as `orderOf` counts it, of the node that starts at an offset or holds it. */
+function placesIn(document: Document): (offset: number) => number {
+  if (!document.isRearranged) return (offset) => offset;
+  const nodes = document.elements.flatMap(childNodesOf).toSorted((a, b) => a.start - b.start);
+  return (offset) => {
+    const node = nodes[countWhile(nodes, ({ start }) => start <= offset) - 1];
+    return node ? document.orderOf(node).start : 0;
+  };
 }
 
 function excerptOf({ node }: SkippedRegion): string {
@@ -137,9 +148,10 @@ function valuesAmong(traces: readonly Trace[]): (Trace & { kind: 'value' })[] {
 }
 
 /** Without their style sheets, menus fill several screens. */
-function startOf({ document: { elements } }: PageText): Element | undefined {
+function startOf({ document }: PageText): Element | undefined {
+  const { elements } = document;
   const main = elements.find((element) => element.name === 'main' || element.attribute('role') === 'main');
-  const titles = elements.filter(({ name, start }) => name === 'h1' && start >= (main?.start ?? 0));
+  const titles = elements.slice(main ? elements.indexOf(main) : 0).filter(({ name }) => name === 'h1');
   // The first of several is often the site's name.
   return (main ? titles[0] : (titles[1] ?? titles[0])) ?? main;
 }

@@ -18,9 +18,10 @@ export class SavedBytes {
   /** Undefined if the job would refuse the bytes. */
   readonly decoded = lazy(() => {
     try {
-      const encoding = encodingOf(this.bytes, this.config, checkContentType(this.contentType, this.config));
+      const declared = encodingOf(this.bytes, this.config, checkContentType(this.contentType, this.config));
+      const { source, encoding } = decode(this.bytes, declared, this.config);
       // Editors give all lines the same ending.
-      const text = normalizeNewlines(decode(this.bytes, encoding, this.config).source);
+      const text = normalizeNewlines(source);
       const nonAscii = new Set<string>();
       for (const [sample] of text.matchAll(NON_ASCII)) if (nonAscii.add(sample).size >= MAX_SAMPLES) break;
       return { encoding, text, nonAscii: [...nonAscii] };

@@ -3,13 +3,15 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CONTRACT, PAGE, session } from '../support/session';
+import { inputOf } from '../support/cases';
 import { htmlContract } from '../support/command';
 
-describe.each(['trust.yaml', 'values.yaml'])('%s', (file) => {
+describe.each(['trust.yaml', 'values.yaml', 'doubts.yaml'])('%s', (file) => {
   const cases = parse(readFileSync(new URL(`../cases/${file}`, import.meta.url), 'utf8'));
 
-  test.each<any>(cases)('$name', async ({ contract = 'version: 1\n', html, url, now, expect: expected }) => {
-    const s = await session({ [CONTRACT]: url ? `${contract}url: ${url}\n` : contract, [PAGE]: html });
+  test.each<any>(cases)('$name', async (entry) => {
+    const { contract = 'version: 1\n', url, now, expect: expected } = entry;
+    const s = await session({ [CONTRACT]: url ? `${contract}url: ${url}\n` : contract, [PAGE]: inputOf(entry) });
     const clock = now ? ['--now', now] : [];
     // The preview takes its clock from the page's expectation.
     if (now) await htmlContract(s.folder.root, ['add', CONTRACT, PAGE, ...clock]);

@@ -1,0 +1,141 @@
+// The keys that settle a doubt about a field, built from the finding's data. Each has yet to be tried.
+import { isDeepStrictEqual } from 'node:util';
+import { type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
+import type { Config } from '../../core/contract/schema';
+import { fieldsOf } from '../../core/fields/trace';
+import { type DataOf, hasCode } from '../../core/findings/findings';
+import type { ConcealedText } from '../../core/findings/value';
+import type { Range } from '../../core/range';
+import type { Finding } from '../../core/result';
+import { selectAll } from '../../core/select/select';
+import type { PageText } from '../../core/text/page-text';
+import { quote } from '../../core/wording';
+import { writtenAt } from '../edits/fields';
+import { appending, type Remedy, removing, setting, type TrialAnalysis, type TrialContext } from '../edits/trial';
+import { innermost } from '../elements';
+import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
+import { localeOf } from '../infer/value-type';
+import { rangesOf } from '../pages';
+import { option, selecting } from './field-remedies';
+
+/** Digits with their separators, in place of a bare `\d+`. */
+const WHOLE_NUMBER = String.raw`\d+(?:[.,]\d+)*`;
+
+/** `allow` on the finding's field, if it has one, and then at the top. The first that removes the finding is meant. */
+export function allowances({ fields }: Config, { code, rule = '' }: Finding): Remedy[] {
+  const field = fieldAt(fields, rule);
+  return [...(field ? [field] : []), undefined].map((place) => ({
+    title: `Accept the result as it is (allow: [${code}]${place ? ` on ${place.name}` : ''})`,
+    changes: [appending([...(place?.path ?? []), 'allow'], code)],
+  }));
+}
+
+export function doubtRemedies(context: TrialContext, page: PageText, found: Finding): Remedy[] {
+  const field = fieldAt(context.contract.config.fields, found.rule ?? '');
+  if (hasCode(found, 'hidden-text') || hasCode(found, 'struck-text') || hasCode(found, 'footnote-mark'))
+    return concealmentRemedies(field, found.data);
+  if (!field) return [];
+  const { name, path, source } = field;
+  if (hasCode(found, 'unmatched-sibling'))
+    return found.range ? siblingRemedies(context, page, field, found.data, found.range) : [];
+  if (hasCode(found, 'spanning-row') || hasCode(found, 'uneven-row')) {
+    const { except } = found.data;
+    const title = `Leave such rows out of ${name}: they are no records`;
+    return except ? [{ title, changes: [appending([...path, 'except'], except)] }] : [];
+  }
+  if (hasCode(found, 'more-matches')) {
+    if (found.data.isMany) return [option(field, `Take every match of the pattern for ${name}`, { global: true })];
+    // Beside a `pick` among elements, these would pick among the matches of all of them.
+    const picks = field.kind === 'value' && !field.pick ? (['first', 'last'] as const) : [];
+    return picks.map((pick) => option(field, `Take the pattern's ${pick} match for ${name}`, { global: true, pick }));
+  }
+  if (hasCode(found, 'split-number')) {
+    const pattern = writtenAt(context.contract, [...path, 'pattern']);
+    if (found.data.cause !== 'pattern' || typeof pattern !== 'string') return [];
+    const wider = pattern.replace(/(?<=\()(?:\\d|\[0-9\])\+(?=\))/, WHOLE_NUMBER);
+    return [option(field, `Take all of ${quote(found.data.whole, 40)} for ${name}`, { pattern: wider })];
+  }
+  if (hasCode(found, 'doubtful-number')) return localeRemedies(page, field);
+  if (hasCode(found, 'mixed-currencies'))
+    return [option(field, `Keep the currency of ${name} (type: money)`, { type: 'money' })];
+  if (hasCode(found, 'shared-label')) {
+    const { label, last } = found.data;
+    const select = `dt:contains(${JSON.stringify(label)}) + dd`;
+    return [
+      {
+        title: `Read ${name} only from a <dd> right after ${quote(label)}`,
+        changes: [setting([...path, 'select'], select), removing([...path, 'label'])],
+      },
+      option(field, `Read ${name} beside ${quote(last)}: the labels share the value`, { label: last }),
+    ].filter(() => selectorsOf(field).length === 0);
+  }
+  if (hasCode(found, 'step-order')) {
+    const { early, late } = found.data;
+    const value = writtenAt(context.contract, [...path, early]);
+    if (value === undefined) return [];
+    const changes = [removing([...path, early]), setting([...path, early], value)];
+    return [{ title: `Write "${late}" before "${early}", and keep the value as it is`, changes }];
+  }
+  if (hasCode(found, 'doubtful-subtype') && source.kind === 'ld') {
+    const ld = [found.data.subtype, ...source.properties].join('.');
+    return [option(field, `Read ${name} from the ${found.data.subtype}`, { ld })];
+  }
+  return [];
+}
+
+function concealmentRemedies(field: Definition | undefined, { selector, role }: ConcealedText): Remedy[] {
+  const keep = { title: `Keep the words of ${selector}: they are meant`, changes: [appending(['text', 'keep'], selector)] };
+  if (role !== 'match') {
+    const title = `Skip ${selector}, so that its words are in no value`;
+    return [{ title, changes: [appending(['text', 'skip'], selector)] }, keep];
+  }
+  const own = field ? valuesOf(selectorsOf(field)) : [];
+  const narrowed = own.map((each) => `${asOneSelector(each)}:not(${selector}, ${selector} *)`);
+  if (!field || !narrowed[0]) return [keep];
+  return [{ title: `Leave ${selector} out of ${field.name}`, changes: [selecting(field, narrowed)] }, keep];
+}
+
+/** A page that names its language settles which mark is the decimal one. */
+function localeRemedies(page: PageText, field: Definition): Remedy[] {
+  const locale = localeOf(page);
+  if (locale) return [option(field, `Read ${field.name} in the page's language (locale: ${locale})`, { locale })];
+  return [
+    option(field, `Read ${field.name} with a decimal comma (locale: de)`, { locale: 'de' }),
+    option(field, `Read ${field.name} with a decimal point (locale: en)`, { locale: 'en' }),
+  ];
+}
+
+/** `range` is the start tag of the element that looks like the matches. */
+function siblingRemedies(
+  { page: { analysis } }: TrialContext,
+  { document }: PageText,
+  field: Definition,
+  { key, selector, others }: DataOf<'unmatched-sibling'>,
+  range: Range,
+): Remedy[] {
+  const element = innermost(document.elements, range);
+  const startsIn = (each: TrialAnalysis): number[] => rangesOf(each, field.rule).map(({ start }) => start);
+  const matches = new Set(selectAll(document, selector, field.rule));
+  // One that also fits the present matches would drop them, or take in what the contract leaves out on purpose.
+  const own = (element ? ownSelectorsOf(element) : []).find(
+    ({ text }) => !selectAll(document, text, field.rule).some((other) => matches.has(other)),
+  )?.text;
+  if (!own) return [];
+  const wider = `${selector}, ${own}`;
+  const taking: Remedy = {
+    title: `Take ${own} into ${field.name} too`,
+    changes: [key === 'select' ? selecting(field, [wider]) : setting([...field.path, key], wider)],
+    isRight: (after) => {
+      const added = startsIn(after).length - startsIn(analysis).length;
+      return added >= 0 && added <= others + 1;
+    },
+  };
+  const leaving: Remedy = {
+    title: key === 'select' ? `Skip ${own}, so that it is in no value` : `Leave ${own} out of ${field.name}`,
+    changes: [appending(key === 'select' ? ['text', 'skip'] : [...field.path, 'except'], own)],
+    isRight: ({ trace = [] }) => isDeepStrictEqual(fieldsOf(trace), fieldsOf(analysis.trace ?? [])),
+  };
+  // The lookalike of a value may be the entry around it, whose whole text is no such value.
+  const isSameKind = key !== 'select' || [...matches].some(({ parent }) => parent === element!.parent);
+  return isSameKind ? [taking, leaving] : [leaving];
+}
