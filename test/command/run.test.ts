@@ -312,7 +312,8 @@ describe('drift.watch', () => {
   shop: { fields: { name: h1, motto: h2 } }
   items: { each: li, key: id, fields: { id: b, price: i, views: u } }
   tags: { each: p, fields: { name: b, uses: u } }`;
-  const PAGE = '<time>t1</time><h1>n1</h1><h2>m1</h2><li><b>id1</b><i>p1</i><u>v1</u></li><p><b>a1</b><u>u1</u></p>';
+  const PAGE =
+    '<time>t1</time><h1>n1</h1><h2>m1</h2><ul><li><b>id1</b><i>p1</i><u>v1</u></li></ul><p><b>a1</b><u>u1</u></p>';
 
   test.each([
     ['[items.price]', 't1 n1 v1 a1', []],
