@@ -16,8 +16,9 @@ import { occurrencesOf } from './pieces';
 const MAX_SEARCHES = 200;
 /** A record's values stand together: within so many characters, beyond their own length. */
 const MAX_GAP = 200;
-/** A shorter text, with nothing else to go by, is found by chance. */
+/** A shorter text, with nothing else to go by, is found by chance, unless that happens to so many records at once. */
 const MIN_LONE_LENGTH = 4;
+const MIN_SHORT_RECORDS = 3;
 
 /** Some fields in the baseline and now, each with their place in that run's result. */
 interface Pair {
@@ -122,16 +123,19 @@ class Search {
     );
     // The whole text also has the records that were read, and without a key a changed one is among those removed.
     if (mayBeFiltered || (!this.observed && keyNamesOf(list).length === 0)) return;
-    for (const index of removed.slice(0, MAX_SEARCHES)) {
-      const terms = termsOf(before[index]!, list);
-      if (this.standsIn(terms, pair.unread)) this.report('unread-record', list, pair, terms.join(' '));
-    }
+    const standing = removed
+      .slice(0, MAX_SEARCHES)
+      .map((index) => termsOf(before[index]!, list))
+      .filter((terms) => this.standsIn(terms, pair.unread));
+    const isTelling = (terms: string[]): boolean => terms.length > 1 || terms[0]!.length >= MIN_LONE_LENGTH;
+    for (const terms of standing.length >= MIN_SHORT_RECORDS ? standing : standing.filter(isTelling))
+      this.report('unread-record', list, pair, terms.join(' '));
   }
 
   /** Whether a record's first term stands in the text, with at least half of its terms nearby. */
   private standsIn(terms: readonly string[], text: string): boolean {
     const [first] = terms;
-    if (!first || (terms.length === 1 && first.length < MIN_LONE_LENGTH)) return false;
+    if (!first) return false;
     const needed = Math.max(Math.min(terms.length, 2), Math.ceil(terms.length / 2));
     const reach = terms.join().length + MAX_GAP;
     const stands = occurrencesOf(first, text).some((at) => {

@@ -62,6 +62,7 @@ test.each([
   ['a list goes with its optional group', `box: { select: 'ul:has(li)', optional: true, fields: { ${LIST} } }`, SIX, page(''), ['record-loss']],
   ['a nested list shrinks', COURTS, court('A', items(1, 40)) + FOOTER, court('A', item(1)) + FOOTER, ['record-loss']],
   ['many values shrink', 'ids: { select: b, many: true }', page(items(1, 40)), page(item(1)), ['field-loss']],
+  ['records with only a short key', 'ids: { each: .c, empty: [{ text: None }], fields: { id: b } }', '<p class=c><b>1</b><p class=c><b>2</b><p class=c><b>3</b>', '<p>None<p><b>1</b><p><b>2</b><p><b>3</b>', ['unread-record']],
   ['records beside a false empty rule', list('empty: [{ text: No cases }],'), SIX, page(items(1, 6).replaceAll('=c', '=row'), 'No cases'), ['unread-record']],
 ])('%s fails until it is accepted', (_, fields, good, bad, codes) => {
   const { run, stored } = runs(fields);
