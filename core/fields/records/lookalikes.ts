@@ -33,6 +33,8 @@ const LENGTH_FACTOR = 4;
 const MAX_STRAYS = 2;
 /** A highlighted entry's badge, summary and buttons. */
 const MAX_EXTRA_TEXTS = 6;
+/** As long as "Previous page". */
+const MAX_PAGER_TEXT = 15;
 /** How far into a wrapper of several new entries to look. */
 const MAX_DEPTH = 2;
 
@@ -43,6 +45,8 @@ const YEAR = /\b(?:19|20)\d\d\b/;
 /** What stands around a list and is none of its entries. */
 const FURNITURE = names('nav form footer thead tfoot caption button select label h1 h2 h3 h4 h5 h6');
 
+const PAGE_ADDRESS = /\b(?:page|paged|offset|start)[=/-]\d/i;
+const PAGER_TEXT = /^\P{L}*(?:next|prev(?:ious)?|older|newer|(?:load |show )?more)(?: \w+)?\P{L}*$|^[^\p{L}\d]+$/iu;
 const COMMON_TAGS = names('a div span p ul li br img h');
 const HEADER_CLASS = /head(?:er|ing)?s?(?![a-z])/i;
 
@@ -52,6 +56,7 @@ interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
   text: string;
   /** The text nodes that are not blank. */
   texts: string[];
+  isPager: boolean;
 }
 
 /** The suspects around the matches of `each`, or of a value's `select`. */
@@ -254,11 +259,9 @@ class EntryModel {
     return element.name === 'tr' && this.looks.every((look) => /\d/.test(look.text));
   }
 
-  /** Page numbers that follow each other, where the entries are more than that. */
+  /** A few short links to other pages of the list, where the entries are more than that. */
   isPager(look: Look): boolean {
-    const countsUp = ({ texts, tags }: Look): boolean =>
-      tags.has('a') && texts.some((text, index) => /^\d+$/.test(text) && texts[index + 1] === String(Number(text) + 1));
-    return countsUp(look) && !this.looks.some(countsUp);
+    return look.isPager && !this.looks.every(({ isPager }) => isPager);
   }
 }
 
@@ -300,12 +303,25 @@ function lookOf({ order, page }: Extraction, element: Element): Look {
   return {
     text,
     texts,
+    isPager: isPagerOf(all, texts),
     tags: new Set(inner.map(({ name }) => (HEADINGS.has(name) ? 'h' : name))),
     classes: new Set(inner.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
     figures: figuresIn(text),
     words: new Set(text.toLowerCase().match(/\p{L}{3,}/gu)),
     links: new Set(all.flatMap((each) => (each.name === 'a' && each.attribute('href')) || []).map(linkShapeOf)),
   };
+}
+
+function isPagerOf(elements: readonly Element[], texts: readonly string[]): boolean {
+  const links = elements.filter(({ name }) => name === 'a' || name === 'button');
+  if (!links[0] || texts.some(({ length }) => length > MAX_PAGER_TEXT)) return false;
+  const turnsPage = (link: Element): boolean =>
+    /\b(?:next|prev)\b/i.test(link.attribute('rel') ?? '') || PAGE_ADDRESS.test(link.attribute('href') ?? '');
+  // A row of a table may count up too.
+  const countsUp =
+    elements.filter(({ name }) => name === 'td').length < 2 &&
+    texts.some((text, index) => /^\d+$/.test(text) && texts[index + 1] === String(Number(text) + 1));
+  return countsUp || links.every(turnsPage) || texts.every((text) => PAGER_TEXT.test(text));
 }
 
 /** `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */

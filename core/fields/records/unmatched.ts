@@ -137,7 +137,13 @@ function fieldSigns(
       field.labels.length > 0 ||
       field.type.name !== 'text' ||
       field.steps[0]?.kind === 'pattern');
-  const columns = fields.filter(isParticular).map((field) => read(trial, field, suspects));
+  // Two fields that read one element are one sign.
+  const distinct = new Map(
+    fields
+      .filter(isParticular)
+      .map((field) => [(field.kind === 'value' && selectorsOf(field)[0]?.value) || field.rule, field]),
+  );
+  const columns = [...distinct.values()].map((field) => read(trial, field, suspects));
   return suspects.map((_, index) => {
     const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
     const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;

@@ -22,6 +22,7 @@ describe.each([1, 2, 4])('a new entry beside %i', (count) => {
     ['a wrapper', '<li class=top>', `<div><span>${NEW}</span></div>`],
     ['a badge', '<li class=top>', `<em>New</em> ${NEW}`],
     ['other tags inside', '<li class=top>', '<strong>9</strong> <span>Bright against Vale</span>'],
+    ['numbers as a pager has', '<li class=top>', `<a href=/8>8</a> ${NEW}`],
     ['bare text', '<li class=top>', '9 Bright against Vale'],
     ['a long summary', '<li class=top>', `${NEW}<p>${'The court heard both sides. '.repeat(9)}<p>By Ito<p>Read on`],
   ])('items fails with %s', (_, startTag, rest) => {
@@ -67,6 +68,16 @@ test.each([
   ['the footer', `<main>${item(0)}</main><footer><p>© 2026 Lantern Ltd</footer>`],
 ])('%s is no new entry', (_, html) => {
   expect(cases(html).codes).toEqual([]);
+});
+
+test.each([
+  '<a rel=next href=2>Further</a>',
+  '<p><a href=?page=2>Weiter</a>',
+  '<p><a href=x>Next »</a>',
+  '<a href=/>Home</a>',
+])('%s after a list of links is no new entry', (link) => {
+  const list = repeat(2, (index) => `<p class=c><a href=/cases/${index}>26-10${index}</a></p>`);
+  expect(run('l: { each: .c, fields: { id: a, link: { select: a, attr: href } } }', list + link).codes).toEqual([]);
 });
 
 test.each([1, 3])('another list of %i under its own heading is no new entry', (count) => {
