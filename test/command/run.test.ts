@@ -311,9 +311,9 @@ describe('drift.watch', () => {
   clock: time
   shop: { fields: { name: h1, motto: h2 } }
   items: { each: li, key: id, fields: { id: b, price: i, views: u } }
-  tags: { each: p, fields: { name: b, uses: u } }`;
+  tags: { each: p, fields: { name: em, uses: q } }`;
   const PAGE =
-    '<time>t1</time><h1>n1</h1><h2>m1</h2><ul><li><b>id1</b><i>p1</i><u>v1</u></li></ul><p><b>a1</b><u>u1</u></p>';
+    '<time>t1</time><h1>n1</h1><h2>m1</h2><ul><li><b>id1</b><i>p1</i><u>v1</u></li></ul><p><em>a1</em><q>u1</q></p>';
 
   test.each([
     ['[items.price]', 't1 n1 v1 a1', []],
