@@ -72,5 +72,3 @@ function write(path: string, baseline: Baseline): void {
 function format(baseline: Baseline): string {
   return `${JSON.stringify(fileSchema.parse(baseline), null, 2)}\n`;
 }
-
-export { isSameAddress };
