@@ -5,12 +5,14 @@ import type { Config } from '../../core/contract/schema';
 import { fieldsOf } from '../../core/fields/trace';
 import { type DataOf, hasCode } from '../../core/findings/findings';
 import type { ConcealedText } from '../../core/findings/value';
+import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { quote } from '../../core/wording';
 import { writtenAt } from '../edits/fields';
+import { valueTracesIn } from '../edits/new-field';
 import { appending, type Remedy, removing, setting, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import { innermost } from '../elements';
 import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
@@ -20,6 +22,8 @@ import { option, selecting } from './field-remedies';
 
 /** Digits with their separators, in place of a bare `\d+`. */
 const WHOLE_NUMBER = String.raw`\d+(?:[.,]\d+)*`;
+/** How far before a match its word is looked for. */
+const MAX_LEAD = 40;
 
 /** `allow` on the finding's field, if it has one, and then at the top. The first that removes the finding is meant. */
 export function allowances({ fields }: Config, { code, rule = '' }: Finding): Remedy[] {
@@ -45,9 +49,12 @@ export function doubtRemedies(context: TrialContext, page: PageText, found: Find
   }
   if (hasCode(found, 'more-matches')) {
     if (found.data.isMany) return [option(field, `Take every match of the pattern for ${name}`, { global: true })];
-    // Beside a `pick` among elements, these would pick among the matches of all of them.
-    const picks = field.kind === 'value' && !field.pick ? (['first', 'last'] as const) : [];
-    return picks.map((pick) => option(field, `Take the pattern's ${pick} match for ${name}`, { global: true, pick }));
+    const element = found.range && innermost(page.document.elements, found.range);
+    const isPicked = field.kind === 'value' && field.pick !== undefined;
+    return [
+      ...(isPicked ? [] : [option(field, `Take the first match for ${name}`, { pick: 'first' })]),
+      ...(element ? anchoring(context, field, page.lineOf(element), found.data.other) : []),
+    ];
   }
   if (hasCode(found, 'split-number')) {
     const pattern = writtenAt(context.contract, [...path, 'pattern']);
@@ -93,6 +100,20 @@ function concealmentRemedies(field: Definition | undefined, { selector, role }: 
   const narrowed = own.map((each) => `${asOneSelector(each)}:not(${selector}, ${selector} *)`);
   if (!field || !narrowed[0]) return [keep];
   return [{ title: `Leave ${selector} out of ${field.name}`, changes: [selecting(field, narrowed)] }, keep];
+}
+
+/** Ties the field's pattern to the word before one of its matches in `text`. */
+function anchoring({ contract }: TrialContext, field: Definition, text: string, match: string): Remedy[] {
+  const pattern = writtenAt(contract, [...field.path, 'pattern']);
+  const start = text.search(new RegExp(`(?<!\\w)${escapePattern(match)}(?!\\w)`, 'u'));
+  const word = start > 0 && /(\p{L}+)\W*$/u.exec(text.slice(Math.max(0, start - MAX_LEAD), start))?.[1];
+  if (!word || typeof pattern !== 'string') return [];
+  // Without a group of its own, the value is the whole match, which must not gain the word.
+  const group = !/(?<!\\)\((?!\?)/.test(pattern) ? `(${pattern})` : pattern.includes('|') ? `(?:${pattern})` : pattern;
+  const title = `Take the match after ${quote(word)} for ${field.name}: ${quote(match, 40)}`;
+  const isRight = ({ trace = [] }: TrialAnalysis): boolean =>
+    valueTracesIn(trace).some(({ rule, items }) => rule === field.rule && items[0]?.steps?.some((step) => step.key === 'pattern' && step.text === match));
+  return [{ ...option(field, title, { pattern: `${word}\\W*?${group}` }), isRight }];
 }
 
 /** A page that names its language settles which mark is the decimal one. */

@@ -123,10 +123,10 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
     return [...readAs('utf-8'), ...(finding.data.isReadAsUtf8 ? [] : readAs(finding.data.declared))];
   // Without a range, no byte is at fault: the declared encoding itself is refused.
   if (code !== 'decode-failed' || rule !== 'input.encoding' || !range) return [];
+  if (showsUtf8(finding)) return readAs('utf-8');
   // windows-1252 has a character for every byte, and is the usual truth behind a page that is not UTF-8.
   const likely = page.analysis.result.meta.encoding === 'utf-8' ? readAs('windows-1252') : [];
-  const certain = showsUtf8(finding) ? readAs('utf-8') : [];
-  return [...certain, ...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
+  return [...likely, fix('Replace the bytes that cannot be read', 'onDecodeError', 'replace')];
 }
 
 function isIn({ analysis: { source = '', result, findings } }: CheckedPage, encoding: string): boolean {

@@ -1,8 +1,9 @@
 // The core's tree as data to draw. Only tags and attributes that say how a thing looks get through.
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { parse } from '../../core/parse/parse';
 import { type Element, firstChildOf, type Node, nodeAfter, rangeOf, rawTextOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
-import { DEFAULT_SKIP } from '../../core/text/rules';
+import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../lsp';
 import type { Drawing, DrawnElement } from '../protocol';
@@ -54,8 +55,15 @@ export function drawingOf(page: PageText, text: TextDocument): Drawing {
     }
     node = inner ?? nodeAfter(node, document);
   }
-  const styles = document.elements.filter(({ name }) => name === 'style').map(sheetOf);
-  return { nodes, styles, isCut: node !== null };
+  return { nodes, styles: pageStylesOf(page).map(sheetOf), isCut: node !== null };
+}
+
+/** Without those of shadow roots, which would reach the whole drawing. As written, they lie inside templates. */
+function pageStylesOf({ document, config }: PageText): Element[] {
+  const written = document.isRearranged
+    ? parse(document.source, { parser: 'auto', scripting: parsesWithScripting(config) })
+    : document;
+  return written.elements.filter(({ name }) => name === 'style');
 }
 
 function lookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes' | 'label'> {

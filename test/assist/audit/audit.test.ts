@@ -16,7 +16,7 @@ const ofKind = (rules: string, kind: string, ...pages: string[]) =>
     .map(({ outcome, fix }) => (fix ? `${outcome}: ${fix.title}` : outcome));
 
 test.each([
-  ['version: 1 alone', '', ['error-page', 'drop-main', 'cut-off', 'shell', 'unclosed-skip']],
+  ['version: 1 alone', '', ['error-page', 'drop-main', 'cut-off', 'shell']],
   ['a contract with fields', RELEASE_RULES, ['cut-off', 'rename-classes']],
 ])('%s has silent mutants, and none after its fixes', (_, rules, kinds) => {
   const contract = contractOf(rules);
@@ -84,14 +84,16 @@ test('an optional field that every record has is made required', () => {
 
 test('an unclosed skip is caught by what it swallows', () => {
   const page = site('<h1>News</h1><aside>Ad</aside><article>Story</article>');
-  expect(ofKind('text: { root: main, skip: [aside] }', 'unclosed-skip', page)).toEqual([
+  const rules = 'text: { root: main, skip: [aside] }';
+  expect(ofKind(rules, 'unclosed-skip', page)).toEqual(['caught']);
+  expect(ofKind(`${rules}\nallow: [swallowed-text]`, 'unclosed-skip', page)).toEqual([
     expect.stringMatching(/^silent: Require /),
   ]);
 });
 
 test('a lost line whose words stand elsewhere too is required as a whole line', () => {
   const page = '<div><svg></svg>Lantern (beta)</div><h1>News</h1><p>All about Lantern (beta) and its friends</p>';
-  expect(ofKind('', 'unclosed-skip', page)).toEqual([String.raw`silent: Require pattern: '^Lantern \(beta\)$'`]);
+  expect(ofKind('allow: [swallowed-text]', 'unclosed-skip', page)).toEqual([String.raw`silent: Require pattern: '^Lantern \(beta\)$'`]);
 });
 
 test('there has to be a passing fixture', () => {

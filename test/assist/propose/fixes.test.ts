@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { check, fixesFor } from './support';
 
-const latin = Buffer.from('<p>café', 'latin1');
+const latin = Buffer.from('<!-- café --><p>Menu', 'latin1');
 const mislabelled = Buffer.from('<meta charset=latin1><p>café');
 const REPLACE = 'Replace the bytes that cannot be read (input.onDecodeError: replace)';
+const allow = (code) => `Accept the result as it is (allow: [${code}] on v)`;
 const heading = 'require: [{ heading: Product release notes }]';
 
 const table = (header) => `<table><tr><th>${header}<tr><td>1</table>`;
@@ -20,7 +21,7 @@ test.each<[string, unknown, string, unknown[], string[]]>([
     Buffer.from('<meta charset=euc-kr><p>€ '),
     '',
     [],
-    ['Read pages as utf-8 (input.encoding: utf-8)', REPLACE],
+    ['Read pages as utf-8 (input.encoding: utf-8)'],
   ],
   [
     'missing-heading',
@@ -100,15 +101,16 @@ test.each<[string, unknown, string, unknown[], string[]]>([
   ],
   ['wrong-type', '<html lang=de><p>1.200,5', typed('number'), [], ["Read v in the page's language (locale: de)"]],
   ['wrong-type', '<p>12 GB', typed('integer'), [], ['Allow the unit "GB" beside v']],
-  ['more-matches', '<p>1 of 3', "fields: { v: { select: p, pattern: '\\d' } }", [], ['Take the first match for v']],
+  ['more-matches', '<p>1 of 3', "fields: { v: { select: p, pattern: '\\d' } }", [], ['Take the first match for v', 'Take the match after "of" for v: "3"', allow('more-matches')]],
   [
     'hidden-text',
-    '<p><span style="display:none">Tarn, Upper</span>Upper Tarn',
-    'fields: { v: p }',
+    '<section><div style="display:none">Tarn, Upper</div>Upper Tarn',
+    'fields: { v: section }',
     [],
     [
       'Skip [style*="display:none"], so that its words are in no value',
       'Keep the words of [style*="display:none"]: they are meant',
+      allow('hidden-text'),
     ],
   ],
   [
@@ -116,7 +118,7 @@ test.each<[string, unknown, string, unknown[], string[]]>([
     '<del><b>20</b></del> <b>15</b>',
     'fields: { v: { select: b, pick: first } }',
     [],
-    ['Leave del out of v', 'Keep the words of del: they are meant'],
+    ['Leave del out of v', 'Keep the words of del: they are meant', allow('struck-text')],
   ],
   ['wrong-type', '<p>12k', typed('integer'), [], []],
   [

@@ -40,7 +40,7 @@ test('an unclosed skipped element stays unclosed', () => {
     'text: { skip: [aside] }\nrequire: [{ heading: News }]',
     `${CLUTTER}<aside>secret<h1>News</h1>`,
   );
-  expect(result.findings.map(({ code }) => code)).toEqual(['missing-heading', 'unclosed-skip']);
+  expect(result.findings.map(({ code }) => code)).toEqual(['swallowed-text', 'missing-heading', 'unclosed-skip']);
 });
 
 test('a bad value far down a table keeps its row', () => {

@@ -35,6 +35,8 @@ test.each([
     'fields:\n  a:\n    each: p\n    fields:\n      b: { select: h2, type: ',
   ],
   ['fields:\n  b: { type: d‸ }', 'date', 'fields:\n  b: { type: date }'],
+  ['allow: [xml‸]', 'xml-as-html', 'allow: [xml-as-html]'],
+  ['fields:\n  b: { allow: ‸ }', 'more-matches', 'fields:\n  b: { allow: more-matches }'],
   ['parser: ‸', 'spec', 'parser: spec'],
   ['text:\n  links: ‸\n  skip: [', 'true', 'text:\n  links: true\n  skip: ['],
   ['fields:\n  a:\n    key: ‸\n    fields: { id: b }', 'id', 'fields:\n  a:\n    key: id\n    fields: { id: b }'],

@@ -27,6 +27,16 @@ test('it has the verdict, the parser, the encoding, and each line with its sourc
   ]);
 });
 
+test('a streamed line and the skipped regions keep the order of the page', () => {
+  const e = editorOn({
+    [CONTRACT]: 'version: 1\ntext: { skip: nav }',
+    [PAGE]:
+      '<div><!--$?--><template id="B:0"></template>Wait<!--/$--></div><nav>Menu</nav><p>Last</p><div hidden id="S:0"><nav>Tabs</nav><p>First</p></div><script>$RC("B:0","S:0")</script>',
+  });
+  const { lines } = preview(e.workspace, { uri: e.uri(PAGE), showSkipped: true });
+  expect(lines.map(({ text }) => text).slice(0, 4)).toEqual(['<nav> Tabs', 'First', '<nav> Menu', 'Last']);
+});
+
 test('records come with their failing and missing cells marked', () => {
   const e = editorOn({
     [CONTRACT]: 'version: 1\nfields:\n  items:\n    each: li\n    fields: { size: { select: i, type: integer } }',
