@@ -1,5 +1,7 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
-import type { Condition, ListPlan } from '../contract/plan';
+import { type Condition, type ListPlan, listsAmong } from '../contract/plan';
+import { isWithin } from '../contract/rule-path';
+import { childrenOf } from '../parse/tree';
 import { PATTERN_FLAGS } from '../pattern';
 import { renderNodes } from '../text/render';
 import { mapWithinTimeLimit } from '../time-limit';
@@ -50,10 +52,9 @@ export function readLists(
   const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
   // A doubtful value may be why a record was dropped.
   extraction.adoptWarnings(trial);
-  // In new markup an optional value is easily missed, so its absence drops nothing.
   const searches = lookups.flatMap((lookup) => lookup.searches);
   reportUnmatchedRecords(extraction, list, searches, read, (suspects) =>
-    areDropped(extraction.trial(), list, suspects, read, ({ state }) => state === 'ok'),
+    areAccountedFor(extraction.trial(), list, suspects, read),
   );
   const columns = fields.map((field) => field.name);
   const explainAbsence = absenceExplainer(extraction, list);
@@ -206,6 +207,26 @@ function areDropped(
     return traces.map((trace, index) => counts(trace) && fits[index] === condition.isNegated);
   });
   return records.map((_, index) => verdicts.some((verdict) => verdict[index]));
+}
+
+/** Which unmatched elements `where` would drop, or are or wrap a record of another top-level list. */
+function areAccountedFor(trial: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
+  // In new markup an optional value is easily missed, so its absence drops nothing.
+  const dropped = areDropped(trial, list, suspects, read, ({ state }) => state === 'ok');
+  // The definitions of a choice are left out, as only one of them is used.
+  const others = listsAmong(trial.config.fields).filter(({ rule }) => !isWithin(list.rule, rule));
+  const records = others.flatMap((other) => recordsIn(trial, other, [pageScope(trial)])[0]!.found);
+  const readElsewhere = new Set(records.flatMap(({ own }) => own));
+  return suspects.map(({ own: [element] }, index) => {
+    const { page, order } = trial;
+    const record = order()
+      .subtreeOf(element!)
+      .find((inner) => readElsewhere.has(inner));
+    if (dropped[index] || !record) return dropped[index]!;
+    return (
+      page.lineOf(record) === page.lineOf(element!) || childrenOf(element!).every((child) => readElsewhere.has(child))
+    );
+  });
 }
 
 /** Having no value is having the value null. */

@@ -130,7 +130,7 @@ export function headingLookalikes(
     const text = element && page.lineOf(element);
     if (!text || text.length > longest * LENGTH_FACTOR) return false;
     if (outlines.includes(outlineOf(text))) return true;
-    if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} `));
+    if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} a`));
     const isSameTag = sample.some(({ name }) => name === element.name);
     // Inside a section, a heading of another level is one of its parts.
     const isFirst = order().indexOf(element) < order().indexOf(headings[0]!);

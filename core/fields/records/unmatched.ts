@@ -20,13 +20,13 @@ interface Examined extends Search {
   suspects: Suspect[];
 }
 
-/** `dropsByWhere` tells which records the list's `where` leaves out. */
+/** `areAccountedFor` tells which elements `where` drops, or another list reads. */
 export function reportUnmatchedRecords(
   extraction: Extraction,
   list: ListPlan,
   searches: readonly Search[],
   read: ReadField,
-  dropsByWhere: (records: readonly Scope[]) => boolean[],
+  areAccountedFor: (records: readonly Scope[]) => boolean[],
 ): void {
   const { source } = list;
   if (!('selector' in source)) return;
@@ -50,7 +50,7 @@ export function reportUnmatchedRecords(
   );
   const alike = open.filter(({ signsNeeded }, index) => signsNeeded <= signs[index]!).map(({ scope }) => scope);
   const kept = areKept(extraction, source.except, alike);
-  const dropped = source.kind === 'each' ? dropsByWhere(alike) : [];
+  const dropped = source.kind === 'each' && alike[0] ? areAccountedFor(alike) : [];
   report(
     extraction,
     list,

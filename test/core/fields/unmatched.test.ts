@@ -80,6 +80,13 @@ test.each([
   expect(run('l: { each: .c, fields: { id: a, link: { select: a, attr: href } } }', list + link).codes).toEqual([]);
 });
 
+test("another list's record is no new entry, unlike that of an unused definition", () => {
+  const [html, fields] = [`<ul>${ITEMS}</ul><p>${NEW}</p>`, 'fields: { id: b, title: i }'];
+  const [a, b] = [`{ each: li, ${fields} }`, `{ each: p, ${fields} }`];
+  expect(run(`a: ${a}, b: ${b}`, html).codes).toEqual([]);
+  expect(run(`a: { either: [${a}, ${b}] }`, html).codes).toEqual(['unmatched-sibling']);
+});
+
 test.each([1, 3])('another list of %i under its own heading is no new entry', (count) => {
   const past = `<ul>${repeat(count, item)}</ul>`;
   for (const open of [item(0), ITEMS]) {
@@ -152,7 +159,7 @@ describe('among sections', () => {
 
   test('a heading without a number is one too, but a part of a section is not', () => {
     expect(releases('<h2>Harbour</h2>a<h2 class=v>Lantern</h2>b<h3>Notes</h3>')).toMatchObject(missed('<h2>'));
-    expect(releases(`<p>All releases.</p>${OLD}`).codes).toEqual([]);
+    expect(releases(`<p>v3.3.2026 09:30</p><p>All releases.</p>${OLD}`).codes).toEqual([]);
   });
 });
 
