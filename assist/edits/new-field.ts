@@ -45,7 +45,14 @@ export function readDrafts(context: TrialContext, fields: FieldPlan[]): (name: s
   const pages = [page, ...goodFixturesOf(context)].map(({ analysis, given }) => {
     const trace: Trace[] = [];
     try {
-      if (analysis.page) extractFields(analysis.page, config, { now: given.now, encoding: analysis.page.document.encoding, hasReplacements: false }, [], trace);
+      if (analysis.page)
+        extractFields(
+          analysis.page,
+          config,
+          { now: given.now, encoding: analysis.page.document.encoding, hasReplacements: false },
+          [],
+          trace,
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
     }

@@ -101,7 +101,15 @@ function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
 
 /** The fields that were read without a finding, and that the change cannot reach. Reading them is most of the work. */
 function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed: Config): Trace[] {
-  const reach = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [skip, keep, blocks, inline, empty, url, allow];
+  const reach = ({ text: { skip, keep, blocks, inline }, empty, url, allow }: Config): unknown => [
+    skip,
+    keep,
+    blocks,
+    inline,
+    empty,
+    url,
+    allow,
+  ];
   if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
   // A list's `count` reads another field, and its `min` depends on `next`.
   if (changed.next || topLists(changed.fields).some(({ total }) => total)) return [];

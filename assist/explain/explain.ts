@@ -13,7 +13,15 @@ import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { plural } from '../../core/wording';
 import { changesToWrite, eitherForms, shortKeyOf, asWritten, writtenAt, writtenFieldsOf } from '../edits/fields';
-import { type Change, type Effect, goodFixturesOf, outdatedBy, Trial, type TrialAnalysis, type TrialContext } from '../edits/trial';
+import {
+  type Change,
+  type Effect,
+  goodFixturesOf,
+  outdatedBy,
+  Trial,
+  type TrialAnalysis,
+  type TrialContext,
+} from '../edits/trial';
 import { type PageIndex, pageIndexOf } from '../infer/page-index';
 import {
   allTraces,
@@ -214,7 +222,9 @@ class Repairs {
     const names = [...new Set(rules.map(({ rule }) => rule))];
     const holds = result.status !== 'error-page' && errorsOf(result).every(({ code }) => code === 'value-too-old');
     const candidate = {
-      title: names[0] ? `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}` : `Settle ${plural(notes.length, 'doubt')}`,
+      title: names[0]
+        ? `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}`
+        : `Settle ${plural(notes.length, 'doubt')}`,
       edits: trial.edits,
       updates: outdatedBy(effects),
       certain: holds && doubts.length === 0 && rules.every((rule) => rule.doubts.length === 0),
@@ -300,7 +310,8 @@ class Repairs {
       rule !== undefined &&
       trial &&
       errorsOf(trial.on().result).some(
-(found) => isWithin(found.rule, rule) && found.code !== 'value-too-old' && !isDoubt(found));
+        (found) => isWithin(found.rule, rule) && found.code !== 'value-too-old' && !isDoubt(found),
+      );
     if (!trial || stillFails || this.objectionTo(trial, trial.effects(), false)) return false;
     this.accepted = [...this.accepted.slice(-MAX_CANDIDATES), trial];
     return true;
@@ -324,7 +335,9 @@ class Repairs {
 /** Whether the page has a doubt, and the repair changes nothing but `except` and `allow`. */
 function onlySilences({ contract, page }: TrialContext, trial: Trial): boolean {
   const rest = (each: Contract): string =>
-    JSON.stringify(writtenAt(each, []), (key, value: unknown) => (key === 'except' || key === 'allow' ? undefined : value));
+    JSON.stringify(writtenAt(each, []), (key, value: unknown) =>
+      key === 'except' || key === 'allow' ? undefined : value,
+    );
   return page.analysis.findings.some(isDoubt) && rest(contract) === rest(trial.contract);
 }
 

@@ -75,9 +75,7 @@ export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | 
         ? !readsMarkup
         : !isMember || scope?.own[0]?.name === 'script';
   const reading = applies ? index.read(field, place, scopes) : undefined;
-  return reading?.findings.every((found) => !isFatal(found))
-    ? reading.traces
-    : undefined;
+  return reading?.findings.every((found) => !isFatal(found)) ? reading.traces : undefined;
 }
 
 export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {

@@ -134,8 +134,8 @@ class OccurrenceIndex {
       text: this.index.textOf(element),
     }));
     // An id is often only in a link's address.
-    const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter((occurrence) =>
-      occurrence.text.includes(text),
+    const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
+      (occurrence) => occurrence.text.includes(text),
     );
     return [...holders, ...attributes.slice(0, MAX_PARTS)].flatMap((occurrence) =>
       spansOf(text, occurrence.text)
@@ -207,7 +207,9 @@ class OccurrenceIndex {
       return known.get(text)!;
     };
     const byValue: ByValue = new Map();
-    for (const occurrence of [...texts, ...attributes].toSorted((a, b) => index.placeOf(a.element) - index.placeOf(b.element))) {
+    for (const occurrence of [...texts, ...attributes].toSorted(
+      (a, b) => index.placeOf(a.element) - index.placeOf(b.element),
+    )) {
       const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
       for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {

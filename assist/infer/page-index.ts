@@ -90,7 +90,11 @@ export class PageIndex {
     for (const root of roots) this.walk(root, letters, roots);
     this.letters = letters.join('');
     this.elements = page.document.elements.filter((element) => this.extents.has(element));
-    this.extraction = new Extraction(page, { ...config, empty: [] }, { now, encoding: page.document.encoding, hasReplacements: false });
+    this.extraction = new Extraction(
+      page,
+      { ...config, empty: [] },
+      { now, encoding: page.document.encoding, hasReplacements: false },
+    );
     this.scope = pageScope(this.extraction);
   }
 

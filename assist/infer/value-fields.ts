@@ -124,7 +124,12 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
   const [next] =
     typeof example === 'string' ? [] : index.textNodesBeside(element, 1, 2).filter(({ start, end }) => end > start);
   const holder = parentOf(element);
-  return Boolean(next && holder && index.placeOf(next.node) < index.page.document.orderOf(holder).end && /^[.,]?00$/.test(next.node.value.trim()));
+  return Boolean(
+    next &&
+    holder &&
+    index.placeOf(next.node) < index.page.document.orderOf(holder).end &&
+    /^[.,]?00$/.test(next.node.value.trim()),
+  );
 }
 
 /** What holds a list's one item today holds all of them tomorrow. */
@@ -262,7 +267,8 @@ export function labelBefore(
   const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(textNode.node.value);
   const isCell = holders.some(
     (each) =>
-      each.name === 'td' && index.textNodesBeside(each, -1, 1).every(({ node }) => index.placeOf(node) < index.placeOf(parentOf(each)!)),
+      each.name === 'td' &&
+      index.textNodesBeside(each, -1, 1).every(({ node }) => index.placeOf(node) < index.placeOf(parentOf(each)!)),
   );
   return {
     text: words,
@@ -308,7 +314,9 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
     const { element, attr } = occurrence!;
     const [selector] = selectorsFor(index.page.document, groupOf(index, element), {
       name,
-      tolerates: (other) => index.placeOf(other) < index.placeOf(element) || index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
+      tolerates: (other) =>
+        index.placeOf(other) < index.placeOf(element) ||
+        index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
     });
     const place = selector
       ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + COSTS.preceding }]

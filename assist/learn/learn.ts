@@ -108,13 +108,16 @@ export function learn(
   const isUntaught = (rule = ''): boolean =>
     contract.config.fields.some((field) => isWithin(rule, field.rule) && !names.includes(field.name));
   const settle = (all: readonly Change[]): Settled =>
-    settleDoubts(context, all, checked, { accepts(after, before, page) {
-      const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
-      const example = examples[checked.indexOf(page)]!;
-      return Object.keys(then).every((name) =>
-        Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
-      );
-    }, isLeft: ({ rule }) => isUntaught(rule) });
+    settleDoubts(context, all, checked, {
+      accepts(after, before, page) {
+        const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
+        const example = examples[checked.indexOf(page)]!;
+        return Object.keys(then).every((name) =>
+          Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
+        );
+      },
+      isLeft: ({ rule }) => isUntaught(rule),
+    });
   const oldFields = writtenFieldsOf(contract);
   const problems: LearningProblem[] = [];
   for (const [at, name] of names.entries()) {

@@ -91,7 +91,10 @@ export function doubtRemedies(context: TrialContext, page: PageText, found: Find
 }
 
 function concealmentRemedies(field: Definition | undefined, { selector, role }: ConcealedText): Remedy[] {
-  const keep = { title: `Keep the words of ${selector}: they are meant`, changes: [appending(['text', 'keep'], selector)] };
+  const keep = {
+    title: `Keep the words of ${selector}: they are meant`,
+    changes: [appending(['text', 'keep'], selector)],
+  };
   if (role !== 'match') {
     const title = `Skip ${selector}, so that its words are in no value`;
     return [{ title, changes: [appending(['text', 'skip'], selector)] }, keep];
@@ -112,7 +115,10 @@ function anchoring({ contract }: TrialContext, field: Definition, text: string, 
   const group = !/(?<!\\)\((?!\?)/.test(pattern) ? `(${pattern})` : pattern.includes('|') ? `(?:${pattern})` : pattern;
   const title = `Take the match after ${quote(word)} for ${field.name}: ${quote(match, 40)}`;
   const isRight = ({ trace = [] }: TrialAnalysis): boolean =>
-    valueTracesIn(trace).some(({ rule, items }) => rule === field.rule && items[0]?.steps?.some((step) => step.key === 'pattern' && step.text === match));
+    valueTracesIn(trace).some(
+      ({ rule, items }) =>
+        rule === field.rule && items[0]?.steps?.some((step) => step.key === 'pattern' && step.text === match),
+    );
   return [{ ...option(field, title, { pattern: `${word}\\W*?${group}` }), isRight }];
 }
 

@@ -44,7 +44,9 @@ export function proposeFixes(request: TrialContext & { finding: Finding }): Prop
     const holds = trial?.removes(finding) && trial.isHarmless() && isRight?.(trial.on()) !== false;
     return trial && holds ? [proposalOf(trial, 'fix', title)] : [];
   };
-  const remedies = [textRemedies, fieldRemedies, doubtRemedies].flatMap((of) => (page ? of(request, page, finding) : []));
+  const remedies = [textRemedies, fieldRemedies, doubtRemedies].flatMap((of) =>
+    page ? of(request, page, finding) : [],
+  );
   const [onField, onTop] = isDoubt(finding) ? allowances(request.contract.config, finding) : [];
   const allowed = onField ? tried(onField) : [];
   return [

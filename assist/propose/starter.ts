@@ -47,7 +47,7 @@ const MIN_LIST_SHARE = 0.4;
 export function starterContract(pages: readonly Page[], fixtures: string[] = [], forFields = false): string {
   const inputLines = inputLinesFor(pages[0]!);
   const contract = parseContract(['version: 1', ...inputLines].join('\n'));
-  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1, forFields));
+  const wholes = pages.map((page) => pageTextOf(page, contract, pages.length > 1));
   const contents = mainTextsOf(wholes, contract, pages[0]!.given.now);
   const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
@@ -69,22 +69,26 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     `  - minLength: ${Math.min(...indexes.map((index) => lengthFloor(unlistedText(index))))} # about a third of the text outside lists`,
     '',
   ].join('\n');
-  return source + allowLines(pages, parseContract(source));
+  return source + allowLines(pages, parseContract(source), forFields);
 }
 
 /** Only the user can tell whether a doubt matters, so each is written where they will read it. */
-function allowLines(pages: readonly Page[], contract: Contract): string {
+function allowLines(pages: readonly Page[], contract: Contract, forFields: boolean): string {
   const all = pages.flatMap((page) => analysePage(page, contract).findings.filter(isDoubt));
-  const lines = uniqueBy(all, ({ code }) => code).map(({ code }) => `  - ${code}\n`);
-  return lines[0] ? `allow: # doubts about the page; remove one and run a check to see what it says\n${lines.join('')}` : '';
+  // The text of a page that is little but a frame never changes, so its contract would watch nothing.
+  const frame = all.find(({ code }) => code === 'frame-page');
+  if (frame && !forFields) throw new UserError(`A contract cannot start from a frame. ${frame.message}`);
+  const lines = uniqueBy(all, ({ code }) => code)
+    .filter((found) => found !== frame)
+    .map(({ code }) => `  - ${code}\n`);
+  return lines[0]
+    ? `allow: # doubts about the page; remove one and run a check to see what it says\n${lines.join('')}`
+    : '';
 }
 
-function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean, forFields: boolean): PageText {
+function pageTextOf({ name, input, given }: Page, contract: Contract, isOneOfMany: boolean): PageText {
   const { page, result, findings } = analyse(input, contract, given);
-  // The text of a page that is little but a frame never changes, so its contract would watch nothing.
-  const obstacle = findings.find(
-    (found) => found.severity === 'error' && (!isDoubt(found) || (found.code === 'frame-page' && !forFields)),
-  );
+  const obstacle = findings.find((found) => found.severity === 'error' && !isDoubt(found));
   if (page && !obstacle) return page;
   throw new UserError(
     `A contract cannot start from ${isOneOfMany ? name : 'this page'} (${result.status}). ${obstacle!.message}`,

@@ -142,7 +142,8 @@ function addressesIn(decoding: Decoding): PatternItem[] {
     // A link's subject stays, as it does in a plain `mailto:`.
     const query = /\?.*/s.exec(value)?.[0] ?? '';
     const isPlain = findByPattern(query).length === 0;
-    const write = (other: string): string => hex.slice(0, 2) + xor(Buffer.from(isPlain ? other + query : other)).toString('hex');
+    const write = (other: string): string =>
+      hex.slice(0, 2) + xor(Buffer.from(isPlain ? other + query : other)).toString('hex');
     return address(range, value, write);
   });
   return [...plain.map(({ range, value }) => address(range, value, String)), ...hidden];

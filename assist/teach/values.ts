@@ -3,7 +3,7 @@ import { type ListPlan, selectorsOf } from '../../core/contract/plan';
 import { recordsIn } from '../../core/fields/list';
 import type { Scope } from '../../core/fields/scope';
 import { isTable, tableModelOf } from '../../core/fields/table-model';
-import { ancestorsOf, descendantsOf, type Element, parentOf, rangeOf } from '../../core/parse/tree';
+import { ancestorsOf, descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, holds } from '../../core/range';
 import type { PageText } from '../../core/text/page-text';
 import { UserError } from '../../core/errors';

@@ -17,7 +17,8 @@ const CASES = `<ul>${[3, 2, 1].map((id) => entry(id)).join('')}</ul>`;
 const NEW_ENTRY = CASES.replace('<ul>', `<ul>${entry(4, 'fresh')}`);
 const CASE_RULES = 'fields: { v: { each: .case, fields: { id: b, title: i } } }';
 const cases = (...ids) => ids.map((id) => ({ id: String(id), title: `Case number ${id}` }));
-const FEED = '<?xml version="1.0"?><rss><channel><item><title>Harbour news</title><guid>a1</guid></item></channel></rss>';
+const FEED =
+  '<?xml version="1.0"?><rss><channel><item><title>Harbour news</title><guid>a1</guid></item></channel></rss>';
 const stream = (content, id = 0) => ({
   place: `<!--$?--><template id="B:${id}"></template>Loading<!--/$-->`,
   part: `<div hidden id="S:${id}">${content}</div><script>user=7;$RC("B:${id}","S:${id}")</script>`,
@@ -34,9 +35,19 @@ const TOOLS = [
 test.each<[string, string, string, unknown[]]>([
   ['unmatched-sibling', NEW_ENTRY, CASE_RULES, [cases(4, 3, 2, 1), cases(3, 2, 1), cases(3, 2, 1)]],
   ['split-number', '<p>1,299 USD', "fields: { v: { select: p, pattern: '(\\d+) USD', type: number } }", [1299, 299]],
-  ['more-matches', '<p>Save $5! Now $35', "fields: { v: { select: p, pattern: '\\$(\\d+)', type: number } }", [5, 35, 5]],
+  [
+    'more-matches',
+    '<p>Save $5! Now $35',
+    "fields: { v: { select: p, pattern: '\\$(\\d+)', type: number } }",
+    [5, 35, 5],
+  ],
   ['doubtful-number', '<html lang=es-CL><p>$19.990', 'fields: { v: { select: p, type: number } }', [19990, 19.99]],
-  ['shared-label', '<dl><dt>Room<dt>Judge<dd>Ito</dl>', 'fields: { v: { label: Room, optional: true } }', [null, 'Ito', 'Ito']],
+  [
+    'shared-label',
+    '<dl><dt>Room<dt>Judge<dd>Ito</dl>',
+    'fields: { v: { label: Room, optional: true } }',
+    [null, 'Ito', 'Ito'],
+  ],
   [
     'spanning-row',
     '<table><tr><th>Day<th>Room<tr><td colspan=2>March<tr><td>4<td>B</table>',
@@ -103,7 +114,10 @@ describe('learning', () => {
     const contract = contractOf('');
     const page = checkedPageOf(pageOf(FEED), contract);
     const id = page.analysis.page!.document.elements.findLastIndex((each) => rawTextOf(each) === 'a1');
-    const { trial } = teach({ contract, page, fixtures: [] }, { picks: [{ name: 'v', examples: [id], removed: [], wider: 0 }] });
+    const { trial } = teach(
+      { contract, page, fixtures: [] },
+      { picks: [{ name: 'v', examples: [id], removed: [], wider: 0 }] },
+    );
     expect(resultOf(FEED, trial.contract)).toMatchObject({ status: 'ok', fields: { v: 'a1' } });
   });
 

@@ -6,7 +6,7 @@ import { COMMAND, run } from '../support/command';
 import { isLinux, lines, project, RELEASES_CONTRACT, releasesPage } from './samples';
 
 const GOOD = releasesPage('1.2 Faster', '1.1 Smaller', '1.0 First');
-const PRIVATE = '<!-- staging --><p>Signed in as ann@mail.example <a href="/out?token=abc123">Leave</a></p>';
+const PRIVATE = '<!-- staging --><footer>Signed in as ann@mail.example <a href="/out?token=abc123">Leave</a></footer>';
 const BAD = releasesPage('1.3 Newer', '1.2 Faster', '1.1 Smaller').replaceAll('"release"', '"entry"') + PRIVATE;
 const releases = (files = {}) =>
   project({ 'news.extract.yaml': RELEASES_CONTRACT, 'good.html': GOOD, 'bad.html': BAD, ...files });

@@ -93,7 +93,9 @@ test('an unclosed skip is caught by what it swallows', () => {
 
 test('a lost line whose words stand elsewhere too is required as a whole line', () => {
   const page = '<div><svg></svg>Lantern (beta)</div><h1>News</h1><p>All about Lantern (beta) and its friends</p>';
-  expect(ofKind('allow: [swallowed-text]', 'unclosed-skip', page)).toEqual([String.raw`silent: Require pattern: '^Lantern \(beta\)$'`]);
+  expect(ofKind('allow: [swallowed-text]', 'unclosed-skip', page)).toEqual([
+    String.raw`silent: Require pattern: '^Lantern \(beta\)$'`,
+  ]);
 });
 
 test('there has to be a passing fixture', () => {

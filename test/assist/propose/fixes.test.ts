@@ -16,13 +16,7 @@ test.each<[string, unknown, string, unknown[], string[]]>([
   ['encoding-suspect', mislabelled, '', [Buffer.from('<meta charset=latin1>é', 'latin1')], []],
   ['decode-failed', latin, '', ['<p>a'], ['Read pages as windows-1252 (input.encoding: windows-1252)', REPLACE]],
   ['decode-failed', latin, '', ['<p>é'], [REPLACE]],
-  [
-    'decode-failed',
-    Buffer.from('<meta charset=euc-kr><p>€ '),
-    '',
-    [],
-    ['Read pages as utf-8 (input.encoding: utf-8)'],
-  ],
+  ['decode-failed', Buffer.from('<meta charset=euc-kr><p>€ '), '', [], ['Read pages as utf-8 (input.encoding: utf-8)']],
   [
     'missing-heading',
     '<h1>Product release log</h1>',
@@ -101,7 +95,13 @@ test.each<[string, unknown, string, unknown[], string[]]>([
   ],
   ['wrong-type', '<html lang=de><p>1.200,5', typed('number'), [], ["Read v in the page's language (locale: de)"]],
   ['wrong-type', '<p>12 GB', typed('integer'), [], ['Allow the unit "GB" beside v']],
-  ['more-matches', '<p>1 of 3', "fields: { v: { select: p, pattern: '\\d' } }", [], ['Take the first match for v', 'Take the match after "of" for v: "3"', allow('more-matches')]],
+  [
+    'more-matches',
+    '<p>1 of 3',
+    "fields: { v: { select: p, pattern: '\\d' } }",
+    [],
+    ['Take the first match for v', 'Take the match after "of" for v: "3"', allow('more-matches')],
+  ],
   [
     'hidden-text',
     '<section><div style="display:none">Tarn, Upper</div>Upper Tarn',

@@ -24,7 +24,8 @@ test('the drawing holds nothing that runs, loads or leads anywhere, and is sent 
 
 test('a shadow root is drawn in its host, and its styles do not reach the page', () => {
   const e = editorOn({
-    [PAGE]: '<style>b{}</style><x-y>one<template shadowrootmode=open><style>p{}</style>two<slot></slot></template></x-y>',
+    [PAGE]:
+      '<style>b{}</style><x-y>one<template shadowrootmode=open><style>p{}</style>two<slot></slot></template></x-y>',
   });
   const { drawing } = preview(e.workspace, { uri: e.uri(PAGE), page: {} }).page;
   expect([drawing.styles, drawing.nodes.flatMap(({ text }) => text ?? [])]).toEqual([['b{}'], ['two', 'one']]);
