@@ -151,7 +151,7 @@ const SETTINGS: Record<string, Setting> = {
     },
     after: (r) => expect(JSON.parse(r.read('releases/small.releases.expected.json')).status).toBe('ok'),
   },
-  'docs/upgrading.md#steps': {
+  'CHANGELOG.md#upgrading': {
     before: (r) => succeeds(r, `cp -R '${PROJECT}/test/released/0.1.0/.' .`),
   },
   'media/walkthrough/contract.md#what-must-be-true-of-the-page': onReleases,

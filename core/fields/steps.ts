@@ -8,6 +8,9 @@ import { normalizeLine } from '../whitespace';
 import type { PendingValue } from './content';
 import { failure } from './lookup';
 
+/** A pattern such as `[^,]+` or `\S+` describes only where the text ends, so its first match is the one that is meant. */
+const UP_TO_SEPARATOR = /^\(?(?:\[\^[^\]]+\]|\\S)\+\)?$/;
+
 /** A replacement may make a text this many times as long as it was before the first, and add this much. */
 const MAX_GROWTH = 10;
 const MAX_ADDED = 1000;
@@ -132,12 +135,13 @@ function applyPattern(field: ValuePlan, step: Rule, texts: PendingValue[]): void
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
   const inputs = texts.map(({ value }) => String(value));
   const matches = mapWithinTimeLimit({ rule, kind: 'pattern' }, inputs, workOf, (input) => expression.exec(input));
+  const isFirstPiece = isText(field) && UP_TO_SEPARATOR.test(pattern);
   const rivals = field.pick === 'first' ? [] : laterMatches(pattern, rule, matches);
   texts.forEach((text, index) => {
     const [match, rival] = [matches[index], rivals[index]];
     if (!match) return mismatch(text, step);
     if (rival !== undefined) {
-      const data = { kept: keptText(match), other: rival, isMany: field.many !== undefined, isText: isText(field) };
+      const data = { kept: keptText(match), other: rival, isMany: field.many !== undefined, isFirstPiece };
       text.doubts.push(failure('more-matches', data, text.content.range, rule));
     }
     keep(field, text, cutOf(match), rule);

@@ -42,7 +42,7 @@ export type DataOf<C extends Code> = Parameters<Table[C]['message']> extends [in
 
 export interface Finding {
   /** Stable: codes are never renamed. */
-  code: string;
+  code: Code;
   severity: 'error' | 'warning';
   message: string;
   /** The path of the rule in the contract, such as `require[0]`. */

@@ -26,7 +26,13 @@ export interface ConcealedText {
 }
 
 /** `isText` says that the value is of type text, and no part of a template. */
-export type MoreMatches = { kept: string; other: string; isMany: boolean; isText: boolean };
+export interface MoreMatches {
+  kept: string;
+  other: string;
+  isMany: boolean;
+  /** The value is a text, and the pattern asks for all that precedes a separator. */
+  isFirstPiece: boolean;
+}
 export type UnusedGroup = { kept: string; lost: string; isText: boolean };
 
 export type SplitNumber = { text: string } & (
@@ -122,8 +128,7 @@ export const VALUE_FINDINGS = {
   },
 
   'more-matches': {
-    // A list of texts without `global` asks for one match from each element.
-    severity: ({ isMany, isText }: MoreMatches) => (isMany && isText ? 'warning' : 'doubt'),
+    severity: ({ isFirstPiece }: MoreMatches) => (isFirstPiece ? 'warning' : 'doubt'),
     mayBeDoubt: true,
     message: ({ kept, other, isMany }: MoreMatches) =>
       `the pattern gives ${quote(kept, 40)}, but matches ${quote(other, 40)} as well. ${isMany ? 'Set "global: true" for every match, or make' : 'Make'} "pattern" match only what is meant, by the words around it.`,

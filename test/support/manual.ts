@@ -18,7 +18,9 @@ export interface Section {
   blocks: Block[];
 }
 
-export const PAGES = globSync(['README.md', 'docs/*.md', 'media/walkthrough/*.md'], { cwd: PROJECT }).sort();
+export const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/*.md', 'media/walkthrough/*.md'], {
+  cwd: PROJECT,
+}).sort();
 
 const HEADING_OR_BLOCK = /^#+ (?<heading>.*)|^ *(?<fence>`{3,}|~{3,})(?<language>.*)\n(?<code>[^]*?)^ *\k<fence>$/gm;
 
