@@ -25,7 +25,7 @@ test.each([
 test.each([
   ["select: p, pattern: '\\d+'", 'contract-failed'],
   ["select: p, pattern: '\\d+', many: true, type: integer", 'contract-failed'],
-  ["select: p, pattern: '\\d+', many: true", 'ok'],
+  ["select: p, pattern: '\\d+', many: true", 'contract-failed'],
   ["select: p, pattern: '(\\d+)H(\\d+)M', type: integer", 'contract-failed'],
   ["template: '{a} h', parts: { a: { select: p, pattern: '(\\d+)H(\\d+)M' } }", 'contract-failed'],
   ["select: p, pattern: '(\\d+)H(\\d+)M'", 'ok'],
