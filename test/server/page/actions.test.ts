@@ -61,7 +61,10 @@ test('links that were not followed can be allowed at the top', () => {
   const contract =
     'version: 1\nurl: https://example.org/\nnext: a\nfields:\n  items: { each: li, fields: { name: b } }\n';
   const e = editorOn({ [CONTRACT]: contract, [PAGE]: '<ul><li><b>One</b></ul><a href="/?page=2">Next</a>' });
-  const actions = pageActions(e.workspace, { ...e.whole(PAGE), context: { diagnostics: [], only: ['quickfix'] } });
+  const actions = pageActions(e.workspace, { ...e.at(PAGE, '‸One'), context: { diagnostics: [], only: ['quickfix'] } });
   const fix = actions.find(({ title }) => title.includes('allow'));
-  expect(e.applied(fix.edit)).toContain('allow: [not-followed]');
+  const source = e.applied(fix.edit);
+  expect(source).toContain('allow: [not-followed]');
+  e.open(CONTRACT, source);
+  expect(preview(e.workspace, { uri: e.uri(PAGE) }).verdict.status).toBe('ok');
 });
