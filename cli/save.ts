@@ -7,7 +7,7 @@ import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
 import { applyFileChanges, type FileChange, writeFiles } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
-import type { Run } from '../project/crawl';
+import type { Run } from '../crawl/crawl';
 import { withRecordingsAsOne } from '../project/recording';
 import { roleMarkOf } from '../project/replay';
 import { confirm, note, print, shellWord, shown } from './terminal';

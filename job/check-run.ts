@@ -4,7 +4,7 @@ import { type Contract, hasLinks } from '../core/contract/contract';
 import { Refusal } from '../core/errors';
 import { asError, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
-import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../project/crawl';
+import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../crawl/crawl';
 import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
 import { type Observed, Observer } from './baseline/observe';

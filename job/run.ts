@@ -4,7 +4,7 @@ import { applyEdits } from '../core/contract/edit';
 import { messageOf } from '../core/wording';
 import { unifiedDiff } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
-import type { Run } from '../project/crawl';
+import type { Run } from '../crawl/crawl';
 import { portablePath } from '../project/files';
 import type * as Repair from '../project/repair';
 import { readBaseline } from './baseline/file';

@@ -14,7 +14,7 @@ import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import type { ContractFile } from './contracts';
-import type { Run } from './crawl';
+import type { Run } from '../crawl/crawl';
 import { isSamePath, portablePath } from './files';
 import { fixturesOf } from './fixtures';
 import {

@@ -7,7 +7,7 @@ import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { withoutSecrets } from '../core/url';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
-import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from './crawl';
+import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../crawl/crawl';
 import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
 import { filesMatchedBy, globsOf } from './globs';

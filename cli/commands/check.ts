@@ -14,7 +14,7 @@ import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
 import { clearLeftovers, planWrite } from '../../project/file-changes';
 import { type ContractFile, isContractPath } from '../../project/contracts';
-import type { Run } from '../../project/crawl';
+import type { Run } from '../../crawl/crawl';
 import { portablePath } from '../../project/files';
 import { contractOfPage } from '../../project/replay';
 import { EXIT_HELP, exiting } from '../exit';

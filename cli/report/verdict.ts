@@ -8,7 +8,7 @@ import { plural } from '../../core/wording';
 import type { BaselineResult } from '../../job/baseline/types';
 import { inert, oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
-import { type Run, type RunPages, pageOfFinding } from '../../project/crawl';
+import { type Run, type RunPages, pageOfFinding } from '../../crawl/crawl';
 import { colors, indent, shown } from '../terminal';
 import { abridged, BRIEF, changeLines, formatFields, formatValue } from './changes';
 

@@ -1,7 +1,7 @@
 // Which page a baseline is of.
 import type { Result } from '../../core/result';
 import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
-import { SIGNING_PARAMETER } from '../../project/redirects';
+import { SIGNING_PARAMETER } from '../../crawl/redirects';
 
 /** The address that the user gave: not where it redirects to, and not a saved file's name. */
 export function addressOf({ page }: Result, url: string | undefined): string | undefined {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allFollowed, type Contract } from '../../core/contract/contract';
 import { attempt, UserError } from '../../core/errors';
 import { withoutSecrets } from '../../core/url';
-import type { WantedPage } from '../../project/crawl';
+import type { WantedPage } from '../../crawl/crawl';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
 import { Redactor } from '../secrets/redactor';
 import { cookieSecrets, type Secret, secretsInAddress, secretsInHeaders } from '../secrets/find';

@@ -5,7 +5,7 @@ import type { Link } from '../../core/fields/links';
 import { countWhile } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
 import { UserError } from '../../core/errors';
-import { pageOfFinding } from '../../project/crawl';
+import { pageOfFinding } from '../../crawl/crawl';
 import {
   firstPageOf,
   readRecording,

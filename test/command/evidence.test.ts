@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { check, checkUrl, compare, loadContract, parseContract } from '../../dist/library.mjs';
-import { redirectTargetOf } from '../../project/redirects';
+import { redirectTargetOf } from '../../crawl/redirects';
 import { htmlContract } from '../support/command';
 import { site } from '../support/site';
 import { workspace } from '../support/workspace';

@@ -1,7 +1,6 @@
 // One run of a contract over all of its pages. It asks for each page in turn and never waits, so a download and a replay
 // go the same way and give the same answer.
 import { createHash } from 'node:crypto';
-import { dirname, isAbsolute, join, sep } from 'node:path';
 import type { Analysis, Given } from '../core/analyse';
 import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core/contract/contract';
 import type { FollowedLink, Link } from '../core/fields/links';
@@ -321,9 +320,16 @@ function wantedFor(
   return { address, contract: file.contract, file, origins, mayBeGone, pageNumber: file.contract.config.next && 1 };
 }
 
+/** The path of a contract that another one names, from the first contract's folder. */
 function contractPathOf({ contractPath = '' }: ContractInRun, link: FollowedLink): string {
   const written = link.contract.replaceAll('\\', '/');
-  return (isAbsolute(written) ? written : join(dirname(contractPath), written)).replaceAll(sep, '/');
+  if (/^(?:[a-z]:)?\//i.test(written)) return written;
+  const segments = contractPath.split('/').slice(0, -1);
+  for (const segment of written.split('/')) {
+    if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
+    else if (segment !== '.' && segment !== '') segments.push(segment);
+  }
+  return segments.join('/');
 }
 
 /** An edit of any of the contracts may change the result. */
