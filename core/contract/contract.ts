@@ -30,6 +30,10 @@ export interface Contract {
   readonly warnings: readonly Finding[];
   /** The contracts that `follow` names, by their paths as it writes them. Only one from a file has them. */
   readonly followed?: ReadonlyMap<string, ContractFile>;
+  /** The contracts that `request.before` names, in order. Only one from a file has them. */
+  readonly before?: readonly ContractFile[];
+  /** The entry of `jobs` whose variables are in force. */
+  readonly job?: string;
 }
 
 export interface ContractFile {

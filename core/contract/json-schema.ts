@@ -3,7 +3,8 @@ import { lazy } from '../memo';
 import type { RulePath } from './rule-path';
 import { contractSchema } from './schema';
 
-export type Holds = 'selector' | 'attribute' | 'pattern' | 'column' | 'label' | 'jsonpath' | 'ld';
+export type Holds =
+  'selector' | 'attribute' | 'pattern' | 'column' | 'label' | 'jsonpath' | 'ld' | 'expression' | 'interpolation';
 
 /** The part of JSON Schema that the contract's schema uses. */
 export interface Schema {

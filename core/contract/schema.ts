@@ -8,6 +8,7 @@ import type { FieldPlan, NextPlan } from './plan';
 import { requestKeys } from './request-schema';
 import { marker, requirement } from './rule-schema';
 import { checkedString, defaulted, doubtCodes, oneOrMore, optional, selector } from './schema-parts';
+import { variableKeys } from './variable-schema';
 
 const glob = checkedString((value) => (value.trim() ? undefined : 'A glob cannot be empty.'));
 
@@ -42,6 +43,7 @@ const drift = z.strictObject({
 
 export const contractSchema = z.strictObject({
   version: z.literal(1).check(z.describe('The version of the contract format.')),
+  ...variableKeys,
   fixtures: optional(
     oneOrMore(glob),
     "Globs for the saved pages, relative to this file. By default, the HTML files in the folder with the contract's name.",
