@@ -7,9 +7,26 @@ import textmate from 'vscode-textmate';
 import { PROJECT } from '../support/command';
 
 await oniguruma.loadWASM(readFileSync(createRequire(__filename).resolve('vscode-oniguruma/release/onig.wasm')).buffer);
+/** Stands in for the editor's JavaScript grammar, with rules that run on until they are closed, as its own do. */
+const JAVASCRIPT = {
+  scopeName: 'source.js',
+  patterns: [],
+  repository: {
+    expression: {
+      patterns: [
+        { begin: '\\(', end: '\\)', patterns: [{ include: '#expression' }] },
+        { name: 'string.quoted.single.js', begin: "'", end: "'" },
+        { name: 'variable.js', match: '[a-z]+' },
+      ],
+    },
+  },
+};
 const registry = new textmate.Registry({
   onigLib: Promise.resolve(oniguruma),
-  loadGrammar: async () => JSON.parse(readFileSync(join(PROJECT, 'syntaxes/html-contract.tmLanguage.json'), 'utf8')),
+  loadGrammar: async (scope) =>
+    scope === 'source.js'
+      ? JAVASCRIPT
+      : JSON.parse(readFileSync(join(PROJECT, 'syntaxes/html-contract.tmLanguage.json'), 'utf8')),
 });
 const grammar = (await registry.loadGrammar('source.html-contract'))!;
 
@@ -50,6 +67,34 @@ test.each([
   ['fields:\n  a:\n    either:\n      - select: «.a»', 'entity.other.attribute-name.class.css'],
   ['fields:\n  a: { select: h2, type: «version» }', 'string.unquoted.plain.yaml'],
   ["text:\n  root: 'main\nparser: «fast»", 'string.unquoted.plain.yaml'],
+  ['fields:\n  a:\n    compute: 1 + «price» # why', 'variable.js'],
+  ['fields:\n  a:\n    compute: price «# why»', 'comment.line.number-sign.yaml'],
+  ['fields:\n  a:\n    compute: 1 +\n      «price»', 'variable.js'],
+  ['fields:\n  a:\n    compute:\n      «price»', 'variable.js'],
+  ["fields:\n  a:\n    compute: 'f(«price»)'", 'variable.js'],
+  ["fields:\n  a:\n    compute: 'f(''«text»'')'", 'string.quoted.single.js'],
+  ['fields:\n  a:\n    compute: "f(\\"«text»\\")"', 'string.quoted.double.js'],
+  ['fields:\n  a:\n    compute: "1 +\n      «price»"', 'variable.js'],
+  ['fields:\n  a:\n    compute: |\n      f(\n\n        key: «price»)', 'variable.js'],
+  ['fields:\n  a:\n    compute: >- # why\n      «price»', 'variable.js'],
+  ["fields:\n  a:\n    compute: |\n      f('\n    type: «number»", 'string.unquoted.plain.yaml'],
+  ['fields:\n  a:\n    either:\n      - compute: «f»(\n        type: number', 'variable.js'],
+  ['fields:\n  a:\n    either:\n      - compute: f(\n        «type»: number', 'entity.name.tag.yaml'],
+  ['fields:\n  a: { compute: «price» < 3, type: boolean }', 'variable.js'],
+  ["fields:\n  a: { compute: 'f(a, ', «type»: boolean }", 'entity.name.tag.yaml'],
+  ['fields:\n  compute: «h1»', 'entity.name.tag.css'],
+  ['fields:\n  a:\n    where: «price» > 3', 'variable.js'],
+  ['fields:\n  a:\n    where:\n      «price» > 3', 'variable.js'],
+  ['fields:\n  a:\n    where: { «court»: Family }', 'entity.name.tag.yaml'],
+  ['fields:\n  a:\n    where:\n      court:\n        - «Family»', 'string.unquoted.plain.yaml'],
+  ["url: 'https://a.example/{{ «sku» }}'", 'variable.js'],
+  ["url: 'https://a.example/{{ f( }}«/end»'", 'string.quoted.yaml'],
+  ['url:\n- https://a.example/{{ «sku» }}', 'variable.js'],
+  ['url: >-\n  https://a.example/{{ 1 +\n  «sku» }}', 'variable.js'],
+  ['request:\n  json: { q: "{{ «term» }}" }', 'variable.js'],
+  ["next: { url: '?page={{ «page» + 1 }}' }", 'variable.js'],
+  ['next:\n  select: «.next»', 'entity.other.attribute-name.class.css'],
+  ["url: x\nrequire:\n  - text: '{{ «sku» }}'", 'string.quoted.yaml'],
 ])('%j is %s', (marked, scope) => {
   expect(scopeOf(marked)).toBe(scope);
 });
