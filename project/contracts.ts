@@ -1,20 +1,25 @@
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Contract, type ContractFile, parseContract, problemAt, watchProblems } from '../core/contract/contract';
-import { ContractError } from '../core/contract/contract-error';
+import { placeOfRule } from '../core/contract/bases';
+import { beforeEntries, checkedAsWhole, type ContractFile, errorAt, readContract } from '../core/contract/contract';
+import { besideFile, ContractError } from '../core/contract/contract-error';
+import { entryTree, parseYaml } from '../core/contract/locate';
 import { followsAmong } from '../core/contract/plan';
-import { resultFields } from '../core/contract/result-fields';
-import { UserError } from '../core/errors';
-import { distinctPaths, isSamePath, readUpTo, reasonOf, utf8TextOf } from './files';
+import type { BaseReader } from '../core/contract/read-layers';
+import { contractSchema } from '../core/contract/schema';
+import { withVariables } from '../core/contract/variables';
+import { attempt, UserError } from '../core/errors';
+import { nearest } from '../core/wording';
+import { distinctPaths, isSamePath, portablePath, readUpTo, reasonOf, utf8TextOf } from './files';
 import { filesBelow, type FoundFiles } from './walk';
 
 export const CONTRACT_SUFFIX = '.extract.yaml';
 const CONTRACT_ENDING = /\.extract\.ya?ml$/i;
 /** Enough bytes for any contract that the core accepts. */
 const MAX_CONTRACT_BYTES = 4_000_000;
-/** Also ends a loop that links to folders disguise. */
-const MAX_FOLLOW_DEPTH = 8;
+/** Of bases, and of contracts that lead to others. */
+const MAX_DEPTH = 8;
 
 /** Where a contract is, which decides its name and its fixtures. */
 export type ContractPlace = Omit<ContractFile, 'contract'>;
@@ -46,45 +51,117 @@ export function readContractSource(path: string): string {
     : fail('The contract is not valid UTF-8. Save it as UTF-8.', utf8TextOf(bytes));
 }
 
-/** With the contracts that it follows. `source` is the text of an editor's buffer. Throws `ContractError`. */
+/** With its bases and linked contracts. `source` is the text of an editor's buffer. Throws `ContractError`. */
 export function loadContractFile(
   path: string,
   source = readContractSource(path),
   read = readContractSource,
 ): ContractFile {
   const loaded = new Map<string, ContractFile>();
-  const load = (own: string, text: string, followers: ContractPlace[]): ContractFile => {
+  const load = (own: string, text: string, callers: ContractPlace[]): ContractFile => {
     const place = placeOfContract(own);
-    const contract = parseContract(text, own);
-    const chain = [...followers, place];
-    const followed = new Map<string, ContractFile>();
-    for (const { value, rule } of followsAmong(contract.config.fields).map((follow) => follow.contract)) {
-      const refusal = (message: string): ContractError =>
-        new ContractError([problemAt(contract.source, rule, message)], contract.source, own);
-      const target = resolve(place.folder, value.replaceAll('\\', '/'));
-      if (chain.some((each) => isSamePath(each.path, target))) {
+    const contract = readContract(text, own, baseReaderOf(place, read));
+    const chain = [...callers, place];
+    const linked = ({ value, rule }: { value: string; rule: string }, relation: string): ContractFile => {
+      const refusal = (message: string): ContractError => errorAt(contract, rule, message, own);
+      const target = pathFrom(place.folder, value);
+      if (chain.some((each) => isSameContract(each.path, target))) {
         const names = [...chain.map((each) => each.path), target].map((each) => basename(each));
-        throw refusal(`These contracts follow each other, so a run would never end: ${names.join(' → ')}.`);
+        throw refusal(`These contracts ${relation} each other, so a run would never end: ${names.join(' → ')}.`);
       }
-      if (chain.length > MAX_FOLLOW_DEPTH) throw refusal(`Links may be followed ${MAX_FOLLOW_DEPTH} contracts deep.`);
+      if (chain.length > MAX_DEPTH) throw refusal(`Links may be followed ${MAX_DEPTH} contracts deep.`);
       try {
-        if (!loaded.has(target)) loaded.set(target, load(target, read(target), chain));
+        if (!loaded.has(target)) loaded.set(target, load(target, readNamedContract(target, read), chain));
+        return loaded.get(target)!;
       } catch (error) {
-        if (!(error instanceof ContractError)) throw error;
-        const { code, line, column, message } = error.problems[0]!;
-        throw refusal(`${value}${code === 'unreadable' ? '' : `:${line}:${column}`}: ${message}`);
+        throw refusal(firstProblemOf(error, value));
       }
-      if (loaded.get(target)!.contract.config.request.form)
-        throw refusal(`${value} has a "form", but a link is followed with GET.`);
-      followed.set(value, loaded.get(target)!);
-    }
-    if (followed.size === 0) return { ...place, contract };
-    const whole: Contract = { ...contract, followed };
-    const problems = contract.config.drift.watch ? watchProblems(whole.config, resultFields(whole), whole.source) : [];
-    if (problems[0]) throw new ContractError(problems, whole.source, own);
-    return { ...place, contract: whole };
+    };
+    const followed = followsAmong(contract.config.fields).map(({ contract: entry }) => {
+      const file = linked(entry, 'follow');
+      if (file.contract.config.request.form)
+        throw errorAt(contract, entry.rule, `${entry.value} has a "form", but a link is followed with GET.`, own);
+      return [entry.value, file] as const;
+    });
+    const before = beforeEntries(contract.config).map(({ value, rule }) => {
+      const { base } = placeOfRule(contract, rule);
+      const file = linked({ value: base ? besideFile(base.name, value) : value, rule }, 'wait for');
+      if (file.contract.config.url === undefined)
+        throw errorAt(contract, rule, `${value} has no "url", so there is no page to check first. Add one.`, own);
+      if (file.contract.config.jobs)
+        throw errorAt(
+          contract,
+          rule,
+          `${value} has "jobs", but is checked once. Declare its variables in "vars".`,
+          own,
+        );
+      return file;
+    });
+    const whole = { ...contract, ...(followed[0] && { followed: new Map(followed) }), ...(before[0] && { before }) };
+    return { ...place, contract: checkedAsWhole(whole, own) };
   };
-  return load(path, source, []);
+  const file = load(path, source, []);
+  // The linked contracts take this one's variables.
+  return { ...file, contract: withVariables(file.contract, {}) };
+}
+
+function baseReaderOf(place: ContractPlace, read: (path: string) => string): BaseReader {
+  return (written, bases) => {
+    const chain = [place, ...bases].map(({ path }) => path);
+    const path = pathFrom(dirname(chain.at(-1)!), written);
+    if (chain.some((each) => isSameContract(each, path))) {
+      const names = [...chain, path].map((each) => basename(each));
+      return { refusal: `These contracts extend each other: ${names.join(' → ')}.` };
+    }
+    if (chain.length > MAX_DEPTH) return { refusal: `A contract may have at most ${MAX_DEPTH} bases.` };
+    try {
+      return { path, name: portablePath(place.folder, path), source: readNamedContract(path, read) };
+    } catch (error) {
+      return { refusal: firstProblemOf(error, written) };
+    }
+  };
+}
+
+function pathFrom(folder: string, written: string): string {
+  return resolve(folder, written.replaceAll('\\', '/'));
+}
+
+function realPathOf(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path;
+}
+
+function isSameContract(a: string, b: string): boolean {
+  return isSamePath(realPathOf(a), realPathOf(b));
+}
+
+/** Reads a file that a contract names. A stranger's contract may name any, so nothing is shown of one that is no contract. */
+function readNamedContract(path: string, read: (path: string) => string): string {
+  const refusal = (message: string): ContractError =>
+    new ContractError([{ code: 'unreadable', message, range: { start: 0, end: 0 } }], '', path);
+  const real = realPathOf(path);
+  // Reading a device or a pipe might never end.
+  const isSpecial = attempt(() => statSync(real).isFile()) === false;
+  if (isSpecial || !/\.ya?ml$/i.test(real)) throw refusal('A contract is a file whose name ends in .yaml or .yml.');
+  const source = read(path).replace(/^\uFEFF/, '');
+  if (isContractPath(real) || looksLikeContract(source)) return source;
+  throw refusal(
+    `This is not taken for a contract. A file that is not named *${CONTRACT_SUFFIX} needs the line "version: 1", and only a contract's keys at its top.`,
+  );
+}
+
+function looksLikeContract(source: string): boolean {
+  const yaml = attempt(() => parseYaml(source));
+  const known = Object.keys(contractSchema.shape);
+  return (
+    yaml?.get('version') === 1 &&
+    entryTree(yaml).every(({ path: [key] }) => key === '<<' || nearest(String(key), known, String) !== undefined)
+  );
+}
+
+function firstProblemOf(error: unknown, written: string): string {
+  if (!(error instanceof ContractError)) throw error;
+  const { code, line, column, message } = error.problems[0]!;
+  return `${written}${code === 'unreadable' ? '' : `:${line}:${column}`}: ${message}`;
 }
 
 /** Those right in a folder. None if it cannot be read. */

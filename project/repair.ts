@@ -8,7 +8,7 @@ import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
 import { type CheckedPage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../assist/pages';
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
-import { hasLinks, parseContract } from '../core/contract/contract';
+import { hasLinks, reparse } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
 import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
@@ -132,7 +132,7 @@ export function shrinkPage({ root, file, page: source, errors }: FailedPage, onP
       ? explain({ contract, page: checked, fixtures }, { good: fixtures })
       : undefined;
   const candidate = explanation?.candidates[0] ?? explanation?.partial;
-  const revised = candidate && parseContract(applyEdits(contract.source, candidate.edits));
+  const revised = candidate && reparse(contract, applyEdits(contract.source, candidate.edits));
   const ranges = explanation?.candidates[0] ? [] : (explanation?.changes.flatMap(({ range }) => range ?? []) ?? []);
   return shrink(contract, page, { revised, ranges }, onProgress);
 }

@@ -1,6 +1,5 @@
 // A verdict for people to read, and each finding with its place in the page and in the contract.
-import { locate, parseYaml } from '../../core/contract/locate';
-import { parsePath } from '../../core/contract/rule-path';
+import { placeOfRule } from '../../core/contract/bases';
 import { placeOf, type Range } from '../../core/range';
 import type { Fields, FieldValue, Finding, Result } from '../../core/result';
 import { passes } from '../../core/status';
@@ -64,12 +63,13 @@ function formatFinding(finding: Finding, run: RunPages, root: ContractFile | und
     lines.push(`${at}:${line}:${column}`, `    ${text}`, `    ${paint(marks)}`);
   } else if (isLinked) lines.push(at);
   if (finding.rule)
-    lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? placeOfRule(file, finding.rule) : ''}`);
+    lines.push(`  ${colors.dim('rule')} ${inert(finding.rule)}${file ? whereWritten(file, finding.rule) : ''}`);
   return lines.join('\n');
 }
 
-function placeOfRule({ path, contract: { source } }: ContractFile, rule: string): string {
-  const { isExact, range } = locate(parseYaml(source), source, parsePath(rule));
+function whereWritten(file: ContractFile, rule: string): string {
+  const { isExact, range, source, base } = placeOfRule(file.contract, rule);
+  const { path } = base ?? file;
   const { line, column } = placeOf(source, range.start);
   return isExact ? ` ${colors.dim('at')} ${shown(path)}:${line}:${column}` : '';
 }

@@ -12,6 +12,8 @@ export interface Problem {
   /** Offsets into the contract's source. */
   range: Range;
   fix?: Edit & { title: string };
+  /** For a problem in a base: where it is. `range` is then that of `extends`, and `message` names the place. */
+  inBase?: { path: string; name: string; message: string; range: Range; line: number; column: number };
 }
 
 /** An invalid contract. `message` has a line for each problem; `line` and `column` are those of the first. */
@@ -27,9 +29,20 @@ export class ContractError extends Error {
     readonly file?: string,
   ) {
     const placed = problems.map((problem) => ({ ...problem, ...placeOf(source, problem.range.start) }));
-    super(placed.map(({ line, column, message }) => `${file ?? 'contract'}:${line}:${column}: ${message}`).join('\n'));
+    const own = file ?? 'contract';
+    const lines = placed.map(({ line, column, message, inBase }) =>
+      inBase
+        ? `${besideFile(own, inBase.name)}:${inBase.line}:${inBase.column}: ${inBase.message} (Extended by ${own}.)`
+        : `${own}:${line}:${column}: ${message}`,
+    );
+    super(lines.join('\n'));
     this.problems = placed;
     this.line = placed[0]?.line ?? 1;
     this.column = placed[0]?.column ?? 1;
   }
+}
+
+/** A path that is relative to a file's folder, from where that file's own path starts. */
+export function besideFile(file: string, path: string): string {
+  return /^(?:[a-z]:)?[\\/]/i.test(path) ? path : file.replace(/[^\\/]*$/, '') + path;
 }

@@ -1,29 +1,28 @@
 import { createHash } from 'node:crypto';
-import { type Document, isScalar, visit, type YAMLError } from 'yaml';
 import { finding } from '../findings/findings';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import type { Finding } from '../result';
 import { messageOf } from '../wording';
+import { type Base, type ContractSources, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
 import { compileFields, compileNext, noteWrittenSteps } from './compile';
-import { ContractError, type Problem } from './contract-error';
+import { besideFile, ContractError, type Problem } from './contract-error';
+import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
 import { CONTENT_TYPES } from './input-schema';
-import { locate, parseYaml, rangeOfNode } from './locate';
-import { fieldAt, type FieldPlan, followsAmong } from './plan';
+import { fieldAt, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
+import { type BaseReader, readLayers, yamlProblem } from './read-layers';
+import { resultFields } from './result-fields';
 import { entriesOf, parsePath } from './rule-path';
 import { type Config, contractSchema, type WrittenContract } from './schema';
 import { quotingTraps } from './traps';
-
-const MAX_LENGTH = 1_000_000;
-const START = { start: 0, end: 0 };
+import { withVariables } from './variables';
 
 /** A valid contract. Plain data, so it can be sent to a worker. */
-export interface Contract {
-  readonly source: string;
-  /** Of the source with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
+export interface Contract extends ContractSources {
+  /** Of the sources with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
   readonly sha256: string;
   readonly config: Config;
   /** The doubts about the contract itself. Every result has them. */
@@ -44,12 +43,52 @@ export interface ContractFile {
   contract: Contract;
 }
 
-/** Throws `ContractError`, which names `file` if given. */
+/** For a contract that needs no other file. Throws `ContractError`, which names `file` if given. */
 export function parseContract(text: string, file?: string): Contract {
+  const needsFile =
+    'names another file, so this contract has to come from a file too. Save it, and use loadContract().';
+  const contract = readContract(text, file, () => ({ refusal: `"extends" ${needsFile}` }));
+  const [before] = beforeEntries(contract.config);
+  if (before) throw errorAt(contract, before.rule, `"before" ${needsFile}`, file);
+  return checkedAsWhole(contract, file);
+}
+
+/** The contract with another text, and the same bases, variables and linked contracts. Throws `ContractError`. */
+export function reparse(contract: Contract, source: string): Contract {
+  const { followed, before, config, job } = contract;
+  const revised = readContract(
+    source,
+    undefined,
+    (_, { length }) => contract.bases[length] ?? { refusal: 'Load the contract again, as "extends" has changed.' },
+  );
+  return withVariables(checkedAsWhole({ ...revised, followed, before }), config.vars, job);
+}
+
+/** A contract with its bases. What depends on its linked contracts is left to `checkedAsWhole`. */
+export function readContract(text: string, file: string | undefined, readBase: BaseReader): Contract {
   const source = text.replace(/^\uFEFF/, '');
-  const { config, problems, warnings = [] } = readConfig(source);
+  const { config, problems, warnings = [], bases = [] } = readConfig(source, readBase);
   if (!config) throw new ContractError(problems, source, file);
-  return { source, sha256: createHash('sha256').update(normalizeNewlines(source)).digest('hex'), config, warnings };
+  const sources = [source, ...bases.map((base) => base.source)].map(normalizeNewlines);
+  return { source, bases, sha256: createHash('sha256').update(sources.join('\0')).digest('hex'), config, warnings };
+}
+
+/** Checks the names that the contract's linked contracts may supply. Throws `ContractError`. */
+export function checkedAsWhole(contract: Contract, file?: string): Contract {
+  const problems: NameProblem[] = [...nameProblems(contract), ...watchProblems(contract)];
+  if (problems.length === 0) return contract;
+  const layers = layersOf(contract);
+  const placed = problems.map(({ rule, message, range }) => problemAt(layers, rule, message, range));
+  throw new ContractError(placed, contract.source, file);
+}
+
+export function errorAt(contract: Contract, rule: string, message: string, file?: string): ContractError {
+  return new ContractError([problemAt(layersOf(contract), rule, message)], contract.source, file);
+}
+
+/** The paths in `request.before`, as they are written. */
+export function beforeEntries({ request }: Config): { value: string; rule: string }[] {
+  return entriesOf((request as { before?: string | string[] }).before ?? [], 'request.before');
 }
 
 /** Whether a run of it may read more than one page. */
@@ -67,46 +106,41 @@ export function allFollowed({ followed }: Contract, found = new Map<string, Cont
 
 export const defaultContract = lazy(() => parseContract('version: 1\n'));
 
-/** The contract's content, or else what is wrong with it. */
-export function readConfig(source: string): { config?: Config; problems: Problem[]; warnings?: Finding[] } {
-  const failure = (message: string): { problems: Problem[] } => ({
-    problems: [{ code: 'invalid-yaml', message, range: START }],
-  });
-  if (source.length > MAX_LENGTH) return failure(`A contract may have at most ${MAX_LENGTH} characters.`);
-  if (source.includes('\0')) return failure('The contract holds NUL characters. Save it as UTF-8.');
-  const pasted = pastingProblem(source);
-  if (pasted) return { problems: [pasted] };
+type Reading = { config?: Config; problems: Problem[]; warnings?: Finding[]; bases?: Base[] };
+
+/** The contract's content, or else what is wrong with it. Without `readBase`, only its own file counts. */
+export function readConfig(source: string, readBase?: BaseReader): Reading {
   try {
-    const yaml = parseYaml(source);
-    const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
+    const { layers, problems } = readLayers(source, readBase);
     if (problems.length > 0) return { problems };
-    const written: unknown = yaml.toJS() ?? {};
+    const written = mergedData(layers);
     const parsed = contractSchema.safeParse(written, { error: keepKnownKeys });
     const issues = parsed.success ? fieldIssues(parsed.data) : parsed.error.issues;
-    if (!parsed.success || issues.length > 0) return { problems: problemsOf(issues, yaml, source) };
+    if (!parsed.success || issues.length > 0) return { problems: problemsOf(issues, layers) };
     const config = configOf(parsed.data);
     noteWrittenSteps(config, written);
-    const warnings = quotingTraps(yaml, source)
+    const layerAt = (rule: string): Layer => locateInLayers(layers, parsePath(rule)).layer;
+    for (const { contract } of followsAmong(config.fields)) {
+      const { base } = layerAt(contract.rule);
+      if (base) contract.value = besideFile(base.name, contract.value);
+    }
+    const warnings = layers
+      .flatMap((layer) => quotingTraps(layer.yaml, layer.source).filter(({ rule }) => layerAt(rule) === layer))
       .filter(({ code, rule }) => !config.allow.includes(code) && !fieldAt(config.fields, rule)?.allow.includes(code))
       .map(({ data, rule }) => finding('needs-quotes', data, { rule }));
-    const unknown = watchProblems(config, config.fields, source);
-    return unknown[0] ? { problems: unknown } : { config, problems, warnings };
+    return { config, problems, warnings, bases: layers.flatMap(({ base }) => base ?? []) };
   } catch (error) {
     // An alias bomb, or nesting deeper than the stack.
-    return failure(`The contract cannot be read: ${messageOf(error)}.`);
+    return { problems: [yamlProblem(`The contract cannot be read: ${messageOf(error)}.`)] };
   }
 }
 
-/** The entries of `drift.watch` that name none of these fields. */
-export function watchProblems({ drift }: Config, fields: readonly FieldPlan[], source: string): Problem[] {
-  return entriesOf(drift.watch ?? [], 'drift.watch').flatMap(({ value, rule }) => {
-    const message = pathProblem(value, fields);
-    return message ? problemAt(source, rule, message) : [];
+/** The entries of `drift.watch` that name no field. */
+function watchProblems(contract: Contract): NameProblem[] {
+  return entriesOf(contract.config.drift.watch ?? [], 'drift.watch').flatMap(({ value, rule }) => {
+    const message = pathProblem(value, resultFields(contract));
+    return message ? { rule, message } : [];
   });
-}
-
-export function problemAt(source: string, rule: string, message: string): Problem {
-  return { code: 'invalid-value', message, range: locate(parseYaml(source), source, parsePath(rule)).range };
 }
 
 function configOf(written: WrittenContract): Config {
@@ -118,54 +152,4 @@ function configOf(written: WrittenContract): Config {
     fields: compileFields(written.fields, format),
     next: written.next === undefined ? undefined : compileNext(written.next, format),
   };
-}
-
-/** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */
-function pastingProblem(source: string): Problem | undefined {
-  const match = /^```.*|\u00a0(?<=^ *(?:-|(?:- )?\w+:)?\u00a0)\u00a0*/m.exec(source);
-  if (!match) return undefined;
-  const range = { start: match.index, end: match.index + match[0].length };
-  const [what, title, text] = match[0].startsWith('`')
-    ? ['a Markdown code fence', 'Remove it', '']
-    : ['a non-breaking space (U+00A0)', 'Use an ordinary space', ' '.repeat(match[0].length)];
-  return {
-    code: 'invalid-yaml',
-    message: `Invalid YAML: this is ${what}. ${title}.`,
-    range,
-    fix: { title, range, text },
-  };
-}
-
-function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem {
-  if (code === 'RESOURCE_EXHAUSTION')
-    return { code: 'invalid-yaml', message: 'The contract is nested too deeply to be read.', range: { start, end } };
-  const advice =
-    code === 'BAD_DQ_ESCAPE'
-      ? ' Put a pattern in single quotes.'
-      : ['DUPLICATE_KEY', 'TAB_AS_INDENT', 'BAD_INDENT', 'MULTIPLE_DOCS'].includes(code)
-        ? ''
-        : ' If this is a selector, pattern or template, put it in single quotes.';
-  return {
-    code: 'invalid-yaml',
-    message: `Invalid YAML: ${message.replace(/\.$/, '')}.${advice}`,
-    range: { start, end },
-  };
-}
-
-function unusableNodes(yaml: Document.Parsed): Problem[] {
-  const problems: Problem[] = [];
-  const report = (node: unknown, message: string): void =>
-    void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? START });
-  visit(yaml, {
-    Pair(_, { key }) {
-      // JavaScript objects, ours and the job's, would silently drop it.
-      if (isScalar(key) && key.value === '__proto__') report(key, '"__proto__" cannot be a key. Choose another name.');
-    },
-    Alias(_, alias, ancestors) {
-      const target = alias.resolve(yaml);
-      if (!target) report(alias, `*${alias.source} names no anchor. If this is a selector, put it in single quotes.`);
-      else if (ancestors.includes(target)) report(alias, `*${alias.source} cannot be used inside its own anchor.`);
-    },
-  });
-  return problems;
 }

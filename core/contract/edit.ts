@@ -6,7 +6,7 @@ import { type Collection, isBlock, Layout, replacement, valueAt } from './layout
 import { rangeOfNode } from './locate';
 import type { RulePath } from './rule-path';
 import { contractSchema } from './schema';
-import { blockLines, fitsOneLine, flowText, isList, isMapping, nestedLines, type YamlValue } from './yaml-text';
+import { blockLines, dataAt, fitsOneLine, flowText, isList, isMapping, nestedLines, type YamlValue } from './yaml-text';
 
 interface EntryPlace {
   parent: Collection;
@@ -97,15 +97,6 @@ function usualPlace(root: Collection, key: string | number): number | undefined 
 
 function keysOf(mapping: Collection): string[] {
   return isMap(mapping) ? mapping.items.map(({ key }) => (isScalar(key) ? String(key.value) : '')) : [];
-}
-
-function dataAt(data: unknown, path: RulePath): YamlValue | undefined {
-  let value = data as YamlValue | undefined;
-  for (const step of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
-    value = (value as Record<string, YamlValue>)[step];
-  }
-  return value;
 }
 
 /** A copy of the part of `root` that is `depth` steps along `path`, with `value` at the path's end. */

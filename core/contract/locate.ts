@@ -110,3 +110,37 @@ function childrenOf(collection: unknown, parent: Entry | undefined): Entry[] {
     isScalar(key) ? entryOf(String(key.value), rangeOfNode(key), value) : [],
   );
 }
+
+/** Where a range of a scalar's text is in the source, past quotes, escapes and folded lines. */
+export function rangeInScalar(source: string, node: unknown, { start, end }: Range): Range | undefined {
+  const offsets = scalarOffsets(source, node);
+  if (!offsets) return undefined;
+  const at = (index: number): number => offsets[Math.min(index, offsets.length - 1)]!;
+  return { start: at(start), end: end > start ? Math.min(at(end - 1) + 1, at(Infinity)) : at(start) };
+}
+
+const ESCAPE = /^\\(?:x.{2}|u.{4}|U.{8}|[^\r\n])/;
+
+/** The source offset of each character of a scalar's text, and last that of its end. */
+export function scalarOffsets(source: string, node: unknown): number[] | undefined {
+  if (!isScalar(node) || !node.range || typeof node.value !== 'string') return undefined;
+  const { value, type, range } = node;
+  const isQuoted = type === 'QUOTE_SINGLE' || type === 'QUOTE_DOUBLE';
+  const header = type?.startsWith('BLOCK') ? /^.*/.exec(source.slice(range[0], range[1]))![0].length : Number(isQuoted);
+  const end = range[1] - Number(isQuoted);
+  const offsets: number[] = [];
+  for (let at = range[0] + header; offsets.length < value.length && at < end;) {
+    const [wanted, found] = [value[offsets.length]!, source[at]!];
+    const escape = type === 'QUOTE_DOUBLE' && found === '\\' ? ESCAPE.exec(source.slice(at, at + 10))?.[0] : undefined;
+    if (escape) {
+      offsets.push(...(value.codePointAt(offsets.length)! > 0xffff && escape[1] === 'U' ? [at, at] : [at]));
+      at += escape.length;
+    } else if (/\s/.test(wanted) && !/[\s\\]/.test(found)) offsets.push(at);
+    else {
+      // White space that does not match is indentation, or a line end that was folded.
+      if (wanted === found || (/\s/.test(wanted) && /\s/.test(found))) offsets.push(at);
+      at += type === 'QUOTE_SINGLE' && found === "'" ? 2 : 1;
+    }
+  }
+  return [...offsets, ...Array<number>(value.length - offsets.length + 1).fill(end)];
+}

@@ -1,10 +1,12 @@
 // Turns the schema's issues into messages at the key, with the fix where it is obvious.
-import { type Document, isMap, isScalar, isSeq } from 'yaml';
+import { isMap, isScalar, isSeq } from 'yaml';
 import type * as z from 'zod/mini';
 import { FINDINGS } from '../findings/findings';
+import type { Range } from '../range';
 import { nearest, quote } from '../wording';
+import { type Layer, locateInLayers, problemIn } from './bases';
 import type { Problem } from './contract-error';
-import { locate, type Located, rangeOfNode } from './locate';
+import { type Located, rangeInScalar, rangeOfNode } from './locate';
 import { formatPath, type RulePath } from './rule-path';
 import { singleQuoted } from './yaml-text';
 
@@ -28,19 +30,23 @@ export function keepKnownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   return Object.keys((issue.inst as z.ZodMiniObject).shape).join(SEPARATOR);
 }
 
-export function problemsOf(issues: Issue[], yaml: Document.Parsed, source: string): Problem[] {
+export function problemsOf(issues: Issue[], layers: readonly Layer[]): Problem[] {
   const flat = issues.flatMap((issue) => flatten(issue, []));
   const misspelt = new Set(
     flat.filter(({ issue }) => issue.code === 'unrecognized_keys').map(({ path }) => formatPath(path)),
   );
+  const placed = (path: RulePath, problemOf: (located: Located, source: string) => Problem): Problem => {
+    const { layer, ...located } = locateInLayers(layers, path);
+    return problemIn(layers, layer, problemOf(located, layer.source));
+  };
   return flat
     .flatMap(({ issue, path }): Problem[] => {
       if (issue.code === 'unrecognized_keys') {
-        return issue.keys.map((key) => unknownKey(key, issue.message, locate(yaml, source, [...path, key])));
+        return issue.keys.map((key) => placed([...path, key], (located) => unknownKey(key, issue.message, located)));
       }
       // "A rule needs one of…" only repeats that its key is misspelt.
       if (issue.code === 'custom' && misspelt.has(formatPath(path))) return [];
-      return [describe(issue, path, locate(yaml, source, path), source)];
+      return [placed(path, (located, source) => describe(issue, path, located, source))];
     })
     .toSorted((a, b) => a.range.start - b.range.start);
 }
@@ -71,7 +77,13 @@ function describe(issue: Issue, path: RulePath, located: Located, source: string
     range: located.range,
     fix,
   });
-  if (issue.code === 'custom') return problem(issue.message);
+  if (issue.code === 'custom') {
+    const inText = issue.params?.range as Range | undefined;
+    return {
+      ...problem(issue.message),
+      range: (inText && rangeInScalar(source, located.node, inText)) ?? located.range,
+    };
+  }
   if (name === 'version') {
     if (!located.isExact) return problem('A contract needs the line "version: 1".');
     return problem('Expected "version: 1", the only contract format that this release reads.');

@@ -43,6 +43,10 @@ const drift = z.strictObject({
 
 export const contractSchema = z.strictObject({
   version: z.literal(1).check(z.describe('The version of the contract format.')),
+  extends: optional(
+    checkedString((value) => (value.trim() ? undefined : '"extends" needs the path of a contract.')),
+    'A contract to build on, relative to this file. Mappings merge key by key, `null` removes a key, and anything else replaces.',
+  ),
   ...variableKeys,
   fixtures: optional(
     oneOrMore(glob),

@@ -6,6 +6,7 @@ import type { Problem } from './contract-error';
 import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from './locate';
 import { holdsAt } from './json-schema';
 import { formatPath } from './rule-path';
+import { isPlainNumber } from './variable-schema';
 import { singleQuoted } from './yaml-text';
 
 /** Names in brackets that are far more often attributes than tags. */
@@ -15,7 +16,11 @@ type Trap = Problem & { data: DataOf<'needs-quotes'> };
 
 export function quotingTraps(yaml: Document.Parsed, source: string): (Trap & { rule: string })[] {
   return allEntries(entryTree(yaml)).flatMap((entry) => {
-    const trap = listTrap(entry, source) ?? commentTrap(entry, source) ?? numberTrap(entry, source, yaml);
+    const trap =
+      listTrap(entry, source) ??
+      commentTrap(entry, source) ??
+      numberTrap(entry, source, yaml) ??
+      variableTrap(entry, source);
     return trap ? { ...trap, rule: formatPath(entry.path) } : [];
   });
 }
@@ -44,6 +49,15 @@ function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed
   return written === String(node.value) || hasType
     ? undefined
     : needsQuotes(source, range, `${written} as the number ${node.value}`);
+}
+
+/** `zip: 02134` would ask for the page of 2134, and a long number loses its last digits. */
+function variableTrap({ node, path }: Entry, source: string): Trap | undefined {
+  if (!isScalar(node) || typeof node.value !== 'number' || !['vars', 'jobs'].includes(String(path[0])))
+    return undefined;
+  const range = rangeOfNode(node)!;
+  const written = source.slice(range.start, range.end);
+  return isPlainNumber(written) ? undefined : needsQuotes(source, range, `${written} as the number ${node.value}`);
 }
 
 /** In `select: main #prices`, the selector is `main`. */

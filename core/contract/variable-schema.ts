@@ -28,6 +28,11 @@ export function isFieldValue(value: unknown): value is FieldValue {
   return value === null || (value.constructor === Object && Object.values(value).every(isFieldValue));
 }
 
+/** Whether the number keeps all that the text says. */
+export function isPlainNumber(text: string): boolean {
+  return /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(text) && Number.isSafeInteger(Math.trunc(Number(text)));
+}
+
 const value = z
   .unknown()
   .check(

@@ -1,6 +1,7 @@
 // The variables in force in a contract.
 import type { Fields } from '../result';
 import type { Contract, ContractFile } from './contract';
+import type { Config } from './schema';
 
 /**
  * The contract with these variables added or replaced. The contracts that it follows or checks before take the values
@@ -29,4 +30,30 @@ export function withVariables(contract: Contract, vars: Fields, job = contract.j
     };
   };
   return { ...replaced(contract, all), ...(job !== undefined && { job }) };
+}
+
+/** Which job a page is of, and the variables that were given for it. An expectation records it. */
+export interface Choice {
+  job?: string;
+  vars?: Fields;
+}
+
+/** The contract as a fixture or a caller has chosen it. A job that is gone since keeps the variables that it had. */
+export function withChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
+  if (job === undefined && vars === undefined) return contract;
+  return withVariables(contract, { ...(job !== undefined && contract.config.jobs?.[job]), ...vars }, job);
+}
+
+/** The names in `vars` and in any of the jobs. */
+export function declaredNames({ vars, jobs = {} }: Config): string[] {
+  return [...new Set([vars, ...Object.values(jobs)].flatMap((each) => Object.keys(each)))];
+}
+
+export function namesFromBefore({ before = [] }: Contract): string[] {
+  return before.flatMap(({ contract }) => contract.config.fields.map(({ name }) => name));
+}
+
+/** Every variable that an expression of the contract can see. */
+export function variableNames(contract: Contract): string[] {
+  return [...new Set([...declaredNames(contract.config), ...namesFromBefore(contract)])];
 }

@@ -77,3 +77,12 @@ export function nestedLines(value: YamlValue, path: RulePath, indentation: Inden
 function pairsOf(mapping: YamlMapping): [string, YamlValue][] {
   return Object.entries(mapping).filter((pair): pair is [string, YamlValue] => pair[1] !== undefined);
 }
+
+export function dataAt(data: unknown, path: RulePath): YamlValue | undefined {
+  let value = data as YamlValue | undefined;
+  for (const step of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
+    value = (value as Record<string, YamlValue>)[step];
+  }
+  return value;
+}

@@ -1,0 +1,66 @@
+// The one check that every name in a contract's expressions will have a value.
+import { type Expression, unknownNames } from '../expressions/syntax';
+import { nearest, quote } from '../wording';
+import type { Contract } from './contract';
+import { formatPath } from './rule-path';
+import type { Config } from './schema';
+import { declaredNames, namesFromBefore, variableNames } from './variables';
+import type { Range } from '../range';
+
+/** An expression, with the names that it sees beside the variables. */
+export interface RuleExpression {
+  rule: string;
+  expression: Expression;
+  names: readonly string[];
+}
+
+export interface NameProblem {
+  rule: string;
+  message: string;
+  /** In the rule's text. */
+  range?: Range;
+}
+
+export function expressionsOf(_config: Config): RuleExpression[] {
+  return [];
+}
+
+export function nameProblems(contract: Contract): NameProblem[] {
+  const expressions = expressionsOf(contract.config);
+  const variables = variableNames(contract);
+  const unknown = expressions.flatMap(({ rule, expression, names }) =>
+    unknownNames(expression, [...names, ...variables]).map(({ problem, range }) => ({ rule, message: problem, range })),
+  );
+  return unknown.length > 0 ? unknown : jobProblems(contract, expressions);
+}
+
+/** The variables that these expressions need, and that only jobs give. */
+export function jobVariablesIn(contract: Contract, expressions: RuleExpression[]): { name: string; rule: string }[] {
+  const given = new Set([...Object.keys(contract.config.vars), ...namesFromBefore(contract)]);
+  const declared = new Set(declaredNames(contract.config));
+  return expressions.flatMap(({ rule, expression, names }) => {
+    const guarded = expression.names.filter(({ isTypeofOperand }) => isTypeofOperand).map(({ name }) => name);
+    return expression.names
+      .filter(({ name }) => declared.has(name) && !given.has(name) && !names.includes(name) && !guarded.includes(name))
+      .map(({ name }) => ({ name, rule }));
+  });
+}
+
+/** A job that lacks a variable, or that misspells one and so would run with its default. */
+function jobProblems(contract: Contract, expressions: RuleExpression[]): NameProblem[] {
+  const { jobs = {}, vars } = contract.config;
+  const needed = jobVariablesIn(contract, expressions);
+  const used = new Set(expressions.flatMap(({ expression }) => expression.names.map(({ name }) => name)));
+  return Object.entries(jobs).flatMap(([job, own]): NameProblem[] => {
+    const lacks = (name: string): boolean => !Object.hasOwn(own, name);
+    for (const name of Object.keys(own).filter((each) => !used.has(each) && !Object.hasOwn(vars, each))) {
+      const meant = nearest(name, [...Object.keys(vars), ...needed.map((use) => use.name)].filter(lacks), String);
+      const message = `No expression uses ${quote(name)}. Did you mean "${meant}"? If not, declare it in "vars".`;
+      if (meant) return [{ rule: formatPath(['jobs', job, name]), message }];
+    }
+    const missing = needed.find(({ name }) => lacks(name));
+    if (!missing) return [];
+    const message = `The job ${quote(job)} has no ${quote(missing.name)}, which ${missing.rule} uses. Give it one, or give "vars" a default.`;
+    return [{ rule: formatPath(['jobs', job]), message }];
+  });
+}

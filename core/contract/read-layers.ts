@@ -1,0 +1,106 @@
+// Reads a contract's text and those of its bases as YAML, and says what is wrong with them as text.
+import { type Document, isScalar, visit, type YAMLError } from 'yaml';
+import * as z from 'zod/mini';
+import { type Base, type Layer, layerOf, problemAt, problemIn } from './bases';
+import type { Problem } from './contract-error';
+import { rangeOfNode } from './locate';
+import { problemsOf } from './problems';
+import { contractSchema } from './schema';
+import { dataAt } from './yaml-text';
+
+const MAX_LENGTH = 1_000_000;
+const START = { start: 0, end: 0 };
+
+const ownKeysSchema = z.object({ version: contractSchema.shape.version, extends: contractSchema.shape.extends });
+
+/** Gives the base that `extends` names in the contract, or in the last of the bases so far. Else why it cannot. */
+export type BaseReader = (written: string, bases: readonly Base[]) => Base | { refusal: string };
+
+/** Follows `extends` until a file has none, or is not well-formed. */
+export function readLayers(source: string, readBase: BaseReader | undefined): { layers: Layer[]; problems: Problem[] } {
+  const layers: Layer[] = [];
+  const bases: Base[] = [];
+  for (let base: Base | undefined; ; bases.push(base)) {
+    const failure = (problems: Problem[]): { layers: Layer[]; problems: Problem[] } => ({
+      layers,
+      problems: problems.map((problem) => problemIn(layers, { base }, problem)),
+    });
+    const text = base?.source ?? source;
+    const unfit = textProblem(text);
+    if (unfit) return failure([unfit]);
+    const layer = layerOf(text, base);
+    const { yaml } = layer;
+    layers.push(layer);
+    const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
+    if (problems.length > 0) return failure(problems);
+    const alone = [{ ...layer, base: undefined }];
+    const written = dataAt(layer.data(), ['extends']);
+    // A base's `version` and `extends` are not merged, so the schema never sees them.
+    const own = base && ownKeysSchema.safeParse(layer.data());
+    if (own && !own.success) return failure(problemsOf(own.error.issues, alone));
+    if (!readBase || typeof written !== 'string' || !written.trim()) return { layers, problems };
+    const next = readBase(written, bases);
+    if ('refusal' in next) return failure([problemAt(alone, 'extends', next.refusal)]);
+    base = next;
+  }
+}
+
+export function yamlProblem(message: string): Problem {
+  return { code: 'invalid-yaml', message, range: START };
+}
+
+function textProblem(source: string): Problem | undefined {
+  if (source.length > MAX_LENGTH) return yamlProblem(`A contract may have at most ${MAX_LENGTH} characters.`);
+  if (source.includes('\0')) return yamlProblem('The contract holds NUL characters. Save it as UTF-8.');
+  return pastingProblem(source);
+}
+
+/** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */
+function pastingProblem(source: string): Problem | undefined {
+  const match = /^```.*|\u00a0(?<=^ *(?:-|(?:- )?\w+:)?\u00a0)\u00a0*/m.exec(source);
+  if (!match) return undefined;
+  const range = { start: match.index, end: match.index + match[0].length };
+  const [what, title, text] = match[0].startsWith('`')
+    ? ['a Markdown code fence', 'Remove it', '']
+    : ['a non-breaking space (U+00A0)', 'Use an ordinary space', ' '.repeat(match[0].length)];
+  return {
+    code: 'invalid-yaml',
+    message: `Invalid YAML: this is ${what}. ${title}.`,
+    range,
+    fix: { title, range, text },
+  };
+}
+
+function syntaxProblem({ code, message, pos: [start, end] }: YAMLError): Problem {
+  if (code === 'RESOURCE_EXHAUSTION')
+    return { code: 'invalid-yaml', message: 'The contract is nested too deeply to be read.', range: { start, end } };
+  const advice =
+    code === 'BAD_DQ_ESCAPE'
+      ? ' Put a pattern in single quotes.'
+      : ['DUPLICATE_KEY', 'TAB_AS_INDENT', 'BAD_INDENT', 'MULTIPLE_DOCS'].includes(code)
+        ? ''
+        : ' If this is a selector, pattern or template, put it in single quotes.';
+  return {
+    code: 'invalid-yaml',
+    message: `Invalid YAML: ${message.replace(/\.$/, '')}.${advice}`,
+    range: { start, end },
+  };
+}
+
+function unusableNodes(yaml: Document.Parsed): Problem[] {
+  const problems: Problem[] = [];
+  const report = (node: unknown, message: string): void =>
+    void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? START });
+  visit(yaml, {
+    Pair(_, { key }) {
+      // JavaScript objects, ours and the job's, would silently drop it.
+      if (isScalar(key) && key.value === '__proto__') report(key, '"__proto__" cannot be a key. Choose another name.');
+    },
+    Alias(_, alias, ancestors) {
+      const target = alias.resolve(yaml);
+      if (!target) report(alias, `*${alias.source} names no anchor. If this is a selector, put it in single quotes.`);
+      else if (ancestors.includes(target)) report(alias, `*${alias.source} cannot be used inside its own anchor.`);
+    },
+  });
+  return problems;
+}
