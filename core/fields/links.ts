@@ -1,5 +1,6 @@
 // The links that a page's `next` and `follow` name. Whoever runs the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
+import { hasAddressList } from '../contract/pages';
 import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -9,6 +10,7 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../parse/tree
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
+import { REDACTED, resolveUrl } from '../url';
 import { type Circumstances, Extraction } from './extraction';
 import { readField } from './fields';
 import { pageScope } from './scope';
@@ -43,6 +45,8 @@ const DISABLED_CLASS = /^(?!.*(?:prev|back|first|newer|(?:^|[_-])no[nt]?[_-]))(?
 const IDLE = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;]*)$/i;
 /** An attribute that holds a script, or what a script or form needs to turn the page. */
 const SCRIPT_ATTRIBUTE = /click|^on|^hx-|^data-|^formaction$/;
+const HANDLER_ATTRIBUTE = /click|^hx-/;
+const POSTING_KEYS = new Set(['form', 'json', 'submit']);
 
 /** Undefined on the last page, and after a failure, which is added to `findings`. */
 export function readNext(
@@ -51,9 +55,10 @@ export function readNext(
   circumstances: Circumstances,
   findings: Finding[],
 ): ValueTrace | undefined {
-  if (!config.next) return undefined;
+  const plan = config.next?.link;
+  if (!plan) return undefined;
   const extraction = new Extraction(page, config, circumstances);
-  const trace = readField(extraction, config.next.link, [pageScope(extraction)])[0] as ValueTrace;
+  const trace = readField(extraction, plan, [pageScope(extraction)])[0] as ValueTrace;
   // On the last page, a pager often keeps its link, turned off and leading to "#".
   const elements = sourcesOf(trace).map(({ range }) =>
     page.document.elements.findLast(({ start, startTagEnd }) => start <= range.start && range.start < startTagEnd),
@@ -62,12 +67,36 @@ export function readNext(
   for (const found of extraction.takeFindings()) {
     const [link] = elements;
     if (link && hasCode(found, 'wrong-type') && 'advice' in found.data) {
-      const place = { rule: found.rule, range: found.range, path: trace.path, custom: config.next.link.message };
+      const place = { rule: found.rule, range: found.range, path: trace.path, custom: plan.message };
       const advice = adviceOn(link);
       findings.push(advice ? finding('wrong-type', { ...found.data, advice }, place) : found);
     } else findings.push(found);
   }
-  return trace.state === 'absent' ? undefined : trace;
+  const isLast = trace.state === 'absent' || leadsToItself(page, config, circumstances, trace, elements[0]);
+  return isLast ? undefined : trace;
+}
+
+/** Many a pager lets the last page's link lead to that page. One with a handler may still turn the page by script. */
+function leadsToItself(
+  { url }: PageText,
+  { request }: Config,
+  { pageNumber = 1 }: Circumstances,
+  trace: ValueTrace,
+  link: Element | undefined,
+): boolean {
+  // A POST is not the page that its address gives, and two redacted addresses may have differed.
+  const isPosted =
+    pageNumber === 1 && Object.entries(request).some(([key, value]) => POSTING_KEYS.has(key) && value !== undefined);
+  if (url === undefined || isPosted || url.includes(REDACTED) || trace.state !== 'ok') return false;
+  if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !IDLE.test(value))) return false;
+  const [own, linked] = [url, resultOf(trace) as string].map((each) => resolveUrl(each, undefined)?.split('#', 1)[0]);
+  return own !== undefined && own === linked;
+}
+
+/** Whether the page itself shows that its lists are whole. `next` is what `readNext` gave. */
+export function isOnlyPage(config: Config, next: ValueTrace | undefined, pageNumber = 1): boolean {
+  if (hasAddressList(config)) return false;
+  return !config.next || (config.next.link !== undefined && !next && pageNumber === 1);
 }
 
 /** Passing over a link that runs a script would cut the list short, so only an idle one gets that advice. */
