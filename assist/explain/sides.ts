@@ -97,9 +97,8 @@ export function recordSourceOf(field: Field): Field {
  */
 export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
-  const fields = Object.fromEntries(
-    Object.entries(list?.fields ?? {}).filter(([name]) => list?.where && name in list.where),
-  );
+  const isTested = (name: string): boolean => typeof list?.where === 'string' || name in (list?.where ?? {});
+  const fields = Object.fromEntries(Object.entries(list?.fields ?? {}).filter(([name]) => isTested(name)));
   const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
   const kept =
     traces &&
