@@ -1,10 +1,13 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
+import { type Choice, declaredNames } from '../core/contract/variables';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { Refusal, UserError } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
+import { quote } from '../core/wording';
 import { type RecordOptions, recordPage } from '../job/check-run';
+import { type Call, hasUrlToCheck, jobOfPage, jobsOf } from '../job/choose';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
 import { localPathOf, PageReader } from '../job/read-page';
@@ -14,9 +17,10 @@ import { type ContractFile, loadContractFile } from '../project/contracts';
 import { PageRefusal } from '../project/page-refusal';
 import type { Recording } from '../project/recording';
 import type { SavedPage } from '../project/replay';
+import { expectationOf } from '../project/test-fixture';
 import { clearProgress, showPages } from './progress';
 import { collect } from './repeated-options';
-import { note } from './terminal';
+import { note, shown } from './terminal';
 
 export const PAGE = 'a file, an http(s) URL, or - for standard input';
 export const CONTRACT = 'a *.extract.yaml file';
@@ -34,7 +38,59 @@ export function loadContractArgument(path: string): ContractFile {
   throw new UserError(`Expected ${CONTRACT}, but got the page ${withoutSecrets(path)}. The contract comes first.`);
 }
 
-export interface PageFlags {
+export interface ChoiceFlags {
+  job?: string;
+  var?: string[];
+}
+
+export function withChoiceFlags(command: Command): Command {
+  return command
+    .option('--job <name>', 'only this one of the contract\'s "jobs"')
+    .option(
+      '--var <name=value>',
+      'give a variable of the contract this value; not for secrets; may be repeated',
+      collect,
+    );
+}
+
+export function callOf(flags: ChoiceFlags): Call {
+  return { job: flags.job, vars: namedValuesOf('--var', 'VALUE', flags.var), isCommand: true };
+}
+
+/** A bad one is not shown, as it may be a secret that was given by mistake. */
+function namedValuesOf(option: string, what: string, pairs: string[] = []): Record<string, string> {
+  const values = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (name === undefined) throw new UserError(`${option} takes NAME=${what}.`);
+    if ((values.get(name) ?? value) !== value)
+      throw new UserError(`${option} gives ${quote(name)} two values. Keep one.`);
+    values.set(name, value!);
+  }
+  return Object.fromEntries(values);
+}
+
+/** The contract under the job that a PAGE argument is of, and the call's variables. */
+export function chosenFor(file: ContractFile, page: string, flags: PageFlags): ContractFile {
+  const path = localPathOf(page);
+  const { config } = file.contract;
+  const remembered = declaredNames(config).length > 0 || config.jobs ? expectationOf(file, { path })?.given : undefined;
+  const url = flags.url ?? (isUrl(page) ? page : undefined);
+  return { ...file, contract: jobOfPage(file.contract, callOf(flags), { url, remembered }) };
+}
+
+/** For a command without a PAGE argument: the contract under each job that the call covers. */
+export function ownJobsOf(file: ContractFile, flags: ChoiceFlags): ContractFile[] {
+  if (!hasUrlToCheck(file.contract))
+    throw new UserError(`Name a page, or give ${shown(file.path)} a "url" that starts with http:// or https://.`);
+  return jobsOf(file.contract, callOf(flags)).map((contract) => ({ ...file, contract }));
+}
+
+export function ownPageOf(contract: Contract): string {
+  return contract.config.url!;
+}
+
+export interface PageFlags extends ChoiceFlags {
   url?: string;
   contentType?: string;
   pageNumber?: string;
@@ -49,7 +105,7 @@ export interface PageFlags {
 /** Adds the options of `PageFlags`, which are listed last. */
 export function withPageFlags(command: Command): Command {
   return withDownloadFlags(
-    command
+    withChoiceFlags(command)
       .optionsGroup('Reading the page:')
       .option('--url <url>', 'where a saved page came from: the base for its links')
       .option('--content-type <type>', 'the Content-Type that a saved page came with')
@@ -125,7 +181,10 @@ export async function readSavedPage(
     // `explain` and `learn` read several pages.
     throw error instanceof Refusal ? new PageRefusal(name, error.status, error.finding) : error;
   });
-  return { input: bytes, path: localPathOf(page), name, given: { ...given, now }, recording };
+  // A download adds the fields of `before`.
+  const vars = { ...contract.chosenVars, ...(given as Choice).vars };
+  const choice: Choice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
+  return { input: bytes, path: localPathOf(page), name, given: { ...given, ...choice, now }, recording };
 }
 
 /** A bad one is named by its place, as it may be a secret. */

@@ -31,6 +31,8 @@ export interface Meta {
 export interface Result {
   status: Status;
   retryable: boolean;
+  /** Under a contract with `jobs`: which of them this is. */
+  job?: string;
   /** The page as the command was given it. */
   page?: string;
   /** Only when the status is `ok` or `empty`. */
@@ -41,6 +43,10 @@ export interface Result {
   partial?: { text: string; fields: Fields };
   findings: Finding[];
   meta: Meta;
+}
+
+export function withJob<T extends object>(result: T, job: string | undefined): T & { job?: string } {
+  return job === undefined ? result : { job, ...result };
 }
 
 /** What a result extracted, whether or not it passed. For showing and comparing, never for accepting. */

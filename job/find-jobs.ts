@@ -1,74 +1,93 @@
 // The jobs of a `run`. Whatever has been a job and cannot be checked any more is a failure, and never just left out.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { allFollowed } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
+import { declaredNames } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { type Finding, finding } from '../core/findings/findings';
-import { isUrl } from '../core/url';
-import { type ContractFile, contractsAt, contractsIn, loadContractFile } from '../project/contracts';
-import { isBelow, pathKeyOf, portablePath, relativePath } from '../project/files';
-import { isSameAddress } from './baseline/address';
+import { quote } from '../core/wording';
+import { type ContractFile, contractsAt, contractsIn } from '../project/contracts';
+import { isBelow, pathKeyOf, portablePath } from '../project/files';
+import { type LoadedContract, loadTogether } from '../project/roles';
+import { isSameAddress, ownAddressOf } from './baseline/address';
 import { readBaseline } from './baseline/file';
-import { baselinesIn, moveBaseline, retireBaseline, statePathsOf, type StoredBaseline } from './state-folder';
+import { type Call, hasUrlToCheck, jobsOf, unknownName } from './choose';
+import {
+  baselinesIn,
+  fileStemOfJob,
+  moveBaseline,
+  retireBaseline,
+  statePathsOf,
+  type StoredBaseline,
+} from './state-folder';
 
-/** A contract to check, or why it cannot be. */
-export type Job = { path: string } & (
-  { file: ContractFile; url: string; baseline: string } | { error: ContractError | UserError } | { finding: Finding }
+/** A contract or one of its `jobs` to check, or why it cannot be. */
+export type Job = { path: string; job?: string } & (
+  { file: ContractFile; baseline: string } | { error: ContractError | UserError } | { finding: Finding }
 );
 
 export interface Jobs {
   jobs: Job[];
-  /** The contracts that have no `url`, and that no other follows. */
+  /** The contracts that have no `url`, and that no other uses. */
   skipped: string[];
+  /** The bases that could be checked, but whose `url` is for the contracts that extend them. */
+  templates: string[];
   /** What `accept` has moved. */
   moved: { from: string; to: string }[];
 }
 
-interface FoundContract {
-  path: string;
+interface FoundJob extends LoadedContract {
+  job?: string;
   /** Where its baseline is, or will be. */
   baseline: string;
-  file?: ContractFile;
-  url?: string;
-  error?: ContractError;
+  hasUrl: boolean;
 }
 
-/** With `accept`, the baseline of a contract that is gone goes to its new name, or else is retired. */
-export function jobsAt(paths: readonly string[], state: string, accept = false): Jobs {
+/** With `accept`, the baseline of a job that is gone goes to its new name, or else is retired. */
+export function jobsAt(paths: readonly string[], state: string, accept = false, call: Call = {}): Jobs {
   const { files, unreadable } = contractsAt(paths);
-  const contracts = files.map((path) => foundContract(path, state));
-  const claimed = new Set(contracts.map(({ baseline }) => pathKeyOf(baseline)));
-  const others = baselinesIn(state).filter(({ path }) => !claimed.has(pathKeyOf(path)));
-  useBaselinesOfOtherPaths(contracts, others);
-  const orphans = others.filter(({ contract }) => isGone(contract));
-  const renamed = renamedAmong(contracts, orphans);
-  const followed = new Set(
-    contracts.flatMap(({ file }) => (file ? allFollowed(file.contract) : [])).map(({ path }) => pathKeyOf(path)),
+  const contracts = loadTogether(files);
+  checkCall(contracts, call);
+  const candidates = contracts.flatMap((contract) => jobsIn(contract, state, call));
+  const stored = baselinesIn(state);
+  useBaselinesOfOtherPaths(candidates, stored);
+  const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
+  const valid = new Set(contracts.filter(({ file }) => file).map(({ path }) => identityOf(path)));
+  const orphans = stored.filter(
+    ({ path, contract }) => !claimed.has(pathKeyOf(path)) && (isGone(contract) || valid.has(identityOf(contract))),
   );
+  const renamed = renamedAmong(candidates, orphans);
+  const withBaselines = new Set(stored.map(({ contract }) => identityOf(contract)));
 
-  const found: Jobs = { jobs: [], skipped: [], moved: [] };
-  for (const contract of contracts) {
-    const { path, file, url, error, baseline } = contract;
-    const orphan = renamed.get(contract);
+  const found: Jobs = { jobs: [], skipped: [], templates: [], moved: [] };
+  for (const candidate of candidates) {
+    const { path, job, file, hasUrl, error, baseline, role } = candidate;
+    // An invalid contract may be the one that has the job.
+    if (call.job !== undefined && job !== call.job && !error) continue;
+    const orphan = renamed.get(candidate);
     if (orphan) {
       const move = { from: orphan.path, to: baseline };
       if (!accept) {
-        const former = portablePath('.', orphan.contract);
-        found.jobs.push({ path, finding: finding('contract-moved', { former, ...move }) });
+        const former = (orphan.job ? `the job ${quote(orphan.job)} of ` : '') + portablePath('.', orphan.contract);
+        found.jobs.push({ path, job, finding: finding('contract-moved', { former, ...move }) });
         continue;
       }
       moveBaseline(move.from, move.to);
       found.moved.push(move);
     }
-    const hasBeenJob = existsSync(baseline);
-    if (error) found.jobs.push({ path, error });
-    // A pattern such as *.extract.yaml names the followed ones too.
-    else if (followed.has(pathKeyOf(path)) && !hasBeenJob) continue;
-    else if (file && url) found.jobs.push({ path, file, url, baseline });
-    else if (hasBeenJob || (paths.length === 1 && pathKeyOf(resolve(paths[0]!)) === pathKeyOf(path))) {
+    const hasBeenJob = existsSync(baseline) || withBaselines.has(identityOf(path));
+    // A pattern such as *.extract.yaml names the bases and the linked ones too.
+    if (role && !hasBeenJob && (role !== 'base' || !hasUrl)) {
+      if (role === 'template' && hasUrl) found.templates.push(path);
+    } else if (error) found.jobs.push({ path, error });
+    else if (file && hasUrl) found.jobs.push({ path, job, file, baseline });
+    else if (
+      hasBeenJob ||
+      job !== undefined ||
+      (paths.length === 1 && pathKeyOf(resolve(paths[0]!)) === pathKeyOf(path))
+    ) {
       const advice = hasBeenJob ? `Add one. If the job has ended, delete its baseline ${baseline}.` : 'Add one.';
-      found.jobs.push({ path, error: new UserError(`It has no "url", so there is no page to check. ${advice}`) });
+      found.jobs.push({ path, job, error: new UserError(`It has no "url", so there is no page to check. ${advice}`) });
     } else found.skipped.push(path);
   }
 
@@ -76,33 +95,64 @@ export function jobsAt(paths: readonly string[], state: string, accept = false):
     found.jobs.push({ path, finding: finding('unreadable-folder', { reason }) });
   const inherited = new Set(renamed.values());
   const isCovered = coverageOf(paths);
-  for (const { path, contract } of orphans.filter((orphan) => !inherited.has(orphan) && isCovered(orphan.contract))) {
+  for (const orphan of call.job === undefined ? orphans : []) {
+    const { path, contract, job } = orphan;
+    const isLeft = !isGone(contract);
+    if (inherited.has(orphan) || !(isLeft || isCovered(contract))) continue;
     if (accept) found.moved.push({ from: path, to: retireBaseline(path) });
-    else found.jobs.push({ path: contract, finding: finding('contract-gone', { baseline: path }) });
+    else
+      found.jobs.push({
+        path: contract,
+        job,
+        finding: finding(isLeft ? 'job-gone' : 'contract-gone', { baseline: path }),
+      });
   }
   return found;
 }
 
-function foundContract(path: string, state: string): FoundContract {
-  const { baseline } = statePathsOf(state, path);
-  try {
-    const file = loadContractFile(relativePath('.', path));
-    const { url } = file.contract.config;
-    return { path, baseline, file, url: url !== undefined && isUrl(url) ? url : undefined };
-  } catch (error) {
-    if (error instanceof ContractError) return { path, baseline, error };
-    throw error;
-  }
+/** A job or a variable that no contract has is a slip. With an invalid contract that cannot be known, and the run fails anyway. */
+function checkCall(contracts: LoadedContract[], { job, vars = {} }: Call): void {
+  if (contracts.some(({ error, role }) => error && !role)) return;
+  const configs = contracts.flatMap(({ file }) => file?.contract.config ?? []);
+  const jobs = configs.flatMap((config) => Object.keys(config.jobs ?? {}));
+  if (job !== undefined && !jobs.includes(job)) throw unknownName('job', job, [...new Set(jobs)]);
+  const declared = [...new Set(configs.flatMap(declaredNames))];
+  const unknown = Object.keys(vars).find((name) => !declared.includes(name));
+  if (unknown !== undefined) throw unknownName('variable', unknown, declared);
+}
+
+/** All of them, also with `call.job`, as the others' baselines are no orphans. Each takes the variables that it declares. */
+function jobsIn(loaded: LoadedContract, state: string, call: Call): FoundJob[] {
+  const { path, file } = loaded;
+  if (!file) return [{ ...loaded, baseline: statePathsOf(state, path).baseline, hasUrl: false }];
+  const declared = declaredNames(file.contract.config);
+  const vars = Object.fromEntries(Object.entries(call.vars ?? {}).filter(([name]) => declared.includes(name)));
+  return jobsOf(file.contract, { ...call, job: undefined, vars }).map((contract) => ({
+    ...loaded,
+    file: { ...file, contract },
+    job: contract.job,
+    baseline: statePathsOf(state, path, contract.job).baseline,
+    hasUrl: hasUrlToCheck(contract),
+  }));
+}
+
+function identityOf(contract: string): string {
+  return pathKeyOf(attempt(() => join(realpathSync.native(dirname(contract)), basename(contract))) ?? contract);
+}
+
+function stemOf({ job }: FoundJob): string | undefined {
+  return job === undefined ? undefined : fileStemOfJob(job);
 }
 
 /** Through a linked folder a contract has several paths, and its baseline may be named after any of them. */
-function useBaselinesOfOtherPaths(contracts: FoundContract[], others: StoredBaseline[]): void {
-  const identityOf = (path: string): string =>
-    pathKeyOf(attempt(() => join(realpathSync.native(dirname(path)), basename(path))) ?? path);
-  const baselines = new Map(others.map(({ path, contract }) => [identityOf(contract), path]));
-  for (const contract of contracts) {
-    if (!existsSync(contract.baseline))
-      contract.baseline = baselines.get(identityOf(contract.path)) ?? contract.baseline;
+function useBaselinesOfOtherPaths(candidates: FoundJob[], stored: StoredBaseline[]): void {
+  const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
+  const keyOf = (contract: string, job = ''): string => `${identityOf(contract)}\n${job}`;
+  const others = stored.filter(({ path }) => !claimed.has(pathKeyOf(path)));
+  const baselines = new Map(others.map(({ path, contract, job }) => [keyOf(contract, job), path]));
+  for (const candidate of candidates) {
+    if (!existsSync(candidate.baseline))
+      candidate.baseline = baselines.get(keyOf(candidate.path, stemOf(candidate))) ?? candidate.baseline;
   }
 }
 
@@ -118,24 +168,28 @@ function isGone(contract: string): boolean {
 /** The evidence that a baseline is a contract's, each piece outweighing all that follow it. */
 const EVIDENCE = { sameSource: 4, sameAddress: 2, sameName: 1 };
 
-/** For each contract that has no baseline: the one that it had under another path, the best evidence first. */
-function renamedAmong(contracts: FoundContract[], orphans: StoredBaseline[]): Map<FoundContract, StoredBaseline> {
-  const newcomers = contracts.filter(({ url, baseline }) => url && !existsSync(baseline));
+/** For each job that has no baseline: the one that it had under another path or name, the best evidence first. */
+function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<FoundJob, StoredBaseline> {
+  const newcomers = (orphans.length > 0 ? candidates : [])
+    .filter(({ hasUrl, baseline, role }) => hasUrl && role !== 'template' && !existsSync(baseline))
+    .map((candidate) => ({ candidate, address: ownAddressOf(candidate.file!.contract) }));
   const pairs = (newcomers.length > 0 ? orphans : []).flatMap((orphan) => {
     const { contractSha256, url } = attempt(() => readBaseline(orphan.path)) ?? {};
-    return newcomers.flatMap((contract) => {
+    return newcomers.flatMap(({ candidate, address }) => {
+      // A contract's jobs share its source and its name.
+      const isNamesake = stemOf(candidate) === orphan.job;
       const score =
-        (contract.file!.contract.sha256 === contractSha256 ? EVIDENCE.sameSource : 0) +
-        (url && attempt(() => isSameAddress(url, contract.url!)) ? EVIDENCE.sameAddress : 0) +
-        (basename(orphan.contract) === basename(contract.path) ? EVIDENCE.sameName : 0);
-      return score > EVIDENCE.sameName ? { contract, orphan, score } : [];
+        (isNamesake && candidate.file!.contract.sha256 === contractSha256 ? EVIDENCE.sameSource : 0) +
+        (url && address && attempt(() => isSameAddress(url, address)) ? EVIDENCE.sameAddress : 0) +
+        (isNamesake && basename(orphan.contract) === basename(candidate.path) ? EVIDENCE.sameName : 0);
+      return score > EVIDENCE.sameName ? { candidate, orphan, score } : [];
     });
   });
-  const renamed = new Map<FoundContract, StoredBaseline>();
+  const renamed = new Map<FoundJob, StoredBaseline>();
   const taken = new Set<StoredBaseline>();
-  for (const { contract, orphan } of pairs.toSorted((a, b) => b.score - a.score)) {
-    if (renamed.has(contract) || taken.has(orphan)) continue;
-    renamed.set(contract, orphan);
+  for (const { candidate, orphan } of pairs.toSorted((a, b) => b.score - a.score)) {
+    if (renamed.has(candidate) || taken.has(orphan)) continue;
+    renamed.set(candidate, orphan);
     taken.add(orphan);
   }
   return renamed;

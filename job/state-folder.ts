@@ -1,8 +1,9 @@
 // The state folder of `run`: where each contract's files are, and which contract each baseline is of.
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt, UserError } from '../core/errors';
-import { CONTRACT_SUFFIX, placeOfContract } from '../project/contracts';
+import { CONTRACT_SUFFIX, nameFromPage, placeOfContract } from '../project/contracts';
 import { IS_WINDOWS, portablePath, reasonOf } from '../project/files';
 import { filesBelow } from '../project/walk';
 
@@ -10,35 +11,51 @@ const BASELINE_SUFFIX = '.baseline.json';
 /** Stands for `..` in the state folder. */
 const PARENT = '_';
 
+/** Ends the name of the folder that holds a file for each of a contract's `jobs`. */
+const JOBS_MARK = '@jobs';
+
 /** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
-export function statePathsOf(folder: string, contract: string): { baseline: string; failed: string } {
+export function statePathsOf(folder: string, contract: string, job?: string): { baseline: string; failed: string } {
   const { folder: own, name, path } = placeOfContract(contract);
   const segments = portablePath(dirname(resolve(folder)), own)
     .split('/')
     .map((segment) => (segment === '..' ? PARENT : segment.replace(':', '')));
   // a.extract.yaml and a.extract.yml may lie side by side.
   const stem = path.endsWith(CONTRACT_SUFFIX) ? name : basename(path);
+  const inner = job === undefined ? stem : join(stem + JOBS_MARK, fileStemOfJob(job));
   return {
-    baseline: join(folder, ...segments, stem + BASELINE_SUFFIX),
-    failed: join(folder, 'failed', ...segments, stem),
+    baseline: join(folder, ...segments, inner + BASELINE_SUFFIX),
+    failed: join(folder, 'failed', ...segments, inner),
   };
+}
+
+/** Safe on every system, and different for any two jobs, also where letter case is ignored. */
+export function fileStemOfJob(job: string): string {
+  const plain =
+    nameFromPage(job.replace(/[\\/]/g, '-'))
+      .toLowerCase()
+      .replace(/[^\w-]/g, '') || 'job';
+  return plain === job ? job : `${plain}-${createHash('sha256').update(job).digest('hex').slice(0, 8)}`;
 }
 
 export interface StoredBaseline {
   path: string;
   /** The absolute path of the contract that it is named after, which may be gone. */
   contract: string;
+  /** For one of its `jobs`: the file's stem. */
+  job?: string;
 }
 
 export function baselinesIn(folder: string): StoredBaseline[] {
   return filesBelow(folder, (name) => name.endsWith(BASELINE_SUFFIX)).files.flatMap((absolute) => {
     const inner = portablePath(folder, absolute);
-    const stem = inner.slice(0, -BASELINE_SUFFIX.length);
+    const whole = inner.slice(0, -BASELINE_SUFFIX.length);
+    const [, stem = whole, job] = new RegExp(`^(.+)${JOBS_MARK}/([^/]+)$`).exec(whole) ?? [];
     const segments = (/\.ya?ml$/i.test(stem) ? stem : stem + CONTRACT_SUFFIX).split('/');
     const contract = contractPathOf(dirname(resolve(folder)), segments);
     // A step up after a step down is the work of a run whose state folder lies inside this one.
     const isOfInnerState = segments[0] !== PARENT && segments.includes(PARENT) && !existsSync(dirname(contract));
-    return isOfInnerState ? [] : { path: join(folder, inner), contract };
+    return isOfInnerState ? [] : { path: join(folder, inner), contract, job };
   });
 }
 

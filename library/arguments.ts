@@ -2,7 +2,8 @@
 import { types } from 'node:util';
 import type { Contract } from '../core/contract/contract';
 import { resultFields } from '../core/contract/result-fields';
-import { UserError } from '../core/errors';
+import { isFieldValue } from '../core/contract/variable-schema';
+import { attempt, UserError } from '../core/errors';
 import type { Result } from '../core/result';
 import { EXIT_CODES, passes } from '../core/status';
 import { nearest, quote } from '../core/wording';
@@ -26,6 +27,11 @@ const KINDS: Record<OptionName, Kind> = {
   contentType: ['a string', isString],
   parser: ['a string', isString],
   strict: BOOLEAN,
+  job: ['a string', isString],
+  vars: [
+    'a plain object of JSON values',
+    (value) => isPlainObject(value) && attempt(() => isFieldValue(value)) === true,
+  ],
   format: ['text or markdown', (value) => value === 'text' || value === 'markdown'],
   baseline: ["a file's path or a file: URL", isPath],
   accept: BOOLEAN,
@@ -48,7 +54,8 @@ const KINDS: Record<OptionName, Kind> = {
   contract: ["a contract, or a contract's path", (value) => isPath(value) || 'config' in Object(value)],
 };
 
-const COMMON: OptionName[] = ['now', 'url', 'contentType', 'parser', 'strict'];
+const OF_A_PAGE: OptionName[] = ['now', 'url', 'contentType', 'parser', 'strict'];
+const COMMON: OptionName[] = [...OF_A_PAGE, 'job', 'vars'];
 const COMPARING: OptionName[] = [...COMMON, 'baseline', 'accept'];
 const DOWNLOADING: OptionName[] = [
   'headers',
@@ -69,7 +76,7 @@ const OPTIONS_OF = {
   'checkUrl()': [...COMPARING, 'onChange', ...DOWNLOADING],
   'learn()': [...COMMON, 'contract', 'onProgress', 'signal'],
   'explain()': [...COMMON, 'baseline', 'onProgress', 'signal'],
-  'an example of learn()': COMMON,
+  'an example of learn()': OF_A_PAGE,
 } satisfies Record<string, OptionName[]>;
 
 type Taker = keyof typeof OPTIONS_OF;
@@ -127,7 +134,7 @@ export function checkComparable(result: Result, contract: Contract): void {
   if ('changes' in result && result.changes)
     throw new UserError(`${expected} that was made without a "baseline". This one has been compared already.`);
   // The hash in a result also covers the contracts that this one follows.
-  if (!contract.followed && result.meta.contractSha256 !== contract.sha256)
+  if (!contract.followed && !contract.before && result.meta.contractSha256 !== contract.sha256)
     throw new UserError(`${expected} under the same contract, but this one was made under another.`);
   const lacksFields =
     passes(result.status) && resultFields(contract).some(({ name }) => !Object.hasOwn(result.fields ?? {}, name));

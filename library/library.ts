@@ -4,14 +4,16 @@ import type { Page } from '../assist/pages';
 import { analyse, type AnalyseOptions, type Analysis, type Input as CoreInput, refusedAnalysis } from '../core/analyse';
 import * as contracts from '../core/contract/contract';
 import * as edit from '../core/contract/edit';
+import { withChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
-import type { Fields, Result as Verdict } from '../core/result';
+import { type Fields, type Result as Verdict, withJob } from '../core/result';
 import { isUrl } from '../core/url';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
 import { baselineFieldsIn } from '../job/baseline/file';
 import { rememberCheck } from '../job/baseline/last-check';
 import { checkWithLinks } from '../job/check-run';
+import { hasUrlToCheck, jobOfPage, jobsOf, pickAdvice } from '../job/choose';
 import { PageReader } from '../job/read-page';
 import { loadContractFile } from '../project/contracts';
 import { outcomeDifference } from '../project/expectation';
@@ -59,7 +61,7 @@ export function loadContract(path: string | URL): Contract {
 /** The page's text. Of the contract's checks, only a missing root and doubts about the text fail it. */
 export function extract(input: Input, contract?: Contract, options?: ExtractOptions): Result {
   options = checkedOptions('extract()', options);
-  const analysis = analyseInput(input, coreContract(contract ?? contracts.defaultContract()), {
+  const analysis = analyseInput(input, chosen(contract ?? contracts.defaultContract(), options), {
     ...resolveOptions(options),
     textOnly: true,
   });
@@ -72,8 +74,9 @@ export function extract(input: Input, contract?: Contract, options?: ExtractOpti
 export function check<T = Fields>(input: Input, contract: Contract, options?: CheckOptions): Result<T> {
   options = checkedOptions('check()', options);
   const given = resolveOptions(options);
-  const rules = coreContract(contract);
-  const { result } = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
+  const rules = chosen(contract, options);
+  const run = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
+  const result = withJob(run.result, rules.job);
   rememberCheck(result, coreInput(input), given);
   if (options.baseline === undefined) return result as Result<T>;
   const comparison = compareWithBaseline(result, rules, filePathOf(options.baseline), options);
@@ -82,18 +85,29 @@ export function check<T = Fields>(input: Input, contract: Contract, options?: Ch
 }
 
 /** Downloads a page and those that it leads to, as the command does, and checks them. A failed download is a result too. */
-export async function checkUrl<T = Fields>(
+export function checkUrl<T = Fields>(
   url: string | URL,
   contract: Contract,
   options?: CheckUrlOptions<T>,
-): Promise<Result<T>> {
-  if (!isUrl(String(url))) throw new UserError('Expected an http or https URL.');
-  options = checkedOptions('checkUrl()', options);
+): Promise<Result<T>>;
+/** The same for the contract's own `url`. */
+export function checkUrl<T = Fields>(contract: Contract, options?: CheckUrlOptions<T>): Promise<Result<T>>;
+export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
+  const page = 'config' in Object(args[0]) ? undefined : String(args.shift());
+  if (page !== undefined && !isUrl(page)) throw new UserError('Expected an http or https URL.');
+  const options = checkedOptions('checkUrl()', args[1] as CheckUrlOptions<T>);
   const given = resolveOptions(options);
+  const contract = args[0] as Contract;
+  const rules =
+    page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
-  const download = (): Promise<{ result: Verdict }> =>
-    checkWithLinks(reader, String(url), coreContract(contract), given);
-  return compareAndAnnounce(download, contract, options).finally(() => reader.forget());
+  const download = (): Promise<{ result: Verdict }> => checkWithLinks(reader, page ?? rules.config.url!, rules, given);
+  return compareAndAnnounce(download, rules, options).finally(() => reader.forget());
+}
+
+/** The names of the contract's `jobs`, for the option `job`. */
+export function listJobs(contract: Contract): string[] {
+  return Object.keys(coreContract(contract).config.jobs ?? {});
 }
 
 /** Compares a result of `check` with a baseline, for a job that downloads by itself and wants `onChange`. */
@@ -105,14 +119,17 @@ export async function compare<T = Fields>(
   options = checkedOptions('compare()', options);
   resolveOptions(options);
   checkComparable(result as Verdict, coreContract(contract));
-  return compareAndAnnounce(async () => ({ result: result as Verdict }), contract, options);
+  const { job = result.job, vars } = options;
+  if (job !== result.job) throw new UserError('compare() was given the result of another job.');
+  const rules = withChoice(coreContract(contract), { job, vars });
+  return compareAndAnnounce(async () => ({ result: result as Verdict }), rules, options);
 }
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
   options = checkedOptions('createChecker()', options);
   // A wrong option throws now, and not after the page has been read.
   resolveOptions(options);
-  const { maxBytes } = coreContract(contract).config.input;
+  const { maxBytes } = chosen(contract, options).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
   let size = 0;
@@ -166,7 +183,7 @@ export function learn(examples: readonly LearningPage[], options?: LearnOptions)
   }));
   return assist().learnFrom(
     pages,
-    options.contract === undefined ? undefined : contractToEdit(options.contract),
+    options.contract === undefined ? undefined : contractToEdit(options.contract, options),
     progressOf(options),
   );
 }
@@ -181,7 +198,7 @@ export function explain(
   options = checkedOptions('explain()', options);
   const baseline = options.baseline === undefined ? undefined : baselineFieldsIn(filePathOf(options.baseline));
   const [before, after] = [pageOf(good, 'the good page', options), pageOf(bad, 'the new page', options)];
-  return assist().explainPages(contractToEdit(contract), before, after, baseline, progressOf(options));
+  return assist().explainPages(contractToEdit(contract, options), before, after, baseline, progressOf(options));
 }
 
 /** A contract's source with the edits of a repair. */
@@ -195,12 +212,13 @@ function assist(): typeof Assist {
   return require('./assist') as typeof Assist;
 }
 
-function contractToEdit(contract: Contract | string | URL): Assist.ContractToEdit {
+function contractToEdit(contract: Contract | string | URL, options: Options): Assist.ContractToEdit {
   const file =
     typeof contract === 'string' || 'href' in Object(contract)
       ? loadContractFile(filePathOf(contract as string | URL))
       : undefined;
-  return { contract: file?.contract ?? coreContract(contract as Contract), file };
+  const rules = chosen(file?.contract ?? (contract as Contract), options);
+  return { contract: rules, file: file && { ...file, contract: rules } };
 }
 
 function pageOf(page: Input, name: string, options: Options): Page {
@@ -247,6 +265,17 @@ function coreInput(input: Input): CoreInput | undefined {
 function coreContract(contract: Contract): contracts.Contract {
   if (typeof contract === 'object' && contract && 'config' in contract) return contract as contracts.Contract;
   throw new UserError('Expected a contract from parseContract() or loadContract().');
+}
+
+function chosen(contract: Contract, { job, vars, url }: Options): contracts.Contract {
+  return jobOfPage(coreContract(contract), { job, vars }, { url });
+}
+
+function onlyJobOf(contract: contracts.Contract, { job, vars }: Options): contracts.Contract {
+  if (!hasUrlToCheck(contract)) throw new UserError('Give checkUrl() an http or https URL, or the contract a "url".');
+  const [only, second] = jobsOf(contract, { job, vars });
+  if (second) throw new UserError(`checkUrl() checks one job. ${pickAdvice(contract, {})}`);
+  return only!;
 }
 
 function sourceOf(source: string): string {

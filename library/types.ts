@@ -56,6 +56,10 @@ export interface Options {
   parser?: 'auto' | 'fast' | 'spec';
   /** Every warning is an error. `false` does not turn off a contract's own `strict`. */
   strict?: boolean;
+  /** Which of the contract's `jobs` this is. The result gets `job`. */
+  job?: string;
+  /** Other values for the variables that the contract declares, of the same types. Not for secrets. */
+  vars?: Fields;
 }
 
 export interface ExtractOptions extends Options {
@@ -70,7 +74,10 @@ export interface CheckOptions extends Options {
   accept?: boolean;
 }
 
-export interface ChangeOptions<T = Fields> extends Pick<CheckOptions, 'baseline' | 'accept' | 'strict' | 'url'> {
+export interface ChangeOptions<T = Fields> extends Pick<
+  CheckOptions,
+  'baseline' | 'accept' | 'strict' | 'url' | 'job' | 'vars'
+> {
   /** Called if the result differs from the baseline, which is saved only after it has succeeded. What it throws is thrown. */
   onChange?: (result: PassedResult<T> & { changes: Changes<T> }) => unknown;
 }
@@ -90,12 +97,12 @@ export interface LearningPage extends Pick<Options, 'url' | 'contentType'> {
   values: object;
 }
 
-export interface LearnOptions extends Pick<Options, 'now' | 'url' | 'contentType'>, ProgressOptions {
+export interface LearnOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {
   /** The contract to add the fields to. A path brings its fixtures, which have to go on passing. */
   contract?: Contract | string | URL;
 }
 
-export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentType'>, ProgressOptions {
+export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {
   /** A baseline file, whose values are looked for too. It is only read. */
   baseline?: string | URL;
 }

@@ -1,4 +1,5 @@
 import type { Given } from '../core/analyse';
+import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import type { Result } from '../core/result';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
@@ -36,12 +37,13 @@ export interface FixturePlan {
 /** What to write so that a page becomes a fixture with an expectation. Writes nothing. */
 export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   const fixturePath = page.path && claims(file, page.path) ? page.path : newFixturePath(file, page.fileName);
-  const { contract } = file;
   const path = expectationPath(file, fixturePath);
   const pageWrites = planWrite(fixturePath, page.bytes);
   const previous = readExpectation(path);
   const isSamePage = pageWrites.length === 0;
-  const given = givenOf(page, isSamePage ? previous : undefined);
+  const known: Expectation['given'] = givenOf(page, isSamePage ? previous : undefined);
+  const contract = withFixtureChoice(file.contract, known);
+  const given = { ...known, ...choiceOf(contract) };
   if (!contract.config.next) given.pageNumber = undefined;
   const recording =
     recordingOf(contract, page) ?? (isSamePage ? recordingOf(contract, { path: fixturePath }) : undefined);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { formatPath, type RulePath } from '../core/contract/rule-path';
+import type { Choice } from '../core/contract/variables';
 import { contentOf, errorsOf, type Fields, type Result } from '../core/result';
 import { EXIT_CODES, type Status } from '../core/status';
 import { withoutSecrets } from '../core/url';
@@ -14,7 +15,7 @@ const FORMAT_VERSION = 1;
 
 export interface Expectation {
   outcome: Outcome;
-  given: Given;
+  given: Given & Choice;
 }
 
 const fileSchema = z.object({
@@ -27,6 +28,8 @@ const fileSchema = z.object({
   contentType: z.optional(z.string()),
   url: z.optional(storedUrl),
   pageNumber: z.optional(z.int().check(z.minimum(1))),
+  job: z.optional(z.string()),
+  vars: z.optional(storedFields),
 });
 
 export function outcomeOf(result: Result): Outcome {
@@ -82,8 +85,18 @@ function valueDifference(expected: unknown, actual: unknown, path: RulePath): st
   return `expected ${shown(expected)} for ${formatPath(path)}, found ${shown(actual)}`;
 }
 
-export function formatExpectation({ outcome, given: { now, contentType, url, pageNumber } }: Expectation): string {
-  const file = { version: FORMAT_VERSION, ...outcome, now, contentType, url: url && withoutSecrets(url), pageNumber };
+export function formatExpectation({ outcome, given }: Expectation): string {
+  const { now, contentType, url, pageNumber, job, vars } = given;
+  const file = {
+    version: FORMAT_VERSION,
+    ...outcome,
+    now,
+    contentType,
+    url: url && withoutSecrets(url),
+    pageNumber,
+    job,
+    vars,
+  };
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 
@@ -91,6 +104,6 @@ export function formatExpectation({ outcome, given: { now, contentType, url, pag
 export function readExpectation(path: string): Expectation | undefined {
   const stored = readStored(path, fileSchema, FORMAT_VERSION);
   if (!stored) return undefined;
-  const { status, errors, text, fields, now, contentType, url, pageNumber } = stored;
-  return { outcome: { status, errors, text, fields }, given: { now, contentType, url, pageNumber } };
+  const { status, errors, text, fields, now, contentType, url, pageNumber, job, vars } = stored;
+  return { outcome: { status, errors, text, fields }, given: { now, contentType, url, pageNumber, job, vars } };
 }

@@ -1,5 +1,6 @@
 // The one way that a fixture is tested: by the command, by generated tests and in the editor.
 import { basename } from 'node:path';
+import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
 import { clearLeftoversBeside, writeFiles } from './file-changes';
 import type { ContractFile } from './contracts';
@@ -66,6 +67,7 @@ export function expectationOf(owner: FixtureOwner, { path }: Pick<SavedPage, 'pa
 /** What the fixture gives now, and what it gave when it was recorded. */
 function replayFixture(file: ContractFile, path: string): { actual: Expectation; expected?: Expectation } {
   const expected = expectationOf(file, { path });
-  const { result, first } = replayPage(file.contract, { input: readFixture(file, path), path }, expected);
-  return { actual: { outcome: outcomeOf(result), given: first.given }, expected };
+  const contract = withFixtureChoice(file.contract, expected?.given);
+  const { result, first } = replayPage(contract, { input: readFixture(file, path), path }, expected);
+  return { actual: { outcome: outcomeOf(result), given: { ...first.given, ...choiceOf(contract) } }, expected };
 }

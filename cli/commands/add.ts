@@ -6,17 +6,23 @@ import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
-import { fileStemOf } from '../../job/read-page';
+import { pickAdvice } from '../../job/choose';
+import { fileStemOf, type PageReader } from '../../job/read-page';
+import { fileStemOfJob } from '../../job/state-folder';
 import type { ContractFile } from '../../project/contracts';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import type { Recording } from '../../project/recording';
 import { knownGivenOf, recordingOf, type SavedPage } from '../../project/replay';
 import { exiting } from '../exit';
 import {
+  callOf,
+  chosenFor,
   CONTRACT,
   forceOption,
   loadContractArgument,
   nowOption,
+  ownJobsOf,
+  ownPageOf,
   PAGE,
   type PageFlags,
   readerOf,
@@ -44,8 +50,8 @@ export function define(command: Command): void {
       'Copies a page in as a fixture, and writes its expectation and the test file. For a URL, it records every page of the run.',
     )
     .argument('<contract>', CONTRACT)
-    .argument('<page>', PAGE)
-    .option('--name <name>', "the fixture's file name; by default the page's")
+    .argument('[page]', `${PAGE}; by default the contract's url, once for each of its jobs`)
+    .option('--name <name>', "the fixture's file name; by default the job's or the page's")
     .addOption(new Option('--runner <runner>', 'what the test file is for').choices(TEST_RUNNERS).default('node'))
     .option('--sanitize', 'remove private data, comments and script bodies, as far as the verdict stays the same')
     .addOption(nowOption())
@@ -53,15 +59,34 @@ export function define(command: Command): void {
   withPageFlags(command).action(exiting(add));
 }
 
-async function add(contractPath: string, page: string, flags: AddFlags): Promise<number> {
+async function add(contractPath: string, page: string | undefined, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const read = await readSavedPage(readerOf(flags), file.contract, page, { now: flags.now, records: 'all' });
+  const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(file, page, flags)];
+  if (flags.name && jobs.length > 1)
+    throw new UserError(`--name is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
+  const reader = readerOf(flags);
+  for (const job of jobs) await addPage(job, page, reader, flags);
+  return 0;
+}
+
+async function addPage(
+  file: ContractFile,
+  page: string | undefined,
+  reader: PageReader,
+  flags: AddFlags,
+): Promise<void> {
+  const { job } = file.contract;
+  const read = await readSavedPage(reader, file.contract, page ?? ownPageOf(file.contract), {
+    now: flags.now,
+    records: 'all',
+  });
   const ending = `.${file.contract.config.input.format}`;
   const withEnding = (name: string): string =>
     name.endsWith(ending) || /\.x?html?$/i.test(name) ? name : name + ending;
   const named = flags.name === undefined ? undefined : withEnding(flags.name);
-  const fileName = named ?? (read.path ? basename(page) : fileStemOf(read.name) + ending);
+  const stem = job === undefined ? fileStemOf(read.name) : fileStemOfJob(job);
+  const fileName = named ?? (read.path ? basename(read.path) : stem + ending);
   const path = flags.name ? undefined : read.path;
   // A copy under another name is still read as the original is.
   const given = path ? { ...read.given } : knownGivenOf(read);
@@ -80,7 +105,6 @@ async function add(contractPath: string, page: string, flags: AddFlags): Promise
   }
   const unfollowed = result.findings.find(({ code, severity }) => code === 'not-followed' && severity === 'warning');
   if (unfollowed) note(`Warning: ${unfollowed.message}`);
-  return 0;
 }
 
 /** The bytes to add, and what to say once they are written. The warning only counts, as it may end up in a log. */

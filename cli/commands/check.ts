@@ -6,6 +6,7 @@ import { UserError } from '../../core/errors';
 import { withBaseline } from '../../job/baseline/compare';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
+import { pickAdvice } from '../../job/choose';
 import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/flat-fields';
 import { localPathOf, STANDARD_INPUT } from '../../job/read-page';
@@ -19,11 +20,15 @@ import { portablePath } from '../../project/files';
 import { contractOfPage } from '../../project/replay';
 import { EXIT_HELP, exiting } from '../exit';
 import {
+  callOf,
+  chosenFor,
   CONTRACT,
   forceOption,
   jsonOption,
   loadContractArgument,
   nowOption,
+  ownJobsOf,
+  ownPageOf,
   type PageFlags,
   parserOption,
   readerOf,
@@ -67,7 +72,10 @@ export function define(command: Command): void {
     .summary("give each page's verdict")
     .description("Gives each page's verdict, and exits with the first failing page's code.")
     .argument('<contract>', CONTRACT)
-    .argument('<page...>', 'files, folders, globs, http(s) URLs, or - for standard input')
+    .argument(
+      '[page...]',
+      "files, folders, globs, http(s) URLs, or - for standard input; by default the contract's url, once for each of its jobs",
+    )
     .addOption(jsonOption())
     .addOption(
       new Option('--format <format>', 'what to print; csv and atom are of one list').choices(FORMATS).default('text'),
@@ -89,7 +97,8 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
     // A broken contract or baseline stops the job just as a broken page does.
-    if (flags.onFailure) await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), findingOfError(error)));
+    if (flags.onFailure)
+      await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), findingOfError(error), flags.job));
     throw error;
   }
 }
@@ -105,17 +114,24 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   const options = resolveOptions(flags);
   const pages = pageArguments.flatMap((argument) => findPages(argument, file.contract.config.input.format));
   checkCall(pages, flags);
-  const output = isListFormat(flags) ? await listOutput(file, flags) : resultOutput(flags);
+  const targets: { page?: string; root: ContractFile }[] =
+    pages[0] === undefined
+      ? ownJobsOf(file, flags).map((root) => ({ root }))
+      : pages.map((page) => ({ page, root: chosenFor(file, page, flags) }));
+  const single = flags.baseline ? '--baseline' : flags.format === 'atom' ? '--format atom' : undefined;
+  if (single && targets.length > 1)
+    throw new UserError(`${single} is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
+  const output = isListFormat(flags) ? await listOutput(file, targets.length, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const { baseline, accept, strict } = flags;
-  const tally = new Tally(pages.length);
+  const tally = new Tally(targets.length, pages.length > 0 ? 'page' : 'job');
   let exitCode = 0;
-  for (const page of pages) {
-    const path = baseline || isListFormat(flags) ? undefined : localPathOf(page);
+  for (const { page, root } of targets) {
+    const path = page === undefined || baseline || isListFormat(flags) ? undefined : localPathOf(page);
     // A kept or recorded page may belong to a contract that this one follows.
-    const own = path ? contractOfPage(file, path) : file;
+    const own = path ? contractOfPage(root, path) : root;
     await withBaseline(
-      () => tally.during(() => checkWithLinks(reader, page, own.contract, options)),
+      () => tally.during(() => checkWithLinks(reader, page ?? ownPageOf(own.contract), own.contract, options)),
       own.contract,
       { baseline, accept, strict, url: options.url && reader.shown(options.url), onWait: noteWaiting },
       async (compared, run) => {
@@ -148,17 +164,23 @@ function resultOutput({ json, format }: CheckFlags): Output {
     deliver(json || format === 'json' ? jsonLine(result) : formatVerdict(result, run, file));
 }
 
-/** Only a list that can be trusted is written. Findings go to standard error. */
-async function listOutput(file: ContractFile, { format, list: name, out, force }: CheckFlags): Promise<Output> {
+/** Only a list that can be trusted is written, once all of the `jobs` have passed. Findings go to standard error. */
+async function listOutput(
+  file: ContractFile,
+  jobs: number,
+  { format, list: name, out, force }: CheckFlags,
+): Promise<Output> {
   const list = chosenList(file.contract, name);
   const [{ formatCsv }, { formatAtom }] = await Promise.all([
     import('../../job/formats/csv'),
     import('../../job/formats/atom'),
   ]);
-  return async (result, run) => {
-    if (isFailure(result)) return notePainted(formatVerdict(result, run, file));
-    formatFindings(result.findings, run, file).forEach(notePainted);
-    const text = format === 'csv' ? formatCsv(list, result.fields!) : formatAtom(list, result, file);
+  const passed: BaselineResult[] = [];
+  return async (result, run, own) => {
+    if (isFailure(result)) return notePainted(formatVerdict(result, run, own));
+    formatFindings(result.findings, run, own).forEach(notePainted);
+    if (passed.push(result) < jobs) return;
+    const text = format === 'csv' ? formatCsv(list, passed) : formatAtom(list, result, own);
     return out
       ? saveFiles(planWrite(resolve(out), text), force)
       : deliver((process.stdout.isTTY ? inert(text) : text).slice(0, -1));

@@ -15,6 +15,7 @@ import { givenOf, type SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/test-fixture';
 import { exiting } from '../exit';
 import {
+  chosenFor,
   CONTRACT,
   loadContractArgument,
   nowOption,
@@ -62,7 +63,7 @@ export function define(command: Command): void {
 async function explain(contractPath: string, goodPage: string, badPage: string, flags: ExplainFlags): Promise<number> {
   if (flags.pick !== undefined && !/^[1-9]\d*$/.test(flags.pick))
     throw new UserError("--pick takes a candidate's number, from 1.");
-  const root = loadContractArgument(contractPath);
+  const root = chosenFor(loadContractArgument(contractPath), goodPage, flags);
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
   const reader = readerOf(flags);
   const options = { now: flags.now, records: 'until-failure' } as const;

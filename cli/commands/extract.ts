@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { defaultContract } from '../../core/contract/contract';
+import { UserError } from '../../core/errors';
 import { EXIT_CODES } from '../../core/status';
 import { checkFirstPage } from '../../job/check-run';
 import { inert } from '../../library/inert';
@@ -8,7 +9,16 @@ import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
 import { loadContractFile } from '../../project/contracts';
 import { exiting } from '../exit';
-import { jsonOption, PAGE, type PageFlags, parserOption, readerOf, strictOption, withPageFlags } from '../flags';
+import {
+  chosenFor,
+  jsonOption,
+  PAGE,
+  type PageFlags,
+  parserOption,
+  readerOf,
+  strictOption,
+  withPageFlags,
+} from '../flags';
 import { formatFindings } from '../report/verdict';
 import { notePainted, print, printJson } from '../terminal';
 
@@ -34,7 +44,8 @@ export function define(command: Command): void {
 }
 
 async function extract(page: string, flags: ExtractFlags): Promise<number> {
-  const file = flags.contract === undefined ? undefined : loadContractFile(flags.contract);
+  const file = flags.contract === undefined ? undefined : chosenFor(loadContractFile(flags.contract), page, flags);
+  if (!file && (flags.job ?? flags.var)) throw new UserError('--job and --var need --contract.');
   const options = { ...resolveOptions(flags), textOnly: true };
   const { first } = await checkFirstPage(readerOf(flags), page, file?.contract ?? defaultContract(), options);
   const { analysis } = first;

@@ -14,6 +14,7 @@ import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
 import { learnFields } from '../../project/repair';
 import { exiting } from '../exit';
 import {
+  chosenFor,
   CONTRACT,
   loadContractArgument,
   nowOption,
@@ -57,7 +58,7 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
   if (!/\.ya?ml$/i.test(contractPath))
     throw new UserError(`The contract comes first, and its name ends in ${CONTRACT_SUFFIX}.`);
   if (pairs.length % 2 === 1) throw new UserError('Each page needs a JSON file with its values after it.');
-  const file = existsSync(contractPath) ? loadContractArgument(contractPath) : undefined;
+  const file = existsSync(contractPath) ? chosenFor(loadContractArgument(contractPath), pairs[0]!, flags) : undefined;
   const reader = readerOf(flags);
   const pages: PageWithValues[] = [];
   for (let at = 0; at < pairs.length; at += 2) {

@@ -15,7 +15,17 @@ import { resolveOptions } from '../../library/options';
 import { clearLeftovers, writeFiles } from '../../project/file-changes';
 import { portablePath, readReplaced, utf8TextOf } from '../../project/files';
 import { EXIT_HELP, exiting } from '../exit';
-import { jsonOption, nowOption, type PageFlags, readerOf, strictOption, withDownloadFlags } from '../flags';
+import {
+  callOf,
+  ownPageOf,
+  withChoiceFlags,
+  jsonOption,
+  nowOption,
+  type PageFlags,
+  readerOf,
+  strictOption,
+  withDownloadFlags,
+} from '../flags';
 import {
   afterOnChange,
   checkHooks,
@@ -50,7 +60,7 @@ export function define(command: Command): void {
   command
     .summary('check every contract that has a url, each with its baseline')
     .description(
-      "Checks every contract that has a url, but for those that are only followed, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
+      "Checks every contract that has a url, but for those that only serve others, each of its jobs by itself, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
     )
     .argument('[path...]', 'contracts, or folders to look in; by default the current one')
     .requiredOption('--state <folder>', 'where the baselines and the failed pages are kept')
@@ -60,7 +70,7 @@ export function define(command: Command): void {
     .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
     .addOption(strictOption())
     .option('--accept', 'take what a baseline objects to, and a contract that is renamed or gone, as meant');
-  withHookFlags(command).addOption(nowOption()).addHelpText('after', EXIT_HELP);
+  withChoiceFlags(withHookFlags(command)).addOption(nowOption()).addHelpText('after', EXIT_HELP);
   withDownloadFlags(command.optionsGroup('Downloading:')).action(exiting(runAll));
 }
 
@@ -92,26 +102,37 @@ async function prepare(
   resolveOptions(flags);
   const reader = readerOf(flags);
   await reader.checkOptions();
-  const { jobs, skipped, moved } = jobsAt(paths.length > 0 ? paths : ['.'], flags.state, flags.accept);
-  for (const { from, to } of moved) note(`Moved ${shown(from)} to ${shown(to)}, as its contract is gone.`);
+  const { jobs, skipped, templates, moved } = jobsAt(
+    paths.length > 0 ? paths : ['.'],
+    flags.state,
+    flags.accept,
+    callOf(flags),
+  );
+  for (const { from, to } of moved) note(`Moved ${shown(from)} to ${shown(to)}, as its job is gone.`);
   if (jobs.length === 0)
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)
     note(`Left out ${plural(skipped.length, 'contract')} without a "url": ${skipped.map(shown).join(', ')}`);
-  return { jobs, reader, report: new RunReport(jobs.length, flags) };
+  if (templates[0] && !flags.quiet)
+    note(
+      `Left out ${plural(templates.length, 'base')} whose "url" other contracts inherit: ${templates.map(shown).join(', ')}. To make one a job too, run it once by itself.`,
+    );
+  return { jobs, reader, report: new RunReport(jobs, flags) };
 }
 
 async function runJob(job: Job, reader: PageReader, report: RunReport, flags: RunFlags): Promise<void> {
   if ('error' in job) throw job.error;
   if ('finding' in job) return report.addNotRun(job, job.finding);
-  const { file, url, baseline } = job;
-  const { failed } = statePathsOf(flags.state, file.path);
+  const { file, baseline } = job;
+  const { failed } = statePathsOf(flags.state, file.path, job.job);
   const contract = portablePath('.', file.path);
   clearLeftovers(failed);
   await withBaseline(
     () => {
       if (isOvertaken(baseline)) reader.forget();
-      return report.tally.during(() => checkWithLinks(reader, url, file.contract, resolveOptions(flags)));
+      return report.tally.during(() =>
+        checkWithLinks(reader, ownPageOf(file.contract), file.contract, resolveOptions(flags)),
+      );
     },
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, onWait: noteWaiting },
@@ -141,10 +162,10 @@ class RunReport {
   private exitCode = 0;
 
   constructor(
-    total: number,
+    jobs: readonly Job[],
     private readonly flags: RunFlags,
   ) {
-    this.tally = new Tally(total, 'contract');
+    this.tally = new Tally(jobs.length, jobs.some(({ job }) => job !== undefined) ? 'job' : 'contract');
     this.format = flags.json ? 'json' : flags.format;
     const old = flags.report && readReplaced(flags.report);
     if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
@@ -169,8 +190,8 @@ class RunReport {
     this.writeFile(UNFINISHED);
   }
 
-  addNotRun({ path }: Job, cause: Finding): Promise<void> {
-    return this.add(notRunReport(portablePath('.', path) || '.', cause), [inert(cause.message)]);
+  addNotRun({ path, job }: Job, cause: Finding): Promise<void> {
+    return this.add(notRunReport(portablePath('.', path) || '.', cause, job), [inert(cause.message)]);
   }
 
   /** Gives the exit code. */

@@ -9,6 +9,7 @@ import { planWrite } from '../../project/file-changes';
 import { failedPageOf, shrinkPage } from '../../project/repair';
 import { exiting } from '../exit';
 import {
+  chosenFor,
   CONTRACT,
   forceOption,
   loadContractArgument,
@@ -45,7 +46,7 @@ export function define(command: Command): void {
 }
 
 async function shrink(contractPath: string, pageArgument: string, flags: ShrinkFlags): Promise<number> {
-  const root = loadContractArgument(contractPath);
+  const root = chosenFor(loadContractArgument(contractPath), pageArgument, flags);
   const options = { now: flags.now, records: 'until-failure' } as const;
   const failed = failedPageOf(root, await readSavedPage(readerOf(flags), root.contract, pageArgument, options));
   const { file, page } = failed;

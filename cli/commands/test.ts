@@ -1,11 +1,10 @@
 import { type Command, Option } from 'commander';
-import { ContractError } from '../../core/contract/contract-error';
 import { UserError } from '../../core/errors';
 import { messageFor } from '../../core/findings/findings';
-import { type ContractFile, contractsAt, loadContractFile } from '../../project/contracts';
+import { type ContractFile, contractsAt, placeOfContract } from '../../project/contracts';
 import { outcomeDifference } from '../../project/expectation';
-import { relativePath } from '../../project/files';
 import { recordedPagesOf } from '../../project/replay';
+import { loadTogether } from '../../project/roles';
 import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { exiting, WRONG_CALL } from '../exit';
 import { countOf, formatJunit, formatSuite, formatTotals, type TestCase, type TestSuite } from '../report/tests';
@@ -43,24 +42,24 @@ async function test(paths: string[], { update = false, reporter }: TestFlags): P
   const { files: contracts, unreadable } = contractsAt(searched);
   for (const { path, reason } of unreadable) await report(path, messageFor('unreadable-folder', { reason }));
   if (contracts.length === 0) await report(searched[0]!, 'No contract (*.extract.yaml) was found.');
-  for (const path of contracts) {
-    try {
-      const file = loadContractFile(relativePath('.', path));
-      const fixtures = testedFixturesOf(file);
-      clearFixtureLeftovers(file, fixtures);
-      // The contract that follows it tests it, on its recorded pages.
-      if (fixtures.length === 0 && recordedPagesOf(file, contracts)[0]) {
-        if (contracts.length === 1)
-          await report(path, 'It has no fixtures of its own. Test the contract that follows it.');
-        continue;
-      }
-      const cases = fixtures.map((fixture) => testCaseOf(file, fixture, update));
-      await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
-    } catch (error) {
-      if (!(error instanceof ContractError)) throw error;
+  for (const { path, file, error, role } of loadTogether(contracts)) {
+    const isBase = role === 'base' || role === 'template';
+    if (!file) {
+      if (isBase && testedFixturesOf({ ...placeOfContract(path), contract: { config: {} } }).length === 0) continue;
       isAnyInvalid = true;
-      await report(path, error.message);
+      await report(path, error!.message);
+      continue;
     }
+    const fixtures = testedFixturesOf(file);
+    clearFixtureLeftovers(file, fixtures);
+    // It is tested through the contract that extends it, or that has recorded its pages.
+    if (fixtures.length === 0 && (isBase || role === 'before' || recordedPagesOf(file, contracts)[0])) {
+      if (contracts.length === 1)
+        await report(path, 'It has no fixtures of its own. Test the contract that follows it.');
+      continue;
+    }
+    const cases = fixtures.map((fixture) => testCaseOf(file, fixture, update));
+    await report(path, cases.length > 0 ? cases : 'It has no fixtures. Add one with "html-contract add".');
   }
   print(reporter === 'junit' ? formatJunit(suites) : formatTotals(suites));
   if (isAnyInvalid) return WRONG_CALL;

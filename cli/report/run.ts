@@ -1,5 +1,5 @@
 // What `run` says of each contract: on a terminal, and in Markdown for a CI summary or an e-mail.
-import type { Finding } from '../../core/result';
+import { type Finding, withJob } from '../../core/result';
 import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { ProposedRepair } from '../../job/run';
@@ -15,6 +15,7 @@ export const REPORT_HEADING = '# html-contract report';
 export type JobResult = (BaselineResult | NotRun) & {
   /** Its path from the working folder. */
   contract: string;
+  job?: string;
   /** Where the failed page is kept. */
   kept?: string;
 } & ProposedRepair;
@@ -31,15 +32,15 @@ export function withReport<T extends JobResult>(
   findings: readonly string[],
 ): T & { report?: string; reportParts?: string[] } {
   if (tallyLabelOf(result) === 'unchanged' && result.findings.length === 0) return result;
-  const heading = `## ${code(result.contract)}: ${summaryOf(result)}`;
+  const heading = `## ${code(result.contract)}${result.job === undefined ? '' : `, job ${code(result.job)}`}: ${summaryOf(result)}`;
   const blocks = blocksOf(result, findings);
   const parts = sectionInParts(heading, blocks);
   return { ...result, report: sectionOf(heading, blocks), reportParts: parts.length > 1 ? parts : undefined };
 }
 
 /** For what stopped a check or the whole run. */
-export function notRunReport(contract: string, cause: Finding): JobResult {
-  return withReport({ contract, ...notRun(cause) }, [cause.message]);
+export function notRunReport(contract: string, cause: Finding, job?: string): JobResult {
+  return withReport({ contract, ...withJob(notRun(cause), job) }, [cause.message]);
 }
 
 /** `findings` are formatted. */
@@ -56,7 +57,7 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
     ...(!candidate && whyNoRepair ? [`No repair. ${inert(whyNoRepair)}`] : []),
   ];
   return [
-    `${mark} ${colors.bold(oneLine(result.contract))}  ${summaryOf(result)}`,
+    `${mark} ${colors.bold(oneLine(result.contract + (result.job === undefined ? '' : ` (${result.job})`)))}  ${summaryOf(result)}`,
     ...details.map((detail) => indent(detail, 2)),
   ].join('\n');
 }

@@ -16,10 +16,12 @@ const EXCERPT_BEFORE = 30;
 const EXCERPT_WIDTH = 100;
 
 export function formatVerdict(result: BaselineResult, run: Run, file: ContractFile): string {
-  const { status, retryable, page = '', fields = {}, changes } = result;
+  const { status, retryable, job, page = '', fields = {}, changes } = result;
   const mark = passes(status) ? colors.green(`✓ ${status}`) : colors.red(`✗ ${status}`);
   const summary = retryable ? 'may pass if tried later' : summaryOf(result);
-  const headline = [colors.bold(mark), oneLine(page), summary && colors.dim(summary)].filter(Boolean).join('  ');
+  const headline = [colors.bold(mark), job && colors.bold(oneLine(job)), oneLine(page), summary && colors.dim(summary)]
+    .filter(Boolean)
+    .join('  ');
   const details = [
     ...Object.entries(fields).flatMap(([name, value]) => fieldLines(name, value).map(oneLine)),
     ...(changes ? changeLines(changes) : []),

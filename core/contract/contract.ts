@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { finding } from '../findings/findings';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
-import type { Finding } from '../result';
+import type { Fields, Finding } from '../result';
 import { messageOf } from '../wording';
 import { type Base, type ContractSources, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
 import { compileFields, compileNext, noteWrittenSteps } from './compile';
@@ -11,6 +11,7 @@ import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
 import { CONTENT_TYPES } from './input-schema';
+import { hasPreparation, joinsPages } from './pages';
 import { fieldAt, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
 import { type BaseReader, readLayers, yamlProblem } from './read-layers';
@@ -33,6 +34,8 @@ export interface Contract extends ContractSources {
   readonly before?: readonly ContractFile[];
   /** The entry of `jobs` whose variables are in force. */
   readonly job?: string;
+  /** The variables of that job and of the caller, which a fixture has to remember. */
+  readonly chosenVars?: Fields;
 }
 
 export interface ContractFile {
@@ -55,13 +58,13 @@ export function parseContract(text: string, file?: string): Contract {
 
 /** The contract with another text, and the same bases, variables and linked contracts. Throws `ContractError`. */
 export function reparse(contract: Contract, source: string): Contract {
-  const { followed, before, config, job } = contract;
+  const { followed, before, config, job, chosenVars } = contract;
   const revised = readContract(
     source,
     undefined,
     (_, { length }) => contract.bases[length] ?? { refusal: 'Load the contract again, as "extends" has changed.' },
   );
-  return withVariables(checkedAsWhole({ ...revised, followed, before }), config.vars, job);
+  return withVariables(checkedAsWhole({ ...revised, followed, before, chosenVars }), config.vars, job);
 }
 
 /** A contract with its bases. What depends on its linked contracts is left to `checkedAsWhole`. */
@@ -93,13 +96,24 @@ export function beforeEntries({ request }: Config): { value: string; rule: strin
 
 /** Whether a run of it may read more than one page. */
 export function hasLinks({ config }: Contract): boolean {
-  return config.next !== undefined || followsAmong(config.fields).length > 0;
+  return joinsPages(config) || hasPreparation(config) || followsAmong(config.fields).length > 0;
 }
 
 /** The contracts that it follows at any depth, each once. */
 export function allFollowed({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
   for (const file of followed?.values() ?? []) {
     if (!found.has(file.path)) allFollowed(file.contract, found.set(file.path, file));
+  }
+  return [...found.values()];
+}
+
+/** The contracts that it follows or checks before, at any depth, each once. */
+export function allLinked(
+  { followed, before = [] }: Contract,
+  found = new Map<string, ContractFile>(),
+): ContractFile[] {
+  for (const file of [...before, ...(followed?.values() ?? [])]) {
+    if (!found.has(file.path)) allLinked(file.contract, found.set(file.path, file));
   }
   return [...found.values()];
 }

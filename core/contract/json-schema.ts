@@ -4,7 +4,16 @@ import type { RulePath } from './rule-path';
 import { contractSchema } from './schema';
 
 export type Holds =
-  'selector' | 'attribute' | 'pattern' | 'column' | 'label' | 'jsonpath' | 'ld' | 'expression' | 'interpolation';
+  | 'selector'
+  | 'attribute'
+  | 'pattern'
+  | 'column'
+  | 'label'
+  | 'jsonpath'
+  | 'ld'
+  | 'expression'
+  | 'interpolation'
+  | 'file';
 
 /** The part of JSON Schema that the contract's schema uses. */
 export interface Schema {

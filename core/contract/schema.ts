@@ -44,7 +44,9 @@ const drift = z.strictObject({
 export const contractSchema = z.strictObject({
   version: z.literal(1).check(z.describe('The version of the contract format.')),
   extends: optional(
-    checkedString((value) => (value.trim() ? undefined : '"extends" needs the path of a contract.')),
+    checkedString((value) => (value.trim() ? undefined : '"extends" needs the path of a contract.')).check(
+      z.meta({ 'x-holds': 'file' }),
+    ),
     'A contract to build on, relative to this file. Mappings merge key by key, `null` removes a key, and anything else replaces.',
   ),
   ...variableKeys,

@@ -25,7 +25,10 @@ const variableName = checkedString((name) => {
 export function isFieldValue(value: unknown): value is FieldValue {
   if (Array.isArray(value)) return value.every(isFieldValue);
   if (typeof value !== 'object') return ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
-  return value === null || (value.constructor === Object && Object.values(value).every(isFieldValue));
+  return (
+    value === null ||
+    (Object.prototype.toString.call(value) === '[object Object]' && Object.values(value).every(isFieldValue))
+  );
 }
 
 /** Whether the number keeps all that the text says. */

@@ -41,7 +41,12 @@ export interface Choice {
 /** The contract as a fixture or a caller has chosen it. A job that is gone since keeps the variables that it had. */
 export function withChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
   if (job === undefined && vars === undefined) return contract;
-  return withVariables(contract, { ...(job !== undefined && contract.config.jobs?.[job]), ...vars }, job);
+  const all = { ...(job !== undefined && contract.config.jobs?.[job]), ...vars };
+  return { ...withVariables(contract, all, job), chosenVars: vars };
+}
+
+export function choiceOf({ job, chosenVars }: Contract): Choice {
+  return { job, vars: chosenVars };
 }
 
 /** The names in `vars` and in any of the jobs. */
@@ -56,4 +61,10 @@ export function namesFromBefore({ before = [] }: Contract): string[] {
 /** Every variable that an expression of the contract can see. */
 export function variableNames(contract: Contract): string[] {
   return [...new Set([...declaredNames(contract.config), ...namesFromBefore(contract)])];
+}
+
+/** A fixture that remembers no job is read under the first. */
+export function withFixtureChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
+  const [first] = vars === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
+  return withChoice(contract, { job: job ?? contract.job ?? first, vars: vars ?? contract.chosenVars });
 }

@@ -25,8 +25,14 @@ export const JOB_FINDINGS = {
   'contract-moved': {
     severity: 'error',
     message: ({ former, from, to }: { former: string; from: string; to: string }) =>
-      `This contract has no baseline, and seems to be ${former}, which is gone. It was not checked, as a first run would announce no change. ` +
+      `This job has no baseline, and seems to be ${former}, which is gone. It was not checked, as a first run would announce no change. ` +
       `To go on from that baseline, move ${from} to ${to}, or run once with --accept. To start afresh, delete ${from}.`,
+  },
+  'job-gone': {
+    severity: 'error',
+    message: ({ baseline }: { baseline: string }) =>
+      `The contract no longer has this job, so its page is no longer checked, but its baseline ${baseline} is still there. ` +
+      'If the job was renamed, rename the baseline in the same way. If it has ended, delete the baseline, or run once with --accept.',
   },
   'on-change-failed': {
     severity: 'error',

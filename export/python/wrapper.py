@@ -24,12 +24,12 @@ async function main() {
   const { url, page, options } = JSON.parse((await input.next()).value);
   const library = require(process.argv[1]);
   const contract = library.loadContract(process.argv[2]);
-  if (url === undefined) return library.check(Buffer.from(page, 'base64'), contract, options);
+  if (page !== undefined) return library.check(Buffer.from(page, 'base64'), contract, options);
   const onChange = async (result) => {
     await send('changed', result);
     if ((await input.next()).done) throw new Error('The change was not taken.');
   };
-  return library.checkUrl(url, contract, options.baseline ? { ...options, onChange } : options);
+  return library.checkUrl(...(url === null ? [] : [url]), contract, options.baseline ? { ...options, onChange } : options);
 }
 main().then((result) => send('result', result), (error) => send('error', error.message)).then(() => process.exit());
 """
@@ -46,14 +46,23 @@ def check(
     content_type: Optional[str] = None,
     now: Optional[str] = None,
     strict: bool = False,
+    job: Optional[str] = None,
+    vars: Optional[Mapping[str, object]] = None,
 ) -> Result:
     """Checks a page that you have downloaded. Its links are not followed."""
-    options = {"url": url, "contentType": content_type, "now": now, "strict": strict}
+    options = {
+        "url": url,
+        "contentType": content_type,
+        "now": now,
+        "strict": strict,
+        "job": job,
+        "vars": vars and dict(vars),
+    }
     return _call({"page": base64.b64encode(page).decode()}, options, None)
 
 
 def check_url(
-    url: str,
+    url: Optional[str] = None,
     *,
     baseline: Union[str, Path, None] = None,
     on_change: Optional[Callable[[Passed], object]] = None,
@@ -64,10 +73,16 @@ def check_url(
     retries: Optional[int] = None,
     delay: Optional[float] = None,
     max_pages: Optional[int] = None,
+    converters: Optional[Mapping[str, str]] = None,
     now: Optional[str] = None,
     strict: bool = False,
+    job: Optional[str] = None,
+    vars: Optional[Mapping[str, object]] = None,
 ) -> Result:
-    """Downloads and checks a page and those that it leads to. The baseline is saved after on_change has returned."""
+    """Downloads and checks a page, by default the contract's own, and those that it leads to.
+
+    The baseline is saved after on_change has returned. A converter is a shell command.
+    """
     if on_change and baseline is None:
         raise CheckError("on_change needs a baseline, to tell what has changed.")
     options = {
@@ -81,12 +96,15 @@ def check_url(
         "maxPages": max_pages,
         "now": now,
         "strict": strict,
+        "job": job,
+        "vars": vars and dict(vars),
+        "converters": converters and dict(converters),
     }
     return _call({"url": url}, options, on_change)
 
 
 def _call(
-    call: dict[str, str], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]
+    call: Mapping[str, object], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]
 ) -> Result:
     command = ["node", "-e", _PROGRAM, str(_FOLDER / RUNTIME), str(_FOLDER / CONTRACT)]
     given = {name: value for name, value in options.items() if value is not None}

@@ -1,4 +1,5 @@
 // Which page a baseline is of.
+import type { Contract } from '../../core/contract/contract';
 import type { Result } from '../../core/result';
 import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { SIGNING_PARAMETER } from '../../crawl/redirects';
@@ -7,6 +8,11 @@ import { SIGNING_PARAMETER } from '../../crawl/redirects';
 export function addressOf({ page }: Result, url: string | undefined): string | undefined {
   const given = url ?? (page && isUrl(page) ? page : undefined);
   return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
+}
+
+/** The address that the contract's `url` gives under its variables, with the date left unfilled. */
+export function ownAddressOf({ config }: Contract): string | undefined {
+  return config.url;
 }
 
 export function isSameAddress(a: string, b: string): boolean {

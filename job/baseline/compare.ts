@@ -6,7 +6,7 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
 import { finding, statusOf, withoutAllowed } from '../../core/findings/findings';
-import { type Result, withFindings } from '../../core/result';
+import { type Result, withFindings, withJob } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
 import { clearLeftoversBeside } from '../../project/file-changes';
@@ -54,8 +54,12 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
   { baseline, onWait, ...options }: CompareOptions & { baseline?: string; onWait?: () => void },
   announce: (result: BaselineResult, checked: T) => Promise<boolean>,
 ): Promise<BaselineResult> {
-  if (baseline === undefined) {
+  const checkJob = async (): Promise<T> => {
     const checked = await check();
+    return contract.job === undefined ? checked : { ...checked, result: withJob(checked.result, contract.job) };
+  };
+  if (baseline === undefined) {
+    const checked = await checkJob();
     await announce(checked.result, checked);
     return checked.result;
   }
@@ -64,7 +68,7 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
     const atStart = stored();
     // A run can be suspended at any point, and find on waking that another has gone ahead.
     const isOvertaken = (): boolean => !hasTurn() || !isDeepStrictEqual(stored(), atStart);
-    const checked = await check();
+    const checked = await checkJob();
     const compared = compareWithBaseline(checked.result, contract, baseline, options, checked);
     const { result, save } = passes(checked.result.status) && isOvertaken() ? overtaken(checked.result) : compared;
     if ((await announce(result, checked)) && save && !isOvertaken()) save();

@@ -5,6 +5,7 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Fields } from '../../core/result';
 import type { ValueType } from '../../core/types/reading';
 import { isUrl, withoutSecrets } from '../../core/url';
+import { ownAddressOf } from '../baseline/address';
 import type { BaselineResult } from '../baseline/types';
 import {
   asRecords,
@@ -25,12 +26,12 @@ const UPDATE_NAME = /updated|modified|published/i;
 
 export function formatAtom(
   list: FlatField,
-  { fields = {}, page, changes, meta }: BaselineResult,
+  { job, fields = {}, page, changes, meta }: BaselineResult,
   { name, contract }: ContractFile,
 ): string {
-  const address = contract.config.url ?? (page && isUrl(page) ? page : undefined);
+  const address = ownAddressOf(contract) ?? (page && isUrl(page) ? page : undefined);
   const home = address && withoutSecrets(address);
-  const feedId = idOf('', JSON.stringify([home ?? name, list.name]));
+  const feedId = idOf('', JSON.stringify([home ?? name, list.name, ...(job === undefined ? [] : [job])]));
   const updated = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
   const columns = columnsOf(list.field);
   const preferring = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
@@ -65,7 +66,7 @@ export function formatAtom(
     '<?xml version="1.0" encoding="utf-8"?>',
     '<feed xmlns="http://www.w3.org/2005/Atom">',
     `  <id>${feedId}</id>`,
-    `  <title>${xml(typeof fields.title === 'string' ? fields.title : name)}</title>`,
+    `  <title>${xml(typeof fields.title === 'string' ? fields.title : job === undefined ? name : `${name}: ${job}`)}</title>`,
     ...(home ? [`  <link href="${xml(home)}"/>`] : []),
     `  <updated>${instantOf(updated)}</updated>`,
     `  <author><name>${xml((home && new URL(home).hostname) || name)}</name></author>`,

@@ -1,17 +1,23 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Fields, FieldValue } from '../../core/result';
+import type { FieldValue, Result } from '../../core/result';
 import { asRecords, cellTextOf, columnsOf, type FlatField, isRecord } from '../flat-fields';
 
-/** With a header, which comes from the contract, so that it is the same for every page. */
-export function formatCsv(list: FlatField, fields: Fields): string {
+/** With a header, which comes from the contract, so that it is the same for every page. Jobs get the first column. */
+export function formatCsv(list: FlatField, results: readonly Pick<Result, 'job' | 'fields'>[]): string {
   const columns = columnsOf(list.field).flatMap(withCurrency);
-  const rows = asRecords(list.valueIn(fields)).map((record) => columns.map((column) => cellOf(column.valueIn(record))));
-  return stringify([columns.map(({ name }) => name), ...rows], {
+  const names = columns.map(({ name }) => name);
+  if (results[0]?.job !== undefined) names.unshift(names.includes('job') ? 'job name' : 'job');
+  const rows = results.flatMap(({ job, fields = {} }) =>
+    asRecords(list.valueIn(fields)).map((record) =>
+      [...(job === undefined ? [] : [job]), ...columns.map((column) => column.valueIn(record))].map(cellOf),
+    ),
+  );
+  return stringify([names, ...rows], {
     escape_formulas: true,
     // Where a spreadsheet splits at ";" or a tab, what follows one could be a formula.
     quoted_match: /[;\t\r\n]/,
     // Or the row would be a blank line.
-    quoted_empty: columns.length === 1 || undefined,
+    quoted_empty: names.length === 1 || undefined,
   });
 }
 
