@@ -12,6 +12,10 @@ export interface PageBytes {
   given: Omit<Given, 'now'>;
   /** Of a download: the address before its redirects, redacted like the final one. */
   requestedUrl?: string;
+  /** The `rel=next` of a download's Link header: absolute, and redacted. */
+  nextLink?: string;
+  /** A download with its secrets, from which further requests are made. It is never shown or stored. */
+  original?: { bytes: Uint8Array; url: string; nextLink?: string };
   /** What hiding secrets did to the page. A doubt among them fails the check. */
   warnings: Finding[];
 }
