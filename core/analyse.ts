@@ -1,7 +1,9 @@
 // The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
-import { bodyOf } from './fields/json';
+import type { Config } from './contract/schema';
+import { type Choice, withChoice } from './contract/variables';
+import { rootJsonOf } from './fields/json';
 import { type Links, linksOf } from './fields/links';
 import { fieldsOf, type Trace } from './fields/trace';
 import { assemble } from './parse/assemble/assemble';
@@ -9,7 +11,9 @@ import { checkContentType, checkIsText, checkSignature, checkSize } from './pars
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
 import { checkIsNoArchive, formatDoubts } from './parse/input/formats';
-import { parse, type ParserChoice } from './parse/parse';
+import { INPUT_FORMATS, parseAs } from './parse/input-formats';
+import type { ParseOptions, ParserChoice } from './parse/parse';
+import type { Document } from './parse/tree';
 import { Refusal } from './errors';
 import { withoutAllowed, withoutData } from './findings/findings';
 import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, strictly } from './result';
@@ -24,7 +28,7 @@ const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
 export type Input = Uint8Array | string;
 
 /** What a check is given beside the page and the contract. An expectation records it. */
-export interface Given {
+export interface Given extends Choice {
   /** An ISO 8601 instant. The core has no clock. */
   now: string;
   /** Where the page came from. It takes the place of the contract's `url`. */
@@ -59,7 +63,7 @@ export interface Analysis {
 
 /** Never throws for anything in `input`: every failure is a result. */
 export function analyse(input: Input, contract: Contract, options: AnalyseOptions): Analysis {
-  const { config } = contract;
+  const { config } = withChoice(contract, options);
   const meta = emptyMeta(contract, options.now);
   const findings: Finding[] = [...contract.warnings];
   const trace: Trace[] = [];
@@ -72,16 +76,11 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     const decoded = read(input, contract, options, meta);
     source = decoded.source;
     findings.push(...decoded.warnings);
-    const document = parse(source, {
+    const document = documentOf(decoded, config, {
       parser: options.parser ?? config.parser,
-      scripting: parsesWithScripting(config.text),
       mayHoldNul: decoded.hasZeroByte,
-      isJson: config.input.format === 'json',
       onPath: (parser) => (meta.parser = parser),
     });
-    document.encoding = decoded.encoding;
-    assemble(document);
-    if (config.input.format === 'json') bodyOf(document);
     const url = options.url ?? config.url;
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     const { encoding, hasReplacements } = decoded;
@@ -104,6 +103,21 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
     trace: options.textOnly ? undefined : trace,
     links: linksOf(config, gathered, pageNumber ?? 1, meta.encoding ?? 'utf-8'),
   };
+}
+
+/** The tree of a decoded page, in the contract's format. Throws a `Refusal`. */
+export function documentOf(
+  { source, encoding }: Pick<Decoded, 'source' | 'encoding'>,
+  { input, parser, text }: Config,
+  options: Partial<ParseOptions> = {},
+): Document {
+  const { format, delimiter } = input;
+  const document = parseAs(format, source, { parser, scripting: parsesWithScripting(text), delimiter, ...options });
+  document.encoding = encoding;
+  if (INPUT_FORMATS[format].isWebPage) assemble(document);
+  // A body that is no JSON is refused here, and not by the first field that reads it.
+  rootJsonOf(document);
+  return document;
 }
 
 /** Extracting alone is not held to the contract's own `strict`, as it is to none of its checks. */
@@ -151,7 +165,7 @@ function read(
       : decode(input, meta.encoding, config.input);
   meta.encoding = decoded.encoding;
   checkIsText(decoded.source);
-  const doubts = config.input.format === 'json' ? [] : formatDoubts(decoded.source);
+  const doubts = INPUT_FORMATS[config.input.format].isWebPage ? formatDoubts(decoded.source) : [];
   return { ...decoded, hasZeroByte, warnings: [...decoded.warnings, ...doubts] };
 }
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
+import { PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
 import { UserError } from '../core/errors';
 import type { ContractPlace } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
@@ -12,7 +13,7 @@ import { tinyglobby } from './libraries';
 import { firstPageOf } from './recording';
 import { replayPage } from './replay';
 
-const PAGE_ENDINGS = ['.html', '.htm', '.xhtml', '.HTML', '.HTM', '.XHTML', '.json'];
+const PAGE_ENDINGS = [...ENDINGS, ...ENDINGS.map((ending) => ending.toUpperCase())].map((ending) => `.${ending}`);
 const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */

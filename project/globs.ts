@@ -1,12 +1,15 @@
 // The files that the globs under a contract's `fixtures` match.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
+import { FORMAT_NAMES, type InputFormat, pageEndingsOf } from '../core/parse/input-formats';
 import type { ContractPlace } from './contracts';
 import { distinctPaths, isBelow, portablePath } from './files';
 import { picomatch, tinyglobby } from './libraries';
 
 /** What counts as a page in a folder. */
-export const PAGE_FILES = { html: '*.{html,htm,xhtml}', json: '*.{html,htm,xhtml,json}' };
+export const PAGE_FILES = Object.fromEntries(
+  FORMAT_NAMES.map((format) => [format, `*.{${pageEndingsOf(format).join(',')}}`]),
+) as Record<InputFormat, string>;
 
 /** Split into the folder to look in and the pattern to look for. Patterns ignore case. */
 export interface Glob {
@@ -20,7 +23,7 @@ export interface FixtureGlobs {
 }
 
 interface GlobOwner extends ContractPlace {
-  contract: { config: { fixtures?: string | string[]; input?: { format: keyof typeof PAGE_FILES } } };
+  contract: { config: { fixtures?: string | string[]; input?: { format: InputFormat } } };
 }
 
 /**

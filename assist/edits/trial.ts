@@ -1,6 +1,6 @@
 // Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type Analysis, type Given } from '../../core/analyse';
+import { analyse, type Analysis, type Given, documentOf } from '../../core/analyse';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
@@ -13,8 +13,6 @@ import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/errors';
 import { withoutAllowed } from '../../core/findings/findings';
 import { INPUT_FINDINGS } from '../../core/findings/input';
-import { assemble } from '../../core/parse/assemble/assemble';
-import { parse } from '../../core/parse/parse';
 import { errorsOf, type Finding, strictly } from '../../core/result';
 import { passes, type Status } from '../../core/status';
 import { PageText } from '../../core/text/page-text';
@@ -90,11 +88,7 @@ function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Con
 function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
   const scripting = parsesWithScripting(config.text);
   let { document } = old;
-  if (scripting !== parsesWithScripting(old.config)) {
-    document = parse(document.source, { parser: config.parser, scripting, isJson: config.input.format === 'json' });
-    document.encoding = old.document.encoding;
-    assemble(document);
-  }
+  if (scripting !== parsesWithScripting(old.config)) document = documentOf(document, config);
   const url = given.url ?? config.url;
   return new PageText(document, config.text, url && withoutSecrets(url));
 }

@@ -1,6 +1,7 @@
 // The keys of `input`: which bytes a contract accepts, and how they are read.
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
+import { contentTypesOf, FORMAT_NAMES, INPUT_FORMATS } from '../parse/input-formats';
 import { quote } from '../wording';
 import { checkedString, defaulted, oneOrMore, optional } from './schema-parts';
 
@@ -10,25 +11,35 @@ const encoding = checkedString((label) => {
   return `${quote(label)} is not a known encoding. Use auto, or a WHATWG label such as utf-8 or windows-1252.`;
 }).check(z.meta({ examples: ['auto', 'utf-8', 'windows-1252', 'shift_jis'] }));
 
-/** Servers often give JSON the type of a page, or of plain text. */
-export const CONTENT_TYPES = {
-  html: ['text/html', 'application/xhtml+xml'],
-  json: [
-    'application/json',
-    '+json',
-    'text/json',
-    'text/javascript',
-    'application/javascript',
-    'text/plain',
-    'text/html',
-  ],
-};
+export const CONTENT_TYPES = Object.fromEntries(
+  FORMAT_NAMES.map((format) => [format, contentTypesOf({ format })]),
+) as Record<(typeof FORMAT_NAMES)[number], string[]>;
+
+const converterName = checkedString((name) =>
+  /^\w[\w.-]*$/.test(name)
+    ? undefined
+    : `${quote(name)} is not a name such as pdf. A contract cannot hold a command: give that with --converter NAME=COMMAND.`,
+);
+
+const delimiter = checkedString((value) =>
+  /^[^"\r\n]$/.test(value)
+    ? undefined
+    : 'A delimiter is one character, and no quote or line break. Write a tab as "\\t".',
+).check(z.meta({ examples: [',', ';', '|'] }));
 
 export const input = z.strictObject({
   format: defaulted(
-    z.enum(['html', 'json']),
+    z.enum(FORMAT_NAMES),
     'html',
-    '`json` reads the whole body as JSON. Fields are then paths in it.',
+    `What the body is. ${FORMAT_NAMES.map((name) => `\`${name}\`: ${INPUT_FORMATS[name].summary}.`).join(' ')}`,
+  ),
+  convert: optional(
+    converterName,
+    'The name of a converter that the body goes through first, as for a PDF. `--converter NAME=COMMAND` gives its command.',
+  ),
+  delimiter: optional(
+    delimiter,
+    'What separates the cells under `format: csv`. By default, it is told from the first rows.',
   ),
   encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
   onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),

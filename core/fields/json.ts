@@ -5,6 +5,7 @@ import type { JsonProblem } from '../findings/data';
 import { finding } from '../findings/findings';
 import { jsoncParser } from '../libraries';
 import { XSSI_PREFIX } from '../parse/input/formats';
+import { formatOf } from '../parse/input-formats';
 import { type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import type { Range } from '../range';
 import { Refusal } from '../errors';
@@ -115,7 +116,11 @@ export class JsonBlocks {
 
 const bodies = new WeakMap<Document, JsonNode>();
 
-/** The top value of a page that is JSON as a whole. Throws a `Refusal` if it is not. */
+/** The body's top value, in a format whose root is JSON. Throws a `Refusal` if the body is none. */
+export function rootJsonOf(document: Document): JsonNode | undefined {
+  return formatOf(document).rootScope === 'json' ? bodyOf(document) : undefined;
+}
+
 export function bodyOf(document: Document): JsonNode {
   const { source } = document;
   const range = { start: 0, end: source.length };
@@ -138,7 +143,7 @@ function partsAfter(written: PlacedText, marker: string): PlacedText[] {
 }
 
 /** `isMarkedAsPayload`: its element says that it is Nuxt's payload. */
-function parseBlock({ text: raw, range }: PlacedText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
+export function parseBlock({ text: raw, range }: PlacedText, isMarkedAsPayload = false): BlockLookup<JsonNode> {
   const json = strictJson(raw);
   const { text } = json;
   if (!text.trim()) return { found: [] };

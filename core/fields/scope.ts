@@ -10,7 +10,7 @@ import { lostStep } from '../select/lost-step';
 import { type Search, selectAll, selectInEach } from '../select/select';
 import { anchorOf, htmlElementOf } from '../text/page-text';
 import type { Extraction } from './extraction';
-import { bodyOf, type JsonResult } from './json';
+import { type JsonResult, rootJsonOf } from './json';
 import type { LdGraph } from './json-ld';
 import { flattened } from './lookup';
 import type { Row } from './table-model';
@@ -45,9 +45,10 @@ export type ReadField = (extraction: Extraction, field: FieldPlan, scopes: reado
 const MAX_REPEATS = 20;
 const MIN_BUDGET = 10_000_000;
 
-export function pageScope({ page, config }: Extraction): Scope {
+export function pageScope({ page }: Extraction): Scope {
   const range = { start: 0, end: page.document.source.length };
-  const json = config.input.format === 'json' ? { ...bodyOf(page.document), origin: 'data' as const } : undefined;
+  const root = rootJsonOf(page.document);
+  const json = root && { ...root, origin: 'data' as const };
   return { path: '', range, anchor: anchorOf(page), own: [], container: htmlElementOf(page.document), json };
 }
 

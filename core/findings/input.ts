@@ -9,6 +9,25 @@ export interface BadByte {
   line: number;
 }
 
+export type ConverterProblem =
+  | { cause: 'failed'; how: string; said?: string }
+  | { cause: 'timeout'; seconds: number }
+  | { cause: 'too-large'; maxBytes: number }
+  | { cause: 'no-output' };
+
+function converterProblem(problem: ConverterProblem): string {
+  switch (problem.cause) {
+    case 'failed':
+      return `${problem.how}${problem.said ? `: ${quote(problem.said, 300)}` : ''}. Try it by hand on the same file.`;
+    case 'timeout':
+      return `did not finish within ${problem.seconds} s, and was stopped. Raise --timeout if it needs longer.`;
+    case 'too-large':
+      return `gave more than the limit of ${problem.maxBytes} bytes. Raise input.maxBytes if that is expected.`;
+    case 'no-output':
+      return 'gave nothing. A command has to read standard input, and write to standard output.';
+  }
+}
+
 const notValid = ({ encoding, byteOffset, line }: BadByte): string =>
   `The page is not valid ${encoding} at byte ${byteOffset} (line ${line}).`;
 
@@ -36,8 +55,17 @@ export const INPUT_FINDINGS = {
   'wrong-content-type': {
     severity: 'error',
     status: 'invalid-input',
-    message: ({ accepted, contentType }: { accepted: string[]; contentType: string }) =>
-      `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. Set input.contentType to accept it.`,
+    /** `format` is another input format, which has this content type. */
+    message: ({ accepted, contentType, format }: { accepted: string[]; contentType: string; format?: string }) =>
+      `Expected ${accepted.join(' or ')}, but the content type is ${quote(contentType)}. ${
+        format ? `Set "input: { format: ${format} }" to read it as that, or` : 'Set'
+      } input.contentType to accept it.`,
+  },
+  'convert-failed': {
+    severity: 'error',
+    status: 'invalid-input',
+    message: (data: { name: string } & ConverterProblem) =>
+      `The converter ${quote(data.name)} ${converterProblem(data)}`,
   },
 
   'decode-failed': {
@@ -72,12 +100,12 @@ export const INPUT_FINDINGS = {
   'xml-as-html': {
     severity: 'doubt',
     message: () =>
-      'Expected HTML, but found a feed or other XML. Read as HTML, <link> loses its text, CDATA is dropped or cut, and <empty/> tags swallow what follows. Set "url" to the address of the HTML page, or read it with an XML parser.',
+      'Expected HTML, but found a feed or other XML. Read as HTML, <link> loses its text, CDATA is dropped or cut, and <empty/> tags swallow what follows. Check the address, or set "input: { format: xml }".',
   },
   'csv-as-html': {
     severity: 'doubt',
     message: () =>
-      'Expected HTML, but found CSV or a like table. Read as HTML, its cells lose what looks like a tag, and "&amp;", tabs and runs of spaces change. Set "url" to the address of the HTML page, or read it with a CSV parser.',
+      'Expected HTML, but found CSV or a like table. Read as HTML, its cells lose what looks like a tag, and "&amp;", tabs and runs of spaces change. Check the address, or set "input: { format: csv }".',
   },
 
   'fast-path-gave-up': {

@@ -7,7 +7,7 @@ import type { ParserInfo } from '../result';
 import { normalizeNewlines } from './characters';
 import { GaveUp, parseFast } from './fast';
 import { parseBySpec } from './spec';
-import { Document, type Element, insert, Text } from './tree';
+import { Document, type Element, insert, type Parent, Text } from './tree';
 
 export const PARSER_CHOICES = ['auto', 'fast', 'spec'] as const;
 export type ParserChoice = (typeof PARSER_CHOICES)[number];
@@ -16,13 +16,15 @@ export interface ParseOptions {
   parser: ParserChoice;
   /** With scripting on, as in a browser, `<noscript>` holds raw text. */
   scripting: boolean;
-  /** The source is JSON, in which nothing is markup. */
-  isJson?: boolean;
+  /** What separates a CSV's cells, if the contract says. */
+  delimiter?: string;
   /** False if the caller knows that the source has no NUL character. */
   mayHoldNul?: boolean;
   /** Called before each path starts, so that a refusal can still say which one ran. */
   onPath?: (parser: ParserInfo) => void;
 }
+
+const NO_ATTRIBUTES: Element['tag'] = { attrs: [] };
 
 const VERSIONS = {
   plain: version,
@@ -30,16 +32,9 @@ const VERSIONS = {
   spec: `parse5 ${devDependencies.parse5}`,
 };
 
-/** Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
-export function parse(
-  source: string,
-  { parser, scripting, isJson, mayHoldNul = true, onPath }: ParseOptions,
-): Document {
+/** Parses HTML. Throws a `Refusal` past a limit, or when the fast path is forced and gives up. */
+export function parse(source: string, { parser, scripting, mayHoldNul = true, onPath }: ParseOptions): Document {
   const take = (name: ParserInfo['name'], reason: string): void => onPath?.({ name, version: VERSIONS[name], reason });
-  if (isJson) {
-    take('plain', 'input.format is json');
-    return plainDocument(source, true);
-  }
   if (!source.includes('<')) {
     take('plain', 'the input has no markup');
     return plainDocument(source, false);
@@ -62,15 +57,29 @@ export function parse(
   }
 }
 
-/** The text sits in an implied body, so that selectors see what they would in a browser. */
+/** A source in which nothing is markup. */
+export function parseLiteral(source: string): Document {
+  return plainDocument(source, true);
+}
+
+/** Gives an empty document the elements that a browser would, so that selectors see the same. Returns the body. */
+export function implyBody(document: Document): Element {
+  const root = appendImplied(document, document, 'html', 0);
+  appendImplied(document, root, 'head', 0);
+  return appendImplied(document, root, 'body', 0);
+}
+
+/** Adds an HTML element that has no tags in the source. */
+export function appendImplied(document: Document, parent: Parent, name: string, start: number): Element {
+  const element = document.createElement(name, html.NS.HTML, NO_ATTRIBUTES, start);
+  insert(parent, element);
+  return element;
+}
+
 function plainDocument(source: string, isLiteral: boolean): Document {
   const document = new Document(source);
-  const implied = (name: string): Element => document.createElement(name, html.NS.HTML, { attrs: [] }, 0);
-  const [root, body] = [implied('html'), implied('body')];
+  const body = implyBody(document);
   document.isPlain = true;
-  insert(document, root);
-  insert(root, implied('head'));
-  insert(root, body);
   for (const { 0: run, index } of source.matchAll(/[^\0]+/g)) {
     const text = normalizeNewlines(run);
     insert(body, new Text(isLiteral ? text : decodeHTML(text), index, index + run.length, isLiteral));

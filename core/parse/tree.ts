@@ -35,17 +35,35 @@ export class Element {
     return this.namespace === html.NS.HTML;
   }
 
+  /** An element of `input.format: xml`. Its `name` is as written, with its case and prefix. */
+  get isXml(): boolean {
+    return this.namespace === html.NS.XML;
+  }
+
+  /** The name to compare with those that mean something in a web page. Empty in XML, where none does. */
+  get htmlName(): string {
+    return this.isXml ? '' : this.name;
+  }
+
   get isImplied(): boolean {
     return this.startTagEnd === this.start;
   }
 
   attribute(name: string): string | undefined {
+    const exact = this.isXml ? this.xmlAttribute(name) : undefined;
+    if (exact !== undefined) return exact;
     for (const attribute of this.tag.attrs) {
       const written = attribute.prefix ? `${attribute.prefix}:${attribute.name}` : attribute.name;
       // Only SVG and MathML have camel-case names.
       if (written === name || (!this.isHtml && written.toLowerCase() === name.toLowerCase())) return attribute.value;
     }
     return undefined;
+  }
+
+  /** By its exact name. A prefix may be written as in a selector: `xml|lang`. */
+  xmlAttribute(name: string): string | undefined {
+    const written = name.replace('|', ':');
+    return this.tag.attrs.find((attribute) => attribute.name === written)?.value;
   }
 }
 
@@ -89,11 +107,19 @@ export interface MissingPart {
   cause: 'pending' | 'failed' | 'email';
 }
 
+/** From `offset` on, up to the next of these, links are relative to the `xml:base` of `element`. */
+export interface BaseChange {
+  offset: number;
+  element: Element | undefined;
+}
+
 export class Document {
   readonly kind = 'document';
   readonly parent = null;
   first: Node | null = null;
   last: Node | null = null;
+  /** The `input.format` that it was parsed as. */
+  format = 'html';
   mode = html.DOCUMENT_MODE.NO_QUIRKS;
   /** Input without markup, whose line breaks are kept. */
   isPlain = false;
@@ -105,6 +131,7 @@ export class Document {
   /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
   isRearranged = false;
   readonly missingParts: MissingPart[] = [];
+  readonly baseChanges: BaseChange[] = [];
   private allElements: Element[] | undefined;
   private order: Map<Node, Range> | undefined;
 

@@ -1,7 +1,7 @@
 import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
-import { childrenOf, type Document, type Element, outermost, rawTextOf, startTagOf } from '../parse/tree';
-import type { Range } from '../range';
+import { childrenOf, type Document, type Element, outermost, parentOf, rawTextOf, startTagOf } from '../parse/tree';
+import { countWhile, type Range } from '../range';
 import { selectAll } from '../select/select';
 import { resolveUrl } from '../url';
 import { render, type Rendering, type RenderOptions } from './render';
@@ -16,6 +16,7 @@ export class PageText {
   readonly roots: readonly Element[];
   readonly isRootMissing: boolean;
   readonly rendering: Rendering;
+  private readonly xmlBases = new Map<Element, string | undefined>();
 
   constructor(
     readonly document: Document,
@@ -36,6 +37,21 @@ export class PageText {
   }
 
   readonly baseUrl = lazy(() => baseUrlOf(this.document, this.url));
+
+  /** The base URL for a link at this offset, which `xml:base` may change from element to element. */
+  baseUrlAt(offset: number): string | undefined {
+    const { baseChanges } = this.document;
+    const unresolved: Element[] = [];
+    let element = baseChanges[countWhile(baseChanges, (change) => change.offset <= offset) - 1]?.element;
+    for (; element && !this.xmlBases.has(element); element = parentOf(element)) unresolved.push(element);
+    let base = element ? this.xmlBases.get(element) : this.baseUrl();
+    for (const inner of unresolved.toReversed()) {
+      const written = inner.xmlAttribute('xml:base');
+      if (written !== undefined) base = resolveUrl(written, base);
+      this.xmlBases.set(inner, base);
+    }
+    return base;
+  }
 
   readonly mapped = lazy(() =>
     this.isMapped ? this.rendering : render(this.roots, this.rules, this.renderOptions(true)),
@@ -100,7 +116,7 @@ export function htmlElementOf(document: Document): Element {
 /** Where to show that something is absent: the start tag of the root or body, or else the page's first line. */
 export function anchorOf({ roots, document }: PageText): Range {
   const html = htmlElementOf(document);
-  const element = roots[0] === html ? childrenOf(html).find(({ name }) => name === 'body') : roots[0];
+  const element = roots[0] === html && html.isHtml ? childrenOf(html).find(({ name }) => name === 'body') : roots[0];
   if (element && !element.isImplied) return startTagOf(element);
   return { start: 0, end: /^.{0,80}/u.exec(document.source)![0].length };
 }

@@ -5,11 +5,12 @@ import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../errors';
 import { finding, withoutAllowed } from '../findings/findings';
+import { INPUT_FORMATS } from '../parse/input-formats';
 import type { Finding } from '../result';
 import type { Status } from '../status';
 import { anchorOf, type PageText } from '../text/page-text';
 import { emptinessOf } from '../fields/emptiness';
-import { readNext } from '../fields/links';
+import { isOnlyPage, readNext } from '../fields/links';
 import { completenessFindings, undecodableText } from './completeness';
 import { pagerOf } from './more-pages';
 import { checkRequirement, missingRoot } from './requirements';
@@ -50,11 +51,11 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   extractFields(
     page,
     config,
-    { ...circumstances, isOnlyPage: !gathered.next && (pageNumber ?? 1) === 1 },
+    { ...circumstances, isOnlyPage: isOnlyPage(config, gathered.next, pageNumber) },
     findings,
     trace,
   );
-  if (config.next && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
+  if (config.next?.link && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
     const pager = pagerOf(page, config, pageNumber);
     if (pager)
       findings.splice(fieldsPlace, 0, finding('missing-next', pager.evidence, { rule: 'next', range: pager.range }));
@@ -123,7 +124,7 @@ function isEmpty(page: PageText, config: Config, trace: Trace[]): boolean {
 }
 
 function looksForSigns({ builtInSigns, input }: Config): boolean {
-  return builtInSigns && input.format === 'html';
+  return builtInSigns && INPUT_FORMATS[input.format].isWebPage === true;
 }
 
 function rejections(page: PageText, config: Config): Finding[] {

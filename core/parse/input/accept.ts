@@ -1,10 +1,14 @@
 import { MIMEType } from 'node:util';
 import { Refusal } from '../../errors';
 import { finding } from '../../findings/findings';
+import { ANY_TYPE, formatOfContentType, type InputFormat, isAmongTypes } from '../input-formats';
 
 /** A contract's `input`. */
 export interface InputConfig {
-  format: 'html' | 'json';
+  format: InputFormat;
+  /** The name of the converter that the body goes through first. */
+  convert?: string;
+  delimiter?: string;
   encoding: string;
   onDecodeError: 'fail' | 'replace';
   maxBytes: number;
@@ -15,8 +19,8 @@ export interface InputConfig {
 export const SIGNATURES: [RegExp, string][] = [
   [/^1f8b/, 'gzip data. Decompress it first (curl needs --compressed)'],
   [/^28b52ffd/, 'zstd data. Decompress it first (curl needs --compressed)'],
-  [/^504b(0304|0506|0708)/, 'a ZIP archive'],
-  [/^255044462d/, 'a PDF document'],
+  [/^504b(0304|0506|0708)/, 'a ZIP archive. To read it, name a converter in input.convert'],
+  [/^255044462d/, 'a PDF document. To read it, name a converter in input.convert'],
   [/^89504e47/, 'a PNG image'],
   [/^ffd8ff/, 'a JPEG image'],
   [/^474946383[79]61/, 'a GIF image'],
@@ -53,10 +57,13 @@ export function checkContentType(contentType: string | undefined, config: InputC
   if (!contentType) return undefined;
   const type = extractMimeType(contentType);
   const accepted = [config.contentType].flat().map((name) => name.toLowerCase());
-  // `+json` stands for every type with that ending.
-  const fits = (name: string): boolean => name === type?.essence || name === /\+.*/.exec(type?.essence ?? '')?.[0];
-  if (type && accepted.some(fits)) return type.charset;
-  throw new Refusal(finding('wrong-content-type', { accepted, contentType }, { rule: 'input.contentType' }));
+  if (accepted.includes(ANY_TYPE) || (type && isAmongTypes(type.essence, accepted))) {
+    // The charset is that of the download, and not of what a converter has made of it.
+    return config.convert === undefined ? type?.charset : undefined;
+  }
+  const format = formatOfContentType(type?.essence);
+  const data = { accepted, contentType, format: format === config.format ? undefined : format };
+  throw new Refusal(finding('wrong-content-type', data, { rule: 'input.contentType' }));
 }
 
 /** Fetch's "extract a MIME type": the last valid value counts. Without a charset, it has that of its type's first. */

@@ -4,9 +4,11 @@ import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { placeOf } from '../../range';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
+import { type FormatEntry, INPUT_FORMATS } from '../input-formats';
 import { type InputConfig, startOf } from './accept';
 
 export const SNIFFED_BYTES = 65_536;
+const BOM_LENGTH = 3;
 
 const SPACE = String.raw`\t\n\f\r `;
 const tagStart = (name: string): string => `<${name}(?=[${SPACE}/>])`;
@@ -47,20 +49,20 @@ export interface Decoded {
 
 /** The WHATWG name, in lower case, of the encoding that the contract or the page names. */
 export function encodingOf(bytes: Uint8Array, config: InputConfig, charset?: string): string {
-  // In JSON, a `<meta>` is only part of a string. A byte order mark still counts.
-  const start = config.format === 'json' ? bytes.subarray(0, 3) : bytes;
-  return normalizeEncoding(config.encoding === 'auto' ? sniff(start, charset) : config.encoding)!;
+  const { declaresEncoding } = INPUT_FORMATS[config.format];
+  return normalizeEncoding(config.encoding === 'auto' ? sniff(bytes, declaresEncoding, charset) : config.encoding)!;
 }
 
 /** The sniffer would take a `<meta>` in a script's string for a tag, so it is fed only the real ones. */
-function sniff(bytes: Uint8Array, charset?: string): string {
+function sniff(bytes: Uint8Array, declaration: FormatEntry['declaresEncoding'], charset?: string): string {
   const sniffer = new Sniffer({ maxBytes: Infinity, transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
   const isSettledBy = (markup: string): boolean => {
     sniffer.write(Buffer.from(markup, 'latin1'));
     return sniffer.resultType <= ResultType.META_TAG;
   };
-  const start = startOf(bytes, SNIFFED_BYTES).toString('latin1');
-  if (isSettledBy(OPENING.exec(start)![0])) return sniffer.encoding;
+  const start = startOf(bytes, declaration ? SNIFFED_BYTES : BOM_LENGTH).toString('latin1');
+  const opening = OPENING.exec(declaration === 'prolog' ? start.trimStart() : start)![0];
+  if (isSettledBy(opening) || declaration !== 'meta') return sniffer.encoding;
   for (const [markup] of start.matchAll(MARKUP)) if (/^<meta/i.test(markup) && isSettledBy(markup)) break;
   return sniffer.encoding;
 }

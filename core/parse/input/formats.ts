@@ -3,6 +3,7 @@ import { html } from 'parse5';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
 import { names } from '../element-names';
+import { formatOfContentType, formatOfFileName, type InputFormat } from '../input-formats';
 import { startOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
@@ -48,6 +49,7 @@ export const JSON_END = /[\]}]\s*$/;
 
 /** What can stand before the first element, up to that element. */
 export const PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!doctype[^>[]*(?:\[[^\]]*\]\s*)?>)*(?=<[a-z_][^>]*>)/i;
+const HTML_PAGE = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->)*<(?:!doctype\s+)?html[\s>]/i;
 export const XHTML = /<!doctype\s+html|\sxmlns\s*=\s*["']http:\/\/www\.w3\.org\/1999\/xhtml/i;
 export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf']);
 /** A page may leave out `<html>`, and start with any of these. parse5 lists only those that it treats specially. */
@@ -75,10 +77,9 @@ const PROSE_COMMA = /, |\d,\d/;
 
 /** Asked before decoding, as an archive's parts each have an encoding of their own. */
 export function checkIsNoArchive(input: Uint8Array | string): void {
-  const asciiOf = (length: number): string => startOf(input, length).toString('latin1').replace(BOM_AND_NULS, '');
   // Spares most pages the patterns.
-  if (/^\s*<(?:!doctype )?html/i.test(asciiOf(SHORT_SAMPLE))) return;
-  const start = asciiOf(FORMAT_SAMPLE);
+  if (/^\s*<(?:!doctype )?html/i.test(asciiStartOf(input, SHORT_SAMPLE))) return;
+  const start = asciiStartOf(input, FORMAT_SAMPLE);
   const format = ARCHIVES.find(([pattern]) => pattern.test(start))?.[1];
   if (format) throw new Refusal(finding('web-archive', { format }));
 }
@@ -86,10 +87,34 @@ export function checkIsNoArchive(input: Uint8Array | string): void {
 /** For a body that is to be read as HTML. */
 export function formatDoubts(source: string): Finding[] {
   const sample = source.slice(0, FORMAT_SAMPLE);
-  const format = (isJson(sample) && 'json') || (isXml(sample) && 'xml') || (isCsv(sample) && 'csv');
+  const format = dataFormatOf(sample);
   if (!format) return [];
   const { 0: firstLine, index } = /\S.{0,79}/u.exec(sample)!;
   return [finding(`${format}-as-html`, {}, { range: { start: index, end: index + firstLine.length } })];
+}
+
+/** What a page is, for when no contract says. Its content counts first, then its content type, then its file's name. */
+export function guessFormat(input: Uint8Array | string, fileName = '', contentType?: string): InputFormat {
+  const sample =
+    typeof input === 'string'
+      ? input
+          .slice(0, FORMAT_SAMPLE + 1)
+          .replace(/^\uFEFF/, '')
+          .slice(0, FORMAT_SAMPLE)
+      : asciiStartOf(input, 2 * FORMAT_SAMPLE + 4).slice(0, FORMAT_SAMPLE);
+  if (HTML_PAGE.test(sample)) return 'html';
+  return (dataFormatOf(sample) ??
+    formatOfContentType(contentType) ??
+    formatOfFileName(fileName) ??
+    'html') as InputFormat;
+}
+
+function dataFormatOf(sample: string): 'json' | 'xml' | 'csv' | undefined {
+  return isJson(sample) ? 'json' : isXml(sample) ? 'xml' : isCsv(sample) ? 'csv' : undefined;
+}
+
+function asciiStartOf(input: Uint8Array | string, length: number): string {
+  return startOf(input, length).toString('latin1').replace(BOM_AND_NULS, '');
 }
 
 function isJson(sample: string): boolean {

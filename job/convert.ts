@@ -1,0 +1,130 @@
+// `input.convert`: a contract names a converter, and only the command line or the library's caller says what that is.
+import type { ChildProcess } from 'node:child_process';
+import { attempt, Refusal, UserError } from '../core/errors';
+import { finding } from '../core/findings/findings';
+import type { ConverterProblem } from '../core/findings/input';
+import { checkSize, type InputConfig } from '../core/parse/input/accept';
+import { messageOf, quote } from '../core/wording';
+import { IS_WINDOWS, reasonOf } from '../project/files';
+
+/** A shell command from standard input to standard output, or a function. `signal` aborts when the time is up. */
+export type Converter =
+  string | ((bytes: Uint8Array, signal: AbortSignal) => Uint8Array | string | Promise<Uint8Array | string>);
+
+export interface ConvertOptions {
+  converters?: Record<string, Converter>;
+  /** In seconds, as for a download. */
+  timeout?: number;
+}
+
+const DEFAULT_TIMEOUT = 30;
+/** How much of the end of a command's standard error is kept for the finding. */
+const MAX_ERROR_OUTPUT = 300;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Throws a `UserError` if the contract names a converter that was not given. Call it before anything is fetched. */
+export function converterFor(
+  { convert: name }: InputConfig,
+  { converters = {} }: ConvertOptions,
+): Converter | undefined {
+  if (name === undefined) return undefined;
+  if (Object.hasOwn(converters, name) && converters[name]) return converters[name];
+  throw new UserError(
+    `The contract needs the converter ${quote(name)} (input.convert). Give it with --converter '${name}=COMMAND', or in the library's "converters".`,
+  );
+}
+
+/** The body as the contract reads it: unchanged without `input.convert`. Throws a `Refusal` if the converter fails. */
+export async function convert(bytes: Uint8Array, input: InputConfig, options: ConvertOptions): Promise<Uint8Array> {
+  const converter = converterFor(input, options);
+  if (converter === undefined) return bytes;
+  checkSize(bytes.length, input);
+  const { maxBytes } = input;
+  const seconds = options.timeout ?? DEFAULT_TIMEOUT;
+  const controller = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const timeUp = new Promise<ConverterProblem>((resolve) => {
+    timer = setTimeout(() => resolve({ cause: 'timeout', seconds }), seconds * 1000);
+  });
+  const running =
+    typeof converter === 'string'
+      ? runCommand(converter, bytes, maxBytes, controller.signal)
+      : callFunction(converter, bytes, controller.signal);
+  const output = await Promise.race([running, timeUp]).finally(() => {
+    clearTimeout(timer);
+    controller.abort();
+  });
+  const refusal = (problem: ConverterProblem): Refusal =>
+    new Refusal(finding('convert-failed', { name: input.convert!, ...problem }, { rule: 'input.convert' }));
+  if ('cause' in output) throw refusal(output);
+  if (output.length > maxBytes) throw refusal({ cause: 'too-large', maxBytes });
+  if (output.length === 0) throw refusal({ cause: 'no-output' });
+  return output;
+}
+
+async function callFunction(
+  converter: Exclude<Converter, string>,
+  bytes: Uint8Array,
+  signal: AbortSignal,
+): Promise<Uint8Array | ConverterProblem> {
+  try {
+    // A copy, as other contracts may read the same download.
+    const output: unknown = await converter(Buffer.from(bytes), signal);
+    // The byte order mark outranks an encoding that the text declares.
+    if (typeof output === 'string') return Buffer.from(output.replace(/^(?=[^\uFEFF])/, '\uFEFF'));
+    return output instanceof Uint8Array ? output : { cause: 'failed', how: 'returned neither bytes nor a string' };
+  } catch (error) {
+    return { cause: 'failed', how: 'threw an error', said: messageOf(error).slice(0, MAX_ERROR_OUTPUT) };
+  }
+}
+
+/** The command and all that it has started are killed when `signal` aborts. */
+async function runCommand(
+  command: string,
+  bytes: Uint8Array,
+  maxBytes: number,
+  signal: AbortSignal,
+): Promise<Uint8Array | ConverterProblem> {
+  const { spawn, spawnSync } = await import('node:child_process');
+  // Node's "pipes" are sockets, which /dev/stdin cannot open, so the shell supplies a real one.
+  const script = IS_WINDOWS ? command : `cat | (\n${command}\n)`;
+  const child = spawn(script, { shell: true, detached: !IS_WINDOWS, windowsHide: true });
+  const kill = ({ pid, exitCode }: ChildProcess): void => {
+    if (pid === undefined) return;
+    if (!IS_WINDOWS) attempt(() => process.kill(-pid, 'SIGKILL'));
+    else if (exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+  };
+  const end = (): void => {
+    kill(child);
+    for (const stream of child.stdio) stream?.destroy();
+    process.off('exit', end);
+    for (const name of ENDING_SIGNALS) process.off(name, endBoth);
+  };
+  // In a process group of its own, the command does not get the terminal's Ctrl+C.
+  const endBoth = (name: NodeJS.Signals): void => {
+    end();
+    if (process.listenerCount(name) === 0) process.kill(process.pid, name);
+  };
+  process.on('exit', end);
+  for (const name of ENDING_SIGNALS) process.on(name, endBoth);
+  signal.addEventListener('abort', end);
+  if (signal.aborted) end();
+
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let said = '';
+    child.stdout.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      if ((size += chunk.length) > maxBytes) resolve({ cause: 'too-large', maxBytes });
+    });
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-MAX_ERROR_OUTPUT)));
+    // It need not read all of its input.
+    child.stdin.on('error', () => {}).end(bytes);
+    child.on('error', (error) => resolve({ cause: 'failed', how: `could not be started: ${reasonOf(error)}` }));
+    child.on('close', (code, ended) => {
+      const how = ended ? `was ended by ${ended}` : `exited with ${code}`;
+      resolve(code === 0 ? Buffer.concat(chunks) : { cause: 'failed', how, said: said.trim() });
+    });
+  });
+}
