@@ -16,7 +16,7 @@ test.each([
 ])('%s %s lists its options', async (...args) => {
   const { code, stdout } = await project().command(...args);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^Usage: html-contract check \[options\] <contract> <page\.\.\.>\n[^]*--baseline <file>/);
+  expect(stdout).toMatch(/^Usage: html-contract check \[options\] <contract> \[page\.\.\.\]\n[^]*--baseline <file>/);
 });
 
 test('--version', async () => {
@@ -25,7 +25,7 @@ test('--version', async () => {
 
 test.each([
   ['chek', "error: unknown command 'chek'\n(Did you mean check?)"],
-  ['check news.extract.yaml', "error: missing required argument 'page'"],
+  ['check news.extract.yaml', 'Name a page, or give news.extract.yaml a "url" that starts with http:// or https://.'],
   ['check news.extract.yaml good.html --bogus=secret', "error: unknown option '--bogus'"],
   [
     'check good.html news.extract.yaml',
