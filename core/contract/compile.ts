@@ -1,22 +1,18 @@
 // From fields as they are written, once they are known to be valid, to their plan.
+import { type Expression, parsedExpression } from '../expressions/syntax';
 import type { InputConfig } from '../parse/input/accept';
 import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
-import { normalizeLine } from '../whitespace';
-import {
-  DEFAULT_NEXT_MAX,
-  type Field,
-  type FieldMap,
-  type FieldType,
-  type WrittenCondition,
-  type WrittenNext,
-} from './field-schema';
-import { definitionNodes, type FieldNode, fieldTree, nextNode } from './field-tree';
+import { markListInputs, markWaiting } from './field-expressions';
+import { type FieldType, keysWhere, stepNamed, type WrittenCondition } from './field-keys';
+import { DEFAULT_NEXT_MAX, type Field, type FieldMap, type WrittenNext } from './field-schema';
+import { definitionNodes, type FieldNode, fieldTree, nextNode, type Sides } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
 import { allFields } from './plan';
 import type {
   ChoicePlan,
+  Computation,
   Condition,
   Constraint,
   Definition,
@@ -32,8 +28,13 @@ import type {
 import { entriesOf, formatPath } from './rule-path';
 import type { Config } from './schema';
 
+const STEP_KEYS = keysWhere(({ step }) => step);
+
 export function compileFields(fields: FieldMap, format: InputConfig['format'] = 'html'): FieldPlan[] {
-  return fieldTree(fields, format).map((node) => compileField(node));
+  const plans = fieldTree(fields, format).map((node) => compileField(node));
+  markWaiting(plans);
+  markListInputs(plans);
+  return plans;
 }
 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
@@ -79,7 +80,7 @@ function typeOfConstant(value: Field['value']): FieldType {
   return typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'boolean' : 'text';
 }
 
-function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
+export function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
   const { name, path, rule, parent, field } = node;
   if (field.follow !== undefined) {
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
@@ -88,6 +89,7 @@ function compileField(node: FieldNode, allowedAround: readonly string[] = []): F
       follow: { link: field.follow, contract: ruleOf(node, 'contract')!, mayBeGone: field.optional === true },
     };
   }
+  if (node.sides) return compileSides(node.sides, allowedAround);
   const allow = allowedAround.concat(field.allow ?? []);
   const children = node.children.map((child) => compileField(child, allow));
   const shared = {
@@ -113,16 +115,41 @@ function compileField(node: FieldNode, allowedAround: readonly string[] = []): F
   return { ...placed, kind: 'group', source, pick: field.pick, fields: children };
 }
 
+function compileSides({ format, text: textNode, inner, isWhole }: Sides, allowedAround: readonly string[]): FieldPlan {
+  const definitions = inner.map((node) => compileField(node, allowedAround) as Definition);
+  const { name, path, rule, parent, message, allow, isOptional, fallback } = definitions[0]!;
+  const text = compileField(textNode, allow) as ValuePlan;
+  Object.assign(text, { message, isOptional, fallback: fallback === undefined ? undefined : null });
+  if (text.source.kind === 'compute') text.source.asJson = format === 'json' && inner[0]!.kind !== 'value';
+  for (const definition of definitions) definition.document = { format, text, isWhole };
+  const [first, second] = definitions;
+  if (!second) return first!;
+  return {
+    kind: 'choice',
+    name,
+    path,
+    rule,
+    parent,
+    allow,
+    isOptional,
+    definitions: [first!, second],
+    isByShape: true,
+  };
+}
+
 type Own<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
 
 function valueOf(node: FieldNode, parts: FieldPlan[]): Own<ValuePlan> {
-  const { pick, many, min = 1, max } = node.field;
+  const { pick, many, min = 1, max, global, unique, secret } = node.field;
   const type = valueTypeOf(node.field);
   return {
     kind: 'value',
     source: sourceOf(node, parts),
     pick,
-    steps: stepsOf(node),
+    ...stepsOf(node),
+    isGlobal: global,
+    isUnique: unique,
+    isSecret: secret,
     type,
     constraints: constraintsOf(node, type),
     many: many ? { min, max } : undefined,
@@ -148,12 +175,23 @@ function fallbackOf(field: Field): FieldValue | undefined {
 }
 
 function sourceOf(node: FieldNode, parts: FieldPlan[]): Source {
-  const { value, template, json, ld, attr } = node.field;
+  const { value, template, compute, json, ld, attr } = node.field;
   if (value !== undefined) return { kind: 'constant', value };
   if (template !== undefined) return { kind: 'template', pieces: piecesOfTemplate(template), parts };
+  if (compute !== undefined)
+    return { kind: 'compute', ...computationOf(node, 'compute', compute, node.earlier()), parts, asJson: false };
   if ((json ?? ld) !== undefined || node.scope === 'json' || node.scope === 'ld') return jsonSourceOf(node);
   const select = selectOf(node);
   return attr === undefined ? { kind: 'text', select } : { kind: 'attribute', select, attributes: [attr].flat() };
+}
+
+function computationOf(node: FieldNode, key: string, code: string, fieldNames: string[]): Computation {
+  return {
+    rule: `${node.rule}.${key}`,
+    expression: parsedExpression(code) as Expression,
+    fieldNames,
+    topNames: node.top(),
+  };
 }
 
 function jsonSourceOf(node: FieldNode): JsonSource {
@@ -173,21 +211,16 @@ function selectOf({ field, rule, isShort }: FieldNode): Rule[] {
   return entriesOf(field.select ?? [], isShort ? rule : `${rule}.select`);
 }
 
-function stepsOf({ field, rule }: FieldNode): Step[] {
-  const { pattern, split, replace = [], map } = field;
-  const steps: Step[] = [];
-  if (pattern !== undefined)
-    steps.push({ kind: 'pattern', value: pattern, isGlobal: field.global === true, rule: `${rule}.pattern` });
-  if (split !== undefined) steps.push({ kind: 'split', value: [split].flat(), rule: `${rule}.split` });
-  [replace].flat().forEach((value, index) => {
-    steps.push({ kind: 'replace', value, rule: `${rule}.replace${Array.isArray(replace) ? `[${index}]` : ''}` });
+function stepsOf({ field, rule }: FieldNode): Pick<ValuePlan, 'steps' | 'writtenSteps'> {
+  const steps = STEP_KEYS.flatMap((kind): Step[] => {
+    const value = field[kind];
+    if (value === undefined) return [];
+    if (!stepNamed(kind).isRepeated || !Array.isArray(value)) return [{ kind, value, rule: `${rule}.${kind}` }];
+    return value.map((entry, index) => ({ kind, value: entry, rule: `${rule}.${kind}[${index}]` }));
   });
-  if (field.case) steps.push({ kind: 'case', value: field.case, rule: `${rule}.case` });
-  if (map) {
-    const entries = Object.entries(map).map(([text, value]): [string, Scalar | null] => [normalizeLine(text), value]);
-    steps.push({ kind: 'map', value: entries, rule: `${rule}.map` });
-  }
-  return steps;
+  const keys = Object.keys(field);
+  const written = steps.toSorted((a, b) => keys.indexOf(a.kind) - keys.indexOf(b.kind));
+  return written.every((step, index) => step === steps[index]) ? { steps } : { steps, writtenSteps: written };
 }
 
 function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[] {
@@ -205,7 +238,7 @@ function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[
 
 function listOf(node: FieldNode, fields: FieldPlan[]): Own<ListPlan> {
   const { field, rule, isNested } = node;
-  const { min = 1, max, key = [], order, empty = [] } = field;
+  const { min = 1, max, key = [], order, empty = [], where } = field;
   return {
     kind: 'list',
     isNested,
@@ -213,6 +246,16 @@ function listOf(node: FieldNode, fields: FieldPlan[]): Own<ListPlan> {
     source: recordsOf(node),
     fields,
     where: conditionsOf(node),
+    filter:
+      typeof where === 'string'
+        ? computationOf(
+            node,
+            'where',
+            where,
+            fields.map(({ name }) => name),
+          )
+        : undefined,
+    isUnique: field.unique,
     count: { min, max },
     total: ruleOf(node, 'count'),
     key: [key].flat(),
@@ -236,7 +279,8 @@ export function conditionParts(written: WrittenCondition, isNegated = false): Pi
 }
 
 function conditionsOf(node: FieldNode): Condition[] {
-  return Object.entries(node.field.where ?? {}).flatMap(([name, written]) => {
+  const { where } = node.field;
+  return Object.entries(typeof where === 'object' ? where : {}).flatMap(([name, written]) => {
     const rule = formatPath([...node.path, 'where', name]);
     const typed = (value: Scalar | null): Scalar | null =>
       value === null ? null : constantOf(value, typeOfChild(node, name));

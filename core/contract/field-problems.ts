@@ -2,46 +2,42 @@
 import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
-import { conditionParts, valueTypeOf } from './compile';
-import { type Field, ldPathProblem, listKeys, valueKeys } from './field-schema';
+import { compileFields, conditionParts, valueTypeOf } from './compile';
+import { checkExpression, waitingProblems } from './expression-problems';
+import { caseProblem, keyNamed, keysOnlyOn, keysWhere, ldPathProblem } from './field-keys';
+import type { Field } from './field-schema';
 import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf, nextNode } from './field-tree';
-import { caseProblem, checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
-import type { RulePath } from './rule-path';
+import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
+import { parsePath, type RulePath } from './rule-path';
 import type { WrittenContract } from './schema';
 import { selector } from './schema-parts';
 
 /** Nesting says nothing that one list of definitions cannot, and a failure names them all. */
 const MAX_CHOICE_DEPTH = 8;
 const HIDES_BREAKAGE = 'would let a broken page pass as one without records. Add an "empty" rule instead.';
-const VALUE_KEYS = [...Object.keys(valueKeys), 'parts'];
-const LIST_KEYS = Object.keys(listKeys);
-const ELEMENT_KEYS = ['select', 'label', 'preceding', 'attr', 'after', 'each', 'sections', 'table', 'within'];
+const VALUE_KEYS = [...keysOnlyOn('value'), 'parts'];
+const LIST_KEYS = keysOnlyOn('list');
+const ELEMENT_KEYS = keysWhere(({ needsElements }) => needsElements);
+const FILLED_KEYS = keysWhere(({ needsEntries }) => needsEntries);
 
 /** What is wrong with the fields of a contract whose every key is valid by itself. */
-export function fieldIssues({ fields, empty, input, next }: WrittenContract): z.core.$ZodIssue[] {
-  const issues: z.core.$ZodIssue[] = [];
-  const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
+export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
+  const { fields, empty, input, next, url } = contract;
   const top = fieldTree(fields, input.format);
-  const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
-    if (node.kind === 'value') checkValueKeys(node, report);
-    if (node.kind === 'list') checkListKeys(node, top, report);
-  };
-  const visit = (node: FieldNode, _: number, siblings: readonly FieldNode[]): void => {
-    const report: ReportProblem = (message, ...keys) => add([...node.path, ...keys], message);
-    if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
-    const count = issues.length;
-    // The first fault often explains the others. Of a field's kind, it explains those of its children too.
-    checkKind(node, report);
-    if (issues.length > count) return;
-    const checks = node.kind === 'choice' ? [] : [checkScope, checkSource, checkCounts, checkOwnKeys];
-    for (const check of node.isShort ? [checkShortForm] : checks) if (issues.length === count) check(node, report);
-    node.children.forEach(visit);
-  };
-  top.forEach(visit);
-  if (next !== undefined) [nextNode(next, input.format)].forEach(visit);
+  const issues = nodeIssues(top);
+  const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
+  if (issues.length === 0 && allNodes(top).some(({ field }) => field.compute ?? typeof field.where === 'string')) {
+    // An address that is one expression may give a list.
+    const isPaged = next !== undefined || Array.isArray(url) || /^\s*\{\{[^]*\}\}\s*$/.test(url ?? '');
+    for (const { rule, message } of waitingProblems(compileFields(fields, input.format), isPaged))
+      add(parsePath(rule), message);
+  }
+  if (next !== undefined) issues.push(...nodeIssues([nextNode(next, input.format)]));
   if (typeof next === 'object' && next.stop && next.max === undefined)
     add(['next', 'stop'], '"stop" needs "max", to say how many pages are enough.');
-  const lists = allNodes(top).filter(({ kind, isNested }) => kind === 'list' && !isNested);
+  const lists = allNodes(top).filter(
+    ({ kind, isNested, field }) => kind === 'list' && !isNested && field.compute === undefined,
+  );
   // The definitions of one field are one list.
   const names = new Map(lists.map(({ rule, name }) => [rule.replace(/\.either\[\d+\]/g, ''), name]));
   if (empty.length > 0 && names.size > 1) {
@@ -51,9 +47,41 @@ export function fieldIssues({ fields, empty, input, next }: WrittenContract): z.
   return issues;
 }
 
+/** What is wrong with these top-level fields, and with those inside them. */
+export function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
+  const issues: z.core.$ZodIssue[] = [];
+  const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
+    if (node.kind === 'value') checkValueKeys(node, report);
+    if (node.kind === 'list') checkListKeys(node, top, report);
+    if (node.field.secret && node.path.length > 2 && node.path[2] !== 'either')
+      report('"secret" belongs to a top-level value.', 'secret');
+    issues.push(...checkExpression(node));
+  };
+  const visit = (node: FieldNode, _: number, siblings: readonly FieldNode[]): void => {
+    const report: ReportProblem = (message, ...keys) =>
+      void issues.push({ code: 'custom', path: [...node.path, ...keys], message });
+    if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
+    if (node.sides) {
+      const several = (['split', 'global'] as const).find((key) => node.sides!.text.field[key]);
+      if (several)
+        return report(`"${several}" gives several texts, but a document is one. Use it inside the document.`, several);
+      return [node.sides.text, node.sides.inner.at(-1)!].forEach(visit);
+    }
+    const count = issues.length;
+    // The first fault often explains the others. Of a field's kind, it explains those of its children too.
+    checkKind(node, report);
+    if (issues.length > count) return;
+    const checks = node.kind === 'choice' ? [] : [checkScope, checkSource, checkCounts, checkOwnKeys];
+    for (const check of node.isShort ? [checkShortForm] : checks) if (issues.length === count) check(node, report);
+    node.children.forEach(visit);
+  };
+  top.forEach(visit);
+  return issues;
+}
+
 function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[], report: ReportProblem): void {
   const { follow, contract } = field;
-  if (path.at(-2) !== 'fields')
+  if (path.at(-2) !== 'fields' || path.some((key, index) => key === 'parts' && path[index - 1] !== 'fields'))
     return report('A field that follows a link cannot be a part, or a definition of "either".');
   if (follow === undefined) return report('"contract" needs "follow", to name the field with the link.', 'contract');
   if (contract === undefined) return report('"follow" needs "contract", to say how the linked page is read.', 'follow');
@@ -84,14 +112,17 @@ function checkKind(node: FieldNode, report: ReportProblem): void {
   const { kind, field, template } = node;
   if (kind === 'choice') return checkChoice(node, report);
   if (template && (field.fields || field.many))
-    return report('A part is a single value.', field.fields ? 'fields' : 'many');
+    return report(
+      'A part of a template is a single value. For a list or group, use "compute".',
+      field.fields ? 'fields' : 'many',
+    );
   if (!field.fields) return refuse(field, LIST_KEYS, 'belongs to a list. Add "fields" for its records', report);
   const valueOnly = kind === 'group' ? VALUE_KEYS.filter((key) => key !== 'pick') : VALUE_KEYS;
   refuse(field, valueOnly, `belongs to a value. Move it to one of the "fields" of this ${kind}`, report);
   if (Object.keys(field.fields).length === 0) report(`A ${kind} needs at least one field.`, 'fields');
   if (kind === 'list') return checkRecordSource(field, report);
   const forRecords = `belongs to a list, which needs one of: ${LIST_KINDS.join(', ')}. Without one, this is a group`;
-  refuse(field, [...LIST_KEYS, 'min', 'max'], forRecords, report);
+  refuse(field, [...LIST_KEYS, 'min', 'max', 'unique'], forRecords, report);
   refuse(field, ['attr', 'after'], 'belongs to a value. Move it to one of the "fields" of this group', report);
 }
 
@@ -116,8 +147,8 @@ function checkRecordSource(field: Field, report: ReportProblem): void {
   else
     refuse(field, ['select', 'attr'], `does not go with "${kind}". To narrow where a list looks, use "within"`, report);
   if (kind === 'ld') refuse(field, ['except'], 'takes selectors. Leave out records with "where"', report);
-  if (kind !== 'sections') refuse(field, ['until', 'lead'], 'goes only with "sections"', report);
-  if (kind !== 'table') refuse(field, ['headerRows'], 'goes only with "table"', report);
+  for (const key of keysWhere(({ onlyWith }) => onlyWith && onlyWith !== kind))
+    refuse(field, [key], `goes only with "${keyNamed(key).onlyWith}"`, report);
 }
 
 /** Whether the field's source exists where it looks. */
@@ -132,15 +163,23 @@ function checkScope({ field, scope, parent }: FieldNode, report: ReportProblem):
 }
 
 function checkSource({ field, kind, scope }: FieldNode, report: ReportProblem): void {
-  for (const key of ['select', 'column', 'label', 'attr', 'key', 'format', 'split'] as const) {
-    if (Array.isArray(field[key]) && field[key].length === 0) report(`"${key}" cannot be an empty list.`, key);
+  for (const key of FILLED_KEYS) {
+    const written = field[key];
+    if (Array.isArray(written) && written.length === 0) report(`"${key}" cannot be an empty list.`, key);
   }
-  const source = (['value', 'template', 'ld', 'preceding'] as const).find((key) => field[key] !== undefined);
-  const rivals = ['template', 'ld', 'preceding', 'select', 'column', 'label'].filter((key) => key !== source);
-  const advice = { template: 'Move it to one of the "parts"', preceding: 'Make the selector lead to the element' };
+  const source = (['value', 'template', 'compute', 'ld', 'preceding'] as const).find((key) => field[key] !== undefined);
+  const rivals = ['template', 'compute', 'ld', 'preceding', 'select', 'column', 'label'].filter(
+    (key) => key !== source,
+  );
   if (source) {
     const keys = source === 'preceding' ? rivals : [...rivals, 'attr', 'json'];
-    const instead = source === 'template' || source === 'preceding' ? advice[source] : 'Keep one';
+    const instead = {
+      value: 'Keep one',
+      ld: 'Keep one',
+      template: 'Move it to one of the "parts"',
+      compute: 'Move it to one of the "parts"',
+      preceding: 'Make the selector lead to the element',
+    }[source];
     refuse(field, keys, `and "${source}" are different sources. ${instead}`, report);
   }
   if (field.json === undefined) refuse(field, ['after'], 'says where the JSON starts, so it needs "json"', report);
@@ -154,10 +193,11 @@ function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem
   const { min, max, many } = field;
   if (kind !== 'list' && !many) {
     const reason = 'counts values, so it needs "many". For a bound, use minValue or maxValue';
+    refuse(field, ['unique'], 'drops repeated values, so it needs "many"', report);
     return refuse(field, ['min', 'max'], reason, report);
   }
   // `min` counts the records before `where`, and `max` those that it keeps.
-  if (max !== undefined && max < (min ?? 1) && !field.where) {
+  if (max !== undefined && max < (min ?? 1) && !field.where && !field.unique) {
     report(`"max" is below "min", which is ${min ?? '1 by default'}, so the field can never hold.`, 'max');
   }
   if (kind !== 'list') return;
@@ -195,7 +235,7 @@ function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[]
     if (types.size > 1)
       report(`The definitions of ${quote(field.order.by)} need one type to be ordered.`, 'order', 'by');
   }
-  for (const [name, written] of Object.entries(field.where ?? {})) {
+  for (const [name, written] of Object.entries(typeof field.where === 'object' ? field.where : {})) {
     const [value] = valuesNamed(name, true, 'where', name);
     const parts = conditionParts(written);
     if (parts.length === 0) report('A condition needs a value, a list of values, "pattern" or "not".', 'where', name);

@@ -5,31 +5,17 @@ import type { Origin, Reading, Scalar, Value, ValueType } from '../types/reading
 import { compareValues, readAs, readConstant, TYPE_NOUNS } from '../types/types';
 import { nearest, quote } from '../wording';
 import { valueTypeOf } from './compile';
-import type { Field, FieldType } from './field-schema';
+import { keyNamed, keysWhere, keysWithRole } from './field-keys';
+import type { Field } from './field-schema';
 import { definitionNodes, type FieldNode } from './field-tree';
-import { piecesOfTemplate, replacementProblem } from './placeholders';
+import { piecesOfTemplate } from './placeholders';
 import type { RulePath } from './rule-path';
 
 /** `keys` lead from the field to the place of the error. */
 export type ReportProblem = (message: string, ...keys: RulePath) => void;
 
-const NUMBERS: FieldType[] = ['integer', 'number', 'money'];
-const DATES: FieldType[] = ['date', 'datetime'];
-const ORDERED: FieldType[] = [...NUMBERS, ...DATES, 'duration', 'version'];
-const TYPES_OF_KEYS: [keyof Field, FieldType[]][] = [
-  ['locale', [...NUMBERS, ...DATES]],
-  ['unit', [...NUMBERS, 'duration']],
-  ['currency', ['money']],
-  ['format', DATES],
-  ['year', DATES],
-  ['timeZone', DATES],
-  ['suffix', ['version']],
-  ['query', ['url']],
-  ['maxAgeDays', DATES],
-  ['minValue', ORDERED],
-  ['maxValue', ORDERED],
-];
-const STEP_KEYS = ['pattern', 'global', 'split', 'replace', 'case', 'map'];
+const TYPED_KEYS = keysWhere(({ types }) => types);
+const STEP_KEYS = keysWithRole('step');
 /** Any base and clock will do to tell whether a text is a URL or a date. */
 const WRITTEN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
 
@@ -42,9 +28,9 @@ export function checkValueKeys(node: FieldNode, report: ReportProblem): void {
   const type = valueTypeOf(field);
   checkSteps(field, report);
   checkTemplate(node, report);
-  const misfits = TYPES_OF_KEYS.filter(([key, types]) => field[key] !== undefined && !types.includes(type.name));
-  for (const [key, types] of misfits)
-    report(`"${key}" does not apply to ${type.name}. Set "type" to ${types.join(' or ')}.`, key);
+  const misfits = TYPED_KEYS.filter((key) => field[key] !== undefined && !keyNamed(key).types!.includes(type.name));
+  for (const key of misfits)
+    report(`"${key}" does not apply to ${type.name}. Set "type" to ${keyNamed(key).types!.join(' or ')}.`, key);
   if (misfits.length > 0) return;
   checkTypeKeys(field, report);
   checkConstants(field, type, report);
@@ -64,26 +50,24 @@ function checkSteps(field: Field, report: ReportProblem): void {
     const key = field.global ? 'global' : 'split';
     report(`"${key}" gives several values, so it needs "many: true".`, key);
   }
-  for (const text of Object.keys(field.map ?? {})) {
-    const problem = caseProblem(text, field);
-    if (problem) report(problem, 'map', text);
+  for (const key of STEP_KEYS) {
+    const [{ step }, written] = [keyNamed(key), field[key]];
+    if (!step?.check || written === undefined) continue;
+    const isList = step.isRepeated && Array.isArray(written);
+    (isList ? written : [written]).forEach((entry, index) => {
+      step.check!(
+        entry,
+        field,
+        (problem, ...keys) => problem && report(problem, key, ...(isList ? [index] : []), ...keys),
+      );
+    });
   }
-  [field.replace ?? []].flat().forEach(({ pattern, with: replacement }, index) => {
-    const problem = replacementProblem(pattern, replacement);
-    if (problem) report(problem, 'replace', ...(Array.isArray(field.replace) ? [index] : []), 'with');
-  });
-}
-
-/** Why the field's `case` leaves no text that is written so. */
-export function caseProblem(text: string, field: Field): string | undefined {
-  const cased = field.case === 'lower' ? text.toLowerCase() : field.case ? text.toUpperCase() : text;
-  return cased === text
-    ? undefined
-    : `${quote(text)} never matches after "case: ${field.case}". Write ${quote(cased)}.`;
 }
 
 function checkTemplate({ field, children }: FieldNode, report: ReportProblem): void {
-  if (field.template === undefined) return refuse(field, ['parts'], 'needs a "template" that joins them', report);
+  if (field.compute !== undefined) return;
+  if (field.template === undefined)
+    return refuse(field, ['parts'], 'needs a "template" or "compute" that uses them', report);
   const names = children.map(({ name }) => name);
   const used = piecesOfTemplate(field.template).flatMap((piece) => (typeof piece === 'string' ? [] : piece.part));
   const unknown = used.find((name) => !names.includes(name));

@@ -1,6 +1,8 @@
 // A contract's fields as everything after validation sees them. Plain data, with only the keys that apply to each kind.
+import type { Expression } from '../expressions/syntax';
 import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
+import type { KeyName } from './field-keys';
 import type { RulePath } from './rule-path';
 import type { Marker } from './rule-schema';
 
@@ -29,6 +31,10 @@ interface Shared {
   isOptional: boolean;
   /** Its `default`: the result when it finds nothing. */
   fallback?: FieldValue;
+  /** Set if its expression reads what is known only after the whole run: a followed page, or a list of several pages. */
+  waitsFor?: 'follow' | 'pages';
+  /** A top-level list is computed from it, so each of the list's pages has to have it. */
+  feedsList?: boolean;
 }
 
 /** What narrows where a field looks. Without any of them, it looks in the whole record. */
@@ -38,6 +44,15 @@ interface Placed extends Shared {
   /** The labels to look beside, as alternatives. */
   labels: Rule[];
   preceding?: Rule;
+  /** Set if all the other keys apply inside a text: that of `parse`, or the result of `compute` as JSON. */
+  document?: InnerDocument;
+}
+
+export interface InnerDocument {
+  format: 'html' | 'json';
+  text: ValuePlan;
+  /** The JSON as a whole is the list or the group, and so has to be an array or an object. */
+  isWhole: boolean;
 }
 
 export interface ValuePlan extends Placed {
@@ -47,12 +62,16 @@ export interface ValuePlan extends Placed {
   pick?: 'first' | 'last';
   /** What is done to each text before `type` reads it, in order. */
   steps: Step[];
+  /** `pattern` keeps every match. */
+  isGlobal?: boolean;
   /** The same steps as the contract writes them, if that is another order. */
   writtenSteps?: Step[];
   type: ValueType;
   constraints: Constraint[];
   /** Set if the field gives a list of values. */
   many?: Count;
+  isUnique?: boolean;
+  isSecret?: boolean;
   /** For a template's part: the type of the value that it goes into. */
   partOf?: ValueType['name'];
   /** Set if another page gives its value. On this one, it is the constant null. */
@@ -82,7 +101,11 @@ export type Source =
   | { kind: 'attribute'; select: Rule[]; attributes: string[] }
   | JsonSource
   | { kind: 'constant'; value: Scalar | null }
-  | TemplateSource;
+  | TemplateSource
+  | ComputeSource;
+
+/** A source that is made of no other fields. */
+export type PageSource = Exclude<Source, { parts: unknown }>;
 
 export type JsonSource =
   | { kind: 'json'; select: Rule[]; attributes: string[]; after?: string; path: Rule }
@@ -106,12 +129,27 @@ export interface TemplateSource {
 
 export type TemplatePiece = string | { part: string };
 
-export type Step =
-  | ({ kind: 'pattern'; isGlobal: boolean } & Rule)
-  | ({ kind: 'split' } & Rule<string[]>)
-  | ({ kind: 'replace' } & Rule<{ pattern: string; with: string }>)
-  | ({ kind: 'case' } & Rule<'lower' | 'upper'>)
-  | ({ kind: 'map' } & Rule<[text: string, replacement: Scalar | null][]>);
+export interface ComputeSource extends Computation {
+  kind: 'compute';
+  parts: FieldPlan[];
+  /** The result is given as JSON, for `fields` to read. */
+  asJson: boolean;
+}
+
+/** An expression, with what it sees beside the variables. */
+export interface Computation {
+  rule: string;
+  expression: Expression;
+  /** The fields of its record. Its parts hide those of the same name. */
+  fieldNames: string[];
+  /** The properties of `top`. */
+  topNames: string[];
+}
+
+/** `value` is the step as it is written. */
+export interface Step extends Rule<unknown> {
+  kind: KeyName;
+}
 
 export type Constraint =
   | ({ kind: 'oneOf' } & Rule<Scalar[]>)
@@ -138,6 +176,9 @@ export interface ListPlan extends Placed {
   source: ElementRecords | JsonSource;
   fields: FieldPlan[];
   where: Condition[];
+  /** `where`, written as an expression. */
+  filter?: Computation;
+  isUnique?: boolean;
   count: Count;
   /** The name of the top-level field that says how many records there are. */
   total?: Rule;
@@ -162,6 +203,8 @@ export interface Condition {
 export interface ChoicePlan extends Shared {
   kind: 'choice';
   definitions: [FieldPlan, ...FieldPlan[]];
+  /** It is one field, a group or a list as its document turns out to be an object or an array. */
+  isByShape?: boolean;
 }
 
 /** The field itself, or all that it chooses from. */
@@ -184,28 +227,42 @@ export function fieldsIn(plan: FieldPlan): FieldPlan[] {
 /** Every definition at any depth, each before its own fields or parts. */
 export function allFields(fields: readonly FieldPlan[]): Definition[] {
   return fields.flatMap(definitionsOf).flatMap((field) => {
-    if (field.kind !== 'value') return [field, ...allFields(field.fields)];
-    return field.source.kind === 'template' ? [field, ...allFields(field.source.parts)] : field;
+    return [field, ...allFields(partsOf(field)), ...(field.kind === 'value' ? [] : allFields(field.fields))];
   });
+}
+
+/** The source that gives the field's value, or the document that it reads. */
+export function outerSourceOf({ source, document }: Definition): Definition['source'] {
+  return document?.text.source ?? source;
+}
+
+export function partsOf(field: Definition): FieldPlan[] {
+  const source = outerSourceOf(field);
+  return 'parts' in source ? source.parts : [];
 }
 
 export function listsAmong(fields: readonly FieldPlan[]): ListPlan[] {
   return fields.filter((field) => field.kind === 'list');
 }
 
-/** The lists that lie in no record: at the top, or in its groups and choices. */
+/** The result's lists that lie in no record: at the top, or in its groups and choices. */
 export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
-  return listsAmong(allFields(fields)).filter(({ isNested }) => !isNested);
+  return fields.flatMap(definitionsOf).flatMap((field) => {
+    if (field.kind === 'group') return topLists(field.fields);
+    return field.kind === 'list' && !field.isNested ? field : [];
+  });
 }
 
-/** What a list's page of this number need not have: after the first, all that holds no list. */
+/** What a list's page of this number need not have: after the first, all that neither holds a list nor feeds one. */
 export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1): FieldPlan[] {
   if (pageNumber === 1) return [];
-  return fields.flatMap((field) =>
-    topLists([field]).length === 0
-      ? field
-      : definitionsOf(field).flatMap((each) => (each.kind === 'group' ? unneededFields(each.fields, pageNumber) : [])),
-  );
+  return fields.flatMap((field) => {
+    if (field.feedsList) return [];
+    if (topLists([field]).length === 0) return field;
+    return definitionsOf(field).flatMap((each) =>
+      each.kind === 'group' ? unneededFields(each.fields, pageNumber) : [],
+    );
+  });
 }
 
 export function followsAmong(fields: readonly FieldPlan[]): Follow[] {

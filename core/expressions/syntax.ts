@@ -1,6 +1,6 @@
 // Reading expressions without running them: their syntax, the names that they use, and `{{ … }}` in a text.
 import type * as Acorn from 'acorn';
-import { lazy } from '../memo';
+import { lazy, memoize } from '../memo';
 import type { Range } from '../range';
 import { nearest, quote } from '../wording';
 
@@ -24,6 +24,8 @@ export interface Expression {
   range: Range;
   /** Each use of a name that the expression does not declare itself, in order. */
   names: NameUse[];
+  /** Set if its form shows what it gives. */
+  shape?: 'array' | 'object';
 }
 
 export interface NameUse {
@@ -57,6 +59,9 @@ export function parseExpression(text: string): Expression | ExpressionProblem {
   return { problem, range: { start: end, end: text.length } };
 }
 
+/** For a contract's own expressions, which its checks and its plan both read. */
+export const parsedExpression = memoize(256, parseExpression);
+
 export function parseInterpolation(text: string): Interpolation | ExpressionProblem {
   const pieces: Interpolation = [];
   let end = 0;
@@ -89,13 +94,23 @@ function expressionAt(text: string, offset: number): Expression | ExpressionProb
   try {
     const node = acorn().parseExpressionAt(text, offset, { ecmaVersion: 2025, preserveParens: true });
     const { start, end } = node;
-    return { code: text.slice(start, end), range: { start, end }, names: namesIn(node) };
+    return { code: text.slice(start, end), range: { start, end }, names: namesIn(node), shape: shapeOf(node) };
   } catch (error) {
     if (error instanceof RangeError) return { problem: 'The expression is nested too deeply.', range: whole };
     const { message, pos, raisedAt } = error as SyntaxError & { pos: number; raisedAt: number };
     const problem = `The expression is not valid JavaScript: ${message.replace(/ \(\d+:\d+\)$/, '')}.`;
     return { problem, range: pos < text.length ? { start: pos, end: Math.max(raisedAt, pos + 1) } : whole };
   }
+}
+
+const GIVES_ARRAY =
+  /^(?:map|flatMap|flat|filter|sort|toSorted|reverse|toReversed|slice|concat|from|values|entries|toArray)$/;
+
+function shapeOf(node: Acorn.Expression): Expression['shape'] {
+  if (node.type === 'ParenthesizedExpression') return shapeOf(node.expression);
+  if (node.type === 'ObjectExpression') return 'object';
+  const method = node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && propertyOf(node.callee);
+  return node.type === 'ArrayExpression' || (method && GIVES_ARRAY.test(method)) ? 'array' : undefined;
 }
 
 function namesIn(expression: Acorn.Expression): NameUse[] {

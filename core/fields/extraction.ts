@@ -10,6 +10,7 @@ import { Concealment } from './concealment';
 import { ElementOrder } from './element-order';
 import { JsonBlocks } from './json';
 import type { Failure } from './lookup';
+import type { Trace } from './trace';
 
 export interface Circumstances {
   /** An ISO 8601 instant. */
@@ -36,6 +37,12 @@ export class Extraction {
   readonly order: () => ElementOrder;
   readonly jsonBlocks: JsonBlocks;
   readonly concealment: Concealment;
+  /** The top-level fields that have been read so far. */
+  top: Trace[];
+  /** That of the page. Inside the document of `parse`, it is not this one. */
+  readonly root: Extraction;
+  /** The ranges that are the page's, though they may turn up inside such a document. */
+  readonly ofPage: WeakSet<Range>;
   private readonly reports: FieldFinding[] = [];
 
   constructor(
@@ -44,14 +51,18 @@ export class Extraction {
     readonly circumstances: Circumstances,
     outer?: Extraction,
   ) {
-    this.order = outer?.order ?? lazy(() => new ElementOrder(page.document));
-    this.jsonBlocks = outer?.jsonBlocks ?? new JsonBlocks(page.document.source);
-    this.concealment = outer?.concealment ?? new Concealment(page.rules);
+    const same = outer?.page === page ? outer : undefined;
+    this.order = same?.order ?? lazy(() => new ElementOrder(page.document));
+    this.jsonBlocks = same?.jsonBlocks ?? new JsonBlocks(page.document.source);
+    this.concealment = same?.concealment ?? new Concealment(page.rules);
+    this.top = outer?.top ?? [];
+    this.root = outer?.root ?? this;
+    this.ofPage = outer?.ofPage ?? new WeakSet();
   }
 
   /** Whether `min` and `count` can be judged here, as no other page adds to the top-level lists. */
   get hasWholeLists(): boolean {
-    return !this.config.next || this.circumstances.isOnlyPage === true;
+    return this.circumstances.isOnlyPage ?? !this.config.next;
   }
 
   /** Reports an error, once if many records share it, and gives what the trace keeps of it. */
@@ -78,6 +89,12 @@ export class Extraction {
     const isUnused = (path: string): boolean =>
       [...path.matchAll(/[.[]|$/g)].some(({ index }) => unused.has(path.slice(0, index)));
     for (const report of trial.reports) if (unused.size === 0 || !isUnused(report.path)) this.reports.push(report);
+  }
+
+  /** Takes over the findings about a document inside the page. `place` gives the page's range for one of the document's. */
+  adoptFrom(inner: Extraction, place: (range: Range) => Range): void {
+    for (const report of inner.reports)
+      this.reports.push({ ...report, finding: { ...report.finding, range: place(report.finding.range!) } });
   }
 
   adoptWarnings(trial: Extraction): void {

@@ -1,12 +1,13 @@
 // Reading a group: one object, whose fields look inside its element if it has one.
+import { siblingsReadBy } from '../contract/field-expressions';
 import type { FieldPlan, GroupPlan } from '../contract/plan';
 import { absenceExplainer } from './absence';
 import { firstAlternative } from './alternatives';
 import type { Extraction } from './extraction';
 import { type Failure, failure, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';
-import { elementScope, pathIn, type ReadField, type Scope } from './scope';
-import type { RecordsTrace, RecordTrace } from './trace';
+import { elementScope, pageScope, pathIn, type ReadField, type Scope } from './scope';
+import type { RecordsTrace, RecordTrace, Trace } from './trace';
 
 /** The group's trace in each scope. */
 export function readGroups(
@@ -57,8 +58,27 @@ export function readRecords(
   records: readonly Scope[],
   read: ReadField,
 ): RecordTrace[] {
-  const columns = fields.map((field) => (records.length > 0 ? read(extraction, field, records) : []));
-  return records.map(({ range }, index) => ({ range, fields: columns.map((column) => column[index]!) }));
+  const traces = records.map(({ range }): RecordTrace => ({ range, fields: [] }));
+  if (records.length === 0) return traces;
+  const scopes = fields.some((field) => siblingsReadBy(field).length > 0)
+    ? records.map((record, index): RecordScope => ({ ...record, earlier: traces[index]!.fields }))
+    : records;
+  for (const field of fields)
+    read(extraction, field, scopes).forEach((trace, index) => traces[index]!.fields.push(trace));
+  return traces;
+}
+
+/** A scope with the fields that have been read in its record, for the expressions of those that follow. */
+export interface RecordScope extends Scope {
+  earlier?: readonly Trace[];
+}
+
+/** Reads the next top-level field, and adds it to those that `top` has. */
+export function readTopField(extraction: Extraction, field: FieldPlan, read: ReadField): Trace {
+  const scope: RecordScope = { ...pageScope(extraction), earlier: extraction.top };
+  const trace = read(extraction, field, [scope])[0]!;
+  extraction.top.push(trace);
+  return trace;
 }
 
 function findElements(extraction: Extraction, group: GroupPlan, areas: readonly Scope[]): Lookup<Scope>[] {

@@ -1,7 +1,8 @@
 // What must be true of a list's records together: `key`, `order`, `min` and `max`.
 import type { Count, FieldPlan, ListPlan } from '../contract/plan';
 import type { Range } from '../range';
-import type { ValueType } from '../types/reading';
+import type { FieldValue } from '../result';
+import type { Value, ValueType } from '../types/reading';
 import { compareValues } from '../types/types';
 import { quote } from '../wording';
 import { type Failure, failure } from './lookup';
@@ -9,6 +10,11 @@ import { type RecordTrace, resultOf, type ValueTrace } from './trace';
 
 export function cellOf({ fields }: RecordTrace, name: string): ValueTrace {
   return fields.find((trace) => trace.name === name) as ValueTrace;
+}
+
+/** For `unique`: equal for two records, or two values, that repeat each other. */
+export function identityOf(value: FieldValue | Value): string {
+  return JSON.stringify(value);
 }
 
 /** What identifies a record, how a message shows that, and where it is. None if a cell failed, which has its own finding. */

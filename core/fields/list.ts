@@ -1,19 +1,16 @@
 // Reading a list: its records, their fields, and whether having none is legitimate.
-import { type Condition, type ListPlan, listsAmong } from '../contract/plan';
+import { withInputs } from '../contract/field-expressions';
+import { type ListPlan, listsAmong } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import { childrenOf } from '../parse/tree';
-import { PATTERN_FLAGS } from '../pattern';
 import { renderNodes } from '../text/render';
-import { mapWithinTimeLimit } from '../time-limit';
-import type { Scalar, Value } from '../types/reading';
-import { comparable } from '../types/types';
 import { absenceExplainer } from './absence';
-import { type Emptiness, emptinessOf } from './emptiness';
+import { type Emptiness, type Evidence, emptinessOf } from './emptiness';
+import { isEmptyArray, leadsToEmptyArray } from './empty-array';
 import type { Extraction } from './extraction';
-import { readRecords } from './group';
-import { countFailure, duplicateKeys, orderFailures } from './list-rules';
+import { readRecords, readTopField } from './group';
+import { countFailure, duplicateKeys, identityOf, orderFailures } from './list-rules';
 import { type Failure, failure, type Lookup, mapGroups, merged } from './lookup';
-import { workOf } from './steps';
 import { findPlaces } from './places';
 import type { Search } from './records/neighbours';
 import { nestedRecord } from './records/nesting';
@@ -21,7 +18,8 @@ import { findRecords, narrowToWithin } from './records/records';
 import { rowDoubts } from './records/rows';
 import { reportUnmatchedRecords } from './records/unmatched';
 import { pageScope, pathIn, type ReadField, type Scope } from './scope';
-import { failureIn, type RecordsTrace, type RecordTrace, resultOf, type Trace, type ValueTrace } from './trace';
+import { failureIn, fieldsOf, type RecordsTrace, type RecordTrace, type ValueTrace } from './trace';
+import { judgeRecords } from './where';
 
 /** The list's trace in each scope. */
 export function readLists(
@@ -31,24 +29,28 @@ export function readLists(
   read: ReadField,
 ): RecordsTrace[] {
   const { name, rule, fields } = list;
-  const emptiness = list.isNested ? undefined : emptinessOf(extraction.page, extraction.config, list);
-  const total = totalOf(extraction, list, read);
+  const { emptiness, total, isSaidEmpty } = statedEmptiness(extraction, list, read);
   const isWhole = list.isNested || extraction.hasWholeLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
   const numbered = (records: Scope[], index: number): Scope[] =>
     records.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` }));
-  const isSaidEmpty = emptiness?.evidence !== undefined || total?.items[0]?.value === 0;
+  const blanks = lookups.map(({ found, areas }) => (found.every(({ json }) => isEmptyArray(json?.value)) ? areas : []));
+  const areEmptyArrays = leadsToEmptyArray(extraction, list, blanks);
   // The words that say so would be the record of `lead`.
-  const candidates = lookups.map(({ found }) => (isSaidEmpty && found.every(isLead) ? [] : found)).map(numbered);
+  const candidates = lookups
+    .map(({ found }, index) => (areEmptyArrays[index] || (isSaidEmpty && found.every(isLead)) ? [] : found))
+    .map(numbered);
   const trial = extraction.trial();
   // A record whose value cannot be read is kept, so that it fails.
-  const dropped =
-    list.where[0] &&
-    mapGroups(candidates, (all) => areDropped(trial, list, all, read, ({ message }) => message === undefined));
-  const kept = dropped
-    ? candidates.map((all, index) => all.filter((_, place) => !dropped[index]![place])).map(numbered)
+  const verdicts =
+    list.where[0] || list.filter
+      ? mapGroups(candidates, (all) => judgeRecords(trial, list, all, read, ({ message }) => message === undefined))
+      : undefined;
+  const wanted = verdicts
+    ? candidates.map((all, index) => all.filter((_, place) => !verdicts[index]![place]!.isDropped)).map(numbered)
     : candidates;
+  const kept = list.isUnique ? withoutRepeats(trial, list, wanted, read).map(numbered) : wanted;
   const recordsByScope = mapGroups(kept, (all) => readRecords(extraction, fields, all, read));
   // A doubtful value may be why a record was dropped.
   extraction.adoptWarnings(trial);
@@ -76,7 +78,10 @@ export function readLists(
     for (const doubt of recordDoubts(extraction, list, all, kept[index]!, records))
       extraction.report(list, path, doubt);
     const unreadable = lookups[index]!.failure;
-    const [failed] = [unreadable ?? [], failuresOf(list, all, records, emptiness, total, isWhole)]
+    const unjudged = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
+    const repeats = wanted[index]!.length - kept[index]!.length;
+    const stated = { evidence: emptiness?.evidence, total, isWhole, isEmptyArray: areEmptyArrays[index] === true };
+    const [failed] = [unreadable ?? [], unjudged, failuresOf(list, all, records, repeats, stated)]
       .flat()
       .map((problem) => extraction.fail(list, path, problem));
     if (failed) return { ...trace, state: 'failed', ...failed };
@@ -85,24 +90,25 @@ export function readLists(
         extraction.report(list, path, failure('unknown-count', { total: total.name }, all[0].anchor));
       return trace;
     }
-    if (emptiness?.evidence) {
+    if (emptiness?.evidence && !extraction.ofPage.has(emptiness.evidence.range)) {
       const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
       if (warning) extraction.report(list, path, warning);
     }
+    if (areEmptyArrays[index]) return { ...trace, state: 'empty', isFound: list.isNested };
     if (isSaidEmpty) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
-    const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.area);
+    const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.areas[0]);
     const missing = failure('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);
     return { ...trace, state: 'missing', ...extraction.fail(list, path, missing) };
   });
 }
 
-/** The records in each scope before `where`, and the first place where they were looked for. */
+/** The records in each scope before `where`, and the places where they were looked for. */
 export function recordsIn(
   extraction: Extraction,
   list: ListPlan,
   scopes: readonly Scope[],
-): (Lookup<Scope> & { area?: Scope; searches: Search[] })[] {
+): (Lookup<Scope> & { areas: Scope[]; searches: Search[] })[] {
   const places = findPlaces(extraction, list, scopes);
   const areas = mapGroups(
     places.map(({ found }) => found),
@@ -113,7 +119,7 @@ export function recordsIn(
     return {
       found: lookup.found,
       failure: places[index]!.failure ?? lookup.failure,
-      area: areas[index]![0],
+      areas: areas[index]!,
       searches: lookups.flatMap(({ search }) => search ?? []),
     };
   });
@@ -147,27 +153,62 @@ function isOnPage({ fields }: RecordTrace): boolean {
   return fields.some(({ isFound }) => isFound) || !fields.some(failureIn);
 }
 
+/** What the page says about a top-level list's records, beside the list: its `empty` rules and its `count`. */
+export function statedEmptiness(
+  extraction: Extraction,
+  list: ListPlan,
+  read: ReadField,
+): { emptiness?: Emptiness; total?: ValueTrace; isSaidEmpty: boolean } {
+  if (list.isNested) return { isSaidEmpty: false };
+  const { page, root, config, ofPage } = extraction;
+  let emptiness = emptinessOf(page, config, list);
+  if (!emptiness.evidence && page !== root.page) {
+    emptiness = emptinessOf(root.page, config, list);
+    if (emptiness.evidence) ofPage.add(emptiness.evidence.range);
+  }
+  const total = totalOf(root, list, read);
+  if (total?.items[0]) ofPage.add(total.items[0].range);
+  return { emptiness, total, isSaidEmpty: emptiness.evidence !== undefined || total?.items[0]?.value === 0 };
+}
+
 /** The field that `count` names. It reports its own failures where it stands in the contract. */
 function totalOf(extraction: Extraction, { total }: ListPlan, read: ReadField): ValueTrace | undefined {
-  const field = total && extraction.config.fields.find(({ name }) => name === total.value);
-  const trace = field && (read(extraction.trial(), field, [pageScope(extraction)])[0] as ValueTrace);
+  if (!total) return undefined;
+  const trial = Object.assign(extraction.trial(), { top: [] });
+  const fields = withInputs(extraction.config.fields, [total.value], true);
+  const trace = fields.map((field) => readTopField(trial, field, read)).at(-1) as ValueTrace | undefined;
   return trace?.message === undefined ? trace : undefined;
 }
 
-/** `all` are the records before `where`. Unless the list `isWhole`, other pages have more of them. */
+/** The records of each scope that equal no earlier one. One that has failed is kept, so that it fails. */
+function withoutRepeats(trial: Extraction, list: ListPlan, records: Scope[][], read: ReadField): Scope[][] {
+  return mapGroups(records, (all) => readRecords(trial, list.fields, all, read)).map((traces, index) => {
+    const seen = new Set<string>();
+    return records[index]!.filter((_, place) => {
+      const { fields } = traces[place]!;
+      return fields.some(failureIn) || seen.size < seen.add(identityOf(fieldsOf(fields))).size;
+    });
+  });
+}
+
+/** `all` are the records before `where`, and `unique` has dropped `repeats`. Unless the list `isWhole`, other pages have more of them. */
 function failuresOf(
   list: ListPlan,
   all: readonly Scope[],
   records: readonly RecordTrace[],
-  emptiness: Emptiness | undefined,
-  total: ValueTrace | undefined,
-  isWhole: boolean,
+  repeats: number,
+  {
+    evidence,
+    total,
+    isWhole,
+    isEmptyArray: isConfirmed,
+  }: { evidence?: Evidence; total?: ValueTrace; isWhole: boolean; isEmptyArray: boolean },
 ): Failure[] {
   const stated = isWhole ? total?.items[0] : undefined;
-  const evidence = emptiness?.evidence;
   const wrongCount =
     stated &&
     stated.value !== all.length &&
+    stated.value !== all.length - repeats &&
     failure(
       'wrong-count',
       { expected: Number(stated.value), found: all.length, total: total!.name },
@@ -175,7 +216,7 @@ function failuresOf(
       list.total?.rule,
     );
   // Without records or evidence, the reason why there are none says more.
-  if (all.length === 0) return wrongCount && evidence ? [wrongCount] : [];
+  if (all.length === 0) return wrongCount && (evidence || isConfirmed) ? [wrongCount] : [];
   const contradiction = evidence && {
     ...failure('empty-contradicted', { evidence: evidence.what, records: all.length }, evidence.range, evidence.rule),
     custom: evidence.message,
@@ -192,29 +233,16 @@ function failuresOf(
   ].flat();
 }
 
-/** Which records `where` drops. Only a value that `counts` can drop its record. */
-function areDropped(
-  extraction: Extraction,
-  list: ListPlan,
-  records: readonly Scope[],
-  read: ReadField,
-  counts: (value: Trace) => boolean,
-): boolean[] {
-  const verdicts = list.where.map((condition) => {
-    const field = list.fields.find(({ name }) => name === condition.name)!;
-    const traces = read(extraction, field, records);
-    const fits = fitsOf(condition, traces.map(valuesIn));
-    return traces.map((trace, index) => counts(trace) && fits[index] === condition.isNegated);
-  });
-  return records.map((_, index) => verdicts.some((verdict) => verdict[index]));
-}
-
 /** Which unmatched elements `where` would drop, or are or wrap a record of another top-level list. */
 function areAccountedFor(trial: Extraction, list: ListPlan, suspects: readonly Scope[], read: ReadField): boolean[] {
   // In new markup an optional value is easily missed, so its absence drops nothing.
-  const dropped = areDropped(trial, list, suspects, read, ({ state }) => state === 'ok');
+  const dropped = judgeRecords(trial, list, suspects, read, ({ state }) => state === 'ok').map(
+    ({ isDropped }) => isDropped,
+  );
   // The definitions of a choice are left out, as only one of them is used.
-  const others = listsAmong(trial.config.fields).filter(({ rule }) => !isWithin(list.rule, rule));
+  const others = listsAmong(trial.page === trial.root.page ? trial.config.fields : []).filter(
+    ({ rule, document }) => !document && !isWithin(list.rule, rule),
+  );
   const records = others.flatMap((other) => recordsIn(trial, other, [pageScope(trial)])[0]!.found);
   const readElsewhere = new Set(records.flatMap(({ own }) => own));
   return suspects.map(({ own: [element] }, index) => {
@@ -227,22 +255,4 @@ function areAccountedFor(trial: Extraction, list: ListPlan, suspects: readonly S
       page.lineOf(record) === page.lineOf(element!) || childrenOf(element!).every((child) => readElsewhere.has(child))
     );
   });
-}
-
-/** Having no value is having the value null. */
-function valuesIn(trace: Trace): (Scalar | null)[] {
-  const values = [resultOf(trace)].flat().filter((value) => value !== null) as Value[];
-  return values.length > 0 ? values.map(comparable) : [null];
-}
-
-/** For each record, whether one of its values passes the test. */
-function fitsOf({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
-  if ('values' in test) return records.map((values) => values.some((value) => test.values.includes(value)));
-  const expression = new RegExp(test.pattern, PATTERN_FLAGS);
-  return mapWithinTimeLimit(
-    { rule, kind: 'pattern' },
-    records,
-    (values) => values.reduce((sum: number, value) => sum + workOf(String(value)), 0),
-    (values) => values.some((value) => value !== null && expression.test(String(value))),
-  );
 }

@@ -1,6 +1,6 @@
 // Finding the texts that a field's source leads to. Each step takes all the records at once, so that the time limit is
 // started once for many and covers nothing but the user's selector or path.
-import type { Source, TemplateSource, ValuePlan } from '../contract/plan';
+import type { PageSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
 import { renderElement, renderLine, renderNodes } from '../text/render';
 import { firstAlternative } from './alternatives';
@@ -16,7 +16,7 @@ import { pathIn, type Scope } from './scope';
 export function findContents(
   extraction: Extraction,
   field: ValuePlan,
-  source: Exclude<Source, TemplateSource>,
+  source: PageSource,
   scopes: readonly Scope[],
 ): Lookup<Content>[] {
   if (source.kind === 'constant') {

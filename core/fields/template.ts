@@ -1,9 +1,17 @@
 // Reading a value that a template joins from its parts.
-import { definitionsOf, type FieldPlan, readsJson, type TemplateSource, type ValuePlan } from '../contract/plan';
+import {
+  definitionsOf,
+  type FieldPlan,
+  readsJson,
+  type TemplateSource,
+  topLists,
+  type ValuePlan,
+} from '../contract/plan';
 import type { Content } from './content';
 import type { Extraction } from './extraction';
+import type { RecordScope } from './group';
 import { pathIn, type ReadField, type Scope } from './scope';
-import { resultOf, sourcesOf, type ValueTrace } from './trace';
+import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
 import { traceValues } from './value';
 
 /** The field's trace in each scope. */
@@ -14,9 +22,7 @@ export function readTemplates(
   scopes: readonly Scope[],
   read: ReadField,
 ): ValueTrace[] {
-  const inner = scopes.map((scope) => ({ ...scope, path: pathIn(scope, field.name) }));
-  const columns = source.parts.map((part) => read(extraction, asPartOf(field, part), inner) as ValueTrace[]);
-  const partsByScope = scopes.map((_, index) => columns.map((column) => column[index]!));
+  const partsByScope = readParts(extraction, field, source.parts, scopes, read) as ValueTrace[][];
   const failures = partsByScope.map((parts) => parts.find(({ message }) => message !== undefined));
   const sound = [...scopes.keys()].filter((index) => !failures[index]);
   const traces = traceValues(
@@ -34,15 +40,39 @@ export function readTemplates(
     const { name, rule, many } = field;
     const { state, message, range } = failure;
     const isFound = parts.every((part) => part.isFound || part.message === undefined);
-    const { path } = inner[index]!;
+    const path = pathIn(scopes[index]!, name);
     return { kind: 'value', name, rule, path, state, isFound, many: !!many, items: [], parts, message, range };
   });
+}
+
+/** The parts' traces in each scope. A part's expression sees the parts before it, and what its field sees. */
+export function readParts(
+  extraction: Extraction,
+  field: ValuePlan,
+  parts: readonly FieldPlan[],
+  scopes: readonly RecordScope[],
+  read: ReadField,
+): Trace[][] {
+  const traces = scopes.map((): Trace[] => []);
+  if (parts.length === 0) return traces;
+  const inner = scopes.map((scope) => ({
+    ...scope,
+    path: pathIn(scope, field.name),
+    earlier: [...(scope.earlier ?? [])],
+  }));
+  for (const part of parts) {
+    read(extraction, asPartOf(field, part), inner).forEach((trace, index) => {
+      traces[index]!.push(trace);
+      inner[index]!.earlier.push(trace);
+    });
+  }
+  return traces;
 }
 
 /** Where the whole may be without a value, a part that is not there does not fail. */
 function asPartOf({ isOptional, fallback, message }: ValuePlan, part: FieldPlan): FieldPlan {
   const own = { ...part, message: part.message ?? message };
-  if (!isOptional || part.isOptional) return own;
+  if (!isOptional || part.isOptional || topLists([part])[0]) return own;
   return { ...own, isOptional, fallback: fallback === undefined ? undefined : null };
 }
 

@@ -20,6 +20,26 @@ interface FieldTrace {
   problem?: string;
   /** Where that failure sits in the page. */
   range?: Range;
+  /** Set if `compute` gave the value, or the JSON that the records were read from. */
+  computed?: ComputeTrace;
+  /** It is computed once the run is whole, and has no value on this page. */
+  isDeferred?: boolean;
+}
+
+export interface ComputeTrace {
+  /** All that the expression read. */
+  inputs: Input[];
+  parts: Trace[];
+  /** Before steps and type. None if the expression failed, or was not run. */
+  result?: FieldValue;
+}
+
+export interface Input {
+  /** As the expression calls it: `price`, `top.currency`. */
+  name: string;
+  value: FieldValue;
+  /** A variable has none. */
+  trace?: Trace;
 }
 
 /** A text as a step left it. `key` is the step's key in the field: `replace[1]`. */
@@ -51,7 +71,7 @@ export interface ValueTrace extends FieldTrace {
   items: TraceItem[];
   /** The `default` that an `absent` field gives. */
   fallback?: FieldValue;
-  /** Set if the value is not written in one place of the page: a template's parts, and none for a constant. */
+  /** Set if the value is not written in one place of the page: a template's parts, and none for a constant or `compute`. */
   parts?: ValueTrace[];
 }
 
@@ -92,7 +112,8 @@ export function resultOf(trace: Trace): FieldValue {
 
 /** The traces right inside one: its records' fields, or its parts. */
 export function innerTraces(trace: Trace): Trace[] {
-  return trace.kind === 'value' ? (trace.parts ?? []) : trace.records.flatMap(({ fields }) => fields);
+  const inner = trace.kind === 'value' ? (trace.parts ?? []) : trace.records.flatMap(({ fields }) => fields);
+  return trace.computed?.parts[0] ? [...trace.computed.parts, ...inner] : inner;
 }
 
 /** The first failure in a trace, its own or one inside it. */
@@ -105,14 +126,28 @@ export function failureIn(trace: Trace): Trace | undefined {
   return undefined;
 }
 
-/** The texts in the page that a value is made of. */
-export function sourcesOf(trace: ValueTrace): TraceItem[] {
-  return trace.parts ? trace.parts.flatMap(sourcesOf) : trace.items;
+/** The texts in the page that a field reads itself, or through its parts. */
+export function sourcesOf(trace: Trace): TraceItem[] {
+  if (trace.computed) return trace.computed.parts.flatMap(sourcesOf);
+  return trace.kind === 'value' && !trace.parts ? trace.items : innerTraces(trace).flatMap(sourcesOf);
 }
 
-/** The lists that lie in no record. */
+/** The texts in the page that a field comes from, also by way of the other fields that it is computed from. */
+export function inputSourcesOf(trace: Trace): TraceItem[] {
+  const items: TraceItem[] = [];
+  const seen = new Set([trace]);
+  for (const each of seen) {
+    if (each.kind === 'value' && !each.parts && !each.computed) for (const item of each.items) items.push(item);
+    for (const inner of each.computed?.inputs.flatMap((input) => input.trace ?? []) ?? innerTraces(each))
+      seen.add(inner);
+  }
+  return items;
+}
+
+/** The page's lists that lie in no record. */
 export function topListsIn(traces: readonly Trace[]): RecordsTrace[] {
-  return traces.flatMap((trace) =>
-    trace.kind === 'list' ? trace : trace.kind === 'group' ? topListsIn(innerTraces(trace)) : [],
-  );
+  return traces.flatMap((trace) => {
+    if (trace.kind === 'value' || trace.isDeferred) return [];
+    return trace.kind === 'list' ? trace : topListsIn(trace.records[0]?.fields ?? []);
+  });
 }

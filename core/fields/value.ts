@@ -1,17 +1,18 @@
 // Reading a field that is a value, or several of `many`.
-import type { Source, TemplateSource, ValuePlan } from '../contract/plan';
+import { definitionsOf, type FieldPlan, type PageSource, type ValuePlan } from '../contract/plan';
 import { isSameValue } from '../types/types';
 import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
 import type { Content } from './content';
 import { convertAll, type Converted, isMismatch } from './convert';
-import { countFailure } from './list-rules';
+import { leadsToEmptyArray } from './empty-array';
+import { countFailure, identityOf } from './list-rules';
 import type { Extraction } from './extraction';
 import { type Failure, failure, flattened, type Lookup, mapGroups, merged, picked } from './lookup';
 import { findPlaces } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
-import type { ValueTrace } from './trace';
+import type { Trace, ValueTrace } from './trace';
 import { doubtMixedCurrencies } from './units';
 
 /** Failures that leave nothing of the field to be seen. */
@@ -21,7 +22,7 @@ const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
 export function readValues(
   extraction: Extraction,
   field: ValuePlan,
-  source: Exclude<Source, TemplateSource>,
+  source: PageSource,
   scopes: readonly Scope[],
 ): ValueTrace[] {
   const places = findPlaces(extraction, field, scopes);
@@ -30,17 +31,36 @@ export function readValues(
     .map(merged)
     .map((lookup, index) => (places[index]!.failure ? { ...lookup, failure: places[index]!.failure } : lookup));
   const explain = absenceExplainer(extraction, field);
-  const traces = traceValues(extraction, field, scopes, lookups, (index) => explain(scopes[index]!, areas[index]![0]));
+  const blanks = lookups.map(({ found }, index) => (field.many && !found[0] ? areas[index]! : []));
+  const areEmpty = leadsToEmptyArray(extraction, field, blanks);
+  const traces = traceValues(
+    extraction,
+    field,
+    scopes,
+    lookups,
+    (index) => explain(scopes[index]!, areas[index]![0]),
+    areEmpty,
+  );
   return source.kind === 'constant' ? traces.map((trace) => ({ ...trace, isFound: false, parts: [] })) : traces;
 }
 
-/** What becomes of the texts that were found in each scope. */
+/** The trace of a field of any kind that has nothing. */
+export function blankTrace(field: FieldPlan, scope: Scope): Trace {
+  const definition = definitionsOf(field).at(-1)!;
+  const { name, rule } = field;
+  const shared = { name, rule, path: pathIn(scope, name), state: 'absent', isFound: false } as const;
+  if (definition.kind === 'value') return { ...shared, kind: 'value', many: !!definition.many, items: [] };
+  return { ...shared, kind: definition.kind, columns: definition.fields.map((each) => each.name), records: [] };
+}
+
+/** What becomes of the texts that were found in each scope. `areEmpty` says where an empty array stands for them. */
 export function traceValues(
   extraction: Extraction,
   field: ValuePlan,
   scopes: readonly Scope[],
   lookups: readonly Lookup<Content>[],
   explainAbsence: (index: number) => Absence,
+  areEmpty: readonly boolean[] = [],
 ): ValueTrace[] {
   const { name, rule, pick, many, fallback } = field;
   const matches = lookups.map(({ found }) => found);
@@ -54,7 +74,7 @@ export function traceValues(
     const converted = groups.length === 1 ? groups[0]! : groups.flat();
     for (const doubt of concealed[index] ?? []) extraction.report(field, path, doubt);
     for (const { doubts } of converted) for (const doubt of doubts) extraction.report(field, path, doubt);
-    const present = presentAmong(field, converted);
+    const present = field.isUnique ? withoutRepeats(presentAmong(field, converted)) : presentAmong(field, converted);
     const items = present.map(({ value = null, text, steps, range, unit, failure: problem }) => ({
       value,
       text,
@@ -73,6 +93,7 @@ export function traceValues(
     if (!many && items.length > 1) trace.items = items.slice(0, 1);
     if (items.length > 0) return trace;
     if (field.isOptional) return { ...trace, state: 'absent', fallback };
+    if (areEmpty[index] && many?.min === 1) return { ...trace, state: 'absent', isFound: true };
     const blank = converted[0];
     const { reason, range } = blank
       ? { reason: `${quote(blank.text)} ${blank.whyNone}.`, range: blank.range }
@@ -83,13 +104,17 @@ export function traceValues(
 }
 
 /** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */
-function presentAmong({ steps, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
+function presentAmong({ isGlobal, fallback, isOptional }: ValuePlan, converted: Converted[]): Converted[] {
   if (converted.length === 1 && converted[0]!.value !== undefined) return converted;
   const present = converted.filter((each) => each.value !== undefined || each.failure);
-  const isGlobal = steps[0]?.kind === 'pattern' && steps[0].isGlobal;
   const mayMiss = fallback !== undefined || (isGlobal && (isOptional || !present.every(isMismatch)));
   if (mayMiss) return present.filter((each) => !isMismatch(each));
   return isGlobal ? present.slice(0, 1) : present;
+}
+
+function withoutRepeats(present: Converted[]): Converted[] {
+  const seen = new Set<string>();
+  return present.filter(({ value, failure: problem }) => problem || seen.size < seen.add(identityOf(value!)).size);
 }
 
 function failuresOf(field: ValuePlan, present: Converted[]): Failure[] {

@@ -94,6 +94,32 @@ export const FIELD_FINDINGS = {
     message: ({ rule }: { rule: string }) =>
       `The matches of ${rule} lie inside each other, too deeply to read. Look for an unclosed tag, or use a narrower selector.`,
   },
+  'expression-failed': {
+    severity: 'error',
+    /** `problem` follows "the expression". `inputs` are the names that it read, each with its value as it is shown. */
+    message: ({ problem, inputs }: { problem: string; inputs: [name: string, value: string][] }) => {
+      const given = inputs.map(([name, value]) => `${name} = ${value}`).join(', ');
+      return `the expression ${problem}.${given && ` Its inputs: ${given}.`}`;
+    },
+  },
+  'wrong-shape': {
+    severity: 'error',
+    message: ({ expected, found }: { expected: 'list' | 'group' | 'either' | 'value'; found: string }) => {
+      const advice = {
+        list: 'an array for the list',
+        group: 'an object for the group',
+        either: 'an array or an object for "fields"',
+        value: 'a value',
+      }[expected];
+      const hint =
+        expected === 'value'
+          ? ' Add "fields" to read it.'
+          : found.startsWith('"')
+            ? ' If that text is JSON, add "parse: json".'
+            : '';
+      return `expected ${advice}, but found ${found}.${hint}`;
+    },
+  },
   'alternative-used': { severity: 'warning', message: alternativeMessage },
   'shared-label': {
     severity: 'doubt',

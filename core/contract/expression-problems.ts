@@ -1,0 +1,123 @@
+// What is wrong with a field's expressions. Their names are checked later, once the variables are known.
+import type * as z from 'zod/mini';
+import { type ExpressionProblem, parsedExpression } from '../expressions/syntax';
+import { nearest, quote } from '../wording';
+import { awaitedBy, computeOf, usedFields, usedTopFields } from './field-expressions';
+import type { FieldNode } from './field-tree';
+import { allFields, definitionsOf, type FieldPlan, type ListPlan, partsOf, topLists } from './plan';
+
+/** `params.range` is the place in the expression's text. */
+export function checkExpression(node: FieldNode): z.core.$ZodIssue[] {
+  return (['compute', 'where'] as const).flatMap((key) => {
+    const code = node.field[key];
+    if (typeof code !== 'string') return [];
+    return problemsIn(code, node).map(({ problem: message, range }) => ({
+      code: 'custom' as const,
+      path: [...node.path, key],
+      message,
+      params: { range },
+    }));
+  });
+}
+
+function problemsIn(code: string, { children, earlier, top }: FieldNode): ExpressionProblem[] {
+  const expression = parsedExpression(code);
+  if ('problem' in expression) return [expression];
+  if ([...earlier(), ...children.map(({ name }) => name)].includes('top')) return [];
+  const known = top();
+  return expression.names.flatMap(({ name, property, range }) => {
+    if (name !== 'top' || property === undefined || known.includes(property)) return [];
+    const meant = nearest(property, known, String);
+    const advice = meant
+      ? `Did you mean "${meant}"?`
+      : `It has the top-level fields written before this one: ${known.join(', ') || 'none'}.`;
+    return { problem: `"top" has no field ${quote(property)}. ${advice}`, range };
+  });
+}
+
+interface RuleProblem {
+  rule: string;
+  message: string;
+}
+
+const REASONS = { follow: 'a followed page', pages: 'a list of several pages' };
+
+/** A field that waits for the end of the run has no value while its page is read, and no page when it is computed. */
+export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): RuleProblem[] {
+  const problems: RuleProblem[] = [];
+  const reasonOf = (awaited: FieldPlan['waitsFor']): string | undefined =>
+    awaited === 'follow' || (awaited && isPaged) ? REASONS[awaited] : undefined;
+  const named = (fields: readonly FieldPlan[], names: readonly string[]): FieldPlan[] =>
+    fields.filter(({ name }) => names.includes(name));
+  const needNow = (
+    inputs: readonly FieldPlan[],
+    rule: string,
+    awaited = (field: FieldPlan) => field.waitsFor,
+  ): void => {
+    for (const input of inputs) {
+      const reason = reasonOf(awaited(input));
+      if (reason)
+        problems.push({
+          rule,
+          message: `${quote(input.name)} depends on ${reason}, so it is known only after the run, and cannot be used here.`,
+        });
+    }
+  };
+  const checkList = ({ rule, fields, key, order, where, filter, total }: ListPlan): void => {
+    needNow(named(fields, key), `${rule}.key`);
+    needNow(named(fields, order ? [order.by] : []), `${rule}.order`);
+    needNow(
+      named(
+        fields,
+        where.map(({ name }) => name),
+      ),
+      `${rule}.where`,
+    );
+    if (filter) {
+      const inputs = [...named(fields, usedFields(filter)), ...named(top, usedTopFields(filter))];
+      needNow(inputs, filter.rule, (input) => awaitedBy([input]));
+    }
+    if (total && named(top, [total.value])[0]?.waitsFor)
+      problems.push({
+        rule: total.rule,
+        message: `${quote(total.value)} is computed from a list. "count" needs the number that the page states.`,
+      });
+  };
+  const visit = (field: FieldPlan, _: number, siblings: readonly FieldPlan[]): void => {
+    const reason = reasonOf(field.waitsFor);
+    if (reason && field.kind === 'choice' && !field.isByShape)
+      problems.push({
+        rule: `${field.rule}.either`,
+        message: `A definition of "either" cannot read ${reason}. Choose inside the expression.`,
+      });
+    for (const definition of field.kind === 'choice' && field.isByShape
+      ? field.definitions.slice(1).flatMap(definitionsOf)
+      : definitionsOf(field)) {
+      const [parts, rule] = [partsOf(definition), `${definition.rule}.parts`];
+      if (reason && parts[0])
+        problems.push({
+          rule,
+          message: `This field reads ${reason}, so it is computed after the run and cannot have "parts". Make them fields before it.`,
+        });
+      else if (isPaged && computeOf(definition) && topLists(parts)[0])
+        problems.push({
+          rule,
+          message:
+            'A list among "parts" holds only one page\'s records. Make it a field before this one, whose pages are joined first.',
+        });
+      if (definition.kind === 'value') {
+        if (definition.follow) needNow(named(siblings, [definition.follow.link]), `${definition.rule}.follow`);
+        continue;
+      }
+      if (reason && allFields(definition.fields).some((each) => each.kind === 'value' && each.follow))
+        problems.push({
+          rule: `${definition.rule}.fields`,
+          message: `This field reads ${reason}, so it is computed after the run and cannot follow links.`,
+        });
+      if (definition.kind === 'list') checkList(definition);
+      definition.fields.forEach(visit);
+    }
+  };
+  top.forEach(visit);
+  return problems;
+}

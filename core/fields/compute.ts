@@ -1,0 +1,192 @@
+// Reading a value that an expression computes, and giving an expression its inputs.
+import { usedFields, usedTopFields } from '../contract/field-expressions';
+import type { Computation, ComputeSource, ValuePlan } from '../contract/plan';
+import { evaluateEach } from '../expressions/evaluate';
+import type { Range } from '../range';
+import type { Fields, FieldValue } from '../result';
+import { type Content, normalizeLines } from './content';
+import { isEmptyArray } from './empty-array';
+import type { Extraction } from './extraction';
+import type { RecordScope } from './group';
+import { type Failure, failure, type Lookup, merged } from './lookup';
+import type { ReadField } from './scope';
+import { readParts } from './template';
+import { failureIn, type Input, resultOf, type Trace, type ValueTrace } from './trace';
+import { blankTrace, traceValues } from './value';
+
+const MAX_SHOWN = 80;
+
+/** What became of an expression in one record. With a `failedInput`, it was not run. */
+export interface Outcome {
+  inputs: Input[];
+  /** Where the page has its first input, or else the record. */
+  range: Range;
+  failedInput?: Trace;
+  result?: FieldValue;
+  failure?: Failure;
+}
+
+/** What an expression is run on: its record, and the traces that its names may stand for. Later ones hide earlier ones. */
+interface Subject {
+  anchor: Range;
+  traces: readonly Trace[];
+  isSkipped?: boolean;
+}
+
+/** Runs the expression for all subjects at once. */
+export function evaluateOn(
+  extraction: Extraction,
+  computation: Computation,
+  subjects: readonly Subject[],
+  partNames: readonly string[] = [],
+): Outcome[] {
+  const { expression, rule } = computation;
+  const used = [...new Set(expression.names.map(({ name }) => name))];
+  const visible = [...partNames, ...usedFields(computation)];
+  const ownNames = used.filter((name) => visible.includes(name));
+  const { vars } = extraction.config;
+  const variables = used
+    .filter((name) => !visible.includes(name) && Object.hasOwn(vars, name))
+    .map((name): Input => ({ name, value: vars[name]! }));
+  const topNames = visible.includes('top') ? [] : usedTopFields(computation);
+  const top = extraction.top.filter(({ name }) => topNames.includes(name)).map(inputOf);
+  const topInputs = top.map((input) => ({ ...input, name: `top.${input.name}` }));
+  const [failedTop] = top.flatMap(({ trace }) => failureIn(trace) ?? []);
+  if (failedTop?.range) extraction.ofPage.add(failedTop.range);
+
+  const ownInputs = subjects.map(({ traces }) =>
+    ownNames.map((name) => inputOf(traces.findLast((trace) => trace.name === name)!)),
+  );
+  const outcomes = ownInputs.map((own, index): Outcome => ({
+    inputs: [...own, ...topInputs, ...variables],
+    range: firstRangeIn(own.map(({ trace }) => trace)) ?? subjects[index]!.anchor,
+    failedInput: own.flatMap(({ trace }) => failureIn(trace) ?? [])[0] ?? failedTop,
+  }));
+  const sound = [...outcomes.keys()].filter((index) => !outcomes[index]!.failedInput && !subjects[index]!.isSkipped);
+  const shared = { top: fieldsFrom(top), ...fieldsFrom(variables) };
+  const environment = { now: extraction.circumstances.now, shared, rule };
+  evaluateEach(
+    expression,
+    environment,
+    sound.map((index) => fieldsFrom(ownInputs[index]!)),
+  ).forEach((evaluation, place) => {
+    const outcome = outcomes[sound[place]!]!;
+    if ('value' in evaluation) return void (outcome.result = evaluation.value);
+    const inputs = outcome.inputs.map(({ name, value }): [string, string] => [name, shownJson(value)]);
+    outcome.failure = failure('expression-failed', { problem: evaluation.problem, inputs }, outcome.range, rule);
+  });
+  return outcomes;
+}
+
+/** The field's trace in each scope. */
+export function readComputed(
+  extraction: Extraction,
+  field: ValuePlan,
+  source: ComputeSource,
+  scopes: readonly RecordScope[],
+  read: ReadField,
+): ValueTrace[] {
+  const partsByScope = readParts(extraction, field, source.parts, scopes, read);
+  const failedParts = partsByScope.map((parts) => parts.flatMap((part) => failureIn(part) ?? [])[0]);
+  const subjects = partsByScope.map((parts, index): Subject => {
+    const { anchor, earlier = [] } = scopes[index]!;
+    // The field is optional, and lacks a part that is not.
+    const isLacking = parts.some(
+      ({ state, isFound }, place) => state === 'absent' && !isFound && !source.parts[place]!.isOptional,
+    );
+    return {
+      anchor,
+      traces: parts[0] ? [...earlier, ...parts] : earlier,
+      isSkipped: isLacking || !!failedParts[index],
+    };
+  });
+  const outcomes = evaluateOn(
+    extraction,
+    source,
+    subjects,
+    source.parts.map(({ name }) => name),
+  );
+  const failedInputs = outcomes.map(({ failedInput }, index) => failedParts[index] ?? failedInput);
+  const sound = [...scopes.keys()].filter((index) => !failedInputs[index]);
+  const traces = traceValues(
+    extraction,
+    field,
+    sound.map((index) => scopes[index]!),
+    sound.map((index) => contentsOf(field, source, outcomes[index]!)),
+    (place) => {
+      const { result = null, range } = outcomes[sound[place]!]!;
+      return { reason: `the expression gives ${shownJson(result)}. If that is right, set "optional: true".`, range };
+    },
+    sound.map((index) => isEmptyArray(outcomes[index]!.result)),
+  ).values();
+
+  return outcomes.map(({ inputs, result }, index): ValueTrace => {
+    const failed = failedInputs[index];
+    // The input has reported its failure.
+    const trace: ValueTrace = failed
+      ? {
+          ...(blankTrace(field, scopes[index]!) as ValueTrace),
+          state: failed.state === 'missing' ? 'missing' : 'failed',
+          message: failed.message,
+          problem: failed.problem,
+          range: failed.range,
+        }
+      : traces.next().value!;
+    trace.isFound = failed
+      ? failed.isFound
+      : trace.isFound &&
+        (trace.state === 'failed' || inputs.some((input) => input.trace?.isFound && !input.name.startsWith('top.')));
+    trace.parts = [];
+    trace.computed = { inputs, parts: partsByScope[index]!, result };
+    return trace;
+  });
+}
+
+export function shownJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  return json.length > MAX_SHOWN ? `${json.slice(0, MAX_SHOWN).toWellFormed()}…` : json;
+}
+
+function inputOf(trace: Trace): Required<Input> {
+  return { name: trace.name, value: resultOf(trace), trace };
+}
+
+function fieldsFrom(inputs: readonly Input[]): Fields {
+  const fields: Fields = {};
+  for (const { name, value } of inputs) fields[name] = value;
+  return fields;
+}
+
+function firstRangeIn(traces: readonly Trace[]): Range | undefined {
+  for (const trace of traces) {
+    const range = (trace.kind === 'value' ? trace.items : trace.records)[0]?.range;
+    if (range) return range;
+  }
+  return undefined;
+}
+
+/** As in JSON, an array stands for its items. */
+function contentsOf(
+  field: ValuePlan,
+  source: ComputeSource,
+  { result = null, failure: problem, range }: Outcome,
+): Lookup<Content> {
+  if (result === null) return { found: [], failure: problem };
+  const origin = 'data';
+  if (source.asJson) return { found: [{ text: JSON.stringify(result), range, origin }] };
+  const contentOf = (item: FieldValue): Lookup<Content> => {
+    if (typeof item === 'number') return { found: [{ text: String(item), range, origin, number: item }] };
+    if (typeof item !== 'object' || item === null) {
+      const text = normalizeLines(String(item ?? ''));
+      return { found: text ? [{ text, range, origin }] : [] };
+    }
+    const { amount, currency } = item as Fields;
+    if (field.type.name === 'money' && typeof amount === 'number' && typeof currency === 'string')
+      return { found: [{ text: String(amount), range, origin, number: amount, currency }] };
+    return {
+      found: [],
+      failure: failure('wrong-shape', { expected: 'value', found: shownJson(item) }, range, source.rule),
+    };
+  };
+  return Array.isArray(result) ? merged(result.map(contentOf)) : contentOf(result);
+}

@@ -1,0 +1,107 @@
+// Computing the fields that read a followed page, or a list of several pages, once the run has all of those.
+import { definitionsOf, type FieldPlan, fieldsIn, partsOf } from '../contract/plan';
+import type { Config } from '../contract/schema';
+import { Refusal } from '../errors';
+import { withoutAllowed } from '../findings/findings';
+import { parse } from '../parse/parse';
+import type { Fields, FieldValue, Finding } from '../result';
+import { PageText } from '../text/page-text';
+import { Extraction } from './extraction';
+import { readField } from './fields';
+import type { RecordScope } from './group';
+import { pathIn } from './scope';
+import { failureIn, resultOf, type Trace } from './trace';
+
+const NOWHERE = { start: 0, end: 0 };
+
+/** A record or group of the result, and its place there. */
+interface Holder {
+  values: Fields;
+  scope: RecordScope & { earlier: Trace[] };
+}
+
+/** Sets them in `fields`, and gives what is wrong with them. `url` is the base of relative addresses. */
+export function computeDeferred(
+  config: Config,
+  fields: Fields,
+  { now, url }: { now: string; url?: string },
+): Finding[] {
+  if (!waitsAnywhere(config.fields)) return [];
+  const document = parse('', { parser: 'auto', scripting: false });
+  const page = new PageText(document, { ...config.text, root: undefined }, url);
+  const extraction = new Extraction(page, config, { now, hasReplacements: false, isOnlyPage: true });
+  const top = holderOf(fields, '');
+  extraction.top = top.scope.earlier;
+  try {
+    computeIn(extraction, config.fields, [top]);
+  } catch (error) {
+    if (error instanceof Refusal) return [error.finding];
+    throw error;
+  }
+  return withoutAllowed(extraction.takeFindings(), config.allow).map(({ range: _range, ...finding }) => finding);
+}
+
+function waitsAnywhere(fields: readonly FieldPlan[]): boolean {
+  return fields.some((field) => field.waitsFor !== undefined || waitsInside(field));
+}
+
+function computeIn(extraction: Extraction, fields: readonly FieldPlan[], holders: readonly Holder[]): void {
+  for (const field of fields) {
+    const { name } = field;
+    // A field with parts waits only in a run of one page, which has computed it.
+    const isDue = field.waitsFor && definitionsOf(field).every((each) => partsOf(each).length === 0);
+    const traces = isDue
+      ? readField(
+          extraction,
+          { ...field, waitsFor: undefined },
+          holders.map(({ scope }) => scope),
+        )
+      : undefined;
+    traces?.forEach((trace, index) => (holders[index]!.values[name] = resultOf(trace)));
+    const inner = holders.map(({ values, scope }) =>
+      waitsInside(field) ? holdersIn(values[name], pathIn(scope, name)) : [],
+    );
+    if (waitsInside(field)) computeIn(extraction, fieldsIn(field), inner.flat());
+    holders.forEach(({ values, scope }, index) => {
+      const failed = [traces?.[index] ?? [], ...inner[index]!.map((each) => each.scope.earlier)]
+        .flat()
+        .flatMap((each) => failureIn(each) ?? [])[0];
+      scope.earlier.push(knownTrace(field, scope, values[name] ?? null, failed?.message));
+    });
+  }
+}
+
+function waitsInside(field: FieldPlan): boolean {
+  return waitsAnywhere(fieldsIn(field));
+}
+
+function holdersIn(value: FieldValue | undefined, path: string): Holder[] {
+  if (Array.isArray(value)) return value.flatMap((record, index) => holdersIn(record, `${path}[${index}]`));
+  return value && typeof value === 'object' ? [holderOf(value, path)] : [];
+}
+
+function holderOf(values: Fields, path: string): Holder {
+  return { values, scope: { path, range: NOWHERE, anchor: NOWHERE, own: [], earlier: [] } };
+}
+
+/** A value of the result, as an input. */
+function knownTrace(
+  { name, rule }: FieldPlan,
+  scope: RecordScope,
+  value: FieldValue,
+  message: string | undefined,
+): Trace {
+  const state = message === undefined ? 'absent' : 'failed';
+  return {
+    kind: 'value',
+    name,
+    rule,
+    path: pathIn(scope, name),
+    state,
+    isFound: true,
+    many: false,
+    items: [],
+    fallback: value,
+    message,
+  };
+}

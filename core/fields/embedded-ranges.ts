@@ -1,0 +1,56 @@
+// Where the page has each part of a text that it holds escaped: in a JSON string, an attribute, or an XML element.
+import { decodeHTML } from 'entities/decode';
+import { lazy } from '../memo';
+import type { Range } from '../range';
+import type { PlacedText } from './content';
+
+const ESCAPE = /\\u[\da-f]{4}|\\["\\/bfnrt]|&#?\w{1,32};/iy;
+const CDATA = '<![CDATA[';
+
+/** Gives the source's range for a range of the text. If the two cannot be aligned, that is always the whole text's. */
+export function embeddedPlacer(written: PlacedText, source: string): (range: Range) => Range {
+  const alignment = lazy(() => align(written.text, source.slice(written.range.start, written.range.end)));
+  return (range) => {
+    const [start, end] = [Math.max(0, range.start), Math.min(range.end, written.text.length)];
+    const offsets = start < end ? alignment() : undefined;
+    if (!offsets) return written.range;
+    return { start: written.range.start + offsets.starts[start]!, end: written.range.start + offsets.ends[end - 1]! };
+  };
+}
+
+/** Where each character of the text starts and ends in its source, which may have more: quotes, tags, or what a step cut off. */
+function align(text: string, source: string): { starts: Uint32Array; ends: Uint32Array } | undefined {
+  const [starts, ends] = [new Uint32Array(text.length), new Uint32Array(text.length)];
+  const verbatim = source.indexOf(text);
+  let at = verbatim >= 0 ? verbatim : contentStartOf(source);
+  for (let index = 0; index < text.length;) {
+    if (at >= source.length) return undefined;
+    if (source.startsWith(CDATA, at) && !text.startsWith(CDATA, index)) at += CDATA.length;
+    ESCAPE.lastIndex = at;
+    const escape = ESCAPE.exec(source)?.[0];
+    // `&amp;` is also how the source starts to write `&amp;`, escaped once more.
+    const isLiteral =
+      escape !== undefined && text.startsWith(escape, index) && !source.startsWith(escape.slice(1), at + escape.length);
+    const token = escape === undefined || isLiteral || verbatim >= 0 ? source[at]! : escape;
+    const meant =
+      token.length === 1
+        ? token
+        : token[0] === '&'
+          ? decodeHTML(token)
+          : (JSON.parse(`"${token.toLowerCase()}"`) as string);
+    const isSpace = !text[index]!.trim();
+    const length = text.startsWith(meant, index) ? meant.length : isSpace ? 1 : 0;
+    // White space was normalized, so the source may have other spaces there, or none.
+    const next = length > 0 && isSpace && meant.trim() ? at : at + token.length;
+    starts.fill(at, index, index + length);
+    ends.fill(next, index, index + length);
+    [index, at] = [index + length, next];
+  }
+  return { starts, ends };
+}
+
+/** An element's range starts with its own tag. */
+function contentStartOf(source: string): number {
+  const [tag, name] = /^<([^\s<>/]+)[^>]*>/.exec(source) ?? [];
+  return tag && source.endsWith(`</${name}>`) ? tag.length : 0;
+}

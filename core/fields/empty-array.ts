@@ -1,0 +1,38 @@
+// An empty JSON array is evidence that a list has no records. A path that leads nowhere is not.
+import type { Definition } from '../contract/plan';
+import { jsonPathProblem } from '../select/json-path';
+import type { Extraction } from './extraction';
+import { findJson } from './json-source';
+import { mapGroups, merged } from './lookup';
+import type { Scope } from './scope';
+
+/** Where a path starts to take an array's items: at a wildcard, a filter or a slice. */
+const ITEMS = /\.\*|\[\s*(?:[*?]|-?\d*\s*:)/g;
+
+/** For each group of areas, whether the field's JSONPath meets empty arrays there, and nothing else. */
+export function leadsToEmptyArray(extraction: Extraction, field: Definition, areas: readonly Scope[][]): boolean[] {
+  const { source } = field;
+  if ((source.kind !== 'json' && source.kind !== 'member') || !areas.some(({ length }) => length > 0)) return [];
+  const { value: path, rule } = source.path;
+  const starts = Array.from(path.matchAll(ITEMS), ({ index }) => path.slice(0, index));
+  const arrayPaths = starts.filter((start) => !jsonPathProblem(start));
+  // The results of a list's `[*]` are its records, even if they are empty arrays.
+  if (field.kind === 'value' || arrayPaths.length === 0) arrayPaths.push(path);
+  const verdicts = arrayPaths.map((value) =>
+    mapGroups(areas, (all) =>
+      findJson(extraction.trial(), field, { ...source, path: { value, rule } }, all, (result) => ({
+        found: [isEmptyArray(result.value)],
+      })),
+    ).map(merged),
+  );
+  return areas.map((_, index) =>
+    verdicts.some((lookups) => {
+      const { found, failure } = lookups[index]!;
+      return !failure && found.length > 0 && found.every(Boolean);
+    }),
+  );
+}
+
+export function isEmptyArray(value: unknown): boolean {
+  return Array.isArray(value) && value.length === 0;
+}

@@ -1,0 +1,61 @@
+// Which records a list's `where` drops.
+import { usedFields, withInputs } from '../contract/field-expressions';
+import type { Condition, ListPlan } from '../contract/plan';
+import { workOf } from '../contract/step-patterns';
+import { PATTERN_FLAGS } from '../pattern';
+import { mapWithinTimeLimit } from '../time-limit';
+import type { Scalar, Value } from '../types/reading';
+import { comparable } from '../types/types';
+import { evaluateOn } from './compute';
+import type { Extraction } from './extraction';
+import { readRecords } from './group';
+import type { Failure } from './lookup';
+import type { ReadField, Scope } from './scope';
+import { resultOf, type Trace } from './trace';
+
+/** For each record: whether it is dropped, or why its expression failed. Only values that `counts` can drop a record. */
+export function judgeRecords(
+  extraction: Extraction,
+  { fields, where, filter }: ListPlan,
+  scopes: readonly Scope[],
+  read: ReadField,
+  counts: (value: Trace) => boolean,
+): { isDropped: boolean; failure?: Failure }[] {
+  const names = filter ? usedFields(filter) : where.map(({ name }) => name);
+  const records = readRecords(extraction, withInputs(fields, names), scopes, read);
+  if (filter) {
+    const subjects = records.map(({ fields: traces }, index) => ({
+      anchor: scopes[index]!.anchor,
+      traces,
+      isSkipped: !traces.every((trace) => !names.includes(trace.name) || counts(trace)),
+    }));
+    return evaluateOn(extraction, filter, subjects).map(({ result, failure }) => ({
+      isDropped: result !== undefined && !result,
+      failure,
+    }));
+  }
+  const verdicts = where.map((condition) => {
+    const traces = records.map((record) => record.fields.find(({ name }) => name === condition.name)!);
+    const fits = fitsOf(condition, traces.map(valuesIn));
+    return traces.map((trace, index) => counts(trace) && fits[index] === condition.isNegated);
+  });
+  return records.map((_, index) => ({ isDropped: verdicts.some((verdict) => verdict[index]) }));
+}
+
+/** Having no value is having the value null. */
+function valuesIn(trace: Trace): (Scalar | null)[] {
+  const values = [resultOf(trace)].flat().filter((value) => value !== null) as Value[];
+  return values.length > 0 ? values.map(comparable) : [null];
+}
+
+/** For each record, whether one of its values passes the test. */
+function fitsOf({ test, rule }: Condition, records: (Scalar | null)[][]): boolean[] {
+  if ('values' in test) return records.map((values) => values.some((value) => test.values.includes(value)));
+  const expression = new RegExp(test.pattern, PATTERN_FLAGS);
+  return mapWithinTimeLimit(
+    { rule, kind: 'pattern' },
+    records,
+    (values) => values.reduce((sum: number, value) => sum + workOf(String(value)), 0),
+    (values) => values.some((value) => value !== null && expression.test(String(value))),
+  );
+}
