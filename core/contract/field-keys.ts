@@ -450,7 +450,7 @@ export const FIELD_KEYS = {
     role: 'follow',
   },
   contract: {
-    schema: filled,
+    schema: filled.check(z.meta({ 'x-holds': 'file' })),
     doc: "With `follow`: the linked page's contract, relative to this file. Its fields are the result.",
     role: 'follow',
   },

@@ -53,7 +53,7 @@ export function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
   const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
     if (node.kind === 'value') checkValueKeys(node, report);
     if (node.kind === 'list') checkListKeys(node, top, report);
-    if (node.field.secret && node.path.length > 2 && node.path[2] !== 'either')
+    if (node.field.secret && node.path.slice(2).some((key) => key === 'fields' || key === 'parts'))
       report('"secret" belongs to a top-level value.', 'secret');
     issues.push(...checkExpression(node));
   };
@@ -112,10 +112,7 @@ function checkKind(node: FieldNode, report: ReportProblem): void {
   const { kind, field, template } = node;
   if (kind === 'choice') return checkChoice(node, report);
   if (template && (field.fields || field.many))
-    return report(
-      'A part of a template is a single value. For a list or group, use "compute".',
-      field.fields ? 'fields' : 'many',
-    );
+    return report('A part is a single value. For a list or group, use "compute".', field.fields ? 'fields' : 'many');
   if (!field.fields) return refuse(field, LIST_KEYS, 'belongs to a list. Add "fields" for its records', report);
   const valueOnly = kind === 'group' ? VALUE_KEYS.filter((key) => key !== 'pick') : VALUE_KEYS;
   refuse(field, valueOnly, `belongs to a value. Move it to one of the "fields" of this ${kind}`, report);

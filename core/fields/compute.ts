@@ -91,9 +91,8 @@ export function readComputed(
   const subjects = partsByScope.map((parts, index): Subject => {
     const { anchor, earlier = [] } = scopes[index]!;
     // The field is optional, and lacks a part that is not.
-    const isLacking = parts.some(
-      ({ state, isFound }, place) => state === 'absent' && !isFound && !source.parts[place]!.isOptional,
-    );
+    const isLacking =
+      field.isOptional && parts.some(({ state }, place) => state === 'absent' && !source.parts[place]!.isOptional);
     return {
       anchor,
       traces: parts[0] ? [...earlier, ...parts] : earlier,

@@ -94,8 +94,7 @@ export function readLists(
       const warning = extraction.concealment.warningOnEvidence(extraction.page.document, emptiness.evidence);
       if (warning) extraction.report(list, path, warning);
     }
-    if (areEmptyArrays[index]) return { ...trace, state: 'empty', isFound: list.isNested };
-    if (isSaidEmpty) return { ...trace, state: 'empty' };
+    if (isSaidEmpty || areEmptyArrays[index]) return { ...trace, state: 'empty' };
     if (list.isOptional) return { ...trace, state: 'absent' };
     const { reason, range } = explainAbsence(scopes[index]!, lookups[index]!.areas[0]);
     const missing = failure('missing-records', { reason, hasEmptyRules: emptiness?.hasRules }, range);

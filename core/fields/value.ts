@@ -93,7 +93,7 @@ export function traceValues(
     if (!many && items.length > 1) trace.items = items.slice(0, 1);
     if (items.length > 0) return trace;
     if (field.isOptional) return { ...trace, state: 'absent', fallback };
-    if (areEmpty[index] && many?.min === 1) return { ...trace, state: 'absent', isFound: true };
+    if (areEmpty[index] && many?.min === 1) return { ...trace, state: 'absent' };
     const blank = converted[0];
     const { reason, range } = blank
       ? { reason: `${quote(blank.text)} ${blank.whyNone}.`, range: blank.range }

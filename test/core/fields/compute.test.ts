@@ -13,7 +13,7 @@ const configOf = (fields, rest = '') => parseContract(`version: 1\nfields: { ${f
 describe('compute', () => {
   test.each([
     ['steps and type', `a: b, x: { compute: 'a + " 12 kg"', pattern: '\\d+', type: integer }`, 12],
-    ['a number, whatever the locale', 'x: { compute: 1.234, type: number, locale: de }', 1.234],
+    ['a number, whatever the locale', 'x: { compute: "1.234", type: number, locale: de }', 1.234],
     ['many', `a: b, x: { compute: '[a, null, a, 1]', many: true, unique: true }`, ['Lamp', '1']],
     ['an empty array', `x: { compute: '[]', many: true }`, []],
     ['null', 'x: { compute: "null", optional: true }', null],
@@ -207,6 +207,12 @@ describe('an empty JSON array', () => {
     ['$.a[*]', '{"a":{}}', 'contract-failed'],
   ])('%s in %s is %s', (path, body, status) => {
     expect(run(`x: { json: '${path}', fields: { id: $.id } }`, body, JSON_INPUT).status).toBe(status);
+  });
+
+  test('gives way to a definition that has records', () => {
+    const list = (name) => `{ json: '$.${name}[*]', fields: { id: $.id } }`;
+    const { fields } = run(`x: { either: [${list('a')}, ${list('b')}] }`, '{"a":[],"b":[{"id":1}]}', JSON_INPUT);
+    expect(fields.x).toEqual([{ id: '1' }]);
   });
 
   test('confirms a nested list and many values, but not against a count', () => {
