@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { type Page, pagesIn } from './inputs';
 import { abuse } from './rows/abuse';
 import { edit } from './rows/edit';
+import { expression } from './rows/expression';
 import { extract } from './rows/extract';
 import { details, manyContracts } from './rows/job';
 import { learn } from './rows/learn';
@@ -21,6 +22,7 @@ import { vsix } from './rows/vsix';
 const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: string) => unknown]> = {
   extract: ['page to text, at least 2.5x as fast as the fastest peer, and 2x from bytes', extract],
   records: ['10,000 typed records, at least 2x as fast as cheerio reads them untyped', records],
+  expression: ['one expression over 10,000 records adds at most half a second', expression],
   edit: ['an edit to fresh diagnostics over LSP, no longer than parse5 with locations', edit],
   'page-tab': ['the largest page drawn in a real editor within 2 s', pageTab],
   start: ['check of a sample with fields, whole process, at most 3x node -e 0', start],
