@@ -117,9 +117,8 @@ export function compileField(node: FieldNode, allowedAround: readonly string[] =
 
 function compileSides({ format, text: textNode, inner, isWhole }: Sides, allowedAround: readonly string[]): FieldPlan {
   const definitions = inner.map((node) => compileField(node, allowedAround) as Definition);
-  const { name, path, rule, parent, message, allow, isOptional, fallback } = definitions[0]!;
+  const { name, path, rule, parent, allow, isOptional } = definitions[0]!;
   const text = compileField(textNode, allow) as ValuePlan;
-  Object.assign(text, { message, isOptional, fallback: fallback === undefined ? undefined : null });
   if (text.source.kind === 'compute') text.source.asJson = format === 'json' && inner[0]!.kind !== 'value';
   for (const definition of definitions) definition.document = { format, text, isWhole };
   const [first, second] = definitions;

@@ -1,7 +1,8 @@
 // The two small languages in a contract's strings: a template's `{part}`, and the `$1` of a replacement.
 import { PATTERN_FLAGS } from '../pattern';
 import { quote } from '../wording';
-import type { TemplatePiece } from './plan';
+
+export type TemplatePiece = string | { part: string };
 
 const IN_TEMPLATE = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
 const REFERENCE = /\$(?:[$&`']|\d\d?|<[^>]*>)/g;

@@ -3,6 +3,7 @@ import type { Expression } from '../expressions/syntax';
 import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
 import type { KeyName } from './field-keys';
+import type { TemplatePiece } from './placeholders';
 import type { RulePath } from './rule-path';
 import type { Marker } from './rule-schema';
 
@@ -126,8 +127,6 @@ export interface TemplateSource {
   pieces: TemplatePiece[];
   parts: FieldPlan[];
 }
-
-export type TemplatePiece = string | { part: string };
 
 export interface ComputeSource extends Computation {
   kind: 'compute';

@@ -9,7 +9,7 @@ import { htmlElementOf, PageText } from '../text/page-text';
 import { parsesWithScripting } from '../text/rules';
 import { shownJson } from './compute';
 import type { PlacedText } from './content';
-import { embeddedPlacer } from './embedded-ranges';
+import { embeddedPlacer, narrowed } from './embedded-ranges';
 import { Extraction } from './extraction';
 import { parseBlock } from './json';
 import { statedEmptiness } from './list';
@@ -35,8 +35,18 @@ export function readDocuments(
     waitsFor: undefined,
   }));
   const last = definitions.at(-1)!;
+  const { isOptional, fallback } = field;
   const trial = extraction.trial();
-  const texts = read(trial, textPlan, scopes) as ValueTrace[];
+  const texts = read(
+    trial,
+    {
+      ...textPlan,
+      isOptional,
+      message: field.message ?? last.message,
+      fallback: fallback === undefined ? undefined : null,
+    },
+    scopes,
+  ) as ValueTrace[];
   // An answer without records often has no text for them either.
   const isSaidEmpty =
     last.kind === 'list' &&
@@ -50,9 +60,9 @@ export function readDocuments(
   const traces = texts.map(({ state, isFound, items: [item], message, problem, range }, index): Trace => {
     const scope = scopes[index]!;
     const blank = blankTrace(field, scope);
-    if (state === 'absent') return blank.kind === 'value' ? { ...blank, fallback: last.fallback } : blank;
+    if (state === 'absent') return blank.kind === 'value' ? { ...blank, fallback } : blank;
     if (state !== 'ok') return { ...blank, state, isFound, message, problem, range };
-    const written = { text: String(item!.value), range: item!.range };
+    const written = { text: item!.value as string, range: item!.range };
     if (format === 'html') return readInHtml(extraction, last, written, scope, read);
     const failed = (reason: Failure): Trace => ({
       ...blank,
@@ -63,7 +73,7 @@ export function readDocuments(
     const {
       found: [root],
       failure: broken,
-    } = parseBlock(texts[index]!.computed ? written : narrowed(extraction, written));
+    } = parseBlock(texts[index]!.computed ? written : narrowed(written, extraction.page.document.source));
     if (!root) return failed(broken ?? failure('invalid-json', { problem: 'empty' }, written.range));
     const kind = Array.isArray(root.value) ? 'list' : root.value && typeof root.value === 'object' ? 'group' : 'value';
     const definition = isWhole ? definitions.find((each) => each.kind === kind) : last;
@@ -85,12 +95,6 @@ export function readDocuments(
   return traces.map((trace, index) =>
     texts[index]!.computed ? { ...trace, computed: texts[index]!.computed } : trace,
   );
-}
-
-/** The text's own range, if the page has it unescaped. */
-function narrowed({ page }: Extraction, { text, range }: PlacedText): PlacedText {
-  const start = range.start + page.document.source.slice(range.start, range.end).indexOf(text);
-  return { text, range: start < range.start ? range : { start, end: start + text.length } };
 }
 
 function readInHtml(

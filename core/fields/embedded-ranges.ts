@@ -5,17 +5,31 @@ import type { Range } from '../range';
 import type { PlacedText } from './content';
 
 const ESCAPE = /\\u[\da-f]{4}|\\["\\/bfnrt]|&#?\w{1,32};/iy;
+const MAX_SOURCE_RATIO = 20;
+const MAX_SOURCE_EXTRA = 1000;
 const CDATA = '<![CDATA[';
 
 /** Gives the source's range for a range of the text. If the two cannot be aligned, that is always the whole text's. */
 export function embeddedPlacer(written: PlacedText, source: string): (range: Range) => Range {
-  const alignment = lazy(() => align(written.text, source.slice(written.range.start, written.range.end)));
+  const alignment = lazy(() => align(written.text, sourceOf(written, source)));
   return (range) => {
     const [start, end] = [Math.max(0, range.start), Math.min(range.end, written.text.length)];
     const offsets = start < end ? alignment() : undefined;
     if (!offsets) return written.range;
     return { start: written.range.start + offsets.starts[start]!, end: written.range.start + offsets.ends[end - 1]! };
   };
+}
+
+/** The text with its own range, if the page has it unescaped. */
+export function narrowed(written: PlacedText, source: string): PlacedText {
+  const { text, range } = written;
+  const start = range.start + sourceOf(written, source).indexOf(text);
+  return start < range.start ? written : { text, range: { start, end: start + text.length } };
+}
+
+/** Many short texts may share one long range, and searching it for each would take quadratic time. */
+function sourceOf({ text, range: { start, end } }: PlacedText, source: string): string {
+  return end - start > MAX_SOURCE_RATIO * text.length + MAX_SOURCE_EXTRA ? '' : source.slice(start, end);
 }
 
 /** Where each character of the text starts and ends in its source, which may have more: quotes, tags, or what a step cut off. */
