@@ -100,6 +100,7 @@ export interface PageFlags extends ChoiceFlags {
   env?: string[];
   delay?: string;
   maxPages?: string;
+  converter?: string[];
 }
 
 /** Adds the options of `PageFlags`, which are listed last. */
@@ -118,6 +119,11 @@ export function withPageFlags(command: Command): Command {
 export function withDownloadFlags(command: Command): Command {
   return command
     .option('--env <name>', "let the contract's ${NAME} use this secret from the environment; may be repeated", collect)
+    .option(
+      '--converter <name=command>',
+      'the shell command for the contract\'s "input.convert: NAME"; may be repeated',
+      collect,
+    )
     .option('--timeout <seconds>', `for each attempt at a download (default: ${DEFAULT_TIMEOUT_SECONDS})`)
     .option('--retries <count>', `after a timeout, a network error, 408, 429 or 5xx (default: ${DEFAULT_RETRIES})`)
     .option('--delay <seconds>', "between two requests to a host (default: the contract's, or 0)")
@@ -132,7 +138,12 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
     throw new UserError('--page-number takes a whole number from 1.');
   const numberOf = (text: string | undefined): number | undefined =>
     text === undefined ? text : Number(text || Number.NaN);
+  const converters = namedValuesOf('--converter', 'COMMAND', limits.converter);
+  // What an unset shell variable gives.
+  if (Object.values(converters).some((command) => command.trim() === ''))
+    throw new UserError('--converter takes NAME=COMMAND.');
   return new PageReader({
+    ...{ converters },
     url: checkUrlOption(url),
     contentType,
     pageNumber: numberOf(limits.pageNumber),

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../core/errors';
+import { INPUT_FORMATS } from '../core/parse/input-formats';
 import { plural } from '../core/wording';
 import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
@@ -42,7 +43,8 @@ export function saveFailedPage(folder: string, root: ContractFile, { first, fail
   // Of a page that is too large, only the start was read.
   if (!bytes?.length || analysis.result.findings[0]?.code === 'too-large') return undefined;
   const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 12);
-  const path = join(folder, `${fileStemOf(name!)}-${hash}${roleMarkOf(failed)}.${file.contract.config.input.format}`);
+  const [ending] = INPUT_FORMATS[file.contract.config.input.format].endings;
+  const path = join(folder, `${fileStemOf(name!)}-${hash}${roleMarkOf(failed)}.${ending}`);
   try {
     writeFiles([{ path, content: bytes }]);
     return path;

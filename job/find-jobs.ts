@@ -16,6 +16,7 @@ import {
   baselinesIn,
   fileStemOfJob,
   moveBaseline,
+  restoreBaseline,
   retireBaseline,
   statePathsOf,
   type StoredBaseline,
@@ -32,8 +33,8 @@ export interface Jobs {
   skipped: string[];
   /** The bases that could be checked, but whose `url` is for the contracts that extend them. */
   templates: string[];
-  /** What `accept` has moved. */
-  moved: { from: string; to: string }[];
+  /** The baselines that `accept` has moved, and those of jobs that have come back. */
+  moved: { from: string; to: string; isBack?: boolean }[];
 }
 
 interface FoundJob extends LoadedContract {
@@ -80,8 +81,11 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
     if (role && !hasBeenJob && (role !== 'base' || !hasUrl)) {
       if (role === 'template' && hasUrl) found.templates.push(path);
     } else if (error) found.jobs.push({ path, error });
-    else if (file && hasUrl) found.jobs.push({ path, job, file, baseline });
-    else if (
+    else if (file && hasUrl) {
+      const retired = restoreBaseline(baseline);
+      if (retired) found.moved.push({ from: retired, to: baseline, isBack: true });
+      found.jobs.push({ path, job, file, baseline });
+    } else if (
       hasBeenJob ||
       job !== undefined ||
       (paths.length === 1 && pathKeyOf(resolve(paths[0]!)) === pathKeyOf(path))

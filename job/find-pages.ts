@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { attempt, Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
+import { pageEndingsOf } from '../core/parse/input-formats';
 import { isUrl, withoutSecrets } from '../core/url';
 import { isMissing } from '../project/files';
 import { isOwnFile } from '../project/fixtures';
@@ -14,7 +15,8 @@ export function findPages(argument: string, format: keyof typeof PAGE_FILES): st
   const stats = attempt(() => statSync(argument));
   if (stats?.isDirectory()) {
     const pages = search({ folder: argument, pattern: `**/${PAGE_FILES[format]}` }).filter((path) => !isOwnFile(path));
-    if (pages.length === 0) throw new Refusal(finding('no-pages', { folder: argument, format }));
+    if (pages.length === 0)
+      throw new Refusal(finding('no-pages', { folder: argument, endings: pageEndingsOf(format) }));
     return pages.map((path) => join(argument, path));
   }
   // A file's own name wins over what its brackets would mean in a glob.

@@ -83,11 +83,24 @@ export function moveBaseline(from: string, to: string): void {
 
 /** Renames a baseline so that no run looks at it, and gives the new path. Its contract may be gone by mistake. */
 export function retireBaseline(path: string): string {
-  const stem = path.slice(0, -BASELINE_SUFFIX.length);
-  let retired = `${stem}.retired.json`;
-  for (let number = 2; existsSync(retired); number++) retired = `${stem}.retired-${number}.json`;
+  const retired = retiredPathsOf(path).next;
   moveBaseline(path, retired);
   return retired;
+}
+
+/** For a job that has come back: takes back the baseline that was retired last, and gives where it was. */
+export function restoreBaseline(path: string): string | undefined {
+  const retired = existsSync(path) ? undefined : retiredPathsOf(path).last;
+  if (retired) moveBaseline(retired, path);
+  return retired;
+}
+
+function retiredPathsOf(baseline: string): { last?: string; next: string } {
+  const stem = baseline.slice(0, -BASELINE_SUFFIX.length);
+  let last: string | undefined;
+  let next = `${stem}.retired.json`;
+  for (let number = 2; existsSync(next); number++) [last, next] = [next, `${stem}.retired-${number}.json`];
+  return { last, next };
 }
 
 /** Whether another run has saved the baseline since this one began, perhaps from newer pages than this one has kept. */

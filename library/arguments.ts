@@ -44,6 +44,14 @@ const KINDS: Record<OptionName, Kind> = {
     'a plain object that holds the values by their names: { TOKEN: process.env.TOKEN }',
     (value) => isPlainObject(value) && Object.values(value).every((each) => each === undefined || isString(each)),
   ],
+  converters: [
+    'a plain object of functions or shell commands',
+    (value) =>
+      isPlainObject(value) &&
+      Object.values(value).every(
+        (each) => typeof each === 'function' || (typeof each === 'string' && each.trim() !== ''),
+      ),
+  ],
   timeout: NUMBER,
   retries: NUMBER,
   delay: NUMBER,
@@ -60,6 +68,7 @@ const COMPARING: OptionName[] = [...COMMON, 'baseline', 'accept'];
 const DOWNLOADING: OptionName[] = [
   'headers',
   'env',
+  'converters',
   'timeout',
   'retries',
   'delay',

@@ -82,7 +82,18 @@ export interface ChangeOptions<T = Fields> extends Pick<
   onChange?: (result: PassedResult<T> & { changes: Changes<T> }) => unknown;
 }
 
-export type CheckUrlOptions<T = Fields> = CheckOptions & ChangeOptions<T> & DownloadOptions;
+export interface ConverterOptions {
+  /**
+   * What a contract's `input.convert` names: a shell command from standard input to standard output, or a function.
+   * `signal` aborts when `timeout` is over.
+   */
+  converters?: Record<
+    string,
+    string | ((bytes: Uint8Array, signal: AbortSignal) => Uint8Array | string | Promise<Uint8Array | string>)
+  >;
+}
+
+export type CheckUrlOptions<T = Fields> = CheckOptions & ChangeOptions<T> & DownloadOptions & ConverterOptions;
 
 export interface ProgressOptions {
   /** Called often while the work goes on. What it throws ends the work. */

@@ -10,6 +10,7 @@ import type { BaseReader } from '../core/contract/read-layers';
 import { contractSchema } from '../core/contract/schema';
 import { withVariables } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
+import { PAGE_ENDINGS } from '../core/parse/input-formats';
 import { nearest } from '../core/wording';
 import { distinctPaths, isSamePath, portablePath, readUpTo, reasonOf, utf8TextOf } from './files';
 import { filesBelow, type FoundFiles } from './walk';
@@ -206,11 +207,12 @@ function isFolder(path: string): boolean {
   }
 }
 
+const PAGE_ENDING = new RegExp(`\\.(?:${PAGE_ENDINGS.join('|')})$`, 'i');
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
 
 /** A name that is safe as a file's on every system, made from a page's file name or URL. */
 export function nameFromPage(page: string): string {
-  const stem = basename(page).replace(/\.x?html?$/i, '');
+  const stem = basename(page).replace(PAGE_ENDING, '');
   return (
     stem
       .replace(/[^\p{L}\p{N}_]+/gu, '-')

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
 import { formatPath, type RulePath } from '../core/contract/rule-path';
-import type { Choice } from '../core/contract/variables';
 import { contentOf, errorsOf, type Fields, type Result } from '../core/result';
 import { EXIT_CODES, type Status } from '../core/status';
 import { withoutSecrets } from '../core/url';
@@ -15,7 +14,7 @@ const FORMAT_VERSION = 1;
 
 export interface Expectation {
   outcome: Outcome;
-  given: Given & Choice;
+  given: Given;
 }
 
 const fileSchema = z.object({

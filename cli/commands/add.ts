@@ -1,6 +1,7 @@
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';
+import { INPUT_FORMATS, pageEndingsOf } from '../../core/parse/input-formats';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
@@ -81,12 +82,15 @@ async function addPage(
     now: flags.now,
     records: 'all',
   });
-  const ending = `.${file.contract.config.input.format}`;
+  const { format, convert } = file.contract.config.input;
+  const ending = `.${INPUT_FORMATS[format].endings[0]}`;
   const withEnding = (name: string): string =>
-    name.endsWith(ending) || /\.x?html?$/i.test(name) ? name : name + ending;
+    pageEndingsOf(format).includes(extname(name).slice(1).toLowerCase()) ? name : name + ending;
   const named = flags.name === undefined ? undefined : withEnding(flags.name);
   const stem = job === undefined ? fileStemOf(read.name) : fileStemOfJob(job);
-  const fileName = named ?? (read.path ? basename(read.path) : stem + ending);
+  // A fixture holds what the converter gave, so report.pdf is saved as report.pdf.txt.
+  const own = read.path && (convert === undefined ? basename(read.path) : withEnding(basename(read.path)));
+  const fileName = named ?? own ?? stem + ending;
   const path = flags.name ? undefined : read.path;
   // A copy under another name is still read as the original is.
   const given = path ? { ...read.given } : knownGivenOf(read);

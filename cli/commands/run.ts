@@ -108,7 +108,8 @@ async function prepare(
     flags.accept,
     callOf(flags),
   );
-  for (const { from, to } of moved) note(`Moved ${shown(from)} to ${shown(to)}, as its job is gone.`);
+  for (const { from, to, isBack } of moved)
+    note(`Moved ${shown(from)} to ${shown(to)}, as its job is ${isBack ? 'back' : 'gone'}.`);
   if (jobs.length === 0)
     throw new UserError('No contract (*.extract.yaml) with a "url" was found, so nothing was checked.');
   if (skipped[0] && !flags.quiet)

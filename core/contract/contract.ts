@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { finding } from '../findings/findings';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
+import { contentTypesOf } from '../parse/input-formats';
 import type { Fields, Finding } from '../result';
 import { messageOf } from '../wording';
 import { type Base, type ContractSources, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
@@ -10,7 +11,6 @@ import { besideFile, ContractError, type Problem } from './contract-error';
 import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
-import { CONTENT_TYPES } from './input-schema';
 import { hasPreparation, joinsPages } from './pages';
 import { fieldAt, followsAmong } from './plan';
 import { keepKnownKeys, problemsOf } from './problems';
@@ -158,7 +158,7 @@ function watchProblems(contract: Contract): NameProblem[] {
 }
 
 function configOf(written: WrittenContract): Config {
-  const { format, contentType = CONTENT_TYPES[format] } = written.input;
+  const { format, contentType = contentTypesOf(written.input) } = written.input;
   return {
     ...written,
     input: { ...written.input, contentType },

@@ -42,10 +42,10 @@ export const JOB_FINDINGS = {
   'no-pages': {
     severity: 'error',
     status: 'transport-failed',
-    message: (searched: { glob: string } | { folder: string; format: string }) =>
+    message: (searched: { glob: string } | { folder: string; endings: string[] }) =>
       'glob' in searched
         ? `No file matches ${searched.glob}.`
-        : `${searched.folder} holds no ${searched.format === 'json' ? '.json, ' : ''}.html, .htm or .xhtml file.`,
+        : `${searched.folder} holds no .${searched.endings.slice(0, -1).join(', .')} or .${searched.endings.at(-1)} file.`,
   },
   'not-a-page': {
     severity: 'error',

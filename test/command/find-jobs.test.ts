@@ -148,6 +148,8 @@ describe('a baseline whose contract is gone', () => {
       [0, A],
     ]);
     expect(JSON.parse(j.read('state/sub/watch.retired.json')).fields).toEqual({ stage: 'Listed' });
+    j.move('sub/watch.yaml', WATCH);
+    expect(await j.outcomes()).toEqual([0, A, `${WATCH} changed`]);
   });
 
   test('concerns only the runs that would have checked it', async () => {
