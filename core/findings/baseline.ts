@@ -70,7 +70,7 @@ export const BASELINE_FINDINGS = {
   'new-redirect': {
     severity: 'doubt',
     message: (change: TraitChange & { target: string }) =>
-      `The address redirects to ${change.target}, which it did not in the baseline, so the values may be another page's.${advice(change, 'If the page has moved there, run once with --accept.')}`,
+      `${change.value === 'none' ? 'The address no longer redirects, as it did' : `The address redirects to ${change.target}, which it did not`} in the baseline, so the values may be another page's.${advice(change, 'If it is the same page, run once with --accept.')}`,
   },
   'new-pager': {
     severity: 'doubt',

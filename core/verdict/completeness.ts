@@ -1,7 +1,7 @@
 // Whether the page's text is all there. Checking and extracting both ask.
 import type { Config } from '../contract/schema';
 import { type Finding, finding } from '../findings/findings';
-import { type Element, parentOf, startTagOf } from '../parse/tree';
+import { ancestorsOf, type Element, parentOf, startTagOf } from '../parse/tree';
 import { selectAll } from '../select/select';
 import { concealerOf } from '../text/concealed';
 import { damageFindings, type Reading } from '../text/damage';
@@ -15,6 +15,8 @@ import { UNSEEN_CAPTCHAS } from './walls';
 export const MAX_FRAME_PAGE_TEXT = 200;
 /** In pixels. A smaller frame is a button, a banner or a counter. */
 const MIN_FRAME_SIZE = 100;
+/** The type or the address of what has no text to read. */
+const MEDIA = /^(?:image|audio|video)\/|flash$|\.(?:svg|png|gif|jpe?g|webp|swf|mp[34]|wav)(?:[?#]|$)/i;
 
 export function completenessFindings(page: PageText, config: Config, reading: Reading): Finding[] {
   const findings = [...damageFindings(page, reading), ...missingPart(page, reading)];
@@ -55,9 +57,12 @@ function loneFrameOf(page: PageText): Element | undefined {
     const frame = selectAll(page.document, 'frameset frame', RULE).findLast(addressOf);
     if (frame) return frame;
   }
-  const frames = page.rendering.skipped.flatMap(({ element, rule }) =>
-    element.name === 'iframe' && rule === DEFAULT_SKIP && isContentFrame(element) ? element : [],
-  );
+  const frames = [
+    ...page.rendering.skipped.flatMap(({ element, rule }) =>
+      element.name === 'iframe' && rule === DEFAULT_SKIP ? element : [],
+    ),
+    ...page.document.elements.filter((element) => isEmbeddedDocument(page, element)),
+  ].filter(isContentFrame);
   // The site's header and footer may have more text than the page itself.
   const short = frames.length > 0 ? shortPageOf(page) : undefined;
   if (!short) return text.length <= MAX_FRAME_PAGE_TEXT ? frames[0] : undefined;
@@ -74,6 +79,14 @@ function loneFrameOf(page: PageText): Element | undefined {
   return frames.find((frame) => !short.places.get(frame)?.isInMargin && !hidden.has(frame));
 }
 
+/** An `object` or `embed` in the page's text that shows a page or a PDF, as an `iframe` does. */
+function isEmbeddedDocument({ roots, rules }: PageText, element: Element): boolean {
+  if (element.name !== 'object' && element.name !== 'embed') return false;
+  if (MEDIA.test(element.attribute('type') ?? '') || MEDIA.test(addressOf(element) ?? '')) return false;
+  const outward = [element, ...ancestorsOf(element)];
+  return [...roots].some((root) => outward.includes(root)) && !outward.some((each) => rules.skipRule(each));
+}
+
 function isContentFrame(frame: Element): boolean {
   const style = frame.attribute('style') ?? '';
   const isSmall = ['width', 'height'].some((side) => {
@@ -83,9 +96,9 @@ function isContentFrame(frame: Element): boolean {
   return addressOf(frame) !== undefined && !isSmall && !concealerOf(frame);
 }
 
-/** A frame that loads lazily keeps its address in `data-src`. */
+/** A frame that loads lazily keeps its address in `data-src`, and an `object` in `data`. */
 function addressOf(frame: Element): string | undefined {
-  return [frame.attribute('src'), frame.attribute('data-src')]
+  return [frame.attribute('src'), frame.attribute('data-src'), frame.attribute('data')]
     .map((address) => address?.trim())
     .find((address) => address && !/^(?:about|javascript):/i.test(address));
 }

@@ -28,7 +28,15 @@ type Seen = z.output<typeof seenSchema>;
 
 export const NONE = 'none';
 /** From the best sign that a page is whole to the worst. */
-export const ENDINGS = ['</html>', 'its elements closed', 'an element left open', 'half a tag'] as const;
+export const ENDINGS = [
+  '</html>',
+  'its elements closed',
+  '</html> inside open elements',
+  'an element left open',
+  'half a tag',
+] as const;
+/** What `seen` has of a redirect. Each page has a digest of its own target. */
+export const REDIRECTED = 'to another page';
 
 interface TraitKind {
   code: 'missing-end' | 'new-redirect' | 'new-pager' | 'unit-changed' | 'unread-entry';
@@ -43,10 +51,13 @@ const rankOf = (ending: string): number => (ENDINGS as readonly string[]).indexO
 
 const TRAITS = {
   ending: { code: 'missing-end', isWorse: (value, known) => known.every((each) => rankOf(value) > rankOf(each)) },
-  redirect: { code: 'new-redirect', isWorse: isSome },
+  // Once a page ceases to redirect, its values are another page's too. A new page need not redirect as others do.
+  redirect: { code: 'new-redirect', isWorse: (value, known) => isSome(value) || !known.includes(REDIRECTED) },
   pager: { code: 'new-pager', isWorse: isSome },
   unit: { code: 'unit-changed', isWorse: (value, known) => !known.some((each) => isSameUnit(each, value)) },
   lookalike: { code: 'unread-entry', isWorse: isSome, accumulates: true },
+  // Known only once a list has been empty, as what a page shows in the place of records may have links of its own.
+  besideEmptyList: { code: 'unread-entry', isWorse: isSome, accumulates: true },
 } satisfies Record<string, TraitKind>;
 
 /** Something about a page that no value shows, and that stays the same while the contract reads it rightly. */
@@ -58,6 +69,8 @@ export interface Trait {
   instance?: { name: string; value?: string };
   /** The page's words that it is about. They are never stored. */
   text?: string;
+  /** The last line of a page that ends with its elements closed. It is never stored. */
+  lastLine?: string;
   /** Where a redirect has led. It is never stored either. */
   target?: string;
   place: Pick<Finding, 'page' | 'range' | 'rule' | 'contract'>;
@@ -75,17 +88,19 @@ export function changedTraits(
   const stored = previous.evidence?.traits ?? {};
   const oldText = lazy(() => normalizeLine(previous.text.join(' ')));
   const objections = new Map<string, Objection>();
-  for (const { kind, subject, value, instance, text = '', target = '', place } of traits) {
+  for (const { kind, subject, value, instance, text = '', target = '', lastLine, place } of traits) {
     const { code, isWorse }: TraitKind = TRAITS[kind];
     const before = entryOf(stored[kind], subject);
-    if (!before || objections.has(`${kind} ${subject}`)) continue;
+    if (!before || objections.has(`${code} ${subject}`)) continue;
     const own = instance && entryOf(before.each, instance.name);
     const [now, known] = own === undefined ? [value, before.seen] : [instance!.value ?? value, [own]];
     if (known.includes(now) || !isWorse(now, known)) continue;
     // Old words in other markup are no news.
     if (text && oldText().includes(text)) continue;
+    // A page that goes as far as the baseline's has only dropped the end tags that HTML lets it omit.
+    if (lastLine && previous.text.indexOf(lastLine) === Math.max(previous.text.length - 1, 0)) continue;
     const data = { subject, value: now, known, text, target };
-    objections.set(`${kind} ${subject}`, { code, data, place });
+    objections.set(`${code} ${subject}`, { code, data, place });
   }
   return [...objections.values()];
 }

@@ -1,8 +1,30 @@
-// Elements that no list reads, but whose texts have the form of a list's values.
+// Elements that no list reads, but that have the form of a list's records, or give its fields.
+import type { ListPlan } from '../../core/contract/plan';
+import type { Extraction } from '../../core/fields/extraction';
+import { readField } from '../../core/fields/fields';
+import { splitFilters } from '../../core/fields/records/filters';
+import {
+  addressOf,
+  isTellingShape,
+  kindOf,
+  linkShapeOf,
+  markupOf,
+  typicalOf,
+} from '../../core/fields/records/lookalikes';
+import { rowsOf } from '../../core/fields/records/rows';
+import { particularAmong } from '../../core/fields/records/unmatched';
+import { areKept, elementScope, type Scope } from '../../core/fields/scope';
+import { isTable } from '../../core/fields/table-model';
+import { names } from '../../core/parse/element-names';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
+import { selectAll } from '../../core/select/select';
 import type { Piece } from './pieces';
 
 export interface ListOnPage {
+  extraction: Extraction;
+  plan: ListPlan;
+  /** For a nested list: the records that it is looked for in. */
+  owners: Element[];
   /** Each record's element, all its pieces, and those of them that its fields read. */
   records: { element: Element; pieces: Piece[]; read: Piece[] }[];
   /** The page's pieces that no field reads, and that lie in none of these records. */
@@ -11,7 +33,7 @@ export interface ListOnPage {
 
 export interface Lookalike {
   element: Element;
-  /** Its tag and class, with its parent's. */
+  /** Its tag and class, with its nearest ancestors'. */
   markup: string;
   /** Its longest text. */
   text: string;
@@ -25,6 +47,8 @@ const TYPICAL_SHARE = 0.8;
 const MAX_DEPTH = 6;
 /** How far an entry's length may differ from the records', as a factor. */
 const LENGTH_RANGE = 2.5;
+/** How many of its ancestors name an element's markup. */
+const MAX_ANCESTORS = 3;
 /** A text of more words is prose, whatever numbers it has. */
 const MAX_WORDS = 6;
 /** How much each form says: words, a link or a number, and several numbers as in a date. */
@@ -32,23 +56,34 @@ const WEIGHTS = { words: 1, link: 2, number: 2, numbers: 3 };
 /** Beside the list, an entry needs this share of the typical forms' weight. Elsewhere it needs all, and this much. */
 const NEAR_SHARE = 0.6;
 const FAR_WEIGHT = 4;
+/** An element that holds more elements or characters of source is a part of the page, and no entry. */
+const MAX_ENTRY = { elements: 60, source: 10_000 };
 
 const WORDS = 'a';
+/** Where a page keeps links that are no entries. */
+const MARGINS = names('nav footer select');
+const ITEMS = names('li tr article');
 
-export function lookalikesOf({ records, free }: ListOnPage): Lookalike[] {
+/** The elements whose texts have the forms of the records' values. */
+export function lookalikesOf({ extraction, owners, records, free }: ListOnPage): Lookalike[] {
   const sample = records.slice(0, SAMPLE);
   const typical = typicalForms(sample.map(({ read }) => read.map(formOf)));
   if (typical.length === 0) return [];
   const total = typical.reduce((sum, form) => sum + weightOf(form), 0);
   const shortest = Math.min(...sample.map(({ read }) => lengthOf(read))) / LENGTH_RANGE;
   const longest = Math.max(...sample.map(({ pieces }) => lengthOf(pieces))) * LENGTH_RANGE;
-  const holders = new Set(records.flatMap(({ element }) => ancestorsOf(element)));
-  const nearHolders = new Set(records.flatMap(({ element }) => ancestorsOf(element).slice(0, 2)));
+  const holders = new Set([...owners, ...[...owners, ...records.map(({ element }) => element)].flatMap(ancestorsOf)]);
+  const nearHolders = new Set([...owners, ...records.flatMap(({ element }) => ancestorsOf(element).slice(0, 2))]);
+  // A link that no field reads is a sign too, though an entry need not have it.
+  const shapesIn = (element: Element): string[] => addressesIn(extraction, element).map(linkShapeOf);
+  const unreadShapes = typical.some(isLink)
+    ? []
+    : typicalOf(sample.map(({ element }) => new Set(shapesIn(element)))).filter(isTellingShape);
   const recordMarkup = new Set(records.map(({ element }) => fullMarkupOf(element)));
   const recordTexts = new Set(records.flatMap(({ pieces }) => pieces.map(({ text }) => text)));
   const recordTag = records[0]!.element.name;
 
-  const found = new Map<Element, Lookalike>();
+  const found: Lookalike[] = [];
   for (const [element, pieces] of freeElements(free, holders)) {
     if (lengthOf(pieces) < shortest || lengthOf(pieces) > longest) continue;
     const matched = matchedWeights(typical, pieces.map(formOf));
@@ -57,17 +92,111 @@ export function lookalikesOf({ records, free }: ListOnPage): Lookalike[] {
     const outward = [element, ...ancestorsOf(element)];
     const holderIndex = outward.findIndex((each) => holders.has(each));
     const isTelling = matched.length > 1 || weight >= WEIGHTS.numbers || element.name === recordTag;
-    const isLike = nearHolders.has(outward[holderIndex]!) ? isTelling : weight === total && weight >= FAR_WEIGHT;
+    const linkWeight = (): number => (shapesIn(element).some((each) => unreadShapes.includes(each)) ? WEIGHTS.link : 0);
+    const isLike = nearHolders.has(outward[holderIndex]!)
+      ? isTelling
+      : weight === total && weight + linkWeight() >= FAR_WEIGHT;
     // In the records' own markup and place, the selector has left it out on purpose.
     if (!isLike || outward.slice(0, holderIndex).some((each) => recordMarkup.has(fullMarkupOf(each)))) continue;
-    const texts = pieces.filter(({ kind }) => kind === 'text').map(({ text }) => text);
     // A teaser for one of the records adds nothing.
-    if (texts.every((text) => recordTexts.has(text))) continue;
-    const text = texts.filter((each) => !recordTexts.has(each)).reduce((a, b) => (b.length > a.length ? b : a));
-    found.set(element, { element, markup: `${markupOf(parentOf(element)!)} > ${markupOf(element)}`, text });
+    const news = pieces.filter(({ text }) => !recordTexts.has(text));
+    found.push(...lookalikeOf(element, news));
   }
-  const wrappers = new Set([...found.keys()].flatMap(ancestorsOf));
-  return [...found.values()].filter(({ element }) => !wrappers.has(element));
+  return innermost(found);
+}
+
+/**
+ * Without a record to compare with: the elements in which the list's fields can be read. `whole` give all of them, and
+ * more than one; `partial` give at least half.
+ */
+export function readableEntries({
+  extraction,
+  plan,
+  owners,
+  free,
+}: ListOnPage): Record<'whole' | 'partial', Lookalike[]> {
+  const { source, fields, isNested } = plan;
+  const isOwner = new Set(owners);
+  const elements = freeElements(free, isOwner);
+  const isInReach = ({ own: [element], range }: Scope): boolean => {
+    if (!elements.has(element!) || extraction.order().sizeOf(element!) > MAX_ENTRY.elements) return false;
+    const outward = [element!, ...ancestorsOf(element!)];
+    const isInPlace = isNested ? outward.some((each) => isOwner.has(each)) : !outward.some(isMargin);
+    return isInPlace && range.end - range.start <= MAX_ENTRY.source;
+  };
+  const all =
+    source.kind === 'table'
+      ? extraction.page.document.elements
+          .filter(isTable)
+          .flatMap((table) => rowsOf(extraction, table, source.selector, source.headerRows).found)
+      : [...elements.keys()].map((element) => elementScope(element));
+  const inReach = all.filter(isInReach);
+  const kept = areKept(extraction, 'except' in source ? source.except : [], inReach);
+  const scopes = inReach.filter((_, index) => kept[index]);
+  const columns = particularAmong(fields).map((field) => readField(extraction, field, scopes));
+  const giving = (needed: number): Lookalike[] =>
+    innermost(
+      scopes.flatMap(({ own: [element] }, index) => {
+        const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
+        const isEntry = found >= needed && (found > 0 || ITEMS.has(element!.name));
+        return isEntry ? lookalikeOf(element!, elements.get(element!)!) : [];
+      }),
+    );
+  return { whole: giving(Math.max(columns.length, 2)), partial: giving(columns.length / 2) };
+}
+
+/**
+ * What a filter on `href` leaves out beside the records, by the shape of its link. A site may change how it spells its
+ * addresses, and then the filter no longer says what its author meant.
+ */
+export function filteredByAddress({ extraction, plan: { source }, records, free }: ListOnPage): Lookalike[] {
+  if (source.kind !== 'each') return [];
+  const { markup, filters } = splitFilters(source.selector.value);
+  if (!filters.flat().some(({ attribute }) => attribute === 'href')) return [];
+  const placeOf = (element: Element): string =>
+    [element, ...ancestorsOf(element).slice(0, 2)].map(markupOf).join() + ancestorsOf(element).length;
+  const places = new Set(records.map(({ element }) => placeOf(element)));
+  const elements = freeElements(free, new Set(records.flatMap(({ element }) => ancestorsOf(element))));
+  return selectAll(extraction.page.document, markup!, source.selector.rule).flatMap((element) => {
+    const [address] = elements.has(element) && places.has(placeOf(element)) ? addressesIn(extraction, element) : [];
+    if (!address) return [];
+    // A folder further down may be a title or a secret.
+    const shape = linkShapeOf(address).replace(/^((?:https?:\/[^/]*\/)?[^/]*)\/.*\//, '$1/');
+    const found = lookalikeOf(element, elements.get(element)!);
+    return found.map((each) => ({ ...each, markup: `${each.markup} with a link such as ${shape}` }));
+  });
+}
+
+/** None for an element without text. */
+function lookalikeOf(element: Element, pieces: readonly Piece[]): Lookalike[] {
+  const texts = pieces.filter(({ kind }) => kind === 'text').map(({ text }) => text);
+  if (texts.length === 0) return [];
+  // `ul > li` is all over a page, so the path starts at an element with a class, if one is near.
+  const around = ancestorsOf(element).slice(0, MAX_ANCESTORS);
+  const start = around.findIndex((each) => each.attribute('class'));
+  const path = [element, ...around.slice(0, start < 0 ? undefined : start + 1)].toReversed();
+  const text = texts.reduce((a, b) => (b.length > a.length ? b : a));
+  return [{ element, markup: path.map(markupOf).join(' > '), text }];
+}
+
+function innermost(found: readonly Lookalike[]): Lookalike[] {
+  const wrappers = new Set(found.flatMap(({ element }) => ancestorsOf(element)));
+  return found.filter(({ element }) => !wrappers.has(element));
+}
+
+function addressesIn({ order }: Extraction, element: Element): string[] {
+  return order()
+    .subtreeOf(element)
+    .flatMap((each) => addressOf(each) ?? []);
+}
+
+/** An entry may have a header of its own. */
+function isMargin(element: Element): boolean {
+  return MARGINS.has(element.name) || (element.name === 'header' && parentOf(element)?.name === 'body');
+}
+
+function isLink(form: string): boolean {
+  return form.startsWith('//');
 }
 
 /** The elements that hold no record, each with its pieces. */
@@ -94,11 +223,13 @@ function formOf({ text, kind }: Piece): string {
   if (text.split(' ', MAX_WORDS + 1).length > MAX_WORDS) return WORDS;
   return text
     .replace(/\p{Nd}+/gu, '9')
-    .replace(/[^9]+/g, (run) => (/\p{L}/u.test(run) ? WORDS : run.replaceAll(' ', '')));
+    .replace(/[^9]+/g, (run) =>
+      /\p{L}/u.test(run) ? WORDS + (/\p{Sc}$/u.exec(run)?.[0] ?? '') : run.replaceAll(' ', ''),
+    );
 }
 
 function weightOf(form: string): number {
-  if (form.startsWith('//')) return WEIGHTS.link;
+  if (isLink(form)) return WEIGHTS.link;
   const numbers = form.split('9').length - 1;
   return numbers > 1 ? WEIGHTS.numbers : numbers === 1 ? WEIGHTS.number : WEIGHTS.words;
 }
@@ -122,7 +253,7 @@ function typicalForms(records: readonly string[][]): string[] {
 
 /** The weight of each typical form that one of `forms` has. Other words in the place of words count as words. */
 function matchedWeights(typical: readonly string[], forms: string[]): number[] {
-  const hasWords = (form: string): boolean => !form.startsWith('//') && form.includes(WORDS);
+  const hasWords = (form: string): boolean => !isLink(form) && form.includes(WORDS);
   // New markup may put all of a record's values into one text.
   if (forms.length === 1 && typical.length > 1 && typical.every((form) => forms[0]!.includes(form)))
     return weightOf(typical[0]!) === WEIGHTS.numbers ? typical.map(weightOf) : [];
@@ -130,7 +261,10 @@ function matchedWeights(typical: readonly string[], forms: string[]): number[] {
     const index = forms.findIndex(fits);
     return index >= 0 && forms.splice(index, 1).length > 0;
   };
-  const exact = typical.map((wanted) => take((form) => form === wanted));
+  // New markup may put a label before a price.
+  const exact = typical.map((wanted) =>
+    take((form) => form === wanted || (/^\p{Sc}/u.test(wanted) && form === WORDS + wanted)),
+  );
   return typical.flatMap((wanted, index) => {
     if (exact[index]) return weightOf(wanted);
     return hasWords(wanted) && take(hasWords) ? WEIGHTS.words : [];
@@ -141,12 +275,6 @@ function lengthOf(pieces: readonly Piece[]): number {
   return pieces.reduce((sum, { kind, text }) => sum + (kind === 'text' ? text.length : 0), 0);
 }
 
-/** Further classes and numbers often differ from entry to entry. */
-function markupOf(element: Element): string {
-  const [name] = element.attribute('class')?.match(/\S+/) ?? [];
-  return name ? `${element.name}.${name.replace(/\d+/g, '')}` : element.name;
-}
-
 function fullMarkupOf(element: Element): string {
-  return `${parentOf(element)?.serial} ${element.name} ${element.attribute('class') ?? ''}`;
+  return `${parentOf(element)?.serial} ${kindOf(element)}`;
 }

@@ -1,7 +1,9 @@
 // Gathering a run's evidence from each page as it goes by, since the run keeps no page.
 import { createHash } from 'node:crypto';
-import { allFields, type Definition, type ListPlan } from '../../core/contract/plan';
+import { allFields, type Definition, type ListPlan, readsJson } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
+import { attempt } from '../../core/errors';
+import { Extraction } from '../../core/fields/extraction';
 import {
   type RecordsTrace,
   type RecordTrace,
@@ -13,7 +15,7 @@ import {
 } from '../../core/fields/trace';
 import { lazy } from '../../core/memo';
 import { OPTIONAL_END_TAGS, VOID_ELEMENTS } from '../../core/parse/element-names';
-import { ancestorsOf, type Document, rangeOf, startTagOf } from '../../core/parse/tree';
+import { ancestorsOf, type Document, type Element, rangeOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { detached } from '../../core/result';
 import { selectAll } from '../../core/select/select';
@@ -24,8 +26,8 @@ import { pagerOf } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import type { Visit } from '../../crawl/crawl';
 import { redirectTargetOf } from '../../crawl/redirects';
-import { codeOfTrait, ENDINGS, NONE, type Trait } from './evidence';
-import { lookalikesOf } from './lookalikes';
+import { codeOfTrait, ENDINGS, NONE, REDIRECTED, type Trait } from './evidence';
+import { filteredByAddress, type Lookalike, lookalikesOf, readableEntries } from './lookalikes';
 import { joinPieces, occurrencesOf, type Piece, piecesIn, piecesOf } from './pieces';
 
 /** What a run's pages show beside their values. Paths are those of the whole run's result. */
@@ -80,6 +82,15 @@ interface Scope {
   pieces: Piece[];
   /** What tells this record from the others, if its list has a key. */
   name?: string;
+  /** A record's. */
+  range?: Range;
+}
+
+/** A list on one page. Of a nested one, `owners` are the records that it was looked for in, and `records` are all of theirs. */
+interface ListSeen {
+  path: string;
+  owners: Range[];
+  records: RecordTrace[];
 }
 
 class PageObserver {
@@ -87,8 +98,15 @@ class PageObserver {
   private readonly plans: Map<string, Definition>;
   private readonly pieces: Piece[];
   private readonly read = new Set<Piece>();
-  /** Each list's records, those of a nested list together. */
-  private readonly lists = new Map<ListPlan, { path: string; records: RecordTrace[] }>();
+  private readonly lists = new Map<ListPlan, ListSeen>();
+  private readonly elementsByStart = lazy(
+    () => new Map(this.page.document.elements.map((element) => [element.start, element])),
+  );
+  /** For trying a list's fields on other elements. */
+  private readonly trial = lazy(() => {
+    const now = this.visit.page.analysis.result.meta.checkedAt;
+    return new Extraction(this.page, this.config, { now, hasReplacements: false });
+  });
 
   constructor(
     private readonly visit: Visit,
@@ -105,7 +123,7 @@ class PageObserver {
     const { path, page } = this.visit;
     this.observeScope({ path, pieces: this.pieces, name: path ? page.name : '' }, traces);
     this.observePage(traces);
-    for (const [plan, list] of this.lists) this.observeLookalikes(plan, list.path, list.records);
+    for (const [plan, list] of this.lists) this.observeLookalikes(plan, list);
   }
 
   private observePage(traces: readonly Trace[]): void {
@@ -116,13 +134,18 @@ class PageObserver {
     const { document } = page;
     if (config.input.format !== 'json' && !document.isPlain) {
       const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
-      this.add({ kind: 'ending', subject, value: endingOf(document, lastOffsetIn(traces)), instance: { name } }, range);
+      const value = endingOf(document, lastOffsetIn(traces));
+      // Data may follow the last line.
+      const isTextAll = ![...this.plans.values()].some(({ source }) => readsJson(source));
+      const lastLine =
+        isTextAll && value === 'its elements closed' ? detached(page.text.split('\n').at(-1)!) : undefined;
+      this.add({ kind: 'ending', subject, value, instance: { name }, lastLine }, range);
     }
     if (asked !== undefined && read.given.url !== undefined) {
       const target = redirectTargetOf(asked, read.given.url);
       // A digest, as a path may hold a secret that no name gives away.
       const instance = { name, value: target ? createHash('sha256').update(target).digest('hex').slice(0, 12) : NONE };
-      const value = target ? 'to another page' : NONE;
+      const value = target ? REDIRECTED : NONE;
       this.add({ kind: 'redirect', subject, value, instance, target: withoutSecrets(read.given.url) });
     }
     const hasList = [...this.plans.values()].some((plan) => plan.kind === 'list' || isMany(plan));
@@ -160,14 +183,20 @@ class PageObserver {
     if (list.state === 'empty') confirmedEmpty.add(path);
     if (plan.where.length > 0 && scope.path === '')
       unfiltered.set(path, (unfiltered.get(path) ?? 0) + (list.unfiltered ?? 0));
-    if (!this.lists.has(plan)) this.lists.set(plan, { path: withoutIndices(path), records: [] });
+    if (!this.lists.has(plan)) this.lists.set(plan, { path: withoutIndices(path), owners: [], records: [] });
+    if (scope.range) this.lists.get(plan)!.owners.push(scope.range);
     // What `where` and `except` leave out is not overlooked.
     if (!plan.isNested) for (const range of this.filteredRanges(plan)) take(range);
     list.records.forEach((record, index) => {
       this.lists.get(plan)!.records.push(record);
       const key = record.fields.filter(({ name }) => plan.key.includes(name)).map((field) => resultOf(field));
       const name = scope.name === undefined || key.length === 0 ? undefined : `${scope.name}${JSON.stringify(key)}`;
-      const own = { path: this.pathOf(`${list.path}[${index}]`), pieces: take(record.range), name };
+      const own = {
+        path: this.pathOf(`${list.path}[${index}]`),
+        pieces: take(record.range),
+        name,
+        range: record.range,
+      };
       this.observeScope(own, record.fields);
     });
   }
@@ -197,10 +226,11 @@ class PageObserver {
     return mayGo(plan) || plan.rule.includes('.either[') || [...this.plans.values()].some(isInOptional);
   }
 
-  private observeLookalikes(plan: ListPlan, subject: string, traces: readonly RecordTrace[]): void {
-    const { kind } = plan.source;
-    if ((kind !== 'each' && kind !== 'table') || traces.length === 0) return;
-    const elements = new Map(this.page.document.elements.map((element) => [element.start, element]));
+  private observeLookalikes(plan: ListPlan, { path: subject, owners, records: traces }: ListSeen): void {
+    // Whoever lets entries go unmatched on one page has answered this question too.
+    if ([...this.config.allow, ...plan.allow].includes('unmatched-sibling')) return;
+    if (plan.source.kind !== 'each' && plan.source.kind !== 'table') return;
+    const elements = this.elementsByStart();
     const records = traces.flatMap(({ range }) => {
       const element = elements.get(range.start);
       const pieces = piecesIn(this.pieces, range);
@@ -209,10 +239,21 @@ class PageObserver {
     const ranges = [...traces.map(({ range }) => range), ...this.filteredRanges(plan)];
     const taken = new Set(ranges.flatMap((range) => piecesIn(this.pieces, range)));
     const free = this.pieces.filter((piece) => !taken.has(piece) && !this.read.has(piece));
-    this.add({ kind: 'lookalike', subject, value: NONE }, undefined, plan);
-    if (hasFilter(plan) && plan.isNested) return;
-    for (const { element, markup, text } of lookalikesOf({ records, free }))
-      this.add({ kind: 'lookalike', subject, value: markup, text: detached(text) }, startTagOf(element), plan);
+    const add = (kind: Trait['kind'], found: readonly Lookalike[]): void => {
+      this.add({ kind, subject, value: NONE }, undefined, plan);
+      for (const { element, markup, text } of found)
+        this.add({ kind, subject, value: markup, text: detached(text) }, startTagOf(element), plan);
+    };
+    const ownerElements = owners.flatMap(({ start }) => elements.get(start) ?? []);
+    const list = { extraction: this.trial(), plan, owners: ownerElements, records, free };
+    if (hasFilter(plan) && plan.isNested) add('lookalike', []);
+    else if (traces[0]) add('lookalike', [...lookalikesOf(list), ...filteredByAddress(list)]);
+    else {
+      // A limit that this search runs into is none of the contract's doing.
+      const { whole = [], partial = [] } = attempt(() => readableEntries(list)) ?? {};
+      add('lookalike', whole);
+      add('besideEmptyList', partial);
+    }
   }
 
   /** All that a list with `where` or `except` matches before them. */
@@ -286,13 +327,18 @@ function endingOf(document: Document, lastRead: number): (typeof ENDINGS)[number
       (start < endTag && endTag < startTagEnd) ||
       (first?.kind === 'text' && first.start <= endTag && endTag < first.end && first.literal),
   );
-  if (endTag >= lastRead && !isQuoted) return '</html>';
+  const last = elements.at(-1)!;
+  const open = [last, ...ancestorsOf(last)].filter(lacksEndTag);
+  if (endTag >= lastRead && !isQuoted) {
+    // A server that fails in mid-page may still end it. One `div` too many is a common slip.
+    const [inner, outer] = open.filter(({ start }) => start < lastRead);
+    return outer || (inner && inner.name !== 'div') ? '</html> inside open elements' : '</html>';
+  }
   const lastTag = source.slice(source.lastIndexOf('>') + 1);
   if (/<(?:[a-z!/]|$)/i.test(lastTag)) return 'half a tag';
-  const last = elements.at(-1)!;
-  const isOpen = [last, ...ancestorsOf(last)].some(
-    ({ name, endTagStart, isImplied, tag }) =>
-      endTagStart < 0 && !isImplied && !tag.selfClosing && !VOID_ELEMENTS.has(name) && !OPTIONAL_END_TAGS.has(name),
-  );
-  return isOpen ? 'an element left open' : 'its elements closed';
+  return open[0] ? 'an element left open' : 'its elements closed';
+}
+
+function lacksEndTag({ name, endTagStart, isImplied, tag }: Element): boolean {
+  return endTagStart < 0 && !isImplied && !tag.selfClosing && !VOID_ELEMENTS.has(name) && !OPTIONAL_END_TAGS.has(name);
 }

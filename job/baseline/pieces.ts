@@ -74,8 +74,9 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 /** These write no spaces between words. */
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Where `term` stands in `text`, other than inside a longer word, number or address. */
-export function occurrencesOf(term: string, text: string): number[] {
+/** Where a term stands in a text, in any letter case, other than inside a longer word, number or address. */
+export function occurrencesOf(written: string, within: string): number[] {
+  const [term, text] = [written.toLowerCase(), within.toLowerCase()];
   const isWord = (character = ''): boolean => WORD_CHARACTER.test(character) && !UNSPACED_SCRIPT.test(character);
   const goesOn = (edge: string, near?: string, far?: string): boolean =>
     isWord(edge) && (isWord(near) || (/[.,:/-]/.test(near ?? '') && /\d/.test(edge) && /\d/.test(far ?? '')));

@@ -35,14 +35,36 @@ function runs(fields, keys = '') {
 }
 
 const SIX = page(items(1, 6));
+const job = (id, name = 'job', href = `/j/${id}`) =>
+  `<li class=${name}><a href=${href}>${titleOf(id)}</a> <span class=pay>$${id}00</span></li>`;
+const jobs = (keys = '', each = '.job') =>
+  `jobs: { each: '${each}', ${keys} fields: { title: a, pay: { select: .pay, type: number, optional: true } } }`;
+const THREE_JOBS = job(1) + job(2) + job(3);
+const OR_NONE = jobs('empty: [{ text: No vacancies }],');
+const NONE = '<p>No vacancies</p>';
+const TOWNS =
+  'towns: { each: section, key: name, fields: { name: h2, jobs: { each: .job, optional: true, fields: { title: a } } } }';
+const town = (name, entries = '') => court(name, entries && `<ul>${entries}</ul>`);
 
 // prettier-ignore
 test.each([
   ['a page cut in a value', LIST, SIX, SIX.slice(0, SIX.indexOf('ton</i> </li></ul>')), ['missing-end', 'text-loss']],
   ['a page cut in its footer', LIST, SIX, SIX.slice(0, -40), ['missing-end']],
-  ['a cut after an end tag in a script', LIST, SIX, `${SIX.slice(0, -14)}<script>write("</html>")</script>`, ['missing-end']],
+  ['a cut after an end tag in a script', LIST, SIX, `${SIX.slice(0, SIX.indexOf('</main>'))}<p>${'Wait. '.repeat(700)}</p></main><script>write("</html>")</script>`, ['missing-end']],
   ['a fragment cut between records', LIST, `<ul>${items(1, 6)}</ul>`, `<ul>${items(1, 5)}`, ['missing-end']],
   ['a fragment cut in a tag', LIST, items(1, 6), `${items(1, 5)}<li cla`, ['missing-end']],
+  ['a list that an error cuts short', jobs(), `<html><body><ul>${THREE_JOBS}</ul></body></html>`, `<html><body><ul>${job(1)}${job(2)}<b>Fatal error</b></body></html>`, ['missing-end']],
+  ['a cut between records that end alike', LIST, `<html><body>${items(1, 3, '<p>Open</p>')}</body></html>`, `<html><body>${items(1, 2, '<p>Open</p>')}`, ['missing-end']],
+  ['an entry beside an empty rule', OR_NONE, page('', NONE), page(job(4, 'hot'), NONE), ['unread-entry']],
+  ['one with only a title', OR_NONE, page('', NONE), page('<li><a href=/j/4>Tax clerk</a>', NONE), ['unread-entry']],
+  ['one that comes as the last records go', OR_NONE, page(THREE_JOBS), page(job(4, 'hot'), NONE), ['unread-entry']],
+  ['a table beside an empty rule', 'jobs: { table: .jobs, empty: [{ text: No vacancies }], fields: { title: { column: Post } } }', NONE, `${NONE}<table><tr><th>Post<tr><td>Clerk</table>`, ['unread-entry']],
+  ['an entry in an empty nested list', TOWNS, town('Leeds', THREE_JOBS) + town('York'), town('Leeds', THREE_JOBS) + town('York', job(4, 'hot')), ['unread-entry']],
+  ['the same where all are empty', TOWNS, town('York'), town('York', job(4, 'hot')), ['unread-entry']],
+  ['a far entry with a label', jobs(), page(THREE_JOBS), page(THREE_JOBS, '<div><article><h3><a href=/j/4>Tax clerk</a></h3><p>Pay: $400</article></div>'), ['unread-entry']],
+  ['a link in another folder than the filter has', jobs('', 'li:has(a[href^="/j/"])'), page(THREE_JOBS), page(job(4, 'job', '/jobs/4') + THREE_JOBS), ['unread-entry']],
+  ['a link with a query after its ending', `files: { each: 'a[href$=".pdf"]', fields: { link: { attr: href } } }`, '<p><a href=a.pdf>May</a>', '<p><a href=b.pdf?v=2>June</a><p><a href=a.pdf>May</a>', ['unread-entry']],
+  ['a renamed value in capitals', 'stock: { select: .out, default: in stock }', '<p class=out>Sold out', '<p class=na>SOLD OUT', ['unread-value']],
   ['a new pager', LIST, SIX, page(items(1, 6), '<a rel=next href="?page=2">Next</a>'), ['new-pager']],
   ['a new entry above the list', LIST, SIX, SIX.replace('<ul>', `${card(7)}<ul>`), ['unread-entry']],
   ['a new entry elsewhere', LIST, SIX, page(items(1, 6), `<aside>${card(7)}</aside>`), ['unread-entry']],
@@ -96,12 +118,23 @@ test.each([
   ['a currency is spelt out', PRICE, '<p class=price>$20', '<p class=price>20 USD'],
   ['a record with many nested ones is replaced', COURTS, court('A', items(1, 40)) + FOOTER, court('B', item(50)) + FOOTER],
   ['many values give way to fewer others', 'ids: { select: b, many: true }', page(items(1, 12)), page(items(21, 25), '<p>See 26-101')],
+  ['a page drops only its last end tags', LIST, SIX, page(items(2, 7)).slice(0, -14)],
+  ['a page gains a div too many', LIST, SIX, SIX.replace('<main>', '<div><main>')],
+  ['a link that the filter has left out before', jobs('', 'li:has(a[href^="/j/"])'), page(job(4, 'job', '/old/4') + THREE_JOBS), page(job(5, 'job', '/old/5') + THREE_JOBS)],
+  ['unmatched-sibling is allowed', list('allow: [unmatched-sibling],'), SIX, SIX.replace('<ul>', `${card(7)}<ul>`)],
   ['a page gains its end', LIST, SIX.slice(0, -14), SIX],
   ['a pager goes', LIST, page(items(1, 6), '<a rel=next href="?page=2">Next</a>'), SIX],
 ])('%s without an alarm', (_, fields, good, later) => {
   const { run } = runs(fields);
   run(good);
   expect(run(later)).toMatchObject({ status: 'ok', findings: [] });
+});
+
+test('the links that come with an empty state, or change beside it, are no entries', () => {
+  const { run } = runs(OR_NONE);
+  const empty = (news) => page('', `${NONE}<p><a href=/alerts>Get alerts</a><aside><a href=/news>${news}</a></aside>`);
+  const days = [page(THREE_JOBS), empty('We have moved'), empty('We won a prize'), page(job(4))];
+  expect(days.map((html) => codesOf(run(html)))).toEqual([[], [], [], []]);
 });
 
 test('a member that a JSON body renames is still there', () => {
@@ -209,7 +242,7 @@ async function register(follow = '') {
 }
 
 const on = (wanted, change) => (path, html) => (path === wanted ? change(html) : html);
-const cut = (html) => html.replace('</body></html>', '');
+const cut = (html) => html.slice(0, html.indexOf('</body>') - 5);
 
 // prettier-ignore
 test.each([
@@ -240,6 +273,9 @@ test('an accepted redirect passes until it leads elsewhere, and its target is no
   ]);
   state.edit = on('/case/7', () => ({ to: '/home' }));
   expect(placesOf(await run())).toEqual(['new-redirect /case/7']);
+  state.edit = (_path, html) => html;
+  const { findings } = await run();
+  expect(findings).toMatchObject([{ code: 'new-redirect', message: expect.stringContaining('no longer redirects') }]);
 });
 
 test('details that redirect to one page fail without a baseline', async () => {

@@ -326,7 +326,7 @@ describe('drift.watch', () => {
     ['[shop.name, clock]', 'n1 t1', ['clock', 'shop']],
   ])('under %s, new %s gives %j', (watch, words, expected) => {
     const { path, read } = workspace();
-    const contract = parseContract(`version: 1\n${FIELDS}\nallow: [unmatched-sibling]\ndrift: { watch: ${watch} }`);
+    const contract = parseContract(`version: 1\n${FIELDS}\ndrift: { watch: ${watch} }`);
     const changesOn = (page: string, now: string) => check(page, contract, { baseline: path('b.json'), now }).changes!;
     changesOn(PAGE, '2026-01-01');
     const before = read('b.json');

@@ -34,12 +34,17 @@ export function splitFilters(selector: string): SplitSelector {
 
 function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFilters: boolean } {
   // In `h2 ~ p`, all that precedes `p` chooses by position.
-  const hop = chain.findLastIndex(({ type }) => type === SelectorType.Sibling || type === SelectorType.Adjacent);
+  const hop = chain.findLastIndex(isHop);
   const tokens = chain.slice(hop + 1);
   const subject = tokens.findLastIndex(isTraversal) + 1;
   const filters = tokens.flatMap((token, index): Filter[] => {
     if (!isFilter(token)) return [];
     const [name, isOnSubject] = ['name' in token ? token.name : '', index >= subject];
+    const held = heldBy(token);
+    if (held) {
+      const link = held.filter(isLink).map((each) => ({ tokens: [each] }));
+      return [...link, ...splitChain(held).filters].map((filter) => ({ ...filter, looksInside: true, isOnSubject }));
+    }
     if (token.type === SelectorType.Attribute)
       return [{ tokens: [token], looksInside: true, isOnSubject, attribute: name }];
     const looksInside = /^(?:i?contains|has|is|where)$/.test(name);
@@ -50,6 +55,8 @@ function splitChain(chain: Token[]): { markup: Token[]; filters: Filter[]; hasFi
   const markup = tokens.flatMap((token, index): Token[] => {
     if (!isFilter(token)) return [token];
     if (token.type === SelectorType.Attribute) return [{ ...token, action: AttributeAction.Exists, value: '' }];
+    const held = heldBy(token);
+    if (held) return [{ type: SelectorType.Pseudo, name: 'has', data: [splitChain(held).markup] }];
     return index === 0 || isTraversal(tokens[index - 1]!) ? [ANY] : [];
   });
   return { markup, filters, hasFilters: hop >= 0 || tokens.some(isFilter) };
@@ -59,5 +66,24 @@ function isFilter(token: Token): boolean {
   if (token.type === SelectorType.Attribute)
     return token.action !== AttributeAction.Exists && !MARKUP_ATTRIBUTE.test(token.name);
   if (token.type !== SelectorType.Pseudo || /^(?:scope|root|header)$/.test(token.name)) return false;
-  return !/^(?:is|where|matches)$/.test(token.name) || innerOf(token).some((chain) => chain.some(isFilter));
+  if (!/^(?:is|where|matches|has)$/.test(token.name)) return true;
+  return (
+    heldBy(token)?.some(isLink) ||
+    innerOf(token).some((chain) => chain.some((inner) => isHop(inner) || isFilter(inner)))
+  );
+}
+
+/** No other tag makes a link, so in `tr:has(a.pdf)` a row without any is left out on purpose. */
+function isLink(token: Token): boolean {
+  return token.type === SelectorType.Tag && token.name.toLowerCase() === 'a';
+}
+
+function isHop({ type }: Token): boolean {
+  return type === SelectorType.Sibling || type === SelectorType.Adjacent;
+}
+
+/** What a `:has()` asks for inside its element. That has its own markup and filters: `a.pdf:contains(Minutes)`. */
+function heldBy(token: Token): Token[] | undefined {
+  const [chain, other] = token.type === SelectorType.Pseudo && token.name === 'has' ? innerOf(token) : [];
+  return other || chain?.some(isHop) ? undefined : chain;
 }

@@ -1,6 +1,7 @@
 // Which elements near a list's matches look like its entries, as the newest one in new markup would.
+import { lazy } from '../../memo';
 import { HEADINGS, names } from '../../parse/element-names';
-import { childrenOf, type Element, type Node, nodeAfter, parentOf } from '../../parse/tree';
+import { ancestorsOf, childrenOf, type Element, type Node, nodeAfter, parentOf } from '../../parse/tree';
 import { elementAfter, elementBefore } from '../../select/adapter';
 import type { Extraction } from '../extraction';
 import { isTable, tableModelOf } from '../table-model';
@@ -56,6 +57,10 @@ interface Look extends Record<(typeof FEATURES)[number], Set<string>> {
   text: string;
   /** The text nodes that are not blank. */
   texts: string[];
+  /** The `href`s in it, of which `links` has the shapes. */
+  addresses: string[];
+  /** Some of its text stands in no element but itself. */
+  hasBareText: boolean;
   isPager: boolean;
 }
 
@@ -73,8 +78,11 @@ export function entryLookalikes(
   const strays = siblings.filter((each) => !FURNITURE.has(each.name) && !companions.has(kindOf(each)) && hasText(each));
   const isPlainList = strays.length <= MAX_STRAYS;
 
+  const addresses = lazy(() => new Set(entries.flatMap((entry) => lookOf(extraction, entry).addresses)));
+
   const signsNeededBy = (sibling: Element, look: Look): number => {
     if (companions.has(kindOf(sibling)) || !model.isOfSize(look)) return SIGNS_NEEDED.distant;
+    if (model.isRemark(sibling, look)) return SIGNS_NEEDED.sibling;
     const isSameTag = model.tagNames.has(sibling.name);
     const neighbours = [elementBefore, elementAfter].filter((step) => isEntry.has(nearest(sibling, step, hasText)!));
     const isAdjacent = neighbours.length > 0;
@@ -88,7 +96,12 @@ export function entryLookalikes(
   const suspectsIn = (element: Element, isSibling: boolean, depth = 0): Suspect[] => {
     if (FURNITURE.has(element.name) && !model.tagNames.has(element.name)) return [];
     const look = lookOf(extraction, element);
-    if ((!look.text && model.hasText) || model.isPager(look) || model.isHeader(element, look)) return [];
+    if (model.isPager(look) || model.isHeader(element, look)) return [];
+    // A picture, or a custom element that a script fills, has only its link to go by.
+    if (!look.text && model.hasText) {
+      const isNew = isSibling && model.hasTypicalLink(look) && !look.addresses.some((each) => addresses().has(each));
+      return isNew ? [{ element, signsNeeded: SIGNS_NEEDED.item }] : [];
+    }
     const needed = isSibling ? signsNeededBy(element, look) : SIGNS_NEEDED.distant;
     if (!model.isLarge(look))
       return depth === 0 || model.isOfSize(look)
@@ -126,6 +139,7 @@ export function headingLookalikes(
   const outlines = typicalOf(texts.map((text) => new Set(/\d/.test(text) ? [outlineOf(text)] : [])));
   const figures = typicalOf(texts.map(figuresIn));
   const longest = Math.max(...texts.map(({ length }) => length));
+  const isAfterFirst = (element: Element): boolean => order().indexOf(element) >= order().indexOf(headings[0]!);
   const isAlike = (element: Element | undefined): boolean => {
     const text = element && page.lineOf(element);
     if (!text || text.length > longest * LENGTH_FACTOR) return false;
@@ -133,16 +147,24 @@ export function headingLookalikes(
     if (!HEADINGS.has(element.name)) return outlines.some((outline) => outlineOf(text).startsWith(`${outline} a`));
     const isSameTag = sample.some(({ name }) => name === element.name);
     // Inside a section, a heading of another level is one of its parts.
-    const isFirst = order().indexOf(element) < order().indexOf(headings[0]!);
+    const isFirst = !isAfterFirst(element);
     if (figures.length > 0) return (isSameTag || isFirst) && shareOf(figures, figuresIn(text)) > SIGN_SHARE;
     return isSameTag ? outlines.length === 0 || /\d/.test(text) : isFirst && element.name > sample[0]!.name;
   };
-  const headingIn = (wrapper: Element): Element | undefined =>
-    isTitled(extraction, wrapper)
-      ? order()
-          .subtreeOf(wrapper)
-          .find(({ name }) => HEADINGS.has(name))
-      : undefined;
+  const isTableOfContents = (wrapper: Element): boolean => {
+    const links = lookOf(extraction, wrapper).addresses;
+    const targets = sample.flatMap((heading) => order().subtreeOf(heading)).map((each) => each.attribute('id'));
+    return new Set(targets.filter((id) => id && links.includes(`#${id}`))).size * 2 > Math.max(sample.length, 2);
+  };
+  const headingIn = (wrapper: Element): Element | undefined => {
+    if (!isTitled(extraction, wrapper) || isTableOfContents(wrapper)) return undefined;
+    const heading = order()
+      .subtreeOf(wrapper)
+      .find(({ name }) => HEADINGS.has(name));
+    // Deep in a box inside a section, a heading with nothing but its tag in common is that box's own.
+    const isInBox = heading && ancestorsOf(heading).indexOf(wrapper) > MAX_DEPTH && isAfterFirst(heading);
+    return isInBox && outlines.length + figures.length === 0 ? undefined : heading;
+  };
   return siblings
     .filter((sibling) => isAlike(sibling) || isAlike(headingIn(sibling)))
     .map((element) => ({ element, signsNeeded: 0 }));
@@ -192,8 +214,7 @@ class EntryModel {
       classes: typical('classes'),
       figures: typical('figures'),
       words: typical('words'),
-      // Every link to the site's top level has the same shape.
-      links: typical('links').filter((shape) => !/^(?:https?:\/[^/]*)?\/\*$/.test(shape)),
+      links: typical('links').filter(isTellingShape),
     };
     this.tagNames = new Set(sample.map(({ name }) => name));
     this.kinds = new Set(sample.map(kindOf));
@@ -214,6 +235,25 @@ class EntryModel {
     const areTagsTelling =
       !hasOtherTags && (this.typical.tags.some((tag) => !COMMON_TAGS.has(tag)) || this.hasAsManyTexts(look));
     return signs.filter((feature) => feature !== 'tags' || areTagsTelling).length + Number(hasStem);
+  }
+
+  hasTypicalLink({ links }: Look): boolean {
+    return this.typical.links.some((shape) => links.has(shape));
+  }
+
+  /** A lone link to another kind of page, or a sentence in another tag, with nothing of the entries in it. */
+  isRemark(element: Element, look: Look): boolean {
+    const isLoneLink =
+      look.texts.length === 1 &&
+      look.tags.has('a') &&
+      this.typical.links.length > 0 &&
+      this.looks.every(({ texts }) => texts.length > 1);
+    const isSentence =
+      look.hasBareText &&
+      !this.tagNames.has(element.name) &&
+      !LIST_ELEMENTS.has(parentOf(element)!.name) &&
+      !this.looks.some(({ hasBareText }) => hasBareText);
+    return (isLoneLink || isSentence) && !this.hasTypicalLink(look) && this.signsIn(element, look) === 0;
   }
 
   isOfSize({ text }: Look): boolean {
@@ -249,9 +289,12 @@ class EntryModel {
   }
 
   /** It names the entries after it, or their columns. */
-  isHeader(element: Element, { text, texts, tags, links }: Look): boolean {
+  isHeader(element: Element, { text, texts, tags, links, figures, hasBareText }: Look): boolean {
     if (texts.length === 1 && text.endsWith(':')) return !this.looks.some((look) => look.text.endsWith(':'));
     if (tags.has('th') && !tags.has('td')) return this.typical.tags.includes('td');
+    const isBoldLine = texts.length === 1 && !hasBareText && (tags.has('b') || tags.has('strong'));
+    const isBare = links.size + figures.size === 0;
+    if (isBoldLine && isBare && this.looks.every((look) => look.links.size > 0 && look.figures.size > 0)) return true;
     const order = this.extraction.order();
     if (order.indexOf(element) > order.indexOf(this.sample[0]!) || /\d/.test(text) || links.size > 0) return false;
     const ownClass = element.attribute('class');
@@ -280,6 +323,12 @@ export function kindOf(element: Element): string {
   return `${element.name} ${element.attribute('class') ?? ''}`;
 }
 
+/** An element's tag and first class. Further classes and numbers often differ from entry to entry. */
+export function markupOf(element: Element): string {
+  const [name] = element.attribute('class')?.match(/\S+/) ?? [];
+  return name ? `${element.name}.${name.replace(/\d+/g, '')}` : element.name;
+}
+
 /** `job` and `new` for `class="job--new"`. */
 function classWordsOf(element: Element): Set<string> {
   return new Set(
@@ -295,20 +344,27 @@ function lookOf({ order, page }: Extraction, element: Element): Look {
   const inner = all.slice(1);
   const text = page.lineOf(element);
   const texts: string[] = [];
+  let hasBareText = false;
   for (let node: Node | null = element; node;) {
-    if (node.kind === 'text' && node.value.trim()) texts.push(node.value.trim());
+    if (node.kind === 'text' && node.value.trim()) {
+      texts.push(node.value.trim());
+      hasBareText ||= node.parent === element && /\p{L}/u.test(node.value);
+    }
     const isEntered: boolean = node.kind === 'element' && page.rules.skipRule(node) === undefined;
     node = (isEntered && (node as Element).first) || nodeAfter(node, element);
   }
+  const addresses = all.flatMap((each) => addressOf(each) ?? []);
   return {
     text,
     texts,
+    addresses,
+    hasBareText,
     isPager: isPagerOf(all, texts),
     tags: new Set(inner.map(({ name }) => (HEADINGS.has(name) ? 'h' : name))),
     classes: new Set(inner.flatMap((each) => each.attribute('class')?.match(/\S+/g) ?? [])),
     figures: figuresIn(text),
     words: new Set(text.toLowerCase().match(/\p{L}{3,}/gu)),
-    links: new Set(all.flatMap((each) => (each.name === 'a' && each.attribute('href')) || []).map(linkShapeOf)),
+    links: new Set(addresses.map(linkShapeOf)),
   };
 }
 
@@ -321,11 +377,21 @@ function isPagerOf(elements: readonly Element[], texts: readonly string[]): bool
   const countsUp =
     elements.filter(({ name }) => name === 'td').length < 2 &&
     texts.some((text, index) => /^\d+$/.test(text) && texts[index + 1] === String(Number(text) + 1));
-  return countsUp || links.every(turnsPage) || texts.every((text) => PAGER_TEXT.test(text));
+  return countsUp || links.every(turnsPage) || (texts.length > 0 && texts.every((text) => PAGER_TEXT.test(text)));
+}
+
+/** Where a link, or a custom element that stands for one, leads. */
+export function addressOf(element: Element): string | undefined {
+  return ((element.name === 'a' || element.name.includes('-')) && element.attribute('href')) || undefined;
+}
+
+/** Every link to a site's top level has the same shape. */
+export function isTellingShape(shape: string): boolean {
+  return !/^(?:https?:\/[^/]*)?\/\*$/.test(shape);
 }
 
 /** `/jobs/*` for `/jobs/12-baker?from=list`, and `/files/0/*.pdf` for `/files/2026/minutes.pdf`. */
-function linkShapeOf(href: string): string {
+export function linkShapeOf(href: string): string {
   const steps = href.split(/[?#]/, 1)[0]!.split('/').filter(Boolean);
   const ending = /\.\w+$/.exec(steps.pop() ?? '')?.[0] ?? '';
   return `${steps.join('/').replace(/\d+/g, '0')}/*${ending}`;
@@ -340,7 +406,8 @@ function outlineOf(text: string): string {
   return text.replace(/\d+/g, '0').replace(/\p{L}+/gu, 'a');
 }
 
-function typicalOf(sets: Set<string>[]): string[] {
+/** What most of the sets have. */
+export function typicalOf(sets: Set<string>[]): string[] {
   const all = [...new Set(sets.flatMap((set) => [...set]))];
   return all.filter((feature) => sets.filter((set) => set.has(feature)).length >= sets.length * TYPICAL_SHARE);
 }

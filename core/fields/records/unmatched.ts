@@ -1,12 +1,19 @@
 // The entries that a selector misses by accident: they look like its matches, and nothing in the contract leaves them out.
-import { type FieldPlan, type ListPlan, type Rule, selectorsOf, type ValuePlan } from '../../contract/plan';
+import {
+  attributesReadBy,
+  type FieldPlan,
+  type ListPlan,
+  type Rule,
+  selectorsOf,
+  type ValuePlan,
+} from '../../contract/plan';
 import { ancestorsOf, type Element } from '../../parse/tree';
 import { selectByTokens } from '../../select/select';
 import type { Extraction } from '../extraction';
 import { failure } from '../lookup';
 import { areKept, elementScope, pathIn, type ReadField, type Scope, selectIn } from '../scope';
 import { type Filter, splitFilters } from './filters';
-import { entryLookalikes, headingLookalikes, kindOf, type Suspect, tableLookalikes } from './lookalikes';
+import { entryLookalikes, headingLookalikes, kindOf, markupOf, type Suspect, tableLookalikes } from './lookalikes';
 import { type Search, surroundingsOf } from './neighbours';
 
 /** More fields than this that can be read in an element say no more about it. */
@@ -74,6 +81,14 @@ export function reportUnmatchedValues(
   const [first, last] = [entries[0], entries.at(-1)!];
   const isList = first && entries.every(({ name, parent }) => name === first.name && parent === first.parent);
   if (!isList || (first === last && first.name !== 'li' && first.name !== 'tr')) return;
+  // The parts of a page's layout each hold their match in other wrappers.
+  const paths = matches.slice(0, SAMPLE).map((match, index) =>
+    ancestorsOf(match)
+      .filter((each) => each !== entries[index] && order.holds(entries[index]!, each))
+      .map(markupOf)
+      .join(),
+  );
+  if (new Set(paths).size === matches.length && first.name !== 'li' && first.name !== 'tr') return;
   const kinds = new Set(entries.map(kindOf));
   const smallest = entries.reduce((size, entry) => Math.min(size, order.sizeOf(entry)), Infinity);
   const wouldCount = (sibling: Element): boolean => {
@@ -117,7 +132,9 @@ function report(
     if (!outer[0] || !extraction.order().holds(outer.at(-1)!.own[0]!, scope.own[0])) outer.push(scope);
   const [first] = outer;
   if (!first) return;
-  const data = { key, selector, text: extraction.page.lineOf(first.own[0]!), others: outer.length - 1 };
+  const { page } = extraction;
+  const text = page.lineOf(first.own[0]!) || page.document.source.slice(first.anchor.start, first.anchor.end);
+  const data = { key, selector, text, others: outer.length - 1 };
   extraction.report(field, pathIn(first, field.name), failure('unmatched-sibling', data, first.anchor, rule));
 }
 
@@ -129,12 +146,24 @@ function fieldSigns(
   read: ReadField,
 ): number[] {
   const trial = extraction.trial();
+  const columns = particularAmong(fields).map((field) => read(trial, field, suspects));
+  return suspects.map((_, index) => {
+    const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
+    const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
+    return Math.min(Math.max(found - failed, 0), MAX_FIELD_SIGNS);
+  });
+}
+
+/** The fields that cannot be read in just any element. */
+export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
   const isParticular = (field: FieldPlan): boolean =>
     field.kind === 'value' &&
     !field.preceding &&
     field.source.kind !== 'constant' &&
     (selectorsOf(field).length > 0 ||
+      attributesReadBy(field).length > 0 ||
       field.labels.length > 0 ||
+      field.columns.length > 0 ||
       field.type.name !== 'text' ||
       field.steps[0]?.kind === 'pattern');
   // Two fields that read one element are one sign.
@@ -143,12 +172,7 @@ function fieldSigns(
       .filter(isParticular)
       .map((field) => [(field.kind === 'value' && selectorsOf(field)[0]?.value) || field.rule, field]),
   );
-  const columns = [...distinct.values()].map((field) => read(trial, field, suspects));
-  return suspects.map((_, index) => {
-    const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
-    const failed = columns.filter((traces) => traces[index]!.message !== undefined).length;
-    return Math.min(Math.max(found - failed, 0), MAX_FIELD_SIGNS);
-  });
+  return [...distinct.values()];
 }
 
 /** The suspects that the selector's filters do not leave out on purpose. */

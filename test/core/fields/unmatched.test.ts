@@ -104,7 +104,8 @@ describe('a filter', () => {
   test.each([
     'li:contains(Board)',
     '.c:not(.ad)',
-    'li:has(u)',
+    'li:has(i:contains(Board))',
+    'li:has(> i:icontains(board))',
     'li:nth-child(-n+2)',
     'li[data-kind=board]',
     'li:is(:contains(Board), :contains(Council))',
@@ -128,6 +129,61 @@ describe('a filter', () => {
     const meetings = (name) => cases(`<ul>${added(name, '')}${BOARD}</ul>`, '.c', 'where: { title: Board },').codes;
     expect([meetings('Audit'), meetings('Board')]).toEqual([[], ['unmatched-sibling']]);
   });
+});
+
+test.each(['li:has(a.pdf)', 'li:has(> a.pdf)', 'li:has(a.pdf:contains(Minutes))', 'li:has(u)'])(
+  'the markup inside %s is no filter',
+  (selector) => {
+    const old = repeat(2, (index) => `<li><a class=pdf href=/${index}.pdf><u>Minutes of day ${index}</u></a>`);
+    const codes = (html) => run(`l: { each: '${selector}', fields: { t: a } }`, `<ul>${html}</ul>`).codes;
+    const added = '<li><a class=doc href=/9.pdf>Minutes of day 9</a>';
+    expect([codes(old), codes(added + old)]).toEqual([[], ['unmatched-sibling']]);
+  },
+);
+
+test('a row without any link is left out on purpose by :has(a)', () => {
+  const html =
+    '<ul><li><a href=/1.pdf>Minutes of May</a><li>Minutes of June<li><a href=/2.pdf>Minutes of July</a></ul>';
+  expect(run(`l: { each: 'li:has(a)', fields: { t: {} } }`, html).codes).toEqual([]);
+});
+
+test.each([
+  ['<job-card title="Tax clerk" href=/j/9></job-card>', true],
+  ['<li><a href=/j/9><img alt="Tax clerk"></a>', true],
+  ['<li><a href=/j/9>Tax clerk</a>', true],
+  ['<li><a href=https://elsewhere.example/apply>Tax clerk, $400</a>', true],
+  ['<li>Tax clerk, apply by phone', true],
+  ['<li><a href=/j/1><img alt=Photo></a>', false],
+  ['<li><a href=/all>See all jobs</a>', false],
+  ['<li class=ad><a>Subscribe to our newsletter</a>', false],
+  ['<li><b>Jobs in the north</b>', false],
+])('among links with prices, %s is a new entry: %s', (html, isEntry) => {
+  const old = repeat(3, (index) => `<li class=job><a href=/j/${index}>Night baker</a> <span>$${index}00</span></li>`);
+  const { codes } = run(
+    'l: { each: .job, fields: { t: a, pay: { select: span, optional: true } } }',
+    `<ul>${old}${html}</ul>`,
+  );
+  expect(codes).toEqual(isEntry ? ['unmatched-sibling'] : []);
+});
+
+test.each([
+  ['<p>Signed in as ann <a href=/out>Leave</a></p>', []],
+  ['<p>Signed in as <b>ann</b> <a href=/out>Leave</a></p>', []],
+  ['<p>Out now: 1.9.0 <a href=/out>Notes</a></p>', ['unmatched-sibling']],
+])('after three releases, %s gives %j', (html, codes) => {
+  const old = repeat(3, (index) => `<article class=release><h2>1.${index}.0</h2><p>Some fixes.</p></article>`);
+  expect(run('l: { each: .release, fields: { v: h2, notes: p } }', old + html).codes).toEqual(codes);
+});
+
+test('a table of contents, a box inside a section and the parts of a layout are no new entries', () => {
+  const sections = '<h2><b id=a>Early life</b></h2><p>Born.<h2><b id=b>Career</b></h2><p>Played.';
+  const codes = (html) => run('v: { select: h2 b, many: true }', `<main>${html}</main>`).codes;
+  const box = '<div><div><div><div><h2>Newsletter</h2><p>Sign up.</div></div></div></div>';
+  expect(codes(`<div><h2>Contents</h2><a href=#a>Early life</a> <a href=#b>Career</a></div>${sections}`)).toEqual([]);
+  expect([codes(sections + box), codes(box + sections)]).toEqual([[], ['unmatched-sibling']]);
+  const layout =
+    '<div><b>Sign in</b> <i>or join</i></div><div><h1>Technology</h1><p>Home</div><div><div><h1>A keynote</h1><p>Long.</div></div>';
+  expect(run('v: { select: h1, pick: first }', layout).codes).toEqual([]);
 });
 
 test('each piece of the advice settles it', () => {
