@@ -6,10 +6,12 @@ import type { Scalar, ValueType } from '../types/reading';
 import { readConstant } from '../types/types';
 import { markListInputs, markWaiting } from './field-expressions';
 import { type FieldType, keysWhere, stepNamed, type WrittenCondition } from './field-keys';
-import { DEFAULT_NEXT_MAX, type Field, type FieldMap, type WrittenNext } from './field-schema';
-import { definitionNodes, type FieldNode, fieldTree, nextNode, type Sides } from './field-tree';
+import type { Field, FieldMap } from './field-schema';
+import { definitionNodes, type FieldNode, fieldTree, type Sides } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
 import { allFields } from './plan';
+import { linkNode, nextPlanOf } from './request-plan';
+import type { WrittenNext } from './request-schema';
 import type {
   ChoicePlan,
   Computation,
@@ -38,13 +40,13 @@ export function compileFields(fields: FieldMap, format: InputConfig['format'] = 
 }
 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
-  const { max = DEFAULT_NEXT_MAX, stop = false } = typeof written === 'string' ? {} : written;
-  return { link: compileField(nextNode(written, format)) as ValuePlan, max, stops: stop };
+  const link = linkNode(written, format);
+  return nextPlanOf(written, link && (compileField(link) as ValuePlan));
 }
 
 /** Sets `writtenSteps` from the contract as YAML gives it, since validation does not keep the order of keys. */
 export function noteWrittenSteps({ fields, next }: Config, written: unknown): void {
-  for (const field of allFields(next ? [...fields, next.link] : fields)) {
+  for (const field of allFields(next?.link ? [...fields, next.link] : fields)) {
     if (field.kind !== 'value' || field.steps.length < 2) continue;
     const mapping = field.path.reduce((outer, key) => (outer as Record<string, unknown>)[key], written);
     const keys = Object.keys(mapping as object);

@@ -6,8 +6,10 @@ import { compileFields, conditionParts, valueTypeOf } from './compile';
 import { checkExpression, waitingProblems } from './expression-problems';
 import { caseProblem, keyNamed, keysOnlyOn, keysWhere, ldPathProblem } from './field-keys';
 import type { Field } from './field-schema';
-import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf, nextNode } from './field-tree';
+import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf } from './field-tree';
 import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
+import { linkNode } from './request-plan';
+import { requestIssues } from './request-problems';
 import { parsePath, type RulePath } from './rule-path';
 import type { WrittenContract } from './schema';
 import { selector } from './schema-parts';
@@ -32,9 +34,8 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
     for (const { rule, message } of waitingProblems(compileFields(fields, input.format), isPaged))
       add(parsePath(rule), message);
   }
-  if (next !== undefined) issues.push(...nodeIssues([nextNode(next, input.format)]));
-  if (typeof next === 'object' && next.stop && next.max === undefined)
-    add(['next', 'stop'], '"stop" needs "max", to say how many pages are enough.');
+  const link = next === undefined ? undefined : linkNode(next, input.format);
+  issues.push(...nodeIssues(link ? [link] : []), ...requestIssues(contract));
   const lists = allNodes(top).filter(
     ({ kind, isNested, field }) => kind === 'list' && !isNested && field.compute === undefined,
   );

@@ -23,7 +23,7 @@ export interface Field extends z.output<typeof flatField> {
 /** As written: a string is short for `select`, or in a record of JSON for `json` or `ld`. `fieldTree` gives the long forms. */
 export type FieldMap = Record<string, string | Field>;
 
-const shortForm = z.string().check(z.meta({ 'x-holds': 'selector' }));
+export const shortForm = z.string().check(z.meta({ 'x-holds': 'selector' }));
 
 const field: z.ZodMiniType<Field> = z.strictObject({
   ...flatField.shape,
@@ -48,21 +48,3 @@ export const linkShape = {
   ...shapeOf<KeyInLink>(keysWhere(({ inLink }) => inLink)),
   parts: optional(fieldMap, 'The inputs of `template` or `compute`, by name.'),
 };
-
-export const DEFAULT_NEXT_MAX = 20;
-
-/** A value that may be absent, and is a URL. */
-export const nextLink = z.union([
-  shortForm,
-  z.strictObject({
-    ...linkShape,
-    type: optional(z.literal('url'), 'It is always `url`.'),
-    optional: optional(z.literal(true), 'It always is: without a value, the list ends.'),
-    max: optional(
-      z.int().check(z.minimum(1)),
-      `The most pages, the first included. The default is ${DEFAULT_NEXT_MAX}.`,
-    ),
-    stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
-  }),
-]);
-export type WrittenNext = z.output<typeof nextLink>;

@@ -2,7 +2,7 @@
 import type { InputConfig } from '../parse/input/accept';
 import { parsedExpression } from '../expressions/syntax';
 import { keysOnlyOn, keysWithRole } from './field-keys';
-import type { Field, FieldMap, WrittenNext } from './field-schema';
+import type { Field, FieldMap } from './field-schema';
 import type { FieldPlan } from './plan';
 import { formatPath, type RulePath } from './rule-path';
 
@@ -62,15 +62,6 @@ export function listKindOf(field: Field): ListKind | undefined {
 /** The top-level fields in contract order, with the short forms written out. */
 export function fieldTree(fields: FieldMap, format: InputConfig['format']): FieldNode[] {
   return nodesOf(fields, ['fields'], topOf(format));
-}
-
-/** `next` as the field that it is short for. */
-export function nextNode(written: WrittenNext, format: InputConfig['format']): FieldNode {
-  const node = nodeOf('next', written, ['next'], topOf(format));
-  const { max: _max, stop: _stop, ...field }: Field & { stop?: boolean } = node.field;
-  const readsLink =
-    format === 'html' && (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) === undefined;
-  return { ...node, field: { ...(readsLink && { attr: 'href' }), ...field, type: 'url', optional: true } };
 }
 
 export function topNode(

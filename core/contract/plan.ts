@@ -88,12 +88,30 @@ export interface Follow {
   mayBeGone: boolean;
 }
 
+/** Exactly one of `link`, `request`, `header` and `submit` is set. */
 export interface NextPlan {
   link: ValuePlan;
+  /** The contract writes each further request itself. */
+  request?: WrittenBody & { url?: string };
+  header?: 'link';
+  submit?: SubmitPlan;
+  /** With `submit`: what a page has unless it is the last. */
+  control?: Rule;
   /** The most pages. */
   max: number;
-  /** That many are enough. */
+  /** Stop at `max` pages without an error. */
   stops: boolean;
+}
+
+export interface WrittenBody {
+  form?: Record<string, string | string[]>;
+  json?: FieldValue;
+}
+
+export interface SubmitPlan {
+  form?: string;
+  with: Record<string, Scalar | Scalar[] | null>;
+  button?: string;
 }
 
 /** Each entry of `select` is an alternative. Without any, the source reads the record's own element. */

@@ -10,6 +10,7 @@ import { INPUT_FINDINGS } from './input';
 import { JOB_FINDINGS } from './jobs';
 import { LIST_FINDINGS } from './list';
 import { PAGE_FINDINGS } from './page';
+import { REQUEST_FINDINGS } from './request';
 import { VALUE_FINDINGS } from './value';
 import type { FindingKind, Severity } from './kind';
 
@@ -20,6 +21,7 @@ type Table = typeof DOWNLOAD_FINDINGS &
   typeof VALUE_FINDINGS &
   typeof FIELD_FINDINGS &
   typeof LIST_FINDINGS &
+  typeof REQUEST_FINDINGS &
   typeof CRAWL_FINDINGS &
   typeof BASELINE_FINDINGS &
   typeof JOB_FINDINGS;
@@ -32,6 +34,7 @@ export const FINDINGS: Table = {
   ...VALUE_FINDINGS,
   ...FIELD_FINDINGS,
   ...LIST_FINDINGS,
+  ...REQUEST_FINDINGS,
   ...CRAWL_FINDINGS,
   ...BASELINE_FINDINGS,
   ...JOB_FINDINGS,

@@ -1,15 +1,16 @@
 // Downloading one page with a fetcher: the attempts, their redirects, and what the last response means.
 import { STATUS_CODES } from 'node:http';
 import type { InputConfig } from '../../core/parse/input/accept';
+import { acceptHeaderOf } from '../../core/parse/input-formats';
+import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
 import { version } from '../../package.json';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { type Fetcher, type Headers, locationOf, type Request, type Response } from './request';
+import { type Fetcher, locationOf, type Response } from './request';
 
 const MAX_REDIRECTS = 20;
 /** Successes that bring no page, or only part of one. */
 const INCOMPLETE = new Set([204, 205, 206]);
-const ACCEPTED = { html: 'text/html,application/xhtml+xml,*/*;q=0.8', json: 'application/json,*/*;q=0.8' };
 /** A longer wait is the scheduler's business. */
 const MAX_WAIT_SECONDS = 60;
 
@@ -51,7 +52,7 @@ export async function download(
     let request = start;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const { input } = wanted;
-      const headers = { 'user-agent': `html-contract/${version}`, accept: ACCEPTED[input.format], ...request.headers };
+      const headers = { 'user-agent': `html-contract/${version}`, accept: acceptHeaderOf(input), ...request.headers };
       const response = await fetch({ ...request, headers }, { input, signal: deadline });
       const location = locationOf(response);
       if (location === undefined) return pageOf(request, response);
@@ -112,12 +113,6 @@ function redirected(
   if (keepsBody) throw new DownloadFailure('other-origin', { via: 'form', origin });
   if (origins && !origins.has(origin)) throw new DownloadFailure('other-origin', { via: 'redirect', origin });
   return { method: 'GET', url, headers: publicHeaders };
-}
-
-export function keepsHeaders(fromAddress: string, toAddress: string): boolean {
-  const [from, to] = [new URL(fromAddress), new URL(toAddress)];
-  const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;
-  return isUpgrade || from.origin === to.origin;
 }
 
 export function httpUrl(address: string, redirectedFrom?: string): URL {

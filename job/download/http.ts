@@ -5,12 +5,13 @@ import { request as requestHttps } from 'node:https';
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../core/errors';
 import { checkSize, type InputConfig } from '../../core/parse/input/accept';
+import type { Request } from '../../core/requests/request';
 import { readStream } from '../../project/files';
 import { DownloadFailure } from '../page-bytes';
 import { agentFor, type ConnectOptions } from './connections';
 import { decompress } from './decompress';
 import { proxyFor } from './proxy';
-import { type FetchLimits, locationOf, type Request, type Response } from './request';
+import { type FetchLimits, locationOf, type Response } from './request';
 
 /** More than browsers and curl take. */
 const MAX_HEADER_BYTES = 512 * 1024;

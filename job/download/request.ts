@@ -1,15 +1,6 @@
 // A request and a response as values, and the one function between them. Redirects, cookies, retries and secrets are above it.
 import type { InputConfig } from '../../core/parse/input/accept';
-
-/** Names are in lower case. */
-export type Headers = Record<string, string>;
-
-export interface Request {
-  method: 'GET' | 'POST';
-  url: string;
-  headers: Headers;
-  body?: string;
-}
+import type { Request } from '../../core/requests/request';
 
 export interface Response {
   status: number;

@@ -1,0 +1,85 @@
+// The plan of `next`, and the texts and expressions of `url`, `request` and `next`.
+import { type Expression, type Interpolation, parseInterpolation } from '../expressions/syntax';
+import type { InputConfig } from '../parse/input/accept';
+import { INPUT_FORMATS } from '../parse/input-formats';
+import { type FieldNode, topNode } from './field-tree';
+import type { NextPlan, Rule, ValuePlan } from './plan';
+import { DEFAULT_NEXT_MAX, pagingShape, type WrittenNext } from './request-schema';
+import { entriesOf, formatPath, type RulePath } from './rule-path';
+import type { Config } from './schema';
+
+export const NEXT_KINDS = ['url', 'request', 'header', 'submit'] as const;
+
+/** What the expressions of `next` see beside the variables. */
+const NAMES_IN = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'], 'next.submit': ['page'] };
+
+/** `link` is the compiled `linkNode`. */
+export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
+  const keys = typeof written === 'string' ? {} : written;
+  const { url, request, header, submit, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
+  if (link) return { link, max, stops };
+  if (header) return { header, max, stops } as NextPlan;
+  if (submit)
+    return { submit, control: { value: [select].flat().join(', '), rule: 'next.select' }, max, stops } as NextPlan;
+  return { request: { url, ...request }, max, stops } as NextPlan;
+}
+
+/** A link as the field that it is short for. Undefined for the other kinds of `next`. */
+export function linkNode(written: WrittenNext, format: InputConfig['format']): FieldNode | undefined {
+  if (typeof written === 'object' && NEXT_KINDS.some((key) => written[key] !== undefined)) return undefined;
+  const own =
+    typeof written === 'string'
+      ? written
+      : Object.fromEntries(Object.entries(written).filter(([key]) => !(key in pagingShape)));
+  const node = topNode('next', own, ['next'], format);
+  const { field } = node;
+  const readsLink =
+    INPUT_FORMATS[format].isWebPage &&
+    (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) === undefined;
+  return { ...node, field: { ...(readsLink && { attr: 'href' }), ...field, type: 'url', optional: true } };
+}
+
+/** For a text that validation has passed. */
+export function piecesOf(text: string): Interpolation {
+  return parseInterpolation(text) as Interpolation;
+}
+
+/** The expression that is all of a text, but for spaces around it. */
+export function wholeExpressionOf(text: string): Expression | undefined {
+  const [only, ...others] = piecesOf(text).filter((piece) => typeof piece !== 'string' || piece.trim() !== '');
+  return typeof only === 'object' && others.length === 0 ? only : undefined;
+}
+
+/** Every text that may hold `{{ … }}` or `${NAME}`. */
+export function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | 'next'>): Rule[] {
+  const { headers, form, json, submit } = request;
+  const { url: nextUrl, ...nextBody } = next?.request ?? {};
+  return [
+    ...entriesOf(url ?? [], 'url'),
+    ...textsIn({ headers, form, json, submit: { with: submit?.with } }, ['request']),
+    ...textsIn({ url: nextUrl, request: nextBody, submit: { with: next?.submit?.with } }, ['next']),
+  ];
+}
+
+/** The stretches of those texts outside their expressions. Only there does `${NAME}` stand for a secret. */
+export function literalTexts(config: Config): Rule[] {
+  return requestTexts(config).flatMap(({ value, rule }) =>
+    piecesOf(value).flatMap((piece) => (typeof piece === 'string' ? { value: piece, rule } : [])),
+  );
+}
+
+export function requestExpressions(
+  config: Pick<Config, 'url' | 'request' | 'next'>,
+): { rule: string; expression: Expression; names: string[] }[] {
+  return requestTexts(config).flatMap(({ value, rule }) => {
+    const names = Object.entries(NAMES_IN).find(([key]) => rule.startsWith(key))?.[1] ?? [];
+    return piecesOf(value).flatMap((expression) => (typeof expression === 'string' ? [] : { rule, expression, names }));
+  });
+}
+
+function textsIn(value: unknown, path: RulePath): Rule[] {
+  if (typeof value === 'string') return [{ value, rule: formatPath(path) }];
+  if (Array.isArray(value)) return value.flatMap((item: unknown, index) => textsIn(item, [...path, index]));
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => textsIn(item, [...path, key]));
+}

@@ -1,0 +1,72 @@
+// The findings about making a request from a contract and a page. Their data holds no value that is sent: it may be secret.
+import { quote } from '../wording';
+import type { FindingTable } from './kind';
+
+const MAX_LISTED = 20;
+
+function listed(texts: readonly string[]): string {
+  const more = texts.length > MAX_LISTED ? `, and ${texts.length - MAX_LISTED} more` : '';
+  return texts.slice(0, MAX_LISTED).join(', ') + more;
+}
+
+function quoted(texts: readonly string[]): string {
+  return listed(texts.map((text) => quote(text, 60)));
+}
+
+/** `problem` completes "The expression …". */
+type InvalidRequest =
+  | { code: string; problem: string }
+  | { cause: 'header' | 'path' | 'host' | 'address' | 'no-address' | 'no-list' | 'link-header' };
+
+const REQUEST_CAUSES = {
+  header:
+    'The header would hold a line break, or another character that HTTP does not allow. encodeURIComponent(…) makes a text safe.',
+  path: 'A value would put "." or ".." into the path of the address, which would lead to another page.',
+  host: 'A value would change the host of the address.',
+  address: 'Expected an http or https address, such as https://example.org/news/.',
+  'no-address': 'There is no address to ask for.',
+  'no-list':
+    'Only lists join across addresses, and this contract has none, so all but the first would be lost. For one result each, use "jobs" and a variable in "url".',
+  'link-header': "The server's Link header is malformed, so the next page is not known.",
+};
+
+export const NO_LIST_ADVICE = REQUEST_CAUSES['no-list'];
+
+export const REQUEST_FINDINGS = {
+  'invalid-request': {
+    severity: 'error',
+    message: (data: InvalidRequest) =>
+      'cause' in data ? REQUEST_CAUSES[data.cause] : `The expression ${quote(data.code)} ${data.problem}.`,
+  },
+  'form-not-found': {
+    severity: 'error',
+    message({ selector, matches, forms }: { selector: string; matches: number; forms: string[] }) {
+      const there = forms[0] ? `The page has: ${listed(forms)}.` : 'The page has no form.';
+      const advice = matches > 1 ? ' Name one of them in "form".' : '';
+      return `Expected one form to match ${quote(selector)}, but found ${matches || 'none'}. ${there}${advice}`;
+    },
+  },
+  'form-control-not-found': {
+    severity: 'error',
+    message(data: { names: string[] } & ({ name: string; meant?: string } | { button: string })) {
+      if ('button' in data)
+        return `Expected a submit button of the form to match ${quote(data.button)}. It has: ${listed(data.names) || 'none'}.`;
+      const advice = data.meant ? ` Did you mean ${quote(data.meant)}?` : '';
+      return `The form has no control named ${quote(data.name)}.${advice} Its names are: ${quoted(data.names) || 'none'}.`;
+    },
+  },
+  'form-value-not-offered': {
+    severity: 'doubt',
+    message: ({ name, options }: { name: string; options?: string[] }) =>
+      options
+        ? `The form does not offer this value for ${quote(name)}. In "with", write one of: ${quoted(options) || 'none'}.`
+        : `The form's ${quote(name)} is disabled, so a browser would not send it. Leave it out of "with".`,
+  },
+  'form-not-sendable': {
+    severity: 'error',
+    message: ({ cause }: { cause: 'script' | 'no-address' }) =>
+      cause === 'script'
+        ? 'The form is sent by a script, and not to an http or https address. Write the request that the script makes, with "form" or "json" in "request".'
+        : 'The form has no address to go to, as that of its page is not known.',
+  },
+} satisfies FindingTable;

@@ -1,0 +1,163 @@
+// Fills a contract's texts: `{{ … }}` by the sandbox, and `${NAME}` only in what the contract itself writes. Neither ever
+// reads what the other gave.
+import { piecesOf, wholeExpressionOf } from '../contract/request-plan';
+import type { WrittenBody } from '../contract/plan';
+import { entriesOf, formatPath, parsePath } from '../contract/rule-path';
+import { Refusal } from '../errors';
+import { evaluate } from '../expressions/evaluate';
+import type { Expression } from '../expressions/syntax';
+import { type DataOf, finding } from '../findings/findings';
+import type { Range } from '../range';
+import type { Fields, FieldValue } from '../result';
+import { REDACTED, resolveUrl, secrecyOf } from '../url';
+import type { Headers, RequestContext, RequestInput } from './request';
+
+/** What Node lets a header hold. */
+const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
+const DOT_SEGMENT = /(?:^|[/\\]|%2f|%5c)(?:\.|%2e){1,2}(?:$|[/\\;]|%2f|%5c|%3b)/i;
+const ANY_BASE = 'https://base.invalid/';
+
+/** A body with its values filled in. */
+export interface Body {
+  form?: Record<string, string[]>;
+  json?: FieldValue;
+}
+
+export class Filler {
+  readonly inputs: RequestInput[] = [];
+  /** An expression over `paging` has given null, as a cursor does on the last page. */
+  hasEnded = false;
+
+  /** `paging` holds the names that change from page to page. */
+  constructor(
+    private readonly vars: Fields,
+    private readonly context: RequestContext,
+    private readonly paging: Fields = {},
+  ) {}
+
+  get isPublic(): boolean {
+    return this.context.fill === undefined;
+  }
+
+  text(written: string, rule: string): string {
+    return piecesOf(written)
+      .map((piece) => this.piece(piece, rule))
+      .join('');
+  }
+
+  /** One expression may give a list of texts. */
+  texts(written: string, rule: string): string[] {
+    const whole = wholeExpressionOf(written);
+    if (!whole) return [this.text(written, rule)];
+    return [this.evaluate(whole, rule)].flat().map((value) => this.scalar(value, whole, rule));
+  }
+
+  /** Only an expression that is the whole address may give several, or choose the host. */
+  addresses(written: string, rule: string): string[] {
+    const addresses = wholeExpressionOf(written) ? this.texts(written, rule) : [this.address(written, rule)];
+    for (const value of addresses) this.inputs.push({ name: rule, value, isSecret: false });
+    return addresses;
+  }
+
+  headers(written: Record<string, string>): Headers {
+    const entries = Object.entries(written).map(([name, text]): [string, string] => {
+      const rule = formatPath(['request', 'headers', name]);
+      const value = this.text(text, rule);
+      if (!HEADER_VALUE.test(value)) throw invalidRequest({ cause: 'header' }, rule);
+      return [name.toLowerCase(), value];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  body({ form, json }: WrittenBody, rule: string): Body {
+    if (json !== undefined) return { json: this.json(json, `${rule}.json`, '') };
+    const entries = Object.entries(form ?? {}).map(([name, written]): [string, string[]] => [
+      name,
+      entriesOf(written, ruleIn(`${rule}.form`, name)).flatMap((entry) =>
+        this.texts(entry.value, entry.rule).map((value) => this.entered(name, value, this.isSecretName(name))),
+      ),
+    ]);
+    return { form: form && Object.fromEntries(entries) };
+  }
+
+  /** Notes a value that is sent, and gives it as this request holds it. */
+  entered(name: string, value: string, isSecret: boolean): string {
+    this.inputs.push({ name, value, isSecret });
+    return isSecret && this.isPublic ? REDACTED : value;
+  }
+
+  /** A `token` among the values that turn the page is a cursor. */
+  private isSecretName(name: string): boolean {
+    return !('top' in this.paging) && secrecyOf(name) === 'secret';
+  }
+
+  private json(written: FieldValue, rule: string, name: string): FieldValue {
+    if (Array.isArray(written)) return written.map((item, index) => this.json(item, ruleIn(rule, index), name));
+    if (typeof written === 'object' && written !== null) {
+      const members = Object.entries(written).map(([key, item]) => [key, this.json(item, ruleIn(rule, key), key)]);
+      return Object.fromEntries(members) as Fields;
+    }
+    const whole = typeof written === 'string' ? wholeExpressionOf(written) : undefined;
+    const value = whole ? this.evaluate(whole, rule) : typeof written === 'string' ? this.text(written, rule) : written;
+    if (value === null || typeof value === 'boolean') return value;
+    const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+    return this.entered(name, text, this.isSecretName(name)) === text ? value : REDACTED;
+  }
+
+  private address(written: string, rule: string): string {
+    let address = '';
+    let outline = '';
+    const computed: Range[] = [];
+    for (const piece of piecesOf(written)) {
+      const text = this.piece(piece, rule, (value) => encodeURIComponent(value.toWellFormed()));
+      if (typeof piece !== 'string') computed.push({ start: address.length, end: address.length + text.length });
+      address += text;
+      outline += typeof piece === 'string' ? text : '0';
+    }
+    if (this.hasEnded) return address;
+    for (const { 0: segment, index } of address.split(/[?#]/, 1)[0]!.matchAll(/[^/\\]+/g)) {
+      const isComputed = computed.some(({ start, end }) => start <= index + segment.length && end >= index);
+      if (isComputed && DOT_SEGMENT.test(segment)) throw invalidRequest({ cause: 'path' }, rule);
+    }
+    // In a relative address, an empty value can leave two slashes at the start.
+    if (originOf(address) !== originOf(outline)) throw invalidRequest({ cause: 'host' }, rule);
+    return address;
+  }
+
+  private piece(piece: string | Expression, rule: string, encode = (value: string): string => value): string {
+    if (typeof piece === 'string') return this.context.fill?.(piece, rule, encode) ?? piece;
+    return encode(this.scalar(this.evaluate(piece, rule), piece, rule));
+  }
+
+  private evaluate(expression: Expression, rule: string): FieldValue {
+    const shared = { ...this.vars, ...this.paging };
+    const evaluation = evaluate(expression, { now: this.context.now, shared, rule });
+    if ('problem' in evaluation) throw invalidRequest({ code: expression.code, problem: evaluation.problem }, rule);
+    const isPaging = 'top' in this.paging && expression.names.some(({ name }) => Object.hasOwn(this.paging, name));
+    if (isPaging && evaluation.value === null) this.hasEnded = true;
+    return evaluation.value;
+  }
+
+  private scalar(value: FieldValue, { code }: Expression, rule: string): string {
+    if (typeof value !== 'object') return String(value);
+    if (value === null && this.hasEnded) return '';
+    const problem =
+      value === null
+        ? "gives null, where a text or number is needed. If that may be, give it a default: ?? ''"
+        : `gives ${Array.isArray(value) ? 'a list' : 'an object'}, where a text or number is needed. Use .join(',') or JSON.stringify(…)`;
+    throw invalidRequest({ code, problem }, rule);
+  }
+}
+
+export function invalidRequest(data: DataOf<'invalid-request'>, rule: string): Refusal {
+  return new Refusal(finding('invalid-request', data, { rule, path: rule }));
+}
+
+export function ruleIn(rule: string, key: string | number): string {
+  return formatPath([...parsePath(rule), key]);
+}
+
+function originOf(address: string): string | undefined {
+  const resolved = resolveUrl(address, ANY_BASE);
+  return resolved && new URL(resolved).origin;
+}

@@ -1,0 +1,66 @@
+// The requests with which a contract starts.
+import type { Contract } from '../contract/contract';
+import { topLists } from '../contract/plan';
+import { wholeExpressionOf } from '../contract/request-plan';
+import { entriesOf } from '../contract/rule-path';
+import type { Config } from '../contract/schema';
+import { namesFromBefore } from '../contract/variables';
+import { Refusal } from '../errors';
+import { finding } from '../findings/findings';
+import { writtenOrigins } from './address';
+import { type Body, Filler, invalidRequest } from './fill';
+import { type Headers, isWebAddress, keepsHeaders, type Request, type RequestContext } from './request';
+
+/**
+ * One for each address. `typedAddress` takes the place of `url`, and is not filled. With `submit`, they get the pages of
+ * the form. Throws a `Refusal`.
+ */
+export function firstRequests(contract: Contract, context: RequestContext, typedAddress?: string): Request[] {
+  const { config } = contract;
+  const addresses = typedAddress === undefined ? addressesOf(contract, context) : [typedAddress];
+  const headers = contractHeaders(config, context);
+  const filler = new Filler(config.vars, context);
+  const body = filler.body(config.request, 'request');
+  return addresses.map((url) => {
+    const request = requestWith(url, body);
+    return { ...request, headers: { ...request.headers, ...headers }, inputs: filler.inputs };
+  });
+}
+
+export function contractHeaders({ vars, request }: Config, context: RequestContext): Headers {
+  return new Filler(vars, context).headers(request.headers);
+}
+
+export function requestWith(url: string, { form, json }: Body): Request {
+  if (json !== undefined)
+    return { method: 'POST', url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(json) };
+  if (!form) return { method: 'GET', url, headers: {} };
+  const pairs = Object.entries(form).flatMap(([name, values]) => values.map((value) => [name, value]));
+  const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+  return { method: 'POST', url, headers, body: new URLSearchParams(pairs).toString() };
+}
+
+function addressesOf(contract: Contract, context: RequestContext): string[] {
+  const { url, vars, fields } = contract.config;
+  const fromPages = namesFromBefore(contract);
+  const addresses = entriesOf(url ?? [], 'url').flatMap(({ value, rule }) => {
+    const filled = new Filler(vars, context).addresses(value, rule);
+    const whole = wholeExpressionOf(value);
+    if (whole && !filled.every(isWebAddress)) throw invalidRequest({ cause: 'address' }, rule);
+    if (whole?.names.some(({ name }) => fromPages.includes(name))) checkOrigins(filled, contract, context.now, rule);
+    return filled;
+  });
+  const distinct = [...new Set(addresses)];
+  if (distinct.length === 0) throw invalidRequest({ cause: 'no-address' }, 'url');
+  if (distinct.length > 1 && fields.length > 0 && topLists(fields).length === 0)
+    throw invalidRequest({ cause: 'no-list' }, 'url');
+  return distinct;
+}
+
+/** An address that a page gave is a link of that page. */
+function checkOrigins(addresses: string[], { config, before = [] }: Contract, now: string, rule: string): void {
+  const earlier = before.flatMap(({ contract }) => [writtenOrigins(contract.config, now), contract.config.origins]);
+  const allowed = [config.origins, ...earlier].flat();
+  const other = addresses.find((address) => !allowed.some((origin) => keepsHeaders(origin, address)));
+  if (other) throw new Refusal(finding('other-origin', { via: 'link', origin: new URL(other).origin }, { rule }));
+}

@@ -1,0 +1,193 @@
+// A form's controls as the HTML standard defines them: which belong to it, and what each sends while it is untouched.
+import {
+  ancestorsOf,
+  childrenOf,
+  descendantsOf,
+  type Document,
+  type Element,
+  parentOf,
+  rangeOf,
+  rawTextOf,
+} from '../parse/tree';
+
+const CONTROL_NAMES = new Set(['input', 'select', 'textarea', 'button']);
+const FLOAT = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i;
+
+export interface Control {
+  element: Element;
+  name: string;
+  /** An input's or button's type, or else the element's name. */
+  type: string;
+  isDisabled: boolean;
+}
+
+/** One of the values that a select, a group of boxes or a group of buttons offers. */
+export interface Option {
+  value: string;
+  label: string;
+}
+
+export function isForm(element: Element): boolean {
+  return element.name === 'form' && element.isHtml;
+}
+
+export function isSubmitButton({ type }: Control): boolean {
+  return type === 'submit' || type === 'image';
+}
+
+export function isBox({ type }: Control): boolean {
+  return type === 'checkbox' || type === 'radio';
+}
+
+/** In document order, without the buttons that send nothing. */
+export function controlsOf(form: Element, document: Document): Control[] {
+  const id = form.attribute('id');
+  const isNamedById = Boolean(id) && document.elements.find((element) => element.attribute('id') === id) === form;
+  const writtenEnd = writtenEndOf(form, document);
+  const belongs = (element: Element): boolean => {
+    const named = element.attribute('form');
+    if (named !== undefined) return isNamedById && named === id;
+    const around = ancestorsOf(element).find(isForm);
+    return around ? around === form : element.start > form.start && element.start < writtenEnd;
+  };
+  return document.elements
+    .filter((element) => element.isHtml && CONTROL_NAMES.has(element.name) && belongs(element))
+    .map((element) => ({
+      element,
+      name: element.attribute('name') ?? '',
+      type: typeOf(element),
+      isDisabled: isDisabledControl(element),
+    }))
+    .filter(({ type }) => type !== 'button' && type !== 'reset');
+}
+
+/** The parser closes `<table><form><tr>` at once, but gives that form every control up to its end tag. */
+function writtenEndOf(form: Element, { source }: Document): number {
+  if (form.endTagStart >= 0) return form.endTagStart;
+  const endTag = /<!--[^]*?(?:-->|$)|<script[^]*?(?:<\/script|$)|(<\/form[\s/>])/gi;
+  endTag.lastIndex = form.startTagEnd;
+  for (let match = endTag.exec(source); match; match = endTag.exec(source)) {
+    if (match[1]) return Math.max(match.index, rangeOf(form).end);
+  }
+  return source.length;
+}
+
+function typeOf(element: Element): string {
+  const type = element.attribute('type')?.toLowerCase();
+  if (element.name === 'input') return type === 'select' || type === 'textarea' ? 'text' : (type ?? 'text');
+  if (element.name === 'button') return type === 'button' || type === 'reset' ? type : 'submit';
+  return element.name;
+}
+
+function isDisabledControl(element: Element): boolean {
+  const path = [element, ...ancestorsOf(element)];
+  return path.some((each, index) => {
+    if (!has(each, 'disabled')) return false;
+    if (index === 0) return true;
+    return each.name === 'fieldset' && path[index - 1] !== childrenOf(each).find(({ name }) => name === 'legend');
+  });
+}
+
+/** The values that each control sends as the page has it. Buttons send none until they are pressed. */
+export function initialValues(controls: readonly Control[]): Map<Control, string[]> {
+  const checkedRadios = new Map(
+    controls
+      .filter(({ type, element }) => type === 'radio' && has(element, 'checked'))
+      .map((radio) => [radio.name, radio]),
+  );
+  const valuesOf = (control: Control): string[] => {
+    const { type, name, element, isDisabled } = control;
+    if (isDisabled || isSubmitButton(control)) return [];
+    if (type === 'radio') return checkedRadios.get(name) === control ? [valueOf(control)] : [];
+    if (type === 'checkbox') return has(element, 'checked') ? [valueOf(control)] : [];
+    return type === 'select' ? selectedValues(element) : [valueOf(control)];
+  };
+  return new Map(controls.map((control) => [control, valuesOf(control)]));
+}
+
+export function valueOf(control: Control): string {
+  const { type, element } = control;
+  const written = element.attribute('value');
+  if (isBox(control)) return written ?? 'on';
+  const line = (written ?? '').replace(/[\r\n]/g, '');
+  switch (type) {
+    case 'textarea':
+      return rawTextOf(element);
+    case 'submit':
+      return written ?? (element.name === 'input' ? 'Submit' : '');
+    case 'hidden':
+    case 'image':
+      return written ?? '';
+    case 'file':
+      return '';
+    case 'email':
+    case 'url':
+      return line.trim();
+    case 'number':
+      return FLOAT.test(line) ? line : '';
+    case 'color':
+      return /^#[\da-f]{6}$/i.test(line) ? line.toLowerCase() : '#000000';
+    case 'range':
+      return String(sliderValue(element));
+    default:
+      return line;
+  }
+}
+
+function sliderValue(element: Element): number {
+  const numberIn = (name: string): number | undefined => {
+    const text = element.attribute(name) ?? '';
+    return FLOAT.test(text) ? Number(text) : undefined;
+  };
+  const min = numberIn('min') ?? 0;
+  const max = Math.max(numberIn('max') ?? 100, min);
+  const step = numberIn('step') || 1;
+  const middle = min + Math.round((max - min) / 2 / step) * step;
+  return Math.min(Math.max(numberIn('value') ?? Number(middle.toPrecision(15)), min), max);
+}
+
+/** What a user can choose with this control. Undefined if it takes any text. */
+export function optionsOf(control: Control, document: Document): Option[] | undefined {
+  const { type, element } = control;
+  if (type === 'select') return optionElements(element).filter(isEnabledOption).map(optionOf);
+  if (isSubmitButton(control)) return [{ value: valueOf(control), label: labelText(element) }];
+  if (!isBox(control)) return undefined;
+  const id = element.attribute('id');
+  const label =
+    ancestorsOf(element).find(({ name }) => name === 'label') ??
+    (id ? document.elements.find((each) => each.name === 'label' && each.attribute('for') === id) : undefined);
+  return [{ value: valueOf(control), label: label ? labelText(label) : '' }];
+}
+
+function selectedValues(select: Element): string[] {
+  const options = optionElements(select);
+  const marked = options.filter((option) => has(option, 'selected'));
+  const isDropDown = !(Number.parseInt(select.attribute('size') ?? '', 10) > 1);
+  const single = marked.at(-1) ?? (isDropDown ? options.find(isEnabledOption) : undefined);
+  const selected = has(select, 'multiple') ? marked : single ? [single] : [];
+  return selected.filter(isEnabledOption).map((option) => optionOf(option).value);
+}
+
+function optionElements(select: Element): Element[] {
+  return descendantsOf(select).filter(({ name }) => name === 'option');
+}
+
+function isEnabledOption(option: Element): boolean {
+  const parent = parentOf(option)!;
+  return !has(option, 'disabled') && !(parent.name === 'optgroup' && has(parent, 'disabled'));
+}
+
+function optionOf(option: Element): Option {
+  const label = labelText(option);
+  return { value: option.attribute('value') ?? label, label };
+}
+
+function labelText(element: Element): string {
+  return rawTextOf(element)
+    .replace(/[\t\n\f\r ]+/g, ' ')
+    .replace(/^ | $/g, '');
+}
+
+function has(element: Element, attribute: string): boolean {
+  return element.attribute(attribute) !== undefined;
+}

@@ -1,0 +1,71 @@
+// The next page where no link names it: by number or cursor, and by the Link header.
+import type LinkHeader from 'http-link-header';
+import type { Config } from '../contract/schema';
+import { attempt } from '../errors';
+import type { Fields, FieldValue } from '../result';
+import { resolveUrl } from '../url';
+import { type Body, Filler, invalidRequest } from './fill';
+import { requestWith } from './first';
+import { isWebAddress, type Request, type RequestContext } from './request';
+
+export interface ListPosition {
+  /** Where the list's first page came from. */
+  url: string | undefined;
+  /** Of the page just read. */
+  pageNumber: number;
+  /** Of the page just read. */
+  fields: Fields;
+}
+
+/** Undefined if the list ends, as an expression over the page gives null. Throws a `Refusal`. */
+export function nextRequest(config: Config, context: RequestContext, position: ListPosition): Request | undefined {
+  const { url: written, ...changes } = config.next!.request!;
+  const filler = new Filler(config.vars, context, { page: position.pageNumber, top: position.fields });
+  const [address = '', ...others] = written === undefined ? [] : filler.addresses(written, 'next.url');
+  const changed = filler.body(changes, 'next.request');
+  if (filler.hasEnded) return undefined;
+  const url = resolveUrl(withOtherParameters(address, position.url), position.url);
+  if (!url || !isWebAddress(url) || others.length > 0) throw invalidRequest({ cause: 'address' }, 'next.url');
+  // After a form, sites go on with plain links. An API that takes JSON takes it for every page.
+  const repeated = changes.form ? config.request : { json: config.request.json };
+  const first = new Filler(config.vars, context);
+  const request = requestWith(url, mergedBody(first.body(repeated, 'request'), changed));
+  return { ...request, inputs: [...first.inputs, ...filler.inputs] };
+}
+
+/** Throws a `Refusal` if the header is malformed. */
+export function linkHeaderNext(value: string | undefined, base: string): string | undefined {
+  if (!value) return undefined;
+  const links = attempt(() => (require('http-link-header') as typeof LinkHeader).parse(value));
+  // A link with an anchor is about another resource.
+  const next = links?.rel('next').find(({ anchor }) => anchor === undefined);
+  const address = next && resolveUrl(next.uri, base);
+  if (!links || (next && !address)) throw invalidRequest({ cause: 'link-header' }, 'next.header');
+  return address?.split('#', 1)[0];
+}
+
+/** As a link, `?page=2` would drop the search and filters of the first address, and page through another list. */
+function withOtherParameters(address: string, first = ''): string {
+  if (!address.startsWith('?')) return address;
+  const given = new URLSearchParams(address);
+  const query = /^[^?#]*\?([^#]*)/.exec(first)?.[1] ?? '';
+  const kept = query
+    .split('&')
+    .filter((pair) => [...new URLSearchParams(pair).keys()].some((name) => !given.has(name)));
+  return `?${[...kept, address.slice(1)].join('&')}`;
+}
+
+function mergedBody(first: Body, changed: Body): Body {
+  if (changed.form) return { form: { ...first.form, ...changed.form } };
+  return { json: changed.json === undefined ? first.json : merged(first.json, changed.json) };
+}
+
+function merged(first: FieldValue | undefined, changed: FieldValue): FieldValue {
+  if (!isMapping(first) || !isMapping(changed)) return changed;
+  const entries = Object.entries(changed).map(([key, value]) => [key, merged(first[key], value)]);
+  return { ...first, ...(Object.fromEntries(entries) as Fields) };
+}
+
+function isMapping(value: FieldValue | undefined): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
