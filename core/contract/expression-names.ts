@@ -1,11 +1,12 @@
 // The one check that every name in a contract's expressions will have a value.
 import { type Expression, unknownNames } from '../expressions/syntax';
+import type { Range } from '../range';
 import { nearest, quote } from '../wording';
 import type { Contract } from './contract';
+import { fieldExpressions } from './field-expressions';
 import { formatPath } from './rule-path';
 import type { Config } from './schema';
 import { declaredNames, namesFromBefore, variableNames } from './variables';
-import type { Range } from '../range';
 
 /** An expression, with the names that it sees beside the variables. */
 export interface RuleExpression {
@@ -21,8 +22,8 @@ export interface NameProblem {
   range?: Range;
 }
 
-export function expressionsOf(_config: Config): RuleExpression[] {
-  return [];
+export function expressionsOf(config: Config): RuleExpression[] {
+  return fieldExpressions(config);
 }
 
 export function nameProblems(contract: Contract): NameProblem[] {
@@ -35,7 +36,7 @@ export function nameProblems(contract: Contract): NameProblem[] {
 }
 
 /** The variables that these expressions need, and that only jobs give. */
-export function jobVariablesIn(contract: Contract, expressions: RuleExpression[]): { name: string; rule: string }[] {
+function jobVariablesIn(contract: Contract, expressions: RuleExpression[]): { name: string; rule: string }[] {
   const given = new Set([...Object.keys(contract.config.vars), ...namesFromBefore(contract)]);
   const declared = new Set(declaredNames(contract.config));
   return expressions.flatMap(({ rule, expression, names }) => {
