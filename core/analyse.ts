@@ -10,7 +10,7 @@ import { assemble } from './parse/assemble/assemble';
 import { checkContentType, checkIsText, checkSignature, checkSize } from './parse/input/accept';
 import { decode, type Decoded, encodingOf } from './parse/input/decode';
 import { fingerprintOf } from './parse/input/fingerprint';
-import { checkIsNoArchive, formatDoubts } from './parse/input/formats';
+import { checkFormat, checkIsNoArchive, formatDoubts } from './parse/input/formats';
 import { INPUT_FORMATS, parseAs } from './parse/input-formats';
 import type { ParseOptions, ParserChoice } from './parse/parse';
 import type { Document } from './parse/tree';
@@ -165,6 +165,7 @@ function read(
       : decode(input, meta.encoding, config.input);
   meta.encoding = decoded.encoding;
   checkIsText(decoded.source);
+  checkFormat(decoded.source, config.input.format);
   const doubts = INPUT_FORMATS[config.input.format].isWebPage ? formatDoubts(decoded.source) : [];
   return { ...decoded, hasZeroByte, warnings: [...decoded.warnings, ...doubts] };
 }

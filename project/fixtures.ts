@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
-import { PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
+import { INPUT_FORMATS, PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
 import { UserError } from '../core/errors';
 import type { ContractPlace } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
@@ -88,13 +88,17 @@ function isSameFile(a: string, b: string): boolean {
 }
 
 /** The glob for the folder that is named after the contract. */
-export function homeGlobOf({ name }: ContractPlace): string {
-  return `${name}/*.html`;
+export function homeGlobOf(owner: ContractPlace & Partial<FixtureOwner>): string {
+  return `${owner.name}/*.${endingOf(owner)}`;
+}
+
+function endingOf({ contract }: Partial<FixtureOwner>): string {
+  return INPUT_FORMATS[contract?.config.input?.format ?? 'html'].endings[0];
 }
 
 /** Where a new page with this file name has to go for the contract to claim it. Undefined if no glob would match it. */
 export function placeForFixture(owner: FixtureOwner, fileName: string): string | undefined {
-  const names = [fileName, `${stemOf(fileName)}.html`];
+  const names = [fileName, `${stemOf(fileName)}.${endingOf(owner)}`, `${stemOf(fileName)}.html`];
   const candidates = globsOf(owner).included.flatMap(({ folder }) => names.map((name) => join(folder, name)));
   return candidates.find((candidate) => claims(owner, candidate));
 }

@@ -27,25 +27,32 @@ const delimiter = checkedString((value) =>
     : 'A delimiter is one character, and no quote or line break. Write a tab as "\\t".',
 ).check(z.meta({ examples: [',', ';', '|'] }));
 
-export const input = z.strictObject({
-  format: defaulted(
-    z.enum(FORMAT_NAMES),
-    'html',
-    `What the body is. ${FORMAT_NAMES.map((name) => `\`${name}\`: ${INPUT_FORMATS[name].summary}.`).join(' ')}`,
-  ),
-  convert: optional(
-    converterName,
-    'The name of a converter that the body goes through first, as for a PDF. `--converter NAME=COMMAND` gives its command.',
-  ),
-  delimiter: optional(
-    delimiter,
-    'What separates the cells under `format: csv`. By default, it is told from the first rows.',
-  ),
-  encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
-  onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
-  maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
-  contentType: optional(
-    oneOrMore(z.string()),
-    'The accepted content types: by default, those of `format`. Checked when the type is known, as for a download.',
-  ),
-});
+export const input = z
+  .strictObject({
+    format: defaulted(
+      z.enum(FORMAT_NAMES),
+      'html',
+      `What the body is. ${FORMAT_NAMES.map((name) => `\`${name}\`: ${INPUT_FORMATS[name].summary}.`).join(' ')}`,
+    ),
+    convert: optional(
+      converterName,
+      'The name of a converter that the body goes through first, as for a PDF. `--converter NAME=COMMAND` gives its command.',
+    ),
+    delimiter: optional(
+      delimiter,
+      'What separates the cells under `format: csv`. By default, it is told from the first rows.',
+    ),
+    encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
+    onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
+    maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
+    contentType: optional(
+      oneOrMore(z.string()),
+      'The accepted content types: by default, those of `format`. Checked when the type is known, as for a download.',
+    ),
+  })
+  .check(
+    z.refine(({ format, delimiter: stated }) => stated === undefined || format === 'csv', {
+      path: ['delimiter'],
+      error: '"delimiter" needs "format: csv".',
+    }),
+  );

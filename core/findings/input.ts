@@ -1,5 +1,5 @@
 // The findings about a page's bytes, their decoding and parsing.
-import { quote } from '../wording';
+import { plural, quote } from '../wording';
 import type { FindingTable } from './kind';
 
 /** Where the first byte stands that the encoding does not have. */
@@ -27,6 +27,48 @@ function converterProblem(problem: ConverterProblem): string {
       return 'gave nothing. A command has to read standard input, and write to standard output.';
   }
 }
+
+export type CsvProblem =
+  | { cause: 'ragged'; expected: number; found: number; isCutOff: boolean }
+  | { cause: 'too-many-cells'; limit: number }
+  | { cause: 'empty' | 'unclosed-quote' | 'stray-quote' };
+
+function csvProblem(problem: CsvProblem & { line: number }): string {
+  switch (problem.cause) {
+    case 'ragged':
+      return `Expected ${plural(problem.expected, 'cell')} as in the CSV's header, but line ${problem.line} has ${problem.found}. ${
+        problem.isCutOff
+          ? 'The file seems to be cut off.'
+          : 'Look for a missing cell, or a value with the delimiter in it and no quotes around it. If the delimiter was mistaken, set input.delimiter.'
+      }`;
+    case 'too-many-cells':
+      return `The CSV has more than ${problem.limit} rows and cells.`;
+    case 'empty':
+      return 'Expected a CSV with a header, but the body has no values.';
+    case 'unclosed-quote':
+      return `A quote in the CSV's row at line ${problem.line} is never closed. The file may be cut off.`;
+    case 'stray-quote':
+      return `In the CSV's row at line ${problem.line}, a quoted cell goes on after its closing quote. A quote inside it has to be doubled ("").`;
+  }
+}
+
+interface XmlProblem {
+  line: number;
+  /** In the parser's words. */
+  reason: string;
+  /** A lone `&`, or an entity that XML does not have. */
+  reference?: string;
+  /** The element in which the body ends. */
+  cutOffIn?: string;
+}
+
+function xmlProblem({ reason, reference, cutOffIn }: XmlProblem): string {
+  if (reference === '&') return 'a lone "&" has to be written "&amp;".';
+  if (reference) return `${quote(reference)} is not one of XML's entities.`;
+  return cutOffIn ? `it ends inside ${quote(cutOffIn)}, so it may be cut off.` : reason.replace(/\.?$/, '.');
+}
+
+const FOUND_FORMATS = { html: 'an HTML page', markup: 'HTML or XML', json: 'JSON' };
 
 const notValid = ({ encoding, byteOffset, line }: BadByte): string =>
   `The page is not valid ${encoding} at byte ${byteOffset} (line ${line}).`;
@@ -106,6 +148,31 @@ export const INPUT_FINDINGS = {
     severity: 'doubt',
     message: () =>
       'Expected HTML, but found CSV or a like table. Read as HTML, its cells lose what looks like a tag, and "&amp;", tabs and runs of spaces change. Check the address, or set "input: { format: csv }".',
+  },
+
+  'wrong-format': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ expected, found, start }: { expected: string; found: keyof typeof FOUND_FORMATS; start: string }) =>
+      `Expected ${expected} (input.format), but found ${FOUND_FORMATS[found]}: ${quote(start)}. It may be the server's error page. Check the address, or change input.format.`,
+  },
+  'invalid-xml': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: (problem: XmlProblem) => `The XML is not well formed at line ${problem.line}: ${xmlProblem(problem)}`,
+  },
+  'xml-entity': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ name }: { name: string }) =>
+      `The XML declares the entity ${quote(name)}. Entities are never expanded, as they can grow without bound or name a file. If you trust the source, expand them with a converter (input.convert).`,
+  },
+  'invalid-csv': { severity: 'error', status: 'parse-failed', message: csvProblem },
+  'ambiguous-delimiter': {
+    severity: 'error',
+    status: 'parse-failed',
+    message: ({ delimiters }: { delimiters: string[] }) =>
+      `The CSV's cells may be separated by ${delimiters.map((each) => JSON.stringify(each)).join(' or by ')}. Set input.delimiter to one of them.`,
   },
 
   'fast-path-gave-up': {

@@ -101,7 +101,7 @@ export const PAGE_FINDINGS = {
   'frame-page': {
     severity: 'doubt',
     message: ({ address }: { address: string }) =>
-      `The page is little but a frame, whose content is at ${quote(address)}. Set "url" to that address, or read the frame's "src" into a field with "type: url" and "follow" it.`,
+      `The page is little but a frame, whose content is at ${quote(address)}. Set "url" to that address, or read the frame's "src" (an object's "data") into a field with "type: url" and "follow" it.`,
   },
   'missing-next': {
     severity: 'doubt',

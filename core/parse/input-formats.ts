@@ -1,7 +1,9 @@
 // The table of input formats. Every list of formats, media types or file endings is derived from it.
 import { version } from '../../package.json';
+import { parseCsv } from './csv/csv';
 import { parse, parseLiteral, type ParseOptions } from './parse';
 import type { Document } from './tree';
+import { parseXml } from './xml';
 
 export interface FormatEntry {
   /** For the schema's documentation. */
@@ -16,11 +18,15 @@ export interface FormatEntry {
   declaresEncoding?: 'meta' | 'prolog';
   /** It is made for a browser, so the built-in signs and the doubts about other formats apply. */
   isWebPage?: boolean;
+  /** Other formats that it would take for its own, or report in obscure words. A server's error comes in these. */
+  refuses?: readonly ('html' | 'markup' | 'json')[];
   /** What a top-level field looks in: the tree, by selectors, or the body's JSON value, by paths. */
   rootScope: 'page' | 'json';
   /** Throws a `Refusal` if the source is not in this format, or past a limit. */
   parse: (source: string, options: ParseOptions) => Document;
 }
+
+const GENERIC_TYPES = ['text/plain', 'text/html', 'application/octet-stream', 'binary/octet-stream'];
 
 const FORMATS = {
   html: {
@@ -39,6 +45,34 @@ const FORMATS = {
     toleratedTypes: ['text/javascript', 'application/javascript', 'text/plain', 'text/html'],
     endings: ['json'],
     rootScope: 'json',
+    parse: parseLiteral,
+  },
+  xml: {
+    summary: 'a feed or sitemap, read with selectors',
+    mediaTypes: ['application/xml', 'text/xml', 'application/rss+xml', 'application/atom+xml', '+xml'],
+    toleratedTypes: GENERIC_TYPES,
+    endings: ['xml', 'rss', 'atom'],
+    declaresEncoding: 'prolog',
+    rootScope: 'page',
+    refuses: ['html', 'json'],
+    parse: parseXml,
+  },
+  csv: {
+    summary: 'one `table`',
+    mediaTypes: ['text/csv', 'text/tab-separated-values', 'application/csv'],
+    toleratedTypes: ['text/x-csv', 'text/comma-separated-values', 'application/vnd.ms-excel', ...GENERIC_TYPES],
+    endings: ['csv', 'tsv'],
+    rootScope: 'page',
+    refuses: ['html', 'markup', 'json'],
+    parse: parseCsv,
+  },
+  text: {
+    summary: 'lines in a `body`, in which nothing is markup',
+    mediaTypes: ['text/plain'],
+    toleratedTypes: GENERIC_TYPES.filter((type) => type !== 'text/plain'),
+    endings: ['txt'],
+    rootScope: 'page',
+    refuses: ['html'],
     parse: parseLiteral,
   },
 } satisfies Record<string, FormatEntry>;

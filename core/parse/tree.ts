@@ -1,5 +1,6 @@
 import { html, type Token } from 'parse5';
 import type { Range } from '../range';
+import { BLOCKS } from './element-names';
 
 export type Node = Element | Text | Comment;
 export type Parent = Element | Document;
@@ -23,7 +24,13 @@ export class Element {
     readonly name: string,
     readonly namespace: html.NS,
     /** The fast path reads a tag's attributes only when asked for them. */
-    readonly tag: { readonly attrs: Token.Attribute[]; readonly selfClosing?: boolean; readonly unread?: string },
+    readonly tag: {
+      readonly attrs: Token.Attribute[];
+      readonly selfClosing?: boolean;
+      readonly unread?: string;
+      /** Set for an XML element that stands in running text. */
+      isInline?: boolean;
+    },
     public start: number,
     /** Its number among the document's elements, in the order of their making. An array by it is quicker than a Map. */
     readonly serial: number,
@@ -43,6 +50,11 @@ export class Element {
   /** The name to compare with those that mean something in a web page. Empty in XML, where none does. */
   get htmlName(): string {
     return this.isXml ? '' : this.name;
+  }
+
+  /** Whether it starts and ends a line, unless a contract says otherwise. */
+  get isBlock(): boolean {
+    return this.isXml ? !this.tag.isInline : BLOCKS.has(this.name);
   }
 
   get isImplied(): boolean {

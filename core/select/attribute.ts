@@ -36,17 +36,29 @@ export function attributeMatcher(
   const { action, value } = token;
   if (action === AttributeAction.Element && !/^[^ \t\n\f\r]+$/.test(value)) return undefined;
   if (!value && [AttributeAction.Start, AttributeAction.End, AttributeAction.Any].includes(action)) return undefined;
-  const name = asciiLowerCase(token.name);
+  const valueOf = attributeReader(token);
   const lowered = asciiLowerCase(value);
   const holds = OPERATORS[action];
   const caseRule = caseRuleOf(token);
   const alwaysIgnoresCase = caseRule === 'always' || (caseRule === 'quirks' && quirks);
   return (element) => {
-    const actual = element.attribute(name);
+    const actual = valueOf(element);
     if (actual === undefined) return action === AttributeAction.Not && value !== '';
     const ignoresCase = alwaysIgnoresCase || (caseRule === 'html' && element.isHtml);
     return ignoresCase ? holds(asciiLowerCase(actual), lowered) : holds(actual, value);
   };
+}
+
+/** In XML, a name keeps its case. `[xml|lang]` has a prefix, and `[*|lang]` any or none. */
+function attributeReader({ name, namespace }: AttributeSelector): (element: Element) => string | undefined {
+  const written = namespace && namespace !== '*' ? `${namespace}:${name}` : name;
+  const lowered = asciiLowerCase(written);
+  const exact = (element: Element): string | undefined =>
+    element.isXml ? element.xmlAttribute(written) : element.attribute(lowered);
+  if (namespace !== '*') return exact;
+  return (element) =>
+    exact(element) ??
+    element.tag.attrs.find((each) => (each.prefix ? each.name === name : each.name.endsWith(`:${name}`)))?.value;
 }
 
 function hasWord(text: string, word: string): boolean {

@@ -129,16 +129,33 @@ function usesScope(tokens: Token[]): boolean {
 }
 
 function simpleMatcher(token: Token, quirks: boolean): Matcher {
-  if (token.type === SelectorType.Attribute && token.namespace === null)
-    return attributeMatcher(token, quirks) ?? never;
-  if (token.type === SelectorType.Tag && token.namespace === null) {
-    const name = interned(asciiLowerCase(token.name));
-    // SVG has names such as linearGradient.
-    return (element) => element.name === name || (!element.isHtml && asciiLowerCase(element.name) === name);
+  if (token.type === SelectorType.Attribute) return attributeMatcher(token, quirks) ?? never;
+  if (token.type === SelectorType.Tag) return tagMatcher(token.name, token.namespace);
+  if (token.type === SelectorType.Universal && token.namespace !== null && token.namespace !== '*') {
+    const prefix = token.namespace;
+    return ({ name }) => (prefix ? name.startsWith(`${prefix}:`) : !name.includes(':'));
   }
+  if (token.type === SelectorType.Universal) return () => true;
   const own = token.type === SelectorType.Pseudo ? pseudoMatcher(token, quirks) : undefined;
   // css-select also words the refusal of whatever is not supported.
   return own ?? compile<Node | Parent, Element>([[token]], { adapter, pseudos: { empty: isEmpty } });
+}
+
+/** A prefix is compared as it is written, so `link` does not match `atom:link`. `*|link` matches both. */
+function tagMatcher(localName: string, prefix: string | null): Matcher {
+  const written = prefix && prefix !== '*' ? `${prefix}:${localName}` : localName;
+  const lowered = interned(asciiLowerCase(written));
+  if (prefix === '*') {
+    return ({ name, isXml }) => {
+      const own = name.slice(name.indexOf(':') + 1);
+      return isXml ? own === written : asciiLowerCase(own) === lowered;
+    };
+  }
+  return (element) => {
+    if (element.isHtml) return element.name === lowered;
+    // SVG has names such as linearGradient.
+    return element.isXml ? element.name === written : asciiLowerCase(element.name) === lowered;
+  };
 }
 
 function pseudoMatcher({ name, data, nthOf }: PseudoClass, quirks: boolean): Matcher | undefined {

@@ -1,5 +1,5 @@
 // `:contains()`: a search in an element's text as the preview shows it by default, with each line break as a space.
-import { BLOCKS, SKIPPED } from '../parse/element-names';
+import { SKIPPED } from '../parse/element-names';
 import { type Element, firstChildOf, type Node, parentOf, rawTextOf } from '../parse/tree';
 import { COLLAPSIBLE, INVISIBLE, toNfc } from '../whitespace';
 
@@ -61,7 +61,7 @@ function readText(root: Element, fold: Fold, skipped: ReadonlySet<string>): { te
   const writer = new SpanWriter();
   for (let node: Node = root; ;) {
     if (node.kind === 'text') writer.write(fold(node.value));
-    else if (node.kind === 'element' && (node === root || !skipped.has(node.name))) {
+    else if (node.kind === 'element' && (node === root || !skipped.has(node.htmlName))) {
       writer.enter(node);
       const first = firstChildOf(node);
       if (first) {
@@ -87,8 +87,8 @@ class SpanWriter {
   private openScript: Element | undefined;
 
   enter(element: Element): void {
-    if (BLOCKS.has(element.name)) this.write(' ');
-    if (element.name === 'sup' || element.name === 'sub') this.openScript = element;
+    if (element.isBlock) this.write(' ');
+    if (element.htmlName === 'sup' || element.htmlName === 'sub') this.openScript = element;
     const span = { element, start: 0, end: 0 };
     this.open.push(span);
     this.spans.push(span);
@@ -99,7 +99,7 @@ class SpanWriter {
     if (this.started > this.open.length) span.end = this.length;
     this.started = Math.min(this.started, this.open.length);
     if (span.element === this.openScript) this.openScript = undefined;
-    if (BLOCKS.has(span.element.name)) this.write(' ');
+    if (span.element.isBlock) this.write(' ');
   }
 
   write(text: string): void {

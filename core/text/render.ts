@@ -106,7 +106,7 @@ class Renderer extends Walker {
   }
 
   protected onEnter(element: Element, isBlock: boolean): void {
-    const { name } = element;
+    const name = element.htmlName;
     if (isBlock) {
       this.writer.endLine();
       if (name === 'tr') this.writer.startRow();
@@ -118,7 +118,7 @@ class Renderer extends Walker {
   }
 
   protected onLeave(element: Element, isBlock: boolean): void {
-    const { name } = element;
+    const name = element.htmlName;
     if (name === 'a') {
       if (this.options.links) this.writeAddress(element);
     } else if (this.headingDepth > 0 && HEADINGS.has(name)) this.headingDepth--;

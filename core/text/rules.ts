@@ -3,7 +3,7 @@ import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
 import type { Document, Element, Node, Parent } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { BLOCKS, PREFORMATTED, SKIPPED } from '../parse/element-names';
+import { PREFORMATTED, SKIPPED } from '../parse/element-names';
 
 /** The rule of a region that no line of the contract skips. */
 export const DEFAULT_SKIP = 'default';
@@ -34,9 +34,9 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
   return {
     document,
     skipRule: (element) =>
-      skip?.get(element) ?? (SKIPPED.has(element.name) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
+      skip?.get(element) ?? (SKIPPED.has(element.htmlName) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
     isKept: (element) => keep?.has(element) === true,
-    isBlock: (element) => (BLOCKS.has(element.name) && !inline?.has(element)) || blocks?.has(element) === true,
+    isBlock: (element) => (element.isBlock && !inline?.has(element)) || blocks?.has(element) === true,
     isInsidePre: ({ parent }) => document.isPlain || (parent?.kind === 'element' && preformatted().has(parent)),
   };
 }
@@ -45,7 +45,7 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
 function preformattedElements(document: Document): Set<Parent> {
   const found = new Set<Parent>();
   for (const element of document.elements) {
-    if (PREFORMATTED.has(element.name) || found.has(element.parent!)) found.add(element);
+    if (PREFORMATTED.has(element.htmlName) || found.has(element.parent!)) found.add(element);
   }
   return found;
 }

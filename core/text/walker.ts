@@ -57,7 +57,7 @@ export abstract class Walker {
   }
 
   private enter(element: Element): void {
-    const { name } = element;
+    const name = element.htmlName;
     const isBlock = this.rules.isBlock(element);
     this.onEnter(element, isBlock);
     if (isBlock) this.lastText = '';
@@ -69,7 +69,7 @@ export abstract class Walker {
 
   private leave(element: Element): void {
     if (element === this.openScript) this.openScript = null;
-    else if (this.preformattedDepth > 0 && PREFORMATTED.has(element.name)) this.preformattedDepth--;
+    else if (this.preformattedDepth > 0 && PREFORMATTED.has(element.htmlName)) this.preformattedDepth--;
     const isBlock = this.rules.isBlock(element);
     this.onLeave(element, isBlock);
     if (isBlock) this.lastText = '';

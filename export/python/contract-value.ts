@@ -12,6 +12,7 @@ import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
 import type { ContractFile } from '../../project/contracts';
+import { unsupportedKeys } from './supported-keys';
 import { Call } from './literal';
 import { translatePattern, Unsupported } from './pattern';
 
@@ -36,8 +37,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   const rules = (key: 'require' | 'reject' | 'empty'): (Call | null)[] =>
     config[key].map((rule, index) => translate(rule, formatPath([key, index])));
 
-  if (input.format === 'json') problems.push('input.format: The Python module reads only HTML.');
-  if (config.next) problems.push('next: The Python module reads one page.');
+  problems.push(...unsupportedKeys(config));
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
   // The module does not repeat the findings about the contract itself, which would fail every page.
   for (const { code, severity, message } of warnings) {
@@ -47,7 +47,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
   const fields = config.fields.map(({ name }) => name);
   const value = new Call('Contract', [], {
     sha256,
-    url: config.url === undefined ? null : withoutSecrets(config.url),
+    url: typeof config.url === 'string' ? withoutSecrets(config.url) : null,
     encoding: normalizeEncoding(input.encoding) ?? 'auto',
     replaces_bad_bytes: input.onDecodeError === 'replace',
     max_bytes: input.maxBytes,
@@ -110,8 +110,9 @@ function stepsOf(alternatives: Token[][]): Call[][] {
 function stepOf(token: Token): Call | [] {
   if (COMBINATORS.has(token.type)) return new Call('Step', [token.type]);
   if (token.type === SelectorType.Universal && token.namespace === null) return [];
-  if (token.type === SelectorType.Tag) return new Call('Step', ['tag', token.name.toLowerCase()]);
-  if (token.type === SelectorType.Attribute && OPERATORS.has(token.action)) {
+  if (token.type === SelectorType.Tag && token.namespace === null)
+    return new Call('Step', ['tag', token.name.toLowerCase()]);
+  if (token.type === SelectorType.Attribute && token.namespace === null && OPERATORS.has(token.action)) {
     const values = [OPERATORS.get(token.action)!, token.name.toLowerCase(), token.value];
     return new Call('Step', values, { ignore_case: caseRuleOf(token) });
   }

@@ -4,6 +4,7 @@ import { SIGN_FINDINGS } from '../../core/findings/page';
 import { CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES } from '../../core/parse/input/accept';
 import { MARKUP, SNIFFED_BYTES } from '../../core/parse/input/decode';
 import * as formats from '../../core/parse/input/formats';
+import { FORMAT_NAMES, INPUT_FORMATS } from '../../core/parse/input-formats';
 import { MAX_DEPTH, MAX_NODES, MIN_NODE_LIMIT } from '../../core/parse/limits';
 import { EXIT_CODES } from '../../core/status';
 import {
@@ -58,6 +59,11 @@ export function coreTables(): PythonConstants {
     VERSION: version,
     EXIT_CODES: new Map(Object.entries(EXIT_CODES)),
     SIGNATURES: patternTable(SIGNATURES),
+    FORMAT_OF_TYPE: new Map(
+      FORMAT_NAMES.filter((format) => format !== 'html').flatMap((format) =>
+        INPUT_FORMATS[format].mediaTypes.map((type): [string, string] => [type, format]),
+      ),
+    ),
     ARCHIVES: patternTable(ARCHIVES),
     DOUBT_MESSAGES: new Map(DOUBTS.map((code) => [code, finding(code, {}).message])),
     WORDINGS: new Map(signs.WORDINGS.map(({ code, pattern }) => [code, translatePattern(pattern)])),

@@ -2,8 +2,9 @@
 import { html } from 'parse5';
 import { Refusal } from '../../errors';
 import { type Finding, finding } from '../../findings/findings';
+import type { Range } from '../../range';
 import { names } from '../element-names';
-import { formatOfContentType, formatOfFileName, type InputFormat } from '../input-formats';
+import { formatOfContentType, formatOfFileName, INPUT_FORMATS, type InputFormat } from '../input-formats';
 import { startOf } from './accept';
 
 export const FORMAT_SAMPLE = 16_384;
@@ -50,6 +51,7 @@ export const JSON_END = /[\]}]\s*$/;
 /** What can stand before the first element, up to that element. */
 export const PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->|<!doctype[^>[]*(?:\[[^\]]*\]\s*)?>)*(?=<[a-z_][^>]*>)/i;
 const HTML_PAGE = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[^])*-->)*<(?:!doctype\s+)?html[\s>]/i;
+const MARKUP_START = /^\s*<(?:[!?]|[a-z][^<>]*>[^]*<\/|br\s*\/?>)/i;
 export const XHTML = /<!doctype\s+html|\sxmlns\s*=\s*["']http:\/\/www\.w3\.org\/1999\/xhtml/i;
 export const FEED_ROOTS: ReadonlySet<string> = new Set(['rss', 'feed', 'rdf:rdf']);
 /** A page may leave out `<html>`, and start with any of these. parse5 lists only those that it treats specially. */
@@ -89,8 +91,27 @@ export function formatDoubts(source: string): Finding[] {
   const sample = source.slice(0, FORMAT_SAMPLE);
   const format = dataFormatOf(sample);
   if (!format) return [];
-  const { 0: firstLine, index } = /\S.{0,79}/u.exec(sample)!;
-  return [finding(`${format}-as-html`, {}, { range: { start: index, end: index + firstLine.length } })];
+  return [finding(`${format}-as-html`, {}, { range: firstLineOf(sample) })];
+}
+
+/** Throws a `Refusal` for a body in another format than `expected`, such as a server's error page. */
+export function checkFormat(source: string, expected: InputFormat): void {
+  const sample = source.slice(0, FORMAT_SAMPLE);
+  const tests = {
+    html: () => HTML_PAGE.test(sample),
+    markup: () => MARKUP_START.test(sample),
+    json: () => isJson(sample),
+  };
+  const found = INPUT_FORMATS[expected].refuses?.find((format) => tests[format]());
+  if (!found) return;
+  const title = /<title[^<>]*>([^<]+)/i.exec(sample)?.[1];
+  const data = { expected, found, start: (title ?? sample).trim().slice(0, SHORT_SAMPLE) };
+  throw new Refusal(finding('wrong-format', data, { rule: 'input.format', range: firstLineOf(sample) }));
+}
+
+function firstLineOf(sample: string): Range {
+  const { 0: line, index } = /\S.{0,79}/u.exec(sample)!;
+  return { start: index, end: index + line.length };
 }
 
 /** What a page is, for when no contract says. Its content counts first, then its content type, then its file's name. */
@@ -103,10 +124,7 @@ export function guessFormat(input: Uint8Array | string, fileName = '', contentTy
           .slice(0, FORMAT_SAMPLE)
       : asciiStartOf(input, 2 * FORMAT_SAMPLE + 4).slice(0, FORMAT_SAMPLE);
   if (HTML_PAGE.test(sample)) return 'html';
-  return (dataFormatOf(sample) ??
-    formatOfContentType(contentType) ??
-    formatOfFileName(fileName) ??
-    'html') as InputFormat;
+  return dataFormatOf(sample) ?? formatOfContentType(contentType) ?? formatOfFileName(fileName) ?? 'html';
 }
 
 function dataFormatOf(sample: string): 'json' | 'xml' | 'csv' | undefined {

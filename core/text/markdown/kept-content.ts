@@ -49,7 +49,7 @@ class Collector extends Walker {
 
   /** A table's captions have been written above it. */
   protected override skips(node: Element): boolean {
-    return super.skips(node) || (node.name === 'caption' && this.builder.container === 'table');
+    return super.skips(node) || (node.htmlName === 'caption' && this.builder.container === 'table');
   }
 
   protected onSkip(_: Element, isBlock: boolean): void {
@@ -58,7 +58,7 @@ class Collector extends Walker {
 
   protected onEnter(node: Element, isBlock: boolean): void {
     const { builder } = this;
-    if (isBlock && node.name !== 'br') builder.endBlock();
+    if (isBlock && node.htmlName !== 'br') builder.endBlock();
     const container = this.containerFor(node);
     const mark = container ? undefined : this.markFor(node);
     if (container?.tagName === 'table') this.writeCaptions(node);
@@ -72,7 +72,7 @@ class Collector extends Walker {
     const opened = this.opened.pop();
     if (opened === 'container') builder.closeContainer();
     if (opened === 'mark') builder.closeMark();
-    if (isBlock && node.name === 'br') builder.breakLine();
+    if (isBlock && node.htmlName === 'br') builder.breakLine();
     else if (isBlock) builder.endBlock();
   }
 
@@ -85,7 +85,7 @@ class Collector extends Walker {
   }
 
   private containerFor(node: Element): HastElement | undefined {
-    const { name } = node;
+    const name = node.htmlName;
     const { container, isSingleRun, depth } = this.builder;
     if (container === 'table') return name === 'tr' ? element(name) : undefined;
     if (container === 'tr')
@@ -104,7 +104,7 @@ class Collector extends Walker {
 
   /** Each kind is open at most once, and none inside code. */
   private markFor(node: Element): HastElement | undefined {
-    const name = node.name === 'a' ? 'a' : MARKS.find(([names]) => names.test(node.name))?.[1];
+    const name = node.htmlName === 'a' ? 'a' : MARKS.find(([names]) => names.test(node.htmlName))?.[1];
     if (!name || this.builder.hasMark(name) || this.builder.hasMark('code')) return undefined;
     if (name !== 'a') return element(name);
     const written = node.attribute('href')?.trim();
@@ -135,8 +135,8 @@ function numbersOf(list: Element): Map<Element, number> | undefined {
   const items: Element[] = [];
   const work = childrenOf(list).toReversed();
   for (let node = work.pop(); node; node = work.pop()) {
-    if (node.name === 'li') items.push(node);
-    if (!LIST.test(node.name)) for (const child of childrenOf(node).toReversed()) work.push(child);
+    if (node.htmlName === 'li') items.push(node);
+    if (!LIST.test(node.htmlName)) for (const child of childrenOf(node).toReversed()) work.push(child);
   }
   const step = list.attribute('reversed') === undefined ? 1 : -1;
   let number = (integerOf(list, 'start') ?? (step < 0 ? items.length : 1)) - step;
@@ -162,7 +162,7 @@ function spanOf(cell: Element, name: 'colspan' | 'rowspan'): number {
 function isDataTable(table: Element, rules: TextRules): boolean {
   if (/^(presentation|none)$/i.test(table.attribute('role') ?? '')) return false;
   for (let node = firstChildOf(table); node; node = firstChildOf(node) ?? nodeAfter(node, table)) {
-    if (node.kind === 'element' && STRUCTURE.test(node.name)) return false;
+    if (node.kind === 'element' && STRUCTURE.test(node.htmlName)) return false;
   }
   const kept = (parent: Element, names: RegExp): Element[] =>
     childrenOf(parent).filter((child) => names.test(child.name) && rules.skipRule(child) === undefined);

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .model import RefusalError, quote
-from .tables import CONTRACT, CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES
+from .tables import CONTRACT, CONTROL_SAMPLE, FORMAT_OF_TYPE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES
 
 
 def check_size(size: int) -> None:
@@ -26,10 +26,13 @@ def check_content_type(content_type: str | None) -> str:
     if not content_type:
         return ""
     essence, charset = extract_mime_type(content_type)
-    if essence in CONTRACT.content_types:
+    suffix = "+" + essence.partition("+")[2]
+    if {essence, suffix, "*/*"} & set(CONTRACT.content_types):
         return charset or ""
     message = f"Expected {' or '.join(CONTRACT.content_types)}, but the content type is {quote(content_type)}."
-    advice = "Set input.contentType to accept it."
+    other = None if essence == "application/xhtml+xml" else FORMAT_OF_TYPE.get(essence, FORMAT_OF_TYPE.get(suffix))
+    remedy = f'Set "input: {{ format: {other} }}" to read it as that, or' if other else "Set"
+    advice = f"{remedy} input.contentType to accept it."
     raise RefusalError("invalid-input", "wrong-content-type", f"{message} {advice}", "input.contentType")
 
 

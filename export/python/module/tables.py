@@ -11,6 +11,7 @@ EXIT_CODES: dict[str, int]
 DOUBT_MESSAGES: dict[str, str]
 
 SIGNATURES: dict[str, str]
+FORMAT_OF_TYPE: dict[str, str]
 CONTROL_SAMPLE: int
 MAX_CONTROL_SHARE: float
 HEADER_VALUE: str

@@ -1,0 +1,134 @@
+// A CSV as one table: its title rows are the caption, and the notes below it the footer.
+import { Refusal } from '../../errors';
+import { finding } from '../../findings/findings';
+import type { CsvProblem } from '../../findings/input';
+import { placeOf, type Range } from '../../range';
+import { MAX_NODES } from '../limits';
+import { appendImplied, implyBody, type ParseOptions } from '../parse';
+import { Document, type Element, insert, Text } from '../tree';
+import { layoutOf } from './layout';
+import { type Cell, extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
+
+/** A line break, or text up to the first of a doubled quote. */
+const QUOTED_PIECE = /(\r\n?|\n)|([^"\r\n]*")"|[^"\r\n]+/g;
+
+/** Throws a `Refusal` if the rows do not make a table, or are past a limit. */
+export function parseCsv(source: string, options: ParseOptions): Document {
+  const { delimiter, titles, header, start } = layoutOf(source, options.delimiter);
+  const builder = new TableBuilder(source);
+  for (const title of titles) builder.addTitle(title);
+  try {
+    readRows(source, { start: header?.[0]!.start ?? start, delimiter }, (row) => builder.add(row));
+  } catch (error) {
+    if (!(error instanceof QuoteError)) throw error;
+    const range = { start: error.offset, end: error.offset + 1 };
+    throw invalid(source, { cause: error.isUnclosed ? 'unclosed-quote' : 'stray-quote' }, range);
+  }
+  return builder.finish();
+}
+
+function invalid(source: string, problem: CsvProblem, range: Range): Refusal {
+  const { line } = placeOf(source, range.start);
+  return new Refusal(finding('invalid-csv', { ...problem, line }, { rule: 'input.format', range }));
+}
+
+class TableBuilder {
+  private readonly document: Document;
+  private readonly table: Element;
+  private header: Row | undefined;
+  private firstRow: Row | undefined;
+  private lastRow: Row | undefined;
+  private rowBeforeLast: Row | undefined;
+  /** Lines of one cell after an empty line. They are notes if no row follows. */
+  private readonly notes: Row[] = [];
+  private size = 0;
+
+  constructor(private readonly source: string) {
+    this.document = new Document(source);
+    this.table = appendImplied(this.document, implyBody(this.document), 'table', 0);
+  }
+
+  addTitle(row: Row): void {
+    const line = this.append(this.section('caption', row), 'div', row[0]!.start);
+    const { start } = row[0]!;
+    const { end } = row[extentOf(row) - 1]!;
+    this.write(
+      line,
+      extentOf(row) === 1 ? row[0]! : { start, end, value: this.source.slice(start, end), isQuoted: false },
+    );
+  }
+
+  add(row: Row): void {
+    if (extentOf(row) === 0) return;
+    if (!this.header) this.addRow('thead', (this.header = row));
+    else if (this.isNote(row)) return void this.notes.push(row);
+    else {
+      this.checkLength(this.notes[0] ?? row, this.header);
+      this.addRow('tbody', row);
+    }
+    [this.rowBeforeLast, this.lastRow] = [this.lastRow, row];
+  }
+
+  finish(): Document {
+    if (!this.header) throw invalid(this.source, { cause: 'empty' }, { start: 0, end: 0 });
+    for (const note of this.notes) this.addRow('tfoot', note);
+    return this.document;
+  }
+
+  private isNote(row: Row): boolean {
+    if (row.length > 1 || this.header!.length === 1) return false;
+    // Where every row follows an empty line, that sets nothing off.
+    const isSpaced = this.rowBeforeLast && hasGap(this.source, this.rowBeforeLast, this.lastRow!);
+    return this.notes.length > 0 || (hasGap(this.source, this.lastRow!, row) && !isSpaced);
+  }
+
+  /** A delimiter may end the header alone, or every row but the header. */
+  private checkLength(row: Row, header: Row): void {
+    const first = (this.firstRow ??= row);
+    const fits = row.length === first.length && row.length >= extentOf(header) && extentOf(row) <= header.length;
+    if (fits) return;
+    const ragged = row.length === header.length ? first : row;
+    const range = rangeOfRow(ragged);
+    const isCutOff = range.end === this.source.length && ragged.length < header.length;
+    throw invalid(this.source, { cause: 'ragged', expected: header.length, found: ragged.length, isCutOff }, range);
+  }
+
+  private addRow(section: 'thead' | 'tbody' | 'tfoot', row: Row): void {
+    const element = this.append(this.section(section, row), 'tr', row[0]!.start);
+    for (const cell of row) {
+      const written = this.append(element, section === 'thead' ? 'th' : 'td', cell.start);
+      // A cell's quotes are its tags.
+      written.startTagEnd = cell.start + Number(cell.isQuoted);
+      written.endTagStart = cell.end - Number(cell.isQuoted);
+      written.end = cell.end;
+      this.write(written, cell);
+    }
+  }
+
+  private section(name: string, row: Row): Element {
+    const { last } = this.table;
+    return last?.kind === 'element' && last.name === name ? last : this.append(this.table, name, row[0]!.start);
+  }
+
+  /** Each text node is its source, letter for letter. */
+  private write(parent: Element, { value, start, end, isQuoted }: Cell): void {
+    if (!isQuoted) return void (value && insert(parent, new Text(value, start, end, true)));
+    for (const match of this.source.slice(start + 1, end - 1).matchAll(QUOTED_PIECE)) {
+      const [whole, lineBreak, text = whole] = match;
+      const from = start + 1 + match.index;
+      if (lineBreak) this.append(parent, 'br', from);
+      else insert(parent, new Text(text, from, from + text.length, true));
+      if (text !== whole) this.count(from);
+    }
+  }
+
+  private append(parent: Element, name: string, start: number): Element {
+    this.count(start);
+    return appendImplied(this.document, parent, name, start);
+  }
+
+  private count(offset: number): void {
+    if (++this.size <= MAX_NODES) return;
+    throw invalid(this.source, { cause: 'too-many-cells', limit: MAX_NODES }, { start: offset, end: offset + 1 });
+  }
+}

@@ -1,0 +1,100 @@
+// What a CSV's first rows show: its delimiter, and which row is the header.
+import { Refusal } from '../../errors';
+import { finding } from '../../findings/findings';
+import { extentOf, hasGap, QuoteError, rangeOfRow, readRows, type Row } from './rows';
+
+export interface Layout {
+  delimiter: string;
+  /** The lines above the header. */
+  titles: Row[];
+  /** Undefined if there is no row with a value. */
+  header: Row | undefined;
+  /** Where the rows begin, if there is no header. */
+  start: number;
+  /** How many of the first rows have as many cells as the header. */
+  fittingRows: number;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SAMPLE_ROWS = 60;
+const SAMPLE_LENGTH = 1_000_000;
+/** Excel's way to name the delimiter. */
+const SEP_LINE = /^\s*"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)/i;
+const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u;
+
+/** Throws a `Refusal` if two delimiters fit equally well. */
+export function layoutOf(source: string, stated: string | undefined): Layout {
+  const sepLine = SEP_LINE.exec(source);
+  const named = stated ?? sepLine?.[1];
+  const sample = source.slice(0, SAMPLE_LENGTH);
+  const layouts = (named ? [named] : DELIMITERS).map((each) => layoutUnder(sample, sepLine?.[0].length ?? 0, each));
+  const [best, second] = layouts.filter(({ header = [] }) => header.length > 1).toSorted(byFit);
+  if (best && second && byFit(best, second) === 0) {
+    const delimiters = [best.delimiter, second.delimiter];
+    const place = { rule: 'input.delimiter', range: rangeOfRow(best.header!) };
+    throw new Refusal(finding('ambiguous-delimiter', { delimiters }, place));
+  }
+  return best ?? layouts[0]!;
+}
+
+/** Commas and semicolons also stand in text and numbers. Tabs do not. */
+function byFit(a: Layout, b: Layout): number {
+  const isTab = ({ delimiter }: Layout): number => Number(delimiter === '\t');
+  return b.fittingRows - a.fittingRows || isTab(b) - isTab(a) || b.header!.length - a.header!.length;
+}
+
+function layoutUnder(source: string, start: number, delimiter: string): Layout {
+  const rows: Row[] = [];
+  try {
+    readRows(source, { start, delimiter, maxRows: SAMPLE_ROWS }, (row) => extentOf(row) > 0 && rows.push(row));
+  } catch (error) {
+    // Under a wrong delimiter, quotes stand in the middle of cells. Under the right one, reading the whole reports it.
+    if (!(error instanceof QuoteError)) throw error;
+  }
+  const index = headerIndexOf(source, rows);
+  const header = rows[index];
+  const fittingRows = rows.slice(index).filter(({ length }) => length === header?.length).length;
+  return { delimiter, titles: rows.slice(0, index), header, start, fittingRows };
+}
+
+/** Rows above the header are narrower than the table: a title, or notes such as "Exported,2026-03-04". */
+function headerIndexOf(source: string, rows: Row[]): number {
+  const first = rows.findIndex((row) => extentOf(row) > 1);
+  if (first < 0) return 0;
+  const width = usualLengthOf(rows.slice(first));
+  if (width === 1 && rows.length > first + 1) return 0;
+  const extent = Math.max(...rows.filter(({ length }) => length === width).map(extentOf));
+  const full = rows.findIndex((row) => row.length === width && extentOf(row) === extent);
+  if (full > first && endsNotes(source, rows, full)) return full;
+  // In a list of one column, a value with a comma is no header under a title.
+  const isHeader =
+    rows[first]!.some(isLabel) && (rows[first + 1] || (first > 0 && hasGap(source, rows[first - 1]!, rows[first]!)));
+  return isHeader ? first : 0;
+}
+
+/** Whether the rows above this one are notes, rather than a header that is too short for its table. */
+function endsNotes(source: string, rows: Row[], index: number): boolean {
+  const [row, above] = [rows[index]!, rows.slice(0, index)];
+  if (above.every(([cell]) => cell!.value.startsWith('#'))) return true;
+  const cells = row.slice(0, extentOf(row));
+  if (!cells.every(isLabel) || above.some((note) => extentOf(note) >= cells.length)) return false;
+  const isSetOff = hasGap(source, above.at(-1)!, row);
+  const next = rows[index + 1];
+  // A sentence has a space after its comma.
+  const isProse = (note: Row): boolean => note.slice(1, extentOf(note)).every(({ start }) => source[start - 1] === ' ');
+  if (isSetOff && !(next && hasGap(source, row, next))) return true;
+  if (above.every(isProse) && !isProse(row)) return true;
+  // A header that lacks its last name may be followed by a row of words, so the notes must show what they are.
+  const isNote = (note: Row): boolean => extentOf(note) === 1 || note.some(({ value }) => /\d|:$/.test(value));
+  return above.every(isNote) && next?.some(({ value }) => NUMBER.test(value)) === true;
+}
+
+function isLabel({ value }: Row[number]): boolean {
+  return value !== '' && !NUMBER.test(value);
+}
+
+/** Of lengths that are equally frequent, the first. */
+function usualLengthOf(rows: Row[]): number {
+  const countOf = (row: Row): number => rows.filter(({ length }) => length === row.length).length;
+  return rows.reduce((usual, row) => (countOf(row) > countOf(usual) ? row : usual)).length;
+}

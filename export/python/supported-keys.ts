@@ -1,0 +1,51 @@
+// The keys that the Python module can honour. Any other is refused, so a new key cannot be dropped unseen.
+import { isDeepStrictEqual } from 'node:util';
+import { defaultContract } from '../../core/contract/contract';
+import type { Config } from '../../core/contract/schema';
+import { names } from '../../core/parse/element-names';
+
+/** The keys of these are judged one by one. */
+const SECTIONS = names('input text request');
+const HONOURED = names(
+  `version url parser require reject empty builtInSigns allow strict fields
+  input.encoding input.onDecodeError input.maxBytes input.contentType
+  text.root text.skip text.keep text.blocks text.inline text.whitespace text.links text.images`,
+);
+/** These make no difference to the verdict on a page that the caller has fetched. */
+const IGNORED = names('fixtures drift origins request.headers request.form request.delay');
+
+const REASONS: Partial<Record<string, string>> = {
+  'input.format': 'reads only HTML',
+  'input.convert': 'runs no converter',
+  next: 'reads one page',
+  extends: 'cannot tell when a base contract has changed',
+  vars: 'has no variables',
+  jobs: 'has no variables',
+  request: 'sends no requests',
+};
+
+/** A line for each key that the module cannot honour, with the reason. */
+export function unsupportedKeys(config: Config): string[] {
+  const defaults = new Map(keysOf(defaultContract().config));
+  return keysOf(config).flatMap(([key, value]) => {
+    if (value === undefined || isDeepStrictEqual(value, defaults.get(key))) return [];
+    const reason = reasonAgainst(key, value);
+    return reason ? `${key}: The Python module ${reason}.` : [];
+  });
+}
+
+function reasonAgainst(key: string, value: unknown): string | undefined {
+  const [section = key] = key.split('.');
+  if (!HONOURED.has(key) && !IGNORED.has(key)) return REASONS[key] ?? REASONS[section] ?? 'does not have this key';
+  if (key === 'url' && Array.isArray(value)) return REASONS.next;
+  const mayInterpolate = section === 'url' || section === 'request';
+  return mayInterpolate && JSON.stringify(value).includes('{{') ? 'evaluates no expressions' : undefined;
+}
+
+function keysOf(config: Config): [string, unknown][] {
+  return Object.entries(config).flatMap(([key, value]): [string, unknown][] =>
+    SECTIONS.has(key)
+      ? Object.entries(value as object).map(([inner, each]) => [`${key}.${inner}`, each])
+      : [[key, value]],
+  );
+}
