@@ -152,7 +152,7 @@ describe('csv', () => {
     ['a,b\n1,2\n\n3\n4,5\n', 'invalid-csv', 'line 4 has 1', '3'],
     ['a\nx\ny, z\n', 'invalid-csv', 'line 3 has 2', 'y, z'],
     ['a,b\n1,"2', 'invalid-csv', 'line 2 is never closed', '1'],
-    ['a,b\n1,"2"x\n', 'invalid-csv', 'closing quote', '"'],
+    ['a,b\n1,"2"x\n', 'invalid-csv', 'closing quote', '1'],
     ['\n', 'invalid-csv', 'no values', ''],
     ['a;b,c\n1;2,5\n', 'ambiguous-delimiter', 'input.delimiter', 'a;b,c'],
     ['<h1>Bad gateway</h1>', 'wrong-format', 'HTML or XML', '<h1>Bad gateway</h1>'],

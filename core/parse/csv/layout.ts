@@ -75,7 +75,9 @@ function headerIndexOf(source: string, rows: Row[]): number {
 /** Whether the rows above this one are notes, rather than a header that is too short for its table. */
 function endsNotes(source: string, rows: Row[], index: number): boolean {
   const [row, above] = [rows[index]!, rows.slice(0, index)];
-  if (above.every(([cell]) => cell!.value.startsWith('#'))) return true;
+  // A header may start with "#" too.
+  const areComments = above.every(([cell]) => cell!.value.startsWith('#'));
+  if (areComments && extentOf(above.at(-1)!) !== extentOf(row)) return true;
   const cells = row.slice(0, extentOf(row));
   if (!cells.every(isLabel) || above.some((note) => extentOf(note) >= cells.length)) return false;
   const isSetOff = hasGap(source, above.at(-1)!, row);
