@@ -1,6 +1,7 @@
 // Pages and fixtures as the features of assist get them, and the questions that several of those ask.
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
 import { type Contract, defaultContract } from '../core/contract/contract';
+import { withChoice } from '../core/contract/variables';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
 import { hasCode } from '../core/findings/findings';
 import type { Range } from '../core/range';
@@ -45,8 +46,8 @@ export function checkedPageOf(page: Page, contract: Contract): CheckedPage {
 }
 
 /** For a page that could be parsed. */
-export function indexOfPage({ analysis, given }: CheckedPage, { config }: Contract): PageIndex {
-  return pageIndexOf(analysis.page!, config, given.now);
+export function indexOfPage({ analysis, given }: CheckedPage, contract: Contract): PageIndex {
+  return pageIndexOf(analysis.page!, withChoice(contract, given).config, given.now);
 }
 
 /** The status, and which rules fail with which codes. */

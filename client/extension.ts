@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import { BuiltInChecks } from './built-in-checks';
 import { registerCommands } from './commands/register';
 import { Highlights } from './highlights';
+import { NamedContracts } from './named-contracts';
 import { PreviewPanel } from './panels/preview';
 import { ReportPanel } from './panels/report';
 import { Server } from './server';
@@ -18,6 +19,6 @@ export async function activate({ extensionUri, subscriptions, workspaceState }: 
   const tree = new TestTree(server);
   const runs = new TestRuns(server, tree);
   subscriptions.push(server, preview, report, tree, runs, new VerdictStatus(server), new Highlights(server, preview));
-  subscriptions.push(new FileChanges(server, tree), new BuiltInChecks(server, workspaceState));
+  subscriptions.push(new FileChanges(server, tree), new BuiltInChecks(server, workspaceState), new NamedContracts(server));
   subscriptions.push(...registerCommands({ server, preview, report, runs }));
 }

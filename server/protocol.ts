@@ -279,6 +279,8 @@ export interface ProgressParams {
 export interface Requests {
   'htmlContract/verdicts'(params: PageParams): Verdict[];
   'htmlContract/claims'(params: { uri: string }): ContractLink[];
+  /** Whether a contract names this file, as its base or in another way. */
+  'htmlContract/isNamed'(params: { uri: string }): boolean;
   'htmlContract/preview'(params: PageParams & { showSkipped?: boolean; page?: { drawn?: string } }): Preview | null;
   'htmlContract/alike'(params: PageParams & { lesson: Lesson }): Alike;
   'htmlContract/teach'(params: PageParams & { lesson: Lesson }): Taught;

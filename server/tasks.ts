@@ -20,6 +20,7 @@ import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
   findContracts: (_: Workspace, folders: string[]): string[] => folders.flatMap(findContracts),
+  isNamed: ({ contracts }: Workspace, { uri }: { uri: string }): boolean => contracts.naming(uri).length > 0,
   pageDiagnostics,
   pageHover,
   pageActions,

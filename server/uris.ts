@@ -27,6 +27,10 @@ export function isInside(path: string, fileOrFolder: string): boolean {
   return path === fileOrFolder || path.startsWith(join(fileOrFolder, sep));
 }
 
+export function isYamlPath(path: string): boolean {
+  return /\.ya?ml$/i.test(path);
+}
+
 /** Every other document that the client sends is a page. */
 export function isContractDocument({ uri, languageId }: { uri: string; languageId?: string }): boolean {
   return languageId === LANGUAGE || isContractPath(URI.parse(uri).path);

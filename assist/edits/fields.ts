@@ -1,20 +1,19 @@
 // Writing a field's new definition into a contract, in place of the old one or beside it.
 import { isDeepStrictEqual } from 'node:util';
+import { layersOf, mergedData } from '../../core/contract/bases';
 import type { Contract } from '../../core/contract/contract';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
-import { parseYaml } from '../../core/contract/locate';
 import type { RulePath } from '../../core/contract/rule-path';
-import type { YamlValue } from '../../core/contract/yaml-text';
+import { dataAt, type YamlValue } from '../../core/contract/yaml-text';
 import { type Change, removing, setting } from './trial';
 
-/** As the contract's source has them, before they are compiled. */
-export function writtenFieldsOf({ source }: Contract): FieldMap {
-  return (parseYaml(source).toJS() as { fields?: FieldMap }).fields ?? {};
+/** As the contract and its bases have them, before they are compiled. */
+export function writtenFieldsOf(contract: Contract): FieldMap {
+  return (writtenAt(contract, ['fields']) ?? {}) as FieldMap;
 }
 
-export function writtenAt({ source }: Contract, path: RulePath): YamlValue | undefined {
-  const root = parseYaml(source).toJS() as YamlValue | undefined;
-  return path.reduce((value, key) => (Object(value) as Record<string, YamlValue | undefined>)[key], root);
+export function writtenAt(contract: Contract, path: RulePath): YamlValue | undefined {
+  return dataAt(mergedData(layersOf(contract)), path);
 }
 
 /** The key that a top-level field's short form stands for. */

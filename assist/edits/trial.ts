@@ -1,12 +1,14 @@
 // Trying a change to the contract before it is offered: what it does to the page, and to every fixture.
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type Analysis, type Given, documentOf } from '../../core/analyse';
-import { type Contract, parseContract } from '../../core/contract/contract';
+import { type Contract, reparse } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
-import { appendValue, applyEdits, editInTurn, removeValue, setValue } from '../../core/contract/edit';
+import { appendValue, applyEdits, removeValue, setValue } from '../../core/contract/edit';
+import { editContract } from '../../core/contract/edit-contract';
 import { topLists } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
+import { withChoice } from '../../core/contract/variables';
 import type { YamlValue } from '../../core/contract/yaml-text';
 import { type Links, linksOf } from '../../core/fields/links';
 import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
@@ -54,7 +56,7 @@ export interface TrialAnalysis {
  * The page stays as it was decoded, so of `input` only the format is looked at.
  */
 function reanalyse({ analysis, given }: CheckedPage, old: Contract, changed: Contract): TrialAnalysis {
-  const { config } = changed;
+  const { config } = withChoice(changed, given);
   if (!analysis.page) return analysis;
   if (config.input.format !== old.config.input.format) return analyse(analysis.page.document.source, changed, given);
   const findings = [...changed.warnings, ...analysis.findings.filter(({ code }) => code in INPUT_FINDINGS)];
@@ -183,10 +185,10 @@ export class Trial {
 
   static of(context: TrialContext, changes: readonly Change[]): Trial | undefined {
     const { source } = context.contract;
-    const edits = editInTurn(source, changes);
+    const edits = editContract(context.contract, changes);
     if (edits.length === 0) return undefined;
     try {
-      return new Trial(context, edits, parseContract(applyEdits(source, edits)));
+      return new Trial(context, edits, reparse(context.contract, applyEdits(source, edits)));
     } catch (error) {
       if (error instanceof ContractError) return undefined;
       throw error;

@@ -22,7 +22,7 @@ import {
   type TrialAnalysis,
   type TrialContext,
 } from '../edits/trial';
-import { type PageIndex, pageIndexOf } from '../infer/page-index';
+import { type PageIndex } from '../infer/page-index';
 import {
   allTraces,
   type CheckedPage,
@@ -249,7 +249,8 @@ class Repairs {
 
   private after(): PageIndex {
     const { contract, page } = this.context;
-    return pageIndexOf(this.analysis().page ?? page.analysis.page!, contract.config, page.given.now);
+    const analysis = { ...page.analysis, page: this.analysis().page ?? page.analysis.page };
+    return indexOfPage({ ...page, analysis }, contract);
   }
 
   private tick(): void {

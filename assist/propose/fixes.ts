@@ -1,6 +1,6 @@
 // Quick fixes for a finding: about the text and the encoding here, and about a field in field-remedies.ts
 // and doubt-remedies.ts.
-import { setValue } from '../../core/contract/edit';
+import { editContract } from '../../core/contract/edit-contract';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import { hasCode, isDoubt } from '../../core/findings/findings';
 import { rangeOf } from '../../core/parse/tree';
@@ -115,7 +115,7 @@ function encodingFixes(context: TrialContext, finding: Finding): ProposedEdit[] 
   const fix = (title: string, key: string, value: string): ProposedEdit => ({
     kind: 'fix',
     title: `${title} (input.${key}: ${value})`,
-    edits: setValue(contract.source, ['input', key], value),
+    edits: editContract(contract, [setting(['input', key], value)]),
   });
   const readAs = (encoding: string): ProposedEdit[] =>
     goodFixturesOf(context).every((fixture) => isIn(fixture, encoding))

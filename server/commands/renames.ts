@@ -1,19 +1,20 @@
 // What has to follow when pages, contracts or their folders have been renamed, so that no test is cut off.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readConfig } from '../../core/contract/contract';
 import { applyEdits, setValue } from '../../core/contract/edit';
-import { followsAmong } from '../../core/contract/plan';
-import { parsePath, type RulePath } from '../../core/contract/rule-path';
-import type { Config } from '../../core/contract/schema';
+import { holdsAt } from '../../core/contract/json-schema';
+import { allEntries, entryTree, stringOf } from '../../core/contract/locate';
+import type { RulePath } from '../../core/contract/rule-path';
+import { attempt } from '../../core/errors';
 import { inString, testsOf } from '../../export/test-file';
 import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
 import { isSamePath, portablePath } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
 import { recordingFolderOf } from '../../project/recording';
 import type { FollowUp, ParamsOf } from '../protocol';
-import { isInside, pathOfUri, uriOf } from '../uris';
+import { isInside, isYamlPath, pathOfUri, uriOf } from '../uris';
+import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 
 type Move = [from: string, to: string];
@@ -27,22 +28,26 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
   // The list of contracts may be from before the rename, or from after it.
   const known = [...workspace.documents.state.contractPaths.map((path) => moved(path, moves)), ...moves.flat()];
   const followUp: FollowUp = { rewrites: [], moves: [], warnings: [] };
-  for (const path of new Set(known.filter((each) => isContractPath(each) && existsSync(each)))) {
+  const paths = new Set(known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)));
+  // A set is also walked over what is added to it: the bases, whatever they are called.
+  for (const path of paths) {
     const contract = workspace.contracts.at(uriOf(path));
     const before = { ...contract.owner()!, ...placeOfContract(moved(path, undone)) };
-    if (!isContractPath(before.path)) continue;
-    const fixtures = globsAfter(before, contract.owner()!, moves);
+    const fixtures = isContractPath(path) ? globsAfter(before, contract.owner()!, moves) : undefined;
     const { source } = contract;
-    // By itself, as a contract that it follows may be what was renamed.
-    const config = contract.contract?.config ?? readConfig(source).config;
-    const settings: [RulePath, string | string[]][] = config
-      ? followedAfter(config, before, contract.owner()!, moves)
-      : [];
+    // The contract need not be valid, as a file that it names may be what was renamed.
+    const isWellFormed = contract.yaml().errors.length === 0;
+    const named = namedFiles(contract, before, moves);
+    for (const { target } of named) if (isYamlPath(target) && isFile(target)) paths.add(target);
+    const settings = named
+      .filter(({ written, target }) => target !== contract.resolve(written))
+      .map(({ rule, target }): [RulePath, string | string[]] => [rule, portablePath(dirname(path), target)]);
     if (fixtures) settings.push([['fixtures'], fixtures.length === 1 ? fixtures[0]! : fixtures]);
     const rewrite = (text: string, [rule, value]: (typeof settings)[number]): string =>
       applyEdits(text, setValue(text, rule, value));
-    if (settings[0] && config) followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
+    if (settings[0] && isWellFormed) followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
+    if (!isContractPath(path)) continue;
     const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
     const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(now, to));
     if (isTouched) followExpectations(before, now, moves, followUp);
@@ -77,18 +82,21 @@ function withGlobs(owner: FixtureOwner, fixtures: string[]): FixtureOwner {
   return { ...owner, contract: { ...contract, config: { ...contract.config, fixtures } } as typeof contract };
 }
 
-/** The paths under `contract` that no longer lead to the same file, with those that do. */
-function followedAfter(
-  { fields }: Config,
+/** The other contracts that one names, each with where it is now. */
+function namedFiles(
+  contract: ContractText,
   before: ContractPlace,
-  now: ContractPlace,
   moves: readonly Move[],
-): [RulePath, string][] {
-  return followsAmong(fields).flatMap(({ contract: { value, rule } }): [RulePath, string][] => {
-    const written = value.replaceAll('\\', '/');
-    const target = moved(resolve(before.folder, written), moves);
-    return target === resolve(now.folder, written) ? [] : [[parsePath(rule), portablePath(now.folder, target)]];
+): { rule: RulePath; written: string; target: string }[] {
+  return allEntries(entryTree(contract.yaml())).flatMap((entry) => {
+    const written = stringOf(entry);
+    if (!written || holdsAt(entry.path) !== 'file') return [];
+    return { rule: entry.path, written, target: moved(resolve(before.folder, written.replaceAll('\\', '/')), moves) };
   });
+}
+
+function isFile(path: string): boolean {
+  return attempt(() => statSync(path).isFile()) === true;
 }
 
 function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: readonly Move[], followUp: FollowUp): void {

@@ -1,7 +1,6 @@
 // The Testing view's side of `html-contract test`. Like the command, it reads only what is saved.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { allFollowed } from '../../core/contract/contract';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
 import { loadContractFile } from '../../project/contracts';
@@ -20,13 +19,12 @@ export function tests(workspace: Workspace): ContractTests[] {
   return workspace.documents.state.contractPaths.map((path) => {
     const contract = workspace.contracts.saved(uriOf(path));
     const owner = contract.owner()!;
-    const followed = contract.contract ? allFollowed(contract.contract).map((file) => file.path) : [];
     const fixtures = testedFixturesOf(owner).map((fixture) => {
       const expectation = expectationPath(owner, fixture);
       return {
         uri: uriOf(fixture),
         name: portablePath(owner.folder, fixture),
-        stamp: [path, ...followed, fixture, expectation, ...filesOfRecording(fixture)].map(stampOf).join(),
+        stamp: [path, ...contract.named.keys(), fixture, expectation, ...filesOfRecording(fixture)].map(stampOf).join(),
         leftBehind: existsSync(fixture) ? undefined : uriOf(expectation),
       };
     });

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { FileChangeType, type FileEvent } from 'vscode-languageserver';
 import { isContractPath } from '../../project/contracts';
-import { isInside, pathOfUri } from '../uris';
+import { isInside, isYamlPath, pathOfUri } from '../uris';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
 
@@ -40,7 +40,7 @@ export class ContractIndex {
       const isNew = isContractPath(path) ? kind === 'file' : kind === 'folder' && type === FileChangeType.Created;
       if (!kind) removed.push(path);
       else if (isNew) added.push(path);
-      if (!kind || isNew || PAGE_OR_EXPECTATION.test(path)) relevant.push(uri);
+      if (!kind || isNew || isYamlPath(path) || PAGE_OR_EXPECTATION.test(path)) relevant.push(uri);
     }
     this.change(added, removed);
     return relevant;

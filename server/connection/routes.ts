@@ -73,6 +73,7 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
   const custom: { [Method in keyof Requests]: Handler<ParamsOf<Method>, ResultOf<Method>> } = {
     'htmlContract/verdicts': on('verdicts', pageLane),
     'htmlContract/claims': on('claimingContracts', pageLane),
+    'htmlContract/isNamed': on('isNamed', bulk),
     'htmlContract/preview': on('preview', pageLane),
     'htmlContract/fieldsJson': on('fieldsJson', pageLane),
     'htmlContract/proposals': on('proposals', assistLane),

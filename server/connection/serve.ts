@@ -25,7 +25,7 @@ import { route } from './routes';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-  completionProvider: { triggerCharacters: ['.', '#', '['] },
+  completionProvider: { triggerCharacters: ['.', '#', '[', '/'] },
   hoverProvider: true,
   definitionProvider: true,
   documentSymbolProvider: { label: 'html-contract' },

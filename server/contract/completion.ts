@@ -14,6 +14,7 @@ import type { Range } from '../../core/range';
 import { rangeIn } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
+import { pathItems } from './paths';
 import {
   attributeSuggestions,
   columnSuggestions,
@@ -59,6 +60,8 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
       const suggestions = selectorSuggestions(workspace, contract, entry, contract.source.slice(start, offset));
       return suggestions.map((suggestion, rank) => valueItem(contract, cursor, { start, end }, suggestion, rank));
     }
+    case 'file':
+      return pathItems(contract, range.start, offset, range.end);
     case 'attribute':
       return whole(attributeSuggestions(workspace, contract, entry));
     case 'column':

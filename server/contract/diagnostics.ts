@@ -6,10 +6,12 @@ import {
   type Diagnostic,
   DiagnosticSeverity,
 } from 'vscode-languageserver';
+import { uniqueBy } from '../../assist/collections';
+import { placeOfRule } from '../../core/contract/bases';
 import type { Problem } from '../../core/contract/contract-error';
-import { allEntries, type Entry, entryTree, locate, rangeOfNode, stringOf } from '../../core/contract/locate';
+import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from '../../core/contract/locate';
 import { allFields, parentOfField } from '../../core/contract/plan';
-import { formatPath, parsePath } from '../../core/contract/rule-path';
+import { formatPath } from '../../core/contract/rule-path';
 import { quotingTraps } from '../../core/contract/traps';
 import { flowText } from '../../core/contract/yaml-text';
 import { headerRowsOf, headersOf } from '../../core/fields/table-model';
@@ -18,6 +20,7 @@ import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
 import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';
 import { diagnostic, rangeIn } from '../lsp';
+import { isSameUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import { MAX_FIXTURES_SHOWN } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
@@ -28,7 +31,23 @@ const UNKNOWN_COLUMN = 'unknown-column';
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
-  return problemsOf(workspace, contract).map((problem) => diagnosticOf(contract, problem));
+  const own = problemsOf(workspace, contract).map((problem) => diagnosticOf(contract, problem));
+  const all = [...own, ...foundByHeirs(workspace, contract)];
+  return uniqueBy(all.toReversed(), ({ range, message }) => JSON.stringify([range, message])).toReversed();
+}
+
+/** The problems in a base, which only show once a contract has merged it. Each leads to that contract. */
+function foundByHeirs({ contracts }: Workspace, base: ContractText): Diagnostic[] {
+  return contracts.heirsOf(base).flatMap((heir) =>
+    heir.problems.flatMap(({ code, range, inBase }) => {
+      if (!inBase || !isSameUri(uriOf(inBase.path), base.uri)) return [];
+      const location = { uri: heir.uri, range: rangeIn(heir.text, range) };
+      return {
+        ...diagnostic(rangeIn(base.text, inBase.range), DiagnosticSeverity.Error, code, inBase.message),
+        relatedInformation: [{ location, message: `as ${heir.link.name} extends it` }],
+      };
+    }),
+  );
 }
 
 /** The fixes of the problems on the selected lines. */
@@ -43,16 +62,20 @@ export function contractActions(workspace: Workspace, { textDocument, range }: C
 }
 
 function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
-  return contract.contract ? lint(workspace, contract) : contract.problems;
+  if (contract.contract) return lint(workspace, contract);
+  if (!workspace.contracts.isOnlyBase(contract)) return contract.problems;
+  // What a base lacks by itself, the contracts that extend it may supply.
+  const confirmed = foundByHeirs(workspace, contract).map(({ message }) => message);
+  return contract.problems.filter(({ message }) => confirmed.includes(message));
 }
 
-function diagnosticOf({ contract, text }: ContractText, { range, code, message }: Problem): Diagnostic {
-  return diagnostic(
-    rangeIn(text, range),
-    contract && code !== UNKNOWN_COLUMN ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error,
-    code,
-    message,
-  );
+function diagnosticOf(contract: ContractText, problem: Problem): Diagnostic {
+  const { range, code, message, inBase } = problem;
+  const severity = contract.contract && code !== UNKNOWN_COLUMN ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error;
+  return {
+    ...diagnostic(rangeIn(contract.text, range), severity, code, message),
+    ...(inBase && { relatedInformation: [{ location: contract.locationOfProblem(problem), message: 'in the base' }] }),
+  };
 }
 
 /** What is valid in a contract, but probably not what was meant. */
@@ -68,7 +91,7 @@ function lint(workspace: Workspace, contract: ContractText): Problem[] {
     ...traps,
     ...unusedSkips(workspace, contract, skips),
     ...emptyGlobs(contract, globs),
-    ...unknownColumns(workspace, contract),
+    ...(workspace.contracts.isOnlyBase(contract) ? [] : unknownColumns(workspace, contract)),
   ];
 }
 
@@ -118,7 +141,8 @@ function unknownColumns(workspace: Workspace, contract: ContractText): Problem[]
     const headers = headersOf(failing.analysis.page!, tables);
     const lower = headerRowsOf(failing.analysis.page!, tables, wanted);
     const meant = lower ? undefined : nearest(wanted, headers, String);
-    const range = rangeOfNode(locate(contract.yaml(), contract.source, parsePath(rule)).node);
+    const { node, base } = placeOfRule(contract.contract!, rule);
+    const range = base ? undefined : rangeOfNode(node);
     const advice = lower
       ? `Row ${lower} has it: set "headerRows: ${lower}".`
       : meant

@@ -8,6 +8,14 @@ import type { Workspace } from '../workspace/workspace';
 /** How many fixtures pass under the contract as it stands in the editor. */
 export function codeLenses(workspace: Workspace, { textDocument: { uri } }: CodeLensParams): CodeLens[] {
   const contract = workspace.contracts.at(uri);
+  const { hasCommands } = workspace.documents.state;
+  const lens = (title: string, command = ''): CodeLens => ({
+    range: contract.locationOf('version')?.range ?? TOP,
+    command: { title, command: hasCommands ? command : '', arguments: [uri] },
+  });
+  const heirs = workspace.contracts.heirsOf(contract);
+  const extended = heirs[0] ? [lens(`Extended by ${plural(heirs.length, 'contract')}`)] : [];
+  if (workspace.contracts.isOnlyBase(contract)) return extended;
   const { file } = contract;
   if (!file) return [];
   const states = testedFixturesOf(file).map((fixture) => {
@@ -22,15 +30,10 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
     count('unrecorded') === states.length
       ? `${total}, no expectation yet`
       : `${count('passed')} of ${total} ${verb}${unrecorded}`;
-  const { hasCommands } = workspace.documents.state;
-  const lens = (title: string, command: string): CodeLens => ({
-    range: contract.locationOf('version')?.range ?? TOP,
-    command: { title, command: hasCommands ? command : '', arguments: [uri] },
-  });
   const audit = hasCommands ? [lens('Audit', 'htmlContract.audit')] : [];
-  if (states.length > 0) return [lens(summary, 'htmlContract.runTests'), ...audit];
+  if (states.length > 0) return [lens(summary, 'htmlContract.runTests'), ...audit, ...extended];
   const { length: recorded } = recordedPagesOf(file);
-  return recorded > 0
-    ? [lens(`Tested on ${plural(recorded, 'recorded page')}`, ''), ...audit]
-    : [lens('No fixtures', '')];
+  if (recorded > 0) return [lens(`Tested on ${plural(recorded, 'recorded page')}`), ...audit, ...extended];
+  const users = workspace.contracts.naming(uri).map(({ link }) => link.name);
+  return extended[0] ? extended : [lens(users[0] ? `Used by ${users.join(', ')}` : 'No fixtures')];
 }

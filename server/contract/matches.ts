@@ -20,6 +20,7 @@ import type { ParamsOf } from '../protocol';
 import { isSameUri } from '../uris';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
+import { pathDefinition } from './paths';
 
 const MAX_LOCATIONS = 1000;
 /** Keys of a field that say which elements or texts make its values or records. */
@@ -53,20 +54,21 @@ export function matchesOf(
 export function definition(workspace: Workspace, { textDocument, position }: DefinitionParams): Location[] {
   const contract = workspace.contracts.at(textDocument.uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  return entry ? locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)) : [];
+  if (!entry) return [];
+  if (holdsAt(entry.path) === 'file') return pathDefinition(contract, entry);
+  return locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN));
 }
 
 /** The matches in those of `pages` that the contract claims. */
 export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf<'htmlContract/matches'>): Location[] {
   const contract = workspace.contracts.at(uri);
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
-  const claimed = pages.filter((page) => workspace.pages.contractsOf(page).some((other) => isSameUri(other.uri, uri)));
-  return entry
-    ? locationsOf(
-        entry,
-        claimed.flatMap((page) => workspace.pages.under(contract, page) ?? []),
-      )
-    : [];
+  const readers = workspace.contracts.inForce(contract);
+  const claimed = pages.flatMap((page) => {
+    const reader = workspace.pages.contractsOf(page).find((own) => readers.some((each) => isSameUri(each.uri, own.uri)));
+    return (reader && workspace.pages.under(reader, page)) ?? [];
+  });
+  return entry ? locationsOf(entry, claimed) : [];
 }
 
 function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {

@@ -5,7 +5,7 @@ import type { Fixture } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';
 import { allowances } from '../../assist/propose/doubt-remedies';
 import { proposeFixes } from '../../assist/propose/fixes';
-import { editInTurn } from '../../core/contract/edit';
+import { editContract } from '../../core/contract/edit-contract';
 import { CRAWL_FINDINGS } from '../../core/findings/crawl';
 import { isDoubt } from '../../core/findings/findings';
 import { lazy } from '../../core/memo';
@@ -110,7 +110,7 @@ function quickFixes(
   for (const doubt of range.start.line === 0 ? page.run().result.findings.filter(isDoubt) : []) {
     if (!(doubt.code in CRAWL_FINDINGS) || doubt.contract !== undefined) continue;
     const { title, changes } = allowances(contract.config, doubt).at(-1)!;
-    actions.push(actionOf(page, { title, edits: editInTurn(contract.source, changes) }, CodeActionKind.QuickFix));
+    actions.push(actionOf(page, { title, edits: editContract(contract, changes) }, CodeActionKind.QuickFix));
   }
   if ([...findings, ...page.run().result.findings.filter(isOnTop)].some(({ severity }) => severity === 'error'))
     commands.push(['Explain this failure', 'htmlContract.explain']);

@@ -61,8 +61,8 @@ function warning(code: string, message: string, range: Range = TOP): PreviewFind
 }
 
 function unchecked({ contract }: WorkspacePage): PreviewFinding {
-  const { message, range } = contract!.problems[0]!;
-  const location = { uri: contract!.uri, range: rangeIn(contract!.text, range) };
+  const { message } = contract!.problems[0]!;
+  const location = contract!.locationOfProblem(contract!.problems[0]!);
   const text = `This page is unchecked, as the contract "${contract!.link.name}" is invalid. ${message}`;
   return { ...warning('unchecked', text), rule: { name: 'the problem', location } };
 }

@@ -1,20 +1,24 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isScalar, isSeq } from 'yaml';
+import { layersOf, locateInLayers } from '../../core/contract/bases';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit, type Problem } from '../../core/contract/contract-error';
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
+import type { Range } from '../../core/range';
 import { lazy } from '../../core/memo';
 import { UserError } from '../../core/errors';
 import {
   type ContractFile,
   contractsIn,
+  isContractPath,
   loadContractFile,
   placeOfContract,
   readContractSource,
 } from '../../project/contracts';
+import { isSamePath } from '../../project/files';
 import { claims, type FixtureOwner } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
 import { contractOfPage } from '../../project/replay';
@@ -35,21 +39,36 @@ export class ContractText {
   readonly text: TextDocument;
   readonly yaml = lazy(() => parseYaml(this.source.length > 1_000_000 ? '' : this.source));
   readonly source: string = '';
+  /** The other files that loading it has read, as far as it came: its bases and the contracts that it leads to. */
+  readonly named = new Map<string, string>();
+  private readonly layers = lazy(() => layersOf({ source: this.source, bases: this.contract?.bases ?? [] }));
 
   constructor(
     readonly uri: string,
     read: () => string,
-    readFollowed: (path: string) => string,
+    private readonly readOther: (path: string) => string,
   ) {
+    const readNamed = (path: string): string => this.named.set(path, readOther(path)).get(path)!;
     try {
       const path = pathOfUri(uri);
       this.source = read();
-      this.contract = path ? loadContractFile(path, this.source, readFollowed).contract : parseContract(this.source);
+      this.contract = path ? loadContractFile(path, this.source, readNamed).contract : parseContract(this.source);
     } catch (error) {
       if (!(error instanceof ContractError)) throw error;
       this.problems = error.problems;
     }
     this.text = TextDocument.create(uri, LANGUAGE, 0, this.source);
+  }
+
+  /** The same file with another text. */
+  withSource(source: string): ContractText {
+    return new ContractText(this.uri, () => source, this.readOther);
+  }
+
+  /** The file that a path in this contract stands for. */
+  resolve(written: unknown): string | undefined {
+    const own = pathOfUri(this.uri);
+    return own && typeof written === 'string' ? resolve(dirname(own), written.replaceAll('\\', '/')) : undefined;
   }
 
   get link(): ContractLink {
@@ -78,10 +97,21 @@ export class ContractText {
     return { ...placeOfContract(path), contract: this.contract ?? { config: { fixtures: this.writtenGlobs() } } };
   });
 
-  /** Where a rule is written. Undefined for one that is a default. */
+  /** Where a rule is written, here or in a base. Undefined for one that is a default. */
   locationOf(rule: string): Location | undefined {
-    const { isExact, range } = locate(this.yaml(), this.source, parsePath(rule));
-    return isExact ? { uri: this.uri, range: rangeIn(this.text, range) } : undefined;
+    const { isExact, range, layer } = locateInLayers(this.layers(), parsePath(rule));
+    return isExact ? this.locationIn(layer.base?.path, range) : undefined;
+  }
+
+  /** Where a problem has to be corrected, which may be in a base. */
+  locationOfProblem({ range, inBase }: Problem): Location {
+    return this.locationIn(inBase?.path, inBase?.range ?? range);
+  }
+
+  private locationIn(base: string | undefined, range: Range): Location {
+    const uri = base ? uriOf(base) : this.uri;
+    const text = base ? TextDocument.create(uri, LANGUAGE, 0, this.named.get(base)!.replace(/^\uFEFF/, '')) : this.text;
+    return { uri, range: rangeIn(text, range) };
   }
 
   get basis(): Basis {
@@ -104,7 +134,7 @@ export class ContractText {
   }
 }
 
-/** With the stamp of each contract that it follows, as it was read. */
+/** With the stamp of each file that it names, as it was read. */
 interface Loaded {
   text: ContractText;
   followed: Map<string, string>;
@@ -131,14 +161,44 @@ export class Contracts {
     if (!pagePath) return [];
     const first = firstPageOf(pagePath);
     if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
-    // Also those beside and above the page, which may be outside the workspace or unreported by the client.
-    const nearby = [dirname(pagePath), dirname(dirname(pagePath))].flatMap(contractsIn);
+    return this.around(pagePath).filter((contract) => claims(contract.owner()!, pagePath) && !this.isOnlyBase(contract));
+  }
+
+  /** The contracts that extend a file, or lead to it. */
+  naming(uri: string): ContractText[] {
+    const path = pathOfUri(uri);
+    return path ? this.around(path).filter(({ named }) => [...named.keys()].some((each) => isSamePath(each, path))) : [];
+  }
+
+  /** The contracts that extend a file, directly or through others. They may be invalid. */
+  heirsOf({ uri }: ContractText): ContractText[] {
+    return this.naming(uri).filter((heir) => {
+      const unseen = new Set(heir.named.keys());
+      for (let base: string | undefined, own = heir; (base = own.resolve(own.yaml().get('extends'))); own = this.at(uriOf(base))) {
+        if (!unseen.delete(base)) break;
+        if (isSamePath(base, keyOfUri(uri))) return true;
+      }
+      return false;
+    });
+  }
+
+  /** A base that is not named like a contract is never run by itself, and need not be complete. */
+  isOnlyBase(contract: ContractText): boolean {
+    return !isContractPath(keyOfUri(contract.uri)) && this.heirsOf(contract).length > 0;
+  }
+
+  /** The contracts through which a file's rules take effect: itself, and for a mere base those that extend it. */
+  inForce(contract: ContractText): ContractText[] {
+    if (!this.isOnlyBase(contract)) return [contract];
+    return this.heirsOf(contract).filter((heir) => !this.isOnlyBase(heir));
+  }
+
+  /** The workspace's contracts, and those beside and above a file, which may be outside it or unreported by the client. */
+  private around(file: string): ContractText[] {
+    const nearby = [dirname(file), dirname(dirname(file))].flatMap(contractsIn);
     const onDisk = [...this.documents.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
     const open = this.documents.contracts().flatMap(({ path }) => path ?? []);
-    return [...new Set([...onDisk, ...open])]
-      .toSorted()
-      .map((path) => this.at(uriOf(path)))
-      .filter((contract) => claims(contract.owner()!, pagePath));
+    return [...new Set([...onDisk, ...open])].toSorted().map((path) => this.at(uriOf(path)));
   }
 
   /** The contract that reads a recorded page. None if the recording is damaged, which its first page says. */

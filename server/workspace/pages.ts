@@ -88,8 +88,18 @@ export class Pages {
     return claiming.length === 0 && tried ? [contracts.at(tried)] : claiming;
   }
 
-  /** A contract's readable fixtures and some of the pages that were recorded for it, analysed one by one as they are asked for. */
+  /** A contract's readable fixtures and some of the pages that were recorded for it, analysed one by one as they are asked for. A base has those of its heirs. */
   *fixtures(contract: ContractText, limit = Infinity): Generator<WorkspacePage> {
+    let left = limit;
+    for (const reader of this.contracts.inForce(contract)) {
+      for (const page of this.ownFixtures(reader, left)) {
+        left--;
+        yield page;
+      }
+    }
+  }
+
+  private *ownFixtures(contract: ContractText, limit: number): Generator<WorkspacePage> {
     const owner = contract.owner();
     const recorded = contract.file ? recordedPagesOf(contract.file).slice(0, MAX_RECORDED_FIXTURES) : [];
     for (const path of owner ? [...fixturesOf(owner), ...recorded].slice(0, limit) : []) {
@@ -117,7 +127,10 @@ export class Pages {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
     const rules = contract?.contract ?? defaultContract();
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
-    const given = givenOf({ given: expected.given });
+    // Until an expectation says which job a page is of, it is taken for the first.
+    const [firstJob] = expected.expectation ? [] : Object.keys(rules.config.jobs ?? {});
+    const known = givenOf({ given: expected.given });
+    const given = { ...known, job: known.job ?? firstJob };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
     const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;

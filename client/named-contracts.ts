@@ -1,0 +1,30 @@
+import { languages, window, workspace } from 'vscode';
+import { LANGUAGE } from '../server/protocol';
+import { latest, Owner } from './listeners';
+import type { Server } from './server';
+
+/** A base may have any name that ends in `.yaml`. Once a contract names it, it is edited as a contract. */
+export class NamedContracts extends Owner {
+  /** Each is switched once, so that a user who switches back is left alone. */
+  private readonly switched = new Set<string>();
+
+  constructor(private readonly server: Server) {
+    super();
+    const refresh = latest(() => this.refresh());
+    this.own(server.onChanged(refresh), window.onDidChangeVisibleTextEditors(refresh));
+    this.own(
+      workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.switched.delete(uri.toString())),
+    );
+    void refresh();
+  }
+
+  private async refresh(): Promise<void> {
+    for (const { document } of window.visibleTextEditors) {
+      const uri = document.uri.toString();
+      if (document.languageId !== 'yaml' || this.switched.has(uri)) continue;
+      if (!(await this.server.ask('htmlContract/isNamed', { uri }))) continue;
+      this.switched.add(uri);
+      await languages.setTextDocumentLanguage(document, LANGUAGE);
+    }
+  }
+}
