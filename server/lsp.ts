@@ -29,6 +29,11 @@ export function literal(text: string, limit = MAX_LENGTH): string {
   return `${fence} ${shown} ${fence}`;
 }
 
+/** The `sortText` that keeps completion items in their order. */
+export function sortKey(rank: number): string {
+  return String(rank).padStart(5, '0');
+}
+
 export function hoverOf(paragraphs: string[], range: Range): Hover {
   return { contents: { kind: MarkupKind.Markdown, value: paragraphs.join('\n\n') }, range };
 }

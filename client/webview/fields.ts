@@ -17,7 +17,7 @@ export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
       field.name,
       element('span', 'note', field.state === 'empty' ? 'confirmed empty' : count),
     );
-    return element('section', '', heading, ...listTable(field, reveal));
+    return element('section', '', heading, ...(field.parts ? [partButtons(field.parts, reveal)] : []), ...listTable(field, reveal));
   });
   return [...(singles.length > 0 ? [valuesTable(singles, reveal)] : []), ...lists];
 }
@@ -29,11 +29,12 @@ function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
   return element('table', 'values', ...rows);
 }
 
-/** Each leads to its own place in the page. */
+/** A template's parts, or an expression's inputs. Each that is in the page leads there. */
 function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
   const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
     const place = value?.range ?? range;
-    return button('plain', `${name}: ${value?.text ?? state}`, () => place && reveal(place, uri));
+    const label = `${name}: ${value?.text ?? state}`;
+    return place ? button('plain', label, () => reveal(place, uri)) : element('span', '', label);
   });
   return element('div', 'note parts', ...buttons);
 }

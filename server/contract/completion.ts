@@ -11,9 +11,10 @@ import { allEntries, type Entry, entryTree, parseYaml, rangeOfNode, stringOf } f
 import { holdsAt, type Schema, schemasAt } from '../../core/contract/json-schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import type { Range } from '../../core/range';
-import { rangeIn } from '../lsp';
+import { rangeIn, sortKey } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
+import { isInExpression, nameItems } from './expressions';
 import { pathItems } from './paths';
 import {
   attributeSuggestions,
@@ -38,6 +39,8 @@ interface Cursor {
   /** The key or value so far, without its quotes. */
   range: Range;
   isQuoted: boolean;
+  /** The text that `entry` is of: the contract's, with the line finished. */
+  draft: string;
 }
 
 export function completion(workspace: Workspace, { textDocument, position }: CompletionParams): CompletionItem[] {
@@ -47,6 +50,8 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
   if (!cursor) return [];
   if (cursor.isKey) return keyItems(contract, cursor);
   const { entry, range } = cursor;
+  if (isInExpression(entry, contract.source.slice(range.start, offset)))
+    return nameItems(workspace, contract, cursor.draft, entry, offset);
   const whole = (suggestions: Suggestion[]): CompletionItem[] =>
     suggestions.map((suggestion, rank) => valueItem(contract, cursor, range, suggestion, rank));
   const holds = holdsAt(entry.path);
@@ -162,10 +167,6 @@ function fieldNamesFor(entry: Entry): string[] {
   return others.filter((name) => name !== entry.path[1]);
 }
 
-function sortKey(rank: number): string {
-  return String(rank).padStart(5, '0');
-}
-
 /** Half-typed YAML rarely parses as meant, so this finishes the line first. */
 function cursorAt(source: string, offset: number): Cursor | undefined {
   const [head, tail] = [source.slice(0, offset), source.slice(offset)];
@@ -201,6 +202,7 @@ function cursorIn(marked: string, offset: number): Cursor | undefined {
     return {
       isKey: found === entry.key,
       entry,
+      draft: marked,
       siblings: (entry.parent?.children ?? roots).filter((other) => other !== entry),
       range: { start: found.start + Number(isQuoted), end: Math.max(offset, end) },
       isQuoted: isQuoted || (isBlock && found !== entry.key),

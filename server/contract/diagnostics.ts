@@ -24,7 +24,7 @@ import { isSameUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import { MAX_FIXTURES_SHOWN } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
-import { tracesAt } from './matches';
+import { tracesAt } from './field-traces';
 
 /** The only problem of a valid contract that is an error. */
 const UNKNOWN_COLUMN = 'unknown-column';

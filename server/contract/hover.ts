@@ -2,14 +2,15 @@ import type { Hover, HoverParams } from 'vscode-languageserver';
 import { type Entry, entryAt } from '../../core/contract/locate';
 import { schemasAt } from '../../core/contract/json-schema';
 import { fieldAt } from '../../core/contract/plan';
-import type { Config } from '../../core/contract/schema';
 import { resultOf, type TraceItem, type ValueTrace } from '../../core/fields/trace';
 import { plural } from '../../core/wording';
 import { hoverOf, literal, rangeIn } from '../lsp';
 import { shownResult } from '../page/field-views';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
-import { fieldPathOf, matchesOf, type RuleMatch, tracesAt } from './matches';
+import { expressionHover } from './expressions';
+import { fieldPathOf, tracesAt } from './field-traces';
+import { matchesOf, type RuleMatch } from './matches';
 
 const MAX_EXAMPLES = 3;
 /** Enough to see what a step did to the middle of a line. */
@@ -18,8 +19,11 @@ const MAX_TEXT = 300;
 /** A key says what it means. A value, and a field's name, say what they find in each fixture, and by which steps. */
 export function contractHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
   const contract = workspace.contracts.at(textDocument.uri);
-  const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
+  const offset = contract.text.offsetAt(position);
+  const entry = entryAt(contract.yaml(), offset);
   if (!entry) return null;
+  const ofExpression = expressionHover(workspace, contract, entry, offset);
+  if (ofExpression) return ofExpression;
   const meaning = meaningOf(entry);
   const isKey = entry.touched === entry.key && meaning !== undefined;
   const pages = isKey ? [] : [...workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN)];
@@ -27,7 +31,7 @@ export function contractHover(workspace: Workspace, { textDocument, position }: 
     const found = matchesOf(entry, page);
     return found === undefined ? [] : `- ${literal(page.name)}: ${summaryOf(found)}`;
   });
-  const steps = contract.contract && stepByStep(entry, pages, contract.contract.config);
+  const steps = stepByStep(entry, pages);
   const paragraphs = [lines.join('\n') || meaning, steps].filter((paragraph) => paragraph !== undefined);
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(contract.text, entry.touched)) : null;
 }
@@ -57,18 +61,18 @@ interface TracedValue {
 }
 
 /** Markdown for the entry's field: a value that fails, or else the one that most steps change. */
-function stepByStep(entry: Entry, pages: readonly WorkspacePage[], { fields }: Config): string | undefined {
+function stepByStep(entry: Entry, pages: readonly WorkspacePage[]): string | undefined {
   const path = fieldPathOf(entry);
   const examples = pages.flatMap((page) =>
     (path ? tracesAt(path, page.analysis.trace) : []).flatMap((trace): TracedValue[] => {
       if (trace.kind !== 'value') return [];
-      const items = trace.items.length > 0 ? trace.items : trace.parts?.[0] ? [undefined] : [];
+      const items = trace.items.length > 0 ? trace.items : trace.parts?.[0] || trace.computed ? [undefined] : [];
       return items.map((item) => ({ page, trace, item }));
     }),
   );
   if (!examples[0]) return undefined;
   const { page, trace, item } = examples.reduce((best, other) => (interestOf(other) > interestOf(best) ? other : best));
-  const field = fieldAt(fields, trace.rule);
+  const field = fieldAt(page.contract!.contract!.config.fields, trace.rule);
   if (field?.kind !== 'value' || field.source.kind === 'constant') return undefined;
   const shown = (text: string | null): string =>
     text ? literal(text.replaceAll('\n', '⏎'), MAX_TEXT) : text === null ? 'no value' : 'empty';
@@ -76,8 +80,10 @@ function stepByStep(entry: Entry, pages: readonly WorkspacePage[], { fields }: C
     const value = resultOf(part);
     return `part ${literal(part.name)}: ${shown(value === null ? null : shownResult(value))}`;
   });
+  for (const { name, value } of trace.computed?.inputs ?? [])
+    lines.push(`input ${literal(name)}: ${shown(value === null ? null : shownResult(value))}`);
   if (item) {
-    lines.push(`${trace.parts ? 'template' : 'found'}: ${shown(item.text)}`);
+    lines.push(`${trace.computed ? 'compute' : trace.parts ? 'template' : 'found'}: ${shown(item.text)}`);
     for (const [index, { key, text }] of item.steps.entries()) {
       lines.push(`${key}: ${text === textBefore(item, index) ? 'unchanged' : shown(text)}`);
     }

@@ -1,11 +1,11 @@
 // What a rule finds in a page. Behind the hover, go to definition, and the highlights.
 import { type DefinitionParams, Location } from 'vscode-languageserver';
-import { allTraces } from '../../assist/pages';
+import { keysWithRole } from '../../core/contract/field-keys';
 import { type Entry, entryAt, stringOf } from '../../core/contract/locate';
 import { holdsAt } from '../../core/contract/json-schema';
-import { formatPath, type RulePath } from '../../core/contract/rule-path';
+import { formatPath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
-import { sourcesOf, type Trace } from '../../core/fields/trace';
+import { inputSourcesOf, type Trace } from '../../core/fields/trace';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/errors';
@@ -20,19 +20,17 @@ import type { ParamsOf } from '../protocol';
 import { isSameUri } from '../uris';
 import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
+import { nameDefinition } from './expressions';
+import { fieldPathOf, tracesAt } from './field-traces';
 import { pathDefinition } from './paths';
 
 const MAX_LOCATIONS = 1000;
 /** Keys of a field that say which elements or texts make its values or records. */
-const SOURCE_KEYS = new Set(
-  `select column label preceding ld value template attr after json pattern global split replace case each sections table
-  lead where either`.split(/\s+/),
-);
-const HOLDERS = new Set(['fields', 'parts', 'either']);
+const SOURCE_KEYS = new Set<string>([...keysWithRole('place', 'source', 'step', 'records'), 'where', 'either']);
 
 export interface RuleMatch {
   range: Range;
-  /** For a value that is built: where its parts are. */
+  /** For a value that is built: where its parts or inputs are. */
   sources?: Range[];
   text(): string;
 }
@@ -53,10 +51,11 @@ export function matchesOf(
 
 export function definition(workspace: Workspace, { textDocument, position }: DefinitionParams): Location[] {
   const contract = workspace.contracts.at(textDocument.uri);
-  const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
+  const offset = contract.text.offsetAt(position);
+  const entry = entryAt(contract.yaml(), offset);
   if (!entry) return [];
   if (holdsAt(entry.path) === 'file') return pathDefinition(contract, entry);
-  return locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN));
+  return nameDefinition(workspace, contract, entry, offset) ?? locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN));
 }
 
 /** The matches in those of `pages` that the contract claims. */
@@ -84,21 +83,6 @@ function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
   return locations;
 }
 
-/** The place of the innermost field, part or definition that an entry is, or is a key of. */
-export function fieldPathOf({ path }: Entry): RulePath | undefined {
-  let length = 0;
-  while (HOLDERS.has(String(path[length])) && length + 1 < path.length) length += 2;
-  return path[0] === 'fields' && length > 0 ? path.slice(0, length) : undefined;
-}
-
-/** A field's traces in every record. Those of a choice are its definitions'. */
-export function tracesAt(path: RulePath, traces: Trace[] | undefined): Trace[] {
-  const rule = formatPath(path);
-  const isOwn = (other: string): boolean =>
-    other.startsWith(rule) && /^(?:\.either\[\d+\])*$/.test(other.slice(rule.length));
-  return allTraces(traces).filter((trace) => isOwn(trace.rule));
-}
-
 /** A field's selectors are relative to its records, so only its trace knows what they found. */
 function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefined {
   const { path } = entry;
@@ -108,9 +92,10 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
   const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
   const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
     if (trace.kind !== 'value') {
-      return trace.records.map(({ range, fields }) => ({ range, text: () => fields.flatMap(valuesOf).join(', ') }));
+      const sources = trace.computed && inputSourcesOf(trace).map(({ range }) => range);
+      return trace.records.map(({ range, fields }, index) => ({ range, sources: index === 0 ? sources : sources && [], text: () => fields.flatMap(valuesOf).join(', ') }));
     }
-    const sources = trace.parts && sourcesOf(trace).map(({ range }) => range);
+    const sources = trace.parts && inputSourcesOf(trace).map(({ range }) => range);
     // A template that failed for one part still leads to the others.
     if (sources?.[0] && !trace.items[0]) return [{ range: sources[0], sources, text: () => '' }];
     return trace.items.map((item) => ({ range: item.range, sources, text: () => shownValue(item) }));

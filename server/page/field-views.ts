@@ -2,13 +2,15 @@ import type { TrialAnalysis } from '../../assist/edits/trial';
 import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
 import type { Link } from '../../core/fields/links';
-import type { Trace, TraceItem } from '../../core/fields/trace';
+import type { Input, Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
+import { plural } from '../../core/wording';
 import { type Positions, rangeIn, TOP } from '../lsp';
 import type { FieldView, RecordView } from '../protocol';
 import type { LinkedPage, ReplayedRun } from '../workspace/replays';
 
 const MAX_RECORDS = 500;
+const MAX_INPUT_LENGTH = 80;
 
 /** A value as the user sees it: what came out, or else what could not be read. */
 export function shownValue({ value, text }: TraceItem): string {
@@ -79,11 +81,19 @@ export function fieldViews(
     range: rangeIn(text, item.range),
     problem: item.problem ?? blamed.get(`${rule} ${item.range.start}`),
   });
+  /** In short, as every record may read the same long list. A variable has no place in the page. */
+  const inputViewOf = ({ name, value, trace: own }: Input): FieldView => {
+    const place = own && (own.kind === 'value' ? own.items : own.records)[0]?.range;
+    const range = place ?? own?.range;
+    const shown = Array.isArray(value) ? plural(value.length, 'item') : shownResult(value).slice(0, MAX_INPUT_LENGTH);
+    return { name, uri, state: own?.state ?? 'ok', values: [{ text: shown, range: range && rangeIn(text, range) }] };
+  };
   const viewOf = (field: Trace): FieldView => {
     const { name, state, message, rule } = field;
     const linked = followed?.(field);
     if (linked) return linked;
-    const view = { name, uri, state, message, range: field.range && rangeIn(text, field.range) };
+    const parts = field.computed?.inputs.map(inputViewOf);
+    const view = { name, uri, state, message, range: field.range && rangeIn(text, field.range), ...(parts?.[0] && { parts }) };
     if (field.kind === 'value') {
       if (field.fallback !== undefined) return { ...view, values: [{ text: shownResult(field.fallback) }] };
       const values = field.items.slice(0, MAX_RECORDS).map((item) => valueOf(rule, item));

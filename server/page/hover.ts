@@ -1,8 +1,11 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
-import type { Trace } from '../../core/fields/trace';
+import { innerTraces, inputSourcesOf, resultOf, type Trace } from '../../core/fields/trace';
 import type { Range } from '../../core/range';
+import { allTraces } from '../../assist/pages';
 import { hoverOf, literal, rangeIn } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
+
+const MAX_SOURCES = 10;
 
 interface FieldSource {
   range: Range;
@@ -11,30 +14,48 @@ interface FieldSource {
 
 /** Says which fields the element under the pointer feeds. */
 export function pageHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
-  const sources = workspace.pages.all(textDocument.uri).flatMap(({ analysis, text, contract }) =>
-    sourcesAt(analysis.trace ?? [], text.offsetAt(position)).map(({ range, description }) => ({
+  const sources = workspace.pages.all(textDocument.uri).flatMap(({ analysis: { trace = [] }, text, contract }) =>
+    [sourcesAt, computedFrom].flatMap((find) => find(trace, text.offsetAt(position))).map(({ range, description }) => ({
       range: rangeIn(text, range),
       description: `${literal(contract!.link.name)}: ${description}`,
     })),
   );
   return sources[0]
     ? hoverOf(
-        sources.slice(0, 10).map(({ description }) => description),
+        sources.slice(0, MAX_SOURCES).map(({ description }) => description),
         sources[0].range,
       )
     : null;
+}
+
+/** The computed fields that have the place among their inputs, directly or through other fields. */
+function computedFrom(traces: readonly Trace[], offset: number): FieldSource[] {
+  const ranges = new Map<Trace, Range | undefined>();
+  // Every record may read the same long list.
+  const rangeAmong = (input: Trace): Range | undefined => {
+    if (!ranges.has(input))
+      ranges.set(input, inputSourcesOf(input).find(({ range }) => range.start <= offset && offset < range.end)?.range);
+    return ranges.get(input);
+  };
+  return allTraces(traces).flatMap((trace) => {
+    const range = trace.computed?.inputs.map((input) => input.trace && rangeAmong(input.trace)).find(Boolean);
+    if (!range) return [];
+    const outcome = trace.message === undefined ? `is ${literal(JSON.stringify(resultOf(trace)))}` : 'fails';
+    return { range, description: `goes into ${literal(trace.path)}, which ${outcome}` };
+  });
 }
 
 function sourcesAt(traces: readonly Trace[], offset: number): FieldSource[] {
   const holds = ({ range }: { range: Range }): boolean => range.start <= offset && offset < range.end;
   return traces.flatMap((trace) => {
     if (trace.kind === 'value') {
-      if (trace.parts) return sourcesAt(trace.parts, offset);
+      if (trace.parts) return sourcesAt(innerTraces(trace), offset);
       return trace.items.filter(holds).map(({ range, value }) => ({
         range,
         description: `feeds ${literal(trace.path)}${value === null ? ', but cannot be read' : ` with ${literal(JSON.stringify(value))}`}`,
       }));
     }
+    if (trace.computed) return sourcesAt(trace.computed.parts, offset);
     return trace.records.flatMap((record, index) => {
       // A cell that spans rows lies outside most of the records that it feeds.
       const inner = sourcesAt(record.fields, offset);

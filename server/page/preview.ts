@@ -1,7 +1,7 @@
 // What the preview shows: the verdict, and the Text, Fields and Page tabs.
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
-import { sourcesOf, type Trace } from '../../core/fields/trace';
+import { inputSourcesOf, type Trace } from '../../core/fields/trace';
 import { childNodesOf, type Document, type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
 import { contentOf } from '../../core/result';
@@ -121,18 +121,21 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   ]);
   const inSource = (places: readonly { range: Offsets }[]): Range[] =>
     places.slice(0, MAX_MARKS).map(({ range }) => rangeIn(text, range));
-  const values = new Map<string, { range: Offsets }[]>();
+  const values = new Map<string, Map<Trace, { range: Offsets }[]>>();
   for (const trace of valuesAmong(analysis.trace ?? [])) {
     const name = trace.path.replace(/\[\d+\]/g, '');
-    if (!values.has(name)) values.set(name, []);
-    for (const source of sourcesOf(trace)) values.get(name)!.push(source);
+    if (!values.has(name)) values.set(name, new Map());
+    const marks = values.get(name)!;
+    // An input that many records share is marked once.
+    const inputs = trace.computed?.inputs.flatMap((input) => input.trace ?? []) ?? [trace];
+    for (const input of inputs.filter((each) => !marks.has(each))) marks.set(input, inputSourcesOf(input));
   }
   const start = startOf(page);
   return {
     key,
     drawing: key === drawn ? undefined : drawingOf(page, text),
-    fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource(sources) })),
-    records: inSource(allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' ? trace.records : []))),
+    fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources.values()].flat()) })),
+    records: inSource(allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : []))),
     skipped: inSource(
       skippedRegions(page).filter(({ rule, node }) => rule !== DEFAULT_SKIP && node.kind === 'element'),
     ),
@@ -140,10 +143,10 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   };
 }
 
-/** Without the parts of a template, which are marked under its name. */
-function valuesAmong(traces: readonly Trace[]): (Trace & { kind: 'value' })[] {
+/** Without the parts of a template or an expression, which are marked under its name. */
+function valuesAmong(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
-    trace.kind === 'value' ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),
+    trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),
   );
 }
 

@@ -24,7 +24,7 @@ import { firstPageOf } from '../../project/recording';
 import { contractOfPage } from '../../project/replay';
 import { rangeIn } from '../lsp';
 import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
-import { keyOfUri, pathOfUri, uriOf } from '../uris';
+import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
 import { Cache, stampOf } from './cache';
 import type { Documents, OpenDocument } from './documents';
 
@@ -60,9 +60,10 @@ export class ContractText {
     this.text = TextDocument.create(uri, LANGUAGE, 0, this.source);
   }
 
-  /** The same file with another text. */
-  withSource(source: string): ContractText {
-    return new ContractText(this.uri, () => source, this.readOther);
+  /** The contract as it would be if a file had this text: its own, or one that it names. */
+  withSourceOf(uri: string, source: string): ContractText {
+    const readOther = (path: string): string => (isSameUri(uriOf(path), uri) ? source : this.readOther(path));
+    return new ContractText(this.uri, () => (isSameUri(this.uri, uri) ? source : this.source), readOther);
   }
 
   /** The file that a path in this contract stands for. */

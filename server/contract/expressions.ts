@@ -1,0 +1,265 @@
+// Expressions in a contract: the names that they can see, where each is defined, and what they give on the fixtures.
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  type Hover,
+  type Location,
+  MarkupKind,
+  TextEdit,
+} from 'vscode-languageserver';
+import { uniqueBy } from '../../assist/collections';
+import type { Contract } from '../../core/contract/contract';
+import { applyEdits } from '../../core/contract/edit';
+import { expressionsOf, type RuleExpression } from '../../core/contract/expression-names';
+import { fieldExpressions } from '../../core/contract/field-expressions';
+import { holdsAt } from '../../core/contract/json-schema';
+import { allEntries, type Entry, entryTree, parseYaml, rangeInScalar, rangeOfNode, stringOf } from '../../core/contract/locate';
+import { formatPath, type RulePath } from '../../core/contract/rule-path';
+import { variableNames, withChoice } from '../../core/contract/variables';
+import { Refusal } from '../../core/errors';
+import { evaluate } from '../../core/expressions/evaluate';
+import { type Expression, JAVASCRIPT_NAMES, type NameUse, PROVIDED_NAMES } from '../../core/expressions/syntax';
+import { fieldsOf, type RecordsTrace, type Trace } from '../../core/fields/trace';
+import type { Range } from '../../core/range';
+import type { Fields, FieldValue } from '../../core/result';
+import { plural } from '../../core/wording';
+import { hoverOf, literal, rangeIn, sortKey } from '../lsp';
+import { uriOf } from '../uris';
+import type { ContractText } from '../workspace/contracts';
+import { MAX_FIXTURES_SHOWN, type WorkspacePage } from '../workspace/pages';
+import type { Workspace } from '../workspace/workspace';
+import { fieldPathOf, tracesAt } from './field-traces';
+
+const MAX_EXAMPLES = 3;
+const MAX_VALUE_LENGTH = 200;
+const NAME_START = /[\p{ID_Continue}$]*$/u;
+const NAME_END = /^[\p{ID_Continue}$]*/u;
+const TOP_DOC = 'The top-level fields that are written before this one.';
+
+/** The expression under the cursor, and the valid contract that it is a part of. */
+interface Found extends RuleExpression {
+  reader: ContractText;
+  contract: Contract;
+  entry: Entry;
+  /** The name under the cursor, and its place in the file. */
+  use?: NameUse;
+  range: Range;
+}
+
+/** Whether the cursor is in an expression, given the scalar's text before it. */
+export function isInExpression({ path }: Entry, before: string): boolean {
+  const holds = holdsAt(path);
+  return holds === 'expression' || (holds === 'interpolation' && before.lastIndexOf('{{') > before.lastIndexOf('}}'));
+}
+
+/** `draft` is the contract's text with the half-typed line finished, and `entry` is of that text. */
+export function nameItems(workspace: Workspace, file: ContractText, draft: string, entry: Entry, offset: number): CompletionItem[] {
+  const { source, text } = file;
+  const lead = source.slice(Math.max(0, offset - MAX_VALUE_LENGTH), offset);
+  const typed = NAME_START.exec(lead)![0];
+  const range = rangeIn(text, { start: offset - typed.length, end: offset + NAME_END.exec(source.slice(offset))![0].length });
+  const itemsOf = (names: readonly string[], kind: CompletionItemKind, docOf: (name: string) => string): CompletionItem[] =>
+    names.map((label) => ({
+      label,
+      kind,
+      documentation: { kind: MarkupKind.Markdown, value: docOf(label) },
+      textEdit: TextEdit.replace(range, label),
+    }));
+  const contract = withValidExpressions(workspace, file, draft);
+  const isOwn = ({ rule }: { rule: string }): boolean => rule === formatPath(entry.path);
+  const owner = /([\p{ID_Continue}$]*)\??(?<!\.)\.$/u.exec(lead.slice(0, lead.length - typed.length))?.[1];
+  if (owner !== undefined) {
+    const { topNames = [] } = (owner === 'top' && contract && fieldExpressions(contract.config).find(isOwn)) || {};
+    return itemsOf(topNames, CompletionItemKind.Field, () => 'A top-level field.');
+  }
+  const { names = [] } = (contract && expressionsOf(contract.config).find(isOwn)) ?? {};
+  const items = [
+    ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, fieldDocOf),
+    ...itemsOf(contract ? variableNames(contract).filter(isIdentifier) : [], CompletionItemKind.Variable, (name) => variableDocOf(contract!, name)),
+    ...itemsOf(Object.keys(PROVIDED_NAMES), CompletionItemKind.Function, (name) => PROVIDED_NAMES[name]!),
+    ...itemsOf(JAVASCRIPT_NAMES, CompletionItemKind.Class, () => "JavaScript's own."),
+  ];
+  return uniqueBy(items, ({ label }) => label).map((item, rank) => ({ ...item, sortText: sortKey(rank) }));
+}
+
+function isIdentifier(name: string): boolean {
+  return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name);
+}
+
+/** What an expression can see does not depend on its text, so a stand-in takes the place of each. */
+function withValidExpressions({ contracts }: Workspace, file: ContractText, draft: string): Contract | undefined {
+  const edits = allEntries(entryTree(parseYaml(draft))).flatMap((entry) => {
+    const [holds, written] = [holdsAt(entry.path), stringOf(entry)];
+    const standIn = holds === 'expression' ? '"now"' : holds === 'interpolation' && written?.includes('{{') && '"{{ typeof page }}"';
+    if (written === undefined || !standIn) return [];
+    const range = rangeOfNode(entry.node)!;
+    // A block scalar's range takes in its last line end.
+    return { range, text: standIn + /\s*$/.exec(draft.slice(range.start, range.end))![0] };
+  });
+  const source = applyEdits(draft, edits);
+  return contracts
+    .inForce(file)
+    .map((reader) => reader.withSourceOf(file.uri, source).contract)
+    .find(Boolean);
+}
+
+function fieldDocOf(name: string): string {
+  return name === 'top' ? TOP_DOC : 'A value that this expression can read.';
+}
+
+function variableDocOf({ config: { vars, jobs = {} }, before = [] }: Contract, name: string): string {
+  const giver = before.findLast(({ contract }) => contract.config.fields.some((field) => field.name === name));
+  if (giver) return `A field of ${literal(giver.name)}, which is checked before.`;
+  const values = [['default', vars] as const, ...Object.entries(jobs)].filter(([, own]) => Object.hasOwn(own, name));
+  const shown = values.slice(0, MAX_EXAMPLES + 1).map(([job, own]) => `${shownValue(own[name]!)} ${own === vars ? 'by default' : `in ${literal(job)}`}`);
+  return `A variable: ${shown.join(', ')}${values.length > shown.length ? ', …' : '.'}`;
+}
+
+function shownValue(value: FieldValue): string {
+  return literal(JSON.stringify(value), MAX_VALUE_LENGTH);
+}
+
+function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry, offset: number): Found | undefined {
+  const placeOf = (range: Range): Range | undefined => {
+    const place = rangeInScalar(file.source, entry.node, range);
+    return place && place.start <= offset && offset <= place.end ? place : undefined;
+  };
+  const written = stringOf(entry);
+  for (const reader of written === undefined ? [] : contracts.inForce(file)) {
+    const { contract } = reader;
+    for (const found of contract ? expressionsOf(contract.config) : []) {
+      const { expression, rule } = found;
+      // A contract that extends this file may have an expression of its own there.
+      const isWrittenHere = rule === formatPath(entry.path) && written!.startsWith(expression.code, expression.range.start);
+      const range = isWrittenHere && placeOf(expression.range);
+      if (!range) continue;
+      const extentOf = ({ name, property, range: { start, end } }: NameUse): Range => ({
+        start,
+        end: name === 'top' && property ? Math.max(end, written!.indexOf(property, end) + property.length) : end,
+      });
+      const use = expression.names.find((each) => placeOf(extentOf(each)));
+      return { ...found, reader, contract: contract!, entry, use, range: use ? placeOf(extentOf(use))! : range };
+    }
+  }
+  return undefined;
+}
+
+/** Undefined unless the cursor is on a name that the contract defines. */
+export function nameDefinition(workspace: Workspace, file: ContractText, entry: Entry, offset: number): Location[] | undefined {
+  const found = expressionAt(workspace, file, entry, offset);
+  if (!found?.use) return undefined;
+  const { reader, contract, names, use } = found;
+  const locate = (path: RulePath, holder = reader): Location | [] => holder.locationOf(formatPath(path)) ?? [];
+  const { jobs = {} } = contract.config;
+  const locations = names.includes(use.name)
+    ? fieldPathsFor(entry, use).flatMap((path) => locate(path)).slice(0, 1)
+    : [
+        ...[['vars'], ...Object.keys(jobs).map((job) => ['jobs', job])].flatMap((path) => locate([...path, use.name])),
+        ...(contract.before ?? []).flatMap(({ path }) => locate(['fields', use.name], workspace.contracts.at(uriOf(path)))),
+      ];
+  return locations[0] && locations;
+}
+
+/** Where a field of this name may be written, from the nearest place on. */
+function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[] {
+  const owner = path.slice(0, -1);
+  const holders = [[...owner, path.at(-1) === 'where' ? 'fields' : 'parts']];
+  for (let length = owner.length - 1; length > 0; length--) {
+    // A field cannot read itself.
+    if (/^(?:fields|parts)$/.test(String(owner[length - 1])) && owner[length] !== name) holders.push(owner.slice(0, length));
+  }
+  const inTop = name === 'top' && property !== undefined ? [['fields', property]] : [];
+  return [...[...holders, ['fields']].map((holder) => [...holder, name]), ...inTop];
+}
+
+/** What the name under the cursor is, and the expression's inputs and result. */
+export function expressionHover(workspace: Workspace, file: ContractText, entry: Entry, offset: number): Hover | undefined {
+  const found = expressionAt(workspace, file, entry, offset);
+  if (!found) return undefined;
+  const pages = [...workspace.pages.fixtures(found.reader, MAX_FIXTURES_SHOWN)];
+  const lines = holdsAt(entry.path) === 'expression' ? pages.flatMap((page) => tracedLines(found, page)) : filledLines(found, pages);
+  const paragraphs = [meaningOf(found), lines.join('\n')].filter(Boolean);
+  return paragraphs[0] ? hoverOf(paragraphs, rangeIn(file.text, found.range)) : undefined;
+}
+
+function meaningOf({ use, names, contract }: Found): string {
+  if (!use || names.includes(use.name)) return '';
+  if (variableNames(contract).includes(use.name)) return variableDocOf(contract, use.name);
+  return Object.hasOwn(PROVIDED_NAMES, use.name) ? PROVIDED_NAMES[use.name]! : '';
+}
+
+function lineOf(subject: string, inputs: Fields, outcome: string): string {
+  const given = Object.entries(inputs).map(([name, value]) => literal(`${name} = ${JSON.stringify(value)}`, MAX_VALUE_LENGTH));
+  return `- ${subject}${given.join(', ')}${given[0] ? ' ' : ''}→ ${outcome}`;
+}
+
+/** As the check itself evaluated it. Failures come first. */
+function tracedLines(found: Found, page: WorkspacePage): string[] {
+  const traces = tracesAt(fieldPathOf(found.entry) ?? [], page.analysis.trace);
+  const fails = (trace: Trace): number => Number(trace.message !== undefined);
+  return traces
+    .toSorted((a, b) => fails(b) - fails(a))
+    .slice(0, MAX_EXAMPLES)
+    .flatMap((trace) => {
+      const subject = `${literal(page.name)}, ${literal(trace.path)}: `;
+      const failure = trace.message !== undefined && `**fails**: ${literal(trace.problem ?? trace.message, 2 * MAX_VALUE_LENGTH)}`;
+      if (found.entry.path.at(-1) === 'where')
+        return trace.kind === 'list' ? `- ${subject}${failure || filterSummary(found, trace, page)}` : [];
+      if (!trace.computed) return trace.isDeferred ? `- ${subject}computed after the run's last page` : [];
+      const { inputs, result } = trace.computed;
+      const outcome = [result !== undefined && shownValue(result), failure].filter(Boolean).join(', which ');
+      return lineOf(subject, Object.fromEntries(inputs.map(({ name, value }) => [name, value])), outcome || 'no value');
+    });
+}
+
+function filterSummary({ expression, contract }: Found, { records, unfiltered }: RecordsTrace, { analysis, given }: WorkspacePage): string {
+  const kept = `keeps ${records.length} of ${plural(unfiltered ?? records.length, 'record')}`;
+  const top = fieldsOf(analysis.trace ?? []);
+  const examples = records.slice(0, MAX_EXAMPLES).map(({ fields }) => {
+    const inputs = inputsOf(expression, { top, ...withChoice(contract, given).config.vars, ...fieldsOf(fields) });
+    return `\n  ${lineOf('', inputs, 'kept')}`;
+  });
+  return kept + examples.join('');
+}
+
+function inputsOf({ names }: Expression, known: Fields): Fields {
+  const inputs = names
+    .filter(({ name }) => Object.hasOwn(known, name))
+    .map(({ name, property }): [string, FieldValue] =>
+      name === 'top' && property ? [`top.${property}`, (Object(known.top) as Fields)[property] ?? null] : [name, known[name]!],
+    );
+  return Object.fromEntries(inputs);
+}
+
+/** A `{{ … }}` for each of the first jobs, or for the first fixtures if it reads what only a page or a run gives. */
+function filledLines({ expression, rule, names, contract }: Found, pages: readonly WorkspacePage[]): string[] {
+  const visible = [...names, ...variableNames(contract)];
+  const jobs = Object.keys(contract.config.jobs ?? {});
+  const byJob = (jobs[0] ? jobs : [undefined]).map((job) => ({
+    subject: job,
+    now: new Date().toISOString(),
+    shared: withChoice(contract, { job }).config.vars,
+  }));
+  const byPage = pages.map(({ name, given, analysis }) => {
+    const ofPage = Object.entries({ ...fieldsOf(analysis.trace ?? []), page: given.pageNumber ?? 1 });
+    const seen = Object.fromEntries(ofPage.filter(([each]) => names.includes(each)));
+    return { subject: name, now: given.now, shared: { ...withChoice(contract, given).config.vars, ...seen } };
+  });
+  const isComplete = ({ shared }: { shared: Fields }): boolean =>
+    expression.names.every(({ name }) => !visible.includes(name) || Object.hasOwn(shared, name));
+  const cases = (byJob.some(isComplete) ? byJob : byPage).filter(isComplete).slice(0, MAX_EXAMPLES);
+  if (cases.length === 0) return ['Its inputs are known only in a run.'];
+  return cases.map(({ subject, now, shared }) =>
+    lineOf(subject === undefined ? '' : `${literal(subject)}: `, inputsOf(expression, shared), outcomeOf(expression, { now, shared, rule })),
+  );
+}
+
+function outcomeOf(...question: Parameters<typeof evaluate>): string {
+  try {
+    const evaluation = evaluate(...question);
+    return 'value' in evaluation ? shownValue(evaluation.value) : `**fails**: ${literal(`The expression ${evaluation.problem}.`, MAX_VALUE_LENGTH)}`;
+  } catch (error) {
+    if (error instanceof Refusal) return `**fails**: ${literal(error.message, MAX_VALUE_LENGTH)}`;
+    throw error;
+  }
+}
