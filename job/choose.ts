@@ -5,10 +5,11 @@ import { isWithin } from '../core/contract/rule-path';
 import { isFieldValue, isPlainNumber } from '../core/contract/variable-schema';
 import { type Choice, declaredNames, withChoice } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
+import { baseAddress } from '../core/requests/address';
 import type { Fields, FieldValue } from '../core/result';
 import { isUrl } from '../core/url';
 import { nearest, quote } from '../core/wording';
-import { isSameAddress, ownAddressOf } from './baseline/address';
+import { isSameAddress } from './baseline/address';
 
 const MAX_LISTED = 10;
 
@@ -19,7 +20,7 @@ export interface Call extends Choice {
 
 /** A `url` of another scheme is only the base for a saved page's links. */
 export function hasUrlToCheck({ config: { url } }: Contract): boolean {
-  return url !== undefined && (typeof url !== 'string' || isUrl(url) || url.includes('{{'));
+  return [url ?? []].flat().some((address) => isUrl(address) || address.includes('{{'));
 }
 
 /** The contract for each job that the call covers. One without `jobs` is one job. */
@@ -41,7 +42,7 @@ export function jobOfPage(contract: Contract, call: Call, page: { url?: string; 
   }
   const names = Object.keys(contract.config.jobs ?? {});
   const isAt = (job: string): boolean => {
-    const own = url && ownAddressOf(withChoice(contract, { job }));
+    const own = url && baseAddress(withChoice(contract, { job }).config, new Date().toISOString());
     return Boolean(own && attempt(() => isSameAddress(own, url)));
   };
   const [only, second] = names.length === 1 ? names : names.filter(isAt);

@@ -5,11 +5,12 @@ import { ContractError } from '../core/contract/contract-error';
 import { declaredNames } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { type Finding, finding } from '../core/findings/findings';
+import { jobAddress } from '../core/requests/address';
 import { quote } from '../core/wording';
 import { type ContractFile, contractsAt, contractsIn } from '../project/contracts';
 import { isBelow, pathKeyOf, portablePath } from '../project/files';
 import { type LoadedContract, loadTogether } from '../project/roles';
-import { isSameAddress, ownAddressOf } from './baseline/address';
+import { isSameAddress } from './baseline/address';
 import { readBaseline } from './baseline/file';
 import { type Call, hasUrlToCheck, jobsOf, unknownName } from './choose';
 import {
@@ -176,7 +177,7 @@ const EVIDENCE = { sameSource: 4, sameAddress: 2, sameName: 1 };
 function renamedAmong(candidates: FoundJob[], orphans: StoredBaseline[]): Map<FoundJob, StoredBaseline> {
   const newcomers = (orphans.length > 0 ? candidates : [])
     .filter(({ hasUrl, baseline, role }) => hasUrl && role !== 'template' && !existsSync(baseline))
-    .map((candidate) => ({ candidate, address: ownAddressOf(candidate.file!.contract) }));
+    .map((candidate) => ({ candidate, address: jobAddress(candidate.file!.contract.config) }));
   const pairs = (newcomers.length > 0 ? orphans : []).flatMap((orphan) => {
     const { contractSha256, url } = attempt(() => readBaseline(orphan.path)) ?? {};
     return newcomers.flatMap(({ candidate, address }) => {

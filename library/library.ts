@@ -102,7 +102,7 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
     page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
   const download = (): Promise<{ result: Verdict }> => checkWithLinks(reader, page ?? rules.config.url!, rules, given);
-  return compareAndAnnounce(download, rules, options).finally(() => reader.forget());
+  return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
 }
 
 /** The names of the contract's `jobs`, for the option `job`. */
@@ -245,8 +245,15 @@ async function compareAndAnnounce<T>(
   getResult: () => Promise<{ result: Verdict }>,
   contract: Contract,
   { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
+  isOwnUrl = false,
 ): Promise<Result<T>> {
-  const options = { baseline: baseline === undefined ? undefined : filePathOf(baseline), accept, strict, url };
+  const options = {
+    baseline: baseline === undefined ? undefined : filePathOf(baseline),
+    accept,
+    strict,
+    url,
+    isOwnUrl,
+  };
   const result = await withBaseline(getResult, coreContract(contract), options, async (compared) => {
     // A copy, as what the caller does to it must not reach the baseline.
     if (compared.changes?.state === 'changed')

@@ -80,8 +80,9 @@ export function loadContractFile(
     };
     const followed = followsAmong(contract.config.fields).map(({ contract: entry }) => {
       const file = linked(entry, 'follow');
-      if (file.contract.config.request.form)
-        throw errorAt(contract, entry.rule, `${entry.value} has a "form", but a link is followed with GET.`, own);
+      const body = (['form', 'json', 'submit'] as const).find((key) => file.contract.config.request[key] !== undefined);
+      if (body)
+        throw errorAt(contract, entry.rule, `${entry.value} has a "${body}", but a link is followed with GET.`, own);
       return [entry.value, file] as const;
     });
     const before = beforeEntries(contract.config).map(({ value, rule }) => {

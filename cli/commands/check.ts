@@ -133,7 +133,14 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
     await withBaseline(
       () => tally.during(() => checkWithLinks(reader, page ?? ownPageOf(own.contract), own.contract, options)),
       own.contract,
-      { baseline, accept, strict, url: options.url && reader.shown(options.url), onWait: noteWaiting },
+      {
+        baseline,
+        accept,
+        strict,
+        url: options.url && reader.shown(options.url),
+        isOwnUrl: page === undefined,
+        onWait: noteWaiting,
+      },
       async (compared, run) => {
         const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
         await output(result, run, own);

@@ -136,7 +136,7 @@ async function runJob(job: Job, reader: PageReader, report: RunReport, flags: Ru
       );
     },
     file.contract,
-    { baseline, accept: flags.accept, strict: flags.strict, onWait: noteWaiting },
+    { baseline, accept: flags.accept, strict: flags.strict, isOwnUrl: true, onWait: noteWaiting },
     async (compared, run) => {
       const kept = passes(compared.status) ? undefined : saveFailedPage(failed, file, run);
       const found = {

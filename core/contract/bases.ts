@@ -61,7 +61,16 @@ function merge(inherited: YamlValue | undefined, own: YamlValue, path: RulePath,
     if (value === null && merged.has(key) && isRemoval(layer, [...path, key])) merged.delete(key);
     else merged.set(key, merge(merged.get(key), value!, [...path, key], layer));
   }
-  return Object.fromEntries(merged);
+  const isField = ['fields', 'parts'].includes(String(path.at(-2)));
+  return Object.fromEntries(isField ? inOrderOf(own, merged) : merged);
+}
+
+/** The order of a field's keys says what its author means, so those that `own` has take their places in its order. */
+function inOrderOf(own: YamlMapping, merged: Map<string, YamlValue | undefined>): [string, YamlValue | undefined][] {
+  const written = Object.keys(own).filter((key) => merged.has(key));
+  return [...merged.keys()]
+    .map((key) => (Object.hasOwn(own, key) ? written.shift()! : key))
+    .map((key) => [key, merged.get(key)]);
 }
 
 /** `null` removes an inherited key, unless it is a valid value there. It has to be spelt out: `title: #main` is null too. */

@@ -92,7 +92,7 @@ export function errorAt(contract: Contract, rule: string, message: string, file?
 
 /** The paths in `request.before`, as they are written. */
 export function beforeEntries({ request }: Config): { value: string; rule: string }[] {
-  return entriesOf((request as { before?: string | string[] }).before ?? [], 'request.before');
+  return entriesOf(request.before ?? [], 'request.before');
 }
 
 /** Whether a run of it may read more than one page. */

@@ -4,6 +4,7 @@ import type { Range } from '../range';
 import { nearest, quote } from '../wording';
 import type { Contract } from './contract';
 import { fieldExpressions } from './field-expressions';
+import { requestExpressions } from './request-plan';
 import { formatPath } from './rule-path';
 import type { Config } from './schema';
 import { declaredNames, namesFromBefore, variableNames } from './variables';
@@ -23,7 +24,7 @@ export interface NameProblem {
 }
 
 export function expressionsOf(config: Config): RuleExpression[] {
-  return fieldExpressions(config);
+  return [...requestExpressions(config), ...fieldExpressions(config)];
 }
 
 export function nameProblems(contract: Contract): NameProblem[] {

@@ -53,8 +53,10 @@ function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed
 
 /** `zip: 02134` would ask for the page of 2134, and a long number loses its last digits. */
 function variableTrap({ node, path }: Entry, source: string): Trap | undefined {
-  if (!isScalar(node) || typeof node.value !== 'number' || !['vars', 'jobs'].includes(String(path[0])))
-    return undefined;
+  const top = String(path[0]);
+  const isSent = ['request', 'next'].includes(top) && (path.includes('with') || path.includes('json'));
+  const isPassedOn = isSent || ['vars', 'jobs'].includes(top);
+  if (!isScalar(node) || typeof node.value !== 'number' || !isPassedOn) return undefined;
   const range = rangeOfNode(node)!;
   const written = source.slice(range.start, range.end);
   return isPlainNumber(written) ? undefined : needsQuotes(source, range, `${written} as the number ${node.value}`);

@@ -5,14 +5,14 @@ import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { SIGNING_PARAMETER } from '../../crawl/redirects';
 
 /** The address that the user gave: not where it redirects to, and not a saved file's name. */
-export function addressOf({ page }: Result, url: string | undefined): string | undefined {
+export function addressOf({ page }: Pick<Result, 'page'>, url: string | undefined): string | undefined {
   const given = url ?? (page && isUrl(page) ? page : undefined);
   return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
 }
 
-/** The address that the contract's `url` gives under its variables, with the date left unfilled. */
-export function ownAddressOf({ config }: Contract): string | undefined {
-  return config.url;
+/** Whether the contract's own `url` may give another address on another day. Its `jobAddress` does not. */
+export function hasComputedUrl({ config }: Contract): boolean {
+  return [config.url ?? []].flat()[0]?.includes('{{') ?? false;
 }
 
 export function isSameAddress(a: string, b: string): boolean {

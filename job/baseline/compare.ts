@@ -6,12 +6,13 @@ import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
 import { finding, statusOf, withoutAllowed } from '../../core/findings/findings';
+import { jobAddress } from '../../core/requests/address';
 import { type Result, withFindings, withJob } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
 import { clearLeftoversBeside } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
-import { addressOf, isSameAddress } from './address';
+import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { changesSince } from './changes';
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
@@ -35,6 +36,8 @@ export interface CompareOptions {
   strict?: boolean;
   /** Where the page came from, in place of the result's `page`. */
   url?: string;
+  /** The page came from the contract's own `url`. */
+  isOwnUrl?: boolean;
 }
 
 /** What a run knows beside its result. A result that was made earlier comes without it. */
@@ -82,7 +85,7 @@ export function compareWithBaseline(
   result: Result,
   contract: Contract,
   path: string,
-  { accept = false, strict = false, url }: CompareOptions = {},
+  { accept = false, strict = false, url, isOwnUrl = false }: CompareOptions = {},
   run: RunFacts = {},
 ): BaselineComparison {
   clearLeftoversBeside([path]);
@@ -96,7 +99,9 @@ export function compareWithBaseline(
 
   const observed = facts?.observed?.();
   const config = { ...contract.config, fields: resultFields(contract) };
-  const current = baselineOf(result, addressOf(result, url) ?? previous?.url);
+  const address =
+    isOwnUrl && hasComputedUrl(contract) ? addressOf({}, url ?? jobAddress(contract.config)) : addressOf(result, url);
+  const current = baselineOf(result, address ?? previous?.url);
   const objections = previous ? objectionsTo(previous, current, result, contract, config, observed) : [];
   const judged = withFindings(
     result,

@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import type { ContractFile } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
+import { baseAddress, jobAddress } from '../../core/requests/address';
 import type { Fields } from '../../core/result';
 import type { ValueType } from '../../core/types/reading';
 import { isUrl, withoutSecrets } from '../../core/url';
-import { ownAddressOf } from '../baseline/address';
 import type { BaselineResult } from '../baseline/types';
 import {
   asRecords,
@@ -29,9 +29,18 @@ export function formatAtom(
   { job, fields = {}, page, changes, meta }: BaselineResult,
   { name, contract }: ContractFile,
 ): string {
-  const address = ownAddressOf(contract) ?? (page && isUrl(page) ? page : undefined);
-  const home = address && withoutSecrets(address);
-  const feedId = idOf('', JSON.stringify([home ?? name, list.name, ...(job === undefined ? [] : [job])]));
+  const checked = page && isUrl(page) ? page : undefined;
+  const [stable, home] = [jobAddress(contract.config), baseAddress(contract.config, meta.checkedAt) ?? checked].map(
+    (address) => address && withoutSecrets(address),
+  );
+  const feedId = idOf(
+    '',
+    JSON.stringify([
+      stable ?? (contract.config.url === undefined ? home : undefined) ?? name,
+      list.name,
+      ...(job === undefined ? [] : [job]),
+    ]),
+  );
   const updated = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
   const columns = columnsOf(list.field);
   const preferring = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
