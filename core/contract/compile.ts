@@ -7,9 +7,8 @@ import { readConstant } from '../types/types';
 import { markListInputs, markWaiting } from './field-expressions';
 import { type FieldType, keysWhere, stepNamed, type WrittenCondition } from './field-keys';
 import type { Field, FieldMap } from './field-schema';
-import { definitionNodes, type FieldNode, fieldTree, type Sides } from './field-tree';
+import { definitionNodes, type FieldNode, fieldTree } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
-import { allFields } from './plan';
 import { linkNode, nextPlanOf } from './request-plan';
 import type { WrittenNext } from './request-schema';
 import type {
@@ -28,7 +27,6 @@ import type {
   ValuePlan,
 } from './plan';
 import { entriesOf, formatPath } from './rule-path';
-import type { Config } from './schema';
 
 const STEP_KEYS = keysWhere(({ step }) => step);
 
@@ -42,17 +40,6 @@ export function compileFields(fields: FieldMap, format: InputConfig['format'] = 
 export function compileNext(written: WrittenNext, format: InputConfig['format']): NextPlan {
   const link = linkNode(written, format);
   return nextPlanOf(written, link && (compileField(link) as ValuePlan));
-}
-
-/** Sets `writtenSteps` from the contract as YAML gives it, since validation does not keep the order of keys. */
-export function noteWrittenSteps({ fields, next }: Config, written: unknown): void {
-  for (const field of allFields(next?.link ? [...fields, next.link] : fields)) {
-    if (field.kind !== 'value' || field.steps.length < 2) continue;
-    const mapping = field.path.reduce((outer, key) => (outer as Record<string, unknown>)[key], written);
-    const keys = Object.keys(mapping as object);
-    const steps = field.steps.toSorted((a, b) => keys.indexOf(a.kind) - keys.indexOf(b.kind));
-    if (steps.some((step, index) => step !== field.steps[index])) field.writtenSteps = steps;
-  }
 }
 
 export function valueTypeOf(field: Field): ValueType {
@@ -91,7 +78,7 @@ export function compileField(node: FieldNode, allowedAround: readonly string[] =
       follow: { link: field.follow, contract: ruleOf(node, 'contract')!, mayBeGone: field.optional === true },
     };
   }
-  if (node.sides) return compileSides(node.sides, allowedAround);
+  if (node.sides) return compileSides(node, allowedAround);
   const allow = allowedAround.concat(field.allow ?? []);
   const children = node.children.map((child) => compileField(child, allow));
   const shared = {
@@ -117,11 +104,12 @@ export function compileField(node: FieldNode, allowedAround: readonly string[] =
   return { ...placed, kind: 'group', source, pick: field.pick, fields: children };
 }
 
-function compileSides({ format, text: textNode, inner, isWhole }: Sides, allowedAround: readonly string[]): FieldPlan {
+function compileSides({ field, sides }: FieldNode, allowedAround: readonly string[]): FieldPlan {
+  const { format, text: textNode, inner, isWhole } = sides!;
   const definitions = inner.map((node) => compileField(node, allowedAround) as Definition);
   const { name, path, rule, parent, allow, isOptional } = definitions[0]!;
   const text = compileField(textNode, allow) as ValuePlan;
-  if (text.source.kind === 'compute') text.source.asJson = format === 'json' && inner[0]!.kind !== 'value';
+  if (text.source.kind === 'compute') text.source.asJson = field.parse === undefined;
   for (const definition of definitions) definition.document = { format, text, isWhole };
   const [first, second] = definitions;
   if (!second) return first!;
@@ -142,15 +130,16 @@ type Own<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
 
 function valueOf(node: FieldNode, parts: FieldPlan[]): Own<ValuePlan> {
   const { pick, many, min = 1, max, global, unique, secret } = node.field;
-  const type = valueTypeOf(node.field);
+  const [type, steps] = [valueTypeOf(node.field), stepsOf(node)];
   return {
     kind: 'value',
     source: sourceOf(node, parts),
     pick,
-    ...stepsOf(node),
+    ...steps,
     isGlobal: global,
     isUnique: unique,
     isSecret: secret,
+    keepsSpaces: many && node.path.at(-2) === 'parts' && type.name === 'text' && steps.steps.length === 0,
     type,
     constraints: constraintsOf(node, type),
     many: many ? { min, max } : undefined,

@@ -73,6 +73,8 @@ export interface ValuePlan extends Placed {
   many?: Count;
   isUnique?: boolean;
   isSecret?: boolean;
+  /** Its JSON strings are not normalized, as an expression may join them: a chunk can end in the middle of a text. */
+  keepsSpaces?: boolean;
   /** For a template's part: the type of the value that it goes into. */
   partOf?: ValueType['name'];
   /** Set if another page gives its value. On this one, it is the constant null. */

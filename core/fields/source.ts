@@ -6,7 +6,7 @@ import { renderElement, renderLine, renderNodes } from '../text/render';
 import { firstAlternative } from './alternatives';
 import { attributeAmong, attributeOf, attributeText, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
-import { contentsOf } from './json';
+import { contentsOf, type JsonResult } from './json';
 import { findJson } from './json-source';
 import { type Failure, failure, type Lookup } from './lookup';
 import { reportUnmatchedValues } from './records/unmatched';
@@ -27,7 +27,7 @@ export function findContents(
   }
   if (source.kind !== 'text' && source.kind !== 'attribute') {
     return findJson(extraction, field, source, scopes, (result, graph) =>
-      filled(graph && source.kind === 'ld' ? graph.contentsOf(result) : contentsOf(result)),
+      filled(graph && source.kind === 'ld' ? graph.contentsOf(result) : jsonContentsOf(field, result)),
     );
   }
   const contentOf = remembered(
@@ -51,6 +51,16 @@ export function findContents(
       return filled({ found });
     }),
   );
+}
+
+function jsonContentsOf({ keepsSpaces }: ValuePlan, result: JsonResult): Lookup<Content> {
+  const lookup = contentsOf(result);
+  if (!keepsSpaces || lookup.failure) return lookup;
+  const items = [result.value].flat().filter((item) => item !== null);
+  // As a constant, a string of only spaces stays a value.
+  const verbatim = (content: Content, item: unknown): Content =>
+    typeof item === 'string' ? { ...content, text: item, constant: item || undefined } : content;
+  return { found: lookup.found.map((content, index) => verbatim(content, items[index])) };
 }
 
 function filled(lookup: Lookup<Content>): Lookup<Content> {

@@ -48,6 +48,14 @@ describe('compute', () => {
     expect(findings).toMatchObject([{ message, at: '<b>Lamp</b>' }]);
   });
 
+  test('joins chunks that end in the middle of a text, and parses them', () => {
+    const chunks = ['4:x\n5:{"items":[{"a":"one', ' ', 'two ', 'three"}]}\n'];
+    const page = `<p>Text</p>${chunks.map((chunk) => `<script>f.push(${JSON.stringify([1, chunk])})</script>`).join('')}`;
+    const fields = `x: { compute: 'c.join("")', parts: { c: { select: script, after: 'push(', json: '$[1]', many: true } },
+      pattern: '^5:(.*)', parse: json, json: '$.items[*]', fields: { a: $.a } }`;
+    expect(run(fields, page)).toMatchObject({ codes: [], fields: { x: [{ a: 'one two three' }] } });
+  });
+
   test('an object is no list', () => {
     const { codes } = run(`x: { compute: '({ a: { id: 1 } })', key: id, fields: { id: $.id } }`, '<p>Text');
     expect(codes).toEqual(['wrong-shape']);
@@ -268,6 +276,17 @@ describe('parse', () => {
     );
     expect(findings).toMatchObject([{ code: 'wrong-type', at }]);
     expect(sourceOf(trace[0].records[0].fields[0].items[0].range)).toBe(at);
+  });
+
+  test.each([
+    ['<![CDATA[<p>A &amp; B <b>much</b>]]>', '<b>much</b>'],
+    ['&lt;p&gt;A &lt;b&gt;much&lt;/b&gt;', '&lt;b&gt;much&lt;/b&gt;'],
+  ])("reads a feed's description %s", (description, at) => {
+    const fields = 'x: { each: item, fields: { d: { select: description, parse: html, fields: { text: b } } } }';
+    const feed = `<rss><item><description>${description}</description></item></rss>`;
+    const result = run(fields, feed, 'input: { format: xml }');
+    expect(result.fields.x).toEqual([{ d: { text: 'much' } }]);
+    expect(result.sourceOf(inputSourcesOf(result.trace[0])[0]!.range)).toBe(at);
   });
 
   test('a list is empty by a rule about the document, or by a count outside it', () => {
