@@ -16,6 +16,7 @@ import type { ParseOptions, ParserChoice } from './parse/parse';
 import type { Document } from './parse/tree';
 import { Refusal } from './errors';
 import { withoutAllowed, withoutData } from './findings/findings';
+import { baseAddress } from './requests/address';
 import { detached, errorsFirst, type Fields, type Finding, type Meta, type Result, strictly } from './result';
 import { passes, type Status } from './status';
 import { PageText } from './text/page-text';
@@ -81,7 +82,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
       mayHoldNul: decoded.hasZeroByte,
       onPath: (parser) => (meta.parser = parser),
     });
-    const url = options.url ?? config.url;
+    const url = options.url ?? baseAddress(config, options.now);
     page = new PageText(document, config.text, url && withoutSecrets(url), options.mapped);
     const { encoding, hasReplacements } = decoded;
     const circumstances = { now: options.now, encoding, hasReplacements, pageNumber };

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
 /** Others' data in the sources, as `PATH.json` with its licence in `PATH.license.txt`. */
@@ -26,10 +26,12 @@ export function licensesOf({ outputs }: Metafile): string {
   return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');
 }
 
-/** Its licence file, or else the end of its README. */
+/** Its licence file, our copy of one that the package leaves out, or else the end of its README. */
 function licenseIn(folder: string): string {
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   if (file) return readFileSync(join(folder, file), 'utf8');
+  const copy = `scripts/licenses/${basename(folder)}.txt`;
+  if (existsSync(copy)) return readFileSync(copy, 'utf8');
   const notice = /^Copyright[^]*/m.exec(readFileSync(join(folder, 'README.md'), 'utf8'))?.[0];
   if (!notice) throw new Error(`${folder} has no licence text, so it cannot be bundled.`);
   return notice;

@@ -5,6 +5,7 @@ import { type Selector as Token, SelectorType, stringify } from 'css-what';
 import { entriesOf, formatPath } from '../../core/contract/rule-path';
 import type { Marker, Requirement } from '../../core/contract/rule-schema';
 import { PATTERN_FLAGS } from '../../core/pattern';
+import { jobAddress } from '../../core/requests/address';
 import { caseRuleOf } from '../../core/select/attribute';
 import { parseSelector } from '../../core/select/syntax';
 import { parsesWithScripting } from '../../core/text/rules';
@@ -44,10 +45,11 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
     if (severity === 'error') problems.push(`${code}: ${message}`);
     else if (config.strict) problems.push(`strict: This warning is an error. ${message}`);
   }
+  const url = jobAddress(config);
   const fields = config.fields.map(({ name }) => name);
   const value = new Call('Contract', [], {
     sha256,
-    url: typeof config.url === 'string' ? withoutSecrets(config.url) : null,
+    url: url === undefined ? null : withoutSecrets(url),
     encoding: normalizeEncoding(input.encoding) ?? 'auto',
     replaces_bad_bytes: input.onDecodeError === 'replace',
     max_bytes: input.maxBytes,

@@ -93,7 +93,8 @@ def holds_text(element: Element) -> bool:
 def may_be_frame(page: Page, source: str) -> bool:
     if not page.normalized and "<frameset" in source.lower():
         return True
-    if not any(element.name == "iframe" and element not in page.rules.skip for element in page.rendering.skipped):
+    has_iframe = any(element.name == "iframe" and element not in page.rules.skip for element in page.rendering.skipped)
+    if not has_iframe and not re.search(r"<(?:object|embed)\s", source, re.IGNORECASE):
         return False
     short = short_page_of(page)
     if not short:
