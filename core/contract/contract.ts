@@ -3,11 +3,12 @@ import { finding } from '../findings/findings';
 import { lazy } from '../memo';
 import { normalizeNewlines } from '../parse/characters';
 import { contentTypesOf } from '../parse/input-formats';
-import type { Fields, Finding } from '../result';
+import type { Finding } from '../result';
 import { messageOf } from '../wording';
-import { type Base, type ContractSources, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
+import { type Base, type Layer, layersOf, locateInLayers, mergedData, problemAt } from './bases';
 import { compileFields, compileNext } from './compile';
 import { besideFile, ContractError, type Problem } from './contract-error';
+import type { Contract, ContractFile } from './contract-types';
 import { type NameProblem, nameProblems } from './expression-names';
 import { pathProblem } from './field-path';
 import { fieldIssues } from './field-problems';
@@ -22,30 +23,7 @@ import { type Config, contractSchema, type WrittenContract } from './schema';
 import { quotingTraps } from './traps';
 import { withVariables } from './variables';
 
-/** A valid contract. Plain data, so it can be sent to a worker. */
-export interface Contract extends ContractSources {
-  /** Of the sources with LF line ends and no byte order mark, so that a checkout on Windows has the same one. */
-  readonly sha256: string;
-  readonly config: Config;
-  /** The doubts about the contract itself. Every result has them. */
-  readonly warnings: readonly Finding[];
-  /** The contracts that `follow` names, by their paths as it writes them. Only one from a file has them. */
-  readonly followed?: ReadonlyMap<string, ContractFile>;
-  /** The contracts that `request.before` names, in order. Only one from a file has them. */
-  readonly before?: readonly ContractFile[];
-  /** The entry of `jobs` whose variables are in force. */
-  readonly job?: string;
-  /** The variables of that job and of the caller, which a fixture has to remember. */
-  readonly chosenVars?: Fields;
-}
-
-export interface ContractFile {
-  /** Absolute. */
-  path: string;
-  name: string;
-  folder: string;
-  contract: Contract;
-}
+export type { Contract, ContractFile };
 
 /** For a contract that needs no other file. Throws `ContractError`, which names `file` if given. */
 export function parseContract(text: string, file?: string): Contract {

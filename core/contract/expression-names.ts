@@ -2,7 +2,7 @@
 import { type Expression, unknownNames } from '../expressions/syntax';
 import type { Range } from '../range';
 import { nearest, quote } from '../wording';
-import type { Contract } from './contract';
+import type { Contract } from './contract-types';
 import { fieldExpressions } from './field-expressions';
 import { requestExpressions } from './request-plan';
 import { formatPath } from './rule-path';

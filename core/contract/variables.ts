@@ -1,6 +1,6 @@
 // The variables in force in a contract.
 import type { Fields } from '../result';
-import type { Contract, ContractFile } from './contract';
+import type { Contract, ContractFile } from './contract-types';
 import type { Config } from './schema';
 
 /**
