@@ -10,8 +10,9 @@ import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listK
 import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
 import { linkNode } from './request-plan';
 import { requestIssues } from './request-problems';
+import { joinsPages } from './pages';
 import { parsePath, type RulePath } from './rule-path';
-import type { WrittenContract } from './schema';
+import type { Config, WrittenContract } from './schema';
 import { selector } from './schema-parts';
 
 /** Nesting says nothing that one list of definitions cannot, and a failure names them all. */
@@ -29,8 +30,7 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   const issues = nodeIssues(top);
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
   if (issues.length === 0 && allNodes(top).some(({ field }) => field.compute ?? typeof field.where === 'string')) {
-    // An address that is one expression may give a list.
-    const isPaged = next !== undefined || Array.isArray(url) || /^\s*\{\{[^]*\}\}\s*$/.test(url ?? '');
+    const isPaged = joinsPages({ next, url } as Config);
     for (const { rule, message } of waitingProblems(compileFields(fields, input.format), isPaged))
       add(parsePath(rule), message);
   }

@@ -64,6 +64,7 @@ export function readLists(
   return recordsByScope.map((records, index): RecordsTrace => {
     const [path, all] = [paths[index]!, candidates[index]!];
     const isFound = all.length > records.length || records.some(isOnPage);
+    const repeats = wanted[index]!.length - kept[index]!.length;
     const trace: RecordsTrace = {
       kind: 'list',
       name,
@@ -74,12 +75,12 @@ export function readLists(
       columns,
       records,
       unfiltered: all.length,
+      ...(repeats > 0 && { repeats }),
     };
     for (const doubt of recordDoubts(extraction, list, all, kept[index]!, records))
       extraction.report(list, path, doubt);
     const unreadable = lookups[index]!.failure;
     const unjudged = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
-    const repeats = wanted[index]!.length - kept[index]!.length;
     const stated = { evidence: emptiness?.evidence, total, isWhole, isEmptyArray: areEmptyArrays[index] === true };
     const [failed] = [unreadable ?? [], unjudged, failuresOf(list, all, records, repeats, stated)]
       .flat()

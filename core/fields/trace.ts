@@ -90,6 +90,8 @@ export interface RecordsTrace extends FieldTrace {
   records: RecordTrace[];
   /** For a list: how many records it has before `where`. */
   unfiltered?: number;
+  /** How many of them `unique` has dropped. */
+  repeats?: number;
 }
 
 /** The fields as a result has them. A single value that failed is null. */
