@@ -18,12 +18,13 @@ export function lineageOf(element: Element): Element[] {
 
 /** The lineage up to the body, and without it. */
 export function lineageInBody(element: Element): Element[] {
-  return [element, ...ancestorsOf(element).slice(0, -2)];
+  // XML has only its root in their place.
+  return [element, ...ancestorsOf(element).slice(0, element.isXml ? -1 : -2)];
 }
 
-/** Whether it is the `html`, `head` or `body`, which stand for the page and for no part of it. */
-export function isWholePage({ name }: Element): boolean {
-  return name === 'html' || name === 'head' || name === 'body';
+/** Whether it is the `html`, `head` or `body`, or the root of XML, which stand for the page and for no part of it. */
+export function isWholePage({ name, isXml, parent }: Element): boolean {
+  return isXml ? parent?.kind === 'document' : name === 'html' || name === 'head' || name === 'body';
 }
 
 /** The smallest element that is written around a range of the source. */
@@ -31,7 +32,8 @@ export function innermost(elements: readonly Element[], wanted: Range): Element 
   let best: Element | undefined;
   let bestLength = Infinity;
   for (const element of elements) {
-    if (element.isImplied || element.start > wanted.start) continue;
+    // Only a CSV has cells without tags.
+    if ((element.isImplied && !/^t[dh]$/.test(element.name)) || element.start > wanted.start) continue;
     const { start, end } = rangeOf(element);
     if (end >= wanted.end && end - start <= bestLength) [best, bestLength] = [element, end - start];
   }
@@ -40,6 +42,10 @@ export function innermost(elements: readonly Element[], wanted: Range): Element 
 
 /** Where an element keeps its value, if not in its text. */
 export function valueAttribute(element: Element): string | undefined {
+  if (element.isXml) {
+    const names = element.first ? [] : element.tag.attrs.map(({ name }) => name);
+    return names.find((name) => /^(?:href|url|src|value|term)$/.test(name)) ?? names[0];
+  }
   return [...(VALUE_ATTRIBUTES.get(element.name) ?? []), 'content'].find((name) => element.attribute(name)?.trim());
 }
 

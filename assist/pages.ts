@@ -1,9 +1,13 @@
 // Pages and fixtures as the features of assist get them, and the questions that several of those ask.
 import { analyse, type Analysis, type Given, type Input } from '../core/analyse';
-import { type Contract, defaultContract } from '../core/contract/contract';
+import { type Contract, parseContract } from '../core/contract/contract';
 import { withChoice } from '../core/contract/variables';
 import { innerTraces, sourcesOf, type Trace } from '../core/fields/trace';
 import { hasCode } from '../core/findings/findings';
+import { memoize } from '../core/memo';
+import { FORMAT_NAMES, type InputFormat } from '../core/parse/input-formats';
+import { startOf } from '../core/parse/input/accept';
+import { FORMAT_SAMPLE, guessFormat } from '../core/parse/input/formats';
 import type { Range } from '../core/range';
 import { errorsOf, type Finding, type Result } from '../core/result';
 import { selectAll } from '../core/select/select';
@@ -86,11 +90,24 @@ export function showsUtf8(found: Finding): boolean {
   return hasCode(found, 'decode-failed') && found.data.isUtf8;
 }
 
+/** The format to read a page in when no contract says. A text with tags in it is a piece of a web page. */
+export function formatOfPage({ input, name, given }: Page): InputFormat {
+  const format = guessFormat(input, name, given.contentType);
+  return format === 'text' && /<[a-z]/i.test(startOf(input, FORMAT_SAMPLE).toString('latin1')) ? 'html' : format;
+}
+
+/** The defaults, for pages of a format. */
+export const defaultContractFor = memoize(FORMAT_NAMES.length, (format) =>
+  parseContract(['version: 1', ...(format === 'html' ? [] : ['input:', `  format: ${format}`]), ''].join('\n')),
+);
+
 /** What a contract has to say before the page can be read at all. */
-export function inputLinesFor({ input, given }: Page, mayBeJson = false): string[] {
-  const { findings } = analyse(input, defaultContract(), given);
-  const isJson =
-    mayBeJson && (findings.some(({ code }) => code === 'json-as-html') || /json/i.test(given.contentType ?? ''));
-  if (isJson) return ['input:', '  format: json'];
-  return findings.some(showsUtf8) ? ['input:', '  encoding: utf-8 # the page declares another, but is UTF-8'] : [];
+export function inputLinesFor(page: Page): string[] {
+  const format = formatOfPage(page);
+  const { findings } = analysePage(page, defaultContractFor(format));
+  const lines = [
+    ...(format === 'html' ? [] : [`  format: ${format}`]),
+    ...(findings.some(showsUtf8) ? ['  encoding: utf-8 # the page declares another, but is UTF-8'] : []),
+  ];
+  return lines[0] ? ['input:', ...lines] : [];
 }

@@ -1,17 +1,33 @@
-import { Range, type TextDocument, Uri, window, workspace } from 'vscode';
+import { languages, Range, type TextDocument, Uri, window, workspace } from 'vscode';
 import { LANGUAGE, type Range as ProtocolRange } from '../server/protocol';
+
+/** From server/page-files.ts, by the build. */
+declare const PAGE_FILES: Record<'all' | 'drawn', string[]>;
 
 export function isContract({ languageId }: TextDocument): boolean {
   return languageId === LANGUAGE;
 }
 
-export function isPage({ languageId, isUntitled }: TextDocument): boolean {
-  return languageId === 'html' || (isUntitled && languageId === 'plaintext');
+/** Every document that may be a page. A CSV has no language of its own, so files go by their endings too. */
+export const PAGE_SELECTOR = selectorOf(['html', 'json', 'xml'], PAGE_FILES.all);
+export const DRAWN_PAGE_GLOB = globOf(PAGE_FILES.drawn);
+export const DRAWN_PAGE_SELECTOR = selectorOf(['html'], PAGE_FILES.drawn);
+
+function globOf(endings: readonly string[]): string {
+  return `**/*.{${endings.flatMap((ending) => [ending, ending.toUpperCase()]).join(',')}}`;
 }
 
-/** A JSON file is a page only under `input.format: json`, so nothing is done for one unasked. */
+function selectorOf(ids: string[], endings: readonly string[]): ({ language: string } | { pattern: string })[] {
+  return [...ids.map((language) => ({ language })), { pattern: globOf(endings) }];
+}
+
+export function isPage(document: TextDocument): boolean {
+  return languages.match(DRAWN_PAGE_SELECTOR, document) > 0 || (document.isUntitled && document.languageId === 'plaintext');
+}
+
+/** Most JSON and text files are no pages, so nothing is done for one unasked. */
 export function mayBePage(document: TextDocument): boolean {
-  return isPage(document) || document.languageId === 'json';
+  return isPage(document) || languages.match(PAGE_SELECTOR, document) > 0;
 }
 
 /** An editor drops a byte order mark, and gives all lines the same ending. */

@@ -14,6 +14,7 @@ import {
   SECTION,
   type TaskProgress,
 } from '../server/protocol';
+import { PAGE_SELECTOR } from './editors';
 import { Owner } from './listeners';
 
 /** The language server, with typed requests. It is started again if it dies. */
@@ -33,7 +34,7 @@ export class Server extends Owner {
       'html-contract',
       { module, transport: TransportKind.stdio },
       {
-        documentSelector: [{ language: 'html' }, { language: 'json' }, { language: LANGUAGE }, { scheme: 'untitled' }],
+        documentSelector: [...PAGE_SELECTOR, { language: LANGUAGE }, { scheme: 'untitled' }],
         initializationOptions: { hasCommands: true } satisfies InitializationOptions,
         diagnosticPullOptions: { onChange: true, onFocus: true },
         outputChannel,

@@ -1,13 +1,13 @@
 import { languages, LanguageStatusSeverity, Uri, window, workspace } from 'vscode';
 import type { Verdict } from '../server/protocol';
-import { isPage } from './editors';
+import { DRAWN_PAGE_SELECTOR, isPage } from './editors';
 import { escapeMarkup } from './feedback';
 import { latest, Owner } from './listeners';
 import type { Server } from './server';
 
 /** The active page's contract and verdict, as a language status item. */
 export class VerdictStatus extends Owner {
-  private readonly item = languages.createLanguageStatusItem('htmlContract.verdict', { language: 'html' });
+  private readonly item = languages.createLanguageStatusItem('htmlContract.verdict', DRAWN_PAGE_SELECTOR);
 
   constructor(private readonly server: Server) {
     super();

@@ -220,12 +220,12 @@ class Types {
     const passed = this.declare(
       `${prefix}Passed`,
       members({ status: oneOf(statuses.filter(passes)), text, fields: `${prefix}Fields`, ...common }),
-      members({ page: text, changes }),
+      members({ page: text, job: text, changes }),
     );
     const failed = this.declare(
       `${prefix}Failed`,
       members({ status: oneOf(statuses.filter((status) => !passes(status))), ...common }),
-      members({ page: text, partial: language.map(any) }),
+      members({ page: text, job: text, partial: language.map(any) }),
     );
     this.declarations.push(language.alias(`${prefix}Result`, language.union([passed, failed])));
   }

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions } from 'esbuild';
 import { jsonSchema } from '../core/contract/json-schema';
+import { PAGE_FILES } from '../server/page-files';
 import { declarationsOf } from './declarations';
 import { embedQuickJs } from './embed-quickjs';
 import { inlineEnums } from './inline-enums';
@@ -71,7 +72,9 @@ async function main(): Promise<void> {
   await Promise.all([
     bundle('cli/entry.ts', LIBRARY, { define: { ...define, IS_RUNTIME_BUNDLE: 'true' } }).then(writeRuntime),
     bundle('server/main.ts', 'dist/server.cjs', { define }),
-    bundle('client/extension.ts', 'dist/extension.cjs'),
+    bundle('client/extension.ts', 'dist/extension.cjs', {
+      define: { ...node.define, PAGE_FILES: JSON.stringify(PAGE_FILES) },
+    }),
     build({
       ...shared,
       entryPoints: ['client/webview/preview.ts', 'client/webview/report.ts'],

@@ -1,7 +1,9 @@
 // The ways to damage a page: as a whole, and in its records and values.
 import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
-import { allFields, readsJson, selectorsOf, topLists, type ValuePlan, valuesOf } from '../../core/contract/plan';
+import { computeOf } from '../../core/contract/field-expressions';
+import { isWithin } from '../../core/contract/rule-path';
+import { allFields, type FieldPlan, readsJson, selectorsOf, topLists, type ValuePlan, valuesOf } from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import type { Config } from '../../core/contract/schema';
 import { flowText } from '../../core/contract/yaml-text';
@@ -129,7 +131,7 @@ function cutOffs({ page, analysis }: Original): Mutation[] {
     return page.text ? page.sourceRange({ start, end: page.text.length }).start : [];
   });
   const beforeLastRecords = analysis.trace!.flatMap((trace) =>
-    trace.kind === 'list' && trace.records.length > 1 ? trace.records.at(-1)!.range.start : [],
+    trace.kind === 'list' && !trace.computed && trace.records.length > 1 ? trace.records.at(-1)!.range.start : [],
   );
   return [...new Set([...beforeLastRecords, ...inText])].map((start) => ({
     kind: 'cut-off',
@@ -194,9 +196,11 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
     const { description, edits } = losing(records.map(rangeOf), `<${records[0]!.name}> elements`);
     return [{ kind: 'lose-records', description, edits, isPlausible: true }];
   }
-  return lists.flatMap(({ name, rule, path, source }): Mutation[] => {
+  return lists.flatMap((list): Mutation[] => {
+    const { name, rule, path, source } = list;
     const ranges = rangesOf(analysis, rule);
-    if (ranges.length < MIN_RECORDS) return [];
+    // Computed records have no place of their own in the page.
+    if (ranges.length < MIN_RECORDS || computeOf(list)) return [];
     const { left, description, edits } = losing(ranges, `records of ${quote(name)}`);
     // The commas between JSON records go with them.
     const inJson = [{ range: { start: ranges[left - 1]!.end, end: ranges.at(-1)!.end }, text: '' }];
@@ -209,12 +213,16 @@ function recordLosses({ page, analysis, config }: Original): Mutation[] {
 /** Each value field, with where its first value is. */
 function firstValues({ page, analysis, config }: Original): { field: ValuePlan; range: Range; element: Element }[] {
   return allFields(config.fields).flatMap((field) => {
-    // A template's parts are values of their own.
-    if (field.kind !== 'value' || field.source.kind === 'template') return [];
+    // Parts are values of their own, and the selectors of a `parse` apply to a text.
+    if (field.kind !== 'value' || 'parts' in field.source || isInDocument(config.fields, field)) return [];
     const [range] = rangesOf(analysis, field.rule);
     const element = range && innermost(page.document.elements, range);
     return element ? { field, range, element } : [];
   });
+}
+
+function isInDocument(fields: readonly FieldPlan[], { rule }: FieldPlan): boolean {
+  return allFields(fields).some((outer) => outer.document && isWithin(rule, outer.rule) && !isWithin(rule, `${outer.rule}.parts`));
 }
 
 function decoys(original: Original): Mutation[] {

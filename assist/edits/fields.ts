@@ -5,6 +5,8 @@ import type { Contract } from '../../core/contract/contract';
 import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { RulePath } from '../../core/contract/rule-path';
 import { dataAt, type YamlValue } from '../../core/contract/yaml-text';
+import { parsedExpression } from '../../core/expressions/syntax';
+import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { type Change, removing, setting } from './trial';
 
 /** As the contract and its bases have them, before they are compiled. */
@@ -18,7 +20,7 @@ export function writtenAt(contract: Contract, path: RulePath): YamlValue | undef
 
 /** The key that a top-level field's short form stands for. */
 export function shortKeyOf({ config }: Contract): 'json' | 'select' {
-  return config.input.format === 'json' ? 'json' : 'select';
+  return INPUT_FORMATS[config.input.format].rootScope === 'json' ? 'json' : 'select';
 }
 
 /** As it is written in a contract: without unset keys, and in the short form where that says it all. */
@@ -34,6 +36,30 @@ export function asWritten(field: Field | string, shortKey: keyof Field = 'select
   });
   const short = entries.length === 1 && field[shortKey];
   return typeof short === 'string' ? short : (Object.fromEntries(entries) as YamlValue);
+}
+
+export function isComputed(field: Field | string | undefined): boolean {
+  return typeof field === 'object' && field.compute !== undefined;
+}
+
+/**
+ * A field that can be read by itself. If an expression inside it reads `top`, that is the field without its expressions,
+ * and without the rules that may name them.
+ */
+export function withoutTop(field: Field): Field {
+  const readsTop = (each: Field | string): boolean => {
+    if (typeof each === 'string') return false;
+    const expressions = [each.compute, each.where].flatMap((code) => (typeof code === 'string' ? parsedExpression(code) : []));
+    const inner = [...Object.values({ ...each.parts, ...each.fields }), ...(each.either ?? [])];
+    return expressions.some((read) => 'names' in read && read.names.some(({ name }) => name === 'top')) || inner.some(readsTop);
+  };
+  const stripped = (each: Field): Field => {
+    if (!each.fields) return each;
+    const { where: _where, key: _key, order: _order, unique: _unique, max: _max, ...rest } = each;
+    const read = Object.entries(each.fields).filter(([, inner]) => !isComputed(inner));
+    return { ...rest, fields: Object.fromEntries(read.map(([name, inner]) => [name, typeof inner === 'string' ? inner : stripped(inner)])) };
+  };
+  return readsTop(field) ? stripped(field) : field;
 }
 
 /** Only what differs is touched, so that the comments on the rest stay. */

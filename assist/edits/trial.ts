@@ -5,6 +5,7 @@ import { type Contract, reparse } from '../../core/contract/contract';
 import { ContractError, type Edit } from '../../core/contract/contract-error';
 import { appendValue, applyEdits, removeValue, setValue } from '../../core/contract/edit';
 import { editContract } from '../../core/contract/edit-contract';
+import { fieldExpressions } from '../../core/contract/field-expressions';
 import { topLists } from '../../core/contract/plan';
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
@@ -107,8 +108,8 @@ function untouchedTraces({ trace = [], result }: Analysis, old: Config, changed:
     allow,
   ];
   if (result.status === 'error-page' || !isSameJson(reach(old), reach(changed))) return [];
-  // A list's `count` reads another field, and its `min` depends on `next`.
-  if (changed.next || topLists(changed.fields).some(({ total }) => total)) return [];
+  // An expression or a list's `count` reads other fields, and a list's `min` depends on `next`.
+  if (changed.next || fieldExpressions(changed)[0] || topLists(changed.fields).some(({ total }) => total)) return [];
   return trace.filter(({ name, state }, index) => {
     const field = old.fields[index]!;
     const now = changed.fields.find((each) => each.name === name);

@@ -1,5 +1,6 @@
 // The ways to repair a field. Its records and each of its values are followed on their own, from the outside in.
 import { isDeepStrictEqual } from 'node:util';
+import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { isWithin } from '../../core/contract/rule-path';
@@ -60,8 +61,9 @@ const STILL_HOLDS = 3;
 const LAPSE_COST = 5;
 /** A reading that scores this much below the best is not worth showing. */
 const MAX_GAP = 5.5;
-const PLACE_KEYS = ['select', 'column', 'label', 'preceding', 'attr', 'json', 'ld', 'after'] as const;
-const CONVERSION_KEYS = ['pattern', 'global', 'split', 'replace', 'format', 'locale', 'unit'] as const;
+const PLACE_KEYS = keysWithRole('place', 'source');
+/** The keys that follow how a page writes a value. `case` and `map` say what the author wants of it. */
+const CONVERSION_KEYS = [...keysWithRole('step').filter((key) => key !== 'case' && key !== 'map'), 'format', 'locale', 'unit'] as const;
 
 /**
  * The options of each field.
@@ -105,10 +107,12 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
   comparison.onTick();
   const { field } = node;
   if (node.kind === 'choice') return choiceOptions(node, comparison);
+  // The selectors inside a `parse`, or inside what is computed, are not the page's.
+  if (node.sides) return [unchanged(field)];
   if (node.kind === 'list') return listOptions(node, comparison);
   if (node.kind === 'group') return groupOptions(node, comparison);
-  if (field.template !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
-  const isOnPage = field.value === undefined && field.follow === undefined;
+  if (field.parts !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
+  const isOnPage = field.value === undefined && field.follow === undefined && field.compute === undefined;
   return isOnPage ? valueOptions(node, comparison) : [unchanged(field)];
 }
 

@@ -1,12 +1,13 @@
 // The two sides of a comparison, the passing page and the new one, and what a definition gives on each.
 import { isDeepStrictEqual } from 'node:util';
+import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
 import { listKindOf } from '../../core/contract/field-tree';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type Trace, type TraceItem } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
 import type { FieldValue, Finding } from '../../core/result';
-import { combinations } from '../edits/fields';
+import { combinations, withoutTop } from '../edits/fields';
 import { type FieldPlace, lettersOf, type PageIndex } from '../infer/page-index';
 
 /** Where a field is read on one of the two pages. */
@@ -33,24 +34,7 @@ export interface FieldComparison {
   onTick: () => void;
 }
 
-const SOURCE_KEYS = [
-  'each',
-  'sections',
-  'table',
-  'json',
-  'ld',
-  'select',
-  'attr',
-  'after',
-  'within',
-  'column',
-  'label',
-  'preceding',
-  'except',
-  'until',
-  'lead',
-  'headerRows',
-] as const;
+const SOURCE_KEYS = keysWithRole('place', 'source', 'records');
 /**
  * The start of a longer list, and as many from the rest, show how it is written.
  * A repair is then tried on all of it.
@@ -74,7 +58,7 @@ export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | 
       : scope?.json
         ? !readsMarkup
         : !isMember || scope?.own[0]?.name === 'script';
-  const reading = applies ? index.read(field, place, scopes) : undefined;
+  const reading = applies ? index.read(withoutTop(field), place, scopes) : undefined;
   return reading?.findings.every((found) => !isFatal(found)) ? reading.traces : undefined;
 }
 

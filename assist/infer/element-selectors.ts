@@ -30,6 +30,8 @@ const NAMING_ATTRIBUTES = new Map([
 const PENALTIES: Record<NameKind, number> = { meaningful: 0, layout: 8, state: 11, generated: Infinity };
 /** It fails aloud with the next build, which is better than a position that may come to mean another element. */
 const STYLE_HASH_COST = 12;
+/** In XML, any attribute may tell namesakes apart: `price[currency=EUR]`. */
+const XML_ATTRIBUTE_COST = 5;
 /** Bounds the work on an element with hundreds of classes. */
 const MAX_SELECTORS = 8;
 
@@ -60,7 +62,8 @@ export function ownSelectorsOf(element: Element): SelectorDraft[] {
       );
     else if (isStyleHash(name)) selectors.push({ text: `.${name}`, cost: STYLE_HASH_COST });
   }
-  const bare = { text: tag, cost: LANDMARK.test(tag) ? 1 : MEANINGLESS_TAG.test(tag) ? 6 : 4 };
+  // In XML, an element's name says what it holds.
+  const bare = { text: tag, cost: element.isXml || LANDMARK.test(tag) ? 1 : MEANINGLESS_TAG.test(tag) ? 6 : 4 };
   const best = byCost(selectors.filter(({ cost }) => cost < Infinity)).slice(0, MAX_SELECTORS);
   return known.set(element, byCost([...best, bare])).get(element)!;
 }
@@ -101,7 +104,8 @@ function labelWords(label: Element): string | undefined {
   return words && `${tag}:contains(${cssValue(words)})`;
 }
 
-export function tagSelectorOf({ name }: Element): string {
+export function tagSelectorOf({ name, isXml }: Element): string {
+  if (isXml) return name.replaceAll('.', '\\.').replace(':', '|');
   return /^[a-z][\w:.-]*$/i.test(name) ? name.toLowerCase().replace(/[:.]/g, '\\$&') : '*';
 }
 
@@ -109,12 +113,13 @@ function* attributeSelectors(element: Element, tag: string): Generator<SelectorD
   for (const { name, value } of element.tag.attrs) {
     if (name === 'colspan') yield { text: `${tag}[colspan]`, cost: 3.8 };
     const isData = /^data-[a-z-]+$/.test(name) && !TRANSIENT_DATA.test(name);
-    const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : NAMING_ATTRIBUTES.get(name);
+    const named = NAMING_ATTRIBUTES.get(name) ?? (element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value) ? XML_ATTRIBUTE_COST : undefined);
+    const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : named;
     if (cost === undefined) continue;
     if (isData) yield { text: `[${name}]`, cost: 6.2 };
     const words = value.split(/[ :/.]+/);
     if (value.length > 40 || words.some((word) => kindOfName(word) === 'generated')) continue;
-    const owner = name === 'name' || name === 'rel' || tag === 'meta' ? tag : '';
+    const owner = name === 'name' || name === 'rel' || tag === 'meta' || element.isXml ? tag : '';
     yield { text: `${owner}[${name}=${cssValue(value)}]`, cost };
   }
   if (tag === 'script' && element.attribute('type') === 'application/ld+json') {

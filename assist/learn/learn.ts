@@ -1,8 +1,10 @@
 // A contract's fields, from pages and the values that they are to give.
 import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
+import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
 import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import { fieldsOf, resultOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
@@ -10,7 +12,7 @@ import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import { changesToWrite, combinations, shortKeyOf, asWritten, writtenFieldsOf } from '../edits/fields';
+import { changesToWrite, combinations, isComputed, shortKeyOf, withoutTop, asWritten, writtenFieldsOf } from '../edits/fields';
 import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
@@ -66,19 +68,7 @@ const LACKS: Partial<Record<ExampleType, string>> = {
   datetime: ', or not with its year and time zone',
 };
 /** What a field asks of its values stays when it is told where else to find them. */
-const KEPT_KEYS = [
-  'message',
-  'key',
-  'order',
-  'min',
-  'max',
-  'count',
-  'empty',
-  'oneOf',
-  'minValue',
-  'maxValue',
-  'maxAgeDays',
-] as const;
+const KEPT_KEYS = [...keysWithRole('rule', 'constraint', 'report'), 'min', 'max', 'unique'] as const;
 
 /** Without `existing`, the contract is new. A field that already gives its values is left alone. */
 export function learn(
@@ -122,13 +112,15 @@ export function learn(
   const problems: LearningProblem[] = [];
   for (const [at, name] of names.entries()) {
     const onTick = (): void => onProgress?.(at, names.length);
+    const writtenOld = ownValue(oldFields, name);
+    const old = typeof writtenOld === 'string' ? { [shortKeyOf(contract)]: writtenOld } : writtenOld;
+    // An expression is its author's. What it reads is learned, and what it then gives is verified.
+    if (old?.compute !== undefined) continue;
     const cases = indexes.map((index, page) => ({
       index,
       scope: index.scope,
-      example: ownValue(examples[page]!, name),
+      example: withoutComputed(ownValue(examples[page]!, name), old),
     }));
-    const writtenOld = ownValue(oldFields, name);
-    const old = typeof writtenOld === 'string' ? { [shortKeyOf(contract)]: writtenOld } : writtenOld;
     const task = { name, cases, old };
     if (old && givesValues(old, task)) continue;
     const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
@@ -149,10 +141,19 @@ function ownValue<T>(record: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
+function withoutComputed(example: Example | undefined, field: Field | string | undefined): Example | undefined {
+  const fields = typeof field === 'object' ? field.fields : undefined;
+  if (!fields || example === undefined) return example;
+  if (Array.isArray(example)) return example.map((item) => withoutComputed(item, field)!);
+  if (!isRecordExample(example)) return example;
+  const read = Object.entries(example).filter(([name]) => !isComputed(ownValue(fields, name)));
+  return Object.fromEntries(read.map(([name, inner]) => [name, withoutComputed(inner, ownValue(fields, name))!]));
+}
+
 function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
   return cases.every(({ index, scope, example }) =>
     index
-      .read(field, { name }, [scope])
+      .read(withoutTop(field), { name }, [scope])
       ?.traces.every((trace) => trace.message === undefined && agrees(example, resultOf(trace))),
   );
 }
@@ -240,7 +241,7 @@ function verified(
 
 function newContract(page: Page): Contract {
   const url = page.given.url && `url: ${yamlString(withoutSecrets(page.given.url))}`;
-  return parseContract(['version: 1', ...(url ? [url] : []), ...inputLinesFor(page, true), ''].join('\n'));
+  return parseContract(['version: 1', ...(url ? [url] : []), ...inputLinesFor(page), ''].join('\n'));
 }
 
 /** A result, an expectation or a baseline stands for its fields. */
@@ -303,25 +304,27 @@ function baseFor(
 /** With the old field's constraints, and those of its own fields that still hold. */
 function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field {
   if (!old) return learned;
-  const { format } = cases[0]!.index.extraction.config.input;
+  const { config } = cases[0]!.index.extraction;
   let field = learned;
   const keepIfItHolds = (keys: Field): void => {
     const extended = { ...field, ...keys };
-    const tried = isValidField(extended, name, format) && tryOn({ field: extended, cost: 0 }, cases, { name });
+    const tried = isValidField(extended, name, config) && tryOn({ field: extended, cost: 0 }, cases, { name });
     if (tried && tried.field.optional === field.optional) field = extended;
   };
-  for (const [key, inner] of Object.entries((learned.fields && old.fields) ?? {}))
-    keepIfItHolds({ fields: { ...field.fields, [key]: inner } });
+  const oldInner = Object.entries((learned.fields && old.fields) ?? {});
+  for (const [key, inner] of oldInner) keepIfItHolds({ fields: { ...field.fields, [key]: inner } });
   if (Boolean(old.fields) === Boolean(learned.fields))
     for (const key of KEPT_KEYS) if (old[key] !== undefined) keepIfItHolds({ [key]: old[key] });
-  return field;
+  // Those that read `top` cannot be tried by themselves.
+  const computed = oldInner.filter(([, inner]) => isComputed(inner));
+  return computed[0] ? { ...field, fields: { ...field.fields, ...Object.fromEntries(computed) } } : field;
 }
 
-function isValidField(field: Field, name: string, format: string): boolean {
+function isValidField(field: Field, name: string, { input: { format }, vars }: Config): boolean {
   try {
     // A `count` names another field, which this contract would lack.
     parseContract(
-      JSON.stringify({ version: 1, input: { format }, fields: { [name]: { ...field, count: undefined } } }),
+      JSON.stringify({ version: 1, input: { format }, vars, fields: { [name]: { ...field, count: undefined } } }),
     );
     return true;
   } catch {

@@ -4,6 +4,7 @@ import { editContract } from '../../core/contract/edit-contract';
 import { parsePath, type RulePath } from '../../core/contract/rule-path';
 import { hasCode, isDoubt } from '../../core/findings/findings';
 import { rangeOf } from '../../core/parse/tree';
+import { FORMAT_NAMES } from '../../core/parse/input-formats';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
@@ -58,9 +59,12 @@ export function proposeFixes(request: TrialContext & { finding: Finding }): Prop
 
 function textRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const path = parsePath(rule);
+  const format = FORMAT_NAMES.find((name) => code === `${name}-as-html`);
+  if (format) {
+    const title = `Read pages as ${format.toUpperCase()} (input.format: ${format})`;
+    return [{ title, changes: [setting(['input', 'format'], format)] }];
+  }
   if (code === 'relative-link') return baseUrlRemedies(context);
-  if (code === 'json-as-html')
-    return [{ title: 'Read pages as JSON (input.format: json)', changes: [setting(['input', 'format'], 'json')] }];
   if (code === 'text-too-short') {
     const floor = lengthFloor(page.text);
     return [{ title: `Lower minLength to ${floor}`, changes: [setting([...path, 'minLength'], floor)] }];

@@ -2,6 +2,7 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import type { Edit } from '../../core/contract/contract-error';
 import { writtenAttributes } from '../../core/parse/attributes';
+import { formatOf } from '../../core/parse/input-formats';
 import { parse } from '../../core/parse/parse';
 import { type Document, type Element, type Node, nodeAfter, type Text } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
@@ -47,10 +48,12 @@ const NOUNS: Record<PrivateKind, [string, string?]> = {
 };
 
 /** In the order of the page. An item can lie inside another, such as an address in a script. */
-export function findRemovable(source: string): RemovableItem[] {
-  const document = documentOf(source);
+export function findRemovable(source: string, parsed?: Document): RemovableItem[] {
+  // Read as HTML, XML's CDATA would be a comment. JSON and text may hold markup, and so are read as HTML.
+  const isOwnTree = parsed?.source === source && !formatOf(parsed).isWebPage && !parsed.isPlain;
+  const document = isOwnTree ? parsed : documentOf(source);
   const inSource = findByPattern(source);
-  const byPattern = document ? withSplitItems(inSource, document) : inSource;
+  const byPattern = document && !isOwnTree ? withSplitItems(inSource, document) : inSource;
   const byRange = new Map<string, RemovableItem>(byPattern.map((item) => [keyOf(item.range), item]));
   for (const item of document ? markupItems(document) : []) {
     const same = byRange.get(keyOf(item.range));
@@ -147,7 +150,7 @@ function scriptRemoval(range: Range, source: string): RemovableItem[] {
 
 function itemsOfNode(node: Node, source: string): RemovableItem[] {
   const range = { start: node.start, end: node.end };
-  if (node.kind === 'element') return node.isImplied ? [] : attributeItems(node, source);
+  if (node.kind === 'element') return node.isImplied || source[node.start] !== '<' ? [] : attributeItems(node, source);
   // Frameworks leave markers such as <!-- --> and <!--$-->, and an XML declaration is parsed as a comment.
   if (node.kind === 'comment') return /^(?!\?xml).*\w/s.test(node.value) ? removal('comment', range, source) : [];
   const holder = node.parent?.kind === 'element' ? node.parent.name : '';

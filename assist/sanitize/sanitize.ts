@@ -29,7 +29,7 @@ interface SanitizeOptions {
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
   const { text } = pageSourceOf(page.input, analysis);
-  return isBinary(analysis.result) ? [] : findRemovable(text).map((item) => privateItemOf(item, text));
+  return isBinary(analysis.result) ? [] : findRemovable(text, analysis.page?.document).map((item) => privateItemOf(item, text));
 }
 
 /** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */
@@ -44,7 +44,7 @@ export function sanitize(
   const archive = analysis.result.findings.find(({ code }) => code === 'web-archive');
   if (archive) throw new UserError(`This cannot be sanitized. ${archive.message}`);
   const source = pageSourceOf(page.input, analysis);
-  const items = isBinary(analysis.result) ? [] : findRemovable(source.text);
+  const items = isBinary(analysis.result) ? [] : findRemovable(source.text, analysis.page?.document);
   const edits = editsOf(
     items.flatMap((item) => [item, ...(item.parts ?? [])]),
     numbers,

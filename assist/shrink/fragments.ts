@@ -4,7 +4,8 @@ import { html } from 'parse5';
 import type { Config } from '../../core/contract/schema';
 import { jsoncParser } from '../../core/libraries';
 import { writtenAttributes } from '../../core/parse/attributes';
-import { type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
+import { formatOf } from '../../core/parse/input-formats';
+import { type Document, type Element, type Node, type Parent, rangeOf, type Text } from '../../core/parse/tree';
 import { holds, type Range } from '../../core/range';
 import type { Result } from '../../core/result';
 import { BLOCKS, VOID_ELEMENTS } from '../../core/parse/element-names';
@@ -46,6 +47,7 @@ export function fragment(
 /** Comments are left out from the start. */
 export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
   const { source } = document;
+  if (!formatOf(document).isWebPage && !document.isPlain) return writtenFragmentsOf(document);
   const doctype = document.mode === html.DOCUMENT_MODE.QUIRKS || document.isPlain ? '' : '<!doctype html>';
   const top = fragment('element', { start: 0, end: source.length }, doctype);
   const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
@@ -61,6 +63,38 @@ export function fragmentsOf({ document, rules }: PageText): { top: Fragment; fra
       add(holder, part);
       fragmentOf.set(node, part);
     }
+  }
+  return { top, fragmentOf };
+}
+
+/** XML and CSV, whose trees follow their source. What lies between the nodes, such as a delimiter, is written as it is. */
+function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Map<Parent, Fragment> } {
+  const { source } = document;
+  const top = fragment('element', { start: 0, end: source.length });
+  const fragmentOf = new Map<Parent, Fragment>([[document, top]]);
+  for (const [parent, holder] of fragmentOf) {
+    const isXml = parent.kind === 'element' && parent.isXml;
+    let from = isXml ? parent.startTagEnd : holder.start;
+    const addUpTo = (end: number): void => {
+      if (end <= from) return;
+      const [between, last] = [source.slice(from, end), holder.parts.at(-1)];
+      // A row takes its line end along.
+      if (!isXml && last?.name === 'tr') last.close += between;
+      else add(holder, { ...fragment('word', { start: from, end }, between), isPinned: !isXml });
+      from = end;
+    };
+    for (let node: Node | null = parent.first; node; node = node.next) {
+      const range = node.kind === 'element' ? rangeOf(node) : node;
+      if (range.end <= range.start) continue;
+      addUpTo(range.start);
+      from = range.end;
+      if (node.kind === 'text') add(holder, textFragment(node, source));
+      if (node.kind !== 'element') continue;
+      const part = node.isXml ? elementFragment(node, source, false) : { ...fragment('element', range), name: node.name };
+      add(holder, part);
+      fragmentOf.set(node, part);
+    }
+    addUpTo(isXml ? parent.endTagStart : holder.end);
   }
   return { top, fragmentOf };
 }
@@ -91,7 +125,7 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
       : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
     return { ...part, name: attribute.name, separator: ' ' };
   });
-  const closesItself = element.tag.selfClosing === true && (!isHtml || staysOpen);
+  const closesItself = element.isXml ? written.endsWith('/>') : element.tag.selfClosing === true && (!isHtml || staysOpen);
   const tag = fragment('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
   const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
   return {

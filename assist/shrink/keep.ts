@@ -26,7 +26,7 @@ const MAX_CONTEXT_ELEMENTS = 12;
 /** Longer text is prose, and shorter text could be a value. */
 const MAX_CONTEXT_TEXT = 40;
 
-/** The same verdict for the same causes, and no value that the original did not give. */
+/** The same verdict for the same causes, and no value read that the original did not give. */
 export function sameWayAs(original: Analysis): (smaller: Analysis) => boolean {
   const verdict = verdictKeyOf(original.result);
   const causes = firstErrorsOf(original.result).map((error) =>
@@ -53,6 +53,11 @@ function arePartOf(traces: readonly Trace[], originals: readonly Trace[], fewest
   return originals.every((original, index) => {
     const trace = traces[index];
     if (trace?.state !== original.state || trace.rule !== original.rule) return false;
+    if (trace.computed && original.computed) {
+      if (!arePartOf(trace.computed.parts, original.computed.parts, fewestRecords)) return false;
+      // What is computed from a list, such as a sum, changes as the list is cut down.
+      if (original.computed.inputs.some((input) => input.trace && Array.isArray(input.value))) return true;
+    }
     if (trace.kind === 'value' && original.kind === 'value') {
       return (
         isSubsequence(trace.items, original.items, isSameItem) && arePartOf(trace.parts ?? [], original.parts ?? [], 1)
@@ -95,6 +100,7 @@ export function evidenceRanges({ page, result, trace }: Analysis, { require }: C
 
 function valueRanges(traces: readonly Trace[], count: number): Range[] {
   return traces.flatMap((trace) => {
+    if (trace.computed) return valueRanges(trace.computed.parts, count);
     if (trace.kind === 'value')
       return trace.parts ? valueRanges(trace.parts, 1) : trace.items.slice(0, 1).map(({ range }) => range);
     const inner = trace.kind === 'group' ? count : 1;

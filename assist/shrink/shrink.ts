@@ -3,7 +3,8 @@ import { Parser } from 'htmlparser2';
 import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { topListsIn } from '../../core/fields/trace';
-import type { Element } from '../../core/parse/tree';
+import { formatOf } from '../../core/parse/input-formats';
+import type { Document, Element } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { errorsOf, type Finding } from '../../core/result';
 import type { Status } from '../../core/status';
@@ -90,7 +91,8 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     for (const unit of chunk) unit.isRemoved = false;
     return false;
   };
-  const filler = root && addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
+  const isWebPage = !original.page || formatOf(original.page.document).isWebPage === true;
+  const filler = root && (isWebPage || root.close) && addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
   // A record of several elements, as a section is, can only go whole.
   reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && markupOf(top).length < size; pass++) {
@@ -103,10 +105,10 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     });
   }
   unwrap(top, budget, () => holdsOn(markupOf(top)));
-  const hasFiller = filler !== undefined && !tryWithout([filler]);
+  const hasFiller = filler && !tryWithout([filler]);
 
   const isUnfinished = budget.isSpent;
-  const small = markupOf(top, !isUnfinished && holdsOn(markupOf(top, true)));
+  const small = markupOf(top, isWebPage && !isUnfinished && holdsOn(markupOf(top, true)));
   const input = isUnfinished && small.length >= source.text.length ? page.input : source.encode(small);
   const clean = { ...page, input: sanitize(contract, { ...page, input }, undefined, { spared: ['script'] }).input };
   const analysis = analysePage(clean, contract);
@@ -115,7 +117,7 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     given: page.given,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
-    kept: keptTextOf(pageSourceOf(clean.input, analysis).text).filter(({ text }) => withoutFiller(text).trim()),
+    kept: keptTextOf(pageSourceOf(clean.input, analysis).text, analysis.page?.document).filter(({ text }) => withoutFiller(text).trim()),
     isUnfinished,
     filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
   };
@@ -206,7 +208,12 @@ function unwrap(top: Fragment, budget: Budget, holds: () => boolean): void {
 }
 
 /** Everything in a page but its tags, ids and classes. It reads tokens, since a failing page may have no tree. */
-function keptTextOf(source: string): KeptText[] {
+function keptTextOf(source: string, document: Document | undefined): KeptText[] {
+  const xmlMode = document?.elements[0]?.isXml === true;
+  if (document && !formatOf(document).isWebPage && !xmlMode) {
+    const lines = Array.from(source.matchAll(/\S.*/g));
+    return lines.map(({ 0: text, index }) => ({ place: 'text', text, range: { start: index, end: index + text.length } }));
+  }
   const kept: KeptText[] = [];
   let isInScript = false;
   const keep = (place: string, text: string): void => {
@@ -221,7 +228,7 @@ function keptTextOf(source: string): KeptText[] {
       ontext: (text) => keep(isInScript ? 'script' : 'text', text),
       oncomment: (text) => keep('comment', text),
     },
-    { decodeEntities: false },
+    { decodeEntities: false, xmlMode },
   );
   parser.end(source);
   return kept;

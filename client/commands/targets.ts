@@ -7,7 +7,7 @@ import {
   type PageAndContract,
   SECTION,
 } from '../../server/protocol';
-import { fileNameOf, isContract, isPage, mayBePage } from '../editors';
+import { DRAWN_PAGE_GLOB, fileNameOf, isContract, isPage, mayBePage } from '../editors';
 import type { PlanWriter } from '../edits';
 import { escapeMarkup } from '../feedback';
 import type { PreviewPanel } from '../panels/preview';
@@ -125,7 +125,7 @@ export async function folderFor(page: string | undefined): Promise<string | unde
 /** The pages in hidden tabs, and then the workspace's. */
 async function pickPage(): Promise<string | undefined> {
   const open = workspace.textDocuments.filter(isPage).map(({ uri }) => uri.toString());
-  const saved = await workspace.findFiles('**/*.{html,htm,xhtml,HTML,HTM}', '**/node_modules', MAX_LISTED_PAGES);
+  const saved = await workspace.findFiles(DRAWN_PAGE_GLOB, '**/node_modules', MAX_LISTED_PAGES);
   const pages = new Set([...open.toReversed(), ...saved.map(String).toSorted()]);
   if (pages.size === 0) throw new Error('There is no page here yet. Save one from your browser into this folder.');
   const items = Array.from(pages, (uri) => itemOf({ uri, name: fileNameOf(uri) }));

@@ -6,6 +6,8 @@ import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
 import { allFollowed, defaultContract } from '../../core/contract/contract';
 import { appendValue, applyEdits } from '../../core/contract/edit';
+import { INPUT_FORMATS } from '../../core/parse/input-formats';
+import { guessFormat } from '../../core/parse/input/formats';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
@@ -99,7 +101,8 @@ export async function planDownload(
     file?.contract ?? defaultContract(),
     { now, goesOn: true },
   ).finally(() => reader.forget());
-  const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), given.url);
+  const [ending] = INPUT_FORMATS[guessFormat(bytes, '', given.contentType)].endings;
+  const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), ending, given.url);
   const page = { bytes, fileName, given: { ...given, now }, recording };
   const planned = planFixtureFiles(file, page, params, 'fixture');
   return { ...planned, summary: [planned.summary, ...warnings.map(({ message }) => message)].join(' ') };
@@ -111,9 +114,9 @@ export function planAgain(_: Workspace, { page, params }: PageToAdd): PlannedCha
 }
 
 /** A fixture is only replaced by a page from its own address. */
-function downloadName(file: ContractFile | undefined, stem: string, url: string | undefined): string {
+function downloadName(file: ContractFile | undefined, stem: string, ending: string, url: string | undefined): string {
   for (let count = 1; ; count++) {
-    const name = count === 1 ? `${stem}.html` : `${stem}-${count}.html`;
+    const name = count === 1 ? `${stem}.${ending}` : `${stem}-${count}.${ending}`;
     const path = file && placeForFixture(file, name);
     if (!path || !existsSync(path)) return name;
     if (url && readExpectation(expectationPath(file, path))?.given.url === withoutSecrets(url)) return name;

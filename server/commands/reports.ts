@@ -11,6 +11,7 @@ import type { FieldValue } from '../../core/result';
 import { plural, quote } from '../../core/wording';
 import { failsBaseline } from '../../job/baseline/drift';
 import { unifiedDiff } from '../../project/file-changes';
+import { formatOfFileName, INPUT_FORMATS } from '../../core/parse/input-formats';
 import { type ContractFile, loadContractFile, nameFromPage } from '../../project/contracts';
 import { auditContract, explainPage, failedPageOf, shrinkPage } from '../../project/repair';
 import { rangeIn } from '../lsp';
@@ -140,7 +141,7 @@ export function shrinkReport(
     kept.map(({ place, text }) => [`${place} ${text}`, place === 'text' ? text : `${place}: ${text}`]),
   );
   const itemOf = (tone: ReportItem['tone']) => (title: string) => ({ tone, title });
-  const small = `${nameFromPage(fileName)}-small.html`;
+  const small = `${nameFromPage(fileName)}-small.${INPUT_FORMATS[formatOfFileName(fileName) ?? file.contract.config.input.format].endings[0]}`;
   const report: Report = {
     title: `Shrink: ${fileName}`,
     summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,

@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { FileChangeType, type FileEvent } from 'vscode-languageserver';
+import { formatOfFileName } from '../../core/parse/input-formats';
 import { isContractPath } from '../../project/contracts';
 import { isInside, isYamlPath, pathOfUri } from '../uris';
 import type { Editor } from './editor';
 import type { Lanes } from './lanes';
-
-const PAGE_OR_EXPECTATION = /\.(x?html?|json)$/i;
 
 /** Keeps the list of the workspace's contracts current. */
 export class ContractIndex {
@@ -40,7 +39,8 @@ export class ContractIndex {
       const isNew = isContractPath(path) ? kind === 'file' : kind === 'folder' && type === FileChangeType.Created;
       if (!kind) removed.push(path);
       else if (isNew) added.push(path);
-      if (!kind || isNew || isYamlPath(path) || PAGE_OR_EXPECTATION.test(path)) relevant.push(uri);
+      // An expectation is JSON, as a page may be.
+      if (!kind || isNew || isYamlPath(path) || formatOfFileName(path)) relevant.push(uri);
     }
     this.change(added, removed);
     return relevant;

@@ -60,7 +60,7 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
   switch (holds === 'selector' && ldBase !== undefined ? 'ld' : holds) {
     case 'selector': {
       const typed = contract.source.slice(range.start, offset);
-      const start = range.start + /[.#[]?[\p{L}\p{N}_-]*$/u.exec(typed)!.index;
+      const start = range.start + /[.#[]?[\p{L}\p{N}_|-]*$/u.exec(typed)!.index;
       const end = offset + /^[\p{L}\p{N}_-]*/u.exec(contract.source.slice(offset, range.end))![0].length;
       const suggestions = selectorSuggestions(workspace, contract, entry, contract.source.slice(start, offset));
       return suggestions.map((suggestion, rank) => valueItem(contract, cursor, { start, end }, suggestion, rank));

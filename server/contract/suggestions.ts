@@ -1,5 +1,6 @@
 // The names that a contract's fixtures use, for completion.
 import { SelectorType, stringify } from 'css-what';
+import { tagSelectorOf } from '../../assist/infer/element-selectors';
 import { sectionsOf } from '../../assist/infer/similar';
 import { type Entry, stringOf } from '../../core/contract/locate';
 import { ldPathsIn } from '../../core/fields/json-ld';
@@ -36,7 +37,8 @@ export function selectorSuggestions(
     const named = (prefix: string, names: string[]): string[] =>
       sign && sign !== prefix ? [] : names.filter(Boolean).map((name) => prefix + identifier(name));
     const classes = element.attribute('class')?.split(/[ \t\n\f\r]+/) ?? [];
-    return [...named('', [element.name]), ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
+    const tags = sign ? [] : [element.isXml ? tagSelectorOf(element) : identifier(element.name)];
+    return [...tags, ...named('.', classes), ...named('#', [element.attribute('id') ?? ''])];
   };
   return tally(workspace, contract, 'element', (page) => elementsInScope(entry, page).flatMap(selectorsOf));
 }

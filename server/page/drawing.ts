@@ -1,5 +1,6 @@
 // The core's tree as data to draw. Only tags and attributes that say how a thing looks get through.
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { formatOf } from '../../core/parse/input-formats';
 import { parse } from '../../core/parse/parse';
 import { type Element, firstChildOf, type Node, nodeAfter, rangeOf, rawTextOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
@@ -27,6 +28,7 @@ const MAX_NODES = 200_000;
 const MAX_DEPTH = 400;
 const MAX_LABEL = 60;
 const MAX_DATA = 100;
+const MAX_XML_ATTRIBUTES = 8;
 
 export function drawingOf(page: PageText, text: TextDocument): Drawing {
   const { document } = page;
@@ -55,7 +57,7 @@ export function drawingOf(page: PageText, text: TextDocument): Drawing {
     }
     node = inner ?? nodeAfter(node, document);
   }
-  return { nodes, styles: pageStylesOf(page).map(sheetOf), isCut: node !== null };
+  return { nodes, styles: formatOf(document).isWebPage ? pageStylesOf(page).map(sheetOf) : undefined, isCut: node !== null };
 }
 
 /** Without those of shadow roots, which would reach the whole drawing. As written, they lie inside templates. */
@@ -68,6 +70,7 @@ function pageStylesOf({ document, config }: PageText): Element[] {
 
 function lookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes' | 'label'> {
   const { name } = element;
+  if (element.isXml) return xmlLookOf(element, page);
   if (BOXES.has(name) && element.isHtml && !page.rules.isKept(element))
     return isTooSmallToSee(element) ? {} : { tag: 'span', label: labelOf(element) };
   if (UNSEEN.has(name) || (page.rules.skipRule(element) === DEFAULT_SKIP && !TAGS.has(name))) return {};
@@ -78,6 +81,19 @@ function lookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'a
   if (name === 'body' && page.document.isPlain) attributes.push(['data-drawn-as', 'pre']);
   if (element.isHtml && (TAGS.has(name) || CUSTOM_TAG.test(name))) return { tag: name, attributes };
   return { tag: page.rules.isBlock(element) ? 'div' : 'span', attributes: [...attributes, ['data-drawn-as', name]] };
+}
+
+/** An outline: each element under its name and attributes, which the client shows as no part of its text. */
+function xmlLookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes'> {
+  const written = element.tag.attrs
+    .filter(({ name }) => !/^xmlns(?::|$)/.test(name))
+    .map(({ name, value }) => `${name}="${cut(normalizeLine(value))}"`);
+  const caption = [element.name, ...written.slice(0, MAX_XML_ATTRIBUTES)].join(' ');
+  return { tag: page.rules.isBlock(element) ? 'div' : 'span', attributes: [['data-drawn-name', caption]] };
+}
+
+function cut(words: string): string {
+  return words.length > MAX_LABEL ? `${words.slice(0, MAX_LABEL)}…` : words;
 }
 
 function isTooSmallToSee(element: Element): boolean {
@@ -92,7 +108,7 @@ function labelOf(element: Element): string {
     .map((name) => normalizeLine(element.attribute(name) ?? ''))
     .find(Boolean);
   const kind = element.name === 'img' ? 'image' : element.name;
-  return words ? `${kind}: ${words.length > MAX_LABEL ? `${words.slice(0, MAX_LABEL)}…` : words}` : kind;
+  return words ? `${kind}: ${cut(words)}` : kind;
 }
 
 function sheetOf(style: Element): string {

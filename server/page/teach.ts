@@ -1,10 +1,9 @@
 // Teaching by clicks in the Page tab. The client keeps the clicks, so each request stands alone.
 import { asWritten } from '../../assist/edits/fields';
 import type { Trial, TrialAnalysis, TrialContext } from '../../assist/edits/trial';
-import { type Fixture, indexOfPage } from '../../assist/pages';
+import { defaultContractFor, type Fixture, indexOfPage } from '../../assist/pages';
 import { teach as teachFields } from '../../assist/teach/teach';
 import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
-import { parseContract } from '../../core/contract/contract';
 import { blockLines } from '../../core/contract/yaml-text';
 import { resultOf, type Trace } from '../../core/fields/trace';
 import { passes } from '../../core/status';
@@ -64,7 +63,7 @@ function contextOf(workspace: Workspace, params: PageParams): Omit<TrialContext,
   const page = workspace.pages.chosen(params);
   if (!page?.analysis.page) throw new UserError('The page cannot be read.');
   if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);
-  return { contract: page.contract?.contract ?? parseContract('version: 1\n'), page };
+  return { contract: page.contract?.contract ?? defaultContractFor(page.analysis.page.document.format), page };
 }
 
 function noteOn(fixture: Fixture, trial: Trial, traces: readonly Trace[]): Note {

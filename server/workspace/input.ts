@@ -5,6 +5,8 @@ import { lazy } from '../../core/memo';
 import { normalizeNewlines } from '../../core/parse/characters';
 import { checkContentType, type InputConfig } from '../../core/parse/input/accept';
 import { decode, encodingOf } from '../../core/parse/input/decode';
+import { guessFormat } from '../../core/parse/input/formats';
+import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { Refusal, UserError } from '../../core/errors';
 import type { NewFixture } from '../../project/add-fixture';
 import { readUpTo, reasonOf, utf8TextOf } from '../../project/files';
@@ -75,7 +77,8 @@ export function pageAsSaved(documents: Documents, uri: string, { maxBytes }: Inp
   }
   const text = documents.at(uri)?.text.getText();
   if (text === undefined) throw new UserError('The page has been closed.');
+  const [ending] = INPUT_FORMATS[guessFormat(text)].endings;
   // A byte order mark overrules whatever encoding the text declares.
   const bytes = Buffer.from(/[^\0-\x7f]/.test(text) ? `\uFEFF${text}` : text);
-  return { bytes, fileName: 'page.html', given: {} };
+  return { bytes, fileName: `page.${ending}`, given: {} };
 }

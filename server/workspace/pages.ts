@@ -1,12 +1,14 @@
 // Pages under contracts: the editor's text where one is open, and else the saved bytes.
 import { basename } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { CheckedPage, Fixture } from '../../assist/pages';
-import { analyse, type Analysis, type Given } from '../../core/analyse';
-import { type Contract, defaultContract } from '../../core/contract/contract';
+import { type CheckedPage, defaultContractFor, type Fixture, formatOfPage } from '../../assist/pages';
+import { analyse, type Analysis, type Given, type Input } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { lazy } from '../../core/memo';
+import { FORMAT_SAMPLE } from '../../core/parse/input/formats';
 import { passes } from '../../core/status';
-import { UserError } from '../../core/errors';
+import { attempt, UserError } from '../../core/errors';
 import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
@@ -125,12 +127,12 @@ export class Pages {
   /** Undefined if the page is neither open nor readable. */
   under(contract: ContractText | undefined, uri: string): WorkspacePage | undefined {
     const [path, open] = [pathOfUri(uri), this.documents.at(uri)];
-    const rules = contract?.contract ?? defaultContract();
     const { expected, stamp: expectationStamp } = this.expectedOf(contract?.owner(), path);
-    // Until an expectation says which job a page is of, it is taken for the first.
-    const [firstJob] = expected.expectation ? [] : Object.keys(rules.config.jobs ?? {});
     const known = givenOf({ given: expected.given });
-    const given = { ...known, job: known.job ?? firstJob };
+    const start = (): Input => open?.text.getText() ?? attempt(() => readUpTo(path!, 2 * FORMAT_SAMPLE + 4)) ?? '';
+    const own = contract?.contract ?? defaultContractFor(formatOfPage({ name: uri, input: start(), given: known }));
+    const rules = withFixtureChoice(own, known);
+    const given = { ...known, ...choiceOf(rules) };
     const key = `${keyOfUri(uri)}\n${contract?.uri}`;
     const saved = path ? this.savedBytes(key, path, rules, given) : undefined;
     if (!open && !saved) return undefined;

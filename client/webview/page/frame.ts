@@ -52,7 +52,7 @@ export class Frame {
     [this.byId, this.byNode] = [new Map(), new WeakMap()];
     for (const each of nodes) {
       const parent = this.byId.get(each.parent);
-      const home = parent?.name === 'html' ? body : parent?.node;
+      const home = !parent || parent.node === document.documentElement ? body : parent.node;
       if ('text' in each) {
         home?.append(each.text);
         if (parent && each.text.trim()) values.add(parent);
@@ -109,11 +109,11 @@ export class Frame {
   }
 }
 
-function isWholePage({ name }: Drawn): boolean {
-  return name === 'html' || name === 'body';
+function isWholePage({ node }: Drawn): boolean {
+  return node?.localName === 'html' || node?.localName === 'body';
 }
 
-const STRUCTURAL = /^(?:colspan|rowspan|span|start|reversed|dir|lang|open|data-drawn-as)$/;
+const STRUCTURAL = /^(?:colspan|rowspan|span|start|reversed|dir|lang|open|data-drawn-(?:as|name))$/;
 
 function dressed(node: HTMLElement, { attributes = [], label }: DrawnElement, isPlain: boolean): HTMLElement {
   if (label !== undefined) node.dataset.drawnLabel = label;

@@ -31,6 +31,12 @@ const BASE = `@layer drawn {
     overflow: hidden; text-overflow: ellipsis; white-space: nowrap;
   }
   [data-drawn-label]::before { content: attr(data-drawn-label) !important; }
+  div[data-drawn-name] { padding: 1px 4px; }
+  div[data-drawn-name]:has(> div) { margin-block: 4px; border-inline-start: 1px solid #8886; }
+  div[data-drawn-name] > div { margin-inline-start: 14px; }
+  [data-drawn-name]::before {
+    content: attr(data-drawn-name); margin-inline-end: 0.7em; color: var(--textLink-foreground); font: 12px monospace;
+  }
   [data-drawn-skipped] { opacity: 0.4 !important; }
   [data-drawn-record] { outline: 1px dashed #888 !important; outline-offset: 1px !important; }
   ${COLOURS.map((colour, at) => `[data-drawn-colour="${at}"] { --drawn-colour: ${colour} !important; }`).join('')}
