@@ -113,7 +113,8 @@ export interface PageView {
 export interface Drawing {
   /** In the page's order, each after its parent. */
   nodes: (DrawnElement | { parent: number; text: string })[];
-  styles: string[];
+  /** Absent for XML and CSV, which are drawn in the editor's colours. */
+  styles?: string[];
   /** The page has more than is drawn. */
   isCut: boolean;
 }

@@ -16,6 +16,7 @@ import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
 import { Refusal } from '../../core/errors';
 import { withoutAllowed } from '../../core/findings/findings';
 import { INPUT_FINDINGS } from '../../core/findings/input';
+import { baseAddress } from '../../core/requests/address';
 import { errorsOf, type Finding, strictly } from '../../core/result';
 import { passes, type Status } from '../../core/status';
 import { PageText } from '../../core/text/page-text';
@@ -92,7 +93,7 @@ function pageTextUnder(old: PageText, config: Config, given: Given): PageText {
   const scripting = parsesWithScripting(config.text);
   let { document } = old;
   if (scripting !== parsesWithScripting(old.config)) document = documentOf(document, config);
-  const url = given.url ?? config.url;
+  const url = given.url ?? baseAddress(config, given.now);
   return new PageText(document, config.text, url && withoutSecrets(url));
 }
 

@@ -107,13 +107,23 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
   comparison.onTick();
   const { field } = node;
   if (node.kind === 'choice') return choiceOptions(node, comparison);
-  // The selectors inside a `parse`, or inside what is computed, are not the page's.
-  if (node.sides) return [unchanged(field)];
+  if (node.sides) return documentOptions(field, node.sides.text, comparison);
   if (node.kind === 'list') return listOptions(node, comparison);
   if (node.kind === 'group') return groupOptions(node, comparison);
   if (field.parts !== undefined) return optionsOfChildren(node, field, 'parts', comparison);
   const isOnPage = field.value === undefined && field.follow === undefined && field.compute === undefined;
   return isOnPage ? valueOptions(node, comparison) : [unchanged(field)];
+}
+
+/** Only the text of a `parse` is followed, or the parts of what is computed. The selectors inside are not the page's. */
+function documentOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
+  const gone = (now: Field): (keyof Field)[] => (Object.keys(text.field) as (keyof Field)[]).filter((key) => !(key in now));
+  const withText = (now: Field): Field => ({ ...without(field, gone(now)), ...now });
+  return optionsFor(text, { ...comparison, known: [], hints: [] }).map(({ field: now, both, ...option }) => ({
+    ...option,
+    field: withText(now),
+    both: both && !both.either ? withText(both) : undefined,
+  }));
 }
 
 function unchanged(field: Field, score = 0): FieldOption {

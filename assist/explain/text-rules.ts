@@ -173,7 +173,7 @@ export function nextOption(
   after: PageIndex,
   pageNumber: number | undefined,
 ): TextOption | undefined {
-  const [selector] = selectorsOf(config.next!.link);
+  const [selector] = config.next?.link ? selectorsOf(config.next.link) : [];
   const links = furtherLinks(after.page, pageNumber).filter((each) => each.attribute('href'));
   // A page's number is another link on each page.
   const link =

@@ -4,10 +4,11 @@ import { basename, join } from 'node:path';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
-import { allFollowed, defaultContract } from '../../core/contract/contract';
+import { allLinked, defaultContract } from '../../core/contract/contract';
 import { appendValue, applyEdits } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
+import { literalTexts } from '../../core/contract/request-plan';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
@@ -82,9 +83,7 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
 /** The names that a download under the contract needs values for. */
 export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
   const file = loadContractFile(keyOfUri(contract));
-  const texts = [file, ...allFollowed(file.contract)].flatMap(({ contract: { config } }) =>
-    [config.url ?? [], Object.values(config.request.headers), ...Object.values(config.request.form ?? {})].flat(),
-  );
+  const texts = [file, ...allLinked(file.contract)].flatMap(({ contract }) => literalTexts(contract.config).map(({ value }) => value));
   return [...new Set(texts.flatMap(variablesIn))];
 }
 

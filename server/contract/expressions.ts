@@ -34,7 +34,6 @@ const MAX_EXAMPLES = 3;
 const MAX_VALUE_LENGTH = 200;
 const NAME_START = /[\p{ID_Continue}$]*$/u;
 const NAME_END = /^[\p{ID_Continue}$]*/u;
-const TOP_DOC = 'The top-level fields that are written before this one.';
 
 /** The expression under the cursor, and the valid contract that it is a part of. */
 interface Found extends RuleExpression {
@@ -67,14 +66,16 @@ export function nameItems(workspace: Workspace, file: ContractText, draft: strin
     }));
   const contract = withValidExpressions(workspace, file, draft);
   const isOwn = ({ rule }: { rule: string }): boolean => rule === formatPath(entry.path);
+  const { names = [] } = (contract && expressionsOf(contract.config).find(isOwn)) ?? {};
   const owner = /([\p{ID_Continue}$]*)\??(?<!\.)\.$/u.exec(lead.slice(0, lead.length - typed.length))?.[1];
   if (owner !== undefined) {
-    const { topNames = [] } = (owner === 'top' && contract && fieldExpressions(contract.config).find(isOwn)) || {};
-    return itemsOf(topNames, CompletionItemKind.Field, () => 'A top-level field.');
+    if (owner !== 'top' || !contract || !names.includes('top')) return [];
+    // Outside the fields, all of them have been read.
+    const topNames = fieldExpressions(contract.config).find(isOwn)?.topNames ?? contract.config.fields.map(({ name }) => name);
+    return itemsOf(topNames.filter(isIdentifier), CompletionItemKind.Field, () => 'A top-level field.');
   }
-  const { names = [] } = (contract && expressionsOf(contract.config).find(isOwn)) ?? {};
   const items = [
-    ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, fieldDocOf),
+    ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, (name) => ownDocOf(entry, name)),
     ...itemsOf(contract ? variableNames(contract).filter(isIdentifier) : [], CompletionItemKind.Variable, (name) => variableDocOf(contract!, name)),
     ...itemsOf(Object.keys(PROVIDED_NAMES), CompletionItemKind.Function, (name) => PROVIDED_NAMES[name]!),
     ...itemsOf(JAVASCRIPT_NAMES, CompletionItemKind.Class, () => "JavaScript's own."),
@@ -103,8 +104,9 @@ function withValidExpressions({ contracts }: Workspace, file: ContractText, draf
     .find(Boolean);
 }
 
-function fieldDocOf(name: string): string {
-  return name === 'top' ? TOP_DOC : 'A value that this expression can read.';
+function ownDocOf({ path }: Entry, name: string): string {
+  if (name === 'top') return 'The top-level fields that are read before this expression.';
+  return name === 'page' && path[0] === 'next' ? 'The number of the page that was just read, from 1.' : 'A field or a part.';
 }
 
 function variableDocOf({ config: { vars, jobs = {} }, before = [] }: Contract, name: string): string {
@@ -169,7 +171,7 @@ function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[]
     if (/^(?:fields|parts)$/.test(String(owner[length - 1])) && owner[length] !== name) holders.push(owner.slice(0, length));
   }
   const inTop = name === 'top' && property !== undefined ? [['fields', property]] : [];
-  return [...[...holders, ['fields']].map((holder) => [...holder, name]), ...inTop];
+  return [...(path[0] === 'fields' ? holders : []).map((holder) => [...holder, name]), ...inTop];
 }
 
 /** What the name under the cursor is, and the expression's inputs and result. */
@@ -182,8 +184,9 @@ export function expressionHover(workspace: Workspace, file: ContractText, entry:
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(file.text, found.range)) : undefined;
 }
 
-function meaningOf({ use, names, contract }: Found): string {
-  if (!use || names.includes(use.name)) return '';
+function meaningOf({ use, names, contract, entry }: Found): string {
+  if (!use) return '';
+  if (names.includes(use.name)) return entry.path[0] === 'next' ? ownDocOf(entry, use.name) : '';
   if (variableNames(contract).includes(use.name)) return variableDocOf(contract, use.name);
   return Object.hasOwn(PROVIDED_NAMES, use.name) ? PROVIDED_NAMES[use.name]! : '';
 }
@@ -241,7 +244,7 @@ function filledLines({ expression, rule, names, contract }: Found, pages: readon
     shared: withChoice(contract, { job }).config.vars,
   }));
   const byPage = pages.map(({ name, given, analysis }) => {
-    const ofPage = Object.entries({ ...fieldsOf(analysis.trace ?? []), page: given.pageNumber ?? 1 });
+    const ofPage = Object.entries({ top: fieldsOf(analysis.trace ?? []), page: given.pageNumber ?? 1 });
     const seen = Object.fromEntries(ofPage.filter(([each]) => names.includes(each)));
     return { subject: name, now: given.now, shared: { ...withChoice(contract, given).config.vars, ...seen } };
   });
