@@ -1,7 +1,7 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
-import { type Choice, declaredNames } from '../core/contract/variables';
+import { type Choice, variableNames } from '../core/contract/variables';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { Refusal, UserError } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
@@ -73,8 +73,10 @@ function namedValuesOf(option: string, what: string, pairs: string[] = []): Reco
 /** The contract under the job that a PAGE argument is of, and the call's variables. */
 export function chosenFor(file: ContractFile, page: string, flags: PageFlags): ContractFile {
   const path = localPathOf(page);
-  const { config } = file.contract;
-  const remembered = declaredNames(config).length > 0 || config.jobs ? expectationOf(file, { path })?.given : undefined;
+  const remembered =
+    variableNames(file.contract).length > 0 || file.contract.config.jobs
+      ? expectationOf(file, { path })?.given
+      : undefined;
   const url = flags.url ?? (isUrl(page) ? page : undefined);
   return { ...file, contract: jobOfPage(file.contract, callOf(flags), { url, remembered }) };
 }

@@ -3,7 +3,7 @@ import { allLinked, type Contract } from '../core/contract/contract';
 import { expressionsOf } from '../core/contract/expression-names';
 import { isWithin } from '../core/contract/rule-path';
 import { isFieldValue, isPlainNumber } from '../core/contract/variable-schema';
-import { type Choice, declaredNames, withChoice } from '../core/contract/variables';
+import { type Choice, declaredNames, variableNames, withChoice } from '../core/contract/variables';
 import { attempt, UserError } from '../core/errors';
 import { baseAddress } from '../core/requests/address';
 import type { Fields, FieldValue } from '../core/result';
@@ -95,13 +95,15 @@ function listed(names: readonly string[]): string {
 }
 
 /** The call's variables, each of the type that the contract declares it with. */
-function typedVariables({ config }: Contract, { job, vars = {}, isCommand }: Call): Fields {
+function typedVariables(contract: Contract, { job, vars = {}, isCommand }: Call): Fields {
+  const { config } = contract;
   const { jobs = {} } = config;
   const typed = Object.entries(vars).map(([name, given]) => {
     const valuesIn = (...all: (Fields | undefined)[]): FieldValue[] =>
       all.flatMap((each) => (each && Object.hasOwn(each, name) ? [each[name] as FieldValue] : []));
     const declared = valuesIn(job === undefined ? undefined : jobs[job], config.vars, ...Object.values(jobs));
-    if (declared.length === 0) throw unknownName('variable', name, declaredNames(config));
+    // A field of `before` may be given too, for a saved page.
+    if (!variableNames(contract).includes(name)) throw unknownName('variable', name, variableNames(contract));
     const types = [...new Set(declared.filter((value) => value !== null).map(typeOf))];
     const readings = isCommand ? readingsOf(given as string) : [given];
     if (types.length === 0 || given === null) return [name, given];

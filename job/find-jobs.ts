@@ -55,8 +55,11 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
   useBaselinesOfOtherPaths(candidates, stored);
   const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
   const valid = new Set(contracts.filter(({ file }) => file).map(({ path }) => identityOf(path)));
+  const current = new Set(candidates.map((candidate) => jobKeyOf(candidate.path, stemOf(candidate))));
+  const isDropped = ({ contract, job }: StoredBaseline): boolean =>
+    valid.has(identityOf(contract)) && !current.has(jobKeyOf(contract, job));
   const orphans = stored.filter(
-    ({ path, contract }) => !claimed.has(pathKeyOf(path)) && (isGone(contract) || valid.has(identityOf(contract))),
+    (each) => !claimed.has(pathKeyOf(each.path)) && (isGone(each.contract) || isDropped(each)),
   );
   const renamed = renamedAmong(candidates, orphans);
   const withBaselines = new Set(stored.map(({ contract }) => identityOf(contract)));
@@ -145,6 +148,10 @@ function identityOf(contract: string): string {
   return pathKeyOf(attempt(() => join(realpathSync.native(dirname(contract)), basename(contract))) ?? contract);
 }
 
+function jobKeyOf(contract: string, job = ''): string {
+  return `${identityOf(contract)}\n${job}`;
+}
+
 function stemOf({ job }: FoundJob): string | undefined {
   return job === undefined ? undefined : fileStemOfJob(job);
 }
@@ -152,12 +159,11 @@ function stemOf({ job }: FoundJob): string | undefined {
 /** Through a linked folder a contract has several paths, and its baseline may be named after any of them. */
 function useBaselinesOfOtherPaths(candidates: FoundJob[], stored: StoredBaseline[]): void {
   const claimed = new Set(candidates.map(({ baseline }) => pathKeyOf(baseline)));
-  const keyOf = (contract: string, job = ''): string => `${identityOf(contract)}\n${job}`;
   const others = stored.filter(({ path }) => !claimed.has(pathKeyOf(path)));
-  const baselines = new Map(others.map(({ path, contract, job }) => [keyOf(contract, job), path]));
+  const baselines = new Map(others.map(({ path, contract, job }) => [jobKeyOf(contract, job), path]));
   for (const candidate of candidates) {
     if (!existsSync(candidate.baseline))
-      candidate.baseline = baselines.get(keyOf(candidate.path, stemOf(candidate))) ?? candidate.baseline;
+      candidate.baseline = baselines.get(jobKeyOf(candidate.path, stemOf(candidate))) ?? candidate.baseline;
   }
 }
 

@@ -124,7 +124,7 @@ function baseReaderOf(place: ContractPlace, read: (path: string) => string): Bas
   };
 }
 
-function pathFrom(folder: string, written: string): string {
+export function pathFrom(folder: string, written: string): string {
   return resolve(folder, written.replaceAll('\\', '/'));
 }
 

@@ -1,8 +1,12 @@
 // Which of the contracts in a folder are there for the sake of others.
+import { dirname } from 'node:path';
 import { placeOfRule } from '../core/contract/bases';
 import { allLinked } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
-import { type ContractFile, loadContractFile } from './contracts';
+import { holdsAt } from '../core/contract/json-schema';
+import { allEntries, entryTree, parseYaml, stringOf } from '../core/contract/locate';
+import { attempt } from '../core/errors';
+import { type ContractFile, loadContractFile, pathFrom, readContractSource } from './contracts';
 import { pathKeyOf, relativePath } from './files';
 
 export interface LoadedContract {
@@ -34,6 +38,11 @@ export function loadTogether(paths: readonly string[]): LoadedContract[] {
     template: keysOf(templates),
     base: keysOf(extending.flatMap(({ bases }) => bases)),
   };
+  const valid = keysOf(files);
+  for (const { role, target } of loaded.flatMap(({ path, error }) => (error ? namedByInvalid(path) : []))) {
+    // Invalid contracts in a loop must not excuse each other.
+    if (valid.has(pathKeyOf(target))) keys[role].add(pathKeyOf(target));
+  }
   return loaded.map((each) => {
     const role = (['before', 'followed', 'template', 'base'] as const).find((kind) =>
       keys[kind].has(pathKeyOf(each.path)),
@@ -49,4 +58,15 @@ function load(path: string): LoadedContract {
     if (error instanceof ContractError) return { path, error };
     throw error;
   }
+}
+
+/** Or a slip in a contract would turn its log-in or its base into a job, which a baseline then keeps for good. */
+function namedByInvalid(path: string): { role: 'before' | 'followed' | 'template'; target: string }[] {
+  const entries = attempt(() => allEntries(entryTree(parseYaml(readContractSource(path))))) ?? [];
+  return entries.flatMap((entry) => {
+    const written = stringOf(entry);
+    if (written === undefined || holdsAt(entry.path) !== 'file') return [];
+    const role = entry.path[0] === 'extends' ? 'template' : entry.path[0] === 'request' ? 'before' : 'followed';
+    return { role, target: pathFrom(dirname(path), written) };
+  });
 }
