@@ -72,5 +72,5 @@ export function rangeOfRow(row: Row): Range {
 
 /** Whether an empty line, or a row without values, lies between two rows. */
 export function hasGap(source: string, above: Row, below: Row): boolean {
-  return /[\r\n][^]*[\r\n]/.test(source.slice(above.at(-1)!.end, below[0]!.start).replace(/\r+\n/g, '\n'));
+  return /[\r\n][^]*[\r\n]/.test(source.slice(above.at(-1)!.end, below[0]!.start).replace(/\r\r?\n/g, '\n'));
 }
