@@ -1,5 +1,5 @@
 // The fields of a whole run's result, with those of the contracts that it follows.
-import type { Contract } from './contract';
+import type { Contract } from './contract-types';
 import { type ChoicePlan, definitionsOf, type FieldPlan, type ValuePlan } from './plan';
 
 /** A field with `follow` becomes a group of the other contract's fields, or with many links a list of them. */
