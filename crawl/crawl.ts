@@ -1,46 +1,26 @@
 // One run of a contract over all of its pages. It asks for each page in turn and never waits, so a download and a replay
 // go the same way and give the same answer.
 import { createHash } from 'node:crypto';
-import type { Analysis, Given } from '../core/analyse';
-import { allFollowed, type Contract, type ContractFile, hasLinks } from '../core/contract/contract';
-import type { FollowedLink, Link } from '../core/fields/links';
+import { refusedAnalysis } from '../core/analyse';
+import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
+import { hasAddressList } from '../core/contract/pages';
+import { withVariables } from '../core/contract/variables';
+import { Refusal, UserError } from '../core/errors';
+import { computeDeferred } from '../core/fields/deferred';
+import type { FollowedLink } from '../core/fields/links';
 import { CRAWL_FINDINGS } from '../core/findings/crawl';
 import { finding, hasCode, withoutAllowed, withoutData } from '../core/findings/findings';
+import { firstRequests } from '../core/requests/first';
+import { submittedForm } from '../core/requests/form';
+import type { Fill, Request } from '../core/requests/request';
 import { asError, errorsFirst, type Fields, type Finding, type Result } from '../core/result';
 import { passes, type Status } from '../core/status';
-import { withoutSecrets } from '../core/url';
-import { UserError } from '../core/errors';
-import { JoinedPages, setAt } from './joined-pages';
+import { REDACTED, withoutSecrets } from '../core/url';
+import { formContractOf, type Learned, learnedFrom, withSecretsAsRead } from './before';
+import { JoinedPages, type PagePlace, setAt } from './joined-pages';
+import { nextKindOf, type Onward, type Turn } from './next';
+import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
 import { redirectTargetOf } from './redirects';
-
-/** A page that a link leads to. */
-export interface WantedPage {
-  address: string;
-  contract: Contract;
-  /** Set if `follow` led to this contract. */
-  file?: ContractFile;
-  pageNumber?: number;
-  /** The run goes on without it if it is gone. */
-  mayBeGone?: boolean;
-  /** Where a redirect may lead. */
-  origins: ReadonlySet<string>;
-}
-
-/** A page that has been read. */
-export interface RunPage {
-  analysis: Analysis;
-  given: Given;
-  /** What findings call it. */
-  name?: string;
-  /** Set if `follow` led to its contract. */
-  file?: ContractFile;
-  /** The page, or what the server sent with an error status. */
-  bytes?: Uint8Array;
-  /** The server says that there is no such page. */
-  isGone?: boolean;
-  /** Set if it is on disk. */
-  path?: string;
-}
 
 /** The pages that are kept of a run. */
 export interface RunPages {
@@ -62,7 +42,9 @@ export interface Visit {
   page: RunPage;
   contract: Contract;
   isFirst: boolean;
-  /** The address of the link that led to it. */
+  /** Which of its contract's addresses has led to it, from 1. */
+  addressNumber: number;
+  /** The address that was asked for. */
   asked?: string;
   /** Where its contract's fields go in the result. Empty for the first contract. */
   path: string;
@@ -73,6 +55,12 @@ export interface Visit {
 }
 
 export interface CrawlOptions {
+  /** The clock by which requests are made. */
+  now: string;
+  /** Takes the place of the contract's `url`. */
+  address?: string;
+  /** The first page is at hand, and is the only address of its run, so no request for it has to be made up. */
+  isAtHand?: boolean;
   /** False for a saved page without a recording. */
   followsLinks: boolean;
   strict?: boolean;
@@ -93,19 +81,45 @@ export interface PageNeed {
 type Crawling<T> = Generator<PageNeed, T, RunPage>;
 
 /** A contract at its place in the run. */
-interface ContractInRun extends Pick<WantedPage, 'contract' | 'file' | 'origins'> {
+interface ContractInRun extends Pick<WantedPage, 'contract' | 'file' | 'vars' | 'isBefore'> {
+  /** The same contract with the secrets in its variables. */
+  real: Contract;
+  /** Where links may lead. */
+  origins: ReadonlySet<string>;
   /** The contract's path from the first one. */
   contractPath?: string;
   /** Where its fields go in the result. */
   path: string;
 }
 
+/** What a contract's pages have given so far. */
+interface Gathering {
+  joined: JoinedPages;
+  follows: Follow[];
+  first?: RunPage;
+}
+
+/** A link of `follow`, with its path in the joined fields. */
+interface Follow extends FollowedLink {
+  /** `address` with its secrets. */
+  realAddress: string;
+  origins: ReadonlySet<string>;
+}
+
+/** A request, and the way to make it with its secrets. */
+type Asking = Pick<WantedPage, 'request' | 'reveal' | 'isSubmitted'>;
+
+interface PlaceInRun extends PagePlace, Pick<Visit, 'addressNumber' | 'asked'> {
+  /** How many of its contract's addresses a saved page leaves out. */
+  unread?: number;
+}
+
+/** Where a link is written. */
+type LinkPlace = Pick<Finding, 'rule' | 'range'>;
+
 /** Each need is answered with the page that it wants. */
-export function* crawl(contract: Contract, first: RunPage, options: CrawlOptions): Crawling<Run> {
-  const { result } = first.analysis;
-  if (hasLinks(contract)) return yield* new Crawl(contract, options).run(first);
-  options.onPage?.({ page: first, contract, isFirst: true, path: '', pathOf: (path) => path, place: {} });
-  return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
+export function crawl(contract: Contract, options: CrawlOptions): Crawling<Run> {
+  return new Crawl(contract, options).run();
 }
 
 export function pageOfFinding({ first, pages }: RunPages, found: Finding): RunPage {
@@ -125,9 +139,11 @@ class Crawl {
   private readonly known = new Map<string, Fields | null>();
   /** The pages that followed links were redirected to. */
   private readonly redirectTargets = new Map<string, string>();
+  /** By its path, what each `before` contract has given. Several may need one log-in. */
+  private readonly checked = new Map<string, Learned>();
   private isPartial = false;
   private failure?: { page: RunPage; status: Status; retryable: boolean };
-  private pageCount = 1;
+  private pageCount = 0;
   private waiting = 0;
 
   constructor(
@@ -135,9 +151,13 @@ class Crawl {
     private readonly options: CrawlOptions,
   ) {}
 
-  *run(first: RunPage): Crawling<Run> {
-    const joined = yield* this.read({ contract: this.contract, origins: new Set(), path: '' }, first);
+  *run(): Crawling<Run> {
+    const { contract } = this;
+    const root: ContractInRun = { contract, real: contract, origins: new Set(), path: '' };
+    if (!hasLinks(contract)) return yield* this.readAlone(root);
+    const { joined, first: read } = yield* this.readContract(root);
     const { failure, pages } = this;
+    const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(this.findings)[0]!));
     const { page: name, meta } = first.analysis.result;
     const content = { text: joined.texts.filter(Boolean).join('\n'), fields: joined.fields };
     const result: Result = {
@@ -146,7 +166,7 @@ class Crawl {
       ...(name !== undefined && { page: name }),
       ...(!failure ? content : first.analysis.page && { partial: content }),
       findings: errorsFirst(this.findings),
-      meta: { ...meta, contractSha256: sha256Of(this.contract), pages: this.pageCount },
+      meta: { ...meta, contractSha256: sha256Of(contract), pages: this.pageCount },
     };
     return { result, first, failed: failure?.page, pages, isPartial: this.isPartial };
   }
@@ -155,77 +175,228 @@ class Crawl {
     return this.failure !== undefined && !this.options.goesOn;
   }
 
-  /** First the list's pages and then the linked ones, so that the list has the least time to change. */
-  private *read(around: ContractInRun, first: RunPage, asked?: string): Crawling<JoinedPages> {
-    const { config } = around.contract;
-    const own = [first.given.url ?? config.url ?? [], config.origins].flat().map((url) => new URL(url).origin);
-    const within = { ...around, origins: new Set([...around.origins, ...own]) };
-    const joined = new JoinedPages(config, first.given.pageNumber);
-    const follows: FollowedLink[] = [];
-    const { contract, file, origins } = within;
-    let next = this.take(within, first, asked, joined, follows);
-    while (next) {
-      this.pageCount++;
-      const wanted = { contract, file, origins, address: next.address, pageNumber: joined.pageNumber + 1 };
-      const page = yield { wanted, waiting: this.waiting + follows.length };
-      next = this.take(within, page, wanted.address, joined, follows);
-    }
-    if (follows[0] && !this.isOver) yield* this.follow(within, first, follows, joined.fields);
-    return joined;
+  /** The result of a contract with one page is that page's. */
+  private *readAlone(root: ContractInRun): Crawling<Run> {
+    const [start] = this.startsOf(root);
+    const first = start ? yield* this.ask(root, start, { isFirst: true, isStart: true }) : this.failure!.page;
+    const { result } = first.analysis;
+    const place = { isFirst: true, addressNumber: 1, asked: first.requestedUrl, path: '', place: {} };
+    this.options.onPage?.({ page: first, contract: root.contract, pathOf: (path) => path, ...place });
+    return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
   }
 
-  /** Adds a page to the others, and its links to `follows`. Gives the link to go on with. */
+  /** From the contract's own addresses. First the lists' pages and then the linked ones, so that a list has the least time to change. */
+  private *readContract(around: ContractInRun): Crawling<Gathering> {
+    const gathering: Gathering = { joined: new JoinedPages(around.contract.config), follows: [] };
+    const within = this.options.followsLinks ? yield* this.checkBefore(around) : around;
+    if (!within) return gathering;
+    const starts = this.startsOf(within);
+    const addresses = this.options.followsLinks ? starts : starts.slice(0, 1);
+    if (addresses.length > 1 && !this.hasRoom(within, undefined, addresses.length, 'url')) return gathering;
+    this.waiting += addresses.length;
+    /** The number of the address that has ended at each page. */
+    const ends = new Map<string, number>();
+    for (const [index, start] of addresses.entries()) {
+      this.waiting--;
+      const opened = yield* this.open(within, start, index === 0 && !within.isBefore);
+      if (!opened) return gathering;
+      const { page, isAnswer } = opened;
+      const { url } = page.given;
+      if (url && !isAnswer && !url.includes(REDACTED)) {
+        const earlier = ends.get(url);
+        if (earlier) this.report(within, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
+        else ends.set(url, index + 1);
+      }
+      const place = { isStart: true, isAnswer, isLastAddress: index === starts.length - 1 };
+      const unread = starts.length - addresses.length;
+      yield* this.readPages(within, page, gathering, { ...place, addressNumber: index + 1, unread });
+      if (this.isOver) return gathering;
+    }
+    yield* this.complete(within, gathering);
+    return gathering;
+  }
+
+  /** Gives the contract with the fields of its `before` contracts as variables. Undefined if one of them fails. */
+  private *checkBefore(around: ContractInRun): Crawling<ContractInRun | undefined> {
+    const written = [around.contract.config.request.before ?? []].flat();
+    if (written.length === 0) return around;
+    const files = around.contract.before;
+    if (!files) throw needsFile(`checks ${written[0]} first`);
+    const learned: Learned = { shown: {}, real: {} };
+    for (const [index, file] of files.entries()) {
+      if (!this.checked.has(file.path)) {
+        const contract = withVariables(file.contract, learned.shown);
+        const { joined, first } = yield* this.readContract({
+          contract,
+          real: withVariables(around.real.before![index]!.contract, learned.real),
+          file: { ...file, contract },
+          isBefore: true,
+          origins: new Set(),
+          contractPath: contractPathOf(around, written[index]!),
+          path: '',
+        });
+        if (this.failure) return undefined;
+        this.checked.set(file.path, learnedFrom(joined.fields, first!));
+      }
+      const { shown, real } = this.checked.get(file.path)!;
+      Object.assign(learned.shown, shown);
+      Object.assign(learned.real, real);
+    }
+    return {
+      ...around,
+      contract: withVariables(around.contract, learned.shown),
+      real: withVariables(around.real, learned.real),
+      vars: Object.keys(learned.shown).length > 0 ? learned.shown : undefined,
+    };
+  }
+
+  /** One for each of the contract's addresses. None after a failure. */
+  private startsOf(within: ContractInRun): Asking[] {
+    const { now, isAtHand, followsLinks } = this.options;
+    const { contract, real, isBefore } = within;
+    const address = isBefore ? undefined : this.options.address;
+    const atHand = [fixed(linkRequest(''), real)];
+    if (!isBefore && (isAtHand || (!followsLinks && !hasAddressList(contract.config)))) return atHand;
+    try {
+      let sent: Request[] | undefined;
+      const starts = firstRequests(contract, { now }, address).map((request, index): Asking => {
+        const reveal = (fill: Fill): { request: Request; contract: Contract } => {
+          sent ??= firstRequests(real, { now, fill }, address);
+          return { request: sent[index]!, contract: real };
+        };
+        return { request, reveal };
+      });
+      // An address that is listed twice is read once.
+      return [...new Map(starts.map((start) => [JSON.stringify(start.request), start])).values()];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // A saved page comes without the variables of `before` or of a job.
+      if (!followsLinks) return atHand;
+      this.report(within, this.unreadPage(within, error), [error.finding]);
+      return [];
+    }
+  }
+
+  /** An address's first page: with `request.submit`, the answer to its form. Undefined if the form cannot be sent. */
+  private *open(
+    within: ContractInRun,
+    start: Asking,
+    isFirst: boolean,
+  ): Crawling<{ page: RunPage; isAnswer: boolean } | undefined> {
+    const { submit, form, json } = within.contract.config.request;
+    const pageNumber = within.contract.config.next && 1;
+    if (!submit || !this.options.followsLinks) {
+      const page = yield* this.ask(within, start, { isFirst, isStart: true, pageNumber });
+      return { page, isAnswer: (submit ?? form ?? json) !== undefined };
+    }
+    const forForm: Asking = {
+      request: start.request,
+      reveal: (fill) => ({ ...start.reveal(fill), contract: formContractOf(within.real) }),
+    };
+    const contract = formContractOf(within.contract);
+    const formPage = yield* this.ask(within, forForm, { contract, isStart: true, hasForm: true });
+    const { page: text, result } = formPage.analysis;
+    if (!text) return void this.report(within, formPage, result.findings);
+    const site = onSiteOf(within, formPage);
+    const sending = this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
+      submittedForm(formPageOf(page), config.request.submit!, config, context),
+    );
+    // A log-in page may well look like an error page, so that only matters once its form is missing.
+    if (!sending) return void this.report(within, formPage, result.status === 'error-page' ? result.findings : []);
+    const page = yield* this.ask(within, { ...sending, isSubmitted: true }, { isFirst, pageNumber, origins: site.origins });
+    return { page, isAnswer: true };
+  }
+
+  /** An address's first page, and those that `next` leads to. */
+  private *readPages(
+    around: ContractInRun,
+    first: RunPage,
+    gathering: Gathering,
+    start: PlaceInRun,
+  ): Crawling<void> {
+    const within = onSiteOf(around, first);
+    const { config } = within.contract;
+    const { joined, follows } = gathering;
+    const { now, followsLinks } = this.options;
+    const kind = nextKindOf(config);
+    gathering.first ??= first;
+    let [page, place] = [first, { asked: first.requestedUrl, ...start }];
+    for (;;) {
+      const onward = kind?.find({ page, first, config, context: { now } }, !followsLinks);
+      const next = this.take(within, page, gathering, place, onward);
+      if (!next) return;
+      const turning = this.requestFrom(within, page, first, { rule: 'next', range: next.range }, kind!.request);
+      if (!turning || !this.hasRoom(within, page, 1, 'next')) return;
+      const asking = { ...turning, isSubmitted: config.next!.submit !== undefined };
+      const { origins } = within;
+      page = yield* this.ask(within, asking, { origins, pageNumber: joined.pageNumber + 1 }, { waiting: follows.length });
+      const isAnswer = asking.isSubmitted || asking.request.method === 'POST';
+      place = { ...start, isStart: false, isAnswer, asked: addressOf(asking) };
+    }
+  }
+
+  /** Adds a page to the others, and its links to `follows`. Gives the way to the next page. */
   private take(
     within: ContractInRun,
     page: RunPage,
-    asked: string | undefined,
-    joined: JoinedPages,
-    follows: FollowedLink[],
-  ): Link | undefined {
+    { joined, follows, first }: Gathering,
+    place: PlaceInRun,
+    onward: Onward | undefined,
+  ): Onward | undefined {
+    const { contract, path, origins, file } = within;
+    const { followsLinks, onPage } = this.options;
     const { result, links } = page.analysis;
-    const { next, findings } = joined.add(page.analysis, page.given.url);
+    const { next, findings } = joined.add(page, place, onward);
     this.report(within, page, [...result.findings, ...findings]);
     if (this.isOver) return undefined;
-    const { contract, path } = within;
     const pathOf = (local: string): string => joined.joinedPathOf(local);
-    this.options.onPage?.({ page, contract, isFirst: !asked, asked, path, pathOf, place: placeOf(within, page) });
-    if (!this.options.followsLinks) {
-      const unread = [...(next ? [next] : []), ...links.followed];
-      this.isPartial = unread.length > 0;
-      if (unread[0]) this.report(within, page, [finding('not-followed', { links: unread.length }, whereIs(unread[0]))]);
+    const { addressNumber, asked, unread = 0 } = place;
+    const isFirst = page === first && !file;
+    if (!within.isBefore)
+      onPage?.({ page, contract, isFirst, addressNumber, asked, path, pathOf, place: placeOf(within, page) });
+    if (!followsLinks) {
+      const count = unread + (next ? 1 : 0) + links.followed.length;
+      const { rule, range } = next ? { rule: 'next', range: next.range } : (links.followed[0] ?? { rule: 'url' });
+      this.isPartial = count > 0;
+      if (count > 0) this.report(within, page, [finding('not-followed', { links: count }, { rule, range })]);
       return undefined;
     }
     for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
-    for (const link of links.followed) {
-      if (this.isAllowed(within, page, link)) follows.push({ ...link, path: pathOf(link.path) });
-    }
-    const mayGoOn = next && !this.isOver && this.isAllowed(within, page, next) && this.hasRoom(within, page, 1, 'next');
-    return mayGoOn ? next : undefined;
+    links.followed.forEach((link, index) => {
+      const realAddress = page.original?.analysis.links.followed[index]?.address ?? link.address;
+      if (this.isAllowed(within, page, link.address, link))
+        follows.push({ ...link, path: pathOf(link.path), realAddress, origins });
+    });
+    return this.isOver ? undefined : next;
   }
 
-  private *follow(
-    within: ContractInRun,
-    from: RunPage,
-    links: readonly FollowedLink[],
-    fields: Fields,
-  ): Crawling<void> {
-    const keyOf = ({ file, address, mayBeGone }: WantedPage): string => `${file!.path} ${mayBeGone} ${address}`;
-    const all = links.map((link) => ({ link, wanted: wantedFor(within, link) }));
-    const unread = new Map(all.map(({ wanted }) => [keyOf(wanted), wanted]));
+  /** Reads the linked pages, and then computes what has waited for them or for whole lists. */
+  private *complete(within: ContractInRun, { joined, follows, first }: Gathering): Crawling<void> {
+    if (!first || this.isOver) return;
+    if (follows[0]) yield* this.follow(within, first, follows, joined.fields);
+    if (this.failure || this.isPartial || joined.lacksStart) return;
+    this.report(within, first, computeDeferred(within.contract.config, joined.fields, first.given));
+  }
+
+  private *follow(within: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
+    const all = links.map((link) => {
+      const linked = linkedContractOf(within, link);
+      const { mayBeGone, origins } = link;
+      const asking = { request: linkRequest(link.address), reveal: fixed(linkRequest(link.realAddress), linked.real).reveal };
+      const wanted = wantedOf(linked, asking, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
+      return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${link.address}` };
+    });
+    const unread = new Map(all.map(({ key, wanted }) => [key, wanted]));
     for (const key of unread.keys()) if (this.known.has(key)) unread.delete(key);
     if (!this.hasRoom(within, from, unread.size, links[0]!.rule)) return;
     this.waiting += unread.size;
     const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
-    for (const { link, wanted } of all) {
-      const key = keyOf(wanted);
+    for (const { link, linked, wanted, key } of all) {
       if (unread.delete(key)) this.waiting--;
       if (!this.known.has(key)) {
-        this.pageCount++;
         const [upcoming] = unread.values();
-        const page = yield { wanted, upcoming, waiting: this.waiting };
-        const contractPath = contractPathOf(within, link);
-        const path = within.path ? `${within.path}.${link.path}` : link.path;
-        this.known.set(key, yield* this.readLinked({ ...wanted, contractPath, path }, page, addresses));
+        const page = yield* this.ask(linked, wanted, wanted, { upcoming });
+        this.known.set(key, yield* this.readLinked(linked, link, page, addresses));
       }
       // A copy, as several records may link to one page, and the caller may change the result.
       setAt(fields, link.path, structuredClone(this.known.get(key) ?? null));
@@ -235,7 +406,8 @@ class Crawl {
 
   /** `others` are the addresses of the list and of all its records. */
   private *readLinked(
-    within: ContractInRun & WantedPage,
+    within: ContractInRun,
+    { address, mayBeGone }: Follow,
     page: RunPage,
     others: ReadonlySet<string | undefined>,
   ): Crawling<Fields | null> {
@@ -243,21 +415,65 @@ class Crawl {
     if (page.isGone) {
       const asDeadLink = (found: Finding): Finding =>
         hasCode(found, 'http-status') ? finding('http-status', { ...found.data, isFollowed: true }) : found;
-      if (!within.mayBeGone) this.report(within, page, page.analysis.findings.map(asDeadLink));
+      if (!mayBeGone) this.report(within, page, page.analysis.findings.map(asDeadLink));
       return null;
     }
-    const target = url && redirectTargetOf(within.address, url);
+    const target = url && redirectTargetOf(address, url);
     if (target) {
-      const earlier = this.redirectTargets.get(target) ?? within.address;
-      this.redirectTargets.set(target, within.address);
+      const earlier = this.redirectTargets.get(target) ?? address;
+      this.redirectTargets.set(target, address);
       // Two spellings of one link may well end at one page.
-      if (others.has(url) || redirectTargetOf(earlier, within.address))
+      if (others.has(url) || redirectTargetOf(earlier, address))
         this.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
-    return (yield* this.read(within, page, within.address)).fields;
+    const gathering: Gathering = { joined: new JoinedPages(within.contract.config), follows: [] };
+    const place = { isStart: true, isLastAddress: true, isAnswer: false, addressNumber: 1, asked: address };
+    yield* this.readPages(within, page, gathering, place);
+    yield* this.complete(within, gathering);
+    return gathering.joined.fields;
   }
 
-  private isAllowed(within: ContractInRun, page: RunPage, { address, rule, range }: Link): boolean {
+  /** Every page of a run is asked for here. */
+  private *ask(
+    within: ContractInRun,
+    asking: Asking,
+    more: Partial<WantedPage>,
+    { upcoming, waiting = 0 }: Partial<PageNeed> = {},
+  ): Crawling<RunPage> {
+    this.pageCount++;
+    const page = yield { wanted: wantedOf(within, asking, more), upcoming, waiting: this.waiting + waiting };
+    return within.isBefore && !more.hasForm ? withSecretsAsRead(page) : page;
+  }
+
+  /** `make` is called for the page as it may be shown, and later for its original. Undefined after a failure. */
+  private requestFrom(
+    within: ContractInRun,
+    page: RunPage,
+    first: RunPage,
+    place: LinkPlace,
+    make: (turn: Turn) => Request,
+  ): Asking | undefined {
+    const { now } = this.options;
+    try {
+      const request = make({ page, first, config: within.contract.config, context: { now } });
+      if (!this.isAllowed(within, page, request.url, place)) return undefined;
+      const { real } = within;
+      const originals = { page: page.original ?? page, first: first.original ?? first, config: real.config };
+      return { request, reveal: (fill) => ({ request: make({ ...originals, context: { now, fill } }), contract: real }) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.report(within, page, [error.finding], error.status);
+      return undefined;
+    }
+  }
+
+  /** Stands for a page that the run never came to ask for. */
+  private unreadPage({ contract, file }: ContractInRun, cause: Refusal): RunPage {
+    const { now } = this.options;
+    return { analysis: refusedAnalysis(cause, contract, now), given: { now }, file };
+  }
+
+  private isAllowed(within: ContractInRun, page: RunPage, address: string, { rule, range }: LinkPlace): boolean {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
     if (isWeb && within.origins.has(origin)) return true;
@@ -266,15 +482,16 @@ class Crawl {
     return false;
   }
 
-  private hasRoom(within: ContractInRun, page: RunPage, count: number, rule: string): boolean {
+  private hasRoom(within: ContractInRun, page: RunPage | undefined, count: number, rule: string): boolean {
     const { maxPages = Infinity } = this.options;
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
-    this.report(within, page, [finding('page-limit', { max: maxPages, needed: total }, { rule })]);
+    const limit = finding('page-limit', { max: maxPages, needed: total }, { rule });
+    this.report(within, page ?? this.unreadPage(within, new Refusal(limit)), [limit]);
     return false;
   }
 
-  private report(within: ContractInRun, page: RunPage, all: readonly Finding[]): void {
+  private report(within: ContractInRun, page: RunPage, all: readonly Finding[], status = page.analysis.result.status): void {
     const { contract, contractPath, path } = within;
     const place = placeOf(within, page);
     const findings = withoutAllowed(all, [
@@ -286,12 +503,13 @@ class Crawl {
     const news = (isStrict ? findings.map(asError) : findings).filter(
       (found) => found.severity === 'error' || !this.warned.has(kindOf(found)),
     );
+    const label = within.isBefore ? [contractPath, path].filter(Boolean).join(', ') : path;
     for (const found of news) {
       this.warned.add(kindOf(found));
       this.pages.set(placeKeyOf(place), page);
-      this.findings.push({ ...found, message: path ? `${path}: ${found.message}` : found.message, ...place });
+      this.findings.push({ ...found, message: label ? `${label}: ${found.message}` : found.message, ...place });
       if (found.severity !== 'error') continue;
-      const { status, retryable } = page.analysis.result;
+      const { retryable } = page.analysis.result;
       this.failure ??= { page, status: passes(status) ? 'contract-failed' : status, retryable };
     }
   }
@@ -301,28 +519,48 @@ function placeOf({ contractPath }: ContractInRun, { name }: RunPage): Visit['pla
   return { ...(name !== undefined && { page: name }), ...(contractPath && { contract: contractPath }) };
 }
 
-function whereIs({ rule, range }: Link): Pick<Finding, 'rule' | 'range'> {
-  return { rule, range };
-}
-
 /** The first contract may allow these for all pages. What a followed page doubts is for its own contract to allow. */
 function isAboutRun(code: string): boolean {
   return code in CRAWL_FINDINGS;
 }
 
-function wantedFor(
-  { contract, origins }: ContractInRun,
-  { address, contract: written, mayBeGone }: FollowedLink,
-): WantedPage {
-  const file = contract.followed?.get(written);
-  if (!file)
-    throw new UserError(`This contract follows ${written}, so it has to come from a file: use loadContract().`);
-  return { address, contract: file.contract, file, origins, mayBeGone, pageNumber: file.contract.config.next && 1 };
+function wantedOf({ contract, file, vars, isBefore }: ContractInRun, asking: Asking, more: Partial<WantedPage>): WantedPage {
+  return { contract, file, vars, isBefore, ...asking, ...more };
+}
+
+/** For a request that holds no secret, or is never shown. */
+function fixed(request: Request, contract: Contract): Asking {
+  return { request, reveal: () => ({ request, contract }) };
+}
+
+/** Links may lead to the origin of an address's first page, and to the contract's `origins`. */
+function onSiteOf(within: ContractInRun, page: RunPage): ContractInRun {
+  const addresses = [baseOf(page) ?? [], within.contract.config.origins].flat();
+  const own = addresses.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin);
+  return { ...within, origins: new Set([...within.origins, ...own]) };
+}
+
+function linkedContractOf(within: ContractInRun, link: Follow): ContractInRun {
+  const [file, real] = [within.contract, within.real].map(({ followed }) => followed?.get(link.contract));
+  if (!file || !real) throw needsFile(`follows ${link.contract}`);
+  return {
+    contract: file.contract,
+    real: real.contract,
+    file,
+    isBefore: within.isBefore,
+    origins: link.origins,
+    contractPath: contractPathOf(within, link.contract),
+    path: within.path ? `${within.path}.${link.path}` : link.path,
+  };
+}
+
+function needsFile(what: string): UserError {
+  return new UserError(`This contract ${what}, so it has to come from a file: use loadContract().`);
 }
 
 /** The path of a contract that another one names, from the first contract's folder. */
-function contractPathOf({ contractPath = '' }: ContractInRun, link: FollowedLink): string {
-  const written = link.contract.replaceAll('\\', '/');
+function contractPathOf({ contractPath = '' }: ContractInRun, path: string): string {
+  const written = path.replaceAll('\\', '/');
   if (/^(?:[a-z]:)?\//i.test(written)) return written;
   const segments = contractPath.split('/').slice(0, -1);
   for (const segment of written.split('/')) {
@@ -334,7 +572,7 @@ function contractPathOf({ contractPath = '' }: ContractInRun, link: FollowedLink
 
 /** An edit of any of the contracts may change the result. */
 function sha256Of(contract: Contract): string {
-  const others = allFollowed(contract).map((file) => file.contract.sha256);
+  const others = allLinked(contract).map((file) => file.contract.sha256);
   if (others.length === 0) return contract.sha256;
   const all = [contract.sha256, ...others].join();
   return createHash('sha256').update(all).digest('hex');

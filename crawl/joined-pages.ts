@@ -1,18 +1,21 @@
-// The pages that `next` leads through, as one: their text and lists joined, the rules for those lists together,
-// and where the pages end.
-import type { Analysis } from '../core/analyse';
+// The pages of a contract's addresses and of their `next`, as one: their text and lists joined, the rules for those
+// lists together, and where the pages end.
+import { createHash } from 'node:crypto';
+import { joinsPages } from '../core/contract/pages';
 import { fieldAt, type ListPlan } from '../core/contract/plan';
 import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
-import type { Link } from '../core/fields/links';
-import { cellOf, keyOf, orderFailures } from '../core/fields/list-rules';
+import { isOnlyPage } from '../core/fields/links';
+import { cellOf, identityOf, keyOf, orderFailures } from '../core/fields/list-rules';
 import { type Failure, failure } from '../core/fields/lookup';
 import { fieldsOf, type RecordsTrace, type RecordTrace, topListsIn, type Trace } from '../core/fields/trace';
 import { type Code, finding } from '../core/findings/findings';
 import type { Range } from '../core/range';
-import { contentOf, type Fields, type FieldValue, type Finding, type Result } from '../core/result';
+import { contentOf, type Fields, type FieldValue, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED } from '../core/url';
+import { missedPager, type Onward } from './next';
+import type { PageReading } from './page';
 
 /** A link that never ends leads to empty pages. One alone may be a gap. */
 const MAX_EMPTY_PAGES = 2;
@@ -26,116 +29,176 @@ interface JoinedList {
   unfiltered: number;
   /** The page that has each key. */
   keys: Map<string, number>;
+  /** Under `unique`, where each record is in `records`. */
+  places: Map<string, number>;
+  /** The last record on the latest page. */
+  end: Range;
+  part: ListPart;
+}
+
+/** A list's records from the present address, which has a `count` and an `order` of its own. */
+interface ListPart {
+  /** Before `where` and `unique`. */
+  found: number;
+  /** Those that `unique` has dropped as repeats of another one from this address. */
+  repeats: number;
+  identities: Set<string>;
   /** The previous page's records, as JSON. */
   previous: string[];
   /** The last one that has the value of `order`. */
   lastOrdered?: RecordTrace;
-  /** The last record on the latest page. */
-  end: Range;
+}
+
+/** Where a page is among those of its contract. */
+export interface PagePlace {
+  /** It is the first page of an address. */
+  isStart: boolean;
+  isLastAddress: boolean;
+  /** It answers a form or a POST, and so is not the page that its address gives. */
+  isAnswer: boolean;
 }
 
 export class JoinedPages {
   fields: Fields = {};
   readonly texts: string[] = [];
   isEmpty = true;
+  /** The latest page's, among those of its address. */
+  pageNumber = 0;
+  /** The run has started at a later page of its list. */
+  lacksStart = false;
   private readonly lists = new Map<string, JoinedList>();
-  /** Where each list's records from the latest page start. */
-  private offsets = new Map<string, number>();
-  /** Each page's number by its addresses and by its bytes, which show a loop under new addresses too. */
+  /** Where each list's records from the latest page are in the joined list. */
+  private indices = new Map<string, number[]>();
+  /** The fields of the present address's first page, which state its totals. */
+  private head: Fields = {};
+  /** Each page's number by its addresses and by its content, which shows a loop under new addresses too. */
   private readonly seen = new Map<string, number>();
   private emptyPages = 0;
 
-  constructor(
-    private readonly config: Config,
-    private readonly firstNumber = 1,
-  ) {}
+  constructor(private readonly config: Config) {}
 
-  /** The latest page's. */
-  get pageNumber(): number {
-    return this.firstNumber + this.texts.length - 1;
-  }
-
-  /** Gives what is wrong with this page after the earlier ones, and the link to go on with. `url` is its final address. */
-  add(analysis: Analysis, url: string | undefined): { findings: Finding[]; next?: Link } {
-    const { result, trace = [], links } = analysis;
+  /** Gives what is wrong with this page after the earlier ones, and `onward` if the list is to go on that way. */
+  add(page: PageReading, place: PagePlace, onward: Onward | undefined): { findings: Finding[]; next?: Onward } {
+    const { config } = this;
+    const { result, trace = [], links } = page.analysis;
     // A copy, as a piece of a string keeps its whole page alive.
     const { text, fields } = structuredClone(contentOf(result));
     if (this.texts.length === 0) this.fields = fields;
+    if (place.isStart) this.startAddress(fields, page.given.pageNumber);
+    else this.pageNumber++;
     this.texts.push(text);
     this.isEmpty &&= result.status === 'empty';
-    if (!this.config.next) return { findings: [] };
-    const loop = result.status === 'ok' ? this.repeatedPage(result, url) : undefined;
+    if (!joinsPages(config)) return { findings: [] };
+    const loop = result.status === 'ok' ? this.repeatedPage(page, place) : undefined;
     const findings = this.addLists(trace, fields, passes(result.status) && !loop);
     if (loop) return { findings: [loop] };
 
     this.emptyPages = result.status === 'empty' ? this.emptyPages + 1 : 0;
-    const next = this.emptyPages < MAX_EMPTY_PAGES ? links.next : undefined;
-    const isEnough = this.config.next.stops && this.pageNumber >= this.config.next.max;
+    const hasEnded = onward?.isGuess ? this.emptyPages > 0 || this.isCounted() : this.emptyPages >= MAX_EMPTY_PAGES;
+    const next = hasEnded ? undefined : onward;
+    const isEnough = config.next?.stops && this.pageNumber >= config.next.max;
     if (next && !isEnough) {
       const objection = this.objectionTo(next);
-      this.seen.set(next.address, this.pageNumber + 1);
+      if (next.address) this.seen.set(next.address, this.pageNumber + 1);
       return objection ? { findings: [...findings, objection] } : { findings, next };
     }
-    // Of a lone page that links to none, the core has judged the lengths.
-    const isJudged = this.firstNumber > 1 || (this.texts.length === 1 && !next);
-    const hasFailed = !passes(result.status) || findings.length > 0;
-    return { findings: isJudged || hasFailed ? findings : this.wrongLengths(next !== undefined) };
+    if (!next && result.status === 'ok' && !this.hasTotal()) findings.push(...missedPager(page, config));
+    const isJudged = this.lacksStart || isOnlyPage(config, links.next, this.pageNumber);
+    if (isJudged || !passes(result.status) || findings.length > 0) return { findings };
+    return { findings: this.wrongLengths(next !== undefined, place.isLastAddress) };
   }
 
-  /** Where a place in the latest page's fields is in the joined ones. */
+  /** Where a place in the latest page's fields is in the joined ones. That of a repeat is in the record that it repeats. */
   joinedPathOf(path: string): string {
     const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
-    const offset = this.offsets.get(list);
-    return offset === undefined ? path : `${list}[${offset + Number(index)}]${rest}`;
+    const joined = this.indices.get(list)?.[Number(index)];
+    return joined === undefined ? path : `${list}[${joined}]${rest}`;
   }
 
-  private repeatedPage({ meta }: Result, url: string | undefined): Finding | undefined {
-    // A POST is not the page that its address gives, and two redacted addresses may have differed.
-    const isPosted = this.config.request.form !== undefined && this.texts.length === 1;
-    const marks = [meta.sha256!, ...(url && !isPosted && !url.includes(REDACTED) ? [url] : [])];
+  private startAddress(head: Fields, pageNumber = 1): void {
+    this.head = head;
+    this.pageNumber = pageNumber;
+    this.lacksStart ||= pageNumber > 1;
+    this.emptyPages = 0;
+    this.seen.clear();
+    for (const list of this.lists.values()) list.part = emptyPart();
+  }
+
+  private repeatedPage({ analysis, given: { url } }: PageReading, { isAnswer }: PagePlace): Finding | undefined {
+    const { result, trace = [] } = analysis;
+    const isNumbered = this.config.next?.request !== undefined;
+    // Two redacted addresses may have differed.
+    const marks = [result.meta.sha256!, ...(url && !isAnswer && !url.includes(REDACTED) ? [url] : [])];
+    // A server that ignores a number or a form gives the same records, in a page that may differ by its time or state.
+    if (isNumbered || this.config.next?.submit) marks.push(contentMarkOf(contentOf(result).text, trace));
     const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
     for (const mark of marks) this.seen.set(mark, this.pageNumber);
-    return earlier ? finding('next-loop', { via: 'page', earlier }, { rule: 'next' }) : undefined;
+    if (!earlier) return undefined;
+    const { pageNumber } = this;
+    return finding('next-loop', { via: isNumbered ? 'number' : 'page', earlier, pageNumber }, { rule: 'next' });
   }
 
-  private objectionTo({ address, range }: Link): Finding | undefined {
+  private objectionTo({ address, range, isGuess }: Onward): Finding | undefined {
     const { pageNumber } = this;
     const { max } = this.config.next!;
-    const earlier = this.seen.get(address);
+    const earlier = address === undefined ? undefined : this.seen.get(address);
     if (earlier !== undefined)
       return finding('next-loop', { via: 'link', earlier, pageNumber }, { rule: 'next', range });
-    return pageNumber < max ? undefined : finding('too-many-pages', { max, pageNumber }, { rule: 'next.max', range });
+    // Only the page after the last shows that a list of exactly `max` numbered pages has ended.
+    if (pageNumber < max + (isGuess ? 1 : 0)) return undefined;
+    return finding('too-many-pages', { max, pageNumber, isGuess }, { rule: 'next.max', range });
   }
 
   /** Only a page that `isSound` in itself is held against the earlier ones. */
   private addLists(trace: readonly Trace[], fields: Fields, isSound: boolean): Finding[] {
-    this.offsets = new Map();
+    this.indices = new Map();
     return topListsIn(trace).flatMap((own) => {
       const list = this.listFor(own);
+      const start = list.records.length;
+      const indices = ((valueAt(fields, own.path) ?? []) as Fields[]).map((record) => addRecord(list, record));
+      const added = own.records.filter((_, index) => (indices[index] ?? start) >= start);
       const failures = isSound
-        ? [this.otherTotal(list, trace) ?? this.repeatedRecord(list, own) ?? [], this.disorder(list, own)]
+        ? [this.otherTotal(list, trace) ?? this.repeatedRecord(list, added) ?? [], this.disorder(list, added)]
         : [];
-      this.offsets.set(own.path, list.records.length);
-      for (const record of (valueAt(fields, own.path) ?? []) as Fields[]) list.records.push(record);
+      this.indices.set(own.path, indices);
       list.unfiltered += own.unfiltered ?? 0;
+      list.part.found += own.unfiltered ?? 0;
       list.end = own.records.at(-1)?.range ?? TOP;
       if (own.state !== 'absent') setAt(this.fields, own.path, list.records);
       return failures.flat().map((each) => findingOf(own.path, list, each));
     });
   }
 
-  /** What is wrong with the lists' lengths after the last page. With `hasMore`, further pages were left unread. */
-  private wrongLengths(hasMore: boolean): Finding[] {
+  private totalOf({ plan: { total } }: JoinedList): number | undefined {
+    const stated = total && this.head[total.value];
+    return typeof stated === 'number' ? stated : undefined;
+  }
+
+  private hasTotal(): boolean {
+    return [...this.lists.values()].some((list) => this.totalOf(list) !== undefined);
+  }
+
+  /** Repeats do not count here: they may have pushed other records onto a further page. */
+  private isCounted(): boolean {
+    const isWhole = (list: JoinedList): boolean =>
+      list.part.found - list.part.repeats >= (this.totalOf(list) ?? Infinity);
+    return this.lists.size > 0 && [...this.lists.values()].every(isWhole);
+  }
+
+  /** What is wrong with the lists' lengths after an address's last page. With `hasMore`, further pages were left unread. */
+  private wrongLengths(hasMore: boolean, isLastAddress: boolean): Finding[] {
     const pages = this.texts.length;
     return [...this.lists].flatMap(([path, list]) => {
-      const { plan, unfiltered, records, end: range } = list;
+      const { plan, unfiltered, records, end: range, part } = list;
       const { min, max = Infinity } = plan.count;
-      const total = plan.total && this.fields[plan.total.value];
+      const total = this.totalOf(list);
       const at = (key: string): [Range, string] => [range, `${plan.rule}.${key}`];
-      if (typeof total === 'number' && (hasMore ? unfiltered > total : unfiltered !== total)) {
-        const data = { expected: total, found: unfiltered, total: plan.total!.value, pages };
+      const distinct = part.found - part.repeats;
+      if (total !== undefined && (hasMore ? distinct > total : part.found !== total && distinct !== total)) {
+        const data = { expected: total, found: part.found, total: plan.total!.value, pages: this.pageNumber };
         return findingOf(path, list, failure('wrong-count', data, ...at('count')));
       }
+      if (!isLastAddress) return [];
       if (unfiltered > 0 && unfiltered < min)
         return findingOf(
           path,
@@ -154,28 +217,37 @@ export class JoinedPages {
   private listFor({ path, rule }: RecordsTrace): JoinedList {
     // Under `either`, the definition may differ from page to page.
     const plan = fieldAt(this.config.fields, rule) as ListPlan;
-    const list = this.lists.get(path) ?? { plan, records: [], unfiltered: 0, keys: new Map(), previous: [], end: TOP };
+    const list: JoinedList = this.lists.get(path) ?? {
+      plan,
+      records: [],
+      unfiltered: 0,
+      keys: new Map(),
+      places: new Map(),
+      end: TOP,
+      part: emptyPart(),
+    };
     list.plan = plan;
     this.lists.set(path, list);
     return list;
   }
 
   /** A record that came or went in the meantime has shifted the others across the pages' borders. */
-  private otherTotal({ plan: { total } }: JoinedList, trace: readonly Trace[]): Failure | undefined {
-    const first = total && this.fields[total.value];
+  private otherTotal(list: JoinedList, trace: readonly Trace[]): Failure | undefined {
+    const { total } = list.plan;
+    const first = this.totalOf(list);
     const own = total && trace.find(({ name }) => name === total.value);
     const stated = own?.kind === 'value' && own.state === 'ok' ? own.items[0]! : undefined;
-    if (typeof first !== 'number' || !stated || stated.value === first) return undefined;
+    if (first === undefined || !stated || stated.value === first) return undefined;
     return failure('list-moved', { total: total!.value, first, now: stated.value }, stated.range, total!.rule);
   }
 
-  private repeatedRecord(list: JoinedList, { records }: RecordsTrace): Failure | undefined {
-    const { plan, keys, previous } = list;
+  private repeatedRecord({ plan, keys, part }: JoinedList, records: readonly RecordTrace[]): Failure | undefined {
     if (plan.key.length === 0) {
-      list.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
+      const { previous } = part;
+      part.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
       // Where records are alike anyway, one more says nothing.
       const areDistinct = previous.length > 1 && new Set(previous).size === previous.length;
-      if (!areDistinct || !previous.includes(list.previous[0]!)) return undefined;
+      if (!areDistinct || !previous.includes(part.previous[0]!)) return undefined;
       return failure('list-moved', {}, records[0]!.range);
     }
     for (const record of records) {
@@ -190,13 +262,35 @@ export class JoinedPages {
     return undefined;
   }
 
-  private disorder(list: JoinedList, { records }: RecordsTrace): Failure[] {
-    const { plan, lastOrdered } = list;
+  private disorder({ plan, part }: JoinedList, records: readonly RecordTrace[]): Failure[] {
+    const { lastOrdered } = part;
     if (!plan.order) return [];
     const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
-    list.lastOrdered = ordered.at(-1) ?? lastOrdered;
+    part.lastOrdered = ordered.at(-1) ?? lastOrdered;
     return lastOrdered && ordered[0] ? orderFailures(plan, [lastOrdered, ordered[0]], true) : [];
   }
+}
+
+function emptyPart(): ListPart {
+  return { found: 0, repeats: 0, identities: new Set(), previous: [] };
+}
+
+/** Gives its index in the joined list, which under `unique` may be that of an earlier record. */
+function addRecord({ plan, records, places, part }: JoinedList, record: Fields): number {
+  if (!plan.isUnique) return records.push(record) - 1;
+  const identity = identityOf(record);
+  if (part.identities.has(identity)) part.repeats++;
+  part.identities.add(identity);
+  if (!places.has(identity)) places.set(identity, records.push(record) - 1);
+  return places.get(identity)!;
+}
+
+/** A digest of a page's records. Where `where` has dropped some, which may be the ones that differ, of its text too. */
+function contentMarkOf(text: string, trace: readonly Trace[]): string {
+  const lists = topListsIn(trace);
+  const isWhole = lists.length > 0 && lists.every(({ records, unfiltered = 0 }) => records.length === unfiltered);
+  const content = [lists.map(({ records }) => records.map(({ fields }) => fieldsOf(fields))), isWhole || text];
+  return createHash('sha256').update(JSON.stringify(content)).digest('hex');
 }
 
 function findingOf(path: string, { plan }: JoinedList, { code, data, range, rule = plan.rule }: Failure): Finding {

@@ -5,6 +5,8 @@ import { RANDOM_VALUE, REDACTED, secrecyOf, withoutSecrets } from '../core/url';
 export const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
 const TRACKING_PARAMETER = /^utm_/i;
 const TIMESTAMP = /^\d{10,}$/;
+/** Too short to be a session. On another path, `sid=1001` names a story. */
+const SERIAL_NUMBER = /^\d{1,9}$/;
 const INDEX_FILE = /^(?:index|default)\.\w+$/;
 
 /**
@@ -28,8 +30,9 @@ function pageNameOf(url: URL, asked: URL, ignoresPort: boolean): string {
   const segments = segmentsOf(url).filter(
     (segment) => !hasAddedSegments || askedSegments.includes(segment) || !RANDOM_VALUE.test(segment),
   );
+  const isOtherPath = segments.join('/') !== askedSegments.join('/');
   const parameters = [...url.searchParams]
-    .filter(([name, value]) => !isPerVisit(name, value, asked))
+    .filter(([name, value]) => (isOtherPath && isSerialNumber(name, value)) || !isPerVisit(name, value, asked))
     .map(([name, value]) => `${name}=${value}`)
     .toSorted();
   return [host, ...segments].join('/') + (parameters[0] ? `?${parameters.join('&')}` : '');
@@ -49,4 +52,8 @@ function isPerVisit(name: string, value: string, asked: URL): boolean {
   // A log-in page is told where to go back to.
   const isReturnAddress = asked.pathname.length > 1 && value.includes(asked.pathname);
   return isReturnAddress || secrecyOf(name) !== 'public' || RANDOM_VALUE.test(value) || TIMESTAMP.test(value);
+}
+
+function isSerialNumber(name: string, value: string): boolean {
+  return secrecyOf(name) === 'doubtful' && SERIAL_NUMBER.test(value);
 }

@@ -1,153 +1,149 @@
 // Checking a PAGE argument with all the pages that it leads to: downloaded for a URL, and replayed for a saved page.
-import { analyse, type AnalyseOptions, type Given, isStrict, refusedAnalysis } from '../core/analyse';
+// Without a PAGE, the contract's own `url` is downloaded.
+import type { Given } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
+import { hasAddressList } from '../core/contract/pages';
+import { namesFromBefore } from '../core/contract/variables';
 import { Refusal } from '../core/errors';
-import { asError, withFindings } from '../core/result';
+import { errorsOf, type Fields } from '../core/result';
 import { isUrl } from '../core/url';
-import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../crawl/crawl';
-import { linkKeyOf, type RecordedPage, type Recording } from '../project/recording';
+import type { CrawlOptions, Run } from '../crawl/crawl';
+import type { RunPage, WantedPage } from '../crawl/page';
+import { isRepeatable, type RecordedPage, recordedRequestOf, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
 import { type Observed, Observer } from './baseline/observe';
-import type { Session } from './download/client';
-import { DEFAULT_MAX_PAGES } from './download/options';
-import { DownloadFailure, type PageBytes } from './page-bytes';
+import { crawlSite, named, readAndAnalyse, type RunOptions } from './crawl-site';
+import type { PageBytes } from './page-bytes';
 import { localPathOf, type PageReader } from './read-page';
 
-type RunOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
-
 export type RecordOptions = Pick<Given, 'now'> & Pick<CrawlOptions, 'goesOn'>;
+
+/** A run's first page. `name` is its address or path as it may be shown. */
+export type FirstPage = Pick<PageBytes, 'bytes' | 'given' | 'warnings'> & { name: string; recording?: Recording };
 
 /** A page that cannot be read is a result like any other. */
 export async function checkWithLinks(
   reader: PageReader,
-  page: string,
+  page: string | undefined,
   contract: Contract,
   options: RunOptions,
 ): Promise<Run & { observed: () => Observed }> {
-  const { first, session, requestedUrl } = await checkFirstPage(reader, page, contract, options);
-  // An address that the user names takes the place of the one that the download ended at.
-  const { onPage, observed } = new Observer(reader.options.url === undefined ? requestedUrl : undefined);
-  const run = session
-    ? await crawlSite(reader, session, contract, first, { ...options, onPage })
-    : replay(contract, first, recordingOf(contract, first), { ...options, onPage });
-  return { ...run, observed };
+  const { onPage, observed } = new Observer();
+  if (page === undefined || isUrl(page)) {
+    const run = await crawlSite(reader, addressIn(page, contract), contract, { ...options, onPage });
+    return { ...run, observed };
+  }
+  const first = await checkSaved(reader, page, contract, options);
+  return { ...replay(contract, first, recordingOf(contract, first), { ...options, onPage }), observed };
 }
 
-/** The page alone, whatever it links to. */
+/** The page alone, whatever it links to. What its request needs is read before it. */
 export async function checkFirstPage(
   reader: PageReader,
-  page: string,
+  page: string | undefined,
   contract: Contract,
   options: RunOptions,
-): Promise<{ first: RunPage; session?: Session; requestedUrl?: string }> {
-  const path = localPathOf(page);
-  const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
-  let session: Session | undefined;
-  let requestedUrl: string | undefined;
-  const read = async (): Promise<PageBytes> => {
-    const opened = await reader.open(page, contract, options.now);
-    const { url = saved.url, contentType = saved.contentType } = opened.given;
-    ({ session, requestedUrl } = opened);
-    return { ...opened, given: { url, contentType } };
-  };
-  const pageNumber = contract.config.next && (reader.options.pageNumber ?? (isUrl(page) ? 1 : saved.pageNumber));
-  const first = await readAndAnalyse(read, contract, { ...options, pageNumber });
-  // What could not be read as a file may be an address without its scheme.
-  const name = path && first.bytes ? page : reader.shown(page);
-  const { status, retryable, ...rest } = first.analysis.result;
-  const analysis = { ...first.analysis, result: { status, retryable, page: name, ...rest } };
-  return { first: { ...first, analysis, name, path }, session, requestedUrl };
+): Promise<{ first: RunPage }> {
+  if (page !== undefined && !isUrl(page)) return { first: await checkSaved(reader, page, contract, options) };
+  const { first, result } = await crawlSite(reader, addressIn(page, contract), contract, {
+    ...options,
+    stopsAtFirst: true,
+  });
+  return { first: { ...first, analysis: { ...first.analysis, result } } };
+}
+
+/** The page's bytes alone. Throws a `Refusal` if it cannot be had. */
+export async function readFirstPage(
+  reader: PageReader,
+  page: string | undefined,
+  contract: Contract,
+  now = new Date().toISOString(),
+): Promise<FirstPage> {
+  if (page !== undefined && !isUrl(page)) return { ...(await reader.readSaved(page, contract, now)), name: reader.shown(page) };
+  return firstPageOf(await crawlSite(reader, addressIn(page, contract), contract, { now, stopsAtFirst: true }));
 }
 
 /** Downloads a page with those that it leads to. Throws a `Refusal` if one of them cannot be had. */
 export async function recordPage(
   reader: PageReader,
-  page: string,
+  page: string | undefined,
   contract: Contract,
   { now, goesOn }: RecordOptions,
-): Promise<PageBytes & { recording?: Recording }> {
-  const { session, ...read } = await reader.open(page, contract, now);
-  if (!session || !hasLinks(contract)) return read;
-  const first = await readAndAnalyse(async () => read, contract, {
-    now,
-    pageNumber: contract.config.next && (read.given.pageNumber ?? 1),
-  });
-  const pages = new Map<string, RecordedPage>();
-  const record = (wanted: WantedPage, linked: RunPage): void => {
-    const recorded = recordedPageOf(wanted, linked);
-    if (!pages.has(recorded.link)) pages.set(recorded.link, recorded);
+): Promise<FirstPage> {
+  if ((page !== undefined && !isUrl(page)) || !hasLinks(contract)) return readFirstPage(reader, page, contract, now);
+  const address = addressIn(page, contract);
+  const pages: RecordedPage[] = [];
+  const links = new Set<string>();
+  const onRead = (wanted: WantedPage, read: RunPage): void => {
+    // A failure before the first page is the run's, which names the contract.
+    if (wanted.isFirst || (!wasRead(read) && (wanted.isBefore || wanted.hasForm) && !wanted.mayBeGone)) return;
+    const recorded = recordedPageOf(wanted, read);
+    if (isRepeatable(recorded) && links.has(recorded.link)) return;
+    if (isRepeatable(recorded)) links.add(recorded.link);
+    pages.push(recorded);
   };
-  const { result } = await crawlSite(reader, session, contract, first, { now, goesOn }, record);
-  const limit = result.findings.find(({ code }) => code === 'page-limit');
+  const run = await crawlSite(reader, address, contract, { now, goesOn, onRead });
+  const first = firstPageOf(run);
+  const limit = run.result.findings.find(({ code }) => code === 'page-limit');
   if (limit) throw new Refusal('contract-failed', limit);
-  const { url, contentType, pageNumber } = first.given;
-  return {
-    ...read,
-    given: { url, contentType, pageNumber },
-    recording: { given: first.given, pages: [...pages.values()] },
+  const isOnlyAddress = (address !== undefined && hasAddressList(contract.config)) || undefined;
+  const nextLink = contract.config.next?.header && run.first.nextLink;
+  return { ...first, recording: { given: run.first.given, nextLink, isOnlyAddress, pages } };
+}
+
+/** The address that takes the place of the contract's. Its own, written out, may still have `${NAME}` filled. */
+function addressIn(page: string | undefined, { config }: Contract): string | undefined {
+  return page === config.url ? undefined : page;
+}
+
+function firstPageOf({ first, result }: Run): FirstPage {
+  if (!first.warnings) throw new Refusal(result.status, errorsOf(result)[0]!);
+  const { now: _now, ...given } = first.given;
+  return { bytes: first.bytes!, given, warnings: first.warnings, name: first.name! };
+}
+
+async function checkSaved(reader: PageReader, page: string, contract: Contract, options: RunOptions): Promise<RunPage> {
+  const path = localPathOf(page);
+  const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
+  const read = async (): Promise<PageBytes> => {
+    const opened = await reader.readSaved(page, contract, options.now);
+    const { url = saved.url, contentType = saved.contentType } = opened.given;
+    return { ...opened, given: { url, contentType } };
   };
+  const pageNumber = contract.config.next && (reader.options.pageNumber ?? saved.pageNumber);
+  const first = await readAndAnalyse(read, contract, { ...options, pageNumber, vars: lackingVars(contract, saved) });
+  // What could not be read as a file may be an address without its scheme.
+  return { ...named(first, path && first.bytes ? page : reader.shown(page)), path };
+}
+
+/** The recorded variables that `before` gave, and those for which the caller's contract has no value of its own. */
+function lackingVars(contract: Contract, { job, vars }: Partial<Given>): Fields | undefined {
+  const { config } = contract;
+  const learned = namesFromBefore(contract);
+  const recorded = Object.entries({ ...(job !== undefined && config.jobs?.[job]), ...vars });
+  const lacking = recorded.filter(([name]) => learned.includes(name) || !Object.hasOwn(config.vars, name));
+  return lacking.length > 0 ? Object.fromEntries(lacking) : undefined;
 }
 
 /** Throws a `Refusal` if the page could not be had, and the run cannot do without it. */
-function recordedPageOf(wanted: WantedPage, { analysis, given, bytes, name, isGone }: RunPage): RecordedPage {
-  const { status, findings, meta } = analysis.result;
-  if (meta.sha256 === null && !(isGone && wanted.mayBeGone))
+function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
+  const { analysis, given, bytes, name, isGone, hidden, nextLink } = page;
+  const { status, findings } = analysis.result;
+  const { input, next } = wanted.contract.config;
+  if (!wasRead(page) && !(isGone && wanted.mayBeGone))
     throw new Refusal(status, { ...findings[0]!, message: `${name}: ${findings[0]!.message}` });
   return {
-    link: linkKeyOf(wanted.address),
+    ...recordedRequestOf(wanted),
     contract: wanted.file?.name,
     given: { url: given.url, contentType: given.contentType, pageNumber: wanted.pageNumber },
     isGone: isGone || undefined,
+    hidden,
+    nextLink: next?.header && nextLink,
+    ending: `.${input.format}`,
     read: () => (isGone ? new Uint8Array() : bytes!),
   };
 }
 
-async function crawlSite(
-  reader: PageReader,
-  session: Session,
-  contract: Contract,
-  first: RunPage,
-  options: RunOptions & Pick<CrawlOptions, 'goesOn' | 'onPage'>,
-  record?: (wanted: WantedPage, page: RunPage) => void,
-): Promise<Run> {
-  const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
-  const { strict, goesOn, onPage } = options;
-  const crawling = crawl(contract, first, { followsLinks: true, strict, maxPages, goesOn, onPage });
-  try {
-    let need = crawling.next();
-    for (let done = 1; !need.done; done++) {
-      const { wanted, upcoming, waiting } = need.value;
-      onProgress?.(done, done + 1 + waiting);
-      const download = session.linked(wanted);
-      if (upcoming) session.prepare(upcoming);
-      const read = await readAndAnalyse(() => download, wanted.contract, { ...options, pageNumber: wanted.pageNumber });
-      const page = { ...read, name: reader.shown(wanted.address), file: wanted.file };
-      record?.(wanted, page);
-      need = crawling.next(page);
-    }
-    return need.value;
-  } finally {
-    session.close();
-  }
-}
-
-async function readAndAnalyse(
-  read: () => Promise<PageBytes>,
-  contract: Contract,
-  { now, parser, strict, textOnly, pageNumber }: RunOptions & { pageNumber?: number },
-): Promise<RunPage> {
-  try {
-    const { bytes, given: known, warnings } = await read();
-    const given = { now, url: known.url, contentType: known.contentType, pageNumber };
-    const options = { ...given, parser, strict, textOnly };
-    const analysis = analyse(bytes, contract, options);
-    analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);
-    return { analysis, given, bytes };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const { retryable = false, body, isGone } = error instanceof DownloadFailure ? error.details : {};
-    const analysis = refusedAnalysis(error, contract, now);
-    analysis.result.retryable = retryable;
-    return { analysis, given: { now, pageNumber }, bytes: body, isGone };
-  }
+function wasRead({ analysis }: RunPage): boolean {
+  return analysis.result.meta.sha256 !== null;
 }

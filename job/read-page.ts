@@ -37,18 +37,27 @@ export class PageReader {
     this.typed = new Set([options.url]);
   }
 
-  /** A URL comes with the session in which to follow its links, which has to be closed. Throws a `Refusal`. */
-  async open(page: string, contract: Contract, now?: string): Promise<PageBytes & { session?: Session }> {
-    const { url, contentType, pageNumber } = this.options;
-    if (page !== contract.config.url) this.typed.add(page);
-    const session = isUrl(page) ? (await this.loadClient()).open(page, contract, now) : undefined;
-    const read = await (session?.first({ pageNumber, contentType }) ?? this.readLocal(page, contract, now));
-    const given = {
-      url: url === undefined ? read.given.url : this.shown(url),
-      contentType: contentType ?? read.given.contentType,
-      pageNumber,
-    };
-    return { ...read, given, session };
+  /** For the downloads of one run. It has to be closed. `address` takes the place of the contract's `url`. */
+  async session(contract: Contract, now: string, address?: string): Promise<Session> {
+    this.typed.add(address);
+    return (await this.loadClient()).open(contract, now, address);
+  }
+
+  /** What the user says about a run's first page takes the place of what is known. */
+  givenOf(known: PageBytes['given']): PageBytes['given'] {
+    const { url, contentType = known.contentType, pageNumber } = this.options;
+    return { url: url === undefined ? known.url : this.shown(url), contentType, pageNumber };
+  }
+
+  /** A file or standard input. Nothing says which site it is from, so it may hold any of the secrets. Throws a `Refusal`. */
+  async readSaved(page: string, contract: Contract, now?: string): Promise<PageBytes> {
+    const { url, contentType, pageNumber, headers = {} } = this.options;
+    this.typed.add(page);
+    const secrets = [...this.secrets, ...secretsInAddress(url ?? ''), ...secretsInHeaders(headers)];
+    const bytes = await readFileOrInput(page, contract.config.input.maxBytes);
+    const given = { url: url && withoutSecrets(url), contentType, pageNumber };
+    const read = new Redactor(contract, url, now).page(bytes, given, secrets, contract);
+    return { bytes: read.bytes, given: this.givenOf(read.given), warnings: read.warnings };
   }
 
   /** Throws a `UserError` now for an option that the first download would refuse. */
@@ -70,15 +79,6 @@ export class PageReader {
   private async loadClient(): Promise<Client> {
     const { Client } = await import('./download/client');
     return (this.client ??= new Client(this.options));
-  }
-
-  /** Nothing says which site a saved page is from, so it may hold any of the secrets. */
-  private async readLocal(page: string, contract: Contract, now?: string): Promise<PageBytes> {
-    const { url, contentType, pageNumber, headers = {} } = this.options;
-    const secrets = [...this.secrets, ...secretsInAddress(url ?? ''), ...secretsInHeaders(headers)];
-    const bytes = await readFileOrInput(page, contract.config.input.maxBytes);
-    const given = { url: url && withoutSecrets(url), contentType, pageNumber };
-    return new Redactor(contract, url, now).page(bytes, given, secrets, contract);
   }
 }
 

@@ -1,13 +1,17 @@
 // A recording: the other pages of a saved page's run, in a folder beside it. `list.html` has `list.html.pages/`.
 import { createHash } from 'node:crypto';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import * as z from 'zod/mini';
 import type { Given } from '../core/analyse';
+import { hasAddressList } from '../core/contract/pages';
+import type { Config } from '../core/contract/schema';
+import { requestKey } from '../core/requests/request';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
+import { addressOf, type WantedPage } from '../crawl/page';
 import { type FileChange, planWrite, planWriteAmongMany } from './file-changes';
 import { pathKeyOf, readIfPresent } from './files';
-import { readStored, storedInstant, storedUrl } from './stored';
+import { readStored, storedFields, storedInstant, storedUrl } from './stored';
 
 const FORMAT = 'html-contract recording';
 const FORMAT_VERSION = 1;
@@ -25,6 +29,10 @@ const indexSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   now: storedInstant,
   ...givenKeys,
+  job: z.optional(z.string()),
+  vars: z.optional(storedFields),
+  nextLink: z.optional(z.string()),
+  isOnlyAddress: z.optional(z.boolean()),
   pages: z.array(
     z.object({
       link: z.string(),
@@ -32,16 +40,34 @@ const indexSchema = z.object({
       file: z.string().check(z.regex(/^[^\\/:.][^\\/:]*$/)),
       contract: z.optional(z.string()),
       isGone: z.optional(z.boolean()),
+      role: z.optional(z.enum(['before', 'form'])),
+      isSubmitted: z.optional(z.boolean()),
+      hidden: z.optional(z.array(z.string())),
+      nextLink: z.optional(z.string()),
       ...givenKeys,
     }),
   ),
 });
 
-export interface RecordedPage {
-  /** The link that led to it, by `linkKeyOf`. */
+/** What is kept of a request: no header and no value of a form or a body. */
+export interface RecordedRequest {
+  /** The link that led to it, by `linkKeyOf`. For a POST that a contract writes, with a digest of its body. */
   link: string;
-  /** The name of its contract, if `follow` led to it. */
+  /** It was read for `request.before`, or for the form of `request.submit`. */
+  role?: 'before' | 'form';
+  /** It answered a form. Those of one address are told apart by their order. */
+  isSubmitted?: boolean;
+}
+
+export interface RecordedPage extends RecordedRequest {
+  /** The name of its contract, if `follow` or `before` led to it. */
   contract?: string;
+  /** The secret fields whose values were taken out of it. */
+  hidden?: string[];
+  /** The `rel=next` of its Link header. */
+  nextLink?: string;
+  /** Its file's, where its content type does not say JSON. */
+  ending?: string;
   /** The server had no such page. Its file is empty. */
   isGone?: boolean;
   given: Omit<Given, 'now'>;
@@ -53,7 +79,46 @@ export interface RecordedPage {
 export interface Recording {
   /** The first page's. */
   given: Given;
+  /** The `rel=next` of the first page's Link header. */
+  nextLink?: string;
+  /** The run had one address of the user's, in place of the contract's list. */
+  isOnlyAddress?: boolean;
   pages: RecordedPage[];
+}
+
+export function recordedRequestOf(wanted: WantedPage): RecordedRequest {
+  const { request, hasForm, isBefore, isSubmitted } = wanted;
+  const link = request.method === 'GET' || isSubmitted ? linkKeyOf(addressOf(wanted)) : requestKey(request);
+  return { link, role: hasForm ? 'form' : isBefore ? 'before' : undefined, isSubmitted: isSubmitted || undefined };
+}
+
+/** Answers requests from a recording. Equal requests get their pages in the recorded order, and a link's page serves again. */
+export function fetcherOf(pages: readonly RecordedPage[]): (wanted: WantedPage) => RecordedPage | undefined {
+  const answers = new Map<string, RecordedPage[]>();
+  for (const page of pages.toReversed()) {
+    if (!answers.has(keyOf(page))) answers.set(keyOf(page), []);
+    answers.get(keyOf(page))!.push(page);
+  }
+  return (wanted) => {
+    const request = recordedRequestOf(wanted);
+    const left = answers.get(keyOf(request));
+    return isRepeatable(request) ? left?.at(-1) : left?.pop();
+  };
+}
+
+/** Whether the same request gives the same page anywhere in a run. */
+export function isRepeatable({ role, isSubmitted }: RecordedRequest): boolean {
+  return !role && !isSubmitted;
+}
+
+/** A form's page may have been asked for under an address of the user's, which a replay does not know. */
+function keyOf({ link, role, isSubmitted = false }: RecordedRequest): string {
+  return role === 'form' ? role : `${role} ${isSubmitted} ${link}`;
+}
+
+/** Without further pages, a recording still says that no header or other address led to any. */
+export function isWorthKeeping({ pages }: Recording, config: Config): boolean {
+  return pages.length > 0 || config.next?.header !== undefined || hasAddressList(config);
 }
 
 /** Without its secrets, but still apart from a link that has others. */
@@ -79,8 +144,8 @@ export function firstPageOf(path: string): string | undefined {
 export function readRecording(page: string): Recording | undefined {
   const stored = readStored(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
   if (!stored) return undefined;
-  const { now, url, contentType, pageNumber } = stored;
-  const pages = stored.pages.map(({ link, file, contract, isGone, ...own }): RecordedPage => {
+  const { now, url, contentType, pageNumber, job, vars, nextLink, isOnlyAddress } = stored;
+  const pages = stored.pages.map(({ file, url, contentType, pageNumber, ...rest }): RecordedPage => {
     const path = join(recordingFolderOf(page), file);
     const read = (): Uint8Array => {
       const bytes = readIfPresent(path);
@@ -89,24 +154,27 @@ export function readRecording(page: string): Recording | undefined {
         `${file} is missing from the recording of ${basename(page)}. Restore it, or record the run again.`,
       );
     };
-    return { link, contract, isGone, given: own, path, read };
+    return { ...rest, given: { url, contentType, pageNumber }, ending: extname(file), path, read };
   });
-  return { given: { now, url, contentType, pageNumber }, pages };
+  return { given: { now, url, contentType, pageNumber, job, vars }, nextLink, isOnlyAddress, pages };
 }
 
 /** What to write so that `page` has this recording. The files are named by their order, as an address may be private. */
-export function planRecording(page: string, { given: first, pages }: Recording): FileChange[] {
+export function planRecording(page: string, { given: first, pages, nextLink, isOnlyAddress }: Recording): FileChange[] {
   // The list's own pages count from 2.
   const counts = new Map([['page', 1]]);
-  const entries = pages.map(({ link, contract, isGone, given: own }) => {
+  const entries = pages.map((recorded) => {
+    const { link, contract, isGone, role, isSubmitted, hidden, given: own } = recorded;
     // Some file systems ignore case.
-    const stem = contract?.toLowerCase().replace(/^\.|:/g, '_') ?? 'page';
+    const stem = role === 'form' ? role : (contract?.toLowerCase().replace(/^\.|:/g, '_') ?? 'page');
     counts.set(stem, (counts.get(stem) ?? 0) + 1);
-    const ending = /json/i.test(own.contentType ?? '') ? 'json' : 'html';
-    return { link, file: `${stem}-${counts.get(stem)}.${ending}`, contract, isGone, ...own };
+    const ending = /json/i.test(own.contentType ?? '') ? '.json' : (recorded.ending ?? '.html');
+    const file = `${stem}-${counts.get(stem)}${ending}`;
+    return { link, file, contract, isGone, role, isSubmitted, hidden, ...own, nextLink: recorded.nextLink };
   });
   const paths = entries.map(({ file }) => join(recordingFolderOf(page), file));
-  const content = `${JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, ...first, pages: entries }, null, 2)}\n`;
+  const index = { format: FORMAT, version: FORMAT_VERSION, ...first, nextLink, isOnlyAddress, pages: entries };
+  const content = `${JSON.stringify(index, null, 2)}\n`;
   const kept = new Set([...paths, recordingIndexOf(page)].map(pathKeyOf));
   const obsolete = filesOfRecording(page).filter((path) => !kept.has(pathKeyOf(path)));
   return [

@@ -1,17 +1,21 @@
 // The one way that a saved page is checked: with its recording, and never with a download.
 import { basename, dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { analyse, type AnalyseOptions, type Given, type Input, refusedAnalysis } from '../core/analyse';
-import { allFollowed, type Contract, hasLinks } from '../core/contract/contract';
+import { allFollowed, allLinked, type Contract, hasLinks } from '../core/contract/contract';
 import { ContractError } from '../core/contract/contract-error';
+import { hasAddressList } from '../core/contract/pages';
+import { withChoice } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { withoutSecrets } from '../core/url';
 import { type ContractFile, contractsIn, loadContractFile, readContractSource } from './contracts';
-import { crawl, type CrawlOptions, type Run, type RunPage, type WantedPage } from '../crawl/crawl';
+import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
+import { nameOf, type RunPage, type WantedPage } from '../crawl/page';
 import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
 import { filesMatchedBy, globsOf } from './globs';
-import { firstPageOf, linkKeyOf, readRecording, type RecordedPage, type Recording } from './recording';
+import { fetcherOf, firstPageOf, readRecording, type RecordedPage, type Recording } from './recording';
 
 /** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
 export const MAX_RECORDED_FIXTURES = 12;
@@ -47,26 +51,45 @@ export function replay(
   options: ReplayOptions = {},
 ): Run {
   const { parser, strict, onPage } = options;
-  const { now } = first.given;
-  const pages = new Map(recording?.pages.map((page) => [page.link, page]));
+  const { now, job, vars } = first.given;
+  const fetch = fetcherOf(recording?.pages ?? []);
   const readAndAnalyse: NonNullable<ReplayOptions['analyseRecorded']> = (page, wanted, given) => {
     const bytes = page.read();
     return { analysis: analyse(bytes, wanted.contract, { ...given, parser, strict }), bytes };
   };
   const { analyseRecorded = readAndAnalyse } = options;
-  const crawling = crawl(contract, first, { followsLinks: recording !== undefined, strict, onPage });
-  let need = crawling.next();
-  while (!need.done) {
-    const { wanted } = need.value;
-    const page = pages.get(linkKeyOf(wanted.address));
-    const given = { ...page?.given, now, pageNumber: wanted.pageNumber };
+  const answer = (wanted: WantedPage): RunPage => {
+    const choice = wanted.file ? {} : { job, vars: wanted.vars ? { ...vars, ...wanted.vars } : vars };
+    if (wanted.isFirst) {
+      const own = { ...first, nextLink: recording?.nextLink };
+      const input = first.bytes ?? first.analysis.source;
+      if (input === undefined || isDeepStrictEqual(choice.vars, vars)) return own;
+      // A `before` contract has been edited since, and gives other variables.
+      const given = { ...first.given, ...choice };
+      const analysis = analyse(input, contract, { ...given, parser, strict });
+      const { page: name, meta } = first.analysis.result;
+      return { ...own, given, analysis: { ...analysis, result: { ...analysis.result, page: name, meta } } };
+    }
+    const page = fetch(wanted);
+    const given = { ...page?.given, now, pageNumber: wanted.pageNumber, ...choice };
     const read =
       page && !page.isGone
         ? analyseRecorded(page, wanted, given)
         : { analysis: refusedAnalysis(page ? GONE : NOT_RECORDED, wanted.contract, now), isGone: page?.isGone };
-    const name = withoutSecrets(wanted.address);
-    need = crawling.next({ ...read, given, name, file: wanted.file, path: page?.path });
-  }
+    const { path, hidden, nextLink } = page ?? {};
+    const name = wanted.hasForm ? (page?.link ?? 'the page with the form') : nameOf(wanted, withoutSecrets);
+    return { ...read, given, name, file: wanted.file, path, hidden, nextLink };
+  };
+  const crawling = crawl(withChoice(contract, first.given), {
+    // An address by date is the one that was recorded, whichever clock the pages are checked by.
+    now: recording?.given.now ?? now,
+    isAtHand: !hasAddressList(contract.config) || recording?.isOnlyAddress,
+    followsLinks: recording !== undefined,
+    strict,
+    onPage,
+  });
+  let need = crawling.next();
+  while (!need.done) need = crawling.next(answer(need.value.wanted));
   return need.value;
 }
 
@@ -101,15 +124,22 @@ export function knownGivenOf(
     contentType: given.contentType ?? saved.contentType,
     url: given.url ?? saved.url,
     pageNumber: given.pageNumber ?? saved.pageNumber,
+    job: given.job ?? saved.job,
+    vars: given.vars ?? saved.vars,
   };
 }
 
 export function recordedGiven(path: string): Partial<Given> {
   const recording = readRecording(firstPageOf(path) ?? path);
   const own = recording?.pages.find((page) => isSamePath(page.path!, path));
-  if (recording) return own ? { ...own.given, now: recording.given.now } : recording.given;
+  if (recording) return own ? givenOfRecorded(own, recording.given) : recording.given;
   const number = /\.page-([1-9]\d{0,8})\.\w+$/i.exec(path)?.[1];
   return number ? { pageNumber: Number(number) } : {};
+}
+
+/** A recorded page has the clock and the variables of its run's first page. */
+export function givenOfRecorded(page: RecordedPage, { now, job, vars }: Given): Given {
+  return { ...page.given, now, job, vars };
 }
 
 /** How a kept page's name ends, so that it is read again as it was in the run. */
@@ -125,14 +155,14 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
     return contractOfRecorded(root, recorded);
   }
   const marked = /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
-  return allFollowed(root.contract).find(({ name }) => name === marked) ?? root;
+  return allLinked(root.contract).find(({ name }) => name === marked) ?? root;
 }
 
-export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract'> | undefined): ContractFile {
+export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract' | 'role'> | undefined): ContractFile {
   if (page?.contract === undefined) return root;
-  const followed = allFollowed(root.contract);
   // It may have been renamed since.
-  return followed.find(({ name }) => name === page.contract) ?? followed[0] ?? root;
+  const [alike] = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
+  return allLinked(root.contract).find(({ name }) => name === page.contract) ?? alike ?? root;
 }
 
 /**
@@ -150,7 +180,7 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
       filesMatchedBy(globsOf(root))
         .filter((path) => firstPageOf(path) === undefined)
         .flatMap(pagesRecordedFor)
-        .filter((page) => !page.isGone && isSamePath(contractOfRecorded(root, page).path, file.path)),
+        .filter((page) => !page.isGone && page.role !== 'form' && isSamePath(contractOfRecorded(root, page).path, file.path)),
     )
     .map(({ path }) => path!);
 }
@@ -169,7 +199,7 @@ function pagesRecordedFor(fixture: string): RecordedPage[] {
 function loadIfFollowing(path: string): ContractFile[] {
   try {
     const source = readContractSource(path);
-    return /\bfollow\b/.test(source) ? [loadContractFile(path, source)] : [];
+    return /\b(?:follow|before|extends)\b/.test(source) ? [loadContractFile(path, source)] : [];
   } catch (error) {
     if (error instanceof ContractError) return [];
     throw error;

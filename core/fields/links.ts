@@ -93,8 +93,8 @@ function leadsToItself(
   return own !== undefined && own === linked;
 }
 
-/** Whether the page itself shows that its lists are whole. `next` is what `readNext` gave. */
-export function isOnlyPage(config: Config, next: ValueTrace | undefined, pageNumber = 1): boolean {
+/** Whether the page itself shows that its lists are whole. `next` is its link to a further page. */
+export function isOnlyPage(config: Config, next: ValueTrace | Link | undefined, pageNumber = 1): boolean {
   if (hasAddressList(config)) return false;
   return !config.next || (config.next.link !== undefined && !next && pageNumber === 1);
 }

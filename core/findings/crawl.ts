@@ -4,13 +4,15 @@ import type { FindingTable } from './kind';
 
 const MOVED_ADVICE = 'The list may have changed while its pages were read.';
 
-type Loop = { earlier: number } & ({ via: 'link'; pageNumber: number } | { via: 'page' });
+type Loop = { earlier: number; pageNumber: number; via: 'link' | 'page' | 'number' };
 type Move = { total: string; first: number; now: unknown } | { total?: undefined };
 
 export const CRAWL_FINDINGS = {
   'next-loop': {
     severity: 'error',
     message: (loop: Loop) => {
+      if (loop.via === 'number')
+        return `Page ${loop.pageNumber} repeats page ${loop.earlier}: the server ${loop.earlier === 1 ? 'ignores the number, or ' : ''}repeats its last page. ${loop.earlier === 1 ? 'Check the address in "next", or give' : 'Give'} the list a "count", or let "next" select the pager's link.`;
       const cause =
         loop.via === 'page'
           ? `"next" led to page ${loop.earlier} again`
@@ -20,8 +22,8 @@ export const CRAWL_FINDINGS = {
   },
   'too-many-pages': {
     severity: 'error',
-    message: ({ max, pageNumber }: { max: number; pageNumber: number }) =>
-      `Expected at most ${plural(max, 'page')}, but page ${pageNumber} links to a further one. Raise "max", or set "stop: true" beside it if the first pages are enough.`,
+    message: ({ max, pageNumber, isGuess }: { max: number; pageNumber: number; isGuess?: boolean }) =>
+      `Expected at most ${plural(max, 'page')}, but page ${pageNumber} ${isGuess ? 'is not empty' : 'links to a further one'}. Raise "max", or set "stop: true" beside it if the first pages are enough.`,
   },
   'page-limit': {
     severity: 'error',
@@ -39,6 +41,11 @@ export const CRAWL_FINDINGS = {
     severity: 'doubt',
     message: ({ target }: { target: string }) =>
       `The link redirects to another page of this run, ${target}, so its values may not be this record's. Leave such records out with "where".`,
+  },
+  'same-page': {
+    severity: 'doubt',
+    message: ({ earlier, target }: { earlier: number; target: string }) =>
+      `This address ends at the same page as address ${earlier}, ${target}, so its own records may be missing. Correct it in "url", or remove it.`,
   },
   'not-followed': {
     severity: 'doubt',

@@ -1,0 +1,139 @@
+// A crawl whose pages are downloaded, all in one session.
+import { analyse, type AnalyseOptions, isStrict, refusedAnalysis } from '../core/analyse';
+import { type Contract, hasLinks } from '../core/contract/contract';
+import { Refusal } from '../core/errors';
+import { baseAddress } from '../core/requests/address';
+import type { Request } from '../core/requests/request';
+import { asError, withFindings } from '../core/result';
+import { passes } from '../core/status';
+import { withoutSecrets } from '../core/url';
+import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
+import { nameOf, type PageReading, type RunPage, type WantedPage } from '../crawl/page';
+import type { Reading, Session } from './download/client';
+import { DEFAULT_MAX_PAGES } from './download/options';
+import { DownloadFailure, type PageBytes } from './page-bytes';
+import type { PageReader } from './read-page';
+
+export type RunOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
+
+interface SiteOptions extends RunOptions, Pick<CrawlOptions, 'goesOn' | 'onPage'> {
+  /** The run ends with its first page, whose own result is the run's. */
+  stopsAtFirst?: boolean;
+  onRead?: (wanted: WantedPage, page: RunPage) => void;
+}
+
+/** `address` takes the place of the contract's `url`. */
+export async function crawlSite(
+  reader: PageReader,
+  address: string | undefined,
+  contract: Contract,
+  options: SiteOptions,
+): Promise<Run> {
+  const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
+  const { now, strict, goesOn, onPage, onRead, stopsAtFirst } = options;
+  const session = await reader.session(contract, now, address);
+  const crawling = crawl(contract, { now, address, followsLinks: true, strict, maxPages, goesOn, onPage });
+  const ownName = (): string => reader.shown(address ?? baseAddress(contract.config, now) ?? 'url');
+  try {
+    let need = crawling.next();
+    for (let done = 0; !need.done; done++) {
+      const { wanted, upcoming, waiting } = need.value;
+      if (done > 0) onProgress?.(done, done + 1 + waiting);
+      const downloading = download(reader, session, wanted, options);
+      if (upcoming) session.prepare(...revealed(session, upcoming));
+      const read = { ...(await downloading), file: wanted.file };
+      const name = nameOf(wanted, (url) => reader.shown(url));
+      const isTyped = address !== undefined || wanted.isSubmitted;
+      const page = wanted.isFirst ? named(read, isTyped && !Array.isArray(contract.config.url) ? ownName() : name) : { ...read, name };
+      onRead?.(wanted, page);
+      if (wanted.isFirst && stopsAtFirst) return aloneAs(page);
+      need = crawling.next(page);
+    }
+    const run = need.value;
+    if (run.result.page !== undefined) return run;
+    // It has failed before its first page.
+    const { status, retryable, ...rest } = run.result;
+    run.first.name = ownName();
+    return { ...run, result: { status, retryable, page: ownName(), ...rest } };
+  } finally {
+    session.close();
+  }
+}
+
+/** A page that cannot be read has the analysis of its failure. */
+export async function readAndAnalyse(
+  read: () => Promise<PageBytes>,
+  contract: Contract,
+  { now, parser, strict, textOnly, pageNumber, vars }: RunOptions & Pick<AnalyseOptions, 'pageNumber' | 'vars'>,
+): Promise<RunPage> {
+  try {
+    const { bytes, given: known, warnings, requestedUrl, nextLink } = await read();
+    const given = { now, url: known.url, contentType: known.contentType, pageNumber, ...(vars && { vars }) };
+    const options = { ...given, parser, strict, textOnly };
+    const analysis = analyse(bytes, contract, options);
+    analysis.result = withFindings(analysis.result, isStrict(contract, options) ? warnings.map(asError) : warnings);
+    return { analysis, given, bytes, warnings, requestedUrl, nextLink };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { retryable = false, body, isGone } = error instanceof DownloadFailure ? error.details : {};
+    const analysis = refusedAnalysis(error, contract, now);
+    analysis.result.retryable = retryable;
+    return { analysis, given: { now, pageNumber }, bytes: body, isGone };
+  }
+}
+
+/** A run's first page, whose name is also the result's. */
+export function named(page: RunPage, name: string): RunPage {
+  const { status, retryable, ...rest } = page.analysis.result;
+  return { ...page, name, analysis: { ...page.analysis, result: { status, retryable, page: name, ...rest } } };
+}
+
+async function download(
+  reader: PageReader,
+  session: Session,
+  wanted: WantedPage,
+  { now, parser, strict, textOnly }: RunOptions,
+): Promise<RunPage> {
+  const { contract, isFirst, vars } = wanted;
+  const stated = isFirst ? reader.options : {};
+  const pageNumber = contract.config.next && (stated.pageNumber ?? wanted.pageNumber);
+  let sent: { real: Contract; original: PageBytes['original'] } | undefined;
+  const read = async (): Promise<PageBytes> => {
+    const [request, reading] = revealed(session, wanted);
+    const got = await session.get(request, { ...reading, pageNumber, contentType: stated.contentType });
+    sent = { real: reading.contract, original: got.original };
+    if (!isFirst) return got;
+    // An address that the user names takes the place of the one that the download ended at.
+    if (stated.url !== undefined && got.original) sent.original = { ...got.original, url: stated.url };
+    return { ...got, given: reader.givenOf(got.given), ...(stated.url !== undefined && { requestedUrl: undefined }) };
+  };
+  const page = await readAndAnalyse(read, contract, { now, parser, strict, textOnly: isFirst && textOnly, pageNumber, vars });
+  if (!sent?.original || !(wanted.isBefore || wanted.hasForm || hasLinks(contract))) return page;
+  const { bytes, url, nextLink } = sent.original;
+  const given = { ...page.given, url, vars: undefined };
+  const hasSameVars = JSON.stringify(sent.real.config.vars) === JSON.stringify(contract.config.vars);
+  const isSame = bytes === page.bytes && withoutSecrets(url.split('#', 1)[0]!) === page.given.url && hasSameVars;
+  const analysis = isSame ? page.analysis : analyse(bytes, sent.real, { ...given, parser });
+  const original = { analysis, given, nextLink };
+  return { ...page, original, hidden: wanted.isBefore ? secretFieldsIn(original, contract) : undefined };
+}
+
+function revealed(session: Session, wanted: WantedPage): [Request, Reading] {
+  const { file, isStart = false, isBefore, origins, pageNumber } = wanted;
+  const { request, contract } = wanted.reveal(session.fill);
+  return [request, { contract, file, isStart, isBefore, origins, pageNumber }];
+}
+
+/** The fields with `secret: true` that the page has a value for. */
+function secretFieldsIn({ analysis: { trace = [] } }: PageReading, { config }: Contract): string[] | undefined {
+  const names = config.fields
+    .filter((field) => field.kind === 'value' && field.isSecret)
+    .map(({ name }) => name)
+    .filter((name) => trace.some((field) => field.name === name && field.state === 'ok'));
+  return names.length > 0 ? names : undefined;
+}
+
+function aloneAs(first: RunPage): Run {
+  const { result } = first.analysis;
+  return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
+}
