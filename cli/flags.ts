@@ -6,7 +6,7 @@ import { PARSER_CHOICES } from '../core/parse/parse';
 import { Refusal, UserError } from '../core/errors';
 import { isUrl, withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
-import { type RecordOptions, recordPage } from '../job/check-run';
+import { readFirstPage, type RecordOptions, recordPage } from '../job/check-run';
 import { type Call, hasUrlToCheck, jobOfPage, jobsOf } from '../job/choose';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
@@ -173,7 +173,7 @@ export async function readPageArgument(
   contract: Contract,
   recording?: RecordOptions,
 ): Promise<PageBytes & { recording?: Recording }> {
-  const read = await (recording ? recordPage(reader, page, contract, recording) : reader.open(page, contract)).finally(
+  const read = await (recording ? recordPage(reader, page, contract, recording) : readFirstPage(reader, page, contract)).finally(
     clearProgress,
   );
   for (const { message } of read.warnings) note(`Warning: ${message}`);

@@ -5,6 +5,7 @@ import { type Contract, hasLinks } from '../core/contract/contract';
 import { hasAddressList } from '../core/contract/pages';
 import { namesFromBefore } from '../core/contract/variables';
 import { Refusal } from '../core/errors';
+import { INPUT_FORMATS } from '../core/parse/input-formats';
 import { errorsOf, type Fields } from '../core/result';
 import { isUrl } from '../core/url';
 import type { CrawlOptions, Run } from '../crawl/crawl';
@@ -74,9 +75,11 @@ export async function recordPage(
   const address = addressIn(page, contract);
   const pages: RecordedPage[] = [];
   const links = new Set<string>();
+  let hasFirst = false;
   const onRead = (wanted: WantedPage, read: RunPage): void => {
     // A failure before the first page is the run's, which names the contract.
-    if (wanted.isFirst || (!wasRead(read) && (wanted.isBefore || wanted.hasForm) && !wanted.mayBeGone)) return;
+    hasFirst ||= wanted.isFirst === true;
+    if (wanted.isFirst || (!hasFirst && !wasRead(read) && !wanted.mayBeGone)) return;
     const recorded = recordedPageOf(wanted, read);
     if (isRepeatable(recorded) && links.has(recorded.link)) return;
     if (isRepeatable(recorded)) links.add(recorded.link);
@@ -139,7 +142,7 @@ function recordedPageOf(wanted: WantedPage, page: RunPage): RecordedPage {
     isGone: isGone || undefined,
     hidden,
     nextLink: next?.header && nextLink,
-    ending: `.${input.format}`,
+    ending: `.${INPUT_FORMATS[input.format].endings[0]}`,
     read: () => (isGone ? new Uint8Array() : bytes!),
   };
 }

@@ -43,8 +43,8 @@ export async function crawlSite(
       if (upcoming) session.prepare(...revealed(session, upcoming));
       const read = { ...(await downloading), file: wanted.file };
       const name = nameOf(wanted, (url) => reader.shown(url));
-      const isTyped = address !== undefined || wanted.isSubmitted;
-      const page = wanted.isFirst ? named(read, isTyped && !Array.isArray(contract.config.url) ? ownName() : name) : { ...read, name };
+      // A run is named by the address that was given, and not by its form's.
+      const page = wanted.isFirst ? named(read, address !== undefined || wanted.isSubmitted ? ownName() : name) : { ...read, name };
       onRead?.(wanted, page);
       if (wanted.isFirst && stopsAtFirst) return aloneAs(page);
       need = crawling.next(page);

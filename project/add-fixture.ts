@@ -14,7 +14,7 @@ import {
   sameOutcome,
 } from './expectation';
 import { claims, expectationPath, newFixturePath } from './fixtures';
-import { filesOfRecording, planRecording, type Recording } from './recording';
+import { filesOfRecording, isWorthKeeping, planRecording, type Recording } from './recording';
 import { givenOf, recordingOf, replayPage } from './replay';
 
 export interface NewFixture {
@@ -51,7 +51,7 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   // Only the start of such a page has been read.
   if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
 
-  const runWrites = recording?.pages[0]
+  const runWrites = recording && isWorthKeeping(recording, contract.config)
     ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
     : // Another page's recording would be replayed for this one.
       pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));

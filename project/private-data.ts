@@ -6,11 +6,12 @@ import { analyse, type Analysis, type Given, type Input } from '../core/analyse'
 import type { Contract } from '../core/contract/contract';
 import { withoutSecrets } from '../core/url';
 import { UserError } from '../core/errors';
+import { formContractOf } from '../crawl/before';
 import type { ContractFile } from './contracts';
 import { outcomeOf } from './expectation';
 import { linkKeyOf, type RecordedPage, type Recording } from './recording';
 import { pageOf } from './repair';
-import { contractOfRecorded, recordingOf, replayPage, type SavedPage } from './replay';
+import { contractOfRecorded, givenOfRecorded, recordingOf, replayPage, type SavedPage } from './replay';
 
 export interface SanitizedRun extends Sanitized {
   recording?: Recording;
@@ -22,10 +23,10 @@ export function privateDataIn(file: ContractFile, source: SavedPage): PrivateIte
   return [
     ...findPrivate(file.contract, page),
     ...others.flatMap((other) =>
-      findPrivate(contractOfRecorded(file, other).contract, {
+      findPrivate(contractFor(file, other), {
         name: other.link,
         input: other.read(),
-        given: { ...other.given, now: page.given.now },
+        given: givenOfRecorded(other, page.given),
       }),
     ),
   ];
@@ -53,13 +54,14 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
   };
   const input = clean(file.contract, page.input, page.given, page.given);
   // A page comes after the one that links to it.
-  const pages = recording.pages.map(({ link, contract, isGone, given: old, read }): RecordedPage => {
+  const pages = recording.pages.map((recorded): RecordedPage => {
+    const { link, given: old, read } = recorded;
     const address = addresses.get(link);
     const isRedirected = old.url !== link.split('#', 1)[0];
     const given = address && !isRedirected ? { ...old, url: withoutSecrets(address) } : old;
-    const { now } = page.given;
-    const bytes = clean(contractOfRecorded(file, { contract }).contract, read(), { ...old, now }, { ...given, now });
-    return { link: address ? linkKeyOf(address) : link, contract, isGone, given, read: () => bytes };
+    const before = givenOfRecorded(recorded, page.given);
+    const bytes = clean(contractFor(file, recorded), read(), before, { ...before, ...given });
+    return { ...recorded, link: address ? linkKeyOf(address) : link, given, path: undefined, read: () => bytes };
   });
 
   const cleaned = { ...recording, pages };
@@ -78,6 +80,11 @@ export function sanitizePage(file: ContractFile, source: SavedPage, onProgress?:
     removed: all.flatMap(({ removed }) => removed),
     kept: all.flatMap(({ kept }) => kept),
   };
+}
+
+function contractFor(root: ContractFile, page: RecordedPage): Contract {
+  const { contract } = contractOfRecorded(root, page);
+  return page.role === 'form' ? formContractOf(contract) : contract;
 }
 
 function addressesIn({ links: { next, followed } }: Analysis): string[] {

@@ -1,6 +1,6 @@
 // Signs that a list goes on. Without them, a renamed link or a new pager would end the list unseen.
 import type { Config } from '../contract/schema';
-import { bodyOf } from '../fields/json';
+import { rootJsonOf } from '../fields/json';
 import { isDisabled } from '../fields/links';
 import { names } from '../parse/element-names';
 import { ancestorsOf, childrenOf, type Element, parentOf, rawTextOf, startTagOf } from '../parse/tree';
@@ -40,8 +40,9 @@ export interface Pager {
 
 /** What shows that the page's list goes on: a link, a control that posts back or runs a script, or a member of JSON. */
 export function pagerOf(page: PageText, config: Config, pageNumber: number | undefined): Pager | undefined {
-  if (config.input.format === 'json') {
-    const path = memberOnMore(bodyOf(page.document).value, '$', MAX_DEPTH);
+  const root = rootJsonOf(page.document);
+  if (root) {
+    const path = memberOnMore(root.value, '$', MAX_DEPTH);
     return path === undefined ? undefined : { evidence: { kind: 'member', path }, range: anchorOf(page) };
   }
   const [link] = furtherLinks(page, pageNumber);

@@ -57,16 +57,13 @@ export class Observer {
   /** The run keeps this page anyway, so a check without a baseline need not look at it. */
   private first?: Visit;
 
-  /** `asked` is the first page's address, if it was downloaded. */
-  constructor(private readonly asked?: string) {}
-
   readonly onPage = (visit: Visit): void => {
     if (visit.isFirst) this.first = visit;
     else this.observe(visit);
   };
 
   readonly observed = lazy((): Observed => {
-    if (this.first) this.observe({ ...this.first, asked: this.asked, pathOf: (path) => path });
+    if (this.first) this.observe({ ...this.first, pathOf: (path) => path });
     return this.gathered;
   });
 
@@ -128,9 +125,10 @@ class PageObserver {
 
   private observePage(traces: readonly Trace[]): void {
     const { config, page } = this;
-    const { path, asked, page: read } = this.visit;
+    const { path, asked, addressNumber, page: read } = this.visit;
+    const ofAddress = addressNumber > 1 ? ` of address ${addressNumber}` : '';
     const subject = path ? withoutIndices(path) : 'page';
-    const name = path ? (read.name ?? path) : `page ${read.given.pageNumber ?? 1}`;
+    const name = path ? (read.name ?? path) : `page ${read.given.pageNumber ?? 1}${ofAddress}`;
     const { document } = page;
     if (config.input.format !== 'json' && !document.isPlain) {
       const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };

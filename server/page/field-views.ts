@@ -48,22 +48,23 @@ export function joinedViews(
   const views = viewsOf(first);
   const seen = new Set<typeof first>();
   for (let page: typeof first | undefined = first; page && !seen.has(page);) {
-    if (seen.add(page).size > 1) append(views, viewsOf(page));
-    const next: Link | undefined = page.analysis.links.next;
-    page = next && run.pageAt(next, contract);
+    if (seen.add(page).size > 1) append(views, viewsOf(page), run.repeatsOn(page.analysis));
+    page = run.pageAfter(page.analysis);
   }
   return views;
 }
 
-/** Adds a later page's records to the lists. */
-function append(views: readonly FieldView[], later: readonly FieldView[]): void {
+/** Adds a later page's records to the lists, less the `repeats` among them. */
+function append(views: readonly FieldView[], later: readonly FieldView[], repeats: ReadonlySet<string>, prefix = ''): void {
   views.forEach((view, index) => {
+    const path = prefix + view.name;
     const { list, group } = later[index] ?? {};
-    if (view.group && group) append(view.group, group);
+    if (view.group && group) append(view.group, group, repeats, `${path}.`);
     if (!view.list || !list?.records[0]) return;
     if (view.state === 'empty') view.state = 'ok';
-    view.list.total += list.total;
-    view.list.records.push(...list.records.slice(0, MAX_RECORDS - view.list.records.length));
+    view.list.total += list.total - [...repeats].filter((repeat) => repeat.startsWith(`${path}[`)).length;
+    const records = list.records.filter((_, place) => !repeats.has(`${path}[${place}]`));
+    view.list.records.push(...records.slice(0, MAX_RECORDS - view.list.records.length));
   });
 }
 

@@ -2,10 +2,12 @@
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, hasLinks } from '../../core/contract/contract';
 import type { Link } from '../../core/fields/links';
+import { topListsIn } from '../../core/fields/trace';
 import { countWhile } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
 import { UserError } from '../../core/errors';
 import { pageOfFinding } from '../../crawl/crawl';
+import type { WantedPage } from '../../crawl/page';
 import {
   firstPageOf,
   readRecording,
@@ -23,6 +25,8 @@ import type { Documents } from './documents';
 /** In characters of text. The pages' trees and sources are not kept, so a thousand pages fit. */
 const CACHE_CAPACITY = 16_000_000;
 const ENTRY_WEIGHT = 2000;
+/** For each character of a page whose tree is kept. */
+const TREE_WEIGHT = 5;
 
 /** A recorded page that the run has read. */
 export interface LinkedPage {
@@ -35,6 +39,10 @@ export interface ReplayedRun {
   result: Result;
   /** Undefined if the run has not come that far. */
   pageAt(link: Link, contract: Contract): LinkedPage | undefined;
+  /** The page whose records are joined to this one's next. */
+  pageAfter(analysis: Analysis): LinkedPage | undefined;
+  /** The paths of a page's records that `unique` drops, as an earlier page has them. */
+  repeatsOn(analysis: Analysis): ReadonlySet<string>;
   /** Where a finding is, unless it is on the first page. `page` is absent if the recording lacks it. */
   placeOf(finding: Finding): { page?: LinkedPage; contract?: ContractText } | undefined;
   /** Why the recording cannot be read. */
@@ -45,7 +53,7 @@ export class Replays {
   private readonly recordings = new Cache<Recording | undefined>(20);
   private readonly pages = new Cache<LinkedPage>(
     CACHE_CAPACITY,
-    ({ analysis: { result } }) => ((result.partial ?? result).text?.length ?? 0) + ENTRY_WEIGHT,
+    ({ analysis: { result, source = '' } }) => ((result.partial ?? result).text?.length ?? 0) + source.length * TREE_WEIGHT + ENTRY_WEIGHT,
   );
 
   constructor(
@@ -55,7 +63,7 @@ export class Replays {
   ) {}
 
   of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): ReplayedRun {
-    const alone = { result: first.analysis.result, pageAt: () => undefined, placeOf: () => undefined };
+    const alone = { result: first.analysis.result, pageAt: () => undefined, pageAfter: () => undefined, repeatsOn: () => new Set<string>(), placeOf: () => undefined };
     // A recorded page is shown by itself. Its links are its first page's business.
     if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
     try {
@@ -64,17 +72,35 @@ export class Replays {
         : undefined;
       const byLink = new Map<string, LinkedPage>();
       const byAnalysis = new Map<Analysis, LinkedPage>();
+      /** By the place of a contract's fields in the result, the page that was read last for it. */
+      const latest = new Map<string, Analysis>();
+      const successors = new Map<Analysis, LinkedPage | undefined>();
+      const joined = new Set<string>();
+      const repeats = new Map<Analysis, Set<string>>();
       const run = replay(contract, first, recording, {
         analyseRecorded: (recorded, wanted, given) => {
-          const page = this.read(recorded, wanted.contract, given);
-          byLink.set(`${wanted.contract.sha256} ${wanted.address}`, page);
+          const page = this.read(recorded, wanted, given);
+          byLink.set(`${wanted.contract.sha256} ${wanted.request.url}`, page);
           byAnalysis.set(page.analysis, page);
           return { analysis: page.analysis };
+        },
+        onPage: ({ page: { analysis }, isFirst, path: place, pathOf }) => {
+          const own = isFirst ? first.analysis : analysis;
+          const earlier = latest.get(place);
+          if (earlier && earlier !== own) successors.set(earlier, byAnalysis.get(own));
+          latest.set(place, own);
+          const paths = topListsIn(own.trace ?? []).flatMap((list) =>
+            list.records.map((_, index) => `${list.path}[${index}]`),
+          );
+          const isRepeat = (local: string): boolean => joined.size === joined.add(`${place} ${pathOf(local)}`).size;
+          repeats.set(own, new Set(paths.filter(isRepeat)));
         },
       });
       return {
         result: run.result,
         pageAt: ({ address }, { sha256 }) => byLink.get(`${sha256} ${address}`),
+        pageAfter: (analysis) => successors.get(analysis),
+        repeatsOn: (analysis) => repeats.get(analysis) ?? new Set(),
         placeOf: (finding) => {
           const runPage = pageOfFinding(run, finding);
           if (runPage === run.first) return undefined;
@@ -90,7 +116,7 @@ export class Replays {
     }
   }
 
-  private read({ path, read }: RecordedPage, contract: Contract, given: Given): LinkedPage {
+  private read({ path, read }: RecordedPage, { contract, hasForm }: WantedPage, given: Given): LinkedPage {
     const uri = uriOf(path!);
     const open = this.documents.at(uri);
     const edited = open?.isEdited ? open : undefined;
@@ -102,10 +128,14 @@ export class Replays {
         findings,
         trace,
         links,
+        page,
         source = '',
       } = analyse(edited?.text.getText() ?? read(), contract, given);
       // A copy, as a slice of a string keeps its whole page alive.
-      return { uri, analysis: structuredClone({ result, findings, trace, links }), text: positionsIn(source) };
+      const kept = structuredClone({ result, findings, trace, links });
+      // The crawl looks for a form or a pager in the page's tree.
+      const needsTree = hasForm || (contract.config.next?.submit ?? contract.config.next?.header) !== undefined;
+      return { uri, analysis: needsTree ? { ...kept, page, source } : kept, text: positionsIn(source) };
     });
   }
 }
