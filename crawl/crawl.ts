@@ -8,19 +8,19 @@ import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
 import type { FollowedLink } from '../core/fields/links';
-import { CRAWL_FINDINGS } from '../core/findings/crawl';
-import { finding, hasCode, withoutAllowed, withoutData } from '../core/findings/findings';
+import { finding, hasCode } from '../core/findings/findings';
 import { firstRequests } from '../core/requests/first';
 import { submittedForm } from '../core/requests/form';
 import type { Fill, Request } from '../core/requests/request';
-import { asError, errorsFirst, type Fields, type Finding, type Result } from '../core/result';
-import { passes, type Status } from '../core/status';
+import { errorsFirst, type Fields, type Finding, type Result } from '../core/result';
+import { passes } from '../core/status';
 import { REDACTED, withoutSecrets } from '../core/url';
 import { formContractOf, type Learned, learnedFrom, withSecretsAsRead } from './before';
 import { JoinedPages, type PagePlace, setAt } from './joined-pages';
 import { nextKindOf, type Onward, type Turn } from './next';
 import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
 import { redirectTargetOf } from './redirects';
+import { type ContractPlace, placeKeyOf, placeOf, RunLog } from './run-log';
 
 /** The pages that are kept of a run. */
 export interface RunPages {
@@ -80,16 +80,11 @@ export interface PageNeed {
 
 type Crawling<T> = Generator<PageNeed, T, RunPage>;
 
-/** A contract at its place in the run. */
-interface ContractInRun extends Pick<WantedPage, 'contract' | 'file' | 'vars' | 'isBefore'> {
+interface ContractInRun extends ContractPlace, Pick<WantedPage, 'file' | 'vars'> {
   /** The same contract with the secrets in its variables. */
   real: Contract;
   /** Where links may lead. */
   origins: ReadonlySet<string>;
-  /** The contract's path from the first one. */
-  contractPath?: string;
-  /** Where its fields go in the result. */
-  path: string;
 }
 
 /** What a contract's pages have given so far. */
@@ -126,15 +121,8 @@ export function pageOfFinding({ first, pages }: RunPages, found: Finding): RunPa
   return pages.get(placeKeyOf(found)) ?? first;
 }
 
-function placeKeyOf({ page, contract }: Pick<Finding, 'page' | 'contract'>): string {
-  return `${contract ?? ''} ${page ?? ''}`;
-}
-
 class Crawl {
-  private readonly findings: Finding[] = [];
-  private readonly pages = new Map<string, RunPage>();
-  /** The warnings that a page has had. A thousand others would only repeat them. */
-  private readonly warned = new Set<string>();
+  private readonly log: RunLog;
   /** The fields of each followed page, by its contract and address. */
   private readonly known = new Map<string, Fields | null>();
   /** The pages that followed links were redirected to. */
@@ -142,22 +130,23 @@ class Crawl {
   /** By its path, what each `before` contract has given. Several may need one log-in. */
   private readonly checked = new Map<string, Learned>();
   private isPartial = false;
-  private failure?: { page: RunPage; status: Status; retryable: boolean };
   private pageCount = 0;
   private waiting = 0;
 
   constructor(
     private readonly contract: Contract,
     private readonly options: CrawlOptions,
-  ) {}
+  ) {
+    this.log = new RunLog(contract.config, options.strict);
+  }
 
   *run(): Crawling<Run> {
     const { contract } = this;
     const root: ContractInRun = { contract, real: contract, origins: new Set(), path: '' };
     if (!hasLinks(contract)) return yield* this.readAlone(root);
     const { joined, first: read } = yield* this.readContract(root);
-    const { failure, pages } = this;
-    const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(this.findings)[0]!));
+    const { failure, pages, findings } = this.log;
+    const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
     const content = { text: joined.texts.filter(Boolean).join('\n'), fields: joined.fields };
     const result: Result = {
@@ -165,20 +154,20 @@ class Crawl {
       retryable: failure?.retryable ?? false,
       ...(name !== undefined && { page: name }),
       ...(!failure ? content : first.analysis.page && { partial: content }),
-      findings: errorsFirst(this.findings),
+      findings: errorsFirst(findings),
       meta: { ...meta, contractSha256: sha256Of(contract), pages: this.pageCount },
     };
     return { result, first, failed: failure?.page, pages, isPartial: this.isPartial };
   }
 
   private get isOver(): boolean {
-    return this.failure !== undefined && !this.options.goesOn;
+    return this.log.failure !== undefined && !this.options.goesOn;
   }
 
   /** The result of a contract with one page is that page's. */
   private *readAlone(root: ContractInRun): Crawling<Run> {
     const [start] = this.startsOf(root);
-    const first = start ? yield* this.ask(root, start, { isFirst: true, isStart: true }) : this.failure!.page;
+    const first = start ? yield* this.ask(root, start, { isFirst: true, isStart: true }) : this.log.failure!.page;
     const { result } = first.analysis;
     const place = { isFirst: true, addressNumber: 1, asked: first.requestedUrl, path: '', place: {} };
     this.options.onPage?.({ page: first, contract: root.contract, pathOf: (path) => path, ...place });
@@ -204,7 +193,7 @@ class Crawl {
       const { url } = page.given;
       if (url && !isAnswer && !url.includes(REDACTED)) {
         const earlier = ends.get(url);
-        if (earlier) this.report(within, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
+        if (earlier) this.log.report(within, page, [finding('same-page', { earlier, target: url }, { rule: 'url' })]);
         else ends.set(url, index + 1);
       }
       const place = { isStart: true, isAnswer, isLastAddress: index === starts.length - 1 };
@@ -235,7 +224,7 @@ class Crawl {
           contractPath: contractPathOf(around, written[index]!),
           path: '',
         });
-        if (this.failure) return undefined;
+        if (this.log.failure) return undefined;
         this.checked.set(file.path, learnedFrom(joined.fields, first!));
       }
       const { shown, real } = this.checked.get(file.path)!;
@@ -272,7 +261,7 @@ class Crawl {
       if (!(error instanceof Refusal)) throw error;
       // A saved page comes without the variables of `before` or of a job.
       if (!followsLinks) return atHand;
-      this.report(within, this.unreadPage(within, error), [error.finding]);
+      this.log.report(within, this.unreadPage(within, error), [error.finding]);
       return [];
     }
   }
@@ -296,13 +285,13 @@ class Crawl {
     const contract = formContractOf(within.contract);
     const formPage = yield* this.ask(within, forForm, { contract, isStart: true, hasForm: true });
     const { page: text, result } = formPage.analysis;
-    if (!text) return void this.report(within, formPage, result.findings);
+    if (!text) return void this.log.report(within, formPage, result.findings);
     const site = onSiteOf(within, formPage);
     const sending = this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
       submittedForm(formPageOf(page), config.request.submit!, config, context),
     );
     // A log-in page may well look like an error page, so that only matters once its form is missing.
-    if (!sending) return void this.report(within, formPage, result.status === 'error-page' ? result.findings : []);
+    if (!sending) return void this.log.report(within, formPage, result.status === 'error-page' ? result.findings : []);
     const page = yield* this.ask(within, { ...sending, isSubmitted: true }, { isFirst, pageNumber, origins: site.origins });
     return { page, isAnswer: true };
   }
@@ -347,7 +336,7 @@ class Crawl {
     const { followsLinks, onPage } = this.options;
     const { result, links } = page.analysis;
     const { next, findings } = joined.add(page, place, onward);
-    this.report(within, page, [...result.findings, ...findings]);
+    this.log.report(within, page, [...result.findings, ...findings]);
     if (this.isOver) return undefined;
     const pathOf = (local: string): string => joined.joinedPathOf(local);
     const { addressNumber, asked, unread = 0 } = place;
@@ -358,7 +347,7 @@ class Crawl {
       const count = unread + (next ? 1 : 0) + links.followed.length;
       const { rule, range } = next ? { rule: 'next', range: next.range } : (links.followed[0] ?? { rule: 'url' });
       this.isPartial = count > 0;
-      if (count > 0) this.report(within, page, [finding('not-followed', { links: count }, { rule, range })]);
+      if (count > 0) this.log.report(within, page, [finding('not-followed', { links: count }, { rule, range })]);
       return undefined;
     }
     for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
@@ -374,8 +363,8 @@ class Crawl {
   private *complete(within: ContractInRun, { joined, follows, first }: Gathering): Crawling<void> {
     if (!first || this.isOver) return;
     if (follows[0]) yield* this.follow(within, first, follows, joined.fields);
-    if (this.failure || this.isPartial || joined.lacksStart) return;
-    this.report(within, first, computeDeferred(within.contract.config, joined.fields, first.given));
+    if (this.log.failure || this.isPartial || joined.lacksStart) return;
+    this.log.report(within, first, computeDeferred(within.contract.config, joined.fields, first.given));
   }
 
   private *follow(within: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
@@ -415,7 +404,7 @@ class Crawl {
     if (page.isGone) {
       const asDeadLink = (found: Finding): Finding =>
         hasCode(found, 'http-status') ? finding('http-status', { ...found.data, isFollowed: true }) : found;
-      if (!mayBeGone) this.report(within, page, page.analysis.findings.map(asDeadLink));
+      if (!mayBeGone) this.log.report(within, page, page.analysis.findings.map(asDeadLink));
       return null;
     }
     const target = url && redirectTargetOf(address, url);
@@ -424,7 +413,7 @@ class Crawl {
       this.redirectTargets.set(target, address);
       // Two spellings of one link may well end at one page.
       if (others.has(url) || redirectTargetOf(earlier, address))
-        this.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
+        this.log.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
     const gathering: Gathering = { joined: new JoinedPages(within.contract.config), follows: [] };
     const place = { isStart: true, isLastAddress: true, isAnswer: false, addressNumber: 1, asked: address };
@@ -462,7 +451,7 @@ class Crawl {
       return { request, reveal: (fill) => ({ request: make({ ...originals, context: { now, fill } }), contract: real }) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.report(within, page, [error.finding], error.status);
+      this.log.report(within, page, [error.finding], error.status);
       return undefined;
     }
   }
@@ -477,8 +466,8 @@ class Crawl {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
     if (isWeb && within.origins.has(origin)) return true;
-    if (!this.failure)
-      this.report(within, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
+    if (!this.log.failure)
+      this.log.report(within, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
     return false;
   }
 
@@ -487,41 +476,9 @@ class Crawl {
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
     const limit = finding('page-limit', { max: maxPages, needed: total }, { rule });
-    this.report(within, page ?? this.unreadPage(within, new Refusal(limit)), [limit]);
+    this.log.report(within, page ?? this.unreadPage(within, new Refusal(limit)), [limit]);
     return false;
   }
-
-  private report(within: ContractInRun, page: RunPage, all: readonly Finding[], status = page.analysis.result.status): void {
-    const { contract, contractPath, path } = within;
-    const place = placeOf(within, page);
-    const findings = withoutAllowed(all, [
-      ...this.contract.config.allow.filter(isAboutRun),
-      ...contract.config.allow,
-    ]).map(withoutData);
-    const isStrict = this.options.strict || this.contract.config.strict;
-    const kindOf = ({ code, rule }: Finding): string => `${contractPath} ${code} ${rule}`;
-    const news = (isStrict ? findings.map(asError) : findings).filter(
-      (found) => found.severity === 'error' || !this.warned.has(kindOf(found)),
-    );
-    const label = within.isBefore ? [contractPath, path].filter(Boolean).join(', ') : path;
-    for (const found of news) {
-      this.warned.add(kindOf(found));
-      this.pages.set(placeKeyOf(place), page);
-      this.findings.push({ ...found, message: label ? `${label}: ${found.message}` : found.message, ...place });
-      if (found.severity !== 'error') continue;
-      const { retryable } = page.analysis.result;
-      this.failure ??= { page, status: passes(status) ? 'contract-failed' : status, retryable };
-    }
-  }
-}
-
-function placeOf({ contractPath }: ContractInRun, { name }: RunPage): Visit['place'] {
-  return { ...(name !== undefined && { page: name }), ...(contractPath && { contract: contractPath }) };
-}
-
-/** The first contract may allow these for all pages. What a followed page doubts is for its own contract to allow. */
-function isAboutRun(code: string): boolean {
-  return code in CRAWL_FINDINGS;
 }
 
 function wantedOf({ contract, file, vars, isBefore }: ContractInRun, asking: Asking, more: Partial<WantedPage>): WantedPage {

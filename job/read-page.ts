@@ -1,12 +1,17 @@
-import { resolve } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Given } from '../core/analyse';
 import type { Contract } from '../core/contract/contract';
 import { Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
+import type { InputConfig } from '../core/parse/input/accept';
+import { PAGE_ENDINGS, pageEndingsOf } from '../core/parse/input-formats';
 import { isUrl, REDACTED, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
+import { firstPageOf } from '../project/recording';
+import { convert, type ConvertOptions } from './convert';
 import type { Client, Session } from './download/client';
 import type { DownloadOptions } from './download/options';
 import type { PageBytes } from './page-bytes';
@@ -20,8 +25,12 @@ export const STANDARD_INPUT = '-';
 const ADDRESS =
   /^(?:[\w.-]+:\d+|\[[\da-f:]+\](?::\d+)?|localhost|[\d.]{7,15}|www\.[\w.-]+|[\w.-]+\.(?:com|org|net)|\w[\w.-]*\.[a-z]{2,}(?=\/))(?:[/?#]|$)/i;
 
+/** A kept page has a digest in its name. */
+const KEPT_NAME = /-[\da-f]{12}\./;
+const PAGE_ENDING = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_ENDINGS.join('|')})$`, 'i');
+
 /** What is given takes the place of what a download, a recording or a file's name says. */
-type PageOptions = DownloadOptions & Omit<Given, 'now'>;
+type PageOptions = DownloadOptions & ConvertOptions & Omit<Given, 'now'>;
 
 /** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
 export class PageReader {
@@ -54,7 +63,10 @@ export class PageReader {
     const { url, contentType, pageNumber, headers = {} } = this.options;
     this.typed.add(page);
     const secrets = [...this.secrets, ...secretsInAddress(url ?? ''), ...secretsInHeaders(headers)];
-    const bytes = await readFileOrInput(page, contract.config.input.maxBytes);
+    const { input } = contract.config;
+    const saved = await readFileOrInput(page, input.maxBytes);
+    const hasConverter = input.convert !== undefined && Object.hasOwn(this.options.converters ?? {}, input.convert);
+    const bytes = hasConverter && !isOurs(page, input) ? await convert(saved, input, this.options) : saved;
     const given = { url: url && withoutSecrets(url), contentType, pageNumber };
     const read = new Redactor(contract, url, now).page(bytes, given, secrets, contract);
     return { bytes: read.bytes, given: this.givenOf(read.given), warnings: read.warnings };
@@ -80,6 +92,17 @@ export class PageReader {
     const { Client } = await import('./download/client');
     return (this.client ??= new Client(this.options));
   }
+}
+
+/** Fixtures, recordings and kept pages hold what a converter gave. */
+function isOurs(page: string, { format }: InputConfig): boolean {
+  const path = localPathOf(page);
+  if (!path) return false;
+  const { dir, base, name, ext } = parse(path);
+  if (!pageEndingsOf(format).includes(ext.slice(1).toLowerCase())) return false;
+  const isExpectation = (other: string): boolean =>
+    /^[.@].*\.expected\.json$/.test(other.startsWith(name) ? other.slice(name.length) : '');
+  return firstPageOf(path) !== undefined || KEPT_NAME.test(base) || readdirSync(dir).some(isExpectation);
 }
 
 async function readFileOrInput(page: string, maxBytes: number): Promise<Uint8Array> {
@@ -108,6 +131,6 @@ export function nameFromUrl(url: string): string {
   const segments = withoutSecrets(pathname)
     .replace(new RegExp(`(?:;[^;/=]*=)?${REDACTED}`, 'g'), '')
     .split('/')
-    .map((segment) => unescape(segment).replace(/\.(x?html?|php|aspx?|jsp|json)$/i, ''));
+    .map((segment) => unescape(segment).replace(PAGE_ENDING, ''));
   return nameFromPage(segments.findLast((segment) => segment && segment !== 'index') ?? hostname);
 }

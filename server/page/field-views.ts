@@ -1,7 +1,6 @@
 import type { TrialAnalysis } from '../../assist/edits/trial';
 import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
-import type { Link } from '../../core/fields/links';
 import type { Input, Trace, TraceItem } from '../../core/fields/trace';
 import { errorsOf, type FieldValue, type Finding } from '../../core/result';
 import { plural } from '../../core/wording';
