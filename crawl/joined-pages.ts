@@ -163,6 +163,7 @@ export class JoinedPages {
       this.indices.set(own.path, indices);
       list.unfiltered += own.unfiltered ?? 0;
       list.part.found += own.unfiltered ?? 0;
+      list.part.repeats += own.repeats ?? 0;
       list.end = own.records.at(-1)?.range ?? TOP;
       if (own.state !== 'absent') setAt(this.fields, own.path, list.records);
       return failures.flat().map((each) => findingOf(own.path, list, each));
