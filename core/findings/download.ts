@@ -16,7 +16,7 @@ export interface Attempts {
 }
 
 type InvalidResponse = { coding: string } | { maxHeaderBytes: number } | { cause: string };
-type OtherOrigin = { via: 'link' | 'redirect' | 'form'; origin: string; protocol?: string };
+type OtherOrigin = { via: 'link' | 'redirect' | 'form' | 'secret'; origin: string; protocol?: string };
 
 const status = 'transport-failed';
 
@@ -143,9 +143,11 @@ export const DOWNLOAD_FINDINGS = {
   },
   'other-origin': {
     severity: 'error',
-    status: ({ via }: OtherOrigin) => (via === 'link' ? 'contract-failed' : status),
+    status: ({ via }: OtherOrigin) => (via === 'link' || via === 'secret' ? 'contract-failed' : status),
     message({ via, origin, protocol = 'https:' }: OtherOrigin) {
       if (!/^https?:$/.test(protocol)) return `Expected an http or https link to follow, but found a ${protocol} link.`;
+      if (via === 'secret')
+        return `The request would take a password or secret to another origin, ${origin}, and was not sent. If you trust that, add it to "origins".`;
       const advice =
         via === 'form'
           ? 'The form is not sent there. Use that address as the first one.'

@@ -5,7 +5,7 @@ import { attempt } from '../errors';
 import type { Fields, FieldValue } from '../result';
 import { resolveUrl } from '../url';
 import { type Body, Filler, invalidRequest } from './fill';
-import { requestWith } from './first';
+import { contractHeaders, requestWith } from './first';
 import { isWebAddress, type Request, type RequestContext } from './request';
 
 export interface ListPosition {
@@ -30,7 +30,12 @@ export function nextRequest(config: Config, context: RequestContext, position: L
   const repeated = changes.form ? config.request : { json: config.request.json };
   const first = new Filler(config.vars, context);
   const request = requestWith(url, mergedBody(first.body(repeated, 'request'), changed));
-  return { ...request, inputs: [...first.inputs, ...filler.inputs] };
+  const type = request.body !== undefined && contractHeaders(config, context)['content-type'];
+  return {
+    ...request,
+    headers: type ? { 'content-type': type } : request.headers,
+    inputs: [...first.inputs, ...filler.inputs],
+  };
 }
 
 /** Throws a `Refusal` if the header is malformed. */

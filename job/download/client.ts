@@ -1,199 +1,79 @@
 // A polite client for one run: it paces its requests, keeps cookies, and downloads no page twice.
-import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allFollowed, type Contract } from '../../core/contract/contract';
+import { allLinked, type Contract } from '../../core/contract/contract';
+import { hasAddressList, hasPreparation } from '../../core/contract/pages';
+import { literalTexts } from '../../core/contract/request-plan';
+import { isWithin } from '../../core/contract/rule-path';
 import { attempt, UserError } from '../../core/errors';
-import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
-import { withoutSecrets } from '../../core/url';
-import type { WantedPage } from '../../crawl/crawl';
-import { DownloadFailure, type PageBytes } from '../page-bytes';
+import type { Headers } from '../../core/requests/request';
+import { converterFor, type ConvertOptions } from '../convert';
+import { DownloadFailure } from '../page-bytes';
+import { cookieSecrets, secretsInAddress } from '../secrets/find';
 import { Redactor } from '../secrets/redactor';
-import { cookieSecrets, type Secret, secretsInAddress, secretsInHeaders } from '../secrets/find';
 import { Variables } from '../secrets/variables';
 import { Cookies } from './cookies';
-import { type Download, download, httpUrl, type Pace, type PageRequest } from './download';
-import { fetchOverHttp } from './http';
+import { type Download, download, downloadKeyOf, type Pace, type PageRequest } from './download';
+import { fetcherFor } from './fetchers';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
 import { PageStore } from './page-store';
 import { proxyFor } from './proxy';
-import { basicCredentials, type Fetcher } from './request';
+import { checkedHeaders, type Fetcher } from './request';
+import { type Outcome, Session } from './session';
 
-const MAX_REQUESTS_AT_ONCE = 2;
 const MAX_RETRIES = 10;
 const MAX_DELAY_SECONDS = 3600;
 const MAX_TIMEOUT_SECONDS = 86_400;
-/** They say what kind of answer is wanted, and not who asks, so any origin may get them. */
-const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'accept-encoding']);
 
-/** With the secrets that the server itself gave out on the way: in cookies, and in the addresses that it redirected to. */
-type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
-
-/** What a session knows before its first request. */
-interface SessionStart {
-  contract: Contract;
-  /** The first page's, without the user's own headers. */
-  request: Request;
-  /** The user's, which take the place of a contract's. */
-  userHeaders: Headers;
-  /** By the path of each followed contract. */
-  followedHeaders: ReadonlyMap<string, Headers>;
-  variables: Variables;
-  redactor: Redactor;
-  /** `delay` is what the contracts ask for. */
-  get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
-}
-
-/** How a page will be read. `contentType` takes the place of the server's. */
-type Reading = Pick<WantedPage, 'contract' | 'pageNumber'> & { origins?: ReadonlySet<string>; contentType?: string };
-
-/** The downloads of one contract, from its first address on. They share cookies and secrets. */
-export class Session {
-  private readonly stop = new AbortController();
-  /** A download that failed stays here, so that it is not made again. */
-  private readonly started = new Map<string, Promise<PageBytes>>();
-  private underWay = 0;
-  /** What the user gave for this contract, and what the server issued with the first page. */
-  private readonly secrets: Secret[];
-  /** Where the first request ended. It counts as the contract's own site. */
-  private firstOrigin?: string;
-
-  constructor(private readonly start: SessionStart) {
-    const { request, userHeaders, followedHeaders, variables } = start;
-    this.secrets = [
-      ...variables.secrets,
-      ...secretsInAddress(request.url),
-      ...[request.headers, userHeaders, ...followedHeaders.values()].flatMap(secretsInHeaders),
-    ];
-  }
-
-  first({ pageNumber = 1, contentType }: Omit<Reading, 'contract'> = {}): Promise<PageBytes> {
-    const { request, userHeaders, contract } = this.start;
-    return this.get(
-      { ...request, headers: { ...request.headers, ...userHeaders } },
-      { contract, pageNumber, contentType },
-      true,
-    );
-  }
-
-  /** Headers stay with the origin that they were written for. */
-  linked(wanted: WantedPage): Promise<PageBytes> {
-    const { request: first, userHeaders, followedHeaders, redactor } = this.start;
-    const url = redactor.restore(wanted.address);
-    const isHome = keepsHeaders(first.url, url);
-    const written = wanted.contract.config.url;
-    const isOwn = written === undefined ? isHome : keepsHeaders(written, url);
-    const { 'content-type': _, ...withoutType } = first.headers;
-    const inherited = first.body === undefined ? first.headers : withoutType;
-    const own = isOwn && wanted.file ? followedHeaders.get(wanted.file.path) : undefined;
-    const headers = isHome
-      ? { ...inherited, ...own, ...userHeaders }
-      : { ...this.publicOf(inherited), ...own, ...this.publicOf(userHeaders) };
-    const isEntrusted = isHome || Object.keys(own ?? {}).length > 0;
-    return this.get({ method: 'GET', url, headers }, wanted, isEntrusted);
-  }
-
-  /** Starts on a page that will be wanted, if there is room for another request. */
-  prepare(wanted: WantedPage): void {
-    if (this.underWay < MAX_REQUESTS_AT_ONCE) void this.linked(wanted);
-  }
-
-  /** Ends what is still under way. */
-  close(): void {
-    this.stop.abort();
-  }
-
-  private publicOf(headers: Headers): Headers {
-    const isPublic = ([name, value]: [string, string]): boolean =>
-      PUBLIC_HEADERS.has(name) && !this.start.variables.secrets.some((secret) => value.includes(secret.value));
-    return Object.fromEntries(Object.entries(headers).filter(isPublic));
-  }
-
-  private get(request: Request, reading: Reading, isEntrusted: boolean): Promise<PageBytes> {
-    const { contract, origins } = reading;
-    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(request.headers) };
-    const key = requestKeyOf(wanted) + contract.sha256;
-    const known = this.started.get(key);
-    if (known) return known;
-    const delay = Math.max(...[this.start.contract, contract].map(({ config }) => config.request.delay ?? 0));
-    this.underWay++;
-    const page = this.start
-      .get(wanted, delay, this.stop.signal)
-      .finally(() => this.underWay--)
-      .then((outcome) => this.redacted(outcome, request.url, reading, isEntrusted));
-    this.started.set(key, page);
-    page.then(
-      () => this.started.delete(key),
-      () => {},
-    );
-    return page;
-  }
-
-  /** Throws the outcome's failure. Another site has a secret only if it cannot be chance, or if it was in the link. */
-  private redacted(
-    outcome: Outcome,
-    requested: string,
-    { contract, pageNumber, contentType }: Reading,
-    isEntrusted: boolean,
-  ): PageBytes {
-    const { redactor } = this.start;
-    const hasSecrets = isEntrusted || new URL(requested).origin === this.firstOrigin;
-    const isKnown = ({ isCertain, value }: Secret): boolean =>
-      hasSecrets || isCertain || requested.includes(`=${value}`);
-    const restored = secretsInAddress(requested).filter(({ value }) => redactor.hasHidden(value));
-    const secrets = [...this.secrets.filter(isKnown), ...restored, ...outcome.issued];
-    if ('failure' in outcome) throw redactor.failure(outcome.failure, secrets, contract);
-    if (this.firstOrigin === undefined) {
-      this.firstOrigin = new URL(outcome.url).origin;
-      this.secrets.push(...outcome.issued);
-    }
-    const given = { url: addressOf(outcome.url), contentType: contentType ?? outcome.contentType, pageNumber };
-    const page = redactor.page(outcome.bytes, given, secrets, contract);
-    return { ...page, requestedUrl: redactor.text(addressOf(requested), secrets) };
-  }
+/** Who a server takes the client for. */
+interface Visitor {
+  id: string;
+  cookies: Cookies;
+  /** Its requests change what the server answers next, so it is given no page of another visitor's. */
+  isStateful: boolean;
 }
 
 export class Client {
   private readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
   /** By host: when the last request started, and until when it has asked to be left alone. */
   private readonly hosts = new Map<string, { last: number; pausedUntil: number }>();
-  private readonly cookies = new Map<string, Cookies>();
+  private readonly visitors = new Map<string, Visitor>();
   private readonly headers: Headers;
+  private readonly fetch: Fetcher;
 
   /** Throws a `UserError` for wrong options. */
-  constructor(
-    private readonly options: DownloadOptions,
-    private readonly fetch: Fetcher = fetchOverHttp,
-  ) {
+  constructor(private readonly options: DownloadOptions & ConvertOptions) {
     checkLimits(options);
     this.headers = checkedHeaders(options.headers ?? {});
+    this.fetch = fetcherFor(options);
   }
 
-  /** Throws a `UserError` if a variable has no value, before anything is requested. */
-  open(page: string, contract: Contract, now?: string): Session {
+  /** Throws a `UserError` if a variable or a converter is missing, before anything is requested. */
+  open(contract: Contract, now: string, typedAddress?: string): Session {
     const variables = new Variables(this.options.env);
-    const isOwnUrl = page === contract.config.url;
     // The shell may have put a variable's value into an argument.
-    variables.noteIn([isOwnUrl ? '' : page, ...Object.values(this.headers)].join(' '));
-    const request = firstRequest(
-      isOwnUrl ? variables.fill(page, 'url', encodeURIComponent) : page,
-      contract,
-      variables,
-    );
-    const followedHeaders = new Map(
-      allFollowed(contract).map((file) => [file.path, headersOf(file.contract, variables)]),
-    );
-    // A server may keep a search in its session, so contracts that start differently share no cookies.
-    const visitor = JSON.stringify(request);
-    if (!this.cookies.has(visitor)) this.cookies.set(visitor, new Cookies());
-    const cookies = this.cookies.get(visitor)!;
+    variables.noteIn([typedAddress, ...Object.values(this.headers)].join(' '));
+    const contracts = [contract, ...allLinked(contract).map((file) => file.contract)];
+    const before = contracts.flatMap((each) => each.before ?? []).map((file) => file.contract.sha256);
+    for (const each of contracts) {
+      converterFor(each.config.input, this.options);
+      const usesUrl = each === contract ? typedAddress === undefined : before.includes(each.sha256);
+      const texts = literalTexts(each.config).filter(({ rule }) => usesUrl || !isWithin(rule, 'url'));
+      for (const { value, rule } of texts) variables.fill(value, rule);
+    }
+    const isStateful = contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
+    const isAlone = isStateful || (typedAddress === undefined && hasAddressList(contract.config));
+    let visitor: Visitor | undefined = isAlone ? { id: randomUUID(), cookies: new Cookies(), isStateful } : undefined;
     return new Session({
       contract,
-      request,
+      now,
+      typedAddress,
       userHeaders: this.headers,
-      followedHeaders,
       variables,
-      redactor: new Redactor(contract, page, now),
-      get: (wanted, delay, signal) => this.get(wanted, { visitor, cookies }, this.options.delay ?? delay, signal),
+      redactor: new Redactor(contract, typedAddress, now),
+      conversion: this.options,
+      get: (wanted, delay, signal) =>
+        this.get(wanted, (visitor ??= this.visitorFor(wanted)), this.options.delay ?? delay, signal),
     });
   }
 
@@ -201,16 +81,23 @@ export class Client {
     this.store.clear();
   }
 
-  private async get(
-    wanted: PageRequest,
-    { visitor, cookies }: { visitor: string; cookies: Cookies },
-    delay: number,
-    signal: AbortSignal,
-  ): Promise<Outcome> {
+  /** A server may keep a search in its session, so contracts that start differently share no cookies. */
+  private visitorFor({ request: { url, headers, body } }: PageRequest): Visitor {
+    const id = JSON.stringify([url, headers, body]);
+    if (!this.visitors.has(id)) this.visitors.set(id, { id, cookies: new Cookies(), isStateful: false });
+    return this.visitors.get(id)!;
+  }
+
+  private async get(wanted: PageRequest, visitor: Visitor, delay: number, signal: AbortSignal): Promise<Outcome> {
     const { store } = this;
+    const { cookies, isStateful } = visitor;
+    // After a form or a log-in, the server may answer an earlier request differently.
+    if (isStateful && wanted.request.inputs) visitor.id = randomUUID();
     // A page that came without cookies is the same for every contract.
-    const [shared, own] = [requestKeyOf(wanted), requestKeyOf(wanted) + visitor];
-    if (cookies.isEmpty) store.alias(own, shared);
+    const isShared = (): boolean => cookies.isEmpty && !isStateful;
+    const shared = downloadKeyOf(wanted);
+    const own = shared + visitor.id;
+    if (isShared()) store.alias(own, shared);
     const known = store.get(own);
     if (known) return known;
     const start = wanted.request.url;
@@ -226,7 +113,7 @@ export class Client {
         issued,
       };
       store.set(own, page);
-      if (cookies.isEmpty) store.alias(shared, own);
+      if (isShared()) store.alias(shared, own);
       return page;
     } catch (error) {
       if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued };
@@ -250,38 +137,6 @@ export class Client {
   }
 }
 
-function firstRequest(url: string, contract: Contract, variables: Variables): Request {
-  const authorization = basicCredentials(httpUrl(url));
-  const headers = { ...(authorization && { authorization }), ...headersOf(contract, variables) };
-  const { form } = contract.config.request;
-  if (!form) return { method: 'GET', url, headers };
-  const pairs = Object.entries(form).flatMap(([name, values]) =>
-    [values].flat().map((value) => [name, variables.fill(value, `request.form.${name}`)]),
-  );
-  const body = new URLSearchParams(pairs).toString();
-  return { method: 'POST', url, headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers }, body };
-}
-
-function headersOf({ config }: Contract, variables: Variables): Headers {
-  const filled = Object.entries(config.request.headers).map(([name, value]) => [
-    name,
-    variables.fill(value, `request.headers.${name}`),
-  ]);
-  return checkedHeaders(Object.fromEntries(filled) as Headers, ' of "request"');
-}
-
-function withoutFragment(url: string): string {
-  return new URL(url).href.split('#', 1)[0]!;
-}
-
-function addressOf(url: string): string {
-  return withoutSecrets(withoutFragment(url));
-}
-
-function requestKeyOf({ request, input }: PageRequest): string {
-  return JSON.stringify([withoutFragment(request.url), request.headers, request.body, input.format, input.maxBytes]);
-}
-
 function checkLimits({
   timeout = DEFAULT_TIMEOUT_SECONDS,
   retries = DEFAULT_RETRIES,
@@ -298,18 +153,4 @@ function checkLimits({
   if (!Number.isInteger(retries) || retries < 0 || retries > MAX_RETRIES) {
     throw new UserError(`"retries" must be a whole number from 0 to ${MAX_RETRIES}.`);
   }
-}
-
-/** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
-function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
-  const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
-    try {
-      validateHeaderName(name);
-      validateHeaderValue(name, value);
-    } catch {
-      throw new UserError(`Header ${index + 1}${owner} holds a character that HTTP does not allow.`);
-    }
-    return [name.toLowerCase(), value];
-  });
-  return Object.fromEntries(entries);
 }

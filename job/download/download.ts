@@ -1,4 +1,5 @@
 // Downloading one page with a fetcher: the attempts, their redirects, and what the last response means.
+import { createHash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import type { InputConfig } from '../../core/parse/input/accept';
 import { acceptHeaderOf } from '../../core/parse/input-formats';
@@ -6,7 +7,7 @@ import { type Headers, keepsHeaders, type Request } from '../../core/requests/re
 import { version } from '../../package.json';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { type Fetcher, locationOf, type Response } from './request';
+import { type Fetcher, locationOf, type Response, withBytesEscaped } from './request';
 
 const MAX_REDIRECTS = 20;
 /** Successes that bring no page, or only part of one. */
@@ -29,6 +30,8 @@ export interface Download {
   /** After the redirects. */
   url: string;
   contentType?: string;
+  /** The Link header. */
+  link?: string;
 }
 
 /** When a host may be asked next. */
@@ -55,7 +58,7 @@ export async function download(
       const headers = { 'user-agent': `html-contract/${version}`, accept: acceptHeaderOf(input), ...request.headers };
       const response = await fetch({ ...request, headers }, { input, signal: deadline });
       const location = locationOf(response);
-      if (location === undefined) return pageOf(request, response);
+      if (location === undefined) return pageOf(request, response, wanted);
       request = redirected(request, response.status, location, wanted);
       // The server has taken the POST, so a retry starts after it.
       if (start.method === 'POST' && request.method === 'GET') start = request;
@@ -121,9 +124,25 @@ export function httpUrl(address: string, redirectedFrom?: string): URL {
   throw new DownloadFailure('invalid-url', { isRedirect: redirectedFrom !== undefined });
 }
 
-function pageOf({ url }: Request, { status, headers, body }: Response): Download {
-  if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status))
-    return { bytes: body, url, contentType: headers['content-type']?.join(', ') };
+export function withoutFragment(url: string): string {
+  return new URL(url).href.split('#', 1)[0]!;
+}
+
+/** Equal for two requests that one download answers. */
+export function downloadKeyOf({ request, input }: PageRequest): string {
+  const body = request.body === undefined ? '' : createHash('sha256').update(request.body).digest('hex');
+  return JSON.stringify([withoutFragment(request.url), request.headers, body, acceptHeaderOf(input), input.maxBytes]);
+}
+
+function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
+  const { status, headers, body, url = request.url } = response;
+  const { origin } = httpUrl(url, request.url);
+  if (origins && !origins.has(origin) && !keepsHeaders(request.url, url))
+    throw new DownloadFailure('other-origin', { via: 'redirect', origin });
+  if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
+    const link = headers.link && withBytesEscaped(headers.link.join(', '));
+    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link };
+  }
   const data = { httpStatus: status, statusText: STATUS_CODES[status] };
   const failure = new DownloadFailure('http-status', data, body);
   throw failure.details.retryable ? failure.with({ waitSeconds: secondsUntil(headers['retry-after']?.[0]) }) : failure;

@@ -2,7 +2,21 @@ export const DEFAULT_TIMEOUT_SECONDS = 30;
 export const DEFAULT_RETRIES = 2;
 export const DEFAULT_MAX_PAGES = 5000;
 
+/** The part of the standard `fetch` that is used, so that the library's types need no others. */
+export type CallersFetch = (
+  url: string,
+  init: { method: string; headers: Record<string, string>; body?: string; redirect: 'manual' },
+) => Promise<{
+  status: number;
+  url?: string;
+  redirected?: boolean;
+  headers: { forEach(each: (value: string, name: string) => void): void };
+  body: unknown;
+}>;
+
 export interface DownloadOptions {
+  /** Makes each request, in place of the built-in client. It is also given a `signal`, and a multipart body as bytes. */
+  fetch?: CallersFetch;
   /** Sent to the URL's own origin only, and from http on to https on its host. They never reach a result or a file. */
   headers?: Record<string, string>;
   /** The values for `${NAME}` in the contract: `{ TOKEN: process.env.TOKEN }`. They are kept secret. */

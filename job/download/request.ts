@@ -1,4 +1,6 @@
 // A request and a response as values, and the one function between them. Redirects, cookies, retries and secrets are above it.
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { UserError } from '../../core/errors';
 import type { InputConfig } from '../../core/parse/input/accept';
 import type { Request } from '../../core/requests/request';
 
@@ -8,6 +10,8 @@ export interface Response {
   headers: Partial<Record<string, string[]>>;
   /** Decompressed. A redirect has none, nor has an error whose body cannot be read. */
   body?: Uint8Array;
+  /** Set if the fetcher has followed redirects itself. */
+  url?: string;
 }
 
 export interface FetchLimits {
@@ -24,7 +28,11 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Where a response redirects to, if it does. Its bytes are kept, whichever encoding they are in. */
 export function locationOf({ status, headers }: Response): string | undefined {
   const location = REDIRECTS.has(status) ? headers.location?.[0] : undefined;
-  return location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  return location && withBytesEscaped(location);
+}
+
+export function withBytesEscaped(header: string): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 /** The header's value for a URL's user name and password. A "%" that starts no escape stands for itself. */
@@ -34,4 +42,18 @@ export function basicCredentials({ username, password }: URL): string | undefine
     String.fromCharCode(Number.parseInt(hex, 16)),
   );
   return `Basic ${btoa(bytes)}`;
+}
+
+/** In lower case, so that they replace the default ones. A bad one is named by its place, as it may be a secret. */
+export function checkedHeaders(headers: Record<string, string>, owner = ''): Record<string, string> {
+  const entries = Object.entries(headers).map(([name, value], index): [string, string] => {
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      throw new UserError(`Header ${index + 1}${owner} holds a character that HTTP does not allow.`);
+    }
+    return [name.toLowerCase(), value];
+  });
+  return Object.fromEntries(entries);
 }

@@ -1,13 +1,16 @@
 // Takes secrets out of what a server sends before anything else reads it, so that no result, message or file can hold
 // one. It then reads the page with and without them, to report what that has changed.
 import { type Analysis, analyse, type Given } from '../../core/analyse';
-import { allFollowed, type Contract } from '../../core/contract/contract';
+import { allLinked, type Contract } from '../../core/contract/contract';
+import { type Rule, valuesOf } from '../../core/contract/plan';
+import { literalTexts } from '../../core/contract/request-plan';
+import { parsePath } from '../../core/contract/rule-path';
 import { attempt } from '../../core/errors';
 import { finding, withoutAllowed } from '../../core/findings/findings';
 import { checkContentType } from '../../core/parse/input/accept';
 import { encodingOf } from '../../core/parse/input/decode';
 import { contentOf, type Finding } from '../../core/result';
-import { REDACTED } from '../../core/url';
+import { REDACTED, secrecyOf } from '../../core/url';
 import type { DownloadFailure, PageBytes } from '../page-bytes';
 import type { Secret } from './find';
 import { occurrencesOf } from './spellings';
@@ -21,20 +24,19 @@ export class Redactor {
   private readonly placeholders = new Map<string, string>();
   /** How many values each name has had. */
   private readonly counts = new Map<string, number>();
-  /** By a link as it is read from the redacted page: its real address. */
-  private readonly links = new Map<string, string>();
 
   constructor(
     contract?: Contract,
     address = '',
     private readonly now = new Date().toISOString(),
   ) {
-    const contracts = contract ? [contract, ...allFollowed(contract).map((file) => file.contract)] : [];
-    const written = contracts.flatMap(({ config: { url, request } }) => [
-      url,
-      ...Object.values(request.headers),
-      ...Object.values(request.form ?? {}),
-    ]);
+    const contracts = contract ? [contract, ...allLinked(contract).map((file) => file.contract)] : [];
+    // A password stays a secret, even where it is written out.
+    const isPublic = ({ rule }: Rule): boolean =>
+      !/^(?:request|next)\.(?:form|json|submit)\b/.test(rule) ||
+      (!rule.includes('.submit.') &&
+        secrecyOf(String(parsePath(rule).findLast((key) => typeof key === 'string'))) !== 'secret');
+    const written = contracts.flatMap(({ config }) => valuesOf(literalTexts(config).filter(isPublic)));
     this.published = [...written, attempt(() => new URL(address).host)].join(' ').replace(VARIABLE, ' ');
   }
 
@@ -45,8 +47,6 @@ export class Redactor {
     if (bytes === original && url === known.url) return { bytes, given, warnings: [] };
     const options = { ...known, now: this.now };
     const [before, after] = [analyse(original, contract, options), analyse(bytes, contract, { ...options, ...given })];
-    const realLinks = linksOf(before);
-    for (const [index, link] of linksOf(after).entries()) this.links.set(link, realLinks[index] ?? link);
     return { bytes, given, warnings: withoutAllowed(this.changes(before, after, secrets), contract.config.allow) };
   }
 
@@ -57,11 +57,6 @@ export class Redactor {
       typeof value === 'string' && (key === 'origin' || key === 'coding') ? this.text(value, secrets) : value,
     ]);
     return failure.with(Object.fromEntries(data) as object, body && this.bytes(body, secrets, contract));
-  }
-
-  /** A link as its page had it. A page cannot ask for a secret by writing its placeholder. */
-  restore(address: string): string {
-    return this.links.get(address) ?? address;
   }
 
   hasHidden(value: string): boolean {
@@ -126,7 +121,7 @@ export class Redactor {
       field !== undefined ||
       (names.length === 0 && differs(real.text, shown.text)) ||
       before.result.status !== after.result.status ||
-      linksOf(before).length !== linksOf(after).length;
+      linkCountOf(before) !== linkCountOf(after);
     const content = JSON.stringify(shown);
     const used = [...new Set(secrets.flatMap(({ value }) => this.placeholders.get(value) ?? []))];
     const visible = used.filter((placeholder) => content.includes(placeholder));
@@ -147,6 +142,6 @@ export class Redactor {
   }
 }
 
-function linksOf({ links: { next, followed } }: Analysis): string[] {
-  return [...followed, ...(next ? [next] : [])].map(({ address }) => address);
+function linkCountOf({ links: { next, followed } }: Analysis): number {
+  return followed.length + (next ? 1 : 0);
 }

@@ -15,6 +15,7 @@ export function variablesIn(text: string): string[] {
 export class Variables {
   /** Those of the variables that have been used. */
   readonly secrets: Secret[] = [];
+  private readonly used = new Set<string>();
   private readonly values: Map<string, string>;
 
   constructor(env: Record<string, string | undefined> = {}) {
@@ -32,7 +33,8 @@ export class Variables {
           `${rule} needs the variable ${name}. Allow it with --env ${name}, or in the library's "env".`,
         );
       if (value === '') throw new UserError(`${rule} needs the variable ${name}, which is empty or not set.`);
-      this.secrets.push(...secretsInValue(name, value));
+      if (!this.used.has(name)) this.secrets.push(...secretsInValue(name, value));
+      this.used.add(name);
       return encode(value);
     });
   }

@@ -1,0 +1,50 @@
+// The table of fetchers. Each answers one request; redirects, cookies, retries and secrets are above them.
+import { Refusal } from '../../core/errors';
+import { checkSize } from '../../core/parse/input/accept';
+import { readStream } from '../../project/files';
+import { DownloadFailure } from '../page-bytes';
+import { fetchOverHttp } from './http';
+import type { CallersFetch, DownloadOptions } from './options';
+import { type Fetcher, locationOf, type Response } from './request';
+
+/** Each gives its fetcher if the options ask for it. The first that does is used. */
+const FETCHERS: Record<string, (options: DownloadOptions) => Fetcher | undefined> = {
+  caller: ({ fetch }) => fetch && callersFetcher(fetch),
+  http: () => fetchOverHttp,
+};
+
+export function fetcherFor(options: DownloadOptions): Fetcher {
+  return Object.values(FETCHERS)
+    .map((entry) => entry(options))
+    .find(Boolean)!;
+}
+
+function callersFetcher(fetch: CallersFetch): Fetcher {
+  return async ({ method, url, headers, body }, { input, signal }) => {
+    // `fetch` refuses an address with a user name, which is already in the headers.
+    const address = Object.assign(new URL(url), { username: '', password: '', hash: '' }).href;
+    try {
+      const init = { method, headers, body: body as string | undefined, redirect: 'manual', signal } as const;
+      const response = await fetch(address, init);
+      const received: Response['headers'] = {};
+      response.headers.forEach((value, name) => (received[name] ??= []).push(value));
+      const head = { status: response.status, headers: received, url: response.redirected ? response.url : undefined };
+      const stream = response.body as ReadableStream<Uint8Array> | null;
+      if (locationOf(head) !== undefined) {
+        void stream?.cancel?.().catch(() => {});
+        return head;
+      }
+      const bytes = stream ? await readStream(stream, input.maxBytes) : new Uint8Array();
+      // An error status is the news, whatever the size of its body.
+      if (head.status < 300) checkSize(bytes.length, input);
+      return { ...head, body: bytes };
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      // The error's message may hold the address, with its secrets.
+      const { cause, code, name } = Object(error) as { cause?: { code?: string }; code?: string; name?: string };
+      throw new DownloadFailure('network-error', {
+        cause: `${cause?.code ?? code ?? `${name ?? 'error'} from "fetch"`}`,
+      });
+    }
+  };
+}
