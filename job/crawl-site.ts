@@ -9,7 +9,7 @@ import { passes } from '../core/status';
 import { withoutSecrets } from '../core/url';
 import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
 import { nameOf, type PageReading, type RunPage, type WantedPage } from '../crawl/page';
-import type { Reading, Session } from './download/client';
+import type { Reading, Session } from './download/session';
 import { DEFAULT_MAX_PAGES } from './download/options';
 import { DownloadFailure, type PageBytes } from './page-bytes';
 import type { PageReader } from './read-page';

@@ -12,8 +12,9 @@ import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
 import { firstPageOf } from '../project/recording';
 import { convert, type ConvertOptions } from './convert';
-import type { Client, Session } from './download/client';
-import type { DownloadOptions } from './download/options';
+import type { Client } from './download/client';
+import type { DownloadOptions, FetchOptions } from './download/options';
+import type { Session } from './download/session';
 import type { PageBytes } from './page-bytes';
 import { type Secret, secretsInAddress, secretsInHeaders } from './secrets/find';
 import { Redactor } from './secrets/redactor';
@@ -30,7 +31,7 @@ const KEPT_NAME = /-[\da-f]{12}\./;
 const PAGE_ENDING = new RegExp(`\\.(?:php|aspx?|jsp|${PAGE_ENDINGS.join('|')})$`, 'i');
 
 /** What is given takes the place of what a download, a recording or a file's name says. */
-type PageOptions = DownloadOptions & ConvertOptions & Omit<Given, 'now'>;
+type PageOptions = DownloadOptions & FetchOptions & ConvertOptions & Omit<Given, 'now'>;
 
 /** Reads files, standard input and URLs for one run. It keeps what it downloads until `forget`, or the end of the process. */
 export class PageReader {
