@@ -15,7 +15,7 @@ import { Variables } from '../secrets/variables';
 import { Cookies } from './cookies';
 import { type Download, download, downloadKeyOf, type Pace, type PageRequest } from './download';
 import { fetcherFor } from './fetchers';
-import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
+import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
 import { PageStore } from './page-store';
 import { proxyFor } from './proxy';
 import { checkedHeaders, type Fetcher } from './request';
@@ -42,7 +42,7 @@ export class Client {
   private readonly fetch: Fetcher;
 
   /** Throws a `UserError` for wrong options. */
-  constructor(private readonly options: DownloadOptions & ConvertOptions) {
+  constructor(private readonly options: DownloadOptions & FetchOptions & ConvertOptions) {
     checkLimits(options);
     this.headers = checkedHeaders(options.headers ?? {});
     this.fetch = fetcherFor(options);

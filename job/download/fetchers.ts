@@ -4,16 +4,16 @@ import { checkSize } from '../../core/parse/input/accept';
 import { readStream } from '../../project/files';
 import { DownloadFailure } from '../page-bytes';
 import { fetchOverHttp } from './http';
-import type { CallersFetch, DownloadOptions } from './options';
+import type { CallersFetch, FetchOptions } from './options';
 import { type Fetcher, locationOf, type Response } from './request';
 
 /** Each gives its fetcher if the options ask for it. The first that does is used. */
-const FETCHERS: Record<string, (options: DownloadOptions) => Fetcher | undefined> = {
+const FETCHERS: Record<string, (options: FetchOptions) => Fetcher | undefined> = {
   caller: ({ fetch }) => fetch && callersFetcher(fetch),
   http: () => fetchOverHttp,
 };
 
-export function fetcherFor(options: DownloadOptions): Fetcher {
+export function fetcherFor(options: FetchOptions): Fetcher {
   return Object.values(FETCHERS)
     .map((entry) => entry(options))
     .find(Boolean)!;

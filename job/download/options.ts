@@ -14,9 +14,12 @@ export type CallersFetch = (
   body: unknown;
 }>;
 
-export interface DownloadOptions {
+export interface FetchOptions {
   /** Makes each request, in place of the built-in client. It is also given a `signal`, and a multipart body as bytes. */
   fetch?: CallersFetch;
+}
+
+export interface DownloadOptions {
   /** Sent to the URL's own origin only, and from http on to https on its host. They never reach a result or a file. */
   headers?: Record<string, string>;
   /** The values for `${NAME}` in the contract: `{ TOKEN: process.env.TOKEN }`. They are kept secret. */
