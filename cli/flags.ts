@@ -1,9 +1,11 @@
 // The arguments and options that several commands share.
 import { type Command, Option } from 'commander';
 import type { Contract } from '../core/contract/contract';
+import { requestExpressions } from '../core/contract/request-plan';
 import { type Choice, variableNames } from '../core/contract/variables';
 import { PARSER_CHOICES } from '../core/parse/parse';
 import { Refusal, UserError } from '../core/errors';
+import { baseAddress } from '../core/requests/address';
 import { isUrl, withoutSecrets } from '../core/url';
 import { quote } from '../core/wording';
 import { readFirstPage, type RecordOptions, recordPage } from '../job/check-run';
@@ -88,10 +90,6 @@ export function ownJobsOf(file: ContractFile, flags: ChoiceFlags): ContractFile[
   return jobsOf(file.contract, callOf(flags)).map((contract) => ({ ...file, contract }));
 }
 
-export function ownPageOf(contract: Contract): string {
-  return contract.config.url!;
-}
-
 export interface PageFlags extends ChoiceFlags {
   url?: string;
   contentType?: string;
@@ -145,7 +143,7 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
   if (Object.values(converters).some((command) => command.trim() === ''))
     throw new UserError('--converter takes NAME=COMMAND.');
   return new PageReader({
-    ...{ converters },
+    converters,
     url: checkUrlOption(url),
     contentType,
     pageNumber: numberOf(limits.pageNumber),
@@ -169,35 +167,42 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
  */
 export async function readPageArgument(
   reader: PageReader,
-  page: string,
+  page: string | undefined,
   contract: Contract,
   recording?: RecordOptions,
-): Promise<PageBytes & { recording?: Recording }> {
-  const read = await (recording ? recordPage(reader, page, contract, recording) : readFirstPage(reader, page, contract)).finally(
-    clearProgress,
-  );
+  now?: string,
+): Promise<PageBytes & { name: string; recording?: Recording }> {
+  const read = await (
+    recording ? recordPage(reader, page, contract, recording) : readFirstPage(reader, page, contract, now)
+  ).finally(clearProgress);
   for (const { message } of read.warnings) note(`Warning: ${message}`);
   return read;
 }
 
-/** With `records`, a URL comes with other pages of its run. */
+/** With `records`, a URL comes with other pages of its run. Without a page, it is the contract's `url`. */
 export async function readSavedPage(
   reader: PageReader,
   contract: Contract,
-  page: string,
+  page: string | undefined,
   options: { now?: string; records?: 'all' | 'until-failure' },
 ): Promise<SavedPage & { name: string }> {
-  const name = reader.shown(page);
-  const now = options.now === undefined ? undefined : instantOf(options.now);
-  const how = options.records && { now: now ?? instantOf(new Date()), goesOn: options.records === 'all' };
-  const { bytes, given, recording } = await readPageArgument(reader, page, contract, how).catch((error: unknown) => {
+  const path = page === undefined ? undefined : localPathOf(page);
+  const clock = instantOf(options.now ?? new Date());
+  const how = options.records && { now: clock, goesOn: options.records === 'all' };
+  const read = await readPageArgument(reader, page, contract, how, clock).catch((error: unknown) => {
     // `explain` and `learn` read several pages.
+    const name = reader.shown(page ?? baseAddress(contract.config, clock) ?? "The contract's url");
     throw error instanceof Refusal ? new PageRefusal(name, error.status, error.finding) : error;
   });
+  // Requests that hold the date can be replayed only under the clock that made them.
+  const keepsClock =
+    options.now !== undefined || (path === undefined && requestExpressions(contract.config).length > 0);
   // A download adds the fields of `before`.
-  const vars = { ...contract.chosenVars, ...(given as Choice).vars };
+  const vars = { ...contract.chosenVars, ...(read.given as Choice).vars };
   const choice: Choice = { job: contract.job, vars: Object.keys(vars).length > 0 ? vars : undefined };
-  return { input: bytes, path: localPathOf(page), name, given: { ...given, ...choice, now }, recording };
+  const given = { ...read.given, ...choice, now: keepsClock ? clock : undefined };
+  const name = page === undefined ? read.name : reader.shown(page);
+  return { input: read.bytes, path, name, given, recording: read.recording };
 }
 
 /** A bad one is named by its place, as it may be a secret. */

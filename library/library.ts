@@ -101,7 +101,7 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const rules =
     page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
-  const download = (): Promise<{ result: Verdict }> => checkWithLinks(reader, page ?? rules.config.url!, rules, given);
+  const download = (): Promise<{ result: Verdict }> => checkWithLinks(reader, page, rules, given);
   return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
 }
 

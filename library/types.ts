@@ -1,7 +1,7 @@
 // The library's public types. They import nothing from other packages, so they work with no dependency installed.
 import type { Fields } from '../core/result';
 import type { BaselineResult, Changes } from '../job/baseline/types';
-import type { DownloadOptions } from '../job/download/options';
+import type { DownloadOptions, FetchOptions } from '../job/download/options';
 import type { Outcome } from '../project/outcome';
 
 export type { Repair } from '../assist/edits/repair';
@@ -93,7 +93,11 @@ export interface ConverterOptions {
   >;
 }
 
-export type CheckUrlOptions<T = Fields> = CheckOptions & ChangeOptions<T> & DownloadOptions & ConverterOptions;
+export type CheckUrlOptions<T = Fields> = CheckOptions &
+  ChangeOptions<T> &
+  DownloadOptions &
+  FetchOptions &
+  ConverterOptions;
 
 export interface ProgressOptions {
   /** Called often while the work goes on. What it throws ends the work. */

@@ -23,7 +23,6 @@ import {
   loadContractArgument,
   nowOption,
   ownJobsOf,
-  ownPageOf,
   PAGE,
   type PageFlags,
   readerOf,
@@ -78,7 +77,7 @@ async function addPage(
   flags: AddFlags,
 ): Promise<void> {
   const { job } = file.contract;
-  const read = await readSavedPage(reader, file.contract, page ?? ownPageOf(file.contract), {
+  const read = await readSavedPage(reader, file.contract, page, {
     now: flags.now,
     records: 'all',
   });

@@ -28,7 +28,6 @@ import {
   loadContractArgument,
   nowOption,
   ownJobsOf,
-  ownPageOf,
   type PageFlags,
   parserOption,
   readerOf,
@@ -131,7 +130,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
     // A kept or recorded page may belong to a contract that this one follows.
     const own = path ? contractOfPage(root, path) : root;
     await withBaseline(
-      () => tally.during(() => checkWithLinks(reader, page ?? ownPageOf(own.contract), own.contract, options)),
+      () => tally.during(() => checkWithLinks(reader, page, own.contract, options)),
       own.contract,
       {
         baseline,

@@ -17,7 +17,6 @@ import { portablePath, readReplaced, utf8TextOf } from '../../project/files';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   callOf,
-  ownPageOf,
   withChoiceFlags,
   jsonOption,
   nowOption,
@@ -131,9 +130,7 @@ async function runJob(job: Job, reader: PageReader, report: RunReport, flags: Ru
   await withBaseline(
     () => {
       if (isOvertaken(baseline)) reader.forget();
-      return report.tally.during(() =>
-        checkWithLinks(reader, ownPageOf(file.contract), file.contract, resolveOptions(flags)),
-      );
+      return report.tally.during(() => checkWithLinks(reader, undefined, file.contract, resolveOptions(flags)));
     },
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, isOwnUrl: true, onWait: noteWaiting },

@@ -5,6 +5,7 @@ import { type Base, type Layer, layerOf, problemAt, problemIn } from './bases';
 import type { Problem } from './contract-error';
 import { rangeOfNode } from './locate';
 import { problemsOf } from './problems';
+import { unquotedInterpolation } from './request-quoting';
 import { contractSchema } from './schema';
 import { dataAt } from './yaml-text';
 
@@ -31,6 +32,8 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
     const layer = layerOf(text, base);
     const { yaml } = layer;
     layers.push(layer);
+    const unquoted = unquotedInterpolation(yaml, text);
+    if (unquoted) return failure([unquoted]);
     const problems = [...yaml.errors, ...yaml.warnings].slice(0, 1).map(syntaxProblem).concat(unusableNodes(yaml));
     if (problems.length > 0) return failure(problems);
     const alone = [{ ...layer, base: undefined }];

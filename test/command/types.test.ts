@@ -115,6 +115,16 @@ test.runIf(isAvailable(MYPY, 'The Python types', 'mypy beside HTML_CONTRACT_OLDE
 );
 
 describe.each(PYTHONS)('the wrapper under %s', (python) => {
+  test("checks a job at the contract's own url", async () => {
+    const j = await job(
+      (contract) => `${contract}  note: { compute: label }\njobs: { a: { label: A }, b: { label: B } }`,
+    );
+    await j.command('export', 'wrapper', 'cases.extract.yaml');
+    const code =
+      'from cases_job import *\nr = check_url(job="b", vars={"label": "C"})\nprint(r["job"], r["fields"]["note"])';
+    expect(await run(python, ['-B', '-c', code], j.root)).toEqual({ code: 0, stdout: 'b C\n', stderr: '' });
+  });
+
   test('gives results, and keeps a change until on_change has returned', async () => {
     const j = await job((contract) => `${contract}request: { headers: { X-Key: '\${KEY}' } }`);
     await j.command('export', 'wrapper', 'cases.extract.yaml', '--out', 'py');
