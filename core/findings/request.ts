@@ -13,6 +13,10 @@ function quoted(texts: readonly string[]): string {
   return listed(texts.map((text) => quote(text, 60)));
 }
 
+function optionText({ value, label }: { value: string; label: string }): string {
+  return quote(value, 60) + (label && label !== value ? ` (${quote(label, 60).slice(1, -1)})` : '');
+}
+
 /** `problem` completes "The expression …". */
 type InvalidRequest =
   | { code: string; problem: string }
@@ -57,9 +61,9 @@ export const REQUEST_FINDINGS = {
   },
   'form-value-not-offered': {
     severity: 'doubt',
-    message: ({ name, options }: { name: string; options?: string[] }) =>
+    message: ({ name, options }: { name: string; options?: { value: string; label: string }[] }) =>
       options
-        ? `The form does not offer this value for ${quote(name)}. In "with", write one of: ${quoted(options) || 'none'}.`
+        ? `The form does not offer this value for ${quote(name)}. In "with", write one of: ${listed(options.map(optionText)) || 'none'}.`
         : `The form's ${quote(name)} is disabled, so a browser would not send it. Leave it out of "with".`,
   },
   'form-not-sendable': {

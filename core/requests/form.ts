@@ -176,7 +176,7 @@ class Form {
         // Only the real request knows what a secret stands for.
         const isUnknown = this.filler.isPublic && (text.includes('${') || text.includes(REDACTED));
         if (free.length === 0 && !isUnknown) {
-          const options = offers.map(({ value, label }) => (label && label !== value ? `${value} (${label})` : value));
+          const options = offers.map(({ value, label }) => ({ value, label }));
           this.doubt({ name: first.name, options }, rule);
         }
         this.values.get(free[typed++] ?? free.at(-1) ?? first)!.push(text);
