@@ -57,7 +57,7 @@ describe('with', () => {
 
   test('a name or value that the form lacks fails, and says what there is', () => {
     expect(() => bodyWith('<input name=town><input name=year>', '{ twon: x }')).toThrow(
-      'The form has no control named "twon". Its names are: "town", "year".',
+      'The form has no control named "twon". Did you mean "town"? Its names are: "town", "year".',
     );
     expect(() => bodyWith(SELECT, '{ s: 3 }')).toThrow('write one of: "1" (One), "2" (Two).');
     expect(() => bodyWith('<input name=a disabled>', '{ a: 3 }')).toThrow('"a" is disabled');
