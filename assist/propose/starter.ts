@@ -4,13 +4,14 @@ import { type Contract, parseContract } from '../../core/contract/contract';
 import type { Requirement } from '../../core/contract/rule-schema';
 import { flowText, yamlString } from '../../core/contract/yaml-text';
 import { isTable } from '../../core/fields/table-model';
-import { ancestorsOf, type Element, outermost } from '../../core/parse/tree';
+import { ancestorsOf, childrenOf, type Element, outermost, parentOf } from '../../core/parse/tree';
 import { isDoubt } from '../../core/findings/findings';
 import { selectAll } from '../../core/select/select';
 import { HEADINGS } from '../../core/parse/element-names';
 import { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { vocabularyOf } from '../../core/types/locale';
+import { formatOf } from '../../core/parse/input-formats';
 import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { CONSENT_TOPIC } from '../../core/verdict/walls';
@@ -22,6 +23,7 @@ import { groupsIn, isListed } from '../infer/similar';
 import { lengthFloor, shortened, transientElementsOf } from '../infer/steady';
 import { headedTable } from '../infer/tables';
 import { localeOf } from '../infer/value-type';
+import { tagSelectorOf } from '../infer/element-selectors';
 import { analysePage, inputLinesFor, ownUrlOf, type Page } from '../pages';
 import { findByPattern } from '../sanitize/patterns';
 
@@ -38,6 +40,7 @@ interface Line {
 const DISTINCTIVE_LENGTH = 20;
 const MIN_STEADY_LENGTH = 10;
 const MAX_TRIED = 60;
+const KEYS_SAMPLE = 10_000;
 const MIN_LIST_SHARE = 0.4;
 
 /**
@@ -52,7 +55,7 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
   const indexes = contents.map((content) => pageIndexOf(content, contract.config, pages[0]!.given.now));
   const urls = new Set(pages.map(({ given }, at) => given.url ?? ownUrlOf(wholes[at]!)));
   const [url] = urls;
-  const rules = forFields ? [] : (listRequirements(indexes) ?? textRequirements(indexes));
+  const rules = forFields ? [] : (dataRequirements(wholes) ?? listRequirements(indexes) ?? textRequirements(indexes));
   if (!rules[0] && pages[1])
     throw new UserError(
       'These pages share no heading or text that a contract could require. Start from pages of one kind.',
@@ -70,6 +73,28 @@ export function starterContract(pages: readonly Page[], fixtures: string[] = [],
     '',
   ].join('\n');
   return source + allowLines(pages, parseContract(source), forFields);
+}
+
+/** In XML and JSON the names stay, while any value may change. Undefined for other formats. */
+function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined {
+  const [{ document }] = pages as [PageText];
+  if (formatOf(document).rootScope === 'json') {
+    const keys = document.source.slice(0, KEYS_SAMPLE).match(/"[a-z_][a-z_-]*"(?=\s*:)/gi) ?? [];
+    const shared = keys.find((key) => pages.every(({ text }) => text.includes(key)));
+    return shared ? [{ text: shared }] : [];
+  }
+  if (!document.elements[0]?.isXml) return undefined;
+  // The records: the first elements that hold others and repeat.
+  const counts = new Map<string, number>();
+  for (const element of document.elements.filter((each) => childrenOf(each)[0])) {
+    const selector = [parentOf(element) ?? [], element].flat().map(tagSelectorOf).join(' > ');
+    counts.set(selector, (counts.get(selector) ?? 0) + 1);
+  }
+  const [outermostRepeated] = [...counts].filter(([, count]) => count > 1).map(([selector]) => selector);
+  const select = [outermostRepeated ?? [], [...counts.keys()].slice(0, 2).toReversed(), tagSelectorOf(document.elements[0])]
+    .flat()
+    .find((selector) => pages.every((page) => matchesOf(page, selector)[0]));
+  return select ? [{ select }] : [];
 }
 
 /** Only the user can tell whether a doubt matters, so each is written where they will read it. */

@@ -123,7 +123,8 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
           wordFragments(classes.replaceAll('"', '&quot;'), range.start, /\S+/g),
         )
       : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
-    return { ...part, name: attribute.name, separator: ' ' };
+    // Other XML parsers refuse a prefix that is not declared.
+    return { ...part, name: attribute.name, separator: ' ', isPinned: element.isXml && attribute.name.startsWith('xmlns:') };
   });
   const closesItself = element.isXml ? written.endsWith('/>') : element.tag.selfClosing === true && (!isHtml || staysOpen);
   const tag = fragment('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);

@@ -224,7 +224,7 @@ function keptTextOf(source: string, document: Document | undefined): KeptText[] 
     {
       onopentagname: (name) => void (isInScript = name === 'script'),
       onclosetag: () => void (isInScript = false),
-      onattribute: (name, value) => keep(name, /^(?:id|class|charset|type)$/.test(name) ? '' : value),
+      onattribute: (name, value) => keep(name, /^(?:id|class|charset|type|xmlns:.*)$/.test(name) ? '' : value),
       ontext: (text) => keep(isInScript ? 'script' : 'text', text),
       oncomment: (text) => keep('comment', text),
     },

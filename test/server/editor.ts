@@ -23,16 +23,16 @@ export function editorOn(files: Files) {
 
   const setState = (change: Partial<EditorState>) =>
     workspace.update({ changed: [], closed: [], state: Object.assign(state, change) });
-  const setText = (name: string, text: string, isEdited: boolean) => {
+  const setText = (name: string, text: string, isEdited: boolean, language = documents.get(name)?.languageId) => {
     const uri = texts.uri(name);
-    const languageId = isContractDocument({ uri }) ? 'html-contract' : 'html';
+    const languageId = language ?? (isContractDocument({ uri }) ? 'html-contract' : 'html');
     const version = ++revision;
     documents.set(name, TextDocument.create(uri, languageId, version, text));
     workspace.update({ changed: [{ uri, languageId, version, text, isEdited, revision }], closed: [], state });
   };
   const diagnostics = (name: string) => {
     const document = { uri: texts.uri(name) };
-    return (isContractDocument(document) ? contractDiagnostics : pageDiagnostics)(workspace, document);
+    return (isContractDocument(documents.get(name) ?? document) ? contractDiagnostics : pageDiagnostics)(workspace, document);
   };
   setState({});
 
@@ -44,7 +44,7 @@ export function editorOn(files: Files) {
     diagnostics,
     problems: (name: string) => texts.linesOf(name, diagnostics(name)),
     document: (name: string) => documents.get(name)!,
-    open: (name: string, text = folder.read(name)) => setText(name, text, false),
+    open: (name: string, text = folder.read(name), language?: string) => setText(name, text, false, language),
     /** Opens a marked text, and gives the parameters of a request at its marks. */
     openAt(name: string, marked: string) {
       setText(name, unmarked(marked).text, false);

@@ -60,3 +60,41 @@ fields:
 /** The sample `cases`: recorded runs of a list on several pages, whose records lead to a page each. */
 export const CASES = Object.fromEntries(Object.entries(SAMPLES).filter(([name]) => name.startsWith('case')));
 export const [LIST, DETAIL, GOOD] = ['cases.extract.yaml', 'case.extract.yaml', 'cases/good.html'];
+
+export const FEED = `<?xml version="1.0" encoding="UTF-8"?>
+<rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel>
+<title>Town news</title>
+<item><title><![CDATA[Bridge & road closed]]></title><dc:creator>Ann</dc:creator><pubDate>Wed, 04 Mar 2026 09:00:00 GMT</pubDate><enclosure url="https://town.example/a.mp3"/></item>
+<item><title>New library</title><dc:creator>Bob</dc:creator><pubDate>Tue, 03 Mar 2026 10:00:00 GMT</pubDate><enclosure url="https://town.example/b.mp3"/></item>
+<item><title>Market day</title><dc:creator>Cy</dc:creator><pubDate>Mon, 02 Mar 2026 11:00:00 GMT</pubDate><enclosure url="https://town.example/c.mp3"/></item>
+</channel></rss>
+`;
+
+export const PRICE_LIST =
+  'Name;Price;Note;Mail\r\nLamp;4,50;"big; red";ann@shop.example\r\nDesk;18,00;oak;bob@shop.example\r\nSofa;99,90;soft;cy@shop.example\r\n';
+
+export const HALLS = {
+  'halls.extract.yaml': `version: 1
+vars: { price: 12 }
+jobs:
+  north: { town: Oslo }
+  south: { town: Rome, price: 10 }
+url: 'https://halls.example/{{ town.toLowerCase() }}'
+fields:
+  currency: h1
+  halls:
+    each: li
+    where: seats > 5
+    fields:
+      seats: { select: i, type: integer }
+      free:
+        compute: seats - sold
+        parts:
+          sold: { select: u, type: integer }
+        type: integer
+      worth:
+        compute: |
+          \`\${free * price} \${top.currency}\`
+`,
+  'halls/a.html': '<h1>EUR</h1>\n<ul>\n<li><i>40</i> seats, <u>15</u> sold\n<li><i>4</i> seats, <u>3</u> sold\n</ul>',
+};
