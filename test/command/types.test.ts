@@ -116,9 +116,8 @@ test.runIf(isAvailable(MYPY, 'The Python types', 'mypy beside HTML_CONTRACT_OLDE
 
 describe.each(PYTHONS)('the wrapper under %s', (python) => {
   test("checks a job at the contract's own url", async () => {
-    const j = await job(
-      (contract) => `${contract}  note: { compute: label }\njobs: { a: { label: A }, b: { label: B } }`,
-    );
+    const jobs = 'jobs: { a: { label: A }, b: { label: B } }\nfields:\n  note: { compute: label }';
+    const j = await job((contract) => contract.replace(/^fields:/m, jobs));
     await j.command('export', 'wrapper', 'cases.extract.yaml');
     const code =
       'from cases_job import *\nr = check_url(job="b", vars={"label": "C"})\nprint(r["job"], r["fields"]["note"])';
