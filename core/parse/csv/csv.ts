@@ -112,7 +112,10 @@ class TableBuilder {
 
   /** Each text node is its source, letter for letter. */
   private write(parent: Element, { value, start, end, isQuoted }: Cell): void {
-    if (!isQuoted) return void (value && insert(parent, new Text(value, start, end, true)));
+    if (!isQuoted) {
+      if (value) insert(parent, new Text(value, start, end, true));
+      return;
+    }
     for (const match of this.source.slice(start + 1, end - 1).matchAll(QUOTED_PIECE)) {
       const [whole, lineBreak, text = whole] = match;
       const from = start + 1 + match.index;

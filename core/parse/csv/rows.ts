@@ -52,7 +52,10 @@ export function readRows(
       relax_quotes: true,
       relax_column_count: true,
       to: maxRows,
-      on_record: (values: string[]) => void onRow(values.map(place)),
+      on_record: (values: string[]) => {
+        onRow(values.map(place));
+        return null;
+      },
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
