@@ -3,7 +3,7 @@
 import { selectorsOf, type ValuePlan } from '../contract/plan';
 import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
-import { childrenOf, type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
+import { ancestorsOf, childrenOf, type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
 import { concealerOf } from '../text/concealed';
 import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
@@ -22,6 +22,8 @@ interface Concealer {
   selector: string;
   /** False where the words may belong to the value after all. */
   isCertain: boolean;
+  /** The next one around it. */
+  outer?: Concealer;
 }
 
 const CODES = { hidden: 'hidden-text', struck: 'struck-text', footnote: 'footnote-mark' } as const;
@@ -31,6 +33,24 @@ const PANEL_CLASS = /(?:^|[\s_-])(?:tab-?(?:pane|panel|content)|accordion|collap
 const FORMER_VALUE = /(?<![a-z])(?:was|old|former|previous|original|compare|rrp|msrp)/i;
 /** Hidden words that are longer than this may be the rest of a text, behind a "read more". */
 const MAX_ASIDE_LENGTH = 60;
+/** A class for a price that no longer holds, which a style sheet strikes out. */
+const FORMER_PRICE_CLASS =
+  /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
+/** A price's text is no longer, and its class is no further out. */
+const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
+/** These never show their content, so hiding them says nothing. */
+const DATA_ELEMENTS = new Set(['script', 'template', 'textarea', 'title', 'noscript', 'data']);
+const NAMES_HIDING = /hid(?:den|e)|display|visibility|d-none/i;
+const SPOKEN_MINUS = /^(?:[-−]|minus|negative)$/i;
+const ELLIPSIS = /(?:…|\.\.\.)/;
+
+/** Concealed words, with the words on each side of them. */
+interface Run {
+  concealer: Concealer;
+  text: string;
+  before: string;
+  after: string;
+}
 
 export class Concealment {
   /** By the `serial` of each element that was asked about, and of its ancestors: the nearest concealer, or null. */
@@ -40,6 +60,13 @@ export class Concealment {
     () => new Set(this.rules.document.elements.flatMap((each) => each.attribute('aria-controls')?.split(/\s+/) ?? [])),
   );
 
+  /** The page's `body` and `main`, and what lies around them or its `h1`. */
+  private readonly pageWrappers = lazy(() => {
+    const { elements } = this.rules.document;
+    const landmarks = ['body', 'main', 'h1'].flatMap((name) => elements.find((each) => each.name === name) ?? []);
+    return new Set(landmarks.flatMap((each) => (each.name === 'h1' ? [] : [each]).concat(ancestorsOf(each))));
+  });
+
   constructor(private readonly rules: TextRules) {}
 
   /** The content without the words that are certainly no part of it. Itself if there are none, or no others. */
@@ -48,12 +75,13 @@ export class Concealment {
     if (!rendering?.pieces.some((piece) => this.inside(content, piece))) return content;
     const omitted = new Set<Concealer>();
     const lengths = new Map<Concealer, number>();
-    for (const piece of rendering.pieces) {
-      const concealer = piece.text.trim() ? this.inside(content, piece) : undefined;
-      if (concealer?.isCertain) lengths.set(concealer, (lengths.get(concealer) ?? 0) + piece.text.trim().length);
+    for (const run of this.runsOf(content)) {
+      const { concealer, text } = run;
+      const length = (lengths.get(concealer) ?? 0) + text.length;
+      lengths.set(concealer, mayBelongToValue(run) ? Infinity : length);
     }
     for (const [concealer, length] of lengths) {
-      if (concealer.kind !== 'hidden' || length <= MAX_ASIDE_LENGTH) omitted.add(concealer);
+      if (concealer.kind === 'hidden' ? length <= MAX_ASIDE_LENGTH : length < Infinity) omitted.add(concealer);
     }
     if (omitted.size === 0) return content;
 
@@ -80,26 +108,33 @@ export class Concealment {
     });
   }
 
-  /**
-   * For each record's picked matches that are concealed as a whole. Pages keep real content out of sight, so a hidden
-   * match is a doubt only beside a visible one.
-   */
-  doubtsAround(field: ValuePlan, matches: Content[][], picked: Content[][]): Failure[][] {
-    const isPlain = ({ element }: Content): boolean => element !== undefined && !this.around(element);
-    if (!picked.some((contents) => contents.some(({ element }) => this.around(element)))) return [];
+  /** For each record's picked matches that are concealed as a whole. `records` has the element of each list record. */
+  doubtsAround(
+    field: ValuePlan,
+    matches: Content[][],
+    picked: Content[][],
+    records: readonly (Element | undefined)[] = [],
+  ): Failure[][] {
+    if (!picked.some((contents) => contents.some((content) => this.aroundMatch(content)))) return [];
+    const isPlain = (content: Content): boolean => holderOf(content) !== undefined && !this.aroundMatch(content);
     const isAnyPlain = matches.some((contents) => contents.some(isPlain));
     return picked.map((contents, index) => {
-      const concealed = contents.filter(({ element }) => this.around(element));
+      const concealed = contents.filter((content) => this.aroundMatch(content));
       const plainTexts = new Set(concealed[0] && matches[index]!.filter(isPlain).map(({ text }) => text));
-      return concealed.flatMap(({ element, text }) => {
-        const concealer = this.around(element)!;
-        if (plainTexts.has(text) || concealer.kind === 'footnote') return [];
-        if (concealer.kind === 'struck') {
-          return isAnyPlain || !asksForStruck(field, concealer) ? doubtAbout(concealer, text, 'match')! : [];
-        }
+      return concealed.flatMap((content) => {
+        const concealer = this.aroundMatch(content)!;
+        const { kind, element } = concealer;
+        if (plainTexts.has(content.text) || kind === 'footnote') return [];
+        const record = records[index];
+        const role = record && element.start <= record.start && record.end <= element.end ? 'record' : 'match';
+        if (kind === 'struck')
+          return isAnyPlain || !asksForStruck(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
         // A list takes in the closed tabs too, but `pick` should not take one over the open tab.
-        const isUnmeant = plainTexts.size > 0 && !(field.many && concealer.kind === 'panel');
-        return isUnmeant ? doubtAbout({ ...concealer, kind: 'hidden' }, text, 'match')! : [];
+        const isUnmeant =
+          plainTexts.size > 0
+            ? !(field.many && kind === 'panel')
+            : kind === 'hidden' && !this.isHiddenOnPurpose(field, content, concealer);
+        return isUnmeant ? doubtAbout({ ...concealer, kind: 'hidden' }, content.text, role)! : [];
       });
     });
   }
@@ -109,6 +144,53 @@ export class Concealment {
     const holder = document.elements.findLast(({ start, end }) => start <= range.start && range.end <= end);
     const concealer = this.around(holder);
     return concealer?.kind === 'hidden' ? { ...doubtAbout(concealer, what, 'evidence')!, rule } : undefined;
+  }
+
+  /** What conceals a match as a whole. No attribute is shown, so one can be struck out but not hidden. */
+  private aroundMatch(content: Content): Concealer | undefined {
+    const holder = holderOf(content);
+    let concealer = this.around(holder);
+    // Words for screen readers share the state of the words that they stand for.
+    while (concealer?.kind === 'spoken' && concealer.outer) concealer = concealer.outer;
+    if (concealer?.kind === 'struck') return concealer;
+    const former = holder && this.formerPriceAround(holder, content.text);
+    return former ?? (content.attribute === undefined ? concealer : undefined);
+  }
+
+  private formerPriceAround(holder: Element, text: string): Concealer | undefined {
+    if (text.length > FORMER_PRICE.maxLength || !/^\P{L}*(?:\p{L}+\P{L}+)?\d/u.test(text)) return undefined;
+    let element: Element | undefined = holder;
+    for (let depth = 0; element && depth < FORMER_PRICE.maxDepth; depth++, element = parentOf(element)) {
+      const classes = element.attribute('class')?.slice(0, FORMER_PRICE.maxClassLength);
+      const name = classes && /price/i.test(classes) && FORMER_PRICE_CLASS.exec(classes)?.[0];
+      if (name && !this.rules.isKept(element))
+        return { element, kind: 'struck', selector: `.${name}`, isCertain: false };
+    }
+    return undefined;
+  }
+
+  /** Data for machines, a selector that names the hiding, or a page that stays hidden until its scripts have run. */
+  private isHiddenOnPurpose(field: ValuePlan, content: Content, { element }: Concealer): boolean {
+    const holder = holderOf(content)!;
+    if (DATA_ELEMENTS.has(holder.name) || holder.attribute('itemprop') !== undefined) return true;
+    if (selectorsOf(field).some(({ value }) => NAMES_HIDING.test(value.replace(/:not\([^)]*\)/g, '')))) return true;
+    return this.pageWrappers().has(element);
+  }
+
+  /** The certainly concealed words inside a content. */
+  private runsOf(content: Content): Run[] {
+    const groups: { concealer: Concealer | undefined; text: string }[] = [];
+    for (const piece of content.rendering!.pieces) {
+      const [concealer, last] = [this.inside(content, piece), groups.at(-1)];
+      if (last && (last.concealer === concealer || !piece.text.trim())) last.text += piece.text;
+      else groups.push({ concealer, text: piece.text });
+    }
+    const textAt = (index: number): string => normalizeLine(groups[index]?.text ?? '');
+    return groups.flatMap(({ concealer }, index) =>
+      concealer?.isCertain && textAt(index)
+        ? { concealer, text: textAt(index), before: textAt(index - 1), after: textAt(index + 1) }
+        : [],
+    );
   }
 
   /** What conceals a piece of the content, unless it conceals the place that the field has selected. */
@@ -130,7 +212,7 @@ export class Concealment {
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
       // A mark or a strike is one thing, however many elements make it up.
       const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');
-      if (own && !isSameThing) concealer = own;
+      if (own && !isSameThing) concealer = { ...own, outer: concealer };
       nearest[inner.serial] = concealer ?? null;
     }
     return concealer;
@@ -161,6 +243,19 @@ export class Concealment {
   }
 }
 
+function holderOf({ element, nodes }: Content): Element | undefined {
+  return element ?? (nodes?.[0] && parentOf(nodes[0]));
+}
+
+/** A number's only minus, or the rest of a sentence behind a "read more". */
+function mayBelongToValue({ concealer: { kind }, text, before, after }: Run): boolean {
+  if (kind === 'spoken') return SPOKEN_MINUS.test(text) && /^\p{Sc}?\d/u.test(after) && !/[-−–\d]$/.test(before);
+  if (kind !== 'hidden' || !/\p{L}/u.test(text) || !before) return false;
+  if (ELLIPSIS.test(before.slice(-3)) || ELLIPSIS.test(after.slice(0, 3))) return true;
+  const isProse = before.split(' ', 3).length === 3;
+  return isProse && /^[,;]? ?\p{Ll}|[.!?。]$/u.test(text);
+}
+
 /** None for what a screen reader says, which stands in for an icon where a value has no other words. */
 function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['role']): Failure | undefined {
   const { kind, selector, element } = concealer;
@@ -170,7 +265,8 @@ function doubtAbout(concealer: Concealer, text: string, role: ConcealedText['rol
 
 /** Whether the field asks for struck-out text, as `del` and `.was` do. `.price` may match it only during a sale. */
 function asksForStruck(field: ValuePlan, { selector }: Concealer): boolean {
-  const name = selector.startsWith('[') ? 'line-through' : escapePattern(selector);
+  const name = selector.startsWith('[style') ? 'line-through' : escapePattern(selector.replace(/^\[|=true\]$/g, ''));
   const pattern = new RegExp(`${/^\w/.test(selector) ? '(?<![\\w.#-])' : ''}${name}(?![\\w-])`);
-  return selectorsOf(field).some(({ value }) => pattern.test(value) || FORMER_VALUE.test(value));
+  const places = [...selectorsOf(field), ...field.labels, ...field.columns];
+  return places.some(({ value }) => pattern.test(value) || FORMER_VALUE.test(value));
 }

@@ -1,4 +1,4 @@
-// Digits that were read as one number and may be two, or that a pattern has cut out of a longer one.
+// The number that was read has to be the whole number that stands at that place in the page, and only one.
 import type { ValuePlan } from '../contract/plan';
 import { type Node, rangeOf } from '../parse/tree';
 import type { Range } from '../range';
@@ -16,17 +16,32 @@ interface Seam {
   range: Range;
 }
 
-const CONTEXT = 12;
-const NUMBER_BEFORE = /(?:\d[.,'’]?|(?<![\p{L}\d])[-−])$/u;
+const CONTEXT = 14;
+/** What belongs to a number before its first digit: more digits, a decimal point, or a minus. */
+const HEAD = /(?:\d[.,'’]?|(?<![\p{L}\d.)])\.|(?<![\p{L}\d])(?:[-−]|minus |negative )(?:[A-Z]{0,2}\p{Sc})?)$/u;
 const GROUP_BEFORE = /(?<![\d.,:/-])\d{1,3} $/;
-const NUMBER_AFTER = /^(?:[.,'’]?\d| \d{3}(?!\d)|[kKM]\b)/;
+const MAGNITUDES =
+  'thousand|[mb]illion(?:s|en)?|trillion|milliard(?:s|en?)?|mill[oó]n(?:es)?|milion[ei]|milhões|mio|mrd|mln|bn|lakhs?|crores?|тыс|млн|млрд';
+/** What belongs to it after its last digit: more digits, a fraction, an exponent, or a magnitude. */
+const TAIL = new RegExp(
+  String.raw`^(?:[.,'’]?\d| \d{3}(?!\d)| ?[¼-¾⅐-⅞]| \d[/⁄]\d\d?(?![\d/])|[eE][-+]\d|[kKM]\b|[千万萬億亿만억]| ?(?:${MAGNITUDES}|M(?:illion(?:en)?|io|rd|illiarden?)|Billion)(?!\p{L}))`,
+  'u',
+);
+/** These letters are magnitudes only after a price. Elsewhere they are metres or bytes. */
+const PRICE_TAIL = /^(?:[mbB]| [kKMB])(?![\p{L}\d])/u;
+/** Accounts put a loss in brackets. A bare `(12)` is more often a count. */
+const BRACKETED_AMOUNT = /^\p{Sc}? ?\((?=.*(?:\p{Sc}|\d[.,]\d\d))\p{Sc}?\d[\d.,]* ?\p{Sc}?\)$/u;
+/** A pattern that deletes whatever it does not list, and so may delete what its author has not thought of. */
+const CATCH_ALL = /\[\^|\\[DW]|a-z|A-Z/;
 /** Between the matches of a `global` pattern, a comma that cannot group thousands parts a list. */
 const LIST_COMMA = /,(?!\d{3}(?!\d))/g;
 const THOUSANDS_AFTER = /^[.,'’]\d{3}(?!\d)/;
+const THOUSANDS_SEPARATOR = /(?<=\d)[.,'’ ](?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
-/** For a text that its type has read: whether it is no value after all, or else a reason to doubt it. */
-export function checkDigits(pending: PendingValue, { type, partOf }: ValuePlan): { isRefused?: true; doubt?: Failure } {
+/** Whether a text is no value, whatever its type makes of it, or else a reason to doubt it. */
+export function checkDigits(pending: PendingValue, field: ValuePlan): { isRefused?: true; doubt?: Failure } {
+  const { type, partOf } = field;
   // A template's part may be meant as a fragment, but its own digits have to belong together.
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
@@ -48,7 +63,11 @@ export function checkDigits(pending: PendingValue, { type, partOf }: ValuePlan):
   const seam = inner[0] ?? seams[0];
   if (seam)
     return { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
-  return isFragment ? {} : cutOutOf(cutFrom(pending, isNumber));
+  if (isFragment) return {};
+  const whole = cutFrom(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
+  return whole === undefined && isNumber && pending.isRewritten
+    ? { doubt: rewritingDoubt(pending, field) }
+    : cutOutOf(whole);
 }
 
 /** Text may be any part of a longer one, but digits that a pattern cuts off at a group of thousands are seldom meant. */
@@ -75,14 +94,62 @@ function cutFrom(
   const around = content.text.slice(from, end + CONTEXT);
   const text = isPiece ? around.replace(LIST_COMMA, ';') : around;
   const kept = content.text.slice(start, end);
-  const before = (match?.start ?? start) === start && /^\d/.test(kept) ? text.slice(0, start - from) : '';
-  const after = (match?.end ?? end) === end && /\d$/.test(kept) ? text.slice(end - from) : '';
-  if (!match)
-    return /\d[.,'’]$/.test(before) || THOUSANDS_AFTER.test(after) ? (before + kept + after).trim() : undefined;
-  const isCut = isNumber
-    ? NUMBER_BEFORE.test(before) || NUMBER_AFTER.test(after) || (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(before))
-    : /\d$/.test(before) || /^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after));
-  return isCut ? (before + kept + after).trim() : undefined;
+  const [before, after] = [text.slice(0, start - from), text.slice(end - from)];
+  const whole = (before + kept + after).trim();
+  const [startsWithDigit, endsWithDigit] = [/^\d/.test(kept), /\d$/.test(kept)];
+  if (!match) {
+    const isSplit = (startsWithDigit && /\d[.,'’]$/.test(before)) || (endsWithDigit && THOUSANDS_AFTER.test(after));
+    return isSplit ? whole : undefined;
+  }
+  const isOpenAfter = match.end === end && endsWithDigit;
+  if (!isNumber) {
+    const isCutAfter = isOpenAfter && (/^\d/.test(after) || (kept.includes(':') && HALF_OF_DAY.test(after)));
+    return isCutAfter || (match.start === start && startsWithDigit && /\d$/.test(before)) ? whole : undefined;
+  }
+  // A pattern that starts at the currency sign has not seen the minus before it.
+  const sign = /^\p{Sc}?(?=\d)/u.exec(content.text.slice(match.start, end))?.[0];
+  const isOpenBefore = sign !== undefined && match.start + sign.length >= start;
+  const lead = isOpenBefore ? text.slice(0, Math.max(0, match.start - from)) + sign : '';
+  const isCut =
+    HEAD.test(lead) ||
+    (/^\d{3}\b/.test(kept) && GROUP_BEFORE.test(lead)) ||
+    (isOpenAfter && hasTail(before + kept, after));
+  return isCut ? whole : undefined;
+}
+
+function hasTail(upToLastDigit: string, after: string): boolean {
+  return TAIL.test(after) || (PRICE_TAIL.test(after) && /\p{Sc} ?[\d.,]+$/u.test(upToLastDigit.slice(-2 * CONTEXT)));
+}
+
+function cutFromBrackets({ content: { text }, match }: PendingValue, type: string): string | undefined {
+  const isInside = match !== undefined && match.start > text.indexOf('(') && match.end < text.length;
+  return type !== 'integer' && isInside && isBracketedAmount(text) ? text : undefined;
+}
+
+function isBracketedAmount(text: string): boolean {
+  return text.length <= 2 * CONTEXT && BRACKETED_AMOUNT.test(text);
+}
+
+/** For a `replace` that keeps all the digits, but deletes something that says what number they are. */
+function rewritingDoubt({ content, span, value }: PendingValue, { steps }: ValuePlan): Failure | undefined {
+  const [written, result] = [content.text.slice(span.start, span.end), String(value)];
+  const doubt = (problem: string): Failure => {
+    const advice = `"replace" ${problem}. Take the number out with "pattern" instead, and set "locale" if it has a decimal comma.`;
+    return failure('doubtful-number', { text: written, value: result, advice }, content.range);
+  };
+  if (written.replace(/\D/g, '') !== result.replace(/\D/g, '')) return undefined;
+  // What stands before each digit, and after the last.
+  const [gaps, gapsLeft] = [written.replace(THOUSANDS_SEPARATOR, '').split(/\d/), result.split(/\d/)];
+  const last = gaps.length - 1;
+  if (gaps.some((gap, index) => index > 0 && index < last && gap && !gapsLeft[index]))
+    return doubt('has joined digits that the page keeps apart');
+  const [head, headLeft] = [gaps[0]!.slice(-CONTEXT), gapsLeft[0]!];
+  if (headLeft === '.' && /\p{L}\./u.test(head) && !HEAD.test(head)) return doubt('has left the point of a word');
+  if (!steps.some((step) => step.kind === 'replace' && CATCH_ALL.test(step.value.pattern))) return undefined;
+  const losesHead = (HEAD.test(head) || isBracketedAmount(written)) && !/[-−.]/.test(headLeft);
+  const tail = gaps[last]!;
+  const losesTail = !gapsLeft[last] && hasTail(written.slice(0, written.length - tail.length), tail);
+  return losesHead || losesTail ? doubt('has deleted its sign, a fraction or a magnitude') : undefined;
 }
 
 /** The seams in what is left of a text, or at its edges. */

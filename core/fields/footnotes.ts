@@ -15,8 +15,10 @@ const BRACKETED = /^(?:\[[^[\]]{1,30}\]\s*)+$/;
 const BRACKETED_NUMBER = /^\[\d{1,3}\]$/;
 const SYMBOLS = /^(?:[*†‡§¶]+|\(?\d{1,2}\))$/;
 const NUMBERS_OR_LETTER = /^(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z])$/;
-/** Units and variables, which take exponents, are shorter. Abbreviations such as Mme raise their endings early too. */
-const ENDS_IN_WORD = /(?<!\p{L})(?!(?:inch|mile|met(?:er|re)|feet|foot|yard)\p{L}*$)\p{L}{4,}[.,;:)]?$/iu;
+const LAST_WORD = /(\p{L}{2,})[.,;:)]?$/u;
+/** The words that take exponents. So does any single letter. */
+const TAKES_EXPONENT =
+  /^(?:[nµμmcdk]m|[мсдк]м|ft|in|yd|mi|sec|mc|co|sin|cos|tan|log|(?:inch|mile|\p{L}*met(?:er|re)|feet|foot|yard)\p{L}*)$/iu;
 
 export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark | undefined {
   if (element.name !== 'sup' && element.name !== 'a') return undefined;
@@ -36,7 +38,10 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
   if (BRACKETED.test(text) || SYMBOLS.test(text)) return { selector: 'sup', isCertain: true };
   if (!NUMBERS_OR_LETTER.test(text)) return undefined;
   if (nodes.some(isLinkToFragment)) return { selector: 'sup', isCertain: true };
-  return ENDS_IN_WORD.test(textBefore(element)) ? { selector: 'sup', isCertain: false } : undefined;
+  const word = LAST_WORD.exec(textBefore(element))?.[1];
+  // Abbreviations such as Dra raise their last letter.
+  const isEnding = word?.length === 2 && !/\d/.test(text);
+  return word && !isEnding && !TAKES_EXPONENT.test(word) ? { selector: 'sup', isCertain: false } : undefined;
 }
 
 function isMarkup(element: Element): boolean {

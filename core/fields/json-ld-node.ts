@@ -53,12 +53,19 @@ export function isKindOf(type: string, wanted: string): boolean {
   return isSameType(type, wanted) || supertypesOf(type).some((supertype) => isSameType(supertype, wanted));
 }
 
-/** The currency that a node states, or else the nearest one above it. */
+/** The currency that a node states, or that its price specifications agree on, or else the nearest one above it. */
 export function currencyIn({ value, currency }: JsonResult): string | undefined {
-  const stated = CURRENCY_PROPERTIES.map((name) => membersOf(value)[name]).find(
-    (each): each is string => typeof each === 'string' && each.trim() !== '',
-  );
-  return stated?.trim() ?? currency;
+  const own = statedCurrency(value);
+  const { priceSpecification } = membersOf(value);
+  if (own !== undefined || priceSpecification === undefined) return own ?? currency;
+  const specified = new Set([priceSpecification].flat().flatMap((each) => statedCurrency(each) ?? []));
+  return specified.size === 1 ? [...specified][0] : currency;
+}
+
+function statedCurrency(value: JsonValue): string | undefined {
+  return CURRENCY_PROPERTIES.map((name) => membersOf(value)[name])
+    .find((each): each is string => typeof each === 'string' && each.trim() !== '')
+    ?.trim();
 }
 
 /** Where a name is repeated, the last, as for `JSON.parse`. */
@@ -117,4 +124,23 @@ export function describeSameThing(first: JsonResult, second: JsonResult): boolea
   const [a, b] = [membersOf(first.value), membersOf(second.value)];
   const agreeOn = (property: string): boolean => typeof a[property] === 'string' && a[property] === b[property];
   return a.startDate === b.startDate && (agreeOn('headline') || agreeOn('name'));
+}
+
+/** Equal for a featured node and its repetition in a list. Undefined for a node without a name. */
+export function thingKeyOf({ value }: JsonResult): string | undefined {
+  const { name, headline, title, startDate, url } = membersOf(value);
+  const label = name ?? headline ?? title;
+  return label === undefined ? undefined : JSON.stringify([label, startDate, url]);
+}
+
+/** The things in an ItemList, or in the one that a page has as its `mainEntity`. */
+export function listedIn(node: JsonResult): JsonResult[] {
+  const inner = (outer: JsonResult, property: string): JsonResult[] =>
+    hasProperty(outer, property) ? itemsOf(memberOf(outer, property)) : [outer];
+  const isList = (each: JsonResult): boolean =>
+    hasProperty(each, 'itemListElement') && !typesOf(each).includes('BreadcrumbList');
+  return inner(node, 'mainEntity')
+    .filter(isList)
+    .flatMap((list) => inner(list, 'itemListElement'))
+    .flatMap((element) => inner(element, 'item'));
 }

@@ -16,9 +16,11 @@ import {
   isSameType,
   itemsOf,
   keyFor,
+  listedIn,
   memberOf,
   propertiesOf,
   stepsIn,
+  thingKeyOf,
   typesOf,
   walk,
 } from './json-ld-node';
@@ -103,8 +105,9 @@ export class LdGraph {
     const { nodeType, properties } = source;
     const from = (starts: JsonResult[]): Followed => this.followFrom(this.distinct(starts), properties, wanted, spend);
     if (nodeType === undefined) return this.followFrom([record!], properties, wanted, spend);
-    const exactStarts = this.nodesOfType(nodeType, isSameType);
-    const allStarts = this.nodesOfType(nodeType, isKindOf);
+    const isListing = wanted === 'all' && properties.length === 0;
+    const exactStarts = this.nodesOfType(nodeType, isSameType, isListing);
+    const allStarts = this.nodesOfType(nodeType, isKindOf, isListing);
     const exact = from(exactStarts);
     const subtyped = allStarts.find((node) => !typesOf(node).some((type) => isSameType(type, nodeType)));
     if (!subtyped) return exact;
@@ -171,11 +174,24 @@ export class LdGraph {
     return this.distinct([...new Map(nodes.map((node) => [node.syntax, node])).values()]);
   }
 
-  /** Those at the top of a block. Only without any do nested ones count, which may be a related product or a brand. */
-  private nodesOfType(wanted: string, matches: (type: string, wanted: string) => boolean): JsonResult[] {
+  /**
+   * Those at the top of a block, and for a listing those in an ItemList too. Only without any at the top do other nested
+   * ones count, which may be a related product or a brand.
+   */
+  private nodesOfType(
+    wanted: string,
+    matches: (type: string, wanted: string) => boolean,
+    isListing = false,
+  ): JsonResult[] {
     const isWanted = (node: JsonResult): boolean => typesOf(node).some((type) => matches(type, wanted));
-    const found = this.roots.flatMap((root) => itemsOf(root, ['@graph'])).filter(isWanted);
+    const tops = this.roots.flatMap((root) => itemsOf(root, ['@graph']));
+    const found = tops.filter(isWanted);
     if (found.length === 0) walk(this.roots, (node) => (isWanted(node) && found.push(node) ? [] : childrenOf(node)));
+    else if (isListing) {
+      const known = new Set(found.map(thingKeyOf));
+      const isNew = (node: JsonResult): boolean => thingKeyOf(node) === undefined || !known.has(thingKeyOf(node));
+      return tops.flatMap((top) => (isWanted(top) ? top : listedIn(top).filter(isWanted).filter(isNew)));
+    }
     return found;
   }
 

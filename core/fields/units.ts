@@ -2,10 +2,13 @@
 import type { ValuePlan } from '../contract/plan';
 import type { Element, Node } from '../parse/tree';
 import type { Range } from '../range';
-import { currenciesIn, isSameUnit, signAtEnd, signAtStart } from '../types/currency';
+import { currenciesIn, currencyOfUnit, signAtEnd, signAtStart, withoutCurrency } from '../types/currency';
+import { measureAtStart } from '../types/measure';
 import { unitOf } from '../types/number';
+import { normalizeLine } from '../whitespace';
 import type { PendingValue } from './content';
 import { type Failure, failure } from './lookup';
+import { statedUnitOf } from './stated-units';
 
 interface Amount {
   unit?: string;
@@ -14,40 +17,67 @@ interface Amount {
 }
 
 /** How much of the text on each side of a number is looked at. */
-const CONTEXT = 20;
+const CONTEXT = 24;
+/** Each of these holds a value of its own. */
+const CELLS = new Set(['td', 'th', 'li', 'dt']);
 
-/** The sign in the value's text, or else one that the steps or the selector have left behind. */
+/**
+ * All that the page says of a number's unit, such as `$ CAD /month`: in the value's text, in what the steps or the
+ * selector have left behind, or in a header or microdata.
+ */
 export function unitBeside({ content, span, value }: PendingValue, declared: readonly string[]): string | undefined {
-  const own = unitOf(String(value), declared);
-  if (own) return own;
-  const { text, element } = content;
+  const { text, element, attribute } = content;
   const digits = /\d(?:[\d.,'’ ]*\d)?/.exec(text.slice(span.start, span.end));
-  if (!digits) return undefined;
+  const own = unitOf(String(value), declared) ?? '';
+  if (!digits) return own || undefined;
   const start = span.start + digits.index;
   const end = start + digits[0].length;
-  const before = text.slice(Math.max(0, start - CONTEXT), start) || neighbourText(element, 'previous');
-  const after = text.slice(end, end + CONTEXT) || neighbourText(element, 'next');
-  return signAtEnd(before) ?? signAtStart(after);
+  const shown = attribute === undefined ? element : undefined;
+  const before = text.slice(Math.max(0, start - CONTEXT), start) || neighbourText(shown, 'previous');
+  const after = text.slice(end, end + CONTEXT) || neighbourText(shown, 'next');
+  const [leading, trailing] = [signAtEnd(before), signAtStart(after)];
+  const stated = element ? statedUnitOf(element) : '';
+  const isOwnSign = currenciesIn(own) !== undefined;
+  // A declared unit such as `USD per seat` says it all.
+  if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return own;
+  const signs = agreeingSigns([own, leading, trailing, ...stated.split(' ')]);
+  const rest = trailing ? after.slice(after.indexOf(trailing) + trailing.length) : after;
+  const measure = measureAtStart(rest) ?? (isOwnSign ? withoutCurrency(stated) : own);
+  return `${signs} ${measure}`.trim() || undefined;
 }
 
-/** The text beside an element, if it is a currency sign and nothing else: `<i>$</i><b>20</b>`. */
+/** The currency signs among the words. One that contradicts those before it belongs to something else: `$20 €18`. */
+function agreeingSigns(words: readonly (string | undefined)[]): string {
+  let signs = '';
+  for (const word of words) {
+    if (!word || !currenciesIn(word) || signs.includes(word)) continue;
+    if (!signs) signs = word;
+    else if (currencyOfUnit(`${signs} ${word}`)?.[0]) signs += ` ${word}`;
+  }
+  return signs;
+}
+
+/** The text beside an element, if it is a currency sign or a unit and nothing else: `<i>$</i><b>20</b>`. */
 function neighbourText(element: Element | undefined, side: 'previous' | 'next'): string {
   let node: Node | null | undefined = element?.[side];
   if (node?.kind === 'text' && !node.value.trim()) node = node[side];
-  if (node?.kind === 'element' && node.name !== 'td' && node.first === node.last) node = node.first;
-  const text = node?.kind === 'text' && node.value.length <= CONTEXT ? node.value.trim() : '';
-  return text && currenciesIn(text) ? text : '';
+  if (node?.kind === 'element' && !CELLS.has(node.name) && node.first === node.last) node = node.first;
+  const text = node?.kind === 'text' && node.value.length <= CONTEXT ? normalizeLine(node.value) : '';
+  const isMeasure = side === 'next' && !/\d/.test(text) && measureAtStart(withoutCurrency(text)) !== undefined;
+  return text && (currenciesIn(text) || isMeasure) ? text : '';
 }
 
 /** Adds a doubt to each of a field's numbers that is in another currency than its first, unless `unit` lists both. */
 export function doubtMixedCurrencies({ type }: ValuePlan, values: readonly Amount[]): void {
   if (type.name !== 'number' && type.name !== 'integer') return;
-  const isDeclared = (unit: string): boolean => type.units.some((each) => isSameUnit(each, unit));
+  const declared = type.units.flatMap((each) => currencyOfUnit(each) ?? []);
+  const isDeclared = (unit: string): boolean => currencyOfUnit(unit)!.some((code) => declared.includes(code));
   let first: string | undefined;
   for (const { unit, doubts, range } of values) {
-    if (unit === undefined || unit === first || !currenciesIn(unit)) continue;
+    if (unit === undefined || unit === first || !currencyOfUnit(unit)) continue;
     first ??= unit;
-    if (isSameUnit(first, unit) || (isDeclared(first) && isDeclared(unit))) continue;
+    const [a, b] = [currencyOfUnit(first)![0], currencyOfUnit(unit)![0]];
+    if (a === b || (isDeclared(first) && isDeclared(unit))) continue;
     doubts.push(failure('mixed-currencies', { first, other: unit }, range));
   }
 }

@@ -15,6 +15,7 @@ const STRIKING_STYLE = /(?<=^|[;\s])text-decoration(?:-line)?\s*:[^;]{0,60}line-
 const HIDING_CLASS =
   /^(?:hidden|hide|is-hidden|d-none|(?:.+-)?(?:sr-only|visually-?hidden|offscreen|screen-?reader-(?:text|only)))$/i;
 const STRIKING_CLASS = /^(?:.+-)?(?:line-through|strike(?:-?(?:through|out))?)$/i;
+const STRIKING_DATA = /^data-(?:[a-z]+-)*strike(?:-?(?:through|out))?$/;
 /** `hidden md:inline` and `d-none d-md-block` hide only on a small screen. */
 const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents|not-sr-only)/;
 /** Spares most tags the reading of their attributes. A character reference can spell any word. */
@@ -22,7 +23,7 @@ const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
 function hasClue({ tag }: Element): boolean {
   if (tag.unread !== undefined) return tag.unread !== '' && CLUE.test(tag.unread);
-  return tag.attrs.some(({ name, value }) => name === 'hidden' || CLUE.test(value));
+  return tag.attrs.some(({ name, value }) => CLUE.test(name) || CLUE.test(value));
 }
 
 export function concealerOf(element: Element): Concealer | undefined {
@@ -43,5 +44,7 @@ function concealerByAttributes(element: Element): Concealer | undefined {
     classes.find((name) => /^[a-z][\w-]*$/i.test(name) && pattern.test(name));
   const [hidingClass, strikingClass] = [named(HIDING_CLASS), named(STRIKING_CLASS)];
   if (hidingClass && !classes.some((name) => SHOWING_CLASS.test(name))) return as('hidden', `.${hidingClass}`);
-  return strikingClass ? as('struck', `.${strikingClass}`) : undefined;
+  if (strikingClass) return as('struck', `.${strikingClass}`);
+  const flag = element.tag.attrs.find(({ name, value }) => value === 'true' && STRIKING_DATA.test(name));
+  return flag && as('struck', `[${flag.name}=true]`);
 }

@@ -117,10 +117,21 @@ export function customOf([code = '']: Currency): 'whole' | 'thousandths' | 'comm
   return DECIMAL_COMMA.includes(code) ? 'comma' : 'point';
 }
 
-/** Whether two signs or units may stand for the same thing, as `$` and `USD` may, and `$` and `£` may not. */
+/** What the signs in a text such as `$ CAD /month` may stand for together. Undefined if it has none. */
+export function currencyOfUnit(unit: string): Currency | undefined {
+  const [first, ...others] = currenciesIn(unit) ?? unit.split(' ').flatMap((word) => currenciesIn(word) ?? []);
+  return first && commonCurrency(first, ...others);
+}
+
+/** The `/month` of `$ CAD /month`. */
+export function withoutCurrency(unit: string): string {
+  const words = currenciesIn(unit) ? [] : unit.split(' ');
+  return words.filter((word) => !currenciesIn(word)).join(' ');
+}
+
+/** A shared sign stands for its best known currency: `$` and `USD` are the same, but `CA$` is written to differ. */
 export function isSameUnit(a: string, b: string): boolean {
-  const [first, ...others] = [a, b].flatMap((unit) => currenciesIn(unit) ?? [[unit]]);
-  return first === undefined || commonCurrency(first, ...others).length > 0;
+  return currencyOfUnit(a)?.[0] === currencyOfUnit(b)?.[0] && withoutCurrency(a) === withoutCurrency(b);
 }
 
 /** No sign is longer. */

@@ -158,8 +158,16 @@ function adviceFor(text: string, { formats, locale, year }: DateType): string {
   }
   if (/^(?:\d{10}|\d{13})$/.test(text)) return `For Unix time, set "format: ${text.length > 10 ? 'unix-ms' : 'unix'}".`;
   if (!/^\d{4}-\d\d-\d\d/.test(text) && /^(?:\p{L}+\.?,? )?\d{1,4}[./-] ?\d\d?[./-] ?\d+(?![\d:.])/u.test(text)) {
-    return 'Set "format" to say which part is the day and which the month, such as dd/MM/yyyy.';
+    return `Set "format" to say which part is the day and which the month, such as ${exampleFormat(text)}.`;
   }
   if (TIME_RANGE.test(text)) return RANGE_ADVICE;
   return `It is not ISO 8601, RFC 2822, or a day, month name and year in locale ${locale}. Set "pattern", "format" or "locale".`;
+}
+
+/** A format that fits the three numbers in a text. */
+function exampleFormat(text: string): string {
+  const [, first = '', separator, second, last = ''] = /(\d+)([./-] ?)(\d+)[./-] ?(\d+)/.exec(text)!;
+  const year = last.length === 2 ? 'yy' : 'yyyy';
+  if (first.length === 4) return ['yyyy', 'MM', 'dd'].join(separator);
+  return (Number(second) > 12 ? ['MM', 'dd', year] : ['dd', 'MM', year]).join(separator);
 }

@@ -1,6 +1,6 @@
 // An amount with the ISO code of its currency.
 import { quote } from '../wording';
-import { currenciesIn, type Currency } from './currency';
+import { type Currency, currencyOfUnit } from './currency';
 import { currencyCodes } from './locale';
 import { exactNumber, readNumber, signsOf } from './number';
 import type { Money, MoneyType, Origin, Reading } from './reading';
@@ -18,7 +18,7 @@ export function readMoney(written: string | number, type: MoneyType, origin: Ori
     return { advice: `${quote(signs.minorUnit)} is a hundredth of a currency. Write it as a fraction with "replace".` };
   }
   const stated = origin.currency?.toUpperCase();
-  const shown = signs.currency ?? (origin.unit ? currenciesIn(origin.unit)?.[0] : undefined);
+  const shown = currencyOfUnit(origin.unit ?? '') ?? signs.currency;
   const possible = stated ? (shown ?? [stated]).filter((code) => code === stated) : shown;
   const currency = settle(possible, type.currency);
   // With the currency declared, its customs help to tell a decimal separator from a group's.

@@ -133,7 +133,7 @@ function amountOf(written: string, { units, measures }: Declared): Amount | { ad
     const named = currenciesIn(side);
     if (named) currencies.push(...named);
     else if (isMinorUnit(side) && (units.includes(side) || /\p{Sc}/u.test(side))) minorUnit = side;
-    else if (!units.includes(side)) return { advice: adviceForWord(side) };
+    else if (!units.includes(side)) return { advice: adviceForWord(side, text.slice(start, end)) };
   }
   const isNegative = sign !== null && sign[0] !== '+';
   const [currency, ...others] = currencies;
@@ -162,11 +162,14 @@ function withoutUnit(text: string, units: readonly string[]): string {
 
 const DASH_ADVICE = 'Its dash may be a minus or only part it from other words. Take the number out with "pattern".';
 
-function adviceForWord(word: string): string {
+function adviceForWord(word: string, digits: string): string {
+  if (/[\p{L}\p{Sc}]/u.test(digits))
+    return 'It holds several numbers. Take one out with "pattern", by the words around it.';
   if (/^[\p{Pd}−]$/u.test(word)) return DASH_ADVICE;
   if (isMinorUnit(word)) return minorUnitAdvice(word);
   if (word.startsWith('('))
     return `If brackets mean a minus here, say so: replace: { pattern: '^\\((.*)\\)$', with: '-$1' }.`;
+  if (/\p{L}.* \S*\p{Sc}$/u.test(word)) return 'It has words before the amount. Take the amount out with "pattern".';
   return `${quote(word)} is not a currency. Declare it as "unit", or take the number out with "pattern".`;
 }
 

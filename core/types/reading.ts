@@ -71,7 +71,7 @@ export interface Origin {
   now?: string;
   /** The currency that JSON-LD states beside an amount. */
   currency?: string;
-  /** The sign that the page shows beside a number, even if the steps have cut it off. */
+  /** The signs and the unit that the page gives a number, even if the steps have cut them off: `$ CAD /month`. */
   unit?: string;
   /** The page's, in which the query of a link is sent. */
   encoding?: string;

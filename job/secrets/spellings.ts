@@ -1,4 +1,4 @@
-// The ways in which a page may write a secret: as it is, or escaped for an address, HTML or JSON, in any encoding.
+// The ways in which a page may write a secret: whole or in part, in Base64, or escaped for an address, HTML or JSON.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import type * as Entities from 'entities';
 import { attempt } from '../../core/errors';
@@ -8,6 +8,10 @@ import { isCode, type Secret } from './find';
 
 /** So much of a secret counts even without the rest. This also bounds the work at each place in the page. */
 const TELLING_LENGTH = 64;
+/** Half of a random secret counts too, if that is at least so long. */
+const MIN_PART_LENGTH = 12;
+/** The Base64 of a shorter secret may occur by chance. */
+const MIN_ENCODED_LENGTH = 8;
 /** So many characters make the pattern that finds where a secret may start. A whole long one would not compile. */
 const START_LENGTH = 4;
 /** What a page may put into a long word to break or style it. */
@@ -30,9 +34,46 @@ const known = new Map<string, RegExp[]>();
 
 /** In text, or in bytes that are read as Latin-1. A word or a number counts only where it stands alone. */
 export function* occurrencesOf({ value, isCertain }: Secret, text: string, encoding: string): Generator<Range> {
-  if (text.length < Math.min(value.length, TELLING_LENGTH)) return;
-  const flags = isCertain ? 'i' : '';
-  const isWord = !isCertain && !isCode(value);
+  const search = { text, encoding, flags: isCertain ? 'i' : '', isWord: !isCertain && !isCode(value) };
+  const half = Math.min(TELLING_LENGTH, Math.max(MIN_PART_LENGTH, Math.ceil(value.length / 2)));
+  // Part of a phrase or of an address may be public.
+  const isTelling = (part: string): boolean => isCertain && part !== value && isCode(part) && !/\s|:\/\//.test(value);
+  yield* startsOf(value, isTelling(value.slice(0, half)) ? half : TELLING_LENGTH, search);
+  if (isTelling(value.slice(-half))) {
+    for (let { start, end } of startsOf(value.slice(-half), half, search)) {
+      for (let index = value.length - half - 1; index >= 0 && text[start - 1] === value[index]; index--) start--;
+      yield { start, end };
+    }
+  }
+  if (value.length < MIN_ENCODED_LENGTH || search.isWord) return;
+  for (const { encoded, certain } of base64Of(value))
+    yield* startsOf(encoded, Math.min(certain, TELLING_LENGTH), { ...search, flags: '' });
+}
+
+/**
+ * Base64 writes three bytes at a time, so a secret has three forms inside a longer text, in each of two alphabets. The
+ * characters after the first `certain` depend on what follows it.
+ */
+function base64Of(value: string): { encoded: string; certain: number }[] {
+  return [0, 1, 2].flatMap((shift) => {
+    const bytes = Buffer.concat([Buffer.alloc(shift), Buffer.from(value)]);
+    const skipped = Math.ceil((shift * 4) / 3);
+    const certain = Math.floor((bytes.length * 4) / 3) - skipped;
+    const forms = new Set([bytes.toString('base64').replace(/=+$/, ''), bytes.toString('base64url')]);
+    return Array.from(forms, (form) => ({ encoded: form.slice(skipped), certain }));
+  });
+}
+
+interface Search {
+  text: string;
+  encoding: string;
+  flags: string;
+  isWord: boolean;
+}
+
+/** Where the text has the whole value, or at least `enough` characters from its start. */
+function* startsOf(value: string, enough: number, { text, encoding, flags, isWord }: Search): Generator<Range> {
+  if (text.length < Math.min(value.length, enough)) return;
   const steps = Array.from(value, (character) => patternsOf(character, encoding, flags));
   const opening = steps.slice(0, START_LENGTH).map((ways) => `(?:${ways.map(({ source }) => source).join('|')})`);
   const starts = new RegExp(isWord ? WORD_START + opening.join('') : opening.join(BREAK.source), `g${flags}`);
@@ -47,7 +88,7 @@ export function* occurrencesOf({ value, isCertain }: Secret, text: string, encod
       length++;
     }
     if (isWord && length < TELLING_LENGTH) ends = advance(text, ends, [WORD_END]);
-    const isFound = ends.length > 0 && length >= Math.min(steps.length, TELLING_LENGTH);
+    const isFound = ends.length > 0 && length >= Math.min(steps.length, enough);
     starts.lastIndex = isFound ? Math.max(...ends) : found.index + 1;
     if (isFound) yield { start: found.index, end: starts.lastIndex };
   }

@@ -22,6 +22,9 @@ test.each([
   ['a short value', 'x7Qp2', 'T', { T: 'x7Qp2' }],
   ['a PIN', '4711', 'T', { T: '4711' }],
   ["a token's random part", 'AbC123xyz789QQ', 'T', { T: TOKEN }],
+  ['the start of a key', 'zq81Hk29PvLm40Xy', 'T', { T: 'zq81Hk29PvLm40XyT7bw' }],
+  ['the end of a key', 'Hk29PvLm40XyT7bw', 'T', { T: 'zq81Hk29PvLm40XyT7bw' }],
+  ['a key in Base64', btoa('zq81Hk29PvLm40XyT7bw1'), 'T', { T: 'zq81Hk29PvLm40XyT7bw1' }],
   [
     'the password in a Basic header',
     'hunter2',
@@ -41,6 +44,11 @@ test.each([
     `Hi\nbob en REDACTED_${name}_`,
     ['secret-hidden'],
   ]);
+});
+
+test.each(['a', 'ab', 'abc'])('a key is hidden in the Base64 of %s and itself', async (lead) => {
+  const { text } = await echo(`<h1>Hi</h1><p>${btoa(`${lead}${TOKEN}!`)}`, { T: TOKEN });
+  expect(text).toMatch(/^Hi\n\w{2,4}REDACTED_T_[\w=]{0,5}$/);
 });
 
 const ODD = 'k9/Zx+q=&7 é"Ж';

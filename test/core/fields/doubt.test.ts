@@ -101,7 +101,7 @@ describe('the currency beside a number', () => {
     ['<p>$20', '', '$'],
     ['<p>20 EUR', '', 'EUR'],
     ['<p>2 GB', 'unit: [GB, TB]', 'GB'],
-    ['<p>from US$20 a month', "pattern: '\\d+'", 'US$'],
+    ['<p>from US$20 a month', "pattern: '\\d+'", 'US$ /month'],
     ['<p>only 20,- € today', "pattern: '\\d+'", '€'],
     ['<p>£20', "replace: { pattern: '\\D' }", '£'],
     ['<div><i>£</i> <p>20</p></div>', '', '£'],

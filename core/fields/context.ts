@@ -1,0 +1,76 @@
+// Doubts about a value that the contract has completed with its `currency` or `timeZone`, where the page names another.
+import type { ValuePlan } from '../contract/plan';
+import type { PageText } from '../text/page-text';
+import { currenciesIn, currencyOfUnit } from '../types/currency';
+import type { Value } from '../types/reading';
+import { clockAt, hasOffset, minutesOf } from '../types/time-zone';
+import { meaningsOf, zoneAtStart } from '../types/zone-names';
+import type { PendingValue } from './content';
+import { type Failure, failure } from './lookup';
+
+/** No zone's name is longer. */
+const MAX_ZONE_LENGTH = 48;
+/** A bare `-05:00` is left out, as it may be the end of a range. */
+const OFFSET_AT_START = /^ ?\(?((?:UTC|GMT) ?[-+−]\d\d?(?::?\d\d)?|\+\d\d:?\d\d|(?<= )[-−][01]\d[03]0|Z)\b/;
+const ENDS_IN_LOCAL_TIME = /(?<![-+−\d:])\d\d?(?:[:.h]\d\d){0,2}(?: ?(?:[ap]\.?m\.?|Uhr|h))?$/i;
+/** Groups: what marks a code as a currency, and the sign or code. */
+const SIGN_IN_TEXT = /(\b(?:in|en) |\d ?|[("])?([A-Z]{0,2}\p{Sc}|(?<![A-Za-z])[A-Z]{3}\b)/gu;
+
+/** For each sign in a page's text, whether it is certainly meant as a currency. */
+const signsByPage = new WeakMap<PageText, Map<string, boolean>>();
+
+/** `unit` is what the page says beside an amount. */
+export function contextDoubt(
+  page: PageText,
+  { type }: ValuePlan,
+  pending: PendingValue,
+  value: Value,
+  unit: string | undefined,
+): Failure | undefined {
+  const { content, isConstant } = pending;
+  const text = String(pending.value);
+  if (isConstant) return undefined;
+  if (type.name === 'datetime' && type.timeZone !== undefined) {
+    const zone = otherZoneAfter(pending, Date.parse(value as string), type.timeZone);
+    const advice = `The page goes on with "${zone}", which is not the time of "timeZone". Make "pattern" take it too, or match it outside the group if it is not meant.`;
+    return zone ? failure('doubtful-time', { text, value: value as string, advice }, content.range) : undefined;
+  }
+  if (typeof value !== 'object' || content.currency !== undefined || currencyOfUnit(unit ?? '')) return undefined;
+  const sign = otherCurrencyOn(page, value.currency);
+  const advice = `It has no sign, and the page names "${sign}" but never ${value.currency}. Correct "currency".`;
+  const data = { text, value: `${value.amount} ${value.currency}`, advice };
+  return sign ? failure('doubtful-number', data, content.range) : undefined;
+}
+
+/** The zone that a pattern has cut off a time, unless `timeZone` goes by that name or has that offset. */
+function otherZoneAfter({ content, span, match }: PendingValue, instant: number, timeZone: string): string | undefined {
+  const kept = content.text.slice(Math.max(span.start, span.end - MAX_ZONE_LENGTH), span.end);
+  if (match?.end !== span.end || !ENDS_IN_LOCAL_TIME.test(kept)) return undefined;
+  const after = content.text.slice(span.end, span.end + MAX_ZONE_LENGTH).replace(/^:\d\d(?:\.\d+)?/, '');
+  const clock = clockAt(instant, timeZone);
+  const offset = OFFSET_AT_START.exec(after)?.[1];
+  if (offset) return hasOffset(timeZone, clock, minutesOf(offset)) ? undefined : offset;
+  const { name = '' } = zoneAtStart(after) ?? {};
+  // "est" and "West" are words too.
+  const meanings = name === name.toUpperCase() || name.includes(' ') ? meaningsOf(name) : [];
+  const agrees = meanings.some(
+    (meaning) =>
+      clockAt(instant, meaning.home) === clock ||
+      (meaning.offset !== undefined && hasOffset(timeZone, clock, meaning.offset)),
+  );
+  return meanings.length === 0 || agrees ? undefined : name;
+}
+
+/** A currency sign on a page where no sign may stand for this code. */
+function otherCurrencyOn(page: PageText, code: string): string | undefined {
+  if (!signsByPage.has(page)) {
+    const found = new Map<string, boolean>();
+    for (const [, mark, sign = ''] of page.text.matchAll(SIGN_IN_TEXT)) {
+      if (!found.get(sign) && currenciesIn(sign)) found.set(sign, mark !== undefined || /\p{Sc}/u.test(sign));
+    }
+    signsByPage.set(page, found);
+  }
+  const signs = [...signsByPage.get(page)!];
+  if (signs.some(([sign]) => currencyOfUnit(sign)?.includes(code))) return undefined;
+  return signs.find(([, isCertain]) => isCertain)?.[0];
+}
