@@ -99,12 +99,22 @@ export function rangeOfSpan({ text, range }: PlacedText, { start, end }: Range):
   return text.length === range.end - range.start ? { start: range.start + start, end: range.start + end } : range;
 }
 
+/** In XML, the case of an attribute's name matters. */
+function storedName(element: Element, name: string): string {
+  return element.isXml ? name : asciiLowerCase(name);
+}
+
 /** The value as parsed, and the range between its quotes. */
 export function attributeOf(element: Element, name: string, source: string): PlacedText {
-  const lowered = asciiLowerCase(name);
-  const text = element.attribute(lowered) ?? '';
+  const stored = storedName(element, name);
+  const text = element.attribute(stored) ?? '';
   const { start, end } = startTagOf(element);
-  const written = text && writtenAttributes(source.slice(start, end)).find((each) => each.name === lowered);
+  const tag = source.slice(start, end);
+  const isWanted = (each: { name: string; start: number }): boolean =>
+    element.isXml
+      ? each.name.length === name.length && tag.startsWith(name.replace('|', ':'), each.start)
+      : each.name === stored;
+  const written = text && writtenAttributes(tag).find(isWanted);
   const range = written ? { start: start + written.valueStart, end: start + written.valueEnd } : rangeOf(element);
   return { text, range };
 }
@@ -123,11 +133,12 @@ export function attributeText(written: string, name: string, type: ValueType): s
 
 /** The first of the attributes that has a value, or else the first. */
 export function attributeAmong(element: Element, names: readonly string[]): string | undefined {
-  return names.find((name) => element.attribute(asciiLowerCase(name))?.trim()) ?? names[0];
+  return names.find((name) => element.attribute(storedName(element, name))?.trim()) ?? names[0];
 }
 
 /** For whom an element's content, or one of its attributes, is written. */
 export function originOf(element: Element, attribute: string | undefined): Origin['kind'] {
+  if (element.isXml) return 'data';
   if (attribute === undefined) {
     if (element.name !== 'script') return 'text';
     return /ld\+json/i.test(element.attribute('type') ?? '') ? 'structured' : 'data';

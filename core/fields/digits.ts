@@ -145,7 +145,8 @@ function rewritingDoubt({ content, span, value }: PendingValue, { steps }: Value
     return doubt('has joined digits that the page keeps apart');
   const [head, headLeft] = [gaps[0]!.slice(-CONTEXT), gapsLeft[0]!];
   if (headLeft === '.' && /\p{L}\./u.test(head) && !HEAD.test(head)) return doubt('has left the point of a word');
-  if (!steps.some((step) => step.kind === 'replace' && CATCH_ALL.test(step.value.pattern))) return undefined;
+  if (!steps.some((step) => step.kind === 'replace' && CATCH_ALL.test((step.value as { pattern: string }).pattern)))
+    return undefined;
   const losesHead = (HEAD.test(head) || isBracketedAmount(written)) && !/[-−.]/.test(headLeft);
   const tail = gaps[last]!;
   const losesTail = !gapsLeft[last] && hasTail(written.slice(0, written.length - tail.length), tail);

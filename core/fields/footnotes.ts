@@ -21,15 +21,15 @@ const TAKES_EXPONENT =
   /^(?:[nµμmcdk]m|[мсдк]м|ft|in|yd|mi|sec|mc|co|sin|cos|tan|log|(?:inch|mile|\p{L}*met(?:er|re)|feet|foot|yard)\p{L}*)$/iu;
 
 export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark | undefined {
-  if (element.name !== 'sup' && element.name !== 'a') return undefined;
+  if (element.htmlName !== 'sup' && element.htmlName !== 'a') return undefined;
   if (element.attribute('role') === 'doc-noteref') return { selector: '[role=doc-noteref]', isCertain: true };
-  if (element.name === 'a' && !isLinkToFragment(element)) return undefined;
+  if (element.htmlName === 'a' && !isLinkToFragment(element)) return undefined;
   const nodes = smallSubtreeOf(element);
   const text = nodes
     .map((node) => (node.kind === 'text' ? node.value : ''))
     .join('')
     .trim();
-  const isRaised = nodes.some((node) => node.kind === 'element' && node.name === 'sup');
+  const isRaised = nodes.some((node) => node.kind === 'element' && node.htmlName === 'sup');
   // Naming either the `sup` or its link in `text.keep` keeps the mark.
   const parent = parentOf(element);
   const isKept = [parent, ...nodes].some((node) => node?.kind === 'element' && isMarkup(node) && rules.isKept(node));
@@ -45,11 +45,11 @@ export function footnoteMarkOf(element: Element, rules: TextRules): FootnoteMark
 }
 
 function isMarkup(element: Element): boolean {
-  return element.name === 'sup' || isLinkToFragment(element);
+  return element.htmlName === 'sup' || isLinkToFragment(element);
 }
 
 function isLinkToFragment(node: Node): boolean {
-  return node.kind === 'element' && node.name === 'a' && /#./.test(node.attribute('href') ?? '');
+  return node.kind === 'element' && node.htmlName === 'a' && /#./.test(node.attribute('href') ?? '');
 }
 
 /** The element and all that it holds, or nothing if that is too much for a mark. */

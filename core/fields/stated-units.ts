@@ -20,6 +20,7 @@ const cellsByRow = new WeakMap<Element, Map<Element, number>>();
 
 /** Empty if the page states none. */
 export function statedUnitOf(element: Element): string {
+  if (element.isXml) return '';
   const isPrice = PRICE_PROPERTY.test(propertyOf(element));
   const item = isPrice && (closest(element, (each) => each.attribute('itemscope') !== undefined) ?? parentOf(element));
   const currency = item ? cached(known, item, currencyOfItem) : '';

@@ -27,6 +27,7 @@ function hasClue({ tag }: Element): boolean {
 }
 
 export function concealerOf(element: Element): Concealer | undefined {
+  if (element.isXml) return undefined;
   if (STRIKING_TAGS.has(element.name)) return { element, kind: 'struck', selector: element.name };
   return hasClue(element) ? concealerByAttributes(element) : undefined;
 }
