@@ -4,9 +4,11 @@ import type { ShownText } from '../findings/value';
 import type { Range } from '../range';
 import { detached } from '../result';
 import { sourceRanges } from '../text/source-map';
+import { withoutCurrency } from '../types/currency';
 import type { Scalar, Value } from '../types/reading';
 import { comparable, compareValues, readAs, TYPE_NOUNS } from '../types/types';
 import { type Content, rangeOfSpan, type PendingValue, pendingValueOf } from './content';
+import { contextDoubt } from './context';
 import { checkDigits } from './digits';
 import type { Extraction } from './extraction';
 import { type Failure, failure } from './lookup';
@@ -173,11 +175,6 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
   const { now, encoding } = circumstances;
   const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
-  const reading = readAs(written, type, origin);
-  if ('advice' in reading) {
-    return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));
-  }
-
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
     return converted(
@@ -185,14 +182,23 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
       failure('wrong-type', { expected, text: String(value), hasSeparateDigits: true }, range),
     );
   }
+  const reading = readAs(written, type, origin);
+  if ('advice' in reading) {
+    return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));
+  }
+
   if (doubt) doubts.push(doubt);
+  const contradiction = contextDoubt(page, field, text, reading.value, unit);
+  if (contradiction) doubts.push(contradiction);
   if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));
   let broken: Failure | undefined;
   for (const constraint of field.constraints) {
     broken ??= breachOf(constraint, field, comparable(reading.value), { text, range, now });
   }
   const result = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
-  return converted(result, broken, undefined, type.name === 'money' ? undefined : (unit ?? currency));
+  // Money keeps its currency in its value.
+  const lost = type.name === 'money' ? withoutCurrency(unit ?? '') || undefined : (unit ?? currency);
+  return converted(result, broken, undefined, lost);
 }
 
 const DAY_MS = 86_400_000;

@@ -85,7 +85,7 @@ function attributeReader({ page }: Extraction, { type }: ValuePlan, names: strin
   return (element) => {
     const name = attributeAmong(element, names)!;
     const { text, range } = attributeOf(element, name, page.document.source);
-    return { text: attributeText(text, name, type), range, origin: originOf(element, name), attribute: name };
+    return { text: attributeText(text, name, type), range, origin: originOf(element, name), attribute: name, element };
   };
 }
 

@@ -1,5 +1,5 @@
 // Reading a field that is a value, or several of `many`.
-import { definitionsOf, type FieldPlan, type PageSource, type ValuePlan } from '../contract/plan';
+import { parentOfField, definitionsOf, type FieldPlan, type PageSource, type ValuePlan } from '../contract/plan';
 import { isSameValue } from '../types/types';
 import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
@@ -65,7 +65,9 @@ export function traceValues(
   const { name, rule, pick, many, fallback } = field;
   const matches = lookups.map(({ found }) => found);
   const taken = matches.map((found) => picked(found, pick));
-  const concealed = extraction.concealment.doubtsAround(field, matches, taken);
+  const isInList = parentOfField(extraction.config.fields, field)?.kind === 'list';
+  const records = isInList ? scopes.map(({ own }) => own[0]) : [];
+  const concealed = extraction.concealment.doubtsAround(field, matches, taken, records);
   const results = mapGroups(taken, (all) => convertAll(extraction, field, all));
   doubtMixedCurrencies(field, flattened(flattened(results)));
 

@@ -21,8 +21,8 @@ export interface ConcealedText {
   text: string;
   /** Matches the elements that conceal in this way. */
   selector: string;
-  /** `part` is some of the value, `match` all of it, and `evidence` what an `empty` rule has found. */
-  role: 'part' | 'match' | 'evidence';
+  /** `part` is some of the value, `match` all of it, `record` its whole record, and `evidence` what `empty` has found. */
+  role: 'part' | 'match' | 'record' | 'evidence';
 }
 
 /** `isText` says that the value is of type text, and no part of a template. */
@@ -56,6 +56,8 @@ function concealed(state: string): FindingKind<ConcealedText> {
     severity: 'doubt',
     message: ({ text, selector, role }) => {
       const keep = `add '${selector}' to text.keep if it is meant.`;
+      if (role === 'record')
+        return `the record of ${quote(text, 40)} is ${state}. Give its list "except: '${selector}, ${selector} *'", or ${keep}`;
       if (role === 'match')
         return `${quote(text, 40)} is ${state}. End the selector in :not(${selector}, ${selector} *), or ${keep}`;
       const subject =
