@@ -172,7 +172,7 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
   const unit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
-  const baseUrl = type.name === 'url' ? page.baseUrl() : undefined;
+  const baseUrl = type.name === 'url' ? page.baseUrlAt(content.range.start) : undefined;
   const { now, encoding } = circumstances;
   const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
   const { isRefused, doubt } = checkDigits(text, field);

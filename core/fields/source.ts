@@ -44,7 +44,7 @@ export function findContents(
   const isPageTitle = !field.parent && source.select.length === 1 && source.select[0]?.value === 'title';
   return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
     groups.map((elements, index) => {
-      const found = (isPageTitle ? elements.filter(({ isHtml }) => isHtml) : elements).map(contentOf);
+      const found = (isPageTitle ? elements.filter(({ isHtml, isXml }) => isHtml || isXml) : elements).map(contentOf);
       const doubt = emptyPick(field, found);
       if (doubt) extraction.report(field, pathIn(searched[index]!, field.name), doubt);
       reportUnmatchedValues(extraction, field, searched[index]!, elements);
