@@ -22,7 +22,9 @@ function selectorOf(ids: string[], endings: readonly string[]): ({ language: str
 }
 
 export function isPage(document: TextDocument): boolean {
-  return languages.match(DRAWN_PAGE_SELECTOR, document) > 0 || (document.isUntitled && document.languageId === 'plaintext');
+  return (
+    languages.match(DRAWN_PAGE_SELECTOR, document) > 0 || (document.isUntitled && document.languageId === 'plaintext')
+  );
 }
 
 /** Most JSON and text files are no pages, so nothing is done for one unasked. */

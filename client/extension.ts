@@ -19,6 +19,10 @@ export async function activate({ extensionUri, subscriptions, workspaceState }: 
   const tree = new TestTree(server);
   const runs = new TestRuns(server, tree);
   subscriptions.push(server, preview, report, tree, runs, new VerdictStatus(server), new Highlights(server, preview));
-  subscriptions.push(new FileChanges(server, tree), new BuiltInChecks(server, workspaceState), new NamedContracts(server));
+  subscriptions.push(
+    new FileChanges(server, tree),
+    new BuiltInChecks(server, workspaceState),
+    new NamedContracts(server),
+  );
   subscriptions.push(...registerCommands({ server, preview, report, runs }));
 }

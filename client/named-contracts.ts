@@ -12,9 +12,7 @@ export class NamedContracts extends Owner {
     super();
     const refresh = latest(() => this.refresh());
     this.own(server.onChanged(refresh), window.onDidChangeVisibleTextEditors(refresh));
-    this.own(
-      workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.switched.delete(uri.toString())),
-    );
+    this.own(workspace.onDidCloseTextDocument(({ uri, isClosed }) => isClosed && this.switched.delete(uri.toString())));
     void refresh();
   }
 

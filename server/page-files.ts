@@ -6,5 +6,7 @@ export const PAGE_FILES = {
   /** The endings of every format. */
   all: PAGE_ENDINGS,
   /** Those of the formats that have elements to draw and to click. */
-  drawn: FORMAT_NAMES.map((name) => INPUT_FORMATS[name]).flatMap(({ parse, endings }) => (parse === parseLiteral ? [] : endings)),
+  drawn: FORMAT_NAMES.map((name) => INPUT_FORMATS[name]).flatMap(({ parse, endings }) =>
+    parse === parseLiteral ? [] : endings,
+  ),
 };

@@ -3,7 +3,15 @@ import type { Analysis } from '../../core/analyse';
 import type { Edit } from '../../core/contract/contract-error';
 import { computeOf } from '../../core/contract/field-expressions';
 import { isWithin } from '../../core/contract/rule-path';
-import { allFields, type FieldPlan, readsJson, selectorsOf, topLists, type ValuePlan, valuesOf } from '../../core/contract/plan';
+import {
+  allFields,
+  type FieldPlan,
+  readsJson,
+  selectorsOf,
+  topLists,
+  type ValuePlan,
+  valuesOf,
+} from '../../core/contract/plan';
 import type { Requirement } from '../../core/contract/rule-schema';
 import type { Config } from '../../core/contract/schema';
 import { flowText } from '../../core/contract/yaml-text';
@@ -222,7 +230,9 @@ function firstValues({ page, analysis, config }: Original): { field: ValuePlan; 
 }
 
 function isInDocument(fields: readonly FieldPlan[], { rule }: FieldPlan): boolean {
-  return allFields(fields).some((outer) => outer.document && isWithin(rule, outer.rule) && !isWithin(rule, `${outer.rule}.parts`));
+  return allFields(fields).some(
+    (outer) => outer.document && isWithin(rule, outer.rule) && !isWithin(rule, `${outer.rule}.parts`),
+  );
 }
 
 function decoys(original: Original): Mutation[] {

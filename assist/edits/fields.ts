@@ -49,15 +49,25 @@ export function isComputed(field: Field | string | undefined): boolean {
 export function withoutTop(field: Field): Field {
   const readsTop = (each: Field | string): boolean => {
     if (typeof each === 'string') return false;
-    const expressions = [each.compute, each.where].flatMap((code) => (typeof code === 'string' ? parsedExpression(code) : []));
+    const expressions = [each.compute, each.where].flatMap((code) =>
+      typeof code === 'string' ? parsedExpression(code) : [],
+    );
     const inner = [...Object.values({ ...each.parts, ...each.fields }), ...(each.either ?? [])];
-    return expressions.some((read) => 'names' in read && read.names.some(({ name }) => name === 'top')) || inner.some(readsTop);
+    return (
+      expressions.some((read) => 'names' in read && read.names.some(({ name }) => name === 'top')) ||
+      inner.some(readsTop)
+    );
   };
   const stripped = (each: Field): Field => {
     if (!each.fields) return each;
     const { where: _where, key: _key, order: _order, unique: _unique, max: _max, ...rest } = each;
     const read = Object.entries(each.fields).filter(([, inner]) => !isComputed(inner));
-    return { ...rest, fields: Object.fromEntries(read.map(([name, inner]) => [name, typeof inner === 'string' ? inner : stripped(inner)])) };
+    return {
+      ...rest,
+      fields: Object.fromEntries(
+        read.map(([name, inner]) => [name, typeof inner === 'string' ? inner : stripped(inner)]),
+      ),
+    };
   };
   return readsTop(field) ? stripped(field) : field;
 }

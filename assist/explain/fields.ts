@@ -63,7 +63,12 @@ const LAPSE_COST = 5;
 const MAX_GAP = 5.5;
 const PLACE_KEYS = keysWithRole('place', 'source');
 /** The keys that follow how a page writes a value. `case` and `map` say what the author wants of it. */
-const CONVERSION_KEYS = [...keysWithRole('step').filter((key) => key !== 'case' && key !== 'map'), 'format', 'locale', 'unit'] as const;
+const CONVERSION_KEYS = [
+  ...keysWithRole('step').filter((key) => key !== 'case' && key !== 'map'),
+  'format',
+  'locale',
+  'unit',
+] as const;
 
 /**
  * The options of each field.
@@ -117,7 +122,8 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
 
 /** Only the text of a `parse` is followed, or the parts of what is computed. The selectors inside are not the page's. */
 function documentOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
-  const gone = (now: Field): (keyof Field)[] => (Object.keys(text.field) as (keyof Field)[]).filter((key) => !(key in now));
+  const gone = (now: Field): (keyof Field)[] =>
+    (Object.keys(text.field) as (keyof Field)[]).filter((key) => !(key in now));
   const withText = (now: Field): Field => ({ ...without(field, gone(now)), ...now });
   return optionsFor(text, { ...comparison, known: [], hints: [] }).map(({ field: now, both, ...option }) => ({
     ...option,

@@ -113,7 +113,9 @@ function* attributeSelectors(element: Element, tag: string): Generator<SelectorD
   for (const { name, value } of element.tag.attrs) {
     if (name === 'colspan') yield { text: `${tag}[colspan]`, cost: 3.8 };
     const isData = /^data-[a-z-]+$/.test(name) && !TRANSIENT_DATA.test(name);
-    const named = NAMING_ATTRIBUTES.get(name) ?? (element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value) ? XML_ATTRIBUTE_COST : undefined);
+    const named =
+      NAMING_ATTRIBUTES.get(name) ??
+      (element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value) ? XML_ATTRIBUTE_COST : undefined);
     const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : named;
     if (cost === undefined) continue;
     if (isData) yield { text: `[${name}]`, cost: 6.2 };

@@ -6,13 +6,21 @@ import type { Field } from '../../core/contract/field-schema';
 import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { yamlString } from '../../core/contract/yaml-text';
-import { fieldsOf, resultOf } from '../../core/fields/trace';
+import { failureIn, fieldsOf, resultOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
 import { errorsOf } from '../../core/result';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import { changesToWrite, combinations, isComputed, shortKeyOf, withoutTop, asWritten, writtenFieldsOf } from '../edits/fields';
+import {
+  changesToWrite,
+  combinations,
+  isComputed,
+  shortKeyOf,
+  withoutTop,
+  asWritten,
+  writtenFieldsOf,
+} from '../edits/fields';
 import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
 import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
@@ -108,6 +116,11 @@ export function learn(
       },
       isLeft: ({ rule }) => isUntaught(rule),
     });
+  const holdsAlready = (name: string): boolean =>
+    checked.every(({ analysis }, page) => {
+      const trace = analysis.trace?.find((each) => each.name === name);
+      return trace && !failureIn(trace) && agrees(ownValue(examples[page]!, name), resultOf(trace));
+    });
   const oldFields = writtenFieldsOf(contract);
   const problems: LearningProblem[] = [];
   for (const [at, name] of names.entries()) {
@@ -115,11 +128,11 @@ export function learn(
     const writtenOld = ownValue(oldFields, name);
     const old = typeof writtenOld === 'string' ? { [shortKeyOf(contract)]: writtenOld } : writtenOld;
     // An expression is its author's. What it reads is learned, and what it then gives is verified.
-    if (old?.compute !== undefined) continue;
+    if (old?.compute !== undefined || (old && holdsAlready(name))) continue;
     const cases = indexes.map((index, page) => ({
       index,
       scope: index.scope,
-      example: withoutComputed(ownValue(examples[page]!, name), old),
+      example: asOnPage(ownValue(examples[page]!, name), old),
     }));
     const task = { name, cases, old };
     if (old && givesValues(old, task)) continue;
@@ -141,13 +154,18 @@ function ownValue<T>(record: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-function withoutComputed(example: Example | undefined, field: Field | string | undefined): Example | undefined {
+/** The page has no computed values, and may have more records than `where` and `unique` leave. */
+function asOnPage(example: Example | undefined, field: Field | string | undefined): Example | undefined {
   const fields = typeof field === 'object' ? field.fields : undefined;
   if (!fields || example === undefined) return example;
-  if (Array.isArray(example)) return example.map((item) => withoutComputed(item, field)!);
+  if (Array.isArray(example)) {
+    const { where, unique } = field as Field;
+    const records = example.map((item) => asOnPage(item, field)!);
+    return (where ?? unique) && records[0] && !endsWithMore(records) ? [...records, MORE] : records;
+  }
   if (!isRecordExample(example)) return example;
   const read = Object.entries(example).filter(([name]) => !isComputed(ownValue(fields, name)));
-  return Object.fromEntries(read.map(([name, inner]) => [name, withoutComputed(inner, ownValue(fields, name))!]));
+  return Object.fromEntries(read.map(([name, inner]) => [name, asOnPage(inner, ownValue(fields, name))!]));
 }
 
 function givesValues(field: Field, { name, cases }: FieldToLearn): boolean {
@@ -315,9 +333,10 @@ function withOldKeys(learned: Field, { name, cases, old }: FieldToLearn): Field 
   for (const [key, inner] of oldInner) keepIfItHolds({ fields: { ...field.fields, [key]: inner } });
   if (Boolean(old.fields) === Boolean(learned.fields))
     for (const key of KEPT_KEYS) if (old[key] !== undefined) keepIfItHolds({ [key]: old[key] });
-  // Those that read `top` cannot be tried by themselves.
+  // An expression may read `top`, and then cannot be tried by itself.
   const computed = oldInner.filter(([, inner]) => isComputed(inner));
-  return computed[0] ? { ...field, fields: { ...field.fields, ...Object.fromEntries(computed) } } : field;
+  const where = field.fields && typeof old.where === 'string' ? { where: old.where } : {};
+  return { ...field, ...where, ...(computed[0] && { fields: { ...field.fields, ...Object.fromEntries(computed) } }) };
 }
 
 function isValidField(field: Field, name: string, { input: { format }, vars }: Config): boolean {

@@ -91,7 +91,11 @@ function dataRequirements(pages: readonly PageText[]): Requirement[] | undefined
     counts.set(selector, (counts.get(selector) ?? 0) + 1);
   }
   const [outermostRepeated] = [...counts].filter(([, count]) => count > 1).map(([selector]) => selector);
-  const select = [outermostRepeated ?? [], [...counts.keys()].slice(0, 2).toReversed(), tagSelectorOf(document.elements[0])]
+  const select = [
+    outermostRepeated ?? [],
+    [...counts.keys()].slice(0, 2).toReversed(),
+    tagSelectorOf(document.elements[0]),
+  ]
     .flat()
     .find((selector) => pages.every((page) => matchesOf(page, selector)[0]));
   return select ? [{ select }] : [];

@@ -29,7 +29,9 @@ interface SanitizeOptions {
 export function findPrivate(contract: Contract, page: Page): PrivateItem[] {
   const analysis = analysePage(page, contract);
   const { text } = pageSourceOf(page.input, analysis);
-  return isBinary(analysis.result) ? [] : findRemovable(text, analysis.page?.document).map((item) => privateItemOf(item, text));
+  return isBinary(analysis.result)
+    ? []
+    : findRemovable(text, analysis.page?.document).map((item) => privateItemOf(item, text));
 }
 
 /** Takes out all the private data that can go without a change to the verdict, or to fields but for placeholders. */

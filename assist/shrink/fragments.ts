@@ -90,7 +90,9 @@ function writtenFragmentsOf(document: Document): { top: Fragment; fragmentOf: Ma
       from = range.end;
       if (node.kind === 'text') add(holder, textFragment(node, source));
       if (node.kind !== 'element') continue;
-      const part = node.isXml ? elementFragment(node, source, false) : { ...fragment('element', range), name: node.name };
+      const part = node.isXml
+        ? elementFragment(node, source, false)
+        : { ...fragment('element', range), name: node.name };
       add(holder, part);
       fragmentOf.set(node, part);
     }
@@ -124,9 +126,16 @@ function elementFragment(element: Element, source: string, staysOpen: boolean): 
         )
       : fragment('attribute', range, ` ${written.slice(attribute.start, attribute.end)}`);
     // Other XML parsers refuse a prefix that is not declared.
-    return { ...part, name: attribute.name, separator: ' ', isPinned: element.isXml && attribute.name.startsWith('xmlns:') };
+    return {
+      ...part,
+      name: attribute.name,
+      separator: ' ',
+      isPinned: element.isXml && attribute.name.startsWith('xmlns:'),
+    };
   });
-  const closesItself = element.isXml ? written.endsWith('/>') : element.tag.selfClosing === true && (!isHtml || staysOpen);
+  const closesItself = element.isXml
+    ? written.endsWith('/>')
+    : element.tag.selfClosing === true && (!isHtml || staysOpen);
   const tag = fragment('tag', { start, end: startTagEnd }, `<${name}`, closesItself ? ' />' : '>', attributes);
   const hasEndTag = !staysOpen && !closesItself && !(isHtml && VOID_ELEMENTS.has(name));
   return {

@@ -92,7 +92,10 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     return false;
   };
   const isWebPage = !original.page || formatOf(original.page.document).isWebPage === true;
-  const filler = root && (isWebPage || root.close) && addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
+  const filler =
+    root &&
+    (isWebPage || root.close) &&
+    addFiller(root, contract.config, original.result, () => holdsOn(markupOf(top)));
   // A record of several elements, as a section is, can only go whole.
   reduce(looseRecords(top, views), { budget, tryWithout: (records) => tryWithout(records.flat()) });
   for (let pass = 0, size = Infinity; pass < MAX_PASSES && markupOf(top).length < size; pass++) {
@@ -117,7 +120,9 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     given: page.given,
     status: analysis.result.status,
     errors: errorsOf(analysis.result),
-    kept: keptTextOf(pageSourceOf(clean.input, analysis).text, analysis.page?.document).filter(({ text }) => withoutFiller(text).trim()),
+    kept: keptTextOf(pageSourceOf(clean.input, analysis).text, analysis.page?.document).filter(({ text }) =>
+      withoutFiller(text).trim(),
+    ),
     isUnfinished,
     filler: hasFiller ? filler.open.replace(/<\/?\w+>/g, '').length : 0,
   };
@@ -212,7 +217,11 @@ function keptTextOf(source: string, document: Document | undefined): KeptText[] 
   const xmlMode = document?.elements[0]?.isXml === true;
   if (document && !formatOf(document).isWebPage && !xmlMode) {
     const lines = Array.from(source.matchAll(/\S.*/g));
-    return lines.map(({ 0: text, index }) => ({ place: 'text', text, range: { start: index, end: index + text.length } }));
+    return lines.map(({ 0: text, index }) => ({
+      place: 'text',
+      text,
+      range: { start: index, end: index + text.length },
+    }));
   }
   const kept: KeptText[] = [];
   let isInScript = false;

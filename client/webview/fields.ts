@@ -17,7 +17,13 @@ export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
       field.name,
       element('span', 'note', field.state === 'empty' ? 'confirmed empty' : count),
     );
-    return element('section', '', heading, ...(field.parts ? [partButtons(field.parts, reveal)] : []), ...listTable(field, reveal));
+    return element(
+      'section',
+      '',
+      heading,
+      ...(field.parts ? [partButtons(field.parts, reveal)] : []),
+      ...listTable(field, reveal),
+    );
   });
   return [...(singles.length > 0 ? [valuesTable(singles, reveal)] : []), ...lists];
 }

@@ -83,7 +83,9 @@ export function planTest(workspace: Workspace, params: ParamsOf<'htmlContract/pl
 /** The names that a download under the contract needs values for. */
 export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/variables'>): string[] {
   const file = loadContractFile(keyOfUri(contract));
-  const texts = [file, ...allLinked(file.contract)].flatMap(({ contract }) => literalTexts(contract.config).map(({ value }) => value));
+  const texts = [file, ...allLinked(file.contract)].flatMap(({ contract }) =>
+    literalTexts(contract.config).map(({ value }) => value),
+  );
   return [...new Set(texts.flatMap(variablesIn))];
 }
 

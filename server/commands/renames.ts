@@ -28,7 +28,9 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
   // The list of contracts may be from before the rename, or from after it.
   const known = [...workspace.documents.state.contractPaths.map((path) => moved(path, moves)), ...moves.flat()];
   const followUp: FollowUp = { rewrites: [], moves: [], warnings: [] };
-  const paths = new Set(known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)));
+  const paths = new Set(
+    known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)),
+  );
   // A set is also walked over what is added to it: the bases, whatever they are called.
   for (const path of paths) {
     const contract = workspace.contracts.at(uriOf(path));
@@ -45,7 +47,8 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     if (fixtures) settings.push([['fixtures'], fixtures.length === 1 ? fixtures[0]! : fixtures]);
     const rewrite = (text: string, [rule, value]: (typeof settings)[number]): string =>
       applyEdits(text, setValue(text, rule, value));
-    if (settings[0] && isWellFormed) followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
+    if (settings[0] && isWellFormed)
+      followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
     if (!isContractPath(path)) continue;
     const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;

@@ -13,7 +13,15 @@ import { applyEdits } from '../../core/contract/edit';
 import { expressionsOf, type RuleExpression } from '../../core/contract/expression-names';
 import { fieldExpressions } from '../../core/contract/field-expressions';
 import { holdsAt } from '../../core/contract/json-schema';
-import { allEntries, type Entry, entryTree, parseYaml, rangeInScalar, rangeOfNode, stringOf } from '../../core/contract/locate';
+import {
+  allEntries,
+  type Entry,
+  entryTree,
+  parseYaml,
+  rangeInScalar,
+  rangeOfNode,
+  stringOf,
+} from '../../core/contract/locate';
 import { formatPath, type RulePath } from '../../core/contract/rule-path';
 import { variableNames, withChoice } from '../../core/contract/variables';
 import { Refusal } from '../../core/errors';
@@ -52,12 +60,25 @@ export function isInExpression({ path }: Entry, before: string): boolean {
 }
 
 /** `draft` is the contract's text with the half-typed line finished, and `entry` is of that text. */
-export function nameItems(workspace: Workspace, file: ContractText, draft: string, entry: Entry, offset: number): CompletionItem[] {
+export function nameItems(
+  workspace: Workspace,
+  file: ContractText,
+  draft: string,
+  entry: Entry,
+  offset: number,
+): CompletionItem[] {
   const { source, text } = file;
   const lead = source.slice(Math.max(0, offset - MAX_VALUE_LENGTH), offset);
   const typed = NAME_START.exec(lead)![0];
-  const range = rangeIn(text, { start: offset - typed.length, end: offset + NAME_END.exec(source.slice(offset))![0].length });
-  const itemsOf = (names: readonly string[], kind: CompletionItemKind, docOf: (name: string) => string): CompletionItem[] =>
+  const range = rangeIn(text, {
+    start: offset - typed.length,
+    end: offset + NAME_END.exec(source.slice(offset))![0].length,
+  });
+  const itemsOf = (
+    names: readonly string[],
+    kind: CompletionItemKind,
+    docOf: (name: string) => string,
+  ): CompletionItem[] =>
     names.map((label) => ({
       label,
       kind,
@@ -71,12 +92,15 @@ export function nameItems(workspace: Workspace, file: ContractText, draft: strin
   if (owner !== undefined) {
     if (owner !== 'top' || !contract || !names.includes('top')) return [];
     // Outside the fields, all of them have been read.
-    const topNames = fieldExpressions(contract.config).find(isOwn)?.topNames ?? contract.config.fields.map(({ name }) => name);
+    const topNames =
+      fieldExpressions(contract.config).find(isOwn)?.topNames ?? contract.config.fields.map(({ name }) => name);
     return itemsOf(topNames.filter(isIdentifier), CompletionItemKind.Field, () => 'A top-level field.');
   }
   const items = [
     ...itemsOf(names.filter(isIdentifier), CompletionItemKind.Field, (name) => ownDocOf(entry, name)),
-    ...itemsOf(contract ? variableNames(contract).filter(isIdentifier) : [], CompletionItemKind.Variable, (name) => variableDocOf(contract!, name)),
+    ...itemsOf(contract ? variableNames(contract).filter(isIdentifier) : [], CompletionItemKind.Variable, (name) =>
+      variableDocOf(contract!, name),
+    ),
     ...itemsOf(Object.keys(PROVIDED_NAMES), CompletionItemKind.Function, (name) => PROVIDED_NAMES[name]!),
     ...itemsOf(JAVASCRIPT_NAMES, CompletionItemKind.Class, () => "JavaScript's own."),
   ];
@@ -91,7 +115,8 @@ function isIdentifier(name: string): boolean {
 function withValidExpressions({ contracts }: Workspace, file: ContractText, draft: string): Contract | undefined {
   const edits = allEntries(entryTree(parseYaml(draft))).flatMap((entry) => {
     const [holds, written] = [holdsAt(entry.path), stringOf(entry)];
-    const standIn = holds === 'expression' ? '"now"' : holds === 'interpolation' && written?.includes('{{') && '"{{ typeof page }}"';
+    const standIn =
+      holds === 'expression' ? '"now"' : holds === 'interpolation' && written?.includes('{{') && '"{{ typeof page }}"';
     if (written === undefined || !standIn) return [];
     const range = rangeOfNode(entry.node)!;
     // A block scalar's range takes in its last line end.
@@ -106,14 +131,18 @@ function withValidExpressions({ contracts }: Workspace, file: ContractText, draf
 
 function ownDocOf({ path }: Entry, name: string): string {
   if (name === 'top') return 'The top-level fields that are read before this expression.';
-  return name === 'page' && path[0] === 'next' ? 'The number of the page that was just read, from 1.' : 'A field or a part.';
+  return name === 'page' && path[0] === 'next'
+    ? 'The number of the page that was just read, from 1.'
+    : 'A field or a part.';
 }
 
 function variableDocOf({ config: { vars, jobs = {} }, before = [] }: Contract, name: string): string {
   const giver = before.findLast(({ contract }) => contract.config.fields.some((field) => field.name === name));
   if (giver) return `A field of ${literal(giver.name)}, which is checked before.`;
   const values = [['default', vars] as const, ...Object.entries(jobs)].filter(([, own]) => Object.hasOwn(own, name));
-  const shown = values.slice(0, MAX_EXAMPLES + 1).map(([job, own]) => `${shownValue(own[name]!)} ${own === vars ? 'by default' : `in ${literal(job)}`}`);
+  const shown = values
+    .slice(0, MAX_EXAMPLES + 1)
+    .map(([job, own]) => `${shownValue(own[name]!)} ${own === vars ? 'by default' : `in ${literal(job)}`}`);
   return `A variable: ${shown.join(', ')}${values.length > shown.length ? ', …' : '.'}`;
 }
 
@@ -132,7 +161,8 @@ function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry
     for (const found of contract ? expressionsOf(contract.config) : []) {
       const { expression, rule } = found;
       // A contract that extends this file may have an expression of its own there.
-      const isWrittenHere = rule === formatPath(entry.path) && written!.startsWith(expression.code, expression.range.start);
+      const isWrittenHere =
+        rule === formatPath(entry.path) && written!.startsWith(expression.code, expression.range.start);
       const range = isWrittenHere && placeOf(expression.range);
       if (!range) continue;
       const extentOf = ({ name, property, range: { start, end } }: NameUse): Range => ({
@@ -147,17 +177,26 @@ function expressionAt({ contracts }: Workspace, file: ContractText, entry: Entry
 }
 
 /** Undefined unless the cursor is on a name that the contract defines. */
-export function nameDefinition(workspace: Workspace, file: ContractText, entry: Entry, offset: number): Location[] | undefined {
+export function nameDefinition(
+  workspace: Workspace,
+  file: ContractText,
+  entry: Entry,
+  offset: number,
+): Location[] | undefined {
   const found = expressionAt(workspace, file, entry, offset);
   if (!found?.use) return undefined;
   const { reader, contract, names, use } = found;
   const locate = (path: RulePath, holder = reader): Location | [] => holder.locationOf(formatPath(path)) ?? [];
   const { jobs = {} } = contract.config;
   const locations = names.includes(use.name)
-    ? fieldPathsFor(entry, use).flatMap((path) => locate(path)).slice(0, 1)
+    ? fieldPathsFor(entry, use)
+        .flatMap((path) => locate(path))
+        .slice(0, 1)
     : [
         ...[['vars'], ...Object.keys(jobs).map((job) => ['jobs', job])].flatMap((path) => locate([...path, use.name])),
-        ...(contract.before ?? []).flatMap(({ path }) => locate(['fields', use.name], workspace.contracts.at(uriOf(path)))),
+        ...(contract.before ?? []).flatMap(({ path }) =>
+          locate(['fields', use.name], workspace.contracts.at(uriOf(path))),
+        ),
       ];
   return locations[0] && locations;
 }
@@ -168,18 +207,27 @@ function fieldPathsFor({ path }: Entry, { name, property }: NameUse): RulePath[]
   const holders = [[...owner, path.at(-1) === 'where' ? 'fields' : 'parts']];
   for (let length = owner.length - 1; length > 0; length--) {
     // A field cannot read itself.
-    if (/^(?:fields|parts)$/.test(String(owner[length - 1])) && owner[length] !== name) holders.push(owner.slice(0, length));
+    if (/^(?:fields|parts)$/.test(String(owner[length - 1])) && owner[length] !== name)
+      holders.push(owner.slice(0, length));
   }
   const inTop = name === 'top' && property !== undefined ? [['fields', property]] : [];
   return [...(path[0] === 'fields' ? holders : []).map((holder) => [...holder, name]), ...inTop];
 }
 
 /** What the name under the cursor is, and the expression's inputs and result. */
-export function expressionHover(workspace: Workspace, file: ContractText, entry: Entry, offset: number): Hover | undefined {
+export function expressionHover(
+  workspace: Workspace,
+  file: ContractText,
+  entry: Entry,
+  offset: number,
+): Hover | undefined {
   const found = expressionAt(workspace, file, entry, offset);
   if (!found) return undefined;
   const pages = [...workspace.pages.fixtures(found.reader, MAX_FIXTURES_SHOWN)];
-  const lines = holdsAt(entry.path) === 'expression' ? pages.flatMap((page) => tracedLines(found, page)) : filledLines(found, pages);
+  const lines =
+    holdsAt(entry.path) === 'expression'
+      ? pages.flatMap((page) => tracedLines(found, page))
+      : filledLines(found, pages);
   const paragraphs = [meaningOf(found), lines.join('\n')].filter(Boolean);
   return paragraphs[0] ? hoverOf(paragraphs, rangeIn(file.text, found.range)) : undefined;
 }
@@ -192,7 +240,9 @@ function meaningOf({ use, names, contract, entry }: Found): string {
 }
 
 function lineOf(subject: string, inputs: Fields, outcome: string): string {
-  const given = Object.entries(inputs).map(([name, value]) => literal(`${name} = ${JSON.stringify(value)}`, MAX_VALUE_LENGTH));
+  const given = Object.entries(inputs).map(([name, value]) =>
+    literal(`${name} = ${JSON.stringify(value)}`, MAX_VALUE_LENGTH),
+  );
   return `- ${subject}${given.join(', ')}${given[0] ? ' ' : ''}→ ${outcome}`;
 }
 
@@ -205,7 +255,7 @@ function tracedLines(found: Found, page: WorkspacePage): string[] {
     .slice(0, MAX_EXAMPLES)
     .flatMap((trace) => {
       const subject = `${literal(page.name)}, ${literal(trace.path)}: `;
-      const failure = trace.message !== undefined && `**fails**: ${literal(trace.problem ?? trace.message, 2 * MAX_VALUE_LENGTH)}`;
+      const failure = trace.message !== undefined && failing(trace.problem ?? trace.message);
       if (found.entry.path.at(-1) === 'where')
         return trace.kind === 'list' ? `- ${subject}${failure || filterSummary(found, trace, page)}` : [];
       if (!trace.computed) return trace.isDeferred ? `- ${subject}computed after the run's last page` : [];
@@ -215,7 +265,11 @@ function tracedLines(found: Found, page: WorkspacePage): string[] {
     });
 }
 
-function filterSummary({ expression, contract }: Found, { records, unfiltered }: RecordsTrace, { analysis, given }: WorkspacePage): string {
+function filterSummary(
+  { expression, contract }: Found,
+  { records, unfiltered }: RecordsTrace,
+  { analysis, given }: WorkspacePage,
+): string {
   const kept = `keeps ${records.length} of ${plural(unfiltered ?? records.length, 'record')}`;
   const top = fieldsOf(analysis.trace ?? []);
   const examples = records.slice(0, MAX_EXAMPLES).map(({ fields }) => {
@@ -229,7 +283,9 @@ function inputsOf({ names }: Expression, known: Fields): Fields {
   const inputs = names
     .filter(({ name }) => Object.hasOwn(known, name))
     .map(({ name, property }): [string, FieldValue] =>
-      name === 'top' && property ? [`top.${property}`, (Object(known.top) as Fields)[property] ?? null] : [name, known[name]!],
+      name === 'top' && property
+        ? [`top.${property}`, (Object(known.top) as Fields)[property] ?? null]
+        : [name, known[name]!],
     );
   return Object.fromEntries(inputs);
 }
@@ -252,17 +308,23 @@ function filledLines({ expression, rule, names, contract }: Found, pages: readon
     expression.names.every(({ name }) => !visible.includes(name) || Object.hasOwn(shared, name));
   const cases = (byJob.some(isComplete) ? byJob : byPage).filter(isComplete).slice(0, MAX_EXAMPLES);
   if (cases.length === 0) return ['Its inputs are known only in a run.'];
-  return cases.map(({ subject, now, shared }) =>
-    lineOf(subject === undefined ? '' : `${literal(subject)}: `, inputsOf(expression, shared), outcomeOf(expression, { now, shared, rule })),
-  );
+  const lines: string[] = [];
+  for (const { subject, now, shared } of cases) {
+    const add = (outcome: string): number =>
+      lines.push(lineOf(subject === undefined ? '' : `${literal(subject)}: `, inputsOf(expression, shared), outcome));
+    try {
+      const evaluation = evaluate(expression, { now, shared, rule });
+      add('value' in evaluation ? shownValue(evaluation.value) : failing(`The expression ${evaluation.problem}.`));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Past the time limit once, it would keep the user waiting for each other case too.
+      add(failing(error.message));
+      break;
+    }
+  }
+  return lines;
 }
 
-function outcomeOf(...question: Parameters<typeof evaluate>): string {
-  try {
-    const evaluation = evaluate(...question);
-    return 'value' in evaluation ? shownValue(evaluation.value) : `**fails**: ${literal(`The expression ${evaluation.problem}.`, MAX_VALUE_LENGTH)}`;
-  } catch (error) {
-    if (error instanceof Refusal) return `**fails**: ${literal(error.message, MAX_VALUE_LENGTH)}`;
-    throw error;
-  }
+function failing(message: string): string {
+  return `**fails**: ${literal(message, 2 * MAX_VALUE_LENGTH)}`;
 }

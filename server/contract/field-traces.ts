@@ -20,4 +20,3 @@ export function tracesAt(path: RulePath, traces: Trace[] | undefined): Trace[] {
     other.startsWith(rule) && /^(?:\.either\[\d+\])*$/.test(other.slice(rule.length));
   return allTraces(traces).filter((trace) => isOwn(trace.rule));
 }
-

@@ -34,6 +34,8 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
   if (states.length > 0) return [lens(summary, 'htmlContract.runTests'), ...audit, ...extended];
   const { length: recorded } = recordedPagesOf(file);
   if (recorded > 0) return [lens(`Tested on ${plural(recorded, 'recorded page')}`), ...audit, ...extended];
-  const users = workspace.contracts.naming(uri).map(({ link }) => link.name);
+  const users = workspace.contracts
+    .naming(uri)
+    .flatMap((user) => (workspace.contracts.isOnlyBase(user) ? [] : user.link.name));
   return extended[0] ? extended : [lens(users[0] ? `Used by ${users.join(', ')}` : 'No fixtures')];
 }

@@ -55,7 +55,10 @@ export function definition(workspace: Workspace, { textDocument, position }: Def
   const entry = entryAt(contract.yaml(), offset);
   if (!entry) return [];
   if (holdsAt(entry.path) === 'file') return pathDefinition(contract, entry);
-  return nameDefinition(workspace, contract, entry, offset) ?? locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN));
+  return (
+    nameDefinition(workspace, contract, entry, offset) ??
+    locationsOf(entry, workspace.pages.fixtures(contract, MAX_FIXTURES_SHOWN))
+  );
 }
 
 /** The matches in those of `pages` that the contract claims. */
@@ -64,7 +67,9 @@ export function matches(workspace: Workspace, { uri, position, pages }: ParamsOf
   const entry = entryAt(contract.yaml(), contract.text.offsetAt(position));
   const readers = workspace.contracts.inForce(contract);
   const claimed = pages.flatMap((page) => {
-    const reader = workspace.pages.contractsOf(page).find((own) => readers.some((each) => isSameUri(each.uri, own.uri)));
+    const reader = workspace.pages
+      .contractsOf(page)
+      .find((own) => readers.some((each) => isSameUri(each.uri, own.uri)));
     return (reader && workspace.pages.under(reader, page)) ?? [];
   });
   return entry ? locationsOf(entry, claimed) : [];
@@ -93,7 +98,11 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
   const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
     if (trace.kind !== 'value') {
       const sources = trace.computed && inputSourcesOf(trace).map(({ range }) => range);
-      return trace.records.map(({ range, fields }, index) => ({ range, sources: index === 0 ? sources : sources && [], text: () => fields.flatMap(valuesOf).join(', ') }));
+      return trace.records.map(({ range, fields }, index) => ({
+        range,
+        sources: index === 0 ? sources : sources && [],
+        text: () => fields.flatMap(valuesOf).join(', '),
+      }));
     }
     const sources = trace.parts && inputSourcesOf(trace).map(({ range }) => range);
     // A template that failed for one part still leads to the others.

@@ -10,7 +10,12 @@ import { isYamlPath, pathOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 
 /** The folders and YAML files in the folder that is typed from `start` to `offset`. They replace up to `end`. */
-export function pathItems({ uri, source, text }: ContractText, start: number, offset: number, end: number): CompletionItem[] {
+export function pathItems(
+  { uri, source, text }: ContractText,
+  start: number,
+  offset: number,
+  end: number,
+): CompletionItem[] {
   const own = pathOfUri(uri);
   if (!own) return [];
   const typed = /^(?:.*[\\/])?/.exec(source.slice(start, offset))![0];

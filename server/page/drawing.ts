@@ -57,7 +57,11 @@ export function drawingOf(page: PageText, text: TextDocument): Drawing {
     }
     node = inner ?? nodeAfter(node, document);
   }
-  return { nodes, styles: formatOf(document).isWebPage ? pageStylesOf(page).map(sheetOf) : undefined, isCut: node !== null };
+  return {
+    nodes,
+    styles: formatOf(document).isWebPage ? pageStylesOf(page).map(sheetOf) : undefined,
+    isCut: node !== null,
+  };
 }
 
 /** Without those of shadow roots, which would reach the whole drawing. As written, they lie inside templates. */

@@ -54,7 +54,12 @@ export function joinedViews(
 }
 
 /** Adds a later page's records to the lists, less the `repeats` among them. */
-function append(views: readonly FieldView[], later: readonly FieldView[], repeats: ReadonlySet<string>, prefix = ''): void {
+function append(
+  views: readonly FieldView[],
+  later: readonly FieldView[],
+  repeats: ReadonlySet<string>,
+  prefix = '',
+): void {
   views.forEach((view, index) => {
     const path = prefix + view.name;
     const { list, group } = later[index] ?? {};
@@ -93,7 +98,14 @@ export function fieldViews(
     const linked = followed?.(field);
     if (linked) return linked;
     const parts = field.computed?.inputs.map(inputViewOf);
-    const view = { name, uri, state, message, range: field.range && rangeIn(text, field.range), ...(parts?.[0] && { parts }) };
+    const view = {
+      name,
+      uri,
+      state,
+      message,
+      range: field.range && rangeIn(text, field.range),
+      ...(parts?.[0] && { parts }),
+    };
     if (field.kind === 'value') {
       if (field.fallback !== undefined) return { ...view, values: [{ text: shownResult(field.fallback) }] };
       const values = field.items.slice(0, MAX_RECORDS).map((item) => valueOf(rule, item));

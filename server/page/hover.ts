@@ -15,10 +15,12 @@ interface FieldSource {
 /** Says which fields the element under the pointer feeds. */
 export function pageHover(workspace: Workspace, { textDocument, position }: HoverParams): Hover | null {
   const sources = workspace.pages.all(textDocument.uri).flatMap(({ analysis: { trace = [] }, text, contract }) =>
-    [sourcesAt, computedFrom].flatMap((find) => find(trace, text.offsetAt(position))).map(({ range, description }) => ({
-      range: rangeIn(text, range),
-      description: `${literal(contract!.link.name)}: ${description}`,
-    })),
+    [sourcesAt, computedFrom]
+      .flatMap((find) => find(trace, text.offsetAt(position)))
+      .map(({ range, description }) => ({
+        range: rangeIn(text, range),
+        description: `${literal(contract!.link.name)}: ${description}`,
+      })),
   );
   return sources[0]
     ? hoverOf(

@@ -135,7 +135,9 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
     key,
     drawing: key === drawn ? undefined : drawingOf(page, text),
     fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources.values()].flat()) })),
-    records: inSource(allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : []))),
+    records: inSource(
+      allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : [])),
+    ),
     skipped: inSource(
       skippedRegions(page).filter(({ rule, node }) => rule !== DEFAULT_SKIP && node.kind === 'element'),
     ),

@@ -53,7 +53,8 @@ export class Replays {
   private readonly recordings = new Cache<Recording | undefined>(20);
   private readonly pages = new Cache<LinkedPage>(
     CACHE_CAPACITY,
-    ({ analysis: { result, source = '' } }) => ((result.partial ?? result).text?.length ?? 0) + source.length * TREE_WEIGHT + ENTRY_WEIGHT,
+    ({ analysis: { result, source = '' } }) =>
+      ((result.partial ?? result).text?.length ?? 0) + source.length * TREE_WEIGHT + ENTRY_WEIGHT,
   );
 
   constructor(
@@ -63,7 +64,13 @@ export class Replays {
   ) {}
 
   of(contract: Contract, path: string | undefined, first: { analysis: Analysis; given: Given }): ReplayedRun {
-    const alone = { result: first.analysis.result, pageAt: () => undefined, pageAfter: () => undefined, repeatsOn: () => new Set<string>(), placeOf: () => undefined };
+    const alone = {
+      result: first.analysis.result,
+      pageAt: () => undefined,
+      pageAfter: () => undefined,
+      repeatsOn: () => new Set<string>(),
+      placeOf: () => undefined,
+    };
     // A recorded page is shown by itself. Its links are its first page's business.
     if (!hasLinks(contract) || (path && firstPageOf(path))) return alone;
     try {

@@ -10,7 +10,8 @@ import { FEED, PRICE_LIST } from '../server/samples';
 import { contractOf, explained, fixtureOf, pageOf, resultOf } from './support';
 
 const FEED_RULES = 'input: { format: xml }\nfields:\n  items: { each: item, fields: { title: title, by: dc|creator } }';
-const CSV_RULES = 'input: { format: csv }\nfields:\n  items: { table: table, fields: { name: { column: Name }, note: { column: Note } } }';
+const CSV_RULES =
+  'input: { format: csv }\nfields:\n  items: { table: table, fields: { name: { column: Name }, note: { column: Note } } }';
 const SHOP = `<h1>EUR</h1><ul>${['Lamp 4', 'Desk 18', 'Sofa 99', 'Sofa 99', 'Bed 120'].map((item) => item.replace(/(\w+) (\d+)/, '<li><b class=name>$1</b> <i class=price>$2</i></li>')).join('')}</ul><p class=data data-item='{"sku":"A-1","old":"x"}'>Offer</p>`;
 const SHOP_RULES = `vars: { limit: 10 }
 fields:
@@ -29,14 +30,20 @@ fields:
 
 test.each([
   [FEED, { by: 'Ann', at: '2026-03-04T09:00:00Z' }, ['format: xml', 'each: item', 'by: dc|creator', 'select: pubDate']],
-  [PRICE_LIST, { name: 'Lamp', price: 4.5 }, ['format: csv', 'table: table', 'column: Price, type: number, locale: de']],
+  [
+    PRICE_LIST,
+    { name: 'Lamp', price: 4.5 },
+    ['format: csv', 'table: table', 'column: Price, type: number, locale: de'],
+  ],
 ])('learn writes the format, and its own names (%#)', (page, record, parts) => {
   const { source } = learn([{ ...pageOf(page), values: { items: [record, '...'] } }]);
   for (const part of parts) expect(source).toContain(part);
 });
 
 test('a starter for JSON requires a key, and no value', () => {
-  expect(starterContract([pageOf('{"jobs":[{"title":"Baker in the old town"}]}')])).toContain(`format: json\nrequire: # all must hold; keep to what stays the same from day to day\n  - text: '"jobs"'`);
+  expect(starterContract([pageOf('{"jobs":[{"title":"Baker in the old town"}]}')])).toContain(
+    `format: json\nrequire: # all must hold; keep to what stays the same from day to day\n  - text: '"jobs"'`,
+  );
 });
 
 test('learn leaves expressions alone, and learns what they read', () => {
@@ -52,7 +59,11 @@ test('learn leaves expressions alone, and learns what they read', () => {
 test.each([
   [SHOP_RULES, SHOP, SHOP.replaceAll('class=price', 'class=cost')],
   [SHOP_RULES, SHOP, SHOP.replace('class=data', 'class=offer')],
-  ['fields:\n  a: { compute: b * 2, parts: { b: { select: .b, type: number } } }', '<p>Size <i class=b>21</i>', '<p>Size <i class=c>21</i>'],
+  [
+    'fields:\n  a: { compute: b * 2, parts: { b: { select: .b, type: number } } }',
+    '<p>Size <i class=b>21</i>',
+    '<p>Size <i class=c>21</i>',
+  ],
   [FEED_RULES, FEED, FEED.replaceAll('dc:creator', 'authorName')],
   [CSV_RULES, PRICE_LIST, PRICE_LIST.replace('Note', 'Remark')],
 ])('explain repairs to the same values (%#)', (rules, good, bad) => {
@@ -69,7 +80,11 @@ test.each([
   ],
 ])('a shrunk page stays in its format (%#)', (rules, page, small) => {
   const { input } = shrink(contractOf(rules), pageOf(page), { ranges: [] });
-  expect(String(input).replace(/^<\?xml.*\n/, '').trim()).toBe(small.trim());
+  expect(
+    String(input)
+      .replace(/^<\?xml.*\n/, '')
+      .trim(),
+  ).toBe(small.trim());
 });
 
 test('a list that an expression reads is shrunk too', () => {
@@ -80,7 +95,9 @@ test('a list that an expression reads is shrunk too', () => {
 
 test('sanitizing keeps CDATA and delimiters', () => {
   const feed = FEED.replace('Town news', '<![CDATA[Ask <b>ann@town.example</b>]]>');
-  expect(sanitize(contractOf(FEED_RULES), pageOf(feed)).input).toBe(feed.replace('ann@town.example', 'redacted1@example.invalid'));
+  expect(sanitize(contractOf(FEED_RULES), pageOf(feed)).input).toBe(
+    feed.replace('ann@town.example', 'redacted1@example.invalid'),
+  );
   let count = 0;
   expect(sanitize(contractOf(CSV_RULES), pageOf(PRICE_LIST)).input).toBe(
     PRICE_LIST.replace(/\w+@shop.example/g, () => `redacted${++count}@example.invalid`),

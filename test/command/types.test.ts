@@ -157,3 +157,26 @@ describe.each(PYTHONS)('the wrapper under %s', (python) => {
     );
   });
 });
+
+test('a computed or parsed field has the type of its result, and its parts have none', async () => {
+  const folder = project({
+    'a.extract.yaml': `version: 1
+fields:
+  free: { compute: total - 1, parts: { total: { select: i, type: integer } }, type: integer }
+  tags: { compute: '["a"]', many: true, unique: true }
+  rows: { compute: '[{ id: free }]', fields: { id: { json: $.id, type: integer } } }
+  data: { select: script, parse: json, optional: true, fields: { sku: $.sku } }
+`,
+  });
+  await folder.command('export', 'types', 'a.extract.yaml');
+  expect(folder.read('a.types.ts')).toContain(
+    lines(
+      'export type AFields = {',
+      '  free: number;',
+      '  tags: string[];',
+      '  rows: ARowsRecord[];',
+      '  data: AData | null;',
+      '};',
+    ),
+  );
+});

@@ -32,7 +32,10 @@ export function editorOn(files: Files) {
   };
   const diagnostics = (name: string) => {
     const document = { uri: texts.uri(name) };
-    return (isContractDocument(documents.get(name) ?? document) ? contractDiagnostics : pageDiagnostics)(workspace, document);
+    return (isContractDocument(documents.get(name) ?? document) ? contractDiagnostics : pageDiagnostics)(
+      workspace,
+      document,
+    );
   };
   setState({});
 

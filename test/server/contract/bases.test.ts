@@ -35,7 +35,9 @@ test('a base and a contract that is checked before get no complaint, and a base 
   expect([BASE, LOGIN, LAMP, 'shop/b.html'].flatMap(e.problems)).toEqual([]);
   const titles = [BASE, LOGIN].map((name) => codeLenses(e.workspace, e.whole(name))[0].command.title);
   expect(titles).toEqual(['Extended by 1 contract', 'Used by lamp']);
-  expect([BASE, LOGIN, 'other.yaml'].map((name) => e.workspace.contracts.naming(e.uri(name)).length)).toEqual([1, 1, 0]);
+  expect([BASE, LOGIN, 'other.yaml'].map((name) => e.workspace.contracts.naming(e.uri(name)).length)).toEqual([
+    1, 1, 0,
+  ]);
 });
 
 test('an unsaved edit of a base shows in the base, the contract and the page, each leading to its cause', () => {
@@ -58,7 +60,7 @@ test('a saved base outdates the tests of its heirs', () => {
   const e = editorOn(FILES);
   const stamp = () => tests(e.workspace)[0].fixtures[0].stamp;
   const before = stamp();
-  e.folder.write({ [BASE]: `${FILES[BASE]}# More.\n` });
+  e.folder.write(BASE, `${FILES[BASE]}# More.\n`);
   expect(stamp()).not.toBe(before);
 });
 
@@ -85,7 +87,14 @@ test('paths complete, and lead to their files', () => {
 test.each([
   [BASE, 'common.yaml', [[LAMP, 'extends: ../common.yaml']]],
   [LOGIN, 'shop/in.yaml', [[BASE, 'before: shop/in.yaml']]],
-  [BASE, 'shop/base.yaml', [[LAMP, 'extends: base.yaml'], ['shop/base.yaml', 'before: ../login.yaml']]],
+  [
+    BASE,
+    'shop/base.yaml',
+    [
+      [LAMP, 'extends: base.yaml'],
+      ['shop/base.yaml', 'before: ../login.yaml'],
+    ],
+  ],
 ])('renaming %s to %s rewrites the paths', (from, to, expected) => {
   const e = editorOn(FILES);
   renameSync(e.folder.path(from), e.folder.path(to));

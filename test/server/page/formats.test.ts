@@ -38,8 +38,22 @@ test('without a contract, a feed is drawn with its names and a CSV as a table', 
 });
 
 test.each([
-  ['xml', [['dc:creator', 0], ['enclosure', 0]], { a: 'Cy', b: 'https://town.example/c.mp3' }],
-  ['csv', [['td', 0], ['td', 2]], { a: 'Sofa', b: 'soft' }],
+  [
+    'xml',
+    [
+      ['dc:creator', 0],
+      ['enclosure', 0],
+    ],
+    { a: 'Cy', b: 'https://town.example/c.mp3' },
+  ],
+  [
+    'csv',
+    [
+      ['td', 0],
+      ['td', 2],
+    ],
+    { a: 'Sofa', b: 'soft' },
+  ],
 ] as const)('clicks in %s become a list', (format, clicks, last) => {
   const page = `news/a.${format}`;
   const e = editorOn({ 'news.extract.yaml': contractFor(format), [page]: PAGES[`a.${format}`] });
