@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, posix } from 'node:path';
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { memoize } from '../core/memo';
-import { INPUT_FORMATS, PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
+import { INPUT_FORMATS, type InputFormat, PAGE_ENDINGS as ENDINGS } from '../core/parse/input-formats';
 import { UserError } from '../core/errors';
 import type { ContractPlace } from './contracts';
 import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expectation';
@@ -18,7 +18,7 @@ const EXPECTATION_ENDING = '.expected.json';
 
 /** A contract's place and its `fixtures` key, which even an invalid contract may have. */
 export interface FixtureOwner extends ContractPlace {
-  contract: Contract | { config: { fixtures?: string | string[]; input?: undefined } };
+  contract: Contract | { config: { fixtures?: string | string[]; input?: { format: InputFormat } } };
 }
 
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */

@@ -1,4 +1,5 @@
 // Fields as they are written, in their long form and each with its place. Only validation and compiling see them so.
+import { INPUT_FORMATS } from '../parse/input-formats';
 import type { InputConfig } from '../parse/input/accept';
 import { parsedExpression } from '../expressions/syntax';
 import { keysOnlyOn, keysWithRole } from './field-keys';
@@ -83,7 +84,7 @@ export function inWrittenOrder<T>(valid: T, written: unknown): T {
 }
 
 function topOf(format: InputConfig['format']): Surroundings {
-  return { scope: format === 'json' ? 'json' : 'page', isNested: false, choices: 0, earlier: () => [], top: () => [] };
+  return { scope: INPUT_FORMATS[format].rootScope, isNested: false, choices: 0, earlier: () => [], top: () => [] };
 }
 
 /** The nodes and all that they hold, each before its children. */

@@ -1,7 +1,7 @@
 // The keys of `input`: which bytes a contract accepts, and how they are read.
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
-import { contentTypesOf, FORMAT_NAMES, INPUT_FORMATS } from '../parse/input-formats';
+import { FORMAT_NAMES, INPUT_FORMATS } from '../parse/input-formats';
 import { quote } from '../wording';
 import { checkedString, defaulted, oneOrMore, optional } from './schema-parts';
 
@@ -10,10 +10,6 @@ const encoding = checkedString((label) => {
   if (name && name !== 'replacement') return undefined;
   return `${quote(label)} is not a known encoding. Use auto, or a WHATWG label such as utf-8 or windows-1252.`;
 }).check(z.meta({ examples: ['auto', 'utf-8', 'windows-1252', 'shift_jis'] }));
-
-export const CONTENT_TYPES = Object.fromEntries(
-  FORMAT_NAMES.map((format) => [format, contentTypesOf({ format })]),
-) as Record<(typeof FORMAT_NAMES)[number], string[]>;
 
 const converterName = checkedString((name) =>
   /^\w[\w.-]*$/.test(name)

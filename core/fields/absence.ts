@@ -110,7 +110,7 @@ function uselessMatch(
   }
   if (readsJson(source)) return because(`${source.path.value} gives nothing in ${subject}.`);
   if (!('selector' in source)) {
-    return because(`${subject} has no text.${element.name === 'meta' ? ' Add "attr: content".' : ''}`);
+    return because(`${subject} has no text.${element.htmlName === 'meta' ? ' Add "attr: content".' : ''}`);
   }
   const hasExceptions = source.except.length > 0;
   if (source.kind === 'table' && isTable(element)) {

@@ -69,7 +69,7 @@ export function findLabel(extraction: Extraction, scope: Scope, label: string): 
 export function labelsIn(page: PageText, scope?: Scope): string[] {
   const labels = nodesIn(page, scope).map(({ node }) => {
     if (node.kind === 'text') return STARTS_WITH_LABEL.exec(node.value)?.[1] ?? '';
-    const isLabel = node.name === 'dt' || (node.name === 'th' && cellAfter(page, node));
+    const isLabel = node.htmlName === 'dt' || (node.htmlName === 'th' && cellAfter(page, node));
     return isLabel && node.end - node.start < 2000 ? page.lineOf(node).replace(ENDS_IN_COLON, '') : '';
   });
   return [...new Set(labels.map(normalizeLine))].filter((label) => label && label.length <= MAX_LABEL);
@@ -82,7 +82,8 @@ function nodesIn(page: PageText, scope: Scope | undefined): LineNode[] {
 /** In a row of headers, the next cell is another label. A cell that holds only the colon is passed over. */
 function cellAfter(page: PageText, cell: Element): Element | undefined {
   const next = elementAfter(cell);
-  if (!next || (next.name === 'th' && cell.name === 'th') || isHeaderRow(page, parentOf(cell)!)) return undefined;
+  if (!next || (next.htmlName === 'th' && cell.htmlName === 'th') || isHeaderRow(page, parentOf(cell)!))
+    return undefined;
   return /^[:：]$/.test(page.lineOf(next)) ? elementAfter(next) : next;
 }
 
@@ -90,7 +91,7 @@ function cellAfter(page: PageText, cell: Element): Element | undefined {
 function isHeaderRow(page: PageText, row: Element): boolean {
   const isBold = (cell: Element): boolean =>
     descendantsOf(cell).some((each) => /^(?:b|strong)$/.test(each.name) && page.lineOf(each) === page.lineOf(cell));
-  if (parentOf(row)?.name === 'thead') return true;
+  if (parentOf(row)?.htmlName === 'thead') return true;
   const [cells, below] = [row, elementAfter(row)].map((each) => (each ? childrenOf(each) : []));
   return below![0] !== undefined && !isBold(below![0]) && cells!.every(isBold);
 }
@@ -134,9 +135,9 @@ class LabelReader {
   namedBy(occurrence: Occurrence): Labelled | undefined {
     const { first, last, holders } = occurrence;
     const range = { start: this.texts[first]!.node.start, end: this.texts[last]!.node.end };
-    const term = holders.find(({ name }) => name === 'dt');
+    const term = holders.find(({ htmlName }) => htmlName === 'dt');
     if (term) return { range, ...this.definitionsOf(term) };
-    const cell = holders.find(({ name }) => name === 'td' || name === 'th');
+    const cell = holders.find(({ htmlName }) => htmlName === 'td' || htmlName === 'th');
     if (cell) {
       const next = cellAfter(this.extraction.page, cell);
       return { range, places: next ? [elementScope(next)] : [] };
@@ -197,10 +198,10 @@ class LabelReader {
     if (hasColon && holders.length === 0) return startsLine || !this.holds(around, first - 1);
     if (hasColon) return startsLine || this.holds(around, last + 1) || this.extraction.page.rules.isBlock(around);
     const next = this.texts[last + 1];
-    if (!startsLine || holders.some(({ name }) => name === 'a')) return false;
+    if (!startsLine || holders.some(({ htmlName }) => htmlName === 'a')) return false;
     if (holders.length === 0 && !this.isBeforeValue(occurrence)) return false;
     if (next?.line !== this.texts[last]!.line) return true;
-    const isInLabel = around.name === 'dt' || around.name === 'th' || HEADINGS.has(around.name);
+    const isInLabel = around.htmlName === 'dt' || around.htmlName === 'th' || HEADINGS.has(around.htmlName);
     return !isInLabel && !/^[^\d:：]{0,30}[:：](?:\s|$)/.test(next.node.value);
   }
 
@@ -217,10 +218,10 @@ class LabelReader {
   private definitionsOf(term: Element): Omit<Labelled, 'range'> {
     let next = elementAfter(term);
     let sharedWith: Element | undefined;
-    for (; next?.name === 'dt'; next = elementAfter(next)) sharedWith = next;
+    for (; next?.htmlName === 'dt'; next = elementAfter(next)) sharedWith = next;
     const places: Scope[] = [];
-    for (; next && next.name !== 'dt'; next = elementAfter(next))
-      if (next.name === 'dd') places.push(elementScope(next));
+    for (; next && next.htmlName !== 'dt'; next = elementAfter(next))
+      if (next.htmlName === 'dd') places.push(elementScope(next));
     return { places, sharedWith };
   }
 
@@ -269,10 +270,10 @@ class LabelReader {
   private partnerOf(holder: Element | undefined, last: number): Scope | undefined {
     const wrapper = holder && parentOf(holder);
     const partner = holder && elementAfter(holder);
-    if (!wrapper || !partner || wrapper.name === 'body' || elementAfter(partner)) return undefined;
+    if (!wrapper || !partner || wrapper.htmlName === 'body' || elementAfter(partner)) return undefined;
     if (childrenOf(wrapper).length > 2 || !this.holds(partner, last + 1)) return undefined;
     const isLabelled = STARTS_WITH_LABEL.test(this.texts[last + 1]!.node.value);
-    const isAlike = partner.name === 'li' || HEADINGS.has(partner.name);
+    const isAlike = partner.htmlName === 'li' || HEADINGS.has(partner.htmlName);
     return isLabelled || isAlike || this.orderOf(partner).end > this.extent.end ? undefined : elementScope(partner);
   }
 }
