@@ -92,7 +92,7 @@ export interface Follow {
 
 /** Exactly one of `link`, `request`, `header` and `submit` is set. */
 export interface NextPlan {
-  link: ValuePlan;
+  link?: ValuePlan;
   /** The contract writes each further request itself. */
   request?: WrittenBody & { url?: string };
   header?: 'link';

@@ -1,4 +1,6 @@
 // The plan of `next`, and the texts and expressions of `url`, `request` and `next`.
+import { isTraversal, parse, SelectorType } from 'css-what';
+import { attempt } from '../errors';
 import { type Expression, type Interpolation, parseInterpolation } from '../expressions/syntax';
 import type { InputConfig } from '../parse/input/accept';
 import { INPUT_FORMATS } from '../parse/input-formats';
@@ -18,10 +20,9 @@ export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
   const keys = typeof written === 'string' ? {} : written;
   const { url, request, header, submit, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
   if (link) return { link, max, stops };
-  if (header) return { header, max, stops } as NextPlan;
-  if (submit)
-    return { submit, control: { value: [select].flat().join(', '), rule: 'next.select' }, max, stops } as NextPlan;
-  return { request: { url, ...request }, max, stops } as NextPlan;
+  if (header) return { header, max, stops };
+  if (submit) return { submit, control: { value: [select].flat().join(', '), rule: 'next.select' }, max, stops };
+  return { request: { url, ...request }, max, stops };
 }
 
 /** A link as the field that it is short for. Undefined for the other kinds of `next`. */
@@ -33,10 +34,19 @@ export function linkNode(written: WrittenNext, format: InputConfig['format']): F
       : Object.fromEntries(Object.entries(written).filter(([key]) => !(key in pagingShape)));
   const node = topNode('next', own, ['next'], format);
   const { field } = node;
-  const readsLink =
-    INPUT_FORMATS[format].isWebPage &&
-    (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) === undefined;
+  const isCut = (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) !== undefined;
+  const readsLink = !isCut && (INPUT_FORMATS[format].isWebPage || (format === 'xml' && testsRel(field.select)));
   return { ...node, field: { ...(readsLink && { attr: 'href' }), ...field, type: 'url', optional: true } };
+}
+
+/** Atom has its address in the `href` of `link[rel=next]`. Other XML has it as an element's text. */
+function testsRel(select: string | string[] = []): boolean {
+  const subjects = [select].flat().flatMap((selector) => attempt(() => parse(selector)) ?? []);
+  return subjects.some((tokens) =>
+    tokens
+      .slice(tokens.findLastIndex(isTraversal) + 1)
+      .some((token) => token.type === SelectorType.Attribute && token.name === 'rel'),
+  );
 }
 
 /** For a text that validation has passed. */

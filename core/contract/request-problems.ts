@@ -50,7 +50,9 @@ function checkNextKeys(next: Exclude<WrittenNext, string>, { request, input }: W
   if (next.submit && !INPUT_FORMATS[input.format].isWebPage)
     report(`A page in ${input.format} has no form to send.`, 'submit');
   const { form, json } = next.request ?? {};
-  if (next.request && request.submit) report('To send the form again, use "submit" in "next".', 'request');
+  if (next.request && json === undefined && !form)
+    report('"request" needs "form" or "json". To send the first form again unchanged, write "form: {}".', 'request');
+  else if (next.request && request.submit) report('To send the form again, use "submit" in "next".', 'request');
   else if (json !== undefined && (form ?? request.form))
     report('The request sends a form, so write these values under "form".', 'request', 'json');
   else if (form && request.json !== undefined)

@@ -137,7 +137,7 @@ const origin = checkedString((value) => {
 
 export const requestKeys = {
   url: optional(
-    z.union([address, z.array(address).check(z.minLength(1))]) as z.ZodMiniType<string, string>,
+    z.union([address, z.array(address).check(z.minLength(1))]),
     "The address that `run` checks, and the base for a saved page's relative links. It may hold `{{ … }}`. The pages of a list of addresses join.",
   ),
   request: defaulted(request, {}, 'What a download sends.'),

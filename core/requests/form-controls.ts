@@ -146,17 +146,26 @@ function sliderValue(element: Element): number {
   return Math.min(Math.max(numberIn('value') ?? Number(middle.toPrecision(15)), min), max);
 }
 
-/** What a user can choose with this control. Undefined if it takes any text. */
-export function optionsOf(control: Control, document: Document): Option[] | undefined {
-  const { type, element } = control;
-  if (type === 'select') return optionElements(element).filter(isEnabledOption).map(optionOf);
-  if (isSubmitButton(control)) return [{ value: valueOf(control), label: labelText(element) }];
-  if (!isBox(control)) return undefined;
-  const id = element.attribute('id');
-  const label =
-    ancestorsOf(element).find(({ name }) => name === 'label') ??
-    (id ? document.elements.find((each) => each.name === 'label' && each.attribute('for') === id) : undefined);
-  return [{ value: valueOf(control), label: label ? labelText(label) : '' }];
+/** What a user can choose with these controls. One that takes any text has no options. */
+export function optionsOf(controls: readonly Control[], document: Document): (Option & { control: Control })[] {
+  const labels = new Map(document.elements.filter(isLabel).map((label) => [label.attribute('for'), label]));
+  const labelOf = (element: Element): Element | undefined =>
+    ancestorsOf(element).find(isLabel) ?? labels.get(element.attribute('id') ?? '');
+  return controls.flatMap((control) => {
+    const { type, element } = control;
+    if (type === 'select')
+      return optionElements(element)
+        .filter(isEnabledOption)
+        .map((option) => ({ control, ...optionOf(option) }));
+    if (!isBox(control) && !isSubmitButton(control)) return [];
+    const label = isBox(control) ? labelOf(element) : element;
+    const value = valueOf(control);
+    return { control, value, label: (label && labelText(label)) || value };
+  });
+}
+
+function isLabel({ name }: Element): boolean {
+  return name === 'label';
 }
 
 function selectedValues(select: Element): string[] {

@@ -156,9 +156,7 @@ class Form {
 
   /** Gives each text to the control that offers it, or else to the next one that takes any text. */
   private distribute(texts: readonly string[], controls: readonly Control[], rule: string): void {
-    const offers = controls.flatMap((control) =>
-      (optionsOf(control, this.document) ?? []).map((option) => ({ control, ...option })),
-    );
+    const offers = optionsOf(controls, this.document);
     const free = controls.filter((control) => control.type !== 'select' && !isBox(control) && !isSubmitButton(control));
     const first = controls[0]!;
     const isSwitch = controls.length === 1 && (isBox(first) || isSubmitButton(first));

@@ -22,7 +22,7 @@ async function checked(url: string, contract: string, before = '', options = {})
     'a.extract.yaml': `version: 1\nurl: '${url}'\n${contract}`,
     'before.yaml': `version: 1\n${before}`,
   });
-  return checkUrl<any>(undefined, loadContract(path('a.extract.yaml')), { retries: 0, ...options });
+  return checkUrl<any>(loadContract(path('a.extract.yaml')), { retries: 0, ...options });
 }
 
 test('after a log-in a page is downloaded anew, without the password that was written out and the new cookie', async () => {
@@ -46,7 +46,11 @@ test('a secret field is sent, and hidden where a page repeats it', async () => {
     path === '/token' ? '<p>Here is <i>a1b2c3d4e5f6g7</i></p>' : list(headers['x-token']),
   );
   const before = `url: ${url}/token\nfields: { token: { select: i, secret: true } }`;
-  const result = await checked(url, `request: { before: before.yaml, headers: { X-Token: '{{ token }}' } }\n${ITEMS}`, before);
+  const result = await checked(
+    url,
+    `request: { before: before.yaml, headers: { X-Token: '{{ token }}' } }\n${ITEMS}`,
+    before,
+  );
   expect(requests[1]!.headers['x-token']).toBe('a1b2c3d4e5f6g7');
   expect(result.fields.items).toEqual([{ name: 'REDACTED_token_' }]);
 });
@@ -62,7 +66,7 @@ test('text of a page that spells a variable is sent as it is', async () => {
   expect(bodies).toEqual(['a=%24%7BKEY%7D&b=%24%7BKEY%7D&c=k9k9k9']);
 });
 
-test.each(['action', 'redirect'])('a password goes to the origin of a %s only if "origins" has it', async (via) => {
+test.each(['action', 'redirect'])('a password goes to the origin of its %s only if "origins" has it', async (via) => {
   const other = await answering(({ method }) => (method === 'POST' ? list('in') : LOG_IN()));
   const { url } = await site(via === 'action' ? serve(LOG_IN(other.url)) : serve('', 302, { location: other.url }));
   const contract = `request: { submit: { with: { word: plum } } }\n${ITEMS}`;
@@ -81,7 +85,10 @@ test("an address from another page is held to origins, and the user's headers st
   expect(other.requests).toEqual([]);
   const headers = { authorization: 'Bearer t0k3n' };
   expect((await checked('{{ link }}', `origins: ${other.url}\n${contract}`, before, { headers })).status).toBe('ok');
-  expect([lookUp, other].map(({ requests }) => requests.at(-1)!.headers.authorization)).toEqual([undefined, 'Bearer t0k3n']);
+  expect([lookUp, other].map(({ requests }) => requests.at(-1)!.headers.authorization)).toEqual([
+    undefined,
+    'Bearer t0k3n',
+  ]);
 });
 
 test('a JSON POST is paged by its cursor', async () => {
@@ -105,7 +112,9 @@ fields:
 
 test('equal postbacks are each sent', async () => {
   let page = 0;
-  const { url } = await answering(() => `${list(++page)}<form method=post>${page < 3 ? '<button>Next</button>' : ''}</form>`);
+  const { url } = await answering(
+    () => `${list(++page)}<form method=post>${page < 3 ? '<button>Next</button>' : ''}</form>`,
+  );
   const { fields } = await checked(url, `next: { select: button, submit: {} }\n${ITEMS}`);
   expect(fields.items).toEqual([{ name: '1' }, { name: '2' }, { name: '3' }]);
 });
@@ -116,7 +125,8 @@ test("the caller's fetch makes every request, under the same redirects, cookies 
       ? serve('', 302, { location: '/list', 'set-cookie': ['a=1', 'b=2'] })
       : serve(list(request.headers.cookie)))(request, response),
   );
-  const own: typeof fetch = (address, init) => fetch(address, { ...init, headers: { ...(init!.headers as object), via: 'own' } });
+  const own: typeof fetch = (address, init) =>
+    fetch(address, { ...init, headers: { ...(init!.headers as object), via: 'own' } });
   expect((await checked(url, ITEMS, '', { fetch: own })).fields.items).toEqual([{ name: 'a=1; b=2' }]);
   expect(requests.map(({ headers }) => headers.via)).toEqual(['own', 'own']);
   expect((await checked(url, 'input: { maxBytes: 5 }', '', { fetch: own })).status).toBe('invalid-input');

@@ -34,7 +34,9 @@ export const FORMS: { name: string; html: string; encoding?: string; sent: strin
   },
   {
     name: 'line breaks',
-    html: post('<textarea name=t>\nOne\n &lt;two&gt;</textarea><input name=i value="a\nb"><input type=hidden name=h value="a\nb">'),
+    html: post(
+      '<textarea name=t>\nOne\n &lt;two&gt;</textarea><input name=i value="a\nb"><input type=hidden name=h value="a\nb">',
+    ),
     sent: 'POST /to t=One%0D%0A+%3Ctwo%3E&i=ab&h=a%0D%0Ab',
   },
   {
@@ -55,7 +57,9 @@ export const FORMS: { name: string; html: string; encoding?: string; sent: strin
   },
   {
     name: 'only the pressed button is sent, in its place',
-    html: post('<button type=button name=x>X</button><input type=submit name=go><input name=a value=1><button name=clear value=1></button>'),
+    html: post(
+      '<button type=button name=x>X</button><input type=submit name=go><input name=a value=1><button name=clear value=1></button>',
+    ),
     sent: 'POST /to go=Submit&a=1',
   },
   {

@@ -12,7 +12,9 @@ const asWritten: Fill = (text) => text;
 function submitted(html: string, keys: string, { encoding = 'utf-8', isPublic = false } = {}) {
   const contract = parseContract(`version: 1\n${keys}`);
   const { config } = contract;
-  const { document } = analyse(Buffer.from(`<!doctype html><meta charset="${encoding}">${html}`), contract, { now }).page!;
+  const { document } = analyse(Buffer.from(`<!doctype html><meta charset="${encoding}">${html}`), contract, {
+    now,
+  }).page!;
   const context = { now, fill: isPublic ? undefined : asWritten };
   return submittedForm({ document, url }, config.next?.submit ?? config.request.submit!, config, context, 4);
 }
@@ -37,7 +39,8 @@ describe('with', () => {
   const SELECT = '<select name=s><option value=1>One<option value=2>Two</select>';
   const BOXES = '<input type=checkbox name=c value=a checked><label><input type=checkbox name=c value=b> Bee</label>';
   const SWITCH = '<input type=hidden name=c value=0><input type=checkbox name=c value=1>';
-  const BUTTONS = '<button name=do value=find></button><button name=do value=all></button><button name=x value=1></button>';
+  const BUTTONS =
+    '<button name=do value=find></button><button name=do value=all></button><button name=x value=1></button>';
 
   test.each([
     ['<input name=a value=old><input type=hidden name=b>', "{ b: 7, a: '{{ 1 + 1 }} ${X}' }", 'a=2+%24%7BX%7D&b=7'],

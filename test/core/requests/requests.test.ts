@@ -1,5 +1,6 @@
 // `url`, `request` and `next`: what a contract may write, and the requests that come of it.
 import { describe, expect, test } from 'vitest';
+import { analyse } from '../../../core/analyse';
 import { parseContract } from '../../../core/contract/contract';
 import { baseAddress, jobAddress } from '../../../core/requests/address';
 import { firstRequests } from '../../../core/requests/first';
@@ -18,7 +19,11 @@ const urlsOf = (value: unknown, url: string) => withValue(value, `url: ${JSON.st
 
 describe('an address', () => {
   test.each([
-    ['Mill & Quay/é?#', `${SITE}/{{ v }}?q={{ v }}`, [`${SITE}/Mill%20%26%20Quay%2F%C3%A9%3F%23?q=Mill%20%26%20Quay%2F%C3%A9%3F%23`]],
+    [
+      'Mill & Quay/é?#',
+      `${SITE}/{{ v }}?q={{ v }}`,
+      [`${SITE}/Mill%20%26%20Quay%2F%C3%A9%3F%23?q=Mill%20%26%20Quay%2F%C3%A9%3F%23`],
+    ],
     ['..', `${SITE}/a{{ v }}b?up={{ v }}`, [`${SITE}/a..b?up=..`]],
     [-7, `${SITE}/{{ addDays(today, v) }}`, [`${SITE}/2026-02-25`]],
     [`${SITE}/a?b=c`, '{{ v }}', [`${SITE}/a?b=c`]],
@@ -110,6 +115,14 @@ fields: { end: { select: i, optional: true } }`;
     ['</a>; rel=prev', undefined],
     ['</a>; rel=next; anchor="#part"', undefined],
   ])('the Link header %s', (value, expected) => expect(linkHeaderNext(value, `${SITE}/`)).toBe(expected));
+
+  test.each([
+    ['link[rel=next]', '<feed><link rel="next" href="/b"/></feed>'],
+    ['more', '<feed><more>/b</more></feed>'],
+  ])('in XML, %s is a link', (selector, xml) => {
+    const contract = contractOf(`input: { format: xml }\nnext: '${selector}'`);
+    expect(analyse(xml, contract, { now, url: SITE }).links.next?.address).toBe(`${SITE}/b`);
+  });
 
   test('a malformed Link header fails', () => {
     expect(() => linkHeaderNext('/b; rel=next', `${SITE}/`)).toThrow('malformed');
