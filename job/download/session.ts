@@ -125,7 +125,7 @@ export class Session {
     const url = httpUrl(request.url);
     const authorization = basicCredentials(url);
     const headers = checkedHeaders({ ...(authorization && { authorization }), ...request.headers }, ' of "request"');
-    this.keep([...secretsInAddress(request.url), ...secretsInHeaders(headers)]);
+    this.keep([...secretsInAddress(request.url), ...secretsInWritten(headers)]);
     // The user's headers are for the job's own site, and a log-in may be at another.
     const ownSites = (): string[] =>
       typedAddress ? [httpUrl(typedAddress).href] : writtenOrigins(contract.config, now);
@@ -164,7 +164,7 @@ export class Session {
     if (!this.followed.has(contract)) {
       const { now } = this.setup;
       const headers = checkedHeaders(contractHeaders(contract.config, { now, fill: this.fill }), ' of "request"');
-      this.keep(secretsInHeaders(headers));
+      this.keep(secretsInWritten(headers));
       this.followed.set(contract, { origins: writtenOrigins(contract.config, now), headers });
     }
     return this.followed.get(contract)!;
@@ -224,6 +224,12 @@ export class Session {
       original: { bytes, url, nextLink },
     };
   }
+}
+
+/** What a contract or its variables spell out in a header is public, unless it can only be a credential. */
+function secretsInWritten(headers: Headers): Secret[] {
+  const written = Object.values(headers).join('\n');
+  return secretsInHeaders(headers).filter(({ value, isCertain }) => isCertain || !written.includes(value));
 }
 
 /** The values of the fields with `secret: true`, as the result has them and as the page writes them. */

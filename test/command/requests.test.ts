@@ -55,6 +55,15 @@ test('a secret field is sent, and hidden where a page repeats it', async () => {
   expect(result.fields.items).toEqual([{ name: 'REDACTED_token_' }]);
 });
 
+test('a variable in a header is no secret', async () => {
+  const { url } = await answering(({ headers }) => list(headers['x-town']));
+  const { fields } = await checked(
+    url,
+    `vars: { town: Amsterdam }\nrequest: { headers: { X-Town: '{{ town }}' } }\n${ITEMS}`,
+  );
+  expect(fields.items).toEqual([{ name: 'Amsterdam' }]);
+});
+
 test('text of a page that spells a variable is sent as it is', async () => {
   const bodies: string[] = [];
   const { url } = await answering((request, body) => {
