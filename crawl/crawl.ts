@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { refusedAnalysis } from '../core/analyse';
 import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
-import { hasAddressList } from '../core/contract/pages';
+import { hasAddressList, startsWithAnswer } from '../core/contract/pages';
 import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
@@ -272,11 +272,11 @@ class Crawl {
     start: Asking,
     isFirst: boolean,
   ): Crawling<{ page: RunPage; isAnswer: boolean } | undefined> {
-    const { submit, form, json } = within.contract.config.request;
+    const { submit } = within.contract.config.request;
     const pageNumber = within.contract.config.next && 1;
     if (!submit || !this.options.followsLinks) {
       const page = yield* this.ask(within, start, { isFirst, isStart: true, pageNumber });
-      return { page, isAnswer: (submit ?? form ?? json) !== undefined };
+      return { page, isAnswer: startsWithAnswer(within.contract.config) };
     }
     const forForm: Asking = {
       request: start.request,
@@ -287,22 +287,25 @@ class Crawl {
     const { page: text, result } = formPage.analysis;
     if (!text) return void this.log.report(within, formPage, result.findings);
     const site = onSiteOf(within, formPage);
-    const sending = this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
-      submittedForm(formPageOf(page), config.request.submit!, config, context),
+    const sending = this.requestFrom(
+      site,
+      formPage,
+      formPage,
+      { rule: 'request.submit' },
+      ({ page, config, context }) => submittedForm(formPageOf(page), config.request.submit!, config, context),
     );
     // A log-in page may well look like an error page, so that only matters once its form is missing.
     if (!sending) return void this.log.report(within, formPage, result.status === 'error-page' ? result.findings : []);
-    const page = yield* this.ask(within, { ...sending, isSubmitted: true }, { isFirst, pageNumber, origins: site.origins });
+    const page = yield* this.ask(
+      within,
+      { ...sending, isSubmitted: true },
+      { isFirst, pageNumber, origins: site.origins },
+    );
     return { page, isAnswer: true };
   }
 
   /** An address's first page, and those that `next` leads to. */
-  private *readPages(
-    around: ContractInRun,
-    first: RunPage,
-    gathering: Gathering,
-    start: PlaceInRun,
-  ): Crawling<void> {
+  private *readPages(around: ContractInRun, first: RunPage, gathering: Gathering, start: PlaceInRun): Crawling<void> {
     const within = onSiteOf(around, first);
     const { config } = within.contract;
     const { joined, follows } = gathering;
@@ -318,7 +321,12 @@ class Crawl {
       if (!turning || !this.hasRoom(within, page, 1, 'next')) return;
       const asking = { ...turning, isSubmitted: config.next!.submit !== undefined };
       const { origins } = within;
-      page = yield* this.ask(within, asking, { origins, pageNumber: joined.pageNumber + 1 }, { waiting: follows.length });
+      page = yield* this.ask(
+        within,
+        asking,
+        { origins, pageNumber: joined.pageNumber + 1 },
+        { waiting: follows.length },
+      );
       const isAnswer = asking.isSubmitted || asking.request.method === 'POST';
       place = { ...start, isStart: false, isAnswer, asked: addressOf(asking) };
     }
@@ -371,7 +379,10 @@ class Crawl {
     const all = links.map((link) => {
       const linked = linkedContractOf(within, link);
       const { mayBeGone, origins } = link;
-      const asking = { request: linkRequest(link.address), reveal: fixed(linkRequest(link.realAddress), linked.real).reveal };
+      const asking = {
+        request: linkRequest(link.address),
+        reveal: fixed(linkRequest(link.realAddress), linked.real).reveal,
+      };
       const wanted = wantedOf(linked, asking, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
       return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${link.address}` };
     });
@@ -431,7 +442,8 @@ class Crawl {
   ): Crawling<RunPage> {
     this.pageCount++;
     const page = yield { wanted: wantedOf(within, asking, more), upcoming, waiting: this.waiting + waiting };
-    return within.isBefore && !more.hasForm ? withSecretsAsRead(page) : page;
+    if (more.hasForm) return { ...page, hasForm: true };
+    return within.isBefore ? withSecretsAsRead(page) : page;
   }
 
   /** `make` is called for the page as it may be shown, and later for its original. Undefined after a failure. */
@@ -448,7 +460,10 @@ class Crawl {
       if (!this.isAllowed(within, page, request.url, place)) return undefined;
       const { real } = within;
       const originals = { page: page.original ?? page, first: first.original ?? first, config: real.config };
-      return { request, reveal: (fill) => ({ request: make({ ...originals, context: { now, fill } }), contract: real }) };
+      return {
+        request,
+        reveal: (fill) => ({ request: make({ ...originals, context: { now, fill } }), contract: real }),
+      };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.log.report(within, page, [error.finding], error.status);
@@ -481,7 +496,11 @@ class Crawl {
   }
 }
 
-function wantedOf({ contract, file, vars, isBefore }: ContractInRun, asking: Asking, more: Partial<WantedPage>): WantedPage {
+function wantedOf(
+  { contract, file, vars, isBefore }: ContractInRun,
+  asking: Asking,
+  more: Partial<WantedPage>,
+): WantedPage {
   return { contract, file, vars, isBefore, ...asking, ...more };
 }
 

@@ -2,7 +2,7 @@
 // lists together, and where the pages end.
 import { createHash } from 'node:crypto';
 import { joinsPages } from '../core/contract/pages';
-import { fieldAt, type ListPlan } from '../core/contract/plan';
+import { fieldAt, type ListPlan, topLists } from '../core/contract/plan';
 import { parsePath } from '../core/contract/rule-path';
 import type { Config } from '../core/contract/schema';
 import { isOnlyPage } from '../core/fields/links';
@@ -130,7 +130,10 @@ export class JoinedPages {
     // Two redacted addresses may have differed.
     const marks = [result.meta.sha256!, ...(url && !isAnswer && !url.includes(REDACTED) ? [url] : [])];
     // A server that ignores a number or a form gives the same records, in a page that may differ by its time or state.
-    if (isNumbered || this.config.next?.submit) marks.push(contentMarkOf(contentOf(result).text, trace));
+    // Under `unique`, no other rule would notice.
+    const dropsRepeats = topLists(this.config.fields).some(({ isUnique }) => isUnique);
+    if (isNumbered || this.config.next?.submit || dropsRepeats)
+      marks.push(contentMarkOf(contentOf(result).text, trace));
     const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
     for (const mark of marks) this.seen.set(mark, this.pageNumber);
     if (!earlier) return undefined;

@@ -56,6 +56,8 @@ export interface RunPage extends PageReading {
   bytes?: Uint8Array;
   /** What hiding secrets did to it. Unset if there were no bytes to analyse. */
   warnings?: Finding[];
+  /** It was read only for its form, so the contract's rules are not about it. */
+  hasForm?: boolean;
   /** The server says that there is no such page. */
   isGone?: boolean;
   /** Set if it is on disk. */

@@ -60,7 +60,8 @@ export async function readFirstPage(
   contract: Contract,
   now = new Date().toISOString(),
 ): Promise<FirstPage> {
-  if (page !== undefined && !isUrl(page)) return { ...(await reader.readSaved(page, contract, now)), name: reader.shown(page) };
+  if (page !== undefined && !isUrl(page))
+    return { ...(await reader.readSaved(page, contract, now)), name: reader.shown(page) };
   return firstPageOf(await crawlSite(reader, addressIn(page, contract), contract, { now, stopsAtFirst: true }));
 }
 

@@ -1,7 +1,9 @@
 // A crawl whose pages are downloaded, all in one session.
 import { analyse, type AnalyseOptions, isStrict, refusedAnalysis } from '../core/analyse';
 import { type Contract, hasLinks } from '../core/contract/contract';
+import { definitionsOf } from '../core/contract/plan';
 import { Refusal } from '../core/errors';
+import type { Trace } from '../core/fields/trace';
 import { baseAddress } from '../core/requests/address';
 import type { Request } from '../core/requests/request';
 import { asError, withFindings } from '../core/result';
@@ -44,7 +46,9 @@ export async function crawlSite(
       const read = { ...(await downloading), file: wanted.file };
       const name = nameOf(wanted, (url) => reader.shown(url));
       // A run is named by the address that was given, and not by its form's.
-      const page = wanted.isFirst ? named(read, address !== undefined || wanted.isSubmitted ? ownName() : name) : { ...read, name };
+      const page = wanted.isFirst
+        ? named(read, address !== undefined || wanted.isSubmitted ? ownName() : name)
+        : { ...read, name };
       onRead?.(wanted, page);
       if (wanted.isFirst && stopsAtFirst) return aloneAs(page);
       need = crawling.next(page);
@@ -107,7 +111,14 @@ async function download(
     if (stated.url !== undefined && got.original) sent.original = { ...got.original, url: stated.url };
     return { ...got, given: reader.givenOf(got.given), ...(stated.url !== undefined && { requestedUrl: undefined }) };
   };
-  const page = await readAndAnalyse(read, contract, { now, parser, strict, textOnly: isFirst && textOnly, pageNumber, vars });
+  const page = await readAndAnalyse(read, contract, {
+    now,
+    parser,
+    strict,
+    textOnly: isFirst && textOnly,
+    pageNumber,
+    vars,
+  });
   if (!sent?.original || !(wanted.isBefore || wanted.hasForm || hasLinks(contract))) return page;
   const { bytes, url, nextLink } = sent.original;
   const given = { ...page.given, url, vars: undefined };
@@ -115,7 +126,12 @@ async function download(
   const isSame = bytes === page.bytes && withoutSecrets(url.split('#', 1)[0]!) === page.given.url && hasSameVars;
   const analysis = isSame ? page.analysis : analyse(bytes, sent.real, { ...given, parser });
   const original = { analysis, given, nextLink };
-  return { ...page, original, hidden: wanted.isBefore ? secretFieldsIn(original, contract) : undefined };
+  if (!wanted.isBefore) return { ...page, original };
+  const secrets = secretFieldsIn(original, contract);
+  const hidden = secrets.filter(({ state }) => state === 'ok').map(({ name }) => name);
+  // A secret that the contract has failed to read is still in the page, which then must not be kept.
+  const isSafe = !secrets.some(({ state }) => state === 'missing' || state === 'failed');
+  return { ...page, original, bytes: isSafe ? page.bytes : undefined, hidden: hidden[0] ? hidden : undefined };
 }
 
 function revealed(session: Session, wanted: WantedPage): [Request, Reading] {
@@ -124,13 +140,11 @@ function revealed(session: Session, wanted: WantedPage): [Request, Reading] {
   return [request, { contract, file, isStart, isBefore, origins, pageNumber }];
 }
 
-/** The fields with `secret: true` that the page has a value for. */
-function secretFieldsIn({ analysis: { trace = [] } }: PageReading, { config }: Contract): string[] | undefined {
-  const names = config.fields
-    .filter((field) => field.kind === 'value' && field.isSecret)
-    .map(({ name }) => name)
-    .filter((name) => trace.some((field) => field.name === name && field.state === 'ok'));
-  return names.length > 0 ? names : undefined;
+function secretFieldsIn({ analysis: { trace = [] } }: PageReading, { config }: Contract): Trace[] {
+  const secret = config.fields.filter((field) =>
+    definitionsOf(field).some((each) => each.kind === 'value' && each.isSecret),
+  );
+  return trace.filter(({ name }) => secret.some((field) => field.name === name));
 }
 
 function aloneAs(first: RunPage): Run {

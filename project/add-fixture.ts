@@ -51,10 +51,11 @@ export function planFixture(file: ContractFile, page: NewFixture): FixturePlan {
   // Only the start of such a page has been read.
   if (result.findings[0]?.code === 'too-large') throw new UserError(result.findings[0].message);
 
-  const runWrites = recording && isWorthKeeping(recording, contract.config)
-    ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
-    : // Another page's recording would be replayed for this one.
-      pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
+  const runWrites =
+    recording && isWorthKeeping(recording, contract.config)
+      ? [...pageWrites, ...planRecording(fixturePath, { ...recording, given })]
+      : // Another page's recording would be replayed for this one.
+        pageWrites.map((write) => ({ ...write, obsolete: filesOfRecording(fixturePath) }));
   const expectationWrites = planExpectation(path, { outcome: outcomeOf(result), given }, previous);
   return { fixturePath, result, changes: [...runWrites, ...expectationWrites] };
 }

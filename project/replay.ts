@@ -158,7 +158,10 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
   return allLinked(root.contract).find(({ name }) => name === marked) ?? root;
 }
 
-export function contractOfRecorded(root: ContractFile, page: Pick<RecordedPage, 'contract' | 'role'> | undefined): ContractFile {
+export function contractOfRecorded(
+  root: ContractFile,
+  page: Pick<RecordedPage, 'contract' | 'role'> | undefined,
+): ContractFile {
   if (page?.contract === undefined) return root;
   // It may have been renamed since.
   const [alike] = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
@@ -180,7 +183,9 @@ export function recordedPagesOf(file: ContractFile, others: readonly string[] = 
       filesMatchedBy(globsOf(root))
         .filter((path) => firstPageOf(path) === undefined)
         .flatMap(pagesRecordedFor)
-        .filter((page) => !page.isGone && page.role !== 'form' && isSamePath(contractOfRecorded(root, page).path, file.path)),
+        .filter(
+          (page) => !page.isGone && page.role !== 'form' && isSamePath(contractOfRecorded(root, page).path, file.path),
+        ),
     )
     .map(({ path }) => path!);
 }

@@ -1,6 +1,6 @@
 // The links that a page's `next` and `follow` name. Whoever runs the core fetches them.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
-import { hasAddressList } from '../contract/pages';
+import { hasAddressList, startsWithAnswer } from '../contract/pages';
 import { allFields, type FieldPlan, type Follow, unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -46,7 +46,6 @@ const IDLE = /^\s*(?:#!?|(?:javascript:)?\s*(?:void\s*\(?0\)?|return false)?[\s;
 /** An attribute that holds a script, or what a script or form needs to turn the page. */
 const SCRIPT_ATTRIBUTE = /click|^on|^hx-|^data-|^formaction$/;
 const HANDLER_ATTRIBUTE = /click|^hx-/;
-const POSTING_KEYS = new Set(['form', 'json', 'submit']);
 
 /** Undefined on the last page, and after a failure, which is added to `findings`. */
 export function readNext(
@@ -79,15 +78,14 @@ export function readNext(
 /** Many a pager lets the last page's link lead to that page. One with a handler may still turn the page by script. */
 function leadsToItself(
   { url }: PageText,
-  { request }: Config,
+  config: Config,
   { pageNumber = 1 }: Circumstances,
   trace: ValueTrace,
   link: Element | undefined,
 ): boolean {
-  // A POST is not the page that its address gives, and two redacted addresses may have differed.
-  const isPosted =
-    pageNumber === 1 && Object.entries(request).some(([key, value]) => POSTING_KEYS.has(key) && value !== undefined);
-  if (url === undefined || isPosted || url.includes(REDACTED) || trace.state !== 'ok') return false;
+  const isAnswer = pageNumber === 1 && startsWithAnswer(config);
+  // Two redacted addresses may have differed.
+  if (url === undefined || isAnswer || url.includes(REDACTED) || trace.state !== 'ok') return false;
   if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !IDLE.test(value))) return false;
   const [own, linked] = [url, resultOf(trace) as string].map((each) => resolveUrl(each, undefined)?.split('#', 1)[0]);
   return own !== undefined && own === linked;

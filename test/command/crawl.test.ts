@@ -65,7 +65,10 @@ async function job(contract: string, answer: (asked: Asked) => Answer, others: R
       const plan = planFixture(file(), { ...read, fileName: 'good.html', given: { ...given, now } });
       writeFiles(plan.changes);
       asked();
-      expect(testFixture(file(), plan.fixturePath)).toMatchObject({ state: 'passed', actual: { status: result.status } });
+      expect(testFixture(file(), plan.fixturePath)).toMatchObject({
+        state: 'passed',
+        actual: { status: result.status },
+      });
       expect(plan.result.fields).toEqual(result.fields);
       expect(asked()).toEqual([]);
       return { result: plan.result };
@@ -242,14 +245,17 @@ fields:
       if (sent.get('pw') !== 'correct-horse-7' || sent.get('csrf') !== CSRF) return { status: 403 };
       return { body: `<h1>Mill</h1><p>key ${TOKEN}</p><i>${sent.get('pw')}</i>`, headers: { 'set-cookie': 'in=1' } };
     }
-    if (!headers.cookie?.includes('in=1') || headers['x-key'] !== TOKEN.split('').reverse().join('')) return { status: 401 };
+    if (!headers.cookie?.includes('in=1') || headers['x-key'] !== TOKEN.split('').reverse().join(''))
+      return { status: 401 };
     return path === '/list/Mill' ? `<li class=c><b>1</b> <a href=/1>More</a></li><!-- ${TOKEN} -->` : '<p>Filed</p>';
   };
 
   test('gives cookies and variables, and its recording holds no secret', async () => {
     const j = await job(list, server, { login, case: detail });
     const { result } = await j.replayed();
-    expect(result.fields).toEqual({ cases: [{ id: '1', link: `${j.url}/1`, detail: { stage: 'Filed', town: 'Mill' } }] });
+    expect(result.fields).toEqual({
+      cases: [{ id: '1', link: `${j.url}/1`, detail: { stage: 'Filed', town: 'Mill' } }],
+    });
     for (const secret of [TOKEN, CSRF, 'correct-horse-7']) expect(everythingIn(j.root)).not.toContain(secret);
     expect((await j.command('check', 'a.extract.yaml', 'a/good.html')).code).toBe(0);
   });
@@ -261,6 +267,13 @@ fields:
     expect(result.findings[0]!.message).toMatch(/^login\.extract\.yaml: town/);
     expect(j.asked()).toEqual(['/login', '/login']);
     await expect(j.replayed()).rejects.toThrow('login.extract.yaml: town');
+  });
+
+  test('a page whose secret was not found is not kept', async () => {
+    const j = await job(list, server, { login: login.replace('select: p', 'select: code'), case: detail });
+    const { code, stdout, stderr } = await j.command('run', '--state', 'state', '--env', 'PASSWORD');
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('login.extract.yaml: token')]);
+    expect(stdout + stderr + everythingIn(j.root)).not.toContain(TOKEN);
   });
 
   test('a later one has the fields of an earlier one, and may read the same address', async () => {
@@ -286,6 +299,13 @@ test('unique drops repeats across pages and addresses, and a top-level compute s
   });
   const run = await j.replayed();
   expect([idsOf(run), run.result.fields!.size]).toEqual(['1,2,3,4', 4]);
+});
+
+test('under unique, a server that ignores the link still fails', async () => {
+  let time = 0;
+  const page = () => `<h1>${time++}</h1>${items(1, 2)}<nav><a href="?page=2">Next</a></nav>`;
+  const j = await job(`url: URL/list\nnext: a\n${fields('unique: true, ')}`, page);
+  expect(j.problems(await j.check())).toEqual(['next-loop /list?page=2']);
 });
 
 test('a file goes through the converter, but a fixture has been through it', async () => {

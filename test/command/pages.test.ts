@@ -80,7 +80,13 @@ describe('a run that cannot be whole fails, names its page, and leaves the basel
       ['wrong-count /cases?page=2'],
     ],
     ['a link back to the start', String, on('/cases?page=3', pager('/cases')), 1, ['next-loop /cases?page=3']],
-    ['a link to itself', String, on('/cases?page=3', pager('?page=3#top')), 1, ['next-loop /cases?page=3']],
+    [
+      'an early link to itself',
+      String,
+      on('/cases?page=2', (html) => html.replace('?page=3', '?page=2#top')),
+      1,
+      ['wrong-count /cases?page=2'],
+    ],
     [
       'a link to the start under another address',
       String,
