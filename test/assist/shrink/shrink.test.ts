@@ -128,7 +128,7 @@ test.each([
 
 test('what is no page is refused', () => {
   expect(() => shrunk('', Buffer.from('%PDF-1.7'))).toThrow(
-    'This cannot be shrunk. Expected a page, but found a PDF document.',
+    'This cannot be shrunk. Expected a page, but found a PDF document. To read it, name a converter in input.convert.',
   );
 });
 
