@@ -285,17 +285,17 @@ class Crawl {
     const contract = formContractOf(within.contract);
     const formPage = yield* this.ask(within, forForm, { contract, isStart: true, hasForm: true });
     const { page: text, result } = formPage.analysis;
-    if (!text) return void this.log.report(within, formPage, result.findings);
     const site = onSiteOf(within, formPage);
-    const sending = this.requestFrom(
-      site,
-      formPage,
-      formPage,
-      { rule: 'request.submit' },
-      ({ page, config, context }) => submittedForm(formPageOf(page), config.request.submit!, config, context),
-    );
-    // A log-in page may well look like an error page, so that only matters once its form is missing.
-    if (!sending) return void this.log.report(within, formPage, result.status === 'error-page' ? result.findings : []);
+    const sending =
+      text &&
+      this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
+        submittedForm(formPageOf(page), config.request.submit!, config, context),
+      );
+    if (!sending) {
+      // A log-in page may well look like an error page, so that only matters once its form is missing.
+      if (!text || result.status === 'error-page') this.log.report(within, formPage, result.findings);
+      return undefined;
+    }
     const page = yield* this.ask(
       within,
       { ...sending, isSubmitted: true },

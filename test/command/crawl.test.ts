@@ -19,7 +19,7 @@ const EMPTY = 'empty: [{ text: No cases }]\n';
 const NUMBERED = `url: URL/list\nnext: { url: '?page={{ page + 1 }}' }\n${EMPTY}`;
 const fields = (rules = '', more = '') => `fields:\n${more}  cases: { each: .c, ${rules}fields: { id: b } }\n`;
 const counted = (rules = '') => fields(`count: total, ${rules}`, '  total: { select: h1, type: integer }\n');
-const items = (...ids: unknown[]) =>
+const items = (...ids: (string | number)[]) =>
   ids.length > 0 ? `<ul>${ids.map((id) => `<li class=c><b>${id}</b></li>`).join('')}</ul>` : '<p>No cases</p>';
 
 interface Asked {
@@ -187,7 +187,7 @@ test.each([
 
 describe('forms', () => {
   const POSTBACK = `url: URL/list\nnext: { select: a, submit: { form: form, with: { go: next } } }\n${fields()}`;
-  const form = (state: unknown, more = '') =>
+  const form = (state: string | number, more = '') =>
     `<form method=post><input type=hidden name=state value="${state}"><input name=go></form>${more}`;
   const more = '<nav><a href="javascript:post()">Next</a></nav>';
 
@@ -280,14 +280,14 @@ fields:
     const second = "vars: { first: x }\nurl: 'URL/step?after={{ first }}'\nfields: { second: p }\n";
     let count = 0;
     const j = await job(
-      `url: URL/step\nrequest: { before: [one.extract.yaml, two.extract.yaml] }\nfields: { now: p, then: { compute: second } }\n`,
+      `url: URL/step\nrequest: { before: [one.extract.yaml, two.extract.yaml] }\nfields: { now: p, later: { compute: second } }\n`,
       ({ query, headers }) => ({
         body: `<p>${query.get('after') ?? ''}${headers.cookie ? 'known' : 'new'}</p><!-- ${count++} -->`,
         headers: { 'set-cookie': 'seen=1' },
       }),
       { one: 'url: URL/step\nfields: { first: p }\n', two: second },
     );
-    expect((await j.replayed()).result.fields).toEqual({ now: 'known', then: 'newknown' });
+    expect((await j.replayed()).result.fields).toEqual({ now: 'known', later: 'newknown' });
   });
 });
 
