@@ -316,6 +316,7 @@ test.each([
   ['https://a.example/p?id=5', 'https://a.example/p;jsessionid=A1?id=5&sid=7&utm_source=x&t=1772593200', undefined],
   ['https://a.example/p', 'https://a.example/(S(lit3py55t21z5v55vlm25s55))/p', undefined],
   ['https://a.example/p?id=5', 'https://a.example/p?id=6', 'a.example/p?id=6'],
+  ['https://a.example/p', 'https://a.example/story?sid=1001', 'a.example/story?sid=1001'],
   ['https://a.example/index.php', 'https://a.example/index.php?view=login', 'a.example?view=login'],
   ['https://a.example/p/0123456789abcdef', 'https://a.example/p/fedcba9876543210', 'a.example/p/fedcba9876543210'],
   ['https://a.example/p/0123456789abcdef', 'https://a.example/p', 'a.example/p'],
