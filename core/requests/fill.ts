@@ -62,9 +62,13 @@ export class Filler {
   headers(written: Record<string, string>): Headers {
     const entries = Object.entries(written).map(([name, text]): [string, string] => {
       const rule = formatPath(['request', 'headers', name]);
-      const value = this.text(text, rule);
-      if (!HEADER_VALUE.test(value)) throw invalidRequest({ cause: 'header' }, rule);
-      return [name.toLowerCase(), value];
+      const pieces = piecesOf(text).map((piece) => {
+        const value = this.piece(piece, rule);
+        // In the contract's own text or a secret, such a character is a usage error, which the session reports.
+        if (typeof piece !== 'string' && !HEADER_VALUE.test(value)) throw invalidRequest({ cause: 'header' }, rule);
+        return value;
+      });
+      return [name.toLowerCase(), pieces.join('')];
     });
     return Object.fromEntries(entries);
   }

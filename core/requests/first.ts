@@ -23,7 +23,11 @@ export function firstRequests(contract: Contract, context: RequestContext, typed
   const body = filler.body(config.request, 'request');
   return addresses.map((url) => {
     const request = requestWith(url, body);
-    return { ...request, headers: { ...request.headers, ...headers }, inputs: filler.inputs };
+    return {
+      ...request,
+      headers: 'content-type' in headers ? headers : { ...headers, ...request.headers },
+      inputs: filler.inputs,
+    };
   });
 }
 

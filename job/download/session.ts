@@ -124,7 +124,10 @@ export class Session {
     const { contract, now, typedAddress, userHeaders: all } = this.setup;
     const url = httpUrl(request.url);
     const authorization = basicCredentials(url);
-    const headers = checkedHeaders({ ...(authorization && { authorization }), ...request.headers }, ' of "request"');
+    const headers: Headers = {
+      ...(authorization && { authorization }),
+      ...checkedHeaders(request.headers, ' of "request"'),
+    };
     this.keep([...secretsInAddress(request.url), ...secretsInWritten(headers)]);
     // The user's headers are for the job's own site, and a log-in may be at another.
     const ownSites = (): string[] =>
