@@ -202,7 +202,7 @@ async function fieldsOfPage(r: Reader) {
 
 /** The file or address that a block is, if it is one. */
 function nameOf({ language, name }: Block) {
-  if (['html', 'yaml', 'json'].includes(language) && name) return name;
+  if (['html', 'yaml', 'json', 'xml', 'csv'].includes(language) && name) return name;
   return { html: 'page.html', yaml: 'page.extract.yaml' }[language];
 }
 
