@@ -89,7 +89,11 @@ export class JoinedPages {
     this.texts.push(text);
     this.isEmpty &&= result.status === 'empty';
     if (!joinsPages(config)) return { findings: [] };
-    const loop = result.status === 'ok' ? this.repeatedPage(page, place) : undefined;
+    // Past the end of a list that has no `empty` rule, every numbered page fails alike.
+    const loop =
+      result.status === 'ok' || (onward?.isGuess && !passes(result.status))
+        ? this.repeatedPage(page, place)
+        : undefined;
     const findings = this.addLists(trace, fields, passes(result.status) && !loop);
     if (loop) return { findings: [loop] };
 

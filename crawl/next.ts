@@ -49,8 +49,9 @@ const NEXT_KINDS = {
   },
   request: {
     find(turn) {
-      // A page that fails may be the one after the last, for which an `empty` rule is missing.
-      if (!passes(turn.page.analysis.result.status)) return undefined;
+      // A recording goes on past a page that breaks its contract, but an error says nothing about further pages.
+      const { status } = turn.page.analysis.result;
+      if (!passes(status) && status !== 'contract-failed') return undefined;
       try {
         return computedRequest(turn) && { isGuess: true };
       } catch (error) {

@@ -77,10 +77,14 @@ export async function recordPage(
   const pages: RecordedPage[] = [];
   const links = new Set<string>();
   let hasFirst = false;
+  let hasFailed = false;
   const onRead = (wanted: WantedPage, read: RunPage): void => {
-    // A failure before the first page is the run's, which names the contract.
+    // A page that failed may have had the records that end the list, so that the next number is past its end.
+    const isPastEnd = hasFailed && read.isGone && wanted.contract.config.next?.request && wanted.pageNumber! > 1;
     hasFirst ||= wanted.isFirst === true;
-    if (wanted.isFirst || (!hasFirst && !wasRead(read) && !wanted.mayBeGone)) return;
+    hasFailed ||= hasFirst && read.analysis.result.status === 'contract-failed';
+    // A failure before the first page is the run's, which names the contract.
+    if (wanted.isFirst || isPastEnd || (!hasFirst && !wasRead(read) && !wanted.mayBeGone)) return;
     const recorded = recordedPageOf(wanted, read);
     if (isRepeatable(recorded) && links.has(recorded.link)) return;
     if (isRepeatable(recorded)) links.add(recorded.link);

@@ -139,6 +139,18 @@ describe('pages by number', () => {
     expect(j.asked()).toEqual(['/list', '/list?page=2']);
   });
 
+  test.each([
+    ['an empty page', items()],
+    ['404', { status: 404 }],
+  ])('are recorded past a broken one up to %s, and serve once it is repaired', async (_, end) => {
+    const j = await job(NUMBERED + counted(), ({ page }) =>
+      page > 3 ? end : `<h1>3</h1>${items(page).replace('class=c', page === 2 ? 'class=d' : '$&')}`,
+    );
+    expect((await j.replayed()).result.status).toBe('contract-failed');
+    j.write('a.extract.yaml', j.read('a.extract.yaml').replace('each: .c', 'each: li'));
+    expect(idsOf(await j.check(j.path('a/good.html')))).toBe('1,2,3');
+  });
+
   let time = 0;
   test.each<[string, string, (page: number) => string, string]>([
     ['never end', fields(), (page) => items(page), 'too-many-pages /list?page=21'],
