@@ -61,7 +61,7 @@ export interface FieldView {
   range?: Range;
   /** A `default` has no range. A value with a `problem` is why the field or its list fails. */
   values: { text: string; range?: Range; problem?: string }[];
-  /** Only for a template. */
+  /** A template's parts, or an expression's inputs. */
   parts?: FieldView[];
   /** Only for a group that is there. */
   group?: FieldView[];

@@ -1,8 +1,8 @@
 import type { TrialAnalysis } from '../../assist/edits/trial';
 import type { Contract } from '../../core/contract/contract';
-import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
+import { definitionsOf, fieldAt, type FieldPlan, fieldsIn } from '../../core/contract/plan';
 import type { Input, Trace, TraceItem } from '../../core/fields/trace';
-import { errorsOf, type FieldValue, type Finding } from '../../core/result';
+import { errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
 import { plural } from '../../core/wording';
 import { type Positions, rangeIn, TOP } from '../lsp';
 import type { FieldView, RecordView } from '../protocol';
@@ -51,6 +51,35 @@ export function joinedViews(
     page = run.pageAfter(page.analysis);
   }
   return views;
+}
+
+/** Fills in the fields that are computed from the whole run, of which no page has a trace. */
+export function withRunResults(views: readonly FieldView[], plans: readonly FieldPlan[], values: Fields): FieldView[] {
+  return views.map((view) => {
+    const plan = plans.find(({ name }) => name === view.name);
+    const value = values[view.name];
+    if (!plan || value === undefined) return view;
+    if (plan.waitsFor && !view.parts) return resultView(view.name, value, plan);
+    const inside = (inner: FieldView[], own: FieldValue | undefined): FieldView[] =>
+      own ? withRunResults(inner, fieldsIn(plan), own as Fields) : inner;
+    if (view.group) return { ...view, group: inside(view.group, value) };
+    if (!view.list || !Array.isArray(value)) return view;
+    const records = view.list.records.map((record, at) => ({ ...record, fields: inside(record.fields, value[at]) }));
+    return { ...view, list: { ...view.list, records } };
+  });
+}
+
+function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView {
+  if (value === null) return { name, state: 'absent', values: [] };
+  const inner = fieldsIn(plan);
+  const items = [value].flat();
+  if (!inner[0]) return { name, state: 'ok', values: items.map((item) => ({ text: shownResult(item), range: TOP })) };
+  const viewsOf = (record: FieldValue): FieldView[] =>
+    Object.entries(record as Fields).map(([key, own]) => resultView(key, own, inner.find((each) => each.name === key)!));
+  if (!Array.isArray(value)) return { name, state: 'ok', values: [], group: viewsOf(value) };
+  const records = items.slice(0, MAX_RECORDS).map((record) => ({ range: TOP, fields: viewsOf(record) }));
+  const columns = Object.keys(items[0] ?? {});
+  return { name, state: 'ok', values: [], list: { columns, records, total: items.length } };
 }
 
 /** Adds a later page's records to the lists, less the `repeats` among them. */

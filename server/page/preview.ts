@@ -1,6 +1,7 @@
 // What the preview shows: the verdict, and the Text, Fields and Page tabs.
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
+import { resultFields } from '../../core/contract/result-fields';
 import { inputSourcesOf, type Trace } from '../../core/fields/trace';
 import { childNodesOf, type Document, type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
@@ -11,12 +12,12 @@ import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { UserError } from '../../core/errors';
 import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../lsp';
-import type { ContractLink, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';
+import type { ContractLink, FieldView, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';
 import { uriOf } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { drawingOf } from './drawing';
-import { joinedViews } from './field-views';
+import { joinedViews, withRunResults } from './field-views';
 import { findingsOf, type SkippedRegion, skippedRegions, verdictOf } from './findings';
 
 const MAX_LINES = 20_000;
@@ -51,13 +52,15 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     encoding: page.encoding ?? result.meta.encoding ?? undefined,
     findings: findingsOf(page),
     ...(shown ? linesOf(shown, page, params.showSkipped) : { lines: [], lineCount: 0 }),
-    fields: joinedViews(
-      { analysis: page.analysis, text: page.text },
-      page.contract?.contract ?? defaultContract(),
-      page.run(),
-    ),
+    fields: fieldViewsOf(page),
     page: params.page && pageText && pageView(page, pageText, params.page.drawn),
   };
+}
+
+function fieldViewsOf({ analysis, text, contract, run }: WorkspacePage): FieldView[] {
+  const rules = contract?.contract ?? defaultContract();
+  const views = joinedViews({ analysis, text }, rules, run());
+  return withRunResults(views, resultFields(rules), contentOf(run().result).fields);
 }
 
 export function fieldsJson(workspace: Workspace, params: PageParams): string {

@@ -2,14 +2,15 @@ import { dirname, resolve } from 'node:path';
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isScalar, isSeq } from 'yaml';
-import { layersOf, locateInLayers } from '../../core/contract/bases';
+import { type Base, layersOf, locateInLayers } from '../../core/contract/bases';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit, type Problem } from '../../core/contract/contract-error';
 import { locate, parseYaml } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
+import { FORMAT_NAMES, type InputFormat } from '../../core/parse/input-formats';
 import type { Range } from '../../core/range';
 import { lazy } from '../../core/memo';
-import { UserError } from '../../core/errors';
+import { attempt, UserError } from '../../core/errors';
 import {
   type ContractFile,
   contractsIn,
@@ -31,24 +32,27 @@ import type { Documents, OpenDocument } from './documents';
 /** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
 const CACHE_CAPACITY = 8_000_000;
 const ENTRY_WEIGHT = 1000;
+const MAX_LENGTH = 1_000_000;
 
 /** A contract as it stands in its editor, or else on disk. It may be invalid. */
 export class ContractText {
   readonly contract: Contract | undefined;
   readonly problems: Problem[] = [];
   readonly text: TextDocument;
-  readonly yaml = lazy(() => parseYaml(this.source.length > 1_000_000 ? '' : this.source));
+  readonly yaml = lazy(() => parseYaml(this.source.length > MAX_LENGTH ? '' : this.source));
   readonly source: string = '';
   /** The other files that loading it has read, as far as it came: its bases and the contracts that it leads to. */
   readonly named = new Map<string, string>();
-  private readonly layers = lazy(() => layersOf({ source: this.source, bases: this.contract?.bases ?? [] }));
+  private readonly layers = lazy(() =>
+    layersOf({ source: this.source.length > MAX_LENGTH ? '' : this.source, bases: this.bases() }),
+  );
 
   constructor(
     readonly uri: string,
     read: () => string,
     private readonly readOther: (path: string) => string,
   ) {
-    const readNamed = (path: string): string => this.named.set(path, readOther(path)).get(path)!;
+    const readNamed = (path: string): string => this.named.set(path, readOther(path).replace(/^\uFEFF/, '')).get(path)!;
     try {
       const path = pathOfUri(uri);
       this.source = read();
@@ -71,6 +75,21 @@ export class ContractText {
     const own = pathOfUri(this.uri);
     return own && typeof written === 'string' ? resolve(dirname(own), written.replaceAll('\\', '/')) : undefined;
   }
+
+  /** From the nearest on. An invalid contract has those that could be read. */
+  readonly bases = lazy((): readonly Base[] => {
+    if (this.contract || this.named.size === 0) return this.contract?.bases ?? [];
+    const bases: Base[] = [];
+    let [path, yaml] = [pathOfUri(this.uri)!, this.yaml()];
+    for (let written; typeof (written = yaml.get('extends')) === 'string';) {
+      path = resolve(dirname(path), written.replaceAll('\\', '/'));
+      const source = this.named.get(path);
+      if (source === undefined || source.length > MAX_LENGTH || bases.some((base) => base.path === path)) break;
+      bases.push({ path, name: written, source });
+      yaml = parseYaml(source);
+    }
+    return bases;
+  });
 
   get link(): ContractLink {
     return { uri: this.uri, name: placeOfContract(keyOfUri(this.uri)).name };
@@ -95,13 +114,16 @@ export class ContractText {
   readonly owner = lazy((): FixtureOwner | undefined => {
     const path = pathOfUri(this.uri);
     if (!path) return undefined;
-    return { ...placeOfContract(path), contract: this.contract ?? { config: { fixtures: this.writtenGlobs() } } };
+    return {
+      ...placeOfContract(path),
+      contract: this.contract ?? { config: { fixtures: this.writtenGlobs(), input: this.writtenInput() } },
+    };
   });
 
   /** Where a rule is written, here or in a base. Undefined for one that is a default. */
   locationOf(rule: string): Location | undefined {
-    const { isExact, range, layer } = locateInLayers(this.layers(), parsePath(rule));
-    return isExact ? this.locationIn(layer.base?.path, range) : undefined;
+    const found = attempt(() => locateInLayers(this.layers(), parsePath(rule)));
+    return found?.isExact ? this.locationIn(found.layer.base?.path, found.range) : undefined;
   }
 
   /** Where a problem has to be corrected, which may be in a base. */
@@ -111,7 +133,7 @@ export class ContractText {
 
   private locationIn(base: string | undefined, range: Range): Location {
     const uri = base ? uriOf(base) : this.uri;
-    const text = base ? TextDocument.create(uri, LANGUAGE, 0, this.named.get(base)!.replace(/^\uFEFF/, '')) : this.text;
+    const text = base ? TextDocument.create(uri, LANGUAGE, 0, this.named.get(base)!) : this.text;
     return { uri, range: rangeIn(text, range) };
   }
 
@@ -123,6 +145,13 @@ export class ContractText {
     return {
       changes: { [this.uri]: edits.map(({ range, text }) => ({ range: rangeIn(this.text, range), newText: text })) },
     };
+  }
+
+  private writtenInput(): { format: InputFormat } | undefined {
+    // Merging throws for broken aliases.
+    const { node } = attempt(() => locateInLayers(this.layers(), ['input', 'format'])) ?? {};
+    const format = FORMAT_NAMES.find((name) => isScalar(node) && node.value === name);
+    return format && { format };
   }
 
   private writtenGlobs(): string[] | undefined {
@@ -162,25 +191,22 @@ export class Contracts {
     if (!pagePath) return [];
     const first = firstPageOf(pagePath);
     if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
-    return this.around(pagePath).filter((contract) => claims(contract.owner()!, pagePath) && !this.isOnlyBase(contract));
+    return this.around(pagePath).filter(
+      (contract) => claims(contract.owner()!, pagePath) && !this.isOnlyBase(contract),
+    );
   }
 
   /** The contracts that extend a file, or lead to it. */
   naming(uri: string): ContractText[] {
     const path = pathOfUri(uri);
-    return path ? this.around(path).filter(({ named }) => [...named.keys()].some((each) => isSamePath(each, path))) : [];
+    return path
+      ? this.around(path).filter(({ named }) => [...named.keys()].some((each) => isSamePath(each, path)))
+      : [];
   }
 
   /** The contracts that extend a file, directly or through others. They may be invalid. */
   heirsOf({ uri }: ContractText): ContractText[] {
-    return this.naming(uri).filter((heir) => {
-      const unseen = new Set(heir.named.keys());
-      for (let base: string | undefined, own = heir; (base = own.resolve(own.yaml().get('extends'))); own = this.at(uriOf(base))) {
-        if (!unseen.delete(base)) break;
-        if (isSamePath(base, keyOfUri(uri))) return true;
-      }
-      return false;
-    });
+    return this.naming(uri).filter((heir) => heir.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))));
   }
 
   /** A base that is not named like a contract is never run by itself, and need not be complete. */

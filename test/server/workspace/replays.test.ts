@@ -70,3 +70,13 @@ test('a followed contract is tested and completed from the recorded pages', () =
   const items = completion(e.workspace, e.openAt(DETAIL, 'version: 1\nfields:\n  a: .doc‸'));
   expect(items.map(({ label }) => label)).toContain('.documents');
 });
+
+test('what is computed from the whole run shows its result, as the job gives it', () => {
+  const computed = `
+  read: { compute: cases.length, type: integer }
+  stages: { compute: 'cases.map((each) => each.detail)', fields: { stage: $.stage } }
+`;
+  const e = editorOn({ ...CASES, [LIST]: CASES[LIST]!.trimEnd() + computed });
+  const [read, stages] = preview(e.workspace, { uri: e.uri(GOOD) }).fields.slice(-2);
+  expect([read.values[0].text, stages.list.total, stages.list.records[4].fields[0].values[0].text]).toEqual(['7', 7, 'Listed']);
+});
