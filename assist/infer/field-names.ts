@@ -54,6 +54,7 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const isTeaser =
     element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
   const name =
+    (element.isXml && nameFromText(element.name.replace(/^.*:/, ''))) ||
     (element.name === 'img' && 'image') ||
     (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
     (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||

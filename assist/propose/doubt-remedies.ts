@@ -95,6 +95,10 @@ function concealmentRemedies(field: Definition | undefined, { selector, role }: 
     title: `Keep the words of ${selector}: they are meant`,
     changes: [appending(['text', 'keep'], selector)],
   };
+  if (role === 'record' && field) {
+    const title = `Leave the records that are ${selector}, or lie in one, out of ${field.name}`;
+    return [{ title, changes: [appending([...field.path, 'except'], `${selector}, ${selector} *`)] }, keep];
+  }
   if (role !== 'match') {
     const title = `Skip ${selector}, so that its words are in no value`;
     return [{ title, changes: [appending(['text', 'skip'], selector)] }, keep];

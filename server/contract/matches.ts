@@ -6,6 +6,7 @@ import { holdsAt } from '../../core/contract/json-schema';
 import { formatPath } from '../../core/contract/rule-path';
 import { pattern } from '../../core/contract/schema-parts';
 import { inputSourcesOf, type Trace } from '../../core/fields/trace';
+import { lazy } from '../../core/memo';
 import { type Element, rangeOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { Refusal } from '../../core/errors';
@@ -31,7 +32,7 @@ const SOURCE_KEYS = new Set<string>([...keysWithRole('place', 'source', 'step', 
 export interface RuleMatch {
   range: Range;
   /** For a value that is built: where its parts or inputs are. */
-  sources?: Range[];
+  sources?(): Range[];
   text(): string;
 }
 
@@ -81,7 +82,7 @@ function locationsOf(entry: Entry, pages: Iterable<WorkspacePage>): Location[] {
     const found = matchesOf(entry, page);
     if (!Array.isArray(found)) continue;
     // Many records may share one heading.
-    const ranges = found.slice(0, MAX_LOCATIONS).flatMap(({ range, sources }) => sources ?? range);
+    const ranges = found.slice(0, MAX_LOCATIONS).flatMap((match) => match.sources?.() ?? match.range);
     const distinct = new Map(ranges.map((range) => [`${range.start} ${range.end}`, range]));
     for (const range of distinct.values()) locations.push(Location.create(page.uri, rangeIn(page.text, range)));
   }
@@ -96,17 +97,22 @@ function fieldMatches(entry: Entry, traces: Trace[] = []): RuleMatch[] | undefin
   if (!traces.some(({ name }) => name === path[1])) return undefined;
   const valuesOf = (field: Trace): string[] => (field.kind === 'value' ? field.items.map(shownValue) : []);
   const found = tracesAt(own, traces).flatMap((trace): RuleMatch[] => {
+    // On request, as every record may read the same long list.
+    const ranges = lazy(() =>
+      inputSourcesOf(trace)
+        .slice(0, MAX_LOCATIONS)
+        .map(({ range }) => range),
+    );
     if (trace.kind !== 'value') {
-      const sources = trace.computed && inputSourcesOf(trace).map(({ range }) => range);
-      return trace.records.map(({ range, fields }, index) => ({
+      return trace.records.map(({ range, fields }) => ({
         range,
-        sources: index === 0 ? sources : sources && [],
+        sources: trace.computed && ranges,
         text: () => fields.flatMap(valuesOf).join(', '),
       }));
     }
-    const sources = trace.parts && inputSourcesOf(trace).map(({ range }) => range);
+    const sources = trace.parts && ranges;
     // A template that failed for one part still leads to the others.
-    if (sources?.[0] && !trace.items[0]) return [{ range: sources[0], sources, text: () => '' }];
+    if (!trace.items[0] && sources?.()[0]) return [{ range: sources()[0]!, sources, text: () => '' }];
     return trace.items.map((item) => ({ range: item.range, sources, text: () => shownValue(item) }));
   });
   // A lone selector that gave no value may still match elements, such as empty ones.

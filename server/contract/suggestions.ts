@@ -2,6 +2,7 @@
 import { SelectorType, stringify } from 'css-what';
 import { tagSelectorOf } from '../../assist/infer/element-selectors';
 import { sectionsOf } from '../../assist/infer/similar';
+import type { KeyName } from '../../core/contract/field-keys';
 import { type Entry, stringOf } from '../../core/contract/locate';
 import { ldPathsIn } from '../../core/fields/json-ld';
 import { labelsIn } from '../../core/fields/label';
@@ -17,7 +18,7 @@ import type { Workspace } from '../workspace/workspace';
 
 const MAX_SUGGESTIONS = 5000;
 /** The keys that narrow where a field looks, in the order in which they apply. */
-const NARROWING_KEYS = ['column', 'preceding', 'within', 'each', 'sections', 'table', 'select'];
+const NARROWING_KEYS: KeyName[] = ['column', 'preceding', 'within', 'each', 'sections', 'table', 'select'];
 
 export interface Suggestion {
   label: string;

@@ -75,7 +75,13 @@ function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView
   const items = [value].flat();
   if (!inner[0]) return { name, state: 'ok', values: items.map((item) => ({ text: shownResult(item), range: TOP })) };
   const viewsOf = (record: FieldValue): FieldView[] =>
-    Object.entries(record as Fields).map(([key, own]) => resultView(key, own, inner.find((each) => each.name === key)!));
+    Object.entries(record as Fields).map(([key, own]) =>
+      resultView(
+        key,
+        own,
+        inner.find((each) => each.name === key)!,
+      ),
+    );
   if (!Array.isArray(value)) return { name, state: 'ok', values: [], group: viewsOf(value) };
   const records = items.slice(0, MAX_RECORDS).map((record) => ({ range: TOP, fields: viewsOf(record) }));
   const columns = Object.keys(items[0] ?? {});

@@ -1,5 +1,5 @@
 import type { Hover, HoverParams } from 'vscode-languageserver';
-import { innerTraces, inputSourcesOf, resultOf, type Trace } from '../../core/fields/trace';
+import { innerTraces, resultOf, type Trace } from '../../core/fields/trace';
 import type { Range } from '../../core/range';
 import { allTraces } from '../../assist/pages';
 import { hoverOf, literal, rangeIn } from '../lsp';
@@ -33,14 +33,18 @@ export function pageHover(workspace: Workspace, { textDocument, position }: Hove
 /** The computed fields that have the place among their inputs, directly or through other fields. */
 function computedFrom(traces: readonly Trace[], offset: number): FieldSource[] {
   const ranges = new Map<Trace, Range | undefined>();
-  // Every record may read the same long list.
+  // Each trace is searched once, as every record may read the same long list.
   const rangeAmong = (input: Trace): Range | undefined => {
-    if (!ranges.has(input))
-      ranges.set(input, inputSourcesOf(input).find(({ range }) => range.start <= offset && offset < range.end)?.range);
+    if (!ranges.has(input)) {
+      const inner = input.computed?.inputs.flatMap(({ trace }) => trace ?? []) ?? innerTraces(input);
+      const own = input.kind === 'value' && !input.parts ? input.items.map(({ range }) => range) : [];
+      const isHere = (range?: Range): boolean => range !== undefined && range.start <= offset && offset < range.end;
+      ranges.set(input, [...own, ...inner.map(rangeAmong)].find(isHere));
+    }
     return ranges.get(input);
   };
   return allTraces(traces).flatMap((trace) => {
-    const range = trace.computed?.inputs.map((input) => input.trace && rangeAmong(input.trace)).find(Boolean);
+    const range = trace.computed && rangeAmong(trace);
     if (!range) return [];
     const outcome = trace.message === undefined ? `is ${literal(JSON.stringify(resultOf(trace)))}` : 'fails';
     return { range, description: `goes into ${literal(trace.path)}, which ${outcome}` };

@@ -12,7 +12,17 @@ import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { UserError } from '../../core/errors';
 import { normalizeLine } from '../../core/whitespace';
 import { rangeIn } from '../lsp';
-import type { ContractLink, FieldView, PageParams, PageView, ParamsOf, Preview, PreviewLine, Range, Verdict } from '../protocol';
+import type {
+  ContractLink,
+  FieldView,
+  PageParams,
+  PageView,
+  ParamsOf,
+  Preview,
+  PreviewLine,
+  Range,
+  Verdict,
+} from '../protocol';
 import { uriOf } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
@@ -124,20 +134,19 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   ]);
   const inSource = (places: readonly { range: Offsets }[]): Range[] =>
     places.slice(0, MAX_MARKS).map(({ range }) => rangeIn(text, range));
-  const values = new Map<string, Map<Trace, { range: Offsets }[]>>();
+  const values = new Map<string, Set<{ range: Offsets }>>();
   for (const trace of valuesAmong(analysis.trace ?? [])) {
     const name = trace.path.replace(/\[\d+\]/g, '');
-    if (!values.has(name)) values.set(name, new Map());
-    const marks = values.get(name)!;
-    // An input that many records share is marked once.
-    const inputs = trace.computed?.inputs.flatMap((input) => input.trace ?? []) ?? [trace];
-    for (const input of inputs.filter((each) => !marks.has(each))) marks.set(input, inputSourcesOf(input));
+    if (!values.has(name)) values.set(name, new Set());
+    // A set, as many records may share one input.
+    const sources = values.get(name)!;
+    if (sources.size < MAX_MARKS) for (const source of inputSourcesOf(trace)) sources.add(source);
   }
   const start = startOf(page);
   return {
     key,
     drawing: key === drawn ? undefined : drawingOf(page, text),
-    fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources.values()].flat()) })),
+    fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources]) })),
     records: inSource(
       allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : [])),
     ),

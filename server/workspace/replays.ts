@@ -127,7 +127,7 @@ export class Replays {
     const uri = uriOf(path!);
     const open = this.documents.at(uri);
     const edited = open?.isEdited ? open : undefined;
-    const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), given]);
+    const stamp = JSON.stringify([edited?.revision ?? stampOf(path!), given, contract.config.vars]);
     return this.pages.get(`${path}\n${contract.sha256}`, stamp, () => {
       this.stopIfCancelled();
       const {

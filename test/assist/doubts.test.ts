@@ -72,7 +72,17 @@ test.each<[string, string, string, unknown[]]>([
       [1, 2],
     ],
   ],
-  ['xml-as-html', FEED, 'fields: { v: guid }', ['a1']],
+  ['xml-as-html', FEED, 'fields: { v: guid }', ['a1', 'a1']],
+  [
+    'hidden-text',
+    '<ul><li>A<li>B<li hidden>C</ul>',
+    'fields: { v: { each: li, fields: { a: {} } } }',
+    [
+      [{ a: 'A' }, { a: 'B' }],
+      [{ a: 'A' }, { a: 'B' }, { a: 'C' }],
+      [{ a: 'A' }, { a: 'B' }, { a: 'C' }],
+    ],
+  ],
 ])('the quick fixes for %s give these values, and the last is allow', (code, page, rules, values) => {
   const fixes = fixesFor(code, page, `version: 1\n${rules}\n`);
   expect(fixes.map(({ source }) => check(page, source).fields?.v)).toEqual(values);
@@ -102,7 +112,7 @@ test.each<[string, Buffer | string, string]>([
 describe('learning', () => {
   test.each<[string, string, object, RegExp]>([
     ['a lookalike that the values leave out', NEW_ENTRY, { v: cases(3, 2, 1) }, /except: \[li\.fresh\]/],
-    ['a doubt that no key settles', FEED, { id: 'a1' }, /^allow:/m],
+    ['a feed', FEED, { id: 'a1' }, /format: xml/],
     ['a value that is streamed into its record', STREAMED, { tools: TOOLS }, /each: \.card/],
   ])('%s', (_, html, values, written) => {
     const { source } = learn([{ ...pageOf(html), values }]);

@@ -144,22 +144,22 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     });
   });
 
-  test('a struck-out price in a value is an error, and its quick fix skips it', async () => {
+  test('a price that is struck out altogether is an error, and its quick fix keeps it', async () => {
     const w = await openWindow({
       'shop.extract.yaml': 'version: 1\nfields:\n  price: .price\n',
-      'shop/a.html': '<h1>Lamp</h1>\n<p class=price><del>$20</del> <ins>$15</ins></p>\n',
+      'shop/a.html': '<h1>Lamp</h1>\n<p class=price><del>$20</del></p>\n',
     });
     await w.open('a.html');
     await w.page.locator('.squiggly-error').first().waitFor();
     await w.goTo(2, 22);
     await w.page.keyboard.press('Control+.');
-    await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Skip del' }).waitFor();
+    await w.page.locator('.action-widget .monaco-list-row.focused', { hasText: 'Keep the words of del' }).waitFor();
     await w.page.keyboard.press('Enter');
     await w.page.locator('.squiggly-error').first().waitFor({ state: 'detached' });
     // An edited file gets its tab a moment later, and is saved only then.
     await w.tab('shop.extract.yaml').waitFor();
     await w.command('File: Save All Files');
-    await expect.poll(() => w.folder.read('shop.extract.yaml')).toMatch(/skip:[\s-[]*del/);
+    await expect.poll(() => w.folder.read('shop.extract.yaml')).toMatch(/keep:[\s-[]*del/);
   });
 
   test('completion opens while a contract is typed', async () => {

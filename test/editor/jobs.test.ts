@@ -21,8 +21,14 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Whole jobs in the editor', BROWSER
     await w.open('common.yaml');
     await w.page.getByText('Extended by 1 contract').waitFor();
     const colourOf = (text: string) =>
-      w.source().getByText(text, { exact: true }).last().evaluate((node) => getComputedStyle(node).color);
-    await expect.poll(async () => new Set(await Promise.all(['toLowerCase', '30', "''large''"].map(colourOf))).size).toBe(3);
+      w
+        .source()
+        .getByText(text, { exact: true })
+        .last()
+        .evaluate((node) => getComputedStyle(node).color);
+    await expect
+      .poll(async () => new Set(await Promise.all(['toLowerCase', '30', "''large''"].map(colourOf))).size)
+      .toBe(3);
     await w.goTo(15, 24);
     await w.command('Show or Focus Hover');
     await w.page.locator('.monaco-hover', { hasText: /seats = 40, sold = 15 → 25/ }).waitFor();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { jsonSchema } from '../../../core/contract/json-schema';
 import { contractHover } from '../../../server/contract/hover';
 import { editorOn } from '../editor';
 import { BUILT_VALUES, RULES } from '../samples';
@@ -45,4 +46,14 @@ test('a value that fails comes first, with its parts', () => {
   expect(hoverAt(e, '‸day:')).toMatch(
     /1\. part ` date `: ` Mai 5 `\n2\. part ` year `: ` 2026 `\n3\. template: ` Mai 5, 2026 `\n4\. \*\*fails\*\*: ` cases\[1\]\.day: expected a date/,
   );
+});
+
+test('every key has a meaning for hover and completion', () => {
+  const undocumented: string[] = [];
+  JSON.stringify(jsonSchema(), (name, value) => {
+    if (name !== 'properties') return value;
+    for (const [key, schema] of Object.entries<any>(value)) if (!schema.description) undocumented.push(key);
+    return value;
+  });
+  expect(undocumented).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { completion } from '../../../server/contract/completion';
 import { PAGE_FILES } from '../../../server/page-files';
 import { pageActions } from '../../../server/page/actions';
 import { fieldsJson, preview } from '../../../server/page/preview';
-import { teach } from '../../../server/page/teach';
+import { alike, teach } from '../../../server/page/teach';
 import { editorOn } from '../editor';
 import { FEED, PRICE_LIST } from '../samples';
 
@@ -68,6 +68,14 @@ test.each([
   e.open('news.extract.yaml', e.applied(teach(e.workspace, { uri, lesson: { picks, listName: 'items' } }).change.edit));
   const { items } = JSON.parse(fieldsJson(e.workspace, { uri }));
   expect([items.length, items[2]]).toEqual([3, last]);
+});
+
+test('a click in XML is named after its element', () => {
+  const e = editorOn(PAGES);
+  const uri = e.uri('a.xml');
+  const { id } = preview(e.workspace, { uri, page: {} }).page.drawing.nodes.find(({ name }) => name === 'dc:creator');
+  const lesson = { picks: [{ name: '', examples: [id], removed: [], wider: 0 }] };
+  expect(alike(e.workspace, { uri, lesson }).picks[0].name).toBe('creators');
 });
 
 test.each([

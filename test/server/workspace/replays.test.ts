@@ -78,5 +78,9 @@ test('what is computed from the whole run shows its result, as the job gives it'
 `;
   const e = editorOn({ ...CASES, [LIST]: CASES[LIST]!.trimEnd() + computed });
   const [read, stages] = preview(e.workspace, { uri: e.uri(GOOD) }).fields.slice(-2);
-  expect([read.values[0].text, stages.list.total, stages.list.records[4].fields[0].values[0].text]).toEqual(['7', 7, 'Listed']);
+  expect([read.values[0].text, stages.list.total, stages.list.records[4].fields[0].values[0].text]).toEqual([
+    '7',
+    7,
+    'Listed',
+  ]);
 });
