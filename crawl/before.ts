@@ -1,6 +1,7 @@
 // The pages that come before a run's first: those of `request.before`, and the one with the form of `request.submit`.
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { isWithin } from '../core/contract/rule-path';
+import { finding, withoutData } from '../core/findings/findings';
 import { contentOf, type Fields, type Finding, type Result } from '../core/result';
 import { passes } from '../core/status';
 import { REDACTED } from '../core/url';
@@ -51,6 +52,18 @@ export function withSecretsAsRead(page: RunPage): RunPage {
     meta,
   };
   return { ...page, analysis: { ...analysis, result } };
+}
+
+/** A page on which these secret fields fail. Their values may still stand in it, so it is neither quoted nor kept. */
+export function withheld(page: RunPage, unread: readonly string[]): RunPage {
+  const { status, retryable, meta, findings: all } = page.analysis.result;
+  const findings = all.map(({ range: _range, ...found }): Finding => {
+    const name = unread.find((each) => isWithin(found.rule, `fields.${each}`));
+    if (name === undefined) return found;
+    return withoutData(finding('secret-not-read', { code: found.code }, { rule: found.rule, path: name }));
+  });
+  const result = { status, retryable, findings, meta };
+  return { ...page, bytes: undefined, analysis: { result, findings, links: { followed: [], lists: [] } } };
 }
 
 /** `fields` are those of the contract's whole run. What its first page alone gave has its secrets back in `real`. */

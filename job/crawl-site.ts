@@ -9,6 +9,7 @@ import type { Request } from '../core/requests/request';
 import { asError, withFindings } from '../core/result';
 import { passes } from '../core/status';
 import { withoutSecrets } from '../core/url';
+import { withheld } from '../crawl/before';
 import { crawl, type CrawlOptions, type Run } from '../crawl/crawl';
 import { nameOf, type PageReading, type RunPage, type WantedPage } from '../crawl/page';
 import type { Reading, Session } from './download/session';
@@ -129,9 +130,8 @@ async function download(
   if (!wanted.isBefore) return { ...page, original };
   const secrets = secretFieldsIn(original, contract);
   const hidden = secrets.filter(({ state }) => state === 'ok').map(({ name }) => name);
-  // A secret that the contract has failed to read is still in the page, which then must not be kept.
-  const isSafe = !secrets.some(({ state }) => state === 'missing' || state === 'failed');
-  return { ...page, original, bytes: isSafe ? page.bytes : undefined, hidden: hidden[0] ? hidden : undefined };
+  const unread = secrets.filter(({ state }) => state === 'missing' || state === 'failed').map(({ name }) => name);
+  return unread[0] ? withheld(page, unread) : { ...page, original, hidden: hidden[0] ? hidden : undefined };
 }
 
 function revealed(session: Session, wanted: WantedPage): [Request, Reading] {

@@ -52,6 +52,11 @@ export const CRAWL_FINDINGS = {
     message: ({ links }: { links: number }) =>
       `This saved page has no recording, so ${plural(links, 'link was', 'links were')} not followed, and the result is not whole. Check its URL, or record the run with "html-contract add CONTRACT URL".`,
   },
+  'secret-not-read': {
+    severity: 'error',
+    message: ({ code }: { code: string }) =>
+      `this secret field fails with ${code}. Its page is neither shown nor kept, as the secret may stand in it. To see the page, check this contract alone.`,
+  },
   'not-recorded': {
     severity: 'error',
     status: 'transport-failed',
