@@ -16,9 +16,9 @@ export interface ProposedRepair {
   whyNoRepair?: string;
 }
 
-/** Undefined unless a page was read and failed its contract. */
+/** Undefined unless a page was read and failed its contract. The fields are not about a form's page. */
 export function proposedRepairFor(file: ContractFile, run: Run, baseline: string): ProposedRepair | undefined {
-  if (run.result.status !== 'contract-failed' || !run.failed?.bytes) return undefined;
+  if (run.result.status !== 'contract-failed' || !run.failed?.bytes || run.failed.hasForm) return undefined;
   // Loaded only here, as a run that passes needs none of it.
   const { explainPage, failedPageIn } = require('../project/repair') as typeof Repair;
   const failed = failedPageIn(file, run);

@@ -83,6 +83,10 @@ export function loadContractFile(
       const body = (['form', 'json', 'submit'] as const).find((key) => file.contract.config.request[key] !== undefined);
       if (body)
         throw errorAt(contract, entry.rule, `${entry.value} has a "${body}", but a link is followed with GET.`, own);
+      if (file.contract.before) {
+        const message = `${entry.value} has a "before", but is read in the session of the contract that follows it. Move "before" there.`;
+        throw errorAt(contract, entry.rule, message, own);
+      }
       return [entry.value, file] as const;
     });
     const before = beforeEntries(contract.config).map(({ value, rule }) => {

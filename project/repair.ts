@@ -10,6 +10,7 @@ import { type CheckedPage, checkedPageOf, type Fixture, type OnProgress, type Pa
 import { shrink, type Shrunk } from '../assist/shrink/shrink';
 import { hasLinks, reparse } from '../core/contract/contract';
 import { applyEdits } from '../core/contract/edit';
+import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
 import { passes } from '../core/status';
@@ -21,6 +22,7 @@ import {
   contractOfPage,
   contractOfRecorded,
   givenOf,
+  givenOfRecorded,
   MAX_RECORDED_FIXTURES,
   recordedPagesOf,
   recordingOf,
@@ -50,7 +52,7 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
   const run = replayPage(file.contract, { ...source, recording }, expectationOf(file, source));
   if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
   const { status, findings } = run.result;
-  if (!run.failed.bytes) throw new PageRefusal(run.failed.name!, status, findings[0]!);
+  if (!run.failed.bytes || run.failed.hasForm) throw new PageRefusal(run.failed.name!, status, findings[0]!);
   return failedPageIn(root, run);
 }
 
@@ -100,11 +102,17 @@ function goodPagesIn(good: SavedPage, { root, file }: FailedPage, fixtures: Fixt
   const own = fixtureOf(file, good);
   if (!hasLinks(root.contract)) return [own];
   const recorded = (recordingOf(root.contract, good)?.pages ?? [])
-    .filter((page) => isSamePath(contractOfRecorded(root, page).path, file.path))
+    .filter((page) => page.role !== 'form' && isSamePath(contractOfRecorded(root, page).path, file.path))
     .slice(0, MAX_RECORDED_FIXTURES)
-    .map(({ link, path, given, read }) =>
-      fixtureOf(file, { input: read(), path, name: path ? undefined : link, given: { ...given, now: own.given.now } }),
-    );
+    .map((page) => {
+      const { link, path } = page;
+      return fixtureOf(file, {
+        input: page.read(),
+        path,
+        name: path ? undefined : link,
+        given: givenOfRecorded(page, own.given),
+      });
+    });
   if (file === root) return [own, ...recorded];
   return [recorded, [own], fixtures].find((pages) => pages.some(({ shouldPass }) => shouldPass)) ?? [];
 }
@@ -161,10 +169,11 @@ export function loadFixtures(file: ContractFile, root = file): Fixture[] {
 /** A saved page by itself, as assist takes it. */
 export function pageOf(file: ContractFile, source: SavedPage, expectation = expectationOf(file, source)): Page {
   const { input, path, name } = source;
+  const given = givenOf(source, expectation);
   return {
     name: name ?? (path ? portablePath(file.folder, path) : 'the page'),
     input,
-    given: givenOf(source, expectation),
+    given: { ...given, ...choiceOf(withFixtureChoice(file.contract, given)) },
   };
 }
 

@@ -106,6 +106,15 @@ describe('merging', () => {
 });
 
 describe('errors', () => {
+  test("a followed contract's `before` is refused, as no run would check it", () => {
+    const { error } = project({
+      'a.extract.yaml': 'fields: { a: { select: a, attr: href, type: url }, b: { follow: a, contract: b.yaml } }',
+      'b.yaml': 'url: https://example.org/\nrequest: { before: c.yaml }',
+      'c.yaml': 'url: https://example.org/',
+    });
+    expect(error()).toContain('b.yaml has a "before"');
+  });
+
   test.each([
     [{}, 'a.extract.yaml:2:1: b.yaml: Cannot read the contract: no such file or directory.'],
     [
