@@ -9,6 +9,8 @@ import { planFixture } from '../../project/add-fixture';
 import { loadContractFile } from '../../project/contracts';
 import { writeFiles } from '../../project/file-changes';
 import { testFixture } from '../../project/test-fixture';
+import { preview } from '../../server/page/preview';
+import { editorOn } from '../server/editor';
 import { htmlContract } from '../support/command';
 import { site } from '../support/site';
 import { workspace } from '../support/workspace';
@@ -318,6 +320,29 @@ test('under unique, a server that ignores the link still fails', async () => {
   const page = () => `<h1>${time++}</h1>${items(1, 2)}<nav><a href="?page=2">Next</a></nav>`;
   const j = await job(`url: URL/list\nnext: a\n${fields('unique: true, ')}`, page);
   expect(j.problems(await j.check())).toEqual(['next-loop /list?page=2']);
+});
+
+test("the editor's preview joins posted pages without their repeats, with the variables of before", async () => {
+  const contract = `url: URL/list
+request: { before: [place.extract.yaml], submit: { form: form } }
+next: { select: a, submit: { form: form } }
+fields:
+  cases: { each: .c, unique: true, fields: { id: b, place: { compute: town } } }
+`;
+  const pages = ['', `${items(1, 2)}<nav><a href="javascript:post()">Next</a></nav>`];
+  pages.push(pages[1]!.replace('<b>1', '<b>3'), items(4));
+  const answer = ({ path, sent }: Asked) => {
+    const number = sent.has('state') ? Number(sent.get('state')) + 1 : 0;
+    const form = `<form method=post><input type=hidden name=state value=${number}></form>`;
+    return path === '/place' ? '<p>Mill</p>' : form + pages[number];
+  };
+  const j = await job(contract, answer, { place: 'url: URL/place\nfields: { town: p }\n' });
+  await j.replayed();
+  const e = editorOn(Object.fromEntries(filesIn(j.root).map((name) => [name, j.read(name)])));
+  const { verdict, fields: views } = preview(e.workspace, { uri: e.uri('a/good.html') });
+  const { total, records } = views[0].list;
+  const shown = records.map((record) => record.fields.map(({ values }) => values[0].text).join(' '));
+  expect([verdict.expectation, total, shown]).toEqual(['met', 4, ['1 Mill', '2 Mill', '3 Mill', '4 Mill']]);
 });
 
 test('a file goes through the converter, but a fixture has been through it', async () => {
