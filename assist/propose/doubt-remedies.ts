@@ -1,6 +1,7 @@
 // The keys that settle a doubt about a field, built from the finding's data. Each has yet to be tried.
 import { isDeepStrictEqual } from 'node:util';
-import { type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
+import { allFields, type Definition, fieldAt, selectorsOf, valuesOf } from '../../core/contract/plan';
+import { isWithin } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { fieldsOf } from '../../core/fields/trace';
 import { type DataOf, hasCode } from '../../core/findings/findings';
@@ -37,7 +38,7 @@ export function allowances({ fields }: Config, { code, rule = '' }: Finding): Re
 export function doubtRemedies(context: TrialContext, page: PageText, found: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, found.rule ?? '');
   if (hasCode(found, 'hidden-text') || hasCode(found, 'struck-text') || hasCode(found, 'footnote-mark'))
-    return concealmentRemedies(field, found.data);
+    return concealmentRemedies(context.contract.config, field, found.data);
   if (!field) return [];
   const { name, path, source } = field;
   if (hasCode(found, 'unmatched-sibling'))
@@ -90,14 +91,19 @@ export function doubtRemedies(context: TrialContext, page: PageText, found: Find
   return [];
 }
 
-function concealmentRemedies(field: Definition | undefined, { selector, role }: ConcealedText): Remedy[] {
+function concealmentRemedies(
+  { fields }: Config,
+  field: Definition | undefined,
+  { selector, role }: ConcealedText,
+): Remedy[] {
   const keep = {
     title: `Keep the words of ${selector}: they are meant`,
     changes: [appending(['text', 'keep'], selector)],
   };
-  if (role === 'record' && field) {
-    const title = `Leave the records that are ${selector}, or lie in one, out of ${field.name}`;
-    return [{ title, changes: [appending([...field.path, 'except'], `${selector}, ${selector} *`)] }, keep];
+  const list = allFields(fields).findLast(({ kind, rule }) => kind === 'list' && isWithin(field?.rule, rule));
+  if (role === 'record' && list) {
+    const title = `Leave the records that are ${selector}, or lie in one, out of ${list.name}`;
+    return [{ title, changes: [appending([...list.path, 'except'], `${selector}, ${selector} *`)] }, keep];
   }
   if (role !== 'match') {
     const title = `Skip ${selector}, so that its words are in no value`;

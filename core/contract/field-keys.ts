@@ -370,7 +370,14 @@ export const FIELD_KEYS = {
     role: 'presence',
   },
   default: {
-    schema: z.union([wanted, z.array(scalar), z.strictObject({ amount: z.number(), currency })]),
+    schema: z.union([
+      wanted,
+      z.array(scalar),
+      z.strictObject({
+        amount: z.number().check(z.describe('The amount of money.')),
+        currency: currency.check(z.describe('Its ISO 4217 code.')),
+      }),
+    ]),
     doc: 'The result when the source or `pattern` finds nothing. A wrong type still fails.',
     role: 'presence',
     on: 'value',

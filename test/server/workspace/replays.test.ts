@@ -76,7 +76,7 @@ test('what is computed from the whole run shows its result, as the job gives it'
   read: { compute: cases.length, type: integer }
   stages: { compute: 'cases.map((each) => each.detail)', fields: { stage: $.stage } }
 `;
-  const e = editorOn({ ...CASES, [LIST]: CASES[LIST]!.trimEnd() + computed });
+  const e = editorOn({ ...CASES, [LIST]: CASES[LIST]!.replace('\ndrift:', `${computed}drift:`) });
   const [read, stages] = preview(e.workspace, { uri: e.uri(GOOD) }).fields.slice(-2);
   expect([read.values[0].text, stages.list.total, stages.list.records[4].fields[0].values[0].text]).toEqual([
     '7',
