@@ -8,6 +8,7 @@ import { unneededFields } from '../../core/contract/plan';
 import { entriesOf, isWithin } from '../../core/contract/rule-path';
 import { fieldsOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
+import { type Document, type Element, parentOf } from '../../core/parse/tree';
 import { errorsOf, type Fields, type Finding } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
@@ -58,6 +59,8 @@ interface Option {
 const MAX_CANDIDATES = 5;
 /** Stretches of text that have moved, each of which costs a check. */
 const MAX_MOVES = 4;
+/** Browsers nest no deeper. The search looks at the ancestors of each element, so its time grows with the depth. */
+const MAX_DEPTH = 512;
 
 /** A repair is checked against the page it was compared with, and against all of the context's fixtures. */
 export function explain(context: TrialContext, { good, baseline = {}, onProgress }: ExplainInputs): Explanation {
@@ -65,14 +68,10 @@ export function explain(context: TrialContext, { good, baseline = {}, onProgress
   const old = closest(contract, good, page);
   const { result } = page.analysis;
   const head = { status: result.status, comparedWith: old.name };
-  if (!page.analysis.page || result.status === 'error-page') {
+  const whyNoSearch = whyNotSearched(old, page);
+  if (whyNoSearch) {
     const changes = firstErrorsOf(result).map(unexplained);
-    return {
-      ...head,
-      changes,
-      whyNoRepair: 'The page has not been redesigned, so the contract is right to fail.',
-      candidates: [],
-    };
+    return { ...head, changes, whyNoRepair: whyNoSearch, candidates: [] };
   }
   const fixtures = [old, ...context.fixtures.filter(({ name }) => name !== old.name)];
   const repairs = new Repairs({ contract, page, fixtures }, old, onProgress);
@@ -108,6 +107,22 @@ export function explain(context: TrialContext, { good, baseline = {}, onProgress
     ? whyNotCertain(first, candidates.length)
     : (repairs.obstacle ?? 'No change to the contract was found that gives its values on this page.');
   return { ...head, changes, whyNoRepair, candidates, ...(!first && tried[0] && { partial: tried[0].candidate }) };
+}
+
+function whyNotSearched(old: Fixture, page: CheckedPage): string | undefined {
+  if (!page.analysis.page || page.analysis.result.status === 'error-page')
+    return 'The page has not been redesigned, so the contract is right to fail.';
+  const deep = [page, old].find(({ analysis }) => isTooDeep(analysis.page!.document));
+  return deep && `Elements are nested more than ${MAX_DEPTH} deep in ${deep.name}, so no repair was looked for.`;
+}
+
+function isTooDeep({ elements }: Document): boolean {
+  const depths = new Map<Element | undefined, number>();
+  return elements.some((element) => {
+    const depth = (depths.get(parentOf(element)) ?? 0) + 1;
+    depths.set(element, depth);
+    return depth > MAX_DEPTH;
+  });
 }
 
 function whyNotCertain(first: Candidate, count: number): string {

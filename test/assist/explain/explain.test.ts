@@ -508,3 +508,14 @@ test.each([
   );
   expect([readings[0], repair]).toEqual([{ day: '2026-03-09' }, undefined]);
 });
+
+test('a page that is nested deeper than a browser allows is not searched', () => {
+  const nested = (depth: number) =>
+    explained('fields: { price: .price }', '<p class=price>$20</p>', `${'<div>'.repeat(depth)}<p class=cost>$20</p>`);
+  expect(nested(500).after!.fields).toEqual({ price: '$20' });
+  expect(nested(15_000)).toMatchObject({
+    changes: [{ rule: 'fields.price' }],
+    candidates: [],
+    whyNoRepair: 'Elements are nested more than 512 deep in page, so no repair was looked for.',
+  });
+});
