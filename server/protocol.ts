@@ -300,8 +300,10 @@ export interface Requests {
   'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): FilePlan;
   'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
   'htmlContract/variables'(params: { contract: string }): string[];
+  'htmlContract/jobs'(params: { contract: string }): string[];
+  /** Without `url`, the contract's own. */
   'htmlContract/planDownload'(
-    params: { url: string; env?: Record<string, string> } & Destination & ProgressParams,
+    params: { url?: string; job?: string; env?: Record<string, string> } & Destination & ProgressParams,
   ): FilePlan;
   'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): FilePlan;
   'htmlContract/planAgain'(params: { id: number }): FilePlan;

@@ -46,16 +46,22 @@ export async function saveUrl(context: CommandContext): Promise<void> {
   if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
   const active = window.activeTextEditor?.document;
   const url = await window.showInputBox({
-    prompt: 'The address of the page to save as a fixture',
+    prompt: "The address of the page to save as a fixture, or nothing for the contract's own",
     placeHolder: 'https://example.org/releases',
     ignoreFocusOut: true,
-    validateInput: (text) => (/^\s*https?:\/\/\S/i.test(text) ? undefined : 'Enter an http or https address.'),
+    validateInput: (text) => (/^\s*(?:https?:\/\/\S|$)/i.test(text) ? undefined : 'Enter an http or https address.'),
   });
-  const destination = url
-    ? await context.targets.destination(undefined, active && isContract(active) ? active.uri.toString() : undefined)
-    : undefined;
+  const destination =
+    url !== undefined
+      ? await context.targets.destination(undefined, active && isContract(active) ? active.uri.toString() : undefined)
+      : undefined;
   if (!destination || !(await ensureSaved(destination.contract))) return;
   const { contract } = destination;
+  const jobs = contract ? await context.server.ask('htmlContract/jobs', { contract }) : [];
+  const choices = jobs.map((name) => ({ label: escapeMarkup(name), name }));
+  const job =
+    jobs.length > 1 ? (await window.showQuickPick(choices, { placeHolder: 'For which job?' }))?.name : jobs[0];
+  if (jobs.length > 0 && job === undefined) return;
   const env: Record<string, string> = {};
   for (const name of contract ? await context.server.ask('htmlContract/variables', { contract }) : []) {
     const prompt = escapeMarkup(`The value of ${name}, for this download only`);
@@ -64,7 +70,8 @@ export async function saveUrl(context: CommandContext): Promise<void> {
     env[name] = value;
   }
   const plan = await context.server.askWithProgress('Downloading the page', 'htmlContract/planDownload', {
-    url: url!.trim(),
+    url: url!.trim() || undefined,
+    job,
     env,
     ...destination,
   });

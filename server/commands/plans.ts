@@ -9,6 +9,8 @@ import { appendValue, applyEdits } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
 import { literalTexts } from '../../core/contract/request-plan';
+import { choiceOf } from '../../core/contract/variables';
+import { UserError } from '../../core/errors';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
@@ -19,6 +21,7 @@ import { planTestedFixture } from '../../export/test-file';
 import { planTypesExport } from '../../export/types';
 import { planWrapperExport } from '../../export/wrapper';
 import { recordPage } from '../../job/check-run';
+import { hasUrlToCheck, jobOfPage } from '../../job/choose';
 import { nameFromUrl, PageReader } from '../../job/read-page';
 import { variablesIn } from '../../job/secrets';
 import type { NewFixture } from '../../project/add-fixture';
@@ -89,6 +92,10 @@ export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/var
   return [...new Set(texts.flatMap(variablesIn))];
 }
 
+export function jobs(_: Workspace, { contract }: ParamsOf<'htmlContract/jobs'>): string[] {
+  return Object.keys(loadContractFile(keyOfUri(contract)).contract.config.jobs ?? {});
+}
+
 export async function planDownload(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/planDownload'>,
@@ -96,15 +103,22 @@ export async function planDownload(
   const file = savedContract(params);
   const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
   const now = new Date().toISOString();
-  const { bytes, given, warnings, recording } = await recordPage(
-    reader,
-    params.url,
-    file?.contract ?? defaultContract(),
-    { now, goesOn: true },
-  ).finally(() => reader.forget());
+  const { url, job } = params;
+  const contract = jobOfPage(file?.contract ?? defaultContract(), { job }, { url });
+  if (url === undefined && !hasUrlToCheck(contract))
+    throw new UserError('Enter an address, as the contract has no "url".');
+  const { bytes, given, warnings, recording, name } = await recordPage(reader, url, contract, {
+    now,
+    goesOn: true,
+  }).finally(() => reader.forget());
   const [ending] = INPUT_FORMATS[guessFormat(bytes, '', given.contentType)].endings;
-  const fileName = downloadName(file, nameFromUrl(reader.shown(params.url)), ending, given.url);
-  const page = { bytes, fileName, given: { ...given, now }, recording };
+  const fileName = downloadName(
+    file,
+    contract.job === undefined ? nameFromUrl(name) : nameFromPage(contract.job),
+    ending,
+    given.url,
+  );
+  const page = { bytes, fileName, given: { ...choiceOf(contract), ...given, now }, recording };
   const planned = planFixtureFiles(file, page, params, 'fixture');
   return { ...planned, summary: [planned.summary, ...warnings.map(({ message }) => message)].join(' ') };
 }
