@@ -1,107 +1,153 @@
-// The ways to describe one element without saying where it is. A lower cost is likelier to hold tomorrow.
+// The ways to describe one element without saying where it is.
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { elementBefore } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
 import { byCost } from '../collections';
 import { classesOf, isStyleHash, kindOfName, lastingClassesOf, moduleStem, type NameKind } from './markup-names';
+import { NAMING_ATTRIBUTE_COSTS, SELECTOR_COSTS as COSTS } from './selector-costs';
+import { combinator, SelectorDraft, type SelectorToken, tokensOf } from './selector-draft';
 
-/** A selector, or a part of one. */
-export interface SelectorDraft {
-  text: string;
-  cost: number;
-}
+export type { SelectorDraft };
 
 const LANDMARK = /^(?:main|h1|title|nav|header|footer|aside|time|address|body|head|html)$/;
 const MEANINGLESS_TAG = /^(?:div|span|font|center|b|i|u|tbody)$/;
-/** These read better with their tag: `article.release`. */
 const TELLING_TAG = /^(?:article|table|tr|li)$/;
 const NAMING_DATA = /^data-(?:test|test-?id|qa|cy|component|module|role|field|hook|slot|automation-id|label|name)$/;
 const TRANSIENT_DATA = /^data-(?:v-|react|rh$|src|lazy|original|state|ga|track|ylk|index|position|width|height|size)/;
-const NAMING_ATTRIBUTES = new Map([
-  ['itemprop', 2.2],
-  ['property', 2.3],
-  ['role', 3.2],
-  ['name', 3.2],
-  ['itemtype', 3.4],
-  ['headers', 3.4],
-  ['rel', 3.6],
-  ['aria-label', 4.5],
-]);
-const PENALTIES: Record<NameKind, number> = { meaningful: 0, layout: 8, state: 11, generated: Infinity };
-/** It fails aloud with the next build, which is better than a position that may come to mean another element. */
-const STYLE_HASH_COST = 12;
-/** In XML, any attribute may tell namesakes apart: `price[currency=EUR]`. */
-const XML_ATTRIBUTE_COST = 5;
-/** Bounds the work on an element with hundreds of classes. */
+const NAME_COSTS: Record<NameKind, number> = {
+  meaningful: 0,
+  layout: COSTS.layoutName,
+  state: COSTS.stateName,
+  generated: Infinity,
+};
+const ANY_SUBHEADING: SelectorToken = {
+  kind: 'is',
+  tokens: [tagNamed('h2'), combinator(', '), tagNamed('h3'), combinator(', '), tagNamed('h4')],
+};
+export const ANY_TAG = tagNamed('*');
+// These bound the work on an element with hundreds of classes or siblings.
 const MAX_SELECTORS = 8;
+const MAX_CLASSES = 20;
+const MAX_HEADING_DISTANCE = 6;
+const MAX_ATTRIBUTE_LENGTH = 40;
+const MAX_LABEL_SOURCE = 2000;
 
 const known = new WeakMap<Element, SelectorDraft[]>();
 
 /** The best first. The bare tag is always among them. */
 export function ownSelectorsOf(element: Element): SelectorDraft[] {
   if (known.has(element)) return known.get(element)!;
-  const tag = tagSelectorOf(element);
-  const selectors: SelectorDraft[] = [...attributeSelectors(element, tag)];
+  const selectors = [...attributeSelectors(element), ...classSelectors(element)];
   const id = element.attribute('id');
-  if (id && !/\d\d|[-_]\d+$/.test(id)) selectors.push({ text: `#${id}`, cost: 2 + PENALTIES[kindOfName(id)] });
-  const classes = lastingClassesOf(element).slice(0, 20);
-  classes.forEach((name, index) => {
-    // A modifier such as `card--wide` is less telling than `card`.
-    const cost = 3 + PENALTIES[kindOfName(name)] + index / 50 + name.length / 200 + (name.includes('--') ? 1 : 0);
-    selectors.push({ text: `.${name}`, cost });
-    // An author may put a second `h1` into tomorrow's text, and the title's class may be used for teasers.
-    selectors.push({ text: `${tag}.${name}`, cost: cost + (tag === 'h1' ? -2.2 : TELLING_TAG.test(tag) ? -0.1 : 0.6) });
-  });
-  const [first, second] = classes.filter((name) => kindOfName(name) === 'meaningful');
-  if (second) selectors.push({ text: `.${first}.${second}`, cost: 4.5 });
-  for (const name of classesOf(element)) {
-    const stem = moduleStem(name);
-    if (stem)
-      selectors.push(
-        tag === 'h1' ? { text: `h1[class*=${stem}]`, cost: 0.95 } : { text: `[class*=${stem}]`, cost: 4.2 },
-      );
-    else if (isStyleHash(name)) selectors.push({ text: `.${name}`, cost: STYLE_HASH_COST });
-  }
-  // In XML, an element's name says what it holds.
-  const bare = { text: tag, cost: element.isXml || LANDMARK.test(tag) ? 1 : MEANINGLESS_TAG.test(tag) ? 6 : 4 };
+  if (id && !/\d\d|[-_]\d+$/.test(id))
+    selectors.push(new SelectorDraft([{ kind: 'id', name: id }], COSTS.id + NAME_COSTS[kindOfName(id)]));
   const best = byCost(selectors.filter(({ cost }) => cost < Infinity)).slice(0, MAX_SELECTORS);
-  return known.set(element, byCost([...best, bare])).get(element)!;
+  return known.set(element, byCost([...best, new SelectorDraft([tagOf(element)], tagCostOf(element))])).get(element)!;
+}
+
+function tagCostOf({ name, isXml }: Element): number {
+  // In XML, an element's name says what it holds.
+  if (isXml || LANDMARK.test(name)) return COSTS.landmarkTag;
+  return MEANINGLESS_TAG.test(name) ? COSTS.meaninglessTag : COSTS.tag;
+}
+
+function* classSelectors(element: Element): Generator<SelectorDraft> {
+  const tag = tagOf(element);
+  const isTitle = element.name === 'h1';
+  const tagCost = TELLING_TAG.test(element.name) ? COSTS.tellingTagBeforeClass : COSTS.tagBeforeClass;
+  const classes = lastingClassesOf(element).slice(0, MAX_CLASSES);
+  for (const [at, name] of classes.entries()) {
+    const nameCost =
+      NAME_COSTS[kindOfName(name)] +
+      at * COSTS.eachEarlierClass +
+      name.length * COSTS.eachLetter +
+      (name.includes('--') ? COSTS.modifier : 0);
+    yield new SelectorDraft([classNamed(name)], COSTS.class + nameCost);
+    yield new SelectorDraft([tag, classNamed(name)], (isTitle ? COSTS.namedTitle : COSTS.class + tagCost) + nameCost);
+  }
+  const meaningful = classes.filter((name) => kindOfName(name) === 'meaningful');
+  if (meaningful[1]) yield new SelectorDraft(meaningful.slice(0, 2).map(classNamed), COSTS.twoClasses);
+  for (const name of classesOf(element)) {
+    const value = moduleStem(name);
+    const stem: SelectorToken = { kind: 'attribute', name: 'class', value, isSubstring: true };
+    if (value)
+      yield isTitle ? new SelectorDraft([tag, stem], COSTS.namedTitle) : new SelectorDraft([stem], COSTS.moduleStem);
+    else if (isStyleHash(name)) yield new SelectorDraft([classNamed(name)], COSTS.styleHash);
+  }
+}
+
+function* attributeSelectors(element: Element): Generator<SelectorDraft> {
+  const tag = tagOf(element);
+  for (const { name, value } of element.tag.attrs) {
+    const present: SelectorToken = { kind: 'attribute', name };
+    if (name === 'colspan') yield new SelectorDraft([tag, present], COSTS.colspan);
+    const isData = /^data-[a-z-]+$/.test(name) && !TRANSIENT_DATA.test(name);
+    const isXmlName = element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value);
+    const named = NAMING_ATTRIBUTE_COSTS.get(name) ?? (isXmlName ? COSTS.xmlAttribute : undefined);
+    const cost = isData ? (NAMING_DATA.test(name) ? COSTS.namingData : COSTS.dataValue) : named;
+    if (cost === undefined) continue;
+    if (isData) yield new SelectorDraft([present], COSTS.dataName);
+    const words = value.split(/[ :/.]+/);
+    if (value.length > MAX_ATTRIBUTE_LENGTH || words.some((word) => kindOfName(word) === 'generated')) continue;
+    const needsTag = name === 'name' || name === 'rel' || element.name === 'meta' || element.isXml;
+    yield new SelectorDraft([...(needsTag ? [tag] : []), { ...present, value }], cost);
+  }
+  const type = element.attribute('type');
+  if (element.name === 'script' && type === 'application/ld+json')
+    yield new SelectorDraft([tag, { kind: 'attribute', name: 'type', value: type }], COSTS.jsonLd);
+}
+
+/** The element just before this one, if it is written as its label or heading. */
+export function labelOf(element: Element): { element: Element; words: string } | undefined {
+  const label = elementBefore(element);
+  if (!label || !/^(?:dt|th|td|label|h[2-6]|b|strong|span)$/.test(label.name)) return undefined;
+  const words = wordsOfLabel(label);
+  if (!words) return undefined;
+  const isLabel = /^(?:dt|th|label|h\d)$/.test(label.name) || rawTextOf(label).trim().endsWith(':');
+  return isLabel ? { element: label, words } : undefined;
 }
 
 /** `dt:contains(Price) + dd`: a value is known by its label, and a list by its heading. */
 export function labelSelector(element: Element): SelectorDraft | undefined {
-  const label = elementBefore(element);
-  if (!label || !/^(?:dt|th|td|label|h[2-6]|b|strong|span)$/.test(label.name)) return undefined;
-  const words = labelWords(label);
-  const isLabel = /^(?:dt|th|label|h\d)$/.test(label.name) || rawTextOf(label).trim().endsWith(':');
-  return isLabel && words ? { text: `${words} + ${tagSelectorOf(element)}`, cost: 5.5 } : undefined;
+  const label = labelOf(element);
+  if (!label) return undefined;
+  return new SelectorDraft([...saying(label.element, label.words), combinator(' + '), tagOf(element)], COSTS.label);
 }
 
 /** `a:contains(Agenda)`. The word has letters only. */
-export function wordSelector(element: Element, word: string | undefined): SelectorDraft | undefined {
-  return word ? { text: `${tagSelectorOf(element)}:contains(${cssValue(word)})`, cost: 4.5 } : undefined;
+export function wordSelector(element: Element, words: string | undefined): SelectorDraft | undefined {
+  return words ? new SelectorDraft([tagOf(element), { kind: 'words', words }], COSTS.word) : undefined;
 }
 
 /** For a list in several parts: what a heading starts, what follows it, and that up to the next heading. */
-export function headingSelectors(element: Element): SelectorDraft[] {
-  const selectors: SelectorDraft[] = [];
+export function* headingSelectors(element: Element): Generator<SelectorDraft> {
+  const later = combinator(' ~ ');
   let before = elementBefore(element);
-  for (let distance = 0; before && distance < 6; distance++, before = elementBefore(before)) {
-    const words = HEADINGS.has(before.name) && labelWords(before);
+  for (let distance = 0; before && distance < MAX_HEADING_DISTANCE; distance++, before = elementBefore(before)) {
+    const words = HEADINGS.has(before.name) && wordsOfLabel(before);
     if (!words) continue;
-    const following = `${words} ~ ${tagSelectorOf(element)}`;
-    selectors.push({ text: `:has(> ${words})`, cost: 7 }, { text: following, cost: 7.5 });
-    selectors.push({ text: `${following}:not(${words} ~ ${before.name} ~ *)`, cost: 7.9 });
+    const heading = saying(before, words);
+    const following = [...heading, later, tagOf(element)];
+    const afterNext = [...heading, later, tagOf(before), later, ANY_TAG];
+    yield new SelectorDraft([{ kind: 'has', tokens: [combinator(' > '), ...heading] }], COSTS.holdsHeading);
+    yield new SelectorDraft(following, COSTS.afterHeading);
+    yield new SelectorDraft([...following, { kind: 'not', tokens: afterNext }], COSTS.untilNextHeading);
   }
-  return selectors;
 }
 
-function labelWords(label: Element): string | undefined {
-  const text = label.end - label.start < 2000 ? rawTextOf(label).trim() : '';
-  const words = /^(\p{L}[\p{L} -]{0,29}\p{L}) ?:?$/u.exec(text)?.[1];
+function wordsOfLabel(label: Element): string | undefined {
+  const text = label.end - label.start < MAX_LABEL_SOURCE ? rawTextOf(label).trim() : '';
+  return /^(\p{L}[\p{L} -]{0,29}\p{L}) ?:?$/u.exec(text)?.[1];
+}
+
+function saying(label: Element, words: string): SelectorToken[] {
   // A heading without a class was typed by an author, who may choose another level next time.
-  const tag = /^h[2-4]$/.test(label.name) && !label.attribute('class') ? ':is(h2, h3, h4)' : label.name;
-  return words && `${tag}:contains(${cssValue(words)})`;
+  const isTyped = /^h[2-4]$/.test(label.name) && !label.attribute('class');
+  return [isTyped ? ANY_SUBHEADING : tagOf(label), { kind: 'words', words }];
+}
+
+export function tagOf(element: Element): SelectorToken {
+  return tagNamed(tagSelectorOf(element));
 }
 
 export function tagSelectorOf({ name, isXml }: Element): string {
@@ -109,32 +155,16 @@ export function tagSelectorOf({ name, isXml }: Element): string {
   return /^[a-z][\w:.-]*$/i.test(name) ? name.toLowerCase().replace(/[:.]/g, '\\$&') : '*';
 }
 
-function* attributeSelectors(element: Element, tag: string): Generator<SelectorDraft> {
-  for (const { name, value } of element.tag.attrs) {
-    if (name === 'colspan') yield { text: `${tag}[colspan]`, cost: 3.8 };
-    const isData = /^data-[a-z-]+$/.test(name) && !TRANSIENT_DATA.test(name);
-    const named =
-      NAMING_ATTRIBUTES.get(name) ??
-      (element.isXml && /^[\w-]+$/.test(name) && /^[a-z][\w /.-]*$/i.test(value) ? XML_ATTRIBUTE_COST : undefined);
-    const cost = isData ? (NAMING_DATA.test(name) ? 2.4 : 6.5) : named;
-    if (cost === undefined) continue;
-    if (isData) yield { text: `[${name}]`, cost: 6.2 };
-    const words = value.split(/[ :/.]+/);
-    if (value.length > 40 || words.some((word) => kindOfName(word) === 'generated')) continue;
-    const owner = name === 'name' || name === 'rel' || tag === 'meta' || element.isXml ? tag : '';
-    yield { text: `${owner}[${name}=${cssValue(value)}]`, cost };
-  }
-  if (tag === 'script' && element.attribute('type') === 'application/ld+json') {
-    yield { text: 'script[type="application/ld+json"]', cost: 2 };
-  }
+function tagNamed(name: string): SelectorToken {
+  return { kind: 'tag', name };
 }
 
-/** Only for values without quotes or backslashes. */
-function cssValue(value: string): string {
-  return /^[a-z][\w-]*$/i.test(value) ? value : `"${value}"`;
+function classNamed(name: string): SelectorToken {
+  return { kind: 'class', name };
 }
 
-/** A selector that may be a list, in a form that takes a further condition. */
+/** A contract's selector, which may be a list, in a form that takes a further condition. */
 export function asOneSelector(selector: string): string {
-  return selector.includes(',') ? `:is(${selector})` : selector;
+  const isList = tokensOf(selector).some((token) => token.kind === 'combinator' && token.sign === ', ');
+  return isList ? `:is(${selector})` : selector;
 }

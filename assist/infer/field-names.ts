@@ -4,7 +4,7 @@ import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from 
 import { adapter } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
 import { lineageOf } from '../elements';
-import { labelSelector } from './element-selectors';
+import { labelOf } from './element-selectors';
 import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './markup-names';
 
 const FILLER =
@@ -45,7 +45,7 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const inside = lineage.slice(0, Math.min(3, record && lineage.includes(record) ? lineage.indexOf(record) : 3));
   // A wrapper's name is the value's if it holds nothing else.
   const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
-  const label = labelSelector(element) && (adapter.prevElementSibling!(element) as Element);
+  const label = labelOf(element)?.element;
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
   const own = wrappers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
   const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
@@ -68,7 +68,7 @@ export function valueName(element: Element, field: Field, texts: readonly string
 
 /** What the page calls a value and its surroundings, as evidence of its type. */
 export function hintOf(element: Element): string {
-  const label = labelSelector(element)?.text;
+  const label = labelOf(element)?.words;
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
 

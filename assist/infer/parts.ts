@@ -3,7 +3,7 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../../core/pa
 import { positionOf } from '../../core/select/adapter';
 import { HEADINGS } from '../../core/parse/element-names';
 import type { PageText } from '../../core/text/page-text';
-import { labelSelector } from './element-selectors';
+import { labelOf } from './element-selectors';
 import { areNamedParts, fullNameOf, ownNameOf, signatureOf } from './markup-names';
 import type { Item } from './similar';
 
@@ -76,8 +76,9 @@ function roleKeyOf(element: Element, item: Item, parentRole: number | undefined)
   // Lists give their first items a higher heading.
   if (HEADINGS.has(element.name) && ownNameOf(element)) return `heading.${ownNameOf(element)}`;
   if (ownNameOf(element) || HEADINGS.has(element.name) || element.name === 'time') return signatureOf(element);
-  const label = /^(?:dd|td)$/.test(element.name) ? labelSelector(element)?.text : undefined;
-  return label ?? `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;
+  const label = /^(?:dd|td)$/.test(element.name) ? labelOf(element) : undefined;
+  if (label) return `${label.words}: ${element.name}`;
+  return `${parentRole} ${element.name} ${SLOT.test(element.name) ? positionOf(element).ofType : ''}`;
 }
 
 /** The parts whose text is a value: those that hold words themselves, and are not mere markup within another's. */

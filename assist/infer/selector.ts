@@ -1,18 +1,14 @@
 // Short selectors for some elements, on one page or several, that are likely to outlast changes to the page.
 import { html } from 'parse5';
+import { HEADINGS } from '../../core/parse/element-names';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
 import { byCost, maxBy, partition, uniqueBy } from '../collections';
-import {
-  headingSelectors,
-  labelSelector,
-  ownSelectorsOf,
-  type SelectorDraft,
-  tagSelectorOf,
-  wordSelector,
-} from './element-selectors';
+import { ANY_TAG, headingSelectors, labelSelector, ownSelectorsOf, tagOf, wordSelector } from './element-selectors';
 import { signatureOf, stemsOf } from './markup-names';
+import { SELECTOR_COSTS as COSTS } from './selector-costs';
+import { allTokensOf, combinator, NAMES, print, SelectorDraft, type SelectorToken, uses } from './selector-draft';
 
 export interface SelectorSearch {
   /** Records: the selector is for use inside each of these, so only what they hold counts. */
@@ -27,25 +23,27 @@ export interface SelectorSearch {
   maxCost?: number;
 }
 
-/** A selector for an ancestor. The parent's depth is 0. */
-type Anchor = SelectorDraft & { depth: number };
+/** A selector that starts at an ancestor. The parent's depth is 0. */
+interface Anchor {
+  selector: SelectorDraft;
+  depth: number;
+}
 
+// These bound the search.
 const MAX_ANCHORS = 28;
-/** A longer path is of no use to anyone. */
 const MAX_PATH = 60;
 const MAX_UNION = 3;
-/** Nobody wants a selector that costs this much more than the best. */
-const MAX_SPREAD = 12;
-const NAMING = /[#.[]|contains|\b(?:main|article|nav|header|footer|aside|h1)\b/;
-const COSTS = {
-  /** That no other `h2` or `.col-8` is on the page today is luck. */
-  bareTags: 5,
-  exclusion: 3.5,
-  union: 6,
-  position: 20,
-  positionInRecord: 9,
-  nameBonus: 1.5,
-};
+/** The levels of ancestors that are near enough to be known by a label, or to hold a rival worth excluding. */
+const NEAR_LEVELS = 3;
+const MAX_OF_NEAR_ANCESTOR = 5;
+const MAX_OF_ONE_ELEMENT = 3;
+/** The best few own selectors are also tried inside two ancestors, of which the inner is one of the best few. */
+const MAX_NESTED_SUBJECTS = 2;
+const MAX_NESTED_ANCHORS = 6;
+const MAX_TESTED_DESCENDANTS = 12;
+const MAX_EXCLUSIONS = 2;
+const NAMING_TAGS = new Set(['main', 'article', 'nav', 'header', 'footer', 'aside', 'h1']);
+const SCOPE = new SelectorDraft([{ kind: 'scope' }], COSTS.scope);
 
 /** Selectors that match all of `targets` and nothing else, the most durable first. Position is the last resort. */
 export function* selectorsFor(
@@ -60,17 +58,19 @@ export function* selectorsFor(
   let best = Infinity;
   let isPathTried = false;
   function* paths(): Generator<SelectorDraft> {
-    const text = isPathTried ? undefined : pathTo(goal, ancestors, anchors);
+    const tokens = isPathTried ? undefined : pathTo(goal, ancestors, anchors);
     isPathTried = true;
-    if (text) yield { text, cost: goal.positionCost + text.split(' ').length / 2 };
-    if (text) best = Math.min(best, goal.positionCost);
+    if (!tokens) return;
+    const steps = tokens.filter(({ kind }) => kind === 'combinator').length;
+    yield new SelectorDraft(tokens, goal.positionCost + steps * COSTS.eachPathStep);
+    best = Math.min(best, goal.positionCost);
   }
-  for (const { text, cost, subject } of draftsFor(goal, ancestors, anchors)) {
-    if (cost > Math.min(best + MAX_SPREAD, maxCost)) return;
-    if (cost > goal.positionCost + 4) yield* paths();
-    if (!goal.isMet(text, subject)) continue;
+  for (const { selector, subject, cost } of draftsFor(goal, ancestors, anchors)) {
+    if (cost > Math.min(best + COSTS.maxSpread, maxCost)) return;
+    if (cost > goal.positionCost + COSTS.usualPath) yield* paths();
+    if (!goal.isMet(selector.text, subject.text)) continue;
     best = Math.min(best, cost);
-    yield { text, cost };
+    yield selector.costing(cost);
   }
   if (maxCost < Infinity) return;
   yield* paths();
@@ -81,14 +81,14 @@ export function* selectorsFor(
 export function durableSelector(...search: Parameters<typeof selectorsFor>): SelectorDraft | undefined {
   let tried = 0;
   for (const selector of selectorsFor(...search)) {
-    if (!usesPosition(selector.text)) return selector;
+    if (!usesPosition(selector)) return selector;
     if (++tried > 1) break;
   }
   return undefined;
 }
 
-export function usesPosition(selector: string): boolean {
-  return /:(?:nth|first|last)-/.test(selector);
+export function usesPosition(selector: SelectorDraft | string): boolean {
+  return uses(selector, 'position');
 }
 
 const matchesByPage = new WeakMap<Document, Map<string, Element[]>>();
@@ -122,11 +122,15 @@ class Goal {
   }
 
   /** With what its words are worth for these elements. */
-  weighed({ text, cost }: SelectorDraft): SelectorDraft {
-    const isApt = this.stems.length > 0 && stemsOf(text).some((stem) => this.stems.includes(stem));
-    // Any other heading may be this page's content.
-    const doubt = /h\d\)?:contains/.test(text) ? 2 : 0;
-    return { text, cost: isApt ? Math.min(cost, 8) - COSTS.nameBonus : cost + doubt };
+  weighed(selector: SelectorDraft): SelectorDraft {
+    const tokens = allTokensOf(selector.tokens);
+    const isApt = (token: SelectorToken): boolean => stemsOf(wordsIn(token)).some((stem) => this.stems.includes(stem));
+    if (this.stems[0] && tokens.some(isApt))
+      return selector.costing(Math.min(selector.cost, COSTS.unnamed) + COSTS.aptName);
+    const quotesHeading = tokens.some(
+      (token, at) => token.kind === 'tag' && HEADINGS.has(token.name) && tokens[at + 1]?.kind === 'words',
+    );
+    return quotesHeading ? selector.costing(selector.cost + COSTS.otherHeading) : selector;
   }
 
   matcher(selector: string): (element: Element) => boolean {
@@ -168,12 +172,19 @@ class Goal {
   }
 }
 
-/** Each of the targets' own selectors: alone, under a parent, and inside one or two ancestors. */
+/** The names and words of a token that could be the user's too. */
+function wordsIn(token: SelectorToken): string {
+  if (token.kind === 'words') return token.words;
+  if (token.kind === 'attribute') return `${token.name} ${token.value ?? ''}`;
+  return 'name' in token ? token.name : '';
+}
+
+/** Each of the targets' own selectors, its `subject`: alone, under a parent, and inside one or two ancestors. */
 function draftsFor(
   goal: Goal,
   ancestors: readonly Element[],
   anchors: readonly Anchor[],
-): (SelectorDraft & { subject: string })[] {
+): { selector: SelectorDraft; subject: SelectorDraft; cost: number }[] {
   const [first] = goal.targets as [Element];
   const [parent] = ancestors;
   const weighed = (selectors: (SelectorDraft | undefined)[]): SelectorDraft[] =>
@@ -183,26 +194,34 @@ function draftsFor(
   );
   const narrowed = goal.search.maxCost === undefined ? narrowedSelectors(goal, own) : [];
   const parentSelectors = (): SelectorDraft[] => {
-    if (!parent) return goal.search.scopes ? [{ text: ':scope', cost: 3 }] : [];
-    return parent.name === 'body' ? [] : weighed([...ownSelectorsOf(parent).slice(0, 3), labelSelector(parent)]);
+    if (!parent) return goal.search.scopes ? [SCOPE] : [];
+    if (parent.name === 'body') return [];
+    return weighed([...ownSelectorsOf(parent).slice(0, MAX_OF_ONE_ELEMENT), labelSelector(parent)]);
   };
   const parents = parentSelectors();
-  const drafts = [...own, ...narrowed].flatMap((selector, rank) => {
-    const asChild = parents.map((outer) => join(outer, ' > ', selector));
-    const inside = anchors.map((anchor) => ({ ...join(anchor, ' ', selector), depth: anchor.depth }));
-    const nested = rank > 1 ? [] : [...asChild.map((child) => ({ ...child, depth: 0 })), ...inside.slice(0, 6)];
+  const drafts = [...own, ...narrowed].flatMap((subject, rank) => {
+    const asChild = parents.map((outer): Anchor => ({ selector: join(outer, ' > ', subject), depth: 0 }));
+    const inside = anchors.map(({ selector, depth }): Anchor => ({ selector: join(selector, ' ', subject), depth }));
+    const nested = rank < MAX_NESTED_SUBJECTS ? [...asChild, ...inside.slice(0, MAX_NESTED_ANCHORS)] : [];
     const twice = nested.flatMap((inner) =>
-      anchors.filter(({ depth }) => depth > inner.depth).map((anchor) => join(anchor, ' ', inner)),
+      anchors.filter(({ depth }) => depth > inner.depth).map((outer) => join(outer.selector, ' ', inner.selector)),
     );
-    return [selector, ...inside, ...asChild, ...twice].map(({ text, cost }) => {
-      const isUnnamed = !NAMING.test(text.replace(/:(?:not|has)\(.*/, ''))
-        ? cost >= 4
-        : text === selector.text && selector.cost >= 10;
-      const isBare = !goal.search.scopes && isUnnamed;
-      return { text, cost: cost + (isBare ? COSTS.bareTags : 0), subject: selector.text };
+    const once = [...inside, ...asChild].map(({ selector }) => selector);
+    return [subject, ...once, ...twice].map((selector) => {
+      const isBare = !goal.search.scopes && isUnnamed(selector, selector === subject);
+      return { selector, subject, cost: selector.cost + (isBare ? COSTS.bareTags : 0) };
     });
   });
   return byCost(drafts);
+}
+
+/** Whether it is only ordinary tags, or one name that says how the element looks. What it excludes does not count. */
+function isUnnamed({ tokens, cost }: SelectorDraft, isAlone: boolean): boolean {
+  const end = tokens.findIndex(({ kind }) => kind === 'not' || kind === 'has');
+  const isNaming = (token: SelectorToken): boolean =>
+    NAMES.includes(token.kind) || token.kind === 'words' || (token.kind === 'tag' && NAMING_TAGS.has(token.name));
+  const hasName = tokens.slice(0, end < 0 ? undefined : end).some(isNaming);
+  return hasName ? isAlone && cost >= COSTS.id + COSTS.layoutName : cost >= COSTS.tag;
 }
 
 /** The best of the targets' own selectors and the one with the fewest rivals, each with what excludes those. */
@@ -216,60 +235,66 @@ function anchorsAmong(goal: Goal, ancestors: readonly Element[]): Anchor[] {
   const anchors = ancestors.slice(0, MAX_PATH).flatMap((ancestor, depth) => {
     // The classes of these two describe the visit: `logged-in`, `no-js`.
     if (ancestor.name === 'html' || ancestor.name === 'body') return [];
-    const labels = depth < 3 ? [labelSelector(ancestor) ?? [], headingSelectors(ancestor)].flat() : [];
+    const isNear = depth < NEAR_LEVELS;
+    const labels = isNear ? [labelSelector(ancestor) ?? [], [...headingSelectors(ancestor)]].flat() : [];
     const selectors = byCost([...ownSelectorsOf(ancestor), ...labels].map((selector) => goal.weighed(selector)));
     // Those of one target alone, such as the id of its month, are no anchor for the rest.
     const shared = selectors.filter(
-      ({ text }) => goal.targets.length === 1 || goal.matcher(`${text} *`)(goal.targets.at(-1)!),
+      ({ tokens }) => goal.targets.length === 1 || goal.matcher(print(anyInside(tokens)))(goal.targets.at(-1)!),
     );
-    return shared.slice(0, depth < 3 ? 5 : 3).map(({ text, cost }) => ({ text, cost: cost + depth / 5, depth }));
+    return shared
+      .slice(0, isNear ? MAX_OF_NEAR_ANCESTOR : MAX_OF_ONE_ELEMENT)
+      .map((selector) => ({ selector: selector.costing(selector.cost + depth * COSTS.eachLevelUp), depth }));
   });
-  return byCost(anchors).slice(0, MAX_ANCHORS);
+  return anchors.toSorted((a, b) => a.selector.cost - b.selector.cost).slice(0, MAX_ANCHORS);
+}
+
+function anyInside(tokens: readonly SelectorToken[]): SelectorToken[] {
+  return [...tokens, combinator(' '), ANY_TAG];
 }
 
 /** `tr:has(td)`, `li:not(.title)`: what tells a list's items from the headings and spacers among them. */
 function exclusions(goal: Goal, selector: SelectorDraft): SelectorDraft[] {
   const [first] = goal.targets as [Element];
   const isList = goal.targets.length > 1 || goal.scopeOf.has(first);
-  const parents = new Set(goal.targets.flatMap((target) => ancestorsOf(target).slice(0, isList ? 3 : 1)));
+  const parents = new Set(goal.targets.flatMap((target) => ancestorsOf(target).slice(0, isList ? NEAR_LEVELS : 1)));
   const near = goal.rivalsOf(selector.text).filter((rival) =>
     ancestorsOf(rival)
-      .slice(0, 3)
+      .slice(0, NEAR_LEVELS)
       .some((outer) => parents.has(outer)),
   );
   if (near.length === 0) return [];
-  const inside = (element: Element): SelectorDraft[] =>
-    descendantsOf(element)
-      .slice(0, 12)
-      .map((inner) => ownSelectorsOf(inner)[0]!);
-  const wrapped = (selectors: SelectorDraft[], before: string, after: string, more = 0): SelectorDraft[] =>
-    selectors.map(({ text, cost }) => ({ text: before + text + after, cost: cost + more }));
-  const testsAgainst = (rival: Element): SelectorDraft[] => {
-    const own = ownSelectorsOf(rival).filter(({ text }) => !text.startsWith(`${rival.name}.`));
-    return [
-      ...wrapped(own.slice(0, 3), ':not(', ')', -1),
-      ...wrapped(ownSelectorsOf(parentOf(rival)!).slice(0, 2), ':not(', ' *)', 1),
-      ...(isList ? wrapped(inside(rival), ':not(:has(', '))', 1) : []),
-    ];
-  };
-  const tests = [
-    ...(isList ? wrapped(inside(first), ':has(', ')') : []),
-    ...[near[0]!, near.at(-1)!].flatMap(testsAgainst),
+  const narrowed = (kind: 'not' | 'has', tokens: readonly SelectorToken[], testCost: number): SelectorDraft =>
+    new SelectorDraft(
+      [...selector.tokens, { kind, tokens }],
+      selector.cost + testCost * COSTS.exclusionShare + COSTS.exclusion,
+    );
+  const partsOf = (element: Element): SelectorDraft[] =>
+    (isList ? descendantsOf(element) : []).slice(0, MAX_TESTED_DESCENDANTS).map((inner) => ownSelectorsOf(inner)[0]!);
+  const without = (rival: Element): SelectorDraft[] => [
+    ...ownSelectorsOf(rival)
+      .filter(({ tokens }) => tokens[0]!.kind !== 'tag' || tokens[1]?.kind !== 'class')
+      .slice(0, MAX_OF_ONE_ELEMENT)
+      .map(({ tokens, cost }) => narrowed('not', tokens, cost - COSTS.indirectTest)),
+    ...ownSelectorsOf(parentOf(rival)!)
+      .slice(0, MAX_EXCLUSIONS)
+      .map(({ tokens, cost }) => narrowed('not', anyInside(tokens), cost + COSTS.indirectTest)),
+    ...partsOf(rival).map(({ tokens, cost }) => narrowed('not', [{ kind: 'has', tokens }], cost + COSTS.indirectTest)),
   ];
-  const useful = byCost(tests).filter(
-    ({ text }) => goal.covers(selector.text + text) && !near.every(goal.matcher(selector.text + text)),
+  const all = [
+    ...partsOf(first).map(({ tokens, cost }) => narrowed('has', tokens, cost)),
+    ...[near[0]!, near.at(-1)!].flatMap(without),
+  ];
+  const useful = uniqueBy(byCost(all), ({ text }) => text).filter(
+    ({ text }) => goal.covers(text) && !near.every(goal.matcher(text)),
   );
-  const distinct = uniqueBy(useful, ({ text }) => text);
-  const sufficient = distinct.filter(({ text }) => !near.some(goal.matcher(selector.text + text)));
-  const tried = [...new Set([...sufficient.slice(0, 2), ...distinct.slice(0, 2)])];
-  return tried.map(({ text, cost }) => ({
-    text: selector.text + text,
-    cost: selector.cost + cost / 2 + COSTS.exclusion,
-  }));
+  const sufficient = useful.filter(({ text }) => !near.some(goal.matcher(text)));
+  return [...new Set([...sufficient.slice(0, MAX_EXCLUSIONS), ...useful.slice(0, MAX_EXCLUSIONS)])];
 }
 
-function join(outer: SelectorDraft, combinator: string, inner: SelectorDraft): SelectorDraft {
-  return { text: outer.text + combinator + inner.text, cost: outer.cost + inner.cost + combinator.length / 4 };
+function join(outer: SelectorDraft, sign: ' ' | ' > ', inner: SelectorDraft): SelectorDraft {
+  const cost = outer.cost + inner.cost + (sign === ' ' ? COSTS.descendant : COSTS.child);
+  return new SelectorDraft([...outer.tokens, combinator(sign), ...inner.tokens], cost);
 }
 
 /** A selector for each sort of element, where they have none in common. */
@@ -286,57 +311,65 @@ function unionFor(
     (sort) => selectorsFor(pages, sort, { ...search, tolerates }).next().value as SelectorDraft | undefined,
   );
   if (!selectors.every((selector) => selector !== undefined)) return [];
-  const text = [...new Set(selectors.map((selector) => selector.text))].join(', ');
-  return [{ text, cost: Math.max(...selectors.map(({ cost }) => cost)) + COSTS.union }];
+  const tokens = uniqueBy(selectors, ({ text }) => text).flatMap((selector) => [combinator(', '), ...selector.tokens]);
+  return [new SelectorDraft(tokens.slice(1), Math.max(...selectors.map(({ cost }) => cost)) + COSTS.union)];
 }
 
 /** Climbs from the targets, telling each level from its siblings, until an anchor does the rest. */
-function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anchor[]): string | undefined {
-  const links: string[] = [];
+function pathTo(goal: Goal, ancestors: readonly Element[], anchors: readonly Anchor[]): SelectorToken[] | undefined {
+  const links: SelectorDraft[] = [];
   let level = goal.targets;
   for (let depth = 0; depth <= Math.min(ancestors.length, MAX_PATH); depth++) {
     links.unshift(linkFor(goal, level));
-    const starts = anchors.filter((anchor) => anchor.depth >= depth && anchor.cost < 8).map(({ text }) => `${text} `);
+    const starts = anchors
+      .filter((anchor) => anchor.depth >= depth && anchor.selector.cost < COSTS.unnamed)
+      .map(({ selector }) => [...selector.tokens, combinator(' ')]);
     // A position means little without saying what it is a position in.
-    if (!usesPosition(links[0]!) || goal.scopeOf.size > 0) starts.unshift('');
-    if (depth === ancestors.length && goal.scopeOf.size > 0) starts.push(':scope > ');
-    const start = starts.find((text) => goal.isMet(text + links.join(' > '), links.at(-1)!));
-    if (start !== undefined) return withoutNeedlessLinks(goal, start, links);
+    if (!usesPosition(links[0]!) || goal.scopeOf.size > 0) starts.unshift([]);
+    if (depth === ancestors.length && goal.scopeOf.size > 0) starts.push([...SCOPE.tokens, combinator(' > ')]);
+    const start = starts.find((tokens) => goal.isMet(print(pathOf(tokens, links)), links.at(-1)!.text));
+    if (start) return withoutNeedlessLinks(goal, start, links);
     level = [...new Set(level.flatMap((element) => parentOf(element) ?? []))];
   }
   return undefined;
 }
 
-function linkFor(goal: Goal, level: readonly Element[]): string {
+function linkFor(goal: Goal, level: readonly Element[]): SelectorDraft {
   const [first] = level as [Element];
   const wanted = new Set(level);
   const parents = new Set(level.map(({ parent }) => parent!));
   const siblings = [...parents].flatMap((parent) => cachedChildren(parent));
-  const { ofType } = positionOf(first);
-  const place = tagSelectorOf(first) + (ofType === 0 ? ':first-of-type' : `:nth-of-type(${ofType + 1})`);
-  const selectors = /^(?:html|body)$/.test(first.name) ? [{ text: first.name, cost: 0 }] : ownSelectorsOf(first);
+  const tagWith = (token: SelectorToken, cost: number): SelectorDraft => new SelectorDraft([tagOf(first), token], cost);
+  const number = positionOf(first).ofType + 1;
+  const [child] = level[1] ? cachedChildren(first) : [];
+  const isPage = first.name === 'html' || first.name === 'body';
   const options = byCost([
-    ...selectors,
-    ...(level[1] && cachedChildren(first)[0]
-      ? [{ text: `${tagSelectorOf(first)}:has(> ${tagSelectorOf(cachedChildren(first)[0]!)})`, cost: 9 }]
-      : []),
-    { text: place, cost: 10 },
-    { text: `${tagSelectorOf(first)}:last-of-type`, cost: 10.5 },
-  ])
-    .map(({ text }) => text)
-    .filter((text) => level.every(goal.matcher(text)));
-  const isExact = (text: string): boolean => siblings.filter(goal.matcher(text)).every((other) => wanted.has(other));
-  return options.find(isExact) ?? options[0] ?? '*';
+    ...(isPage ? [new SelectorDraft([tagOf(first)], 0)] : ownSelectorsOf(first)),
+    ...(child ? [tagWith({ kind: 'has', tokens: [combinator(' > '), tagOf(child)] }, COSTS.firstChild)] : []),
+    tagWith({ kind: 'position', place: number === 1 ? 'first' : 'nth', number }, COSTS.place),
+    tagWith({ kind: 'position', place: 'last' }, COSTS.lastPlace),
+  ]).filter(({ text }) => level.every(goal.matcher(text)));
+  const isExact = ({ text }: SelectorDraft): boolean =>
+    siblings.filter(goal.matcher(text)).every((other) => wanted.has(other));
+  return options.find(isExact) ?? options[0] ?? new SelectorDraft([ANY_TAG], 0);
+}
+
+/** Each link is a child of the one before, or a descendant where some are left out. */
+function pathOf(start: readonly SelectorToken[], links: readonly (SelectorDraft | undefined)[]): SelectorToken[] {
+  const steps = links.flatMap((link, at) => (link ? [combinator(links[at - 1] ? ' > ' : ' '), ...link.tokens] : []));
+  return [...start, ...steps.slice(1)];
 }
 
 /** Leaves out the links in the middle that are not needed. */
-function withoutNeedlessLinks(goal: Goal, start: string, links: readonly string[]): string {
-  const kept: (string | undefined)[] = [...links];
-  const text = (): string =>
-    start + kept.map((link, at) => (!link ? '' : at === 0 ? link : (kept[at - 1] ? ' > ' : ' ') + link)).join('');
-  for (let index = 1; index < links.length - 1; index++) {
-    kept[index] = undefined;
-    if (!goal.isMet(text(), links.at(-1)!)) kept[index] = links[index];
+function withoutNeedlessLinks(
+  goal: Goal,
+  start: readonly SelectorToken[],
+  links: readonly SelectorDraft[],
+): SelectorToken[] {
+  const kept: (SelectorDraft | undefined)[] = [...links];
+  for (let at = 1; at < links.length - 1; at++) {
+    kept[at] = undefined;
+    if (!goal.isMet(print(pathOf(start, kept)), links.at(-1)!.text)) kept[at] = links[at];
   }
-  return text();
+  return pathOf(start, kept);
 }

@@ -13,6 +13,7 @@ import { columnName, hintOf, valueName } from '../infer/field-names';
 import { ownNameOf } from '../infer/markup-names';
 import { type ItemPart, itemPartsOf, textPartsOf } from '../infer/parts';
 import { selectorsFor, usesPosition } from '../infer/selector';
+import { NAMES, type SelectorDraft, subjectOf } from '../infer/selector-draft';
 import type { Item } from '../infer/similar';
 
 /** A place that may be worth a field. It has not been read yet. */
@@ -24,6 +25,8 @@ export interface FieldIdea {
   isData?: boolean;
   /** It is the item itself, its heading, or that heading's link, which no item is without. */
   isMain?: boolean;
+  /** Only an inline tag such as `b` tells it from the rest of the item. */
+  isBareInline?: boolean;
   nameFor: (field: Field, texts: string[]) => string;
 }
 
@@ -37,6 +40,8 @@ export interface RecordField extends FieldIdea {
 const MAX_TEXT_FIELDS = 6;
 const MAX_PARTS = 20;
 const MIN_COVERAGE = 0.5;
+const MAX_PATH_STEPS = 2;
+const INLINE = new Set(['span', 'b', 'i', 'em', 'strong']);
 const WHOLE = ':scope';
 /** So many records that agree on a text show it to be a label, whatever it is called. */
 const LABEL_RECORDS = 10;
@@ -55,12 +60,14 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
     const element = part.elements.find((each) => !ownNameOf(each)) ?? part.elements[0]!;
     const record = lineageOf(element).find((outer) => tops.has(outer));
     const isSelf = element === record && items.every(({ length }) => length === 1);
-    const select = isSelf ? WHOLE : take(selectorsFor(page.document, part.elements, { scopes }), 1)[0]?.text;
-    if (!select || (usesPosition(select) && select.split(' ').length > 5)) return [];
+    const [selector] = isSelf ? [] : take(selectorsFor(page.document, part.elements, { scopes }), 1);
+    const select = isSelf ? WHOLE : selector?.text;
+    if (!select || (selector && isLongPath(selector))) return [];
     const attr = valueAttribute(element);
     const isMain = isSelf || [element, ...ancestorsOf(element).slice(0, 2)].some((outer) => HEADINGS.has(outer.name));
     const value: FieldIdea = {
       isMain,
+      isBareInline: selector && isBareInline(selector),
       field: { select, attr: part.elements.every((each) => valueAttribute(each) === attr) ? attr : undefined },
       hint: hintOf(element),
       isData: ownNameOf(element) !== undefined && !/^(?:a|button|img)$/.test(element.name),
@@ -80,6 +87,15 @@ export function ideasIn(page: PageText, items: readonly Item[]): FieldIdea[] {
   return isWhole ? [...ideas, { field: { select: WHOLE }, hint: '', isMain: true, nameFor: () => 'text' }] : ideas;
 }
 
+function isLongPath(selector: SelectorDraft): boolean {
+  return usesPosition(selector) && selector.tokens.filter(({ kind }) => kind === 'combinator').length > MAX_PATH_STEPS;
+}
+
+function isBareInline({ tokens }: SelectorDraft): boolean {
+  const [tag, ...others] = subjectOf(tokens);
+  return tag?.kind === 'tag' && INLINE.has(tag.name) && !others.some(({ kind }) => NAMES.includes(kind));
+}
+
 /** An item's whole text is wanted if it is one short line in pieces, or if its parts leave much of it out. */
 function withWholeText(parts: readonly RecordField[], whole: RecordField | undefined): readonly RecordField[] {
   const lengthOf = (part: RecordField): number => textsOnPage(part).join('').length;
@@ -87,8 +103,7 @@ function withWholeText(parts: readonly RecordField[], whole: RecordField | undef
   if (!whole || texts.some((part) => lengthOf(part) === lengthOf(whole))) return parts;
   const isLine = textsOnPage(whole).every((text) => /^.{1,200}$/.test(text));
   // Those that are told apart only by their tag may be several on the next page.
-  const isTelling = ({ field }: RecordField): boolean =>
-    !/\b(?:span|b|i|em|strong)(?::[\w()-]+)?$/.test(String(field.select)) || field.type !== undefined;
+  const isTelling = (part: RecordField): boolean => !part.isBareInline || part.field.type !== undefined;
   if (isLine) return [whole, ...parts.filter(isTelling)];
   return sumOf(texts, lengthOf) < MIN_COVERAGE * lengthOf(whole) ? [whole, ...parts] : parts;
 }

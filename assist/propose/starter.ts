@@ -19,6 +19,7 @@ import { uniqueBy } from '../collections';
 import { lineageOf } from '../elements';
 import { type IndexedText, lettersOf, type PageIndex, pageIndexOf } from '../infer/page-index';
 import { durableSelector, selectorsFor } from '../infer/selector';
+import { NAMES, PSEUDO_CLASSES, uses } from '../infer/selector-draft';
 import { groupsIn, isListed } from '../infer/similar';
 import { lengthFloor, shortened, transientElementsOf } from '../infer/steady';
 import { headedTable } from '../infer/tables';
@@ -152,10 +153,10 @@ function footerSelectorOf(
     return matchesOf(page, selector).filter((footer) => !ancestorsOf(footer).some(isItem));
   });
   const documents = pages.map(({ document }) => document);
-  const own = footers[0] && durableSelector(documents, footers)?.text;
+  const own = footers[0] && durableSelector(documents, footers);
   // A page without articles today may have some tomorrow.
-  if (own === 'footer') return 'footer:not(article *, li *)';
-  return own?.includes(':') ? undefined : own;
+  if (own?.text === 'footer') return 'footer:not(article *, li *)';
+  return own && !uses(own, ...PSEUDO_CLASSES) ? own.text : undefined;
 }
 
 function matchesOf({ document }: PageText, selector: string): Element[] {
@@ -240,7 +241,7 @@ function listRequirements(indexes: readonly PageIndex[]): Requirement[] | undefi
     : '';
   const named = [
     ...selectorsFor(index.page.document, items, { tolerates: (other) => other.name === items[0]!.name }),
-  ].find(({ text }) => /[.#[]/.test(text) && !text.includes(':') && text.length >= DISTINCTIVE_LENGTH);
+  ].find((each) => uses(each, ...NAMES) && !uses(each, ...PSEUDO_CLASSES) && each.text.length >= DISTINCTIVE_LENGTH);
   const rules = [
     ...(headers.length >= DISTINCTIVE_LENGTH && !/\d/.test(headers) ? [{ text: headers }] : []),
     ...(named ? [{ select: named.text }] : []),

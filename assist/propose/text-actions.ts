@@ -24,6 +24,7 @@ import {
 } from '../edits/trial';
 import { ownSelectorsOf, type SelectorDraft } from '../infer/element-selectors';
 import { durableSelector, selectorsFor, usesPosition } from '../infer/selector';
+import { NAMES, uses } from '../infer/selector-draft';
 import { lengthFloor, shortened, steadyPart } from '../infer/steady';
 import type { Selected } from './selection';
 
@@ -70,8 +71,8 @@ function phrasesAt(page: PageText, { lineage, text, span, isSelected }: Selected
 
 /** For words outside the extracted text, where only a selector can see. */
 function elementMarker(page: PageText, { element }: Selected): Marker[] {
-  const select = durableSelector(page.document, [element])?.text;
-  return select && /[#.[]/.test(select) ? [{ select }] : [];
+  const selector = durableSelector(page.document, [element]);
+  return selector && uses(selector, ...NAMES) ? [{ select: selector.text }] : [];
 }
 
 function describe({ heading, text, title, select }: Marker): string {
@@ -148,8 +149,8 @@ function skipping(context: TrialContext, page: PageText, region: Element): (Prop
   const all = alike.length > 1 ? attempt(text, `all ${alike.length} regions like this`) : undefined;
   const inner = new Set(descendantsOf(region));
   const tolerates = (other: Element): boolean => inner.has(other);
-  const alone = ({ text: selector }: SelectorDraft): ProposedEdit | undefined =>
-    all && (usesPosition(selector) || selector === text) ? undefined : attempt(selector, 'this region');
+  const alone = (selector: SelectorDraft): ProposedEdit | undefined =>
+    all && (usesPosition(selector) || selector.text === text) ? undefined : attempt(selector.text, 'this region');
   return [firstOf(selectorsFor(page.document, [region], { tolerates }), alone, 2), all];
 }
 
