@@ -35,8 +35,8 @@ const MAX_SPLITS = 6;
 /** From 0 to 1: the share of their traits that both have. */
 export function likenessOf(a: Element, b: Element, aspect: Aspect): number {
   const [first, second] = [traitsOf(a, aspect), traitsOf(b, aspect)];
+  const all = sumOf([...new Map([...first, ...second]).values()], Number);
   const shared = sumOf([...first], ([trait, weight]) => (second.has(trait) ? weight : 0));
-  const all = sumOf([...first.values(), ...second.values()], Number) - shared;
   return all === 0 ? 1 : shared / all;
 }
 
@@ -213,28 +213,4 @@ function splitsOf(element: Element): string[] {
       .slice(0, 3)
       .map((child) => `> ${child.name}`),
   ];
-}
-
-/** The items of the element's list, also where it is spread over several groups, tables or levels of replies. */
-export function similarTo(index: PageIndex, element: Element): Element[] {
-  const shape = [...traitsOf(element, 'inside').keys()];
-  const group = groupOf(index, element).filter((other) => hasContent(index, other));
-  const alike = new Set(group.filter((other) => likenessOf(element, other, 'inside') >= MIN_LIKENESS.near));
-  const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
-  // An item that merely has less in it than the others is still one of them. Leaving it out would be silent loss.
-  const usedParents = new Set([...alike].map(({ parent }) => parent));
-  const hasName = [element, parentOf(element) ?? element].some((each) => meaningfulNamesOf(each).length > 0);
-  const near = new Set(isNamed ? group.filter(({ parent }) => hasName || usedParents.has(parent)) : alike);
-  const signature = signatureOf(element);
-  const isNamedInside = shape.filter((inner) => !inner.endsWith('.')).length >= 2;
-  const isDistantTwin = (other: Element): boolean =>
-    other.name === element.name &&
-    (isNamedInside || (shape.length >= 3 && !signature.endsWith('.') && signatureOf(other) === signature)) &&
-    likenessOf(element, other, 'inside') >= MIN_LIKENESS.distant &&
-    hasContent(index, other);
-  return index.elements.filter((other) => near.has(other) || isDistantTwin(other));
-}
-
-function hasContent(index: PageIndex, element: Element): boolean {
-  return index.sizeOf(element) > 0 || traitsOf(element, 'inside').has('img.') || element.name === 'img';
 }

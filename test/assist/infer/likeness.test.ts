@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { likenessOf, marksOf, similarTo } from '../../../assist/infer/likeness';
+import { groupOf, likenessOf, marksOf } from '../../../assist/infer/likeness';
 import { checkedPageOf, indexOfPage } from '../../../assist/pages';
 import { selectAll } from '../../../core/select/select';
 import { contractOf, pageOf } from '../support';
@@ -19,7 +19,7 @@ test('elements are alike by what they hold', () => {
   const [job, lead, tip] = all('.job, .tip');
   expect([job, lead].map((other) => likenessOf(job!, other!, 'inside'))).toEqual([1, 0.5]);
   expect(likenessOf(lead!, tip!, 'inside')).toBe(0);
-  expect(similarTo(index, job!)).toEqual([job, lead]);
+  expect(groupOf(index, job!)).toEqual([job, lead]);
 });
 
 test('elements are alike by where they stand', () => {
