@@ -175,7 +175,7 @@ export interface ContractTests extends ContractLink {
   /** Why the contract is invalid. */
   problem?: string;
   fixtures: FixtureTest[];
-  /** It has no fixtures, and needs none: a contract that follows it tests it on recorded pages. */
+  /** It has no fixtures, and needs none: it is tested through a contract that extends it or leads to it. */
   isReplayed?: boolean;
 }
 

@@ -32,7 +32,7 @@ export class TestRuns extends Owner {
     await this.tree.refresh();
     const item = this.tree.controller.items.get(uri);
     if (this.tree.contracts.some((contract) => contract.uri === uri && contract.isReplayed))
-      throw new Error('This contract has no fixtures of its own. Run those of the contract that follows it.');
+      throw new Error('This contract has no fixtures of its own. Run those of the contract that uses it.');
     if (!item) throw new Error('The Testing view lists only the contracts in the open folders.');
     await commands.executeCommand('workbench.view.testing.focus');
     await this.run(new TestRunRequest([item]));

@@ -16,9 +16,13 @@ import { stampOf } from '../workspace/cache';
 import type { Workspace } from '../workspace/workspace';
 
 export function tests(workspace: Workspace): ContractTests[] {
-  return workspace.documents.state.contractPaths.map((path) => {
-    const contract = workspace.contracts.saved(uriOf(path));
+  const all = workspace.documents.state.contractPaths.map((path) => workspace.contracts.saved(uriOf(path)));
+  const served = new Set(
+    all.flatMap((each) => [...each.bases(), ...(each.contract?.before ?? [])].map(({ path }) => path)),
+  );
+  return all.map((contract) => {
     const owner = contract.owner()!;
+    const { path } = owner;
     const fixtures = testedFixturesOf(owner).map((fixture) => {
       const expectation = expectationPath(owner, fixture);
       return {
@@ -28,7 +32,8 @@ export function tests(workspace: Workspace): ContractTests[] {
         leftBehind: existsSync(fixture) ? undefined : uriOf(expectation),
       };
     });
-    const isReplayed = !fixtures[0] && contract.file !== undefined && recordedPagesOf(contract.file).length > 0;
+    const isReplayed =
+      !fixtures[0] && (served.has(path) || (contract.file !== undefined && recordedPagesOf(contract.file).length > 0));
     return { ...contract.link, isReplayed: isReplayed || undefined, problem: contract.problems[0]?.message, fixtures };
   });
 }

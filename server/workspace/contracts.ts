@@ -20,7 +20,7 @@ import {
   readContractSource,
 } from '../../project/contracts';
 import { isSamePath } from '../../project/files';
-import { claims, type FixtureOwner } from '../../project/fixtures';
+import { claims, type FixtureOwner, fixturesOf } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
 import { contractOfPage } from '../../project/replay';
 import { rangeIn } from '../lsp';
@@ -192,7 +192,8 @@ export class Contracts {
     const first = firstPageOf(pagePath);
     if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
     return this.around(pagePath).filter(
-      (contract) => claims(contract.owner()!, pagePath) && !this.isOnlyBase(contract),
+      (contract) =>
+        claims(contract.owner()!, pagePath) && (isContractPath(keyOfUri(contract.uri)) || !this.isOnlyBase(contract)),
     );
   }
 
@@ -209,9 +210,10 @@ export class Contracts {
     return this.naming(uri).filter((heir) => heir.bases().some(({ path }) => isSamePath(path, keyOfUri(uri))));
   }
 
-  /** A base that is not named like a contract is never run by itself, and need not be complete. */
+  /** A base that is not named like a contract, or has no fixtures, need not be valid by itself. */
   isOnlyBase(contract: ContractText): boolean {
-    return !isContractPath(keyOfUri(contract.uri)) && this.heirsOf(contract).length > 0;
+    if (this.heirsOf(contract).length === 0) return false;
+    return !isContractPath(keyOfUri(contract.uri)) || fixturesOf(contract.owner()!).length === 0;
   }
 
   /** The contracts through which a file's rules take effect: itself, and for a mere base those that extend it. */

@@ -10,7 +10,10 @@ import { SLOW, useEditor } from './support/window';
 const pictureOf = (name: string) => ({ path: join(PROJECT, 'test-results', `${name}.png`) });
 
 describe.runIf(isAvailable(hasBrowserEditor, 'Whole jobs in the editor', BROWSER_EDITOR))('whole jobs', SLOW, () => {
-  const openWindow = useEditor();
+  // Expressions can reach nothing, so they need no trust.
+  const openWindow = useEditor({
+    settings: { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' },
+  });
 
   test('a base is edited as a contract, with JavaScript in its expressions and their values on hover', async () => {
     const w = await openWindow({
@@ -18,6 +21,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Whole jobs in the editor', BROWSER
       'halls.extract.yaml': 'version: 1\nextends: common.yaml\n',
       'halls/a.html': HALLS['halls/a.html'],
     });
+    await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
     await w.open('common.yaml');
     await w.page.getByText('Extended by 1 contract').waitFor();
     const colourOf = (text: string) =>

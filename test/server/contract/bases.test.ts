@@ -125,3 +125,17 @@ test('explain repairs an inherited field that an expression reads', () => {
     'ok',
   ]);
 });
+
+test('a base that is named like a contract needs no fixtures, and need not be valid unless it has some', () => {
+  const [base, login] = ['base.extract.yaml', 'login.extract.yaml'];
+  const e = editorOn({
+    [base]: FILES[BASE].replace(LOGIN, login),
+    [login]: FILES[LOGIN],
+    [LAMP]: FILES[LAMP].replace(BASE, base),
+    [PAGE]: FILES[PAGE],
+  });
+  const listed = () => tests(e.workspace).flatMap(({ name, isReplayed }) => (isReplayed ? [] : name));
+  expect([e.problems(base), listed()]).toEqual([[], ['lamp']]);
+  e.folder.write('base/a.html', FILES[PAGE]);
+  expect([e.problems(base), listed()]).toEqual([[expect.stringContaining('«limit»')], ['base', 'lamp']]);
+});
