@@ -8,7 +8,7 @@ import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
 import type { FollowedLink } from '../core/fields/links';
-import { finding, hasCode } from '../core/findings/findings';
+import { type DataOf, finding, hasCode } from '../core/findings/findings';
 import { firstRequests } from '../core/requests/first';
 import { submittedForm } from '../core/requests/form';
 import type { Fill, Request } from '../core/requests/request';
@@ -16,6 +16,7 @@ import { errorsFirst, type Fields, type Finding, type Result } from '../core/res
 import { passes } from '../core/status';
 import { REDACTED, withoutSecrets } from '../core/url';
 import { formContractOf, type Learned, learnedFrom, withSecretsAsRead } from './before';
+import { FailedDetails, withoutRecordsAt } from './failed-details';
 import { JoinedPages, type PagePlace, setAt } from './joined-pages';
 import { nextKindOf, type Onward, type Turn } from './next';
 import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPage } from './page';
@@ -35,7 +36,12 @@ export interface Run extends RunPages {
   failed?: RunPage;
   /** It has links that were not followed. */
   isPartial?: boolean;
+  /** Set if only followed pages have failed: their paths in the result's `partial`, which is whole but for null there. */
+  failedDetails?: string[];
 }
+
+/** For `once`: what an earlier run has read for the detail at this path of the result, from this link. */
+export type KnownDetails = (path: string, address: string) => Fields | undefined;
 
 /** A page at its place in the run. */
 export interface Visit {
@@ -65,8 +71,9 @@ export interface CrawlOptions {
   followsLinks: boolean;
   strict?: boolean;
   maxPages?: number;
-  /** Past a page that fails, so that a recording still serves once the contract is repaired. */
-  goesOn?: boolean;
+  /** By default, the run goes on only past a followed page that fails. */
+  onFailure?: 'stop' | 'go-on';
+  known?: KnownDetails;
   /** Sees each page before the run lets go of it. */
   onPage?: (visit: Visit) => void;
 }
@@ -85,7 +92,20 @@ interface ContractInRun extends ContractPlace, Pick<WantedPage, 'file' | 'vars'>
   real: Contract;
   /** Where links may lead. */
   origins: ReadonlySet<string>;
+  /** It is read under `once`, so a failure in its own links has to fail it whole, for the next run to read it again. */
+  isOnce?: boolean;
 }
+
+/** What a followed page has given. */
+interface Detail {
+  fields: Fields | null;
+  /** What leads from its own path to those of the failed details in it. */
+  failed: readonly string[];
+}
+
+const FAILED_DETAIL: Detail = { fields: null, failed: [''] };
+/** What a followed page reports, but is about the whole run. */
+const ENDS_RUN = new Set<string | undefined>(['page-limit', 'not-recorded']);
 
 /** What a contract's pages have given so far. */
 interface Gathering {
@@ -124,7 +144,12 @@ export function pageOfFinding({ first, pages }: RunPages, found: Finding): RunPa
 class Crawl {
   private readonly log: RunLog;
   /** The fields of each followed page, by its contract and address. */
-  private readonly known = new Map<string, Fields | null>();
+  private readonly details = new Map<string, Detail>();
+  private readonly failedDetails = new FailedDetails();
+  /** How many of the log's errors the run has gone on past. */
+  private errorsOfDetails = 0;
+  /** The links that were given up on, at the place of the first. */
+  private skipped?: { within: ContractInRun; from: RunPage; rule: string; data: DataOf<'links-not-read'> };
   /** The pages that followed links were redirected to. */
   private readonly redirectTargets = new Map<string, string>();
   /** By its path, what each `before` contract has given. Several may need one log-in. */
@@ -145,6 +170,9 @@ class Crawl {
     const root: ContractInRun = { contract, real: contract, origins: new Set(), path: '' };
     if (!hasLinks(contract)) return yield* this.readAlone(root);
     const { joined, first: read } = yield* this.readContract(root);
+    const { skipped, hasFailed } = this;
+    if (skipped)
+      this.log.report(skipped.within, skipped.from, [finding('links-not-read', skipped.data, { rule: skipped.rule })]);
     const { failure, pages, findings } = this.log;
     const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
@@ -157,11 +185,20 @@ class Crawl {
       findings: errorsFirst(findings),
       meta: { ...meta, contractSha256: sha256Of(contract), pages: this.pageCount },
     };
-    return { result, first, failed: failure?.page, pages, isPartial: this.isPartial };
+    const failedDetails = failure && !hasFailed ? this.failedDetails.paths : undefined;
+    return { result, first, failed: failure?.page, pages, isPartial: this.isPartial, failedDetails };
+  }
+
+  private get errorsThatEnd(): number {
+    return this.log.errorCount - this.errorsOfDetails;
+  }
+
+  private get hasFailed(): boolean {
+    return this.errorsThatEnd > 0;
   }
 
   private get isOver(): boolean {
-    return this.log.failure !== undefined && !this.options.goesOn;
+    return this.hasFailed && this.options.onFailure !== 'go-on';
   }
 
   /** The result of a contract with one page is that page's. */
@@ -370,38 +407,71 @@ class Crawl {
   /** Reads the linked pages, and then computes what has waited for them or for whole lists. */
   private *complete(within: ContractInRun, { joined, follows, first }: Gathering): Crawling<void> {
     if (!first || this.isOver) return;
+    const failedBefore = this.failedDetails.paths.length;
     if (follows[0]) yield* this.follow(within, first, follows, joined.fields);
-    if (this.log.failure || this.isPartial || joined.lacksStart) return;
-    this.log.report(within, first, computeDeferred(within.contract.config, joined.fields, first.given));
+    if (this.hasFailed || this.isPartial || joined.lacksStart) return;
+    const failed = this.failedDetails.paths.slice(failedBefore).map((path) => path.slice(pathIn(within, '').length));
+    const compute = (fields: Fields): Finding[] => computeDeferred(within.contract.config, fields, first.given);
+    const findings = compute(joined.fields);
+    if (findings[0] && failed[0]) {
+      // What fails only in the records whose details are missing is no further error.
+      const others = withoutRecordsAt(joined.fields, failed);
+      if (!others || !compute(others).some(({ severity }) => severity === 'error')) return;
+    }
+    this.log.report(within, first, findings);
   }
 
   private *follow(within: ContractInRun, from: RunPage, links: readonly Follow[], fields: Fields): Crawling<void> {
-    const all = links.map((link) => {
+    const { failedDetails, details } = this;
+    const all = links.flatMap((link) => {
       const linked = linkedContractOf(within, link);
+      const known = link.isOnce && !within.isBefore ? this.options.known?.(linked.path, link.address) : undefined;
+      if (known) {
+        setAt(fields, link.path, known);
+        return [];
+      }
       const { mayBeGone, origins } = link;
       const asking = {
         request: linkRequest(link.address),
         reveal: fixed(linkRequest(link.realAddress), linked.real).reveal,
       };
       const wanted = wantedOf(linked, asking, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
-      return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${link.address}` };
+      return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${linked.isOnce} ${link.address}` };
     });
     const unread = new Map(all.map(({ key, wanted }) => [key, wanted]));
-    for (const key of unread.keys()) if (this.known.has(key)) unread.delete(key);
+    for (const key of unread.keys()) if (details.has(key)) unread.delete(key);
     if (!this.hasRoom(within, from, unread.size, links[0]!.rule)) return;
     this.waiting += unread.size;
     const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
+    const goesPastFailure = !within.isBefore && !within.isOnce && this.options.onFailure !== 'stop';
     for (const { link, linked, wanted, key } of all) {
       if (unread.delete(key)) this.waiting--;
-      if (!this.known.has(key)) {
+      const reason = details.has(key) || !goesPastFailure ? undefined : failedDetails.reasonToSkip(link.address);
+      if (reason && this.options.onFailure !== 'go-on') {
+        (this.skipped ??= { within, from, rule: link.rule, data: { ...reason, links: 0 } }).data.links++;
+        details.set(key, FAILED_DETAIL);
+      }
+      let detail = details.get(key);
+      if (!detail) {
         const [upcoming] = unread.values();
-        const page = yield* this.ask(linked, wanted, wanted, { upcoming });
-        this.known.set(key, yield* this.readLinked(linked, link, page, addresses));
+        const isWanted = upcoming && !failedDetails.reasonToSkip(upcoming.request.url);
+        const [errorsBefore, failedBefore] = [this.errorsThatEnd, failedDetails.paths.length];
+        const page = yield* this.ask(linked, wanted, wanted, { upcoming: isWanted ? upcoming : undefined });
+        const read = yield* this.readLinked(linked, link, page, addresses);
+        const errors = this.errorsThatEnd - errorsBefore;
+        failedDetails.note(link.address, page, errors > 0);
+        const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
+        detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
+        const isPassedOver = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
+        if (isPassedOver) this.errorsOfDetails += errors;
+        if (isPassedOver || errors === 0) details.set(key, detail);
       }
       // A copy, as several records may link to one page, and the caller may change the result.
-      setAt(fields, link.path, structuredClone(this.known.get(key) ?? null));
-      if (this.isOver) return;
+      setAt(fields, link.path, structuredClone(detail.fields));
+      for (const inner of detail.failed) failedDetails.paths.push(linked.path + inner);
+      if (this.isOver) break;
     }
+    this.waiting -= unread.size;
   }
 
   /** `others` are the addresses of the list and of all its records. */
@@ -481,7 +551,7 @@ class Crawl {
     const { origin, protocol } = new URL(address);
     const isWeb = protocol === 'http:' || protocol === 'https:';
     if (isWeb && within.origins.has(origin)) return true;
-    if (!this.log.failure)
+    if (!this.hasFailed)
       this.log.report(within, page, [finding('other-origin', { via: 'link', origin, protocol }, { rule, range })]);
     return false;
   }
@@ -526,8 +596,14 @@ function linkedContractOf(within: ContractInRun, link: Follow): ContractInRun {
     isBefore: within.isBefore,
     origins: link.origins,
     contractPath: contractPathOf(within, link.contract),
-    path: within.path ? `${within.path}.${link.path}` : link.path,
+    path: pathIn(within, link.path),
+    isOnce: within.isOnce === true || link.isOnce,
   };
+}
+
+/** Where a place in a contract's fields is in the run's result. */
+function pathIn(within: ContractInRun, path: string): string {
+  return within.path ? `${within.path}.${path}` : path;
 }
 
 function needsFile(what: string): UserError {

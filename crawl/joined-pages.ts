@@ -305,7 +305,7 @@ function findingOf(path: string, { plan }: JoinedList, { code, data, range, rule
   return finding(code as Code, data as never, { path, rule, range, custom: plan.message });
 }
 
-function valueAt(fields: Fields, path: string): FieldValue | undefined {
+export function valueAt(fields: Fields, path: string): FieldValue | undefined {
   return parsePath(path).reduce<FieldValue | undefined>(
     (value, segment) => (value as Fields | null)?.[segment],
     fields,

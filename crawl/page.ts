@@ -60,6 +60,8 @@ export interface RunPage extends PageReading {
   hasForm?: boolean;
   /** The server says that there is no such page. */
   isGone?: boolean;
+  /** Its download failed in a way that those of the site's other pages are likely to. */
+  isOutage?: boolean;
   /** Set if it is on disk. */
   path?: string;
 }

@@ -18,6 +18,9 @@ export interface ContractPlace {
   isBefore?: boolean;
 }
 
+/** The findings about further pages come without an excerpt, so that memory does not grow with the failures. */
+const MAX_WHOLE_PAGES = 10;
+
 type FindingPlace = Pick<Finding, 'page' | 'contract'>;
 
 export class RunLog {
@@ -25,6 +28,7 @@ export class RunLog {
   /** Those that findings are about, by `placeKeyOf`. */
   readonly pages = new Map<string, RunPage>();
   failure?: { page: RunPage; status: Status; retryable: boolean };
+  errorCount = 0;
   /** The warnings that a page has had. A thousand others would only repeat them. */
   private readonly warned = new Set<string>();
 
@@ -47,12 +51,24 @@ export class RunLog {
     const label = [isBefore && contractPath, path].filter(Boolean).join(', ');
     for (const found of news) {
       this.warned.add(kindOf(found));
-      this.pages.set(placeKeyOf(place), page);
+      this.keep(placeKeyOf(place), page);
       this.findings.push({ ...found, message: label ? `${label}: ${found.message}` : found.message, ...place });
       if (found.severity !== 'error') continue;
+      this.errorCount++;
       const { retryable } = page.analysis.result;
       this.failure ??= { page, status: passes(status) ? 'contract-failed' : status, retryable };
+      if (found.code !== 'links-not-read') this.failure.retryable &&= retryable;
     }
+  }
+
+  private keep(key: string, page: RunPage): void {
+    if (this.pages.has(key)) return;
+    const { name, path, file, given, analysis } = page;
+    const isWhole = !this.failure || this.pages.size < MAX_WHOLE_PAGES;
+    const { status, retryable, meta } = analysis.result;
+    const result = { status, retryable, meta, findings: [] };
+    const bare = { result, findings: [], links: { followed: [], lists: [] } };
+    this.pages.set(key, isWhole ? page : { name, path, file, given, analysis: bare });
   }
 }
 

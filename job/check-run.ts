@@ -17,7 +17,10 @@ import { crawlSite, named, readAndAnalyse, type RunOptions } from './crawl-site'
 import type { PageBytes } from './page-bytes';
 import { localPathOf, type PageReader } from './read-page';
 
-export type RecordOptions = Pick<Given, 'now'> & Pick<CrawlOptions, 'goesOn'>;
+export type RecordOptions = Pick<Given, 'now'> & {
+  /** Past a page that fails, so that the recording still serves once the contract is repaired. */
+  goesOn?: boolean;
+};
 
 /** A run's first page. `name` is its address or path as it may be shown. */
 export type FirstPage = Pick<PageBytes, 'bytes' | 'given' | 'warnings'> & { name: string; recording?: Recording };
@@ -90,7 +93,7 @@ export async function recordPage(
     if (isRepeatable(recorded)) links.add(recorded.link);
     pages.push(recorded);
   };
-  const run = await crawlSite(reader, address, contract, { now, goesOn, onRead });
+  const run = await crawlSite(reader, address, contract, { now, onFailure: goesOn ? 'go-on' : 'stop', onRead });
   const first = firstPageOf(run);
   const limit = run.result.findings.find(({ code }) => code === 'page-limit');
   if (limit) throw new Refusal('contract-failed', limit);

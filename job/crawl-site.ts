@@ -17,9 +17,15 @@ import { DEFAULT_MAX_PAGES } from './download/options';
 import { DownloadFailure, type PageBytes } from './page-bytes';
 import type { PageReader } from './read-page';
 
-export type RunOptions = Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>;
+export interface RunOptions
+  extends Pick<AnalyseOptions, 'now' | 'parser' | 'strict' | 'textOnly'>, Pick<CrawlOptions, 'known'> {
+  /** A folder for this job alone, in which its pages are kept for conditional requests. */
+  cache?: string;
+  /** A kept page is checked by the clock of its run, and not by `now`. */
+  keepsClock?: boolean;
+}
 
-interface SiteOptions extends RunOptions, Pick<CrawlOptions, 'goesOn' | 'onPage'> {
+interface SiteOptions extends RunOptions, Pick<CrawlOptions, 'onFailure' | 'onPage'> {
   /** The run ends with its first page, whose own result is the run's. */
   stopsAtFirst?: boolean;
   onRead?: (wanted: WantedPage, page: RunPage) => void;
@@ -33,10 +39,11 @@ export async function crawlSite(
   options: SiteOptions,
 ): Promise<Run> {
   const { maxPages = DEFAULT_MAX_PAGES, onProgress } = reader.options;
-  const { now, strict, goesOn, onPage, onRead, stopsAtFirst } = options;
-  const session = await reader.session(contract, now, address);
-  const crawling = crawl(contract, { now, address, followsLinks: true, strict, maxPages, goesOn, onPage });
+  const { now, strict, onFailure, onPage, onRead, stopsAtFirst, known, cache } = options;
+  const session = await reader.session(contract, now, address, cache);
+  const crawling = crawl(contract, { now, address, followsLinks: true, strict, maxPages, onFailure, onPage, known });
   const ownName = (): string => reader.shown(address ?? baseAddress(contract.config, now) ?? 'url');
+  let isWhole = false;
   try {
     let need = crawling.next();
     for (let done = 0; !need.done; done++) {
@@ -55,13 +62,14 @@ export async function crawlSite(
       need = crawling.next(page);
     }
     const run = need.value;
+    isWhole = passes(run.result.status) || run.failedDetails !== undefined;
     if (run.result.page !== undefined) return run;
     // It has failed before its first page.
     const { status, retryable, ...rest } = run.result;
     run.first.name = ownName();
     return { ...run, result: { status, retryable, page: ownName(), ...rest } };
   } finally {
-    session.close();
+    session.close(isWhole);
   }
 }
 
@@ -80,10 +88,10 @@ export async function readAndAnalyse(
     return { analysis, given, bytes, warnings, requestedUrl, nextLink };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const { retryable = false, body, isGone } = error instanceof DownloadFailure ? error.details : {};
+    const { retryable = false, body, isGone, isOutage } = error instanceof DownloadFailure ? error.details : {};
     const analysis = refusedAnalysis(error, contract, now);
     analysis.result.retryable = retryable;
-    return { analysis, given: { now, pageNumber }, bytes: body, isGone };
+    return { analysis, given: { now, pageNumber }, bytes: body, isGone, isOutage };
   }
 }
 

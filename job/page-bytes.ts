@@ -24,6 +24,8 @@ interface FailureDetails {
   retryable: boolean;
   /** The server says that there is no such page. */
   isGone: boolean;
+  /** Other pages of the site are likely to fail too. */
+  isOutage: boolean;
   /** What the server sent with an error status. */
   body?: Uint8Array;
 }
@@ -39,7 +41,9 @@ export class DownloadFailure<C extends DownloadCode = DownloadCode> extends Refu
     super(finding(code, data) as DetailedFinding);
     const { httpStatus } = data as { httpStatus?: number };
     const isGone = code === 'http-status' && (httpStatus === 404 || httpStatus === 410);
-    this.details = { retryable: isRetryable(code, data), isGone, body };
+    const retryable = isRetryable(code, data);
+    // A 500 is mostly a fault of one page.
+    this.details = { retryable, isGone, isOutage: retryable && httpStatus !== 500, body };
   }
 
   /** The same failure with other data, and so with a message of its own. */

@@ -48,9 +48,9 @@ export class PageReader {
   }
 
   /** For the downloads of one run. It has to be closed. `address` takes the place of the contract's `url`. */
-  async session(contract: Contract, now: string, address?: string): Promise<Session> {
+  async session(contract: Contract, now: string, address?: string, cacheFolder?: string): Promise<Session> {
     this.typed.add(address);
-    return (await this.loadClient()).open(contract, now, address);
+    return (await this.loadClient()).open(contract, now, address, cacheFolder);
   }
 
   /** What the user says about a run's first page takes the place of what is known. */

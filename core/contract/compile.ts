@@ -75,7 +75,12 @@ export function compileField(node: FieldNode, allowedAround: readonly string[] =
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
     return {
       ...constant,
-      follow: { link: field.follow, contract: ruleOf(node, 'contract')!, mayBeGone: field.optional === true },
+      follow: {
+        link: field.follow,
+        contract: ruleOf(node, 'contract')!,
+        mayBeGone: field.optional === true,
+        isOnce: field.once === true,
+      },
     };
   }
   if (node.sides) return compileSides(node, allowedAround);

@@ -461,6 +461,11 @@ export const FIELD_KEYS = {
     doc: "With `follow`: the linked page's contract, relative to this file. Its fields are the result.",
     role: 'follow',
   },
+  once: {
+    schema: z.boolean(),
+    doc: 'With `follow`: read the page only for a new record. The others keep the fields that the baseline has.',
+    role: 'follow',
+  },
   allow: {
     schema: doubtCodes,
     doc: 'The doubts that you have looked at and accept, for this field and those inside it.',

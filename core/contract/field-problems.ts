@@ -62,6 +62,7 @@ export function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
     const report: ReportProblem = (message, ...keys) =>
       void issues.push({ code: 'custom', path: [...node.path, ...keys], message });
     if ((node.field.follow ?? node.field.contract) !== undefined) return checkFollow(node, siblings, report);
+    if (node.field.once !== undefined) report('"once" goes beside "follow".', 'once');
     if (node.sides) {
       const several = (['split', 'global'] as const).find((key) => node.sides!.text.field[key]);
       if (several)
@@ -86,7 +87,7 @@ function checkFollow({ field, path }: FieldNode, siblings: readonly FieldNode[],
     return report('A field that follows a link cannot be a part, or a definition of "either".');
   if (follow === undefined) return report('"contract" needs "follow", to name the field with the link.', 'contract');
   if (contract === undefined) return report('"follow" needs "contract", to say how the linked page is read.', 'follow');
-  const others = Object.keys(field).filter((key) => !['follow', 'contract', 'optional'].includes(key));
+  const others = Object.keys(field).filter((key) => !['follow', 'contract', 'optional', 'once'].includes(key));
   refuse(field, others, 'does not go with "follow". Move it to the link, or to the other contract', report);
   const link = siblings.find(({ name }) => name === follow);
   if (!link) report(`${quote(follow)} is not a field beside this one. ${adviceOn(follow, siblings)}`, 'follow');

@@ -86,8 +86,10 @@ export interface Follow {
   link: string;
   /** The other contract's path, as it is written. */
   contract: Rule;
-  /** Its `optional`: a page that is gone gives null. */
+  /** If true, a 404 or 410 gives null instead of failing. */
   mayBeGone: boolean;
+  /** The page is not read if the baseline has its fields. */
+  isOnce: boolean;
 }
 
 /** Exactly one of `link`, `request`, `header` and `submit` is set. */

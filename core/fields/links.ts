@@ -30,6 +30,7 @@ export interface FollowedLink extends Link {
   contract: string;
   /** A page that is gone gives null. */
   mayBeGone: boolean;
+  isOnce: boolean;
 }
 
 export interface Links {
@@ -154,7 +155,8 @@ export function linksOf(
       if (value.many) links.lists.push(field.path);
       linksIn(value, field.rule).forEach((link, index) => {
         const path = value.many ? `${field.path}[${index}]` : field.path;
-        links.followed.push({ ...link, path, contract: follow.contract.value, mayBeGone: follow.mayBeGone });
+        const { contract, mayBeGone, isOnce } = follow;
+        links.followed.push({ ...link, path, contract: contract.value, mayBeGone, isOnce });
       });
     }
   };

@@ -57,6 +57,16 @@ export const CRAWL_FINDINGS = {
     message: ({ code }: { code: string }) =>
       `this secret field fails with ${code}. Its page is neither shown nor kept, as the secret may stand in it. To see the page, check this contract alone.`,
   },
+  'links-not-read': {
+    severity: 'error',
+    message: ({ links, failures, isOutage }: { links: number; failures: number; isOutage: boolean }) =>
+      `${plural(links, 'further link was', 'further links were')} not followed, as ${failures} pages ${isOutage ? 'in a row have failed, and their site seems to be down' : 'have failed already'}.`,
+  },
+  'kept-for-run': {
+    severity: 'warning',
+    message: ({ code, said }: { code: string; said: string }) =>
+      `This page was kept for ${code}, which the page alone cannot show. The job said: ${said}`,
+  },
   'not-recorded': {
     severity: 'error',
     status: 'transport-failed',

@@ -13,6 +13,8 @@ export interface Attempts {
   /** From the server's `Retry-After`. */
   waitSeconds?: number;
   isProxied?: boolean;
+  /** The failure is that of other requests to the origin, which is now left alone. */
+  isUnasked?: boolean;
 }
 
 type InvalidResponse = { coding: string } | { maxHeaderBytes: number } | { cause: string };
@@ -57,8 +59,9 @@ const TLS_ADVICE: [RegExp, string][] = [
   [/CERT|INVALID_(CA|PURPOSE)/, "The site's certificate is not valid. Its owner has to replace it."],
 ];
 
-function withAttempts(message: string, { attempts = 1, waitSeconds, isProxied }: Attempts): string {
+function withAttempts(message: string, { attempts = 1, waitSeconds, isProxied, isUnasked }: Attempts): string {
   const sentences = [
+    isUnasked && 'This page was not asked for, because of what happened to others of its site.',
     message,
     isProxied && 'It went through the proxy that the environment names.',
     attempts > 1 && `It was tried ${attempts} times.`,

@@ -1,7 +1,6 @@
-// A polite client for one run: it paces its requests, keeps cookies, and downloads no page twice.
+// A polite client for all the jobs of a run: it paces its requests, keeps cookies, and downloads no page twice.
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { allLinked, type Contract } from '../../core/contract/contract';
+import { allLinked, type Contract, hasLinks } from '../../core/contract/contract';
 import { hasAddressList, hasPreparation } from '../../core/contract/pages';
 import { literalTexts } from '../../core/contract/request-plan';
 import { isWithin } from '../../core/contract/rule-path';
@@ -13,9 +12,11 @@ import { cookieSecrets, secretsInAddress } from '../secrets/find';
 import { Redactor } from '../secrets/redactor';
 import { Variables } from '../secrets/variables';
 import { Cookies } from './cookies';
-import { type Download, download, downloadKeyOf, type Pace, type PageRequest } from './download';
+import { type Download, download, downloadKeyOf, type PageRequest } from './download';
 import { fetcherFor } from './fetchers';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
+import { type Asker, Origins } from './origins';
+import { PageCache } from './page-cache';
 import { PageStore } from './page-store';
 import { proxyFor } from './proxy';
 import { checkedHeaders, type Fetcher } from './request';
@@ -34,9 +35,8 @@ interface Visitor {
 }
 
 export class Client {
-  private readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
-  /** By host: when the last request started, and until when it has asked to be left alone. */
-  private readonly hosts = new Map<string, { last: number; pausedUntil: number }>();
+  private memory = new Memory();
+  private readonly origins = new Origins();
   private readonly visitors = new Map<string, Visitor>();
   private readonly headers: Headers;
   private readonly fetch: Fetcher;
@@ -49,7 +49,7 @@ export class Client {
   }
 
   /** Throws a `UserError` if a variable or a converter is missing, before anything is requested. */
-  open(contract: Contract, now: string, typedAddress?: string): Session {
+  open(contract: Contract, now: string, typedAddress?: string, cacheFolder?: string): Session {
     const variables = new Variables(this.options.env);
     // The shell may have put a variable's value into an argument.
     variables.noteIn([typedAddress, ...Object.values(this.headers)].join(' '));
@@ -72,13 +72,16 @@ export class Client {
       variables,
       redactor: new Redactor(contract, typedAddress, now),
       conversion: this.options,
+      cache: cacheFolder === undefined || isStateful ? undefined : new PageCache(cacheFolder, now, hasLinks(contract)),
       get: (wanted, delay, signal) =>
-        this.get(wanted, (visitor ??= this.visitorFor(wanted)), this.options.delay ?? delay, signal),
+        this.get(wanted, (visitor ??= this.visitorFor(wanted)), { delay: this.options.delay ?? delay, signal }),
     });
   }
 
+  /** Also the downloads that are under way. */
   forget(): void {
-    this.store.clear();
+    this.memory.store.clear();
+    this.memory = new Memory();
   }
 
   /** A server may keep a search in its session, so contracts that start differently share no cookies. */
@@ -88,8 +91,7 @@ export class Client {
     return this.visitors.get(id)!;
   }
 
-  private async get(wanted: PageRequest, visitor: Visitor, delay: number, signal: AbortSignal): Promise<Outcome> {
-    const { store } = this;
+  private async get(wanted: PageRequest, visitor: Visitor, asker: Asker): Promise<Outcome> {
     const { cookies, isStateful } = visitor;
     // After a form or a log-in, the server may answer an earlier request differently.
     if (isStateful && wanted.request.inputs) visitor.id = randomUUID();
@@ -97,44 +99,53 @@ export class Client {
     const isShared = (): boolean => cookies.isEmpty && !isStateful;
     const shared = downloadKeyOf(wanted);
     const own = shared + visitor.id;
+    const currentKey = (): string => (isShared() ? shared : own);
+    while (this.memory.underWay.has(currentKey())) await this.memory.underWay.get(currentKey());
+    const { store, underWay, timedOut } = this.memory;
     if (isShared()) store.alias(own, shared);
-    const known = store.get(own);
+    const key = currentKey();
+    const known = store.get(own) ?? timedOut.get(key);
     if (known) return known;
+    const downloading = this.download(wanted, cookies, asker).then((outcome) => {
+      if ('failure' in outcome) {
+        if (outcome.failure.code === 'timeout') timedOut.set(key, outcome);
+      } else if (store === this.memory.store) {
+        store.set(own, outcome);
+        if (isShared()) store.alias(shared, own);
+      }
+      return outcome;
+    });
+    // Whoever waits for a download that fails or is aborted then makes its own.
+    const end = (): void => void underWay.delete(key);
+    underWay.set(key, downloading.then(end, end));
+    return downloading;
+  }
+
+  private async download(wanted: PageRequest, cookies: Cookies, asker: Asker): Promise<Outcome> {
     const start = wanted.request.url;
     const issued = secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? '');
-    const withCookies = cookies.around(this.fetch, (name, value) => issued.push(...cookieSecrets(name, value, start)));
+    const keyOf = (url: string): string => downloadKeyOf({ ...wanted, request: { ...wanted.request, url } });
+    const withCookies = cookies.around(wanted.cache?.around(this.fetch, keyOf) ?? this.fetch, (name, value) =>
+      issued.push(...cookieSecrets(name, value, start)),
+    );
     const fetch: Fetcher = (request, limits) => {
       if (request.url !== start) issued.push(...secretsInAddress(request.url));
       return withCookies(request, limits);
     };
     try {
-      const page = {
-        ...(await download(fetch, wanted, this.options, this.paceOf(start, delay, signal), signal)),
-        issued,
-      };
-      store.set(own, page);
-      if (isShared()) store.alias(shared, own);
-      return page;
+      return { ...(await download(fetch, wanted, this.options, this.origins, asker)), issued };
     } catch (error) {
       if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued };
       throw error;
     }
   }
+}
 
-  private paceOf(address: string, delay: number, signal: AbortSignal): Pace {
-    const { hostname } = new URL(address);
-    const host = this.hosts.get(hostname) ?? { last: -Infinity, pausedUntil: 0 };
-    this.hosts.set(hostname, host);
-    const waitMs = (): number => Math.max(host.last + delay * 1000, host.pausedUntil) - performance.now();
-    return {
-      async turn() {
-        // Another request may take the turn, or bring a pause, in the meantime.
-        while (waitMs() > 0) await sleep(Math.ceil(waitMs()), undefined, { signal });
-        host.last = performance.now();
-      },
-      pause: (seconds) => void (host.pausedUntil = Math.max(host.pausedUntil, performance.now() + seconds * 1000)),
-    };
-  }
+/** What the jobs of a run share of their downloads. */
+class Memory {
+  readonly store = new PageStore<Download & Pick<Outcome, 'issued'>>();
+  readonly underWay = new Map<string, Promise<void>>();
+  readonly timedOut = new Map<string, Outcome>();
 }
 
 function checkLimits({

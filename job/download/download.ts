@@ -1,19 +1,22 @@
 // Downloading one page with a fetcher: the attempts, their redirects, and what the last response means.
 import { createHash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { InputConfig } from '../../core/parse/input/accept';
 import { acceptHeaderOf } from '../../core/parse/input-formats';
 import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
 import { version } from '../../package.json';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
-import { type Fetcher, locationOf, type Response, withBytesEscaped } from './request';
+import { type Asker, MAX_WAIT_SECONDS, type Origin, type Origins } from './origins';
+import type { PageCache } from './page-cache';
+import { type Fetcher, locationOf, type Response, type Validity, withBytesEscaped } from './request';
 
 const MAX_REDIRECTS = 20;
 /** Successes that bring no page, or only part of one. */
 const INCOMPLETE = new Set([204, 205, 206]);
-/** A longer wait is the scheduler's business. */
-const MAX_WAIT_SECONDS = 60;
+const TOO_MANY_REQUESTS = 429;
+const TICK_MS = 50;
 
 export interface PageRequest {
   request: Request;
@@ -22,6 +25,7 @@ export interface PageRequest {
   publicHeaders: Headers;
   /** Where a redirect may lead. By default, anywhere. */
   origins?: ReadonlySet<string>;
+  cache?: PageCache;
 }
 
 /** A page as the server sent it, with any secrets. */
@@ -32,71 +36,92 @@ export interface Download {
   contentType?: string;
   /** The Link header. */
   link?: string;
+  validity?: Validity;
 }
 
-/** When a host may be asked next. */
-export interface Pace {
-  /** Resolves when it is this request's turn. */
-  turn(): Promise<void>;
-  /** Holds back all requests to the host. */
-  pause(seconds: number): void;
-}
-
-/** Throws a `Refusal` if the page cannot be had, and the abort's error if `signal` fires. */
+/** Throws a `Refusal` if the page cannot be had, and the abort's error if the asker's signal fires. */
 export async function download(
   fetch: Fetcher,
   wanted: PageRequest,
   { timeout = DEFAULT_TIMEOUT_SECONDS, retries = DEFAULT_RETRIES, onRetry }: DownloadOptions,
-  pace: Pace,
-  signal: AbortSignal,
+  origins: Origins,
+  asker: Asker,
 ): Promise<Download> {
+  const { input } = wanted;
   let start = wanted.request;
-  const followRedirects = async (deadline: AbortSignal): Promise<Download> => {
+  let origin: Origin | undefined;
+  const followRedirects = async (): Promise<Download> => {
     let request = start;
+    // The wait for a turn does not count.
+    const time = { seconds: timeout, leftMs: timeout * 1000 };
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const { input } = wanted;
       const headers = { 'user-agent': `html-contract/${version}`, accept: acceptHeaderOf(input), ...request.headers };
-      const response = await fetch({ ...request, headers }, { input, signal: deadline });
-      const location = locationOf(response);
-      if (location === undefined) return pageOf(request, response, wanted);
-      request = redirected(request, response.status, location, wanted);
+      const isRedirect = redirects > 0 && origin === origins.of(request.url);
+      origin = origins.of(request.url);
+      const answer = await origin.ask(request.url, asker, isRedirect, async () => {
+        const send = (signal: AbortSignal): Promise<Response> => fetch({ ...request, headers }, { input, signal });
+        const response = await withDeadline(send, time, asker.signal);
+        const location = locationOf(response);
+        return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };
+      });
+      if ('bytes' in answer) return answer;
+      request = redirected(request, answer.status, answer.location, wanted);
       // The server has taken the POST, so a retry starts after it.
       if (start.method === 'POST' && request.method === 'GET') start = request;
     }
     throw new DownloadFailure('too-many-redirects', { limit: MAX_REDIRECTS });
   };
+  let last: DownloadFailure | undefined;
   for (let attempts = 1; ; attempts++) {
-    await pace.turn();
     try {
-      return await withDeadline(followRedirects, timeout, signal);
+      return await followRedirects();
     } catch (error) {
       if (!(error instanceof DownloadFailure && error.details.retryable)) throw error;
-      const failure = error as DownloadFailure;
-      const wait = failure.data.waitSeconds ?? Math.min(2 ** (attempts - 1), MAX_WAIT_SECONDS);
-      if (attempts > retries || wait > MAX_WAIT_SECONDS) throw failure.with({ attempts });
+      if (error.data.isUnasked) throw last ?? error;
+      const failure = error as DownloadFailure<'http-status'>;
+      const { waitSeconds, httpStatus } = failure.data;
+      const wait = waitSeconds ?? Math.min(2 ** (attempts - 1), MAX_WAIT_SECONDS);
+      last = failure.with({ attempts });
+      if (attempts > retries || wait > MAX_WAIT_SECONDS) throw last;
       onRetry?.(failure.with({ waitSeconds: undefined }).message, wait);
-      pace.pause(wait);
+      // Any other failure may be this page's alone, and holds back no other.
+      if (httpStatus === TOO_MANY_REQUESTS) origin!.pause(wait);
+      else await sleep(wait * 1000, undefined, { signal: asker.signal });
     }
   }
 }
 
-/** The timer of `AbortSignal.timeout` would let the process end first, and `AbortSignal.any` keeps each attempt alive. */
+/**
+ * Takes the task's time from `time.leftMs`. It is counted in ticks, so that a stretch in which another job has kept the
+ * process busy counts as one tick, and fails no download whose answer is waiting to be read.
+ */
 async function withDeadline<T>(
   task: (signal: AbortSignal) => Promise<T>,
-  seconds: number,
+  time: { seconds: number; leftMs: number },
   run: AbortSignal,
 ): Promise<T> {
   run.throwIfAborted();
   const controller = new AbortController();
   const { signal } = controller;
   const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
-  const timer = setTimeout(() => controller.abort(new DownloadFailure('timeout', { seconds })), seconds * 1000);
+  let last = performance.now();
+  const count = (): void => {
+    const now = performance.now();
+    time.leftMs -= Math.min(now - last, 2 * TICK_MS);
+    last = now;
+  };
+  const timer = setInterval(() => {
+    count();
+    if (time.leftMs <= 0) controller.abort(new DownloadFailure('timeout', { seconds: time.seconds }));
+  }, TICK_MS);
+  // `AbortSignal.any` would keep each attempt alive.
   const stop = (): void => controller.abort(run.reason);
   run.addEventListener('abort', stop);
   try {
     return await Promise.race([stopped, task(signal)]);
   } finally {
-    clearTimeout(timer);
+    count();
+    clearInterval(timer);
     run.removeEventListener('abort', stop);
   }
 }
@@ -135,13 +160,13 @@ export function downloadKeyOf({ request, input }: PageRequest): string {
 }
 
 function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
-  const { status, headers, body, url = request.url } = response;
+  const { status, headers, body, validity, url = request.url } = response;
   const { origin } = httpUrl(url, request.url);
   if (origins && !origins.has(origin) && !keepsHeaders(request.url, url))
     throw new DownloadFailure('other-origin', { via: 'redirect', origin });
   if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
     const link = headers.link && withBytesEscaped(headers.link.join(', '));
-    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link };
+    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity };
   }
   const data = { httpStatus: status, statusText: STATUS_CODES[status] };
   const failure = new DownloadFailure('http-status', data, body);

@@ -12,6 +12,18 @@ export interface Response {
   body?: Uint8Array;
   /** Set if the fetcher has followed redirects itself. */
   url?: string;
+  /** Set by a page cache that could keep this response. */
+  validity?: Validity;
+}
+
+/** What a page cache keeps beside a page. */
+export interface Validity {
+  /** Of its file. */
+  name: string;
+  headers: Response['headers'];
+  /** When the page was last downloaded whole. */
+  since: string;
+  setsCookie: boolean;
 }
 
 export interface FetchLimits {

@@ -13,11 +13,15 @@ import { type Secret, secretsInAddress, secretsInHeaders, secretsInValue } from 
 import type { Redactor } from '../secrets/redactor';
 import type { Variables } from '../secrets/variables';
 import { type Download, downloadKeyOf, httpUrl, type PageRequest, withoutFragment } from './download';
+import { MAX_REQUESTS_AT_ONCE } from './origins';
+import type { PageCache } from './page-cache';
 import { basicCredentials, checkedHeaders } from './request';
 
-const MAX_REQUESTS_AT_ONCE = 2;
 /** They say what kind of answer is wanted, and not who asks, so any origin may get them. */
 const PUBLIC_HEADERS = new Set(['user-agent', 'accept', 'accept-language', 'accept-encoding']);
+
+/** A request with such a header of the user's is left as it is. */
+const CONDITION = /^(?:if-.*|range)$/;
 
 /** With the secrets that the server itself gave out on the way: in cookies, and in the addresses that it redirected to. */
 export type Outcome = (Download | { failure: DownloadFailure }) & { issued: Secret[] };
@@ -33,6 +37,7 @@ interface SessionSetup {
   variables: Variables;
   redactor: Redactor;
   conversion: ConvertOptions;
+  cache?: PageCache;
   /** `delay` is what the contracts ask for. */
   get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
 }
@@ -88,7 +93,8 @@ export class Session {
     this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
     const { headers, isEntrusted } = isStart ? this.start(written, reading) : this.further(written, reading);
     const request = { ...written, headers };
-    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(headers) };
+    const cache = this.cacheFor(request, contract);
+    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(headers), cache };
     const key = downloadKeyOf(wanted) + contract.sha256;
     const known = this.started.get(key);
     if (known) return known;
@@ -97,7 +103,7 @@ export class Session {
     const page = this.setup
       .get(wanted, delay, this.stop.signal)
       .finally(() => this.underWay--)
-      .then((outcome) => this.pageOf(outcome, request, reading, isEntrusted));
+      .then((outcome) => this.pageOf(outcome, wanted, reading, isEntrusted));
     this.started.set(key, page);
     return page.then((bytes) => (this.started.delete(key), bytes));
   }
@@ -107,9 +113,20 @@ export class Session {
     if (this.underWay < MAX_REQUESTS_AT_ONCE) this.get(request, reading).catch(() => {});
   }
 
-  /** Ends what is still under way. */
-  close(): void {
+  /** Ends what is still under way. After a run that `isWhole`, the cache keeps only that run's pages. */
+  close(isWhole: boolean): void {
     this.stop.abort();
+    if (isWhole) this.setup.cache?.prune();
+  }
+
+  /** An entry is named by a digest of its request, from which a short secret could be guessed. */
+  private cacheFor({ method, url, headers }: Request, { config }: Contract): PageCache | undefined {
+    const { cache, variables, userHeaders } = this.setup;
+    if (!cache || method !== 'GET' || Object.keys(headers).some((name) => CONDITION.test(name))) return undefined;
+    const { authorization = '' } = headers;
+    const sent = [variables.secrets, secretsInAddress(url), secretsInHeaders({ ...userHeaders, authorization })].flat();
+    const hasSecretField = allFields(config.fields).some((field) => field.kind === 'value' && field.isSecret);
+    return hasSecretField || sent.some(({ isCertain }) => !isCertain) ? undefined : cache;
   }
 
   private get allSecrets(): Secret[] {
@@ -198,7 +215,12 @@ export class Session {
   }
 
   /** Throws the outcome's failure. Another site has a secret only if it cannot be chance, or if it was in the link. */
-  private async pageOf(outcome: Outcome, request: Request, reading: Reading, isEntrusted: boolean): Promise<PageBytes> {
+  private async pageOf(
+    outcome: Outcome,
+    { request, cache }: PageRequest,
+    reading: Reading,
+    isEntrusted: boolean,
+  ): Promise<PageBytes> {
     const { redactor, conversion, now } = this.setup;
     const { contract, pageNumber, isStart, isBefore } = reading;
     const requested = request.url;
@@ -220,8 +242,18 @@ export class Session {
     this.keep(read);
     secrets.push(...read);
     const nextLink = contract.config.next?.header && linkHeaderNext(outcome.link, url);
+    const page = redactor.page(bytes, given, secrets, contract);
+    const { validity } = outcome;
+    // A list's last page may gain a Link header and keep its ETag.
+    if (cache && validity && !(contract.config.next?.header && !nextLink)) {
+      const headers = Object.values(validity.headers).flat().join('\n');
+      // No secret can be looked for in what a converter reads.
+      const isClean =
+        secrets.length === 0 || (page.bytes === outcome.bytes && redactor.text(headers, secrets) === headers);
+      if (isClean && withoutSecrets(outcome.link ?? '') === (outcome.link ?? '')) cache.keep(validity, outcome.bytes);
+    }
     return {
-      ...redactor.page(bytes, given, secrets, contract),
+      ...page,
       requestedUrl: redactor.text(addressOf(requested), secrets),
       nextLink: nextLink && redactor.text(addressOf(nextLink), secrets),
       original: { bytes, url, nextLink },
