@@ -138,6 +138,8 @@ export interface DrawnElement {
 export interface Alike {
   picks: { name: string; matches: number[]; wider: number; attr: string; attributes: string[] }[];
   list?: { name: string; isNew: boolean };
+  /** If true, relative links were picked, and only the user knows the page's address. */
+  needsUrl: boolean;
 }
 
 /** The file's text that an edit applies to. */

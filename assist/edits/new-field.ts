@@ -17,7 +17,7 @@ import { holds } from '../../core/range';
 import { Refusal } from '../../core/errors';
 import type { PageText } from '../../core/text/page-text';
 import { lineageOf } from '../elements';
-import { typeKeys } from '../infer/value-type';
+import { isAddressAttribute, typeKeys } from '../infer/value-type';
 import { allTraces } from '../pages';
 import { type Change, type TrialContext, goodFixturesOf, removing, setting } from './trial';
 
@@ -81,8 +81,9 @@ export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
 export function tightened(page: PageText, field: Field, tracesByPage: TracesByPage, hint: string): Field {
   const traces = tracesByPage.flat();
   const texts = [...new Set(textsOfTraces(traces))];
-  // A dash among numbers is a way to write that there is none.
-  const blanks = texts.filter((text) => /^(?:[-–—?]|n\/a|tb[ad])$/i.test(text));
+  // A dash among numbers is a way to write that there is none, as is a link that leads nowhere.
+  const blank = isAddressAttribute(field.attr) ? /^(?:#!?|javascript:.{0,20})$/i : /^(?:[-–—?]|n\/a|tb[ad])$/i;
+  const blanks = texts.filter((text) => blank.test(text));
   const filled = texts.filter((text) => !blanks.includes(text));
   const fitted = typeKeys(page, field, filled, hint);
   // A few bare numbers among records may be followed by "1/2", and pounds by ounces. A currency or a header says more.

@@ -1,14 +1,18 @@
 // Names for fields and lists, taken from what the page calls things.
 import type { Field } from '../../core/contract/field-schema';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, rawTextOf } from '../../core/parse/tree';
-import { adapter } from '../../core/select/adapter';
+import { isTable } from '../../core/fields/table-model';
 import { HEADINGS } from '../../core/parse/element-names';
 import { lineageOf } from '../elements';
 import { labelOf } from './element-selectors';
-import { classesOf, kindOfName, ownNameOf, signatureOf, wordsOfName } from './markup-names';
+import { kindOfName, ownNameOf, stemsOf, wordsOfName } from './markup-names';
+import type { PageIndex } from './page-index';
 
 const FILLER =
   /^(?:js|ui|el|mod|module|wrap|wrapper|container|inner|outer|holder|block|box|list|listing|item|row|grid|col|cell|field|views?|widget|component|styles?|content|text|link|value|main|table|wikitable|sortable|the|of|a|an|and|in|.)$/;
+const MAX_HEADING_WORDS = 3;
+/** In letters: room for a table's headers, or a sentence. */
+const MAX_HEADING_GAP = 120;
 const BY_TAG = new Map([
   ['time', 'date'],
   ['li', 'item'],
@@ -53,12 +57,14 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const isPair = element.name !== 'td' || childrenOf(element.parent!).length === 2;
   const isTeaser =
     element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
+  // A date is called after its wrapper only if that says which date it is.
+  const isMisnamedDate = field.type?.startsWith('date') && !own?.some((word) => /dat|time|day|ed$/.test(word));
   const name =
     (element.isXml && nameFromText(element.name.replace(/^.*:/, ''))) ||
     (element.name === 'img' && 'image') ||
     (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
     (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||
-    (own && camelCase(own.slice(-2))) ||
+    (own && !isMisnamedDate && camelCase(own.slice(-2))) ||
     (isPrice ? 'price' : BY_TYPE.get(field.type ?? '')) ||
     (isTeaser && 'summary') ||
     (element.name === 'a' && record ? 'title' : BY_TAG.get(element.name)) ||
@@ -72,23 +78,31 @@ export function hintOf(element: Element): string {
   return [label, ...[element, ...ancestorsOf(element).slice(0, 1)].map(ownNameOf)].join(' ');
 }
 
-/** `heads` are the first elements of the records, or a table. */
-export function listName(heads: readonly Element[]): string {
+/** From the list's caption or heading, as a class may be called anything. `heads` are the records' first elements, or a table. */
+export function listName(index: PageIndex, heads: readonly Element[]): string {
   const [first] = heads as [Element];
-  const holders = [first, ...ancestorsOf(first).slice(0, 3)].filter(({ name }) => name !== 'body' && name !== 'html');
-  const isShared = heads.every(
-    (head) => classesOf(head).includes(ownNameOf(first)!) || signatureOf(head) === signatureOf(first),
-  );
-  const own = isShared ? camelCase(nameWords(first).slice(-2)) : '';
-  // A holder's name only says what it holds if it is a plural: `top-stories`, but not `sidebar`.
-  const around = holders.flatMap((holder) => nameWords(holder).findLast((word) => /[^su]s$/.test(word)) ?? [])[0];
-  if (first.name === 'table') {
-    const caption = childrenOf(first).find(({ name }) => name === 'caption');
-    return (caption && nameFromText(rawTextOf(caption))) || around || headingName(holders) || own || 'rows';
-  }
-  if (HEADINGS.has(first.name))
-    return around ?? (heads.every((head) => /\d\.\d/.test(rawTextOf(head))) ? 'releases' : 'sections');
-  return (own && pluralOf(own)) || around || headingName(holders) || (first.name === 'article' ? 'articles' : 'items');
+  const table = first.name === 'tr' ? ancestorsOf(first).find(isTable) : first;
+  const caption = table && childrenOf(table).find(({ name }) => name === 'caption');
+  const heading = caption ?? headingOver(index, heads);
+  const words = heading ? index.textOf(heading) : '';
+  // Under "Release notes", an `article.release` is one of the releases.
+  const stems = stemsOf(words);
+  const own = nameWords(first).findLast((word) => stems.includes(stemsOf(word)[0]!));
+  if (own && first.name !== 'table') return pluralOf(own);
+  const isShort = wordsOfName(words.replace(/[([].*/s, '')).length <= MAX_HEADING_WORDS;
+  // A number in a heading, such as a year or a count, is not there tomorrow.
+  return (isShort && nameFromText(words.replace(/\d+/g, ' '))) || (first.name === 'table' ? 'rows' : 'items');
+}
+
+/** The heading that the list follows closely, unless the list goes on under another. */
+function headingOver(index: PageIndex, heads: readonly Element[]): Element | undefined {
+  const order = index.extraction.order();
+  const [first, last] = [heads[0]!, heads.at(-1)!];
+  const [heading, latest] = [index.headingBefore(first), index.headingBefore(last)];
+  if (!heading) return undefined;
+  const isOwn = latest === heading || heads.some((head) => order.holds(head, latest));
+  const between = index.extentOf(first).start - index.extentOf(heading).end;
+  return isOwn && between <= MAX_HEADING_GAP ? heading : undefined;
 }
 
 /** `name`, or the first of name2, name3… that is free. */
@@ -103,12 +117,6 @@ export function freeNameAmong(name: string, siblings: readonly { name: string }[
     name,
     siblings.map((sibling) => sibling.name),
   );
-}
-
-function headingName(holders: readonly Element[]): string | undefined {
-  const before = holders.map((element) => adapter.prevElementSibling!(element) as Element | null).find(Boolean);
-  const text = before && HEADINGS.has(before.name) ? rawTextOf(before) : '';
-  return wordsOfName(text).length <= 3 ? nameFromText(text) : undefined;
 }
 
 function nameWords(element: Element, record?: Element): string[] {

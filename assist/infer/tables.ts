@@ -1,11 +1,12 @@
 // Reading rows as a `table`: which row is the header, and which rows are no records.
 import type { Field } from '../../core/contract/field-schema';
-import { cellsUnder, type Column, type Row, type Table, tableModelOf } from '../../core/fields/table-model';
+import { cellsUnder, type Column, isTable, type Row, type Table, tableModelOf } from '../../core/fields/table-model';
 import { descendantsOf, type Element, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
+import { maxBy } from '../collections';
 import { lineageOf } from '../elements';
+import { groupOf } from './likeness';
 import type { PageIndex } from './page-index';
-import { groupOf } from './similar';
 
 /** A longer header is the first row of a table that has none, or is there for layout. */
 const MAX_HEADER = 80;
@@ -21,6 +22,34 @@ export function headedTable({ page }: PageIndex, element: Element): { table: Tab
   const headerRows = below < 0 ? undefined : usual.headerRows + below + 1;
   const table = headerRows ? tableModelOf(page, element, headerRows) : usual;
   return table && hasHeaders(table, page) ? { table, keys: { headerRows } } : undefined;
+}
+
+const tables = new WeakMap<PageIndex, Map<Element, Table | undefined>>();
+
+/** The innermost table that an element is or lies in, with its columns as a reader knows them. Undefined if it has no headers. */
+export function tableAround(index: PageIndex, element: Element): Table | undefined {
+  const holder = lineageOf(element).find(isTable);
+  if (!holder) return undefined;
+  const known = tables.get(index) ?? new Map<Element, Table | undefined>();
+  tables.set(index, known);
+  if (!known.has(holder)) known.set(holder, headedTable(index, holder)?.table ?? tableUnderTitles(index.page, holder));
+  return known.get(holder);
+}
+
+/** A title in several cells, such as a month and a note, would be part of each header, so `column` cannot name these. */
+function tableUnderTitles(page: PageText, element: Element): Table | undefined {
+  const top = tableModelOf(page, element, 0)?.rows.slice(0, MAX_TITLE_ROWS + 1) ?? [];
+  const header = maxBy(top, ({ slots }) => slots.length);
+  const table = header && header !== top[0] && tableModelOf(page, element, top.indexOf(header) + 1);
+  if (!table) return undefined;
+  table.columns = header.slots.map(({ cell, start, end }) => ({ header: page.lineOf(cell), cell, start, end }));
+  return hasHeaders(table, page) ? table : undefined;
+}
+
+/** Whether a row is a title or a header of its table. */
+export function isAboveRecords(index: PageIndex, row: Element): boolean {
+  const first = tableAround(index, row)?.rows[0];
+  return first !== undefined && index.placeOf(row) < index.placeOf(first.element);
 }
 
 function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
@@ -55,7 +84,7 @@ export function tablesLike(index: PageIndex, table: Table): Table[] {
   const others =
     table.columns.length > 1 ? index.elements.filter(({ name }) => name === 'table') : groupOf(index, table.element);
   return others.flatMap((other) => {
-    const model = other === table.element ? table : headedTable(index, other)?.table;
+    const model = other === table.element ? table : tableAround(index, other);
     return model && headersOf(model) === headersOf(table) && model.headerRows === table.headerRows ? model : [];
   });
 }

@@ -1,10 +1,13 @@
 // The type that a field's texts all have.
 import { valueTypeOf } from '../../core/contract/compile';
 import type { Field } from '../../core/contract/field-schema';
+import type { Document } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
+import { selectAll } from '../../core/select/select';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { localeProblem, parseLocale } from '../../core/types/locale';
 import { readAs } from '../../core/types/types';
+import { dateKeys, ordersThatFit } from './date-type';
 
 /** Numbers that nobody adds up, and whose zeros matter. */
 const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
@@ -14,8 +17,15 @@ const UNIT = /^[-+−]?\d[\d.,]* ?(%|°[CF]?|\p{L}[\p{L}/²³]{0,11})$/u;
 /** These scale the number, so dropping them would give a wrong one. */
 const MAGNITUDE = /^(?:[kmb]|bn|mn|thousand|[mb]illion|trillion|st|nd|rd|th|[ap]m)$/i;
 const MAX_LABEL_WORDS = 3;
-export const DAY_FIRST = ['d/M/yyyy', 'd.M.yyyy', 'd-M-yyyy'];
-export const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
+const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
+const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
+
+export { DAY_FIRST, MONTH_FIRST } from './date-type';
+
+/** Whether the attribute holds the address of a page or a picture. */
+export function isAddressAttribute(attr: Field['attr']): boolean {
+  return typeof attr === 'string' && ADDRESS_ATTRIBUTE.test(attr);
+}
 
 /** The keys to add to `field`. None for plain text. `hint` is what the page calls the value. */
 export function typeKeys(page: PageText, field: Field, texts: readonly string[], hint: string): Field {
@@ -37,34 +47,41 @@ export function typeKeys(page: PageText, field: Field, texts: readonly string[],
 
 /** The page's language, unless it is English, which needs no saying. */
 export function localeOf({ document }: PageText): string | undefined {
-  const lang = htmlElementOf(document).attribute('lang') ?? '';
+  if (!languages.has(document)) {
+    const stated = (): string | undefined => selectAll(document, STATED_LANGUAGE, '')[0]?.attribute('content');
+    languages.set(document, (htmlElementOf(document).attribute('lang') || stated() || '').replace('_', '-'));
+  }
+  const lang = languages.get(document)!;
   const isTag = /^(?!en\b)[a-z]{2,3}(?:-[a-z]{2})?$/i.test(lang);
   return isTag && !localeProblem(lang) ? parseLocale(lang).baseName : undefined;
+}
+
+const languages = new WeakMap<Document, string>();
+
+/** The two formats, if the texts are dates both with the day first and with the month first. */
+export function rivalFormatsOf(page: PageText, texts: readonly string[]): string[] | undefined {
+  const fits = (keys: Field): boolean => texts.every((text) => readsWithoutDoubt(text, keys, page));
+  const { dayFirst, monthFirst } = ordersThatFit(texts[0] ?? '', fits);
+  return texts[0] && dayFirst && monthFirst ? [String(dayFirst.format), String(monthFirst.format)] : undefined;
 }
 
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
   const fits = (keys: Field): boolean =>
     texts.every((text) => text.length < 2000 && readsWithoutDoubt(text, { ...field, ...keys }, page));
-  if (field.attr === 'href' || field.attr === 'src') return [{ type: 'url' } as const].find(fits);
+  if (isAddressAttribute(field.attr)) return [{ type: 'url' } as const].find(fits);
   if (texts.every((text) => /^https?:\/\/\S+$/.test(text))) return [{ type: 'url' } as const].find(fits);
   if (!texts.every((text) => text.length < 80 && /\p{Nd}/u.test(text)))
     return [{ type: 'boolean' } as const].find(fits);
   // Attributes are written for machines, whatever the page's language.
   const locale = field.attr === undefined ? localeOf(page) : undefined;
-  const formats = [...DAY_FIRST, ...MONTH_FIRST].map((format): Field => ({ type: 'date', format }));
-  const dates: Field[] = [{ type: 'datetime' }, { type: 'date' }, { type: 'date', locale }];
   const isVersion = texts.some((text) => /^v\d|^\d+\.\d+\.\d/i.test(text));
   const version: Field[] = texts.some((text) => text.includes('.')) ? [{ type: 'version' }] : [];
   const numbers = CODE_NAME.test(hint) && !VERSION_NAME.test(hint) ? [] : numberKeys(texts, hint, locale);
-  const [format, rival] = formats.filter(fits);
-  return [
-    ...dates,
-    // Where both orders fit, only the user knows which is meant.
-    ...(format && !rival ? [format] : []),
-    ...(VERSION_NAME.test(hint) ? version : []),
-    ...numbers,
-    ...(isVersion ? version : []),
-  ].find(fits);
+  const date = dateKeys(page, texts[0]!, locale, fits);
+  // `24.10.01` and `2024.10.01` are versions where the page says so.
+  const isNumbered = VERSION_NAME.test(hint) && texts.every((text) => /^\d+\.\d+\.\d\d?$/.test(text));
+  const dates = date && !isNumbered ? [date] : [];
+  return [...dates, ...(VERSION_NAME.test(hint) ? version : []), ...numbers, ...(isVersion ? version : [])].find(fits);
 }
 
 function readsWithoutDoubt(text: string, field: Field, page: PageText): boolean {

@@ -11,6 +11,7 @@ import { textsOfTraces, waysToAddList } from '../edits/new-field';
 import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';
 import type { SelectorDraft } from '../infer/element-selectors';
 import { freeName, freeNameAmong, listName } from '../infer/field-names';
+import { LIST_WEIGHTS as WEIGHTS } from '../infer/list-weights';
 import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
 import { tableSources } from '../infer/record-sources';
@@ -57,7 +58,8 @@ export function recordActions(context: TrialContext, { lineage }: Selected): (Pr
   const isGrouping = (outer: Offer): boolean =>
     outer.kind === 'sections' ||
     (nearest!.items.length > outer.items.length &&
-      (outer.items.length < 4 || (nearest!.items[0]![0]!.name !== 'p' && sizeOf(nearest!) > 0.7 * sizeOf(outer))));
+      (outer.items.length < WEIGHTS.minOuterRecords ||
+        (nearest!.items[0]![0]!.name !== 'p' && sizeOf(nearest!) > WEIGHTS.groupedShare * sizeOf(outer))));
   const order = rich[0] && isGrouping(rich[0]) ? [nearest, part, ...rich] : [...rich, nearest, part];
   const offers = [...new Set(order)].filter((offer) => offer !== undefined);
   const listed = offers.find(({ kind }) => kind === 'each');
@@ -83,7 +85,7 @@ function offerFor(
     const filled = items.filter((_, at) => parts.some(({ tracesByPage }) => tracesByPage[0]![at]?.items[0]));
     if (kind === 'each' && filled.length < items.length)
       return filled.length > 1 ? offerFor(context, index, { kind, items: filled }, lineage) : undefined;
-    const { trial, list } = addList(context, listName(heads), source, fields) ?? {};
+    const { trial, list } = addList(context, listName(index, heads), source, fields) ?? {};
     if (!trial || list?.records.length !== items.length) return undefined;
     const what = `${items.length} ${kind === 'each' ? 'items' : 'sections'}`;
     const title = `Extract all ${what} like this as records (${list.name}: ${list.columns.join(', ')})`;
@@ -93,8 +95,8 @@ function offerFor(
   return firstOf(selectorsFor(page.document, heads), attempt, MAX_SELECTORS);
 }
 
-function textsOffer(context: TrialContext, { page }: PageIndex, items: readonly Element[]): ProposedEdit | undefined {
-  const name = freeNameAmong(listName(items), context.contract.config.fields);
+function textsOffer(context: TrialContext, index: PageIndex, items: readonly Element[]): ProposedEdit | undefined {
+  const name = freeNameAmong(listName(index, items), context.contract.config.fields);
   const attempt = ({ text }: SelectorDraft): ProposedEdit | undefined => {
     const trial = Trial.of(context, [setting(['fields', name], asWritten({ select: text, many: true }))]);
     return trial?.isHarmless()
@@ -105,7 +107,7 @@ function textsOffer(context: TrialContext, { page }: PageIndex, items: readonly 
         )
       : undefined;
   };
-  return firstOf(selectorsFor(page.document, items), attempt, MAX_SELECTORS);
+  return firstOf(selectorsFor(index.page.document, items), attempt, MAX_SELECTORS);
 }
 
 /** With the tables that go on with its list, and else alone. */
@@ -122,7 +124,7 @@ export function tableAction(context: TrialContext, { lineage }: Selected): Propo
     const sources = rows[0] ? tableSources([{ index, elements: rows.map((row) => row.element) }], {}) : [];
     return firstOf(sources, ({ field: source }) => {
       const fields = recordFieldsFor(context, page, source, ideas);
-      const { trial, list } = (fields[0] && addList(context, listName([table.element]), source, fields)) ?? {};
+      const { trial, list } = (fields[0] && addList(context, listName(index, [table.element]), source, fields)) ?? {};
       if (!trial || !list) return undefined;
       const size = `${plural(list.records.length, 'row')}, ${plural(fields.length, 'field')}`;
       const what = tables.length > 1 ? `all ${tables.length} tables with these columns` : 'this table';

@@ -18,4 +18,6 @@ export interface FieldPick {
 export interface Lesson {
   picks: FieldPick[];
   listName?: string;
+  /** The page's address, for relative links where neither the contract nor the page gives one. */
+  url?: string;
 }

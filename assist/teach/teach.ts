@@ -5,15 +5,18 @@ import { type FieldPlan, type ListPlan, selectorsOf } from '../../core/contract/
 import type { RulePath } from '../../core/contract/rule-path';
 import type { Element } from '../../core/parse/tree';
 import { UserError } from '../../core/errors';
+import type { PageText } from '../../core/text/page-text';
+import { withoutSecrets } from '../../core/url';
 import { plural, quote } from '../../core/wording';
 import { asWritten, writtenAt } from '../edits/fields';
 import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
-import { type Change, type TrialContext, setting, type Trial } from '../edits/trial';
+import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
 import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
 import { hintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
-import { indexOfPage } from '../pages';
+import { isAddressAttribute, rivalFormatsOf, typeKeys } from '../infer/value-type';
+import { indexOfPage, ownUrlOf } from '../pages';
 import { settleKeepingValues } from '../propose/settle';
 import type { Lesson } from './lesson';
 import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
@@ -43,16 +46,18 @@ const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
 export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void): TaughtFields {
   const { values, list } = pickedValuesOf(context, lesson);
   checkValues(context, values, list);
-  const teacher = new Teacher(context, onTick);
+  const url = values.some(hasRelativeLinks) ? urlToAdd(context, lesson) : undefined;
+  let changes: Change[] = url ? [setting(['url'], url)] : [];
+  const teacher = new Teacher(context, Trial.of(context, changes)?.on().page, onTick);
   const members = values.filter(({ cells }) => cells);
   const additions = [
     ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
     ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!)) : []),
     ...(list && !list.existing ? [teacher.list(list.name, members)] : []),
   ];
-  let changes: Change[] = [];
   const fields: FieldMap = {};
-  const warnings = gapsIn(members);
+  const warnings = [...gapsIn(members), ...values.flatMap((value) => teacher.whyUntyped(value) ?? [])];
+  if (url) warnings.push(`Links are resolved against ${url}, which becomes the contract's "url".`);
   let trial: Trial | undefined;
   for (const { path, definitions, examples, whyNone } of additions) {
     const name = String(path.at(-1));
@@ -61,7 +66,8 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
       return ways.map((way) => ({ field, ...settleKeepingValues(context, [...changes, ...way]) }));
     });
     // One that fails on another fixture is still offered, with that failure.
-    const best = tried.find((each) => each.trial?.isHarmless()) ?? tried.find((each) => each.trial);
+    const harmless = tried.filter((each) => each.trial?.isHarmless());
+    const best = harmless.find(({ notes }) => !notes[0]) ?? harmless[0] ?? tried.find((each) => each.trial);
     if (!best)
       throw new UserError(
         definitions[0] ? `The rule for ${quote(name)} does not fit the rest of the contract.` : whyNone,
@@ -73,6 +79,26 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
     warnings.push(...guessesIn({ [name]: best.field }, records), ...best.notes);
   }
   return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
+}
+
+/** Whether the user is to be asked for the page's address, as its links cannot be resolved without. */
+export function needsUrl(context: TrialContext, values: readonly PickedValue[]): boolean {
+  const { page } = indexOfPage(context.page, context.contract);
+  return values.some(hasRelativeLinks) && !page.baseUrl() && !ownUrlOf(page);
+}
+
+function hasRelativeLinks({ matches, attr }: PickedValue): boolean {
+  return isAddressAttribute(attr) && matches.some((match) => !URL.canParse(holderOf(match, attr)!.attribute(attr!)!));
+}
+
+function urlToAdd(context: TrialContext, lesson: Lesson): string | undefined {
+  const { page } = indexOfPage(context.page, context.contract);
+  if (page.baseUrl()) return undefined;
+  const given = lesson.url?.trim();
+  if (given && !(/^https?:\/\//i.test(given) && URL.canParse(given)))
+    throw new UserError(`Expected an address that starts with https:// or http://, but found ${quote(given)}.`);
+  const url = given || ownUrlOf(page);
+  return url && withoutSecrets(url);
 }
 
 /** An item with hardly any of the values is more likely a subheading than a record. */
@@ -106,12 +132,28 @@ function checkValues({ contract }: TrialContext, values: readonly PickedValue[],
 
 class Teacher {
   private readonly index: PageIndex;
+  /** With the base for its links, if the lesson adds one. */
+  private readonly page: PageText;
 
   constructor(
     private readonly context: TrialContext,
+    withUrl: PageText | undefined,
     private readonly onTick?: () => void,
   ) {
     this.index = indexOfPage(context.page, context.contract);
+    this.page = withUrl ?? this.index.page;
+  }
+
+  /** For a value that stays text until the user says what the page does not. */
+  whyUntyped(value: PickedValue): string | undefined {
+    const { name, matches, attr, element } = value;
+    if (hasRelativeLinks(value) && !this.page.baseUrl())
+      return `${name}: the links are relative, and the page does not say to what. Enter its address to get whole URLs.`;
+    const texts = matches.map((match) => this.index.textOf(holderOf(match, attr)!, attr));
+    const formats = rivalFormatsOf(this.page, texts);
+    return formats && !typeKeys(this.page, { attr }, texts, hintOf(element)).type
+      ? `${name}: it stays text, as the page does not show whether the day or the month comes first. Add "type: date" and "format: ${formats[0]}" or "format: ${formats[1]}".`
+      : undefined;
   }
 
   value(value: PickedValue): Addition {
@@ -169,7 +211,7 @@ class Teacher {
   private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
     const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
     const hint = `${hintOf(value.element)} ${value.name}`;
-    const { optional, ...rest } = tightened(this.index.page, field, tracesByPage, hint);
+    const { optional, ...rest } = tightened(this.page, field, tracesByPage, hint);
     return { ...rest, many: field.many, optional: field.optional ?? optional };
   }
 }

@@ -11,6 +11,7 @@ import { enclosingList } from '../edits/new-field';
 import type { TrialContext } from '../edits/trial';
 import { lineageOf, valueAttribute } from '../elements';
 import { columnName, freeName, hintOf, listName, nameFromText, valueName } from '../infer/field-names';
+import { LIST_WEIGHTS as WEIGHTS } from '../infer/list-weights';
 import { ownNameOf, signatureOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { SAMPLE_SIZE } from '../infer/parts';
@@ -56,7 +57,8 @@ const MAX_REACH = 3;
 
 export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
-  const found = lesson.picks.map((pick) => matchedPickOf(index, pick));
+  const found: MatchedPick[] = [];
+  for (const pick of lesson.picks) found.push(matchedPickOf(index, pick, found));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
   const topNames = context.contract.config.fields.map(({ name }) => name);
   const innerNames = records?.existing?.plan.fields.map(({ name }) => name) ?? [];
@@ -66,7 +68,7 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
     return name;
   };
   const list = records && {
-    name: records.existing?.plan.name ?? claim(lesson.listName, () => listName(records.tops), topNames),
+    name: records.existing?.plan.name ?? claim(lesson.listName, () => listName(index, records.tops), topNames),
     existing: records.existing,
   };
   const values = found.map((value): PickedValue => {
@@ -99,7 +101,7 @@ function nearby(element: Element): Element[] {
   return [element, ...descendantsOf(element).slice(0, SAMPLE_SIZE), ...ancestorsOf(element).slice(0, MAX_REACH)];
 }
 
-function matchedPickOf(index: PageIndex, pick: FieldPick): MatchedPick {
+function matchedPickOf(index: PageIndex, pick: FieldPick, earlier: readonly MatchedPick[]): MatchedPick {
   const elementAt = (id: number): Element => {
     const element = index.page.document.elements[id];
     if (!element) throw new UserError('The page has changed. Pick the value again.');
@@ -113,10 +115,18 @@ function matchedPickOf(index: PageIndex, pick: FieldPick): MatchedPick {
   const hasValue = (each: Element): boolean =>
     attr ? holderOf(each, attr) !== undefined : index.sizeOf(each) > 0 || index.textOf(each).trim() !== '';
   const removed = pick.removed.map(elementAt);
-  const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed);
+  const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed, correctedRecords(index, earlier));
   const matches = alike.filter(hasValue);
   const [word] = removed[0] && matches[1] ? wordsTelling(index, matches, removed) : [];
   return { pick, element, wider, attr, matches, word };
+}
+
+/** The records of the first field whose matches the user has corrected. */
+function correctedRecords(index: PageIndex, picks: readonly MatchedPick[]): Element[] {
+  const corrected = picks.find(
+    ({ pick, matches }) => matches[1] && (pick.removed.length > 0 || pick.examples.length > 1),
+  );
+  return corrected ? ownAncestors(index, corrected.matches) : [];
 }
 
 /** What a click means, and then each ancestor that holds more. */
@@ -184,7 +194,8 @@ function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | 
 function worthOf(cells: readonly Element[][], { matches }: MatchedPick): number {
   const all = cells.flat();
   const { size } = new Set(all);
-  return ((size < all.length ? 0.75 : cells.some(({ length }) => length > 1) ? 1 : 2) * size) / matches.length;
+  const unshared = cells.some(({ length }) => length > 1) ? WEIGHTS.severalValues : WEIGHTS.ownValue;
+  return ((size < all.length ? WEIGHTS.sharedValue : unshared) * size) / matches.length;
 }
 
 function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
@@ -264,5 +275,5 @@ function usualName(index: PageIndex, { element, attr, matches }: MatchedPick, ma
   const label = /^[^\d:\n]{2,40}: /.exec(texts[0] ?? '')?.[0];
   if (label && texts.every((text) => text.startsWith(label)) && nameFromText(label)) return nameFromText(label);
   const name = valueName(element, field, texts, record);
-  return many && !record && /^(?:item|text)s$/.test(name) && matches[0] ? listName(matches) : name;
+  return many && !record && /^(?:item|text)s$/.test(name) && matches[0] ? listName(index, matches) : name;
 }

@@ -2,7 +2,7 @@
 import { asWritten } from '../../assist/edits/fields';
 import type { Trial, TrialAnalysis, TrialContext } from '../../assist/edits/trial';
 import { defaultContractFor, type Fixture, indexOfPage } from '../../assist/pages';
-import { teach as teachFields } from '../../assist/teach/teach';
+import { needsUrl, teach as teachFields } from '../../assist/teach/teach';
 import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
 import { blockLines } from '../../core/contract/yaml-text';
 import { resultOf, type Trace } from '../../core/fields/trace';
@@ -27,6 +27,7 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
       attributes: attributesOf(element),
     })),
     list: list && { name: list.name, isNew: !list.existing },
+    needsUrl: needsUrl(context, values),
   };
 }
 

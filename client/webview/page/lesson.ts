@@ -33,6 +33,8 @@ export class LessonPanel {
   private readonly picks = element('div', 'picks');
   private readonly listName = element('input');
   private readonly list = element('label', 'bar');
+  private readonly url = element('input');
+  private readonly address = element('label', 'bar');
   private readonly answer = element('div', 'answer');
   private readonly hint = element('span', 'note');
   private readonly applier = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
@@ -42,6 +44,8 @@ export class LessonPanel {
     this.hint.ariaLive = 'polite';
     this.listName.ariaLabel = 'List name';
     this.listName.addEventListener('input', () => this.ask({ ...this.state, listName: this.listName.value }));
+    Object.assign(this.url, { ariaLabel: 'Page address', placeholder: 'https://…', spellcheck: false, size: 40 });
+    this.url.addEventListener('input', () => this.ask({ ...this.state, url: this.url.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
       else if (event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement))
@@ -76,7 +80,8 @@ export class LessonPanel {
       this.hint,
     );
     fill(this.list, 'List', this.listName);
-    fill(this.root, element('div', 'choices', this.list, this.picks, buttons), this.answer);
+    fill(this.address, 'Page address', this.url);
+    fill(this.root, element('div', 'choices', this.list, this.picks, this.address, buttons), this.answer);
   }
 
   /** The matches of the pick that clicks go to. */
@@ -209,7 +214,7 @@ export class LessonPanel {
 
   /** The rows stay, so that an answer never takes the keyboard out of a name. */
   private show(): void {
-    const { picks, current, listName = '' } = this.state;
+    const { picks, current, listName = '', url = '' } = this.state;
     this.root.hidden = picks.length === 0;
     for (const row of this.rows.splice(picks.length)) row.root.remove();
     while (this.rows.length < picks.length)
@@ -219,6 +224,8 @@ export class LessonPanel {
     this.list.hidden = !list;
     Object.assign(this.listName, { placeholder: list?.name ?? '', disabled: !list?.isNew });
     if (this.listName.value !== listName) this.listName.value = listName;
+    this.address.hidden = !this.alike?.needsUrl;
+    if (this.url.value !== url) this.url.value = url;
     const isAnswered = this.root.ariaBusy === 'false';
     this.applier.disabled = this.isApplying || (isAnswered && !this.taught);
     this.applier.textContent =

@@ -1,0 +1,58 @@
+// The keys that read some texts as dates, where the page settles what they mean.
+import type { Field } from '../../core/contract/field-schema';
+import type { PageText } from '../../core/text/page-text';
+
+export const DAY_FIRST = ['d/M/yyyy', 'd.M.yyyy', 'd-M-yyyy'];
+export const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
+/** With a short year, only a slash or two digits in each part tell a date from a version or a case's number. */
+const SHORT_DAY_FIRST = ['d/M/yy', 'dd.MM.yy', 'dd-MM-yy'];
+const SHORT_MONTH_FIRST = ['M/d/yy', 'MM-dd-yy'];
+const ONE_ORDER = ['yyyy/M/d', 'yyyy.MM.dd', 'yyyy. M. d', 'd. M. yyyy', 'd-MMM-yyyy', 'd-MMM-yy'];
+const TIMES = [' ', ', ', ' - '].flatMap((gap) => ['H:mm', 'H:mm:ss', 'h:mm a', 'h:mm:ss a'].map((time) => gap + time));
+/** For a page that states no language, or the wrong one. No name of a month is another month in one of the others. */
+const LANGUAGES = ['es', 'de', 'fr', 'pt', 'it', 'nl', 'ru', 'pl', 'tr', 'sv', 'ja', 'ko'];
+const NUMERIC_DATE = /(?<![\d/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d\d){1,2}(?![\d/-])/g;
+const MONTHS = 12;
+
+/** `fits` says whether the keys read every text. `sample` is one of the texts. */
+export function dateKeys(
+  page: PageText,
+  sample: string,
+  locale: string | undefined,
+  fits: (keys: Field) => boolean,
+): Field | undefined {
+  const spoken = [undefined, locale, ...(/\p{L}/u.test(sample) ? LANGUAGES : [])];
+  const inWords: Field[] = [{ type: 'datetime' }, ...spoken.map((each): Field => ({ type: 'date', locale: each }))];
+  const worded = inWords.find(fits);
+  if (worded) return worded;
+  const { dayFirst, monthFirst } = ordersThatFit(sample, fits);
+  if (!dayFirst || !monthFirst) return dayFirst ?? monthFirst ?? formatThatFits(ONE_ORDER, sample, fits);
+  const order = orderOnPage(page, sample);
+  return order && { dayFirst, monthFirst }[order];
+}
+
+/** The keys for each order of day and month that reads every text. */
+export function ordersThatFit(
+  sample: string,
+  fits: (keys: Field) => boolean,
+): Record<'dayFirst' | 'monthFirst', Field | undefined> {
+  return {
+    dayFirst: formatThatFits([...DAY_FIRST, ...SHORT_DAY_FIRST], sample, fits),
+    monthFirst: formatThatFits([...MONTH_FIRST, ...SHORT_MONTH_FIRST], sample, fits),
+  };
+}
+
+function formatThatFits(formats: readonly string[], sample: string, fits: (keys: Field) => boolean): Field | undefined {
+  const times = sample.includes(':') ? TIMES : [''];
+  return formats.flatMap((day) => times.map((time): Field => ({ type: 'date', format: day + time }))).find(fits);
+}
+
+/** The order that the page's other dates show, if they have the sample's separator and all agree. */
+function orderOnPage(page: PageText, sample: string): 'dayFirst' | 'monthFirst' | undefined {
+  const separator = /[/.-]/.exec(sample)?.[0];
+  const dates = [...page.whole().text.matchAll(NUMERIC_DATE)].filter((date) => date[2] === separator);
+  const isDayFirst = dates.some(([, first]) => Number(first) > MONTHS);
+  const isMonthFirst = dates.some((date) => Number(date[3]) > MONTHS);
+  if (isDayFirst === isMonthFirst) return undefined;
+  return isDayFirst ? 'dayFirst' : 'monthFirst';
+}
