@@ -55,6 +55,8 @@ const NO_WHOLE = /^[-–‐‑‒][.,]\d\d$/;
 const MACHINE_DIGITS = /^\d*\.?\d+$/;
 /** Digits that are a thousand times more in one notation than in another. */
 const ONE_SEPARATOR = /^[1-9]\d{0,2}[.,]\d{3}$/;
+/** Groups: the whole part, the separator, the fraction, the exponent. A bare `1e3` may as well be a code. */
+const SCIENTIFIC = /^(\d)(?:([.,])(\d+)|(?=e[-+−]))e([-+−]?\d{1,3})$/i;
 const UNIT_SEPARATOR = '\0';
 const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
 
@@ -187,7 +189,7 @@ const patternsOf = memoize(32, (locale) =>
 );
 
 function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin): Digits | { advice: string } {
-  const [local, ...rivals] = readInLocale(amount, locale);
+  const [local, ...rivals] = readScientific(amount, locale) ?? readInLocale(amount, locale);
   if (mayBeForMachines(amount, origin)) {
     const machine = { value: Number(amount.digits), hasFraction: amount.digits.includes('.') };
     // A count of `1.234` has no other sense than the locale's.
@@ -203,6 +205,14 @@ function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin
   return {
     advice: `Locale ${locale} has two ways to read it. Set "locale" to en for a decimal point, or de for a comma.`,
   };
+}
+
+/** Spreadsheets round long integers to this notation, so it counts as having a fraction. */
+function readScientific({ digits }: Amount, locale: string): Digits[] | undefined {
+  const [, whole, separator = '.', fraction, exponent] = SCIENTIFIC.exec(digits) ?? [];
+  if (!exponent || (separator === ',' && !notationsOf(locale).some(({ decimal }) => decimal === ','))) return undefined;
+  const value = Number(`${whole}.${fraction ?? 0}e${exponent.replace('−', '-')}`);
+  return [{ value, hasFraction: true }];
 }
 
 function readInLocale({ digits, currency, after, isRound }: Amount, locale: string): Digits[] {

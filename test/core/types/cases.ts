@@ -24,6 +24,10 @@ export const CASES: Record<string, Case[]> = {
     ['3.50', REFUSED, { locale: 'de' }], ['1.2k', REFUSED], ['5 M€', REFUSED], ['$199 billion', REFUSED],
     ['5%', REFUSED], ['5-10', REFUSED], ['(5)', REFUSED], ['1e3', REFUSED], ['--5', REFUSED], ['from $5', REFUSED],
     ['2 TB', REFUSED, { unit: 'GB' }], ['free', REFUSED],
+    // Scientific notation
+    ['1.5E+00', 1.5], ['-2.50e-03', -0.0025], ['1E+05', 100000], ['1.5e3', 1500], ['1,5E-02', 0.015, { locale: 'de' }],
+    ['1.500E+03', 1500, { locale: 'de' }], ['4.2E-01 mg/l', 0.42, { unit: 'mg/l' }], ['1,234E+05', REFUSED],
+    ['1.5E+99', REFUSED], ['1.5E', REFUSED], ['12E+3', REFUSED],
     // Currencies
     ['£51.00', REFUSED, { unit: 'EUR' }], ['51 USD', REFUSED, { unit: 'EUR' }], ['CA$5', REFUSED, { unit: 'US$' }],
     ['€51', 51, { unit: 'EUR' }], ['$5', 5, { unit: 'USD' }], ['$9', 9, { unit: '/month' }], ['5 USD', 5, { unit: '$' }],
@@ -58,7 +62,7 @@ export const CASES: Record<string, Case[]> = {
     ["1'234,5", 1234.5, { locale: 'fr-CH' }], ['1\u202f234.50 CHF', 1234.5, { locale: 'fr-CH' }],
     ['1,234', REFUSED, { locale: 'en-ZA' }], ['1.234', 1234, { locale: 'en-DE' }], ['\u20c1 5', 5],
   ],
-  integer: [['1,024', 1024], ['007', 7], ['1.000', REFUSED], ['165.000', REFUSED, { locale: 'de', kind: 'structured' }], ['9007199254740993', REFUSED]],
+  integer: [['1.23457E+11', REFUSED], ['1,024', 1024], ['007', 7], ['1.000', REFUSED], ['165.000', REFUSED, { locale: 'de', kind: 'structured' }], ['9007199254740993', REFUSED]],
   money: [
     ['€5', euros(5)], ['1.250,50 €', euros(1250.5), { locale: 'de' }], ['5', euros(5), { currency: 'EUR' }], ['EUR 5/month', euros(5), { unit: '/month' }],
     ['CA$5', { amount: 5, currency: 'CAD' }], ['$5', { amount: 5, currency: 'CAD' }, { currency: 'CAD' }], ['£5', { amount: 5, currency: 'EGP' }, { currency: 'EGP' }],
