@@ -2,7 +2,7 @@
 import type * as z from 'zod/mini';
 import { type ExpressionProblem, parsedExpression } from '../expressions/syntax';
 import { nearest, quote } from '../wording';
-import { awaitedBy, computeOf, usedFields, usedTopFields } from './field-expressions';
+import { awaitedBy, computeOf, topReadBy, usedFields, usedTopFields } from './field-expressions';
 import type { FieldNode } from './field-tree';
 import { allFields, definitionsOf, type FieldPlan, type ListPlan, partsOf, topLists } from './plan';
 
@@ -120,4 +120,18 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
   };
   top.forEach(visit);
   return problems;
+}
+
+/** After the run, `top` has the first address's fields, which are wrong for the records of the other addresses. */
+export function lateTopProblems(top: readonly FieldPlan[]): RuleProblem[] {
+  const lists = topLists(top.filter(({ waitsFor }) => !waitsFor));
+  const late = allFields(lists.flatMap(({ fields }) => fields)).filter(({ waitsFor }) => waitsFor);
+  return late.flatMap((field) =>
+    top
+      .filter((input) => topReadBy(field).includes(input.name) && !awaitedBy([input]))
+      .map(({ name }) => ({
+        rule: field.rule,
+        message: `This field is computed after the run, when "top.${name}" is that of the first address. Give the record a field before it, with "compute: top.${name}", and use that.`,
+      })),
+  );
 }

@@ -1,4 +1,5 @@
 // The expressions among a contract's fields, and which fields each of them reads.
+import type { Fields } from '../result';
 import {
   allFields,
   type Computation,
@@ -33,7 +34,7 @@ export function computeOf(field: Definition): Computation | undefined {
   return source.kind === 'compute' ? source : undefined;
 }
 
-function computationsOf(field: Definition): Computation[] {
+export function computationsOf(field: Definition): Computation[] {
   return [computeOf(field) ?? [], (field.kind === 'list' && field.filter) || []].flat();
 }
 
@@ -71,17 +72,32 @@ export function withInputs(fields: readonly FieldPlan[], names: readonly string[
 /** Sets `feedsList` on the fields outside any list that a top-level list is computed from. */
 export function markListInputs(fields: readonly FieldPlan[], isTop = true): void {
   const holders = fields.filter((field) => !field.waitsFor && topLists([field]).length > 0);
-  const needed = withInputs(
-    fields,
-    holders.map(({ name }) => name),
-    isTop,
-  );
-  const read = new Set(
-    holders.flatMap((holder) => [...siblingsReadBy(holder), ...(isTop ? allTopReadBy(holder) : [])]),
-  );
-  for (const field of needed) if (!holders.includes(field) || read.has(field.name)) field.feedsList = true;
+  const mark = (way: FieldPlan['feedsList'], read: readonly string[]): void => {
+    for (const field of withInputs(fields, read, way === 'top')) field.feedsList = way;
+  };
+  if (isTop)
+    mark(
+      'top',
+      withInputs(
+        fields,
+        holders.map(({ name }) => name),
+      ).flatMap(allTopReadBy),
+    );
+  mark('name', holders.flatMap(siblingsReadBy));
   for (const holder of holders.flatMap(definitionsOf))
     if (holder.kind === 'group') markListInputs(holder.fields, false);
+}
+
+/** Of the first page's fields, those that the later pages' expressions read through `top`. */
+export function topForLaterPages({ fields }: Config, first: Fields): Fields | undefined {
+  const read = new Set(fields.flatMap(allTopReadBy));
+  const known = fields.filter((field) => read.has(field.name) && !awaitedBy([field]));
+  return known[0] && Object.fromEntries(known.map(({ name }) => [name, first[name] ?? null]));
+}
+
+/** On a later page under `next`, the first page's fields come as the variable `top`, which no contract can declare. */
+export function inheritedTop({ vars }: Config): Fields | undefined {
+  return vars.top as Fields | undefined;
 }
 
 function allTopReadBy(field: FieldPlan): string[] {
@@ -109,7 +125,7 @@ export function markWaiting(fields: readonly FieldPlan[], top = fields): void {
   }
 }
 
-function topReadBy(field: FieldPlan): string[] {
+export function topReadBy(field: FieldPlan): string[] {
   return definitionsOf(field).flatMap((definition) => {
     const computation = computeOf(definition);
     const inParts = allFields(partsOf(definition)).flatMap(computationsOf);

@@ -3,14 +3,14 @@ import type * as z from 'zod/mini';
 import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
 import { compileFields, conditionParts, valueTypeOf } from './compile';
-import { checkExpression, waitingProblems } from './expression-problems';
+import { checkExpression, lateTopProblems, waitingProblems } from './expression-problems';
 import { caseProblem, keyNamed, keysOnlyOn, keysWhere, ldPathProblem } from './field-keys';
 import type { Field } from './field-schema';
 import { allNodes, definitionNodes, type FieldNode, fieldTree, LIST_KINDS, listKindOf } from './field-tree';
 import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './field-value-problems';
 import { linkNode } from './request-plan';
 import { requestIssues } from './request-problems';
-import { joinsPages } from './pages';
+import { hasAddressList, joinsPages } from './pages';
 import { parsePath, type RulePath } from './rule-path';
 import type { Config, WrittenContract } from './schema';
 import { selector } from './schema-parts';
@@ -30,8 +30,10 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   const issues = nodeIssues(top);
   const add = (path: RulePath, message: string): void => void issues.push({ code: 'custom', path: [...path], message });
   if (issues.length === 0 && allNodes(top).some(({ field }) => field.compute ?? typeof field.where === 'string')) {
-    const isPaged = joinsPages({ next, url } as Config);
-    for (const { rule, message } of waitingProblems(compileFields(fields, input.format), isPaged))
+    const pages = { next, url } as Config;
+    const plans = compileFields(fields, input.format);
+    const ofAddresses = hasAddressList(pages) ? lateTopProblems(plans) : [];
+    for (const { rule, message } of [...waitingProblems(plans, joinsPages(pages)), ...ofAddresses])
       add(parsePath(rule), message);
   }
   const link = next === undefined ? undefined : linkNode(next, input.format);

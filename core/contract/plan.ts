@@ -34,8 +34,8 @@ interface Shared {
   fallback?: FieldValue;
   /** Set if its expression reads what is known only after the whole run: a followed page, or a list of several pages. */
   waitsFor?: 'follow' | 'pages';
-  /** A top-level list is computed from it, so each of the list's pages has to have it. */
-  feedsList?: boolean;
+  /** A top-level list is computed from it: by its name, which means each page's own, or only through `top`. */
+  feedsList?: 'name' | 'top';
 }
 
 /** What narrows where a field looks. Without any of them, it looks in the whole record. */
@@ -274,11 +274,14 @@ export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   });
 }
 
-/** What a list's page of this number need not have: after the first, all that neither holds a list nor feeds one. */
-export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1): FieldPlan[] {
+/**
+ * What a list's page of this number need not have: after the first, all that neither holds a list nor feeds one.
+ * With `hasTop`, the first page's fields are known, and stand for `top`.
+ */
+export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1, hasTop = false): FieldPlan[] {
   if (pageNumber === 1) return [];
   return fields.flatMap((field) => {
-    if (field.feedsList) return [];
+    if (field.feedsList === 'name' || (field.feedsList && !hasTop)) return [];
     if (topLists([field]).length === 0) return field;
     return definitionsOf(field).flatMap((each) =>
       each.kind === 'group' ? unneededFields(each.fields, pageNumber) : [],

@@ -1,7 +1,8 @@
 // Reading a value that an expression computes, and giving an expression its inputs.
-import { usedFields, usedTopFields } from '../contract/field-expressions';
+import { inheritedTop, usedFields, usedTopFields } from '../contract/field-expressions';
 import type { Computation, ComputeSource, ValuePlan } from '../contract/plan';
 import { evaluateEach } from '../expressions/evaluate';
+import { isWithin } from '../contract/rule-path';
 import type { Range } from '../range';
 import type { Fields, FieldValue } from '../result';
 import { type Content, normalizeLines } from './content';
@@ -46,12 +47,19 @@ export function evaluateOn(
   const ownNames = used.filter((name) => visible.includes(name));
   const { vars } = extraction.config;
   const variables = used
-    .filter((name) => !visible.includes(name) && Object.hasOwn(vars, name))
+    .filter((name) => name !== 'top' && !visible.includes(name) && Object.hasOwn(vars, name))
     .map((name): Input => ({ name, value: vars[name]! }));
   const topNames = visible.includes('top') ? [] : usedTopFields(computation);
-  const top = extraction.top.filter(({ name }) => topNames.includes(name)).map(inputOf);
+  // The way to the next page is read from this one.
+  const inherited = (isWithin(rule, 'next') ? undefined : inheritedTop(extraction.config)) ?? {};
+  const top = extraction.top
+    .filter(({ name }) => topNames.includes(name))
+    .map((trace): Input => {
+      const { name } = trace;
+      return Object.hasOwn(inherited, name) ? { name, value: inherited[name]! } : inputOf(trace);
+    });
   const topInputs = top.map((input) => ({ ...input, name: `top.${input.name}` }));
-  const [failedTop] = top.flatMap(({ trace }) => failureIn(trace) ?? []);
+  const [failedTop] = top.flatMap(({ trace }) => (trace && failureIn(trace)) ?? []);
   if (failedTop?.range) extraction.ofPage.add(failedTop.range);
 
   const ownInputs = subjects.map(({ traces }) =>

@@ -1,5 +1,6 @@
 // Reading a field inside a text: the HTML or JSON of `parse`, or the result of `compute` under `fields`.
-import { type Definition, definitionsOf, type FieldPlan } from '../contract/plan';
+import { computationsOf } from '../contract/field-expressions';
+import { allFields, type Definition, definitionsOf, type FieldPlan } from '../contract/plan';
 import { Refusal } from '../errors';
 import { assemble } from '../parse/assemble/assemble';
 import { parse } from '../parse/parse';
@@ -7,6 +8,7 @@ import { childrenOf } from '../parse/tree';
 import type { Range } from '../range';
 import { htmlElementOf, PageText } from '../text/page-text';
 import { parsesWithScripting } from '../text/rules';
+import { mapWithinTimeLimit } from '../time-limit';
 import { shownJson } from './compute';
 import type { PlacedText } from './content';
 import { embeddedPlacer, narrowed } from './embedded-ranges';
@@ -20,6 +22,19 @@ import { blankTrace } from './value';
 
 /** Outside a table, the parser would drop these tags. */
 const TABLE_PART = /^(?:\s|<!--[^]*?-->)*<(?:t[rdh]|tbody|thead|tfoot)[\s>]/i;
+
+/** A longer text is read outside a shared timer, so that each of its steps has its own time. */
+const MAX_SHARED_LENGTH = 20_000;
+/** In the units of `mapWithinTimeLimit`. */
+const WORK_PER_FIELD = 100;
+const WORK_PER_CHARACTER = 0.1;
+
+/** The HTML of the scope at `index`. */
+interface Snippet {
+  index: number;
+  written: PlacedText;
+  scope: Scope;
+}
 
 /** The field's trace in each scope. */
 export function readDocuments(
@@ -56,6 +71,7 @@ export function readDocuments(
   if (isSaidEmpty) return scopes.map((scope) => ({ ...blankTrace(field, scope), state: 'empty' }) as Trace);
   extraction.adopt(trial, new Set());
 
+  const snippets: Snippet[] = [];
   const jsonScopes = new Map(definitions.map((definition) => [definition, new Map<number, Scope>()]));
   const traces = texts.map(({ state, isFound, items: [item], message, problem, range }, index): Trace => {
     const scope = scopes[index]!;
@@ -63,7 +79,10 @@ export function readDocuments(
     if (state === 'absent') return blank.kind === 'value' ? { ...blank, fallback } : blank;
     if (state !== 'ok') return { ...blank, state, isFound, message, problem, range };
     const written = { text: item!.value as string, range: item!.range };
-    if (format === 'html') return readInHtml(extraction, last, written, scope, read);
+    if (format === 'html') {
+      snippets.push({ index, written, scope });
+      return blank;
+    }
     const failed = (reason: Failure): Trace => ({
       ...blank,
       state: 'failed',
@@ -87,6 +106,7 @@ export function readDocuments(
       .set(index, { path: scope.path, range: written.range, anchor: written.range, own: [], json });
     return blank;
   });
+  readSnippets(extraction, last, snippets, read).forEach((trace, place) => (traces[snippets[place]!.index] = trace));
   for (const [definition, byIndex] of jsonScopes) {
     const indexes = [...byIndex.keys()];
     if (indexes.length > 0)
@@ -95,6 +115,35 @@ export function readDocuments(
   return traces.map((trace, index) =>
     texts[index]!.computed ? { ...trace, computed: texts[index]!.computed } : trace,
   );
+}
+
+/** Starting a timer for each step in each short text would cost many times more than the steps, so these share timers. */
+function readSnippets(
+  extraction: Extraction,
+  field: Definition,
+  snippets: readonly Snippet[],
+  read: ReadField,
+): Trace[] {
+  const readApart = ({ written, scope }: Snippet): { trial: Extraction; trace: Trace } => {
+    const trial = extraction.trial();
+    return { trial, trace: readInHtml(trial, field, written, scope, read) };
+  };
+  const fields = allFields([field]);
+  // An expression starts a sandbox for each text, which would use up the shared time.
+  const mayShare = fields.every((each) => computationsOf(each).length === 0);
+  // The first text sets up what is loaded on first use, which a timer must not cut short.
+  const short = snippets.slice(1).filter(({ written }) => mayShare && written.text.length <= MAX_SHARED_LENGTH);
+  const workOf = ({ written }: Snippet): number =>
+    fields.length * (WORK_PER_FIELD + written.text.length * WORK_PER_CHARACTER);
+  const readings = new Map(snippets.slice(0, 1).map((first) => [first, readApart(first)]));
+  mapWithinTimeLimit({ rule: field.rule, kind: 'selector' }, short, workOf, readApart).forEach((reading, place) =>
+    readings.set(short[place]!, reading),
+  );
+  return snippets.map((snippet) => {
+    const { trial, trace } = readings.get(snippet) ?? readApart(snippet);
+    extraction.adopt(trial, new Set());
+    return trace;
+  });
 }
 
 function readInHtml(

@@ -1,3 +1,4 @@
+import { inheritedTop } from '../contract/field-expressions';
 import { unneededFields } from '../contract/plan';
 import { isWithin } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -24,7 +25,7 @@ export function extractFields(
 ): void {
   const extraction = new Extraction(page, config, circumstances);
   // A later page need not have them. Where it does, they are shown, and its `count` is compared with the first page's.
-  const unneeded = unneededFields(config.fields, circumstances.pageNumber);
+  const unneeded = unneededFields(config.fields, circumstances.pageNumber, inheritedTop(config) !== undefined);
   for (const field of config.fields) {
     trace.push(readTopField(extraction, unneeded.includes(field) ? { ...field, isOptional: true } : field, readField));
     for (const finding of extraction.takeFindings().toSorted((a, b) => a.range!.start - b.range!.start)) {

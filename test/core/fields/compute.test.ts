@@ -153,7 +153,26 @@ describe('what is known only after the run', () => {
     expect([fields.rows[0]!.title, fields.all]).toEqual(['AXL', ['AXL']]);
   });
 
-  test('a later page needs the top-level value that its records read', () => {
+  test("on a later page, top has the first page's values, and a bare name the page's own", () => {
+    const fields = `day: h1, note: { select: h2, optional: true }, raw: p,
+      rows: { compute: '[{ raw }]', fields: { raw: $.raw, all: { compute: top.day + top.note } } }`;
+    const given = { pageNumber: 2, vars: { top: { day: 'One', note: '!' } } };
+    for (const html of ['<p>x', '<h1>Two</h1><h2>?</h2><p>x'])
+      expect(run(fields, html, NEXT, given)).toMatchObject({
+        codes: [],
+        fields: { rows: [{ raw: 'x', all: 'One!' }] },
+      });
+    expect(run(fields, '<h1>Two</h1>', NEXT, given).findings).toMatchObject([{ rule: 'fields.raw' }]);
+  });
+
+  test("under several addresses, a record's field that is computed after the run cannot read a value of top", () => {
+    const fields = `day: h1, x: { each: a, fields: { ${FOLLOW}, y: { compute: detail.size + top.day } } }`;
+    expect(problemsOf(fields, 'url: [https://a.example/1, https://a.example/2]')).toEqual([
+      expect.stringContaining('"top.day" is that of the first address'),
+    ]);
+  });
+
+  test('a later page alone needs the top-level value that its records read', () => {
     const fields = 'day: h1, other: h2, rows: { each: li, fields: { day: { compute: top.day } } }';
     expect(run(fields, '<h1>Two</h1><li>x', NEXT, { pageNumber: 2 })).toMatchObject({
       codes: [],
