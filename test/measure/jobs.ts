@@ -1,50 +1,89 @@
-// Checks the pages of real jobs against their ports in jobs/, and compares the values with each job's own output.
+// Runs the ports in jobs/ as whole jobs, against a loopback server that answers with the real job's saved page, and
+// compares the values with that job's own output.
 // Usage: npx tsx test/measure/jobs.ts FOLDER [NAME]. With NAME, it prints that port's fields.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { check, parseContract } from '../../library/library';
+import { text } from 'node:stream/consumers';
+import { checkUrl, listJobs, loadContract } from '../../library/library';
 
 const [folder, shown] = process.argv.slice(2);
 const PORTS = new URL('jobs/', import.meta.url);
+const ORIGIN = /https?:\/\/[\w.-]+/g;
 /** What the other project's own code makes: short names, flags and type codes. */
 const OWN_CODE = /^(?:case_name_shorts|blocked_statuses|date_filed_is_approximate|types)$/;
+/** The days on which the pages were saved, for the jobs that filter by the date. */
+const CLOCKS = { 'meetings-chi_development_fund': '2021-01-06', 'meetings-il_criminal_justice': '2024-07-16T05:00Z' };
 
-/** The jobs write names in title case, and times in minutes. */
-function spelled(name, value, isOurs) {
-  if (name.endsWith('_time') && isOurs) return JSON.stringify(value / 60);
-  const text = JSON.stringify(value, (_, inner) =>
-    inner?.constructor === Object ? Object.entries(inner).toSorted(([a], [b]) => (a < b ? -1 : 1)) : inner,
-  );
-  return /^(?:case_names|dispositions)$/.test(name) ? text?.toLowerCase() : text;
+/** A job has a folder with `page` and `expected.json`, then `page2` and so on, or else the files NAME.html and NAME.json. */
+function filesOf(name, index) {
+  const own = join(folder, name);
+  if (!existsSync(own)) return { page: `${own}.html`, output: `${own}.json`, isExact: false };
+  const number = index === 0 ? '' : index + 1;
+  const page = readdirSync(own).find((file) => file.startsWith(`page${number}.`));
+  return { page: join(own, page), output: join(own, `expected${number}.json`), isExact: true };
 }
 
-function differences(theirs, ours) {
+/** A result's texts have no empty lines and no spare spaces, which some jobs pass on. */
+function normalized(written) {
+  return written.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')).trim();
+}
+
+/** Outputs without a folder have names in title case, and times in minutes. */
+function spelled(name, value, { isOurs, isExact }) {
+  if (!isExact && name.endsWith('_time') && isOurs) return JSON.stringify(value / 60);
+  // An output leaves out the keys that have no value.
+  const json = JSON.stringify(value, (_, inner) => {
+    if (typeof inner === 'string') return normalized(inner);
+    if (inner?.constructor !== Object) return inner;
+    return Object.entries(inner)
+      .filter(([, each]) => each !== null)
+      .toSorted(([a], [b]) => (a < b ? -1 : 1));
+  });
+  return !isExact && /^(?:case_names|dispositions)$/.test(name) ? json?.toLowerCase() : json;
+}
+
+function differences(theirs, ours, isExact) {
   return Object.keys(theirs)
-    .filter((name) => !OWN_CODE.test(name) && spelled(name, theirs[name], false) !== spelled(name, ours[name], true))
+    .filter((name) => isExact || !OWN_CODE.test(name))
+    .filter(
+      (name) =>
+        spelled(name, theirs[name], { isOurs: false, isExact }) !==
+        spelled(name, ours[name], { isOurs: true, isExact }),
+    )
     .map((name) => ({ name, theirs: JSON.stringify(theirs[name]), ours: JSON.stringify(ours[name]) }));
 }
 
-/** Each of their records against the closest of ours that is left. */
-function compare(expected, fields) {
-  const left = Array.isArray(expected) ? [...fields.opinions] : [fields];
-  const found = [expected].flat().flatMap((theirs) => {
-    const [closest] = left.toSorted((a, b) => differences(theirs, a).length - differences(theirs, b).length);
+/** Each of their records against the closest of ours that is left, as the jobs sort their output. */
+function compareRecords(expected, records, isExact) {
+  const left = [...records];
+  const found = expected.flatMap((theirs) => {
+    const distance = (ours) => differences(theirs, ours, isExact).length;
+    const [closest] = left.toSorted((a, b) => distance(a) - distance(b));
     left.splice(left.indexOf(closest), 1);
-    return differences(theirs, closest ?? {});
+    return differences(theirs, closest ?? {}, isExact);
   });
   return { found, extra: left.length };
 }
 
-for (const file of readdirSync(PORTS).filter((each) => each.startsWith(shown ?? ''))) {
-  const name = file.replace('.extract.yaml', '');
-  const contract = parseContract(readFileSync(new URL(file, PORTS), 'utf8'), file);
-  const { status, findings, ...result } = check(readFileSync(join(folder, `${name}.html`)), contract);
+function compare(expected, fields, list, isExact) {
+  if (Array.isArray(expected)) return compareRecords(expected, fields[list] ?? [], isExact);
+  const { [list]: records = [], ...values } = expected;
+  const { found, extra } = compareRecords(records, fields[list] ?? [], isExact);
+  return { found: [...differences(values, fields, isExact), ...found], extra };
+}
+
+function report(label, { status, findings, ...result }, { output, isExact }) {
   const fields = result.fields ?? result.partial?.fields ?? {};
-  const output = join(folder, `${name}.json`);
-  const { found, extra } = existsSync(output) ? compare(JSON.parse(readFileSync(output, 'utf8')), fields) : ({} as any);
-  const records = fields.opinions?.length ?? fields.meetings?.length ?? 1;
+  const list = ['opinions', 'cases', 'meetings', 'lots'].find((name) => name in fields);
+  const { found, extra } = existsSync(output)
+    ? compare(JSON.parse(readFileSync(output, 'utf8')), fields, list, isExact)
+    : ({} as any);
   const verdict = found ? `${found.length} values differ, ${extra} records more` : 'no output to compare with';
-  console.log(`${name}: ${status}, ${records} records, ${verdict}`);
+  console.log(`${label}: ${status}, ${fields[list]?.length ?? 1} records, ${verdict}`);
   for (const { severity, code, message } of findings.slice(0, 5)) console.log(`  ${severity} ${code} ${message}`);
   for (const each of found ?? []) {
     const at = Math.max(
@@ -55,3 +94,40 @@ for (const file of readdirSync(PORTS).filter((each) => each.startsWith(shown ?? 
   }
   if (shown) console.log(JSON.stringify(fields));
 }
+
+async function main() {
+  let served = '';
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    if (shown) console.log(`${request.method} ${request.url} ${body}`);
+    response.setHeader('content-type', served.endsWith('.json') ? 'application/json' : 'text/html');
+    response.end(readFileSync(served));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const standIn = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  // The contracts that are run name no host but the stand-in.
+  const copies = mkdtempSync(join(tmpdir(), 'ports-'));
+  const sourceOf = (file) => readFileSync(new URL(file, PORTS), 'utf8');
+  for (const file of readdirSync(PORTS)) writeFileSync(join(copies, file), sourceOf(file).replace(ORIGIN, standIn));
+
+  for (const file of readdirSync(PORTS).filter((each) => each.startsWith(shown ?? '') && each.includes('.extract.'))) {
+    const name = file.replace('.extract.yaml', '');
+    const [origin] = sourceOf(file).match(ORIGIN) ?? [standIn];
+    const contract = loadContract(join(copies, file));
+    const jobs = listJobs(contract);
+    for (const [index, job] of (jobs.length > 0 ? jobs : [undefined]).entries()) {
+      const files = filesOf(name, index);
+      served = files.page;
+      const options = { job, now: CLOCKS[name], env: { KEY: 'a-key-for-the-stand-in' }, delay: 0 };
+      const result = await (/^url:/m.test(sourceOf(file))
+        ? checkUrl(contract, options)
+        : checkUrl(standIn, contract, options));
+      report(job ? `${name} (${job})` : name, JSON.parse(JSON.stringify(result).replaceAll(standIn, origin)), files);
+    }
+  }
+  server.close();
+  rmSync(copies, { recursive: true });
+}
+
+void main();

@@ -1,6 +1,14 @@
 version: 1
 url: https://www.chicago.gov/city/en/depts/cchr/supp_info/BoardMeetingInformation.html
 fields:
+  location: { label: Location }
+  documents:
+    each: h5:has(> a)
+    where: { month: { not: null } }
+    fields:
+      title: { preceding: h3, map: { Agendas: Agenda } }
+      month: { pattern: '^\w+ \d{4}$', type: date, format: MMMM yyyy, default: null }
+      href: { select: a, attr: href, pick: last, type: url }
   meetings:
     each: 'h5:contains("next meeting")'
     except: ':contains(Location)'
@@ -15,11 +23,6 @@ fields:
         type: datetime
         timeZone: America/Chicago
       end: { value: null }
-  location: { label: Location }
-  links:
-    each: h5:has(> a)
-    where: { month: { not: null } }
-    fields:
-      kind: { preceding: h3 }
-      month: { pattern: '^\w+ \d{4}$', type: date, format: MMMM yyyy, default: null }
-      href: { select: a, attr: href, pick: last, type: url }
+      links:
+        compute: top.documents.filter(({ month }) => month === formatDate(start, 'yyyy-MM-01', 'America/Chicago'))
+        fields: { title: $.title, href: { json: $.href, type: url } }
