@@ -94,6 +94,8 @@ const SETTINGS: Record<string, Setting> = {
     },
     prints: { js: 'ok 6\n' },
   },
+  // The converter is a stand-in that passes on its input, which is the text that the recipe shows.
+  'docs/cookbook.md#a-pdf': { before: (r) => r.addTool('pdftotext', 'cat') },
   'docs/cookbook.md#coming-from-scrapy-or-beautifulsoup': { prints: { python: '7\n' } },
   'docs/downloads.md#downloads': withReleases,
   'docs/downloads.md#secrets-in-addresses': {
@@ -202,7 +204,7 @@ async function fieldsOfPage(r: Reader) {
 
 /** The file or address that a block is, if it is one. */
 function nameOf({ language, name }: Block) {
-  if (['html', 'yaml', 'json', 'xml', 'csv'].includes(language) && name) return name;
+  if (['html', 'yaml', 'json', 'xml', 'csv', 'text'].includes(language) && name) return name;
   return { html: 'page.html', yaml: 'page.extract.yaml' }[language];
 }
 

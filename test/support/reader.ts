@@ -79,6 +79,10 @@ export async function reader() {
       folder.write(name, STAND_IN);
       chmodSync(folder.path(name), 0o755);
     },
+    addTool(name: string, script: string) {
+      tools.write(name, `#!/bin/sh\n${script}\n`);
+      chmodSync(tools.path(name), 0o755);
+    },
     installPackage() {
       mkdirSync(folder.path('node_modules'));
       symlinkSync(PROJECT, folder.path('node_modules/html-contract'));
