@@ -1,8 +1,9 @@
 // The fields of a result one by one, with groups opened: what a baseline compares, and the columns of CSV and feeds.
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../core/contract/contract';
-import { firstStep } from '../core/contract/field-path';
+import { firstStep, namesPageText } from '../core/contract/field-path';
 import {
+  allFields,
   type ChoicePlan,
   type Definition,
   definitionsOf,
@@ -13,6 +14,7 @@ import {
   topLists,
 } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
+import type { Config } from '../core/contract/schema';
 import type { Fields, FieldValue } from '../core/result';
 import { UserError } from '../core/errors';
 import { quote } from '../core/wording';
@@ -57,8 +59,34 @@ export function keyNamesOf(list: FieldPlan): string[] {
   return listsAmong(definitionsOf(list)).find(({ key }) => key.length > 0)?.key ?? [];
 }
 
-/** The fields that the paths of `drift.watch` name, in their groups and lists. A list keeps its key. */
-export function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): FieldPlan[] {
+/** What counts as a change. `isNarrowed` if `drift.watch` names fields. A contract without fields has only its text. */
+export function watchedIn({ fields, drift }: Pick<Config, 'fields' | 'drift'>): {
+  fields: readonly FieldPlan[];
+  isNarrowed: boolean;
+  hasText: boolean;
+} {
+  const entries = [drift.watch ?? []].flat();
+  const paths = entries.filter((path) => !namesPageText(path, fields));
+  const isNarrowed = paths.length > 0;
+  // A fixed value, such as a feed's title, is nothing that the page could change.
+  const readsNothing = allFields(fields).every(
+    (field) => field.kind === 'value' && field.source.kind === 'constant' && !field.follow,
+  );
+  return {
+    fields: isNarrowed ? watchedAmong(fields, paths) : fields,
+    isNarrowed,
+    hasText: paths.length < entries.length || (readsNothing && !isNarrowed),
+  };
+}
+
+/** What a feed knows a record by: its key, or without one, all of it that `list` names. */
+export function entryIdentityOf(record: Fields, list: FieldPlan): string {
+  const names = keyNamesOf(list);
+  return JSON.stringify(names.length > 0 ? names.map((name) => valueIn(record, name)) : partIn(record, list));
+}
+
+/** The fields that the paths name, in their groups and lists. A list keeps its key. */
+function watchedAmong(fields: readonly FieldPlan[], paths: readonly string[]): FieldPlan[] {
   const steps = paths.flatMap((path) => firstStep(path, fields) ?? []);
   const narrowed = (field: FieldPlan, rests: string[]): FieldPlan => {
     if (field.kind === 'value') return field;

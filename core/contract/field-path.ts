@@ -11,12 +11,18 @@ export function firstStep(path: string, fields: readonly FieldPlan[]): { field: 
   return field && { field, rest: path.slice(field.name.length + 1) };
 }
 
+/** In `drift.watch`, `text` is the page's text, unless a field has that name. */
+export function namesPageText(path: string, fields: readonly FieldPlan[]): boolean {
+  return path === 'text' && !firstStep(path, fields);
+}
+
 /** Why a path names no field. Past a `follow` whose contract is not at hand, any path does. */
-export function pathProblem(path: string, fields: readonly FieldPlan[], owner = 'this contract'): string | undefined {
+export function pathProblem(path: string, fields: readonly FieldPlan[], owner?: string): string | undefined {
+  if (owner === undefined && namesPageText(path, fields)) return undefined;
   const step = firstStep(path, fields);
   if (!step) {
     const name = path.split('.', 1)[0]!;
-    return `${quote(name)} is not a field of ${owner}. ${fields[0] ? adviceOn(name, fields) : 'It has none.'}`;
+    return `${quote(name)} is not a field of ${owner ?? 'this contract'}. ${fields[0] ? adviceOn(name, fields) : 'It has none.'}`;
   }
   const { field, rest } = step;
   if (!rest || (field.kind === 'value' && field.follow)) return undefined;

@@ -31,13 +31,20 @@ const text = z.strictObject({
 
 const share = z.number().check(z.minimum(0), z.maximum(1));
 
+const CHANGE_KINDS = ['added', 'changed', 'removed'] as const;
+
 const drift = z.strictObject({
   maxTextLoss: defaulted(share, 0.5, "The share of the baseline's text that may be lost, from 0 to 1."),
   maxRecordLoss: defaulted(share, 0.5, "The share of a list's records that may be lost, from 0 to 1."),
   maxFieldLoss: defaulted(share, 0.5, "The share of a field's values that may be lost from the records, from 0 to 1."),
   watch: optional(
     z.union([z.string(), z.array(z.string()).check(z.minLength(1))]),
-    'Only these fields count as a change: `[cases.id, cases.detail]`.',
+    'Only these fields count as a change: `[cases.id, cases.detail]`. `text` adds the text of the page.',
+  ),
+  report: defaulted(
+    z.array(z.enum(CHANGE_KINDS)).check(z.minLength(1)),
+    [...CHANGE_KINDS],
+    'The kinds of change that count. Without `removed`, a record that comes back is not new.',
   ),
 });
 

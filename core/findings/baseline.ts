@@ -105,7 +105,7 @@ export const BASELINE_FINDINGS = {
   'contract-changed': {
     severity: 'warning',
     message: (data: Acceptance) =>
-      `The baseline was made under a different contract, so changes may come from that and not from the page.${advice(data, 'To go on with this contract, run once with --accept.')}`,
+      `The baseline was made under a different contract, so only what both versions read was compared.${advice(data, 'To go on with this contract, run once with --accept.')}`,
   },
   'no-shared-record': {
     severity: 'warning',

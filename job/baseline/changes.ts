@@ -3,29 +3,68 @@ import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
 import { arrayDiff } from '../../project/libraries';
-import { asRecords, flatFieldsOf, keyNamesOf, listsOf, partIn, valueIn, watchedAmong } from '../flat-fields';
-import type { Baseline } from './file';
+import { asRecords, flatFieldsOf, keyNamesOf, listsOf, partIn, valueIn, watchedIn } from '../flat-fields';
 import type { Changes, RecordChanges } from './types';
 
-export function changesSince(previous: Baseline | undefined, current: Baseline, { fields, drift }: Config): Changes {
-  const before = previous ?? current;
-  const changes: Changes = { state: 'first', since: previous?.since ?? null, records: {}, values: {} };
-  for (const { name } of listsOf(fields)) changes.records[name] = { added: [], changed: [], removed: [] };
-  const watch = drift.watch === undefined ? undefined : [drift.watch].flat();
-  const identify: Identify = watch ? (value, field) => identityOf(partIn(value, field), field) : identityOf;
-  for (const flat of flatFieldsOf(watch ? watchedAmong(fields, watch) : fields)) {
+/** Of a baseline, what is compared. */
+interface Content {
+  text: string[];
+  fields: Fields;
+}
+
+/** All that differs in what is watched. `returned` are the records that are back in each list, as they once were. */
+export function differencesBetween(
+  before: Content,
+  current: Content,
+  config: Config,
+  returned: ReadonlyMap<string, Fields[]>,
+): Differences {
+  const changes: Differences = { records: {}, values: {} };
+  for (const { name } of listsOf(config.fields)) changes.records[name] = { added: [], changed: [], removed: [] };
+  const watched = watchedIn(config);
+  const identify: Identify = watched.isNarrowed
+    ? (value, field) => identityOf(partIn(value, field), field)
+    : identityOf;
+  for (const flat of flatFieldsOf(watched.fields)) {
     const { name, field, shape } = flat;
     const value = { before: flat.valueIn(before.fields), after: flat.valueIn(current.fields) };
     if (shape?.kind === 'list') {
-      changes.records[name] = recordChanges(asRecords(value.before), asRecords(value.after), field, identify);
+      const known = [...asRecords(value.before), ...(returned.get(name) ?? [])];
+      changes.records[name] = recordChanges(known, asRecords(value.after), field, identify);
     } else if (identify(value.before, field) !== identify(value.after, field)) changes.values[name] = value;
   }
+  if (watched.hasText) return { ...changes, ...lineChanges(before.text, current.text) };
   const hasLists = Object.keys(changes.records).length > 0;
-  if (!hasLists && !watch) Object.assign(changes, lineChanges(before.text, current.text));
-  return previous ? { ...changes, state: hasAny(changes) ? 'changed' : 'unchanged' } : changes;
+  return hasLists || watched.isNarrowed ? changes : { ...changes, lines: { added: [], removed: [] } };
 }
 
-function hasAny({ records, values, diff }: Changes): boolean {
+type Differences = Omit<Changes, 'state' | 'since'>;
+
+/** The kinds that `drift.report` names. The detail of an `awaiting` record completes its announcement, and so counts as added. */
+export function reportedAmong(
+  { records, values, lines, diff }: Differences,
+  report: Config['drift']['report'],
+  awaiting: ReadonlySet<unknown>,
+): Differences {
+  const [hasAdded, hasChanged, hasRemoved] = (['added', 'changed', 'removed'] as const).map((kind) =>
+    report.includes(kind),
+  );
+  const lists = Object.entries(records).map(([name, { added, changed, removed }]): [string, RecordChanges] => [
+    name,
+    {
+      added: hasAdded ? added : [],
+      changed: changed.filter(({ before }) => hasChanged || (hasAdded && awaiting.has(before))),
+      removed: hasRemoved ? removed : [],
+    },
+  ]);
+  const reported = { records: Object.fromEntries(lists), values: hasChanged ? values : {} };
+  if (!lines) return reported;
+  const [gains, loses] = [lines.added.length > 0, lines.removed.length > 0];
+  const counts = (hasAdded && gains) || (hasRemoved && loses) || (hasChanged && gains && loses);
+  return counts ? { ...reported, lines, diff } : { ...reported, lines: { added: [], removed: [] } };
+}
+
+export function hasAny({ records, values, diff }: Differences): boolean {
   const isListChanged = ({ added, changed, removed }: RecordChanges): boolean =>
     added.length + changed.length + removed.length > 0;
   return Object.values(records).some(isListChanged) || Object.keys(values).length > 0 || diff !== undefined;
@@ -75,7 +114,7 @@ interface Matching<T> {
 }
 
 /** Pairs items of the same identity wherever they stand. One that occurs twice needs two partners. */
-function match<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
+export function match<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
   const waiting = new Map<string, number[]>();
   before.forEach((item, index) => {
     const identity = identify(item);
@@ -100,7 +139,7 @@ function match<T>(before: T[], after: T[], identify: (item: T) => string): Match
  * The same for values that differ only in the order of their records or keys. The order of `many` values counts, as
  * only their place says what they belong to. `field` is the one that has the value, or has it as a record.
  */
-function identityOf(value: FieldValue, field?: FieldPlan): string {
+export function identityOf(value: FieldValue, field?: FieldPlan): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) {
     const items = value.map((item) => identityOf(item, field));

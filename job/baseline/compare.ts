@@ -7,26 +7,40 @@ import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
 import { finding, statusOf, withoutAllowed } from '../../core/findings/findings';
 import { jobAddress } from '../../core/requests/address';
-import { type Result, withFindings, withJob } from '../../core/result';
+import { contentOf, errorsOf, type Result, withFindings, withJob } from '../../core/result';
+import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
 import { clearLeftoversBeside } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
+import { watchedIn } from '../flat-fields';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
-import { changesSince } from './changes';
+import { differencesBetween, hasAny, reportedAmong } from './changes';
+import { ContractEdit } from './contract-edit';
+import { type KnownDetails, knownDetailsIn, recordsAwaitingDetails, withLastGoodDetails } from './details';
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
 import { recallCheck } from './last-check';
 import { withLock } from './lock';
+import { type Memory, remember } from './memory';
 import { findingOf, type Objection } from './objection';
 import type { Observed } from './observe';
+import { contractShapeOf } from './shape';
 import { stillThere } from './still-there';
-import type { BaselineResult } from './types';
+import type { BaselineResult, Changes } from './types';
+import { PageWords, wordsOf } from './words';
+
+/** While nothing else differs, the baseline keeps a text whose length is within this share of today's. */
+const MAX_TEXT_DRIFT = 0.1;
+/** A shorter word of a value also stands in a counter or a clock. */
+const MIN_TELLING_LENGTH = 4;
 
 export interface BaselineComparison {
   result: BaselineResult;
-  /** Only after a passing run. It comes apart, so that the changes can be delivered before they are forgotten. */
+  /** Of the result's records. */
+  memory?: Memory;
+  /** Only if the result has `changes`. It comes apart, so that the changes can be delivered before they are forgotten. */
   save?: () => void;
 }
 
@@ -45,6 +59,10 @@ interface RunFacts {
   first?: { given: Given };
   isPartial?: boolean;
   observed?: () => Observed;
+  /** The places of the followed pages that failed, if nothing else did. */
+  failedDetails?: string[];
+  /** Some followed pages were not read, as the baseline has them. */
+  hasKnownDetails?: boolean;
 }
 
 /**
@@ -52,13 +70,13 @@ interface RunFacts {
  * gives true, so whatever was not announced is found again by the next run.
  */
 export async function withBaseline<T extends { result: Result } & RunFacts>(
-  check: () => Promise<T>,
+  check: (known?: KnownDetails) => Promise<T>,
   contract: Contract,
   { baseline, onWait, ...options }: CompareOptions & { baseline?: string; onWait?: () => void },
-  announce: (result: BaselineResult, checked: T) => Promise<boolean>,
+  announce: (result: BaselineResult, checked: T, memory?: Memory) => Promise<boolean>,
 ): Promise<BaselineResult> {
-  const checkJob = async (): Promise<T> => {
-    const checked = await check();
+  const checkJob = async (known?: KnownDetails): Promise<T> => {
+    const checked = await check(known);
     return contract.job === undefined ? checked : { ...checked, result: withJob(checked.result, contract.job) };
   };
   if (baseline === undefined) {
@@ -71,10 +89,21 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
     const atStart = stored();
     // A run can be suspended at any point, and find on waking that another has gone ahead.
     const isOvertaken = (): boolean => !hasTurn() || !isDeepStrictEqual(stored(), atStart);
-    const checked = await checkJob();
-    const compared = compareWithBaseline(checked.result, contract, baseline, options, checked);
-    const { result, save } = passes(checked.result.status) && isOvertaken() ? overtaken(checked.result) : compared;
-    if ((await announce(result, checked)) && save && !isOvertaken()) save();
+    const known = lazy(() => {
+      // A damaged baseline is reported by the comparison.
+      const previous = attempt(() => readBaseline(baseline));
+      return { detailAt: previous && knownDetailsIn(previous, contract) };
+    });
+    let hasKnownDetails = false;
+    const checked = await checkJob((path, address) => {
+      const detail = known().detailAt?.(path, address);
+      hasKnownDetails ||= detail !== undefined;
+      return detail;
+    });
+    const compared = compareWithBaseline(checked.result, contract, baseline, options, { ...checked, hasKnownDetails });
+    const { result, memory, save } =
+      isComparable(checked.result, checked) && isOvertaken() ? overtaken(checked.result) : compared;
+    if ((await announce(result, checked, memory)) && save && !isOvertaken()) save();
     return result;
   };
   return withLock(baseline, work, onWait);
@@ -90,7 +119,7 @@ export function compareWithBaseline(
 ): BaselineComparison {
   clearLeftoversBeside([path]);
   const previous = readBaseline(path);
-  if (!passes(result.status)) return { result };
+  if (!isComparable(result, run)) return { result };
   const facts: RunFacts | undefined = run.observed ? run : recallCheck(result, contract);
   const isPartial = facts ? facts.isPartial : contract.config.allow.includes('not-followed');
   if (isPartial || (run.first?.given.pageNumber ?? 1) > 1)
@@ -101,27 +130,82 @@ export function compareWithBaseline(
   const config = { ...contract.config, fields: resultFields(contract) };
   const address =
     isOwnUrl && hasComputedUrl(contract) ? addressOf({}, url ?? jobAddress(contract.config)) : addressOf(result, url);
-  const current = baselineOf(result, address ?? previous?.url);
-  const objections = previous ? objectionsTo(previous, current, result, contract, config, observed) : [];
-  const judged = withFindings(
-    result,
-    objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict)),
-  );
-  if (!passes(judged.status)) return { result: judged };
+  const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape: contractShapeOf(config) };
+  const isEdited = previous !== undefined && previous.contractSha256 !== read.contractSha256;
+  const edit = isEdited ? new ContractEdit(previous, read, config.fields) : undefined;
+  const renamed = edit?.renamed ?? previous;
+  const failedDetails = passes(result.status) ? undefined : run.failedDetails;
+  const kept = failedDetails && withLastGoodDetails(renamed, contentOf(result).fields, failedDetails, contract);
+  const current = kept ? { ...read, fields: kept.fields, failedDetails } : read;
+  const counted = kept ? { ...read, fields: kept.counted } : read;
+  const objections = renamed ? objectionsTo(renamed, current, counted, result, contract, config, observed) : [];
+  const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
+  const judged = withFindings(result, found);
+  if (errorsOf({ findings: found }).length > 0) return { result: judged };
 
+  const { changes, memory, differs } = newsIn(current, edit?.settled(current) ?? previous, config);
+  const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
+  const evidence = evidenceOf(
+    accept ? undefined : renamed,
+    counted,
+    config,
+    renamed?.evidence,
+    observed && {
+      ...observed,
+      written: new Map([...observed.written, ...Object.entries(kept?.written ?? {})]),
+      failedPages: kept || run.hasKnownDetails ? failedPages : undefined,
+    },
+  );
+  const whole = {
+    ...current,
+    since: changes.state === 'unchanged' ? previous!.since : current.since,
+    memory,
+    evidence,
+  };
+  const next = previous && !differs && !isEdited && objections.length === 0 ? steadied(whole, previous, config) : whole;
   const { findings, meta, ...head } = judged;
-  const changes = changesSince(previous, current, config);
-  const evidence = evidenceOf(accept ? undefined : previous, current, config, observed, previous?.evidence);
-  // What is not watched would otherwise change the file, and its `since`, with every run.
-  const isSame = config.drift.watch !== undefined && changes.state === 'unchanged' && objections.length === 0;
-  const next = isSame
-    ? {
-        ...previous!,
-        url: current.url,
-        evidence: evidence && { ...(previous!.evidence ?? evidence), traits: evidence.traits },
-      }
-    : { ...current, evidence };
-  return { result: { ...head, changes, findings, meta }, save: () => saveBaseline(path, next, previous) };
+  return { result: { ...head, changes, findings, meta }, memory, save: () => saveBaseline(path, next, previous) };
+}
+
+/** A run that failed only on followed pages has all the rest of its values. */
+function isComparable({ status }: Result, { failedDetails = [] }: RunFacts): boolean {
+  return passes(status) || failedDetails.length > 0;
+}
+
+/** `differs` also counts the kinds of change that are not reported. */
+function newsIn(
+  current: Baseline,
+  previous: Baseline | undefined,
+  config: Config,
+): { changes: Changes; memory?: Memory; differs: boolean } {
+  const { memory, returned } = remember(previous, current.fields, current.since, config);
+  const differences = differencesBetween(previous ?? current, current, config, returned);
+  const awaiting = recordsAwaitingDetails(previous ?? current);
+  const reported = reportedAmong(differences, config.drift.report, awaiting);
+  const state = !previous ? 'first' : hasAny(reported) ? 'changed' : 'unchanged';
+  const differs = hasAny(differences) || [...returned.values()].some((records) => records.length > 0);
+  return { changes: { state, since: previous?.since ?? null, ...reported }, memory, differs };
+}
+
+/** After a run without any difference. What is not watched would otherwise change the file with every run. */
+function steadied(next: Baseline, previous: Baseline, config: Config): Baseline {
+  const { url, shape, evidence, failedDetails } = next;
+  if (!isTextStillFit(previous, next) || !isDeepStrictEqual(previous.failedDetails, failedDetails)) return next;
+  if (!watchedIn(config).isNarrowed) return { ...next, text: previous.text };
+  const { traits = {}, unfiltered } = evidence ?? {};
+  return { ...previous, url, shape, evidence: evidence && { ...(previous.evidence ?? evidence), traits, unfiltered } };
+}
+
+/** The guards hold a later text's length against this one's, and how often it has each value. */
+function isTextStillFit(previous: Baseline, next: Baseline): boolean {
+  const [before, after] = [previous.text.join('\n'), next.text.join('\n')];
+  if (before === after) return true;
+  if (Math.abs(after.length - before.length) > before.length * MAX_TEXT_DRIFT) return false;
+  const words = new PageWords(previous.text, next.text);
+  const lasting = new Set(wordsOf(next.fields));
+  return wordsOf(previous.fields).every(
+    (word) => word.length < MIN_TELLING_LENGTH || !lasting.has(word) || words.surplus('after', word) === 0,
+  );
 }
 
 function overtaken(result: Result): BaselineComparison {
@@ -132,6 +216,7 @@ function overtaken(result: Result): BaselineComparison {
 function objectionsTo(
   previous: Baseline,
   current: Baseline,
+  counted: Baseline,
   { status }: Result,
   contract: Contract,
   config: Config,
@@ -142,7 +227,7 @@ function objectionsTo(
   if (before && after && !isSameAddress(before, after))
     objections.push({ code: 'address-changed', data: { before: withoutSecrets(before), after } });
   if (observed) objections.push(...changedTraits(previous, observed.traits));
-  const losses = lossesBetween(previous, current, status, config, observed);
+  const losses = lossesBetween(previous, current, status, config, observed, counted);
   const lostFields = new Set(losses.map(fieldOf));
   objections.push(
     ...losses,
@@ -163,15 +248,15 @@ function evidenceOf(
   peaksFrom: Baseline | undefined,
   current: Baseline,
   config: Config,
-  observed: Observed | undefined,
   earlier: Evidence | undefined,
+  observed: (Observed & { failedPages?: ReadonlySet<string> }) | undefined,
 ): Evidence | undefined {
   const peaks = peaksFrom && storedMap(peaksOf(config.fields, peaksFrom, current));
   // The places in `written` are those of the earlier values, so it is kept only with them.
   const written = peaksFrom && isDeepStrictEqual(peaksFrom.fields, current.fields) ? earlier?.written : undefined;
   if (!observed) return (earlier ?? peaks) && { traits: {}, ...earlier, peaks, written };
   return {
-    traits: storedTraits(observed.traits, earlier?.traits),
+    traits: storedTraits(observed.traits, earlier?.traits, observed.failedPages),
     unfiltered: storedMap(observed.unfiltered),
     peaks,
     written: Object.fromEntries(observed.written),

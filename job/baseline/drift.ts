@@ -48,13 +48,17 @@ interface FillCount {
   records: number;
 }
 
-/** What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely. */
+/**
+ * What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely.
+ * `counted` has the records by which the share that has a field is measured.
+ */
 export function lossesBetween(
   previous: Baseline,
   current: Baseline,
   status: Status,
   config: Config,
   observed?: Observed,
+  counted = current,
 ): Objection[] {
   const fields = openedFields(config.fields);
   // The text and the other values of a page go with the records of a list that is confirmed empty.
@@ -66,7 +70,7 @@ export function lossesBetween(
     ...fields
       .filter((list) => isList(list) && !isConfirmed(list))
       .flatMap((list) => recordCounts(list, previous, current, observed)),
-    ...fillMeasures(config.fields, previous, current),
+    ...fillMeasures(config.fields, previous, counted),
     ...fields.flatMap((flat) => {
       if (!isList(flat)) return isEmptied ? [] : itemCounts('', [flat], [[previous.fields, current.fields]]);
       return itemCountsInside('', flat, [[previous.fields, current.fields]]);

@@ -105,8 +105,15 @@ export function changedTraits(
   return [...objections.values()];
 }
 
-/** In a fixed order, so that the same pages give the same file. A subject that this run lacks keeps what it had. */
-export function storedTraits(traits: readonly Trait[], earlier: Evidence['traits'] = {}): Evidence['traits'] {
+/**
+ * In a fixed order, so that the same pages give the same file. A subject that this run lacks keeps what it had. With
+ * `failedPages`, the run has not read all of its pages, and what the others showed stays known.
+ */
+export function storedTraits(
+  traits: readonly Trait[],
+  earlier: Evidence['traits'] = {},
+  failedPages?: ReadonlySet<string>,
+): Evidence['traits'] {
   const kinds = Object.entries<TraitKind>(TRAITS).flatMap(([kind, { accumulates }]) => {
     const bySubject = new Map<string, Trait[]>();
     for (const trait of traits) {
@@ -115,18 +122,25 @@ export function storedTraits(traits: readonly Trait[], earlier: Evidence['traits
       bySubject.get(trait.subject)!.push(trait);
     }
     const subjects = new Map(Object.entries(earlier[kind] ?? {}));
-    for (const [subject, own] of bySubject)
-      subjects.set(subject, seenIn(own, (accumulates && subjects.get(subject)?.seen) || []));
+    for (const [subject, own] of bySubject) {
+      const { seen = [], each = {} } = subjects.get(subject) ?? {};
+      // A record's name is its page's, and then its key as an array.
+      const unread = Object.entries(each).filter(
+        ([name]) => failedPages?.has(name) || failedPages?.has(name.split('[', 1)[0]!),
+      );
+      subjects.set(subject, seenIn(own, accumulates || (failedPages && subject !== 'page') ? seen : [], unread));
+    }
     return subjects.size > 0 ? [[kind, sortedObject(subjects)] as const] : [];
   });
   return Object.fromEntries(kinds);
 }
 
-function seenIn(traits: readonly Trait[], kept: readonly string[]): Seen {
+function seenIn(traits: readonly Trait[], kept: readonly string[], keptInstances: readonly [string, string][]): Seen {
   const seen = [...new Set([...kept, ...traits.map(({ value }) => value)])].toSorted();
-  const each = new Map(
-    traits.flatMap(({ value, instance }) => (instance ? [[instance.name, instance.value ?? value] as const] : [])),
-  );
+  const each = new Map([
+    ...keptInstances,
+    ...traits.flatMap(({ value, instance }) => (instance ? [[instance.name, instance.value ?? value] as const] : [])),
+  ]);
   const saysMore = [...each.values()].some((value) => seen.length > 1 || value !== seen[0]);
   return saysMore ? { seen, each: sortedObject(each) } : { seen };
 }

@@ -6,6 +6,8 @@ import { writeFiles } from '../../project/file-changes';
 import { readStored, storedFields, storedInstant, storedUrl } from '../../project/stored';
 import { isSameAddress } from './address';
 import { evidenceSchema } from './evidence';
+import { memorySchema } from './memory';
+import { shapeSchema } from './shape';
 
 /** Tells it from an expectation or any other JSON file, which a wrong path must not replace. */
 const FORMAT = 'html-contract baseline';
@@ -20,6 +22,11 @@ const fileSchema = z.object({
   since: storedInstant,
   text: z.array(z.string()),
   fields: storedFields,
+  /** The places in `fields` whose pages the run could not read. Each has its last good value, or null. */
+  failedDetails: z.optional(z.array(z.string())),
+  /** These two are absent from the files of 0.1.0 and 0.2.0. */
+  memory: z.optional(memorySchema),
+  shape: z.optional(shapeSchema),
   /** Absent until a run has had its pages at hand. */
   evidence: z.optional(evidenceSchema),
 });
@@ -55,17 +62,9 @@ export function baselineFieldsIn(path: string): Fields {
 
 /** A run that found just the same leaves the file alone, so that a committed baseline changes only with the page. */
 export function saveBaseline(path: string, baseline: Baseline, previous: Baseline | undefined): void {
-  if (!previous) return write(path, baseline);
-  const { url, since, evidence } = previous;
-  const isSameContent = format({ ...baseline, url, since, evidence }) === format(previous);
-  if (!isSameContent) return write(path, baseline);
-  const hasNewAddress = baseline.url && !(url && isSameAddress(url, baseline.url));
-  const updated = { ...baseline, url: hasNewAddress ? baseline.url : url, since };
-  if (format(updated) !== format(previous)) write(path, updated);
-}
-
-function write(path: string, baseline: Baseline): void {
-  writeFiles([{ path, content: format(baseline) }]);
+  const [before, after] = [previous?.url, baseline.url];
+  const url = before && after && isSameAddress(before, after) ? before : after;
+  if (!previous || format({ ...baseline, url }) !== format(previous)) writeFiles([{ path, content: format(baseline) }]);
 }
 
 /** Through the schema, which puts the keys in one order. */

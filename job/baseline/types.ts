@@ -19,19 +19,19 @@ type ChangesOfLists<T> = {
 export interface Changes<T = Fields> {
   /** `first` means that there was no baseline, so nothing is listed. */
   state: 'first' | 'unchanged' | 'changed';
-  /** When the baseline's content was first seen. */
+  /** When the last change was found, or else the time of the first run. */
   since: string | null;
   /** For every top-level list. One in a group is named with it: `results.cases`. */
   records: ChangesOfLists<T> & Record<string, RecordChanges<string extends keyof T ? Fields : unknown>>;
   /** The other top-level fields, where they differ. */
   values: Record<string, { before: FieldValue; after: FieldValue }>;
-  /** Only for a contract without lists. A line that moved is both removed and added. */
+  /** Has lines only for a contract without fields, or with `text` in `drift.watch`. One that moved is removed and added. */
   lines?: { added: string[]; removed: string[] };
   /** If `lines` differ: each after `- ` or `+ `, in the page's order, below the unchanged line that precedes them. */
   diff?: string[];
 }
 
 export interface BaselineResult extends Result {
-  /** Only with a baseline, and only when the status is `ok` or `empty`. */
+  /** Only with a baseline, and only when the status is `ok` or `empty`, or all the errors are on followed pages. */
   changes?: Changes;
 }

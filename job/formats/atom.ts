@@ -1,23 +1,14 @@
-// A list as an Atom feed (RFC 4287). Each entry is made from its record alone, so it is the same in every run.
+// A list as an Atom feed (RFC 4287). Each entry is made from its record and the memory of it, so it is the same in every run.
 import { createHash } from 'node:crypto';
 import type { ContractFile } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import { baseAddress, jobAddress } from '../../core/requests/address';
-import type { Fields } from '../../core/result';
 import type { ValueType } from '../../core/types/reading';
 import { isUrl, withoutSecrets } from '../../core/url';
+import { entryOf } from '../baseline/evidence';
+import type { Memory } from '../baseline/memory';
 import type { BaselineResult } from '../baseline/types';
-import {
-  asRecords,
-  cellTextOf,
-  columnsOf,
-  type FlatField,
-  keyNamesOf,
-  listsOf,
-  partIn,
-  valueIn,
-  watchedAmong,
-} from '../flat-fields';
+import { asRecords, cellTextOf, columnsOf, entryIdentityOf, type FlatField, listsOf, watchedIn } from '../flat-fields';
 import { xml } from './xml';
 
 const TITLE_NAME = /(?:^|\.)(?:title|name|headline|heading|subject)$/i;
@@ -28,7 +19,9 @@ export function formatAtom(
   list: FlatField,
   { job, fields = {}, page, changes, meta }: BaselineResult,
   { name, contract }: ContractFile,
+  memory?: Memory,
 ): string {
+  const remembered = entryOf(memory, list.name);
   const checked = page && isUrl(page) ? page : undefined;
   const [stable, home] = [jobAddress(contract.config), baseAddress(contract.config, meta.checkedAt) ?? checked].map(
     (address) => address && withoutSecrets(address),
@@ -37,11 +30,16 @@ export function formatAtom(
     '',
     JSON.stringify([
       stable ?? (contract.config.url === undefined ? home : undefined) ?? name,
-      list.name,
+      remembered?.firstName ?? list.name,
       ...(job === undefined ? [] : [job]),
     ]),
   );
-  const updated = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
+  const lastChange = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
+  // A change that is not reported still moves its entry.
+  const updated = latestOf([
+    lastChange,
+    ...(remembered?.records ?? []).map((each) => each.lastChanged ?? each.firstSeen),
+  ]);
   const columns = columnsOf(list.field);
   const preferring = (pattern: RegExp, ...types: ValueType['name'][]): FlatField[] =>
     columns
@@ -49,13 +47,15 @@ export function formatAtom(
       .toSorted((a, b) => Number(pattern.test(b.name)) - Number(pattern.test(a.name)));
   const titles = [...preferring(TITLE_NAME, 'text', 'version'), ...columns];
   const [links, dates] = [preferring(LINK_NAME, 'url'), preferring(UPDATE_NAME, 'date', 'datetime')];
-  const identityOf = identifier(list, contract);
+  const watched = listsOf(watchedIn({ ...contract.config, fields: resultFields(contract) }).fields);
+  const { field } = watched.find((each) => each.name === list.name) ?? list;
   const counts = new Map<string, number>();
 
-  const entries = asRecords(list.valueIn(fields)).flatMap((record) => {
+  const entries = asRecords(list.valueIn(fields)).flatMap((record, index) => {
+    const { firstSeen, lastChanged, id } = remembered?.records[index] ?? {};
     const textsOf = (among: FlatField[]): string[] =>
       among.map((column) => cellTextOf(column.valueIn(record))).filter(Boolean);
-    const identity = identityOf(record);
+    const identity = id ?? entryIdentityOf(record, field);
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
     const link = textsOf(links).find((text) => /^https?:/.test(text));
     const date = textsOf(dates).map(instantOf).find(Boolean);
@@ -65,7 +65,8 @@ export function formatAtom(
       `    <id>${idOf(feedId, `${identity} ${counts.get(identity)}`)}</id>`,
       `    <title>${xml(textsOf(titles)[0] ?? list.name)}</title>`,
       ...(link ? [`    <link href="${xml(link)}"/>`] : []),
-      `    <updated>${date ?? instantOf(updated)}</updated>`,
+      ...(firstSeen ? [`    <published>${instantOf(date ?? firstSeen)}</published>`] : []),
+      `    <updated>${latestOf([date ?? firstSeen ?? updated, lastChanged])}</updated>`,
       // HTML, as readers run the lines of plain text together. So the page's text is escaped twice.
       `    <content type="html">${xml(lines.join('<br>').replaceAll('\n', '<br>'))}</content>`,
       '  </entry>',
@@ -77,20 +78,15 @@ export function formatAtom(
     `  <id>${feedId}</id>`,
     `  <title>${xml(typeof fields.title === 'string' ? fields.title : job === undefined ? name : `${name}: ${job}`)}</title>`,
     ...(home ? [`  <link href="${xml(home)}"/>`] : []),
-    `  <updated>${instantOf(updated)}</updated>`,
+    `  <updated>${updated}</updated>`,
     `  <author><name>${xml((home && new URL(home).hostname) || name)}</name></author>`,
     ...entries,
     '</feed>\n',
   ].join('\n');
 }
 
-/** A record is its key. Without one, it is all of it that counts as a change. */
-function identifier(list: FlatField, contract: ContractFile['contract']): (record: Fields) => string {
-  const names = keyNamesOf(list.field);
-  if (names[0]) return (record) => JSON.stringify(names.map((name) => valueIn(record, name)));
-  const watched = listsOf(watchedAmong(resultFields(contract), [contract.config.drift.watch ?? []].flat()));
-  const { field } = watched.find(({ name }) => name === list.name) ?? list;
-  return (record) => JSON.stringify(partIn(record, field));
+function latestOf(times: readonly (string | undefined)[]): string {
+  return times.flatMap((time) => (time && instantOf(time)) ?? []).reduce((a, b) => (a > b ? a : b));
 }
 
 /** A name-based UUID (RFC 9562, version 8). */

@@ -2,18 +2,37 @@ import { stringify } from 'csv-stringify/sync';
 import type { FieldValue, Result } from '../../core/result';
 import { asRecords, cellTextOf, columnsOf, type FlatField, isRecord } from '../flat-fields';
 
-/** With a header, which comes from the contract, so that it is the same for every page. Jobs get the first column. */
-export function formatCsv(list: FlatField, results: readonly Pick<Result, 'job' | 'fields'>[]): string {
+/** Texts that a spreadsheet would turn into another number or a date. It keeps 15 digits, and shows 11. */
+const ALTERED_TEXT =
+  /^(?:0\d{1,250}|\d{12,250}|\d{1,15}\.\d{0,15}0|\d{1,15}(?:\.\d{1,15})?e[+-]?\d{1,3}|\d\d?[-/]\d\d?)$/i;
+const ALTERED_NUMBER = /^\d{16,}$/;
+
+/**
+ * With a header, which comes from the contract, so that it is the same for every page. Jobs get the first column. A file
+ * is written for a spreadsheet, and a pipe for a program.
+ */
+export function formatCsv(
+  list: FlatField,
+  results: readonly Pick<Result, 'job' | 'fields'>[],
+  target: 'file' | 'pipe' = 'pipe',
+): string {
+  const isFile = target === 'file';
   const columns = columnsOf(list.field).flatMap(withCurrency);
   const names = columns.map(({ name }) => name);
   if (results[0]?.job !== undefined) names.unshift(names.includes('job') ? 'job name' : 'job');
   const rows = results.flatMap(({ job, fields = {} }) =>
     asRecords(list.valueIn(fields)).map((record) =>
-      [...(job === undefined ? [] : [job]), ...columns.map((column) => column.valueIn(record))].map(cellOf),
+      [...(job === undefined ? [] : [job]), ...columns.map((column) => column.valueIn(record))].map(
+        (value) => (isFile && pinnedCellOf(value)) || cellOf(value),
+      ),
     ),
   );
   return stringify([names, ...rows], {
+    // Without the mark, Excel reads the file in the system's legacy encoding.
+    bom: isFile,
+    record_delimiter: isFile ? 'windows' : 'unix',
     escape_formulas: true,
+    cast: { object: ({ formula }) => ({ value: formula as string, escape_formulas: false }) },
     // Where a spreadsheet splits at ";" or a tab, what follows one could be a formula.
     quoted_match: /[;\t\r\n]/,
     // Or the row would be a blank line.
@@ -31,6 +50,13 @@ function withCurrency(column: FlatField): Pick<FlatField, 'name' | 'valueIn'>[] 
       return isRecord(money) ? money[part]! : null;
     },
   }));
+}
+
+/** CSV has no types, and a formula that gives a text is the one way to keep such digits. It holds nothing else of the page. */
+function pinnedCellOf(value: FieldValue): { formula: string } | undefined {
+  const text = cellTextOf(value);
+  const isAltered = (typeof value === 'number' ? ALTERED_NUMBER : ALTERED_TEXT).test(text);
+  return isAltered ? { formula: `="${text}"` } : undefined;
 }
 
 function cellOf(value: FieldValue): string | number {

@@ -1,0 +1,181 @@
+// The baseline's followed pages, in the place of those that a run could not read, or need not read.
+import { isDeepStrictEqual } from 'node:util';
+import type { Contract } from '../../core/contract/contract';
+import { definitionsOf, type FieldPlan, fieldsIn, followsAmong } from '../../core/contract/plan';
+import { resultFields } from '../../core/contract/result-fields';
+import { parsePath } from '../../core/contract/rule-path';
+import type { Fields, FieldValue } from '../../core/result';
+import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
+import { identityOf, match } from './changes';
+import type { Evidence } from './evidence';
+import type { Baseline } from './file';
+import { contractShapeOf } from './shape';
+
+/** What the page at an address gave for this place in the result, whose indices do not count. Undefined if it has to be read. */
+export type KnownDetails = (path: string, address: string) => Fields | undefined;
+
+/** The names and indices that lead to a value in a result. */
+type Steps = readonly (string | number)[];
+
+/** Fields of this run, and the same in the baseline if it has them. */
+interface Holder {
+  values: Fields;
+  steps: Steps;
+  earlier?: { values: Fields; steps: Steps };
+}
+
+interface Visitor {
+  /** For each link that is followed. `put` gives its place another value. */
+  onDetail(detail: {
+    steps: Steps;
+    address: string;
+    value: FieldValue;
+    earlier?: Holder['earlier'];
+    put: (value: FieldValue) => void;
+  }): void;
+  /** For each field that is computed from followed pages. `owner` leads to its record, or its page. */
+  onComputed?(holder: Holder, name: string, owner: Steps): void;
+}
+
+/** Undefined if the contract's fields were edited, as its pages may now give other values. */
+export function knownDetailsIn(baseline: Baseline, contract: Contract): KnownDetails | undefined {
+  const shape = contractShapeOf({ ...contract.config, fields: resultFields(contract) });
+  if (!isDeepStrictEqual(baseline.shape, shape)) return undefined;
+  const keyOf = (steps: Steps, address: string): string =>
+    JSON.stringify([steps.filter((step) => typeof step === 'string'), address.split('#', 1)[0]]);
+  const failed = placesAround(baseline.failedDetails ?? []);
+  const details = new Map<string, Fields>();
+  walk(contract, contract.config.fields, { values: baseline.fields, steps: [] }, [], {
+    onDetail({ steps, address, value }) {
+      if (isRecord(value) && !failed.has(JSON.stringify(steps))) details.set(keyOf(steps, address), value);
+    },
+  });
+  return (path, address) => structuredClone(details.get(keyOf(parsePath(path), address)));
+}
+
+export interface KeptDetails {
+  /** With the last good value of each failed detail, and of what is computed from it. */
+  fields: Fields;
+  /** The same without the records whose detail has never been read, whose nulls say nothing about the page. */
+  counted: Fields;
+  /** The baseline's evidence of the details that were kept, at their places in this run. */
+  written: NonNullable<Evidence['written']>;
+}
+
+export function withLastGoodDetails(
+  previous: Baseline | undefined,
+  current: Fields,
+  failedPaths: readonly string[],
+  contract: Contract,
+): KeptDetails {
+  const fields = structuredClone(current);
+  const failed = new Set(failedPaths.map((path) => JSON.stringify(parsePath(path))));
+  const affected = placesAround(failedPaths);
+  const neverRead = new Set<FieldValue | undefined>();
+  /** From each kept detail's path in the baseline to its path now. */
+  const moves = new Map<string, string>();
+  const earlier = previous && { values: previous.fields, steps: [] };
+  walk(contract, contract.config.fields, { values: fields, steps: [], earlier }, [], {
+    onDetail({ steps, earlier: good, put }) {
+      if (!failed.has(JSON.stringify(steps))) return;
+      put(good ? structuredClone(good.values) : null);
+      if (good) moves.set(pathOf(good.steps), pathOf(steps));
+      else neverRead.add(valuesAlong(fields, steps).findLast((_, index) => typeof steps[index] === 'number'));
+    },
+    onComputed(holder, name, owner) {
+      if (holder.earlier && affected.has(JSON.stringify(owner)))
+        holder.values[name] = valueIn(holder.earlier.values, name);
+    },
+  });
+  const written = Object.entries(previous?.evidence?.written ?? {}).flatMap(([path, entry]) => {
+    const from = [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index)).find((outer) => moves.has(outer));
+    return from === undefined ? [] : [[moves.get(from) + path.slice(from.length), entry] as const];
+  });
+  return { fields, counted: without(fields, neverRead) as Fields, written: Object.fromEntries(written) };
+}
+
+/** The baseline's records that were announced without a detail, as it could not be read. */
+export function recordsAwaitingDetails({ fields, failedDetails = [] }: Baseline): Set<FieldValue | undefined> {
+  const records = failedDetails.map(parsePath).flatMap((steps) => {
+    const values = valuesAlong(fields, steps);
+    return values.at(-1) === null ? [values.find((_, index) => typeof steps[index] === 'number')] : [];
+  });
+  return new Set(records);
+}
+
+function walk(contract: Contract, fields: readonly FieldPlan[], holder: Holder, owner: Steps, visitor: Visitor): void {
+  for (const field of fields) {
+    const { name } = field;
+    const [follow] = definitionsOf(field).flatMap((each) => (each.kind === 'value' && each.follow) || []);
+    const [value, former] = [
+      valueIn(holder.values, name),
+      holder.earlier ? valueIn(holder.earlier.values, name) : null,
+    ];
+    const placeOf = (index?: number): Steps => [...holder.steps, name, ...(index === undefined ? [] : [index])];
+    const earlierAt = (index?: number): Holder['earlier'] => {
+      const values = index === undefined ? former : Array.isArray(former) ? (former[index] ?? null) : null;
+      const steps = [...(holder.earlier?.steps ?? []), name, ...(index === undefined ? [] : [index])];
+      return isRecord(values) ? { values, steps } : undefined;
+    };
+    if (follow) {
+      const other = contract.followed?.get(follow.contract.value)?.contract;
+      const links = valueIn(holder.values, follow.link);
+      const formerLinks = [holder.earlier ? valueIn(holder.earlier.values, follow.link) : null].flat();
+      const formerIndices = new Map(formerLinks.map((address, index) => [address, index]));
+      const many = Array.isArray(links) && Array.isArray(value) ? value : undefined;
+      [links].flat().forEach((address, index) => {
+        if (typeof address !== 'string' || !other) return;
+        const [steps, own] = many ? [placeOf(index), many[index] ?? null] : [placeOf(), value];
+        const earlier = earlierAt(many && (formerIndices.get(address) ?? -1));
+        const put = (kept: FieldValue): FieldValue => (many ? (many[index] = kept) : (holder.values[name] = kept));
+        if (isRecord(own)) walk(other, other.config.fields, { values: own, steps, earlier }, steps, visitor);
+        visitor.onDetail({ steps, address, value: own, earlier, put });
+      });
+    } else if (field.waitsFor === 'follow' && followsAmong([field]).length === 0) {
+      visitor.onComputed?.(holder, name, owner);
+    } else if (isRecord(value)) {
+      walk(contract, fieldsIn(field), { values: value, steps: placeOf(), earlier: earlierAt() }, owner, visitor);
+    } else if (fieldsIn(field).length > 0) {
+      const partners = partnersOf(asRecords(former), asRecords(value), field);
+      asRecords(value).forEach((values, index) => {
+        const record = { values, steps: placeOf(index), earlier: earlierAt(partners.get(index) ?? -1) };
+        walk(contract, fieldsIn(field), record, record.steps, visitor);
+      });
+    }
+  }
+}
+
+/** For the index of a record, that in the baseline: by the key, or else by the links, or else by what does not depend on them. */
+function partnersOf(before: readonly Fields[], after: readonly Fields[], list: FieldPlan): Map<number, number> {
+  const fields = fieldsIn(list);
+  const links = fields.flatMap(definitionsOf).flatMap((field) => (field.kind === 'value' && field.follow?.link) || []);
+  const own = fields.filter((field) => !field.waitsFor && followsAmong([field]).length === 0).map(({ name }) => name);
+  const names = [keyNamesOf(list), links].find((each) => each.length > 0) ?? own;
+  const { pairs } = match([...before.entries()].toReversed(), [...after.entries()], ([, record]) =>
+    identityOf(names.map((name) => valueIn(record, name))),
+  );
+  return new Map(pairs.map((pair) => [pair.after[0], pair.before[0]]));
+}
+
+/** The places themselves and all that holds them, each as the JSON of its steps. */
+function placesAround(paths: readonly string[]): Set<string> {
+  const places = paths.map(parsePath).flatMap((steps) => [steps, ...steps.map((_, index) => steps.slice(0, index))]);
+  return new Set(places.map((steps) => JSON.stringify(steps)));
+}
+
+/** The value after each step. */
+function valuesAlong(fields: Fields, steps: Steps): (FieldValue | undefined)[] {
+  let value: FieldValue | undefined = fields;
+  return steps.map((step) => (value = value && typeof value === 'object' ? (value as Fields)[step] : undefined));
+}
+
+/** As the evidence writes it. */
+function pathOf(steps: Steps): string {
+  return steps.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+}
+
+function without(value: FieldValue, records: ReadonlySet<FieldValue | undefined>): FieldValue {
+  if (Array.isArray(value)) return value.filter((item) => !records.has(item)).map((item) => without(item, records));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, without(inner, records)]));
+}

@@ -1,0 +1,95 @@
+// What a baseline knows of its contract, so that after an edit it can tell which fields are still the same.
+import { createHash } from 'node:crypto';
+import * as z from 'zod/mini';
+import { type Definition, definitionsOf, type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
+import { isWithin } from '../../core/contract/rule-path';
+import type { Config } from '../../core/contract/schema';
+import { keyNamesOf, watchedIn } from '../flat-fields';
+
+const fieldSchema = z.object({
+  /** A digest of where the field looks. */
+  source: z.string(),
+  /** A digest of what it makes of what it finds, and of the groups that it looks in. */
+  reading: z.string(),
+  key: z.optional(z.array(z.string())),
+  /** `drift.watch` leaves it out, so the baseline may have an older value than the last run's. */
+  isUnwatched: z.optional(z.literal(true)),
+});
+
+export const shapeSchema = z.object({
+  /** Each value and list, by its path in the result without indices. */
+  fields: z.record(z.string(), fieldSchema),
+  watchesText: z.boolean(),
+});
+
+export type Shape = z.output<typeof shapeSchema>;
+export type FieldShape = z.output<typeof fieldSchema>;
+
+/** The keys of a plan that a rename or a move changes, or that bear on no value. */
+const INCIDENTAL_KEYS = new Set(['rule', 'parent', 'fieldNames', 'topNames']);
+const INCIDENTAL_FIELD_KEYS = new Set(['name', 'path', 'message', 'allow', 'constraints']);
+
+/** `config` has the fields of the followed contracts too. */
+export function contractShapeOf(config: Config): Shape {
+  const watched = watchedIn(config);
+  return { fields: Object.fromEntries(shapesOf(config.fields, watched.fields, '', [])), watchesText: watched.hasText };
+}
+
+/** Whether a group or a list is what `resultFields` has made of a `follow`. */
+export function isFollowed(field: FieldPlan): boolean {
+  return fieldsIn(field).some(({ rule }) => rule === field.rule || !isWithin(rule, field.rule));
+}
+
+function shapesOf(
+  fields: readonly FieldPlan[],
+  watched: readonly FieldPlan[],
+  prefix: string,
+  around: readonly unknown[],
+): [string, FieldShape][] {
+  return fields.flatMap((field): [string, FieldShape][] => {
+    const path = prefix + field.name;
+    const watchedPart = watched.find(({ name }) => name === field.name);
+    const inside = (groups: readonly unknown[]): [string, FieldShape][] =>
+      shapesOf(fieldsIn(field), watchedPart ? fieldsIn(watchedPart) : [], `${path}.`, groups);
+    const definitions = definitionsOf(field);
+    const kind = shapeOf(field)?.kind;
+    if (kind === 'group') return inside(narrows(field) ? [...around, definitions.map(sourceOf)] : around);
+    const key = keyNamesOf(field);
+    const shape: FieldShape = {
+      source: digestOf(definitions.map(sourceOf)),
+      reading: digestOf([around, definitions.map(readingOf)]),
+      ...(key.length > 0 && { key }),
+      ...(!watchedPart && { isUnwatched: true }),
+    };
+    return [[path, shape], ...(kind === 'list' ? inside([]) : [])];
+  });
+}
+
+/** A group that only gathers fields under a name changes none of their values. */
+function narrows(group: FieldPlan): boolean {
+  return (
+    isFollowed(group) || definitionsOf(group).some((each) => selectsSomething(each) || each.preceding || each.document)
+  );
+}
+
+function selectsSomething({ source, columns, labels }: Definition): boolean {
+  return columns.length > 0 || labels.length > 0 || ('select' in source && source.select.length > 0);
+}
+
+function sourceOf(field: Definition): unknown {
+  const { source, columns, labels, preceding, document } = field;
+  return [source, columns, labels, preceding, document, field.kind === 'list' ? field.within : field.pick];
+}
+
+function readingOf(field: Definition): unknown {
+  if (field.kind === 'list') return [field.where, field.filter, field.isUnique];
+  if (field.kind === 'group') return field.fields;
+  return [field.steps, field.isGlobal, field.type, field.many !== undefined, field.isUnique, field.fallback];
+}
+
+function digestOf(plan: unknown): string {
+  const json = JSON.stringify(plan, function (this: object, key, value: unknown) {
+    return INCIDENTAL_KEYS.has(key) || ('isOptional' in this && INCIDENTAL_FIELD_KEYS.has(key)) ? undefined : value;
+  });
+  return createHash('sha256').update(json).digest('hex').slice(0, 8);
+}

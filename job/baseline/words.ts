@@ -1,0 +1,79 @@
+// The words that two runs' texts have gained and lost. No edit of a field changes these, so they show what the page did.
+import type { FieldValue } from '../../core/result';
+
+const WORD = /\d(?:[\d.,]*\d)?|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{L}[\p{L}\p{M}]*/gu;
+
+/** In lower case, and numbers in one spelling, so that "$1,299.00" has the words of 1299. */
+export function wordsOf(value: FieldValue): string[] {
+  if (value === null) return [];
+  if (typeof value === 'object') return Object.values(value).flatMap(wordsOf);
+  return (String(value).toLowerCase().match(WORD) ?? []).map((word) => (/^\d/.test(word) ? plainNumber(word) : word));
+}
+
+function plainNumber(written: string): string {
+  const [, whole = written, decimals = ''] = /^(.*)[.,](\d\d?)$/.exec(written) ?? [];
+  const fraction = decimals.replace(/0+$/, '');
+  return whole.replace(/[.,]/g, '').replace(/^0+(?=\d)/, '') + (fraction && `.${fraction}`);
+}
+
+export function countsOf(items: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+/** The baseline's run, or this one. */
+export type Side = 'before' | 'after';
+
+export class PageWords {
+  readonly isSameText: boolean;
+  private readonly counts: Record<Side, Map<string, number>>;
+  /** The words of the records that only one run has. */
+  private readonly explained: Record<Side, Map<string, number>> = { before: new Map(), after: new Map() };
+
+  constructor(before: string[], after: string[]) {
+    this.isSameText = before.join('\n') === after.join('\n');
+    this.counts = { before: countsOf(wordsOf(before)), after: countsOf(wordsOf(after)) };
+  }
+
+  /** Whether a run's text has all the words of a value. Those of an attribute or of JSON it mostly has not. */
+  shows(side: Side, value: FieldValue): boolean {
+    const words = wordsOf(value);
+    return words.length > 0 && words.every((word) => this.counts[side].has(word));
+  }
+
+  /** The words of those parts of a value that a run's text shows. */
+  shownIn(side: Side, value: FieldValue): string[] {
+    if (typeof value === 'object' && value) return Object.values(value).flatMap((part) => this.shownIn(side, part));
+    return this.shows(side, value) ? wordsOf(value) : [];
+  }
+
+  /** How much more often one run's text has a word than the other's. */
+  surplus(side: Side, word: string): number {
+    return surplusIn(this.counts, side, word);
+  }
+
+  /** The same, apart from the records that were added and removed. */
+  unexplainedSurplus(side: Side, word: string): number {
+    return this.surplus(side, word) - surplusIn(this.explained, side, word);
+  }
+
+  /** Takes note of a record that only this run has. */
+  explain(side: Side, record: FieldValue): void {
+    const explained = this.explained[side];
+    for (const word of this.shownIn(side, record)) explained.set(word, (explained.get(word) ?? 0) + 1);
+  }
+
+  /** Whether the other run's text has a value of this run too. Its rarest words tell it from other values. */
+  isInBoth(side: Side, value: FieldValue): boolean {
+    const words = this.shownIn(side, value);
+    const counts = this.counts[side];
+    const fewest = words.reduce((least, word) => Math.min(least, counts.get(word)!), Infinity);
+    return words.length > 0 && words.every((word) => counts.get(word)! > fewest || this.surplus(side, word) <= 0);
+  }
+}
+
+function surplusIn(counts: Record<Side, Map<string, number>>, side: Side, word: string): number {
+  const gain = (counts.after.get(word) ?? 0) - (counts.before.get(word) ?? 0);
+  return side === 'after' ? gain : -gain;
+}

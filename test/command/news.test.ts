@@ -1,0 +1,210 @@
+// What counts as news: after an edit of the contract, under `drift.report`, and in the memory of records.
+import { describe, expect, test } from 'vitest';
+import { changeItemsOf } from '../../cli/report/changes';
+import { check, loadContract } from '../../dist/library.mjs';
+import { workspace } from '../support/workspace';
+
+const dayOf = (day) => new Date(Date.UTC(2026, 2, day)).toISOString();
+const linesOf = (changes) =>
+  changeItemsOf(changes).map(({ mark, list, parts }) => [mark, list, parts.join(', ')].filter(Boolean).join(' '));
+
+/** Each run is a day later, and gives what it announces. */
+function job() {
+  const folder = workspace();
+  let day = 0;
+  const run = (contract, html, days = 1) => {
+    folder.write('a.extract.yaml', `version: 1\n${contract}`);
+    const options = { baseline: folder.path('b.json'), url: 'https://example.org/', now: dayOf((day += days)) };
+    const { changes, findings } = check(html, loadContract(folder.path('a.extract.yaml')), options);
+    return changes ? linesOf(changes) : findings.map(({ code }) => code);
+  };
+  const stored = () => JSON.parse(folder.read('b.json'));
+  const asReleased = () => {
+    const { shape: _shape, memory: _memory, evidence: _evidence, ...rest } = stored();
+    folder.write('b.json', JSON.stringify(rest));
+  };
+  return { ...folder, run, stored, asReleased };
+}
+
+const NAMES = ['Abel', 'Boyd', 'Cruz', 'Dahl', 'Egan', 'Frey', 'Gray'];
+const item = (id, stage = 'Filed') =>
+  `<li><b>${100 + id}</b> <i>${NAMES[id - 1]}</i> <u>${stage}</u> <q>$${id}5.00</q> <time>${id} May 2026</time> <a href=/c/${id}>open</a>`;
+const cases = (...items) => `<ul>${items.map((each) => (typeof each === 'number' ? item(each) : each)).join('')}</ul>`;
+const FIELDS = 'id: b, title: i, stage: u';
+const list = (fields = FIELDS, keys = 'key: id,', name = 'cases') => `fields: { ${name}: { each: li, ${keys} fields: { ${fields} } } }`;
+const lamp = (price, viewers) =>
+  `<h1>Lamp</h1><p class=price data-cents=${price}00>$${price}</p><p>${viewers} people are viewing this</p>`;
+const PRICE = 'fields: { price: { select: .price, type: number } }';
+
+describe('the text', () => {
+  test('is no news beside fields, and leaves the file alone', () => {
+    const { run, read } = job();
+    run(PRICE, lamp(20, 3));
+    const file = read('b.json');
+    expect([run(PRICE, lamp(20, 4)), read('b.json')]).toEqual([[], file]);
+    expect(run(PRICE, lamp(25, 5))).toEqual(['~ price: 20 → 25']);
+  });
+
+  test('counts beside all fields from the run after `watch` names it', () => {
+    const { run } = job();
+    const watching = `${PRICE}\ndrift: { watch: [text] }`;
+    run(PRICE, lamp(20, 3));
+    run(PRICE, lamp(20, 4));
+    expect(run(watching, lamp(20, 4))).toEqual([]);
+    expect(run(watching, lamp(25, 4))).toEqual(['~ price: 20 → 25', '  Lamp', '- $20', '+ $25']);
+  });
+
+  test('may shrink by steps', () => {
+    const { run } = job();
+    const steps = [100, 70, 45, 30].map((count) => run(PRICE, `${lamp(20, 3)}<p>${'so on '.repeat(count)}`));
+    expect(steps).toEqual([[], [], [], []]);
+  });
+});
+
+describe.each([
+  ['with a shape', false],
+  ['of 0.2.0', true],
+])('an edit of the contract, against a baseline %s', (_, isReleased) => {
+  const afterEdit = (before, after, pages) => {
+    const { run, asReleased } = job();
+    expect(run(before, pages[0])).toEqual([]);
+    if (isReleased) asReleased();
+    const told = run(after, pages[1]);
+    expect(run(after, pages[1])).toEqual([]);
+    return told;
+  };
+  const LINK = 'link: { select: a, attr: href';
+
+  test.each([
+    ['a field added', list(), list(`${FIELDS}, fee: q, note: { select: em, optional: true }`)],
+    ['a field removed', list(`${FIELDS}, fee: q`), list()],
+    ['fields renamed', list(), list('no: b, name: i, state: u', 'key: no,')],
+    ['the list renamed', list(), list(FIELDS, 'key: id,', 'matters')],
+    ['all renamed', list(), list('no: b, name: i, state: u', 'key: no,', 'matters')],
+    ['the list in a group', list(), `fields: { all: { ${list()} } }`],
+    ['fields in a group', list(), list('id: b, about: { fields: { title: i, stage: u } }')],
+    ['fields out of a group', list('id: b, about: { fields: { title: i, stage: u } }'), list()],
+    [
+      'fields retyped',
+      list(`${FIELDS}, fee: q, on: time, ${LINK} }`),
+      list(`id: { select: b, type: integer }, title: i, stage: u, fee: { select: q, type: money }, on: { select: time, type: date }, ${LINK}, type: url }`),
+    ],
+    ['the key retyped', list(`${FIELDS}, ${LINK} }`, 'key: link,'), list(`${FIELDS}, ${LINK}, type: url }`, 'key: link,')],
+    ['values mapped', list(), list('id: b, title: i, stage: { select: u, map: { Filed: open, Heard: closed } }')],
+    ['another key', list(), list(FIELDS, 'key: title,')],
+    ['a new field as the key', list(), list(`${FIELDS}, ${LINK} }`, 'key: link,')],
+    ['a first key', list(FIELDS, ''), list()],
+    ['a filter', list(), list(FIELDS, 'key: id, where: { title: { not: Cruz } },')],
+    ['a filter removed', list(FIELDS, 'key: id, where: { title: { not: Cruz } },'), list()],
+    ['a list added', list(), list().replace('{ cases', '{ fees: { each: q, fields: { fee: {} } }, cases')],
+  ])('%s', (_name, before, after) => {
+    const page = cases(1, 2, 3, 4, 5);
+    expect(afterEdit(before, after, [page, page])).toEqual([]);
+    const told = afterEdit(before, after, [page, cases(6, 1, item(2, 'Heard'), 3, 4)]);
+    expect(told).toEqual([
+      expect.stringMatching(/^\+ .*"Frey"/),
+      expect.stringMatching(/^~ [\w.]+ \w+: [^,]+, [\w.]+: "Filed" → "(Heard|closed)"$/),
+      expect.stringMatching(/^- .*"Egan"/),
+    ]);
+  });
+
+  test('a list without a key gains a field', () => {
+    const told = afterEdit(list('title: i', ''), list('title: i, fee: q', ''), [cases(1, 2), cases(3, 1, 2)]);
+    expect(told).toEqual(['+ cases title: "Cruz", fee: "$35.00"']);
+  });
+
+  const CENTS = 'fields: { price: { select: .price, attr: data-cents';
+  test.each([
+    [PRICE, PRICE.replace('price:', 'cost:'), '~ cost: 20 → 25'],
+    [PRICE, `fields: { offer: { ${PRICE} }, name: h1 }`, '~ offer.price: 20 → 25'],
+    ['fields: { price: .price }', PRICE, '~ price: "$20" → 25'],
+    [PRICE, 'fields: { price: .price }', '~ price: 20 → "$25"'],
+    [`${CENTS} } }`, `${CENTS}, type: integer } }`, '~ price: "2000" → 2500'],
+  ])('one value: %s, then %s', (before, after, news) => {
+    expect(afterEdit(before, after, [lamp(20, 3), lamp(20, 4)])).toEqual([]);
+    expect(afterEdit(before, after, [lamp(20, 3), lamp(25, 4)])).toEqual([news]);
+  });
+
+  test('another field in the place of one is no news', () => {
+    expect(afterEdit('fields: { price: .price }', 'fields: { name: h1 }', [lamp(20, 3), lamp(25, 4)])).toEqual([]);
+  });
+
+  test('a renamed list is still guarded', () => {
+    const { run, asReleased } = job();
+    run(list(), `${cases(1, 2, 3, 4, 5)}<p>${'so on '.repeat(99)}`);
+    if (isReleased) asReleased();
+    expect(run(list(FIELDS, 'key: id,', 'matters'), `${cases(1)}<p>${'so on '.repeat(99)}`)).toContain('record-loss');
+  });
+});
+
+test('an edit of a base is an edit', () => {
+  const { run, write } = job();
+  write('base.yaml', `version: 1\n${list()}`);
+  run('extends: base.yaml', cases(1, 2));
+  write('base.yaml', `version: 1\n${list('id: b, fee: q')}`);
+  expect(run('extends: base.yaml', cases(1, 2, 3))).toEqual(['+ cases id: "103", fee: "$35.00"']);
+});
+
+test('a field that comes to be watched starts from its value then', () => {
+  const { run } = job();
+  run(`${list()}\ndrift: { watch: cases.title }`, cases(1, 2));
+  run(`${list()}\ndrift: { watch: cases.title }`, cases(1, item(2, 'Heard')));
+  expect(run(list(), cases(1, item(2, 'Heard')))).toEqual([]);
+});
+
+describe('drift.report', () => {
+  const reporting = (kinds, fields = list()) => `${fields}\ndrift: { report: [${kinds}] }`;
+
+  test.each([
+    ['added'],
+    ['changed, removed', ['~', '-']],
+  ])('[%s] gives %j, once', (kinds, marks) => {
+    const { run } = job();
+    const later = cases(item(1, 'Heard'), 2, 4);
+    const told = [cases(1, 2, 3), later, later].map((page) => run(reporting(kinds), page).map((line) => line[0]));
+    expect(told).toEqual([[], marks, []]);
+  });
+
+  test.each(['key: id,', ''])('without removed, a record that comes back is not new (%s)', (key) => {
+    const { run } = job();
+    const contract = reporting('added, changed', list(FIELDS, key));
+    expect([cases(1, 2, 3), cases(1, 2), cases(1, 2, 3)].map((page) => run(contract, page))).toEqual([[], [], []]);
+  });
+
+  test('one that comes back changed has changed, also after an edit', () => {
+    const { run } = job();
+    run(reporting('added, changed'), cases(1, 2, 3, 4, 5));
+    run(reporting('added, changed'), cases(1, 2, 5));
+    const edited = reporting('added, changed', list('id: b, state: u, fee: q', 'key: id,', 'matters'));
+    expect(run(edited, cases(1, 2, 5))).toEqual([]);
+    expect(run(edited, cases(1, 2, item(3, 'Heard'), 4, 5))).toEqual(['~ matters id: "103", state: "Filed" → "Heard"']);
+  });
+
+  test.each([
+    [365, 0],
+    [366, 1],
+  ])('after %i days, %i is new', (days, count) => {
+    const { run, stored } = job();
+    run(reporting('added'), cases(1, 2, 3));
+    run(reporting('added'), cases(1, 2));
+    expect([run(reporting('added'), cases(1, 2, 3), days).length, stored().memory.cases.gone]).toEqual([count, undefined]);
+  });
+
+  test('the latest 5,000 records that have left are remembered', () => {
+    const { run, stored } = job();
+    const from = (first) => Array.from({ length: 3000 }, (_, index) => `<li><b>${first + index}</b>`).join('');
+    for (const first of [10_000, 20_000, 30_000]) run(reporting('added', list('id: b')), from(first));
+    const { gone } = stored().memory.cases;
+    expect([gone.length, gone[0].record, gone.at(-1).record]).toEqual([5000, { id: '20000' }, { id: '11999' }]);
+  });
+});
+
+test('the memory has when each record was first seen and last changed, through an edit', () => {
+  const { run, stored } = job();
+  run(list(), cases(1, 2));
+  run(list(), cases(3, 1, 2));
+  run(list(), cases(3, item(1, 'Heard'), 2));
+  run(list(`${FIELDS}, fee: q`, 'key: id,', 'matters'), cases(2, 3, item(1, 'Heard')));
+  const records = [{ firstSeen: dayOf(1) }, { firstSeen: dayOf(2) }, { firstSeen: dayOf(1), lastChanged: dayOf(3) }];
+  expect([stored().since, stored().memory]).toEqual([dayOf(3), { matters: { firstName: 'cases', records } }]);
+});
