@@ -225,7 +225,7 @@ class Types {
     const failed = this.declare(
       `${prefix}Failed`,
       members({ status: oneOf(statuses.filter((status) => !passes(status))), ...common }),
-      members({ page: text, job: text, partial: language.map(any) }),
+      members({ page: text, job: text, partial: language.map(any), changes }),
     );
     this.declarations.push(language.alias(`${prefix}Result`, language.union([passed, failed])));
   }

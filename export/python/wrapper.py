@@ -65,7 +65,7 @@ def check_url(
     url: Optional[str] = None,
     *,
     baseline: Union[str, Path, None] = None,
-    on_change: Optional[Callable[[Passed], object]] = None,
+    on_change: Optional[Callable[[Result], object]] = None,
     accept: bool = False,
     env: Optional[Mapping[str, str]] = None,
     headers: Optional[Mapping[str, str]] = None,
@@ -81,7 +81,8 @@ def check_url(
 ) -> Result:
     """Downloads and checks a page, by default the contract's own, and those that it leads to.
 
-    The baseline is saved after on_change has returned. A converter is a shell command.
+    The baseline is saved after on_change has returned. If only followed pages failed, it gets that failed result.
+    A converter is a shell command.
     """
     if on_change and baseline is None:
         raise CheckError("on_change needs a baseline, to tell what has changed.")
@@ -104,7 +105,7 @@ def check_url(
 
 
 def _call(
-    call: Mapping[str, object], options: Mapping[str, object], on_change: Optional[Callable[[Passed], object]]
+    call: Mapping[str, object], options: Mapping[str, object], on_change: Optional[Callable[[Result], object]]
 ) -> Result:
     command = ["node", "-e", _PROGRAM, str(_FOLDER / RUNTIME), str(_FOLDER / CONTRACT)]
     given = {name: value for name, value in options.items() if value is not None}

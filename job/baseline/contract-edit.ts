@@ -236,13 +236,13 @@ function editsAmong(
     const shown = isOnFollowedPage ? [] : SIDES.filter((side) => words.shows(side, pair[side]));
     if (shown.some((side) => ownWordsOf(pair, side).some((word) => words.unexplainedSurplus(side, word) >= count)))
       return false;
-    if (shown.length > 0 && (words.isSameText || !seemsUnedited)) return true;
-    if (!seemsUnedited && !isConflict(pair)) return true;
-    if (pairs.length === 1) return !hasSameSource;
+    if (shown.length > 0 && words.isSameText) return true;
     const former = JSON.stringify(pair.before);
     const alike = formerValues.get(former)!;
-    if (count > 1 && count === alike) return true;
-    return !(mostlyAgrees || (hasUsualOutcome.has(former) && count < alike / 2));
+    if (hasSameSource && isConflict(pair) && hasUsualOutcome.has(former) && count < alike / 2) return false;
+    if (!seemsUnedited && (shown.length > 0 || !isConflict(pair))) return true;
+    if (pairs.length === 1) return !hasSameSource;
+    return !mostlyAgrees || (count > 1 && count === alike);
   };
 }
 

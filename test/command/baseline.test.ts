@@ -29,6 +29,8 @@ test('the first run writes the baseline and lists no change', () => {
     since: NOW,
     text: ['Releases', '1.0', 'Fixes'],
     fields: { title: 'Releases', releases: [release('1.0')] },
+    memory: { releases: { records: [{ firstSeen: NOW }] } },
+    shape: expect.objectContaining({ watchesText: false }),
     evidence: {
       traits: {
         ending: { page: { seen: ['its elements closed'] } },
@@ -134,7 +136,7 @@ test.each([
 
 test('the report shows swapped lines below their labels, and values from the first that differs', async () => {
   const { check } = project({
-    'news.extract.yaml': 'version: 1\nfields: { all: { select: p, many: true } }',
+    'news.extract.yaml': 'version: 1\nfields: { all: { select: p, many: true } }\ndrift: { watch: [text] }',
     'a.html': paragraphs('Plans', 'Monthly', 'Basic', '$10', 'Pro', '$20'),
     'b.html': paragraphs('Plans', 'Monthly', 'Basic', '$20', 'Pro', '$10'),
   });
@@ -288,7 +290,7 @@ test('a baseline without an address learns it, and keeps its date', () => {
 test("a download's address is the one that was asked for, unless --url names one", async () => {
   const { url, requests } = await site((request, response) => {
     const reply =
-      request.url === '/latest' ? serve('', 302, { location: `/today?sid=${requests.length}` }) : serve(GOOD);
+      request.url === '/latest' ? serve('', 302, { location: `/today?sid=7f3a9c21d84b6e05${requests.length}` }) : serve(GOOD);
     reply(request, response);
   });
   const { check } = project();
@@ -354,7 +356,7 @@ test('a changed contract is pointed out once', () => {
   const { run } = runs();
   run(releasesPage('1.0'), {}, 'version: 1');
   const result = run(releasesPage('1.0'));
-  expect([codesOf(result), result.changes.records.releases.added]).toEqual([['contract-changed'], [release('1.0')]]);
+  expect([codesOf(result), result.changes.records.releases.added]).toEqual([['contract-changed'], []]);
   expect(run(releasesPage('1.0')).findings).toEqual([]);
 });
 

@@ -28,7 +28,7 @@ function job() {
 
 const NAMES = ['Abel', 'Boyd', 'Cruz', 'Dahl', 'Egan', 'Frey', 'Gray'];
 const item = (id, stage = 'Filed') =>
-  `<li><b>${100 + id}</b> <i>${NAMES[id - 1]}</i> <u>${stage}</u> <q>$${id}5.00</q> <time>${id} May 2026</time> <a href=/c/${id}>open</a>`;
+  `<li><b>${100 + id}</b> <i>${NAMES[id - 1]}</i> <u>${stage}</u> <q>€${id}5.00</q> <time>${id} May 2026</time> <a href=/c/${id}>open</a>`;
 const cases = (...items) => `<ul>${items.map((each) => (typeof each === 'number' ? item(each) : each)).join('')}</ul>`;
 const FIELDS = 'id: b, title: i, stage: u';
 const list = (fields = FIELDS, keys = 'key: id,', name = 'cases') => `fields: { ${name}: { each: li, ${keys} fields: { ${fields} } } }`;
@@ -110,7 +110,7 @@ describe.each([
 
   test('a list without a key gains a field', () => {
     const told = afterEdit(list('title: i', ''), list('title: i, fee: q', ''), [cases(1, 2), cases(3, 1, 2)]);
-    expect(told).toEqual(['+ cases title: "Cruz", fee: "$35.00"']);
+    expect(told).toEqual(['+ cases title: "Cruz", fee: "€35.00"']);
   });
 
   const CENTS = 'fields: { price: { select: .price, attr: data-cents';
@@ -142,7 +142,7 @@ test('an edit of a base is an edit', () => {
   write('base.yaml', `version: 1\n${list()}`);
   run('extends: base.yaml', cases(1, 2));
   write('base.yaml', `version: 1\n${list('id: b, fee: q')}`);
-  expect(run('extends: base.yaml', cases(1, 2, 3))).toEqual(['+ cases id: "103", fee: "$35.00"']);
+  expect(run('extends: base.yaml', cases(1, 2, 3))).toEqual(['+ cases id: "103", fee: "€35.00"']);
 });
 
 test('a field that comes to be watched starts from its value then', () => {
@@ -156,7 +156,7 @@ describe('drift.report', () => {
   const reporting = (kinds, fields = list()) => `${fields}\ndrift: { report: [${kinds}] }`;
 
   test.each([
-    ['added'],
+    ['added', ['+']],
     ['changed, removed', ['~', '-']],
   ])('[%s] gives %j, once', (kinds, marks) => {
     const { run } = job();
