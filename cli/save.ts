@@ -1,17 +1,20 @@
 // The files that commands write, and what the user is asked and told about them.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { UserError } from '../core/errors';
+import { attempt, UserError } from '../core/errors';
 import { INPUT_FORMATS } from '../core/parse/input-formats';
+import { errorsOf } from '../core/result';
 import { plural } from '../core/wording';
 import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
 import { applyFileChanges, type FileChange, writeFiles } from '../project/file-changes';
 import type { ContractFile } from '../project/contracts';
-import type { Run } from '../crawl/crawl';
+import { pageOfFinding, type Run } from '../crawl/crawl';
+import type { RunPage } from '../crawl/page';
+import { formatKeptPage, keptFileOf, type KeptPage, readKeptPage } from '../project/kept-page';
 import { withRecordingsAsOne } from '../project/recording';
 import { roleMarkOf } from '../project/replay';
-import { confirm, note, print, shellWord, shown } from './terminal';
+import { confirm, note, print, shown } from './terminal';
 
 /** Writes all of the changes or, if the user does not agree to what they replace, none. */
 export async function saveFiles(changes: readonly FileChange[], force: boolean | undefined): Promise<void> {
@@ -38,15 +41,28 @@ function shownWithCount(path: string, count: number | undefined): string {
  * Keeps the page that failed a run, and gives its path. The name holds the bytes' hash: no other page is replaced, and the
  * same failure each night is kept once.
  */
-export function saveFailedPage(folder: string, root: ContractFile, { first, failed = first }: Run): string | undefined {
+export function saveFailedPage(folder: string, root: ContractFile, run: Run): string | undefined {
+  const { first, failed = first } = run;
   const { bytes, name, analysis, file = root } = failed;
   // Of a page that is too large, only the start was read.
   if (!bytes?.length || analysis.result.findings[0]?.code === 'too-large') return undefined;
-  const hash = createHash('sha256').update(bytes).digest('hex').slice(0, 12);
+  // The jobs of one contract may fail on the same bytes, each with its own variables.
+  const digest = createHash('sha256')
+    .update(bytes)
+    .update(root.contract.job ?? '');
   const [ending] = INPUT_FORMATS[file.contract.config.input.format].endings;
-  const path = join(folder, `${fileStemOf(name!)}-${hash}${roleMarkOf(failed)}.${ending}`);
+  const path = join(folder, `${fileStemOf(name!)}-${digest.digest('hex').slice(0, 12)}${roleMarkOf(failed)}.${ending}`);
+  const kept = keptPageOf(root, run, failed);
+  // A state folder that is committed should not change with the clock alone.
+  const earlier = attempt(() => readKeptPage(path));
+  const isSame =
+    earlier &&
+    formatKeptPage({ ...kept, given: { ...kept.given, now: earlier.given.now } }) === formatKeptPage(earlier);
   try {
-    writeFiles([{ path, content: bytes }]);
+    writeFiles([
+      { path: keptFileOf(path), content: formatKeptPage(isSame ? earlier : kept) },
+      { path, content: bytes },
+    ]);
     return path;
   } catch (error) {
     // The verdict matters more than its evidence, so it keeps the exit code.
@@ -56,9 +72,24 @@ export function saveFailedPage(folder: string, root: ContractFile, { first, fail
   }
 }
 
-/** With what the file itself does not say. A followed page's contract seldom has a `url` for its links. */
+function keptPageOf(root: ContractFile, run: Run, page: RunPage): KeptPage {
+  const { given, analysis, file = root } = page;
+  const { job, chosenVars } = root.contract;
+  // A followed contract has the values of the variables that it declares.
+  const vars = { ...(page.file ? file.contract.config.vars : chosenVars), ...given.vars };
+  const errors = errorsOf(run.result).filter((found) => pageOfFinding(run, found) === page);
+  const shownByPage = analysis.result.meta.sha256 === null ? [] : analysis.result.findings.map(({ code }) => code);
+  return {
+    given: { ...given, job: page.file ? undefined : job, vars: Object.keys(vars).length > 0 ? vars : undefined },
+    contract: file.name,
+    isLinked: page.file && true,
+    contractSha256: file.contract.sha256,
+    runErrors: errors.filter(({ code }) => !shownByPage.includes(code)).map(({ code, message }) => ({ code, message })),
+    codes: [...new Set(errorsOf(analysis.result).map(({ code }) => code))],
+  };
+}
+
 export function keptNote(path: string, { first, failed = first }: Run): string {
-  const { contentType, url } = failed.given;
-  const source = failed.file && url ? ` Give it --url ${shellWord(url)}.` : '';
-  return `Kept the page as ${oneLine(path)}${contentType ? ` (${contentType})` : ''}.${source}`;
+  const { contentType } = failed.given;
+  return `Kept the page as ${oneLine(path)}${contentType ? ` (${contentType})` : ''}.`;
 }

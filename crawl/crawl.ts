@@ -398,7 +398,7 @@ class Crawl {
     for (const list of links.lists) setAt(joined.fields, pathOf(list), []);
     links.followed.forEach((link, index) => {
       const realAddress = page.original?.analysis.links.followed[index]?.address ?? link.address;
-      if (this.isAllowed(within, page, link.address, link))
+      if (joined.isJoined(link.path) && this.isAllowed(within, page, link.address, link))
         follows.push({ ...link, path: pathOf(link.path), realAddress, origins });
     });
     return this.isOver ? undefined : next;

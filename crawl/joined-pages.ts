@@ -119,6 +119,11 @@ export class JoinedPages {
     return joined === undefined ? path : `${list}[${joined}]${rest}`;
   }
 
+  /** Whether a place in the latest page's fields is in the result: of a later page, only the lists are. */
+  isJoined(path: string): boolean {
+    return this.texts.length === 1 || this.indices.has(path.split('[', 1)[0]!);
+  }
+
   private startAddress(head: Fields, pageNumber = 1): void {
     this.head = head;
     this.pageNumber = pageNumber;

@@ -64,7 +64,7 @@ export class RunLog {
   private keep(key: string, page: RunPage): void {
     if (this.pages.has(key)) return;
     const { name, path, file, given, analysis } = page;
-    const isWhole = !this.failure || this.pages.size < MAX_WHOLE_PAGES;
+    const isWhole = !this.failure || !page.bytes || this.pages.size < MAX_WHOLE_PAGES;
     const { status, retryable, meta } = analysis.result;
     const result = { status, retryable, meta, findings: [] };
     const bare = { result, findings: [], links: { followed: [], lists: [] } };

@@ -5,11 +5,13 @@ import { type Contract, hasLinks } from '../core/contract/contract';
 import { hasAddressList } from '../core/contract/pages';
 import { namesFromBefore } from '../core/contract/variables';
 import { Refusal } from '../core/errors';
+import { finding } from '../core/findings/findings';
 import { INPUT_FORMATS } from '../core/parse/input-formats';
-import { errorsOf, type Fields } from '../core/result';
+import { errorsOf, type Fields, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
 import type { CrawlOptions, Run } from '../crawl/crawl';
 import type { RunPage, WantedPage } from '../crawl/page';
+import { keptRunErrors, readKeptPage } from '../project/kept-page';
 import { isRepeatable, type RecordedPage, recordedRequestOf, type Recording } from '../project/recording';
 import { recordedGiven, recordingOf, replay } from '../project/replay';
 import { type Observed, Observer } from './baseline/observe';
@@ -115,14 +117,24 @@ function firstPageOf({ first, result }: Run): FirstPage {
 
 async function checkSaved(reader: PageReader, page: string, contract: Contract, options: RunOptions): Promise<RunPage> {
   const path = localPathOf(page);
-  const saved = path && hasLinks(contract) ? recordedGiven(path) : {};
+  const kept = path === undefined ? undefined : readKeptPage(path);
+  const saved = kept?.given ?? (path && hasLinks(contract) ? recordedGiven(path) : {});
+  const now = kept && options.keepsClock ? kept.given.now : options.now;
   const read = async (): Promise<PageBytes> => {
-    const opened = await reader.readSaved(page, contract, options.now);
+    const opened = await reader.readSaved(page, contract, now);
     const { url = saved.url, contentType = saved.contentType } = opened.given;
     return { ...opened, given: { url, contentType } };
   };
   const pageNumber = contract.config.next && (reader.options.pageNumber ?? saved.pageNumber);
-  const first = await readAndAnalyse(read, contract, { ...options, pageNumber, vars: lackingVars(contract, saved) });
+  const first = await readAndAnalyse(read, contract, {
+    ...options,
+    now,
+    pageNumber,
+    vars: lackingVars(contract, saved),
+  });
+  const unseen = kept ? keptRunErrors(path!, contract) : [];
+  const notes = unseen.map(({ code, message }) => finding('kept-for-run', { code, said: message }));
+  first.analysis.result = withFindings(first.analysis.result, notes);
   // What could not be read as a file may be an address without its scheme.
   return { ...named(first, path && first.bytes ? page : reader.shown(page)), path };
 }

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Given } from '../core/analyse';
@@ -10,6 +10,7 @@ import { PAGE_ENDINGS, pageEndingsOf } from '../core/parse/input-formats';
 import { isUrl, REDACTED, withoutSecrets } from '../core/url';
 import { nameFromPage } from '../project/contracts';
 import { isMissing, readStream, readUpTo, reasonOf } from '../project/files';
+import { keptFileOf } from '../project/kept-page';
 import { firstPageOf } from '../project/recording';
 import { convert, type ConvertOptions } from './convert';
 import type { Client } from './download/client';
@@ -103,7 +104,8 @@ function isOurs(page: string, { format }: InputConfig): boolean {
   if (!pageEndingsOf(format).includes(ext.slice(1).toLowerCase())) return false;
   const isExpectation = (other: string): boolean =>
     /^[.@].*\.expected\.json$/.test(other.startsWith(name) ? other.slice(name.length) : '');
-  return firstPageOf(path) !== undefined || KEPT_NAME.test(base) || readdirSync(dir).some(isExpectation);
+  const isKept = KEPT_NAME.test(base) || existsSync(keptFileOf(path));
+  return firstPageOf(path) !== undefined || isKept || readdirSync(dir).some(isExpectation);
 }
 
 async function readFileOrInput(page: string, maxBytes: number): Promise<Uint8Array> {

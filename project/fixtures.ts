@@ -24,7 +24,7 @@ export interface FixtureOwner extends ContractPlace {
 /** A broad glob such as `pages/*` also finds the files that this tool writes. */
 export function isOwnFile(path: string): boolean {
   return (
-    /\.((?:expected|baseline)\.json|extract\.ya?ml|test\.m?js|cjs|d\.cts)$/i.test(path) ||
+    /\.((?:expected|baseline|kept)\.json|extract\.ya?ml|test\.m?js|cjs|d\.cts)$/i.test(path) ||
     firstPageOf(path) !== undefined
   );
 }

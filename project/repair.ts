@@ -15,9 +15,10 @@ import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import type { ContractFile } from './contracts';
-import type { Run } from '../crawl/crawl';
+import { pageOfFinding, type Run } from '../crawl/crawl';
 import { isSamePath, portablePath } from './files';
 import { fixturesOf } from './fixtures';
+import { keptRunErrors } from './kept-page';
 import {
   contractOfPage,
   contractOfRecorded,
@@ -48,7 +49,7 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
   const file = source.path ? contractOfPage(root, source.path) : root;
   const recording = recordingOf(file.contract, source);
   const own = { root, file, page: source, errors: [], isLinked: false };
-  if (!recording) return own;
+  if (!recording) return { ...own, errors: source.path ? keptRunErrors(source.path, file.contract) : [] };
   const run = replayPage(file.contract, { ...source, recording }, expectationOf(file, source));
   if (!run.failed || run.failed === run.first) return { ...own, errors: errorsOf(run.result) };
   const { status, findings } = run.result;
@@ -57,13 +58,14 @@ export function failedPageOf(root: ContractFile, source: SavedPage): FailedPage 
 }
 
 /** For a run that failed on a page that could be read. */
-export function failedPageIn(root: ContractFile, { failed, first, result }: Run): FailedPage {
+export function failedPageIn(root: ContractFile, run: Run): FailedPage {
+  const { failed, first, result } = run;
   const { file = root, bytes, name, path, given } = failed!;
   return {
     root,
     file,
     page: { input: bytes!, name, path, given },
-    errors: errorsOf(result),
+    errors: errorsOf(result).filter((found) => pageOfFinding(run, found) === failed),
     isLinked: failed !== first,
   };
 }

@@ -15,6 +15,7 @@ import { nameOf, type RunPage, type WantedPage } from '../crawl/page';
 import type { Expectation } from './expectation';
 import { distinctPaths, isSamePath } from './files';
 import { filesMatchedBy, globsOf } from './globs';
+import { readKeptPage } from './kept-page';
 import { fetcherOf, firstPageOf, readRecording, type RecordedPage, type Recording } from './recording';
 
 /** Of a thousand detail pages, a few show as much as all. Each costs a check for every edit that is tried. */
@@ -113,7 +114,7 @@ export function givenOf(page: Pick<SavedPage, 'path' | 'given'>, expectation?: E
   return { ...known, now: known.now ?? new Date().toISOString() };
 }
 
-/** The caller's values. What they leave out comes from the expectation, or else a recording, or else the page's name. */
+/** The caller's values. What they leave out comes from the expectation, a recording, a kept page's file or the page's name. */
 export function knownGivenOf(
   { path, given = {} }: Pick<SavedPage, 'path' | 'given'>,
   expectation?: Expectation,
@@ -133,6 +134,8 @@ export function recordedGiven(path: string): Partial<Given> {
   const recording = readRecording(firstPageOf(path) ?? path);
   const own = recording?.pages.find((page) => isSamePath(page.path!, path));
   if (recording) return own ? givenOfRecorded(own, recording.given) : recording.given;
+  const kept = readKeptPage(path);
+  if (kept) return kept.given;
   const number = /\.page-([1-9]\d{0,8})\.\w+$/i.exec(path)?.[1];
   return number ? { pageNumber: Number(number) } : {};
 }
@@ -147,14 +150,17 @@ export function roleMarkOf({ file, given: { pageNumber } }: RunPage): string {
   return `${file ? `.${file.name}` : ''}${pageNumber ? `.page-${pageNumber}` : ''}`;
 }
 
-/** The contract that a page is read under, of the first one and those that it follows: by its recording, or else its name. */
+/** The contract that a page is read under, of the first one and those that it follows: by what is stored with it, or else its name. */
 export function contractOfPage(root: ContractFile, path: string): ContractFile {
   const first = firstPageOf(path);
   if (first) {
     const recorded = readRecording(first)?.pages.find((page) => isSamePath(page.path!, path));
     return contractOfRecorded(root, recorded);
   }
-  const marked = /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
+  const kept = readKeptPage(path);
+  const marked = kept
+    ? kept.isLinked && kept.contract
+    : /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
   return allLinked(root.contract).find(({ name }) => name === marked) ?? root;
 }
 

@@ -8,12 +8,13 @@ import { UserError } from '../../core/errors';
 import { quote } from '../../core/wording';
 import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/test-file';
 import { pickAdvice } from '../../job/choose';
-import { fileStemOf, type PageReader } from '../../job/read-page';
+import { fileStemOf, localPathOf, type PageReader } from '../../job/read-page';
 import { fileStemOfJob } from '../../job/state-folder';
 import type { ContractFile } from '../../project/contracts';
+import { readKeptPage } from '../../project/kept-page';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import type { Recording } from '../../project/recording';
-import { knownGivenOf, recordingOf, type SavedPage } from '../../project/replay';
+import { contractOfPage, knownGivenOf, recordingOf, type SavedPage } from '../../project/replay';
 import { exiting } from '../exit';
 import {
   callOf,
@@ -62,7 +63,10 @@ export function define(command: Command): void {
 async function add(contractPath: string, page: string | undefined, flags: AddFlags): Promise<number> {
   const file = loadContractArgument(contractPath);
   if (flags.name && /[\\/]/.test(flags.name)) throw new UserError('--name is a file name, without a folder.');
-  const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(file, page, flags)];
+  const path = page === undefined ? undefined : localPathOf(page);
+  // A kept page becomes a fixture of the contract that read it.
+  const own = path && readKeptPage(path) ? contractOfPage(file, path) : file;
+  const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(own, page, flags)];
   if (flags.name && jobs.length > 1)
     throw new UserError(`--name is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
   const reader = readerOf(flags);

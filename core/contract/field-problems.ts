@@ -1,5 +1,6 @@
 // Which keys of a field go together. A key that would be silently ignored is an error at that key.
 import type * as z from 'zod/mini';
+import { UNJOINED_MANY_ADVICE } from '../findings/request';
 import { jsonPathProblem } from '../select/json-path';
 import { nearest, quote } from '../wording';
 import { compileFields, conditionParts, valueTypeOf } from './compile';
@@ -11,6 +12,7 @@ import { checkValueKeys, constantProblem, refuse, type ReportProblem } from './f
 import { linkNode } from './request-plan';
 import { requestIssues } from './request-problems';
 import { hasAddressList, joinsPages } from './pages';
+import { topManyValues } from './plan';
 import { parsePath, type RulePath } from './rule-path';
 import type { Config, WrittenContract } from './schema';
 import { selector } from './schema-parts';
@@ -36,6 +38,8 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
     for (const { rule, message } of [...waitingProblems(plans, joinsPages(pages)), ...ofAddresses])
       add(parsePath(rule), message);
   }
+  if (issues.length === 0 && Array.isArray(url) && url.length > 1)
+    for (const { path } of topManyValues(compileFields(fields, input.format))) add(path, UNJOINED_MANY_ADVICE);
   const link = next === undefined ? undefined : linkNode(next, input.format);
   issues.push(...nodeIssues(link ? [link] : []), ...requestIssues(contract));
   const lists = allNodes(top).filter(

@@ -274,6 +274,17 @@ export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   });
 }
 
+/** The `many` values that a page gives outside its lists. One that is computed after the run sees all the pages. */
+export function topManyValues(fields: readonly FieldPlan[]): ValuePlan[] {
+  return fields
+    .filter(({ waitsFor }) => !waitsFor)
+    .flatMap(definitionsOf)
+    .flatMap((field) => {
+      if (field.kind === 'group') return topManyValues(field.fields);
+      return field.kind === 'value' && field.many && field.source.kind !== 'compute' ? field : [];
+    });
+}
+
 /**
  * What a list's page of this number need not have: after the first, all that neither holds a list nor feeds one.
  * With `hasTop`, the first page's fields are known, and stand for `top`.

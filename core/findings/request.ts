@@ -20,7 +20,7 @@ function optionText({ value, label }: { value: string; label: string }): string 
 /** `problem` completes "The expression …". */
 type InvalidRequest =
   | { code: string; problem: string }
-  | { cause: 'header' | 'path' | 'host' | 'address' | 'no-address' | 'no-list' | 'link-header' };
+  | { cause: 'header' | 'path' | 'host' | 'address' | 'no-address' | 'no-list' | 'unjoined-many' | 'link-header' };
 
 const REQUEST_CAUSES = {
   header:
@@ -31,10 +31,14 @@ const REQUEST_CAUSES = {
   'no-address': 'There is no address to ask for.',
   'no-list':
     'Only lists join across addresses, and this contract has none, so all but the first would be lost. For one result each, use "jobs" and a variable in "url".',
+  'unjoined-many':
+    'Only lists join across addresses, so a "many" value outside them would have the values of the first address alone. Make it a list, with "each" and "fields".',
   'link-header': "The server's Link header is malformed, so the next page is not known.",
 };
 
 export const NO_LIST_ADVICE = REQUEST_CAUSES['no-list'];
+
+export const UNJOINED_MANY_ADVICE = REQUEST_CAUSES['unjoined-many'];
 
 export const REQUEST_FINDINGS = {
   'invalid-request': {

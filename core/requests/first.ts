@@ -1,6 +1,6 @@
 // The requests with which a contract starts.
 import type { Contract } from '../contract/contract';
-import { topLists } from '../contract/plan';
+import { topLists, topManyValues } from '../contract/plan';
 import { wholeExpressionOf } from '../contract/request-plan';
 import { entriesOf } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -58,6 +58,8 @@ function addressesOf(contract: Contract, context: RequestContext): string[] {
   if (distinct.length === 0) throw invalidRequest({ cause: 'no-address' }, 'url');
   if (distinct.length > 1 && fields.length > 0 && topLists(fields).length === 0)
     throw invalidRequest({ cause: 'no-list' }, 'url');
+  const [many] = distinct.length > 1 ? topManyValues(fields) : [];
+  if (many) throw invalidRequest({ cause: 'unjoined-many' }, many.rule);
   return distinct;
 }
 

@@ -1,0 +1,64 @@
+// What a job knew of a page that it kept. It lies beside the page, whose bytes stay as they were read.
+import * as z from 'zod/mini';
+import type { Given } from '../core/analyse';
+import type { Contract } from '../core/contract/contract';
+import type { Finding } from '../core/result';
+import { readStored, storedFields, storedInstant, storedUrl } from './stored';
+
+const FORMAT = 'html-contract kept page';
+const FORMAT_VERSION = 1;
+
+const schema = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(FORMAT_VERSION),
+  now: storedInstant,
+  url: z.optional(storedUrl),
+  contentType: z.optional(z.string()),
+  pageNumber: z.optional(z.int().check(z.minimum(1))),
+  job: z.optional(z.string()),
+  vars: z.optional(storedFields),
+  contract: z.string(),
+  isLinked: z.optional(z.boolean()),
+  contractSha256: z.string(),
+  runErrors: z.array(z.object({ code: z.string(), message: z.string() })),
+  codes: z.array(z.string()),
+});
+
+export interface KeptPage {
+  given: Given;
+  /** The name of the contract that read it. */
+  contract: string;
+  /** `follow` or `before` led to that contract. */
+  isLinked?: boolean;
+  contractSha256: string;
+  /** The job's errors that the page's bytes do not show: its HTTP status, or a rule over several pages. */
+  runErrors: { code: string; message: string }[];
+  /** Of the page's own errors. A later clock that changes them takes the place of the stored one. */
+  codes: string[];
+}
+
+export function keptFileOf(page: string): string {
+  return `${page}.kept.json`;
+}
+
+/** Undefined for any other page. A damaged file is a `UserError`. */
+export function readKeptPage(page: string): KeptPage | undefined {
+  const stored = readStored(keptFileOf(page), schema, FORMAT_VERSION);
+  if (!stored) return undefined;
+  const { format: _format, version: _version, contract, isLinked, contractSha256, runErrors, codes, ...given } = stored;
+  return { given, contract, isLinked, contractSha256, runErrors, codes };
+}
+
+/** None once the contract has been edited, which may have repaired them. */
+export function keptRunErrors(page: string, { sha256 }: Contract): Finding[] {
+  const kept = readKeptPage(page);
+  return kept?.contractSha256 === sha256
+    ? kept.runErrors.map((error) => ({ ...error, severity: 'error' }) as Finding)
+    : [];
+}
+
+export function formatKeptPage({ given, ...rest }: KeptPage): string {
+  const { now, url, contentType, pageNumber, job, vars } = given;
+  const stored = { format: FORMAT, version: FORMAT_VERSION, now, url, contentType, pageNumber, job, vars, ...rest };
+  return `${JSON.stringify(stored, null, 2)}\n`;
+}
