@@ -11,7 +11,7 @@ Exit codes:
   0 ok or empty        1 contract-failed    2 wrong call or invalid contract
   3 transport-failed   4 invalid-input      5 decode-failed
   6 parse-failed       7 error-page         8 needs-browser
-  9 the --on-change command failed`;
+  9 the --on-change or --on-recovery command failed`;
 
 /** Makes a command's return value the exit code. */
 export function exiting<A extends unknown[]>(

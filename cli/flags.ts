@@ -18,7 +18,7 @@ import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { PageRefusal } from '../project/page-refusal';
 import type { Recording } from '../project/recording';
-import type { SavedPage } from '../project/replay';
+import { knownGivenOf, type SavedPage } from '../project/replay';
 import { expectationOf } from '../project/test-fixture';
 import { clearProgress, showPages } from './progress';
 import { collect } from './repeated-options';
@@ -33,6 +33,11 @@ export const strictOption = (): Option => new Option('--strict', 'make every war
 export const forceOption = (): Option => new Option('--force', 'replace existing files without asking');
 export const parserOption = (): Option =>
   new Option('--parser <path>', "in place of the contract's parser").choices(PARSER_CHOICES);
+
+export function wholeNumberOf(option: string, text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new UserError(`${option} takes a whole number from 1.`);
+  return Number(text);
+}
 
 /** Says what is wrong when the page was put first, instead of reading it as YAML. */
 export function loadContractArgument(path: string): ContractFile {
@@ -77,7 +82,7 @@ export function chosenFor(file: ContractFile, page: string, flags: PageFlags): C
   const path = localPathOf(page);
   const remembered =
     variableNames(file.contract).length > 0 || file.contract.config.jobs
-      ? expectationOf(file, { path })?.given
+      ? knownGivenOf({ path }, expectationOf(file, { path }))
       : undefined;
   const url = flags.url ?? (isUrl(page) ? page : undefined);
   return { ...file, contract: jobOfPage(file.contract, callOf(flags), { url, remembered }) };
@@ -130,12 +135,13 @@ export function withDownloadFlags(command: Command): Command {
     .option('--max-pages <count>', `that one contract's links may lead to (default: ${DEFAULT_MAX_PAGES})`);
 }
 
-export function readerOf({ url, contentType, header = [], env = [], ...limits }: PageFlags): PageReader {
+export function readerOf(
+  { url, contentType, header = [], env = [], ...limits }: PageFlags,
+  onProgress = showPages,
+): PageReader {
   // Not shown: `--env TOKEN=abc` and `--env $TOKEN` hold the secret itself.
   if (!env.every((name) => VARIABLE_NAME.test(name)))
     throw new UserError("--env takes a variable's name, as in --env TOKEN. Its value comes from the environment.");
-  if (limits.pageNumber !== undefined && !/^[1-9]\d{0,8}$/.test(limits.pageNumber))
-    throw new UserError('--page-number takes a whole number from 1.');
   const numberOf = (text: string | undefined): number | undefined =>
     text === undefined ? text : Number(text || Number.NaN);
   const converters = namedValuesOf('--converter', 'COMMAND', limits.converter);
@@ -146,7 +152,7 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
     converters,
     url: checkUrlOption(url),
     contentType,
-    pageNumber: numberOf(limits.pageNumber),
+    pageNumber: limits.pageNumber === undefined ? undefined : wholeNumberOf('--page-number', limits.pageNumber),
     headers: headersOf(header),
     env: Object.fromEntries(env.map((name) => [name, process.env[name]])),
     timeout: numberOf(limits.timeout),
@@ -157,7 +163,7 @@ export function readerOf({ url, contentType, header = [], env = [], ...limits }:
       clearProgress();
       note(`${reason} Trying again in ${Math.ceil(seconds)} s.`);
     },
-    onProgress: showPages,
+    onProgress,
   });
 }
 

@@ -1,22 +1,35 @@
-// `--on-change` and `--on-failure`: the user's own commands, which get a result on standard input and nowhere else.
+// The hooks: the user's own commands, which get a result on standard input and nowhere else.
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { ContractError } from '../core/contract/contract-error';
 import { attempt, Refusal, UserError } from '../core/errors';
 import { type Finding, finding, withoutData } from '../core/findings/findings';
+import type { Result } from '../core/result';
 import { EXIT_CODES, passes } from '../core/status';
 import type { BaselineResult } from '../job/baseline/types';
+import { startGroup } from '../job/process-group';
 import { IS_WINDOWS, reasonOf } from '../project/files';
 import { HOOK_FAILED, WRONG_CALL } from './exit';
+import { wholeNumberOf } from './flags';
 import { collect } from './repeated-options';
 import { jsonLine, note, withoutSecretsInUrls } from './terminal';
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const MAX_TIMEOUT_SECONDS = 86_400;
+/** For a command that is told to end to clean up, before it is killed. */
+const GRACE_MS = 2000;
+const HOOK_OPTIONS = { onChange: '--on-change', onFailure: '--on-failure', onRecovery: '--on-recovery' };
 
 export interface HookFlags {
   onChange?: string[];
   onFailure?: string[];
+  onRecovery?: string[];
+  alarmAfter: number;
+  hookTimeout: number;
 }
 
 /** In place of a result, for a contract that could not be checked at all. */
@@ -33,33 +46,51 @@ export function withHookFlags(command: Command): Command {
       'give a changed result to this command as JSON; the baseline is saved only if it succeeds; may be repeated',
       collect,
     )
-    .option('--on-failure <command>', 'give a failed result to this command as JSON; may be repeated', collect);
+    .option(
+      '--on-failure <command>',
+      'give a failed result to this command when a job starts to fail, when the cause changes, and each week; may be repeated',
+      collect,
+    )
+    .option('--on-recovery <command>', 'give it the result when such a job passes again; may be repeated', collect)
+    .option(
+      '--alarm-after <count>',
+      'announce a failure that may pass if tried later only from this run in a row',
+      (text) => wholeNumberOf('--alarm-after', text),
+      1,
+    )
+    .option('--hook-timeout <seconds>', 'end one of these commands, as failed', secondsOf, DEFAULT_TIMEOUT_SECONDS);
 }
 
-export function checkHooks({ onChange = [], onFailure = [] }: HookFlags): void {
+function secondsOf(text: string): number {
+  const seconds = Number(text);
+  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
+  throw new UserError(`--hook-timeout takes a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
+}
+
+export function checkHooks({ onChange = [], onFailure = [], onRecovery = [] }: HookFlags): void {
   // What an unset shell variable gives. It would succeed, and tell nobody.
-  if ([...onChange, ...onFailure].some((command) => command.trim() === ''))
-    throw new UserError('--on-change and --on-failure need a command.');
+  if ([...onChange, ...onFailure, ...onRecovery].some((command) => command.trim() === ''))
+    throw new UserError('--on-change, --on-failure and --on-recovery need a command.');
 }
 
 /** The result, with the error `on-change-failed` if its changes were not taken. `inputOf` gives what the command gets. */
 export async function afterOnChange<T extends BaselineResult>(
-  { onChange }: HookFlags,
+  flags: HookFlags,
   result: T,
   inputOf: () => object,
 ): Promise<T> {
-  if (!onChange || result.changes?.state !== 'changed') return result;
-  const failures = await runHooks('--on-change', onChange, inputOf());
+  if (!flags.onChange || result.changes?.state !== 'changed') return result;
+  const failures = await runHooks(flags, 'onChange', inputOf());
   if (failures.length === 0) return result;
   return { ...result, findings: [withoutData(finding('on-change-failed', { failures })), ...result.findings] };
 }
 
-export function isFailure({ status, findings }: BaselineResult | NotRun): boolean {
-  return status === 'not-run' || !passes(status) || findings[0]?.code === 'on-change-failed';
+export function hasOnChangeFailed({ findings }: Pick<Result, 'findings'>): boolean {
+  return findings[0]?.code === 'on-change-failed';
 }
 
-export async function runOnFailure({ onFailure }: HookFlags, result: BaselineResult | NotRun): Promise<void> {
-  if (onFailure && isFailure(result)) (await runHooks('--on-failure', onFailure, result)).forEach(note);
+export function isFailure(result: Pick<BaselineResult | NotRun, 'status' | 'findings'>): boolean {
+  return result.status === 'not-run' || !passes(result.status) || hasOnChangeFailed(result);
 }
 
 export function notRun(cause: Finding): NotRun {
@@ -80,40 +111,52 @@ export function exitCodeOf(result: BaselineResult | NotRun): number {
 }
 
 /** Runs each in turn, whatever the others do. A failed one is named by its place, as a command may hold a secret. */
-async function runHooks(option: string, commands: string[], result: object): Promise<string[]> {
+export async function runHooks(flags: HookFlags, hook: keyof typeof HOOK_OPTIONS, result: object): Promise<string[]> {
+  const commands = flags[hook] ?? [];
   const input = `${jsonLine(result)}\n`;
   const failures: string[] = [];
   for (const [index, command] of commands.entries()) {
-    const problem = await runHook(command, input);
+    const problem = await runHook(command, input, flags.hookTimeout);
     const place = commands.length > 1 ? ` ${index + 1} of ${commands.length}` : '';
-    if (problem) failures.push(`The ${option} command${place} ${problem}.`);
+    if (problem) failures.push(`The ${HOOK_OPTIONS[hook]} command${place} ${problem}.`);
   }
   return failures;
 }
 
 /** Gives what went wrong. What the command prints goes to standard error. */
-async function runHook(command: string, input: string): Promise<string | undefined> {
-  const { spawn } = await import('node:child_process');
-  // Left running, it would announce what the next run announces again.
-  const endBoth = (): void => {
-    child.kill();
-    process.kill(process.pid);
-  };
-  process.once('SIGTERM', endBoth);
+async function runHook(command: string, input: string, seconds: number): Promise<string | undefined> {
   // Node's "pipe" is a socket, which /dev/stdin cannot open. So the input is a file, and on a disk that takes none, a
   // pipe of the shell's.
   const file = IS_WINDOWS ? undefined : attempt(() => namelessFile(input));
   const script = IS_WINDOWS || file !== undefined ? command : `cat | (\n${command}\n)`;
-  const child = spawn(script, { shell: true, stdio: [file ?? 'pipe', process.stderr.fd, process.stderr.fd] });
+  // Left running after this process, it would announce what the next run announces again.
+  const { child, kill, release } = startGroup(
+    script,
+    [file ?? 'pipe', process.stderr.fd, process.stderr.fd],
+    'SIGTERM',
+  );
   if (file !== undefined) closeSync(file);
   // It need not read its input.
   child.stdin?.on('error', () => {}).end(input);
-  return new Promise<string | undefined>((resolve) => {
+  const ended = new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(`could not be started: ${reasonOf(error)}`));
     child.on('exit', (code, signal) =>
       resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
     );
-  }).finally(() => process.off('SIGTERM', endBoth));
+  });
+  const endsWithin = (ms: number): Promise<boolean> =>
+    Promise.race([ended.then(() => true), sleep(ms, false, { ref: false })]);
+  try {
+    if (await endsWithin(seconds * 1000)) return await ended;
+    kill('SIGTERM');
+    await endsWithin(GRACE_MS);
+    kill('SIGKILL');
+    // One that runs as another user cannot be killed, and must not hold the run.
+    child.unref();
+    return `was ended after ${seconds} s (--hook-timeout)`;
+  } finally {
+    release();
+  }
 }
 
 /** A descriptor to read the content from. The file is gone once that is closed. */

@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   extract: () => import('./commands/extract'),
   check: () => import('./commands/check'),
   run: () => import('./commands/run'),
+  status: () => import('./commands/status'),
   init: () => import('./commands/init'),
   learn: () => import('./commands/learn'),
   add: () => import('./commands/add'),

@@ -36,6 +36,7 @@ export function noteWaiting(): void {
 export class Tally {
   private readonly counts = new Map<string, number>();
   private done = 0;
+  private isWaiting = false;
 
   constructor(
     private readonly total: number,
@@ -45,8 +46,17 @@ export class Tally {
   async during<T>(work: () => Promise<T>): Promise<T> {
     line.subject = this.total > 1 ? `checking ${this.done + 1} of ${this.total}` : '';
     if (line.subject) show(line.subject);
-    return work().finally(clearProgress);
+    this.isWaiting = true;
+    return work().finally(() => {
+      this.isWaiting = false;
+      clearProgress();
+    });
   }
+
+  /** For work that goes on in the background, and must not write into a result or a hook's output. */
+  readonly showPages = (done: number, total: number): void => {
+    if (this.isWaiting) showPages(done, total);
+  };
 
   count(label: string): void {
     this.done++;

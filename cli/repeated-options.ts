@@ -3,7 +3,17 @@ import type { Command } from 'commander';
 import { UserError } from '../core/errors';
 
 /** Settings that a later value overrides, as when a script adds to its defaults. Nothing is lost with the first. */
-const OVERRIDABLE = new Set(['timeout', 'retries', 'delay', 'max-pages', 'now', 'parser']);
+const OVERRIDABLE = new Set([
+  'timeout',
+  'retries',
+  'delay',
+  'max-pages',
+  'now',
+  'parser',
+  'concurrency',
+  'alarm-after',
+  'hook-timeout',
+]);
 
 /** The parser of an option that takes all of its values. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,11 +1,11 @@
 // `input.convert`: a contract names a converter, and only the command line or the library's caller says what that is.
-import type { ChildProcess } from 'node:child_process';
-import { attempt, Refusal, UserError } from '../core/errors';
+import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import type { ConverterProblem } from '../core/findings/input';
 import { checkSize, type InputConfig } from '../core/parse/input/accept';
 import { messageOf, quote } from '../core/wording';
 import { IS_WINDOWS, reasonOf } from '../project/files';
+import { startGroup } from './process-group';
 
 /** A shell command from standard input to standard output, or a function. `signal` aborts when the time is up. */
 export type Converter =
@@ -20,7 +20,6 @@ export interface ConvertOptions {
 const DEFAULT_TIMEOUT = 30;
 /** How much of the end of a command's standard error is kept for the finding. */
 const MAX_ERROR_OUTPUT = 300;
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Throws a `UserError` if the contract names a converter that was not given. Call it before anything is fetched. */
 export function converterFor(
@@ -79,34 +78,20 @@ async function callFunction(
 }
 
 /** The command and all that it has started are killed when `signal` aborts. */
-async function runCommand(
+function runCommand(
   command: string,
   bytes: Uint8Array,
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<Uint8Array | ConverterProblem> {
-  const { spawn, spawnSync } = await import('node:child_process');
   // Node's "pipes" are sockets, which /dev/stdin cannot open, so the shell supplies a real one.
   const script = IS_WINDOWS ? command : `cat | (\n${command}\n)`;
-  const child = spawn(script, { shell: true, detached: !IS_WINDOWS, windowsHide: true });
-  const kill = ({ pid, exitCode }: ChildProcess): void => {
-    if (pid === undefined) return;
-    if (!IS_WINDOWS) attempt(() => process.kill(-pid, 'SIGKILL'));
-    else if (exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-  };
+  const { child, kill, release } = startGroup(script, 'pipe', 'SIGKILL');
   const end = (): void => {
-    kill(child);
+    kill('SIGKILL');
+    release();
     for (const stream of child.stdio) stream?.destroy();
-    process.off('exit', end);
-    for (const name of ENDING_SIGNALS) process.off(name, endBoth);
   };
-  // In a process group of its own, the command does not get the terminal's Ctrl+C.
-  const endBoth = (name: NodeJS.Signals): void => {
-    end();
-    if (process.listenerCount(name) === 0) process.kill(process.pid, name);
-  };
-  process.on('exit', end);
-  for (const name of ENDING_SIGNALS) process.on(name, endBoth);
   signal.addEventListener('abort', end);
   if (signal.aborted) end();
 
@@ -114,13 +99,13 @@ async function runCommand(
     const chunks: Buffer[] = [];
     let size = 0;
     let said = '';
-    child.stdout.on('data', (chunk: Buffer) => {
+    child.stdout!.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       if ((size += chunk.length) > maxBytes) resolve({ cause: 'too-large', maxBytes });
     });
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-MAX_ERROR_OUTPUT)));
+    child.stderr!.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-MAX_ERROR_OUTPUT)));
     // It need not read all of its input.
-    child.stdin.on('error', () => {}).end(bytes);
+    child.stdin!.on('error', () => {}).end(bytes);
     child.on('error', (error) => resolve({ cause: 'failed', how: `could not be started: ${reasonOf(error)}` }));
     child.on('close', (code, ended) => {
       const how = ended ? `was ended by ${ended}` : `exited with ${code}`;

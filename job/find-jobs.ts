@@ -17,6 +17,7 @@ import {
   baselinesIn,
   fileStemOfJob,
   moveBaseline,
+  outagesIn,
   restoreBaseline,
   retireBaseline,
   statePathsOf,
@@ -24,8 +25,8 @@ import {
 } from './state-folder';
 
 /** A contract or one of its `jobs` to check, or why it cannot be. */
-export type Job = { path: string; job?: string } & (
-  { file: ContractFile; baseline: string } | { error: ContractError | UserError } | { finding: Finding }
+export type Job = { path: string; job?: string; baseline: string } & (
+  { file: ContractFile } | { error: ContractError | UserError } | { finding: Finding }
 );
 
 export interface Jobs {
@@ -36,6 +37,8 @@ export interface Jobs {
   templates: string[];
   /** The baselines that `accept` has moved, and those of jobs that have come back. */
   moved: { from: string; to: string; isBack?: boolean }[];
+  /** The failures on record that none of `jobs` can end, as what failed is gone or is no job. */
+  settled: { baseline: string; contract: string; isGone: boolean }[];
 }
 
 interface FoundJob extends LoadedContract {
@@ -64,7 +67,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
   const renamed = renamedAmong(candidates, orphans);
   const withBaselines = new Set(stored.map(({ contract }) => identityOf(contract)));
 
-  const found: Jobs = { jobs: [], skipped: [], templates: [], moved: [] };
+  const found: Jobs = { jobs: [], skipped: [], templates: [], moved: [], settled: [] };
   for (const candidate of candidates) {
     const { path, job, file, hasUrl, error, baseline, role } = candidate;
     // An invalid contract may be the one that has the job.
@@ -74,7 +77,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       const move = { from: orphan.path, to: baseline };
       if (!accept) {
         const former = (orphan.job ? `the job ${quote(orphan.job)} of ` : '') + portablePath('.', orphan.contract);
-        found.jobs.push({ path, job, finding: finding('contract-moved', { former, ...move }) });
+        found.jobs.push({ path, job, baseline, finding: finding('contract-moved', { former, ...move }) });
         continue;
       }
       moveBaseline(move.from, move.to);
@@ -84,7 +87,7 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
     // A pattern such as *.extract.yaml names the bases and the linked ones too.
     if (role && !hasBeenJob && (role !== 'base' || !hasUrl)) {
       if (role === 'template' && hasUrl) found.templates.push(path);
-    } else if (error) found.jobs.push({ path, error });
+    } else if (error) found.jobs.push({ path, baseline, error });
     else if (file && hasUrl) {
       const retired = restoreBaseline(baseline);
       if (retired) found.moved.push({ from: retired, to: baseline, isBack: true });
@@ -95,12 +98,21 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       (paths.length === 1 && pathKeyOf(resolve(paths[0]!)) === pathKeyOf(path))
     ) {
       const advice = hasBeenJob ? `Add one. If the job has ended, delete its baseline ${baseline}.` : 'Add one.';
-      found.jobs.push({ path, job, error: new UserError(`It has no "url", so there is no page to check. ${advice}`) });
+      found.jobs.push({
+        path,
+        job,
+        baseline,
+        error: new UserError(`It has no "url", so there is no page to check. ${advice}`),
+      });
     } else found.skipped.push(path);
   }
 
   for (const { path, reason } of unreadable)
-    found.jobs.push({ path, finding: finding('unreadable-folder', { reason }) });
+    found.jobs.push({
+      path,
+      baseline: statePathsOf(state, path).baseline,
+      finding: finding('unreadable-folder', { reason }),
+    });
   const inherited = new Set(renamed.values());
   const isCovered = coverageOf(paths);
   for (const orphan of call.job === undefined ? orphans : []) {
@@ -112,10 +124,28 @@ export function jobsAt(paths: readonly string[], state: string, accept = false, 
       found.jobs.push({
         path: contract,
         job,
+        baseline: path,
         finding: finding(isLeft ? 'job-gone' : 'contract-gone', { baseline: path }),
       });
   }
+  if (call.job === undefined) found.settled = settledOutages(state, found.jobs, valid, isCovered);
   return found;
+}
+
+/** Those of a contract that cannot be read stay, as its jobs may still fail. */
+function settledOutages(
+  state: string,
+  jobs: Job[],
+  valid: ReadonlySet<string>,
+  isCovered: (contract: string) => boolean,
+): Jobs['settled'] {
+  const claimed = new Set(jobs.map(({ baseline }) => pathKeyOf(baseline)));
+  const unread = jobs.filter((job) => !('file' in job) && job.job === undefined);
+  return outagesIn(state).flatMap(({ baseline, outage: { contract, job } }) => {
+    if (claimed.has(pathKeyOf(baseline)) || !(valid.has(identityOf(contract)) || isCovered(contract))) return [];
+    if (unread.some(({ path }) => isBelow(path, contract))) return [];
+    return { baseline, contract, isGone: job !== undefined || !existsSync(contract) };
+  });
 }
 
 /** A job or a variable that no contract has is a slip. With an invalid contract that cannot be known, and the run fails anyway. */

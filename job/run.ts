@@ -10,8 +10,8 @@ import type * as Repair from '../project/repair';
 import { readBaseline } from './baseline/file';
 
 export interface ProposedRepair {
-  /** The best one, with the diff of its contract. */
-  candidate?: Candidate & { diff: string };
+  /** The best one, with the path and the diff of the contract that it edits. */
+  candidate?: Candidate & { contract: string; diff: string };
   /** Why there is none, or why it is not certain. */
   whyNoRepair?: string;
 }
@@ -28,7 +28,11 @@ export function proposedRepairFor(file: ContractFile, run: Run, baseline: string
     const { source } = failed.file.contract;
     const name = portablePath('.', failed.file.path);
     return {
-      candidate: best && { ...best, diff: unifiedDiff(source, applyEdits(source, best.edits), name, name) },
+      candidate: best && {
+        ...best,
+        contract: name,
+        diff: unifiedDiff(source, applyEdits(source, best.edits), name, name),
+      },
       whyNoRepair,
     };
   } catch (error) {

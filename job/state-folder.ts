@@ -1,21 +1,37 @@
 // The state folder of `run`: where each contract's files are, and which contract each baseline is of.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { attempt, UserError } from '../core/errors';
 import { CONTRACT_SUFFIX, nameFromPage, placeOfContract } from '../project/contracts';
 import { IS_WINDOWS, portablePath, reasonOf } from '../project/files';
 import { filesBelow } from '../project/walk';
+import { type Outage, readOutage } from './state/outage';
 
 const BASELINE_SUFFIX = '.baseline.json';
+const OUTAGE_SUFFIX = '.failure.json';
+const LAST_RUN_SUFFIX = '.run.json';
+/** Holds what changes with every run, and may be lost. */
+const CACHE = '.cache';
 /** Stands for `..` in the state folder. */
 const PARENT = '_';
 
 /** Ends the name of the folder that holds a file for each of a contract's `jobs`. */
 const JOBS_MARK = '@jobs';
 
+export interface JobFiles {
+  baseline: string;
+  /** Exists while the job fails. */
+  outage: string;
+  /** The folder of its failed pages. */
+  failed: string;
+  lastRun: string;
+  /** The folder of its page cache. */
+  pages: string;
+}
+
 /** Named after the contract's path from the state's parent, which no working folder and no other contract changes. */
-export function statePathsOf(folder: string, contract: string, job?: string): { baseline: string; failed: string } {
+export function statePathsOf(folder: string, contract: string, job?: string): JobFiles {
   const { folder: own, name, path } = placeOfContract(contract);
   const segments = portablePath(dirname(resolve(folder)), own)
     .split('/')
@@ -23,10 +39,67 @@ export function statePathsOf(folder: string, contract: string, job?: string): { 
   // a.extract.yaml and a.extract.yml may lie side by side.
   const stem = path.endsWith(CONTRACT_SUFFIX) ? name : basename(path);
   const inner = job === undefined ? stem : join(stem + JOBS_MARK, fileStemOfJob(job));
+  return jobFilesOf(folder, join(folder, ...segments, inner + BASELINE_SUFFIX));
+}
+
+/** All of a job's files are named after its baseline. */
+export function jobFilesOf(folder: string, baseline: string): JobFiles {
+  const stem = relative(folder, baseline).slice(0, -BASELINE_SUFFIX.length);
   return {
-    baseline: join(folder, ...segments, inner + BASELINE_SUFFIX),
-    failed: join(folder, 'failed', ...segments, inner),
+    baseline,
+    outage: outageFileOf(baseline),
+    failed: join(failedFolderOf(folder), stem),
+    lastRun: join(folder, CACHE, stem + LAST_RUN_SUFFIX),
+    pages: join(folder, CACHE, `${stem}.pages`),
   };
+}
+
+/** `check --baseline` may give a baseline any name. */
+export function outageFileOf(baseline: string): string {
+  return (isBaselineName(baseline) ? baseline.slice(0, -BASELINE_SUFFIX.length) : baseline) + OUTAGE_SUFFIX;
+}
+
+/** For the failure of a run as a whole. Runs that share the folder are told apart by `call`. */
+export function runOutageFileOf(folder: string, call: string): string {
+  return join(folder, CACHE, `${createHash('sha256').update(call).digest('hex').slice(0, 12)}.run-failure.json`);
+}
+
+export function failedFolderOf(folder: string): string {
+  return join(folder, 'failed');
+}
+
+export function isBaselineName(name: string): boolean {
+  return name.endsWith(BASELINE_SUFFIX);
+}
+
+/** Keeps the cache out of git, also under a workflow that adds the whole state folder. */
+export function prepareCache(folder: string): void {
+  const ignore = join(folder, CACHE, '.gitignore');
+  if (attempt(() => statSync(ignore).size)) return;
+  // Whatever else cannot be written there says so.
+  attempt(() => {
+    mkdirSync(dirname(ignore), { recursive: true });
+    writeFileSync(ignore, '*\n');
+  });
+}
+
+/** `baseline` is where that of the outage's job is, or would be. */
+export function outagesIn(folder: string): { baseline: string; outage: Outage }[] {
+  return baselinesNamedBy(folder, folder, OUTAGE_SUFFIX).flatMap((baseline) => {
+    const outage = readOutage(outageFileOf(baseline));
+    return outage ? { baseline, outage } : [];
+  });
+}
+
+/** Where the baselines are, or would be, of the jobs that have a last run in the cache. */
+export function baselinesOfLastRuns(folder: string): string[] {
+  return baselinesNamedBy(folder, join(folder, CACHE), LAST_RUN_SUFFIX);
+}
+
+function baselinesNamedBy(folder: string, searched: string, suffix: string): string[] {
+  return filesBelow(searched, (name) => name.endsWith(suffix)).files.map((path) =>
+    join(folder, relative(searched, path).slice(0, -suffix.length) + BASELINE_SUFFIX),
+  );
 }
 
 /** Safe on every system, and different for any two jobs, also where letter case is ignored. */
@@ -47,7 +120,7 @@ export interface StoredBaseline {
 }
 
 export function baselinesIn(folder: string): StoredBaseline[] {
-  return filesBelow(folder, (name) => name.endsWith(BASELINE_SUFFIX)).files.flatMap((absolute) => {
+  return filesBelow(folder, isBaselineName).files.flatMap((absolute) => {
     const inner = portablePath(folder, absolute);
     const whole = inner.slice(0, -BASELINE_SUFFIX.length);
     const [, stem = whole, job] = new RegExp(`^(.+)${JOBS_MARK}/([^/]+)$`).exec(whole) ?? [];
@@ -103,7 +176,8 @@ function retiredPathsOf(baseline: string): { last?: string; next: string } {
   return { last, next };
 }
 
-/** Whether another run has saved the baseline since this one began, perhaps from newer pages than this one has kept. */
-export function isOvertaken(baseline: string): boolean {
-  return (attempt(() => statSync(baseline).mtimeMs) ?? 0) > performance.timeOrigin;
+/** Differs once the baseline has been saved again. */
+export function versionOf(baseline: string): string | undefined {
+  const stats = attempt(() => statSync(baseline));
+  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 }

@@ -10,6 +10,7 @@ import { pickAdvice } from '../../job/choose';
 import { findPages } from '../../job/find-pages';
 import { chosenList } from '../../job/flat-fields';
 import { localPathOf, STANDARD_INPUT } from '../../job/read-page';
+import { outageFileOf } from '../../job/state-folder';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import type { Options } from '../../library/types';
@@ -18,6 +19,7 @@ import { type ContractFile, isContractPath } from '../../project/contracts';
 import type { Run } from '../../crawl/crawl';
 import { portablePath } from '../../project/files';
 import { contractOfPage } from '../../project/replay';
+import { clockOf, failingSinceOf, hasAlarms, trackOutage } from '../alarms';
 import { EXIT_HELP, exiting } from '../exit';
 import {
   callOf,
@@ -39,13 +41,13 @@ import {
   checkHooks,
   exitCodeOf,
   findingOfError,
+  hasOnChangeFailed,
   type HookFlags,
   isFailure,
-  runOnFailure,
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Tally } from '../progress';
-import { notRunReport, withReport } from '../report/run';
+import { type JobResult, notRunReport, withReport } from '../report/run';
 import { formatFindings, formatVerdict } from '../report/verdict';
 import { keptNote, saveFailedPage, saveFiles } from '../save';
 import { deliver, jsonLine, note, notePainted } from '../terminal';
@@ -96,8 +98,11 @@ async function check(contractPath: string, pageArguments: string[], flags: Check
     return await checkPages(contractPath, pageArguments, flags);
   } catch (error) {
     // A broken contract or baseline stops the job just as a broken page does.
-    if (flags.onFailure)
-      await runOnFailure(flags, notRunReport(withoutSecrets(contractPath), findingOfError(error), flags.job));
+    if (hasAlarms(flags)) {
+      const path = outagePathOf(flags);
+      const subject = { contract: withoutSecrets(contractPath), job: flags.job, ...failingSinceOf(path) };
+      await trackOutage(flags, notRunReport(subject, findingOfError(error)), { path, now: clockOf(flags) });
+    }
     throw error;
   }
 }
@@ -129,6 +134,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
     const path = page === undefined || baseline || isListFormat(flags) ? undefined : localPathOf(page);
     // A kept or recorded page may belong to a contract that this one follows.
     const own = path ? contractOfPage(root, path) : root;
+    let announced: { result: BaselineResult; run: Run } | undefined;
     await withBaseline(
       () => tally.during(() => checkWithLinks(reader, page, own.contract, options)),
       own.contract,
@@ -145,19 +151,32 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
         await output(result, run, own);
         const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, own, run);
         if (kept) note(keptNote(kept, run));
-        if (flags.onFailure && isFailure(result)) await runOnFailure(flags, reported(result, run, own));
-        tally.count(result.status);
-        exitCode ||= exitCodeOf(result);
-        return !isFailure(result);
+        announced = { result, run };
+        return !hasOnChangeFailed(result);
       },
     );
+    const { result, run } = announced!;
+    tally.count(result.status);
+    const alarmCode = hasAlarms(flags) ? await alarm(flags, result, run, own) : 0;
+    exitCode ||= exitCodeOf(result) || alarmCode;
   }
   tally.summarize();
   return exitCode;
 }
 
+function alarm(flags: CheckFlags, result: BaselineResult, run: Run, file: ContractFile): Promise<number> {
+  const path = outagePathOf(flags);
+  const input = reported({ ...result, ...failingSinceOf(path) }, run, file);
+  return trackOutage(flags, input, { path, now: result.meta.checkedAt, run });
+}
+
+/** Without a baseline, nothing is remembered. */
+function outagePathOf({ baseline }: CheckFlags): string | undefined {
+  return baseline ? outageFileOf(baseline) : undefined;
+}
+
 /** A hook gets what it would get from `run`. */
-function reported(result: BaselineResult, run: Run, file: ContractFile): BaselineResult {
+function reported(result: BaselineResult, run: Run, file: ContractFile): JobResult {
   return withReport({ contract: portablePath('.', file.path), ...result }, formatFindings(result.findings, run, file));
 }
 
@@ -201,6 +220,8 @@ function checkCall(pages: string[], flags: CheckFlags): void {
   if (baseline && pages.length > 1) throw new UserError(`--baseline takes one page, but got ${pages.length}.`);
   if (accept && !baseline) throw new UserError('--accept needs --baseline.');
   if (flags.onChange && !baseline) throw new UserError('--on-change needs --baseline, to tell what has changed.');
+  if ((flags.onRecovery || flags.alarmAfter > 1) && !baseline)
+    throw new UserError('--on-recovery and --alarm-after need --baseline, beside which a failure is remembered.');
   if (isList && flags.json) throw new UserError(`--json and --format ${format} are different outputs. Keep one.`);
   if (isList && pages.length > 1) throw new UserError(`--format ${format} takes one page, but got ${pages.length}.`);
   if (!isList && (flags.list ?? flags.out) !== undefined)

@@ -1,20 +1,33 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { passes } from '../../core/status';
-import type { Finding } from '../../core/result';
-import { withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
+import { type Finding, finding } from '../../core/findings/findings';
+import { passes } from '../../core/status';
+import { withoutSecrets } from '../../core/url';
 import { plural } from '../../core/wording';
+import type { Run } from '../../crawl/crawl';
 import { withBaseline } from '../../job/baseline/compare';
-import { checkWithLinks } from '../../job/check-run';
-import { type Job, jobsAt } from '../../job/find-jobs';
-import type { PageReader } from '../../job/read-page';
+import { type CheckJob, checksOf } from '../../job/check-jobs';
+import { type Job, type Jobs, jobsAt } from '../../job/find-jobs';
 import { proposedRepairFor } from '../../job/run';
-import { isOvertaken, statePathsOf } from '../../job/state-folder';
-import { inert, oneLine } from '../../library/inert';
+import { type JobFiles, jobFilesOf, outageFileOf, prepareCache, runOutageFileOf } from '../../job/state-folder';
+import { readLastRun, saveLastRun } from '../../job/state/last-run';
+import { saveOutage } from '../../job/state/outage';
+import { prune } from '../../job/state/prune';
+import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
-import { clearLeftovers, writeFiles } from '../../project/file-changes';
-import { portablePath, readReplaced, utf8TextOf } from '../../project/files';
-import { EXIT_HELP, exiting } from '../exit';
+import { clearLeftovers } from '../../project/file-changes';
+import { portablePath } from '../../project/files';
+import {
+  clockOf,
+  failingSinceOf,
+  hasAlarms,
+  isOvertaken,
+  noteIfUnwritten,
+  type Resolved,
+  trackOutage,
+} from '../alarms';
+import { EXIT_HELP, exiting, WRONG_CALL } from '../exit';
 import {
   callOf,
   withChoiceFlags,
@@ -23,6 +36,7 @@ import {
   type PageFlags,
   readerOf,
   strictOption,
+  wholeNumberOf,
   withDownloadFlags,
 } from '../flags';
 import {
@@ -30,29 +44,39 @@ import {
   checkHooks,
   exitCodeOf,
   findingOfError,
+  hasOnChangeFailed,
   type HookFlags,
   isFailure,
-  runOnFailure,
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Tally } from '../progress';
-import { formatJob, type JobResult, notRunReport, REPORT_HEADING, tallyLabelOf, withReport } from '../report/run';
+import { type JobResult, notRunReport, tallyLabelOf, withReport } from '../report/run';
+import { type OutputFlags, RUN_FORMATS, RunOutput } from '../report/run-output';
 import { formatFindings } from '../report/verdict';
 import { saveFailedPage } from '../save';
-import { deliver, jsonLine, note, shown } from '../terminal';
+import { note, shown } from '../terminal';
 
-const FORMATS = ['text', 'json', 'markdown'] as const;
-const UNFINISHED = 'The run has not finished.';
+const DEFAULT_CONCURRENCY = 8;
 
-interface RunFlags extends PageFlags, HookFlags {
+interface RunFlags extends PageFlags, HookFlags, OutputFlags {
   state: string;
-  json?: boolean;
-  format: (typeof FORMATS)[number];
-  report?: string;
-  quiet?: boolean;
+  concurrency: number;
   strict?: boolean;
   accept?: boolean;
   now?: string;
+}
+
+/** What all the jobs of a run share. */
+interface RunContext {
+  flags: RunFlags;
+  tally: Tally;
+  output: RunOutput;
+}
+
+/** A job's result as it was printed. `run` is absent if the job could not be checked. */
+interface Outcome {
+  result: JobResult;
+  run?: Run;
 }
 
 export function define(command: Command): void {
@@ -62,11 +86,17 @@ export function define(command: Command): void {
       "Checks every contract that has a url, but for those that only serve others, each of its jobs by itself, and says what has changed. One failure stops no other contract; the exit code is the first failure's.",
     )
     .argument('[path...]', 'contracts, or folders to look in; by default the current one')
-    .requiredOption('--state <folder>', 'where the baselines and the failed pages are kept')
+    .requiredOption('--state <folder>', 'where the baselines, the failures and the page cache are kept')
     .addOption(jsonOption())
-    .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('text'))
+    .addOption(new Option('--format <format>', 'what to print').choices(RUN_FORMATS).default('text'))
     .option('--report <file>', 'also write the Markdown report here, in place of the last one')
     .option('--quiet', 'print nothing about a contract that is unchanged and has no finding')
+    .option(
+      '--concurrency <count>',
+      'jobs that are checked at once; output and hooks keep their order',
+      (text) => wholeNumberOf('--concurrency', text),
+      DEFAULT_CONCURRENCY,
+    )
     .addOption(strictOption())
     .option('--accept', 'take what a baseline objects to, and a contract that is renamed or gone, as meant');
   withChoiceFlags(withHookFlags(command)).addOption(nowOption()).addHelpText('after', EXIT_HELP);
@@ -75,38 +105,45 @@ export function define(command: Command): void {
 
 async function runAll(paths: string[], flags: RunFlags): Promise<number> {
   checkHooks(flags);
-  const { jobs, reader, report } = await prepare(paths, flags).catch(async (error: unknown) => {
-    await runOnFailure(flags, notRunReport(paths.map(withoutSecrets).join(' ') || '.', findingOfError(error)));
+  const { settled, checks, context } = await prepare(paths, flags).catch(async (error: unknown) => {
+    await trackRun(paths, flags, findingOfError(error));
     throw error;
   });
-  for (const job of jobs) {
-    try {
-      await runJob(job, reader, report, flags);
-    } catch (error) {
-      await report.addNotRun(job, findingOfError(error));
-    }
-  }
-  return report.end();
+  const { tally, output } = context;
+  const exitCodes: number[] = [];
+  for (const [job, check] of checks) exitCodes.push(await runJob(job, check, context));
+  for (const each of settled) exitCodes.push(await settle(each, flags));
+  prune(flags.state);
+  await output.end(tally.summary);
+  const problem = output.reportError && finding('report-failed', { reason: output.reportError.message });
+  if (problem) note(problem.message);
+  exitCodes.push(problem ? WRONG_CALL : 0, await trackRun(paths, flags, problem));
+  return exitCodes.find((code) => code !== 0) ?? 0;
 }
 
 async function prepare(
   paths: string[],
   flags: RunFlags,
-): Promise<{ jobs: Job[]; reader: PageReader; report: RunReport }> {
-  if (flags.state === '' || flags.report === '') throw new UserError('--state and --report need a path.');
+): Promise<Pick<Jobs, 'settled'> & { checks: Iterable<[Job, CheckJob]>; context: RunContext }> {
+  const { state, concurrency } = flags;
+  if (state === '' || flags.report === '') throw new UserError('--state and --report need a path.');
   if (flags.json && flags.format === 'markdown')
     throw new UserError(
       '--json and --format markdown are different outputs. Keep one, or add --report FILE to --json.',
     );
   resolveOptions(flags);
-  const reader = readerOf(flags);
+  const reader = readerOf(flags, (done, total) => tally.showPages(done, total));
   await reader.checkOptions();
-  const { jobs, skipped, templates, moved } = jobsAt(
-    paths.length > 0 ? paths : ['.'],
-    flags.state,
-    flags.accept,
-    callOf(flags),
-  );
+  const { jobs, settled } = findJobs(paths, flags);
+  const tally = new Tally(jobs.length, jobs.some(({ job }) => job !== undefined) ? 'job' : 'contract');
+  prepareCache(state);
+  const checks = checksOf(jobs, { reader, state, concurrency, options: () => resolveOptions(flags) });
+  return { settled, checks, context: { flags, tally, output: new RunOutput(flags) } };
+}
+
+function findJobs(paths: string[], flags: RunFlags): Jobs {
+  const found = jobsAt(paths.length > 0 ? paths : ['.'], flags.state, flags.accept, callOf(flags));
+  const { jobs, skipped, templates, moved } = found;
   for (const { from, to, isBack } of moved)
     note(`Moved ${shown(from)} to ${shown(to)}, as its job is ${isBack ? 'back' : 'gone'}.`);
   if (jobs.length === 0)
@@ -117,100 +154,90 @@ async function prepare(
     note(
       `Left out ${plural(templates.length, 'base')} whose "url" other contracts inherit: ${templates.map(shown).join(', ')}. To make one a job too, run it once by itself.`,
     );
-  return { jobs, reader, report: new RunReport(jobs, flags) };
+  return found;
 }
 
-async function runJob(job: Job, reader: PageReader, report: RunReport, flags: RunFlags): Promise<void> {
+/** Gives the job's exit code. */
+async function runJob(job: Job, check: CheckJob, context: RunContext): Promise<number> {
+  const { flags, tally } = context;
+  const files = jobFilesOf(flags.state, job.baseline);
+  const { result, run } = await announceJob(job, check, files, context).catch((error: unknown) =>
+    announceNotRun(job, findingOfError(error), files, context),
+  );
+  const label = tallyLabelOf(result);
+  tally.count(label);
+  const now = run?.result.meta.checkedAt ?? clockOf(flags);
+  const previous = readLastRun(files.lastRun);
+  const lastSuccess = previous?.state === 'failing' ? undefined : previous?.at;
+  const alarmCode = await trackOutage(flags, result, { path: files.outage, now, run, lastSuccess });
+  const state = isFailure(result) ? 'failing' : label === 'changed' ? 'changed' : 'passing';
+  if (!isOvertaken(result)) noteIfUnwritten(() => saveLastRun(files.lastRun, { ...result, at: now, state }));
+  return exitCodeOf(result) || alarmCode;
+}
+
+async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: RunContext): Promise<Outcome> {
   if ('error' in job) throw job.error;
-  if ('finding' in job) return report.addNotRun(job, job.finding);
+  if ('finding' in job) return announceNotRun(job, job.finding, files, context);
+  const { flags, tally, output } = context;
   const { file, baseline } = job;
-  const { failed } = statePathsOf(flags.state, file.path, job.job);
-  const contract = portablePath('.', file.path);
-  clearLeftovers(failed);
+  clearLeftovers(files.failed);
+  let outcome: Outcome | undefined;
   await withBaseline(
-    () => {
-      if (isOvertaken(baseline)) reader.forget();
-      return report.tally.during(() => checkWithLinks(reader, undefined, file.contract, resolveOptions(flags)));
-    },
+    () => tally.during(check),
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, isOwnUrl: true, onWait: noteWaiting },
     async (compared, run) => {
-      const kept = passes(compared.status) ? undefined : saveFailedPage(failed, file, run);
+      const kept = passes(compared.status) ? undefined : saveFailedPage(files.failed, file, run);
       const found = {
-        contract,
+        contract: portablePath('.', file.path),
         ...compared,
+        ...failingSinceOf(files.outage),
         kept,
         ...(!passes(compared.status) && proposedRepairFor(file, run, baseline)),
       };
       const result = await afterOnChange(flags, found, () =>
         withReport(found, formatFindings(found.findings, run, file)),
       );
-      await report.add(result, formatFindings(result.findings, run, file));
-      return !isFailure(result);
+      const findings = formatFindings(result.findings, run, file);
+      outcome = { result: withReport(result, findings), run };
+      await output.add(outcome.result, findings);
+      return !hasOnChangeFailed(result) && !(output.reportError && result.changes?.state === 'changed');
     },
   );
+  return outcome!;
 }
 
-/** Each contract's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
-class RunReport {
-  readonly tally: Tally;
-  private readonly format: RunFlags['format'];
-  private readonly sections: string[] = [];
-  private hasPrinted = false;
-  private exitCode = 0;
+async function announceNotRun(
+  { path, job }: Job,
+  cause: Finding,
+  files: JobFiles,
+  { output }: RunContext,
+): Promise<Outcome> {
+  const contract = portablePath('.', path) || '.';
+  const result = notRunReport({ contract, job, ...failingSinceOf(files.outage) }, cause);
+  await output.add(result, [inert(cause.message)]);
+  return { result };
+}
 
-  constructor(
-    jobs: readonly Job[],
-    private readonly flags: RunFlags,
-  ) {
-    this.tally = new Tally(jobs.length, jobs.some(({ job }) => job !== undefined) ? 'job' : 'contract');
-    this.format = flags.json ? 'json' : flags.format;
-    const old = flags.report && readReplaced(flags.report);
-    if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
-      throw new UserError(
-        `${oneLine(flags.report!)} is no report of html-contract, and was left as it is. Name another file.`,
-      );
-    this.writeFile(UNFINISHED);
-  }
+/** What is still there has recovered, as when an invalid contract has its `jobs` again. */
+async function settle({ baseline, contract, isGone }: Jobs['settled'][number], flags: RunFlags): Promise<number> {
+  const path = outageFileOf(baseline);
+  if (!isGone) return trackOutage(flags, resolved(portablePath('.', contract)), { path, now: clockOf(flags) });
+  noteIfUnwritten(() => saveOutage(path, undefined));
+  return 0;
+}
 
-  async add(found: JobResult, findings: readonly string[]): Promise<void> {
-    const result = withReport(found, findings);
-    const { report: section } = result;
-    this.tally.count(tallyLabelOf(result));
-    this.exitCode ||= exitCodeOf(result);
-    if (this.format === 'markdown') {
-      if (section) await this.print(section);
-    } else if (section || !this.flags.quiet)
-      await this.print(this.format === 'json' ? jsonLine(result) : formatJob(result, findings));
-    await runOnFailure(this.flags, result);
-    if (!section || !this.flags.report) return;
-    this.sections.push(section);
-    this.writeFile(UNFINISHED);
-  }
+/** A run that cannot start, or cannot write its report, has alarms and a recovery as a job has. */
+async function trackRun(paths: string[], flags: RunFlags, problem: Finding | undefined): Promise<number> {
+  if (!hasAlarms(flags)) return 0;
+  const { state, job } = flags;
+  const contract = paths.map(withoutSecrets).join(' ') || '.';
+  const path = state ? runOutageFileOf(state, JSON.stringify([resolve(), contract, job])) : undefined;
+  if (path) prepareCache(state);
+  const result = problem ? notRunReport({ contract, ...failingSinceOf(path) }, problem) : resolved(contract);
+  return trackOutage(flags, result, { path, now: clockOf(flags) });
+}
 
-  addNotRun({ path, job }: Job, cause: Finding): Promise<void> {
-    return this.add(notRunReport(portablePath('.', path) || '.', cause, job), [inert(cause.message)]);
-  }
-
-  /** Gives the exit code. */
-  async end(): Promise<number> {
-    const { summary } = this.tally;
-    if (this.hasPrinted || !this.flags.quiet) {
-      if (this.format === 'json') note(summary);
-      else await this.print(this.format === 'markdown' ? `${summary}.` : `\n${summary}`);
-    }
-    this.writeFile(`${summary}.`);
-    return this.exitCode;
-  }
-
-  private print(text: string): Promise<void> {
-    const heading = this.format === 'markdown' && !this.hasPrinted ? `${REPORT_HEADING}\n\n` : '';
-    this.hasPrinted = true;
-    return deliver(heading + text);
-  }
-
-  private writeFile(summary: string): void {
-    const { report: path } = this.flags;
-    if (path) writeFiles([{ path, content: [`${REPORT_HEADING}\n\n${summary}\n`, ...this.sections].join('\n') }]);
-  }
+function resolved(contract: string): Resolved {
+  return { contract, status: 'ok', retryable: false, findings: [] };
 }

@@ -1,10 +1,11 @@
 // What `run` says of each contract: on a terminal, and in Markdown for a CI summary or an e-mail.
 import { type Finding, withJob } from '../../core/result';
+import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { ProposedRepair } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
-import { isFailure, type NotRun, notRun } from '../hooks';
+import { hasOnChangeFailed, isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
 import { changeItemsOf, changeLines } from './changes';
 import { type Block, code, sectionOf, sectionInParts } from './markdown';
@@ -18,6 +19,12 @@ export type JobResult = (BaselineResult | NotRun) & {
   job?: string;
   /** Where the failed page is kept. */
   kept?: string;
+  /** If the job failed in the run before this one: when that began. */
+  failingSince?: string;
+  /** Its section of the report, if it has news. */
+  report?: string;
+  /** The same in parts, if it is long. */
+  reportParts?: string[];
 } & ProposedRepair;
 
 export function tallyLabelOf(result: JobResult): string {
@@ -27,20 +34,37 @@ export function tallyLabelOf(result: JobResult): string {
 }
 
 /** With its section of the report if it has news, so that a hook has something to send as it is. */
-export function withReport<T extends JobResult>(
-  result: T,
-  findings: readonly string[],
-): T & { report?: string; reportParts?: string[] } {
-  if (tallyLabelOf(result) === 'unchanged' && result.findings.length === 0) return result;
-  const heading = `## ${code(result.contract)}${result.job === undefined ? '' : `, job ${code(result.job)}`}: ${summaryOf(result)}`;
+export function withReport<T extends JobResult>(result: T, findings: readonly string[]): T {
+  if (tallyLabelOf(result) === 'unchanged' && result.findings.length === 0 && !result.failingSince) return result;
+  const heading = `${headingStartOf(result)}: ${summaryOf(result)}`;
   const blocks = blocksOf(result, findings);
   const parts = sectionInParts(heading, blocks);
   return { ...result, report: sectionOf(heading, blocks), reportParts: parts.length > 1 ? parts : undefined };
 }
 
 /** For what stopped a check or the whole run. */
-export function notRunReport(contract: string, cause: Finding, job?: string): JobResult {
-  return withReport({ contract, ...withJob(notRun(cause), job) }, [cause.message]);
+export function notRunReport(
+  { contract, job, failingSince }: Pick<JobResult, 'contract' | 'job' | 'failingSince'>,
+  cause: Finding,
+): JobResult {
+  return withReport({ contract, ...withJob(notRun(cause), job), failingSince }, [cause.message]);
+}
+
+/** Without the changes, which `--on-change` has had. */
+export function recoveryReport(result: Pick<JobResult, 'contract' | 'job'> & { failingSince: string }): string {
+  return sectionOf(`${headingStartOf(result)}: passes again`, [
+    `It had been failing since ${code(result.failingSince)}.`,
+  ]);
+}
+
+function headingStartOf({ contract, job }: Pick<JobResult, 'contract' | 'job'>): string {
+  return `## ${code(contract)}${job === undefined ? '' : `, job ${code(job)}`}`;
+}
+
+function outageLinesOf(result: JobResult, mark: (text: string) => string): string[] {
+  if (!result.failingSince) return [];
+  const since = mark(result.failingSince);
+  return [isFailure(result) ? `It has been failing since ${since}.` : `It passes again, after failing since ${since}.`];
 }
 
 /** `findings` are formatted. */
@@ -50,6 +74,7 @@ export function formatJob(result: JobResult, findings: readonly string[]): strin
   const changes = changesOf(result);
   const { candidate, whyNoRepair, kept } = result;
   const details = [
+    ...outageLinesOf(result, oneLine),
     ...(changes?.state === 'changed' ? changeLines(changes) : []),
     ...findings,
     ...(kept ? [`Kept the page as ${oneLine(kept)}.`] : []),
@@ -69,6 +94,7 @@ function blocksOf(result: JobResult, findings: readonly string[]): Block[] {
   const page = 'page' in result ? result.page : undefined;
   const blocks = [
     page && `From ${code(page)}${changes?.state === 'changed' ? `, since ${code(changes.since!)}` : ''}.`,
+    ...outageLinesOf(result, code),
     changes?.state === 'changed' && { code: recordLines(changes).join('\n'), language: 'diff' },
     findings[0] && { code: findings.join('\n'), language: 'text' },
     kept && `The page is kept as ${code(kept)}.`,
@@ -93,9 +119,15 @@ function headingOf({ certain }: { certain: boolean }): string {
 
 function summaryOf(result: JobResult): string {
   const changes = changesOf(result);
-  if (!changes) return `failed, ${result.status}${result.retryable ? ' (may pass if tried later)' : ''}`;
-  if (changes.state !== 'changed')
-    return changes.state === 'first' ? 'first run, with nothing to compare' : 'unchanged';
+  const news =
+    changes?.state === 'changed' && countsOf(changes) + (hasOnChangeFailed(result) ? ', but not announced' : '');
+  if (result.status !== 'not-run' && passes(result.status))
+    return news || (changes?.state === 'first' ? 'first run, with nothing to compare' : 'unchanged');
+  const failure = `failed, ${result.status}${result.retryable ? ' (may pass if tried later)' : ''}`;
+  return news ? `${news}; ${failure}` : failure;
+}
+
+function countsOf(changes: Changes): string {
   const lists = Object.values(changes.records);
   const counts = (['added', 'changed', 'removed'] as const)
     .map((kind) => [lists.reduce((sum, list) => sum + list[kind].length, 0), kind] as const)
@@ -103,7 +135,7 @@ function summaryOf(result: JobResult): string {
     .map(([count, kind]) => `${plural(count, 'record')} ${kind}`);
   const values = Object.keys(changes.values).length;
   const all = [...counts, ...(values > 0 ? [`${plural(values, 'value')} changed`] : [])];
-  return `${all.join(', ') || 'text changed'}${isFailure(result) ? ', but not announced' : ''}`;
+  return all.join(', ') || 'text changed';
 }
 
 /** One field on each line, as code does not wrap. */

@@ -39,6 +39,11 @@ export const JOB_FINDINGS = {
     message: ({ failures }: { failures: string[] }) =>
       `${failures.join(' ')} The baseline was not saved, so the next run reports these changes again.`,
   },
+  'report-failed': {
+    severity: 'error',
+    message: ({ reason }: { reason: string }) =>
+      `${reason} The jobs were checked, but a change that the report lacks was not saved, so the next run reports it again.`,
+  },
   'no-pages': {
     severity: 'error',
     status: 'transport-failed',

@@ -8,7 +8,7 @@ import { abuse } from './rows/abuse';
 import { edit } from './rows/edit';
 import { expression } from './rows/expression';
 import { extract } from './rows/extract';
-import { details, manyContracts } from './rows/job';
+import { details, fleet, manyContracts } from './rows/job';
 import { learn } from './rows/learn';
 import { memory } from './rows/memory';
 import { pageTab } from './rows/page-tab';
@@ -31,6 +31,7 @@ const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: str
   'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],
   details: ['flat memory over 1,000 detail pages', details],
   run: ['run over 200 contracts, in at most a fifth of the time of 200 checks', manyContracts],
+  fleet: ['200 jobs on 20 origins in at most a fifth of the time of one by one, in flat memory', fleet],
   vsix: ['under 2 MB', vsix],
   shrink: ['the largest page to under 2 KB within 10 s', shrink],
   learn: ['learn and explain on a page of 1 MB, each within 5 s', learn],

@@ -53,6 +53,9 @@ export function filesIn(root: string) {
   return names.filter((name) => statSync(join(root, name)).isFile()).toSorted();
 }
 
+/** Of a state folder, all but its cache. */
+export const lastingFilesIn = (state: string) => filesIn(state).filter((name) => !name.startsWith('.cache'));
+
 /** Every file's name and content, but for the runtime's. */
 export const everythingIn = (root: string) =>
   filesIn(root)

@@ -8,7 +8,7 @@ import { COMMAND, htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
 import { casesUpTo } from '../support/tribunal';
 import { workspace } from '../support/workspace';
-import { filesIn, idsOf, job, jsonLines } from './jobs';
+import { idsOf, job, jsonLines, lastingFilesIn } from './jobs';
 import { codesOf, isLinux, lines, NOW, project } from './samples';
 
 const RECORD = 'cat >> announced';
@@ -49,8 +49,12 @@ test('each contract with a url is checked against its own baseline, whatever the
   );
   expect(jsonLines(j.read('failures'))).toEqual(results.filter(({ status }) => status !== 'ok'));
   expect(requests.map((request) => request.url)).toEqual(['/down', '/shared']);
-  expect(filesIn(j.path('state')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
+  expect(lastingFilesIn(j.path('state')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
+    'a/news.failure.json',
     'b/news.baseline.json',
+    'b/other.failure.json',
+    'b/secret.failure.json',
+    'broken.failure.json',
     'cases.baseline.json',
     'failed/a/news/down.html',
     'failed/b/other/shared.html',
@@ -97,7 +101,16 @@ test.each([
   ['run', "error: required option '--state <folder>' not specified"],
   ['run --state s', 'No contract (*.extract.yaml) with a "url" was found, so nothing was checked.'],
   ['run --state s --delay soon', '"delay" must be a number of seconds from 0 to 3600.'],
-  ['run --state s --on-change=', '--on-change and --on-failure need a command.'],
+  ['run --state s --on-change=', '--on-change, --on-failure and --on-recovery need a command.'],
+  ['run --state s --concurrency 0', '--concurrency takes a whole number from 1.'],
+  ['run --state s --alarm-after 1.5', '--alarm-after takes a whole number from 1.'],
+  ['run --state s --hook-timeout=', '--hook-timeout takes a number of seconds above 0 and up to 86400.'],
+  [
+    'check news.extract.yaml good.html --on-recovery true',
+    '--on-recovery and --alarm-after need --baseline, beside which a failure is remembered.',
+  ],
+  ['status --state s', 'Cannot read the state folder s: no such file or directory.'],
+  ['status --state .', '. holds no job. Name the folder that "html-contract run" has as --state.'],
   ['check news.extract.yaml good.html --on-change true', '--on-change needs --baseline, to tell what has changed.'],
   [
     'check news.extract.yaml b.extract.yaml http://127.0.0.1:1/',
@@ -165,10 +178,10 @@ test('a contract that loses its url does not drop out unseen', async () => {
 });
 
 test.runIf(isLinux)('a report cannot go to a device', async () => {
-  expect(await (await job()).run('--report', '/dev/null')).toEqual({
+  expect(await (await job()).run('--report', '/dev/null')).toMatchObject({
     code: 2,
-    results: [],
-    stderr: 'Cannot write /dev/null: it is not a regular file.\n',
+    results: [{ status: 'ok' }],
+    stderr: expect.stringContaining('\nCannot write /dev/null: it is not a regular file. The jobs were checked'),
   });
 });
 
@@ -251,7 +264,7 @@ describe.each([
     const j = await changed();
     const runs = await Promise.all([1, 2, 3].map(() => j.call('--on-change', `sleep 1; ${RECORD}`)));
     expect([runs.map(({ code }) => code), announcedIn(j)]).toEqual([[0, 0, 0], ['109 108']]);
-    expect(filesIn(j.path('state'))).toEqual(['cases.baseline.json']);
+    expect(lastingFilesIn(j.path('state'))).toEqual(['cases.baseline.json']);
   });
 
   test.runIf(isLinux).each(['/cases', '/cases?page=2', '/cases/26-103', 'the command'])(
@@ -267,7 +280,7 @@ describe.each([
       expect([await once(child, 'exit'), j.read('state/cases.baseline.json')]).toEqual([[null, 'SIGKILL'], j.baseline]);
       j.register.edit = undefined;
       expect((await j.call('--on-change', RECORD)).code).toBe(0);
-      expect([announcedIn(j), filesIn(j.path('state'))]).toEqual([['109 108'], ['cases.baseline.json']]);
+      expect([announcedIn(j), lastingFilesIn(j.path('state'))]).toEqual([['109 108'], ['cases.baseline.json']]);
     },
   );
 });

@@ -37,25 +37,67 @@ test.runIf(isAvailable(ACTIONLINT, 'The check of the workflow', 'actionlint on P
   },
 );
 
-test.runIf(isLinux)(
-  "the workflow's steps write the summary, and commit the baselines without the failed pages",
-  async () => {
-    const j = await job();
-    await j.command('add', 'cases.extract.yaml', j.url);
-    j.write('gone.extract.yaml', `version: 1\nurl: ${j.origin}/gone`);
-    j.write('gone/a.html', 'A');
-    await j.command('test', '--update');
-    const shell = (script: string) =>
-      run('bash', ['-ec', script], j.root, '', { SITE_TOKEN: 'hunter2', GITHUB_STEP_SUMMARY: 'summary' });
-    await shell(
-      'git init -q; git init -q --bare remote; git remote add origin remote; git config push.default current',
-    );
-    const codes: unknown[] = [];
-    for (const step of parse(WORKFLOW).jobs.watch.steps) if (step.run) codes.push((await shell(step.run)).code);
-    expect([codes, (await shell('git ls-files')).stdout]).toEqual([[0, 3, 0], 'state/cases.baseline.json\n']);
-    expect(j.read('summary')).toContain('## `gone.extract.yaml`: failed, transport-failed\n');
-  },
-);
+/** A repository with a job that passes and one that fails. Each night has a fresh, shallow clone, as a runner has. */
+async function repository() {
+  const j = await job(String, { 'bin/gh': '#!/bin/sh\necho "$4" >> "$ISSUES"' });
+  chmodSync(j.path('bin/gh'), 0o755);
+  await j.command('add', 'cases.extract.yaml', j.url);
+  j.write('gone.extract.yaml', `version: 1\nurl: ${j.origin}/gone`);
+  j.write('gone/a.html', 'A');
+  await j.command('test', '--update');
+  const env = {
+    SITE_TOKEN: 'hunter2',
+    GITHUB_STEP_SUMMARY: j.path('summary'),
+    ISSUES: j.path('issues'),
+    PATH: `${j.path('bin')}:${process.env.PATH}`,
+  };
+  const shell = (script: string, folder = '.') => run('bash', ['-ec', script], j.path(folder), '', env);
+  await shell(`git init -q -b main; git config user.name me; git config user.email me@example.org
+    git add .; git commit -m Start; git clone -q --bare . remote; git remote add origin remote`);
+  const [tests, watch, commit] = parse(WORKFLOW).jobs.watch.steps.flatMap((step) => step.run ?? []);
+  return {
+    ...j,
+    shell,
+    /** `meanwhile` is what the user does during the run. */
+    async night(meanwhile = '') {
+      await shell('rm -rf runner; git clone -q --depth 1 "file://$PWD/remote" runner');
+      const codes = [(await shell(tests, 'runner')).code, (await shell(watch, 'runner')).code];
+      expect((await shell(meanwhile)).code).toBe(0);
+      return [...codes, (await shell(commit, 'runner')).code];
+    },
+    remote: async (command: string) => (await shell(`git ${command}`, 'remote')).stdout,
+  };
+}
+
+test.runIf(isLinux)('the workflow commits what is news, alarms once, and keeps its schedule on', async () => {
+  const j = await repository();
+  for (const _ of [1, 2]) expect(await j.night()).toEqual([0, 3, 0]);
+  expect(j.read('summary')).toContain('## `gone.extract.yaml`: failed, transport-failed\n');
+  expect(await j.remote('ls-tree -r --name-only main state')).toBe(
+    'state/cases.baseline.json\nstate/gone.failure.json\n',
+  );
+  expect([j.read('issues'), await j.remote('log --format=%s')]).toEqual(['A job fails\n', 'Update the state\nStart\n']);
+  const longAgo = new Date(Date.now() - 31 * 86_400_000).toISOString();
+  await j.shell(
+    `git pull -q origin main; GIT_COMMITTER_DATE=${longAgo} git commit --amend -m Old; git push -f origin main`,
+  );
+  expect([await j.night(), await j.remote('log --format=%s')]).toEqual([
+    [0, 3, 0],
+    'Keep the schedule on\nOld\nStart\n',
+  ]);
+});
+
+test.runIf(isLinux)("a push during the workflow's run is kept, and so is the run's baseline", async () => {
+  const j = await repository();
+  const push = `echo '# Mine' >> gone.extract.yaml; mkdir state; echo '{}' | tee state/cases.baseline.json > state/mine
+    git add gone.extract.yaml state; git commit -m Mine; git push origin main`;
+  expect(await j.night(push)).toEqual([0, 3, 0]);
+  expect(await j.remote('log --format=%s')).toBe('Update the state\nMine\nStart\n');
+  expect(await j.remote('show --format= --name-status')).toBe(
+    'M\tstate/cases.baseline.json\nA\tstate/gone.failure.json\n',
+  );
+  expect(await j.remote('show main:state/cases.baseline.json')).toBe(j.read('runner/state/cases.baseline.json'));
+});
 
 test.runIf(isLinux)("the workflow's issues hold all of a long change, or the baseline stays", async () => {
   let ids = [0];

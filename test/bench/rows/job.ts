@@ -17,6 +17,8 @@ const PROBE = `data:text/javascript,
   };
   process.on("exit", () => console.error(live, 1024 * process.resourceUsage().maxRSS));`;
 
+const FIELDS = 'fields: { cases: { each: .case, key: id, fields: { id: .id, filed: { select: time, type: date } } } }';
+
 async function serving(handler: RequestListener, work: (origin: string) => Promise<void>) {
   const server = createServer(handler);
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -70,10 +72,8 @@ export async function manyContracts() {
   await serving(
     (_, response) => response.end(page),
     async (origin) => {
-      const fields =
-        'fields: { cases: { each: .case, key: id, fields: { id: .id, filed: { select: time, type: date } } } }';
       const jobs = Array.from({ length: 200 }, (_, at) => [`${at}.extract.yaml`, `${origin}/${at}`] as const);
-      const cwd = scratch(Object.fromEntries(jobs.map(([name, url]) => [name, `version: 1\nurl: ${url}\n${fields}`])));
+      const cwd = scratch(Object.fromEntries(jobs.map(([name, url]) => [name, `version: 1\nurl: ${url}\n${FIELDS}`])));
       const together = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'state'));
       const apart = await timed(async () => {
         for (const [name, url] of jobs)
@@ -83,4 +83,44 @@ export async function manyContracts() {
       report('200 contracts, each writing its first baseline', figures, 5 * together <= apart);
     },
   );
+}
+
+/** The jobs of an origin lie next to each other, which is the harder order. */
+export async function fleet() {
+  let page = listPage(casesUpTo(25), 1, 25);
+  let answerMs = 200;
+  const origins: string[] = [];
+  const handler: RequestListener = (_, response) => void setTimeout(() => response.end(page), answerMs);
+  const withOrigins = (count: number, work: () => Promise<void>): Promise<void> =>
+    count === 0 ? work() : serving(handler, (origin) => (origins.push(origin), withOrigins(count - 1, work)));
+  const folderOf = (count: number) => {
+    const contractOf = (at: number) => [
+      `${String(at).padStart(4, '0')}.extract.yaml`,
+      `version: 1\nurl: ${origins[Math.floor((at * origins.length) / count)]}/${at}\n${FIELDS}`,
+    ];
+    return scratch(Object.fromEntries(Array.from({ length: count }, (_, at) => contractOf(at))));
+  };
+  await withOrigins(20, async () => {
+    const cwd = folderOf(200);
+    const atOnce = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'at-once'));
+    const oneByOne = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'one-by-one', '--concurrency', '1'));
+    const figures = `${ms(atOnce)} against ${ms(oneByOne)}, 1/${(oneByOne / atOnce).toFixed(1)}`;
+    report('200 jobs on 20 origins that answer in 200 ms', figures, 5 * atOnce <= oneByOne);
+
+    answerMs = 0;
+    page += `<!-- ${'padding '.repeat(25_000)} -->`;
+    const lives: number[] = [];
+    for (const count of [100, 400]) {
+      const call = ['--expose-gc', '--import', PROBE, COMMAND, 'run', '--state', 'state'];
+      const [live, peak] = (await passing(folderOf(count), ...call)).stderr.split(' ').map(Number) as [number, number];
+      // What grows is the contracts themselves.
+      const isFlat = lives[0] === undefined ? undefined : (live - lives[0]) / (count - 100) < page.length / 5;
+      lives.push(live);
+      report(
+        `${count} jobs with pages of ${page.length} bytes`,
+        `live ${megabytes(live)}, peak ${megabytes(peak)}`,
+        isFlat,
+      );
+    }
+  });
 }

@@ -1,0 +1,79 @@
+// Where the results of `run` go: standard output, and the file of `--report`.
+import { UserError } from '../../core/errors';
+import { oneLine } from '../../library/inert';
+import { writeFiles } from '../../project/file-changes';
+import { readReplaced, utf8TextOf } from '../../project/files';
+import { deliver, jsonLine, note } from '../terminal';
+import { formatJob, type JobResult, REPORT_HEADING } from './run';
+
+export const RUN_FORMATS = ['text', 'json', 'markdown'] as const;
+const UNFINISHED = 'The run has not finished.';
+
+export interface OutputFlags {
+  json?: boolean;
+  format: (typeof RUN_FORMATS)[number];
+  report?: string;
+  quiet?: boolean;
+}
+
+/** Each job's part is out before its baseline is saved, so that a kill loses no change. The summary comes last. */
+export class RunOutput {
+  /** Why the report could not be written. It is not tried again, and the run goes on without it. */
+  reportError?: UserError;
+  private readonly format: OutputFlags['format'];
+  private readonly sections: string[] = [];
+  private hasPrinted = false;
+
+  constructor(private readonly flags: OutputFlags) {
+    this.format = flags.json ? 'json' : flags.format;
+    this.changeReport((path) => {
+      const old = readReplaced(path);
+      if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
+        throw new UserError(
+          `${oneLine(path)} is no report of html-contract, and was left as it is. Name another file.`,
+        );
+    });
+    this.writeReport(UNFINISHED);
+  }
+
+  /** `findings` are formatted. */
+  async add(result: JobResult, findings: readonly string[]): Promise<void> {
+    const { report: section } = result;
+    if (this.format === 'markdown') {
+      if (section) await this.print(section);
+    } else if (section || !this.flags.quiet)
+      await this.print(this.format === 'json' ? jsonLine(result) : formatJob(result, findings));
+    if (!section || !this.flags.report) return;
+    this.sections.push(section);
+    this.writeReport(UNFINISHED);
+  }
+
+  async end(summary: string): Promise<void> {
+    if (this.hasPrinted || !this.flags.quiet) {
+      if (this.format === 'json') note(summary);
+      else await this.print(this.format === 'markdown' ? `${summary}.` : `\n${summary}`);
+    }
+    this.writeReport(`${summary}.`);
+  }
+
+  private print(text: string): Promise<void> {
+    const heading = this.format === 'markdown' && !this.hasPrinted ? `${REPORT_HEADING}\n\n` : '';
+    this.hasPrinted = true;
+    return deliver(heading + text);
+  }
+
+  private writeReport(summary: string): void {
+    this.changeReport((path) =>
+      writeFiles([{ path, content: [`${REPORT_HEADING}\n\n${summary}\n`, ...this.sections].join('\n') }]),
+    );
+  }
+
+  private changeReport(change: (path: string) => void): void {
+    try {
+      if (this.flags.report && !this.reportError) change(this.flags.report);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.reportError = error;
+    }
+  }
+}
