@@ -51,20 +51,20 @@ export function valueName(element: Element, field: Field, texts: readonly string
   const wrappers = inside.filter((wrapper) => field.many || rawTextOf(wrapper).trim() === rawTextOf(element).trim());
   const label = labelOf(element)?.element;
   const isTitle = wrappers.some(({ name }) => HEADINGS.has(name)) || HEADINGS.has(element.name);
-  const own = wrappers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
+  // What stands around a date, such as a `footer`, does not say what it is.
+  const namers = field.type?.startsWith('date') ? wrappers.slice(0, 1) : wrappers;
+  const own = namers.map((wrapper) => nameWords(wrapper, record)).find(({ length }) => length > 0);
   const isPrice = texts.length > 0 && field.type === 'number' && texts.every((text) => /\p{Sc}/u.test(text));
   // In a wider table, the cell before is just another value.
   const isPair = element.name !== 'td' || childrenOf(element.parent!).length === 2;
   const isTeaser =
     element.name === 'p' && record && [record, ...descendantsOf(record)].some((each) => HEADINGS.has(each.name));
-  // A date is called after its wrapper only if that says which date it is.
-  const isMisnamedDate = field.type?.startsWith('date') && !own?.some((word) => /dat|time|day|ed$/.test(word));
   const name =
     (element.isXml && nameFromText(element.name.replace(/^.*:/, ''))) ||
     (element.name === 'img' && 'image') ||
     (label && isPair && !HEADINGS.has(label.name) && nameFromText(rawTextOf(label))) ||
     (isTitle && (BY_TYPE.get(field.type ?? '') ?? 'title')) ||
-    (own && !isMisnamedDate && camelCase(own.slice(-2))) ||
+    (own && camelCase(own.slice(-2))) ||
     (isPrice ? 'price' : BY_TYPE.get(field.type ?? '')) ||
     (isTeaser && 'summary') ||
     (element.name === 'a' && record ? 'title' : BY_TAG.get(element.name)) ||
@@ -81,6 +81,7 @@ export function hintOf(element: Element): string {
 /** From the list's caption or heading, as a class may be called anything. `heads` are the records' first elements, or a table. */
 export function listName(index: PageIndex, heads: readonly Element[]): string {
   const [first] = heads as [Element];
+  if (HEADINGS.has(first.name) && heads.every((head) => /\d\.\d/.test(rawTextOf(head)))) return 'releases';
   const table = first.name === 'tr' ? ancestorsOf(first).find(isTable) : first;
   const caption = table && childrenOf(table).find(({ name }) => name === 'caption');
   const heading = caption ?? headingOver(index, heads);
@@ -91,18 +92,19 @@ export function listName(index: PageIndex, heads: readonly Element[]): string {
   if (own && first.name !== 'table') return pluralOf(own);
   const isShort = wordsOfName(words.replace(/[([].*/s, '')).length <= MAX_HEADING_WORDS;
   // A number in a heading, such as a year or a count, is not there tomorrow.
-  return (isShort && nameFromText(words.replace(/\d+/g, ' '))) || (first.name === 'table' ? 'rows' : 'items');
+  return (isShort && nameFromText(words.replace(/\d+/g, ' '))) || 'items';
 }
 
 /** The heading that the list follows closely, unless the list goes on under another. */
 function headingOver(index: PageIndex, heads: readonly Element[]): Element | undefined {
-  const order = index.extraction.order();
-  const [first, last] = [heads[0]!, heads.at(-1)!];
-  const [heading, latest] = [index.headingBefore(first), index.headingBefore(last)];
-  if (!heading) return undefined;
-  const isOwn = latest === heading || heads.some((head) => order.holds(head, latest));
-  const between = index.extentOf(first).start - index.extentOf(heading).end;
-  return isOwn && between <= MAX_HEADING_GAP ? heading : undefined;
+  const [first] = heads as [Element];
+  const heading = index.headingBefore(first);
+  if (!heading || index.extentOf(first).start - index.extentOf(heading).end > MAX_HEADING_GAP) return undefined;
+  const goesOn = heads.some((head) => {
+    const latest = index.headingBefore(head)!;
+    return latest !== heading && latest.name === heading.name;
+  });
+  return goesOn ? undefined : heading;
 }
 
 /** `name`, or the first of name2, name3… that is free. */

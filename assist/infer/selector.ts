@@ -305,8 +305,10 @@ function unionFor(
 ): SelectorDraft[] {
   const wanted = new Set(targets);
   const tolerates = (element: Element): boolean => wanted.has(element) || search.tolerates?.(element) === true;
-  const sorts = partition(targets, (target) => `${signatureOf(target)} ${signatureOf(parentOf(target) ?? target)}`);
-  if (sorts.length < 2 || sorts.length > MAX_UNION) return [];
+  const byPlace = (target: Element): string => `${signatureOf(target)} ${signatureOf(parentOf(target) ?? target)}`;
+  const byContent = (target: Element): string => cachedChildren(target).map(signatureOf).join();
+  const sorts = [byPlace, byContent].map((keyOf) => partition(targets, keyOf)).find(({ length }) => length > 1);
+  if (!sorts || sorts.length > MAX_UNION) return [];
   const selectors = sorts.map(
     (sort) => selectorsFor(pages, sort, { ...search, tolerates }).next().value as SelectorDraft | undefined,
   );

@@ -34,7 +34,10 @@ export function similarTo(index: PageIndex, element: Element): Element[] {
 
 function builtLike(index: PageIndex, element: Element): Element[] {
   const group = groupOf(index, element).filter((other) => hasContent(index, other));
-  const alike = group.filter((other) => likenessOf(element, other, 'inside') >= MIN_LIKENESS.near);
+  const alike = group.filter(
+    (other) =>
+      likenessOf(element, other, 'inside') >= MIN_LIKENESS.near || (isProse(index, element) && isProse(index, other)),
+  );
   const isNamed = ITEM.test(element.name) || meaningfulNamesOf(element).length > 0;
   // An item that merely has less in it than the others is still one of them. Leaving it out would be silent loss.
   const usedParents = new Set(alike.map(({ parent }) => parent));
@@ -48,7 +51,19 @@ function builtLike(index: PageIndex, element: Element): Element[] {
     (isNamedInside || (isKnownByName && signatureOf(other) === signatureOf(element))) &&
     likenessOf(element, other, 'inside') >= MIN_LIKENESS.distant &&
     hasContent(index, other);
-  return index.elements.filter((other) => near.has(other) || isDistantTwin(other));
+  const twins = new Set(index.elements.filter(isDistantTwin));
+  const twinParents = new Set([...twins].map(({ parent }) => parent));
+  const isBesideTwin = (other: Element): boolean =>
+    isKnownByName &&
+    twinParents.has(other.parent) &&
+    signatureOf(other) === signatureOf(element) &&
+    hasContent(index, other);
+  return index.elements.filter((other) => near.has(other) || twins.has(other) || isBesideTwin(other));
+}
+
+/** A paragraph with words of its own is one, whatever links and emphasis it has. */
+function isProse(index: PageIndex, element: Element): boolean {
+  return element.name === 'p' && index.textNodesIn(element).some(({ node }) => node.parent === element);
 }
 
 /** Under headers, a row's list goes on in the tables with the same ones, and in rows elsewhere that are as wide. */
@@ -171,7 +186,8 @@ export function mainListIn(index: PageIndex, root: Element, fewest: number): Ele
 
 /** How alike two elements are by their tags and names, and those of their ancestors. They may be on different pages. */
 export function kinship(a: Element, b: Element): number {
-  return likenessOf(a, b, 'around');
+  // Replies lie at any depth, so what an element is called counts for more than all that is around it.
+  return Number(signatureOf(a) === signatureOf(b)) + likenessOf(a, b, 'around');
 }
 
 function hasContent(index: PageIndex, element: Element): boolean {

@@ -6,17 +6,20 @@ import type { Config } from '../../core/contract/schema';
 import { fieldsOf } from '../../core/fields/trace';
 import { type DataOf, hasCode } from '../../core/findings/findings';
 import type { ConcealedText } from '../../core/findings/value';
+import { descendantsOf, type Document, type Element } from '../../core/parse/tree';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import type { PageText } from '../../core/text/page-text';
 import { quote } from '../../core/wording';
+import { byCost } from '../collections';
 import { writtenAt } from '../edits/fields';
 import { valueTracesIn } from '../edits/new-field';
 import { appending, type Remedy, removing, setting, type TrialAnalysis, type TrialContext } from '../edits/trial';
 import { innermost } from '../elements';
-import { asOneSelector, ownSelectorsOf } from '../infer/element-selectors';
+import { asOneSelector, ownSelectorsOf, tagOf } from '../infer/element-selectors';
+import { NAMES, SelectorDraft, uses } from '../infer/selector-draft';
 import { localeOf } from '../infer/value-type';
 import { rangesOf } from '../pages';
 import { option, selecting } from './field-remedies';
@@ -25,6 +28,8 @@ import { option, selecting } from './field-remedies';
 const WHOLE_NUMBER = String.raw`\d+(?:[.,]\d+)*`;
 /** How far before a match its word is looked for. */
 const MAX_LEAD = 40;
+const MAX_EXCEPTIONS = 3;
+const MAX_NAMED_PARTS = 12;
 
 /** `allow` on the finding's field, if it has one, and then at the top. The first that removes the finding is meant. */
 export function allowances({ fields }: Config, { code, rule = '' }: Finding): Remedy[] {
@@ -157,7 +162,20 @@ function siblingRemedies(
   const own = (element ? ownSelectorsOf(element) : []).find(
     ({ text }) => !selectAll(document, text, field.rule).some((other) => matches.has(other)),
   )?.text;
-  if (!own) return [];
+  const keepsValues: Remedy['isRight'] = ({ trace = [] }) =>
+    isDeepStrictEqual(fieldsOf(trace), fieldsOf(analysis.trace ?? []));
+  const exceptions = element && key !== 'select' ? exceptionsBeside(document, element, matches) : undefined;
+  const leavingAll: Remedy[] =
+    exceptions && exceptions !== own
+      ? [
+          {
+            title: `Leave ${exceptions} out of ${field.name}`,
+            changes: [appending([...field.path, 'except'], exceptions)],
+            isRight: keepsValues,
+          },
+        ]
+      : [];
+  if (!own) return leavingAll;
   const wider = `${selector}, ${own}`;
   const taking: Remedy = {
     title: `Take ${own} into ${field.name} too`,
@@ -170,9 +188,32 @@ function siblingRemedies(
   const leaving: Remedy = {
     title: key === 'select' ? `Skip ${own}, so that it is in no value` : `Leave ${own} out of ${field.name}`,
     changes: [appending(key === 'select' ? ['text', 'skip'] : [...field.path, 'except'], own)],
-    isRight: ({ trace = [] }) => isDeepStrictEqual(fieldsOf(trace), fieldsOf(analysis.trace ?? [])),
+    isRight: keepsValues,
   };
   // The lookalike of a value may be the entry around it, whose whole text is no such value.
   const isSameKind = key !== 'select' || [...matches].some(({ parent }) => parent === element!.parent);
-  return isSameKind ? [taking, leaving] : [leaving];
+  return [...(isSameKind ? [taking] : []), leaving, ...leavingAll];
+}
+
+/** For title and header rows among the records: each sort by a name on or in it, so that a new sort is still doubted. */
+function exceptionsBeside(document: Document, lookalike: Element, matches: ReadonlySet<Element>): string | undefined {
+  const parents = new Set([...matches].map(({ parent }) => parent));
+  const strays = new Set(
+    document.elements.filter((each) => each.name === lookalike.name && parents.has(each.parent) && !matches.has(each)),
+  );
+  const exceptions: string[] = [];
+  const names = (element: Element): SelectorDraft[] => ownSelectorsOf(element).filter((own) => uses(own, ...NAMES));
+  const matchesOf = ({ text }: SelectorDraft): Element[] => selectAll(document, text, '');
+  for (const stray of strays) {
+    const byPart = descendantsOf(stray)
+      .slice(0, MAX_NAMED_PARTS)
+      .flatMap(names)
+      .map(({ tokens, cost }) => new SelectorDraft([tagOf(stray), { kind: 'has', tokens }], cost));
+    const exception = byCost([...names(stray), ...byPart]).find(
+      (each) => !matchesOf(each).some((element) => matches.has(element)),
+    );
+    if (!exception || exceptions.push(exception.text) > MAX_EXCEPTIONS) return undefined;
+    for (const excepted of matchesOf(exception)) strays.delete(excepted);
+  }
+  return exceptions.join(', ') || undefined;
 }

@@ -12,12 +12,19 @@ import { itemPartsOf } from '../infer/parts';
 import { isSubheading, type Item, repeatsAround } from '../infer/similar';
 import { columnHolding, isRecordRow, tableAround, tablesLike } from '../infer/tables';
 
-/** In the page's order. An example in one of the `records`, which the user has corrected, stands for its part in just those. */
+/** The records that an earlier field's matches stand in. */
+export interface EarlierRecords {
+  tops: readonly Element[];
+  /** If true, the user has chosen them, and no match outside them is meant. */
+  isCorrected: boolean;
+}
+
+/** In the page's order. */
 export function alikeIn(
   index: PageIndex,
   examples: readonly Element[],
   removed: readonly Element[],
-  records: readonly Element[],
+  records: EarlierRecords | undefined,
 ): Element[] {
   const order = index.extraction.order();
   const isSame = (a: Element, b: Element): boolean => order.holds(a, b) || order.holds(b, a);
@@ -25,8 +32,8 @@ export function alikeIn(
   for (const example of examples) {
     if ([...found].some((other) => isSame(other, example))) continue;
     const alike = nearestAlike(index, example);
-    const isInRecord = records.some((record) => order.holds(record, example));
-    for (const other of isInRecord ? inRecords(index, records, example, alike) : alike) found.add(other);
+    const isInRecord = records?.tops.some((top) => order.holds(top, example));
+    for (const other of isInRecord ? followingRecords(records!, example, alike) : alike) found.add(other);
   }
   let kept = [...found].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
   // Of two that lie inside each other, the outer would repeat the inner.
@@ -39,17 +46,14 @@ export function alikeIn(
   return kept;
 }
 
-/** Those of `alike` that lie in the records, and the example's part in each record that has none of them. */
-function inRecords(index: PageIndex, records: readonly Element[], example: Element, alike: Element[]): Element[] {
-  const recordSet = new Set(records);
-  const recordOf = (element: Element): Element | undefined => lineageOf(element).find((outer) => recordSet.has(outer));
-  const inside = alike.filter(recordOf);
-  const filled = new Set(inside.map(recordOf));
-  const part = partIn(
-    records.map((record) => [record]),
-    example,
-  );
-  return [...inside, ...part.filter((element) => !filled.has(recordOf(element)))];
+/** `alike`, and the example's part in each record that has none of them. */
+function followingRecords({ tops, isCorrected }: EarlierRecords, example: Element, alike: Element[]): Element[] {
+  const records = new Set(tops);
+  const recordOf = (element: Element): Element | undefined => lineageOf(element).find((outer) => records.has(outer));
+  const filled = new Set(alike.map(recordOf));
+  const items = tops.map((top) => [top]);
+  const missed = partIn(items, example).filter((element) => !filled.has(recordOf(element)));
+  return [...(isCorrected ? alike.filter(recordOf) : alike), ...missed];
 }
 
 /** The column that an element stands in, if its table has headers, with that column's cells. */
@@ -72,12 +76,19 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
   const inColumn = partIn(columnOf(index, element)?.cells.map((cell) => [cell]) ?? [], element);
   if (inColumn[0]) return inColumn;
   let slots: Element[] | undefined;
+  let nearest: Element[] | undefined;
   for (const { kind, items } of repeatsAround(index, lineageInBody(element))) {
     const part = partIn(items, element);
     if (part.length < 2 || part.every((each) => slots?.includes(each) && each.parent === element.parent)) continue;
-    if (kind === 'each' && areSlots(part)) slots ??= part;
-    else return part;
+    if (nearest) {
+      // A wrapper of the same record may have a name that more of the records share.
+      const members = new Set(part);
+      if (kind !== 'each' || part.length > items.length || !nearest.every((each) => members.has(each))) break;
+      nearest = part;
+    } else if (kind === 'each' && areSlots(part)) slots ??= part;
+    else nearest = part;
   }
+  if (nearest) return nearest;
   const group = groupOf(index, element);
   const isNamedAlike =
     meaningfulNamesOf(element)[0] && group.every((each) => signatureOf(each) === signatureOf(element));

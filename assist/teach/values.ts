@@ -18,7 +18,7 @@ import { SAMPLE_SIZE } from '../infer/parts';
 import { isSubheading } from '../infer/similar';
 import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
-import { alikeIn, columnOf, wordsTelling } from './alike';
+import { alikeIn, columnOf, type EarlierRecords, wordsTelling } from './alike';
 import type { FieldPick, Lesson } from './lesson';
 
 interface MatchedPick {
@@ -58,8 +58,12 @@ const MAX_REACH = 3;
 export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
   const found: MatchedPick[] = [];
-  for (const pick of lesson.picks) found.push(matchedPickOf(index, pick, found));
+  for (const pick of lesson.picks) found.push(matchedPickOf(index, pick, recordsOfEarlier(index, found)));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
+  // A pick may have found its value in only some of the records that a later pick has brought in.
+  for (const [at, value] of found.entries())
+    if (records?.cellsOf(value)?.some((cell) => !cell[0]) && value.pick.removed.length === 0)
+      found[at] = matchedPickOf(index, value.pick, { tops: records.tops, isCorrected: false });
   const topNames = context.contract.config.fields.map(({ name }) => name);
   const innerNames = records?.existing?.plan.fields.map(({ name }) => name) ?? [];
   const claim = (given: string | undefined, usual: () => string, taken: string[]): string => {
@@ -101,7 +105,7 @@ function nearby(element: Element): Element[] {
   return [element, ...descendantsOf(element).slice(0, SAMPLE_SIZE), ...ancestorsOf(element).slice(0, MAX_REACH)];
 }
 
-function matchedPickOf(index: PageIndex, pick: FieldPick, earlier: readonly MatchedPick[]): MatchedPick {
+function matchedPickOf(index: PageIndex, pick: FieldPick, records: EarlierRecords | undefined): MatchedPick {
   const elementAt = (id: number): Element => {
     const element = index.page.document.elements[id];
     if (!element) throw new UserError('The page has changed. Pick the value again.');
@@ -115,18 +119,18 @@ function matchedPickOf(index: PageIndex, pick: FieldPick, earlier: readonly Matc
   const hasValue = (each: Element): boolean =>
     attr ? holderOf(each, attr) !== undefined : index.sizeOf(each) > 0 || index.textOf(each).trim() !== '';
   const removed = pick.removed.map(elementAt);
-  const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed, correctedRecords(index, earlier));
+  const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed, records);
   const matches = alike.filter(hasValue);
   const [word] = removed[0] && matches[1] ? wordsTelling(index, matches, removed) : [];
   return { pick, element, wider, attr, matches, word };
 }
 
-/** The records of the first field whose matches the user has corrected. */
-function correctedRecords(index: PageIndex, picks: readonly MatchedPick[]): Element[] {
-  const corrected = picks.find(
-    ({ pick, matches }) => matches[1] && (pick.removed.length > 0 || pick.examples.length > 1),
-  );
-  return corrected ? ownAncestors(index, corrected.matches) : [];
+/** Those of the first field from which the user has removed matches, or else of the first that repeats. */
+function recordsOfEarlier(index: PageIndex, picks: readonly MatchedPick[]): EarlierRecords | undefined {
+  const repeated = picks.filter(({ matches }) => matches.length > 1);
+  const corrected = repeated.find(({ pick }) => pick.removed.length > 0);
+  const anchor = corrected ?? repeated[0];
+  return anchor && { tops: ownAncestors(index, anchor.matches), isCorrected: corrected !== undefined };
 }
 
 /** What a click means, and then each ancestor that holds more. */
@@ -181,6 +185,7 @@ function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | 
   if (!siblings.includes(best)) return best.records;
   // A pick that only some items have, such as a badge, must not drop the others, nor may any pick add subheadings.
   const fuller = siblings
+    .filter(({ records }) => records.tops.length > earliest.records.tops.length)
     .filter(({ records }) => !records.tops.some((top) => isSubheading(index, top, model)))
     .toSorted((a, b) => b.records.tops.length - a.records.tops.length)[0];
   // Items that the user has removed stay out.

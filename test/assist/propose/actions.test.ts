@@ -94,7 +94,7 @@ test('headings with what follows them are sections', () => {
 test('the rows of a grid are one list', () => {
   const card = (name, price) => `<div class="col product"><b class=name>${name}</b><i class=mt-2>€${price}</i></div>`;
   const html = `<div class=row>${card('‸A', 1)}${card('B', 2)}</div><div class=row>${card('C', 3)}</div>`;
-  expect(added('records', html)).toBe(`products:
+  expect(added('records', html)).toBe(`items:
     each: .product
     fields:
       text: ':scope'
@@ -106,7 +106,7 @@ const TABLE = `<table id=plans><tr><th>Plan<th>Price (monthly)<th>Seats<tr><td c
   <tr><td>Free<td>$0<td>‸1<tr><td>Team<td>$9.50<td>–</table>`;
 
 test('a table gets a field for each column', () => {
-  expect(added('table', TABLE)).toBe(`plans:
+  expect(added('table', TABLE)).toBe(`items:
     table: '#plans'
     except: ':scope > :only-child'
     fields:
@@ -122,12 +122,11 @@ test('a table gets a field for each column', () => {
 test("a second list takes the contract's empty rules to where they belong", () => {
   const source = 'version: 1\nempty:\n  - text: Closed\nfields:\n  news:\n    each: h2\n    fields: { title: h2 }\n';
   const action = actionsAt(`<h2>a</h2>${TABLE}`, source, ['<p>Closed']).find(({ kind }) => kind === 'table');
-  expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], plans: [] } });
+  expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], items: [] } });
 });
 
 test('an item without any of the values is no record, so the fields stay required', () => {
-  expect(added('records', '<ul id=stories><li><h3>‸A</h3><li><h3>B</h3><li><h3>C</h3><li>Sponsored</ul>'))
-    .toBe(`stories:
+  expect(added('records', '<ul id=stories><li><h3>‸A</h3><li><h3>B</h3><li><h3>C</h3><li>Sponsored</ul>')).toBe(`items:
     each: '#stories li:has(h3)'
     fields:
       title: h3`);
@@ -166,12 +165,12 @@ test('threaded replies are records like the comments that they answer', () => {
 test('tables with the same columns are one list', () => {
   const month = (name, row) => `<h2>${name}</h2><table class=cases><tr><th>Case<th>Judge<tr><td>${row}<td>Lee</table>`;
   expect(actionsAt(month('May', '‸A') + month('June', 'B'), BARE)[0].title).toBe(
-    'Extract all 2 tables with these columns (cases: 2 rows, 2 fields)',
+    'Extract all 2 tables with these columns (items: 2 rows, 2 fields)',
   );
 });
 
 test.each([
-  ['<tr><th>Name<th>Commits', 'table', 'Extract this table (rows: 3 rows, 2 fields)'],
+  ['<tr><th>Name<th>Commits', 'table', 'Extract this table (items: 3 rows, 2 fields)'],
   ['', 'records', 'Extract all 3 items like this as records (items: text, text2)'],
 ])('a title row is no header: %j', (header, kind, title) => {
   const html = `<table><tr><th colspan=2>By commits${header}<tr><td>‸Ann<td>63<tr><td>Bob<td>56<tr><td>Cy<td>7</table>`;
@@ -182,7 +181,7 @@ test('a few lines are evidence for no key, no number and no required part', () =
   const line = (amount, name) =>
     `<li><span class=amount>${amount}</span> <span class=dot>·</span> <span class=name>${name}</span>`;
   expect(added('records', `<ul class=ingredients>${line(2, '‸eggs')}${line(1, 'onion')}${line(3, 'leeks')}</ul>`))
-    .toBe(`ingredients:
+    .toBe(`items:
     each: .ingredients li
     fields:
       text: ':scope'
