@@ -61,7 +61,7 @@ export function* checksOf(jobs: readonly Job[], setup: Setup): Generator<[Job, C
 async function checkJob(job: Job, { reader, state, options }: Setup): Promise<Checked | undefined> {
   if (!('file' in job)) return undefined;
   const cache = jobFilesOf(state, job.baseline).pages;
-  return checkWithLinks(reader, undefined, job.file.contract, { ...options(), ...({ cache } as {}) });
+  return checkWithLinks(reader, undefined, job.file.contract, { ...options(), cache });
 }
 
 function originOf(job: Job): string | undefined {

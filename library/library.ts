@@ -10,6 +10,7 @@ import { finding } from '../core/findings/findings';
 import { type Fields, type Result as Verdict, withJob } from '../core/result';
 import { isUrl } from '../core/url';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
+import type { KnownDetails } from '../job/baseline/details';
 import { baselineFieldsIn } from '../job/baseline/file';
 import { rememberCheck } from '../job/baseline/last-check';
 import { checkWithLinks } from '../job/check-run';
@@ -101,7 +102,8 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const rules =
     page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
-  const download = (): Promise<{ result: Verdict }> => checkWithLinks(reader, page, rules, given);
+  const download = (known?: KnownDetails): Promise<{ result: Verdict }> =>
+    checkWithLinks(reader, page, rules, { ...given, known });
   return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
 }
 
@@ -242,7 +244,7 @@ function analyseInput(input: Input, contract: contracts.Contract, options: Analy
 }
 
 async function compareAndAnnounce<T>(
-  getResult: () => Promise<{ result: Verdict }>,
+  getResult: (known?: KnownDetails) => Promise<{ result: Verdict }>,
   contract: Contract,
   { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
   isOwnUrl = false,

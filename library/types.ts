@@ -25,17 +25,18 @@ export interface PassedResult<T = Fields> extends Common {
   changes?: Changes<T>;
 }
 
-export interface FailedResult extends Common {
+export interface FailedResult<T = Fields> extends Common {
   status: Exclude<BaselineResult['status'], 'ok' | 'empty'>;
   text?: undefined;
   fields?: undefined;
   /** What was extracted. Never use it as the page's content. */
   partial?: { text: string; fields: Fields };
-  changes?: undefined;
+  /** Only with a baseline, and only if nothing but followed pages failed. */
+  changes?: Changes<T>;
 }
 
 /** Testing `status` tells which of the two it is. */
-export type Result<T = Fields> = PassedResult<T> | FailedResult;
+export type Result<T = Fields> = PassedResult<T> | FailedResult<T>;
 
 /** A valid contract, from `parseContract` or `loadContract`. */
 export interface Contract {
@@ -68,7 +69,7 @@ export interface ExtractOptions extends Options {
 }
 
 export interface CheckOptions extends Options {
-  /** The file that keeps the last good run. The result gets `changes`, and only a passing run replaces the file. */
+  /** The file that keeps the last good run. The result gets `changes`, and only a run that has them replaces the file. */
   baseline?: string | URL;
   /** Take a sudden loss, or another address or contract than the baseline has, as meant. */
   accept?: boolean;
@@ -79,7 +80,7 @@ export interface ChangeOptions<T = Fields> extends Pick<
   'baseline' | 'accept' | 'strict' | 'url' | 'job' | 'vars'
 > {
   /** Called if the result differs from the baseline, which is saved only after it has succeeded. What it throws is thrown. */
-  onChange?: (result: PassedResult<T> & { changes: Changes<T> }) => unknown;
+  onChange?: (result: Result<T> & { changes: Changes<T> }) => unknown;
 }
 
 export interface ConverterOptions {

@@ -1,9 +1,11 @@
+import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { passes } from '../../core/status';
 import { isUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { withBaseline } from '../../job/baseline/compare';
+import type { Memory } from '../../job/baseline/memory';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
 import { pickAdvice } from '../../job/choose';
@@ -66,7 +68,7 @@ interface CheckFlags extends PageFlags, HookFlags, Pick<Options, 'now' | 'parser
 }
 
 /** Resolves once the result is where it was asked for. */
-type Output = (result: BaselineResult, run: Run, file: ContractFile) => Promise<void>;
+type Output = (result: BaselineResult, run: Run, file: ContractFile, memory?: Memory) => Promise<void>;
 
 export function define(command: Command): void {
   command
@@ -128,6 +130,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
   const output = isListFormat(flags) ? await listOutput(file, targets.length, flags) : resultOutput(flags);
   if (flags.saveFailed) clearLeftovers(flags.saveFailed);
   const { baseline, accept, strict } = flags;
+  const keepsClock = flags.now === undefined;
   const tally = new Tally(targets.length, pages.length > 0 ? 'page' : 'job');
   let exitCode = 0;
   for (const { page, root } of targets) {
@@ -136,7 +139,7 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
     const own = path ? contractOfPage(root, path) : root;
     let announced: { result: BaselineResult; run: Run } | undefined;
     await withBaseline(
-      () => tally.during(() => checkWithLinks(reader, page, own.contract, options)),
+      (known) => tally.during(() => checkWithLinks(reader, page, own.contract, { ...options, known, keepsClock })),
       own.contract,
       {
         baseline,
@@ -146,9 +149,9 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
         isOwnUrl: page === undefined,
         onWait: noteWaiting,
       },
-      async (compared, run) => {
+      async (compared, run, memory) => {
         const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
-        await output(result, run, own);
+        await output(result, run, own, memory);
         const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, own, run);
         if (kept) note(keptNote(kept, run));
         announced = { result, run };
@@ -201,11 +204,13 @@ async function listOutput(
     import('../../job/formats/atom'),
   ]);
   const passed: BaselineResult[] = [];
-  return async (result, run, own) => {
+  // A redirection, as in `> cases.csv`, makes a file too.
+  const target = out || fstatSync(process.stdout.fd).isFile() ? 'file' : 'pipe';
+  return async (result, run, own, memory) => {
     if (isFailure(result)) return notePainted(formatVerdict(result, run, own));
     formatFindings(result.findings, run, own).forEach(notePainted);
     if (passed.push(result) < jobs) return;
-    const text = format === 'csv' ? formatCsv(list, passed) : formatAtom(list, result, own);
+    const text = format === 'csv' ? formatCsv(list, passed, target) : formatAtom(list, result, own, memory);
     return out
       ? saveFiles(planWrite(resolve(out), text), force)
       : deliver((process.stdout.isTTY ? inert(text) : text).slice(0, -1));
