@@ -7,17 +7,18 @@ import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
 import { finding, statusOf, withoutAllowed } from '../../core/findings/findings';
 import { jobAddress } from '../../core/requests/address';
-import { contentOf, errorsOf, type Result, withFindings, withJob } from '../../core/result';
+import { errorsOf, type Result, withFindings, withJob } from '../../core/result';
 import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
+import type { KnownDetails } from '../../crawl/crawl';
 import { clearLeftoversBeside } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
 import { watchedIn } from '../flat-fields';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { differencesBetween, hasAny, reportedAmong } from './changes';
 import { ContractEdit } from './contract-edit';
-import { type KnownDetails, knownDetailsIn, recordsAwaitingDetails, withLastGoodDetails } from './details';
+import { knownDetailsIn, recordsAwaitingDetails, withDetailsUpdated, withLastGoodDetails } from './details';
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
@@ -133,23 +134,23 @@ export function compareWithBaseline(
   const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape: contractShapeOf(config) };
   const isEdited = previous !== undefined && previous.contractSha256 !== read.contractSha256;
   const edit = isEdited ? new ContractEdit(previous, read, config.fields) : undefined;
-  const renamed = edit?.renamed ?? previous;
+  const earlier = edit?.renamed ?? (previous && withDetailsUpdated(previous, read.fields, contract));
   const failedDetails = passes(result.status) ? undefined : run.failedDetails;
-  const kept = failedDetails && withLastGoodDetails(renamed, contentOf(result).fields, failedDetails, contract);
-  const current = kept ? { ...read, fields: kept.fields, failedDetails } : read;
+  const kept = failedDetails && withLastGoodDetails(earlier, read, failedDetails, contract, isEdited);
+  const current = kept ? { ...read, fields: kept.fields, failedDetails, outdatedDetails: kept.outdated } : read;
   const counted = kept ? { ...read, fields: kept.counted } : read;
-  const objections = renamed ? objectionsTo(renamed, current, counted, result, contract, config, observed) : [];
+  const objections = earlier ? objectionsTo(earlier, current, counted, result, contract, config, observed) : [];
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
   if (errorsOf({ findings: found }).length > 0) return { result: judged };
 
-  const { changes, memory, differs } = newsIn(current, edit?.settled(current) ?? previous, config);
+  const { changes, memory, differs } = newsIn(current, edit?.settled(current) ?? earlier, config);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
   const evidence = evidenceOf(
-    accept ? undefined : renamed,
+    accept ? undefined : earlier,
     counted,
     config,
-    renamed?.evidence,
+    earlier?.evidence,
     observed && {
       ...observed,
       written: new Map([...observed.written, ...Object.entries(kept?.written ?? {})]),

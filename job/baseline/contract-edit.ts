@@ -8,7 +8,7 @@ import { type Counterpart, counterpartsOf, leavesOf, mayBeEdited, valueAt } from
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
 import { datesOf, type ListMemory } from './memory';
-import { countsOf, PageWords, type Side, wordsOf } from './words';
+import { countsOf, isConflict, ownWordsOf, PageWords, type Side, SIDES, wordsOf } from './words';
 
 /** The same record or group, in the baseline and now. */
 type Pair = Record<Side, Fields>;
@@ -244,17 +244,4 @@ function editsAmong(
     if (pairs.length === 1) return !hasSameSource;
     return !mostlyAgrees || (count > 1 && count === alike);
   };
-}
-
-const SIDES: Side[] = ['before', 'after'];
-
-/** The words of one side that the other lacks. */
-function ownWordsOf(pair: Record<Side, FieldValue>, side: Side): string[] {
-  const other = new Set(wordsOf(pair[side === 'before' ? 'after' : 'before']));
-  return wordsOf(pair[side]).filter((word) => !other.has(word));
-}
-
-/** Neither is a part of the other, as "20" is of "Price: $20". */
-function isConflict(pair: Record<Side, FieldValue>): boolean {
-  return SIDES.every((side) => ownWordsOf(pair, side).length > 0);
 }

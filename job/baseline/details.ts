@@ -4,15 +4,15 @@ import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, type FieldPlan, fieldsIn, followsAmong } from '../../core/contract/plan';
 import { resultFields } from '../../core/contract/result-fields';
 import { parsePath } from '../../core/contract/rule-path';
-import type { Fields, FieldValue } from '../../core/result';
+import { computeDeferred } from '../../core/fields/deferred';
+import { errorsOf, type Fields, type FieldValue } from '../../core/result';
+import type { KnownDetails } from '../../crawl/crawl';
 import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
 import { identityOf, match } from './changes';
 import type { Evidence } from './evidence';
 import type { Baseline } from './file';
 import { contractShapeOf } from './shape';
-
-/** What the page at an address gave for this place in the result, whose indices do not count. Undefined if it has to be read. */
-export type KnownDetails = (path: string, address: string) => Fields | undefined;
+import { isConflict } from './words';
 
 /** The names and indices that lead to a value in a result. */
 type Steps = readonly (string | number)[];
@@ -54,24 +54,28 @@ export function knownDetailsIn(baseline: Baseline, contract: Contract): KnownDet
 }
 
 export interface KeptDetails {
-  /** With the last good value of each failed detail, and of what is computed from it. */
+  /** With the last good value of each failed detail. What is computed from one is computed again, or else kept too. */
   fields: Fields;
   /** The same without the records whose detail has never been read, whose nulls say nothing about the page. */
   counted: Fields;
   /** The baseline's evidence of the details that were kept, at their places in this run. */
   written: NonNullable<Evidence['written']>;
+  /** The places of the kept details that an earlier version of the contract has read. */
+  outdated?: string[];
 }
 
 export function withLastGoodDetails(
   previous: Baseline | undefined,
-  current: Fields,
+  current: Baseline,
   failedPaths: readonly string[],
   contract: Contract,
+  isEdited: boolean,
 ): KeptDetails {
-  const fields = structuredClone(current);
+  const fields = structuredClone(current.fields);
   const failed = new Set(failedPaths.map((path) => JSON.stringify(parsePath(path))));
   const affected = placesAround(failedPaths);
-  const neverRead = new Set<FieldValue | undefined>();
+  /** The records whose failed detail has no earlier value. */
+  const neverRead = new Set<string>();
   /** From each kept detail's path in the baseline to its path now. */
   const moves = new Map<string, string>();
   const earlier = previous && { values: previous.fields, steps: [] };
@@ -80,7 +84,7 @@ export function withLastGoodDetails(
       if (!failed.has(JSON.stringify(steps))) return;
       put(good ? structuredClone(good.values) : null);
       if (good) moves.set(pathOf(good.steps), pathOf(steps));
-      else neverRead.add(valuesAlong(fields, steps).findLast((_, index) => typeof steps[index] === 'number'));
+      else neverRead.add(pathOf(steps.slice(0, steps.findLastIndex((step) => typeof step === 'number') + 1)));
     },
     onComputed(holder, name, owner) {
       if (holder.earlier && affected.has(JSON.stringify(owner)))
@@ -91,7 +95,45 @@ export function withLastGoodDetails(
     const from = [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index)).find((outer) => moves.has(outer));
     return from === undefined ? [] : [[moves.get(from) + path.slice(from.length), entry] as const];
   });
-  return { fields, counted: without(fields, neverRead) as Fields, written: Object.fromEntries(written) };
+  const wasOutdated = new Set(previous?.outdatedDetails);
+  const outdated = [...moves].filter(([from]) => isEdited || wasOutdated.has(from)).map(([, to]) => to);
+  const computed = (all: Fields): Fields | undefined => {
+    const copy = structuredClone(all);
+    const findings = computeDeferred(contract.config, copy, { now: current.since, url: current.url });
+    return errorsOf({ findings }).length === 0 ? copy : undefined;
+  };
+  const countedIn = (all: Fields): Fields => without(all, neverRead, []) as Fields;
+  const whole = computed(fields);
+  // A detail that never comes must not hold back what the other records give.
+  const fromOthers = whole ? undefined : computed(countedIn(fields));
+  for (const { name, waitsFor } of contract.config.fields)
+    if (fromOthers && waitsFor === 'follow') fields[name] = valueIn(fromOthers, name);
+  return {
+    fields: whole ?? fields,
+    counted: countedIn(whole ?? fields),
+    written: Object.fromEntries(written),
+    outdated: outdated.length > 0 ? outdated : undefined,
+  };
+}
+
+/** A detail that could not be read when its contract was edited is brought to that version once it can. */
+export function withDetailsUpdated(previous: Baseline, current: Fields, contract: Contract): Baseline {
+  if (!previous.outdatedDetails) return previous;
+  const outdated = new Set(previous.outdatedDetails);
+  const fields = structuredClone(previous.fields);
+  const update = (before: Fields, after: Fields): void => {
+    for (const [name, value] of Object.entries(after)) {
+      const former = valueIn(before, name);
+      if (isRecord(former) && isRecord(value)) update(former, value);
+      else if (value !== null && !isConflict({ before: former, after: value })) before[name] = value;
+    }
+  };
+  walk(contract, contract.config.fields, { values: current, steps: [], earlier: { values: fields, steps: [] } }, [], {
+    onDetail({ value, earlier }) {
+      if (earlier && isRecord(value) && outdated.has(pathOf(earlier.steps))) update(earlier.values, value);
+    },
+  });
+  return { ...previous, fields };
 }
 
 /** The baseline's records that were announced without a detail, as it could not be read. */
@@ -174,8 +216,13 @@ function pathOf(steps: Steps): string {
   return steps.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 }
 
-function without(value: FieldValue, records: ReadonlySet<FieldValue | undefined>): FieldValue {
-  if (Array.isArray(value)) return value.filter((item) => !records.has(item)).map((item) => without(item, records));
+function without(value: FieldValue, records: ReadonlySet<string>, steps: Steps): FieldValue {
+  if (Array.isArray(value)) {
+    const items = [...value.entries()].filter(([index]) => !records.has(pathOf([...steps, index])));
+    return items.map(([index, item]) => without(item, records, [...steps, index]));
+  }
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, without(inner, records)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [name, without(inner, records, [...steps, name])]),
+  );
 }

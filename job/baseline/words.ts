@@ -24,6 +24,18 @@ export function countsOf(items: Iterable<string>): Map<string, number> {
 
 /** The baseline's run, or this one. */
 export type Side = 'before' | 'after';
+export const SIDES: Side[] = ['before', 'after'];
+
+/** The words of one side that the other lacks. */
+export function ownWordsOf(pair: Record<Side, FieldValue>, side: Side): string[] {
+  const other = new Set(wordsOf(pair[side === 'before' ? 'after' : 'before']));
+  return wordsOf(pair[side]).filter((word) => !other.has(word));
+}
+
+/** Neither is a part of the other, as "20" is of "Price: $20". */
+export function isConflict(pair: Record<Side, FieldValue>): boolean {
+  return SIDES.every((side) => ownWordsOf(pair, side).length > 0);
+}
 
 export class PageWords {
   readonly isSameText: boolean;

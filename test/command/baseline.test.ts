@@ -290,7 +290,9 @@ test('a baseline without an address learns it, and keeps its date', () => {
 test("a download's address is the one that was asked for, unless --url names one", async () => {
   const { url, requests } = await site((request, response) => {
     const reply =
-      request.url === '/latest' ? serve('', 302, { location: `/today?sid=7f3a9c21d84b6e05${requests.length}` }) : serve(GOOD);
+      request.url === '/latest'
+        ? serve('', 302, { location: `/today?sid=7f3a9c21d84b6e05${requests.length}` })
+        : serve(GOOD);
     reply(request, response);
   });
   const { check } = project();

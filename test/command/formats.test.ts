@@ -99,3 +99,32 @@ test('without a key, an id comes from what is watched, and equal records have di
   const before = await idsOn('<li><b>A</b><i>1</i><li><b>A</b><i>1</i>');
   expect([new Set(before).size, (await idsOn('<li><b>B</b><i>1</i><li><b>A</b><i>2</i>'))[1]]).toEqual([2, before[0]]);
 });
+
+test('a CSV file is written for a spreadsheet, and a pipe for a program', async () => {
+  const texts = ['007', '4111111111111111', '1.10', '1e5', '3-4', '26-101', '42', 'Zoë', '=1+1'];
+  const { check, read } = project({
+    'news.extract.yaml': listOf('code: b'),
+    'a.html': texts.map((text) => `<li><b>${text}</b>`).join(''),
+  });
+  await check('a.html', '--format', 'csv', '--out', 'a.csv');
+  const pinned = texts.slice(0, 5).map((text) => `"=""${text}"""`);
+  expect(read('a.csv')).toBe(['\uFEFFcode', ...pinned, '26-101', '42', 'Zoë', "'=1+1", ''].join('\r\n'));
+  expect((await check('a.html', '--format', 'csv')).stdout).toBe(lines('code', ...texts.slice(0, -1), "'=1+1"));
+});
+
+test('with a baseline, an entry keeps its date until it changes, and its id through an edit', async () => {
+  const { check, write } = project({
+    'news.extract.yaml': listOf('name: b, stage: i').replace('li,', 'li, key: name,'),
+  });
+  const entriesOn = async (day: string, ...records: string[]) => {
+    write('a.html', records.map((record) => `<li><b>${record[0]}</b> <i>${record[1]}</i>`).join(''));
+    const { stdout } = await check('a.html', '--format', 'atom', '--baseline', 'b.json', '--now', `2026-03-${day}`);
+    const { items } = await new Parser({ customFields: { item: ['updated'] } }).parseString(stdout);
+    return items.map(({ id, pubDate, updated }) => [id, pubDate!.slice(8, 10), updated.slice(8, 10)]);
+  };
+  const [a, b] = await entriesOn('01', 'A1', 'B1', 'C1');
+  const later = await entriesOn('02', 'D1', 'A1', 'B2');
+  expect(later).toEqual([[expect.any(String), '02', '02'], a, [b![0], '01', '02']]);
+  write('news.extract.yaml', listOf('title: b, stage: i').replace('items', 'cases'));
+  expect([await entriesOn('03', 'D1', 'A1', 'B2'), await entriesOn('04', 'D1', 'A1', 'B2')]).toEqual([later, later]);
+});

@@ -31,7 +31,8 @@ const item = (id, stage = 'Filed') =>
   `<li><b>${100 + id}</b> <i>${NAMES[id - 1]}</i> <u>${stage}</u> <q>€${id}5.00</q> <time>${id} May 2026</time> <a href=/c/${id}>open</a>`;
 const cases = (...items) => `<ul>${items.map((each) => (typeof each === 'number' ? item(each) : each)).join('')}</ul>`;
 const FIELDS = 'id: b, title: i, stage: u';
-const list = (fields = FIELDS, keys = 'key: id,', name = 'cases') => `fields: { ${name}: { each: li, ${keys} fields: { ${fields} } } }`;
+const list = (fields = FIELDS, keys = 'key: id,', name = 'cases') =>
+  `fields: { ${name}: { each: li, ${keys} fields: { ${fields} } } }`;
 const lamp = (price, viewers) =>
   `<h1>Lamp</h1><p class=price data-cents=${price}00>$${price}</p><p>${viewers} people are viewing this</p>`;
 const PRICE = 'fields: { price: { select: .price, type: number } }';
@@ -87,9 +88,15 @@ describe.each([
     [
       'fields retyped',
       list(`${FIELDS}, fee: q, on: time, ${LINK} }`),
-      list(`id: { select: b, type: integer }, title: i, stage: u, fee: { select: q, type: money }, on: { select: time, type: date }, ${LINK}, type: url }`),
+      list(
+        `id: { select: b, type: integer }, title: i, stage: u, fee: { select: q, type: money }, on: { select: time, type: date }, ${LINK}, type: url }`,
+      ),
     ],
-    ['the key retyped', list(`${FIELDS}, ${LINK} }`, 'key: link,'), list(`${FIELDS}, ${LINK}, type: url }`, 'key: link,')],
+    [
+      'the key retyped',
+      list(`${FIELDS}, ${LINK} }`, 'key: link,'),
+      list(`${FIELDS}, ${LINK}, type: url }`, 'key: link,'),
+    ],
     ['values mapped', list(), list('id: b, title: i, stage: { select: u, map: { Filed: open, Heard: closed } }')],
     ['another key', list(), list(FIELDS, 'key: title,')],
     ['a new field as the key', list(), list(`${FIELDS}, ${LINK} }`, 'key: link,')],
@@ -187,7 +194,10 @@ describe('drift.report', () => {
     const { run, stored } = job();
     run(reporting('added'), cases(1, 2, 3));
     run(reporting('added'), cases(1, 2));
-    expect([run(reporting('added'), cases(1, 2, 3), days).length, stored().memory.cases.gone]).toEqual([count, undefined]);
+    expect([run(reporting('added'), cases(1, 2, 3), days).length, stored().memory.cases.gone]).toEqual([
+      count,
+      undefined,
+    ]);
   });
 
   test('the latest 5,000 records that have left are remembered', () => {
