@@ -11,14 +11,19 @@ import { errorsOf, type Result, withFindings, withJob } from '../../core/result'
 import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
-import type { KnownDetails } from '../../crawl/crawl';
 import { clearLeftoversBeside } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
 import { watchedIn } from '../flat-fields';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { differencesBetween, hasAny, reportedAmong } from './changes';
 import { ContractEdit } from './contract-edit';
-import { knownDetailsIn, recordsAwaitingDetails, withDetailsUpdated, withLastGoodDetails } from './details';
+import {
+  type KnownDetails,
+  knownDetailsIn,
+  recordsAwaitingDetails,
+  withDetailsUpdated,
+  withLastGoodDetails,
+} from './details';
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';

@@ -14,6 +14,8 @@ import type { Baseline } from './file';
 import { contractShapeOf } from './shape';
 import { isConflict } from './words';
 
+export type { KnownDetails };
+
 /** The names and indices that lead to a value in a result. */
 type Steps = readonly (string | number)[];
 
