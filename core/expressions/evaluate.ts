@@ -85,6 +85,10 @@ function scriptOf(code: string, names: readonly string[], maxOutput: number): st
     };
   }
   Math.random = () => { throw new TypeError('Math.random would give another answer in each run'); };
+  for (const type of [Number, Date]) {
+    for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'].filter((each) => each in type.prototype))
+      type.prototype[name] = () => { throw new TypeError(name + ' knows no locale here. Use toFixed() or formatDate()'); };
+  }
   const freeze = (value) => { if (value && typeof value === 'object') Object.values(Object.freeze(value)).forEach(freeze); };
   class Unusable { constructor(what) { this.what = what; } }
   function checked(key, value) {

@@ -2,7 +2,6 @@
 import { inheritedTop, usedFields, usedTopFields } from '../contract/field-expressions';
 import type { Computation, ComputeSource, ValuePlan } from '../contract/plan';
 import { evaluateEach } from '../expressions/evaluate';
-import { isWithin } from '../contract/rule-path';
 import type { Range } from '../range';
 import type { Fields, FieldValue } from '../result';
 import { type Content, normalizeLines } from './content';
@@ -50,8 +49,7 @@ export function evaluateOn(
     .filter((name) => name !== 'top' && !visible.includes(name) && Object.hasOwn(vars, name))
     .map((name): Input => ({ name, value: vars[name]! }));
   const topNames = visible.includes('top') ? [] : usedTopFields(computation);
-  // The way to the next page is read from this one.
-  const inherited = (isWithin(rule, 'next') ? undefined : inheritedTop(extraction.config)) ?? {};
+  const inherited = inheritedTop(extraction.config) ?? {};
   const top = extraction.top
     .filter(({ name }) => topNames.includes(name))
     .map((trace): Input => {

@@ -1,8 +1,10 @@
 // The entries that a selector misses by accident: they look like its matches, and nothing in the contract leaves them out.
+import { computeOf, siblingsReadBy } from '../../contract/field-expressions';
 import {
   attributesReadBy,
   type FieldPlan,
   type ListPlan,
+  partsOf,
   type Rule,
   selectorsOf,
   type ValuePlan,
@@ -154,11 +156,13 @@ function fieldSigns(
   });
 }
 
-/** The fields that cannot be read in just any element. */
+/** The fields that cannot be read in just any element. Each can be read alone, so a computed one gives way to its parts. */
 export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
   const isParticular = (field: FieldPlan): boolean =>
     field.kind === 'value' &&
     !field.preceding &&
+    !computeOf(field) &&
+    siblingsReadBy(field).length === 0 &&
     field.source.kind !== 'constant' &&
     (selectorsOf(field).length > 0 ||
       attributesReadBy(field).length > 0 ||
@@ -169,6 +173,7 @@ export function particularAmong(fields: readonly FieldPlan[]): FieldPlan[] {
   // Two fields that read one element are one sign.
   const distinct = new Map(
     fields
+      .flatMap((field) => (field.kind === 'value' && computeOf(field) ? partsOf(field) : field))
       .filter(isParticular)
       .map((field) => [(field.kind === 'value' && selectorsOf(field)[0]?.value) || field.rule, field]),
   );

@@ -42,6 +42,8 @@ describe('evaluating', () => {
     ['new Date("soon")', 'gives an invalid Date'],
     ['(async () => 1)()', 'gives a value of type Promise'],
     ['Math.random()', 'throws TypeError: Math.random would give another answer in each run'],
+    ["(1234.5).toLocaleString('de')", expect.stringContaining('toLocaleString knows no locale')],
+    ["new Date().toLocaleDateString('de')", expect.stringContaining('toLocaleDateString knows no locale')],
     ['addDays(null, 1)', "throws TypeError: addDays needs a date such as '2026-03-04', not null"],
     ["formatDate(today, 'YYYY')", expect.stringContaining('has no token YYYY')],
     ["formatDate(now, 'HH', 'BST')", expect.stringContaining('needs an IANA zone')],

@@ -189,6 +189,28 @@ describe('what is known only after the run', () => {
   ])('%s is refused', (fields, words) => expect(problemsOf(fields, NEXT)).toEqual([expect.stringContaining(words)]));
 });
 
+test.each([
+  'price: { select: i, type: number }, twice: { compute: price * 2, type: number }',
+  'twice: { compute: price * 2, parts: { price: { select: i, type: number } }, type: number }',
+  "twice: { template: '{n}', parts: { n: { compute: name.length } }, type: number }",
+])('an entry in new markup is seen beside records with %s', (fields) => {
+  const html =
+    '<ul><li class=new><b>C</b> <i>3</i><li class=item><b>A</b> <i>1</i><li class=item><b>B</b> <i>2</i></ul>';
+  expect(run(`x: { each: .item, fields: { name: b, ${fields} } }`, html).codes).toEqual(['unmatched-sibling']);
+});
+
+test('the HTML of many records gives each its own values and findings, in their order', () => {
+  const texts = Array.from({ length: 300 }, (_, index) => `<i>${index === 200 ? 'none' : index}</i>`);
+  texts[100] += ' '.repeat(30_000);
+  const page = JSON.stringify(texts.map((html) => ({ html })));
+  const fields = `x: { json: '$[*]', fields: { n: { json: $.html, parse: html, select: i, type: integer } } }`;
+  const { fields: result, findings } = run(fields, page, JSON_INPUT);
+  expect(result.x).toEqual(texts.map((_, index) => ({ n: index === 200 ? null : index })));
+  expect(findings.map(({ code, range }) => [code, page.slice(range.start, range.end)])).toEqual([
+    ['wrong-type', '<i>none</i>'],
+  ]);
+});
+
 describe('where and unique', () => {
   const list = (keys) =>
     `x: { each: li, ${keys}, fields: { n: { type: integer }, twice: { compute: n * 2, type: integer } } }`;
