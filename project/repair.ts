@@ -124,8 +124,9 @@ export function learnFields(
   file: ContractFile | undefined,
   pages: readonly PageWithValues[],
   onProgress?: OnProgress,
+  isPartial = false,
 ): Learned {
-  return learn(pages, file && { contract: file.contract, fixtures: loadFixtures(file) }, onProgress);
+  return learn(pages, file && { contract: file.contract, fixtures: loadFixtures(file) }, onProgress, isPartial);
 }
 
 /** Where the fixtures lead to a repair, the small page passes with it. */

@@ -8,10 +8,13 @@ import { selectAll } from '../../core/select/select';
 import type { FieldDraft } from './conversions';
 import type { PageIndex } from './page-index';
 import { durableSelector } from './selector';
+import { WEIGHTS } from './weights';
 
 /** All that one path leads to, through any item of the lists on its way. */
 interface DataPath extends FieldDraft {
   texts: string[];
+  /** The last step of the path. */
+  member: string;
   /** The sources of records that lie on its way, the nearest first. */
   lists: FieldDraft[];
 }
@@ -20,8 +23,6 @@ const MAX_DEPTH = 12;
 /** Nuxt's payload shares objects, which could multiply the paths without end. */
 const MAX_REVISITS = 20_000;
 const MAX_TEXTS = 20_000;
-/** A site publishes JSON-LD for others to read. Other JSON is for its own scripts, and changes with them. */
-const COSTS = { ld: 2.5, block: 7, segment: 0.3 };
 
 const known = new WeakMap<Scope, DataPath[]>();
 
@@ -55,7 +56,7 @@ function ldPathsOf(graph: LdGraph, record?: JsonResult): DataPath[] {
     const [one, all] = [textsFor('one'), textsFor('all')];
     return (one.length === all.length ? [all] : [one, all])
       .filter((texts) => texts[0])
-      .map((texts) => ldPath(segments, texts, record ? 0 : COSTS.ld));
+      .map((texts) => ldPath(segments, texts, record ? 0 : WEIGHTS.jsonLd));
   });
 }
 
@@ -64,7 +65,7 @@ function blockPathsOf({ page: { document }, extraction }: PageIndex): DataPath[]
     const [root] = extraction.jsonBlocks.rootsOf(script).found;
     const selector = root && durableSelector(document, [script]);
     if (!root || !selector) return [];
-    const block = { field: { select: selector.text }, cost: COSTS.block + selector.cost };
+    const block = { field: { select: selector.text }, cost: WEIGHTS.jsonBlock + selector.cost };
     return pathsFrom(root.value).map(({ segments, texts }) => jsonPath(segments, texts, block));
   });
 }
@@ -72,19 +73,29 @@ function blockPathsOf({ page: { document }, extraction }: PageIndex): DataPath[]
 function ldPath(segments: readonly string[], texts: string[], cost: number): DataPath {
   const draftOf = (length: number): FieldDraft => ({
     field: { ld: segments.slice(0, length).join('.') },
-    cost: cost + length * COSTS.segment,
+    cost: cost + length * WEIGHTS.pathSegment,
   });
   const lists = segments.slice(1).map((_, at) => draftOf(at + 1));
-  return { ...draftOf(segments.length), texts, lists: lists.toReversed() };
+  return {
+    ...draftOf(segments.length),
+    texts,
+    member: segments.findLast((segment) => segment !== '[*]') ?? '',
+    lists: lists.toReversed(),
+  };
 }
 
 function jsonPath(segments: readonly string[], texts: string[], block: FieldDraft): DataPath {
   const draftOf = (length: number): FieldDraft => ({
     field: { ...block.field, json: `$${segments.slice(0, length).join('')}` },
-    cost: block.cost + length * COSTS.segment,
+    cost: block.cost + length * WEIGHTS.pathSegment,
   });
   const lists = segments.flatMap((segment, at) => (segment === '[*]' ? draftOf(at + 1) : []));
-  return { ...draftOf(segments.length), texts, lists: lists.toReversed() };
+  return {
+    ...draftOf(segments.length),
+    texts,
+    member: segments.findLast((segment) => segment !== '[*]') ?? '',
+    lists: lists.toReversed(),
+  };
 }
 
 function pathsFrom(root: JsonValue): { segments: string[]; texts: string[] }[] {

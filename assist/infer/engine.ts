@@ -4,11 +4,12 @@ import type { Field, FieldMap } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
+import { escapePattern } from '../../core/pattern';
 import type { FieldValue, Finding } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
 import { byCost, partition, uniqueBy } from '../collections';
-import type { FieldDraft } from './conversions';
-import { dataPathsIn } from './data';
+import { DAY_OR_MONTH_FIRST, type FieldDraft } from './conversions';
+import { asOneSelector } from './element-selectors';
 import {
   agrees,
   type Case,
@@ -17,15 +18,18 @@ import {
   firstValueOf,
   identifyingNamesOf,
   isRecordExample,
+  isValueExample,
   itemsOfExample,
   type RecordExample,
-  textOfExample,
+  withMore,
 } from './examples';
-import { isWritten } from './occurrences';
+import { isStated } from './occurrences';
 import { type FieldPlace, lettersOf } from './page-index';
-import { recordDrafts } from './record-sources';
-import { usesPosition } from './selector';
+import { recordDrafts, TITLE_ROWS } from './record-sources';
+import { uses } from './selector-draft';
+import { withoutSurplus } from './surplus';
 import { valueDrafts } from './value-fields';
+import { WEIGHTS } from './weights';
 
 /** So many records show how a field is written. All of them are then checked. */
 const SAMPLE_SIZE = 60;
@@ -33,7 +37,12 @@ const SAMPLE_SIZE = 60;
 const MAX_UNKNOWN = 300;
 const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
-const COSTS = { warning: 3, spelling: 0.5, optional: 1, choice: 10, blank: 10, noMore: 30 };
+/** What ends one value on a line, and is no part of it. */
+const STRAY_MARKS = /^[|•·]\s*|\s*[|•·,;]$/g;
+/** A lower number stands on most pages by chance. */
+const MIN_TELLING_NUMBER = 100;
+/** Places whose definitions differ by less are equally likely. */
+const CLOSE_COST = 2;
 
 /**
  * Up to `limit` definitions, the simplest and most durable first.
@@ -49,11 +58,72 @@ export function learnField(cases: readonly Case[], place: FieldPlace, limit = 1,
 function definitionsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTick?: () => void): FieldDraft[] {
   const examples = cases.map(({ example }) => example);
   if (examples.some(isRecordExample)) return groupFor(cases, place, onTick);
-  if (examples.flatMap(itemsOfExample).some(isRecordExample)) return listsFor(cases, place, limit, onTick);
+  if (examples.flatMap(itemsOfExample).some(isRecordExample)) {
+    const lists = listsFor(cases, place, limit, onTick);
+    const isFound = lists[0] && (lists[0].cost < WEIGHTS.noMore || !examples.some(endsWithMore));
+    return isFound ? lists : byCost([...lists, ...trimmedListsFor(cases, place, onTick)]).slice(0, limit);
+  }
   const stride = Math.ceil(cases.length / SAMPLE_SIZE);
   const sample = cases.filter(({ example }, at) => at % stride === 0 || (example === null && at < SAMPLE_SIZE));
   const learned = firstThatHold(valueDrafts(sample, place), cases, place, limit);
-  return learned.length > 0 || stride === 1 ? learned : firstThatHold(valueDrafts(cases, place), cases, place, limit);
+  if (learned[0]) return learned;
+  const searches = [...(stride > 1 ? [valueDrafts] : []), carriedDrafts, defaultDrafts];
+  for (const search of searches) {
+    const held = firstThatHold(search(cases, place), cases, place, limit);
+    if (held[0]) return held;
+  }
+  return [];
+}
+
+/** For a group's name that only its first record has. */
+function carriedDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+  const known = cases.filter(({ example }) => example !== undefined);
+  if (!place.parent || !known.every(({ example }) => isValueExample(example))) return [];
+  const firsts = known.filter(({ example }, at) => !isDeepStrictEqual(example, known[at - 1]?.example));
+  if (firsts.length === known.length) return [];
+  return valueDrafts(firsts.slice(0, SAMPLE_SIZE), place).flatMap(({ field, cost }) => {
+    const { select, ...steps } = field;
+    if (typeof select !== 'string' || steps.label || steps.column) return [];
+    return [`${asOneSelector(select)}:not(:empty)`, select].map((preceding) => ({
+      field: {
+        compute: 'own ?? earlier',
+        parts: {
+          own: { ...field, optional: true },
+          earlier: { preceding, ...steps, optional: true, allow: ['own-match'] },
+        },
+        type: field.type,
+      },
+      cost,
+    }));
+  });
+}
+
+/** For one value that the examples have wherever the page has none. */
+function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] {
+  const unwritten = new Set(
+    cases.filter(({ example, ...where }) => isValueExample(example) && !isStated({ ...where, example })),
+  );
+  const [value, other] = new Set([...unwritten].map(({ example }) => example));
+  if (value === undefined || typeof value === 'object' || other !== undefined) return [];
+  const stated = cases.filter(({ example }) => example !== value).slice(0, SAMPLE_SIZE);
+  const lacking = [...unwritten].slice(0, SAMPLE_SIZE).map((each) => ({ ...each, example: null }));
+  return valueDrafts([...stated, ...lacking], place).map(({ field, cost }) => ({
+    field: { ...field, default: value },
+    cost,
+  }));
+}
+
+/**
+ * Where one small number is all there is to learn from: the definitions of two places that have it, if nothing shows
+ * which of them is meant.
+ */
+export function rivalsFor(cases: readonly Case[], place: FieldPlace): Field[] {
+  const [value] = cases.map(({ example }) => example);
+  if (cases.length > 1 || !Number.isInteger(value) || Math.abs(value as number) >= MIN_TELLING_NUMBER) return [];
+  const places = partition(valueDrafts(cases, place), ({ origin }) => origin?.key);
+  const [best, next] = byCost(places.flatMap((drafts) => firstThatHold(drafts, cases, place, 1)));
+  const isOpen = best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < CLOSE_COST;
+  return isOpen ? [best.field, next.field] : [];
 }
 
 function firstThatHold(
@@ -81,6 +151,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   const field = mayLack ? { ...draft.field, optional: true } : draft.field;
   const findings: Finding[] = [];
   let isRespelled = false;
+  const strayMarks = new Set<string>();
   for (const page of partition(cases, ({ index }) => index)) {
     const reading = page[0]!.index.read(
       field,
@@ -89,19 +160,43 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
     );
     const values = reading?.traces.map(resultOf);
     if (!reading || !values || !page.every(({ example }, at) => agrees(example, values[at]!))) return undefined;
+    for (const [at, { example }] of page.entries())
+      for (const mark of strayMarksOf(example, values[at]!)) strayMarks.add(mark);
     findings.push(...reading.findings.slice(0, 100));
     isRespelled ||= page.some(
       ({ example }, at) => !isVerbatim(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]),
     );
+  }
+  if (strayMarks.size > 0 && !field.replace && !field.either) {
+    const replace = { pattern: [...strayMarks].join('|'), with: '' };
+    return tryOn({ ...draft, field: { ...draft.field, replace }, cost: draft.cost + WEIGHTS.respelled }, cases, place);
   }
   const errors = findings.filter((found) => found.severity === 'error' && !isDoubt(found));
   // Only a record that has no example can still lack the value.
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
     if (field.optional || !place.parent || !isOnlyLacking) return undefined;
-    return tryOn({ field: { ...field, optional: true }, cost: draft.cost + COSTS.optional }, cases, place);
+    return tryOn({ ...draft, field: { ...field, optional: true }, cost: draft.cost + WEIGHTS.optional }, cases, place);
   }
-  return { field, cost: draft.cost + findings.length * COSTS.warning + (isRespelled ? COSTS.spelling : 0) };
+  return {
+    ...draft,
+    field,
+    cost: draft.cost + findings.length * WEIGHTS.finding + (isRespelled ? WEIGHTS.respelled : 0),
+  };
+}
+
+/** Patterns for the separators at the ends of a result that its example lacks: the bar of `28g |` for `28 g`. */
+function strayMarksOf(example: Example, value: FieldValue): string[] {
+  const wanted = itemsOfExample(example);
+  return [value].flat().flatMap((item, at) => {
+    const text = wanted[at];
+    if (typeof item !== 'string' || typeof text !== 'string' || lettersOf(item) !== lettersOf(text)) return [];
+    return [...item.matchAll(STRAY_MARKS)].flatMap(({ 0: found, index }) => {
+      const mark = found.trim();
+      if (index === 0) return text.trim().startsWith(mark) ? [] : `^${escapePattern(mark)}`;
+      return text.trim().endsWith(mark) ? [] : `${escapePattern(mark)}$`;
+    });
+  });
 }
 
 function isVerbatim(example: Example, value: FieldValue | undefined): boolean {
@@ -151,7 +246,7 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
       const isCut = cases.some(({ example }) => endsWithMore(example)) && found.records.every(({ example }) => example);
       return {
         field,
-        cost: cost + found.warnings * COSTS.warning + (isCut ? COSTS.noMore : 0),
+        cost: cost + found.warnings * WEIGHTS.finding + (isCut ? WEIGHTS.noMore : 0),
         records: found.records,
         isCut,
       };
@@ -161,9 +256,9 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
     if (!first) continue;
     tried++;
     const inner = fieldsFor(first.records, first.field, onTick);
-    // What has to pick its values out of the others' is the whole list, and no record of it.
-    if (!inner || (first.isCut && /"pick"|:contains/.test(JSON.stringify(inner.fields)))) continue;
-    const blank = hasBlankRecord(first.records, first.field, inner.fields) ? COSTS.blank : 0;
+    // If the fields need `pick` or `:contains`, the source matched the list's container, not a record.
+    if (!inner || (first.isCut && Object.values(inner.fields).some(picksAmongOthers))) continue;
+    const blank = hasBlankRecord(first.records, first.field, inner.fields) ? WEIGHTS.blankRecord : 0;
     const optional = (place.parent && cases.some(({ example }) => itemsOfExample(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,
@@ -174,6 +269,40 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
     ]);
   }
   return lists.slice(0, limit);
+}
+
+function picksAmongOthers(definition: Field | string): boolean {
+  const {
+    pick,
+    select = [],
+    fields = {},
+  } = typeof definition === 'string' ? ({ select: definition } as Field) : definition;
+  return (
+    pick !== undefined ||
+    [select].flat().some((each) => uses(each, 'words')) ||
+    Object.values(fields).some(picksAmongOthers)
+  );
+}
+
+/** For records among a few rows that are built like them and are none: a header, a total or a blank row. */
+function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {
+  const opened = cases.map((each) => ({ ...each, example: withMore(each.example) }));
+  const sets = recordDrafts(opened, place.name).toSorted((a, b) => a[0]!.cost - b[0]!.cost);
+  for (const [source] of sets.slice(0, MAX_RECORD_SETS)) {
+    const records = recordCases(source!.field, opened, place)?.records ?? [];
+    const known = records.filter(({ example }) => example !== undefined);
+    const inner = known.length < records.length && fieldsFor(known, source!.field, onTick);
+    if (!inner) continue;
+    const lists = withoutSurplus(source!.field, inner.fields, records);
+    const held = firstThatHold(
+      lists.map((field) => ({ field, cost: source!.cost + inner.cost })),
+      cases,
+      place,
+      1,
+    );
+    if (held[0]) return held;
+  }
+  return [];
 }
 
 /** Whether something without an example has none of the values, and so is probably no record. */
@@ -224,11 +353,7 @@ function examplesFor({ index, example }: Case, scopes: readonly Scope[]): Exampl
   const examples = scopes.map((scope) => {
     const value = key === undefined ? undefined : firstValueOf(records[next]?.[key]);
     if (value === undefined) return undefined;
-    const inData = (): boolean =>
-      dataPathsIn(index, scope).some(({ texts }) =>
-        texts.some((text) => lettersOf(text) === lettersOf(textOfExample(value))),
-      );
-    return (scope.json ? inData() : isWritten({ index, scope, example: value })) ? records[next++] : undefined;
+    return isStated({ index, scope, example: value }) ? records[next++] : undefined;
   });
   return next === records.length ? examples : undefined;
 }
@@ -244,7 +369,7 @@ function choiceFor(cases: readonly Case[], place: FieldPlace, onTick?: () => voi
   }
   const choices = [0, 1, 2].flatMap((rank) => {
     const either = options.map((drafts) => (drafts[rank] ?? drafts[0]!).field);
-    return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: COSTS.choice + rank }));
+    return [either, either.toReversed()].map((order) => ({ field: { either: order }, cost: rank }));
   });
   return options.length > 1 ? firstThatHold(choices, cases, place, 1) : [];
 }
@@ -261,18 +386,22 @@ export function guessesIn(fields: FieldMap, records: readonly RecordExample[], p
     const days = items.flatMap((item) => (typeof item === 'string' && /^\d{4}-(\d\d)-(\d\d)$/.test(item) ? item : []));
     const twin = all.slice(0, at).find(([, other]) => isDeepStrictEqual(other, definition));
     const guesses = [
-      usesPosition(String(field.select ?? '')) &&
+      [field.select ?? []].flat().some((each) => uses(each, 'position')) &&
         'it is found by its position, and gives another value if something is put before it.',
       field.timeZone === 'UTC' && 'the page names no time zone, and UTC was taken. Set "timeZone" to that of the site.',
-      /^(?:M.d|d.M)\W/.test(String(field.format)) &&
+      DAY_OR_MONTH_FIRST.has(field.format) &&
+        days.length > 0 &&
         days.every((day) => day.slice(5, 7) === day.slice(8)) &&
         'the examples do not show whether the day or the month comes first. Check "format".',
       field.optional &&
         examples.every((example) => itemsOfExample(example).length > 0) &&
         'it is optional, as some record without an example lacks it. Check that all of the records are meant.',
       field.except !== undefined &&
-        !String(field.except).includes(':only-child') &&
+        field.except !== TITLE_ROWS &&
         'rows that match "except" are left out. Check that no record can match it.',
+      field.default !== undefined &&
+        `it gives ${JSON.stringify(field.default)} wherever it finds nothing, also after a change of the markup.`,
+      typeof field.where === 'object' && 'rows that "where" names are left out, as a header or a total.',
       twin && `it has the same rule as ${prefix}${twin[0]}. Add a page on which the two differ.`,
     ];
     return [

@@ -1,4 +1,5 @@
 // The values that a field is to give, and whether it gives them.
+import type { RulePath } from '../../core/contract/rule-path';
 import type { Scope } from '../../core/fields/scope';
 import type { Element } from '../../core/parse/tree';
 import type { FieldValue } from '../../core/result';
@@ -57,6 +58,11 @@ export function isRecordExample(example: Example): example is RecordExample {
 
 export function endsWithMore(example: Example): boolean {
   return Array.isArray(example) && example.at(-1) === MORE;
+}
+
+/** A list, as one that goes on. */
+export function withMore(example: Example): Example {
+  return Array.isArray(example) && !endsWithMore(example) ? [...example, MORE] : example;
 }
 
 /** A list's items, or else the value alone. A blank text is no value. */
@@ -127,6 +133,17 @@ export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
 function soleNumberOf(text: string): string {
   const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];
   return (sign && !/\p{L}[−-]/u.test(text) ? '-' : '') + (/[.,](?!\d{3}(?!\d))\d+$/.exec(digits)?.[0].slice(1) ?? '');
+}
+
+/** Every value that an example holds, with its path. */
+export function valuesIn(example: Example, path: RulePath): { value: ValueExample; path: RulePath }[] {
+  if (Array.isArray(example))
+    return example.flatMap((item, at) =>
+      item === MORE && at === example.length - 1 ? [] : valuesIn(item, [...path, at]),
+    );
+  if (isRecordExample(example))
+    return Object.entries(example).flatMap(([name, inner]) => valuesIn(inner, [...path, name]));
+  return isValueExample(example) && itemsOfExample(example).length > 0 ? [{ value: example, path }] : [];
 }
 
 /** The first value of a record's field, however deep it lies. */

@@ -6,7 +6,8 @@ import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
 import { maxBy } from '../collections';
 import { isWholePage } from '../elements';
-import { typedValuesOf, typingsFor } from './conversions';
+import { dataGives, typedValuesOf, typingsFor } from './conversions';
+import { dataPathsIn } from './data';
 import { ownSelectorsOf } from './element-selectors';
 import {
   lettersOfAddress,
@@ -38,17 +39,20 @@ export interface SoughtValue {
 const KEY_LENGTH = 40;
 const MAX_PARTS = 12;
 const MAX_PART_TEXT = 5000;
-/** A number in a longer text is prose. */
+/** A longer text holds a number or date only if it is the paragraph that has it. */
 const MAX_TYPED_TEXT = 160;
-/** A date stands out in any paragraph. */
-const MAX_DATED_TEXT = 1500;
 /** No longer text is a number, date or boolean as a whole. */
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
+/** HTML's own attributes that hold a number for the browser. */
+const MEASURE =
+  /^(?:size|width|height|(?:max|min)(?:length)?|step|cols|rows|span|start|border|cell(?:padding|spacing)|[hv]space|frameborder|margin(?:width|height)|accesskey)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
 const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
+/** A number, and then a time span that starts with one: `1 h 30 min`. */
+const NUMBER_TOKENS = [NUMBER, /(?<![\d.,])\d+ ?\p{L}+\.?(?:,? (?:\p{L}{1,3} )?\d+ ?\p{L}+)?/gu];
 const TIME = String.raw`(?:(?:T|,? (?:\p{L}{1,3} |[-–|] )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.?[Mm]\.?)?(?: ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4}\b))?)?`;
 const DAYS = [
   String.raw`\d{1,4}[./-] ?(?:\d\d?|\p{L}{3})[./-] ?\d{1,4}`,
@@ -86,6 +90,7 @@ class OccurrenceIndex {
     this.index.elements.flatMap((element) =>
       element.tag.attrs
         .filter(({ name, value }) => value.length <= MAX_PART_TEXT && !NOT_CONTENT.test(name) && value.trim())
+        .filter(({ name }) => element.isXml || !MEASURE.test(name))
         .map(({ name }): ValueOccurrence => ({ element, attr: name, text: this.index.textOf(element, name) })),
     ),
   );
@@ -179,17 +184,17 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     // Money is found by its amount, as a number.
     const typings = typingsFor(type === 'money' ? 0 : example, index.page);
-    const token =
-      type === 'boolean' ? /^(?:true|false|yes|no)$/gi : type === 'date' || type === 'datetime' ? DATE : NUMBER;
+    const tokens = type === 'boolean' ? [] : type === 'date' || type === 'datetime' ? [DATE] : NUMBER_TOKENS;
     const clue = type === 'boolean' ? /^(?:true|false|yes|no)$/i : /\d/;
-    const isDatedParagraph = (element: Element): boolean =>
-      index.sizeOf(element) <= MAX_DATED_TEXT &&
-      index.textNodesIn(element).some(({ node }) => node.parent === element && node.value.search(DATE) >= 0);
+    const isParagraph = (element: Element): boolean =>
+      index.sizeOf(element) <= MAX_PART_TEXT &&
+      (element.name === 'p' ||
+        index.textNodesIn(element).some(({ node }) => node.parent === element && clue.test(node.value)));
     const texts = this.inScope(index.elements, scope, (element) => element, Infinity)
       .filter(
         (element) =>
           !isWholePage(element) &&
-          (index.sizeOf(element) <= MAX_TYPED_TEXT || (token === DATE && isDatedParagraph(element))) &&
+          (index.sizeOf(element) <= MAX_TYPED_TEXT || isParagraph(element)) &&
           clue.test(index.lettersIn(element)),
       )
       .map((element): ValueOccurrence => ({ element, text: index.textOf(element) }));
@@ -212,7 +217,7 @@ class OccurrenceIndex {
     )) {
       const whole = occurrence.text.length <= MAX_WHOLE_VALUE ? valuesOf(occurrence.text) : [];
       for (const value of whole) addTo(byValue, value, occurrence);
-      for (const { 0: found, index: start } of occurrence.text.matchAll(token)) {
+      for (const { 0: found, index: start } of tokens.flatMap((token) => [...occurrence.text.matchAll(token)])) {
         const span = { start, end: start + found.length };
         for (const value of valuesOf(found)) if (!whole.includes(value)) addTo(byValue, value, { ...occurrence, span });
       }
@@ -242,7 +247,9 @@ function spansOf(value: string, text: string): Range[] {
     all += lettersOf(character);
     while (places.length < all.length) places.push({ start, end: start + character.length });
   }
-  const [, lead = '', tail = ''] = /^([^\p{L}\p{N}]*)[^]*?([^\p{L}\p{N}]*)$/u.exec(value.trim())!;
+  const [, lead = '', tail = ''] = /^([^\p{L}\p{N}]*)[^]*?([^\p{L}\p{N}]*)$/u.exec(
+    value.replace(/\s[|•·]\s*$/, '').trim(),
+  )!;
   const isJoint = (at: number): boolean =>
     /^(?:[\p{Lu}\p{Ll}]\p{Ll}|\p{Lu}{2}|\d\d)$/u.test(text.slice(Math.max(0, at - 1), at + 1));
   const spans: Range[] = [];
@@ -284,8 +291,23 @@ export function isWritten(sought: SoughtValue): boolean {
   return occurrencesOf(sought, 'whole').length > 0 || occurrencesOf(sought, 'parts').length > 0;
 }
 
-/** The ways in which all the values may be written alike: for each, an occurrence for every value. */
-export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Generator<ValueOccurrence[]> {
+/** Whether a page or record has the value, in its markup or in its data. */
+export function isStated(sought: SoughtValue): boolean {
+  const { index, scope, example } = sought;
+  if (!scope.json && isWritten(sought)) return true;
+  const letters = lettersOf(textOfExample(example));
+  const typings = typingsFor(example, index.page);
+  return dataPathsIn(index, scope).some(({ texts }) =>
+    texts.some((text) => lettersOf(text) === letters || dataGives(text, example, typings, index)),
+  );
+}
+
+/** The ways in which all the values may be written alike: for each, an occurrence for every value. Those that `isPreferred` come first. */
+export function* alignmentsOf(
+  values: readonly SoughtValue[],
+  limit: number,
+  isPreferred: (value: SoughtValue, occurrence: ValueOccurrence) => boolean = () => false,
+): Generator<ValueOccurrence[]> {
   // The longest is the least likely to be anywhere by chance.
   const lengths = values.slice(0, 20).map(({ example }) => Math.min(textOfExample(example).length, 30));
   const first = lengths.indexOf(Math.max(...lengths));
@@ -294,7 +316,9 @@ export function* alignmentsOf(values: readonly SoughtValue[], limit: number): Ge
     known[sort].get(value) ?? known[sort].set(value, occurrencesOf(value, sort)).get(value)!;
   for (const sort of ['whole', 'parts'] as const) {
     let count = 0;
-    for (const anchor of bestNamedFirst(find(values[first]!, sort)).slice(0, MAX_RIVALS)) {
+    const anchors = bestNamedFirst(find(values[first]!, sort));
+    const preferred = anchors.filter((anchor) => isPreferred(values[first]!, anchor)).slice(0, limit / 4);
+    for (const anchor of [...new Set([...preferred, ...anchors])].slice(0, MAX_RIVALS)) {
       const occurrences = alignedWith(anchor, first, values, find);
       if (occurrences) yield occurrences;
       if (occurrences && ++count >= (sort === 'whole' ? limit : limit / 2)) break;

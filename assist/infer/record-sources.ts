@@ -23,6 +23,7 @@ import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
 import { groupOf, isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
 import { headedTable, isRecordRow } from './tables';
+import { WEIGHTS } from './weights';
 
 /** The first element of each record of one page. */
 interface Heads {
@@ -36,11 +37,12 @@ interface Level {
   elements: Element[];
 }
 
+/** Rows that are one cell across the table. */
+export const TITLE_ROWS = ':scope > :only-child';
 const MAX_KEYS = 4;
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
 const MAX_SELECTORS = 3;
-const COSTS = { except: 2, sections: 2, examplesAlone: 3, subheadings: 8 };
 
 /** For each set of elements that may be the records, the sources that would find them. None has been tried yet. */
 export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[][] {
@@ -97,12 +99,12 @@ function sourcesWithTheRest(
     heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other));
   const tolerant = (set: readonly Heads[], more: number): FieldDraft[][] =>
     sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }).map((drafts) =>
-      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (full ? COSTS.subheadings : 0) })),
+      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (full ? WEIGHTS.subheadings : 0) })),
     );
   return [
     ...(full ? sourcesFor(full, kind, search) : []),
     ...tolerant(all, 0),
-    ...tolerant(heads, COSTS.examplesAlone),
+    ...tolerant(heads, WEIGHTS.examplesAlone),
   ];
 }
 
@@ -184,7 +186,7 @@ export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search
   const targets = heads.flatMap(({ elements }) => elements);
   const drafts = take(selectorsFor(pages, targets, search), MAX_SELECTORS).map(({ text, cost }): FieldDraft => ({
     field: { [kind]: text },
-    cost: cost + (kind === 'each' ? 0 : COSTS.sections),
+    cost: cost + (kind === 'each' ? 0 : WEIGHTS.sections),
   }));
   const asTable = kind === 'each' && targets.every(({ name }) => name === 'tr') ? tableSources(heads, search) : [];
   return [drafts, asTable].filter(({ length }) => length > 0);
@@ -207,9 +209,9 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
         others.map(({ element }) => element),
         { scopes: rows.map(({ element }) => element) },
       )
-    : { text: ':scope > :only-child', cost: 0 };
+    : { text: TITLE_ROWS, cost: 0 };
   if (rows.length - others.length < wanted.size || !exception) return [];
-  const except = others[0] && { text: exception.text, cost: COSTS.except + exception.cost / 8 };
+  const except = others[0] && { text: exception.text, cost: WEIGHTS.except + exception.cost / 8 };
   const elements = tables.map(({ table }) => table.element);
   // The headers vouch for a table, which a bare tag could not.
   const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);

@@ -3,47 +3,43 @@ import { cellsUnder } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import { concealerOf } from '../../core/text/concealed';
-import { normalizeLine } from '../../core/whitespace';
-import { take } from '../collections';
+import { sumOf, take } from '../collections';
 import { lineageOf } from '../elements';
+import { cellDrafts, headedCellOf } from './cells';
 import { conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import { tagSelectorOf } from './element-selectors';
-import { type Case, endsWithMore, type Example, isValueExample, itemsOfExample, PointedValue } from './examples';
-import { stemsOf } from './markup-names';
+import {
+  type Case,
+  endsWithMore,
+  type Example,
+  isValueExample,
+  itemsOfExample,
+  PointedValue,
+  typeOfExample,
+} from './examples';
+import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
+import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
+import { type SelectorDraft, uses } from './selector-draft';
 import { groupOf, similarTo } from './similar';
 import { columnHolding } from './tables';
+import { WEIGHTS } from './weights';
+
+export { labelBefore } from './labels';
 
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
-const MAX_LABEL = 40;
 /** A selector that costs less needs no rival that picks the first of several matches. */
 const GOOD_COST = 8;
-const COSTS = {
-  column: 2,
-  label: 4,
-  preceding: 3,
-  pick: 5,
-  otherAttribute: 3,
-  margin: 2,
-  meta: 3,
-  container: 4,
-  hidden: 1.5,
-  aptLabel: 2,
-  beforeCents: 6,
-  wrapper: 6,
-  revised: 3,
-  examplesAlone: 2,
-};
 /** Attributes that are there to hold a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 /** That one of these holds nothing but the value is luck. */
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
 const REVISED = /modif|updat|revis/i;
-const MARGIN = /^(?:nav|aside|footer|title|button|option)$/;
+const MARGIN = /^(?:nav|aside|footer|button|option)$/;
 
 function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
   return cases.flatMap((each) =>
@@ -58,13 +54,46 @@ export function valueDrafts(cases: readonly Case[], place: FieldPlace): FieldDra
   const values = soughtValuesIn(cases);
   if (!values[0]) return [];
   const isMany = cases.some(({ example }) => Array.isArray(example));
-  const inMarkup = values[0].scope.json ? [] : [...alignmentsOf(values, MAX_ALIGNMENTS)];
-  const drafts = [
-    ...inMarkup.flatMap((occurrences) => markupDrafts(cases, values, occurrences, place)),
-    ...dataDrafts(values, isMany, place.name),
+  const drafts = draftsFor(cases, values, place, isMany);
+  if (isMany) return drafts.map(({ field, cost }) => ({ field: { ...field, pick: undefined, many: true }, cost }));
+  const all = [...drafts, ...durationDrafts(cases, values, place)];
+  return all[0] ? all : precedingDrafts(values, place.name);
+}
+
+function draftsFor(
+  cases: readonly Case[],
+  values: readonly SoughtValue[],
+  place: FieldPlace,
+  isMany: boolean,
+): FieldDraft[] {
+  const [first] = values as [SoughtValue];
+  const inData = dataDrafts(values, isMany, place.name);
+  if (first.scope.json) return inData;
+  const isNamed = ({ index }: SoughtValue, occurrence: ValueOccurrence): boolean =>
+    isNamedByContext(index, occurrence, place.name);
+  const isFigure = !isMany && !first.scope.roots && /number|money|date/.test(typeOfExample(first.example));
+  return [
+    ...[...alignmentsOf(values, MAX_ALIGNMENTS, isNamed)].flatMap((occurrences) =>
+      markupDrafts(cases, values, occurrences, place, isMany),
+    ),
+    ...(isFigure ? phraseDrafts(first, place.name) : []),
+    ...inData,
   ];
-  const all = drafts.length === 0 && !isMany ? precedingDrafts(values, place.name) : drafts;
-  return all.map(({ field, cost }) => ({ field: isMany ? { ...field, pick: undefined, many: true } : field, cost }));
+}
+
+/** For numbers that are the minutes or hours of a time span. The type `duration` gives seconds. */
+function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], place: FieldPlace): FieldDraft[] {
+  if (!values.every(({ example }) => typeof example === 'number' && example >= 0)) return [];
+  return [60, 3600].flatMap((unit) => {
+    const inSeconds = values.map((value) => ({ ...value, example: Math.round((value.example as number) * unit) }));
+    return draftsFor(cases, inSeconds, place, false)
+      .filter(({ field }) => field.type === 'duration')
+      .map(({ field, cost, origin }) => ({
+        field: { compute: `seconds / ${unit}`, parts: { seconds: field }, type: 'number' as const },
+        cost: cost + WEIGHTS.duration,
+        origin,
+      }));
+  });
 }
 
 function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
@@ -81,45 +110,70 @@ function markupDrafts(
   values: readonly SoughtValue[],
   occurrences: readonly ValueOccurrence[],
   place: FieldPlace,
+  isMany: boolean,
 ): FieldDraft[] {
-  const [{ attr, element }] = occurrences as [ValueOccurrence];
   const found = occurrences.map((occurrence, at) => ({ ...values[at]!, ...occurrence }));
+  const first = found[0]!;
+  const { index, scope, attr, element, text, span } = first;
   const targets = [...new Set(occurrences.map((occurrence) => occurrence.element))];
-  const isShared = occurrences.some(
-    (occurrence, at) =>
-      occurrence.element === occurrences[at - 1]?.element && values[at]!.scope === values[at - 1]!.scope,
+  const isShared = found.some(
+    (each, at) => each.element === found[at - 1]?.element && each.scope === found[at - 1]!.scope,
   );
   const conversions = conversionsFor(found, isShared);
-  const lineage = lineageOf(element);
-  const cost =
-    (attr && (!VALUE_ATTRIBUTE.test(attr) || occurrences[0]!.span) ? COSTS.otherAttribute : 0) +
-    (!values[0]!.scope.roots && lineage.some((outer) => MARGIN.test(outer.name)) ? COSTS.margin : 0) +
-    // What a page says of itself for others tends to get additions, such as the site's name.
-    (element.name === 'meta' && !element.attribute('itemprop') ? COSTS.meta : 0) +
-    (CONTAINER.test(element.name) && !attr ? COSTS.container : 0) +
-    (!attr && isBeforeCents(values[0]!, element) ? COSTS.beforeCents : 0) +
-    (!attr && isAroundSoleItem(cases, values, element) ? COSTS.wrapper : 0) +
-    revisionCost(
-      element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name'),
-      place.name,
-    ) +
-    (lineage.some((outer) => concealerOf(outer)) ? COSTS.hidden : 0);
   const places = conversions[0]
     ? [...columnPlaces(values, occurrences), ...selectorPlaces(cases, targets, attr, place)]
     : [];
-  const drafts = combined(combined(places, [{ field: { attr }, cost }]), conversions);
-  const label = labelDraft(values, occurrences, place.name);
-  if (!label) return drafts;
-  const inner = { field: attr ? { select: tagSelectorOf(element), attr } : {}, cost };
-  // The label's own words are no part of what it names.
-  const named = found.map(({ text, span, ...rest }) => ({
-    ...rest,
-    text: span ? text.slice(span.start, span.end) : text,
+  const isNamed = isNamedByContext(index, first, place.name);
+  // In records, the number of examples is the evidence. A selector with the label's words has had its due.
+  const weighed = places.map(({ field, cost }) => ({
+    field: { ...field, attr },
+    cost: cost + (isNamed && !scope.roots && !uses(String(field.select), 'words') ? WEIGHTS.namedByContext : 0),
   }));
-  return [...drafts, ...combined(combined([label], [inner]), [...conversionsFor(named), ...conversions])];
+  const start = index.extentOf(element).start + lettersOf(text.slice(0, span?.start ?? 0)).length;
+  const holder = span && !attr && start < index.letters.length ? index.holderOf({ start, end: start + 1 }) : element;
+  const cell = scope.roots || isMany || attr ? undefined : headedCellOf(index, holder ?? element);
+  const drafts = [
+    ...combined(weighed, conversions),
+    ...combined(labelDrafts(found, place, isMany), [{ field: {}, cost: cell ? WEIGHTS.labelInTable : 0 }]),
+    ...(cell ? cellDrafts(cell, first, place.name) : []),
+  ];
+  const chance = chanceCostOf(cases, first, place.name);
+  const markup = [element, parentOf(element) ?? element].flatMap((each) => [
+    each.name,
+    fullNameOf(each),
+    ...namesOf(each),
+  ]);
+  const names = [...markup, cell?.header].join(' ').toLowerCase();
+  const origin = {
+    key: attr ? `${element.start} ${attr}` : String(start),
+    isNamed: isNamed || stemsOf(place.name).some((stem) => names.includes(stem)),
+  };
+  return drafts.map(({ field, cost }) => ({ field, cost: cost + chance, origin }));
 }
 
-/** The 19 of $19.00 is the price only today. */
+/** The weight of the signs that a place holds the value by chance, or only today. */
+function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurrence, name: string): number {
+  const { index, scope, example, element, attr, span } = found;
+  const lineage = lineageOf(element);
+  const hasWholeChild = !attr && childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
+  const isSoleItem = cases.every((each) => Array.isArray(each.example) && itemsOfExample(each.example).length < 2);
+  const property = element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name');
+  const signs: Partial<Record<keyof typeof WEIGHTS, unknown>> = {
+    title: element.name === 'title' && !element.isXml,
+    meta: element.name === 'meta' && !element.attribute('itemprop'),
+    margin: !scope.roots && lineage.some((outer) => MARGIN.test(outer.name)),
+    hidden: lineage.some((outer) => concealerOf(outer)),
+    hiddenInput: element.name === 'input' && element.attribute('type') === 'hidden',
+    otherAttribute: attr && (!VALUE_ATTRIBUTE.test(attr) || span || (attr === 'content' && !property)),
+    container: !attr && CONTAINER.test(element.name),
+    box: hasWholeChild && !scope.roots && /number|money/.test(typeOfExample(example)),
+    aroundSoleItem: hasWholeChild && isSoleItem,
+    beforeCents: !attr && isBeforeCents(found, element),
+    revised: isRevision(property, name),
+  };
+  return sumOf(Object.entries(signs), ([sign, isThere]) => (isThere ? WEIGHTS[sign as keyof typeof WEIGHTS] : 0));
+}
+
 function isBeforeCents({ index, example }: SoughtValue, element: Element): boolean {
   const [next] =
     typeof example === 'string' ? [] : index.textNodesBeside(element, 1, 2).filter(({ start, end }) => end > start);
@@ -132,17 +186,8 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
   );
 }
 
-/** What holds a list's one item today holds all of them tomorrow. */
-function isAroundSoleItem(cases: readonly Case[], values: readonly SoughtValue[], element: Element): boolean {
-  const isSole = cases.every(({ example }) => Array.isArray(example) && itemsOfExample(example).length < 2);
-  return (
-    isSole && childrenOf(element).some((child) => values[0]!.index.sizeOf(child) === values[0]!.index.sizeOf(element))
-  );
-}
-
-/** The day of the last change is that of publication, until there is one. */
-function revisionCost(property: string | undefined, name: string): number {
-  return REVISED.test(property ?? '') && !REVISED.test(name) ? COSTS.revised : 0;
+function isRevision(property: string | undefined, name: string): boolean {
+  return REVISED.test(property ?? '') && !REVISED.test(name);
 }
 
 function selectorPlaces(
@@ -156,7 +201,7 @@ function selectorPlaces(
   const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
   const isMany = known.some(({ example }) => Array.isArray(example));
   if (first.roots?.length === 1 && targets.every((target) => own.has(target)))
-    return [{ field: {}, cost: isMany ? 2 * COSTS.wrapper : 1 }];
+    return [{ field: {}, cost: isMany ? 2 * WEIGHTS.aroundSoleItem : 1 }];
   const indexByRoot = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
   const pageOf = (element: Element): PageIndex => indexByRoot.get(ancestorsOf(element).at(-1) ?? element)!;
   const isBlank = (element: Element): boolean =>
@@ -174,13 +219,19 @@ function selectorPlaces(
   const search = (wanted: readonly Element[], isHarmless: (element: Element) => boolean, more = 0): FieldDraft[] => {
     const tolerates = (element: Element): boolean => isHarmless(element) || isBlank(element);
     const selectors = take(selectorsFor(pages, wanted, { scopes, name, maxCost, word, tolerates }), MAX_SELECTORS);
-    return selectors.map(({ text, cost }) => ({ field: { select: text }, cost: cost + more }));
+    // A record's own element is searched too, and the first record is also the first of its type.
+    const mayMatchRecord = (draft: SelectorDraft): boolean =>
+      scopes?.[0]?.name === wanted[0]!.name && uses(draft, 'position') && !uses(draft, 'combinator', 'scope');
+    return selectors.map((draft) => ({
+      field: { select: mayMatchRecord(draft) ? `:scope ${draft.text}` : draft.text },
+      cost: draft.cost + more,
+    }));
   };
   if (rest.size > 0) {
     const all = [...new Set([...targets, ...[...rest].filter((each) => !scopes && !isBlank(each))])];
     return [
       ...search(all, (each) => rest.has(each)),
-      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), COSTS.examplesAlone),
+      ...search(targets, (each) => groupOf(pageOf(each), each).includes(targets[0]!), WEIGHTS.examplesAlone),
     ];
   }
   const exact = search(targets, (each) => texts.has(keyOf(each)));
@@ -193,7 +244,7 @@ function selectorPlaces(
     const target = targets.length === 1 ? targets[0] : targets.find((each) => shareScope(each, element));
     return target !== undefined && pageOf(element)!.placeOf(element) > pageOf(target)!.placeOf(target);
   };
-  const [loose] = search(targets, followsTarget, COSTS.pick);
+  const [loose] = search(targets, followsTarget, WEIGHTS.pick);
   return loose ? [...exact, { ...loose, field: { ...loose.field, pick: 'first' } }] : exact;
 }
 
@@ -212,7 +263,7 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Valu
       scope.row!.table.columns.filter(({ header }) => header === column.header),
     ),
   );
-  const whole = { field: { column: column.header }, cost: COSTS.column };
+  const whole = { field: { column: column.header }, cost: WEIGHTS.column };
   if (element === cells[0] && !attr) return [whole];
   const targets = occurrences.map((occurrence) => occurrence.element);
   const tolerates = (each: Element): boolean => attr !== undefined && !each.attribute(attr);
@@ -223,57 +274,9 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Valu
   });
   const bare = { text: tagSelectorOf(element), cost: 4 };
   return [bare, ...(inner ? [inner] : [])].flatMap(({ text, cost }) => [
-    { field: { ...whole.field, select: text }, cost: COSTS.column + cost / 2 },
-    { field: { ...whole.field, select: text, pick: 'first' as const }, cost: COSTS.column + cost / 2 + COSTS.pick },
+    { field: { ...whole.field, select: text }, cost: WEIGHTS.column + cost / 2 },
+    { field: { ...whole.field, select: text, pick: 'first' as const }, cost: WEIGHTS.column + cost / 2 + WEIGHTS.pick },
   ]);
-}
-
-/** The words that stand before each value, if they are the same for all and are written as a label. */
-function labelDraft(
-  values: readonly SoughtValue[],
-  occurrences: readonly ValueOccurrence[],
-  name: string,
-): FieldDraft | undefined {
-  const labels = occurrences
-    .slice(0, 20)
-    .flatMap((occurrence, at) =>
-      values[at]!.scope === values[at - 1]?.scope ? [] : labelBefore(values[at]!.index, occurrence),
-    );
-  const [first] = labels;
-  if (!first || labels.some(({ text }) => lettersOf(text) !== lettersOf(first.text))) return undefined;
-  const label = first.text.replace(/\s*[:：]$/, '');
-  const isApt = stemsOf(label).some((stem) => stemsOf(name).includes(stem));
-  if (
-    !/\p{L}/u.test(label) ||
-    /\d/.test(label) ||
-    label.length > MAX_LABEL ||
-    !(first.isMarked || isApt || labels.length > 2)
-  )
-    return undefined;
-  return { field: { label }, cost: COSTS.label - (isApt ? COSTS.aptLabel : 0) };
-}
-
-/** `isMarked` says that a colon or its element shows it to be a label. */
-export function labelBefore(
-  index: PageIndex,
-  { element, text, span, attr }: ValueOccurrence,
-): { text: string; isMarked: boolean } {
-  const inText = span && !attr ? /[^\n\t]*$/.exec(text.slice(0, span.start))![0].trim() : '';
-  if (/\p{L}/u.test(inText)) return { text: inText, isMarked: /[:：]$/.test(inText) };
-  const textNode = index.textNodesBeside(element, -1, 2).find(({ start, end }) => end > start);
-  if (!textNode) return { text: '', isMarked: false };
-  const holder = parentOf(textNode.node)!;
-  const holders = index.sizeOf(holder) === textNode.end - textNode.start ? index.wrappersOf(holder) : [];
-  const words = holders[0] ? index.textOf(holders.at(-1)!) : normalizeLine(textNode.node.value);
-  const isCell = holders.some(
-    (each) =>
-      each.name === 'td' &&
-      index.textNodesBeside(each, -1, 1).every(({ node }) => index.placeOf(node) < index.placeOf(parentOf(each)!)),
-  );
-  return {
-    text: words,
-    isMarked: /[:：]$/.test(words) || isCell || holders.some((each) => /^(?:dt|th|label)$/.test(each.name)),
-  };
 }
 
 function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: string): FieldDraft[] {
@@ -284,24 +287,25 @@ function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: strin
   const isAmount = typeof example === 'object';
   const gives = (text: string): boolean =>
     isAmount ? Number(text) === example.amount : dataGives(text, example, typings, first.index);
-  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts }) => {
-    const cost = own + revisionCost(String(field.ld ?? field.json), name);
+  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts, member }) => {
     const text = texts.slice(0, isMany ? 200 : 1).find(gives);
     if (text === undefined) return [];
+    const origin = { key: JSON.stringify(field), isNamed: saysName(member, name) };
+    const cost = own + (origin.isNamed ? WEIGHTS.namedByPath : 0) + (isRevision(member, name) ? WEIGHTS.revised : 0);
     // JSON-LD states the currency beside the amount, and a number in JSON has no language.
     const conversions = isAmount
       ? typings.filter(({ locale }) => !locale).map((keys, at) => ({ field: keys, cost: at }))
       : conversionsFor([{ ...first, text }]);
     const picks =
       !isMany && new Set(texts).size > 1
-        ? { field: { ...field, pick: 'first' as const }, cost: cost + COSTS.pick }
+        ? { field: { ...field, pick: 'first' as const }, cost: cost + WEIGHTS.pick }
         : { field, cost };
     return combined(
       [picks],
       conversions.map((draft) =>
         /^-?\d+(?:\.\d+)?$/.test(text) ? { ...draft, field: { ...draft.field, locale: undefined } } : draft,
       ),
-    );
+    ).map((draft) => ({ ...draft, origin }));
   });
 }
 
@@ -319,7 +323,7 @@ function precedingDrafts(values: readonly SoughtValue[], name: string): FieldDra
         index.placeOf(other) > index.placesOf(values.at(-1)!.scope).end,
     });
     const place = selector
-      ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + COSTS.preceding }]
+      ? [{ field: { preceding: selector.text, attr }, cost: selector.cost + WEIGHTS.preceding }]
       : [];
     return combined(place, conversionsFor([{ index, example, ...occurrence! }]));
   });

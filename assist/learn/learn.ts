@@ -3,15 +3,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { keysWithRole } from '../../core/contract/field-keys';
 import type { Field } from '../../core/contract/field-schema';
-import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
+import { isWithin } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import { yamlString } from '../../core/contract/yaml-text';
 import { failureIn, fieldsOf, resultOf } from '../../core/fields/trace';
 import { isDoubt } from '../../core/findings/findings';
 import { errorsOf } from '../../core/result';
+import type { PageText } from '../../core/text/page-text';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { UserError } from '../../core/errors';
-import { plural, quote } from '../../core/wording';
 import {
   changesToWrite,
   combinations,
@@ -22,27 +22,23 @@ import {
   writtenFieldsOf,
 } from '../edits/fields';
 import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
-import { dataPathsIn } from '../infer/data';
 import { guessesIn, learnField, tryOn } from '../infer/engine';
 import {
   agrees,
   type Case,
   endsWithMore,
   type Example,
-  type ExampleType,
+  firstValueOf,
   isRecordExample,
-  isValueExample,
   itemsOfExample,
   lettersOfAddress,
   MORE,
   type RecordExample,
   textOfExample,
   typeOfExample,
-  valueAgrees,
-  type ValueExample,
+  valuesIn,
 } from '../infer/examples';
-import { isWritten } from '../infer/occurrences';
-import type { PageIndex } from '../infer/page-index';
+import { isStated, isWritten } from '../infer/occurrences';
 import {
   type CheckedPage,
   checkedPageOf,
@@ -54,6 +50,8 @@ import {
 } from '../pages';
 import { type Settled, settleDoubts } from '../propose/settle';
 import type { Learned, LearningProblem } from './learned';
+import { pagerOn } from './pager';
+import { isInNoscript, questionAbout, whyNotLearned } from './problems';
 
 export interface PageWithValues extends Page {
   /** Shaped like a result's fields. */
@@ -71,22 +69,24 @@ interface FieldToLearn {
 
 const MAX_DEPTH = 20;
 const MAX_DEFINITIONS = 4;
-const LACKS: Partial<Record<ExampleType, string>> = {
-  date: ', or not with its year',
-  datetime: ', or not with its year and time zone',
-};
 /** What a field asks of its values stays when it is told where else to find them. */
 const KEPT_KEYS = [...keysWithRole('rule', 'constraint', 'report'), 'min', 'max', 'unique'] as const;
 
-/** Without `existing`, the contract is new. A field that already gives its values is left alone. */
+type Existing = Pick<TrialContext, 'contract' | 'fixtures'>;
+
+/**
+ * Without `existing`, the contract is new. A field that already gives its values is left alone.
+ * With `isPartial`, a contract is given although some fields have problems, and lacks those.
+ */
 export function learn(
   pages: readonly PageWithValues[],
-  existing?: Pick<TrialContext, 'contract' | 'fixtures'>,
+  existing?: Existing,
   onProgress?: OnProgress,
+  isPartial = false,
 ): Learned {
   if (!pages[0]) throw new UserError('There is no page to learn from.');
   const examples = pages.map(examplesOf);
-  const { contract, fixtures } = existing ?? { contract: newContract(pages[0]), fixtures: [] };
+  const { contract, fixtures } = existing ?? { contract: newContract(pages[0], examples[0]!), fixtures: [] };
   const checked = pages.map((page) => checkedPageOf(page, contract));
   const unusable = checked.filter(({ analysis }) => !analysis.page || analysis.result.status === 'error-page');
   if (unusable[0])
@@ -102,27 +102,15 @@ export function learn(
     indexOfPage(based ? { ...page, analysis: { ...page.analysis, page: based.on(page).page } } : page, contract),
   );
   const names = [...new Set(examples.flatMap(Object.keys))];
-  // The examples say nothing of a field that they do not name.
-  const isUntaught = (rule = ''): boolean =>
-    contract.config.fields.some((field) => isWithin(rule, field.rule) && !names.includes(field.name));
-  const settle = (all: readonly Change[]): Settled =>
-    settleDoubts(context, all, checked, {
-      accepts(after, before, page) {
-        const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
-        const example = examples[checked.indexOf(page)]!;
-        return Object.keys(then).every((name) =>
-          Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
-        );
-      },
-      isLeft: ({ rule }) => isUntaught(rule),
-    });
+  const settle = (all: readonly Change[]): Settled => settledBy(examples, context, all, checked);
   const holdsAlready = (name: string): boolean =>
     checked.every(({ analysis }, page) => {
       const trace = analysis.trace?.find((each) => each.name === name);
       return trace && !failureIn(trace) && agrees(ownValue(examples[page]!, name), resultOf(trace));
     });
   const oldFields = writtenFieldsOf(contract);
-  const problems: LearningProblem[] = [];
+  const problems = new Map<string, LearningProblem>();
+  let hasNewList = false;
   for (const [at, name] of names.entries()) {
     const onTick = (): void => onProgress?.(at, names.length);
     const writtenOld = ownValue(oldFields, name);
@@ -137,16 +125,79 @@ export function learn(
     const task = { name, cases, old };
     if (old && givesValues(old, task)) continue;
     const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
-    if (!learned[0]) {
-      // One by one, as a long list may lack more values than a call takes arguments.
-      for (const problem of whyNotLearned(task, checked, onTick)) problems.push(problem);
-      continue;
+    const fitted = learned[0]
+      ? (questionAbout(name, cases) ?? fitIntoContract(context, changes, learned, task, settle))
+      : whyNotLearned(
+          name,
+          cases,
+          checked.map((page) => page.name),
+          onTick,
+        );
+    if ('message' in fitted) problems.set(name, fitted);
+    else {
+      changes.push(...fitted);
+      hasNewList ||= !old && cases.some(({ example }) => Array.isArray(example) && example.some(isRecordExample));
     }
-    const fitted = fitIntoContract(context, changes, learned, task, settle);
-    if ('message' in fitted) problems.push(fitted);
-    else changes.push(...fitted);
   }
-  return problems[0] ? failure(problems) : verified(context, settle(changes), checked, examples);
+  if (problems.size > 0 && (!isPartial || problems.size === names.length)) return failure([...problems.values()]);
+  const kept = examples.map((example) =>
+    Object.fromEntries(Object.entries(example).filter(([name]) => !problems.has(name))),
+  );
+  const verify = (more: readonly Change[]): Learned => {
+    const learned = verified(context, settledBy(kept, context, [...changes, ...more], checked), checked, kept, [
+      ...problems.keys(),
+    ]);
+    return { ...learned, problems: [...problems.values(), ...learned.problems] };
+  };
+  const isPaged = hasNewList && !contract.config.next;
+  return isPaged ? withNext(pages[0], indexes[0]!.page, based?.contract ?? contract, verify) : verify([]);
+}
+
+/** With a `next` if the page has a pager, as the job would otherwise see only the list's first page. */
+function withNext(
+  page: Page,
+  text: PageText,
+  contract: Contract,
+  verify: (more: readonly Change[]) => Learned,
+): Learned {
+  const pager = pagerOn(page, text, contract);
+  if (!pager) return verify([]);
+  const url = pager.url && contract.config.url === undefined ? [setting(['url'], withoutSecrets(pager.url))] : [];
+  for (const rule of pager.rules) {
+    const learned = verify([...url, setting(['next'], rule)]);
+    const note =
+      'next: the page has a pager, so a job reads the later pages too. Remove "next" if the first is enough.';
+    if (learned.source) return { ...learned, warnings: [...learned.warnings, note] };
+  }
+  const learned = verify([]);
+  const advice =
+    (text.url ?? pager.url)
+      ? 'Write "next" by hand'
+      : 'Learn again with the page\'s address as --url, or write "next" by hand';
+  const note = `next: the page has a pager, but no rule was found for it. ${advice}, if the job needs the later pages.`;
+  return learned.source ? { ...learned, warnings: [...learned.warnings, note] } : learned;
+}
+
+/** Settles the doubts of the fields that the examples name, in a way that keeps the examples' values. */
+function settledBy(
+  examples: readonly RecordExample[],
+  context: TrialContext,
+  changes: readonly Change[],
+  pages: readonly CheckedPage[],
+): Settled {
+  const names = examples.flatMap(Object.keys);
+  return settleDoubts(context, changes, pages, {
+    accepts(after, before, page) {
+      const [now, then] = [fieldsOf(after.trace ?? []), fieldsOf(before.trace ?? [])];
+      const example = examples[pages.indexOf(page)]!;
+      return Object.keys(then).every((name) =>
+        Object.hasOwn(example, name) ? agrees(example[name], now[name]!) : isDeepStrictEqual(now[name], then[name]),
+      );
+    },
+    isLeft: ({ rule = '' }) =>
+      isWithin(rule, 'next') ||
+      context.contract.config.fields.some((field) => isWithin(rule, field.rule) && !names.includes(field.name)),
+  });
 }
 
 /** A field may be called `constructor`. */
@@ -223,10 +274,13 @@ function verified(
   { trial, notes }: Settled,
   pages: readonly CheckedPage[],
   examples: readonly RecordExample[],
+  leftOut: readonly string[],
 ): Learned {
+  const isLeftOut = (rule = ''): boolean =>
+    contract.config.fields.some((field) => leftOut.includes(field.name) && isWithin(rule, field.rule));
   const analyses = pages.map((page) => trial?.on(page) ?? page.analysis);
   const problems = analyses.flatMap(({ result, trace = [] }, at) => {
-    const [error] = errorsOf(result).filter(({ code }) => code !== 'value-too-old');
+    const [error] = errorsOf(result).filter(({ code, rule }) => code !== 'value-too-old' && !isLeftOut(rule));
     const message =
       error?.message ?? (agrees(examples[at], fieldsOf(trace)) ? undefined : 'The contract would give other values.');
     return message ? { page: pages[at]!.name, message } : [];
@@ -257,9 +311,19 @@ function verified(
   };
 }
 
-function newContract(page: Page): Contract {
+function newContract(page: Page, examples: RecordExample): Contract {
   const url = page.given.url && `url: ${yamlString(withoutSecrets(page.given.url))}`;
-  return parseContract(['version: 1', ...(url ? [url] : []), ...inputLinesFor(page), ''].join('\n'));
+  const lines = ['version: 1', ...(url ? [url] : []), ...inputLinesFor(page)];
+  const contract = parseContract([...lines, ''].join('\n'));
+  const checked = checkedPageOf(page, contract);
+  const index = checked.analysis.page && indexOfPage(checked, contract);
+  // A site that runs on scripts may give everything else its whole page in a `noscript`.
+  const needsNoscript =
+    index &&
+    Object.values(examples)
+      .flatMap((example) => firstValueOf(example) ?? [])
+      .some((example) => !isStated({ index, scope: index.scope, example }) && isInNoscript(example, index));
+  return needsNoscript ? parseContract([...lines, 'text: { keep: noscript }', ''].join('\n')) : contract;
 }
 
 /** A result, an expectation or a baseline stands for its fields. */
@@ -281,16 +345,6 @@ function examplesOf({ name, values }: PageWithValues): RecordExample {
   throw new UserError(
     `The values of ${name} must be an object with a name for each field, such as { "${Array.isArray(whole) ? 'items": [...]' : 'title": "..."'} }.`,
   );
-}
-
-function valuesIn(example: Example, path: RulePath): { value: ValueExample; path: RulePath }[] {
-  if (Array.isArray(example))
-    return example.flatMap((item, at) =>
-      item === MORE && at === example.length - 1 ? [] : valuesIn(item, [...path, at]),
-    );
-  if (isRecordExample(example))
-    return Object.entries(example).flatMap(([name, inner]) => valuesIn(inner, [...path, name]));
-  return isValueExample(example) && itemsOfExample(example).length > 0 ? [{ value: example, path }] : [];
 }
 
 /** Where an address is given whole and the page has it relative: the base that makes the one of the other. */
@@ -349,64 +403,4 @@ function isValidField(field: Field, name: string, { input: { format }, vars }: C
   } catch {
     return false;
   }
-}
-
-function isOnPage(index: PageIndex, example: ValueExample): boolean {
-  const inData = (): boolean =>
-    dataPathsIn(index, index.scope).some(({ texts }) =>
-      texts.some((text) => valueAgrees(textOfExample(example), text) || text.startsWith(textOfExample(example))),
-    );
-  return (!index.scope.json && isWritten({ index, scope: index.scope, example })) || inData();
-}
-
-function whyNotLearned(
-  { name, cases }: FieldToLearn,
-  pages: readonly CheckedPage[],
-  onTick: () => void,
-): LearningProblem[] {
-  const missing = cases.flatMap(({ index, example }, at) =>
-    valuesIn(example, [name])
-      .filter(({ value }) => !isOnPage(index, value))
-      .map(({ value, path }) => ({
-        page: pages[at]!.name,
-        path: formatPath(path),
-        message: `${typeof value === 'string' ? quote(value) : JSON.stringify(value)} is not on the page${LACKS[typeOfExample(value)] ?? ''}.`,
-      })),
-  );
-  if (missing[0]) return missing;
-  if (cases.every(({ example }) => valuesIn(example, []).length === 0))
-    return [{ path: name, message: 'No page has a value for it to learn from.' }];
-  const empty = cases.findIndex(({ example }) => Array.isArray(example) && example.length === 0);
-  if (empty >= 0 && cases.some(({ example }) => itemsOfExample(example).some(isRecordExample)))
-    return [
-      {
-        page: pages[empty]!.name,
-        path: name,
-        message: 'A page without records needs an "empty" rule. Learn from the other pages, and then add one.',
-      },
-    ];
-  const opened = cases.map((each) => ({
-    ...each,
-    example: Array.isArray(each.example) && !endsWithMore(each.example) ? [...each.example, MORE] : each.example,
-  }));
-  const [longer] = cases.some(({ example }, at) => example !== opened[at]!.example)
-    ? learnField(opened, { name }, 1, onTick)
-    : [];
-  const counts = cases.map(
-    ({ index, scope }) =>
-      longer && [index.read(longer.field, { name }, [scope])?.traces.map(resultOf)[0]].flat().length,
-  );
-  const at = counts.findIndex(
-    (count, page) => count !== undefined && count > itemsOfExample(cases[page]!.example).length,
-  );
-  if (at < 0)
-    return [
-      {
-        path: name,
-        message:
-          "Its values are on the page, but no rule was found that gives just them. Check that they are in the page's order, or learn fewer fields at once.",
-      },
-    ];
-  const message = `The page has ${plural(counts[at]!, 'item')} like these ${itemsOfExample(cases[at]!.example).length}, and no rule tells them from the rest. To take all, end the list with "${MORE}".`;
-  return [{ page: pages[at]!.name, path: name, message }];
 }

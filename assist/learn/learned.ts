@@ -10,8 +10,9 @@ export interface LearningProblem {
 }
 
 export interface Learned extends Omit<Repair, 'title'> {
-  /** The whole contract, which gives the values on every page. Absent if there are problems. */
+  /** The whole contract, which gives the values on every page. Absent if there are problems, unless a partial one was asked for. */
   source?: string;
+  /** At most one for each field. */
   problems: LearningProblem[];
   warnings: string[];
 }

@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import type { PageWithValues } from '../../assist/learn/learn';
 import { defaultContract } from '../../core/contract/contract';
 import { UserError } from '../../core/errors';
-import { messageOf } from '../../core/wording';
+import { messageOf, plural } from '../../core/wording';
 import { inert } from '../../library/inert';
 import { resolveOptions } from '../../library/options';
 import { planWrite } from '../../project/file-changes';
@@ -32,6 +32,7 @@ import { note, print, printJson, shown } from '../terminal';
 interface LearnFlags extends PageFlags {
   json?: boolean;
   now?: string;
+  partial?: boolean;
 }
 
 const MAX_VALUES_BYTES = 20_000_000;
@@ -49,8 +50,12 @@ export function define(command: Command): void {
       `pairs of a page (${PAGE}) and a JSON file with its values, shaped like a result's fields. End a list with "..." if the page has more`,
     )
     .option('--json', 'print the result as one line of JSON, and write nothing')
+    .option('--partial', 'if some fields cannot be learned, write the others')
     .addOption(nowOption())
-    .addHelpText('after', '\nExits with 1, writing nothing, if it cannot give the values.');
+    .addHelpText(
+      'after',
+      '\nExits with 1 if it cannot give all the values. It then writes nothing, unless --partial is given.',
+    );
   withPageFlags(command).action(exiting(learn));
 }
 
@@ -66,22 +71,30 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
     const { name, input, given } = await readSavedPage(reader, file?.contract ?? defaultContract(), pairs[at]!, flags);
     pages.push({ name, input, given: resolveOptions(given), values });
   }
-  const learned = withPercentage('learning', (onProgress) => learnFields(file, pages, onProgress));
+  const learned = withPercentage('learning', (onProgress) => learnFields(file, pages, onProgress, flags.partial));
   const { source, problems, warnings, edits } = learned;
-  if (flags.json) printJson(learned);
-  else if (source === undefined) {
-    for (const { page, path, message } of problems) {
-      const namesPage = pages.length > 1 || path === undefined;
-      note([namesPage && page, path, message].filter(Boolean).join(': '));
-    }
-    note('Nothing was written.');
-  } else {
-    if (!file) await saveFiles(planWrite(resolve(contractPath), source), false);
-    else print(edits[0] ? formatRepair(file, learned) : `${inert(shown(file.path))} already gives these values.`);
-    for (const warning of warnings) note(`Warning: ${warning}`);
-    if (!file) note(`Next, pin a page with a test: html-contract add ${shown(resolve(contractPath))} PAGE`);
+  const exitCode = problems[0] ? 1 : 0;
+  if (flags.json) {
+    printJson(learned);
+    return exitCode;
   }
-  return source === undefined ? 1 : 0;
+  for (const { page, path, message } of problems) {
+    const namesPage = pages.length > 1 || path === undefined;
+    note([namesPage && page, path, message].filter(Boolean).join(': '));
+  }
+  if (source === undefined) {
+    const hint =
+      flags.partial || problems.some(({ path }) => path === undefined) ? '' : ' With --partial, any other fields are.';
+    note(`Nothing was written.${hint}`);
+    return exitCode;
+  }
+  if (!file) await saveFiles(planWrite(resolve(contractPath), source), false);
+  else if (edits[0]) print(formatRepair(file, learned));
+  else print(`${inert(shown(file.path))} already gives ${problems[0] ? 'the other' : 'these'} values.`);
+  for (const warning of warnings) note(`Warning: ${warning}`);
+  if (problems[0]) note(`${plural(problems.length, 'field')} could not be learned.`);
+  if (!file) note(`Next, pin a page with a test: html-contract add ${shown(resolve(contractPath))} PAGE`);
+  return exitCode;
 }
 
 function readValues(path: string): unknown {

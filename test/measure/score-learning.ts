@@ -62,16 +62,16 @@ type Page = ReturnType<typeof pagesOf>[number];
 function learnFrom(pages: Page[], among?: string[]) {
   const labelled = pages.flatMap(({ values }) => Object.keys(values).filter((name) => !isNone(values[name])));
   const asked = [...new Set(labelled)].filter((name) => !among || among.includes(name));
-  const refused: Record<string, string> = {};
-  for (let names = asked; names[0]; names = names.filter((name) => !(name in refused))) {
-    const pick = (values: object) => Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
-    const { source, problems, warnings } = learn(pages.map((page) => ({ ...page, values: pick(page.values) })));
-    if (source) return { asked, names, refused, source, warnings };
-    const named = problems.filter(({ path }) => names.includes(path?.split(/[.[]/)[0] ?? ''));
-    for (const { path, message } of named) refused[path!.split(/[.[]/)[0]!] ??= `${path}: ${message}`;
-    if (!named[0]) for (const name of names) refused[name] = problems[0]!.message;
-  }
-  return { asked, names: [], refused };
+  const pick = (values: object) => Object.fromEntries(Object.entries(values).filter(([name]) => asked.includes(name)));
+  const examples = pages.map((page) => ({ ...page, values: pick(page.values) }));
+  const { source, problems = [], warnings } = asked[0] ? learn(examples, undefined, undefined, true) : ({} as any);
+  const problemOf = (name: string) => problems.find(({ path }: any) => path?.split(/[.[]/)[0] === name);
+  const names = source ? asked.filter((name) => !problemOf(name)) : [];
+  const reasons = asked
+    .filter((name) => !names.includes(name))
+    .map((name) => [name, problemOf(name) ?? problems.at(-1)]);
+  const refused = Object.fromEntries(reasons.map(([name, { path, message }]) => [name, `${path}: ${message}`]));
+  return { asked, names, refused, source, warnings };
 }
 
 function check(page: Page, source: string, names: string[]) {
@@ -83,7 +83,9 @@ function check(page: Page, source: string, names: string[]) {
       const own = findings.filter(({ rule }: any) => new RegExp(`^fields\\.${name}\\b`).test(rule ?? ''));
       const errors = found ? own.filter(({ severity }: any) => severity === 'error') : findings;
       const [got, wanted] = [found?.[name], page.values[name]];
-      const isRight = [wanted, ...(page.also[name] ?? [])].some((each) => same(got, each, page.unordered.includes(name)));
+      const isRight = [wanted, ...(page.also[name] ?? [])].some((each) =>
+        same(got, each, page.unordered.includes(name)),
+      );
       const outcome = errors[0] ? (isNone(wanted) ? 'absent' : 'loud') : isRight ? 'right' : 'wrong';
       return outcome === 'right' ? { name, outcome } : { name, outcome, got, wanted, error: errors[0]?.message };
     });
@@ -111,7 +113,7 @@ function scoreLearning(pages: Page[], count: Count) {
 function scoreRepairs(pages: Page[], count: Count) {
   const breaks = [];
   const among = learnFrom(pages.slice(0, 1)).names;
-  for (let at = 0; among[0] && at < pages.length - 1 && breaks.length < MAX_BREAKS; ) {
+  for (let at = 0; among[0] && at < pages.length - 1 && breaks.length < MAX_BREAKS;) {
     const { source, names } = learnFrom([pages[at]!], among);
     if (!source) {
       at++;

@@ -368,14 +368,10 @@ test.each<[string, (today: boolean) => string, unknown, unknown]>([
 });
 
 test.each<[string, object, string]>([
-  [
-    table('Name|Buy|Sell', 'EUR|1.08|1.1', 'GBP|1.27|1.29', 'CHF|1.12|1.14'),
-    { rate: 1.29 },
-    'rate: it is found by its position',
-  ],
+  ['<ul><li>1.1<li>1.29<li>1.14</ul>', { rate: 1.29 }, 'rate: it is found by its position'],
   ['<p class=start>4 March 2026, 19:30', { start: '2026-03-04T19:30:00Z' }, 'start: the page names no time zone'],
   ['<p class=day>03/03/2026', { day: '2026-03-03' }, 'day: the examples do not show whether the day or the month'],
-  ['<p class=seats>40 of 40 left', { left: 40, total: 40 }, 'total: it has the same rule as left'],
+  ['<p class=seats>400', { left: 400, total: 400 }, 'total: it has the same rule as left'],
   [
     '<ul><li><b>Mug</b> <i>red</i><li><b>Cap</b></ul>',
     { all: [{ name: 'Mug', hue: 'red' }, '...'] },

@@ -1,0 +1,61 @@
+// One value of a table, by its row's label and its column's header.
+import type { Field } from '../../core/contract/field-schema';
+import { cellsUnder, isTable, type Table } from '../../core/fields/table-model';
+import type { Element } from '../../core/parse/tree';
+import { lineageOf } from '../elements';
+import { conversionsFor, type FieldDraft } from './conversions';
+import { saysName } from './labels';
+import type { PageIndex } from './page-index';
+import { type FoundValue, valueTextOf } from './patterns';
+import { durableSelector } from './selector';
+import { columnHolding, headedTable } from './tables';
+import { WEIGHTS } from './weights';
+
+interface HeadedCell {
+  table: Table;
+  /** The keys that read the table under its real header. */
+  keys: Field;
+  element: Element;
+  header: string;
+  /** The text of the row's first cell. */
+  label: string;
+}
+
+/** The cell that an element is in, if it has a header above it and a label at the start of its row. */
+export function headedCellOf(index: PageIndex, element: Element): HeadedCell | undefined {
+  const lineage = lineageOf(element);
+  const outer = lineage.find(isTable);
+  const headed = outer && headedTable(index, outer);
+  const row = headed?.table.rows.find((each) => lineage.includes(each.element));
+  const column = row && columnHolding(row, element);
+  if (!headed || !row || !column) return undefined;
+  const { columns } = headed.table;
+  // Two columns without `th` are labels and their values, whatever the first row looks like.
+  if (column === columns[0] || (columns.length === 2 && column.cell?.name !== 'th')) return undefined;
+  const [[first], [cell]] = [cellsUnder(row, [columns[0]!]), cellsUnder(row, [column])];
+  return first && cell && { ...headed, element: cell, header: column.header, label: index.textOf(first) };
+}
+
+export function cellDrafts(
+  { table, keys, element, header, label }: HeadedCell,
+  found: FoundValue,
+  name: string,
+): FieldDraft[] {
+  const { index, example } = found;
+  const labelHeader = table.columns[0]!.header;
+  // A header with a date in it is another tomorrow.
+  if (!label || /\d/.test(header + labelHeader)) return [];
+  const selector = durableSelector(index.page.document, [table.element]);
+  const [text, value] = [index.textOf(element), valueTextOf(found)];
+  const start = text.indexOf(value);
+  if (!selector || start < 0) return [];
+  const cost = WEIGHTS.cell + (saysName(`${header} ${label}`, name) ? WEIGHTS.namedByContext : 0);
+  return conversionsFor([{ index, example, text, span: { start, end: start + value.length } }]).map((conversion) => {
+    const fields = { label: { column: labelHeader, optional: true }, value: { column: header, ...conversion.field } };
+    const rows = { table: selector.text, ...keys, where: { label }, max: 1, fields };
+    return {
+      field: { compute: 'rows[0].value', parts: { rows }, type: conversion.field.type },
+      cost: cost + conversion.cost,
+    };
+  });
+}

@@ -1,0 +1,221 @@
+// Patterns that cut values out of longer texts, by the words beside them and by their own form.
+import { memoize } from '../../core/memo';
+import type { Element } from '../../core/parse/tree';
+import { escapePattern } from '../../core/pattern';
+import type { Range } from '../../core/range';
+import { byCost } from '../collections';
+import { typeOfExample, type ValueExample } from './examples';
+import { lettersOf, type PageIndex } from './page-index';
+import { localeOf } from './value-type';
+import { WEIGHTS } from './weights';
+
+/** A text that holds an example's value: all of it, or its `span`. */
+export interface FoundValue {
+  index: PageIndex;
+  example: ValueExample;
+  text: string;
+  span?: Range;
+  element?: Element;
+  attr?: string;
+  /** The text is what a label names, so its start is the value's start. */
+  isLabelled?: boolean;
+}
+
+export interface PatternDraft {
+  pattern: string;
+  cost: number;
+  /** The words beside the value, where they are enough to find its paragraph by. */
+  phrase?: string;
+}
+
+/** What all the texts have on one side of the value. */
+interface Side {
+  /** As the first text has it. Empty at the start or end of a line. */
+  text: string;
+  pattern: string;
+  cost: number;
+}
+
+type Direction = -1 | 1;
+
+const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
+const MAX_SIDE_TOKENS = 3;
+const MAX_SIDE_LENGTH = 100;
+/** What stands between two values on one line. */
+const SEPARATOR = /[|•·;,]|\s[–—/-]\s/;
+/** Unlike "of" or "to", these say which number is meant. */
+const TELLING = /\p{L}{4}|\p{Lo}|\p{Sc}/u;
+const UNIT = /^ ?(?:\p{L}{1,3}|[%°])$/u;
+const PHRASE = /^ ?\p{L}+(?: \p{L}+)+ ?$/u;
+/** The end of the words that an address has made of a title: `red-shirt-`. */
+const ADDRESS_WORD = /\p{L}-$/u;
+
+export function valueTextOf({ text, span }: FoundValue): string {
+  return span ? text.slice(span.start, span.end) : text;
+}
+
+/** The likeliest first. None has been tried yet. */
+export function patternsFor(found: readonly FoundValue[]): PatternDraft[] {
+  const values = found.map(valueTextOf);
+  const [leads, tails] = [sidesOf(found, -1), sidesOf(found, 1)];
+  const type = typeOfExample(found[0]!.example);
+  const byForm = /number|money/.test(type) ? numberPatterns(values, leads, tails) : formPatterns(values, leads, tails);
+  const pairs = leads.flatMap((lead) => tails.map((tail) => [lead, tail] as const));
+  const isCode = values.every((value) => /^\w*\d\w*$/.test(value));
+  return byCost([
+    ...(type === 'text' ? [] : byForm),
+    ...piecePatterns(found),
+    ...pairs.map(([lead, tail]) => (tail.text ? between(lead, '.+?', tail) : between(lead, '.+'))),
+    ...(isCode ? pairs.map(([lead, tail]) => between(lead, '\\w+', tail)) : []),
+    ...leads.map((lead) => between(lead, '\\S+')),
+    ...byForm,
+    ...tails.map((tail) => between(undefined, '\\S+', tail)),
+    ...linePatterns(found).map((pattern) => ({ pattern, cost: 0 })),
+    ...(values.some((value) => value.includes('\n')) ? leads.map((lead) => between(lead, '[^]+')) : []),
+  ]);
+}
+
+function between(lead: Side | undefined, body: string, tail?: Side): PatternDraft {
+  const phrase = [lead, tail].map((side) => side?.text ?? '').find((text) => PHRASE.test(text));
+  return {
+    pattern: `${lead?.pattern ?? ''}(${body})${tail?.pattern ?? ''}`,
+    cost: Math.max(lead?.cost ?? 0, tail?.cost ?? 0),
+    phrase,
+  };
+}
+
+function besideSides(body: string, leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
+  return [
+    ...leads.filter(({ text }) => text).map((lead) => between(lead, body)),
+    ...tails.filter(({ text }) => text).map((tail) => between(undefined, body, tail)),
+  ];
+}
+
+function numberPatterns(values: readonly string[], leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
+  const body = values.some((value) => /^[-−]/.test(value)) ? `[-−]?${NUMBER}` : NUMBER;
+  const telling = (sides: readonly Side[]): Side[] => sides.filter(({ text }) => TELLING.test(text));
+  const lead = telling(leads)[0] ?? leads.find(({ text }) => text);
+  // 870 KB is not 1.2 MB.
+  const unit = tails.find(({ text }) => UNIT.test(text));
+  return [
+    ...(lead && unit ? [between(lead, body, unit)] : []),
+    ...besideSides(body, telling(leads), telling(tails)),
+    ...besideSides(body, leads, tails),
+    { pattern: body, cost: 0 },
+  ];
+}
+
+/** None if the values differ in form, or are words, whose form tells nothing. */
+function formPatterns(values: readonly string[], leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
+  const [form, other] = new Set(values.map(formPatternOf));
+  if (other !== undefined || !/\d/.test(values[0]!)) return [];
+  // The form of one name, such as "2010 Audi A6", says nothing of the next.
+  const isName = new Set(values).size === 1 && (values[0]!.match(/\p{L}{3,}/gu) ?? []).length > 1;
+  const drafts = [...besideSides(form!, leads, tails), { pattern: form!, cost: 0 }];
+  return isName ? drafts.map((draft) => ({ ...draft, cost: WEIGHTS.ownData })) : drafts;
+}
+
+/** For one of several values in a line: `Rome | Full-time | Remote`. A line with another number of them fails. */
+function piecePatterns(found: readonly FoundValue[]): PatternDraft[] {
+  const [first] = found as [FoundValue];
+  const [before, after] = [besideValue(first, -1), besideValue(first, 1)];
+  const mark = /([|•·;,])\s*$/.exec(before)?.[1] ?? /^\s*([|•·;,])/.exec(after)?.[1];
+  if (!mark) return [];
+  const [piece, separator] = [`[^${mark}\\n]+`, escapePattern(mark)];
+  if (first.isLabelled && !before && mark !== ',') return [{ pattern: firstPieceOf(mark), cost: 0 }];
+  const [earlier, later] = [before, after].map((side) => side.split(mark).length - 1) as [number, number];
+  const pieces = [...Array<string>(earlier).fill(piece), ` *(${piece}?) *`, ...Array<string>(later).fill(piece)];
+  return pieces.length > 2 ? [{ pattern: `^${pieces.join(separator)}$`, cost: 0 }] : [];
+}
+
+/** The start of a line, up to one of these marks if it has any. */
+export function firstPieceOf(marks: string): string {
+  return `^(.+?) *(?:[${marks}]|$)`;
+}
+
+/** For a value that is a whole line: the first, the last, or the one with the same number in each text. */
+function linePatterns(found: readonly FoundValue[]): string[] {
+  const [line, other] = new Set(found.map(({ text, span }) => text.slice(0, span?.start ?? 0).split('\n').length - 1));
+  const isLast = found.every((each) => each.text.trimEnd().endsWith(valueTextOf(each)));
+  const numbered = line ? `${String.raw`\n.*`.repeat(line - 1)}\\n(.+)` : '(?<![^]).+';
+  return [...(isLast ? ['(.+)(?![^])'] : []), ...(other === undefined ? [numbered] : [])];
+}
+
+/** The rest of the value's line on one side. */
+function besideValue({ text, span }: FoundValue, direction: Direction): string {
+  const { start, end } = span ?? { start: 0, end: text.length };
+  return direction < 0
+    ? text
+        .slice(Math.max(0, start - MAX_SIDE_LENGTH), start)
+        .split('\n')
+        .at(-1)!
+    : text.slice(end, end + MAX_SIDE_LENGTH).split('\n')[0]!;
+}
+
+/** The one, two and three words or marks that all the texts have beside the value. */
+export function sidesOf(found: readonly FoundValue[], direction: Direction): Side[] {
+  const edge = direction < 0 ? '^' : '$';
+  const filled = found.filter((each) => besideValue(each, direction).trim());
+  if (!filled[0]) return [{ text: '', pattern: edge, cost: 0 }];
+  if (filled.length < found.length)
+    return sidesOf(filled, direction)
+      .slice(0, 1)
+      .map((side) => ({ ...side, pattern: `(?:${side.pattern}|${edge})` }));
+  const token = direction < 0 ? /(?:\p{L}+|\d+|[^\p{L}\d\s])\s*/gu : /\s*(?:\p{L}+|\d+|[^\p{L}\d\s])/gu;
+  const tokens = found.map((each) => besideValue(each, direction).match(token) ?? []);
+  const sides = Array.from({ length: MAX_SIDE_TOKENS }, (_, at): Side[] => {
+    const texts = tokens.map((all) => (direction < 0 ? all.slice(-at - 1) : all.slice(0, at + 1)).join(''));
+    const [pattern, other] = new Set(texts.map(anyNumberPatternOf));
+    if (!pattern || other !== undefined) return [];
+    return [{ text: texts[0]!, pattern, cost: isOwnData(texts[0]!, found, direction) ? WEIGHTS.ownData : 0 }];
+  });
+  // A colon says little without its label.
+  return sides.flat().toSorted((a, b) => Number(a.text.trim() === ':') - Number(b.text.trim() === ':'));
+}
+
+/** Whether the words beside a value are likely to be others on the next page. */
+function isOwnData(side: string, found: readonly FoundValue[], direction: Direction): boolean {
+  const [{ index, attr, element, text }] = found as [FoundValue];
+  const words = wordsOf(side);
+  if (words.some((word) => calendarWordsOf(localeOf(index.page) ?? 'en').has(word))) return true;
+  if (new Set(found.map(valueTextOf)).size > 1) return false;
+  const pieces = side.split(SEPARATOR);
+  const beyondSeparator = direction < 0 ? pieces.slice(0, -1) : pieces.slice(1);
+  if (beyondSeparator.some((piece) => /\p{L}/u.test(piece))) return true;
+  // A title starts with the page's subject, and an address repeats its heading.
+  if (element?.name === 'title') return direction < 0 && words.length > 0;
+  if (attr === undefined) return false;
+  if (direction < 0 && ADDRESS_WORD.test(side) && !/\s/.test(text)) return true;
+  const heading = index.elements.filter(({ name }) => name === 'h1').flatMap((each) => wordsOf(index.textOf(each)));
+  return words.some((word) => heading.includes(word));
+}
+
+function wordsOf(text: string): string[] {
+  return (text.match(/\p{L}+/gu) ?? []).map(lettersOf);
+}
+
+/** The names of weekdays and months, long and short, in a language and in English. */
+const calendarWordsOf = memoize(8, (locale) => {
+  const days = Array.from({ length: 12 }, (_, month) => [0, 1].map((day) => Date.UTC(2001, month, 2 + day))).flat();
+  const formats = [locale, 'en'].flatMap((language) =>
+    (['long', 'short'] as const).map(
+      (width) => new Intl.DateTimeFormat(language, { weekday: width, month: width, timeZone: 'UTC' }),
+    ),
+  );
+  return new Set(formats.flatMap((format) => days.flatMap((day) => wordsOf(format.format(day)))));
+});
+
+/** A pattern for these words, with any numbers in place of theirs. */
+export function anyNumberPatternOf(words = ''): string {
+  return words
+    .split(/\d+/)
+    .map((part) => escapePattern(part))
+    .join('\\d+');
+}
+
+/** `\d+-\p{L}+` for `12-AB`. */
+export function formPatternOf(value: string): string {
+  return value.replace(/\d+|\p{L}+|[^]/gu, (token) =>
+    /^\d/.test(token) ? '\\d+' : /^\p{L}/u.test(token) ? '\\p{L}+' : escapePattern(token),
+  );
+}

@@ -1,0 +1,52 @@
+// Leaves out of a list the rows that are built like its records and are shown to be none.
+import type { Field, FieldMap } from '../../core/contract/field-schema';
+import { resultOf } from '../../core/fields/trace';
+import { partition, sumOf } from '../collections';
+import { asOneSelector } from './element-selectors';
+import { type Case, identifyingNamesOf, type RecordExample } from './examples';
+
+/** More names than these would be a list of today's data. */
+const MAX_LEFT_OUT = 3;
+const SUM_TOLERANCE = 1e-6;
+
+/**
+ * The lists that a source gives without a header, whose words are not of the fields' types, without a total, which is the
+ * sum of the others, and without blank rows. `records` are all that the source finds.
+ */
+export function withoutSurplus(source: Field, fields: FieldMap, records: readonly Case[]): Field[] {
+  const definitions = fields as Record<string, Field>;
+  const examples = records.flatMap(({ example }) => (example ? [example as RecordExample] : []));
+  const key = identifyingNamesOf(examples).find((name) => !definitions[name]!.type && !definitions[name]!.many);
+  if (key === undefined) return [];
+  const names = new Set<string>();
+  let hasBlank = false;
+  for (const page of partition(records, ({ index }) => index)) {
+    const scopes = page.map(({ scope }) => scope);
+    const read = (name: string) =>
+      page[0]!.index.read({ ...definitions[name], optional: true }, { name, parent: source }, scopes)?.traces ?? [];
+    const columns = Object.keys(fields).map(read);
+    const keys = read(key).map(resultOf);
+    const numbers = columns.map((traces) =>
+      traces.map(resultOf).map((value) => (typeof value === 'number' ? value : 0)),
+    );
+    const isTotal = (at: number): boolean =>
+      page.length > 2 &&
+      numbers.some((column) => column[at] && Math.abs(sumOf(column, Number) - 2 * column[at]) < SUM_TOLERANCE);
+    const isHeader = (at: number): boolean => at === 0 && columns.some((traces) => traces[at]?.message !== undefined);
+    for (const [at, { example }] of page.entries()) {
+      const name = keys[at];
+      if (example !== undefined) continue;
+      if (typeof name !== 'string') hasBlank = true;
+      else if (isHeader(at) || (at === page.length - 1 && isTotal(at))) names.add(name);
+    }
+  }
+  if (names.size > MAX_LEFT_OUT || (names.size === 0 && !hasBlank)) return [];
+  const list = { ...source, where: names.size > 0 ? { [key]: { not: [...names] } } : undefined, fields };
+  if (!hasBlank) return [list];
+  // With `where`, a list whose records have all become blank would be a true empty list.
+  return Object.values(definitions).flatMap(({ select }) =>
+    source.each && typeof select === 'string'
+      ? { ...list, each: `${asOneSelector(source.each)}:has(${asOneSelector(select)}:not(:empty))` }
+      : [],
+  );
+}

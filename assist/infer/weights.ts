@@ -1,0 +1,73 @@
+// What makes one definition better than another that gives the same examples. Each weight adds to the cost of the
+// definition's selector, where a class costs about 3 and a position 20. The lowest sum is written.
+
+export const WEIGHTS = {
+  // Sources other than a selector.
+  /** A site publishes JSON-LD for others to read. */
+  jsonLd: 2.5,
+  /** Other JSON is for the site's own scripts, and changes with them. */
+  jsonBlock: 7,
+  pathSegment: 0.3,
+  column: 2,
+  /** A cell, by its row's label and its column's header. */
+  cell: 3,
+  label: 4,
+  /** The paragraph that has the words beside the value. */
+  phrase: 3.5,
+  preceding: 3,
+
+  // Evidence that a place holds the value by intent.
+  /** The label, the neighbouring words or the attribute say what the field's name says. */
+  namedByContext: -2.5,
+  namedByPath: -0.8,
+  /** A time span is read as one, as tomorrow's may have hours as well as minutes. */
+  duration: -1,
+
+  // Signs that a place holds the value by chance, or only today.
+  /** A title is a copy that gets additions, such as the site's name. */
+  title: 9,
+  /** So is what a `meta` says for search engines. */
+  meta: 3,
+  margin: 2,
+  hidden: 1.5,
+  hiddenInput: 3,
+  /** An attribute that is not there to hold a value, or a part of one. */
+  otherAttribute: 3,
+  /** That a `section` or a `table` holds nothing but the value is luck. */
+  container: 4,
+  /** The box around a number may gain a unit or an old price. */
+  box: 2,
+  /** What holds a list's one item today holds all of them tomorrow. */
+  aroundSoleItem: 6,
+  /** The 19 of $19.00 is the price only today. */
+  beforeCents: 6,
+  /** The day of the last change is that of publication, until there is one. */
+  revised: 3,
+  /** A row's label gives the next cell, whichever column that comes to be. */
+  labelInTable: 4,
+
+  // Steps.
+  pattern: 5.5,
+  /** A pattern with words that are this page's data, such as a weekday or a product's name. */
+  ownData: 10,
+  /** The pattern matches more than once. */
+  repeats: 3,
+  split: 3,
+  /** The selector matches more than once. */
+  pick: 5,
+
+  // What the definition gives when it is tried.
+  finding: 3,
+  respelled: 0.5,
+  optional: 1,
+
+  // Lists.
+  except: 2,
+  sections: 2,
+  /** Of a list that goes on: the selector is made for the examples, and not for all that is like them. */
+  examplesAlone: 3,
+  subheadings: 8,
+  blankRecord: 10,
+  /** A list that is said to go on has no more than the examples. */
+  noMore: 30,
+};

@@ -1,0 +1,146 @@
+// Why a field cannot be learned, in one line.
+import type { Field } from '../../core/contract/field-schema';
+import { formatPath } from '../../core/contract/rule-path';
+import { resultOf } from '../../core/fields/trace';
+import { type Element, rawTextOf } from '../../core/parse/tree';
+import { countWhile } from '../../core/range';
+import { plural, quote } from '../../core/wording';
+import { learnField, rivalsFor } from '../infer/engine';
+import {
+  type Case,
+  type ExampleType,
+  isRecordExample,
+  itemsOfExample,
+  MORE,
+  textOfExample,
+  typeOfExample,
+  type ValueExample,
+  valuesIn,
+  withMore,
+} from '../infer/examples';
+import { dataPathsIn } from '../infer/data';
+import { isStated } from '../infer/occurrences';
+import { lettersOf, type PageIndex } from '../infer/page-index';
+import type { LearningProblem } from './learned';
+
+/** Each is searched for in the whole page, and a few tell the user enough. */
+const MAX_MISSING = 20;
+/** In letters. A shorter start is on any page. */
+const MIN_SHARED_START = 30;
+const LACKS: Partial<Record<ExampleType, string>> = {
+  date: 'no text on the page reads as this date. It needs its year.',
+  datetime: 'no text on the page reads as this time. It needs its year and time zone.',
+  money: 'no text on the page reads as this amount.',
+  boolean: 'no text on the page is yes, no, true or false with this meaning.',
+};
+
+/** `pageNames` has one name for each case. */
+export function whyNotLearned(
+  name: string,
+  cases: readonly Case[],
+  pageNames: readonly string[],
+  onTick: () => void,
+): LearningProblem {
+  const missing = missingValuesOf(name, cases);
+  if (missing[0]) {
+    const [{ page, path, value }] = missing;
+    const count =
+      missing.length === MAX_MISSING
+        ? `At least ${MAX_MISSING - 1} more values`
+        : plural(missing.length - 1, 'more value');
+    const others = missing[1] ? ` ${count} could not be read, such as ${missing[1].path}.` : '';
+    return { page: pageNames[page], path, message: whereIs(value, cases[page]!.index) + others };
+  }
+  if (cases.every(({ example }) => valuesIn(example, []).length === 0))
+    return { path: name, message: 'No page has a value for it to learn from.' };
+  const empty = cases.findIndex(({ example }) => Array.isArray(example) && example.length === 0);
+  if (empty >= 0 && cases.some(({ example }) => itemsOfExample(example).some(isRecordExample))) {
+    const message = 'A page without records needs an "empty" rule. Learn from the other pages, and then add one.';
+    return { page: pageNames[empty], path: name, message };
+  }
+  const opened = cases.map((each) => ({ ...each, example: withMore(each.example) }));
+  const isList = cases.some(({ example }, at) => example !== opened[at]!.example);
+  const [longer] = isList ? learnField(opened, { name }, 1, onTick) : [];
+  for (const [at, { index, scope, example }] of longer ? cases.entries() : []) {
+    const count = [index.read(longer!.field, { name }, [scope])?.traces.map(resultOf)[0]].flat().length;
+    const given = itemsOfExample(example).length;
+    const message = `The page has ${plural(count, 'item')} like these ${given}, and no rule tells them from the rest. To take all, end the list with "${MORE}".`;
+    if (count > given) return { page: pageNames[at], path: name, message };
+  }
+  const advice = isList
+    ? "Check that they are in the page's order, or learn fewer fields at once."
+    : 'Write its rule by hand, or give a page with another value.';
+  return { path: name, message: `Its values are on the page, but no rule was found that gives just them. ${advice}` };
+}
+
+/** The question to ask where the examples do not show which place is meant. */
+export function questionAbout(name: string, cases: readonly Case[]): LearningProblem | undefined {
+  const [first, second] = rivalsFor(cases, { name }).map(sourceOf);
+  if (!second) return undefined;
+  const message = `${JSON.stringify(cases[0]!.example)} is in several places, such as ${first} and ${second}, and nothing shows which is meant. Add a page on which they differ, or name the field as the page names the value.`;
+  return { path: name, message };
+}
+
+function sourceOf({ parts = {}, ld, json, label, table, select }: Field): string {
+  const [part] = Object.values(parts) as Field[];
+  return part ? sourceOf(part) : quote(String(ld ?? json ?? label ?? table ?? select));
+}
+
+function missingValuesOf(name: string, cases: readonly Case[]): { page: number; path: string; value: ValueExample }[] {
+  const missing = [];
+  for (const [page, { index, scope, example }] of cases.entries()) {
+    const isThere = new Map<ValueExample, boolean>();
+    for (const { value, path } of valuesIn(example, [name])) {
+      if (!isThere.has(value)) isThere.set(value, isStated({ index, scope, example: value }));
+      if (!isThere.get(value)) missing.push({ page, path: formatPath(path), value });
+      if (missing.length === MAX_MISSING) return missing;
+    }
+  }
+  return missing;
+}
+
+/** A `noscript` is not parsed unless the contract keeps it. */
+export function isInNoscript(value: ValueExample, index: PageIndex): boolean {
+  return rawHolderOf(value, index)?.name === 'noscript';
+}
+
+function rawHolderOf(value: ValueExample, { page }: PageIndex): Element | undefined {
+  return page.document.elements.findLast(
+    (element) => /^(?:script|noscript|template|svg|iframe)$/.test(element.name) && mentions(rawTextOf(element), value),
+  );
+}
+
+/** A number counts only as a whole, and a text however it is spelled. */
+function mentions(text: string, value: ValueExample): boolean {
+  const written = textOfExample(value);
+  if (typeof value === 'string')
+    return text.includes(written) || lettersOf(text).includes(lettersOf(written) || written);
+  const numbers = text.match(/\d+(?:[.,]\d+)*/g) ?? [];
+  return numbers.some((number) => [number, number.replaceAll(',', '')].map(Number).includes(Math.abs(Number(written))));
+}
+
+/** For a value that no rule can read. It is "not on the page" only if the page's source has no trace of it. */
+function whereIs(value: ValueExample, index: PageIndex): string {
+  const shown = typeof value === 'string' ? quote(value) : JSON.stringify(value);
+  const holder = rawHolderOf(value, index)?.name;
+  if (holder === 'script')
+    return `${shown} is only in a script. Read it with "select", "after" and "json", or with "pattern".`;
+  if (holder === 'noscript') return `${shown} is only in a <noscript>. Name that in "text.keep", and learn again.`;
+  if (holder) return `${shown} is only inside <${holder}>, whose content is no part of the page's text.`;
+  const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
+  if (texts.some((text) => mentions(text, value)))
+    return `${shown} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
+  if (mentions(index.page.document.source, value) && typeof value === 'string')
+    return `${shown} is only in the page's markup or comments, where no rule was found that reads it.`;
+  const lacks = LACKS[typeOfExample(value)];
+  if (lacks) return `${shown}: ${lacks}`;
+  const words = textOfExample(value).split(/\s+/);
+  const shared = countWhile([...words.keys()], (at) =>
+    index.letters.includes(lettersOf(words.slice(0, at + 1).join(''))),
+  );
+  if (lettersOf(words.slice(0, shared).join('')).length >= MIN_SHARED_START)
+    return `The page has the start of ${shown}, but differs from ${quote(words.slice(shared).join(' '))} on.`;
+  return mentions(index.page.document.source, value)
+    ? `${shown} is in no text or data of the page.`
+    : `${shown} is not on the page.`;
+}

@@ -1,0 +1,297 @@
+// What is learned from one page has to give the next page's values, or fail there.
+import { describe, expect, test } from 'vitest';
+import { learn } from '../../../assist/learn/learn';
+import { parseContract } from '../../../core/contract/contract';
+import { pageOf, resultOf, table } from '../support';
+
+const FAILS = undefined;
+
+function learned(page: string, values: object, { url = undefined as string | undefined, isPartial = false } = {}) {
+  const saved = pageOf(page);
+  const result = learn([{ ...saved, given: { ...saved.given, url }, values }], undefined, undefined, isPartial);
+  return {
+    ...result,
+    said: result.problems.map(({ path, message }) => `${path}: ${message}`),
+    on: (other: string) => resultOf(other, parseContract(result.source!)).fields,
+  };
+}
+
+const ld = (data: object) => `<script type="application/ld+json">${JSON.stringify(data)}</script><h1>Cocoa</h1>`;
+const recipe = (totalTime: string) =>
+  `${ld({ '@type': 'Recipe', totalTime, aggregateRating: { ratingValue: '5' } })}<input id=author size=5>`;
+const prose = 'These figures are brought up to date every afternoon. '.repeat(6);
+const rows = (...all: string[]) =>
+  all.map((row) => `<div class=row><div>${row.replace('|', '</div><div>')}</div></div>`).join('');
+const menu = (...all: string[]) =>
+  `<ul>${all.map((dish) => `<li><b class=kind>${dish.replace('|', '</b><p>')}</p>`).join('')}</ul>`;
+const genres = (...all: string[]) => {
+  const links = all.map((genre) => `<a>${genre}</a>`);
+  return `<div class=infobar>${links.slice(0, 2).join(' ')}</div><div><h4>Genres:</h4> ${links.join(' | ')}</div>`;
+};
+
+test.each<[what: string, name: string, page: string, value: unknown, nextPage: string, nextValue: unknown]>([
+  ['minutes, and no rating or size of a box', 'total_time', recipe('PT5M'), 5, recipe('PT1H38M'), 98],
+  ['minutes in words', 'cook', '<p>Cook: 30 minutes', 30, '<p>Cook: 1 hour 5 minutes', 65],
+  ['minutes in a sentence', 'wait', '<p class=note>Ready in 1 h 30 min', 90, '<p class=note>Ready in 45 min', 45],
+  ['hours', 'length', '<p class=span>90 min', 1.5, '<p class=span>2 h', 2],
+  [
+    'a date without its weekday',
+    'day',
+    '<p class=asof>As of Wednesday April 23, 2025',
+    '2025-04-23',
+    '<p class=asof>As of Thursday April 24, 2025',
+    '2025-04-24',
+  ],
+  [
+    'a code without the words of its address',
+    'sku',
+    '<link rel=canonical href=https://shop.example/red-shirt-AB123.html><p>Shop',
+    'AB123',
+    '<link rel=canonical href=https://shop.example/tea-set-456C.html><p>Shop',
+    '456C',
+  ],
+  [
+    'a first line, whatever its form',
+    'model',
+    '<h1>2010 Audi A6 Avant<br>Specs</h1>',
+    '2010 Audi A6 Avant',
+    '<h1>2010 Audi S5<br>Specs</h1>',
+    '2010 Audi S5',
+  ],
+  [
+    'the labelled value, and not the copy in the title',
+    'isbn',
+    '<title>Moths (9780307269997)</title><p><b>ISBN-13:</b> 978-0307269997',
+    '978-0307269997',
+    '<title>Owls (Vintage)</title><p><b>ISBN-13:</b> 978-0307454546',
+    '978-0307454546',
+  ],
+  [
+    'the visible price',
+    'price',
+    '<input type=hidden id=base-price value=20><span id=ourprice>£20.00</span>',
+    20,
+    '<span id=ourprice>£31.00</span>',
+    31,
+  ],
+  [
+    'the amount, and not its box',
+    'price',
+    '<div class=price><span class=amount>£49.00</span></div>',
+    49,
+    '<div class=price><span class=amount>£12.50</span> per metre</div>',
+    12.5,
+  ],
+  [
+    'a value without the bar after it',
+    'fat',
+    '<p><span class=fat>28g |</span>',
+    '28 g',
+    '<p><span class=fat>9g |</span>',
+    '9g',
+  ],
+  [
+    'a phone number without what follows it',
+    'phone',
+    '<p><b>Phone:</b> 907/279-7311',
+    '907/279-7311',
+    '<p><b>Phone:</b> 907/274-2739 | <a>Reserve</a>',
+    '907/274-2739',
+  ],
+  [
+    'a number in a long paragraph',
+    'confirmed',
+    `<p>${prose}So far 1,950 were confirmed.`,
+    1950,
+    `<p>News<p>${prose}So far 2,626 were confirmed.`,
+    2626,
+  ],
+  [
+    'a number by words that tell it from others',
+    'tests',
+    '<p>A total of 1525 tests.',
+    1525,
+    '<p>As of 25 March, a total of 10,676 tests.',
+    10676,
+  ],
+  [
+    'one of several labelled values in a line',
+    'height',
+    '<p><b>Weight:</b> 61 kg <b>Height:</b> 176 cm',
+    176,
+    '<p><b>Height:</b> 181 cm',
+    181,
+  ],
+  [
+    'the middle one of three values',
+    'hours',
+    '<p class=facts>Rome | Full-time | Remote',
+    'Full-time',
+    '<p class=facts>New York | Nights | On site',
+    'Nights',
+  ],
+  [
+    'no other value in its place',
+    'place',
+    '<p class=facts>Rome | Full-time | Remote',
+    'Remote',
+    '<p class=facts>Rome | Full-time',
+    FAILS,
+  ],
+  [
+    'a cell by its row and column',
+    'cases',
+    table('Area|Cases', 'North|60', 'Total|94'),
+    94,
+    table('Area|New|Cases', 'North|9|69', 'Total|30|124'),
+    124,
+  ],
+  [
+    'no cell of a row that is gone',
+    'rate',
+    table('Name|Buy|Sell', 'EUR|1.08|1.1', 'GBP|1.27|1.29'),
+    1.29,
+    table('Name|Buy|Sell', 'EUR|1.08|1.1', 'CHF|1.12|1.14'),
+    FAILS,
+  ],
+  [
+    'each item under a label that gains a plural',
+    'author',
+    '<p><b>Author:</b> <a>Ann Kent</a>',
+    ['Ann Kent'],
+    '<p><b>Authors:</b> <a>Bo</a>, <a>Cy</a>',
+    ['Bo', 'Cy'],
+  ],
+  [
+    'the list under its heading, and not its teaser',
+    'genre',
+    genres('Crime', 'Drama'),
+    ['Crime', 'Drama'],
+    genres('Crime', 'Drama', 'War'),
+    ['Crime', 'Drama', 'War'],
+  ],
+  [
+    'rows between a header and a total',
+    'assets',
+    rows('Name|Value', 'Stocks|$26', 'Bonds|$15', 'Total|$41'),
+    [
+      { name: 'Stocks', value: 26 },
+      { name: 'Bonds', value: 15 },
+    ],
+    rows('Name|Value', 'Cash|$3', 'Total|$3'),
+    [{ name: 'Cash', value: 3 }],
+  ],
+  [
+    "a group's name on its first item only",
+    'dishes',
+    menu('Sides|Rice', '|Mash', 'Grill|Sausage'),
+    [
+      { name: 'Rice', kind: 'Sides' },
+      { name: 'Mash', kind: 'Sides' },
+      { name: 'Sausage', kind: 'Grill' },
+    ],
+    menu('Soup|Leek', '|Pea', '|Fish'),
+    ['Leek', 'Pea', 'Fish'].map((name) => ({ name, kind: 'Soup' })),
+  ],
+  [
+    'a default',
+    'posts',
+    '<p class=post><b>Ants</b> <i>4</i><p class=post><b>Bees</b>',
+    [
+      { title: 'Ants', replies: 4 },
+      { title: 'Bees', replies: 0 },
+    ],
+    '<p class=post><b>Cats</b><p class=post><b>Dogs</b> <i>7</i>',
+    [
+      { title: 'Cats', replies: 0 },
+      { title: 'Dogs', replies: 7 },
+    ],
+  ],
+  [
+    'a page in a noscript',
+    'topic',
+    '<p>Loading<noscript><h1>Bags</h1></noscript>',
+    'Bags',
+    '<p>Loading<noscript><h1>Hats</h1></noscript>',
+    'Hats',
+  ],
+])('it learns %s', (_, name, page, value, nextPage, nextValue) => {
+  const { said, on } = learned(page, { [name]: value });
+  expect(said).toEqual([]);
+  expect(on(nextPage)?.[name]).toEqual(nextValue);
+});
+
+test('a last record that the values leave out is not taken for a total', () => {
+  const assets = [
+    { name: 'Stocks', value: 26 },
+    { name: 'Bonds', value: 15 },
+  ];
+  expect(learned(rows('Stocks|$26', 'Bonds|$15', 'Cash|$1'), { assets }).said).toEqual([
+    expect.stringContaining('The page has 3 items like these 2'),
+  ]);
+});
+
+test('it asks which of two places a small number is from', () => {
+  const page = '<p class=rating>4</p><p class=yield>4</p>';
+  expect(learned(page, { servings: 4 }).said).toEqual([
+    expect.stringMatching(/^servings: 4 is in several places, such as "\.yield" and "\.rating"/),
+  ]);
+  expect(learned(page, { rating: 4 }).source).toContain('select: .rating');
+});
+
+describe('a field that cannot be learned', () => {
+  const PAGE = '<h1>Lamp</h1><p class=ref>XAB12Y</p><script>var stock = 731</script><!-- by Ann -->';
+
+  test.each<[unknown, string]>([
+    [731, 'value: 731 is only in a script.'],
+    ['AB12', 'value: "AB12" is on the page only inside a longer value'],
+    ['Ann', `value: "Ann" is only in the page's markup or comments`],
+    ['Bob', 'value: "Bob" is not on the page.'],
+    [['Bob', 'Cy', 'Di'], 'value[0]: "Bob" is not on the page. 2 more values could not be read, such as value[1].'],
+  ])('%j has one line', (value, line) => {
+    expect(learned(PAGE, { value }).said).toEqual([expect.stringContaining(line)]);
+  });
+
+  test('is left out of a partial contract', () => {
+    const values = { name: 'Lamp', maker: 'Bob' };
+    expect(learned(PAGE, values).source).toBeUndefined();
+    expect(learned(PAGE, values, { isPartial: true })).toMatchObject({
+      source: 'version: 1\nfields:\n  name: h1\n',
+      said: ['maker: "Bob" is not on the page.'],
+    });
+  });
+});
+
+describe('a pager', () => {
+  const LIST = '<p class=job><b>Baker</b><p class=job><b>Clerk</b></p>';
+  const jobs = [{ name: 'Baker' }, '...'];
+  const url = 'https://example.org/jobs';
+
+  test.each([
+    ['<nav><a href="?page=2">2</a> <a rel=next href="?page=2">Next</a></nav>', 'a[rel=next]'],
+    ['<nav><a href="/about">About</a> <a href="?page=2">Older</a></nav>', 'a:contains(Older)'],
+    ['<nav><a href="/about">Next</a></nav>', undefined],
+  ])('%s', (pager, next) => {
+    expect(/^next: '?(.*?)'?$/m.exec(learned(LIST + pager, { jobs }, { url }).source!)?.[1]).toBe(next);
+  });
+
+  test('in JSON', () => {
+    const body = JSON.stringify({ jobs: [{ name: 'Baker' }, { name: 'Clerk' }], links: { next: `${url}?page=2` } });
+    expect(learned(body, { jobs }, { url }).source).toContain('next: $.links.next');
+  });
+
+  test('a cursor is left to the user', () => {
+    const body = JSON.stringify({ jobs: [{ name: 'Baker' }, { name: 'Clerk' }], next_cursor: 'x7' });
+    const { source, warnings } = learned(body, { jobs }, { url });
+    expect(source).not.toContain('next:');
+    expect(warnings).toEqual([expect.stringContaining('Write "next" by hand')]);
+  });
+
+  test('of a saved page', () => {
+    const pager = '<nav><a rel=next href="?page=2">Next</a></nav>';
+    expect(learned(`<link rel=canonical href=${url}>${LIST}${pager}`, { jobs }).source).toMatch(
+      /url: https:\S+jobs\n[^]*next: /,
+    );
+    expect(learned(LIST + pager, { jobs }).warnings).toEqual([expect.stringContaining('the page has a pager')]);
+  });
+});
