@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { attempt, UserError } from '../core/errors';
 import { INPUT_FORMATS } from '../core/parse/input-formats';
 import { errorsOf } from '../core/result';
+import { isUrl } from '../core/url';
 import { plural } from '../core/wording';
 import { fileStemOf } from '../job/read-page';
 import { oneLine } from '../library/inert';
@@ -73,14 +74,20 @@ export function saveFailedPage(folder: string, root: ContractFile, run: Run): st
 }
 
 function keptPageOf(root: ContractFile, run: Run, page: RunPage): KeptPage {
-  const { given, analysis, file = root } = page;
+  const { given, analysis, name, file = root } = page;
   const { job, chosenVars } = root.contract;
-  // A followed contract has the values of the variables that it declares.
+  // A followed contract has no job, but the job's values of the variables that it declares.
   const vars = { ...(page.file ? file.contract.config.vars : chosenVars), ...given.vars };
   const errors = errorsOf(run.result).filter((found) => pageOfFinding(run, found) === page);
-  const shownByPage = analysis.result.meta.sha256 === null ? [] : analysis.result.findings.map(({ code }) => code);
+  const shownByPage = analysis.result.meta.sha256 === null ? [] : analysis.findings.map(({ code }) => code);
   return {
-    given: { ...given, job: page.file ? undefined : job, vars: Object.keys(vars).length > 0 ? vars : undefined },
+    given: {
+      ...given,
+      // An error status comes without a final address.
+      url: given.url ?? (name !== undefined && isUrl(name) && URL.canParse(name) ? name : undefined),
+      job: page.file ? undefined : job,
+      vars: Object.keys(vars).length > 0 || (page.file && job !== undefined) ? vars : undefined,
+    },
     contract: file.name,
     isLinked: page.file && true,
     contractSha256: file.contract.sha256,

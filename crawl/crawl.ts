@@ -3,11 +3,13 @@
 import { createHash } from 'node:crypto';
 import { refusedAnalysis } from '../core/analyse';
 import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
+import { topForLaterPages } from '../core/contract/field-expressions';
 import { hasAddressList, startsWithAnswer } from '../core/contract/pages';
 import { withVariables } from '../core/contract/variables';
 import { Refusal, UserError } from '../core/errors';
 import { computeDeferred } from '../core/fields/deferred';
 import type { FollowedLink } from '../core/fields/links';
+import { fieldsOf } from '../core/fields/trace';
 import { type DataOf, finding, hasCode } from '../core/findings/findings';
 import { firstRequests } from '../core/requests/first';
 import { submittedForm } from '../core/requests/form';
@@ -350,16 +352,17 @@ class Crawl {
     const kind = nextKindOf(config);
     gathering.first ??= first;
     let [page, place] = [first, { asked: first.requestedUrl, ...start }];
+    const later = withTopOf(within, first);
     for (;;) {
       const onward = kind?.find({ page, first, config, context: { now } }, !followsLinks);
       const next = this.take(within, page, gathering, place, onward);
       if (!next) return;
-      const turning = this.requestFrom(within, page, first, { rule: 'next', range: next.range }, kind!.request);
+      const turning = this.requestFrom(later, page, first, { rule: 'next', range: next.range }, kind!.request);
       if (!turning || !this.hasRoom(within, page, 1, 'next')) return;
       const asking = { ...turning, isSubmitted: config.next!.submit !== undefined };
       const { origins } = within;
       page = yield* this.ask(
-        within,
+        later,
         asking,
         { origins, pageNumber: joined.pageNumber + 1 },
         { waiting: follows.length },
@@ -584,6 +587,16 @@ function onSiteOf(within: ContractInRun, page: RunPage): ContractInRun {
   const addresses = [baseOf(page) ?? [], within.contract.config.origins].flat();
   const own = addresses.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin);
   return { ...within, origins: new Set([...within.origins, ...own]) };
+}
+
+/** The expressions of an address's later pages see its first page's fields as `top`. */
+function withTopOf(within: ContractInRun, first: RunPage): ContractInRun {
+  const [top, realTop] = [first, first.original ?? first].map(({ analysis }) =>
+    topForLaterPages(within.contract.config, fieldsOf(analysis.trace ?? [])),
+  );
+  if (!top) return within;
+  const real = withVariables(within.real, { top: realTop! });
+  return { ...within, contract: withVariables(within.contract, { top }), real, vars: { ...within.vars, top } };
 }
 
 function linkedContractOf(within: ContractInRun, link: Follow): ContractInRun {

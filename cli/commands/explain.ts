@@ -8,8 +8,10 @@ import { passes } from '../../core/status';
 import { isUrl } from '../../core/url';
 import { UserError } from '../../core/errors';
 import { baselineFieldsIn } from '../../job/baseline/file';
+import { localPathOf } from '../../job/read-page';
 import { inert } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
+import { readKeptPage } from '../../project/kept-page';
 import { explainPage, failedPageOf, pageOf } from '../../project/repair';
 import { givenOf, type SavedPage } from '../../project/replay';
 import { readFixture } from '../../project/test-fixture';
@@ -63,7 +65,12 @@ export function define(command: Command): void {
 async function explain(contractPath: string, goodPage: string, badPage: string, flags: ExplainFlags): Promise<number> {
   if (flags.pick !== undefined && !/^[1-9]\d*$/.test(flags.pick))
     throw new UserError("--pick takes a candidate's number, from 1.");
-  const root = chosenFor(loadContractArgument(contractPath), goodPage, flags);
+  const badPath = localPathOf(badPage);
+  const root = chosenFor(
+    loadContractArgument(contractPath),
+    badPath && readKeptPage(badPath) ? badPage : goodPage,
+    flags,
+  );
   const baseline = flags.baseline === undefined ? undefined : baselineFieldsIn(flags.baseline);
   const reader = readerOf(flags);
   const options = { now: flags.now, records: 'until-failure' } as const;

@@ -190,11 +190,12 @@ describe('a run that cannot be whole fails, names its page, and leaves the basel
     j.register.edit = edit;
     const isHanging = places[0]!.startsWith('timeout');
     const result = await j.check('--baseline', 'b.json', '--retries', '0', '--timeout', isHanging ? '3' : '30');
-    expect([result.code, j.placesOf(result), result.fields, result.changes]).toEqual([
+    expect([result.code, j.placesOf(result), result.fields, result.changes?.state]).toEqual([
       exitCode,
       places,
       undefined,
-      undefined,
+      // The list is whole beside a detail that fails.
+      places[0]!.includes('/cases/26-') ? 'unchanged' : undefined,
     ]);
     expect([result.retryable, j.read('b.json')]).toEqual([isHanging, baseline]);
   });

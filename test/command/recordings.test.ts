@@ -133,14 +133,14 @@ test('a failed detail is kept, explained, shrunk and repaired under its own cont
     expect.stringMatching(/^26-107-\w{12}\.case\.html$/),
     casePage(caseNumbered(7)).replace('"stage"', '"badge"'),
   ]);
-  expect(stderr).toBe(`Kept the page as failed/${name} (text/html; charset=utf-8). Give it --url ${j.url}/26-107.\n`);
-  const again = await j.command('check', 'cases.extract.yaml', 'failed', '--url', `${j.url}/26-107`);
+  expect(stderr).toBe(`Kept the page as failed/${name} (text/html; charset=utf-8).\n`);
+  const again = await j.command('check', 'cases.extract.yaml', 'failed');
   expect(again.stdout).toMatch(
     /^✗ contract-failed .*\n {2}error missing-field: stage: [^]* at case.extract.yaml:11:3\n$/,
   );
   await j.command('add', 'cases.extract.yaml', j.url, '--name', 'redesigned');
 
-  for (const bad of [[j.url], ['cases/redesigned.html'], [`failed/${name}`, '--url', `${j.url}/26-107`]]) {
+  for (const bad of [[j.url], ['cases/redesigned.html'], [`failed/${name}`]]) {
     const explained = await j.command('explain', 'cases.extract.yaml', 'cases/good.html', ...bad);
     expect(explained).toMatchObject({ code: 0, stdout: expect.stringContaining('+++ case.extract.yaml\n') });
     const small = await j.command('shrink', 'cases.extract.yaml', ...bad);

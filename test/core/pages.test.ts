@@ -39,14 +39,25 @@ test.each([
     `fields: { l: { each: li, key: d, fields: { ${LINK}, d: { follow: u, contract: b.yaml } } } }`,
     '"d" comes from another page, but a value of this one is needed here.',
   ],
+  ['fields: { a: { select: b, once: true } }', '"once" goes beside "follow".'],
+  [
+    'url: [https://a.example/1, https://a.example/2]\nfields: { tags: { select: i, many: true }, l: { each: li, fields: { n: b } } }',
+    expect.stringContaining('would have the values of the first address alone'),
+  ],
+  ['drift: { watch: [] }', 'drift.watch cannot be empty.'],
+])('%s is invalid', (rules, message) => {
+  expect(readConfig(`version: 1\n${rules}`).problems.map((problem) => problem.message)).toEqual([message]);
+});
+
+// These are checked on the whole contract, as a path may lead into one that it follows.
+test.each([
   [
     'fields: { l: { each: li, fields: { name: b } } }\ndrift: { watch: [l.nme] }',
     '"nme" is not a field of "l". Did you mean "name"?',
   ],
   ['drift: { watch: price }', '"price" is not a field of this contract. It has none.'],
-  ['drift: { watch: [] }', 'drift.watch cannot be empty.'],
-])('%s is invalid', (rules, message) => {
-  expect(readConfig(`version: 1\n${rules}`).problems.map((problem) => problem.message)).toEqual([message]);
+])('%s watches no field', (rules, message) => {
+  expect(() => parseContract(`version: 1\n${rules}`)).toThrow(message);
 });
 
 const PAGED = parseContract('version: 1\nnext: .gone\nfields: { items: { each: li, fields: { name: {} } } }');
