@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { COMMAND, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
-import { filesIn, jsonLines } from './jobs';
+import { jsonLines, lastingFilesIn } from './jobs';
 import { codesOf, isLinux } from './samples';
 
 /** Two jobs that have had a run. The page of `sub/watch` has changed since. */
@@ -126,7 +126,7 @@ describe('a renamed contract', () => {
     const { results, outcomes } = await j.call('--accept');
     expect(outcomes).toEqual([0, A, 'b.extract.yml changed']);
     expect(results[1].changes.values).toEqual({ stage: { before: 'Listed', after: 'Decided' } });
-    expect(filesIn(j.path('state'))).toEqual(['a.baseline.json', 'b.extract.yml.baseline.json']);
+    expect(lastingFilesIn(j.path('state'))).toEqual(['a.baseline.json', 'b.extract.yml.baseline.json']);
   });
 
   test('is told from a copy, which is a new job', async () => {
@@ -137,12 +137,12 @@ describe('a renamed contract', () => {
 });
 
 describe('a baseline whose contract is gone', () => {
-  test('fails each run, and reaches --on-failure, until it is accepted', async () => {
+  test('fails each run, reaches --on-failure once, until it is accepted', async () => {
     const j = await afterARun();
     j.move(WATCH, 'sub/watch.yaml');
     for (const _ of [1, 2])
       expect(await j.outcomes('--on-failure', 'cat >> failures')).toEqual([2, A, `${WATCH} contract-gone`]);
-    expect(jsonLines(j.read('failures')).map(({ contract }) => contract)).toEqual([WATCH, WATCH]);
+    expect(jsonLines(j.read('failures')).map(({ contract }) => contract)).toEqual([WATCH]);
     expect([await j.outcomes('--accept'), await j.outcomes()]).toEqual([
       [0, A],
       [0, A],
