@@ -10,6 +10,8 @@ import {
   type FieldPlan,
   fieldsIn,
   listsAmong,
+  outerSourceOf,
+  partsOf,
   shapeOf,
   topLists,
 } from '../core/contract/plan';
@@ -109,6 +111,11 @@ export function partIn(value: FieldValue, field: FieldPlan): FieldValue {
   const fields = fieldsIn(field);
   if (!isRecord(value) || fields.length === 0) return value;
   return Object.fromEntries(fields.map((inner) => [inner.name, partIn(valueIn(value, inner.name), inner)]));
+}
+
+/** Whether an expression makes it of other fields alone. Whatever the page loses shows in those. */
+export function isDerived(field: FieldPlan): boolean {
+  return definitionsOf(field).every((each) => outerSourceOf(each).kind === 'compute' && partsOf(each).length === 0);
 }
 
 function holdsList(plan: FieldPlan): boolean {

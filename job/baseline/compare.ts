@@ -95,24 +95,34 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
     const atStart = stored();
     // A run can be suspended at any point, and find on waking that another has gone ahead.
     const isOvertaken = (): boolean => !hasTurn() || !isDeepStrictEqual(stored(), atStart);
-    const known = lazy(() => {
-      // A damaged baseline is reported by the comparison.
-      const previous = attempt(() => readBaseline(baseline));
-      return { detailAt: previous && knownDetailsIn(previous, contract) };
-    });
-    let hasKnownDetails = false;
-    const checked = await checkJob((path, address) => {
-      const detail = known().detailAt?.(path, address);
-      hasKnownDetails ||= detail !== undefined;
-      return detail;
-    });
-    const compared = compareWithBaseline(checked.result, contract, baseline, options, { ...checked, hasKnownDetails });
+    const checked = await withKnownDetails(baseline, contract, checkJob);
+    const compared = compareWithBaseline(checked.result, contract, baseline, options, checked);
     const { result, memory, save } =
       isComparable(checked.result, checked) && isOvertaken() ? overtaken(checked.result) : compared;
     if ((await announce(result, checked, memory)) && save && !isOvertaken()) save();
     return result;
   };
   return withLock(baseline, work, onWait);
+}
+
+/** Gives a check the baseline's details, for `once`. The file is read only if one is asked for. */
+export async function withKnownDetails<T extends object>(
+  baseline: string,
+  contract: Contract,
+  check: (known: KnownDetails) => Promise<T>,
+): Promise<T & Pick<RunFacts, 'hasKnownDetails'>> {
+  const known = lazy(() => {
+    // A damaged baseline is reported by the comparison.
+    const previous = attempt(() => readBaseline(baseline));
+    return { detailAt: previous && knownDetailsIn(previous, contract) };
+  });
+  let hasKnownDetails = false;
+  const checked = await check((path, address) => {
+    const detail = known().detailAt?.(path, address);
+    hasKnownDetails ||= detail !== undefined;
+    return detail;
+  });
+  return { hasKnownDetails, ...checked };
 }
 
 /** Compares a result with the last good run. Throws a `UserError` if the baseline is damaged, whatever the result. */

@@ -9,6 +9,7 @@ import {
   type FlatField,
   flatFieldsOf,
   hasValue,
+  isDerived,
   keyNamesOf,
   listsOf,
   valueIn,
@@ -121,8 +122,9 @@ export function peaksOf(fields: readonly FieldPlan[], previous: Baseline, curren
   return peaks;
 }
 
+/** Those whose losses count. */
 function openedFields(fields: readonly FieldPlan[]): FlatField[] {
-  return flatFieldsOf(fields, () => true);
+  return flatFieldsOf(fields, (group) => !isDerived(group)).filter(({ field }) => !isDerived(field));
 }
 
 function isList({ shape }: FlatField): boolean {

@@ -1,5 +1,6 @@
 // Gathering a run's evidence from each page as it goes by, since the run keeps no page.
 import { createHash } from 'node:crypto';
+import { computationsOf } from '../../core/contract/field-expressions';
 import { allFields, type Definition, type ListPlan, readsJson } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
@@ -179,7 +180,7 @@ class PageObserver {
     const path = this.pathOf(list.path);
     const { unfiltered, confirmedEmpty } = this.gathered;
     if (list.state === 'empty') confirmedEmpty.add(path);
-    if (plan.where.length > 0 && scope.path === '')
+    if ((plan.where.length > 0 || plan.filter) && scope.path === '')
       unfiltered.set(path, (unfiltered.get(path) ?? 0) + (list.unfiltered ?? 0));
     if (!this.lists.has(plan)) this.lists.set(plan, { path: withoutIndices(path), owners: [], records: [] });
     if (scope.range) this.lists.get(plan)!.owners.push(scope.range);
@@ -275,8 +276,10 @@ class PageObserver {
   }
 }
 
-export function hasFilter({ where, source }: ListPlan): boolean {
-  return where.length > 0 || ('except' in source && source.except.length > 0);
+/** An expression that gives a list may leave out any record. */
+export function hasFilter(plan: ListPlan): boolean {
+  const { where, source } = plan;
+  return where.length > 0 || computationsOf(plan).length > 0 || ('except' in source && source.except.length > 0);
 }
 
 /** Whether the records that a filter drops can be told from the page's unread text. */

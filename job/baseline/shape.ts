@@ -1,6 +1,7 @@
 // What a baseline knows of its contract, so that after an edit it can tell which fields are still the same.
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
+import { computationsOf, usedFields } from '../../core/contract/field-expressions';
 import { type Definition, definitionsOf, type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import { isWithin } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
@@ -55,9 +56,11 @@ function shapesOf(
     const kind = shapeOf(field)?.kind;
     if (kind === 'group') return inside(narrows(field) ? [...around, definitions.map(sourceOf)] : around);
     const key = keyNamesOf(field);
+    const inputNames = definitions.flatMap(computationsOf).flatMap((computation) => usedFields(computation));
+    const inputs = fields.filter(({ name }) => name !== field.name && inputNames.includes(name));
     const shape: FieldShape = {
       source: digestOf(definitions.map(sourceOf)),
-      reading: digestOf([around, definitions.map(readingOf)]),
+      reading: digestOf([around, definitions.map(readingOf), ...inputs]),
       ...(key.length > 0 && { key }),
       ...(!watchedPart && { isUnwatched: true }),
     };

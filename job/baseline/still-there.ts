@@ -4,7 +4,7 @@ import { definitionsOf, type FieldPlan, fieldsIn, listsAmong } from '../../core/
 import { resultFields } from '../../core/contract/result-fields';
 import type { Fields, FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
-import { asRecords, flatFieldsOf, hasValue, isRecord, keyNamesOf, valueIn } from '../flat-fields';
+import { asRecords, flatFieldsOf, hasValue, isDerived, isRecord, keyNamesOf, valueIn } from '../flat-fields';
 import { isReplaced, pairRecords } from './changes';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
@@ -77,6 +77,7 @@ class Search {
 
   private searchFields(fields: readonly FieldPlan[], pair: Pair): void {
     for (const { name, field, shape } of flatFieldsOf(fields, () => false)) {
+      if (isDerived(field)) continue;
       const [before, after] = [valueIn(pair.before, name), valueIn(pair.after, name)];
       const inside = (path: string): string => (path ? `${path}.${name}` : name);
       const paths = { beforePath: inside(pair.beforePath), afterPath: inside(pair.afterPath) };

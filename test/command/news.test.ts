@@ -218,3 +218,19 @@ test('the memory has when each record was first seen and last changed, through a
   const records = [{ firstSeen: dayOf(1) }, { firstSeen: dayOf(2) }, { firstSeen: dayOf(1), lastChanged: dayOf(3) }];
   expect([stored().since, stored().memory]).toEqual([dayOf(3), { matters: { firstName: 'cases', records } }]);
 });
+
+test.each([
+  ['a filter', 'items: { each: li, key: name, where: price < 23, fields: FIELDS }', 1, 'items'],
+  [
+    'a computed list',
+    'items: { each: li, key: name, fields: FIELDS }, cheap: { compute: "items.filter(i => i.price < 23)", optional: true, fields: { name: { json: $.name } } }',
+    5,
+    'cheap',
+  ],
+])('records that cease to meet %s have left', (_, fields, count, name) => {
+  const { run } = job();
+  const contract = `fields: { ${fields.replace('FIELDS', '{ name: b, price: { select: i, type: number } }')} }`;
+  const page = (dear) => NAMES.map((each, index) => `<li><b>${each}</b> <i>${index < dear ? 27 : 20}</i>`).join('');
+  expect(run(contract, page(0))).toEqual([]);
+  expect(run(contract, page(count)).filter((line) => line.startsWith(`- ${name} `))).toHaveLength(count);
+});
