@@ -53,13 +53,13 @@ type Offsets = [start: number, end: number];
 
 export function applyReplace(
   inputs: readonly StepInput[],
-  replacement: { pattern: string; with: string },
+  { pattern, with: replacement = '' }: { pattern: string; with?: string },
   { rule }: StepContext,
 ): StepOutcome[] {
-  const expression = new RegExp(replacement.pattern, `g${PATTERN_FLAGS}`);
+  const expression = new RegExp(pattern, `g${PATTERN_FLAGS}`);
   const replace = ({ text, sourceLength }: StepInput): StepOutcome => {
-    const limit = MAX_GROWTH * sourceLength + MAX_ADDED + replacement.with.length;
-    const result = replaced(text, expression, replacement.with, limit);
+    const limit = MAX_GROWTH * sourceLength + MAX_ADDED + replacement.length;
+    const result = replaced(text, expression, replacement, limit);
     if (result === undefined) return { failure: { code: 'replace-overflow', data: { limit, text } } };
     return { value: result.trim(), isRewritten: result !== text };
   };
