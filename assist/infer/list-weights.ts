@@ -24,6 +24,8 @@ export const LIST_WEIGHTS = {
   maxLabel: 60,
   /** So many matches with one word or text show that it is no chance. */
   minRepeats: 3,
+  /** A rule whose matches overlap the marked ones by less is not what the user meant. */
+  minAgreement: 0.2,
 
   // What a field says for a set of records.
   ownValue: 2,

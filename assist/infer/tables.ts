@@ -21,7 +21,8 @@ export function headedTable({ page }: PageIndex, element: Element): { table: Tab
   const below = isTitle ? usual.rows.slice(0, MAX_TITLE_ROWS).findIndex(({ slots }) => slots.length > 1) : -1;
   const headerRows = below < 0 ? undefined : usual.headerRows + below + 1;
   const table = headerRows ? tableModelOf(page, element, headerRows) : usual;
-  return table && hasHeaders(table, page) ? { table, keys: { headerRows } } : undefined;
+  const isUnderTitle = table && (tableUnderTitles(page, element)?.headerRows ?? 0) > table.headerRows;
+  return table && !isUnderTitle && hasHeaders(table, page) ? { table, keys: { headerRows } } : undefined;
 }
 
 const tables = new WeakMap<PageIndex, Map<Element, Table | undefined>>();
@@ -43,7 +44,8 @@ function tableUnderTitles(page: PageText, element: Element): Table | undefined {
   const table = header && header !== top[0] && tableModelOf(page, element, top.indexOf(header) + 1);
   if (!table) return undefined;
   table.columns = header.slots.map(({ cell, start, end }) => ({ header: page.lineOf(cell), cell, start, end }));
-  return hasHeaders(table, page) ? table : undefined;
+  const isHeader = header.slots.every(({ cell }) => isMarkedHeader(page, cell) || !page.lineOf(cell));
+  return isHeader && hasHeaders(table, page) ? table : undefined;
 }
 
 /** Whether a row is a title or a header of its table. */
@@ -52,13 +54,15 @@ export function isAboveRecords(index: PageIndex, row: Element): boolean {
   return first !== undefined && index.placeOf(row) < index.placeOf(first.element);
 }
 
+function isMarkedHeader(page: PageText, cell: Element): boolean {
+  const isBold = (inner: Element): boolean =>
+    /^(?:b|strong)$/.test(inner.name) && page.lineOf(inner) === page.lineOf(cell);
+  return cell.name === 'th' || parentOf(parentOf(cell)!)?.name === 'thead' || descendantsOf(cell).some(isBold);
+}
+
 function hasHeaders({ columns, rows }: Table, page: PageText): boolean {
   const cells = columns.flatMap(({ cell, header }) => (cell && header ? cell : []));
-  const isBold = (cell: Element): boolean =>
-    descendantsOf(cell).some((inner) => /^(?:b|strong)$/.test(inner.name) && page.lineOf(inner) === page.lineOf(cell));
-  const isMarked = cells.every(
-    (cell) => cell.name === 'th' || isBold(cell) || parentOf(parentOf(cell)!)?.name === 'thead',
-  );
+  const isMarked = cells.every((cell) => isMarkedHeader(page, cell));
   // A first row that is not marked is a header only if it has words where the others have numbers.
   const isWords =
     cells.every((cell) => cell.name !== 'th' && !/\d/.test(page.lineOf(cell))) &&

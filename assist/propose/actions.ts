@@ -21,7 +21,7 @@ import {
 } from '../edits/new-field';
 import { proposalOf, type ProposedEdit, setting, Trial, type TrialContext } from '../edits/trial';
 import { valueAttribute } from '../elements';
-import { anyNumberPatternOf } from '../infer/conversions';
+import { anyNumberPatternOf } from '../infer/patterns';
 import { freeNameAmong, hintOf, valueName } from '../infer/field-names';
 import { itemPartsOf, SAMPLE_SIZE } from '../infer/parts';
 import { selectorsFor } from '../infer/selector';

@@ -124,7 +124,18 @@ export function tableAction(context: TrialContext, { lineage }: Selected): Propo
     const sources = rows[0] ? tableSources([{ index, elements: rows.map((row) => row.element) }], {}) : [];
     return firstOf(sources, ({ field: source }) => {
       const fields = recordFieldsFor(context, page, source, ideas);
-      const { trial, list } = (fields[0] && addList(context, listName(index, [table.element]), source, fields)) ?? {};
+      const { trial, list } =
+        (fields[0] &&
+          addList(
+            context,
+            listName(
+              index,
+              tables.map((each) => each.element),
+            ),
+            source,
+            fields,
+          )) ??
+        {};
       if (!trial || !list) return undefined;
       const size = `${plural(list.records.length, 'row')}, ${plural(fields.length, 'field')}`;
       const what = tables.length > 1 ? `all ${tables.length} tables with these columns` : 'this table';

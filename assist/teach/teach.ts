@@ -11,6 +11,7 @@ import { plural, quote } from '../../core/wording';
 import { asWritten, writtenAt } from '../edits/fields';
 import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
 import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
+import type { FieldDraft } from '../infer/conversions';
 import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
 import { hintOf } from '../infer/field-names';
@@ -19,6 +20,7 @@ import { isAddressAttribute, rivalFormatsOf, typeKeys } from '../infer/value-typ
 import { indexOfPage, ownUrlOf } from '../pages';
 import { settleKeepingValues } from '../propose/settle';
 import type { Lesson } from './lesson';
+import { nearestList, nearestValue } from './nearest-rule';
 import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
 
 interface TaughtFields {
@@ -36,7 +38,10 @@ interface Addition {
   definitions: Field[];
   /** Of it, in the page or each of its records. */
   examples: Example[];
-  whyNone: string;
+  /** If false, the definitions only come near the marked matches. */
+  isExact: boolean;
+  /** What no rule gives, if none does: "these 5 records". */
+  marked: string;
 }
 
 const MAX_DEFINITIONS = 3;
@@ -52,14 +57,14 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
   const members = values.filter(({ cells }) => cells);
   const additions = [
     ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
-    ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!)) : []),
-    ...(list && !list.existing ? [teacher.list(list.name, members)] : []),
+    ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!, list.tops)) : []),
+    ...(list && !list.existing ? [teacher.list(list, members)] : []),
   ];
   const fields: FieldMap = {};
   const warnings = [...gapsIn(members), ...values.flatMap((value) => teacher.whyUntyped(value) ?? [])];
   if (url) warnings.push(`Links are resolved against ${url}, which becomes the contract's "url".`);
   let trial: Trial | undefined;
-  for (const { path, definitions, examples, whyNone } of additions) {
+  for (const { path, definitions, examples, isExact, marked } of additions) {
     const name = String(path.at(-1));
     const tried = definitions.flatMap((field) => {
       const ways = field.fields ? waysToAddList(context, name, asWritten(field)) : [[setting(path, asWritten(field))]];
@@ -70,11 +75,15 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
     const best = harmless.find(({ notes }) => !notes[0]) ?? harmless[0] ?? tried.find((each) => each.trial);
     if (!best)
       throw new UserError(
-        definitions[0] ? `The rule for ${quote(name)} does not fit the rest of the contract.` : whyNone,
+        definitions[0]
+          ? `The rule for ${quote(name)} does not fit the rest of the contract.`
+          : `No rule gives just ${marked}. ${ADVICE}`,
       );
     changes = best.changes;
     fields[name] = best.notes[0] ? (writtenAt(best.trial!.contract, path) as Field) : best.field;
     trial = best.trial;
+    if (!isExact)
+      warnings.push(`No rule gives just ${marked}, and this one comes nearest. Check its values. ${ADVICE}`);
     const records = examples.map((example) => ({ [name]: example }));
     warnings.push(...guessesIn({ [name]: best.field }, records), ...best.notes);
   }
@@ -166,36 +175,50 @@ class Teacher {
       this.onTick,
     );
     // A lone value that another fixture lacks is a failure there, which the user should see.
-    const definitions = drafts.map(({ field }) => ({
+    const definitions = exactOr(drafts, () => nearestValue(index, value)).map((field) => ({
       ...this.typed(field, value, compileFields),
       optional: field.optional,
     }));
-    return { path: ['fields', value.name], definitions, examples: [example], whyNone: whyNone(value) };
+    return {
+      path: ['fields', value.name],
+      definitions,
+      examples: [example],
+      isExact: drafts.length > 0,
+      marked: markedOf(value),
+    };
   }
 
-  member(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>): Addition {
+  member(value: PickedValue, { plan, scopes }: NonNullable<PickedList['existing']>, tops: Element[]): Addition {
     const examples = this.examplesOf(value, value.cells!);
     const cases = scopes.map((scope, at) => ({ index: this.index, scope, example: examples[at] }));
     const drafts = learnField(cases, { name: value.name, parent: sourceKeysOf(plan) }, MAX_DEFINITIONS, this.onTick);
     const inList = (fields: FieldMap): FieldPlan[] => nestedIn(this.context, plan, compileFields(fields));
-    const definitions = drafts.map(({ field }) => this.typed(field, value, inList));
-    return { path: [...plan.path, 'fields', value.name], definitions, examples, whyNone: whyNone(value) };
+    const definitions = exactOr(drafts, () => nearestValue(this.index, value, tops)).map((field) =>
+      this.typed(field, value, inList),
+    );
+    return {
+      path: [...plan.path, 'fields', value.name],
+      definitions,
+      examples,
+      isExact: drafts.length > 0,
+      marked: markedOf(value),
+    };
   }
 
-  list(name: string, members: readonly PickedValue[]): Addition {
+  list({ name, tops }: PickedList, members: readonly PickedValue[]): Addition {
     const { index } = this;
     const columns = members.map((value) => this.examplesOf(value, value.cells!));
     const example = columns[0]!.map((_, row) =>
       Object.fromEntries(members.map((value, at) => [value.name, columns[at]![row]])),
     );
     const drafts = learnField([{ index, scope: index.scope, example }], { name }, MAX_DEFINITIONS, this.onTick);
-    const definitions = drafts.map(({ field: list }): Field => {
+    const definitions = exactOr(drafts, () => nearestList(index, tops, members)).map((list): Field => {
       const inList = (fields: FieldMap): FieldPlan[] => compileFields({ list: { ...list, fields } });
       const typed = members.map((value) => [value.name, this.typed(list.fields![value.name] as Field, value, inList)]);
       return { ...list, fields: Object.fromEntries(typed) as FieldMap };
     });
-    const problem = `No rule gives just these ${plural(example.length, 'record')}. ${ADVICE}`;
-    return { path: ['fields', name], definitions, examples: [example], whyNone: problem };
+    const marked = `the ${plural(example.length, 'marked record')}`;
+    return { path: ['fields', name], definitions, examples: [example], isExact: drafts.length > 0, marked };
   }
 
   private examplesOf({ attr, word }: PickedValue, cells: readonly Element[][]): Example[] {
@@ -220,6 +243,10 @@ function sourceKeysOf(plan: ListPlan): Field {
   return { [plan.source.kind]: selectorsOf(plan)[0]!.value };
 }
 
-function whyNone({ name, matches }: PickedValue): string {
-  return `No rule gives just ${matches.length === 1 ? 'this value' : `these ${matches.length} values`} for ${quote(name)}. ${ADVICE}`;
+function exactOr(drafts: readonly FieldDraft[], nearest: () => Field | undefined): Field[] {
+  return drafts[0] ? drafts.map(({ field }) => field) : [nearest() ?? []].flat();
+}
+
+function markedOf({ name, matches }: PickedValue): string {
+  return `the ${plural(matches.length, 'marked value')} of ${quote(name)}`;
 }

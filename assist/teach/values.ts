@@ -25,6 +25,8 @@ interface MatchedPick {
   pick: FieldPick;
   /** The first example, widened. */
   element: Element;
+  examples: Element[];
+  removed: Element[];
   /** As far as the page allowed. */
   wider: number;
   attr: string | undefined;
@@ -41,6 +43,8 @@ export interface PickedValue extends MatchedPick {
 
 export interface PickedList {
   name: string;
+  /** The first element of each record. */
+  tops: Element[];
   /** Set if the contract has it already. */
   existing?: { plan: ListPlan; scopes: Scope[] };
 }
@@ -73,6 +77,7 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
   };
   const list = records && {
     name: records.existing?.plan.name ?? claim(lesson.listName, () => listName(index, records.tops), topNames),
+    tops: records.tops,
     existing: records.existing,
   };
   const values = found.map((value): PickedValue => {
@@ -122,7 +127,7 @@ function matchedPickOf(index: PageIndex, pick: FieldPick, records: EarlierRecord
   const alike = pick.isAlone ? [element] : alikeIn(index, examples, removed, records);
   const matches = alike.filter(hasValue);
   const [word] = removed[0] && matches[1] ? wordsTelling(index, matches, removed) : [];
-  return { pick, element, wider, attr, matches, word };
+  return { pick, element, examples, removed, wider, attr, matches, word };
 }
 
 /** Those of the first field from which the user has removed matches, or else of the first that repeats. */
@@ -173,7 +178,7 @@ function newRecords(index: PageIndex, found: readonly MatchedPick[]): Records | 
       });
       return { anchor, records, count: worths.length, worth: worths.reduce((sum, each) => sum + each, 0) };
     })
-    .toSorted((a, b) => b.worth - a.worth);
+    .toSorted((a, b) => b.worth - a.worth || b.count - a.count);
   const [best] = options;
   if (!best || (best.count < 2 && !columnOf(index, best.anchor.element))) return undefined;
   const rivals = options.filter(({ count }) => count === best.count);
@@ -221,14 +226,20 @@ function recordsAround(index: PageIndex, anchors: readonly Element[]): Records {
   /** As a date stands above the records of its day. Undefined unless each record has one. */
   const above = (headings: Element[]): Element[][] | undefined => {
     const groups = ownAncestors(index, headings);
-    const isBare = (group: Element): boolean => !order.holds(group, anchors[lastBefore(anchors, group) + 1]);
+    const isBare = (group: Element): boolean =>
+      [0, 1].every((next) => !order.holds(group, anchors[lastBefore(anchors, group) + next]));
     const cells = anchors.map((anchor) => {
       const at = lastBefore(headings, anchor);
-      return groups[at] && (order.holds(groups[at], anchor) || isBare(groups[at])) ? [headings[at]!] : [];
+      // What holds the records is no heading of theirs.
+      if (!groups[at] || order.holds(headings[at]!, anchor)) return [];
+      return order.holds(groups[at], anchor) || isBare(groups[at]) ? [headings[at]!] : [];
     });
     return cells.every(([heading]) => heading) && new Set(cells.flat()).size > 1 ? cells : undefined;
   };
   const cellsOf = ({ element, matches }: MatchedPick): Element[][] | undefined => {
+    const first = lastBefore(anchors, element) + 1;
+    // What holds several records is no value of one.
+    if (order.holds(element, anchors[first]) && order.holds(element, anchors[first + 1])) return undefined;
     if (matches.length < 2) return holding(element) === undefined ? undefined : cellsBy(holding, matches, tops.length);
     const headed = above(matches);
     if (headed && new Set(headed.flat()).size < tops.length) return headed;

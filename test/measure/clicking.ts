@@ -17,7 +17,7 @@ import { checked } from './support';
 
 const [folder, stride = '1', offset = '0'] = process.argv.slice(2);
 const contract = parseContract('version: 1\nurl: https://example.org/\n');
-const counts = { pages: 0, noRule: 0, dates: 0, datesAsText: 0, linksAsText: 0 };
+const counts = { pages: 0, noRule: 0, nearestRule: 0, dates: 0, datesAsText: 0, linksAsText: 0 };
 const names = readdirSync(folder!, { recursive: true, encoding: 'utf8' }).filter((name) => /\.html?$/.test(name));
 
 for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Number(offset))) {
@@ -54,17 +54,19 @@ for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Nu
   counts.pages++;
   const label = `${name.slice(0, 40)} at ${title.start}, ${other.start}`;
   try {
-    const { trial, fields } = teach({ contract, page, fixtures: [] }, { picks });
+    const { trial, fields, warnings } = teach({ contract, page, fixtures: [] }, { picks });
     const rules: any = (Object.values(fields).find((field: any) => field.fields) as any)?.fields ?? fields;
     const isDateText = isDate(other) && !rules.other?.type;
     const isLinkText = rules.link !== undefined && !rules.link.type;
+    const isNearest = warnings.some((warning) => warning.startsWith('No rule'));
+    counts.nearestRule += Number(isNearest);
     counts.dates += Number(isDate(other));
     counts.datesAsText += Number(isDateText);
     counts.linksAsText += Number(isLinkText);
     const values = Object.entries(fieldsOf(trial.on().trace!)).map(([key, value]) =>
       Array.isArray(value) ? `${key}: ${value.length}, ${JSON.stringify(value[1])?.slice(0, 200)}` : key,
     );
-    const faults = `${isDateText ? ' DATE AS TEXT' : ''}${isLinkText ? ' LINK AS TEXT' : ''}`;
+    const faults = `${isNearest ? ' NEAREST' : ''}${isDateText ? ' DATE AS TEXT' : ''}${isLinkText ? ' LINK AS TEXT' : ''}`;
     console.log(`${label}${faults}\n  ${JSON.stringify(fields)}\n  ${values.join('\n  ')}`);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -121,8 +121,8 @@ test('a table gets a field for each column', () => {
 
 test("a second list takes the contract's empty rules to where they belong", () => {
   const source = 'version: 1\nempty:\n  - text: Closed\nfields:\n  news:\n    each: h2\n    fields: { title: h2 }\n';
-  const action = actionsAt(`<h2>a</h2>${TABLE}`, source, ['<p>Closed']).find(({ kind }) => kind === 'table');
-  expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], items: [] } });
+  const action = actionsAt(`<h2>Plans</h2>${TABLE}`, source, ['<p>Closed']).find(({ kind }) => kind === 'table');
+  expect(check('<p>Closed', action.source)).toMatchObject({ status: 'empty', fields: { news: [], plans: [] } });
 });
 
 test('an item without any of the values is no record, so the fields stay required', () => {

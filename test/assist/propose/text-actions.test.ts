@@ -72,16 +72,19 @@ test('narrowing the text takes along the rules that it would break, and says so'
   });
 });
 
+const MARKERS = ['reject error-page', 'empty empty'];
+
 test.each([
-  '‸',
-  'plain ‸text',
-  '<p>a</p>‸',
-  '<!-- ‸ -->',
-  '<html‸><body>',
-  '<table>‸x<tr><td>a',
-  '<b><p>‸a</b>b',
-  '<template><p>‸a</template>',
-  `${'<div>'.repeat(500)}‸a`,
-])('whatever is offered at an odd place is a valid contract: %#', (html) => {
-  expect(() => actionsAt(html).map(({ source }) => check(html, source))).not.toThrow();
+  ['‸', []],
+  ['plain ‸text', []],
+  ['<p>a</p>‸', []],
+  ['<!-- ‸ -->', []],
+  ['<html‸><body>', []],
+  ['<table>‸x<tr><td>a', ['field ok', 'require ok', 'root ok', ...MARKERS]],
+  ['<b><p>‸a</b>b', ['field ok', 'require ok', ...MARKERS]],
+  ['<template><p>‸a</template>', ['field ok']],
+  [`${'<div>'.repeat(500)}‸a`, ['require ok', ...MARKERS]],
+])('what is offered at an odd place is a valid contract that does its job: %#', (html, expected) => {
+  const outcomes = actionsAt(html).map(({ kind, source }) => `${kind} ${check(html.replace('‸', ''), source).status}`);
+  expect(outcomes).toEqual(expected);
 });

@@ -13,6 +13,7 @@ function taught(
   picks: Record<string, (string | object)[]>,
   source = 'version: 1\n',
   others: string[] = [],
+  options: object = { listName: 'list' },
 ) {
   const contract = parseContract(source);
   const [page, ...fixtures] = [html, ...others].map((input) => checkedPageOf({ name: 'page', input, given }, contract));
@@ -29,7 +30,7 @@ function taught(
     page: page!,
     fixtures: fixtures.map((each) => ({ ...each, shouldPass: true, isRecorded: true })),
   };
-  const { trial, warnings } = teach(context, { picks: lesson, listName: 'list' });
+  const { trial, warnings } = teach(context, { picks: lesson, ...options });
   return { fields: fieldsOf(trial.on().trace!), source: trial.contract.source, warnings, trial };
 }
 
@@ -193,4 +194,106 @@ test('a taken name is refused, and two fields with one rule are a warning', () =
   expect(taught(CARDS, { a: ['Tea'], b: ['Jam'] }).warnings).toEqual([
     expect.stringContaining('list.b: it has the same rule as list.a'),
   ]);
+});
+
+const row = (...cells: string[]) => `<tr>${cells.map((cell) => `<td>${cell}`).join('')}`;
+
+test("the rows of each month's table are records, and its title and header rows are exceptions", () => {
+  const html = each(
+    'May June',
+    (month) =>
+      `<table><tr><td><b>${month} 2025</b><td colspan=2><b class=note>Some were revised</b>
+      <tr class=head><td><b>Filed</b><td><b>Number</b><td><b>Title</b>
+      ${each('1 2', (day) => row(`${month} ${day}, 2025`, `<a href=/x>No. ${day}</a>`, `${month} v. State ${day}`))}</table>`,
+  );
+  const { fields, source } = taught(html, { title: ['May v. State 2'], date: ['May 1, 2025'] });
+  expect(column(fields.list, 'date')).toEqual(['2025-05-01', '2025-05-02', '2025-06-01', '2025-06-02']);
+  expect(source).not.toContain('allow');
+});
+
+test('comments and their replies are one list, whichever is clicked', () => {
+  const comment = (name: string, replies = '', text = `<p>By ${name}</p>`) =>
+    `<div class=comment><div class=face>x</div><div class=body><div class=author>${name}</div><div class=when>at ${name}</div><div class=says>${text}</div></div>${replies}</div>`;
+  const html =
+    comment('Al') + comment('Bo', comment('Cy', comment('Di'), '<p>Hi<br>all</p><p>Bye</p>')) + comment('Ed');
+  for (const name of ['Al', 'Bo', 'Di']) {
+    const { list } = taught(html, { author: [name], when: [`at ${name}`], text: [`By ${name}`] }).fields;
+    expect(column(list, 'author')).toEqual(['Al', 'Bo', 'Cy', 'Di', 'Ed']);
+    expect(list[2].text).toEqual(['Hi\nall', 'Bye']);
+  }
+});
+
+test('a later field follows the corrected records', () => {
+  const widget = (kind: string, names: string) =>
+    `<section class="widget ${kind}"><ul>${each(names, (name) => `<li><a href=https://x.example/${name}>${name}</a>`)}</ul></section>`;
+  const html = widget('account', 'Login Feed') + widget('posts', 'A B C');
+  const { list } = taught(html, { title: ['A', '-Login'], link: ['B', { attr: 'href' }] }).fields;
+  expect(list).toEqual(['A', 'B', 'C'].map((title) => ({ title, link: `https://x.example/${title}` })));
+});
+
+test('an item whose link has another class is not lost', () => {
+  const html = each(
+    'A B C',
+    (name, at) => `<p><a class=${at ? 'pdf' : 'newest'} href=/x>${name}</a>, filed on day ${at}</p>`,
+  );
+  expect(taught(`<p><a href=/>Back</a></p>${html}`, { names: ['B'] }).fields.names).toEqual(['A', 'B', 'C']);
+});
+
+test('an item without a link does not get the one before it', () => {
+  const html = '<ul><li><a href=https://x.example/a>A</a><li>B<li><a href=https://x.example/c>C</a></ul>';
+  const { list } = taught(html, { title: ['A'], link: ['A', { attr: 'href' }] }).fields;
+  expect(column(list, 'link')).toEqual(['https://x.example/a', null, 'https://x.example/c']);
+});
+
+const listOf = (texts: string[]) => `<ul>${texts.map((text) => `<li>${text}</li>`).join('')}</ul>`;
+
+test.each([
+  ['', ['6/30/23', '1/2/23'], ['2023-06-30', '2023-01-02']],
+  ['', ['3/27/2026', '3/4/2026'], ['2026-03-27', '2026-03-04']],
+  ['', ['27.10.2023', '01.02.2023'], ['2023-10-27', '2023-02-01']],
+  ['', ['27.10.2023 14:30', '01.02.2023 9:05'], ['2023-10-27', '2023-02-01']],
+  ['', ['5/15/2013 2:04:01 PM', '5/1/2013 9:00:00 AM'], ['2013-05-15', '2013-05-01']],
+  ['', ['2016/06/21', '2016/06/02'], ['2016-06-21', '2016-06-02']],
+  ['', ['04 de mayo de 2022', '1 de enero de 2022'], ['2022-05-04', '2022-01-01']],
+  ['<meta property=og:locale content=cs_CZ>', ['4. listopadu 2022', '1. ledna 2022'], ['2022-11-04', '2022-01-01']],
+  ['<p>Updated 25/12/2025</p>', ['3/4/2026', '5/6/2026'], ['2026-04-03', '2026-06-05']],
+  ['', ['1.2.23', '1.2.24'], ['1.2.23', '1.2.24']],
+])('after %j, %j are read without a warning', (before, texts, expected) => {
+  const { fields, warnings } = taught(before + listOf(texts), { values: [texts[0]!] });
+  expect({ values: fields.values, warnings }).toEqual({ values: expected, warnings: [] });
+});
+
+test('dates that fit both orders stay text, with the formats to choose from', () => {
+  const { fields, warnings } = taught(listOf(['3/4/2026', '5/6/2026']), { days: ['3/4/2026'] });
+  expect(fields.days).toEqual(['3/4/2026', '5/6/2026']);
+  expect(warnings).toEqual([expect.stringContaining('"format: d/M/yyyy" or "format: M/d/yyyy"')]);
+});
+
+test("relative links are resolved against the page's own address, or the one that the user gives", () => {
+  const html = listOf(['<a href=/a>A</a>', '<a href=#>B</a>', '<a href=c.pdf>C</a>']);
+  const picks = { title: ['A'], link: ['A', { attr: 'href' }] };
+  const linksOf = ({ fields }) => column(fields.list, 'link');
+  const whole = ['https://x.example/a', null, 'https://x.example/cases/c.pdf'];
+  expect(linksOf(taught(`<link rel=canonical href=https://x.example/cases/>${html}`, picks))).toEqual(whole);
+  const withUrl = (url: string) => taught(html, picks, undefined, [], { listName: 'list', url });
+  expect(linksOf(withUrl('https://x.example/cases/'))).toEqual(whole);
+  expect(withUrl('').warnings).toEqual([expect.stringContaining('link: the links are relative')]);
+  expect(() => withUrl('x.example')).toThrow('Expected an address that starts with https://');
+});
+
+test.each([
+  ['<h2>Recent opinions (12)</h2>', 'cols', 'recentOpinions'],
+  ['<h2>Read all of our release notes here</h2>', 'release', 'releases'],
+  ['<h2>Read all of what is new here</h2>', 'cols', 'items'],
+  ['', 'serieslist-li', 'items'],
+])('under %j, a list of .%s is named %s', (heading, name, expected) => {
+  const html = heading + each('A B C', (text) => `<div class=${name}><b>${text}</b> <i>by ${text}</i></div>`);
+  expect(Object.keys(taught(html, { title: ['A'], by: ['by A'] }, undefined, [], {}).fields)).toEqual([expected]);
+});
+
+test('where no rule gives just the marked matches, the nearest is offered, and says so', () => {
+  const html = `<div class=text>${each('A B C D', (name) => `<p>On ${name}</p><p><b>${name}</b></p><p>Of <b>${name}!</b></p>`)}</div>`;
+  const { fields, warnings } = taught(html, { values: ['On B'] });
+  expect(fields.values).toEqual(['A', 'B', 'C', 'D'].flatMap((name) => [`On ${name}`, name, `Of ${name}!`]));
+  expect(warnings).toEqual([expect.stringContaining('No rule gives just the 8 marked values of "values"')]);
 });

@@ -1,0 +1,76 @@
+// The marked matches are a guess, and no selector may give just those. This finds the rule that comes nearest.
+import { html } from 'parse5';
+import type { Field } from '../../core/contract/field-schema';
+import { descendantsOf, type Element } from '../../core/parse/tree';
+import { matcherFor } from '../../core/select/compile';
+import { maxBy, overlap, take, uniqueBy } from '../collections';
+import { LIST_WEIGHTS } from '../infer/list-weights';
+import type { PageIndex } from '../infer/page-index';
+import { selectorsFor } from '../infer/selector';
+import { holderOf, type PickedValue } from './values';
+
+const MAX_SELECTORS = 40;
+
+/** A list whose records include the clicked ones, and none from which the user has removed a match. */
+export function nearestList(
+  index: PageIndex,
+  tops: readonly Element[],
+  members: readonly PickedValue[],
+): Field | undefined {
+  const order = index.extraction.order();
+  const holdsAny = (top: Element, elements: readonly Element[]): boolean =>
+    elements.some((each) => order.holds(top, each));
+  const clicked = members.flatMap(({ examples }) => examples);
+  const removed = members
+    .flatMap((value) => value.removed)
+    .filter((each) => !tops.some((top) => order.holds(top, each)));
+  const required = tops.filter((top) => holdsAny(top, clicked));
+  const each = nearestSelector(index, tops, required, (other) => holdsAny(other, removed));
+  if (!each) return undefined;
+  const fields = members.map((value) => [value.name, nearestValue(index, value, tops)] as const);
+  return fields.every(([, field]) => field)
+    ? { each, fields: Object.fromEntries(fields) as Field['fields'] }
+    : undefined;
+}
+
+/** A value that includes the clicked matches, and no removed one. With `records`, it is read in each of those. */
+export function nearestValue(index: PageIndex, value: PickedValue, records?: readonly Element[]): Field | undefined {
+  const order = index.extraction.order();
+  const { attr, cells = [value.matches] } = value;
+  const isInside = (element: Element): boolean => records?.some((top) => order.holds(top, element)) ?? true;
+  const holdersOf = (elements: readonly Element[]): Element[] =>
+    elements.flatMap((element) => holderOf(element, attr) ?? []).filter(isInside);
+  const [wanted, required] = [holdersOf(value.matches), holdersOf(value.examples)];
+  if (!required[0]) return undefined;
+  if (records?.includes(required[0])) return { attr };
+  const removed = new Set(holdersOf(value.removed));
+  const select = nearestSelector(index, wanted, required, (other) => removed.has(other), records);
+  const many = cells.some(({ length }) => length > 1) || undefined;
+  return select === undefined ? undefined : { select, pick: many ? undefined : 'first', attr, many };
+}
+
+/** Of the selectors for all `wanted` elements, or else for the `required` ones, that which differs least from `wanted`. */
+function nearestSelector(
+  { page: { document } }: PageIndex,
+  wanted: readonly Element[],
+  required: readonly Element[],
+  isBarred: (element: Element) => boolean,
+  scopes?: readonly Element[],
+): string | undefined {
+  if (!required[0]) return undefined;
+  const search = { scopes, tolerates: (other: Element): boolean => !isBarred(other) };
+  const places =
+    scopes?.flatMap((scope) => descendantsOf(scope).map((element) => ({ element, scope }))) ??
+    document.elements.map((element) => ({ element, scope: undefined }));
+  const marked = new Set(wanted);
+  const selectors = [wanted, required].flatMap((targets) =>
+    take(selectorsFor(document, targets, search), MAX_SELECTORS),
+  );
+  const results = uniqueBy(selectors, ({ text }) => text).map(({ text }) => {
+    const matches = matcherFor(text, document.mode === html.DOCUMENT_MODE.QUIRKS);
+    const found = places.filter(({ element, scope }) => matches(element, scope)).map(({ element }) => element);
+    return { text, agreement: overlap(new Set(found), marked) };
+  });
+  const best = maxBy(results, ({ agreement }) => agreement);
+  return best && best.agreement >= LIST_WEIGHTS.minAgreement ? best.text : undefined;
+}
