@@ -9,7 +9,7 @@ import { finding } from '../core/findings/findings';
 import { INPUT_FORMATS } from '../core/parse/input-formats';
 import { errorsOf, type Fields, withFindings } from '../core/result';
 import { isUrl } from '../core/url';
-import type { CrawlOptions, Run } from '../crawl/crawl';
+import type { Run } from '../crawl/crawl';
 import type { RunPage, WantedPage } from '../crawl/page';
 import { keptRunErrors, readKeptPage } from '../project/kept-page';
 import { isRepeatable, type RecordedPage, recordedRequestOf, type Recording } from '../project/recording';

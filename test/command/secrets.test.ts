@@ -36,7 +36,10 @@ test.each(['the page', 'a redirect', '--url'])('a secret in %s reaches no output
   ];
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0, 1, 0, 0]);
   expect(runs[0].result.text).toBe(textAt(url));
-  expect(readdirSync(folder.path('failed'))).toEqual([expect.stringMatching(/^news-[\da-f]{12}\.html$/)]);
+  expect(readdirSync(folder.path('failed'))).toEqual([
+    expect.stringMatching(/^news-[\da-f]{12}\.html$/),
+    expect.stringMatching(/^news-[\da-f]{12}\.html\.kept\.json$/),
+  ]);
   expect(folder.read('fresh.extract.yaml')).toContain(url + SHOWN);
   expect(JSON.stringify(runs) + filesOf(folder)).not.toContain('hunter2');
   expect(requests.at(-1)?.url).toBe(how === '--url' ? undefined : GIVEN);
