@@ -53,3 +53,20 @@ test('a top-level compute sees the records of all pages, with their followed pag
     heavy: [{ name: 'Part 2' }, { name: 'Part 3' }],
   });
 });
+
+test("on later pages, top has the values of the address's first page", async () => {
+  const fields = `
+  shop: h1
+  currency: { select: p, optional: true }
+  parts:
+    each: li
+    fields: { label: { compute: '[top.shop, price, top.currency].join(" ")', parts: { price: i } } }`;
+  const { parts } = await fieldsOf(['/north', '/south'], fields);
+  expect(parts.map(({ label }) => label)).toEqual([
+    'North 10 EUR',
+    'North 20 EUR',
+    'North 30 EUR',
+    'South 40',
+    'South 50',
+  ]);
+});

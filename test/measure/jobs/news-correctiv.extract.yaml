@@ -1,6 +1,13 @@
 version: 1
 url: 'https://correctiv.org/{{ section }}/{{ year }}/{{ month }}/{{ day }}/{{ slug }}/'
-vars: { section: hybride-kriegsfuehrung, year: 2026, month: "05", day: 21, slug: von-muenchen-bis-aachen-im-netz-der-china-agenten }
+vars:
+  {
+    section: hybride-kriegsfuehrung,
+    year: 2026,
+    month: '05',
+    day: 21,
+    slug: von-muenchen-bis-aachen-im-netz-der-china-agenten,
+  }
 fields:
   authors: { select: .detail__authors > a, many: true }
   body:
