@@ -197,7 +197,9 @@ describe('a run that cannot be whole fails, names its page, and leaves the basel
       // The list is whole beside a detail that fails.
       places[0]!.includes('/cases/26-') ? 'unchanged' : undefined,
     ]);
-    expect([result.retryable, j.read('b.json')]).toEqual([isHanging, baseline]);
+    // Beside a detail that fails, the baseline notes that, and keeps its values.
+    const kept = (text: string) => (result.changes ? JSON.parse(text).fields : text);
+    expect([result.retryable, kept(j.read('b.json'))]).toEqual([isHanging, kept(baseline)]);
   });
 });
 
