@@ -124,7 +124,7 @@ test('--save-failed keeps each failing page once', async () => {
     code: 1,
     stderr: expect.stringContaining(name),
   });
-  expect([readdirSync(path('failed')), read(`failed/${name}`)]).toEqual([[name], BAD]);
+  expect([readdirSync(path('failed')), read(`failed/${name}`)]).toEqual([[name, `${name}.kept.json`], BAD]);
 });
 
 test.runIf(isLinux)('a terminal gets colours and progress, unless NO_COLOR is set', async () => {
