@@ -1,7 +1,16 @@
 // Everything that a worker can be asked to do. A task takes the workspace and plain data, and gives plain data.
 import { findContracts } from '../project/contracts';
 import { learn } from './commands/learn';
-import { jobs, planAgain, planContract, planDownload, planExport, planTest, variables } from './commands/plans';
+import {
+  jobs,
+  planAgain,
+  planAssets,
+  planContract,
+  planDownload,
+  planExport,
+  planTest,
+  variables,
+} from './commands/plans';
 import { followRenames } from './commands/renames';
 import { auditReport, explainReport, shrinkReport } from './commands/reports';
 import { acceptTest, runTest, tests } from './commands/tests';
@@ -48,6 +57,7 @@ export const TASKS = {
   variables,
   jobs,
   planDownload,
+  planAssets,
   planExport,
   planAgain,
   followRenames,

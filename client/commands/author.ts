@@ -78,6 +78,19 @@ export async function saveUrl(context: CommandContext): Promise<void> {
   if (plan) await addFixture(context, plan);
 }
 
+export async function downloadAssets(
+  { server, targets, plans }: CommandContext,
+  target: Target,
+  contract?: unknown,
+): Promise<void> {
+  if (!workspace.isTrusted) throw new Error('Styles and images are downloaded only in a trusted workspace.');
+  const uri = await targets.page(target);
+  if (!uri) return;
+  const params = { uri, contract: typeof contract === 'string' ? contract : undefined };
+  const plan = await server.askWithProgress('Downloading styles and images', 'htmlContract/planAssets', params);
+  if (plan) await plans.carryOut(plan);
+}
+
 export async function exportFiles(context: CommandContext, target: Target, kind: ExportTarget): Promise<void> {
   const { server, targets, plans } = context;
   const contract = await targets.contract(target);

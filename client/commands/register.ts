@@ -6,7 +6,7 @@ import { showingErrors } from '../feedback';
 import { editorOf, showFile } from '../reveal';
 import type { ToPreview } from '../webview/messages';
 import { acceptOutput } from './accept';
-import { createContract, exportFiles, generateTest, saveUrl } from './author';
+import { createContract, downloadAssets, exportFiles, generateTest, saveUrl } from './author';
 import { audit, explain, shrink } from './repair';
 import { type CommandContext, type Target, Targets } from './targets';
 
@@ -28,6 +28,7 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'
     generateTest: (page, contract) => generateTest(context, page, contract),
     addSanitized: (page, contract) => generateTest(context, page, contract, true),
     saveUrl: () => saveUrl(context),
+    downloadAssets: (page, contract) => downloadAssets(context, page, contract),
     exportRuntime: (contract) => exportFiles(context, contract, 'runtime'),
     exportPython: (contract) => exportFiles(context, contract, 'python'),
     exportTypes: (contract) => exportFiles(context, contract, 'types'),

@@ -58,6 +58,7 @@ export class PreviewPanel extends Owner {
         deserializeWebviewPanel: async (panel, state?: PreviewState) => this.adopt(panel, state),
       }),
       server.onChanged(this.refresh),
+      workspace.onDidGrantWorkspaceTrust(this.refresh),
       window.onDidChangeActiveTextEditor((editor) => {
         const uri = editor && isPage(editor.document) ? editor.document.uri.toString() : undefined;
         if (uri && uri !== this.visited) this.follow(uri);
@@ -150,7 +151,7 @@ export class PreviewPanel extends Owner {
     if (state !== this.state || webview !== this.webview) return;
     this.contract = preview?.verdict.contract?.uri;
     webview.drawn = preview?.page?.key ?? webview.drawn;
-    this.post({ type: 'preview', state, preview, problem });
+    this.post({ type: 'preview', state, preview, problem, isTrusted: workspace.isTrusted });
     if (this.waiting) this.post(this.waiting);
     this.waiting = undefined;
   }

@@ -2,7 +2,7 @@ import { Uri, type Webview } from 'vscode';
 
 export const PREVIEW_TYPE = 'htmlContract.preview';
 
-/** Loads one of the extension's own scripts into a webview, and allows nothing else. Content arrives only as messages. */
+/** Loads one of the extension's own scripts into a webview, and allows nothing else that has an address. Content arrives only as messages. */
 export function loadShell(webview: Webview, extension: Uri, script: 'preview' | 'report'): void {
   const folder = Uri.joinPath(extension, 'dist', 'webview');
   const address = (name: string): string => webview.asWebviewUri(Uri.joinPath(folder, name)).toString();
@@ -11,7 +11,7 @@ export function loadShell(webview: Webview, extension: Uri, script: 'preview' | 
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}; img-src blob: data:; font-src blob: data:">
 <link rel="stylesheet" href="${address(`${script}.css`)}">
 </head>
 <body><script src="${address(`${script}.js`)}"></script></body>

@@ -25,7 +25,7 @@ export interface PreviewState {
 export type TextSelection = { range: Range } | { from: TextPosition; to: TextPosition };
 
 export type ToPreview =
-  | { type: 'preview'; state: PreviewState; preview: Preview | null; problem?: string }
+  | { type: 'preview'; state: PreviewState; preview: Preview | null; problem?: string; isTrusted: boolean }
   | { type: 'cursor'; position: Range['start'] }
   | { type: 'matches'; ranges: Range[] }
   | { type: 'spotlight'; spotlight?: Spotlight }
@@ -54,7 +54,7 @@ export type FromPreview =
   | { type: 'learn'; values: string }
   | { type: 'copyJson' }
   | { type: 'openContract' }
-  | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' };
+  | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' | 'downloadAssets' };
 
 export type Post = (message: FromPreview) => void;
 

@@ -19,6 +19,7 @@ interface TabPlaces {
 interface State extends PreviewState {
   view: View;
   isPlain: boolean;
+  isWide: boolean;
   places: Record<string, TabPlaces>;
 }
 
@@ -32,10 +33,12 @@ let state: State = {
   showSkipped: false,
   view: 'text',
   isPlain: false,
+  isWide: false,
   places: {},
   ...host.getState(),
 };
 let preview: Preview | null = null;
+let isTrusted = false;
 /** The page and options that the tab in front shows something of. While it shows nothing, the user's place is kept. */
 let filledWith: string | undefined;
 
@@ -81,18 +84,16 @@ function switchTo(view: View): void {
 function toolsOf(view: View): (HTMLElement | false)[] {
   switch (view) {
     case 'page': {
-      const togglePlain = (): void => {
-        remember({ isPlain: !state.isPlain });
-        showContent();
+      const option = (label: string, key: 'isPlain' | 'isWide', title: string): HTMLElement => {
+        const flip = (): void => {
+          remember({ [key]: !state[key] });
+          showContent();
+        };
+        return toggle('tool', label, state[key], flip, title);
       };
       return [
-        toggle(
-          'tool',
-          'Plain Styles',
-          state.isPlain,
-          togglePlain,
-          "Without the page's own styles, and with all that it hides",
-        ),
+        option('Desktop Width', 'isWide', 'Laid out as in a wide window, and zoomed to fit'),
+        option('Plain Styles', 'isPlain', "Without the page's own styles, and with all that it hides"),
       ];
     }
     case 'text':
@@ -111,7 +112,7 @@ function toolsOf(view: View): (HTMLElement | false)[] {
 }
 
 function showContent(): void {
-  const { view, uri, isPlain, showSkipped } = state;
+  const { view, uri, isPlain, isWide, showSkipped } = state;
   const tab = (label: string, own: View): HTMLElement => toggle('tab', label, view === own, () => switchTo(own));
   refill(
     tools,
@@ -144,6 +145,8 @@ function showContent(): void {
       view: preview.page,
       findings: preview.findings.filter(({ elsewhere }) => !elsewhere),
       isPlain,
+      isWide,
+      isTrusted,
       place: place.page,
     });
 }
@@ -165,7 +168,7 @@ function showPreview(message: ToPreview & { type: 'preview' }): void {
     learnForm.reset();
   }
   remember(message.state);
-  preview = message.preview;
+  ({ preview, isTrusted } = message);
   page.keep(preview?.page?.drawing);
   refill(
     verdict,

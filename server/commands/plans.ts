@@ -4,12 +4,13 @@ import { basename, join } from 'node:path';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
+import { analyse } from '../../core/analyse';
 import { allLinked, defaultContract } from '../../core/contract/contract';
 import { appendValue, applyEdits } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
 import { literalTexts } from '../../core/contract/request-plan';
-import { choiceOf } from '../../core/contract/variables';
+import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
@@ -45,8 +46,9 @@ import {
 } from '../../project/fixtures';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
 import { withRecordingsAsOne } from '../../project/recording';
+import { accessOf, downloadAssets } from '../assets/download';
 import type { Destination, FilePlan, ParamsOf } from '../protocol';
-import { keyOfUri, uriOf } from '../uris';
+import { keyOfUri, pathOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
 
@@ -120,7 +122,26 @@ export async function planDownload(
   );
   const page = { bytes, fileName, given: { ...choiceOf(contract), ...given, now }, recording };
   const planned = planFixtureFiles(file, page, params, 'fixture');
-  return { ...planned, summary: [planned.summary, ...warnings.map(({ message }) => message)].join(' ') };
+  const read = params.sanitize ? undefined : analyse(bytes, contract, page.given).page;
+  const access = accessOf(contract, params.env, url === contract.config.url ? undefined : url);
+  const assets = await downloadAssets(keyOfUri(planned.show!), read, access, workspace.task.report);
+  return {
+    ...planned,
+    changes: [...planned.changes, ...assets.changes],
+    summary: [planned.summary, ...warnings.map(({ message }) => message), assets.summary].join(' ').trim(),
+  };
+}
+
+/** The styles and images of a page that is saved already. */
+export async function planAssets(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/planAssets'>,
+): Promise<PlannedChanges> {
+  const [path, page] = [pathOfUri(params.uri), workspace.pages.chosen(params)];
+  if (!path || !page) throw new UserError('Save the page first.');
+  const access = accessOf(withFixtureChoice(page.contract?.contract ?? defaultContract(), page.given));
+  const { changes, summary } = await downloadAssets(path, page.analysis.page, access, workspace.task.report);
+  return { changes, summary: summary || 'The page names no styles or images that can be downloaded.' };
 }
 
 /** The contract may have changed since the page was first planned. */

@@ -7,7 +7,9 @@ import { holdsAt } from '../../core/contract/json-schema';
 import { allEntries, entryTree, stringOf } from '../../core/contract/locate';
 import type { RulePath } from '../../core/contract/rule-path';
 import { attempt } from '../../core/errors';
+import { formatOfFileName } from '../../core/parse/input-formats';
 import { inString, testsOf } from '../../export/test-file';
+import { assetsEndingOf, assetsFolderOf, assetsPathOf } from '../../project/assets';
 import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
 import { isSamePath, portablePath } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
@@ -56,7 +58,20 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     if (isTouched) followExpectations(before, now, moves, followUp);
     if (before.path !== path) followTests(before, now, followUp);
   }
+  for (const [from, to] of moves) {
+    const assets = formatOfFileName(to) && isFile(to) ? assetsFolderOf(from) : undefined;
+    if (assets) moveAlong([assets, assetsPathOf(to, assetsEndingOf(assets))], followUp);
+  }
   return followUp;
+}
+
+function moveAlong([from, to]: Move, followUp: FollowUp): void {
+  // Several contracts may share a page, and so its recording.
+  if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) return;
+  // On Windows, a file whose name changes only in case finds itself there.
+  if (existsSync(to) && !isSamePath(from, to))
+    followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
+  else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
 }
 
 function moved(path: string, moves: readonly Move[]): string {
@@ -111,14 +126,7 @@ function followExpectations(before: FixtureOwner, now: FixtureOwner, moves: read
       [moved(old, moves), expectationPath(now, page)],
       [moved(recordingFolderOf(moved(page, undone)), moves), recordingFolderOf(page)],
     ];
-    for (const [from, to] of companions) {
-      // Several contracts may share a page, and so its recording.
-      if (from === to || !existsSync(from) || followUp.moves.some(({ oldUri }) => oldUri === uriOf(from))) continue;
-      // On Windows, a file whose name changes only in case finds itself there.
-      if (existsSync(to) && !isSamePath(from, to))
-        followUp.warnings.push(`${basename(from)} was not moved, as ${basename(to)} exists.`);
-      else followUp.moves.push({ oldUri: uriOf(from), newUri: uriOf(to) });
-    }
+    for (const companion of companions) moveAlong(companion, followUp);
   }
   for (const [from, to] of moves) {
     if (!claims(before, from) || claims(now, to) || !existsSync(expectationPath(before, from))) continue;

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { FileChangeType, type FileEvent } from 'vscode-languageserver';
 import { formatOfFileName } from '../../core/parse/input-formats';
+import { isAsset } from '../../project/assets';
 import { isContractPath } from '../../project/contracts';
 import { isInside, isYamlPath, pathOfUri } from '../uris';
 import type { Editor } from './editor';
@@ -40,7 +41,7 @@ export class ContractIndex {
       if (!kind) removed.push(path);
       else if (isNew) added.push(path);
       // An expectation is JSON, as a page may be.
-      if (!kind || isNew || isYamlPath(path) || formatOfFileName(path)) relevant.push(uri);
+      if (!kind || isNew || isYamlPath(path) || formatOfFileName(path) || isAsset(path)) relevant.push(uri);
     }
     this.change(added, removed);
     return relevant;

@@ -1,23 +1,49 @@
 // The core's tree as data to draw. Only tags and attributes that say how a thing looks get through.
+import { html } from 'parse5';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { formatOf } from '../../core/parse/input-formats';
-import { parse } from '../../core/parse/parse';
-import { type Element, firstChildOf, type Node, nodeAfter, rangeOf, rawTextOf } from '../../core/parse/tree';
+import {
+  ancestorsOf,
+  type Element,
+  firstChildOf,
+  type Node,
+  nodeAfter,
+  rangeOf,
+  rawTextOf,
+} from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
-import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
+import { DEFAULT_SKIP } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
+import { imageSourcesOf, isStyleElement, isSwitchedOn, isTooSmallToSee, linkedSheetOf } from '../assets/references';
+import type { SavedAssets } from '../assets/saved';
 import { rangeIn } from '../lsp';
 import type { Drawing, DrawnElement } from '../protocol';
+import { shadowPlacesOf } from './shadow-roots';
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 const TAGS = names(`a abbr address article aside b bdi bdo big blockquote body br button caption center cite code col
   colgroup data dd del details dfn div dl dt em fieldset figcaption figure font footer h1 h2 h3 h4 h5 h6 header hgroup hr
   html i ins kbd label legend li main mark menu nav ol p pre q rp rt ruby s samp section small span strike strong sub
-  summary sup table tbody td tfoot th thead time tr tt u ul var wbr`);
+  summary sup table tbody td tfoot th thead time tr tt u ul var wbr dialog form picture slot search output meter progress nobr`);
 const ATTRIBUTES =
   names(`id class style dir lang role hidden align valign bgcolor color face size text width height border
-  cellpadding cellspacing colspan rowspan span nowrap start reversed type`);
+  cellpadding cellspacing colspan rowspan span nowrap start reversed type open slot part size cols rows value max placeholder
+  checked selected disabled multiple readonly alt rel target for clear noshade hspace vspace popover`);
+/** Shapes and their paint. Nothing that animates, leads anywhere or holds HTML. */
+const SVG_TAGS =
+  names(`svg g defs symbol use image path rect circle ellipse line polyline polygon text tspan clipPath mask
+  pattern marker linearGradient radialGradient stop`);
+const SVG_ATTRIBUTES =
+  names(`viewBox preserveAspectRatio d x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy points transform offset
+  opacity display visibility overflow fill fill-rule fill-opacity stroke stroke-width stroke-linecap stroke-linejoin
+  stroke-miterlimit stroke-dasharray stroke-dashoffset stroke-opacity clip-path clip-rule mask stop-color stop-opacity
+  gradientUnits gradientTransform patternUnits maskUnits clipPathUnits font-size font-family font-weight font-style
+  text-anchor dominant-baseline alignment-baseline textLength marker-start marker-mid marker-end markerWidth markerHeight
+  refX refY orient vector-effect`);
+/** Real in the page's own styles. Plain styles show what they hold. */
+const CONTROLS = names('select optgroup option textarea');
+const INPUT_TYPES = /^(?:text|search|email|url|tel|number|date|checkbox|radio|range|submit|reset|button)$/i;
 /** Style sheets select by these too. `data-drawn-` is what the client marks elements with. */
 const DATA_ATTRIBUTE = /^(?:aria-|data-(?!drawn-))[a-z\d-]+$/;
 const UNSEEN = names('head link meta base source track param area frame');
@@ -30,24 +56,32 @@ const MAX_LABEL = 60;
 const MAX_DATA = 100;
 const MAX_XML_ATTRIBUTES = 8;
 
-export function drawingOf(page: PageText, text: TextDocument): Drawing {
+type Look = Pick<DrawnElement, 'tag' | 'plainTag' | 'isSvg' | 'attributes' | 'label'>;
+
+export function drawingOf(page: PageText, text: TextDocument, assets: SavedAssets): Drawing {
   const { document } = page;
   const ids = new Map<unknown, number>(document.elements.map((element, id) => [element, id]));
+  const shadowPlaceOf = shadowPlacesOf(page);
   /** For each drawn element: where its children go, and how deep that is. */
   const homes = new Map<unknown, { id: number; depth: number }>([[document, { id: -1, depth: 0 }]]);
   const nodes: Drawing['nodes'] = [];
+  // Sheets come first, as the limit on bytes should cost pictures before it costs the layout.
+  const styles = formatOf(document).isWebPage ? stylesOf(page, assets, ids, shadowPlaceOf) : undefined;
   let node: Node | null = document.first;
   while (node && nodes.length < MAX_NODES) {
     const home = homes.get(node.parent)!;
+    const place = home.depth < MAX_DEPTH ? shadowPlaceOf(node) : undefined;
+    const shadow = place && { host: ids.get(place.host)!, isInRoot: place.isInRoot };
     let inner: Node | null = null;
-    if (node.kind === 'text') nodes.push({ parent: home.id, text: node.value });
+    if (node.kind === 'text') nodes.push({ parent: home.id, shadow, text: node.value });
     else if (node.kind === 'element') {
       const id = ids.get(node)!;
       const { start, end } = rangeIn(text, rangeOf(node));
-      const look = lookOf(node, page);
+      const look = lookOf(node, page, assets);
       nodes.push({
         id,
         parent: home.id,
+        shadow,
         name: node.name,
         ...look,
         range: [start.line, start.character, end.line, end.character],
@@ -57,34 +91,89 @@ export function drawingOf(page: PageText, text: TextDocument): Drawing {
     }
     node = inner ?? nodeAfter(node, document);
   }
-  return {
-    nodes,
-    styles: formatOf(document).isWebPage ? pageStylesOf(page).map(sheetOf) : undefined,
-    isCut: node !== null,
-  };
+  return { nodes, styles, files: assets.files, hasAssets: !assets.isEmpty, isCut: node !== null };
 }
 
-/** Without those of shadow roots, which would reach the whole drawing. As written, they lie inside templates. */
-function pageStylesOf({ document, config }: PageText): Element[] {
-  const written = document.isRearranged
-    ? parse(document.source, { parser: 'auto', scripting: parsesWithScripting(config) })
-    : document;
-  return written.elements.filter(({ name }) => name === 'style');
+function stylesOf(
+  { document }: PageText,
+  assets: SavedAssets,
+  ids: ReadonlyMap<unknown, number>,
+  shadowPlaceOf: ReturnType<typeof shadowPlacesOf>,
+): Drawing['styles'] {
+  /** The host of the shadow root that each element is in. */
+  const hosts = new Map<unknown, Element | undefined>();
+  return document.elements.flatMap((element) => {
+    const place = shadowPlaceOf(element);
+    const host = place?.isInRoot ? place.host : hosts.get(place?.host ?? element.parent);
+    if (host) hosts.set(element, host);
+    const address = linkedSheetOf(element);
+    if (address === undefined && !isStyleElement(element)) return [];
+    const media = element.attribute('media')?.trim();
+    const conditions = media && media !== 'all' && !isSwitchedOn(element) ? [`@media ${media}`] : [];
+    const sheets = address ? assets.linked(address, conditions) : assets.sheets(rawTextOf(element), conditions);
+    return sheets.map((css) => ({ css, host: ids.get(host) }));
+  });
 }
 
-function lookOf(element: Element, page: PageText): Pick<DrawnElement, 'tag' | 'attributes' | 'label'> {
-  const { name } = element;
+function lookOf(element: Element, page: PageText, assets: SavedAssets): Look {
+  const { name, isHtml } = element;
   if (element.isXml) return xmlLookOf(element, page);
-  if (BOXES.has(name) && element.isHtml && !page.rules.isKept(element))
-    return isTooSmallToSee(element) ? {} : { tag: 'span', label: labelOf(element) };
+  if (BOXES.has(name) && isHtml && !page.rules.isKept(element)) return boxLookOf(element, assets);
+  if (element.namespace === html.NS.SVG && !isInKeptSvg(element, page)) return svgLookOf(element, assets);
   if (UNSEEN.has(name) || (page.rules.skipRule(element) === DEFAULT_SKIP && !TAGS.has(name))) return {};
-  const attributes = element.tag.attrs
-    .filter((each) => ATTRIBUTES.has(each.name) || (DATA_ATTRIBUTE.test(each.name) && each.value.length < MAX_DATA))
-    .map((each): [string, string] => [each.name, each.value]);
-  if (name === 'details') attributes.push(['open', '']);
+  const attributes = attributesOf(element, assets);
+  const [href, background] = [element.attribute('href'), pictureOf(element, assets)];
+  if (name === 'a' && href !== undefined) attributes.push(['data-drawn-href', href.slice(0, MAX_DATA)]);
+  // On other elements, a name would become a property of the document.
+  if (name === 'slot') attributes.push(['name', element.attribute('name') ?? '']);
+  if (background) attributes.push(['background', background]);
   if (name === 'body' && page.document.isPlain) attributes.push(['data-drawn-as', 'pre']);
-  if (element.isHtml && (TAGS.has(name) || CUSTOM_TAG.test(name))) return { tag: name, attributes };
-  return { tag: page.rules.isBlock(element) ? 'div' : 'span', attributes: [...attributes, ['data-drawn-as', name]] };
+  if (isHtml && (TAGS.has(name) || CUSTOM_TAG.test(name))) return { tag: name, attributes };
+  const standIn = page.rules.isBlock(element) ? 'div' : 'span';
+  attributes.push(['data-drawn-as', name]);
+  return isHtml && CONTROLS.has(name) ? { tag: name, plainTag: standIn, attributes } : { tag: standIn, attributes };
+}
+
+function attributesOf(element: Element, assets: SavedAssets, more?: ReadonlySet<string>): [string, string][] {
+  const isAllowed = (name: string, value: string): boolean =>
+    ATTRIBUTES.has(name) || more?.has(name) === true || (DATA_ATTRIBUTE.test(name) && value.length < MAX_DATA);
+  return element.tag.attrs
+    .filter(({ name, value }) => isAllowed(name, value))
+    .map(({ name, value }) => [name, name === 'style' || more?.has(name) ? assets.declarations(value) : value]);
+}
+
+function pictureOf(element: Element, assets: SavedAssets): string | undefined {
+  for (const source of imageSourcesOf(element)) {
+    const address = assets.addressOf(source);
+    if (address) return address;
+  }
+  return undefined;
+}
+
+/** A saved image and a simple input are themselves. The rest is a box with a label. */
+function boxLookOf(element: Element, assets: SavedAssets): Look {
+  const { name } = element;
+  const type = element.attribute('type') ?? 'text';
+  if (isTooSmallToSee(element) || (name === 'input' && type.toLowerCase() === 'hidden')) return {};
+  const [label, attributes] = [labelOf(element), attributesOf(element, assets)];
+  const picture = name === 'img' ? pictureOf(element, assets) : undefined;
+  if (picture) return { tag: name, plainTag: 'span', label, attributes: [...attributes, ['src', picture]] };
+  if (name === 'input' && INPUT_TYPES.test(type)) return { tag: name, plainTag: 'span', label, attributes };
+  return { tag: 'span', label, attributes };
+}
+
+/** Its text is read, so it is drawn as text. */
+function isInKeptSvg(element: Element, { rules }: PageText): boolean {
+  return [element, ...ancestorsOf(element)].some((each) => each.name === 'svg' && rules.isKept(each));
+}
+
+function svgLookOf(element: Element, assets: SavedAssets): Look {
+  const tag = element.name === 'a' ? 'g' : element.name;
+  if (!SVG_TAGS.has(tag)) return {};
+  const written = (element.attribute('href') ?? element.attribute('xlink:href'))?.trim();
+  const href = written?.startsWith('#') ? written : pictureOf(element, assets);
+  const attributes = attributesOf(element, assets, SVG_ATTRIBUTES);
+  return { tag, isSvg: true, attributes: href ? [...attributes, ['href', href]] : attributes };
 }
 
 /** An outline: each element under its name and attributes, which the client shows as no part of its text. */
@@ -100,11 +189,6 @@ function cut(words: string): string {
   return words.length > MAX_LABEL ? `${words.slice(0, MAX_LABEL)}…` : words;
 }
 
-function isTooSmallToSee(element: Element): boolean {
-  const isPixel = ['width', 'height'].some((side) => /^[01](?:px)?$/.test(element.attribute(side) ?? ''));
-  return isPixel || (element.name === 'input' && element.attribute('type')?.toLowerCase() === 'hidden');
-}
-
 function labelOf(element: Element): string {
   const isToggle = /^(?:checkbox|radio)$/i.test(element.attribute('type') ?? '');
   if (element.name === 'input' && isToggle) return element.attribute('checked') === undefined ? '☐' : '☑';
@@ -113,9 +197,4 @@ function labelOf(element: Element): string {
     .find(Boolean);
   const kind = element.name === 'img' ? 'image' : element.name;
   return words ? `${kind}: ${cut(words)}` : kind;
-}
-
-function sheetOf(style: Element): string {
-  const media = style.attribute('media')?.trim();
-  return media ? `@media ${media} {${rawTextOf(style)}}` : rawTextOf(style);
 }

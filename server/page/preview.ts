@@ -3,7 +3,7 @@ import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import { inputSourcesOf, type Trace } from '../../core/fields/trace';
-import { childNodesOf, type Document, type Element, rangeOf, rawTextOf } from '../../core/parse/tree';
+import { childNodesOf, type Document, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
 import { contentOf } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
@@ -11,6 +11,8 @@ import { DEFAULT_SKIP, parsesWithScripting } from '../../core/text/rules';
 import { eachLineSpan, sourceRanges } from '../../core/text/source-map';
 import { UserError } from '../../core/errors';
 import { normalizeLine } from '../../core/whitespace';
+import { addressOf, assetsNamedBy } from '../assets/references';
+import { SavedAssets } from '../assets/saved';
 import { rangeIn } from '../lsp';
 import type {
   ContractLink,
@@ -23,9 +25,10 @@ import type {
   Range,
   Verdict,
 } from '../protocol';
-import { uriOf } from '../uris';
+import { pathOfUri, uriOf } from '../uris';
 import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
+import { contentStartsOf } from './content-start';
 import { drawingOf } from './drawing';
 import { joinedViews, withRunResults } from './field-views';
 import { findingsOf, type SkippedRegion, skippedRegions, verdictOf } from './findings';
@@ -125,12 +128,17 @@ function cut(text: string, length: number): string {
 /** The page, and where the contract reads and skips. */
 function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn: string | undefined): PageView {
   const { keep } = page.config;
+  const path = pathOfUri(uri);
+  const assets = new SavedAssets(path);
+  const address = path === undefined ? undefined : addressOf(page);
   const key = JSON.stringify([
     uri,
     analysis.result.meta.sha256,
     analysis.result.meta.encoding,
     parsesWithScripting(page.config),
     keep,
+    assets.stamp,
+    address,
   ]);
   const inSource = (places: readonly { range: Offsets }[]): Range[] =>
     places.slice(0, MAX_MARKS).map(({ range }) => rangeIn(text, range));
@@ -142,10 +150,11 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
     const sources = values.get(name)!;
     if (sources.size < MAX_MARKS) for (const source of inputSourcesOf(trace)) sources.add(source);
   }
-  const start = startOf(page);
+  const downloadFrom = (): string | undefined =>
+    address && assets.isEmpty && assetsNamedBy(page.document.elements)[0] ? new URL(address).host : undefined;
   return {
     key,
-    drawing: key === drawn ? undefined : drawingOf(page, text),
+    drawing: key === drawn ? undefined : { ...drawingOf(page, text, assets), downloadFrom: downloadFrom() },
     fields: Array.from(values, ([name, sources]) => ({ name, ranges: inSource([...sources]) })),
     records: inSource(
       allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'list' && !trace.computed ? trace.records : [])),
@@ -153,7 +162,7 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
     skipped: inSource(
       skippedRegions(page).filter(({ rule, node }) => rule !== DEFAULT_SKIP && node.kind === 'element'),
     ),
-    start: start && rangeIn(text, rangeOf(start)),
+    starts: contentStartsOf(page).map((start) => rangeIn(text, rangeOf(start))),
   };
 }
 
@@ -162,13 +171,4 @@ function valuesAmong(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
     trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),
   );
-}
-
-/** Without their style sheets, menus fill several screens. */
-function startOf({ document }: PageText): Element | undefined {
-  const { elements } = document;
-  const main = elements.find((element) => element.name === 'main' || element.attribute('role') === 'main');
-  const titles = elements.slice(main ? elements.indexOf(main) : 0).filter(({ name }) => name === 'h1');
-  // The first of several is often the site's name.
-  return (main ? titles[0] : (titles[1] ?? titles[0])) ?? main;
 }

@@ -1,11 +1,15 @@
 // The saved page, drawn in a frame of its own. Three things each keep it harmless: the server sends only tags and
-// attributes that say how a thing looks, the sandbox allows no script, form or navigation, and the policy loads nothing.
-import type { Drawing, DrawnElement, Range } from '../../../server/protocol';
+// attributes that say how a thing looks, the sandbox allows no script, form or navigation, and the policy loads only
+// the bytes that came with the drawing.
+import type { Drawing, DrawnElement, DrawnNode, Range } from '../../../server/protocol';
 import { element } from '../dom';
 import { comparePositions } from '../messages';
-import { makeLegible, sheetsFor, unpin } from './styles';
+import { Files } from './files';
+import { makeLegible, sheetsFor, uncover } from './styles';
 
-const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
+const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src blob: data:; font-src blob: data:">`;
+const SVG = 'http://www.w3.org/2000/svg';
+const DESKTOP_WIDTH = 1280;
 
 /** One of the page's elements. */
 export interface Drawn {
@@ -23,6 +27,11 @@ export class Frame {
   readonly ready: Promise<Document>;
   /** The elements that have words of their own or are a box, in the page's order. */
   values: Drawn[] = [];
+  /** In the page's order. */
+  texts: Text[] = [];
+  /** By how much the page is zoomed. */
+  scale = 1;
+  private readonly files = new Files();
   private byId = new Map<number, Drawn>();
   private byNode = new WeakMap<Node, Drawn>();
   private bySource: Drawn[] = [];
@@ -44,22 +53,39 @@ export class Frame {
     return this.byId.size;
   }
 
-  draw({ nodes, styles }: Drawing, isPlain: boolean): void {
+  /** Lays the page out at the width of its place, or at a desktop's. */
+  fit(width: number, isWide: boolean): void {
+    this.scale = isWide && width > 0 ? Math.min(1, width / DESKTOP_WIDTH) : 1;
+    this.root.style.setProperty('--scale', `${this.scale}`);
+  }
+
+  draw({ nodes, styles, files, hasAssets }: Drawing, isPlain: boolean): void {
     const { document } = this;
     const values = new Set<Drawn>();
     const body = document.createElement('body');
+    const roots = new Map<number, ShadowRoot>();
+    const homeOf = ({ shadow }: DrawnNode, parent: Drawn | undefined): ParentNode | undefined => {
+      if (!shadow || isPlain) return !parent || parent.node === document.documentElement ? body : parent.node;
+      const host = this.byId.get(shadow.host)?.node;
+      if (host && !roots.has(shadow.host)) attachRoot(host, (root) => roots.set(shadow.host, root));
+      return (shadow.isInRoot && roots.get(shadow.host)) || host;
+    };
     for (const name of document.documentElement.getAttributeNames()) document.documentElement.removeAttribute(name);
-    [this.byId, this.byNode] = [new Map(), new WeakMap()];
+    [this.byId, this.byNode, this.texts] = [new Map(), new WeakMap(), []];
+    this.files.use(files);
     for (const each of nodes) {
       const parent = this.byId.get(each.parent);
-      const home = !parent || parent.node === document.documentElement ? body : parent.node;
+      const home = homeOf(each, parent);
       if ('text' in each) {
-        home?.append(each.text);
-        if (parent && each.text.trim()) values.add(parent);
+        const text = document.createTextNode(each.text);
+        home?.append(text);
+        this.texts.push(text);
+        if (parent?.node && each.text.trim()) values.add(parent);
         continue;
       }
       const own = each.tag === 'html' ? document.documentElement : each.tag === 'body' ? body : undefined;
-      const node = each.tag === undefined ? undefined : dressed(own ?? document.createElement(each.tag), each, isPlain);
+      const node = own ?? this.create(each, isPlain);
+      if (node) this.dress(node, each, isPlain);
       const [line, character, endLine, endCharacter] = each.range;
       const range = { start: { line, character }, end: { line: endLine, character: endCharacter } };
       const drawn = { id: each.id, name: each.name, range, parent, node };
@@ -68,20 +94,52 @@ export class Frame {
       if (node && !own) home?.append(node);
       if (each.label !== undefined) values.add(drawn);
     }
-    document.adoptedStyleSheets = sheetsFor(document, isPlain ? undefined : styles);
+    const own = isPlain ? undefined : styles?.map(({ css, host }) => ({ css: this.files.inCss(css), host }));
+    const sheetsOf = sheetsFor(document, own);
+    document.adoptedStyleSheets = sheetsOf(undefined);
+    for (const [host, root] of roots) root.adoptedStyleSheets = sheetsOf(host);
     document.body.replaceWith(body);
     this.values = [...values].toSorted((a, b) => a.id - b.id);
     this.bySource = [...this.byId.values()].toSorted((a, b) => comparePositions(a.range.start, b.range.start));
-    if (!isPlain) makeLegible(this.values.map(({ node }) => node!));
+    if (!own) return;
+    uncover(document);
+    if (!hasAssets) makeLegible(this.values.map(({ node }) => node!));
+  }
+
+  private create({ tag, plainTag, isSvg }: DrawnElement, isPlain: boolean): HTMLElement | undefined {
+    if (tag === undefined || (isSvg && isPlain)) return undefined;
+    // What is asked of a drawn element, an SVG element has as well.
+    if (isSvg) return this.document.createElementNS(SVG, tag) as Element as HTMLElement;
+    return this.document.createElement(isPlain ? (plainTag ?? tag) : tag);
+  }
+
+  private dress(node: HTMLElement, { attributes = [], label }: DrawnElement, isPlain: boolean): void {
+    if (label !== undefined) node.dataset.drawnLabel = label;
+    for (const [name, value] of attributes) {
+      if (isPlain && !STRUCTURAL.test(name)) continue;
+      if (name === 'id' && FORM_MEMBER.test(node.localName) && value in HTMLFormElement.prototype) continue;
+      // The policy refuses a style attribute, but not the same through the object model.
+      if (name === 'style') node.style.cssText = this.files.inCss(value);
+      else node.setAttribute(name, ADDRESS.test(name) ? this.files.addressOf(value) : value);
+    }
+    if (isPlain && node.localName === 'details') node.setAttribute('open', '');
   }
 
   withId(id: number): Drawn | undefined {
     return this.byId.get(id);
   }
 
-  /** Undefined for the page's background. */
-  at(target: EventTarget | null): Drawn | undefined {
-    const drawn = target ? this.byNode.get(target as Node) : undefined;
+  /** What the pointer is on, through any empty element that lies over it. Undefined for the page's background. */
+  at(event: MouseEvent): Drawn | undefined {
+    const target = event.composedPath()[0] as HTMLElement;
+    const isCover = (node: Element): boolean =>
+      !node.firstChild && !node.matches('[data-drawn-label], svg, svg *, :empty:is(td, th)');
+    const below = (): Element | undefined =>
+      this.document.elementsFromPoint(event.clientX, event.clientY).find((node) => !isCover(node));
+    const under = target.nodeType === Node.ELEMENT_NODE && isCover(target) ? below() : undefined;
+    const node = under && !under.contains(target) ? under : target;
+    // An icon is one thing, whichever of its shapes is hit.
+    const drawn = this.byNode.get(node.closest?.('svg') ?? node);
     return drawn && !isWholePage(drawn) ? drawn : undefined;
   }
 
@@ -114,16 +172,23 @@ function isWholePage({ node }: Drawn): boolean {
 }
 
 const STRUCTURAL = /^(?:colspan|rowspan|span|start|reversed|dir|lang|open|data-drawn-(?:as|name))$/;
+/** Its `id` becomes a property of its form, and would hide a method of that name. */
+const FORM_MEMBER = /^(?:button|fieldset|img|input|output|select|textarea)$/;
+const ADDRESS = /^(?:src|href|background)$/;
 
-function dressed(node: HTMLElement, { attributes = [], label }: DrawnElement, isPlain: boolean): HTMLElement {
-  if (label !== undefined) node.dataset.drawnLabel = label;
-  for (const [name, value] of attributes) {
-    if (isPlain && !STRUCTURAL.test(name)) continue;
-    // The policy refuses a style attribute, but not the same through the object model.
-    if (name === 'style') unpin(Object.assign(node.style, { cssText: value }));
-    else node.setAttribute(name, value);
+/** Only some names can have a shadow root. The others show its content as their own. */
+function attachRoot(host: HTMLElement, keep: (root: ShadowRoot) => void): void {
+  try {
+    keep(host.attachShadow({ mode: 'open' }));
+  } catch {
+    // Its children go into the element itself.
   }
-  return node;
+}
+
+/** As the core's tree has it, and so also across shadow roots. An element holds itself. */
+export function holds(outer: Drawn | undefined, inner: Drawn | undefined): boolean {
+  while (inner && inner !== outer) inner = inner.parent;
+  return inner !== undefined;
 }
 
 function encloses(outer: Range, inner: Range): boolean {

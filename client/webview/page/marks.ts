@@ -1,6 +1,6 @@
 // What is drawn on the page: outlines in it, and names in a layer above it that its styles cannot reach.
 import { button, element, fill, refill } from '../dom';
-import type { Drawn } from './frame';
+import { type Drawn, type Frame, holds } from './frame';
 import { COLOURS } from './styles';
 
 /** Elements that share a name and a colour. */
@@ -27,17 +27,25 @@ interface Marking {
 }
 
 const MAX_FINDING_TAGS = 10;
+/** How many of a set's matches are tried for a free spot. */
+const MAX_TRIED = 20;
 const TAG_HEIGHT = 15;
+/** Between a name and what it names. */
+const GAP = 3;
 
 export class Marks {
-  readonly overlay = element('div', 'overlay');
+  private readonly tags = element('div', 'tags');
+  private readonly box = element('div', 'hovered');
+  readonly overlay = element('div', 'overlay', this.tags, this.box);
+  /** Says what the hovered element is, below the page, where it covers nothing. */
+  readonly caption = element('div', 'pointer');
   readonly legend = element('div', 'bar legend');
   /** The element under the pointer, or that the keyboard is on. */
   hovered: Drawn | undefined;
   private marking: Marking = { sets: [], records: [], skipped: [], findings: [], lit: [] };
   private marked: [node: HTMLElement, attribute: string][] = [];
 
-  constructor() {
+  constructor(private readonly frame: Frame) {
     this.legend.ariaLabel = 'Fields in the page';
   }
 
@@ -51,6 +59,7 @@ export class Marks {
         if (node) this.marked.push([node, `data-drawn-${kind}`]);
       }
     };
+    for (const { members } of [...marking.sets, { members: marking.lit }]) for (const { node } of members) unfold(node);
     mark(marking.records, 'record');
     mark(marking.skipped, 'skipped');
     mark(marking.lit, 'lit');
@@ -61,31 +70,48 @@ export class Marks {
     this.place();
   }
 
-  /** Names one match in view of each set, the findings in view, and the hovered element. */
+  /** Names one match in view of each set, and the findings in view, where there is room beside them. */
   place(): void {
     const { sets, findings } = this.marking;
-    const height = this.overlay.clientHeight;
-    const names = sets.flatMap(({ name, members }, at) => {
-      // Each in another record, so that the names of neighbouring values do not cover each other.
-      const inView = firstInView(members, at + 1, height);
-      const named = inView[at % inView.length];
-      return named && named !== this.hovered ? tagOf(named, name.split('.').at(-1)!, 'tag', colourOf(at)) : [];
+    const wanted = [
+      ...findings
+        .map(({ members, severity }) => ({ severity, members: firstInView(members, 1) }))
+        .filter(({ members }) => members[0])
+        .slice(0, MAX_FINDING_TAGS)
+        .map(({ members, severity }) => ({
+          members,
+          tag: element('div', `tag sign ${severity}`, severity === 'error' ? '✗' : '▲'),
+        })),
+      ...sets.map(({ name, members }, at) => {
+        const tag = element('div', 'tag', name.split('.').at(-1));
+        tag.style.background = colourOf(at);
+        return { members: firstInView(members, MAX_TRIED), tag };
+      }),
+    ].filter(({ members }) => members[0]);
+    fill(this.tags, ...wanted.map(({ tag }) => tag));
+    const taken = wanted[0] ? this.frame.values.filter(isInView).flatMap((value) => this.inkOf(value.node!)) : [];
+    const { clientWidth, clientHeight } = this.overlay;
+    const isFree = (spot: DOMRect): boolean =>
+      spot.left >= 0 &&
+      spot.top >= 0 &&
+      spot.right <= clientWidth &&
+      spot.bottom <= clientHeight &&
+      !taken.some((other) => overlap(spot, other));
+    const widths = wanted.map(({ tag }) => tag.offsetWidth);
+    wanted.forEach(({ members, tag }, at) => {
+      const spot = members.flatMap(({ node }) => this.spotsBeside(node!, widths[at]!)).find(isFree);
+      if (!spot) return tag.remove();
+      taken.push(spot);
+      Object.assign(tag.style, { left: `${spot.left}px`, top: `${spot.top}px` });
     });
-    const failing = findings.flatMap(({ members, severity }) => {
-      const [first] = firstInView(members, 1, height);
-      return first ? tagOf(first, severity === 'error' ? '✗' : '▲', `tag sign ${severity}`) : [];
-    });
-    fill(
-      this.overlay,
-      ...names,
-      ...failing.slice(0, MAX_FINDING_TAGS),
-      ...(this.hovered ? this.hoverOf(this.hovered) : []),
-    );
+    this.showHovered();
   }
 
-  private hoverOf(hovered: Drawn): HTMLElement[] {
-    const isOn = ({ members }: { members: Drawn[] }): boolean =>
-      members.some(({ node }) => node?.contains(hovered.node!));
+  showHovered(): void {
+    const { hovered, box, caption } = this;
+    box.hidden = !hovered;
+    if (!hovered) return fill(caption);
+    const isOn = ({ members }: { members: Drawn[] }): boolean => members.some((member) => holds(member, hovered));
     const { sets, findings, skipped } = this.marking;
     const words = [
       hovered.name,
@@ -96,45 +122,82 @@ export class Marks {
         .slice(0, 1)
         .map(({ message }) => message),
     ];
-    const { left, top, width, height } = hovered.node!.getBoundingClientRect();
-    const box = element('div', 'hovered');
+    const { left, top, width, height } = this.scaled(hovered.node!.getBoundingClientRect());
     Object.assign(box.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-    return [box, tagOf(hovered, words.join(' · '), 'tag pointer')];
+    fill(caption, words.join(' · '));
   }
+
+  /** Above, after, before and below an element, and after its last word. */
+  private spotsBeside(node: HTMLElement, width: number): DOMRect[] {
+    const { left, top, right, bottom } = this.scaled(node.getBoundingClientRect());
+    const last = this.inkOf(node).at(-1);
+    const corners = [
+      [left, top - TAG_HEIGHT],
+      ...(last ? [[last.right + GAP, last.top]] : []),
+      [right + GAP, top],
+      [left - GAP - width, top],
+      [right - width, top],
+      [left, bottom],
+    ];
+    return corners.map(([x, y]) => new DOMRect(x, y, width, TAG_HEIGHT));
+  }
+
+  /** Where an element's own words are, or its picture. */
+  private inkOf(node: HTMLElement): DOMRect[] {
+    if (node.matches('[data-drawn-label], textarea')) return [this.scaled(node.getBoundingClientRect())];
+    const range = node.ownerDocument.createRange();
+    const children = [...(node.shadowRoot ?? node).childNodes, ...((node as HTMLSlotElement).assignedNodes?.() ?? [])];
+    return children.flatMap((child) => {
+      if (child.nodeType !== Node.TEXT_NODE || !child.nodeValue!.trim()) return [];
+      range.selectNodeContents(child);
+      return Array.from(range.getClientRects(), (rect) => this.scaled(rect));
+    });
+  }
+
+  private scaled({ x, y, width, height }: DOMRect): DOMRect {
+    const { scale } = this.frame;
+    return new DOMRect(x * scale, y * scale, width * scale, height * scale);
+  }
+}
+
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
 export function colourOf(index: number): string {
   return COLOURS[index % COLOURS.length]!;
 }
 
-export function isVisible({ node }: Drawn): boolean {
-  return node?.checkVisibility({ visibilityProperty: true }) === true;
+/** The element itself, or the nearest that has a box: a slot has none. */
+function boxOf({ node, parent }: Drawn): HTMLElement | undefined {
+  return node?.localName === 'slot' && parent ? boxOf(parent) : node;
 }
 
-export function isInView({ node }: Drawn, viewHeight: number): boolean {
+export function isVisible(drawn: Drawn): boolean {
+  return boxOf(drawn)?.checkVisibility({ visibilityProperty: true }) === true;
+}
+
+export function isInView(drawn: Drawn): boolean {
+  const node = boxOf(drawn);
   const { top, bottom, height } = node?.getBoundingClientRect() ?? new DOMRect();
-  return height > 0 && bottom > 0 && top < viewHeight;
+  return height > 0 && bottom > 0 && top < node!.ownerDocument.defaultView!.innerHeight;
+}
+
+/** Opens the `<details>` that an element is folded away in. */
+export function unfold(node: Element | null | undefined): void {
+  for (let inner = node; inner?.parentElement; inner = inner.parentElement)
+    if (inner.parentElement.localName === 'details' && inner.localName !== 'summary')
+      inner.parentElement.setAttribute('open', '');
 }
 
 /** Measures no more than it must, as it runs at each scroll. */
-function firstInView(members: readonly Drawn[], count: number, viewHeight: number): Drawn[] {
+function firstInView(members: readonly Drawn[], count: number): Drawn[] {
   const found: Drawn[] = [];
   for (const member of members) {
-    if (isInView(member, viewHeight)) found.push(member);
+    if (isInView(member) && isVisible(member)) found.push(member);
     if (found.length === count) break;
   }
   return found;
-}
-
-function tagOf({ node }: Drawn, text: string, className: string, colour?: string): HTMLElement {
-  const { left, top } = node!.getBoundingClientRect();
-  const tag = element('div', className, text);
-  Object.assign(tag.style, {
-    left: `${Math.max(0, left)}px`,
-    top: `${Math.max(0, top - TAG_HEIGHT)}px`,
-    background: colour ?? '',
-  });
-  return tag;
 }
 
 /** Each click leads to the set's next match. */

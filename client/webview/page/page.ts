@@ -2,9 +2,10 @@
 import type { Drawing, Mark, PageView, PreviewFinding, Range, Spotlight } from '../../../server/protocol';
 import { button, element, fill } from '../dom';
 import type { Post } from '../messages';
-import { type Drawn, Frame } from './frame';
+import { FindBar } from './find';
+import { type Drawn, Frame, holds } from './frame';
 import { LessonPanel } from './lesson';
-import { isInView, isVisible, type MarkedSet, Marks } from './marks';
+import { isInView, isVisible, type MarkedSet, Marks, unfold } from './marks';
 
 /** The first element in view, and how far below the top it stands. */
 export interface PagePlace {
@@ -23,6 +24,9 @@ interface PageContent {
   view: PageView;
   findings: PreviewFinding[];
   isPlain: boolean;
+  /** Laid out at a desktop's width. */
+  isWide: boolean;
+  isTrusted: boolean;
   /** Where the user last was in this page. */
   place: PagePlace | undefined;
 }
@@ -30,23 +34,28 @@ interface PageContent {
 const KEYS =
   'Up and Down move, Enter picks, Left and Right widen and narrow, N names, + adds a field, S shows the source.';
 const MAX_FINDINGS = 200;
+/** Of each field, for when the page hides the first. */
+const MAX_OPENING_MATCHES = 20;
 
 export class PageTab {
   readonly root = element('div', 'page');
   readonly lesson: LessonPanel;
   private readonly frame = new Frame();
-  private readonly marks = new Marks();
+  private readonly marks = new Marks(this.frame);
+  private readonly find = new FindBar(this.frame, () => this.focus());
   private readonly stage = element('div', 'stage', this.frame.root, this.marks.overlay);
   private readonly banner = element('div', 'bar banner');
   private readonly announcer = element('div', 'unseen');
   private content: PageContent | undefined;
   private drawing: Drawing | undefined;
   /** What is in the frame: the tree, and how it is styled. */
-  private drawn: { uri: string; drawing: Drawing; look: string } | undefined;
+  private drawn: { uri: string; drawing: Drawing; look: string; isWide: boolean } | undefined;
   private spotlight: Spotlight | undefined;
   private lit: Range[] = [];
   /** To bring into view, as soon as the page is drawn and in front. */
   private sought: Range[] = [];
+  /** How far the page was scrolled when it opened. While it is there, the user has chosen no place. */
+  private openedAt: number | undefined;
   private isFrameReady = false;
 
   constructor(private readonly actions: PageActions) {
@@ -59,8 +68,29 @@ export class PageTab {
     Object.assign(this.stage, { tabIndex: 0, role: 'application', ariaLabel: 'Page', ariaDescription: KEYS });
     this.announcer.ariaLive = 'polite';
     this.stage.addEventListener('keydown', (event) => this.onKey(event));
-    fill(this.root, this.banner, this.marks.legend, this.stage, this.lesson.root, this.announcer);
-    new ResizeObserver(() => this.marks.place()).observe(this.stage);
+    fill(
+      this.root,
+      this.banner,
+      this.marks.legend,
+      this.find.root,
+      this.stage,
+      this.marks.caption,
+      this.lesson.root,
+      this.announcer,
+    );
+    new ResizeObserver(() => {
+      this.frame.fit(this.stage.clientWidth, this.content?.isWide === true);
+      this.marks.place();
+    }).observe(this.stage);
+    // The editor's own find widget does not look into the frame, so the key must not get to it.
+    document.addEventListener('keydown', (event) => {
+      const isFind =
+        (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'f';
+      if (!isFind || this.root.hidden) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.find.open();
+    });
     // VS Code sets the theme's colours there.
     new MutationObserver(() => this.draw()).observe(document.documentElement, { attributeFilter: ['style'] });
     void this.frame.ready.then((page) => {
@@ -106,20 +136,30 @@ export class PageTab {
   private draw(): void {
     const { content, drawing, drawn, frame } = this;
     if (!content || !drawing || !this.isFrameReady || this.root.hidden) return;
-    const { uri, isPlain } = content;
+    const { uri, isPlain, isWide, view } = content;
     const look = `${isPlain} ${document.documentElement.style.getPropertyValue('--vscode-editor-background')}`;
-    if (drawn?.drawing !== drawing || drawn.look !== look) {
+    const isSamePage = drawn?.uri === uri;
+    const isChanged = drawn?.drawing !== drawing || drawn.look !== look;
+    if (isChanged || drawn.isWide !== isWide) {
       const scroller = frame.document.documentElement;
-      const isSamePage = drawn?.uri === uri;
-      const [size, top, place] = [frame.size, scroller.scrollTop, isSamePage ? this.place() : content.place];
-      frame.draw(drawing, isPlain);
-      this.drawn = { uri, drawing, look };
+      const kept = this.openedAt === scroller.scrollTop && !this.lesson.matches[0] ? undefined : this.place();
+      const [size, top, place] = [frame.size, scroller.scrollTop, isSamePage ? kept : content.place];
+      frame.fit(this.stage.clientWidth, isWide);
+      if (isChanged) frame.draw(drawing, isPlain);
+      this.drawn = { uri, drawing, look, isWide };
       this.marks.hovered = undefined;
+      this.openedAt = undefined;
       // With as many elements as before, each is still the one that was clicked or in view.
       if (isSamePage && frame.size !== size) {
         this.lesson.reset();
         scroller.scrollTop = top;
-      } else this.scrollTo(place, content.view);
+      } else if (place)
+        this.scrollTo(
+          frame.values.find((value) => value.id >= place.id && isVisible(value)),
+          place.top,
+        );
+      else this.open(view);
+      this.find.search(false);
     }
     this.mark();
   }
@@ -129,19 +169,35 @@ export class PageTab {
     return first && { id: first.id, top: first.node!.getBoundingClientRect().top };
   }
 
-  /** Without a place, to the first value that the contract reads, or else to where the content starts. */
-  private scrollTo(place: PagePlace | undefined, { fields, start }: PageView): void {
+  /** At the first value that the contract reads, or else where the content starts. */
+  private open({ fields, starts }: PageView): void {
     const scroller = this.frame.document.documentElement;
-    const topOf = (drawn: Drawn | undefined): number => drawn?.node!.getBoundingClientRect().top ?? 0;
+    const matches = this.covering(fields.flatMap(({ ranges }) => ranges.slice(0, MAX_OPENING_MATCHES)));
+    for (const { node } of matches) unfold(node);
     scroller.scrollTop = 0;
-    if (place) {
-      scroller.scrollTop =
-        topOf(this.frame.values.find((value) => value.id >= place.id && isVisible(value))) - place.top;
-      return;
-    }
-    const starts = [...fields.flatMap(({ ranges }) => ranges.slice(0, 1)), ...(start ? [start] : [])];
-    const top = topOf(this.covering(starts).find(isVisible));
-    if (top > scroller.clientHeight / 2) scroller.scrollTop = top - scroller.clientHeight / 5;
+    const first = [...matches, ...this.covering(starts)].find((each) => isVisible(each) && isOnPage(each));
+    const top = first?.node!.getBoundingClientRect().top ?? 0;
+    if (top > scroller.clientHeight / 2) this.scrollTo(first, scroller.clientHeight / 5);
+    this.openedAt = scroller.scrollTop;
+  }
+
+  /** Also where it is not the window that scrolls, but a part of the page. */
+  private scrollTo(drawn: Drawn | undefined, top: number): void {
+    const scroller = this.frame.document.documentElement;
+    drawn?.node!.scrollIntoView({ block: 'center' });
+    scroller.scrollTop = drawn ? scroller.scrollTop + drawn.node!.getBoundingClientRect().top - top : 0;
+  }
+
+  private offer(): (HTMLElement | false)[] {
+    const host = this.drawing?.downloadFrom;
+    if (host === undefined || this.content!.isPlain) return [];
+    const download = (): void => this.actions.post({ type: 'command', command: 'downloadAssets' });
+    return [
+      element('span', 'offer', 'Its styles and images are not saved.'),
+      this.content!.isTrusted
+        ? button('link', 'Download Them', download, `From ${host}, and the other sites that the page names`)
+        : element('span', 'offer', 'Trust the workspace to download them.'),
+    ];
   }
 
   private mark(): void {
@@ -177,6 +233,7 @@ export class PageTab {
       spotlight && button('link', 'Back to the Contract', () => this.showSpotlight(undefined)),
       !spotlight && isIdle && element('span', 'note', 'Click a value that you want.'),
       this.drawing?.isCut === true && element('span', 'warning', 'The page is too large to draw whole.'),
+      ...this.offer(),
     );
     if (this.root.hidden) return;
     this.bringIntoView(this.covering(this.sought));
@@ -188,25 +245,34 @@ export class PageTab {
   }
 
   private firstInView(): Drawn | undefined {
-    return this.frame.values.find((value) => isInView(value, this.stage.clientHeight));
+    return this.frame.values.find((value) => isInView(value) && isVisible(value) && !isPinned(value));
   }
 
   private bringIntoView(members: readonly Drawn[]): void {
-    if (!members.some((member) => isInView(member, this.stage.clientHeight)))
-      members.find(isVisible)?.node!.scrollIntoView({ block: 'center' });
+    if (!members.some(isInView)) members.find(isVisible)?.node!.scrollIntoView({ block: 'center' });
   }
 
   private listenTo(page: Document): void {
     // The page gets neither the keyboard nor a click of its own, so the editor's keys go on working.
     for (const type of ['mousedown', 'click', 'auxclick', 'contextmenu', 'dragstart'])
       page.addEventListener(type, (event) => event.preventDefault());
-    page.addEventListener('click', ({ target, altKey }) => {
-      const drawn = this.frame.at(target);
+    page.addEventListener('click', (event) => {
+      const [drawn, { altKey }] = [this.frame.at(event), event];
+      const fold = drawn?.node!.closest('summary')?.parentElement;
+      fold?.setAttribute('open', '');
       this.focus();
       if (drawn && !altKey) this.pick(drawn);
       if (drawn) this.actions.reveal(drawn.range, !altKey);
     });
-    page.addEventListener('mouseover', ({ target }) => this.hover(this.frame.at(target)));
+    // Within a shadow root, `mouseover` does not reach the document.
+    page.addEventListener('mousemove', (event) => this.hover(this.frame.at(event)));
+    // Pictures and fonts move things as they arrive.
+    const settle = (): void => {
+      if (this.content && this.openedAt === page.documentElement.scrollTop) this.open(this.content.view);
+      this.marks.place();
+    };
+    new ResizeObserver(settle).observe(page.documentElement);
+    page.fonts.addEventListener('loadingdone', settle);
     this.stage.addEventListener('mouseleave', () => this.hover(undefined));
     page.addEventListener('scroll', () => this.marks.place(), { capture: true });
     page.addEventListener('scrollend', () => {
@@ -216,25 +282,30 @@ export class PageTab {
   }
 
   private hover(drawn: Drawn | undefined): void {
+    if (drawn === this.marks.hovered) return;
     this.marks.hovered = drawn;
-    this.marks.place();
+    this.marks.showHovered();
   }
 
   private pick(drawn: Drawn): void {
     const { id, node } = drawn;
-    const nodeOf = (other: number): HTMLElement | undefined => this.frame.withId(other)?.node;
-    const match = this.lesson.matches.find((other) => nodeOf(other)?.contains(node!));
-    this.spotlight = undefined;
-    this.lesson.click(id, match, (example) => nodeOf(match!)!.contains(nodeOf(example) ?? null));
+    const { frame } = this;
+    const match = this.lesson.matches.find((other) => holds(frame.withId(other), drawn));
+    [this.spotlight, this.openedAt] = [undefined, undefined];
+    this.lesson.click(id, match, (example) => holds(frame.withId(match!), frame.withId(example)));
     // The first click opens the panel, which may be where the click was.
-    if (!isInView(drawn, this.stage.clientHeight)) node!.scrollIntoView({ block: 'nearest' });
+    if (!isInView(drawn)) node!.scrollIntoView({ block: 'nearest' });
   }
 
   private move(direction: 1 | -1): void {
     const { hovered } = this.marks;
     const { values } = this.frame;
     const isNext = (value: Drawn): boolean => direction * (value.id - hovered!.id) > 0 && isVisible(value);
-    const next = !hovered ? this.firstInView() : direction > 0 ? values.find(isNext) : values.findLast(isNext);
+    const next = !hovered
+      ? values.find((value) => isInView(value) && isVisible(value))
+      : direction > 0
+        ? values.find(isNext)
+        : values.findLast(isNext);
     if (!next) return;
     next.node!.scrollIntoView({ block: 'nearest' });
     this.hover(next);
@@ -244,7 +315,7 @@ export class PageTab {
   private onKey(event: KeyboardEvent): void {
     const { lesson, marks, frame } = this;
     const scroll = (pages: number): void => {
-      frame.document.documentElement.scrollTop += pages * 0.9 * this.stage.clientHeight;
+      frame.document.documentElement.scrollTop += pages * 0.9 * frame.document.documentElement.clientHeight;
       this.hover(undefined);
     };
     const pick = (): void => marks.hovered && this.pick(marks.hovered);
@@ -273,4 +344,18 @@ export class PageTab {
     event.preventDefault();
     action();
   }
+}
+
+/** Text for screen readers is shrunk to a dot, or moved off the page. Asked at the top of the page. */
+function isOnPage({ node }: Drawn): boolean {
+  const { width, height, right, bottom } = node!.getBoundingClientRect();
+  return width > 1 && height > 1 && right > 0 && bottom > 0;
+}
+
+/** What stays in view while the page scrolls says nothing of the user's place. */
+function isPinned(drawn: Drawn | undefined): boolean {
+  return (
+    drawn?.node !== undefined &&
+    (/^(?:fixed|sticky)$/.test(getComputedStyle(drawn.node).position) || isPinned(drawn.parent))
+  );
 }

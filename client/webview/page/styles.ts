@@ -1,36 +1,37 @@
-// How the drawn page looks: its own styles made safe to read without their other half, or plain ones, and our marks.
+// How the drawn page looks: its own styles made usable without its scripts, or plain ones, and our marks.
+import type { Drawing } from '../../../server/protocol';
 
 /** They stand out on white and on black. */
 export const COLOURS = ['#2f81f7', '#1fa34a', '#c45bdb', '#d9822b', '#0fa3a3', '#e2558b', '#8a7cf0', '#9a9a16'];
 
 const THEME = ['editor-background', 'editor-foreground', 'textLink-foreground', 'font-family'];
 const MIN_CONTRAST = 2.5;
+/** Where down the middle of the window a dialog or a banner is looked for. */
+const PROBED_HEIGHTS = [0.5, 0.75, 0.9, 0.97];
 
 /** The first layer's important rules win over all of the page's, and its other rules lose to them. */
 const BASE = `@layer drawn {
-  html, body {
-    display: block !important; visibility: visible !important; opacity: 1 !important; position: static !important;
-    height: auto !important; overflow: visible !important;
-  }
+  html, body { visibility: visible !important; opacity: 1 !important; position: static !important; }
+  html { display: block !important; overflow: auto !important; scroll-padding: 0 !important; }
+  body { overflow: visible !important; }
   *, ::before, ::after {
-    animation: none !important; transition: none !important; scroll-behavior: auto !important;
+    animation-duration: 0s !important; animation-delay: 0s !important; transition: none !important; scroll-behavior: auto !important;
     cursor: default !important; pointer-events: auto !important; content-visibility: visible !important;
   }
   ::before, ::after { pointer-events: none !important; }
-  html { background: white; color: black; font-family: var(--font-family); }
-  body { font-size: 14px; }
-  td, th { padding: 2px 6px; vertical-align: top; }
-  a { color: #0645ad; text-decoration: underline; }
+  [data-drawn-href] { color: #00e; text-decoration: underline; }
+  ::highlight(found) { background: #ffe066; color: black; }
+  ::highlight(current) { background: #ff9632; color: black; }
   [data-drawn-as=pre], [data-drawn-as=textarea], [data-drawn-as=xmp] { white-space: pre-wrap; }
-  [data-drawn-as=select] { display: inline-block; max-height: 3em; padding: 0 4px; border: 1px solid gray; overflow: auto; }
-  [data-drawn-label] {
-    all: initial; display: inline-block !important; position: static !important; box-sizing: border-box;
+  span[data-drawn-as=select] { display: inline-block; max-height: 3em; padding: 0 4px; border: 1px solid gray; overflow: auto; }
+  span[data-drawn-label]:not([hidden]) {
+    all: initial; display: inline-block; position: static !important; box-sizing: border-box;
     width: auto !important; max-width: 100% !important; height: auto !important; margin: 1px; padding: 1px 5px;
     border: 1px dashed #888; border-radius: 3px; background: #8882; color: inherit; visibility: inherit;
     font: 11px var(--font-family) !important; vertical-align: middle;
     overflow: hidden; text-overflow: ellipsis; white-space: nowrap;
   }
-  [data-drawn-label]::before { content: attr(data-drawn-label) !important; }
+  span[data-drawn-label]::before { content: attr(data-drawn-label) !important; }
   div[data-drawn-name] { padding: 1px 4px; }
   div[data-drawn-name]:has(> div) { margin-block: 4px; border-inline-start: 1px solid #8886; }
   div[data-drawn-name] > div { margin-inline-start: 14px; }
@@ -50,39 +51,56 @@ const BASE = `@layer drawn {
 }`;
 
 const PLAIN = `@layer drawn {
-  html { background: var(--editor-background); color: var(--editor-foreground); font-size: 14px; line-height: 1.45; }
+  html { background: var(--editor-background); color: var(--editor-foreground); font: 14px/1.45 var(--font-family); }
   body { margin: 12px; overflow-wrap: break-word; }
   a { color: var(--textLink-foreground); }
   table { border-collapse: collapse; }
-  td, th { border: 1px solid #8886; }
+  td, th { padding: 2px 6px; vertical-align: top; border: 1px solid #8886; }
   pre { white-space: pre-wrap; }
   mark { background: #8884; color: inherit; }
   button { border: 1px solid #888; background: none; color: inherit; font: inherit; }
   span + span, span + a, a + a, a + span { margin-inline-start: 0.2em; }
 }`;
 
-/** Without `own`, the plain styles. */
-export function sheetsFor(frame: Document, own: readonly string[] | undefined): CSSStyleSheet[] {
+/** Gives the sheets of the page, or of the shadow root of a host. Without `own`, the plain styles. */
+export function sheetsFor(frame: Document, own: Drawing['styles']): (host: number | undefined) => CSSStyleSheet[] {
   const theme = getComputedStyle(document.documentElement);
   const variables = THEME.map((name) => `--${name}: ${theme.getPropertyValue(`--vscode-${name}`)};`).join('');
+  // Each instance of a component brings the same sheet.
+  const parsed = new Map<string, CSSStyleSheet>();
   // A constructed sheet ignores `@import`, and belongs to the window that made it.
   const sheetOf = (text: string): CSSStyleSheet => {
-    const sheet = new frame.defaultView!.CSSStyleSheet();
-    sheet.replaceSync(text);
-    return sheet;
+    if (!parsed.has(text)) parsed.set(text, new frame.defaultView!.CSSStyleSheet()).get(text)!.replaceSync(text);
+    return parsed.get(text)!;
   };
-  const sheets = (own ?? [PLAIN]).map(sheetOf);
-  const rules = sheets.flatMap(({ cssRules }) => [...cssRules]);
-  for (const rule of rules as Partial<CSSStyleRule>[]) {
-    if (rule.style) unpin(rule.style);
-    for (const inner of rule.cssRules ?? []) rules.push(inner);
+  const base = sheetOf(`@layer drawn { :root { ${variables} } } ${BASE}`);
+  const byHost = new Map<number | undefined, CSSStyleSheet[]>();
+  for (const { css, host } of own ?? [{ css: PLAIN }]) {
+    if (!byHost.has(host)) byHost.set(host, [base]);
+    byHost.get(host)!.push(sheetOf(css));
   }
-  return [sheetOf(`@layer drawn { :root { ${variables} } } ${BASE}`), ...sheets];
+  return (host) => byHost.get(host) ?? [base];
 }
 
-/** No script will ever close a banner or a dialog that is pinned over the page. */
-export function unpin(style: CSSStyleDeclaration): void {
-  if (style.position === 'fixed' || style.position === 'sticky') style.setProperty('position', 'static');
+/** No script will ever show a hidden body, or close a dialog or a banner that is pinned over the page. Headers and sidebars stay. */
+export function uncover(page: Document): void {
+  const { body, documentElement } = page;
+  if (getComputedStyle(body).display === 'none') body.style.setProperty('display', 'block', 'important');
+  const { clientWidth, clientHeight } = documentElement;
+  const pinned = new Set<HTMLElement>();
+  for (const share of PROBED_HEIGHTS) {
+    for (const hit of page.elementsFromPoint(clientWidth / 2, clientHeight * share)) {
+      for (let node = hit as HTMLElement | null; node; node = node.parentElement)
+        if (getComputedStyle(node).position === 'fixed') pinned.add(node);
+    }
+  }
+  const half = pinned.size > 0 ? body.textContent.length / 2 : 0;
+  for (const node of pinned) {
+    const { length } = node.textContent.trim();
+    // One that holds most of the page is the page, and one that holds no text is a backdrop.
+    if (length === 0) node.style.setProperty('display', 'none', 'important');
+    else if (length < half) node.style.setProperty('position', 'static', 'important');
+  }
 }
 
 /** Text that was meant to stand on a picture, or on a colour from a missing style sheet, gets a colour that shows. */
@@ -93,7 +111,7 @@ export function makeLegible(holders: readonly HTMLElement[]): void {
     if (!grounds.has(node)) {
       const { backgroundColor, backgroundImage } = getComputedStyle(node);
       const own = luminanceOf(backgroundColor);
-      grounds.set(node, backgroundImage.includes('gradient') ? undefined : (own ?? groundOf(node.parentElement)));
+      grounds.set(node, backgroundImage.includes('gradient') ? undefined : (own ?? groundOf(outerOf(node))));
     }
     return grounds.get(node);
   };
@@ -104,6 +122,10 @@ export function makeLegible(holders: readonly HTMLElement[]): void {
     return (Math.max(ground, ink) + 0.05) / (Math.min(ground, ink) + 0.05) < MIN_CONTRAST;
   });
   for (const node of faint) node.style.setProperty('color', grounds.get(node)! > 0.2 ? '#222' : '#eee', 'important');
+}
+
+function outerOf(node: Element): Element | null {
+  return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
 /** Undefined for a colour that is mostly transparent, or not in sRGB. */

@@ -1,0 +1,107 @@
+// Finds text in the drawn page, across its elements and shadow roots.
+import { button, element, fill } from '../dom';
+import type { Frame } from './frame';
+import { unfold } from './marks';
+
+const MAX_FOUND = 1000;
+
+export class FindBar {
+  private readonly input = element('input');
+  private readonly count = element('span', 'count');
+  readonly root = element(
+    'div',
+    'bar find',
+    this.input,
+    this.count,
+    button('tool', '↑', () => this.step(-1), 'Previous match (Shift+Enter)'),
+    button('tool', '↓', () => this.step(1), 'Next match (Enter)'),
+    button('tool', '×', () => this.close(), 'Close (Escape)'),
+  );
+  private found: Range[] = [];
+  private current = 0;
+
+  constructor(
+    private readonly frame: Frame,
+    private readonly leave: () => void,
+  ) {
+    this.root.hidden = true;
+    this.input.ariaLabel = this.input.placeholder = 'Find in page';
+    this.count.ariaLive = 'polite';
+    this.input.addEventListener('input', () => this.search(true));
+    this.input.addEventListener('keydown', ({ key, shiftKey }) => key === 'Enter' && this.step(shiftKey ? -1 : 1));
+    this.root.addEventListener('keydown', ({ key }) => key === 'Escape' && this.close());
+  }
+
+  open(): void {
+    this.root.hidden = false;
+    this.input.focus();
+    this.input.select();
+    this.search(false);
+  }
+
+  /** From the top of the view on. Letter case and the kind of whitespace do not count. */
+  search(scrolls: boolean): void {
+    const words = this.root.hidden ? '' : this.input.value.trim();
+    this.found = words ? rangesOf(this.frame.texts, words) : [];
+    this.current = Math.max(
+      0,
+      this.found.findIndex((range) => range.getBoundingClientRect().top >= 0),
+    );
+    this.show(scrolls);
+  }
+
+  private close(): void {
+    this.root.hidden = true;
+    this.search(false);
+    this.leave();
+  }
+
+  private step(by: number): void {
+    this.current = (this.current + by + this.found.length) % this.found.length || 0;
+    this.show(true);
+  }
+
+  private show(scrolls: boolean): void {
+    const { found, current } = this;
+    const range = found[current];
+    const page = this.frame.document.defaultView!;
+    page.CSS.highlights.set('found', new page.Highlight(...found));
+    page.CSS.highlights.set('current', new page.Highlight(...(range ? [range] : [])));
+    const total = `${found.length}${found.length === MAX_FOUND ? '+' : ''}`;
+    fill(this.count, range ? `${current + 1} of ${total}` : this.input.value.trim() && 'No results');
+    if (!range || !scrolls) return;
+    const holder = range.startContainer.parentElement;
+    unfold(holder);
+    holder?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    // Its element may be taller than the window, and a header may be pinned over the top.
+    page.scrollBy(0, range.getBoundingClientRect().top - page.innerHeight / 2);
+  }
+}
+
+/** Without what the page hides. */
+function rangesOf(texts: readonly Text[], words: string): Range[] {
+  const pattern = new RegExp(words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'), 'giu');
+  const ranges: Range[] = [];
+  let [index, start] = [0, 0];
+  /** The text that holds a character, and the offset in it. The characters are asked for in order. */
+  const placeOf = (offset: number): [Text, number] => {
+    while (start + texts[index]!.length <= offset) start += texts[index++]!.length;
+    return [texts[index]!, offset - start];
+  };
+  for (const match of texts
+    .map(({ data }) => data)
+    .join('')
+    .matchAll(pattern)) {
+    const [first, from] = placeOf(match.index);
+    const [last, to] = placeOf(match.index + match[0].length - 1);
+    const range = first.ownerDocument.createRange();
+    range.setStart(first, from);
+    // A range cannot leave a shadow root.
+    if (first.getRootNode() === last.getRootNode()) range.setEnd(last, to + 1);
+    else range.setEnd(first, first.length);
+    const holder = first.parentElement;
+    const isShown = range.getClientRects()[0] && (!holder || getComputedStyle(holder).visibility === 'visible');
+    if (isShown && ranges.push(range) === MAX_FOUND) break;
+  }
+  return ranges;
+}

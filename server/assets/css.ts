@@ -1,0 +1,152 @@
+// Finds and replaces the addresses in CSS, by css-tree's tokens. The rest is left as written, for the browser to parse.
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { tokenize, tokenTypes as Type } from 'css-tree/tokenizer';
+import { ident, string, url } from 'css-tree/utils';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Reference extends Span {
+  /** A `spare` is a font's other format. */
+  kind: 'sheet' | 'image' | 'font' | 'spare';
+  address: string;
+  /** For a sheet: its whole `@import`, and the at-rules that its conditions stand for, the outermost first. */
+  rule?: Span & { conditions: string[] };
+}
+
+interface Token extends Span {
+  type: number;
+  /** How many functions and parentheses it is in. */
+  depth: number;
+  /** The innermost of them, in lower case. */
+  within: string | undefined;
+}
+
+const OUTDATED_FONT = /\.(?:eot|svg)(?:[?#]|$)/i;
+const MAY_REFER = /url\(|@import|image-set\(|\\/i;
+
+/** As a browser does: by its byte order mark, its Content-Type, its `@charset`, or else as UTF-8. */
+export function decodeSheet(bytes: Uint8Array, contentType = ''): string {
+  const head = Buffer.from(bytes.subarray(0, 100)).toString('latin1');
+  const label = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? /^@charset "((?!utf-16)[\w-]+)";/i.exec(head)?.[1];
+  return legacyHookDecode(bytes, normalizeEncoding(label ?? '') ?? 'utf-8');
+}
+
+/** In their order. An address that is only a fragment names an element of the page, and is left out. */
+export function referencesIn(css: string): Reference[] {
+  if (!MAY_REFER.test(css)) return [];
+  const references: Reference[] = [];
+  let statement: Token[] = [];
+  let isAtTop = true;
+  const finish = (end: number): void => {
+    const [first] = statement;
+    const name = first ? textOf(css, first).toLowerCase() : '';
+    const found = statement.flatMap((_, at) => addressAt(css, statement, at, name === '@import' && at === 1) ?? []);
+    if (name === '@import' && found[0]) {
+      const rest = statement.filter(({ start }) => start >= found[0]!.end);
+      // After another rule, a browser ignores it.
+      if (isAtTop)
+        references.push({
+          ...found[0],
+          kind: 'sheet',
+          rule: { start: first!.start, end, conditions: conditionsOf(css, rest) },
+        });
+    } else if (name === 'src') {
+      const used = found.find(({ address }) => !OUTDATED_FONT.test(address));
+      for (const each of found) references.push({ ...each, kind: each === used ? 'font' : 'spare' });
+    } else if (name !== '@namespace') {
+      for (const each of found) if (!each.address.startsWith('#')) references.push({ ...each, kind: 'image' });
+    }
+    statement = [];
+  };
+  eachToken(css, (token) => {
+    const { type, depth } = token;
+    const isBrace = type === Type.LeftCurlyBracket || type === Type.RightCurlyBracket;
+    if (depth === 0 && (isBrace || type === Type.Semicolon)) finish(token.end);
+    else statement.push(token);
+    isAtTop &&= !isBrace;
+  });
+  finish(css.length);
+  return references;
+}
+
+/** Replaces each of the spans, which are in order and do not overlap. */
+export function replaced<Each extends Span>(css: string, spans: readonly Each[], by: (span: Each) => string): string {
+  const parts = spans.map((span, at) => css.slice(spans[at - 1]?.end ?? 0, span.start) + by(span));
+  return parts.join('') + css.slice(spans.at(-1)?.end ?? 0);
+}
+
+export function urlToken(address: string | undefined): string {
+  return `url(${string.encode(address ?? '')})`;
+}
+
+/** What the drawn page lacks, with a selector of the same weight for each: links have no address, and no script defines an element. */
+const STAND_INS = new Map([
+  [':link', '[data-drawn-href]'],
+  [':any-link', '[data-drawn-href]'],
+  [':-webkit-any-link', '[data-drawn-href]'],
+  [':defined', ':not([data-drawn-never])'],
+  ['[href', '[data-drawn-href'],
+]);
+
+export function withDrawnSelectors(css: string): string {
+  if (!/[:-]link|:defined|\[\s*href/i.test(css)) return css;
+  const found: (Span & { standIn: string })[] = [];
+  let before = 0;
+  eachToken(css, (token) => {
+    const standIn = token.type === Type.Ident && STAND_INS.get(css[before] + textOf(css, token).toLowerCase());
+    if (standIn) found.push({ start: before, end: token.end, standIn });
+    before = token.start;
+  });
+  return replaced(css, found, ({ standIn }) => standIn);
+}
+
+function textOf(css: string, { start, end }: Span): string {
+  return css.slice(start, end);
+}
+
+/** Without whitespace and comments. */
+function eachToken(css: string, visit: (token: Token) => void): void {
+  const open: string[] = [];
+  tokenize(css, (type, start, end) => {
+    if (type === Type.WhiteSpace || type === Type.Comment || type === Type.CDO || type === Type.CDC) return;
+    if (type === Type.RightParenthesis) open.pop();
+    visit({ type, start, end, depth: open.length, within: open.at(-1) });
+    if (type === Type.Function || type === Type.LeftParenthesis)
+      open.push(ident.decode(css.slice(start, end - 1)).toLowerCase());
+  });
+}
+
+function addressAt(
+  css: string,
+  tokens: readonly Token[],
+  at: number,
+  mayBeString: boolean,
+): (Span & { address: string }) | undefined {
+  const token = tokens[at]!;
+  const { type, start, end, within } = token;
+  if (type === Type.Url) return { start, end, address: url.decode(textOf(css, token)) };
+  if (type !== Type.String) return undefined;
+  const address = string.decode(textOf(css, token)).trim();
+  if (within === 'url') return { start: tokens[at - 1]!.start, end: tokens[at + 1]?.end ?? end, address };
+  return mayBeString || within?.endsWith('image-set') ? { start, end, address } : undefined;
+}
+
+/** What follows the address of an `@import`: a layer, `supports()` and media queries. */
+function conditionsOf(css: string, tokens: readonly Token[]): string[] {
+  const conditions: string[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at]!;
+    const word = textOf(css, token).toLowerCase();
+    if (word === 'layer') conditions.unshift('@layer');
+    else if (word === 'layer(' || word === 'supports(') {
+      do at++;
+      while (tokens[at]?.depth);
+      const inner = css.slice(token.end, tokens[at]?.start);
+      conditions.unshift(word === 'layer(' ? `@layer ${inner}` : `@supports (${inner})`);
+    } else return [`@media ${css.slice(token.start, tokens.at(-1)!.end)}`, ...conditions];
+  }
+  return conditions;
+}

@@ -1,0 +1,104 @@
+// The style sheets and images that a page's markup names. Drawing and downloading both ask here, so they agree.
+import { createHash } from 'node:crypto';
+import { parseSrcset } from 'srcset';
+import { ownUrlOf } from '../../assist/pages';
+import { formatOf } from '../../core/parse/input-formats';
+import { childrenOf, type Element, parentOf, rawTextOf } from '../../core/parse/tree';
+import { isWebAddress } from '../../core/requests/request';
+import type { PageText } from '../../core/text/page-text';
+import { referencesIn } from './css';
+
+export const MAX_ASSET_BYTES = 5_000_000;
+/** Of one page. */
+export const MAX_TOTAL_BYTES = 25_000_000;
+
+export interface NamedAsset {
+  kind: 'sheet' | 'image' | 'font';
+  /** As the page writes it. */
+  address: string;
+}
+
+/** A script would have moved these into `src`. */
+const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
+
+/** The name of a downloaded file, without its ending. It needs no index, and gives nothing of the address away. */
+export function stemFor(address: string): string {
+  return `asset-${createHash('sha256').update(address.split('#', 1)[0]!).digest('hex').slice(0, 16)}`;
+}
+
+/** What a web page's addresses are relative to: where it came from, or else where it says that it is. */
+export function addressOf(page: PageText): string | undefined {
+  const address = formatOf(page.document).isWebPage ? (page.baseUrl() ?? ownUrlOf(page)) : undefined;
+  return address && isWebAddress(address) ? address : undefined;
+}
+
+export function isDataUrl(address: string): boolean {
+  return /^data:/i.test(address);
+}
+
+/** The address of a `<link>` whose sheet is in force. */
+export function linkedSheetOf(element: Element): string | undefined {
+  if (element.name !== 'link' || element.attribute('disabled') !== undefined) return undefined;
+  const relations = (element.attribute('rel') ?? '').toLowerCase().split(/\s+/);
+  const isDeferred = relations.includes('preload') && element.attribute('as') === 'style' && isSwitchedOn(element);
+  const isInForce = (relations.includes('stylesheet') && !relations.includes('alternate')) || isDeferred;
+  return (isInForce && element.attribute('href')?.trim()) || undefined;
+}
+
+/** A sheet that must not hold up the page is linked as a preload or for print, and switched on once it has loaded. */
+export function isSwitchedOn(link: Element): boolean {
+  return link.name === 'link' && link.attribute('onload') !== undefined;
+}
+
+export function isStyleElement(element: Element): boolean {
+  return element.name === 'style' && /^(?:text\/css)?$/i.test(element.attribute('type')?.trim() ?? '');
+}
+
+/** The addresses that an element's picture may be had from, the best first. */
+export function imageSourcesOf(element: Element): string[] {
+  const { name } = element;
+  const written = (owner: Element, names: string[]): string[] =>
+    names.flatMap((each) => owner.attribute(each)?.trim() || []);
+  if (!element.isHtml) {
+    const sources = name === 'image' || name === 'use' ? written(element, ['href', 'xlink:href']) : [];
+    return sources.filter((address) => !address.startsWith('#'));
+  }
+  if (name !== 'img') return written(element, ['background']);
+  const parent = parentOf(element);
+  // A picture's image comes last, so this reads each list of sources once.
+  const isLast = parent?.name === 'picture' && !hasImageAfter(element);
+  const sets = [element, ...(isLast ? childrenOf(parent) : [])].flatMap((each) =>
+    written(each, ['data-srcset', 'srcset']),
+  );
+  const all = [
+    ...written(element, [...LAZY_SOURCES, 'src']),
+    ...sets.flatMap((set) => parseSrcset(set).map(({ url }) => url)),
+  ];
+  // Beside another address, a `data:` image is a placeholder.
+  return [...all.filter((address) => !isDataUrl(address)), ...all.filter(isDataUrl)];
+}
+
+function hasImageAfter(element: Element): boolean {
+  for (let node = element.next; node; node = node.next) if (node.kind === 'element' && node.name === 'img') return true;
+  return false;
+}
+
+/** What has to be beside the page for it to look right. */
+export function assetsNamedBy(elements: readonly Element[]): NamedAsset[] {
+  return elements
+    .flatMap((element): NamedAsset[] => {
+      const [sheet, [image]] = [linkedSheetOf(element), imageSourcesOf(element)];
+      const css = isStyleElement(element) ? rawTextOf(element) : (element.attribute('style') ?? '');
+      return [
+        ...(sheet ? [{ kind: 'sheet' as const, address: sheet }] : []),
+        ...(image && !isTooSmallToSee(element) ? [{ kind: 'image' as const, address: image }] : []),
+        ...referencesIn(css).flatMap(({ kind, address }) => (kind === 'spare' ? [] : { kind, address })),
+      ];
+    })
+    .filter(({ address }) => address && !isDataUrl(address));
+}
+
+/** Such an image counts visitors. */
+export function isTooSmallToSee(element: Element): boolean {
+  return ['width', 'height'].some((side) => /^[01](?:px)?$/.test(element.attribute(side) ?? ''));
+}

@@ -1,0 +1,66 @@
+// Where a page's content starts, below its menus. The Page tab opens there when no field has a match.
+import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
+
+const LANDMARKS = new Set(['nav', 'aside', 'footer', 'dialog', 'select', 'button']);
+const LANDMARK_ROLES = /^(?:navigation|banner|complementary|contentinfo|dialog|menu|menubar|search)$/;
+/** A character of a link or a menu counts this much against a stretch, where one of other text counts 1 for it. */
+const LINK_COST = 0.5;
+/** A long text counts as no more, so that one notice does not outweigh a table. */
+const MAX_TEXT_WEIGHT = 200;
+/** How many texts above the content its title may stand. */
+const TITLE_REACH = 40;
+const MAX_STARTS = 10;
+
+/** The best first. The others are for when the page's styles hide it. */
+export function contentStartsOf(page: PageText): Element[] {
+  const texts = textsOf(page);
+  const inMain = texts.filter(({ isMain }) => isMain);
+  const candidates = inMain.some(({ weight }) => weight > 0) ? inMain : texts;
+  // The stretch with the highest sum.
+  let [sum, start] = [0, 0];
+  let best = { sum: 0, start: 0, end: 0 };
+  candidates.forEach(({ weight }, at) => {
+    if (sum <= 0) [sum, start] = [0, at];
+    sum += weight;
+    if (sum > best.sum) best = { sum, start, end: at };
+  });
+  const near = candidates.slice(Math.max(0, best.start - TITLE_REACH), best.start + 1);
+  const title =
+    (candidates === inMain
+      ? inMain
+      : candidates.slice(best.start, Math.min(best.end, best.start + TITLE_REACH) + 1)
+    ).find(({ isTitle }) => isTitle) ?? near.findLast(({ isTitle, weight }) => isTitle && weight > 0);
+  const rest = candidates.slice(best.start, best.start + MAX_STARTS);
+  return [...(title ? [title] : []), ...rest].map(({ holder }) => holder);
+}
+
+interface Setting {
+  isMenu: boolean;
+  isMain: boolean;
+  isTitle: boolean;
+}
+
+function textsOf({ document, rules }: PageText): (Setting & { holder: Element; weight: number })[] {
+  const settings = new Map<unknown, Setting>([[document, { isMenu: false, isMain: false, isTitle: false }]]);
+  const texts: ReturnType<typeof textsOf> = [];
+  for (let node: Node | null = document.first; node;) {
+    const outer = settings.get(node.parent)!;
+    let inner: Node | null = null;
+    if (node.kind === 'element' && !rules.skipRule(node) && node.attribute('hidden') === undefined) {
+      const [name, role = ''] = [node.htmlName, node.attribute('role')];
+      settings.set(node, {
+        isMenu: outer.isMenu || name === 'a' || LANDMARKS.has(name) || LANDMARK_ROLES.test(role),
+        isMain: outer.isMain || name === 'main' || role === 'main',
+        isTitle: outer.isTitle || name === 'h1',
+      });
+      inner = firstChildOf(node);
+    } else if (node.kind === 'text') {
+      const length = Math.min(node.value.trim().length, MAX_TEXT_WEIGHT);
+      if (length > 0)
+        texts.push({ ...outer, holder: parentOf(node)!, weight: outer.isMenu ? -LINK_COST * length : length });
+    }
+    node = inner ?? nodeAfter(node, document);
+  }
+  return texts;
+}
