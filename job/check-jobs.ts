@@ -3,6 +3,7 @@
 import { hasPreparation } from '../core/contract/pages';
 import { attempt } from '../core/errors';
 import { jobAddress } from '../core/requests/address';
+import { withKnownDetails } from './baseline/compare';
 import { checkWithLinks } from './check-run';
 import type { RunOptions } from './crawl-site';
 import type { Job } from './find-jobs';
@@ -61,7 +62,10 @@ export function* checksOf(jobs: readonly Job[], setup: Setup): Generator<[Job, C
 async function checkJob(job: Job, { reader, state, options }: Setup): Promise<Checked | undefined> {
   if (!('file' in job)) return undefined;
   const cache = jobFilesOf(state, job.baseline).pages;
-  return checkWithLinks(reader, undefined, job.file.contract, { ...options(), cache });
+  const { contract } = job.file;
+  return withKnownDetails(job.baseline, contract, (known) =>
+    checkWithLinks(reader, undefined, contract, { ...options(), cache, known }),
+  );
 }
 
 function originOf(job: Job): string | undefined {

@@ -152,7 +152,10 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
       async (compared, run, memory) => {
         const result = await afterOnChange(flags, compared, () => reported(compared, run, own));
         await output(result, run, own, memory);
-        const kept = flags.saveFailed && !passes(result.status) && saveFailedPage(flags.saveFailed, own, run);
+        const kept =
+          flags.saveFailed &&
+          !passes(result.status) &&
+          saveFailedPage(flags.saveFailed, own, { ...run, result: compared });
         if (kept) note(keptNote(kept, run));
         announced = { result, run };
         return !hasOnChangeFailed(result);

@@ -187,7 +187,9 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
     file.contract,
     { baseline, accept: flags.accept, strict: flags.strict, isOwnUrl: true, onWait: noteWaiting },
     async (compared, run) => {
-      const kept = passes(compared.status) ? undefined : saveFailedPage(files.failed, file, run);
+      const kept = passes(compared.status)
+        ? undefined
+        : saveFailedPage(files.failed, file, { ...run, result: compared });
       const found = {
         contract: portablePath('.', file.path),
         ...compared,

@@ -5,7 +5,8 @@ import { workAhead } from '../../job/work-ahead';
 import { htmlContract } from '../support/command';
 import { serve, site } from '../support/site';
 import { workspace } from '../support/workspace';
-import { jsonLines } from './jobs';
+import { job, jsonLines } from './jobs';
+import { casesUpTo } from '../support/tribunal';
 
 test('jobs whose sites answer last to first are printed and announced first to last', async () => {
   const names = ['a', 'b', 'c', 'd'];
@@ -29,6 +30,15 @@ test('jobs whose sites answer last to first are printed and announced first to l
   const { code, stdout } = await night();
   const orders = [stdout, read('told')].map((lines) => jsonLines(lines).map(({ contract }) => contract));
   expect([code, orders]).toEqual([0, [Object.keys(files), Object.keys(files)]]);
+});
+
+test('a check that starts ahead of its turn reads only the new details under "once"', async () => {
+  const j = await job((contract) => contract.replace('follow: link', 'follow: link, once: true'));
+  await j.run();
+  j.register.cases = casesUpTo(8);
+  j.asked();
+  expect((await j.run()).code).toBe(0);
+  expect(j.asked().filter((path) => path.startsWith('/cases/'))).toEqual(['/cases/26-108']);
 });
 
 test.each([

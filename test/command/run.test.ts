@@ -57,7 +57,9 @@ test('each contract with a url is checked against its own baseline, whatever the
     'broken.failure.json',
     'cases.baseline.json',
     'failed/a/news/down.html',
+    'failed/a/news/down.html.kept.json',
     'failed/b/other/shared.html',
+    'failed/b/other/shared.html.kept.json',
   ]);
   // From another folder, and for one contract alone, the baseline is the same one.
   const again = await htmlContract(j.path('b'), ['run', 'news.extract.yaml', '--state', '../state', '--now', NOW]);
@@ -344,7 +346,7 @@ describe('drift.watch', () => {
     changesOn(PAGE, '2026-01-01');
     const before = read('b.json');
     const { state, values, records } = changesOn(
-      words.split(' ').reduce((page, word) => page.replace(word, `${word}x`), PAGE),
+      words.split(' ').reduce((page, word) => page.replace(word, word.replace('1', '2')), PAGE),
       '2026-01-02',
     );
     const found = Object.entries(records).flatMap(([name, list]) =>

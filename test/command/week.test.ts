@@ -55,7 +55,9 @@ test('a week of runs through the exported file, in a folder with nothing else', 
     const { since, fields } = JSON.parse(runner.read('last.json'));
     expect(`${since.slice(8, 10)}: ${versions(fields.releases).join(' ')}`).toBe(today.kept);
   }
-  const failed = readdirSync(runner.path('failed')).map((name) => runner.read(`failed/${name}`));
+  const failed = readdirSync(runner.path('failed'))
+    .filter((name) => name.endsWith('.html'))
+    .map((name) => runner.read(`failed/${name}`));
   expect(failed.toSorted()).toEqual(['Down', BOT_CHECK, REDESIGN].toSorted());
 });
 
@@ -80,14 +82,15 @@ test('a week of the sample "cases" announces each change once, whatever goes wro
   expect((await night('04', 'exit 1')).summary).toEqual([9, 'on-change-failed', '02']);
   register.edit = (html, { url }, response) =>
     url === '/cases/26-103' ? void response.writeHead(503, { 'retry-after': '0' }).end('Down') : html;
-  expect((await night('05')).summary).toEqual([3, 'http-status', '02']);
+  // The list's news does not wait for the detail page.
+  expect((await night('05')).summary).toEqual([3, 'http-status', '05']);
   register.edit = undefined;
-  expect((await night('06')).summary).toEqual([0, 'changed', '06']);
+  expect((await night('06')).summary).toEqual([0, 'unchanged', '05']);
   register.edit = (html) => html.replace('rel="next"', 'class="next"');
   register.cases[5]!.stage = 'Decided';
   register.cases.pop();
   const { result, summary } = await night('07');
-  expect(summary).toEqual([1, 'missing-next', '06']);
+  expect(summary).toEqual([1, 'missing-next', '05']);
   await run('patch', ['-p0'], j.root, `${result.candidate.diff}\n`);
   expect((await night('08')).summary).toEqual([0, 'contract-changed', '08']);
 
@@ -106,7 +109,9 @@ test('a week of the sample "cases" announces each change once, whatever goes wro
   ]);
   expect(filesIn(j.path('state/failed/cases')).map((name) => name.replace(/-\w{12}/, ''))).toEqual([
     '26-103.case.html',
+    '26-103.case.html.kept.json',
     'cases.page-1.html',
+    'cases.page-1.html.kept.json',
   ]);
   expect((await j.command('test')).code).toBe(0);
 });
