@@ -10,6 +10,7 @@ import { formatOutcome, outcomeOf, readExpectation, sameOutcome } from './expect
 import { distinctPaths, isSamePath, isSystemError, pathKeyOf, readUpTo } from './files';
 import { filesMatchedBy, filesOfGlob, globOf, globsOf, isMatched } from './globs';
 import { tinyglobby } from './libraries';
+import { isAsset } from './assets';
 import { firstPageOf } from './recording';
 import { replayPage } from './replay';
 
@@ -25,7 +26,8 @@ export interface FixtureOwner extends ContractPlace {
 export function isOwnFile(path: string): boolean {
   return (
     /\.((?:expected|baseline|kept)\.json|extract\.ya?ml|test\.m?js|cjs|d\.cts)$/i.test(path) ||
-    firstPageOf(path) !== undefined
+    firstPageOf(path) !== undefined ||
+    isAsset(path)
   );
 }
 
