@@ -16,7 +16,7 @@ import { IS_WINDOWS, reasonOf } from '../project/files';
 import { HOOK_FAILED, WRONG_CALL } from './exit';
 import { wholeNumberOf } from './flags';
 import { collect } from './repeated-options';
-import { jsonLine, note, withoutSecretsInUrls } from './terminal';
+import { jsonLine, withoutSecretsInUrls } from './terminal';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
