@@ -22,7 +22,8 @@ import { valueTracesIn } from '../edits/new-field';
 import { type Change, type TrialContext, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { innermost } from '../elements';
 import { durableSelector } from '../infer/selector';
-import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from '../infer/value-type';
+import { DAY_FIRST, MONTH_FIRST } from '../infer/date-type';
+import { localeOf, unitsOf } from '../infer/value-type';
 import { ownUrlOf } from '../pages';
 
 export function fieldRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {

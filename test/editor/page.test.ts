@@ -144,6 +144,15 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
       .toBe('# Mine. version: 1');
   });
 
+  test('relative links are resolved against the address that is asked for', async () => {
+    const w = await showing({ 'shop.extract.yaml': 'version: 1\n', 'shop/a.html': SHOP }, 'a.html');
+    await w.drawn.getByText('Assam').click();
+    await w.preview.getByRole('button', { name: '4 matches' }).waitFor();
+    await w.preview.getByLabel('What to read').selectOption('href');
+    await w.preview.getByLabel('Page address').fill('https://tea.example/shop');
+    await w.preview.locator('.answer').getByText('https://tea.example/Sencha').waitFor();
+  });
+
   test('the keyboard alone teaches a page that has no contract yet', async () => {
     const w = await showing({ 'shop.html': SHOP }, 'shop.html');
     await w.drawn.getByText('Sencha').waitFor();
@@ -156,7 +165,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     await keys('ArrowRight', 'n', 'c', 'o', 's', 't', 'Enter');
     await expect.poll(async () => (await w.rows())[0]).toBe('Sencha | 4.5');
     await keys('Control+Enter');
-    await expect.poll(w.legend).toEqual(['cards.title 4', 'cards.cost 4']);
+    await expect.poll(w.legend).toEqual(['items.title 4', 'items.cost 4']);
     await w.tab('shop.extract.yaml').waitFor();
     // Its heading may be one of tomorrow's values.
     expect(w.folder.read('shop.extract.yaml')).not.toContain('tea shop');
