@@ -223,7 +223,7 @@ test.each([
   ['a filter', 'items: { each: li, key: name, where: price < 23, fields: FIELDS }', 1, 'items'],
   [
     'a computed list',
-    'items: { each: li, key: name, fields: FIELDS }, cheap: { compute: "items.filter(i => i.price < 23)", optional: true, fields: { name: { json: $.name } } }',
+    'items: { each: li, key: name, fields: FIELDS }, cheap: { compute: "items.filter(i => i.price < 23)", fields: { name: { json: $.name } } }',
     5,
     'cheap',
   ],
