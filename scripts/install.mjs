@@ -5,6 +5,9 @@ import { statSync } from 'node:fs';
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 // A lock file that npm has just rewritten is a moment newer than what it installed.
-if (modified('node_modules/.package-lock.json') + 5000 < modified('package-lock.json')) {
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: 'inherit' });
+const installed = modified('node_modules/.package-lock.json');
+if (installed + 5000 < modified('package-lock.json')) {
+  // "ci" would first remove what is there.
+  const command = installed ? 'install --no-save' : 'ci';
+  execSync(`npm ${command} --include=dev --ignore-scripts --no-audit --no-fund`, { stdio: 'inherit' });
 }
