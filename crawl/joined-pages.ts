@@ -109,7 +109,8 @@ export class JoinedPages {
     if (!next && result.status === 'ok' && !this.hasTotal()) findings.push(...missedPager(page, config));
     const isJudged = this.lacksStart || isOnlyPage(config, links.next, this.pageNumber);
     if (isJudged || !passes(result.status) || findings.length > 0) return { findings };
-    return { findings: this.wrongLengths(next !== undefined, place.isLastAddress) };
+    const isCut = next !== undefined || (config.next?.click !== undefined && config.next.stops);
+    return { findings: this.wrongLengths(isCut, place.isLastAddress) };
   }
 
   /** Where a place in the latest page's fields is in the joined ones. That of a repeat is in the record that it repeats. */

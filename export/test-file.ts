@@ -29,7 +29,7 @@ export function planTestedFixture(
   const lacksRuntime = test.content.includes(`./${RUNTIME_NAME}`) && !existsSync(runtime);
   const changes = [
     ...plan.changes,
-    ...(lacksRuntime ? [{ path: runtime, content: runtimeSource(), replaces: false }] : []),
+    ...(lacksRuntime ? [{ path: runtime, content: runtimeSource(file.folder, file.contract), replaces: false }] : []),
     ...(existing ? [] : [{ ...test, replaces: false }]),
   ];
   return { ...plan, testPath: test.path, changes };

@@ -23,8 +23,14 @@ export function startGroup(script: string, stdio: StdioOptions, lastSignal: Node
     if (!IS_WINDOWS) attempt(() => process.kill(-pid, signal));
     else if (exitCode === null) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
   };
-  const end = (): void => kill(lastSignal);
   // In a process group of its own, the command does not get the terminal's Ctrl+C.
+  const release = beforeProcessEnds(() => kill(lastSignal));
+  const child = spawn(script, { shell: true, stdio, detached: !IS_WINDOWS, windowsHide: true });
+  return { child, kill, release };
+}
+
+/** Calls `end` when this process exits, or gets a signal that ends it. Gives the way to take that back. */
+export function beforeProcessEnds(end: () => void): () => void {
   const endBoth = (name: NodeJS.Signals): void => {
     end();
     release();
@@ -36,6 +42,5 @@ export function startGroup(script: string, stdio: StdioOptions, lastSignal: Node
   };
   process.on('exit', end);
   for (const name of ENDING_SIGNALS) process.on(name, endBoth);
-  const child = spawn(script, { shell: true, stdio, detached: !IS_WINDOWS, windowsHide: true });
-  return { child, kill, release };
+  return release;
 }

@@ -36,6 +36,7 @@ const KINDS: Record<OptionName, Kind> = {
   baseline: ["a file's path or a file: URL", isPath],
   accept: BOOLEAN,
   onChange: FUNCTION,
+  onDataRequest: FUNCTION,
   headers: [
     'a plain object of strings. For a Headers object or a Map, give Object.fromEntries(headers)',
     (value) => isPlainObject(value) && Object.values(value).every((each) => isString(each) || NUMBER[1](each)),

@@ -1,8 +1,10 @@
 // Bundles the command and library, the server, the extension and its webviews into dist/.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { build, type BuildOptions } from 'esbuild';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { jsonSchema } from '../core/contract/json-schema';
+import { DRIVER_FILE, DRIVER_MARK } from '../job/browser/packed-driver';
 import { PAGE_FILES } from '../server/page-files';
 import { declarationsOf } from './declarations';
 import { embedQuickJs } from './embed-quickjs';
@@ -61,6 +63,30 @@ async function writeRuntime({ code, licenses }: Bundle): Promise<void> {
   chmodSync(RUNTIME, 0o755);
 }
 
+/** As comments, so that it can be appended to the runtime. */
+async function writeBrowserDriver(): Promise<void> {
+  const { outputFiles, metafile } = await build({
+    ...node,
+    entryPoints: ['job/browser/driver/main.ts'],
+    // Puppeteer needs these only to download a browser, or to drive one by other protocols.
+    plugins: [withoutModules(/^(?:chromium-bidi|proxy-agent|extract-zip|tar-fs|yargs|progress|ws)(?:\/|$)|\/bidi\/bidi\.js$/)],
+    write: false,
+    metafile: true,
+  });
+  const packed = brotliCompressSync(outputFiles[0]!.contents, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } });
+  writeFileSync(`dist/${DRIVER_FILE}`, `${DRIVER_MARK}${asComment(licensesOf(metafile))}// ${packed.toString('base64')}\n`);
+}
+
+function withoutModules(filter: RegExp): Plugin {
+  return {
+    name: 'without-modules',
+    setup(bundler) {
+      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'empty' }));
+      bundler.onLoad({ filter: /^/, namespace: 'empty' }, () => ({ contents: 'module.exports = {};' }));
+    },
+  };
+}
+
 async function main(): Promise<void> {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
     stdio: 'inherit',
@@ -71,6 +97,7 @@ async function main(): Promise<void> {
   };
   await Promise.all([
     bundle('cli/entry.ts', LIBRARY, { define: { ...define, IS_RUNTIME_BUNDLE: 'true' } }).then(writeRuntime),
+    writeBrowserDriver(),
     bundle('server/main.ts', 'dist/server.cjs', { define }),
     bundle('client/extension.ts', 'dist/extension.cjs', {
       define: { ...node.define, PAGE_FILES: JSON.stringify(PAGE_FILES) },

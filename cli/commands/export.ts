@@ -27,7 +27,7 @@ export function define(command: Command): void {
     .addOption(forceOption())
     .action((path: string | undefined, flags: ExportFlags) => {
       const file = path === undefined ? undefined : loadContractFile(path);
-      return saveExport(planRuntimeExport(flags.out ?? file?.folder ?? '.'), flags);
+      return saveExport(planRuntimeExport(flags.out ?? file?.folder ?? '.', file?.contract), flags);
     });
   command
     .command('python')

@@ -78,6 +78,11 @@ export function hasLinks({ config }: Contract): boolean {
   return joinsPages(config) || hasPreparation(config) || followsAmong(config.fields).length > 0;
 }
 
+/** Whether its run draws a page in a browser. */
+export function usesBrowser(contract: Contract): boolean {
+  return [contract, ...allLinked(contract).map((file) => file.contract)].some(({ config }) => config.request.browser);
+}
+
 /** The contracts that it follows at any depth, each once. */
 export function allFollowed({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
   for (const file of followed?.values() ?? []) {

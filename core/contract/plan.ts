@@ -99,6 +99,8 @@ export interface NextPlan {
   request?: WrittenBody & { url?: string };
   header?: 'link';
   submit?: SubmitPlan;
+  /** A "load more" button, which a browser presses before the one page is read. */
+  click?: string;
   /** With `submit`: what a page has unless it is the last. */
   control?: Rule;
   /** The most pages. */

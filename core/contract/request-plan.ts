@@ -10,7 +10,7 @@ import { DEFAULT_NEXT_MAX, pagingShape, type WrittenNext } from './request-schem
 import { entriesOf, formatPath, type RulePath } from './rule-path';
 import type { Config } from './schema';
 
-export const NEXT_KINDS = ['url', 'request', 'header', 'submit'] as const;
+export const NEXT_KINDS = ['url', 'request', 'header', 'submit', 'click'] as const;
 
 /** What the expressions of `next` see beside the variables. */
 const NAMES_IN = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'], 'next.submit': ['page'] };
@@ -18,8 +18,9 @@ const NAMES_IN = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'],
 /** `link` is the compiled `linkNode`. */
 export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
   const keys = typeof written === 'string' ? {} : written;
-  const { url, request, header, submit, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
+  const { url, request, header, submit, click, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
   if (link) return { link, max, stops };
+  if (click) return { click, max, stops };
   if (header) return { header, max, stops };
   if (submit) return { submit, control: { value: [select].flat().join(', '), rule: 'next.select' }, max, stops };
   return { request: { url, ...request }, max, stops };
@@ -62,11 +63,12 @@ export function wholeExpressionOf(text: string): Expression | undefined {
 
 /** Every text that may hold `{{ … }}` or `${NAME}`. */
 export function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | 'next'>): Rule[] {
-  const { headers, form, json, submit } = request;
+  const { headers, form, json, submit, browser } = request;
+  const steps = typeof browser === 'object' ? browser.steps.map(({ fill }) => ({ fill })) : [];
   const { url: nextUrl, ...nextBody } = next?.request ?? {};
   return [
     ...entriesOf(url ?? [], 'url'),
-    ...textsIn({ headers, form, json, submit: { with: submit?.with } }, ['request']),
+    ...textsIn({ headers, form, json, submit: { with: submit?.with }, browser: { steps } }, ['request']),
     ...textsIn({ url: nextUrl, request: nextBody, submit: { with: next?.submit?.with } }, ['next']),
   ];
 }

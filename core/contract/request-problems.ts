@@ -5,7 +5,7 @@ import { INPUT_FORMATS } from '../parse/input-formats';
 import { nearest, quote } from '../wording';
 import { allNodes, fieldTree } from './field-tree';
 import { NEXT_KINDS, nextPlanOf, requestExpressions } from './request-plan';
-import { pagingShape, type WrittenNext } from './request-schema';
+import { pagingShape, STEP_KINDS, type WrittenNext } from './request-schema';
 import { parsePath, type RulePath } from './rule-path';
 import type { WrittenContract } from './schema';
 
@@ -30,6 +30,7 @@ export function requestIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   if (Array.isArray(url) && url.length > 1 && Object.keys(fields).length > 0) {
     if (!allNodes(fieldTree(fields, input.format)).some(({ kind }) => kind === 'list')) report(NO_LIST_ADVICE, 'url');
   }
+  checkBrowser(contract, report);
   if (typeof next === 'object') {
     if (next.stop && next.max === undefined)
       report('"stop" needs "max", to say how many pages are enough.', 'next', 'stop');
@@ -38,6 +39,27 @@ export function requestIssues(contract: WrittenContract): z.core.$ZodIssue[] {
     if (issues.length === 0 && (next.url ?? next.request) !== undefined) checkPagedRequest(contract, next, report);
   }
   return issues;
+}
+
+function checkBrowser({ request: { browser, submit }, next, input }: WrittenContract, report: Report): void {
+  if (!browser) {
+    if (typeof next === 'object' && next.click !== undefined)
+      report('"click" needs a browser. Add "request: { browser: true }".', 'next', 'click');
+    return;
+  }
+  if (!INPUT_FORMATS[input.format].isWebPage || input.convert !== undefined)
+    report('A browser draws only web pages. Read this address without "browser".', 'request', 'browser');
+  if (!/^(?:auto|utf-?8)$/i.test(input.encoding ?? 'auto'))
+    report('The browser decodes the page, and gives it in UTF-8. Leave "encoding" out.', 'input', 'encoding');
+  const steps = browser === true ? [] : browser.steps;
+  if (steps[0] && submit) report('With "steps", send the form by "fill" and "click".', 'request', 'submit');
+  for (const [index, step] of steps.entries()) {
+    const path = ['request', 'browser', 'steps', index];
+    if (STEP_KINDS.filter((kind) => step[kind] !== undefined).length !== 1)
+      report(`A step is one of: ${STEP_KINDS.join(', ')}. Start each with its own "- ".`, ...path);
+    else if (step.optional !== undefined && step.click === undefined)
+      report('"optional" goes only with "click".', ...path, 'optional');
+  }
 }
 
 function checkNextKeys(next: Exclude<WrittenNext, string>, { request, input }: WrittenContract, report: Report): void {

@@ -81,6 +81,37 @@ const contractPath = checkedString((value) =>
   value.trim() ? undefined : '"before" needs the path of a contract.',
 ).check(z.meta({ 'x-holds': 'file' }));
 
+export const STEP_KINDS = ['click', 'fill', 'waitFor', 'scroll'] as const;
+
+const step = z.strictObject({
+  click: optional(selector, 'Waits for this element to show, and clicks it.'),
+  fill: optional(
+    z.record(selector, z.union([text, z.number()])),
+    'What to type or choose, by the selector of each control. It may hold `${NAME}` and `{{ … }}`.',
+  ),
+  waitFor: optional(selector, 'Waits for this element to show.'),
+  scroll: optional(
+    z.union([z.literal('end'), z.int().check(z.minimum(0))]),
+    'Scrolls to the bottom so many times, or with `end` until nothing more comes.',
+  ),
+  optional: optional(z.boolean(), 'With `click`: if the element does not show, the step is skipped.'),
+});
+
+const ignoredAddress = checkedString((value) =>
+  /^(?:\/|(?:http|ws)s?:\/\/)/.test(value) && URL.canParse(value, 'https://example.org/')
+    ? undefined
+    : `${quote(value)} is not the start of an address, such as /api/me or https://stats.example.org/.`,
+);
+
+const browser = z.strictObject({
+  steps: defaulted(z.array(step), [], 'What to do on each page, in order, before it is read.'),
+  ignore: defaulted(
+    oneOrMore(ignoredAddress),
+    [],
+    "The starts of the addresses of the page's requests that may fail or never end.",
+  ),
+});
+
 const request = z.strictObject({
   headers: defaulted(
     z.record(headerName, text),
@@ -96,6 +127,10 @@ const request = z.strictObject({
   before: optional(
     oneOrMore(contractPath),
     'Contracts to check first, with the same cookies: a log-in, a token, a look-up. Their fields become variables.',
+  ),
+  browser: optional(
+    z.union([z.boolean(), browser]),
+    'Reads the page as the installed Chrome, Edge or Chromium draws it, once it has settled.',
   ),
   delay: optional(z.number().check(z.minimum(0), z.maximum(3600)), 'The seconds between two requests to a host.'),
 });
@@ -115,6 +150,7 @@ export const pagingShape = {
   ),
   header: optional(z.literal('link'), "Follows the `Link` header's `rel=next`."),
   submit: optional(submit, 'Sends this form for as long as `select` matches something that is not disabled.'),
+  click: optional(selector, 'With `request.browser`: a "load more" button, pressed until it is gone or disabled.'),
   max: optional(z.int().check(z.minimum(1)), `The most pages, the first included. The default is ${DEFAULT_NEXT_MAX}.`),
   stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
 };

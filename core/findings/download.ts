@@ -1,5 +1,6 @@
 // The findings about reading a file or downloading a page. Their data holds no path, query or header: those may be secret.
 import { quote } from '../wording';
+import { BROWSER_FINDINGS } from './browser';
 import type { FindingKind } from './kind';
 
 interface DownloadKind<Data = never> extends FindingKind<Data> {
@@ -71,6 +72,7 @@ function withAttempts(message: string, { attempts = 1, waitSeconds, isProxied, i
 }
 
 export const DOWNLOAD_FINDINGS = {
+  ...BROWSER_FINDINGS,
   'read-failed': {
     severity: 'error',
     status,

@@ -126,7 +126,7 @@ export const PAGE_FINDINGS = {
     severity: 'error',
     status: 'needs-browser',
     message: () =>
-      'The page is an application shell: scripts would add its content, and none is run. Save it from a browser, or read the data that it embeds or fetches.',
+      'The page is an application shell: scripts would add its content, and it has none yet. To have Chrome or Edge draw it, add "request: { browser: true }" and download it again. Or read the data that it embeds or fetches.',
   },
 
   'missing-root': {

@@ -21,6 +21,7 @@ const REASONS: Partial<Record<string, string>> = {
   extends: 'cannot tell when a base contract has changed',
   vars: 'has no variables',
   jobs: 'has no variables',
+  'request.browser': 'drives no browser',
   request: 'sends no requests',
 };
 

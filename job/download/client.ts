@@ -1,19 +1,21 @@
 // A polite client for all the jobs of a run: it paces its requests, keeps cookies, and downloads no page twice.
 import { randomUUID } from 'node:crypto';
-import { allLinked, type Contract, hasLinks } from '../../core/contract/contract';
+import { allLinked, type Contract, hasLinks, usesBrowser } from '../../core/contract/contract';
 import { hasAddressList, hasPreparation } from '../../core/contract/pages';
 import { literalTexts } from '../../core/contract/request-plan';
 import { isWithin } from '../../core/contract/rule-path';
 import { attempt, UserError } from '../../core/errors';
 import type { Headers } from '../../core/requests/request';
+import type { Profile } from '../browser/driver/types';
+import { SharedBrowser } from '../browser/fetcher';
 import { converterFor, type ConvertOptions } from '../convert';
 import { DownloadFailure } from '../page-bytes';
-import { cookieSecrets, secretsInAddress } from '../secrets/find';
+import { cookieSecrets, secretsInAddress, secretsInHeaders } from '../secrets/find';
 import { Redactor } from '../secrets/redactor';
 import { Variables } from '../secrets/variables';
 import { Cookies } from './cookies';
 import { type Download, download, downloadKeyOf, type PageRequest } from './download';
-import { fetcherFor } from './fetchers';
+import { fetcherFor, pageFetcherFor } from './fetchers';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
 import { type Asker, Origins } from './origins';
 import { PageCache } from './page-cache';
@@ -32,12 +34,15 @@ interface Visitor {
   cookies: Cookies;
   /** Its requests change what the server answers next, so it is given no page of another visitor's. */
   isStateful: boolean;
+  /** What the browser stores for it, from its first drawn page until its session ends. */
+  profile?: Promise<Profile>;
 }
 
 export class Client {
   private memory = new Memory();
   private readonly origins = new Origins();
   private readonly visitors = new Map<string, Visitor>();
+  private readonly browser = new SharedBrowser();
   private readonly headers: Headers;
   private readonly fetch: Fetcher;
 
@@ -61,7 +66,7 @@ export class Client {
       const texts = literalTexts(each.config).filter(({ rule }) => usesUrl || !isWithin(rule, 'url'));
       for (const { value, rule } of texts) variables.fill(value, rule);
     }
-    const isStateful = contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
+    const isStateful = usesBrowser(contract) || contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
     const isAlone = isStateful || (typedAddress === undefined && hasAddressList(contract.config));
     let visitor: Visitor | undefined = isAlone ? { id: randomUUID(), cookies: new Cookies(), isStateful } : undefined;
     return new Session({
@@ -72,6 +77,8 @@ export class Client {
       variables,
       redactor: new Redactor(contract, typedAddress, now),
       conversion: this.options,
+      onDataRequest: this.options.onDataRequest,
+      onClose: () => void visitor?.profile?.then((profile) => profile.close()).catch(() => {}),
       cache: cacheFolder === undefined || isStateful ? undefined : new PageCache(cacheFolder, now, hasLinks(contract)),
       get: (wanted, delay, signal) =>
         this.get(wanted, (visitor ??= this.visitorFor(wanted)), { delay: this.options.delay ?? delay, signal }),
@@ -82,6 +89,7 @@ export class Client {
   forget(): void {
     this.memory.store.clear();
     this.memory = new Memory();
+    this.browser.release();
   }
 
   /** A server may keep a search in its session, so contracts that start differently share no cookies. */
@@ -106,7 +114,7 @@ export class Client {
     const key = currentKey();
     const known = store.get(own) ?? timedOut.get(key);
     if (known) return known;
-    const downloading = this.download(wanted, cookies, asker).then((outcome) => {
+    const downloading = this.download(wanted, visitor, asker).then((outcome) => {
       if ('failure' in outcome) {
         if (outcome.failure.code === 'timeout') timedOut.set(key, outcome);
       } else if (store === this.memory.store) {
@@ -121,21 +129,37 @@ export class Client {
     return downloading;
   }
 
-  private async download(wanted: PageRequest, cookies: Cookies, asker: Asker): Promise<Outcome> {
+  private async download(wanted: PageRequest, visitor: Visitor, asker: Asker): Promise<Outcome> {
+    const { cookies } = visitor;
+    const { drawing, publicHeaders } = wanted;
     const start = wanted.request.url;
     const issued = secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? '');
     const keyOf = (url: string): string => downloadKeyOf({ ...wanted, request: { ...wanted.request, url } });
     const withCookies = cookies.around(wanted.cache?.around(this.fetch, keyOf) ?? this.fetch, (name, value) =>
       issued.push(...cookieSecrets(name, value, start)),
     );
-    const fetch: Fetcher = (request, limits) => {
+    const getDocument: Fetcher = (request, limits) => {
       if (request.url !== start) issued.push(...secretsInAddress(request.url));
       return withCookies(request, limits);
     };
+    // A page's own requests may get cookies and tokens too, which it may then show.
+    const send: Fetcher = (request, limits) => {
+      const { authorization = '' } = request.headers;
+      issued.push(...secretsInHeaders({ authorization }));
+      return this.fetch(request, limits);
+    };
+    const allIssued = (): Outcome['issued'] => [
+      ...issued,
+      ...(drawing ? cookies.all() : []).flatMap(({ name, value }) => cookieSecrets(name, value, start)),
+    ];
     try {
-      return { ...(await download(fetch, wanted, this.options, this.origins, asker)), issued };
+      asker.signal.throwIfAborted();
+      // The browser's start does not count towards the page's timeout.
+      const profile = drawing && (await (visitor.profile ??= this.browser.openProfile()));
+      const fetch = pageFetcherFor(getDocument, send, profile && { drawing, profile, cookies, start, publicHeaders });
+      return { ...(await download(fetch, wanted, this.options, this.origins, asker)), issued: allIssued() };
     } catch (error) {
-      if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued };
+      if (error instanceof DownloadFailure) return { failure: error as DownloadFailure, issued: allIssued() };
       throw error;
     }
   }

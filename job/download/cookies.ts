@@ -2,11 +2,53 @@
 import type * as ToughCookie from 'tough-cookie';
 import type { Fetcher } from './request';
 
+/** A cookie as it passes to and from a browser. */
+export interface Cookie {
+  name: string;
+  value: string;
+  domain: string;
+  isHostOnly: boolean;
+  path: string;
+  secure: boolean;
+  httpOnly: boolean;
+  sameSite?: 'Strict' | 'Lax' | 'None';
+}
+
+const SAME_SITE: Partial<Record<string, Cookie['sameSite']>> = { strict: 'Strict', lax: 'Lax', none: 'None' };
+
 export class Cookies {
   private jar?: ToughCookie.CookieJar;
 
   get isEmpty(): boolean {
     return this.jar === undefined;
+  }
+
+  all(): Cookie[] {
+    let kept: ToughCookie.Cookie[] = [];
+    // The store is in memory, and answers at once.
+    this.jar?.store.getAllCookies((_, cookies) => (kept = cookies ?? []));
+    return kept
+      .filter((cookie) => cookie.TTL() > 0)
+      .map(({ key, value, domain, hostOnly, path, secure, httpOnly, sameSite = '' }) => ({
+        name: key,
+        value,
+        domain: domain!,
+        isHostOnly: hostOnly === true,
+        path: path!,
+        secure,
+        httpOnly,
+        sameSite: SAME_SITE[sameSite],
+      }));
+  }
+
+  /** Takes over what a browser has made of the cookies that it was `given`. */
+  update(given: readonly Cookie[], kept: readonly Cookie[]): void {
+    for (const { domain, path, name } of given) this.jar?.store.removeCookie(domain, path, name, () => {});
+    for (const { name: key, isHostOnly: hostOnly, sameSite, ...rest } of kept) {
+      const { Cookie, CookieJar } = require('tough-cookie') as typeof ToughCookie;
+      const cookie = new Cookie({ ...rest, key, hostOnly, sameSite: sameSite?.toLowerCase() });
+      (this.jar ??= new CookieJar()).store.putCookie(cookie, () => {});
+    }
   }
 
   /** A fetcher that sends and keeps these cookies. `onCookie` hears of each that the server sets or gets back. */

@@ -6,6 +6,7 @@ import type { InputConfig } from '../../core/parse/input/accept';
 import { acceptHeaderOf } from '../../core/parse/input-formats';
 import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
 import { version } from '../../package.json';
+import type { Drawing } from '../browser/fetcher';
 import { DownloadFailure } from '../page-bytes';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions } from './options';
 import { type Asker, MAX_WAIT_SECONDS, type Origin, type Origins } from './origins';
@@ -26,6 +27,8 @@ export interface PageRequest {
   /** Where a redirect may lead. By default, anywhere. */
   origins?: ReadonlySet<string>;
   cache?: PageCache;
+  /** Set if a browser is to draw the page. */
+  drawing?: Drawing;
 }
 
 /** A page as the server sent it, with any secrets. */
@@ -37,6 +40,7 @@ export interface Download {
   /** The Link header. */
   link?: string;
   validity?: Validity;
+  dataAddress?: string;
 }
 
 /** Throws a `Refusal` if the page cannot be had, and the abort's error if the asker's signal fires. */
@@ -59,7 +63,8 @@ export async function download(
       const isRedirect = redirects > 0 && origin === origins.of(request.url);
       origin = origins.of(request.url);
       const answer = await origin.ask(request.url, asker, isRedirect, async () => {
-        const send = (signal: AbortSignal): Promise<Response> => fetch({ ...request, headers }, { input, signal });
+        const send = (signal: AbortSignal): Promise<Response> =>
+ fetch({ ...request, headers }, { input, signal, leftMs: () => time.leftMs });
         const response = await withDeadline(send, time, asker.signal);
         const location = locationOf(response);
         return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };
@@ -154,19 +159,21 @@ export function withoutFragment(url: string): string {
 }
 
 /** Equal for two requests that one download answers. */
-export function downloadKeyOf({ request, input }: PageRequest): string {
+export function downloadKeyOf({ request, input, drawing }: PageRequest): string {
   const body = request.body === undefined ? '' : createHash('sha256').update(request.body).digest('hex');
-  return JSON.stringify([withoutFragment(request.url), request.headers, body, acceptHeaderOf(input), input.maxBytes]);
+  // A script may draw another page for each fragment.
+  const page = drawing ? [request.url, drawing.contract.sha256, drawing.steps] : withoutFragment(request.url);
+  return JSON.stringify([page, request.headers, body, acceptHeaderOf(input), input.maxBytes]);
 }
 
 function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
-  const { status, headers, body, validity, url = request.url } = response;
+  const { status, headers, body, validity, dataAddress, url = request.url } = response;
   const { origin } = httpUrl(url, request.url);
   if (origins && !origins.has(origin) && !keepsHeaders(request.url, url))
     throw new DownloadFailure('other-origin', { via: 'redirect', origin });
   if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
     const link = headers.link && withBytesEscaped(headers.link.join(', '));
-    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity };
+    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity, dataAddress };
   }
   const data = { httpStatus: status, statusText: STATUS_CODES[status] };
   const failure = new DownloadFailure('http-status', data, body);

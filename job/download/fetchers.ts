@@ -2,6 +2,7 @@
 import { Refusal } from '../../core/errors';
 import { checkSize } from '../../core/parse/input/accept';
 import { readStream } from '../../project/files';
+import { browserFetcher, type DrawingContext } from '../browser/fetcher';
 import { DownloadFailure } from '../page-bytes';
 import { fetchOverHttp } from './http';
 import type { CallersFetch, FetchOptions } from './options';
@@ -12,6 +13,11 @@ const FETCHERS: Record<string, (options: FetchOptions) => Fetcher | undefined> =
   caller: ({ fetch }) => fetch && callersFetcher(fetch),
   http: () => fetchOverHttp,
 };
+
+/** For one page. A browser stands above the fetchers that make requests, and asks them for the page and all that it needs. */
+export function pageFetcherFor(getDocument: Fetcher, send: Fetcher, browser: DrawingContext | undefined): Fetcher {
+  return browser ? browserFetcher(getDocument, send, browser) : getDocument;
+}
 
 export function fetcherFor(options: FetchOptions): Fetcher {
   return Object.values(FETCHERS)

@@ -17,6 +17,8 @@ export type CallersFetch = (
 export interface FetchOptions {
   /** Makes each request, in place of the built-in client. It is also given a `signal`, and a multipart body as bytes. */
   fetch?: CallersFetch;
+  /** Hears of the one JSON request that has brought the data of a page in a browser. Reading that is cheaper. */
+  onDataRequest?: (address: string) => void;
 }
 
 export interface DownloadOptions {

@@ -12,6 +12,8 @@ export interface Response {
   body?: Uint8Array;
   /** Set if the fetcher has followed redirects itself. */
   url?: string;
+  /** Set by a browser, if one JSON request has brought the page's data. */
+  dataAddress?: string;
   /** Set by a page cache that could keep this response. */
   validity?: Validity;
 }
@@ -30,6 +32,8 @@ export interface FetchLimits {
   /** Its `maxBytes` applies to the body. */
   input: InputConfig;
   signal: AbortSignal;
+  /** How long until `signal` fires for the timeout. */
+  leftMs(this: void): number;
 }
 
 /** Throws a `Refusal` if there is no whole response, and soon after `signal` fires. */

@@ -6,7 +6,9 @@ import { writtenOrigins } from '../../core/requests/address';
 import { contractHeaders } from '../../core/requests/first';
 import { linkHeaderNext } from '../../core/requests/next';
 import { type Fill, type Headers, keepsHeaders, type Request } from '../../core/requests/request';
+import { stepsOf } from '../../core/requests/steps';
 import { withoutSecrets } from '../../core/url';
+import type { Drawing } from '../browser/fetcher';
 import { convert, type ConvertOptions } from '../convert';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
 import { type Secret, secretsInAddress, secretsInHeaders, secretsInValue } from '../secrets/find';
@@ -38,6 +40,8 @@ interface SessionSetup {
   redactor: Redactor;
   conversion: ConvertOptions;
   cache?: PageCache;
+  onDataRequest?: (address: string) => void;
+  onClose(): void;
   /** `delay` is what the contracts ask for. */
   get(this: void, wanted: PageRequest, delay: number, signal: AbortSignal): Promise<Outcome>;
 }
@@ -94,7 +98,8 @@ export class Session {
     const { headers, isEntrusted } = isStart ? this.start(written, reading) : this.further(written, reading);
     const request = { ...written, headers };
     const cache = this.cacheFor(request, contract);
-    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(headers), cache };
+    const drawing = this.drawingFor(reading);
+    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(headers), cache, drawing };
     const key = downloadKeyOf(wanted) + contract.sha256;
     const known = this.started.get(key);
     if (known) return known;
@@ -116,7 +121,17 @@ export class Session {
   /** Ends what is still under way. After a run that `isWhole`, the cache keeps only that run's pages. */
   close(isWhole: boolean): void {
     this.stop.abort();
+    this.setup.onClose();
     if (isWhole) this.setup.cache?.prune();
+  }
+
+  private drawingFor({ contract, pageNumber }: Reading): Drawing | undefined {
+    if (!contract.config.request.browser) return undefined;
+    const { now } = this.setup;
+    const steps = stepsOf(contract.config, { now, fill: this.fill });
+    for (const step of steps)
+      if (step.kind === 'fill' && /passw/i.test(step.selector)) this.keep(secretsInValue('password', step.value));
+    return { contract, steps, now, pageNumber };
   }
 
   /** An entry is named by a digest of its request, from which a short secret could be guessed. */
@@ -243,7 +258,8 @@ export class Session {
     secrets.push(...read);
     const nextLink = contract.config.next?.header && linkHeaderNext(outcome.link, url);
     const page = redactor.page(bytes, given, secrets, contract);
-    const { validity } = outcome;
+    const { validity, dataAddress } = outcome;
+    if (dataAddress && isStart && !isBefore) this.setup.onDataRequest?.(redactor.text(addressOf(dataAddress), secrets));
     // A list's last page may gain a Link header and keep its ETag.
     if (cache && validity && !(contract.config.next?.header && !nextLink)) {
       const headers = Object.values(validity.headers).flat().join('\n');

@@ -54,7 +54,7 @@ export class Redactor {
     const { body } = failure.details;
     const data = Object.entries(failure.data).map(([key, value]) => [
       key,
-      typeof value === 'string' && (key === 'origin' || key === 'coding') ? this.text(value, secrets) : value,
+      typeof value === 'string' && ['origin', 'coding', 'address'].includes(key) ? this.text(value, secrets) : value,
     ]);
     return failure.with(Object.fromEntries(data) as object, body && this.bytes(body, secrets, contract));
   }

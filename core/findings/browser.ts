@@ -1,0 +1,100 @@
+// The findings about drawing a page in a browser. An address in their data has no query, which may be secret.
+import { plural, quote } from '../wording';
+import type { FindingKind } from './kind';
+
+/** Names the browser's program. A contract cannot, as it may come from anyone. */
+export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
+
+type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' } | { by: 'origin'; origin: string };
+type Unsettled = { cause: 'hangs' | 'changes' } | { cause: 'request'; address: string };
+type FailedRequest = { address: string; httpStatus?: number; problem?: string };
+type FailedStep = { rule: string; selector?: string; clicks?: number } & {
+  cause: 'missing' | 'selector' | 'not-fillable' | 'covered' | 'no-effect' | 'replaced' | 'limit';
+};
+
+const status = 'transport-failed';
+
+const INTERRUPTIONS = {
+  dialog: 'The page opened a dialog, which nobody is there to answer. Start from an address that shows the content.',
+  window: 'The page opened another window, which is not read. If the content is there, use the address of that window.',
+  download: 'Expected a page, but the browser was given a file to download. Read its address without "request.browser".',
+  crash: 'The browser ended while it drew the page. It may have run out of memory.',
+};
+
+function ignoreAdvice(address: string): string {
+  return `If the content does not depend on it, add "ignore: [${address}]" under "request.browser".`;
+}
+
+export const BROWSER_FINDINGS = {
+  'browser-unavailable': {
+    severity: 'error',
+    status,
+    message(data: { cause: 'none' | 'named' | 'driver' } | { cause: 'start'; said: string }) {
+      if (data.cause === 'driver')
+        return 'This runtime was exported for contracts without "request.browser". Export it again: html-contract export runtime CONTRACT --force.';
+      if (data.cause === 'start')
+        return `The browser did not start: ${data.said} To use another, set ${BROWSER_VARIABLE} to its program.`;
+      return data.cause === 'named'
+        ? `${BROWSER_VARIABLE} names no program. Set it to the path of Chrome, Edge or Chromium.`
+        : `"request.browser" needs Chrome, Edge or Chromium, and none was found. Install one (on Debian: apt install chromium), or set ${BROWSER_VARIABLE} to its program.`;
+    },
+  },
+  'browser-interrupted': {
+    severity: 'error',
+    status,
+    retryable: ({ by }: Interruption) => by === 'crash',
+    message: (data: Interruption) =>
+      data.by === 'origin'
+        ? `The page left for another origin, ${data.origin}. It may need a log-in. To allow that, add it to "origins".`
+        : INTERRUPTIONS[data.by],
+  },
+  'page-unsettled': {
+    severity: 'error',
+    status,
+    retryable: true,
+    message(data: Unsettled) {
+      if (data.cause === 'request')
+        return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data.address)}`;
+      return data.cause === 'hangs'
+        ? 'The page hangs: a script kept the browser busy until the time was up.'
+        : 'What the contract reads was still changing when the time was up. Raise --timeout, or leave out what never stops, such as a clock.';
+    },
+  },
+  'data-request-failed': {
+    severity: 'error',
+    status,
+    retryable: ({ httpStatus = 500 }: FailedRequest) => httpStatus >= 500 || httpStatus === 408 || httpStatus === 429,
+    message: ({ address, httpStatus, problem }: FailedRequest) =>
+      `The page may be incomplete, as its request for ${address} failed (${problem ?? `HTTP ${httpStatus}`}). ${ignoreAdvice(address)}`,
+  },
+  'more-on-scroll': {
+    severity: 'error',
+    status: 'contract-failed',
+    message: () =>
+      'The page shows more records when it is scrolled. Under "request.browser", add "steps: [{ scroll: end }]" to read them all, or "scroll: 0" to read only the first.',
+  },
+  'step-failed': {
+    severity: 'error',
+    status: 'contract-failed',
+    message({ rule, selector = '', cause, clicks = 0 }: FailedStep) {
+      const reasons = {
+        missing: `expected ${quote(selector)} to show, but it did not.`,
+        selector: `the browser does not take ${quote(selector)}. Write plain CSS, with ":contains" only at its end.`,
+        'not-fillable': `${quote(selector)} is no text control, or a select without that option.`,
+        covered: `${quote(selector)} lies under another element, such as a banner. Close that in an earlier step.`,
+        'no-effect': `${quote(selector)} is still there, but a click on it brought no more records.`,
+        replaced:
+          'the page took records away as it showed others, so it never holds the whole list. Page by address with "next.url", or read the request that brings the data.',
+        limit: `${quote(selector)} is still there after ${plural(clicks, 'click', 'clicks')}. Raise "max", or set "stop: true".`,
+      };
+      return `${rule}: ${reasons[cause]}`;
+    },
+  },
+} satisfies Record<string, FindingKind & { retryable?: unknown }>;
+
+type Table = typeof BROWSER_FINDINGS;
+
+/** A finding as plain data. */
+export type BrowserFailure = {
+  [C in keyof Table]: { code: C; data: Parameters<Table[C]['message']> extends [infer Data] ? Data : object };
+}[keyof Table];

@@ -1,0 +1,33 @@
+// What a browser does on a page before it is read.
+import { formatPath } from '../contract/rule-path';
+import type { Config } from '../contract/schema';
+import { Filler } from './fill';
+import type { RequestContext } from './request';
+
+export type Step = { rule: string } & (
+  | { kind: 'click'; selector: string; isOptional: boolean }
+  | { kind: 'fill'; selector: string; value: string }
+  | { kind: 'waitFor'; selector: string }
+  | { kind: 'scroll'; times: number }
+  | { kind: 'loadMore'; selector: string; maxClicks: number; stops: boolean }
+);
+
+/** With `next.click` as the last. Throws a `Refusal`. */
+export function stepsOf({ request, next, vars }: Config, context: RequestContext): Step[] {
+  const filler = new Filler(vars, context);
+  const written = typeof request.browser === 'object' ? request.browser.steps : [];
+  const steps = written.flatMap(({ click, fill, waitFor, scroll, optional = false }, index): Step | Step[] => {
+    const path = ['request', 'browser', 'steps', index];
+    const rule = formatPath(path);
+    if (click !== undefined) return { rule, kind: 'click', selector: click, isOptional: optional };
+    if (waitFor !== undefined) return { rule, kind: 'waitFor', selector: waitFor };
+    if (scroll !== undefined) return { rule, kind: 'scroll', times: scroll === 'end' ? Infinity : scroll };
+    return Object.entries(fill!).map(([selector, text]) => {
+      const value = filler.text(String(text), formatPath([...path, 'fill', selector]));
+      return { rule, kind: 'fill', selector, value };
+    });
+  });
+  if (!next?.click) return steps;
+  const { click: selector, max, stops } = next;
+  return [...steps, { rule: 'next.click', kind: 'loadMore', selector, maxClicks: max - 1, stops }];
+}

@@ -1,0 +1,107 @@
+// The driver's entry: one browser for a run, with a profile for each job.
+import type { BrowserContext, Cookie as ChromeCookie, CookieData } from 'puppeteer-core';
+import type { Cookie } from '../../download/cookies';
+import { type Program, startProgram } from './program';
+import { drawWithSteps } from './steps';
+import { Stop, Tab } from './tab';
+import type { Browser, Drawn, Order, Profile } from './types';
+
+const CRASH = { code: 'browser-interrupted', data: { by: 'crash' } } as const;
+const TICK_MS = 50;
+/** After the time is up, a page that has settled still gets so many ticks to be handed over. */
+const GRACE_TICKS = 10;
+
+export function createBrowser(): Browser {
+  let starting: Promise<Program> | undefined;
+  let profiles = 0;
+  let isReleased = false;
+  const rest = (): void => {
+    if (profiles > 0) return;
+    const idle = starting;
+    const ends = isReleased;
+    if (ends) starting = undefined;
+    idle?.then((program) => (ends ? program.end() : program.setBusy(profiles > 0))).catch(() => {});
+  };
+  const running = async (): Promise<Program> => {
+    const tried = (starting ??= startProgram());
+    const program = await tried;
+    if (program.browser.connected) return program;
+    program.end();
+    if (starting === tried) starting = undefined;
+    return (starting ??= startProgram());
+  };
+  return {
+    async openProfile() {
+      profiles++;
+      isReleased = false;
+      const leave = (): void => (profiles--, rest());
+      try {
+        const program = await running();
+        program.setBusy(true);
+        const context = await program.browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
+        return profileOf(context, leave);
+      } catch (error) {
+        leave();
+        return { failure: error instanceof Stop ? error.failure : CRASH };
+      }
+    },
+    release() {
+      isReleased = true;
+      rest();
+    },
+  };
+}
+
+function profileOf(context: BrowserContext, leave: () => void): Profile {
+  return {
+    async draw(order) {
+      const outcome = await draw(context, order).catch((error: unknown) => {
+        if (error instanceof Stop) return { failure: error.failure };
+        if (isBrowsersError(error) || !context.browser().connected) return { failure: CRASH };
+        throw error;
+      });
+      const cookies = await context.cookies().catch(() => []);
+      return { ...outcome, cookies: cookies.map(ownCookie) } satisfies Drawn;
+    },
+    close() {
+      context.close().catch(() => {});
+      leave();
+    },
+  };
+}
+
+async function draw(context: BrowserContext, order: Order): ReturnType<typeof drawWithSteps> {
+  // One cookie that Chrome refuses would fail them all.
+  await Promise.allSettled(order.cookies.map((cookie) => context.setCookie(chromeCookie(cookie))));
+  // In a window of its own, as a tab behind another draws no frames.
+  const page = await context.newPage({ type: 'window' });
+  const tab = new Tab(page, order);
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    let ticks = 0;
+    timer = setInterval(() => {
+      if (order.signal.aborted || (order.isTimeUp() && ++ticks > GRACE_TICKS)) reject(tab.unsettled);
+    }, TICK_MS);
+  });
+  try {
+    return await Promise.race([tab.stopped, late, drawWithSteps(tab)]);
+  } finally {
+    clearInterval(timer);
+    page.close().catch(() => {});
+  }
+}
+
+/** Puppeteer's own errors, and those that it brings from the page, as when an element goes while it is clicked. */
+function isBrowsersError(error: unknown): boolean {
+  return error instanceof Error && /Protocol|Target|Session|context|detached|Node is/.test(error.message);
+}
+
+function chromeCookie({ isHostOnly, domain, ...cookie }: Cookie): CookieData {
+  return { ...cookie, domain: isHostOnly ? domain : `.${domain}` };
+}
+
+function ownCookie({ name, value, domain, path, secure, httpOnly = false, sameSite }: ChromeCookie): Cookie {
+  const isHostOnly = !domain.startsWith('.');
+  const site = sameSite === 'Default' ? undefined : sameSite;
+  return { name, value, domain: domain.replace(/^\./, ''), isHostOnly, path, secure, httpOnly, sameSite: site };
+}

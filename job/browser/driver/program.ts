@@ -1,0 +1,93 @@
+// Finds the installed browser, and starts it so that it cannot outlive this process.
+import type { ChildProcess } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Browser, launch } from 'puppeteer-core';
+import which from 'which';
+import { attempt } from '../../../core/errors';
+import { BROWSER_VARIABLE } from '../../../core/findings/browser';
+import { messageOf } from '../../../core/wording';
+import { beforeProcessEnds } from '../../process-group';
+import { Stop } from './tab';
+
+const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
+const ON_MACOS = ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
+  (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
+);
+const ON_WINDOWS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+
+/** The caller answers each request of a page, so the browser itself gets no way to any host. */
+const OFFLINE = [
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--disable-component-update',
+];
+/** Only these reach the browser, as the others may be secrets. */
+const PASSED_VARIABLES =
+  /^(?:PATH|HOME|USER|TZ|LANG|LC_.*|LD_LIBRARY_PATH|FONTCONFIG_.*|XDG_RUNTIME_DIR|SYSTEM(?:ROOT|DRIVE)|WINDIR|PROGRAM.*|(?:LOCAL)?APPDATA|USERPROFILE|TE?MP)$/i;
+
+export interface Program {
+  browser: Browser;
+  /** Whether it keeps this process from ending. */
+  setBusy(isBusy: boolean): void;
+  end(): void;
+}
+
+/** Throws a `Stop` if there is none, or it does not start. */
+export async function startProgram(): Promise<Program> {
+  const executablePath = findProgram();
+  const folder = mkdtempSync(join(tmpdir(), 'html-contract-browser-'));
+  const killer = new AbortController();
+  const end = (): void => {
+    release();
+    killer.abort();
+    attempt(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  };
+  const release = beforeProcessEnds(end);
+  try {
+    const passed = Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name));
+    const browser = await launch({
+      executablePath,
+      userDataDir: join(folder, 'profile'),
+      // What it writes beside its profile goes with that.
+      env: { ...Object.fromEntries(passed), TMPDIR: folder, XDG_CONFIG_HOME: folder },
+      // Chrome refuses to start its sandbox as root.
+      args: [...OFFLINE, '--no-startup-window', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+      waitForInitialPage: false,
+      // No port is open to other users, and the browser ends with the pipe even if this process is killed.
+      pipe: true,
+      defaultViewport: { width: 1280, height: 800 },
+      signal: killer.signal,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+    return { browser, end, setBusy: (isBusy) => keepAlive(browser.process()!, isBusy) };
+  } catch (error) {
+    end();
+    const said = `${messageOf(error).split('\n', 1)[0]!.replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;
+    throw new Stop({ code: 'browser-unavailable', data: { cause: 'start', said } });
+  }
+}
+
+function findProgram(): string {
+  const { [BROWSER_VARIABLE]: named, LOCALAPPDATA, PROGRAMFILES, 'PROGRAMFILES(X86)': older } = process.env;
+  const onWindows = ON_WINDOWS.flatMap((path) =>
+    [LOCALAPPDATA, PROGRAMFILES, older].flatMap((folder) => (folder ? join(folder, path) : [])),
+  );
+  // On Windows, a bare name is also looked for in the current folder, which may be anyone's.
+  const usual = process.platform === 'win32' ? onWindows : [...ON_PATH, ...ON_MACOS];
+  for (const name of named ? [named] : usual) {
+    const path = which.sync(name, { nothrow: true });
+    if (path) return path;
+  }
+  throw new Stop({ code: 'browser-unavailable', data: { cause: named ? 'named' : 'none' } });
+}
+
+function keepAlive(child: ChildProcess, isBusy: boolean): void {
+  for (const handle of [child, ...(child.stdio as (Socket | null)[])]) handle?.[isBusy ? 'ref' : 'unref']();
+}

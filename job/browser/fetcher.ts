@@ -1,0 +1,153 @@
+// The browser as a fetcher. The page and each request that it makes go through the fetcher below, so proxies, certificates
+// and headers work as they do without a browser.
+import { lookup } from 'node:dns/promises';
+import { BlockList } from 'node:net';
+import { analyse } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import { Refusal } from '../../core/errors';
+import type { BrowserFailure } from '../../core/findings/browser';
+import { lazy } from '../../core/memo';
+import { checkSize } from '../../core/parse/input/accept';
+import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
+import type { Step } from '../../core/requests/steps';
+import { contentOf, type FieldValue } from '../../core/result';
+import { passes } from '../../core/status';
+import type { Cookies } from '../download/cookies';
+import type { Fetcher } from '../download/request';
+import { DownloadFailure } from '../page-bytes';
+import type { Browser, Order, Profile, Reading } from './driver/types';
+import { loadDriver } from './packed-driver';
+
+const CONTENT_TYPE = 'text/html; charset=utf-8';
+/** The page is handed over so long before the download's deadline. */
+const MARGIN_MS = 1000;
+/** A script or its data may be larger than the contract lets the page be. */
+const MIN_RESOURCE_BYTES = 64 * 1024 * 1024;
+/** The page sets these for each of its requests. */
+const PAGES_OWN_HEADERS = new Set(['accept', 'content-type', 'cookie', 'origin', 'referer']);
+
+const localNetworks = lazy(() => {
+  const list = new BlockList();
+  const ranges = '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16';
+  for (const [address, bits] of `${ranges} ::/127 fc00::/7 fe80::/10`.split(' ').map((range) => range.split('/')))
+    list.addSubnet(address!, Number(bits), address!.includes(':') ? 'ipv6' : 'ipv4');
+  return list;
+});
+
+/** How a contract wants a page drawn. */
+export interface Drawing {
+  contract: Contract;
+  steps: Step[];
+  now: string;
+  pageNumber?: number;
+}
+
+/** What a page is drawn with. */
+export interface DrawingContext {
+  drawing: Drawing;
+  profile: Profile;
+  cookies: Cookies;
+  /** The address that was asked for, before any redirect. */
+  start: string;
+  publicHeaders: Headers;
+}
+
+/** The browser of one run. It starts when a job first needs it. */
+export class SharedBrowser {
+  private browser?: Browser;
+
+  /** Throws a `DownloadFailure`. */
+  async openProfile(): Promise<Profile> {
+    this.browser ??= loadDriver()?.createBrowser();
+    if (!this.browser) throw new DownloadFailure('browser-unavailable', { cause: 'driver' });
+    const profile = await this.browser.openProfile();
+    if ('failure' in profile) throw failureOf(profile.failure);
+    return profile;
+  }
+
+  release(): void {
+    this.browser?.release();
+  }
+}
+
+/** `getDocument` sends and keeps the job's cookies. For the page's own requests, `send`, the browser does that. */
+export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: DrawingContext): Fetcher {
+  const { drawing, profile, cookies, start } = context;
+  const { origins, request: written } = drawing.contract.config;
+  const ignored = typeof written.browser === 'object' ? [written.browser.ignore].flat() : [];
+  const isNamed = (from: string, url: string): boolean => [from, origins].flat().some((own) => keepsHeaders(own, url));
+  return async (request, limits) => {
+    const document = await getDocument(request, limits);
+    if (document.status < 200 || document.status > 203) return document;
+    const { href: url, origin } = Object.assign(new URL(document.url ?? request.url), { username: '', password: '' });
+    const fills = drawing.steps.some(({ kind }) => kind === 'fill');
+    if (fills && !isNamed(start, url)) throw new DownloadFailure('other-origin', { via: 'redirect', origin });
+    const done = new AbortController();
+    const input = { ...limits.input, maxBytes: Math.max(limits.input.maxBytes, MIN_RESOURCE_BYTES) };
+    const order: Order = {
+      url,
+      document,
+      steps: drawing.steps,
+      userAgent: context.publicHeaders['user-agent'],
+      cookies: cookies.all(),
+      async send(own) {
+        if (!isNamed(url, own.url) && (await isLocal(own.url)) && !(await isLocal(url)))
+          return { problem: 'it leads into the local network, and is not in "origins"' };
+        const headers = headersFor(own, { ...request, url }, context.publicHeaders);
+        return send({ ...own, headers }, { ...limits, input, signal: done.signal }).catch((error: unknown) => ({
+          problem: error instanceof Refusal ? error.message.replace(/\.$/, '') : 'it could not be sent',
+        }));
+      },
+      mayNavigateTo: (address) => isNamed(url, address),
+      isIgnored: (address) => ignored.some((prefix) => address.startsWith(new URL(prefix, url).href)),
+      read: (html, address) => readingOf(html, address, drawing),
+      isTimeUp: () => limits.leftMs() <= MARGIN_MS,
+      signal: limits.signal,
+    };
+    const drawn = await profile.draw(order).finally(() => done.abort());
+    cookies.update(order.cookies, drawn.cookies);
+    if ('failure' in drawn) throw failureOf(drawn.failure);
+    const body = Buffer.from(drawn.html);
+    checkSize(body.length, limits.input);
+    const headers = { 'content-type': [CONTENT_TYPE], link: document.headers.link };
+    return { status: 200, headers, body, url: drawn.url, dataAddress: drawn.dataAddress };
+  };
+}
+
+/** The headers of the page's request go with its own requests to the same origin. */
+function headersFor({ url, headers }: Request, page: Request, publicHeaders: Headers): Headers {
+  const isOwn = keepsHeaders(page.url, url);
+  const added = Object.entries(isOwn ? page.headers : publicHeaders).filter(([name]) => !PAGES_OWN_HEADERS.has(name));
+  const kept = headers.cookie?.split(/;\s*/) ?? [];
+  const given = (isOwn && page.headers.cookie?.split(/;\s*/)) || [];
+  const isNew = (pair: string): boolean => !kept.some((other) => other.startsWith(`${pair.split('=', 1)[0]}=`));
+  const cookie = [...given.filter(isNew), ...kept].join('; ');
+  // A token that the page's script sends is for that request, and wins over the one that got the page.
+  const { authorization } = headers;
+  return { ...headers, ...Object.fromEntries(added), ...(authorization && { authorization }), ...(cookie && { cookie }) };
+}
+
+function readingOf(html: string, url: string, { contract, now, pageNumber }: Drawing): Reading {
+  const { result } = analyse(Buffer.from(html), contract, { now, url, pageNumber, contentType: CONTENT_TYPE });
+  const { text, fields } = contentOf(result);
+  return {
+    holds: passes(result.status),
+    content: contract.config.fields.length > 0 ? JSON.stringify(fields) : text,
+    records: recordsIn(fields),
+  };
+}
+
+function recordsIn(value: FieldValue): string[] {
+  if (Array.isArray(value)) return value.map((record) => JSON.stringify(record));
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(recordsIn) : [];
+}
+
+/** A browser keeps a public page from reaching such an address, but cannot know where our requests go. */
+async function isLocal(url: string): Promise<boolean> {
+  const found = await lookup(new URL(url).hostname.replace(/[[\]]/g, ''), { all: true }).catch(() => []);
+  return found.some(({ address, family }) => localNetworks().check(address, family === 6 ? 'ipv6' : 'ipv4'));
+}
+
+function failureOf({ code, data }: BrowserFailure): DownloadFailure {
+  return new DownloadFailure(code, data);
+}
