@@ -6,10 +6,11 @@ import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import type { Value } from '../../core/types/reading';
 import { readAs } from '../../core/types/types';
 import { uniqueBy } from '../collections';
+import { DAY_FIRST, MONTH_FIRST } from './date-type';
 import { isMoney, textOfExample, typeOfExample, valueAgrees, type ValueExample } from './examples';
 import type { PageIndex } from './page-index';
 import { formPatternOf, type FoundValue, type PatternDraft, patternsFor, sidesOf, valueTextOf } from './patterns';
-import { DAY_FIRST, localeOf, MONTH_FIRST, unitsOf } from './value-type';
+import { localeOf, unitsOf } from './value-type';
 import { WEIGHTS } from './weights';
 
 export { anyNumberPatternOf, formPatternOf } from './patterns';

@@ -6,10 +6,11 @@ import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
 import { maxBy } from '../collections';
 import { isWholePage } from '../elements';
-import { dataGives, typedValuesOf, typingsFor } from './conversions';
+import { typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
 import { ownSelectorsOf } from './element-selectors';
 import {
+  type ExampleType,
   lettersOfAddress,
   PointedValue,
   textOfExample,
@@ -295,11 +296,28 @@ export function isWritten(sought: SoughtValue): boolean {
 export function isStated(sought: SoughtValue): boolean {
   const { index, scope, example } = sought;
   if (!scope.json && isWritten(sought)) return true;
-  const letters = lettersOf(textOfExample(example));
-  const typings = typingsFor(example, index.page);
-  return dataPathsIn(index, scope).some(({ texts }) =>
-    texts.some((text) => lettersOf(text) === letters || dataGives(text, example, typings, index)),
-  );
+  const type = typeOfExample(example);
+  const byType = valuesInData.get(scope) ?? valuesInData.set(scope, new Map()).get(scope)!;
+  if (!byType.has(type)) {
+    const texts = [...new Set(dataPathsIn(index, scope).flatMap((path) => path.texts))];
+    const typings = typingsFor(type === 'money' ? 0 : example, index.page);
+    // A value that is spelled as its example needs no reading.
+    const typed = lazy(() => {
+      const short = type === 'text' ? [] : texts.filter(({ length }) => type === 'url' || length <= MAX_WHOLE_VALUE);
+      return new Set(short.flatMap((text) => typedValuesOf(text.trim(), typings, index)).map((value) => keyOfValue(String(value), type)));
+    });
+    const plain = new Set(texts.map((text) => keyOfValue(text, type)));
+    byType.set(type, (key) => plain.has(key) || typed().has(key));
+  }
+  return byType.get(type)!(keyOfValue(textOfExample(example), type));
+}
+
+/** For each scope and type, whether the data has a value with some key. */
+const valuesInData = new WeakMap<Scope, Map<ExampleType, (key: string) => boolean>>();
+
+function keyOfValue(text: string, type: ExampleType): string {
+  if (type === 'datetime') return String(Date.parse(text));
+  return type === 'text' ? lettersOf(text) : type === 'url' ? lettersOfAddress(text) : text;
 }
 
 /** The ways in which all the values may be written alike: for each, an occurrence for every value. Those that `isPreferred` come first. */

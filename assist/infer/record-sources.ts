@@ -17,11 +17,12 @@ import {
   PointedValue,
   type RecordExample,
 } from './examples';
+import { groupOf } from './likeness';
 import { signatureOf } from './markup-names';
 import { alignmentsOf, isWritten, type SoughtValue } from './occurrences';
 import type { PageIndex } from './page-index';
 import { durableSelector, type SelectorSearch, selectorsFor } from './selector';
-import { groupOf, isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
+import { isHeaderRow, isSubheading, kinship, type Repeat, similarTo } from './similar';
 import { headedTable, isRecordRow } from './tables';
 import { WEIGHTS } from './weights';
 
@@ -40,6 +41,8 @@ interface Level {
 /** Rows that are one cell across the table. */
 export const TITLE_ROWS = ':scope > :only-child';
 const MAX_KEYS = 4;
+/** So many values of one key do not line up by chance. */
+const ENOUGH_FOR_ONE_KEY = 200;
 const MAX_ALIGNMENTS = 6;
 const MAX_LEVELS = 4;
 const MAX_SELECTORS = 3;
@@ -62,7 +65,11 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
   const goesOn = cases.some(({ example }) => endsWithMore(example));
   const keysAsWritten = Object.keys(first.record).filter((key) => keys.includes(key));
   const triedKeys = [...new Set([...keys.slice(0, 2), ...keysAsWritten])].slice(0, MAX_KEYS);
-  const levels = triedKeys.flatMap((key) => levelsOf(soughtBy(key), first.record, goesOn));
+  const levels: Level[] = [];
+  for (const key of triedKeys) {
+    levels.push(...levelsOf(soughtBy(key), first.record, goesOn));
+    if (levels[0] && records.length >= ENOUGH_FOR_ONE_KEY) break;
+  }
   const identityOf = ({ kind, elements }: Level): string =>
     `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
   const search = { name, scopes: first.scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []) };
@@ -95,14 +102,15 @@ function sourcesWithTheRest(
 ): FieldDraft[][] {
   const all = heads.map((own) => withTheRest(own, kind));
   const full = kind === 'each' ? withoutSubheadings(all, elements) : undefined;
+  const exact = sourcesFor(full ?? all, kind, search);
   const isAlike = (other: Element): boolean =>
     heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other));
   const tolerant = (set: readonly Heads[], more: number): FieldDraft[][] =>
     sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }).map((drafts) =>
-      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (full ? WEIGHTS.subheadings : 0) })),
+      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (exact[0] ? WEIGHTS.strays : 0) })),
     );
   return [
-    ...(full ? sourcesFor(full, kind, search) : []),
+    ...exact,
     ...tolerant(all, 0),
     ...tolerant(heads, WEIGHTS.examplesAlone),
   ];

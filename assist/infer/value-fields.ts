@@ -19,12 +19,13 @@ import {
   typeOfExample,
 } from './examples';
 import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
+import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
 import { selectorsFor } from './selector';
 import { type SelectorDraft, uses } from './selector-draft';
-import { groupOf, similarTo } from './similar';
+import { similarTo } from './similar';
 import { columnHolding } from './tables';
 import { WEIGHTS } from './weights';
 

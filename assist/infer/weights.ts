@@ -66,7 +66,8 @@ export const WEIGHTS = {
   sections: 2,
   /** Of a list that goes on: the selector is made for the examples, and not for all that is like them. */
   examplesAlone: 3,
-  subheadings: 8,
+  /** The selector also takes in rows that are unlike the examples, such as subheadings. */
+  strays: 8,
   blankRecord: 10,
   /** A list that is said to go on has no more than the examples. */
   noMore: 30,

@@ -1,4 +1,4 @@
-// `learn` and `explain` as whole processes, on a real page of 1 MB and on a made-up list of that size.
+// `learn` and `explain` as whole processes, on a real page of 1 MB and on made-up lists.
 import { COMMAND } from '../../support/command';
 import { library, node, type Page, scratch } from '../inputs';
 import { ms, report } from '../report';
@@ -31,6 +31,36 @@ export function learn(pages: Page[]) {
   );
   const table = `<h1>Lamps</h1><table><tr><th>Name<th>Notes<th>Price${rows.join('\n')}</table>`;
   measure('5,000 cards, then a table', `<h1>Lamps</h1>${cards.join('\n')}`, { lamps: records }, table);
+  learnAtSize();
+}
+
+/** Every value is given, so that none of the work can be left out. */
+function learnAtSize() {
+  const lamps = Array.from({ length: 10_000 }, (_, at) => ({
+    name: `Lamp number ${at}`,
+    price: at + 0.5,
+    since: new Date(Date.UTC(2000, 0, 1 + at)).toISOString().slice(0, 10),
+    link: `/lamps/${at}`,
+  }));
+  const cards = lamps.map(
+    ({ name, price, since, link }) =>
+      `<div class="card"><h3><a href="${link}">${name}</a></h3><span class="price">$${price}0</span><time>${since}</time></div>`,
+  );
+  const some = lamps.slice(0, 5000);
+  const body = JSON.stringify({ lamps: some.map((lamp, id) => ({ id, ...lamp, inStock: id % 2 === 0 })) });
+  const inPage = `<h1>Lamps</h1><script id="data" type="application/json">${body}</script>`;
+  const lessons = [
+    ['10,000 records', 'page.html', `<h1>Lamps</h1>${cards.join('\n')}`, lamps],
+    ['500 KB of JSON', 'page.json', body, some],
+    ['500 KB of JSON in a page', 'page.html', inPage, some],
+  ] as const;
+  for (const [what, file, page, records] of lessons) {
+    const cwd = scratch({ [file]: page, 'values.json': JSON.stringify({ lamps: records }) });
+    const started = performance.now();
+    node(cwd, COMMAND, 'learn', NAME, file, 'values.json');
+    const time = performance.now() - started;
+    report(`learn: ${what}`, ms(time), time <= 10_000);
+  }
 }
 
 function measure(what: string, before: Buffer | string, values: object, after: string) {
