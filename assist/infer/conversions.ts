@@ -33,6 +33,16 @@ function withShortYears(formats: readonly string[]): string[] {
   return [...formats, ...formats.map((format) => format.replace('yyyy', 'yy'))];
 }
 
+/** Each of the first with the keys of each of the second. */
+export function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
+  return first.flatMap((a) =>
+    second.map((b) => ({
+      field: { ...a.field, ...b.field, pick: a.field.pick ?? b.field.pick },
+      cost: a.cost + b.cost,
+    })),
+  );
+}
+
 /** The keys that could give a value of the example's type, the likeliest first. */
 export function typingsFor(example: ValueExample, page: PageText): Field[] {
   const locale = localeOf(page);

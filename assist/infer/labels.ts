@@ -73,8 +73,11 @@ function isEndOf(line: string, label: string): boolean {
   return /[:：]\s*$/.test(label) && line.endsWith(normalizeLine(label));
 }
 
-/** The words that stand before each value, if they are the same for all and are written as a label. */
-function sharedLabelOf(found: readonly (SoughtValue & ValueOccurrence)[], name: string): string | undefined {
+/** The words that stand before each value, if they are the same for all. `isMarked` says that they are written as a label. */
+function sharedLabelOf(
+  found: readonly (SoughtValue & ValueOccurrence)[],
+  name: string,
+): { label: string; isMarked: boolean } | undefined {
   const labels = found
     .slice(0, MAX_LABELS)
     .flatMap((each, at) => (each.scope === found[at - 1]?.scope ? [] : labelBefore(each.index, each)));
@@ -84,7 +87,7 @@ function sharedLabelOf(found: readonly (SoughtValue & ValueOccurrence)[], name: 
   const label = first.text.replace(/\s*[:：]$/, '');
   const isWords =
     /\p{L}/u.test(label) && !/\d/.test(label.replace(/(?<=\p{L})-\d+$/u, '')) && label.length <= MAX_LABEL;
-  return isWords && (first.isMarked || saysName(label, name) || labels.length > 2) ? label : undefined;
+  return isWords ? { label, isMarked: first.isMarked || saysName(label, name) || labels.length > 2 } : undefined;
 }
 
 /** The definitions with `label`. */
@@ -93,14 +96,14 @@ export function labelDrafts(
   place: FieldPlace,
   isMany: boolean,
 ): FieldDraft[] {
-  const label = sharedLabelOf(found, place.name);
+  const { label, isMarked } = sharedLabelOf(found, place.name) ?? {};
   if (label === undefined) return [];
   const { element, attr, span, example } = found[0]!;
   const isNamed = saysName(label, place.name);
   // The label of a list follows the number of its items.
   const otherNumber = label.endsWith('s') ? label.slice(0, -1) : `${label}s`;
   const source = { label: isMany && isNamed && /^[a-z ]+$/i.test(label) ? [label, otherNumber] : label };
-  const cost = WEIGHTS.label + (isNamed ? WEIGHTS.namedByContext : 0);
+  const cost = (isMarked ? WEIGHTS.label : WEIGHTS.unmarkedLabel) + (isNamed ? WEIGHTS.namedByContext : 0);
   const drafted = (keys: Field, conversions: readonly FieldDraft[], more = 0): FieldDraft[] =>
     conversions.map((draft) => ({ field: { ...source, ...keys, ...draft.field }, cost: cost + draft.cost + more }));
   const inElement = { select: tagSelectorOf(element), attr };

@@ -51,7 +51,7 @@ const NOT_CONTENT =
 const MEASURE =
   /^(?:size|width|height|(?:max|min)(?:length)?|step|cols|rows|span|start|border|cell(?:padding|spacing)|[hv]space|frameborder|margin(?:width|height)|accesskey)$/;
 const ADDRESS = /^(?:href|src|action|poster|data-.*(?:src|href|url|link).*)$/;
-const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
+export const NUMBER = /(?:(?<![\p{L}\d])[-−])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*/gu;
 /** A number, and then a time span that starts with one: `1 h 30 min`. */
 const NUMBER_TOKENS = [NUMBER, /(?<![\d.,])\d+ ?\p{L}+\.?(?:,? (?:\p{L}{1,3} )?\d+ ?\p{L}+)?/gu];
 const TIME = String.raw`(?:(?:T|,? (?:\p{L}{1,3} |[-–|] )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.?[Mm]\.?)?(?: ?(?:Z|[+-]\d\d:?\d\d|[A-Z]{3,4}\b))?)?`;
@@ -240,7 +240,7 @@ class OccurrenceIndex {
 }
 
 /** Where a text has the value as whole words, however they are spelled. */
-function spansOf(value: string, text: string): Range[] {
+export function spansOf(value: string, text: string): Range[] {
   const letters = lettersOf(value);
   let all = '';
   const places: Range[] = [];
@@ -304,7 +304,11 @@ export function isStated(sought: SoughtValue): boolean {
     // A value that is spelled as its example needs no reading.
     const typed = lazy(() => {
       const short = type === 'text' ? [] : texts.filter(({ length }) => type === 'url' || length <= MAX_WHOLE_VALUE);
-      return new Set(short.flatMap((text) => typedValuesOf(text.trim(), typings, index)).map((value) => keyOfValue(String(value), type)));
+      return new Set(
+        short
+          .flatMap((text) => typedValuesOf(text.trim(), typings, index))
+          .map((value) => keyOfValue(String(value), type)),
+      );
     });
     const plain = new Set(texts.map((text) => keyOfValue(text, type)));
     byType.set(type, (key) => plain.has(key) || typed().has(key));

@@ -109,11 +109,7 @@ function sourcesWithTheRest(
     sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }).map((drafts) =>
       drafts.map(({ field, cost }) => ({ field, cost: cost + more + (exact[0] ? WEIGHTS.strays : 0) })),
     );
-  return [
-    ...exact,
-    ...tolerant(all, 0),
-    ...tolerant(heads, WEIGHTS.examplesAlone),
-  ];
+  return [...exact, ...tolerant(all, 0), ...tolerant(heads, WEIGHTS.examplesAlone)];
 }
 
 function withTheRest({ index, elements }: Heads, kind: Repeat['kind']): Heads {

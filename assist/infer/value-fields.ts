@@ -6,8 +6,8 @@ import { concealerOf } from '../../core/text/concealed';
 import { sumOf, take } from '../collections';
 import { lineageOf } from '../elements';
 import { cellDrafts, headedCellOf } from './cells';
-import { conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
-import { dataPathsIn } from './data';
+import { combined, conversionsFor, type FieldDraft } from './conversions';
+import { dataDrafts, isRevision } from './data-fields';
 import { tagSelectorOf } from './element-selectors';
 import {
   type Case,
@@ -18,7 +18,7 @@ import {
   PointedValue,
   typeOfExample,
 } from './examples';
-import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
+import { isNamedByContext, labelDrafts, phraseDrafts } from './labels';
 import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
@@ -39,7 +39,6 @@ const GOOD_COST = 8;
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 /** That one of these holds nothing but the value is luck. */
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
-const REVISED = /modif|updat|revis/i;
 const MARGIN = /^(?:nav|aside|footer|button|option)$/;
 
 function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
@@ -95,15 +94,6 @@ function durationDrafts(cases: readonly Case[], values: readonly SoughtValue[], 
         origin,
       }));
   });
-}
-
-function combined(first: readonly FieldDraft[], second: readonly FieldDraft[]): FieldDraft[] {
-  return first.flatMap((a) =>
-    second.map((b) => ({
-      field: { ...a.field, ...b.field, pick: a.field.pick ?? b.field.pick },
-      cost: a.cost + b.cost,
-    })),
-  );
 }
 
 function markupDrafts(
@@ -185,10 +175,6 @@ function isBeforeCents({ index, example }: SoughtValue, element: Element): boole
     index.placeOf(next.node) < index.page.document.orderOf(holder).end &&
     /^[.,]?00$/.test(next.node.value.trim()),
   );
-}
-
-function isRevision(property: string | undefined, name: string): boolean {
-  return REVISED.test(property ?? '') && !REVISED.test(name);
 }
 
 function selectorPlaces(
@@ -278,36 +264,6 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Valu
     { field: { ...whole.field, select: text }, cost: WEIGHTS.column + cost / 2 },
     { field: { ...whole.field, select: text, pick: 'first' as const }, cost: WEIGHTS.column + cost / 2 + WEIGHTS.pick },
   ]);
-}
-
-function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: string): FieldDraft[] {
-  const [first] = values as [SoughtValue];
-  const example = first.example instanceof PointedValue ? undefined : first.example;
-  if (example === undefined) return [];
-  const typings = typingsFor(example, first.index.page);
-  const isAmount = typeof example === 'object';
-  const gives = (text: string): boolean =>
-    isAmount ? Number(text) === example.amount : dataGives(text, example, typings, first.index);
-  return dataPathsIn(first.index, first.scope).flatMap(({ field, cost: own, texts, member }) => {
-    const text = texts.slice(0, isMany ? 200 : 1).find(gives);
-    if (text === undefined) return [];
-    const origin = { key: JSON.stringify(field), isNamed: saysName(member, name) };
-    const cost = own + (origin.isNamed ? WEIGHTS.namedByPath : 0) + (isRevision(member, name) ? WEIGHTS.revised : 0);
-    // JSON-LD states the currency beside the amount, and a number in JSON has no language.
-    const conversions = isAmount
-      ? typings.filter(({ locale }) => !locale).map((keys, at) => ({ field: keys, cost: at }))
-      : conversionsFor([{ ...first, text }]);
-    const picks =
-      !isMany && new Set(texts).size > 1
-        ? { field: { ...field, pick: 'first' as const }, cost: cost + WEIGHTS.pick }
-        : { field, cost };
-    return combined(
-      [picks],
-      conversions.map((draft) =>
-        /^-?\d+(?:\.\d+)?$/.test(text) ? { ...draft, field: { ...draft.field, locale: undefined } } : draft,
-      ),
-    ).map((draft) => ({ ...draft, origin }));
-  });
 }
 
 /** For a value that lies before its record, as the heading of several does. */

@@ -14,6 +14,8 @@ export const WEIGHTS = {
   label: 4,
   /** The paragraph that has the words beside the value. */
   phrase: 3.5,
+  /** Words before the value that neither a colon nor the field's name shows to be a label. They fail aloud, unlike a position. */
+  unmarkedLabel: 13,
   preceding: 3,
 
   // Evidence that a place holds the value by intent.
@@ -33,6 +35,8 @@ export const WEIGHTS = {
   hiddenInput: 3,
   /** An attribute that is not there to hold a value, or a part of one. */
   otherAttribute: 3,
+  /** A part of a text in the page's data, under a name unlike the field's. */
+  partOfData: 12,
   /** That a `section` or a `table` holds nothing but the value is luck. */
   container: 4,
   /** The box around a number may gain a unit or an old price. */

@@ -51,7 +51,7 @@ import {
 import { type Settled, settleDoubts } from '../propose/settle';
 import type { Learned, LearningProblem } from './learned';
 import { pagerOn } from './pager';
-import { isInNoscript, questionAbout, whyNotLearned } from './problems';
+import { diagnose, isInNoscript, questionAbout } from './problems';
 
 export interface PageWithValues extends Page {
   /** Shaped like a result's fields. */
@@ -109,7 +109,10 @@ export function learn(
       return trace && !failureIn(trace) && agrees(ownValue(examples[page]!, name), resultOf(trace));
     });
   const oldFields = writtenFieldsOf(contract);
-  const problems = new Map<string, LearningProblem>();
+  const problems: LearningProblem[] = [];
+  /** The examples that the contract is to give. */
+  const kept = examples.map((example) => ({ ...example }));
+  const leftOut: string[] = [];
   let hasNewList = false;
   for (const [at, name] of names.entries()) {
     const onTick = (): void => onProgress?.(at, names.length);
@@ -124,30 +127,38 @@ export function learn(
     }));
     const task = { name, cases, old };
     if (old && givesValues(old, task)) continue;
-    const learned = learnField(cases, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
-    const fitted = learned[0]
-      ? (questionAbout(name, cases) ?? fitIntoContract(context, changes, learned, task, settle))
-      : whyNotLearned(
-          name,
-          cases,
-          checked.map((page) => page.name),
-          onTick,
-        );
-    if ('message' in fitted) problems.set(name, fitted);
-    else {
+    const definitionsFor = (some: readonly Case[]): Field[] =>
+      learnField(some, { name }, MAX_DEFINITIONS, onTick).map(({ field }) => withOldKeys(field, task));
+    let learned = definitionsFor(cases);
+    if (!learned[0]) {
+      const { problems: own, rest } = diagnose(
+        name,
+        cases,
+        checked.map((page) => page.name),
+        onTick,
+      );
+      problems.push(...own);
+      // Writing a part of a field that exists would delete its other fields.
+      if (isPartial && rest && !old) {
+        learned = definitionsFor(rest);
+        for (const [page, { example }] of rest.entries()) kept[page]![name] = example;
+      }
+    }
+    const fitted =
+      learned[0] && (questionAbout(name, cases) ?? fitIntoContract(context, changes, learned, task, settle));
+    if (Array.isArray(fitted)) {
       changes.push(...fitted);
       hasNewList ||= !old && cases.some(({ example }) => Array.isArray(example) && example.some(isRecordExample));
+      continue;
     }
+    if (fitted) problems.push(fitted);
+    leftOut.push(name);
+    for (const example of kept) delete example[name];
   }
-  if (problems.size > 0 && (!isPartial || problems.size === names.length)) return failure([...problems.values()]);
-  const kept = examples.map((example) =>
-    Object.fromEntries(Object.entries(example).filter(([name]) => !problems.has(name))),
-  );
+  if (problems[0] && (!isPartial || leftOut.length === names.length)) return failure(problems);
   const verify = (more: readonly Change[]): Learned => {
-    const learned = verified(context, settledBy(kept, context, [...changes, ...more], checked), checked, kept, [
-      ...problems.keys(),
-    ]);
-    return { ...learned, problems: [...problems.values(), ...learned.problems] };
+    const learned = verified(context, settledBy(kept, context, [...changes, ...more], checked), checked, kept, leftOut);
+    return { ...learned, problems: [...problems, ...learned.problems] };
   };
   const isPaged = hasNewList && !contract.config.next;
   return isPaged ? withNext(pages[0], indexes[0]!.page, based?.contract ?? contract, verify) : verify([]);

@@ -1,6 +1,6 @@
 // Why a field cannot be learned, in one line.
 import type { Field } from '../../core/contract/field-schema';
-import { formatPath } from '../../core/contract/rule-path';
+import { formatPath, isWithin, type RulePath } from '../../core/contract/rule-path';
 import { resultOf } from '../../core/fields/trace';
 import { type Element, rawTextOf } from '../../core/parse/tree';
 import { countWhile } from '../../core/range';
@@ -8,7 +8,10 @@ import { plural, quote } from '../../core/wording';
 import { learnField, rivalsFor } from '../infer/engine';
 import {
   type Case,
+  type Example,
   type ExampleType,
+  firstValueOf,
+  identifyingNamesOf,
   isRecordExample,
   itemsOfExample,
   MORE,
@@ -19,7 +22,7 @@ import {
   withMore,
 } from '../infer/examples';
 import { dataPathsIn } from '../infer/data';
-import { isStated } from '../infer/occurrences';
+import { alignmentsOf, isStated, isWritten } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import type { LearningProblem } from './learned';
 
@@ -34,23 +37,105 @@ const LACKS: Partial<Record<ExampleType, string>> = {
   boolean: 'no text on the page is yes, no, true or false with this meaning.',
 };
 
-/** `pageNames` has one name for each case. */
-export function whyNotLearned(
+/** What stands in the way of a field, and what is left to learn without that. */
+export interface Diagnosis {
+  /** One for the field, or one for each field of its records that cannot be learned. */
+  problems: LearningProblem[];
+  /** The examples without those fields, if they can then be learned. */
+  rest?: Case[];
+}
+
+/** For a field for which no definition was found. `pageNames` has one name for each case. */
+export function diagnose(
+  name: string,
+  cases: readonly Case[],
+  pageNames: readonly string[],
+  onTick: () => void,
+): Diagnosis {
+  const leaves = [...new Set(cases.flatMap(({ example }) => valuesIn(example, []).map(({ path }) => leafOf(path))))];
+  const only = (kept: readonly string[]): Case[] =>
+    cases.map((each) => ({ ...each, example: withLeaves(each.example, kept, []) }));
+  const isLearned = (kept: readonly string[]): boolean =>
+    kept.length > 0 && learnField(only(kept), { name }, 1, onTick).length > 0;
+  const missing = new Map(leaves.map((leaf) => [leaf, missingValuesProblem(name, only([leaf]), pageNames)]));
+  const stated = leaves.filter((leaf) => !missing.get(leaf));
+  const unstated = [...missing.values()].filter((problem) => problem !== undefined);
+  const key = keyOf(only(stated));
+  if (key && !key.isInOrder) {
+    const message = `Its records are not in the page's order, to judge by "${key.name}". List them as the page does.`;
+    return { problems: [{ path: name, message }, ...unstated] };
+  }
+  // The key finds the records that the other fields are then looked for in.
+  stated.sort((a, b) => Number(b === key?.name) - Number(a === key?.name));
+  let kept = unstated[0] && isLearned(stated) ? stated : [];
+  // A value that some records lack may be a default.
+  const others = leaves.length > 1 ? [...stated, ...leaves.filter((leaf) => missing.get(leaf))] : [];
+  for (const leaf of others)
+    if (
+      !kept.includes(leaf) &&
+      kept.length + 1 < leaves.length &&
+      (kept[0] || !missing.get(leaf)) &&
+      isLearned([...kept, leaf])
+    )
+      kept = [...kept, leaf];
+  if (kept.length === 0)
+    return {
+      problems:
+        stated[0] === undefined && unstated[0]
+          ? unstated
+          : [whyNoRule(name, stated[0] === undefined ? cases : only(stated), pageNames, onTick), ...unstated],
+    };
+  const message = 'Its values are on the page, but no rule was found that gives just them beside the other fields.';
+  const left = leaves.filter((leaf) => !kept.includes(leaf));
+  return { problems: left.map((leaf) => missing.get(leaf) ?? { path: `${name}.${leaf}`, message }), rest: only(kept) };
+}
+
+/** The field that best tells the first page's records apart, if they are in its markup. */
+function keyOf([first]: readonly Case[]): { name: string; isInOrder: boolean } | undefined {
+  const { index, scope, example } = first!;
+  const records = Array.isArray(example) ? example.filter(isRecordExample) : [];
+  const [name] = records[0] && !scope.json ? identifyingNamesOf(records) : [];
+  if (name === undefined) return undefined;
+  const keys = records.map((record) => ({ index, scope, example: firstValueOf(record[name])! }));
+  return keys.every(isWritten) ? { name, isInOrder: !alignmentsOf(keys, 2).next().done } : undefined;
+}
+
+/** The names on the way to a value, without the numbers of its records. */
+function leafOf(path: RulePath): string {
+  return formatPath(path.filter((step) => typeof step === 'string'));
+}
+
+/** The example with only these fields in its records. */
+function withLeaves(example: Example, leaves: readonly string[], path: RulePath): Example {
+  if (Array.isArray(example)) return example.map((item) => withLeaves(item, leaves, path));
+  if (!isRecordExample(example)) return example;
+  const isKept = (name: string): boolean => leaves.some((leaf) => isWithin(leaf, leafOf([...path, name])));
+  const entries = Object.entries(example).filter(([name]) => isKept(name));
+  return Object.fromEntries(entries.map(([name, inner]) => [name, withLeaves(inner, leaves, [...path, name])]));
+}
+
+function missingValuesProblem(
+  name: string,
+  cases: readonly Case[],
+  pageNames: readonly string[],
+): LearningProblem | undefined {
+  const missing = missingValuesOf(name, cases);
+  if (!missing[0]) return undefined;
+  const [{ page, path, value }] = missing;
+  const count =
+    missing.length === MAX_MISSING
+      ? `At least ${MAX_MISSING - 1} more values`
+      : plural(missing.length - 1, 'more value');
+  const others = missing[1] ? ` ${count} could not be read, such as ${missing[1].path}.` : '';
+  return { page: pageNames[page], path, message: whereIs(value, cases[page]!.index) + others };
+}
+
+function whyNoRule(
   name: string,
   cases: readonly Case[],
   pageNames: readonly string[],
   onTick: () => void,
 ): LearningProblem {
-  const missing = missingValuesOf(name, cases);
-  if (missing[0]) {
-    const [{ page, path, value }] = missing;
-    const count =
-      missing.length === MAX_MISSING
-        ? `At least ${MAX_MISSING - 1} more values`
-        : plural(missing.length - 1, 'more value');
-    const others = missing[1] ? ` ${count} could not be read, such as ${missing[1].path}.` : '';
-    return { page: pageNames[page], path, message: whereIs(value, cases[page]!.index) + others };
-  }
   if (cases.every(({ example }) => valuesIn(example, []).length === 0))
     return { path: name, message: 'No page has a value for it to learn from.' };
   const empty = cases.findIndex(({ example }) => Array.isArray(example) && example.length === 0);
@@ -122,14 +207,14 @@ function mentions(text: string, value: ValueExample): boolean {
 /** For a value that no rule can read. It is "not on the page" only if the page's source has no trace of it. */
 function whereIs(value: ValueExample, index: PageIndex): string {
   const shown = typeof value === 'string' ? quote(value) : JSON.stringify(value);
+  const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
+  if (texts.some((text) => mentions(text, value)))
+    return `${shown} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
   const holder = rawHolderOf(value, index)?.name;
   if (holder === 'script')
     return `${shown} is only in a script. Read it with "select", "after" and "json", or with "pattern".`;
   if (holder === 'noscript') return `${shown} is only in a <noscript>. Name that in "text.keep", and learn again.`;
   if (holder) return `${shown} is only inside <${holder}>, whose content is no part of the page's text.`;
-  const texts = [index.textOf(index.elements[0]!), ...dataPathsIn(index, index.scope).flatMap((path) => path.texts)];
-  if (texts.some((text) => mentions(text, value)))
-    return `${shown} is on the page only inside a longer value, or spread over several, and no rule was found that cuts it out.`;
   if (mentions(index.page.document.source, value) && typeof value === 'string')
     return `${shown} is only in the page's markup or comments, where no rule was found that reads it.`;
   const lacks = LACKS[typeOfExample(value)];

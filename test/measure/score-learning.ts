@@ -62,16 +62,17 @@ type Page = ReturnType<typeof pagesOf>[number];
 function learnFrom(pages: Page[], among?: string[]) {
   const labelled = pages.flatMap(({ values }) => Object.keys(values).filter((name) => !isNone(values[name])));
   const asked = [...new Set(labelled)].filter((name) => !among || among.includes(name));
-  const pick = (values: object) => Object.fromEntries(Object.entries(values).filter(([name]) => asked.includes(name)));
-  const examples = pages.map((page) => ({ ...page, values: pick(page.values) }));
-  const { source, problems = [], warnings } = asked[0] ? learn(examples, undefined, undefined, true) : ({} as any);
-  const problemOf = (name: string) => problems.find(({ path }: any) => path?.split(/[.[]/)[0] === name);
-  const names = source ? asked.filter((name) => !problemOf(name)) : [];
-  const reasons = asked
-    .filter((name) => !names.includes(name))
-    .map((name) => [name, problemOf(name) ?? problems.at(-1)]);
-  const refused = Object.fromEntries(reasons.map(([name, { path, message }]) => [name, `${path}: ${message}`]));
-  return { asked, names, refused, source, warnings };
+  const refused: Record<string, string> = {};
+  for (let names = asked; names[0]; names = names.filter((name) => !(name in refused))) {
+    const pick = (values: object) =>
+      Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
+    const { source, problems, warnings } = learn(pages.map((page) => ({ ...page, values: pick(page.values) })));
+    if (source) return { asked, names, refused, source, warnings };
+    const named = problems.filter(({ path }) => names.includes(path?.split(/[.[]/)[0] ?? ''));
+    for (const { path, message } of named) refused[path!.split(/[.[]/)[0]!] ??= `${path}: ${message}`;
+    if (!named[0]) for (const name of names) refused[name] = problems[0]!.message;
+  }
+  return { asked, names: [], refused };
 }
 
 function check(page: Page, source: string, names: string[]) {

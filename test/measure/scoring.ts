@@ -61,6 +61,7 @@ export class Totals {
   }
 
   print() {
-    for (const key of Object.keys(this.counts).toSorted()) console.log(key.padEnd(32), JSON.stringify(this.counts[key]));
+    for (const key of Object.keys(this.counts).toSorted())
+      console.log(key.padEnd(32), JSON.stringify(this.counts[key]));
   }
 }

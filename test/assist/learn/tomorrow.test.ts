@@ -208,6 +208,22 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
     ],
   ],
   [
+    'the items of one text in JSON-LD',
+    'keywords',
+    ld({ '@type': 'Recipe', keywords: 'hot, sweet' }),
+    ['hot', 'sweet'],
+    ld({ '@type': 'Recipe', keywords: 'cold, sour, quick' }),
+    ['cold', 'sour', 'quick'],
+  ],
+  [
+    'a label that has no colon, and no position',
+    'starch',
+    '<div><div>Fat <span>9g</span></div><div>Carbs <span>28g</span></div></div>',
+    '28g',
+    '<div><div>Carbs <span>31g</span></div><div>Fat <span>2g</span></div></div>',
+    '31g',
+  ],
+  [
     'a page in a noscript',
     'topic',
     '<p>Loading<noscript><h1>Bags</h1></noscript>',
@@ -250,6 +266,25 @@ describe('a field that cannot be learned', () => {
     [['Bob', 'Cy', 'Di'], 'value[0]: "Bob" is not on the page. 2 more values could not be read, such as value[1].'],
   ])('%j has one line', (value, line) => {
     expect(learned(PAGE, { value }).said).toEqual([expect.stringContaining(line)]);
+  });
+
+  test('in a list has its own line, and a partial contract has the list without it', () => {
+    const page = '<p class=case><b>A v. B</b> <i>Tax</i><p class=case><b>C v. D</b> <i>Family</i>';
+    const cases = [
+      { name: 'A v. B', court: 'Family', status: 'Published', judge: 'Roe' },
+      { name: 'C v. D', court: 'Tax', status: 'Published', judge: 'Lund' },
+    ];
+    const { said, on } = learned(page, { cases }, { isPartial: true });
+    expect(said.map((line) => line.split(':')[0])).toEqual(['cases.court', 'cases[0].status', 'cases[0].judge']);
+    expect(on(page)).toEqual({ cases: [{ name: 'A v. B' }, { name: 'C v. D' }] });
+  });
+
+  test('says that records are in another order', () => {
+    const page = '<p class=case><b>A v. B</b> <i>Tax</i><p class=case><b>C v. D</b> <i>Tax</i>';
+    const cases = ['C v. D', 'A v. B'].map((name) => ({ name, court: 'Tax' }));
+    expect(learned(page, { cases }).said).toEqual([
+      expect.stringContaining('not in the page\'s order, to judge by "name"'),
+    ]);
   });
 
   test('is left out of a partial contract', () => {

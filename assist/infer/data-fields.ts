@@ -1,0 +1,77 @@
+// The definitions that might give some example values from a page's JSON-LD or other JSON.
+import type { Range } from '../../core/range';
+import { combined, conversionsFor, dataGives, type FieldDraft, typingsFor } from './conversions';
+import { dataPathsIn } from './data';
+import { PointedValue } from './examples';
+import { saysName } from './labels';
+import { NUMBER, type SoughtValue, spansOf } from './occurrences';
+import { WEIGHTS } from './weights';
+
+const REVISED = /modif|updat|revis/i;
+const MAX_ITEMS = 200;
+/** So many texts that hold the value among other words are tried, if they are no longer than this. */
+const MAX_HOLDERS = 6;
+const MAX_HOLDER_LENGTH = 500;
+
+/** Whether a property is about the last change, and the field is not. */
+export function isRevision(property: string | undefined, name: string): boolean {
+  return REVISED.test(property ?? '') && !REVISED.test(name);
+}
+
+/** None has been tried yet. */
+export function dataDrafts(values: readonly SoughtValue[], isMany: boolean, name: string): FieldDraft[] {
+  const [first] = values as [SoughtValue];
+  const { index, scope, example } = first;
+  if (example instanceof PointedValue) return [];
+  const typings = typingsFor(example, index.page);
+  const isAmount = typeof example === 'object';
+  const gives = (text: string): boolean =>
+    isAmount ? Number(text) === example.amount : dataGives(text, example, typings, index);
+  const wholeConversions = (text: string): FieldDraft[] => {
+    // JSON-LD states the currency beside the amount, and a number in JSON has no language.
+    if (isAmount) return typings.filter(({ locale }) => !locale).map((keys, at) => ({ field: keys, cost: at }));
+    const isNumber = /^-?\d+(?:\.\d+)?$/.test(text);
+    return conversionsFor([{ ...first, text }]).map((draft) =>
+      isNumber ? { ...draft, field: { ...draft.field, locale: undefined } } : draft,
+    );
+  };
+  const items = values.filter((value) => value.scope === scope);
+  let holders = 0;
+  return dataPathsIn(index, scope).flatMap(({ field, cost: own, texts, member }) => {
+    const whole = texts.slice(0, isMany ? MAX_ITEMS : 1).find(gives);
+    const spans = whole === undefined ? spansIn(texts[0] ?? '', items) : [];
+    if (whole === undefined && !spans[0]) return [];
+    const isNamed = saysName(member, name);
+    if (spans[0] && !isNamed && ++holders > MAX_HOLDERS) return [];
+    const parts = spans.map((span, at) => ({ ...items[at]!, text: texts[0]!, span }));
+    const conversions = whole === undefined ? conversionsFor(parts, parts.length > 1) : wholeConversions(whole);
+    const picks = !isMany && new Set(texts).size > 1;
+    const cost =
+      own +
+      (isNamed ? WEIGHTS.namedByPath : spans[0] ? WEIGHTS.partOfData : 0) +
+      (isRevision(member, name) ? WEIGHTS.revised : 0) +
+      (picks ? WEIGHTS.pick : 0);
+    const source = { field: { ...field, pick: picks ? ('first' as const) : undefined }, cost };
+    const origin = { key: JSON.stringify(field), isNamed };
+    return combined([source], conversions).map((draft) => ({ ...draft, origin }));
+  });
+}
+
+/** Where a text has the values, one after another. Empty unless it has them all. */
+function spansIn(text: string, values: readonly SoughtValue[]): Range[] {
+  const spans: Range[] = [];
+  for (const { example } of text.length <= MAX_HOLDER_LENGTH ? values : []) {
+    const found =
+      typeof example === 'string'
+        ? text.toLowerCase().includes(example.toLowerCase())
+          ? spansOf(example, text)
+          : []
+        : [...text.matchAll(NUMBER)].flatMap(({ 0: digits, index }) =>
+            Number(digits.replaceAll(',', '')) === example ? { start: index, end: index + digits.length } : [],
+          );
+    const span = found.find(({ start }) => start >= (spans.at(-1)?.end ?? 0));
+    if (!span) return [];
+    spans.push(span);
+  }
+  return spans;
+}
