@@ -121,6 +121,8 @@ export interface Drawing {
   files: DrawnFile[];
   /** The page has a folder of assets. */
   hasAssets: boolean;
+  /** It names a style sheet that is not saved. */
+  lacksSheets: boolean;
   /** Set if it has none but names some: the host of its own address, from which they can be downloaded. */
   downloadFrom?: string;
   /** The page has more than is drawn. */

@@ -24,6 +24,8 @@ export class SavedAssets {
   private readonly downloaded = new Map<string, string>();
   private readonly indexes = new Map<string, number | undefined>();
   private bytesLeft = MAX_TOTAL_BYTES;
+  /** A sheet has been asked for that is not there. */
+  lacksSheets = false;
   private sheetsLeft = MAX_SHEETS;
 
   constructor(page: string | undefined) {
@@ -97,6 +99,7 @@ export class SavedAssets {
 
   linked(address: string, conditions: readonly string[], importers: readonly string[] = []): string[] {
     const name = this.find(address, importers.at(-1));
+    this.lacksSheets ||= name === undefined;
     const bytes = name !== undefined && !importers.includes(name) && this.sheetsLeft-- > 0 && this.read(name);
     return bytes ? this.sheets(decodeSheet(bytes), conditions, [...importers, name]) : [];
   }
@@ -127,6 +130,6 @@ export class SavedAssets {
 
 /** A browser tells every format by its bytes, but for SVG. It saves a file under its address's name, which may have no ending. */
 function typeOf(name: string, bytes: Buffer): string {
-  const isSvg = /^(?:\xEF\xBB\xBF)?\s*<[^]*(?<=<)svg[\s>]|^\s*<svg/.test(bytes.toString('latin1', 0, 1000));
+  const isSvg = /^\s*(?:<[?!][^]*)?<svg[\s>]/.test(bytes.toString('latin1', 0, 1000));
   return isSvg || lookup(name) === 'image/svg+xml' ? 'image/svg+xml' : '';
 }

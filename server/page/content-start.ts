@@ -8,7 +8,7 @@ const LANDMARK_ROLES = /^(?:navigation|banner|complementary|contentinfo|dialog|m
 const LINK_COST = 0.5;
 /** A long text counts as no more, so that one notice does not outweigh a table. */
 const MAX_TEXT_WEIGHT = 200;
-/** How many texts above the content its title may stand. */
+/** How many texts from the content's start its title may stand. */
 const TITLE_REACH = 40;
 const MAX_STARTS = 10;
 
@@ -25,24 +25,31 @@ export function contentStartsOf(page: PageText): Element[] {
     sum += weight;
     if (sum > best.sum) best = { sum, start, end: at };
   });
-  const near = candidates.slice(Math.max(0, best.start - TITLE_REACH), best.start + 1);
+  const opening = candidates.slice(best.start, Math.min(best.end, best.start + TITLE_REACH) + 1);
+  const above = candidates.slice(Math.max(0, best.start - TITLE_REACH), best.start);
+  const beforeProse = opening.slice(
+    0,
+    Math.max(
+      0,
+      opening.findIndex(({ weight }) => weight === MAX_TEXT_WEIGHT),
+    ),
+  );
   const title =
-    (candidates === inMain
-      ? inMain
-      : candidates.slice(best.start, Math.min(best.end, best.start + TITLE_REACH) + 1)
-    ).find(({ isTitle }) => isTitle) ?? near.findLast(({ isTitle, weight }) => isTitle && weight > 0);
-  const rest = candidates.slice(best.start, best.start + MAX_STARTS);
-  return [...(title ? [title] : []), ...rest].map(({ holder }) => holder);
+    (candidates === inMain ? inMain : opening).find(({ heading }) => heading === 'h1') ??
+    above.findLast(({ heading, weight }) => heading === 'h1' && weight > 0) ??
+    beforeProse.findLast(({ heading }) => heading);
+  return [...(title ? [title] : []), ...opening.slice(0, MAX_STARTS)].map(({ holder }) => holder);
 }
 
 interface Setting {
   isMenu: boolean;
   isMain: boolean;
-  isTitle: boolean;
+  /** The name of the heading that it is in. */
+  heading?: string;
 }
 
 function textsOf({ document, rules }: PageText): (Setting & { holder: Element; weight: number })[] {
-  const settings = new Map<unknown, Setting>([[document, { isMenu: false, isMain: false, isTitle: false }]]);
+  const settings = new Map<unknown, Setting>([[document, { isMenu: false, isMain: false }]]);
   const texts: ReturnType<typeof textsOf> = [];
   for (let node: Node | null = document.first; node;) {
     const outer = settings.get(node.parent)!;
@@ -52,7 +59,7 @@ function textsOf({ document, rules }: PageText): (Setting & { holder: Element; w
       settings.set(node, {
         isMenu: outer.isMenu || name === 'a' || LANDMARKS.has(name) || LANDMARK_ROLES.test(role),
         isMain: outer.isMain || name === 'main' || role === 'main',
-        isTitle: outer.isTitle || name === 'h1',
+        heading: outer.heading ?? /^h[1-6]$/.exec(name)?.[0],
       });
       inner = firstChildOf(node);
     } else if (node.kind === 'text') {

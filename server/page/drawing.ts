@@ -91,7 +91,14 @@ export function drawingOf(page: PageText, text: TextDocument, assets: SavedAsset
     }
     node = inner ?? nodeAfter(node, document);
   }
-  return { nodes, styles, files: assets.files, hasAssets: !assets.isEmpty, isCut: node !== null };
+  return {
+    nodes,
+    styles,
+    files: assets.files,
+    hasAssets: !assets.isEmpty,
+    lacksSheets: assets.lacksSheets,
+    isCut: node !== null,
+  };
 }
 
 function stylesOf(

@@ -5,7 +5,7 @@ import type { Drawing, DrawnElement, DrawnNode, Range } from '../../../server/pr
 import { element } from '../dom';
 import { comparePositions } from '../messages';
 import { Files } from './files';
-import { makeLegible, sheetsFor, uncover } from './styles';
+import { makeLegible, sheetsFor, uncover, WITHOUT_SHEETS } from './styles';
 
 const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src blob: data:; font-src blob: data:">`;
 const SVG = 'http://www.w3.org/2000/svg';
@@ -59,7 +59,7 @@ export class Frame {
     this.root.style.setProperty('--scale', `${this.scale}`);
   }
 
-  draw({ nodes, styles, files, hasAssets }: Drawing, isPlain: boolean): void {
+  draw({ nodes, styles, files, hasAssets, lacksSheets }: Drawing, isPlain: boolean): void {
     const { document } = this;
     const values = new Set<Drawn>();
     const body = document.createElement('body');
@@ -95,6 +95,7 @@ export class Frame {
       if (each.label !== undefined) values.add(drawn);
     }
     const own = isPlain ? undefined : styles?.map(({ css, host }) => ({ css: this.files.inCss(css), host }));
+    if (lacksSheets) own?.unshift({ css: WITHOUT_SHEETS, host: undefined });
     const sheetsOf = sheetsFor(document, own);
     document.adoptedStyleSheets = sheetsOf(undefined);
     for (const [host, root] of roots) root.adoptedStyleSheets = sheetsOf(host);
@@ -103,7 +104,7 @@ export class Frame {
     this.bySource = [...this.byId.values()].toSorted((a, b) => comparePositions(a.range.start, b.range.start));
     if (!own) return;
     uncover(document);
-    if (!hasAssets) makeLegible(this.values.map(({ node }) => node!));
+    if (!hasAssets || lacksSheets) makeLegible(this.values.map(({ node }) => node!));
   }
 
   private create({ tag, plainTag, isSvg }: DrawnElement, isPlain: boolean): HTMLElement | undefined {

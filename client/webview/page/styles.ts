@@ -50,6 +50,13 @@ const BASE = `@layer drawn {
   [data-drawn-lit] { box-shadow: inset 0 0 0 100vmax #ffc80055, 0 0 0 3px #ffc800 !important; }
 }`;
 
+/** For a page whose sheets are missing: an icon without a size would fill the window, and cells would run together. */
+export const WITHOUT_SHEETS = `@layer drawn {
+  html { font-family: var(--font-family); }
+  svg:not([width], [height], svg *) { width: 1em; height: 1em; }
+  td, th { padding: 2px 6px; vertical-align: top; }
+}`;
+
 const PLAIN = `@layer drawn {
   html { background: var(--editor-background); color: var(--editor-foreground); font: 14px/1.45 var(--font-family); }
   body { margin: 12px; overflow-wrap: break-word; }
