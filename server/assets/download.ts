@@ -102,6 +102,8 @@ export async function downloadAssets(
 class AssetDownloads {
   firstProblem: string | undefined;
   private readonly known = new Set<string>();
+  /** By the digest of the whole address, so that a sheet finds a file that the page names too. */
+  private readonly stems = new Map<string, string>();
   private readonly waiting: Record<Wanted['kind'], Wanted[]> = { sheet: [], font: [], image: [] };
   /** By stem. A sheet is finished last, when the names of its files are known. */
   private readonly got = new Map<string, { ending: string; content(): Uint8Array | string }>();
@@ -120,6 +122,7 @@ class AssetDownloads {
   want(kind: Wanted['kind'], url: string | undefined, stem: string): void {
     if (!url || !isWebAddress(url) || this.known.has(stem)) return;
     this.known.add(stem);
+    this.stems.set(stemFor(url), stem);
     this.waiting[kind].push({ kind, url: withoutFragment(url), stem });
   }
 
@@ -177,11 +180,12 @@ class AssetDownloads {
     const references = referencesIn(css)
       .filter(({ address }) => address && !isDataUrl(address))
       .map((each) => ({ ...each, target: resolveUrl(each.address, url) ?? '' }));
-    for (const { kind, target } of references) if (kind !== 'spare') this.want(kind, target, stemFor(target));
+    const stemOf = (target: string): string => this.stems.get(stemFor(target)) ?? stemFor(target);
+    for (const { kind, target } of references) if (kind !== 'spare') this.want(kind, target, stemOf(target));
     return () => {
       const local = replaced(css, references, ({ target }) => {
-        const file = this.got.get(stemFor(target));
-        return urlToken(file && `${stemFor(target)}.${file.ending}${new URL(target).hash}`);
+        const file = this.got.get(stemOf(target));
+        return urlToken(file && `${stemOf(target)}.${file.ending}${new URL(target).hash}`);
       });
       // It is written as UTF-8, and the mark wins over the rule.
       return (css.startsWith('@charset') ? '\uFEFF' : '') + redacted(local);
