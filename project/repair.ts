@@ -6,10 +6,10 @@ import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
 import type { Learned } from '../assist/learn/learned';
-import { type CheckedPage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../assist/pages';
-import { shrink, type Shrunk } from '../assist/shrink/shrink';
-import { hasLinks, reparse } from '../core/contract/contract';
-import { applyEdits } from '../core/contract/edit';
+import { analysePage, checkedPageOf, type Fixture, type OnProgress, type Page } from '../assist/pages';
+import { shrinkExplainable } from '../assist/shrink/explainable';
+import type { Shrunk } from '../assist/shrink/shrink';
+import { hasLinks } from '../core/contract/contract';
 import { choiceOf, withFixtureChoice } from '../core/contract/variables';
 import { UserError } from '../core/errors';
 import { errorsOf, type Fields, type Finding } from '../core/result';
@@ -133,19 +133,9 @@ export function learnFields(
 export function shrinkPage({ root, file, page: source, errors }: FailedPage, onProgress?: OnProgress): Shrunk {
   const { contract } = file;
   const page = pageOf(file, source);
-  const checked = checkedPageOf(page, contract);
-  const fixtures = loadFixtures(file, root);
-  const doesPass = ({ analysis }: CheckedPage): boolean => passes(analysis.result.status);
-  if (errors[0] && doesPass(checked))
+  if (errors[0] && passes(analysePage(page, contract).result.status))
     throw new UserError(`No page fails by itself, so there is none to shrink. ${errors[0].message}`);
-  const explanation =
-    !doesPass(checked) && fixtures.some(doesPass)
-      ? explain({ contract, page: checked, fixtures }, { good: fixtures })
-      : undefined;
-  const candidate = explanation?.candidates[0] ?? explanation?.partial;
-  const revised = candidate && reparse(contract, applyEdits(contract.source, candidate.edits));
-  const ranges = explanation?.candidates[0] ? [] : (explanation?.changes.flatMap(({ range }) => range ?? []) ?? []);
-  return shrink(contract, page, { revised, ranges }, onProgress);
+  return shrinkExplainable(contract, page, loadFixtures(file, root), onProgress);
 }
 
 /** Fixtures are named by their paths from the contract's folder. Throws a `UserError` if none passes. */

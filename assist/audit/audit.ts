@@ -14,6 +14,7 @@ import { editPage } from '../page-source';
 import type { Fixture, OnProgress } from '../pages';
 import { type MutantKind, type Mutation, mutationsOf, type Original, standIns } from './mutations';
 import { remediesFor } from './remedies';
+import { transientPartsOf } from './transient';
 
 export type MutantOutcome = 'caught' | 'harmless' | 'silent' | 'baseline-only';
 
@@ -37,6 +38,8 @@ export interface Audit {
   fixAll?: Repair;
 }
 
+type Content = ReturnType<typeof contentOf>;
+
 /** Whether a passing result would fail against the baseline of an earlier one. */
 type FailsBaseline = (earlier: Result, result: Result, config: Config) => boolean;
 
@@ -53,7 +56,13 @@ export function audit(
   const firstPages = passing.filter(({ given }) => (given.pageNumber ?? 1) === 1);
   const cases = (firstPages[0] ? firstPages : passing).flatMap((fixture, index) => {
     const { analysis } = fixture;
-    const original: Original = { analysis, page: analysis.page!, config: contract.config };
+    const { config } = contract;
+    const original: Original = {
+      analysis,
+      page: analysis.page!,
+      config,
+      transient: transientPartsOf(analysis, config),
+    };
     // The pages that stand in for a fixture are the same for all.
     const mutations = [...(index === 0 ? standIns(original) : []), ...mutationsOf(original)];
     return mutations.map((mutation) => ({ fixture, original, mutation }));
@@ -71,7 +80,7 @@ export function audit(
     if (!passes(damaged.result.status)) return { outcome: 'caught', detail: catcherOf(damaged.result) };
     const damage = damageOf(original.analysis.result, damaged.result, mutation);
     if (!damage) return { outcome: 'harmless', detail: 'The output is the same.' };
-    if (mutation.isPlausible)
+    if (mutation.isPlausible || losesOnlyTransient(original, damaged.result))
       return { outcome: 'baseline-only', detail: `${damage} A true page could look like this.` };
     const fix = fixes.find(source, fixture.given, remediesFor(mutation, original, damaged, pages));
     if (fix) return { outcome: 'silent', detail: damage, fix };
@@ -137,6 +146,17 @@ function repairOf(title: string, trial: Trial): Repair | undefined {
   const isHarmless = ({ fixture, kind }: Effect): boolean =>
     kind === 'fails-otherwise' && trial.on(fixture).result.status === fixture.analysis.result.status;
   return effects.every(isHarmless) ? { title, edits: trial.edits, updates: outdatedBy(effects) } : undefined;
+}
+
+/** A page without its consent dialog, its advertisements or its pager is still the page. */
+function losesOnlyTransient({ analysis, transient }: Original, damaged: Result): boolean {
+  const [before, after] = [analysis.result, damaged].map(contentOf) as [Content, Content];
+  const steadyLinesOf = ({ text }: Content): string[] => text.split('\n').filter((line) => !transient.lines.has(line));
+  return (
+    isDeepStrictEqual([analysis.result.status, before.fields], [damaged.status, after.fields]) &&
+    before.text.startsWith(after.text) &&
+    steadyLinesOf(before).length <= steadyLinesOf(after).length
+  );
 }
 
 function catcherOf(result: Result): string {

@@ -29,6 +29,7 @@ import { pageIndexOf } from '../infer/page-index';
 import { usesPosition } from '../infer/selector';
 import { mainListIn } from '../infer/similar';
 import { rangesOf } from '../pages';
+import type { Transient } from './transient';
 
 export type MutantKind =
   | 'error-page'
@@ -61,6 +62,7 @@ export interface Original {
   analysis: Analysis;
   page: PageText;
   config: Config;
+  transient: Transient;
 }
 
 const document = (title: string, body: string): string => `<!doctype html><title>${title}</title><body>${body}</body>`;
@@ -94,8 +96,8 @@ export function standIns({ page }: Original): Mutation[] {
   }));
 }
 
-function mainRegionMutations({ page }: Original): Mutation[] {
-  const main = mainRegionOf(page);
+function mainRegionMutations({ page, transient }: Original): Mutation[] {
+  const main = mainRegionOf(page, transient);
   if (!main) return [];
   const name = tagText(main);
   const range = rangeOf(main);
@@ -113,19 +115,23 @@ function mainRegionMutations({ page }: Original): Mutation[] {
 }
 
 /** The root, a landmark, or else the outermost element that holds most of the text but not all of it. */
-function mainRegionOf(page: PageText): Element | undefined {
+function mainRegionOf(page: PageText, { hasSteadyText, lines }: Transient): Element | undefined {
   const [root] = page.roots as [Element];
   if (!/^(?:html|body)$/.test(root.name)) return root.isImplied ? undefined : root;
   const [landmark] = selectAll(page.document, 'main, [role=main]', 'text');
   if (landmark) return landmark;
   let outer = page.document.elements.find(({ name }) => name === 'body');
   let region: Element | undefined;
+  const steadyLength = page.text
+    .split('\n')
+    .filter((line) => !lines.has(line))
+    .join('\n').length;
   for (let depth = 0; outer && depth < MAX_WRAPPERS; depth++) {
     const parts = childrenOf(outer)
-      .filter((child) => !page.rules.skipRule(child))
+      .filter((child) => !page.rules.skipRule(child) && hasSteadyText(child))
       .map((child) => ({ child, length: page.lineOf(child).length }))
       .filter(({ length }) => length > 0);
-    outer = parts.toSorted((a, b) => b.length - a.length).find(({ length }) => length > page.text.length / 3)?.child;
+    outer = parts.toSorted((a, b) => b.length - a.length).find(({ length }) => length > steadyLength / 3)?.child;
     if (outer && !outer.isImplied) region = outer;
     if (parts.length > 1) break;
   }

@@ -14,7 +14,7 @@ import { take } from '../collections';
 import { type Remedy, removing } from '../edits/trial';
 import { asOneSelector } from '../infer/element-selectors';
 import { kindOfName, namesOf } from '../infer/markup-names';
-import { lengthFloor, shortened, steadyPart, transientElementsOf } from '../infer/steady';
+import { lengthFloor, shortened, steadyPart } from '../infer/steady';
 import { allTraces, rangesOf } from '../pages';
 import { type Mutation, type Original, quietSelectorsOf, requiring } from './mutations';
 
@@ -31,17 +31,17 @@ export function* remediesFor(
 ): Generator<Remedy> {
   yield* mutation.remedies ?? [];
   if (mutation.changesText) return;
-  const { page, config, analysis } = original;
+  const { page, config, analysis, transient } = original;
   const now = damaged.page!;
-  // What is in a record, a value or a notice is gone tomorrow, so no rule may rest on it.
+  // What is in a record or a value is gone tomorrow, so no rule may rest on it.
   const values = new Set(
     allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'value' ? trace.items.map(({ text }) => text) : [])),
   );
-  const content = [
+  const fieldRanges = [
     ...allFields(config.fields).flatMap(({ kind, rule }) => (kind === 'group' ? [] : rangesOf(analysis, rule))),
     ...page.headings().flatMap(({ element, text }) => (values.has(text) ? rangeOf(element) : [])),
-    ...transientElementsOf(page).map(rangeOf),
   ];
+  const content = [...fieldRanges, ...transient.parts.map(rangeOf)];
   for (const { rule, path, isOptional, fallback } of allFields(config.fields)) {
     if (isOptional && rangesOf(damaged, rule).length === 0 && rangesOf(analysis, rule).length > 0) {
       const key = fallback === undefined ? 'optional' : 'default';
@@ -52,7 +52,7 @@ export function* remediesFor(
     headings: () => lostHeadings(page, now, content, passing),
     lines: () =>
       lostLines(page, now, content, passing, mutation.kind === 'cut-off' || mutation.kind === 'unclosed-skip'),
-    elements: () => lostElements(original, now, content, mutation.kind === 'rename-classes'),
+    elements: () => lostElements(original, now, fieldRanges, mutation.kind === 'rename-classes'),
     gains: () => gainedLines(page, now, passing),
     nesting: () => swallowedElements(original, now),
     length: () => [{ minLength: Math.min(...passing.map(({ text }) => lengthFloor(text))) }],
@@ -142,12 +142,18 @@ function simpleSelectorsOf(element: Element): string[] {
   return LANDMARK.test(element.name) ? [element.name, ...names] : names;
 }
 
-function lostElements({ page, config }: Original, now: PageText, content: Range[], isRenaming: boolean): Requirement[] {
+function lostElements(
+  { page, config, transient: { hasSteadyText } }: Original,
+  now: PageText,
+  content: Range[],
+  isRenaming: boolean,
+): Requirement[] {
   const left = new Set(now.document.elements.flatMap(simpleSelectorsOf));
   const { elements } = page.document;
   const inContent = overlapping(elements, rangeOf, content);
   const lasting = elements.filter(
-    (element) => !inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start,
+    (element) =>
+      hasSteadyText(element) && (!inContent.has(element) || rangeOf(element).start < inContent.get(element)!.start),
   );
   const written = quietSelectorsOf(config);
   const rankOf = (selector: string): number => (LANDMARK.test(selector) ? 0 : /footer/i.test(selector) ? 1 : 2);
@@ -155,7 +161,7 @@ function lostElements({ page, config }: Original, now: PageText, content: Range[
     ? written.filter(
         (selector) =>
           selectAll(now.document, selector, 'require').length === 0 &&
-          selectAll(page.document, selector, 'require').length > 0,
+          selectAll(page.document, selector, 'require').some(hasSteadyText),
       )
     : lasting
         .toReversed()

@@ -8,9 +8,10 @@ import { asWritten } from '../edits/fields';
 import { tagText } from '../elements';
 import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
-import { labelOf } from './likeness';
+import { labelOf } from './signs';
 import type { FieldComparison } from './sides';
 import type { FieldReading, OldValues } from './values';
+import { STRENGTH, THRESHOLD } from './weights';
 
 /** `selector` is what found the old one. */
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {
@@ -43,19 +44,20 @@ export function differenceBetween(old: Element, now: Element, selector: string):
 }
 
 export function evidenceFor({
-  likeness,
+  signs,
   witnesses,
   values,
-}: Pick<FieldReading, 'likeness' | 'witnesses' | 'values'>): string[] {
+}: Pick<FieldReading, 'signs' | 'witnesses' | 'values'>): string[] {
   const label = values.elements[0] && labelOf(values);
   const evidence = [
-    likeness.same > 0 && (likeness.same > 0.95 ? 'the same values as before' : 'values that it gave before'),
+    signs.same > 0 && (signs.same > THRESHOLD.allSame ? 'the same values as before' : 'values that it gave before'),
     witnesses[0] && `${flowText(asWritten({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
-    likeness.label >= 0.5 && (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
-    likeness.names >= 0.5 && 'a related name in the markup',
-    likeness.title > 0 && "the page's title, which named the old value too",
-    likeness.tag > 0 && 'the same tag',
-    likeness.same === 0 && likeness.form >= 0.6 && 'values of the same form',
+    signs.label >= STRENGTH.sameHeading &&
+      (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
+    signs.names >= THRESHOLD.names && 'a related name in the markup',
+    signs.title > 0 && "the page's title, which named the old value too",
+    signs.tag > 0 && 'the same tag',
+    signs.same === 0 && signs.form >= THRESHOLD.form && 'values of the same form',
   ];
   return evidence.filter((each) => typeof each === 'string');
 }

@@ -1,26 +1,33 @@
-// Why a reading may not be what a rule is meant to read. A candidate is certain only if nothing here speaks against it.
+// Why a reading may not be what a rule is meant to read. A candidate is certain only if the pages show that it is
+// the same thing, and nothing here speaks against it.
+import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import type { Element } from '../../core/parse/tree';
+import { selectorProblem } from '../../core/select/compile';
+import { selectAll } from '../../core/select/select';
 import { concealerOf } from '../../core/text/concealed';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
-import { takeOut } from '../collections';
+import { sampleOf, takeOut } from '../collections';
 import { lineageInBody, lineageOf } from '../elements';
+import { nearLineageOf } from '../infer/likeness';
 import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
-import { labelOf, type PageValues, textsOfPage } from './likeness';
+import { allTokensOf, NAMES, print, type SelectorToken, subjectOf, tokensOf } from '../infer/selector-draft';
+import { labelOf, repeatsItself, type PageValues, textsOfPage } from './signs';
 import { lettersKeyOf, type Side } from './sides';
-import { type FieldReading, type OldValues, readsStatedValue } from './values';
+import { type FieldReading, isNoLongerShown, type OldValues, readsStatedValue } from './values';
+import { MARGIN, THRESHOLD } from './weights';
 
-/** A reading that scores within this of the best one is its rival. */
-export const MARGIN = 1.5;
+export const NO_EVIDENCE = 'The values are new, and no name or label shows that they are the same thing.';
 /** A longer text is prose, whatever numbers it holds. */
 const MAX_FIGURE = 40;
 const NEAR_TEXT_NODES = 8;
-/** No evidence on the page can show that a value which kept its place has lapsed. Only a name can. */
-const LAPSED =
-  /^(?:old|was|prev|previous|former|original|compare|closed|ended|expired|archived?|past|filled|cancell?ed|sold|discontinued|deprecated|disabled)$/;
+const MAX_FIGURE_LETTERS = 15;
+/** How many ancestors' names describe an element. */
+const NAMING_ANCESTORS = 3;
+const MAX_CHECKED = 200;
 const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
 const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
@@ -32,30 +39,29 @@ export function doubtsAbout(
   rivals: readonly FieldReading[],
   sides: { old: Side; now: Side },
 ): string[] {
-  const { values, likeness } = reading;
+  const { values, signs } = reading;
   const isFigure = areFigures(old);
-  const isSame = likeness.same >= 0.75 || lettersKeyOf(values.texts) === lettersKeyOf(old.texts);
-  const isVouched =
-    reading.witnesses.some(readsStatedValue) ||
-    (!isFigure && (likeness.title === 1 || likeness.tag > 0.95) && (isSame || likeness.title + likeness.tag > 1.95));
+  const isSame = signs.same >= THRESHOLD.mostlySame || lettersKeyOf(values.texts) === lettersKeyOf(old.texts);
+  const [isTitle, hasOwnTag] = [signs.title === 1, signs.tag > THRESHOLD.ownTag];
+  const isPageSubject = !isFigure && isTitle && (isSame || hasOwnTag);
+  const isVouched = reading.witnesses.some(readsStatedValue) || isPageSubject || (!isFigure && isSame && hasOwnTag);
+  // A label stays where it is when a price becomes the old price, but the page's data does not.
+  const isDeclared =
+    isPageSubject || (!isFigure && reading.witnesses.some(({ ld, json }) => (ld ?? json) !== undefined));
   const rival = rivals.find(
     (other) =>
-      other.score > reading.score - MARGIN &&
+      other.score > reading.score - MARGIN.rival &&
       !(old.field.many && (isSame || isVouched) && isPartOf(other.values, values)),
   );
   const isSingle = !old.field.many && !values.isInRecords;
   const doubts = [
     rival && rivalDoubt(rival),
-    !isSame &&
-      !isVouched &&
-      !keepsName(old, reading) &&
-      'The values are new, and no name or label shows that they are the same thing.',
-    !isSame && isVouched && isFigure && renamedValueDoubt(old, values),
+    !isSame && !isVouched && !keepsName(old, reading) && NO_EVIDENCE,
     isFigure && rivalFigureDoubt(old, values, sides),
-    isFigure && isSame && !isVouched && chanceNumberDoubt(old, values),
     isFigure && changedUnitDoubt(old, values, isSame),
     !isSame && placeholderDoubt(old, values),
-    !isSame && isFigure && old.elements[0] && !values.elements[0] && 'The value is new, and the page does not show it.',
+    isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
+    old.field.many && !values.isInRecords && longerListDoubt(old, values),
     isSingle && !isFigure && !isVouched && rivalTextDoubt(reading, rivals),
     ...(old.elements[0] && values.elements[0]
       ? [
@@ -64,7 +70,9 @@ export function doubtsAbout(
             !values.isInRecords &&
             !isVouched &&
             otherListDoubt(old.index, old.elements[0], values.index, values.elements[0]),
-          lapsedDoubt(old.elements[0], values.elements[0], !isVouched),
+          concealedDoubt(old.elements[0], values.elements[0], !isDeclared),
+          (!isDeclared && gainedWordDoubt(old.elements[0], values.elements[0])) ||
+            (isFigure && (isSame ? isSingle && !isVouched : isVouched) && renamedValueDoubt(old, values)),
         ]
       : []),
   ];
@@ -77,14 +85,16 @@ export function movedValueDoubt(
   reading: FieldReading,
   next: FieldReading | undefined,
 ): string | undefined {
-  const rival = next && next.score > reading.score - MARGIN && next.values.texts[0]!;
+  const rival = next && next.score > reading.score - MARGIN.rival && next.values.texts[0]!;
   return rival ? `${quote(rival, 40)} could be meant as well.` : placeholderDoubt(old, reading.values);
 }
 
 /** Numbers, dates or codes, of which a page has many that look alike. */
 function areFigures({ attr, texts, field }: OldValues): boolean {
   const isFigure = (text: string): boolean =>
-    text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && lettersOf(text).replace(/\p{N}/gu, '').length < 16;
+    text.length <= MAX_FIGURE &&
+    /\p{Nd}/u.test(text) &&
+    lettersOf(text).replace(/\p{N}/gu, '').length <= MAX_FIGURE_LETTERS;
   return !attr?.match(/href|src/) && texts.slice(0, 50).every(isFigure) && (!field.many || field.type !== undefined);
 }
 
@@ -98,44 +108,88 @@ function isPartOf(part: PageValues, whole: PageValues): boolean {
   return part.texts.every((text) => known.has(lettersOf(text)));
 }
 
-/** The words of each name that the first value has, without a version's number. */
-function wordsOfNames({ index, elements: [first] }: PageValues): string[][] {
-  const names = (first ? index.wrappersOf(first) : [])
-    .flatMap(namesOf)
-    .map((name) => name.slice(1).replace(/[-_]?v?\d+$/, ''));
-  return names
-    .filter((name) => kindOfName(name) === 'meaningful')
+/** The words of each name that an element's author gave it, without a version's number. */
+function wordsOfNames(element: Element): string[][] {
+  const data = element.tag.attrs.filter(({ name }) => name.startsWith('data-') || name === 'itemprop');
+  return [...namesOf(element).map((name) => name.slice(1)), ...data.map(({ value }) => value)]
+    .map((name) => name.replace(/[-_]?v?\d+$/, ''))
+    .filter((name) => kindOfName(name) === 'meaningful' || kindOfName(name) === 'state')
     .map((name) => wordsOfName(name).map((word) => word.toLowerCase()));
 }
 
+/** Those of the first value and its wrappers. */
+function ownNamesOf({ index, elements: [first] }: PageValues): string[] {
+  return (first ? index.wrappersOf(first) : []).flatMap(wordsOfNames).map((words) => words.join('-'));
+}
+
+export function sharesName(old: PageValues, now: PageValues): boolean {
+  const names = ownNamesOf(now);
+  return ownNamesOf(old).some((name) => names.includes(name));
+}
+
 /** A name that is on every cell, as `views-field` is, names none. */
-function keepsName(old: OldValues, { values, likeness }: FieldReading): boolean {
-  const names = wordsOfNames(values).map(String);
-  return (
-    likeness.names > 0.7 && likeness.form > 0.6 && wordsOfNames(old).some((words) => names.includes(String(words)))
-  );
+function keepsName(old: OldValues, { values, signs }: FieldReading): boolean {
+  return signs.names > THRESHOLD.ownName && signs.form > THRESHOLD.form && sharesName(old, values);
 }
 
-/** Under its old label, a `product-price` is the price, but a `price-cut` or a `fee` may not be. */
+/** A figure is what its name says: under the old label, or with the old amount, a `fee` may not be the `price`. */
 function renamedValueDoubt(old: OldValues, values: PageValues): string | undefined {
-  const [before, after] = [wordsOfNames(old), wordsOfNames(values)];
-  const isOther =
-    before[0] && after[0] && !after.some((words) => before.some((known) => known.at(-1) === words.at(-1)));
-  return isOther ? `The value is new, and is now called ${quote(after[0]!.join('-'))}.` : undefined;
+  const [[before], [after]] = [ownNamesOf(old), ownNamesOf(values)];
+  return before && after && !sharesName(old, values)
+    ? `It was called ${quote(before)} and is now called ${quote(after)}.`
+    : undefined;
 }
 
-/** A small number comes again by chance, and a `share-count` is no `comment-count`. */
-function chanceNumberDoubt(old: OldValues, values: PageValues): string | undefined {
-  const [before, after] = [wordsOfNames(old), wordsOfNames(values)];
-  const isSwapped = (words: string[]): boolean =>
-    before.some(
-      (known) =>
-        known.some((word) => words.includes(word)) &&
-        known.some((word) => !after.flat().includes(word)) &&
-        words.some((word) => !before.flat().includes(word)),
+/** Nothing on a page tells `job-card` from `job-withdrawn`, so any word that a name gains may change its meaning. */
+export function gainedWordDoubt(old: Element, now: Element): string | undefined {
+  const near = (element: Element): string[][] => nearLineageOf(element, NAMING_ANCESTORS).flatMap(wordsOfNames);
+  const known = new Set(lineageOf(old).flatMap(wordsOfNames).flat());
+  const kept = new Set(lineageOf(now).flatMap(wordsOfNames).map(String));
+  for (const name of near(now).filter((words) => words.some((word) => !known.has(word)))) {
+    const isIn = (word: string): boolean => name.includes(word);
+    const source = near(old).find((words) => words.some(isIn) && (words.every(isIn) || !kept.has(String(words))));
+    if (source)
+      return `The name ${quote(source.join('-'))} became ${quote(name.join('-'))}, which may mean something else.`;
+  }
+  return undefined;
+}
+
+/** The new selector has lost a name that narrowed the old one, and has none in its place. */
+export function widenedDoubt(old: Field, now: Field, sides: { old: Side; now: Side }): string | undefined {
+  const [before, after] = [old, now].map(({ select, each, sections }) => String(select ?? each ?? sections ?? '')) as [
+    string,
+    string,
+  ];
+  if (!before || !after || (now.label ?? now.column) !== undefined) return undefined;
+  const namesIn = (tokens: SelectorToken[]): string[] =>
+    allTokensOf(tokens).flatMap((token) =>
+      token.kind === 'words' || NAMES.includes(token.kind) ? print([token]) : [],
     );
-  const name = lettersKeyOf(values.texts).length <= 3 ? after.find(isSwapped) : undefined;
-  return name && `The number may be the same by chance, and is now called ${quote(name.join('-'))}.`;
+  const isOn = ({ index }: Side, selector: string): boolean =>
+    !selectorProblem(selector) && selectAll(index.page.document, selector, 'select').length > 0;
+  const [oldNames, names, ownNames] = [
+    namesIn(tokensOf(before)),
+    namesIn(tokensOf(after)),
+    namesIn(subjectOf(tokensOf(after))),
+  ];
+  const lost = oldNames.filter((name) => !names.includes(name));
+  // `.open .job` became `.job`, or `.documents a` became `main a`.
+  const isWider = ownNames[0]
+    ? ownNames.every((name) => oldNames.includes(name)) && lost.some((name) => !isOn(sides.now, name))
+    : lost.length > 0 && (names.length === 0 || isOn(sides.old, after));
+  return isWider
+    ? `${quote(after)} lacks the ${quote(lost[0]!)} of ${quote(before)}, and may find other things too.`
+    : undefined;
+}
+
+/** A list may have taken in the content of tabs that a style sheet hides. */
+export function longerListDoubt(old: PageValues, now: PageValues): string | undefined {
+  const isHidden = (element: Element): boolean => lineageInBody(element).some(concealerOf);
+  const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, MAX_CHECKED).some(isHidden);
+  if (repeatsItself(now.texts) && !repeatsItself(old.texts)) return 'The same values come several times.';
+  if (now.texts.length >= THRESHOLD.growth * old.texts.length)
+    return `There were ${old.texts.length}, and now there are ${now.texts.length}.`;
+  return hasHidden(now) && !hasHidden(old) ? 'Some of them are hidden.' : undefined;
 }
 
 /** What a page shows until its script has filled it in. */
@@ -154,7 +208,7 @@ function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side
   const textOf = (index: PageIndex, { roots }: Scope): string =>
     roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
   const [before, after] = [sides.old, sides.now].map(({ index, scopes }) =>
-    scopes.slice(0, 200).map((scope) => figuresIn(textOf(index, scope))),
+    scopes.slice(0, MAX_CHECKED).map((scope) => figuresIn(textOf(index, scope))),
   ) as [string[][], string[][]];
   const own = new Set(values.texts.flatMap(figuresIn).map(lettersOf));
   const said = (figure: string | undefined): string | undefined =>
@@ -187,10 +241,10 @@ function grownRecordOf(before: readonly string[][], after: readonly string[][]):
 
 /** A new text that is written like the value, in an element like it. */
 function rivalTextDoubt(reading: FieldReading, rivals: readonly FieldReading[]): string | undefined {
-  const isLike = ({ likeness: { stale, tag, names, form }, values }: FieldReading): boolean =>
+  const isLike = ({ signs: { stale, tag, names, form }, values }: FieldReading): boolean =>
     stale === 0 &&
-    form > 0.6 &&
-    (names > 0.5 || (tag > 0 && names >= reading.likeness.names - 0.2)) &&
+    form > THRESHOLD.form &&
+    (names > THRESHOLD.names || (tag > 0 && names >= reading.signs.names)) &&
     !values.texts[0]!.includes(reading.values.texts[0]!);
   const rival = rivals.find(isLike);
   return rival && `${quote(rival.values.texts[0]!, 40)} is new too, and a value of the same kind.`;
@@ -290,20 +344,10 @@ function newIntroductionDoubt(after: PageIndex, now: Element, known: ReadonlySet
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 
-/** The page shows or names the element as something that no longer holds. */
-export function lapsedDoubt(old: Element, now: Element, mindsHiding = true): string | undefined {
-  const [before, after] = [lineageInBody(old), lineageInBody(now)];
-  const wordsIn = (lineage: Element[]): string[] =>
-    lineage
-      .flatMap(namesOf)
-      .flatMap(wordsOfName)
-      .map((word) => word.toLowerCase());
-  const known = new Set(wordsIn(before));
-  const word = wordsIn(after.slice(0, 4)).find((each) => LAPSED.test(each) && !known.has(each));
-  const concealer = before.some(concealerOf)
-    ? undefined
-    : after.map(concealerOf).find((each) => each && (mindsHiding || each.kind === 'struck'));
-  return concealer
-    ? `It is ${concealer.kind === 'struck' ? 'struck out' : 'hidden'}.`
-    : word && `A name has gained ${quote(word)}.`;
+export function concealedDoubt(old: Element, now: Element, mindsHiding = true): string | undefined {
+  if (lineageInBody(old).some(concealerOf)) return undefined;
+  const concealer = lineageInBody(now)
+    .map(concealerOf)
+    .find((each) => each && (mindsHiding || each.kind === 'struck'));
+  return concealer && `It is ${concealer.kind === 'struck' ? 'struck out' : 'hidden'}.`;
 }

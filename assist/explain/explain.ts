@@ -39,6 +39,7 @@ import type { Candidate, Difference, Explanation, RuleRepair } from './explanati
 import { type FieldOption, optionsOfSiblings } from './fields';
 import { isFatal, type Side } from './sides';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
+import { THRESHOLD } from './weights';
 
 interface ExplainInputs {
   /** The pages to compare with. The closest one that passes is used. */
@@ -363,7 +364,7 @@ function isSameBreakage(trial: Trial, fixture: Fixture, page: CheckedPage): bool
   const [known, words] = [new Set(wordsOn(page)), wordsOn(fixture)];
   return (
     verdictKeyOf(fixture.analysis.result) === verdictKeyOf(page.analysis.result) &&
-    words.filter((word) => known.has(word)).length >= 0.8 * words.length
+    words.filter((word) => known.has(word)).length >= THRESHOLD.shrunkWords * words.length
   );
 }
 
@@ -389,13 +390,14 @@ function closest(
     .filter(({ analysis }) => passes(analysis.result.status))
     .map((fixture) => ({
       fixture,
-      rank:
-        4 * Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256) +
-        2 * Number(fixture.analysis.result.status === status) +
-        Number(isLater(fixture.given) === isLater(given)),
+      isOther: Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256),
+      isAsFull: Number(fixture.analysis.result.status === status),
+      isAsLate: Number(isLater(fixture.given) === isLater(given)),
       shared: fixture.analysis.page!.text.split('\n').filter((line) => lines.has(line)).length,
     }))
-    .toSorted((a, b) => b.rank - a.rank || b.shared - a.shared);
+    .toSorted(
+      (a, b) => b.isOther - a.isOther || b.isAsFull - a.isAsFull || b.isAsLate - a.isAsLate || b.shared - a.shared,
+    );
   if (best) return best.fixture;
   const failure = pages.length === 1 && errorsOf(pages[0]!.analysis.result)[0]!;
   throw new UserError(

@@ -6,7 +6,7 @@ import type { FieldNode } from '../../core/contract/field-tree';
 import { isWithin } from '../../core/contract/rule-path';
 import type { TraceItem } from '../../core/fields/trace';
 import { startTagOf } from '../../core/parse/tree';
-import type { FieldValue } from '../../core/result';
+import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { byScore, sumOf, uniqueBy } from '../collections';
 import { eitherForms, inPlaceForms } from '../edits/fields';
@@ -14,9 +14,9 @@ import { tagText } from '../elements';
 import { formPatternOf } from '../infer/conversions';
 import { learnField } from '../infer/engine';
 import { namesOf, stemsOf } from '../infer/markup-names';
-import { usesPosition } from '../infer/selector';
+import { NAMES, uses } from '../infer/selector-draft';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
-import { doubtsAbout, lapsedDoubt, MARGIN, movedValueDoubt } from './doubts';
+import { concealedDoubt, doubtsAbout, movedValueDoubt, NO_EVIDENCE, widenedDoubt } from './doubts';
 import type { Difference, RuleRepair } from './explanation';
 import { recordSetsFor } from './records';
 import {
@@ -38,7 +38,9 @@ import {
   type OldValues,
   oldValuesOf,
   readsStatedValue,
+  subjectNamesOf,
 } from './values';
+import { MARGIN, SCORE } from './weights';
 
 export interface FieldOption {
   /** For the new page alone. */
@@ -55,12 +57,6 @@ const MAX_OPTIONS = 3;
 const MAX_TRIED = 10;
 const MAX_SHOWN = 5;
 const MAX_RANGES = 200;
-/** What it counts for that the rule as it stands still gives a value, unless it does by position. */
-const STILL_HOLDS = 3;
-/** A struck-out price is the old value itself, and yet the new one is meant. */
-const LAPSE_COST = 5;
-/** A reading that scores this much below the best is not worth showing. */
-const MAX_GAP = 5.5;
 const PLACE_KEYS = keysWithRole('place', 'source');
 /** The keys that follow how a page writes a value. `case` and `map` say what the author wants of it. */
 const CONVERSION_KEYS = [
@@ -91,9 +87,11 @@ export function optionsOfSiblings(
   const values = all.filter(({ node }) => node.kind === 'value');
   if (values.length < 2 || !values.some(({ options }) => options[0]!.rules[0]))
     return all.map(({ options }) => options);
-  const claimOf = ({ options: [best] }: (typeof all)[number]): number => best!.score + (best!.rules[0] ? 0 : 100);
+  const isChanged = ({ options: [best] }: (typeof all)[number]): number => Number(best!.rules.length > 0);
   const claims: { old: string; now: string; texts: string }[] = [];
-  for (const each of values.toSorted((a, b) => claimOf(b) - claimOf(a))) {
+  for (const each of values.toSorted(
+    (a, b) => isChanged(a) - isChanged(b) || b.options[0]!.score - a.options[0]!.score,
+  )) {
     const { node, comparison } = each;
     const old = keyOn(comparison.old, node.field);
     const others = claims.filter((claim) => claim.old !== old);
@@ -171,7 +169,11 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const unwritable = new Set<FieldReading>();
   for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
     const isSettled = options[0]?.rules.every(({ doubts }) => doubts.length === 0);
-    if (isSettled || options.length === MAX_OPTIONS || reading.score < (options[0]?.score ?? -Infinity) - MAX_GAP)
+    if (
+      isSettled ||
+      options.length === MAX_OPTIONS ||
+      reading.score < (options[0]?.score ?? -Infinity) - MARGIN.shownValues
+    )
       break;
     comparison.onTick();
     const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
@@ -181,6 +183,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
       const rivals = readings.filter((other) => other !== reading && !unwritable.has(other));
       const doubts = [
         ...doubtsAbout(old, reading, rivals, comparison),
+        ...(reading.signs.title ? [] : [widenedDoubt(field, now, comparison) ?? []].flat()),
         ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
         ...(comparison.taken ? ['What looks most like it is the value of another field.'] : []),
         ...[...unwritable]
@@ -195,26 +198,27 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   return options[0] ? options : [traces ? unchanged(field) : lostOption(node, message, old.items[0]!.range)];
 }
 
-/** The likeliest first, counting that the rule as it stands gives one, and that one is shown as lapsed. */
+/** The likeliest first, counting that the rule as it stands gives one, and that one is struck out. */
 function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReading[] {
   const { field } = old;
   // A position means nothing after a redesign, nor does a bare tag in other records.
-  const place = String(field.select ?? '');
-  const isTrusted = !usesPosition(place) && (!comparison.hasMoved || readsStatedValue(field) || /[.#[]/.test(place));
+  const place = String(field.select ?? '*');
+  const isTrusted =
+    !uses(place, 'position') && (!comparison.hasMoved || readsStatedValue(field) || uses(place, ...NAMES));
   const stillHolds = ({ definitions, isIncomplete }: FieldReading): boolean =>
     isTrusted && definitions.includes(field) && !isIncomplete;
-  const hasLapsed = ({ values: { elements } }: FieldReading): boolean =>
-    Boolean(old.elements[0] && elements[0] && lapsedDoubt(old.elements[0], elements[0], false));
+  const isStruck = ({ values: { elements } }: FieldReading): boolean =>
+    Boolean(old.elements[0] && elements[0] && concealedDoubt(old.elements[0], elements[0], false));
   const free = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
     ({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)),
   );
-  const ranked = byScore(
-    free.map((reading) => ({ ...reading, score: reading.score + (stillHolds(reading) ? STILL_HOLDS : 0) })),
-  );
+  const bonusOf = (reading: FieldReading): number =>
+    (stillHolds(reading) ? SCORE.valueStillHolds : 0) + (isStruck(reading) ? SCORE.concealed : 0);
   return byScore(
-    ranked.map((reading, at) =>
-      at < MAX_TRIED && hasLapsed(reading) ? { ...reading, score: reading.score - LAPSE_COST } : reading,
-    ),
+    free.map((reading, at) => ({
+      ...reading,
+      score: reading.score + (at < MAX_TRIED || stillHolds(reading) ? bonusOf(reading) : 0),
+    })),
   );
 }
 
@@ -242,7 +246,7 @@ function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldC
 
 /** The passing page had no value to go by, but a new name may give a renaming away. */
 function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldComparison): FieldOption {
-  const stems = stemsOf(/[.#][\w-]+$/.exec(String(field.select))?.[0] ?? '');
+  const stems = subjectNamesOf(field.select).flatMap(stemsOf);
   const known = new Set(old.index.elements.flatMap(namesOf));
   const isRenamed = (name: string): boolean =>
     !known.has(name) && !String(field.select).endsWith(name) && stems.every((stem) => stemsOf(name).includes(stem));
@@ -420,9 +424,13 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   const options = distinct.flatMap(({ set, options: inner, records }, rank) => {
     const own = new Set(records);
     const rival = distinct.find(
-      (other) => other.set.score > set.score - MARGIN && other.records.some((record) => !own.has(record)),
+      (other) => other.set.score > set.score - MARGIN.rival && other.records.some((record) => !own.has(record)),
     );
-    const doubts = rival ? [`Another list, of ${rival.records.length}, could be meant as well.`] : [];
+    const doubts = [
+      rival && `Another list, of ${rival.records.length}, could be meant as well.`,
+      set.repair && !set.keepsName && !areKnown(field, inner[0]!.field, comparison) && NO_EVIDENCE,
+      set.repair && widenedDoubt(field, set.sources[0]!, comparison),
+    ].filter((doubt) => typeof doubt === 'string');
     const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...doubts] };
     return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => ({
       ...option,
@@ -440,6 +448,21 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   return options[0]
     ? options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1)
     : [absent];
+}
+
+/** Whether most of the new records have a value that told an old record from the others, or all have the old columns. */
+function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean {
+  const [before, after] = [resultsOn(comparison.old, old), resultsOn(comparison.now, now)].map(
+    (lists) => (lists?.flat() ?? []) as Fields[],
+  ) as [Fields[], Fields[]];
+  const isStated = ([name, field]: [string, Field | string]): boolean =>
+    typeof field !== 'string' && readsStatedValue(field) && isDeepStrictEqual(field, old.fields![name]);
+  const isMostlyKnown = (name: string): boolean => {
+    const known = new Set(before.map((record) => JSON.stringify(record[name])));
+    const kept = new Set(after.map((record) => JSON.stringify(record[name])).filter((value) => known.has(value)));
+    return 2 * known.size > before.length && 2 * kept.size > after.length;
+  };
+  return Object.entries(now.fields!).every(isStated) || Object.keys(now.fields!).some(isMostlyKnown);
 }
 
 /** The records of both pages under one rule, with fields that hold on both, or else a definition for each page. */

@@ -8,16 +8,18 @@ import { elementBefore } from '../../core/select/adapter';
 import { byScore, partition, sumOf, uniqueBy } from '../collections';
 import { learnField } from '../infer/engine';
 import { type Example, firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
+import { groupsIn, listsWithin } from '../infer/likeness';
 import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
 import { sourcesFor } from '../infer/record-sources';
-import { groupsIn, isHead, isHeaderRow, type Item, listsWithin, type Repeat, sectionsOf } from '../infer/similar';
+import { isHead, isHeaderRow, type Item, type Repeat, sectionsOf } from '../infer/similar';
 import { differenceBetween, evidenceFor } from './difference';
-import { lapsedDoubt, otherListDoubt } from './doubts';
+import { concealedDoubt, gainedWordDoubt, longerListDoubt, otherListDoubt, sharesName } from './doubts';
 import type { RuleRepair } from './explanation';
-import { type Compare, likenessTo, type PageValues, scoreOf, textsOfPage } from './likeness';
+import { type Compare, comparerFor, type PageValues, repeatsItself, scoreOf, textsOfPage } from './signs';
 import { type FieldComparison, MAX_RECORDS, recordSourceOf, resultsOn, type Side } from './sides';
 import { type FieldReading, type OldValues, oldValuesOf, readingsInMarkup, recordPartsIn } from './values';
+import { MARGIN, SCORE, SOURCE_BONUS } from './weights';
 
 interface RecordSet {
   /** The keys that find these records, the best first. */
@@ -27,6 +29,8 @@ interface RecordSet {
   score: number;
   /** None if they are those that the contract finds as it is. */
   repair?: RuleRepair;
+  /** The page calls them what it called the old ones. */
+  keepsName: boolean;
 }
 
 interface FoundRecords {
@@ -48,34 +52,31 @@ interface ScoredRecords extends FoundRecords {
 
 const MAX_LISTS = 40;
 const MAX_TRIED = 12;
-/** Records that score this much below the best are not worth showing. */
-const MAX_GAP = 3;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
 const MAX_KNOWN = 20;
-/** What it counts for that the contract's own source finds records. */
-const STILL_HOLDS = 1.5;
-/** Records of JSON are only ever found by their values or by the contract. */
-const IN_DATA = 12;
-const INCOMPLETE_COST = 1;
+const MAX_READ_ITEMS = 30;
+/** In characters of source. */
+const MAX_ITEM_SIZE = 50_000;
 
 /** The likeliest first. `old` has the old records as its scopes. */
 export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldComparison): RecordSet[] {
   const { now } = comparison;
   const source = recordSourceOf(node.field);
   const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), now);
-  const compare = oldValues.texts[0] ? likenessTo(oldValues, node.name) : undefined;
+  const compare = oldValues.texts[0] ? comparerFor(oldValues, node.name) : undefined;
   const present = recordsFoundBy(source, now);
   const sets: RecordSet[] = [];
   for (const found of rankedRecords(node, old, comparison, present, compare).slice(0, MAX_TRIED)) {
     const { isPresent, score } = found;
-    if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MAX_GAP) break;
+    if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MARGIN.shownRecords) break;
     const sources = found.sources ?? newSources(found, source, now, old.index);
     if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
     const repair = isPresent
       ? undefined
       : repairOf(node, old, { ...found, isStillFound: present !== undefined }, now.index, compare);
-    sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair });
+    const keepsName = sharesName(oldValues, valuesOfItems(now.index, found.items, now));
+    sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair, keepsName });
     if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
   }
   return sets;
@@ -110,11 +111,15 @@ function rankedRecords(
   );
   const wasLeftOut = leftOutTest(old, index);
   const ownScoreOf = (items: readonly Item[]): number =>
-    compare && items[0]?.[0] ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) / 4 : 0;
+    compare && items[0]?.[0]
+      ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) * SCORE.wholeRecords
+      : 0;
+  const didRepeat = repeats(old.index, itemsOfScopes(old.all!));
   const weigh = (found: FoundRecords): ScoredRecords => {
     comparison.onTick();
     const { items, value, omitsItems, isKnown } = withValues(found, children, index, wasLeftOut);
-    const score = ownScoreOf(items) + (found.items[0]?.[0] ? value : IN_DATA);
+    const cost = repeats(index, items) && !didRepeat ? SCORE.repeatedRecords : 0;
+    const score = ownScoreOf(items) + cost + (found.items[0]?.[0] ? value : SCORE.recordsInData);
     return { ...found, items, score, omitsItems, isKnown, isPresent: found === present };
   };
   const lists = now.scopes[0]!.json
@@ -133,11 +138,11 @@ function rankedRecords(
     others.every(({ items, isKnown, hint }) => !(isKnown || hint) || items.length <= present.items.length);
   const own = present && weigh(present);
   const all = [
-    ...(own ? [{ ...own, score: own.score + (isSound ? STILL_HOLDS : 0) }] : []),
+    ...(own ? [{ ...own, score: own.score + (isSound ? SCORE.recordsStillHold : 0) }] : []),
     ...others.filter(({ items }) => !isSameList(items, present?.items)),
   ].filter(({ items }) => items.length > 0);
   return byScore(
-    all.map((found) => ({ ...found, score: found.score - (isIncomplete(found, all) ? INCOMPLETE_COST : 0) })),
+    all.map((found) => ({ ...found, score: found.score + (isIncomplete(found, all) ? SCORE.incompleteRecords : 0) })),
   );
 }
 
@@ -145,9 +150,13 @@ function rankedRecords(
 function isIncomplete({ items, score, isPresent }: ScoredRecords, all: readonly ScoredRecords[]): boolean {
   const extendsIt = (whole: ScoredRecords): boolean =>
     whole.items.length > items.length &&
-    whole.score > score - INCOMPLETE_COST &&
+    whole.score > score + SCORE.incompleteRecords &&
     whole.items.some(([head]) => head === items[0]![0]);
   return !isPresent && all.some(extendsIt);
+}
+
+function repeats(index: PageIndex, items: readonly Item[]): boolean {
+  return repeatsItself(items.flatMap(([head]) => (head ? index.lettersIn(head) : [])));
 }
 
 function isSameList(items: readonly Item[], others: readonly Item[] = []): boolean {
@@ -161,7 +170,7 @@ function itemsOfScopes(scopes: readonly Scope[]): Item[] {
 function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Side): PageValues {
   const filled = items.filter(([head]) => head);
   const texts = filled.map((item, at) =>
-    at < 30
+    at < MAX_READ_ITEMS
       ? item
           .slice(0, 5)
           .map((top) => (index.sizeOf(top) < 3000 ? index.textOf(top) : index.lettersIn(top)))
@@ -170,7 +179,7 @@ function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Sid
   );
   return {
     index,
-    texts: texts.map((text, at) => text || texts[at % 30]!),
+    texts: texts.map((text, at) => text || texts[at % MAX_READ_ITEMS]!),
     elements: filled.map(([head]) => head!),
     isInRecords: scopes[0]!.roots !== undefined,
   };
@@ -265,11 +274,11 @@ function withValues(
     return children.flatMap((child) => (parts ? (readingsInMarkup(child, { index, scopes }, parts)[0] ?? []) : []));
   };
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
-  const isSmall = items.slice(0, 200).every((item) => rangeOf(item.at(-1)!).end - item[0]!.start < 50_000);
+  const isSmall = items.slice(0, 200).every((item) => rangeOf(item.at(-1)!).end - item[0]!.start < MAX_ITEM_SIZE);
   const best = isSmall ? bestIn(items.filter((_, at) => at < 3 || at % stride === 0)) : [];
   const value = sumOf(best, ({ score }) => score) / children.length;
-  const isKnown = best.length === children.length && best.every(({ likeness }) => likeness.same > 0);
-  if (sources || best.length < children.length || value < 3) return { items, value, omitsItems: false, isKnown };
+  const isKnown = best.length === children.length && best.every(({ signs }) => signs.same > 0);
+  if (sources || best.length < children.length) return { items, value, omitsItems: false, isKnown };
   // Only an item that is built unlike the rest can lack a part, so one of each build will do.
   const buildOf = (item: Item): string =>
     item
@@ -294,7 +303,7 @@ function withValues(
   return {
     items: kept,
     isKnown,
-    value: value + Math.log(kept.length + 1) / 8,
+    value,
     omitsItems: has.some((own) => own.includes(true) && own.includes(false)),
   };
 }
@@ -324,7 +333,14 @@ function newSources(
     ...exclusive.filter(({ field }) => Boolean(field.table) === Boolean(drafts[0]!.field.table)),
   ]);
   const costOf = ([first]: (typeof sets)[number]): number =>
-    first!.cost - (first!.field.table ? (old.table ? 10 : 2) : old.table ? 0 : 3);
+    first!.cost -
+    (first!.field.table
+      ? old.table
+        ? SOURCE_BONUS.tableAgain
+        : SOURCE_BONUS.table
+      : old.table
+        ? 0
+        : SOURCE_BONUS.elementsAgain);
   const [drafts = []] = sets.toSorted((a, b) => costOf(a) - costOf(b));
   const finds = (field: Field): boolean =>
     index.recordsOf(field, place, scopes)?.records.flat().length === items.length;
@@ -344,10 +360,17 @@ function repairOf(
   const values = valuesOfItems(index, items, old);
   const shown = (side: PageIndex, some: readonly Item[]): string[] =>
     some.slice(0, 5).flatMap(([head]) => (head ? side.page.lineOf(head).slice(0, 200) : []));
+  const whole = (side: PageIndex, some: readonly Item[]): PageValues => ({
+    ...valuesOfItems(side, some, old),
+    texts: some.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
+  });
   const doubts = [
     omitsItems && 'Some items beside the records lack a value, and would be left out.',
     isStillFound && 'The rule as it is still finds other records.',
-    before && after && (lapsedDoubt(before, after) ?? otherListDoubt(old.index, before, index, after)),
+    longerListDoubt(whole(old.index, itemsOfScopes(old.all!)), whole(index, items)),
+    ...(before && after
+      ? [concealedDoubt(before, after), gainedWordDoubt(before, after), otherListDoubt(old.index, before, index, after)]
+      : []),
   ];
   return {
     ...(before && after
@@ -361,7 +384,7 @@ function repairOf(
     evidence:
       compare && after
         ? evidenceFor({
-            likeness: compare({ ...values, isInRecords: false }),
+            signs: compare({ ...values, isInRecords: false }),
             witnesses: [],
             values: { ...values, isInRecords: false },
           })

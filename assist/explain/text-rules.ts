@@ -27,15 +27,17 @@ import { byScore, sumOf } from '../collections';
 import { appending, type Change, setting } from '../edits/trial';
 import { isWholePage, tagText } from '../elements';
 import { asOneSelector } from '../infer/element-selectors';
+import { groupOf, nameStemsOf } from '../infer/likeness';
 import { namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import type { IndexedText, PageIndex } from '../infer/page-index';
-import { selectorsFor, usesPosition } from '../infer/selector';
-import { groupOf } from '../infer/similar';
+import { selectorsFor } from '../infer/selector';
+import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from '../infer/selector-draft';
 import { sharedWords } from '../infer/steady';
 import { blankRepair, differenceBetween } from './difference';
-import { lapsedDoubt } from './doubts';
+import { concealedDoubt, gainedWordDoubt } from './doubts';
 import type { RuleRepair } from './explanation';
-import { textsOfPage } from './likeness';
+import { textsOfPage } from './signs';
+import { WORDING } from './weights';
 
 export interface TextOption {
   repair: RuleRepair;
@@ -68,7 +70,7 @@ function counterpartOf(
   const foreignIn = sumsOf((letters) => outside.has(letters) && !inside.has(letters));
   const regions = after.elements.filter((element) => after.sizeOf(element) > 0 && !isWholePage(element));
   const wordsOn = (element: Element): Set<string> =>
-    new Set([...namesOf(element).flatMap(stemsOf), ...(LANDMARK.test(element.name) ? stemsOf(element.name) : [])]);
+    new Set([...nameStemsOf(element), ...(LANDMARK.test(element.name) ? stemsOf(element.name) : [])]);
   const oldWords = wordsOn(old);
   const isKin = (element: Element): boolean => [...wordsOn(element)].some((word) => oldWords.has(word));
   const worthOf = (element: Element): number => keptIn(element) - foreignIn(element);
@@ -97,9 +99,9 @@ function durableSelectors(
   tolerates?: (element: Element) => boolean,
 ): string[] {
   const found: string[] = [];
-  for (const { text } of selectorsFor(page.document, elements, { tolerates })) {
-    if (usesPosition(text)) break;
-    found.push(text);
+  for (const draft of selectorsFor(page.document, elements, { tolerates })) {
+    if (uses(draft, 'position')) break;
+    found.push(draft.text);
     if (found.length === MAX_SELECTORS) break;
   }
   return found;
@@ -153,7 +155,12 @@ export function regionOption(
       ...(mayBeAbsent && old.length > 1 ? groupOf(after, target) : []),
     ]),
   );
-  const doubt = pairs.map((pair) => pair.doubt ?? lapsedDoubt(pair.old, pair.element, !mayBeAbsent)).find(Boolean);
+  const doubt = pairs
+    .map(
+      (pair) =>
+        pair.doubt ?? concealedDoubt(pair.old, pair.element, !mayBeAbsent) ?? gainedWordDoubt(pair.old, pair.element),
+    )
+    .find(Boolean);
   const repair = blankRepair(
     { ...differenceBetween(pairs[0].old, pairs[0].element, selector), rule: rule.replace(/\.select$/, '') },
     doubt,
@@ -185,11 +192,14 @@ export function nextOption(
   const word = /\p{L}{2,}|[^\s\d]+/u.exec(after.page.lineOf(link))?.[0];
   const search = { tolerates: isSame, name: 'next', word };
   // What tells the link by its address, its place or its tags holds on this page alone.
-  const found = Array.from(selectorsFor(after.page.document, [link], search), ({ text }) => text).filter(
-    (text) => !usesPosition(text) && !text.includes('[href') && /(?:[.#[]\S*|contains\(.*)$/.test(text),
+  const namesLink = ({ tokens }: SelectorDraft): boolean =>
+    subjectOf(tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)) &&
+    !allTokensOf(tokens).some((token) => token.kind === 'attribute' && token.name === 'href');
+  const found = [...selectorsFor(after.page.document, [link], search)].filter(
+    (draft) => !uses(draft, 'position') && namesLink(draft),
   );
-  const hasWords = (text: string): boolean => text.includes(':contains');
-  const named = found.filter((text) => !hasWords(text) && /next|older|more/i.test(text));
+  const hasWords = (draft: SelectorDraft): boolean => uses(draft, 'words');
+  const named = found.filter((draft) => !hasWords(draft) && /next|older|more/i.test(draft.text));
   const doubt = !links.every(isSame)
     ? 'Links to other pages could be meant as well.'
     : named[0]
@@ -203,7 +213,7 @@ export function nextOption(
     repair: { ...repair, before, after: [withoutSecrets(href)], counts: [before.length, 1], evidence },
     ways: (named[0] ? named : found.toSorted((a, b) => Number(hasWords(a)) - Number(hasWords(b))))
       .slice(0, MAX_SELECTORS)
-      .map((text) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
+      .map(({ text }) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
   };
 }
 
@@ -356,9 +366,9 @@ function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Eleme
     .map((element) => {
       const likeness = similarity(oldLine, after.page.lineOf(element));
       const place =
-        neighboursOf(after, element).filter((letters, at) => letters === neighbours[at]).length / 4 +
-        (element.name === old.name && HEADINGS.has(old.name) ? 0.4 : 0);
-      return { element, score: isSamePage || likeness >= 0.6 ? likeness + place : 0 };
+        neighboursOf(after, element).filter((letters, at) => letters === neighbours[at]).length * WORDING.neighbour +
+        (element.name === old.name && HEADINGS.has(old.name) ? WORDING.sameHeading : 0);
+      return { element, score: isSamePage || likeness >= WORDING.onOtherPage ? likeness + place : 0 };
     });
-  return byScore(scored).find(({ score }) => score >= 0.5)?.element;
+  return byScore(scored).find(({ score }) => score >= WORDING.least)?.element;
 }

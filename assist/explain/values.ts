@@ -2,7 +2,7 @@
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
 import { resultOf, type TraceItem } from '../../core/fields/trace';
-import { childrenOf, type Element, rangeOf } from '../../core/parse/tree';
+import { ancestorsOf, childrenOf, descendantsOf, type Element, outermost, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { normalizeLine } from '../../core/whitespace';
@@ -10,21 +10,22 @@ import { byScore, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, MORE, PointedValue } from '../infer/examples';
+import { groupsIn, listsWithin } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { isWritten } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
-import { usesPosition } from '../infer/selector';
-import { groupsIn, listsWithin } from '../infer/similar';
-import { type Compare, type Likeness, likenessTo, type PageValues, scoreOf } from './likeness';
+import { allTokensOf, NAMES, type SelectorToken, subjectOf, tokensOf, uses } from '../infer/selector-draft';
+import { areShown, repeatsItself, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
 import { type FieldComparison, lettersKeyOf, readOn, type Side, traceItemsIn } from './sides';
+import { SCORE, STRENGTH, THRESHOLD } from './weights';
 
 /** Some values of the new page that a field may be meant to read. */
 export interface FieldReading {
   values: PageValues;
   /** For each scope. */
   examples: Example[];
-  likeness: Likeness;
+  signs: Signs;
   score: number;
   /** More values like these stand beside them. */
   isIncomplete?: boolean;
@@ -57,18 +58,8 @@ const MAX_NAMESAKES = 6;
 const MAX_HOLDER = 300;
 const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
-/** That a whole list comes again is no chance. */
-const SAME_LIST_WORTH = 1.5;
-const HEAD_COST = 4;
-const LACK_COST = 3;
-const BARE_COST = 1;
-const SHIFT_COST = 1.5;
-const INCOMPLETE_COST = 2.5;
-/**
- * What it adds to a score that a definition of the old values agrees:
- * one that reads data or a label, and any other.
- */
-const WITNESS_WORTH = { data: 4, selector: 1.5 };
+/** How many times as long or short as the old values a new one may be, and the letters that it may always have. */
+const LENGTH = { longer: 6, shorter: 8, always: 60 };
 
 function valuesIn(
   { index, scopes }: Side,
@@ -97,7 +88,7 @@ export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[
     items,
     attr: [field.attr ?? []].flat()[0],
     depth: depthOf(values, old.scopes),
-    compare: likenessTo(values, old.place.name, texts),
+    compare: comparerFor(values, old.place.name, texts),
   };
 }
 
@@ -116,7 +107,7 @@ export function readingsInMarkup(
 ): FieldReading[] {
   const { attr, field } = old;
   const isList = isListOfElements(field);
-  const maxLength = 6 * Math.max(...old.texts.slice(0, 1000).map(({ length }) => length)) + 60;
+  const maxLength = LENGTH.longer * Math.max(...old.texts.slice(0, 1000).map(({ length }) => length)) + LENGTH.always;
   const hasValue = (element: Element): boolean =>
     attr ? Boolean(element.attribute(attr)?.trim()) : index.sizeOf(element) > 0;
   const mayBeValue = (element: Element): boolean =>
@@ -124,7 +115,7 @@ export function readingsInMarkup(
   const placesInPage = (): ByScope<Element>[] => {
     if (!isList) return singleElementsIn(index, old, mayBeValue).map((element) => [[element]]);
     return likeliestGroups(old, index, mayBeValue)
-      .flatMap(listsWithin)
+      .flatMap((group) => [...listsWithin(group), withSameTagAmong(index, group)])
       .map((list) => [list.filter(hasValue)]);
   };
   const placesInRecords = parts?.flatMap((part) => {
@@ -148,6 +139,14 @@ export function readingsInMarkup(
   return isList && !parts ? withIncompleteMarked(old, readings) : readings;
 }
 
+/** With all else of their tag in the element that holds them all, as a lead paragraph has a name of its own. */
+function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[] {
+  const order = index.extraction.order();
+  const holder = ancestorsOf(group[0]!).find((outer) => order.holds(outer, group.at(-1)));
+  const sameTag = (holder ? descendantsOf(holder) : group).filter(({ name }) => name === group[0]!.name);
+  return outermost(sameTag, index.page.document);
+}
+
 /** Each of its values is an element's, and none is cut out of a longer text. */
 function isListOfElements({ many, split, global }: Field): boolean {
   return Boolean(many) && (split ?? global) === undefined;
@@ -158,7 +157,8 @@ function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element
   const shortest = Math.min(...old.texts.slice(0, 1000).map((text) => lettersOf(text).length));
   const isInnermost = (element: Element): boolean =>
     !childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
-  const fits = (element: Element): boolean => 8 * index.sizeOf(element) >= shortest && isInnermost(element);
+  const fits = (element: Element): boolean =>
+    LENGTH.shorter * index.sizeOf(element) >= shortest && isInnermost(element);
   return index.elements.filter((element) => mayBeValue(element) && (old.attr !== undefined || fits(element)));
 }
 
@@ -185,14 +185,14 @@ function readingOfPointed(
     elements: pointed.map(({ element }) => element),
     isInRecords: scopes[0]?.roots !== undefined,
   };
-  const likeness = old.compare(values);
+  const signs = old.compare(values);
   const isRequired = !field.optional && field.default === undefined;
   const lacking = isRequired ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
   const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
   // Where nothing else tells two parts apart, they have kept their order.
   const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
-  const score = scoreOf(likeness) - LACK_COST * lacking - (isBare ? BARE_COST : 0) - SHIFT_COST * shift;
-  return { values, examples, likeness, score, witnesses: [], definitions: [] };
+  const score = scoreOf(signs) + SCORE.lacking * lacking + (isBare ? SCORE.bareText : 0) + SCORE.shifted * shift;
+  return { values, examples, signs, score, witnesses: [], definitions: [] };
 }
 
 /** Only these are worth cutting into their lists. */
@@ -200,13 +200,13 @@ function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element:
   const scored = groupsIn(index).flatMap((group) => {
     const elements = group.filter(mayBeValue).slice(0, 200);
     if (!elements[0] || group.length <= Math.min(1, old.texts.length - 1)) return [];
-    const { same, form, words, names } = old.compare({
+    const signs = old.compare({
       index,
       elements,
       texts: elements.map((element) => index.textOf(element, old.attr)),
       isInRecords: false,
     });
-    return { group, score: same + form + words + names };
+    return { group, score: scoreOf(signs) };
   });
   return byScore(scored)
     .slice(0, MAX_GROUPS)
@@ -231,10 +231,10 @@ function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: num
 /** A list in several parts has any count, and its first part may look best. It is whole with all that is like it. */
 function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[]): FieldReading[] {
   const best = readings.slice(0, MAX_COMPARED);
-  const isIncomplete = ({ values, likeness }: FieldReading): boolean => {
+  const isIncomplete = ({ values, signs }: FieldReading): boolean => {
     const [own, texts] = [new Set(values.elements), new Set(values.texts)];
     return (
-      likeness.same < 0.95 &&
+      signs.same < THRESHOLD.allSame &&
       best.some((whole) => {
         const rest = whole.values.elements.flatMap((element, at) => (own.has(element) ? [] : at));
         if (
@@ -248,9 +248,9 @@ function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[])
           texts: rest.map((at) => whole.values.texts[at]!),
         });
         return (
-          other.stale < 0.5 &&
-          other.form + other.words / 2 > likeness.form + likeness.words / 2 - 0.3 &&
-          whole.likeness.names >= likeness.names - 0.05
+          other.stale < THRESHOLD.stale &&
+          other.form - other.linked > signs.form - signs.linked - THRESHOLD.restOfList &&
+          whole.signs.names >= signs.names - STRENGTH.furtherName
         );
       })
     );
@@ -281,7 +281,10 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
   }));
   const witnesses = learnField(cases, { ...sides.old.place, maxCost: MAX_WITNESS_COST }, MAX_WITNESSES)
     .map(({ field }) => field)
-    .filter(({ select, pick }) => !usesPosition(String(select)) && !pick);
+    .filter(
+      ({ select, pick }) =>
+        !pick && (!select || (uses(String(select), 'words', ...NAMES) && !uses(String(select), 'position'))),
+    );
   const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
   const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
   const byValues =
@@ -294,23 +297,26 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
     const items = traceItemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
     const values = valuesIn(now, field, items, old.field.pattern);
-    const likeness = old.compare(values);
+    const signs = old.compare(values);
     const isOld = items.every(({ value }) => oldValues.has(JSON.stringify(value)));
     // A date may be the same in another format.
     if (isOld && items.length === old.items.length)
-      Object.assign(likeness, { same: Math.max(likeness.same, 0.8), form: Math.max(likeness.form, 0.8), stale: 0 });
+      Object.assign(signs, {
+        same: Math.max(signs.same, STRENGTH.reformatted),
+        form: Math.max(signs.form, STRENGTH.reformatted),
+        stale: 0,
+      });
     if (namesakes.includes(field)) {
       // That the field's type reads it says more than how it is written.
-      const form = Math.max(likeness.form, old.field.type ? 0.6 : 0);
-      Object.assign(likeness, { names: Math.max(likeness.names, 0.5), form });
+      const form = Math.max(signs.form, old.field.type ? STRENGTH.namesake : 0);
+      Object.assign(signs, { names: Math.max(signs.names, STRENGTH.namesake), form });
     }
     return [
       {
         values,
         examples: traces.map(resultOf) as Example[],
-        likeness,
-        // What the head says of a page vouches for a value in its body, but tends to word it otherwise.
-        score: scoreOf(likeness) - (isInHead(values) && !isInHead(old) ? HEAD_COST : 0),
+        signs,
+        score: scoreOf(signs) + (!old.field.type && isNoLongerShown(old, values) ? SCORE.unshown : 0),
         witnesses: witnesses.includes(field) ? [field] : [],
         definitions: [field],
       },
@@ -325,15 +331,16 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
 function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const best = same.reduce((a, b) => (b.score > a.score ? b : a));
   const witnesses = same.flatMap((reading) => reading.witnesses);
-  const worths = witnesses.map((field) => (readsStatedValue(field) ? WITNESS_WORTH.data : WITNESS_WORTH.selector));
-  const worth = Math.max(0, ...worths);
+  const isStated = witnesses.some(readsStatedValue);
+  const worth = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
   // Data says where its list ends.
-  const isIncomplete = same.some((reading) => reading.isIncomplete) && worth < WITNESS_WORTH.data;
-  const cost = isIncomplete || (isTwice(best.values) && !isTwice(old)) ? INCOMPLETE_COST : 0;
-  const isSameList = best.likeness.same === 1 && best.values.texts.length > 1;
+  const isIncomplete = same.some((reading) => reading.isIncomplete) && !isStated;
+  const isRepeated = !old.isInRecords && repeatsItself(best.values.texts) && !repeatsItself(old.texts);
+  const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
   return {
     ...best,
-    score: best.score + worth - cost + (isSameList ? SAME_LIST_WORTH : 0),
+    score:
+      best.score + worth + (isIncomplete || isRepeated ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0),
     isIncomplete,
     witnesses,
     definitions: same.flatMap(({ definitions }) => definitions),
@@ -343,7 +350,7 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
 /** What the new page states for programs under one of the field's names, and for a date its `time` elements. */
 function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Side): Field[] {
   const { type, timeZone, many, select } = field;
-  const stems = new Set([place.name, ...(String(select).match(/[.#][\w-]+$/) ?? [])].flatMap(stemsOf));
+  const stems = new Set([place.name, ...subjectNamesOf(select)].flatMap(stemsOf));
   const worthOf = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
   const inData = dataPathsIn(index, scope!).map(({ field: source }) => ({
     source,
@@ -365,21 +372,38 @@ function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Si
   return [...times, ...sources.slice(0, MAX_NAMESAKES)].map((source) => ({ ...source, type, timeZone, many }));
 }
 
+/** The ids and classes by which a selector calls the element itself. */
+export function subjectNamesOf(select: Field['select']): string[] {
+  const subject = subjectOf(tokensOf(String(select ?? '*')));
+  return subject.flatMap((token) => (token.kind === 'id' || token.kind === 'class' ? token.name : []));
+}
+
 /** Something beyond its form speaks for it, as any page has texts of any form. */
-export function isPlausible({ attr, field }: OldValues, { likeness, witnesses, values }: FieldReading): boolean {
-  const { same, stale, title, form, words, names, tag, label, count } = likeness;
-  if (same >= 0.3 || (stale < 0.7 && (title === 1 || witnesses.some(readsStatedValue)))) return true;
-  const isNamed = witnesses.length > 0 || names >= 0.5 || label >= 0.7 || tag > 0.9 || words >= 0.3;
-  // In records that are known there is little to choose from, and a whole list shows its form well.
-  if (values.isInRecords) return stale < 0.7 && (attr ? form >= 0.25 : form >= (isNamed ? 0.4 : 0.7));
+export function isPlausible({ attr, field, elements }: OldValues, { signs, witnesses, values }: FieldReading): boolean {
+  const { same, stale, title, form, words, names, tag, label, count, bulk, linked } = signs;
+  if (linked >= THRESHOLD.linked && same < THRESHOLD.mostlySame) return false;
+  if (same >= THRESHOLD.someSame) return true;
+  if (stale >= THRESHOLD.stale) return false;
+  if (title === 1 || witnesses.some(readsStatedValue)) return true;
+  const isNamed =
+    witnesses.length > 0 ||
+    names >= THRESHOLD.names ||
+    label >= THRESHOLD.label ||
+    tag > THRESHOLD.ownTag ||
+    words >= THRESHOLD.words;
+  // In records that are known there is little to choose from.
+  if (values.isInRecords) return form >= (isNamed || attr ? THRESHOLD.looseForm : THRESHOLD.closeForm);
+  if (!field.many) return isNamed && form >= THRESHOLD.form;
+  // The main text of a page needs no name, and has any number of paragraphs.
+  if (bulk >= THRESHOLD.bulk && values.elements[0]!.name === elements[0]!.name) return form >= THRESHOLD.proseForm;
   // One or two short lines are on any page, and are no sign of a long list.
-  const isLongEnough = count > (values.texts.length > 2 || witnesses[0] ? 0.3 : 0.6);
-  const hasForm = field.many ? isLongEnough && form >= 0.62 && (form + words >= 1 || form >= 0.85) : form >= 0.5;
-  return stale < 0.7 && hasForm && isNamed;
+  const isLongEnough =
+    count > THRESHOLD.count && (values.texts.length > 2 || count > THRESHOLD.form || witnesses.length > 0);
+  return isNamed && isLongEnough && form >= THRESHOLD.form && form + words >= 1;
 }
 
 /** It has a name that the old page did not use. */
-export function isInNewMarkup({ index }: OldValues, { values, likeness }: FieldReading): boolean {
+export function isInNewMarkup({ index }: OldValues, { values, signs }: FieldReading): boolean {
   const known = new Set(index.elements.flatMap(namesOf));
   const isNew =
     values.elements[0] !== undefined &&
@@ -389,29 +413,22 @@ export function isInNewMarkup({ index }: OldValues, { values, likeness }: FieldR
       .some((name) => !known.has(name));
   return (
     isNew &&
-    (likeness.same >= 0.3 ||
-      likeness.names >= 0.5 ||
-      likeness.label >= 0.7 ||
-      (likeness.tag > 0 && likeness.form >= 0.7))
+    (signs.same >= THRESHOLD.someSame ||
+      signs.names >= THRESHOLD.names ||
+      signs.label >= THRESHOLD.label ||
+      (signs.tag > 0 && signs.form >= THRESHOLD.closeForm))
   );
 }
 
-function isInHead({ elements: [first] }: PageValues): boolean {
-  return first?.name === 'meta' || first?.name === 'title';
-}
-
-/** Pages hold one list twice, for small screens and for large. */
-function isTwice({ texts, isInRecords }: PageValues): boolean {
-  return (
-    !isInRecords &&
-    texts.length > 2 &&
-    lettersKeyOf(texts.slice(0, texts.length / 2)) === lettersKeyOf(texts.slice(texts.length / 2))
-  );
+/** The old values were text on the page, and these are only in its head or its data. */
+export function isNoLongerShown(old: OldValues, values: PageValues): boolean {
+  return old.elements.length > 0 && old.attr === undefined && areShown(old) && !areShown(values);
 }
 
 /** It goes by what the page says of the value, and not by how the page is built. */
 export function readsStatedValue({ ld, json, label, column, select }: Field): boolean {
-  return (ld ?? json ?? label ?? column) !== undefined || /itemprop/.test(String(select));
+  const isMicrodata = (token: SelectorToken): boolean => token.kind === 'attribute' && token.name === 'itemprop';
+  return (ld ?? json ?? label ?? column) !== undefined || allTokensOf(tokensOf(String(select))).some(isMicrodata);
 }
 
 /** Those that give old values on the new page. A list may have gained and lost some. */

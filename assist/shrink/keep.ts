@@ -5,16 +5,18 @@ import { fieldAt, readsJson, selectorsOf, valuesOf } from '../../core/contract/p
 import { parsePath } from '../../core/contract/rule-path';
 import type { Config } from '../../core/contract/schema';
 import type { Trace, TraceItem } from '../../core/fields/trace';
-import { type Element, rangeOf, startTagOf } from '../../core/parse/tree';
+import { type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
 import { holds, type Range } from '../../core/range';
 import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
 import { findMarker } from '../../core/text/search';
 import { nearest } from '../../core/wording';
-import { innermost } from '../elements';
-import { namesOf } from '../infer/markup-names';
-import { pageIndexOf } from '../infer/page-index';
-import { mainListIn } from '../infer/similar';
+import { maxBy } from '../collections';
+import { innermost, isWholePage } from '../elements';
+import { nameStemsOf } from '../infer/likeness';
+import { namesOf, stemsOf } from '../infer/markup-names';
+import { type PageIndex, pageIndexOf } from '../infer/page-index';
+import { isHead, mainListIn } from '../infer/similar';
 import { firstErrorsOf, verdictKeyOf } from '../pages';
 import { type Fragment, fragmentsLeft } from './fragments';
 
@@ -22,7 +24,11 @@ import { type Fragment, fragmentsLeft } from './fragments';
 const KEPT_RECORDS = 2;
 /** A longer value, such as an article's body, need not stay whole. */
 const MAX_KEPT_VALUE = 200;
+/** Enough to show the form of a list's values. */
+const KEPT_NAMESAKES = 4;
 const MAX_CONTEXT_ELEMENTS = 12;
+/** How far out from a value the elements keep their names. */
+const NAMED_LEVELS = 9;
 /** Longer text is prose, and shorter text could be a value. */
 const MAX_CONTEXT_TEXT = 40;
 
@@ -108,6 +114,33 @@ function valueRanges(traces: readonly Trace[], count: number): Range[] {
   });
 }
 
+/** For a missing list, the first items under a name or heading like the field's name. For a value, the main heading. */
+export function namesakeRanges({ result }: Analysis, config: Config, index: PageIndex): Range[] {
+  return firstErrorsOf(result).flatMap(({ code, rule = '' }) => {
+    const field = /^missing-(?:field|records)$/.test(code) ? fieldAt(config.fields, rule) : undefined;
+    if (!field || field.parent) return [];
+    const stems = stemsOf(String(field.path.at(-1)));
+    const says = (own: string[]): boolean => stems.length > 0 && stems.every((stem) => own.includes(stem));
+    const isHeading = (element: Element): boolean => isHead(element) && says(stemsOf(index.textOf(element)));
+    const holders = index.elements.flatMap((element) =>
+      says(nameStemsOf(element))
+        ? element
+        : isHeading(element)
+          ? (parentOf(index.wrappersOf(element).at(-1)!) ?? [])
+          : [],
+    );
+    const lists = holders
+      .filter((holder) => !isWholePage(holder))
+      .slice(0, MAX_CONTEXT_ELEMENTS)
+      .map((holder) => mainListIn(index, holder, KEPT_RECORDS));
+    const isList = field.kind === 'list' || (field.kind === 'value' && field.many);
+    const items = isList
+      ? maxBy(lists, ({ length }) => length)
+      : index.elements.filter((element) => element.name === 'h1').slice(0, 1);
+    return (items ?? []).slice(0, KEPT_NAMESAKES).map(rangeOf);
+  });
+}
+
 /** For a failure with no known repair: the elements that the failing rules probably meant. */
 export function suspectRanges({ page, result }: Analysis, config: Config): Range[] {
   const suspects = firstErrorsOf(result).flatMap((finding) =>
@@ -160,13 +193,37 @@ export function pinAsContext(top: Fragment, range: Range): void {
     element.isPinned = true;
     if (element.name === 'html' || element.name === 'body') continue;
     if (element.name === 'script') pinJsonOutline(element);
-    for (const part of element.parts) {
-      const length = part.kind === 'text' ? lengthOf(part) : 0;
-      const names = part.kind === 'tag' ? part.parts.filter(({ name }) => /^(?:id|class|datetime)$/.test(name!)) : [];
-      const text = shown.has(element) && length > 0 && length <= MAX_CONTEXT_TEXT ? [part] : [];
-      for (const kept of [...names, ...text]) for (const fragment of fragmentsLeft(kept)) fragment.isPinned = true;
-    }
+    pinNames(element);
+    const texts = shown.has(element) ? element.parts.filter(({ kind }) => kind === 'text') : [];
+    for (const text of texts.filter((each) => lengthOf(each) > 0 && lengthOf(each) <= MAX_CONTEXT_TEXT))
+      for (const fragment of fragmentsLeft(text)) fragment.isPinned = true;
   }
+}
+
+/** A value, the heading above it and the short text before it. */
+export function withSurroundings(index: PageIndex, value: Range): Range[] {
+  const element = index.elementAt(value);
+  if (!element || index.sizeOf(element) === 0) return [value];
+  const labels = index.textNodesBeside(element, -1, 1).filter(({ start, end }) => end - start <= MAX_CONTEXT_TEXT);
+  return [element, index.headingBefore(element) ?? [], labels.map(({ node }) => node)].flat().map(rangeOf);
+}
+
+/** Pins the text in a range, and the names of the elements around it. */
+export function pinWhole(top: Fragment, range: Range): void {
+  pinAsContext(top, range);
+  const path = pin(top, range);
+  for (const element of path.slice(-NAMED_LEVELS)) pinNames(element);
+  const inner = path.at(-1);
+  if (!inner || inner.name === 'script') return;
+  const parts = fragmentsLeft(inner, ({ kind }) => kind !== 'tag').filter((part) => holds(range, part));
+  for (const part of parts) if (part.kind !== 'tag') part.isPinned = true;
+}
+
+function pinNames({ name, parts }: Fragment): void {
+  const attributes =
+    name === 'html' || name === 'body' ? [] : parts.flatMap((part) => (part.kind === 'tag' ? part.parts : []));
+  const names = attributes.filter((attribute) => /^(?:id|class|datetime|itemprop)$/.test(attribute.name!));
+  for (const fragment of names.flatMap((each) => fragmentsLeft(each))) fragment.isPinned = true;
 }
 
 /** The first objects and arrays, without their values: enough to see that a key has another name. */

@@ -9,6 +9,7 @@ import { countWhile, type Range } from '../../core/range';
 import { errorsOf, type Finding } from '../../core/result';
 import type { Status } from '../../core/status';
 import { UserError } from '../../core/errors';
+import { pageIndexOf } from '../infer/page-index';
 import { pageSourceOf } from '../page-source';
 import { analysePage, type OnProgress, type Page } from '../pages';
 import { Budget, reduce } from '../reduce';
@@ -23,7 +24,16 @@ import {
   withoutFiller,
   wordFragments,
 } from './fragments';
-import { evidenceRanges, pin, pinAsContext, sameWayAs, suspectRanges } from './keep';
+import {
+  evidenceRanges,
+  namesakeRanges,
+  pin,
+  pinAsContext,
+  pinWhole,
+  sameWayAs,
+  suspectRanges,
+  withSurroundings,
+} from './keep';
 
 export interface Shrunk {
   /** Bytes in the page's own encoding, or a string if the page was one. */
@@ -47,6 +57,8 @@ interface ShrinkHints {
   revised?: Contract;
   /** Where the page changed in ways that could not be followed. */
   ranges: Range[];
+  /** Values that stay whole, with the names, heading and label by which `explain` knows them. */
+  values?: Range[];
 }
 
 interface KeptText {
@@ -83,7 +95,7 @@ export function shrink(contract: Contract, page: Page, hints: ShrinkHints, onPro
     return checks.every((check) => check.isSameWay(analyse(input, check.contract, page.given)));
   };
 
-  const tree = source.text === original.source && original.page ? pinnedTree(views, hints.ranges) : undefined;
+  const tree = source.text === original.source && original.page ? pinnedTree(views, hints) : undefined;
   const { top, root } = tree && holdsOn(markupOf(tree.top)) ? tree : { top: tokensOf(source.text), root: undefined };
   const tryWithout = (chunk: readonly Fragment[]): boolean => {
     for (const unit of chunk) unit.isRemoved = true;
@@ -140,13 +152,17 @@ function viewsOf(page: Page, original: PageUnderContract, revised: Contract | un
 
 function pinnedTree(
   views: readonly PageUnderContract[],
-  changed: readonly Range[],
+  { ranges: changed, values = [] }: ShrinkHints,
 ): { top: Fragment; root?: Fragment } {
   const { contract, analysis } = views[0]!;
   const { top, fragmentOf } = fragmentsOf(analysis.page!);
   for (const view of views) for (const range of evidenceRanges(view.analysis, view.contract.config)) pin(top, range);
   const unfollowed = views.findLast((view) => view.contract.source !== contract.source) ?? views[0]!;
   for (const range of [...changed, ...suspectRanges(unfollowed.analysis, contract.config)]) pinAsContext(top, range);
+  const index = pageIndexOf(analysis.page!, contract.config, analysis.result.meta.checkedAt);
+  const namesakes = namesakeRanges(unfollowed.analysis, contract.config, index);
+  for (const range of [...values, ...namesakes].flatMap((value) => withSurroundings(index, value)))
+    pinWhole(top, range);
   const region = views.at(-1)!.analysis.page!.roots[0]!;
   const isRoot = ({ name, start }: Element): boolean =>
     region.name === 'html' ? name === 'body' : name === region.name && start === region.start;

@@ -368,7 +368,7 @@ function lookOf({ order, page }: Extraction, element: Element): Look {
   };
 }
 
-function isPagerOf(elements: readonly Element[], texts: readonly string[]): boolean {
+export function isPagerOf(elements: readonly Element[], texts: readonly string[]): boolean {
   const links = elements.filter(({ name }) => name === 'a' || name === 'button');
   if (!links[0] || texts.some(({ length }) => length > MAX_PAGER_TEXT)) return false;
   const turnsPage = (link: Element): boolean =>

@@ -34,6 +34,27 @@ test.each([
   expect(structuredClone(report)).toEqual(audited(contract, page));
 });
 
+test.each([
+  [
+    'a large consent dialog',
+    `<div id=consent-sdk><h2>About your data</h2>${'<p class=purpose>We and our partners store things.</p>'.repeat(200)}<p class=end>Save</p></div>`,
+  ],
+  [
+    'a consent notice without a name',
+    '<div class=sheet><div><h2>Your choice</h2><p class=why>We use cookies.</p></div><div><div><button>Accept all</button></div></div></div>',
+  ],
+  ['a pager', '<ul class=pager><li class=further><a href=/older>Older notes</a></ul>'],
+  ['a pager without a name', '<div class=steps><a href=?page=2>2</a> <a class=further href=?page=2>Next</a></div>'],
+  ['an advertisement', '<div class=adSlot><h2>Fine mugs</h2><p class=offer>Buy our mugs</p></div>'],
+  ['an empty slot', '<div class=leaderboard></div>'],
+])('the fixes hold on a page without %s', (_, part) => {
+  const contract = contractOf('');
+  const page = (rest: string) =>
+    `<div class=notes><h1>Notes</h1><p>Faster start<p>Dark theme<p>Fewer crashes</div><p>Made in Lisbon</p>${rest}`;
+  const fixed = revised(contract, audited(contract, page(part)).fixAll!);
+  expect(resultOf(page(''), fixed).status).toBe('ok');
+});
+
 test('a fix holds on every fixture', () => {
   const other = RELEASES.replace('<footer>Made in Lisbon</footer>', '<p class="legal">Terms</p>');
   const both = [RELEASES + '<p class="legal">Terms</p>', other];

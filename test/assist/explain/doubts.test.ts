@@ -51,8 +51,11 @@ describe('a change of meaning is explained, and no repair for it is certain', ()
     ['a new price in words', price(BARE, '<p class=a>$20</p><p>Today it is half that</p>')],
     [
       'another period',
-      [PRICE.replace('type', "pattern: '\\d+', type"), '<p class=price>$20 per month</p>'],
-      'another unit',
+      [
+        PRICE.replace('type', "pattern: '\\d+', type"),
+        '<p class=price>$20 per month</p>',
+        '<p class=price-v2>$5 per week</p>',
+      ],
     ],
     ['another currency', price(LABELLED, '<p>Price: <span class=price-v2>€18</span></p>')],
     ['the same number in another currency', price(BARE, '<p class=product-price>€20</p>')],
@@ -105,8 +108,7 @@ describe('a change of meaning is explained, and no repair for it is certain', ()
     ],
     [
       'a required element in another state',
-      ['require: [{ select: .booking }]', '<p class=booking>Book</p>'],
-      'gained "disabled"',
+      ['require: [{ select: .booking }]', '<p class=booking>Book</p>', '<p class=booking-off>Book</p>'],
     ],
     [
       'a label in a block of its own',
@@ -116,8 +118,14 @@ describe('a change of meaning is explained, and no repair for it is certain', ()
     ["another region's price", price(BARE, '<p class=price-eu>$25</p>')],
     ['a hidden price', price(BARE, '<p class=sum hidden>$20</p>')],
     ['a reduction', price(BARE, '<p class=price-v2>-$5</p>')],
-    ['a qualified attribute', ["fields: { price: '[data-k=price]' }", '<p data-k=price>$20</p>'], 'gained "cut"'],
-    ['a qualified container', ['fields: { price: .plan .price }', `<div class=plan>${BARE}</div>`], 'gained "addon"'],
+    [
+      'a qualified attribute',
+      ["fields: { price: '[data-k=price]' }", '<p data-k=price>$20</p>', '<p data-k=price-cut>$20</p>'],
+    ],
+    [
+      'a qualified container',
+      ['fields: { price: .plan .price }', `<div class=plan>${BARE}</div>`, `<div class=plan-addon>${BARE}</div>`],
+    ],
     [
       'a container in another state',
       [
@@ -156,16 +164,90 @@ describe('a change of meaning is explained, and no repair for it is certain', ()
   });
 });
 
+describe.each(['withdrawn', 'card', 'besetzt', 'zorvat'])('a name that gains the word %s is no evidence', (word) => {
+  const boxed = (name: string) => `<div class=${name}>${jobs('job')}</div>`;
+  test.each<[string, string, Case]>([
+    ['job', `job-${word}`, [JOBS, jobs('job'), jobs(`job-${word}`)]],
+    ['job', `${word}-job`, [JOBS, jobs('job'), jobs(`${word}_job`)]],
+    ['job-open', `job-${word}`, [JOBS.replace('.job', '.job-open'), jobs('job-open'), jobs(`job-${word}`)]],
+    ['list', `list-${word}`, [JOBS.replace('.job', '.list .job'), boxed('list'), boxed(`list-${word}`)]],
+    ['price', `${word}-price`, price(LABELLED, LABELLED.replace('=price', `=${word}-price`))],
+  ])('%s becomes %s', (before, after, [rules, good, bad]) => {
+    const { doubts, repair } = explained(rules, shop(good), shop(bad));
+    expect(repair).toBeUndefined();
+    expect(doubts).toContain(`The name "${before}" became "${after}", which may mean something else.`);
+  });
+});
+
+describe('a candidate without positive evidence says what it lacks', () => {
+  const FILES = 'fields: { files: { select: .documents a, many: true } }';
+  const links = '<a href=/a.pdf>Agenda for March</a> <a href=/b.pdf>Minutes of February</a>';
+  const STEPS = 'fields: { steps: { select: .steps li, many: true } }';
+  const data = (steps: string[]) =>
+    `<script type=application/ld+json>${JSON.stringify({ '@type': 'HowTo', step: steps })}</script>`;
+  const list = (name: string, steps: string[]) =>
+    `<ol class=${name}>${steps.map((step) => `<li>${step}`).join('')}</ol>`;
+  const [OLD, NEW] = [
+    ['Trim the wick', 'Fill the tank', 'Light it'],
+    ['Wipe the glass', 'Oil the hinge', 'Hang it up'],
+  ];
+  const MANY = ['Smith', 'Nurse', 'Cook', 'Guard', 'Pilot', 'Miner', 'Tailor'];
+
+  test.each<[string, Case, string]>([
+    ['other records in other markup', [JOBS, jobs('job'), jobs('tile', OTHERS)], 'no name or label shows'],
+    [
+      'a figure under another name',
+      price(BARE, '<p class=zorvat>$20</p>'),
+      'It was called "price" and is now called "zorvat".',
+    ],
+    ['a wider selector', [FILES, `<p class=documents>${links}</p>`, links], 'lacks the ".documents" of ".documents a"'],
+    [
+      'hidden records',
+      [JOBS, jobs('job'), jobs('tile') + jobs('tile', ['Smith']).replace('>', ' hidden>')],
+      'Some of them are hidden.',
+    ],
+    [
+      'three times the records',
+      [
+        JOBS.replace('.job', 'div.job'),
+        jobs('job'),
+        (jobs('job') + jobs('job', MANY)).replace(/(?<=<\/?)div/g, 'section'),
+      ],
+      'There were 3, and now there are 10.',
+    ],
+    [
+      'data that the page words otherwise',
+      [STEPS, data(OLD) + list('steps', OLD), data(NEW) + '<p>First wipe, then oil, and last hang the lantern.</p>'],
+      'The page has it only in its data, and does not show these words.',
+    ],
+  ])('%s', (_, [rules, good, bad], doubt) => {
+    const { candidates, repair } = explained(rules, shop(good), shop(bad));
+    expect(repair).toBeUndefined();
+    expect(candidates.flatMap(({ rules: own }) => own.flatMap(({ doubts }) => doubts)).join(' ')).toContain(doubt);
+  });
+
+  test('data that the page shows word for word is evidence', () => {
+    const { repair, after } = explained(
+      STEPS,
+      shop(data(OLD) + list('steps', OLD)),
+      shop(data(NEW) + list('how', NEW)),
+    );
+    expect([repair?.title, after!.fields]).toEqual(['Repair fields.steps', { steps: NEW }]);
+  });
+
+  test('a list that each tab repeats is read once', () => {
+    const tabs = ['name', 'age', 'pay'].map((tab) => `<div class=by-${tab}>${jobs('tile')}</div>`).join('');
+    const { before, after } = explained(JOBS, shop(jobs('job')), shop(tabs));
+    expect(after!.fields).toEqual(before.fields);
+  });
+});
+
 describe('the same meaning is repaired for certain', () => {
   test.each<[string, Case, string]>([
-    ['the same price', price(BARE, '<p class=plan-price>$20</p>'), '.plan-price'],
-    [
-      'a new price under its label',
-      price(LABELLED, '<p>PRICE <span class=product-price>$1,200</span></p>'),
-      '.product-price',
-    ],
+    ['the same price under its label', price(LABELLED, '<p>PRICE <span class=amount>$20</span></p>'), '.amount'],
     ['a new price in a numbered name', price(BARE, '<p class=price-v2>$25</p>'), '.price-v2'],
-    ['new jobs on cards', [JOBS, jobs('job'), jobs('job-card', OTHERS)], '.job-card'],
+    ['the same jobs under another name', [JOBS, jobs('job'), jobs('vacancy')], '.vacancy'],
+    ['new jobs in a numbered name', [JOBS, jobs('job'), jobs('job-v2', OTHERS)], '.job-v2'],
     ['a text in another order', text('Tickets are available now', 'Tickets: now available'), 'Tickets: now available'],
     ['a column that names its unit', column('Price', 'Price (USD)'), 'Price (USD)'],
     ['a column that keeps its unit', column('Price ($)', 'Cost ($)'), 'Cost ($)'],

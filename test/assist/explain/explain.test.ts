@@ -161,7 +161,7 @@ describe('no repair is certain when the values are in doubt', () => {
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="was">$10</span> <span class="now">$8</span>'),
-      '"$10" is still there',
+      '"$8" is new too',
     ],
     [
       'the same price on something else',
@@ -175,7 +175,7 @@ describe('no repair is certain when the values are in doubt', () => {
       'fields: { price: .price }',
       product('<i class="price">$10</i> Delivery: <i>$3</i>'),
       product('<i class="a">$3</i> Delivery: <i class="b">$10</i>'),
-      '"Delivery:"',
+      '"$10" is still there',
     ],
     [
       'a root that may or may not hold the new text',
@@ -211,7 +211,7 @@ describe('no repair is certain when the values are in doubt', () => {
       PRODUCT_RULES,
       PRODUCT,
       product('<span class="old-price">$14</span>'),
-      'gained "old"',
+      '"price" became "old-price"',
     ],
     [
       'a second match beside the first',
@@ -507,6 +507,30 @@ test.each([
     `<h1>Storm hits coast</h1>${part}`,
   );
   expect([readings[0], repair]).toEqual([{ day: '2026-03-09' }, undefined]);
+});
+
+test.each([
+  [
+    'under a linked heading',
+    (text: string) => `<div class=story-teaser><h3><a href=/more>${text.slice(0, 20)}</a></h3><p>${text}</div>`,
+  ],
+  ['in a link', (text: string) => `<a href=/more><b>${text.slice(0, 20)}</b><p class=story-lead>${text}</p></a>`],
+])("teasers %s are not taken for an article's paragraphs", (_, teaser) => {
+  const prose = (topic: string, count: number) =>
+    Array.from(
+      { length: count },
+      (__, at) => `The ${topic} was ${'much '.repeat(at + 1)}talked of in the town, and the council will meet on it.`,
+    );
+  const paragraphs = (texts: string[]) => texts.map((text) => `<p>${text}</p>`).join('');
+  const [lead, ...rest] = prose('storm', 9);
+  const { readings } = explained(
+    'fields: { body: { select: .story p, many: true } }',
+    site(`<div class=story>${paragraphs(prose('harvest', 5))}</div>`),
+    site(
+      `<div class=prose><p class=lead>${lead}</p>${paragraphs(rest)}</div><div>${prose('election', 5).map(teaser).join('')}</div>`,
+    ),
+  );
+  expect(readings[0]).toEqual({ body: [lead, ...rest] });
 });
 
 test('a page that is nested deeper than a browser allows is not searched', () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { explain } from '../../../assist/explain/explain';
 import { checkedPageOf, verdictKeyOf } from '../../../assist/pages';
+import { shrinkExplainable } from '../../../assist/shrink/explainable';
 import { shrink } from '../../../assist/shrink/shrink';
 import type { Input } from '../../../core/analyse';
 import {
@@ -70,7 +71,7 @@ test('the repair can be tested on the small page', () => {
   const fixtures = [fixtureOf(RELEASES, contract)];
   const repaired = revised(
     contract,
-    explain({ contract, page: checkedPageOf(bad, contract), fixtures }, { good: fixtures }).repair!,
+    explain({ contract, page: checkedPageOf(bad, contract), fixtures }, { good: fixtures }).candidates[0]!,
   );
   const { input, status } = shrink(contract, bad, { revised: repaired, ranges: [] });
   expect(status).toBe('contract-failed');
@@ -78,6 +79,30 @@ test('the repair can be tested on the small page', () => {
     { version: '1.3', note: 'Faster start', tag: 'speed' },
     { version: '1.2', note: 'Dark theme', tag: null },
   ]);
+});
+
+test('a long list with new values keeps enough of them to be explained', () => {
+  const contract = contractOf('fields: { parts: { select: .parts li, many: true } }');
+  const list = (name: string, metal: string) =>
+    `<h2>Parts</h2><ul class=${name}>${Array.from({ length: 20 }, (_, at) => `<li>${at + 2} ${metal} screws`).join('')}</ul>`;
+  const fixtures = [fixtureOf(list('parts', 'brass'), contract)];
+  const { input } = shrinkExplainable(contract, pageOf(list('kit', 'steel') + CLUTTER), fixtures);
+  const [first] = explain(
+    { contract, page: checkedPageOf(pageOf(input), contract), fixtures },
+    { good: fixtures },
+  ).candidates;
+  expect(first!.rules[0]!.after.slice(0, 2)).toEqual(['2 steel screws', '3 steel screws']);
+  expect(String(input)).not.toContain('secret');
+});
+
+test('without a fixture, the list that the field is named after stays', () => {
+  const rules = 'fields: { parts: { select: .x li, many: true } }';
+  const items = ['2 screws', '1 wick', '4 panes of glass, each cut to the height of the frame'];
+  const { texts } = shrunk(
+    rules,
+    `<div class=kit-parts><ul>${items.map((item) => `<li>${item}`).join('')}</ul></div>${CLUTTER}`,
+  );
+  expect(texts).toEqual(items);
 });
 
 test('JSON is cut down to what is read', () => {

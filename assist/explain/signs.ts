@@ -1,12 +1,14 @@
 // Knowing values on another page, where their content may be new: by their form, words, count, names and labels.
 import { isTable } from '../../core/fields/table-model';
-import { ancestorsOf, childrenOf, type Element } from '../../core/parse/tree';
-import { overlap, partition, sampleOf, sumOf } from '../collections';
+import { type Element, parentOf } from '../../core/parse/tree';
+import { overlap, sampleOf, sumOf } from '../collections';
 import { lineageOf } from '../elements';
+import { marksOf, nearLineageOf } from '../infer/likeness';
 import { stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { columnHolding, headedTable } from '../infer/tables';
 import { labelBefore } from '../infer/value-fields';
+import { FORM_WEIGHT, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
 
 /** The values of one field on one page. Those read from JSON have no elements. */
 export interface PageValues {
@@ -18,7 +20,7 @@ export interface PageValues {
 }
 
 /** Each from 0 to 1. */
-export interface Likeness {
+export interface Signs {
   /** They are the old values. */
   same: number;
   /** Lengths, digits and signs. */
@@ -33,34 +35,45 @@ export interface Likeness {
   /** The page's title names the value, as it did the old one. */
   title: number;
   count: number;
+  /** The share of the page's text that they make up, as far as the old ones did. An article is much of its page. */
+  bulk: number;
+  /** Each starts with a link or stands beside one, as a teaser does, and the old ones did not. */
+  linked: number;
   /** The old page had these texts too, and they were not the values. */
   stale: number;
 }
 
 /** Says how like the old values some new ones are. */
-export type Compare = (now: PageValues) => Likeness;
+export type Compare = (now: PageValues) => Signs;
 
-const WEIGHTS: Likeness = { same: 4, form: 3, words: 2, names: 3, label: 2, tag: 3, title: 3, count: 0.5, stale: -4 };
 /** Stems that say what sort of box something is, and are on every page. */
 const MARKUP_WORD =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
 const MAX_TEXT_LENGTH = 300;
+const MAX_KNOWN_TEXTS = 200;
+const MAX_LABEL = 60;
+/** A shorter text is on any page by chance. */
+const MIN_LETTERS = 4;
+/** How far out from a text its link may be. */
+const LINK_LEVELS = 4;
 /** How many texts may stand between a heading and its list. */
 const LEAD_TEXT_NODES = 8;
 
-export function scoreOf(likeness: Likeness): number {
-  return (Object.keys(WEIGHTS) as (keyof Likeness)[]).reduce((sum, key) => sum + WEIGHTS[key] * likeness[key], 0);
+export function scoreOf(signs: Signs): number {
+  return (Object.keys(SIGN_WEIGHT) as (keyof Signs)[]).reduce((sum, key) => sum + SIGN_WEIGHT[key] * signs[key], 0);
 }
 
 /** Gives the function that compares other values with these. `known` are more texts that the field has given. */
-export function likenessTo(old: PageValues, name: string, known: readonly string[] = []): Compare {
+export function comparerFor(old: PageValues, name: string, known: readonly string[] = []): Compare {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
-  const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], 200)];
-  const oldNames = new Map([...nameSharesOf(old), ...stemsOf(name).map((stem) => [stem, 1] as const)]);
-  const oldTags = new Set(wrappersOf(old).map((element) => element.name));
+  const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], MAX_KNOWN_TEXTS)];
+  const oldMarks = marksOf(old.index, old.elements);
+  for (const stem of stemsOf(name)) oldMarks.stems.set(stem, 1);
+  const isList = !old.isInRecords && old.elements.length > 1;
+  const [oldBulk, oldLinked] = [isList ? bulkOf(old) : 0, isList ? linkedShareOf(old) : 1];
   const oldLabel = old.elements[0] && labelOf(old);
   const oldLead = old.elements[0] && !old.isInRecords ? leadOf(old) : [];
   const oldPage = textsOfPage(old.index);
@@ -70,35 +83,39 @@ export function likenessTo(old: PageValues, name: string, known: readonly string
     const isTitle = wasInTitle && isInTitle(now);
     const shared = new Set(letters.filter((each) => allLetters.has(each)));
     const sharedCount = Math.min(letters.filter((each) => shared.has(each)).length, old.texts.length + known.length);
-    // A short value is on many pages by chance.
-    const weight = Math.min(1, 0.3 + [...shared].join('').length / 8);
+    const { least, telling } = STRENGTH.shortValue;
+    const weight = Math.min(1, least + [...shared].join('').length / telling);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
-    const names = [...nameSharesOf(now, oldNames)].map(
-      ([stem, share]) => share * (oldNames.get(stem) ?? 0) * (MARKUP_WORD.test(stem) ? 0.4 : 1),
+    const marks = marksOf(now.index, now.elements);
+    const names = [...marks.stems].map(
+      ([stem, share]) =>
+        Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0))) * (MARKUP_WORD.test(stem) ? STRENGTH.boxWord : 1),
     );
+    const tags = [...marks.tags]
+      .filter(([tag]) => oldMarks.tags.has(tag))
+      .map(
+        ([tag, share]) => STRENGTH.commonTag + (1 - STRENGTH.commonTag) * Math.sqrt(share * oldMarks.tags.get(tag)!),
+      );
     return {
       same:
         weight *
         Math.sqrt(Math.min(1, (2 * sharedCount) / (Math.min(old.texts.length, MAX_COMPARED) + letters.length))),
-      form: formLikeness(oldForm, formOf(now.texts)),
+      form: formSign(oldForm, formOf(now.texts)),
       words: Math.min(1, (2 * words.filter((word) => oldWords.has(word)).length) / (words.length + 2)),
-      names: Math.min(1, Math.max(0, ...names) + names.reduce((sum, share) => sum + share, 0) / 10),
-      label: now.elements[0] ? labelLikeness(now, name, oldLabel, oldLead) : 0,
-      tag: Math.max(
-        0,
-        ...wrappersOf(now).map(({ name: tag }) =>
-          oldTags.has(tag) ? 0.25 + 0.75 * shareOfTag(old, tag) * shareOfTag(now, tag) : 0,
-        ),
-      ),
+      names: Math.min(1, Math.max(0, ...names) + STRENGTH.furtherName * sumOf(names, Number)),
+      label: now.elements[0] ? labelSign(now, name, oldLabel, oldLead) : 0,
+      tag: Math.max(0, ...tags),
       title: Number(isTitle),
       count: now.isInRecords
         ? 1
         : Math.sqrt(Math.min(old.texts.length, now.texts.length) / Math.max(old.texts.length, now.texts.length)),
+      bulk: Math.min(oldBulk, bulkOf(now)),
+      linked: oldLinked < 1 ? Math.max(0, linkedShareOf(now) - oldLinked) : 0,
       // A page's new subject may have been a link on the old page.
       stale:
         isTitle && !oldTitle.includes(letters[0]!)
           ? 0
-          : letters.filter((each) => !allLetters.has(each) && each.length > 3 && oldPage.has(each)).length /
+          : letters.filter((each) => !allLetters.has(each) && each.length >= MIN_LETTERS && oldPage.has(each)).length /
             letters.length,
     };
   };
@@ -108,23 +125,53 @@ export function likenessTo(old: PageValues, name: string, known: readonly string
 function isInTitle({ index, texts }: PageValues): boolean {
   const [title, letters] = [index.titleLetters(), lettersOf(texts[0]!)];
   return (
-    texts.length === 1 && title.includes(letters) && (title.startsWith(letters) ? 8 : 3) * letters.length > title.length
+    texts.length === 1 &&
+    title.includes(letters) &&
+    (title.startsWith(letters) ? TITLE_LENGTH.start : TITLE_LENGTH.middle) * letters.length > title.length
   );
 }
 
-const tagCounts = new WeakMap<PageIndex, Map<string, number>>();
-
-function shareOfTag({ index, elements }: PageValues, tag: string): number {
-  if (!tagCounts.has(index))
-    tagCounts.set(
-      index,
-      new Map(partition(index.elements, ({ name }) => name).map((same) => [same[0]!.name, same.length])),
-    );
-  return Math.sqrt(Math.min(1, elements.length / (tagCounts.get(index)!.get(tag) ?? 1)));
+function bulkOf({ index, elements }: PageValues): number {
+  return index.sizeOfAll(elements) / Math.max(1, index.letters.length);
 }
 
-function wrappersOf({ index, elements: [first] }: PageValues): Element[] {
-  return first ? index.wrappersOf(first) : [];
+/** A link in the text of another of the values is that one's own. */
+function linkedShareOf({ index, elements }: PageValues): number {
+  const own = new Set(elements);
+  const isInOtherLink = (element: Element): boolean => {
+    const lineage = nearLineageOf(element, LINK_LEVELS);
+    return lineage.some(isLink) && !lineage.some((outer) => own.has(outer));
+  };
+  const isLinked = (element: Element): boolean =>
+    index
+      .textNodesIn(element)
+      .slice(0, 1)
+      .some(({ node }) => nearLineageOf(parentOf(node)!, LINK_LEVELS).some(isLink)) ||
+    ([-1, 1] as const)
+      .flatMap((direction) => index.textNodesBeside(element, direction, 2))
+      .some(({ node }) => isInOtherLink(parentOf(node)!));
+  const sample = sampleOf(elements, SAMPLE_SIZE);
+  // The first and last of any list may have a link beside them.
+  return Math.max(0, sample.filter(isLinked).length - 2) / Math.max(1, sample.length - 2);
+}
+
+/** It leads to another page, and is no part of a sentence. */
+function isLink(element: Element): boolean {
+  const isInSentence = [element.previous, element.next].some((node) => node?.kind === 'text' && lettersOf(node.value));
+  return element.name === 'a' && !(element.attribute('href') ?? '#').startsWith('#') && !isInSentence;
+}
+
+/** Pages hold one list several times: for small screens and for large, or sorted in each tab. */
+export function repeatsItself(texts: readonly string[]): boolean {
+  return texts.length > 2 && new Set(texts).size < THRESHOLD.distinct * texts.length;
+}
+
+/** Whether a visitor can read each of the values on the page, as a whole text. */
+export function areShown({ index, texts, elements: [first] }: PageValues): boolean {
+  if (first && first.name !== 'meta') return first.name !== 'title';
+  const isShown = (letters: string): boolean =>
+    letters.length > MAX_TEXT_LENGTH ? index.letters.includes(letters) : textsOfPage(index).has(letters);
+  return texts.slice(0, MAX_COMPARED).map(lettersOf).every(isShown);
 }
 
 function wordsIn(texts: readonly string[], size: number): Set<string> {
@@ -147,9 +194,10 @@ interface Form {
 }
 
 function formOf(all: readonly string[]): Form {
-  const texts = sampleOf(all, SAMPLE_SIZE).map((text) => text.slice(0, MAX_TEXT_LENGTH).normalize('NFKC'));
+  const sample = sampleOf(all, SAMPLE_SIZE);
+  const texts = sample.map((text) => text.slice(0, MAX_TEXT_LENGTH).normalize('NFKC'));
   const pairs = new Map<string, number>();
-  const rows = texts.map((text) => {
+  const rows = texts.map((text, row) => {
     const blurred = `^${text
       .replace(/\p{L}+/gu, 'a')
       .replace(/\p{Nd}+/gu, '9')
@@ -158,13 +206,13 @@ function formOf(all: readonly string[]): Form {
       pairs.set(blurred.slice(at - 1, at + 1), (pairs.get(blurred.slice(at - 1, at + 1)) ?? 0) + 1);
     const digits = text.match(/\p{Nd}/gu)?.length ?? 0;
     return [
-      Math.log(text.length + 4) * 0.5,
-      (1.5 * digits) / (text.length + 1),
-      Number(digits > 0) / 2,
-      Number(blurred[1] === '9') / 2,
-      Number(/\p{Sc}/u.test(text)) / 2,
-      Number(/[.!?]$/.test(text)) / 3,
-      Number(text.includes('\n')) / 3,
+      FORM_WEIGHT.logLength * Math.log(sample[row]!.length + MIN_LETTERS),
+      (FORM_WEIGHT.digitShare * digits) / (text.length + 1),
+      FORM_WEIGHT.hasDigit * Number(digits > 0),
+      FORM_WEIGHT.startsWithDigit * Number(blurred[1] === '9'),
+      FORM_WEIGHT.currency * Number(/\p{Sc}/u.test(text)),
+      FORM_WEIGHT.sentence * Number(/[.!?]$/.test(text)),
+      FORM_WEIGHT.lines * Number(text.includes('\n')),
     ];
   });
   const traits = rows[0]!.map((_, at) => sumOf(rows, (row) => row[at]!) / rows.length);
@@ -173,54 +221,12 @@ function formOf(all: readonly string[]): Form {
   return { traits: [...traits, variety], pairs };
 }
 
-function formLikeness(a: Form, b: Form): number {
+function formSign(a: Form, b: Form): number {
   const distance = a.traits.reduce((sum, trait, at) => sum + Math.abs(trait - b.traits[at]!), 0);
   const totalOf = ({ pairs }: Form): number => [...pairs.values()].reduce((sum, count) => sum + count, 0);
   const shared = [...a.pairs].reduce((sum, [pair, count]) => sum + Math.sqrt(count * (b.pairs.get(pair) ?? 0)), 0);
-  return 0.6 * Math.exp(-distance) + (0.4 * shared) / Math.sqrt(totalOf(a) * totalOf(b));
-}
-
-const stemsOfElements = new WeakMap<Element, string[]>();
-
-function stemsOfElement(element: Element): string[] {
-  if (!stemsOfElements.has(element)) {
-    const names = element.tag.attrs.filter(({ name }) =>
-      /^(?:id|class|itemprop|property|rel|headers|data-(?:test-?id|label|name))$/.test(name),
-    );
-    stemsOfElements.set(element, [...new Set(names.flatMap(({ value }) => stemsOf(value.slice(0, 500))))]);
-  }
-  return stemsOfElements.get(element)!;
-}
-
-const coverages = new WeakMap<PageIndex, Map<string, number>>();
-
-/** For each word of the page's names, how many letters lie in the elements that it names. */
-function coverageOf(index: PageIndex): Map<string, number> {
-  if (coverages.has(index)) return coverages.get(index)!;
-  const [coverage, ends] = [new Map<string, number>(), new Map<string, number>()];
-  for (const element of index.elements) {
-    for (const stem of stemsOfElement(element)) {
-      if (index.placeOf(element) < (ends.get(stem) ?? 0)) continue;
-      coverage.set(stem, (coverage.get(stem) ?? 0) + index.sizeOf(element));
-      ends.set(stem, index.page.document.orderOf(element).end);
-    }
-  }
-  return coverages.set(index, coverage).get(index)!;
-}
-
-/** The words of the names on and around the values. One counts for more the less else the page gives it to. */
-function nameSharesOf({ index, elements }: PageValues, wanted?: ReadonlyMap<string, number>): Map<string, number> {
-  const [first, last] = [elements[0], elements.at(-1)];
-  if (!first || !last) return new Map();
-  const size = sumOf(elements, (element) => Math.max(1, index.sizeOf(element)));
-  const stemsAround = (element: Element): string[] =>
-    [...childrenOf(element).slice(0, 3), element, ...ancestorsOf(element).slice(0, 8)].flatMap(stemsOfElement);
-  const around = first === last ? undefined : new Set(stemsAround(last));
-  const coverage = coverageOf(index);
-  return new Map(
-    stemsAround(first)
-      .filter((stem) => wanted?.has(stem) !== false && around?.has(stem) !== false)
-      .map((stem) => [stem, Math.min(1, size / (coverage.get(stem) || 1)) ** 0.25]),
+  return (
+    STRENGTH.measures * Math.exp(-distance) + ((1 - STRENGTH.measures) * shared) / Math.sqrt(totalOf(a) * totalOf(b))
   );
 }
 
@@ -253,7 +259,7 @@ export function labelOf({ index, elements, isInRecords }: PageValues): string | 
     labelBefore(index, { element, text: '' }),
   );
   const isLabel = others.every(({ text }) => text === first!.text) && (first!.isMarked || others.length > 0);
-  return isLabel && first!.text.length <= 60 ? first!.text : undefined;
+  return isLabel && first!.text.length <= MAX_LABEL ? first!.text : undefined;
 }
 
 /** The letters of the heading that the values stand under, and of the texts before them, the nearest first. */
@@ -265,7 +271,7 @@ function leadOf({ index, elements: [first] }: PageValues): string[] {
   ];
 }
 
-function labelLikeness(
+function labelSign(
   now: PageValues,
   name: string,
   oldLabel: string | undefined,
@@ -280,15 +286,14 @@ function labelLikeness(
   };
   const ownName = lettersOf(name).replace(/s$/, '');
   const stems = new Set(stemsOf(label ?? ''));
+  const sharedStems = Math.max(...[oldLabel ?? '', name].map((other) => overlap(stems, new Set(stemsOf(other)))));
+  const saysOwnName = (letters: string): boolean => ownName.length >= MIN_LETTERS && letters.startsWith(ownName);
   return Math.max(
     nearnessOf(oldLabel && lettersOf(oldLabel)),
-    0.9 * Math.max(nearnessOf(oldHeading), nearnessOf(oldNeighbour)),
-    0.8 *
-      nearnessOf(before.find((letters) => ownName.length > 3 && letters.startsWith(ownName) && letters.length < 30)),
-    heading && (heading === oldHeading || (ownName.length > 3 && heading.startsWith(ownName))) ? 0.5 : 0,
-    stems.size > 0
-      ? Math.sqrt(Math.max(overlap(stems, new Set(stemsOf(oldLabel ?? ''))), overlap(stems, new Set(stemsOf(name))))) *
-          0.8
-      : 0,
+    STRENGTH.oldNeighbour * Math.max(nearnessOf(oldHeading), nearnessOf(oldNeighbour)),
+    STRENGTH.relatedLabel *
+      nearnessOf(before.find((letters) => saysOwnName(letters) && letters.length < MAX_LABEL / 2)),
+    heading && (heading === oldHeading || saysOwnName(heading)) ? STRENGTH.sameHeading : 0,
+    stems.size > 0 ? STRENGTH.relatedLabel * Math.sqrt(sharedStems) : 0,
   );
 }

@@ -1,0 +1,82 @@
+// The parts of a page that come and go while the page stays sound, so that no rule may require one.
+import type { Analysis } from '../../core/analyse';
+import type { Config } from '../../core/contract/schema';
+import { lineSpans, sourceRanges } from '../../core/text/source-map';
+import { isPagerOf } from '../../core/fields/records/lookalikes';
+import { childrenOf, descendantsOf, type Element, outermost, rangeOf } from '../../core/parse/tree';
+import { countWhile, holds, type Range } from '../../core/range';
+import { concealerOf } from '../../core/text/concealed';
+import { AGREEING_LABEL, CONSENT_TOPIC, DIALOGS, NOTICE_NAME } from '../../core/verdict/walls';
+import { selectAll } from '../../core/select/select';
+import { isWholePage, lineageOf } from '../elements';
+import { wordsOfName } from '../infer/markup-names';
+import { type IndexedText, pageIndexOf } from '../infer/page-index';
+import { transientElementsOf } from '../infer/steady';
+import { allTraces } from '../pages';
+
+export interface Transient {
+  parts: Element[];
+  /** The lines of the page's text that stand nowhere but in the parts. */
+  lines: Set<string>;
+  /** Whether an element says something outside of the parts. An empty one may be the slot of an advertisement. */
+  hasSteadyText: (element: Element) => boolean;
+}
+
+/** What markup in any language calls a dialog, a pager or an advertisement. */
+const TRANSIENT_NAME =
+  /\b(?:modal|\w*popup|overlay|dialog|pager|paging|pagina\w+|page numbers|load more|ads?|adsbygoogle|adslot|advert\w*|sponsor\w*|promo|dfp|gpt)\b/;
+/** In letters. */
+const MAX_PAGER = 100;
+
+export function transientPartsOf(analysis: Analysis, config: Config): Transient {
+  const page = analysis.page!;
+  const values = allTraces(analysis.trace).flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
+  const index = pageIndexOf(page, config, analysis.result.meta.checkedAt);
+  const { document } = page;
+  const select = (selector: string): Element[] => selectAll(document, selector, 'require');
+  const bodyStart = select('body')[0]?.start ?? 0;
+  const isInBody = ({ start }: Range): boolean => start >= bodyStart;
+  const [main] = [
+    ...select('main').map(rangeOf),
+    ...values.map(({ range }) => range).filter(isInBody),
+    ...select('h1').map(rangeOf),
+  ];
+  // A wrapper of the whole page may be called `has-ads` or `modal-open`.
+  const isPart = (element: Element): boolean =>
+    !isWholePage(element) && (main ? !holds(rangeOf(element), main) : 2 * index.sizeOf(element) < index.letters.length);
+  const isNamed = (element: Element): boolean => {
+    const names = ['id', 'class', 'aria-label', 'rel'].flatMap((key) => element.attribute(key) ?? []).join(' ');
+    return NOTICE_NAME.test(names.toLowerCase()) || TRANSIENT_NAME.test(wordsOfName(names).join(' ').toLowerCase());
+  };
+  const isPager = (element: Element): boolean =>
+    index.sizeOf(element) < MAX_PAGER &&
+    childrenOf(element).some((child) => child.name === 'a' || child.name === 'li') &&
+    isPagerOf(
+      descendantsOf(element),
+      index.textNodesIn(element).map(({ node }) => node.value.trim()),
+    );
+  const landmarks = new Set(select('body > footer, body > * > footer, nav').flatMap(lineageOf));
+  const notices = select('button, [role=button]')
+    .filter((button) => AGREEING_LABEL.test(page.lineOf(button).toLowerCase()))
+    .flatMap((button) => lineageOf(button).findLast((outer) => isPart(outer) && !landmarks.has(outer)) ?? [])
+    .filter((notice) => CONSENT_TOPIC.test(page.lineOf(notice).toLowerCase()));
+  const marked = index.elements.filter((element) => isNamed(element) || concealerOf(element) || isPager(element));
+  const found = new Set([...transientElementsOf(page), ...[...select(DIALOGS), ...notices, ...marked].filter(isPart)]);
+  const parts = outermost(
+    document.elements.filter((element) => found.has(element)),
+    document,
+  );
+  const inParts = new Set(parts.flatMap((part) => [part, ...descendantsOf(part)]));
+  const isSteady = ({ node }: IndexedText): boolean => !inParts.has(node.parent as Element);
+  const spans = lineSpans(page.text);
+  const places = parts.map(rangeOf);
+  const isInPart = sourceRanges(page.mapped(), document.source, spans).map((range) => {
+    const place = places[countWhile(places, ({ start }) => start <= range.start) - 1];
+    return place !== undefined && holds(place, range);
+  });
+  const textsOf = (isTransient: boolean): string[] =>
+    spans.filter((_, at) => isInPart[at] === isTransient).map(({ start, end }) => page.text.slice(start, end));
+  const lines = new Set(textsOf(true));
+  for (const line of textsOf(false)) lines.delete(line);
+  return { parts, lines, hasSteadyText: (element) => index.textNodesIn(element).some(isSteady) };
+}
