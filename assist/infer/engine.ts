@@ -176,7 +176,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
     if (field.optional || !place.parent || !isOnlyLacking) return undefined;
-    return tryOn({ ...draft, field: { ...field, optional: true }, cost: draft.cost + WEIGHTS.optional }, cases, place);
+    return tryOn({ ...draft, field: { ...field, optional: true } }, cases, place);
   }
   return {
     ...draft,
@@ -258,13 +258,12 @@ function listsFor(cases: readonly Case[], place: FieldPlace, limit: number, onTi
     const inner = fieldsFor(first.records, first.field, onTick);
     // If the fields need `pick` or `:contains`, the source matched the list's container, not a record.
     if (!inner || (first.isCut && Object.values(inner.fields).some(picksAmongOthers))) continue;
-    const blank = hasBlankRecord(first.records, first.field, inner.fields) ? WEIGHTS.blankRecord : 0;
     const optional = (place.parent && cases.some(({ example }) => itemsOfExample(example).length === 0)) || undefined;
     lists = byCost([
       ...lists,
       ...usable.map(({ field, cost }) => ({
         field: { ...field, optional, fields: inner.fields },
-        cost: cost + inner.cost + blank,
+        cost: cost + inner.cost,
       })),
     ]);
   }
@@ -303,18 +302,6 @@ function trimmedListsFor(cases: readonly Case[], place: FieldPlace, onTick?: () 
     if (held[0]) return held;
   }
   return [];
-}
-
-/** Whether something without an example has none of the values, and so is probably no record. */
-function hasBlankRecord(records: readonly Case[], parent: Field, fields: FieldMap): boolean {
-  const definitions = Object.entries(fields as Record<string, Field>);
-  if (definitions.some(([, field]) => !field.optional)) return false;
-  const unknown = records.filter(({ example }) => example === undefined);
-  return partition(unknown, ({ index }) => index).some((page) => {
-    const scopes = page.map(({ scope }) => scope);
-    const columns = definitions.map(([name, field]) => page[0]!.index.read(field, { name, parent }, scopes)?.traces);
-    return scopes.some((_, at) => columns.every((traces) => traces?.[at]!.state === 'absent'));
-  });
 }
 
 /** The records that a source finds, each with its example. Undefined if they cannot be the examples' records. */

@@ -4,7 +4,6 @@ import { lazy } from '../../core/memo';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
 import { countWhile, type Range } from '../../core/range';
 import { resolveUrl } from '../../core/url';
-import { maxBy } from '../collections';
 import { isWholePage } from '../elements';
 import { typedValuesOf, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
@@ -45,6 +44,7 @@ const MAX_TYPED_TEXT = 160;
 /** No longer text is a number, date or boolean as a whole. */
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
+const KINSHIP_MARGIN = 0.15;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 /** HTML's own attributes that hold a number for the browser. */
@@ -379,7 +379,9 @@ function alignedWith(
       const rivals = [whole, isAlike ? [] : fitting('parts')].flatMap((some) =>
         (direction < 0 ? some.toReversed() : some).slice(0, MAX_RIVALS),
       );
-      const best = maxBy(rivals, ({ element }) => kinship(anchor.element, element));
+      const kinships = rivals.length > 1 ? rivals.map(({ element }) => kinship(anchor.element, element)) : [0];
+      // The nearest of those that are about as alike, as a jump to a later one would pass over other values.
+      const best = rivals[kinships.findIndex((each) => each >= Math.max(...kinships) - KINSHIP_MARGIN)];
       if (!best) return undefined;
       occurrences[at] = best;
     }

@@ -190,7 +190,7 @@ export function sourcesFor(heads: readonly Heads[], kind: Repeat['kind'], search
   const targets = heads.flatMap(({ elements }) => elements);
   const drafts = take(selectorsFor(pages, targets, search), MAX_SELECTORS).map(({ text, cost }): FieldDraft => ({
     field: { [kind]: text },
-    cost: cost + (kind === 'each' ? 0 : WEIGHTS.sections),
+    cost,
   }));
   const asTable = kind === 'each' && targets.every(({ name }) => name === 'tr') ? tableSources(heads, search) : [];
   return [drafts, asTable].filter(({ length }) => length > 0);
@@ -215,7 +215,7 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
       )
     : { text: TITLE_ROWS, cost: 0 };
   if (rows.length - others.length < wanted.size || !exception) return [];
-  const except = others[0] && { text: exception.text, cost: WEIGHTS.except + exception.cost / 8 };
+  const except = others[0] && { text: exception.text, cost: exception.cost / 8 };
   const elements = tables.map(({ table }) => table.element);
   // The headers vouch for a table, which a bare tag could not.
   const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);

@@ -2,9 +2,7 @@
 import { cellsUnder } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
-import { concealerOf } from '../../core/text/concealed';
 import { sumOf, take } from '../collections';
-import { lineageOf } from '../elements';
 import { cellDrafts, headedCellOf } from './cells';
 import { combined, conversionsFor, type FieldDraft } from './conversions';
 import { dataDrafts, isRevision } from './data-fields';
@@ -37,9 +35,7 @@ const MAX_SELECTORS = 3;
 const GOOD_COST = 8;
 /** Attributes that are there to hold a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
-/** That one of these holds nothing but the value is luck. */
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
-const MARGIN = /^(?:nav|aside|footer|button|option)$/;
 
 function soughtValuesIn(cases: readonly Case[]): SoughtValue[] {
   return cases.flatMap((each) =>
@@ -145,15 +141,12 @@ function markupDrafts(
 /** The weight of the signs that a place holds the value by chance, or only today. */
 function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurrence, name: string): number {
   const { index, scope, example, element, attr, span } = found;
-  const lineage = lineageOf(element);
   const hasWholeChild = !attr && childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
   const isSoleItem = cases.every((each) => Array.isArray(each.example) && itemsOfExample(each.example).length < 2);
   const property = element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name');
   const signs: Partial<Record<keyof typeof WEIGHTS, unknown>> = {
     title: element.name === 'title' && !element.isXml,
     meta: element.name === 'meta' && !element.attribute('itemprop'),
-    margin: !scope.roots && lineage.some((outer) => MARGIN.test(outer.name)),
-    hidden: lineage.some((outer) => concealerOf(outer)),
     hiddenInput: element.name === 'input' && element.attribute('type') === 'hidden',
     otherAttribute: attr && (!VALUE_ATTRIBUTE.test(attr) || span || (attr === 'content' && !property)),
     container: !attr && CONTAINER.test(element.name),

@@ -30,14 +30,12 @@ export const WEIGHTS = {
   title: 9,
   /** So is what a `meta` says for search engines. */
   meta: 3,
-  margin: 2,
-  hidden: 1.5,
   hiddenInput: 3,
   /** An attribute that is not there to hold a value, or a part of one. */
   otherAttribute: 3,
   /** A part of a text in the page's data, under a name unlike the field's. */
   partOfData: 12,
-  /** That a `section` or a `table` holds nothing but the value is luck. */
+  /** That a `section` or a `ul` holds nothing but the value is luck. */
   container: 4,
   /** The box around a number may gain a unit or an old price. */
   box: 2,
@@ -63,16 +61,12 @@ export const WEIGHTS = {
   // What the definition gives when it is tried.
   finding: 3,
   respelled: 0.5,
-  optional: 1,
 
   // Lists.
-  except: 2,
-  sections: 2,
   /** Of a list that goes on: the selector is made for the examples, and not for all that is like them. */
   examplesAlone: 3,
   /** The selector also takes in rows that are unlike the examples, such as subheadings. */
   strays: 8,
-  blankRecord: 10,
   /** A list that is said to go on has no more than the examples. */
   noMore: 30,
 };

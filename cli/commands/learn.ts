@@ -84,7 +84,9 @@ async function learn(contractPath: string, pairs: string[], flags: LearnFlags): 
   }
   if (source === undefined) {
     const hint =
-      flags.partial || problems.some(({ path }) => path === undefined) ? '' : ' With --partial, any other fields are.';
+      flags.partial || problems.some(({ path }) => path === undefined)
+        ? ''
+        : ' --partial writes the fields that can be learned.';
     note(`Nothing was written.${hint}`);
     return exitCode;
   }

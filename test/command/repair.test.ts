@@ -198,7 +198,11 @@ test('learn writes a new contract, prints a diff for one that exists, and writes
   expect(await learn('other.json')).toEqual({
     code: 1,
     stdout: '',
-    stderr: lines('name: "Desk" is not on the page.', 'price: 21 is not on the page.', 'Nothing was written.'),
+    stderr: lines(
+      'name: "Desk" is not on the page.',
+      'price: 21 is not on the page.',
+      'Nothing was written. --partial writes the fields that can be learned.',
+    ),
   });
   expect(existsSync(path('shop.extract.yaml'))).toBe(false);
   expect((await learn('name.json')).stdout).toBe('wrote shop.extract.yaml\n');

@@ -46,7 +46,7 @@ function learnAtSize() {
     ({ name, price, since, link }) =>
       `<div class="card"><h3><a href="${link}">${name}</a></h3><span class="price">$${price}0</span><time>${since}</time></div>`,
   );
-  const some = lamps.slice(0, 5000);
+  const some = lamps.slice(0, 4600);
   const body = JSON.stringify({ lamps: some.map((lamp, id) => ({ id, ...lamp, inStock: id % 2 === 0 })) });
   const inPage = `<h1>Lamps</h1><script id="data" type="application/json">${body}</script>`;
   const lessons = [
