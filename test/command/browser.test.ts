@@ -1,0 +1,202 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import which from 'which';
+import { COMMAND, htmlContract, run } from '../support/command';
+import { site } from '../support/site';
+import { isAvailable } from '../support/tools';
+import { workspace } from '../support/workspace';
+
+type Route = string | number | object | ((request: IncomingMessage, response: ServerResponse) => unknown);
+
+const LIST = 'fields:\n  ids: { each: li, key: id, fields: { id: b } }\n';
+const ids = (...all: string[]) => ({ ids: all.map((id) => ({ id })) });
+
+/** A shell whose script has `add`, which shows records, and `load`, which gets them from an address. */
+const app = (script: string, markup = '') => `<!doctype html><div id=root><ul id=list></ul></div>${markup}<script>
+const add = (...ids) => list.insertAdjacentHTML('beforeend', ids.map((id) => '<li><b>' + id + '</b></li>').join(''));
+const load = (url, init) => fetch(url, init).then((r) => r.json()).then((ids) => add(...ids)).catch(() => {});
+${script}</script>`;
+
+/** A text is a page, a number a status, and an object JSON. */
+function routes(table: Record<string, Route>) {
+  return site(async (request, response) => {
+    const route = table[request.url!.replace(/^http:\/\/[^/]+/, '')] ?? 404;
+    const answer = typeof route === 'function' ? await route(request, response) : route;
+    response.setHeader('access-control-allow-origin', '*');
+    if (typeof answer === 'number') response.writeHead(answer).end();
+    else if (typeof answer === 'string') response.setHeader('content-type', 'text/html').end(Buffer.from(answer, 'latin1'));
+    else if (answer) response.setHeader('content-type', 'application/json').end(JSON.stringify(answer));
+  });
+}
+
+const contract = (url: string, browser = 'true', rest = LIST) =>
+  `version: 1\nurl: ${url}\nrequest: { browser: ${browser} }\n${rest}`;
+
+/** Checks all the contracts in one browser, and gives each one's fields, or else its first error. */
+async function runAll(contracts: Record<string, string>, args: string[] = [], env = {}) {
+  const folder = workspace(Object.fromEntries(Object.entries(contracts).map(([name, source]) => [`${name}.extract.yaml`, source])));
+  const { stdout, stderr } = await htmlContract(folder.root, ['run', '--state', 'state', '--json', '--retries', '0', '--timeout', '120', ...args], '', env);
+  expect(stdout, stderr).not.toBe('');
+  const results = stdout.trim().split('\n').map((line) => JSON.parse(line));
+  const outcomes = results.map(({ contract: name, fields, findings }) => [
+    name.replace('.extract.yaml', ''),
+    fields ?? `${findings[0].code}: ${findings[0].message}`,
+  ]);
+  return Object.fromEntries(outcomes);
+}
+
+/** Those whose arguments or temporary folder lie in this folder. */
+function processesIn(folder: string) {
+  return readdirSync('/proc').filter((id) => {
+    try {
+      return /^\d+$/.test(id) && readFileSync(`/proc/${id}/cmdline`, 'utf8').includes(folder);
+    } catch {
+      return false;
+    }
+  });
+}
+
+describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.browser', 'chromium on PATH'))(
+  'request.browser',
+  { timeout: 300_000 },
+  () => {
+    test('reads the whole list, however the page brings it', async () => {
+      const at = async (table: Record<string, Route>) => `${(await routes(table)).url}/`;
+      const tall = '<style>li { height: 900px }</style><p id=end>End</p>';
+      const scrolling = app(
+        `const rest = ['a', 'b', 'c']; new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && rest[0] && add(rest.shift())).observe(end)`,
+        tall,
+      );
+      const more = app(
+        `const rest = ['b', 'c']; add('a'); more.onclick = () => { add(rest.shift()); more.disabled = !rest[0] }`,
+        '<button id=more>Load more</button>',
+      );
+      const search = app(
+        `go.onclick = () => add(q.value, kind.value)`,
+        '<input id=q value=old><select id=kind><option>x<option value=g>Green</select><button id=go>Search</button>',
+      );
+      const shadow = app(`root.attachShadow({ mode: 'closed' }).innerHTML = '<ul><li><b>caf\xe9</b></ul>'`, '<meta charset=latin1>');
+      const steps = `[{ click: .banner, optional: true }, { fill: { '#q': '{{ word }}', '#kind': Green } }, { click: 'button:contains(Search)' }, { waitFor: li }]`;
+      expect(
+        await runAll({
+          late: contract(await at({ '/': app(`add('a'); setTimeout(() => (add('b'), setTimeout(load, 900, '/c')), 900)`), '/c': ['c'] })),
+          ignored: contract(await at({ '/': app(`add('a'); load('/me'); load('/poll')`), '/poll': () => {} }), '{ ignore: [/me, /poll] }'),
+          scrolled: contract(await at({ '/': scrolling }), '{ steps: [{ scroll: end }] }'),
+          unscrolled: contract(await at({ '/': scrolling })),
+          more: contract(await at({ '/': more }), 'true', `${LIST}next: { click: 'button:contains(Load more)' }`),
+          limited: contract(await at({ '/': more }), 'true', `${LIST}next: { click: '#more', max: 2 }`),
+          search: contract(await at({ '/': search }), `{ steps: ${steps} }`, `${LIST}vars: { word: tea }`),
+          shadow: contract(await at({ '/': shadow })),
+        }),
+      ).toEqual({
+        late: ids('a', 'b', 'c'),
+        ignored: ids('a'),
+        scrolled: ids('a', 'b', 'c'),
+        unscrolled: expect.stringMatching(/^more-on-scroll/),
+        more: ids('a', 'b', 'c'),
+        limited: 'step-failed: next.click: "#more" is still there after 1 click. Raise "max", or set "stop: true".',
+        search: ids('tea', 'g'),
+        shadow: ids('café'),
+      });
+    });
+
+    test('a page that fails or misbehaves ends in a finding, though its contract holds', async () => {
+      const other = await routes({});
+      const file = (_: unknown, response: ServerResponse) => (response.setHeader('content-disposition', 'attachment'), 'x');
+      const doing = async (script: string, markup = '', browser = 'true', rest = LIST) =>
+        contract(`${(await routes({ '/': app(`add('a'); ${script}`, markup), '/down?key=1': 503, '/file': file })).url}/`, browser, rest);
+      expect(
+        await runAll({
+          data: await doing(`load('/down?key=1')`),
+          dialog: await doing('alert(1)'),
+          window: await doing(`open('/other')`),
+          download: await doing(`onload = () => (location = '/file')`),
+          leaves: await doing(`location = '${other.url}/'`),
+          replaced: await doing(`more.onclick = () => (list.innerHTML = '', add('b'))`, '<button id=more>Next</button>', 'true', `${LIST}next: { click: button }`),
+        }),
+      ).toEqual({
+        data: expect.stringMatching(/^data-request-failed: .* http:\S+\/down failed \(HTTP 503\)/),
+        dialog: expect.stringMatching(/^browser-interrupted: The page opened a dialog/),
+        window: expect.stringMatching(/^browser-interrupted: The page opened another window/),
+        download: expect.stringMatching(/^browser-interrupted: .* a file to download/),
+        leaves: expect.stringContaining(`browser-interrupted: The page left for another origin, ${other.url}.`),
+        replaced: expect.stringMatching(/^step-failed: next.click: the page took records away/),
+      });
+      expect(other.requests).toEqual([]);
+    });
+
+    test('logs in, pages and follows through a proxy, with headers and cookies kept to their origin and job', async () => {
+      const other = await routes({ '/b': ['b'] });
+      const link = (id: string) => `list.insertAdjacentHTML('beforeend', '<li><b>${id}</b><a href=/detail>More</a>');`;
+      const shop = await routes({
+        '/login': app(
+          `go.onclick = () => fetch('/session', { method: 'POST', body: pw.value }).then(() => { localStorage.who = 'ann'; root.innerHTML = '<h1>Welcome</h1>' })`,
+          '<input id=pw><button id=go>Go</button>',
+        ),
+        '/session': async (request, response) => ((await text(request)) === 'hunter2-hunter2' ? (response.setHeader('set-cookie', 'sid=in; HttpOnly'), {}) : 403),
+        '/': app(`fetch('/who').then((r) => r.json()).then(([id]) => { ${link(`' + id + '`)} root.insertAdjacentHTML('afterend', '<a class=next href=/2>Next</a>') })`),
+        '/who': ({ headers }) => [`${headers.cookie} ${headers['x-key']}`],
+        '/2': app(`fetch('${other.url}/b').then(() => { ${link(`' + localStorage.who + '`)} })`),
+        '/detail': ({ headers }) => `<h1>${headers.cookie}</h1>`,
+        '/guest': app(`load('/who')`),
+      });
+      // The proxy is the shop itself, under an address where nothing listens.
+      const url = 'http://127.0.0.1:81';
+      const outcomes = await runAll(
+        {
+          login: contract(`${url}/login`, `{ steps: [{ fill: { '#pw': '\${PW}' } }, { click: '#go' }] }`, 'require: [heading: Welcome]'),
+          detail: 'version: 1\nfields: { cookie: h1 }',
+          member: contract(
+            `${url}/`,
+            'true, before: login.extract.yaml, headers: { X-Key: k }',
+            'next: a.next\nfields:\n  ids: { each: li, key: id, fields: { id: b, detail: { follow: a, contract: detail.extract.yaml } } }',
+          ),
+          guest: contract(`${url}/guest`),
+        },
+        ['--env', 'PW'],
+        { PW: 'hunter2-hunter2', http_proxy: shop.url, no_proxy: other.host },
+      );
+      const detail = { cookie: 'sid=in' };
+      expect(outcomes).toEqual({
+        member: { ids: [{ id: 'sid=in k', detail }, { id: 'ann', detail }] },
+        guest: ids('undefined undefined'),
+      });
+      expect(other.requests.map(({ headers }) => [headers['x-key'], headers.cookie])).toEqual([[undefined, undefined]]);
+    });
+
+    test.runIf(process.platform === 'linux')('no browser or profile is left by a page that hangs, or by a signal', async () => {
+      let onAsked = () => {};
+      const { url } = await routes({ '/': app('for (;;);'), '/waits': app(`load('/never')`), '/never': () => onAsked() });
+      const folder = workspace({ 'a.extract.yaml': contract(`${url}/`) });
+      const TMPDIR = folder.path('t');
+      mkdirSync(TMPDIR);
+      const args = ['check', 'a.extract.yaml', '--retries', '0'];
+      const hung = await htmlContract(folder.root, [...args, '--timeout', '4'], '', { TMPDIR });
+      expect(hung.stdout).toContain('The page hangs');
+      const child = spawn(process.execPath, [COMMAND, ...args, `${url}/waits`], { cwd: folder.root, env: { ...process.env, TMPDIR } });
+      await new Promise<void>((resolve) => (onAsked = resolve));
+      expect(processesIn(TMPDIR)).not.toEqual([]);
+      child.kill('SIGTERM');
+      expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
+      await expect.poll(() => processesIn(TMPDIR)).toEqual([]);
+      expect(readdirSync(TMPDIR)).toEqual([]);
+    });
+  },
+);
+
+test('only a runtime for a contract that needs the driver has it, and a missing browser is named', async () => {
+  const { url } = await routes({});
+  const folder = workspace({ 'drawn/a.extract.yaml': contract(url), 'plain/a.extract.yaml': contract(url, 'false') });
+  const messageUnder = async (name: string) => {
+    await htmlContract(folder.root, ['export', 'runtime', `${name}/a.extract.yaml`]);
+    const env = { HTML_CONTRACT_BROWSER: folder.path('none') };
+    return (await run(process.execPath, [`${name}/html-contract.cjs`, 'check', 'drawn/a.extract.yaml'], folder.root, '', env)).stdout;
+  };
+  expect(await messageUnder('drawn')).toContain('HTML_CONTRACT_BROWSER names no program.');
+  expect(await messageUnder('plain')).toContain('Export it again');
+  expect(folder.read('plain/html-contract.cjs') === readFileSync(COMMAND, 'utf8')).toBe(true);
+});
