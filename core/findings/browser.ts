@@ -25,6 +25,11 @@ function ignoreAdvice(address: string): string {
   return `If the content does not depend on it, add "ignore: [${address}]" under "request.browser".`;
 }
 
+/** No finding, as `strict` would make it an error. */
+export function dataRequestAdvice(address: string): string {
+  return `The page's data came from ${address}. Reading that with "input.format: json" needs no browser, and is cheaper.`;
+}
+
 export const BROWSER_FINDINGS = {
   'browser-unavailable': {
     severity: 'error',
