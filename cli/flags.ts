@@ -138,6 +138,7 @@ export function withDownloadFlags(command: Command): Command {
 export function readerOf(
   { url, contentType, header = [], env = [], ...limits }: PageFlags,
   onProgress = showPages,
+  onDataRequest?: (address: string) => void,
 ): PageReader {
   // Not shown: `--env TOKEN=abc` and `--env $TOKEN` hold the secret itself.
   if (!env.every((name) => VARIABLE_NAME.test(name)))
@@ -164,6 +165,7 @@ export function readerOf(
       note(`${reason} Trying again in ${Math.ceil(seconds)} s.`);
     },
     onProgress,
+    onDataRequest,
   });
 }
 

@@ -72,6 +72,11 @@ export function withoutSecrets(address: string): string {
   return withoutSecretValues(anonymous.replace(JWT, `$1${REDACTED}`));
 }
 
+/** Without its fragment, unless the page `isDrawn` by a script that may take it for a route, as in `#/cases/2` or `#page=2`. */
+export function withoutAnchor(address: string, isDrawn: boolean): string {
+  return isDrawn && /#(?:\d+$|!.|.*[/=])/.test(address) ? address : address.split('#', 1)[0]!;
+}
+
 function withoutSecretValues(address: string): string {
   let shown = '';
   let copied = 0;

@@ -17,10 +17,12 @@ declare const RUNTIME_DECLARATIONS: string;
 /** The runtime for a folder. It has the browser's driver if `contract`, or one below that folder, needs it. */
 export function runtimeSource(folder: string, contract?: Contract): Buffer {
   const { runtime } = withoutDriver(readFileSync(IS_RUNTIME_BUNDLE ? __filename : join(__dirname, RUNTIME_NAME)));
-  const needsDriver = (contract && usesBrowser(contract)) || (existsSync(folder) && findContracts(folder).some(isDrawn));
+  const needsDriver =
+    (contract && usesBrowser(contract)) || (existsSync(folder) && findContracts(folder).some(isDrawn));
   if (!needsDriver) return runtime;
   const driver = packedDriver();
-  if (!driver) throw new UserError('This runtime has no driver for "request.browser". Export from the package or the editor.');
+  if (!driver)
+    throw new UserError('This runtime has no driver for "request.browser". Export from the package or the editor.');
   return Buffer.concat([runtime, driver]);
 }
 
@@ -31,5 +33,8 @@ function isDrawn(path: string): boolean {
 /** With its declarations. No change if the folder already has this very version. */
 export function planRuntimeExport(folder: string, contract?: Contract): FileChange[] {
   const path = resolve(folder, RUNTIME_NAME);
-  return [...planWrite(path, runtimeSource(folder, contract)), ...planWrite(path.replace(/cjs$/, 'd.cts'), RUNTIME_DECLARATIONS)];
+  return [
+    ...planWrite(path, runtimeSource(folder, contract)),
+    ...planWrite(path.replace(/cjs$/, 'd.cts'), RUNTIME_DECLARATIONS),
+  ];
 }

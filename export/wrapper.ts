@@ -18,5 +18,8 @@ export function planWrapperExport(file: ContractFile, out = file.folder): FileCh
   })
     .replace('Callable, Optional, Union', 'Callable, Literal, Optional, TypedDict, Union')
     .replace('Passed = Any\nResult = Any', () => `${types}\n\nPassed = ${prefix}Passed\nResult = ${prefix}Result`);
-  return [...planWrite(join(folder, `${moduleNameOf(file.name, 'job')}.py`), source), ...planRuntimeExport(folder, file.contract)];
+  return [
+    ...planWrite(join(folder, `${moduleNameOf(file.name, 'job')}.py`), source),
+    ...planRuntimeExport(folder, file.contract),
+  ];
 }

@@ -69,12 +69,17 @@ async function writeBrowserDriver(): Promise<void> {
     ...node,
     entryPoints: ['job/browser/driver/main.ts'],
     // Puppeteer needs these only to download a browser, or to drive one by other protocols.
-    plugins: [withoutModules(/^(?:chromium-bidi|proxy-agent|extract-zip|tar-fs|yargs|progress|ws)(?:\/|$)|\/bidi\/bidi\.js$/)],
+    plugins: [
+      withoutModules(/^(?:chromium-bidi|proxy-agent|extract-zip|tar-fs|yargs|progress|ws)(?:\/|$)|\/bidi\/bidi\.js$/),
+    ],
     write: false,
     metafile: true,
   });
   const packed = brotliCompressSync(outputFiles[0]!.contents, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } });
-  writeFileSync(`dist/${DRIVER_FILE}`, `${DRIVER_MARK}${asComment(licensesOf(metafile))}// ${packed.toString('base64')}\n`);
+  writeFileSync(
+    `dist/${DRIVER_FILE}`,
+    `${DRIVER_MARK}${asComment(licensesOf(metafile))}// ${packed.toString('base64')}\n`,
+  );
 }
 
 function withoutModules(filter: RegExp): Plugin {

@@ -1,7 +1,7 @@
 // The way on from `needs-browser`. It is no trial, as the saved shell stays a shell until it is downloaded again.
 import { editContract } from '../../core/contract/edit-contract';
 import type { Contract } from '../../core/contract/contract';
-import type { Edit } from '../../core/contract/edit';
+import type { Edit } from '../../core/contract/contract-error';
 import type { Finding } from '../../core/result';
 import { type ProposedEdit, setting, type TrialContext } from '../edits/trial';
 

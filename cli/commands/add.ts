@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { nounOf, summaryOf } from '../../assist/sanitize/find';
 import { INPUT_FORMATS, pageEndingsOf } from '../../core/parse/input-formats';
+import { dataRequestAdvice } from '../../core/findings/browser';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { UserError } from '../../core/errors';
@@ -69,7 +70,7 @@ async function add(contractPath: string, page: string | undefined, flags: AddFla
   const jobs = page === undefined ? ownJobsOf(file, flags) : [chosenFor(own, page, flags)];
   if (flags.name && jobs.length > 1)
     throw new UserError(`--name is for one job. ${pickAdvice(file.contract, callOf(flags))}`);
-  const reader = readerOf(flags);
+  const reader = readerOf(flags, undefined, (address) => note(dataRequestAdvice(address)));
   for (const job of jobs) await addPage(job, page, reader, flags);
   return 0;
 }

@@ -10,14 +10,14 @@ import { childrenOf, descendantsOf, type Element, parentOf } from '../parse/tree
 import type { Range } from '../range';
 import type { Finding } from '../result';
 import type { PageText } from '../text/page-text';
-import { REDACTED, resolveUrl } from '../url';
+import { REDACTED, resolveUrl, withoutAnchor } from '../url';
 import { type Circumstances, Extraction } from './extraction';
 import { readField } from './fields';
 import { pageScope } from './scope';
 import { resultOf, sourcesOf, type Trace, type ValueTrace } from './trace';
 
 export interface Link {
-  /** Absolute, and without a fragment. */
+  /** Absolute, and without a fragment, but for a route of a drawn page. */
   address: string;
   range: Range;
   rule: string;
@@ -88,8 +88,10 @@ function leadsToItself(
   // Two redacted addresses may have differed.
   if (url === undefined || isAnswer || url.includes(REDACTED) || trace.state !== 'ok') return false;
   if (link?.tag.attrs.some(({ name, value }) => HANDLER_ATTRIBUTE.test(name) && !IDLE.test(value))) return false;
-  const [own, linked] = [url, resultOf(trace) as string].map((each) => resolveUrl(each, undefined)?.split('#', 1)[0]);
-  return own !== undefined && own === linked;
+  const [own, linked] = [url, resultOf(trace) as string].map((each) =>
+    withoutAnchor(resolveUrl(each, undefined) ?? '', Boolean(config.request.browser)),
+  );
+  return own !== '' && own === linked;
 }
 
 /** Whether the page itself shows that its lists are whole. `next` is its link to a further page. */
@@ -139,7 +141,7 @@ export function linksOf(
       const item = value.items[index];
       const written = item?.text ?? '';
       return {
-        address: asSent(address as string, written, encoding),
+        address: asSent(withoutAnchor(address as string, Boolean(config.request.browser)), written, encoding),
         range: item?.range ?? { start: 0, end: 0 },
         rule,
       };
@@ -176,12 +178,11 @@ function followsByRule(fields: readonly FieldPlan[], pageNumber: number): Map<st
 }
 
 /** As a browser asks for it: what the page `written` into the query goes in the page's own encoding, and not in UTF-8. */
-function asSent(address: string, written: string, encoding: string): string {
-  const bare = address.split('#', 1)[0]!;
+function asSent(bare: string, written: string, encoding: string): string {
   const runs = encoding.startsWith('utf-') ? [] : (written.toWellFormed().match(/[^\0-\x7f]+/g) ?? []);
   if (runs.length === 0) return bare;
   const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
-  return bare.replace(/\?.*/, (query) =>
+  return bare.replace(/\?[^#]*/, (query) =>
     runs.reduce(
       (text, run) => text.replace(encodeURIComponent(run), () => percentEncodeAfterEncoding(encoding, run, ' "#\'<>')),
       query,

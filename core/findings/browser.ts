@@ -17,7 +17,8 @@ const status = 'transport-failed';
 const INTERRUPTIONS = {
   dialog: 'The page opened a dialog, which nobody is there to answer. Start from an address that shows the content.',
   window: 'The page opened another window, which is not read. If the content is there, use the address of that window.',
-  download: 'Expected a page, but the browser was given a file to download. Read its address without "request.browser".',
+  download:
+    'Expected a page, but the browser was given a file to download. Read its address without "request.browser".',
   crash: 'The browser ended while it drew the page. It may have run out of memory.',
 };
 

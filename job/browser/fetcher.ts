@@ -124,7 +124,12 @@ function headersFor({ url, headers }: Request, page: Request, publicHeaders: Hea
   const cookie = [...given.filter(isNew), ...kept].join('; ');
   // A token that the page's script sends is for that request, and wins over the one that got the page.
   const { authorization } = headers;
-  return { ...headers, ...Object.fromEntries(added), ...(authorization && { authorization }), ...(cookie && { cookie }) };
+  return {
+    ...headers,
+    ...Object.fromEntries(added),
+    ...(authorization && { authorization }),
+    ...(cookie && { cookie }),
+  };
 }
 
 function readingOf(html: string, url: string, { contract, now, pageNumber }: Drawing): Reading {

@@ -66,7 +66,8 @@ export class Client {
       const texts = literalTexts(each.config).filter(({ rule }) => usesUrl || !isWithin(rule, 'url'));
       for (const { value, rule } of texts) variables.fill(value, rule);
     }
-    const isStateful = usesBrowser(contract) || contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
+    const isStateful =
+      usesBrowser(contract) || contracts.some(({ config }) => hasPreparation(config) || config.next?.submit);
     const isAlone = isStateful || (typedAddress === undefined && hasAddressList(contract.config));
     let visitor: Visitor | undefined = isAlone ? { id: randomUUID(), cookies: new Cookies(), isStateful } : undefined;
     return new Session({

@@ -64,7 +64,7 @@ export async function download(
       origin = origins.of(request.url);
       const answer = await origin.ask(request.url, asker, isRedirect, async () => {
         const send = (signal: AbortSignal): Promise<Response> =>
- fetch({ ...request, headers }, { input, signal, leftMs: () => time.leftMs });
+          fetch({ ...request, headers }, { input, signal, leftMs: () => time.leftMs });
         const response = await withDeadline(send, time, asker.signal);
         const location = locationOf(response);
         return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };

@@ -7,14 +7,14 @@ import { contractHeaders } from '../../core/requests/first';
 import { linkHeaderNext } from '../../core/requests/next';
 import { type Fill, type Headers, keepsHeaders, type Request } from '../../core/requests/request';
 import { stepsOf } from '../../core/requests/steps';
-import { withoutSecrets } from '../../core/url';
+import { withoutAnchor, withoutSecrets } from '../../core/url';
 import type { Drawing } from '../browser/fetcher';
 import { convert, type ConvertOptions } from '../convert';
 import { DownloadFailure, type PageBytes } from '../page-bytes';
 import { type Secret, secretsInAddress, secretsInHeaders, secretsInValue } from '../secrets/find';
 import type { Redactor } from '../secrets/redactor';
 import type { Variables } from '../secrets/variables';
-import { type Download, downloadKeyOf, httpUrl, type PageRequest, withoutFragment } from './download';
+import { type Download, downloadKeyOf, httpUrl, type PageRequest } from './download';
 import { MAX_REQUESTS_AT_ONCE } from './origins';
 import type { PageCache } from './page-cache';
 import { basicCredentials, checkedHeaders } from './request';
@@ -99,7 +99,14 @@ export class Session {
     const request = { ...written, headers };
     const cache = this.cacheFor(request, contract);
     const drawing = this.drawingFor(reading);
-    const wanted = { request, origins, input: contract.config.input, publicHeaders: this.publicOf(headers), cache, drawing };
+    const wanted = {
+      request,
+      origins,
+      input: contract.config.input,
+      publicHeaders: this.publicOf(headers),
+      cache,
+      drawing,
+    };
     const key = downloadKeyOf(wanted) + contract.sha256;
     const known = this.started.get(key);
     if (known) return known;
@@ -232,7 +239,7 @@ export class Session {
   /** Throws the outcome's failure. Another site has a secret only if it cannot be chance, or if it was in the link. */
   private async pageOf(
     outcome: Outcome,
-    { request, cache }: PageRequest,
+    { request, cache, drawing }: PageRequest,
     reading: Reading,
     isEntrusted: boolean,
   ): Promise<PageBytes> {
@@ -252,7 +259,7 @@ export class Session {
       this.keep(outcome.issued);
     if (isStart) this.reached.add(origin);
     const bytes = await convert(outcome.bytes, contract.config.input, conversion);
-    const given = { url: addressOf(url), contentType: reading.contentType ?? outcome.contentType, pageNumber };
+    const given = { url: addressOf(url, drawing), contentType: reading.contentType ?? outcome.contentType, pageNumber };
     const read = secretsInFields(bytes, contract, { ...given, now });
     this.keep(read);
     secrets.push(...read);
@@ -270,7 +277,7 @@ export class Session {
     }
     return {
       ...page,
-      requestedUrl: redactor.text(addressOf(requested), secrets),
+      requestedUrl: redactor.text(addressOf(requested, drawing), secrets),
       nextLink: nextLink && redactor.text(addressOf(nextLink), secrets),
       original: { bytes, url, nextLink },
     };
@@ -300,6 +307,6 @@ function secretsInFields(bytes: Uint8Array, contract: Contract, given: Given): S
   });
 }
 
-function addressOf(url: string): string {
-  return withoutSecrets(withoutFragment(url));
+function addressOf(url: string, drawing?: Drawing): string {
+  return withoutSecrets(withoutAnchor(new URL(url).href, drawing !== undefined));
 }

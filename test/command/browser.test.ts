@@ -28,7 +28,8 @@ function routes(table: Record<string, Route>) {
     const answer = typeof route === 'function' ? await route(request, response) : route;
     response.setHeader('access-control-allow-origin', '*');
     if (typeof answer === 'number') response.writeHead(answer).end();
-    else if (typeof answer === 'string') response.setHeader('content-type', 'text/html').end(Buffer.from(answer, 'latin1'));
+    else if (typeof answer === 'string')
+      response.setHeader('content-type', 'text/html').end(Buffer.from(answer, 'latin1'));
     else if (answer) response.setHeader('content-type', 'application/json').end(JSON.stringify(answer));
   });
 }
@@ -38,10 +39,20 @@ const contract = (url: string, browser = 'true', rest = LIST) =>
 
 /** Checks all the contracts in one browser, and gives each one's fields, or else its first error. */
 async function runAll(contracts: Record<string, string>, args: string[] = [], env = {}) {
-  const folder = workspace(Object.fromEntries(Object.entries(contracts).map(([name, source]) => [`${name}.extract.yaml`, source])));
-  const { stdout, stderr } = await htmlContract(folder.root, ['run', '--state', 'state', '--json', '--retries', '0', '--timeout', '120', ...args], '', env);
+  const folder = workspace(
+    Object.fromEntries(Object.entries(contracts).map(([name, source]) => [`${name}.extract.yaml`, source])),
+  );
+  const { stdout, stderr } = await htmlContract(
+    folder.root,
+    ['run', '--state', 'state', '--json', '--retries', '0', '--timeout', '120', ...args],
+    '',
+    env,
+  );
   expect(stdout, stderr).not.toBe('');
-  const results = stdout.trim().split('\n').map((line) => JSON.parse(line));
+  const results = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const outcomes = results.map(({ contract: name, fields, findings }) => [
     name.replace('.extract.yaml', ''),
     fields ?? `${findings[0].code}: ${findings[0].message}`,
@@ -79,17 +90,32 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         `go.onclick = () => add(q.value, kind.value)`,
         '<input id=q value=old><select id=kind><option>x<option value=g>Green</select><button id=go>Search</button>',
       );
-      const shadow = app(`root.attachShadow({ mode: 'closed' }).innerHTML = '<ul><li><b>caf\xe9</b></ul>'`, '<meta charset=latin1>');
+      const shadow = app(
+        `root.attachShadow({ mode: 'closed' }).innerHTML = '<ul><li><b>caf\xe9</b></ul>'`,
+        '<meta charset=latin1>',
+      );
+      const routed = app(
+        `(onhashchange = () => (root.innerHTML = { '': '<li><b>a</b></li><a href="#/2">Next</a>', '#/2': '<li><b>b</b></li>' }[location.hash]))()`,
+      );
       const steps = `[{ click: .banner, optional: true }, { fill: { '#q': '{{ word }}', '#kind': Green } }, { click: 'button:contains(Search)' }, { waitFor: li }]`;
       expect(
         await runAll({
-          late: contract(await at({ '/': app(`add('a'); setTimeout(() => (add('b'), setTimeout(load, 900, '/c')), 900)`), '/c': ['c'] })),
-          ignored: contract(await at({ '/': app(`add('a'); load('/me'); load('/poll')`), '/poll': () => {} }), '{ ignore: [/me, /poll] }'),
+          late: contract(
+            await at({
+              '/': app(`add('a'); setTimeout(() => (add('b'), setTimeout(load, 900, '/c')), 900)`),
+              '/c': ['c'],
+            }),
+          ),
+          ignored: contract(
+            await at({ '/': app(`add('a'); load('/me'); load('/poll')`), '/poll': () => {} }),
+            '{ ignore: [/me, /poll] }',
+          ),
           scrolled: contract(await at({ '/': scrolling }), '{ steps: [{ scroll: end }] }'),
           unscrolled: contract(await at({ '/': scrolling })),
           more: contract(await at({ '/': more }), 'true', `${LIST}next: { click: 'button:contains(Load more)' }`),
           limited: contract(await at({ '/': more }), 'true', `${LIST}next: { click: '#more', max: 2 }`),
           search: contract(await at({ '/': search }), `{ steps: ${steps} }`, `${LIST}vars: { word: tea }`),
+          routed: contract(await at({ '/': routed }), 'true', `${LIST}next: a`),
           shadow: contract(await at({ '/': shadow })),
         }),
       ).toEqual({
@@ -100,15 +126,23 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         more: ids('a', 'b', 'c'),
         limited: 'step-failed: next.click: "#more" is still there after 1 click. Raise "max", or set "stop: true".',
         search: ids('tea', 'g'),
+        routed: ids('a', 'b'),
         shadow: ids('café'),
       });
     });
 
     test('a page that fails or misbehaves ends in a finding, though its contract holds', async () => {
       const other = await routes({});
-      const file = (_: unknown, response: ServerResponse) => (response.setHeader('content-disposition', 'attachment'), 'x');
+      const file = (_: unknown, response: ServerResponse) => (
+        response.setHeader('content-disposition', 'attachment'),
+        'x'
+      );
       const doing = async (script: string, markup = '', browser = 'true', rest = LIST) =>
-        contract(`${(await routes({ '/': app(`add('a'); ${script}`, markup), '/down?key=1': 503, '/file': file })).url}/`, browser, rest);
+        contract(
+          `${(await routes({ '/': app(`add('a'); ${script}`, markup), '/down?key=1': 503, '/file': file })).url}/`,
+          browser,
+          rest,
+        );
       expect(
         await runAll({
           data: await doing(`load('/down?key=1')`),
@@ -116,7 +150,12 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
           window: await doing(`open('/other')`),
           download: await doing(`onload = () => (location = '/file')`),
           leaves: await doing(`location = '${other.url}/'`),
-          replaced: await doing(`more.onclick = () => (list.innerHTML = '', add('b'))`, '<button id=more>Next</button>', 'true', `${LIST}next: { click: button }`),
+          replaced: await doing(
+            `more.onclick = () => (list.innerHTML = '', add('b'))`,
+            '<button id=more>Next</button>',
+            'true',
+            `${LIST}next: { click: button }`,
+          ),
         }),
       ).toEqual({
         data: expect.stringMatching(/^data-request-failed: .* http:\S+\/down failed \(HTTP 503\)/),
@@ -137,8 +176,13 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
           `go.onclick = () => fetch('/session', { method: 'POST', body: pw.value }).then(() => { localStorage.who = 'ann'; root.innerHTML = '<h1>Welcome</h1>' })`,
           '<input id=pw><button id=go>Go</button>',
         ),
-        '/session': async (request, response) => ((await text(request)) === 'hunter2-hunter2' ? (response.setHeader('set-cookie', 'sid=in; HttpOnly'), {}) : 403),
-        '/': app(`fetch('/who').then((r) => r.json()).then(([id]) => { ${link(`' + id + '`)} root.insertAdjacentHTML('afterend', '<a class=next href=/2>Next</a>') })`),
+        '/session': async (request, response) =>
+          (await text(request)) === 'hunter2-hunter2'
+            ? (response.setHeader('set-cookie', 'sid=in; HttpOnly'), {})
+            : 403,
+        '/': app(
+          `fetch('/who').then((r) => r.json()).then(([id]) => { ${link(`' + id + '`)} root.insertAdjacentHTML('afterend', '<a class=next href=/2>Next</a>') })`,
+        ),
         '/who': ({ headers }) => [`${headers.cookie} ${headers['x-key']}`],
         '/2': app(`fetch('${other.url}/b').then(() => { ${link(`' + localStorage.who + '`)} })`),
         '/detail': ({ headers }) => `<h1>${headers.cookie}</h1>`,
@@ -148,7 +192,11 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       const url = 'http://127.0.0.1:81';
       const outcomes = await runAll(
         {
-          login: contract(`${url}/login`, `{ steps: [{ fill: { '#pw': '\${PW}' } }, { click: '#go' }] }`, 'require: [heading: Welcome]'),
+          login: contract(
+            `${url}/login`,
+            `{ steps: [{ fill: { '#pw': '\${PW}' } }, { click: '#go' }] }`,
+            'require: [heading: Welcome]',
+          ),
           detail: 'version: 1\nfields: { cookie: h1 }',
           member: contract(
             `${url}/`,
@@ -162,29 +210,44 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       );
       const detail = { cookie: 'sid=in' };
       expect(outcomes).toEqual({
-        member: { ids: [{ id: 'sid=in k', detail }, { id: 'ann', detail }] },
+        member: {
+          ids: [
+            { id: 'sid=in k', detail },
+            { id: 'ann', detail },
+          ],
+        },
         guest: ids('undefined undefined'),
       });
       expect(other.requests.map(({ headers }) => [headers['x-key'], headers.cookie])).toEqual([[undefined, undefined]]);
     });
 
-    test.runIf(process.platform === 'linux')('no browser or profile is left by a page that hangs, or by a signal', async () => {
-      let onAsked = () => {};
-      const { url } = await routes({ '/': app('for (;;);'), '/waits': app(`load('/never')`), '/never': () => onAsked() });
-      const folder = workspace({ 'a.extract.yaml': contract(`${url}/`) });
-      const TMPDIR = folder.path('t');
-      mkdirSync(TMPDIR);
-      const args = ['check', 'a.extract.yaml', '--retries', '0'];
-      const hung = await htmlContract(folder.root, [...args, '--timeout', '4'], '', { TMPDIR });
-      expect(hung.stdout).toContain('The page hangs');
-      const child = spawn(process.execPath, [COMMAND, ...args, `${url}/waits`], { cwd: folder.root, env: { ...process.env, TMPDIR } });
-      await new Promise<void>((resolve) => (onAsked = resolve));
-      expect(processesIn(TMPDIR)).not.toEqual([]);
-      child.kill('SIGTERM');
-      expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
-      await expect.poll(() => processesIn(TMPDIR)).toEqual([]);
-      expect(readdirSync(TMPDIR)).toEqual([]);
-    });
+    test.runIf(process.platform === 'linux')(
+      'no browser or profile is left by a page that hangs, or by a signal',
+      async () => {
+        let onAsked = () => {};
+        const { url } = await routes({
+          '/': app('for (;;);'),
+          '/waits': app(`load('/never')`),
+          '/never': () => onAsked(),
+        });
+        const folder = workspace({ 'a.extract.yaml': contract(`${url}/`) });
+        const TMPDIR = folder.path('t');
+        mkdirSync(TMPDIR);
+        const args = ['check', 'a.extract.yaml', '--retries', '0'];
+        const hung = await htmlContract(folder.root, [...args, '--timeout', '4'], '', { TMPDIR });
+        expect(hung.stdout).toContain('The page hangs');
+        const child = spawn(process.execPath, [COMMAND, ...args, `${url}/waits`], {
+          cwd: folder.root,
+          env: { ...process.env, TMPDIR },
+        });
+        await new Promise<void>((resolve) => (onAsked = resolve));
+        expect(processesIn(TMPDIR)).not.toEqual([]);
+        child.kill('SIGTERM');
+        expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
+        await expect.poll(() => processesIn(TMPDIR)).toEqual([]);
+        expect(readdirSync(TMPDIR)).toEqual([]);
+      },
+    );
   },
 );
 
@@ -194,7 +257,9 @@ test('only a runtime for a contract that needs the driver has it, and a missing 
   const messageUnder = async (name: string) => {
     await htmlContract(folder.root, ['export', 'runtime', `${name}/a.extract.yaml`]);
     const env = { HTML_CONTRACT_BROWSER: folder.path('none') };
-    return (await run(process.execPath, [`${name}/html-contract.cjs`, 'check', 'drawn/a.extract.yaml'], folder.root, '', env)).stdout;
+    return (
+      await run(process.execPath, [`${name}/html-contract.cjs`, 'check', 'drawn/a.extract.yaml'], folder.root, '', env)
+    ).stdout;
   };
   expect(await messageUnder('drawn')).toContain('HTML_CONTRACT_BROWSER names no program.');
   expect(await messageUnder('plain')).toContain('Export it again');

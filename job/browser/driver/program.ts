@@ -69,7 +69,9 @@ export async function startProgram(): Promise<Program> {
     return { browser, end, setBusy: (isBusy) => keepAlive(browser.process()!, isBusy) };
   } catch (error) {
     end();
-    const said = `${messageOf(error).split('\n', 1)[0]!.replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;
+    const said = `${messageOf(error)
+      .split('\n', 1)[0]!
+      .replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;
     throw new Stop({ code: 'browser-unavailable', data: { cause: 'start', said } });
   }
 }

@@ -45,7 +45,9 @@ const STEPS: { [K in Step['kind']]: (tab: Tab, step: StepOf<K>) => Promise<unkno
       if (clicks === step.maxClicks) throw failure(step, 'limit', clicks);
       const before = tab.reading;
       await click(button, step);
-      const hasEffect = await tab.settle(async () => tab.reading.content !== before.content || !(await find(tab, step)));
+      const hasEffect = await tab.settle(
+        async () => tab.reading.content !== before.content || !(await find(tab, step)),
+      );
       if (!hasEffect) throw failure(step, 'no-effect');
       checkKept(tab, before.records, step);
     }
