@@ -92,9 +92,10 @@ export async function downloadAssets(
   const obsolete = present
     .filter((entry) => entry.isFile() && DOWNLOADED_ASSET.test(entry.name) && !files.has(entry.name))
     .map(({ name }) => join(folder, name));
-  if (changes[0]) changes[0].obsolete = obsolete;
-  const saved = files.size > 0 ? `${basename(folder)} holds ${plural(files.size, 'file')} of styles and images.` : '';
   const lacking = downloads.count - files.size;
+  // After a failure, an earlier download may be the only copy.
+  if (changes[0] && lacking === 0) changes[0].obsolete = obsolete;
+  const saved = files.size > 0 ? `${basename(folder)} holds ${plural(files.size, 'file')} of styles and images.` : '';
   const left = `${plural(lacking, 'file')} of styles and images could not be saved. ${downloads.firstProblem ?? ''}`;
   return { changes, summary: `${saved} ${lacking > 0 ? left : ''}`.trim() };
 }

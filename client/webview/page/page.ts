@@ -89,6 +89,7 @@ export class PageTab {
       if (!isFind || this.root.hidden) return;
       event.preventDefault();
       event.stopPropagation();
+      this.openedAt = undefined;
       this.find.open();
     });
     // VS Code sets the theme's colours there.
@@ -271,6 +272,8 @@ export class PageTab {
       if (this.content && this.openedAt === page.documentElement.scrollTop) this.open(this.content.view);
       this.marks.place();
     };
+    // A part of the page may scroll while the window stays where it opened.
+    page.addEventListener('wheel', () => (this.openedAt = undefined), { passive: true });
     new ResizeObserver(settle).observe(page.documentElement);
     page.fonts.addEventListener('loadingdone', settle);
     this.stage.addEventListener('mouseleave', () => this.hover(undefined));
