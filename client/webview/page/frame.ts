@@ -5,7 +5,7 @@ import type { Drawing, DrawnElement, DrawnNode, Range } from '../../../server/pr
 import { element } from '../dom';
 import { comparePositions } from '../messages';
 import { Files } from './files';
-import { makeLegible, sheetsFor, uncover, WITHOUT_SHEETS } from './styles';
+import { makeLegible, sheetsFor, uncover, unpinAll, WITHOUT_SHEETS } from './styles';
 
 const SHELL = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src blob: data:; font-src blob: data:">`;
 const SVG = 'http://www.w3.org/2000/svg';
@@ -103,6 +103,7 @@ export class Frame {
     this.values = [...values].toSorted((a, b) => a.id - b.id);
     this.bySource = [...this.byId.values()].toSorted((a, b) => comparePositions(a.range.start, b.range.start));
     if (!own) return;
+    if (lacksSheets) unpinAll(document);
     uncover(document);
     if (!hasAssets || lacksSheets) makeLegible(this.values.map(({ node }) => node!));
   }

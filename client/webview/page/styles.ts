@@ -110,6 +110,14 @@ export function uncover(page: Document): void {
   }
 }
 
+/** With a sheet missing, what is pinned may have lost its background, or the room that was left for it. */
+export function unpinAll(page: Document): void {
+  const pinned = [...page.querySelectorAll<HTMLElement>('body *')].filter((node) =>
+    /^(?:fixed|sticky)$/.test(getComputedStyle(node).position),
+  );
+  for (const node of pinned) node.style.setProperty('position', 'static', 'important');
+}
+
 /** Text that was meant to stand on a picture, or on a colour from a missing style sheet, gets a colour that shows. */
 export function makeLegible(holders: readonly HTMLElement[]): void {
   const grounds = new Map<Element, number | undefined>();
