@@ -251,6 +251,8 @@ export interface FilePlan {
   show?: string;
   /** What to tell the user afterwards. */
   summary: string;
+  /** The downloaded page needs a browser. */
+  isShell?: boolean;
   /** Set if the plan adds a fixture that holds private data. */
   privacy?: PageAndContract & { warning: string };
 }
@@ -330,7 +332,9 @@ export interface Requests {
   'htmlContract/jobs'(params: { contract: string }): string[];
   /** Without `url`, the contract's own. */
   'htmlContract/planDownload'(
-    params: { url?: string; job?: string; env?: Record<string, string> } & Destination & ProgressParams,
+    /** Without `browser`, an application shell gives an empty plan with `isShell`, so that the user can choose. */
+    params: { url?: string; job?: string; env?: Record<string, string>; browser?: boolean } & Destination &
+      ProgressParams,
   ): FilePlan;
   'htmlContract/planAssets'(params: PageParams & ProgressParams): FilePlan;
   'htmlContract/planExport'(params: { contract: string; target: ExportTarget; textOnly?: boolean }): FilePlan;

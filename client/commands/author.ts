@@ -69,12 +69,23 @@ export async function saveUrl(context: CommandContext): Promise<void> {
     if (value === undefined) return;
     env[name] = value;
   }
-  const plan = await context.server.askWithProgress('Downloading the page', 'htmlContract/planDownload', {
-    url: url!.trim() || undefined,
-    job,
-    env,
-    ...destination,
-  });
+  const params = { url: url!.trim() || undefined, job, env, ...destination };
+  const download = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
+    context.server.askWithProgress(title, 'htmlContract/planDownload', { ...params, browser });
+  let plan = await download('Downloading the page');
+  if (plan?.isShell) {
+    const ways = [
+      {
+        label: 'Draw It in a Browser',
+        detail: 'Runs its scripts in Chrome or Edge, and sets request.browser.',
+        browser: true,
+      },
+      { label: 'Save It as It Is', detail: 'For reading the data that it embeds.', browser: false },
+    ];
+    const placeHolder = 'Scripts would add the content of this page.';
+    const way = await window.showQuickPick(ways, { placeHolder, ignoreFocusOut: true });
+    plan = way && (await download(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser));
+  }
   if (plan) await addFixture(context, plan);
 }
 

@@ -1,20 +1,23 @@
 // Plans the files of new contracts, fixtures and exports. Nothing here writes.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { browserEdits } from '../../assist/propose/browser-fix';
 import { starterContract } from '../../assist/propose/starter';
 import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
 import { analyse } from '../../core/analyse';
-import { allLinked, defaultContract } from '../../core/contract/contract';
+import { allLinked, type Contract, defaultContract, parseContract } from '../../core/contract/contract';
 import { appendValue, applyEdits } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
 import { literalTexts } from '../../core/contract/request-plan';
+import { dataRequestAdvice } from '../../core/findings/browser';
 import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
+import { shellSign } from '../../core/verdict/signs';
 import { plural } from '../../core/wording';
 import { planPythonExport } from '../../export/python/export';
 import { planRuntimeExport } from '../../export/runtime';
@@ -71,7 +74,7 @@ export function planContract(
   { uri, folder, forFields }: ParamsOf<'htmlContract/planContract'>,
 ): PlannedChanges {
   const page = pageAsSaved(workspace.documents, uri, defaultContract().config.input);
-  const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined, forFields);
+  const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined, { forFields });
   const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
 }
@@ -102,11 +105,22 @@ export async function planDownload(
   workspace: Workspace,
   params: ParamsOf<'htmlContract/planDownload'>,
 ): Promise<PlannedChanges> {
-  const file = savedContract(params);
-  const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
+  const saved = savedContract(params);
+  const drawnSource = params.browser ? withBrowser(saved?.contract ?? defaultContract()) : undefined;
+  const file = saved && drawnSource ? loadContractFile(saved.path, drawnSource) : saved;
+  let advice = '';
+  const reader = new PageReader({
+    env: params.env,
+    onProgress: workspace.task.report,
+    onDataRequest: (address) => (advice = dataRequestAdvice(address)),
+  });
   const now = new Date().toISOString();
   const { url, job } = params;
-  const contract = jobOfPage(file?.contract ?? defaultContract(), { job }, { url });
+  const contract = jobOfPage(
+    file?.contract ?? (drawnSource ? parseContract(drawnSource) : defaultContract()),
+    { job },
+    { url },
+  );
   if (url === undefined && !hasUrlToCheck(contract))
     throw new UserError('Enter an address, as the contract has no "url".');
   const { bytes, given, warnings, recording, name } = await recordPage(reader, url, contract, {
@@ -121,15 +135,28 @@ export async function planDownload(
     given.url,
   );
   const page = { bytes, fileName, given: { ...choiceOf(contract), ...given, now }, recording };
+  const analysis = analyse(bytes, contract, page.given);
+  const isShell = file ? analysis.result.status === 'needs-browser' : analysis.page && shellSign(analysis.page);
+  if (isShell && params.browser === undefined && !contract.config.request.browser)
+    return { changes: [], summary: '', isShell: true };
   const planned = planFixtureFiles(file, page, params, 'fixture');
-  const read = params.sanitize ? undefined : analyse(bytes, contract, page.given).page;
+  // The plan may have changed the contract further, to claim the page.
+  if (file && drawnSource && !planned.changes.some(({ path }) => path === file.path))
+    planned.changes.unshift(...planWrite(file.path, drawnSource));
+  const read = params.sanitize ? undefined : analysis.page;
   const access = accessOf(contract, params.env, url === contract.config.url ? undefined : url);
   const assets = await downloadAssets(keyOfUri(planned.show!), read, access, workspace.task.report);
   return {
     ...planned,
     changes: [...planned.changes, ...assets.changes],
-    summary: [planned.summary, ...warnings.map(({ message }) => message), assets.summary].join(' ').trim(),
+    summary: [planned.summary, ...warnings.map(({ message }) => message), assets.summary, advice]
+      .filter(Boolean)
+      .join(' '),
   };
+}
+
+function withBrowser(contract: Contract): string {
+  return applyEdits(contract.source, browserEdits(contract));
 }
 
 /** The styles and images of a page that is saved already. */
@@ -162,12 +189,14 @@ function downloadName(file: ContractFile | undefined, stem: string, ending: stri
 export function planFixtureFiles(
   existing: ContractFile | undefined,
   page: NewFixture,
-  { folder, runner, sanitize }: Destination,
+  { folder, runner, sanitize, browser }: Destination & { browser?: boolean },
   show: 'test' | 'fixture' = 'test',
 ): PlannedChanges {
   // Sanitizing makes a copy, and leaves the user's own page alone.
   const staysInPlace = !sanitize && page.path !== undefined;
-  const { file, changes } = existing ? withRoomFor(existing, page) : starterFor(page, keyOfUri(folder!), staysInPlace);
+  const { file, changes } = existing
+    ? withRoomFor(existing, page)
+    : starterFor(page, keyOfUri(folder!), staysInPlace, { browser });
   const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
   const plan = planTestedFixture(
@@ -234,7 +263,7 @@ function starterFor(
   page: NewFixture,
   folder: string,
   claimsPage: boolean,
-  forFields?: boolean,
+  { forFields, browser }: { forFields?: boolean; browser?: boolean },
 ): { file: ContractFile; changes: FileChange[] } {
   const stem = nameFromPage(page.fileName);
   let name = stem;
@@ -244,11 +273,12 @@ function starterFor(
   const path = join(folder, name + CONTRACT_SUFFIX);
   const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), homeGlobOf(placeOfContract(path))] : [];
   const url = page.given.url && withoutSecrets(page.given.url);
-  const source = starterContract(
+  const starter = starterContract(
     [{ name: page.fileName, input: page.bytes, given: { now: new Date().toISOString(), ...page.given, url } }],
     fixtures,
     forFields,
   );
+  const source = browser ? withBrowser(parseContract(starter)) : starter;
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
 }
 
