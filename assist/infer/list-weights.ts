@@ -24,6 +24,8 @@ export const LIST_WEIGHTS = {
   maxLabel: 60,
   /** So many matches with one word or text show that it is no chance. */
   minRepeats: 3,
+  /** So many different texts that come again in the same order are a copy of the list. */
+  minCopied: 5,
   /** A rule whose matches overlap the marked ones by less is not what the user meant. */
   minAgreement: 0.2,
 

@@ -37,25 +37,20 @@ export const SELECTOR_COSTS = {
   // Added for a kind of name.
   layoutName: 8,
   stateName: 11,
-  /** A modifier such as `card--wide` is less telling than `card`. */
-  modifier: 1,
   eachEarlierClass: 0.02,
+  /** A modifier such as `card--wide` is less telling than `card`. */
   eachLetter: 0.005,
   tagBeforeClass: 0.6,
   /** `article.release` reads better than `.release`. */
   tellingTagBeforeClass: -0.1,
   /** The page's name for it is the user's. */
   aptName: -1.5,
-  /** A heading that is not the field's name may be this page's content. */
-  otherHeading: 2,
 
   // Added for a combination.
   descendant: 0.25,
   child: 0.75,
   eachLevelUp: 0.2,
   eachPathStep: 1,
-  /** A path is not worked out until the other selectors cost this much more than a position. */
-  usualPath: 4,
   /** That no other `h2` or `.col-8` is on the page today is luck. */
   bareTags: 5,
   exclusion: 3.5,

@@ -1,6 +1,5 @@
 // Short selectors for some elements, on one page or several, that are likely to outlast changes to the page.
 import { html } from 'parse5';
-import { HEADINGS } from '../../core/parse/element-names';
 import { ancestorsOf, descendantsOf, type Document, type Element, parentOf } from '../../core/parse/tree';
 import { cachedChildren, positionOf } from '../../core/select/adapter';
 import { matcherFor } from '../../core/select/compile';
@@ -67,7 +66,7 @@ export function* selectorsFor(
   }
   for (const { selector, subject, cost } of draftsFor(goal, ancestors, anchors)) {
     if (cost > Math.min(best + COSTS.maxSpread, maxCost)) return;
-    if (cost > goal.positionCost + COSTS.usualPath) yield* paths();
+    if (cost > goal.positionCost) yield* paths();
     if (!goal.isMet(selector.text, subject.text)) continue;
     best = Math.min(best, cost);
     yield selector.costing(cost);
@@ -127,10 +126,7 @@ class Goal {
     const isApt = (token: SelectorToken): boolean => stemsOf(wordsIn(token)).some((stem) => this.stems.includes(stem));
     if (this.stems[0] && tokens.some(isApt))
       return selector.costing(Math.min(selector.cost, COSTS.unnamed) + COSTS.aptName);
-    const quotesHeading = tokens.some(
-      (token, at) => token.kind === 'tag' && HEADINGS.has(token.name) && tokens[at + 1]?.kind === 'words',
-    );
-    return quotesHeading ? selector.costing(selector.cost + COSTS.otherHeading) : selector;
+    return selector;
   }
 
   matcher(selector: string): (element: Element) => boolean {

@@ -8,8 +8,6 @@ import { meaningfulNamesOf, signatureOf } from './markup-names';
 import type { PageIndex } from './page-index';
 import { isAboveRecords, tableAround, tablesLike } from './tables';
 
-export { groupOf, groupsIn, listsWithin } from './likeness';
-
 /** The top elements of one record: a single one, or a heading and what follows it. */
 export type Item = Element[];
 

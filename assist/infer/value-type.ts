@@ -20,8 +20,6 @@ const MAX_LABEL_WORDS = 3;
 const ADDRESS_ATTRIBUTE = /^(?:href|(?:data-)?src)$/;
 const STATED_LANGUAGE = 'meta[property="og:locale"], meta[http-equiv=content-language i], meta[name=language i]';
 
-export { DAY_FIRST, MONTH_FIRST } from './date-type';
-
 /** Whether the attribute holds the address of a page or a picture. */
 export function isAddressAttribute(attr: Field['attr']): boolean {
   return typeof attr === 'string' && ADDRESS_ATTRIBUTE.test(attr);

@@ -1,12 +1,12 @@
 // All the values of a page that are like the ones that were clicked, and unlike those that were removed.
+import { isDeepStrictEqual } from 'node:util';
 import { cellsUnder, type Column, columnsNamed } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { positionOf } from '../../core/select/adapter';
 import { partition } from '../collections';
 import { lineageInBody, lineageOf } from '../elements';
-import { groupOf, traitsOf } from '../infer/likeness';
+import { traitsOf } from '../infer/likeness';
 import { LIST_WEIGHTS as WEIGHTS } from '../infer/list-weights';
-import { meaningfulNamesOf, signatureOf } from '../infer/markup-names';
+import { meaningfulNamesOf } from '../infer/markup-names';
 import type { PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { isSubheading, type Item, repeatsAround } from '../infer/similar';
@@ -31,7 +31,7 @@ export function alikeIn(
   const found = new Set<Element>();
   for (const example of examples) {
     if ([...found].some((other) => isSame(other, example))) continue;
-    const alike = nearestAlike(index, example);
+    const alike = withoutCopy(index, nearestAlike(index, example), example);
     const isInRecord = records?.tops.some((top) => order.holds(top, example));
     for (const other of isInRecord ? followingRecords(records!, example, alike) : alike) found.add(other);
   }
@@ -44,6 +44,14 @@ export function alikeIn(
     if (wrong) kept = withoutLikesOf(index, wrong, kept, wanted);
   }
   return kept;
+}
+
+/** A page may hold a list twice, for wide screens and for narrow ones. The half with the example is meant. */
+function withoutCopy(index: PageIndex, all: Element[], example: Element): Element[] {
+  const halves = [all.slice(0, all.length / 2), all.slice(all.length / 2)];
+  const [first, second] = halves.map((half) => half.map((element) => index.lettersIn(element))) as [string[], string[]];
+  const isCopy = new Set(first).size >= WEIGHTS.minCopied && isDeepStrictEqual(first, second);
+  return (isCopy && halves.find((half) => half.includes(example))) || all;
 }
 
 /** `alike`, and the example's part in each record that has none of them. */
@@ -83,16 +91,15 @@ function nearestAlike(index: PageIndex, element: Element): Element[] {
     if (nearest) {
       // A wrapper of the same record may have a name that more of the records share.
       const members = new Set(part);
-      if (kind !== 'each' || part.length > items.length || !nearest.every((each) => members.has(each))) break;
+      const isRecord =
+        kind === 'each' && part.length <= items.length && index.sizeOfAll(items.flat()) > index.sizeOfAll(part);
+      if (!isRecord || !nearest.every((each) => members.has(each))) break;
       nearest = part;
     } else if (kind === 'each' && areSlots(part)) slots ??= part;
     else nearest = part;
   }
   if (nearest) return nearest;
-  const group = groupOf(index, element);
-  const isNamedAlike =
-    meaningfulNamesOf(element)[0] && group.every((each) => signatureOf(each) === signatureOf(element));
-  return slots ?? (isNamedAlike ? group : [element]);
+  return slots ?? [element];
 }
 
 /** The elements that play this one's part in the items. An item's only link does so, whatever its class. */
@@ -171,16 +178,9 @@ function withoutTraitOf(wrong: Element, all: Element[], wanted: readonly Element
   return fewest ?? most;
 }
 
-/** Where no name tells them apart: without the wrong one's slot in each record, its region, or just itself. */
+/** Where no name tells them apart: without the wrong one's region, or just itself. */
 function withoutPlaceOf(index: PageIndex, wrong: Element, all: Element[], wanted: readonly Element[]): Element[] {
   const order = index.extraction.order();
-  const slotOf = (element: Element): number => positionOf(element).ofType;
-  const families = partition(all, ({ parent }) => parent);
-  const isSlot =
-    families.length > WEIGHTS.maxRegions &&
-    families.every(({ length }) => length > 1 && length <= WEIGHTS.maxSlots && length === families[0]!.length) &&
-    !wanted.some((element) => slotOf(element) === slotOf(wrong));
-  if (isSlot) return all.filter((element) => slotOf(element) !== slotOf(wrong));
   const region = lineageOf(wrong).findLast((outer) => !wanted.some((element) => order.holds(outer, element)))!;
   const regionOf = (element: Element): Element | undefined =>
     lineageOf(element).find((outer) => parentOf(outer) === parentOf(region));

@@ -68,6 +68,16 @@ test.each<[string, string, (string | object)[], unknown]>([
     ['A', 'B'],
   ],
   [
+    'one of two copies of a list',
+    each(
+      'wide narrow',
+      (screen) =>
+        `<div class=${screen}><ul class=needs>${each('A B C D E', (name) => `<li class=need><b class=what>${name}</b><i class=unit></i>`)}</ul></div>`,
+    ),
+    ['B'],
+    ['A', 'B', 'C', 'D', 'E'],
+  ],
+  [
     'one of the unnamed slots',
     each('A B C', (name) => `<div class=row><span>${name}</span><span>at ${name}</span></div>`),
     ['B'],
