@@ -154,7 +154,7 @@ describe('downloaded', () => {
     );
     expect(e.folder.read('news/a.html')).toBe(page);
     expect(drawn(e, 'news/a.html')).toEqual({
-      sheets: ['@font-face{src:url(""),url("<font>"),url("")}', 'p{background:url("<cat>")}/* REDACTED */'],
+      sheets: ['@font-face{src:url(""),url("<font>"),url("")}', 'p{background:url("<cat>")}/* REDACTED_KEY_ */'],
       images: ['<far>', '<moved>', undefined, undefined, undefined],
     });
     const sent = ({ requests }: typeof own) => requests.map(({ headers }) => [headers['x-key'], headers['x-team']]);
