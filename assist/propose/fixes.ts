@@ -25,6 +25,7 @@ import {
 } from '../edits/trial';
 import { lengthFloor, sharedWords } from '../infer/steady';
 import { type CheckedPage, showsUtf8 } from '../pages';
+import { browserFixes } from './browser-fix';
 import { allowances, doubtRemedies } from './doubt-remedies';
 import { baseUrlRemedies, fieldRemedies } from './field-remedies';
 import { selectedAt } from './selection';
@@ -52,6 +53,7 @@ export function proposeFixes(request: TrialContext & { finding: Finding }): Prop
   const allowed = onField ? tried(onField) : [];
   return [
     ...encodingFixes(request, finding),
+    ...browserFixes(request, finding),
     ...remedies.flatMap(tried),
     ...(onTop && !allowed[0] ? tried(onTop) : allowed),
   ];

@@ -34,7 +34,7 @@ export class LessonPanel {
   private readonly listName = element('input');
   private readonly list = element('label', 'bar');
   private readonly url = element('input');
-  private readonly address = element('label', 'bar');
+  private readonly address = element('label', 'bar address');
   private readonly answer = element('div', 'answer');
   private readonly hint = element('span', 'note');
   private readonly applier = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
@@ -44,7 +44,7 @@ export class LessonPanel {
     this.hint.ariaLive = 'polite';
     this.listName.ariaLabel = 'List name';
     this.listName.addEventListener('input', () => this.ask({ ...this.state, listName: this.listName.value }));
-    Object.assign(this.url, { ariaLabel: 'Page address', placeholder: 'https://…', spellcheck: false, size: 40 });
+    Object.assign(this.url, { ariaLabel: 'Page address', spellcheck: false });
     this.url.addEventListener('input', () => this.ask({ ...this.state, url: this.url.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
