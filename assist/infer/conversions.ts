@@ -13,7 +13,7 @@ import { formPatternOf, type FoundValue, type PatternDraft, patternsFor, sidesOf
 import { localeOf, unitsOf } from './value-type';
 import { WEIGHTS } from './weights';
 
-export { anyNumberPatternOf, formPatternOf } from './patterns';
+export { formPatternOf } from './patterns';
 
 export interface FieldDraft {
   field: Field;

@@ -307,7 +307,7 @@ export function isStated(sought: SoughtValue): boolean {
       return new Set(
         short
           .flatMap((text) => typedValuesOf(text.trim(), typings, index))
-          .map((value) => keyOfValue(String(value), type)),
+          .map((value) => keyOfValue(textOfExample(value), type)),
       );
     });
     const plain = new Set(texts.map((text) => keyOfValue(text, type)));

@@ -1,6 +1,6 @@
 // Leaves out of a list the rows that are built like its records and are shown to be none.
 import type { Field, FieldMap } from '../../core/contract/field-schema';
-import { resultOf } from '../../core/fields/trace';
+import { resultOf, type Trace } from '../../core/fields/trace';
 import { partition, sumOf } from '../collections';
 import { asOneSelector } from './element-selectors';
 import { type Case, identifyingNamesOf, type RecordExample } from './examples';
@@ -22,7 +22,7 @@ export function withoutSurplus(source: Field, fields: FieldMap, records: readonl
   let hasBlank = false;
   for (const page of partition(records, ({ index }) => index)) {
     const scopes = page.map(({ scope }) => scope);
-    const read = (name: string) =>
+    const read = (name: string): Trace[] =>
       page[0]!.index.read({ ...definitions[name], optional: true }, { name, parent: source }, scopes)?.traces ?? [];
     const columns = Object.keys(fields).map(read);
     const keys = read(key).map(resultOf);
