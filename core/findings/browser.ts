@@ -19,7 +19,7 @@ const INTERRUPTIONS = {
   window: 'The page opened another window, which is not read. If the content is there, use the address of that window.',
   download:
     'Expected a page, but the browser was given a file to download. Read its address without "request.browser".',
-  crash: 'The browser ended while it drew the page. It may have run out of memory.',
+  crash: 'The browser lost the page while it worked on it. The page may have replaced itself, or run out of memory.',
 };
 
 function ignoreAdvice(address: string): string {
@@ -35,7 +35,12 @@ export const BROWSER_FINDINGS = {
   'browser-unavailable': {
     severity: 'error',
     status,
-    message(data: { cause: 'none' | 'named' | 'driver' } | { cause: 'start'; said: string }) {
+    message(
+      data:
+        { cause: 'none' | 'named' | 'driver' } | { cause: 'start'; said: string } | { cause: 'old'; version: number },
+    ) {
+      if (data.cause === 'old')
+        return `The browser is too old. Update it to version ${data.version} or later, or set ${BROWSER_VARIABLE} to another.`;
       if (data.cause === 'driver')
         return 'This runtime was exported for contracts without "request.browser". Export it again: html-contract export runtime CONTRACT --force.';
       if (data.cause === 'start')

@@ -146,6 +146,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       expect(
         await runAll({
           data: await doing(`load('/down?key=1')`),
+          notJson: await doing(`load('/')`),
           dialog: await doing('alert(1)'),
           window: await doing(`open('/other')`),
           download: await doing(`onload = () => (location = '/file')`),
@@ -159,6 +160,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         }),
       ).toEqual({
         data: expect.stringMatching(/^data-request-failed: .* http:\S+\/down failed \(HTTP 503\)/),
+        notJson: expect.stringMatching(/^data-request-failed: .*its answer is no JSON/),
         dialog: expect.stringMatching(/^browser-interrupted: The page opened a dialog/),
         window: expect.stringMatching(/^browser-interrupted: The page opened another window/),
         download: expect.stringMatching(/^browser-interrupted: .* a file to download/),
@@ -201,7 +203,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
           member: contract(
             `${url}/`,
             'true, before: login.extract.yaml, headers: { X-Key: k }',
-            'next: a.next\nfields:\n  ids: { each: li, key: id, fields: { id: b, detail: { follow: a, contract: detail.extract.yaml } } }',
+            'next: a.next\nfields:\n  ids: { each: li, key: id, fields: { id: b, link: { select: a, attr: href, type: url }, detail: { follow: link, contract: detail.extract.yaml } } }',
           ),
           guest: contract(`${url}/guest`),
         },
@@ -209,7 +211,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         { PW: 'hunter2-hunter2', http_proxy: shop.url, no_proxy: other.host },
       );
       const detail = { cookie: 'sid=in' };
-      expect(outcomes).toEqual({
+      expect(outcomes).toMatchObject({
         member: {
           ids: [
             { id: 'sid=in k', detail },

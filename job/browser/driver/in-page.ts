@@ -1,8 +1,16 @@
 // What runs inside the page. Each function is sent as its source text, so it uses nothing of this module.
 
+interface Snapshot {
+  /** With the shadow roots. */
+  html: string;
+  /** Those that are still to fire, in milliseconds. */
+  timers: { delay: number; age: number }[];
+  /** The addresses whose answers the page could not read as JSON. */
+  notJson: string[];
+}
+
 export interface Probe {
-  /** The page's markup with its shadow roots, and for each timer that is set, its delay and age in milliseconds. */
-  snapshot(): { html: string; timers: { delay: number; age: number }[] };
+  snapshot(): Snapshot;
   /** The first match that shows, also inside shadow roots. Throws for a selector that the browser does not take. */
   find(selector: string, mustBeEnabled: boolean): Element | undefined;
   /** Whether a click at its middle would reach it. */
@@ -53,6 +61,20 @@ export function installProbe(): void {
     scope[`clear${kind}`] = (id) => (timers.delete(id as number), clear(id));
   }
 
+  const notJson = new Set<string>();
+  // oxlint-disable-next-line unbound-method
+  const { json } = Response.prototype;
+  Response.prototype.json = async function () {
+    try {
+      const value: unknown = await json.call(this);
+      notJson.delete(this.url);
+      return value;
+    } catch (error) {
+      if (error instanceof SyntaxError && this.url && this.status === 200) notJson.add(this.url);
+      throw error;
+    }
+  };
+
   const probe: Probe = {
     snapshot() {
       const { doctype, documentElement: root, head } = document;
@@ -67,6 +89,7 @@ export function installProbe(): void {
       return {
         html: `${doctype ? new XMLSerializer().serializeToString(doctype) : ''}\n${start}${content}</html>\n`,
         timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: now() - setAt })),
+        notJson: [...notJson],
       };
     },
     find(selector, mustBeEnabled) {

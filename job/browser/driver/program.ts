@@ -18,6 +18,9 @@ const ON_MACOS = ['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
 );
 const ON_WINDOWS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 
+/** The first with `getHTML`, which saves shadow roots. */
+const MIN_VERSION = 125;
+
 /** The caller answers each request of a page, so the browser itself gets no way to any host. */
 const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND',
@@ -66,9 +69,13 @@ export async function startProgram(): Promise<Program> {
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
+    const version = Number(/\/(\d+)/.exec(await browser.version())?.[1]);
+    if (version < MIN_VERSION)
+      throw new Stop({ code: 'browser-unavailable', data: { cause: 'old', version: MIN_VERSION } });
     return { browser, end, setBusy: (isBusy) => keepAlive(browser.process()!, isBusy) };
   } catch (error) {
     end();
+    if (error instanceof Stop) throw error;
     const said = `${messageOf(error)
       .split('\n', 1)[0]!
       .replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;

@@ -101,6 +101,7 @@ export class Tab {
     const url = this.page.url();
     if (!snapshot || !/^https?:/.test(url)) return false;
     const now = performance.now();
+    this.traffic.notJson = snapshot.notJson;
     this.timers = snapshot.timers.map(({ delay, age }) => ({ delay, setAt: startedAt - age }));
     if (snapshot.html !== this.html) {
       const reading = this.order.read(snapshot.html, url);

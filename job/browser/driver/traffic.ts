@@ -21,6 +21,8 @@ type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['d
 export class Traffic {
   /** When a watched request last started or ended. */
   lastActivity = performance.now();
+  /** The addresses whose answers the page could not read as JSON. */
+  notJson: string[] = [];
   private readonly pending = new Set<HTTPRequest>();
   /** By method, address and body, so that a request that the page repeats with success is no longer failed. */
   private readonly failed = new Map<string, FailedRequest & { isForeignScript?: boolean }>();
@@ -62,6 +64,8 @@ export class Traffic {
 
   /** Another site's script is mostly an advert or a counter, so its failure is named only if the contract fails. */
   failure(holds: boolean): FailedRequest | undefined {
+    const unread = this.notJson.find((url) => !this.order.isIgnored(url));
+    if (unread) return { address: shown(unread), problem: 'its answer is no JSON' };
     return [...this.failed.values()].find(({ isForeignScript }) => !(holds && isForeignScript));
   }
 
@@ -113,7 +117,7 @@ export class Traffic {
     if (json !== undefined) return undefined;
     const type = headers['content-type']?.[0] ?? '';
     if (/[/+]json\b(?!-)/.test(type) && /^\s*[[{]/.test(text)) return 'its JSON is malformed';
-    const wantsJson = /^application\/json/.test(request.headers().accept ?? '');
+    const wantsJson = request.headers().accept?.startsWith('application/json');
     return wantsJson && /^\s*<(?:!doctype|html)/i.test(text) ? 'it brought a web page, not JSON' : undefined;
   }
 
