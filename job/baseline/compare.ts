@@ -1,6 +1,6 @@
 // A run against its baseline: what fails it, what has changed, and when the baseline is replaced.
 import { isDeepStrictEqual } from 'node:util';
-import type { Given } from '../../core/analyse';
+import { analyse, type AnalyseOptions, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
@@ -27,6 +27,7 @@ import {
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
+import { readingRulesOf, reread, type Rereading } from './former-rules';
 import { recallCheck } from './last-check';
 import { withLock } from './lock';
 import { type Memory, remember } from './memory';
@@ -62,7 +63,7 @@ export interface CompareOptions {
 
 /** What a run knows beside its result. A result that was made earlier comes without it. */
 interface RunFacts {
-  first?: { given: Given };
+  first?: { given: AnalyseOptions; bytes?: Input };
   isPartial?: boolean;
   observed?: () => Observed;
   /** The places of the followed pages that failed, if nothing else did. */
@@ -146,20 +147,25 @@ export function compareWithBaseline(
   const config = { ...contract.config, fields: resultFields(contract) };
   const address =
     isOwnUrl && hasComputedUrl(contract) ? addressOf({}, url ?? jobAddress(contract.config)) : addressOf(result, url);
-  const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape: contractShapeOf(config) };
+  const shape = { ...contractShapeOf(config), rules: readingRulesOf(contract) };
+  const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape };
   const isEdited = previous !== undefined && previous.contractSha256 !== read.contractSha256;
-  const edit = isEdited ? new ContractEdit(previous, read, config.fields) : undefined;
+  const edit = isEdited
+    ? new ContractEdit(previous, read, config.fields, rereadFor(previous, contract, facts))
+    : undefined;
   const earlier = edit?.renamed ?? (previous && withDetailsUpdated(previous, read.fields, contract));
   const failedDetails = passes(result.status) ? undefined : run.failedDetails;
   const kept = failedDetails && withLastGoodDetails(earlier, read, failedDetails, contract, isEdited);
   const current = kept ? { ...read, fields: kept.fields, failedDetails, outdatedDetails: kept.outdated } : read;
   const counted = kept ? { ...read, fields: kept.counted } : read;
+  const settled = edit?.settled(current) ?? earlier;
   const objections = earlier ? objectionsTo(earlier, current, counted, result, contract, config, observed) : [];
+  if (settled) objections.push(...withoutAllowed(rolledOver(settled, current, config), config.allow));
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
   if (errorsOf({ findings: found }).length > 0) return { result: judged };
 
-  const { changes, memory, differs } = newsIn(current, edit?.settled(current) ?? earlier, config);
+  const { changes, memory, differs } = newsIn(current, settled, config);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
   const evidence = evidenceOf(
     accept ? undefined : earlier,
@@ -181,6 +187,12 @@ export function compareWithBaseline(
   const next = previous && !differs && !isEdited && objections.length === 0 ? steadied(whole, previous, config) : whole;
   const { findings, meta, ...head } = judged;
   return { result: { ...head, changes, findings, meta }, memory, save: () => saveBaseline(path, next, previous) };
+}
+
+function rereadFor({ shape }: Baseline, contract: Contract, { first }: RunFacts = {}): Rereading | undefined {
+  if (shape?.rules === undefined || first?.bytes === undefined) return undefined;
+  const { bytes, given } = first;
+  return reread(shape.rules, contract, (former) => analyse(bytes, former, { ...given, strict: false }).result);
 }
 
 /** A run that failed only on followed pages has all the rest of its values. */
@@ -250,7 +262,6 @@ function objectionsTo(
     ...stillThere(previous, current, contract, observed).filter((each) => !lostFields.has(fieldOf(each))),
   );
   if (previous.contractSha256 !== current.contractSha256) objections.push({ code: 'contract-changed', data: {} });
-  else objections.push(...rolledOver(previous, current, config));
   return withoutAllowed(objections, config.allow);
 }
 

@@ -7,11 +7,14 @@ import { match } from './changes';
 import { type Counterpart, counterpartsOf, leavesOf, mayBeEdited, valueAt } from './counterparts';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
+import type { Rereading } from './former-rules';
 import { datesOf, type ListMemory } from './memory';
 import { countsOf, isConflict, ownWordsOf, PageWords, type Side, SIDES, wordsOf } from './words';
 
-/** The same record or group, in the baseline and now. */
-type Pair = Record<Side, Fields>;
+/** The same record or group, in the baseline and now. `reread` is today's, as the baseline's rules read it. */
+type Pair = Record<Side, Fields> & { reread?: Fields };
+/** One field of a pair. `holder` is the baseline's record, as it was read. The top has none. */
+type Values = Record<Side, FieldValue> & { reread?: FieldValue; holder?: Fields };
 
 export class ContractEdit {
   /** The baseline with today's names. Its values are its own, so a loss that the edit causes is still a loss. */
@@ -25,6 +28,7 @@ export class ContractEdit {
     private readonly previous: Baseline,
     current: Baseline,
     fields: readonly FieldPlan[],
+    private readonly rereading?: Rereading,
   ) {
     this.words = new PageWords(previous.text, current.text);
     const [before, after] = [previous, current].map(({ fields: all, shape }) => ({
@@ -52,7 +56,8 @@ export class ContractEdit {
   /** The baseline as this contract would have made it: what differs only through the edit has today's value. */
   settled(current: Baseline): Baseline {
     const fields = this.rename(this.counterparts, this.previous.fields);
-    this.settle(this.counterparts, [{ before: fields, after: current.fields }]);
+    const reread = this.rereading && this.rename(this.counterparts, this.rereading.fields);
+    this.settle(this.counterparts, [{ before: fields, after: current.fields, reread }]);
     const lists = leavesOf(this.counterparts).filter(({ kind, from }) => kind === 'list' && from);
     return {
       ...this.renamed,
@@ -81,15 +86,20 @@ export class ContractEdit {
   private settle(counterparts: readonly Counterpart[], pairs: readonly Pair[]): void {
     for (const counterpart of counterparts.toSorted((a, b) => Number(b.kind === 'list') - Number(a.kind === 'list'))) {
       const { name } = counterpart.field;
-      const values = pairs.map(({ before, after }) => ({ before: valueIn(before, name), after: valueIn(after, name) }));
-      const take = (isTaken: (pair: Record<Side, FieldValue>) => boolean): void =>
+      const values = pairs.map(({ before, after, reread }): Values => ({
+        before: valueIn(before, name),
+        after: valueIn(after, name),
+        reread: reread && !counterpart.isOnFollowedPage ? valueIn(reread, name) : undefined,
+        holder: this.origins.get(before) === this.previous.fields ? undefined : this.origins.get(before),
+      }));
+      const take = (isTaken: (pair: Values) => boolean): void =>
         values.forEach((pair, index) => isTaken(pair) && (pairs[index]!.before[name] = pair.after));
       if (leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched)) take(() => true);
       else if (counterpart.kind === 'value') {
         if (mayBeEdited(counterpart)) take(editsAmong(values, counterpart, this.words));
       } else if (counterpart.kind === 'group') {
-        const groups = values.flatMap(({ before, after }) =>
-          isRecord(before) && isRecord(after) ? { before, after } : [],
+        const groups = values.flatMap(({ before, after, reread = null }) =>
+          isRecord(before) && isRecord(after) ? { before, after, reread: isRecord(reread) ? reread : undefined } : [],
         );
         this.settle(counterpart.inner, groups);
         take(({ before, after }) => isBlank(before) && isBlank(after));
@@ -106,14 +116,27 @@ export class ContractEdit {
     const pairs = owners.flatMap((owner) => {
       const [before, after] = [asRecords(valueIn(owner.before, name)), asRecords(valueIn(owner.after, name))];
       const { paired, removed, added } = pairAcrossEdit(before, after, list);
-      const dropped = new Set(removed.filter((record) => isDoubtful && words.isInBoth('before', record)));
-      const gained = new Set(added.filter((record) => isDoubtful && words.isInBoth('after', record)));
+      // A list that the baseline's rules no longer find says nothing about its records.
+      const reread = owner.reread && !list.isOnFollowedPage ? asRecords(valueIn(owner.reread, name)) : [];
+      const partnersOf = (records: Fields[]): Map<Fields, Fields> =>
+        new Map(pairAcrossEdit(reread, records, list).paired.map((pair) => [pair.after, pair.before]));
+      const [ofBefore, ofAfter] = [partnersOf(before), partnersOf(after)];
+      const isComplete = reread.length > 0 && this.rereading!.isWhole;
+      const isDropped = (record: Fields): boolean =>
+        isDeepStrictEqual(ofBefore.get(record), record) ||
+        ((ofBefore.has(record) || !isComplete) && words.standsAlike('before', record));
+      const isGained = (record: Fields): boolean => !ofAfter.has(record) && words.standsAlike('after', record);
+      const dropped = new Set(isDoubtful ? removed.filter(isDropped) : []);
+      const gained = new Set(isDoubtful ? added.filter(isGained) : []);
       if (dropped.size + gained.size > 0)
         owner.before[name] = [...before.filter((each) => !dropped.has(each)), ...gained];
       else if (before.length + after.length === 0) owner.before[name] = valueIn(owner.after, name);
       for (const record of removed) if (!dropped.has(record)) words.explain('before', record);
+      // A removed record never had the new fields, and a null would look like the page's.
+      const unread = list.inner.filter((each) => leavesOf([each]).every(({ from }) => !from));
+      for (const record of removed) for (const { field } of unread) delete record[field.name];
       for (const record of added) if (!gained.has(record)) words.explain('after', record);
-      return paired;
+      return paired.map((pair) => ({ ...pair, reread: ofAfter.get(pair.after) }));
     });
     this.settle(list.inner, pairs);
   }
@@ -209,39 +232,34 @@ function pairAcrossEdit(
 }
 
 /**
- * For the values of a field that may have been edited: whether a difference comes from the edit. The text decides where it
- * shows the values. Elsewhere, an edit treats all records alike, and so news is what departs from the other records.
+ * For the values of a field that may have been edited: whether a difference comes from the edit. The baseline's rules
+ * decide where they still find a value. Otherwise it takes evidence from the text or from the other records.
  */
 function editsAmong(
-  pairs: readonly Record<Side, FieldValue>[],
+  pairs: readonly Values[],
   { shapes, isOnFollowedPage }: Counterpart,
   words: PageWords,
-): (pair: Record<Side, FieldValue>) => boolean {
-  const outcomes = countsOf(pairs.map((pair) => JSON.stringify(pair)));
+): (pair: Values) => boolean {
+  const outcomeOf = ({ before, after }: Values): string => JSON.stringify([before, after]);
+  const outcomes = countsOf(pairs.map(outcomeOf));
   const formerValues = countsOf(pairs.map(({ before }) => JSON.stringify(before)));
-  const hasUsualOutcome = new Set(
-    pairs
-      .filter((pair) => outcomes.get(JSON.stringify(pair))! > formerValues.get(JSON.stringify(pair.before))! / 2)
-      .map(({ before }) => JSON.stringify(before)),
-  );
-  const holdsForMost = (test: (pair: Record<Side, FieldValue>) => boolean): boolean =>
-    pairs.filter(test).length >= pairs.length / 2;
   // A baseline without a shape does not say that this field was edited, and these values say that it was not.
-  const seemsUnedited = !shapes.before && holdsForMost(({ before, after }) => isDeepStrictEqual(before, after));
-  const mostlyAgrees = holdsForMost((pair) => !isConflict(pair));
-  const hasSameSource = !shapes.before || shapes.before.source === shapes.after?.source;
+  const seemsUnedited =
+    !shapes.before && pairs.filter(({ before, after }) => isDeepStrictEqual(before, after)).length >= pairs.length / 2;
 
   return (pair) => {
-    const count = outcomes.get(JSON.stringify(pair))!;
+    const { before, after, reread, holder } = pair;
+    if (isDeepStrictEqual(before, after)) return true;
+    const isReadAsBefore = isDeepStrictEqual(reread, before);
+    if (!isReadAsBefore && reread !== undefined && (!isBlank(reread) || isBlank(after))) return false;
+    const count = outcomes.get(outcomeOf(pair))!;
     const shown = isOnFollowedPage ? [] : SIDES.filter((side) => words.shows(side, pair[side]));
     if (shown.some((side) => ownWordsOf(pair, side).some((word) => words.unexplainedSurplus(side, word) >= count)))
       return false;
-    if (shown.length > 0 && words.isSameText) return true;
-    const former = JSON.stringify(pair.before);
-    const alike = formerValues.get(former)!;
-    if (hasSameSource && isConflict(pair) && hasUsualOutcome.has(former) && count < alike / 2) return false;
-    if (!seemsUnedited && (shown.length > 0 || !isConflict(pair))) return true;
-    if (pairs.length === 1) return !hasSameSource;
-    return !mostlyAgrees || (count > 1 && count === alike);
+    if (isReadAsBefore || (shown.length > 0 && words.isSameText)) return true;
+    if (shown.includes('before')) return !seemsUnedited && words.staysBeside(before, holder ?? before);
+    if (!isConflict(pair)) return !seemsUnedited;
+    // As `map` does, the edit has turned a value into the same other one wherever it stood.
+    return count > 1 && count === formerValues.get(JSON.stringify(before));
   };
 }

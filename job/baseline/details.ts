@@ -42,7 +42,8 @@ interface Visitor {
 /** Undefined if the contract's fields were edited, as its pages may now give other values. */
 export function knownDetailsIn(baseline: Baseline, contract: Contract): KnownDetails | undefined {
   const shape = contractShapeOf({ ...contract.config, fields: resultFields(contract) });
-  if (!isDeepStrictEqual(baseline.shape, shape)) return undefined;
+  const { rules: _rules, ...stored } = baseline.shape ?? {};
+  if (!isDeepStrictEqual(stored, shape)) return undefined;
   const keyOf = (steps: Steps, address: string): string =>
     JSON.stringify([steps.filter((step) => typeof step === 'string'), address.split('#', 1)[0]]);
   const failed = placesAround(baseline.failedDetails ?? []);

@@ -21,6 +21,8 @@ export const shapeSchema = z.object({
   /** Each value and list, by its path in the result without indices. */
   fields: z.record(z.string(), fieldSchema),
   watchesText: z.boolean(),
+  /** See `readingRulesOf`. */
+  rules: z.optional(z.string()),
 });
 
 export type Shape = z.output<typeof shapeSchema>;

@@ -1,4 +1,5 @@
 // The words that two runs' texts have gained and lost. No edit of a field changes these, so they show what the page did.
+import { lazy } from '../../core/memo';
 import type { FieldValue } from '../../core/result';
 
 const WORD = /\d(?:[\d.,]*\d)?|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{L}[\p{L}\p{M}]*/gu;
@@ -37,13 +38,47 @@ export function isConflict(pair: Record<Side, FieldValue>): boolean {
   return SIDES.every((side) => ownWordsOf(pair, side).length > 0);
 }
 
+/** A record's values are looked for within so many lines of its rarest word, in so many of that word's places. */
+const MAX_RECORD_LINES = 30;
+const MAX_PLACES = 5;
+
+interface Lines {
+  texts: string[];
+  words: Set<string>[];
+  /** The first lines that have each word. */
+  places: Map<string, number[]>;
+}
+
+function linesOf(texts: string[]): Lines {
+  const words = texts.map((text) => new Set(wordsOf(text)));
+  const places = new Map<string, number[]>();
+  for (const [index, line] of words.entries()) {
+    for (const word of line) {
+      const known = places.get(word) ?? [];
+      if (known.length < MAX_PLACES) places.set(word, [...known, index]);
+    }
+  }
+  return { texts, words, places };
+}
+
+/** How far from a line the nearest lines with a word are: one offset, two if they are equally near, or none. */
+function offsetsOf({ words }: Lines, from: number, word: string): number[] {
+  for (let distance = 0; distance <= MAX_RECORD_LINES; distance++) {
+    const offsets = [distance, -distance].filter((offset) => words[from + offset]?.has(word));
+    if (offsets.length > 0) return offsets;
+  }
+  return [];
+}
+
 export class PageWords {
   readonly isSameText: boolean;
   private readonly counts: Record<Side, Map<string, number>>;
   /** The words of the records that only one run has. */
   private readonly explained: Record<Side, Map<string, number>> = { before: new Map(), after: new Map() };
+  private readonly lines: () => Record<Side, Lines>;
 
   constructor(before: string[], after: string[]) {
+    this.lines = lazy(() => ({ before: linesOf(before), after: linesOf(after) }));
     this.isSameText = before.join('\n') === after.join('\n');
     this.counts = { before: countsOf(wordsOf(before)), after: countsOf(wordsOf(after)) };
   }
@@ -74,6 +109,39 @@ export class PageWords {
   explain(side: Side, record: FieldValue): void {
     const explained = this.explained[side];
     for (const word of this.shownIn(side, record)) explained.set(word, (explained.get(word) ?? 0) + 1);
+  }
+
+  /** Whether the lines that show a record of this run stand just so in the other run's text. */
+  standsAlike(side: Side, record: FieldValue): boolean {
+    const words = this.shownIn(side, record);
+    return this.isInBoth(side, record) && (this.isSameText || this.isKept(side, words, words, 'line'));
+  }
+
+  /** Whether a value of the baseline still stands where it stood, as seen from the other values of its record. */
+  staysBeside(value: FieldValue, record: FieldValue): boolean {
+    const words = wordsOf(value);
+    const others = this.shownIn('before', record).filter(
+      (word) => this.counts.after.has(word) && !words.includes(word),
+    );
+    return this.isKept('before', words, others.length > 0 ? others : words, 'word');
+  }
+
+  /** Finds the rarest of the `landmarks` in both texts, and compares what stands around it. */
+  private isKept(side: Side, words: readonly string[], landmarks: readonly string[], unit: 'line' | 'word'): boolean {
+    const [own, other] = [this.lines()[side], this.lines()[side === 'before' ? 'after' : 'before']];
+    const counts = this.counts[side];
+    const [landmark = ''] = landmarks.toSorted((a, b) => counts.get(a)! - counts.get(b)!);
+    const isKeptAt = (here: number, there: number): boolean =>
+      words.every((word) => {
+        const offsets = offsetsOf(own, here, word);
+        const isSameAt = (offset: number): boolean | undefined =>
+          unit === 'line'
+            ? own.texts[here + offset] === other.texts[there + offset]
+            : other.words[there + offset]?.has(word);
+        return offsets.length > 0 && offsets.every(isSameAt);
+      });
+    const [heres = [], theres = []] = [own.places.get(landmark), other.places.get(landmark)];
+    return heres.length > 0 && heres.every((here) => theres.some((there) => isKeptAt(here, there)));
   }
 
   /** Whether the other run's text has a value of this run too. Its rarest words tell it from other values. */

@@ -234,3 +234,104 @@ test.each([
   expect(run(contract, page(0))).toEqual([]);
   expect(run(contract, page(count)).filter((line) => line.startsWith(`- ${name} `))).toHaveLength(count);
 });
+
+describe.each([
+  ['that can be read again', (stored) => stored],
+  ['that cannot', ({ shape: { rules: _rules, ...shape }, ...rest }) => ({ ...rest, shape })],
+])('news in the run of an edit, with former rules %s', (_, alter) => {
+  const rows = (text) => text.replace(/(\w+):(\w+)/g, '<p class=i><b>$1</b> <i>$2</i></p>');
+  const cards = (text) => text.replace(/(\w+):(\w+)/g, '<div class=i><div><b>$1</b></div><p><i>$2</i></p></div>');
+  const rules = (value = 'i', keys = 'each: .i') => `fields: { l: { ${keys}, key: k, fields: { k: b, v: ${value} } } }`;
+  const open = rules('i', `each: .i, where: 'v == "open"'`);
+  const wider = rules('i', `each: .i, where: 'v == "open" || v == "urgent"'`);
+  const told = (before, after, pages) => {
+    const { run, write, stored } = job();
+    run(before, pages[0]);
+    write('b.json', JSON.stringify(alter(stored())));
+    return run(after, pages[1]);
+  };
+
+  describe.each([rows, cards])('in layout %#', (layout) => {
+    test.each([
+      [
+        open,
+        wider,
+        'Aa:open Bb:closed Cc:open Dd:urgent',
+        'Aa:open Bb:open Cc:open Dd:urgent',
+        ['+ l k: "Bb", v: "open"'],
+      ],
+      [
+        open,
+        wider,
+        'Aa:open Bb:closed Cc:open Dd:open',
+        'Aa:closed Bb:closed Cc:open Dd:open',
+        ['- l k: "Aa", v: "open"'],
+      ],
+      [
+        rules(),
+        open,
+        'Aa:open Bb:closed Cc:open Dd:open Ee:open',
+        'Aa:closed Bb:closed Cc:open Dd:open Ee:open',
+        ['- l k: "Aa", v: "open"'],
+      ],
+      [
+        rules(),
+        rules('p > i'),
+        'Aa:open Bb:closed Cc:open Dd:open',
+        'Aa:closed Bb:open Cc:open Dd:open',
+        ['~ l k: "Aa", v: "open" → "closed"', '~ l k: "Bb", v: "closed" → "open"'],
+      ],
+      [
+        rules(),
+        rules('{ select: i, type: integer }'),
+        'Aa:1 Bb:2 Cc:3',
+        'Aa:2 Bb:1 Cc:3',
+        ['~ l k: "Aa", v: "1" → 2', '~ l k: "Bb", v: "2" → 1'],
+      ],
+      [
+        rules(),
+        rules('i', 'each: body .i'),
+        'Aa:1 Bb:2 <div>Soon Dd 4</div>',
+        'Aa:1 Bb:2 Dd:4',
+        ['+ l k: "Dd", v: "4"'],
+      ],
+    ])('%s, then %s', (before, after, first, second, news) => {
+      expect(told(before, after, [layout(first), layout(first)])).toEqual([]);
+      expect(told(before, after, [layout(first), layout(second)])).toEqual(news);
+    });
+  });
+
+  test.each(['a', 'a.old'])('an attribute that %s has read', (selector) => {
+    const link = (select) => `fields: { v: { select: ${select}, attr: href } }`;
+    const pages = ['<a class=old href=/dl/1.2>Download</a>', '<a class=dl href=/dl/1.3>Download</a>'];
+    expect(told(link(selector), link('a.dl'), pages)).toEqual(['~ v: "/dl/1.2" → "/dl/1.3"']);
+  });
+});
+
+test('another attribute in the place of one is no news', () => {
+  const { run } = job();
+  const page = (viewers) => `<img src=blank.gif data-src=lamp.png><p>${viewers} people are viewing this`;
+  run('fields: { image: { select: img, attr: src } }', page(3));
+  expect(run('fields: { image: { select: img, attr: data-src } }', page(4))).toEqual([]);
+});
+
+test('a record removed in the run of an edit lacks the new fields', () => {
+  const { run } = job();
+  run(list(), cases(1, 2, 3));
+  expect(run(list(`${FIELDS}, fee: q`), cases(1, 2))).toEqual(['- cases id: "103", title: "Cruz", stage: "Filed"']);
+});
+
+test('the stored rules have no request and no variable', () => {
+  const { run, stored } = job();
+  run(`vars: { who: someone }\nrequest: { headers: { x-key: k7Qp2k7Qp2k7 } }\n${PRICE}`, lamp(20, 3));
+  expect(JSON.parse(stored().shape.rules)).toEqual({ fields: { price: { select: '.price', type: 'number' } } });
+});
+
+test('a list that shares no record is warned of after an edit too', () => {
+  const { run, path } = job();
+  run(list(), cases(1, 2, 3));
+  const folder = workspace();
+  folder.write('a.extract.yaml', `version: 1\n${list(`${FIELDS}, fee: q`)}`);
+  const { findings } = check(cases(4, 5, 6), loadContract(folder.path('a.extract.yaml')), { baseline: path('b.json') });
+  expect(findings.map(({ code }) => code)).toEqual(['contract-changed', 'no-shared-record']);
+});
