@@ -168,9 +168,9 @@ test('explain ranks the candidates that are not certain, and prints the one that
   const { code, stdout } = await explain();
   expect([code, stdout.match(/^Candidate.*|^ {4}\d.*|^---/gm)]).toEqual([
     1,
-    ['Candidate 1', `    ${'20'.padEnd(44)} 15`, 'Candidate 2', `    ${'20'.padEnd(44)} 20`],
+    ['Candidate 1', `    ${'20'.padEnd(44)} 20`, 'Candidate 2', `    ${'20'.padEnd(44)} 15`],
   ]);
-  expect(await explain('--pick', '1')).toMatchObject({
+  expect(await explain('--pick', '2')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('+  price: { select: [.sale-price, .price], type: number }'),
   });
@@ -182,8 +182,8 @@ test('explain ranks the candidates that are not certain, and prints the one that
   expect(
     JSON.parse((await explain('--json')).stdout).candidates.map(({ certain, rules }) => [certain, rules[0].after]),
   ).toEqual([
-    [false, [15]],
     [false, [20]],
+    [false, [15]],
   ]);
 });
 
