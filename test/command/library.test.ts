@@ -184,11 +184,11 @@ test('a contract without fixtures, or a fixture deleted after it was listed, can
 });
 
 test('learn writes a contract, and explain repairs it', () => {
-  const [good, bad] = ['cost', 'amount'].map((name) => `<h1>Lamp</h1><b class=${name}>$20</b>`);
-  const { source } = learn([{ page: Buffer.from(good!), values: { price: 20 } }]);
-  expect(source).toBe('version: 1\nfields:\n  price: { select: .cost, type: number }\n');
+  const [good, bad] = ['maker', 'brand'].map((name) => `<h1>Lamp</h1><b class=${name}>Lantern Works</b>`);
+  const { source } = learn([{ page: Buffer.from(good!), values: { maker: 'Lantern Works' } }]);
+  expect(source).toBe('version: 1\nfields:\n  maker: .maker\n');
   const { repair } = explain(parseContract(source), good, bad);
-  expect(check(bad, parseContract(applyEdits(source, repair.edits))).fields).toEqual({ price: 20 });
+  expect(check(bad, parseContract(applyEdits(source, repair.edits))).fields).toEqual({ maker: 'Lantern Works' });
 });
 
 test('learn and explain report progress, and can be cancelled', () => {
