@@ -62,7 +62,6 @@ export function doubtsAbout(
     !isSame && placeholderDoubt(old, values),
     isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
     old.field.many && !values.isInRecords && longerListDoubt(old, values),
-    isSingle && !isFigure && !isVouched && rivalTextDoubt(reading, rivals),
     ...(old.elements[0] && values.elements[0]
       ? [
           changedLabelDoubt(old, values, isSame, isFigure || (isSingle && !isVouched)),
@@ -237,17 +236,6 @@ function grownRecordOf(before: readonly string[][], after: readonly string[][]):
   const [least, most] = [Math.min(...before.map(countOf)), Math.max(...before.map(countOf))];
   const haveAllGrown = least < most && after.every((figures) => countOf(figures) > least);
   return after.find((figures) => countOf(figures) > most) ?? (haveAllGrown ? after[0] : undefined);
-}
-
-/** A new text that is written like the value, in an element like it. */
-function rivalTextDoubt(reading: FieldReading, rivals: readonly FieldReading[]): string | undefined {
-  const isLike = ({ signs: { stale, tag, names, form }, values }: FieldReading): boolean =>
-    stale === 0 &&
-    form > THRESHOLD.form &&
-    (names > THRESHOLD.names || (tag > 0 && names >= reading.signs.names)) &&
-    !values.texts[0]!.includes(reading.values.texts[0]!);
-  const rival = rivals.find(isLike);
-  return rival && `${quote(rival.values.texts[0]!, 40)} is new too, and a value of the same kind.`;
 }
 
 /** What is left of a text without its numbers: `$20 per month` and `$1,200 per month` have one frame. */
