@@ -176,7 +176,9 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   if (errors[0]) {
     const isOnlyLacking = errors.every(({ code }) => code === 'missing-field' || code === 'missing-records');
     if (field.optional || !place.parent || !isOnlyLacking) return undefined;
-    return tryOn({ ...draft, field: { ...field, optional: true } }, cases, place);
+    const isFiltered = [field.select ?? []].flat().some((each) => uses(each, 'has', 'not', 'words'));
+    const cost = draft.cost + (isFiltered ? WEIGHTS.filteredOut : WEIGHTS.optional);
+    return tryOn({ ...draft, field: { ...field, optional: true }, cost }, cases, place);
   }
   return {
     ...draft,

@@ -36,7 +36,9 @@ export function withoutSurplus(source: Field, fields: FieldMap, records: readonl
     for (const [at, { example }] of page.entries()) {
       const name = keys[at];
       if (example !== undefined) continue;
-      if (typeof name !== 'string') hasBlank = true;
+      if (columns.every((traces) => traces[at]?.state === 'absent')) hasBlank = true;
+      // A row that lacks only its key is a record, which these fields cannot read.
+      else if (typeof name !== 'string') return [];
       else if (isHeader(at) || (at === page.length - 1 && isTotal(at))) names.add(name);
     }
   }

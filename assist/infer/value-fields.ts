@@ -2,6 +2,7 @@
 import { cellsUnder } from '../../core/fields/table-model';
 import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
+import { positionOf } from '../../core/select/adapter';
 import { sumOf, take } from '../collections';
 import { cellDrafts, headedCellOf } from './cells';
 import { combined, conversionsFor, type FieldDraft } from './conversions';
@@ -215,6 +216,12 @@ function selectorPlaces(
     ];
   }
   const exact = search(targets, (each) => texts.has(keyOf(each)));
+  // What the examples' cells hold may be chance, and their column is not.
+  if (scopes && known.length < cases.length && targets.every((target) => target.name === 'td'))
+    exact.push({
+      field: { select: `td:nth-of-type(${positionOf(targets[0]!).ofType + 1})` },
+      cost: WEIGHTS.cellPosition,
+    });
   if (isMany || (exact[0] && exact[0].cost < GOOD_COST)) return exact;
   const shareScope = (a: Element, b: Element): boolean =>
     known.some(({ scope, index }) =>

@@ -17,6 +17,7 @@ export const WEIGHTS = {
   /** Words before the value that neither a colon nor the field's name shows to be a label. They fail aloud, unlike a position. */
   unmarkedLabel: 13,
   preceding: 3,
+  cellPosition: 12,
 
   // Evidence that a place holds the value by intent.
   /** The label, the neighbouring words or the attribute say what the field's name says. */
@@ -61,6 +62,9 @@ export const WEIGHTS = {
   // What the definition gives when it is tried.
   finding: 3,
   respelled: 0.5,
+  optional: 1,
+  /** A filter that the examples share by chance, such as `:has(b)`, leaves other records without a value. */
+  filteredOut: 10,
 
   // Lists.
   /** Of a list that goes on: the selector is made for the examples, and not for all that is like them. */

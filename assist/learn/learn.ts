@@ -19,6 +19,7 @@ import {
   shortKeyOf,
   withoutTop,
   asWritten,
+  writtenAt,
   writtenFieldsOf,
 } from '../edits/fields';
 import { type Change, type TrialContext, outdatedBy, setting, Trial } from '../edits/trial';
@@ -174,10 +175,13 @@ function withNext(
   const pager = pagerOn(page, text, contract);
   if (!pager) return verify([]);
   const url = pager.url && contract.config.url === undefined ? [setting(['url'], withoutSecrets(pager.url))] : [];
+  // The examples are those of one saved page, which would otherwise fail as a part of its list.
+  const allowed = [writtenAt(contract, ['allow']) ?? []].flat() as string[];
+  const allow = setting(['allow'], [...new Set([...allowed, 'not-followed'])]);
   for (const rule of pager.rules) {
-    const learned = verify([...url, setting(['next'], rule)]);
+    const learned = verify([...url, setting(['next'], rule), allow]);
     const note =
-      'next: the page has a pager, so a job reads the later pages too. Remove "next" if the first is enough.';
+      'next: the page has a pager, so a job reads the later pages too. Remove "next" if the first is enough. "allow" lets a saved page pass without them.';
     if (learned.source) return { ...learned, warnings: [...learned.warnings, note] };
   }
   const learned = verify([]);

@@ -247,6 +247,13 @@ test('a last record that the values leave out is not taken for a total', () => {
   ]);
 });
 
+test('a mark that the examples share by chance costs no other record its value', () => {
+  const row = (day: number, name: string) => `<tr><td>2025-01-0${day}<td>${name}<td>Open`;
+  const page = `<table class=cases>${row(1, '<b>*</b> Ada v. Bo')}${row(2, '<b>*</b> Cy v. Di')}${row(3, 'Ed v. Flo')}</table>`;
+  const cases = [{ name: 'Ada v. Bo', date: '2025-01-01' }, { name: 'Cy v. Di', date: '2025-01-02' }, '...'];
+  expect(learned(page, { cases }).on(page)!.cases).toMatchObject([{}, {}, { name: 'Ed v. Flo', date: '2025-01-03' }]);
+});
+
 test('it asks which of two places a small number is from', () => {
   const page = '<p class=rating>4</p><p class=yield>4</p>';
   expect(learned(page, { servings: 4 }).said).toEqual([
@@ -308,6 +315,11 @@ describe('a pager', () => {
     ['<nav><a href="/about">Next</a></nav>', undefined],
   ])('%s', (pager, next) => {
     expect(/^next: '?(.*?)'?$/m.exec(learned(LIST + pager, { jobs }, { url }).source!)?.[1]).toBe(next);
+  });
+
+  test('leaves the saved page passing', () => {
+    const page = `${LIST}<nav><a rel=next href="?page=2">Next</a></nav>`;
+    expect(learned(page, { jobs }, { url }).source).toContain('allow: [not-followed]');
   });
 
   test('in JSON', () => {
