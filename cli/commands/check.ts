@@ -49,7 +49,7 @@ import {
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Tally } from '../progress';
-import { type JobResult, notRunReport, withReport } from '../report/run';
+import { type JobResult, notRunReport, withAlarmReport, withReport } from '../report/run';
 import { formatFindings, formatVerdict } from '../report/verdict';
 import { keptNote, saveFailedPage, saveFiles } from '../save';
 import { deliver, jsonLine, note, notePainted } from '../terminal';
@@ -172,7 +172,8 @@ async function checkPages(contractPath: string, pageArguments: string[], flags: 
 
 function alarm(flags: CheckFlags, result: BaselineResult, run: Run, file: ContractFile): Promise<number> {
   const path = outagePathOf(flags);
-  const input = reported({ ...result, ...failingSinceOf(path) }, run, file);
+  const found = { contract: portablePath('.', file.path), ...result, ...failingSinceOf(path) };
+  const input = withAlarmReport(found, formatFindings(result.findings, run, file), flags);
   return trackOutage(flags, input, { path, now: result.meta.checkedAt, run });
 }
 

@@ -50,7 +50,7 @@ import {
   withHookFlags,
 } from '../hooks';
 import { noteWaiting, Tally } from '../progress';
-import { type JobResult, notRunReport, tallyLabelOf, withReport } from '../report/run';
+import { type JobResult, notRunReport, tallyLabelOf, withAlarmReport, withReport } from '../report/run';
 import { type OutputFlags, RUN_FORMATS, RunOutput } from '../report/run-output';
 import { formatFindings } from '../report/verdict';
 import { saveFailedPage } from '../save';
@@ -201,8 +201,8 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
         withReport(found, formatFindings(found.findings, run, file)),
       );
       const findings = formatFindings(result.findings, run, file);
-      outcome = { result: withReport(result, findings), run };
-      await output.add(outcome.result, findings);
+      outcome = { result: withAlarmReport(result, findings, flags), run };
+      await output.add(withReport(result, findings), findings);
       return !hasOnChangeFailed(result) && !(output.reportError && result.changes?.state === 'changed');
     },
   );

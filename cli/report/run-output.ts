@@ -1,4 +1,5 @@
 // Where the results of `run` go: standard output, and the file of `--report`.
+import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
 import { oneLine } from '../../library/inert';
 import { writeFiles } from '../../project/file-changes';
@@ -27,7 +28,8 @@ export class RunOutput {
   constructor(private readonly flags: OutputFlags) {
     this.format = flags.json ? 'json' : flags.format;
     this.changeReport((path) => {
-      const old = readReplaced(path);
+      // For a path that leads nowhere, the write has the right message.
+      const old = existsSync(path) ? readReplaced(path) : undefined;
       if (old && old.length > 0 && !utf8TextOf(old).startsWith(REPORT_HEADING))
         throw new UserError(
           `${oneLine(path)} is no report of html-contract, and was left as it is. Name another file.`,

@@ -5,7 +5,7 @@ import { plural } from '../../core/wording';
 import type { BaselineResult, Changes } from '../../job/baseline/types';
 import type { ProposedRepair } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
-import { hasOnChangeFailed, isFailure, type NotRun, notRun } from '../hooks';
+import { hasOnChangeFailed, type HookFlags, isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
 import { changeItemsOf, changeLines } from './changes';
 import { type Block, code, sectionOf, sectionInParts } from './markdown';
@@ -40,6 +40,13 @@ export function withReport<T extends JobResult>(result: T, findings: readonly st
   const blocks = blocksOf(result, findings);
   const parts = sectionInParts(heading, blocks);
   return { ...result, report: sectionOf(heading, blocks), reportParts: parts.length > 1 ? parts : undefined };
+}
+
+/** For `--on-failure`. Its report leaves out the changes if `--on-change` has taken them. */
+export function withAlarmReport<T extends JobResult>(result: T, findings: readonly string[], flags: HookFlags): T {
+  if (!flags.onChange || hasOnChangeFailed(result) || !isFailure(result)) return withReport(result, findings);
+  const { report, reportParts } = withReport({ ...result, changes: undefined }, findings);
+  return { ...result, report, reportParts };
 }
 
 /** For what stopped a check or the whole run. */

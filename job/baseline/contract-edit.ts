@@ -21,6 +21,8 @@ export class ContractEdit {
   readonly renamed: Baseline;
   private readonly words: PageWords;
   private readonly counterparts: Counterpart[];
+  /** The text counted in the baseline, and no longer does. */
+  private readonly replacesText: boolean;
   /** For each record under today's names, the baseline's own. */
   private readonly origins = new Map<Fields, Fields>();
 
@@ -31,6 +33,8 @@ export class ContractEdit {
     private readonly rereading?: Rereading,
   ) {
     this.words = new PageWords(previous.text, current.text);
+    const hadOnlyText = Object.keys(previous.fields).length === 0;
+    this.replacesText = (previous.shape?.watchesText ?? hadOnlyText) && !current.shape?.watchesText;
     const [before, after] = [previous, current].map(({ fields: all, shape }) => ({
       holders: [all],
       prefix: '',
@@ -94,8 +98,9 @@ export class ContractEdit {
       }));
       const take = (isTaken: (pair: Values) => boolean): void =>
         values.forEach((pair, index) => isTaken(pair) && (pairs[index]!.before[name] = pair.after));
-      if (leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched)) take(() => true);
-      else if (counterpart.kind === 'value') {
+      if (leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched)) {
+        for (const { before, after } of pairs) before[name] = this.startOf(counterpart, valueIn(after, name));
+      } else if (counterpart.kind === 'value') {
         if (mayBeEdited(counterpart)) take(editsAmong(values, counterpart, this.words));
       } else if (counterpart.kind === 'group') {
         const groups = values.flatMap(({ before, after, reread = null }) =>
@@ -105,6 +110,15 @@ export class ContractEdit {
         take(({ before, after }) => isBlank(before) && isBlank(after));
       } else this.settleList(counterpart, pairs);
     }
+  }
+
+  /** A new field starts from today's value. If it takes over from the text, what the text has gained is still news. */
+  private startOf({ kind, isOnFollowedPage }: Counterpart, value: FieldValue): FieldValue {
+    if (!this.replacesText || isOnFollowedPage) return value;
+    const isOld = (part: FieldValue): boolean =>
+      this.words.shownIn('after', part).length === 0 || this.words.isInBoth('after', part);
+    if (kind === 'list' && Array.isArray(value)) return value.filter(isOld);
+    return isOld(value) ? value : null;
   }
 
   private settleList(list: Counterpart, owners: readonly Pair[]): void {

@@ -41,6 +41,8 @@ const fileSchema = z.object({
   retryableRuns: z.number(),
   /** Set once anyone has been told, who is then owed a recovery. `kept` is the name of the page that the alarm gave. */
   alarm: z.optional(z.object({ at: storedInstant, causes: z.array(z.string()), kept: z.optional(z.string()) })),
+  /** The retryable causes that have been announced. They come and go, so each is new only once. */
+  retryableCauses: z.optional(z.array(z.string())),
   /** The job passes again, but that has not been announced yet. */
   hasEnded: z.optional(z.boolean()),
 });
@@ -99,11 +101,12 @@ export function isAlarmDue({ failure, retryableRuns, alarm }: Outage, now: strin
   return failure.causes.some((cause) => !alarm?.causes.includes(cause));
 }
 
-/** A retryable failure only hides the causes before it, so those stay announced. */
+/** A retryable failure only hides the causes before it, so those stay announced, and so do its own. */
 export function announced(outage: Outage, at: string, kept: string | undefined): Outage {
-  const { failure, alarm } = outage;
-  const hidden = failure.retryable ? (alarm?.causes ?? []) : [];
-  return { ...outage, alarm: { at, causes: [...new Set([...hidden, ...failure.causes])], kept } };
+  const { failure, alarm, retryableCauses: earlier } = outage;
+  const hidden = (failure.retryable ? alarm?.causes : earlier) ?? [];
+  const retryableCauses = failure.retryable ? [...new Set([...(earlier ?? []), ...failure.causes])] : earlier;
+  return { ...outage, retryableCauses, alarm: { at, causes: [...new Set([...hidden, ...failure.causes])], kept } };
 }
 
 /** A damaged file counts as none, which at worst repeats an alarm. */

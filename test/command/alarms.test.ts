@@ -44,6 +44,7 @@ test.each([
   ['a ab a ab', 1, '!!..'],
   ['A B A B', 1, '!!..'],
   ['a A a', 1, '!!.'],
+  ['A a A a a a a a a', 1, '!!......!'],
   ['A B A A', 3, '..!.'],
   ['a A A a A A A', 3, '!.....!'],
 ])('the daily failures %s, under --alarm-after %i, give %s', (days, alarmAfter, expected) => {
@@ -104,6 +105,25 @@ test('a failure that is shorter than --alarm-after has no recovery, and is print
   ]);
 });
 
+test('the alarm for a dead detail page does not repeat the change', async () => {
+  let title = 'One';
+  const { url } = await site((request, response) =>
+    (request.url === '/gone' ? serve('Gone', 404) : serve(`<h1>${title}</h1><a href=/gone>More</a>`))(
+      request,
+      response,
+    ),
+  );
+  const { root, read } = workspace({
+    'a.extract.yaml': `version: 1\nurl: ${url}\nfields: { title: h1, link: { select: a, attr: href, type: url }, more: { follow: link, contract: more.extract.yaml } }`,
+    'more.extract.yaml': 'version: 1\nfields: { name: h1 }',
+  });
+  const call = ['run', 'a.extract.yaml', '--state', 'state'];
+  await htmlContract(root, call);
+  title = 'Two';
+  await htmlContract(root, [...call, '--on-change', 'cat >> told', ...HOOKS]);
+  expect(jsonLines(read('told')).map(({ report }) => report.includes('"Two"'))).toEqual([true, false]);
+});
+
 test('runs at once send one alarm', async () => {
   const j = await watched();
   await Promise.all([1, 2, 3].map(() => j.night(404, ['--on-failure', 'sleep 1; cat >> told'])));
@@ -142,6 +162,7 @@ test('a report that cannot be written stops no job, loses no change, and is one 
   };
   expect(await night('<h1>One')).toEqual([2, ['first', 'first'], ['## `.`: failed, not-run']]);
   expect(await night('<h1>Two')).toEqual([2, ['changed', 'changed'], []]);
+  expect((await j.night('<h1>Two', ['--report', 'out/report.md'])).stderr).toContain('Cannot write out/report.md');
   rmSync(j.path('out'));
   expect(await night('<h1>Two')).toEqual([0, ['changed', 'changed'], ['## `.`: passes again']]);
   expect(j.read('out/report.md')).toContain('2 contracts: 2 changed.');

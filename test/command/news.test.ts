@@ -321,6 +321,16 @@ test('a record removed in the run of an edit lacks the new fields', () => {
   expect(run(list(`${FIELDS}, fee: q`), cases(1, 2))).toEqual(['- cases id: "103", title: "Cruz", stage: "Filed"']);
 });
 
+test.each([
+  [PRICE, lamp(20, 3), lamp(20, 4), []],
+  [PRICE, lamp(20, 3), lamp(25, 4), ['~ price: null → 25']],
+  [list('id: b'), cases(1, 2), cases(3, 1, 2), ['+ cases id: "103"']],
+])('first fields announce what the text has gained of theirs: %s', (fields, first, second, news) => {
+  const { run } = job();
+  run('', first);
+  expect(run(fields, second)).toEqual(news);
+});
+
 test('the stored rules have no request and no variable', () => {
   const { run, stored } = job();
   run(`vars: { who: someone }\nrequest: { headers: { x-key: k7Qp2k7Qp2k7 } }\n${PRICE}`, lamp(20, 3));
