@@ -57,7 +57,11 @@ function* classSelectors(element: Element): Generator<SelectorDraft> {
   const tagCost = TELLING_TAG.test(element.name) ? COSTS.tellingTagBeforeClass : COSTS.tagBeforeClass;
   const classes = lastingClassesOf(element).slice(0, MAX_CLASSES);
   for (const [at, name] of classes.entries()) {
-    const nameCost = NAME_COSTS[kindOfName(name)] + at * COSTS.eachEarlierClass + name.length * COSTS.eachLetter;
+    const nameCost =
+      NAME_COSTS[kindOfName(name)] +
+      at * COSTS.eachEarlierClass +
+      name.length * COSTS.eachLetter +
+      (name.includes('--') ? COSTS.modifier : 0);
     yield new SelectorDraft([classNamed(name)], COSTS.class + nameCost);
     yield new SelectorDraft([tag, classNamed(name)], (isTitle ? COSTS.namedTitle : COSTS.class + tagCost) + nameCost);
   }

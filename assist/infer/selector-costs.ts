@@ -38,8 +38,9 @@ export const SELECTOR_COSTS = {
   layoutName: 8,
   stateName: 11,
   eachEarlierClass: 0.02,
-  /** A modifier such as `card--wide` is less telling than `card`. */
   eachLetter: 0.005,
+  /** A modifier such as `card--wide` is less telling than `card`. */
+  modifier: 1,
   tagBeforeClass: 0.6,
   /** `article.release` reads better than `.release`. */
   tellingTagBeforeClass: -0.1,
