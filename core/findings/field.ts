@@ -72,7 +72,7 @@ function missingColumnMessage({ wanted, headers, lower, unread }: MissingColumn)
 /** For the `wrong-type` of a `next` link that leads nowhere. Without `placeholder`, the link runs a script. */
 export function nextLinkAdvice(placeholder: string | undefined): string {
   return placeholder === undefined
-    ? 'The pager posts back or runs a script, which "next" cannot follow. Set "url" to an address that has all the records, or whose pager has links.'
+    ? 'The pager posts back or runs a script, which "next" cannot follow. Set "url" to an address that has all the records, or whose pager has links. A "load more" button takes "next.click", with "request.browser".'
     : `If that is how the last page says that there is no further one, make "next" match nothing there, as with :not([href=${JSON.stringify(placeholder)}]).`;
 }
 

@@ -107,7 +107,7 @@ export const PAGE_FINDINGS = {
     severity: 'doubt',
     message: (pager: PagerEvidence) => {
       if (pager.kind === 'script')
-        return `"next" finds nothing, but the page has a pager that posts back or runs a script, so records are missing. Set "url" to an address that has them all, or whose pager has links. If the list does end here, give it a "count".`;
+        return `"next" finds nothing, but the page has a pager that posts back or runs a script, so records are missing. Set "url" to an address that has them all, or whose pager has links. A "load more" button takes "next.click", with "request.browser". If the list does end here, give it a "count".`;
       const evidence =
         pager.kind === 'link'
           ? `the page links to a further one: ${quote(pager.href)}`

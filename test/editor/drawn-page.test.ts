@@ -8,13 +8,13 @@ import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
 import { SLOW, useEditor } from './support/window';
 
 const TEAS = [
-  { name: 'Sencha', price: 4.5 },
-  { name: 'Assam', price: 3.25 },
-  { name: 'Oolong', price: 7.75 },
+  { name: 'Sencha', country: 'Japan' },
+  { name: 'Assam', country: 'India' },
+  { name: 'Oolong', country: 'Taiwan' },
 ];
 const APP = `const Tea = {
   props: ['tea'],
-  template: '<div class="card"><h3>{{ tea.name }}</h3><span class="price">{{ tea.price }}</span></div>',
+  template: '<div class="card"><h3>{{ tea.name }}</h3><span class="country">{{ tea.country }}</span></div>',
 };
 Vue.createApp({
   components: { Tea },
@@ -53,7 +53,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Drawn pages in the editor', BROWSE
     await w.preview.getByRole('button', { name: '3 matches' }).waitFor();
     await w.preview.getByLabel('Field name').fill('name');
     await press('Add Field');
-    await w.drawn.getByText('4.5').click();
+    await w.drawn.getByText('Japan').click();
     await w.preview.getByLabel('List name').fill('teas');
     await w.preview.getByRole('heading', { name: 'teas' }).waitFor();
     await press('Apply');
