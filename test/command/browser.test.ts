@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { COMMAND, htmlContract, run } from '../support/command';
+import { connect } from '../support/server';
 import { site } from '../support/site';
 import { isAvailable } from '../support/tools';
 import { workspace } from '../support/workspace';
@@ -221,6 +222,19 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         guest: ids('undefined undefined'),
       });
       expect(other.requests.map(({ headers }) => [headers['x-key'], headers.cookie])).toEqual([[undefined, undefined]]);
+    });
+
+    test('the server offers a browser for a shell, and saves the drawn page with the key in its contract', async () => {
+      const { url } = await routes({ '/list': app(`add('a')`) });
+      const folder = workspace({ 'a.extract.yaml': `version: 1\n${LIST}` });
+      const server = await connect(folder.root);
+      onTestFinished(server.stop);
+      const params = { url: `${url}/list`, contract: server.uri('a.extract.yaml'), runner: 'node' };
+      expect(await server.request('htmlContract/planDownload', params)).toMatchObject({ isShell: true, files: [] });
+      const { id } = await server.request('htmlContract/planDownload', { ...params, browser: true });
+      await server.request('htmlContract/applyPlan', { id });
+      expect(folder.read('a.extract.yaml')).toMatch(/request:\s+(?:\{ )?browser: true/);
+      expect(JSON.parse(folder.read('a/list.a.expected.json')).fields).toEqual(ids('a'));
     });
 
     test.runIf(process.platform === 'linux')(
