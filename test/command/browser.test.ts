@@ -186,9 +186,11 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         '/': app(
           `fetch('/who').then((r) => r.json()).then(([id]) => { ${link(`' + id + '`)} root.insertAdjacentHTML('afterend', '<a class=next href=/2>Next</a>') })`,
         ),
-        '/who': ({ headers }) => [`${headers.cookie} ${headers['x-key']}`],
+        '/who': ({ headers }) => [`${headers.cookie} ${String(headers['x-key'])}`],
         '/2': app(`fetch('${other.url}/b').then(() => { ${link(`' + localStorage.who + '`)} })`),
         '/detail': ({ headers }) => `<h1>${headers.cookie}</h1>`,
+        '/plain-login': (_, response) => (response.setHeader('set-cookie', 'sid=plain; HttpOnly'), '<h1>Welcome</h1>'),
+        '/links': '<a href=/guest>Guest</a>',
         '/guest': app(`load('/who')`),
       });
       // The proxy is the shop itself, under an address where nothing listens.
@@ -206,6 +208,13 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
             'true, before: login.extract.yaml, headers: { X-Key: k }',
             'next: a.next\nfields:\n  ids: { each: li, key: id, fields: { id: b, link: { select: a, attr: href, type: url }, detail: { follow: link, contract: detail.extract.yaml } } }',
           ),
+          plainLogin: `version: 1\nurl: ${url}/plain-login\nrequire: [heading: Welcome]`,
+          drawnDetail: `version: 1\nrequest: { browser: true }\n${LIST}`,
+          plain: contract(
+            `${url}/links`,
+            'false, before: plainLogin.extract.yaml',
+            'fields: { link: { select: a, attr: href, type: url }, detail: { follow: link, contract: drawnDetail.extract.yaml } }',
+          ),
           guest: contract(`${url}/guest`),
         },
         ['--env', 'PW'],
@@ -219,6 +228,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
             { id: 'ann', detail },
           ],
         },
+        plain: { detail: ids('sid=plain undefined') },
         guest: ids('undefined undefined'),
       });
       expect(other.requests.map(({ headers }) => [headers['x-key'], headers.cookie])).toEqual([[undefined, undefined]]);
@@ -228,7 +238,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       const { url } = await routes({ '/list': app(`add('a')`) });
       const folder = workspace({ 'a.extract.yaml': `version: 1\n${LIST}` });
       const server = await connect(folder.root);
-      onTestFinished(server.stop);
+      onTestFinished(() => server.stop());
       const params = { url: `${url}/list`, contract: server.uri('a.extract.yaml'), runner: 'node' };
       expect(await server.request('htmlContract/planDownload', params)).toMatchObject({ isShell: true, files: [] });
       const { id } = await server.request('htmlContract/planDownload', { ...params, browser: true });
