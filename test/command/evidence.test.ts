@@ -281,7 +281,7 @@ test('an accepted redirect passes until it leads elsewhere, and its target is no
 test('details that redirect to one page fail without a baseline', async () => {
   const { state, run, placesOf } = await register();
   state.edit = (path, html) => (path.startsWith('/case') ? { to: `/login?back=${path}` } : html);
-  expect(placesOf(await run({}))).toEqual(['redirected-link /case/2']);
+  expect(placesOf(await run({}))).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10].map((id) => `redirected-link /case/${id}`));
 });
 
 test('details that go by steps fail once all are gone', async () => {
