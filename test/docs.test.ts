@@ -139,7 +139,7 @@ const SETTINGS: Record<string, Setting> = {
       await r.copySamples('case');
       r.pages.set(
         'https://tribunal.example/cases/26-107',
-        SAMPLES['cases/good.html.pages/case-1.html']!.replace('class="stage"', 'class="case-stage"'),
+        SAMPLES['cases/good.html.pages/case-1.html']!.replace('class="stage"', 'class="status"'),
       );
     },
   },

@@ -11,7 +11,7 @@ import { quote } from '../../core/wording';
 import { byScore, sumOf, uniqueBy } from '../collections';
 import { eitherForms, inPlaceForms } from '../edits/fields';
 import { tagText } from '../elements';
-import { formPatternOf } from '../infer/conversions';
+import { formPatternOf } from '../infer/patterns';
 import { learnField } from '../infer/engine';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { NAMES, uses } from '../infer/selector-draft';

@@ -7,7 +7,7 @@ import { marksOf, nearLineageOf } from '../infer/likeness';
 import { stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { columnHolding, headedTable } from '../infer/tables';
-import { labelBefore } from '../infer/value-fields';
+import { labelBefore } from '../infer/labels';
 import { FORM_WEIGHT, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
 
 /** The values of one field on one page. Those read from JSON have no elements. */

@@ -13,8 +13,6 @@ import { formPatternOf, type FoundValue, type PatternDraft, patternsFor, sidesOf
 import { localeOf, unitsOf } from './value-type';
 import { WEIGHTS } from './weights';
 
-export { formPatternOf } from './patterns';
-
 export interface FieldDraft {
   field: Field;
   /** Lower is simpler, and likelier to hold tomorrow. */

@@ -28,8 +28,6 @@ import { similarTo } from './similar';
 import { columnHolding } from './tables';
 import { WEIGHTS } from './weights';
 
-export { labelBefore } from './labels';
-
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
 /** A selector that costs less needs no rival that picks the first of several matches. */

@@ -55,7 +55,10 @@ export function parseExpression(text: string): Expression | ExpressionProblem {
   if ('problem' in expression) return expression;
   const { end } = expression.range;
   if (/^(?:\s|\/\/.*|\/\*[^]*?\*\/)*;?\s*$/.test(text.slice(end))) return expression;
-  const problem = 'Expected one expression, but more follows. For statements, write (() => { … })().';
+  const advice = /^\s*(?:and|or)\b/i.test(text.slice(end))
+    ? 'JavaScript writes "and" as &&, and "or" as ||.'
+    : 'For statements, write (() => { … })().';
+  const problem = `Expected one expression, but more follows. ${advice}`;
   return { problem, range: { start: end, end: text.length } };
 }
 

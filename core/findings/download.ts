@@ -62,7 +62,7 @@ const TLS_ADVICE: [RegExp, string][] = [
 
 function withAttempts(message: string, { attempts = 1, waitSeconds, isProxied, isUnasked }: Attempts): string {
   const sentences = [
-    isUnasked && 'This page was not asked for, because of what happened to others of its site.',
+    isUnasked && 'This page was not asked for, as an earlier request to its site failed:',
     message,
     isProxied && 'It went through the proxy that the environment names.',
     attempts > 1 && `It was tried ${attempts} times.`,

@@ -51,8 +51,13 @@ describe('run', () => {
     expect(
       filesIn(`${root}/state`).map((name) => name.replaceAll('\\', '/').replace(/-[\da-f]{8,}/g, '-HASH')),
     ).toEqual([
+      '.cache/.gitignore',
+      '.cache/shop@jobs/desk-oak-HASH.run.json',
+      '.cache/shop@jobs/lamp.run.json',
       'failed/shop@jobs/desk-oak-HASH/70-HASH.html',
+      'failed/shop@jobs/desk-oak-HASH/70-HASH.html.kept.json',
       'shop@jobs/desk-oak-HASH.baseline.json',
+      'shop@jobs/desk-oak-HASH.failure.json',
       'shop@jobs/lamp.baseline.json',
     ]);
     expect(await run('--job', 'lamp')).toEqual([0, 'lamp unchanged']);

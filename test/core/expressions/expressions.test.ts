@@ -90,6 +90,10 @@ describe('reading', () => {
     (code) => expect(parseExpression(code)).toHaveProperty('problem'),
   );
 
+  test('"or" gets the operator that is meant', () => {
+    expect(parseExpression('a == 1 or b == 2')).toHaveProperty('problem', expect.stringContaining('"or" as ||'));
+  });
+
   test('a property that is read from a name is known', () => {
     expect(parsed("top.a + top['b c'] + top[x]").names.map(({ property }) => property)).toEqual([
       'a',
