@@ -38,7 +38,7 @@ export interface Run extends RunPages {
   failed?: RunPage;
   /** It has links that were not followed. */
   isPartial?: boolean;
-  /** Set if only followed pages have failed: their paths in the result's `partial`, which is whole but for null there. */
+  /** Set if only followed pages have failed: their paths in the result's `partial`, which is whole in all other places. */
   failedDetails?: string[];
 }
 
@@ -464,7 +464,7 @@ class Crawl {
         const errors = this.errorsThatEnd - errorsBefore;
         failedDetails.note(link.address, page, errors > 0);
         const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
-        detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
+        detail = { fields: read, failed: errors > 0 ? FAILED_DETAIL.failed : failed };
         const isPassedOver = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
         if (isPassedOver) this.errorsOfDetails += errors;
         if (isPassedOver || errors === 0) details.set(key, detail);

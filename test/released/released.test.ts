@@ -160,10 +160,9 @@ describe('made with 0.2.0 (commit 75374dd)', () => {
   test('--on-failure gets every key and value that it got', async () => {
     const { job, read } = await userProject('broken');
     expect((await job('2026-03-06', '--on-failure', 'cat >> input.jsonl')).code).toBe(1);
-    // The one break: a run now goes on past a failed detail, which is null, and so it reads the later ones.
+    // The one difference: a run now goes on past a failed detail, and so it reads the later ones.
     const [promised] = promisedBy(stored('on-failure.jsonl'));
     promised.meta.pages = 6;
-    promised.partial.fields.cases[1].detail = null;
     promised.partial.fields.cases[2].detail = { stage: 'Listed', fee: { amount: 1250.5, currency: 'GBP' } };
     expect(linesOf(read('input.jsonl'))).toMatchObject([promised]);
   });

@@ -64,7 +64,8 @@ test('keys come with their meaning, less those that are there', () => {
   expect(items.map(({ label, documentation }) => [label, documentation.value])).toEqual([
     ['maxRecordLoss', "The share of a list's records that may be lost, from 0 to 1."],
     ['maxFieldLoss', "The share of a field's values that may be lost from the records, from 0 to 1."],
-    ['watch', 'Only these fields count as a change: `[cases.id, cases.detail]`.'],
+    ['watch', 'Only these fields count as a change: `[cases.id, cases.detail]`. `text` adds the text of the page.'],
+    ['report', 'The kinds of change that count. Without `removed`, a record that comes back is not new.'],
   ]);
 });
 
