@@ -29,7 +29,8 @@ async function main() {
     await send('changed', result);
     if ((await input.next()).done) throw new Error('The change was not taken.');
   };
-  return library.checkUrl(...(url === null ? [] : [url]), contract, options.baseline ? { ...options, onChange } : options);
+  const address = url === null ? [] : [url];
+  return library.checkUrl(...address, contract, options.baseline ? { ...options, onChange } : options);
 }
 main().then((result) => send('result', result), (error) => send('error', error.message)).then(() => process.exit());
 """
