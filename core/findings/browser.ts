@@ -6,7 +6,7 @@ import type { FindingKind } from './kind';
 export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
 
 type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' } | { by: 'origin'; origin: string };
-type Unsettled = { cause: 'hangs' | 'changes' } | { cause: 'request'; address: string };
+type Unsettled = { cause: 'hangs' | 'changes' | 'timers' } | { cause: 'request'; address: string };
 type FailedRequest = { address: string; httpStatus?: number; problem?: string };
 type FailedStep = { rule: string; selector?: string; clicks?: number } & {
   cause: 'missing' | 'selector' | 'not-fillable' | 'covered' | 'no-effect' | 'replaced' | 'limit';
@@ -66,10 +66,25 @@ export const BROWSER_FINDINGS = {
     message(data: Unsettled) {
       if (data.cause === 'request')
         return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data.address)}`;
+      if (data.cause === 'timers')
+        return 'The time was up while the page had timers or frames pending. Such a page is read after 5 s without a change. Raise --timeout.';
       return data.cause === 'hangs'
         ? 'The page hangs: a script kept the browser busy until the time was up.'
         : 'What the contract reads was still changing when the time was up. Raise --timeout, or leave out what never stops, such as a clock.';
     },
+  },
+  'page-busy': {
+    severity: 'doubt',
+    status,
+    retryable: true,
+    message: () =>
+      'The page may be incomplete, as it still showed an element with aria-busy="true" when the time was up. Raise --timeout. Only the top-level "allow" accepts this.',
+  },
+  'script-failed': {
+    severity: 'doubt',
+    status,
+    message: ({ address, line, name = 'error' }: { address: string; line: number; name?: string }) =>
+      `The page may be incomplete, as its script ended in an uncaught ${name} at ${address}, line ${line}. The console of a browser shows more. Only the top-level "allow" accepts this.`,
   },
   'data-request-failed': {
     severity: 'error',

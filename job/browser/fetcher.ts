@@ -73,7 +73,7 @@ export class SharedBrowser {
 /** `getDocument` sends and keeps the job's cookies. For the page's own requests, `send`, the browser does that. */
 export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: DrawingContext): Fetcher {
   const { drawing, profile, cookies, start } = context;
-  const { origins, request: written } = drawing.contract.config;
+  const { allow, origins, request: written } = drawing.contract.config;
   const ignored = typeof written.browser === 'object' ? [written.browser.ignore].flat() : [];
   const isNamed = (from: string, url: string): boolean => [from, origins].flat().some((own) => keepsHeaders(own, url));
   return async (request, limits) => {
@@ -100,6 +100,7 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
       },
       mayNavigateTo: (address) => isNamed(url, address),
       isIgnored: (address) => ignored.some((prefix) => address.startsWith(new URL(prefix, url).href)),
+      allows: (code) => allow.includes(code),
       read: (html, address) => readingOf(html, address, drawing),
       isTimeUp: () => limits.leftMs() <= MARGIN_MS,
       signal: limits.signal,

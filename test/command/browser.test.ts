@@ -171,6 +171,57 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       expect(other.requests).toEqual([]);
     });
 
+    test('a list that is still filling, or whose script threw, is no short success', async () => {
+      const other = await routes({ '/advert.js': 'setTimeout(() => null.x); Promise.reject(new Error()); null.x' });
+      const doing = async (script: string, { markup = '', browser = 'true', rest = '' } = {}) => {
+        const page = app(`const sleep = (ms) => new Promise((r) => setTimeout(r, ms)); add('a'); ${script}`, markup);
+        const { url } = await routes({
+          '/': page,
+          '/data': [{ id: 'b' }, {}],
+          '/own.js': 'null.x',
+          '/cut': ({ socket }) => void socket.destroy(),
+        });
+        return contract(`${url}/`, browser, LIST + rest);
+      };
+      const throwing = `fetch('/data').then((r) => r.json()).then((all) => all.forEach(({ id }) => add(id.trim())))`;
+      const busy = '<p id=note aria-busy=true>Loading</p>';
+      const threw = expect.stringMatching(
+        /^script-failed: .* uncaught TypeError at http:\S+, line \d.*allow: \[script-failed]/,
+      );
+      expect(
+        await runAll({
+          chained: await doing(`sleep(1200).then(() => sleep(1200)).then(() => add('b'))`),
+          polling: await doing(`let n = 0; setInterval(() => ++n === 12 && add('b'), 250)`),
+          frames: await doing(
+            `const end = Date.now() + 3000; (function wait() { Date.now() > end ? add('b') : requestAnimationFrame(wait) })()`,
+          ),
+          busy: await doing(`setTimeout(() => (add('b'), (note.hidden = true)), 7000)`, { markup: busy }),
+          busyAllowed: await doing('', { markup: busy, rest: 'allow: [page-busy]' }),
+          rejected: await doing(throwing),
+          thrown: await doing('setTimeout(() => null.x)', { markup: busy }),
+          allowed: await doing(throwing, { rest: 'allow: [script-failed]' }),
+          harmless: await doing(
+            `new Audio('/a.mp3').play(); new FontFace('f', 'url(/f.woff)').load(); fetch('/cut'); fetch('/me').then((r) => r.json());
+            const late = Promise.reject(new Error()); setTimeout(() => late.catch(() => {}), 100)`,
+            {
+              markup: `<script src=${other.url}/advert.js></script><script src=/own.js></script>`,
+              browser: '{ ignore: [/own.js, /cut, /me] }',
+            },
+          ),
+        }),
+      ).toEqual({
+        chained: ids('a', 'b'),
+        polling: ids('a', 'b'),
+        frames: ids('a', 'b'),
+        busy: ids('a', 'b'),
+        busyAllowed: ids('a'),
+        rejected: threw,
+        thrown: threw,
+        allowed: ids('a', 'b'),
+        harmless: ids('a'),
+      });
+    });
+
     test('logs in, pages and follows through a proxy, with headers and cookies kept to their origin and job', async () => {
       const other = await routes({ '/b': ['b'] });
       const link = (id: string) => `list.insertAdjacentHTML('beforeend', '<li><b>${id}</b><a href=/detail>More</a>');`;

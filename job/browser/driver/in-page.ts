@@ -5,6 +5,10 @@ interface Snapshot {
   html: string;
   /** Those that are still to fire, in milliseconds. */
   timers: { delay: number; age: number }[];
+  /** Whether an animation runs, or a script waits for a frame or an idle moment. */
+  awaitsFrame: boolean;
+  /** Whether an element that shows has `aria-busy`. */
+  isBusy: boolean;
   /** The addresses whose answers the page could not read as JSON. */
   notJson: string[];
 }
@@ -61,6 +65,21 @@ export function installProbe(): void {
     scope[`clear${kind}`] = (id) => (timers.delete(id as number), clear(id));
   }
 
+  const frames = new Set<string>();
+  for (const kind of ['AnimationFrame', 'IdleCallback']) {
+    const [request, cancel] = [scope[`request${kind}`]!, scope[`cancel${kind}`]!];
+    scope[`request${kind}`] = (handler, options) => {
+      if (typeof handler !== 'function') return request(handler, options);
+      const id = request((time: unknown) => {
+        frames.delete(kind + id);
+        handler(time);
+      }, options);
+      frames.add(kind + id);
+      return id;
+    };
+    scope[`cancel${kind}`] = (id) => (frames.delete(kind + (id as number)), cancel(id));
+  }
+
   const notJson = new Set<string>();
   // oxlint-disable-next-line unbound-method
   const { json } = Response.prototype;
@@ -89,6 +108,8 @@ export function installProbe(): void {
       return {
         html: `${doctype ? new XMLSerializer().serializeToString(doctype) : ''}\n${start}${content}</html>\n`,
         timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: now() - setAt })),
+        awaitsFrame: frames.size > 0 || document.getAnimations().some(({ playState }) => playState === 'running'),
+        isBusy: probe.find('[aria-busy=true i]', false) !== undefined,
         notJson: [...notJson],
       };
     },

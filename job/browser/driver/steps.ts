@@ -15,7 +15,7 @@ type Targeted = Exclude<Step, { kind: 'scroll' }>;
 
 const STEPS: { [K in Step['kind']]: (tab: Tab, step: StepOf<K>) => Promise<unknown> } = {
   async click(tab, step) {
-    if (step.isOptional) await tab.settle();
+    if (step.isOptional) await tab.settle(undefined, async () => (await find(tab, step)) !== null);
     const element = step.isOptional ? await find(tab, step) : await awaited(tab, step);
     if (element) await click(element, step);
   },
@@ -29,17 +29,26 @@ const STEPS: { [K in Step['kind']]: (tab: Tab, step: StepOf<K>) => Promise<unkno
   },
   waitFor: awaited,
   async scroll(tab, step) {
-    await tab.settle(() => tab.reading.holds || tab.reading.records.length > 0);
+    const isEndless = step.times === Infinity;
+    await tab.settle(
+      () => hasContent(tab),
+      () => isEndless && hasContent(tab),
+    );
     for (let count = 0; count < step.times; count++) {
       const before = tab.reading;
       await tab.page.evaluate(scrollToEnd, MAX_SCREENS);
-      await tab.settle();
+      await tab.settle(undefined, () => isEndless && tab.reading.content !== before.content);
       checkKept(tab, before.records, step);
       if (tab.reading.content === before.content) return;
     }
   },
   async loadMore(tab, step) {
-    await tab.settle(() => tab.reading.holds || tab.reading.records.length > 0);
+    // With `stop`, each click counts, and so has to bring all of its records before the next.
+    const mayClick = async (): Promise<boolean> => !step.stops && !tab.isBusy && (await find(tab, step)) !== null;
+    await tab.settle(
+      () => hasContent(tab),
+      () => hasContent(tab) && mayClick(),
+    );
     for (let clicks = 0, button; (button = await find(tab, step)); clicks++) {
       if (clicks === step.maxClicks && step.stops) return;
       if (clicks === step.maxClicks) throw failure(step, 'limit', clicks);
@@ -47,6 +56,7 @@ const STEPS: { [K in Step['kind']]: (tab: Tab, step: StepOf<K>) => Promise<unkno
       await click(button, step);
       const hasEffect = await tab.settle(
         async () => tab.reading.content !== before.content || !(await find(tab, step)),
+        () => tab.reading.content !== before.content && mayClick(),
       );
       if (!hasEffect) throw failure(step, 'no-effect');
       checkKept(tab, before.records, step);
@@ -67,7 +77,12 @@ export async function drawWithSteps(tab: Tab): Promise<DrawnPage> {
     if (after.length > records.length || hasLost(records, after)) throw new Stop({ code: 'more-on-scroll', data: {} });
   }
   tab.checkRequests(holds);
+  tab.checkScripts();
   return tab.drawn;
+}
+
+function hasContent({ reading }: Tab): boolean {
+  return reading.holds || reading.records.length > 0;
 }
 
 async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | null> {
@@ -84,8 +99,10 @@ async function find(tab: Tab, step: Targeted): Promise<ElementHandle<Element> | 
 /** Once the page has settled, as a control may show before its script is ready. */
 async function awaited(tab: Tab, step: Targeted): Promise<ElementHandle<Element>> {
   let element: ElementHandle<Element> | null = null;
-  if (await tab.settle(async () => (element = await find(tab, step)) !== null)) return element!;
+  const shows = async (): Promise<boolean> => (element = await find(tab, step)) !== null;
+  if (await tab.settle(shows, () => !tab.isBusy && shows())) return element!;
   tab.checkRequests(false);
+  tab.checkScripts();
   throw failure(step, 'missing');
 }
 

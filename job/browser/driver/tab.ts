@@ -3,14 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import type { BrowserFailure } from '../../../core/findings/browser';
 import { installProbe } from './in-page';
+import { ScriptErrors } from './script-errors';
 import { Traffic } from './traffic';
 import type { DrawnPage, Order, Reading } from './types';
 
 const POLL_MS = 100;
 /** A page has settled after so long without a change or a request. */
 const QUIET_MS = 500;
-/** How long after the last change a timer is waited for, as it may add to the page. */
+/** How long after the last change a timer or frame is waited for, as it may add to the page. */
 const PATIENCE_MS = 5000;
+
+type Condition = () => boolean | Promise<boolean>;
 
 /** Ends the drawing of a page. */
 export class Stop extends Error {
@@ -21,15 +24,20 @@ export class Stop extends Error {
 
 export class Tab {
   reading: Reading = { holds: false, content: '', records: [] };
+  /** Whether the page says with `aria-busy` that it is loading. */
+  isBusy = false;
   /** Rejects with a `Stop` when the page does what it may not, or hangs. */
   readonly stopped: Promise<never>;
   private stop!: (failure: BrowserFailure) => void;
   private isStopped = false;
   private readonly traffic: Traffic;
+  private readonly errors: ScriptErrors;
   private html = '';
   private timers: { delay: number; setAt: number }[] = [];
   private lookedAt = 0;
   private changedAt = 0;
+  /** When the page last had work ahead: a timer that is soon due, a frame, or what it is busy with. */
+  private pendingAt = 0;
 
   constructor(
     readonly page: Page,
@@ -42,6 +50,7 @@ export class Tab {
       };
     });
     this.traffic = new Traffic(page, order, this.stop);
+    this.errors = new ScriptErrors(order);
   }
 
   async open(): Promise<void> {
@@ -54,6 +63,7 @@ export class Tab {
     await Promise.all([
       session.send('Page.enable'),
       this.traffic.start(session),
+      this.errors.start(session),
       page.evaluateOnNewDocument(installProbe),
       order.userAgent && page.setUserAgent({ userAgent: order.userAgent }),
     ]);
@@ -64,24 +74,39 @@ export class Tab {
   /** Why the page has not settled, for a caller whose time is up. */
   get unsettled(): Stop {
     const { awaited: address } = this.traffic;
+    if (address) return new Stop({ code: 'page-unsettled', data: { cause: 'request', address } });
     const hangs = performance.now() - this.lookedAt > 2 * QUIET_MS;
-    const data = address ? ({ cause: 'request', address } as const) : ({ cause: hangs ? 'hangs' : 'changes' } as const);
-    return new Stop({ code: 'page-unsettled', data });
+    if (!hangs && this.isHeldByBusy) return new Stop({ code: 'page-busy', data: {} });
+    const isWaiting = this.lookedAt - this.changedAt > QUIET_MS && this.pendingAt > this.changedAt;
+    return new Stop({ code: 'page-unsettled', data: { cause: hangs ? 'hangs' : isWaiting ? 'timers' : 'changes' } });
   }
 
-  /** Waits until the page has settled and `isReady`. False if it settled, and was not ready by the time nothing more could come. */
-  async settle(isReady: () => boolean | Promise<boolean> = () => true): Promise<boolean> {
+  /**
+   * Waits until the page has settled and `isReady`. False if it settled, and was not ready by the time nothing more could come.
+   * A step that reads nothing may go on sooner, once the page is calm and `mayGoOn`, or a clock would cost each step 5 s.
+   */
+  async settle(isReady: Condition = () => true, mayGoOn: Condition = () => false): Promise<boolean> {
     this.changedAt = performance.now();
     let wasSettled = false;
     for (; !this.isStopped && !this.page.isClosed(); await sleep(POLL_MS)) {
-      const isSettled: boolean = (await this.look()) && this.isSettled;
+      const isCalm = (await this.look()) && this.isCalm;
+      if (isCalm && (await mayGoOn())) return true;
+      const isDone = isCalm && (this.isPatienceOver || this.lookedAt - this.pendingAt > QUIET_MS);
+      const isSettled = isDone && !this.isHeldByBusy;
       wasSettled = isSettled || (wasSettled && this.lookedAt - this.changedAt > QUIET_MS && !this.traffic.awaited);
       if (isSettled && (await isReady())) return true;
-      if (isSettled) this.checkRequests(true);
+      if (isDone) this.checkRequests(true);
+      if (isDone && !isSettled) this.checkScripts();
       const isIdle = isSettled && this.timers.length === 0 && this.lookedAt - this.changedAt > PATIENCE_MS;
       if (isIdle || (wasSettled && this.order.isTimeUp())) return false;
     }
     throw new Stop({ code: 'browser-interrupted', data: { by: 'crash' } });
+  }
+
+  /** Throws if a script of the page's own has ended in an error. */
+  checkScripts(): void {
+    const data = this.errors.first;
+    if (data && !this.order.allows('script-failed')) throw new Stop({ code: 'script-failed', data });
   }
 
   /** Throws if a request that may have had content has failed. */
@@ -103,6 +128,9 @@ export class Tab {
     const now = performance.now();
     this.traffic.notJson = snapshot.notJson;
     this.timers = snapshot.timers.map(({ delay, age }) => ({ delay, setAt: startedAt - age }));
+    this.isBusy = snapshot.isBusy;
+    const hasTimerDue = snapshot.timers.some(({ delay, age }) => delay - age <= PATIENCE_MS);
+    if (hasTimerDue || snapshot.awaitsFrame || snapshot.isBusy) this.pendingAt = now;
     if (snapshot.html !== this.html) {
       const reading = this.order.read(snapshot.html, url);
       if (reading.content !== this.reading.content || reading.holds !== this.reading.holds) this.changedAt = now;
@@ -112,10 +140,19 @@ export class Tab {
     return true;
   }
 
-  /** A timer that was set long after the last activity is a clock's or a poll's, and is not waited for. */
-  private get isSettled(): boolean {
+  private get isHeldByBusy(): boolean {
+    return this.isBusy && !this.order.allows('page-busy');
+  }
+
+  /** A clock, a poll or an animation never ends, so what is pending is waited for only so long. */
+  private get isPatienceOver(): boolean {
+    return this.lookedAt - Math.max(this.changedAt, this.traffic.lastNewAnswer) > PATIENCE_MS + QUIET_MS;
+  }
+
+  /** Whether the last change or request is over, with the timers that were set around it. */
+  private get isCalm(): boolean {
     if (this.traffic.awaited || this.lookedAt - this.traffic.lastActivity < POLL_MS) return false;
-    if (this.lookedAt - this.changedAt > PATIENCE_MS + QUIET_MS) return true;
+    if (this.isPatienceOver) return true;
     const activeAt = Math.max(this.changedAt, this.traffic.lastActivity);
     const mayAdd = this.timers.some(({ delay, setAt }) => delay <= PATIENCE_MS && setAt < activeAt + QUIET_MS);
     return this.lookedAt - activeAt > QUIET_MS && !mayAdd;

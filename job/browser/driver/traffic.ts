@@ -21,6 +21,8 @@ type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['d
 export class Traffic {
   /** When a watched request last started or ended. */
   lastActivity = performance.now();
+  /** When a request last ended that was the first to its address, and so no poll. */
+  lastNewAnswer = 0;
   /** The addresses whose answers the page could not read as JSON. */
   notJson: string[] = [];
   private readonly pending = new Set<HTTPRequest>();
@@ -28,6 +30,7 @@ export class Traffic {
   private readonly failed = new Map<string, FailedRequest & { isForeignScript?: boolean }>();
   private readonly problems = new WeakMap<HTTPRequest, string>();
   private readonly jsonAnswers = new Map<string, unknown>();
+  private readonly answered = new Set<string>();
   private hasDocument = false;
 
   constructor(
@@ -125,6 +128,8 @@ export class Traffic {
     if (!this.pending.delete(request)) return;
     this.lastActivity = performance.now();
     const url = request.url();
+    if (!this.answered.has(shown(url))) this.lastNewAnswer = this.lastActivity;
+    this.answered.add(shown(url));
     const key = `${request.method()} ${url} ${request.postData()}`;
     const isForeignScript = request.resourceType() === 'script' && !this.order.mayNavigateTo(url);
     if (failure) this.failed.set(key, { address: shown(url), ...failure, isForeignScript });

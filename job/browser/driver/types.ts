@@ -27,6 +27,8 @@ export interface Order {
   mayNavigateTo(this: void, url: string): boolean;
   /** The page is whole without the answer to such a request. */
   isIgnored(this: void, url: string): boolean;
+  /** Whether the contract's `allow` names the doubt. */
+  allows(this: void, code: BrowserFailure['code']): boolean;
   read(this: void, html: string, url: string): Reading;
   isTimeUp(this: void): boolean;
   signal: AbortSignal;
