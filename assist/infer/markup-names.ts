@@ -12,9 +12,11 @@ const SERIAL = /\d{3}|(?:post|item|node|comment|page|id|entry|product|term|story
 /** CSS modules append a hash to a stem that lasts: `Card_title__x7Yz1`. */
 const MODULE = /^([a-z][a-z-]*_{1,2}[a-z][a-z-]*_{2,3})[\w-]{5,6}$/i;
 const STATE =
-  /^(?:is|has|no|not|ng|logged)[-_A-Z]|^(?:first|last)[-_]?(?:child|item|row)|(?:^|[-_])(?:active|selected|current|open|closed|hover|focus|focused|visible|hidden|hide|show|loaded|loading|lazy|lazyload|disabled|expanded|collapsed|odd|even|first|last|alt|on|off|new|featured|sticky|highlight)$/;
+  /^(?:is|isnt|has|hasnt|no|not|ng|logged)[-_A-Z]|^(?:first|last)[-_]?(?:child|item|row)|(?:^|[-_])(?:active|selected|current|open|closed|hover|focus|focused|visible|hidden|hide|show|loaded|loading|lazy|lazyload|disabled|expanded|collapsed|odd|even|first|last|alt|on|off|new|featured|sticky|highlight)$/;
+/** A margin or padding has a size, as in `pb-auto`. In `pb-byline`, the letters are a site's prefix. */
+const SPACING = /^-?[mp][trblxyse]?[-_](?:.{1,3}|auto|none|small|medium|large)$/i;
 const LAYOUT =
-  /^(?:-?[mp][trblxyse]?|[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
+  /^(?:[whudz]|min-[wh]|max-[wh]|col|cols|grid|flex|gap|space|bg|font|leading|tracking|border|rounded|shadow|align|justify|items|self|float|pull|push|overflow|opacity|margin|padding|pad|hidden|visible|color|size|width|inline|pagebreak|tag|category|status|format|type)[-_]|^text-(?:.{2}|left|right|center|base|white|black|muted|bold|primary|secondary|uppercase)$|^(?:row|col|column|grid|flex|block|inline|inline-block|relative|absolute|fixed|f?left|f?right|center|top|bottom|clear|clearfix|cf|group|container|container-fluid|wrap|wrapper|inner|outer|bold|italic|underline|uppercase|truncate|small|large|rounded|border|shadow|sr-only|nowrap|transition|red|green|blue|gray|grey|white|black|(?!ad$).{1,2})$|\d/i;
 
 const STEM_LENGTH = 6;
 
@@ -96,7 +98,7 @@ function classify(name: string): NameKind {
     name.split(/[-_]+/).some(isHash);
   if (isGenerated) return 'generated';
   if (STATE.test(name.replace(/(?<=[a-z])[A-Z][a-z]+$/, (word) => `-${word.toLowerCase()}`))) return 'state';
-  return LAYOUT.test(name) ? 'layout' : 'meaningful';
+  return LAYOUT.test(name) || SPACING.test(name) ? 'layout' : 'meaningful';
 }
 
 /** The part of a hashed CSS module class that survives a new build. */

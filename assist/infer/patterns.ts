@@ -47,11 +47,19 @@ const SEPARATOR = /[|•·;,]|\s[–—/-]\s/;
 const TELLING = /\p{L}{4}|\p{Lo}|\p{Sc}/u;
 const UNIT = /^ ?(?:\p{L}{1,3}|[%°])$/u;
 const PHRASE = /^ ?\p{L}+(?: \p{L}+)+ ?$/u;
+const SENTENCE_BEFORE = /(?:\p{L}+,? ){3}$/u;
+const SENTENCE_AFTER = /^(?:,? \p{L}+){3}/u;
 /** The end of the words that an address has made of a title: `red-shirt-`. */
 const ADDRESS_WORD = /\p{L}-$/u;
 
 export function valueTextOf({ text, span }: FoundValue): string {
   return span ? text.slice(span.start, span.end) : text;
+}
+
+/** Whether a value of words alone is a part of running text, with no mark to say where it starts or ends. */
+export function isInSentence(found: FoundValue): boolean {
+  if (typeOfExample(found.example) !== 'text' || /\d/.test(valueTextOf(found))) return false;
+  return SENTENCE_BEFORE.test(besideValue(found, -1)) || SENTENCE_AFTER.test(besideValue(found, 1));
 }
 
 /** The likeliest first. None has been tried yet. */

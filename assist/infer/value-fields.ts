@@ -22,6 +22,7 @@ import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
 import { type FieldPlace, lettersOf, type PageIndex } from './page-index';
+import { isInSentence } from './patterns';
 import { selectorsFor } from './selector';
 import { type SelectorDraft, uses } from './selector-draft';
 import { similarTo } from './similar';
@@ -148,6 +149,7 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
     meta: element.name === 'meta' && !element.attribute('itemprop'),
     hiddenInput: element.name === 'input' && element.attribute('type') === 'hidden',
     otherAttribute: attr && (!VALUE_ATTRIBUTE.test(attr) || span || (attr === 'content' && !property)),
+    inSentence: isInSentence(found),
     container: !attr && CONTAINER.test(element.name),
     box: hasWholeChild && !scope.roots && /number|money/.test(typeOfExample(example)),
     aroundSoleItem: hasWholeChild && isSoleItem,

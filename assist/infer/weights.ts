@@ -36,6 +36,8 @@ export const WEIGHTS = {
   otherAttribute: 3,
   /** A part of a text in the page's data, under a name unlike the field's. */
   partOfData: 12,
+  /** Words have no form to know them by, and tomorrow's sentence may have others in their place. */
+  inSentence: 10,
   /** That a `section` or a `ul` holds nothing but the value is luck. */
   container: 4,
   /** The box around a number may gain a unit or an old price. */

@@ -24,6 +24,8 @@ const rows = (...all: string[]) =>
   all.map((row) => `<div class=row><div>${row.replace('|', '</div><div>')}</div></div>`).join('');
 const menu = (...all: string[]) =>
   `<ul>${all.map((dish) => `<li><b class=kind>${dish.replace('|', '</b><p>')}</p>`).join('')}</ul>`;
+const story = (name: string, bio: string) =>
+  `<a>Home</a><div class=credit><a>Share</a><span>By <a>${name}</a></span></div><span><a>Top</a></span><p class=bio>${bio}</p>`;
 const genres = (...all: string[]) => {
   const links = all.map((genre) => `<a>${genre}</a>`);
   return `<div class=infobar>${links.slice(0, 2).join(' ')}</div><div><h4>Genres:</h4> ${links.join(' | ')}</div>`;
@@ -34,6 +36,38 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
   ['minutes in words', 'cook', '<p>Cook: 30 minutes', 30, '<p>Cook: 1 hour 5 minutes', 65],
   ['minutes in a sentence', 'wait', '<p class=note>Ready in 1 h 30 min', 90, '<p class=note>Ready in 45 min', 45],
   ['hours', 'length', '<p class=span>90 min', 1.5, '<p class=span>2 h', 2],
+  [
+    'a name in its byline, and not in a sentence',
+    'author',
+    story('Ann Lee', 'Ann Lee is a writer on farming.'),
+    'Ann Lee',
+    story('Bo Park', 'Bo Park, who covers trade, is based in Oslo.'),
+    'Bo Park',
+  ],
+  [
+    'a name in its byline, and not at the end of a sentence',
+    'author',
+    story('Ann Lee', 'Send your letters to Ann Lee'),
+    'Ann Lee',
+    story('Bo Park', 'Send your letters to the desk of Bo Park'),
+    'Bo Park',
+  ],
+  [
+    'a byline by its class, though that starts like a padding',
+    'author',
+    '<div id=story><p class=pb-byline>By <a>Ann Lee</a></p><p>See <a>the map</a></div>',
+    'Ann Lee',
+    '<div id=story><p><a>Live</a><p class=pb-byline>By <a>Bo Park</a></p></div>',
+    'Bo Park',
+  ],
+  [
+    'a name that only a sentence has',
+    'author',
+    '<p class=bio>Ann Lee is a writer on farming.',
+    'Ann Lee',
+    '<p class=bio>Bo Park is a writer on trade.',
+    'Bo Park',
+  ],
   [
     'a date without its weekday',
     'day',
