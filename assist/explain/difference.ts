@@ -1,8 +1,10 @@
 // In words: what became of an element, and why some values are taken to be a rule's.
+import { isDeepStrictEqual } from 'node:util';
 import { isDoubt } from '../../core/findings/findings';
 import { flowText } from '../../core/contract/yaml-text';
 import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
+import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
 import { asWritten } from '../edits/fields';
 import { tagText } from '../elements';
@@ -43,14 +45,21 @@ export function differenceBetween(old: Element, now: Element, selector: string):
   );
 }
 
-export function evidenceFor({
-  signs,
-  witnesses,
-  values,
-}: Pick<FieldReading, 'signs' | 'witnesses' | 'values'>): string[] {
+/** The sign `same` compares letters and digits alone, so it does not tell `Ann Lee` from `@annlee`. */
+function samenessOf(same: number, old: readonly string[], now: readonly string[]): string {
+  const [before, after] = [old.map(normalizeLine), now.map(normalizeLine)];
+  if (same > THRESHOLD.allSame && isDeepStrictEqual(before, after)) return 'the same values as before';
+  const given = new Set(before);
+  return after.some((text) => given.has(text)) ? 'values that it gave before' : 'values that resemble earlier ones';
+}
+
+export function evidenceFor(
+  { signs, witnesses, values }: Pick<FieldReading, 'signs' | 'witnesses' | 'values'>,
+  oldTexts: readonly string[],
+): string[] {
   const label = values.elements[0] && labelOf(values);
   const evidence = [
-    signs.same > 0 && (signs.same > THRESHOLD.allSame ? 'the same values as before' : 'values that it gave before'),
+    signs.same > 0 && samenessOf(signs.same, oldTexts, values.texts),
     witnesses[0] && `${flowText(asWritten({ ...witnesses[0], many: undefined }))} gave the old values, and gives these`,
     signs.label >= STRENGTH.sameHeading &&
       (label ? `the label ${quote(label, 40)}` : 'the same heading or text before it'),
@@ -89,11 +98,19 @@ export function valueDifference(
     ?.findings.find((found) => found.severity === 'error' && !isDoubt(found));
   if (failure?.code === 'ambiguous-field') return said('doubled', `${quote(selector)} now also matches another value.`);
   if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch') return said('other', failure.message);
-  return differenceBetween(
-    before,
-    values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after,
-    selector,
-  );
+  const successor = values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after;
+  const difference = differenceBetween(before, successor, selector);
+  const [tag, text] = [tagText(successor), values.index.textOf(successor)];
+  const isUnchanged = (element: Element): boolean =>
+    element.name === successor.name && tagText(element) === tag && old.index.textOf(element) === text;
+  // What the old page had as well is no new name for the old element.
+  return difference.kind === 'renamed' && old.index.elements.some(isUnchanged)
+    ? {
+        ...difference,
+        kind: 'moved',
+        message: `${quote(selector)} no longer finds the value. ${tag} was there before too.`,
+      }
+    : difference;
 }
 
 export function blankRepair(difference: Difference, doubt?: string): RuleRepair {

@@ -272,7 +272,7 @@ function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparis
     after: shown(items),
     counts: [countOn(comparison.old, old.items.length), countOn(comparison.now, items.length)],
     ranges: items.slice(0, MAX_RANGES).map(({ range }) => range),
-    evidence: evidenceFor(reading),
+    evidence: evidenceFor(reading, old.texts),
     doubts: [],
   };
 }

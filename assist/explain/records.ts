@@ -383,11 +383,14 @@ function repairOf(
     ranges: items.slice(0, 200).flatMap(([head]) => (head ? rangeOf(head) : [])),
     evidence:
       compare && after
-        ? evidenceFor({
-            signs: compare({ ...values, isInRecords: false }),
-            witnesses: [],
-            values: { ...values, isInRecords: false },
-          })
+        ? evidenceFor(
+            {
+              signs: compare({ ...values, isInRecords: false }),
+              witnesses: [],
+              values: { ...values, isInRecords: false },
+            },
+            valuesOfItems(old.index, itemsOfScopes(old.scopes), old).texts,
+          )
         : [],
     doubts: doubts.filter((doubt) => typeof doubt === 'string'),
   };

@@ -258,3 +258,29 @@ describe('the same meaning is repaired for certain', () => {
     });
   });
 });
+
+describe('what is said of a candidate', () => {
+  const AUTHOR = 'fields: { author: a.author }';
+  const byline = (link: string) => shop(`<p>${link} <a class=handle>@annabelwinter</a></p>`);
+  const good = byline('<a class=author>Annabel Winter</a>');
+
+  test('another value with the same letters is not the same, and its element was not renamed', () => {
+    const { candidates, repair } = explained(AUTHOR, good, byline(''));
+    const [rule] = candidates[0]!.rules;
+    expect(repair).toBeUndefined();
+    expect(rule).toMatchObject({
+      after: ['@annabelwinter'],
+      message: '"a.author" no longer finds the value. <a class="handle"> was there before too.',
+    });
+    expect(rule!.evidence[0]).toBe('values that resemble earlier ones');
+  });
+
+  test('the same value is called so', () => {
+    const { candidates } = explained(
+      AUTHOR,
+      shop('<a class=author>Annabel Winter</a>'),
+      shop('<a class=writer>Annabel Winter</a>'),
+    );
+    expect(candidates[0]!.rules[0]!.evidence[0]).toBe('the same values as before');
+  });
+});
