@@ -15,9 +15,11 @@ const SHOWN_VALUES = [0, 5, 40];
 export function shrinkExplainable(
   contract: Contract,
   page: Page,
-  fixtures: Fixture[],
+  allFixtures: Fixture[],
   onProgress?: OnProgress,
 ): Shrunk {
+  // If the page is a fixture itself, a repair of its small copy would count as letting a failing fixture pass.
+  const fixtures = allFixtures.filter(({ name }) => name !== page.name);
   const explained = (each: Page): Explanation | undefined => {
     const checked = checkedPageOf(each, contract);
     const canCompare =
