@@ -4,6 +4,7 @@ import type { Field } from '../../core/contract/field-schema';
 import type { FieldPlan, ListPlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { Extraction } from '../../core/fields/extraction';
+import { footnoteMarkOf } from '../../core/fields/footnotes';
 import { readField } from '../../core/fields/fields';
 import { recordsIn } from '../../core/fields/list';
 import { pageScope, type Scope } from '../../core/fields/scope';
@@ -24,7 +25,7 @@ import type { Finding } from '../../core/result';
 import { HEADINGS } from '../../core/parse/element-names';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { render } from '../../core/text/render';
-import { DEFAULT_SKIP } from '../../core/text/rules';
+import { DEFAULT_SKIP, type TextRules } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
 import { sumOf } from '../collections';
 import { isWholePage } from '../elements';
@@ -74,6 +75,8 @@ export class PageIndex {
   readonly extraction: Extraction;
   readonly scope: Scope;
   readonly titleLetters = lazy(() => lettersOf(this.page.title()?.text ?? ''));
+  /** The page's rules, which here also skip footnote marks, as a field leaves those out of its value. */
+  private readonly valueRules: TextRules;
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
   private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
@@ -85,6 +88,10 @@ export class PageIndex {
     config: Config,
     now: string,
   ) {
+    const { rules } = page;
+    const markRule = (element: Element): string | undefined =>
+      footnoteMarkOf(element, rules)?.isCertain ? 'footnote' : undefined;
+    this.valueRules = { ...rules, skipRule: (element) => rules.skipRule(element) ?? markRule(element) };
     const letters: string[] = [];
     const roots = [htmlElementOf(page.document)];
     for (const root of roots) this.walk(root, letters, roots);
@@ -137,7 +144,7 @@ export class PageIndex {
   /** As a field reads it. */
   textOf(element: Element, attr?: string): string {
     if (attr !== undefined) return normalizeLine(element.attribute(attr) ?? '');
-    if (!this.texts.has(element)) this.texts.set(element, render([element], this.page.rules).text);
+    if (!this.texts.has(element)) this.texts.set(element, render([element], this.valueRules).text);
     return this.texts.get(element)!;
   }
 
@@ -260,7 +267,7 @@ export class PageIndex {
         allLetters.push(letters);
         this.textNodes.push({ node, start: here(), end: here() + letters.length });
       } else if (node.kind === 'element') {
-        const rule = node === root ? undefined : this.page.rules.skipRule(node);
+        const rule = node === root ? undefined : this.valueRules.skipRule(node);
         if (rule === undefined) {
           this.extents.set(node, {
             start: here(),

@@ -4,6 +4,12 @@ import type { Page } from 'playwright-core';
 export async function openWorkbench(page: Page, url: string, folder: string) {
   const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await page.goto(`${url}?${kind}=${encodeURIComponent(folder)}`);
+  if (kind === 'workspace') {
+    // On its first visit, VS Code for the web may read a workspace's file too early to notice its folders.
+    // From the second on, it has them in its own cache.
+    await page.locator('[id="status.problems"]').waitFor();
+    await page.reload();
+  }
   await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
   const quickInput = page.locator('.quick-input-widget');
   const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
