@@ -1,16 +1,17 @@
+import { appendFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 
 /** What a user does in the editor, by its visible names. */
 export async function openWorkbench(page: Page, url: string, folder: string) {
   const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await page.goto(`${url}?${kind}=${encodeURIComponent(folder)}`);
-  if (kind === 'workspace') {
-    // On its first visit, VS Code for the web may read a workspace's file too early to notice its folders.
-    // From the second on, it has them in its own cache.
-    await page.locator('[id="status.problems"]').waitFor();
-    await page.reload();
+  const firstRow = page.locator('.explorer-folders-view .monaco-list-row').first();
+  // VS Code for the web can miss the folders of a workspace file that it reads while starting, until the file changes.
+  for (let second = 0; kind === 'workspace' && second < 45 && !(await firstRow.isVisible()); second++) {
+    appendFileSync(folder, '\n');
+    await page.waitForTimeout(1000);
   }
-  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+  await firstRow.waitFor();
   const quickInput = page.locator('.quick-input-widget');
   const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
   const type = async (text: string) => {
