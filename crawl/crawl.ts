@@ -148,6 +148,8 @@ class Crawl {
   /** The fields of each followed page, by its contract and address. */
   private readonly details = new Map<string, Detail>();
   private readonly failedDetails = new FailedDetails();
+  /** What failed details did give. It enters `partial` only at the end, so that nothing is computed from it. */
+  private readonly partialDetails: { path: string; fields: Fields }[] = [];
   /** How many of the log's errors the run has gone on past. */
   private errorsOfDetails = 0;
   /** The links that were given up on, at the place of the first. */
@@ -178,6 +180,8 @@ class Crawl {
     const { failure, pages, findings } = this.log;
     const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
+    // A detail ends after those inside it, so the reverse order sets the outer ones first.
+    for (const { path, fields } of this.partialDetails.toReversed()) setAt(joined.fields, path, fields);
     const content = { text: joined.texts.filter(Boolean).join('\n'), fields: joined.fields };
     const result: Result = {
       status: failure?.status ?? (joined.isEmpty ? 'empty' : 'ok'),
@@ -464,7 +468,8 @@ class Crawl {
         const errors = this.errorsThatEnd - errorsBefore;
         failedDetails.note(link.address, page, errors > 0);
         const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
-        detail = { fields: read, failed: errors > 0 ? FAILED_DETAIL.failed : failed };
+        detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
+        if (errors > 0 && read && !within.isBefore) this.partialDetails.push({ path: linked.path, fields: read });
         const isPassedOver = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
         if (isPassedOver) this.errorsOfDetails += errors;
         if (isPassedOver || errors === 0) details.set(key, detail);
