@@ -1,14 +1,6 @@
 // A form's controls as the HTML standard defines them: which belong to it, and what each sends while it is untouched.
-import {
-  ancestorsOf,
-  childrenOf,
-  descendantsOf,
-  type Document,
-  type Element,
-  parentOf,
-  rangeOf,
-  rawTextOf,
-} from '../parse/tree';
+import { ancestorsOf, descendantsOf, type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
+import { has, isDisabled, isDisabledChoice } from '../select/states';
 
 const CONTROL_NAMES = new Set(['input', 'select', 'textarea', 'button']);
 const FLOAT = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i;
@@ -56,7 +48,7 @@ export function controlsOf(form: Element, document: Document): Control[] {
       element,
       name: element.attribute('name') ?? '',
       type: typeOf(element),
-      isDisabled: isDisabledControl(element),
+      isDisabled: isDisabled(element),
     }))
     .filter(({ type }) => type !== 'button' && type !== 'reset');
 }
@@ -77,15 +69,6 @@ function typeOf(element: Element): string {
   if (element.name === 'input') return type === 'select' || type === 'textarea' ? 'text' : (type ?? 'text');
   if (element.name === 'button') return type === 'button' || type === 'reset' ? type : 'submit';
   return element.name;
-}
-
-function isDisabledControl(element: Element): boolean {
-  const path = [element, ...ancestorsOf(element)];
-  return path.some((each, index) => {
-    if (!has(each, 'disabled')) return false;
-    if (index === 0) return true;
-    return each.name === 'fieldset' && path[index - 1] !== childrenOf(each).find(({ name }) => name === 'legend');
-  });
 }
 
 /** The values that each control sends as the page has it. Buttons send none until they are pressed. */
@@ -155,7 +138,7 @@ export function optionsOf(controls: readonly Control[], document: Document): (Op
     const { type, element } = control;
     if (type === 'select')
       return optionElements(element)
-        .filter(isEnabledOption)
+        .filter((option) => !isDisabledChoice(option))
         .map((option) => ({ control, ...optionOf(option) }));
     if (!isBox(control) && !isSubmitButton(control)) return [];
     const label = isBox(control) ? labelOf(element) : element;
@@ -172,18 +155,13 @@ function selectedValues(select: Element): string[] {
   const options = optionElements(select);
   const marked = options.filter((option) => has(option, 'selected'));
   const isDropDown = !(Number.parseInt(select.attribute('size') ?? '', 10) > 1);
-  const single = marked.at(-1) ?? (isDropDown ? options.find(isEnabledOption) : undefined);
+  const single = marked.at(-1) ?? (isDropDown ? options.find((option) => !isDisabledChoice(option)) : undefined);
   const selected = has(select, 'multiple') ? marked : single ? [single] : [];
-  return selected.filter(isEnabledOption).map((option) => optionOf(option).value);
+  return selected.filter((option) => !isDisabledChoice(option)).map((option) => optionOf(option).value);
 }
 
 function optionElements(select: Element): Element[] {
   return descendantsOf(select).filter(({ name }) => name === 'option');
-}
-
-function isEnabledOption(option: Element): boolean {
-  const parent = parentOf(option)!;
-  return !has(option, 'disabled') && !(parent.name === 'optgroup' && has(parent, 'disabled'));
 }
 
 function optionOf(option: Element): Option {
@@ -195,8 +173,4 @@ function labelText(element: Element): string {
   return rawTextOf(element)
     .replace(/[\t\n\f\r ]+/g, ' ')
     .replace(/^ | $/g, '');
-}
-
-function has(element: Element, attribute: string): boolean {
-  return element.attribute(attribute) !== undefined;
 }

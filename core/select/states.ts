@@ -27,7 +27,7 @@ function is(element: Element | undefined, name: string): boolean {
   return element?.name === name && element.isHtml;
 }
 
-function has(element: Element, attribute: string): boolean {
+export function has(element: Element, attribute: string): boolean {
   return element.attribute(attribute) !== undefined;
 }
 
@@ -73,7 +73,7 @@ const isInDisabledFieldset = inherited((element) => {
   return is(element, 'legend') && positionOf(element).ofType === 0 ? undefined : true;
 });
 
-function isDisabled(element: Element): boolean {
+export function isDisabled(element: Element): boolean {
   if (!element.isHtml || !CAN_BE_DISABLED.has(element.name)) return false;
   if (element.name !== 'option' && element.name !== 'optgroup') {
     return has(element, 'disabled') || isInDisabledFieldset(element) === true;
@@ -83,7 +83,7 @@ function isDisabled(element: Element): boolean {
 }
 
 /** An option or a group of them, whatever its select is. */
-function isDisabledChoice(choice: Element): boolean {
+export function isDisabledChoice(choice: Element): boolean {
   const parent = parentOf(choice)!;
   return has(choice, 'disabled') || (choice.name === 'option' && is(parent, 'optgroup') && has(parent, 'disabled'));
 }
