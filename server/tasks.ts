@@ -20,6 +20,7 @@ import { contractHover } from './contract/hover';
 import { codeLenses } from './contract/lenses';
 import { definition, matches } from './contract/matches';
 import { outline } from './contract/outline';
+import { JOB_TASKS } from './jobs/tasks';
 import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
@@ -64,6 +65,7 @@ export const TASKS = {
   explainReport,
   shrinkReport,
   auditReport,
+  ...JOB_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

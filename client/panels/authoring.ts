@@ -6,6 +6,7 @@ import { editContract } from '../edits';
 import { escapeMarkup, tickWalkthrough } from '../feedback';
 import type { Server } from '../server';
 import type { ToPreview } from '../webview/messages';
+import type { FromTeaching } from '../webview/teaching-messages';
 
 export class Authoring {
   private running: CancellationTokenSource | undefined;
@@ -16,6 +17,12 @@ export class Authoring {
     /** Makes the preview use a contract that was just made. */
     private readonly choose: (contract: string) => void,
   ) {}
+
+  receive(page: PageParams, message: FromTeaching): Promise<void> {
+    if (message.type === 'teach') return this.teach(page, message.lesson, message.serial);
+    const work = message.type === 'apply' ? this.apply(page, message.lesson) : this.learn(page, message.values);
+    return work.finally(() => this.post({ type: 'idle' }));
+  }
 
   /** Offers the page's code actions for what is selected in the Text tab. */
   async propose(params: ParamsOf<'htmlContract/proposals'>, onPicked: () => void): Promise<void> {
@@ -32,7 +39,7 @@ export class Authoring {
   }
 
   /** First what is alike, which is quick, and then the rule. The next click cancels both. */
-  async teach(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
+  private async teach(page: PageParams, lesson: Lesson, serial: number): Promise<void> {
     this.running?.cancel();
     const { token } = (this.running = new CancellationTokenSource());
     const params = { ...page, lesson };
@@ -44,7 +51,7 @@ export class Authoring {
     }
   }
 
-  async apply(page: PageParams, lesson: Lesson): Promise<void> {
+  private async apply(page: PageParams, lesson: Lesson): Promise<void> {
     const contract = await this.contractFor(page);
     const { change } = contract ? await this.server.ask('htmlContract/teach', { ...page, contract, lesson }) : {};
     if (!change) return;
@@ -53,7 +60,7 @@ export class Authoring {
     tickWalkthrough('point');
   }
 
-  async learn(page: PageParams, values: string): Promise<void> {
+  private async learn(page: PageParams, values: string): Promise<void> {
     const contract = (await ensureSaved(page.uri)) && (await this.contractFor(page));
     if (!contract) return;
     try {

@@ -193,12 +193,6 @@ export class PreviewPanel extends Owner {
       case 'propose':
         // The list takes the keyboard, and does not give it back to a webview.
         return this.authoring.propose({ ...page, ...message.selection }, () => this.panel?.reveal());
-      case 'teach':
-        return this.authoring.teach(page, message.lesson, message.serial);
-      case 'apply':
-        return this.authoring.apply(page, message.lesson).finally(() => this.post({ type: 'idle' }));
-      case 'learn':
-        return this.authoring.learn(page, message.values).finally(() => this.post({ type: 'idle' }));
       case 'copyJson':
         await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
         return window.setStatusBarMessage('Copied the fields as JSON.', 3000);
@@ -206,6 +200,8 @@ export class PreviewPanel extends Owner {
         return showFile(page.contract!);
       case 'command':
         return commands.executeCommand(`htmlContract.${message.command}`, page.uri, page.contract);
+      default:
+        return this.authoring.receive(page, message);
     }
   }
 }

@@ -1,16 +1,6 @@
 // What passes between the extension and its webviews.
-import type {
-  Alike,
-  Lesson,
-  Location,
-  Note,
-  Preview,
-  Range,
-  Report,
-  Spotlight,
-  Taught,
-  TextPosition,
-} from '../../server/protocol';
+import type { Location, Preview, Range, Report, Spotlight, TextPosition } from '../../server/protocol';
+import type { FromTeaching, ToTeaching } from './teaching-messages';
 
 export type View = 'page' | 'text' | 'fields';
 
@@ -29,12 +19,8 @@ export type ToPreview =
   | { type: 'cursor'; position: Range['start'] }
   | { type: 'matches'; ranges: Range[] }
   | { type: 'spotlight'; spotlight?: Spotlight }
-  | { type: 'lesson'; serial: number; alike?: Alike; taught?: Taught; problem?: string }
-  | { type: 'applied' }
   | { type: 'learn' }
-  | { type: 'learned'; notes: Note[] }
-  /** Applying or learning has ended, in whatever way. */
-  | { type: 'idle' };
+  | ToTeaching;
 
 export interface RevealOptions {
   /** The keyboard goes to the editor. */
@@ -49,9 +35,7 @@ export type FromPreview =
   | { type: 'propose'; selection: TextSelection }
   | { type: 'choose'; contract: string }
   | { type: 'showSkipped'; isOn: boolean }
-  | { type: 'teach'; lesson: Lesson; serial: number }
-  | { type: 'apply'; lesson: Lesson }
-  | { type: 'learn'; values: string }
+  | FromTeaching
   | { type: 'copyJson' }
   | { type: 'openContract' }
   | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' | 'downloadAssets' };

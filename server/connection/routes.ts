@@ -1,11 +1,13 @@
 // Which task answers which request, and on which lane.
 import { type CancellationToken, type Connection, ProgressType } from 'vscode-languageserver';
-import type { ParamsOf, ProgressParams, Requests, ResultOf, TaskProgress } from '../protocol';
+import type { ProgressParams, Requests, TaskProgress } from '../protocol';
 import type { TaskName, TaskParams, TaskResult } from '../tasks';
 import { isContractDocument } from '../uris';
 import type { Abilities } from './abilities';
 import type { ContractIndex } from './contract-index';
 import type { Editor } from './editor';
+import type { Handler, Handlers } from './handlers';
+import { jobRoutes } from './job-routes';
 import type { Lane, Lanes } from './lanes';
 import { PendingPlans } from './plans';
 
@@ -17,7 +19,6 @@ interface ServerParts {
   onWritten(this: void, uris: string[]): void;
 }
 
-type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
 type InDocument = { textDocument: { uri: string } };
 
 export function route(connection: Connection, { abilities, editor, lanes, index, onWritten }: ServerParts): void {
@@ -70,7 +71,8 @@ export function route(connection: Connection, { abilities, editor, lanes, index,
   connection.onDefinition(byKind(on('definition', assist)));
   connection.onCodeLens(byKind(on('codeLenses', bulk)));
 
-  const custom: { [Method in keyof Requests]: Handler<ParamsOf<Method>, ResultOf<Method>> } = {
+  const custom: Handlers<keyof Requests> = {
+    ...jobRoutes({ on, alone, plans, lanes, onWritten }),
     'htmlContract/verdicts': on('verdicts', pageLane),
     'htmlContract/claims': on('claimingContracts', pageLane),
     'htmlContract/isNamed': on('isNamed', bulk),

@@ -1,0 +1,14 @@
+// What passes between the extension and the preview while the user clicks or pastes values.
+import type { Alike, Lesson, Note, Taught } from '../../server/protocol';
+
+export type ToTeaching =
+  | { type: 'lesson'; serial: number; alike?: Alike; taught?: Taught; problem?: string }
+  | { type: 'applied' }
+  | { type: 'learned'; notes: Note[] }
+  /** Applying or learning has ended, in whatever way. */
+  | { type: 'idle' };
+
+export type FromTeaching =
+  | { type: 'teach'; lesson: Lesson; serial: number }
+  | { type: 'apply'; lesson: Lesson }
+  | { type: 'learn'; values: string };

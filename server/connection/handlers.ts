@@ -1,0 +1,20 @@
+// The types of request handlers.
+import type { CancellationToken } from 'vscode-languageserver';
+import type { ParamsOf, Requests, ResultOf } from '../protocol';
+import type { TaskName, TaskParams, TaskResult } from '../tasks';
+import type { Lane, Lanes } from './lanes';
+import type { PendingPlans } from './plans';
+
+export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result>;
+export type Handlers<Method extends keyof Requests> = { [Each in Method]: Handler<ParamsOf<Each>, ResultOf<Each>> };
+
+/** What handlers are built from. */
+export interface Routing {
+  /** Runs a task on a shared lane. */
+  on<Name extends TaskName>(this: void, task: Name, lane: Lane): Handler<TaskParams<Name>, TaskResult<Name>>;
+  /** Runs a long task in a thread of its own, with progress. */
+  alone<Name extends TaskName>(this: void, task: Name): Handler<TaskParams<Name>, TaskResult<Name>>;
+  plans: PendingPlans;
+  lanes: Lanes;
+  onWritten(this: void, uris: string[]): void;
+}

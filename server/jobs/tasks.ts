@@ -1,0 +1,2 @@
+// The tasks of the Jobs view.
+export const JOB_TASKS = {};

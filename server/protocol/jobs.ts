@@ -1,0 +1,3 @@
+// The Jobs view.
+
+export interface JobRequests {}
