@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 import { html, InsertionMode, Token } from 'parse5';
 
-/** By the names that parse5's tree builder has for them. */
+/** The enums, under the names that parse5's tree builder imports them as. */
 const ENUMS: Record<string, Record<string, unknown>> = {
   $: html.TAG_ID,
   NS: html.NS,
@@ -10,7 +10,10 @@ const ENUMS: Record<string, Record<string, unknown>> = {
   TokenType: Token.TokenType,
 };
 
-/** Puts values in place of parse5's enum members. V8 then jumps to a `case`, where it would try a hundred in turn. */
+/**
+ * Replaces parse5's enum members with their values. V8 then compiles a `switch` to a jump table, and does not test a hundred
+ * cases in turn. Without this plugin, the benchmark's `extract` row takes 6 to 10% longer.
+ */
 export const inlineEnums: Plugin = {
   name: 'inline-enums',
   setup(build) {

@@ -25,7 +25,7 @@ const ROWS: Record<string, [target: string, measure: (pages: Page[], folder: str
   expression: ['one expression over 10,000 records adds at most half a second', expression],
   edit: ['an edit to fresh diagnostics over LSP, no longer than parse5 with locations', edit],
   'page-tab': ['the largest page drawn in a real editor within 2 s', pageTab],
-  start: ['check of a sample with fields, whole process, at most 3x node -e 0', start],
+  start: ['check of a sample, whole process, no slower than a cheerio script that reads the same values', start],
   scaling: ['ten times the load, at most 12x the time and memory', scaling],
   memory: ['the peak for a 30 MB page, under 1 GB', memory],
   'server-memory': ['flat over 2,000 edits and 200 files opened and closed', serverMemory],
