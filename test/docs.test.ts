@@ -68,7 +68,7 @@ async function withPythonModule(r: Reader) {
 }
 
 const SETTINGS: Record<string, Setting> = {
-  'README.md#html-contract': withReleases,
+  'README.md#commands': withReleases,
   'README.md#in-the-job': {
     async before(r) {
       await r.copySamples('releases');
