@@ -1,26 +1,42 @@
-// Packs dist/ into a .vsix: the file named by the argument, or else html-contract-VERSION.vsix.
+// npm run package -- [FILE] [--repository URL]
+// Packs dist/ into a .vsix, by default html-contract-VERSION.vsix.
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import manifest from '../package.json';
 
-const CONTENT = ['.vscodeignore', 'LICENSE', 'dist', 'media', 'syntaxes'];
+const CONTENT = ['.vscodeignore', 'LICENSE', 'dist', 'docs', 'media', 'syntaxes'];
+const PAGES = ['README.md', 'CHANGELOG.md'];
+/** A link to another file of the repository. Pictures do not match. */
+const RELATIVE_LINK = /(?<!!)\[([^\]]*)\]\((?!https?:|#)[^)]*\)/g;
 
 async function main(): Promise<void> {
-  // vsce refuses a manifest with npm's `files` beside a .vscodeignore, so it gets a copy without.
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { repository: { type: 'string' } } });
+  const { repository } = values;
+  // vsce refuses a manifest that has npm's `files` beside a .vscodeignore, so it gets a copy without that key.
   const { files: _files, devDependencies: _dependencies, scripts: _scripts, ...extension } = manifest;
   const cwd = mkdtempSync(join(tmpdir(), 'html-contract-vsix-'));
   try {
     for (const name of CONTENT) cpSync(name, join(cwd, name), { recursive: true });
-    writeFileSync(join(cwd, 'package.json'), JSON.stringify(extension, null, 2));
-    // Relative links and images need a public repository to point at.
-    const readme = readFileSync('README.md', 'utf8')
-      .replace(/^!\[.*\n\n/gm, '')
-      .replace(/\[([^\]]*)\]\((?!https?:)[^)]*\)/g, '$1');
-    writeFileSync(join(cwd, 'README.md'), readme);
-    const packagePath = resolve(process.argv[2] ?? `html-contract-${manifest.version}.vsix`);
-    await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true });
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...extension, repository }, null, 2));
+    // With a repository, vsce points links and pictures at it. Without one, links become text and pictures stay relative.
+    for (const name of PAGES) {
+      const text = readFileSync(name, 'utf8');
+      writeFileSync(join(cwd, name), repository ? text : text.replace(RELATIVE_LINK, '$1'));
+    }
+    await createVSIX({
+      cwd,
+      packagePath: resolve(positionals[0] ?? `html-contract-${manifest.version}.vsix`),
+      dependencies: false,
+      allowMissingRepository: true,
+      rewriteRelativeLinks: repository !== undefined,
+    });
+    if (!repository)
+      console.warn(
+        'VS Code loads the pictures of an extension page only over https. To publish, add --repository URL.',
+      );
   } finally {
     rmSync(cwd, { recursive: true });
   }

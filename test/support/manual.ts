@@ -18,7 +18,7 @@ export interface Section {
   blocks: Block[];
 }
 
-export const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/*.md', 'media/walkthrough/*.md'], {
+export const PAGES = globSync(['*.md', 'docs/*.md', 'media/walkthrough/*.md'], {
   cwd: PROJECT,
 }).sort();
 
