@@ -1,5 +1,6 @@
-// The top of html-contract.cjs. The program lies in that file as text, so that the command can start from V8's code
-// cache of an earlier run: compiling it anew takes a third of a check's time. No failure of the cache may fail a run.
+// The start of html-contract.cjs. That file holds the program as text, so that the command can be loaded from the V8
+// code cache of an earlier run. Compiling it again takes a third of a check's time. A cache failure must never fail a
+// run.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -8,12 +9,12 @@ import { crc32 } from 'node:zlib';
 import { attempt } from '../core/errors';
 import { version } from '../package.json';
 
-/** The bundle of `entry.ts` as a function expression. The build defines it, in parts, which V8 scans faster. */
+/** The bundle of `entry.ts` as a function expression. The build splits the text into parts, which V8 scans faster. */
 declare const PROGRAM: string[];
 
 type Program = (exports: unknown, require: unknown, module: unknown, filename: string, folder: string) => void;
 
-/** A cache holds only the functions that its run called, so the commands of a job each have their own. */
+/** A cache holds only the functions that were called, so each command that jobs use has its own cache. */
 const JOB_COMMANDS = ['check', 'run', 'extract'];
 const CHECKSUM_BYTES = 4;
 
@@ -25,7 +26,7 @@ function cachePath(command: string): string | undefined {
   return isAbsolute(folder) ? join(folder, 'html-contract', 'compiled', name) : undefined;
 }
 
-/** V8 compares only the source's length, and crashes on damaged data. */
+/** We need our own checksum, because V8 compares only the source's length and crashes on damaged data. */
 function checksumOf(source: string, data: Buffer): Buffer {
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32BE(crc32(data, crc32(source)));
@@ -33,7 +34,7 @@ function checksumOf(source: string, data: Buffer): Buffer {
 }
 
 function readCache(path: string, source: string): Buffer | undefined {
-  // It is code, so another user's is not run.
+  // The cache is executable code, so we never load one that another user owns.
   if (process.getuid && statSync(path).uid !== process.getuid()) return undefined;
   const file = readFileSync(path);
   const data = file.subarray(0, -CHECKSUM_BYTES);
@@ -62,7 +63,10 @@ function compileCommand(source: string): Program {
   return script.runInThisContext() as Program;
 }
 
-/** A library writes nothing unasked. And unlike a `Script`, this stays inside the sandbox of a test runner such as Jest. */
+/**
+ * Library use writes no cache. We use `eval` because, unlike a `Script`, it stays inside the sandbox of a test runner
+ * such as Jest.
+ */
 function compileLibrary(source: string): Program {
   return globalThis.eval(source) as Program; // oxlint-disable-line no-eval
 }

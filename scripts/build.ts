@@ -22,9 +22,9 @@ const node: BuildOptions = {
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
-  // A script from the code cache cannot import.
+  // A script that is loaded from V8's code cache cannot use `import()`.
   supported: { 'dynamic-import': false },
-  // A proxy agent names kerberos for a kind of login that is not turned on.
+  // The proxy agent imports kerberos for a login method that we never turn on.
   external: ['vscode', 'kerberos'],
   plugins: [inlineEnums, embedQuickJs],
   loader: { '.py': 'text' },
@@ -45,10 +45,12 @@ async function bundle(entry: string, outfile: string, options: BuildOptions = {}
   return { code, licenses };
 }
 
-/** The command and the single-file runtime: the launcher, with the library's bundle inside it as text. */
+/**
+ * Writes the command, which is also the single-file runtime: the launcher, with the library's bundle inside it as text.
+ */
 async function writeRuntime({ code, licenses }: Bundle): Promise<void> {
   const program = `(function(exports,require,module,__filename,__dirname){${code}})`;
-  // Node reads the names that an `import` can take from this statement of esbuild's.
+  // Node finds a CommonJS module's named exports by this statement, which esbuild writes.
   const [exportedNames] = /\b0\s*&&\s*\(module\.exports\s*=\s*\{[^}]*\}\);/.exec(code)!;
   await build({
     ...node,
@@ -63,7 +65,7 @@ async function writeRuntime({ code, licenses }: Bundle): Promise<void> {
   chmodSync(RUNTIME, 0o755);
 }
 
-/** As comments, so that it can be appended to the runtime. */
+/** Writes the driver as JavaScript comments, so that it can be appended to the runtime. */
 async function writeBrowserDriver(): Promise<void> {
   const { outputFiles, metafile } = await build({
     ...node,

@@ -8,22 +8,22 @@ import which from 'which';
 
 const VERSION = '4.114.0';
 const PREFIX = join(homedir(), '.cache', 'html-contract', 'code-server');
-/** conda-forge's wrapper script would stand between us and the process. */
+/** Node is started directly. Through conda-forge's wrapper script we would get the wrapper's process id. */
 const INSTALLED: Command = [join(PREFIX, 'bin/node'), join(PREFIX, 'share/code-server/out/node/entry.js')];
 
 type Command = [program: string, ...args: string[]];
 
 export interface CodeServerOptions {
-  /** Holds its configuration, settings and extensions. */
+  /** The folder for code-server's configuration, settings and extensions. */
   home: string;
-  /** Without one, anyone on this machine can use it: only for tests. */
+  /** Without a password, anyone on this machine can use the editor. Only tests leave it out. */
   password?: string;
   vsix?: string;
   env?: NodeJS.ProcessEnv;
   asksForTrust?: boolean;
 }
 
-/** The one on PATH, or else ours, which `mayInstall` gets through micromamba. */
+/** Returns code-server from PATH, or else our own copy. With `mayInstall`, micromamba installs a missing copy. */
 export function findCodeServer(mayInstall: boolean): Command | undefined {
   const onPath = which.sync('code-server', { nothrow: true });
   if (onPath) return [onPath];
@@ -51,7 +51,7 @@ export function writeSettings(home: string, settings: object = {}): void {
   write(join(home, 'data/User/settings.json'), {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
-    // As on the desktop. In a browser, VS Code would save every keystroke.
+    // Auto-save is off on the desktop, but on by default in a browser.
     'files.autoSave': 'off',
     'chat.disableAIFeatures': true,
     'telemetry.telemetryLevel': 'off',
@@ -75,7 +75,7 @@ export async function startCodeServer(
     '--extensions-dir',
     join(home, 'extensions'),
   ];
-  // These would override the configuration.
+  // These environment variables would override the configuration file.
   const {
     PASSWORD: _password,
     HASHED_PASSWORD: _hash,

@@ -1,11 +1,12 @@
-// The library's declarations as one file, for the single-file runtime. The bundlers for these need TypeScript's old API.
+// Joins the library's type declarations into one file, for the single-file runtime. The usual declaration bundlers need
+// TypeScript's old API, so we cannot use them.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
 const LINK = /^(import|export) (?:type )?(?:\{([^}]*)\}|\*)(?: from '([^']+)')?;\n/gm;
 const DECLARED = /^export (?:declare )?(?:interface|type|class|function|const) (\w+)/gm;
 
-/** `entry` is a module below `folder`, without its ending. Each module that it reaches becomes a namespace. */
+/** `entry` is the path of a module in `folder`, without an extension. Each imported module becomes a namespace. */
 export function declarationsOf(folder: string, entry: string): string {
   const modules = new Map<string, { body: string; names: string[] }>();
   const nameOf = (module: string): string => module.replace(/\W/g, '_');
@@ -13,7 +14,7 @@ export function declarationsOf(folder: string, entry: string): string {
     if (modules.has(module)) return modules.get(module)!.names;
     const source = readFileSync(posix.join(folder, `${module}.d.ts`), 'utf8');
     const names = [...source.matchAll(DECLARED)].map(([, name]) => name!);
-    /** Each name that comes from another module, and whether this one passes it on. */
+    /** The names imported from other modules, and whether this module re-exports them. */
     const aliases = new Map<string, { target: string; isExported: boolean }>();
     const own = source.replace(LINK, (_, verb: string, list: string | undefined, path: string | undefined) => {
       const other = path && posix.join(posix.dirname(module), path);

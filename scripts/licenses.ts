@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-/** Others' data in the sources, as `PATH.json` with its licence in `PATH.license.txt`. */
+/** Third-party data in the sources: `PATH.json`, with its licence in `PATH.license.txt`. */
 const DATA = { 'core/types/locales': 'Unicode CLDR', 'core/fields/schema-types': 'schema.org types' };
 
 /** The licences of the packages and data in a bundle. Packages with the same text share one copy. */
@@ -26,7 +26,7 @@ export function licensesOf({ outputs }: Metafile): string {
   return [...packagesByText].map(([text, names]) => `==== ${names.join(', ')}\n\n${text}\n`).join('\n');
 }
 
-/** Its licence file, our copy of one that the package leaves out, or else the end of its README. */
+/** Returns a package's licence file. If it has none, returns our copy of its licence, or else the end of its README. */
 function licenseIn(folder: string): string {
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   if (file) return readFileSync(join(folder, file), 'utf8');
@@ -37,7 +37,7 @@ function licenseIn(folder: string): string {
   return notice;
 }
 
-/** For the end of a bundle, as the single-file runtime travels alone. */
+/** Formats text as a comment for the end of a bundle. The single-file runtime is copied without any licence file. */
 export function asComment(text: string): string {
   // Only ASCII, which keeps the script a one-byte string in V8.
   const ascii = text

@@ -1,4 +1,4 @@
-// Opens a copy of fixtures/ in the first editor to be had, with the extension loaded.
+// Opens a copy of fixtures/ with the extension loaded, in the first editor that is available.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
@@ -8,7 +8,7 @@ import which from 'which';
 import { findCodeServer, startCodeServer } from './code-server';
 import { downloadVsCode } from './desktop';
 
-/** It stays afterwards, with whatever was tried in it. */
+/** The copy is not deleted afterwards, so that the user keeps any edits. */
 const SAMPLES = join(mkdtempSync(join(tmpdir(), 'html-contract-')), 'samples');
 
 function inDesktop(program: string | null | undefined): boolean {
