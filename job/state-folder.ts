@@ -4,12 +4,13 @@ import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { attempt, UserError } from '../core/errors';
 import { CONTRACT_SUFFIX, nameFromPage, placeOfContract } from '../project/contracts';
-import { IS_WINDOWS, portablePath, reasonOf } from '../project/files';
+import { IS_WINDOWS, isBelow, isSamePath, portablePath, reasonOf } from '../project/files';
 import { filesBelow } from '../project/walk';
 import { type Outage, readOutage } from './state/outage';
 
 const BASELINE_SUFFIX = '.baseline.json';
 const OUTAGE_SUFFIX = '.failure.json';
+const ACCEPTED_SUFFIX = '.accepted.json';
 const LAST_RUN_SUFFIX = '.run.json';
 /** Holds what changes with every run, and may be lost. */
 const CACHE = '.cache';
@@ -54,9 +55,23 @@ export function jobFilesOf(folder: string, baseline: string): JobFiles {
   };
 }
 
-/** `check --baseline` may give a baseline any name. */
 export function outageFileOf(baseline: string): string {
-  return (isBaselineName(baseline) ? baseline.slice(0, -BASELINE_SUFFIX.length) : baseline) + OUTAGE_SUFFIX;
+  return stemOfBaseline(baseline) + OUTAGE_SUFFIX;
+}
+
+/** Holds a run that was accepted ahead of the run that announces it. */
+export function acceptedFileOf(baseline: string): string {
+  return stemOfBaseline(baseline) + ACCEPTED_SUFFIX;
+}
+
+/** `check --baseline` may give a baseline any name. */
+function stemOfBaseline(baseline: string): string {
+  return isBaselineName(baseline) ? baseline.slice(0, -BASELINE_SUFFIX.length) : baseline;
+}
+
+/** Whether a file of the state folder says how a job stands. */
+export function isStatusFileName(name: string): boolean {
+  return [BASELINE_SUFFIX, OUTAGE_SUFFIX, LAST_RUN_SUFFIX, ACCEPTED_SUFFIX].some((suffix) => name.endsWith(suffix));
 }
 
 /** For the failure of a run as a whole. Runs that share the folder are told apart by `call`. */
@@ -66,6 +81,14 @@ export function runOutageFileOf(folder: string, call: string): string {
 
 export function failedFolderOf(folder: string): string {
   return join(folder, 'failed');
+}
+
+/** Whether a folder holds the failed pages of a contract or of one of its `jobs`, in whichever state folder it lies. */
+export function isFailedFolderOf(folder: string, contract: string): boolean {
+  const own = dirname(folder).endsWith(JOBS_MARK) ? dirname(folder).slice(0, -JOBS_MARK.length) : folder;
+  for (let state = dirname(own); state !== dirname(state); state = dirname(state))
+    if (isBelow(failedFolderOf(state), own) && isSamePath(statePathsOf(state, contract).failed, own)) return true;
+  return false;
 }
 
 export function isBaselineName(name: string): boolean {
