@@ -8,15 +8,15 @@ import { firstDifference, formatOutcome } from '../../project/expectation';
 import { portablePath } from '../../project/files';
 import { claims, expectationPath } from '../../project/fixtures';
 import { filesOfRecording } from '../../project/recording';
-import { recordedPagesOf } from '../../project/replay';
 import { acceptFixture, clearFixtureLeftovers, testFixture, testedFixturesOf } from '../../project/test-fixture';
 import type { Accepted, ContractTests, PageAndContract, TestResult } from '../protocol';
 import { keyOfUri, uriOf } from '../uris';
-import { stampOf } from '../workspace/cache';
+import { isGone, stampOf } from '../workspace/cache';
 import type { Workspace } from '../workspace/workspace';
 
 export function tests(workspace: Workspace): ContractTests[] {
-  const all = workspace.documents.state.contractPaths.map((path) => workspace.contracts.saved(uriOf(path)));
+  const uris = workspace.documents.state.contractPaths.map(uriOf).filter((uri) => !isGone(uri));
+  const all = uris.map((uri) => workspace.contracts.saved(uri));
   const served = new Set(
     all.flatMap((each) => [...each.bases(), ...(each.contract?.before ?? [])].map(({ path }) => path)),
   );
@@ -32,8 +32,7 @@ export function tests(workspace: Workspace): ContractTests[] {
         leftBehind: existsSync(fixture) ? undefined : uriOf(expectation),
       };
     });
-    const isReplayed =
-      !fixtures[0] && (served.has(path) || (contract.file !== undefined && recordedPagesOf(contract.file).length > 0));
+    const isReplayed = !fixtures[0] && (served.has(path) || workspace.contracts.recordedPagesOf(contract).length > 0);
     return { ...contract.link, isReplayed: isReplayed || undefined, problem: contract.problems[0]?.message, fixtures };
   });
 }

@@ -1,4 +1,5 @@
 // A contract's problems, and their quick fixes.
+import { basename } from 'node:path';
 import {
   type CodeAction,
   CodeActionKind,
@@ -9,7 +10,7 @@ import {
 import { uniqueBy } from '../../assist/collections';
 import { placeOfRule } from '../../core/contract/bases';
 import type { Problem } from '../../core/contract/contract-error';
-import { allEntries, type Entry, entryTree, rangeOfNode, stringOf } from '../../core/contract/locate';
+import { allEntries, type Entry, entryTree, locate, rangeOfNode, stringOf } from '../../core/contract/locate';
 import { allFields, parentOfField } from '../../core/contract/plan';
 import { formatPath } from '../../core/contract/rule-path';
 import { quotingTraps } from '../../core/contract/traps';
@@ -18,7 +19,8 @@ import { headerRowsOf, headersOf } from '../../core/fields/table-model';
 import { Refusal } from '../../core/errors';
 import { selectAll } from '../../core/select/select';
 import { nearest, quote } from '../../core/wording';
-import { homeGlobOf, pagesOfGlob } from '../../project/fixtures';
+import { portablePath } from '../../project/files';
+import { expectationPath, fixturesOf, homeGlobOf, lostFixturesOf, pagesOfGlob } from '../../project/fixtures';
 import { diagnostic, rangeIn } from '../lsp';
 import { isSameUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
@@ -26,8 +28,10 @@ import { MAX_FIXTURES_SHOWN } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { tracesAt } from './field-traces';
 
-/** The only problem of a valid contract that is an error. */
 const UNKNOWN_COLUMN = 'unknown-column';
+const MISSING_FIXTURE = 'missing-fixture';
+/** The problems of a valid contract that are errors, as its tests fail. */
+const ERRORS = [UNKNOWN_COLUMN, MISSING_FIXTURE];
 
 export function contractDiagnostics(workspace: Workspace, { uri }: { uri: string }): Diagnostic[] {
   const contract = workspace.contracts.at(uri);
@@ -71,7 +75,7 @@ function problemsOf(workspace: Workspace, contract: ContractText): Problem[] {
 
 function diagnosticOf(contract: ContractText, problem: Problem): Diagnostic {
   const { range, code, message, inBase } = problem;
-  const severity = contract.contract && code !== UNKNOWN_COLUMN ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error;
+  const severity = contract.contract && !ERRORS.includes(code) ? DiagnosticSeverity.Warning : DiagnosticSeverity.Error;
   return {
     ...diagnostic(rangeIn(contract.text, range), severity, code, message),
     ...(inBase && { relatedInformation: [{ location: contract.locationOfProblem(problem), message: 'in the base' }] }),
@@ -91,6 +95,7 @@ function lint(workspace: Workspace, contract: ContractText): Problem[] {
     ...traps,
     ...unusedSkips(workspace, contract, skips),
     ...emptyGlobs(contract, globs),
+    ...missingFixtures(contract),
     ...(workspace.contracts.isOnlyBase(contract) ? [] : unknownColumns(workspace, contract)),
   ];
 }
@@ -164,4 +169,16 @@ function emptyGlobs(contract: ContractText, globs: Entry[]): Problem[] {
     const message = `${quote(glob)} matches no file. Globs are relative to the contract.`;
     return { code: 'empty-glob', message, range: rangeOfNode(entry.node)! };
   });
+}
+
+/** The pages that are gone while their expectations remain. */
+function missingFixtures(contract: ContractText): Problem[] {
+  const owner = contract.owner();
+  if (!owner) return [];
+  const { range } = locate(contract.yaml(), contract.source, ['fixtures']);
+  return lostFixturesOf(owner, fixturesOf(owner)).map((page) => ({
+    code: MISSING_FIXTURE,
+    message: `The fixture ${portablePath(owner.folder, page)} is gone, so its test fails. Restore it, or delete ${basename(expectationPath(owner, page))}.`,
+    range,
+  }));
 }

@@ -1,6 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { CodeLens, CodeLensParams } from 'vscode-languageserver';
 import { plural } from '../../core/wording';
-import { recordedPagesOf } from '../../project/replay';
 import { testFixture, testedFixturesOf } from '../../project/test-fixture';
 import { TOP } from '../lsp';
 import type { Workspace } from '../workspace/workspace';
@@ -18,21 +18,24 @@ export function codeLenses(workspace: Workspace, { textDocument: { uri } }: Code
   if (workspace.contracts.isOnlyBase(contract)) return extended;
   const { file } = contract;
   if (!file) return [];
-  const states = testedFixturesOf(file).map((fixture) => {
+  const fixtures = testedFixturesOf(file);
+  const states = fixtures.map((fixture) => {
     workspace.task.stopIfCancelled();
     return testFixture(file, fixture).state;
   });
   const count = (wanted: string): number => states.filter((state) => state === wanted).length;
   const unrecorded = count('unrecorded') > 0 ? `, ${count('unrecorded')} without an expectation` : '';
+  const { length: lost } = fixtures.filter((fixture) => !existsSync(fixture));
+  const gone = lost > 0 ? `, ${lost} ${lost === 1 ? 'is' : 'are'} gone` : '';
   const verb = states.length === 1 ? 'passes' : 'pass';
   const total = plural(states.length, 'fixture');
   const summary =
     count('unrecorded') === states.length
       ? `${total}, no expectation yet`
-      : `${count('passed')} of ${total} ${verb}${unrecorded}`;
+      : `${count('passed')} of ${total} ${verb}${gone}${unrecorded}`;
   const audit = hasCommands ? [lens('Audit', 'htmlContract.audit')] : [];
   if (states.length > 0) return [lens(summary, 'htmlContract.runTests'), ...audit, ...extended];
-  const { length: recorded } = recordedPagesOf(file);
+  const { length: recorded } = workspace.contracts.recordedPagesOf(contract);
   if (recorded > 0) return [lens(`Tested on ${plural(recorded, 'recorded page')}`), ...audit, ...extended];
   const users = workspace.contracts
     .naming(uri)

@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { pathOfUri } from '../uris';
 
 /** Keeps the most recently used values up to a total weight, and always the last one. */
 export class Cache<Value> {
@@ -48,4 +49,10 @@ export function stampOf(path: string): string {
   } catch {
     return 'missing';
   }
+}
+
+/** Whether a URI names a file that does not exist. An editor may still hold a deleted file's text. */
+export function isGone(uri: string): boolean {
+  const path = pathOfUri(uri);
+  return path !== undefined && !existsSync(path);
 }

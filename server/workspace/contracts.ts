@@ -1,16 +1,18 @@
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { isScalar, isSeq } from 'yaml';
+import { isAlias, isScalar } from 'yaml';
 import { type Base, layersOf, locateInLayers } from '../../core/contract/bases';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit, type Problem } from '../../core/contract/contract-error';
-import { locate, parseYaml } from '../../core/contract/locate';
+import { type Entry, entryTree, parseYaml, stringOf } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { FORMAT_NAMES, type InputFormat } from '../../core/parse/input-formats';
 import type { Range } from '../../core/range';
 import { lazy } from '../../core/memo';
 import { attempt, UserError } from '../../core/errors';
+import { nearest } from '../../core/wording';
 import {
   type ContractFile,
   contractsIn,
@@ -19,14 +21,14 @@ import {
   placeOfContract,
   readContractSource,
 } from '../../project/contracts';
-import { isSamePath } from '../../project/files';
-import { claims, type FixtureOwner, fixturesOf } from '../../project/fixtures';
+import { isBelow, isSamePath } from '../../project/files';
+import { claims, expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
 import { firstPageOf } from '../../project/recording';
-import { contractOfPage } from '../../project/replay';
+import { contractOfPage, recordedPagesOf } from '../../project/replay';
 import { rangeIn } from '../lsp';
 import { type Basis, type ContractLink, LANGUAGE } from '../protocol';
 import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
-import { Cache, stampOf } from './cache';
+import { Cache, isGone, stampOf } from './cache';
 import type { Documents, OpenDocument } from './documents';
 
 /** In characters. Every contract is asked whether it claims a page, so thousands have to fit. */
@@ -150,17 +152,32 @@ export class ContractText {
   private writtenInput(): { format: InputFormat } | undefined {
     // Merging throws for broken aliases.
     const { node } = attempt(() => locateInLayers(this.layers(), ['input', 'format'])) ?? {};
-    const format = FORMAT_NAMES.find((name) => isScalar(node) && node.value === name);
+    const isFormat = ({ path }: Entry): boolean => path[1] === 'format';
+    const written: unknown = isScalar(node)
+      ? node.value
+      : this.sectionNamed('input')?.children.find(isFormat)?.node?.toJSON();
+    const format = FORMAT_NAMES.find((name) => name === written);
     return format && { format };
   }
 
   private writtenGlobs(): string[] | undefined {
-    const { isExact, node } = locate(this.yaml(), this.source, ['fixtures']);
-    const items = !isExact ? [] : isSeq(node) ? node.items : [node];
-    const globs = items.flatMap((item) =>
-      isScalar(item) && typeof item.value === 'string' ? item.value.trim() || [] : [],
-    );
+    const section = this.sectionNamed('fixtures');
+    const globs = [section ?? [], section?.children ?? []].flat().flatMap((entry) => {
+      // Without quotes, `*.html` is an alias.
+      const glob = isAlias(entry.node) ? `*${entry.node.source}` : stringOf(entry);
+      return glob?.trim() || [];
+    });
     return globs.length > 0 ? globs : undefined;
+  }
+
+  /** A top-level entry of an invalid contract. Its key may be misspelt. */
+  private sectionNamed(key: string): Entry | undefined {
+    const yaml = this.yaml();
+    // An open quote or bracket swallows the keys below it, so each top-level key is then parsed by itself.
+    const sections = yaml.errors[0] ? this.source.split(/^(?=['"]?\w+['"]? *:)/m).map(parseYaml) : [];
+    const entries = [...sections, yaml].flatMap(entryTree);
+    const nameOf = ({ path }: Entry): string => String(path[0]);
+    return entries.find((entry) => nameOf(entry) === key) ?? nearest(key, entries, nameOf);
   }
 }
 
@@ -193,7 +210,7 @@ export class Contracts {
     if (first) return this.claiming(uriOf(first)).flatMap((root) => this.readerOf(pagePath, root));
     return this.around(pagePath).filter(
       (contract) =>
-        claims(contract.owner()!, pagePath) && (isContractPath(keyOfUri(contract.uri)) || !this.isOnlyBase(contract)),
+        this.isClaimedBy(contract, pagePath) && (isContractPath(keyOfUri(contract.uri)) || !this.isOnlyBase(contract)),
     );
   }
 
@@ -203,6 +220,12 @@ export class Contracts {
     return path
       ? this.around(path).filter(({ named }) => [...named.keys()].some((each) => isSamePath(each, path)))
       : [];
+  }
+
+  /** The pages that were recorded for a contract, wherever in the workspace the contracts that lead to it are. */
+  recordedPagesOf({ file, uri }: ContractText): string[] {
+    const followers = this.naming(uri).map((follower) => keyOfUri(follower.uri));
+    return file ? recordedPagesOf(file, followers) : [];
   }
 
   /** The contracts that extend a file, directly or through others. They may be invalid. */
@@ -225,9 +248,19 @@ export class Contracts {
   /** The workspace's contracts, and those beside and above a file, which may be outside it or unreported by the client. */
   private around(file: string): ContractText[] {
     const nearby = [dirname(file), dirname(dirname(file))].flatMap(contractsIn);
-    const onDisk = [...this.documents.state.contractPaths, ...nearby].filter((path) => stampOf(path) !== 'missing');
     const open = this.documents.contracts().flatMap(({ path }) => path ?? []);
-    return [...new Set([...onDisk, ...open])].toSorted().map((path) => this.at(uriOf(path)));
+    const uris = [...new Set([...this.documents.state.contractPaths, ...nearby, ...open])].toSorted().map(uriOf);
+    // VS Code keeps a deleted file's document open for minutes after its tab has closed.
+    return uris.filter((uri) => !isGone(uri)).map((uri) => this.at(uri));
+  }
+
+  /** The globs of an invalid contract may be unreadable. Its saved text and its expectations also say which pages are its own. */
+  private isClaimedBy(contract: ContractText, page: string): boolean {
+    const owner = contract.owner()!;
+    if (claims(owner, page)) return true;
+    if (contract.contract) return false;
+    const isTested = isBelow(owner.folder, page) && existsSync(expectationPath(owner, page));
+    return isTested || claims(this.saved(contract.uri).owner()!, page);
   }
 
   /** The contract that reads a recorded page. None if the recording is damaged, which its first page says. */

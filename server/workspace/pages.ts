@@ -13,13 +13,14 @@ import { type Expectation, readExpectation } from '../../project/expectation';
 import { readUpTo } from '../../project/files';
 import { expectationPath, type FixtureOwner, fixturesOf } from '../../project/fixtures';
 import { firstPageOf, recordingIndexOf } from '../../project/recording';
-import { givenOf, knownGivenOf, MAX_RECORDED_FIXTURES, recordedPagesOf } from '../../project/replay';
+import { givenOf, knownGivenOf, MAX_RECORDED_FIXTURES } from '../../project/replay';
 import type { PageParams } from '../protocol';
 import { isSameUri, keyOfUri, pathOfUri, uriOf } from '../uris';
-import { Cache, stampOf } from './cache';
+import { Cache, isGone, stampOf } from './cache';
 import type { Contracts, ContractText } from './contracts';
 import type { Documents } from './documents';
 import { chooseInput, type ChosenInput, SavedBytes } from './input';
+import { readersOfKeptPage } from './kept-pages';
 import { type ReplayedRun, Replays } from './replays';
 
 /** How many fixtures a feature reads while the user waits. */
@@ -44,6 +45,8 @@ export interface WorkspacePage extends CheckedPage, Omit<ChosenInput, 'input'> {
   expectation?: Expectation;
   /** Why the expectation cannot be read. */
   damage?: string;
+  /** The file has been deleted and only its editor still holds the page, so its test fails. */
+  isLost: boolean;
 }
 
 /** What a page is expected to give, and the clock and address that it is checked with. */
@@ -82,12 +85,14 @@ export class Pages {
     return this.under(contracts.find((other) => contract && isSameUri(other.uri, contract)) ?? contracts[0], uri);
   }
 
-  /** Those that claim the page, or else the one that the preview tries on it. */
+  /** The contracts that claim the page; else that of the job which kept it; else the one that the preview tries on it. */
   contractsOf(uri: string): ContractText[] {
     const { contracts, documents } = this;
     const claiming = contracts.claiming(uri);
+    const readers = claiming.length > 0 ? claiming : readersOfKeptPage(contracts, documents.state.contractPaths, uri);
     const tried = documents.isPreviewed(uri) && documents.state.previewed!.contract;
-    return claiming.length === 0 && tried ? [contracts.at(tried)] : claiming;
+    // The preview remembers its choice, also after that contract has been deleted.
+    return readers.length === 0 && tried && !isGone(tried) ? [contracts.at(tried)] : readers;
   }
 
   /** A contract's readable fixtures and some of the pages that were recorded for it, analysed one by one as they are asked for. A base has those of its heirs. */
@@ -103,7 +108,7 @@ export class Pages {
 
   private *ownFixtures(contract: ContractText, limit: number): Generator<WorkspacePage> {
     const owner = contract.owner();
-    const recorded = contract.file ? recordedPagesOf(contract.file).slice(0, MAX_RECORDED_FIXTURES) : [];
+    const recorded = this.contracts.recordedPagesOf(contract).slice(0, MAX_RECORDED_FIXTURES);
     for (const path of owner ? [...fixturesOf(owner), ...recorded].slice(0, limit) : []) {
       this.stopIfCancelled();
       const page = this.under(contract, uriOf(path));
@@ -151,6 +156,7 @@ export class Pages {
         uri: open?.uri ?? uri,
         name: basename(keyOfUri(uri)),
         isUnchecked,
+        isLost: expected.expectation !== undefined && isGone(uri),
         analysis,
         text,
         given,
