@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import { BuiltInChecks } from './built-in-checks';
 import { registerCommands } from './commands/register';
 import { Highlights } from './highlights';
+import { registerJobs } from './jobs/register';
 import { NamedContracts } from './named-contracts';
 import { PreviewPanel } from './panels/preview';
 import { ReportPanel } from './panels/report';
@@ -24,5 +25,8 @@ export async function activate({ extensionUri, subscriptions, workspaceState }: 
     new BuiltInChecks(server, workspaceState),
     new NamedContracts(server),
   );
-  subscriptions.push(...registerCommands({ server, preview, report, runs }));
+  subscriptions.push(
+    ...registerCommands({ server, preview, report, runs }),
+    ...registerJobs({ server, preview, report }),
+  );
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type CancellationToken, EventEmitter, ProgressLocation, Uri, window } from 'vscode';
+import { type CancellationToken, EventEmitter, ProgressLocation, Uri, window, workspace } from 'vscode';
 import { LanguageClient, ProgressType, State, TransportKind } from 'vscode-languageclient/node';
 import {
   CHANGED,
@@ -16,6 +16,7 @@ import {
 } from '../server/protocol';
 import { PAGE_SELECTOR } from './editors';
 import { Owner } from './listeners';
+import { networkSettings } from './network';
 
 /** The language server, with typed requests. It is started again if it dies. */
 export class Server extends Owner {
@@ -45,9 +46,13 @@ export class Server extends Owner {
       this.changes,
       this.client.onNotification(CHANGED, (changed: Changed) => this.changes.fire(changed)),
       this.client.onDidChangeState(({ newState }) => {
+        if (newState !== State.Running) return;
+        this.sendNetworkSettings();
         // The server answers with a change, which brings every view back.
-        if (newState === State.Running) this.setPreviewed(this.previewed);
+        this.setPreviewed(this.previewed);
       }),
+      workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('http') && this.sendNetworkSettings()),
+      workspace.onDidGrantWorkspaceTrust(() => this.sendNetworkSettings()),
     );
   }
 
@@ -62,6 +67,10 @@ export class Server extends Owner {
   setPreviewed(page: Partial<PageParams>): void {
     this.previewed = page;
     this.client.sendNotification(PREVIEWING, page).catch(() => {});
+  }
+
+  private sendNetworkSettings(): void {
+    this.ask('htmlContract/setNetwork', networkSettings()).catch(() => {});
   }
 
   ask<Method extends keyof Requests>(

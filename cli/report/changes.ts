@@ -1,102 +1,14 @@
-// Values, and what changed in them, as lines for people to read. A change is never cut short: once the baseline is
-// saved, these lines may be all that is left of it.
-import type { Fields, FieldValue } from '../../core/result';
-import { quote } from '../../core/wording';
-import type { Changes, RecordChanges } from '../../job/baseline/types';
-import { isRecord } from '../../job/flat-fields';
+// A run's changes as lines for the terminal.
+import type { Changes } from '../../job/baseline/types';
+import { type ChangeItem, changeItemsOf, formatChangeItem } from '../../job/formats/changes';
 import { oneLine } from '../../library/inert';
 import { colors } from '../terminal';
-
-/** How much of a value is shown. */
-interface Detail {
-  items: number;
-  length: number;
-}
-
-export const BRIEF: Detail = { items: 3, length: 60 };
-const WHOLE: Detail = { items: Infinity, length: Infinity };
-
-/** A record that was added (+), changed (~) or removed (-), or a value or a line of text. */
-export interface ChangeItem {
-  mark: string;
-  list?: string;
-  parts: string[];
-}
 
 export function changeLines(changes: Changes): string[] {
   const { state, since } = changes;
   if (state === 'first') return ['First run: there was no baseline to compare with.'];
   if (state === 'unchanged') return [`No change since ${oneLine(since!)}.`];
   const paints: Record<string, (text: string) => string> = { '+': colors.green, '-': colors.red, '~': colors.yellow };
-  const format = ({ mark, list, parts }: ChangeItem): string =>
-    (paints[mark] ?? colors.dim)(oneLine(`${mark} ${list === undefined ? '' : `${list}  `}${parts.join(', ')}`));
+  const format = (item: ChangeItem): string => (paints[item.mark] ?? colors.dim)(oneLine(formatChangeItem(item)));
   return [`Changed since ${oneLine(since!)}:`, ...changeItemsOf(changes).map((item) => `  ${format(item)}`)];
-}
-
-export function changeItemsOf({ records, values, diff = [] }: Changes): ChangeItem[] {
-  return [
-    ...Object.entries(values).map(([name, { before, after }]) => ({
-      mark: '~',
-      parts: differences(name, before, after),
-    })),
-    ...Object.entries(records).flatMap(([name, list]) => recordItems(name, list)),
-    ...diff.map((line) => ({ mark: line[0]!, parts: [line.slice(2)] })),
-  ];
-}
-
-function recordItems(list: string, { added, changed, removed }: RecordChanges): ChangeItem[] {
-  return [
-    ...added.map((record) => ({ mark: '+', list, parts: formatFields(record, WHOLE) })),
-    ...changed.map(({ key, before, after }) => ({
-      mark: '~',
-      list,
-      parts: [...formatFields(key, WHOLE), ...differences('', before, after)],
-    })),
-    ...removed.map((record) => ({ mark: '-', list, parts: formatFields(record, WHOLE) })),
-  ];
-}
-
-/** In a group or a followed page, only the fields that differ. In a long list, the items from the first that differs. */
-function differences(name: string, before: FieldValue, after: FieldValue): string[] {
-  const isSame = (a: FieldValue | undefined, b: FieldValue | undefined): boolean =>
-    JSON.stringify(a) === JSON.stringify(b);
-  if (isRecord(before) && isRecord(after)) {
-    return Object.keys({ ...after, ...before })
-      .filter((key) => !isSame(before[key], after[key]))
-      .flatMap((key) => differences(name ? `${name}.${key}` : key, before[key] ?? null, after[key] ?? null));
-  }
-  if (Array.isArray(before) && Array.isArray(after)) {
-    const start = sharedLength(before.length, (index) => isSame(before[index], after[index]));
-    if (start >= BRIEF.items)
-      return [
-        `${name}, from item ${start + 1}: ${formatValue(before.slice(start), WHOLE)} → ${formatValue(after.slice(start), WHOLE)}`,
-      ];
-  }
-  return [`${name}: ${formatValue(before, WHOLE)} → ${formatValue(after, WHOLE)}`];
-}
-
-function sharedLength(limit: number, isSameAt: (index: number) => boolean): number {
-  let length = 0;
-  while (length < limit && isSameAt(length)) length++;
-  return length;
-}
-
-/** Each field, and those of a group under its name: `detail.judge: "Ito"`. */
-export function formatFields(record: Fields, detail: Detail, prefix = ''): string[] {
-  return Object.entries(record).flatMap(([name, value]) =>
-    isRecord(value) && detail !== BRIEF
-      ? formatFields(value, detail, `${prefix}${name}.`)
-      : `${prefix}${name}: ${formatValue(value, detail)}`,
-  );
-}
-
-export function formatValue(value: FieldValue, detail: Detail): string {
-  if (typeof value === 'string') return quote(value, detail.length);
-  if (Array.isArray(value)) return `[${abridged(value, detail.items, (item) => formatValue(item, detail)).join(', ')}]`;
-  return isRecord(value) ? `{ ${formatFields(value, detail).join(', ')} }` : String(value);
-}
-
-export function abridged<T>(items: readonly T[], limit: number, format: (item: T) => string): string[] {
-  const first = items.slice(0, limit).map((item) => format(item));
-  return items.length > limit ? [...first, `… and ${items.length - limit} more`] : first;
 }

@@ -7,7 +7,8 @@ import type { ProposedRepair } from '../../job/run';
 import { inert, oneLine } from '../../library/inert';
 import { hasOnChangeFailed, type HookFlags, isFailure, type NotRun, notRun } from '../hooks';
 import { coloredDiff, colors, indent } from '../terminal';
-import { changeItemsOf, changeLines } from './changes';
+import { changeItemsOf } from '../../job/formats/changes';
+import { changeLines } from './changes';
 import { type Block, code, sectionOf, sectionInParts } from './markdown';
 import { formatCandidate } from './repair';
 

@@ -9,7 +9,8 @@ import { inert, oneLine } from '../../library/inert';
 import type { ContractFile } from '../../project/contracts';
 import { type Run, type RunPages, pageOfFinding } from '../../crawl/crawl';
 import { colors, indent, shown } from '../terminal';
-import { abridged, BRIEF, changeLines, formatFields, formatValue } from './changes';
+import { abridged, BRIEF, formatFields, formatValue } from '../../job/formats/changes';
+import { changeLines } from './changes';
 
 const MAX_FINDINGS = 20;
 const EXCERPT_BEFORE = 30;

@@ -30,7 +30,7 @@ export async function shrink(context: CommandContext, target: Target, contract?:
   // The contract may be repaired while the report is open.
   const add = async (id: number): Promise<unknown> =>
     (await ensureSaved(page.contract)) && plans.carryOut(await server.ask('htmlContract/planAgain', { id }));
-  if (plan) context.report.show(plan.report, { act: () => add(plan.id) });
+  if (plan) context.report.show(plan.report, { actions: { 'Add as Fixture': () => add(plan.id) } });
 }
 
 /** After a fix the report is made anew, as its other fixes no longer fit. */

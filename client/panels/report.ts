@@ -3,19 +3,20 @@ import type { Report, ReportItem, Spotlight } from '../../server/protocol';
 import { showingErrors } from '../feedback';
 import { Owner } from '../listeners';
 import { freeColumn, isPanel, reveal } from '../reveal';
-import type { FromReport, ToReport } from '../webview/messages';
+import type { FromReport, ToReport } from '../webview/report-messages';
 import { loadShell, PREVIEW_TYPE } from './shell';
 
 interface Handlers {
   applyFix?(fix: NonNullable<ReportItem['fix']>): Promise<unknown>;
   show?(spotlight: Spotlight): void;
-  act?(): Promise<unknown>;
+  /** The buttons below the summary, by their labels. The first is the likeliest next step. */
+  actions?: Record<string, () => Promise<unknown>>;
 }
 
-/** Shows the latest report of explain, shrink or audit. */
+/** Shows the latest report of explain, shrink, audit or a job. */
 export class ReportPanel extends Owner {
   private panel: WebviewPanel | undefined;
-  private current: { report: Report; handlers: Handlers } | undefined;
+  private current: { report: Report; handlers: Handlers; isBusy?: boolean } | undefined;
 
   constructor(private readonly extension: Uri) {
     super();
@@ -44,19 +45,25 @@ export class ReportPanel extends Owner {
   }
 
   private post(): void {
-    void this.panel?.webview.postMessage({ report: this.current!.report } satisfies ToReport);
+    const { report, handlers } = this.current!;
+    void this.panel?.webview.postMessage({ report, actions: Object.keys(handlers.actions ?? {}) } satisfies ToReport);
   }
 
   private async receive(message: FromReport): Promise<void> {
     if (message.type === 'ready') return this.post();
     if (message.type === 'reveal') return reveal(message.location, this.panel);
     const { report, handlers } = this.current!;
-    if (message.type === 'act') {
-      await handlers.act?.();
-      return;
-    }
+    if (message.type === 'act') return this.once(handlers.actions?.[message.label]);
     const { fix, spotlight } = report.sections[message.section]?.items[message.item] ?? {};
     if (message.type === 'show' && spotlight) handlers.show?.(spotlight);
-    if (message.type === 'fix' && fix) await handlers.applyFix?.(fix);
+    if (message.type === 'fix' && fix) await this.once(async () => handlers.applyFix?.(fix));
+  }
+
+  /** Ignores a click while the report's last one is being carried out, so that a double click acts once. */
+  private async once(action: (() => Promise<unknown>) | undefined): Promise<void> {
+    const current = this.current!;
+    if (!action || current.isBusy) return;
+    current.isBusy = true;
+    await action().finally(() => (current.isBusy = false));
   }
 }

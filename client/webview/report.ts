@@ -1,8 +1,8 @@
-// The page of an explain, shrink or audit report.
+// The page of a report.
 import './report.css';
 import type { ReportItem } from '../../server/protocol';
 import { button, connect, element, fill } from './dom';
-import type { FromReport, ToReport } from './messages';
+import type { FromReport, ToReport } from './report-messages';
 
 const post = connect<FromReport>().postMessage;
 const content = element('main');
@@ -26,7 +26,7 @@ function itemView(
   );
 }
 
-addEventListener('message', ({ data: { report } }: MessageEvent<ToReport>) => {
+addEventListener('message', ({ data: { report, actions } }: MessageEvent<ToReport>) => {
   const sections = report.sections.map(({ heading, isFolded, items }, section) => {
     if (items.length === 0) return undefined;
     const list = element('ul', '', ...items.map((item, index) => itemView(item, section, index)));
@@ -35,8 +35,11 @@ addEventListener('message', ({ data: { report } }: MessageEvent<ToReport>) => {
   fill(
     content,
     element('h1', '', report.title),
+    report.subtitle !== undefined && element('p', 'note', report.subtitle),
     element('p', 'summary', report.summary),
-    report.action !== undefined && button('primary', report.action, () => post({ type: 'act' })),
+    ...actions.map((label, index) =>
+      button(index === 0 ? 'primary' : 'secondary', label, () => post({ type: 'act', label })),
+    ),
     ...sections,
   );
 });

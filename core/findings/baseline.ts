@@ -123,3 +123,8 @@ export const BASELINE_FINDINGS = {
       'Another run has used the baseline since these pages were read, so they may be out of date. Nothing was announced or saved. Run again.',
   },
 } satisfies FindingTable;
+
+/** Whether accepting a run excuses the finding. The two exceptions are about the run, and not about the page. */
+export function isAcceptable(code: string): boolean {
+  return Object.hasOwn(BASELINE_FINDINGS, code) && code !== 'incomplete-run' && code !== 'overtaken';
+}

@@ -119,7 +119,7 @@ export const DOWNLOAD_FINDINGS = {
     retryable: (data: { variable: string } | { httpStatus: number }) => 'httpStatus' in data && data.httpStatus >= 500,
     message: (data: ({ variable: string } | { httpStatus: number }) & Attempts) =>
       'variable' in data
-        ? `Expected an http or https proxy in ${data.variable} or ALL_PROXY, such as http://proxy.example.org:3128.`
+        ? `Expected an http or https proxy in ${data.variable}, such as http://proxy.example.org:3128.`
         : withAttempts(`The proxy did not connect to the site, and answered HTTP ${data.httpStatus}.`, data),
   },
   'tls-failed': {

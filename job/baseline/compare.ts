@@ -1,4 +1,5 @@
 // A run against its baseline: what fails it, what has changed, and when the baseline is replaced.
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { analyse, type AnalyseOptions, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
@@ -11,9 +12,10 @@ import { errorsOf, type Result, withFindings, withJob } from '../../core/result'
 import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
-import { clearLeftoversBeside } from '../../project/file-changes';
+import { clearLeftoversBeside, removeFile } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
 import { watchedIn } from '../flat-fields';
+import { acceptedFileOf } from '../state-folder';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { differencesBetween, hasAny, reportedAmong } from './changes';
 import { ContractEdit } from './contract-edit';
@@ -49,6 +51,11 @@ export interface BaselineComparison {
   memory?: Memory;
   /** Only if the result has `changes`. It comes apart, so that the changes can be delivered before they are forgotten. */
   save?: () => void;
+  /**
+   * In place of `save`, for a caller that cannot announce the changes. The baseline stays, and the run is stored beside it.
+   * A later run that holds against the stored one is accepted, and still gives every change since the baseline.
+   */
+  saveAsAccepted?: () => void;
 }
 
 export interface CompareOptions {
@@ -131,9 +138,10 @@ export function compareWithBaseline(
   result: Result,
   contract: Contract,
   path: string,
-  { accept = false, strict = false, url, isOwnUrl = false }: CompareOptions = {},
+  options: CompareOptions = {},
   run: RunFacts = {},
 ): BaselineComparison {
+  const { accept = false, strict = false, url, isOwnUrl = false } = options;
   clearLeftoversBeside([path]);
   const previous = readBaseline(path);
   if (!isComparable(result, run)) return { result };
@@ -163,7 +171,14 @@ export function compareWithBaseline(
   if (settled) objections.push(...withoutAllowed(rolledOver(settled, current, config), config.allow));
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
-  if (errorsOf({ findings: found }).length > 0) return { result: judged };
+  const accepted = acceptedFileOf(path);
+  if (errorsOf({ findings: found }).length > 0) {
+    const isAccepted =
+      !accept && existsSync(accepted) && compareWithBaseline(result, contract, accepted, options, run).result.changes;
+    return isAccepted
+      ? compareWithBaseline(result, contract, path, { ...options, accept: true }, run)
+      : { result: judged };
+  }
 
   const { changes, memory, differs } = newsIn(current, settled, config);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
@@ -186,7 +201,16 @@ export function compareWithBaseline(
   };
   const next = previous && !differs && !isEdited && objections.length === 0 ? steadied(whole, previous, config) : whole;
   const { findings, meta, ...head } = judged;
-  return { result: { ...head, changes, findings, meta }, memory, save: () => saveBaseline(path, next, previous) };
+  return {
+    result: { ...head, changes, findings, meta },
+    memory,
+    save() {
+      saveBaseline(path, next, previous);
+      if (existsSync(accepted)) removeFile(accepted);
+    },
+    // Its `since` is the time of accepting, by which the editor tells whether a run has failed in spite of it.
+    saveAsAccepted: () => saveBaseline(accepted, { ...next, since: current.since }, undefined),
+  };
 }
 
 function rereadFor({ shape }: Baseline, contract: Contract, { first }: RunFacts = {}): Rereading | undefined {

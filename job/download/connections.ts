@@ -9,6 +9,7 @@ import { connect as connectTls } from 'node:tls';
 import { promisify } from 'node:util';
 import type * as HttpProxy from 'http-proxy-agent';
 import type * as HttpsProxy from 'https-proxy-agent';
+import { networkSettings, tlsOptions } from './network-settings';
 import { basicCredentials } from './request';
 
 /** Just under the five seconds after which many servers close an idle connection. */
@@ -39,7 +40,7 @@ function directAgent(isSecure: boolean, options: AgentOptions): HttpAgent {
   return Object.assign(isSecure ? new HttpsAgent(options) : new HttpAgent(options), {
     createConnection(target: Target, done: (error: unknown, socket?: Socket) => void): void {
       connectToFastest(target)
-        .then((socket) => (isSecure ? connectTls({ ...target, socket }) : socket))
+        .then((socket) => (isSecure ? connectTls({ ...target, ...tlsOptions(false), socket }) : socket))
         .then((socket) => done(null, socket), done);
     },
   });
@@ -85,9 +86,10 @@ function proxyAgent(proxy: URL, isSecure: boolean, options: AgentOptions): HttpA
     ? (require('https-proxy-agent') as typeof HttpsProxy).HttpsProxyAgent
     : (require('http-proxy-agent') as typeof HttpProxy).HttpProxyAgent;
   // The agent's own decoding of a password throws at a "%".
-  const credentials = basicCredentials(proxy);
+  const credentials = networkSettings().proxyAuthorization ?? basicCredentials(proxy);
   const agent = new Agent(proxy.origin, {
     ...options,
+    ...tlsOptions(true),
     headers: credentials ? { 'Proxy-Authorization': credentials } : {},
     autoSelectFamilyAttemptTimeout: PROXY_ADDRESS_TIMEOUT_MS,
   });
@@ -96,7 +98,7 @@ function proxyAgent(proxy: URL, isSecure: boolean, options: AgentOptions): HttpA
     connect(...[request, target]: Parameters<HttpProxy.HttpProxyAgent<string>['connect']>): Promise<Socket> {
       // Otherwise a silent proxy would hold the process after the timeout.
       agent.connectOpts.signal = (target as Partial<ConnectOptions>).connectSignal;
-      return connectThrough(request, target);
+      return connectThrough(request, { ...target, ...tlsOptions(true) });
     },
   });
 }

@@ -1,25 +1,29 @@
-// Which proxy the environment names for an address, read as curl reads it.
+// Which proxy is named for an address: by the editor's settings, or else by the environment, read as curl reads it.
 import { BlockList, isIP } from 'node:net';
 import { attempt } from '../../core/errors';
 import { DownloadFailure } from '../page-bytes';
+import { networkSettings } from './network-settings';
 
 /** curl's, for a proxy that is given as a bare host. */
 const DEFAULT_PROXY_PORT = 1080;
+/** VS Code reaches these without its proxy. */
+const LOCAL_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
 export function proxyFor(url: URL, env = process.env): URL | undefined {
   const read = (name: string): string => (env[name] || env[name.toUpperCase()] || '').trim();
   const variable = `${url.protocol.slice(0, -1)}_proxy`;
-  const written = read(variable) || read('all_proxy');
-  const exceptions =
-    read('no_proxy')
-      .toLowerCase()
-      .match(/[^\s,]+/g) ?? [];
+  const { proxy: configured, noProxy = [] } = networkSettings();
+  if (configured && LOCAL_HOSTS.includes(url.hostname)) return undefined;
+  const written = configured || read(variable) || read('all_proxy');
+  const exceptions = (noProxy.join() || read('no_proxy')).toLowerCase().match(/[^\s,]+/g) ?? [];
   if (!written || exceptions.some((exception) => covers(exception, url))) return undefined;
   const hasScheme = written.includes('://');
   const proxy = attempt(() => new URL(hasScheme ? written : `http://${written}`));
   // The variable's value is not shown, as it may hold a password.
   if (proxy?.protocol !== 'http:' && proxy?.protocol !== 'https:')
-    throw new DownloadFailure('proxy-failed', { variable: variable.toUpperCase() });
+    throw new DownloadFailure('proxy-failed', {
+      variable: configured ? 'the setting http.proxy' : `${variable.toUpperCase()} or ALL_PROXY`,
+    });
   if (!hasScheme && !/:\d+\/?$/.test(written)) proxy.port = String(DEFAULT_PROXY_PORT);
   return proxy;
 }

@@ -1,6 +1,6 @@
 // How each job of a state folder stands, for `status` and the editor. It reads no contract, and changes nothing.
 import { existsSync, readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors';
 import { type Finding, finding, withoutData } from '../../core/findings/findings';
 import { reasonOf } from '../../project/files';
@@ -75,6 +75,8 @@ function statusOf(state: string, baseline: string, contract: string, job: string
   };
   if (!outage) return damage ? { ...status, state: 'failing', failure: damage } : status;
   const { since, failure, alarm } = outage;
+  // Without the cache, as in a clone to which the failed pages were copied, the alarm still names a page.
+  const kept = run ? run.kept : alarm?.kept && join(resolve(files.failed), basename(alarm.kept));
   return {
     ...status,
     state: 'failing',
@@ -84,7 +86,7 @@ function statusOf(state: string, baseline: string, contract: string, job: string
       retryable: failure.retryable,
       findings: run?.findings ?? [failure.error as unknown as Finding],
       announced: alarm?.causes[0] ? alarm.at : null,
-      kept: run?.kept && existsSync(run.kept) ? run.kept : undefined,
+      kept: kept && existsSync(kept) ? kept : undefined,
       candidate: run?.candidate,
       whyNoRepair: run?.whyNoRepair,
     },

@@ -7,7 +7,7 @@ import type { Candidate } from '../../assist/explain/explanation';
 import { analyse } from '../../core/analyse';
 import { applyEdits } from '../../core/contract/edit';
 import type { Range } from '../../core/range';
-import type { FieldValue } from '../../core/result';
+import type { Fields, FieldValue } from '../../core/result';
 import { plural, quote } from '../../core/wording';
 import { failsBaseline } from '../../job/baseline/drift';
 import { unifiedDiff } from '../../project/file-changes';
@@ -29,13 +29,17 @@ const SECTIONS: [MutantOutcome, string, ReportItem['tone']][] = [
   ['harmless', 'Harmless: the output is the same', 'good'],
 ];
 
-export function explainReport(workspace: Workspace, params: ParamsOf<'htmlContract/explain'>): Report {
+/** `baseline` has the fields of the job's last good run, for a page that a job has kept. */
+export function explainReport(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/explain'> & { baseline?: Fields },
+): Report {
   const root = new ReportBuilder(workspace, params.contract);
   const { bytes, path, fileName } = pageAsSaved(workspace.documents, params.uri, root.file.contract.config.input);
   const failed = failedPageOf(root.file, { input: bytes, path });
   const builder = failed.file.path === root.file.path ? root : new ReportBuilder(workspace, uriOf(failed.file.path));
   const uri = failed.isLinked ? uriOf(failed.page.path!) : params.uri;
-  const explanation = explainPage(failed, { onProgress: workspace.task.report });
+  const explanation = explainPage(failed, { baseline: params.baseline, onProgress: workspace.task.report });
   const { status, comparedWith, changes, repair, whyNoRepair, candidates, partial } = explanation;
   const items = changes.map(({ rule, message, range, oldRange }): ReportItem => ({
     tone: 'bad',
@@ -145,7 +149,6 @@ export function shrinkReport(
   const report: Report = {
     title: `Shrink: ${fileName}`,
     summary: `Shrunk from ${original.length} to ${plural(bytes.length, 'byte')}. The status is still ${status}.${isUnfinished ? ' The search gave up before it was done.' : ''}`,
-    action: 'Add as Fixture',
     sections: [
       { heading: 'Original text that had to stay: review it', items: [...texts.values()].map(itemOf('neutral')) },
       { heading: 'How it fails', items: errors.map(({ message }) => message).map(itemOf('bad')) },

@@ -1,7 +1,20 @@
 // Which task answers each request of the Jobs view.
+import { setNetworkSettings } from '../../job/download/network-settings';
 import type { JobRequests } from '../protocol';
 import type { Handlers, Routing } from './handlers';
 
-export function jobRoutes(_routing: Routing): Handlers<keyof JobRequests> {
-  return {};
+export function jobRoutes({ on, alone, plans, lanes }: Routing): Handlers<keyof JobRequests> {
+  return {
+    // Each download runs in a new thread, which starts with these settings.
+    'htmlContract/setNetwork': async (settings) => {
+      setNetworkSettings(settings);
+      return null;
+    },
+    'htmlContract/listJobs': on('listJobs', lanes.bulk),
+    'htmlContract/checkJob': alone('checkJob'),
+    'htmlContract/explainJob': alone('explainJob'),
+    'htmlContract/keptPage': on('keptPageState', lanes.bulk),
+    'htmlContract/planPin': async (...request) => plans.hold(await alone('planPin')(...request)),
+    'htmlContract/planSchedule': async (...request) => plans.hold(await alone('planSchedule')(...request)),
+  };
 }

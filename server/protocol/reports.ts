@@ -1,4 +1,4 @@
-// The reports of explain, audit and shrink.
+// The reports of explain, audit, shrink and a job.
 import type { Location, WorkspaceEdit } from 'vscode-languageserver';
 import type { Basis, Mark, Note, PageAndContract, ProgressParams } from './common';
 import type { Destination, FilePlan } from './plans';
@@ -22,9 +22,8 @@ export interface Spotlight {
 
 export interface Report {
   title: string;
+  subtitle?: string;
   summary: string;
-  /** The label of the button for what the report leads to. */
-  action?: string;
   sections: { heading: string; isFolded?: boolean; items: ReportItem[] }[];
   basis?: Basis;
   /** The page that its spotlights are in. */

@@ -1,6 +1,6 @@
 // What counts as news: after an edit of the contract, under `drift.report`, and in the memory of records.
 import { describe, expect, test } from 'vitest';
-import { changeItemsOf } from '../../cli/report/changes';
+import { changeItemsOf } from '../../job/formats/changes';
 import { check, loadContract } from '../../dist/library.mjs';
 import { workspace } from '../support/workspace';
 

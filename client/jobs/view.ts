@@ -1,0 +1,122 @@
+// The Jobs view, its badge, and the entries in Problems. Labels, tooltips and messages are plain strings, never Markdown.
+import {
+  Diagnostic,
+  env,
+  languages,
+  ThemeColor,
+  ThemeIcon,
+  type TreeDataProvider,
+  type TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import { type JobOutcome, SECTION } from '../../server/protocol';
+import { editorRange } from '../editors';
+import { escapeMarkup } from '../feedback';
+import { Owner } from '../listeners';
+import { foldersOnDisk, type Job, type JobModel, keyOf, outcomeOf } from './model';
+
+const MAX_REASONS = 5;
+
+const ICONS: Record<JobOutcome['state'], ThemeIcon> = {
+  new: new ThemeIcon('circle-large-outline'),
+  passing: new ThemeIcon('pass', new ThemeColor('testing.iconPassed')),
+  changed: new ThemeIcon('diff-modified', new ThemeColor('charts.yellow')),
+  failing: new ThemeIcon('error', new ThemeColor('testing.iconFailed')),
+  accepted: new ThemeIcon('history', new ThemeColor('testing.iconPassed')),
+};
+
+/** A job, or with `text` one line about it. A state folder's error has no job. */
+export interface Row {
+  job?: Job;
+  text?: string;
+}
+
+export class JobsView extends Owner implements TreeDataProvider<Row> {
+  readonly onDidChangeTreeData;
+
+  constructor(private readonly model: JobModel) {
+    super();
+    this.onDidChangeTreeData = model.onChanged;
+    const view = window.createTreeView(`${SECTION}.jobs`, { treeDataProvider: this });
+    const problems = languages.createDiagnosticCollection('html-contract jobs');
+    const show = (): void => {
+      const failing = model.jobs.filter((job) => outcomeOf(job).failure);
+      const value = failing.length;
+      view.badge = value > 0 ? { value, tooltip: value === 1 ? '1 job fails' : `${value} jobs fail` } : undefined;
+      problems.clear();
+      problems.set(failing.map(problemOf));
+    };
+    this.own(view, problems, model.onChanged(show));
+  }
+
+  getChildren(row?: Row): Row[] {
+    if (row) return row.text === undefined ? reasonsOf(row.job!).map((text) => ({ job: row.job, text })) : [];
+    const rankOf = (job: Job): number => Number(outcomeOf(job).state !== 'failing');
+    const jobs = this.model.jobs.toSorted((a, b) => rankOf(a) - rankOf(b));
+    return [...this.model.errors.map((text) => ({ text })), ...jobs.map((job) => ({ job }))];
+  }
+
+  getTreeItem({ job, text }: Row): TreeItem {
+    const command = job && { title: 'Open', command: `${SECTION}.openJob`, arguments: [{ job }] };
+    if (text !== undefined)
+      return { label: labelOf(text), tooltip: text, command, iconPath: job ? undefined : ICONS.failing };
+    const { state, lastRun } = outcomeOf(job!);
+    const reasons = reasonsOf(job!);
+    const folder = foldersOnDisk().length > 1 && workspace.getWorkspaceFolder(Uri.parse(job!.id.folder))?.name;
+    const name = folder ? `${folder}/${job!.name}` : job!.name;
+    const description = describe(job!);
+    return {
+      // With the state in it, a job that starts to fail is expanded again.
+      id: `${keyOf(job!.id)} ${state}`,
+      label: labelOf(name),
+      description,
+      tooltip: [`${name}: ${description}`, !job!.check && lastRun && `Last run ${timeOf(lastRun)}`, ...reasons]
+        .filter(Boolean)
+        .join('\n'),
+      iconPath: ICONS[state],
+      collapsibleState: reasons.length > 0 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None,
+      contextValue: 'job',
+      command,
+    };
+  }
+}
+
+/** How the job stands, and since when. */
+export function describe(job: Job): string {
+  const { check } = job;
+  if (!check || (check.state === 'failing' && job.state === 'failing') || check.state === 'accepted')
+    return describeRun({ ...job, state: check?.state ?? job.state });
+  return `${check.state} when checked ${timeOf(check.lastRun!)}`;
+}
+
+function describeRun({ state, since }: JobOutcome): string {
+  if (state === 'new') return 'not run yet';
+  if (state === 'accepted') return 'accepted for the next run';
+  const link = { passing: ', unchanged since', changed: '', failing: ' since' }[state];
+  return since ? `${state}${link} ${timeOf(since)}` : state;
+}
+
+function reasonsOf(job: Job): string[] {
+  const { failure, state } = outcomeOf(job);
+  if (!failure) return job.state === 'failing' && state !== 'accepted' ? [`By its last run: ${describeRun(job)}`] : [];
+  const messages = [...new Set(failure.errors.map(({ message }) => message))];
+  const more = messages.length - MAX_REASONS;
+  return [...messages.slice(0, MAX_REASONS), ...(more > 0 ? [`… and ${more} more`] : [])];
+}
+
+function problemOf(job: Job): [Uri, Diagnostic[]] {
+  const { code, message, location } = outcomeOf(job).failure!.errors[0]!;
+  const problem = new Diagnostic(editorRange(location.range), `The job ${job.name} is ${describe(job)}: ${message}`);
+  return [Uri.parse(location.uri), [Object.assign(problem, { code, source: 'html-contract job' })]];
+}
+
+function labelOf(text: string): string {
+  return escapeMarkup(text.replace(/[\s\p{Cc}]+/gu, ' '));
+}
+
+function timeOf(instant: string): string {
+  return new Date(instant).toLocaleString(env.language, { dateStyle: 'medium', timeStyle: 'short' });
+}

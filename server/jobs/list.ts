@@ -1,0 +1,64 @@
+// The jobs of a workspace folder: those that its state folder remembers, and those that have not run yet.
+import { existsSync } from 'node:fs';
+import { attempt } from '../../core/errors';
+import { readBaseline } from '../../job/baseline/file';
+import { hasUrlToCheck, jobsOf } from '../../job/choose';
+import { acceptedFileOf, failedFolderOf, statePathsOf } from '../../job/state-folder';
+import { type JobStatus, jobStatusesIn } from '../../job/state/status';
+import { placeOfContract } from '../../project/contracts';
+import { isBelow, pathKeyOf, portablePath } from '../../project/files';
+import { loadTogether } from '../../project/roles';
+import type { JobFolder, JobOutcome, ListedJob } from '../protocol';
+import { uriOf } from '../uris';
+import type { Workspace } from '../workspace/workspace';
+import { jobFailureOf } from './failure';
+import { StateFolder } from './state';
+
+type JobPlace = Pick<JobStatus, 'contract' | 'job' | 'baseline'>;
+
+export function listJobs(workspace: Workspace, params: JobFolder): ListedJob[] {
+  const state = new StateFolder(params);
+  const stored = existsSync(state.path) ? jobStatusesIn(state.path) : [];
+  const statuses = new Map(stored.map((status) => [pathKeyOf(status.baseline), status]));
+  // The declared jobs come last, as a baseline's file name has only a simplified form of a job's name.
+  const places = new Map([...stored, ...declaredJobs(workspace, state)].map((job) => [pathKeyOf(job.baseline), job]));
+  return [...places]
+    .filter(([, { contract }]) => isBelow(state.root, contract) && state.holds(contract))
+    .map(([key, { contract, job }]): ListedJob => {
+      const { folder, name } = placeOfContract(contract);
+      const path = [portablePath(state.root, folder), name].filter(Boolean).join('/');
+      return {
+        id: { folder: params.folder, stateFolder: params.stateFolder, contract: uriOf(contract), job },
+        name: job === undefined ? path : `${path}: ${job}`,
+        ...outcomeOf(workspace, state, statuses.get(key)),
+      };
+    })
+    .toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+/** Those that a first `run` in the workspace folder would check. */
+export function declaredJobs({ documents }: Workspace, state: StateFolder): JobPlace[] {
+  const paths = documents.state.contractPaths.filter((path) => isBelow(state.root, path));
+  return loadTogether(paths).flatMap(({ path, file, role }) =>
+    (file && (!role || role === 'base') ? jobsOf(file.contract, {}) : [])
+      .filter(hasUrlToCheck)
+      .map(({ job }) => ({ contract: path, job, baseline: statePathsOf(state.path, path, job).baseline })),
+  );
+}
+
+function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus | undefined): JobOutcome {
+  if (!status) return { state: 'new', since: null, lastRun: null };
+  const { failure, lastRun, lastChange, baseline, contract } = status;
+  if (!failure) return { state: status.state, since: lastChange, lastRun };
+  const { since, findings, kept } = failure;
+  const acceptedAt = attempt(() => readBaseline(acceptedFileOf(baseline)))?.since;
+  if (acceptedAt && Date.parse(acceptedAt) > Date.parse(lastRun ?? since ?? ''))
+    return { state: 'accepted', since, lastRun };
+  const isKeptHere = kept !== undefined && isBelow(failedFolderOf(state.path), kept) && state.holds(kept);
+  return {
+    state: 'failing',
+    since,
+    lastRun,
+    failure: jobFailureOf(workspace, uriOf(contract), findings, isKeptHere ? kept : undefined),
+  };
+}

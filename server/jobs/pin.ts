@@ -1,0 +1,58 @@
+// Making a kept page a fixture. Its expectation has to record the repaired result, and never the failure that it was kept for.
+import { basename } from 'node:path';
+import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
+import { UserError } from '../../core/errors';
+import { errorsOf, type Result } from '../../core/result';
+import { passes } from '../../core/status';
+import { recordPage } from '../../job/check-run';
+import { PageReader } from '../../job/read-page';
+import type { NewFixture } from '../../project/add-fixture';
+import { loadContractFile } from '../../project/contracts';
+import { readKeptPage } from '../../project/kept-page';
+import { replayPage } from '../../project/replay';
+import { planFixtureFiles, type PlannedChanges } from '../commands/plans';
+import type { KeptPageState, PageAndContract, ParamsOf } from '../protocol';
+import { keyOfUri, pathOfUri } from '../uris';
+import { pageAsSaved } from '../workspace/input';
+import type { Workspace } from '../workspace/workspace';
+
+export function keptPageState(workspace: Workspace, { uri, contract }: PageAndContract): KeptPageState | null {
+  const path = pathOfUri(uri);
+  if (!path || !readKeptPage(path)) return null;
+  const file = workspace.contracts.at(contract).requireFile();
+  const { bytes } = pageAsSaved(workspace.documents, uri, file.contract.config.input);
+  const { first, isPartial } = replayPage(file.contract, { input: bytes, path });
+  return { error: errorsOf(first.analysis.result)[0]?.message, hasLinks: isPartial === true };
+}
+
+export async function planPin(workspace: Workspace, params: ParamsOf<'htmlContract/planPin'>): Promise<PlannedChanges> {
+  const file = loadContractFile(keyOfUri(params.contract));
+  const kept = pageAsSaved(workspace.documents, params.uri, file.contract.config.input);
+  const alone = replayPage(file.contract, { input: kept.bytes, path: kept.path });
+  if (!alone.isPartial) {
+    requirePassing(alone.result);
+    return planFixtureFiles(file, kept, params, 'fixture');
+  }
+  // Only the page that failed was kept, and without the pages that it leads to its result is not whole.
+  const { given, isLinked } = readKeptPage(kept.path!)!;
+  const contract = withFixtureChoice(file.contract, given);
+  const reader = new PageReader({ env: params.env, onProgress: workspace.task.report });
+  const now = new Date().toISOString();
+  const run = await recordPage(reader, isLinked ? given.url : undefined, contract, { now, goesOn: true }).finally(() =>
+    reader.forget(),
+  );
+  const page: NewFixture = {
+    bytes: run.bytes,
+    fileName: basename(kept.path!).replace(/\.page-\d+(?=\.\w+$)/, ''),
+    given: { ...choiceOf(contract), ...run.given, now },
+    recording: run.recording,
+  };
+  requirePassing(replayPage(contract, { ...page, input: page.bytes }).result);
+  const planned = planFixtureFiles(file, page, params, 'fixture');
+  return { ...planned, summary: `The page leads to others, so the run was recorded again. ${planned.summary}` };
+}
+
+function requirePassing(result: Result): void {
+  if (!passes(result.status))
+    throw new UserError(`Nothing was pinned, as its test would record a failure. ${errorsOf(result)[0]!.message}`);
+}

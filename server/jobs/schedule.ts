@@ -1,0 +1,52 @@
+// Schedule: the workflow or the cron line for a workspace folder's jobs, with the runtime that it starts.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import which from 'which';
+import { UserError } from '../../core/errors';
+import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
+import { crontabOf, workflowOf } from '../../export/schedule';
+import { planWrite } from '../../project/file-changes';
+import { isBelow, portablePath } from '../../project/files';
+import { type PlannedChanges, variables } from '../commands/plans';
+import type { ParamsOf } from '../protocol';
+import { uriOf } from '../uris';
+import type { Workspace } from '../workspace/workspace';
+import { declaredJobs } from './list';
+import { StateFolder } from './state';
+
+const WORKFLOW = '.github/workflows/watch.yml';
+const CRONTAB = 'html-contract.crontab';
+
+export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContract/planSchedule'>): PlannedChanges {
+  const state = new StateFolder(params);
+  const { root } = state;
+  const contracts = new Set(declaredJobs(workspace, state).map(({ contract }) => uriOf(contract)));
+  if (contracts.size === 0) throw new UserError('No contract here has a "url", so there is no job to schedule.');
+  const names = [...new Set([...contracts].flatMap((contract) => variables(workspace, { contract })))];
+  const schedule = { times: params.times, state: portablePath(root, state.path) || '.', variables: names };
+  const planned = (path: string, text: string, advice: string): PlannedChanges => ({
+    changes: [...planWrite(path, text), ...planRuntimeExport(root)],
+    show: uriOf(path),
+    summary: `${portablePath(root, path)} runs the jobs with ${RUNTIME_NAME}. ${advice}`,
+  });
+
+  if (params.scheduler === 'cron') {
+    // cron's own PATH has few folders, and seldom Node's.
+    const text = crontabOf({ ...schedule, folder: root }, which.sync('node', { nothrow: true }) ?? undefined);
+    return planned(join(root, CRONTAB), text, 'Add its lines to your crontab with "crontab -e".');
+  }
+  const repository = repositoryOf(root) ?? root;
+  if (!isBelow(repository, state.path))
+    throw new UserError(
+      'The workflow commits the state folder, so htmlContract.stateFolder has to be in the repository.',
+    );
+  const text = workflowOf({ ...schedule, folder: portablePath(repository, root) || '.' });
+  const secrets = names.length > 0 ? ` Give the repository a secret for each of: ${names.join(', ')}.` : '';
+  return planned(join(repository, WORKFLOW), text, `Commit and push both.${secrets}`);
+}
+
+/** GitHub reads workflows only at the top of a repository. */
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}

@@ -1,0 +1,50 @@
+// A workspace folder's state folder. Its files may come from anyone's repository, so the paths in them are not trusted.
+import { basename, dirname, join, resolve } from 'node:path';
+import { attempt, UserError } from '../../core/errors';
+import { isStatusFileName, type JobFiles, statePathsOf } from '../../job/state-folder';
+import { targetOf } from '../../project/file-changes';
+import { isBelow } from '../../project/files';
+import { filesBelow } from '../../project/walk';
+import type { JobFolder, JobId } from '../protocol';
+import { keyOfUri } from '../uris';
+
+export class StateFolder {
+  /** The workspace folder. */
+  readonly root: string;
+  readonly path: string;
+  private readonly realRoots: string[];
+
+  /** Throws a `UserError` if a link leads out of the workspace, before anything is read through it. */
+  constructor({ folder, stateFolder }: JobFolder) {
+    this.root = keyOfUri(folder);
+    this.path = resolve(this.root, stateFolder);
+    // A setting may name a folder elsewhere. A link in the workspace may not.
+    this.realRoots = (isBelow(this.root, this.path) ? [this.root] : [this.root, this.path]).map(realPathOf);
+    for (const path of [this.path, ...filesBelow(this.path, isStatusFileName).files]) this.require(path);
+  }
+
+  /** Whether a path, with its links resolved, lies in the workspace folder or the state folder. */
+  holds(path: string): boolean {
+    const real = realPathOf(path);
+    return this.realRoots.some((root) => isBelow(root, real));
+  }
+
+  filesOf({ contract, job }: JobId): JobFiles {
+    const files = statePathsOf(this.path, keyOfUri(contract), job);
+    for (const path of [files.baseline, files.failed]) this.require(path);
+    return files;
+  }
+
+  private require(path: string): void {
+    if (!this.holds(path))
+      throw new UserError(
+        `${path} is a link that leads out of the workspace. To use a state folder elsewhere, name it in the setting htmlContract.stateFolder.`,
+      );
+  }
+}
+
+/** Also for a path that does not exist yet. */
+function realPathOf(path: string): string {
+  const target = attempt(() => targetOf(path)) ?? path;
+  return dirname(target) === target ? target : join(realPathOf(dirname(target)), basename(target));
+}
