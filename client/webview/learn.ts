@@ -33,8 +33,14 @@ export class LearnForm {
     this.values.focus();
   }
 
-  show(notes: readonly Note[]): void {
-    fill(this.notes, notesView(notes));
+  show(notes: readonly Note[], offersRest = false): void {
+    const learnRest = button(
+      'primary',
+      'Learn the Rest',
+      () => this.learn(true),
+      'Without the fields that are named here',
+    );
+    fill(this.notes, notesView(notes), offersRest && learnRest);
   }
 
   /** The values were another page's. */
@@ -47,10 +53,10 @@ export class LearnForm {
     this.start.disabled = false;
   }
 
-  private learn(): void {
+  private learn(isPartial = false): void {
     if (this.start.disabled) return;
     this.start.disabled = true;
     this.show([]);
-    this.post({ type: 'learn', values: this.values.value });
+    this.post({ type: 'learn', values: this.values.value, isPartial });
   }
 }
