@@ -23,7 +23,6 @@ import { PageText } from '../../core/text/page-text';
 import { parsesWithScripting } from '../../core/text/rules';
 import { withoutSecrets } from '../../core/url';
 import { type Gathered, judge } from '../../core/verdict/judge';
-import { takeOut } from '../collections';
 import type { CheckedPage, Fixture } from '../pages';
 
 export interface ProposedEdit {
@@ -210,8 +209,10 @@ export class Trial {
   newErrors(page: CheckedPage = this.context.page): Finding[] {
     // Without indexes, since removing one rule renumbers the next.
     const keyOf = ({ code, rule }: Finding): string => `${code} ${rule?.replace(/\[\d+\]/g, '')}`;
-    const known = errorsOf(page.analysis.result).map(keyOf);
-    return errorsOf(this.on(page).result).filter((finding) => !takeOut(known, keyOf(finding)));
+    const unmatched = new Map<string, number>();
+    const add = (key: string, count: number): number => unmatched.set(key, (unmatched.get(key) ?? 0) + count).get(key)!;
+    for (const known of errorsOf(page.analysis.result)) add(keyOf(known), known.count ?? 1);
+    return errorsOf(this.on(page).result).filter((found) => add(keyOf(found), -(found.count ?? 1)) < 0);
   }
 
   /** What the change does to each fixture, failing ones included. One that stays the same is left out. */

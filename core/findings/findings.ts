@@ -52,6 +52,8 @@ export interface Finding {
   rule?: string;
   /** Offsets into the decoded page. */
   range?: Range;
+  /** Set if the rule fails this many times on the page. `message` and `range` are those of the first failure. */
+  count?: number;
   /** Under a contract with `next` or `follow`: the page that it is about, which `range` is in. */
   page?: string;
   /** For a page that `follow` led to: the contract that `rule` is in, relative to the first one. */
@@ -125,7 +127,7 @@ export function withoutAllowed<T extends Pick<Finding, 'code'>>(findings: readon
 }
 
 export function withoutData(found: Finding): Finding {
-  const { data: _data, ...plain } = found as Finding & { data?: unknown };
+  const { data: _data, repeats: _repeats, ...plain } = found as Finding & { data?: unknown; repeats?: unknown };
   return plain;
 }
 

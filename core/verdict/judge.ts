@@ -5,6 +5,7 @@ import { extractFields } from '../fields/fields';
 import { topListsIn, type Trace, type ValueTrace } from '../fields/trace';
 import { Refusal } from '../errors';
 import { finding, withoutAllowed } from '../findings/findings';
+import { mergeRepeats } from '../findings/repeats';
 import { INPUT_FORMATS } from '../parse/input-formats';
 import type { Finding } from '../result';
 import type { Status } from '../status';
@@ -55,6 +56,7 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
     findings,
     trace,
   );
+  findings.push(...mergeRepeats(findings.splice(fieldsPlace)));
   if (config.next?.link && !gathered.next && config.builtInSigns && !isCounted(config, gathered)) {
     const pager = pagerOf(page, config, pageNumber);
     if (pager)

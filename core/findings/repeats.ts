@@ -1,0 +1,36 @@
+// One wrong selector fails in every record of a list. Such repeats are reported as one finding, with their count.
+import type { Finding } from './findings';
+
+/** Up to this many failures of one rule are listed separately, as they are likely to be separate bad values. */
+const MAX_LISTED = 3;
+
+/** `repeats` holds the findings that were merged, the first included. A `Result` leaves them out. */
+type MergedFinding = Finding & { repeats?: Finding[] };
+
+/** Merges the findings that share a rule and a code into the first of them. */
+export function mergeRepeats(findings: readonly Finding[]): Finding[] {
+  const keyOf = ({ code, rule, severity }: Finding): string => `${code} ${severity} ${rule}`;
+  const groups = new Map<string, Finding[]>();
+  for (const found of findings) {
+    const group = groups.get(keyOf(found));
+    if (group) group.push(found);
+    else groups.set(keyOf(found), [found]);
+  }
+  return findings.flatMap((found): MergedFinding | [] => {
+    const repeats = groups.get(keyOf(found))!;
+    if (repeats.length <= MAX_LISTED) return found;
+    if (found !== repeats[0]) return [];
+    const count = repeats.length;
+    return {
+      ...found,
+      message: `${found.message} This is the first of ${count} failures of this rule.`,
+      count,
+      repeats,
+    };
+  });
+}
+
+/** The findings of an `Analysis` as they were before merging, each with its own range and message. */
+export function expandRepeats(findings: readonly MergedFinding[]): Finding[] {
+  return findings.flatMap((found) => found.repeats ?? found);
+}
