@@ -15,6 +15,7 @@ import {
 } from 'vscode';
 import { type Location, SECTION } from '../server/protocol';
 import { editorRange } from './editors';
+import { PREVIEW_TYPE } from './panels/shell';
 
 /** Whether a tab is one of the extension's panels, or the one with this view type. */
 export function isPanel(tab: Tab | undefined, viewType = SECTION): boolean {
@@ -27,22 +28,38 @@ export function freeColumn(viewType?: string): ViewColumn {
   return all.find(({ activeTab }) => !isPanel(activeTab, viewType))?.viewColumn ?? all.length + 1;
 }
 
+/**
+ * The column for the preview of `page`: its `current` one, or else the one beside the active editor. It moves on to
+ * another column if it would cover the page there, or a report that has asked for the preview.
+ */
+export function columnBeside(page: string, current: ViewColumn | undefined): ViewColumn {
+  const { all, activeTabGroup: active } = window.tabGroups;
+  const showing = window.visibleTextEditors.filter(
+    ({ document, viewColumn }) => viewColumn && document.uri.toString() === page,
+  );
+  const pageColumn = (showing.find(({ viewColumn }) => viewColumn !== current) ?? showing[0])?.viewColumn;
+  const reportColumn =
+    isPanel(active.activeTab) && !isPanel(active.activeTab, PREVIEW_TYPE) ? active.viewColumn : undefined;
+  const candidates = [current ?? active.viewColumn + 1, ...all.map(({ viewColumn }) => viewColumn)];
+  return candidates.find((column) => column !== pageColumn && column !== reportColumn) ?? all.length + 1;
+}
+
 export function editorOf(uri: string): TextEditor | undefined {
   return window.visibleTextEditors.find(({ document, viewColumn }) => viewColumn && document.uri.toString() === uri);
 }
 
-/** In the editor that already shows the file, if there is one. */
+/** Shows a file in the editor that already has it, or else in a column without a panel in front. */
 export async function showFile(uri: string, preserveFocus = false, selection?: Range): Promise<TextEditor> {
   const viewColumn = editorOf(uri)?.viewColumn ?? freeColumn();
   return window.showTextDocument(Uri.parse(uri), { viewColumn, preserveFocus, selection, preview: false });
 }
 
-/** Selects a range. The keyboard stays in the panel `from`, and without one goes to the editor. */
+/** Selects a range in the editor. The focus stays in the panel `from`, or moves to the editor if none is given. */
 export async function reveal({ uri, range }: Location, from?: WebviewPanel): Promise<void> {
   const { start, end } = editorRange(range);
   const editor = await showFile(uri, from !== undefined, editorRange(range));
-  if (isBeyondDrawing(editor, editorRange(range))) {
-    // The command acts on the editor that has the keyboard, and lasts until the file is closed.
+  if (isPastRenderLimit(editor, editorRange(range))) {
+    // The command acts on the focused editor, and its effect lasts until the file is closed.
     await showFile(uri);
     await commands.executeCommand('editor.action.toggleWordWrap');
     from?.reveal();
@@ -51,8 +68,8 @@ export async function reveal({ uri, range }: Location, from?: WebviewPanel): Pro
   editor.revealRange(editor.selection.with(start, start), TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-/** VS Code draws only the start of a long line, unless it is wrapped. Wrapped, it is never in view whole. */
-function isBeyondDrawing({ document, visibleRanges }: TextEditor, { start, end, isSingleLine }: Range): boolean {
+/** VS Code draws only the start of a long line, unless it wraps. A wrapped line of that length is never wholly in view. */
+function isPastRenderLimit({ document, visibleRanges }: TextEditor, { start, end, isSingleLine }: Range): boolean {
   const limit = workspace.getConfiguration('editor', document).get('stopRenderingLineAfter', 10_000);
   const line = document.lineAt(start.line).range;
   const lastCharacter = isSingleLine ? end.character : line.end.character;

@@ -5,7 +5,6 @@ import {
   type TextEditorSelectionChangeEvent,
   TextEditorSelectionChangeKind,
   Uri,
-  ViewColumn,
   type WebviewPanel,
   window,
   workspace,
@@ -14,7 +13,7 @@ import type { PageParams } from '../../server/protocol';
 import { editorRange, fileNameOf, isPage } from '../editors';
 import { showingErrors, tickWalkthrough } from '../feedback';
 import { latest, Owner } from '../listeners';
-import { editorOf, freeColumn, isPanel, reveal, showFile } from '../reveal';
+import { columnBeside, editorOf, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
 import type { FromPreview, PreviewState, ToPreview, View } from '../webview/messages';
 import { Authoring } from './authoring';
@@ -28,17 +27,17 @@ export class PreviewPanel extends Owner {
   private state: PreviewState = { uri: '', showSkipped: false, chosen: {} };
   /** The contract that the page is shown under. */
   private contract: string | undefined;
-  /** What the webview has said of itself. Undefined until it has loaded. */
+  /** The webview's tab in front, and the key of the drawing that it has. Undefined until the webview has loaded. */
   private webview: { view: View; drawn?: string } | undefined;
-  /** To post after the next preview. */
-  private waiting: ToPreview | undefined;
-  private wanted: (FromPreview & { type: 'reveal' }) | undefined;
-  /** The selections that the preview has made lately, which it must not follow when the editor reports them. */
+  /** A message to post after the next preview. */
+  private pendingMessage: ToPreview | undefined;
+  private pendingReveal: (FromPreview & { type: 'reveal' }) | undefined;
+  /** The selections that the preview has made lately. The editor reports them as cursor moves, which are ignored. */
   private revealed: Range[] = [];
-  /** The other page that a value has opened. The preview stays with the run, until the user works in that page. */
+  /** Another page of the run, opened by a click on a value. The preview switches to it only once the user works there. */
   private visited: string | undefined;
   private readonly refresh = latest(() => this.render());
-  private readonly revealWanted = latest(() => this.reveal());
+  private readonly revealLatest = latest(() => this.reveal());
   private readonly authoring: Authoring;
 
   constructor(
@@ -84,20 +83,14 @@ export class PreviewPanel extends Owner {
 
   /** `then` is posted once the page is shown. */
   open(page: Uri, contract?: string, then?: ToPreview): void {
-    const { activeTab, viewColumn: active } = window.tabGroups.activeTabGroup;
-    // A report that asks for the preview stays in view beside it.
-    const isCovering =
-      isPanel(activeTab) && !isPanel(activeTab, PREVIEW_TYPE) && (this.panel?.viewColumn ?? active) === active;
-    const column = isCovering ? freeColumn() : this.panel ? undefined : ViewColumn.Beside;
+    const viewColumn = columnBeside(page.toString(), this.panel?.viewColumn);
     const preserveFocus = then?.type !== 'learn';
-    if (this.panel) this.panel.reveal(column, preserveFocus);
+    if (this.panel) this.panel.reveal(viewColumn, preserveFocus);
     else {
       const options = { enableFindWidget: true, retainContextWhenHidden: true };
-      this.adopt(
-        window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn: column!, preserveFocus }, options),
-      );
+      this.adopt(window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn, preserveFocus }, options));
     }
-    this.waiting = then;
+    this.pendingMessage = then;
     this.follow(page.toString(), contract);
     void this.refresh();
     tickWalkthrough('preview');
@@ -126,6 +119,7 @@ export class PreviewPanel extends Owner {
   private follow(uri: string, contract?: string): void {
     if (!this.panel || (uri === this.state.uri && contract === undefined)) return;
     this.visited = undefined;
+    this.post({ type: 'busy', isOtherPage: uri !== this.state.uri });
     const entries = Object.entries(this.state.chosen).slice(-MAX_REMEMBERED);
     const chosen = Object.fromEntries(contract === undefined ? entries : [...entries, [uri, contract]]);
     this.state = { ...this.state, uri, chosen };
@@ -141,23 +135,24 @@ export class PreviewPanel extends Owner {
     const { uri, showSkipped, chosen } = state;
     const page = webview.view === 'page' ? { drawn: webview.drawn } : undefined;
     let problem: string | undefined;
+    this.post({ type: 'busy', isOtherPage: false });
     const preview = await this.server
       .ask('htmlContract/preview', { uri, contract: chosen[uri], showSkipped, page })
       .catch((error: Error) => {
         problem = error.message;
         return null;
       });
-    // Whatever changed either has asked for another refresh.
+    // The answer is outdated, and the change that outdated it has asked for another refresh.
     if (state !== this.state || webview !== this.webview) return;
     this.contract = preview?.verdict.contract?.uri;
     webview.drawn = preview?.page?.key ?? webview.drawn;
     this.post({ type: 'preview', state, preview, problem, isTrusted: workspace.isTrusted });
-    if (this.waiting) this.post(this.waiting);
-    this.waiting = undefined;
+    if (this.pendingMessage) this.post(this.pendingMessage);
+    this.pendingMessage = undefined;
   }
 
   private async reveal(): Promise<void> {
-    const { location, takesFocus } = this.wanted!;
+    const { location, takesFocus } = this.pendingReveal!;
     this.revealed = [...this.revealed.slice(-MAX_REMEMBERED), editorRange(location.range)];
     if (location.uri !== this.state.uri) this.visited = Uri.parse(location.uri).toString();
     await showingErrors(reveal)(location, takesFocus ? undefined : this.panel);
@@ -170,6 +165,16 @@ export class PreviewPanel extends Owner {
       return;
     const { line, character } = selection.start;
     this.post({ type: 'cursor', position: { line, character } });
+  }
+
+  private async copyJson(page: PageParams): Promise<void> {
+    await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
+    const verdicts = await this.server.ask('htmlContract/verdicts', page);
+    const verdict = verdicts.find(({ contract }) => contract?.uri === page.contract) ?? verdicts[0];
+    if (verdict?.passes !== false) return void window.setStatusBarMessage('Copied the fields as JSON.', 3000);
+    void window.showWarningMessage(
+      `This page failed (${verdict.status}), so a job would get no fields from it. The copied JSON holds only what could be read.`,
+    );
   }
 
   private async receive(message: FromPreview): Promise<unknown> {
@@ -188,14 +193,13 @@ export class PreviewPanel extends Owner {
         return this.follow(page.uri, message.contract);
       case 'reveal':
         if (message.ifVisible && !editorOf(message.location.uri)) return undefined;
-        this.wanted = message;
-        return this.revealWanted();
+        this.pendingReveal = message;
+        return this.revealLatest();
       case 'propose':
-        // The list takes the keyboard, and does not give it back to a webview.
+        // The quick pick takes the focus, and does not give it back to a webview.
         return this.authoring.propose({ ...page, ...message.selection }, () => this.panel?.reveal());
       case 'copyJson':
-        await env.clipboard.writeText(await this.server.ask('htmlContract/fieldsJson', page));
-        return window.setStatusBarMessage('Copied the fields as JSON.', 3000);
+        return this.copyJson(page);
       case 'openContract':
         return showFile(page.contract!);
       case 'command':

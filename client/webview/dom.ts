@@ -34,12 +34,12 @@ export function toggle(
   return Object.assign(button(className, label, onClick, title), { ariaPressed: `${isOn}` });
 }
 
-/** Fills `parent` anew. If the keyboard was on one of its controls, it goes to the one in the same place. */
+/** Replaces the children of `parent`. If one of its controls had the focus, the new control in that position gets it. */
 export function refill(parent: HTMLElement, ...children: NodeContent[]): void {
-  const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select')];
+  const controls = (): HTMLElement[] => [...parent.querySelectorAll<HTMLElement>('button, select, [tabindex]')];
   const focused = document.hasFocus() ? controls().indexOf(document.activeElement as HTMLElement) : -1;
   fill(parent, ...children);
-  controls()[focused]?.focus();
+  controls()[focused]?.focus({ preventScroll: true });
 }
 
 interface Host<Message, State> {

@@ -1,31 +1,38 @@
-import type { FieldView, Range } from '../../server/protocol';
+// The Fields tab: values in tables, where a click on a value reveals its source.
+import type { FieldView, Range, RecordView } from '../../server/protocol';
+import { navigateByArrows } from './arrow-keys';
 import { button, element } from './dom';
 
-/** `uri` is that of another page than the previewed one. */
+/** `uri` is set if the range is in another page than the previewed one. */
 type Reveal = (range: Range, uri?: string) => void;
+
+const NOT_READ = 'not read';
 
 /** Single values and groups first, then each list as a table. */
 export function fieldsView(fields: FieldView[], reveal: Reveal): HTMLElement[] {
+  if (fields.length === 0) return [];
   const singles = fields.filter(({ list }) => !list);
-  const lists = fields.flatMap((field) => {
-    if (!field.list) return [];
-    const { total, records } = field.list;
-    const count = `${total} ${total === 1 ? 'record' : 'records'}${records.length < total ? `, the first ${records.length} shown` : ''}`;
-    const heading = element(
-      'h2',
-      '',
-      field.name,
-      element('span', 'note', field.state === 'empty' ? 'confirmed empty' : count),
-    );
-    return element(
-      'section',
-      '',
-      heading,
-      ...(field.parts ? [partButtons(field.parts, reveal)] : []),
-      ...listTable(field, reveal),
-    );
-  });
-  return [...(singles.length > 0 ? [valuesTable(singles, reveal)] : []), ...lists];
+  const tables = element(
+    'div',
+    'tables',
+    singles.length > 0 && valuesTable(singles, reveal),
+    ...fields.filter(({ list }) => list).map((field) => listSection(field, reveal)),
+  );
+  Object.assign(tables, { role: 'group', ariaLabel: 'Fields' });
+  navigateByArrows(tables);
+  return [tables];
+}
+
+function listSection(field: FieldView, reveal: Reveal): HTMLElement {
+  const { total, records } = field.list!;
+  const count = `${total} ${total === 1 ? 'record' : 'records'}${records.length < total ? `, ${records.length} shown` : ''}`;
+  return element(
+    'section',
+    '',
+    element('h2', '', field.name, element('span', 'note', field.state === 'empty' ? 'confirmed empty' : count)),
+    field.parts && partButtons(field.parts, reveal),
+    ...listTable(field, reveal),
+  );
 }
 
 function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
@@ -35,7 +42,7 @@ function valuesTable(fields: FieldView[], reveal: Reveal): HTMLElement {
   return element('table', 'values', ...rows);
 }
 
-/** A template's parts, or an expression's inputs. Each that is in the page leads there. */
+/** A template's parts, or an expression's inputs. A part that comes from the page reveals its source. */
 function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
   const buttons = parts.map(({ name, state, values: [value], range, uri }) => {
     const place = value?.range ?? range;
@@ -46,44 +53,73 @@ function partButtons(parts: FieldView[], reveal: Reveal): HTMLElement {
 }
 
 function listTable({ list, message }: FieldView, reveal: Reveal): HTMLElement[] {
-  const { columns, records } = list!;
-  const problem = message ? [element('p', 'error', message)] : [];
-  if (records.length === 0) return problem;
-  const head = element('tr', '', ...['#', ...columns].map((name) => element('th', '', name)));
-  const rows = records.map(({ uri, range, fields }, index) =>
+  const { columns, records, total, hasUnreadPages } = list!;
+  const wideCell = (text: string, colSpan: number): HTMLElement =>
+    Object.assign(element('td', 'note', text), { colSpan });
+  const rowOf = ({ index, uri, range, fields, problem, isUnread }: RecordView): HTMLElement =>
     element(
       'tr',
       '',
       element(
         'td',
-        'note',
-        button('plain', `${index}`, () => reveal(range, uri)),
+        problem ? 'failed' : 'note',
+        button('plain value', `${index}`, () => reveal(range, uri), problem),
       ),
-      ...fields.map((field) => cellOf(field, reveal)),
-    ),
-  );
-  return [...problem, element('table', 'records', element('thead', '', head), element('tbody', '', ...rows))];
+      ...(isUnread ? [wideCell(NOT_READ, columns.length)] : fields.map((field) => cellOf(field, reveal))),
+    );
+  const head = element('tr', '', ...['#', ...columns].map((name) => element('th', '', name)));
+  const rows = withGaps(records, total, rowOf, (text) => element('tr', '', wideCell(text, columns.length + 1)));
+  return [
+    message !== undefined && element('p', 'error', message),
+    hasUnreadPages && element('p', 'note', 'Later pages were not read.'),
+    records.length > 0 && element('table', 'records', element('thead', '', head), element('tbody', '', ...rows)),
+  ].filter((part) => part instanceof HTMLElement);
+}
+
+/** Draws the items that the server has sent, and says where others are left out. */
+function withGaps<Item extends { index?: number }>(
+  items: readonly Item[],
+  total: number,
+  draw: (item: Item) => HTMLElement,
+  drawGap: (text: string) => HTMLElement,
+): HTMLElement[] {
+  const gap = (count: number): HTMLElement[] => (count > 0 ? [drawGap(`${count} not shown`)] : []);
+  let next = 0;
+  const drawn = items.flatMap((item) => {
+    const { index = next } = item;
+    const omitted = index - next;
+    next = index + 1;
+    return [...gap(omitted), draw(item)];
+  });
+  return [...drawn, ...gap(total - next)];
 }
 
 function cellOf(field: FieldView, reveal: Reveal): HTMLElement {
-  const { state, message, range, values, list, group, parts, uri } = field;
-  const blamed = values.filter(({ problem }) => problem !== undefined);
+  const { state, message, range, values, valueCount = 0, list, group, parts, uri } = field;
+  const hasFailingValue = values.some(({ problem }) => problem !== undefined);
   // Among several values only the failing ones are marked, and a list marks its own cells.
-  const isWhole = values.length === 1 || (blamed.length === 0 && !list?.records[0]);
+  const marksWholeCell = values.length === 1 || (!hasFailingValue && !list?.records[0]);
+  const valueButton = (label: string, place: Range | undefined, problem?: string): HTMLElement =>
+    button(
+      `plain value${problem && !marksWholeCell ? ' failed' : ''}`,
+      label,
+      () => place && reveal(place, uri),
+      problem,
+    );
   const cell = element(
     'td',
-    !isWhole ? 'ok' : blamed[0] ? 'failed' : state,
-    ...values.map(({ text, range: place, problem }) =>
-      place
-        ? button(`plain value${problem && !isWhole ? ' failed' : ''}`, text, () => reveal(place, uri), problem)
-        : `${text} (default)`,
+    !marksWholeCell ? 'ok' : hasFailingValue ? 'failed' : state,
+    ...withGaps(
+      values,
+      valueCount,
+      ({ text, range: place, problem }) => valueButton(place ? text : `${text} (default)`, place, problem),
+      (text) => element('div', 'note', text),
     ),
   );
   if (list) cell.append(...listTable(field, reveal));
   else if (group) cell.append(valuesTable(group, reveal));
-  else if (values.length === 0) {
-    cell.append(state === 'absent' ? '–' : button('plain value', state, () => range && reveal(range, uri)));
-  }
+  else if (values.length === 0)
+    cell.append(valueButton(state === 'absent' ? '–' : state === 'unread' ? NOT_READ : state, range));
   if (parts) cell.append(partButtons(parts, reveal));
   if (message) cell.title = message;
   return cell;

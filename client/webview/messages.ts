@@ -4,10 +4,10 @@ import type { FromTeaching, ToTeaching } from './teaching-messages';
 
 export type View = 'page' | 'text' | 'fields';
 
-/** What the extension decides, and the preview keeps for it across a reload. */
+/** The extension's state of the preview. The webview stores it, so that it survives a reload of the window. */
 export interface PreviewState {
   uri: string;
-  /** For each page, the contract that the user chose. '' is none. */
+  /** For each page, the contract that the user chose. '' stands for no contract. */
   chosen: Record<string, string>;
   showSkipped: boolean;
 }
@@ -16,6 +16,8 @@ export type TextSelection = { range: Range } | { from: TextPosition; to: TextPos
 
 export type ToPreview =
   | { type: 'preview'; state: PreviewState; preview: Preview | null; problem?: string; isTrusted: boolean }
+  /** A `preview` is on its way. With `isOtherPage`, what is shown now belongs to the previous page. */
+  | { type: 'busy'; isOtherPage: boolean }
   | { type: 'cursor'; position: Range['start'] }
   | { type: 'matches'; ranges: Range[] }
   | { type: 'spotlight'; spotlight?: Spotlight }
@@ -23,9 +25,9 @@ export type ToPreview =
   | ToTeaching;
 
 export interface RevealOptions {
-  /** The keyboard goes to the editor. */
+  /** Moves the focus to the editor. */
   takesFocus?: boolean;
-  /** No editor is opened for it. */
+  /** Does nothing unless an editor already shows the file. */
   ifVisible?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// The preview's page: the verdict and findings above the page, its text or its fields.
+// The preview's webview: the verdict and findings above the page, its text or its fields.
 import './preview.css';
 import type { Preview, Range } from '../../server/protocol';
 import { button, connect, element, fill, refill, toggle } from './dom';
@@ -39,7 +39,7 @@ let state: State = {
 };
 let preview: Preview | null = null;
 let isTrusted = false;
-/** The page and options that the tab in front shows something of. While it shows nothing, the user's place is kept. */
+/** Names the tab, options and page whose content is shown. Undefined while the tab is empty, which must not reset the user's place. */
 let filledWith: string | undefined;
 
 const lines = new Lines({
@@ -55,6 +55,8 @@ const page = new PageTab({
 const learnForm = new LearnForm(post);
 const [verdict, tools, findings] = [element('div', 'bar'), element('div', 'bar tools'), element('ul', 'findings')];
 const [fields, footnote] = [element('div', 'fields'), element('p', 'note')];
+const progress = Object.assign(element('div', 'progress'), { role: 'progressbar', ariaLabel: 'Checking the page' });
+const main = element('main', '', footnote, learnForm.root, page.root, lines.root, fields);
 
 /** Selects a range in the editor: of the previewed page, unless `uri` names another. */
 function reveal(range: Range, { uri = state.uri, ...options }: RevealOptions & { uri?: string }): void {
@@ -79,6 +81,13 @@ function switchTo(view: View): void {
   remember({ view });
   post({ type: 'view', view });
   showContent();
+}
+
+/** Gives the keyboard to the content of the tab in front. `main` holds it until there is content. */
+function focusContent(): void {
+  if (state.view === 'page' && !page.root.hidden) return page.focus();
+  const content = { page: undefined, text: lines.root, fields: fields.querySelector<HTMLElement>('.tables') };
+  (content[state.view] ?? main).focus({ preventScroll: true });
 }
 
 function toolsOf(view: View): (HTMLElement | false)[] {
@@ -112,6 +121,7 @@ function toolsOf(view: View): (HTMLElement | false)[] {
 }
 
 function showContent(): void {
+  const hadFocus = document.hasFocus() && main.contains(document.activeElement);
   const { view, uri, isPlain, isWide, showSkipped } = state;
   const tab = (label: string, own: View): HTMLElement => toggle('tab', label, view === own, () => switchTo(own));
   refill(
@@ -131,14 +141,14 @@ function showContent(): void {
   const place = state.places[uri] ?? {};
   const hasContent = { page: preview?.page, text: preview?.lines[0], fields: preview?.fields[0] }[view] !== undefined;
   const content = hasContent ? `${view} ${showSkipped} ${uri}` : undefined;
-  const isBack = content !== undefined && content !== filledWith;
+  const isNewContent = content !== undefined && content !== filledWith;
   filledWith = content;
   if (view === 'text') {
     lines.show(preview?.lines ?? []);
-    if (isBack) lines.place = place.text ?? {};
+    if (isNewContent) lines.place = place.text ?? {};
   } else if (view === 'fields') {
     refill(fields, ...fieldsView(preview?.fields ?? [], (range, other) => reveal(range, { uri: other })));
-    if (isBack) fields.scrollTo(...(place.fields ?? [0, 0]));
+    if (isNewContent) fields.scrollTo(...(place.fields ?? [0, 0]));
   } else if (preview?.page)
     page.show({
       uri,
@@ -149,6 +159,8 @@ function showContent(): void {
       isTrusted,
       place: place.page,
     });
+  const focused = document.activeElement!;
+  if (hadFocus && (focused === main || focused === document.body || !focused.checkVisibility())) focusContent();
 }
 
 function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount, parser }: Preview): string {
@@ -162,7 +174,20 @@ function footnoteOf({ verdict: { status }, fields: all, lines: shown, lineCount,
   return lineCount === 0 ? 'No text.' : last < lineCount ? `The first ${last} of ${lineCount} lines are shown.` : '';
 }
 
+/** Until the next preview arrives. Nothing of the previous page may be read as the new page's. */
+function showBusy(isOtherPage: boolean): void {
+  document.body.ariaBusy = 'true';
+  progress.hidden = false;
+  if (!isOtherPage) return;
+  main.classList.add('outdated');
+  fill(verdict, element('span', 'note', 'Checking…'));
+  fill(findings);
+}
+
 function showPreview(message: ToPreview & { type: 'preview' }): void {
+  document.body.ariaBusy = 'false';
+  progress.hidden = true;
+  main.classList.remove('outdated');
   if (message.state.uri !== state.uri) {
     page.turn();
     learnForm.reset();
@@ -182,6 +207,8 @@ function receive(message: ToPreview): void {
   switch (message.type) {
     case 'preview':
       return showPreview(message);
+    case 'busy':
+      return showBusy(message.isOtherPage);
     case 'cursor':
       page.light([
         { start: message.position, end: { ...message.position, character: message.position.character + 1 } },
@@ -214,17 +241,16 @@ fields.addEventListener(
   'scroll',
   () => isFilled('fields') && keepPlace({ fields: [fields.scrollLeft, fields.scrollTop] }),
 );
-addEventListener('focus', () => {
-  if (document.activeElement !== document.body) return;
-  if (state.view === 'page') page.focus();
-  else lines.root.focus({ preventScroll: true });
+addEventListener('focus', () => document.activeElement === document.body && focusContent());
+tools.addEventListener('mousedown', (event) => {
+  // A click on a tool must keep the selected text that the tool acts on. Preventing the default does that, but also
+  // leaves the keyboard in the editor, where the next keys would be typed into the page.
+  event.preventDefault();
+  focusContent();
 });
-// Pressing a button must not clear the selected text that it acts on.
-tools.addEventListener('mousedown', (event) => event.preventDefault());
+main.tabIndex = fields.tabIndex = -1;
 findings.ariaLabel = 'Findings';
 page.root.hidden = true;
-document.body.append(
-  element('header', '', verdict, findings, tools),
-  element('main', '', footnote, learnForm.root, page.root, lines.root, fields),
-);
+document.body.append(element('header', '', verdict, findings, tools, progress), main);
+showBusy(true);
 post({ type: 'ready', view: state.view });

@@ -1,4 +1,4 @@
-import type { Location, Note, Preview, PreviewFinding } from '../../server/protocol';
+import type { Location, Note, Preview, PreviewFinding, Verdict } from '../../server/protocol';
 import { button, element } from './dom';
 import type { FromPreview, Post } from './messages';
 
@@ -6,8 +6,9 @@ const MAX_FINDINGS = 100;
 const TONES = { good: 'passes', bad: 'error', neutral: 'information' };
 const EXPECTATION = { none: '', met: 'as expected', differs: 'differs from its expectation' };
 
-/** The verdict, with what it was reached under. */
-export function verdictView({ verdict, isClaimed, contracts, parser, encoding }: Preview, post: Post): HTMLElement[] {
+/** The bar above the preview: the verdict, its contract, the parser and the encoding. */
+export function verdictView(preview: Preview, post: Post): HTMLElement[] {
+  const { verdict, otherVerdicts, isClaimed, contracts, parser, encoding } = preview;
   const { contract, status, passes, expectation } = verdict;
   const commandButton = (label: string, command: (FromPreview & { type: 'command' })['command']): HTMLElement =>
     button('link', label, () => post({ type: 'command', command }));
@@ -31,6 +32,7 @@ export function verdictView({ verdict, isClaimed, contracts, parser, encoding }:
           'Open the contract',
         )
       : choices.length === 1 && element('span', 'note', 'no contract'),
+    ...otherVerdicts.filter(needsAttention).map((other) => otherVerdictButton(other, post)),
     parser && Object.assign(element('span', 'note', `${parser.name} parser`), { title: parser.reason }),
     encoding !== undefined && element('span', 'note', encoding),
     element(
@@ -42,6 +44,17 @@ export function verdictView({ verdict, isClaimed, contracts, parser, encoding }:
     ),
   ];
   return parts.filter((part) => part instanceof HTMLElement);
+}
+
+/** A failure that the page's expectation records is as intended. */
+function needsAttention({ passes, expectation }: Verdict): boolean {
+  return expectation === 'none' ? !passes : expectation === 'differs';
+}
+
+function otherVerdictButton({ contract, status, passes }: Verdict, post: Post): HTMLElement {
+  const label = `${contract!.name}: ${passes ? EXPECTATION.differs : status}`;
+  const choose = (): void => post({ type: 'choose', contract: contract!.uri });
+  return button('verdict fails', label, choose, 'Another contract claims this page too. Show the page under it');
 }
 
 export function findingsView(findings: PreviewFinding[], uri: string, post: Post): HTMLElement[] {

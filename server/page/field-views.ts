@@ -1,17 +1,32 @@
+// The data of the Fields tab for one page: each value with its place in the source, and the reason why it fails.
 import type { TrialAnalysis } from '../../assist/edits/trial';
-import type { Contract } from '../../core/contract/contract';
-import { definitionsOf, fieldAt, type FieldPlan, fieldsIn } from '../../core/contract/plan';
+import { definitionsOf, fieldAt, type FieldPlan } from '../../core/contract/plan';
 import type { Input, Trace, TraceItem } from '../../core/fields/trace';
-import { errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
+import { isDoubt } from '../../core/findings/findings';
+import { expandRepeats } from '../../core/findings/repeats';
+import type { Range } from '../../core/range';
+import { errorsOf, type FieldValue, type Finding } from '../../core/result';
 import { plural } from '../../core/wording';
-import { type Positions, rangeIn, TOP } from '../lsp';
-import type { FieldView, RecordView } from '../protocol';
-import type { LinkedPage, ReplayedRun } from '../workspace/replays';
+import { type Positions, rangeIn } from '../lsp';
+import type { FieldView, RecordView, ValueView } from '../protocol';
 
-const MAX_RECORDS = 500;
+/** Of a list's records or a field's values, the tab shows this many from the start, and as many later ones that fail. */
+export const MAX_SHOWN = 500;
 const MAX_INPUT_LENGTH = 80;
 
-/** A value as the user sees it: what came out, or else what could not be read. */
+/** What a run over several pages adds to the view of one of them. */
+interface RunContext {
+  /** Set for any page but the previewed one. */
+  uri?: string;
+  /** The run's errors about this page, such as a key that an earlier page has too. */
+  errors?: readonly Finding[];
+  /** The view of a field that follows a link. Undefined for any other field. */
+  followedView?: (field: Trace) => FieldView | undefined;
+  /** Whether any page of the run has failed. */
+  hasFailed?: boolean;
+}
+
+/** A value as the user sees it: the result, or else the text that could not be read. */
 export function shownValue({ value, text }: TraceItem): string {
   return value === null ? text : shownResult(value);
 }
@@ -20,108 +35,17 @@ export function shownResult(value: FieldValue): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** The fields of a whole run, from `first` on: its lists joined, and each followed page in its place. */
-export function joinedViews(
-  first: Omit<LinkedPage, 'uri'> & { uri?: string },
-  contract: Contract,
-  run: ReplayedRun,
-): FieldView[] {
-  const viewsOf = ({ analysis, text, uri }: typeof first): FieldView[] => {
-    const { followed, lists } = analysis.links;
-    const links = new Map(followed.map((link) => [link.path, link]));
-    const recordAt = (path: string): RecordView | undefined => {
-      const link = links.get(path);
-      const other = link && contract.followed?.get(link.contract)?.contract;
-      const page = other && run.pageAt(link, other);
-      return page && { uri: page.uri, range: TOP, fields: joinedViews(page, other, run) };
-    };
-    return fieldViews(analysis, contract.config.fields, text, uri, ({ name, path }) => {
-      const own = recordAt(path);
-      if (own) return { name, state: 'ok', values: [], group: own.fields };
-      const records: RecordView[] = [];
-      for (let record; lists.includes(path) && (record = recordAt(`${path}[${records.length}]`));) records.push(record);
-      const columns = records[0]?.fields.map((field) => field.name);
-      return columns && { name, state: 'ok', values: [], list: { columns, records, total: records.length } };
-    });
-  };
-  const views = viewsOf(first);
-  const seen = new Set<typeof first>();
-  for (let page: typeof first | undefined = first; page && !seen.has(page);) {
-    if (seen.add(page).size > 1) append(views, viewsOf(page), run.repeatsOn(page.analysis));
-    page = run.pageAfter(page.analysis);
-  }
-  return views;
-}
-
-/** Fills in the fields that are computed from the whole run, of which no page has a trace. */
-export function withRunResults(views: readonly FieldView[], plans: readonly FieldPlan[], values: Fields): FieldView[] {
-  return views.map((view) => {
-    const plan = plans.find(({ name }) => name === view.name);
-    const value = values[view.name];
-    if (!plan || value === undefined) return view;
-    if (plan.waitsFor && !view.parts) return resultView(view.name, value, plan);
-    const inside = (inner: FieldView[], own: FieldValue | undefined): FieldView[] =>
-      own ? withRunResults(inner, fieldsIn(plan), own as Fields) : inner;
-    if (view.group) return { ...view, group: inside(view.group, value) };
-    if (!view.list || !Array.isArray(value)) return view;
-    const records = view.list.records.map((record, at) => ({ ...record, fields: inside(record.fields, value[at]) }));
-    return { ...view, list: { ...view.list, records } };
-  });
-}
-
-function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView {
-  if (value === null) return { name, state: 'absent', values: [] };
-  const inner = fieldsIn(plan);
-  const items = [value].flat();
-  if (!inner[0]) return { name, state: 'ok', values: items.map((item) => ({ text: shownResult(item), range: TOP })) };
-  const viewsOf = (record: FieldValue): FieldView[] =>
-    Object.entries(record as Fields).map(([key, own]) =>
-      resultView(
-        key,
-        own,
-        inner.find((each) => each.name === key)!,
-      ),
-    );
-  if (!Array.isArray(value)) return { name, state: 'ok', values: [], group: viewsOf(value) };
-  const records = items.slice(0, MAX_RECORDS).map((record) => ({ range: TOP, fields: viewsOf(record) }));
-  const columns = Object.keys(items[0] ?? {});
-  return { name, state: 'ok', values: [], list: { columns, records, total: items.length } };
-}
-
-/** Adds a later page's records to the lists, less the `repeats` among them. */
-function append(
-  views: readonly FieldView[],
-  later: readonly FieldView[],
-  repeats: ReadonlySet<string>,
-  prefix = '',
-): void {
-  views.forEach((view, index) => {
-    const path = prefix + view.name;
-    const { list, group } = later[index] ?? {};
-    if (view.group && group) append(view.group, group, repeats, `${path}.`);
-    if (!view.list || !list?.records[0]) return;
-    if (view.state === 'empty') view.state = 'ok';
-    view.list.total += list.total - [...repeats].filter((repeat) => repeat.startsWith(`${path}[`)).length;
-    const records = list.records.filter((_, place) => !repeats.has(`${path}[${place}]`));
-    view.list.records.push(...records.slice(0, MAX_RECORDS - view.list.records.length));
-  });
-}
-
-/** `uri` is for a page other than the previewed one, and `followed` gives the view of a field that such a page has filled. */
 export function fieldViews(
-  { result, trace = [] }: TrialAnalysis,
+  { findings, trace = [] }: TrialAnalysis,
   plans: FieldPlan[],
   text: Positions,
-  uri?: string,
-  followed?: (field: Trace) => FieldView | undefined,
+  { uri, errors: runErrors = [], followedView, hasFailed }: RunContext = {},
 ): FieldView[] {
-  const blamed = blamedByLists(errorsOf(result), plans);
-  const valueOf = (rule: string, item: TraceItem): FieldView['values'][number] => ({
-    text: shownValue(item),
-    range: rangeIn(text, item.range),
-    problem: item.problem ?? blamed.get(`${rule} ${item.range.start}`),
-  });
-  /** In short, as every record may read the same long list. A variable has no place in the page. */
+  const errors = [...runErrors, ...errorsOf({ findings: expandRepeats(findings) })];
+  const problemAt = problemsByPlace(errors, plans);
+  // A page that passes has no failing item to look for beyond the first ones.
+  const candidates = <T>(items: T[]): T[] => (hasFailed || errors[0] ? items : items.slice(0, MAX_SHOWN));
+  /** Kept short, as every record may read the same long list. A variable has no place in the page. */
   const inputViewOf = ({ name, value, trace: own }: Input): FieldView => {
     const place = own && (own.kind === 'value' ? own.items : own.records)[0]?.range;
     const range = place ?? own?.range;
@@ -130,8 +54,8 @@ export function fieldViews(
   };
   const viewOf = (field: Trace): FieldView => {
     const { name, state, message, rule } = field;
-    const linked = followed?.(field);
-    if (linked) return linked;
+    const followed = followedView?.(field);
+    if (followed) return followed;
     const parts = field.computed?.inputs.map(inputViewOf);
     const view = {
       name,
@@ -143,27 +67,82 @@ export function fieldViews(
     };
     if (field.kind === 'value') {
       if (field.fallback !== undefined) return { ...view, values: [{ text: shownResult(field.fallback) }] };
-      const values = field.items.slice(0, MAX_RECORDS).map((item) => valueOf(rule, item));
-      return field.parts?.[0] ? { ...view, values, parts: field.parts.map(viewOf) } : { ...view, values };
+      const values = candidates(field.items).map((item, index): ValueView => ({
+        index,
+        text: shownValue(item),
+        range: rangeIn(text, item.range),
+        problem: item.problem ?? (state === 'ok' ? problemAt(rule, item.range) : undefined),
+      }));
+      return {
+        ...view,
+        values: firstAndFailing(values, ({ problem }) => problem !== undefined),
+        valueCount: field.items.length,
+        ...(field.parts?.[0] && { parts: field.parts.map(viewOf) }),
+      };
     }
     if (field.kind === 'group') return { ...view, values: [], group: field.records[0]?.fields.map(viewOf) };
-    const records = field.records
-      .slice(0, MAX_RECORDS)
-      .map(({ range, fields }) => ({ uri, range: rangeIn(text, range), fields: fields.map(viewOf) }));
-    return { ...view, values: [], list: { columns: field.columns, records, total: field.records.length } };
+    const records = candidates(field.records).map(({ range, fields }, index): RecordView => ({
+      index,
+      uri,
+      range: rangeIn(text, range),
+      problem: problemAt(rule, range),
+      fields: fields.map(viewOf),
+    }));
+    const list = { columns: field.columns, records: shownRecords(records), total: field.records.length };
+    return { ...view, values: [], list };
   };
   return trace.map(viewOf);
 }
 
-/** A list's `key` and `order` fail at values that are right in themselves. The messages, by each value's rule and start. */
-function blamedByLists(errors: readonly Finding[], plans: FieldPlan[]): Map<string, string> {
-  const blamed = new Map<string, string>();
-  for (const { code, rule, range, message } of errors) {
-    const list = code === 'duplicate-key' || code === 'wrong-order' ? fieldAt(plans, rule!) : undefined;
-    if (list?.kind !== 'list') continue;
-    const name = code === 'wrong-order' ? list.order?.by : list.key[0];
-    for (const definition of list.fields.filter((field) => field.name === name).flatMap(definitionsOf))
-      blamed.set(`${definition.rule} ${range?.start}`, message);
+export function shownRecords(records: readonly RecordView[]): RecordView[] {
+  return firstAndFailing(records, isFailingRecord);
+}
+
+function firstAndFailing<T>(items: readonly T[], fails: (item: T) => boolean): T[] {
+  return [...items.slice(0, MAX_SHOWN), ...items.slice(MAX_SHOWN).filter(fails).slice(0, MAX_SHOWN)];
+}
+
+/** Whether the tab marks the field, or anything inside it. */
+export function isFailing({ state, values, group = [], list }: FieldView): boolean {
+  return (
+    state === 'failed' ||
+    state === 'missing' ||
+    values.some(({ problem }) => problem !== undefined) ||
+    group.some(isFailing) ||
+    list?.records.some(isFailingRecord) === true
+  );
+}
+
+function isFailingRecord({ problem, fields }: RecordView): boolean {
+  return problem !== undefined || fields.some(isFailing);
+}
+
+/** Finds the error about a value or record that was read well in itself: a doubt, or a breach of `key` or `order`. */
+function problemsByPlace(
+  errors: readonly Finding[],
+  plans: FieldPlan[],
+): (rule: string, range: Range) => string | undefined {
+  const messages = new Map<string, string>();
+  const rulesByCause = new Map<string, string[]>();
+  for (const error of errors) {
+    const cause = `${error.code} ${error.rule}`;
+    if (!rulesByCause.has(cause)) rulesByCause.set(cause, rulesMarkedBy(error, plans));
+    for (const rule of rulesByCause.get(cause)!) messages.set(`${rule} ${error.range?.start}`, error.message);
   }
-  return blamed;
+  return (rule, { start }) => (messages.size > 0 ? messages.get(`${rule} ${start}`) : undefined);
+}
+
+/** The rules of the fields in which an error's range may be a value, or of the list in which it may be a record. */
+function rulesMarkedBy(error: Finding, plans: FieldPlan[]): string[] {
+  const field = error.rule === undefined ? undefined : fieldAt(plans, error.rule);
+  if (field?.kind !== 'list') return field ? [field.rule] : [];
+  const rulesOf = (name: string | undefined): string[] =>
+    field.fields
+      .filter((each) => each.name === name)
+      .flatMap(definitionsOf)
+      .map(({ rule }) => rule);
+  if (error.code === 'wrong-order') return rulesOf(field.order?.by);
+  // A record without its key has no value to mark.
+  if (error.code === 'duplicate-key') return [...rulesOf(field.key[0]), field.rule];
+  return error.code === 'list-moved' || isDoubt(error) ? [field.rule] : [];
 }

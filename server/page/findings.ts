@@ -73,10 +73,10 @@ function misread({ encoding, text }: WorkspacePage): PreviewFinding {
   return warning('editor-encoding', message, rangeIn(text, { start, end: start + 1 }));
 }
 
-/** At its place, if it has one. */
+/** How the page differs from its expectation. A difference in the text is placed at its line. */
 function difference({ analysis: { page }, text }: WorkspacePage, expected: Outcome, actual: Outcome): PreviewFinding {
   const { what, line } = firstDifference(expected, actual);
-  // A line past this page's own is on a later one.
+  // A line past the end of this page's text belongs to a later page, and has no place here.
   const span = line === undefined ? undefined : page && lineSpans(page.text).at(Math.min(line, actual.text.length - 1));
   const range = span && rangeIn(text, page!.sourceRange(span));
   return warning('expectation-differs', `The page differs from its expectation: ${what}.`, range);

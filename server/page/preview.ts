@@ -1,7 +1,6 @@
 // What the preview shows: the verdict, and the Text, Fields and Page tabs.
 import { allTraces } from '../../assist/pages';
 import { defaultContract } from '../../core/contract/contract';
-import { resultFields } from '../../core/contract/result-fields';
 import { inputSourcesOf, type Trace } from '../../core/fields/trace';
 import { childNodesOf, type Document, rangeOf, rawTextOf } from '../../core/parse/tree';
 import { countWhile, type Range as Offsets } from '../../core/range';
@@ -30,20 +29,20 @@ import type { WorkspacePage } from '../workspace/pages';
 import type { Workspace } from '../workspace/workspace';
 import { contentStartsOf } from './content-start';
 import { drawingOf } from './drawing';
-import { joinedViews, withRunResults } from './field-views';
 import { findingsOf, type SkippedRegion, skippedRegions, verdictOf } from './findings';
+import { runViews } from './run-views';
 
 const MAX_LINES = 20_000;
 const MAX_LINE_LENGTH = 20_000;
 const EXCERPT_LENGTH = 160;
-/** Of each field, and of the records and the skipped regions. */
+/** The Page tab marks this many matches of each field, and as many records and skipped regions. */
 const MAX_MARKS = 5000;
 
 export function verdicts(workspace: Workspace, { uri }: PageParams): Verdict[] {
   return workspace.pages.all(uri).map(verdictOf);
 }
 
-/** Without the contract that the preview only tries on the page. */
+/** A contract that the preview only tries on the page is left out. */
 export function claimingContracts(workspace: Workspace, { uri }: { uri: string }): ContractLink[] {
   return workspace.contracts.claiming(uri).map(({ link }) => link);
 }
@@ -59,6 +58,7 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
     claiming.length > 0 ? claiming : documents.state.contractPaths.map((path) => contracts.at(uriOf(path)));
   return {
     verdict: verdictOf(page),
+    otherVerdicts: verdicts(workspace, params).filter(({ contract }) => contract?.uri !== page.contract?.uri),
     isClaimed: claiming.length > 0,
     contracts: choices.map(({ link }) => link),
     parser: result.meta.parser ? { name: result.meta.parser.name, reason: result.meta.parser.reason } : undefined,
@@ -71,16 +71,15 @@ export function preview(workspace: Workspace, params: ParamsOf<'htmlContract/pre
 }
 
 function fieldViewsOf({ analysis, text, contract, run }: WorkspacePage): FieldView[] {
-  const rules = contract?.contract ?? defaultContract();
-  const views = joinedViews({ analysis, text }, rules, run());
-  return withRunResults(views, resultFields(rules), contentOf(run().result).fields);
+  return runViews({ analysis, text }, contract?.contract ?? defaultContract(), run());
 }
 
 export function fieldsJson(workspace: Workspace, params: PageParams): string {
   const page = workspace.pages.chosen(params);
-  if (page?.isUnchecked)
+  if (!page) throw new UserError('The page is gone.');
+  if (page.isUnchecked)
     throw new UserError(`This page is unchecked, as the contract "${page.contract!.link.name}" is invalid.`);
-  return JSON.stringify(page ? contentOf(page.run().result).fields : {}, null, 2);
+  return JSON.stringify(contentOf(page.run().result).fields, null, 2);
 }
 
 function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): Pick<Preview, 'lines' | 'lineCount'> {
@@ -125,7 +124,7 @@ function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** The page, and where the contract reads and skips. */
+/** The Page tab's data. `drawn` is the key of the drawing that the webview already has. */
 function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn: string | undefined): PageView {
   const { keep } = page.config;
   const path = pathOfUri(uri);
@@ -166,7 +165,7 @@ function pageView({ analysis, text, uri }: WorkspacePage, page: PageText, drawn:
   };
 }
 
-/** Without the parts of a template or an expression, which are marked under its name. */
+/** The traces of all values. The parts of a template or an expression are left out, as they are marked under its name. */
 function valuesAmong(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
     trace.kind === 'value' || trace.computed ? trace : trace.records.flatMap(({ fields }) => valuesAmong(fields)),

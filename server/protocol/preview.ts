@@ -18,7 +18,7 @@ export interface PreviewFinding {
   message: string;
   range: Range;
   rule?: { name: string; location: Location };
-  /** Set if it is about a page that this one leads to. */
+  /** Set if the finding is about another page of the run. */
   elsewhere?: Location;
 }
 
@@ -32,31 +32,51 @@ export interface PreviewLine {
 
 export interface FieldView {
   name: string;
-  /** The page that its ranges are in, if that is one that the previewed page leads to. */
+  /** The page that the field's ranges are in, unless that is the previewed page. */
   uri?: string;
-  state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed';
+  /** `unread` is for a followed page that the run has not read. */
+  state: 'ok' | 'empty' | 'absent' | 'missing' | 'failed' | 'unread';
   message?: string;
   range?: Range;
-  /** A `default` has no range. A value with a `problem` is why the field or its list fails. */
-  values: { text: string; range?: Range; problem?: string }[];
+  values: ValueView[];
+  /** Also counts the values that are not shown. */
+  valueCount?: number;
   /** A template's parts, or an expression's inputs. */
   parts?: FieldView[];
   /** Only for a group that is there. */
   group?: FieldView[];
   /** Only for a list. `total` also counts the records that are not shown. */
-  list?: { columns: string[]; records: RecordView[]; total: number };
+  list?: { columns: string[]; records: RecordView[]; total: number; hasUnreadPages?: boolean };
+}
+
+export interface ValueView {
+  /** Its position among all the field's values. By default, the one after the previous value's. */
+  index?: number;
+  text: string;
+  /** A `default` has no range. */
+  range?: Range;
+  /** Why this value fails its field or its list. */
+  problem?: string;
 }
 
 export interface RecordView {
+  /** Its position in the whole list. */
+  index: number;
   uri?: string;
   range: Range;
+  /** Why the record fails as a whole. */
+  problem?: string;
+  /** The record stands for a followed page that the run has not read, and has no fields. */
+  isUnread?: boolean;
   fields: FieldView[];
 }
 
 export interface Preview {
   verdict: Verdict;
+  /** The verdicts of the other contracts that claim the page. */
+  otherVerdicts: Verdict[];
   isClaimed: boolean;
-  /** Those that claim the page, or else all that could be tried on it. */
+  /** The contracts that claim the page, or else all that could be tried on it. */
   contracts: ContractLink[];
   parser?: { name: string; reason: string };
   encoding?: string;
@@ -65,7 +85,7 @@ export interface Preview {
   /** Also counts the lines that are not shown. */
   lineCount: number;
   fields: FieldView[];
-  /** Only if it was asked for, and the page could be parsed. */
+  /** Only if the request asked for it, and the page could be parsed. */
   page?: PageView;
 }
 

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isAvailable } from '../support/tools';
 import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
@@ -81,7 +82,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The preview in the editor', BROWSE
       ['ok: Oil', 'missing: missing'],
     ]);
     await w.preview.getByRole('button', { name: 'Copy as JSON' }).click();
-    await w.page.getByText('Copied the fields as JSON.').waitFor();
+    await w.toast('This page failed (contract-failed)').waitFor();
     expect(JSON.parse(await w.page.evaluate(() => navigator.clipboard.readText())).items[0]).toEqual({
       name: 'Tea',
       size: 1200,
@@ -225,10 +226,102 @@ fields:
     ];
     expect(Math.abs(header!.y - list!.y)).toBeLessThan(2);
 
+    const focused = () => w.preview.locator(':focus').textContent();
+    await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
+    const walked = [];
+    for (const key of [
+      'Home',
+      'ArrowRight',
+      'ArrowRight',
+      'ArrowDown',
+      'ArrowDown',
+      'ArrowDown',
+      'ArrowLeft',
+      'ArrowUp',
+      'Shift+Tab',
+    ]) {
+      await w.page.keyboard.press(key);
+      walked.push(await focused());
+    }
+    expect(walked).toEqual(['0', '1', '4', 'lots', '6', '7', '1', '1', 'Copy as JSON']);
+
+    // A bad value far down the list, and a selector that is wrong in every record.
+    const many = Array.from(
+      { length: 700 },
+      (_, at) => `<li><b>${at}</b><i>${at === 650 ? 'lots' : 1}</i><p>Fine</p>\n`,
+    );
+    w.folder.write('shop/a.html', many.join(''));
+    await w.preview.getByText('700 records, 501 shown').waitFor();
+    expect(await w.preview.locator('tbody .failed').allTextContents()).toEqual(['lots']);
+    w.folder.write('shop/a.html', many.slice(0, 25).join('').replaceAll('<p>Fine</p>', ''));
+    await w.command('View: Focus Problems');
+    await expect.poll(w.problems).toEqual([expect.stringContaining('the first of 25 failures')]);
+    expect([await w.preview.locator('.finding').count(), await w.preview.locator('td.missing').count()]).toEqual([
+      1, 25,
+    ]);
+
     w.folder.write('shop.extract.yaml', 'version: 1\nfields: [');
     await w.preview.getByText('This page is unchecked, as its contract is invalid.').waitFor();
     await w.preview.getByRole('button', { name: 'Copy as JSON' }).click();
     await w.toast('This page is unchecked').waitFor();
+  });
+
+  test('a clicked tab has the keyboard, a page is never covered, and a deleted or failing contract shows', async () => {
+    const claim = "version: 1\nfixtures: 'both.html'\n";
+    const w = await previewing(
+      {
+        'one.extract.yaml': claim,
+        'two.extract.yaml': `${claim}require: [{ select: table }]`,
+        'a.html': '<h1>Title</h1>\n<p>First</p>\n<p>Second</p>\n',
+        'both.html': '<p>Claimed twice</p>',
+        'large.html': '<p>A line with <b>a word</b> in it.</p>\n'.repeat(60_000),
+      },
+      'a.html',
+    );
+    const pressIn = async (tab: string, ...keys: string[]) => {
+      await w.source().getByText('Second').click();
+      await w.preview.getByRole('button', { name: tab, exact: true }).click();
+      await w.preview.locator('.stage:focus, .lines:focus').waitFor();
+      for (const key of keys) await w.page.keyboard.press(key);
+    };
+    await pressIn('Text', 'Home', 'ArrowDown', 's');
+    await w.preview.getByRole('option', { name: 'First', selected: true }).waitFor();
+
+    await w.preview.getByLabel('Contract').selectOption('two');
+    await expect.poll(w.verdict).toBe('contract-failed');
+    rmSync(w.folder.path('two.extract.yaml'));
+    await w.preview.getByRole('button', { name: 'Create Contract' }).waitFor();
+    await pressIn('Page');
+    await w.drawn.getByText('Title').waitFor();
+    for (const key of ['ArrowDown', 'Enter', 's']) await w.page.keyboard.press(key);
+    await w.preview.locator('.answer pre', { hasText: 'h1' }).waitFor();
+    expect(await w.page.locator('.tab.dirty').count()).toBe(0);
+
+    // The preview has the focus, so the page opens in front of it.
+    w.folder.write('two.extract.yaml', `${claim}require: [{ select: table }]`);
+    await w.open('both.html');
+    await w.command('Open Extraction Preview to the Side');
+    const inFront = async () => (await w.page.locator('.tab.active').allInnerTexts()).map((name) => name.trim());
+    await expect.poll(inFront).toEqual(['Extraction: both.html', 'both.html']);
+    await w.preview.getByRole('button', { name: 'two: contract-failed' }).waitFor();
+    await w.preview.getByRole('button', { name: 'two: contract-failed' }).click();
+    await expect.poll(w.verdict).toBe('contract-failed');
+
+    // The busy state may be short, so the webview itself notes what it shows then.
+    await w.preview.getByRole('button', { name: 'Text', exact: true }).click();
+    const whileBusy = w.preview.locator('body').evaluate(
+      (body) =>
+        new Promise((resolve) => {
+          const look = () =>
+            body.querySelector('main.outdated') && resolve(body.querySelector('header .bar')!.textContent);
+          new MutationObserver(look).observe(body, { attributes: true, subtree: true });
+        }),
+    );
+    await w.tab('both.html').last().click();
+    await w.open('large.html');
+    expect(await whileBusy).toBe('Checking…');
+    await w.preview.getByText('The first 20000 of 60000 lines are shown.').waitFor();
+    await w.preview.getByRole('progressbar').waitFor({ state: 'hidden' });
   });
 
   test('markup in a page, a contract or a file name stays text', async () => {

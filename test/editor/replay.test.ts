@@ -17,6 +17,16 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Recordings in the editor', BROWSER
     await w.command('Open Extraction Preview to the Side');
     await w.preview.getByRole('button', { name: 'Fields', exact: true }).click();
     await w.preview.getByText('7 records').waitFor();
+    await w.preview.getByRole('button', { name: 'Copy as JSON' }).click();
+    await w.page.getByText('Copied the fields as JSON.').waitFor();
+
+    const second = 'cases/good.html.pages/page-2.html';
+    w.folder.write(second, FILES[second]!.replace('>26-103<', '>26-107<'));
+    await w.preview.getByText('Later pages were not read.').waitFor();
+    expect(await w.preview.locator('td.failed').allTextContents()).toEqual(['26-107']);
+    expect(await w.preview.locator('td.unread').allTextContents()).toEqual(Array(6).fill('not read'));
+    w.folder.write(second, FILES[second]!);
+    await w.preview.getByText('7 records').waitFor();
     const inFront = w.page.locator('.editor-group-container').first().locator('.tab.active');
 
     await w.preview.getByRole('button', { name: '26-101', exact: true }).click();

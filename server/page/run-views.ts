@@ -1,0 +1,176 @@
+// The data of the Fields tab for a whole run: the lists of its pages joined, and each followed page in its place.
+import type { Analysis } from '../../core/analyse';
+import type { Contract } from '../../core/contract/contract';
+import { joinsPages } from '../../core/contract/pages';
+import { type FieldPlan, fieldsIn } from '../../core/contract/plan';
+import { resultFields } from '../../core/contract/result-fields';
+import type { FollowedLink } from '../../core/fields/links';
+import type { Trace } from '../../core/fields/trace';
+import { countWhile } from '../../core/range';
+import { contentOf, errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
+import { rangeIn, TOP } from '../lsp';
+import type { FieldView, RecordView } from '../protocol';
+import type { LinkedPage, ReplayedRun } from '../workspace/replays';
+import { fieldViews, isFailing, MAX_SHOWN, shownRecords, shownResult } from './field-views';
+
+/** The previewed page has no `uri`. */
+type RunPage = Omit<LinkedPage, 'uri'> & { uri?: string };
+
+export function runViews(first: RunPage, contract: Contract, run: ReplayedRun): FieldView[] {
+  const views = new RunViews(first, run).joined(first, contract);
+  return withRunResults(views, resultFields(contract), contentOf(run.result).fields);
+}
+
+class RunViews {
+  private readonly errorsByPage = new Map<Analysis | undefined, Finding[]>();
+  /** The run has ended at an error under the first contract. `page` is absent if the recording lacks the page. */
+  private readonly stop: { page?: RunPage } | undefined;
+
+  constructor(
+    private readonly first: RunPage,
+    private readonly run: ReplayedRun,
+  ) {
+    for (const error of errorsOf(run.result)) {
+      const { page, contract } = run.placeOf(error) ?? { page: first };
+      this.errorsByPage.set(page?.analysis, [...this.errorsOn(page), error]);
+      if (!contract) this.stop ??= { page };
+    }
+  }
+
+  /** The fields of `start`, with the records of the pages that come after it. */
+  joined(start: RunPage, contract: Contract): FieldView[] {
+    const pages = new Set([start]);
+    for (const page of pages) pages.add(this.pageAfter(page, contract, start) ?? start);
+    const [, ...later] = pages;
+    const views = this.viewsOf(start, contract);
+    for (const page of later) appendRecords(views, this.viewsOf(page, contract), this.run.repeatsOn(page.analysis));
+    if (this.hasUnreadPages(later.at(-1) ?? start, contract, start))
+      for (const list of topListsIn(views)) list.hasUnreadPages = true;
+    return views;
+  }
+
+  private errorsOn(page: RunPage | undefined): Finding[] {
+    return this.errorsByPage.get(page?.analysis) ?? [];
+  }
+
+  /** The run knows only the successors that passed, so a page that failed is found by its link or its error. */
+  private pageAfter({ analysis }: RunPage, contract: Contract, start: RunPage): RunPage | undefined {
+    const { next } = analysis.links;
+    const known = this.run.pageAfter(analysis) ?? (next && this.run.pageAt(next, contract));
+    return known ?? (start === this.first ? this.stop?.page : undefined);
+  }
+
+  private hasUnreadPages(last: RunPage, { config }: Contract, start: RunPage): boolean {
+    if (last.analysis.links.next) return true;
+    if (start !== this.first || !joinsPages(config)) return false;
+    const isUnrecorded = this.run.result.findings.some(
+      ({ code, rule }) => code === 'not-followed' && (rule === 'next' || rule === 'url'),
+    );
+    // Without a link to go by, any page may have a successor.
+    return isUnrecorded || (this.stop !== undefined && !config.next?.link);
+  }
+
+  private viewsOf(page: RunPage, contract: Contract): FieldView[] {
+    const { analysis, text, uri } = page;
+    const links = new Map(analysis.links.followed.map((link) => [link.path, link]));
+    const manyLinks = new Set(analysis.links.lists);
+    const followedView = ({ name, path }: Trace): FieldView | undefined => {
+      const single = links.get(path);
+      if (single) return { name, values: [], ...this.followed(single, page, contract) };
+      if (!manyLinks.has(path)) return undefined;
+      const records: RecordView[] = [];
+      for (let link; (link = links.get(`${path}[${records.length}]`));) {
+        const { state, message, group = [], ...place } = this.followed(link, page, contract);
+        const problem = state === 'failed' ? message : undefined;
+        records.push({ ...place, index: records.length, fields: group, problem, isUnread: state === 'unread' });
+      }
+      const columns = records.find(({ fields }) => fields[0])?.fields.map((field) => field.name) ?? [];
+      const list = { columns, records: shownRecords(records), total: records.length };
+      return records[0] && { name, state: 'ok', values: [], list };
+    };
+    const context = { uri, errors: this.errorsOn(page), followedView, hasFailed: this.errorsByPage.size > 0 };
+    return fieldViews(analysis, contract.config.fields, text, context);
+  }
+
+  /** The page behind a link. One that was not read has the place of its link. */
+  private followed(
+    link: FollowedLink,
+    from: RunPage,
+    contract: Contract,
+  ): Pick<FieldView, 'state' | 'message' | 'group'> & Pick<RecordView, 'uri' | 'range'> {
+    const linked = contract.followed?.get(link.contract)?.contract;
+    const page = linked && this.run.pageAt(link, linked);
+    if (!page) return { state: 'unread', uri: from.uri, range: rangeIn(from.text, link.range) };
+    const group = this.joined(page, linked);
+    // An error that no field shows, such as a missing heading, marks the page as a whole.
+    const message = group.some(isFailing) ? undefined : this.errorsOn(page)[0]?.message;
+    return { state: message ? 'failed' : 'ok', message, group, uri: page.uri, range: TOP };
+  }
+}
+
+/** The lists that lie in no record. Only these go on from page to page. */
+function topListsIn(views: readonly FieldView[]): NonNullable<FieldView['list']>[] {
+  return views.flatMap(({ list, group = [] }) => list ?? topListsIn(group));
+}
+
+/** Adds a later page's records to the lists. `repeats` are the paths of the records that `unique` drops. */
+function appendRecords(
+  views: readonly FieldView[],
+  later: readonly FieldView[],
+  repeats: ReadonlySet<string>,
+  prefix = '',
+): void {
+  views.forEach((view, position) => {
+    const path = prefix + view.name;
+    const { list, group, message } = later[position] ?? {};
+    if (view.group && group) appendRecords(view.group, group, repeats, `${path}.`);
+    if (!view.list || !list) return;
+    view.message ??= message;
+    if (view.state === 'empty' && list.records[0]) view.state = 'ok';
+    const { records, total } = view.list;
+    const dropped = Array.from({ length: list.total }, (_, at) => at).filter((at) => repeats.has(`${path}[${at}]`));
+    const added = list.records
+      .filter(({ index }) => !repeats.has(`${path}[${index}]`))
+      .map((record) => ({ ...record, index: total + record.index - countWhile(dropped, (at) => at < record.index) }));
+    view.list.records = shownRecords([...records, ...added]);
+    view.list.total += list.total - dropped.length;
+  });
+}
+
+/** Fills in the fields that are computed from the whole run, of which no page has a trace. */
+function withRunResults(views: readonly FieldView[], plans: readonly FieldPlan[], values: Fields): FieldView[] {
+  return views.map((view) => {
+    const plan = plans.find(({ name }) => name === view.name);
+    const value = values[view.name];
+    if (!plan || value === undefined) return view;
+    if (plan.waitsFor && !view.parts) return resultView(view.name, value, plan);
+    const inside = (inner: FieldView[], own: FieldValue | undefined): FieldView[] =>
+      own ? withRunResults(inner, fieldsIn(plan), own as Fields) : inner;
+    if (view.group) return { ...view, group: inside(view.group, value) };
+    if (!view.list || !Array.isArray(value)) return view;
+    const records = view.list.records.map((record) => ({
+      ...record,
+      fields: inside(record.fields, value[record.index]),
+    }));
+    return { ...view, list: { ...view.list, records } };
+  });
+}
+
+function resultView(name: string, value: FieldValue, plan: FieldPlan): FieldView {
+  if (value === null) return { name, state: 'absent', values: [] };
+  const inner = fieldsIn(plan);
+  const items = [value].flat();
+  if (!inner[0]) return { name, state: 'ok', values: items.map((item) => ({ text: shownResult(item), range: TOP })) };
+  const viewsOf = (record: FieldValue): FieldView[] =>
+    Object.entries(record as Fields).map(([key, own]) =>
+      resultView(
+        key,
+        own,
+        inner.find((each) => each.name === key)!,
+      ),
+    );
+  if (!Array.isArray(value)) return { name, state: 'ok', values: [], group: viewsOf(value) };
+  const records = items.slice(0, MAX_SHOWN).map((record, index) => ({ index, range: TOP, fields: viewsOf(record) }));
+  const columns = Object.keys(items[0] ?? {});
+  return { name, state: 'ok', values: [], list: { columns, records, total: items.length } };
+}
