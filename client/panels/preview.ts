@@ -11,7 +11,7 @@ import {
 } from 'vscode';
 import type { PageParams } from '../../server/protocol';
 import { editorRange, fileNameOf, isPage } from '../editors';
-import { showingErrors, tickWalkthrough } from '../feedback';
+import { showingErrors } from '../feedback';
 import { latest, Owner } from '../listeners';
 import { columnBeside, editorOf, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
@@ -84,7 +84,7 @@ export class PreviewPanel extends Owner {
   /** `then` is posted once the page is shown. */
   open(page: Uri, contract?: string, then?: ToPreview): void {
     const viewColumn = columnBeside(page.toString(), this.panel?.viewColumn);
-    const preserveFocus = then?.type !== 'learn';
+    const preserveFocus = then?.type !== 'learn' && then?.type !== 'point';
     if (this.panel) this.panel.reveal(viewColumn, preserveFocus);
     else {
       const options = { enableFindWidget: true, retainContextWhenHidden: true };
@@ -93,7 +93,6 @@ export class PreviewPanel extends Owner {
     this.pendingMessage = then;
     this.follow(page.toString(), contract);
     void this.refresh();
-    tickWalkthrough('preview');
   }
 
   post(message: ToPreview): void {

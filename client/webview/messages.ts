@@ -1,5 +1,5 @@
-// What passes between the extension and its webviews.
-import type { Location, Preview, Range, Report, Spotlight, TextPosition } from '../../server/protocol';
+// What passes between the extension and the preview's webview.
+import type { Location, Preview, Range, Spotlight, TextPosition } from '../../server/protocol';
 import type { FromTeaching, ToTeaching } from './teaching-messages';
 
 export type View = 'page' | 'text' | 'fields';
@@ -43,14 +43,6 @@ export type FromPreview =
   | { type: 'command'; command: 'createContract' | 'generateTest' | 'explain' | 'downloadAssets' };
 
 export type Post = (message: FromPreview) => void;
-
-export type ToReport = { report: Report };
-
-export type FromReport =
-  | { type: 'ready' }
-  | { type: 'reveal'; location: Location }
-  | { type: 'act' }
-  | { type: 'fix' | 'show'; section: number; item: number };
 
 export function comparePositions(a: Range['start'], b: Range['start']): number {
   return a.line - b.line || a.character - b.character;

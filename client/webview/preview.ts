@@ -228,8 +228,10 @@ function receive(message: ToPreview): void {
     case 'learn':
       switchTo('fields');
       return learnForm.open();
+    case 'point':
+      return switchTo('page');
     case 'learned':
-      return learnForm.show(message.notes);
+      return learnForm.show(message.notes, message.offersRest);
     case 'idle':
       learnForm.setIdle();
       return page.lesson.setIdle();

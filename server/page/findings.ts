@@ -14,15 +14,17 @@ import type { WorkspacePage } from '../workspace/pages';
 /** More than an editor can usefully show. */
 const MAX_FINDINGS = 1000;
 
-export function verdictOf({ contract, isUnchecked, run, expectation }: WorkspacePage): Verdict {
+export function verdictOf(page: WorkspacePage): Verdict {
+  const { contract, isUnchecked, run, expectation } = page;
   if (isUnchecked) return { contract: contract?.link, status: 'unchecked', passes: false, expectation: 'none' };
   const { result } = run();
+  const failsTestAnyway = page.isLost || (page.damage ?? run().damage) !== undefined;
   const isMet = expectation && sameOutcome(expectation.outcome, outcomeOf(result));
   return {
     contract: contract?.link,
     status: result.status,
     passes: passes(result.status),
-    expectation: !expectation ? 'none' : isMet ? 'met' : 'differs',
+    expectation: failsTestAnyway ? 'differs' : !expectation ? 'none' : isMet ? 'met' : 'differs',
   };
 }
 
@@ -50,6 +52,9 @@ export function findingsOf(page: WorkspacePage): PreviewFinding[] {
   return [
     ...found,
     ...(page.isMisread ? [misread(page)] : []),
+    ...(page.isLost
+      ? [warning('missing-fixture', 'This file has been deleted, so its test fails. Save it to restore it.')]
+      : []),
     ...(damage ? [warning('expectation-damaged', damage)] : []),
     ...(run.damage && run.damage !== damage ? [warning('recording-damaged', run.damage)] : []),
     ...(actual && !sameOutcome(expectation.outcome, actual) ? [difference(page, expectation.outcome, actual)] : []),

@@ -258,6 +258,8 @@ export class PageTab {
     for (const type of ['mousedown', 'click', 'auxclick', 'contextmenu', 'dragstart'])
       page.addEventListener(type, (event) => event.preventDefault());
     page.addEventListener('click', (event) => {
+      // The second click of a double click would undo the pick, or land here after Apply has closed its panel.
+      if (event.detail > 1) return;
       const [drawn, { altKey }] = [this.frame.at(event), event];
       const fold = drawn?.node!.closest('summary')?.parentElement;
       fold?.setAttribute('open', '');
