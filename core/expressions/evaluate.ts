@@ -3,6 +3,7 @@ import type { Fields, FieldValue } from '../result';
 import { withinTimeLimit } from '../time-limit';
 import { messageOf } from '../wording';
 import { DATE_FUNCTIONS } from './dates';
+import { NULL_GUARD, withNullGuards } from './null-guards';
 import { MEMORY_LIMIT_MB, runScript } from './quickjs';
 import type { Expression } from './syntax';
 
@@ -84,6 +85,12 @@ function scriptOf(code: string, names: readonly string[], maxOutput: number): st
       return value;
     };
   }
+  class NullOperand { constructor(source) { this.source = source; } }
+  globalThis.${NULL_GUARD} = (value, source) => { if (value === null) throw new NullOperand(source); return value; };
+  for (const name of Object.getOwnPropertyNames(Math).filter((each) => typeof Math[each] === 'function')) {
+    const original = Math[name];
+    Math[name] = (...values) => original(...values.map((value) => ${NULL_GUARD}(value, 'an argument of Math.' + name)));
+  }
   Math.random = () => { throw new TypeError('Math.random would give another answer in each run'); };
   for (const type of [Number, Date]) {
     for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'].filter((each) => each in type.prototype))
@@ -108,13 +115,15 @@ function scriptOf(code: string, names: readonly string[], maxOutput: number): st
   const results = records.map((record) => {
     let result;
     try {
-      expression ??= Function(${JSON.stringify(names.join())}, ${JSON.stringify(`'use strict'; return (${code});`)});
+      expression ??= Function(${JSON.stringify(names.join())}, ${JSON.stringify(`'use strict'; return (${withNullGuards(code)});`)});
       const value = expression(...common, ...record);
       if (value === undefined) throw new Unusable('undefined');
       result = '{"value":' + stringify(value, checked) + '}';
     } catch (error) {
       if (error === null || (error instanceof InternalError && error.message === 'out of memory')) throw error;
-      const problem = error instanceof Unusable ? 'gives ' + error.what : 'throws ' + String(error).slice(0, 300);
+      const problem = error instanceof Unusable ? 'gives ' + error.what
+        : error instanceof NullOperand ? 'uses null (' + error.source + ') as a number or a text. Test it with === null, or give it a value with ??'
+        : 'throws ' + String(error).slice(0, 300);
       result = stringify({ problem });
     }
     if ((length += result.length) > ${maxOutput}) throw null;

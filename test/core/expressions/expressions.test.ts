@@ -33,10 +33,24 @@ describe('evaluating', () => {
     ],
     ["addDays.constructor('return typeof process')()", 'undefined'],
     [`[${JAVASCRIPT_NAMES.join()}].includes(undefined)`, false],
+    ['[null ?? 2, null === 0, !null, typeof null, null?.a ?? 1]', [2, false, true, 'object', 1]],
+    ['[-limit*2+(limit-1)**2, `a${limit,limit+1}${`b${limit}`}`, Math.max(...top.ids)]', [6, 'a6b5', 2]],
+    ['(() => { let sum = 0; for (const id of top.ids) sum += id; return-sum; })()', -3],
   ])('%s', (code, value) => expect(run(code)).toEqual({ value }));
 
   test.each([
     ['top.none', 'gives undefined'],
+    ...[
+      'was - 15',
+      'was < 100',
+      '-was',
+      "'a' + was",
+      '`${was}`',
+      '(limit => limit += was)(1)',
+      'Number(was)',
+      'new Date(was)',
+    ].map((code) => [`(was => ${code})(null)`, expect.stringContaining('uses null (was) as a number or a text')]),
+    ['Math.min(...[3, null])', expect.stringContaining('uses null (an argument of Math.min)')],
     ['[0 / 0]', 'gives NaN'],
     ['new Set([1])', 'gives a value of type Set'],
     ['new Date("soon")', 'gives an invalid Date'],
