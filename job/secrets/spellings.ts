@@ -4,11 +4,12 @@ import type * as Entities from 'entities';
 import { attempt } from '../../core/errors';
 import { escapePattern } from '../../core/pattern';
 import type { Range } from '../../core/range';
+import { RANDOM_VALUE } from '../../core/url';
 import { isCode, type Secret } from './find';
 
 /** So much of a secret counts even without the rest. This also bounds the work at each place in the page. */
 const TELLING_LENGTH = 64;
-/** Half of a random secret counts too, if that is at least so long. */
+/** So many characters in a row of a random secret count too. In an escaped spelling, they must be half of it. */
 const MIN_PART_LENGTH = 12;
 /** The Base64 of a shorter secret may occur by chance. */
 const MIN_ENCODED_LENGTH = 8;
@@ -19,6 +20,7 @@ const BREAK = /(?:<\/?[a-z][^<>]{0,200}>|&shy;|&#8203;|\xc2\xad|\xe2\x80\x8b){0,
 /** The "&" of a character reference, which may be escaped again. */
 const AMPERSAND = String.raw`(?:&|\\u0026)(?:amp;){0,3}`;
 const WORD_START = String.raw`(?:(?<![a-zA-Z\d])|(?<=%(?:25){0,3}[\da-fA-F]{2}|\\[nrt]|\\u[\da-fA-F]{4}))`;
+const LONG_WORD = new RegExp(String.raw`[a-zA-Z\d]{${MIN_PART_LENGTH},}`, 'g');
 const WORD_END = /(?![a-zA-Z\d])/y;
 const OTHER_SPELLINGS: Record<string, string[]> = {
   ' ': [String.raw`\+`],
@@ -37,7 +39,8 @@ export function* occurrencesOf({ value, isCertain }: Secret, text: string, encod
   const search = { text, encoding, flags: isCertain ? 'i' : '', isWord: !isCertain && !isCode(value) };
   const half = Math.min(TELLING_LENGTH, Math.max(MIN_PART_LENGTH, Math.ceil(value.length / 2)));
   // Part of a phrase or of an address may be public.
-  const isTelling = (part: string): boolean => isCertain && part !== value && isCode(part) && !/\s|:\/\//.test(value);
+  const isOneToken = !/\s|:\/\//.test(value);
+  const isTelling = (part: string): boolean => isCertain && part !== value && isCode(part) && isOneToken;
   yield* startsOf(value, isTelling(value.slice(0, half)) ? half : TELLING_LENGTH, search);
   if (isTelling(value.slice(-half))) {
     for (let { start, end } of startsOf(value.slice(-half), half, search)) {
@@ -45,9 +48,29 @@ export function* occurrencesOf({ value, isCertain }: Secret, text: string, encod
       yield { start, end };
     }
   }
+  if (isCertain && isOneToken && value.length > MIN_PART_LENGTH) yield* partsOf(value, text);
   if (value.length < MIN_ENCODED_LENGTH || search.isWord) return;
   for (const { encoded, certain } of base64Of(value))
     yield* startsOf(encoded, Math.min(certain, TELLING_LENGTH), { ...search, flags: '' });
+}
+
+/** Where the text has any long part of a key's random runs, as when an error message cuts the key short. */
+function* partsOf(value: string, text: string): Generator<Range> {
+  const windows = new Set<string>();
+  for (const run of value.split(/[^a-z\d]+/i).filter((each) => isCode(each) && RANDOM_VALUE.test(each))) {
+    for (let end = MIN_PART_LENGTH; end <= run.length; end++) windows.add(run.slice(end - MIN_PART_LENGTH, end));
+  }
+  if (windows.size === 0) return;
+  for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
+    for (let start = 0; start + MIN_PART_LENGTH <= word.length; start++) {
+      let end = start + MIN_PART_LENGTH;
+      if (!windows.has(word.slice(start, end))) continue;
+      while (end < word.length && windows.has(word.slice(end + 1 - MIN_PART_LENGTH, end + 1))) end++;
+      // Letters alone may be a word that the key's author chose, such as a company's name.
+      if (isCode(word.slice(start, end))) yield { start: index + start, end: index + end };
+      start = end - 1;
+    }
+  }
 }
 
 /**

@@ -24,6 +24,8 @@ test.each([
   ["a token's random part", 'AbC123xyz789QQ', 'T', { T: TOKEN }],
   ['the start of a key', 'zq81Hk29PvLm40Xy', 'T', { T: 'zq81Hk29PvLm40XyT7bw' }],
   ['the end of a key', 'Hk29PvLm40XyT7bw', 'T', { T: 'zq81Hk29PvLm40XyT7bw' }],
+  ['a long key, cut short', 'zq81Hk29PvLm4', 'T', { T: 'zq81Hk29PvLm40XyT7bwA5sD6fG7hJ8kL9zX0cV1' }],
+  ['the middle of a key', '40XyT7bwA5sD', 'T', { T: 'zq81Hk29PvLm40XyT7bwA5sD6fG7hJ8kL9zX0cV1' }],
   ['a key in Base64', btoa('zq81Hk29PvLm40XyT7bw1'), 'T', { T: 'zq81Hk29PvLm40XyT7bw1' }],
   [
     'the password in a Basic header',
