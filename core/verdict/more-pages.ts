@@ -58,10 +58,16 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
   const found = page.document.elements.flatMap((element) => {
     const href = hrefOf(element);
     const address = href && resolveUrl(href, page.baseUrl());
-    const step = address ? stepBetween(own, new URL(withoutSecrets(address))) : undefined;
+    if (!address) return [];
+    const other = new URL(withoutSecrets(address));
+    const sameListStep = stepBetween(own, other);
+    // The second page of `/news` may be `/archive/page/2`.
+    const namesNextPage = own.origin === other.origin && statedPageOf(other) === (pageNumber ?? statedPageOf(own)) + 1;
+    const step = sameListStep ?? (namesNextPage ? 'further' : undefined);
     if (!step || isDisabled(element) || isHidden(element)) return [];
     const labels = labelsOf(page, element);
-    if (pageNumber !== undefined && labels[0] === String(pageNumber + 1)) return { element, isNumber: true };
+    if (sameListStep && pageNumber !== undefined && labels[0] === String(pageNumber + 1))
+      return { element, isNumber: true };
     // With a title for its label, it leads to the next article.
     const isMarked = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
     return isMarked || (saysNext(labels) && step === 'further') ? { element, isNumber: false } : [];
@@ -143,6 +149,11 @@ function hrefOf(element: Element): string | undefined {
 
 function isHidden(element: Element): boolean {
   return [element, ...ancestorsOf(element)].some((each) => concealerOf(each)?.kind === 'hidden');
+}
+
+/** The number that an address calls its page, as in `?page=2` or `/page/2`, or else 1. */
+function statedPageOf({ pathname, search }: URL): number {
+  return Number(/(?<![a-z])page[d=/_-]{0,2}(\d+)(?![a-z\d])/i.exec(pathname + search)?.[1] ?? 1);
 }
 
 /** Undefined unless the two are pages of one list. `page=1` is this very page, or where pages count from 0 the second. */

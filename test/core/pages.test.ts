@@ -92,6 +92,9 @@ test.each<[string, string, boolean]>([
   ['/news', '<button onclick="unfold()">Show more</button><p>Stars: <a onclick="rate(2)">2</a>', false],
   ['/news', '<form><input name=mail><input type=submit value=›></form><a>1</a><a href="javascript://">2</a>', false],
   ['/news', '<a href="/news/1207">Next</a>', false],
+  ['/news', '<a href="/archive/page/2">Next</a>', true],
+  ['/', '<a rel=next href="/results?q=a&amp;page=2">Onward</a>', true],
+  ['/news', '<a href="/archive/page/7">Next</a><a href="/story?page=2">2</a><a href="/homepage2">Next</a>', false],
 ])('on %s, %s says that there is a further page: %s', (path, pager, isFurther) => {
   const given = { now: '2026-01-01T00:00:00Z', url: `https://a.example${path}`, pageNumber: 1 };
   const codes = analyse(`<ul><li>One</ul>${pager}`, PAGED, given).result.findings.map(({ code }) => code);
