@@ -203,7 +203,9 @@ async function announceJob(job: Job, check: CheckJob, files: JobFiles, context: 
       const findings = formatFindings(result.findings, run, file);
       outcome = { result: withAlarmReport(result, findings, flags), run };
       await output.add(withReport(result, findings), findings);
-      return !hasOnChangeFailed(result) && !(output.reportError && result.changes?.state === 'changed');
+      if (hasOnChangeFailed(result)) return false;
+      // A change that the hooks have taken must not reach them again. Without hooks, it waits for a report.
+      return !output.reportError || result.changes?.state !== 'changed' || Boolean(flags.onChange?.length);
     },
   );
   return outcome!;

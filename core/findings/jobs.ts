@@ -42,7 +42,7 @@ export const JOB_FINDINGS = {
   'report-failed': {
     severity: 'error',
     message: ({ reason }: { reason: string }) =>
-      `${reason} The jobs were checked, but a change that the report lacks was not saved, so the next run reports it again.`,
+      `${reason} The jobs were checked. A change that neither the report nor an --on-change command has taken was not saved, so the next run reports it again.`,
   },
   'no-pages': {
     severity: 'error',

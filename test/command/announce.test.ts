@@ -118,8 +118,11 @@ test.runIf(isLinux).each(['text', 'json', 'markdown'])(
   },
 );
 
-test('a report that cannot be written saves no baseline', async () => {
+test('a report that cannot be written keeps a change until --on-change has taken it, once', async () => {
   const j = await changed();
-  const { code } = await j.call(['--report', 'out/report.md', '--on-change', 'rm -r out && touch out']);
-  expect([code, j.isSaved()]).toEqual([2, false]);
+  j.write('out', 'A file');
+  const report = ['--report', 'out/report.md'];
+  expect([(await j.call(report)).code, j.isSaved()]).toEqual([2, false]);
+  const announce = async () => (await j.call([...report, '--on-change', 'cat >> mail'])).code;
+  expect([await announce(), await announce(), jsonLines(j.read('mail')).length]).toEqual([2, 2, 1]);
 });
