@@ -85,7 +85,7 @@ ${secrets}          GH_TOKEN: \${{ github.token }}
       - if: always()
         run: |
           mkdir -p ${stateWord}
-          git add -- ${shellWord(literalGlob(state))} ${shellWord(`:!${literalGlob(state)}/failed`)}
+          git add -- ${stateWord} ${shellWord(`:!${state}/failed`)}
           git diff --cached --name-only${folder === '.' ? '' : ' --relative'} --no-renames -z > changed.list
           if [ -s changed.list ]; then message='Update the state'
           elif [ -z "$(git log -1 --since='30 days ago')" ]; then message='Keep the schedule on'
@@ -121,11 +121,6 @@ function refuseIn(paths: string[], pattern: RegExp, message: string): void {
 
 function withoutLeadingDash(path: string): string {
   return /^[-:]/.test(path) ? `./${path}` : path;
-}
-
-/** For git, which takes a path for a pattern. */
-function literalGlob(path: string): string {
-  return path.replace(/[*?[\\]/g, '\\$&');
 }
 
 function shellWord(text: string): string {

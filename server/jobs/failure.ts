@@ -16,7 +16,8 @@ export function jobFailureOf({ contracts }: Workspace, uri: string, findings: Fi
   const errors = errorsOf({ findings }).map(({ code, message, rule, page, contract }) => {
     const file = linked.find(({ path }) => basename(path) === basename(textOf(contract) ?? ''));
     const reader = file ? contracts.saved(uriOf(file.path)) : root;
-    const location = reader.locationOf(textOf(rule) ?? 'url') ?? { uri: reader.uri, range: TOP };
+    const location = reader.locationOf(textOf(rule) ?? 'url') ??
+      reader.locationOf('url') ?? { uri: reader.uri, range: TOP };
     return { code, message, page: textOf(page), location };
   });
   const unknown = { code: 'cannot-run', message: 'The state folder does not say why.', location: { uri, range: TOP } };

@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { parse } from 'yaml';
+import { crontabOf, workflowOf } from '../../export/schedule';
 import { PROJECT, run } from '../support/command';
 import { serve, site } from '../support/site';
 import { isAvailable } from '../support/tools';
 import { casesUpTo } from '../support/tribunal';
+import { workspace } from '../support/workspace';
 import { job } from './jobs';
 import { isLinux } from './samples';
 
@@ -16,6 +18,38 @@ const MANUAL = readFileSync(join(PROJECT, 'docs/jobs.md'), 'utf8');
 const exampleUnder = (heading: string) =>
   /```\w+\n(.*?)```/s.exec(MANUAL.slice(MANUAL.indexOf(`\n## ${heading}\n`)))![1]!;
 const WORKFLOW = exampleUnder('GitHub Actions');
+
+const NIGHTLY = { times: '0 3 * * *', folder: '.', state: 'state', variables: [] };
+const ODD = { ...NIGHTLY, folder: `Ann's 100% "jobs" $HOME\\%`, state: `-Bo's [state]: #1 %` };
+
+test("the manual's examples are what Schedule writes", () => {
+  expect(workflowOf({ ...NIGHTLY, variables: ['SITE_TOKEN'] })).toBe(WORKFLOW);
+  expect(crontabOf({ ...NIGHTLY, folder: '/srv/watch' })).toBe(exampleUnder('cron'));
+});
+
+test.runIf(isLinux)('a cron line and a workflow take paths with spaces, quotes and %', async () => {
+  const { root, path } = workspace({
+    [`${ODD.folder}/html-contract.cjs`]: 'console.log(process.argv[4])',
+    [`${ODD.folder}/${ODD.state}/a.baseline.json`]: '{}',
+    [`${ODD.folder}/${ODD.state}/failed/a.html`]: 'A',
+  });
+  const line = /\* \* \* (.*)/.exec(crontabOf({ ...ODD, folder: path(ODD.folder) }))![1]!;
+  // cron ends the command at a bare %, and takes the backslash from an escaped one.
+  const command = line.split(/(?<!\\)%/)[0]!.replaceAll('\\%', '%');
+  expect((await run('sh', ['-c', command], root)).stdout).toBe(`./${ODD.state}\n`);
+
+  const { defaults, jobs } = parse(workflowOf(ODD));
+  const scripts = jobs.watch.steps.flatMap((step) => step.run ?? []).slice(1);
+  const shell = (script: string, folder = '.') =>
+    run('bash', ['-ec', script], path(folder), '', { GITHUB_STEP_SUMMARY: path('summary') });
+  await shell(`git init -q -b main; git -c user.name=me -c user.email=me@example.org commit --allow-empty -m Start
+    git clone -q --bare . remote; git remote add origin "$PWD/remote"; git push -u origin main`);
+  for (const script of scripts) expect((await shell(script, defaults.run['working-directory'])).code).toBe(0);
+  expect(readFileSync(path('summary'), 'utf8')).toBe(`./${ODD.state}\n`);
+  expect((await shell('git ls-tree -rz --name-only main', 'remote')).stdout).toBe(
+    `${ODD.folder}/${ODD.state}/a.baseline.json\0`,
+  );
+});
 
 test.runIf(isLinux)("the crontab's command prints only news and warnings", async () => {
   const j = await job();
@@ -33,7 +67,8 @@ test.runIf(isLinux)("the crontab's command prints only news and warnings", async
 test.runIf(isAvailable(ACTIONLINT, 'The check of the workflow', 'actionlint on PATH'))(
   'actionlint accepts the workflow',
   async () => {
-    expect(await run(ACTIONLINT!, ['-'], PROJECT, WORKFLOW)).toEqual({ code: 0, stdout: '', stderr: '' });
+    for (const workflow of [WORKFLOW, workflowOf(NIGHTLY), workflowOf(ODD)])
+      expect(await run(ACTIONLINT!, ['-'], PROJECT, workflow)).toEqual({ code: 0, stdout: '', stderr: '' });
   },
 );
 

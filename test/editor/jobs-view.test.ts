@@ -22,7 +22,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
     const jobs = jobsView(w.page);
     await watched.addFixture(w.folder.root);
     await watched.night(w.folder.root);
-    watched.redesign('stage', 'case-stage');
+    watched.redesign('stage', 'phase');
     await watched.night(w.folder.root);
     await jobs.badge.getByText('1').waitFor();
     await jobs.show();
@@ -34,7 +34,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
     await jobs.press('Apply Repair');
     await jobs.press('Pin Page');
     await jobs.says('The page is pinned');
-    expect(w.folder.read('case.extract.yaml')).toContain('case-stage');
+    expect(w.folder.read('case.extract.yaml')).toContain('.phase');
     await jobs.press('Check Again');
     await jobs.says('The job passes on 7 pages');
     await jobs.row(/cases.*passing when checked/).waitFor();
