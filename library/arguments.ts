@@ -61,6 +61,7 @@ const KINDS: Record<OptionName, Kind> = {
   onRetry: FUNCTION,
   onProgress: FUNCTION,
   signal: ['an AbortSignal', (value) => FUNCTION[1](Object(value).throwIfAborted)],
+  partial: BOOLEAN,
   contract: ["a contract, or a contract's path", (value) => isPath(value) || 'config' in Object(value)],
 };
 
@@ -86,7 +87,7 @@ const OPTIONS_OF = {
   'createChecker()': COMPARING,
   'compare()': [...COMPARING, 'onChange'],
   'checkUrl()': [...COMPARING, 'onChange', ...DOWNLOADING],
-  'learn()': [...COMMON, 'contract', 'onProgress', 'signal'],
+  'learn()': [...COMMON, 'contract', 'partial', 'onProgress', 'signal'],
   'explain()': [...COMMON, 'baseline', 'onProgress', 'signal'],
   'an example of learn()': OF_A_PAGE,
 } satisfies Record<string, OptionName[]>;

@@ -19,11 +19,13 @@ export function learnFrom(
   pages: readonly PageWithValues[],
   existing: ContractToEdit | undefined,
   onProgress: OnProgress,
+  isPartial?: boolean,
 ): Learned {
   return learn(
     pages,
     existing && { contract: existing.contract, fixtures: existing.file ? loadFixtures(existing.file) : [] },
     onProgress,
+    isPartial,
   );
 }
 

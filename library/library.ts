@@ -187,6 +187,7 @@ export function learn(examples: readonly LearningPage[], options?: LearnOptions)
     pages,
     options.contract === undefined ? undefined : contractToEdit(options.contract, options),
     progressOf(options),
+    options.partial,
   );
 }
 

@@ -116,6 +116,8 @@ export interface LearningPage extends Pick<Options, 'url' | 'contentType'> {
 export interface LearnOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {
   /** The contract to add the fields to. A path brings its fixtures, which have to go on passing. */
   contract?: Contract | string | URL;
+  /** If some fields cannot be learned, `source` has the others, and `problems` names those that were left out. */
+  partial?: boolean;
 }
 
 export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {

@@ -103,7 +103,7 @@ export function labelDrafts(
   // The label of a list follows the number of its items.
   const otherNumber = label.endsWith('s') ? label.slice(0, -1) : `${label}s`;
   const source = { label: isMany && isNamed && /^[a-z ]+$/i.test(label) ? [label, otherNumber] : label };
-  const cost = (isMarked ? WEIGHTS.label : WEIGHTS.unmarkedLabel) + (isNamed ? WEIGHTS.namedByContext : 0);
+  const cost = isNamed ? WEIGHTS.namedLabel : isMarked ? WEIGHTS.label : WEIGHTS.unmarkedLabel;
   const drafted = (keys: Field, conversions: readonly FieldDraft[], more = 0): FieldDraft[] =>
     conversions.map((draft) => ({ field: { ...source, ...keys, ...draft.field }, cost: cost + draft.cost + more }));
   const inElement = { select: tagSelectorOf(element), attr };

@@ -47,8 +47,10 @@ const SEPARATOR = /[|•·;,]|\s[–—/-]\s/;
 const TELLING = /\p{L}{4}|\p{Lo}|\p{Sc}/u;
 const UNIT = /^ ?(?:\p{L}{1,3}|[%°])$/u;
 const PHRASE = /^ ?\p{L}+(?: \p{L}+)+ ?$/u;
-const SENTENCE_BEFORE = /(?:\p{L}+,? ){3}$/u;
-const SENTENCE_AFTER = /^(?:,? \p{L}+){3}/u;
+const WORDS_BEFORE = /(?:\p{L}+,? ){1,3}$/u;
+const WORDS_AFTER = /^(?:,? \p{L}+){1,3}/u;
+/** With this many different examples, what they share is the site's template, and not one author's wording. */
+const MIN_TEMPLATE_EXAMPLES = 3;
 /** The end of the words that an address has made of a title: `red-shirt-`. */
 const ADDRESS_WORD = /\p{L}-$/u;
 
@@ -59,13 +61,20 @@ export function valueTextOf({ text, span }: FoundValue): string {
 /** Whether a value of words alone is a part of running text, with no mark to say where it starts or ends. */
 export function isInSentence(found: FoundValue): boolean {
   if (typeOfExample(found.example) !== 'text' || /\d/.test(valueTextOf(found))) return false;
-  return SENTENCE_BEFORE.test(besideValue(found, -1)) || SENTENCE_AFTER.test(besideValue(found, 1));
+  const [before, after] = [besideValue(found, -1), besideValue(found, 1)];
+  const minWords = /[.!?]$/.test(after) ? 1 : MAX_SIDE_TOKENS;
+  return [WORDS_BEFORE.exec(before), WORDS_AFTER.exec(after)].some((match) => {
+    const words = match?.[0].match(/\p{L}+/gu) ?? [];
+    return words.length >= minWords && words.some((word) => /^\p{Ll}/u.test(word));
+  });
 }
 
 /** The likeliest first. None has been tried yet. */
 export function patternsFor(found: readonly FoundValue[]): PatternDraft[] {
   const values = found.map(valueTextOf);
   const [leads, tails] = [sidesOf(found, -1), sidesOf(found, 1)];
+  if (new Set(values).size < MIN_TEMPLATE_EXAMPLES && found.every(isInSentence))
+    return sentencePatterns(values, leads, tails);
   const type = typeOfExample(found[0]!.example);
   const byForm = /number|money/.test(type) ? numberPatterns(values, leads, tails) : formPatterns(values, leads, tails);
   const pairs = leads.flatMap((lead) => tails.map((tail) => [lead, tail] as const));
@@ -90,6 +99,22 @@ function between(lead: Side | undefined, body: string, tail?: Side): PatternDraf
     cost: Math.max(lead?.cost ?? 0, tail?.cost ?? 0),
     phrase,
   };
+}
+
+/**
+ * Tomorrow's sentence may be worded differently, and `(.+?)` would then capture other words. These patterns fail instead:
+ * they need the words on both sides, and a value with the same number of words and the same capitals.
+ */
+function sentencePatterns(values: readonly string[], leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {
+  const shapeOf = (value: string): string =>
+    value.replace(/(\p{L}[\p{L}\p{M}'’-]*)|[^]/gu, (token, word?: string) =>
+      word ? String.raw`${/^\p{Lu}/u.test(word) ? '\\p{Lu}' : '\\p{L}'}[\p{L}\p{M}'’-]*` : escapePattern(token),
+    );
+  const body = [...new Set(values.map(shapeOf))].join('|');
+  const [lead, tail] = [leads, tails].map(
+    (sides) => sides.toSorted((a, b) => a.cost - b.cost || b.text.length - a.text.length)[0],
+  );
+  return lead && tail ? [between(lead, body, tail)] : [];
 }
 
 function besideSides(body: string, leads: readonly Side[], tails: readonly Side[]): PatternDraft[] {

@@ -3,7 +3,7 @@ import type { Field } from '../../core/contract/field-schema';
 import { elementScope } from '../../core/fields/scope';
 import { isTable } from '../../core/fields/table-model';
 import { ancestorsOf, type Element, parentOf } from '../../core/parse/tree';
-import { maxBy, partition, take, uniqueBy } from '../collections';
+import { maxBy, partition, sumOf, take, uniqueBy } from '../collections';
 import { isWholePage, lineageOf } from '../elements';
 import { dataGives, type FieldDraft, typingsFor } from './conversions';
 import { dataPathsIn } from './data';
@@ -36,6 +36,15 @@ interface Heads {
 interface Level {
   kind: Repeat['kind'];
   elements: Element[];
+  /** The element that holds the first record's key. */
+  key: Element;
+}
+
+interface LevelRecords extends Level {
+  /** The examples' records on each page. */
+  heads: Heads[];
+  /** If the list goes on, these include the other records like them. */
+  all: Heads[];
 }
 
 /** Rows that are one cell across the table. */
@@ -73,14 +82,47 @@ export function recordDrafts(cases: readonly Case[], name: string): FieldDraft[]
   const identityOf = ({ kind, elements }: Level): string =>
     `${kind} ${elements[0]!.name} ${elements[0]!.start} ${elements.at(-1)!.start}`;
   const search = { name, scopes: first.scope.roots && cases.flatMap(({ scope }) => scope.roots ?? []) };
-  const inMarkup = uniqueBy(levels, identityOf).flatMap((level) => {
+  const found = uniqueBy(levels, identityOf).map((level): LevelRecords => {
     const heads = partition([...records.keys()], (at) => records[at]!.index).map((onPage) => ({
       index: records[onPage[0]!]!.index,
       elements: onPage.map((at) => level.elements[at]!),
     }));
-    return goesOn ? sourcesWithTheRest(heads, level, search) : sourcesFor(heads, level.kind, search);
+    return { ...level, heads, all: goesOn ? heads.map((own) => withTheRest(own, level.kind)) : heads };
   });
+  const inMarkup = goesOn
+    ? sourcesOfOpenList(found, search)
+    : found.flatMap(({ heads, kind }) => sourcesFor(heads, kind, search));
   return [...inMarkup, ...inData];
+}
+
+/** For a list that goes on. An inner wrapper that some records lack would drop them, so the level around it is preferred. */
+function sourcesOfOpenList(levels: readonly LevelRecords[], search: SelectorSearch): FieldDraft[][] {
+  const keyed = levels.filter(({ kind }) => kind === 'each').map(withKeyedRecords);
+  const countOf = ({ all }: LevelRecords): number => sumOf(all, ({ elements }) => elements.length);
+  const hasMore = (outer: LevelRecords, inner: LevelRecords): boolean =>
+    countOf(outer) > countOf(inner) && ancestorsOf(inner.elements[0]!).includes(outer.elements[0]!);
+  const fuller = keyed.filter((outer) => levels.some((inner) => hasMore(outer, inner)));
+  return [...levels, ...fuller].flatMap((level) =>
+    withCost(
+      sourcesWithTheRest(level, search),
+      fuller.some((outer) => hasMore(outer, level)) ? WEIGHTS.missesRecords : 0,
+    ),
+  );
+}
+
+/** Keeps only the records that have an element like the key, and hold no other record. */
+function withKeyedRecords(level: LevelRecords): LevelRecords {
+  const isKey = (element: Element): boolean => signatureOf(element) === signatureOf(level.key);
+  const all = level.all.map(({ index, elements }) => {
+    const order = index.extraction.order();
+    const keyed = elements.filter((record) => order.subtreeOf(record).some(isKey));
+    return { index, elements: keyed.filter((record, at) => !order.holds(record, keyed[at + 1])) };
+  });
+  return { ...level, all };
+}
+
+function withCost(sets: readonly FieldDraft[][], more: number): FieldDraft[][] {
+  return sets.map((drafts) => drafts.map(({ field, cost }) => ({ field, cost: cost + more })));
 }
 
 /** The levels around each way in which the records' keys may be written. */
@@ -95,19 +137,15 @@ function levelsOf(keys: readonly SoughtValue[], first: RecordExample, goesOn: bo
  * For a list that goes on:
  * the sources of all that is like the examples, if possible without subheadings, and of the examples alone.
  */
-function sourcesWithTheRest(
-  heads: readonly Heads[],
-  { kind, elements }: Level,
-  search: SelectorSearch,
-): FieldDraft[][] {
-  const all = heads.map((own) => withTheRest(own, kind));
+function sourcesWithTheRest({ kind, elements, heads, all }: LevelRecords, search: SelectorSearch): FieldDraft[][] {
   const full = kind === 'each' ? withoutSubheadings(all, elements) : undefined;
   const exact = sourcesFor(full ?? all, kind, search);
   const isAlike = (other: Element): boolean =>
     heads.some((own) => groupOf(own.index, own.elements[0]!).includes(other));
   const tolerant = (set: readonly Heads[], more: number): FieldDraft[][] =>
-    sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }).map((drafts) =>
-      drafts.map(({ field, cost }) => ({ field, cost: cost + more + (exact[0] ? WEIGHTS.strays : 0) })),
+    withCost(
+      sourcesFor(set, kind, { ...search, tolerates: kind === 'each' ? isAlike : undefined }),
+      more + (exact[0] ? WEIGHTS.strays : 0),
     );
   return [...exact, ...tolerant(all, 0), ...tolerant(heads, WEIGHTS.examplesAlone)];
 }
@@ -178,10 +216,13 @@ function levelsAround(
     chains.map((own) => maxBy(own, (element) => kinship(anchor, element))!);
   // The cells beside one that has its row to itself are other values, and no further records.
   const isColumn = ({ name }: Element, at: number): boolean => /^t[dh]$/.test(name) && at < chain.length - 1;
-  const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at)).slice(0, MAX_LEVELS);
-  const levels = whole.map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor) }));
+  const whole = chain.filter((element, at) => held[at] === held.at(-1) && !isColumn(element, at));
+  const tried = new Set([...whole.slice(0, MAX_LEVELS), ...(hasNext ? whole.slice(-1) : [])]);
+  const levels = [...tried].map((anchor) => ({ kind: 'each' as const, elements: levelOf(anchor), key: keys[0]! }));
   // What is not inside may follow it, up to the next.
-  return held.at(-1)! < wanted.length ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!) }] : levels;
+  return held.at(-1)! < wanted.length
+    ? [...levels, { kind: 'sections', elements: levelOf(chain.at(-1)!), key: keys[0]! }]
+    : levels;
 }
 
 /** The sources that find these records, in sets whose members give the same kind of record. */

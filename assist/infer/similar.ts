@@ -1,5 +1,6 @@
 // The lists of a page: which elements are the items of one, by their likeness.
-import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
+import { addressOf } from '../../core/fields/records/lookalikes';
+import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import { HEADINGS } from '../../core/parse/element-names';
 import { maxBy, partition, sumOf } from '../collections';
 import { groupOf, groupsIn, ITEM, likenessOf, MIN_LIKENESS, traitsOf } from './likeness';
@@ -75,9 +76,11 @@ function rowsLike(index: PageIndex, row: Element, alike: Element[]): Element[] {
   return index.elements.filter((other) => rows.has(other) && hasContent(index, other));
 }
 
-/** Whether an item says one thing where `full` says several, as a row that only names the month does. */
+/** Whether an item says one thing where `full` says several, as a row that only names the month does. A link to another page is an entry. */
 export function isSubheading(index: PageIndex, item: Element, full: Element): boolean {
-  return index.textNodesIn(item).length <= 1 && index.textNodesIn(full).length >= WEIGHTS.minTextsOfFullItem;
+  const [first, second] = index.textNodesIn(item);
+  if (second || index.textNodesIn(full).length < WEIGHTS.minTextsOfFullItem) return false;
+  return !first || !ancestorsOf(first.node).some((outer) => /^[^#]/.test(addressOf(outer) ?? ''));
 }
 
 /** The lists that a place is in, from the innermost outward. `lineage` is its element and that one's ancestors. */

@@ -17,7 +17,7 @@ import {
   PointedValue,
   typeOfExample,
 } from './examples';
-import { isNamedByContext, labelDrafts, phraseDrafts } from './labels';
+import { isNamedByContext, labelDrafts, phraseDrafts, saysName } from './labels';
 import { groupOf } from './likeness';
 import { fullNameOf, namesOf, stemsOf } from './markup-names';
 import { alignmentsOf, type SoughtValue, type ValueOccurrence } from './occurrences';
@@ -145,7 +145,7 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
   const isSoleItem = cases.every((each) => Array.isArray(each.example) && itemsOfExample(each.example).length < 2);
   const property = element.attribute('itemprop') ?? element.attribute('property') ?? element.attribute('name');
   const signs: Partial<Record<keyof typeof WEIGHTS, unknown>> = {
-    title: element.name === 'title' && !element.isXml,
+    title: isTitleCopy(found, property, name),
     meta: element.name === 'meta' && !element.attribute('itemprop'),
     hiddenInput: element.name === 'input' && element.attribute('type') === 'hidden',
     otherAttribute: attr && (!VALUE_ATTRIBUTE.test(attr) || span || (attr === 'content' && !property)),
@@ -157,6 +157,13 @@ function chanceCostOf(cases: readonly Case[], found: SoughtValue & ValueOccurren
     revised: isRevision(property, name),
   };
   return sumOf(Object.entries(signs), ([sign, isThere]) => (isThere ? WEIGHTS[sign as keyof typeof WEIGHTS] : 0));
+}
+
+/** The page's `title`, a `meta` that repeats it under a name unlike the field's, or a part of the main heading. */
+function isTitleCopy({ element, attr, span }: ValueOccurrence, property: string | undefined, name: string): boolean {
+  if (element.isXml) return false;
+  if (element.name === 'meta') return saysName(property ?? '', 'title') && !saysName(name, 'title');
+  return element.name === 'title' || (element.name === 'h1' && !attr && span !== undefined);
 }
 
 function isBeforeCents({ index, example }: SoughtValue, element: Element): boolean {

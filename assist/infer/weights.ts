@@ -12,6 +12,8 @@ export const WEIGHTS = {
   /** A cell, by its row's label and its column's header. */
   cell: 3,
   label: 4,
+  /** A label with the field's name is better evidence than any tag or class, even the page's `h1`. */
+  namedLabel: 0.5,
   /** The paragraph that has the words beside the value. */
   phrase: 3.5,
   /** Words before the value that neither a colon nor the field's name shows to be a label. They fail aloud, unlike a position. */
@@ -28,7 +30,7 @@ export const WEIGHTS = {
 
   // Signs that a place holds the value by chance, or only today.
   /** A title is a copy that gets additions, such as the site's name. */
-  title: 9,
+  title: 12.5,
   /** So is what a `meta` says for search engines. */
   meta: 3,
   hiddenInput: 3,
@@ -73,6 +75,8 @@ export const WEIGHTS = {
   examplesAlone: 3,
   /** The selector also takes in rows that are unlike the examples, such as subheadings. */
   strays: 8,
+  /** The selector names an inner wrapper that some records lack, and would silently drop them. */
+  missesRecords: 8,
   /** A list that is said to go on has no more than the examples. */
   noMore: 30,
 };

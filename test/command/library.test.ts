@@ -191,6 +191,15 @@ test('learn writes a contract, and explain repairs it', () => {
   expect(check(bad, parseContract(applyEdits(source, repair.edits))).fields).toEqual({ maker: 'Lantern Works' });
 });
 
+test('learn gives the fields that can be learned only if it is asked to', () => {
+  const examples = [{ page: '<h1>Lamp</h1>', values: { name: 'Lamp', seller: 'Acme' } }];
+  expect(learn(examples).source).toBeUndefined();
+  expect(learn(examples, { partial: true })).toMatchObject({
+    source: 'version: 1\nfields:\n  name: h1\n',
+    problems: [{ path: 'seller', message: '"Acme" is not on the page.' }],
+  });
+});
+
 test('learn and explain report progress, and can be cancelled', () => {
   const { path } = project();
   const controller = new AbortController();

@@ -68,6 +68,44 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
     '<p class=bio>Bo Park is a writer on trade.',
     'Bo Park',
   ],
+  ...[
+    ['Ann Lee is a writer on farming.', 'At home, Bo Park is a writer on trade.'],
+    ['Ann Lee is a writer on farming.', 'Editor Bo Park is a writer on trade.'],
+    ['Ann Lee is a writer on farming.', 'The farm is big.'],
+    ['Ann Lee wrote this.', 'Our staff wrote this.'],
+    ['Send your letters to Ann Lee', 'Send your letters to the desk of Bo Park'],
+  ].map(([today, tomorrow]): [string, string, string, string, string, undefined] => [
+    `no name from "${tomorrow}"`,
+    'author',
+    `<p class=bio>${today}`,
+    'Ann Lee',
+    `<p class=bio>${tomorrow}`,
+    FAILS,
+  ]),
+  [
+    'the labelled value, and not a heading that is the same today',
+    'maker',
+    '<h1>Acme</h1><dl><dt>Maker<dd>Acme</dl>',
+    'Acme',
+    '<h1>Bolt Mini</h1><dl><dt>Maker<dd>Bolt</dl>',
+    'Bolt',
+  ],
+  [
+    'the labelled value, and not a part of the heading',
+    'maker',
+    '<h1>Acme Lamp</h1><p>Brand: Acme | Size: L',
+    'Acme',
+    '<h1>New Bolt Lamp</h1><p>Brand: Bolt | Size: L',
+    'Bolt',
+  ],
+  [
+    'the labelled value, and not the title for social networks',
+    'brand',
+    '<title>Acme</title><meta property=og:title content=Acme><div><span>Maker</span> <span>Acme</span></div><div><span>Size</span> <span>L</span></div>',
+    'Acme',
+    '<title>Sale</title><meta property=og:title content=Sale><div><span>Maker</span> <span>Bolt</span></div>',
+    'Bolt',
+  ],
   [
     'a date without its weekday',
     'day',
@@ -269,6 +307,15 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
   const { said, on } = learned(page, { [name]: value });
   expect(said).toEqual([]);
   expect(on(nextPage)?.[name]).toEqual(nextValue);
+});
+
+test('the first rows of a list give the later records too, although those have less markup', () => {
+  const link = (title: string) => `<a href=/${title}><h3>${title}</h3></a>`;
+  const full = (title: string) =>
+    `<article class=teaser><div class=teaser-items>${link(title)}<p>About ${title}</p><i>Today</i></div></article>`;
+  const page = `<div class=news>${['Floods', 'Harvest', 'Ferries'].map(full).join('')}<article class=teaser>${link('Chess')}</article></div>`;
+  const { on } = learned(page, { items: [{ title: 'Floods' }, { title: 'Harvest' }, '...'] });
+  expect(on(page)).toEqual({ items: ['Floods', 'Harvest', 'Ferries', 'Chess'].map((title) => ({ title })) });
 });
 
 test('a last record that the values leave out is not taken for a total', () => {
