@@ -29,11 +29,11 @@ export function pagerOn(page: Page, text: PageText, contract: Contract): FoundPa
   // A page's number is another link on each page.
   const links = furtherLinks(placed, undefined).filter((link) => link.attribute('href'));
   const visibleFirst = links.toSorted((a, b) => Number(a.name === 'link') - Number(b.name === 'link'));
-  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => selectorsOf(link, placed)), url };
+  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => nextSelectorsOf(link, placed)), url };
 }
 
 /** Only those that tell the link by a name or by its words. Its tag or place would fit another link on the last page. */
-function selectorsOf(link: Element, page: PageText): string[] {
+export function nextSelectorsOf(link: Element, page: PageText): string[] {
   const tolerates = (element: Element): boolean => element.attribute('href') === link.attribute('href');
   const word = /\p{L}{2,}|[^\s\d"\\]+/u.exec(page.lineOf(link))?.[0];
   return [...selectorsFor(page.document, [link], { tolerates, name: 'next', word })]
