@@ -4,7 +4,7 @@ import { latest, Owner } from './listeners';
 import type { PreviewPanel } from './panels/preview';
 import type { Server } from './server';
 
-/** With the cursor on a rule, lights up its matches in the visible pages and the preview. */
+/** While the cursor is on a rule, highlights the rule's matches in the visible pages and the preview. */
 export class Highlights extends Owner {
   private readonly decoration = window.createTextEditorDecorationType({
     backgroundColor: new ThemeColor('editor.findMatchHighlightBackground'),
@@ -44,7 +44,7 @@ export class Highlights extends Owner {
             pages,
           })
         : [];
-    // With the cursor elsewhere, the preview shows that cursor instead.
+    // While the cursor is in a page's source, the preview highlights the element at the cursor instead.
     if (active && isContract(active.document))
       this.preview.post({
         type: 'matches',

@@ -81,7 +81,7 @@ export class PreviewPanel extends Owner {
     return this.panel && { uri: this.state.uri, contract: this.contract };
   }
 
-  /** `then` is posted once the page is shown. */
+  /** Shows the preview beside `page`. The message `then` is posted to the webview once the page is shown. */
   open(page: Uri, contract?: string, then?: ToPreview): void {
     const viewColumn = columnBeside(page.toString(), this.panel?.viewColumn);
     const preserveFocus = then?.type !== 'learn' && then?.type !== 'point';
@@ -114,7 +114,7 @@ export class PreviewPanel extends Owner {
     if (restored) this.follow(restored.uri);
   }
 
-  /** Without a `contract`, the page gets the one that was last chosen for it. */
+  /** Switches the preview to a page. Without `contract`, it uses the contract that was last chosen for that page. */
   private follow(uri: string, contract?: string): void {
     if (!this.panel || (uri === this.state.uri && contract === undefined)) return;
     this.visited = undefined;
@@ -124,7 +124,7 @@ export class PreviewPanel extends Owner {
     this.state = { ...this.state, uri, chosen };
     this.contract = chosen[uri] || undefined;
     this.panel.title = `Extraction: ${fileNameOf(uri)}`;
-    // The server answers with a change, which refreshes the preview.
+    // The server answers with a change notification, which refreshes the preview.
     this.server.setPreviewed({ uri, contract: chosen[uri] });
   }
 

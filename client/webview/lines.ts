@@ -2,10 +2,11 @@ import type { PreviewLine, Range, TextPosition } from '../../server/protocol';
 import { element } from './dom';
 import { comparePositions, type TextSelection } from './messages';
 
-/** Rows come in chunks, which the browser lays out only when in view, and which an edit elsewhere leaves alone. */
+/** Rows are grouped in chunks. The browser lays out only the chunks in view, and an edit redraws only those that change. */
 const CHUNK = 100;
+/** How many rows Page Up and Page Down move. */
 const PAGE = 20;
-/** In pixels. A row of which less is in view is not the top one. */
+/** A row counts as the top one only if this many of its pixels are in view. */
 const TOP_MARGIN = 6;
 
 interface LineActions {
@@ -15,13 +16,13 @@ interface LineActions {
   moved(): void;
 }
 
-/** Where the user is, by the source, so that it holds whichever lines are shown. */
+/** The top line and the selected line, as positions in the source, which stay valid when other lines are shown. */
 export interface LinesPlace {
   top?: Range['start'];
   current?: Range['start'];
 }
 
-/** The extracted text, as a list that the keyboard can walk. */
+/** The Text tab: the extracted text, as a list with keyboard navigation. */
 export class Lines {
   readonly root = element('div', 'lines');
   private lines: PreviewLine[] = [];
@@ -77,7 +78,7 @@ export class Lines {
     else this.root.scrollTop = 0;
   }
 
-  /** Marks the line that comes from this place, or else the first that starts later on the same source line. */
+  /** Selects the line that comes from this source position, or else the nearest one from the same source line. */
   follow(position: Range['start']): void {
     const order = (other: Range['start']): number => comparePositions(other, position);
     const holding = this.lines.findLastIndex(({ range }) => order(range.start) <= 0 && order(range.end) >= 0);
@@ -96,12 +97,12 @@ export class Lines {
     this.rowAt(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
-  /** Asks for rules from the selected text, or else from the current line. */
+  /** Asks for rules that could be made from the selected text, or else from the current line. */
   propose(): void {
     const selection = getSelection();
     const span = selection?.isCollapsed === false ? selection.getRangeAt(0) : undefined;
-    const from = span && this.placeOf(span.startContainer, span.startOffset);
-    const to = span && this.placeOf(span.endContainer, span.endOffset);
+    const from = span && this.textPositionOf(span.startContainer, span.startOffset);
+    const to = span && this.textPositionOf(span.endContainer, span.endOffset);
     const line = this.lines[Math.max(0, this.current)];
     if (from && to) this.actions.propose({ from, to });
     else if (line) this.actions.propose({ range: line.range });
@@ -125,7 +126,7 @@ export class Lines {
   private choose(index: number, takesFocus: boolean): void {
     this.select(index);
     this.actions.moved();
-    // A double click also selects a word, which may be meant for a rule.
+    // A double click also selects a word, perhaps to make a rule from, so the focus then stays here.
     if (this.lines[index])
       this.actions.reveal(this.lines[index].range, takesFocus && getSelection()?.isCollapsed !== false);
   }
@@ -158,7 +159,7 @@ export class Lines {
     return position(row.parentElement!) * CHUNK + position(row);
   }
 
-  private placeOf(node: Node, offset: number): TextPosition | undefined {
+  private textPositionOf(node: Node, offset: number): TextPosition | undefined {
     const { number, text = '' } = this.lines[this.indexOf(node)] ?? {};
     return number === undefined ? undefined : { number, offset: node instanceof Text ? offset : offset && text.length };
   }

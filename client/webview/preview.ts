@@ -9,7 +9,7 @@ import type { FromPreview, PreviewState, RevealOptions, ToPreview, View } from '
 import { type PagePlace, PageTab } from './page/page';
 import { findingsView, verdictView } from './summary';
 
-/** Where the user is in each tab of one page. */
+/** The scroll position and selection in each tab, for one page. */
 interface TabPlaces {
   page?: PagePlace;
   text?: LinesPlace;
@@ -189,7 +189,7 @@ function showPreview(message: ToPreview & { type: 'preview' }): void {
   progress.hidden = true;
   main.classList.remove('outdated');
   if (message.state.uri !== state.uri) {
-    page.turn();
+    page.reset();
     learnForm.reset();
   }
   remember(message.state);

@@ -11,7 +11,7 @@ import { rangeIn, TOP } from '../lsp';
 import type { PreviewFinding, Verdict } from '../protocol';
 import type { WorkspacePage } from '../workspace/pages';
 
-/** More than an editor can usefully show. */
+/** An editor cannot usefully show more findings than this. */
 const MAX_FINDINGS = 1000;
 
 export function verdictOf(page: WorkspacePage): Verdict {
@@ -93,7 +93,7 @@ export interface SkippedRegion {
   range: Offsets;
 }
 
-/** Everything that the text leaves out, by a skip rule or for lying outside the root, in the page's order. */
+/** The regions that a skip rule or `text.root` leaves out of the text, in the page's order. */
 export function skippedRegions(page: PageText): SkippedRegion[] {
   if (page.isRootMissing) return [];
   return [

@@ -104,7 +104,7 @@ function linesOf(page: PageText, { text }: WorkspacePage, showSkipped = false): 
   return { lines, lineCount };
 }
 
-/** Gives the place in the page's order, as `orderOf` counts it, of the node that starts at an offset or holds it. */
+/** Maps a source offset to its node's position in the page's order (`orderOf`). The two differ where streamed parts were moved. */
 function placesIn(document: Document): (offset: number) => number {
   if (!document.isRearranged) return (offset) => offset;
   const nodes = document.elements.flatMap(childNodesOf).toSorted((a, b) => a.start - b.start);

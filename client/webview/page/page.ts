@@ -7,7 +7,7 @@ import { type Drawn, Frame, holds } from './frame';
 import { LessonPanel } from './lesson';
 import { isInView, isVisible, type MarkedSet, Marks, unfold } from './marks';
 
-/** The first element in view, and how far below the top it stands. */
+/** A scroll position: the first element in view, and its distance from the top in pixels. */
 export interface PagePlace {
   id: number;
   top: number;
@@ -34,7 +34,7 @@ interface PageContent {
 const KEYS =
   'Up and Down move, Enter picks, Left and Right widen and narrow, N names, + adds a field, S shows the source.';
 const MAX_FINDINGS = 200;
-/** Of each field, for when the page hides the first. */
+/** The page opens at a field's first visible match. This many of each field's matches are tried. */
 const MAX_OPENING_MATCHES = 20;
 
 export class PageTab {
@@ -48,13 +48,14 @@ export class PageTab {
   private readonly announcer = element('div', 'unseen');
   private content: PageContent | undefined;
   private drawing: Drawing | undefined;
-  /** What is in the frame: the tree, and how it is styled. */
+  /** The drawing that is now in the frame, and the styling that it was drawn with. */
   private drawn: { uri: string; drawing: Drawing; look: string; isWide: boolean } | undefined;
   private spotlight: Spotlight | undefined;
+  /** The ranges that the cursor in the contract or the source highlights. */
   private lit: Range[] = [];
-  /** To bring into view, as soon as the page is drawn and in front. */
-  private sought: Range[] = [];
-  /** How far the page was scrolled when it opened. While it is there, the user has chosen no place. */
+  /** The ranges to scroll into view, as soon as the page is drawn and its tab is in front. */
+  private toReveal: Range[] = [];
+  /** The scroll offset at which the page opened. As long as the offset stays the same, the user has not scrolled. */
   private openedAt: number | undefined;
   private isFrameReady = false;
 
@@ -82,7 +83,7 @@ export class PageTab {
       this.frame.fit(this.stage.clientWidth, this.content?.isWide === true);
       this.marks.place();
     }).observe(this.stage);
-    // The editor's own find widget does not look into the frame, so the key must not get to it.
+    // VS Code's find widget does not search the frame, so Ctrl+F opens this tab's find bar instead.
     document.addEventListener('keydown', (event) => {
       const isFind =
         (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'f';
@@ -92,7 +93,7 @@ export class PageTab {
       this.openedAt = undefined;
       this.find.open();
     });
-    // VS Code sets the theme's colours there.
+    // VS Code writes the theme's colours into the root element's `style`.
     new MutationObserver(() => this.draw()).observe(document.documentElement, { attributeFilter: ['style'] });
     void this.frame.ready.then((page) => {
       this.listenTo(page);
@@ -101,7 +102,7 @@ export class PageTab {
     });
   }
 
-  /** A drawing is sent once, so it is kept even while another tab is in front. */
+  /** The server sends each drawing only once, so it is stored even while another tab is in front. */
   keep(drawing: Drawing | undefined): void {
     this.drawing = drawing ?? this.drawing;
   }
@@ -112,9 +113,9 @@ export class PageTab {
     this.lesson.askAgain();
   }
 
-  /** Drops what belongs to the last page. */
-  turn(): void {
-    [this.content, this.spotlight, this.lit, this.sought] = [undefined, undefined, [], []];
+  /** Drops the marks and picks of the previous page. */
+  reset(): void {
+    [this.content, this.spotlight, this.lit, this.toReveal] = [undefined, undefined, [], []];
     this.lesson.reset();
   }
 
@@ -124,13 +125,13 @@ export class PageTab {
 
   light(ranges: Range[]): void {
     if (JSON.stringify(ranges) === JSON.stringify(this.lit)) return;
-    this.lit = this.sought = ranges;
+    this.lit = this.toReveal = ranges;
     this.mark();
   }
 
   showSpotlight(spotlight: Spotlight | undefined): void {
     this.spotlight = spotlight;
-    this.sought = spotlight?.marks.flatMap(({ ranges }) => ranges) ?? [];
+    this.toReveal = spotlight?.marks.flatMap(({ ranges }) => ranges) ?? [];
     this.mark();
   }
 
@@ -150,7 +151,7 @@ export class PageTab {
       this.drawn = { uri, drawing, look, isWide };
       this.marks.hovered = undefined;
       this.openedAt = undefined;
-      // With as many elements as before, each is still the one that was clicked or in view.
+      // The picks and the scroll position refer to elements by number, so they last only while the count stays the same.
       if (isSamePage && frame.size !== size) {
         this.lesson.reset();
         scroller.scrollTop = top;
@@ -159,7 +160,7 @@ export class PageTab {
           frame.values.find((value) => value.id >= place.id && isVisible(value)),
           place.top,
         );
-      else this.open(view);
+      else this.scrollToStart(view);
       this.find.search(false);
     }
     this.mark();
@@ -170,8 +171,8 @@ export class PageTab {
     return first && { id: first.id, top: first.node!.getBoundingClientRect().top };
   }
 
-  /** At the first value that the contract reads, or else where the content starts. */
-  private open({ fields, starts }: PageView): void {
+  /** Scrolls to the first value that the contract reads, or else to the start of the content. */
+  private scrollToStart({ fields, starts }: PageView): void {
     const scroller = this.frame.document.documentElement;
     const matches = this.covering(fields.flatMap(({ ranges }) => ranges.slice(0, MAX_OPENING_MATCHES)));
     for (const { node } of matches) unfold(node);
@@ -182,14 +183,14 @@ export class PageTab {
     this.openedAt = scroller.scrollTop;
   }
 
-  /** Also where it is not the window that scrolls, but a part of the page. */
+  /** Puts an element `top` pixels below the top. `scrollIntoView` also moves the scrolling containers around the element. */
   private scrollTo(drawn: Drawn | undefined, top: number): void {
     const scroller = this.frame.document.documentElement;
     drawn?.node!.scrollIntoView({ block: 'center' });
     scroller.scrollTop = drawn ? scroller.scrollTop + drawn.node!.getBoundingClientRect().top - top : 0;
   }
 
-  private offer(): (HTMLElement | false)[] {
+  private downloadOffer(): (HTMLElement | false)[] {
     const host = this.drawing?.downloadFrom;
     if (host === undefined || this.content!.isPlain) return [];
     const download = (): void => this.actions.post({ type: 'command', command: 'downloadAssets' });
@@ -222,7 +223,7 @@ export class PageTab {
       records: spotlight ? [] : this.covering(view.records),
       skipped: spotlight ? [] : this.covering(view.skipped),
       findings: (spotlight ? [] : findings.slice(0, MAX_FINDINGS))
-        // One without a place of its own is put on the page's first character.
+        // A finding without a range is placed on the page's first character, and marks no element.
         .filter(({ range: { end } }) => end.line > 0 || end.character > 1)
         .map(({ severity, message, range }) => ({ severity, message, members: this.frame.covering(range) })),
       lit: this.covering(this.lit),
@@ -234,11 +235,11 @@ export class PageTab {
       spotlight && button('link', 'Back to the Contract', () => this.showSpotlight(undefined)),
       !spotlight && isIdle && element('span', 'note', 'Click a value that you want.'),
       this.drawing?.isCut === true && element('span', 'warning', 'The page is too large to draw whole.'),
-      ...this.offer(),
+      ...this.downloadOffer(),
     );
     if (this.root.hidden) return;
-    this.bringIntoView(this.covering(this.sought));
-    this.sought = [];
+    this.bringIntoView(this.covering(this.toReveal));
+    this.toReveal = [];
   }
 
   private covering(ranges: readonly Range[]): Drawn[] {
@@ -254,7 +255,7 @@ export class PageTab {
   }
 
   private listenTo(page: Document): void {
-    // The page gets neither the keyboard nor a click of its own, so the editor's keys go on working.
+    // The saved page must not take the focus or act on clicks, or VS Code's shortcuts would stop working.
     for (const type of ['mousedown', 'click', 'auxclick', 'contextmenu', 'dragstart'])
       page.addEventListener(type, (event) => event.preventDefault());
     page.addEventListener('click', (event) => {
@@ -269,9 +270,9 @@ export class PageTab {
     });
     // Within a shadow root, `mouseover` does not reach the document.
     page.addEventListener('mousemove', (event) => this.hover(this.frame.at(event)));
-    // Pictures and fonts move things as they arrive.
+    // Images and fonts shift the layout as they load.
     const settle = (): void => {
-      if (this.content && this.openedAt === page.documentElement.scrollTop) this.open(this.content.view);
+      if (this.content && this.openedAt === page.documentElement.scrollTop) this.scrollToStart(this.content.view);
       this.marks.place();
     };
     // A part of the page may scroll while the window stays where it opened.
@@ -298,7 +299,7 @@ export class PageTab {
     const match = this.lesson.matches.find((other) => holds(frame.withId(other), drawn));
     [this.spotlight, this.openedAt] = [undefined, undefined];
     this.lesson.click(id, match, (example) => holds(frame.withId(match!), frame.withId(example)));
-    // The first click opens the panel, which may be where the click was.
+    // The first click opens the lesson panel, which may cover the clicked element.
     if (!isInView(drawn)) node!.scrollIntoView({ block: 'nearest' });
   }
 
@@ -351,13 +352,13 @@ export class PageTab {
   }
 }
 
-/** Text for screen readers is shrunk to a dot, or moved off the page. Asked at the top of the page. */
+/** Text for screen readers is shrunk to a dot, or moved off the page. The page must be scrolled to its top. */
 function isOnPage({ node }: Drawn): boolean {
   const { width, height, right, bottom } = node!.getBoundingClientRect();
   return width > 1 && height > 1 && right > 0 && bottom > 0;
 }
 
-/** What stays in view while the page scrolls says nothing of the user's place. */
+/** A fixed or sticky element is always in view, so it does not tell how far the user has scrolled. */
 function isPinned(drawn: Drawn | undefined): boolean {
   return (
     drawn?.node !== undefined &&
