@@ -29,7 +29,7 @@ export function crontabOf(schedule: Schedule, node = 'node'): string {
   ].join('\n');
 }
 
-export function workflowOf(schedule: Schedule): string {
+export function workflowOf(schedule: Schedule, runsTests = true): string {
   const { times, folder, variables } = schedule;
   const state = withoutLeadingDash(schedule.state);
   refuseIn([folder, state], /\p{Cc}|\$\{\{/u, 'A workflow cannot hold a path with a control character or "${{".');
@@ -43,6 +43,7 @@ export function workflowOf(schedule: Schedule): string {
         .replace(/^\[!]/, './!'),
     );
   const defaults = folder === '.' ? '' : `defaults:\n  run:\n    working-directory: ${JSON.stringify(folder)}\n`;
+  const tests = runsTests ? `      - run: node ${RUNTIME_NAME} test\n` : '';
   const secrets = variables.map((name) => `          ${name}: \${{ secrets.${name} }}\n`).join('');
   return `name: Watch
 on:
@@ -64,8 +65,7 @@ ${defaults}jobs:
           path: ${pathBelowState('.cache')}
           key: watch-\${{ github.run_id }}-\${{ github.run_attempt }}
           restore-keys: watch-
-      - run: node ${RUNTIME_NAME} test
-      - run: |
+${tests}      - run: |
           # shellcheck disable=SC2016
           post='
             set -e

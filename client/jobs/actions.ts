@@ -4,7 +4,7 @@ import type { JobFailure, Report, ReportItem, Spotlight } from '../../server/pro
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved, isContract } from '../editors';
 import { editContract } from '../edits';
-import { escapeMarkup } from '../feedback';
+import { escapeMarkup, tickWalkthrough } from '../feedback';
 import { showFile } from '../reveal';
 import { askForVariables } from '../variables';
 import { type Job, type JobModel, outcomeOf } from './model';
@@ -37,6 +37,7 @@ export class JobActions {
     const check = env && (await server.askWithProgress(title, 'htmlContract/checkJob', { id, env, accept }));
     if (!check) return;
     model.noteCheck(id, check);
+    tickWalkthrough('job');
     this.job = { ...this.job, check };
     if (!check.failure)
       return panel.show(this.titled(check.report!), { actions: { 'Check Again': () => this.check() } });
@@ -71,6 +72,7 @@ export class JobActions {
         await editContract(server, { edit, basis }, true);
         // Pinning and checking read the saved file.
         await (await workspace.openTextDocument(Uri.parse(basis!.uri))).save();
+        tickWalkthrough('repair');
         await this.showFailure(failure);
       },
       show: (spotlight: Spotlight) =>

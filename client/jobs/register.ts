@@ -54,9 +54,10 @@ async function schedule({ server, plans }: JobContext): Promise<void> {
   const folders = foldersOnDisk();
   if (folders.length === 0) throw new Error('Open the folder that holds the contracts.');
   const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();
-  const where = folder && (await window.showQuickPick(SCHEDULERS, { placeHolder: 'What runs the jobs?' }));
+  const offered = SCHEDULERS.filter(({ scheduler }) => scheduler !== 'cron' || process.platform !== 'win32');
+  const where = folder && (await window.showQuickPick(offered, { placeHolder: 'What runs the jobs?' }));
   const when = where && (await window.showQuickPick(TIMES, { placeHolder: 'How often?' }));
   if (!when) return;
   const params = { ...jobFolderOf(folder), scheduler: where.scheduler, times: when.description };
-  if (await plans.carryOut(await server.ask('htmlContract/planSchedule', params))) tickWalkthrough('job');
+  if (await plans.carryOut(await server.ask('htmlContract/planSchedule', params))) tickWalkthrough('schedule');
 }

@@ -102,7 +102,16 @@ function describeRun({ state, since }: JobOutcome): string {
 function reasonsOf(job: Job): string[] {
   const { failure, state } = outcomeOf(job);
   if (!failure) return job.state === 'failing' && state !== 'accepted' ? [`By its last run: ${describeRun(job)}`] : [];
-  const messages = [...new Set(failure.errors.map(({ message }) => message))];
+  // One rule may fail on each of many pages.
+  const causes = new Map<string, { message: string; count: number }>();
+  for (const { code, location, message } of failure.errors) {
+    const key = JSON.stringify([code, location]);
+    const cause = causes.get(key) ?? { message, count: 0 };
+    causes.set(key, { ...cause, count: cause.count + 1 });
+  }
+  const messages = Array.from(causes.values(), ({ message, count }) =>
+    count > 1 ? `${message} (and ${count - 1} more)` : message,
+  );
   const more = messages.length - MAX_REASONS;
   return [...messages.slice(0, MAX_REASONS), ...(more > 0 ? [`… and ${more} more`] : [])];
 }
@@ -118,5 +127,13 @@ function labelOf(text: string): string {
 }
 
 function timeOf(instant: string): string {
-  return new Date(instant).toLocaleString(env.language, { dateStyle: 'medium', timeStyle: 'short' });
+  const date = new Date(instant);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return date.toLocaleString(env.language, {
+    year,
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+  });
 }

@@ -32,13 +32,14 @@ addEventListener('message', ({ data: { report, actions } }: MessageEvent<ToRepor
     const list = element('ul', '', ...items.map((item, index) => itemView(item, section, index)));
     return Object.assign(element('details', '', element('summary', '', heading), list), { open: !isFolded });
   });
+  const hasFix = report.sections.some(({ items }) => items.some(({ fix }) => fix));
   fill(
     content,
     element('h1', '', report.title),
     report.subtitle !== undefined && element('p', 'note', report.subtitle),
     element('p', 'summary', report.summary),
     ...actions.map((label, index) =>
-      button(index === 0 ? 'primary' : 'secondary', label, () => post({ type: 'act', label })),
+      button(index === 0 && !hasFix ? 'primary' : 'secondary', label, () => post({ type: 'act', label })),
     ),
     ...sections,
   );

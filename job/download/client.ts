@@ -16,6 +16,7 @@ import { Variables } from '../secrets/variables';
 import { Cookies } from './cookies';
 import { type Download, download, downloadKeyOf, type PageRequest } from './download';
 import { fetcherFor, pageFetcherFor } from './fetchers';
+import { networkSettings } from './network-settings';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, type DownloadOptions, type FetchOptions } from './options';
 import { type Asker, Origins } from './origins';
 import { PageCache } from './page-cache';
@@ -134,7 +135,11 @@ export class Client {
     const { cookies } = visitor;
     const { drawing, publicHeaders } = wanted;
     const start = wanted.request.url;
-    const issued = secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? '');
+    const { proxyAuthorization: authorization } = networkSettings();
+    const issued = [
+      ...secretsInAddress(attempt(() => proxyFor(new URL(start)))?.href ?? ''),
+      ...secretsInHeaders(authorization ? { authorization } : {}),
+    ];
     const keyOf = (url: string): string => downloadKeyOf({ ...wanted, request: { ...wanted.request, url } });
     const withCookies = cookies.around(wanted.cache?.around(this.fetch, keyOf) ?? this.fetch, (name, value) =>
       issued.push(...cookieSecrets(name, value, start)),

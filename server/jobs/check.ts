@@ -1,5 +1,6 @@
 // Check Now: one job's run against its baseline. It saves no baseline, no failure and no last run, and has no hooks, so the
 // next scheduled run announces all that it would have announced without it.
+import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
 import { errorsOf, type Finding } from '../../core/result';
 import { passes } from '../../core/status';
@@ -8,9 +9,10 @@ import { type BaselineComparison, compareWithBaseline, withKnownDetails } from '
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
 import { hasUrlToCheck, jobsOf } from '../../job/choose';
-import { changeItemsOf, formatChangeItem, BRIEF, formatFields } from '../../job/formats/changes';
+import { BRIEF, changeItemsOf, formatChangeItem, formatFields } from '../../job/formats/changes';
 import { PageReader } from '../../job/read-page';
 import { keepFailedPage } from '../../job/state/keep-page';
+import { readOutage } from '../../job/state/outage';
 import { prune } from '../../job/state/prune';
 import { loadContractFile } from '../../project/contracts';
 import type { JobCheck, JobFailure, ParamsOf, Report, ReportItem } from '../protocol';
@@ -27,11 +29,14 @@ export async function checkJob(
   { id, env, accept }: ParamsOf<'htmlContract/checkJob'>,
 ): Promise<JobCheck> {
   const state = new StateFolder(id);
-  const { baseline, failed } = state.filesOf(id);
+  const { baseline, failed, outage } = state.filesOf(id);
   const file = loadContractFile(keyOfUri(id.contract));
   const contract = jobsOf(file.contract, { job: id.job })[0]!;
   if (contract.job !== id.job) throw new UserError('The contract has "jobs" now. Check one of those.');
   if (!hasUrlToCheck(contract)) throw new UserError('The contract has no "url", so there is no page to check.');
+  // Without its baseline the job would pass here as on a first run, while each scheduled run goes on failing.
+  const { error } = readOutage(outage)?.failure ?? {};
+  if (error?.code === 'contract-moved' && !existsSync(baseline)) throw new UserError(error.message);
   const reader = new PageReader({ env, onProgress: workspace.task.report });
   const now = new Date().toISOString();
   const run = await withKnownDetails(baseline, contract, (known) =>
@@ -58,7 +63,7 @@ export async function checkJob(
     state: 'failing',
     since: null,
     lastRun: now,
-    failure: jobFailureOf(workspace, id.contract, result.findings, kept),
+    failure: jobFailureOf(workspace, id.contract, result, kept),
   };
 }
 

@@ -4,21 +4,19 @@ import { readBaseline } from '../../job/baseline/file';
 import { keptRunErrors } from '../../project/kept-page';
 import { contractOfPage } from '../../project/replay';
 import { explainReport } from '../commands/reports';
-import type { ParamsOf, ReportItem, ResultOf } from '../protocol';
+import type { ParamsOf, Report, ReportItem, ResultOf } from '../protocol';
 import { keyOfUri, uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 import { keptPageState } from './pin';
 import { StateFolder } from './state';
 
-/**
- * The repair is found as the job finds it, from the kept page, the fixtures and the baseline. The one in the state folder is
- * not used, as its edits fit only the contract's text at the time of the run.
- */
-export function explainJob(
-  workspace: Workspace,
-  { id, failure }: ParamsOf<'htmlContract/explainJob'>,
-): ResultOf<'htmlContract/explainJob'> {
-  const { errors, kept, canAccept } = failure;
+type Params = ParamsOf<'htmlContract/explainJob'>;
+
+const LOSS_ADVICE =
+  'If the difference from the baseline is real, accept it. The next run still announces every change.';
+
+export function explainJob(workspace: Workspace, params: Params): ResultOf<'htmlContract/explainJob'> {
+  const { status, errors, kept, canAccept } = params.failure;
   const items = errors.map(({ message, page, location }): ReportItem => ({
     tone: 'bad',
     title: message,
@@ -26,37 +24,43 @@ export function explainJob(
     location,
   }));
   const found = { heading: 'What the run found', items };
-  const plain = { title: 'Failure', sections: [found], canPin: false };
-  const lossAdvice = canAccept
-    ? 'The page differs from the baseline. If that is real, accept it: no change is lost.'
-    : '';
-  const root = workspace.contracts.at(id.contract).file;
-  if (!kept || !root)
-    return { ...plain, summary: lossAdvice || 'No page of this failure is here. Check again to get one.' };
+  const root = workspace.contracts.at(params.id.contract).file;
+  const reader = kept !== undefined && root ? contractOfPage(root, keyOfUri(kept)) : undefined;
+  const page = reader && { uri: kept!, contract: uriOf(reader.path) };
+  const plain = { title: 'Failure', sections: [found], page, canPin: false };
+  // An error page or a bot check says nothing about the contract's rules.
+  if (status !== 'contract-failed')
+    return { ...plain, summary: `The status is ${status}, so there is no page to repair the contract by.` };
+  if (!page)
+    return { ...plain, summary: canAccept ? LOSS_ADVICE : 'The page that failed is not here. Check again to get it.' };
 
-  const page = { uri: kept, contract: uriOf(contractOfPage(root, keyOfUri(kept)).path) };
-  const { baseline } = new StateFolder(id).filesOf(id);
-  const holds = keptPageState(workspace, page)?.error === undefined;
-  try {
-    const fields = attempt(() => readBaseline(baseline))?.fields;
-    const report = explainReport(workspace, { uri: kept, contract: id.contract, baseline: fields });
-    const hasFix = report.sections.some((section) => section.items.some(({ fix }) => fix));
-    if (hasFix || !holds)
-      return {
-        ...report,
-        summary: `${report.summary} ${lossAdvice}`.trim(),
-        sections: [{ ...found, isFolded: hasFix }, ...report.sections],
-        canPin: false,
-      };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    if (!holds) return { ...plain, page, summary: `No repair. ${error.message}` };
+  const repair = repairReportOf(workspace, params);
+  const hasFix = repair.sections.some((section) => section.items.some(({ fix }) => fix));
+  if (hasFix || keptPageState(workspace, page)?.error !== undefined) {
+    const summary = canAccept ? `${repair.summary} ${LOSS_ADVICE}` : repair.summary;
+    return { ...plain, ...repair, summary, sections: [{ ...found, isFolded: hasFix }, ...repair.sections] };
   }
   // Until the contract is edited, the errors that the page alone cannot show still stand.
-  const canPin =
-    !canAccept && keptRunErrors(keyOfUri(kept), contractOfPage(root, keyOfUri(kept)).contract).length === 0;
-  const summary = canPin
-    ? 'The kept page passes now. Pin it as a fixture, and check the job again.'
-    : lossAdvice || 'The kept page passes by itself, so the cause is in the download or in the run over all pages.';
-  return { ...plain, page, summary, sections: [{ ...found, isFolded: canPin }], canPin };
+  if (keptRunErrors(keyOfUri(page.uri), reader.contract).length > 0)
+    return {
+      ...plain,
+      summary: canAccept ? LOSS_ADVICE : 'The kept page passes by itself. What fails is the run over all the pages.',
+    };
+  const summary = 'The kept page passes now. Pin it as a fixture, and check the job again.';
+  return { ...plain, summary, sections: [{ ...found, isFolded: true }], canPin: true };
+}
+
+/**
+ * The repair is found as the job finds it: from the kept page, the fixtures and the baseline. The one in the state folder is
+ * not used, as its edits fit only the contract's text at the time of the run.
+ */
+function repairReportOf(workspace: Workspace, { id, failure }: Params): Omit<Report, 'title'> {
+  const { baseline } = new StateFolder(id).filesOf(id);
+  const fields = attempt(() => readBaseline(baseline))?.fields;
+  try {
+    return explainReport(workspace, { uri: failure.kept!, contract: id.contract, baseline: fields });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { summary: `No repair. ${error.message}`, sections: [] };
+  }
 }

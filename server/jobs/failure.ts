@@ -9,7 +9,12 @@ import { uriOf } from '../uris';
 import type { Workspace } from '../workspace/workspace';
 
 /** The findings may come from a state file, which is only known to give each a code and a message. */
-export function jobFailureOf({ contracts }: Workspace, uri: string, findings: Finding[], kept?: string): JobFailure {
+export function jobFailureOf(
+  { contracts }: Workspace,
+  uri: string,
+  { status, findings }: { status: string; findings: Finding[] },
+  kept?: string,
+): JobFailure {
   const root = contracts.saved(uri);
   const linked = root.contract ? allLinked(root.contract) : [];
   const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -22,6 +27,7 @@ export function jobFailureOf({ contracts }: Workspace, uri: string, findings: Fi
   });
   const unknown = { code: 'cannot-run', message: 'The state folder does not say why.', location: { uri, range: TOP } };
   return {
+    status,
     errors: errors.length > 0 ? errors : [unknown],
     kept: kept && uriOf(kept),
     canAccept: errors.length > 0 && errors.every(({ code }) => isAcceptable(code)),

@@ -50,7 +50,7 @@ function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus |
   if (!status) return { state: 'new', since: null, lastRun: null };
   const { failure, lastRun, lastChange, baseline, contract } = status;
   if (!failure) return { state: status.state, since: lastChange, lastRun };
-  const { since, findings, kept } = failure;
+  const { since, kept } = failure;
   const acceptedAt = attempt(() => readBaseline(acceptedFileOf(baseline)))?.since;
   if (acceptedAt && Date.parse(acceptedAt) > Date.parse(lastRun ?? since ?? ''))
     return { state: 'accepted', since, lastRun };
@@ -59,6 +59,6 @@ function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus |
     state: 'failing',
     since,
     lastRun,
-    failure: jobFailureOf(workspace, uriOf(contract), findings, isKeptHere ? kept : undefined),
+    failure: jobFailureOf(workspace, uriOf(contract), failure, isKeptHere ? kept : undefined),
   };
 }

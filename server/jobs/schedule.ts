@@ -1,12 +1,15 @@
 // Schedule: the workflow or the cron line for a workspace folder's jobs, with the runtime that it starts.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import which from 'which';
 import { UserError } from '../../core/errors';
 import { planRuntimeExport, RUNTIME_NAME } from '../../export/runtime';
 import { crontabOf, workflowOf } from '../../export/schedule';
+import { findContracts } from '../../project/contracts';
 import { planWrite } from '../../project/file-changes';
 import { isBelow, portablePath } from '../../project/files';
+import { fixturesOf } from '../../project/fixtures';
+import { loadTogether } from '../../project/roles';
 import { type PlannedChanges, variables } from '../commands/plans';
 import type { ParamsOf } from '../protocol';
 import { uriOf } from '../uris';
@@ -40,9 +43,14 @@ export function planSchedule(workspace: Workspace, params: ParamsOf<'htmlContrac
     throw new UserError(
       'The workflow commits the state folder, so htmlContract.stateFolder has to be in the repository.',
     );
-  const text = workflowOf({ ...schedule, folder: portablePath(repository, root) || '.' });
+  // `test` fails for a contract without fixtures, and would then keep every job from running.
+  const untested = loadTogether(findContracts(root)).find(
+    ({ file, role }) => file && !role && fixturesOf(file).length === 0,
+  );
+  const text = workflowOf({ ...schedule, folder: portablePath(repository, root) || '.' }, !untested);
+  const tests = untested ? ` It runs no tests, as ${basename(untested.path)} has no fixtures.` : '';
   const secrets = names.length > 0 ? ` Give the repository a secret for each of: ${names.join(', ')}.` : '';
-  return planned(join(repository, WORKFLOW), text, `Commit and push both.${secrets}`);
+  return planned(join(repository, WORKFLOW), text, `Commit and push both.${secrets}${tests}`);
 }
 
 /** GitHub reads workflows only at the top of a repository. */

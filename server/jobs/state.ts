@@ -31,7 +31,7 @@ export class StateFolder {
 
   filesOf({ contract, job }: JobId): JobFiles {
     const files = statePathsOf(this.path, keyOfUri(contract), job);
-    for (const path of [files.baseline, files.failed]) this.require(path);
+    for (const path of [files.baseline, files.outage, files.failed]) this.require(path);
     return files;
   }
 

@@ -18,6 +18,7 @@ export interface JobId extends JobFolder {
 }
 
 export interface JobFailure {
+  status: string;
   /** Never empty. `location` is the rule's, or else the top of the contract. */
   errors: { code: string; message: string; page?: string; location: Location }[];
   /** The page that failed, if it is on this machine. */

@@ -16,7 +16,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
   const settings = {};
   const openWindow = useEditor({ settings });
 
-  test("a night's failure on a followed page shows, and takes a click each to repair, pin and check", async () => {
+  test("a night's failure on a followed page shows, and takes a click each to repair, pin, check and accept", async () => {
     const watched = await watchedSite();
     const w = await openWindow(watched.files);
     const jobs = jobsView(w.page);
@@ -31,6 +31,9 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
     await expect.poll(w.problems).toContainEqual(expect.stringMatching(/The job cases is failing since .*\.stage/));
     await jobs.says('Apply Repair');
     await w.page.screenshot(pictureOf('job-failing'));
+    await w.command('Generate Regression Test from Current File');
+    await w.toast('its test would record the failure').waitFor();
+    await w.command('Notifications: Clear All Notifications');
     await jobs.press('Apply Repair');
     await jobs.press('Pin Page');
     await jobs.says('The page is pinned');
@@ -40,6 +43,13 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
     await jobs.row(/cases.*passing when checked/).waitFor();
     expect(await jobs.badge.isVisible()).toBe(false);
     await w.page.screenshot(pictureOf('job-repaired'));
+
+    watched.register.cases = watched.register.cases.slice(0, 1);
+    await jobs.press('Check Again');
+    await jobs.press('Accept Loss');
+    await jobs.says(/^- cases\s+id: "26-101"/);
+    await jobs.row('accepted for the next run').waitFor();
+    await w.page.screenshot(pictureOf('job-accepted'));
   });
 
   test("Check Now goes through VS Code's proxy with a value that it asks for, and Schedule writes a workflow", async () => {

@@ -6,6 +6,7 @@ import { saveLastRun } from '../../../job/state/last-run';
 import { continued, failureOf, saveOutage } from '../../../job/state/outage';
 import { checkUrl, loadContract } from '../../../library/library';
 import { checkJob } from '../../../server/jobs/check';
+import { explainJob } from '../../../server/jobs/explain';
 import { listJobs } from '../../../server/jobs/list';
 import { readersOfKeptPage } from '../../../server/workspace/kept-pages';
 import { serve, site } from '../../support/site';
@@ -94,6 +95,22 @@ test("a kept page is read under its own job's contract, also where another has t
   const { failure } = await checkJob(j.workspace, { id: j.list()[1]!.id });
   const readers = readersOfKeptPage(j.workspace.contracts, j.workspace.documents.state.contractPaths, failure!.kept!);
   expect(readers.map(({ uri }) => j.nameOf(uri))).toEqual(['south/shop.extract.yaml']);
+});
+
+test('an error page is kept, but no repair is made from it, and it is not offered for pinning', async () => {
+  const { url } = await site(serve('<p class="cost">$20</p>', 404));
+  const j = jobsOn({
+    'shop.extract.yaml': SHOP.replace('https://shop.example', url),
+    'shop/a.html': '<p class="price">$20</p>',
+  });
+  const { id } = j.list()[0]!;
+  const { failure } = await checkJob(j.workspace, { id });
+  const { page, sections, canPin } = explainJob(j.workspace, { id, failure: failure! });
+  expect([page!.uri, sections.map(({ heading }) => heading), canPin]).toEqual([
+    failure!.kept,
+    ['What the run found'],
+    false,
+  ]);
 });
 
 test("the editor's proxy settings take the place of the environment's, as in VS Code", () => {

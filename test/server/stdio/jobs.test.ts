@@ -118,6 +118,10 @@ test('a schedule comes with the runtime, and replaces no file unasked', SLOW, as
     ['html-contract.d.cts', false],
   ];
   expect(filesOf(await j.schedule('github'))).toEqual([['.github/workflows/watch.yml', true], ...runtime]);
+  const runsTests = async () => (await j.schedule('github')).files[0].text.includes('html-contract.cjs test');
+  expect(await runsTests()).toBe(true);
+  j.folder.write('untested.extract.yaml', 'version: 1\n');
+  expect(await runsTests()).toBe(false);
   const plan = await j.schedule('cron');
   expect(filesOf(plan)).toEqual([['html-contract.crontab', false], ...runtime]);
   await j.ask('applyPlan', plan);
