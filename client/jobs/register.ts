@@ -38,7 +38,7 @@ export function registerJobs(parts: Omit<JobContext, 'model' | 'plans'>): Dispos
   const registered = Object.entries(handlers).map(([name, handler]) =>
     commands.registerCommand(`${SECTION}.${name}`, showingErrors(handler)),
   );
-  return [model, new JobsView(model), context.plans, ...registered];
+  return [model, new JobsView(model), ...registered];
 }
 
 async function pickJob(model: JobModel): Promise<Job | undefined> {
