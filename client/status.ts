@@ -25,10 +25,10 @@ export class VerdictStatus extends Owner {
   private async refresh(): Promise<void> {
     const document = window.activeTextEditor?.document;
     if (!document || !isPage(document)) return;
-    const verdicts = await this.server.ask('htmlContract/verdicts', { uri: document.uri.toString() });
+    const all = await this.server.ask('htmlContract/verdicts', { uri: document.uri.toString() });
+    // A failure comes first, and its contract is the one to open.
+    const verdicts = all.toSorted((a, b) => Number(isWrong(b)) - Number(isWrong(a)));
     const contract = verdicts[0]?.contract;
-    const isWrong = ({ passes, expectation }: Verdict): boolean =>
-      expectation === 'none' ? !passes : expectation === 'differs';
     this.item.text = escapeMarkup(verdicts.map(describe).join(', ')) || 'No contract';
     this.item.detail = 'html-contract';
     this.item.severity = verdicts.some(isWrong) ? LanguageStatusSeverity.Error : LanguageStatusSeverity.Information;
@@ -36,6 +36,10 @@ export class VerdictStatus extends Owner {
       ? { title: 'Open Contract', command: 'vscode.open', arguments: [Uri.parse(contract.uri)] }
       : { title: 'Create Contract', command: 'htmlContract.createContract' };
   }
+}
+
+function isWrong({ passes, expectation }: Verdict): boolean {
+  return expectation === 'none' ? !passes : expectation === 'differs';
 }
 
 function describe({ contract, status, expectation }: Verdict): string {

@@ -62,6 +62,8 @@ export interface RecordedRequest {
 export interface RecordedPage extends RecordedRequest {
   /** The name of its contract, if `follow` or `before` led to it. */
   contract?: string;
+  /** Set once it is on disk: the names of the contracts with its role in its recording, in the order of their first use. */
+  contractNames?: readonly string[];
   /** The secret fields whose values were taken out of it. */
   hidden?: string[];
   /** The `rel=next` of its Link header. */
@@ -145,6 +147,9 @@ export function readRecording(page: string): Recording | undefined {
   const stored = readStored(recordingIndexOf(page), indexSchema, FORMAT_VERSION);
   if (!stored) return undefined;
   const { now, url, contentType, pageNumber, job, vars, nextLink, isOnlyAddress } = stored;
+  const [followed, before] = [undefined, 'before'].map((role) => [
+    ...new Set(stored.pages.flatMap((each) => (each.role === role ? (each.contract ?? []) : []))),
+  ]);
   const pages = stored.pages.map(({ file, url, contentType, pageNumber, ...rest }): RecordedPage => {
     const path = join(recordingFolderOf(page), file);
     const read = (): Uint8Array => {
@@ -154,7 +159,8 @@ export function readRecording(page: string): Recording | undefined {
         `${file} is missing from the recording of ${basename(page)}. Restore it, or record the run again.`,
       );
     };
-    return { ...rest, given: { url, contentType, pageNumber }, ending: extname(file), path, read };
+    const contractNames = rest.role ? before : followed;
+    return { ...rest, contractNames, given: { url, contentType, pageNumber }, ending: extname(file), path, read };
   });
   return { given: { now, url, contentType, pageNumber, job, vars }, nextLink, isOnlyAddress, pages };
 }
@@ -181,6 +187,14 @@ export function planRecording(page: string, { given: first, pages, nextLink, isO
     ...pages.flatMap((each, index) => planWriteAmongMany(paths[index]!, each.read())),
     ...planWrite(recordingIndexOf(page), content).map((change) => ({ ...change, obsolete })),
   ];
+}
+
+/** The text of a recording's index after contracts have been renamed. `names` maps each old name to the new one. */
+export function withContractsRenamed(index: string, names: ReadonlyMap<string, string>): string {
+  return index.replace(/(?<="contract":\s*)"(?:[^"\\]|\\.)*"/g, (written) => {
+    const name = names.get(JSON.parse(written) as string);
+    return name === undefined ? written : JSON.stringify(name);
+  });
 }
 
 /** None of a damaged one, which recording again has to be able to replace. */

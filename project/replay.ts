@@ -161,17 +161,27 @@ export function contractOfPage(root: ContractFile, path: string): ContractFile {
   const marked = kept
     ? kept.isLinked && kept.contract
     : /-[\da-f]{12}\.(.+?)(?:\.page-\d+)?\.\w+$/i.exec(basename(path))?.[1];
-  return allLinked(root.contract).find(({ name }) => name === marked) ?? root;
+  const linked = allLinked(root.contract);
+  // A contract that has been renamed since is known by its hash.
+  const isRenamed = ({ contract }: ContractFile): boolean =>
+    kept?.isLinked === true && contract.sha256 === kept.contractSha256;
+  return linked.find(({ name }) => name === marked) ?? linked.find(isRenamed) ?? root;
 }
 
 export function contractOfRecorded(
   root: ContractFile,
-  page: Pick<RecordedPage, 'contract' | 'role'> | undefined,
+  page: Pick<RecordedPage, 'contract' | 'role' | 'contractNames'> | undefined,
 ): ContractFile {
   if (page?.contract === undefined) return root;
-  // It may have been renamed since.
-  const [alike] = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
-  return allLinked(root.contract).find(({ name }) => name === page.contract) ?? alike ?? root;
+  const linked = allLinked(root.contract);
+  const named = linked.find(({ name }) => name === page.contract);
+  if (named) return named;
+  // The contract has been renamed. The names that are gone pair up, in order, with the contracts that are not named.
+  const { contractNames = [page.contract] } = page;
+  const sameRole = page.role ? (root.contract.before ?? []) : allFollowed(root.contract);
+  const gone = contractNames.filter((each) => !linked.some(({ name }) => name === each));
+  const unnamed = sameRole.filter(({ name }) => !contractNames.includes(name));
+  return unnamed[gone.indexOf(page.contract)] ?? sameRole[0] ?? root;
 }
 
 /**

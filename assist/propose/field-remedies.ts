@@ -15,16 +15,16 @@ import type { YamlValue } from '../../core/contract/yaml-text';
 import { headerRowsOf, headersOf } from '../../core/fields/table-model';
 import type { Finding } from '../../core/result';
 import type { PageText } from '../../core/text/page-text';
-import { YEAR_CHOICES } from '../../core/types/reading';
+import { type DateType, YEAR_CHOICES } from '../../core/types/reading';
 import { withoutSecrets } from '../../core/url';
 import { nearest, quote } from '../../core/wording';
 import { valueTracesIn } from '../edits/new-field';
 import { type Change, type TrialContext, goodFixturesOf, type Remedy, setting } from '../edits/trial';
 import { innermost } from '../elements';
 import { durableSelector } from '../infer/selector';
-import { DAY_FIRST, MONTH_FIRST } from '../infer/date-type';
 import { localeOf, unitsOf } from '../infer/value-type';
 import { ownUrlOf } from '../pages';
+import { dateReadings, type PageClock } from './date-formats';
 
 export function fieldRemedies(context: TrialContext, page: PageText, { code, rule = '', range }: Finding): Remedy[] {
   const field = fieldAt(context.contract.config.fields, rule);
@@ -111,13 +111,8 @@ function typeRemedies(context: TrialContext, page: PageText, field: ValuePlan, t
     ];
   if (type.name === 'date' || type.name === 'datetime') {
     const readsTimeText = !readsAttribute && selectorsOf(field).some(({ value }) => /\btime\b/.test(value));
-    const formats = type.formats === undefined ? [...DAY_FIRST, ...MONTH_FIRST] : [];
     return [
-      ...formats.map((format) =>
-        option(field, `Read ${name} with the ${format[0] === 'd' ? 'day' : 'month'} first (format: ${format})`, {
-          format,
-        }),
-      ),
+      ...formatRemedies(field, type, texts, { locale, now: context.page.given.now }),
       ...(type.year ? [] : YEAR_CHOICES).map((year) =>
         option(field, `Take the ${year} such day for ${name}`, { year }),
       ),
@@ -132,6 +127,18 @@ function typeRemedies(context: TrialContext, page: PageText, field: ValuePlan, t
     ...(unit ? [option(field, `Allow the unit ${quote([unit].flat()[0]!)} beside ${name}`, { unit })] : []),
     ...(type.name === 'integer' ? [option(field, `Read ${name} as a number with a fraction`, { type: 'number' })] : []),
   ];
+}
+
+/** A field that has a `format` gets the new one in its place, or beside it. */
+function formatRemedies(field: ValuePlan, type: DateType, texts: string[], page: PageClock): Remedy[] {
+  return dateReadings(texts, type, page).flatMap(({ text, value, keys }) => {
+    const title = (shown: Field): string => {
+      const written = Object.entries(shown).map(([key, each]) => `${key}: ${[each].flat().join(' or ')}`);
+      return `Read ${quote(text, 40)} as ${value} (${written.join(', ')})`;
+    };
+    const both = type.formats ? [{ ...keys, format: [...type.formats, keys.format] }] : [];
+    return [keys, ...both].map((each) => option(field, title(each), each));
+  });
 }
 
 /** The address that the page, or else one of the fixtures, came from or gives as its own. */

@@ -1,12 +1,13 @@
 import { type FileRenameEvent, Range, Uri, window, workspace, WorkspaceEdit } from 'vscode';
-import type { FollowUp } from '../../server/protocol';
+import type { FileEvents, FollowUp } from '../../server/protocol';
 import { fileNameOf, hasText } from '../editors';
 import { escapeMarkup, showingErrors } from '../feedback';
+import { foldersOnDisk, jobFolderOf } from '../jobs/model';
 import { Owner } from '../listeners';
 import type { Server } from '../server';
 import type { TestTree } from './tree';
 
-/** Keeps expectations and tests with their pages and contracts when those are renamed or deleted in the editor. */
+/** Keeps expectations, tests and baselines with their pages and contracts when those are renamed or deleted in the editor. */
 export class FileChanges extends Owner {
   constructor(
     private readonly server: Server,
@@ -14,14 +15,16 @@ export class FileChanges extends Owner {
   ) {
     super();
     this.own(
-      workspace.onDidRenameFiles(showingErrors((event) => this.followRenames(event))),
+      workspace.onDidRenameFiles(showingErrors(({ files }) => this.follow({ files: files.map(renameOf) }))),
+      workspace.onDidDeleteFiles(showingErrors(({ files }) => this.follow({ files: [], deleted: files.map(String) }))),
       workspace.onDidDeleteFiles(showingErrors(({ files }) => this.offerToTidy(files.map(String)))),
     );
   }
 
-  private async followRenames({ files }: FileRenameEvent): Promise<void> {
-    const renames = files.map(({ oldUri, newUri }) => ({ oldUri: oldUri.toString(), newUri: newUri.toString() }));
-    const { rewrites, moves, warnings } = await this.server.ask('htmlContract/followRenames', { files: renames });
+  private async follow(events: FileEvents): Promise<void> {
+    const jobFolders = foldersOnDisk().map(jobFolderOf);
+    const followUp = await this.server.ask('htmlContract/followRenames', { ...events, jobFolders });
+    const { rewrites, moves, warnings, movedStates, leftBehind } = followUp;
     const updated: string[] = [];
     for (const each of rewrites) {
       if (await rewrite(each)) updated.push(fileNameOf(each.uri));
@@ -29,11 +32,13 @@ export class FileChanges extends Owner {
     }
     for (const { oldUri, newUri } of moves) await workspace.fs.rename(Uri.parse(oldUri), Uri.parse(newUri));
     const done = [
-      ...(updated[0] ? [`Updated ${updated.join(', ')}.`] : []),
+      ...(updated[0] ? [`Updated ${[...new Set(updated)].join(', ')}.`] : []),
+      ...(movedStates[0] ? [`The baseline of ${movedStates.join(', ')} has moved too.`] : []),
       ...(moves[0] ? [`Moved along: ${moves.map(({ newUri }) => fileNameOf(newUri)).join(', ')}.`] : []),
     ];
     if (done[0]) void window.showInformationMessage(escapeMarkup(done.join(' ')));
     if (warnings[0]) void window.showWarningMessage(escapeMarkup(warnings.join(' ')));
+    await Promise.all(leftBehind.map(reportLeftBehind));
   }
 
   /** An expectation without its page fails its test, so that a page cannot get lost unseen. */
@@ -44,12 +49,28 @@ export class FileChanges extends Owner {
       .flatMap(({ uri, leftBehind }) => (leftBehind && deleted.includes(uri) ? leftBehind : []));
     if (!expectations[0]) return;
     const question = `Without its page, ${expectations.map(fileNameOf).join(', ')} fails its test.`;
-    if (!(await window.showWarningMessage(escapeMarkup(question), 'Delete Expectation'))) return;
-    // As an edit, so that the Explorer can undo it.
-    const edit = new WorkspaceEdit();
-    for (const uri of expectations) edit.deleteFile(Uri.parse(uri), { ignoreIfNotExists: true });
-    await workspace.applyEdit(edit);
+    await offerToDelete(expectations, question, 'Delete Expectation');
   }
+}
+
+function renameOf({ oldUri, newUri }: FileRenameEvent['files'][number]): FileEvents['files'][number] {
+  return { oldUri: oldUri.toString(), newUri: newUri.toString() };
+}
+
+function reportLeftBehind({ contract, isDeleted, files }: FollowUp['leftBehind'][number]): Promise<void> {
+  const names = files.map((uri) => workspace.asRelativePath(Uri.parse(uri))).join(', ');
+  const question = isDeleted
+    ? `${contract} is gone, and has left behind ${names}. A baseline or a test without its contract fails.`
+    : `These were exported from ${contract}, and still refer to it: ${names}. Export them again.`;
+  return offerToDelete(files, question, 'Delete Them');
+}
+
+async function offerToDelete(uris: readonly string[], question: string, button: string): Promise<void> {
+  if (!(await window.showWarningMessage(escapeMarkup(question), button))) return;
+  // As an edit, so that the Explorer can undo it.
+  const edit = new WorkspaceEdit();
+  for (const uri of uris) edit.deleteFile(Uri.parse(uri), { ignoreIfNotExists: true, recursive: true });
+  await workspace.applyEdit(edit);
 }
 
 /** Saved, unless the user has unsaved work in it. False if the rewrite was made from another text. */

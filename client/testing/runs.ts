@@ -8,6 +8,7 @@ import {
   type TestRun,
   TestRunProfileKind,
   TestRunRequest,
+  workspace,
 } from 'vscode';
 import type { PageAndContract, TestResult } from '../../server/protocol';
 import { latest, Owner } from '../listeners';
@@ -24,8 +25,10 @@ export class TestRuns extends Owner {
   ) {
     super();
     const handler = (request: TestRunRequest, token: CancellationToken): Promise<void> | void =>
-      request.continuous ? this.watch(request, token) : this.run(request);
+      request.continuous ? this.watch(request, token) : this.saveAndRun(request);
     this.own(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
+    // Or the contract would stay green, from the fixtures that it still has.
+    this.own(tree.onLost((items) => this.run(new TestRunRequest(items))));
   }
 
   async runContract(uri: string): Promise<void> {
@@ -35,7 +38,7 @@ export class TestRuns extends Owner {
       throw new Error('This contract has no fixtures of its own. Run those of the contract that uses it.');
     if (!item) throw new Error('The Testing view lists only the contracts in the open folders.');
     await commands.executeCommand('workbench.view.testing.focus');
-    await this.run(new TestRunRequest([item]));
+    await this.saveAndRun(new TestRunRequest([item]));
   }
 
   /** The fixtures that a menu of the Testing view or of a failure was opened on. Undefined for any other arguments. */
@@ -63,6 +66,12 @@ export class TestRuns extends Owner {
     void run();
   }
 
+  /** VS Code saves the files too, but it starts the run without waiting for that. */
+  private async saveAndRun(request: TestRunRequest): Promise<void> {
+    if (workspace.getConfiguration('testing').get('saveBeforeTest')) await workspace.saveAll();
+    await this.run(request);
+  }
+
   private async run(request: TestRunRequest): Promise<void> {
     const { controller } = this.tree;
     // A change that the tree learnt of only afterwards would outdate this run.
@@ -76,6 +85,8 @@ export class TestRuns extends Owner {
       else await this.runOne(run, item);
     }
     run.end();
+    // The tests read the saved files, so their results say nothing of an edit that is still unsaved.
+    for (const { uri, isDirty } of workspace.textDocuments) if (isDirty) this.tree.outdate(uri.toString());
   }
 
   private async runOne(run: TestRun, item: TestItem): Promise<void> {

@@ -1,14 +1,20 @@
-import { type TestItem, type TestItemCollection, tests, Uri, workspace } from 'vscode';
+import { EventEmitter, type TestItem, type TestItemCollection, tests, Uri, workspace } from 'vscode';
 import type { ContractTests, FixtureTest } from '../../server/protocol';
 import { escapeMarkup } from '../feedback';
 import { latest, Owner } from '../listeners';
 import type { Server } from '../server';
+
+/** Ends the id of a fixture whose page is gone. */
+const LOST = ' lost';
 
 /** The Testing view's items: contracts, each with its fixtures. */
 export class TestTree extends Owner {
   readonly controller = tests.createTestController('htmlContract', 'html-contract');
   readonly refresh = latest(async () => this.show(await this.server.ask('htmlContract/tests', {})));
   private readonly stamps = new WeakMap<TestItem, string>();
+  private readonly losses = new EventEmitter<TestItem[]>();
+  /** Fires with the fixtures whose pages have just been found to be gone. */
+  readonly onLost = this.losses.event;
   /** As the server last listed them. */
   contracts: ContractTests[] = [];
 
@@ -17,6 +23,7 @@ export class TestTree extends Owner {
     this.controller.refreshHandler = this.refresh;
     this.own(
       this.controller,
+      this.losses,
       server.onChanged(({ files }) => files.length > 0 && this.refresh()),
       workspace.onDidChangeTextDocument(
         ({ document, contentChanges }) => contentChanges[0] && this.outdate(document.uri.toString()),
@@ -27,6 +34,7 @@ export class TestTree extends Owner {
 
   private show(contracts: ContractTests[]): void {
     const { items } = this.controller;
+    const known = new Set(this.lostItems());
     this.contracts = contracts;
     items.replace(
       contracts
@@ -40,11 +48,18 @@ export class TestTree extends Owner {
           return item;
         }),
     );
+    const lost = this.lostItems().filter((item) => !known.has(item));
+    if (lost[0]) this.losses.fire(lost);
+  }
+
+  private lostItems(): TestItem[] {
+    const fixtures = testItemsOf(this.controller.items).flatMap(({ children }) => testItemsOf(children));
+    return fixtures.filter(({ id }) => id.endsWith(LOST));
   }
 
   private fixtureItem({ children }: TestItem, fixture: FixtureTest): TestItem {
     // Under another id, a page that is gone does not keep its last result.
-    const item = this.itemFor(children, fixture.leftBehind ? `${fixture.uri} lost` : fixture.uri, fixture);
+    const item = this.itemFor(children, fixture.leftBehind ? fixture.uri + LOST : fixture.uri, fixture);
     item.description = fixture.leftBehind && 'the page is gone';
     if (this.stamps.has(item) && this.stamps.get(item) !== fixture.stamp) this.controller.invalidateTestResults(item);
     this.stamps.set(item, fixture.stamp);
@@ -57,7 +72,7 @@ export class TestTree extends Owner {
   }
 
   /** A result says nothing about a file that has been edited since. */
-  private outdate(uri: string): void {
+  outdate(uri: string): void {
     const contracts = testItemsOf(this.controller.items);
     const all = [...contracts, ...contracts.flatMap(({ children }) => testItemsOf(children))];
     const edited = all.filter((item) => item.uri!.toString() === uri);

@@ -1,4 +1,4 @@
-// What has to follow when pages, contracts or their folders have been renamed, so that no test is cut off.
+// What has to follow when pages, contracts or their folders have been renamed or deleted, so that no test or job is cut off.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -6,22 +6,36 @@ import { applyEdits, setValue } from '../../core/contract/edit';
 import { holdsAt } from '../../core/contract/json-schema';
 import { allEntries, entryTree, stringOf } from '../../core/contract/locate';
 import type { RulePath } from '../../core/contract/rule-path';
-import { attempt } from '../../core/errors';
+import { attempt, UserError } from '../../core/errors';
 import { formatOfFileName } from '../../core/parse/input-formats';
+import { exportsOf } from '../../export/exported-files';
 import { inString, testsOf } from '../../export/test-file';
+import { baselinesIn } from '../../job/state-folder';
+import { moveStateOfContract, stateOfContract } from '../../job/state/move';
 import { assetsEndingOf, assetsFolderOf, assetsPathOf } from '../../project/assets';
 import { type ContractPlace, isContractPath, placeOfContract } from '../../project/contracts';
-import { isSamePath, portablePath } from '../../project/files';
+import { distinctPaths, isSamePath, portablePath, readIfPresent } from '../../project/files';
 import { claims, expectationPath, type FixtureOwner, fixturesOf, homeGlobOf } from '../../project/fixtures';
-import { recordingFolderOf } from '../../project/recording';
-import type { FollowUp, ParamsOf } from '../protocol';
+import { filesOfRecording, recordingFolderOf, withContractsRenamed } from '../../project/recording';
+import { StateFolder } from '../jobs/state';
+import type { FileEvents, FollowUp } from '../protocol';
 import { isInside, isYamlPath, pathOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 
 type Move = [from: string, to: string];
 
-export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlContract/followRenames'>): FollowUp {
+/** A contract after the renames, and the paths of the contracts that it names. */
+interface Linking {
+  owner: FixtureOwner;
+  formerName: string;
+  targets: string[];
+}
+
+/** Moves the jobs' state at once, as no editor has those files open. The client carries out the rest. */
+export function followRenames(workspace: Workspace, { files, deleted = [], jobFolders = [] }: FileEvents): FollowUp {
+  // The Jobs view reports a state folder that it refuses.
+  const states = jobFolders.flatMap((folder) => attempt(() => new StateFolder(folder)) ?? []);
   const moves = files.flatMap(({ oldUri, newUri }): Move[] => {
     const [from, to] = [pathOfUri(oldUri), pathOfUri(newUri)];
     return from && to ? [[from, to]] : [];
@@ -29,7 +43,8 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
   const undone = moves.map(([from, to]): Move => [to, from]);
   // The list of contracts may be from before the rename, or from after it.
   const known = [...workspace.documents.state.contractPaths.map((path) => moved(path, moves)), ...moves.flat()];
-  const followUp: FollowUp = { rewrites: [], moves: [], warnings: [] };
+  const followUp: FollowUp = { rewrites: [], moves: [], warnings: [], movedStates: [], leftBehind: [] };
+  const links = new Map<string, Linking>();
   const paths = new Set(
     known.filter((each) => isContractPath(each) && isContractPath(moved(each, undone)) && existsSync(each)),
   );
@@ -52,12 +67,22 @@ export function followRenames(workspace: Workspace, { files }: ParamsOf<'htmlCon
     if (settings[0] && isWellFormed)
       followUp.rewrites.push({ ...contract.basis, text: settings.reduce(rewrite, source) });
     else if (fixtures) followUp.warnings.push(`${basename(path)} is invalid, so its "fixtures" were left as they are.`);
-    if (!isContractPath(path)) continue;
     const now = fixtures ? withGlobs(contract.owner()!, fixtures) : contract.owner()!;
+    links.set(path, { owner: now, formerName: before.name, targets: named.map(({ target }) => target) });
+    if (!isContractPath(path)) continue;
     const isTouched = before.path !== path || moves.some(([from, to]) => claims(before, from) || claims(now, to));
     if (isTouched) followExpectations(before, now, moves, followUp);
-    if (before.path !== path) followTests(before, now, followUp);
+    if (before.path === path) continue;
+    followTests(before, now, followUp);
+    followState(states, before, now, followUp);
+    // A program imports an export by its name, so renaming the export would break that program.
+    const exported = exportsOf(before).map(uriOf);
+    if (exported[0]) followUp.leftBehind.push({ contract: basename(before.path), isDeleted: false, files: exported });
   }
+  followRecordings(links, followUp);
+  // A contract that is renamed to something else is gone as well.
+  const disabled = moves.filter(([from, to]) => isContractPath(from) && !isContractPath(to)).map(([from]) => from);
+  followUp.leftBehind.push(...leftByDeleted([...deleted.flatMap((uri) => pathOfUri(uri) ?? []), ...disabled], states));
   for (const [from, to] of moves) {
     const assets = formatOfFileName(to) && isFile(to) ? assetsFolderOf(from) : undefined;
     if (assets) moveAlong([assets, assetsPathOf(to, assetsEndingOf(assets))], followUp);
@@ -146,4 +171,57 @@ function followTests(before: ContractPlace, now: ContractPlace, followUp: Follow
     const renamed = join(before.folder, now.name + basename(path).slice(before.name.length));
     if (!existsSync(renamed)) followUp.moves.push({ oldUri: uriOf(path), newUri: uriOf(renamed) });
   }
+}
+
+function followState(
+  states: readonly StateFolder[],
+  before: ContractPlace,
+  now: ContractPlace,
+  followUp: FollowUp,
+): void {
+  for (const state of states) {
+    try {
+      if (moveStateOfContract(state, before.path, now.path)) followUp.movedStates.push(now.name);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      followUp.warnings.push(error.message);
+    }
+  }
+}
+
+/** A recording says by name which contract reads each of its pages. */
+function followRecordings(links: ReadonlyMap<string, Linking>, followUp: FollowUp): void {
+  for (const { owner, targets } of links.values()) {
+    const reached = new Set(targets);
+    const names = new Map<string, string>();
+    for (const path of reached) {
+      const linked = links.get(path);
+      for (const target of linked?.targets ?? []) reached.add(target);
+      if (linked && linked.formerName !== linked.owner.name) names.set(linked.formerName, linked.owner.name);
+    }
+    for (const page of names.size > 0 ? fixturesOf(owner) : []) {
+      const [index] = filesOfRecording(page);
+      if (!index || followUp.rewrites.some(({ uri }) => uri === uriOf(index))) continue;
+      const source = readIfPresent(index)!.toString();
+      const text = withContractsRenamed(source, names);
+      if (text !== source) followUp.rewrites.push({ uri: uriOf(index), source, text });
+    }
+  }
+}
+
+/** `deleted` holds files and folders. The contracts of a deleted folder are known by their baselines. */
+function leftByDeleted(deleted: readonly string[], states: readonly StateFolder[]): FollowUp['leftBehind'] {
+  const inFolders = (deleted[0] ? states : [])
+    .flatMap(({ path }) => baselinesIn(path))
+    .map(({ contract }) => contract)
+    .filter((contract) => deleted.some((path) => isInside(contract, path)));
+  return distinctPaths([...deleted.filter(isContractPath), ...inFolders]).flatMap((path) => {
+    const place = placeOfContract(path);
+    const files = [
+      ...states.flatMap((state) => stateOfContract(state, path)),
+      ...exportsOf(place),
+      ...testsOf(place).map((test) => test.path),
+    ];
+    return files[0] ? { contract: basename(path), isDeleted: true, files: distinctPaths(files).map(uriOf) } : [];
+  });
 }

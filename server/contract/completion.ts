@@ -15,7 +15,7 @@ import { rangeIn, sortKey } from '../lsp';
 import type { ContractText } from '../workspace/contracts';
 import type { Workspace } from '../workspace/workspace';
 import { isInExpression, nameItems } from './expressions';
-import { pathItems } from './paths';
+import { globSuggestions, pathItems } from './paths';
 import {
   attributeSuggestions,
   columnSuggestions,
@@ -54,6 +54,7 @@ export function completion(workspace: Workspace, { textDocument, position }: Com
     return nameItems(workspace, contract, cursor.draft, entry, offset);
   const whole = (suggestions: Suggestion[]): CompletionItem[] =>
     suggestions.map((suggestion, rank) => valueItem(contract, cursor, range, suggestion, rank));
+  if (entry.path[0] === 'fixtures') return whole(globSuggestions(contract, contract.source.slice(range.start, offset)));
   const holds = holdsAt(entry.path);
   const ldBase = ldBaseOf(entry);
   // In a record of JSON-LD, the short form is a path.
@@ -157,10 +158,14 @@ function namesOf(owner: Entry | undefined): string[] {
   return childNamed(owner, 'fields')?.children.map(({ path }) => String(path.at(-1))) ?? [];
 }
 
-/** `key` and `order.by` name the list's own fields, and `count` one at the top. */
+/** `key` and `order.by` name the list's own fields, `follow` a link beside its field, and `count` a field at the top. */
 function fieldNamesFor(entry: Entry): string[] {
   const key = entry.path.findLast((part) => typeof part === 'string');
   if (key === 'key' || key === 'by') return namesOf(ownerOf(entry, 'fields'));
+  if (key === 'follow') {
+    const isLink = (field: Entry): boolean => childNamed(field, 'type')?.node?.toJSON() === 'url';
+    return entry.parent?.parent?.children.filter(isLink).map(({ path }) => String(path.at(-1))) ?? [];
+  }
   let top = entry;
   while (top.path.length > 1) top = top.parent!;
   const others = key === 'count' ? top.children.map(({ path }) => String(path.at(-1))) : [];

@@ -1,37 +1,68 @@
-// The paths of other contracts in `extends`, `before` and `contract`: their completion, and where they lead.
+// The paths in `extends`, `before`, `contract` and `fixtures`: their completion, and where they lead.
 import { readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { extname, join } from 'node:path';
 import { type CompletionItem, CompletionItemKind, Location, TextEdit } from 'vscode-languageserver';
 import { type Entry, stringOf } from '../../core/contract/locate';
 import { attempt } from '../../core/errors';
+import { formatOfFileName } from '../../core/parse/input-formats';
+import { plural } from '../../core/wording';
 import { isSamePath } from '../../project/files';
+import { isOwnFile } from '../../project/fixtures';
 import { rangeIn, TOP } from '../lsp';
-import { isYamlPath, pathOfUri, uriOf } from '../uris';
+import { isYamlPath, keyOfUri, uriOf } from '../uris';
 import type { ContractText } from '../workspace/contracts';
+import type { Suggestion } from './suggestions';
 
 /** The folders and YAML files in the folder that is typed from `start` to `offset`. They replace up to `end`. */
-export function pathItems(
-  { uri, source, text }: ContractText,
-  start: number,
-  offset: number,
-  end: number,
-): CompletionItem[] {
-  const own = pathOfUri(uri);
-  if (!own) return [];
-  const typed = /^(?:.*[\\/])?/.exec(source.slice(start, offset))![0];
-  const folder = resolve(dirname(own), typed.replaceAll('\\', '/'));
-  const range = rangeIn(text, { start: start + typed.length, end });
-  const labels = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
-    const { name } = entry;
-    if (name.startsWith('.') || name === 'node_modules') return [];
-    if (entry.isDirectory()) return `${name}/`;
-    return isYamlPath(name) && !isSamePath(join(folder, name), own) ? name : [];
-  });
-  return [...labels, ...(/^(?:\.\.[\\/])*$/.test(typed) ? ['../'] : [])].map((label) => ({
+export function pathItems(contract: ContractText, start: number, offset: number, end: number): CompletionItem[] {
+  const { typed, folder, folders, files } = listingOf(contract, contract.source.slice(start, offset));
+  const range = rangeIn(contract.text, { start: start + typed.length, end });
+  const others = files.filter((name) => isYamlPath(name) && !isSamePath(join(folder, name), keyOfUri(contract.uri)));
+  return [...folders, ...others].map((label) => ({
     label,
     kind: label.endsWith('/') ? CompletionItemKind.Folder : CompletionItemKind.File,
     textEdit: TextEdit.replace(range, label),
   }));
+}
+
+/** For `fixtures`: a glob for each kind of page in the folder that is typed, then its folders and its pages. */
+export function globSuggestions(contract: ContractText, written: string): Suggestion[] {
+  const sign = written.startsWith('!') ? '!' : '';
+  const { typed, folder, folders, files } = listingOf(contract, written.slice(sign.length));
+  const pages = files.filter((name) => formatOfFileName(name) && !isOwnFile(join(folder, name)));
+  const globs = [...new Set(pages.map((name) => extname(name)))].map((ending) => ({
+    label: `*${ending}`,
+    detail: plural(pages.filter((name) => name.endsWith(ending)).length, 'page'),
+  }));
+  // Recordings and saved styles hold no fixtures.
+  const inner = folders.filter((name) => !isOwnFile(join(folder, name, 'page.html')));
+  return [
+    ...globs,
+    ...inner.map((label) => ({ label, detail: 'folder' })),
+    ...pages.map((label) => ({ label, detail: 'page' })),
+  ].map(({ label, detail }) => ({ label: sign + typed + label, detail }));
+}
+
+interface Listing {
+  /** The part of the path that names the folder, up to its last slash. */
+  typed: string;
+  folder: string;
+  /** Each with a slash at its end. */
+  folders: string[];
+  files: string[];
+}
+
+/** What is in the folder of a path that is being typed. Nothing for a contract that is not on disk. */
+function listingOf(contract: ContractText, written: string): Listing {
+  const typed = /^(?:.*[\\/])?/.exec(written)![0];
+  const folder = contract.resolve(typed);
+  if (!folder) return { typed, folder: '', folders: [], files: [] };
+  const entries = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).filter(
+    ({ name }) => !name.startsWith('.') && name !== 'node_modules',
+  );
+  const folders = entries.filter((entry) => entry.isDirectory()).map(({ name }) => `${name}/`);
+  const files = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+  return { typed, folder, folders: /^(?:\.\.[\\/])*$/.test(typed) ? [...folders, '../'] : folders, files };
 }
 
 export function pathDefinition(contract: ContractText, entry: Entry): Location[] {

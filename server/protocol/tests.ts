@@ -1,6 +1,7 @@
 // The Testing view, and what follows a rename.
 import type { FileRename } from 'vscode-languageserver';
 import type { Basis, ContractLink, PageAndContract } from './common';
+import type { JobFolder } from './jobs';
 
 export interface ContractTests extends ContractLink {
   /** Why the contract is invalid. */
@@ -19,11 +20,23 @@ export interface FixtureTest {
   leftBehind?: string;
 }
 
-/** What has to follow a rename. The rewrites come first. */
+export interface FileEvents {
+  files: FileRename[];
+  /** The URIs of deleted files and folders. */
+  deleted?: string[];
+  /** Where the jobs' state is. */
+  jobFolders?: JobFolder[];
+}
+
+/** What has to follow a rename or a deletion. The rewrites come first. */
 export interface FollowUp {
   rewrites: (Basis & { text: string })[];
   moves: FileRename[];
   warnings: string[];
+  /** The names of the contracts whose state the server has moved already. */
+  movedStates: string[];
+  /** For each contract that is gone from its place, the URIs of the files that were made for it there. */
+  leftBehind: { contract: string; isDeleted: boolean; files: string[] }[];
 }
 
 export interface TestResult {
@@ -44,5 +57,5 @@ export interface TestRequests {
   'htmlContract/tests'(params: object): ContractTests[];
   'htmlContract/runFixture'(params: PageAndContract): TestResult;
   'htmlContract/acceptFixture'(params: PageAndContract): Accepted;
-  'htmlContract/followRenames'(params: { files: FileRename[] }): FollowUp;
+  'htmlContract/followRenames'(params: FileEvents): FollowUp;
 }

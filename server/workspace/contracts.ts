@@ -6,6 +6,7 @@ import { isAlias, isScalar } from 'yaml';
 import { type Base, layersOf, locateInLayers } from '../../core/contract/bases';
 import { type Contract, parseContract } from '../../core/contract/contract';
 import { ContractError, type Edit, type Problem } from '../../core/contract/contract-error';
+import { schemasAt } from '../../core/contract/json-schema';
 import { type Entry, entryTree, parseYaml, stringOf } from '../../core/contract/locate';
 import { parsePath } from '../../core/contract/rule-path';
 import { FORMAT_NAMES, type InputFormat } from '../../core/parse/input-formats';
@@ -35,6 +36,8 @@ import type { Documents, OpenDocument } from './documents';
 const CACHE_CAPACITY = 8_000_000;
 const ENTRY_WEIGHT = 1000;
 const MAX_LENGTH = 1_000_000;
+/** Far more top-level keys than a contract has. */
+const MAX_SECTIONS = 100;
 
 /** A contract as it stands in its editor, or else on disk. It may be invalid. */
 export class ContractText {
@@ -174,10 +177,11 @@ export class ContractText {
   private sectionNamed(key: string): Entry | undefined {
     const yaml = this.yaml();
     // An open quote or bracket swallows the keys below it, so each top-level key is then parsed by itself.
-    const sections = yaml.errors[0] ? this.source.split(/^(?=['"]?\w+['"]? *:)/m).map(parseYaml) : [];
+    const sections = yaml.errors[0] ? this.source.split(/^(?=['"]?\w+['"]? *:)/m, MAX_SECTIONS).map(parseYaml) : [];
     const entries = [...sections, yaml].flatMap(entryTree);
     const nameOf = ({ path }: Entry): string => String(path[0]);
-    return entries.find((entry) => nameOf(entry) === key) ?? nearest(key, entries, nameOf);
+    const unknown = entries.filter((entry) => schemasAt(entry.path).length === 0);
+    return entries.find((entry) => nameOf(entry) === key) ?? nearest(key, unknown, nameOf);
   }
 }
 

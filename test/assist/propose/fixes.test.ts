@@ -91,7 +91,7 @@ test.each<[string, unknown, string, unknown[], string[]]>([
     '<p>03/04/2026',
     typed('date'),
     [],
-    ['Read v with the day first (format: d/M/yyyy)', 'Read v with the month first (format: M/d/yyyy)'],
+    ['Read "03/04/2026" as 2026-04-03 (format: d/M/yyyy)', 'Read "03/04/2026" as 2026-03-04 (format: M/d/yyyy)'],
   ],
   ['wrong-type', '<html lang=de><p>1.200,5', typed('number'), [], ["Read v in the page's language (locale: de)"]],
   ['wrong-type', '<p>12 GB', typed('integer'), [], ['Allow the unit "GB" beside v']],

@@ -54,7 +54,11 @@ test.each<[string, string, string, string[]]>([
 
 test.each([
   [GOOD, 'cases/fine.html', ['cases/fine.cases.expected.json', 'cases/fine.html.pages']],
-  [DETAIL, 'one.extract.yaml', ['detail: { follow: link, contract: one.extract.yaml }']],
+  [
+    DETAIL,
+    'one.extract.yaml',
+    ['detail: { follow: link, contract: one.extract.yaml }', ...Array(2).fill('"contract": "one",')],
+  ],
 ])('when %s becomes %s, the run stays whole', (from, to, expected) => {
   const e = editorOn(CASES);
   renameSync(e.folder.path(from), e.folder.path(to));
@@ -62,7 +66,7 @@ test.each([
     files: [{ oldUri: e.uri(from), newUri: e.uri(to) }],
   });
   expect([
-    ...rewrites.map(({ text }) => /detail:.*/.exec(text)![0]),
+    ...rewrites.map(({ text }) => /detail:.*|"contract": .*/.exec(text)![0]),
     ...moves.map(({ newUri }) => e.nameOf(newUri)),
   ]).toEqual(expected);
 });

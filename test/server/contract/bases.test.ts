@@ -83,7 +83,7 @@ test('paths complete, and lead to their files', () => {
   expect([leadsTo(LAMP, '../sh‸op'), leadsTo(BASE, 'lo‸gin')]).toEqual([BASE, LOGIN]);
   const offered = (marked: string) => completion(e.workspace, e.openAt(LAMP, marked)).map(({ label }) => label);
   expect(offered('version: 1\nextends: ‸')).toEqual(['lamp/', '../']);
-  expect(offered('version: 1\nrequest:\n  before: [../s‸]')).toEqual([LOGIN, 'shop/', BASE, '../']);
+  expect(offered('version: 1\nrequest:\n  before: [../s‸]')).toEqual(['shop/', '../', LOGIN, BASE]);
 });
 
 test.each([

@@ -111,3 +111,22 @@ test.each([
 ])('in %s it offers %s', (fields, label) => {
   expect(complete(`version: 1\nfields: { ${fields} }`, BUILT_VALUES).labels).toContain(label);
 });
+
+test('"follow" offers the links beside its field, and "contract" the other contracts', () => {
+  const files = { ...FILES, 'case.extract.yaml': 'version: 1' };
+  const links = 'link: { select: a, type: url }\n      title: b\n      file: { select: i, type: url }';
+  const labelsAt = (detail: string) =>
+    complete(`fields:\n  home: { type: url }\n  a:\n    fields:\n      ${links}\n      detail:${detail}`, files).labels;
+  expect(labelsAt(' { follow: ‸ }')).toEqual(['link', 'file']);
+  expect(labelsAt('\n        follow: l‸')).toEqual(['link', 'file']);
+  expect(labelsAt(' { follow: link, contract: ‸ }')).toEqual(['news/', '../', 'case.extract.yaml']);
+});
+
+test('"fixtures" offers globs, folders and pages, and quotes them where YAML needs it', () => {
+  const own = { 'news/a.news.expected.json': '{}', 'news/a.html.pages/page-2.html': '', 'news/a_files/a.css': '' };
+  const at = (marked: string) => complete(marked, { ...FILES, ...own, 'top.html': '' });
+  expect(at('fixtures: news/‸').labels).toEqual(['news/*.html', 'news/a.html', 'news/b.html']);
+  expect(at('fixtures: ‸').labels).toEqual(['*.html', 'news/', '../', 'top.html']);
+  expect(at('fixtures: ‸').accept('*.html')).toBe("fixtures: '*.html'");
+  expect(at("fixtures: [news, '!news/‸']").accept('!news/b.html')).toBe("fixtures: [news, '!news/b.html']");
+});

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { acceptTest } from '../../../server/commands/tests';
 import { codeLenses } from '../../../server/contract/lenses';
@@ -14,4 +15,7 @@ test('the lens counts the passing fixtures, under unsaved edits too', () => {
   e.open(CONTRACT);
   e.edit(CONTRACT, 'heading: news', 'heading: Old news');
   expect(titles()).toEqual(['1 of 2 fixtures pass']);
+  e.close(CONTRACT);
+  rmSync(e.folder.path('news/b.html'));
+  expect(titles()).toEqual(['1 of 2 fixtures pass, 1 is gone']);
 });
