@@ -3,7 +3,6 @@ import { commands, Range, TabInputTextDiff, Uri, window, workspace } from 'vscod
 import type { Basis, FilePlan, PlannedFile, WorkspaceEdit } from '../server/protocol';
 import { fileNameOf, hasText } from './editors';
 import { escapeMarkup, showingErrors } from './feedback';
-import { Owner } from './listeners';
 import { freeColumn, showFile } from './reveal';
 import type { Server } from './server';
 
@@ -12,13 +11,14 @@ const SCHEME = 'html-contract-plan';
 const MAX_NAMED = 4;
 
 /**
- * Makes one edit of a contract that one undo takes back, shows it, and offers to save it.
+ * Makes one edit of a contract that one undo takes back, shows it, and saves it or offers to.
  * Throws if the contract is no longer the `basis` that the edit was made for.
  */
 export async function editContract(
   server: Server,
   { edit, basis }: { edit: WorkspaceEdit; basis?: Basis },
   preserveFocus = false,
+  saves = false,
 ): Promise<void> {
   const converted = await server.toEditor.asWorkspaceEdit(edit);
   const [uri, [first]] = converted.entries()[0]!;
@@ -34,6 +34,8 @@ export async function editContract(
     preserveFocus,
     new Range(contract.positionAt(start), contract.positionAt(end + grown)),
   );
+  if (saves && !(await contract.save())) throw new Error(`${fileNameOf(uri.toString())} cannot be saved.`);
+  if (saves) return;
   // Not awaited: the edit is made whether or not the user answers.
   void window
     .showInformationMessage(
@@ -44,33 +46,27 @@ export async function editContract(
 }
 
 /** Writes what the server has planned. Nothing is replaced before the user has seen the difference and agreed. */
-export class PlanWriter extends Owner {
-  private readonly texts = new Map<string, string>();
-
-  constructor(private readonly server: Server) {
-    super();
-    this.own(
-      workspace.registerTextDocumentContentProvider(SCHEME, {
-        provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
-      }),
-    );
-  }
+export class PlanWriter {
+  constructor(private readonly server: Server) {}
 
   /** False if nothing was written, as the user declined. */
   async carryOut(plan: FilePlan): Promise<boolean> {
-    const replaced = plan.files.filter(({ replaces }) => replaces);
+    const replaced = plan.isRenewal ? [] : plan.files.filter(({ replaces }) => replaces);
     if (replaced.length > 0 && !(await this.confirm(plan.id, replaced))) return false;
     await this.server.ask('htmlContract/applyPlan', { id: plan.id });
     if (plan.show) await showFile(plan.show);
-    void window.showInformationMessage(escapeMarkup(plan.summary));
+    if (plan.summary) void window.showInformationMessage(escapeMarkup(plan.summary));
     return true;
   }
 
   private async confirm(id: number, replaced: PlannedFile[]): Promise<boolean> {
     const compared = replaced.filter(({ text }) => text !== undefined);
     const proposals = compared.map(({ uri }) => Uri.parse(uri).with({ scheme: SCHEME, query: `${id}` }));
-    for (const [index, { uri, text }] of compared.entries()) {
-      this.texts.set(proposals[index]!.toString(), text!);
+    const keys = proposals.map(String);
+    const provider = workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: (uri) => compared[keys.indexOf(uri.toString())]?.text,
+    });
+    for (const [index, { uri }] of compared.entries()) {
       const options = { viewColumn: freeColumn(), preview: false };
       await commands.executeCommand(
         'vscode.diff',
@@ -85,12 +81,11 @@ export class PlanWriter extends Owner {
     const named = replaced.slice(0, MAX_NAMED).map(({ uri }) => fileNameOf(uri));
     const names = [...named, ...(others > 0 ? [`${others} more`] : [])].join(' and ');
     const answer = await window.showWarningMessage(escapeMarkup(`Replace ${names}?`), 'Replace', 'Keep');
-    const keys = proposals.map(String);
     const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
     await window.tabGroups.close(
       tabs.filter(({ input }) => input instanceof TabInputTextDiff && keys.includes(input.modified.toString())),
     );
-    for (const key of keys) this.texts.delete(key);
+    provider.dispose();
     return answer === 'Replace';
   }
 }

@@ -2,6 +2,7 @@
 import { findContracts } from '../project/contracts';
 import { learn } from './commands/learn';
 import {
+  address,
   jobs,
   planAgain,
   planAssets,
@@ -11,6 +12,7 @@ import {
   planTest,
   variables,
 } from './commands/plans';
+import { planRenewal } from './commands/renewal';
 import { followRenames } from './commands/renames';
 import { auditReport, explainReport, shrinkReport } from './commands/reports';
 import { acceptTest, runTest, tests } from './commands/tests';
@@ -25,7 +27,7 @@ import { pageActions, proposals } from './page/actions';
 import { pageDiagnostics } from './page/diagnostics';
 import { pageHover } from './page/hover';
 import { claimingContracts, fieldsJson, preview, verdicts } from './page/preview';
-import { alike, teach } from './page/teach';
+import { alike, planLesson, teach } from './page/teach';
 import type { Workspace } from './workspace/workspace';
 
 export const TASKS = {
@@ -38,6 +40,8 @@ export const TASKS = {
   preview,
   alike,
   teach,
+  planLesson,
+  planRenewal,
   learn,
   verdicts,
   claimingContracts,
@@ -56,6 +60,7 @@ export const TASKS = {
   planContract,
   planTest,
   variables,
+  address,
   jobs,
   planDownload,
   planAssets,

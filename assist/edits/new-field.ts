@@ -77,14 +77,23 @@ export function textsOfTraces(traces: readonly ValueTrace[]): string[] {
   return traces.flatMap(({ items }) => items.map(({ value, text }) => (typeof value === 'string' ? value : text)));
 }
 
-/** The strictest form of `field` that its traces are evidence for. */
-export function tightened(page: PageText, field: Field, tracesByPage: TracesByPage, hint: string): Field {
-  const traces = tracesByPage.flat();
+/** The different texts of a field's traces. A dash among numbers is a blank, as is a link that leads nowhere. */
+export function textsToType(field: Field, traces: readonly ValueTrace[]): { filled: string[]; blanks: string[] } {
   const texts = [...new Set(textsOfTraces(traces))];
-  // A dash among numbers is a way to write that there is none, as is a link that leads nowhere.
   const blank = isAddressAttribute(field.attr) ? /^(?:#!?|javascript:.{0,20})$/i : /^(?:[-–—?]|n\/a|tb[ad])$/i;
-  const blanks = texts.filter((text) => blank.test(text));
-  const filled = texts.filter((text) => !blanks.includes(text));
+  return { filled: texts.filter((text) => !blank.test(text)), blanks: texts.filter((text) => blank.test(text)) };
+}
+
+/** The strictest form of `field` that its traces are evidence for. `chosen` are the keys of a type that the user wants. */
+export function tightened(
+  page: PageText,
+  field: Field,
+  tracesByPage: TracesByPage,
+  hint: string,
+  chosen?: Field,
+): Field {
+  const traces = tracesByPage.flat();
+  const { filled, blanks } = textsToType(field, traces);
   const fitted = typeKeys(page, field, filled, hint);
   // A few bare numbers among records may be followed by "1/2", and pounds by ounces. A currency or a header says more.
   const isBare =
@@ -93,7 +102,7 @@ export function tightened(page: PageText, field: Field, tracesByPage: TracesByPa
     filled.every((text) => /^[\d.,]+$/.test(text));
   const isGuess =
     (isBare || fitted.unit !== undefined) && traces.length > tracesByPage.length && filled.length < MANY_VALUES;
-  const keys = isGuess ? {} : fitted;
+  const keys = chosen ?? (isGuess ? {} : fitted);
   const map =
     keys.type && !keys.pattern && blanks[0] ? Object.fromEntries(blanks.map((text) => [text, null])) : undefined;
   const many = traces.some((trace) => new Set(textsOfTraces([trace])).size > 1);

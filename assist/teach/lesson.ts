@@ -13,6 +13,12 @@ export interface FieldPick {
   isAlone?: boolean;
   /** The attribute to read, or '' for the text. Without it, what the element is there for. */
   attr?: string;
+  /** The id of the reading that the user has chosen. It is ignored once it no longer reads every match. */
+  reading?: string;
+  /** The link leads to the list's next page and is no field, or leads to a page whose fields join the record. */
+  use?: 'next' | 'follow';
+  /** For `next`: how many pages there may be, and whether the run then stops without failing. */
+  pages?: { max: number; stop?: true };
 }
 
 export interface Lesson {

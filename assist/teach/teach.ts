@@ -9,27 +9,38 @@ import type { PageText } from '../../core/text/page-text';
 import { withoutSecrets } from '../../core/url';
 import { plural, quote } from '../../core/wording';
 import { asWritten, writtenAt } from '../edits/fields';
-import { loosened, nestedIn, readDrafts, tightened, waysToAddList } from '../edits/new-field';
+import { loosened, nestedIn, readDrafts, textsToType, tightened, waysToAddList } from '../edits/new-field';
 import { type Change, type TrialContext, setting, Trial } from '../edits/trial';
 import type { FieldDraft } from '../infer/conversions';
 import { guessesIn, learnField } from '../infer/engine';
 import { type Example, PointedValue } from '../infer/examples';
-import { hintOf } from '../infer/field-names';
+import { freeName, hintOf } from '../infer/field-names';
 import type { PageIndex } from '../infer/page-index';
-import { isAddressAttribute, rivalFormatsOf, typeKeys } from '../infer/value-type';
+import { isAddressAttribute } from '../infer/value-type';
 import { indexOfPage, ownUrlOf } from '../pages';
 import { settleKeepingValues } from '../propose/settle';
 import type { Lesson } from './lesson';
+import { followChanges, nextChanges } from './links';
 import { nearestList, nearestValue } from './nearest-rule';
+import { readingIdOf, type Readings, readingsOf } from './readings';
 import { holderOf, type PickedList, type PickedValue, pickedValuesOf } from './values';
 
 interface TaughtFields {
   trial: Trial;
   /** The top-level fields that it adds or adds to. */
   names: string[];
-  /** The new definitions, by their names. */
-  fields: FieldMap;
+  /** For each pick, the types that it could have, and the id of the one that it has. None for a link that is used. */
+  types: ((Readings & { chosen: string }) | undefined)[];
+  /** The contracts that the new fields follow, as they are written there. They do not exist yet. */
+  followed: string[];
   warnings: string[];
+}
+
+interface TeachingOptions {
+  /** It may throw, to cancel. */
+  onTick?: () => void;
+  /** The file name for the contract of one more followed page. */
+  nameContract?: (taken: readonly string[]) => string;
 }
 
 /** One new field, and the definitions that give its values, the best first. */
@@ -47,21 +58,24 @@ interface Addition {
 const MAX_DEFINITIONS = 3;
 const ADVICE = 'Click one that is missed or wrong, or widen the pick.';
 
-/** Throws a `UserError` that says what to do if no rule gives the values. `onTick` may throw, to cancel. */
-export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void): TaughtFields {
-  const { values, list } = pickedValuesOf(context, lesson);
-  checkValues(context, values, list);
-  const url = values.some(hasRelativeLinks) ? urlToAdd(context, lesson) : undefined;
+/** Throws a `UserError` that says what to do if no rule gives the values. */
+export function teach(context: TrialContext, lesson: Lesson, options: TeachingOptions = {}): TaughtFields {
+  const { values: picked, list } = pickedValuesOf(context, lesson);
+  checkValues(context, picked, list);
+  const values = picked.filter(({ pick }) => pick.use !== 'next');
+  const url = urlToAdd(context, picked, lesson);
   let changes: Change[] = url ? [setting(['url'], url)] : [];
-  const teacher = new Teacher(context, Trial.of(context, changes)?.on().page, onTick);
+  const teacher = new Teacher(context, Trial.of(context, changes)?.on().page, options.onTick);
+  const { page } = teacher;
+  if (!page.url && picked.some(({ pick }) => pick.use))
+    throw new UserError("Enter the page's address, so that the pages that it links to can be downloaded.");
   const members = values.filter(({ cells }) => cells);
   const additions = [
     ...values.filter(({ cells }) => !cells).map((value) => teacher.value(value)),
     ...(list?.existing ? members.map((value) => teacher.member(value, list.existing!, list.tops)) : []),
     ...(list && !list.existing ? [teacher.list(list, members)] : []),
   ];
-  const fields: FieldMap = {};
-  const warnings = [...gapsIn(members), ...values.flatMap((value) => teacher.whyUntyped(value) ?? [])];
+  const warnings = [...gapsIn(members), ...values.flatMap((value) => teacher.whyRelative(value) ?? [])];
   if (url) warnings.push(`Links are resolved against ${url}, which becomes the contract's "url".`);
   let trial: Trial | undefined;
   for (const { path, definitions, examples, isExact, marked } of additions) {
@@ -80,29 +94,58 @@ export function teach(context: TrialContext, lesson: Lesson, onTick?: () => void
           : `No rule gives just ${marked}. ${ADVICE}`,
       );
     changes = best.changes;
-    fields[name] = best.notes[0] ? (writtenAt(best.trial!.contract, path) as Field) : best.field;
     trial = best.trial;
     if (!isExact)
       warnings.push(`No rule gives just ${marked}, and this one comes nearest. Check its values. ${ADVICE}`);
     const records = examples.map((example) => ({ [name]: example }));
     warnings.push(...guessesIn({ [name]: best.field }, records), ...best.notes);
   }
-  return { trial: trial!, names: [...new Set(additions.map(({ path }) => String(path[1])))], fields, warnings };
+  const holderPathOf = ({ cells }: PickedValue): RulePath =>
+    cells ? [...(list!.existing?.plan.path ?? ['fields', list!.name]), 'fields'] : ['fields'];
+  const writtenIn = (value: PickedValue): FieldMap => writtenAt(trial!.contract, holderPathOf(value)) as FieldMap;
+  const types = picked.map((value) =>
+    value.pick.use
+      ? undefined
+      : { ...teacher.readings.get(value)!, chosen: readingIdOf(Object(writtenIn(value)[value.name]) as Field) },
+  );
+  const followed: string[] = [];
+  for (const value of picked.filter(({ pick }) => pick.use)) {
+    if (value.pick.use === 'next') changes = [...changes, ...nextChanges(context, changes, page, value)];
+    else {
+      const path = [...holderPathOf(value), freeName('detail', Object.keys(writtenIn(value)))];
+      followed.push(options.nameContract?.(followed) ?? 'detail.extract.yaml');
+      const soFar = { ...context, contract: trial!.contract };
+      changes = [...changes, ...followChanges(soFar, page, value, path, followed.at(-1)!)];
+    }
+    trial = Trial.of(context, changes);
+    if (!trial) throw new UserError(`The link ${quote(value.name)} does not fit the rest of the contract.`);
+  }
+  return {
+    trial: trial!,
+    names: [...new Set(additions.map(({ path }) => String(path[1])))],
+    types,
+    followed,
+    warnings,
+  };
 }
 
-/** Whether the user is to be asked for the page's address, as its links cannot be resolved without. */
+/** Whether the user is to be asked for the page's address, as its links cannot be resolved or downloaded without. */
 export function needsUrl(context: TrialContext, values: readonly PickedValue[]): boolean {
   const { page } = indexOfPage(context.page, context.contract);
-  return values.some(hasRelativeLinks) && !page.baseUrl() && !ownUrlOf(page);
+  return lacksUrl(page, values) && !ownUrlOf(page);
+}
+
+function lacksUrl(page: PageText, values: readonly PickedValue[]): boolean {
+  return values.some((value) => (value.pick.use ? !page.url : hasRelativeLinks(value) && !page.baseUrl()));
 }
 
 function hasRelativeLinks({ matches, attr }: PickedValue): boolean {
   return isAddressAttribute(attr) && matches.some((match) => !URL.canParse(holderOf(match, attr)!.attribute(attr!)!));
 }
 
-function urlToAdd(context: TrialContext, lesson: Lesson): string | undefined {
+function urlToAdd(context: TrialContext, values: readonly PickedValue[], lesson: Lesson): string | undefined {
   const { page } = indexOfPage(context.page, context.contract);
-  if (page.baseUrl()) return undefined;
+  if (!lacksUrl(page, values)) return undefined;
   const given = lesson.url?.trim();
   if (given && !(/^https?:\/\//i.test(given) && URL.canParse(given)))
     throw new UserError(`Expected an address that starts with https:// or http://, but found ${quote(given)}.`);
@@ -129,7 +172,7 @@ function checkValues({ contract }: TrialContext, values: readonly PickedValue[],
     throw new UserError(`${quote(blank.name)} has no ${blank.attr ?? 'text'}. Read something else, or widen the pick.`);
   const top = [
     ...contract.config.fields,
-    ...values.filter(({ cells }) => !cells),
+    ...values.filter(({ cells, pick }) => !cells && pick.use !== 'next'),
     ...(list && !list.existing ? [list] : []),
   ];
   const inner = [...(list?.existing?.plan.fields ?? []), ...values.filter(({ cells }) => cells)];
@@ -142,7 +185,9 @@ function checkValues({ contract }: TrialContext, values: readonly PickedValue[],
 class Teacher {
   private readonly index: PageIndex;
   /** With the base for its links, if the lesson adds one. */
-  private readonly page: PageText;
+  readonly page: PageText;
+  /** Of each value that has been typed. */
+  readonly readings = new Map<PickedValue, Readings>();
 
   constructor(
     private readonly context: TrialContext,
@@ -153,15 +198,9 @@ class Teacher {
     this.page = withUrl ?? this.index.page;
   }
 
-  /** For a value that stays text until the user says what the page does not. */
-  whyUntyped(value: PickedValue): string | undefined {
-    const { name, matches, attr, element } = value;
-    if (hasRelativeLinks(value) && !this.page.baseUrl())
-      return `${name}: the links are relative, and the page does not say to what. Enter its address to get whole URLs.`;
-    const texts = matches.map((match) => this.index.textOf(holderOf(match, attr)!, attr));
-    const formats = rivalFormatsOf(this.page, texts);
-    return formats && !typeKeys(this.page, { attr }, texts, hintOf(element)).type
-      ? `${name}: it stays text, as the page does not show whether the day or the month comes first. Add "type: date" and "format: ${formats[0]}" or "format: ${formats[1]}".`
+  whyRelative(value: PickedValue): string | undefined {
+    return hasRelativeLinks(value) && !this.page.baseUrl()
+      ? `${value.name}: the links are relative, and the page does not say to what. Enter its address to get whole URLs.`
       : undefined;
   }
 
@@ -234,7 +273,14 @@ class Teacher {
   private typed(field: Field, value: PickedValue, planOf: (fields: FieldMap) => FieldPlan[]): Field {
     const tracesByPage = readDrafts(this.context, planOf({ draft: loosened(field) }))('draft');
     const hint = `${hintOf(value.element)} ${value.name}`;
-    const { optional, ...rest } = tightened(this.page, field, tracesByPage, hint);
+    const { pattern, type, format, locale, unit } = tightened(this.page, field, tracesByPage, hint);
+    const { filled } = textsToType(field, tracesByPage.flat());
+    const usual = { ...(pattern !== field.pattern && { pattern }), type, format, locale, unit };
+    const readings = readingsOf(this.page, field, filled, usual);
+    if (!this.readings.has(value)) this.readings.set(value, readings);
+    const { use, reading } = value.pick;
+    const chosen: Field | undefined = use ? { type: 'url' } : readings.all.find(({ id }) => id === reading)?.keys;
+    const { optional, ...rest } = tightened(this.page, field, tracesByPage, hint, chosen);
     return { ...rest, many: field.many, optional: field.optional ?? optional };
   }
 }

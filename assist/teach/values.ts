@@ -59,10 +59,12 @@ interface Records {
 const NOT_A_VALUE = /^(?:class|style|on\w+)$/;
 const MAX_REACH = 3;
 
+/** One value for each pick, in their order. */
 export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values: PickedValue[]; list?: PickedList } {
   const index = indexOfPage(context.page, context.contract);
   const found: MatchedPick[] = [];
-  for (const pick of lesson.picks) found.push(matchedPickOf(index, pick, recordsOfEarlier(index, found)));
+  for (const pick of lesson.picks.filter(({ use }) => use !== 'next'))
+    found.push(matchedPickOf(index, pick, recordsOfEarlier(index, found)));
   const records = existingRecords(context, index, found) ?? newRecords(index, found);
   // A pick may have found its value in only some of the records that a later pick has brought in.
   for (const [at, value] of found.entries())
@@ -88,7 +90,11 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
     const usual = (): string => usualName(index, { ...value, matches }, isMany, record);
     return { ...value, matches, cells, name: claim(value.pick.name, usual, cells ? innerNames : topNames) };
   });
-  return { values, list };
+  const nextLinkOf = (pick: FieldPick): PickedValue => ({
+    ...matchedPickOf(index, { ...pick, isAlone: true }, undefined),
+    name: 'next page',
+  });
+  return { values: lesson.picks.map((pick) => (pick.use === 'next' ? nextLinkOf(pick) : values.shift()!)), list };
 }
 
 /** The element that has the attribute: the match itself, one inside it, or one just around it. */
@@ -120,7 +126,7 @@ function matchedPickOf(index: PageIndex, pick: FieldPick, records: EarlierRecord
   const wider = Math.min(pick.wider, widenings[0]!.length - 1);
   const examples = widenings.map((own) => own[Math.min(wider, own.length - 1)]!);
   const element = examples[0]!;
-  const attr = (pick.attr ?? valueAttribute(element)) || undefined;
+  const attr = pick.use ? 'href' : (pick.attr ?? valueAttribute(element)) || undefined;
   const hasValue = (each: Element): boolean =>
     attr ? holderOf(each, attr) !== undefined : index.sizeOf(each) > 0 || index.textOf(each).trim() !== '';
   const removed = pick.removed.map(elementAt);

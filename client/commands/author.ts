@@ -1,32 +1,27 @@
 // The commands that write contracts, fixtures and exports.
-import { window, workspace } from 'vscode';
-import type { ExportTarget, FilePlan } from '../../server/protocol';
-import { ensureSaved, fileNameOf, isContract } from '../editors';
+import { Uri, window, workspace } from 'vscode';
+import type { ExportTarget, FilePlan, ParamsOf } from '../../server/protocol';
+import { ensureSaved, fileNameOf, isPage } from '../editors';
 import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
-import { showFile } from '../reveal';
-import { type CommandContext, folderFor, type Target } from './targets';
+import { folderFor, runnerFor } from '../folders';
+import { handleKeptPage } from '../jobs/pin';
+import { editorOf, showFile } from '../reveal';
+import { askForVariables } from '../variables';
+import type { CommandContext, Target } from './targets';
 
-/** Gives the new contract, if one was made. */
-export async function createContract(
-  { server, targets, plans }: CommandContext,
-  target: Target,
-  forFields = false,
-): Promise<string | undefined> {
+export async function createContract({ server, targets, plans }: CommandContext, target: Target): Promise<void> {
   const uri = await targets.page(target);
-  if (!uri) return undefined;
+  if (!uri) return;
   const [claiming] = await server.ask('htmlContract/claims', { uri });
   if (claiming) {
     const question = escapeMarkup(`${fileNameOf(uri)} already has the contract ${claiming.name}.`);
     const answer = await window.showInformationMessage(question, 'Open Contract', 'Create Another');
     if (answer === 'Open Contract') await showFile(claiming.uri);
-    if (answer !== 'Create Another') return undefined;
+    if (answer !== 'Create Another') return;
   }
   const folder = await folderFor(uri);
-  if (!folder || !(await ensureSaved(uri))) return undefined;
-  const plan = await server.ask('htmlContract/planContract', { uri, folder, forFields });
-  if (!(await plans.carryOut(plan))) return undefined;
-  tickWalkthrough('contract');
-  return plan.show;
+  if (folder && (await ensureSaved(uri)))
+    await plans.carryOut(await server.ask('htmlContract/planContract', { uri, folder }));
 }
 
 export async function generateTest(
@@ -39,54 +34,79 @@ export async function generateTest(
   const uri = await targets.page(target);
   const destination = uri && (await targets.destination(uri, contract));
   if (!destination || !(await ensureSaved(uri, destination.contract))) return;
-  await addFixture(context, await server.ask('htmlContract/planTest', { uri, ...destination, sanitize }));
+  if (!sanitize && destination.contract && (await handleKeptPage(context, { uri, contract: destination.contract })))
+    return;
+  const plan = await server.ask('htmlContract/planTest', { uri, ...destination, sanitize });
+  if (await addFixture(context, plan)) tickWalkthrough('test');
+}
+
+/** Saves the page with a contract and a test, and opens it to click on. */
+export async function newJob(context: CommandContext): Promise<void> {
+  const folder = await folderFor(undefined);
+  const url = folder && (await askForAddress('The address of the page that the job is to read'));
+  const plan = url && (await download(context, { url, jobUrl: url, folder, runner: runnerFor(folder) }));
+  if (!plan) return;
+  const contract = plan.files.map(({ uri }) => fileNameOf(uri)).find((name) => name.endsWith('.extract.yaml'));
+  if (!(await addFixture(context, { ...plan, summary: `Created the job ${contract}, and its test.` }))) return;
+  tickWalkthrough('address');
+  const { document } = editorOf(plan.show!) ?? {};
+  context.preview.open(Uri.parse(plan.show!), undefined, { type: document && isPage(document) ? 'point' : 'learn' });
 }
 
 export async function saveUrl(context: CommandContext): Promise<void> {
-  if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
-  const active = window.activeTextEditor?.document;
-  const url = await window.showInputBox({
-    prompt: "The address of the page to save as a fixture, or nothing for the contract's own",
-    placeHolder: 'https://example.org/releases',
-    ignoreFocusOut: true,
-    validateInput: (text) => (/^\s*(?:https?:\/\/\S|$)/i.test(text) ? undefined : 'Enter an http or https address.'),
-  });
-  const destination =
-    url !== undefined
-      ? await context.targets.destination(undefined, active && isContract(active) ? active.uri.toString() : undefined)
-      : undefined;
+  const { server, targets } = context;
+  const likely = await targets.likelyContract();
+  const own = (likely && (await server.ask('htmlContract/address', { contract: likely }))) ?? undefined;
+  const address = await askForAddress("The address of the page to save, or nothing for a contract's own", own, true);
+  if (address === undefined) return;
+  const destination = await targets.destination(undefined, address === own ? likely : undefined, likely);
   if (!destination || !(await ensureSaved(destination.contract))) return;
   const { contract } = destination;
-  const jobs = contract ? await context.server.ask('htmlContract/jobs', { contract }) : [];
+  const jobs = contract ? await server.ask('htmlContract/jobs', { contract }) : [];
   const choices = jobs.map((name) => ({ label: escapeMarkup(name), name }));
   const job =
     jobs.length > 1 ? (await window.showQuickPick(choices, { placeHolder: 'For which job?' }))?.name : jobs[0];
   if (jobs.length > 0 && job === undefined) return;
-  const env: Record<string, string> = {};
-  for (const name of contract ? await context.server.ask('htmlContract/variables', { contract }) : []) {
-    const prompt = escapeMarkup(`The value of ${name}, for this download only`);
-    const value = await window.showInputBox({ prompt, password: true, ignoreFocusOut: true });
-    if (value === undefined) return;
-    env[name] = value;
-  }
-  const params = { url: url!.trim() || undefined, job, env, ...destination };
-  const download = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
-    context.server.askWithProgress(title, 'htmlContract/planDownload', { ...params, browser });
-  let plan = await download('Downloading the page');
-  if (plan?.isShell) {
-    const ways = [
-      {
-        label: 'Draw It in a Browser',
-        detail: 'Runs its scripts in Chrome or Edge, and sets request.browser.',
-        browser: true,
-      },
-      { label: 'Save It as It Is', detail: 'For reading the data that it embeds.', browser: false },
-    ];
-    const placeHolder = 'Scripts would add the content of this page.';
-    const way = await window.showQuickPick(ways, { placeHolder, ignoreFocusOut: true });
-    plan = way && (await download(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser));
-  }
-  if (plan) await addFixture(context, plan);
+  const env = contract ? await askForVariables(server, contract) : {};
+  const url = (address !== own && address) || undefined;
+  const plan = env && (await download(context, { url, job, env, ...destination }));
+  if (plan && (await addFixture(context, plan))) tickWalkthrough('test');
+}
+
+async function askForAddress(prompt: string, value?: string, mayBeEmpty = false): Promise<string | undefined> {
+  if (!workspace.isTrusted) throw new Error('Pages are downloaded only in a trusted workspace.');
+  const isValid = (text: string): boolean => /^https?:\/\/\S/i.test(text) || (mayBeEmpty && !text);
+  const address = await window.showInputBox({
+    prompt,
+    value,
+    placeHolder: 'https://example.org/releases',
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      isValid(text.trim()) ? undefined : 'Enter an address that starts with https:// or http://.',
+  });
+  return address?.trim();
+}
+
+/** Undefined if the user cancels. */
+async function download(
+  { server }: CommandContext,
+  params: ParamsOf<'htmlContract/planDownload'>,
+): Promise<FilePlan | undefined> {
+  const ask = (title: string, browser?: boolean): Promise<FilePlan | undefined> =>
+    server.askWithProgress(title, 'htmlContract/planDownload', { ...params, browser });
+  const plan = await ask('Downloading the page');
+  if (!plan?.isShell) return plan;
+  const ways = [
+    {
+      label: 'Draw It in a Browser',
+      detail: 'Runs its scripts in Chrome or Edge, and sets request.browser.',
+      browser: true,
+    },
+    { label: 'Save It as It Is', detail: 'For reading the data that it embeds.', browser: false },
+  ];
+  const placeHolder = 'Scripts would add the content of this page.';
+  const way = await window.showQuickPick(ways, { placeHolder, ignoreFocusOut: true });
+  return way && ask(way.browser ? 'Drawing the page' : 'Downloading the page', way.browser);
 }
 
 export async function downloadAssets(
@@ -112,16 +132,17 @@ export async function exportFiles(context: CommandContext, target: Target, kind:
     const warning = 'The Python module checks text only, and this contract has fields.';
     return (await window.showWarningMessage(warning, 'Export Without Fields')) && textOnly;
   });
-  if (plan && (await plans.carryOut(plan))) tickWalkthrough('job');
+  if (plan) await plans.carryOut(plan);
 }
 
-async function addFixture(context: CommandContext, plan: FilePlan): Promise<void> {
-  if (!(await context.plans.carryOut(plan))) return;
-  tickWalkthrough('test');
-  if (!plan.privacy) return;
+/** False if the user declines. */
+async function addFixture(context: CommandContext, plan: FilePlan): Promise<boolean> {
+  if (!(await context.plans.carryOut(plan))) return false;
+  if (!plan.privacy) return true;
   const { warning, uri, contract } = plan.privacy;
   // Not awaited: the command is done whether or not the user answers.
   void window
     .showWarningMessage(escapeMarkup(warning), 'Sanitize Fixture')
     .then(showingErrors((answer) => answer && generateTest(context, uri, contract, true)));
+  return true;
 }

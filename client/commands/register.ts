@@ -2,11 +2,11 @@ import { commands, type Disposable, Uri, workspace } from 'vscode';
 import { SECTION } from '../../server/protocol';
 import { ensureSaved } from '../editors';
 import { PlanWriter } from '../edits';
-import { showingErrors } from '../feedback';
+import { showingErrors, tickWalkthrough } from '../feedback';
 import { editorOf, showFile } from '../reveal';
 import type { ToPreview } from '../webview/messages';
 import { acceptOutput } from './accept';
-import { createContract, downloadAssets, exportFiles, generateTest, saveUrl } from './author';
+import { createContract, downloadAssets, exportFiles, generateTest, newJob, saveUrl } from './author';
 import { audit, explain, shrink } from './repair';
 import { type CommandContext, type Target, Targets } from './targets';
 
@@ -23,8 +23,8 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'
   const handlers: Record<string, (target: Target, contract?: unknown) => unknown> = {
     openPreview: (page) => openPreview(page),
     learn: (page) => openPreview(page, { type: 'learn' }),
-    createContract: (page, options) =>
-      createContract(context, page, (options as { forFields?: boolean } | undefined)?.forFields),
+    newJob: () => newJob(context),
+    createContract: (page) => createContract(context, page),
     generateTest: (page, contract) => generateTest(context, page, contract),
     addSanitized: (page, contract) => generateTest(context, page, contract, true),
     saveUrl: () => saveUrl(context),
@@ -38,7 +38,9 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'
     audit: (contract) => audit(context, contract),
     runTests: async (target) => {
       const contract = await targets.contract(target);
-      if (contract && (await ensureSaved(contract))) await runs.runContract(contract);
+      if (!contract || !(await ensureSaved(contract))) return;
+      await runs.runContract(contract);
+      tickWalkthrough('test');
     },
     acceptOutput: (...given) => acceptOutput(context, ...given),
   };
@@ -49,5 +51,5 @@ export function registerCommands(parts: Omit<CommandContext, 'targets' | 'plans'
   const showTrust = (): unknown =>
     commands.executeCommand('setContext', `${SECTION}.isRestricted`, !workspace.isTrusted);
   showTrust();
-  return [context.plans, workspace.onDidGrantWorkspaceTrust(showTrust), ...registered];
+  return [workspace.onDidGrantWorkspaceTrust(showTrust), ...registered];
 }

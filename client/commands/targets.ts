@@ -1,15 +1,10 @@
 // Finds the page and contract that a command is meant for, and asks only where that is unclear.
 import { type QuickPickItem, Uri, window, workspace } from 'vscode';
-import {
-  type ContractLink,
-  type ContractTests,
-  type Destination,
-  type PageAndContract,
-  SECTION,
-} from '../../server/protocol';
+import { type ContractLink, type ContractTests, type Destination, type PageAndContract } from '../../server/protocol';
 import { DRAWN_PAGE_GLOB, fileNameOf, isContract, isPage, mayBePage } from '../editors';
 import type { PlanWriter } from '../edits';
 import { escapeMarkup } from '../feedback';
+import { folderFor, runnerFor } from '../folders';
 import type { PreviewPanel } from '../panels/preview';
 import type { ReportPanel } from '../panels/report';
 import { PREVIEW_TYPE } from '../panels/shell';
@@ -87,20 +82,31 @@ export class Targets {
   }
 
   /** Where a new fixture goes: to a contract that claims the page, to another one, or to a new one. */
-  async destination(page: string | undefined, contract?: unknown): Promise<Destination | undefined> {
+  async destination(page: string | undefined, contract?: unknown, likely?: string): Promise<Destination | undefined> {
     if (typeof contract === 'string') return { contract, runner: runnerFor(contract) };
     const claiming = page ? await this.claiming(page) : [];
     const fresh = { uri: '', name: 'New contract' };
     const others = claiming.length > 0 ? [] : await this.server.ask('htmlContract/tests', {});
     // A page that was added before most likely goes to the same contract again.
-    const hasCopy = ({ fixtures }: ContractTests): boolean =>
-      fixtures.some(({ uri }) => page && fileNameOf(uri) === fileNameOf(page));
+    const isLikely = ({ uri: own, fixtures }: ContractTests): boolean =>
+      own === likely || fixtures.some(({ uri }) => page && fileNameOf(uri) === fileNameOf(page));
     const choices =
-      claiming.length > 0 ? claiming : [...others.filter(hasCopy), fresh, ...others.filter((other) => !hasCopy(other))];
+      claiming.length > 0
+        ? claiming
+        : [...others.filter(isLikely), fresh, ...others.filter((other) => !isLikely(other))];
     const chosen = await pick(choices, 'Add the page to which contract?');
     if (chosen !== fresh) return chosen && this.destination(page, chosen.uri);
     const folder = await folderFor(page);
     return folder === undefined ? undefined : { folder, runner: runnerFor(folder) };
+  }
+
+  /** The contract in front, or the previewed page's, or the workspace's only one. */
+  async likelyContract(): Promise<string | undefined> {
+    const active = window.activeTextEditor?.document;
+    if (active && isContract(active)) return active.uri.toString();
+    const [claiming] = active && mayBePage(active) ? await this.claiming(active.uri.toString()) : [];
+    const [only, other] = await this.server.ask('htmlContract/tests', {});
+    return claiming?.uri ?? this.preview.page?.contract ?? (other ? undefined : only?.uri);
   }
 
   private async claiming(uri: string): Promise<ContractLink[]> {
@@ -109,17 +115,10 @@ export class Targets {
 
   private async all(): Promise<ContractTests[]> {
     const contracts = await this.server.ask('htmlContract/tests', {});
-    if (contracts.length === 0) throw new Error('There is no contract yet. Run "Create Contract from This Page".');
+    if (contracts.length === 0)
+      throw new Error('There is no contract yet. Run "New Job from URL", or "Create Contract from This Page".');
     return contracts;
   }
-}
-
-/** The page's own folder, if it has one. */
-export async function folderFor(page: string | undefined): Promise<string | undefined> {
-  if (page?.startsWith('file:')) return Uri.joinPath(Uri.parse(page), '..').toString();
-  const folders = (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
-  if (folders.length === 0) throw new Error('Contracts are files on disk. Open a folder, or save the page in one.');
-  return (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick())?.uri.toString();
 }
 
 /** The pages in hidden tabs, and then the workspace's. */
@@ -134,10 +133,6 @@ async function pickPage(): Promise<string | undefined> {
 
 function uriOf(target: Target): string | undefined {
   return typeof target === 'string' || target instanceof Uri ? target.toString() : undefined;
-}
-
-function runnerFor(uri: string): Destination['runner'] {
-  return workspace.getConfiguration(SECTION, Uri.parse(uri)).get('testRunner', 'node');
 }
 
 async function pick(choices: ContractLink[], placeHolder: string): Promise<ContractLink | undefined> {

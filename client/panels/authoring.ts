@@ -1,10 +1,12 @@
 // How the preview adds to a contract: by a rule for selected text, by clicks, and from pasted values.
-import { CancellationTokenSource, commands, ProgressLocation, window } from 'vscode';
-import { type Lesson, type PageParams, type ParamsOf, SECTION } from '../../server/protocol';
+import { CancellationTokenSource, commands, ProgressLocation, window, workspace } from 'vscode';
+import type { ContractUpdate, FilePlan, Lesson, PageParams, ParamsOf } from '../../server/protocol';
+import { folderFor } from '../folders';
 import { ensureSaved } from '../editors';
-import { editContract } from '../edits';
+import { editContract, PlanWriter } from '../edits';
 import { escapeMarkup, tickWalkthrough } from '../feedback';
 import type { Server } from '../server';
+import { askForVariables } from '../variables';
 import type { ToPreview } from '../webview/messages';
 import type { FromTeaching } from '../webview/teaching-messages';
 
@@ -20,7 +22,7 @@ export class Authoring {
 
   receive(page: PageParams, message: FromTeaching): Promise<void> {
     if (message.type === 'teach') return this.teach(page, message.lesson, message.serial);
-    const work = message.type === 'apply' ? this.apply(page, message.lesson) : this.learn(page, message.values);
+    const work = message.type === 'apply' ? this.apply(page, message.lesson) : this.learn(page, message);
     return work.finally(() => this.post({ type: 'idle' }));
   }
 
@@ -52,36 +54,60 @@ export class Authoring {
   }
 
   private async apply(page: PageParams, lesson: Lesson): Promise<void> {
-    const contract = await this.contractFor(page);
-    const { change } = contract ? await this.server.ask('htmlContract/teach', { ...page, contract, lesson }) : {};
-    if (!change) return;
-    await editContract(this.server, change);
+    const params = await withFolder(page);
+    if (!params) return;
+    const update = await this.server.ask('htmlContract/planLesson', { ...params, lesson });
+    if (!(await this.write(update))) return;
     this.post({ type: 'applied' });
     tickWalkthrough('point');
+    await this.renew(update);
   }
 
-  private async learn(page: PageParams, values: string): Promise<void> {
-    const contract = (await ensureSaved(page.uri)) && (await this.contractFor(page));
-    if (!contract) return;
+  private async learn(page: PageParams, { values, isPartial }: FromTeaching & { type: 'learn' }): Promise<void> {
+    const params = (await ensureSaved(page.uri)) && (await withFolder(page));
+    if (!params) return;
     try {
-      const learned = await this.server.askWithProgress('Learning the fields', 'htmlContract/learn', {
-        ...page,
-        contract,
-        values,
-      });
-      if (learned?.change) await editContract(this.server, learned.change);
-      this.post({ type: 'learned', notes: learned?.notes ?? [] });
+      const title = 'Learning the fields';
+      const learned = await this.server.askWithProgress(title, 'htmlContract/learn', { ...params, values, isPartial });
+      if (!learned || !(await this.write(learned))) return;
+      this.post({ type: 'learned', notes: learned.notes, offersRest: learned.offersRest });
+      await this.renew(learned);
     } catch (error) {
       this.post({ type: 'learned', notes: [{ tone: 'bad', text: (error as Error).message }] });
     }
   }
 
-  private async contractFor({ uri, contract }: PageParams): Promise<string | undefined> {
-    if (contract) return contract;
-    const made = await commands.executeCommand<string | undefined>(`${SECTION}.createContract`, uri, {
-      forFields: true,
-    });
-    if (made) this.choose(made);
-    return made;
+  /** The new contracts first, as the edit may name them. */
+  private async write(update: FilePlan & ContractUpdate): Promise<boolean> {
+    const { files, change, renewal, show } = update;
+    if (files[0] && !(await new PlanWriter(this.server).carryOut(update))) return false;
+    if (change) await editContract(this.server, change, false, renewal !== undefined);
+    if (show) this.choose(show);
+    return true;
   }
+
+  private async renew({ renewal }: ContractUpdate): Promise<void> {
+    if (!renewal || !(await ensureSaved(renewal.contract))) return;
+    const { contract, toRecord } = renewal;
+    const unrecorded = (cause: string): never => {
+      throw new Error(`The contract is saved, but its run is not recorded. ${cause} Then run "Save URL as Fixture".`);
+    };
+    if (toRecord && !workspace.isTrusted) unrecorded('Trust the workspace.');
+    const env = toRecord ? await askForVariables(this.server, contract) : {};
+    if (!env) return;
+    const title = toRecord ? 'Recording the run' : 'Renewing the tests';
+    const plan = await this.server
+      .askWithProgress(title, 'htmlContract/planRenewal', { ...renewal, env })
+      .catch((error: Error) => (toRecord ? unrecorded(error.message) : Promise.reject(error)));
+    if (!plan || !(await new PlanWriter(this.server).carryOut(plan.hasFailed ? { ...plan, summary: '' } : plan)))
+      return;
+    if (plan.hasFailed) void window.showWarningMessage(escapeMarkup(plan.summary));
+  }
+}
+
+/** A page without a contract gets one, in a folder and from its saved bytes. Undefined if the user cancels. */
+async function withFolder(page: PageParams): Promise<(PageParams & { folder?: string }) | undefined> {
+  if (page.contract) return page;
+  const folder = await folderFor(page.uri);
+  return folder && (await ensureSaved(page.uri)) ? { ...page, folder } : undefined;
 }

@@ -1,42 +1,55 @@
 import type { Learned } from '../../assist/learn/learned';
 import { readingsOfPasted } from '../../assist/learn/pasted';
 import { learnFields } from '../../project/repair';
-import type { Note, ParamsOf, ResultOf } from '../protocol';
+import type { ParamsOf, ResultOf, Note } from '../protocol';
 import { pageAsSaved } from '../workspace/input';
 import type { Workspace } from '../workspace/workspace';
+import { type PlannedUpdate, planUpdate, subjectOf } from './contract-update';
 
 const MAX_NOTES = 20;
 
-export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn'>): ResultOf<'htmlContract/learn'> {
-  const contract = workspace.contracts.at(params.contract);
-  const file = contract.requireFile();
+type Answer = PlannedUpdate & Pick<ResultOf<'htmlContract/learn'>, 'notes' | 'offersRest'>;
+
+/** Nothing is planned for values that cannot be learned, not even a page's first contract. */
+export function learn(workspace: Workspace, params: ParamsOf<'htmlContract/learn'>): Answer {
+  const subject = subjectOf(workspace, params);
+  const { contract, given } = subject.page;
+  const file = contract!.requireFile();
   const { config } = file.contract;
   const { bytes, fileName } = pageAsSaved(workspace.documents, params.uri, config.input);
-  const given = workspace.pages.under(contract, params.uri)!.given;
   const tried: Learned[] = [];
   for (const values of readingsOfPasted(params.values, config.fields)) {
-    tried.push(learnFields(file, [{ name: fileName, input: bytes, given, values }], workspace.task.report));
-    if (isPlain(tried.at(-1)!)) break;
+    tried.push(learnFields(file, [{ name: fileName, input: bytes, given, values }], workspace.task.report, true));
+    if (isWhole(tried.at(-1)!) && tried.at(-1)!.warnings.length === 0) break;
   }
-  const { problems, warnings, edits, updates } =
-    tried.find(isPlain) ??
-    tried.find(({ source }) => source) ??
-    tried.toSorted((a, b) => a.problems.length - b.problems.length)[0]!;
-  const conclusion = edits[0] ? 'The contract now gives these values.' : 'The contract gives these values already.';
-  const notes: Note[] = problems[0]
-    ? problems.map(({ path, message }) => ({ tone: 'bad', text: path ? `${path}: ${message}` : message }))
-    : [
-        { tone: 'good', text: conclusion },
-        ...warnings.map((text): Note => ({ tone: 'neutral', text })),
-        ...updates.map((name): Note => ({ tone: 'neutral', text: `Accept the new output of ${name}.` })),
-      ];
-  return {
-    notes: notes.slice(0, MAX_NOTES),
-    change: edits[0] && { basis: contract.basis, edit: contract.editOf(edits) },
-  };
+  // A reading that needs no guess, such as that one row is a whole list, comes first.
+  const [{ source, problems, warnings, edits, updates }] = tried.toSorted(
+    (a, b) =>
+      Number(!a.source) - Number(!b.source) ||
+      a.problems.length - b.problems.length ||
+      Number(a.warnings.length > 0) - Number(b.warnings.length > 0),
+  ) as [Learned];
+  const unlearned = problems.map(({ path, message }): Note => ({
+    tone: 'bad',
+    text: path ? `${path}: ${message}` : message,
+  }));
+  const nothing = { changes: [], summary: '' };
+  if (problems[0] && !(source && params.isPartial))
+    return { ...nothing, notes: unlearned.slice(0, MAX_NOTES), offersRest: source !== undefined && edits.length > 0 };
+  const update: PlannedUpdate = edits[0] ? planUpdate(workspace, subject, edits) : nothing;
+  const values = problems[0] ? 'the other values' : 'these values';
+  const notes: Note[] = [
+    { tone: 'good', text: edits[0] ? `The contract now gives ${values}.` : `The contract gives ${values} already.` },
+    ...unlearned,
+    ...warnings.map((text): Note => ({ tone: 'neutral', text })),
+    ...(update.renewal ? [] : updates).map((name): Note => ({
+      tone: 'neutral',
+      text: `Accept the new output of ${name}.`,
+    })),
+  ];
+  return { ...update, notes: notes.slice(0, MAX_NOTES) };
 }
 
-/** A reading that needs no guess, such as that one row is a whole list. */
-function isPlain({ source, warnings }: Learned): boolean {
-  return source !== undefined && warnings.length === 0;
+function isWhole({ source, problems }: Learned): boolean {
+  return source !== undefined && problems.length === 0;
 }

@@ -7,7 +7,7 @@ import { summaryOf } from '../../assist/sanitize/find';
 import type { Sanitized } from '../../assist/sanitize/sanitize';
 import { analyse } from '../../core/analyse';
 import { allLinked, type Contract, defaultContract, parseContract } from '../../core/contract/contract';
-import { appendValue, applyEdits } from '../../core/contract/edit';
+import { appendValue, applyEdits, setValue } from '../../core/contract/edit';
 import { INPUT_FORMATS } from '../../core/parse/input-formats';
 import { guessFormat } from '../../core/parse/input/formats';
 import { literalTexts } from '../../core/contract/request-plan';
@@ -16,7 +16,7 @@ import { choiceOf, withFixtureChoice } from '../../core/contract/variables';
 import { UserError } from '../../core/errors';
 import { errorsOf } from '../../core/result';
 import { passes } from '../../core/status';
-import { withoutSecrets } from '../../core/url';
+import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { shellSign } from '../../core/verdict/signs';
 import { plural } from '../../core/wording';
 import { planPythonExport } from '../../export/python/export';
@@ -71,10 +71,10 @@ export interface PlannedChanges extends Omit<FilePlan, 'id' | 'files'> {
 /** A saved page becomes the contract's first fixture where it is. */
 export function planContract(
   workspace: Workspace,
-  { uri, folder, forFields }: ParamsOf<'htmlContract/planContract'>,
+  { uri, folder }: ParamsOf<'htmlContract/planContract'>,
 ): PlannedChanges {
   const page = pageAsSaved(workspace.documents, uri, defaultContract().config.input);
-  const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined, { forFields });
+  const { file, changes } = starterFor(page, keyOfUri(folder), page.path !== undefined);
   const copy = page.path ? [] : planWrite(newFixturePath(file, page.fileName), page.bytes);
   return { changes: [...changes, ...copy], show: uriOf(file.path), summary: `Created ${basename(file.path)}.` };
 }
@@ -95,6 +95,11 @@ export function variables(_: Workspace, { contract }: ParamsOf<'htmlContract/var
     literalTexts(contract.config).map(({ value }) => value),
   );
   return [...new Set(texts.flatMap(variablesIn))];
+}
+
+export function address({ contracts }: Workspace, { contract }: ParamsOf<'htmlContract/address'>): string | null {
+  const url = contracts.at(contract).contract?.config.url;
+  return typeof url === 'string' && isUrl(url) ? url : null;
 }
 
 export function jobs(_: Workspace, { contract }: ParamsOf<'htmlContract/jobs'>): string[] {
@@ -177,7 +182,12 @@ export function planAgain(_: Workspace, { page, params }: PageToAdd): PlannedCha
 }
 
 /** A fixture is only replaced by a page from its own address. */
-function downloadName(file: ContractFile | undefined, stem: string, ending: string, url: string | undefined): string {
+export function downloadName(
+  file: ContractFile | undefined,
+  stem: string,
+  ending: string,
+  url: string | undefined,
+): string {
   for (let count = 1; ; count++) {
     const name = count === 1 ? `${stem}.${ending}` : `${stem}-${count}.${ending}`;
     const path = file && placeForFixture(file, name);
@@ -189,14 +199,14 @@ function downloadName(file: ContractFile | undefined, stem: string, ending: stri
 export function planFixtureFiles(
   existing: ContractFile | undefined,
   page: NewFixture,
-  { folder, runner, sanitize, browser }: Destination & { browser?: boolean },
+  { folder, runner, sanitize, browser, jobUrl }: Destination & { browser?: boolean },
   show: 'test' | 'fixture' = 'test',
 ): PlannedChanges {
   // Sanitizing makes a copy, and leaves the user's own page alone.
   const staysInPlace = !sanitize && page.path !== undefined;
   const { file, changes } = existing
     ? withRoomFor(existing, page)
-    : starterFor(page, keyOfUri(folder!), staysInPlace, { browser });
+    : starterFor(page, keyOfUri(folder!), staysInPlace, { browser, jobUrl, forFields: jobUrl !== undefined });
   const original = { input: page.bytes, path: page.path, given: page.given, recording: page.recording };
   const sanitized = sanitize ? sanitizePage(file, original) : undefined;
   const plan = planTestedFixture(
@@ -258,19 +268,24 @@ function withRoomFor(
   return { file: loadContractFile(file.path, widened), changes: planWrite(file.path, widened) };
 }
 
+/** The path of a new contract: `stem` with a number, if a contract of that name exists or is `taken`. */
+export function freeContractPath(folder: string, stem: string, taken: readonly string[] = []): string {
+  let name = stem;
+  const isTaken = (): boolean =>
+    taken.includes(name + CONTRACT_SUFFIX) ||
+    [CONTRACT_SUFFIX, '.extract.yml'].some((ending) => existsSync(join(folder, name + ending)));
+  for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
+  return join(folder, name + CONTRACT_SUFFIX);
+}
+
 /** Named after the page, and never after a contract that exists. */
-function starterFor(
+export function starterFor(
   page: NewFixture,
   folder: string,
   claimsPage: boolean,
-  { forFields, browser }: { forFields?: boolean; browser?: boolean },
+  { forFields, browser, jobUrl }: { forFields?: boolean; browser?: boolean; jobUrl?: string } = {},
 ): { file: ContractFile; changes: FileChange[] } {
-  const stem = nameFromPage(page.fileName);
-  let name = stem;
-  const isTaken = (): boolean =>
-    [CONTRACT_SUFFIX, '.extract.yml'].some((ending) => existsSync(join(folder, name + ending)));
-  for (let count = 2; isTaken(); count++) name = `${stem}-${count}`;
-  const path = join(folder, name + CONTRACT_SUFFIX);
+  const path = freeContractPath(folder, nameFromPage(page.fileName));
   const fixtures = claimsPage ? [page.fileName.replace(/^!/, './!'), homeGlobOf(placeOfContract(path))] : [];
   const url = page.given.url && withoutSecrets(page.given.url);
   const starter = starterContract(
@@ -278,8 +293,16 @@ function starterFor(
     fixtures,
     forFields,
   );
-  const source = browser ? withBrowser(parseContract(starter)) : starter;
+  // A job asks for the address that was given, which may redirect elsewhere tomorrow.
+  const placed = jobUrl ? applyEdits(starter, setValue(starter, ['url'], withSecretsAsVariables(jobUrl))) : starter;
+  const source = browser ? withBrowser(parseContract(placed)) : placed;
   return { file: loadContractFile(path, source), changes: planWrite(path, source) };
+}
+
+/** Each secret of an address becomes a `${NAME}`, so that the job can send it and no file holds it. */
+function withSecretsAsVariables(url: string): string {
+  let count = 0;
+  return withoutSecrets(url).replaceAll(REDACTED, () => `\${URL_SECRET${++count > 1 ? `_${count}` : ''}}`);
 }
 
 export function planExport(

@@ -1,23 +1,29 @@
 // Teaching by clicks in the Page tab. The client keeps the clicks, so each request stands alone.
-import { asWritten } from '../../assist/edits/fields';
-import type { Trial, TrialAnalysis, TrialContext } from '../../assist/edits/trial';
-import { defaultContractFor, type Fixture, indexOfPage } from '../../assist/pages';
+import { basename } from 'node:path';
+import type { Trial, TrialAnalysis } from '../../assist/edits/trial';
+import { type Fixture, indexOfPage } from '../../assist/pages';
+import { likelyNextLink } from '../../assist/teach/links';
+import type { Readings } from '../../assist/teach/readings';
 import { needsUrl, teach as teachFields } from '../../assist/teach/teach';
 import { attributesOf, pickedValuesOf } from '../../assist/teach/values';
-import { blockLines } from '../../core/contract/yaml-text';
 import { resultOf, type Trace } from '../../core/fields/trace';
 import { passes } from '../../core/status';
-import { UserError } from '../../core/errors';
 import { plural, quote } from '../../core/wording';
-import type { Alike, Note, PageParams, ParamsOf, Taught } from '../protocol';
-import type { WorkspacePage } from '../workspace/pages';
+import { arrayDiff } from '../../project/libraries';
+import { effectOf, type PlannedUpdate, planUpdate, subjectOf } from '../commands/contract-update';
+import { freeContractPath } from '../commands/plans';
+import type { Alike, Note, ParamsOf, PickType, Taught } from '../protocol';
 import type { Workspace } from '../workspace/workspace';
 import { fieldViews, shownResult } from './field-views';
 
 export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike'>): Alike {
-  const context = { ...contextOf(workspace, params), fixtures: [] };
+  const { contract, page } = subjectOf(workspace, params);
+  const context = { contract, page, fixtures: [] };
   const { values, list } = pickedValuesOf(context, params.lesson);
-  const order = indexOfPage(context.page, context.contract).extraction.order();
+  const index = indexOfPage(page, contract);
+  const order = index.extraction.order();
+  const hasNext = contract.config.next !== undefined || params.lesson.picks.some(({ use }) => use === 'next');
+  const nextLink = list && !hasNext ? likelyNextLink(index.page) : undefined;
   return {
     picks: values.map(({ name, matches, wider, attr = '', element }) => ({
       name,
@@ -28,26 +34,45 @@ export function alike(workspace: Workspace, params: ParamsOf<'htmlContract/alike
     })),
     list: list && { name: list.name, isNew: !list.existing },
     needsUrl: needsUrl(context, values),
+    nextLink: nextLink && order.indexOf(nextLink),
   };
 }
 
 export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach'>): Taught {
-  const { contract, page } = contextOf(workspace, params);
-  const fixtures = page.contract ? workspace.pages.fixturesBeside(page) : [];
-  const { trial, names, fields, warnings } = teachFields(
-    { contract, page, fixtures },
-    params.lesson,
-    workspace.task.stopIfCancelled,
-  );
+  return lessonOf(workspace, params).taught;
+}
+
+/** What `teach` shows, as files and an edit. */
+export function planLesson(workspace: Workspace, params: ParamsOf<'htmlContract/planLesson'>): PlannedUpdate {
+  return lessonOf(workspace, params).update;
+}
+
+function lessonOf(
+  workspace: Workspace,
+  params: ParamsOf<'htmlContract/teach'>,
+): { taught: Taught; update: PlannedUpdate } {
+  const subject = subjectOf(workspace, params);
+  const { contract, page, isNew } = subject;
+  const fixtures = isNew ? [] : workspace.pages.fixturesBeside(page);
+  const nameContract = (taken: readonly string[]): string => {
+    const { folder, name } = page.contract!.requireFile();
+    return basename(freeContractPath(folder, `${name}-detail`, taken));
+  };
+  const { trial, names, types, followed, warnings } = teachFields({ contract, page, fixtures }, params.lesson, {
+    onTick: workspace.task.stopIfCancelled,
+    nameContract,
+  });
+  const update = planUpdate(workspace, subject, trial.edits, followed);
   const tracesOn = ({ trace = [] }: TrialAnalysis): Trace[] => trace.filter(({ name }) => names.includes(name));
-  const rules = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, asWritten(field)]));
   const tried = trial.on();
-  const isNew = ({ message }: { message: string }): boolean =>
+  const isNewFinding = ({ message }: { message: string }): boolean =>
     !page.analysis.result.findings.some((known) => known.message === message);
-  const found = tried.result.findings.filter(isNew).slice(0, 3);
-  return {
-    rule: blockLines(rules, ['fields'], { mapping: 2, list: 2 }).join('\n'),
+  const found = tried.result.findings.filter(isNewFinding).slice(0, 3);
+  const taught: Taught = {
+    rule: addedLines(isNew ? '' : contract.source, trial.contract.source),
+    effect: effectOf(subject, update),
     fields: fieldViews({ ...tried, trace: tracesOn(tried) }, trial.contract.config.fields, page.text),
+    types: types.map((type) => type && pickTypeOf(type)),
     notes: [
       ...found.map(({ severity, message }): Note => ({
         tone: severity === 'error' ? 'bad' : 'neutral',
@@ -56,15 +81,25 @@ export function teach(workspace: Workspace, params: ParamsOf<'htmlContract/teach
       ...warnings.map((text): Note => ({ tone: 'neutral', text })),
       ...fixtures.map((fixture) => noteOn(fixture, trial, tracesOn(trial.on(fixture)))),
     ],
-    change: page.contract && { basis: page.contract.basis, edit: page.contract.editOf(trial.edits) },
+    change: update.change,
   };
+  return { taught, update };
 }
 
-function contextOf(workspace: Workspace, params: PageParams): Omit<TrialContext, 'fixtures'> & { page: WorkspacePage } {
-  const page = workspace.pages.chosen(params);
-  if (!page?.analysis.page) throw new UserError('The page cannot be read.');
-  if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);
-  return { contract: page.contract?.contract ?? defaultContractFor(page.analysis.page.document.format), page };
+function addedLines(before: string, after: string): string {
+  const linesOf = (source: string): string[] => source.split(/\r?\n/);
+  const parts = arrayDiff().diffArrays(linesOf(before), linesOf(after));
+  return parts.flatMap(({ added, value }) => (added ? value : [])).join('\n');
+}
+
+function pickTypeOf({ sample, all, rivals, chosen }: Readings & { chosen: string }): PickType {
+  const readings = all.map((reading) => ({
+    id: reading.id,
+    type: reading.keys.type ?? 'text',
+    result: reading.result,
+    isRival: rivals.includes(reading),
+  }));
+  return { sample, readings, chosen };
 }
 
 function noteOn(fixture: Fixture, trial: Trial, traces: readonly Trace[]): Note {

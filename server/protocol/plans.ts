@@ -16,6 +16,8 @@ export interface FilePlan {
   show?: string;
   /** What to tell the user afterwards. */
   summary: string;
+  /** It replaces only expectations and recordings that the user has asked to renew, so nothing is asked. */
+  isRenewal?: boolean;
   /** The downloaded page needs a browser. */
   isShell?: boolean;
   /** Set if the plan adds a fixture that holds private data. */
@@ -29,14 +31,18 @@ export interface Destination {
   folder?: string;
   runner: 'node' | 'vitest' | 'jest';
   sanitize?: boolean;
+  /** The starter is for a job at this address, and leaves it to the fields that follow to tell the page. */
+  jobUrl?: string;
 }
 
 export type ExportTarget = 'runtime' | 'python' | 'types' | 'wrapper';
 
 export interface PlanRequests {
-  'htmlContract/planContract'(params: { uri: string; folder: string; forFields?: boolean }): FilePlan;
+  'htmlContract/planContract'(params: { uri: string; folder: string }): FilePlan;
   'htmlContract/planTest'(params: { uri: string } & Destination): FilePlan;
   'htmlContract/variables'(params: { contract: string }): string[];
+  /** Its `url`, if that is one address. */
+  'htmlContract/address'(params: { contract: string }): string | null;
   'htmlContract/jobs'(params: { contract: string }): string[];
   /** Without `url`, the contract's own. */
   'htmlContract/planDownload'(

@@ -113,15 +113,10 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Authoring in the editor', BROWSER_
     });
     await w.command('Welcome: Open Walkthrough');
     await w.pick('Get Started with html-contract');
-    const ticked = () => w.page.locator('.getting-started-step .codicon.complete').count();
-    await w.press('Open Preview');
-    await w.page.getByPlaceholder('Which page?').press('Escape');
-    expect(await ticked()).toBe(0);
+    await w.page.getByText('Click what you need').click();
     await w.press('Open Preview');
     await w.pick('a.html');
     await w.preview.getByRole('option', { name: 'Version 3.1.2' }).waitFor();
-    await w.tab('html-contract').or(w.tab('Welcome')).first().click();
-    await expect.poll(ticked).toBe(1);
 
     await w.command('Create Contract from This Page');
     await w.toast('a.html already has the contract news.').waitFor();

@@ -1,3 +1,4 @@
+import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { serve, site } from '../support/site';
 import { SAMPLES } from '../support/samples';
@@ -144,13 +145,30 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
       .toBe('# Mine. version: 1');
   });
 
-  test('relative links are resolved against the address that is asked for', async () => {
-    const w = await showing({ 'shop.extract.yaml': 'version: 1\n', 'shop/a.html': SHOP }, 'a.html');
+  test('the panel asks for an address and a reading, a double click applies once, and the contract can go again', async () => {
+    const dated = SHOP.replaceAll(' each', ' <i>03/04/2026</i>');
+    const w = await showing({ 'shop.html': dated }, 'shop.html');
     await w.drawn.getByText('Assam').click();
     await w.preview.getByRole('button', { name: '4 matches' }).waitFor();
     await w.preview.getByLabel('What to read').selectOption('href');
     await w.preview.getByLabel('Page address').fill('https://tea.example/shop');
-    await w.preview.locator('.answer').getByText('https://tea.example/Sencha').waitFor();
+    await w.pressInPreview('Add Field');
+    await w.drawn.getByText('03/04/2026').first().click();
+    await w.preview.getByText('What does "03/04/2026" mean?').waitFor();
+    await w.page.screenshot({ path: 'test-results/readings.png' });
+    await w.pressInPreview('3 April 2026');
+    await expect.poll(async () => (await w.rows())[0]).toBe('https://tea.example/Sencha | 2026-04-03');
+    const shown = await w.preview.locator('.answer pre').textContent();
+    await w.preview.getByRole('button', { name: 'Apply', exact: true }).dblclick();
+    await expect.poll(w.legend).toEqual(['items.link 4', 'items.date 4']);
+    expect(w.folder.read('shop.extract.yaml').trim()).toBe(shown);
+    expect(await w.page.locator('.notification-list-item .codicon-error').count()).toBe(0);
+
+    await w.tab('shop.extract.yaml').click({ button: 'middle' });
+    rmSync(w.folder.path('shop.extract.yaml'));
+    await w.preview.getByRole('button', { name: 'Create Contract' }).waitFor();
+    await w.drawn.getByText('Assam').click();
+    await w.preview.getByText('Apply creates shop.extract.yaml').waitFor();
   });
 
   test('the keyboard alone teaches a page that has no contract yet', async () => {
@@ -185,20 +203,17 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
     expect(await topOf()).toBe(0);
   });
 
-  test('fields are learned from pasted CSV, and a value that is not there is named', async () => {
-    const w = await openWindow({ 'shop.extract.yaml': 'version: 1\n', 'shop/a.html': SHOP });
-    await w.open('a.html');
+  test('pasted values make a contract only once they are learned, and the rest of them is offered', async () => {
+    const w = await openWindow({ 'shop.html': SHOP });
+    await w.open('shop.html');
     await w.command('Learn Fields from Values');
-    const learn = async (values: string) => {
-      await w.preview.getByLabel('Values').fill(values);
-      await w.preview.getByRole('button', { name: 'Learn', exact: true }).click();
-    };
-    await learn('{ "title": "The coffee shop" }');
-    await w.preview.getByText('title: "The coffee shop" is not on the page.').waitFor();
-    await learn('Name,Price\nSencha,4.50\nMugs,9');
+    await w.preview.getByLabel('Values').fill('Name,Price,Origin\nSencha,4.50,Japan\nMugs,9,Wales');
+    await w.preview.getByRole('button', { name: 'Learn', exact: true }).click();
+    await w.preview.getByText('"Japan" is not on the page.').waitFor();
+    expect(existsSync(w.folder.path('shop.extract.yaml'))).toBe(false);
+    await w.preview.getByRole('button', { name: 'Learn the Rest' }).click();
     await w.preview.getByText('4 records').waitFor();
-    await w.press('Save Contract');
-    await expect.poll(() => w.folder.read('shop.extract.yaml')).toContain('price: { select: .price, type: number }');
+    expect(w.folder.read('shop.extract.yaml')).toContain('price: { select: .price, type: number }');
   });
 
   test("explain shows a candidate in the page, and the applied one's edit is shown and can be saved", async () => {

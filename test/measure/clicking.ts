@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { maxBy } from '../../assist/collections';
+import { writtenFieldsOf } from '../../assist/edits/fields';
 import { DATE } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
@@ -54,7 +55,8 @@ for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Nu
   counts.pages++;
   const label = `${name.slice(0, 40)} at ${title.start}, ${other.start}`;
   try {
-    const { trial, fields, warnings } = teach({ contract, page, fixtures: [] }, { picks });
+    const { trial, warnings } = teach({ contract, page, fixtures: [] }, { picks });
+    const fields = writtenFieldsOf(trial.contract);
     const rules: any = (Object.values(fields).find((field: any) => field.fields) as any)?.fields ?? fields;
     const isDateText = isDate(other) && !rules.other?.type;
     const isLinkText = rules.link !== undefined && !rules.link.type;

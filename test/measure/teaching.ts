@@ -4,6 +4,7 @@ import { occurrencesOf } from '../../assist/infer/occurrences';
 import { lettersOf } from '../../assist/infer/page-index';
 import { indexOfPage } from '../../assist/pages';
 import type { FieldPick } from '../../assist/teach/lesson';
+import { writtenFieldsOf } from '../../assist/edits/fields';
 import { teach } from '../../assist/teach/teach';
 import { pickedValuesOf } from '../../assist/teach/values';
 import { parseContract } from '../../core/contract/contract';
@@ -51,7 +52,8 @@ for (const { name, read, listIn } of sitesOf('steady')) {
   if (clicks > 1) console.log(`${name}: ${clicks > MAX_CLICKS ? 'not taught' : `${clicks} clicks`}`);
   if (clicks > MAX_CLICKS) continue;
   try {
-    const { trial, names, fields } = teach(context, { picks: [pick] });
+    const { trial, names } = teach(context, { picks: [pick] });
+    const fields = writtenFieldsOf(trial.contract);
     counts.withinFour++;
     counts.oneClick += Number(clicks === 1);
     const { result } = checked(name, read('after.html'), trial.contract).analysis;

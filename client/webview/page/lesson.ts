@@ -4,7 +4,7 @@ import { button, element, fill, refill } from '../dom';
 import { fieldsView } from '../fields';
 import type { Post, ToPreview } from '../messages';
 import { notesView } from '../summary';
-import { colourOf } from './marks';
+import { PickRow } from './pick-row';
 
 interface LessonActions {
   post: Post;
@@ -35,6 +35,12 @@ export class LessonPanel {
   private readonly list = element('label', 'bar');
   private readonly url = element('input');
   private readonly address = element('label', 'bar address');
+  private readonly pager = element(
+    'div',
+    'bar',
+    element('span', 'warning', 'This list goes on.'),
+    button('link', 'Read the Next Pages Too', () => this.pickNextLink()),
+  );
   private readonly answer = element('div', 'answer');
   private readonly hint = element('span', 'note');
   private readonly applier = button('primary', 'Apply', () => this.apply(), 'Add it to the contract (Ctrl+Enter)');
@@ -44,7 +50,7 @@ export class LessonPanel {
     this.hint.ariaLive = 'polite';
     this.listName.ariaLabel = 'List name';
     this.listName.addEventListener('input', () => this.ask({ ...this.state, listName: this.listName.value }));
-    Object.assign(this.url, { ariaLabel: 'Page address', spellcheck: false });
+    Object.assign(this.url, { ariaLabel: 'Page address', title: 'Where the page was saved from', spellcheck: false });
     this.url.addEventListener('input', () => this.ask({ ...this.state, url: this.url.value }));
     this.root.addEventListener('keydown', (event) => {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.apply();
@@ -57,7 +63,7 @@ export class LessonPanel {
     };
     const buttons = element(
       'div',
-      'bar',
+      'bar steps',
       this.applier,
       button(
         'secondary',
@@ -81,7 +87,7 @@ export class LessonPanel {
     );
     fill(this.list, 'List', this.listName);
     fill(this.address, 'Page address', this.url);
-    fill(this.root, element('div', 'choices', this.list, this.picks, this.address, buttons), this.answer);
+    fill(this.root, buttons, element('div', 'choices', this.list, this.picks, this.pager, this.address), this.answer);
   }
 
   /** The matches of the pick that clicks go to. */
@@ -93,7 +99,8 @@ export class LessonPanel {
   click(id: number, match: number | undefined, isInMatch: (example: number) => boolean): void {
     const { picks, current } = this.state;
     const pick = picks[current];
-    if (!pick) return this.go({ ...this.state, picks: [...picks, { examples: [id], removed: [], wider: 0 }] });
+    if (!pick) return this.add({ examples: [id], removed: [], wider: 0 });
+    if (pick.use === 'next') return this.change({ examples: [id] });
     if (match === undefined) return this.change({ examples: [...pick.examples, id], isAlone: false });
     const [first, ...others] = pick.examples.filter((example) => !isInMatch(example));
     const example = first ?? this.matches.find((other) => other !== match);
@@ -174,8 +181,9 @@ export class LessonPanel {
       refill(
         this.answer,
         notesView(taught?.notes ?? [{ tone: 'bad', text: problem! }]),
-        taught && element('pre', '', taught.rule),
         ...fieldsView(taught?.fields ?? [], this.actions.reveal),
+        taught && element('p', 'note', taught.effect),
+        taught && element('pre', '', taught.rule),
       );
     }
     this.show();
@@ -191,6 +199,28 @@ export class LessonPanel {
     if (pick) this.go({ ...this.state, current: at, picks: this.state.picks.with(at, { ...pick, ...change }) });
   }
 
+  private add(pick: FieldPick): void {
+    this.go({ ...this.state, picks: [...this.state.picks, pick], current: this.state.picks.length });
+  }
+
+  private pickNextLink(): void {
+    const picks = [
+      ...this.state.picks,
+      { examples: [this.alike!.nextLink!], removed: [], wider: 0, use: 'next' } satisfies FieldPick,
+    ];
+    this.go({ ...this.state, picks, current: picks.length });
+  }
+
+  /** A link's text stays a field, beside the link that is followed. Only one link leads to the next page. */
+  private use(at: number, use: FieldPick['use']): void {
+    const { picks } = this.state;
+    const pick = picks[at]!;
+    if (use === 'follow' && !pick.use && this.alike?.picks[at]?.attr !== 'href')
+      return this.add({ ...pick, name: undefined, reading: undefined, attr: 'href', use });
+    const others = picks.map((other) => (use === 'next' && other.use === use ? { ...other, use: undefined } : other));
+    this.go({ ...this.state, current: at, picks: others.with(at, { ...pick, use }) });
+  }
+
   private remove(at: number): void {
     const picks = this.state.picks.toSpliced(at, 1);
     this.go({ ...this.state, picks, current: Math.max(0, picks.length - 1) });
@@ -202,7 +232,7 @@ export class LessonPanel {
   }
 
   private ask(state: LessonState): void {
-    if (state.picks.length < this.state.picks.length) this.alike = undefined;
+    if (state.picks.length < this.state.picks.length) this.alike = this.taught = undefined;
     this.state = state;
     this.serial++;
     this.root.ariaBusy = 'true';
@@ -219,7 +249,8 @@ export class LessonPanel {
     for (const row of this.rows.splice(picks.length)) row.root.remove();
     while (this.rows.length < picks.length)
       this.picks.append(this.rows[this.rows.push(this.rowFor(this.rows.length)) - 1]!.root);
-    this.rows.forEach((row, at) => row.show(picks[at]!, this.alike?.picks[at], at === current));
+    this.rows.forEach((row, at) => row.show(picks[at]!, this.alike?.picks[at], this.taught?.types[at], at === current));
+    this.pager.hidden = this.alike?.nextLink === undefined;
     const { list } = this.alike ?? {};
     this.list.hidden = !list;
     Object.assign(this.listName, { placeholder: list?.name ?? '', disabled: !list?.isNew });
@@ -230,9 +261,11 @@ export class LessonPanel {
     this.applier.disabled = this.isApplying || (isAnswered && !this.taught);
     this.applier.textContent =
       isAnswered && this.taught?.notes.some(({ tone }) => tone === 'bad') ? 'Apply Anyway' : 'Apply';
-    this.hint.textContent = picks[current]
-      ? 'Click a missed one to add it, or a wrong one to remove it.'
-      : 'Click the next value.';
+    this.hint.textContent = !picks[current]
+      ? 'Click the next value.'
+      : picks[current].use === 'next'
+        ? 'Click another link to use that one.'
+        : 'Click a missed one to add it, or a wrong one to remove it.';
   }
 
   private rowFor(at: number): PickRow {
@@ -246,69 +279,8 @@ export class LessonPanel {
         choose();
         this.widen(levels);
       },
+      use: (use) => this.use(at, use),
       remove: () => this.remove(at),
     });
-  }
-}
-
-interface RowActions {
-  choose(): void;
-  rename(name: string): void;
-  change(change: Partial<FieldPick>): void;
-  widen(levels: number): void;
-  remove(): void;
-}
-
-/** The controls of one new field. */
-class PickRow {
-  readonly root = element('div', 'bar pick');
-  private readonly name = element('input');
-  private readonly reads = element('select');
-  private readonly count: HTMLButtonElement;
-  private readonly narrower: HTMLButtonElement;
-  private readonly alone: HTMLButtonElement;
-
-  constructor(actions: RowActions) {
-    this.count = button('chip', '', () => actions.choose(), 'Make clicks go to this field');
-    this.narrower = button('tool', 'Narrower', () => actions.widen(-1), 'Right arrow');
-    this.alone = button(
-      'tool',
-      'Only This',
-      () => actions.change({ isAlone: this.alone.ariaPressed !== 'true' }),
-      'Not the ones like it (O)',
-    );
-    Object.assign(this.name, { ariaLabel: 'Field name', title: 'The name (N)', spellcheck: false });
-    this.name.addEventListener('input', () => actions.rename(this.name.value));
-    this.name.addEventListener('focus', () => this.root.ariaCurrent === 'false' && actions.choose());
-    this.reads.ariaLabel = 'What to read';
-    this.reads.addEventListener('change', () => actions.change({ attr: this.reads.value }));
-    const remove = Object.assign(
-      button('tool', '✕', () => actions.remove()),
-      { ariaLabel: 'Remove this field' },
-    );
-    const wider = button('tool', 'Wider', () => actions.widen(1), 'Left arrow');
-    fill(this.root, this.name, this.count, this.reads, wider, this.narrower, this.alone, remove);
-  }
-
-  /** Without `found`, the answer is still to come. */
-  show(pick: FieldPick, found: Alike['picks'][number] | undefined, isCurrent: boolean): void {
-    this.root.ariaCurrent = `${isCurrent}`;
-    if (this.name.value !== (pick.name ?? '')) this.name.value = pick.name ?? '';
-    this.name.placeholder = found?.name ?? '';
-    const count = found?.matches.length;
-    this.count.textContent = count === undefined ? '…' : count === 1 ? '1 match' : `${count} matches`;
-    this.narrower.disabled = pick.wider === 0;
-    this.alone.ariaPressed = `${pick.isAlone === true}`;
-    const { attr = '', attributes = [] } = found ?? {};
-    fill(this.reads, ...['', ...attributes].map((name) => new Option(name || 'text', name, false, name === attr)));
-  }
-
-  colour(index: number): void {
-    this.root.style.setProperty('--colour', colourOf(index));
-  }
-
-  focusName(): void {
-    this.name.select();
-    this.name.focus();
   }
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { writtenAt } from '../../../assist/edits/fields';
 import { checkedPageOf } from '../../../assist/pages';
 import { teach } from '../../../assist/teach/teach';
 import { parseContract } from '../../../core/contract/contract';
@@ -30,8 +31,8 @@ function taught(
     page: page!,
     fixtures: fixtures.map((each) => ({ ...each, shouldPass: true, isRecorded: true })),
   };
-  const { trial, warnings } = teach(context, { picks: lesson, ...options });
-  return { fields: fieldsOf(trial.on().trace!), source: trial.contract.source, warnings, trial };
+  const { trial, warnings, types } = teach(context, { picks: lesson, ...options });
+  return { fields: fieldsOf(trial.on().trace!), source: trial.contract.source, warnings, trial, types };
 }
 
 const each = (names: string, item: (name: string, at: number) => string) => names.split(' ').map(item).join('');
@@ -273,10 +274,60 @@ test.each([
   expect({ values: fields.values, warnings }).toEqual({ values: expected, warnings: [] });
 });
 
-test('dates that fit both orders stay text, with the formats to choose from', () => {
-  const { fields, warnings } = taught(listOf(['3/4/2026', '5/6/2026']), { days: ['3/4/2026'] });
-  expect(fields.days).toEqual(['3/4/2026', '5/6/2026']);
-  expect(warnings).toEqual([expect.stringContaining('"format: d/M/yyyy" or "format: M/d/yyyy"')]);
+test.each([
+  [
+    ['3/4/2026', '5/6/2026'],
+    { '3 April 2026': ['2026-04-03', '2026-06-05'], '4 March 2026': ['2026-03-04', '2026-05-06'] },
+  ],
+  [
+    ['Due: 1/1/26', 'Due: 5/6/26'],
+    { '5 June 2026': ['2026-01-01', '2026-06-05'], '6 May 2026': ['2026-01-01', '2026-05-06'] },
+  ],
+  [['7', '1.250'], { 1250: [7, 1250], 1.25: [7, 1.25] }, [7, 1.25]],
+])('each reading of %j is offered by its result', (texts, expected, unasked = undefined) => {
+  const read = (reading?: string) => taught(listOf(texts), { values: [texts[0]!, { reading }] });
+  expect(read().fields.values).toEqual(unasked ?? texts);
+  const { rivals } = read().types[0]!;
+  expect(Object.fromEntries(rivals.map(({ id, result }) => [result, read(id).fields.values]))).toEqual(expected);
+  expect(rivals.map(({ id }) => read(id).types[0]!.chosen)).toEqual(rivals.map(({ id }) => id));
+});
+
+test('a type can be changed to any that reads every match, and a choice that no longer does is ignored', () => {
+  const read = (reading?: string) => taught(listOf(['€4.50', '€3']), { values: ['€3', { reading }] });
+  const results = read().types[0]!.all.map(({ id, keys }) => [keys.type, read(id).fields.values[0]]);
+  expect(results).toEqual([
+    ['number', 4.5],
+    [undefined, '€4.50'],
+    ['money', { amount: 4.5, currency: 'EUR' }],
+  ]);
+  expect(read('{"type":"date"}').fields.values).toEqual([4.5, 3]);
+});
+
+const SHOP = 'version: 1\nurl: https://x.example/shop\n';
+
+test.each([
+  ['<a href=?page=2 rel=next>Next</a>', 'Next', 'a[rel=next]'],
+  ['<a class=btn href=/help>Help</a> <a class=btn href=/more/abc>Tovább</a>', 'Tovább', 'a:contains("Tovább")'],
+  ['<ul><li class=active>1<li><a href=?p=2>2</a><li><a href=?p=3>3</a></ul>', '2', 'ul li.active + li a'],
+  ['<p class=pages><b>1</b> <a href=?p=2>2</a> <a href=?p=3>3</a></p>', '2', '.pages > b + a'],
+])("the next page's link in %s gets a rule that does not depend on its place", (pager, text, select) => {
+  const { trial } = taught(CARDS + pager, { name: ['Jam'], next: [text, { use: 'next' }] }, SHOP);
+  expect(writtenAt(trial.contract, ['next'])).toBe(select);
+  expect(Object.keys(writtenAt(trial.contract, ['fields'])!)).toEqual(['name']);
+});
+
+test.each([
+  ['<a href=#>Next</a>', SHOP, 'This is no link to another page.'],
+  ['<a href=?page=2>Next</a>', 'version: 1\n', "Enter the page's address"],
+])('%s is refused as the next page, with the reason', (pager, source, message) => {
+  expect(() => taught(CARDS + pager, { next: ['Next', { use: 'next' }] }, source)).toThrow(message);
+});
+
+test('a followed link gets a field beside it, and the contract names the other sites that links lead to', () => {
+  const html = CARDS.replace('href=/Oil', 'href=https://oil.example/');
+  const { trial, source } = taught(html, { name: ['Jam'], link: ['Jam', { use: 'follow' }] }, SHOP);
+  expect(source).toContain('detail: { follow: link, contract: detail.extract.yaml }');
+  expect(trial.contract.config.origins).toEqual(['https://oil.example']);
 });
 
 test("relative links are resolved against the page's own address, or the one that the user gives", () => {

@@ -1,0 +1,121 @@
+// Picks that lead to other pages: the next page of a list, and a page for each record.
+import type { RulePath } from '../../core/contract/rule-path';
+import { UserError } from '../../core/errors';
+import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
+import { resolveUrl } from '../../core/url';
+import { furtherLinks } from '../../core/verdict/more-pages';
+import { plural } from '../../core/wording';
+import { take } from '../collections';
+import { appending, type Change, setting, Trial, type TrialContext } from '../edits/trial';
+import { lineageOf } from '../elements';
+import { selectorsFor } from '../infer/selector';
+import { NAMES, subjectOf, uses } from '../infer/selector-draft';
+import { pagerOn } from '../learn/pager';
+import type { FieldPick } from './lesson';
+import { holderOf, type PickedValue } from './values';
+
+const MAX_SELECTORS = 40;
+/** In characters. A longer text is a title, which the next page's link will not have. */
+const MAX_LABEL = 30;
+/** A page's number may be wrapped in an item of the pager. */
+const PAGER_LEVELS = 3;
+
+/** The link that seems to lead to the list's next page. */
+export function likelyNextLink(page: PageText): Element | undefined {
+  return furtherLinks(page, 1).find(({ name }) => name === 'a');
+}
+
+/** Sets `next` to a rule that gives the picked link. `page` has the address that `changes` may add. */
+export function nextChanges(
+  context: TrialContext,
+  changes: readonly Change[],
+  page: PageText,
+  { pick, element }: PickedValue,
+): Change[] {
+  const link = holderOf(element, 'href');
+  const address = link && addressOf(link, page);
+  if (!address || address === page.url)
+    throw new UserError('This is no link to another page. For a button that runs a script, see "next" in the manual.');
+  const isSameLink = (other: Element): boolean => other.attribute('href') === link.attribute('href');
+  const found = pagerOn({ ...context.page, input: page.document.source }, page, context.contract)?.rules ?? [];
+  const own = /^\d+$/.test(page.lineOf(link)) ? afterCurrentNumber(link, page) : byName(link, page, isSameLink);
+  const selectors = [...found, ...own];
+  const rule = selectors
+    .flatMap((select) => [{ select }, { select, pick: 'first' }])
+    .map((keys) => setting(['next'], nextRule(keys, pick)))
+    .find((change) => {
+      const tried = Trial.of(context, [...changes, change])?.on();
+      const isRefused = tried?.findings.some(({ rule: at, code }) => at === 'next' && code !== 'too-many-pages');
+      return tried?.links?.next?.address === address && !isRefused;
+    });
+  if (!rule)
+    throw new UserError(
+      'Only its place tells this link from the others, and on a later page another link would be there. Click a link such as "Next".',
+    );
+  return [rule, ...originChanges(context, page, [address])];
+}
+
+/** Adds the field `name` beside a picked link, which gives the linked page's fields. */
+export function followChanges(
+  context: TrialContext,
+  page: PageText,
+  { matches, name: link }: PickedValue,
+  path: RulePath,
+  contract: string,
+): Change[] {
+  const addresses = matches.map((match) => addressOf(holderOf(match, 'href')!, page));
+  const unusable = addresses.filter((address) => !address).length;
+  if (unusable === addresses.length)
+    throw new UserError(`${plural(unusable, 'marked link leads', 'marked links lead')} to no web page.`);
+  const usable = addresses.filter((address) => address !== undefined);
+  return [setting(path, { follow: link, contract }), ...originChanges(context, page, usable)];
+}
+
+function nextRule(
+  keys: { select: string; pick?: string },
+  { pages }: FieldPick,
+): string | Record<string, string | number | boolean> {
+  return pages || keys.pick ? { ...keys, ...pages } : keys.select;
+}
+
+function addressOf(link: Element, page: PageText): string | undefined {
+  const address = resolveUrl(link.attribute('href')!, page.baseUrl())?.split('#', 1)[0];
+  return address?.startsWith('http') ? address : undefined;
+}
+
+/** A run goes to no site that the contract does not name. */
+function originChanges({ contract }: TrialContext, page: PageText, addresses: readonly string[]): Change[] {
+  const originsOf = (urls: readonly string[]): string[] => urls.map((url) => new URL(url).origin);
+  const known = originsOf([page.url!, ...[contract.config.origins ?? []].flat()]);
+  const others = [...new Set(originsOf(addresses))].filter((origin) => !known.includes(origin));
+  return others.map((origin) => appending(['origins'], origin));
+}
+
+/** Selectors that know an element by its words or a name, in that order. Its place would fit another on the next page. */
+function byName(element: Element, page: PageText, tolerates: (other: Element) => boolean, mayQuote = true): string[] {
+  const label = page.lineOf(element);
+  const word = mayQuote && label.length < MAX_LABEL ? /\p{L}{2,}|[^\s\d"\\]+/u.exec(label)?.[0] : undefined;
+  return take(selectorsFor(page.document, [element], { tolerates, word }), MAX_SELECTORS)
+    .filter((draft) => !uses(draft, 'position'))
+    .filter(({ tokens }) => subjectOf(tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)))
+    .toSorted((a, b) => Number(uses(b, 'words')) - Number(uses(a, 'words')))
+    .map(({ text }) => text);
+}
+
+/** In a pager of numbers, the next page is the one after the number that is marked as shown. */
+function afterCurrentNumber(link: Element, page: PageText): string[] {
+  const shown = String(Number(page.lineOf(link)) - 1);
+  const isShown = (element: Element): boolean => page.lineOf(element) === shown;
+  return lineageOf(link)
+    .slice(0, PAGER_LEVELS)
+    .flatMap((item) => {
+      const siblings = childrenOf(parentOf(item) ?? item);
+      const current = siblings[siblings.indexOf(item) - 1];
+      if (!current || !isShown(current)) return [];
+      const after = item === link ? link.name : `${item.name} ${link.name}`;
+      const pagers = current.name === item.name ? [] : byName(parentOf(item)!, page, () => true, false);
+      const marks = [...byName(current, page, isShown), ...pagers.map((pager) => `${pager} > ${current.name}`)];
+      return marks.map((mark) => `${mark} + ${after}`);
+    });
+}

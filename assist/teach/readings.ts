@@ -1,0 +1,119 @@
+// The types that a picked value could have, each named by what it makes of the page's text.
+import { valueTypeOf } from '../../core/contract/compile';
+import type { Field } from '../../core/contract/field-schema';
+import { escapePattern, PATTERN_FLAGS } from '../../core/pattern';
+import { htmlElementOf, type PageText } from '../../core/text/page-text';
+import type { Value } from '../../core/types/reading';
+import { readAs } from '../../core/types/types';
+import { uniqueBy } from '../collections';
+import { dateKeys, ordersThatFit } from '../infer/date-type';
+import { isAddressAttribute, localeOf, unitsOf } from '../infer/value-type';
+
+export interface Reading {
+  /** What a pick names it by. */
+  id: string;
+  keys: Field;
+  /** Of the text on which the readings differ most. */
+  result: string;
+}
+
+export interface Readings {
+  /** The text that the results are of. */
+  sample: string;
+  all: Reading[];
+  /** Dates or numbers that differ, where the page does not show which is meant. */
+  rivals: Reading[];
+}
+
+/** A language with a decimal point, and one each with a decimal comma and with spaces between thousands. */
+const NUMBER_LOCALES = ['en', 'de', 'fr'];
+const LABEL = /^[^\d\n]{2,40} (?=\S*\d)/;
+
+export function readingIdOf({ type, format, locale, unit }: Field): string {
+  return JSON.stringify({ type, format, locale, unit });
+}
+
+/** Those that read every text, one for each type and result. `usual` are the keys that were inferred. */
+export function readingsOf(page: PageText, field: Field, texts: readonly string[], usual: Field): Readings {
+  const valuesOf = (keys: Field): Value[] | undefined => readAll(page, field, keys, texts);
+  const label = field.pattern === undefined ? LABEL.exec(texts[0] ?? '')?.[0] : undefined;
+  const labelled = label && texts.every((text) => text.startsWith(label)) ? label : undefined;
+  const candidates = [
+    usual,
+    {},
+    ...typingsFor(page, field, texts, (keys) => valuesOf(keys) !== undefined),
+    ...(labelled ? afterLabel(labelled) : []),
+  ];
+  function afterLabel(start: string): Field[] {
+    const pattern = `${escapePattern(start)}(.+)`;
+    const rests = texts.map((text) => text.slice(start.length));
+    const fits = (keys: Field): boolean => valuesOf({ pattern, ...keys }) !== undefined;
+    return typingsFor(page, field, rests, fits).map((keys) => ({ pattern, ...keys }));
+  }
+  const read = candidates.flatMap((keys) => {
+    const values = valuesOf(keys);
+    return values ? { keys, results: values.map((value) => shown(value, keys)) } : [];
+  });
+  // A whole number is the same as an integer and as a number, but a user may know that fractions will come.
+  const distinct = uniqueBy(read, ({ keys, results }) => JSON.stringify([keys.type, results]));
+  const variety = texts.map((_, at) => new Set(distinct.map(({ results }) => results[at])).size);
+  const at = variety.indexOf(variety.reduce((most, each) => Math.max(most, each), 0));
+  const all = distinct.map(({ keys, results }) => ({ id: readingIdOf(keys), keys, result: results[at] ?? '' }));
+  // A date is typed only on evidence, and a number by the page's language.
+  const hasLanguage = localeOf(page) !== undefined || htmlElementOf(page.document).attribute('lang') !== undefined;
+  const isSettled = usual.type === 'date' || (usual.type !== undefined && hasLanguage);
+  return { sample: texts[at] ?? '', all, rivals: isSettled ? [] : rivalsAmong(all) };
+}
+
+function rivalsAmong(readings: readonly Reading[]): Reading[] {
+  const ofTypes = (types: string[]): Reading[] =>
+    uniqueBy(
+      readings.filter(({ keys }) => types.includes(keys.type!)),
+      ({ result }) => result,
+    );
+  return [['date'], ['integer', 'number']].map(ofTypes).find(({ length }) => length > 1) ?? [];
+}
+
+function typingsFor(
+  page: PageText,
+  { attr }: Field,
+  texts: readonly string[],
+  fits: (keys: Field) => boolean,
+): Field[] {
+  if (!texts[0]) return [];
+  if (isAddressAttribute(attr) || /^https?:/.test(texts[0])) return [{ type: 'url' }];
+  const own = localeOf(page);
+  const locales = [own, undefined, ...NUMBER_LOCALES];
+  const unit = unitsOf(texts);
+  const numbers = (['integer', 'number', 'money'] as const).flatMap((type) =>
+    locales.flatMap((locale): Field[] => [{ type, locale }, ...(unit ? [{ type, locale, unit }] : [])]),
+  );
+  const dates = [dateKeys(page, texts[0], own, fits), ...Object.values(ordersThatFit(texts[0], fits))];
+  const others = (['date', 'datetime', 'duration', 'version', 'boolean'] as const).map((type) => ({ type }));
+  return [...dates.filter((keys) => keys !== undefined), ...numbers, ...others];
+}
+
+/** Undefined unless every text is read without a doubt. The field's own pattern has cut the texts already. */
+function readAll(page: PageText, own: Field, keys: Field, texts: readonly string[]): Value[] | undefined {
+  const field = { ...own, ...keys };
+  if (!field.type) return [...texts];
+  const [attribute] = [field.attr ?? []].flat();
+  const kind = attribute === undefined ? 'text' : attribute === 'content' ? 'structured' : 'data';
+  const origin = { kind, attribute, isCut: field.pattern !== undefined, baseUrl: page.baseUrl() } as const;
+  const pattern = typeof keys.pattern === 'string' ? new RegExp(keys.pattern, PATTERN_FLAGS) : undefined;
+  const type = valueTypeOf(field);
+  const values: Value[] = [];
+  for (const text of texts) {
+    const reading = readAs(pattern?.exec(text)?.at(-1) ?? text, type, origin);
+    if (!('value' in reading) || reading.warning) return undefined;
+    values.push(reading.value);
+  }
+  return values;
+}
+
+/** A day has its month in words, as digits are what is in doubt. */
+function shown(value: Value, { type }: Field): string {
+  if (typeof value === 'object') return `${value.amount} ${value.currency}`;
+  if (type !== 'date') return String(value);
+  return new Date(value as string).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+}

@@ -1,0 +1,15 @@
+// Where new files go, and what that folder's settings say of them.
+import { Uri, window, workspace } from 'vscode';
+import { type Destination, SECTION } from '../server/protocol';
+
+/** The page's own folder, if it has one. */
+export async function folderFor(page: string | undefined): Promise<string | undefined> {
+  if (page?.startsWith('file:')) return Uri.joinPath(Uri.parse(page), '..').toString();
+  const folders = (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  if (folders.length === 0) throw new Error('Contracts are files on disk. Open a folder, or save the page in one.');
+  return (folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick())?.uri.toString();
+}
+
+export function runnerFor(uri: string): Destination['runner'] {
+  return workspace.getConfiguration(SECTION, Uri.parse(uri)).get('testRunner', 'node');
+}

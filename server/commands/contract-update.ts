@@ -1,0 +1,106 @@
+// The contract that clicks or pasted values add to, and all that such an edit writes.
+import { basename, dirname, join } from 'node:path';
+import type { Analysis } from '../../core/analyse';
+import { type Contract, defaultContract, reparse } from '../../core/contract/contract';
+import type { Edit } from '../../core/contract/contract-error';
+import { applyEdits } from '../../core/contract/edit';
+import { UserError } from '../../core/errors';
+import { plural } from '../../core/wording';
+import { type ContractFile, placeOfContract, readContractSource } from '../../project/contracts';
+import { planWrite } from '../../project/file-changes';
+import { newFixturePath } from '../../project/fixtures';
+import { firstPageOf } from '../../project/recording';
+import { verdictOf } from '../page/findings';
+import type { ContractUpdate, PageParams, Renewal } from '../protocol';
+import { keyOfUri, pathOfUri, uriOf } from '../uris';
+import { ContractText } from '../workspace/contracts';
+import { pageAsSaved } from '../workspace/input';
+import type { WorkspacePage } from '../workspace/pages';
+import type { Workspace } from '../workspace/workspace';
+import { type PlannedChanges, starterFor } from './plans';
+
+export type PlannedUpdate = PlannedChanges & ContractUpdate;
+
+/** A page under the contract that is to be edited. */
+export interface Subject {
+  page: WorkspacePage;
+  contract: Contract;
+  /** The contract is a starter, which is on no disk yet. */
+  isNew: boolean;
+}
+
+/** It requires nothing, as each of its pages has a title and words of its own. */
+const DETAIL_CONTRACT = '# Reads each page that the list links to. Its fields tell the page.\nversion: 1\n';
+
+/** By the page's analysis, as each click asks again. */
+const starters = new WeakMap<Analysis, ContractFile>();
+
+/** A page without a contract is read under the starter that it would get, so that what is shown is what is written. */
+export function subjectOf(workspace: Workspace, params: PageParams & { folder?: string }): Subject {
+  const page = workspace.pages.chosen(params);
+  if (!page?.analysis.page) throw new UserError('The page cannot be read.');
+  if (page.isUnchecked) throw new UserError(`The contract "${page.contract!.link.name}" is invalid. Correct it first.`);
+  if (page.contract) return { page, contract: page.contract.contract!, isNew: false };
+  if (params.folder !== undefined || !starters.has(page.analysis)) {
+    const saved = pageAsSaved(workspace.documents, page.uri, defaultContract().config.input);
+    const folder = params.folder === undefined ? dirname(saved.path ?? '') : keyOfUri(params.folder);
+    starters.set(page.analysis, starterFor(saved, folder, saved.path !== undefined, { forFields: true }).file);
+  }
+  const { path, contract } = starters.get(page.analysis)!;
+  const starter = new ContractText(uriOf(path), () => contract.source, readContractSource);
+  return { page: workspace.pages.under(starter, page.uri)!, contract, isNew: true };
+}
+
+/** `followed` are the file names of the new contracts that the edits name. */
+export function planUpdate(
+  workspace: Workspace,
+  { page, contract, isNew }: Subject,
+  edits: readonly Edit[],
+  followed: readonly string[] = [],
+): PlannedUpdate {
+  const text = page.contract!;
+  const source = applyEdits(contract.source, edits);
+  const details = followed.flatMap((name) => planWrite(join(text.file!.folder, name), DETAIL_CONTRACT));
+  const hasNewNext = JSON.stringify(reparse(contract, source).config.next) !== JSON.stringify(contract.config.next);
+  const renewal = text.file && renewalOf(workspace, page, isNew, hasNewNext || followed.length > 0);
+  const update = {
+    summary: '',
+    renewal: renewal && { ...renewal, detail: followed[0] && placeOfContract(followed[0]).name },
+  };
+  if (!isNew) return { ...update, changes: details, change: { basis: text.basis, edit: text.editOf(edits) } };
+  const { path, bytes, fileName } = pageAsSaved(workspace.documents, page.uri, contract.config.input);
+  const copy = path ? [] : planWrite(newFixturePath(text.file!, fileName), bytes);
+  return { ...update, changes: [...planWrite(text.file!.path, source), ...details, ...copy], show: text.uri };
+}
+
+/** Tells the user beforehand what applying the update does. */
+export function effectOf({ page, isNew }: Subject, { changes, renewal }: PlannedUpdate): string {
+  const own = basename(keyOfUri(page.contract!.uri));
+  const others = changes.map(({ path }) => basename(path)).filter((name) => name !== own);
+  const steps = [
+    `${isNew ? 'creates' : renewal ? 'saves these lines in' : 'adds these lines to'} ${own}`,
+    others[0] && `creates ${others.join(' and ')}`,
+    renewal?.toRecord && 'downloads the linked pages',
+    renewal?.tests[0] && `renews ${plural(renewal.tests.length, 'test')}`,
+    renewal?.detail && 'opens a linked page to click on',
+  ];
+  return `Apply ${new Intl.ListFormat('en').format(steps.filter((step): step is string => Boolean(step)))}:`;
+}
+
+/** Undefined if there is nothing to record, and no passing test to renew. */
+function renewalOf(
+  workspace: Workspace,
+  page: WorkspacePage,
+  isNew: boolean,
+  hasNewLinks: boolean,
+): Renewal | undefined {
+  const path = pathOfUri(page.uri);
+  const first = path && firstPageOf(path);
+  const start = first ? workspace.pages.chosen({ uri: uriOf(first) }) : page;
+  const root = start?.contract;
+  if (!root) return undefined;
+  const fixtures = isNew ? [] : [...workspace.pages.fixtures(root)];
+  const tests = fixtures.filter((fixture) => verdictOf(fixture).expectation === 'met').map(({ uri }) => uri);
+  const toRecord = hasNewLinks ? start.uri : undefined;
+  return toRecord || tests[0] ? { contract: root.uri, tests, toRecord } : undefined;
+}
