@@ -7,6 +7,7 @@ import { acceptedFileOf, failedFolderOf, statePathsOf } from '../../job/state-fo
 import { type JobStatus, jobStatusesIn } from '../../job/state/status';
 import { placeOfContract } from '../../project/contracts';
 import { isBelow, pathKeyOf, portablePath } from '../../project/files';
+import { keptFileOf } from '../../project/kept-page';
 import { loadTogether } from '../../project/roles';
 import type { JobFolder, JobOutcome, ListedJob } from '../protocol';
 import { uriOf } from '../uris';
@@ -54,7 +55,10 @@ function outcomeOf(workspace: Workspace, state: StateFolder, status: JobStatus |
   const acceptedAt = attempt(() => readBaseline(acceptedFileOf(baseline)))?.since;
   if (acceptedAt && Date.parse(acceptedAt) > Date.parse(lastRun ?? since ?? ''))
     return { state: 'accepted', since, lastRun };
-  const isKeptHere = kept !== undefined && isBelow(failedFolderOf(state.path), kept) && state.holds(kept);
+  const isKeptHere =
+    kept !== undefined &&
+    isBelow(failedFolderOf(state.path), kept) &&
+    [kept, keptFileOf(kept)].every((path) => state.holds(path));
   return {
     state: 'failing',
     since,
