@@ -69,9 +69,8 @@ export class JobActions {
       },
       applyFix: async ({ edit }: NonNullable<ReportItem['fix']>) => {
         preview.post({ type: 'spotlight' });
-        await editContract(server, { edit, basis }, true);
         // Pinning and checking read the saved file.
-        await (await workspace.openTextDocument(Uri.parse(basis!.uri))).save();
+        await editContract(server, { edit, basis }, true, true);
         tickWalkthrough('repair');
         await this.showFailure(failure);
       },

@@ -1,9 +1,10 @@
 // Pinning a page that a job has kept.
-import { commands, Uri, window, workspace } from 'vscode';
+import { commands, window, workspace } from 'vscode';
 import { type PageAndContract, SECTION } from '../../server/protocol';
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved } from '../editors';
 import { escapeMarkup } from '../feedback';
+import { runnerFor } from '../folders';
 import { askForVariables } from '../variables';
 
 type PinContext = Pick<CommandContext, 'server' | 'plans'>;
@@ -19,7 +20,7 @@ export async function pinKeptPage(
   if (needsDownload && !workspace.isTrusted)
     throw new Error('This page leads to others, and pages are downloaded only in a trusted workspace.');
   const env = needsDownload ? await variables() : {};
-  const runner = workspace.getConfiguration(SECTION, Uri.parse(page.contract)).get('testRunner', 'node' as const);
+  const runner = runnerFor(page.contract);
   const plan =
     env && (await server.askWithProgress('Pinning the page', 'htmlContract/planPin', { ...page, env, runner }));
   if (!plan || !(await plans.carryOut(plan))) return false;
