@@ -42,8 +42,13 @@ export interface Run extends RunPages {
   failedDetails?: string[];
 }
 
-/** For `once`: what an earlier run has read for the detail at this path of the result, from this link. */
-export type KnownDetails = (path: string, address: string) => Fields | undefined;
+/** What a run asks of the last good run. */
+export interface EarlierRun {
+  /** For `once`: what that run has read for the detail at this path of the result, from this link. */
+  detailAt: (path: string, address: string) => Fields | undefined;
+  /** Whether that run read its pages by other rules, so that today's pages have to be kept for those rules. */
+  hasOtherRules: () => boolean;
+}
 
 /** A page at its place in the run. */
 export interface Visit {
@@ -75,7 +80,7 @@ export interface CrawlOptions {
   maxPages?: number;
   /** By default, the run goes on only past a followed page that fails. */
   onFailure?: 'stop' | 'go-on';
-  known?: KnownDetails;
+  known?: EarlierRun;
   /** Sees each page before the run lets go of it. */
   onPage?: (visit: Visit) => void;
 }
@@ -432,7 +437,8 @@ class Crawl {
     const { failedDetails, details } = this;
     const all = links.flatMap((link) => {
       const linked = linkedContractOf(within, link);
-      const known = link.isOnce && !within.isBefore ? this.options.known?.(linked.path, link.address) : undefined;
+      const known =
+        link.isOnce && !within.isBefore ? this.options.known?.detailAt(linked.path, link.address) : undefined;
       if (known) {
         setAt(fields, link.path, known);
         return [];

@@ -34,7 +34,7 @@ export async function checkWithLinks(
   contract: Contract,
   options: RunOptions,
 ): Promise<Run & { observed: () => Observed }> {
-  const { onPage, observed } = new Observer();
+  const { onPage, observed } = new Observer(options.known?.hasOtherRules);
   if (page === undefined || isUrl(page)) {
     const run = await crawlSite(reader, addressIn(page, contract), contract, { ...options, onPage });
     return { ...run, observed };

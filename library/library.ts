@@ -9,8 +9,8 @@ import { Refusal, UserError } from '../core/errors';
 import { finding } from '../core/findings/findings';
 import { type Fields, type Result as Verdict, withJob } from '../core/result';
 import { isUrl } from '../core/url';
+import type { EarlierRun } from '../crawl/crawl';
 import { compareWithBaseline, withBaseline } from '../job/baseline/compare';
-import type { KnownDetails } from '../job/baseline/details';
 import { baselineFieldsIn } from '../job/baseline/file';
 import { rememberCheck } from '../job/baseline/last-check';
 import { checkWithLinks } from '../job/check-run';
@@ -102,7 +102,7 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const rules =
     page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
-  const download = (known?: KnownDetails): Promise<{ result: Verdict }> =>
+  const download = (known?: EarlierRun): Promise<{ result: Verdict }> =>
     checkWithLinks(reader, page, rules, { ...given, known });
   return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
 }
@@ -245,7 +245,7 @@ function analyseInput(input: Input, contract: contracts.Contract, options: Analy
 }
 
 async function compareAndAnnounce<T>(
-  getResult: (known?: KnownDetails) => Promise<{ result: Verdict }>,
+  getResult: (known?: EarlierRun) => Promise<{ result: Verdict }>,
   contract: Contract,
   { baseline, accept, strict, url, onChange }: ChangeOptions<T>,
   isOwnUrl = false,

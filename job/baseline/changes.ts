@@ -12,12 +12,16 @@ interface Content {
   fields: Fields;
 }
 
-/** All that differs in what is watched. `returned` are the records that are back in each list, as they once were. */
+/**
+ * All that differs in what is watched. `returned` are the records that are back in each list, as they once were.
+ * `comparesText` adds the text, although it is not watched.
+ */
 export function differencesBetween(
   before: Content,
   current: Content,
   config: Config,
   returned: ReadonlyMap<string, Fields[]>,
+  comparesText = false,
 ): Differences {
   const changes: Differences = { records: {}, values: {} };
   for (const { name } of listsOf(config.fields)) changes.records[name] = { added: [], changed: [], removed: [] };
@@ -33,7 +37,7 @@ export function differencesBetween(
       changes.records[name] = recordChanges(known, asRecords(value.after), field, identify);
     } else if (identify(value.before, field) !== identify(value.after, field)) changes.values[name] = value;
   }
-  if (watched.hasText) return { ...changes, ...lineChanges(before.text, current.text) };
+  if (watched.hasText || comparesText) return { ...changes, ...lineChanges(before.text, current.text) };
   const hasLists = Object.keys(changes.records).length > 0;
   return hasLists || watched.isNarrowed ? changes : { ...changes, lines: { added: [], removed: [] } };
 }

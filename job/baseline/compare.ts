@@ -1,7 +1,7 @@
 // A run against its baseline: what fails it, what has changed, and when the baseline is replaced.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { analyse, type AnalyseOptions, type Input } from '../../core/analyse';
+import type { AnalyseOptions } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
 import type { Config } from '../../core/contract/schema';
@@ -12,6 +12,7 @@ import { errorsOf, type Result, withFindings, withJob } from '../../core/result'
 import { lazy } from '../../core/memo';
 import { passes } from '../../core/status';
 import { withoutSecrets } from '../../core/url';
+import type { EarlierRun } from '../../crawl/crawl';
 import { clearLeftoversBeside, removeFile } from '../../project/file-changes';
 import { readIfPresent } from '../../project/files';
 import { watchedIn } from '../flat-fields';
@@ -19,17 +20,11 @@ import { acceptedFileOf } from '../state-folder';
 import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { differencesBetween, hasAny, reportedAmong } from './changes';
 import { ContractEdit } from './contract-edit';
-import {
-  type KnownDetails,
-  knownDetailsIn,
-  recordsAwaitingDetails,
-  withDetailsUpdated,
-  withLastGoodDetails,
-} from './details';
+import { knownDetailsIn, recordsAwaitingDetails, withLastGoodDetails } from './details';
 import { lossesBetween, peaksOf, rolledOver } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
-import { readingRulesOf, reread, type Rereading } from './former-rules';
+import { readingRulesOf, reread } from './former-rules';
 import { recallCheck } from './last-check';
 import { withLock } from './lock';
 import { type Memory, remember } from './memory';
@@ -38,7 +33,7 @@ import type { Observed } from './observe';
 import { contractShapeOf } from './shape';
 import { stillThere } from './still-there';
 import type { BaselineResult, Changes } from './types';
-import { PageWords, wordsOf } from './words';
+import { countsOf, wordsOf } from './words';
 
 /** While nothing else differs, the baseline keeps a text whose length is within this share of today's. */
 const MAX_TEXT_DRIFT = 0.1;
@@ -70,7 +65,7 @@ export interface CompareOptions {
 
 /** What a run knows beside its result. A result that was made earlier comes without it. */
 interface RunFacts {
-  first?: { given: AnalyseOptions; bytes?: Input };
+  first?: { given: AnalyseOptions };
   isPartial?: boolean;
   observed?: () => Observed;
   /** The places of the followed pages that failed, if nothing else did. */
@@ -84,12 +79,12 @@ interface RunFacts {
  * gives true, so whatever was not announced is found again by the next run.
  */
 export async function withBaseline<T extends { result: Result } & RunFacts>(
-  check: (known?: KnownDetails) => Promise<T>,
+  check: (known?: EarlierRun) => Promise<T>,
   contract: Contract,
   { baseline, onWait, ...options }: CompareOptions & { baseline?: string; onWait?: () => void },
   announce: (result: BaselineResult, checked: T, memory?: Memory) => Promise<boolean>,
 ): Promise<BaselineResult> {
-  const checkJob = async (known?: KnownDetails): Promise<T> => {
+  const checkJob = async (known?: EarlierRun): Promise<T> => {
     const checked = await check(known);
     return contract.job === undefined ? checked : { ...checked, result: withJob(checked.result, contract.job) };
   };
@@ -113,22 +108,27 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
   return withLock(baseline, work, onWait);
 }
 
-/** Gives a check the baseline's details, for `once`. The file is read only if one is asked for. */
+/** Tells a check what it asks about the baseline. The file is read only for a run of several pages. */
 export async function withKnownDetails<T extends object>(
   baseline: string,
   contract: Contract,
-  check: (known: KnownDetails) => Promise<T>,
+  check: (known: EarlierRun) => Promise<T>,
 ): Promise<T & Pick<RunFacts, 'hasKnownDetails'>> {
   const known = lazy(() => {
     // A damaged baseline is reported by the comparison.
     const previous = attempt(() => readBaseline(baseline));
-    return { detailAt: previous && knownDetailsIn(previous, contract) };
+    const rules = previous?.shape?.rules;
+    const hasOtherRules = rules !== undefined && rules !== readingRulesOf(contract);
+    return { detailAt: previous && knownDetailsIn(previous, contract), hasOtherRules };
   });
   let hasKnownDetails = false;
-  const checked = await check((path, address) => {
-    const detail = known().detailAt?.(path, address);
-    hasKnownDetails ||= detail !== undefined;
-    return detail;
+  const checked = await check({
+    detailAt(path, address) {
+      const detail = known().detailAt?.(path, address);
+      hasKnownDetails ||= detail !== undefined;
+      return detail;
+    },
+    hasOtherRules: () => known().hasOtherRules,
   });
   return { hasKnownDetails, ...checked };
 }
@@ -158,16 +158,19 @@ export function compareWithBaseline(
   const shape = { ...contractShapeOf(config), rules: readingRulesOf(contract) };
   const read: Baseline = { ...baselineOf(result, address ?? previous?.url), shape };
   const isEdited = previous !== undefined && previous.contractSha256 !== read.contractSha256;
-  const edit = isEdited
-    ? new ContractEdit(previous, read, config.fields, rereadFor(previous, contract, facts))
-    : undefined;
-  const earlier = edit?.renamed ?? (previous && withDetailsUpdated(previous, read.fields, contract));
+  const formerRules = isEdited ? previous.shape?.rules : undefined;
+  const rereading =
+    formerRules && formerRules !== shape.rules && observed ? reread(formerRules, observed.pages) : undefined;
+  const edit = isEdited ? new ContractEdit(previous, read, config.fields, rereading) : undefined;
+  const earlier = edit?.renamed ?? previous;
   const failedDetails = passes(result.status) ? undefined : run.failedDetails;
-  const kept = failedDetails && withLastGoodDetails(earlier, read, failedDetails, contract, isEdited);
-  const current = kept ? { ...read, fields: kept.fields, failedDetails, outdatedDetails: kept.outdated } : read;
+  const kept = failedDetails && withLastGoodDetails(earlier, read, failedDetails, contract);
+  const current = kept ? { ...read, fields: kept.fields, failedDetails } : read;
   const counted = kept ? { ...read, fields: kept.counted } : read;
   const settled = edit?.settled(current) ?? earlier;
-  const objections = earlier ? objectionsTo(earlier, current, counted, result, contract, config, observed) : [];
+  const objections = earlier
+    ? objectionsTo(earlier, current, counted, result, contract, config, observed)
+    : changedTraits({ text: [] }, observed?.traits ?? []);
   if (settled) objections.push(...withoutAllowed(rolledOver(settled, current, config), config.allow));
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
@@ -180,7 +183,7 @@ export function compareWithBaseline(
       : { result: judged };
   }
 
-  const { changes, memory, differs } = newsIn(current, settled, config);
+  const { changes, memory, differs } = newsIn(current, settled, config, edit?.comparesText);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
   const evidence = evidenceOf(
     accept ? undefined : earlier,
@@ -213,12 +216,6 @@ export function compareWithBaseline(
   };
 }
 
-function rereadFor({ shape }: Baseline, contract: Contract, { first }: RunFacts = {}): Rereading | undefined {
-  if (shape?.rules === undefined || first?.bytes === undefined) return undefined;
-  const { bytes, given } = first;
-  return reread(shape.rules, contract, (former) => analyse(bytes, former, { ...given, strict: false }).result);
-}
-
 /** A run that failed only on followed pages has all the rest of its values. */
 function isComparable({ status }: Result, { failedDetails = [] }: RunFacts): boolean {
   return passes(status) || failedDetails.length > 0;
@@ -229,9 +226,10 @@ function newsIn(
   current: Baseline,
   previous: Baseline | undefined,
   config: Config,
+  comparesText?: boolean,
 ): { changes: Changes; memory?: Memory; differs: boolean } {
   const { memory, returned } = remember(previous, current.fields, current.since, config);
-  const differences = differencesBetween(previous ?? current, current, config, returned);
+  const differences = differencesBetween(previous ?? current, current, config, returned, comparesText);
   const awaiting = recordsAwaitingDetails(previous ?? current);
   const reported = reportedAmong(differences, config.drift.report, awaiting);
   const state = !previous ? 'first' : hasAny(reported) ? 'changed' : 'unchanged';
@@ -253,10 +251,10 @@ function isTextStillFit(previous: Baseline, next: Baseline): boolean {
   const [before, after] = [previous.text.join('\n'), next.text.join('\n')];
   if (before === after) return true;
   if (Math.abs(after.length - before.length) > before.length * MAX_TEXT_DRIFT) return false;
-  const words = new PageWords(previous.text, next.text);
+  const [earlier, later] = [countsOf(wordsOf(previous.text)), countsOf(wordsOf(next.text))];
   const lasting = new Set(wordsOf(next.fields));
   return wordsOf(previous.fields).every(
-    (word) => word.length < MIN_TELLING_LENGTH || !lasting.has(word) || words.surplus('after', word) === 0,
+    (word) => word.length < MIN_TELLING_LENGTH || !lasting.has(word) || earlier.get(word) === later.get(word),
   );
 }
 

@@ -1,28 +1,26 @@
 // A baseline of an earlier version of the contract, brought to this version, so that only the page's news differs.
 import { isDeepStrictEqual } from 'node:util';
-import type { FieldPlan } from '../../core/contract/plan';
+import { definitionsOf, type FieldPlan } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
 import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
 import { match } from './changes';
 import { type Counterpart, counterpartsOf, leavesOf, mayBeEdited, valueAt } from './counterparts';
 import { entryOf } from './evidence';
 import type { Baseline } from './file';
-import type { Rereading } from './former-rules';
 import { datesOf, type ListMemory } from './memory';
-import { countsOf, isConflict, ownWordsOf, PageWords, type Side, SIDES, wordsOf } from './words';
+import { wordsOf } from './words';
 
 /** The same record or group, in the baseline and now. `reread` is today's, as the baseline's rules read it. */
-type Pair = Record<Side, Fields> & { reread?: Fields };
-/** One field of a pair. `holder` is the baseline's record, as it was read. The top has none. */
-type Values = Record<Side, FieldValue> & { reread?: FieldValue; holder?: Fields };
+type Pair = { before: Fields; after: Fields; reread?: Fields };
 
 export class ContractEdit {
   /** The baseline with today's names. Its values are its own, so a loss that the edit causes is still a loss. */
   readonly renamed: Baseline;
-  private readonly words: PageWords;
+  /** New fields take over from the text. They have no earlier values, so the text is compared one last time. */
+  readonly comparesText: boolean;
   private readonly counterparts: Counterpart[];
-  /** The text counted in the baseline, and no longer does. */
-  private readonly replacesText: boolean;
+  /** The pages' text, if it is exactly the baseline's. */
+  private readonly unchangedText?: string;
   /** For each record under today's names, the baseline's own. */
   private readonly origins = new Map<Fields, Fields>();
 
@@ -30,17 +28,19 @@ export class ContractEdit {
     private readonly previous: Baseline,
     current: Baseline,
     fields: readonly FieldPlan[],
-    private readonly rereading?: Rereading,
+    /** Today's pages as the baseline's rules read them, if the baseline has those rules. */
+    private readonly rereading?: Fields,
   ) {
-    this.words = new PageWords(previous.text, current.text);
-    const hadOnlyText = Object.keys(previous.fields).length === 0;
-    this.replacesText = (previous.shape?.watchesText ?? hadOnlyText) && !current.shape?.watchesText;
-    const [before, after] = [previous, current].map(({ fields: all, shape }) => ({
-      holders: [all],
-      prefix: '',
-      shape,
-    }));
-    this.counterparts = counterpartsOf(fields, { before: before!, after: after! }, this.words);
+    // Where the former rules have lost a value, they do not show which of today's fields has it.
+    const isReread = rereading !== undefined && !lacksValuesOf(previous.fields, rereading);
+    const scopes = {
+      before: { holders: [isReread ? rereading : previous.fields], prefix: '', shape: previous.shape },
+      after: { holders: [current.fields], prefix: '', shape: current.shape },
+    };
+    this.counterparts = counterpartsOf(fields, scopes, isReread);
+    if (isDeepStrictEqual(previous.text, current.text)) this.unchangedText = current.text.join('\n');
+    const watchedText = previous.shape?.watchesText ?? Object.keys(previous.fields).length === 0;
+    this.comparesText = watchedText && leavesOf(this.counterparts).some(({ from }) => !from);
     const paths = new Map(renamedPaths(this.counterparts, '', ''));
     const rename = <T>(entries: Record<string, T>): Record<string, T> =>
       Object.fromEntries(Object.entries(entries).map(([path, entry]) => [paths.get(path) ?? path, entry]));
@@ -60,7 +60,7 @@ export class ContractEdit {
   /** The baseline as this contract would have made it: what differs only through the edit has today's value. */
   settled(current: Baseline): Baseline {
     const fields = this.rename(this.counterparts, this.previous.fields);
-    const reread = this.rereading && this.rename(this.counterparts, this.rereading.fields);
+    const reread = this.rereading && this.rename(this.counterparts, this.rereading);
     this.settle(this.counterparts, [{ before: fields, after: current.fields, reread }]);
     const lists = leavesOf(this.counterparts).filter(({ kind, from }) => kind === 'list' && from);
     return {
@@ -86,73 +86,78 @@ export class ContractEdit {
     return renamed;
   }
 
-  /** Changes each pair's `before`. Lists come first, as their new and lost records explain some of the text's words. */
+  /** Gives each pair's `before` today's value wherever only the edit has changed it. */
   private settle(counterparts: readonly Counterpart[], pairs: readonly Pair[]): void {
-    for (const counterpart of counterparts.toSorted((a, b) => Number(b.kind === 'list') - Number(a.kind === 'list'))) {
+    for (const counterpart of counterparts) {
       const { name } = counterpart.field;
-      const values = pairs.map(({ before, after, reread }): Values => ({
-        before: valueIn(before, name),
-        after: valueIn(after, name),
-        reread: reread && !counterpart.isOnFollowedPage ? valueIn(reread, name) : undefined,
-        holder: this.origins.get(before) === this.previous.fields ? undefined : this.origins.get(before),
-      }));
-      const take = (isTaken: (pair: Values) => boolean): void =>
-        values.forEach((pair, index) => isTaken(pair) && (pairs[index]!.before[name] = pair.after));
-      if (leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched)) {
-        for (const { before, after } of pairs) before[name] = this.startOf(counterpart, valueIn(after, name));
-      } else if (counterpart.kind === 'value') {
-        if (mayBeEdited(counterpart)) take(editsAmong(values, counterpart, this.words));
-      } else if (counterpart.kind === 'group') {
-        const groups = values.flatMap(({ before, after, reread = null }) =>
-          isRecord(before) && isRecord(after) ? { before, after, reread: isRecord(reread) ? reread : undefined } : [],
-        );
-        this.settle(counterpart.inner, groups);
-        take(({ before, after }) => isBlank(before) && isBlank(after));
-      } else this.settleList(counterpart, pairs);
+      const isNew = leavesOf([counterpart]).every(({ from, shapes }) => !from || shapes.before?.isUnwatched);
+      if (!isNew && counterpart.kind === 'list') {
+        this.settleList(counterpart, pairs);
+        continue;
+      }
+      const groups: Pair[] = [];
+      for (const pair of pairs) {
+        const [before, after] = [valueIn(pair.before, name), valueIn(pair.after, name)];
+        const reread = pair.reread ? valueIn(pair.reread, name) : null;
+        if (!isNew && counterpart.kind === 'group' && isRecord(before) && isRecord(after))
+          groups.push({ before, after, reread: isRecord(reread) ? reread : undefined });
+        else if (isNew || differsByEdit(counterpart, before, after, reread)) pair.before[name] = after;
+      }
+      this.settle(counterpart.inner, groups);
     }
-  }
-
-  /** A new field starts from today's value. If it takes over from the text, what the text has gained is still news. */
-  private startOf({ kind, isOnFollowedPage }: Counterpart, value: FieldValue): FieldValue {
-    if (!this.replacesText || isOnFollowedPage) return value;
-    const isOld = (part: FieldValue): boolean =>
-      this.words.shownIn('after', part).length === 0 || this.words.isInBoth('after', part);
-    if (kind === 'list' && Array.isArray(value)) return value.filter(isOld);
-    return isOld(value) ? value : null;
   }
 
   private settleList(list: Counterpart, owners: readonly Pair[]): void {
     const { name } = list.field;
-    const { words } = this;
-    // With another selector or filter, a list may gain or lose records that both runs' pages had. And if all of its
-    // fields were edited, none may be left to pair the records by.
-    const isDoubtful = !list.isOnFollowedPage && (mayBeEdited(list) || leavesOf(list.inner).every(mayBeEdited));
+    // A record that today's rules drop has not had its link followed.
+    const ownFields = leavesOf(list.inner).filter((leaf) => leaf.isOnFollowedPage === list.isOnFollowedPage);
+    const isSame = (record: Fields, other: Fields): boolean =>
+      ownFields.every(({ steps }) => isDeepStrictEqual(valueAt(record, steps), valueAt(other, steps)));
+    const newFields = list.inner.filter((each) => leavesOf([each]).every(({ from }) => !from));
     const pairs = owners.flatMap((owner) => {
-      const [before, after] = [asRecords(valueIn(owner.before, name)), asRecords(valueIn(owner.after, name))];
+      const recordsIn = (holder?: Fields): Fields[] => (holder ? asRecords(valueIn(holder, name)) : []);
+      const [before, after, reread] = [recordsIn(owner.before), recordsIn(owner.after), recordsIn(owner.reread)];
       const { paired, removed, added } = pairAcrossEdit(before, after, list);
-      // A list that the baseline's rules no longer find says nothing about its records.
-      const reread = owner.reread && !list.isOnFollowedPage ? asRecords(valueIn(owner.reread, name)) : [];
-      const partnersOf = (records: Fields[]): Map<Fields, Fields> =>
-        new Map(pairAcrossEdit(reread, records, list).paired.map((pair) => [pair.after, pair.before]));
-      const [ofBefore, ofAfter] = [partnersOf(before), partnersOf(after)];
-      const isComplete = reread.length > 0 && this.rereading!.isWhole;
-      const isDropped = (record: Fields): boolean =>
-        isDeepStrictEqual(ofBefore.get(record), record) ||
-        ((ofBefore.has(record) || !isComplete) && words.standsAlike('before', record));
-      const isGained = (record: Fields): boolean => !ofAfter.has(record) && words.standsAlike('after', record);
-      const dropped = new Set(isDoubtful ? removed.filter(isDropped) : []);
-      const gained = new Set(isDoubtful ? added.filter(isGained) : []);
-      if (dropped.size + gained.size > 0)
-        owner.before[name] = [...before.filter((each) => !dropped.has(each)), ...gained];
+      const rereadOf = new Map(
+        [before, after].flatMap((records) =>
+          pairAcrossEdit(reread, records, list).paired.map((pair) => [pair.after, pair.before] as const),
+        ),
+      );
+      // If both versions select the same records, a record's position pairs it even when all its fields were edited.
+      const hasSameRecords = !mayBeEdited(list) && reread.length === after.length;
+      const todayOf = new Map(hasSameRecords ? reread.map((record, index) => [record, after[index]!]) : []);
+      const unpaired = new Set(added);
+      const dropped = new Set<Fields>();
+      const settled: Pair[] = paired.map((pair) => ({ ...pair, reread: rereadOf.get(pair.after) }));
+      for (const record of removed) {
+        const again = rereadOf.get(record);
+        const today = again && todayOf.get(again);
+        if (today && unpaired.delete(today)) settled.push({ before: record, after: today, reread: again });
+        else if (again && isSame(record, again)) dropped.add(record);
+        // A removed record never had the new fields, and a null would look like the page's.
+        else for (const { field } of newFields) delete record[field.name];
+      }
+      const isSameList = owner.reread && reread.length === before.length && before.every((each) => rereadOf.has(each));
+      const gained = isSameList ? [...unpaired].filter((record) => this.stoodOnPage(list, record)) : [];
+      if (dropped.size + gained.length > 0)
+        owner.before[name] = [...before.filter((record) => !dropped.has(record)), ...gained];
       else if (before.length + after.length === 0) owner.before[name] = valueIn(owner.after, name);
-      for (const record of removed) if (!dropped.has(record)) words.explain('before', record);
-      // A removed record never had the new fields, and a null would look like the page's.
-      const unread = list.inner.filter((each) => leavesOf([each]).every(({ from }) => !from));
-      for (const record of removed) for (const { field } of unread) delete record[field.name];
-      for (const record of added) if (!gained.has(record)) words.explain('after', record);
-      return paired.map((pair) => ({ ...pair, reread: ofAfter.get(pair.after) }));
+      return settled;
     });
     this.settle(list.inner, pairs);
+  }
+
+  /**
+   * Whether the baseline's page had a record that only today's rules take. The former rules cannot tell, so this is
+   * known only of a record that shows in a text that has not changed. Any other such record counts as added.
+   */
+  private stoodOnPage({ field, isOnFollowedPage }: Counterpart, record: Fields): boolean {
+    const text = this.unchangedText;
+    const readsElements = definitionsOf(field).every(
+      ({ source, document }) => !document && ['each', 'table', 'sections'].includes(source.kind),
+    );
+    if (text === undefined || isOnFollowedPage || !readsElements) return false;
+    return Object.values(record).some((value) => typeof value === 'string' && text.includes(value));
   }
 
   private memoryOf(list: Counterpart, fields: Fields): ListMemory {
@@ -246,34 +251,23 @@ function pairAcrossEdit(
 }
 
 /**
- * For the values of a field that may have been edited: whether a difference comes from the edit. The baseline's rules
- * decide where they still find a value. Otherwise it takes evidence from the text or from the other records.
+ * Whether the baseline's rules still read the baseline's value, so that the page has not changed it. Rules that found
+ * nothing in either run prove nothing: the value may have arrived in the markup that the edit was made for.
  */
-function editsAmong(
-  pairs: readonly Values[],
-  { shapes, isOnFollowedPage }: Counterpart,
-  words: PageWords,
-): (pair: Values) => boolean {
-  const outcomeOf = ({ before, after }: Values): string => JSON.stringify([before, after]);
-  const outcomes = countsOf(pairs.map(outcomeOf));
-  const formerValues = countsOf(pairs.map(({ before }) => JSON.stringify(before)));
-  // A baseline without a shape does not say that this field was edited, and these values say that it was not.
-  const seemsUnedited =
-    !shapes.before && pairs.filter(({ before, after }) => isDeepStrictEqual(before, after)).length >= pairs.length / 2;
+function differsByEdit({ field }: Counterpart, before: FieldValue, after: FieldValue, reread: FieldValue): boolean {
+  const defaults = definitionsOf(field).map((each) => (each.kind === 'value' ? each.fallback : undefined));
+  const isAbsent = (value: FieldValue): boolean =>
+    isBlank(value) || defaults.some((fallback) => isDeepStrictEqual(fallback, value));
+  return isAbsent(before) ? isAbsent(after) : isDeepStrictEqual(reread, before);
+}
 
-  return (pair) => {
-    const { before, after, reread, holder } = pair;
-    if (isDeepStrictEqual(before, after)) return true;
-    const isReadAsBefore = isDeepStrictEqual(reread, before);
-    if (!isReadAsBefore && reread !== undefined && (!isBlank(reread) || isBlank(after))) return false;
-    const count = outcomes.get(outcomeOf(pair))!;
-    const shown = isOnFollowedPage ? [] : SIDES.filter((side) => words.shows(side, pair[side]));
-    if (shown.some((side) => ownWordsOf(pair, side).some((word) => words.unexplainedSurplus(side, word) >= count)))
-      return false;
-    if (isReadAsBefore || (shown.length > 0 && words.isSameText)) return true;
-    if (shown.includes('before')) return !seemsUnedited && words.staysBeside(before, holder ?? before);
-    if (!isConflict(pair)) return !seemsUnedited;
-    // As `map` does, the edit has turned a value into the same other one wherever it stood.
-    return count > 1 && count === formerValues.get(JSON.stringify(before));
+/** Whether a field that had a value has none in the rereading, at any depth. */
+function lacksValuesOf(before: Fields, reread: Fields): boolean {
+  const filledPaths = (value: FieldValue, path: string): string[] => {
+    if (Array.isArray(value)) return value.flatMap((item) => filledPaths(item, path));
+    if (!isRecord(value)) return value === null ? [] : [path];
+    return Object.entries(value).flatMap(([name, inner]) => filledPaths(inner, `${path}.${name}`));
   };
+  const filled = new Set(filledPaths(reread, ''));
+  return filledPaths(before, '').some((path) => !filled.has(path));
 }

@@ -5,7 +5,7 @@ import type { Fields, FieldValue } from '../../core/result';
 import { asRecords, isRecord, valueIn } from '../flat-fields';
 import { entryOf } from './evidence';
 import { type FieldShape, isFollowed, type Shape } from './shape';
-import { countsOf, type PageWords, type Side, wordsOf } from './words';
+import { countsOf, wordsOf } from './words';
 
 /** A field of today's contract, and what it was in the baseline. */
 export interface Counterpart {
@@ -19,7 +19,7 @@ export interface Counterpart {
   from?: string[];
   /** How it is read. A baseline without a shape does not say how it was read. */
   shapes: { before?: FieldShape; after?: FieldShape };
-  /** It is on a followed page, whose text no baseline has. */
+  /** It is read from a followed page. */
   isOnFollowedPage: boolean;
 }
 
@@ -38,7 +38,7 @@ interface Scope {
 }
 
 /** By which a field is recognized, best first. Each gives how alike two columns are, and 0 if they are not. */
-type Likeness = (before: Column, after: Column, words: PageWords) => number;
+type Likeness = (before: Column, after: Column) => number;
 
 const LIKENESSES: Likeness[] = [
   (before, after) => Number(hasSameName(before, after) && hasSameSource(before, after)),
@@ -46,28 +46,33 @@ const LIKENESSES: Likeness[] = [
   (before, after) => Number(hasSameName(before, after)),
   (before, after) => Number(before.steps.at(-1) === after.steps.at(-1)),
   (before, after) => (sharedValues(before, after) >= 1 / 2 ? sharedValues(before, after) : 0),
-  (before, after, words) =>
-    Number(typeOf(before) === typeOf(after) && isOnlyIn('before', before, words) && isOnlyIn('after', after, words)),
 ];
+
+/**
+ * If the baseline's rules cannot read today's pages, a field whose name, source and values all differ may still be a
+ * removed field of its type. Taking it for that field reports the difference, which taking it for a new one would lose.
+ */
+const hasSameType: Likeness = (before, after) => Number(typeOf(before) === typeOf(after));
 
 /** So many of a column's values are enough to recognize it. */
 const SAMPLE_SIZE = 500;
 
+/** `isReread` says that `scopes.before` has today's pages as the baseline's rules read them. */
 export function counterpartsOf(
   fields: readonly FieldPlan[],
-  scopes: Record<Side, Scope>,
-  words: PageWords,
+  scopes: { before: Scope; after: Scope },
+  isReread: boolean,
   isOnFollowedPage = false,
 ): Counterpart[] {
   const counterparts = unlinked(fields, [], isOnFollowedPage);
   const free = new Set(columnsIn(scopes.before));
   const waiting = new Map(leavesOf(counterparts).map((leaf) => [leaf, columnAt(scopes.after, leaf.steps)]));
   for (const [leaf, { shape }] of waiting) leaf.shapes.after = shape;
-  for (const likeness of LIKENESSES) {
+  for (const likeness of isReread ? LIKENESSES : [...LIKENESSES, hasSameType]) {
     const candidates = [...waiting].flatMap(([leaf, after]) =>
       [...free]
         .filter((before) => leaf.kind !== 'list' || ['list', undefined].includes(typeOf(before)))
-        .map((before) => ({ leaf, before, after, score: likeness(before, after, words) })),
+        .map((before) => ({ leaf, before, after, score: likeness(before, after) })),
     );
     for (const { leaf, before, after, score } of candidates.toSorted((a, b) => b.score - a.score)) {
       if (score === 0 || !waiting.has(leaf) || !free.delete(before)) continue;
@@ -76,7 +81,7 @@ export function counterpartsOf(
       leaf.shapes.before = before.shape;
       if (leaf.kind !== 'list') continue;
       const inside = { before: scopeIn(scopes.before, before), after: scopeIn(scopes.after, after) };
-      leaf.inner = counterpartsOf(fieldsIn(leaf.field), inside, words, leaf.isOnFollowedPage);
+      leaf.inner = counterpartsOf(fieldsIn(leaf.field), inside, isReread, leaf.isOnFollowedPage);
     }
   }
   return counterparts;
@@ -169,11 +174,4 @@ function itemsOf({ values }: Column): FieldValue[] {
     .flat()
     .filter((value) => value !== null)
     .slice(0, SAMPLE_SIZE);
-}
-
-/** Whether most of its values stand in one run's text alone, as those of a renamed field do that has also changed. */
-function isOnlyIn(side: Side, column: Column, words: PageWords): boolean {
-  const items = itemsOf(column);
-  const own = items.filter((item) => words.shownIn(side, item).length > 0 && !words.isInBoth(side, item));
-  return own.length > items.length / 2;
 }

@@ -6,15 +6,12 @@ import { resultFields } from '../../core/contract/result-fields';
 import { parsePath } from '../../core/contract/rule-path';
 import { computeDeferred } from '../../core/fields/deferred';
 import { errorsOf, type Fields, type FieldValue } from '../../core/result';
-import type { KnownDetails } from '../../crawl/crawl';
+import type { EarlierRun } from '../../crawl/crawl';
 import { asRecords, isRecord, keyNamesOf, valueIn } from '../flat-fields';
 import { identityOf, match } from './changes';
 import type { Evidence } from './evidence';
 import type { Baseline } from './file';
 import { contractShapeOf } from './shape';
-import { isConflict } from './words';
-
-export type { KnownDetails };
 
 /** The names and indices that lead to a value in a result. */
 type Steps = readonly (string | number)[];
@@ -40,7 +37,7 @@ interface Visitor {
 }
 
 /** Undefined if the contract's fields were edited, as its pages may now give other values. */
-export function knownDetailsIn(baseline: Baseline, contract: Contract): KnownDetails | undefined {
+export function knownDetailsIn(baseline: Baseline, contract: Contract): EarlierRun['detailAt'] | undefined {
   const shape = contractShapeOf({ ...contract.config, fields: resultFields(contract) });
   const { rules: _rules, ...stored } = baseline.shape ?? {};
   if (!isDeepStrictEqual(stored, shape)) return undefined;
@@ -63,8 +60,6 @@ export interface KeptDetails {
   counted: Fields;
   /** The baseline's evidence of the details that were kept, at their places in this run. */
   written: NonNullable<Evidence['written']>;
-  /** The places of the kept details that an earlier version of the contract has read. */
-  outdated?: string[];
 }
 
 export function withLastGoodDetails(
@@ -72,7 +67,6 @@ export function withLastGoodDetails(
   current: Baseline,
   failedPaths: readonly string[],
   contract: Contract,
-  isEdited: boolean,
 ): KeptDetails {
   const fields = structuredClone(current.fields);
   const failed = new Set(failedPaths.map((path) => JSON.stringify(parsePath(path))));
@@ -98,8 +92,6 @@ export function withLastGoodDetails(
     const from = [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index)).find((outer) => moves.has(outer));
     return from === undefined ? [] : [[moves.get(from) + path.slice(from.length), entry] as const];
   });
-  const wasOutdated = new Set(previous?.outdatedDetails);
-  const outdated = [...moves].filter(([from]) => isEdited || wasOutdated.has(from)).map(([, to]) => to);
   const computed = (all: Fields): Fields | undefined => {
     const copy = structuredClone(all);
     const findings = computeDeferred(contract.config, copy, { now: current.since, url: current.url });
@@ -115,28 +107,7 @@ export function withLastGoodDetails(
     fields: whole ?? fields,
     counted: countedIn(whole ?? fields),
     written: Object.fromEntries(written),
-    outdated: outdated.length > 0 ? outdated : undefined,
   };
-}
-
-/** A detail that could not be read when its contract was edited is brought to that version once it can. */
-export function withDetailsUpdated(previous: Baseline, current: Fields, contract: Contract): Baseline {
-  if (!previous.outdatedDetails) return previous;
-  const outdated = new Set(previous.outdatedDetails);
-  const fields = structuredClone(previous.fields);
-  const update = (before: Fields, after: Fields): void => {
-    for (const [name, value] of Object.entries(after)) {
-      const former = valueIn(before, name);
-      if (isRecord(former) && isRecord(value)) update(former, value);
-      else if (value !== null && !isConflict({ before: former, after: value })) before[name] = value;
-    }
-  };
-  walk(contract, contract.config.fields, { values: current, steps: [], earlier: { values: fields, steps: [] } }, [], {
-    onDetail({ value, earlier }) {
-      if (earlier && isRecord(value) && outdated.has(pathOf(earlier.steps))) update(earlier.values, value);
-    },
-  });
-  return { ...previous, fields };
 }
 
 /** The baseline's records that were announced without a detail, as it could not be read. */

@@ -34,6 +34,9 @@ export const ENDINGS = [
   '</html> inside open elements',
   'an element left open',
   'half a tag',
+  // Of a CSV.
+  'a line break',
+  'an unfinished line',
 ] as const;
 /** What `seen` has of a redirect. Each page has a digest of its own target. */
 export const REDIRECTED = 'to another page';
@@ -71,6 +74,8 @@ export interface Trait {
   text?: string;
   /** The last line of a page that ends with its elements closed. It is never stored. */
   lastLine?: string;
+  /** It is a reason for doubt even in a first run: an entry that gives all the fields of a list said to be empty. */
+  needsNoBaseline?: boolean;
   /** Where a redirect has led. It is never stored either. */
   target?: string;
   place: Pick<Finding, 'page' | 'range' | 'rule' | 'contract'>;
@@ -80,7 +85,7 @@ export function codeOfTrait(kind: Trait['kind']): string {
   return TRAITS[kind].code;
 }
 
-/** One objection for each subject that shows what the baseline's did not. A subject that is new to it has none. */
+/** One objection for each subject that shows what the baseline's did not. A new subject has none, but see `needsNoBaseline`. */
 export function changedTraits(
   previous: { evidence?: Evidence; text: string[] },
   traits: readonly Trait[],
@@ -88,9 +93,9 @@ export function changedTraits(
   const stored = previous.evidence?.traits ?? {};
   const oldText = lazy(() => normalizeLine(previous.text.join(' ')));
   const objections = new Map<string, Objection>();
-  for (const { kind, subject, value, instance, text = '', target = '', lastLine, place } of traits) {
+  for (const { kind, subject, value, instance, text = '', target = '', lastLine, needsNoBaseline, place } of traits) {
     const { code, isWorse }: TraitKind = TRAITS[kind];
-    const before = entryOf(stored[kind], subject);
+    const before: Seen | undefined = entryOf(stored[kind], subject) ?? (needsNoBaseline ? { seen: [] } : undefined);
     if (!before || objections.has(`${code} ${subject}`)) continue;
     const own = instance && entryOf(before.each, instance.name);
     const [now, known] = own === undefined ? [value, before.seen] : [instance!.value ?? value, [own]];

@@ -24,8 +24,6 @@ const fileSchema = z.object({
   fields: storedFields,
   /** The places in `fields` whose pages the run could not read. Each has its last good value, or null. */
   failedDetails: z.optional(z.array(z.string())),
-  /** Those of them whose value an earlier version of the contract has read. */
-  outdatedDetails: z.optional(z.array(z.string())),
   /** These two are absent from the files of 0.1.0 and 0.2.0. */
   memory: z.optional(memorySchema),
   shape: z.optional(shapeSchema),

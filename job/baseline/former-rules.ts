@@ -1,35 +1,120 @@
-// Reading today's page as the baseline's version of the contract did, which tells the page's news from an edit exactly.
+// Reads today's pages with the baseline's version of the contract. If those rules still give the baseline's value, a
+// difference comes from the edit of the contract. Any other difference counts as the page's news.
+import type * as Zlib from 'node:zlib';
+import { analyse, type Given, type Input } from '../../core/analyse';
 import { layersOf, mergedData } from '../../core/contract/bases';
-import { type Contract, reparse } from '../../core/contract/contract';
-import { joinsPages } from '../../core/contract/pages';
+import { type Contract, readContract } from '../../core/contract/contract';
+import { followsAmong } from '../../core/contract/plan';
+import { withVariables } from '../../core/contract/variables';
 import { attempt } from '../../core/errors';
-import { contentOf, errorsOf, type Fields, type Result } from '../../core/result';
+import { computeDeferred } from '../../core/fields/deferred';
+import type { FollowedLink } from '../../core/fields/links';
+import { lazy } from '../../core/memo';
+import type { Fields } from '../../core/result';
+import type { Visit } from '../../crawl/crawl';
+import { JoinedPages, setAt } from '../../crawl/joined-pages';
+
+/** Loaded on first use, as only the run after an edit needs it. */
+const zlib = lazy(() => require('node:zlib') as typeof Zlib);
 
 /** The keys that say how a page is read. Addresses, requests and variables may hold secrets, and are never stored. */
 const READING_KEYS = ['input', 'text', 'fields'];
 /** Today's keys that the stored ones may need. */
 const SUPPORTING_KEYS = ['version', 'vars', 'jobs', 'allow', 'url', 'next'];
 
-/** Today's first page under the baseline's rules. */
-export interface Rereading {
-  fields: Fields;
-  /** No later page adds records, so one that it lacks has left. */
-  isWhole: boolean;
+/** A contract's reading keys. `followed` has those of the contracts that it follows, in the order of `followsAmong`. */
+interface StoredRules {
+  followed?: StoredRules[];
+}
+
+/** A page of today's run, kept to be read again. */
+export interface RetainedPage extends Pick<Visit, 'path' | 'asked' | 'contract'> {
+  given: Given;
+  input: () => Input;
 }
 
 /** As JSON, with the bases merged in. */
 export function readingRulesOf(contract: Contract): string {
-  return JSON.stringify(written(contract, READING_KEYS));
+  const rulesOf = (each: Contract): StoredRules => {
+    const followed = followsAmong(each.config.fields).map((follow) => {
+      const file = each.followed?.get(follow.contract.value);
+      return file ? rulesOf(file.contract) : {};
+    });
+    return { ...written(each, READING_KEYS), ...(followed.length > 0 && { followed }) };
+  };
+  return JSON.stringify(rulesOf(contract));
 }
 
-/** Undefined if those rules no longer load, or fail on the page. */
-export function reread(rules: string, contract: Contract, check: (former: Contract) => Result): Rereading | undefined {
-  const former = attempt(() =>
-    reparse(contract, JSON.stringify({ ...written(contract, SUPPORTING_KEYS), ...(JSON.parse(rules) as object) })),
-  );
-  const result = former && check(former);
-  if (!result || errorsOf(result).length > 0) return undefined;
-  return { fields: contentOf(result).fields, isWhole: !joinsPages(contract.config) };
+/** The run holds its first page anyway. The other pages are compressed, as there may be thousands. */
+export function retain({ page, path, asked, contract, isFirst }: Visit): RetainedPage {
+  const place = { path, asked, contract, given: page.given };
+  const input = page.bytes ?? page.analysis.source ?? '';
+  if (isFirst || typeof input === 'string') return { ...place, input: returning(input) };
+  return { ...place, input: inflating(zlib().deflateRawSync(input, { level: 1 })) };
+}
+
+/** The run's fields under the stored rules. A value that they fail to read is null. Undefined if they no longer load. */
+export function reread(rules: string, pages: readonly RetainedPage[]): Fields | undefined {
+  const stored = attempt(() => JSON.parse(rules) as StoredRules);
+  return stored && new Rereader(pages).read(stored, undefined);
+}
+
+class Rereader {
+  /** The pages that each followed link has led to. Those of the first contract have no link. */
+  private readonly pagesByLink = new Map<string | undefined, RetainedPage[]>();
+  private readonly contracts = new Map<StoredRules, Contract | undefined>();
+
+  constructor(pages: readonly RetainedPage[]) {
+    const byPath = new Map<string, RetainedPage[]>();
+    for (const page of pages) {
+      if (!byPath.has(page.path)) byPath.set(page.path, []);
+      byPath.get(page.path)!.push(page);
+    }
+    for (const [path, own] of byPath) this.pagesByLink.set(path ? own[0]!.asked : undefined, own);
+  }
+
+  /** Undefined for a link that today's run has not followed. */
+  read(rules: StoredRules, address: string | undefined): Fields | undefined {
+    const pages = this.pagesByLink.get(address) ?? [];
+    const former = pages[0] && this.contractOf(rules, pages[0].contract);
+    if (!former) return undefined;
+    const joined = new JoinedPages(former.config);
+    const links: FollowedLink[] = [];
+    for (const { input, given } of pages) {
+      const analysis = analyse(input(), former, given);
+      const place = { isStart: (given.pageNumber ?? 1) === 1, isLastAddress: false, isAnswer: true };
+      joined.add({ analysis, given }, place, undefined);
+      for (const list of analysis.links.lists) setAt(joined.fields, joined.joinedPathOf(list), []);
+      for (const link of analysis.links.followed)
+        if (joined.isJoined(link.path)) links.push({ ...link, path: joined.joinedPathOf(link.path) });
+    }
+    const contractPaths = followsAmong(former.config.fields).map(({ contract }) => contract.value);
+    for (const link of links) {
+      const linkedRules = rules.followed?.[contractPaths.indexOf(link.contract)];
+      setAt(joined.fields, link.path, (linkedRules && this.read(linkedRules, link.address)) ?? null);
+    }
+    attempt(() => computeDeferred(former.config, joined.fields, pages[0]!.given));
+    return joined.fields;
+  }
+
+  private contractOf(rules: StoredRules, current: Contract): Contract | undefined {
+    if (!this.contracts.has(rules)) {
+      const { followed: _followed, ...own } = rules;
+      const source = JSON.stringify({ ...written(current, SUPPORTING_KEYS), ...own });
+      const former = attempt(() => readContract(source, undefined, () => ({ refusal: 'Stored rules have no base.' })));
+      this.contracts.set(rules, former && withVariables(former, current.config.vars, current.job));
+    }
+    return this.contracts.get(rules);
+  }
+}
+
+// A closure made in `retain` would keep the page's whole analysis alive.
+function returning(input: Input): () => Input {
+  return () => input;
+}
+
+function inflating(compressed: Uint8Array): () => Input {
+  return () => zlib().inflateRawSync(compressed);
 }
 
 function written(contract: Contract, keys: readonly string[]): object {

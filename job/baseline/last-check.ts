@@ -16,12 +16,17 @@ export function rememberCheck(result: Result, input: Input | undefined, options:
 export function recallCheck(
   result: Result,
   contract: Contract,
-): { observed(): Observed; isPartial?: boolean; first: { bytes: Input; given: AnalyseOptions } } | undefined {
+): { observed(): Observed; isPartial?: boolean } | undefined {
   if (last?.result !== result) return undefined;
   const { input, options: given } = last;
   const analysis = analyse(input, contract, given);
   if (analysis.result.meta.sha256 !== result.meta.sha256) return undefined;
   const { onPage, observed } = new Observer();
-  const { isPartial } = replay(contract, { analysis, given }, undefined, { onPage });
-  return { observed, isPartial, first: { bytes: input, given } };
+  const { isPartial } = replay(
+    contract,
+    { analysis, given, bytes: typeof input === 'string' ? undefined : input },
+    undefined,
+    { onPage },
+  );
+  return { observed, isPartial };
 }

@@ -28,6 +28,7 @@ import { normalizeLine } from '../../core/whitespace';
 import type { Visit } from '../../crawl/crawl';
 import { redirectTargetOf } from '../../crawl/redirects';
 import { codeOfTrait, ENDINGS, NONE, REDIRECTED, type Trait } from './evidence';
+import { retain, type RetainedPage } from './former-rules';
 import { filteredByAddress, type Lookalike, lookalikesOf, readableEntries } from './lookalikes';
 import { joinPieces, occurrencesOf, type Piece, piecesIn, piecesOf } from './pieces';
 
@@ -41,6 +42,8 @@ export interface Observed {
   written: Map<string, { text: string; echoes?: number }>;
   /** The text that no field reads, of each page and record. It is never stored. */
   unread: Map<string, string>;
+  /** The first page, and after an edit of the contract all the others, in their order. */
+  pages: RetainedPage[];
 }
 
 /** Of one field's `many` values, so many are looked for again. Each costs a search of the text around it. */
@@ -54,11 +57,15 @@ export class Observer {
     confirmedEmpty: new Set(),
     written: new Map(),
     unread: new Map(),
+    pages: [],
   };
   /** The run keeps this page anyway, so a check without a baseline need not look at it. */
   private first?: Visit;
 
+  constructor(private readonly retainsPages?: () => boolean) {}
+
   readonly onPage = (visit: Visit): void => {
+    if (visit.isFirst || this.retainsPages?.()) this.gathered.pages.push(retain(visit));
     if (visit.isFirst) this.first = visit;
     else this.observe(visit);
   };
@@ -131,8 +138,12 @@ class PageObserver {
     const subject = path ? withoutIndices(path) : 'page';
     const name = path ? (read.name ?? path) : `page ${read.given.pageNumber ?? 1}${ofAddress}`;
     const { document } = page;
-    if (config.input.format !== 'json' && !document.isPlain) {
-      const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
+    const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
+    if (config.input.format === 'csv') {
+      // A file that is cut inside its last cell is still a table, but has lost its last line break.
+      const value = /[\r\n]/.test(document.source.slice(range.start)) ? 'a line break' : 'an unfinished line';
+      this.add({ kind: 'ending', subject, value, instance: { name } }, range);
+    } else if (config.input.format !== 'json' && !document.isPlain) {
       const value = endingOf(document, lastOffsetIn(traces));
       // Data may follow the last line.
       const isTextAll = ![...this.plans.values()].some(({ source }) => readsJson(source));
@@ -238,10 +249,10 @@ class PageObserver {
     const ranges = [...traces.map(({ range }) => range), ...this.filteredRanges(plan)];
     const taken = new Set(ranges.flatMap((range) => piecesIn(this.pieces, range)));
     const free = this.pieces.filter((piece) => !taken.has(piece) && !this.read.has(piece));
-    const add = (kind: Trait['kind'], found: readonly Lookalike[]): void => {
+    const add = (kind: Trait['kind'], found: readonly Lookalike[], needsNoBaseline = false): void => {
       this.add({ kind, subject, value: NONE }, undefined, plan);
       for (const { element, markup, text } of found)
-        this.add({ kind, subject, value: markup, text: detached(text) }, startTagOf(element), plan);
+        this.add({ kind, subject, value: markup, text: detached(text), needsNoBaseline }, startTagOf(element), plan);
     };
     const ownerElements = owners.flatMap(({ start }) => elements.get(start) ?? []);
     const list = { extraction: this.trial(), plan, owners: ownerElements, records, free };
@@ -250,7 +261,7 @@ class PageObserver {
     else {
       // A limit that this search runs into is none of the contract's doing.
       const { whole = [], partial = [] } = attempt(() => readableEntries(list)) ?? {};
-      add('lookalike', whole);
+      add('lookalike', whole, true);
       add('besideEmptyList', partial);
     }
   }

@@ -366,3 +366,24 @@ describe('a run that another has overtaken', () => {
     expect(JSON.parse(stored()).fields.cases).toHaveLength(8);
   });
 });
+
+test('an entry beside an empty rule fails a first run, until it is accepted', () => {
+  const { run } = runs(OR_NONE);
+  const html = page(job(4, 'hot'), NONE);
+  const outcomes = [{}, { accept: true }, {}].map((options) => run(html, options));
+  expect(outcomes.map((result) => [result.status, codesOf(result)])).toEqual([
+    ['contract-failed', ['unread-entry']],
+    ['empty', ['unread-entry']],
+    ['empty', []],
+  ]);
+});
+
+test.each([
+  ['a,b\r\nx,10\r\ny,250\r\n', 'a,b\r\nx,10\r\ny,2', ['missing-end']],
+  ['a,b\nx,10\ny,250', 'a,b\nx,10\ny,2', []],
+  ['a,b\nx,10\ny,250', 'a,b\nx,10\ny,2\n', []],
+])('a CSV that was %j and is now %j gives %j', (before, after, codes) => {
+  const { run } = runs('rows: { table: table, fields: { b: { column: b } } }', 'input: { format: csv }');
+  run(before);
+  expect(codesOf(run(after))).toEqual(codes);
+});

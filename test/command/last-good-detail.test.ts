@@ -118,5 +118,42 @@ test('an edit of the followed contract tells only the news', async () => {
     ...NONE,
     changed: [{ before: { detail: { state: 'Filed' } }, after: { id: '3', detail: { state: 'Heard' } } }],
   });
-  expect((await run({ dead: [] })).cases).toBeUndefined();
+  // That page could not be read by the former rules, so its difference is announced rather than lost.
+  expect((await run({ dead: [] })).cases).toMatchObject({
+    ...NONE,
+    changed: [{ before: { detail: { fee: 5 } }, after: { id: '2', detail: { fee: '$5' } } }],
+  });
+});
+
+test('after an edit, the former rules read later and followed pages too', async () => {
+  const stages = { 1: 'Filed', 2: 'Filed', 3: 'Filed', 4: 'Filed' };
+  const codes = { 1: 'a', 2: 'b', 3: 'c', 4: 'd' };
+  const { url } = await site((request, response) => {
+    const row = (id) => `<p class=c data-code=${codes[id]}><a href=/${id}>${id}</a></p>`;
+    const pages = { '/': `${row(1)}${row(2)}<a rel=next href=/more>Next</a>`, '/more': row(3) + row(4) };
+    serve(pages[request.url!] ?? `<h1>${stages[request.url!.slice(1)]}</h1>`)(request, response);
+  });
+  const folder = workspace();
+  const run = async (step) => {
+    folder.write('case.extract.yaml', `version: 1\nfields: { stage: { select: h1, ${step} } }`);
+    const fields = `id: a, code: { attr: data-code, ${step} }, link: { select: a, attr: href, type: url }, detail: { follow: link, contract: case.extract.yaml }`;
+    folder.write(
+      'a.extract.yaml',
+      `version: 1\nurl: ${url}/\nnext: a[rel=next]\nfields: { cases: { each: .c, key: id, fields: { ${fields} } } }`,
+    );
+    const { changes } = await checkUrl(loadContract(folder.path('a.extract.yaml')), {
+      baseline: folder.path('b.json'),
+    });
+    return changes!.records.cases;
+  };
+  await run('');
+  stages[2] = 'Filed again';
+  codes[4] = 'd-2';
+  expect(await run('case: upper')).toMatchObject({
+    ...NONE,
+    changed: [
+      { before: { detail: { stage: 'Filed' } }, after: { id: '2', detail: { stage: 'FILED AGAIN' } } },
+      { before: { code: 'd' }, after: { id: '4', code: 'D-2' } },
+    ],
+  });
 });

@@ -66,6 +66,8 @@ describe.each([
   ['with a shape', false],
   ['of 0.2.0', true],
 ])('an edit of the contract, against a baseline %s', (_, isReleased) => {
+  /** A baseline of 0.2.0 has no rules to read the page again with, so it reports an edit that changes a value. */
+  const changesValues = (name) => isReleased && /retyped|mapped|filter/.test(name);
   const afterEdit = (before, after, pages) => {
     const { run, asReleased } = job();
     expect(run(before, pages[0])).toEqual([]);
@@ -76,7 +78,7 @@ describe.each([
   };
   const LINK = 'link: { select: a, attr: href';
 
-  test.each([
+  const edits = [
     ['a field added', list(), list(`${FIELDS}, fee: q, note: { select: em, optional: true }`)],
     ['a field removed', list(`${FIELDS}, fee: q`), list()],
     ['fields renamed', list(), list('no: b, name: i, state: u', 'key: no,')],
@@ -102,9 +104,9 @@ describe.each([
     ['a new field as the key', list(), list(`${FIELDS}, ${LINK} }`, 'key: link,')],
     ['a first key', list(FIELDS, ''), list()],
     ['a filter', list(), list(FIELDS, 'key: id, where: { title: { not: Cruz } },')],
-    ['a filter removed', list(FIELDS, 'key: id, where: { title: { not: Cruz } },'), list()],
     ['a list added', list(), list().replace('{ cases', '{ fees: { each: q, fields: { fee: {} } }, cases')],
-  ])('%s', (_name, before, after) => {
+  ];
+  test.each(edits.filter(([name]) => !changesValues(name)))('%s', (_name, before, after) => {
     const page = cases(1, 2, 3, 4, 5);
     expect(afterEdit(before, after, [page, page])).toEqual([]);
     const told = afterEdit(before, after, [page, cases(6, 1, item(2, 'Heard'), 3, 4)]);
@@ -115,6 +117,15 @@ describe.each([
     ]);
   });
 
+  test('a record that a wider filter takes is added, unless the page is known to have had it', () => {
+    const [narrow, cruz] = [
+      list(FIELDS, 'key: id, where: { title: { not: Cruz } },'),
+      '+ cases id: "103", title: "Cruz", stage: "Filed"',
+    ];
+    expect(afterEdit(narrow, list(), [cases(1, 2, 3), cases(1, 2, 3)])).toEqual(isReleased ? [cruz] : []);
+    expect(afterEdit(narrow, list(), [cases(1, 2), cases(1, 2, 3)])).toEqual([cruz]);
+  });
+
   test('a list without a key gains a field', () => {
     const told = afterEdit(list('title: i', ''), list('title: i, fee: q', ''), [cases(1, 2), cases(3, 1, 2)]);
     expect(told).toEqual(['+ cases title: "Cruz", fee: "€35.00"']);
@@ -123,17 +134,20 @@ describe.each([
   const CENTS = 'fields: { price: { select: .price, attr: data-cents';
   test.each([
     [PRICE, PRICE.replace('price:', 'cost:'), '~ cost: 20 → 25'],
+    [PRICE, 'fields: { cost: { select: p.price, type: number } }', '~ cost: 20 → 25'],
     [PRICE, `fields: { offer: { ${PRICE} }, name: h1 }`, '~ offer.price: 20 → 25'],
-    ['fields: { price: .price }', PRICE, '~ price: "$20" → 25'],
-    [PRICE, 'fields: { price: .price }', '~ price: 20 → "$25"'],
-    [`${CENTS} } }`, `${CENTS}, type: integer } }`, '~ price: "2000" → 2500'],
-  ])('one value: %s, then %s', (before, after, news) => {
-    expect(afterEdit(before, after, [lamp(20, 3), lamp(20, 4)])).toEqual([]);
+    ['fields: { price: .price }', PRICE, '~ price: "$20" → 25', '~ price: "$20" → 20'],
+    [PRICE, 'fields: { price: .price }', '~ price: 20 → "$25"', '~ price: 20 → "$20"'],
+    [`${CENTS} } }`, `${CENTS}, type: integer } }`, '~ price: "2000" → 2500', '~ price: "2000" → 2000'],
+  ])('one value: %s, then %s', (before, after, news, edit?) => {
+    expect(afterEdit(before, after, [lamp(20, 3), lamp(20, 4)])).toEqual(isReleased && edit ? [edit] : []);
     expect(afterEdit(before, after, [lamp(20, 3), lamp(25, 4)])).toEqual([news]);
   });
 
-  test('another field in the place of one is no news', () => {
-    expect(afterEdit('fields: { price: .price }', 'fields: { name: h1 }', [lamp(20, 3), lamp(25, 4)])).toEqual([]);
+  test('another field in the place of one is no news, if the former rules tell them apart', () => {
+    expect(afterEdit('fields: { price: .price }', 'fields: { name: h1 }', [lamp(20, 3), lamp(25, 4)])).toEqual(
+      isReleased ? ['~ name: "$20" → "Lamp"'] : [],
+    );
   });
 
   test('a renamed list is still guarded', () => {
@@ -235,19 +249,15 @@ test.each([
   expect(run(contract, page(count)).filter((line) => line.startsWith(`- ${name} `))).toHaveLength(count);
 });
 
-describe.each([
-  ['that can be read again', (stored) => stored],
-  ['that cannot', ({ shape: { rules: _rules, ...shape }, ...rest }) => ({ ...rest, shape })],
-])('news in the run of an edit, with former rules %s', (_, alter) => {
+describe('news in the run of an edit', () => {
   const rows = (text) => text.replace(/(\w+):(\w+)/g, '<p class=i><b>$1</b> <i>$2</i></p>');
   const cards = (text) => text.replace(/(\w+):(\w+)/g, '<div class=i><div><b>$1</b></div><p><i>$2</i></p></div>');
   const rules = (value = 'i', keys = 'each: .i') => `fields: { l: { ${keys}, key: k, fields: { k: b, v: ${value} } } }`;
   const open = rules('i', `each: .i, where: 'v == "open"'`);
   const wider = rules('i', `each: .i, where: 'v == "open" || v == "urgent"'`);
   const told = (before, after, pages) => {
-    const { run, write, stored } = job();
+    const { run } = job();
     run(before, pages[0]);
-    write('b.json', JSON.stringify(alter(stored())));
     return run(after, pages[1]);
   };
 
@@ -258,7 +268,7 @@ describe.each([
         wider,
         'Aa:open Bb:closed Cc:open Dd:urgent',
         'Aa:open Bb:open Cc:open Dd:urgent',
-        ['+ l k: "Bb", v: "open"'],
+        ['+ l k: "Bb", v: "open"', '+ l k: "Dd", v: "urgent"'],
       ],
       [
         open,
@@ -301,6 +311,50 @@ describe.each([
     });
   });
 
+  const image = (select, keys = '') => `fields: { v: { select: ${select}, attr: src, ${keys} } }`;
+  test.each([
+    [
+      'a value that grows',
+      image('.old'),
+      image('.new'),
+      '<p>Hi<img class=old src=/a>',
+      '<p>Hi<img class=new src=/a/2>',
+      ['~ v: "/a" → "/a/2"'],
+    ],
+    [
+      'a value that arrives',
+      image('.old', 'optional: true'),
+      image('.new', 'optional: true'),
+      '<p>Hi',
+      '<p>Hi<img class=new src=/a>',
+      ['~ v: null → "/a"'],
+    ],
+    [
+      'a value in place of its default',
+      image('.old', 'default: none'),
+      image('.new', 'default: none'),
+      '<p>Hi',
+      '<p>Hi<img class=new src=/a>',
+      ['~ v: "none" → "/a"'],
+    ],
+    [
+      'a renamed value',
+      image('.old'),
+      image('.new').replace('v:', 'w:'),
+      '<p>Hi<img class=old src=/a>',
+      '<p>Hi<img class=new src=/b>',
+      ['~ w: "/a" → "/b"'],
+    ],
+  ])('outside the text, %s', (_, before, after, first, second, news) => {
+    expect(told(before, after, [first, second])).toEqual(news);
+  });
+
+  test('a list whose only field is edited keeps its records', () => {
+    const links = (value) => `fields: { l: { each: li, fields: { v: ${value} } } }`;
+    const pages = [cases(1, 2), `${cases(1, 2)}<p>4 people are viewing this`];
+    expect(told(links('i'), links('{ select: a, attr: href }'), pages)).toEqual([]);
+  });
+
   test.each(['a', 'a.old'])('an attribute that %s has read', (selector) => {
     const link = (select) => `fields: { v: { select: ${select}, attr: href } }`;
     const pages = ['<a class=old href=/dl/1.2>Download</a>', '<a class=dl href=/dl/1.3>Download</a>'];
@@ -322,13 +376,13 @@ test('a record removed in the run of an edit lacks the new fields', () => {
 });
 
 test.each([
-  [PRICE, lamp(20, 3), lamp(20, 4), []],
-  [PRICE, lamp(20, 3), lamp(25, 4), ['~ price: null → 25']],
-  [list('id: b'), cases(1, 2), cases(3, 1, 2), ['+ cases id: "103"']],
-])('first fields announce what the text has gained of theirs: %s', (fields, first, second, news) => {
+  [PRICE, lamp(20, 3), lamp(20, 3), []],
+  [PRICE, lamp(20, 3), lamp(25, 3), ['  Lamp', '- $20', '+ $25']],
+])('when fields take over from the text, the text is compared once more: %s', (fields, first, second, news) => {
   const { run } = job();
   run('', first);
   expect(run(fields, second)).toEqual(news);
+  expect(run(fields, `${second}<p>Advert`)).toEqual([]);
 });
 
 test('the stored rules have no request and no variable', () => {
