@@ -113,7 +113,7 @@ export function valueDifference(
     : difference;
 }
 
-export function blankRepair(difference: Difference, doubt?: string): RuleRepair {
+export function blankRepair(difference: Difference, reservation?: string): RuleRepair {
   return {
     ...difference,
     before: [],
@@ -121,6 +121,6 @@ export function blankRepair(difference: Difference, doubt?: string): RuleRepair 
     counts: [0, 0],
     ranges: difference.range ? [difference.range] : [],
     evidence: [],
-    doubts: doubt ? [doubt] : [],
+    doubts: reservation ? [reservation] : [],
   };
 }

@@ -128,8 +128,8 @@ function isTooDeep({ elements }: Document): boolean {
 
 function whyNotCertain(first: Candidate, count: number): string {
   const subject = count > 1 ? `None of the ${count} candidates is` : 'The one candidate is not';
-  const [doubt = ''] = [...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts];
-  return `${subject} certain. ${doubt}`.trim();
+  const [reservation = ''] = [...first.rules.flatMap(({ doubts }) => doubts), ...first.doubts];
+  return `${subject} certain. ${reservation}`.trim();
 }
 
 /** Follows the rules in the order in which they depend on each other. One without a repair holds up no other. */
@@ -231,9 +231,10 @@ class Repairs {
     const { result } = trial.on();
     const old = this.context.fixtures[0]!.analysis.result;
     const stale = result.findings.filter(({ code }) => code === 'value-too-old').map(({ message }) => message);
-    const doubts = [...notes, ...stale.slice(0, 3)];
-    if (!notes[0] && onlySilences(this.context, trial)) doubts.push('It only leaves out what was doubted.');
-    if (passes(result.status) && result.status !== old.status) doubts.push(`The page would count as ${result.status}.`);
+    const reservations = [...notes, ...stale.slice(0, 3)];
+    if (!notes[0] && onlySilences(this.context, trial)) reservations.push('It only leaves out what was doubted.');
+    if (passes(result.status) && result.status !== old.status)
+      reservations.push(`The page would count as ${result.status}.`);
     const rules = choice.flatMap((option) => option.rules);
     const names = [...new Set(rules.map(({ rule }) => rule))];
     const holds = result.status !== 'error-page' && errorsOf(result).every(({ code }) => code === 'value-too-old');
@@ -243,14 +244,14 @@ class Repairs {
         : `Settle ${plural(notes.length, 'doubt')}`,
       edits: trial.edits,
       updates: outdatedBy(effects),
-      certain: holds && doubts.length === 0 && rules.every((rule) => rule.doubts.length === 0),
+      certain: holds && reservations.length === 0 && rules.every((rule) => rule.doubts.length === 0),
       rules,
-      doubts,
+      doubts: reservations,
     };
     return { candidate, holds };
   }
 
-  /** With a key for each doubt, if only doubts are left. Nobody has confirmed the values, so `notes` are doubts too. */
+  /** If only doubts are left, adds a key that settles each. Nobody has confirmed the values, so the `notes` are reservations. */
   private settled(changes: readonly Change[]): Pick<Settled, 'trial' | 'notes'> {
     const { context } = this;
     const trial = this.trialOf(changes);
@@ -282,7 +283,7 @@ class Repairs {
     const changesFor = (option: FieldOption): Change[] | undefined => {
       const forms = [...(option.both ? [option.both] : []), ...(field.either ? [] : eitherForms(field, option.field))];
       const ways = forms.map((form) => changesToWrite(path, asWritten(old, shortKey), asWritten(form, shortKey)));
-      // An option may only raise a doubt, and change nothing.
+      // An option may change nothing, and only add a reservation.
       if (!ways[0]?.[0]) return [];
       return ways.find((way) => this.isUsable(way, best.lost.length === 0 ? rule : undefined));
     };

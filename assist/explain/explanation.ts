@@ -25,8 +25,9 @@ export interface RuleRepair extends Difference {
   counts: [before: number, after: number];
   /** Where the new ones are. */
   ranges: Range[];
-  /** Why they are taken to be the rule's, and why they may not be. */
+  /** Why the new values are taken to be the rule's. */
   evidence: string[];
+  /** The reservations: why they may not be. */
   doubts: string[];
 }
 
@@ -35,7 +36,7 @@ export interface Candidate extends Repair {
   /** The evidence leaves no rival reading. */
   certain: boolean;
   rules: RuleRepair[];
-  /** Those about the whole, beside each rule's own. */
+  /** The reservations about the whole repair. Each rule has its own too. */
   doubts: string[];
 }
 

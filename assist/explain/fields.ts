@@ -9,14 +9,20 @@ import { startTagOf } from '../../core/parse/tree';
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import { byScore, sumOf, uniqueBy } from '../collections';
-import { eitherForms, inPlaceForms } from '../edits/fields';
+import { eitherForms, inPlaceForms, withoutTop } from '../edits/fields';
 import { tagText } from '../elements';
 import { formPatternOf } from '../infer/patterns';
 import { learnField } from '../infer/engine';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { NAMES, uses } from '../infer/selector-draft';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
-import { concealedDoubt, doubtsAbout, movedValueDoubt, NO_EVIDENCE, widenedDoubt } from './doubts';
+import {
+  concealedReservation,
+  reservationsAbout,
+  movedValueReservation,
+  NO_EVIDENCE,
+  widenedReservation,
+} from './reservations';
 import type { Difference, RuleRepair } from './explanation';
 import { recordSetsFor } from './records';
 import {
@@ -158,8 +164,8 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const [first, second] = readings;
   if (first && isPresent(first)) {
     const message = `It reads ${quote(present[0]!.text, 40)} in the new records.`;
-    const doubt = comparison.hasMoved && movedValueDoubt(old, first, second);
-    const rules = doubt ? [blankRepair({ rule: node.rule, kind: 'other', message }, doubt)] : [];
+    const reservation = comparison.hasMoved && movedValueReservation(old, first, second);
+    const rules = reservation ? [blankRepair({ rule: node.rule, kind: 'other', message }, reservation)] : [];
     return [{ ...unchanged(field, first.score), rules }];
   }
   // An optional value may just be absent today, unless what looks like it is in new markup.
@@ -181,16 +187,19 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
     else if (now === field) options.push(unchanged(field, reading.score));
     else {
       const rivals = readings.filter((other) => other !== reading && !unwritable.has(other));
-      const doubts = [
-        ...doubtsAbout(old, reading, rivals, comparison),
-        ...(reading.signs.title ? [] : [widenedDoubt(field, now, comparison) ?? []].flat()),
+      const reservations = [
+        ...reservationsAbout(old, reading, rivals, comparison),
+        ...(reading.signs.title ? [] : [widenedReservation(field, now, comparison) ?? []].flat()),
+        ...(field.attr && now.attr && String(field.attr) !== String(now.attr) && !reading.witnesses[0]
+          ? [`It is now in the attribute ${quote(String(now.attr))}, which may mean something else.`]
+          : []),
         ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
         ...(comparison.taken ? ['What looks most like it is the value of another field.'] : []),
         ...[...unwritable]
           .slice(0, 1)
           .map(({ values }) => `${quote(values.texts[0]!, 40)} is likelier, but does not fit the rule.`),
       ];
-      const rules = [{ ...valueRepair(old, reading, now, comparison), rule: node.rule, doubts }];
+      const rules = [{ ...valueRepair(old, reading, now, comparison), rule: node.rule, doubts: reservations }];
       options.push({ field: now, both: forBoth(field, now, comparison), score: reading.score, rules, lost: [] });
     }
   }
@@ -208,7 +217,7 @@ function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReadi
   const stillHolds = ({ definitions, isIncomplete }: FieldReading): boolean =>
     isTrusted && definitions.includes(field) && !isIncomplete;
   const isStruck = ({ values: { elements } }: FieldReading): boolean =>
-    Boolean(old.elements[0] && elements[0] && concealedDoubt(old.elements[0], elements[0], false));
+    Boolean(old.elements[0] && elements[0] && concealedReservation(old.elements[0], elements[0], false));
   const free = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
     ({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)),
   );
@@ -251,12 +260,14 @@ function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldC
   const isRenamed = (name: string): boolean =>
     !known.has(name) && !String(field.select).endsWith(name) && stems.every((stem) => stemsOf(name).includes(stem));
   const element = stems[0] === undefined ? undefined : now.index.elements.find((each) => namesOf(each).some(isRenamed));
-  const doubt =
+  const reservation =
     element &&
     `${quote(String(field.select))} matches nothing on either page, but the new ${tagText(element)} may be what it means.`;
   return {
     ...unchanged(field),
-    rules: doubt ? [blankRepair({ rule, kind: 'renamed', message: doubt, range: startTagOf(element) }, doubt)] : [],
+    rules: reservation
+      ? [blankRepair({ rule, kind: 'renamed', message: reservation, range: startTagOf(element) }, reservation)]
+      : [],
   };
 }
 
@@ -397,8 +408,9 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   const source = recordSourceOf(field);
   const old = recordsSideOf(comparison.old, source, field);
   const present = resultsOn(comparison.now, field);
-  if (present && (present.flat().length === 0 || isDeepStrictEqual(present, resultsOn(comparison.old, field))))
-    return [unchanged(field)];
+  // A list that reads `top` is compared without its computed fields, whose parts may have changed all the same.
+  const isSame = withoutTop(field) === field && isDeepStrictEqual(present, resultsOn(comparison.old, field));
+  if (present && (present.flat().length === 0 || isSame)) return [unchanged(field)];
   if (!old.scopes[0])
     return [present ? unchanged(field) : lostOption(node, 'The passing page has no record of it to go by.')];
   const rest = without(field, Object.keys(source) as (keyof Field)[]);
@@ -426,12 +438,12 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
     const rival = distinct.find(
       (other) => other.set.score > set.score - MARGIN.rival && other.records.some((record) => !own.has(record)),
     );
-    const doubts = [
+    const reservations = [
       rival && `Another list, of ${rival.records.length}, could be meant as well.`,
       set.repair && !set.keepsName && !areKnown(field, inner[0]!.field, comparison) && NO_EVIDENCE,
-      set.repair && widenedDoubt(field, set.sources[0]!, comparison),
-    ].filter((doubt) => typeof doubt === 'string');
-    const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...doubts] };
+      set.repair && widenedReservation(field, set.sources[0]!, comparison),
+    ].filter((reservation) => typeof reservation === 'string');
+    const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...reservations] };
     return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => ({
       ...option,
       score: set.score + option.score - inner[0]!.score,

@@ -14,10 +14,16 @@ import type { PageIndex } from '../infer/page-index';
 import { sourcesFor } from '../infer/record-sources';
 import { isHead, isHeaderRow, type Item, type Repeat, sectionsOf } from '../infer/similar';
 import { differenceBetween, evidenceFor } from './difference';
-import { concealedDoubt, gainedWordDoubt, longerListDoubt, otherListDoubt, sharesName } from './doubts';
+import {
+  concealedReservation,
+  newNameReservation,
+  longerListReservation,
+  otherListReservation,
+  sharesName,
+} from './reservations';
 import type { RuleRepair } from './explanation';
 import { type Compare, comparerFor, type PageValues, repeatsItself, scoreOf, textsOfPage } from './signs';
-import { type FieldComparison, MAX_RECORDS, recordSourceOf, resultsOn, type Side } from './sides';
+import { type FieldComparison, MAX_RECORDS, recordSourceOf, recordsSideOf, resultsOn, type Side } from './sides';
 import { type FieldReading, type OldValues, oldValuesOf, readingsInMarkup, recordPartsIn } from './values';
 import { MARGIN, SCORE, SOURCE_BONUS } from './weights';
 
@@ -109,7 +115,7 @@ function rankedRecords(
     ({ name, field, kind }) =>
       (kind === 'value' && oldValuesOf({ ...old, place: { ...old.place, name } }, field, [])) || [],
   );
-  const wasLeftOut = leftOutTest(old, index);
+  const wasLeftOut = leftOutTest(recordsSideOf(comparison.old, recordSourceOf(node.field)), index);
   const ownScoreOf = (items: readonly Item[]): number =>
     compare && items[0]?.[0]
       ? scoreOf({ ...compare(valuesOfItems(index, items, now)), same: 0, stale: 0 }) * SCORE.wholeRecords
@@ -187,17 +193,9 @@ function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Sid
 
 /** Whether an item was on the old page and was no record there, as an advertisement or a header. */
 function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
-  const records = new Set(
-    itemsOfScopes(old.all!)
-      .flat()
-      .map((top) => old.index.lettersIn(top)),
-  );
-  const inRecords = new Set(
-    itemsOfScopes(old.all!)
-      .flat()
-      .flatMap((top) => old.index.textNodesIn(top))
-      .map((textNode) => old.index.lettersIn(textNode)),
-  );
+  const tops = itemsOfScopes(old.all!).flat();
+  const records = new Set(tops.map((top) => old.index.lettersIn(top)));
+  const inRecords = new Set(tops.flatMap((top) => old.index.textNodesIn(top)).map((text) => old.index.lettersIn(text)));
   return ([head, second]) => {
     const letters = head && !second ? index.lettersIn(head) : '';
     return (
@@ -364,12 +362,16 @@ function repairOf(
     ...valuesOfItems(side, some, old),
     texts: some.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
   });
-  const doubts = [
+  const reservations = [
     omitsItems && 'Some items beside the records lack a value, and would be left out.',
     isStillFound && 'The rule as it is still finds other records.',
-    longerListDoubt(whole(old.index, itemsOfScopes(old.all!)), whole(index, items)),
+    longerListReservation(whole(old.index, itemsOfScopes(old.all!)), whole(index, items)),
     ...(before && after
-      ? [concealedDoubt(before, after), gainedWordDoubt(before, after), otherListDoubt(old.index, before, index, after)]
+      ? [
+          concealedReservation(before, after),
+          newNameReservation(old.index, before, after),
+          otherListReservation(old.index, before, index, after),
+        ]
       : []),
   ];
   return {
@@ -392,6 +394,6 @@ function repairOf(
             valuesOfItems(old.index, itemsOfScopes(old.scopes), old).texts,
           )
         : [],
-    doubts: doubts.filter((doubt) => typeof doubt === 'string'),
+    doubts: reservations.filter((reservation) => typeof reservation === 'string'),
   };
 }

@@ -34,7 +34,7 @@ import { selectorsFor } from '../infer/selector';
 import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from '../infer/selector-draft';
 import { sharedWords } from '../infer/steady';
 import { blankRepair, differenceBetween } from './difference';
-import { concealedDoubt, gainedWordDoubt } from './doubts';
+import { concealedReservation, newNameReservation } from './reservations';
 import type { RuleRepair } from './explanation';
 import { textsOfPage } from './signs';
 import { WORDING } from './weights';
@@ -54,7 +54,7 @@ function counterpartOf(
   before: PageIndex,
   old: Element,
   after: PageIndex,
-): { element: Element; doubt?: string } | undefined {
+): { element: Element; reservation?: string } | undefined {
   const own = new Set(before.textNodesIn(old));
   const inside = new Set([...own].map((textNode) => before.lettersIn(textNode)));
   const outside = new Set(
@@ -83,14 +83,14 @@ function counterpartOf(
         namesOf(element).some((name) => !known.has(name)) &&
         foreignIn(element) < after.sizeOf(element) / 2,
     );
-    return named && { element: named, doubt: 'Its content is new, and only a related name speaks for it.' };
+    return named && { element: named, reservation: 'Its content is new, and only a related name speaks for it.' };
   }
   const best = regions.filter((each) => worthOf(each) === most);
   const element = best.find(isKin) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
   const rival = best.find((other) => after.sizeOf(other) !== after.sizeOf(element) && isKin(other) === isKin(element));
   const isLittle = keptIn(element) < before.sizeOf(old) / 3 && !isKin(element);
-  if (rival) return { element, doubt: `${tagText(rival)} could be meant as well.` };
-  return { element, doubt: isLittle ? 'Little of its old content is in it.' : undefined };
+  if (rival) return { element, reservation: `${tagText(rival)} could be meant as well.` };
+  return { element, reservation: isLittle ? 'Little of its old content is in it.' : undefined };
 }
 
 function durableSelectors(
@@ -141,7 +141,7 @@ export function regionOption(
     present.some((match) => order.holds(match, element) || order.holds(element, match));
   const pairs = old.slice(0, MAX_REGIONS).flatMap((element) => {
     const found = before.sizeOf(element) > 0 ? counterpartOf(before, element, after) : undefined;
-    const isGuess = found?.doubt !== undefined && mayBeAbsent && present.length > 0;
+    const isGuess = found?.reservation !== undefined && mayBeAbsent && present.length > 0;
     return found && !isMatched(found.element) && !isGuess ? { old: element, ...found } : [];
   });
   if (!pairs[0]) return undefined;
@@ -155,18 +155,20 @@ export function regionOption(
       ...(mayBeAbsent && old.length > 1 ? groupOf(after, target) : []),
     ]),
   );
-  const doubt = pairs
+  const reservation = pairs
     .map(
       (pair) =>
-        pair.doubt ?? concealedDoubt(pair.old, pair.element, !mayBeAbsent) ?? gainedWordDoubt(pair.old, pair.element),
+        pair.reservation ??
+        concealedReservation(pair.old, pair.element, !mayBeAbsent) ??
+        newNameReservation(before, pair.old, pair.element),
     )
     .find(Boolean);
   const repair = blankRepair(
     { ...differenceBetween(pairs[0].old, pairs[0].element, selector), rule: rule.replace(/\.select$/, '') },
-    doubt,
+    reservation,
   );
   return {
-    repair: { ...shown(repair, before, old, after, targets), evidence: doubt ? [] : ['the same text as before'] },
+    repair: { ...shown(repair, before, old, after, targets), evidence: reservation ? [] : ['the same text as before'] },
     ways: durableSelectors(after, targets, (element) => alike.has(element)).map((text) =>
       setting(parsePath(rule), `${selector}, ${text}`),
     ),
@@ -200,13 +202,13 @@ export function nextOption(
   );
   const hasWords = (draft: SelectorDraft): boolean => uses(draft, 'words');
   const named = found.filter((draft) => !hasWords(draft) && /next|older|more/i.test(draft.text));
-  const doubt = !links.every(isSame)
+  const reservation = !links.every(isSame)
     ? 'Links to other pages could be meant as well.'
     : named[0]
       ? undefined
       : 'No name in its markup says "next", so on a later page the selector may find other links too.';
   const message = `The link to the next page is now ${tagText(link)}.`;
-  const repair = blankRepair({ rule: 'next', kind: 'renamed', message, range: startTagOf(link) }, doubt);
+  const repair = blankRepair({ rule: 'next', kind: 'renamed', message, range: startTagOf(link) }, reservation);
   const before = old ? [withoutSecrets(old.address)] : [];
   const evidence = ['it says that it leads to the next page'];
   return {

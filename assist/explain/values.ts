@@ -5,11 +5,12 @@ import { resultOf, type TraceItem } from '../../core/fields/trace';
 import { ancestorsOf, childrenOf, descendantsOf, type Element, outermost, rangeOf } from '../../core/parse/tree';
 import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
+import { selectAll } from '../../core/select/select';
 import { normalizeLine } from '../../core/whitespace';
 import { byScore, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
-import { type Example, MORE, PointedValue } from '../infer/examples';
+import { type Example, hasSameWords, MORE, PointedValue } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
 import { namesOf, stemsOf } from '../infer/markup-names';
 import { isWritten } from '../infer/occurrences';
@@ -17,7 +18,7 @@ import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { allTokensOf, NAMES, type SelectorToken, subjectOf, tokensOf, uses } from '../infer/selector-draft';
 import { areShown, repeatsItself, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
-import { type FieldComparison, lettersKeyOf, readOn, type Side, traceItemsIn } from './sides';
+import { type FieldComparison, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
 import { SCORE, STRENGTH, THRESHOLD } from './weights';
 
 /** Some values of the new page that a field may be meant to read. */
@@ -284,7 +285,8 @@ export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: r
     .filter(
       ({ select, pick }) =>
         !pick && (!select || (uses(String(select), 'words', ...NAMES) && !uses(String(select), 'position'))),
-    );
+    )
+    .filter((field) => readsStatedValue(field) || hasSameWords(cases[0]!.example, resultsOn(sides.old, field)?.[0]));
   const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
   const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
   const byValues =
@@ -347,8 +349,8 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   };
 }
 
-/** What the new page states for programs under one of the field's names, and for a date its `time` elements. */
-function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Side): Field[] {
+/** Data and `meta` tags with one of the field's names, `time` elements for a date, and new attributes for an attribute. */
+function namesakesOf({ field, attr, elements: [old] }: OldValues, { index, scopes: [scope], place }: Side): Field[] {
   const { type, timeZone, many, select } = field;
   const stems = new Set([place.name, ...subjectNamesOf(select)].flatMap(stemsOf));
   const worthOf = (name: string): number => stemsOf(name).filter((stem) => stems.has(stem)).length;
@@ -369,7 +371,15 @@ function namesakesOf({ field }: OldValues, { index, scopes: [scope], place }: Si
   const most = Math.max(...named.slice(0, 1000).map(({ name }) => worthOf(name)));
   const sources = named.filter(({ name }) => worthOf(name) === most).map(({ source }): Field => source);
   const times = type === 'date' || type === 'datetime' ? [{ select: 'time', attr: 'datetime' }] : [];
-  return [...times, ...sources.slice(0, MAX_NAMESAKES)].map((source) => ({ ...source, type, timeZone, many }));
+  const holder = attr && old && (select ? selectAll(index.page.document, String(select), 'select') : scope!.own)[0];
+  const attributes = holder && holder.attribute(attr) === undefined ? holder.tag.attrs : [];
+  const renamed = attributes.flatMap(({ name }) => (old!.attribute(name) === undefined ? { select, attr: name } : []));
+  return [...times, ...[...renamed, ...sources].slice(0, MAX_NAMESAKES)].map((source) => ({
+    ...source,
+    type,
+    timeZone,
+    many,
+  }));
 }
 
 /** The ids and classes by which a selector calls the element itself. */

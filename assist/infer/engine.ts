@@ -16,6 +16,7 @@ import {
   endsWithMore,
   type Example,
   firstValueOf,
+  hasSameWords,
   identifyingNamesOf,
   isRecordExample,
   isValueExample,
@@ -150,7 +151,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
     cases.some(({ example }) => example !== undefined && itemsOfExample(example).length === 0);
   const field = mayLack ? { ...draft.field, optional: true } : draft.field;
   const findings: Finding[] = [];
-  let isRespelled = false;
+  let spellingCost = 0;
   const strayMarks = new Set<string>();
   for (const page of partition(cases, ({ index }) => index)) {
     const reading = page[0]!.index.read(
@@ -163,9 +164,10 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
     for (const [at, { example }] of page.entries())
       for (const mark of strayMarksOf(example, values[at]!)) strayMarks.add(mark);
     findings.push(...reading.findings.slice(0, 100));
-    isRespelled ||= page.some(
-      ({ example }, at) => !isVerbatim(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]),
-    );
+    for (const [at, { example }] of page.entries()) {
+      const cost = spellingCostOf(many ? itemsOfExample(example)[0] : example, [values[at]].flat()[0]);
+      spellingCost = Math.max(spellingCost, cost);
+    }
   }
   if (strayMarks.size > 0 && !field.replace && !field.either) {
     const replace = { pattern: [...strayMarks].join('|'), with: '' };
@@ -183,7 +185,7 @@ export function tryOn(draft: FieldDraft, cases: readonly Case[], place: FieldPla
   return {
     ...draft,
     field,
-    cost: draft.cost + findings.length * WEIGHTS.finding + (isRespelled ? WEIGHTS.respelled : 0),
+    cost: draft.cost + findings.length * WEIGHTS.finding + spellingCost,
   };
 }
 
@@ -201,8 +203,10 @@ function strayMarksOf(example: Example, value: FieldValue): string[] {
   });
 }
 
-function isVerbatim(example: Example, value: FieldValue | undefined): boolean {
-  return typeof example !== 'string' || typeof value !== 'string' || normalizeLine(example) === normalizeLine(value);
+function spellingCostOf(example: Example, value: FieldValue | undefined): number {
+  if (typeof example !== 'string' || typeof value !== 'string' || normalizeLine(example) === normalizeLine(value))
+    return 0;
+  return hasSameWords(example, value) ? WEIGHTS.respelled : WEIGHTS.otherWords;
 }
 
 function groupFor(cases: readonly Case[], place: FieldPlace, onTick?: () => void): FieldDraft[] {

@@ -129,6 +129,12 @@ export function valueAgrees(example: ValueExample, value: FieldValue): boolean {
   return /%[\da-f]{2}/i.test(text + value) && lettersOfAddress(text) === lettersOfAddress(value);
 }
 
+/** False if two texts agree in their letters, but split them into other words, as `Ann Lee` and `@annlee` do. */
+export function hasSameWords(example: Example, value: FieldValue | undefined): boolean {
+  const countOf = (text: string): number | undefined => text.match(/\p{L}[\p{L}\p{M}'’]*/gu)?.length;
+  return typeof example !== 'string' || typeof value !== 'string' || countOf(example) === countOf(value);
+}
+
 /** In a number, punctuation counts: `1.5` is not `15`, nor `-5` five. */
 function soleNumberOf(text: string): string {
   const [, sign, digits = ''] = /^[^\d−-]*([−-])?\D*(\d(?:[\d.,]*\d)?)\D*$/.exec(text) ?? [];

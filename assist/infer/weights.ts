@@ -66,6 +66,8 @@ export const WEIGHTS = {
   // What the definition gives when it is tried.
   finding: 3,
   respelled: 0.5,
+  /** The same letters in other words, as a handle has those of a name. */
+  otherWords: 8,
   optional: 1,
   /** A filter that the examples share by chance, such as `:has(b)`, leaves other records without a value. */
   filteredOut: 10,

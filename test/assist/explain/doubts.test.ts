@@ -196,6 +196,16 @@ describe('a candidate without positive evidence says what it lacks', () => {
   test.each<[string, Case, string]>([
     ['other records in other markup', [JOBS, jobs('job'), jobs('tile', OTHERS)], 'no name or label shows'],
     [
+      'the same records in a class that was styled before',
+      [JOBS, `<style>.withdrawn { opacity: 0.5 }</style>${jobs('job')}`, jobs('withdrawn')],
+      'The passing page already had the class "withdrawn", for something else.',
+    ],
+    [
+      'the same records in a class that another element had',
+      [JOBS, `${jobs('job')}<aside><s class=withdrawn>Smith</s></aside>`, jobs('withdrawn')],
+      'The passing page already had the class "withdrawn", for something else.',
+    ],
+    [
       'a figure under another name',
       price(BARE, '<p class=zorvat>$20</p>'),
       'It was called "price" and is now called "zorvat".',
@@ -273,6 +283,7 @@ describe('what is said of a candidate', () => {
       message: '"a.author" no longer finds the value. <a class="handle"> was there before too.',
     });
     expect(rule!.evidence[0]).toBe('values that resemble earlier ones');
+    expect(rule!.evidence.join()).not.toContain('gave the old values');
   });
 
   test('the same value is called so', () => {

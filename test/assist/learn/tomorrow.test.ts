@@ -107,6 +107,14 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
     'Bolt',
   ],
   [
+    'a name, and not a handle with its letters',
+    'writer',
+    '<p><a id=handle>@annlee</a></p><p class=credit><a>Ann Lee</a>',
+    'Ann Lee',
+    '<p><a id=handle>@bp77</a></p><p class=credit><a>Bo Park</a>',
+    'Bo Park',
+  ],
+  [
     'a date without its weekday',
     'day',
     '<p class=asof>As of Wednesday April 23, 2025',

@@ -2,7 +2,7 @@
 // the same thing, and nothing here speaks against it.
 import type { Field } from '../../core/contract/field-schema';
 import type { Scope } from '../../core/fields/scope';
-import type { Element } from '../../core/parse/tree';
+import { type Element, rawTextOf } from '../../core/parse/tree';
 import { selectorProblem } from '../../core/select/compile';
 import { selectAll } from '../../core/select/select';
 import { concealerOf } from '../../core/text/concealed';
@@ -11,7 +11,7 @@ import { quote } from '../../core/wording';
 import { sampleOf, takeOut } from '../collections';
 import { lineageInBody, lineageOf } from '../elements';
 import { nearLineageOf } from '../infer/likeness';
-import { kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
+import { classesOf, kindOfName, namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import { DATE } from '../infer/occurrences';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { allTokensOf, NAMES, print, type SelectorToken, subjectOf, tokensOf } from '../infer/selector-draft';
@@ -30,10 +30,11 @@ const NAMING_ANCESTORS = 3;
 const MAX_CHECKED = 200;
 const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
 const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
+const CLASS_SELECTOR = /\.[\w-]+/g;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
 /** For a value. `rivals` are the other readings. */
-export function doubtsAbout(
+export function reservationsAbout(
   old: OldValues,
   reading: FieldReading,
   rivals: readonly FieldReading[],
@@ -54,38 +55,38 @@ export function doubtsAbout(
       !(old.field.many && (isSame || isVouched) && isPartOf(other.values, values)),
   );
   const isSingle = !old.field.many && !values.isInRecords;
-  const doubts = [
-    rival && rivalDoubt(rival),
+  const reservations = [
+    rival && rivalReservation(rival),
     !isSame && !isVouched && !keepsName(old, reading) && NO_EVIDENCE,
-    isFigure && rivalFigureDoubt(old, values, sides),
-    isFigure && changedUnitDoubt(old, values, isSame),
-    !isSame && placeholderDoubt(old, values),
+    isFigure && rivalFigureReservation(old, values, sides),
+    isFigure && changedUnitReservation(old, values, isSame),
+    !isSame && placeholderReservation(old, values),
     isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
-    old.field.many && !values.isInRecords && longerListDoubt(old, values),
+    old.field.many && !values.isInRecords && longerListReservation(old, values),
     ...(old.elements[0] && values.elements[0]
       ? [
-          changedLabelDoubt(old, values, isSame, isFigure || (isSingle && !isVouched)),
+          changedLabelReservation(old, values, isSame, isFigure || (isSingle && !isVouched)),
           old.field.many &&
             !values.isInRecords &&
             !isVouched &&
-            otherListDoubt(old.index, old.elements[0], values.index, values.elements[0]),
-          concealedDoubt(old.elements[0], values.elements[0], !isDeclared),
-          (!isDeclared && gainedWordDoubt(old.elements[0], values.elements[0])) ||
-            (isFigure && (isSame ? isSingle && !isVouched : isVouched) && renamedValueDoubt(old, values)),
+            otherListReservation(old.index, old.elements[0], values.index, values.elements[0]),
+          concealedReservation(old.elements[0], values.elements[0], !isDeclared),
+          (!isDeclared && newNameReservation(old.index, old.elements[0], values.elements[0])) ||
+            (isFigure && (isSame ? isSingle && !isVouched : isVouched) && renamedValueReservation(old, values)),
         ]
       : []),
   ];
-  return doubts.filter((doubt) => typeof doubt === 'string');
+  return reservations.filter((reservation) => typeof reservation === 'string');
 }
 
 /** For a rule that still gives a value, but in other records. `next` is the next likeliest reading. */
-export function movedValueDoubt(
+export function movedValueReservation(
   old: OldValues,
   reading: FieldReading,
   next: FieldReading | undefined,
 ): string | undefined {
   const rival = next && next.score > reading.score - MARGIN.rival && next.values.texts[0]!;
-  return rival ? `${quote(rival, 40)} could be meant as well.` : placeholderDoubt(old, reading.values);
+  return rival ? `${quote(rival, 40)} could be meant as well.` : placeholderReservation(old, reading.values);
 }
 
 /** Numbers, dates or codes, of which a page has many that look alike. */
@@ -97,7 +98,7 @@ function areFigures({ attr, texts, field }: OldValues): boolean {
   return !attr?.match(/href|src/) && texts.slice(0, 50).every(isFigure) && (!field.many || field.type !== undefined);
 }
 
-function rivalDoubt({ values: { texts } }: FieldReading): string {
+function rivalReservation({ values: { texts } }: FieldReading): string {
   const more = texts.length > 1 ? ` and ${texts.length - 1} more` : '';
   return `${quote(texts[0]!, 40)}${more} could be meant as well.`;
 }
@@ -132,15 +133,18 @@ function keepsName(old: OldValues, { values, signs }: FieldReading): boolean {
 }
 
 /** A figure is what its name says: under the old label, or with the old amount, a `fee` may not be the `price`. */
-function renamedValueDoubt(old: OldValues, values: PageValues): string | undefined {
+function renamedValueReservation(old: OldValues, values: PageValues): string | undefined {
   const [[before], [after]] = [ownNamesOf(old), ownNamesOf(values)];
   return before && after && !sharesName(old, values)
     ? `It was called ${quote(before)} and is now called ${quote(after)}.`
     : undefined;
 }
 
-/** Nothing on a page tells `job-card` from `job-withdrawn`, so any word that a name gains may change its meaning. */
-export function gainedWordDoubt(old: Element, now: Element): string | undefined {
+/**
+ * Nothing on a page tells `job-card` from `job-withdrawn`, so any word that a name gains may change its meaning.
+ * A class that the old page already used or styled is no new name, but a state that the element has entered.
+ */
+export function newNameReservation({ page }: PageIndex, old: Element, now: Element): string | undefined {
   const near = (element: Element): string[][] => nearLineageOf(element, NAMING_ANCESTORS).flatMap(wordsOfNames);
   const known = new Set(lineageOf(old).flatMap(wordsOfNames).flat());
   const kept = new Set(lineageOf(now).flatMap(wordsOfNames).map(String));
@@ -150,11 +154,19 @@ export function gainedWordDoubt(old: Element, now: Element): string | undefined 
     if (source)
       return `The name ${quote(source.join('-'))} became ${quote(name.join('-'))}, which may mean something else.`;
   }
-  return undefined;
+  const isUsed = (name: string): boolean =>
+    page.document.elements.some((each) =>
+      each.name === 'style'
+        ? rawTextOf(each).match(CLASS_SELECTOR)?.includes(`.${name}`)
+        : classesOf(each).includes(name),
+    );
+  const gained = classesOf(now).filter((name) => kindOfName(name) !== 'layout' && !classesOf(old).includes(name));
+  const state = classesOf(old).some((name) => !classesOf(now).includes(name)) && gained.every(isUsed) && gained[0];
+  return state ? `The passing page already had the class ${quote(state)}, for something else.` : undefined;
 }
 
 /** The new selector has lost a name that narrowed the old one, and has none in its place. */
-export function widenedDoubt(old: Field, now: Field, sides: { old: Side; now: Side }): string | undefined {
+export function widenedReservation(old: Field, now: Field, sides: { old: Side; now: Side }): string | undefined {
   const [before, after] = [old, now].map(({ select, each, sections }) => String(select ?? each ?? sections ?? '')) as [
     string,
     string,
@@ -182,7 +194,7 @@ export function widenedDoubt(old: Field, now: Field, sides: { old: Side; now: Si
 }
 
 /** A list may have taken in the content of tabs that a style sheet hides. */
-export function longerListDoubt(old: PageValues, now: PageValues): string | undefined {
+export function longerListReservation(old: PageValues, now: PageValues): string | undefined {
   const isHidden = (element: Element): boolean => lineageInBody(element).some(concealerOf);
   const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, MAX_CHECKED).some(isHidden);
   if (repeatsItself(now.texts) && !repeatsItself(old.texts)) return 'The same values come several times.';
@@ -192,7 +204,7 @@ export function longerListDoubt(old: PageValues, now: PageValues): string | unde
 }
 
 /** What a page shows until its script has filled it in. */
-function placeholderDoubt(old: PageValues, { texts }: PageValues): string | undefined {
+function placeholderReservation(old: PageValues, { texts }: PageValues): string | undefined {
   const isUniform = (all: readonly string[]): boolean => all.length > 1 && new Set(all).size === 1;
   const isUnfilled = (text: string): boolean => /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/.test(text.slice(0, 200));
   return (isUniform(texts) && texts.length > 2 && new Set(old.texts).size > 2) ||
@@ -202,7 +214,11 @@ function placeholderDoubt(old: PageValues, { texts }: PageValues): string | unde
 }
 
 /** Another number, or date, that the old page or its records did not have. */
-function rivalFigureDoubt(old: OldValues, values: PageValues, sides: { old: Side; now: Side }): string | undefined {
+function rivalFigureReservation(
+  old: OldValues,
+  values: PageValues,
+  sides: { old: Side; now: Side },
+): string | undefined {
   const figuresIn = figureFinderFor(old);
   const textOf = (index: PageIndex, { roots }: Scope): string =>
     roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
@@ -248,7 +264,7 @@ function frameOf(text: string): string {
 }
 
 /** The same numbers may be written in another way, but not with another sign. */
-function changedUnitDoubt(old: OldValues, { texts }: PageValues, isSame: boolean): string | undefined {
+function changedUnitReservation(old: OldValues, { texts }: PageValues, isSame: boolean): string | undefined {
   const formOf = isSame ? (text: string): string => /[\p{Sc}%]/u.exec(text)?.[0] ?? '' : frameOf;
   const frames = new Set(old.texts.map(formOf));
   const isReframed =
@@ -260,7 +276,7 @@ function changedUnitDoubt(old: OldValues, { texts }: PageValues, isSame: boolean
 }
 
 /** Its label has changed or, where that is all that says what a value is, the words on either side of it. */
-function changedLabelDoubt(
+function changedLabelReservation(
   old: PageValues,
   now: PageValues,
   isSame: boolean,
@@ -309,30 +325,35 @@ function isOtherWord(old: string, now: string): boolean {
 }
 
 /** A list that stands under a new heading may be another list, although it has the same items. */
-export function otherListDoubt(before: PageIndex, old: Element, after: PageIndex, now: Element): string | undefined {
+export function otherListReservation(
+  before: PageIndex,
+  old: Element,
+  after: PageIndex,
+  now: Element,
+): string | undefined {
   const known = textsOfPage(before);
   const [oldHeading, heading] = [before.headingBefore(old), after.headingBefore(now)];
   const oldLead = [oldHeading ?? [], before.textNodesBeside(old, -1, NEAR_TEXT_NODES)]
     .flat()
     .map((part) => before.lettersIn(part));
   if (!heading || oldLead.includes(after.lettersIn(after.textNodesIn(heading)[0]!)))
-    return newIntroductionDoubt(after, now, known);
+    return newIntroductionReservation(after, now, known);
   if (!oldLead.includes(after.lettersIn(heading)) && !known.has(after.lettersIn(heading)))
     return `It now stands under ${quote(after.textOf(heading), 40)}, so it may be another list.`;
   const wasUnderHeading = oldHeading && textsOfPage(after).has(before.lettersIn(oldHeading));
   if (wasUnderHeading && !oldLead.includes(after.lettersIn(heading)))
     return `It now stands under ${quote(after.textOf(heading), 40)}, and no longer under ${quote(before.textOf(oldHeading), 40)}.`;
-  return newIntroductionDoubt(after, now, known);
+  return newIntroductionReservation(after, now, known);
 }
 
-function newIntroductionDoubt(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
+function newIntroductionReservation(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
   const sentence = after
     .textNodesBeside(now, -1, 2)
     .find((textNode) => textNode.end - textNode.start > 10 && !known.has(after.lettersIn(textNode)));
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 
-export function concealedDoubt(old: Element, now: Element, mindsHiding = true): string | undefined {
+export function concealedReservation(old: Element, now: Element, mindsHiding = true): string | undefined {
   if (lineageInBody(old).some(concealerOf)) return undefined;
   const concealer = lineageInBody(now)
     .map(concealerOf)
