@@ -137,12 +137,13 @@ export class JoinedPages {
   private repeatedPage({ analysis, given: { url } }: PageReading, { isAnswer }: PagePlace): Finding | undefined {
     const { result, trace = [] } = analysis;
     const isNumbered = this.config.next?.request !== undefined;
+    const hasOwnAddress = !isAnswer && !this.config.next?.click;
     // Two redacted addresses may have differed.
-    const marks = [result.meta.sha256!, ...(url && !isAnswer && !url.includes(REDACTED) ? [url] : [])];
+    const marks = [result.meta.sha256!, ...(url && hasOwnAddress && !url.includes(REDACTED) ? [url] : [])];
     // A server that ignores a number or a form gives the same records, in a page that may differ by its time or state.
     // Under `unique`, no other rule would notice.
     const dropsRepeats = topLists(this.config.fields).some(({ isUnique }) => isUnique);
-    if (isNumbered || this.config.next?.submit || dropsRepeats)
+    if (isNumbered || this.config.next?.submit || this.config.next?.click || dropsRepeats)
       marks.push(contentMarkOf(contentOf(result).text, trace));
     const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
     for (const mark of marks) this.seen.set(mark, this.pageNumber);

@@ -7,6 +7,7 @@ import type { Range } from '../core/range';
 import { nextControl, submittedForm } from '../core/requests/form';
 import { nextRequest } from '../core/requests/next';
 import type { Request, RequestContext } from '../core/requests/request';
+import { HAS_NEXT_ATTRIBUTE } from '../core/requests/steps';
 import { contentOf, type Finding } from '../core/result';
 import { passes } from '../core/status';
 import { pagerOf } from '../core/verdict/more-pages';
@@ -69,6 +70,12 @@ const NEXT_KINDS = {
     },
     request: ({ page, config, context }) =>
       submittedForm(formPageOf(page), config.next!.submit!, config, context, page.given.pageNumber ?? 1),
+  },
+  click: {
+    find: ({ page: { analysis } }) =>
+      analysis.page?.document.elements[0]?.attribute(HAS_NEXT_ATTRIBUTE) === undefined ? undefined : {},
+    // The browser has drawn the page already, so the address only names it.
+    request: ({ page, first }) => linkRequest(`${baseOf(first)}#page-${(page.given.pageNumber ?? 1) + 1}`),
   },
 } satisfies Record<string, NextKind>;
 

@@ -150,7 +150,10 @@ export const pagingShape = {
   ),
   header: optional(z.literal('link'), "Follows the `Link` header's `rel=next`."),
   submit: optional(submit, 'Sends this form for as long as `select` matches something that is not disabled.'),
-  click: optional(selector, 'With `request.browser`: a "load more" button, pressed until it is gone or disabled.'),
+  click: optional(
+    selector,
+    'With `request.browser`: a "next" or "load more" button, pressed until it is gone or disabled.',
+  ),
   max: optional(z.int().check(z.minimum(1)), `The most pages, the first included. The default is ${DEFAULT_NEXT_MAX}.`),
   stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
 };

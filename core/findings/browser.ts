@@ -6,7 +6,8 @@ import type { FindingKind } from './kind';
 export const BROWSER_VARIABLE = 'HTML_CONTRACT_BROWSER';
 
 type Interruption = { by: 'dialog' | 'window' | 'download' | 'crash' } | { by: 'origin'; origin: string };
-type Unsettled = { cause: 'hangs' | 'changes' | 'timers' } | { cause: 'request'; address: string };
+type Unsettled = { cause: 'hangs' | 'changes' | 'timers' } | { cause: 'request' | 'worker'; address: string };
+type ScriptError = { address: string; line: number; name?: string; isLogged?: boolean };
 type FailedRequest = { address: string; httpStatus?: number; problem?: string };
 type FailedStep = { rule: string; selector?: string; clicks?: number } & {
   cause: 'missing' | 'selector' | 'not-fillable' | 'covered' | 'no-effect' | 'replaced' | 'limit';
@@ -66,6 +67,8 @@ export const BROWSER_FINDINGS = {
     message(data: Unsettled) {
       if (data.cause === 'request')
         return `The time was up while the page waited for ${data.address}. Raise --timeout. ${ignoreAdvice(data.address)}`;
+      if (data.cause === 'worker')
+        return `The time was up while a worker of the page was still at work. Raise --timeout. ${ignoreAdvice(data.address)}`;
       if (data.cause === 'timers')
         return 'The time was up while the page had timers or frames pending. Such a page is read after 5 s without a change. Raise --timeout.';
       return data.cause === 'hangs'
@@ -83,8 +86,8 @@ export const BROWSER_FINDINGS = {
   'script-failed': {
     severity: 'doubt',
     status,
-    message: ({ address, line, name = 'error' }: { address: string; line: number; name?: string }) =>
-      `The page may be incomplete, as its script ended in an uncaught ${name} at ${address}, line ${line}. The console of a browser shows more. Only the top-level "allow" accepts this.`,
+    message: ({ address, line, name = 'error', isLogged }: ScriptError) =>
+      `The page may be incomplete, as its script ${isLogged ? 'caught and logged the' : 'ended in an uncaught'} ${name} at ${address}, line ${line}. The console of a browser shows more. Only the top-level "allow" accepts this.`,
   },
   'data-request-failed': {
     severity: 'error',
@@ -110,7 +113,7 @@ export const BROWSER_FINDINGS = {
         covered: `${quote(selector)} lies under another element, such as a banner. Close that in an earlier step.`,
         'no-effect': `${quote(selector)} is still there, but a click on it brought no more records.`,
         replaced:
-          'the page took records away as it showed others, so it never holds the whole list. Page by address with "next.url", or read the request that brings the data.',
+          'the page took records away as it showed others, so it holds neither the whole list nor one page of it. Page by address with "next.url", or read the request that brings the data.',
         limit: `${quote(selector)} is still there after ${plural(clicks, 'click', 'clicks')}. Raise "max", or set "stop: true".`,
       };
       return `${rule}: ${reasons[cause]}`;

@@ -4,12 +4,15 @@ import type { Config } from '../contract/schema';
 import { Filler } from './fill';
 import type { RequestContext } from './request';
 
+/** On the root of a drawn page whose `next.click` button turns it, so that the saved page says that it has a further one. */
+export const HAS_NEXT_ATTRIBUTE = 'data-html-contract-next';
+
 export type Step = { rule: string } & (
   | { kind: 'click'; selector: string; isOptional: boolean }
   | { kind: 'fill'; selector: string; value: string }
   | { kind: 'waitFor'; selector: string }
   | { kind: 'scroll'; times: number }
-  | { kind: 'loadMore'; selector: string; maxClicks: number; stops: boolean }
+  | { kind: 'next'; selector: string; maxClicks: number; stops: boolean }
 );
 
 /** With `next.click` as the last. Throws a `Refusal`. */
@@ -29,5 +32,5 @@ export function stepsOf({ request, next, vars }: Config, context: RequestContext
   });
   if (!next?.click) return steps;
   const { click: selector, max, stops } = next;
-  return [...steps, { rule: 'next.click', kind: 'loadMore', selector, maxClicks: max - 1, stops }];
+  return [...steps, { rule: 'next.click', kind: 'next', selector, maxClicks: max - 1, stops }];
 }

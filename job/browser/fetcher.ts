@@ -2,20 +2,23 @@
 // and headers work as they do without a browser.
 import { lookup } from 'node:dns/promises';
 import { BlockList } from 'node:net';
-import { analyse } from '../../core/analyse';
+import { analyse, type Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
+import { topForLaterPages } from '../../core/contract/field-expressions';
+import { withVariables } from '../../core/contract/variables';
+import { fieldsOf } from '../../core/fields/trace';
 import { Refusal } from '../../core/errors';
 import type { BrowserFailure } from '../../core/findings/browser';
 import { lazy } from '../../core/memo';
 import { checkSize } from '../../core/parse/input/accept';
 import { type Headers, keepsHeaders, type Request } from '../../core/requests/request';
-import type { Step } from '../../core/requests/steps';
+import { HAS_NEXT_ATTRIBUTE, type Step } from '../../core/requests/steps';
 import { contentOf, type FieldValue } from '../../core/result';
 import { passes } from '../../core/status';
 import type { Cookies } from '../download/cookies';
 import type { Fetcher } from '../download/request';
 import { DownloadFailure } from '../page-bytes';
-import type { Browser, Order, Profile, Reading } from './driver/types';
+import type { Browser, DrawnPage, Order, Profile, Reading } from './driver/types';
 import { loadDriver } from './packed-driver';
 
 const CONTENT_TYPE = 'text/html; charset=utf-8';
@@ -84,6 +87,8 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
     if (fills && !isNamed(start, url)) throw new DownloadFailure('other-origin', { via: 'redirect', origin });
     const done = new AbortController();
     const input = { ...limits.input, maxBytes: Math.max(limits.input.maxBytes, MIN_RESOURCE_BYTES) };
+    const pages: DrawnPage[] = [];
+    let present = drawing;
     const order: Order = {
       url,
       document,
@@ -101,17 +106,33 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
       mayNavigateTo: (address) => isNamed(url, address),
       isIgnored: (address) => ignored.some((prefix) => address.startsWith(new URL(prefix, url).href)),
       allows: (code) => allow.includes(code),
-      read: (html, address) => readingOf(html, address, drawing),
+      read: (html, address) => readingOf(html, address, present),
+      turn(page) {
+        present = { ...(pages[0] ? present : withTopOf(page, drawing)), pageNumber: (present.pageNumber ?? 1) + 1 };
+        pages.push(page);
+        limits.renew();
+      },
       isTimeUp: () => limits.leftMs() <= MARGIN_MS,
       signal: limits.signal,
     };
     const drawn = await profile.draw(order).finally(() => done.abort());
     cookies.update(order.cookies, drawn.cookies);
     if ('failure' in drawn) throw failureOf(drawn.failure);
-    const body = Buffer.from(drawn.html);
-    checkSize(body.length, limits.input);
+    const [first, ...turned] = [...pages, drawn].map((page) => {
+      const hasNext = page !== drawn || drawn.hasMore;
+      const bytes = Buffer.from(hasNext ? page.html.replace('\n<html', `$& ${HAS_NEXT_ATTRIBUTE}`) : page.html);
+      checkSize(bytes.length, limits.input);
+      return { bytes, url: page.url };
+    });
     const headers = { 'content-type': [CONTENT_TYPE], link: document.headers.link };
-    return { status: 200, headers, body, url: drawn.url, dataAddress: drawn.dataAddress };
+    return {
+      status: 200,
+      headers,
+      body: first!.bytes,
+      url: first!.url,
+      dataAddress: (pages[0] ?? drawn).dataAddress,
+      turned,
+    };
   };
 }
 
@@ -133,14 +154,30 @@ function headersFor({ url, headers }: Request, page: Request, publicHeaders: Hea
   };
 }
 
-function readingOf(html: string, url: string, { contract, now, pageNumber }: Drawing): Reading {
-  const { result } = analyse(Buffer.from(html), contract, { now, url, pageNumber, contentType: CONTENT_TYPE });
+function analysisOf(html: string, url: string, { contract, now, pageNumber }: Drawing): Analysis {
+  return analyse(Buffer.from(html), contract, { now, url, pageNumber, contentType: CONTENT_TYPE });
+}
+
+/** The expressions of later pages see the first page's fields as `top`. */
+function withTopOf({ html, url }: DrawnPage, drawing: Drawing): Drawing {
+  const top = topForLaterPages(drawing.contract.config, fieldsOf(analysisOf(html, url, drawing).trace ?? []));
+  return top ? { ...drawing, contract: withVariables(drawing.contract, { top }) } : drawing;
+}
+
+function readingOf(html: string, url: string, drawing: Drawing): Reading {
+  const { result } = analysisOf(html, url, drawing);
   const { text, fields } = contentOf(result);
+  const hasFields = drawing.contract.config.fields.length > 0;
   return {
     holds: passes(result.status),
-    content: contract.config.fields.length > 0 ? JSON.stringify(fields) : text,
+    content: hasFields ? JSON.stringify(fields) : text,
     records: recordsIn(fields),
+    values: hasFields ? valuesIn(fields) : text.split('\n'),
   };
+}
+
+function valuesIn(value: FieldValue): string[] {
+  return typeof value === 'object' ? Object.values(value ?? {}).flatMap(valuesIn) : [String(value)];
 }
 
 function recordsIn(value: FieldValue): string[] {

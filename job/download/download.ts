@@ -41,6 +41,7 @@ export interface Download {
   link?: string;
   validity?: Validity;
   dataAddress?: string;
+  turned?: Response['turned'];
 }
 
 /** Throws a `Refusal` if the page cannot be had, and the abort's error if the asker's signal fires. */
@@ -64,7 +65,10 @@ export async function download(
       origin = origins.of(request.url);
       const answer = await origin.ask(request.url, asker, isRedirect, async () => {
         const send = (signal: AbortSignal): Promise<Response> =>
-          fetch({ ...request, headers }, { input, signal, leftMs: () => time.leftMs });
+          fetch(
+            { ...request, headers },
+            { input, signal, leftMs: () => time.leftMs, renew: () => (time.leftMs = timeout * 1000) },
+          );
         const response = await withDeadline(send, time, asker.signal);
         const location = locationOf(response);
         return location === undefined ? pageOf(request, response, wanted) : { status: response.status, location };
@@ -167,13 +171,13 @@ export function downloadKeyOf({ request, input, drawing }: PageRequest): string 
 }
 
 function pageOf(request: Request, response: Response, { origins }: PageRequest): Download {
-  const { status, headers, body, validity, dataAddress, url = request.url } = response;
+  const { status, headers, body, validity, dataAddress, turned, url = request.url } = response;
   const { origin } = httpUrl(url, request.url);
   if (origins && !origins.has(origin) && !keepsHeaders(request.url, url))
     throw new DownloadFailure('other-origin', { via: 'redirect', origin });
   if (body && status >= 200 && status <= 299 && !INCOMPLETE.has(status)) {
     const link = headers.link && withBytesEscaped(headers.link.join(', '));
-    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity, dataAddress };
+    return { bytes: body, url, contentType: headers['content-type']?.join(', '), link, validity, dataAddress, turned };
   }
   const data = { httpStatus: status, statusText: STATUS_CODES[status] };
   const failure = new DownloadFailure('http-status', data, body);

@@ -14,8 +14,15 @@ export interface Response {
   url?: string;
   /** Set by a browser, if one JSON request has brought the page's data. */
   dataAddress?: string;
+  /** Set by a browser: the pages that the `next.click` button has turned to. */
+  turned?: TurnedPage[];
   /** Set by a page cache that could keep this response. */
   validity?: Validity;
+}
+
+export interface TurnedPage {
+  bytes: Uint8Array;
+  url: string;
 }
 
 /** What a page cache keeps beside a page. */
@@ -34,6 +41,8 @@ export interface FetchLimits {
   signal: AbortSignal;
   /** How long until `signal` fires for the timeout. */
   leftMs(this: void): number;
+  /** Starts the timeout again, for a further page. */
+  renew(this: void): void;
 }
 
 /** Throws a `Refusal` if there is no whole response, and soon after `signal` fires. */

@@ -69,11 +69,19 @@ interface Start {
   userHeaders: Headers;
 }
 
+/** A page, and the way to those that its `next.click` button has turned to. */
+interface Got {
+  page: PageBytes;
+  turned: ((reading: Reading) => Promise<PageBytes>)[];
+}
+
 /** All of its requests share cookies and secrets, those of `before` included. */
 export class Session {
   private readonly stop = new AbortController();
   /** A download that failed stays here, so that it is not made again. */
-  private readonly started = new Map<string, Promise<PageBytes>>();
+  private readonly started = new Map<string, Promise<Got>>();
+  /** Those that are still to be asked for, of the latest page. */
+  private turned: Got['turned'] = [];
   private underWay = 0;
   /** By origin, with the latest last. */
   private readonly starts = new Map<string, Start>();
@@ -91,7 +99,15 @@ export class Session {
   readonly fill: Fill = (text, rule, encode) => this.setup.variables.fill(text, rule, encode);
 
   /** Rejects with a `Refusal` if the page cannot be had. */
-  async get(written: Request, reading: Reading): Promise<PageBytes> {
+  async get(request: Request, reading: Reading): Promise<PageBytes> {
+    if (this.turned[0] && reading.contract.config.next?.click && reading.pageNumber! > 1)
+      return this.turned.shift()!(reading);
+    const { page, turned } = await this.download(request, reading);
+    this.turned = [...turned];
+    return page;
+  }
+
+  private async download(written: Request, reading: Reading): Promise<Got> {
     const { contract, origins, isStart } = reading;
     const secretInputs = written.inputs?.filter(({ isSecret }) => isSecret) ?? [];
     this.keep(secretInputs.flatMap(({ name, value }) => secretsInValue(name, value)));
@@ -115,14 +131,19 @@ export class Session {
     const page = this.setup
       .get(wanted, delay, this.stop.signal)
       .finally(() => this.underWay--)
-      .then((outcome) => this.pageOf(outcome, wanted, reading, isEntrusted));
+      .then(async (outcome): Promise<Got> => ({
+        page: await this.pageOf(outcome, wanted, reading, isEntrusted),
+        turned: (('turned' in outcome && outcome.turned) || []).map(
+          (further) => (own) => this.pageOf({ ...outcome, ...further }, wanted, own, isEntrusted),
+        ),
+      }));
     this.started.set(key, page);
-    return page.then((bytes) => (this.started.delete(key), bytes));
+    return page.then((got) => (this.started.delete(key), got));
   }
 
   /** Starts on a page that will be wanted, if there is room for another request. Its failure is for `get` to report. */
   prepare(request: Request, reading: Reading): void {
-    if (this.underWay < MAX_REQUESTS_AT_ONCE) this.get(request, reading).catch(() => {});
+    if (this.underWay < MAX_REQUESTS_AT_ONCE) this.download(request, reading).catch(() => {});
   }
 
   /** Ends what is still under way. After a run that `isWhole`, the cache keeps only that run's pages. */

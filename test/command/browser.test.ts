@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -30,7 +30,9 @@ function routes(table: Record<string, Route>) {
     response.setHeader('access-control-allow-origin', '*');
     if (typeof answer === 'number') response.writeHead(answer).end();
     else if (typeof answer === 'string')
-      response.setHeader('content-type', 'text/html').end(Buffer.from(answer, 'latin1'));
+      response
+        .setHeader('content-type', response.getHeader('content-type') ?? 'text/html')
+        .end(Buffer.from(answer, 'latin1'));
     else if (answer) response.setHeader('content-type', 'application/json').end(JSON.stringify(answer));
   });
 }
@@ -152,8 +154,8 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
           window: await doing(`open('/other')`),
           download: await doing(`onload = () => (location = '/file')`),
           leaves: await doing(`location = '${other.url}/'`),
-          replaced: await doing(
-            `more.onclick = () => (list.innerHTML = '', add('b'))`,
+          virtual: await doing(
+            `add('b', 'c'); more.onclick = () => (list.firstChild.remove(), add('d'))`,
             '<button id=more>Next</button>',
             'true',
             `${LIST}next: { click: button }`,
@@ -166,19 +168,26 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         window: expect.stringMatching(/^browser-interrupted: The page opened another window/),
         download: expect.stringMatching(/^browser-interrupted: .* a file to download/),
         leaves: expect.stringContaining(`browser-interrupted: The page left for another origin, ${other.url}.`),
-        replaced: expect.stringMatching(/^step-failed: next.click: the page took records away/),
+        virtual: expect.stringMatching(/^step-failed: next.click: the page took records away/),
       });
       expect(other.requests).toEqual([]);
     });
 
     test('a list that is still filling, or whose script threw, is no short success', async () => {
-      const other = await routes({ '/advert.js': 'setTimeout(() => null.x); Promise.reject(new Error()); null.x' });
+      const other = await routes({
+        '/advert.js': 'setTimeout(() => null.x); Promise.reject(new Error()); console.error(new Error()); null.x',
+        '/bundle.js': `list.innerHTML += '<li><b>b</b></li>'; setTimeout(() => null.x)`,
+      });
+      const worker = `setTimeout(() => fetch('/b').then((r) => r.json()).then((ids) => postMessage(ids)), 20000)`;
       const doing = async (script: string, { markup = '', browser = 'true', rest = '' } = {}) => {
         const page = app(`const sleep = (ms) => new Promise((r) => setTimeout(r, ms)); add('a'); ${script}`, markup);
         const { url } = await routes({
           '/': page,
           '/data': [{ id: 'b' }, {}],
           '/own.js': 'null.x',
+          '/b': ['b'],
+          '/accepted': 202,
+          '/worker.js': (_, response) => (response.setHeader('content-type', 'text/javascript'), worker),
           '/cut': ({ socket }) => void socket.destroy(),
         });
         return contract(`${url}/`, browser, LIST + rest);
@@ -190,18 +199,32 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
       );
       expect(
         await runAll({
-          chained: await doing(`sleep(1200).then(() => sleep(1200)).then(() => add('b'))`),
-          polling: await doing(`let n = 0; setInterval(() => ++n === 12 && add('b'), 250)`),
+          chained: await doing(`sleep(1200).then(() => sleep(9000)).then(() => sleep(50000)).then(() => load('/b'))`),
+          polling: await doing(`let n = 0; setInterval(() => ++n === 100 && add('b'), 250)`),
           frames: await doing(
-            `const end = Date.now() + 3000; (function wait() { Date.now() > end ? add('b') : requestAnimationFrame(wait) })()`,
+            `const end = Date.now() + 30000; (function wait() { Date.now() > end ? add('b') : requestAnimationFrame(wait) })()`,
           ),
-          busy: await doing(`setTimeout(() => (add('b'), (note.hidden = true)), 7000)`, { markup: busy }),
+          lateFailure: await doing(`setTimeout(load, 20000, '/gone')`),
+          idle: await doing(
+            `setTimeout(() => (alert(1), location.reload(), fetch('${other.url}/beat', { method: 'POST' }), (list.innerHTML = '')), 30000);
+            setTimeout(add, 900000, 'b')`,
+          ),
+          worker: await doing(`new Worker('/worker.js').onmessage = ({ data }) => add(...data)`),
+          computing: await doing(
+            `new Worker(URL.createObjectURL(new Blob(['for (const end = Date.now() + 2000; Date.now() < end; ); postMessage(0)']))).onmessage = () => add('b')`,
+          ),
+          logged: await doing(`${throwing}.catch(console.error)`),
+          loggedText: await doing(`${throwing}.catch(({ message }) => console.warn('No list: ' + message))`),
+          bundle: await doing('', { markup: `<script defer src=${other.url}/bundle.js></script>` }),
+          accepted: await doing(`load('/accepted')`),
+          busy: await doing(`setTimeout(() => (add('b'), (note.hidden = true)), 2000)`, { markup: busy }),
           busyAllowed: await doing('', { markup: busy, rest: 'allow: [page-busy]' }),
           rejected: await doing(throwing),
           thrown: await doing('setTimeout(() => null.x)', { markup: busy }),
           allowed: await doing(throwing, { rest: 'allow: [script-failed]' }),
           harmless: await doing(
             `new Audio('/a.mp3').play(); new FontFace('f', 'url(/f.woff)').load(); fetch('/cut'); fetch('/me').then((r) => r.json());
+            console.error('Warning: this is deprecated');
             const late = Promise.reject(new Error()); setTimeout(() => late.catch(() => {}), 100)`,
             {
               markup: `<script src=${other.url}/advert.js></script><script src=/own.js></script>`,
@@ -213,6 +236,14 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         chained: ids('a', 'b'),
         polling: ids('a', 'b'),
         frames: ids('a', 'b'),
+        lateFailure: expect.stringMatching(/^data-request-failed: .*gone failed \(HTTP 404/),
+        idle: ids('a'),
+        worker: ids('a', 'b'),
+        computing: ids('a', 'b'),
+        logged: expect.stringMatching(/^script-failed: .* caught and logged the TypeError at http:\S+, line 4/),
+        loggedText: expect.stringMatching(/^script-failed: .* caught and logged the error/),
+        bundle: expect.stringContaining(`uncaught error at ${other.url}/bundle.js, line 1`),
+        accepted: expect.stringMatching(/^data-request-failed: .*its answer is no JSON/),
         busy: ids('a', 'b'),
         busyAllowed: ids('a'),
         rejected: threw,
@@ -220,6 +251,27 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         allowed: ids('a', 'b'),
         harmless: ids('a'),
       });
+    });
+
+    test('a button that replaces the records turns pages, which are recorded', async () => {
+      const { url } = await routes({
+        '/': app(
+          `const rest = [['b', 'c'], ['d']]; setTimeout(add, 8000, 'a2'); add('a');
+          document.head.appendChild(document.createElement('style')).sheet.insertRule('b { color: red }');
+          next.onclick = () => { next.disabled = true; setTimeout(() => { list.innerHTML = ''; add(...rest.shift()); next.disabled = !rest[0] }, rest[1] ? 50 : 9000) }`,
+          '<button id=next>Next</button>',
+        ),
+      });
+      const folder = workspace({ 'a.extract.yaml': contract(`${url}/`, 'true', `${LIST}next: { click: button }`) });
+      const command = (...args: string[]) =>
+        htmlContract(folder.root, args, '', { PATH: args[0] === 'add' ? process.env.PATH : '' });
+      expect(await command('add', 'a.extract.yaml', '--name', 'list')).toMatchObject({ code: 0 });
+      expect(JSON.parse(folder.read('a/list.a.expected.json')).fields).toEqual(ids('a', 'a2', 'b', 'c', 'd'));
+      expect(readdirSync(folder.path('a/list.html.pages'))).toEqual(['index.json', 'page-2.html', 'page-3.html']);
+      expect(folder.read('a/list.html')).toContain('<style>b { color: red; }</style></head>');
+      expect(await command('test')).toMatchObject({ code: 0 });
+      rmSync(folder.path('a/list.html.pages'), { recursive: true });
+      expect((await command('check', 'a.extract.yaml', 'a/list.html', '--json')).stdout).toContain('not-followed');
     });
 
     test('logs in, pages and follows through a proxy, with headers and cookies kept to their origin and job', async () => {
@@ -299,7 +351,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
     });
 
     test.runIf(process.platform === 'linux')(
-      'no browser or profile is left by a page that hangs, or by a signal',
+      'no browser or profile is left by a page that hangs, by a signal, or for long by a kill',
       async () => {
         let onAsked = () => {};
         const { url } = await routes({
@@ -311,13 +363,20 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         const TMPDIR = folder.path('t');
         mkdirSync(TMPDIR);
         const args = ['check', 'a.extract.yaml', '--retries', '0'];
+        const waiting = async () => {
+          const child = spawn(process.execPath, [COMMAND, ...args, `${url}/waits`], {
+            cwd: folder.root,
+            env: { ...process.env, TMPDIR },
+          });
+          await new Promise<void>((resolve) => (onAsked = resolve));
+          return child;
+        };
+        (await waiting()).kill('SIGKILL');
+        await expect.poll(() => processesIn(TMPDIR), { timeout: 30_000 }).toEqual([]);
+        expect(readdirSync(TMPDIR)).toHaveLength(1);
         const hung = await htmlContract(folder.root, [...args, '--timeout', '4'], '', { TMPDIR });
         expect(hung.stdout).toContain('The page hangs');
-        const child = spawn(process.execPath, [COMMAND, ...args, `${url}/waits`], {
-          cwd: folder.root,
-          env: { ...process.env, TMPDIR },
-        });
-        await new Promise<void>((resolve) => (onAsked = resolve));
+        const child = await waiting();
         expect(processesIn(TMPDIR)).not.toEqual([]);
         child.kill('SIGTERM');
         expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);

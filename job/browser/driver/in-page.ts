@@ -3,20 +3,16 @@
 interface Snapshot {
   /** With the shadow roots. */
   html: string;
-  /** Those that are still to fire, in milliseconds. */
-  timers: { delay: number; age: number }[];
-  /** Whether an animation runs, or a script waits for a frame or an idle moment. */
-  awaitsFrame: boolean;
   /** Whether an element that shows has `aria-busy`. */
   isBusy: boolean;
-  /** The addresses whose answers the page could not read as JSON. */
-  notJson: string[];
 }
 
 export interface Probe {
   snapshot(): Snapshot;
   /** The first match that shows, also inside shadow roots. Throws for a selector that the browser does not take. */
   find(selector: string, mustBeEnabled: boolean): Element | undefined;
+  /** Up to `max` elements, from all over the page, whose text is among the values. Any with text, if there is none. */
+  holdersOf(values: string[], max: number): Element[];
   /** Whether a click at its middle would reach it. */
   isReachable(element: Element): boolean;
   /** Scrolls the page, and each box in it that scrolls, down by a screen. False if all were at their end. */
@@ -46,52 +42,15 @@ export function installProbe(): void {
   ];
   const selectAll = (css: string): Element[] => rootsFrom(document).flatMap((root) => [...root.querySelectorAll(css)]);
 
-  const timers = new Map<number, { delay: number; setAt: number }>();
-  const now = performance.now.bind(performance);
-  const scope = window as unknown as Record<string, (...values: unknown[]) => number>;
-  for (const kind of ['Timeout', 'Interval']) {
-    const [set, clear] = [scope[`set${kind}`]!, scope[`clear${kind}`]!];
-    scope[`set${kind}`] = (handler, delay, ...rest) => {
-      if (typeof handler !== 'function') return set(handler, delay, ...rest);
-      const note = (): void => void timers.set(id, { delay: Number(delay) || 0, setAt: now() });
-      const id = set(() => {
-        if (kind === 'Interval') note();
-        else timers.delete(id);
-        handler.apply(window, rest);
-      }, delay);
-      note();
-      return id;
-    };
-    scope[`clear${kind}`] = (id) => (timers.delete(id as number), clear(id));
-  }
+  // What a shared worker does cannot be watched. Pages do without one, as some browsers have none.
+  Reflect.deleteProperty(window, 'SharedWorker');
 
-  const frames = new Set<string>();
-  for (const kind of ['AnimationFrame', 'IdleCallback']) {
-    const [request, cancel] = [scope[`request${kind}`]!, scope[`cancel${kind}`]!];
-    scope[`request${kind}`] = (handler, options) => {
-      if (typeof handler !== 'function') return request(handler, options);
-      const id = request((time: unknown) => {
-        frames.delete(kind + id);
-        handler(time);
-      }, options);
-      frames.add(kind + id);
-      return id;
-    };
-    scope[`cancel${kind}`] = (id) => (frames.delete(kind + (id as number)), cancel(id));
-  }
-
-  const notJson = new Set<string>();
-  // oxlint-disable-next-line unbound-method
-  const { json } = Response.prototype;
-  Response.prototype.json = async function () {
-    try {
-      const value: unknown = await json.call(this);
-      notJson.delete(this.url);
-      return value;
-    } catch (error) {
-      if (error instanceof SyntaxError && this.url && this.status === 200) notJson.add(this.url);
-      throw error;
-    }
+  /** The rules that scripts have put into sheets, which no markup holds. */
+  const insertedStyles = (): string => {
+    const empty = [...document.querySelectorAll('style')].filter(({ textContent }) => !textContent.trim());
+    const sheets = [...empty.flatMap(({ sheet }) => sheet ?? []), ...document.adoptedStyleSheets];
+    const css = sheets.flatMap(({ cssRules }) => Array.from(cssRules, ({ cssText }) => cssText)).join('\n');
+    return css && `<style>${css.replaceAll('</', '<\\/')}</style>`;
   };
 
   const probe: Probe = {
@@ -104,13 +63,14 @@ export function installProbe(): void {
         head?.appendChild(document.createElement('meta')).setAttribute('charset', 'utf-8');
       }
       const start = (root?.cloneNode() as Element | undefined)?.outerHTML.replace(/<\/[^<]*$/, '') ?? '';
-      const content = root?.getHTML({ shadowRoots: rootsFrom(document).slice(1) as ShadowRoot[] }) ?? '';
+      const markup = root?.getHTML({ shadowRoots: rootsFrom(document).slice(1) as ShadowRoot[] }) ?? '';
+      const styles = head && insertedStyles();
+      const content = styles
+        ? markup.replace(head.outerHTML, (own) => `${own.slice(0, -'</head>'.length)}${styles}</head>`)
+        : markup;
       return {
         html: `${doctype ? new XMLSerializer().serializeToString(doctype) : ''}\n${start}${content}</html>\n`,
-        timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: now() - setAt })),
-        awaitsFrame: frames.size > 0 || document.getAnimations().some(({ playState }) => playState === 'running'),
         isBusy: probe.find('[aria-busy=true i]', false) !== undefined,
-        notJson: [...notJson],
       };
     },
     find(selector, mustBeEnabled) {
@@ -123,6 +83,19 @@ export function installProbe(): void {
       );
       // The elements around the one with the text contain that text too.
       return text ? matches.find((each, index) => !each.contains(matches[index + 1] ?? null)) : matches[0];
+    },
+    holdersOf(values, max) {
+      const texts = selectAll('body *:not(script, style), :host *:not(script, style)').flatMap((element) => {
+        const own = [...element.childNodes].filter(({ nodeType }) => nodeType === Node.TEXT_NODE);
+        const text = own.map(({ nodeValue }) => nodeValue).join('');
+        return text.trim() ? { element, text: text.trim().replace(/\s+/g, ' ') } : [];
+      });
+      const known = new Set(values);
+      const read = texts.filter(({ text }) => known.has(text));
+      const all = read[0] ? read : texts;
+      return all
+        .filter((_, at) => (all.length - 1 - at) % Math.ceil(all.length / max) === 0)
+        .map(({ element }) => element);
     },
     isReachable(element) {
       element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });

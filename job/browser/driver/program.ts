@@ -1,8 +1,8 @@
 // Finds the installed browser, and starts it so that it cannot outlive this process.
 import type { ChildProcess } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
+import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Browser, launch } from 'puppeteer-core';
 import which from 'which';
@@ -33,6 +33,10 @@ const OFFLINE = [
 const PASSED_VARIABLES =
   /^(?:PATH|HOME|USER|TZ|LANG|LC_.*|LD_LIBRARY_PATH|FONTCONFIG_.*|XDG_RUNTIME_DIR|SYSTEM(?:ROOT|DRIVE)|WINDIR|PROGRAM.*|(?:LOCAL)?APPDATA|USERPROFILE|TE?MP)$/i;
 
+const FOLDER_PREFIX = 'html-contract-browser-';
+/** Names the process and its host, as containers may share a temporary folder. */
+const OWNER_FILE = 'owner';
+
 export interface Program {
   browser: Browser;
   /** Whether it keeps this process from ending. */
@@ -43,7 +47,9 @@ export interface Program {
 /** Throws a `Stop` if there is none, or it does not start. */
 export async function startProgram(): Promise<Program> {
   const executablePath = findProgram();
-  const folder = mkdtempSync(join(tmpdir(), 'html-contract-browser-'));
+  removeAbandonedFolders();
+  const folder = mkdtempSync(join(tmpdir(), FOLDER_PREFIX));
+  writeFileSync(join(folder, OWNER_FILE), `${process.pid} ${hostname()}`);
   const killer = new AbortController();
   const end = (): void => {
     release();
@@ -80,6 +86,19 @@ export async function startProgram(): Promise<Program> {
       .split('\n', 1)[0]!
       .replace(/\.?\s*$/, '.')} It may lack a library, or the right to make its sandbox.`;
     throw new Stop({ code: 'browser-unavailable', data: { cause: 'start', said } });
+  }
+}
+
+/** A run that was killed has left its profile, with the cookies. */
+function removeAbandonedFolders(): void {
+  const names = attempt(() => readdirSync(tmpdir()))?.filter((name) => name.startsWith(FOLDER_PREFIX)) ?? [];
+  for (const folder of names.map((name) => join(tmpdir(), name))) {
+    attempt(() => {
+      const stats = lstatSync(folder);
+      if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) return;
+      const [id, host] = readFileSync(join(folder, OWNER_FILE), 'utf8').split(' ');
+      if (host === hostname() && !attempt(() => process.kill(Number(id), 0))) rmSync(folder, { recursive: true });
+    });
   }
 }
 

@@ -15,6 +15,7 @@ const DROPPED_HEADERS = /^(?:content-(?:encoding|length)|transfer-encoding|link|
 /** So many of an answer's texts have to be in the content, for the content to have come from there. */
 const MIN_SHARED_TEXTS = 2;
 const MAX_COMPARED_TEXTS = 500;
+const NO_CONTENT = 204;
 
 type FailedRequest = Extract<BrowserFailure, { code: 'data-request-failed' }>['data'];
 
@@ -25,12 +26,18 @@ export class Traffic {
   lastNewAnswer = 0;
   /** The addresses whose answers the page could not read as JSON. */
   notJson: string[] = [];
+  /** Set while the page's timers are run ahead. It then stays on its document. */
+  isAhead = false;
+  private readonly watched = new WeakSet<HTTPRequest>();
   private readonly pending = new Set<HTTPRequest>();
   /** By method, address and body, so that a request that the page repeats with success is no longer failed. */
-  private readonly failed = new Map<string, FailedRequest & { isForeignScript?: boolean }>();
+  private readonly failed = new Map<string, FailedRequest & { isAside?: boolean }>();
   private readonly problems = new WeakMap<HTTPRequest, string>();
   private readonly jsonAnswers = new Map<string, unknown>();
+  private readonly dataOrigins = new Set<string>();
   private readonly answered = new Set<string>();
+  /** Where something was sent, and the answer rightly had no body. */
+  private readonly receipts = new Set<string>();
   private hasDocument = false;
 
   constructor(
@@ -46,11 +53,11 @@ export class Traffic {
     page.on('requestfailed', (request) => {
       const reason = request.failure()?.errorText;
       const problem = this.problems.get(request) ?? `the browser refused it: ${reason}`;
-      this.end(request, reason === 'net::ERR_ABORTED' ? undefined : { problem });
+      if (reason !== 'net::ERR_ABORTED') this.end(request, { problem });
+      else if (this.pending.has(request)) this.end(request, undefined);
     });
     page.on('response', (response) => {
-      const httpStatus = response.status();
-      this.end(response.request(), httpStatus >= 400 ? { httpStatus } : undefined);
+      if (this.watched.has(response.request())) this.lastActivity = performance.now();
     });
     session.on('Network.webSocketCreated', ({ url }) => {
       const problem = 'WebSockets are not connected';
@@ -65,11 +72,15 @@ export class Traffic {
     return request && shown(request.url());
   }
 
+  get hasFailed(): boolean {
+    return this.failed.size > 0;
+  }
+
   /** Another site's script is mostly an advert or a counter, so its failure is named only if the contract fails. */
-  failure(holds: boolean): FailedRequest | undefined {
-    const unread = this.notJson.find((url) => !this.order.isIgnored(url));
+  failure(holds: boolean, isOwn: (url: string) => boolean): FailedRequest | undefined {
+    const unread = this.notJson.find((url) => !this.order.isIgnored(url) && !this.receipts.has(url));
     if (unread) return { address: shown(unread), problem: 'its answer is no JSON' };
-    return [...this.failed.values()].find(({ isForeignScript }) => !(holds && isForeignScript));
+    return [...this.failed.values()].find(({ isAside, address }) => !(holds && isAside && !isOwn(address)));
   }
 
   /** The one JSON request whose texts are in the content. */
@@ -86,12 +97,14 @@ export class Traffic {
     if (!/^https?:/.test(url)) return request.continue();
     if (type === 'image') return request.respond({ contentType: 'image/gif', body: BLANK_IMAGE });
     const isInFrame = request.frame()?.parentFrame();
-    if (UNNEEDED.has(type) || isInFrame) return request.abort('aborted');
+    if (UNNEEDED.has(type) || isInFrame || (this.isAhead && request.isNavigationRequest()))
+      return request.abort('aborted');
     if (request.isNavigationRequest() && !this.order.mayNavigateTo(url)) {
       this.interrupt({ code: 'browser-interrupted', data: { by: 'origin', origin: new URL(url).origin } });
       return request.abort('aborted');
     }
     if (BRINGS_CONTENT.has(type) && !this.order.isIgnored(url)) {
+      this.watched.add(request);
       this.pending.add(request);
       this.lastActivity = performance.now();
     }
@@ -100,12 +113,16 @@ export class Traffic {
     const response = isFirst ? this.order.document : await this.order.send(await requestOf(request));
     if ('problem' in response) {
       this.problems.set(request, response.problem);
+      if (this.pending.has(request)) this.end(request, response);
       return request.abort('failed');
     }
     const body = Buffer.from(response.body ?? []);
-    const isData = (type === 'xhr' || type === 'fetch') && response.status === 200;
+    const isData = (type === 'xhr' || type === 'fetch') && response.status < 300;
+    if (response.status === NO_CONTENT && request.method() !== 'GET') this.receipts.add(url);
     const problem = isData ? this.noteData(request, response, body.toString()) : undefined;
-    if (problem) this.end(request, { problem });
+    const failure = response.status >= 400 ? { httpStatus: response.status } : problem ? { problem } : undefined;
+    // The browser tells of no response to a worker's request.
+    if (this.pending.has(request)) this.end(request, failure);
     await request.respond({
       status: response.status,
       headers: Object.fromEntries(Object.entries(response.headers).filter(([name]) => !DROPPED_HEADERS.test(name))),
@@ -117,7 +134,7 @@ export class Traffic {
   private noteData(request: HTTPRequest, { headers }: Response, text: string): string | undefined {
     const json: unknown = attempt(() => JSON.parse(text.replace(/^\ufeff/, '')));
     if (json !== undefined && request.method() === 'GET') this.jsonAnswers.set(request.url(), json);
-    if (json !== undefined) return undefined;
+    if (json !== undefined) return void this.dataOrigins.add(new URL(request.url()).origin);
     const type = headers['content-type']?.[0] ?? '';
     if (/[/+]json\b(?!-)/.test(type) && /^\s*[[{]/.test(text)) return 'its JSON is malformed';
     const wantsJson = request.headers().accept?.startsWith('application/json');
@@ -125,14 +142,17 @@ export class Traffic {
   }
 
   private end(request: HTTPRequest, failure: Omit<FailedRequest, 'address'> | undefined): void {
-    if (!this.pending.delete(request)) return;
+    if (!this.watched.has(request)) return;
+    this.pending.delete(request);
     this.lastActivity = performance.now();
     const url = request.url();
     if (!this.answered.has(shown(url))) this.lastNewAnswer = this.lastActivity;
     this.answered.add(shown(url));
     const key = `${request.method()} ${url} ${request.postData()}`;
-    const isForeignScript = request.resourceType() === 'script' && !this.order.mayNavigateTo(url);
-    if (failure) this.failed.set(key, { address: shown(url), ...failure, isForeignScript });
+    // What a late timer posts to another site is a counter's heartbeat, unless that site has sent data.
+    const isHeartbeat = this.isAhead && request.method() !== 'GET' && !this.dataOrigins.has(new URL(url).origin);
+    const isAside = request.resourceType() === 'script' || isHeartbeat;
+    if (failure) this.failed.set(key, { address: shown(url), ...failure, isAside });
     else this.failed.delete(key);
   }
 }

@@ -12,6 +12,8 @@ export interface Reading {
   content: string;
   /** Those of its top-level lists, each as JSON. */
   records: string[];
+  /** Each single value, or each line of the text. */
+  values: string[];
 }
 
 /** One page to draw. */
@@ -30,6 +32,8 @@ export interface Order {
   /** Whether the contract's `allow` names the doubt. */
   allows(this: void, code: BrowserFailure['code']): boolean;
   read(this: void, html: string, url: string): Reading;
+  /** Says that a button has turned this page. The next one has the whole time again. */
+  turn(this: void, page: DrawnPage): void;
   isTimeUp(this: void): boolean;
   signal: AbortSignal;
 }
@@ -41,7 +45,12 @@ export interface DrawnPage {
   dataAddress?: string;
 }
 
-export type Drawn = (DrawnPage | { failure: BrowserFailure }) & { cookies: Cookie[] };
+export interface LastPage extends DrawnPage {
+  /** Its button would turn the page, but `max` is reached. */
+  hasMore: boolean;
+}
+
+export type Drawn = (LastPage | { failure: BrowserFailure }) & { cookies: Cookie[] };
 
 /** The storage of one job. */
 export interface Profile {

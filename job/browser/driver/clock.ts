@@ -1,0 +1,149 @@
+// The timers of a page or a worker, and a way to run them ahead of time. It is sent as its source text, so it uses nothing of
+// this module.
+
+export interface Pending {
+  /** Those that are still to fire, in milliseconds. */
+  timers: { delay: number; age: number }[];
+  /** Whether an animation runs, or a script waits for a frame or an idle moment. */
+  awaitsFrame: boolean;
+  /** The addresses whose answers a script could not read as JSON. */
+  notJson: string[];
+}
+
+export interface Jump {
+  /** How far the clock is to go. */
+  ms: number;
+  /** A timer that is set on the way waits at least this long. */
+  minDelay: number;
+  /** A timer with a longer delay is left to the real clock. */
+  maxDelay: number;
+}
+
+export interface Clock {
+  pending(): Pending;
+  /** Fires the timers in their order, and gives how far it came. It stops at a request, whose timeout must not pass. */
+  runAhead(jump: Jump): Promise<number>;
+  /** Sets the date right again. */
+  comeBack(): void;
+}
+
+declare global {
+  var htmlContractClock: Clock;
+}
+
+/** Runs before the scripts of the page or worker. */
+export function installClock(): void {
+  /** Of real time, for one jump. */
+  const MAX_WORK_MS = 100;
+  type Call = (...values: unknown[]) => number;
+  const scope = globalThis as unknown as Record<string, Call>;
+  const realNow = performance.now.bind(performance);
+  const RealDate = Date;
+  const realDateNow = Date.now;
+  let [skew, dateSkew, minDelay] = [0, 0, 0];
+  performance.now = () => realNow() + skew;
+  Date.now = () => realDateNow() + Math.round(dateSkew);
+  globalThis.Date = new Proxy(Date, {
+    construct: (_, given, target) =>
+      Reflect.construct(RealDate, given.length > 0 ? given : [Date.now()], target) as Date,
+  });
+  RealDate.prototype.constructor = Date;
+
+  const timers = new Map<number, { delay: number; setAt: number; dueAt: number; fire(): void }>();
+  for (const kind of ['Timeout', 'Interval']) {
+    const [set, clear] = [scope[`set${kind}`]!, scope[`clear${kind}`]!];
+    scope[`set${kind}`] = (handler, wanted, ...rest) => {
+      const delay = Number(wanted) | 0;
+      const note = (): void =>
+        void timers.set(id, { delay, setAt: realNow(), dueAt: realNow() + skew + Math.max(delay, minDelay), fire });
+      const fire = (): void => {
+        if (kind === 'Interval') note();
+        else scope.clearTimeout!(id);
+        if (typeof handler === 'function') handler.apply(globalThis, rest);
+        else scope['eval']!(String(handler));
+      };
+      const id = set(fire, delay);
+      note();
+      return id;
+    };
+    scope[`clear${kind}`] = (id) => (timers.delete(Number(id)), clear(id));
+  }
+
+  const frames = new Set<string>();
+  for (const kind of ['AnimationFrame', 'IdleCallback']) {
+    const [request, cancel] = [scope[`request${kind}`], scope[`cancel${kind}`]];
+    if (!request || !cancel) continue;
+    scope[`request${kind}`] = (handler, options) => {
+      if (typeof handler !== 'function') return request(handler, options);
+      const id = request((time: unknown) => {
+        frames.delete(kind + id);
+        handler(typeof time === 'number' ? time + skew : time);
+      }, options);
+      frames.add(kind + id);
+      return id;
+    };
+    scope[`cancel${kind}`] = (id) => (frames.delete(kind + (id as number)), cancel(id));
+  }
+  const animations = (): Animation[] =>
+    (globalThis.document?.getAnimations() ?? []).filter(({ playState }) => playState === 'running');
+
+  let requests = 0;
+  const count = <T extends object>(send: T): T =>
+    new Proxy(send, { apply: (target, self, given) => (requests++, Reflect.apply(target as Call, self, given)) });
+  globalThis.fetch = count(fetch);
+  // oxlint-disable-next-line unbound-method
+  XMLHttpRequest.prototype.send = count(XMLHttpRequest.prototype.send);
+
+  const notJson = new Set<string>();
+  // oxlint-disable-next-line unbound-method
+  const { json } = Response.prototype;
+  Response.prototype.json = async function () {
+    try {
+      const value: unknown = await json.call(this);
+      notJson.delete(this.url);
+      return value;
+    } catch (error) {
+      if (error instanceof SyntaxError && this.url && this.ok) notJson.add(this.url);
+      throw error;
+    }
+  };
+
+  const clock: Clock = {
+    pending: () => ({
+      timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: realNow() - setAt })),
+      awaitsFrame: frames.size > 0 || animations().length > 0,
+      notJson: [...notJson],
+    }),
+    async runAhead(jump) {
+      const [start, startedAt, requestsBefore] = [skew, realNow(), requests];
+      const advance = (ms: number): void => void ([skew, dateSkew] = [skew + ms, dateSkew + ms]);
+      const { port1, port2 } = new MessageChannel();
+      minDelay = jump.minDelay;
+      while (requests === requestsBefore && realNow() - startedAt < MAX_WORK_MS) {
+        const left = start + jump.ms - skew;
+        const [next] = [...timers.values()]
+          .filter(({ delay }) => delay <= jump.maxDelay)
+          .toSorted((a, b) => a.dueAt - b.dueAt);
+        const wait = next ? Math.max(0, next.dueAt - realNow() - skew) : Infinity;
+        advance(Math.min(wait, left));
+        if (wait >= left) break;
+        try {
+          next!.fire();
+        } catch (error) {
+          reportError(error);
+        }
+        // Promises and messages that the timer has started may set the next timer.
+        await new Promise(
+          (resume) => (port1.addEventListener('message', resume, { once: true }), port1.start(), port2.postMessage(0)),
+        );
+      }
+      minDelay = 0;
+      port1.close();
+      for (const animation of animations())
+        if (typeof animation.currentTime === 'number') animation.currentTime += skew - start;
+      return Math.ceil(skew - start);
+    },
+    comeBack: () => void (dateSkew = 0),
+  };
+  Object.defineProperty(globalThis, 'htmlContractClock', { value: clock });
+}
