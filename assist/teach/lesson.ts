@@ -11,6 +11,8 @@ export interface FieldPick {
   wider: number;
   /** Just the first example, whatever is like it. */
   isAlone?: boolean;
+  /** A page or record may lack it. */
+  isOptional?: boolean;
   /** The attribute to read, or '' for the text. Without it, what the element is there for. */
   attr?: string;
   /** The id of the reading that the user has chosen. It is ignored once it no longer reads every match. */

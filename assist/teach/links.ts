@@ -1,7 +1,7 @@
 // Picks that lead to other pages: the next page of a list, and a page for each record.
 import type { RulePath } from '../../core/contract/rule-path';
 import { UserError } from '../../core/errors';
-import { childrenOf, type Element, parentOf } from '../../core/parse/tree';
+import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
 import { resolveUrl } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
@@ -18,7 +18,7 @@ import { holderOf, type PickedValue } from './values';
 const MAX_SELECTORS = 40;
 /** In characters. A longer text is a title, which the next page's link will not have. */
 const MAX_LABEL = 30;
-/** A page's number may be wrapped in an item of the pager. */
+/** How far around a link its item and its pager are looked for. */
 const PAGER_LEVELS = 3;
 
 /** The link that seems to lead to the list's next page. */
@@ -37,11 +37,8 @@ export function nextChanges(
   const address = link && addressOf(link, page);
   if (!address || address === page.url)
     throw new UserError('This is no link to another page. For a button that runs a script, see "next" in the manual.');
-  const isSameLink = (other: Element): boolean => other.attribute('href') === link.attribute('href');
   const found = pagerOn({ ...context.page, input: page.document.source }, page, context.contract)?.rules ?? [];
-  const own = /^\d+$/.test(page.lineOf(link)) ? afterCurrentNumber(link, page) : byName(link, page, isSameLink);
-  const selectors = [...found, ...own];
-  const rule = selectors
+  const rule = selectorsOfNext(link, page, found)
     .flatMap((select) => [{ select }, { select, pick: 'first' }])
     .map((keys) => setting(['next'], nextRule(keys, pick)))
     .find((change) => {
@@ -92,15 +89,37 @@ function originChanges({ contract }: TrialContext, page: PageText, addresses: re
   return others.map((origin) => appending(['origins'], origin));
 }
 
+/** The best first. `found` are those of the link that the page marks as its next one, which may be another. */
+function selectorsOfNext(picked: Element, page: PageText, found: readonly string[]): string[] {
+  const isSameLink = (other: Element): boolean => other.attribute('href') === picked.attribute('href');
+  const isNumber = (other: Element): boolean => /^\d+$/.test(page.lineOf(other));
+  // A page's number is another link on each page, so a link beside it that says "Next" is better.
+  const link = isNumber(picked)
+    ? furtherLinks(page, undefined).find((each) => each.name === 'a' && isSameLink(each))
+    : picked;
+  if (!link) return [...found, ...afterCurrentNumber(picked, page)];
+  const own = byName(link, page, isSameLink);
+  // Without its pager around it, a word would also find a record's title.
+  const pagers = ancestorsOf(link).slice(0, PAGER_LEVELS);
+  const scopes = pagers.flatMap((outer) => byName(outer, page, () => true, false).slice(0, 1));
+  const scoped = scopes.flatMap((scope) => own.slice(0, 1).map((select) => `${scope} ${select}`));
+  const isMarked = ['rel', 'class', 'id'].some((name) => /next/i.test(link.attribute(name) ?? ''));
+  return [...(isMarked ? found : []), ...scoped, ...found, ...own];
+}
+
 /** Selectors that know an element by its words or a name, in that order. Its place would fit another on the next page. */
 function byName(element: Element, page: PageText, tolerates: (other: Element) => boolean, mayQuote = true): string[] {
   const label = page.lineOf(element);
   const word = mayQuote && label.length < MAX_LABEL ? /\p{L}{2,}|[^\s\d"\\]+/u.exec(label)?.[0] : undefined;
   return take(selectorsFor(page.document, [element], { tolerates, word }), MAX_SELECTORS)
-    .filter((draft) => !uses(draft, 'position'))
+    .filter((draft) => !uses(draft, 'position') && !draft.tokens.some((token) => Object.values(token).some(saysPlace)))
     .filter(({ tokens }) => subjectOf(tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)))
     .toSorted((a, b) => Number(uses(b, 'words')) - Number(uses(a, 'words')))
     .map(({ text }) => text);
+}
+
+function saysPlace(name: unknown): boolean {
+  return typeof name === 'string' && /(?:^|[-_])(?:first|last|odd|even)$/i.test(name);
 }
 
 /** In a pager of numbers, the next page is the one after the number that is marked as shown. */

@@ -216,7 +216,7 @@ class Teacher {
     // A lone value that another fixture lacks is a failure there, which the user should see.
     const definitions = exactOr(drafts, () => nearestValue(index, value)).map((field) => ({
       ...this.typed(field, value, compileFields),
-      optional: field.optional,
+      optional: value.pick.isOptional || field.optional,
     }));
     return {
       path: ['fields', value.name],
@@ -281,7 +281,7 @@ class Teacher {
     const { use, reading } = value.pick;
     const chosen: Field | undefined = use ? { type: 'url' } : readings.all.find(({ id }) => id === reading)?.keys;
     const { optional, ...rest } = tightened(this.page, field, tracesByPage, hint, chosen);
-    return { ...rest, many: field.many, optional: field.optional ?? optional };
+    return { ...rest, many: field.many, optional: value.pick.isOptional || (field.optional ?? optional) };
   }
 }
 

@@ -1,5 +1,8 @@
 // After new fields or links are saved: records the run again, and renews the tests that passed before.
 import { basename, extname } from 'node:path';
+import { summaryOf } from '../../assist/sanitize/find';
+import { analyse } from '../../core/analyse';
+import { defaultContract } from '../../core/contract/contract';
 import { hasPreparation } from '../../core/contract/pages';
 import { withFixtureChoice } from '../../core/contract/variables';
 import { errorsOf, type Result } from '../../core/result';
@@ -11,11 +14,13 @@ import { PageReader } from '../../job/read-page';
 import { type FixturePlan, type NewFixture, planFixture } from '../../project/add-fixture';
 import { type ContractFile, loadContractFile } from '../../project/contracts';
 import { readExpectation } from '../../project/expectation';
-import { isSamePath } from '../../project/files';
+import type { FileChange } from '../../project/file-changes';
 import { expectationPath } from '../../project/fixtures';
+import { privateDataIn } from '../../project/private-data';
 import { firstPageOf } from '../../project/recording';
-import { knownGivenOf } from '../../project/replay';
+import { knownGivenOf, type SavedPage } from '../../project/replay';
 import { expectationOf } from '../../project/test-fixture';
+import { accessOf, downloadAssets } from '../assets/download';
 import type { ParamsOf } from '../protocol';
 import { isSameUri, keyOfUri, uriOf } from '../uris';
 import { pageAsSaved } from '../workspace/input';
@@ -44,27 +49,22 @@ export async function planRenewal(
   const held = failed.map(({ fixturePath }) => expectationPath(file, fixturePath));
   const changes = plans.flatMap((plan) => plan.changes).filter(({ path }) => !held.includes(path));
   const renewed = plans.length - failed.length;
-  // A recording names its files after their contracts.
-  const detailPage =
-    detail &&
-    changes.find(
-      ({ path, content }) =>
-        firstPageOf(path) && basename(path).startsWith(`${detail.toLowerCase()}-`) && content.length > 0,
-    )?.path;
+  const replacesPage = changes.some(({ path, replaces }) => replaces && path === recorded?.plan.fixturePath);
+  const shown = recorded && detail ? await pageToShow(workspace, file, recorded, params) : undefined;
+  const found = recorded ? privateDataIn(file, recorded.page) : [];
   return {
-    changes,
-    isRenewal: !changes.some(
-      ({ path, replaces }) => replaces && plans.some((plan) => isSamePath(plan.fixturePath, path)),
-    ),
-    show: detailPage ? uriOf(detailPage) : undefined,
+    changes: [...changes, ...(shown?.assets ?? [])],
+    isRenewal: !replacesPage,
+    show: shown && uriOf(shown.path),
     hasFailed: failed.length > 0,
     summary: [
-      recorded && `Recorded ${plural(recorded.count, 'page')}.`,
+      recorded && `Recorded ${plural((recorded.page.recording?.pages.length ?? 0) + 1, 'page')}.`,
       renewed > 0 && `Renewed ${plural(renewed, 'test')}.`,
       ...failed.map(
         ({ fixturePath, result }) => `The test of ${basename(fixturePath)} is not renewed: ${outcomeOf(result)}`,
       ),
-      detailPage && 'Click the values that you want from each linked page.',
+      shown && 'Click the values that you want from each linked page.',
+      found[0] && `The pages may hold private data: ${summaryOf(found)}.`,
     ]
       .filter(Boolean)
       .join(' '),
@@ -77,7 +77,24 @@ function outcomeOf(result: Result): string {
 
 interface RecordedRun {
   plan: FixturePlan;
-  count: number;
+  page: SavedPage;
+}
+
+/** The first page that was recorded for the new contract, with its styles and images. */
+async function pageToShow(
+  workspace: Workspace,
+  file: ContractFile,
+  { plan, page: { recording } }: RecordedRun,
+  { detail, env }: Params,
+): Promise<{ path: string; assets: FileChange[] } | undefined> {
+  const page = recording?.pages.find(({ contract, isGone }) => contract === detail && !isGone);
+  if (!page) return undefined;
+  const bytes = Buffer.from(page.read());
+  const path = plan.changes.find(({ path, content }) => firstPageOf(path) && bytes.equals(Buffer.from(content)))?.path;
+  if (!path) return undefined;
+  const { page: text } = analyse(bytes, defaultContract(), { ...recording!.given, ...page.given });
+  const { changes } = await downloadAssets(path, text, accessOf(file.contract, env), workspace.task.report);
+  return { path, assets: changes };
 }
 
 /** The saved page stays, unless it has changed on the site and fails together with today's other pages. */
@@ -98,14 +115,14 @@ async function recordAgain(
   const { bytes, given, recording } = await recordPage(reader, address, contract, { now, goesOn: true }).finally(() =>
     reader.forget(),
   );
-  const kept = planFixture(file, { ...saved, given: { url: known.url ?? given.url }, recording });
-  const fresh = (): FixturePlan => {
-    const ending = extname(saved.fileName);
-    const fileName = downloadName(file, basename(saved.fileName, ending), ending.slice(1), given.url);
-    const path = known.url === given.url ? saved.path : undefined;
-    return planFixture(file, { bytes, fileName, path, given: { ...known, ...given, now }, recording });
-  };
-  const hasMovedOn = !passes(kept.result.status) && Buffer.compare(bytes, saved.bytes) !== 0;
-  const plan = hasMovedOn ? fresh() : kept;
-  return { plan, count: (recording?.pages.length ?? 0) + 1 };
+  const planOf = (page: NewFixture): RecordedRun => ({
+    plan: planFixture(file, page),
+    page: { input: page.bytes, given: page.given, recording },
+  });
+  const kept = planOf({ ...saved, given: { ...known, url: known.url ?? given.url }, recording });
+  if (passes(kept.plan.result.status) || Buffer.compare(bytes, saved.bytes) === 0) return kept;
+  const ending = extname(saved.fileName);
+  const fileName = downloadName(file, basename(saved.fileName, ending), ending.slice(1), given.url);
+  const path = known.url === given.url ? saved.path : undefined;
+  return planOf({ bytes, fileName, path, given: { ...known, ...given, now }, recording });
 }

@@ -31,6 +31,7 @@ export class PickRow {
   private readonly wider: HTMLButtonElement;
   private readonly narrower: HTMLButtonElement;
   private readonly alone: HTMLButtonElement;
+  private readonly optional: HTMLButtonElement;
   private readonly next: HTMLButtonElement;
   private readonly follow: HTMLButtonElement;
 
@@ -43,6 +44,9 @@ export class PickRow {
     this.wider = button('tool', 'Wider', () => actions.widen(1), 'Left arrow');
     this.narrower = button('tool', 'Narrower', () => actions.widen(-1), 'Right arrow');
     this.alone = flip('Only This', 'Not the ones like it (O)', (isAlone) => actions.change({ isAlone }));
+    this.optional = flip('Optional', 'A page or item without it does not fail', (isOptional) =>
+      actions.change({ isOptional }),
+    );
     this.next = flip('Next Page', "This link leads to the list's next page", (isOn) =>
       actions.use(isOn ? 'next' : undefined),
     );
@@ -64,7 +68,7 @@ export class PickRow {
       button('tool', '✕', () => actions.remove()),
       { ariaLabel: 'Remove this field' },
     );
-    fill(this.tools, this.wider, this.narrower, this.alone, this.follow, this.next);
+    fill(this.tools, this.wider, this.narrower, this.alone, this.optional, this.follow, this.next);
     const main = element('div', 'bar', this.name, this.count, this.role, this.reads, this.type, this.pages, remove);
     fill(this.root, main, this.question, this.tools);
   }
@@ -87,9 +91,10 @@ export class PickRow {
     this.tools.hidden = !isCurrent;
     this.narrower.disabled = pick.wider === 0;
     this.alone.ariaPressed = `${pick.isAlone === true}`;
+    this.optional.ariaPressed = `${pick.isOptional === true}`;
     this.next.ariaPressed = `${isNext}`;
     this.follow.ariaPressed = `${pick.use === 'follow'}`;
-    for (const control of [this.name, this.wider, this.narrower, this.alone]) control.hidden = isNext;
+    for (const control of [this.name, this.wider, this.narrower, this.alone, this.optional]) control.hidden = isNext;
     for (const control of [this.next, this.follow]) control.hidden = !pick.use && !attributes.includes('href');
     this.pages.hidden = !isNext;
     this.pages.selectedIndex = PAGE_LIMITS.findIndex(([, own]) => JSON.stringify(own) === JSON.stringify(pick.pages));

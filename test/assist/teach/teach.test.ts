@@ -309,6 +309,7 @@ test.each([
   ['<a href=?page=2 rel=next>Next</a>', 'Next', 'a[rel=next]'],
   ['<a class=btn href=/help>Help</a> <a class=btn href=/more/abc>Tovább</a>', 'Tovább', 'a:contains("Tovább")'],
   ['<ul><li class=active>1<li><a href=?p=2>2</a><li><a href=?p=3>3</a></ul>', '2', 'ul li.active + li a'],
+  ['<p class=pages><a href=?p=2>2</a> <a href=?p=2>Next</a></p>', '2', '.pages a:contains(Next)'],
   ['<p class=pages><b>1</b> <a href=?p=2>2</a> <a href=?p=3>3</a></p>', '2', '.pages > b + a'],
 ])("the next page's link in %s gets a rule that does not depend on its place", (pager, text, select) => {
   const { trial } = taught(CARDS + pager, { name: ['Jam'], next: [text, { use: 'next' }] }, SHOP);
@@ -357,4 +358,11 @@ test('where no rule gives just the marked matches, the nearest is offered, and s
   const { fields, warnings } = taught(html, { values: ['On B'] });
   expect(fields.values).toEqual(['A', 'B', 'C', 'D'].flatMap((name) => [`On ${name}`, name, `Of ${name}!`]));
   expect(warnings).toEqual([expect.stringContaining('No rule gives just the 8 marked values of "values"')]);
+});
+
+test('an optional pick lets the fixtures pass that lack it', () => {
+  const pages = ['<h1>Lamp</h1><p class=offer>Half price</p>', '<h1>Desk</h1>'];
+  const holds = (isOptional: boolean) =>
+    taught(pages[0]!, { offer: ['Half price', { isOptional }] }, undefined, [pages[1]!]).trial.isHarmless();
+  expect([holds(false), holds(true)]).toEqual([false, true]);
 });
