@@ -13,7 +13,7 @@ import { type Call, hasUrlToCheck, jobOfPage, jobsOf } from '../job/choose';
 import { DEFAULT_MAX_PAGES, DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS } from '../job/download/options';
 import type { PageBytes } from '../job/page-bytes';
 import { localPathOf, PageReader } from '../job/read-page';
-import { VARIABLE_NAME } from '../job/secrets';
+import { VARIABLE_NAME } from '../job/secrets/variables';
 import { checkUrlOption, instantOf } from '../library/options';
 import { type ContractFile, loadContractFile } from '../project/contracts';
 import { PageRefusal } from '../project/page-refusal';

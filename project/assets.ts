@@ -2,6 +2,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { attempt } from '../core/errors';
+import { type FileChange, planWrite } from './file-changes';
 
 /** Firefox translates the ending. The first is the one that we write. */
 const ENDINGS = (
@@ -28,6 +29,12 @@ export function assetsFolderOf(page: string): string | undefined {
   return ENDINGS.map((ending) => assetsPathOf(page, ending)).find((path) =>
     attempt(() => lstatSync(path, { throwIfNoEntry: false })?.isDirectory()),
   );
+}
+
+/** A sanitized page's images, scripts and frames may hold the same private data, so git is told to ignore them. */
+export function planIgnoringAssets(page: string): FileChange[] {
+  const folder = assetsFolderOf(page);
+  return folder ? planWrite(join(folder, '.gitignore'), '# These files are not sanitized.\n*\n') : [];
 }
 
 /** A browser saves a page's frames among its assets, where a glob would take them for pages. */

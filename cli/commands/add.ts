@@ -11,6 +11,7 @@ import { planTestedFixture, TEST_RUNNERS, type TestRunner } from '../../export/t
 import { pickAdvice } from '../../job/choose';
 import { fileStemOf, localPathOf, type PageReader } from '../../job/read-page';
 import { fileStemOfJob } from '../../job/state-folder';
+import { planIgnoringAssets } from '../../project/assets';
 import type { ContractFile } from '../../project/contracts';
 import { readKeptPage } from '../../project/kept-page';
 import { privateDataIn, sanitizePage } from '../../project/private-data';
@@ -105,6 +106,7 @@ async function addPage(
     { bytes: screened.bytes, path, fileName, given, recording: screened.recording },
     flags.runner,
   );
+  if (flags.sanitize) changes.push(...planIgnoringAssets(fixturePath));
   await saveFiles(changes, flags.force);
   screened.report();
   if (changes.length === 0) note(`${shown(fixturePath)} is already a fixture, and its expectation is current.`);

@@ -69,7 +69,7 @@ function typeOfConstant(value: Field['value']): FieldType {
   return typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'boolean' : 'text';
 }
 
-export function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
+function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
   const { name, path, rule, parent, field } = node;
   if (field.follow !== undefined) {
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;

@@ -10,7 +10,7 @@ import { dataAt, isMapping, type YamlMapping, type YamlValue } from './yaml-text
 type Change = (source: string) => Edit[];
 
 /** The contract as one text, with what it inherits. */
-export function mergedSource(contract: ContractSources): string {
+function mergedSource(contract: ContractSources): string {
   if (contract.bases.length === 0) return contract.source;
   return stringify(mergedData(layersOf(contract)), { aliasDuplicateObjects: false, lineWidth: 0 });
 }

@@ -55,7 +55,7 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
 }
 
 /** What is wrong with these top-level fields, and with those inside them. */
-export function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
+function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
     if (node.kind === 'value') checkValueKeys(node, report);

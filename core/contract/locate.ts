@@ -122,7 +122,7 @@ export function rangeInScalar(source: string, node: unknown, { start, end }: Ran
 const ESCAPE = /^\\(?:x.{2}|u.{4}|U.{8}|[^\r\n])/;
 
 /** The source offset of each character of a scalar's text, and last that of its end. */
-export function scalarOffsets(source: string, node: unknown): number[] | undefined {
+function scalarOffsets(source: string, node: unknown): number[] | undefined {
   if (!isScalar(node) || !node.range || typeof node.value !== 'string') return undefined;
   const { value, type, range } = node;
   const isQuoted = type === 'QUOTE_SINGLE' || type === 'QUOTE_DOUBLE';

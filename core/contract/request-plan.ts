@@ -62,7 +62,7 @@ export function wholeExpressionOf(text: string): Expression | undefined {
 }
 
 /** Every text that may hold `{{ … }}` or `${NAME}`. */
-export function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | 'next'>): Rule[] {
+function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | 'next'>): Rule[] {
   const { headers, form, json, submit, browser } = request;
   const steps = typeof browser === 'object' ? browser.steps.map(({ fill }) => ({ fill })) : [];
   const { url: nextUrl, ...nextBody } = next?.request ?? {};

@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto';
 
-export type Random = ReturnType<typeof randomFrom>;
-
 export function randomFrom(seed: string) {
   let calls = 0;
   const below = (limit: number) => createHash('sha256').update(`${seed} ${calls++}`).digest().readUInt32BE() % limit;
