@@ -44,6 +44,16 @@ export function columnBeside(page: string, current: ViewColumn | undefined): Vie
   return candidates.find((column) => column !== pageColumn && column !== reportColumn) ?? all.length + 1;
 }
 
+/** VS Code makes a moved panel a temporary tab, which the next opened file would replace. Only the focused tab can be kept. */
+export function movePanel(panel: WebviewPanel, column: ViewColumn): void {
+  const listener = panel.onDidChangeViewState(() => {
+    if (!panel.active) return;
+    listener.dispose();
+    void commands.executeCommand('workbench.action.keepEditor');
+  });
+  panel.reveal(column, false);
+}
+
 export function editorOf(uri: string): TextEditor | undefined {
   return window.visibleTextEditors.find(({ document, viewColumn }) => viewColumn && document.uri.toString() === uri);
 }

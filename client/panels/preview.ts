@@ -13,7 +13,7 @@ import type { PageParams } from '../../server/protocol';
 import { editorRange, fileNameOf, isPage } from '../editors';
 import { showingErrors } from '../feedback';
 import { latest, Owner } from '../listeners';
-import { columnBeside, editorOf, reveal, showFile } from '../reveal';
+import { columnBeside, editorOf, movePanel, reveal, showFile } from '../reveal';
 import type { Server } from '../server';
 import type { FromPreview, PreviewState, ToPreview, View } from '../webview/messages';
 import { Authoring } from './authoring';
@@ -85,7 +85,8 @@ export class PreviewPanel extends Owner {
   open(page: Uri, contract?: string, then?: ToPreview): void {
     const viewColumn = columnBeside(page.toString(), this.panel?.viewColumn);
     const preserveFocus = then?.type !== 'learn' && then?.type !== 'point';
-    if (this.panel) this.panel.reveal(viewColumn, preserveFocus);
+    if (this.panel?.viewColumn === viewColumn) this.panel.reveal(viewColumn, preserveFocus);
+    else if (this.panel) movePanel(this.panel, viewColumn);
     else {
       const options = { enableFindWidget: true, retainContextWhenHidden: true };
       this.adopt(window.createWebviewPanel(PREVIEW_TYPE, 'Extraction', { viewColumn, preserveFocus }, options));

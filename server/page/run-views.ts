@@ -2,10 +2,11 @@
 import type { Analysis } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import { joinsPages } from '../../core/contract/pages';
-import { type FieldPlan, fieldsIn } from '../../core/contract/plan';
+import { fieldAt, type FieldPlan, fieldsIn, type ListPlan } from '../../core/contract/plan';
 import { resultFields } from '../../core/contract/result-fields';
 import type { FollowedLink } from '../../core/fields/links';
-import type { Trace } from '../../core/fields/trace';
+import { identityOf, keyOf } from '../../core/fields/list-rules';
+import { fieldsOf, topListsIn, type Trace } from '../../core/fields/trace';
 import { countWhile } from '../../core/range';
 import { contentOf, errorsOf, type Fields, type FieldValue, type Finding } from '../../core/result';
 import { rangeIn, TOP } from '../lsp';
@@ -43,9 +44,14 @@ class RunViews {
     for (const page of pages) pages.add(this.pageAfter(page, contract, start) ?? start);
     const [, ...later] = pages;
     const views = this.viewsOf(start, contract);
-    for (const page of later) appendRecords(views, this.viewsOf(page, contract), this.run.repeatsOn(page.analysis));
+    const seen = new Set<string>();
+    if (later[0]) repeatsOn(start, contract, seen);
+    for (const page of later) {
+      const { dropped, duplicateKeys } = repeatsOn(page, contract, seen);
+      appendRecords(views, this.viewsOf(page, contract, duplicateKeys), dropped);
+    }
     if (this.hasUnreadPages(later.at(-1) ?? start, contract, start))
-      for (const list of topListsIn(views)) list.hasUnreadPages = true;
+      for (const list of topListViews(views)) list.hasUnreadPages = true;
     return views;
   }
 
@@ -70,7 +76,7 @@ class RunViews {
     return isUnrecorded || (this.stop !== undefined && !config.next?.link);
   }
 
-  private viewsOf(page: RunPage, contract: Contract): FieldView[] {
+  private viewsOf(page: RunPage, contract: Contract, duplicateKeys: readonly Finding[] = []): FieldView[] {
     const { analysis, text, uri } = page;
     const links = new Map(analysis.links.followed.map((link) => [link.path, link]));
     const manyLinks = new Set(analysis.links.lists);
@@ -88,7 +94,8 @@ class RunViews {
       const list = { columns, records: shownRecords(records), total: records.length };
       return records[0] && { name, state: 'ok', values: [], list };
     };
-    const context = { uri, errors: this.errorsOn(page), followedView, hasFailed: this.errorsByPage.size > 0 };
+    const errors = [...duplicateKeys, ...this.errorsOn(page)];
+    const context = { uri, errors, followedView, hasFailed: this.errorsByPage.size > 0 };
     return fieldViews(analysis, contract.config.fields, text, context);
   }
 
@@ -108,9 +115,34 @@ class RunViews {
   }
 }
 
+/**
+ * The records that an earlier page has too: the paths of those that `unique` drops, and an error for each that repeats
+ * a key. The run itself reports only the first such key, and stops. Adds this page's records to `seen`.
+ */
+function repeatsOn(
+  { analysis }: RunPage,
+  { config }: Contract,
+  seen: Set<string>,
+): { dropped: Set<string>; duplicateKeys: Finding[] } {
+  const isRepeat = (identity: string): boolean => seen.size === seen.add(identity).size;
+  const [dropped, duplicateKeys] = [new Set<string>(), [] as Finding[]];
+  for (const { path, rule, records } of topListsIn(analysis.trace ?? [])) {
+    const plan = fieldAt(config.fields, rule) as ListPlan;
+    for (const [index, record] of records.entries()) {
+      const key = plan.key[0] === undefined ? undefined : keyOf(plan, record);
+      if (plan.isUnique && isRepeat(`${path} ${identityOf(fieldsOf(record.fields))}`)) dropped.add(`${path}[${index}]`);
+      else if (key && isRepeat(`${path} ${key.identity}`)) {
+        const message = `An earlier record has the key ${key.shown()} too.`;
+        duplicateKeys.push({ code: 'duplicate-key', severity: 'error', message, rule, range: key.range });
+      }
+    }
+  }
+  return { dropped, duplicateKeys };
+}
+
 /** The lists that lie in no record. Only these go on from page to page. */
-function topListsIn(views: readonly FieldView[]): NonNullable<FieldView['list']>[] {
-  return views.flatMap(({ list, group = [] }) => list ?? topListsIn(group));
+function topListViews(views: readonly FieldView[]): NonNullable<FieldView['list']>[] {
+  return views.flatMap(({ list, group = [] }) => list ?? topListViews(group));
 }
 
 /** Adds a later page's records to the lists. `repeats` are the paths of the records that `unique` drops. */

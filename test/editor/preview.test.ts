@@ -303,6 +303,7 @@ fields:
     await w.command('Open Extraction Preview to the Side');
     const inFront = async () => (await w.page.locator('.tab.active').allInnerTexts()).map((name) => name.trim());
     await expect.poll(inFront).toEqual(['Extraction: both.html', 'both.html']);
+    await w.tab('Extraction:').locator('.italic').waitFor({ state: 'detached' });
     await w.preview.getByRole('button', { name: 'two: contract-failed' }).waitFor();
     await w.preview.getByRole('button', { name: 'two: contract-failed' }).click();
     await expect.poll(w.verdict).toBe('contract-failed');

@@ -58,6 +58,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Recordings in the editor', BROWSER
     await w.command('Save URL as Fixture');
     await w.page.getByPlaceholder('https://example.org/releases').fill(`${url}/cases`);
     await w.page.keyboard.press('Enter');
+    await w.pick('cases');
     await w.page.locator('.quick-input-box input[type=password]').fill('hunter2');
     await w.page.keyboard.press('Enter');
     await w.toast('cases/cases.html is now tested').waitFor();

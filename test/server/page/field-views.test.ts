@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { preview } from '../../../server/page/preview';
 import { CONTRACT, PAGE } from '../../support/session';
 import { editorOn } from '../editor';
-import { CASES, DETAIL, GOOD } from '../samples';
+import { CASES, DETAIL, GOOD, LIST } from '../samples';
 
 const SECOND = 'cases/good.html.pages/page-2.html';
 
@@ -63,11 +63,29 @@ test('three bad values are three findings', () => {
   expect(shown(e).findings.map(({ range }) => range.start.line)).toEqual([0, 3, 6]);
 });
 
-test('a key that an earlier page has is marked, and what the run then left unread says so', () => {
-  const e = editorOn({ ...CASES, [SECOND]: CASES[SECOND]!.replace('>26-103<', '>26-107<') });
+test('each key that an earlier page has is marked, and what the run then left unread says so', () => {
+  const e = editorOn({
+    ...CASES,
+    [SECOND]: CASES[SECOND]!.replace('>26-103<', '>26-107<').replace('>26-102<', '>26-105<'),
+  });
   const cases = shown(e, GOOD).fields[1];
-  expect([marks(cases), cases.list.total, cases.list.hasUnreadPages]).toEqual([['4 id: 26-107'], 6, true]);
+  expect([marks(cases), cases.list.total, cases.list.hasUnreadPages]).toEqual([
+    ['4 id: 26-107', '5 id: 26-105'],
+    6,
+    true,
+  ]);
   expect(cases.list.records.map(({ fields }) => fields.at(-1).state)).toEqual(Array(6).fill('unread'));
+});
+
+test('a record that `unique` drops is not shown twice, on a page that fails either', () => {
+  const first = /<article[^]*?<\/article>/.exec(CASES[GOOD]!)![0];
+  const e = editorOn({
+    ...CASES,
+    [LIST]: CASES[LIST]!.replace('key: id', 'key: id\n    unique: true'),
+    [SECOND]: CASES[SECOND]!.replace('<article', `${first}<article`).replace('289 views', 'no views'),
+  });
+  const cases = shown(e, GOOD).fields[1];
+  expect([marks(cases), cases.list.total]).toEqual([[expect.stringMatching(/^4 views/)], 6]);
 });
 
 test('a whole run has no unread page, and a page without its recording has', () => {
@@ -76,9 +94,10 @@ test('a whole run has no unread page, and a page without its recording has', () 
     return [list.hasUnreadPages, list.records.filter(({ fields }) => fields.at(-1).state === 'unread').length];
   };
   expect(unread(CASES)).toEqual([undefined, 0]);
-  expect(
-    unread({ ...Object.fromEntries(Object.entries(CASES).filter(([name]) => !name.includes('.pages/'))) }),
-  ).toEqual([true, 3]);
+  expect(unread(Object.fromEntries(Object.entries(CASES).filter(([name]) => !name.includes('.pages/'))))).toEqual([
+    true,
+    3,
+  ]);
 });
 
 test('a followed page that fails outside its fields is marked as a whole', () => {
