@@ -80,6 +80,11 @@ function numberLiteral(token: Token): Expression {
   if (/^0\d/.test(token.value) || Number.isNaN(value)) {
     throw new JSONPathSyntaxError(`invalid number literal '${token.value}'`, token);
   }
+  // The filter would also match the integers next to this one.
+  if (/^-?\d+$/.test(token.value) && !Number.isSafeInteger(value)) {
+    const advice = 'read it as a text field, and filter the list with "where"';
+    throw new JSONPathSyntaxError(`the number ${token.value} is too long to compare exactly: ${advice}`, token);
+  }
   return new jsonpath.expressions.NumberLiteral(token, value);
 }
 

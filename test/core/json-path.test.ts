@@ -63,3 +63,8 @@ test.each(['a', '$.', '$[?@==01]', '$[?@==1.]', "$['\n']", String.raw`$['\ud800'
   '%j is refused',
   (path) => expect(jsonPathProblem(path)).toContain('is not a valid JSONPath'),
 );
+
+test('a filter refuses an integer that it cannot compare exactly', () => {
+  expect(jsonPathProblem('$[?@.id==9007199254740993].n')).toContain('too long to compare exactly');
+  expect(jsonPathProblem('$[?@.id==9007199254740991].n')).toBeUndefined();
+});
