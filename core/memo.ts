@@ -1,15 +1,25 @@
 /** Remembers the `size` most recently used results, so that a long-lived server stays flat. */
 export function memoize<T>(size: number, compute: (key: string) => T): (key: string) => T {
   const results = new Map<string, T>();
-  let latest: { key: string; result: T } | undefined;
-  return (key) => {
-    if (latest?.key === key) return latest.result;
+  return rememberLatest((key) => {
     const result = results.get(key) ?? compute(key);
     results.delete(key);
     results.set(key, result);
     if (results.size > size) results.delete(results.keys().next().value!);
-    latest = { key, result };
     return result;
+  });
+}
+
+/** Remembers one result, for a key that is asked about several times in a row. */
+export function rememberLatest<T>(compute: (key: string) => T): (key: string) => T {
+  let latestKey: string | undefined;
+  let latest: T;
+  return (key) => {
+    if (key !== latestKey) {
+      latest = compute(key);
+      latestKey = key;
+    }
+    return latest;
   };
 }
 

@@ -75,7 +75,8 @@ export function asError(finding: Finding): Finding {
 
 /** A piece of a string keeps the whole string alive, so a small result would hold its page. Joining makes a copy. */
 export function detached(text: string): string {
-  return ` ${text}`.slice(1);
+  // V8 has already copied a piece of up to 12 characters.
+  return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 
 export function errorsFirst(findings: readonly Finding[]): Finding[] {

@@ -5,14 +5,14 @@ import type { ConcealedText } from '../findings/value';
 import { lazy } from '../memo';
 import { ancestorsOf, childrenOf, type Document, type Element, type Node, parentOf, rangeOf } from '../parse/tree';
 import { escapePattern } from '../pattern';
-import { concealerOf } from '../text/concealed';
+import { concealerOf, mayHaveWord } from '../text/concealed';
 import { type Piece, renderElement, renderLine, renderNodes } from '../text/render';
 import type { TextRules } from '../text/rules';
 import { normalizeLine } from '../whitespace';
 import { type Content, piecesLeft, type PendingValue } from './content';
 import type { Evidence } from './emptiness';
 import { footnoteMarkOf } from './footnotes';
-import { type Failure, failure } from './lookup';
+import { type Failure, failure, type Lookup } from './lookup';
 
 interface Concealer {
   element: Element;
@@ -36,8 +36,11 @@ const MAX_ASIDE_LENGTH = 60;
 /** A class for a price that no longer holds, which a style sheet strikes out. */
 const FORMER_PRICE_CLASS =
   /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
+const PRICE_CLUE = /price|&#/i;
 /** A price's text is no longer, and its class is no further out. */
 const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
+/** At most one word comes before its first digit. */
+const STARTS_LIKE_PRICE = /^\P{L}*(?:\p{L}+\P{L}+)?\d/u;
 /** These never show their content, so hiding them says nothing. */
 const DATA_ELEMENTS = new Set(['script', 'template', 'textarea', 'title', 'noscript', 'data']);
 const NAMES_HIDING = /hid(?:den|e)|display|visibility|d-none/i;
@@ -67,12 +70,25 @@ export class Concealment {
     return new Set(landmarks.flatMap((each) => (each.name === 'h1' ? [] : [each]).concat(ancestorsOf(each))));
   });
 
+  /** The stack of `around`, which is empty between calls. It is kept, as each value would need a new one. */
+  private readonly unclassified: Element[] = [];
+
+  /** Many records may share one content, as they do a cell that spans rows. */
+  private readonly visibleParts = new WeakMap<Content, Content>();
+
   constructor(private readonly rules: TextRules) {}
 
   /** The content without the words that are certainly no part of it. Itself if there are none, or no others. */
   visiblePart(content: Content): Content {
-    const { rendering, element, nodes, isLine } = content;
-    if (!rendering?.pieces.some((piece) => this.inside(content, piece))) return content;
+    // A content of one piece has no other words.
+    if (!content.rendering || content.rendering.pieces.length < 2) return content;
+    if (!this.visibleParts.has(content)) this.visibleParts.set(content, this.withoutConcealed(content));
+    return this.visibleParts.get(content)!;
+  }
+
+  private withoutConcealed(content: Content): Content {
+    if (!this.hasConcealedPiece(content)) return content;
+    const { element, nodes, isLine } = content;
     const omitted = new Set<Concealer>();
     const lengths = new Map<Concealer, number>();
     for (const run of this.runsOf(content)) {
@@ -101,34 +117,34 @@ export class Concealment {
   /** For concealed words in what the steps have left of an element's text. */
   doubtsInside(text: PendingValue): Failure[] {
     const { content } = text;
-    if (!text.isPiece && !content.rendering?.pieces.some((piece) => this.inside(content, piece))) return [];
+    if (!text.isPiece && !this.hasConcealedPiece(content)) return [];
     return piecesLeft(text).flatMap(({ piece }) => {
       const concealer = this.inside(content, piece);
       return (concealer && doubtAbout(concealer, normalizeLine(piece.text), 'part')) ?? [];
     });
   }
 
-  /** For each record's picked matches that are concealed as a whole. `records` has the element of each list record. */
+  /**
+   * Gives the doubts about a record's picked matches that are concealed as a whole. `lookups` has the matches of all
+   * records, and `record` is the element of a list's record.
+   */
   doubtsAround(
     field: ValuePlan,
-    matches: Content[][],
-    picked: Content[][],
-    records: readonly (Element | undefined)[] = [],
-  ): Failure[][] {
-    if (!picked.some((contents) => contents.some((content) => this.aroundMatch(content)))) return [];
-    const isPlain = (content: Content): boolean => holderOf(content) !== undefined && !this.aroundMatch(content);
-    const isAnyPlain = matches.some((contents) => contents.some(isPlain));
-    return picked.map((contents, index) => {
-      const concealed = contents.filter((content) => this.aroundMatch(content));
-      const plainTexts = new Set(concealed[0] && matches[index]!.filter(isPlain).map(({ text }) => text));
-      return concealed.flatMap((content) => {
+    lookups: readonly Lookup<Content>[],
+  ): (index: number, picked: Content[], record: Element | undefined) => Failure[] {
+    const isConcealed = (content: Content): boolean => this.aroundMatch(content) !== undefined;
+    const isPlain = (content: Content): boolean => holderOf(content) !== undefined && !isConcealed(content);
+    const isAnyPlain = lazy(() => lookups.some(({ found }) => found.some(isPlain)));
+    return (index, picked, record) => {
+      if (!picked.some(isConcealed)) return [];
+      const plainTexts = new Set(lookups[index]!.found.filter(isPlain).map(({ text }) => text));
+      return picked.filter(isConcealed).flatMap((content) => {
         const concealer = this.aroundMatch(content)!;
         const { kind, element } = concealer;
         if (plainTexts.has(content.text) || kind === 'footnote') return [];
-        const record = records[index];
         const role = record && element.start <= record.start && record.end <= element.end ? 'record' : 'match';
         if (kind === 'struck')
-          return isAnyPlain || !asksForStruck(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
+          return isAnyPlain() || !asksForStruck(field, concealer) ? doubtAbout(concealer, content.text, role)! : [];
         // A list takes in the closed tabs too, but `pick` should not take one over the open tab.
         const isUnmeant =
           plainTexts.size > 0
@@ -136,7 +152,7 @@ export class Concealment {
             : kind === 'hidden' && !this.isHiddenOnPurpose(field, content, concealer);
         return isUnmeant ? doubtAbout({ ...concealer, kind: 'hidden' }, content.text, role)! : [];
       });
-    });
+    };
   }
 
   /** Pages hold a "nothing found" in reserve for their scripts to show. */
@@ -158,12 +174,13 @@ export class Concealment {
   }
 
   private formerPriceAround(holder: Element, text: string): Concealer | undefined {
-    if (text.length > FORMER_PRICE.maxLength || !/^\P{L}*(?:\p{L}+\P{L}+)?\d/u.test(text)) return undefined;
+    if (text.length > FORMER_PRICE.maxLength) return undefined;
     let element: Element | undefined = holder;
     for (let depth = 0; element && depth < FORMER_PRICE.maxDepth; depth++, element = parentOf(element)) {
+      if (!mayHaveWord(element, PRICE_CLUE)) continue;
       const classes = element.attribute('class')?.slice(0, FORMER_PRICE.maxClassLength);
-      const name = classes && /price/i.test(classes) && FORMER_PRICE_CLASS.exec(classes)?.[0];
-      if (name && !this.rules.isKept(element))
+      const name = classes && FORMER_PRICE_CLASS.exec(classes)?.[0];
+      if (name && !this.rules.isKept(element) && STARTS_LIKE_PRICE.test(text))
         return { element, kind: 'struck', selector: `.${name}`, isCertain: false };
     }
     return undefined;
@@ -175,6 +192,11 @@ export class Concealment {
     if (DATA_ELEMENTS.has(holder.name) || holder.attribute('itemprop') !== undefined) return true;
     if (selectorsOf(field).some(({ value }) => NAMES_HIDING.test(value.replace(/:not\([^)]*\)/g, '')))) return true;
     return this.pageWrappers().has(element);
+  }
+
+  private hasConcealedPiece(content: Content): boolean {
+    for (const piece of content.rendering?.pieces ?? []) if (this.inside(content, piece)) return true;
+    return false;
   }
 
   /** The certainly concealed words inside a content. */
@@ -204,11 +226,11 @@ export class Concealment {
   private around(element: Element | undefined): Concealer | undefined {
     const nearest = this.nearest();
     if (!element || nearest[element.serial] === null) return undefined;
-    const unknown: Element[] = [];
+    const { unclassified } = this;
     let known: Element | undefined = element;
-    for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unknown.push(known);
+    for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unclassified.push(known);
     let concealer = (known && nearest[known.serial]) ?? undefined;
-    for (let inner; (inner = unknown.pop());) {
+    for (let inner; (inner = unclassified.pop());) {
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
       // A mark or a strike is one thing, however many elements make it up.
       const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');

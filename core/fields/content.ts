@@ -34,7 +34,7 @@ export interface Content extends PlacedText {
   /** For a section or the rest of a label's line: the nodes that it was written from. */
   nodes?: readonly Node[];
   isLine?: boolean;
-  /** For text that was written from nodes: its pieces. An attribute or a JSON value is one piece, at `range`. */
+  /** For text that was written from several nodes: its pieces. An attribute, a JSON value or a lone text node has none. */
   rendering?: MappedText;
 }
 

@@ -3,6 +3,8 @@ import type { Constraint, ValuePlan } from '../contract/plan';
 import type { ShownText } from '../findings/value';
 import type { Range } from '../range';
 import { detached } from '../result';
+import type { PageText } from '../text/page-text';
+import { renderElement } from '../text/render';
 import { sourceRanges } from '../text/source-map';
 import { withoutCurrency } from '../types/currency';
 import type { Scalar, Value } from '../types/reading';
@@ -27,57 +29,63 @@ export interface Converted extends Omit<TraceItem, 'value' | 'problem'> {
   whyNone?: string;
 }
 
-/** What each content gives. */
-export function convertAll(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
-  const results = convertVisible(extraction, field, contents);
-  if (field.writtenSteps) doubtStepOrder(extraction, field, field.writtenSteps, contents, results);
-  return results;
+/**
+ * Gives what the content at an index converts to, and is called once for each. The steps have run for all contents at
+ * once. The rest waits for the call, so that a long list never holds the intermediate results of all its values.
+ */
+type Converter = (index: number) => Converted[];
+
+export function converterOf(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
+  const convert = convertVisible(extraction, field, contents);
+  const steps = field.writtenSteps;
+  if (!steps) return convert;
+  const convertAsWritten = convertVisible(extraction, { ...field, steps }, contents);
+  return (index) => {
+    const actual = convert(index);
+    const doubt = stepOrderDoubt(field, steps, actual, convertAsWritten(index));
+    if (doubt) actual[0]!.doubts.push(doubt);
+    return actual;
+  };
 }
 
 /** Reads what a reader sees. Only where the pattern finds nothing in that, it gets the concealed words too. */
-function convertVisible(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
-  const parts = new Map<Content, Content>();
-  for (const content of contents) {
-    if (!parts.has(content)) parts.set(content, extraction.concealment.visiblePart(content));
-  }
-  const visible = contents.map((content) => parts.get(content)!);
-  const results = convertEach(extraction, field, visible);
-  const unmatched = [...contents.keys()].filter(
-    (index) => visible[index] !== contents[index] && results[index]!.every(isMismatch),
-  );
-  if (unmatched.length === 0) return results;
+function convertVisible(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
+  const visible = contents.map((content) => extraction.concealment.visiblePart(content));
+  const convert = convertEach(extraction, field, visible);
+  const partlyConcealed = new Map<number, Converted[]>();
+  visible.forEach((content, index) => content === contents[index] || partlyConcealed.set(index, convert(index)));
+  if (partlyConcealed.size === 0) return convert;
+  const unmatched = [...partlyConcealed.keys()].filter((index) => partlyConcealed.get(index)!.every(isMismatch));
   const wholes = unmatched.map((index) => contents[index]!);
-  convertEach(extraction, field, wholes).forEach((result, place) => {
-    if (!result.every(isMismatch)) results[unmatched[place]!] = result;
+  const convertWhole = convertEach(extraction, field, wholes);
+  unmatched.forEach((index, place) => {
+    const result = convertWhole(place);
+    if (!result.every(isMismatch)) partlyConcealed.set(index, result);
   });
-  return results;
+  return (index) => partlyConcealed.get(index) ?? convert(index);
 }
 
 export function isMismatch(converted: Converted): boolean {
   return converted.failure?.code === 'pattern-mismatch';
 }
 
-/** Adds a doubt where the steps, in the order that the contract writes them, would give another value. */
-function doubtStepOrder(
-  extraction: Extraction,
+/** A doubt if the steps, in the order that the contract writes them, would give another value. */
+function stepOrderDoubt(
   field: ValuePlan,
   steps: ValuePlan['steps'],
-  contents: readonly Content[],
-  results: Converted[][],
-): void {
-  const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
-  const [early, late] = [steps[place]!.kind, field.steps[place]!.kind];
+  actual: Converted[],
+  written: Converted[],
+): Failure | undefined {
   const valuesOf = (all: Converted[]): string =>
     JSON.stringify(field.many ? all.map(({ value }) => value) : (all[0]!.value ?? null));
-  convertVisible(extraction, { ...field, steps }, contents).forEach((written, index) => {
-    const actual = results[index]!;
-    const asWritten = valuesOf(written);
-    if (written.some((each) => each.failure) || asWritten === valuesOf(actual)) return;
-    // If that order leaves a step with nothing to do, it is not the order that the author had in mind.
-    const usedKeys = new Set(written.flatMap(keysThatChanged));
-    if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return;
-    actual[0]!.doubts.push(failure('step-order', { early, late, asWritten }, actual[0]!.range));
-  });
+  const asWritten = valuesOf(written);
+  if (written.some((each) => each.failure) || asWritten === valuesOf(actual)) return undefined;
+  // If that order leaves a step with nothing to do, it is not the order that the author had in mind.
+  const usedKeys = new Set(written.flatMap(keysThatChanged));
+  if (actual.flatMap(keysThatChanged).some((key) => !usedKeys.has(key) && key !== 'pattern')) return undefined;
+  const place = steps.findIndex((step, index) => step.kind !== field.steps[index]!.kind);
+  const [early, late] = [steps[place]!.kind, field.steps[place]!.kind];
+  return failure('step-order', { early, late, asWritten }, actual[0]!.range);
 }
 
 function keysThatChanged({ text, steps }: Converted): string[] {
@@ -85,17 +93,15 @@ function keysThatChanged({ text, steps }: Converted): string[] {
 }
 
 /** A content that many records share, as they do a heading, is converted once. */
-function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converted[][] {
-  const distinct = field.preceding ? [...new Set(contents)] : contents;
-  const starts = distinct.map((content) => pendingValueOf(content, undecodable(extraction, content)));
-  const texts = applySteps(field, starts);
-  const convert = (text: PendingValue, range: Range): Converted => {
+function convertEach(extraction: Extraction, field: ValuePlan, contents: readonly Content[]): Converter {
+  const start = (content: Content): PendingValue => pendingValueOf(content, undecodable(extraction, content));
+  const convert = (text: PendingValue, range = text.content.range): Converted => {
     for (const doubt of extraction.concealment.doubtsInside(text)) text.doubts.push(doubt);
     return typed(extraction, field, text, range);
   };
-  if (distinct === contents && !texts.some(({ isPiece }) => isPiece)) {
-    return texts.map((text) => [convert(text, text.content.range)]);
-  }
+  if (!field.preceding && field.steps.length === 0) return (index) => [convert(start(contents[index]!))];
+  const texts = applySteps(field, (field.preceding ? [...new Set(contents)] : contents).map(start));
+  if (!field.preceding && !texts.some(({ isPiece }) => isPiece)) return (index) => [convert(texts[index]!)];
   // A cell that spans rows comes once for each, and so do its pieces.
   const byContent = new Map<Content, Map<number, PendingValue>>();
   for (const text of texts) {
@@ -105,22 +111,23 @@ function convertEach(extraction: Extraction, field: ValuePlan, contents: readonl
   const results = new Map(
     Array.from(byContent, ([content, byStart]) => {
       const pieces = [...byStart.values()];
-      const ranges = rangesOf(content, pieces, extraction.page.document.source);
+      const ranges = rangesOf(content, pieces, extraction.page);
       return [content, pieces.map((piece, index) => convert(piece, ranges[index]!))];
     }),
   );
-  return contents.map((content) => results.get(content)!);
+  return (index) => results.get(contents[index]!)!;
 }
 
-function rangesOf(content: Content, pieces: readonly PendingValue[], source: string): Range[] {
+function rangesOf(content: Content, pieces: readonly PendingValue[], { document, rules }: PageText): Range[] {
   if (!pieces.some(({ isPiece }) => isPiece)) return pieces.map(() => content.range);
   const spans = pieces.map(({ span }) => span);
   // What a lookahead keeps may overlap, and has no place of its own then.
   const areInOrder = spans.every(({ start }, index) => start >= (spans[index - 1]?.end ?? 0));
   if (!areInOrder || content.isJoined) return spans.map(() => content.range);
-  return content.rendering
-    ? sourceRanges(content.rendering, source, spans)
-    : spans.map((span) => rangeOfSpan(content, span));
+  const { element, attribute } = content;
+  const rendering =
+    content.rendering ?? (element && attribute === undefined ? renderElement(element, rules) : undefined);
+  return rendering ? sourceRanges(rendering, document.source, spans) : spans.map((span) => rangeOfSpan(content, span));
 }
 
 function undecodable({ circumstances }: Extraction, { text, range }: Content): Failure | undefined {
@@ -143,30 +150,20 @@ function shown(pending: PendingValue): ShownText {
 
 function typed({ page, circumstances }: Extraction, field: ValuePlan, text: PendingValue, range: Range): Converted {
   const { content, value, doubts, isConstant, steps } = text;
-  // One shape, written out: spreading takes most of the time of a long list.
-  const converted = (result?: Value, reason?: Failure, whyNone?: string, unit?: string): Converted => ({
+  // Every key is set here, so that all results have one shape.
+  const converted: Converted = {
     text: content.text,
     range,
     steps,
     doubts,
-    value: result,
-    failure: reason,
-    whyNone,
-    unit,
-  });
-  if (text.failure) return converted(undefined, text.failure);
-  if (value === null) return converted(undefined, undefined, 'stands for none');
-  if (!isConstant && !String(value).trim()) {
-    const key = lastChange(text)?.key;
-    return converted(
-      undefined,
-      undefined,
-      key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"`,
-    );
-  }
-  const { type } = field;
-  const expected = type.name === 'text' ? `part of ${TYPE_NOUNS[field.partOf ?? 'text']}` : TYPE_NOUNS[type.name];
+    value: undefined,
+    failure: text.failure,
+    whyNone: text.failure ? undefined : whyNoValue(text),
+    unit: undefined,
+  };
+  if (converted.failure || converted.whyNone) return converted;
 
+  const { type } = field;
   const { origin: kind, attribute, currency, isJoined } = content;
   const isCut = text.match !== undefined || text.isPiece || text.isRewritten || isJoined;
   const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
@@ -177,28 +174,38 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
-    return converted(
-      undefined,
-      failure('wrong-type', { expected, text: String(value), hasSeparateDigits: true }, range),
-    );
+    const data = { expected: expectedOf(field), text: String(value), hasSeparateDigits: true } as const;
+    return { ...converted, failure: failure('wrong-type', data, range) };
   }
-  const reading = readAs(written, type, origin);
+  const reading = readAs(written!, type, origin);
   if ('advice' in reading) {
-    return converted(undefined, failure('wrong-type', { ...shown(text), expected, advice: reading.advice }, range));
+    const data = { ...shown(text), expected: expectedOf(field), advice: reading.advice };
+    return { ...converted, failure: failure('wrong-type', data, range) };
   }
 
   if (doubt) doubts.push(doubt);
   const contradiction = contextDoubt(page, field, text, reading.value, unit);
   if (contradiction) doubts.push(contradiction);
   if (reading.warning) doubts.push(failure(reading.warning.code, reading.warning.data, range));
-  let broken: Failure | undefined;
   for (const constraint of field.constraints) {
-    broken ??= breachOf(constraint, field, comparable(reading.value), { text, range, now });
+    converted.failure ??= breachOf(constraint, field, comparable(reading.value), { text, range, now });
   }
-  const result = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
+  converted.value = typeof reading.value === 'string' ? detached(reading.value) : reading.value;
   // Money keeps its currency in its value.
-  const lost = type.name === 'money' ? withoutCurrency(unit ?? '') || undefined : (unit ?? currency);
-  return converted(result, broken, undefined, lost);
+  converted.unit = type.name === 'money' ? withoutCurrency(unit ?? '') || undefined : (unit ?? currency);
+  return converted;
+}
+
+/** Why a text stands for no value, if it does. */
+function whyNoValue(text: PendingValue): string | undefined {
+  if (text.value === null) return 'stands for none';
+  if (text.isConstant || String(text.value).trim()) return undefined;
+  const key = lastChange(text)?.key;
+  return key === 'pattern' ? "leaves the pattern's group empty" : `is empty after "${key}"`;
+}
+
+function expectedOf({ type, partOf }: ValuePlan): string {
+  return type.name === 'text' ? `part of ${TYPE_NOUNS[partOf ?? 'text']}` : TYPE_NOUNS[type.name];
 }
 
 const DAY_MS = 86_400_000;

@@ -72,6 +72,11 @@ export class Extraction {
     return { message: found.message, problem: failure.message, range: failure.range };
   }
 
+  /** As `fail`, for one or more errors. The trace keeps the first. */
+  failAll(field: FieldPlan, path: string, failures: readonly Failure[]): ReturnType<Extraction['fail']> {
+    return failures.map((failure) => this.fail(field, path, failure))[0]!;
+  }
+
   /** Reports a doubt or a warning, which leaves the value as it was read. Only a rule's first of each code is kept. */
   report(field: FieldPlan, path: string, failure: Failure): void {
     if (field.allow.includes(failure.code) || this.config.allow.includes(failure.code)) return;

@@ -58,14 +58,16 @@ export function readRecords(
   records: readonly Scope[],
   read: ReadField,
 ): RecordTrace[] {
-  const traces = records.map(({ range }): RecordTrace => ({ range, fields: [] }));
-  if (records.length === 0) return traces;
+  if (records.length === 0) return [];
   const scopes = fields.some((field) => siblingsReadBy(field).length > 0)
-    ? records.map((record, index): RecordScope => ({ ...record, earlier: traces[index]!.fields }))
-    : records;
-  for (const field of fields)
-    read(extraction, field, scopes).forEach((trace, index) => traces[index]!.fields.push(trace));
-  return traces;
+    ? records.map((record) => ({ ...record, earlier: [] as Trace[] }))
+    : undefined;
+  const columns = fields.map((field) => {
+    const column = read(extraction, field, scopes ?? records);
+    scopes?.forEach(({ earlier }, index) => earlier.push(column[index]!));
+    return column;
+  });
+  return records.map(({ range }, index) => ({ range, fields: columns.map((column) => column[index]!) }));
 }
 
 /** A scope with the fields that have been read in its record, for the expressions of those that follow. */

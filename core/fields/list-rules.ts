@@ -59,15 +59,19 @@ export function orderFailures(
   if (!order) return [];
   const cells = records.map((record) => cellOf(record, order.by)).filter(({ state }) => state === 'ok');
   const sign = order.direction === 'ascending' ? 1 : -1;
-  return cells.slice(1).flatMap(({ path, items }, index) => {
-    const [item, previous] = [items[0]!, cells[index]!.items[0]!];
+  const failures: Failure[] = [];
+  for (let index = 1; index < cells.length; index++) {
+    const { path, items } = cells[index]!;
+    const item = items[0]!;
+    const previous = cells[index - 1]!.items[0]!;
     const isInOrder = (type: ValueType): boolean => sign * compareValues(previous.value!, item.value!, type) <= 0;
-    if (isInOrder(order.type)) return [];
+    if (isInOrder(order.type)) continue;
     const needsSuffix = order.type.name === 'version' && isInOrder({ name: 'version', suffix: 'later' });
     const { by, direction } = order;
     const data = { by, direction, path, text: item.text, previous: previous.text, needsSuffix, isAcrossPages };
-    return failure('wrong-order', data, item.range, `${rule}.order`);
-  });
+    failures.push(failure('wrong-order', data, item.range, `${rule}.order`));
+  }
+  return failures;
 }
 
 /** Holds one or more values or records against `min` and `max`. */

@@ -82,10 +82,8 @@ export function readLists(
     const unreadable = lookups[index]!.failure;
     const unjudged = verdicts?.[index]!.flatMap((verdict) => verdict.failure ?? []) ?? [];
     const stated = { evidence: emptiness?.evidence, total, isWhole, isEmptyArray: areEmptyArrays[index] === true };
-    const [failed] = [unreadable ?? [], unjudged, failuresOf(list, all, records, repeats, stated)]
-      .flat()
-      .map((problem) => extraction.fail(list, path, problem));
-    if (failed) return { ...trace, state: 'failed', ...failed };
+    const failures = [unreadable ?? [], unjudged, failuresOf(list, all, records, repeats, stated)].flat();
+    if (failures[0]) return { ...trace, state: 'failed', ...extraction.failAll(list, path, failures) };
     if (all[0]) {
       if (total?.state === 'absent' && (extraction.circumstances.pageNumber ?? 1) === 1)
         extraction.report(list, path, failure('unknown-count', { total: total.name }, all[0].anchor));

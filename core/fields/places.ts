@@ -10,6 +10,10 @@ import { type Failure, failure, type Lookup } from './lookup';
 import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
+export function hasPlaces({ preceding, columns, labels }: Definition): boolean {
+  return preceding !== undefined || columns.length > 0 || labels.length > 0;
+}
+
 /** The places in each scope. A field without any of those keys keeps its scopes. */
 export function findPlaces(extraction: Extraction, field: Definition, scopes: readonly Scope[]): Lookup<Scope>[] {
   if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);

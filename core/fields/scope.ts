@@ -55,7 +55,8 @@ export function pageScope({ page }: Extraction): Scope {
 export function elementScope(element: Element, path = ''): Scope {
   const range = rangeOf(element);
   const anchor = element.isImplied ? range : startTagOf(element);
-  return { path, range, anchor, own: [element], roots: [element], container: element };
+  const own = [element];
+  return { path, range, anchor, own, roots: own, container: element };
 }
 
 /** The scope of nodes that follow each other. It starts and ends with one that is not blank. */
@@ -80,11 +81,13 @@ export function orderOfScope(document: Document, { range, own, nodes, container 
   return { start: document.orderOf(first).start, end: document.orderOf(last).end };
 }
 
-const pathStepOf = memoize(64, (name) => formatPath([name]));
+const pathStepOf = memoize(64, (name) => {
+  const first = formatPath([name]);
+  return { first, later: first.startsWith('[') ? first : `.${first}` };
+});
 
 export function pathIn({ path }: Scope, name: string): string {
-  const step = pathStepOf(name);
-  return path && !step.startsWith('[') ? `${path}.${step}` : path + step;
+  return path ? path + pathStepOf(name).later : pathStepOf(name).first;
 }
 
 function searchOf({ order }: Extraction, { roots, own }: Scope): Search {

@@ -2,7 +2,8 @@
 // started once for many and covers nothing but the user's selector or path.
 import type { PageSource, ValuePlan } from '../contract/plan';
 import { type Element, rangeOf } from '../parse/tree';
-import { renderElement, renderLine, renderNodes } from '../text/render';
+import { countWhile } from '../range';
+import { loneTextOf, renderElement, renderLine, renderNodes } from '../text/render';
 import { firstAlternative } from './alternatives';
 import { attributeAmong, attributeOf, attributeText, type Content, originOf } from './content';
 import { type Extraction } from './extraction';
@@ -45,7 +46,7 @@ export function findContents(
   return firstAlternative(extraction, field, source.select, scopes, (groups, searched) =>
     groups.map((elements, index) => {
       const found = (isPageTitle ? elements.filter(({ isHtml, isXml }) => isHtml || isXml) : elements).map(contentOf);
-      const doubt = emptyPick(field, found);
+      const doubt = field.pick && emptyPick(field, found);
       if (doubt) extraction.report(field, pathIn(searched[index]!, field.name), doubt);
       reportUnmatchedValues(extraction, field, searched[index]!, elements);
       return filled({ found });
@@ -70,14 +71,27 @@ function filled(lookup: Lookup<Content>): Lookup<Content> {
 
 /** A cell that spans many rows, or a heading above them, is read once. */
 function remembered(read: (element: Element) => Content): (element: Element) => Content {
-  const contents = new Map<Element, Content>();
-  return (element) => contents.get(element) ?? contents.set(element, read(element)).get(element)!;
+  // Elements nearly always come in order, and then the list is never searched. A Map takes far longer to fill.
+  const inOrder: Content[] = [];
+  const others = new Map<Element, Content>();
+  let lastSerial = -1;
+  return (element) => {
+    if (element.serial > lastSerial) {
+      lastSerial = element.serial;
+      return (inOrder[inOrder.length] = read(element));
+    }
+    const known = inOrder[countWhile(inOrder, (content) => content.element!.serial < element.serial)]!;
+    if (known.element === element) return known;
+    return others.get(element) ?? others.set(element, read(element)).get(element)!;
+  };
 }
 
 function textReader({ page }: Extraction): (element: Element) => Content {
   return (element) => {
-    const rendering = renderElement(element, page.rules);
-    return { text: rendering.text, range: rangeOf(element), origin: originOf(element, undefined), element, rendering };
+    const loneText = loneTextOf(element, page.rules);
+    const rendering = loneText === undefined ? renderElement(element, page.rules) : undefined;
+    const text = loneText ?? rendering!.text;
+    return { text, range: rangeOf(element), origin: originOf(element, undefined), element, rendering };
   };
 }
 

@@ -25,8 +25,12 @@ export function statedUnitOf(element: Element): string {
   const item = isPrice && (closest(element, (each) => each.attribute('itemscope') !== undefined) ?? parentOf(element));
   const currency = item ? cached(known, item, currencyOfItem) : '';
   const cell = currency ? undefined : closest(element, ({ name }) => name === 'td' || name === 'dd');
-  const units = cell ? headersOf(cell).map((header) => cached(known, header, unitInHeader)) : [];
-  return units.find(Boolean) ?? currency;
+  if (!cell) return currency;
+  return (
+    headersOf(cell)
+      .map((header) => cached(known, header, unitInHeader))
+      .find(Boolean) ?? ''
+  );
 }
 
 function cached<T>(cache: WeakMap<Element, T>, element: Element, make: (element: Element) => T): T {

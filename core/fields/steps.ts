@@ -16,12 +16,20 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
     const inputs = current
       .filter(isLive)
       .map(({ value, span }) => ({ text: String(value), sourceLength: span.end - span.start }));
-    const outcomes = stepNamed(kind).apply(inputs, written, { rule, pick, isGlobal, isMany: !!many, isText }).values();
-    current = current.flatMap((text) => (isLive(text) ? withOutcome(text, outcomes.next().value!, rule) : text));
+    const outcomes = stepNamed(kind).apply(inputs, written, { rule, pick, isGlobal, isMany: !!many, isText });
     const key = rule.slice(field.rule.length + 1);
+    const next: PendingValue[] = [];
+    const add = (text: PendingValue): void => {
+      if (!text.failure) text.steps = text.steps.concat({ key, text: text.value === null ? null : String(text.value) });
+      next.push(text);
+    };
+    let index = 0;
     for (const text of current) {
-      if (!text.failure) text.steps = [...text.steps, { key, text: text.value === null ? null : String(text.value) }];
+      const left = isLive(text) ? withOutcome(text, outcomes[index++]!, rule) : text;
+      if (Array.isArray(left)) left.forEach(add);
+      else add(left);
     }
+    current = next;
   }
   return current;
 }
@@ -42,7 +50,10 @@ function withResult(text: PendingValue, result: StepResult, rule: string): Pendi
   text.value = value;
   text.isConstant ||= isConstant;
   text.isRewritten ||= isRewritten;
-  if (kept) [text.span, text.match] = [inContent(kept), match && inContent(match)];
+  if (kept) {
+    text.span = inContent(kept);
+    text.match = match && inContent(match);
+  }
   for (const doubt of doubts) text.doubts.push(failureOf(doubt, text, rule));
   return text;
 }

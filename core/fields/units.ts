@@ -35,22 +35,23 @@ export function unitBeside({ content, span, value }: PendingValue, declared: rea
   const shown = attribute === undefined ? element : undefined;
   const before = text.slice(Math.max(0, start - CONTEXT), start) || neighbourText(shown, 'previous');
   const after = text.slice(end, end + CONTEXT) || neighbourText(shown, 'next');
-  const [leading, trailing] = [signAtEnd(before), signAtStart(after)];
+  const leading = before && signAtEnd(before);
+  const trailing = after && signAtStart(after);
   const stated = element ? statedUnitOf(element) : '';
   const isOwnSign = currenciesIn(own) !== undefined;
   // A declared unit such as `USD per seat` says it all.
   if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return own;
-  const signs = agreeingSigns([own, leading, trailing, ...stated.split(' ')]);
+  const signs = agreeingSigns(stated ? [own, leading, trailing, ...stated.split(' ')] : [own, leading, trailing]);
   const rest = trailing ? after.slice(after.indexOf(trailing) + trailing.length) : after;
   const measure = measureAtStart(rest) ?? (isOwnSign ? withoutCurrency(stated) : own);
-  return `${signs} ${measure}`.trim() || undefined;
+  return (measure ? `${signs} ${measure}`.trim() : signs) || undefined;
 }
 
 /** The currency signs among the words. One that contradicts those before it belongs to something else: `$20 €18`. */
 function agreeingSigns(words: readonly (string | undefined)[]): string {
   let signs = '';
   for (const word of words) {
-    if (!word || !currenciesIn(word) || signs.includes(word)) continue;
+    if (!word || signs.includes(word) || !currenciesIn(word)) continue;
     if (!signs) signs = word;
     else if (currencyOfUnit(`${signs} ${word}`)?.[0]) signs += ` ${word}`;
   }
@@ -63,21 +64,24 @@ function neighbourText(element: Element | undefined, side: 'previous' | 'next'):
   if (node?.kind === 'text' && !node.value.trim()) node = node[side];
   if (node?.kind === 'element' && !CELLS.has(node.name) && node.first === node.last) node = node.first;
   const text = node?.kind === 'text' && node.value.length <= CONTEXT ? normalizeLine(node.value) : '';
+  if (!text) return '';
   const isMeasure = side === 'next' && !/\d/.test(text) && measureAtStart(withoutCurrency(text)) !== undefined;
-  return text && (currenciesIn(text) || isMeasure) ? text : '';
+  return currenciesIn(text) || isMeasure ? text : '';
 }
 
-/** Adds a doubt to each of a field's numbers that is in another currency than its first, unless `unit` lists both. */
-export function doubtMixedCurrencies({ type }: ValuePlan, values: readonly Amount[]): void {
-  if (type.name !== 'number' && type.name !== 'integer') return;
+/**
+ * Gives a function to call with a field's numbers in turn. It adds a doubt to each that is in another currency than the
+ * first, unless `unit` lists both.
+ */
+export function mixedCurrencyCheck({ type }: ValuePlan): ((amount: Amount) => void) | undefined {
+  if (type.name !== 'number' && type.name !== 'integer') return undefined;
   const declared = type.units.flatMap((each) => currencyOfUnit(each) ?? []);
   const isDeclared = (unit: string): boolean => currencyOfUnit(unit)!.some((code) => declared.includes(code));
   let first: string | undefined;
-  for (const { unit, doubts, range } of values) {
-    if (unit === undefined || unit === first || !currencyOfUnit(unit)) continue;
+  return ({ unit, doubts, range }) => {
+    if (unit === undefined || unit === first || !currencyOfUnit(unit)) return;
     first ??= unit;
-    const [a, b] = [currencyOfUnit(first)![0], currencyOfUnit(unit)![0]];
-    if (a === b || (isDeclared(first) && isDeclared(unit))) continue;
+    if (currencyOfUnit(first)![0] === currencyOfUnit(unit)![0] || (isDeclared(first) && isDeclared(unit))) return;
     doubts.push(failure('mixed-currencies', { first, other: unit }, range));
-  }
+  };
 }

@@ -4,16 +4,16 @@ import { isSameValue } from '../types/types';
 import { quote } from '../wording';
 import { type Absence, absenceExplainer } from './absence';
 import type { Content } from './content';
-import { convertAll, type Converted, isMismatch } from './convert';
+import { type Converted, converterOf, isMismatch } from './convert';
 import { leadsToEmptyArray } from './empty-array';
 import { countFailure, identityOf } from './list-rules';
 import type { Extraction } from './extraction';
-import { type Failure, failure, flattened, type Lookup, mapGroups, merged, picked } from './lookup';
-import { findPlaces } from './places';
+import { type Failure, failure, flattened, type Lookup, merged, picked } from './lookup';
+import { findPlaces, hasPlaces } from './places';
 import { pathIn, type Scope } from './scope';
 import { findContents } from './source';
-import type { Trace, ValueTrace } from './trace';
-import { doubtMixedCurrencies } from './units';
+import type { Trace, TraceItem, ValueTrace } from './trace';
+import { mixedCurrencyCheck } from './units';
 
 /** Failures that leave nothing of the field to be seen. */
 const SAYS_NOT_FOUND = new Set(['missing-column', 'invalid-json']);
@@ -25,23 +25,32 @@ export function readValues(
   source: PageSource,
   scopes: readonly Scope[],
 ): ValueTrace[] {
-  const places = findPlaces(extraction, field, scopes);
-  const areas = places.map(({ found }) => found);
-  const lookups = mapGroups(areas, (all) => findContents(extraction, field, source, all))
-    .map(merged)
-    .map((lookup, index) => (places[index]!.failure ? { ...lookup, failure: places[index]!.failure } : lookup));
+  const places = hasPlaces(field) ? findPlaces(extraction, field, scopes) : undefined;
+  const areasOf = (index: number): Scope[] => places?.[index]!.found ?? [scopes[index]!];
+  const find = (areas: readonly Scope[]): Lookup<Content>[] => findContents(extraction, field, source, areas);
+  const lookups = places ? lookUpInPlaces(places, find) : find(scopes);
   const explain = absenceExplainer(extraction, field);
-  const blanks = lookups.map(({ found }, index) => (field.many && !found[0] ? areas[index]! : []));
+  const blanks = field.many ? lookups.map(({ found }, index) => (found[0] ? [] : areasOf(index))) : [];
   const areEmpty = leadsToEmptyArray(extraction, field, blanks);
   const traces = traceValues(
     extraction,
     field,
     scopes,
     lookups,
-    (index) => explain(scopes[index]!, areas[index]![0]),
+    (index) => explain(scopes[index]!, areasOf(index)[0]),
     areEmpty,
   );
   return source.kind === 'constant' ? traces.map((trace) => ({ ...trace, isFound: false, parts: [] })) : traces;
+}
+
+/** One lookup for all the places of each scope. */
+function lookUpInPlaces(places: Lookup<Scope>[], find: (areas: Scope[]) => Lookup<Content>[]): Lookup<Content>[] {
+  const lookups = find(flattened(places.map(({ found }) => found)));
+  let end = 0;
+  return places.map(({ found, failure: problem }) => {
+    const lookup = merged(lookups.slice(end, (end += found.length)));
+    return problem ? { ...lookup, failure: problem } : lookup;
+  });
 }
 
 /** The trace of a field of any kind that has nothing. */
@@ -63,35 +72,32 @@ export function traceValues(
   areEmpty: readonly boolean[] = [],
 ): ValueTrace[] {
   const { name, rule, pick, many, fallback } = field;
-  const matches = lookups.map(({ found }) => found);
-  const taken = matches.map((found) => picked(found, pick));
+  const taken = lookups.map(({ found }) => picked(found, pick));
   const isInList = parentOfField(extraction.config.fields, field)?.kind === 'list';
-  const records = isInList ? scopes.map(({ own }) => own[0]) : [];
-  const concealed = extraction.concealment.doubtsAround(field, matches, taken, records);
-  const results = mapGroups(taken, (all) => convertAll(extraction, field, all));
-  doubtMixedCurrencies(field, flattened(flattened(results)));
+  const doubtsAround = extraction.concealment.doubtsAround(field, lookups);
+  const convert = converterOf(extraction, field, flattened(taken));
+  const checkCurrency = mixedCurrencyCheck(field);
+  let next = 0;
+  const convertNext = (): Converted[] => convert(next++);
 
-  return results.map((groups, index): ValueTrace => {
-    const path = pathIn(scopes[index]!, name);
-    const converted = groups.length === 1 ? groups[0]! : groups.flat();
-    for (const doubt of concealed[index] ?? []) extraction.report(field, path, doubt);
+  return taken.map((contents, index): ValueTrace => {
+    const scope = scopes[index]!;
+    const path = pathIn(scope, name);
+    const converted = contents.length === 1 ? convertNext() : contents.flatMap(convertNext);
+    if (checkCurrency) converted.forEach(checkCurrency);
+    for (const doubt of doubtsAround(index, contents, isInList ? scope.own[0] : undefined))
+      extraction.report(field, path, doubt);
     for (const { doubts } of converted) for (const doubt of doubts) extraction.report(field, path, doubt);
     const present = field.isUnique ? withoutRepeats(presentAmong(field, converted)) : presentAmong(field, converted);
-    const items = present.map(({ value = null, text, steps, range, unit, failure: problem }) => ({
-      value,
-      text,
-      steps,
-      range,
-      unit,
-      problem: problem?.message,
-    }));
+    const items = present.map(itemOf);
     const unreadable = lookups[index]!.failure;
     const isFound = unreadable ? !SAYS_NOT_FOUND.has(unreadable.code) : !present.every(isMismatch);
     const trace: ValueTrace = { kind: 'value', name, rule, path, state: 'ok', isFound, many: !!many, items };
-    const [failed] = (unreadable ? [unreadable] : failuresOf(field, present)).map((each) =>
-      extraction.fail(field, path, each),
-    );
-    if (failed) return { ...trace, state: unreadable?.code === 'missing-column' ? 'missing' : 'failed', ...failed };
+    const failures = unreadable ? [unreadable] : failuresOf(field, present);
+    if (failures[0]) {
+      const state = unreadable?.code === 'missing-column' ? 'missing' : 'failed';
+      return { ...trace, state, ...extraction.failAll(field, path, failures) };
+    }
     if (!many && items.length > 1) trace.items = items.slice(0, 1);
     if (items.length > 0) return trace;
     if (field.isOptional) return { ...trace, state: 'absent', fallback };
@@ -103,6 +109,10 @@ export function traceValues(
     const missing = failure('missing-field', { expected: 'value', reason }, range);
     return { ...trace, state: 'missing', ...extraction.fail(field, path, missing) };
   });
+}
+
+function itemOf({ value, text, steps, range, unit, failure: problem }: Converted): TraceItem {
+  return { value: value ?? null, text, steps, range, unit, problem: problem?.message };
 }
 
 /** Those with a value or a failure. Under `default` or `global`, a text without a match for the pattern has neither. */

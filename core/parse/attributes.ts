@@ -65,8 +65,8 @@ export class LazyTag implements Token.TagToken {
     return (this.attributes ??= this.written ? readAttributes(this.written) : []);
   }
 
-  /** The tag's source while its attributes have not been read. */
+  /** The tag's source while its attributes have not been read. Always empty for a tag without attributes. */
   get unread(): string | undefined {
-    return this.attributes ? undefined : this.written;
+    return this.attributes && this.written ? undefined : this.written;
   }
 }

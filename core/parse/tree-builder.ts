@@ -1,5 +1,6 @@
 // The only use of parse5's internal `Parser`. Its version is pinned, and the differential tests guard an upgrade.
 import { html, InsertionMode, Parser, Token, TokenizerMode, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
+import { LazyTag } from './attributes';
 import { Limits } from './limits';
 import { SourceCursor, type TextContext } from './source-cursor';
 import { Comment, detach, Document, type Element, insert, type Node, type Parent, Text } from './tree';
@@ -10,6 +11,9 @@ const { TokenType } = Token;
 const PLAINLY_CLOSED = new Set(
   'div span p li ul ol dl dd dt h1 h2 h3 h4 h5 h6 section article label sup button'.split(' ').map(html.getTagID),
 );
+
+/** All elements without attributes share this, so that their tokens need not be kept. */
+const BARE_TAG = new LazyTag(TokenType.START_TAG, { name: '', id: html.TAG_ID.UNKNOWN }, false, '');
 
 interface TextToken extends Token.CharacterToken {
   start: number;
@@ -183,7 +187,8 @@ export class TreeBuilder extends Parser<TreeTypes> {
   }
 
   private attach(token: Token.TagToken, namespace: html.NS): Element {
-    const element = this.counted(this.document.createElement(token.tagName, namespace, token, this.tokenStart));
+    const tag = (token as Element['tag']).unread === '' && !token.selfClosing ? BARE_TAG : token;
+    const element = this.counted(this.document.createElement(token.tagName, namespace, tag, this.tokenStart));
     // An earlier token comes back when a formatting element is reopened.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
     const { parent, beforeElement } = this._getInsertionLocation();
@@ -238,6 +243,7 @@ function createTreeAdapter(factory: NodeFactory): TreeAdapter<TreeTypes> {
     setDocumentMode: (document, mode) => void (document.mode = mode),
     setDocumentType: () => {},
     adoptAttributes(element, attrs) {
+      if (element.tag.unread === '') element.tag = { attrs: [], selfClosing: element.tag.selfClosing };
       const names = adoptedNames.get(element) ?? new Set(element.tag.attrs.map(({ name }) => name));
       adoptedNames.set(element, names);
       for (const attribute of attrs) {

@@ -24,7 +24,7 @@ export class Element {
     readonly name: string,
     readonly namespace: html.NS,
     /** The fast path reads a tag's attributes only when asked for them. */
-    readonly tag: {
+    public tag: {
       readonly attrs: Token.Attribute[];
       readonly selfClosing?: boolean;
       readonly unread?: string;
@@ -62,6 +62,7 @@ export class Element {
   }
 
   attribute(name: string): string | undefined {
+    if (this.tag.unread === '') return undefined;
     const exact = this.isXml ? this.xmlAttribute(name) : undefined;
     if (exact !== undefined) return exact;
     for (const attribute of this.tag.attrs) {

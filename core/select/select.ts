@@ -9,6 +9,7 @@ import type { Matcher } from './relations';
 const BATCH = 50_000;
 /** One test, such as that of `body:contains(x)`, may read the whole page. */
 const EXTRA_MS_PER_MEGABYTE = 200;
+const MAX_UNTIMED_LENGTH = 100;
 
 export interface Search {
   /** The elements to try, in document order. By default, the whole document. */
@@ -19,7 +20,8 @@ export interface Search {
 
 /** The matching elements in document order. `rule` is named if the selector runs away. */
 export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
-  return findAll(document, matcherFor(selector, isQuirks(document)), rule, search);
+  const matches = matcherFor(selector, isQuirks(document));
+  return mayRunAway(selector) ? findAll(document, matches, rule, search) : matchesIn(document, matches, search);
 }
 
 /** As `selectAll`, for a selector that is already parsed. */
@@ -37,10 +39,24 @@ export function selectInEach<T>(
   searchOf: (part: T) => Search,
 ): Element[][] {
   const matches = matcherFor(selector, isQuirks(document));
-  return mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, (part) => {
-    const { among = document.elements, scope } = searchOf(part);
-    return among.filter((element) => matches(element, scope));
-  });
+  const work = (part: T): Element[] => matchesIn(document, matches, searchOf(part));
+  return mayRunAway(selector) ? mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, work) : parts.map(work);
+}
+
+/** Without a pseudo-class, a selector takes linear time. If it is short too, it is spared the cost of a timer. */
+function mayRunAway(selector: string): boolean {
+  return selector.length > MAX_UNTIMED_LENGTH || selector.includes(':');
+}
+
+function matchesIn(document: Document, matches: Matcher, { among = document.elements, scope }: Search): Element[] {
+  // Most records have one match. An array that starts empty would reserve room for 17.
+  let found: Element[] | undefined;
+  for (const element of among) {
+    if (!matches(element, scope)) continue;
+    if (found) found.push(element);
+    else found = [element];
+  }
+  return found ?? [];
 }
 
 function stepOf({ source }: Document, rule: string): RunningRule {
@@ -56,7 +72,7 @@ function findAll(document: Document, matches: Matcher, rule: string, search: Sea
   const found: Element[] = [];
   for (let from = 0; from < among.length; from += BATCH) {
     const batch = among.slice(from, from + BATCH);
-    const work = (): Element[] => batch.filter((element) => matches(element, scope));
+    const work = (): Element[] => matchesIn(document, matches, { among: batch, scope });
     for (const element of withinTimeLimit(stepOf(document, rule), work)) found.push(element);
   }
   return found;

@@ -21,15 +21,16 @@ const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents
 /** Spares most tags the reading of their attributes. A character reference can spell any word. */
 const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
-function hasClue({ tag }: Element): boolean {
-  if (tag.unread !== undefined) return tag.unread !== '' && CLUE.test(tag.unread);
-  return tag.attrs.some(({ name, value }) => CLUE.test(name) || CLUE.test(value));
+/** False if no attribute's name or value matches `clue`, which must also match `&#`. The attributes stay unread. */
+export function mayHaveWord({ tag }: Element, clue: RegExp): boolean {
+  if (tag.unread !== undefined) return tag.unread !== '' && clue.test(tag.unread);
+  return tag.attrs.some(({ name, value }) => clue.test(name) || clue.test(value));
 }
 
 export function concealerOf(element: Element): Concealer | undefined {
   if (element.isXml) return undefined;
   if (STRIKING_TAGS.has(element.name)) return { element, kind: 'struck', selector: element.name };
-  return hasClue(element) ? concealerByAttributes(element) : undefined;
+  return mayHaveWord(element, CLUE) ? concealerByAttributes(element) : undefined;
 }
 
 function concealerByAttributes(element: Element): Concealer | undefined {

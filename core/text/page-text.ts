@@ -4,7 +4,7 @@ import { childrenOf, type Document, type Element, outermost, parentOf, rawTextOf
 import { countWhile, type Range } from '../range';
 import { selectAll } from '../select/select';
 import { resolveUrl } from '../url';
-import { render, type Rendering, type RenderOptions } from './render';
+import { loneTextOf, render, type Rendering, type RenderOptions } from './render';
 import { type TextRules, textRulesFor } from './rules';
 import { sourceRanges } from './source-map';
 import { normalizeLine } from '../whitespace';
@@ -83,9 +83,8 @@ export class PageText {
 
   /** An element's normalized text, on one line. */
   lineOf(element: Element): string {
-    return render([element], this.rules)
-      .text.replace(/[\t\n]+/g, ' ')
-      .trim();
+    const text = loneTextOf(element, this.rules) ?? render([element], this.rules).text;
+    return text.replace(/[\t\n]+/g, ' ').trim();
   }
 
   /** The source of a span of `text`. */

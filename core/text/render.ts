@@ -46,12 +46,12 @@ export function render(roots: readonly Element[], rules: TextRules, options: Ren
 
 /** An element's normalized text. */
 export function renderElement(element: Element, rules: TextRules): MappedText {
-  const { first: node, last } = element;
-  // Most values are one text node, and a list has thousands.
-  if (node?.kind === 'text' && node === last && node.value && !rules.isInsidePre(node)) {
-    return { text: normalizeLine(node.value), pieces: [{ text: node.value, node, isSetApart: false }] };
-  }
   return render([element], rules, { mapped: true });
+}
+
+/** The normalized text of an element that holds one text node and nothing else, as most values do. It takes no walk. */
+export function loneTextOf({ first, last }: Element, rules: TextRules): string | undefined {
+  return first?.kind === 'text' && first === last && !rules.isInsidePre(first) ? normalizeLine(first.value) : undefined;
 }
 
 /** The normalized text of nodes that follow each other, as a section's do. Skip rules apply to all but the first. */

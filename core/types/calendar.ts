@@ -22,6 +22,7 @@ export function gregorianYear(
 ): number | { advice: string } {
   const calendar = calendarOf(locale);
   if (calendar === 'gregory' || calendar === 'iso8601') return year;
+  if (!calendar && !isShort && year >= 1700 && year < 2050) return year;
   const isBuddhist = year >= 2400 && year < 2800;
   // Before 2484, the Thai year began in April.
   if (calendar === 'buddhist' && isBuddhist && year >= 2484) return year - BUDDHIST_LEAD;

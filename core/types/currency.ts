@@ -89,6 +89,7 @@ export function isMinorUnit(text: string): boolean {
 
 /** The currencies that a text such as `€`, `$ CA` or `USD $` names. Undefined if it holds anything else. */
 export function currenciesIn(text: string): Currency[] | undefined {
+  if (!text) return [];
   const whole = currencyOf(text) ?? currencyOf(text.replace(' ', ''));
   if (whole) return [whole];
   const parts = (text.match(/[A-Z]{3}(?=\p{Sc})|\p{Sc}(?=[A-Z]{3})|\S+/gu) ?? []).map(currencyOf);
@@ -100,9 +101,10 @@ function currencyOf(sign: string): Currency | undefined {
   return currenciesBySign().get(sign) ?? (/^\p{Sc}$/u.test(sign) && !isMinorUnit(sign) ? [sign] : undefined);
 }
 
-/** What all of them may stand for. Empty if they disagree. */
-export function commonCurrency(first: Currency, ...others: Currency[]): Currency {
-  return first.filter((code) => others.every((other) => other.includes(code)));
+/** The codes that all the currencies may stand for. Empty if they disagree, and undefined without any currency. */
+export function commonCurrency(currencies: readonly Currency[]): Currency | undefined {
+  if (currencies.length < 2) return currencies[0];
+  return currencies[0]!.filter((code) => currencies.every((other) => other.includes(code)));
 }
 
 const WHOLE = 'IDR VND JPY KRW CLP COP HUF ISK PYG IRR IQD UGX XAF XOF XPF'.split(' ');
@@ -119,14 +121,16 @@ export function customOf([code = '']: Currency): 'whole' | 'thousandths' | 'comm
 
 /** What the signs in a text such as `$ CAD /month` may stand for together. Undefined if it has none. */
 export function currencyOfUnit(unit: string): Currency | undefined {
-  const [first, ...others] = currenciesIn(unit) ?? unit.split(' ').flatMap((word) => currenciesIn(word) ?? []);
-  return first && commonCurrency(first, ...others);
+  return commonCurrency(currenciesIn(unit) ?? unit.split(' ').flatMap((word) => currenciesIn(word) ?? []));
 }
 
 /** The `/month` of `$ CAD /month`. */
 export function withoutCurrency(unit: string): string {
-  const words = currenciesIn(unit) ? [] : unit.split(' ');
-  return words.filter((word) => !currenciesIn(word)).join(' ');
+  if (currenciesIn(unit)) return '';
+  return unit
+    .split(' ')
+    .filter((word) => !currenciesIn(word))
+    .join(' ');
 }
 
 /** A shared sign stands for its best known currency: `$` and `USD` are the same, but `CA$` is written to differ. */

@@ -28,8 +28,9 @@ const COMMENT = /\(([^()]*)\)/g;
 const TIME = /(?<![\d:])(\d\d?)(?::(\d\d)(?::(\d\d))?|(?= ?[ap]\.? ?m\b))(?: ?([ap])\.? ?m\b\.?)?(?: ?Uhr\b)?/i;
 const LEADING_OFFSET = new RegExp(`^ ?(?:(${OFFSET})|\\(((?=[UG])${OFFSET})\\))`, 'i');
 const DAY = /^\d\d?(?:st|nd|rd|th|er|º)?$/;
-/** Days whose numbers have only one order. */
-const IN_NUMBERS = [/^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/, /^(\d{4})-(\d\d)-(\d\d),?(?: at)?$/];
+// Days whose numbers have only one order.
+const EAST_ASIAN_DAY = /^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월] ?(\d\d?) ?[日일]$/;
+const DASHED_DAY = /^(\d{4})-(\d\d)-(\d\d),?(?: at)?$/;
 const NOON = /\b(?:12(?::00)? ?(?:p\.?m\.? )?)?noon\b/i;
 const MAY_HAVE_TIME = /:|[ap]\.? ?m\b|noon/i;
 const MAX_WORDS_IN_NAME = 6;
@@ -51,8 +52,9 @@ function optionalNumber(digits: string | undefined): number | undefined {
 }
 
 function readIso(text: string): WrittenDate | undefined {
-  const [start, year, month, day, divider] = ISO_DAY.exec(text) ?? [];
-  if (!start) return undefined;
+  const match = ISO_DAY.exec(text);
+  if (!match) return undefined;
+  const [start, year, month, day, divider] = match;
   const date = { year: Number(year), month: Number(month), day: Number(day), isShort: false, hasMonthName: false };
   if (!divider) return date;
   const [clock, hour, minute, second, fraction] = ISO_TIME.exec(text.slice(start.length)) ?? [];
@@ -133,7 +135,7 @@ const phrasesOf = memoize(32, (locale) => {
 });
 
 function dayOf(text: string, locale: string): WrittenDate | undefined {
-  const numbers = IN_NUMBERS.map((pattern) => pattern.exec(text)).find(Boolean);
+  const numbers = EAST_ASIAN_DAY.exec(text) ?? DASHED_DAY.exec(text);
   if (numbers) {
     return {
       year: optionalNumber(numbers[1]),
@@ -155,11 +157,11 @@ function dayOf(text: string, locale: string): WrittenDate | undefined {
   };
   // Backwards, as Spanish "mar" is a weekday before it is a month. The longest phrase wins.
   const words = wordsOf(text);
-  while (words.length > 0) {
-    let count = Math.min(words.length, phrases.maxWords);
-    while (count > 0 && !takePhrase(words.slice(-count).join(' '))) count--;
-    if (count === 0) return undefined;
-    words.length -= count;
+  for (let end = words.length; end > 0;) {
+    let start = Math.max(0, end - phrases.maxWords);
+    while (start < end - 1 && !takePhrase(words.slice(start, end).join(' '))) start++;
+    if (start === end - 1 && !takePhrase(words[start]!)) return undefined;
+    end = start;
   }
   if (month === undefined || day === undefined) return undefined;
   return { year, month, day, weekday, isShort: false, hasMonthName: true };

@@ -93,15 +93,16 @@ function yearAround({ month, day }: WrittenDate, now: Date, choice: DateType['ye
 
 function clockOf({ year: written, month, day, weekday, time }: WrittenDate, year: number): Clock | { advice: string } {
   const { hour = 0, minute = 0, second = 0, fraction = '' } = time ?? {};
-  const millisecond = Number(fraction.padEnd(3, '0').slice(0, 3));
-  const midnight = new Date(Date.UTC(year, month - 1, day));
-  const isDay = midnight.getUTCMonth() === month - 1 && midnight.getUTCDate() === day;
+  const millisecond = fraction ? Number(fraction.padEnd(3, '0').slice(0, 3)) : 0;
+  const midnight = Date.UTC(year, month - 1, day);
+  // Every month has 28 days.
+  const isDay = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year, month, 1));
   const isEndOfDay = hour === 24 && minute + second + millisecond === 0;
   if (!isDay || !((hour < 24 && minute < 60 && second < 60) || isEndOfDay))
     return { advice: 'There is no such day or time.' };
-  if (weekday !== undefined && weekday % 7 !== midnight.getUTCDay())
+  if (weekday !== undefined && weekday % 7 !== new Date(midnight).getUTCDay())
     return { advice: `Its weekday does not fit its day${written === undefined ? ` in ${year}` : ''}.` };
-  return Date.UTC(year, month - 1, day, hour, minute, second, millisecond);
+  return midnight + (hour * 60 + minute) * MINUTE + second * 1000 + millisecond;
 }
 
 function place(

@@ -30,6 +30,7 @@ function symbolOf(word: string): string | undefined {
 
 /** The unit that the text after a number starts with, in one spelling: `GB`, `/month`, `km/hour`. */
 export function measureAtStart(text: string): string | undefined {
+  if (!text) return undefined;
   const [, word, rate = '', base] = MEASURE.exec(text)!;
   const unit = (word && symbolOf(word)) ?? '';
   // After a slash, "mo" is a month and no megabyte. After "a", only a known unit makes a rate.

@@ -1,5 +1,5 @@
 // Numbers and prices: digits in a locale's notation, with a sign, a currency or a unit beside them.
-import { memoize } from '../memo';
+import { memoize, rememberLatest } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
 import { commonCurrency, currenciesIn, type Currency, customOf, isMinorUnit } from './currency';
@@ -47,6 +47,8 @@ interface Declared {
   currencies: { unit: string; currency: Currency }[];
   /** Those that are cut off a text before it is read. */
   measures: string[];
+  /** Takes a text apart. Each text is asked about twice: for its unit, and for its value. */
+  amountOf: (text: string) => Amount | { advice: string };
 }
 
 const SIGN = /^[-+−–‐‑‒]|[-+−–‐‑‒]$/;
@@ -62,7 +64,7 @@ const ARABIC: Notation = { group: '٬', decimal: '٫', groupSize: 3 };
 
 export function readNumber(text: string, type: NumberType, origin: Origin): Reading {
   const declared = declaredBy(type.units.join(UNIT_SEPARATOR));
-  const amount = amountOf(plainText(text), declared);
+  const amount = declared.amountOf(text);
   if ('advice' in amount) return amount;
   const digits = readDigits(amount, type, origin);
   if ('advice' in digits) return digits;
@@ -81,19 +83,20 @@ export function readNumber(text: string, type: NumberType, origin: Origin): Read
 
 /** What stands beside the digits of a text that `readNumber` reads. */
 export function signsOf(text: string, units: readonly string[]): Pick<Amount, 'currency' | 'minorUnit'> {
-  const amount = amountOf(plainText(text), declaredBy(units.join(UNIT_SEPARATOR)));
+  const amount = declaredBy(units.join(UNIT_SEPARATOR)).amountOf(text);
   return 'advice' in amount ? {} : amount;
 }
 
 /** The currency sign or declared unit in a text that `readNumber` reads. */
 export function unitOf(written: string, units: readonly string[]): string | undefined {
   if (MACHINE_DIGITS.test(written)) return undefined;
-  const text = plainText(written);
   const declared = declaredBy(units.join(UNIT_SEPARATOR));
-  const amount = amountOf(text, declared);
+  const amount = declared.amountOf(written);
   if ('advice' in amount) return undefined;
-  const signs = `${amount.before} ${amount.after}`.trim();
-  return signs || declared.measures.find((unit) => text.endsWith(unit) || text.startsWith(unit));
+  const { before, after } = amount;
+  if (before || after) return before && after ? `${before} ${after}` : before || after;
+  const text = plainText(written);
+  return declared.measures.find((unit) => text.endsWith(unit) || text.startsWith(unit));
 }
 
 /** In English, `-.25` is negative. With a comma, and in Switzerland, it is a price under one. */
@@ -116,38 +119,47 @@ const declaredBy = memoize(64, (key): Declared => {
     const [currency] = currenciesIn(unit) ?? currenciesIn(unit.split(/[ /]/)[0]!) ?? [];
     return currency ? [{ unit, currency }] : [];
   });
-  return { units, currencies, measures: units.filter((unit) => !currenciesIn(unit) && !isMinorUnit(unit)) };
+  const measures = units.filter((unit) => !currenciesIn(unit) && !isMinorUnit(unit));
+  return {
+    units,
+    currencies,
+    measures,
+    amountOf: rememberLatest((text) => amountOf(plainText(text), units, measures)),
+  };
 });
 
-function amountOf(written: string, { units, measures }: Declared): Amount | { advice: string } {
+function amountOf(written: string, units: string[], measures: string[]): Amount | { advice: string } {
   const text = withoutUnit(written, measures);
   // The dot of `Rs.500` is no decimal point.
   const start = text.search(/(?<![\p{L}\p{M}/])[.,٫]\d|\d/u);
   if (start < 0) return { advice: '' };
   const end = text.search(/\d\D*$/) + 1;
-  const [head, tail] = [text.slice(0, start).trimStart(), text.slice(end)];
+  const digits = text.slice(start, end);
+  const head = text.slice(0, start).trimStart();
+  const tail = text.slice(end);
   const sign = SIGN.exec(head.trimEnd());
-  const before = head.trimEnd().replace(SIGN, '').trim();
-  const after = tail.replace(NO_CENTS, '').trim();
-  const currencies: Currency[] = [];
+  const isRound = NO_CENTS.test(tail);
+  const before = (sign ? head.trimEnd().replace(SIGN, '') : head).trim();
+  const after = (isRound ? tail.replace(NO_CENTS, '') : tail).trim();
+  let currencies: Currency[] = [];
   let minorUnit: string | undefined;
-  for (const side of [before, after].filter(Boolean)) {
+  for (const side of [before, after]) {
+    if (!side) continue;
     const named = currenciesIn(side);
-    if (named) currencies.push(...named);
+    if (named) currencies = currencies[0] ? currencies.concat(named) : named;
     else if (isMinorUnit(side) && (units.includes(side) || /\p{Sc}/u.test(side))) minorUnit = side;
-    else if (!units.includes(side)) return { advice: adviceForWord(side, text.slice(start, end)) };
+    else if (!units.includes(side)) return { advice: adviceForWord(side, digits) };
   }
   const isNegative = sign !== null && sign[0] !== '+';
-  const [currency, ...others] = currencies;
   return {
-    digits: text.slice(start, end),
+    digits,
     isNegative,
     hasLooseDash: isNegative && sign[0] !== '−' && head[sign.index + 1] === ' ',
     startsWithDash: isNegative && NO_WHOLE.test(text.slice(start - 1, end)),
-    isRound: NO_CENTS.test(tail),
+    isRound,
     before,
     after,
-    currency: others[0] ? commonCurrency(currency!, ...others) : currency,
+    currency: commonCurrency(currencies),
     minorUnit,
   };
 }
@@ -189,7 +201,8 @@ const patternsOf = memoize(32, (locale) =>
 );
 
 function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin): Digits | { advice: string } {
-  const [local, ...rivals] = readScientific(amount, locale) ?? readInLocale(amount, locale);
+  const readings = readScientific(amount, locale) ?? readInLocale(amount, locale);
+  const local = readings[0];
   if (mayBeForMachines(amount, origin)) {
     const machine = { value: Number(amount.digits), hasFraction: amount.digits.includes('.') };
     // A count of `1.234` has no other sense than the locale's.
@@ -201,7 +214,7 @@ function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin
     const example = `${(groupSize === 2 ? ['12', '34', '567'] : ['1', '234', '567']).join(group)}${decimal}5`;
     return { advice: `Locale ${locale} writes numbers like ${example}. Set "locale" if the page uses another.` };
   }
-  if (rivals.every(({ value }) => value === local.value)) return local;
+  if (readings.every(({ value }) => value === local.value)) return local;
   return {
     advice: `Locale ${locale} has two ways to read it. Set "locale" to en for a decimal point, or de for a comma.`,
   };
@@ -209,9 +222,11 @@ function readDigits(amount: Amount, { name, locale }: NumberType, origin: Origin
 
 /** Spreadsheets round long integers to this notation, so it counts as having a fraction. */
 function readScientific({ digits }: Amount, locale: string): Digits[] | undefined {
-  const [, whole, separator = '.', fraction, exponent] = SCIENTIFIC.exec(digits) ?? [];
-  if (!exponent || (separator === ',' && !notationsOf(locale).some(({ decimal }) => decimal === ','))) return undefined;
-  const value = Number(`${whole}.${fraction ?? 0}e${exponent.replace('−', '-')}`);
+  const match = SCIENTIFIC.exec(digits);
+  if (!match) return undefined;
+  const [, whole, separator, fraction, exponent] = match;
+  if (separator === ',' && !notationsOf(locale).some(({ decimal }) => decimal === ',')) return undefined;
+  const value = Number(`${whole}.${fraction ?? 0}e${exponent!.replace('−', '-')}`);
   return [{ value, hasFraction: true }];
 }
 
@@ -223,9 +238,10 @@ function readInLocale({ digits, currency, after, isRound }: Amount, locale: stri
   const readings: Digits[] = [];
   for (const { pattern, isForPrices } of patternsOf(locale)) {
     if (isForPrices && !currency && ONE_SEPARATOR.test(digits)) continue;
-    const { 1: whole, 2: fraction } = pattern.exec(joined) ?? [];
-    if (whole === undefined || (isRound && fraction)) continue;
-    const value = Number(`0${whole.replace(/\D/g, '')}.${fraction ?? 0}`);
+    const match = pattern.exec(joined);
+    if (!match || (isRound && match[2])) continue;
+    const { 1: whole, 2: fraction } = match;
+    const value = Number(`0${whole!.replace(/\D/g, '')}.${fraction ?? 0}`);
     readings.push({ value, hasFraction: fraction !== undefined });
   }
   return readings;
@@ -256,7 +272,7 @@ function currencyDoubt(
   // `£1.50p` is in pounds.
   const expected =
     currencies.length > 0 ? currencies.map(({ unit }) => unit) : minorUnit ? [] : units.filter(isMinorUnit);
-  if (expected.length === 0 || currencies.some((each) => commonCurrency(currency, each.currency).length > 0))
+  if (expected.length === 0 || currencies.some((each) => commonCurrency([currency, each.currency])![0]))
     return undefined;
   const found = quote(`${before} ${after}`.trim());
   return refusal(

@@ -1,3 +1,4 @@
+import { rememberLatest } from '../memo';
 import type { Reading, VersionType } from './reading';
 
 /** Groups: the numbers, the pre-release suffix. A lone number takes no suffix, or `3rd` would be a version. */
@@ -10,16 +11,26 @@ export function readVersion(text: string): Reading {
   return { advice: 'A version is like 1.95 or 2.0.0-rc.1. Take it out of a longer text with "pattern".' };
 }
 
-export function orderVersions(a: string, b: string, { suffix }: VersionType): number {
-  const [first, second] = [VERSION.exec(a)!, VERSION.exec(b)!];
-  /** A suffix comes before the plain version, unless it is a letter that marks a later one. */
-  const rankOf = (part?: string): number =>
-    part === undefined ? 0 : suffix === 'later' && LETTERS.test(part) && !/^rc$/i.test(part) ? 1 : -1;
+/** In a list, each version is compared with the one before it, and then with the one after it. */
+const parseVersion = rememberLatest((text) => {
+  const match = VERSION.exec(text)!;
+  return { numbers: match[1]!.split('.'), suffix: match[2] };
+});
+
+export function orderVersions(a: string, b: string, type: VersionType): number {
+  const first = parseVersion(a);
+  const second = parseVersion(b);
   return (
-    orderParts(first[1]!.split('.'), second[1]!.split('.')) ||
-    rankOf(first[2]) - rankOf(second[2]) ||
-    orderParts(partsOf(first[2]), partsOf(second[2]))
+    orderParts(first.numbers, second.numbers) ||
+    rankOf(first.suffix, type) - rankOf(second.suffix, type) ||
+    orderParts(partsOf(first.suffix), partsOf(second.suffix))
   );
+}
+
+/** A suffix comes before the plain version, unless it is a letter that marks a later one. */
+function rankOf(suffix: string | undefined, type: VersionType): number {
+  if (suffix === undefined) return 0;
+  return type.suffix === 'later' && LETTERS.test(suffix) && !/^rc$/i.test(suffix) ? 1 : -1;
 }
 
 /** `rc10` is split so that it follows `rc9`. */
@@ -30,7 +41,8 @@ function partsOf(suffix = ''): string[] {
 /** A missing part counts as 0, and a number comes before a word. */
 function orderParts(a: string[], b: string[]): number {
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
-    const [own, other] = [a[index] ?? '0', b[index] ?? '0'];
+    const own = a[index] ?? '0';
+    const other = b[index] ?? '0';
     if (own === other) continue;
     const difference = Number(own) - Number(other);
     if (difference !== 0) return Number.isNaN(difference) ? (own < other ? -1 : 1) : Math.sign(difference);

@@ -8,7 +8,7 @@ import { damageFindings, type Reading } from '../text/damage';
 import type { PageText } from '../text/page-text';
 import { DEFAULT_SKIP } from '../text/rules';
 import { resolveUrl, withoutSecrets } from '../url';
-import { DATA, RULE, shortPageOf, totalLengthOf, within } from './short-page';
+import { DATA, isLongText, RULE, shortPageOf, totalLengthOf, within } from './short-page';
 import { UNSEEN_CAPTCHAS } from './walls';
 
 /** A heading, and a sentence or two that introduce the frame. */
@@ -53,6 +53,7 @@ function missingPart({ document, roots, rules }: PageText, reading: Reading): Fi
 function loneFrameOf(page: PageText): Element | undefined {
   if (page.isRootMissing) return undefined;
   const { text } = page.normalized();
+  if (isLongText(text)) return undefined;
   if (!text) {
     const frame = selectAll(page.document, 'frameset frame', RULE).findLast(addressOf);
     if (frame) return frame;

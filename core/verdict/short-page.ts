@@ -57,10 +57,14 @@ export interface ShortPage {
   find: (selector: string) => Element[];
 }
 
+/** A quick test that spares most pages the walk of `shortPageOf`. Spaces may double the length of a text. */
+export function isLongText(text: string): boolean {
+  return text.length > 2 * MAX_SHORT_PAGE_TEXT;
+}
+
 /** Undefined for a longer page, of which only the start is walked. */
 export function shortPageOf(page: PageText): ShortPage | undefined {
-  // The text is at hand, and spares most pages the walk. Spaces may double its length.
-  if (page.normalized().text.length > 2 * MAX_SHORT_PAGE_TEXT) return undefined;
+  if (isLongText(page.normalized().text)) return undefined;
   const { document } = page;
   const elements: Element[] = [];
   const texts: { text: string; parent: Element }[] = [];

@@ -46,8 +46,8 @@ export function surroundingsOf({ order, page }: Extraction, area: Scope, matches
   const isFree = (element: Element): boolean => !holders.has(element) && page.rules.skipRule(element) === undefined;
 
   const entries = entriesOf(order(), area, matches);
-  const parents = new Set(entries.flatMap((entry) => outward(entry) ?? []));
-  const siblings = [...parents].flatMap(childrenIn).filter(isFree);
+  const parents = new Set(entries.map(outward).filter((parent) => parent !== undefined));
+  const siblings = [...parents].flatMap((parent) => childrenIn(parent).filter(isFree));
   let list = [...parents][0];
   while (list && !order().holds(list, entries.at(-1))) list = outward(list);
   if (!list) return { entries, siblings, cousins: [], outsiders: [] };
@@ -97,6 +97,8 @@ export function isTitled({ page }: Extraction, element: Element): boolean {
 
 /** The elements that stand for the matches among their siblings. */
 function entriesOf(order: ElementOrder, area: Scope, matches: readonly Element[]): Element[] {
+  // Siblings have no wrappers of their own.
+  if (matches[1] && matches.every(({ parent }) => parent === matches[0]!.parent)) return [...matches];
   const chains = matches.map((match, index) => [match, ...wrappersOf(order, area, matches, index)]);
   return chains.map((chain, index) => {
     const outermost = chain.at(-1)!;
