@@ -90,10 +90,12 @@ export function pickedValuesOf(context: TrialContext, lesson: Lesson): { values:
     const usual = (): string => usualName(index, { ...value, matches }, isMany, record);
     return { ...value, matches, cells, name: claim(value.pick.name, usual, cells ? innerNames : topNames) };
   });
-  const nextLinkOf = (pick: FieldPick): PickedValue => ({
-    ...matchedPickOf(index, { ...pick, isAlone: true }, undefined),
-    name: 'next page',
-  });
+  const nextLinkOf = (pick: FieldPick): PickedValue => {
+    const matched = matchedPickOf(index, { ...pick, isAlone: true }, undefined);
+    // What wraps the clicked link may hold another, such as an arrow back.
+    const link = holderOf(index.page.document.elements[pick.examples[0]]!, 'href');
+    return { ...matched, ...(link && { element: link, matches: [link] }), name: 'next page' };
+  };
   return { values: lesson.picks.map((pick) => (pick.use === 'next' ? nextLinkOf(pick) : values.shift()!)), list };
 }
 

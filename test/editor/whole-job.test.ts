@@ -34,7 +34,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'A whole job in the editor', BROWSE
     await press('Add Field');
     await w.drawn.getByText('Next', { exact: true }).click();
     await press('Next Page');
-    await shows('next: a[rel=next]');
+    await shows('a[rel=next]');
     await picture('list');
     await press('Apply');
 

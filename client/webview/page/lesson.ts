@@ -180,8 +180,9 @@ export class LessonPanel {
       this.root.ariaBusy = 'false';
       refill(
         this.answer,
-        notesView(taught?.notes ?? [{ tone: 'bad', text: problem! }]),
+        notesView(taught?.notes.filter(({ tone }) => tone !== 'good') ?? [{ tone: 'bad', text: problem! }]),
         ...fieldsView(taught?.fields ?? [], this.actions.reveal),
+        taught && notesView(taught.notes.filter(({ tone }) => tone === 'good')),
         taught && element('p', 'note', taught.effect),
         taught && element('pre', '', taught.rule),
       );

@@ -57,7 +57,11 @@ test('clicks make a paged job with details, whose test is renewed after each ste
   expect(teach(e.workspace, lessonOn(e, uri, LIST)).effect).toBe(
     'Apply saves these lines in cases.extract.yaml, creates cases-detail.extract.yaml, downloads the linked pages, renews 1 test, and opens a linked page to click on:',
   );
+  const { rule } = teach(e.workspace, lessonOn(e, uri, LIST));
+  const before = e.folder.read('cases.extract.yaml').split('\n');
   const recorded = await apply(e, uri, LIST);
+  const written = e.folder.read('cases.extract.yaml').split('\n');
+  expect(written.filter((line) => !before.includes(line))).toEqual(rule.split('\n'));
   expect(recorded).toMatchObject({
     isRenewal: true,
     hasFailed: false,
