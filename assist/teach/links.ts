@@ -5,7 +5,7 @@ import { ancestorsOf, childrenOf, type Element, parentOf } from '../../core/pars
 import type { PageText } from '../../core/text/page-text';
 import { resolveUrl } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
-import { plural } from '../../core/wording';
+import { quote } from '../../core/wording';
 import { take } from '../collections';
 import { appending, type Change, setting, Trial, type TrialContext } from '../edits/trial';
 import { lineageOf } from '../elements';
@@ -35,7 +35,7 @@ export function nextChanges(
 ): Change[] {
   const link = holderOf(element, 'href');
   const address = link && addressOf(link, page);
-  if (!address || address === page.url)
+  if (!address)
     throw new UserError('This is no link to another page. For a button that runs a script, see "next" in the manual.');
   const found = pagerOn({ ...context.page, input: page.document.source }, page, context.contract)?.rules ?? [];
   const rule = selectorsOfNext(link, page, found)
@@ -61,12 +61,10 @@ export function followChanges(
   path: RulePath,
   contract: string,
 ): Change[] {
-  const addresses = matches.map((match) => addressOf(holderOf(match, 'href')!, page));
-  const unusable = addresses.filter((address) => !address).length;
-  if (unusable === addresses.length)
-    throw new UserError(`${plural(unusable, 'marked link leads', 'marked links lead')} to no web page.`);
-  const usable = addresses.filter((address) => address !== undefined);
-  return [setting(path, { follow: link, contract }), ...originChanges(context, page, usable)];
+  const addresses = matches.flatMap((match) => addressOf(holderOf(match, 'href')!, page) ?? []);
+  if (!addresses[0])
+    throw new UserError(`The links of ${quote(link)} lead to no other web page, so there is none to follow.`);
+  return [setting(path, { follow: link, contract }), ...originChanges(context, page, addresses)];
 }
 
 function nextRule(
@@ -76,9 +74,10 @@ function nextRule(
   return pages || keys.pick ? { ...keys, ...pages } : keys.select;
 }
 
+/** Undefined unless the link leads to another web page. */
 function addressOf(link: Element, page: PageText): string | undefined {
   const address = resolveUrl(link.attribute('href')!, page.baseUrl())?.split('#', 1)[0];
-  return address?.startsWith('http') ? address : undefined;
+  return address?.startsWith('http') && address !== page.url ? address : undefined;
 }
 
 /** A run goes to no site that the contract does not name. */

@@ -27,8 +27,9 @@ import { planWrapperExport } from '../../export/wrapper';
 import { recordPage } from '../../job/check-run';
 import { hasUrlToCheck, jobOfPage } from '../../job/choose';
 import { nameFromUrl, PageReader } from '../../job/read-page';
-import { variablesIn } from '../../job/secrets';
+import { variablesIn } from '../../job/secrets/variables';
 import type { NewFixture } from '../../project/add-fixture';
+import { planIgnoringAssets } from '../../project/assets';
 import { type FileChange, planWrite } from '../../project/file-changes';
 import {
   CONTRACT_SUFFIX,
@@ -226,7 +227,7 @@ export function planFixtureFiles(
   const others = unrecorded[0]
     ? ` The test fails until ${plural(unrecorded.length, 'other fixture has its', 'other fixtures have their')} output accepted.`
     : '';
-  const all = [...changes, ...plan.changes];
+  const all = [...changes, ...plan.changes, ...(sanitized ? planIgnoringAssets(plan.fixturePath) : [])];
   const written = withRecordingsAsOne(all)
     .map(({ path }) => portablePath(file.folder, path))
     .join(', ');

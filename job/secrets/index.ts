@@ -1,1 +1,0 @@
-export { VARIABLE_NAME, variablesIn } from './variables';
