@@ -373,10 +373,16 @@ export function isPagerOf(elements: readonly Element[], texts: readonly string[]
   if (!links[0] || texts.some(({ length }) => length > MAX_PAGER_TEXT)) return false;
   const turnsPage = (link: Element): boolean =>
     /\b(?:next|prev)\b/i.test(link.attribute('rel') ?? '') || PAGE_ADDRESS.test(link.attribute('href') ?? '');
+  const hasNumberAt = (index: number, distance: number, step: number): boolean =>
+    texts[index + distance] === String(Number(texts[index]) + step);
+  // With marks between them it takes three numbers, as `1 : 2` may be a score.
+  const startsCount = (index: number): boolean =>
+    hasNumberAt(index, 1, 1) ||
+    (hasNumberAt(index, 2, 1) && hasNumberAt(index, 4, 2) && !/[\p{L}\d]/u.test(texts[index + 1]! + texts[index + 3]!));
   // A row of a table may count up too.
   const countsUp =
     elements.filter(({ name }) => name === 'td').length < 2 &&
-    texts.some((text, index) => /^\d+$/.test(text) && texts[index + 1] === String(Number(text) + 1));
+    texts.some((text, index) => /^\d+$/.test(text) && startsCount(index));
   return countsUp || links.every(turnsPage) || (texts.length > 0 && texts.every((text) => PAGER_TEXT.test(text)));
 }
 

@@ -23,6 +23,7 @@ describe.each([1, 2, 4])('a new entry beside %i', (count) => {
     ['a badge', '<li class=top>', `<em>New</em> ${NEW}`],
     ['other tags inside', '<li class=top>', '<strong>9</strong> <span>Bright against Vale</span>'],
     ['numbers as a pager has', '<li class=top>', `<a href=/8>8</a> ${NEW}`],
+    ['a score', '<li class=top>', `<a href=/8>1</a> : <u>2</u> ${NEW}`],
     ['bare text', '<li class=top>', '9 Bright against Vale'],
     ['a long summary', '<li class=top>', `${NEW}<p>${'The court heard both sides. '.repeat(9)}<p>By Ito<p>Read on`],
   ])('items fails with %s', (_, startTag, rest) => {
@@ -62,6 +63,10 @@ test.each([
 test.each([
   ['an introduction and a pager', `<h1>Cases</h1><p>All since 2019.</p><ul>${ITEMS}</ul><p><a>1</a> <a>2</a></p>`],
   ['a pager among them', `<ul>${ITEMS}<li class=more><a href=1>1</a> <a href=2>2</a> <a href=3>3</a></ul>`],
+  [
+    'a pager with commas',
+    `<ul>${ITEMS}<li class=more><b>1</b>, <a href=2>2</a>, <a href=3>3</a> <i>Post a reply</i></ul>`,
+  ],
   ['a header', `<ul><li class=list-head><b>No.</b> <i>Title of case</i>${ITEMS}</ul>`],
   ['a subheading', `<ul><li>Decided in this term:${ITEMS}<li>March</ul>`],
   ['a note under each', `<div>${repeat(3, (index) => `${item(index)}<p><u>Heard by</u> Judge Ito</p>`)}</div>`],
