@@ -168,10 +168,22 @@ function typed({ page, circumstances }: Extraction, field: ValuePlan, text: Pend
   const isCut = text.match !== undefined || text.isPiece || text.isRewritten || isJoined;
   const isNumber = type.name === 'number' || type.name === 'integer' || type.name === 'money';
   const written = isNumber && !isConstant && !isCut ? (content.number ?? value) : value;
-  const unit = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
+  const beside = isNumber && !isConstant ? unitBeside(text, type.units) : undefined;
+  const unit = beside?.unit;
   const baseUrl = type.name === 'url' ? page.baseUrlAt(content.range.start) : undefined;
   const { now, encoding } = circumstances;
-  const origin = { kind, attribute, isCut, isConstant, baseUrl, encoding, now, currency, unit };
+  const origin = {
+    kind,
+    attribute,
+    isCut,
+    isConstant,
+    baseUrl,
+    encoding,
+    now,
+    currency,
+    unit,
+    signAfter: beside?.signAfter,
+  };
   const { isRefused, doubt } = checkDigits(text, field);
   if (isRefused) {
     const data = { expected: expectedOf(field), text: String(value), hasSeparateDigits: true } as const;

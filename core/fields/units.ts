@@ -5,6 +5,7 @@ import type { Range } from '../range';
 import { currenciesIn, currencyOfUnit, signAtEnd, signAtStart, withoutCurrency } from '../types/currency';
 import { measureAtStart } from '../types/measure';
 import { unitOf } from '../types/number';
+import type { Origin } from '../types/reading';
 import { normalizeLine } from '../whitespace';
 import type { PendingValue } from './content';
 import { type Failure, failure } from './lookup';
@@ -25,11 +26,14 @@ const CELLS = new Set(['td', 'th', 'li', 'dt']);
  * All that the page says of a number's unit, such as `$ CAD /month`: in the value's text, in what the steps or the
  * selector have left behind, or in a header or microdata.
  */
-export function unitBeside({ content, span, value }: PendingValue, declared: readonly string[]): string | undefined {
+export function unitBeside(
+  { content, span, value }: PendingValue,
+  declared: readonly string[],
+): Pick<Origin, 'unit' | 'signAfter'> {
   const { text, element, attribute } = content;
   const digits = /\d(?:[\d.,'’ ]*\d)?/.exec(text.slice(span.start, span.end));
   const own = unitOf(String(value), declared) ?? '';
-  if (!digits) return own || undefined;
+  if (!digits) return { unit: own || undefined };
   const start = span.start + digits.index;
   const end = start + digits[0].length;
   const shown = attribute === undefined ? element : undefined;
@@ -40,11 +44,12 @@ export function unitBeside({ content, span, value }: PendingValue, declared: rea
   const stated = element ? statedUnitOf(element) : '';
   const isOwnSign = currenciesIn(own) !== undefined;
   // A declared unit such as `USD per seat` says it all.
-  if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return own;
+  if (!isOwnSign && declared.includes(own) && currencyOfUnit(own)) return { unit: own };
   const signs = agreeingSigns(stated ? [own, leading, trailing, ...stated.split(' ')] : [own, leading, trailing]);
   const rest = trailing ? after.slice(after.indexOf(trailing) + trailing.length) : after;
   const measure = measureAtStart(rest) ?? (isOwnSign ? withoutCurrency(stated) : own);
-  return (measure ? `${signs} ${measure}`.trim() : signs) || undefined;
+  const unit = measure ? `${signs} ${measure}`.trim() : signs;
+  return { unit: unit || undefined, signAfter: leading ? undefined : trailing };
 }
 
 /** The currency signs among the words. One that contradicts those before it belongs to something else: `$20 €18`. */

@@ -2,7 +2,7 @@
 import { memoize, rememberLatest } from '../memo';
 import { escapePattern } from '../pattern';
 import { quote } from '../wording';
-import { commonCurrency, currenciesIn, type Currency, customOf, isMinorUnit } from './currency';
+import { commonCurrency, currenciesIn, type Currency, currencyOfUnit, customOf, isMinorUnit } from './currency';
 import {
   type Doubt,
   isForPeople,
@@ -297,11 +297,22 @@ function separatorDoubt(
     );
   }
   const currency = amount.currency ?? (amount.minorUnit ? undefined : declared.currencies[0]?.currency);
-  if (!currency) return undefined;
+  if (!currency) return cutOffCurrencyDoubt(amount, hasFraction, locale, origin);
   return hasFraction ? fractionDoubt(amount, currency, locale) : groupDoubt(amount, currency, locale);
 }
 
-const IF_NOT_ADVICE = ' If not, take the digits out with "pattern", as "type: number" without "unit".';
+/** A currency that `pattern` or the selector left out shows the notation too. `allow` can accept this doubt. */
+function cutOffCurrencyDoubt(amount: Amount, hasFraction: boolean, locale: string, origin: Origin): Doubt | undefined {
+  const currency = currencyOfUnit(origin.unit ?? '');
+  if (!currency?.length) return undefined;
+  const doubt = hasFraction
+    ? fractionDoubt(amount, currency, locale)
+    : groupDoubt({ ...amount, after: origin.signAfter ?? '' }, currency, locale);
+  return doubt ? warning(doubt.advice.replace(IF_NOT_ADVICE, '')) : undefined;
+}
+
+const IF_NOT_ADVICE =
+  ' If not, take the digits out with "pattern", as "type: number" without "unit", and allow "doubtful-number".';
 
 /** Prices seldom have three decimals. Fuel does: `$3.599`, `1,799 €`. */
 function fractionDoubt({ digits, before }: Amount, currency: Currency, locale: string): Doubt | undefined {

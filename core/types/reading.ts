@@ -73,6 +73,8 @@ export interface Origin {
   currency?: string;
   /** The signs and the unit that the page gives a number, even if the steps have cut them off: `$ CAD /month`. */
   unit?: string;
+  /** The currency sign that follows the number in the page, if none stands before it. */
+  signAfter?: string;
   /** The page's, in which the query of a link is sent. */
   encoding?: string;
 }

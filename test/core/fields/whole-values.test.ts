@@ -94,6 +94,18 @@ describe('a change of unit', () => {
   });
 });
 
+test.each([
+  ['Rp 10.000', 'doubtful-number'],
+  ['1.299 €', 'doubtful-number'],
+  ['1,299 €', 'doubtful-number'],
+  ['$3.599', 3.599],
+  ['€1,299', 1299],
+  ['KWD 1.250', 1.25],
+  ['1.250 kg', 1.25],
+])('the number that a pattern cuts out of %s gives %s', (price, expected) => {
+  expect(read(`<p>Price: ${price}</p>`, "select: p, pattern: '[0-9.,]+', type: number")).toBe(expected);
+});
+
 const usd = { amount: 20, currency: 'USD' };
 test.each([
   ['<b>$20 CAD</b>', "select: b, pattern: '\\$\\d+'", 'wrong-type'],
