@@ -3,6 +3,7 @@ import { definitionsOf, type FieldPlan, fieldsIn, partsOf } from '../contract/pl
 import type { Config } from '../contract/schema';
 import { Refusal } from '../errors';
 import { withoutAllowed } from '../findings/findings';
+import { mergeRepeats } from '../findings/repeats';
 import { parse } from '../parse/parse';
 import type { Fields, FieldValue, Finding } from '../result';
 import { PageText } from '../text/page-text';
@@ -38,7 +39,8 @@ export function computeDeferred(
     if (error instanceof Refusal) return [error.finding];
     throw error;
   }
-  return withoutAllowed(extraction.takeFindings(), config.allow).map(({ range: _range, ...finding }) => finding);
+  const findings = withoutAllowed(extraction.takeFindings(), config.allow);
+  return mergeRepeats(findings.map(({ range: _range, ...finding }) => finding));
 }
 
 function waitsAnywhere(fields: readonly FieldPlan[]): boolean {
