@@ -49,6 +49,7 @@ const MAX_ADDED = 1000;
 /** A long text may hold a great many matches, and gets time for them. */
 const CHARACTERS_PER_MS = 1000;
 
+type MatchResult = StepResult & { value: string; match: Range };
 type Offsets = [start: number, end: number];
 
 export function applyReplace(
@@ -87,14 +88,17 @@ export function applyPattern(inputs: readonly StepInput[], pattern: string, cont
   if (context.isGlobal) return applyGlobalPattern(texts, pattern, context);
   const { rule, pick, isMany, isText } = context;
   const expression = new RegExp(pattern, `d${PATTERN_FLAGS}`);
-  const matches = mapWithinTimeLimit({ rule, kind: 'pattern' }, texts, workOf, (text) => expression.exec(text));
+  const results = mapWithinTimeLimit({ rule, kind: 'pattern' }, texts, workOf, (text) => {
+    const match = expression.exec(text);
+    return match && resultOf(match, isText);
+  });
   const isFirstPiece = isText && UP_TO_SEPARATOR.test(pattern);
-  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, matches);
-  return matches.map((match, index) => {
-    if (!match) return mismatch(pattern, texts[index]!);
-    const [result, other] = [resultOf(match, isText), rivals[index]];
+  const rivals = pick === 'first' ? [] : laterMatches(pattern, rule, texts, results);
+  return results.map((result, index) => {
+    if (!result) return mismatch(pattern, texts[index]!);
+    const other = rivals[index];
     if (other === undefined) return result;
-    const doubt: StepFinding = { code: 'more-matches', data: { kept: keptText(match), other, isMany, isFirstPiece } };
+    const doubt: StepFinding = { code: 'more-matches', data: { kept: result.value, other, isMany, isFirstPiece } };
     return { ...result, doubts: [doubt, ...(result.doubts ?? [])] };
   });
 }
@@ -110,9 +114,10 @@ function applyGlobalPattern(texts: string[], pattern: string, { rule, isText }: 
   });
 }
 
-function resultOf(match: RegExpExecArray, isText: boolean): StepResult {
+function resultOf(match: RegExpExecArray, isText: boolean): MatchResult {
   const [start, end] = keptSpan(match);
-  const [value, lost] = [match.input.slice(start, end), droppedGroup(match)];
+  const value = match.input.slice(start, end);
+  const lost = droppedGroup(match);
   return {
     value,
     kept: { start, end },
@@ -135,7 +140,7 @@ function groupSpans({ indices }: RegExpExecArray): Offsets[] {
 
 function keptSpan(match: RegExpExecArray): Offsets {
   if (match.length === 1) return [match.index, match.index + match[0].length];
-  return groupSpans(match)[0] ?? [match.index, match.index];
+  return match.indices![1] ?? groupSpans(match)[0] ?? [match.index, match.index];
 }
 
 function keptText(match: RegExpExecArray): string {
@@ -150,22 +155,30 @@ function droppedGroup(match: RegExpExecArray): string | undefined {
   return outside.map((span) => match.input.slice(...span)).find((text) => text.trim() && text !== keptText(match));
 }
 
-/** For each first match, something else that the pattern would give further on. */
-function laterMatches(pattern: string, rule: string, firsts: (RegExpExecArray | null)[]): (string | undefined)[] {
+/** By the index of each text, something else that the pattern would give after its first match. */
+function laterMatches(
+  pattern: string,
+  rule: string,
+  texts: readonly string[],
+  firsts: readonly (MatchResult | null)[],
+): (string | undefined)[] {
+  const hasRest = (first: MatchResult | null, index: number): boolean =>
+    first !== null && first.match.end - first.match.start < texts[index]!.length;
+  if (!firsts.some(hasRest)) return [];
   const expression = new RegExp(pattern, `dg${PATTERN_FLAGS}`);
-  const rivalOf = (first: RegExpExecArray | null): string | undefined => {
-    if (!first || first[0].length === first.input.length) return undefined;
-    const kept = keptText(first).trim();
+  const rivalOf = (index: number): string | undefined => {
+    const first = firsts[index]!;
+    if (!hasRest(first, index)) return undefined;
     // `matchAll` starts from here, and steps over empty matches.
-    expression.lastIndex = first.index + first[0].length;
-    for (const match of first.input.matchAll(expression)) {
+    expression.lastIndex = first.match.end;
+    for (const match of texts[index]!.matchAll(expression)) {
       const other = keptText(match).trim();
-      if (other && other !== kept) return other;
+      if (other && other !== first.value.trim()) return other;
     }
     return undefined;
   };
   try {
-    return mapWithinTimeLimit({ rule, kind: 'pattern' }, firsts, (first) => workOf(first?.input ?? ''), rivalOf);
+    return mapWithinTimeLimit({ rule, kind: 'pattern' }, [...texts.keys()], (index) => workOf(texts[index]!), rivalOf);
   } catch (error) {
     // A pattern that has given its value does not fail for running away on the rest.
     if (error instanceof Refusal) return [];

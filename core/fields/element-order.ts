@@ -1,23 +1,21 @@
-import { type Document, type Element, parentOf } from '../parse/tree';
+import type { Document, Element } from '../parse/tree';
 
 /** Numbers a page's elements, so that "before" and "inside" take no walk. */
 export class ElementOrder {
   /** By `serial`. What a template holds has none. */
   private readonly indexes: Int32Array;
-  /** For each element, the index just past its last descendant. */
-  private readonly ends: Uint32Array;
+  /** By `serial`: the count of each element and its descendants. */
+  private readonly sizes: Uint32Array;
 
   constructor(private readonly document: Document) {
-    const { elements } = document;
-    this.indexes = new Int32Array(document.elementCount).fill(-1);
-    this.ends = new Uint32Array(elements.length);
-    elements.forEach(({ serial }, index) => {
+    const { elements, elementCount } = document;
+    this.indexes = new Int32Array(elementCount).fill(-1);
+    this.sizes = new Uint32Array(elementCount);
+    for (let index = elements.length - 1; index >= 0; index--) {
+      const { serial, parent } = elements[index]!;
       this.indexes[serial] = index;
-      this.ends[index] = index + 1;
-    });
-    for (let index = elements.length - 1; index > 0; index--) {
-      const parent = this.indexOf(parentOf(elements[index]!)!);
-      this.ends[parent] = Math.max(this.ends[parent]!, this.ends[index]!);
+      this.sizes[serial]!++;
+      if (parent?.kind === 'element') this.sizes[parent.serial]! += this.sizes[serial]!;
     }
   }
 
@@ -27,8 +25,7 @@ export class ElementOrder {
 
   /** The count of the element and its descendants. */
   sizeOf(element: Element): number {
-    const index = this.indexOf(element);
-    return this.ends[index]! - index;
+    return this.sizes[element.serial]!;
   }
 
   /** An element holds itself. */
@@ -40,6 +37,6 @@ export class ElementOrder {
   /** The element and its descendants, in document order. */
   subtreeOf(element: Element): Element[] {
     const index = this.indexOf(element);
-    return this.document.elements.slice(index, this.ends[index]);
+    return this.document.elements.slice(index, index + this.sizeOf(element));
   }
 }

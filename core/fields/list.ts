@@ -33,8 +33,11 @@ export function readLists(
   const isWhole = list.isNested || extraction.hasWholeLists;
   const lookups = recordsIn(extraction, list, scopes);
   const paths = scopes.map((scope) => pathIn(scope, name));
-  const numbered = (records: Scope[], index: number): Scope[] =>
-    records.map((record, place) => ({ ...record, path: `${paths[index]}[${place}]` }));
+  // The scopes were made for this call. Records are numbered again after some have been dropped.
+  const numbered = (records: Scope[], index: number): Scope[] => {
+    records.forEach((record, place) => (record.path = `${paths[index]}[${place}]`));
+    return records;
+  };
   const blanks = lookups.map(({ found, areas }) => (found.every(({ json }) => isEmptyArray(json?.value)) ? areas : []));
   const areEmptyArrays = leadsToEmptyArray(extraction, list, blanks);
   // The words that say so would be the record of `lead`.

@@ -12,7 +12,6 @@ import { anchorOf, htmlElementOf } from '../text/page-text';
 import type { Extraction } from './extraction';
 import { type JsonResult, rootJsonOf } from './json';
 import type { LdGraph } from './json-ld';
-import { flattened } from './lookup';
 import type { Row } from './table-model';
 import type { Trace } from './trace';
 
@@ -122,10 +121,12 @@ export function selectContent(extraction: Extraction, scopes: readonly Scope[], 
   const { rule } = selector;
   const groups = selectIn(extraction, scopes, selector);
   let budget = Math.max(MIN_BUDGET, MAX_REPEATS * extraction.page.document.source.length);
-  for (const element of flattened(groups)) {
-    const { start, end } = rangeOf(element);
-    if ((budget -= end - start) >= 0) continue;
-    throw new Refusal(finding('nested-matches', { rule }, { rule, range: startTagOf(element) }));
+  for (const elements of groups) {
+    for (const element of elements) {
+      const { start, end } = rangeOf(element);
+      if ((budget -= end - start) >= 0) continue;
+      throw new Refusal(finding('nested-matches', { rule }, { rule, range: startTagOf(element) }));
+    }
   }
   return groups;
 }

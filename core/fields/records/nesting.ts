@@ -24,6 +24,7 @@ export function nestedRecord(
     if (outer) (inner.get(outer) ?? inner.set(outer, []).get(outer)!).push(record);
     open.push(record);
   }
+  if (inner.size === 0) return undefined;
   for (const [index, { own }] of kept.entries()) {
     const records = inner.get(own[0]!)?.toSorted((a, b) => a.range.start - b.range.start);
     if (!records) continue;
