@@ -1,8 +1,8 @@
 // In words: what became of an element, and why some values are taken to be a rule's.
 import { isDeepStrictEqual } from 'node:util';
-import { isDoubt } from '../../core/findings/findings';
+import type { Field } from '../../core/contract/field-schema';
 import { flowText } from '../../core/contract/yaml-text';
-import { type Element, parentOf, startTagOf } from '../../core/parse/tree';
+import { type Element, parentOf, rangeOf, startTagOf } from '../../core/parse/tree';
 import type { Range } from '../../core/range';
 import { normalizeLine } from '../../core/whitespace';
 import { quote } from '../../core/wording';
@@ -10,19 +10,17 @@ import { asWritten } from '../edits/fields';
 import { tagText } from '../elements';
 import { classesOf, signatureOf } from '../infer/markup-names';
 import type { Difference, RuleRepair } from './explanation';
-import { labelOf } from './signs';
-import type { FieldComparison } from './sides';
-import type { FieldReading, OldValues } from './values';
-import { STRENGTH, THRESHOLD } from './weights';
+import { isFatal, type Side } from './sides';
+import { labelOf, type PageValues, type Signs } from './signs';
+import type { OldValues } from './values';
+import { COUNT, STRENGTH, THRESHOLD } from './weights';
 
-/** `selector` is what found the old one. */
+const MAX_SHOWN_LENGTH = 200;
+
+/** `selector` found the old element. */
 export function differenceBetween(old: Element, now: Element, selector: string): Difference {
-  const said = (kind: Difference['kind'], message: string): Difference => ({
-    kind,
-    message,
-    range: startTagOf(now),
-    oldRange: startTagOf(old),
-  });
+  const ranges = { range: startTagOf(now), oldRange: startTagOf(old) };
+  const said = (kind: Difference['kind'], message: string): Difference => ({ kind, message, ...ranges });
   if (old.name !== now.name) return said('retagged', `${tagText(old)} became ${tagText(now)}.`);
   const [before, after] = [classesOf(old), classesOf(now)];
   const lost = before.find((name) => !after.includes(name) && selector.includes(`.${name}`));
@@ -31,18 +29,12 @@ export function differenceBetween(old: Element, now: Element, selector: string):
     return said('renamed', `The class ${quote(lost)} was renamed to ${quote(gained[0]!)}.`);
   if (tagText(old) !== tagText(now)) return said('renamed', `${tagText(old)} became ${tagText(now)}.`);
   const [oldParent, parent] = [parentOf(old), parentOf(now)];
-  const outer = parent && parentOf(parent);
-  if (
-    oldParent &&
-    outer &&
-    signatureOf(oldParent) === signatureOf(outer) &&
-    signatureOf(oldParent) !== signatureOf(parent)
-  )
+  const isLikeOldParent = (each?: Element): boolean =>
+    !!each && !!oldParent && signatureOf(each) === signatureOf(oldParent);
+  if (parent && isLikeOldParent(parentOf(parent)) && !isLikeOldParent(parent))
     return said('wrapped', `A wrapper, ${tagText(parent)}, was added around ${tagText(now)}.`);
-  return said(
-    'moved',
-    `${quote(selector)} no longer finds just the ${tagText(now)}${parent ? ` in ${tagText(parent)}` : ''}.`,
-  );
+  const place = parent ? ` in ${tagText(parent)}` : '';
+  return said('moved', `${quote(selector)} no longer finds just the ${tagText(now)}${place}.`);
 }
 
 /** The sign `same` compares letters and digits alone, so it does not tell `Ann Lee` from `@annlee`. */
@@ -53,9 +45,12 @@ function samenessOf(same: number, old: readonly string[], now: readonly string[]
   return after.some((text) => given.has(text)) ? 'values that it gave before' : 'values that resemble earlier ones';
 }
 
+/** `witnesses` are other definitions that gave the old values, and give these. */
 export function evidenceFor(
-  { signs, witnesses, values }: Pick<FieldReading, 'signs' | 'witnesses' | 'values'>,
+  signs: Signs,
+  values: PageValues,
   oldTexts: readonly string[],
+  witnesses: Field[] = [],
 ): string[] {
   const label = values.elements[0] && labelOf(values);
   const evidence = [
@@ -71,21 +66,12 @@ export function evidenceFor(
   return evidence.filter((each) => typeof each === 'string');
 }
 
-/** `range` is that of its first new value. */
-export function valueDifference(
-  old: OldValues,
-  { values }: FieldReading,
-  range: Range,
-  { now }: FieldComparison,
-): Difference {
+/** `range` is that of the first new value. */
+export function valueDifference(old: OldValues, values: PageValues, range: Range, now: Side): Difference {
   const [before, after] = [old.elements[0], values.elements[0]];
   const selector = [old.field.select ?? []].flat().join(', ');
-  const said = (kind: Difference['kind'], message: string): Difference => ({
-    kind,
-    message,
-    range,
-    oldRange: old.items[0]!.range,
-  });
+  const oldRange = old.items[0]!.range;
+  const said = (kind: Difference['kind'], message: string): Difference => ({ kind, message, range, oldRange });
   for (const key of ['column', 'label'] as const) {
     const [wanted] = [old.field[key] ?? []].flat();
     const name = after && wanted !== undefined ? labelOf(values)?.replace(/\s*:$/, '') : undefined;
@@ -93,9 +79,7 @@ export function valueDifference(
       return said(key === 'column' ? key : 'reworded', `The ${key} ${quote(wanted!)} was renamed to ${quote(name)}.`);
   }
   if (!before || !after) return said('moved', `The value is now in ${after ? 'the markup' : 'the data'} of the page.`);
-  const failure = now.index
-    .read(old.field, now.place, now.scopes)
-    ?.findings.find((found) => found.severity === 'error' && !isDoubt(found));
+  const failure = now.index.read(old.field, now.place, now.scopes)?.findings.find(isFatal);
   if (failure?.code === 'ambiguous-field') return said('doubled', `${quote(selector)} now also matches another value.`);
   if (failure?.code === 'wrong-type' || failure?.code === 'pattern-mismatch') return said('other', failure.message);
   const successor = values.index.wrappersOf(after).find(({ name }) => name === before.name) ?? after;
@@ -103,24 +87,24 @@ export function valueDifference(
   const [tag, text] = [tagText(successor), values.index.textOf(successor)];
   const isUnchanged = (element: Element): boolean =>
     element.name === successor.name && tagText(element) === tag && old.index.textOf(element) === text;
-  // What the old page had as well is no new name for the old element.
-  return difference.kind === 'renamed' && old.index.elements.some(isUnchanged)
-    ? {
-        ...difference,
-        kind: 'moved',
-        message: `${quote(selector)} no longer finds the value. ${tag} was there before too.`,
-      }
-    : difference;
+  // An element that the old page had too is not the old element under a new name.
+  if (difference.kind !== 'renamed' || !old.index.elements.some(isUnchanged)) return difference;
+  const message = `${quote(selector)} no longer finds the value. ${tag} was there before too.`;
+  return { ...difference, kind: 'moved', message };
 }
 
 export function blankRepair(difference: Difference, reservation?: string): RuleRepair {
-  return {
-    ...difference,
-    before: [],
-    after: [],
-    counts: [0, 0],
-    ranges: difference.range ? [difference.range] : [],
-    evidence: [],
-    doubts: reservation ? [reservation] : [],
-  };
+  const [ranges, doubts] = [difference.range ? [difference.range] : [], reservation ? [reservation] : []];
+  return { ...difference, before: [], after: [], counts: [0, 0], ranges, evidence: [], doubts };
+}
+
+/** A rule's elements on one page. */
+type Matches = Pick<PageValues, 'index' | 'elements'>;
+
+/** The part of a repair that shows a rule's elements on both pages. */
+export function shownElements(old: Matches, now: Matches): Pick<RuleRepair, 'before' | 'after' | 'counts' | 'ranges'> {
+  const linesOf = ({ index, elements }: Matches): string[] =>
+    elements.slice(0, COUNT.shown).map((element) => index.page.lineOf(element).slice(0, MAX_SHOWN_LENGTH));
+  const ranges = now.elements.slice(0, COUNT.examined).map(rangeOf);
+  return { before: linesOf(old), after: linesOf(now), counts: [old.elements.length, now.elements.length], ranges };
 }

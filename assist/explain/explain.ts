@@ -37,7 +37,7 @@ import { type Settled, settleDoubts } from '../propose/settle';
 import { withoutFiller } from '../shrink/fragments';
 import type { Candidate, Difference, Explanation, RuleRepair } from './explanation';
 import { type FieldOption, optionsOfSiblings } from './fields';
-import { isFatal, type Side } from './sides';
+import { isFatal, type Side, traceItemsIn } from './sides';
 import { lostTextOption, nextOption, regionOption, type TextOption, wordingOption } from './text-rules';
 import { THRESHOLD } from './weights';
 
@@ -58,6 +58,7 @@ interface Option {
 }
 
 const MAX_CANDIDATES = 5;
+const MAX_STALE = 3;
 /** Stretches of text that have moved, each of which costs a check. */
 const MAX_MOVES = 4;
 /** Browsers nest no deeper. The search looks at the ancestors of each element, so its time grows with the depth. */
@@ -83,23 +84,15 @@ export function explain(context: TrialContext, { good, baseline = {}, onProgress
 
   const choices = repairs.choices();
   const tried = choices.flatMap((choice) => repairs.candidateOf(choice) ?? []);
-  const candidates = tried
-    .filter(({ holds }) => holds)
-    .map(({ candidate }) => candidate)
-    .slice(0, MAX_CANDIDATES);
+  const candidates = tried.flatMap(({ candidate, holds }) => (holds ? candidate : [])).slice(0, MAX_CANDIDATES);
   // Only the best option of every rule together can be certain, and only if no rule is left without one.
   for (const candidate of candidates)
     candidate.certain &&= candidate === tried[0]!.candidate && repairs.unrepaired.length === 0;
   const [first] = candidates;
-  const known: Difference[] = [
-    ...(first?.rules ?? choices[0]!.flatMap(({ rules }) => rules)).map(differenceIn),
-    ...repairs.unrepaired,
-  ];
-  const remaining = first?.rules[0]
-    ? []
-    : firstErrorsOf(repairs.analysis().result).filter(
-        ({ rule }) => !known.some((change) => isWithin(rule, change.rule ?? '')),
-      );
+  const followed = first?.rules ?? choices[0]!.flatMap(({ rules }) => rules);
+  const known = [...followed.map(differenceIn), ...repairs.unrepaired];
+  const isNew = ({ rule }: Finding): boolean => !known.some((change) => isWithin(rule, change.rule ?? ''));
+  const remaining = first?.rules[0] ? [] : firstErrorsOf(repairs.analysis().result).filter(isNew);
   const changes = [...known, ...remaining.map(unexplained)];
   if (changes.length === 0) return { ...head, changes, candidates };
   if (first?.certain)
@@ -142,7 +135,7 @@ class Repairs {
   private readonly options: Option[][] = [];
   private readonly before: PageIndex;
   private latest?: Trial;
-  /** The last few that kept the fixtures, so that no page is checked twice under one contract. */
+  /** The last few trials that kept the fixtures, so that no page is checked twice under one contract. */
   private accepted: Trial[] = [];
   private done = 0;
 
@@ -184,11 +177,8 @@ class Repairs {
     const [before, after] = [this.before, this.after()];
     const traces = allTraces(this.analysis().trace);
     const unneeded = unneededFields(config.fields, this.context.page.given.pageNumber);
-    const nodes = fieldTree(fields, config.input.format).filter(
-      (node) =>
-        !unneeded.some(({ rule }) => rule === node.rule) &&
-        !traces.some((trace) => trace.rule === node.rule && trace.state === 'empty'),
-    );
+    const needless = [...unneeded, ...traces.filter(({ state }) => state === 'empty')].map(({ rule }) => rule);
+    const nodes = fieldTree(fields, config.input.format).filter(({ rule }) => !needless.includes(rule));
     const all = optionsOfSiblings(nodes, (node) => {
       this.done = (nodes.indexOf(node) + 1) / (nodes.length + 2);
       const { name } = node;
@@ -201,14 +191,12 @@ class Repairs {
 
   followRequirements(): void {
     this.context.contract.config.require.forEach((requirement, at) => {
-      const code = errorsOf(this.analysis().result).find(({ rule }) => rule === `require[${at}]`)?.code;
+      const rule = `require[${at}]`;
+      const code = errorsOf(this.analysis().result).find((error) => error.rule === rule)?.code;
       if (code === 'missing-heading' || code === 'missing-text')
-        this.addText(wordingOption(requirement, at, this.before, this.after()), `require[${at}]`);
+        this.addText(wordingOption(requirement, at, this.before, this.after()), rule);
       else if (code && requirement.select)
-        this.addText(
-          regionOption(`require[${at}].select`, requirement.select, this.before, this.after(), false),
-          `require[${at}]`,
-        );
+        this.addText(regionOption(`${rule}.select`, requirement.select, this.before, this.after(), false), rule);
     });
   }
 
@@ -231,24 +219,18 @@ class Repairs {
     const { result } = trial.on();
     const old = this.context.fixtures[0]!.analysis.result;
     const stale = result.findings.filter(({ code }) => code === 'value-too-old').map(({ message }) => message);
-    const reservations = [...notes, ...stale.slice(0, 3)];
+    const reservations = [...notes, ...stale.slice(0, MAX_STALE)];
     if (!notes[0] && onlySilences(this.context, trial)) reservations.push('It only leaves out what was doubted.');
     if (passes(result.status) && result.status !== old.status)
       reservations.push(`The page would count as ${result.status}.`);
     const rules = choice.flatMap((option) => option.rules);
     const names = [...new Set(rules.map(({ rule }) => rule))];
     const holds = result.status !== 'error-page' && errorsOf(result).every(({ code }) => code === 'value-too-old');
-    const candidate = {
-      title: names[0]
-        ? `Repair ${names.length > 2 ? plural(names.length, 'rule') : names.join(' and ')}`
-        : `Settle ${plural(notes.length, 'doubt')}`,
-      edits: trial.edits,
-      updates: outdatedBy(effects),
-      certain: holds && reservations.length === 0 && rules.every((rule) => rule.doubts.length === 0),
-      rules,
-      doubts: reservations,
-    };
-    return { candidate, holds };
+    const subject = names.length > 2 ? plural(names.length, 'rule') : names.join(' and ');
+    const title = names[0] ? `Repair ${subject}` : `Settle ${plural(notes.length, 'doubt')}`;
+    const certain = holds && reservations.length === 0 && rules.every((rule) => rule.doubts.length === 0);
+    const repair = { title, edits: trial.edits, updates: outdatedBy(effects) };
+    return { candidate: { ...repair, certain, rules, doubts: reservations }, holds };
   }
 
   /** If only doubts are left, adds a key that settles each. Nobody has confirmed the values, so the `notes` are reservations. */
@@ -287,12 +269,10 @@ class Repairs {
       if (!ways[0]?.[0]) return [];
       return ways.find((way) => this.isUsable(way, best.lost.length === 0 ? rule : undefined));
     };
-    const usable = options
-      .filter(({ lost }) => lost.length === best.lost.length)
-      .flatMap((option) => {
-        const changes = changesFor(option);
-        return changes ? { changes, rules: option.rules, gap: best.score - option.score } : [];
-      });
+    const usable = options.flatMap((option) => {
+      const changes = option.lost.length === best.lost.length && changesFor(option);
+      return changes ? { changes, rules: option.rules, gap: best.score - option.score } : [];
+    });
     if (!this.add(usable)) this.unrepaired.push(...best.rules.map(differenceIn));
   }
 
@@ -324,13 +304,9 @@ class Repairs {
   private isUsable(changes: readonly Change[], rule?: string): boolean {
     this.tick();
     const trial = this.trialWith(changes);
-    const stillFails =
-      rule !== undefined &&
-      trial &&
-      errorsOf(trial.on().result).some(
-        (found) => isWithin(found.rule, rule) && found.code !== 'value-too-old' && !isDoubt(found),
-      );
-    if (!trial || stillFails || this.objectionTo(trial, trial.effects(), false)) return false;
+    const failsRule = (found: Finding): boolean => isFatal(found) && isWithin(found.rule, rule!);
+    if (!trial || (rule !== undefined && trial.on().result.findings.some(failsRule))) return false;
+    if (this.objectionTo(trial, trial.effects(), false)) return false;
     this.accepted = [...this.accepted.slice(-MAX_CANDIDATES), trial];
     return true;
   }
@@ -352,10 +328,8 @@ class Repairs {
 
 /** Whether the page has a doubt, and the repair changes nothing but `except` and `allow`. */
 function onlySilences({ contract, page }: TrialContext, trial: Trial): boolean {
-  const rest = (each: Contract): string =>
-    JSON.stringify(writtenAt(each, []), (key, value: unknown) =>
-      key === 'except' || key === 'allow' ? undefined : value,
-    );
+  const omit = (key: string, value: unknown): unknown => (key === 'except' || key === 'allow' ? undefined : value);
+  const rest = (each: Contract): string => JSON.stringify(writtenAt(each, []), omit);
   return page.analysis.findings.some(isDoubt) && rest(contract) === rest(trial.contract);
 }
 
@@ -363,10 +337,8 @@ function onlySilences({ contract, page }: TrialContext, trial: Trial): boolean {
 function isSameBreakage(trial: Trial, fixture: Fixture, page: CheckedPage): boolean {
   const wordsOn = (each: CheckedPage): string[] => withoutFiller(trial.on(each).page?.text ?? '').match(/\S+/g) ?? [];
   const [known, words] = [new Set(wordsOn(page)), wordsOn(fixture)];
-  return (
-    verdictKeyOf(fixture.analysis.result) === verdictKeyOf(page.analysis.result) &&
-    words.filter((word) => known.has(word)).length >= THRESHOLD.shrunkWords * words.length
-  );
+  const isShrunk = words.filter((word) => known.has(word)).length >= THRESHOLD.shrunkWords * words.length;
+  return isShrunk && verdictKeyOf(fixture.analysis.result) === verdictKeyOf(page.analysis.result);
 }
 
 function differenceIn({ rule, kind, message, range, oldRange }: Difference): Difference {
@@ -377,18 +349,15 @@ function unexplained({ rule, message, range }: Finding): Difference {
   return { rule, kind: 'other', message, range };
 }
 
-/** Of the passing pages that are as empty or full as the new one, that which shares the most lines with it. */
-function closest(
-  contract: Contract,
-  pages: readonly Fixture[],
-  { analysis: { page, result, trace }, given }: CheckedPage,
-): Fixture {
+/** The passing page that shares the most lines with the new page. It should be as empty or full as the new page. */
+function closest(contract: Contract, pages: readonly Fixture[], { analysis, given }: CheckedPage): Fixture {
+  const { page, result, trace } = analysis;
   const lines = new Set(page?.whole().text.split('\n'));
   const status = trace?.some(({ state }) => state === 'empty') ? 'empty' : 'ok';
   const isLater = ({ pageNumber = 1 }: Given): boolean => pageNumber > 1;
   const [best] = pages
     .map((other) => inItsOwnTime(other, contract))
-    .filter(({ analysis }) => passes(analysis.result.status))
+    .filter((fixture) => passes(fixture.analysis.result.status))
     .map((fixture) => ({
       fixture,
       isOther: Number(fixture.analysis.result.meta.sha256 !== result.meta.sha256),
@@ -400,12 +369,10 @@ function closest(
       (a, b) => b.isOther - a.isOther || b.isAsFull - a.isAsFull || b.isAsLate - a.isAsLate || b.shared - a.shared,
     );
   if (best) return best.fixture;
-  const failure = pages.length === 1 && errorsOf(pages[0]!.analysis.result)[0]!;
-  throw new UserError(
-    failure
-      ? `Expected ${pages[0]!.name} to pass the contract, but it fails. ${failure.message}`
-      : 'There is no passing fixture to compare with. Add a page on which the contract holds.',
-  );
+  if (pages.length !== 1)
+    throw new UserError('There is no passing fixture to compare with. Add a page on which the contract holds.');
+  const [failure] = errorsOf(pages[0]!.analysis.result);
+  throw new UserError(`Expected ${pages[0]!.name} to pass the contract, but it fails. ${failure!.message}`);
 }
 
 /** A page that was kept for long fails `maxAgeDays` by today's clock. It is checked on the day of its oldest date. */
@@ -413,17 +380,10 @@ function inItsOwnTime(fixture: Fixture, contract: Contract): Fixture {
   const { result, trace, source } = fixture.analysis;
   const errors = errorsOf(result);
   if (!errors[0] || errors.some(({ code }) => code !== 'value-too-old')) return fixture;
-  const dates = allTraces(trace).flatMap((each) =>
-    each.kind === 'value' && errors.some(({ rule }) => isWithin(rule, each.rule))
-      ? each.items.map(({ value }) => value as string)
-      : [],
-  );
+  const stale = allTraces(trace).filter((each) => errors.some(({ rule }) => isWithin(rule, each.rule)));
+  const dates = traceItemsIn(stale).map(({ value }) => value as string);
   const given = { ...fixture.given, now: new Date(dates.toSorted()[0]!).toISOString() };
   const analysis = analyse(source!, contract, given);
-  return {
-    ...fixture,
-    given,
-    shouldPass: true,
-    analysis: { ...analysis, result: { ...analysis.result, meta: result.meta } },
-  };
+  const kept = { ...analysis, result: { ...analysis.result, meta: result.meta } };
+  return { ...fixture, given, shouldPass: true, analysis: kept };
 }

@@ -18,9 +18,9 @@ import { NAMES, uses } from '../infer/selector-draft';
 import { blankRepair, evidenceFor, valueDifference } from './difference';
 import {
   concealedReservation,
-  reservationsAbout,
   movedValueReservation,
   NO_EVIDENCE,
+  reservationsAbout,
   widenedReservation,
 } from './reservations';
 import type { Difference, RuleRepair } from './explanation';
@@ -28,6 +28,7 @@ import { recordSetsFor } from './records';
 import {
   type FieldComparison,
   forBoth,
+  itemsOn,
   lettersKeyOf,
   readOn,
   recordSourceOf,
@@ -46,7 +47,7 @@ import {
   readsStatedValue,
   subjectNamesOf,
 } from './values';
-import { MARGIN, SCORE } from './weights';
+import { COUNT, MARGIN, SCORE, SHARE } from './weights';
 
 export interface FieldOption {
   /** For the new page alone. */
@@ -61,30 +62,19 @@ export interface FieldOption {
 
 const MAX_OPTIONS = 3;
 const MAX_TRIED = 10;
-const MAX_SHOWN = 5;
-const MAX_RANGES = 200;
 const PLACE_KEYS = keysWithRole('place', 'source');
 /** The keys that follow how a page writes a value. `case` and `map` say what the author wants of it. */
-const CONVERSION_KEYS = [
-  ...keysWithRole('step').filter((key) => key !== 'case' && key !== 'map'),
-  'format',
-  'locale',
-  'unit',
-] as const;
+const STEP_KEYS = keysWithRole('step').filter((key) => key !== 'case' && key !== 'map');
+const CONVERSION_KEYS = [...STEP_KEYS, 'format', 'locale', 'unit'] as const;
 
-/**
- * The options of each field.
- * Of two that gave different values and would now give the same, the less likely looks again.
- */
+/** The options of each field. If two fields that differed would now give the same values, the less likely searches again. */
 export function optionsOfSiblings(
   nodes: readonly FieldNode[],
   comparisonFor: (node: FieldNode) => FieldComparison,
 ): FieldOption[][] {
   const keyOn = (side: Side, field: Field): string => {
-    const items = traceItemsIn(readOn(side, field) ?? []);
-    return items.length === 1
-      ? `${items[0]!.range.start} ${items[0]!.text}`
-      : lettersKeyOf(items.map(({ text }) => text));
+    const items = itemsOn(side, field);
+    return items.length === 1 ? `${items[0]!.range.start} ${items[0]!.text}` : keyOfItems(items);
   };
   const all = nodes.map((node) => {
     const comparison = comparisonFor(node);
@@ -95,9 +85,10 @@ export function optionsOfSiblings(
     return all.map(({ options }) => options);
   const isChanged = ({ options: [best] }: (typeof all)[number]): number => Number(best!.rules.length > 0);
   const claims: { old: string; now: string; texts: string }[] = [];
-  for (const each of values.toSorted(
+  const surestFirst = values.toSorted(
     (a, b) => isChanged(a) - isChanged(b) || b.options[0]!.score - a.options[0]!.score,
-  )) {
+  );
+  for (const each of surestFirst) {
     const { node, comparison } = each;
     const old = keyOn(comparison.old, node.field);
     const others = claims.filter((claim) => claim.old !== old);
@@ -105,10 +96,13 @@ export function optionsOfSiblings(
     if (wanted && others.some(({ now }) => now === wanted))
       each.options = optionsFor(node, { ...comparison, taken: others.map(({ texts }) => texts) });
     const { field } = each.options[0]!;
-    const texts = lettersKeyOf(traceItemsIn(readOn(comparison.now, field) ?? []).map(({ text }) => text));
-    claims.push({ old, now: keyOn(comparison.now, field), texts });
+    claims.push({ old, now: keyOn(comparison.now, field), texts: keyOfItems(itemsOn(comparison.now, field)) });
   }
   return all.map(({ options }) => options);
+}
+
+function keyOfItems(items: readonly TraceItem[]): string {
+  return lettersKeyOf(items.map(({ text }) => text));
 }
 
 /** The likeliest first. A field that needs no change is its own only option. */
@@ -126,8 +120,7 @@ function optionsFor(node: FieldNode, comparison: FieldComparison): FieldOption[]
 
 /** Only the text of a `parse` is followed, or the parts of what is computed. The selectors inside are not the page's. */
 function documentOptions(field: Field, text: FieldNode, comparison: FieldComparison): FieldOption[] {
-  const gone = (now: Field): (keyof Field)[] =>
-    (Object.keys(text.field) as (keyof Field)[]).filter((key) => !(key in now));
+  const gone = (now: Field): string[] => Object.keys(text.field).filter((key) => !(key in now));
   const withText = (now: Field): Field => ({ ...without(field, gone(now)), ...now });
   return optionsFor(text, { ...comparison, known: [], hints: [] }).map(({ field: now, both, ...option }) => ({
     ...option,
@@ -144,10 +137,8 @@ function lostOption(node: FieldNode, message: string, oldRange?: Difference['old
   return { ...unchanged(node.field), lost: [{ rule: node.rule, kind: 'gone', message, oldRange }] };
 }
 
-function without(field: Field, keys: readonly (keyof Field)[]): Field {
-  return Object.fromEntries(
-    Object.entries(field).filter(([key, value]) => value !== undefined && !keys.includes(key as keyof Field)),
-  );
+function without(field: Field, keys: readonly string[]): Field {
+  return Object.fromEntries(Object.entries(field).filter(([key, value]) => value !== undefined && !keys.includes(key)));
 }
 
 function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
@@ -157,8 +148,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const present = traceItemsIn(traces ?? []);
   if (!old && traces) return [present[0] ? unchanged(field) : optionWithoutOldValues(node, comparison)];
   if (!old) return [lostOption(node, 'The passing page has no value for it to go by.')];
-  const textsOf = (items: readonly TraceItem[]): string => lettersKeyOf(items.map(({ text }) => text));
-  if (traces && textsOf(present) === textsOf(old.items)) return [unchanged(field)];
+  if (traces && keyOfItems(present) === keyOfItems(old.items)) return [unchanged(field)];
   const isPresent = ({ definitions }: FieldReading): boolean => definitions.includes(field);
   const readings = rankedReadings(old, comparison);
   const [first, second] = readings;
@@ -172,33 +162,25 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   const isWanted = (reading: FieldReading): boolean =>
     isPlausible(old, reading) && (!traces || present.length > 0 || isInNewMarkup(old, reading));
   const options: FieldOption[] = [];
-  const unwritable = new Set<FieldReading>();
+  const unwritable: FieldReading[] = [];
   for (const reading of readings.filter((each) => isPresent(each) || isWanted(each)).slice(0, MAX_TRIED)) {
-    const isSettled = options[0]?.rules.every(({ doubts }) => doubts.length === 0);
-    if (
-      isSettled ||
-      options.length === MAX_OPTIONS ||
-      reading.score < (options[0]?.score ?? -Infinity) - MARGIN.shownValues
-    )
-      break;
+    const isSettled = options.length === MAX_OPTIONS || options[0]?.rules.every(({ doubts }) => doubts.length === 0);
+    if (isSettled || reading.score < (options[0]?.score ?? -Infinity) - MARGIN.shownValues) break;
     comparison.onTick();
     const now = isPresent(reading) ? field : definitionFor(old, reading, comparison);
-    if (!now) unwritable.add(reading);
+    if (!now) unwritable.push(reading);
     else if (now === field) options.push(unchanged(field, reading.score));
     else {
-      const rivals = readings.filter((other) => other !== reading && !unwritable.has(other));
+      const rivals = readings.filter((other) => other !== reading && !unwritable.includes(other));
+      const attr = field.attr && String(field.attr) !== String(now.attr) && !reading.witnesses[0] && now.attr;
       const reservations = [
         ...reservationsAbout(old, reading, rivals, comparison),
-        ...(reading.signs.title ? [] : [widenedReservation(field, now, comparison) ?? []].flat()),
-        ...(field.attr && now.attr && String(field.attr) !== String(now.attr) && !reading.witnesses[0]
-          ? [`It is now in the attribute ${quote(String(now.attr))}, which may mean something else.`]
-          : []),
-        ...(present[0] ? [`The rule as it is still gives ${quote(present[0].text, 40)}.`] : []),
-        ...(comparison.taken ? ['What looks most like it is the value of another field.'] : []),
-        ...[...unwritable]
-          .slice(0, 1)
-          .map(({ values }) => `${quote(values.texts[0]!, 40)} is likelier, but does not fit the rule.`),
-      ];
+        !reading.signs.title && widenedReservation(field, now, comparison),
+        attr && `It is now in the attribute ${quote(String(attr))}, which may mean something else.`,
+        present[0] && `The rule as it is still gives ${quote(present[0].text, 40)}.`,
+        comparison.taken && 'What looks most like it is the value of another field.',
+        unwritable[0] && `${quote(unwritable[0].values.texts[0]!, 40)} is likelier, but does not fit the rule.`,
+      ].filter((reservation) => typeof reservation === 'string');
       const rules = [{ ...valueRepair(old, reading, now, comparison), rule: node.rule, doubts: reservations }];
       options.push({ field: now, both: forBoth(field, now, comparison), score: reading.score, rules, lost: [] });
     }
@@ -207,7 +189,7 @@ function valueOptions(node: FieldNode, comparison: FieldComparison): FieldOption
   return options[0] ? options : [traces ? unchanged(field) : lostOption(node, message, old.items[0]!.range)];
 }
 
-/** The likeliest first, counting that the rule as it stands gives one, and that one is struck out. */
+/** The likeliest first. A reading gains if the unchanged rule gives it, and loses if it is struck out. */
 function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReading[] {
   const { field } = old;
   // A position means nothing after a redesign, nor does a bare tag in other records.
@@ -221,17 +203,13 @@ function rankedReadings(old: OldValues, comparison: FieldComparison): FieldReadi
   const free = fieldReadingsOf(old, comparison, [...comparison.hints, field]).filter(
     ({ values }) => !comparison.taken?.includes(lettersKeyOf(values.texts)),
   );
-  const bonusOf = (reading: FieldReading): number =>
-    (stillHolds(reading) ? SCORE.valueStillHolds : 0) + (isStruck(reading) ? SCORE.concealed : 0);
-  return byScore(
-    free.map((reading, at) => ({
-      ...reading,
-      score: reading.score + (at < MAX_TRIED || stillHolds(reading) ? bonusOf(reading) : 0),
-    })),
-  );
+  const bonusOf = (reading: FieldReading, at: number): number =>
+    (stillHolds(reading) ? SCORE.valueStillHolds : 0) +
+    ((at < MAX_TRIED || stillHolds(reading)) && isStruck(reading) ? SCORE.concealed : 0);
+  return byScore(free.map((reading, at) => ({ ...reading, score: reading.score + bonusOf(reading, at) })));
 }
 
-/** The best one that can stand beside the old definition, of the same sort if one is. */
+/** The best definition that can stand beside the old one, with the same kind of source if possible. */
 function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldComparison): Field | undefined {
   const fits = (field: Field): boolean => forBoth(old.field, field, comparison) !== undefined;
   const isSameSort = (field: Field): boolean =>
@@ -260,52 +238,39 @@ function optionWithoutOldValues({ rule, field }: FieldNode, { old, now }: FieldC
   const isRenamed = (name: string): boolean =>
     !known.has(name) && !String(field.select).endsWith(name) && stems.every((stem) => stemsOf(name).includes(stem));
   const element = stems[0] === undefined ? undefined : now.index.elements.find((each) => namesOf(each).some(isRenamed));
-  const reservation =
-    element &&
-    `${quote(String(field.select))} matches nothing on either page, but the new ${tagText(element)} may be what it means.`;
-  return {
-    ...unchanged(field),
-    rules: reservation
-      ? [blankRepair({ rule, kind: 'renamed', message: reservation, range: startTagOf(element) }, reservation)]
-      : [],
-  };
+  if (!element) return unchanged(field);
+  const message = `${quote(String(field.select))} matches nothing on either page, but the new ${tagText(element)} may be what it means.`;
+  const repair = blankRepair({ rule, kind: 'renamed', message, range: startTagOf(element) }, message);
+  return { ...unchanged(field), rules: [repair] };
 }
 
 function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparison: FieldComparison): RuleRepair {
-  const items = traceItemsIn(readOn(comparison.now, now)!);
+  const items = itemsOn(comparison.now, now);
   const countOn = ({ all, scopes }: Side, count: number): number =>
     all && count === scopes.length ? all.length : count;
   const shown = (all: readonly TraceItem[]): FieldValue[] =>
-    all.slice(0, MAX_SHOWN).map(({ value }) => value as FieldValue);
+    all.slice(0, COUNT.shown).map(({ value }) => value as FieldValue);
   return {
-    ...valueDifference(old, reading, items[0]!.range, comparison),
+    ...valueDifference(old, reading.values, items[0]!.range, comparison.now),
     before: shown(old.items),
     after: shown(items),
     counts: [countOn(comparison.old, old.items.length), countOn(comparison.now, items.length)],
-    ranges: items.slice(0, MAX_RANGES).map(({ range }) => range),
-    evidence: evidenceFor(reading, old.texts),
+    ranges: items.slice(0, COUNT.examined).map(({ range }) => range),
+    evidence: evidenceFor(reading.signs, reading.values, old.texts, reading.witnesses),
     doubts: [],
   };
 }
 
-/**
- * The field with the reading's source: with its own steps if they fit, and else with those that were learned.
- * It finds nothing on an `avoided` side.
- */
+/** The field with the reading's source, and its own steps or else learned ones. It must find nothing on `avoided`. */
 function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoided?: Side): Field[] {
   const isAlike = ({ scopes: [scope] }: Side): boolean =>
     !scope!.json && Boolean(scope!.row) === Boolean(now.scopes[0]!.row);
-  const cases = [
-    ...now.scopes.map((scope, at) => ({ index: now.index, scope, example: reading.examples[at] })),
-    ...(avoided && isAlike(avoided)
-      ? avoided.scopes.map((scope) => ({ index: avoided.index, scope, example: null }))
-      : []),
-  ];
+  const cases = now.scopes.map((scope, at) => ({ index: now.index, scope, example: reading.examples[at] }));
+  if (avoided && isAlike(avoided))
+    cases.push(...avoided.scopes.map((scope) => ({ index: avoided.index, scope, example: null })));
   const isLearned = !avoided && reading.definitions.length > reading.witnesses.length;
-  const learned = [
-    ...(isLearned ? [] : learnField(cases, now.place, 3).map(({ field }) => field)),
-    ...reading.definitions,
-  ];
+  const drafts = isLearned ? [] : learnField(cases, now.place, MAX_OPTIONS);
+  const learned = [...drafts.map(({ field }) => field), ...reading.definitions];
   const own = without(old.field, PLACE_KEYS);
   const withOwnSteps = learned
     .filter(({ pattern, split }) => (pattern ?? split) === undefined)
@@ -316,10 +281,9 @@ function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoide
   }));
   const key = lettersKeyOf(reading.values.texts);
   const gives = (field: Field): boolean => {
-    const items = traceItemsIn(readOn(now, field) ?? []);
+    const texts = itemsOn(now, field).map(({ text }) => text);
     return (
-      items.length === reading.values.texts.length ||
-      (items.length > 0 && lettersKeyOf([...new Set(items.map(({ text }) => text))]) === key)
+      texts.length === reading.values.texts.length || (texts.length > 0 && lettersKeyOf([...new Set(texts)]) === key)
     );
   };
   const fitting = withOwnSteps.filter(gives);
@@ -334,15 +298,12 @@ function optionsOfChildren(
   comparison: FieldComparison,
 ): FieldOption[] {
   const { old, now, known, hints } = comparison;
+  const records = known.flat().filter((each) => typeof each === 'object' && each && !Array.isArray(each)) as Fields[];
   const byChild = optionsOfSiblings(node.children, (child) => ({
     ...comparison,
     old: { ...old, place: { ...old.place, name: child.name } },
     now: { ...now, place: { ...now.place, name: child.name } },
-    known: known
-      .flat()
-      .flatMap((record) =>
-        typeof record === 'object' && record && !Array.isArray(record) ? [record[child.name] ?? null] : [],
-      ),
+    known: records.map((record) => record[child.name] ?? null),
     hints: hints.flatMap((hint) => hint[key]?.[child.name] ?? []).filter((hint) => typeof hint !== 'string'),
   }));
   const best = byChild.map((options) => options[0]!);
@@ -354,17 +315,12 @@ function optionsOfChildren(
     });
     const score = sumOf(choice, (option) => option.score) / choice.length;
     const both = choice.every((option) => option.both) ? fieldOf('both') : undefined;
-    return {
-      field: fieldOf('field'),
-      both,
-      score,
-      rules: choice.flatMap(({ rules }) => rules),
-      lost: choice.flatMap((option) => option.lost),
-    };
+    const [rules, lost] = [choice.flatMap((option) => option.rules), choice.flatMap((option) => option.lost)];
+    return { field: fieldOf('field'), both, score, rules, lost };
   });
 }
 
-/** If its element is gone, its fields are looked for where the group stands. */
+/** If a group's element is gone, its fields are looked for in the scope around the group. */
 function groupOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
   const { field } = node;
   const { select, column, label, preceding } = field;
@@ -392,15 +348,11 @@ function choiceOptions(node: FieldNode, comparison: FieldComparison): FieldOptio
   const [trace] = readOn(comparison.old, field) ?? [];
   const at = Number(/either\[(\d+)\]/.exec(trace?.rule ?? '')?.[1] ?? 0);
   const used = node.children.find(({ rule }) => isWithin(rule, `${node.rule}.either[${at}]`))!;
-  return optionsFor(used, comparison).map((option) =>
-    option.rules[0]
-      ? {
-          ...option,
-          field: { ...field, either: [option.field, ...field.either!] },
-          both: forBoth(field, option.field, comparison),
-        }
-      : { ...option, field, both: field },
-  );
+  return optionsFor(used, comparison).map((option) => {
+    if (!option.rules[0]) return { ...option, field, both: field };
+    const either = [option.field, ...field.either!];
+    return { ...option, field: { ...field, either }, both: forBoth(field, option.field, comparison) };
+  });
 }
 
 function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[] {
@@ -413,19 +365,13 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
   if (present && (present.flat().length === 0 || isSame)) return [unchanged(field)];
   if (!old.scopes[0])
     return [present ? unchanged(field) : lostOption(node, 'The passing page has no record of it to go by.')];
-  const rest = without(field, Object.keys(source) as (keyof Field)[]);
+  const rest = without(field, Object.keys(source));
   const all = recordSetsFor(node, old, comparison).map((set) => {
     const now = recordsSideOf(comparison.now, set.sources[0]!, field);
-    const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', {
-      ...comparison,
-      old,
-      now,
-      hints: set.hints,
-      hasMoved: set.repair !== undefined,
-    });
-    const records = (options[0]!.lost[0] ? undefined : resultsOn(comparison.now, options[0]!.field))
-      ?.flat()
-      .map((record) => JSON.stringify(record));
+    const inRecords = { ...comparison, old, now, hints: set.hints, hasMoved: set.repair !== undefined };
+    const options = optionsOfChildren(node, { ...set.sources[0], ...rest }, 'fields', inRecords);
+    const results = options[0]!.lost[0] ? undefined : resultsOn(comparison.now, options[0]!.field);
+    const records = results?.flat().map((record) => JSON.stringify(record));
     return { set, options, records: records ?? [], lostCount: options[0]!.lost.length + Number(!records) };
   });
   // Records in which no value is known are some other list, and those with the same values are the same one.
@@ -444,35 +390,29 @@ function listOptions(node: FieldNode, comparison: FieldComparison): FieldOption[
       set.repair && widenedReservation(field, set.sources[0]!, comparison),
     ].filter((reservation) => typeof reservation === 'string');
     const repair = set.repair && { ...set.repair, doubts: [...set.repair.doubts, ...reservations] };
-    return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => ({
-      ...option,
-      score: set.score + option.score - inner[0]!.score,
-      both:
-        repair || !option.both
-          ? forBoth(field, option.field, comparison, listForms(field, option, set.sources))
-          : option.both,
-      rules: repair ? [repair, ...option.rules] : option.rules,
-    }));
+    return inner.slice(0, rank === 0 ? undefined : 1).map((option): FieldOption => {
+      const both =
+        (!repair && option.both) || forBoth(field, option.field, comparison, listForms(field, option, set.sources));
+      const rules = repair ? [repair, ...option.rules] : option.rules;
+      return { ...option, score: set.score + option.score - inner[0]!.score, both, rules };
+    });
   });
-  const absent = present
-    ? unchanged(field)
-    : lostOption(node, 'Nothing on the new page looks like its records.', old.scopes[0].anchor);
-  return options[0]
-    ? options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1)
-    : [absent];
+  if (options[0])
+    return options.toSorted((a, b) => a.lost.length - b.lost.length || b.score - a.score).slice(0, MAX_OPTIONS + 1);
+  const message = 'Nothing on the new page looks like its records.';
+  return [present ? unchanged(field) : lostOption(node, message, old.scopes[0].anchor)];
 }
 
 /** Whether most of the new records have a value that told an old record from the others, or all have the old columns. */
 function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean {
-  const [before, after] = [resultsOn(comparison.old, old), resultsOn(comparison.now, now)].map(
-    (lists) => (lists?.flat() ?? []) as Fields[],
-  ) as [Fields[], Fields[]];
+  const recordsOn = (side: Side, field: Field): Fields[] => (resultsOn(side, field)?.flat() ?? []) as Fields[];
+  const [before, after] = [recordsOn(comparison.old, old), recordsOn(comparison.now, now)];
   const isStated = ([name, field]: [string, Field | string]): boolean =>
     typeof field !== 'string' && readsStatedValue(field) && isDeepStrictEqual(field, old.fields![name]);
   const isMostlyKnown = (name: string): boolean => {
     const known = new Set(before.map((record) => JSON.stringify(record[name])));
     const kept = new Set(after.map((record) => JSON.stringify(record[name])).filter((value) => known.has(value)));
-    return 2 * known.size > before.length && 2 * kept.size > after.length;
+    return known.size > SHARE.most * before.length && kept.size > SHARE.most * after.length;
   };
   return Object.entries(now.fields!).every(isStated) || Object.keys(now.fields!).some(isMostlyKnown);
 }
@@ -481,7 +421,7 @@ function areKnown(old: Field, now: Field, comparison: FieldComparison): boolean 
 function listForms(old: Field, { field, both }: FieldOption, sources: readonly Field[]): Field[] {
   const from = (source: Field, form: Field): Field => ({
     ...source,
-    ...without(form, Object.keys(recordSourceOf(form)) as (keyof Field)[]),
+    ...without(form, Object.keys(recordSourceOf(form))),
   });
   const sameKind = sources.filter((source) => isDeepStrictEqual(Object.keys(source), Object.keys(recordSourceOf(old))));
   return [

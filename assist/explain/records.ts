@@ -3,9 +3,8 @@ import type { Field } from '../../core/contract/field-schema';
 import type { FieldNode } from '../../core/contract/field-tree';
 import { elementScope, type Scope } from '../../core/fields/scope';
 import { type Element, rangeOf } from '../../core/parse/tree';
-import type { Fields } from '../../core/result';
 import { elementBefore } from '../../core/select/adapter';
-import { byScore, partition, sumOf, uniqueBy } from '../collections';
+import { byScore, maxBy, partition, sampleOf, sumOf } from '../collections';
 import { learnField } from '../infer/engine';
 import { type Example, firstValueOf, identifyingNamesOf, MORE, type RecordExample } from '../infer/examples';
 import { groupsIn, listsWithin } from '../infer/likeness';
@@ -13,7 +12,7 @@ import { isWritten } from '../infer/occurrences';
 import type { PageIndex } from '../infer/page-index';
 import { sourcesFor } from '../infer/record-sources';
 import { isHead, isHeaderRow, type Item, type Repeat, sectionsOf } from '../infer/similar';
-import { differenceBetween, evidenceFor } from './difference';
+import { differenceBetween, evidenceFor, shownElements } from './difference';
 import {
   concealedReservation,
   newNameReservation,
@@ -23,9 +22,17 @@ import {
 } from './reservations';
 import type { RuleRepair } from './explanation';
 import { type Compare, comparerFor, type PageValues, repeatsItself, scoreOf, textsOfPage } from './signs';
-import { type FieldComparison, MAX_RECORDS, recordSourceOf, recordsSideOf, resultsOn, type Side } from './sides';
+import {
+  type FieldComparison,
+  MAX_RECORDS,
+  recordSourceOf,
+  recordsSideOf,
+  isRequired,
+  resultsOn,
+  type Side,
+} from './sides';
 import { type FieldReading, type OldValues, oldValuesOf, readingsInMarkup, recordPartsIn } from './values';
-import { MARGIN, SCORE, SOURCE_BONUS } from './weights';
+import { COUNT, MARGIN, SCORE } from './weights';
 
 interface RecordSet {
   /** The keys that find these records, the best first. */
@@ -61,7 +68,8 @@ const MAX_TRIED = 12;
 const MAX_SETS = 3;
 const SAMPLE_SIZE = 10;
 const MAX_KNOWN = 20;
-const MAX_READ_ITEMS = 30;
+/** Of so many items, the first elements are rendered as text, unless they have more letters than this. */
+const RENDERED = { items: 30, elements: 5, letters: 3000 };
 /** In characters of source. */
 const MAX_ITEM_SIZE = 50_000;
 
@@ -76,11 +84,10 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldCompa
   for (const found of rankedRecords(node, old, comparison, present, compare).slice(0, MAX_TRIED)) {
     const { isPresent, score } = found;
     if (sets.length === MAX_SETS || score < (sets[0]?.score ?? -Infinity) - MARGIN.shownRecords) break;
-    const sources = found.sources ?? newSources(found, source, now, old.index);
+    const sources = found.sources ?? newSources(found, source, now);
     if (!sources[0] || sets.some((set) => JSON.stringify(set.sources[0]) === JSON.stringify(sources[0]))) continue;
-    const repair = isPresent
-      ? undefined
-      : repairOf(node, old, { ...found, isStillFound: present !== undefined }, now.index, compare);
+    const repair = isPresent ? undefined : repairOf(node, old, found, now.index, compare);
+    if (present) repair?.doubts.push('The rule as it is still finds other records.');
     const keepsName = sharesName(oldValues, valuesOfItems(now.index, found.items, now));
     sets.push({ sources, hints: found.hint ? [found.hint] : [], score, repair, keepsName });
     if (isPresent && sets.length === 1 && resultsOn(now, node.field)) break;
@@ -91,14 +98,8 @@ export function recordSetsFor(node: FieldNode, old: Side, comparison: FieldCompa
 function recordsFoundBy(source: Field, { index, scopes, place }: Side, hint?: Field): FoundRecords | undefined {
   const applies = source.column === undefined || scopes[0]!.row;
   const records = applies ? index.recordsOf(source, place, scopes)?.records.flat() : undefined;
-  return (
-    records?.[0] && {
-      kind: source.sections ? 'sections' : 'each',
-      items: itemsOfScopes(records),
-      sources: [source],
-      hint,
-    }
-  );
+  const kind = source.sections ? 'sections' : 'each';
+  return records?.[0] && { kind, items: itemsOfScopes(records), sources: [source], hint };
 }
 
 /** All that could be the records, the likeliest first. `present` is what the contract finds as it is. */
@@ -111,10 +112,9 @@ function rankedRecords(
 ): ScoredRecords[] {
   const { now } = comparison;
   const { index } = now;
-  const children = node.children.flatMap(
-    ({ name, field, kind }) =>
-      (kind === 'value' && oldValuesOf({ ...old, place: { ...old.place, name } }, field, [])) || [],
-  );
+  const children = node.children
+    .filter(({ kind }) => kind === 'value')
+    .flatMap(({ name, field }) => oldValuesOf({ ...old, place: { ...old.place, name } }, field, []) ?? []);
   const wasLeftOut = leftOutTest(recordsSideOf(comparison.old, recordSourceOf(node.field)), index);
   const ownScoreOf = (items: readonly Item[]): number =>
     compare && items[0]?.[0]
@@ -128,12 +128,9 @@ function rankedRecords(
     const score = ownScoreOf(items) + cost + (found.items[0]?.[0] ? value : SCORE.recordsInData);
     return { ...found, items, score, omitsItems, isKnown, isPresent: found === present };
   };
-  const lists = now.scopes[0]!.json
-    ? []
-    : alikeListsIn(now).map((found) => ({ found, score: ownScoreOf(found.items) }));
-  const alike = byScore(lists)
-    .slice(0, MAX_LISTS)
-    .map(({ found }) => weigh(found));
+  const lists = now.scopes[0]!.json ? [] : alikeListsIn(now);
+  const likeliest = byScore(lists.map((found) => ({ ...found, score: ownScoreOf(found.items) })));
+  const alike = likeliest.slice(0, MAX_LISTS).map(weigh);
   // The old values may also be in the page's data, in a single record, or in the middle of texts.
   const hints = alike.some(({ isKnown }) => isKnown) ? [] : hintsFor(node, comparison);
   const hinted = hints.flatMap((hint) => recordsFoundBy(recordSourceOf(hint), now, hint) ?? []).map(weigh);
@@ -175,20 +172,11 @@ function itemsOfScopes(scopes: readonly Scope[]): Item[] {
 
 function valuesOfItems(index: PageIndex, items: readonly Item[], { scopes }: Side): PageValues {
   const filled = items.filter(([head]) => head);
-  const texts = filled.map((item, at) =>
-    at < MAX_READ_ITEMS
-      ? item
-          .slice(0, 5)
-          .map((top) => (index.sizeOf(top) < 3000 ? index.textOf(top) : index.lettersIn(top)))
-          .join('\n')
-      : '',
-  );
-  return {
-    index,
-    texts: texts.map((text, at) => text || texts[at % MAX_READ_ITEMS]!),
-    elements: filled.map(([head]) => head!),
-    isInRecords: scopes[0]!.roots !== undefined,
-  };
+  const textOf = (top: Element): string =>
+    index.sizeOf(top) < RENDERED.letters ? index.textOf(top) : index.lettersIn(top);
+  const read = filled.slice(0, RENDERED.items).map((item) => item.slice(0, RENDERED.elements).map(textOf).join('\n'));
+  const texts = filled.map((_, at) => read[at % read.length]!);
+  return { index, texts, elements: filled.map(([head]) => head!), isInRecords: scopes[0]!.roots !== undefined };
 }
 
 /** Whether an item was on the old page and was no record there, as an advertisement or a header. */
@@ -198,12 +186,8 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
   const inRecords = new Set(tops.flatMap((top) => old.index.textNodesIn(top)).map((text) => old.index.lettersIn(text)));
   return ([head, second]) => {
     const letters = head && !second ? index.lettersIn(head) : '';
-    return (
-      letters !== '' &&
-      textsOfPage(old.index).has(letters) &&
-      !records.has(letters) &&
-      !index.textNodesIn(head!).every((textNode) => inRecords.has(index.lettersIn(textNode)))
-    );
+    if (letters === '' || records.has(letters) || !textsOfPage(old.index).has(letters)) return false;
+    return !index.textNodesIn(head!).every((textNode) => inRecords.has(index.lettersIn(textNode)));
   };
 }
 
@@ -211,19 +195,13 @@ function leftOutTest(old: Side, index: PageIndex): (item: Item) => boolean {
 function hintsFor({ field }: FieldNode, { old, now, known }: FieldComparison): Field[] {
   if (now.scopes[0]!.roots) return [];
   const [scope] = now.scopes as [Scope];
-  const lists = [resultsOn(old, field)?.[0] ?? [], ...known].filter(
-    (list) => Array.isArray(list) && list.length > 0,
-  ) as Fields[][];
-  return lists.flatMap((list) => {
-    const records = list as RecordExample[];
-    const [key] = identifyingNamesOf(records);
+  const lists = [resultsOn(old, field)?.[0], ...known].filter(Array.isArray) as RecordExample[][];
+  return lists.flatMap((records) => {
+    const [key] = records[0] ? identifyingNamesOf(records) : [];
     if (key === undefined) return [];
     const isThere = (record: RecordExample): boolean =>
       scope.json !== undefined || isWritten({ index: now.index, scope, example: firstValueOf(record[key])! });
-    const some = records
-      .slice(0, 10 * MAX_KNOWN)
-      .filter(isThere)
-      .slice(0, MAX_KNOWN);
+    const some = records.slice(0, COUNT.examined).filter(isThere).slice(0, MAX_KNOWN);
     const learn = (examples: Example[]): Field[] =>
       learnField([{ index: now.index, scope, example: [...examples, MORE] }], now.place).map((draft) => draft.field);
     const whole = learn(some[0] ? some : records.slice(0, MAX_KNOWN));
@@ -246,18 +224,13 @@ function alikeListsIn({ index, scopes }: Side): FoundRecords[] {
       if (isHead(list[0]!))
         return [{ kind: 'sections', items: sectionsOf(list.map((head) => index.wrappersOf(head).at(-1)!)) }];
       // One record may be spread over several rows, of which these are the first.
-      const sections =
-        list[0]!.name === 'tr' && list[0]!.parent === list[1]!.parent && !elementBefore(list[0]!)
-          ? sectionsOf(list)
-          : [];
+      const areRows = list[0]!.name === 'tr' && list[0]!.parent === list[1]!.parent && !elementBefore(list[0]!);
+      const sections = areRows ? sectionsOf(list) : [];
       return sections[0]?.[1] && sections[1]![1] ? [each, { kind: 'sections', items: sections }] : [each];
     });
 }
 
-/**
- * How like the old values the best parts are, and the items that have the required ones.
- * Of a known list, each part has old values.
- */
+/** The items that have the required values, and how like the old values their best parts are. */
 function withValues(
   { items: all, sources }: FoundRecords,
   children: readonly OldValues[],
@@ -271,129 +244,62 @@ function withValues(
     const parts = recordPartsIn(scopes);
     return children.flatMap((child) => (parts ? (readingsInMarkup(child, { index, scopes }, parts)[0] ?? []) : []));
   };
+  const isSmallItem = (item: Item): boolean => rangeOf(item.at(-1)!).end - item[0]!.start < MAX_ITEM_SIZE;
   const stride = Math.ceil(items.length / SAMPLE_SIZE);
-  const isSmall = items.slice(0, 200).every((item) => rangeOf(item.at(-1)!).end - item[0]!.start < MAX_ITEM_SIZE);
-  const best = isSmall ? bestIn(items.filter((_, at) => at < 3 || at % stride === 0)) : [];
+  const isSmall = items.slice(0, COUNT.examined).every(isSmallItem);
+  const best = isSmall ? bestIn(items.filter((_, at) => at < COUNT.list || at % stride === 0)) : [];
   const value = sumOf(best, ({ score }) => score) / children.length;
   const isKnown = best.length === children.length && best.every(({ signs }) => signs.same > 0);
   if (sources || best.length < children.length) return { items, value, omitsItems: false, isKnown };
   // Only an item that is built unlike the rest can lack a part, so one of each build will do.
+  const markOf = (element: Element): string => element.name + Math.sign(index.sizeOf(element));
   const buildOf = (item: Item): string =>
-    item
-      .flatMap((top) => index.extraction.order().subtreeOf(top))
-      .map((element) => element.name + Math.sign(index.sizeOf(element)))
-      .join();
-  const builds = items.length > MAX_RECORDS ? partition(items, buildOf) : items.map((item) => [item]);
-  const shown = [
-    ...builds.map(([first]) => first!),
-    ...(builds.length < items.length ? items.filter((_, at) => at % stride === 0) : []),
-  ].map((item) => [...item]);
-  const required = bestIn(shown).filter(
-    (_, at) => !children[at]!.field.optional && children[at]!.field.default === undefined,
+    String(item.map((top) => index.extraction.order().subtreeOf(top).map(markOf)));
+  const builds = partition(items, items.length > MAX_RECORDS ? buildOf : (item) => item);
+  const sample = builds.length < items.length ? sampleOf(items, SAMPLE_SIZE) : [];
+  const required = bestIn([...builds.map(([first]) => first!), ...sample]).filter((_, at) =>
+    isRequired(children[at]!.field),
   );
-  const byItem = new Map(
-    builds.flatMap((same, at) =>
-      same.map((item) => [item, required.map(({ examples }) => [examples[at] ?? []].flat().length > 0)]),
-    ),
-  );
-  const has = items.map((item) => byItem.get(item)!);
-  const kept = items.filter((_, at) => has[at]!.every(Boolean));
-  return {
-    items: kept,
-    isKnown,
-    value,
-    omitsItems: has.some((own) => own.includes(true) && own.includes(false)),
-  };
+  const has = builds.map((_, at) => required.map(({ examples }) => [examples[at] ?? []].flat().length > 0));
+  const kept = new Set(builds.filter((_, at) => has[at]!.every(Boolean)).flat());
+  const omitsItems = has.some((own) => own.includes(true) && own.includes(false));
+  return { items: items.filter((item) => kept.has(item)), value, omitsItems, isKnown };
 }
 
-/** Those of the old kind first, as the old fields may hold in them. */
-function newSources(
-  { kind, items }: FoundRecords,
-  old: Field,
-  { index, scopes, place }: Side,
-  before: PageIndex,
-): Field[] {
-  const heads = items.map(([head]) => head!);
+/** A table stays a table if it can, as its columns may then still hold. */
+function newSources({ kind, items }: FoundRecords, old: Field, { index, scopes, place }: Side): Field[] {
   const search = { name: place.name, scopes: scopes[0]!.roots && scopes.flatMap(({ roots }) => roots!) };
-  // One that finds nothing on the old page can stand beside any rule for that.
-  const exclusive = search.scopes
-    ? []
-    : sourcesFor(
-        [
-          { index, elements: heads },
-          { index: before, elements: [] },
-        ],
-        kind,
-        search,
-      ).flat();
-  const sets = sourcesFor([{ index, elements: heads }], kind, search).map((drafts) => [
-    ...drafts,
-    ...exclusive.filter(({ field }) => Boolean(field.table) === Boolean(drafts[0]!.field.table)),
-  ]);
-  const costOf = ([first]: (typeof sets)[number]): number =>
-    first!.cost -
-    (first!.field.table
-      ? old.table
-        ? SOURCE_BONUS.tableAgain
-        : SOURCE_BONUS.table
-      : old.table
-        ? 0
-        : SOURCE_BONUS.elementsAgain);
-  const [drafts = []] = sets.toSorted((a, b) => costOf(a) - costOf(b));
+  const sets = sourcesFor([{ index, elements: items.map(([head]) => head!) }], kind, search);
+  const tables = sets.find(([first]) => old.table && first!.field.table);
+  const drafts = tables ?? maxBy(sets, ([first]) => -first!.cost) ?? [];
   const finds = (field: Field): boolean =>
     index.recordsOf(field, place, scopes)?.records.flat().length === items.length;
-  const sources = drafts.map(({ field }) => recordSourceOf(field)).filter(finds);
-  return uniqueBy(sources, (field) => JSON.stringify(field));
+  return drafts.map(({ field }) => recordSourceOf(field)).filter(finds);
 }
 
-function repairOf(
-  node: FieldNode,
-  old: Side,
-  { items, omitsItems, isStillFound }: ScoredRecords & { isStillFound: boolean },
-  index: PageIndex,
-  compare: Compare | undefined,
-): RuleRepair {
-  const [before, after] = [old.scopes[0]!.own[0], items[0]![0]];
+function repairOf(node: FieldNode, old: Side, found: ScoredRecords, index: PageIndex, compare?: Compare): RuleRepair {
   const { each, sections, table } = node.field;
-  const values = valuesOfItems(index, items, old);
-  const shown = (side: PageIndex, some: readonly Item[]): string[] =>
-    some.slice(0, 5).flatMap(([head]) => (head ? side.page.lineOf(head).slice(0, 200) : []));
-  const whole = (side: PageIndex, some: readonly Item[]): PageValues => ({
-    ...valuesOfItems(side, some, old),
-    texts: some.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
+  const oldValues = valuesOfItems(old.index, itemsOfScopes(old.all!), old);
+  const values = { ...valuesOfItems(index, found.items, old), isInRecords: false };
+  const [[before], [after]] = [oldValues.elements, values.elements];
+  const whole = (side: PageIndex, items: readonly Item[]): PageValues => ({
+    ...valuesOfItems(side, items, old),
+    texts: items.map(([head], at) => (head ? side.lettersIn(head) : String(at))),
   });
   const reservations = [
-    omitsItems && 'Some items beside the records lack a value, and would be left out.',
-    isStillFound && 'The rule as it is still finds other records.',
-    longerListReservation(whole(old.index, itemsOfScopes(old.all!)), whole(index, items)),
-    ...(before && after
-      ? [
-          concealedReservation(before, after),
-          newNameReservation(old.index, before, after),
-          otherListReservation(old.index, before, index, after),
-        ]
-      : []),
+    found.omitsItems && 'Some items beside the records lack a value, and would be left out.',
+    longerListReservation(whole(old.index, itemsOfScopes(old.all!)), whole(index, found.items)),
+    before && after && concealedReservation(before, after),
+    before && after && newNameReservation(old.index, before, after),
+    before && after && otherListReservation(old.index, before, index, after),
   ];
+  const difference = before && after && differenceBetween(before, after, each ?? sections ?? table ?? '');
   return {
-    ...(before && after
-      ? differenceBetween(before, after, each ?? sections ?? table ?? '')
-      : { kind: 'moved', message: 'The records are in another place.' }),
+    ...(difference ?? { kind: 'moved', message: 'The records are in another place.' }),
+    ...shownElements(oldValues, values),
     rule: node.rule,
-    before: shown(old.index, itemsOfScopes(old.scopes)),
-    after: shown(index, items),
-    counts: [old.all!.length, items.length],
-    ranges: items.slice(0, 200).flatMap(([head]) => (head ? rangeOf(head) : [])),
-    evidence:
-      compare && after
-        ? evidenceFor(
-            {
-              signs: compare({ ...values, isInRecords: false }),
-              witnesses: [],
-              values: { ...values, isInRecords: false },
-            },
-            valuesOfItems(old.index, itemsOfScopes(old.scopes), old).texts,
-          )
-        : [],
+    counts: [old.all!.length, found.items.length],
+    evidence: compare && after ? evidenceFor(compare(values), values, oldValues.texts) : [],
     doubts: reservations.filter((reservation) => typeof reservation === 'string'),
   };
 }

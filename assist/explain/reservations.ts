@@ -18,7 +18,9 @@ import { allTokensOf, NAMES, print, type SelectorToken, subjectOf, tokensOf } fr
 import { labelOf, repeatsItself, type PageValues, textsOfPage } from './signs';
 import { lettersKeyOf, type Side } from './sides';
 import { type FieldReading, isNoLongerShown, type OldValues, readsStatedValue } from './values';
-import { MARGIN, THRESHOLD } from './weights';
+import { COUNT, LETTERS, MARGIN, THRESHOLD } from './weights';
+
+type Sides = Record<'old' | 'now', Side>;
 
 export const NO_EVIDENCE = 'The values are new, and no name or label shows that they are the same thing.';
 /** A longer text is prose, whatever numbers it holds. */
@@ -27,10 +29,10 @@ const NEAR_TEXT_NODES = 8;
 const MAX_FIGURE_LETTERS = 15;
 /** How many ancestors' names describe an element. */
 const NAMING_ANCESTORS = 3;
-const MAX_CHECKED = 200;
 const CODE = /\p{Nd}[-/.:]\p{L}|\p{L}[-/.:]?\p{Nd}|\p{Nd}[-/:]\p{Nd}/u;
 const AMOUNT = /\p{Sc} ?\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?|\p{Nd}(?:[\p{Nd}.,]*\p{Nd})?(?: ?\p{Sc})?/gu;
-const CLASS_SELECTOR = /\.[\w-]+/g;
+const CLASS_SELECTOR = /(?<=\.)[\w-]+/g;
+const UNFILLED = /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/;
 const UNIT = /[\p{Sc}%]|(?<=\()[^()]+(?=\))|\b[A-Z]{3}\b|\b(?:hour|da[iy]|week|month|year|annual)/giu;
 
 /** For a value. `rivals` are the other readings. */
@@ -38,7 +40,7 @@ export function reservationsAbout(
   old: OldValues,
   reading: FieldReading,
   rivals: readonly FieldReading[],
-  sides: { old: Side; now: Side },
+  sides: Sides,
 ): string[] {
   const { values, signs } = reading;
   const isFigure = areFigures(old);
@@ -49,12 +51,9 @@ export function reservationsAbout(
   // A label stays where it is when a price becomes the old price, but the page's data does not.
   const isDeclared =
     isPageSubject || (!isFigure && reading.witnesses.some(({ ld, json }) => (ld ?? json) !== undefined));
-  const rival = rivals.find(
-    (other) =>
-      other.score > reading.score - MARGIN.rival &&
-      !(old.field.many && (isSame || isVouched) && isPartOf(other.values, values)),
-  );
-  const isSingle = !old.field.many && !values.isInRecords;
+  const isOwnPart = (other: FieldReading): boolean => isPartOf(other.values, values) && (isSame || isVouched);
+  const rival = rivals.find((other) => isRival(other, reading) && !(old.field.many && isOwnPart(other)));
+  const [isSingle, isList] = [!old.field.many && !values.isInRecords, old.field.many && !values.isInRecords];
   const reservations = [
     rival && rivalReservation(rival),
     !isSame && !isVouched && !keepsName(old, reading) && NO_EVIDENCE,
@@ -62,40 +61,35 @@ export function reservationsAbout(
     isFigure && changedUnitReservation(old, values, isSame),
     !isSame && placeholderReservation(old, values),
     isNoLongerShown(old, values) && 'The page has it only in its data, and does not show these words.',
-    old.field.many && !values.isInRecords && longerListReservation(old, values),
-    ...(old.elements[0] && values.elements[0]
-      ? [
-          changedLabelReservation(old, values, isSame, isFigure || (isSingle && !isVouched)),
-          old.field.many &&
-            !values.isInRecords &&
-            !isVouched &&
-            otherListReservation(old.index, old.elements[0], values.index, values.elements[0]),
-          concealedReservation(old.elements[0], values.elements[0], !isDeclared),
-          (!isDeclared && newNameReservation(old.index, old.elements[0], values.elements[0])) ||
-            (isFigure && (isSame ? isSingle && !isVouched : isVouched) && renamedValueReservation(old, values)),
-        ]
-      : []),
+    isList && longerListReservation(old, values),
   ];
+  const [[before], [after]] = [old.elements, values.elements];
+  const needsOldName = isFigure && (isSame ? isSingle && !isVouched : isVouched);
+  if (before && after)
+    reservations.push(
+      changedLabelReservation(old, values, isSame, isFigure || (isSingle && !isVouched)),
+      isList && !isVouched && otherListReservation(old.index, before, values.index, after),
+      concealedReservation(before, after, !isDeclared),
+      (!isDeclared && newNameReservation(old.index, before, after)) ||
+        (needsOldName && renamedReservation(old, values)),
+    );
   return reservations.filter((reservation) => typeof reservation === 'string');
 }
 
 /** For a rule that still gives a value, but in other records. `next` is the next likeliest reading. */
-export function movedValueReservation(
-  old: OldValues,
-  reading: FieldReading,
-  next: FieldReading | undefined,
-): string | undefined {
-  const rival = next && next.score > reading.score - MARGIN.rival && next.values.texts[0]!;
-  return rival ? `${quote(rival, 40)} could be meant as well.` : placeholderReservation(old, reading.values);
+export function movedValueReservation(old: OldValues, reading: FieldReading, next?: FieldReading): string | undefined {
+  return next && isRival(next, reading) ? rivalReservation(next) : placeholderReservation(old, reading.values);
+}
+
+function isRival(other: FieldReading, reading: FieldReading): boolean {
+  return other.score > reading.score - MARGIN.rival;
 }
 
 /** Numbers, dates or codes, of which a page has many that look alike. */
 function areFigures({ attr, texts, field }: OldValues): boolean {
-  const isFigure = (text: string): boolean =>
-    text.length <= MAX_FIGURE &&
-    /\p{Nd}/u.test(text) &&
-    lettersOf(text).replace(/\p{N}/gu, '').length <= MAX_FIGURE_LETTERS;
-  return !attr?.match(/href|src/) && texts.slice(0, 50).every(isFigure) && (!field.many || field.type !== undefined);
+  const hasFewLetters = (text: string): boolean => lettersOf(text).replace(/\p{N}/gu, '').length <= MAX_FIGURE_LETTERS;
+  const isFigure = (text: string): boolean => text.length <= MAX_FIGURE && /\p{Nd}/u.test(text) && hasFewLetters(text);
+  return !attr?.match(/href|src/) && (!field.many || field.type !== undefined) && texts.every(isFigure);
 }
 
 function rivalReservation({ values: { texts } }: FieldReading): string {
@@ -117,7 +111,7 @@ function wordsOfNames(element: Element): string[][] {
     .map((name) => wordsOfName(name).map((word) => word.toLowerCase()));
 }
 
-/** Those of the first value and its wrappers. */
+/** The names of the first value's element and of its wrappers. */
 function ownNamesOf({ index, elements: [first] }: PageValues): string[] {
   return (first ? index.wrappersOf(first) : []).flatMap(wordsOfNames).map((words) => words.join('-'));
 }
@@ -133,11 +127,10 @@ function keepsName(old: OldValues, { values, signs }: FieldReading): boolean {
 }
 
 /** A figure is what its name says: under the old label, or with the old amount, a `fee` may not be the `price`. */
-function renamedValueReservation(old: OldValues, values: PageValues): string | undefined {
+function renamedReservation(old: OldValues, values: PageValues): string | undefined {
   const [[before], [after]] = [ownNamesOf(old), ownNamesOf(values)];
-  return before && after && !sharesName(old, values)
-    ? `It was called ${quote(before)} and is now called ${quote(after)}.`
-    : undefined;
+  if (!before || !after || sharesName(old, values)) return undefined;
+  return `It was called ${quote(before)} and is now called ${quote(after)}.`;
 }
 
 /**
@@ -154,49 +147,39 @@ export function newNameReservation({ page }: PageIndex, old: Element, now: Eleme
     if (source)
       return `The name ${quote(source.join('-'))} became ${quote(name.join('-'))}, which may mean something else.`;
   }
-  const isUsed = (name: string): boolean =>
-    page.document.elements.some((each) =>
-      each.name === 'style'
-        ? rawTextOf(each).match(CLASS_SELECTOR)?.includes(`.${name}`)
-        : classesOf(each).includes(name),
-    );
+  const classesIn = (each: Element): readonly string[] =>
+    each.name === 'style' ? (rawTextOf(each).match(CLASS_SELECTOR) ?? []) : classesOf(each);
+  const isUsed = (name: string): boolean => page.document.elements.some((each) => classesIn(each).includes(name));
   const gained = classesOf(now).filter((name) => kindOfName(name) !== 'layout' && !classesOf(old).includes(name));
   const state = classesOf(old).some((name) => !classesOf(now).includes(name)) && gained.every(isUsed) && gained[0];
   return state ? `The passing page already had the class ${quote(state)}, for something else.` : undefined;
 }
 
 /** The new selector has lost a name that narrowed the old one, and has none in its place. */
-export function widenedReservation(old: Field, now: Field, sides: { old: Side; now: Side }): string | undefined {
-  const [before, after] = [old, now].map(({ select, each, sections }) => String(select ?? each ?? sections ?? '')) as [
-    string,
-    string,
-  ];
+export function widenedReservation(old: Field, now: Field, sides: Sides): string | undefined {
+  const selectorOf = ({ select, each, sections }: Field): string => String(select ?? each ?? sections ?? '');
+  const [before, after] = [selectorOf(old), selectorOf(now)];
   if (!before || !after || (now.label ?? now.column) !== undefined) return undefined;
+  const isName = ({ kind }: SelectorToken): boolean => kind === 'words' || NAMES.includes(kind);
   const namesIn = (tokens: SelectorToken[]): string[] =>
-    allTokensOf(tokens).flatMap((token) =>
-      token.kind === 'words' || NAMES.includes(token.kind) ? print([token]) : [],
-    );
+    allTokensOf(tokens).flatMap((token) => (isName(token) ? print([token]) : []));
   const isOn = ({ index }: Side, selector: string): boolean =>
     !selectorProblem(selector) && selectAll(index.page.document, selector, 'select').length > 0;
-  const [oldNames, names, ownNames] = [
-    namesIn(tokensOf(before)),
-    namesIn(tokensOf(after)),
-    namesIn(subjectOf(tokensOf(after))),
-  ];
+  const [oldNames, names] = [namesIn(tokensOf(before)), namesIn(tokensOf(after))];
+  const ownNames = namesIn(subjectOf(tokensOf(after)));
   const lost = oldNames.filter((name) => !names.includes(name));
   // `.open .job` became `.job`, or `.documents a` became `main a`.
   const isWider = ownNames[0]
     ? ownNames.every((name) => oldNames.includes(name)) && lost.some((name) => !isOn(sides.now, name))
     : lost.length > 0 && (names.length === 0 || isOn(sides.old, after));
-  return isWider
-    ? `${quote(after)} lacks the ${quote(lost[0]!)} of ${quote(before)}, and may find other things too.`
-    : undefined;
+  if (!isWider) return undefined;
+  return `${quote(after)} lacks the ${quote(lost[0]!)} of ${quote(before)}, and may find other things too.`;
 }
 
 /** A list may have taken in the content of tabs that a style sheet hides. */
 export function longerListReservation(old: PageValues, now: PageValues): string | undefined {
   const isHidden = (element: Element): boolean => lineageInBody(element).some(concealerOf);
-  const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, MAX_CHECKED).some(isHidden);
+  const hasHidden = ({ elements }: PageValues): boolean => sampleOf(elements, COUNT.examined).some(isHidden);
   if (repeatsItself(now.texts) && !repeatsItself(old.texts)) return 'The same values come several times.';
   if (now.texts.length >= THRESHOLD.growth * old.texts.length)
     return `There were ${old.texts.length}, and now there are ${now.texts.length}.`;
@@ -205,26 +188,20 @@ export function longerListReservation(old: PageValues, now: PageValues): string 
 
 /** What a page shows until its script has filled it in. */
 function placeholderReservation(old: PageValues, { texts }: PageValues): string | undefined {
-  const isUniform = (all: readonly string[]): boolean => all.length > 1 && new Set(all).size === 1;
-  const isUnfilled = (text: string): boolean => /\{\{.*\}\}|^[^.…]{0,25}(?:…|\.{3})$/.test(text.slice(0, 200));
-  return (isUniform(texts) && texts.length > 2 && new Set(old.texts).size > 2) ||
-    (texts.every(isUnfilled) && !old.texts.some(isUnfilled))
-    ? `${quote(texts[0]!, 40)} may be a placeholder.`
-    : undefined;
+  const isUniform = texts.length >= COUNT.list && new Set(texts).size === 1 && new Set(old.texts).size >= COUNT.list;
+  const isUnfilled = (text: string): boolean => UNFILLED.test(text.slice(0, LETTERS.maxLine));
+  const isPlaceholder = isUniform || (texts.every(isUnfilled) && !old.texts.some(isUnfilled));
+  return isPlaceholder ? `${quote(texts[0]!, 40)} may be a placeholder.` : undefined;
 }
 
 /** Another number, or date, that the old page or its records did not have. */
-function rivalFigureReservation(
-  old: OldValues,
-  values: PageValues,
-  sides: { old: Side; now: Side },
-): string | undefined {
+function rivalFigureReservation(old: OldValues, values: PageValues, sides: Sides): string | undefined {
   const figuresIn = figureFinderFor(old);
   const textOf = (index: PageIndex, { roots }: Scope): string =>
     roots?.map((root) => index.textOf(root)).join('\n') ?? index.page.whole().text;
-  const [before, after] = [sides.old, sides.now].map(({ index, scopes }) =>
-    scopes.slice(0, MAX_CHECKED).map((scope) => figuresIn(textOf(index, scope))),
-  ) as [string[][], string[][]];
+  const figuresOn = ({ index, scopes }: Side): string[][] =>
+    scopes.slice(0, COUNT.examined).map((scope) => figuresIn(textOf(index, scope)));
+  const [before, after] = [figuresOn(sides.old), figuresOn(sides.now)];
   const own = new Set(values.texts.flatMap(figuresIn).map(lettersOf));
   const said = (figure: string | undefined): string | undefined =>
     figure &&
@@ -275,7 +252,7 @@ function changedUnitReservation(old: OldValues, { texts }: PageValues, isSame: b
   return isReframed ? `${quote(texts[0]!, 40)} has another unit or form than ${quote(old.texts[0]!, 40)}.` : undefined;
 }
 
-/** Its label has changed or, where that is all that says what a value is, the words on either side of it. */
+/** The value's label has changed. With `needsNeighbours`, a change in the words on either side counts too. */
 function changedLabelReservation(
   old: PageValues,
   now: PageValues,
@@ -298,29 +275,30 @@ function changedLabelReservation(
   for (const direction of [-1, 1] as const) {
     const [was, is] = [neighbourOf(old, direction), neighbourOf(now, direction)];
     const isLabel = direction < 0 && (before ?? after) !== undefined;
-    if ((isLabel || needsNeighbours) && frameOf(was) !== frameOf(is) && Math.min(was.length, is.length) < 60)
+    if (
+      (isLabel || needsNeighbours) &&
+      frameOf(was) !== frameOf(is) &&
+      Math.min(was.length, is.length) < LETTERS.maxLabel
+    )
       return `The text ${direction < 0 ? 'before' : 'after'} it was ${was ? quote(was, 40) : 'nothing'} and is ${is ? quote(is, 40) : 'nothing'}.`;
   }
   return undefined;
 }
 
-/** In records, only what they all have beside the value is no content. */
+/** The text beside the value. In records it counts only if they all have it, as it is otherwise their content. */
 function neighbourOf({ index, elements, isInRecords }: PageValues, direction: -1 | 1): string {
-  const ends = isInRecords ? elements.slice(0, 3) : [elements.at(direction < 0 ? 0 : -1)!];
+  const ends = isInRecords ? elements.slice(0, COUNT.list) : [elements.at(direction < 0 ? 0 : -1)!];
   const texts = ends.map((element) => normalizeLine(index.textNodesBeside(element, direction, 1)[0]?.node.value ?? ''));
-  return texts.every((text) => frameOf(text) === frameOf(texts[0]!)) && (texts.length > 1 || !isInRecords)
-    ? texts[0]!
-    : '';
+  const isShared = new Set(texts.map(frameOf)).size === 1 && (texts.length > 1 || !isInRecords);
+  return isShared ? texts[0]! : '';
 }
 
 /** Over the same cells, a wholly other word is a synonym. A word that is added or swapped qualifies them. */
 function isOtherWord(old: string, now: string): boolean {
   const [before, after] = [old, now].map((header) => lettersOf(header.replace(/\(.*\)/, ''))) as [string, string];
   const [oldUnit, unit] = [old, now].map((header) => (header.match(UNIT) ?? []).join().toLowerCase());
-  const isRelated =
-    before.includes(after) ||
-    after.includes(before) ||
-    stemsOf(old.replace(/\(.*\)/, '')).some((stem) => stemsOf(now).includes(stem));
+  const sharesStem = stemsOf(old.replace(/\(.*\)/, '')).some((stem) => stemsOf(now).includes(stem));
+  const isRelated = before.includes(after) || after.includes(before) || sharesStem;
   return (!oldUnit || !unit || oldUnit === unit) && (before === after || (!isRelated && !/\d/.test(before + after)));
 }
 
@@ -333,30 +311,23 @@ export function otherListReservation(
 ): string | undefined {
   const known = textsOfPage(before);
   const [oldHeading, heading] = [before.headingBefore(old), after.headingBefore(now)];
-  const oldLead = [oldHeading ?? [], before.textNodesBeside(old, -1, NEAR_TEXT_NODES)]
-    .flat()
-    .map((part) => before.lettersIn(part));
-  if (!heading || oldLead.includes(after.lettersIn(after.textNodesIn(heading)[0]!)))
-    return newIntroductionReservation(after, now, known);
-  if (!oldLead.includes(after.lettersIn(heading)) && !known.has(after.lettersIn(heading)))
-    return `It now stands under ${quote(after.textOf(heading), 40)}, so it may be another list.`;
-  const wasUnderHeading = oldHeading && textsOfPage(after).has(before.lettersIn(oldHeading));
-  if (wasUnderHeading && !oldLead.includes(after.lettersIn(heading)))
-    return `It now stands under ${quote(after.textOf(heading), 40)}, and no longer under ${quote(before.textOf(oldHeading), 40)}.`;
-  return newIntroductionReservation(after, now, known);
-}
-
-function newIntroductionReservation(after: PageIndex, now: Element, known: ReadonlySet<string>): string | undefined {
+  const oldParts = [oldHeading ?? [], before.textNodesBeside(old, -1, NEAR_TEXT_NODES)].flat();
+  const oldLead = new Set(oldParts.map((part) => before.lettersIn(part)));
+  if (heading && ![heading, after.textNodesIn(heading)[0]!].some((part) => oldLead.has(after.lettersIn(part)))) {
+    const under = `It now stands under ${quote(after.textOf(heading), 40)}`;
+    if (!known.has(after.lettersIn(heading))) return `${under}, so it may be another list.`;
+    if (oldHeading && textsOfPage(after).has(before.lettersIn(oldHeading)))
+      return `${under}, and no longer under ${quote(before.textOf(oldHeading), 40)}.`;
+  }
   const sentence = after
     .textNodesBeside(now, -1, 2)
-    .find((textNode) => textNode.end - textNode.start > 10 && !known.has(after.lettersIn(textNode)));
+    .find((text) => text.end - text.start >= LETTERS.minSentence && !known.has(after.lettersIn(text)));
   return sentence && `It now follows ${quote(normalizeLine(sentence.node.value), 40)}, so it may be another list.`;
 }
 
 export function concealedReservation(old: Element, now: Element, mindsHiding = true): string | undefined {
   if (lineageInBody(old).some(concealerOf)) return undefined;
-  const concealer = lineageInBody(now)
-    .map(concealerOf)
-    .find((each) => each && (mindsHiding || each.kind === 'struck'));
+  const concealers = lineageInBody(now).map(concealerOf);
+  const concealer = concealers.find((each) => each && (mindsHiding || each.kind === 'struck'));
   return concealer && `It is ${concealer.kind === 'struck' ? 'struck out' : 'hidden'}.`;
 }

@@ -35,10 +35,7 @@ export interface FieldComparison {
 }
 
 const SOURCE_KEYS = keysWithRole('place', 'source', 'records');
-/**
- * The start of a longer list, and as many from the rest, show how it is written.
- * A repair is then tried on all of it.
- */
+/** Of a longer list, so many records from its start and as many from the rest are compared. A repair is tried on all. */
 export const MAX_RECORDS = 100;
 
 /** Whether a finding says that a rule does not fit the page. A doubt or the age of a date leaves that open. */
@@ -52,18 +49,22 @@ export function readOn({ index, scopes, place }: Side, field: Field): Trace[] | 
   const readsMarkup =
     (field.select ?? field.label ?? field.attr ?? field.each ?? field.table ?? field.sections) !== undefined;
   const isMember = field.json !== undefined && field.select === undefined && field.attr === undefined;
-  const applies =
-    field.column !== undefined
-      ? scope?.row
-      : scope?.json
-        ? !readsMarkup
-        : !isMember || scope?.own[0]?.name === 'script';
+  const fitsFormat = scope?.json ? !readsMarkup : !isMember || scope?.own[0]?.name === 'script';
+  const applies = field.column === undefined ? fitsFormat : scope?.row;
   const reading = applies ? index.read(withoutTop(field), place, scopes) : undefined;
   return reading?.findings.every((found) => !isFatal(found)) ? reading.traces : undefined;
 }
 
 export function traceItemsIn(traces: readonly Trace[]): TraceItem[] {
   return traces.flatMap((trace) => (trace.kind === 'value' ? trace.items : []));
+}
+
+export function itemsOn(side: Side, field: Field): TraceItem[] {
+  return traceItemsIn(readOn(side, field) ?? []);
+}
+
+export function isRequired(field: Field): boolean {
+  return !field.optional && field.default === undefined;
 }
 
 export function lettersKeyOf(texts: readonly string[]): string {
@@ -75,18 +76,14 @@ export function recordSourceOf(field: Field): Field {
   return Object.fromEntries(SOURCE_KEYS.flatMap((key) => (field[key] === undefined ? [] : [[key, field[key]]])));
 }
 
-/**
- * The records of a source as a side of their own.
- * Of a `list` with `where`, those that it keeps if that can be told.
- */
+/** The records of a source, as a side of their own. If `list` has a `where` that can be tested, only those that it keeps. */
 export function recordsSideOf(side: Side, source: Field, list?: Field): Side {
   const found = side.index.recordsOf(source, side.place, side.scopes)?.records.flat() ?? [];
   const isTested = (name: string): boolean => typeof list?.where === 'string' || name in (list?.where ?? {});
   const fields = Object.fromEntries(Object.entries(list?.fields ?? {}).filter(([name]) => isTested(name)));
   const traces = list?.where && readOn(side, { ...source, where: list.where, fields });
-  const kept =
-    traces &&
-    new Set(traces.flatMap((trace) => (trace.kind === 'list' ? trace.records.map(({ range }) => range.start) : [])));
+  const records = traces && traces.flatMap((trace) => (trace.kind === 'list' ? trace.records : []));
+  const kept = records && new Set(records.map(({ range }) => range.start));
   const all = kept ? found.filter(({ range }) => kept.has(range.start)) : found;
   const stride = Math.ceil(all.length / MAX_RECORDS);
   const scopes = all.filter((_, at) => at < MAX_RECORDS || at % stride === 0);
@@ -112,8 +109,7 @@ export function forBoth(
   forms = combinations(old, now, sides.now.index.extraction.config.strict),
 ): Field | undefined {
   const [before, after] = [resultsOn(sides.old, old), resultsOn(sides.now, now)];
-  return forms.find(
-    (form) =>
-      isDeepStrictEqual(resultsOn(sides.old, form), before) && isDeepStrictEqual(resultsOn(sides.now, form), after),
-  );
+  const gives = (side: Side, form: Field, results: unknown): boolean =>
+    isDeepStrictEqual(resultsOn(side, form), results);
+  return forms.find((form) => gives(sides.old, form, before) && gives(sides.now, form, after));
 }

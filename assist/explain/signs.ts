@@ -8,7 +8,7 @@ import { stemsOf } from '../infer/markup-names';
 import { lettersOf, type PageIndex } from '../infer/page-index';
 import { columnHolding, headedTable } from '../infer/tables';
 import { labelBefore } from '../infer/labels';
-import { FORM_WEIGHT, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
+import { COUNT, FORM_WEIGHT, LETTERS, SIGN_WEIGHT, STRENGTH, THRESHOLD, TITLE_LENGTH } from './weights';
 
 /** The values of one field on one page. Those read from JSON have no elements. */
 export interface PageValues {
@@ -51,11 +51,6 @@ const MARKUP_WORD =
   /^(?:list|item|row|col|column|box|block|wrap|wrappe|contai|conten|inner|outer|main|body|text|link|sectio|group|field|entry|post|left|right|flex|grid)$/;
 const MAX_COMPARED = 300;
 const SAMPLE_SIZE = 30;
-const MAX_TEXT_LENGTH = 300;
-const MAX_KNOWN_TEXTS = 200;
-const MAX_LABEL = 60;
-/** A shorter text is on any page by chance. */
-const MIN_LETTERS = 4;
 /** How far out from a text its link may be. */
 const LINK_LEVELS = 4;
 /** How many texts may stand between a heading and its list. */
@@ -69,7 +64,7 @@ export function scoreOf(signs: Signs): number {
 export function comparerFor(old: PageValues, name: string, known: readonly string[] = []): Compare {
   const oldLetters = new Set(old.texts.map(lettersOf));
   const allLetters = new Set([...oldLetters, ...known.map(lettersOf)]);
-  const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], MAX_KNOWN_TEXTS)];
+  const [oldForm, oldWords] = [formOf(old.texts), wordsIn([...old.texts, ...known], COUNT.examined)];
   const oldMarks = marksOf(old.index, old.elements);
   for (const stem of stemsOf(name)) oldMarks.stems.set(stem, 1);
   const isList = !old.isInRecords && old.elements.length > 1;
@@ -87,75 +82,65 @@ export function comparerFor(old: PageValues, name: string, known: readonly strin
     const weight = Math.min(1, least + [...shared].join('').length / telling);
     const words = [...wordsIn(now.texts, SAMPLE_SIZE)];
     const marks = marksOf(now.index, now.elements);
-    const names = [...marks.stems].map(
-      ([stem, share]) =>
-        Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0))) * (MARKUP_WORD.test(stem) ? STRENGTH.boxWord : 1),
+    const names = [...marks.stems].map(([stem, share]) => {
+      const strength = Math.sqrt(Math.sqrt(share * (oldMarks.stems.get(stem) ?? 0)));
+      return MARKUP_WORD.test(stem) ? STRENGTH.boxWord * strength : strength;
+    });
+    const tags = [...marks.tags].flatMap(([tag, share]) =>
+      oldMarks.tags.has(tag) ? share * oldMarks.tags.get(tag)! : [],
     );
-    const tags = [...marks.tags]
-      .filter(([tag]) => oldMarks.tags.has(tag))
-      .map(
-        ([tag, share]) => STRENGTH.commonTag + (1 - STRENGTH.commonTag) * Math.sqrt(share * oldMarks.tags.get(tag)!),
-      );
+    const counts = [old.texts.length, now.texts.length];
+    const stale = letters.filter(
+      (each) => !allLetters.has(each) && each.length >= LETTERS.minText && oldPage.has(each),
+    );
+    const comparedCount = Math.min(old.texts.length, MAX_COMPARED) + letters.length;
     return {
-      same:
-        weight *
-        Math.sqrt(Math.min(1, (2 * sharedCount) / (Math.min(old.texts.length, MAX_COMPARED) + letters.length))),
+      same: weight * Math.sqrt(Math.min(1, (2 * sharedCount) / comparedCount)),
       form: formSign(oldForm, formOf(now.texts)),
       words: Math.min(1, (2 * words.filter((word) => oldWords.has(word)).length) / (words.length + 2)),
       names: Math.min(1, Math.max(0, ...names) + STRENGTH.furtherName * sumOf(names, Number)),
       label: now.elements[0] ? labelSign(now, name, oldLabel, oldLead) : 0,
-      tag: Math.max(0, ...tags),
+      tag: tags.length > 0 ? STRENGTH.commonTag + (1 - STRENGTH.commonTag) * Math.sqrt(Math.max(...tags)) : 0,
       title: Number(isTitle),
-      count: now.isInRecords
-        ? 1
-        : Math.sqrt(Math.min(old.texts.length, now.texts.length) / Math.max(old.texts.length, now.texts.length)),
+      count: now.isInRecords ? 1 : Math.sqrt(Math.min(...counts) / Math.max(...counts)),
       bulk: Math.min(oldBulk, bulkOf(now)),
       linked: oldLinked < 1 ? Math.max(0, linkedShareOf(now) - oldLinked) : 0,
       // A page's new subject may have been a link on the old page.
-      stale:
-        isTitle && !oldTitle.includes(letters[0]!)
-          ? 0
-          : letters.filter((each) => !allLetters.has(each) && each.length >= MIN_LETTERS && oldPage.has(each)).length /
-            letters.length,
+      stale: isTitle && !oldTitle.includes(letters[0]!) ? 0 : stale.length / letters.length,
     };
   };
 }
 
-/** Not just a word of it. */
+/** Whether the value is a large part of the page's title. */
 function isInTitle({ index, texts }: PageValues): boolean {
   const [title, letters] = [index.titleLetters(), lettersOf(texts[0]!)];
-  return (
-    texts.length === 1 &&
-    title.includes(letters) &&
-    (title.startsWith(letters) ? TITLE_LENGTH.start : TITLE_LENGTH.middle) * letters.length > title.length
-  );
+  const maxLength = (title.startsWith(letters) ? TITLE_LENGTH.start : TITLE_LENGTH.middle) * letters.length;
+  return texts.length === 1 && title.includes(letters) && title.length < maxLength;
 }
 
 function bulkOf({ index, elements }: PageValues): number {
   return index.sizeOfAll(elements) / Math.max(1, index.letters.length);
 }
 
-/** A link in the text of another of the values is that one's own. */
+/** The share of the values that start with a link or stand beside one. A link inside another value does not count. */
 function linkedShareOf({ index, elements }: PageValues): number {
   const own = new Set(elements);
   const isInOtherLink = (element: Element): boolean => {
     const lineage = nearLineageOf(element, LINK_LEVELS);
     return lineage.some(isLink) && !lineage.some((outer) => own.has(outer));
   };
-  const isLinked = (element: Element): boolean =>
-    index
-      .textNodesIn(element)
-      .slice(0, 1)
-      .some(({ node }) => nearLineageOf(parentOf(node)!, LINK_LEVELS).some(isLink)) ||
-    ([-1, 1] as const)
-      .flatMap((direction) => index.textNodesBeside(element, direction, 2))
-      .some(({ node }) => isInOtherLink(parentOf(node)!));
+  const isLinked = (element: Element): boolean => {
+    const [first] = index.textNodesIn(element);
+    if (first && nearLineageOf(parentOf(first.node)!, LINK_LEVELS).some(isLink)) return true;
+    const beside = [...index.textNodesBeside(element, -1, 2), ...index.textNodesBeside(element, 1, 2)];
+    return beside.some(({ node }) => isInOtherLink(parentOf(node)!));
+  };
   const sample = sampleOf(elements, SAMPLE_SIZE);
   // The first and last of any list may have a link beside them.
   return Math.max(0, sample.filter(isLinked).length - 2) / Math.max(1, sample.length - 2);
 }
 
-/** It leads to another page, and is no part of a sentence. */
+/** Whether the element links to another page, and is no part of a sentence. */
 function isLink(element: Element): boolean {
   const isInSentence = [element.previous, element.next].some((node) => node?.kind === 'text' && lettersOf(node.value));
   return element.name === 'a' && !(element.attribute('href') ?? '#').startsWith('#') && !isInSentence;
@@ -163,26 +148,24 @@ function isLink(element: Element): boolean {
 
 /** Pages hold one list several times: for small screens and for large, or sorted in each tab. */
 export function repeatsItself(texts: readonly string[]): boolean {
-  return texts.length > 2 && new Set(texts).size < THRESHOLD.distinct * texts.length;
+  return texts.length >= COUNT.list && new Set(texts).size < THRESHOLD.distinct * texts.length;
 }
 
 /** Whether a visitor can read each of the values on the page, as a whole text. */
 export function areShown({ index, texts, elements: [first] }: PageValues): boolean {
   if (first && first.name !== 'meta') return first.name !== 'title';
   const isShown = (letters: string): boolean =>
-    letters.length > MAX_TEXT_LENGTH ? index.letters.includes(letters) : textsOfPage(index).has(letters);
+    letters.length > LETTERS.maxLine ? index.letters.includes(letters) : textsOfPage(index).has(letters);
   return texts.slice(0, MAX_COMPARED).map(lettersOf).every(isShown);
 }
 
 function wordsIn(texts: readonly string[], size: number): Set<string> {
+  const starts = sampleOf(texts, size).map((text) => text.slice(0, LETTERS.maxLine));
   return new Set(
-    sampleOf(texts, size).flatMap(
-      (text) =>
-        text
-          .slice(0, MAX_TEXT_LENGTH)
-          .toLowerCase()
-          .match(/\p{L}+/gu) ?? [],
-    ),
+    starts
+      .join(' ')
+      .toLowerCase()
+      .match(/\p{L}+/gu),
   );
 }
 
@@ -195,18 +178,16 @@ interface Form {
 
 function formOf(all: readonly string[]): Form {
   const sample = sampleOf(all, SAMPLE_SIZE);
-  const texts = sample.map((text) => text.slice(0, MAX_TEXT_LENGTH).normalize('NFKC'));
+  const texts = sample.map((text) => text.slice(0, LETTERS.maxLine).normalize('NFKC'));
   const pairs = new Map<string, number>();
   const rows = texts.map((text, row) => {
-    const blurred = `^${text
-      .replace(/\p{L}+/gu, 'a')
-      .replace(/\p{Nd}+/gu, '9')
-      .replace(/\s+/g, ' ')}$`;
+    const marks = text.replace(/\p{L}+/gu, 'a').replace(/\p{Nd}+/gu, '9');
+    const blurred = `^${marks.replace(/\s+/g, ' ')}$`;
     for (let at = 1; at < blurred.length; at++)
       pairs.set(blurred.slice(at - 1, at + 1), (pairs.get(blurred.slice(at - 1, at + 1)) ?? 0) + 1);
     const digits = text.match(/\p{Nd}/gu)?.length ?? 0;
     return [
-      FORM_WEIGHT.logLength * Math.log(sample[row]!.length + MIN_LETTERS),
+      FORM_WEIGHT.logLength * Math.log(sample[row]!.length + LETTERS.minText),
       (FORM_WEIGHT.digitShare * digits) / (text.length + 1),
       FORM_WEIGHT.hasDigit * Number(digits > 0),
       FORM_WEIGHT.startsWithDigit * Number(blurred[1] === '9'),
@@ -217,17 +198,16 @@ function formOf(all: readonly string[]): Form {
   });
   const traits = rows[0]!.map((_, at) => sumOf(rows, (row) => row[at]!) / rows.length);
   // Values that all repeat one text, such as a row of buttons, are another thing than values that differ.
-  const variety = all.length > 2 ? new Set(texts).size / texts.length : 1;
+  const variety = all.length >= COUNT.list ? new Set(texts).size / texts.length : 1;
   return { traits: [...traits, variety], pairs };
 }
 
 function formSign(a: Form, b: Form): number {
   const distance = a.traits.reduce((sum, trait, at) => sum + Math.abs(trait - b.traits[at]!), 0);
-  const totalOf = ({ pairs }: Form): number => [...pairs.values()].reduce((sum, count) => sum + count, 0);
-  const shared = [...a.pairs].reduce((sum, [pair, count]) => sum + Math.sqrt(count * (b.pairs.get(pair) ?? 0)), 0);
-  return (
-    STRENGTH.measures * Math.exp(-distance) + ((1 - STRENGTH.measures) * shared) / Math.sqrt(totalOf(a) * totalOf(b))
-  );
+  const totalOf = ({ pairs }: Form): number => sumOf([...pairs.values()], Number);
+  const shared = sumOf([...a.pairs], ([pair, count]) => Math.sqrt(count * (b.pairs.get(pair) ?? 0)));
+  const likeness = shared / Math.sqrt(totalOf(a) * totalOf(b));
+  return STRENGTH.measures * Math.exp(-distance) + (1 - STRENGTH.measures) * likeness;
 }
 
 const pageTexts = new WeakMap<PageIndex, Set<string>>();
@@ -235,12 +215,10 @@ const pageTexts = new WeakMap<PageIndex, Set<string>>();
 /** The letters of each of a page's texts and addresses. */
 export function textsOfPage(index: PageIndex): Set<string> {
   if (!pageTexts.has(index)) {
-    const elements = index.elements.filter((element) => index.sizeOf(element) <= MAX_TEXT_LENGTH);
+    const elements = index.elements.filter((element) => index.sizeOf(element) <= LETTERS.maxLine);
     const addresses = elements.map((element) => lettersOf(element.attribute('href') ?? element.attribute('src') ?? ''));
-    pageTexts.set(
-      index,
-      new Set([...[...index.textNodes, ...elements].map((part) => index.lettersIn(part)), ...addresses]),
-    );
+    const texts = [...index.textNodes, ...elements].map((part) => index.lettersIn(part));
+    pageTexts.set(index, new Set([...texts, ...addresses]));
   }
   return pageTexts.get(index)!;
 }
@@ -255,28 +233,21 @@ export function labelOf({ index, elements, isInRecords }: PageValues): string | 
   const row = holder && tables.get(holder)?.table.rows.find(({ element }) => lineage.includes(element));
   const column = row && columnHolding(row, elements[0]!);
   if (column) return column.header;
-  const [first, ...others] = (isInRecords ? elements.slice(0, 3) : elements.slice(0, 1)).map((element) =>
-    labelBefore(index, { element, text: '' }),
-  );
+  const sample = elements.slice(0, isInRecords ? COUNT.list : 1);
+  const [first, ...others] = sample.map((element) => labelBefore(index, { element, text: '' }));
   const isLabel = others.every(({ text }) => text === first!.text) && (first!.isMarked || others.length > 0);
-  return isLabel && first!.text.length <= MAX_LABEL ? first!.text : undefined;
+  return isLabel && first!.text.length <= LETTERS.maxLabel ? first!.text : undefined;
 }
 
 /** The letters of the heading that the values stand under, and of the texts before them, the nearest first. */
 function leadOf({ index, elements: [first] }: PageValues): string[] {
   const heading = index.headingBefore(first!);
-  return [
-    heading ? index.lettersIn(heading) : '',
-    ...index.textNodesBeside(first!, -1, LEAD_TEXT_NODES).map((textNode) => index.lettersIn(textNode)),
-  ];
+  const before = index.textNodesBeside(first!, -1, LEAD_TEXT_NODES);
+  return [heading, ...before].map((part) => (part ? index.lettersIn(part) : ''));
 }
 
-function labelSign(
-  now: PageValues,
-  name: string,
-  oldLabel: string | undefined,
-  [oldHeading, oldNeighbour]: readonly string[],
-): number {
+function labelSign(now: PageValues, name: string, oldLabel: string | undefined, oldLead: readonly string[]): number {
+  const [oldHeading, oldNeighbour] = oldLead;
   const label = labelOf(now);
   if (oldLabel && label && lettersOf(label) === lettersOf(oldLabel)) return 1;
   const [heading, ...before] = now.isInRecords ? [] : leadOf(now);
@@ -287,12 +258,12 @@ function labelSign(
   const ownName = lettersOf(name).replace(/s$/, '');
   const stems = new Set(stemsOf(label ?? ''));
   const sharedStems = Math.max(...[oldLabel ?? '', name].map((other) => overlap(stems, new Set(stemsOf(other)))));
-  const saysOwnName = (letters: string): boolean => ownName.length >= MIN_LETTERS && letters.startsWith(ownName);
+  const saysOwnName = (letters: string): boolean => ownName.length >= LETTERS.minText && letters.startsWith(ownName);
   return Math.max(
     nearnessOf(oldLabel && lettersOf(oldLabel)),
     STRENGTH.oldNeighbour * Math.max(nearnessOf(oldHeading), nearnessOf(oldNeighbour)),
     STRENGTH.relatedLabel *
-      nearnessOf(before.find((letters) => saysOwnName(letters) && letters.length < MAX_LABEL / 2)),
+      nearnessOf(before.find((letters) => saysOwnName(letters) && letters.length < LETTERS.maxLabel / 2)),
     heading && (heading === oldHeading || saysOwnName(heading)) ? STRENGTH.sameHeading : 0,
     stems.size > 0 ? STRENGTH.relatedLabel * Math.sqrt(sharedStems) : 0,
   );

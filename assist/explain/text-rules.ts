@@ -23,7 +23,7 @@ import { withoutSecrets } from '../../core/url';
 import { furtherLinks } from '../../core/verdict/more-pages';
 import { normalizeLine } from '../../core/whitespace';
 import { quote, similarity } from '../../core/wording';
-import { byScore, sumOf } from '../collections';
+import { byScore, sumOf, take } from '../collections';
 import { appending, type Change, setting } from '../edits/trial';
 import { isWholePage, tagText } from '../elements';
 import { asOneSelector } from '../infer/element-selectors';
@@ -31,13 +31,14 @@ import { groupOf, nameStemsOf } from '../infer/likeness';
 import { namesOf, stemsOf, wordsOfName } from '../infer/markup-names';
 import type { IndexedText, PageIndex } from '../infer/page-index';
 import { selectorsFor } from '../infer/selector';
-import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from '../infer/selector-draft';
+import { isNamedNext, nextLinkSelectors } from '../infer/next-link';
+import { uses } from '../infer/selector-draft';
 import { sharedWords } from '../infer/steady';
-import { blankRepair, differenceBetween } from './difference';
+import { blankRepair, differenceBetween, shownElements } from './difference';
 import { concealedReservation, newNameReservation } from './reservations';
 import type { RuleRepair } from './explanation';
 import { textsOfPage } from './signs';
-import { WORDING } from './weights';
+import { LETTERS, SHARE, WORDING } from './weights';
 
 export interface TextOption {
   repair: RuleRepair;
@@ -48,18 +49,27 @@ export interface TextOption {
 const LANDMARK = /^(?:main|article|nav|aside|header|footer)$/;
 const MAX_REGIONS = 30;
 const MAX_SELECTORS = 5;
+const MAX_PATTERN_WORDS = 12;
+
+interface Counterpart {
+  element: Element;
+  reservation?: string;
+}
+
+function lettersOfAll(index: PageIndex, textNodes: Iterable<IndexedText>): Set<string> {
+  return new Set(Array.from(textNodes, (textNode) => index.lettersIn(textNode)));
+}
+
+/** The letters of each of these text nodes, and of each of the page's other text nodes. */
+function insideAndOutside(index: PageIndex, textNodes: readonly IndexedText[]): [Set<string>, Set<string>] {
+  const own = new Set(textNodes);
+  const others = index.textNodes.filter((textNode) => !own.has(textNode));
+  return [lettersOfAll(index, own), lettersOfAll(index, others)];
+}
 
 /** The element of the new page that holds what a region held, and nothing else that the old page had. */
-function counterpartOf(
-  before: PageIndex,
-  old: Element,
-  after: PageIndex,
-): { element: Element; reservation?: string } | undefined {
-  const own = new Set(before.textNodesIn(old));
-  const inside = new Set([...own].map((textNode) => before.lettersIn(textNode)));
-  const outside = new Set(
-    before.textNodes.filter((textNode) => !own.has(textNode)).map((textNode) => before.lettersIn(textNode)),
-  );
+function counterpartOf(before: PageIndex, old: Element, after: PageIndex): Counterpart | undefined {
+  const [inside, outside] = insideAndOutside(before, before.textNodesIn(old));
   const sumsOf = (counts: (letters: string) => boolean): ((element: Element) => number) => {
     const sums = [0];
     for (const textNode of after.textNodes)
@@ -77,52 +87,23 @@ function counterpartOf(
   const most = regions.reduce((best, element) => Math.max(best, worthOf(element)), 0);
   if (most === 0) {
     const known = new Set(before.elements.flatMap(namesOf));
-    const named = regions.find(
-      (element) =>
-        isKin(element) &&
-        namesOf(element).some((name) => !known.has(name)) &&
-        foreignIn(element) < after.sizeOf(element) / 2,
-    );
+    const hasNewName = (element: Element): boolean => namesOf(element).some((name) => !known.has(name));
+    const isMostlyNew = (element: Element): boolean => foreignIn(element) < SHARE.most * after.sizeOf(element);
+    const named = regions.find((element) => isKin(element) && hasNewName(element) && isMostlyNew(element));
     return named && { element: named, reservation: 'Its content is new, and only a related name speaks for it.' };
   }
   const best = regions.filter((each) => worthOf(each) === most);
   const element = best.find(isKin) ?? best.find(({ name }) => name === old.name) ?? best[0]!;
   const rival = best.find((other) => after.sizeOf(other) !== after.sizeOf(element) && isKin(other) === isKin(element));
-  const isLittle = keptIn(element) < before.sizeOf(old) / 3 && !isKin(element);
+  const isLittle = keptIn(element) < SHARE.little * before.sizeOf(old) && !isKin(element);
   if (rival) return { element, reservation: `${tagText(rival)} could be meant as well.` };
   return { element, reservation: isLittle ? 'Little of its old content is in it.' : undefined };
 }
 
-function durableSelectors(
-  { page }: PageIndex,
-  elements: readonly Element[],
-  tolerates?: (element: Element) => boolean,
-): string[] {
-  const found: string[] = [];
-  for (const draft of selectorsFor(page.document, elements, { tolerates })) {
-    if (uses(draft, 'position')) break;
-    found.push(draft.text);
-    if (found.length === MAX_SELECTORS) break;
-  }
-  return found;
-}
-
-function shown(
-  repair: RuleRepair,
-  before: PageIndex,
-  old: readonly Element[],
-  after: PageIndex,
-  now: readonly Element[],
-): RuleRepair {
-  const textsOf = ({ page }: PageIndex, elements: readonly Element[]): string[] =>
-    elements.slice(0, 5).map((element) => page.lineOf(element).slice(0, 200));
-  return {
-    ...repair,
-    before: textsOf(before, old),
-    after: textsOf(after, now),
-    counts: [old.length, now.length],
-    ranges: now.map(rangeOf),
-  };
+/** `tolerated` elements may match too. */
+function durableSelectors({ page }: PageIndex, elements: readonly Element[], tolerated?: Set<Element>): string[] {
+  const drafts = selectorsFor(page.document, elements, { tolerates: (element) => tolerated?.has(element) === true });
+  return take(drafts, MAX_SELECTORS).flatMap((draft) => (uses(draft, 'position') ? [] : draft.text));
 }
 
 /** For a selector whose elements are in other markup now. `mayBeAbsent` says that no match is no failure. */
@@ -133,9 +114,9 @@ export function regionOption(
   after: PageIndex,
   mayBeAbsent: boolean,
 ): TextOption | undefined {
-  const [old, present] = [before, after].map(({ page }) =>
-    outermost(selectAll(page.document, selector, rule), page.document),
-  ) as [Element[], Element[]];
+  const matchesOn = ({ page }: PageIndex): Element[] =>
+    outermost(selectAll(page.document, selector, rule), page.document);
+  const [old, present] = [matchesOn(before), matchesOn(after)];
   const order = after.extraction.order();
   const isMatched = (element: Element): boolean =>
     present.some((match) => order.holds(match, element) || order.holds(element, match));
@@ -145,34 +126,20 @@ export function regionOption(
     return found && !isMatched(found.element) && !isGuess ? { old: element, ...found } : [];
   });
   if (!pairs[0]) return undefined;
-  const targets = outermost(
-    pairs.map(({ element }) => element),
-    after.page.document,
-  );
-  const alike = new Set(
-    targets.flatMap((target) => [
-      ...descendantsOf(target),
-      ...(mayBeAbsent && old.length > 1 ? groupOf(after, target) : []),
-    ]),
-  );
-  const reservation = pairs
-    .map(
-      (pair) =>
-        pair.reservation ??
-        concealedReservation(pair.old, pair.element, !mayBeAbsent) ??
-        newNameReservation(before, pair.old, pair.element),
-    )
-    .find(Boolean);
-  const repair = blankRepair(
-    { ...differenceBetween(pairs[0].old, pairs[0].element, selector), rule: rule.replace(/\.select$/, '') },
-    reservation,
-  );
-  return {
-    repair: { ...shown(repair, before, old, after, targets), evidence: reservation ? [] : ['the same text as before'] },
-    ways: durableSelectors(after, targets, (element) => alike.has(element)).map((text) =>
-      setting(parsePath(rule), `${selector}, ${text}`),
-    ),
+  const counterparts = pairs.map(({ element }) => element);
+  const targets = outermost(counterparts, after.page.document);
+  const groups = mayBeAbsent && old.length > 1 ? targets.flatMap((target) => groupOf(after, target)) : [];
+  const selectors = durableSelectors(after, targets, new Set([...targets.flatMap(descendantsOf), ...groups]));
+  const reservationOf = ({ old: was, element, reservation: own }: (typeof pairs)[number]): string | undefined =>
+    own ?? concealedReservation(was, element, !mayBeAbsent) ?? newNameReservation(before, was, element);
+  const reservation = pairs.map(reservationOf).find(Boolean);
+  const difference = differenceBetween(pairs[0].old, pairs[0].element, selector);
+  const repair = {
+    ...blankRepair({ ...difference, rule: rule.replace(/\.select$/, '') }, reservation),
+    ...shownElements({ index: before, elements: old }, { index: after, elements: targets }),
+    evidence: reservation ? [] : ['the same text as before'],
   };
+  return { repair, ways: selectors.map((text) => setting(parsePath(rule), `${selector}, ${text}`)) };
 }
 
 /** For a page on which `next` finds nothing, though it links to a further one. `old` is what it finds on a fixture. */
@@ -190,83 +157,47 @@ export function nextOption(
     links.find(({ name }) => name === 'link');
   if (!selector || !link) return undefined;
   const href = link.attribute('href')!;
-  const isSame = (element: Element): boolean => element.attribute('href') === href;
-  const word = /\p{L}{2,}|[^\s\d]+/u.exec(after.page.lineOf(link))?.[0];
-  const search = { tolerates: isSame, name: 'next', word };
-  // What tells the link by its address, its place or its tags holds on this page alone.
-  const namesLink = ({ tokens }: SelectorDraft): boolean =>
-    subjectOf(tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)) &&
-    !allTokensOf(tokens).some((token) => token.kind === 'attribute' && token.name === 'href');
-  const found = [...selectorsFor(after.page.document, [link], search)].filter(
-    (draft) => !uses(draft, 'position') && namesLink(draft),
-  );
-  const hasWords = (draft: SelectorDraft): boolean => uses(draft, 'words');
-  const named = found.filter((draft) => !hasWords(draft) && /next|older|more/i.test(draft.text));
-  const reservation = !links.every(isSame)
-    ? 'Links to other pages could be meant as well.'
-    : named[0]
-      ? undefined
-      : 'No name in its markup says "next", so on a later page the selector may find other links too.';
+  const found = nextLinkSelectors(link, after.page).toSorted((a, b) => +uses(a, 'words') - +uses(b, 'words'));
+  const named = found.filter(isNamedNext);
+  const unnamed = 'No name in its markup says "next", so on a later page the selector may find other links too.';
+  const hasRival = links.some((each) => each.attribute('href') !== href);
+  const reservation = hasRival ? 'Links to other pages could be meant as well.' : named[0] ? undefined : unnamed;
   const message = `The link to the next page is now ${tagText(link)}.`;
   const repair = blankRepair({ rule: 'next', kind: 'renamed', message, range: startTagOf(link) }, reservation);
   const before = old ? [withoutSecrets(old.address)] : [];
   const evidence = ['it says that it leads to the next page'];
+  const selectors = (named[0] ? named : found).slice(0, MAX_SELECTORS);
   return {
     repair: { ...repair, before, after: [withoutSecrets(href)], counts: [before.length, 1], evidence },
-    ways: (named[0] ? named : found.toSorted((a, b) => Number(hasWords(a)) - Number(hasWords(b))))
-      .slice(0, MAX_SELECTORS)
-      .map(({ text }) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
+    ways: selectors.map(({ text }) => setting(parsePath(selector.rule), `${selector.value}, ${text}`)),
   };
 }
 
 /** The first stretch of the old text that the new page still has, but skips or has outside the root. */
 export function lostTextOption(before: PageIndex, after: PageIndex): TextOption | undefined {
   const { page } = after;
-  const extractedIn = (index: PageIndex): Set<IndexedText> => new Set(index.textNodesInRoots());
-  const [oldNodes, textNodes] = [extractedIn(before), extractedIn(after)];
-  const lettersOfNodes = (index: PageIndex, some: Iterable<IndexedText>): Set<string> =>
-    new Set(Array.from(some, (textNode) => index.lettersIn(textNode)));
-  const [wasIn, isIn] = [lettersOfNodes(before, oldNodes), lettersOfNodes(after, textNodes)];
-  const wasOut = lettersOfNodes(
-    before,
-    before.textNodes.filter((textNode) => !oldNodes.has(textNode)),
-  );
-  const isLost = (textNode: IndexedText): boolean =>
-    wasIn.has(after.lettersIn(textNode)) &&
-    !isIn.has(after.lettersIn(textNode)) &&
-    !wasOut.has(after.lettersIn(textNode));
-  const first = page.isRootMissing
-    ? undefined
-    : after.textNodes.find(
-        (textNode) =>
-          textNode.end - textNode.start > 3 && isLost(textNode) && parentOf(textNode.node)!.name !== 'title',
-      );
-  if (!first) return undefined;
+  const [wasIn, wasOut] = insideAndOutside(before, before.textNodesInRoots());
+  const isIn = lettersOfAll(after, after.textNodesInRoots());
+  const lost = new Set([...wasIn].filter((letters) => !isIn.has(letters) && !wasOut.has(letters)));
+  const isLost = (textNode: IndexedText): boolean => lost.has(after.lettersIn(textNode));
+  const isTelling = ({ start, end, node }: IndexedText): boolean =>
+    end - start >= LETTERS.minText && parentOf(node)!.name !== 'title';
+  const first = after.textNodes.find((textNode) => isTelling(textNode) && isLost(textNode));
+  if (!first || page.isRootMissing) return undefined;
   const lineage = ancestorsOf(first.node);
-  const skipped = page.rendering.skipped.find(
-    ({ element, rule }) => rule !== DEFAULT_SKIP && lineage.includes(element),
-  );
+  const skipped = page.rendering.skipped.find((each) => each.rule !== DEFAULT_SKIP && lineage.includes(each.element));
+  const isNew = (textNode: IndexedText): boolean => !textsOfPage(before).has(after.lettersIn(textNode));
   const holdsOnlyLost = (element: Element): boolean =>
-    after
-      .textNodesIn(element)
-      .every((textNode) => isLost(textNode) || (skipped && !textsOfPage(before).has(after.lettersIn(textNode))));
-  const moved =
-    skipped?.element ??
-    lineage.findLast((element) => after.textNodesIn(element).length > 0 && holdsOnlyLost(element)) ??
-    lineage[0]!;
+    after.textNodesIn(element).every((textNode) => isLost(textNode) || (skipped && isNew(textNode)));
+  const moved = skipped?.element ?? lineage.findLast(holdsOnlyLost) ?? lineage[0]!;
   const selectors = holdsOnlyLost(moved) ? durableSelectors(after, [moved]) : [];
   const what = quote(normalizeLine(first.node.value), 40);
   const { root, skip: skips } = page.config;
   if (!skipped) {
-    const repair = blankRepair({
-      rule: 'text.root',
-      kind: 'moved',
-      message: `${what} moved out of the root, into ${tagText(moved)}.`,
-      range: startTagOf(moved),
-    });
-    return root === undefined
-      ? undefined
-      : { repair, ways: selectors.map((selector) => setting(['text', 'root'], `${root}, ${selector}`)) };
+    const message = `${what} moved out of the root, into ${tagText(moved)}.`;
+    const repair = blankRepair({ rule: 'text.root', kind: 'moved', message, range: startTagOf(moved) });
+    const ways = selectors.map((selector) => setting(['text', 'root'], `${root}, ${selector}`));
+    return root === undefined ? undefined : { repair, ways };
   }
   const skip = entriesOf(skips, 'text.skip').find(({ rule }) => rule === skipped.rule)!.value;
   const message = `${what} moved into ${tagText(moved)}, which is skipped by ${quote(skip)}.`;
@@ -302,75 +233,50 @@ export function wordingOption(
   const now = likeliestLine(before, old, after);
   if (!now) return undefined;
   const line = after.page.lineOf(now);
-  const said = (kind: RuleRepair['kind'], sentence: string, isSame: boolean): RuleRepair =>
-    shown(
-      blankRepair(
-        { rule, kind, message: sentence, range: rangeOf(now), oldRange },
-        isSame ? undefined : 'Other words may say something else.',
-      ),
-      before,
-      [old],
-      after,
-      [now],
-    );
   const wordsIn = (words: string): string =>
     wordsOfName(words.toLowerCase())
       .filter((word) => !/^(?:a|an|the|is|are)$/.test(word))
       .map((word) => word.replace(/(?<=...)s$/, ''))
       .toSorted()
       .join(' ');
-  const isSame = wordsIn(oldLine) === wordsIn(line);
+  const reservation = wordsIn(oldLine) === wordsIn(line) ? undefined : 'Other words may say something else.';
+  const said = (kind: RuleRepair['kind'], sentence: string): RuleRepair => ({
+    ...blankRepair({ rule, kind, message: sentence, range: rangeOf(now), oldRange }, reservation),
+    ...shownElements({ index: before, elements: [old] }, { index: after, elements: [now] }),
+  });
   if (phrasePattern(phrase).test(line)) {
-    const repair = said(
-      'retagged',
-      `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`,
-      isSame,
-    );
+    const repair = said('retagged', `${quote(phrase)} is no longer a heading: <${old.name}> became ${tagText(now)}.`);
     return heading === undefined ? undefined : { repair, ways: [setting(['require', at], { text: phrase, message })] };
   }
   const common = sharedWords(phrase, line);
-  const both = [phrasePattern(phrase).exec(oldLine)?.[0] ?? phrase, line.split(' ', 12).join(' ')];
-  return {
-    repair: said('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`, isSame),
-    ways: [
-      ...(common.length >= Math.max(5, phrase.length / 2) ? [setting(['require', at, noun], common)] : []),
-      setting(['require', at], { pattern: both.map(escapePattern).join('|'), message }),
-    ],
-  };
+  const both = [phrasePattern(phrase).exec(oldLine)?.[0] ?? phrase, line.split(' ', MAX_PATTERN_WORDS).join(' ')];
+  const byPattern = setting(['require', at], { pattern: both.map(escapePattern).join('|'), message });
+  const isEnough = common.length >= Math.max(LETTERS.minPhrase, SHARE.most * phrase.length);
+  const repair = said('reworded', `The ${noun} ${quote(oldLine)} was reworded to ${quote(line)}.`);
+  return { repair, ways: isEnough ? [setting(['require', at, noun], common), byPattern] : [byPattern] };
 }
 
-/**
- * The line that has taken an old one's place. On an otherwise different page none has:
- * the rule is there to catch that.
- */
+/** The line that replaced an old line. On a different page it has to be similar, as the rule is there to catch such pages. */
 function likeliestLine(before: PageIndex, old: Element, after: PageIndex): Element | undefined {
   const oldLine = before.page.lineOf(old);
   const own = new Set(before.textNodesIn(old));
   const rest = before.textNodesInRoots().filter((textNode) => !own.has(textNode));
   const sizeOf = (textNodes: readonly IndexedText[]): number => sumOf(textNodes, ({ start, end }) => end - start);
-  const isSamePage =
-    sizeOf(rest.filter((textNode) => textsOfPage(after).has(before.lettersIn(textNode)))) >= sizeOf(rest) / 2;
-  const neighboursOf = (index: PageIndex, element: Element): string[] =>
-    ([-1, 1] as const).map((direction) =>
-      index
-        .textNodesBeside(element, direction, 1)
-        .map((textNode) => index.lettersIn(textNode))
-        .join(),
+  const kept = rest.filter((textNode) => textsOfPage(after).has(before.lettersIn(textNode)));
+  const isSamePage = sizeOf(kept) >= SHARE.most * sizeOf(rest);
+  const neighbourOf = (index: PageIndex, element: Element, direction: -1 | 1): string =>
+    String(index.textNodesBeside(element, direction, 1).map((textNode) => index.lettersIn(textNode)));
+  const scored = [...after.blocksInRoots()].flatMap((element) => {
+    if (!element || after.sizeOf(element) >= LETTERS.maxLine) return [];
+    const letters = after.lettersIn(element);
+    if (letters !== before.lettersIn(old) && textsOfPage(before).has(letters)) return [];
+    const likeness = similarity(oldLine, after.page.lineOf(element));
+    const same = ([-1, 1] as const).filter(
+      (side) => neighbourOf(after, element, side) === neighbourOf(before, old, side),
     );
-  const neighbours = neighboursOf(before, old);
-  const scored = [...after.blocksInRoots()]
-    .filter((element) => element !== undefined)
-    .filter(
-      (element) =>
-        after.sizeOf(element) < 300 &&
-        (after.lettersIn(element) === before.lettersIn(old) || !textsOfPage(before).has(after.lettersIn(element))),
-    )
-    .map((element) => {
-      const likeness = similarity(oldLine, after.page.lineOf(element));
-      const place =
-        neighboursOf(after, element).filter((letters, at) => letters === neighbours[at]).length * WORDING.neighbour +
-        (element.name === old.name && HEADINGS.has(old.name) ? WORDING.sameHeading : 0);
-      return { element, score: isSamePage || likeness >= WORDING.onOtherPage ? likeness + place : 0 };
-    });
+    const isSameHeading = element.name === old.name && HEADINGS.has(old.name);
+    const score = likeness + same.length * WORDING.neighbour + (isSameHeading ? WORDING.sameHeading : 0);
+    return isSamePage || likeness >= WORDING.onOtherPage ? { element, score } : [];
+  });
   return byScore(scored).find(({ score }) => score >= WORDING.least)?.element;
 }

@@ -7,7 +7,7 @@ import { holds } from '../../core/range';
 import type { FieldValue } from '../../core/result';
 import { selectAll } from '../../core/select/select';
 import { normalizeLine } from '../../core/whitespace';
-import { byScore, partition } from '../collections';
+import { byScore, maxBy, partition } from '../collections';
 import { dataPathsIn } from '../infer/data';
 import { learnField } from '../infer/engine';
 import { type Example, hasSameWords, MORE, PointedValue } from '../infer/examples';
@@ -18,8 +18,8 @@ import { lettersOf, type PageIndex } from '../infer/page-index';
 import { itemPartsOf } from '../infer/parts';
 import { allTokensOf, NAMES, type SelectorToken, subjectOf, tokensOf, uses } from '../infer/selector-draft';
 import { areShown, repeatsItself, type Compare, type Signs, comparerFor, type PageValues, scoreOf } from './signs';
-import { type FieldComparison, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
-import { SCORE, STRENGTH, THRESHOLD } from './weights';
+import { type FieldComparison, isRequired, lettersKeyOf, readOn, resultsOn, type Side, traceItemsIn } from './sides';
+import { COUNT, LENGTH, SCORE, STRENGTH, THRESHOLD } from './weights';
 
 /** Some values of the new page that a field may be meant to read. */
 export interface FieldReading {
@@ -46,6 +46,8 @@ export interface OldValues extends PageValues {
   compare: Compare;
 }
 
+type Scopes = Pick<Side, 'index' | 'scopes'>;
+
 /** For each scope, which is the page or a record, what it has. */
 type ByScope<T> = T[][];
 
@@ -55,25 +57,18 @@ const MAX_KNOWN = 30;
 const MAX_BARE_TEXTS = 4;
 const MAX_REPEATS = 4;
 const MAX_NAMESAKES = 6;
+const META_NAME = /^(?:property|name|itemprop)=[\w:.-]+$/;
 /** A bare text in a longer element is a piece of a sentence. */
 const MAX_HOLDER = 300;
 const MAX_GROUPS = 30;
 const MAX_COMPARED = 40;
-/** How many times as long or short as the old values a new one may be, and the letters that it may always have. */
-const LENGTH = { longer: 6, shorter: 8, always: 60 };
 
-function valuesIn(
-  { index, scopes }: Side,
-  field: Field,
-  items: readonly TraceItem[],
-  ownPattern: string | undefined,
-): PageValues {
-  const readsStatedValue = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
-  const elements = readsStatedValue ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
-  // A piece of a longer text is known by what it is itself.
-  const texts = items.map(({ text, steps }) =>
-    (field.split ?? field.global) || field.pattern !== ownPattern ? (steps.at(-1)?.text ?? text) : text,
-  );
+function valuesIn({ index, scopes }: Side, field: Field, items: readonly TraceItem[], oldPattern?: string): PageValues {
+  const readsData = (field.json ?? field.ld) !== undefined || scopes[0]?.json !== undefined;
+  const elements = readsData ? [] : items.flatMap(({ range }) => index.elementAt(range) ?? []);
+  // A piece of a longer text is compared without the rest of that text.
+  const isPiece = (field.split ?? field.global) || field.pattern !== oldPattern;
+  const texts = items.map(({ text, steps }) => (isPiece ? (steps.at(-1)?.text ?? text) : text));
   return { index, texts, elements, isInRecords: scopes[0]!.roots !== undefined };
 }
 
@@ -83,14 +78,8 @@ export function oldValuesOf(old: Side, field: Field, known: readonly FieldValue[
   if (items.length === 0) return undefined;
   const values = valuesIn(old, field, items, field.pattern);
   const texts = known.flat().flatMap((value) => (value === null || typeof value === 'object' ? [] : String(value)));
-  return {
-    ...values,
-    field,
-    items,
-    attr: [field.attr ?? []].flat()[0],
-    depth: depthOf(values, old.scopes),
-    compare: comparerFor(values, old.place.name, texts),
-  };
+  const [depth, compare] = [depthOf(values, old.scopes), comparerFor(values, old.place.name, texts)];
+  return { ...values, field, items, attr: [field.attr ?? []].flat()[0], depth, compare };
 }
 
 function depthOf({ index, elements: [first] }: PageValues, scopes: readonly Scope[]): number | undefined {
@@ -101,14 +90,12 @@ function depthOf({ index, elements: [first] }: PageValues, scopes: readonly Scop
 }
 
 /** The elements of the new page that could hold the values, the likeliest first. */
-export function readingsInMarkup(
-  old: OldValues,
-  { index, scopes }: Pick<Side, 'index' | 'scopes'>,
-  parts = recordPartsIn(scopes),
-): FieldReading[] {
+export function readingsInMarkup(old: OldValues, side: Scopes, parts = recordPartsIn(side.scopes)): FieldReading[] {
+  const { index } = side;
   const { attr, field } = old;
   const isList = isListOfElements(field);
-  const maxLength = LENGTH.longer * Math.max(...old.texts.slice(0, 1000).map(({ length }) => length)) + LENGTH.always;
+  const maxLength =
+    LENGTH.longer * Math.max(...old.texts.slice(0, COUNT.examined).map(({ length }) => length)) + LENGTH.always;
   const hasValue = (element: Element): boolean =>
     attr ? Boolean(element.attribute(attr)?.trim()) : index.sizeOf(element) > 0;
   const mayBeValue = (element: Element): boolean =>
@@ -127,20 +114,15 @@ export function readingsInMarkup(
   const whole = (placesInRecords ?? placesInPage())
     .filter((byScope) => byScope.some(([first]) => first && mayBeValue(first)))
     .map((byScope) => byScope.map((own) => own.map(pointAt)));
-  const holdersInPage = (): ByScope<Element>[] =>
-    index.elements
-      .filter((element) => hasValue(element) && index.sizeOf(element) < MAX_HOLDER)
-      .map((element) => [[element]]);
-  const holders = attr || isList ? [] : (parts ?? holdersInPage());
+  const isHolder = (element: Element): boolean => hasValue(element) && index.sizeOf(element) < MAX_HOLDER;
+  const holders = attr || isList ? [] : (parts ?? index.elements.filter(isHolder).map((element) => [[element]]));
   const bare = holders.flatMap((byScope) => bareTextsIn(index, byScope, maxLength));
-  const readings = byScore([
-    ...whole.map((byScope) => readingOfPointed(old, { index, scopes }, byScope, false)),
-    ...bare.map((byScope) => readingOfPointed(old, { index, scopes }, byScope, true)),
-  ]);
+  const all = [...whole, ...bare];
+  const readings = byScore(all.map((byScope, at) => readingOfPointed(old, side, byScope, at >= whole.length)));
   return isList && !parts ? withIncompleteMarked(old, readings) : readings;
 }
 
-/** With all else of their tag in the element that holds them all, as a lead paragraph has a name of its own. */
+/** Adds the other elements with the group's tag inside its container: a lead paragraph often has a class of its own. */
 function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[] {
   const order = index.extraction.order();
   const holder = ancestorsOf(group[0]!).find((outer) => order.holds(outer, group.at(-1)));
@@ -148,14 +130,14 @@ function withSameTagAmong(index: PageIndex, group: readonly Element[]): Element[
   return outermost(sameTag, index.page.document);
 }
 
-/** Each of its values is an element's, and none is cut out of a longer text. */
+/** Whether the field has many values, each of them a whole element. */
 function isListOfElements({ many, split, global }: Field): boolean {
   return Boolean(many) && (split ?? global) === undefined;
 }
 
-/** Those that are not far too short. An element's wrappers are looked at with it. */
+/** The innermost elements that are long enough. Their wrappers are compared along with them. */
 function singleElementsIn(index: PageIndex, old: OldValues, mayBeValue: (element: Element) => boolean): Element[] {
-  const shortest = Math.min(...old.texts.slice(0, 1000).map((text) => lettersOf(text).length));
+  const shortest = Math.min(...old.texts.slice(0, COUNT.examined).map((text) => lettersOf(text).length));
   const isInnermost = (element: Element): boolean =>
     !childrenOf(element).some((child) => index.sizeOf(child) === index.sizeOf(element));
   const fits = (element: Element): boolean =>
@@ -172,23 +154,12 @@ function byRepeat(part: ByScope<Element>): ByScope<Element>[] {
 }
 
 /** `isBare` says that the values are texts without an element of their own. */
-function readingOfPointed(
-  old: OldValues,
-  { index, scopes }: Pick<Side, 'index' | 'scopes'>,
-  byScope: ByScope<PointedValue>,
-  isBare: boolean,
-): FieldReading {
-  const { field } = old;
-  const pointed = byScope.flat();
-  const values = {
-    index,
-    texts: pointed.map(({ text }) => text),
-    elements: pointed.map(({ element }) => element),
-    isInRecords: scopes[0]?.roots !== undefined,
-  };
+function readingOfPointed(old: OldValues, side: Scopes, byScope: ByScope<PointedValue>, isBare: boolean): FieldReading {
+  const [{ field }, { index, scopes }, pointed] = [old, side, byScope.flat()];
+  const [texts, elements] = [pointed.map(({ text }) => text), pointed.map(({ element }) => element)];
+  const values = { index, texts, elements, isInRecords: scopes[0]?.roots !== undefined };
   const signs = old.compare(values);
-  const isRequired = !field.optional && field.default === undefined;
-  const lacking = isRequired ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
+  const lacking = isRequired(field) ? byScope.filter(({ length }) => length === 0).length / byScope.length : 0;
   const examples = isListOfElements(field) ? byScope : byScope.map(([only]) => (isBare ? only?.text : only) ?? null);
   // Where nothing else tells two parts apart, they have kept their order.
   const shift = old.depth === undefined ? 0 : Math.abs(old.depth - (depthOf(values, scopes) ?? old.depth));
@@ -196,22 +167,16 @@ function readingOfPointed(
   return { values, examples, signs, score, witnesses: [], definitions: [] };
 }
 
-/** Only these are worth cutting into their lists. */
+/** The groups that are worth splitting into lists. */
 function likeliestGroups(old: OldValues, index: PageIndex, mayBeValue: (element: Element) => boolean): Element[][] {
   const scored = groupsIn(index).flatMap((group) => {
-    const elements = group.filter(mayBeValue).slice(0, 200);
+    const elements = group.filter(mayBeValue).slice(0, COUNT.examined);
     if (!elements[0] || group.length <= Math.min(1, old.texts.length - 1)) return [];
-    const signs = old.compare({
-      index,
-      elements,
-      texts: elements.map((element) => index.textOf(element, old.attr)),
-      isInRecords: false,
-    });
-    return { group, score: scoreOf(signs) };
+    const texts = elements.map((element) => index.textOf(element, old.attr));
+    return { group, score: scoreOf(old.compare({ index, elements, texts, isInRecords: false })) };
   });
-  return byScore(scored)
-    .slice(0, MAX_GROUPS)
-    .map(({ group }) => group);
+  const likeliest = byScore(scored).slice(0, MAX_GROUPS);
+  return likeliest.map(({ group }) => group);
 }
 
 /** The first few texts that stand in each scope's element beside other things, without an element of their own. */
@@ -229,32 +194,21 @@ function bareTextsIn(index: PageIndex, byScope: ByScope<Element>, maxLength: num
   return places.filter((place) => place.some(([first]) => first && first.text.length < maxLength));
 }
 
-/** A list in several parts has any count, and its first part may look best. It is whole with all that is like it. */
+/** One part of a list may score best. It is marked as incomplete if a longer reading adds values that are like its own. */
 function withIncompleteMarked(old: OldValues, readings: readonly FieldReading[]): FieldReading[] {
   const best = readings.slice(0, MAX_COMPARED);
   const isIncomplete = ({ values, signs }: FieldReading): boolean => {
     const [own, texts] = [new Set(values.elements), new Set(values.texts)];
-    return (
-      signs.same < THRESHOLD.allSame &&
-      best.some((whole) => {
-        const rest = whole.values.elements.flatMap((element, at) => (own.has(element) ? [] : at));
-        if (
-          whole.values.elements.length - rest.length < own.size ||
-          rest.every((at) => texts.has(whole.values.texts[at]!))
-        )
-          return false;
-        const other = old.compare({
-          ...values,
-          elements: rest.map((at) => whole.values.elements[at]!),
-          texts: rest.map((at) => whole.values.texts[at]!),
-        });
-        return (
-          other.stale < THRESHOLD.stale &&
-          other.form - other.linked > signs.form - signs.linked - THRESHOLD.restOfList &&
-          whole.signs.names >= signs.names - STRENGTH.furtherName
-        );
-      })
-    );
+    const extendsIt = ({ values: whole, signs: { names } }: FieldReading): boolean => {
+      const restOf = <T>(all: readonly T[]): T[] => all.filter((_, at) => !own.has(whole.elements[at]!));
+      const rest = { ...values, elements: restOf(whole.elements), texts: restOf(whole.texts) };
+      const holdsAll = whole.elements.length - rest.elements.length >= own.size;
+      if (!holdsAll || rest.texts.every((text) => texts.has(text))) return false;
+      const { stale, form, linked } = old.compare(rest);
+      const isAlike = form - linked > signs.form - signs.linked - THRESHOLD.restOfList;
+      return isAlike && stale < THRESHOLD.stale && names >= signs.names - STRENGTH.furtherName;
+    };
+    return signs.same < THRESHOLD.allSame && best.some(extendsIt);
   };
   return best.map((reading) => ({ ...reading, isIncomplete: isIncomplete(reading) }));
 }
@@ -265,73 +219,57 @@ export function recordPartsIn(scopes: readonly Scope[]): ByScope<Element>[] | un
   return itemPartsOf(scopes.map(({ roots }) => [...roots!])).map(({ byItem }) => byItem);
 }
 
-/**
- * All readings, the likeliest first and each with other values. Beside what the markup suggests, they come from the
- * old values where the new page has them, and from the other ways in which the old page gave them.
- */
+/** Other definitions that give the old values on the passing page, and find them by a name. */
+function witnessesOf({ index, scopes, place }: Side, examples: readonly Example[]): Field[] {
+  const cases = scopes.map((scope, at) => ({ index, scope, example: examples[at] }));
+  const isNamed = (select: string): boolean => uses(select, 'words', ...NAMES) && !uses(select, 'position');
+  const firstOf = (field: Field): FieldValue | undefined => resultsOn({ index, scopes, place }, field)?.[0];
+  return learnField(cases, { ...place, maxCost: MAX_WITNESS_COST }, MAX_WITNESSES)
+    .map(({ field }) => field)
+    .filter(({ select, pick }) => !pick && (!select || isNamed(String(select))))
+    .filter((field) => readsStatedValue(field) || hasSameWords(examples[0], firstOf(field)));
+}
+
+/** All distinct readings, the likeliest first: from the markup, the old values, the witnesses and the field's names. */
 export function fieldReadingsOf(old: OldValues, sides: FieldComparison, hints: readonly Field[]): FieldReading[] {
   const { now, known } = sides;
   const oldValues = new Set(
-    [...old.items.map(({ value }) => value), ...known.flat()].map((value) => JSON.stringify(value)),
+    [...old.items.map(({ value }) => value), ...known.flat()].map((each) => JSON.stringify(each)),
   );
-  const oldTraces = readOn(sides.old, old.field)!;
-  const cases = sides.old.scopes.map((scope, at) => ({
-    index: old.index,
-    scope,
-    example: resultOf(oldTraces[at]!) as Example,
-  }));
-  const witnesses = learnField(cases, { ...sides.old.place, maxCost: MAX_WITNESS_COST }, MAX_WITNESSES)
-    .map(({ field }) => field)
-    .filter(
-      ({ select, pick }) =>
-        !pick && (!select || (uses(String(select), 'words', ...NAMES) && !uses(String(select), 'position'))),
-    )
-    .filter((field) => readsStatedValue(field) || hasSameWords(cases[0]!.example, resultsOn(sides.old, field)?.[0]));
+  const oldResults = readOn(sides.old, old.field)!.map(resultOf) as Example[];
+  const witnesses = witnessesOf(sides.old, oldResults);
   const inMarkup = now.scopes[0]!.json ? [] : readingsInMarkup(old, now);
   const isFound = inMarkup[0] !== undefined && lettersKeyOf(inMarkup[0].values.texts) === lettersKeyOf(old.texts);
-  const byValues =
-    now.scopes[0]!.roots || isFound
-      ? []
-      : [cases[0]!.example, ...known].flatMap((example) => definitionsOf(example as Example, now));
+  const sought = now.scopes[0]!.roots || isFound ? [] : ([oldResults[0], ...known] as Example[]);
+  const byValues = sought.flatMap((example) => definitionsOf(example, now));
   const namesakes = namesakesOf(old, now);
-  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): FieldReading[] => {
+  const defined = [...witnesses, ...byValues, ...hints, ...namesakes].flatMap((field): FieldReading | [] => {
     const traces = readOn(now, field);
     const items = traceItemsIn(traces ?? []);
     if (!traces || !items[0]) return [];
     const values = valuesIn(now, field, items, old.field.pattern);
     const signs = old.compare(values);
-    const isOld = items.every(({ value }) => oldValues.has(JSON.stringify(value)));
+    const raise = (keys: (keyof Signs)[], least: number): void => {
+      for (const key of keys) signs[key] = Math.max(signs[key], least);
+    };
     // A date may be the same in another format.
-    if (isOld && items.length === old.items.length)
-      Object.assign(signs, {
-        same: Math.max(signs.same, STRENGTH.reformatted),
-        form: Math.max(signs.form, STRENGTH.reformatted),
-        stale: 0,
-      });
-    if (namesakes.includes(field)) {
-      // That the field's type reads it says more than how it is written.
-      const form = Math.max(signs.form, old.field.type ? STRENGTH.namesake : 0);
-      Object.assign(signs, { names: Math.max(signs.names, STRENGTH.namesake), form });
+    if (items.length === old.items.length && items.every(({ value }) => oldValues.has(JSON.stringify(value)))) {
+      raise(['same', 'form'], STRENGTH.reformatted);
+      signs.stale = 0;
     }
-    return [
-      {
-        values,
-        examples: traces.map(resultOf) as Example[],
-        signs,
-        score: scoreOf(signs) + (!old.field.type && isNoLongerShown(old, values) ? SCORE.unshown : 0),
-        witnesses: witnesses.includes(field) ? [field] : [],
-        definitions: [field],
-      },
-    ];
+    // If the field's type can read a value, its form matters less.
+    if (namesakes.includes(field)) raise(old.field.type ? ['names', 'form'] : ['names'], STRENGTH.namesake);
+    const score = scoreOf(signs) + (!old.field.type && isNoLongerShown(old, values) ? SCORE.unshown : 0);
+    const sources = { witnesses: witnesses.includes(field) ? [field] : [], definitions: [field] };
+    return { values, examples: traces.map(resultOf) as Example[], signs, score, ...sources };
   });
-  return byScore(
-    partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts)).map((same) => merged(old, same)),
-  );
+  const byTexts = partition([...inMarkup, ...defined], ({ values }) => lettersKeyOf(values.texts));
+  return byScore(byTexts.map((same) => merged(old, same)));
 }
 
 /** Readings with the same values as one, which has the evidence of them all. */
 function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
-  const best = same.reduce((a, b) => (b.score > a.score ? b : a));
+  const best = maxBy(same, ({ score }) => score)!;
   const witnesses = same.flatMap((reading) => reading.witnesses);
   const isStated = witnesses.some(readsStatedValue);
   const worth = isStated ? SCORE.statedWitness : witnesses[0] ? SCORE.selectorWitness : 0;
@@ -339,14 +277,9 @@ function merged(old: OldValues, same: readonly FieldReading[]): FieldReading {
   const isIncomplete = same.some((reading) => reading.isIncomplete) && !isStated;
   const isRepeated = !old.isInRecords && repeatsItself(best.values.texts) && !repeatsItself(old.texts);
   const isSameList = best.signs.same === 1 && best.values.texts.length > 1;
-  return {
-    ...best,
-    score:
-      best.score + worth + (isIncomplete || isRepeated ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0),
-    isIncomplete,
-    witnesses,
-    definitions: same.flatMap(({ definitions }) => definitions),
-  };
+  const bonus = worth + (isIncomplete || isRepeated ? SCORE.incompleteList : 0) + (isSameList ? SCORE.sameList : 0);
+  const definitions = same.flatMap((reading) => reading.definitions);
+  return { ...best, score: best.score + bonus, isIncomplete, witnesses, definitions };
 }
 
 /** Data and `meta` tags with one of the field's names, `time` elements for a date, and new attributes for an attribute. */
@@ -359,16 +292,12 @@ function namesakesOf({ field, attr, elements: [old] }: OldValues, { index, scope
     // `author.name` is the author, and `author.url` is not.
     name: /[^.]*$/.exec(String(source.ld ?? source.json).replace(/\.name$/, ''))![0],
   }));
-  const inHead = (scope!.roots || scope!.json ? [] : index.elements)
-    .filter(({ name }) => name === 'meta')
-    .flatMap((meta) =>
-      ['property', 'name', 'itemprop'].flatMap((key) => {
-        const name = meta.attribute(key) ?? '';
-        return /^[\w:.-]+$/.test(name) ? { source: { select: `meta[${key}="${name}"]`, attr: 'content' }, name } : [];
-      }),
-    );
+  const metas = scope!.roots || scope!.json ? [] : index.elements.filter(({ name }) => name === 'meta');
+  const inHead = metas
+    .flatMap(({ tag }) => tag.attrs.filter(({ name, value }) => META_NAME.test(`${name}=${value}`)))
+    .map(({ name, value }) => ({ source: { select: `meta[${name}="${value}"]`, attr: 'content' }, name: value }));
   const named = [...inData, ...inHead].filter(({ name }) => worthOf(name) > 0);
-  const most = Math.max(...named.slice(0, 1000).map(({ name }) => worthOf(name)));
+  const most = Math.max(...named.slice(0, COUNT.examined).map(({ name }) => worthOf(name)));
   const sources = named.filter(({ name }) => worthOf(name) === most).map(({ source }): Field => source);
   const times = type === 'date' || type === 'datetime' ? [{ select: 'time', attr: 'datetime' }] : [];
   const holder = attr && old && (select ? selectAll(index.page.document, String(select), 'select') : scope!.own)[0];
@@ -388,19 +317,18 @@ export function subjectNamesOf(select: Field['select']): string[] {
   return subject.flatMap((token) => (token.kind === 'id' || token.kind === 'class' ? token.name : []));
 }
 
-/** Something beyond its form speaks for it, as any page has texts of any form. */
+function hasNameOrLabel({ names, label }: Signs): boolean {
+  return names >= THRESHOLD.names || label >= THRESHOLD.label;
+}
+
+/** Any page has texts of any form, so a reading needs some other evidence too. */
 export function isPlausible({ attr, field, elements }: OldValues, { signs, witnesses, values }: FieldReading): boolean {
-  const { same, stale, title, form, words, names, tag, label, count, bulk, linked } = signs;
+  const { same, stale, title, form, words, tag, count, bulk, linked } = signs;
   if (linked >= THRESHOLD.linked && same < THRESHOLD.mostlySame) return false;
   if (same >= THRESHOLD.someSame) return true;
   if (stale >= THRESHOLD.stale) return false;
   if (title === 1 || witnesses.some(readsStatedValue)) return true;
-  const isNamed =
-    witnesses.length > 0 ||
-    names >= THRESHOLD.names ||
-    label >= THRESHOLD.label ||
-    tag > THRESHOLD.ownTag ||
-    words >= THRESHOLD.words;
+  const isNamed = witnesses.length > 0 || hasNameOrLabel(signs) || tag > THRESHOLD.ownTag || words >= THRESHOLD.words;
   // In records that are known there is little to choose from.
   if (values.isInRecords) return form >= (isNamed || attr ? THRESHOLD.looseForm : THRESHOLD.closeForm);
   if (!field.many) return isNamed && form >= THRESHOLD.form;
@@ -408,26 +336,17 @@ export function isPlausible({ attr, field, elements }: OldValues, { signs, witne
   if (bulk >= THRESHOLD.bulk && values.elements[0]!.name === elements[0]!.name) return form >= THRESHOLD.proseForm;
   // One or two short lines are on any page, and are no sign of a long list.
   const isLongEnough =
-    count > THRESHOLD.count && (values.texts.length > 2 || count > THRESHOLD.form || witnesses.length > 0);
+    count > THRESHOLD.count && (values.texts.length >= COUNT.list || count > THRESHOLD.form || witnesses.length > 0);
   return isNamed && isLongEnough && form >= THRESHOLD.form && form + words >= 1;
 }
 
-/** It has a name that the old page did not use. */
+/** Whether a reading resembles the old values, and has a name that the old page did not use. */
 export function isInNewMarkup({ index }: OldValues, { values, signs }: FieldReading): boolean {
   const known = new Set(index.elements.flatMap(namesOf));
-  const isNew =
-    values.elements[0] !== undefined &&
-    values.index
-      .wrappersOf(values.elements[0])
-      .flatMap(namesOf)
-      .some((name) => !known.has(name));
-  return (
-    isNew &&
-    (signs.same >= THRESHOLD.someSame ||
-      signs.names >= THRESHOLD.names ||
-      signs.label >= THRESHOLD.label ||
-      (signs.tag > 0 && signs.form >= THRESHOLD.closeForm))
-  );
+  const names = values.elements.slice(0, 1).flatMap((first) => values.index.wrappersOf(first).flatMap(namesOf));
+  const hasTagAndForm = signs.tag > 0 && signs.form >= THRESHOLD.closeForm;
+  const resembles = signs.same >= THRESHOLD.someSame || hasNameOrLabel(signs) || hasTagAndForm;
+  return resembles && names.some((name) => !known.has(name));
 }
 
 /** The old values were text on the page, and these are only in its head or its data. */
@@ -435,13 +354,13 @@ export function isNoLongerShown(old: OldValues, values: PageValues): boolean {
   return old.elements.length > 0 && old.attr === undefined && areShown(old) && !areShown(values);
 }
 
-/** It goes by what the page says of the value, and not by how the page is built. */
+/** Whether a definition goes by what the page says about the value, rather than by the page's structure. */
 export function readsStatedValue({ ld, json, label, column, select }: Field): boolean {
   const isMicrodata = (token: SelectorToken): boolean => token.kind === 'attribute' && token.name === 'itemprop';
   return (ld ?? json ?? label ?? column) !== undefined || allTokensOf(tokensOf(String(select))).some(isMicrodata);
 }
 
-/** Those that give old values on the new page. A list may have gained and lost some. */
+/** The definitions that give the old values on the new page. A list may have gained and lost some. */
 function definitionsOf(example: Example, { index, scopes: [scope], place }: Side): Field[] {
   const isThere = (item: Example): boolean =>
     item !== null && isWritten({ index, scope: scope!, example: item as string });

@@ -1,4 +1,4 @@
-// Every weight and threshold of the search for a repair. Limits on the amount of work stand beside the work.
+// Every weight and threshold of the search for a repair. A limit on one function's work stands in that function's file.
 
 /** What each sign adds to a reading's score at its strongest. */
 export const SIGN_WEIGHT = {
@@ -110,5 +110,14 @@ export const TITLE_LENGTH = { start: 8, middle: 3 };
 /** For the line that has taken the place of a required one. */
 export const WORDING = { neighbour: 0.25, sameHeading: 0.4, onOtherPage: 0.6, least: 0.5 };
 
-/** How much more a new source of records may cost than another, for being of the old kind or a table. */
-export const SOURCE_BONUS = { tableAgain: 10, elementsAgain: 3, table: 2 };
+/** In letters: a text that is not on every page by chance, and the longest label and line. */
+export const LETTERS = { minText: 4, minPhrase: 5, minSentence: 11, maxLabel: 60, maxLine: 300 };
+
+/** How many times as long or short as the old values a new value may be, and the length that is always allowed. */
+export const LENGTH = { longer: 6, shorter: 8, always: 60 };
+
+/** The shares of a text, or of a list's records, that count as most of it and as little of it. */
+export const SHARE = { most: 1 / 2, little: 1 / 3 };
+
+/** How many values make a list, are shown to the user, and are examined of a long list. */
+export const COUNT = { list: 3, shown: 5, examined: 200 };

@@ -4,8 +4,8 @@ import type { Contract } from '../../core/contract/contract';
 import type { Element } from '../../core/parse/tree';
 import type { PageText } from '../../core/text/page-text';
 import { furtherLinks, pagerOf } from '../../core/verdict/more-pages';
-import { selectorsFor } from '../infer/selector';
-import { NAMES, subjectOf, uses } from '../infer/selector-draft';
+import { isNamedNext, nextLinkSelectors } from '../infer/next-link';
+import { uses } from '../infer/selector-draft';
 import { ownUrlOf, type Page } from '../pages';
 
 /** Stands in for the address of a saved page, so that its relative links can be told from a pager's. */
@@ -29,24 +29,10 @@ export function pagerOn(page: Page, text: PageText, contract: Contract): FoundPa
   // A page's number is another link on each page.
   const links = furtherLinks(placed, undefined).filter((link) => link.attribute('href'));
   const visibleFirst = links.toSorted((a, b) => Number(a.name === 'link') - Number(b.name === 'link'));
-  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => nextSelectorsOf(link, placed)), url };
+  return { rules: visibleFirst.slice(0, MAX_RULES).flatMap((link) => selectorsOf(link, placed)), url };
 }
 
-/** Only those that tell the link by a name or by its words. Its tag or place would fit another link on the last page. */
-export function nextSelectorsOf(link: Element, page: PageText): string[] {
-  const tolerates = (element: Element): boolean => element.attribute('href') === link.attribute('href');
-  const word = /\p{L}{2,}|[^\s\d"\\]+/u.exec(page.lineOf(link))?.[0];
-  return [...selectorsFor(page.document, [link], { tolerates, name: 'next', word })]
-    .filter(
-      (draft) =>
-        !uses(draft, 'position') &&
-        subjectOf(draft.tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)),
-    )
-    .filter(({ tokens }) => tokens.some((token) => token.kind === 'words' || Object.values(token).some(saysNext)))
-    .slice(0, MAX_RULES)
-    .map(({ text }) => text);
-}
-
-function saysNext(name: unknown): boolean {
-  return typeof name === 'string' && /next|older|more/i.test(name);
+function selectorsOf(link: Element, page: PageText): string[] {
+  const telling = nextLinkSelectors(link, page).filter((draft) => uses(draft, 'words') || isNamedNext(draft));
+  return telling.slice(0, MAX_RULES).map(({ text }) => text);
 }

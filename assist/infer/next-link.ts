@@ -1,0 +1,23 @@
+// Selectors for the link to a list's next page.
+import type { Element } from '../../core/parse/tree';
+import type { PageText } from '../../core/text/page-text';
+import { selectorsFor } from './selector';
+import { allTokensOf, NAMES, type SelectorDraft, subjectOf, uses } from './selector-draft';
+
+/** Only those that know the link by a name or by its words. Its address, tag or position would hold on this page alone. */
+export function nextLinkSelectors(link: Element, page: PageText): SelectorDraft[] {
+  const tolerates = (element: Element): boolean => element.attribute('href') === link.attribute('href');
+  const word = /\p{L}{2,}|[^\s\d"\\]+/u.exec(page.lineOf(link))?.[0];
+  return [...selectorsFor(page.document, [link], { tolerates, name: 'next', word })].filter(
+    (draft) =>
+      !uses(draft, 'position') &&
+      subjectOf(draft.tokens).some(({ kind }) => kind === 'words' || NAMES.includes(kind)) &&
+      !allTokensOf(draft.tokens).some((token) => token.kind === 'attribute' && token.name === 'href'),
+  );
+}
+
+/** Whether a name in the selector, rather than the link's text, says that it leads to the next page. */
+export function isNamedNext(draft: SelectorDraft): boolean {
+  const saysNext = (name: unknown): boolean => typeof name === 'string' && /next|older|more/i.test(name);
+  return !uses(draft, 'words') && allTokensOf(draft.tokens).some((token) => Object.values(token).some(saysNext));
+}
