@@ -126,7 +126,7 @@ export function conversionsFor(
     const typing = typingOf(({ text }) => expression.exec(text)?.at(-1));
     // Of several matches the first is meant, which is a warning unless the field says so.
     const repeats = all.some(({ text }) => text.match(new RegExp(expression, `g${PATTERN_FLAGS}`))?.[1] !== undefined);
-    const cost = WEIGHTS.pattern + own + drafts.length / 2 + (repeats ? WEIGHTS.repeats : 0);
+    const cost = WEIGHTS.pattern + own + drafts.length * WEIGHTS.laterPattern + (repeats ? WEIGHTS.repeats : 0);
     if (typing) drafts.push({ field: { pattern, pick: repeats ? 'first' : undefined, ...typing }, cost, phrase });
     if (drafts.length === MAX_PATTERNS) break;
   }

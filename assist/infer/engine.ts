@@ -30,7 +30,7 @@ import { recordDrafts, TITLE_ROWS } from './record-sources';
 import { uses } from './selector-draft';
 import { withoutSurplus } from './surplus';
 import { valueDrafts } from './value-fields';
-import { WEIGHTS } from './weights';
+import { THRESHOLDS, WEIGHTS } from './weights';
 
 /** So many records show how a field is written. All of them are then checked. */
 const SAMPLE_SIZE = 60;
@@ -40,10 +40,6 @@ const MAX_ATTEMPTS = 40;
 const MAX_RECORD_SETS = 14;
 /** What ends one value on a line, and is no part of it. */
 const STRAY_MARKS = /^[|•·]\s*|\s*[|•·,;]$/g;
-/** A lower number stands on most pages by chance. */
-const MIN_TELLING_NUMBER = 100;
-/** Places whose definitions differ by less are equally likely. */
-const CLOSE_COST = 2;
 
 /**
  * Up to `limit` definitions, the simplest and most durable first.
@@ -120,10 +116,10 @@ function defaultDrafts(cases: readonly Case[], place: FieldPlace): FieldDraft[] 
  */
 export function rivalsFor(cases: readonly Case[], place: FieldPlace): Field[] {
   const [value] = cases.map(({ example }) => example);
-  if (cases.length > 1 || !Number.isInteger(value) || Math.abs(value as number) >= MIN_TELLING_NUMBER) return [];
+  if (cases.length > 1 || !Number.isInteger(value) || Math.abs(value as number) >= THRESHOLDS.tellingNumber) return [];
   const places = partition(valueDrafts(cases, place), ({ origin }) => origin?.key);
   const [best, next] = byCost(places.flatMap((drafts) => firstThatHold(drafts, cases, place, 1)));
-  const isOpen = best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < CLOSE_COST;
+  const isOpen = best?.origin && next?.origin && !best.origin.isNamed && next.cost - best.cost < THRESHOLDS.closeCost;
   return isOpen ? [best.field, next.field] : [];
 }
 

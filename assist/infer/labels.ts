@@ -151,7 +151,10 @@ function inLabelledText(
   return { index, example, text, span: { start, end: start + value.length }, isLabelled: true };
 }
 
-/** For a figure in prose: the paragraph that has the words beside it, wherever that stands tomorrow. */
+/**
+ * For a figure in prose: the paragraph that has the words beside it, wherever that stands tomorrow.
+ * Editors do not keep to one tag, so the whole page is the second choice. A second match there fails.
+ */
 export function phraseDrafts(value: SoughtValue, name: string): FieldDraft[] {
   const { index } = value;
   const paragraphs = occurrencesOf(value, 'parts').filter(
@@ -163,10 +166,13 @@ export function phraseDrafts(value: SoughtValue, name: string): FieldDraft[] {
         if (phrase === undefined) return [];
         const isNamed = isNamedByContext(index, occurrence, name);
         // The space beside the value tells "cases to 94" from "cases today".
-        return [phrase.trim(), phrase].map((words) => ({
-          field: { select: `${occurrence.element.name}:contains("${words}")`, ...field },
-          cost: cost + WEIGHTS.phrase + (isNamed ? WEIGHTS.namedByContext : 0),
-        }));
+        return [phrase.trim(), phrase].map((words) => {
+          const paragraph = `${occurrence.element.name}:contains("${words}")`;
+          return {
+            field: { select: field.pick ? paragraph : [paragraph, 'body'], ...field },
+            cost: cost + WEIGHTS.phrase + (isNamed ? WEIGHTS.namedByContext : 0),
+          };
+        });
       },
     ),
   );

@@ -19,6 +19,7 @@ import {
 } from './examples';
 import { lettersOf, type PageIndex } from './page-index';
 import { kinship } from './similar';
+import { THRESHOLDS } from './weights';
 
 export interface ValueOccurrence {
   element: Element;
@@ -44,7 +45,6 @@ const MAX_TYPED_TEXT = 160;
 /** No longer text is a number, date or boolean as a whole. */
 const MAX_WHOLE_VALUE = 40;
 const MAX_RIVALS = 60;
-const KINSHIP_MARGIN = 0.15;
 const NOT_CONTENT =
   /^(?:class|style|id|for|type|rel|role|srcset|sizes|tabindex|(?:col|row)span|on\w+|aria-(?!label$).*)$/;
 /** HTML's own attributes that hold a number for the browser. */
@@ -381,7 +381,7 @@ function alignedWith(
       );
       const kinships = rivals.length > 1 ? rivals.map(({ element }) => kinship(anchor.element, element)) : [0];
       // The nearest of those that are about as alike, as a jump to a later one would pass over other values.
-      const best = rivals[kinships.findIndex((each) => each >= Math.max(...kinships) - KINSHIP_MARGIN)];
+      const best = rivals[kinships.findIndex((each) => each >= Math.max(...kinships) - THRESHOLDS.kinshipMargin)];
       if (!best) return undefined;
       occurrences[at] = best;
     }

@@ -7,7 +7,7 @@ import { byCost } from '../collections';
 import { typeOfExample, type ValueExample } from './examples';
 import { lettersOf, type PageIndex } from './page-index';
 import { localeOf } from './value-type';
-import { WEIGHTS } from './weights';
+import { THRESHOLDS, WEIGHTS } from './weights';
 
 /** A text that holds an example's value: all of it, or its `span`. */
 export interface FoundValue {
@@ -49,8 +49,6 @@ const UNIT = /^ ?(?:\p{L}{1,3}|[%°])$/u;
 const PHRASE = /^ ?\p{L}+(?: \p{L}+)+ ?$/u;
 const WORDS_BEFORE = /(?:\p{L}+,? ){1,3}$/u;
 const WORDS_AFTER = /^(?:,? \p{L}+){1,3}/u;
-/** With this many different examples, what they share is the site's template, and not one author's wording. */
-const MIN_TEMPLATE_EXAMPLES = 3;
 /** The end of the words that an address has made of a title: `red-shirt-`. */
 const ADDRESS_WORD = /\p{L}-$/u;
 
@@ -73,7 +71,7 @@ export function isInSentence(found: FoundValue): boolean {
 export function patternsFor(found: readonly FoundValue[]): PatternDraft[] {
   const values = found.map(valueTextOf);
   const [leads, tails] = [sidesOf(found, -1), sidesOf(found, 1)];
-  if (new Set(values).size < MIN_TEMPLATE_EXAMPLES && found.every(isInSentence))
+  if (new Set(values).size < THRESHOLDS.templateExamples && found.every(isInSentence))
     return sentencePatterns(values, leads, tails);
   const type = typeOfExample(found[0]!.example);
   const byForm = /number|money/.test(type) ? numberPatterns(values, leads, tails) : formPatterns(values, leads, tails);

@@ -256,7 +256,7 @@ export function tableSources(heads: readonly Heads[], search: SelectorSearch): F
       )
     : { text: TITLE_ROWS, cost: 0 };
   if (rows.length - others.length < wanted.size || !exception) return [];
-  const except = others[0] && { text: exception.text, cost: exception.cost / 8 };
+  const except = others[0] && { text: exception.text, cost: exception.cost * WEIGHTS.shareOfExcept };
   const elements = tables.map(({ table }) => table.element);
   // The headers vouch for a table, which a bare tag could not.
   const selectors = take(selectorsFor(pages, elements, { ...search, tolerates: undefined }), MAX_SELECTORS);

@@ -27,12 +27,10 @@ import { selectorsFor } from './selector';
 import { type SelectorDraft, uses } from './selector-draft';
 import { similarTo } from './similar';
 import { columnHolding } from './tables';
-import { WEIGHTS } from './weights';
+import { THRESHOLDS, WEIGHTS } from './weights';
 
 const MAX_ALIGNMENTS = 8;
 const MAX_SELECTORS = 3;
-/** A selector that costs less needs no rival that picks the first of several matches. */
-const GOOD_COST = 8;
 /** Attributes that are there to hold a value. */
 const VALUE_ATTRIBUTE = /^(?:href|src|datetime|content|value)$/;
 const CONTAINER = /^(?:main|header|footer|section|article|aside|nav|ul|ol|table|tbody)$/;
@@ -189,7 +187,7 @@ function selectorPlaces(
   const own = new Set(known.flatMap(({ scope }) => scope.own.slice(0, 1)));
   const isMany = known.some(({ example }) => Array.isArray(example));
   if (first.roots?.length === 1 && targets.every((target) => own.has(target)))
-    return [{ field: {}, cost: isMany ? 2 * WEIGHTS.aroundSoleItem : 1 }];
+    return [{ field: {}, cost: isMany ? WEIGHTS.wholeRecordAsList : WEIGHTS.wholeRecord }];
   const indexByRoot = new Map(known.map(({ index }) => [index.page.document.elements[0]!, index]));
   const pageOf = (element: Element): PageIndex => indexByRoot.get(ancestorsOf(element).at(-1) ?? element)!;
   const isBlank = (element: Element): boolean =>
@@ -229,7 +227,7 @@ function selectorPlaces(
       field: { select: `td:nth-of-type(${positionOf(targets[0]!).ofType + 1})` },
       cost: WEIGHTS.cellPosition,
     });
-  if (isMany || (exact[0] && exact[0].cost < GOOD_COST)) return exact;
+  if (isMany || (exact[0] && exact[0].cost < THRESHOLDS.goodCost)) return exact;
   const shareScope = (a: Element, b: Element): boolean =>
     known.some(({ scope, index }) =>
       [a, b].every((each) => index === pageOf(each) && holds(index.placesOf(scope), index.page.document.orderOf(each))),
@@ -266,11 +264,16 @@ function columnPlaces(values: readonly SoughtValue[], occurrences: readonly Valu
     tolerates,
     word: wordOf(values.map(({ example }) => example)),
   });
-  const bare = { text: tagSelectorOf(element), cost: 4 };
-  return [bare, ...(inner ? [inner] : [])].flatMap(({ text, cost }) => [
-    { field: { ...whole.field, select: text }, cost: WEIGHTS.column + cost / 2 },
-    { field: { ...whole.field, select: text, pick: 'first' as const }, cost: WEIGHTS.column + cost / 2 + WEIGHTS.pick },
-  ]);
+  const bare = { text: tagSelectorOf(element), cost: WEIGHTS.tagInCell };
+  const inCell = [bare, ...(inner ? [inner] : [])].map(({ text, cost }) => ({
+    field: { select: text },
+    cost: cost * WEIGHTS.shareInCell,
+  }));
+  const picks: FieldDraft[] = [
+    { field: {}, cost: 0 },
+    { field: { pick: 'first' }, cost: WEIGHTS.pick },
+  ];
+  return combined(combined([whole], inCell), picks);
 }
 
 /** For a value that lies before its record, as the heading of several does. */

@@ -7,7 +7,7 @@ import { selectAll } from '../../core/select/select';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
 import { localeProblem, parseLocale } from '../../core/types/locale';
 import { readAs } from '../../core/types/types';
-import { dateKeys, ordersThatFit } from './date-type';
+import { dateKeys } from './date-type';
 
 /** Numbers that nobody adds up, and whose zeros matter. */
 const CODE_NAME = /(?:^|[^a-z])(?:id|sku|zip|isbn|ean|phone|tel|code|postcode|title)(?![a-z])/i;
@@ -55,13 +55,6 @@ export function localeOf({ document }: PageText): string | undefined {
 }
 
 const languages = new WeakMap<Document, string>();
-
-/** The two formats, if the texts are dates both with the day first and with the month first. */
-export function rivalFormatsOf(page: PageText, texts: readonly string[]): string[] | undefined {
-  const fits = (keys: Field): boolean => texts.every((text) => readsWithoutDoubt(text, keys, page));
-  const { dayFirst, monthFirst } = ordersThatFit(texts[0] ?? '', fits);
-  return texts[0] && dayFirst && monthFirst ? [String(dayFirst.format), String(monthFirst.format)] : undefined;
-}
 
 function typeOf(page: PageText, field: Field, texts: readonly string[], hint: string): Field | undefined {
   const fits = (keys: Field): boolean =>

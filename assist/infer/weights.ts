@@ -9,6 +9,14 @@ export const WEIGHTS = {
   jsonBlock: 7,
   pathSegment: 0.3,
   column: 2,
+  /** A bare tag inside a column's cell. */
+  tagInCell: 4,
+  /** The share of its cost that a selector adds inside a cell, where it has few rivals. */
+  shareInCell: 1 / 2,
+  /** The record's own text, without a selector. */
+  wholeRecord: 1,
+  /** The same, for a list of values: tomorrow's record may hold several. */
+  wholeRecordAsList: 12,
   /** A cell, by its row's label and its column's header. */
   cell: 3,
   label: 4,
@@ -57,6 +65,8 @@ export const WEIGHTS = {
   pattern: 5.5,
   /** A pattern with words that are this page's data, such as a weekday or a product's name. */
   ownData: 10,
+  /** For each likelier pattern that gives the values too. */
+  laterPattern: 0.5,
   /** The pattern matches more than once. */
   repeats: 3,
   split: 3,
@@ -79,6 +89,21 @@ export const WEIGHTS = {
   strays: 8,
   /** The selector names an inner wrapper that some records lack, and would silently drop them. */
   missesRecords: 8,
+  /** The share of its cost that the selector of a table's `except` adds. */
+  shareOfExcept: 1 / 8,
   /** A list that is said to go on has no more than the examples. */
   noMore: 30,
+};
+
+export const THRESHOLDS = {
+  /** A selector that costs less needs no rival that picks the first of several matches. */
+  goodCost: 8,
+  /** Two places whose definitions differ by less are equally likely. */
+  closeCost: 2,
+  /** A lower number stands on most pages by chance. */
+  tellingNumber: 100,
+  /** Elements whose kinship with an example differs by less are equally alike. */
+  kinshipMargin: 0.15,
+  /** With this many different examples, the words that they share are the site's template, and not one author's wording. */
+  templateExamples: 3,
 };

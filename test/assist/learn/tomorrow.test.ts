@@ -187,6 +187,22 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
     2626,
   ],
   [
+    'a number in a paragraph that becomes another element',
+    'confirmed',
+    '<p>News<p>So far 1,950 were confirmed.',
+    1950,
+    '<p>News</p><div>So far 2,626 were confirmed.</div>',
+    2626,
+  ],
+  [
+    'no number if two elements then have its words',
+    'confirmed',
+    '<p>News<p>So far 1,950 were confirmed.',
+    1950,
+    '<div>So far 2,626 were confirmed.</div><div>So far 12 were confirmed.</div>',
+    FAILS,
+  ],
+  [
     'a number by words that tell it from others',
     'tests',
     '<p>A total of 1525 tests.',
