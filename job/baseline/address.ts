@@ -1,16 +1,16 @@
-// Which page a baseline is of.
+// Determines which URL a baseline belongs to, and whether two URLs mean the same page.
 import type { Contract } from '../../core/contract/contract';
 import type { Result } from '../../core/result';
 import { isUrl, REDACTED, withoutSecrets } from '../../core/url';
 import { SIGNING_PARAMETER } from '../../crawl/redirects';
 
-/** The address that the user gave: not where it redirects to, and not a saved file's name. */
+/** Returns the URL that the user gave, without secrets. It is never a redirect's target or the name of a saved file. */
 export function addressOf({ page }: Pick<Result, 'page'>, url: string | undefined): string | undefined {
   const given = url ?? (page && isUrl(page) ? page : undefined);
   return given !== undefined && URL.canParse(given) ? withoutSecrets(new URL(given).href) : undefined;
 }
 
-/** Whether the contract's own `url` may give another address on another day. Its `jobAddress` does not. */
+/** True if the contract's `url` has an expression, and so may differ from day to day. `jobAddress` stays the same. */
 export function hasComputedUrl({ config }: Contract): boolean {
   return [config.url ?? []].flat()[0]?.includes('{{') ?? false;
 }
@@ -21,7 +21,7 @@ export function isSameAddress(a: string, b: string): boolean {
 
 function identityOf(address: string): string {
   const { host, pathname, searchParams, hash } = new URL(withoutSecrets(address));
-  // Of fragments, only an application's route names a page.
+  // The fragment is ignored unless it is the route of a single-page application, such as `#/jobs` or `#!jobs`.
   const route = /^#[!/]/.test(hash) ? hash : '';
   searchParams.sort();
   const parameters = [...searchParams].filter(([name, value]) => value !== REDACTED && !SIGNING_PARAMETER.test(name));

@@ -1,4 +1,4 @@
-// What differs from the baseline: records, values and lines of text.
+// Computes the differences between a run and its baseline: records, values and lines of text.
 import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, FieldValue } from '../../core/result';
@@ -6,15 +6,15 @@ import { arrayDiff } from '../../project/libraries';
 import { asRecords, flatFieldsOf, keyNamesOf, listsOf, partIn, valueIn, watchedIn } from '../flat-fields';
 import type { Changes, RecordChanges } from './types';
 
-/** Of a baseline, what is compared. */
+/** The parts of a baseline that are compared. */
 interface Content {
   text: string[];
   fields: Fields;
 }
 
 /**
- * All that differs in what is watched. `returned` are the records that are back in each list, as they once were.
- * `comparesText` adds the text, although it is not watched.
+ * Returns all differences in the watched fields and text. `returned` has, for each list, the stored version of the
+ * records that had left and are now back. If `comparesText` is true, the text is compared even if it is not watched.
  */
 export function differencesBetween(
   before: Content,
@@ -44,7 +44,11 @@ export function differencesBetween(
 
 type Differences = Omit<Changes, 'state' | 'since'>;
 
-/** The kinds that `drift.report` names. The detail of an `awaiting` record completes its announcement, and so counts as added. */
+/**
+ * Keeps the kinds of difference that `drift.report` names. `awaiting` has the records that were announced without their
+ * detail page. When that page arrives, the change is also reported under `report: [added]`, since it completes the
+ * announcement.
+ */
 export function reportedAmong(
   { records, values, lines, diff }: Differences,
   report: Config['drift']['report'],
@@ -87,8 +91,9 @@ function recordChanges(before: Fields[], after: Fields[], list: FieldPlan, ident
 }
 
 /**
- * Which records of two runs are the same one, as their indices: by the key, or else by all values, or else by the first
- * value. `removed` are the earlier records without a partner.
+ * Pairs the records of two runs, and returns the pairs of indices. Records are paired by the list's key. Without a key,
+ * they are paired by all their values, and the remaining ones by their first value. `removed` has the indices of the
+ * earlier records that were not paired.
  */
 export function pairRecords(
   before: readonly Fields[],
@@ -106,7 +111,7 @@ export function pairRecords(
   return { pairs, removed: removed.map(([index]) => index) };
 }
 
-/** Whether most of a field's `many` values are new, as when a page has turned to another subject. */
+/** True if more than half of a field's `many` values are new, as when a page now shows another subject. */
 export function isReplaced(before: FieldValue, after: FieldValue): boolean {
   if (!Array.isArray(before) || !Array.isArray(after)) return false;
   return match(before, after, (value) => identityOf(value)).unmatched.added.length > after.length / 2;
@@ -117,7 +122,7 @@ interface Matching<T> {
   unmatched: { added: T[]; removed: T[] };
 }
 
-/** Pairs items of the same identity wherever they stand. One that occurs twice needs two partners. */
+/** Pairs items that have the same identity, regardless of their order. Each item is used in at most one pair. */
 export function match<T>(before: T[], after: T[], identify: (item: T) => string): Matching<T> {
   const waiting = new Map<string, number[]>();
   before.forEach((item, index) => {
@@ -140,8 +145,9 @@ export function match<T>(before: T[], after: T[], identify: (item: T) => string)
 }
 
 /**
- * The same for values that differ only in the order of their records or keys. The order of `many` values counts, as
- * only their place says what they belong to. `field` is the one that has the value, or has it as a record.
+ * Returns a string that is equal for values that differ only in the order of their records or object keys. The order of
+ * `many` values does count, because only their position says what they mean. `field` is the field that has this value,
+ * or the list that has it as a record.
  */
 export function identityOf(value: FieldValue, field?: FieldPlan): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
@@ -157,14 +163,17 @@ export function identityOf(value: FieldValue, field?: FieldPlan): string {
   return `{${entries.toSorted().join()}}`;
 }
 
-/** The search for the shortest difference takes up to the edits times the lines. */
+/** These limit the search for the shortest diff, whose cost is the number of edits times the number of lines. */
 const MAX_EDITS = 1000;
 const MAX_STEPS = 20_000_000;
 
-/** A line's index before, and after. */
+/** A line's index in the earlier text and in the later text. */
 type LinePair = [number, number];
 
-/** Order counts: a price belongs to the name above it. */
+/**
+ * Diffs two texts. A line that moved counts as a change, because order has meaning: a price belongs to the name above
+ * it.
+ */
 export function lineChanges(before: string[], after: string[]): Pick<Changes, 'lines' | 'diff'> {
   const lines: Changes['lines'] = { added: [], removed: [] };
   const diff: string[] = [];
@@ -186,7 +195,10 @@ export function lineChanges(before: string[], after: string[]): Pick<Changes, 'l
   return diff.length > 0 ? { lines, diff } : { lines };
 }
 
-/** Lines that only one text has are set aside first, so that a page full of news needs no search. */
+/**
+ * Returns the unchanged lines. Lines that occur in only one text are dropped first, so that a mostly new page is cheap
+ * to diff.
+ */
 function keptLines(before: string[], after: string[]): LinePair[] {
   const [old, current] = [sharedLines(before, after), sharedLines(after, before)];
   return commonOrder(old.lines, current.lines).map(([a, b]) => [old.indices[a]!, current.indices[b]!]);
@@ -198,7 +210,10 @@ function sharedLines(text: string[], other: string[]): { lines: string[]; indice
   return { lines: indices.map((index) => text[index]!), indices };
 }
 
-/** The lines that stayed in their places, unless a shorter difference is found: so swapped values keep their labels. */
+/**
+ * Returns the lines that the diff keeps. Lines at the same index in both texts are preferred unless a strictly shorter
+ * diff exists, so that two swapped values are shown under their own labels.
+ */
 function commonOrder(before: string[], after: string[]): LinePair[] {
   const inPlace = before.flatMap((line, index): LinePair[] => (line === after[index] ? [[index, index]] : []));
   const size = before.length + after.length;

@@ -1,4 +1,4 @@
-// A run against its baseline: what fails it, what has changed, and when the baseline is replaced.
+// Compares a run with its baseline: decides whether the run fails, lists the changes, and replaces the baseline.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { AnalyseOptions } from '../../core/analyse';
@@ -35,48 +35,54 @@ import { stillThere } from './still-there';
 import type { BaselineResult, Changes } from './types';
 import { countsOf, wordsOf } from './words';
 
-/** While nothing else differs, the baseline keeps a text whose length is within this share of today's. */
+/**
+ * If nothing else differs, the stored text is kept as long as the current text's length is within this fraction of it.
+ */
 const MAX_TEXT_DRIFT = 0.1;
-/** A shorter word of a value also stands in a counter or a clock. */
-const MIN_TELLING_LENGTH = 4;
+/** Shorter words are not counted, because they also turn up by chance in counters and clocks. */
+const MIN_WORD_LENGTH = 4;
 
 export interface BaselineComparison {
   result: BaselineResult;
-  /** Of the result's records. */
+  /** When each of the result's records was first seen and last changed. */
   memory?: Memory;
-  /** Only if the result has `changes`. It comes apart, so that the changes can be delivered before they are forgotten. */
+  /**
+   * Saves the new baseline. Present only if the result has `changes`. Saving is a separate step, so that the caller can
+   * deliver the changes first.
+   */
   save?: () => void;
   /**
-   * In place of `save`, for a caller that cannot announce the changes. The baseline stays, and the run is stored beside it.
-   * A later run that holds against the stored one is accepted, and still gives every change since the baseline.
+   * An alternative to `save` for a caller that cannot announce the changes. It keeps the baseline and stores this run
+   * in a file beside it. A later run that passes against that file is accepted, and still reports every change since
+   * the baseline.
    */
   saveAsAccepted?: () => void;
 }
 
 export interface CompareOptions {
-  /** Excuses all that the comparison finds, also when strict. */
+  /** If true, the comparison's findings become warnings, even with `strict`. */
   accept?: boolean;
   strict?: boolean;
-  /** Where the page came from, in place of the result's `page`. */
+  /** The URL that the page came from. It overrides the result's `page`. */
   url?: string;
-  /** The page came from the contract's own `url`. */
+  /** True if the page was downloaded from the contract's own `url`. */
   isOwnUrl?: boolean;
 }
 
-/** What a run knows beside its result. A result that was made earlier comes without it. */
+/** What a run knows in addition to its result. These facts are missing when a stored result is compared. */
 interface RunFacts {
   first?: { given: AnalyseOptions };
   isPartial?: boolean;
   observed?: () => Observed;
-  /** The places of the followed pages that failed, if nothing else did. */
+  /** The field paths of the followed pages that failed. Set only if nothing else failed. */
   failedDetails?: string[];
-  /** Some followed pages were not read, as the baseline has them. */
+  /** True if some followed pages were not downloaded, because their values were taken from the baseline. */
   hasKnownDetails?: boolean;
 }
 
 /**
- * Checks, compares, announces and saves, while no other run can do so with this baseline. It is saved only if `announce`
- * gives true, so whatever was not announced is found again by the next run.
+ * Runs the check, compares it with the baseline, announces the result and saves the baseline, all under the baseline's
+ * lock. The baseline is saved only if `announce` returns true, so the next run finds any unannounced change again.
  */
 export async function withBaseline<T extends { result: Result } & RunFacts>(
   check: (known?: EarlierRun) => Promise<T>,
@@ -93,29 +99,32 @@ export async function withBaseline<T extends { result: Result } & RunFacts>(
     await announce(checked.result, checked);
     return checked.result;
   }
-  const work = async (hasTurn: () => boolean): Promise<BaselineResult> => {
+  const work = async (holdsLock: () => boolean): Promise<BaselineResult> => {
     const stored = (): Buffer | undefined => attempt(() => readIfPresent(baseline));
     const atStart = stored();
-    // A run can be suspended at any point, and find on waking that another has gone ahead.
-    const isOvertaken = (): boolean => !hasTurn() || !isDeepStrictEqual(stored(), atStart);
+    // The process can be suspended at any point, and another run may take the lock or save in the meantime.
+    const isOvertaken = (): boolean => !holdsLock() || !isDeepStrictEqual(stored(), atStart);
     const checked = await withKnownDetails(baseline, contract, checkJob);
     const compared = compareWithBaseline(checked.result, contract, baseline, options, checked);
     const { result, memory, save } =
-      isComparable(checked.result, checked) && isOvertaken() ? overtaken(checked.result) : compared;
+      isComparable(checked.result, checked) && isOvertaken() ? overtakenComparison(checked.result) : compared;
     if ((await announce(result, checked, memory)) && save && !isOvertaken()) save();
     return result;
   };
   return withLock(baseline, work, onWait);
 }
 
-/** Tells a check what it asks about the baseline. The file is read only for a run of several pages. */
+/**
+ * Runs `check` with access to the baseline's followed pages. The file is read lazily: only runs of several pages need
+ * it.
+ */
 export async function withKnownDetails<T extends object>(
   baseline: string,
   contract: Contract,
   check: (known: EarlierRun) => Promise<T>,
 ): Promise<T & Pick<RunFacts, 'hasKnownDetails'>> {
   const known = lazy(() => {
-    // A damaged baseline is reported by the comparison.
+    // Errors are ignored here, because the comparison reports a damaged baseline.
     const previous = attempt(() => readBaseline(baseline));
     const rules = previous?.shape?.rules;
     const hasOtherRules = rules !== undefined && rules !== readingRulesOf(contract);
@@ -149,7 +158,8 @@ export function compareWithBaseline(
   const isPartial = facts ? facts.isPartial : contract.config.allow.includes('not-followed');
   if (isPartial || (run.first?.given.pageNumber ?? 1) > 1)
     return { result: withFindings(result, [finding('incomplete-run', {})]) };
-  if (!facts && previous && Date.parse(result.meta.checkedAt) < Date.parse(previous.since)) return overtaken(result);
+  if (!facts && previous && Date.parse(result.meta.checkedAt) < Date.parse(previous.since))
+    return overtakenComparison(result);
 
   const observed = facts?.observed?.();
   const config = { ...contract.config, fields: resultFields(contract) };
@@ -183,7 +193,7 @@ export function compareWithBaseline(
       : { result: judged };
   }
 
-  const { changes, memory, differs } = newsIn(current, settled, config, edit?.comparesText);
+  const { changes, memory, differs } = changesSince(current, settled, config, edit?.comparesText);
   const failedPages = new Set(errorsOf(result).flatMap(({ page }) => page ?? []));
   const evidence = evidenceOf(
     accept ? undefined : earlier,
@@ -202,7 +212,10 @@ export function compareWithBaseline(
     memory,
     evidence,
   };
-  const next = previous && !differs && !isEdited && objections.length === 0 ? steadied(whole, previous, config) : whole;
+  const next =
+    previous && !differs && !isEdited && objections.length === 0
+      ? withoutUnwatchedChanges(whole, previous, config)
+      : whole;
   const { findings, meta, ...head } = judged;
   return {
     result: { ...head, changes, findings, meta },
@@ -211,18 +224,20 @@ export function compareWithBaseline(
       saveBaseline(path, next, previous);
       if (existsSync(accepted)) removeFile(accepted);
     },
-    // Its `since` is the time of accepting, by which the editor tells whether a run has failed in spite of it.
+    // `since` is set to the time of accepting, so that the editor can detect a run that failed after that time.
     saveAsAccepted: () => saveBaseline(accepted, { ...next, since: current.since }, undefined),
   };
 }
 
-/** A run that failed only on followed pages has all the rest of its values. */
+/** True if the run passed, or failed only on followed pages. In both cases all its other values are complete. */
 function isComparable({ status }: Result, { failedDetails = [] }: RunFacts): boolean {
   return passes(status) || failedDetails.length > 0;
 }
 
-/** `differs` also counts the kinds of change that are not reported. */
-function newsIn(
+/**
+ * Returns the changes to report and the updated memory. `differs` is also true for changes that `drift.report` omits.
+ */
+function changesSince(
   current: Baseline,
   previous: Baseline | undefined,
   config: Config,
@@ -237,28 +252,34 @@ function newsIn(
   return { changes: { state, since: previous?.since ?? null, ...reported }, memory, differs };
 }
 
-/** After a run without any difference. What is not watched would otherwise change the file with every run. */
-function steadied(next: Baseline, previous: Baseline, config: Config): Baseline {
+/**
+ * Returns the baseline to save after a run that found no difference. Unwatched text and fields keep their stored
+ * values, because they would otherwise change the file on every run.
+ */
+function withoutUnwatchedChanges(next: Baseline, previous: Baseline, config: Config): Baseline {
   const { url, shape, evidence, failedDetails } = next;
-  if (!isTextStillFit(previous, next) || !isDeepStrictEqual(previous.failedDetails, failedDetails)) return next;
+  if (!canKeepStoredText(previous, next) || !isDeepStrictEqual(previous.failedDetails, failedDetails)) return next;
   if (!watchedIn(config).isNarrowed) return { ...next, text: previous.text };
   const { traits = {}, unfiltered } = evidence ?? {};
   return { ...previous, url, shape, evidence: evidence && { ...(previous.evidence ?? evidence), traits, unfiltered } };
 }
 
-/** The guards hold a later text's length against this one's, and how often it has each value. */
-function isTextStillFit(previous: Baseline, next: Baseline): boolean {
+/**
+ * True if the stored text is still a valid reference for later runs. Those runs compare the text's length, and how
+ * often each value occurs in the text, so both must be about the same as now.
+ */
+function canKeepStoredText(previous: Baseline, next: Baseline): boolean {
   const [before, after] = [previous.text.join('\n'), next.text.join('\n')];
   if (before === after) return true;
   if (Math.abs(after.length - before.length) > before.length * MAX_TEXT_DRIFT) return false;
   const [earlier, later] = [countsOf(wordsOf(previous.text)), countsOf(wordsOf(next.text))];
   const lasting = new Set(wordsOf(next.fields));
   return wordsOf(previous.fields).every(
-    (word) => word.length < MIN_TELLING_LENGTH || !lasting.has(word) || earlier.get(word) === later.get(word),
+    (word) => word.length < MIN_WORD_LENGTH || !lasting.has(word) || earlier.get(word) === later.get(word),
   );
 }
 
-function overtaken(result: Result): BaselineComparison {
+function overtakenComparison(result: Result): BaselineComparison {
   const found = finding('overtaken', {});
   return { result: { ...withFindings(result, [found]), status: statusOf(found), retryable: true } };
 }
@@ -287,12 +308,15 @@ function objectionsTo(
   return withoutAllowed(objections, config.allow);
 }
 
-/** A field's loss is told once. */
+/** Returns the field that an objection is about. It is used to report each field's loss only once. */
 function fieldOf({ data }: Objection): unknown {
   return 'field' in data ? data.field : undefined;
 }
 
-/** `peaksFrom` is left out once a loss is accepted. Without the pages at hand, the `earlier` traits are kept. */
+/**
+ * Builds the evidence to store. `peaksFrom` is undefined when a loss is accepted, which resets the peaks. If the pages
+ * are not available (`observed` is undefined), the `earlier` traits are kept.
+ */
 function evidenceOf(
   peaksFrom: Baseline | undefined,
   current: Baseline,
@@ -301,7 +325,7 @@ function evidenceOf(
   observed: (Observed & { failedPages?: ReadonlySet<string> }) | undefined,
 ): Evidence | undefined {
   const peaks = peaksFrom && storedMap(peaksOf(config.fields, peaksFrom, current));
-  // The places in `written` are those of the earlier values, so it is kept only with them.
+  // `written` is keyed by the paths of the earlier values, so it stays valid only if those values are unchanged.
   const written = peaksFrom && isDeepStrictEqual(peaksFrom.fields, current.fields) ? earlier?.written : undefined;
   if (!observed) return (earlier ?? peaks) && { traits: {}, ...earlier, peaks, written };
   return {

@@ -1,4 +1,5 @@
-// A baseline of an earlier version of the contract, brought to this version, so that only the page's news differs.
+// Migrates a baseline that an earlier version of the contract made, so that a comparison shows only what changed on the
+// page and not what the edit changed.
 import { isDeepStrictEqual } from 'node:util';
 import { definitionsOf, type FieldPlan } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
@@ -10,28 +11,34 @@ import type { Baseline } from './file';
 import { datesOf, type ListMemory } from './memory';
 import { wordsOf } from './words';
 
-/** The same record or group, in the baseline and now. `reread` is today's, as the baseline's rules read it. */
+/** One record or group in the baseline and in this run. `reread` is the current page read with the baseline's rules. */
 type Pair = { before: Fields; after: Fields; reread?: Fields };
 
 export class ContractEdit {
-  /** The baseline with today's names. Its values are its own, so a loss that the edit causes is still a loss. */
+  /**
+   * The baseline with the current field names. Its values are unchanged, so a loss caused by the edit is still
+   * detected.
+   */
   readonly renamed: Baseline;
-  /** New fields take over from the text. They have no earlier values, so the text is compared one last time. */
+  /**
+   * True if the baseline watched the text and the edit adds fields. New fields have no earlier values, so the text is
+   * compared one last time.
+   */
   readonly comparesText: boolean;
   private readonly counterparts: Counterpart[];
-  /** The pages' text, if it is exactly the baseline's. */
+  /** The current text of the pages. Set only if it equals the baseline's text. */
   private readonly unchangedText?: string;
-  /** For each record under today's names, the baseline's own. */
+  /** Maps each renamed record to the original record in the baseline. */
   private readonly origins = new Map<Fields, Fields>();
 
   constructor(
     private readonly previous: Baseline,
     current: Baseline,
     fields: readonly FieldPlan[],
-    /** Today's pages as the baseline's rules read them, if the baseline has those rules. */
+    /** The current pages read with the baseline's rules. Undefined if the baseline has no stored rules. */
     private readonly rereading?: Fields,
   ) {
-    // Where the former rules have lost a value, they do not show which of today's fields has it.
+    // If the former rules no longer find a value, the rereading cannot show which current field has that value.
     const isReread = rereading !== undefined && !lacksValuesOf(previous.fields, rereading);
     const scopes = {
       before: { holders: [isReread ? rereading : previous.fields], prefix: '', shape: previous.shape },
@@ -57,7 +64,10 @@ export class ContractEdit {
     };
   }
 
-  /** The baseline as this contract would have made it: what differs only through the edit has today's value. */
+  /**
+   * Returns the baseline as the current contract would have made it. Values that differ only because of the edit are
+   * replaced by the current values.
+   */
   settled(current: Baseline): Baseline {
     const fields = this.rename(this.counterparts, this.previous.fields);
     const reread = this.rereading && this.rename(this.counterparts, this.rereading);
@@ -86,7 +96,7 @@ export class ContractEdit {
     return renamed;
   }
 
-  /** Gives each pair's `before` today's value wherever only the edit has changed it. */
+  /** Copies the current value into each pair's `before` wherever the edit is the only cause of the difference. */
   private settle(counterparts: readonly Counterpart[], pairs: readonly Pair[]): void {
     for (const counterpart of counterparts) {
       const { name } = counterpart.field;
@@ -109,7 +119,7 @@ export class ContractEdit {
 
   private settleList(list: Counterpart, owners: readonly Pair[]): void {
     const { name } = list.field;
-    // A record that today's rules drop has not had its link followed.
+    // Fields from followed pages are ignored, because no link was followed for a record that the current rules drop.
     const ownFields = leavesOf(list.inner).filter((leaf) => leaf.isOnFollowedPage === list.isOnFollowedPage);
     const isSame = (record: Fields, other: Fields): boolean =>
       ownFields.every(({ steps }) => isDeepStrictEqual(valueAt(record, steps), valueAt(other, steps)));
@@ -134,11 +144,11 @@ export class ContractEdit {
         const today = again && todayOf.get(again);
         if (today && unpaired.delete(today)) settled.push({ before: record, after: today, reread: again });
         else if (again && isSame(record, again)) dropped.add(record);
-        // A removed record never had the new fields, and a null would look like the page's.
+        // A removed record never had the new fields. Delete them, since a null would look like a value from the page.
         else for (const { field } of newFields) delete record[field.name];
       }
       const isSameList = owner.reread && reread.length === before.length && before.every((each) => rereadOf.has(each));
-      const gained = isSameList ? [...unpaired].filter((record) => this.stoodOnPage(list, record)) : [];
+      const gained = isSameList ? [...unpaired].filter((record) => this.wasOnBaselinePage(list, record)) : [];
       if (dropped.size + gained.length > 0)
         owner.before[name] = [...before.filter((record) => !dropped.has(record)), ...gained];
       else if (before.length + after.length === 0) owner.before[name] = valueIn(owner.after, name);
@@ -148,10 +158,11 @@ export class ContractEdit {
   }
 
   /**
-   * Whether the baseline's page had a record that only today's rules take. The former rules cannot tell, so this is
-   * known only of a record that shows in a text that has not changed. Any other such record counts as added.
+   * True if the baseline's page already had a record that only the current rules match. The former rules cannot show
+   * this, so it is known only if the text is unchanged and contains one of the record's values. Otherwise the record
+   * counts as added.
    */
-  private stoodOnPage({ field, isOnFollowedPage }: Counterpart, record: Fields): boolean {
+  private wasOnBaselinePage({ field, isOnFollowedPage }: Counterpart, record: Fields): boolean {
     const text = this.unchangedText;
     const readsElements = definitionsOf(field).every(
       ({ source, document }) => !document && ['each', 'table', 'sections'].includes(source.kind),
@@ -176,22 +187,28 @@ export class ContractEdit {
         const own = dates[indices.get(origin)!]!;
         return { ...own, id: own.id ?? formerIdentityOf(origin, list) };
       }),
-      gone: memory?.gone?.map((gone) => ({ ...gone, record: unedited(list.inner, gone.record) })),
+      gone: memory?.gone?.map((gone) => ({ ...gone, record: uneditedFieldsOf(list.inner, gone.record) })),
     };
   }
 }
 
-/** A record that is not on the page cannot be settled, so it keeps only the fields that are read as they were. */
-function unedited(counterparts: readonly Counterpart[], record: Fields): Fields {
+/**
+ * Keeps only the fields of a remembered record that the edit did not affect. The record is no longer on the page, so
+ * its other fields cannot be read again.
+ */
+function uneditedFieldsOf(counterparts: readonly Counterpart[], record: Fields): Fields {
   const entries = counterparts.flatMap((each): [string, FieldValue][] => {
-    if (each.kind === 'group') return [[each.field.name, unedited(each.inner, record)]];
+    if (each.kind === 'group') return [[each.field.name, uneditedFieldsOf(each.inner, record)]];
     const value = each.kind === 'value' && each.from && !mayBeEdited(each) ? valueAt(record, each.from) : undefined;
     return value === undefined ? [] : [[each.field.name, value]];
   });
   return Object.fromEntries(entries);
 }
 
-/** As a feed has identified it. A baseline without a shape is taken to have had today's key. */
+/**
+ * Returns the ID that feeds have used for this record. If the baseline has no shape, the key is assumed to be
+ * unchanged.
+ */
 function formerIdentityOf(record: Fields, { field, inner, shapes }: Counterpart): string | undefined {
   const key = shapes.before
     ? shapes.before.key?.map((name) => [name])
@@ -200,7 +217,7 @@ function formerIdentityOf(record: Fields, { field, inner, shapes }: Counterpart)
   return leavesOf(inner).some((leaf) => leaf.shapes.after?.isUnwatched) ? undefined : JSON.stringify(record);
 }
 
-/** From each field's path in the baseline to its path now. */
+/** Returns pairs of each field's path in the baseline and its current path. */
 function renamedPaths(counterparts: readonly Counterpart[], before: string, after: string): [string, string][] {
   return leavesOf(counterparts).flatMap(({ from, steps, inner }): [string, string][] => {
     if (!from) return [];
@@ -213,7 +230,10 @@ function isBlank(value: FieldValue): boolean {
   return value === null || (typeof value === 'object' && Object.values(value).every(isBlank));
 }
 
-/** By all the fields that both versions have, then by today's key and the earlier one, and then by any field that could be one. */
+/**
+ * Pairs the records from before and after an edit. It tries all the fields that both versions share, then the current
+ * key, then the former key, and finally any field whose values are unique.
+ */
 function pairAcrossEdit(
   before: Fields[],
   after: Fields[],
@@ -231,7 +251,7 @@ function pairAcrossEdit(
   let [removed, added] = [before, after];
   const pairBy = (columns: readonly Counterpart[]): void => {
     if (columns.length === 0) return;
-    // Reversed, so that of equal records the first is paired with the first.
+    // `match` takes the last of equal items, so the list is reversed to pair the first with the first.
     const { pairs, unmatched } = match(removed.toReversed(), added, (record) => signatureOf(record, columns));
     [paired, removed, added] = [paired.concat(pairs), unmatched.removed.toReversed(), unmatched.added];
   };
@@ -251,8 +271,9 @@ function pairAcrossEdit(
 }
 
 /**
- * Whether the baseline's rules still read the baseline's value, so that the page has not changed it. Rules that found
- * nothing in either run prove nothing: the value may have arrived in the markup that the edit was made for.
+ * True if the baseline's rules still read the baseline's value, which means that the page has not changed. If those
+ * rules found nothing in both runs, that proves nothing: the value may be new, in the very markup that the edit was
+ * made for.
  */
 function differsByEdit({ field }: Counterpart, before: FieldValue, after: FieldValue, reread: FieldValue): boolean {
   const defaults = definitionsOf(field).map((each) => (each.kind === 'value' ? each.fallback : undefined));
@@ -261,7 +282,7 @@ function differsByEdit({ field }: Counterpart, before: FieldValue, after: FieldV
   return isAbsent(before) ? isAbsent(after) : isDeepStrictEqual(reread, before);
 }
 
-/** Whether a field that had a value has none in the rereading, at any depth. */
+/** True if some field, at any depth, had a value in the baseline and has none in the rereading. */
 function lacksValuesOf(before: Fields, reread: Fields): boolean {
   const filledPaths = (value: FieldValue, path: string): string[] => {
     if (Array.isArray(value)) return value.flatMap((item) => filledPaths(item, path));

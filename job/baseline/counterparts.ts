@@ -1,4 +1,4 @@
-// After an edit of the contract: which of the baseline's fields each field was, whatever it is called now.
+// After an edit of the contract, matches each current field with its field in the baseline, even if it was renamed.
 import { isDeepStrictEqual } from 'node:util';
 import { type FieldPlan, fieldsIn, shapeOf } from '../../core/contract/plan';
 import type { Fields, FieldValue } from '../../core/result';
@@ -7,19 +7,21 @@ import { entryOf } from './evidence';
 import { type FieldShape, isFollowed, type Shape } from './shape';
 import { countsOf, wordsOf } from './words';
 
-/** A field of today's contract, and what it was in the baseline. */
+/** A field of the current contract, linked to the corresponding field in the baseline. */
 export interface Counterpart {
   field: FieldPlan;
   kind: 'value' | 'group' | 'list';
-  /** A list's or a group's. */
+  /** The fields inside a list or a group. */
   inner: Counterpart[];
-  /** The names that lead to it from its record, or from the top. */
+  /** The field's path, relative to its record or to the top level. */
   steps: string[];
-  /** The same in the baseline. A new field has none, and neither has a group, whose fields each have their own. */
+  /**
+   * The field's path in the baseline. Undefined for a new field, and for a group, whose fields are matched one by one.
+   */
   from?: string[];
-  /** How it is read. A baseline without a shape does not say how it was read. */
+  /** How the field was read and how it is read now. `before` is missing if the baseline has no shape. */
   shapes: { before?: FieldShape; after?: FieldShape };
-  /** It is read from a followed page. */
+  /** True if the field is read from a followed page. */
   isOnFollowedPage: boolean;
 }
 
@@ -30,17 +32,17 @@ interface Column {
   shape?: FieldShape;
 }
 
-/** One run's side of a list, or of the top. `prefix` is the path of its fields. */
+/** The records of a list, or the top-level fields, in one of the two runs. `prefix` is the path that leads to them. */
 interface Scope {
   holders: Fields[];
   prefix: string;
   shape?: Shape;
 }
 
-/** By which a field is recognized, best first. Each gives how alike two columns are, and 0 if they are not. */
-type Likeness = (before: Column, after: Column) => number;
+/** Scores how similar two columns are; 0 means no match. `SIMILARITIES` lists these measures, most reliable first. */
+type Similarity = (before: Column, after: Column) => number;
 
-const LIKENESSES: Likeness[] = [
+const SIMILARITIES: Similarity[] = [
   (before, after) => Number(hasSameName(before, after) && hasSameSource(before, after)),
   (before, after) => (hasSameSource(before, after) ? 1 + sharedValues(before, after) : 0),
   (before, after) => Number(hasSameName(before, after)),
@@ -49,30 +51,34 @@ const LIKENESSES: Likeness[] = [
 ];
 
 /**
- * If the baseline's rules cannot read today's pages, a field whose name, source and values all differ may still be a
- * removed field of its type. Taking it for that field reports the difference, which taking it for a new one would lose.
+ * A last resort when the baseline's rules cannot read the current pages. A field whose name, source and values all
+ * differ may still replace a removed field of the same type. Matching the two reports the difference, while treating
+ * the field as new would hide it.
  */
-const hasSameType: Likeness = (before, after) => Number(typeOf(before) === typeOf(after));
+const hasSameType: Similarity = (before, after) => Number(typeOf(before) === typeOf(after));
 
-/** So many of a column's values are enough to recognize it. */
+/** The maximum number of a column's values that are compared. */
 const SAMPLE_SIZE = 500;
 
-/** `isReread` says that `scopes.before` has today's pages as the baseline's rules read them. */
+/**
+ * Matches `fields` with the baseline's fields. `isReread` is true if `scopes.before` has the current pages, read with
+ * the baseline's rules.
+ */
 export function counterpartsOf(
   fields: readonly FieldPlan[],
   scopes: { before: Scope; after: Scope },
   isReread: boolean,
   isOnFollowedPage = false,
 ): Counterpart[] {
-  const counterparts = unlinked(fields, [], isOnFollowedPage);
+  const counterparts = unmatchedCounterparts(fields, [], isOnFollowedPage);
   const free = new Set(columnsIn(scopes.before));
   const waiting = new Map(leavesOf(counterparts).map((leaf) => [leaf, columnAt(scopes.after, leaf.steps)]));
   for (const [leaf, { shape }] of waiting) leaf.shapes.after = shape;
-  for (const likeness of isReread ? LIKENESSES : [...LIKENESSES, hasSameType]) {
+  for (const similarity of isReread ? SIMILARITIES : [...SIMILARITIES, hasSameType]) {
     const candidates = [...waiting].flatMap(([leaf, after]) =>
       [...free]
         .filter((before) => leaf.kind !== 'list' || ['list', undefined].includes(typeOf(before)))
-        .map((before) => ({ leaf, before, after, score: likeness(before, after) })),
+        .map((before) => ({ leaf, before, after, score: similarity(before, after) })),
     );
     for (const { leaf, before, after, score } of candidates.toSorted((a, b) => b.score - a.score)) {
       if (score === 0 || !waiting.has(leaf) || !free.delete(before)) continue;
@@ -87,17 +93,17 @@ export function counterpartsOf(
   return counterparts;
 }
 
-/** The values and lists, with groups opened. */
+/** Returns the values and lists, replacing each group with its fields. */
 export function leavesOf(counterparts: readonly Counterpart[]): Counterpart[] {
   return counterparts.flatMap((each) => (each.kind === 'group' ? leavesOf(each.inner) : each));
 }
 
-/** Whether it may be read in another way than in the baseline. */
+/** True if the field may be read differently than it was for the baseline. */
 export function mayBeEdited({ shapes: { before, after } }: Counterpart): boolean {
   return !before || before.source !== after?.source || before.reading !== after.reading;
 }
 
-/** Undefined if a group on the way is null. */
+/** Returns the value at a path, or undefined if a group along the path is null. */
 export function valueAt(holder: Fields, steps: readonly string[]): FieldValue | undefined {
   return steps.reduce<FieldValue | undefined>(
     (value, name) => (value !== undefined && isRecord(value) ? valueIn(value, name) : undefined),
@@ -105,16 +111,23 @@ export function valueAt(holder: Fields, steps: readonly string[]): FieldValue | 
   );
 }
 
-function unlinked(fields: readonly FieldPlan[], around: readonly string[], isInFollowed: boolean): Counterpart[] {
+function unmatchedCounterparts(
+  fields: readonly FieldPlan[],
+  around: readonly string[],
+  isInFollowed: boolean,
+): Counterpart[] {
   return fields.map((field) => {
     const [kind, steps] = [shapeOf(field)?.kind ?? 'value', [...around, field.name]];
     const isOnFollowedPage = isInFollowed || isFollowed(field);
-    const inner = kind === 'group' ? unlinked(fieldsIn(field), steps, isOnFollowedPage) : [];
+    const inner = kind === 'group' ? unmatchedCounterparts(fieldsIn(field), steps, isOnFollowedPage) : [];
     return { field, kind, inner, steps, shapes: {}, isOnFollowedPage };
   });
 }
 
-/** Without a shape, money cannot be told from a group, so an object is a column and so is each of its members. */
+/**
+ * Returns the columns of a scope. Without a shape, a money value cannot be distinguished from a group, so both an
+ * object and each of its members become columns.
+ */
 function columnsIn(scope: Scope, around: readonly string[] = []): Column[] {
   const groups = scope.holders.map((holder) => valueAt(holder, around) ?? null).filter(isRecord);
   return [...new Set(groups.flatMap((group) => Object.keys(group)))].flatMap((name) => {
@@ -142,14 +155,17 @@ function hasSameSource(before: Column, after: Column): boolean {
   return before.shape !== undefined && before.shape.source === after.shape?.source;
 }
 
-/** Undefined if it has no value. */
+/** Returns the type of a column's values, or undefined if the column has no values. */
 function typeOf({ values }: Column): string | undefined {
   const value = values.find((each) => each !== null && !(Array.isArray(each) && each.length === 0));
   if (Array.isArray(value)) return value.every((item) => item === null || isRecord(item)) ? 'list' : 'many';
   return value === undefined ? undefined : typeof value;
 }
 
-/** The share of the shorter column's values that the other has too. Those of a list are those of its records. */
+/**
+ * Returns the fraction of the shorter column's values that the other column also has. For a list, the values of its
+ * records are compared.
+ */
 function sharedValues(before: Column, after: Column): number {
   if ((typeOf(before) === 'list') !== (typeOf(after) === 'list')) return 0;
   const [earlier, later] = [sampleOf(before), sampleOf(after)];
@@ -159,7 +175,8 @@ function sharedValues(before: Column, after: Column): number {
     (sum, [value, count]) => sum + Math.min(count, counts.get(value) ?? 0),
     0,
   );
-  // Among equally good columns, the one that has least else wins. A list may well have grown, or gained fields.
+  // The second term breaks ties in favour of the column with fewer other values. It is kept small, because a list may
+  // well have grown or gained fields.
   return shared === 0 ? 0 : shared / shorter.length + shared / longer.length / SAMPLE_SIZE;
 }
 

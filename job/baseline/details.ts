@@ -1,4 +1,4 @@
-// The baseline's followed pages, in the place of those that a run could not read, or need not read.
+// Reuses the baseline's values for followed pages ("details") that a run failed to read, or does not need to read.
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, type FieldPlan, fieldsIn, followsAmong } from '../../core/contract/plan';
@@ -16,7 +16,7 @@ import { contractShapeOf } from './shape';
 /** The names and indices that lead to a value in a result. */
 type Steps = readonly (string | number)[];
 
-/** Fields of this run, and the same in the baseline if it has them. */
+/** An object of fields in this run, with the corresponding object in the baseline if there is one. */
 interface Holder {
   values: Fields;
   steps: Steps;
@@ -24,7 +24,7 @@ interface Holder {
 }
 
 interface Visitor {
-  /** For each link that is followed. `put` gives its place another value. */
+  /** Called for each followed link. `put` replaces the detail's value. */
   onDetail(detail: {
     steps: Steps;
     address: string;
@@ -32,18 +32,23 @@ interface Visitor {
     earlier?: Holder['earlier'];
     put: (value: FieldValue) => void;
   }): void;
-  /** For each field that is computed from followed pages. `owner` leads to its record, or its page. */
+  /**
+   * Called for each field that is computed from followed pages. `owner` is the path of the enclosing record or page.
+   */
   onComputed?(holder: Holder, name: string, owner: Steps): void;
 }
 
-/** Undefined if the contract's fields were edited, as its pages may now give other values. */
+/**
+ * Returns a lookup of the baseline's details by field path and URL. Returns undefined if the contract's fields were
+ * edited, because the same pages may now yield other values.
+ */
 export function knownDetailsIn(baseline: Baseline, contract: Contract): EarlierRun['detailAt'] | undefined {
   const shape = contractShapeOf({ ...contract.config, fields: resultFields(contract) });
   const { rules: _rules, ...stored } = baseline.shape ?? {};
   if (!isDeepStrictEqual(stored, shape)) return undefined;
   const keyOf = (steps: Steps, address: string): string =>
     JSON.stringify([steps.filter((step) => typeof step === 'string'), address.split('#', 1)[0]]);
-  const failed = placesAround(baseline.failedDetails ?? []);
+  const failed = pathsWithAncestors(baseline.failedDetails ?? []);
   const details = new Map<string, Fields>();
   walk(contract, contract.config.fields, { values: baseline.fields, steps: [] }, [], {
     onDetail({ steps, address, value }) {
@@ -54,11 +59,14 @@ export function knownDetailsIn(baseline: Baseline, contract: Contract): EarlierR
 }
 
 export interface KeptDetails {
-  /** With the last good value of each failed detail. What is computed from one is computed again, or else kept too. */
+  /**
+   * The run's fields, with the last good value in place of each failed detail. Computed fields that depend on such a
+   * detail are computed again, or keep their last value if that fails.
+   */
   fields: Fields;
-  /** The same without the records whose detail has never been read, whose nulls say nothing about the page. */
+  /** `fields` without the records whose detail has never been read. Their nulls must not count as a loss. */
   counted: Fields;
-  /** The baseline's evidence of the details that were kept, at their places in this run. */
+  /** The baseline's `written` evidence for the reused details, keyed by their paths in this run. */
   written: NonNullable<Evidence['written']>;
 }
 
@@ -70,10 +78,10 @@ export function withLastGoodDetails(
 ): KeptDetails {
   const fields = structuredClone(current.fields);
   const failed = new Set(failedPaths.map((path) => JSON.stringify(parsePath(path))));
-  const affected = placesAround(failedPaths);
+  const affected = pathsWithAncestors(failedPaths);
   /** The records whose failed detail has no earlier value. */
   const neverRead = new Set<string>();
-  /** From each kept detail's path in the baseline to its path now. */
+  /** Maps each reused detail's path in the baseline to its path in this run. */
   const moves = new Map<string, string>();
   const earlier = previous && { values: previous.fields, steps: [] };
   walk(contract, contract.config.fields, { values: fields, steps: [], earlier }, [], {
@@ -97,9 +105,10 @@ export function withLastGoodDetails(
     const findings = computeDeferred(contract.config, copy, { now: current.since, url: current.url });
     return errorsOf({ findings }).length === 0 ? copy : undefined;
   };
-  const countedIn = (all: Fields): Fields => without(all, neverRead, []) as Fields;
+  const countedIn = (all: Fields): Fields => withoutRecords(all, neverRead, []) as Fields;
   const whole = computed(fields);
-  // A detail that never comes must not hold back what the other records give.
+  // If a missing detail breaks a computed field, compute the field from the other records, so that one page that always
+  // fails does not block it forever.
   const fromOthers = whole ? undefined : computed(countedIn(fields));
   for (const { name, waitsFor } of contract.config.fields)
     if (fromOthers && waitsFor === 'follow') fields[name] = valueIn(fromOthers, name);
@@ -110,7 +119,7 @@ export function withLastGoodDetails(
   };
 }
 
-/** The baseline's records that were announced without a detail, as it could not be read. */
+/** Returns the baseline's records that were announced without their detail, because its page could not be read. */
 export function recordsAwaitingDetails({ fields, failedDetails = [] }: Baseline): Set<FieldValue | undefined> {
   const records = failedDetails.map(parsePath).flatMap((steps) => {
     const values = valuesAlong(fields, steps);
@@ -152,7 +161,7 @@ function walk(contract: Contract, fields: readonly FieldPlan[], holder: Holder, 
     } else if (isRecord(value)) {
       walk(contract, fieldsIn(field), { values: value, steps: placeOf(), earlier: earlierAt() }, owner, visitor);
     } else if (fieldsIn(field).length > 0) {
-      const partners = partnersOf(asRecords(former), asRecords(value), field);
+      const partners = baselineIndicesOf(asRecords(former), asRecords(value), field);
       asRecords(value).forEach((values, index) => {
         const record = { values, steps: placeOf(index), earlier: earlierAt(partners.get(index) ?? -1) };
         walk(contract, fieldsIn(field), record, record.steps, visitor);
@@ -161,8 +170,11 @@ function walk(contract: Contract, fields: readonly FieldPlan[], holder: Holder, 
   }
 }
 
-/** For the index of a record, that in the baseline: by the key, or else by the links, or else by what does not depend on them. */
-function partnersOf(before: readonly Fields[], after: readonly Fields[], list: FieldPlan): Map<number, number> {
+/**
+ * Maps each record's index to its index in the baseline. Records are paired by the list's key, or else by the links
+ * that they follow, or else by the fields that do not depend on followed pages.
+ */
+function baselineIndicesOf(before: readonly Fields[], after: readonly Fields[], list: FieldPlan): Map<number, number> {
   const fields = fieldsIn(list);
   const links = fields.flatMap(definitionsOf).flatMap((field) => (field.kind === 'value' && field.follow?.link) || []);
   const own = fields.filter((field) => !field.waitsFor && followsAmong([field]).length === 0).map(({ name }) => name);
@@ -173,30 +185,30 @@ function partnersOf(before: readonly Fields[], after: readonly Fields[], list: F
   return new Map(pairs.map((pair) => [pair.after[0], pair.before[0]]));
 }
 
-/** The places themselves and all that holds them, each as the JSON of its steps. */
-function placesAround(paths: readonly string[]): Set<string> {
+/** Returns the paths and all their ancestors, each as the JSON of its steps. */
+function pathsWithAncestors(paths: readonly string[]): Set<string> {
   const places = paths.map(parsePath).flatMap((steps) => [steps, ...steps.map((_, index) => steps.slice(0, index))]);
   return new Set(places.map((steps) => JSON.stringify(steps)));
 }
 
-/** The value after each step. */
+/** Returns the value reached after each step of a path. */
 function valuesAlong(fields: Fields, steps: Steps): (FieldValue | undefined)[] {
   let value: FieldValue | undefined = fields;
   return steps.map((step) => (value = value && typeof value === 'object' ? (value as Fields)[step] : undefined));
 }
 
-/** As the evidence writes it. */
+/** Formats a path as the evidence stores it, such as `cases[2].detail`. */
 function pathOf(steps: Steps): string {
   return steps.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 }
 
-function without(value: FieldValue, records: ReadonlySet<string>, steps: Steps): FieldValue {
+function withoutRecords(value: FieldValue, records: ReadonlySet<string>, steps: Steps): FieldValue {
   if (Array.isArray(value)) {
     const items = [...value.entries()].filter(([index]) => !records.has(pathOf([...steps, index])));
-    return items.map(([index, item]) => without(item, records, [...steps, index]));
+    return items.map(([index, item]) => withoutRecords(item, records, [...steps, index]));
   }
   if (!isRecord(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [name, without(inner, records, [...steps, name])]),
+    Object.entries(value).map(([name, inner]) => [name, withoutRecords(inner, records, [...steps, name])]),
   );
 }

@@ -1,4 +1,4 @@
-// The losses that fail a run although its contract holds.
+// Detects losses of records, values or text since the baseline. They fail a run even though the contract passes.
 import { definitionsOf, type FieldPlan, fieldsIn, listsAmong } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import type { Fields, Result } from '../../core/result';
@@ -21,18 +21,18 @@ import type { Objection } from './objection';
 import type { Observed } from './observe';
 import { occurrencesOf } from './pieces';
 
-/** Fewer records say nothing about how common a field is. */
+/** With fewer records than this, the share that has a field is not meaningful. */
 const MIN_RECORDS = 3;
-/** So many values without a gap are taken to be the rule. */
+/** From this many values on, with none missing, the values are expected to be there in later runs too. */
 const RELIABLE_VALUES = 5;
-/** Other values in the place of the old ones may be much fewer, but this share or less is only a remnant. */
+/** If new `many` values replace the old ones, there may be far fewer. Only this fraction or less counts as a loss. */
 const REMNANT_SHARE = 0.2;
-/** In standard errors: chance gives a larger drop about once in a hundred runs. */
-const BEYOND_CHANCE = 2.33;
+/** The z-score above which a drop is significant. Chance alone exceeds it in about one run in a hundred. */
+const SIGNIFICANT_Z_SCORE = 2.33;
 
 const LIMITS = { 'record-loss': 'maxRecordLoss', 'field-loss': 'maxFieldLoss', 'text-loss': 'maxTextLoss' } as const;
 
-/** An amount in the baseline and now. With `records`, it is that many of them. */
+/** An amount in the baseline and in this run. If `records` is set, the amount is a count out of that many records. */
 interface Measure {
   code: keyof typeof LIMITS;
   field: string;
@@ -50,8 +50,8 @@ interface FillCount {
 }
 
 /**
- * What a passing run has lost beyond the contract's `drift`. Amounts count, so a feed may roll over entirely.
- * `counted` has the records by which the share that has a field is measured.
+ * Returns the losses that exceed the contract's `drift` limits. Only amounts are compared, so a feed may replace all of
+ * its records. The share of records that have a field is measured on `counted`.
  */
 export function lossesBetween(
   previous: Baseline,
@@ -61,8 +61,8 @@ export function lossesBetween(
   observed?: Observed,
   counted = current,
 ): Objection[] {
-  const fields = openedFields(config.fields);
-  // The text and the other values of a page go with the records of a list that is confirmed empty.
+  const fields = guardedFields(config.fields);
+  // When a list is confirmed empty, the page's text and other values are expected to shrink with it.
   const isConfirmed = (list: FlatField): boolean =>
     recordsOf(list, current).length === 0 && (status === 'empty' || isConfirmedEmpty(list, config, observed));
   const isEmptied =
@@ -80,7 +80,7 @@ export function lossesBetween(
   ];
   const losses = new Map<string, Objection>();
   for (const { code, ...measure } of measures) {
-    // Over a common denominator, so that a loss of just the limit is not rounded past it.
+    // Cross-multiply instead of dividing, so that rounding cannot push a loss of exactly the limit over the limit.
     const [before, after] = [
       measure.before * (measure.records?.after ?? 1),
       measure.after * (measure.records?.before ?? 1),
@@ -96,13 +96,13 @@ export function failsBaseline(earlier: Result, result: Result, config: Config): 
   return lossesBetween(baselineOf(earlier), baselineOf(result), result.status, config).length > 0;
 }
 
-/** The lists that have moved on so far that records may have passed unseen. */
+/** Reports the lists that share no record with the baseline. Records may have come and gone between the two runs. */
 export function rolledOver(previous: Baseline, current: Baseline, { fields }: Config): Objection[] {
   return listsOf(fields).flatMap((list): Objection | [] => {
     const [before, after] = [recordsOf(list, previous), recordsOf(list, current)];
     if (Math.min(before.length, after.length) < MIN_RECORDS || pairRecords(before, after, list.field).pairs[0])
       return [];
-    // Without a key, only a first field that is a text can tell one record from another.
+    // Without a key, records can be identified only by their first field, and only if that field is a string.
     const [first] = fieldsIn(list.field);
     const isNamed = (record: Fields): boolean => typeof valueIn(record, first!.name) === 'string';
     if (keyNamesOf(list.field).length === 0 && !(before.every(isNamed) && after.every(isNamed))) return [];
@@ -110,7 +110,10 @@ export function rolledOver(previous: Baseline, current: Baseline, { fields }: Co
   });
 }
 
-/** For each field that fewer records have than once did: the most that had it, so that a loss by steps adds up. */
+/**
+ * Returns the highest earlier count of each field that a smaller share of records has now. Storing this peak lets a
+ * gradual loss be detected.
+ */
 export function peaksOf(fields: readonly FieldPlan[], previous: Baseline, current: Baseline): Map<string, FillCount> {
   const earlier = fillCountsOf(fields, [previous.fields]);
   const peaks = new Map<string, FillCount>();
@@ -122,8 +125,11 @@ export function peaksOf(fields: readonly FieldPlan[], previous: Baseline, curren
   return peaks;
 }
 
-/** Those whose losses count. */
-function openedFields(fields: readonly FieldPlan[]): FlatField[] {
+/**
+ * Returns the fields that are checked for losses, with groups flattened. Fields computed only from other fields are
+ * omitted.
+ */
+function guardedFields(fields: readonly FieldPlan[]): FlatField[] {
   return flatFieldsOf(fields, (group) => !isDerived(group)).filter(({ field }) => !isDerived(field));
 }
 
@@ -135,7 +141,10 @@ function recordsOf(list: FlatField, { fields }: Baseline): Fields[] {
   return asRecords(list.valueIn(fields));
 }
 
-/** Without the pages at hand, a list is taken for confirmed if its contract has a way to confirm it. */
+/**
+ * True if the page confirms that the list is empty. If the pages are not available, it is enough that the contract has
+ * a rule that could confirm it.
+ */
 function isConfirmedEmpty({ name, field }: FlatField, config: Config, observed: Observed | undefined): boolean {
   if (observed) return observed.confirmedEmpty.has(name);
   return config.empty.length > 0 || listsAmong(definitionsOf(field)).some(({ empty, total }) => empty[0] ?? total);
@@ -148,7 +157,7 @@ function recordCounts(list: FlatField, previous: Baseline, current: Baseline, ob
     before: entryOf(previous.evidence?.unfiltered, list.name) ?? 0,
     after: observed?.unfiltered.get(list.name) ?? Infinity,
   };
-  // The last few records may really leave with their optional group, or cease to meet its `where`.
+  // A short list may legitimately become empty: its optional group is gone, or its records no longer pass `where`.
   const text = after === 0 ? current.text.join('\n') : '';
   const isShown = (record: Fields): boolean =>
     keyNamesOf(list.field).some((name) => occurrencesOf(cellTextOf(valueIn(record, name)), text).length > 0);
@@ -160,7 +169,7 @@ function recordCounts(list: FlatField, previous: Baseline, current: Baseline, ob
   ];
 }
 
-/** Without whitespace, which in `strict` mode could hide a loss or fake one. */
+/** Measures the text without whitespace, which in `strict` mode could hide a loss or fake one. */
 function textLength(previous: Baseline, current: Baseline): Measure {
   const lengthOf = ({ text }: Baseline): number => text.reduce((sum, line) => sum + line.replace(/\s+/g, '').length, 0);
   return { code: 'text-loss', field: '', before: lengthOf(previous), after: lengthOf(current) };
@@ -169,7 +178,7 @@ function textLength(previous: Baseline, current: Baseline): Measure {
 /** The same page or record, in the baseline and now. */
 type Pair = [Fields, Fields];
 
-/** How many `many` values and nested records there are. One may come and go, but not a whole row of them. */
+/** Counts `many` values and nested records. Small counts are ignored, because a single item may come and go. */
 function itemCounts(prefix: string, fields: readonly FlatField[], pairs: readonly Pair[]): Measure[] {
   return fields.flatMap((flat) => {
     const countIn = (side: 0 | 1): number =>
@@ -190,22 +199,28 @@ function itemCounts(prefix: string, fields: readonly FlatField[], pairs: readonl
   });
 }
 
-/** Only in the records that both runs have, as another record may have any number. */
+/**
+ * Counts the items inside a list's records. Only records that both runs have are used, since a new record may have any
+ * number of items.
+ */
 function itemCountsInside(prefix: string, list: FlatField, pairs: readonly Pair[]): Measure[] {
   const records = pairs.flatMap((pair) => {
     const [before, after] = [asRecords(list.valueIn(pair[0])), asRecords(list.valueIn(pair[1]))];
     return pairRecords(before, after, list.field).pairs.map(([from, to]): Pair => [before[from]!, after[to]!]);
   });
-  return itemCounts(`${prefix}${list.name}.`, openedFields(fieldsIn(list.field)), records);
+  return itemCounts(`${prefix}${list.name}.`, guardedFields(fieldsIn(list.field)), records);
 }
 
-/** The share of the records that have each field. Once none has it, its peak counts too. */
+/**
+ * Measures the share of records that have each field. A field that no record has any more is also compared with its
+ * peak.
+ */
 function fillMeasures(fields: readonly FieldPlan[], previous: Baseline, current: Baseline): Measure[] {
   const earlier = fillCountsOf(fields, [previous.fields]);
   return [...fillCountsOf(fields, [current.fields])].flatMap(([field, after]): Measure | [] => {
     const last = earlier.get(field)!;
     const peak = after.filled === 0 ? entryOf(previous.evidence?.peaks, field) : undefined;
-    const before = [last, peak].find((count) => count && isEvidence(count, after));
+    const before = [last, peak].find((count) => count && isSignificantDrop(count, after));
     if (!before) return [];
     const records = { before: before.records, after: after.records };
     return {
@@ -219,10 +234,13 @@ function fillMeasures(fields: readonly FieldPlan[], previous: Baseline, current:
   });
 }
 
-/** By the path of each field that lies in a list. The records of a nested list count together. */
+/**
+ * Counts the records that have each field of a list, keyed by field path. All records of a nested list are counted
+ * together.
+ */
 function fillCountsOf(fields: readonly FieldPlan[], holders: readonly Fields[], prefix = ''): Map<string, FillCount> {
   const counts = new Map<string, FillCount>();
-  for (const flat of openedFields(fields)) {
+  for (const flat of guardedFields(fields)) {
     const values = holders.map((holder) => flat.valueIn(holder));
     const filled = values.filter((value) => hasValue(flat.field, value)).length;
     if (prefix) counts.set(prefix + flat.name, { filled, records: holders.length });
@@ -241,12 +259,12 @@ function isSparse(count: FillCount): boolean {
   return shareOf(count) < 1 / 2;
 }
 
-/** Whether a drop says something about the page, and not just about which records it happens to list. */
-function isEvidence(before: FillCount, after: FillCount): boolean {
+/** True if a drop is too large to be explained by which records the page happens to list. */
+function isSignificantDrop(before: FillCount, after: FillCount): boolean {
   if (isSparse(before) || Math.min(before.records, after.records) < MIN_RECORDS) return false;
   if (before.filled === before.records && before.filled >= RELIABLE_VALUES) return true;
   // The z-test of two proportions.
   const overall = (before.filled + after.filled) / (before.records + after.records);
   const standardError = Math.sqrt(overall * (1 - overall) * (1 / before.records + 1 / after.records));
-  return shareOf(before) - shareOf(after) > BEYOND_CHANCE * standardError;
+  return shareOf(before) - shareOf(after) > SIGNIFICANT_Z_SCORE * standardError;
 }

@@ -1,4 +1,5 @@
-// What a baseline knows about a run beside its values, and which differences in that make a later run doubtful.
+// The evidence is what a baseline stores about how the pages looked, apart from their values. This file defines it, and
+// decides which differences in it fail a later run.
 import * as z from 'zod/mini';
 import { lazy } from '../../core/memo';
 import type { Finding } from '../../core/result';
@@ -8,18 +9,21 @@ import type { Objection } from './objection';
 
 const seenSchema = z.object({
   seen: z.array(z.string()),
-  /** By page or record, where `seen` does not tell which had what. */
+  /** The value of each page or record. Stored only if `seen` is not enough to know which had which value. */
   each: z.optional(z.record(z.string(), z.string())),
 });
 
 export const evidenceSchema = z.object({
-  /** By kind, and then by subject: the pages of one contract, or a field. */
+  /** The traits, keyed by kind and then by subject. A subject is either a field or the pages of one contract. */
   traits: z.record(z.string(), z.record(z.string(), seenSchema)),
-  /** How many records each list has before its `where`. */
+  /** How many records each list has before its `where` filter is applied. */
   unfiltered: z.optional(z.record(z.string(), z.number())),
-  /** The most records that have had each field, where fewer have it now. */
+  /** The highest count of records that had each field. Stored only if a smaller share has the field now. */
   peaks: z.optional(z.record(z.string(), z.object({ filled: z.number(), records: z.number() }))),
-  /** For values that may go: how the page writes each, and how often that text also stands unread beside it. */
+  /**
+   * For optional values: the text that the page shows for each, and how often the same text also appears nearby where
+   * no field reads it (`echoes`).
+   */
   written: z.optional(z.record(z.string(), z.object({ text: z.string(), echoes: z.optional(z.number()) }))),
 });
 
@@ -27,25 +31,25 @@ export type Evidence = z.output<typeof evidenceSchema>;
 type Seen = z.output<typeof seenSchema>;
 
 export const NONE = 'none';
-/** From the best sign that a page is whole to the worst. */
+/** The ways that a page can end, ordered from the strongest sign that the page is complete to the weakest. */
 export const ENDINGS = [
   '</html>',
   'its elements closed',
   '</html> inside open elements',
   'an element left open',
   'half a tag',
-  // Of a CSV.
+  // The last two apply to CSV.
   'a line break',
   'an unfinished line',
 ] as const;
-/** What `seen` has of a redirect. Each page has a digest of its own target. */
+/** The value that `seen` stores for a redirect. A digest of each page's target is stored in `each`. */
 export const REDIRECTED = 'to another page';
 
 interface TraitKind {
   code: 'missing-end' | 'new-redirect' | 'new-pager' | 'unit-changed' | 'unread-entry';
-  /** Whether a value that the baseline has not seen is a reason for doubt. */
+  /** Returns true if a value that the baseline has not seen should fail the run. */
   isWorse: (value: string, known: readonly string[]) => boolean;
-  /** What was accepted once stays known, also through runs that do not have it. */
+  /** If true, a value that was accepted once stays known, even after runs that do not have it. */
   accumulates?: boolean;
 }
 
@@ -54,29 +58,36 @@ const rankOf = (ending: string): number => (ENDINGS as readonly string[]).indexO
 
 const TRAITS = {
   ending: { code: 'missing-end', isWorse: (value, known) => known.every((each) => rankOf(value) > rankOf(each)) },
-  // Once a page ceases to redirect, its values are another page's too. A new page need not redirect as others do.
+  // A page that stops redirecting also yields another page's values. A new page may lack the redirect that others have.
   redirect: { code: 'new-redirect', isWorse: (value, known) => isSome(value) || !known.includes(REDIRECTED) },
   pager: { code: 'new-pager', isWorse: isSome },
   unit: { code: 'unit-changed', isWorse: (value, known) => !known.some((each) => isSameUnit(each, value)) },
   lookalike: { code: 'unread-entry', isWorse: isSome, accumulates: true },
-  // Known only once a list has been empty, as what a page shows in the place of records may have links of its own.
+  // This is recorded only once a list has been empty, because the notice that replaces the records may have its own
+  // links.
   besideEmptyList: { code: 'unread-entry', isWorse: isSome, accumulates: true },
 } satisfies Record<string, TraitKind>;
 
-/** Something about a page that no value shows, and that stays the same while the contract reads it rightly. */
+/**
+ * A property of a page that no value shows, such as a price's currency or the presence of a pager. It stays the same as
+ * long as the contract reads the page correctly.
+ */
 export interface Trait {
   kind: keyof typeof TRAITS;
   subject: string;
   value: string;
-  /** Which of the subject's pages or records has it, and its own value if that says more. */
+  /** The page or record that has the trait, with a more specific value if there is one. */
   instance?: { name: string; value?: string };
-  /** The page's words that it is about. They are never stored. */
+  /** The page text that the trait is about. It is used in messages and never stored. */
   text?: string;
   /** The last line of a page that ends with its elements closed. It is never stored. */
   lastLine?: string;
-  /** It is a reason for doubt even in a first run: an entry that gives all the fields of a list said to be empty. */
+  /**
+   * If true, the trait fails even a first run. This is set for an entry that has all the fields of a supposedly empty
+   * list.
+   */
   needsNoBaseline?: boolean;
-  /** Where a redirect has led. It is never stored either. */
+  /** The URL that a redirect led to. It is never stored. */
   target?: string;
   place: Pick<Finding, 'page' | 'range' | 'rule' | 'contract'>;
 }
@@ -85,7 +96,10 @@ export function codeOfTrait(kind: Trait['kind']): string {
   return TRAITS[kind].code;
 }
 
-/** One objection for each subject that shows what the baseline's did not. A new subject has none, but see `needsNoBaseline`. */
+/**
+ * Returns one objection for each subject whose trait is worse than in the baseline. A subject that the baseline does
+ * not know is accepted, unless the trait has `needsNoBaseline`.
+ */
 export function changedTraits(
   previous: { evidence?: Evidence; text: string[] },
   traits: readonly Trait[],
@@ -100,9 +114,10 @@ export function changedTraits(
     const own = instance && entryOf(before.each, instance.name);
     const [now, known] = own === undefined ? [value, before.seen] : [instance!.value ?? value, [own]];
     if (known.includes(now) || !isWorse(now, known)) continue;
-    // Old words in other markup are no news.
+    // Text that the baseline already had is not new, even if its markup changed.
     if (text && oldText().includes(text)) continue;
-    // A page that goes as far as the baseline's has only dropped the end tags that HTML lets it omit.
+    // If the page reaches the baseline's last line, it is complete and has only dropped end tags that HTML makes
+    // optional.
     if (lastLine && previous.text.indexOf(lastLine) === Math.max(previous.text.length - 1, 0)) continue;
     const data = { subject, value: now, known, text, target };
     objections.set(`${code} ${subject}`, { code, data, place });
@@ -111,8 +126,9 @@ export function changedTraits(
 }
 
 /**
- * In a fixed order, so that the same pages give the same file. A subject that this run lacks keeps what it had. With
- * `failedPages`, the run has not read all of its pages, and what the others showed stays known.
+ * Converts traits to their stored form, sorted so that the same pages produce the same file. A subject that this run
+ * lacks keeps its earlier values. `failedPages` is set if the run did not read all its pages; the earlier values of the
+ * unread pages are then kept too.
  */
 export function storedTraits(
   traits: readonly Trait[],
@@ -129,7 +145,7 @@ export function storedTraits(
     const subjects = new Map(Object.entries(earlier[kind] ?? {}));
     for (const [subject, own] of bySubject) {
       const { seen = [], each = {} } = subjects.get(subject) ?? {};
-      // A record's name is its page's, and then its key as an array.
+      // A record's name is its page's name followed by its key as a JSON array.
       const unread = Object.entries(each).filter(
         ([name]) => failedPages?.has(name) || failedPages?.has(name.split('[', 1)[0]!),
       );
@@ -154,12 +170,12 @@ function sortedObject<T>(map: ReadonlyMap<string, T>): Record<string, T> {
   return Object.fromEntries([...map].toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** Undefined for an empty map, which the file then leaves out. */
+/** Converts a map to an object. Returns undefined for an empty map, so that the file omits the key. */
 export function storedMap<T>(map: ReadonlyMap<string, T>): Record<string, T> | undefined {
   return map.size > 0 ? Object.fromEntries(map) : undefined;
 }
 
-/** A field may be called `constructor`. */
+/** Looks up an own property only, because a field may be named `constructor`. */
 export function entryOf<T>(entries: Record<string, T> | undefined, name: string): T | undefined {
   return entries && Object.hasOwn(entries, name) ? entries[name] : undefined;
 }

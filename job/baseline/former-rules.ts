@@ -1,5 +1,5 @@
-// Reads today's pages with the baseline's version of the contract. If those rules still give the baseline's value, a
-// difference comes from the edit of the contract. Any other difference counts as the page's news.
+// Reads the current pages with the baseline's version of the contract. If those rules still yield the baseline's value,
+// a difference was caused by the edit of the contract. Any other difference counts as a change of the page.
 import type * as Zlib from 'node:zlib';
 import { analyse, type Given, type Input } from '../../core/analyse';
 import { layersOf, mergedData } from '../../core/contract/bases';
@@ -19,7 +19,7 @@ const zlib = lazy(() => require('node:zlib') as typeof Zlib);
 
 /** The keys that say how a page is read. Addresses, requests and variables may hold secrets, and are never stored. */
 const READING_KEYS = ['input', 'text', 'fields'];
-/** Today's keys that the stored ones may need. */
+/** The keys that are taken from the current contract, because the stored keys may depend on them. */
 const SUPPORTING_KEYS = ['version', 'vars', 'jobs', 'allow', 'url', 'next'];
 
 /** A contract's reading keys. `followed` has those of the contracts that it follows, in the order of `followsAmong`. */
@@ -27,25 +27,28 @@ interface StoredRules {
   followed?: StoredRules[];
 }
 
-/** A page of today's run, kept to be read again. */
+/** A page of the current run, kept so that it can be read again. */
 export interface RetainedPage extends Pick<Visit, 'path' | 'asked' | 'contract'> {
   given: Given;
   input: () => Input;
 }
 
-/** As JSON, with the bases merged in. */
+/** Returns the contract's reading keys as JSON, with its base contracts merged in. */
 export function readingRulesOf(contract: Contract): string {
   const rulesOf = (each: Contract): StoredRules => {
     const followed = followsAmong(each.config.fields).map((follow) => {
       const file = each.followed?.get(follow.contract.value);
       return file ? rulesOf(file.contract) : {};
     });
-    return { ...written(each, READING_KEYS), ...(followed.length > 0 && { followed }) };
+    return { ...writtenValuesOf(each, READING_KEYS), ...(followed.length > 0 && { followed }) };
   };
   return JSON.stringify(rulesOf(contract));
 }
 
-/** The run holds its first page anyway. The other pages are compressed, as there may be thousands. */
+/**
+ * Keeps a page for rereading. The first page stays in memory anyway. The others are compressed, as there may be
+ * thousands.
+ */
 export function retain({ page, path, asked, contract, isFirst }: Visit): RetainedPage {
   const place = { path, asked, contract, given: page.given };
   const input = page.bytes ?? page.analysis.source ?? '';
@@ -53,14 +56,17 @@ export function retain({ page, path, asked, contract, isFirst }: Visit): Retaine
   return { ...place, input: inflating(zlib().deflateRawSync(input, { level: 1 })) };
 }
 
-/** The run's fields under the stored rules. A value that they fail to read is null. Undefined if they no longer load. */
+/**
+ * Reads the pages with the stored rules. A value that they cannot read is null. Returns undefined if the rules no
+ * longer load.
+ */
 export function reread(rules: string, pages: readonly RetainedPage[]): Fields | undefined {
   const stored = attempt(() => JSON.parse(rules) as StoredRules);
   return stored && new Rereader(pages).read(stored, undefined);
 }
 
 class Rereader {
-  /** The pages that each followed link has led to. Those of the first contract have no link. */
+  /** The pages that each followed link led to. The pages of the top-level contract are stored under `undefined`. */
   private readonly pagesByLink = new Map<string | undefined, RetainedPage[]>();
   private readonly contracts = new Map<StoredRules, Contract | undefined>();
 
@@ -73,7 +79,7 @@ class Rereader {
     for (const [path, own] of byPath) this.pagesByLink.set(path ? own[0]!.asked : undefined, own);
   }
 
-  /** Undefined for a link that today's run has not followed. */
+  /** Returns the fields of the pages behind a link, or undefined if the current run did not follow that link. */
   read(rules: StoredRules, address: string | undefined): Fields | undefined {
     const pages = this.pagesByLink.get(address) ?? [];
     const former = pages[0] && this.contractOf(rules, pages[0].contract);
@@ -100,7 +106,7 @@ class Rereader {
   private contractOf(rules: StoredRules, current: Contract): Contract | undefined {
     if (!this.contracts.has(rules)) {
       const { followed: _followed, ...own } = rules;
-      const source = JSON.stringify({ ...written(current, SUPPORTING_KEYS), ...own });
+      const source = JSON.stringify({ ...writtenValuesOf(current, SUPPORTING_KEYS), ...own });
       const former = attempt(() => readContract(source, undefined, () => ({ refusal: 'Stored rules have no base.' })));
       this.contracts.set(rules, former && withVariables(former, current.config.vars, current.job));
     }
@@ -117,7 +123,7 @@ function inflating(compressed: Uint8Array): () => Input {
   return () => zlib().inflateRawSync(compressed);
 }
 
-function written(contract: Contract, keys: readonly string[]): object {
+function writtenValuesOf(contract: Contract, keys: readonly string[]): object {
   const entries = Object.entries(mergedData(layersOf(contract)) as object);
   return Object.fromEntries(entries.filter(([key]) => keys.includes(key)));
 }

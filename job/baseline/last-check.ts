@@ -1,5 +1,6 @@
-// The page of the library's latest check, so that comparing its result can look at the page too. A result holds no
-// page, so that many can be kept, and gathering evidence for each would slow the checks that have no baseline.
+// Remembers the page of the library's latest check, so that `compare` can inspect the page as well as the result.
+// Results do not include their page, so that callers can keep many of them, and gathering evidence in every check would
+// slow down the checks that have no baseline.
 import { analyse, type AnalyseOptions, type Input } from '../../core/analyse';
 import type { Contract } from '../../core/contract/contract';
 import type { Result } from '../../core/result';
@@ -12,7 +13,10 @@ export function rememberCheck(result: Result, input: Input | undefined, options:
   last = input === undefined ? undefined : { result, input, options };
 }
 
-/** Undefined for any earlier result, and if the caller has since reused the page's buffer. */
+/**
+ * Analyses the remembered page again. Returns undefined if `result` is not the latest result, or if the caller has
+ * overwritten the page's buffer since.
+ */
 export function recallCheck(
   result: Result,
   contract: Contract,

@@ -1,5 +1,6 @@
-// One run at a time for each baseline. A run leaves a claim beside the file, and goes ahead if it then sees no other.
-// Unlike with one shared lock file, a killed run's claim can be removed at once, and without a race between its heirs.
+// Allows one run at a time for each baseline. A run creates its own claim file beside the baseline, and proceeds if it
+// then sees no other claim. Unlike a single shared lock file, a killed run's claim can be deleted at once, with no race
+// between the waiting runs.
 import { createHash, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { hostname } from 'node:os';
@@ -10,25 +11,28 @@ import { isRunning, missingFoldersTo, removeFile, targetOf } from '../../project
 import { isMissing } from '../../project/files';
 
 const RENEW_MS = 2000;
-/** For a run that is suspended or on another machine, or whose process id has gone to another process. */
+/**
+ * A claim that is not renewed for this long is abandoned. The timeout covers what the process ID cannot show: a run
+ * that is suspended, is on another machine, or whose ID was reused.
+ */
 const ABANDONED_MS = 30_000;
 const MAX_WAIT_MS = 30 * 60_000;
 const NOTICE_MS = 1000;
 const CLAIM = /^\.html-contract-([\da-f]{8})-([\da-f]{8})-(\d+)-[\da-f-]{36}\.lock$/;
 
 /**
- * `onWait` is called once if another run is in the way. Throws a `UserError` if it stays there. `work` can ask whether
- * it still has its turn, which a run loses if another finds it suspended.
+ * Runs `work` while holding the baseline's lock. Calls `onWait` once if another run has the lock, and throws a
+ * `UserError` if the wait times out. `work` can call `holdsLock`, because a suspended run may lose the lock to another.
  */
 export async function withLock<T>(
   baseline: string,
-  work: (hasTurn: () => boolean) => Promise<T>,
+  work: (holdsLock: () => boolean) => Promise<T>,
   onWait?: () => void,
 ): Promise<T> {
   const claim = new Claim(attempt(() => targetOf(baseline)) ?? baseline);
   const start = Date.now();
   let hasNotified = false;
-  while (!claim.take()) {
+  while (!claim.tryAcquire()) {
     const waitedMs = Date.now() - start;
     if (waitedMs > MAX_WAIT_MS)
       throw new UserError(
@@ -49,13 +53,13 @@ export async function withLock<T>(
   }
 }
 
-/** This run's claim: an empty file whose name says which baseline, machine and process it is of. */
+/** This run's claim to the lock: an empty file whose name identifies the baseline, the machine and the process. */
 class Claim {
   private readonly folder: string;
   private readonly baselineId: string;
   private readonly machineId = digest(machineName());
   private readonly name: string;
-  /** The outermost first. */
+  /** The folders that were created for the claim, outermost first. */
   private madeFolders: string[] = [];
   private isWritten = false;
 
@@ -69,8 +73,8 @@ class Claim {
     return join(this.folder, this.name);
   }
 
-  /** Whether the run may go ahead. */
-  take(): boolean {
+  /** Writes the claim, and returns true if the run may proceed. Withdraws the claim if another run has one too. */
+  tryAcquire(): boolean {
     const { folder } = this;
     const missing = missingFoldersTo(folder);
     if (missing[0]) this.madeFolders = missing;
@@ -79,12 +83,12 @@ class Claim {
       fs.mkdirSync(folder, { recursive: true });
       hasFolder = true;
       fs.writeFileSync(this.path, '');
-      this.isWritten = !fs.readdirSync(folder).some((name) => this.isRival(name));
+      this.isWritten = !fs.readdirSync(folder).some((name) => this.isCompetingClaim(name));
       if (this.isWritten) return true;
     } catch (error) {
-      const wasRemovedByRival = hasFolder && isMissing(error) && !fs.existsSync(folder);
-      // Otherwise no baseline can be written there either, which saving reports.
-      return !wasRemovedByRival;
+      const wasRemovedByOtherRun = hasFolder && isMissing(error) && !fs.existsSync(folder);
+      // After any other error the run proceeds. The baseline cannot be written there either, and saving reports that.
+      return !wasRemovedByOtherRun;
     }
     attempt(() => removeFile(this.path));
     return false;
@@ -94,24 +98,24 @@ class Claim {
     attempt(() => fs.utimesSync(this.path, new Date(), new Date()));
   }
 
-  /** Renews it first, so that no rival takes it for abandoned just after the answer. */
+  /** Renews the claim before checking it, so that no other run treats it as abandoned just after this returns true. */
   isHeld(): boolean {
     this.renew();
     return !this.isWritten || fs.existsSync(this.path);
   }
 
-  /** A run that saved nothing leaves no folder. */
+  /** Deletes the claim, and the folders created for it if they are empty. */
   release(): void {
     attempt(() => removeFile(this.path));
     for (const folder of this.madeFolders.toReversed()) attempt(() => fs.rmdirSync(folder));
   }
 
-  /** Removes an abandoned claim. */
-  private isRival(name: string): boolean {
+  /** True if `name` is another run's live claim on the same baseline. An abandoned claim is deleted. */
+  private isCompetingClaim(name: string): boolean {
     const [, baselineId, machineId, processId] = CLAIM.exec(name) ?? [];
     if (baselineId !== this.baselineId || name === this.name) return false;
     const path = join(this.folder, name);
-    // Windows still lists a file that is being removed, but refuses to look at it.
+    // Windows still lists a file that is being deleted, but `stat` fails on it.
     const renewed = attempt(() => fs.statSync(path).mtimeMs);
     if (!renewed) return false;
     const isAlive =
@@ -121,7 +125,7 @@ class Claim {
   }
 }
 
-/** Containers may share a host's name, but not its process ids. */
+/** Includes the PID namespace, because containers may share a host name while having separate process IDs. */
 function machineName(): string {
   return `${hostname()} ${attempt(() => fs.readlinkSync('/proc/self/ns/pid')) ?? ''}`;
 }

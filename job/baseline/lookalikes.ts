@@ -1,4 +1,5 @@
-// Elements that no list reads, but that have the form of a list's records, or give its fields.
+// Finds lookalikes: elements that a list does not match, although they resemble its records or contain its fields. They
+// suggest that the list's selector misses entries.
 import type { ListPlan } from '../../core/contract/plan';
 import type { Extraction } from '../../core/fields/extraction';
 import { readField } from '../../core/fields/fields';
@@ -23,48 +24,51 @@ import type { Piece } from './pieces';
 export interface ListOnPage {
   extraction: Extraction;
   plan: ListPlan;
-  /** For a nested list: the records that it is looked for in. */
+  /** For a nested list, the elements of the outer records. Otherwise empty. */
   owners: Element[];
-  /** Each record's element, all its pieces, and those of them that its fields read. */
+  /** Each record's element, all its pieces of text, and the pieces that its fields read. */
   records: { element: Element; pieces: Piece[]; read: Piece[] }[];
-  /** The page's pieces that no field reads, and that lie in none of these records. */
+  /** The page's pieces that no field reads and that lie outside these records. */
   free: Piece[];
 }
 
 export interface Lookalike {
   element: Element;
-  /** Its tag and class, with its nearest ancestors'. */
+  /** The element's tag and class, preceded by those of its nearest ancestors. */
   markup: string;
-  /** Its longest text. */
+  /** The longest text in the element. */
   text: string;
 }
 
-/** So many records show what the list's values look like. */
+/** The number of records that are sampled to learn what the list's values look like. */
 const SAMPLE = 50;
-/** The share of the records that have a form, for it to be typical. */
+/** A form (see `formOf`) is typical if at least this fraction of the records has it. */
 const TYPICAL_SHARE = 0.8;
-/** How many elements deep a record's texts may lie. */
+/** How many levels above a text its entry's element may be. */
 const MAX_DEPTH = 6;
-/** How far an entry's length may differ from the records', as a factor. */
+/** The factor by which an entry's text may be shorter or longer than the records' texts. */
 const LENGTH_RANGE = 2.5;
-/** How many of its ancestors name an element's markup. */
+/** The maximum number of ancestors in a lookalike's `markup`. */
 const MAX_ANCESTORS = 3;
-/** A text of more words is prose, whatever numbers it has. */
+/** A text with more words than this is treated as prose, and its numbers are ignored. */
 const MAX_WORDS = 6;
-/** How much each form says: words, a link or a number, and several numbers as in a date. */
+/** How distinctive each form is: plain words, a link, one number, or several numbers as in a date. */
 const WEIGHTS = { words: 1, link: 2, number: 2, numbers: 3 };
-/** Beside the list, an entry needs this share of the typical forms' weight. Elsewhere it needs all, and this much. */
+/**
+ * An entry next to the list must match `NEAR_SHARE` of the typical forms' total weight. An entry elsewhere must match
+ * all of them, and reach `FAR_WEIGHT`.
+ */
 const NEAR_SHARE = 0.6;
 const FAR_WEIGHT = 4;
-/** An element that holds more elements or characters of source is a part of the page, and no entry. */
+/** An element with more descendants or more characters of source is a section of the page, not an entry. */
 const MAX_ENTRY = { elements: 60, source: 10_000 };
 
 const WORDS = 'a';
-/** Where a page keeps links that are no entries. */
-const MARGINS = names('nav footer select');
+/** Elements whose links are navigation, not entries. */
+const NAVIGATION_TAGS = names('nav footer select');
 const ITEMS = names('li tr article');
 
-/** The elements whose texts have the forms of the records' values. */
+/** Returns the unread elements whose texts have the same forms as the records' values. */
 export function lookalikesOf({ extraction, owners, records, free }: ListOnPage): Lookalike[] {
   const sample = records.slice(0, SAMPLE);
   const typical = typicalForms(sample.map(({ read }) => read.map(formOf)));
@@ -74,7 +78,8 @@ export function lookalikesOf({ extraction, owners, records, free }: ListOnPage):
   const longest = Math.max(...sample.map(({ pieces }) => lengthOf(pieces))) * LENGTH_RANGE;
   const holders = new Set([...owners, ...[...owners, ...records.map(({ element }) => element)].flatMap(ancestorsOf)]);
   const nearHolders = new Set([...owners, ...records.flatMap(({ element }) => ancestorsOf(element).slice(0, 2))]);
-  // A link that no field reads is a sign too, though an entry need not have it.
+  // If the records share a kind of link that no field reads, that link adds weight. An entry is not required to have
+  // it.
   const shapesIn = (element: Element): string[] => addressesIn(extraction, element).map(linkShapeOf);
   const unreadShapes = typical.some(isLink)
     ? []
@@ -91,14 +96,14 @@ export function lookalikesOf({ extraction, owners, records, free }: ListOnPage):
     if (weight < total * NEAR_SHARE) continue;
     const outward = [element, ...ancestorsOf(element)];
     const holderIndex = outward.findIndex((each) => holders.has(each));
-    const isTelling = matched.length > 1 || weight >= WEIGHTS.numbers || element.name === recordTag;
+    const isDistinctive = matched.length > 1 || weight >= WEIGHTS.numbers || element.name === recordTag;
     const linkWeight = (): number => (shapesIn(element).some((each) => unreadShapes.includes(each)) ? WEIGHTS.link : 0);
     const isLike = nearHolders.has(outward[holderIndex]!)
-      ? isTelling
+      ? isDistinctive
       : weight === total && weight + linkWeight() >= FAR_WEIGHT;
-    // In the records' own markup and place, the selector has left it out on purpose.
+    // An element with the same markup and parent as a record was excluded by the selector on purpose.
     if (!isLike || outward.slice(0, holderIndex).some((each) => recordMarkup.has(fullMarkupOf(each)))) continue;
-    // A teaser for one of the records adds nothing.
+    // Texts that a record also has are ignored, so that a teaser for a record is not reported.
     const news = pieces.filter(({ text }) => !recordTexts.has(text));
     found.push(...lookalikeOf(element, news));
   }
@@ -106,8 +111,8 @@ export function lookalikesOf({ extraction, owners, records, free }: ListOnPage):
 }
 
 /**
- * Without a record to compare with: the elements in which the list's fields can be read. `whole` give all of them, and
- * more than one; `partial` give at least half.
+ * For an empty list, which has no record to compare with, returns the elements in which the list's fields can be read.
+ * `whole` entries have all the fields, and at least two. `partial` entries have at least half of them.
  */
 export function readableEntries({
   extraction,
@@ -121,7 +126,7 @@ export function readableEntries({
   const isInReach = ({ own: [element], range }: Scope): boolean => {
     if (!elements.has(element!) || extraction.order().sizeOf(element!) > MAX_ENTRY.elements) return false;
     const outward = [element!, ...ancestorsOf(element!)];
-    const isInPlace = isNested ? outward.some((each) => isOwner.has(each)) : !outward.some(isMargin);
+    const isInPlace = isNested ? outward.some((each) => isOwner.has(each)) : !outward.some(isNavigation);
     return isInPlace && range.end - range.start <= MAX_ENTRY.source;
   };
   const all =
@@ -134,7 +139,7 @@ export function readableEntries({
   const kept = areKept(extraction, 'except' in source ? source.except : [], inReach);
   const scopes = inReach.filter((_, index) => kept[index]);
   const columns = particularAmong(fields).map((field) => readField(extraction, field, scopes));
-  const giving = (needed: number): Lookalike[] =>
+  const entriesWithFields = (needed: number): Lookalike[] =>
     innermost(
       scopes.flatMap(({ own: [element] }, index) => {
         const found = columns.filter((traces) => traces[index]!.state === 'ok').length;
@@ -142,12 +147,12 @@ export function readableEntries({
         return isEntry ? lookalikeOf(element!, elements.get(element!)!) : [];
       }),
     );
-  return { whole: giving(Math.max(columns.length, 2)), partial: giving(columns.length / 2) };
+  return { whole: entriesWithFields(Math.max(columns.length, 2)), partial: entriesWithFields(columns.length / 2) };
 }
 
 /**
- * What a filter on `href` leaves out beside the records, by the shape of its link. A site may change how it spells its
- * addresses, and then the filter no longer says what its author meant.
+ * Returns the elements beside the records that the selector's `href` filter excludes, labelled with the shape of their
+ * link. If a site changes its URL format, such a filter silently drops real records.
  */
 export function filteredByAddress({ extraction, plan: { source }, records, free }: ListOnPage): Lookalike[] {
   if (source.kind !== 'each') return [];
@@ -160,18 +165,18 @@ export function filteredByAddress({ extraction, plan: { source }, records, free 
   return selectAll(extraction.page.document, markup!, source.selector.rule).flatMap((element) => {
     const [address] = elements.has(element) && places.has(placeOf(element)) ? addressesIn(extraction, element) : [];
     if (!address) return [];
-    // A folder further down may be a title or a secret.
+    // Keep only the first path segment, because deeper segments may contain a title or a secret.
     const shape = linkShapeOf(address).replace(/^((?:https?:\/[^/]*\/)?[^/]*)\/.*\//, '$1/');
     const found = lookalikeOf(element, elements.get(element)!);
     return found.map((each) => ({ ...each, markup: `${each.markup} with a link such as ${shape}` }));
   });
 }
 
-/** None for an element without text. */
+/** Describes an element as a lookalike. Returns an empty array if the element has no text. */
 function lookalikeOf(element: Element, pieces: readonly Piece[]): Lookalike[] {
   const texts = pieces.filter(({ kind }) => kind === 'text').map(({ text }) => text);
   if (texts.length === 0) return [];
-  // `ul > li` is all over a page, so the path starts at an element with a class, if one is near.
+  // A path such as `ul > li` matches too much, so start at the nearest ancestor that has a class.
   const around = ancestorsOf(element).slice(0, MAX_ANCESTORS);
   const start = around.findIndex((each) => each.attribute('class'));
   const path = [element, ...around.slice(0, start < 0 ? undefined : start + 1)].toReversed();
@@ -190,16 +195,16 @@ function addressesIn({ order }: Extraction, element: Element): string[] {
     .flatMap((each) => addressOf(each) ?? []);
 }
 
-/** An entry may have a header of its own. */
-function isMargin(element: Element): boolean {
-  return MARGINS.has(element.name) || (element.name === 'header' && parentOf(element)?.name === 'body');
+/** A `header` counts only directly under `body`, because an entry may have its own header. */
+function isNavigation(element: Element): boolean {
+  return NAVIGATION_TAGS.has(element.name) || (element.name === 'header' && parentOf(element)?.name === 'body');
 }
 
 function isLink(form: string): boolean {
   return form.startsWith('//');
 }
 
-/** The elements that hold no record, each with its pieces. */
+/** Maps each element that contains unread pieces, and no record, to those pieces. */
 function freeElements(free: readonly Piece[], holders: ReadonlySet<Element>): Map<Element, Piece[]> {
   const elements = new Map<Element, Piece[]>();
   for (const piece of free) {
@@ -213,7 +218,10 @@ function freeElements(free: readonly Piece[], holders: ReadonlySet<Element>): Ma
   return elements;
 }
 
-/** `26-101` and `27-5` are both `9-9`, and any words are `a`. A link's form is its first folder and its parameters. */
+/**
+ * Reduces a text to its form: `26-101` and `27-5` both become `9-9`, and any words become `a`. A link's form is its
+ * host, its first path segment and the names of its parameters.
+ */
 function formOf({ text, kind }: Piece): string {
   if (kind === 'link') {
     const { host, pathname, searchParams } = new URL(text);
@@ -234,7 +242,7 @@ function weightOf(form: string): number {
   return numbers > 1 ? WEIGHTS.numbers : numbers === 1 ? WEIGHTS.number : WEIGHTS.words;
 }
 
-/** A form that most records have twice is listed twice. The most telling come first. */
+/** Returns the forms that most records have, most distinctive first. A form that they have twice is listed twice. */
 function typicalForms(records: readonly string[][]): string[] {
   const counts = new Map<string, { form: string; records: number }>();
   for (const forms of records) {
@@ -251,7 +259,10 @@ function typicalForms(records: readonly string[][]): string[] {
     .toSorted((a, b) => weightOf(b) - weightOf(a));
 }
 
-/** The weight of each typical form that one of `forms` has. Other words in the place of words count as words. */
+/**
+ * Returns the weight of each typical form that occurs in `forms`. Two different forms that both contain words match
+ * with the weight of plain words.
+ */
 function matchedWeights(typical: readonly string[], forms: string[]): number[] {
   const hasWords = (form: string): boolean => !isLink(form) && form.includes(WORDS);
   // New markup may put all of a record's values into one text.

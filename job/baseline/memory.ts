@@ -1,4 +1,5 @@
-// When each record of a watched list was first seen and last changed, and the records that have left unannounced.
+// The baseline's memory: when each record of a watched list was first seen and last changed, and which records have
+// left the list without being announced.
 import * as z from 'zod/mini';
 import type { FieldPlan } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
@@ -8,51 +9,56 @@ import { asRecords, entryIdentityOf, isRecord, keyNamesOf, listsOf, partIn, valu
 import { identityOf, match } from './changes';
 import { entryOf, storedMap } from './evidence';
 
-/** A record that has left is forgotten after so many days, or once so many others have left its list after it. */
+/**
+ * A record that has left is forgotten after this many days, or once this many later records have left the same list.
+ */
 const MAX_GONE_DAYS = 365;
 const MAX_GONE_RECORDS = 5000;
 const DAY = 86_400_000;
 
 const dates = {
   firstSeen: storedInstant,
-  /** Absent until it changes. */
+  /** Absent until the record changes. */
   lastChanged: z.optional(storedInstant),
-  /** What its entry in a feed was identified by, before an edit of the contract changed that. */
+  /** The ID of the record's feed entry. Stored only if an edit of the contract would otherwise change the ID. */
   id: z.optional(z.string()),
 };
 
 const listSchema = z.object({
-  /** What the list was called when its feed began. */
+  /** The list's original name, if it was renamed. It keeps the feed's ID stable. */
   firstName: z.optional(z.string()),
-  /** One for each of the list's records, in their order. */
+  /** The dates of each record, in the order of the list. */
   records: z.array(z.object(dates)),
-  /** The latest first. Only if `drift.report` leaves out `removed`. */
+  /** The records that have left, most recent first. Stored only if `drift.report` omits `removed`. */
   gone: z.optional(z.array(z.object({ ...dates, goneSince: storedInstant, record: storedFields }))),
 });
 
-/** By the list's name. */
+/** The memory of each list, keyed by the list's name. */
 export const memorySchema = z.record(z.string(), listSchema);
 
 export type Memory = z.output<typeof memorySchema>;
 export type ListMemory = z.output<typeof listSchema>;
 type Dates = ListMemory['records'][number];
 
-/** Of a baseline, what this file needs. */
-interface Remembering {
+/** The parts of a baseline that this file needs. */
+interface StoredRun {
   since: string;
   fields: Fields;
   memory?: Memory;
 }
 
-/** A baseline without a memory has had all of its records `since` its last change. */
-export function datesOf({ memory, since }: Remembering, list: string, records: readonly Fields[]): Dates[] {
+/** Returns the dates of a list's records. If the baseline has no memory, all count as first seen at its `since`. */
+export function datesOf({ memory, since }: StoredRun, list: string, records: readonly Fields[]): Dates[] {
   const stored = entryOf(memory, list)?.records;
   return stored?.length === records.length ? stored : records.map(() => ({ firstSeen: since }));
 }
 
-/** The memory after a run at `now`, and for each list the records that are back, as they were when they left. */
+/**
+ * Returns the updated memory after a run at `now`. `returned` has, for each list, the records that had left and are now
+ * back, with the values that they had when they left.
+ */
 export function remember(
-  previous: Remembering | undefined,
+  previous: StoredRun | undefined,
   fields: Fields,
   now: string,
   config: Config,
@@ -76,7 +82,7 @@ export function remember(
     const back = match<Entry>(gone, stayed.unmatched.added, identify);
     const comebacks = back.pairs.map((pair) => ({
       after: pair.after,
-      before: { ...pair.before, record: completed(pair.before.record, pair.after.record) as Fields },
+      before: { ...pair.before, record: withMissingFields(pair.before.record, pair.after.record) as Fields },
     }));
     const partners = new Map([...stayed.pairs, ...comebacks].map((pair) => [pair.after, pair.before]));
     const records = after.map((entry): Dates => {
@@ -104,13 +110,16 @@ function keyOf(record: Fields, list: FieldPlan): string | undefined {
   return names.length > 0 ? identityOf(names.map((name) => valueIn(record, name))) : undefined;
 }
 
-/** A record lacks the fields that were added or edited while it was gone. These count as unchanged. */
-function completed(before: FieldValue, after: FieldValue): FieldValue {
+/**
+ * Fills in the fields that were added or edited while a record was gone with their current values, so that they count
+ * as unchanged.
+ */
+function withMissingFields(before: FieldValue, after: FieldValue): FieldValue {
   if (!isRecord(before)) return before;
   if (!isRecord(after)) return Object.keys(before).length === 0 ? after : before;
   const entries = Object.entries(after).map(([name, value]): [string, FieldValue] => [
     name,
-    Object.hasOwn(before, name) ? completed(before[name]!, value) : value,
+    Object.hasOwn(before, name) ? withMissingFields(before[name]!, value) : value,
   ]);
   return Object.fromEntries(entries);
 }

@@ -1,4 +1,4 @@
-// Gathering a run's evidence from each page as it goes by, since the run keeps no page.
+// Gathers a run's evidence (see evidence.ts) from each page as it is read, because the run does not keep its pages.
 import { createHash } from 'node:crypto';
 import { computationsOf } from '../../core/contract/field-expressions';
 import { allFields, type Definition, type ListPlan, readsJson } from '../../core/contract/plan';
@@ -32,21 +32,21 @@ import { retain, type RetainedPage } from './former-rules';
 import { filteredByAddress, type Lookalike, lookalikesOf, readableEntries } from './lookalikes';
 import { joinPieces, occurrencesOf, type Piece, piecesIn, piecesOf } from './pieces';
 
-/** What a run's pages show beside their values. Paths are those of the whole run's result. */
+/** What a run's pages show apart from their values. All paths refer to the result of the whole run. */
 export interface Observed {
   traits: Trait[];
-  /** How many records each list has before its `where`. */
+  /** How many records each list has before its `where` filter is applied. */
   unfiltered: Map<string, number>;
-  /** The lists that an `empty` rule confirms. */
+  /** The lists that an `empty` rule confirms to be empty. */
   confirmedEmpty: Set<string>;
   written: Map<string, { text: string; echoes?: number }>;
-  /** The text that no field reads, of each page and record. It is never stored. */
+  /** For each page and record, the text that no field reads. It is never stored. */
   unread: Map<string, string>;
-  /** The first page, and after an edit of the contract all the others, in their order. */
+  /** The pages kept for rereading, in order: the first page, and after an edit of the contract all the others too. */
   pages: RetainedPage[];
 }
 
-/** Of one field's `many` values, so many are looked for again. Each costs a search of the text around it. */
+/** The maximum number of a field's `many` values that are searched for once they are gone. Each costs a text search. */
 export const MAX_WATCHED_VALUES = 200;
 const MAX_WRITTEN_LENGTH = 200;
 
@@ -59,7 +59,10 @@ export class Observer {
     unread: new Map(),
     pages: [],
   };
-  /** The run keeps this page anyway, so a check without a baseline need not look at it. */
+  /**
+   * The first page is inspected lazily. The run keeps it anyway, and a check without a baseline never needs the
+   * evidence.
+   */
   private first?: Visit;
 
   constructor(private readonly retainsPages?: () => boolean) {}
@@ -81,17 +84,20 @@ export class Observer {
   }
 }
 
-/** A page or a record, with the fields that look in it. */
+/** A page or a record in which fields are looked up. */
 interface Scope {
   path: string;
   pieces: Piece[];
-  /** What tells this record from the others, if its list has a key. */
+  /** Identifies the page or record across runs. A record has a name only if its list has a key. */
   name?: string;
-  /** A record's. */
+  /** The record's range in the source. Undefined for a page. */
   range?: Range;
 }
 
-/** A list on one page. Of a nested one, `owners` are the records that it was looked for in, and `records` are all of theirs. */
+/**
+ * A list on one page. For a nested list, `owners` are the outer records, and `records` are the inner records of them
+ * all.
+ */
 interface ListSeen {
   path: string;
   owners: Range[];
@@ -107,8 +113,8 @@ class PageObserver {
   private readonly elementsByStart = lazy(
     () => new Map(this.page.document.elements.map((element) => [element.start, element])),
   );
-  /** For trying a list's fields on other elements. */
-  private readonly trial = lazy(() => {
+  /** A separate extraction, used to try a list's fields on elements that the list did not match. */
+  private readonly scratchExtraction = lazy(() => {
     const now = this.visit.page.analysis.result.meta.checkedAt;
     return new Extraction(this.page, this.config, { now, hasReplacements: false });
   });
@@ -121,7 +127,7 @@ class PageObserver {
     this.config = visit.contract.config;
     const plans = allFields(this.config.fields);
     this.plans = new Map(plans.map((plan) => [plan.rule, plan]));
-    this.pieces = plans.some(mayGo) ? piecesOf(page, this.config) : [];
+    this.pieces = plans.some(mayBeAbsent) ? piecesOf(page, this.config) : [];
   }
 
   run(traces: readonly Trace[]): void {
@@ -140,12 +146,12 @@ class PageObserver {
     const { document } = page;
     const range = { start: Math.max(0, document.source.trimEnd().length - 1), end: document.source.length };
     if (config.input.format === 'csv') {
-      // A file that is cut inside its last cell is still a table, but has lost its last line break.
+      // A file truncated inside its last cell is still valid CSV, so the missing final line break is the only sign.
       const value = /[\r\n]/.test(document.source.slice(range.start)) ? 'a line break' : 'an unfinished line';
       this.add({ kind: 'ending', subject, value, instance: { name } }, range);
     } else if (config.input.format !== 'json' && !document.isPlain) {
       const value = endingOf(document, lastOffsetIn(traces));
-      // Data may follow the last line.
+      // The last line does not prove that the page is complete if fields read JSON, which may come after that line.
       const isTextAll = ![...this.plans.values()].some(({ source }) => readsJson(source));
       const lastLine =
         isTextAll && value === 'its elements closed' ? detached(page.text.split('\n').at(-1)!) : undefined;
@@ -153,7 +159,7 @@ class PageObserver {
     }
     if (asked !== undefined && read.given.url !== undefined) {
       const target = redirectTargetOf(asked, read.given.url);
-      // A digest, as a path may hold a secret that no name gives away.
+      // Store only a digest, because the URL's path may contain a secret that cannot be recognized.
       const instance = { name, value: target ? createHash('sha256').update(target).digest('hex').slice(0, 12) : NONE };
       const value = target ? REDIRECTED : NONE;
       this.add({ kind: 'redirect', subject, value, instance, target: withoutSecrets(read.given.url) });
@@ -166,7 +172,7 @@ class PageObserver {
   }
 
   private observeScope(scope: Scope, traces: readonly Trace[]): void {
-    const fields = withGroupsOpened(traces);
+    const fields = withGroupsFlattened(traces);
     const taken = new Set<Piece>();
     const take = (range: Range): Piece[] => {
       const pieces = piecesIn(scope.pieces, range);
@@ -195,7 +201,7 @@ class PageObserver {
       unfiltered.set(path, (unfiltered.get(path) ?? 0) + (list.unfiltered ?? 0));
     if (!this.lists.has(plan)) this.lists.set(plan, { path: withoutIndices(path), owners: [], records: [] });
     if (scope.range) this.lists.get(plan)!.owners.push(scope.range);
-    // What `where` and `except` leave out is not overlooked.
+    // Records that `where` or `except` drop were seen by the contract, so their text does not count as unread.
     if (!plan.isNested) for (const range of this.filteredRanges(plan)) take(range);
     list.records.forEach((record, index) => {
       this.lists.get(plan)!.records.push(record);
@@ -219,7 +225,8 @@ class PageObserver {
       const { unit } = item;
       const instance = name === undefined || field.many ? undefined : { name };
       if (unit) this.add({ kind: 'unit', subject: withoutIndices(path), value: unit, instance }, item.range, plan);
-      if (this.pieces.length === 0 || index >= MAX_WATCHED_VALUES || field.parts || !this.mayValueGo(plan)) return;
+      if (this.pieces.length === 0 || index >= MAX_WATCHED_VALUES || field.parts || !this.mayValueBeAbsent(plan))
+        return;
       const text = plan.type.name === 'url' ? (item.value as string) : writtenTextOf(item);
       if (text.length > MAX_WRITTEN_LENGTH) return;
       const echoes = occurrencesOf(text, unread).length;
@@ -229,15 +236,15 @@ class PageObserver {
     });
   }
 
-  /** By itself, or with a group around it. */
-  private mayValueGo(plan: Definition): boolean {
+  /** True if the value may be missing without failing the run, either by itself or with an enclosing group. */
+  private mayValueBeAbsent(plan: Definition): boolean {
     const isInOptional = (each: Definition): boolean =>
       each.kind === 'group' && each.isOptional && plan.rule.startsWith(`${each.rule}.`);
-    return mayGo(plan) || plan.rule.includes('.either[') || [...this.plans.values()].some(isInOptional);
+    return mayBeAbsent(plan) || plan.rule.includes('.either[') || [...this.plans.values()].some(isInOptional);
   }
 
   private observeLookalikes(plan: ListPlan, { path: subject, owners, records: traces }: ListSeen): void {
-    // Whoever lets entries go unmatched on one page has answered this question too.
+    // A contract that allows `unmatched-sibling` already accepts entries that the list does not match.
     if ([...this.config.allow, ...plan.allow].includes('unmatched-sibling')) return;
     if (plan.source.kind !== 'each' && plan.source.kind !== 'table') return;
     const elements = this.elementsByStart();
@@ -255,18 +262,18 @@ class PageObserver {
         this.add({ kind, subject, value: markup, text: detached(text), needsNoBaseline }, startTagOf(element), plan);
     };
     const ownerElements = owners.flatMap(({ start }) => elements.get(start) ?? []);
-    const list = { extraction: this.trial(), plan, owners: ownerElements, records, free };
+    const list = { extraction: this.scratchExtraction(), plan, owners: ownerElements, records, free };
     if (hasFilter(plan) && plan.isNested) add('lookalike', []);
     else if (traces[0]) add('lookalike', [...lookalikesOf(list), ...filteredByAddress(list)]);
     else {
-      // A limit that this search runs into is none of the contract's doing.
+      // Errors are ignored: if this extra search exceeds a limit, the contract is not at fault.
       const { whole = [], partial = [] } = attempt(() => readableEntries(list)) ?? {};
       add('lookalike', whole, true);
       add('besideEmptyList', partial);
     }
   }
 
-  /** All that a list with `where` or `except` matches before them. */
+  /** For a list with a filter, returns the ranges of all the elements that its selector matches before filtering. */
   private filteredRanges(plan: ListPlan): Range[] {
     if (!hasFilter(plan) || !showsFiltered(plan) || !('selector' in plan.source)) return [];
     const { value, rule } = plan.source.selector;
@@ -281,19 +288,19 @@ class PageObserver {
   private add(trait: Omit<Trait, 'place'>, range?: Range, plan?: Definition): void {
     if ([...this.config.allow, ...(plan?.allow ?? [])].includes(codeOfTrait(trait.kind))) return;
     const { place, isFirst } = this.visit;
-    // Only the first page is kept, so a range in another could not be shown.
+    // Only the first page is kept, so a range in any other page could not be displayed.
     const own = { ...(plan && { rule: plan.rule }), ...(range && isFirst && { range }) };
     this.gathered.traits.push({ ...trait, value: detached(trait.value), place: { ...own, ...place } });
   }
 }
 
-/** An expression that gives a list may leave out any record. */
+/** True if the list may drop records: through `where`, `except`, or an expression that computes the list. */
 export function hasFilter(plan: ListPlan): boolean {
   const { where, source } = plan;
   return where.length > 0 || computationsOf(plan).length > 0 || ('except' in source && source.except.length > 0);
 }
 
-/** Whether the records that a filter drops can be told from the page's unread text. */
+/** True if the records that the list's filter drops can be distinguished from the page's unread text. */
 export function showsFiltered({ isNested, source }: ListPlan): boolean {
   return !isNested && (source.kind === 'each' || source.kind === 'table');
 }
@@ -302,8 +309,8 @@ export function withoutIndices(path: string): string {
   return path.replace(/\[\d+\]/g, '');
 }
 
-/** Whether a page can lose some of it and still pass. */
-function mayGo(plan: Definition): boolean {
+/** True if the field can lose some or all of its values while the page still passes. */
+function mayBeAbsent(plan: Definition): boolean {
   return plan.kind === 'list' || plan.isOptional || plan.fallback !== undefined || isMany(plan);
 }
 
@@ -311,20 +318,23 @@ function isMany(plan: Definition): boolean {
   return plan.kind === 'value' && plan.many !== undefined;
 }
 
-function withGroupsOpened(traces: readonly Trace[]): Trace[] {
+function withGroupsFlattened(traces: readonly Trace[]): Trace[] {
   return traces.flatMap((trace) =>
-    trace.kind === 'group' ? withGroupsOpened(trace.records.flatMap(({ fields }) => fields)) : trace,
+    trace.kind === 'group' ? withGroupsFlattened(trace.records.flatMap(({ fields }) => fields)) : trace,
   );
 }
 
-/** The part of the page's text that the steps kept. What they cut away may be private, or change with every run. */
+/**
+ * Returns the part of the page's text that the field's steps kept. What they removed may be private, or change on every
+ * run.
+ */
 function writtenTextOf({ text, steps }: TraceItem): string {
   return normalizeLine(steps.findLast((step) => step.text && text.includes(step.text))?.text ?? text);
 }
 
-/** Where the last value or record starts. */
+/** Returns the source offset at which the last value or record starts. */
 function lastOffsetIn(traces: readonly Trace[]): number {
-  const starts = withGroupsOpened(traces).map(
+  const starts = withGroupsFlattened(traces).map(
     (trace) => (trace.kind === 'value' ? trace.items : trace.records).at(-1)?.range.start ?? 0,
   );
   return Math.max(0, ...starts);
@@ -332,7 +342,7 @@ function lastOffsetIn(traces: readonly Trace[]): number {
 
 function endingOf(document: Document, lastRead: number): (typeof ENDINGS)[number] {
   const { source, elements } = document;
-  // An end tag in a script or an attribute, or before the values, is that of some other document.
+  // An end tag inside a script or an attribute, or before the last value, belongs to an embedded document.
   const endTag = [...source.matchAll(/<\/(?:html|body)\s*>/gi)].at(-1)?.index ?? -1;
   const isQuoted = elements.some(
     ({ start, startTagEnd, first }) =>
@@ -342,7 +352,8 @@ function endingOf(document: Document, lastRead: number): (typeof ENDINGS)[number
   const last = elements.at(-1)!;
   const open = [last, ...ancestorsOf(last)].filter(lacksEndTag);
   if (endTag >= lastRead && !isQuoted) {
-    // A server that fails in mid-page may still end it. One `div` too many is a common slip.
+    // A server that fails halfway may still send `</html>`, leaving elements open. A single unclosed `div` is
+    // tolerated, as it is a common mistake.
     const [inner, outer] = open.filter(({ start }) => start < lastRead);
     return outer || (inner && inner.name !== 'div') ? '</html> inside open elements' : '</html>';
   }

@@ -1,4 +1,4 @@
-// A page as a row of small texts, each either read by the contract or not.
+// Splits a page into pieces (small texts), so that the pieces that no field reads can be found and searched.
 import { allFields, attributesReadBy } from '../../core/contract/plan';
 import type { Config } from '../../core/contract/schema';
 import { attempt } from '../../core/errors';
@@ -9,7 +9,7 @@ import type { PageText } from '../../core/text/page-text';
 import { resolveUrl, withoutSecrets } from '../../core/url';
 import { normalizeLine } from '../../core/whitespace';
 
-/** A text that a reader sees, an attribute of a name that the contract reads, or a scalar of a JSON body. */
+/** A visible text node, an attribute whose name the contract reads somewhere, or a string or number of a JSON body. */
 export interface Piece extends Range {
   text: string;
   kind: 'text' | 'link' | 'attribute';
@@ -17,16 +17,16 @@ export interface Piece extends Range {
 }
 
 const LINK_ATTRIBUTES = new Set(['href', 'src']);
-/** With the colon that makes a string a member's name. */
+/** Matches a JSON string or number. A following colon is captured, since it marks the string as a key. */
 const JSON_SCALAR = /("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*)(\s*:)?/g;
 
-/** In the order of the source. */
+/** Returns the page's pieces in source order. */
 export function piecesOf(page: PageText, config: Config): Piece[] {
   if (config.input.format === 'json') return scalarsIn(page.document.source);
   return [...textsOf(page), ...attributesOf(page, config)].toSorted((a, b) => a.start - b.start);
 }
 
-/** Those of `pieces` that a range touches. */
+/** Returns the pieces that overlap a range. `pieces` must be in source order. */
 export function piecesIn(pieces: readonly Piece[], { start, end }: Range): Piece[] {
   let [low, high] = [0, pieces.length];
   while (low < high) {
@@ -71,25 +71,25 @@ function scalarsIn(source: string): Piece[] {
 }
 
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-/** These write no spaces between words. */
+/** Scripts that are written without spaces between words. */
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** Where a term stands in a text, in any letter case, other than inside a longer word, number or address. */
+/** Returns the offsets of a term in a text, ignoring case. Matches inside a longer word or number are skipped. */
 export function occurrencesOf(written: string, within: string): number[] {
   const [term, text] = [written.toLowerCase(), within.toLowerCase()];
   const isWord = (character = ''): boolean => WORD_CHARACTER.test(character) && !UNSPACED_SCRIPT.test(character);
-  const goesOn = (edge: string, near?: string, far?: string): boolean =>
+  const continuesWord = (edge: string, near?: string, far?: string): boolean =>
     isWord(edge) && (isWord(near) || (/[.,:/-]/.test(near ?? '') && /\d/.test(edge) && /\d/.test(far ?? '')));
   const found: number[] = [];
   for (let at = term ? text.indexOf(term) : -1; at >= 0; at = text.indexOf(term, at + term.length)) {
     const end = at + term.length;
-    if (!goesOn(term[0]!, text[at - 1], text[at - 2]) && !goesOn(term.at(-1)!, text[end], text[end + 1]))
+    if (!continuesWord(term[0]!, text[at - 1], text[at - 2]) && !continuesWord(term.at(-1)!, text[end], text[end + 1]))
       found.push(at);
   }
   return found;
 }
 
-/** The pieces as one text. Those of one line are joined as the page's text joins them. */
+/** Joins pieces into one text, with spaces between them except where only inline markup separates them. */
 export function joinPieces(pieces: readonly Piece[], source: string): string {
   const parts = pieces.map((piece, index) => {
     const previous = pieces[index - 1];

@@ -1,4 +1,5 @@
-// What a baseline knows of its contract, so that after an edit it can tell which fields are still the same.
+// The shape is what a baseline stores about its contract. After an edit, it shows which fields are still read the same
+// way.
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { computationsOf, usedFields } from '../../core/contract/field-expressions';
@@ -8,17 +9,17 @@ import type { Config } from '../../core/contract/schema';
 import { keyNamesOf, watchedIn } from '../flat-fields';
 
 const fieldSchema = z.object({
-  /** A digest of where the field looks. */
+  /** A digest of where the field looks: its selectors, columns and labels. */
   source: z.string(),
-  /** A digest of what it makes of what it finds, and of the groups that it looks in. */
+  /** A digest of how the field converts what it finds, and of the groups around the field. */
   reading: z.string(),
   key: z.optional(z.array(z.string())),
-  /** `drift.watch` leaves it out, so the baseline may have an older value than the last run's. */
+  /** True if `drift.watch` omits the field. The baseline's value may then be older than the last run. */
   isUnwatched: z.optional(z.literal(true)),
 });
 
 export const shapeSchema = z.object({
-  /** Each value and list, by its path in the result without indices. */
+  /** Each value and list, keyed by its path in the result without indices. */
   fields: z.record(z.string(), fieldSchema),
   watchesText: z.boolean(),
   /** See `readingRulesOf`. */
@@ -28,17 +29,17 @@ export const shapeSchema = z.object({
 export type Shape = z.output<typeof shapeSchema>;
 export type FieldShape = z.output<typeof fieldSchema>;
 
-/** The keys of a plan that a rename or a move changes, or that bear on no value. */
+/** Keys of a plan that are left out of digests, because a rename or a move changes them or they affect no value. */
 const INCIDENTAL_KEYS = new Set(['rule', 'parent', 'fieldNames', 'topNames']);
 const INCIDENTAL_FIELD_KEYS = new Set(['name', 'path', 'message', 'allow', 'constraints']);
 
-/** `config` has the fields of the followed contracts too. */
+/** Returns the shape of a contract. `config` must include the fields of the followed contracts. */
 export function contractShapeOf(config: Config): Shape {
   const watched = watchedIn(config);
   return { fields: Object.fromEntries(shapesOf(config.fields, watched.fields, '', [])), watchesText: watched.hasText };
 }
 
-/** Whether a group or a list is what `resultFields` has made of a `follow`. */
+/** True if a group or list stands for a followed page, as created by `resultFields` from a `follow`. */
 export function isFollowed(field: FieldPlan): boolean {
   return fieldsIn(field).some(({ rule }) => rule === field.rule || !isWithin(rule, field.rule));
 }
@@ -56,7 +57,7 @@ function shapesOf(
       shapesOf(fieldsIn(field), watchedPart ? fieldsIn(watchedPart) : [], `${path}.`, groups);
     const definitions = definitionsOf(field);
     const kind = shapeOf(field)?.kind;
-    if (kind === 'group') return inside(narrows(field) ? [...around, definitions.map(sourceOf)] : around);
+    if (kind === 'group') return inside(narrowsScope(field) ? [...around, definitions.map(sourceOf)] : around);
     const key = keyNamesOf(field);
     const inputNames = definitions.flatMap(computationsOf).flatMap((computation) => usedFields(computation));
     const inputs = fields.filter(({ name }) => name !== field.name && inputNames.includes(name));
@@ -70,8 +71,8 @@ function shapesOf(
   });
 }
 
-/** A group that only gathers fields under a name changes none of their values. */
-function narrows(group: FieldPlan): boolean {
+/** True if a group changes where its fields look. A group that only gathers fields under a name does not. */
+function narrowsScope(group: FieldPlan): boolean {
   return (
     isFollowed(group) || definitionsOf(group).some((each) => selectsSomething(each) || each.preceding || each.document)
   );

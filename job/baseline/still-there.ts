@@ -1,4 +1,4 @@
-// Records and values that the result has lost, although the page still shows them.
+// Finds records and values that are missing from the result although the page still shows them.
 import type { Contract } from '../../core/contract/contract';
 import { definitionsOf, type FieldPlan, fieldsIn, listsAmong } from '../../core/contract/plan';
 import { resultFields } from '../../core/contract/result-fields';
@@ -12,27 +12,33 @@ import type { Objection } from './objection';
 import { hasFilter, MAX_WATCHED_VALUES, type Observed, showsFiltered, withoutIndices } from './observe';
 import { occurrencesOf } from './pieces';
 
-/** So many of a list's removed records are looked for. Each costs a search of the page. */
+/** The maximum number of a list's removed records that are searched for. Each costs a search of the page. */
 const MAX_SEARCHES = 200;
-/** A record's values stand together: within so many characters, beyond their own length. */
+/** A record's values count as being together if they lie within this many characters, plus their own length. */
 const MAX_GAP = 200;
-/** A shorter text, with nothing else to go by, is found by chance, unless that happens to so many records at once. */
+/**
+ * A record with a single text shorter than `MIN_LONE_LENGTH` could be found by chance. It is reported only if at least
+ * `MIN_SHORT_RECORDS` removed records are found.
+ */
 const MIN_LONE_LENGTH = 4;
 const MIN_SHORT_RECORDS = 3;
 
-/** Some fields in the baseline and now, each with their place in that run's result. */
+/** One object of fields in the baseline and in this run, with its path in each result. */
 interface Pair {
   before: Fields;
   after: Fields;
   beforePath: string;
   afterPath: string;
-  /** The text that no field reads, in the page or record that has them. */
+  /** The text that no field reads in the enclosing page or record. */
   unread: string;
 }
 
 type Unread = Extract<Objection, { code: 'unread-record' | 'unread-value' }>;
 
-/** Without `observed`, the result's text stands in for the page. */
+/**
+ * Returns the `unread-record` and `unread-value` objections. Without `observed`, the result's text is searched instead
+ * of the page.
+ */
 export function stillThere(
   previous: Baseline,
   current: Baseline,
@@ -42,7 +48,7 @@ export function stillThere(
   return new Search(previous, current, observed, new Set(followedPathsOf(contract))).run(resultFields(contract));
 }
 
-/** Where the followed pages' fields are in the result. */
+/** Returns the paths in the result at which followed pages appear. */
 function followedPathsOf(contract: Contract, fields: readonly FieldPlan[] = contract.config.fields): string[] {
   return fields.flatMap(definitionsOf).flatMap((field) => {
     const within = (paths: string[]): string[] => paths.map((path) => `${field.name}.${path}`);
@@ -84,7 +90,7 @@ class Search {
       if (shape?.kind === 'list') this.searchList(field, asRecords(before), asRecords(after), { ...pair, ...paths });
       else if (shape?.kind !== 'group') this.searchValues(field, before, after, { ...pair, ...paths });
       else if (isRecord(before)) {
-        // A followed page has a text of its own, and one that is gone has none.
+        // A followed page has its own unread text, which is empty if the page is gone.
         const isFollowed = this.followed.has(withoutIndices(paths.afterPath));
         const unread = isFollowed ? (this.unreadAt(paths.afterPath) ?? '') : pair.unread;
         this.searchFields(fieldsIn(field), { before, after: isRecord(after) ? after : {}, ...paths, unread });
@@ -94,7 +100,7 @@ class Search {
 
   private searchValues(field: FieldPlan, before: FieldValue, after: FieldValue, pair: Pair): void {
     if (!hasValue(field, before) || (!Array.isArray(before) && hasValue(field, after))) return;
-    // Among other content, an old value turns up by chance.
+    // If most values were replaced, the page has new content, in which an old value may occur by chance.
     if (isReplaced(before, after)) return;
     const kept = new Set([after].flat().map((value) => JSON.stringify(value)));
     for (const [index, value] of [before].flat().slice(0, MAX_WATCHED_VALUES).entries()) {
@@ -106,7 +112,7 @@ class Search {
       );
       const text = written?.text ?? termOf(value);
       if (!text || occurrencesOf(text, pair.unread).length <= (written?.echoes ?? 0)) continue;
-      // Without evidence of both runs, only the whole text can show that this is not another occurrence.
+      // Without evidence from both runs, the match may be an unrelated occurrence, so compare counts in the whole text.
       if ((evidence?.written && this.observed) || this.isAsFrequent(text))
         this.report('unread-value', field, pair, text);
     }
@@ -122,31 +128,32 @@ class Search {
     const mayBeFiltered = listsAmong(definitionsOf(list)).some(
       (plan) => hasFilter(plan) && !(this.observed && showsFiltered(plan)),
     );
-    // The whole text also has the records that were read, and without a key a changed one is among those removed.
+    // Without `observed`, the text includes the records that were read. A changed record in a list without a key counts
+    // as removed, and would be found there.
     if (mayBeFiltered || (!this.observed && keyNamesOf(list).length === 0)) return;
-    const standing = removed
+    const stillShown = removed
       .slice(0, MAX_SEARCHES)
       .map((index) => termsOf(before[index]!, list))
-      .filter((terms) => this.standsIn(terms, pair.unread));
-    const isTelling = (terms: string[]): boolean => terms.length > 1 || terms[0]!.length >= MIN_LONE_LENGTH;
-    for (const terms of standing.length >= MIN_SHORT_RECORDS ? standing : standing.filter(isTelling))
+      .filter((terms) => this.isRecordInText(terms, pair.unread));
+    const isDistinctive = (terms: string[]): boolean => terms.length > 1 || terms[0]!.length >= MIN_LONE_LENGTH;
+    for (const terms of stillShown.length >= MIN_SHORT_RECORDS ? stillShown : stillShown.filter(isDistinctive))
       this.report('unread-record', list, pair, terms.join(' '));
   }
 
-  /** Whether a record's first term stands in the text, with at least half of its terms nearby. */
-  private standsIn(terms: readonly string[], text: string): boolean {
+  /** True if the text contains a record's first term, with at least half of the record's terms nearby. */
+  private isRecordInText(terms: readonly string[], text: string): boolean {
     const [first] = terms;
     if (!first) return false;
     const needed = Math.max(Math.min(terms.length, 2), Math.ceil(terms.length / 2));
     const reach = terms.join().length + MAX_GAP;
-    const stands = occurrencesOf(first, text).some((at) => {
+    const isFound = occurrencesOf(first, text).some((at) => {
       const near = text.slice(Math.max(0, at - reach), at + reach);
       return terms.filter((term) => occurrencesOf(term, near).length > 0).length >= needed;
     });
-    if (!stands) return false;
-    // A record that a sidebar repeats, and that has left the list, is there once less.
-    const telling = terms.find((term) => this.texts.before.includes(term));
-    return telling === undefined ? this.observed !== undefined : this.isAsFrequent(telling);
+    if (!isFound) return false;
+    // If a sidebar repeats a record that has really left the list, the text now has one occurrence fewer.
+    const knownTerm = terms.find((term) => this.texts.before.includes(term));
+    return knownTerm === undefined ? this.observed !== undefined : this.isAsFrequent(knownTerm);
   }
 
   private isAsFrequent(term: string): boolean {
@@ -163,7 +170,7 @@ class Search {
   }
 }
 
-/** The texts by which a record can be found in a page: its key, or else its longest, first. */
+/** Returns the texts by which a record can be found in a page. The key comes first, and then the longest texts. */
 function termsOf(record: Fields, list: FieldPlan): string[] {
   const key = keyNamesOf(list);
   const terms = fieldsIn(list).flatMap((field) => {

@@ -1,9 +1,9 @@
-// Part of the library's public types, so nothing is imported from other packages.
+// The types of a run's changes. They are part of the library's public types, so this file imports no other package.
 import type { Fields, FieldValue, Result } from '../../core/result';
 
 export interface RecordChanges<T = Fields> {
   added: T[];
-  /** Only in a list with a `key`. Without one, a changed record is one removed and one added. */
+  /** Used only for a list with a `key`. Without a key, a changed record appears as one removed and one added. */
   changed: { key: Fields; before: T; after: T }[];
   removed: T[];
 }
@@ -15,23 +15,30 @@ type ChangesOfLists<T> = {
     : never;
 };
 
-/** What differs from the baseline. Only whole records may change their order without being a change. */
+/** What differs from the baseline. Reordering whole records is not a change, but any other reordering is. */
 export interface Changes<T = Fields> {
   /** `first` means that there was no baseline, so nothing is listed. */
   state: 'first' | 'unchanged' | 'changed';
   /** When the last change was found, or else the time of the first run. */
   since: string | null;
-  /** For every top-level list. One in a group is named with it: `results.cases`. */
+  /** The changes of every top-level list. A list inside a group has a dotted name, such as `results.cases`. */
   records: ChangesOfLists<T> & Record<string, RecordChanges<string extends keyof T ? Fields : unknown>>;
-  /** The other top-level fields, where they differ. */
+  /** The other top-level fields whose values differ. */
   values: Record<string, { before: FieldValue; after: FieldValue }>;
-  /** Has lines only for a contract without fields, or with `text` in `drift.watch`. One that moved is removed and added. */
+  /**
+   * The added and removed lines of text. They are listed only for a contract without fields, or with `text` in
+   * `drift.watch`. A line that moved is both removed and added.
+   */
   lines?: { added: string[]; removed: string[] };
-  /** If `lines` differ: each after `- ` or `+ `, in the page's order, below the unchanged line that precedes them. */
+  /**
+   * The differing lines in page order, prefixed with `- ` or `+ `. Each block starts with the unchanged line before it.
+   */
   diff?: string[];
 }
 
 export interface BaselineResult extends Result {
-  /** Only with a baseline, and only when the status is `ok` or `empty`, or all the errors are on followed pages. */
+  /**
+   * Present only with a baseline, and only if the status is `ok` or `empty`, or all the errors are on followed pages.
+   */
   changes?: Changes;
 }

@@ -1,9 +1,9 @@
-// The words of a value, by which it is recognized in another type or spelling.
+// Splits values into normalized words, so that a value can be recognized after its type or formatting has changed.
 import type { FieldValue } from '../../core/result';
 
 const WORD = /\d(?:[\d.,]*\d)?|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|\p{L}[\p{L}\p{M}]*/gu;
 
-/** In lower case, and numbers in one spelling, so that "$1,299.00" has the words of 1299. */
+/** Returns the words in lower case, with numbers normalized: "$1,299.00" and 1299 have the same words. */
 export function wordsOf(value: FieldValue): string[] {
   if (value === null) return [];
   if (typeof value === 'object') return Object.values(value).flatMap(wordsOf);

@@ -1,4 +1,5 @@
-// A list as an Atom feed (RFC 4287). Each entry is made from its record and the memory of it, so it is the same in every run.
+// Formats a list as an Atom feed (RFC 4287). An entry depends only on its record and the record's dates in the
+// baseline, so it stays the same from run to run.
 import { createHash } from 'node:crypto';
 import type { ContractFile } from '../../core/contract/contract';
 import { resultFields } from '../../core/contract/result-fields';
@@ -35,7 +36,7 @@ export function formatAtom(
     ]),
   );
   const lastChange = changes?.state === 'unchanged' ? changes.since! : meta.checkedAt;
-  // A change that is not reported still moves its entry.
+  // A change that `drift.report` omits still updates its entry, and so must update the feed.
   const updated = latestOf([
     lastChange,
     ...(remembered?.records ?? []).map((each) => each.lastChanged ?? each.firstSeen),
@@ -67,7 +68,7 @@ export function formatAtom(
       ...(link ? [`    <link href="${xml(link)}"/>`] : []),
       ...(firstSeen ? [`    <published>${instantOf(date ?? firstSeen)}</published>`] : []),
       `    <updated>${latestOf([date ?? firstSeen ?? updated, lastChanged])}</updated>`,
-      // HTML, as readers run the lines of plain text together. So the page's text is escaped twice.
+      // Use HTML, because feed readers collapse line breaks in plain text. The page's text is therefore escaped twice.
       `    <content type="html">${xml(lines.join('<br>').replaceAll('\n', '<br>'))}</content>`,
       '  </entry>',
     ];
@@ -95,7 +96,10 @@ function idOf(namespace: string, name: string): string {
   return `urn:uuid:${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')}`;
 }
 
-/** A time without an offset counts as UTC, so that the feed is the same on every machine. */
+/**
+ * Converts a time to ISO format in UTC. A time without an offset counts as UTC, so the feed is the same on every
+ * machine.
+ */
 function instantOf(text: string): string | undefined {
   return new Date(/T[\d:.]+$/.test(text) ? `${text}Z` : text).toJSON() ?? undefined;
 }

@@ -1,11 +1,11 @@
-// Values, and what changed in them, as lines for people to read. A change is never cut short: once the baseline is
-// saved, these lines may be all that is left of it.
+// Formats values and their changes as lines for people to read. A change is never truncated, because once the baseline
+// is saved these lines may be the only record of it.
 import type { Fields, FieldValue } from '../../core/result';
 import { quote } from '../../core/wording';
 import type { Changes, RecordChanges } from '../baseline/types';
 import { isRecord } from '../flat-fields';
 
-/** How much of a value is shown. */
+/** Limits on how much of a value is shown: items of a list, and characters of a string. */
 interface Detail {
   items: number;
   length: number;
@@ -14,7 +14,7 @@ interface Detail {
 export const BRIEF: Detail = { items: 3, length: 60 };
 const WHOLE: Detail = { items: Infinity, length: Infinity };
 
-/** A record that was added (+), changed (~) or removed (-), or a value or a line of text. */
+/** One added (+), changed (~) or removed (-) record, value or line of text. */
 export interface ChangeItem {
   mark: string;
   list?: string;
@@ -48,7 +48,10 @@ function recordItems(list: string, { added, changed, removed }: RecordChanges): 
   ];
 }
 
-/** In a group or a followed page, only the fields that differ. In a long list, the items from the first that differs. */
+/**
+ * Describes how two values differ. For a group or a followed page, only the differing fields are listed. A long list is
+ * shown from its first differing item on.
+ */
 function differences(name: string, before: FieldValue, after: FieldValue): string[] {
   const isSame = (a: FieldValue | undefined, b: FieldValue | undefined): boolean =>
     JSON.stringify(a) === JSON.stringify(b);
@@ -73,7 +76,7 @@ function sharedLength(limit: number, isSameAt: (index: number) => boolean): numb
   return length;
 }
 
-/** Each field, and those of a group under its name: `detail.judge: "Ito"`. */
+/** Formats each field of a record. Unless `detail` is `BRIEF`, groups are flattened, as in `detail.judge: "Ito"`. */
 export function formatFields(record: Fields, detail: Detail, prefix = ''): string[] {
   return Object.entries(record).flatMap(([name, value]) =>
     isRecord(value) && detail !== BRIEF

@@ -1,15 +1,16 @@
+// Formats a list's records as CSV that spreadsheets open safely and without altering values.
 import { stringify } from 'csv-stringify/sync';
 import type { FieldValue, Result } from '../../core/result';
 import { asRecords, cellTextOf, columnsOf, type FlatField, isRecord } from '../flat-fields';
 
-/** Texts that a spreadsheet would turn into another number or a date. It keeps 15 digits, and shows 11. */
+/** Texts that a spreadsheet would turn into a different number or a date. Spreadsheets keep 15 digits and show 11. */
 const ALTERED_TEXT =
   /^(?:0\d{1,250}|\d{12,250}|\d{1,15}\.\d{0,15}0|\d{1,15}(?:\.\d{1,15})?e[+-]?\d{1,3}|\d\d?[-/]\d\d?)$/i;
 const ALTERED_NUMBER = /^\d{16,}$/;
 
 /**
- * With a header, which comes from the contract, so that it is the same for every page. Jobs get the first column. A file
- * is written for a spreadsheet, and a pipe for a program.
+ * Formats a list as CSV. The header comes from the contract, so it is the same for every page. If the results have job
+ * names, those form the first column. A `file` is written for spreadsheets, and a `pipe` for programs.
  */
 export function formatCsv(
   list: FlatField,
@@ -23,19 +24,19 @@ export function formatCsv(
   const rows = results.flatMap(({ job, fields = {} }) =>
     asRecords(list.valueIn(fields)).map((record) =>
       [...(job === undefined ? [] : [job]), ...columns.map((column) => column.valueIn(record))].map(
-        (value) => (isFile && pinnedCellOf(value)) || cellOf(value),
+        (value) => (isFile && textFormulaOf(value)) || cellOf(value),
       ),
     ),
   );
   return stringify([names, ...rows], {
-    // Without the mark, Excel reads the file in the system's legacy encoding.
+    // Without a byte order mark, Excel reads the file in the system's legacy encoding.
     bom: isFile,
     record_delimiter: isFile ? 'windows' : 'unix',
     escape_formulas: true,
     cast: { object: ({ formula }) => ({ value: formula as string, escape_formulas: false }) },
-    // Where a spreadsheet splits at ";" or a tab, what follows one could be a formula.
+    // Some spreadsheets split cells at ";" or a tab, and the text after it could then run as a formula.
     quoted_match: /[;\t\r\n]/,
-    // Or the row would be a blank line.
+    // With a single column, an unquoted empty cell would be a blank line.
     quoted_empty: names.length === 1 || undefined,
   });
 }
@@ -52,8 +53,11 @@ function withCurrency(column: FlatField): Pick<FlatField, 'name' | 'valueIn'>[] 
   }));
 }
 
-/** CSV has no types, and a formula that gives a text is the one way to keep such digits. It holds nothing else of the page. */
-function pinnedCellOf(value: FieldValue): { formula: string } | undefined {
+/**
+ * Wraps a value that a spreadsheet would alter in a formula such as `="007"`. CSV has no types, so this is the only way
+ * to keep the digits. The formula is safe, because it can contain only a number or a date.
+ */
+function textFormulaOf(value: FieldValue): { formula: string } | undefined {
   const text = cellTextOf(value);
   const isAltered = (typeof value === 'number' ? ALTERED_NUMBER : ALTERED_TEXT).test(text);
   return isAltered ? { formula: `="${text}"` } : undefined;

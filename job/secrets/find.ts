@@ -1,33 +1,34 @@
-// Which parts of a variable, an address, a header or a cookie are secret. A page may repeat any of them alone.
+// Finds the secret parts of a variable, URL, header or cookie. Each part is listed, as a page may repeat just that
+// part.
 import { unescape } from 'node:querystring';
 import { attempt } from '../../core/errors';
 import { JWT, RANDOM_VALUE, secrecyOf, secretParameters, withoutSecrets } from '../../core/url';
 
 export interface Secret {
-  /** Where it came from, for its placeholder. */
+  /** The name of the variable, parameter, header or cookie that it came from. It is used in the placeholder. */
   name: string;
   value: string;
-  /** It is a credential, and too unlikely for a page to hold by chance. */
+  /** True if the value is a credential, and long enough that a page would not contain it by chance. */
   isCertain: boolean;
 }
 
 const MIN_LENGTH = {
-  /** Every page holds most strings of one or two characters. */
+  /** Of any secret. Almost every page contains a given string of one or two characters. */
   secret: 3,
-  /** Of letters mixed with digits, which is no word or number. */
+  /** Of a code: a mix of letters and digits, which cannot be an ordinary word or number. */
   code: 5,
-  /** Of a word or number under a name that does not say what it is. */
+  /** Of a word or number whose name does not show that it is secret. */
   unnamed: 8,
   certainCode: 12,
   certainWord: 20,
-  /** Of a server's cookie under such a name. A shorter one may be the number of the last product seen. */
+  /** Of a server's cookie whose name does not show that it is secret. A shorter value may be just a product number. */
   unnamedCookie: 16,
 };
-/** A value with more random runs is one block of Base64, whose pieces mean nothing alone. */
+/** A value with more random-looking runs than this is one block of Base64, whose pieces mean nothing alone. */
 const MAX_RUNS = 8;
-/** Browsers drop a longer one. */
+/** Browsers drop longer cookies. */
 const MAX_COOKIE_LENGTH = 4096;
-/** The standard headers that say nothing secret. */
+/** Standard headers that do not carry credentials. */
 const PLAIN_HEADER =
   /^(?:accept.*|content-.*|if-.*|sec-.*|user-agent|referer|origin|host|from|cache-control|pragma|connection|x-requested-with)$/i;
 
@@ -35,7 +36,7 @@ export function isCode(value: string): boolean {
   return value.length >= MIN_LENGTH.code && /\d/.test(value) && /[a-z]/i.test(value);
 }
 
-/** A value that is known to be secret, with its parts: `Bearer TOKEN`, `a=1; b=2`, `user:password`. */
+/** Returns a value that is known to be secret and its parts, as in `Bearer TOKEN`, `a=1; b=2` or `user:password`. */
 export function secretsInValue(name: string, value: string): Secret[] {
   const [, scheme, token] = /^(bearer|basic|token|[\w-]*key) +(\S+)$/i.exec(value) ?? [];
   const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(token!, 'base64').toString() : (token ?? value);
@@ -72,10 +73,13 @@ export function secretsInHeaders(headers: Record<string, string>): Secret[] {
   });
 }
 
-/** Of a cookie that a server has set. Most are settings, so the value has to look like a credential. */
+/**
+ * Returns the secrets in a cookie that a server has set. Most cookies are settings, so the value must look like a
+ * credential.
+ */
 export function cookieSecrets(name: string, written: string, address: string): Secret[] {
   const value = cookieValue(written);
-  // A cookie may remember the page that was asked for.
+  // A cookie that only repeats part of the requested URL is not a secret.
   if (value.length > MAX_COOKIE_LENGTH || unescape(withoutSecrets(address)).includes(value)) return [];
   const secrecy = secrecyOf(name);
   const isLong = value.length >= MIN_LENGTH.unnamedCookie;
@@ -96,7 +100,10 @@ function secretsInPairs(text: string): Secret[] {
   );
 }
 
-/** Of what the user gave, `sid=abc` and `x=k7Qp2` are secret, but `lang=en` is not. */
+/**
+ * Returns the secrets in a name and value that the user supplied. `sid=abc` and `x=k7Qp2` are secret, but `lang=en` is
+ * not.
+ */
 function secretsUnder(name: string, value: string, partsOf: typeof secretOf): Secret[] {
   if (secrecyOf(name) !== 'public') return partsOf(name, value);
   const mayBeSecret = isCode(value) || value.length >= MIN_LENGTH.unnamed;

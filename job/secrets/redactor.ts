@@ -1,5 +1,6 @@
-// Takes secrets out of what a server sends before anything else reads it, so that no result, message or file can hold
-// one. It then reads the page with and without them, to report what that has changed.
+// Replaces secrets in a server's response with placeholders before anything else reads it, so that no result, message
+// or file can contain a secret. The page is then analysed with and without the secrets, to report what redaction
+// changed.
 import { type Analysis, analyse, type Given } from '../../core/analyse';
 import { allLinked, type Contract } from '../../core/contract/contract';
 import { type Rule, valuesOf } from '../../core/contract/plan';
@@ -16,13 +17,13 @@ import type { Secret } from './find';
 import { occurrencesOf } from './spellings';
 import { VARIABLE } from './variables';
 
-/** For the pages of one contract's run. */
+/** Redacts the pages of one run of a contract. */
 export class Redactor {
-  /** What the user has made public by writing it down. */
+  /** Text that is not secret, because the user wrote it in the contract or it is the site's host name. */
   private readonly published: string;
-  /** By the secret's value. */
+  /** Maps each secret's value to its placeholder. */
   private readonly placeholders = new Map<string, string>();
-  /** How many values each name has had. */
+  /** How many different values each name has had. It is used to number the placeholders. */
   private readonly counts = new Map<string, number>();
 
   constructor(
@@ -31,7 +32,7 @@ export class Redactor {
     private readonly now = new Date().toISOString(),
   ) {
     const contracts = contract ? [contract, ...allLinked(contract).map((file) => file.contract)] : [];
-    // A password stays a secret, even where it is written out.
+    // A password stays secret even if the contract has it as a literal.
     const isPublic = ({ rule }: Rule): boolean =>
       !/^(?:request|next)\.(?:form|json|submit)\b/.test(rule) ||
       (!rule.includes('.submit.') &&
@@ -63,7 +64,9 @@ export class Redactor {
     return this.placeholders.has(value);
   }
 
-  /** `encoding` is that of the bytes, if the text is bytes that were read as Latin-1. */
+  /**
+   * Replaces the secrets in a text. If the text is really bytes decoded as Latin-1, `encoding` is their true encoding.
+   */
   text(text: string, secrets: readonly Secret[], encoding = 'utf-8'): string {
     const matches = secrets.flatMap((secret) => {
       const isPublished = !secret.isCertain && !occurrencesOf(secret, this.published, encoding).next().done;
@@ -72,7 +75,7 @@ export class Redactor {
     let redacted = '';
     let copied = 0;
     for (const { secret, start, end } of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-      // Tags that stood inside the secret stay, so that the page keeps its structure.
+      // Keep any tags that were inside the secret, so that the page keeps its structure.
       const tags = secret.value.includes('<') ? [] : (text.slice(start, end).match(/<[^<>]*>/g) ?? []);
       if (start >= copied) redacted += text.slice(copied, start) + this.placeholderOf(secret) + tags.join('');
       copied = Math.max(copied, end);
@@ -80,7 +83,7 @@ export class Redactor {
     return redacted + text.slice(copied);
   }
 
-  /** Gives the same array if it holds no secret. */
+  /** Replaces the secrets in a body. Returns the original array if it contains no secret. */
   private bytes(
     original: Uint8Array,
     secrets: readonly Secret[],
@@ -96,7 +99,7 @@ export class Redactor {
     const redact = (bytes: Buffer, view: 'latin1' | 'utf16le'): Buffer =>
       Buffer.from(this.text(bytes.toString(view), distinct, encoding), view);
     let bytes = redact(Buffer.from(original), 'latin1');
-    // UTF-16 is tried in both byte orders, as an error's page may be kept without its encoding being known.
+    // Try UTF-16 in both byte orders, because an error page may be saved without its encoding being known.
     if (bytes.includes(0)) {
       const oddByte = bytes.subarray(bytes.length - (bytes.length % 2));
       bytes = Buffer.concat([redact(redact(bytes, 'utf16le').swap16(), 'utf16le').swap16(), oddByte]);
@@ -104,7 +107,10 @@ export class Redactor {
     return bytes.equals(original) ? original : bytes;
   }
 
-  /** A result is right with a placeholder in place of a certain secret. Any other change may have falsified it. */
+  /**
+   * Reports how redaction changed the result. Replacing a secret that `isCertain` with its placeholder leaves the
+   * result correct. Any other difference may have corrupted a value.
+   */
   private changes(before: Analysis, after: Analysis, secrets: readonly Secret[]): Finding[] {
     const [real, shown] = [contentOf(before.result), contentOf(after.result)];
     const certain = secrets.filter(({ isCertain, value }) => isCertain && this.hasHidden(value));
@@ -130,7 +136,10 @@ export class Redactor {
     return content === JSON.stringify(real) ? [] : [finding('secret-hidden', data)];
   }
 
-  /** The same from run to run, so that a new session is no change. Two values never share one, so links stay apart. */
+  /**
+   * Returns a secret's placeholder. It depends on the name and not the value, so a new session does not count as a
+   * change. Different values get different placeholders, so links that differ only in a secret stay distinct.
+   */
   private placeholderOf({ name, value }: Secret): string {
     if (!this.placeholders.has(value)) {
       const word = name.replace(/\W/g, '_');

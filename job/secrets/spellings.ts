@@ -1,4 +1,4 @@
-// The ways in which a page may write a secret: whole or in part, in Base64, or escaped for an address, HTML or JSON.
+// Finds a secret in a page, however it is written: whole or in part, in Base64, or escaped for a URL, HTML or JSON.
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
 import type * as Entities from 'entities';
 import { attempt } from '../../core/errors';
@@ -7,17 +7,23 @@ import type { Range } from '../../core/range';
 import { RANDOM_VALUE } from '../../core/url';
 import { isCode, type Secret } from './find';
 
-/** So much of a secret counts even without the rest. This also bounds the work at each place in the page. */
-const TELLING_LENGTH = 64;
-/** So many characters in a row of a random secret count too. In an escaped spelling, they must be half of it. */
+/** Matching this many characters of a secret is enough. The limit also bounds the work at each position in the page. */
+const SUFFICIENT_LENGTH = 64;
+/**
+ * This many consecutive characters of a random secret also count as a match. If they are escaped, they must make up at
+ * least half of the secret.
+ */
 const MIN_PART_LENGTH = 12;
 /** The Base64 of a shorter secret may occur by chance. */
 const MIN_ENCODED_LENGTH = 8;
-/** So many characters make the pattern that finds where a secret may start. A whole long one would not compile. */
+/**
+ * The number of leading characters in the regular expression that finds candidates. A pattern for the whole of a long
+ * secret would not compile.
+ */
 const START_LENGTH = 4;
-/** What a page may put into a long word to break or style it. */
+/** Tags, soft hyphens and zero-width spaces, which a page may insert into a long word to wrap or style it. */
 const BREAK = /(?:<\/?[a-z][^<>]{0,200}>|&shy;|&#8203;|\xc2\xad|\xe2\x80\x8b){0,4}/y;
-/** The "&" of a character reference, which may be escaped again. */
+/** The "&" of a character reference, which may itself be escaped. */
 const AMPERSAND = String.raw`(?:&|\\u0026)(?:amp;){0,3}`;
 const WORD_START = String.raw`(?:(?<![a-zA-Z\d])|(?<=%(?:25){0,3}[\da-fA-F]{2}|\\[nrt]|\\u[\da-fA-F]{4}))`;
 const LONG_WORD = new RegExp(String.raw`[a-zA-Z\d]{${MIN_PART_LENGTH},}`, 'g');
@@ -31,18 +37,21 @@ const OTHER_SPELLINGS: Record<string, string[]> = {
   '\n': [String.raw`\\n`],
 };
 
-/** By the encoding, the flags and the character. */
-const known = new Map<string, RegExp[]>();
+/** The patterns for each character, keyed by encoding, flags and character. */
+const patternCache = new Map<string, RegExp[]>();
 
-/** In text, or in bytes that are read as Latin-1. A word or a number counts only where it stands alone. */
+/**
+ * Yields the ranges of a secret in a text, or in bytes decoded as Latin-1. A secret that is an ordinary word or number
+ * matches only as a whole word.
+ */
 export function* occurrencesOf({ value, isCertain }: Secret, text: string, encoding: string): Generator<Range> {
   const search = { text, encoding, flags: isCertain ? 'i' : '', isWord: !isCertain && !isCode(value) };
-  const half = Math.min(TELLING_LENGTH, Math.max(MIN_PART_LENGTH, Math.ceil(value.length / 2)));
-  // Part of a phrase or of an address may be public.
+  const half = Math.min(SUFFICIENT_LENGTH, Math.max(MIN_PART_LENGTH, Math.ceil(value.length / 2)));
+  // Partial matches are used only for single tokens, because part of a phrase or URL may be public.
   const isOneToken = !/\s|:\/\//.test(value);
-  const isTelling = (part: string): boolean => isCertain && part !== value && isCode(part) && isOneToken;
-  yield* startsOf(value, isTelling(value.slice(0, half)) ? half : TELLING_LENGTH, search);
-  if (isTelling(value.slice(-half))) {
+  const isDistinctive = (part: string): boolean => isCertain && part !== value && isCode(part) && isOneToken;
+  yield* startsOf(value, isDistinctive(value.slice(0, half)) ? half : SUFFICIENT_LENGTH, search);
+  if (isDistinctive(value.slice(-half))) {
     for (let { start, end } of startsOf(value.slice(-half), half, search)) {
       for (let index = value.length - half - 1; index >= 0 && text[start - 1] === value[index]; index--) start--;
       yield { start, end };
@@ -51,10 +60,10 @@ export function* occurrencesOf({ value, isCertain }: Secret, text: string, encod
   if (isCertain && isOneToken && value.length > MIN_PART_LENGTH) yield* partsOf(value, text);
   if (value.length < MIN_ENCODED_LENGTH || search.isWord) return;
   for (const { encoded, certain } of base64Of(value))
-    yield* startsOf(encoded, Math.min(certain, TELLING_LENGTH), { ...search, flags: '' });
+    yield* startsOf(encoded, Math.min(certain, SUFFICIENT_LENGTH), { ...search, flags: '' });
 }
 
-/** Where the text has any long part of a key's random runs, as when an error message cuts the key short. */
+/** Yields the ranges of any long substring of a key's random parts, as when an error message truncates the key. */
 function* partsOf(value: string, text: string): Generator<Range> {
   const windows = new Set<string>();
   for (const run of value.split(/[^a-z\d]+/i).filter((each) => isCode(each) && RANDOM_VALUE.test(each))) {
@@ -74,8 +83,9 @@ function* partsOf(value: string, text: string): Generator<Range> {
 }
 
 /**
- * Base64 writes three bytes at a time, so a secret has three forms inside a longer text, in each of two alphabets. The
- * characters after the first `certain` depend on what follows it.
+ * Returns the Base64 forms of a secret. Base64 encodes three bytes at a time, so a secret inside a longer text has
+ * three possible forms in each of the two alphabets. Only the first `certain` characters are independent of what
+ * follows.
  */
 function base64Of(value: string): { encoded: string; certain: number }[] {
   return [0, 1, 2].flatMap((shift) => {
@@ -94,14 +104,14 @@ interface Search {
   isWord: boolean;
 }
 
-/** Where the text has the whole value, or at least `enough` characters from its start. */
+/** Yields the ranges where the text has the whole value, or at least its first `enough` characters. */
 function* startsOf(value: string, enough: number, { text, encoding, flags, isWord }: Search): Generator<Range> {
   if (text.length < Math.min(value.length, enough)) return;
   const steps = Array.from(value, (character) => patternsOf(character, encoding, flags));
   const opening = steps.slice(0, START_LENGTH).map((ways) => `(?:${ways.map(({ source }) => source).join('|')})`);
   const starts = new RegExp(isWord ? WORD_START + opening.join('') : opening.join(BREAK.source), `g${flags}`);
   for (let found = starts.exec(text); found; found = starts.exec(text)) {
-    // A character may have several spellings at one place, as "&" also starts "&amp;".
+    // Several spellings of a character may match at one position ("&" and "&amp;"), so track every possible end.
     let ends = [found.index];
     let length = 0;
     for (const ways of steps) {
@@ -110,14 +120,14 @@ function* startsOf(value: string, enough: number, { text, encoding, flags, isWor
       ends = further;
       length++;
     }
-    if (isWord && length < TELLING_LENGTH) ends = advance(text, ends, [WORD_END]);
+    if (isWord && length < SUFFICIENT_LENGTH) ends = advance(text, ends, [WORD_END]);
     const isFound = ends.length > 0 && length >= Math.min(steps.length, enough);
     starts.lastIndex = isFound ? Math.max(...ends) : found.index + 1;
     if (isFound) yield { start: found.index, end: starts.lastIndex };
   }
 }
 
-/** Where any of the sticky patterns ends, from any of the positions. */
+/** Tries each sticky pattern at each position, and returns the positions at which the matches end. */
 function advance(text: string, positions: readonly number[], patterns: readonly RegExp[]): number[] {
   const ends = new Set<number>();
   for (const position of positions) {
@@ -131,17 +141,17 @@ function advance(text: string, positions: readonly number[], patterns: readonly 
 
 function patternsOf(character: string, encoding: string, flags: string): RegExp[] {
   const key = `${encoding} ${flags} ${character}`;
-  if (!known.has(key))
-    known.set(
+  if (!patternCache.has(key))
+    patternCache.set(
       key,
       spellingsOf(character, encoding).map((way) => new RegExp(way, `y${flags}`)),
     );
-  return known.get(key)!;
+  return patternCache.get(key)!;
 }
 
 function spellingsOf(character: string, encoding: string): string[] {
   const point = character.codePointAt(0)!;
-  // Loaded here, as most runs have no secret.
+  // Loaded lazily, because most runs have no secret.
   const { encodeHTML } = require('entities') as typeof Entities;
   const entity = /^&(\w+;)$/.exec(encodeHTML(character))?.[1];
   const references = [`#0{0,6}${point};`, `#[xX]0{0,6}${hex(point, 1)};`, entity ?? []].flat();

@@ -1,9 +1,9 @@
-// `${NAME}` in a contract, and the values that the user has allowed for it.
+// Fills `${NAME}` in a contract with the environment variables that the user has allowed.
 import { unescape } from 'node:querystring';
 import { UserError } from '../../core/errors';
 import { type Secret, secretsInValue } from './find';
 
-/** `$${` is the two signs themselves. */
+/** Matches `${NAME}`, or `$${`, which is the escape for a literal `${`. */
 export const VARIABLE = /\$\$\{|\$\{([^}]*)\}/g;
 export const VARIABLE_NAME = /^[a-z_]\w*$/i;
 
@@ -11,9 +11,9 @@ export function variablesIn(text: string): string[] {
   return [...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []);
 }
 
-/** The variables as one contract uses them. */
+/** The allowed variables, and which of them one contract has used. */
 export class Variables {
-  /** Those of the variables that have been used. */
+  /** The secrets in the variables that have been used so far. */
   readonly secrets: Secret[] = [];
   private readonly used = new Set<string>();
   private readonly values: Map<string, string>;
@@ -23,7 +23,7 @@ export class Variables {
     this.values = new Map(Object.entries(env).map(([name, value]) => [name, value?.trim() ?? '']));
   }
 
-  /** Throws a `UserError` that names `rule` if a variable has no value. */
+  /** Replaces the variables in a text. Throws a `UserError` that names `rule` if a variable has no value. */
   fill(text: string, rule: string, encode = (value: string): string => value): string {
     return text.replace(VARIABLE, (_, name?: string) => {
       if (name === undefined) return '${';
@@ -39,7 +39,7 @@ export class Variables {
     });
   }
 
-  /** Counts a variable as used if the text holds its value. */
+  /** Adds to `secrets` any variable's secret that the text contains literally. */
   noteIn(text: string): void {
     this.secrets.push(...this.all().filter(({ value }) => text.includes(value) || unescape(text).includes(value)));
   }
