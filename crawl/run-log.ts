@@ -3,6 +3,7 @@ import type { Contract } from '../core/contract/contract';
 import type { Config } from '../core/contract/schema';
 import { CRAWL_FINDINGS } from '../core/findings/crawl';
 import { withoutAllowed, withoutData } from '../core/findings/findings';
+import { mergeRepeats } from '../core/findings/repeats';
 import { asError, type Finding } from '../core/result';
 import { passes, type Status } from '../core/status';
 import type { RunPage } from './page';
@@ -43,7 +44,7 @@ export class RunLog {
     const { contract, contractPath, path, isBefore } = within;
     const place = placeOf(within, page);
     const allowed = [...this.config.allow.filter(isAboutRun), ...contract.config.allow];
-    const findings = withoutAllowed(all, allowed).map(withoutData);
+    const findings = mergeRepeats(withoutAllowed(all, allowed)).map(withoutData);
     const kindOf = ({ code, rule }: Finding): string => `${contractPath} ${code} ${rule}`;
     const news = (this.strict || this.config.strict ? findings.map(asError) : findings).filter(
       (found) => found.severity === 'error' || !this.warned.has(kindOf(found)),

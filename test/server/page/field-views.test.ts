@@ -119,3 +119,10 @@ test('the preview has the verdict of each other contract that claims the page', 
     otherVerdicts: [{ status: 'contract-failed', contract: { name: 'two' } }],
   });
 });
+
+test('an expression that fails in every record of a whole run gives one finding', () => {
+  const computed = `      size: { compute: detail.stage, type: integer }\n\ndrift:`;
+  const e = editorOn({ ...CASES, [LIST]: CASES[LIST]!.replace('\ndrift:', computed) });
+  const errors = shown(e, GOOD).findings.filter(({ severity }) => severity === 'error');
+  expect(errors).toMatchObject([{ code: 'wrong-type', message: expect.stringContaining('first of 7 failures') }]);
+});
