@@ -1,5 +1,6 @@
 // The real command, stopped and continued while it works. The waits are the pauses under test, and order nothing.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { setTimeout as wait } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -24,37 +25,62 @@ const WORD = `${'a'.repeat(11)}!`;
 const IDS = Array.from({ length: COUNT }, (_, index) => index);
 const PAGE = `<ul>${IDS.map((id) => `<li><b>${id}</b> <i title='["${WORD}"]'>${WORD}</i>`).join('')}</ul>`;
 
-/** Lets the command run for `runMs` before each pause, until it ends or has had them all. */
-async function checkPaused(contract: string, page: string, runMs: number, pauses: number) {
-  const { root } = workspace({ 'a.extract.yaml': contract, 'a.html': page });
-  const child = spawn(process.execPath, [COMMAND, 'check', 'a.extract.yaml', 'a.html', '--json'], { cwd: root });
+/** Writes `.` when a timed step starts, and `!` when a step that lasted as long as a pause is ended by its timer. */
+const OBSERVER = `
+const { writeSync } = require('node:fs');
+const { Script } = require('node:vm');
+const { runInContext } = Script.prototype;
+Script.prototype.runInContext = function (context, options) {
+  writeSync(2, '.');
+  const start = Date.now();
+  try {
+    return runInContext.call(this, context, options);
+  } catch (error) {
+    if (error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' && Date.now() - start >= ${PAUSE_MS}) writeSync(2, '!');
+    throw error;
+  }
+};`;
+
+/**
+ * From its first timed step on, lets the command run for `runMs` before each pause. Stops pausing once `wanted` steps
+ * have been interrupted, and fails if the command ends before any was.
+ */
+async function checkPaused(contract: string, page: string, runMs: number, wanted: number) {
+  const { root } = workspace({ 'a.extract.yaml': contract, 'a.html': page, 'observer.cjs': OBSERVER });
+  const args = ['--require', './observer.cjs', COMMAND, 'check', 'a.extract.yaml', 'a.html', '--json'];
+  const child = spawn(process.execPath, args, { cwd: root });
   onTestFinished(() => void child.kill('SIGKILL'));
   const output = text(child.stdout);
-  for (let count = 0; count < pauses; count++) {
-    await wait(runMs);
-    if (!child.kill('SIGSTOP')) break;
+  let [pauses, interrupted] = [0, 0];
+  child.stderr.on('data', (chunk) => (interrupted += String(chunk).split('!').length - 1));
+  const closed = once(child, 'close');
+  await once(child.stderr, 'data');
+  for (await wait(runMs); interrupted < wanted && child.kill('SIGSTOP'); await wait(runMs)) {
+    pauses++;
     await wait(PAUSE_MS);
     child.kill('SIGCONT');
   }
+  await closed;
+  expect(Math.min(pauses, interrupted), 'the steps that a pause interrupted').toBeGreaterThan(0);
   return JSON.parse(await output);
 }
 
 describe.skipIf(process.platform === 'win32')('a process that is paused', () => {
   test('once passes a good page', async () => {
     const contract = JSON.stringify({ version: 1, require: Array(120).fill({ pattern: '(?:a+)+b|!' }) });
-    const { status, findings } = await checkPaused(contract, `<p>${'a'.repeat(21)}!`, 800, 1);
+    const { status, findings } = await checkPaused(contract, `<p>${'a'.repeat(21)}!`, 50, 1);
     expect([status, findings]).toEqual(['ok', []]);
   });
 
   test('again and again gives every value once', async () => {
-    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 150, 12);
+    const { status, findings, fields } = await checkPaused(CONTRACT, PAGE, 250, 4);
     expect([status, findings]).toEqual(['ok', []]);
     expect(fields).toEqual({ all: IDS, items: IDS.map((id) => ({ id, last: '!', json: WORD })) });
   });
 
   test('still stops a runaway', async () => {
     const contract = "version: 1\nrequire: [{ pattern: '(a+)+$' }]";
-    const { findings } = await checkPaused(contract, `<p>${'a'.repeat(60)}!`, 600, 2);
+    const { findings } = await checkPaused(contract, `<p>${'a'.repeat(60)}!`, 100, 1);
     expect(findings).toMatchObject([{ code: 'pattern-timeout', rule: 'require[0]' }]);
   });
 });
