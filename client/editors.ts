@@ -1,4 +1,13 @@
-import { languages, Range, type TextDocument, Uri, window, workspace } from 'vscode';
+import {
+  type CancellationToken,
+  type Disposable,
+  languages,
+  Range,
+  type TextDocument,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
 import { LANGUAGE, type Range as ProtocolRange } from '../server/protocol';
 
 /** From server/page-files.ts, by the build. */
@@ -56,4 +65,23 @@ export async function ensureSaved(...uris: (string | undefined)[]): Promise<bool
   const detail = 'This works on the saved files, as the job does.';
   if (!(await window.showWarningMessage(`Save ${names} first?`, { modal: true, detail }, 'Save'))) return false;
   return (await Promise.all(unsaved.map(async (document) => document.save()))).every(Boolean);
+}
+
+/**
+ * `save()` returns at once while VS Code is preparing another save of the document, so this waits for the event.
+ * If the save fails, VS Code says so, and the wait lasts until the document is saved, reverted or closed.
+ */
+export async function saveAndWait(document: TextDocument, token?: CancellationToken): Promise<void> {
+  const listeners: (Disposable | undefined)[] = [];
+  await new Promise<unknown>((resolve) => {
+    const onEnd = (other: TextDocument): unknown => other === document && resolve(undefined);
+    listeners.push(
+      workspace.onDidSaveTextDocument(onEnd),
+      workspace.onDidCloseTextDocument(onEnd),
+      workspace.onDidChangeTextDocument((event) => !event.document.isDirty && onEnd(event.document)),
+      token?.onCancellationRequested(resolve),
+    );
+    document.save().then((isSaved) => isSaved && resolve(undefined), resolve);
+  });
+  for (const listener of listeners) listener?.dispose();
 }

@@ -11,6 +11,7 @@ import {
   workspace,
 } from 'vscode';
 import type { PageAndContract, TestResult } from '../../server/protocol';
+import { isContract, mayBePage, saveAndWait } from '../editors';
 import { latest, Owner } from '../listeners';
 import type { Server } from '../server';
 import { testItemsOf, type TestTree } from './tree';
@@ -25,7 +26,7 @@ export class TestRuns extends Owner {
   ) {
     super();
     const handler = (request: TestRunRequest, token: CancellationToken): Promise<void> | void =>
-      request.continuous ? this.watch(request, token) : this.saveAndRun(request);
+      request.continuous ? this.watch(request, token) : this.saveAndRun(request, token);
     this.own(tree.controller.createRunProfile('Fixtures', TestRunProfileKind.Run, handler, true, undefined, true));
     // Or the contract would stay green, from the fixtures that it still has.
     this.own(tree.onLost((items) => this.run(new TestRunRequest(items))));
@@ -67,9 +68,13 @@ export class TestRuns extends Owner {
   }
 
   /** VS Code saves the files too, but it starts the run without waiting for that. */
-  private async saveAndRun(request: TestRunRequest): Promise<void> {
-    if (workspace.getConfiguration('testing').get('saveBeforeTest')) await workspace.saveAll();
-    await this.run(request);
+  private async saveAndRun(request: TestRunRequest, token?: CancellationToken): Promise<void> {
+    const unsaved = workspace.textDocuments.filter(
+      (document) => document.isDirty && document.uri.scheme === 'file' && (isContract(document) || mayBePage(document)),
+    );
+    if (workspace.getConfiguration('testing').get('saveBeforeTest'))
+      await Promise.all(unsaved.map((document) => saveAndWait(document, token)));
+    if (!token?.isCancellationRequested) await this.run(request);
   }
 
   private async run(request: TestRunRequest): Promise<void> {

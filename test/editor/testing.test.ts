@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { htmlContract } from '../support/command';
+import { serve, site } from '../support/site';
 import { isAvailable } from '../support/tools';
 import { BROWSER_EDITOR, hasBrowserEditor } from './support/browser';
 import { SLOW, useEditor } from './support/window';
@@ -65,6 +66,14 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Testing view', BROWSER_EDITOR)
     await w.row('a.html').locator('.retired').waitFor();
     await w.command('File: Revert File');
 
+    // The run saves the edit, and reports the result of the new text.
+    await w.goTo(2);
+    await w.page.keyboard.insertText('require: [{ text: Missing }]');
+    await w.command('Test: Run All Tests');
+    await expect.poll(w.tests).toEqual(['news failed', 'news/a.html failed']);
+    await w.page.keyboard.press('Escape');
+    w.folder.write('news.extract.yaml', 'version: 1\n');
+
     w.folder.write('news/a.html', page('New'));
     await w.command('Test: Run All Tests');
     const panel = w.page.locator('.part.panel');
@@ -110,7 +119,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Testing view', BROWSER_EDITOR)
     await w.menu('Delete');
     await w.toast('Without its page, b.news.expected.json fails its test.').waitFor();
     await w.page.getByRole('tab', { name: 'Testing' }).click();
-    await expect.poll(async () => (await w.tests()).slice(1)).toEqual(['news/a.html passed', 'news/b.html unset']);
+    await expect.poll(w.tests).toEqual(['news error', 'news/a.html passed', 'news/b.html error']);
     await w.press('Delete Expectation');
     await w.row('b.html').waitFor({ state: 'detached' });
 
@@ -125,5 +134,42 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Testing view', BROWSER_EDITOR)
     ]);
     expect(w.folder.read('blog.test.mjs')).toContain('"blog.extract.yaml"');
     expect((await htmlContract(w.folder.root, ['test'])).code).toBe(0);
+  });
+
+  test('recordings and the baseline follow renames, and a deleted contract names what it leaves behind', async () => {
+    const { url } = await site((request, response) =>
+      serve(request.url === '/' ? '<a href=/a>A</a> <b><a href=/b>B</a></b>' : '<h1>Lamp</h1>')(request, response),
+    );
+    const link = (select: string) => `{ select: '${select}', attr: href, type: url }`;
+    const w = await openWindow({
+      'shop.extract.yaml': `version: 1\nurl: ${url}/\nfields:
+  a: ${link('body > a')}
+  b: ${link('b a')}
+  item: { follow: a, contract: sub/item.extract.yaml }
+  seller: { follow: b, contract: seller.extract.yaml }\n`,
+      'sub/item.extract.yaml': 'version: 1\nfields: { name: h1 }\n',
+      'seller.extract.yaml': 'version: 1\nfields: { name: h1 }\n',
+    });
+    const command = async (line: string) => (await htmlContract(w.folder.root, line.split(' '))).code;
+    for (const line of ['add shop.extract.yaml --name home', 'run . --state state', 'export types shop.extract.yaml'])
+      expect(await command(line)).toBe(0);
+    await w.page.getByRole('treeitem', { name: 'shop.types.ts' }).waitFor();
+    await w.rename('seller.extract.yaml', 'maker.extract.yaml');
+    await w.toast('Updated shop.extract.yaml, index.json.').waitFor();
+    await w.rename('shop.extract.yaml', 'a/b/store.extract.yaml');
+    await w.toast('The baseline of store has moved too.').waitFor();
+    await w.toast('These were exported from shop.extract.yaml, and still refer to it: shop_types.py').waitFor();
+    await w.press('Delete Them');
+    await expect.poll(() => existsSync(w.folder.path('shop.types.ts'))).toBe(false);
+    expect(await command('run . --state state')).toBe(0);
+    await w.page.getByRole('tab', { name: 'Testing' }).click();
+    await w.command('Test: Run All Tests');
+    await expect.poll(async () => (await w.tests()).filter((row) => !row.includes('home'))).toEqual(['store passed']);
+
+    await w.page.getByRole('tab', { name: 'Explorer' }).click();
+    await w.open('store.extract.yaml');
+    await w.page.getByRole('treeitem', { name: 'store.extract.yaml', exact: true }).click({ button: 'right' });
+    await w.menu('Delete');
+    await w.toast('store.extract.yaml is gone, and has left behind state/a/b/store.baseline.json').waitFor();
   });
 });
