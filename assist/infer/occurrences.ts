@@ -81,8 +81,9 @@ class OccurrenceIndex {
   private readonly texts = lazy(() => {
     const byValue = new Map<string, Element[]>();
     for (const element of this.index.elements) {
-      const key = keyOf(this.index.lettersIn(element));
-      if (!isWholePage(element)) addTo(byValue, key, element);
+      const visible = this.index.visibleTextOf(element);
+      const letters = new Set([this.index.lettersIn(element), ...(visible ? [lettersOf(visible)] : [])]);
+      if (!isWholePage(element)) for (const each of letters) addTo(byValue, keyOf(each), element);
     }
     return byValue;
   });
@@ -122,7 +123,7 @@ class OccurrenceIndex {
     const keys = new Set([letters, lettersOfAddress(text)]);
     const plain = [
       ...elements
-        .map((element) => ({ element, text: this.index.textOf(element) }))
+        .flatMap((element) => this.inTextOf(element))
         .filter((occurrence) => valueAgrees(example, occurrence.text)),
       ...[...keys].flatMap((key) =>
         key ? this.inScope(this.attributes().get(key) ?? [], scope, ({ element }) => element) : [],
@@ -135,10 +136,7 @@ class OccurrenceIndex {
     const type = typeOfExample(example);
     if (type !== 'text' && type !== 'url') return this.ofType(example, scope).filter(({ span }) => span);
     const text = textOfExample(example);
-    const holders = this.holdersOf(lettersOf(text), scope).map((element): ValueOccurrence => ({
-      element,
-      text: this.index.textOf(element),
-    }));
+    const holders = this.holdersOf(lettersOf(text), scope).flatMap((element) => this.inTextOf(element));
     // An id is often only in a link's address.
     const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       (occurrence) => occurrence.text.includes(text),
@@ -148,6 +146,12 @@ class OccurrenceIndex {
         .filter(({ start, end }) => end - start < occurrence.text.length)
         .map((span) => ({ ...occurrence, span })),
     );
+  }
+
+  /** A field reads an element's visible words first, and all of its words only if its pattern needs them. */
+  private inTextOf(element: Element): ValueOccurrence[] {
+    const texts = [this.index.visibleTextOf(element) ?? [], this.index.textOf(element)].flat();
+    return texts.map((text) => ({ element, text }));
   }
 
   /** The smallest elements whose text has these letters among others. */
@@ -198,7 +202,7 @@ class OccurrenceIndex {
           (index.sizeOf(element) <= MAX_TYPED_TEXT || isParagraph(element)) &&
           clue.test(index.lettersIn(element)),
       )
-      .map((element): ValueOccurrence => ({ element, text: index.textOf(element) }));
+      .flatMap((element) => this.inTextOf(element));
     const attributes = this.inScope(this.inAttributes(), scope, ({ element }) => element, Infinity).filter(
       ({ attr, text }) => text.length <= MAX_WHOLE_VALUE && !ADDRESS.test(attr!) && clue.test(text),
     );

@@ -24,7 +24,8 @@ import { Refusal } from '../../core/errors';
 import type { Finding } from '../../core/result';
 import { HEADINGS } from '../../core/parse/element-names';
 import { htmlElementOf, type PageText } from '../../core/text/page-text';
-import { render } from '../../core/text/render';
+import { concealerOf } from '../../core/text/concealed';
+import { render, renderElement } from '../../core/text/render';
 import { DEFAULT_SKIP, type TextRules } from '../../core/text/rules';
 import { normalizeLine } from '../../core/whitespace';
 import { sumOf } from '../collections';
@@ -48,6 +49,9 @@ export interface FieldPlace {
   /** Only a definition whose selector costs no more is of use. */
   maxCost?: number;
 }
+
+/** How many levels above a hidden or struck-out word its value's element may be, and the most letters that it may have. */
+const CONCEALING = { levels: 3, letters: 5000 };
 
 /** What is left of a text when case, spacing and punctuation do not count. */
 export function lettersOf(text: string): string {
@@ -79,6 +83,13 @@ export class PageIndex {
   private readonly valueRules: TextRules;
   private readonly extents = new Map<Element, Extent>();
   private readonly texts = new Map<Element, string>();
+  /** The elements that may hold a value along with hidden or struck-out words. */
+  private readonly concealing = lazy(() => {
+    const concealers = this.elements.filter((element) => this.sizeOf(element) > 0 && concealerOf(element));
+    const holders = concealers.flatMap((element) => ancestorsOf(element).slice(0, CONCEALING.levels));
+    return new Set(holders.filter((holder) => this.sizeOf(holder) <= CONCEALING.letters && !isWholePage(holder)));
+  });
+  private readonly visibleTexts = new Map<Element, string>();
   private readonly answers = memoize(40, (): { answer?: unknown } => ({}));
   private readonly bySource = lazy(() => this.page.document.elements.toSorted((a, b) => a.start - b.start));
   private readonly headings = lazy(() => this.elements.filter((each) => HEADINGS.has(each.name) && this.sizeOf(each)));
@@ -146,6 +157,18 @@ export class PageIndex {
     if (attr !== undefined) return normalizeLine(element.attribute(attr) ?? '');
     if (!this.texts.has(element)) this.texts.set(element, render([element], this.valueRules).text);
     return this.texts.get(element)!;
+  }
+
+  /** The text without the hidden and struck-out words that a field leaves out. Undefined if it has none. */
+  visibleTextOf(element: Element): string | undefined {
+    if (!this.concealing().has(element)) return undefined;
+    if (!this.visibleTexts.has(element)) {
+      const rendering = renderElement(element, this.page.rules);
+      const content = { text: rendering.text, range: rangeOf(element), origin: 'text', element, rendering } as const;
+      this.visibleTexts.set(element, this.extraction.concealment.visiblePart(content).text);
+    }
+    const text = this.visibleTexts.get(element);
+    return text === this.textOf(element) ? undefined : text;
   }
 
   /** The nearest text nodes before an element (`direction` is -1) or after it (1), the nearest first. */

@@ -115,6 +115,23 @@ test.each<[what: string, name: string, page: string, value: unknown, nextPage: s
     'Bo Park',
   ],
   [
+    'a text without its hidden word',
+    'note',
+    '<p class=note>A fine <span hidden>old</span> lamp of brass',
+    'A fine lamp of brass',
+    '<p class=note>A desk of oak',
+    'A desk of oak',
+  ],
+  [
+    'texts without their struck-out words',
+    'hours',
+    '<ul><li class=day>Opens on <s>Monday</s> Friday<li class=day>Shut on Sunday</ul>',
+    ['Opens on Friday', 'Shut on Sunday'],
+    '<ul><li class=day>Opens daily<li class=day>Shut at <s>six</s> five</ul>',
+    ['Opens daily', 'Shut at five'],
+  ],
+  ['a price, also after the sale', 'price', '<p class=price><del>$20</del> $15', 15, '<p class=price>$22', 22],
+  [
     'a date without its weekday',
     'day',
     '<p class=asof>As of Wednesday April 23, 2025',
