@@ -1,6 +1,6 @@
 // From a job's failure to its repair: the report, and what its buttons do.
-import { Uri, workspace } from 'vscode';
-import type { JobFailure, Report, ReportItem, Spotlight } from '../../server/protocol';
+import { TabInputText, Uri, window, workspace } from 'vscode';
+import type { JobFailure, PageAndContract, Report, ReportItem, Spotlight } from '../../server/protocol';
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved, isContract } from '../editors';
 import { editContract } from '../edits';
@@ -16,6 +16,10 @@ export type JobContext = Pick<CommandContext, 'server' | 'preview' | 'report' | 
 /** One job's reports, from opening or checking it. The values of its `${NAME}`s are asked for once, and kept no longer. */
 export class JobActions {
   private env: Record<string, string> | undefined;
+  /** The kept pages that these reports have opened. */
+  private readonly opened = new Set<string>();
+  /** A repaired page that has not been pinned yet. */
+  private pinnable: PageAndContract | undefined;
 
   constructor(
     private readonly context: JobContext,
@@ -39,9 +43,31 @@ export class JobActions {
     model.noteCheck(id, check);
     tickWalkthrough('job');
     this.job = { ...this.job, check };
-    if (!check.failure)
-      return panel.show(this.titled(check.report!), { actions: { 'Check Again': () => this.check() } });
-    await this.showFailure(check.failure, accept && 'Nothing was accepted, as the job now finds something else.');
+    if (check.failure)
+      return this.showFailure(check.failure, accept && 'Nothing was accepted, as the job now finds something else.');
+    panel.show(this.titled(check.report!), { actions: this.buttonsOf(check.report!) });
+    // A kept page has none of the pages that it leads to, so it would go on showing an error in Problems.
+    const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+    await window.tabGroups.close(
+      tabs.filter(
+        ({ input, isDirty }) => input instanceof TabInputText && !isDirty && this.opened.has(input.uri.toString()),
+      ),
+    );
+  }
+
+  private buttonsOf(report: Report, failure?: JobFailure): Record<string, () => Promise<void>> {
+    const page = this.pinnable;
+    const pin = async (): Promise<void> => {
+      if (!(await pinKeptPage(this.context, page!, () => this.variables()))) return;
+      this.pinnable = undefined;
+      const summary = `The page is pinned. ${failure ? 'Check the job again.' : report.summary}`;
+      this.context.report.show(this.titled({ ...report, summary }), { actions: this.buttonsOf(report) });
+    };
+    return {
+      ...(page && { 'Pin Page': pin }),
+      ...(failure?.canAccept && { 'Accept Loss': () => this.check(failure.errors) }),
+      'Check Again': () => this.check(),
+    };
   }
 
   private async variables(): Promise<Record<string, string> | undefined> {
@@ -55,18 +81,10 @@ export class JobActions {
     const report = await server.askWithProgress('Looking for what changed', 'htmlContract/explainJob', params);
     if (!report) return;
     const { page, basis, canPin } = report;
-    if (page) await showFile(page.uri, true);
-    const again = { 'Check Again': () => this.check() };
-    const pin = async (): Promise<void> => {
-      if (!(await pinKeptPage(this.context, page!, () => this.variables()))) return;
-      panel.show(this.titled({ ...report, summary: 'The page is pinned. Check the job again.' }), { actions: again });
-    };
+    this.pinnable = canPin ? page : undefined;
+    if (page) this.opened.add((await showFile(page.uri, true)).document.uri.toString());
     panel.show(this.titled({ ...report, summary: [note, report.summary].filter(Boolean).join(' ') }), {
-      actions: {
-        ...(canPin && { 'Pin Page': pin }),
-        ...(failure.canAccept && { 'Accept Loss': () => this.check(failure.errors) }),
-        ...again,
-      },
+      actions: this.buttonsOf(report, failure),
       applyFix: async ({ edit }: NonNullable<ReportItem['fix']>) => {
         preview.post({ type: 'spotlight' });
         // Pinning and checking read the saved file.

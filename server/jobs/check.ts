@@ -2,14 +2,14 @@
 // next scheduled run announces all that it would have announced without it.
 import { existsSync } from 'node:fs';
 import { UserError } from '../../core/errors';
-import { errorsOf, type Finding } from '../../core/result';
+import { errorsOf, type FieldValue, type Finding } from '../../core/result';
 import { passes } from '../../core/status';
 import { plural } from '../../core/wording';
 import { type BaselineComparison, compareWithBaseline, withKnownDetails } from '../../job/baseline/compare';
 import type { BaselineResult } from '../../job/baseline/types';
 import { checkWithLinks } from '../../job/check-run';
 import { hasUrlToCheck, jobsOf } from '../../job/choose';
-import { BRIEF, changeItemsOf, formatChangeItem, formatFields } from '../../job/formats/changes';
+import { abridged, BRIEF, changeItemsOf, formatChangeItem, formatValue } from '../../job/formats/changes';
 import { PageReader } from '../../job/read-page';
 import { keepFailedPage } from '../../job/state/keep-page';
 import { readOutage } from '../../job/state/outage';
@@ -22,6 +22,7 @@ import { jobFailureOf } from './failure';
 import { StateFolder } from './state';
 
 const MAX_SHOWN_CHANGES = 1000;
+const MAX_SHOWN_ITEMS = 10;
 const TONES: Record<string, ReportItem['tone']> = { '+': 'good', '-': 'bad' };
 
 export async function checkJob(
@@ -84,7 +85,7 @@ function reportOf(result: BaselineResult): Report {
     unchanged: 'Nothing has changed since its baseline.',
     changed: 'The baseline stays as it is, so the next run announces these changes.',
   }[changes?.state ?? 'first'];
-  const values = formatFields(result.fields ?? {}, BRIEF).map((title): ReportItem => ({ tone: 'neutral', title }));
+  const values = Object.entries(result.fields ?? {}).map(([name, value]) => valueItem(name, value));
   return {
     title: 'Check',
     summary: `The job passes on ${plural(meta.pages ?? 1, 'page')}. ${news}`,
@@ -94,4 +95,11 @@ function reportOf(result: BaselineResult): Report {
       { heading: 'Values', isFolded: shown.length > 0, items: values },
     ],
   };
+}
+
+function valueItem(name: string, value: FieldValue): ReportItem {
+  if (!Array.isArray(value) || value.length === 0)
+    return { tone: 'neutral', title: `${name}: ${formatValue(value, BRIEF)}` };
+  const lines = abridged<FieldValue>(value, MAX_SHOWN_ITEMS, (item) => formatValue(item, BRIEF));
+  return { tone: 'neutral', title: `${name}: ${plural(value.length, 'item')}`, code: lines.join('\n') };
 }

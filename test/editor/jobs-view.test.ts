@@ -49,6 +49,7 @@ describe.runIf(isAvailable(hasBrowserEditor, 'The Jobs view', BROWSER_EDITOR))('
     await jobs.press('Accept Loss');
     await jobs.says(/^- cases\s+id: "26-101"/);
     await jobs.row('accepted for the next run').waitFor();
+    await expect.poll(w.problems).toEqual([]);
     await w.page.screenshot(pictureOf('job-accepted'));
   });
 
