@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import type { ContractPlace } from '../project/contracts';
 import { moduleNameOf } from './python/export';
 
-/** The types and Python modules that have been exported beside a contract. The runtime is shared, and not among them. */
+/**
+ * Returns the type files and Python modules that exist beside a contract. The runtime is omitted, as contracts share
+ * it.
+ */
 export function exportsOf({ folder, name }: ContractPlace): string[] {
-  const modules = ['contract', 'job', 'types'].map((ending) => `${moduleNameOf(name, ending)}.py`);
+  const modules = ['contract', 'job', 'types'].map((suffix) => `${moduleNameOf(name, suffix)}.py`);
   return [...modules, `test_${modules[0]}`, `${name}.types.ts`].map((file) => join(folder, file)).filter(existsSync);
 }

@@ -1,3 +1,4 @@
+// Exports the runtime: the command and the library in one file that needs only Node.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Contract, usesBrowser } from '../core/contract/contract';
@@ -8,17 +9,22 @@ import { type FileChange, planWrite } from '../project/file-changes';
 
 export const RUNTIME_NAME = 'html-contract.cjs';
 
-/** The single-file command and library. The build defines the constant in the bundle that is this file itself. */
+/**
+ * True if this code is running from the runtime, which is the command and library in one file. The build defines it.
+ */
 declare const IS_RUNTIME_BUNDLE: boolean;
 
-/** The library's types as one file. The build defines it. */
+/** The library's type declarations as one file. The build defines this constant. */
 declare const RUNTIME_DECLARATIONS: string;
 
-/** The runtime for a folder. It has the browser's driver if `contract`, or one below that folder, needs it. */
+/**
+ * Returns the runtime's content. The browser driver is included if `contract`, or any contract under `folder`, needs
+ * it.
+ */
 export function runtimeSource(folder: string, contract?: Contract): Buffer {
   const { runtime } = withoutDriver(readFileSync(IS_RUNTIME_BUNDLE ? __filename : join(__dirname, RUNTIME_NAME)));
   const needsDriver =
-    (contract && usesBrowser(contract)) || (existsSync(folder) && findContracts(folder).some(isDrawn));
+    (contract && usesBrowser(contract)) || (existsSync(folder) && findContracts(folder).some(contractUsesBrowser));
   if (!needsDriver) return runtime;
   const driver = packedDriver();
   if (!driver)
@@ -26,11 +32,11 @@ export function runtimeSource(folder: string, contract?: Contract): Buffer {
   return Buffer.concat([runtime, driver]);
 }
 
-function isDrawn(path: string): boolean {
+function contractUsesBrowser(path: string): boolean {
   return attempt(() => usesBrowser(loadContractFile(path).contract)) === true;
 }
 
-/** With its declarations. No change if the folder already has this very version. */
+/** Returns the file changes that write the runtime and its type declarations. Files that are up to date are skipped. */
 export function planRuntimeExport(folder: string, contract?: Contract): FileChange[] {
   const path = resolve(folder, RUNTIME_NAME);
   return [

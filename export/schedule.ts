@@ -1,4 +1,5 @@
-// The GitHub workflow and the cron line that run a folder's jobs. The manual's examples are tested to be these texts.
+// Generates the GitHub workflow and the cron line that run a folder's jobs. A test keeps the manual's examples equal to
+// them.
 import { posix } from 'node:path';
 import { UserError } from '../core/errors';
 import { RUNTIME_NAME } from './runtime';
@@ -6,11 +7,11 @@ import { RUNTIME_NAME } from './runtime';
 export interface Schedule {
   /** The five fields of a cron expression. */
   times: string;
-  /** Where the runtime is: for cron its whole path, for a workflow its path from the top of the repository. */
+  /** The runtime's folder: an absolute path for cron, or a path from the repository's root for a workflow. */
   folder: string;
-  /** The state folder's path from `folder`. */
+  /** The state folder, relative to `folder`. */
   state: string;
-  /** The names of the contracts' `${NAME}` values. */
+  /** The environment variables that the contracts use as `${NAME}`. */
   variables: string[];
 }
 
@@ -23,7 +24,8 @@ export function crontabOf(schedule: Schedule, node = 'node'): string {
   return [
     '# cron mails what the jobs print. To choose the address, put a line such as MAILTO=me@example.org first.',
     ...variables.map((name) => `# Put a line ${name}=VALUE first, in the crontab and not in this file.`),
-    // cron ends the command at a bare %. The backslash stands outside the quotes, as some crons leave it to the shell.
+    // cron ends the command at an unescaped %. The backslash goes outside the quotes, since some crons pass it to the
+    // shell.
     `${times} ${command.replaceAll('%', "'\\%'")}`,
     '',
   ].join('\n');
@@ -34,7 +36,7 @@ export function workflowOf(schedule: Schedule, runsTests = true): string {
   const state = withoutLeadingDash(schedule.state);
   refuseIn([folder, state], /\p{Cc}|\$\{\{/u, 'A workflow cannot hold a path with a control character or "${{".');
   const stateWord = shellWord(state);
-  // The paths of actions are globs, from the top of the repository.
+  // Actions treat paths as globs relative to the repository's root, so glob characters must be escaped.
   const pathBelowState = (name: string): string =>
     yamlText(
       posix

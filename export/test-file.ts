@@ -1,3 +1,4 @@
+// Generates the JavaScript test file that runs a contract's fixtures.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type FixturePlan, type NewFixture, planFixture } from '../project/add-fixture';
@@ -9,14 +10,16 @@ export const TEST_RUNNERS = ['node', 'vitest', 'jest'] as const;
 export type TestRunner = (typeof TEST_RUNNERS)[number];
 
 const PACKAGE = 'html-contract';
-const TEST_ENDING = /^(?:\.contract(?:-\d+)?)?\.test\.[mc]?js$/;
+const TEST_SUFFIX = /^(?:\.contract(?:-\d+)?)?\.test\.[mc]?js$/;
 
 interface TestFile {
   path: string;
   content: string;
 }
 
-/** What to write so that a page becomes a fixture, and a test runs it. Writes nothing. */
+/**
+ * Returns the file changes that add a page as a fixture, along with a test file that runs it. Nothing is written yet.
+ */
 export function planTestedFixture(
   file: ContractFile,
   page: NewFixture,
@@ -35,24 +38,28 @@ export function planTestedFixture(
   return { ...plan, testPath: test.path, changes };
 }
 
-/** The tests beside a contract that are named after it and run its fixtures. Another file of such a name is the user's. */
+/**
+ * Returns the test files beside a contract that are named after it and run its fixtures. Other files with such a name
+ * belong to the user and are ignored.
+ */
 export function testsOf({ folder, name, path: contractPath }: ContractPlace): TestFile[] {
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names
-    .filter((each) => each.startsWith(name) && TEST_ENDING.test(each.slice(name.length)))
+    .filter((each) => each.startsWith(name) && TEST_SUFFIX.test(each.slice(name.length)))
     .map((each) => ({ path: join(folder, each), content: readIfPresent(join(folder, each))?.toString() ?? '' }))
     .filter(({ content }) => content.includes('listFixtures'))
     .filter(({ content }) => content.includes(inString(basename(contractPath))) || !/\.extract\.ya?ml/i.test(content));
 }
 
-/** A text as it stands between the quotes of a generated test. */
+/** Escapes a text as it appears inside a string literal of a generated test. */
 export function inString(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
 /**
- * The test finds its fixtures when it runs, so an existing one, which the user may have edited, is left as it is.
- * One for Jest counts whichever runner is named: it need not be named again, and Jest would fail on a second test.
+ * Returns a test file to reuse. A test lists its fixtures when it runs, so an existing file needs no update, and the
+ * user may have edited it. A Jest test is reused whichever runner is named, so that the user need not name Jest again,
+ * and because Jest would fail on a second test file.
  */
 function existingTest(place: ContractPlace, runner: TestRunner): TestFile | undefined {
   const tests = testsOf(place);
@@ -69,7 +76,9 @@ function newTest({ folder, name, path: contractPath }: ContractPlace, runner: Te
   return { path, content: testSource(basename(contractPath), library, runner) };
 }
 
-/** Looks where `import` would. `require.resolve` also tries global folders, which a test could not rely on. */
+/**
+ * Looks for the package as `import` would. `require.resolve` also searches global folders, which a test cannot rely on.
+ */
 function hasPackage(folder: string): boolean {
   if (existsSync(join(folder, 'node_modules', PACKAGE, 'package.json'))) return true;
   return dirname(folder) !== folder && hasPackage(dirname(folder));
@@ -91,7 +100,7 @@ import { ${runner === 'node' ? "test } from 'node:test'" : "expect, test } from 
 import { listFixtures } from '${library}';
 
 const folder = dirname(fileURLToPath(import.meta.url));`;
-  // node:assert would print both results whole, below the diff.
+  // `assert.deepEqual` would print both results in full below the diff.
   const [names, assertion] =
     runner === 'node'
       ? ['difference', 'if (difference) assert.fail(difference);']

@@ -1,4 +1,4 @@
-// A contract's result as types: described once, and written in TypeScript and in Python.
+// Generates TypeScript and Python types for a contract's result, from one description of them.
 import { join, resolve } from 'node:path';
 import { definitionsOf, type FieldPlan, type ValuePlan } from '../core/contract/plan';
 import { resultFields } from '../core/contract/result-fields';
@@ -25,7 +25,7 @@ interface Language {
   alias(name: string, type: string): string;
 }
 
-/** What the Python files have a use for themselves. */
+/** Names that the generated Python files already use. */
 const RESERVED = new Set([
   'Any',
   'Callable',
@@ -51,13 +51,13 @@ const TYPESCRIPT: Language = {
   record(name, required, optional) {
     const line = ([key, type]: Members[number], mark: string): string =>
       `  ${/^[a-z_$][\w$]*$/i.test(key) ? key : this.literal(key)}${mark}: ${type};\n`;
-    // Unlike an interface, a type can be passed where any `Fields` are taken.
+    // A type alias, unlike an interface, is assignable to `Fields`.
     return `export type ${name} = {\n${[...required.map((each) => line(each, '')), ...optional.map((each) => line(each, '?'))].join('')}};`;
   },
   alias: (name, type) => `export type ${name} = ${type};`,
 };
 
-/** For Python 3.9, and in the form that takes any name as a key. */
+/** Targets Python 3.9. It uses the functional form of `TypedDict`, which allows any string as a key. */
 const PYTHON: Language = {
   names: { text: 'str', integer: 'int', number: 'float', boolean: 'bool', null: 'None', any: 'Any' },
   literal: (value) => (typeof value === 'number' && !Number.isInteger(value) ? 'float' : `Literal[${inline(value)}]`),
@@ -74,7 +74,7 @@ const PYTHON: Language = {
   alias: (name, type) => `${name} = ${type}`,
 };
 
-/** `NAME.types.ts` and `NAME_types.py`, in `out` or else beside the contract. */
+/** Returns the file changes that write `NAME.types.ts` and `NAME_types.py`, in `out` or else beside the contract. */
 export function planTypesExport(file: ContractFile, out = file.folder): FileChange[] {
   const python = `"""${NOTICE}"""\n\nfrom typing import Any, Literal, TypedDict, Union\n\n${pythonTypes(file).source}\n`;
   return [
@@ -87,14 +87,14 @@ export function pythonTypes(file: ContractFile): { source: string; prefix: strin
   return new Types(file, PYTHON);
 }
 
-/** Each is declared before the first that uses it. */
+/** The type declarations for one contract in one language. Each type is declared before its first use. */
 class Types {
-  /** Every name starts with it, so that the types of several contracts can stand side by side. */
+  /** The prefix of every type name, so that the types of several contracts do not collide. */
   readonly prefix: string;
   readonly source: string;
   private readonly declarations: string[] = [];
   private readonly taken = new Set<string>();
-  /** The type of a list's records, by its plan. */
+  /** The name of each list's record type. */
   private readonly records = new Map<FieldPlan, string>();
 
   constructor(
@@ -118,19 +118,19 @@ class Types {
     const { language } = this;
     if (field.kind === 'value') return this.valueTypes(field);
     if (field.kind === 'list') {
-      this.records.set(field, this.declare(this.free(`${name}Record`), this.membersOf(field.fields, name)));
+      this.records.set(field, this.declare(this.uniqueName(`${name}Record`), this.membersOf(field.fields, name)));
       return [language.list(this.records.get(field)!)];
     }
     if (field.kind === 'group') {
       return [
-        this.declare(this.free(name), this.membersOf(field.fields, name)),
+        this.declare(this.uniqueName(name), this.membersOf(field.fields, name)),
         ...(field.isOptional ? [language.names.null] : []),
       ];
     }
     const types = field.definitions.flatMap((definition) => this.typesOf(definition, name));
     const lists = field.definitions.flatMap((definition) => this.records.get(definition) ?? []);
     if (lists[0]) this.records.set(field, this.unionOf(lists));
-    // Without a value, it is as empty as its first definition would be.
+    // A missing optional field is `[]` if its first definition is a list, and otherwise null.
     const [first] = definitionsOf(field);
     const isList = first!.kind === 'list' || (first!.kind === 'value' && first!.many !== undefined);
     return field.isOptional && !isList ? [...types, language.names.null] : types;
@@ -146,7 +146,7 @@ class Types {
         type.name as string
       ] ?? names.text;
     const own = type.name === 'money' ? [this.money()] : (allowed?.map((value) => language.literal(value)) ?? [plain]);
-    // A `default` is not held to `oneOf`, nor without a `type` to text.
+    // A `default` need not be in `oneOf`, and need not be a string when the field has no `type`.
     const isOther = (value: FieldValue): value is Scalar =>
       typeof value !== 'object' && (allowed !== undefined || (type.name === 'text' && typeof value !== 'string'));
     const items = [
@@ -162,7 +162,7 @@ class Types {
 
   private readonly money = lazy(() => {
     const { number, text } = this.language.names;
-    return this.declare(this.free(`${this.prefix}Money`), Object.entries({ amount: number, currency: text }));
+    return this.declare(this.uniqueName(`${this.prefix}Money`), Object.entries({ amount: number, currency: text }));
   });
 
   private declareResult(fields: readonly FieldPlan[]): void {
@@ -196,7 +196,7 @@ class Types {
       const record = this.records.get(field) ?? any;
       const stem = prefix + pascalCase(name);
       const change = this.declare(
-        this.free(`${stem}Change`),
+        this.uniqueName(`${stem}Change`),
         members({ key: language.map(any), before: record, after: record }),
       );
       const all = members({
@@ -204,14 +204,14 @@ class Types {
         changed: language.list(change),
         removed: language.list(record),
       });
-      return [name, this.declare(this.free(`${stem}Changes`), all)];
+      return [name, this.declare(this.uniqueName(`${stem}Changes`), all)];
     });
     const changes = this.declare(
       `${prefix}Changes`,
       members({
         state: oneOf(['first', 'unchanged', 'changed']),
         since: orNull(text),
-        records: this.declare(this.free(`${prefix}RecordChanges`), lists),
+        records: this.declare(this.uniqueName(`${prefix}RecordChanges`), lists),
         values: language.map(language.map(any)),
       }),
       members({ lines: language.map(language.list(text)), diff: language.list(text) }),
@@ -235,7 +235,7 @@ class Types {
     return name;
   }
 
-  private free(wanted: string): string {
+  private uniqueName(wanted: string): string {
     let name = wanted;
     for (let count = 2; this.taken.has(name) || RESERVED.has(name); count++) name = wanted + count;
     this.taken.add(name);
@@ -248,7 +248,7 @@ class Types {
   }
 }
 
-/** Only ASCII, which is a name in both languages. */
+/** Keeps only ASCII letters and digits, so that the name is valid in both languages. */
 function pascalCase(name: string): string {
   return (
     name

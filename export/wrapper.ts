@@ -8,7 +8,10 @@ import template from './python/wrapper.py';
 import { planRuntimeExport, RUNTIME_NAME } from './runtime';
 import { pythonTypes } from './types';
 
-/** `NAME_job.py`, which has its types and calls the runtime beside it, in `out` or else beside the contract. */
+/**
+ * Returns the file changes that write `NAME_job.py` and the runtime that it calls, in `out` or else beside the
+ * contract. The module includes the contract's types.
+ */
 export function planWrapperExport(file: ContractFile, out = file.folder): FileChange[] {
   const folder = resolve(out);
   const { source: types, prefix } = pythonTypes(file);

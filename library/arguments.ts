@@ -1,4 +1,5 @@
-// Checks what a program gives the library. An option that was ignored could lose a change, or switch a guard off.
+// Validates the arguments that a program passes to the library. Unknown options are rejected, because silently ignoring
+// one could lose a change or disable a safety check.
 import { types } from 'node:util';
 import type { Contract } from '../core/contract/contract';
 import { resultFields } from '../core/contract/result-fields';
@@ -12,16 +13,16 @@ import type { CheckUrlOptions, ExplainOptions, ExtractOptions, LearnOptions } fr
 type AllOptions = CheckUrlOptions & ExtractOptions & LearnOptions & ExplainOptions;
 type OptionName = keyof AllOptions;
 
-/** What a value must be, and the test for it. */
-type Kind = [expected: string, test: (value: unknown) => boolean];
+/** A description of the expected value, for the error message, and a function that tests a value. */
+type OptionType = [expected: string, test: (value: unknown) => boolean];
 
 const isString = (value: unknown): boolean => typeof value === 'string';
-const BOOLEAN: Kind = ['true or false', (value) => typeof value === 'boolean'];
-const FUNCTION: Kind = ['a function', (value) => typeof value === 'function'];
-const NUMBER: Kind = ['a number', (value) => typeof value === 'number'];
+const BOOLEAN: OptionType = ['true or false', (value) => typeof value === 'boolean'];
+const FUNCTION: OptionType = ['a function', (value) => typeof value === 'function'];
+const NUMBER: OptionType = ['a number', (value) => typeof value === 'number'];
 
-/** Ranges and spellings are checked where the command's options are too. */
-const KINDS: Record<OptionName, Kind> = {
+/** Only types are checked here. Ranges and formats are validated by code that the command shares. */
+const OPTION_TYPES: Record<OptionName, OptionType> = {
   now: ['a Date, an ISO 8601 date or a number', (value) => types.isDate(value) || isString(value) || NUMBER[1](value)],
   url: ['an absolute URL', (value) => isString(value) || isUrlObject(value)],
   contentType: ['a string', isString],
@@ -65,8 +66,8 @@ const KINDS: Record<OptionName, Kind> = {
   contract: ["a contract, or a contract's path", (value) => isPath(value) || 'config' in Object(value)],
 };
 
-const OF_A_PAGE: OptionName[] = ['now', 'url', 'contentType', 'parser', 'strict'];
-const COMMON: OptionName[] = [...OF_A_PAGE, 'job', 'vars'];
+const PAGE_OPTIONS: OptionName[] = ['now', 'url', 'contentType', 'parser', 'strict'];
+const COMMON: OptionName[] = [...PAGE_OPTIONS, 'job', 'vars'];
 const COMPARING: OptionName[] = [...COMMON, 'baseline', 'accept'];
 const DOWNLOADING: OptionName[] = [
   'headers',
@@ -89,64 +90,77 @@ const OPTIONS_OF = {
   'checkUrl()': [...COMPARING, 'onChange', ...DOWNLOADING],
   'learn()': [...COMMON, 'contract', 'partial', 'onProgress', 'signal'],
   'explain()': [...COMMON, 'baseline', 'onProgress', 'signal'],
-  'an example of learn()': OF_A_PAGE,
+  'an example of learn()': PAGE_OPTIONS,
 } satisfies Record<string, OptionName[]>;
 
-type Taker = keyof typeof OPTIONS_OF;
+type ApiFunction = keyof typeof OPTIONS_OF;
 
-/** Without these a change goes unseen, so `null` is taken for a mistake. For any other option it is no value. */
+/**
+ * Without these options a change would go unnoticed, so `null` is treated as a mistake. For other options it means
+ * unset.
+ */
 const NEVER_NULL: OptionName[] = ['baseline', 'onChange'];
 
-/** A copy with the options that have a value. Throws a `UserError`, which shows no value, as that may be a secret. */
-export function checkedOptions<T extends object>(taker: Taker, options: T | undefined): T {
+/**
+ * Returns a copy of the options without the unset ones. Throws a `UserError` for an invalid option. The message never
+ * shows the value, which may be a secret.
+ */
+export function checkedOptions<T extends object>(apiFunction: ApiFunction, options: T | undefined): T {
   const given: unknown = options ?? {};
-  if (!isPlainObject(given)) throw new UserError(`The options of ${taker} must be an object.`);
-  const names: OptionName[] = OPTIONS_OF[taker];
+  if (!isPlainObject(given)) throw new UserError(`The options of ${apiFunction} must be an object.`);
+  const names: OptionName[] = OPTIONS_OF[apiFunction];
   for (const [name, value] of Object.entries(given)) {
-    const isUnset = value === undefined && Object.hasOwn(KINDS, name);
-    if (!isUnset && !names.includes(name as OptionName)) throw new UserError(unknownOption(taker, name));
+    const isUnset = value === undefined && Object.hasOwn(OPTION_TYPES, name);
+    if (!isUnset && !names.includes(name as OptionName)) throw new UserError(unknownOption(apiFunction, name));
   }
   const checked: Partial<Record<OptionName, unknown>> = {};
   for (const name of names) {
     const value = given[name];
     if (value === undefined || (value === null && !NEVER_NULL.includes(name))) continue;
-    const [expected, test] = KINDS[name];
+    const [expected, test] = OPTION_TYPES[name];
     if (!test(value)) throw new UserError(`"${name}" must be ${expected}.`);
     checked[name] = name === 'url' ? String(value as string | URL) : value;
   }
   if (checked.baseline === undefined) {
-    if (taker === 'compare()') throw new UserError('compare() needs a "baseline" to compare with.');
+    if (apiFunction === 'compare()') throw new UserError('compare() needs a "baseline" to compare with.');
     if (checked.onChange) throw new UserError('"onChange" needs a "baseline", to tell what has changed.');
     if (checked.accept) throw new UserError('"accept" needs a "baseline".');
   }
   return checked as T;
 }
 
-function unknownOption(taker: Taker, name: string): string {
-  const takers = Object.entries<string[]>(OPTIONS_OF).flatMap(([other, names]) => (names.includes(name) ? other : []));
-  if (name === 'onChange' && OPTIONS_OF[taker] === COMPARING)
-    return `${taker} cannot wait for "onChange". Give its result to compare(), or use checkUrl().`;
-  if (takers.length > 0) return `"${name}" is not an option of ${taker}, only of ${takers.join(', ')}.`;
-  const meant = nearest(name, OPTIONS_OF[taker], String);
-  const advice = meant ? `Did you mean "${meant}"?` : `It takes: ${OPTIONS_OF[taker].join(', ')}.`;
-  return `${quote(name)} is not an option of ${taker}. ${advice}`;
+function unknownOption(apiFunction: ApiFunction, name: string): string {
+  const acceptingFunctions = Object.entries<string[]>(OPTIONS_OF).flatMap(([other, names]) =>
+    names.includes(name) ? other : [],
+  );
+  if (name === 'onChange' && OPTIONS_OF[apiFunction] === COMPARING)
+    return `${apiFunction} cannot wait for "onChange". Give its result to compare(), or use checkUrl().`;
+  if (acceptingFunctions.length > 0)
+    return `"${name}" is not an option of ${apiFunction}, only of ${acceptingFunctions.join(', ')}.`;
+  const meant = nearest(name, OPTIONS_OF[apiFunction], String);
+  const advice = meant ? `Did you mean "${meant}"?` : `It takes: ${OPTIONS_OF[apiFunction].join(', ')}.`;
+  return `${quote(name)} is not an option of ${apiFunction}. ${advice}`;
 }
 
-/** The `meta` of each result of `extract`, which a shallow copy shares. */
+/** Marks the results of `extract` by their `meta` object, so that a shallow copy of a result is recognized too. */
 const extracted = new WeakSet<object>();
 
 export function markAsExtracted(result: Result): void {
   extracted.add(result.meta);
 }
 
-/** Throws a `UserError` unless this is a verdict of the contract. Anything else would replace a good baseline. */
+/**
+ * Throws a `UserError` unless `result` comes from checking this contract. Any other result could overwrite a good
+ * baseline.
+ */
 export function checkComparable(result: Result, contract: Contract): void {
   const expected = 'compare() takes a result of check() or checkUrl()';
   if (!Object.hasOwn(EXIT_CODES, Object(result).status) || !result.meta || !Array.isArray(result.findings))
     throw new UserError(`${expected}${types.isPromise(result) ? ', not a promise. Await it first' : ''}.`);
   if ('changes' in result && result.changes)
     throw new UserError(`${expected} that was made without a "baseline". This one has been compared already.`);
-  // The hash in a result also covers the contracts that this one follows.
+  // A result's hash also covers the contracts that this contract links to, so it can be compared only if there are
+  // none.
   if (!contract.followed && !contract.before && result.meta.contractSha256 !== contract.sha256)
     throw new UserError(`${expected} under the same contract, but this one was made under another.`);
   const lacksFields =
@@ -159,7 +173,7 @@ export function isPath(value: unknown): value is string | URL {
   return isUrlObject(value) ? value.href.startsWith('file:') : isString(value) && value !== '';
 }
 
-// Without `instanceof`, which fails across a test runner's sandbox.
+// Avoids `instanceof`, which fails for objects from outside a test runner's sandbox.
 function isUrlObject(value: unknown): value is URL {
   return isString(Object(value).href);
 }

@@ -1,4 +1,4 @@
-// The library's `learn` and `explain`, on arguments that have been checked.
+// Implements the library's `learn` and `explain`. The arguments have already been validated.
 import { explain } from '../assist/explain/explain';
 import type { Explanation } from '../assist/explain/explanation';
 import { learn, type PageWithValues } from '../assist/learn/learn';
@@ -9,7 +9,7 @@ import type { Fields } from '../core/result';
 import type { ContractFile } from '../project/contracts';
 import { loadFixtures } from '../project/repair';
 
-/** A contract that came from a file brings its fixtures. */
+/** A contract to learn into or repair. If it was loaded from a file, that file's fixtures are used too. */
 export interface ContractToEdit {
   contract: Contract;
   file?: ContractFile;

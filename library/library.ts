@@ -1,3 +1,4 @@
+// The library's entry point: the functions that programs import from html-contract.
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import type { Page } from '../assist/pages';
@@ -49,20 +50,23 @@ import type {
 export { ContractError } from '../core/contract/contract-error';
 export type * from './types';
 
-/** Throws `ContractError`. */
+/** Parses a contract from its YAML source. Throws a `ContractError` if the contract is invalid. */
 export function parseContract(source: string): Contract {
   return contracts.parseContract(sourceOf(source));
 }
 
-/** Throws `ContractError`. */
+/** Loads a contract from a file. Throws a `ContractError` if the contract is invalid. */
 export function loadContract(path: string | URL): Contract {
   return loadContractFile(filePathOf(path)).contract;
 }
 
-/** The page's text. Of the contract's checks, only a missing root and doubts about the text fail it. */
+/**
+ * Extracts the page's text without checking the contract's rules or fields. Of the contract's checks, only a missing
+ * `text.root` and doubts about the text can fail the result.
+ */
 export function extract(input: Input, contract?: Contract, options?: ExtractOptions): Result {
   options = checkedOptions('extract()', options);
-  const analysis = analyseInput(input, chosen(contract ?? contracts.defaultContract(), options), {
+  const analysis = analyseInput(input, contractForJob(contract ?? contracts.defaultContract(), options), {
     ...resolveOptions(options),
     textOnly: true,
   });
@@ -71,11 +75,11 @@ export function extract(input: Input, contract?: Contract, options?: ExtractOpti
   return result as Result;
 }
 
-/** The verdict. Any input gives a result; only a wrong contract, option or baseline throws. */
+/** Checks a page against a contract. Any input yields a result; only an invalid contract, option or baseline throws. */
 export function check<T = Fields>(input: Input, contract: Contract, options?: CheckOptions): Result<T> {
   options = checkedOptions('check()', options);
   const given = resolveOptions(options);
-  const rules = chosen(contract, options);
+  const rules = contractForJob(contract, options);
   const run = replay(rules, { analysis: analyseInput(input, rules, given), given }, undefined, given);
   const result = withJob(run.result, rules.job);
   rememberCheck(result, coreInput(input), given);
@@ -85,13 +89,16 @@ export function check<T = Fields>(input: Input, contract: Contract, options?: Ch
   return comparison.result as Result<T>;
 }
 
-/** Downloads a page and those that it leads to, as the command does, and checks them. A failed download is a result too. */
+/**
+ * Downloads a page and the pages that it leads to, and checks them as the command does. A failed download is returned
+ * as a failed result, not thrown.
+ */
 export function checkUrl<T = Fields>(
   url: string | URL,
   contract: Contract,
   options?: CheckUrlOptions<T>,
 ): Promise<Result<T>>;
-/** The same for the contract's own `url`. */
+/** Downloads and checks the page at the contract's own `url`. */
 export function checkUrl<T = Fields>(contract: Contract, options?: CheckUrlOptions<T>): Promise<Result<T>>;
 export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const page = 'config' in Object(args[0]) ? undefined : String(args.shift());
@@ -100,19 +107,23 @@ export async function checkUrl<T>(...args: unknown[]): Promise<Result<T>> {
   const given = resolveOptions(options);
   const contract = args[0] as Contract;
   const rules =
-    page === undefined ? onlyJobOf(coreContract(contract), options) : chosen(contract, { url: page, ...options });
+    page === undefined
+      ? onlyJobOf(coreContract(contract), options)
+      : contractForJob(contract, { url: page, ...options });
   const reader = new PageReader({ ...options, url: given.url, contentType: given.contentType });
   const download = (known?: EarlierRun): Promise<{ result: Verdict }> =>
     checkWithLinks(reader, page, rules, { ...given, known });
   return compareAndAnnounce(download, rules, options, page === undefined).finally(() => reader.forget());
 }
 
-/** The names of the contract's `jobs`, for the option `job`. */
+/** Returns the names of the contract's `jobs`, which are the valid values of the `job` option. */
 export function listJobs(contract: Contract): string[] {
   return Object.keys(coreContract(contract).config.jobs ?? {});
 }
 
-/** Compares a result of `check` with a baseline, for a job that downloads by itself and wants `onChange`. */
+/**
+ * Compares a result of `check` with a baseline. Use it if your program does its own downloading and needs `onChange`.
+ */
 export async function compare<T = Fields>(
   result: Result<T>,
   contract: Contract,
@@ -129,9 +140,9 @@ export async function compare<T = Fields>(
 
 export function createChecker<T = Fields>(contract: Contract, options?: CheckOptions): Checker<T> {
   options = checkedOptions('createChecker()', options);
-  // A wrong option throws now, and not after the page has been read.
+  // Validate the options now, instead of after the whole page has been read.
   resolveOptions(options);
-  const { maxBytes } = chosen(contract, options).config.input;
+  const { maxBytes } = contractForJob(contract, options).config.input;
   const strings: string[] = [];
   const buffers: Buffer[] = [];
   let size = 0;
@@ -143,10 +154,10 @@ export function createChecker<T = Fields>(contract: Contract, options?: CheckOpt
       if (input === undefined || (typeof input === 'string' ? buffers : strings).length > 0) {
         throw new UserError('The chunks of a page must be all bytes or all strings.');
       }
-      // Past the limit the verdict is settled, so nothing more is kept.
+      // Once the page exceeds `maxBytes` the check is certain to fail, so further chunks are dropped.
       if (size > maxBytes || input.length === 0) return;
       size += input.length;
-      // Copied, as a reader may reuse its buffer.
+      // Bytes are copied, because the caller may reuse its buffer.
       if (typeof input === 'string') strings.push(input);
       else buffers.push(Buffer.from(input));
     },
@@ -154,7 +165,7 @@ export function createChecker<T = Fields>(contract: Contract, options?: CheckOpt
   };
 }
 
-/** A contract's fixtures, for a test runner. Throws if there is none, so that an empty suite cannot pass. */
+/** Lists a contract's fixtures for a test runner. Throws if there are none, so that an empty suite cannot pass. */
 export function listFixtures(contractPath: string | URL): Fixture[] {
   const file = loadContractFile(filePathOf(contractPath));
   const paths = testedFixturesOf(file);
@@ -174,7 +185,10 @@ export function listFixtures(contractPath: string | URL): Fixture[] {
   }));
 }
 
-/** The contract whose fields give the values on all the pages. Values that are not found are `problems`, and throw nothing. */
+/**
+ * Learns a contract whose fields extract the given values from all the pages. Values that cannot be found are listed in
+ * `problems` instead of being thrown.
+ */
 export function learn(examples: readonly LearningPage[], options?: LearnOptions): Learned {
   if (!Array.isArray(examples) || examples.some((example) => !isPlainObject(example)))
     throw new UserError('Expected a list of { page, values }.');
@@ -191,7 +205,7 @@ export function learn(examples: readonly LearningPage[], options?: LearnOptions)
   );
 }
 
-/** What changed between a page on which the contract holds and a new one, and the candidate repairs. */
+/** Explains what changed between a page that passes the contract and a new page, and proposes repairs. */
 export function explain(
   contract: Contract | string | URL,
   good: Input,
@@ -204,13 +218,13 @@ export function explain(
   return assist().explainPages(contractToEdit(contract, options), before, after, baseline, progressOf(options));
 }
 
-/** A contract's source with the edits of a repair. */
+/** Returns a contract's source with the edits of a repair applied. */
 export function applyEdits(source: string, edits: Repair['edits']): string {
   if (!Array.isArray(edits)) throw new UserError('Expected the "edits" of a candidate or a repair.');
   return edit.applyEdits(sourceOf(source), edits);
 }
 
-/** Loaded on first use, as a job that only checks needs none of it. */
+/** Loaded on first use, because a program that only checks pages does not need it. */
 function assist(): typeof Assist {
   return require('./assist') as typeof Assist;
 }
@@ -220,7 +234,7 @@ function contractToEdit(contract: Contract | string | URL, options: Options): As
     typeof contract === 'string' || 'href' in Object(contract)
       ? loadContractFile(filePathOf(contract as string | URL))
       : undefined;
-  const rules = chosen(file?.contract ?? (contract as Contract), options);
+  const rules = contractForJob(file?.contract ?? (contract as Contract), options);
   return { contract: rules, file: file && { ...file, contract: rules } };
 }
 
@@ -258,7 +272,7 @@ async function compareAndAnnounce<T>(
     isOwnUrl,
   };
   const result = await withBaseline(getResult, coreContract(contract), options, async (compared) => {
-    // A copy, as what the caller does to it must not reach the baseline.
+    // Pass a copy, so that a callback that modifies the result cannot affect the baseline.
     if (compared.changes?.state === 'changed')
       await onChange?.(structuredClone(compared) as Parameters<typeof onChange>[0]);
     return true;
@@ -266,7 +280,7 @@ async function compareAndAnnounce<T>(
   return result as Result<T>;
 }
 
-/** Without `instanceof`, which fails across a test runner's sandbox. */
+/** Avoids `instanceof`, which fails for objects from outside a test runner's sandbox. */
 function coreInput(input: Input): CoreInput | undefined {
   if (typeof input === 'string' || types.isUint8Array(input)) return input;
   return types.isAnyArrayBuffer(input) ? new Uint8Array(input) : undefined;
@@ -277,7 +291,7 @@ function coreContract(contract: Contract): contracts.Contract {
   throw new UserError('Expected a contract from parseContract() or loadContract().');
 }
 
-function chosen(contract: Contract, { job, vars, url }: Options): contracts.Contract {
+function contractForJob(contract: Contract, { job, vars, url }: Options): contracts.Contract {
   return jobOfPage(coreContract(contract), { job, vars }, { url });
 }
 

@@ -4,10 +4,10 @@ import { contentOf, detached, type Result } from '../core/result';
 import { passes } from '../core/status';
 import type * as Markdown from '../core/text/markdown/markdown';
 
-/** The result with Markdown as its text. */
+/** Returns the result with its `text` converted to Markdown. */
 export function withMarkdown({ result, page }: Analysis): Result {
   if (!page || !passes(result.status)) return result;
-  // Loaded on first use: the converters would slow every start.
+  // Loaded on first use, because loading the converters would slow every start.
   const { markdownOf } = require('../core/text/markdown/markdown') as typeof Markdown;
   try {
     return { ...result, text: detached(markdownOf(page)) };

@@ -1,4 +1,4 @@
-// The library's public types. They import nothing from other packages, so they work with no dependency installed.
+// The library's public types. They import no other package, so they work without any dependency installed.
 import type { Fields } from '../core/result';
 import type { BaselineResult, Changes } from '../job/baseline/types';
 import type { DownloadOptions, FetchOptions } from '../job/download/options';
@@ -15,13 +15,13 @@ export type { Outcome };
 
 type Common = Omit<BaselineResult, 'status' | 'text' | 'fields' | 'partial' | 'changes'>;
 
-/** `T` is the type of its fields, as `export types` writes it. */
+/** The result of a check that passed. `T` is the type of the fields, which `export types` can generate. */
 export interface PassedResult<T = Fields> extends Common {
   status: 'ok' | 'empty';
   text: string;
   fields: T;
   partial?: undefined;
-  /** Only with a baseline. */
+  /** What differs from the baseline. Present only if a `baseline` was given. */
   changes?: Changes<T>;
 }
 
@@ -29,13 +29,13 @@ export interface FailedResult<T = Fields> extends Common {
   status: Exclude<BaselineResult['status'], 'ok' | 'empty'>;
   text?: undefined;
   fields?: undefined;
-  /** What was extracted. Never use it as the page's content. */
+  /** What was extracted despite the failure, for diagnosis. Never use it as the page's content. */
   partial?: { text: string; fields: Fields };
-  /** Only with a baseline, and only if nothing but followed pages failed. */
+  /** What differs from the baseline. Present only if a `baseline` was given and nothing but followed pages failed. */
   changes?: Changes<T>;
 }
 
-/** Testing `status` tells which of the two it is. */
+/** The result of a check. Testing `status` narrows the type. */
 export type Result<T = Fields> = PassedResult<T> | FailedResult<T>;
 
 /** A valid contract, from `parseContract` or `loadContract`. */
@@ -44,22 +44,24 @@ export interface Contract {
   readonly sha256: string;
 }
 
-/** Bytes are decoded by the contract's rules. A string counts as already decoded. */
+/** A page. Bytes are decoded according to the contract's `input` settings; a string is used as it is. */
 export type Input = Uint8Array | ArrayBuffer | string;
 
 export interface Options {
-  /** The clock for `maxAgeDays` and `meta.checkedAt`. A string is ISO 8601, in UTC unless it has an offset. */
+  /** The current time, for `maxAgeDays` and `meta.checkedAt`. A string is ISO 8601, in UTC unless it has an offset. */
   now?: Date | string | number;
-  /** Where the page came from: the base for its links, in place of the contract's `url`. */
+  /** The URL that the page came from. Links are resolved against it instead of the contract's `url`. */
   url?: string;
   /** The response's Content-Type. It is checked, and its charset is used. */
   contentType?: string | null;
   parser?: 'auto' | 'fast' | 'spec';
-  /** Every warning is an error. `false` does not turn off a contract's own `strict`. */
+  /** If true, every warning is an error. `false` does not turn off a contract's own `strict`. */
   strict?: boolean;
-  /** Which of the contract's `jobs` this is. The result gets `job`. */
+  /** The name of the entry of the contract's `jobs` to use. The result then has a `job` key. */
   job?: string;
-  /** Other values for the variables that the contract declares, of the same types. Not for secrets. */
+  /**
+   * Overrides variables that the contract declares. Each value must have the declared type. Do not use it for secrets.
+   */
   vars?: Fields;
 }
 
@@ -69,9 +71,11 @@ export interface ExtractOptions extends Options {
 }
 
 export interface CheckOptions extends Options {
-  /** The file that keeps the last good run. The result gets `changes`, and only a run that has them replaces the file. */
+  /**
+   * The file that stores the last good run. The result then has `changes`. Only a run with `changes` replaces the file.
+   */
   baseline?: string | URL;
-  /** Take a sudden loss, or another address or contract than the baseline has, as meant. */
+  /** If true, a sudden loss, or a URL or contract that differs from the baseline's, is accepted as intended. */
   accept?: boolean;
 }
 
@@ -79,14 +83,17 @@ export interface ChangeOptions<T = Fields> extends Pick<
   CheckOptions,
   'baseline' | 'accept' | 'strict' | 'url' | 'job' | 'vars'
 > {
-  /** Called if the result differs from the baseline, which is saved only after it has succeeded. What it throws is thrown. */
+  /**
+   * Called if the result differs from the baseline. The baseline is saved only after this callback succeeds. An error
+   * that it throws is passed on to the caller.
+   */
   onChange?: (result: Result<T> & { changes: Changes<T> }) => unknown;
 }
 
 export interface ConverterOptions {
   /**
-   * What a contract's `input.convert` names: a shell command from standard input to standard output, or a function.
-   * `signal` aborts when `timeout` is over.
+   * The converters that a contract's `input.convert` can name. Each is a function, or a shell command that reads
+   * standard input and writes standard output. A function's `signal` is aborted when `timeout` expires.
    */
   converters?: Record<
     string,
@@ -101,33 +108,33 @@ export type CheckUrlOptions<T = Fields> = CheckOptions &
   ConverterOptions;
 
 export interface ProgressOptions {
-  /** Called often while the work goes on. What it throws ends the work. */
+  /** Called often during the work. If it throws, the work stops. */
   onProgress?: (done: number, total: number) => void;
-  /** Looked at after each `onProgress`, which may abort it. */
+  /** Cancels the work. It is checked after each call of `onProgress`, so that callback can abort it. */
   signal?: { throwIfAborted(): void };
 }
 
 export interface LearningPage extends Pick<Options, 'url' | 'contentType'> {
   page: Input;
-  /** Shaped like a result's `fields`. A list that ends in `'...'` is not complete. */
+  /** The values to find, shaped like a result's `fields`. End a list with `'...'` if it has only some of the items. */
   values: object;
 }
 
 export interface LearnOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {
-  /** The contract to add the fields to. A path brings its fixtures, which have to go on passing. */
+  /** The contract to add the fields to. If it is given as a path, its fixtures must still pass afterwards. */
   contract?: Contract | string | URL;
-  /** If some fields cannot be learned, `source` has the others, and `problems` names those that were left out. */
+  /** If true, fields that cannot be learned are left out of `source` and named in `problems`. */
   partial?: boolean;
 }
 
 export interface ExplainOptions extends Pick<Options, 'now' | 'url' | 'contentType' | 'job' | 'vars'>, ProgressOptions {
-  /** A baseline file, whose values are looked for too. It is only read. */
+  /** A baseline file whose values are also searched for. The file is not modified. */
   baseline?: string | URL;
 }
 
-/** Checks a page that arrives in pieces. The result does not depend on where they split. */
+/** Checks a page that arrives in chunks. The result does not depend on where the chunks are split. */
 export interface Checker<T = Fields> {
-  /** Chunks are all bytes or all strings. */
+  /** Adds a chunk. The chunks of a page must be all bytes or all strings. */
   write(chunk: Input): void;
   end(): Result<T>;
 }
@@ -135,6 +142,9 @@ export interface Checker<T = Fields> {
 export interface Fixture {
   /** The page's path, relative to the contract. */
   name: string;
-  /** Throws if the page or its expectation is missing or damaged. `difference` is a unified diff, if they differ. */
+  /**
+   * Checks the fixture. `difference` is a unified diff, present if the outcome differs from the expectation. Throws if
+   * the page or its expectation is missing or damaged.
+   */
   run(): { actual: Outcome; expected: Outcome; difference?: string };
 }

@@ -1,11 +1,11 @@
-// `addDays` and `formatDate`. They run in the host, as the sandbox knows no time zones.
+// Implements `addDays` and `formatDate` for expressions. They run outside the sandbox, which has no time zone data.
 import type { DateTime } from 'luxon';
 import { luxon } from '../libraries';
 import { quote } from '../wording';
 
 const DAY = /^\d{4}-\d\d-\d\d$/;
 
-/** Each throws a `TypeError` for an argument that it cannot use. */
+/** Both functions throw a `TypeError` for an invalid argument. */
 export const DATE_FUNCTIONS = {
   addDays(date: unknown, days: unknown): string {
     if (!Number.isInteger(days)) throw new TypeError(`addDays needs a whole number of days, not ${shown(days)}`);
@@ -17,7 +17,7 @@ export const DATE_FUNCTIONS = {
   formatDate(date: unknown, format: unknown, zone?: unknown): string {
     if (typeof format !== 'string') throw new TypeError(`formatDate needs a format such as 'dd/MM/yyyy'`);
     zone ??= 'UTC';
-    // Intl would take an abbreviation such as BST for another country's zone.
+    // Abbreviations are rejected, because Intl may resolve one such as BST to another country's zone.
     if (typeof zone !== 'string' || !/^UTC$|\//.test(zone) || !luxon().IANAZone.isValidZone(zone))
       throw new TypeError(`formatDate needs an IANA zone such as 'Europe/Berlin', not ${shown(zone)}`);
     const local = dateOf(date, 'formatDate', zone === 'UTC' ? 'utc' : zone);
@@ -28,7 +28,7 @@ export const DATE_FUNCTIONS = {
 };
 
 const SAME_TOKEN = /^(?:'.*'|y|yy|yyyy|[ML]{1,4}|dd?|EEEE?|HH?|hh?|a|mm?|ss?|SSS|WW?|kkkk|q)$/s;
-/** The Unicode tokens that Luxon spells otherwise. */
+/** Maps the Unicode date tokens that Luxon spells differently to Luxon's tokens. */
 const LUXON_TOKENS: Record<string, string> = {
   E: 'EEE',
   EE: 'EEE',
@@ -46,7 +46,7 @@ function luxonTokenOf(token: string, date: DateTime): string {
   return token.startsWith('X') && date.offset === 0 ? "'Z'" : LUXON_TOKENS[token]!;
 }
 
-/** A day without a time stays that day in every zone. */
+/** Parses an ISO 8601 date in a zone. A date without a time stays the same day in every zone. */
 function dateOf(date: unknown, caller: string, zone: string): DateTime {
   const isIso = typeof date === 'string' && DAY.test(date.slice(0, 10));
   const parsed = isIso ? luxon().DateTime.fromISO(date, { zone, locale: 'en-US' }) : undefined;

@@ -7,21 +7,23 @@ import { NULL_GUARD, withNullGuards } from './null-guards';
 import { MEMORY_LIMIT_MB, runScript } from './quickjs';
 import type { Expression } from './syntax';
 
-/** The results of one expression on one page, as JSON, may be this much longer than ten times its inputs. */
+/** The JSON output of one expression on one page is limited to ten times the length of its input, plus this much. */
 const MAX_OUTPUT_CHARACTERS = 5_000_000;
-/** Time beyond the limit, so that many records get more and a runaway on a few does not. */
+/**
+ * Extra time in addition to the base limit. It grows with the input, so a runaway on a small input still stops early.
+ */
 const EXTRA_MS_PER_RECORD = 0.2;
 const EXTRA_MS_PER_CHARACTER = 0.0005;
 
-/** `problem` completes "The expression …", without a full stop. */
+/** A value, or a problem worded to complete the sentence "The expression …", without a full stop. */
 export type Evaluation = { value: FieldValue } | { problem: string };
 
 export interface Environment {
-  /** The check's clock, as an ISO 8601 instant. */
+  /** The time of the check, in ISO 8601 format. */
   now: string;
-  /** The names that are the same for every record, such as the variables. */
+  /** The values that are the same for every record, such as the variables. */
   shared: Fields;
-  /** The expression's place in the contract, for the finding of one that runs away. */
+  /** The expression's path in the contract, for the finding if it times out. */
   rule: string;
 }
 
@@ -29,7 +31,10 @@ export function evaluate(expression: Expression, environment: Environment): Eval
   return evaluateEach(expression, environment, [{}])[0]!;
 }
 
-/** One evaluation for each record. A record's names hide the shared ones. Throws a `Refusal` past the time limit. */
+/**
+ * Evaluates the expression once for each record. A record's fields shadow shared values of the same name. Throws a
+ * `Refusal` if the time limit is exceeded.
+ */
 export function evaluateEach(
   expression: Expression,
   { now, shared, rule }: Environment,
@@ -48,32 +53,34 @@ export function evaluateEach(
   const code = scriptOf(expression.code, [...commonNames, ...ownNames], MAX_OUTPUT_CHARACTERS + 10 * input.length);
   const extraMs = records.length * EXTRA_MS_PER_RECORD + input.length * EXTRA_MS_PER_CHARACTER;
   const output = withinTimeLimit({ rule, kind: 'expression', extraMs }, () =>
-    runScript({ code, input, answer: answererOfDates(), nowMs: Date.parse(now) }),
+    runScript({ code, input, answer: cachedDateFunctions(), nowMs: Date.parse(now) }),
   );
-  // The script catches all that an expression throws, so it ends without output only if a limit is passed.
+  // The script catches whatever an expression throws, so missing output means that a limit was exceeded.
   const problem = `needs over ${MEMORY_LIMIT_MB} MB of memory, or gives far more text than it reads`;
   return output ? (JSON.parse(output) as Evaluation[]) : records.map(() => ({ problem }));
 }
 
-/** Many records ask the same, such as `addDays(today, -90)`. */
-function answererOfDates(): (question: string) => string {
-  const answers = new Map<string, string>();
-  return (question) => {
-    if (!answers.has(question)) answers.set(question, JSON.stringify(callDateFunction(question)));
-    return answers.get(question)!;
+/**
+ * Returns a handler for the sandbox's date calls. It caches, as many records make the same call: `addDays(today, -90)`.
+ */
+function cachedDateFunctions(): (request: string) => string {
+  const responses = new Map<string, string>();
+  return (request) => {
+    if (!responses.has(request)) responses.set(request, JSON.stringify(callDateFunction(request)));
+    return responses.get(request)!;
   };
 }
 
-function callDateFunction(question: string): { value: string } | { error: string } {
+function callDateFunction(request: string): { value: string } | { error: string } {
   try {
-    const [name, date, second, third] = JSON.parse(question) as unknown[];
+    const [name, date, second, third] = JSON.parse(request) as unknown[];
     return { value: DATE_FUNCTIONS[name === 'addDays' ? name : 'formatDate'](date, second, third) };
   } catch (error) {
     return { error: messageOf(error) };
   }
 }
 
-/** The code that runs in the sandbox. Shared values are frozen, so that one record cannot change what the next one sees. */
+/** Returns the code that runs in the sandbox. Shared values are frozen, so that one record cannot affect the next. */
 function scriptOf(code: string, names: readonly string[], maxOutput: number): string {
   return `'use strict';
 (input, askHost) => {

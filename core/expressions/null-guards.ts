@@ -1,18 +1,18 @@
-// JavaScript turns null into 0 or "null" without a word, so a missing optional value would give a wrong result.
-// This file rewrites an expression so that each such conversion throws.
+// JavaScript silently converts null to 0 or "null", so a missing optional value would produce a wrong result. This file
+// rewrites an expression so that each such conversion throws.
 import type * as Acorn from 'acorn';
 import type * as AcornWalk from 'acorn-walk';
 import { memoize } from '../memo';
 
-/** The sandbox defines a function of this name, which takes a value and its source text, and throws for null. */
+/** The name of a function in the sandbox. It takes a value and its source text, and throws if the value is null. */
 export const NULL_GUARD = '__notNull';
 
-/** The operators that take null as it is. */
+/** The operators that do not convert null to a number or a string. */
 const NULL_SAFE_OPERATORS = new Set('== != === !== instanceof in = ??= ||= &&= ! typeof void delete'.split(' '));
 const CONVERSIONS = new Set(['Number', 'String', 'Date']);
 const MAX_QUOTED_LENGTH = 60;
 
-/** `code` is a valid expression. Each operand that would be converted is wrapped in a call of `NULL_GUARD`. */
+/** Wraps each operand that would be converted in a call of `NULL_GUARD`. `code` must be a valid expression. */
 export const withNullGuards = memoize(256, (code: string): string => {
   const { parseExpressionAt } = require('acorn') as typeof Acorn;
   const { full } = require('acorn-walk') as typeof AcornWalk;

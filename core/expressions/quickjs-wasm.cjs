@@ -1,2 +1,2 @@
-// The bytes of QuickJS, when the source runs unbundled. The build puts the bytes themselves in this file's place.
+// Loads QuickJS's WebAssembly when the source runs unbundled. The build replaces this file with the bytes themselves.
 module.exports = require('node:fs').readFileSync(require.resolve('quickjs-wasi/quickjs.wasm'));

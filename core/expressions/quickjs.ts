@@ -1,11 +1,13 @@
-// Runs JavaScript in QuickJS, compiled to WebAssembly, which can reach nothing but the imports below.
-// quickjs-wasi's own wrapper starts only asynchronously, and `check` is synchronous. So this file calls the module's
-// exports itself, and the package's version is pinned.
+// Runs JavaScript in QuickJS, compiled to WebAssembly, which can access nothing except the imports below. The wrapper
+// in quickjs-wasi can only start asynchronously, while `check` is synchronous. This file therefore calls the module's
+// exports directly, and the package's version is pinned.
 import { lazy } from '../memo';
 
 export const MEMORY_LIMIT_MB = 256;
 const STACK_LIMIT_BYTES = 256 * 1024;
-/** QuickJS's optional built-ins: all but WeakRef, performance and DOMException, which would vary from run to run. */
+/**
+ * Enables all of QuickJS's optional built-ins except WeakRef, performance and DOMException, which vary from run to run.
+ */
 const INTRINSICS = ~((1 << 9) | (1 << 10) | (1 << 11));
 const WASI_NOT_SUPPORTED = 52;
 
@@ -30,17 +32,17 @@ interface QuickJsExports {
 }
 
 export interface Script {
-  /** A function `(input, askHost) => output`. All that passes between it and the host is JSON text. */
+  /** The source of a function `(input, askHost) => output`. It exchanges only JSON text with the host. */
   code: string;
   input: string;
   answer: (question: string) => string;
-  /** What the script's clock always says, in milliseconds since 1970. */
+  /** The fixed time that the script's clock returns, in milliseconds since 1970. */
   nowMs: number;
 }
 
 const compiledModule = lazy(() => new WebAssembly.Module(require('./quickjs-wasm.cjs') as BufferSource));
 
-/** Each script gets a new instance, so none sees what another left behind. Undefined if the script throws. */
+/** Runs a script in a new instance, so that scripts share no state. Returns undefined if the script throws. */
 export function runScript({ code, input, answer, nowMs }: Script): string | undefined {
   const unsupported = (): number => WASI_NOT_SUPPORTED;
   const nothing = (): number => 0;
@@ -68,7 +70,7 @@ export function runScript({ code, input, answer, nowMs }: Script): string | unde
   });
   const engine = instance.exports as unknown as QuickJsExports;
 
-  // The memory's buffer is replaced whenever it grows, so no view of it is kept.
+  // The memory's buffer is replaced whenever it grows, so a new view is made for each access.
   const view = (): DataView => new DataView(engine.memory.buffer);
   const bytes = (): Buffer => Buffer.from(engine.memory.buffer);
   const write = (text: string): [Pointer, length: number] => {

@@ -1,4 +1,5 @@
-// Reading expressions without running them: their syntax, the names that they use, and `{{ … }}` in a text.
+// Parses expressions without running them: checks their syntax, lists the names that they use, and finds `{{ … }}` in a
+// text.
 import type * as Acorn from 'acorn';
 import { lazy, memoize } from '../memo';
 import type { Range } from '../range';
@@ -6,7 +7,7 @@ import { nearest, quote } from '../wording';
 
 const MAX_LENGTH = 20_000;
 
-/** What every expression sees beside the contract's own names, with what completion and hover say of it. */
+/** The names that every expression can use besides the contract's own, with their texts for completion and hover. */
 export const PROVIDED_NAMES: Record<string, string> = {
   now: "The check's clock in UTC, such as `2026-03-04T09:00:00Z`.",
   today: "The day of the check's clock in UTC, such as `2026-03-04`.",
@@ -18,22 +19,22 @@ export const JAVASCRIPT_NAMES: readonly string[] = `Array BigInt Boolean Date Er
   Number Object RangeError RegExp Set String Symbol TypeError Uint8Array atob btoa decodeURI decodeURIComponent encodeURI
   encodeURIComponent escape isFinite isNaN parseFloat parseInt unescape`.split(/\s+/);
 
-/** A valid expression. Plain data. Its ranges are offsets into the text that it was read from. */
+/** A valid expression, as plain data. Its ranges are offsets into the text that it was parsed from. */
 export interface Expression {
   code: string;
   range: Range;
   /** Each use of a name that the expression does not declare itself, in order. */
   names: NameUse[];
-  /** Set if its form shows what it gives. */
+  /** The kind of value that the expression returns, if its syntax shows that. */
   shape?: 'array' | 'object';
 }
 
 export interface NameUse {
   name: string;
   range: Range;
-  /** `typeof name` is valid for a name that does not exist. */
+  /** True for `typeof name`, which is valid even if the name does not exist. */
   isTypeofOperand: boolean;
-  /** For `top.price` or `top['price']`: `price`. */
+  /** The property that is read from the name: `price` for `top.price` or `top['price']`. */
   property?: string;
 }
 
@@ -42,7 +43,7 @@ export interface ExpressionProblem {
   range: Range;
 }
 
-/** A text with `{{ … }}`, as its literal pieces and expressions. */
+/** A text with `{{ … }}`, split into literal parts and expressions. */
 export type Interpolation = (string | Expression)[];
 
 type FindGlobals = (program: object) => { name: string; nodes: (Acorn.Node & { parents: Acorn.AnyNode[] })[] }[];
@@ -62,7 +63,7 @@ export function parseExpression(text: string): Expression | ExpressionProblem {
   return { problem, range: { start: end, end: text.length } };
 }
 
-/** For a contract's own expressions, which its checks and its plan both read. */
+/** A cached `parseExpression`, because a contract's expressions are parsed both to validate it and to compile it. */
 export const parsedExpression = memoize(256, parseExpression);
 
 export function parseInterpolation(text: string): Interpolation | ExpressionProblem {
@@ -79,7 +80,7 @@ export function parseInterpolation(text: string): Interpolation | ExpressionProb
   return [...pieces, text.slice(end)].filter((piece) => piece !== '');
 }
 
-/** The names that are neither `known`, nor provided, nor JavaScript's own. */
+/** Returns a problem for each name that is not in `known`, `PROVIDED_NAMES` or `JAVASCRIPT_NAMES`. */
 export function unknownNames({ names }: Expression, known: readonly string[]): ExpressionProblem[] {
   const own = [...known, ...Object.keys(PROVIDED_NAMES)];
   return names.flatMap(({ name, range, isTypeofOperand }) => {
@@ -106,14 +107,14 @@ function expressionAt(text: string, offset: number): Expression | ExpressionProb
   }
 }
 
-const GIVES_ARRAY =
+const ARRAY_METHODS =
   /^(?:map|flatMap|flat|filter|sort|toSorted|reverse|toReversed|slice|concat|from|values|entries|toArray)$/;
 
 function shapeOf(node: Acorn.Expression): Expression['shape'] {
   if (node.type === 'ParenthesizedExpression') return shapeOf(node.expression);
   if (node.type === 'ObjectExpression') return 'object';
   const method = node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && propertyOf(node.callee);
-  return node.type === 'ArrayExpression' || (method && GIVES_ARRAY.test(method)) ? 'array' : undefined;
+  return node.type === 'ArrayExpression' || (method && ARRAY_METHODS.test(method)) ? 'array' : undefined;
 }
 
 function namesIn(expression: Acorn.Expression): NameUse[] {

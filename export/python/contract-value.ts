@@ -1,4 +1,4 @@
-// A contract as the Python module's CONTRACT.
+// Translates a contract into the value of `CONTRACT` in the Python module.
 import { basename } from 'node:path';
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { type Selector as Token, SelectorType, stringify } from 'css-what';
@@ -19,7 +19,7 @@ import { translatePattern, Unsupported } from './pattern';
 
 type AnyRule = Requirement & Marker;
 
-/** Throws a `UserError` that names every rule that the module cannot honour. */
+/** Throws a `UserError` that lists every rule that the module does not support. */
 export function contractValue(file: ContractFile, textOnly: boolean): Call {
   const { config, sha256, warnings } = file.contract;
   const { input, text } = config;
@@ -40,7 +40,7 @@ export function contractValue(file: ContractFile, textOnly: boolean): Call {
 
   problems.push(...unsupportedKeys(config));
   if (config.parser === 'fast') problems.push('parser: Python cannot tell where the fast parser gives up. Use auto.');
-  // The module does not repeat the findings about the contract itself, which would fail every page.
+  // The module does not report findings about the contract itself, so refuse those that would fail every page.
   for (const { code, severity, message } of warnings) {
     if (severity === 'error') problems.push(`${code}: ${message}`);
     else if (config.strict) problems.push(`strict: This warning is an error. ${message}`);
@@ -100,7 +100,7 @@ const OPERATORS = new Map(
   Object.entries({ exists: 'exists', equals: '=', element: '~=', hyphen: '|=', start: '^=', end: '$=', any: '*=' }),
 );
 
-/** A valid selector as the steps that the Python module follows. Throws `Unsupported`. */
+/** Translates a valid selector into the steps that the Python module matches. Throws `Unsupported` if it cannot. */
 function translateSelector(selector: string): Call[][] {
   return stepsOf(parseSelector(selector));
 }

@@ -1,4 +1,4 @@
-// The core's own constants, for the names that module/tables.py declares.
+// Supplies the core's constants as the values of the names that module/tables.py declares.
 import { finding } from '../../core/findings/findings';
 import { SIGN_FINDINGS } from '../../core/findings/page';
 import { CONTROL_SAMPLE, HEADER_VALUE, MAX_CONTROL_SHARE, SIGNATURES } from '../../core/parse/input/accept';
@@ -29,14 +29,14 @@ import { translatePattern } from './pattern';
 
 type PythonConstants = Record<string, PythonValue>;
 
-/** The doubts that the module raises itself. Where it suspects another, it fails with `unsupported-page`. */
+/** The doubts that the module reports itself. If it suspects any other doubt, it fails with `unsupported-page`. */
 const DOUBTS = ['json-as-html', 'xml-as-html', 'undecodable-text'] as const;
 
-function each<T>(constants: Record<string, T>, convert: (constant: T) => PythonValue): PythonConstants {
+function mapValues<T>(constants: Record<string, T>, convert: (constant: T) => PythonValue): PythonConstants {
   return Object.fromEntries(Object.entries(constants).map(([name, constant]) => [name, convert(constant)]));
 }
 
-/** The numbers, patterns and selectors among a module's exports. */
+/** Translates the numbers, regular expressions and selectors that a TypeScript module exports. */
 function constantsOf(exports: object, options?: { keepsGroups: boolean }): PythonConstants {
   return Object.fromEntries(
     Object.entries(exports).flatMap(([name, value]): [string, PythonValue][] => {
@@ -79,7 +79,7 @@ export function coreTables(): PythonConstants {
     MIN_NODE_LIMIT,
     UNKNOWN_URL,
     REDACTED,
-    ...each(
+    ...mapValues(
       {
         SKIPPED,
         BLOCKS,
@@ -93,7 +93,7 @@ export function coreTables(): PythonConstants {
       },
       (names) => new Call('names', [[...names].join(' ')]),
     ),
-    ...each({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
+    ...mapValues({ HEADER_VALUE, MARKUP, INVISIBLE, COLLAPSIBLE, ONLY_JOINERS, SCRIPT_SPACE: /\s/ }, translatePattern),
     ...constantsOf(secretPatterns, { keepsGroups: true }),
     ...constantsOf({ ...formatConstants, ...shortPage, ...redirectConstants, ...walls, ...signs }),
   };

@@ -1,3 +1,4 @@
+// Exports a contract as a standalone Python module with a unittest file.
 import { basename, join, resolve } from 'node:path';
 import { type FileChange, planWrite } from '../../project/file-changes';
 import type { ContractFile } from '../../project/contracts';
@@ -11,8 +12,9 @@ import { fillDeclarations, type PythonValue } from './literal';
 import { moduleSource } from './module-source';
 
 /**
- * The Python module for a contract and its unittest file, in `out` or else beside the contract.
- * Throws a `UserError` that names each rule that the module cannot honour; `textOnly` leaves fields out instead.
+ * Returns the file changes that write a contract's Python module and its unittest file, in `out` or else beside the
+ * contract. Throws a `UserError` that lists each rule that the module does not support. With `textOnly`, fields are
+ * left out instead of being refused.
  */
 export function planPythonExport(file: ContractFile, options: { out?: string; textOnly?: boolean }): FileChange[] {
   const contract = contractValue(file, options.textOnly ?? false);
@@ -24,13 +26,16 @@ export function planPythonExport(file: ContractFile, options: { out?: string; te
   ];
 }
 
-/** A name that `import` takes. The ending keeps a contract named "html" or "json" from hiding Python's own module. */
-export function moduleNameOf(contractName: string, ending: string): string {
+/**
+ * Returns a valid Python module name. The suffix keeps a contract named "html" or "json" from shadowing a standard
+ * module.
+ */
+export function moduleNameOf(contractName: string, suffix: string): string {
   const identifier = contractName.normalize('NFKC').replace(/[^\p{L}\p{Nd}]+/gu, '_');
-  return `${identifier.replace(/^(?=\p{Nd})/u, '_')}_${ending}`;
+  return `${identifier.replace(/^(?=\p{Nd})/u, '_')}_${suffix}`;
 }
 
-/** The unittest file. `folder` is where it will be: its paths are relative to that. */
+/** Returns the source of the unittest file. Paths in it are relative to `folder`, where the file will be written. */
 function testSource(file: ContractFile, moduleName: string, folder: string): string {
   const fixtures = testedFixturesOf(file);
   const pathTo = (path: string): string => portablePath(folder, path);
@@ -47,7 +52,9 @@ function testSource(file: ContractFile, moduleName: string, folder: string): str
   });
 }
 
-/** The core's verdict on a fixture once the fields are left out, if that changes it. */
+/**
+ * Returns a fixture's status and errors when checked without fields, or undefined if they are the same as with fields.
+ */
 function verdictWithoutFields(file: ContractFile, fixture: string): PythonValue | undefined {
   const { contract } = file;
   if (contract.config.fields.length === 0) return undefined;

@@ -1,4 +1,4 @@
-// Values as Python source. Whatever comes from a contract or a file name passes through here, so it stays text.
+// Writes values as Python literals. All text from contracts and file names is escaped here, so it cannot become code.
 
 const WIDTH = 120;
 const INDENT = '    ';
@@ -10,18 +10,18 @@ export class Call {
   constructor(
     readonly name: string,
     readonly values: PythonValue[],
-    /** Those that are undefined keep their defaults. */
+    /** Keyword arguments. An undefined value is omitted, so Python uses the default. */
     readonly keywords: Record<string, PythonValue | undefined> = {},
   ) {}
 }
 
-/** An escape that means the same in a Python string and in a Python pattern. */
+/** Returns an escape that means the same in a Python string and in a Python regular expression. */
 export function escapeCodePoint(codePoint: number): string {
   const [letter, digits] = codePoint > 0xffff ? ['U', 8] : codePoint > 0xff ? ['u', 4] : ['x', 2];
   return `\\${letter}${codePoint.toString(16).padStart(digits, '0')}`;
 }
 
-/** Gives a value to each name that `source` only declares, as in `BLOCKS: frozenset[str]`. */
+/** Assigns a value to each name that `source` declares without one, as in `BLOCKS: frozenset[str]`. */
 export function fillDeclarations(source: string, values: Record<string, PythonValue>): string {
   return source.replace(/^([A-Z_]+): [^=\n]+$/gm, (declaration, name: string) => {
     const value = values[name];
@@ -30,7 +30,7 @@ export function fillDeclarations(source: string, values: Record<string, PythonVa
   });
 }
 
-/** On one line if it fits, else with an entry on each. */
+/** Formats a value on one line if it fits, and otherwise with one entry per line. */
 function format(value: PythonValue, prefix: string, indent: string): string {
   const line = indent + prefix + inline(value);
   if (line.length < WIDTH) return line;

@@ -46,7 +46,7 @@ export function moduleSource(contract: Call): string {
   return `${docstring}\n${importsOf(parts)}\n\n${parts.map(sectionOf).join('\n\n\n')}\n`;
 }
 
-/** The parts' imports from the standard library, merged and sorted. */
+/** Returns the standard library imports of all the parts, merged and sorted. */
 function importsOf(parts: string[]): string {
   const plain = new Set<string>();
   const named = new Map<string, Set<string>>();
@@ -58,7 +58,7 @@ function importsOf(parts: string[]): string {
   return ['from __future__ import annotations', '', ...[...plain].toSorted(), ...fromLines.toSorted()].join('\n');
 }
 
-/** A part without its imports, and with its docstring as a heading. */
+/** Returns a part without its imports, and with its docstring turned into a heading comment. */
 function sectionOf(part: string): string {
   const [docstringLine, title] = /^"""(.*)"""\n/.exec(part)!;
   const rule = `# ${'-'.repeat(118)}`;

@@ -1,16 +1,17 @@
-// A valid JavaScript pattern as a Python one that finds the same matches under re.ASCII, or a refusal.
+// Translates a valid JavaScript regular expression into a Python one with the same matches under re.ASCII, or refuses
+// it.
 import { escapeCodePoint } from './literal';
 
-/** Something in a rule that the Python module cannot do exactly. The message says what, and what to write instead. */
+/** Thrown for a rule that the Python module cannot match exactly. The message says why, and what to write instead. */
 export class Unsupported extends Error {}
 
-/** JavaScript's `\s`, and all else. Python's has U+001C to U+001F and U+0085, and lacks U+FEFF. */
+/** JavaScript's `\s` and its complement. Python's `\s` also has U+001C to U+001F and U+0085, and lacks U+FEFF. */
 const SPACE = String.raw`\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff`;
 const NOT_SPACE =
   String.raw`\x00-\x08\x0e-\x1f!-\x9f\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u202a-\u202e` +
   String.raw`\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\U0010ffff`;
 
-/** One escape or code point. Two escaped surrogates make one code point. */
+/** Matches one escape or code point. A pair of escaped surrogates counts as one code point. */
 const CHARACTER = String.raw`\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\[upP]\{[^}]*\}|\\u\w{4}|\\x\w\w|\\c\w|\\.|.`;
 
 const LINE_ENDS = String.raw`\n\r\u2028\u2029`;
@@ -19,14 +20,14 @@ const TOKEN = String.raw`\[(?:\\.|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|.))?|(?:[*
 const MAX_NESTING = 50;
 const MAX_COUNT = 2 ** 31 - 1;
 
-/** Translated source, and the fewest and most characters that it matches. */
+/** A translated part of a pattern, with the minimum and maximum number of characters that it matches. */
 interface Subpattern {
   source: string;
   min: number;
   max: number;
 }
 
-/** Rules only count matches, so a group captures only with `keepsGroups`. */
+/** Groups become non-capturing unless `keepsGroups` is set, because a contract's rules only count matches. */
 export function translatePattern(
   { source, flags }: { source: string; flags: string },
   { keepsGroups = false } = {},
@@ -89,7 +90,7 @@ function repeat(part: Subpattern, quantifier: string): Subpattern {
   return { source: part.source + quantifier, min: part.min * least, max: part.max && most && part.max * most };
 }
 
-/** A token that matches one character. */
+/** Translates a token that matches exactly one character. */
 function translateCharacter(token: string): string {
   if (/^\\[1-9k]/.test(token)) {
     throw new Unsupported('A back-reference matches differently in Python. Spell out the alternatives.');

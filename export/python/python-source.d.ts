@@ -1,4 +1,4 @@
-/** The build's text loader gives a Python file's source. */
+/** Importing a Python file yields its source, through the build's text loader. */
 declare module '*.py' {
   const source: string;
   export default source;

@@ -1,17 +1,18 @@
-// The keys that the Python module can honour. Any other is refused, so a new key cannot be dropped unseen.
+// Lists the contract keys that the Python module supports. All others are refused, so a new key is never silently
+// ignored.
 import { isDeepStrictEqual } from 'node:util';
 import { defaultContract } from '../../core/contract/contract';
 import type { Config } from '../../core/contract/schema';
 import { names } from '../../core/parse/element-names';
 
-/** The keys of these are judged one by one. */
+/** Sections whose keys are checked individually. */
 const SECTIONS = names('input text request');
 const HONOURED = names(
   `version url parser require reject empty builtInSigns allow strict fields
   input.encoding input.onDecodeError input.maxBytes input.contentType
   text.root text.skip text.keep text.blocks text.inline text.whitespace text.links text.images`,
 );
-/** These make no difference to the verdict on a page that the caller has fetched. */
+/** Keys that do not affect the result for a page that the caller has already downloaded. */
 const IGNORED = names('fixtures drift origins request.headers request.form request.delay');
 
 const REASONS: Partial<Record<string, string>> = {
@@ -25,7 +26,7 @@ const REASONS: Partial<Record<string, string>> = {
   request: 'sends no requests',
 };
 
-/** A line for each key that the module cannot honour, with the reason. */
+/** Returns a line for each key that the module does not support, with the reason. */
 export function unsupportedKeys(config: Config): string[] {
   const defaults = new Map(keysOf(defaultContract().config));
   return keysOf(config).flatMap(([key, value]) => {
