@@ -17,10 +17,10 @@ MODULE_NAME: str
 CONTRACT_PATH: str
 EXPECTATION_ENDING: str
 
-# Each page, and its expectation.
+# Maps each fixture's path to the path of its expectation.
 FIXTURES: dict[str, str]
 
-# With --text-only: the pages whose verdict depends on fields, and html-contract's verdict on them without fields.
+# Used with --text-only: for each fixture whose outcome depends on fields, the status and errors without the fields.
 WITHOUT_FIELDS: dict[str, dict[str, object]]
 
 FOLDER = Path(__file__).resolve().parent

@@ -14,7 +14,8 @@ CONTRACT: str
 RUNTIME: str
 
 _FOLDER = Path(__file__).resolve().parent
-# The call comes on standard input, which keeps secrets off the command line. A change is answered there too.
+# The call is sent on standard input, which keeps secrets off the command line. Python also confirms there that
+# on_change has returned.
 _PROGRAM = """
 const input = require('node:readline').createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 // Python hangs up if on_change raises.
@@ -37,7 +38,7 @@ main().then((result) => send('result', result), (error) => send('error', error.m
 
 
 class CheckError(Exception):
-    """The check could not be made: the contract, an option or the baseline is wrong. A page that fails is a result."""
+    """Raised if the contract, an option or the baseline is invalid. A page that fails returns a result instead."""
 
 
 def check(
@@ -80,9 +81,9 @@ def check_url(
     job: Optional[str] = None,
     vars: Optional[Mapping[str, object]] = None,
 ) -> Result:
-    """Downloads and checks a page, by default the contract's own, and those that it leads to.
+    """Downloads and checks a page and the pages that it leads to. The URL defaults to the one in the contract.
 
-    The baseline is saved after on_change has returned. If only followed pages failed, it gets that failed result.
+    The baseline is saved after on_change has returned. If only followed pages failed, on_change gets the failed result.
     A converter is a shell command.
     """
     if on_change and baseline is None:

@@ -1,4 +1,4 @@
-"""Which input is a page at all."""
+"""Rejects input that is not a page: too large, binary, or of the wrong content type."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def check_signature(data: bytes) -> None:
 
 
 def check_content_type(content_type: str | None) -> str:
-    """Checks a known content type, and gives its charset."""
+    """Validates the content type, if there is one, and returns its charset."""
     if not content_type:
         return ""
     essence, charset = extract_mime_type(content_type)
@@ -37,7 +37,10 @@ def check_content_type(content_type: str | None) -> str:
 
 
 def extract_mime_type(content_type: str) -> tuple[str, str | None]:
-    """As in Fetch: the last valid value counts. Without a charset, it has that of its type's first."""
+    """Returns the MIME type and charset, as the Fetch standard does.
+
+    The last valid value wins. If it has no charset, it inherits that of the first value with the same type.
+    """
     essence = ""
     charset = first_charset = None
     for value in re.findall(HEADER_VALUE, content_type):

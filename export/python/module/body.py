@@ -1,4 +1,4 @@
-"""The tags that a browser implies or ignores in a page's body."""
+"""Tree construction in the body: the tags that a browser implies or ignores."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class BodyBuilder(FormattingElements):
         self.push(element)
 
     def start_in_select(self, name: str) -> bool:
-        """Whether the tag counts: a select ignores most."""
+        """Returns whether a start tag inside a select is processed. Most are ignored."""
         if name in ("option", "optgroup", "hr"):
             self.pop_while({"option"} if name == "option" else {"option", "optgroup"})
             return True

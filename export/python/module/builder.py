@@ -1,4 +1,4 @@
-"""From tags and text to a tree: the head, the body, frames, SVG and MathML."""
+"""Builds a tree from tags and text, and handles the head, the body, frames, SVG and MathML."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class TreeBuilder(BodyBuilder):
             self.start_in_body(element)
 
     def start_before_body(self, element: Element) -> bool:
-        """Whether the tag belongs to the head. If not, the body has begun."""
+        """Handles a tag that belongs to the head and returns True. Any other tag starts the body."""
         name = element.name
         if self.phase == "before head":
             self.phase = "head"
@@ -81,7 +81,7 @@ class TreeBuilder(BodyBuilder):
             self.pop_while({"frame"})
 
     def start_in_foreign(self, element: Element) -> bool:
-        """Whether the tag is SVG or MathML. An HTML tag closes those."""
+        """Handles an SVG or MathML tag and returns True. An HTML tag closes the open SVG and MathML elements."""
         name = element.name
         if name in LEAVES_FOREIGN or (name == "font" and element.attributes.keys() & {"color", "face", "size"}):
             self.leave_foreign()
@@ -120,7 +120,7 @@ class TreeBuilder(BodyBuilder):
     def add_text(self, text: str) -> None:
         self.end_tag = ""
         if self.is_before_body or self.top.kind == "colgroup":
-            # Both hold whitespace, and end at any other text.
+            # The head and a colgroup may contain whitespace, but any other text ends them.
             rest = text.lstrip(HTML_SPACE)
             if rest != text and self.phase != "before head":
                 self.place(text[: len(text) - len(rest)], self.top)

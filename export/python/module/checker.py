@@ -1,4 +1,4 @@
-"""The library."""
+"""The public API: Checker and check."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ from .tables import CONTRACT, EXIT_CODES, VERSION
 
 
 class Checker:
-    """Checks one page. The result does not depend on where its chunks split."""
+    """Checks one page. The result does not depend on where the chunks are split."""
 
     def __init__(self, content_type: str | None = None, url: str | None = None) -> None:
-        """The url is where the page came from. It takes the place of the contract's as the base for links."""
+        """`url` is where the page came from. Links are resolved against it instead of the contract's URL."""
         if url is not None and not resolve_url(url, None):
             raise ValueError("Expected an absolute URL such as https://example.org/news/.")
         self._url = without_secrets(url) if url else CONTRACT.url
@@ -33,7 +33,7 @@ class Checker:
         self._result: Result | None = None
 
     def feed(self, chunk: bytes | str) -> None:
-        """Prefer bytes, which are decoded as the page and the contract say. Text is taken as it is."""
+        """Adds a chunk. Prefer bytes, which are decoded as the page and contract say. Text is used as it is."""
         if self._result:
             raise ValueError("This checker is closed. Make a new Checker for each page.")
         if self._is_text not in (None, isinstance(chunk, str)):
@@ -43,7 +43,7 @@ class Checker:
             self._data += chunk.encode("utf-8", "surrogatepass") if isinstance(chunk, str) else chunk
 
     def close(self) -> Result:
-        """Never raises for anything in the page: every failure is a result."""
+        """Returns the result. A bad page never raises an exception: every failure is a result."""
         self._result = self._result or self._check()
         return self._result
 

@@ -1,4 +1,4 @@
-"""From bytes to characters, as browsers read them. Python's codecs of the same names differ in places."""
+"""Decodes bytes as browsers do. Python's codecs of the same names differ for some characters."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ SINGLE_BYTE_CORRECTIONS = {
     "windows-1255": {0xCA: "\u05ba"},
     "x-user-defined": {byte: chr(0xF700 + byte) for byte in range(0x80, 0x100)},
 }
-# What Python's codec gives, and what a browser gives for the same bytes.
+# These map the characters that Python's codec returns to those that a browser returns for the same bytes.
 GB_CORRECTIONS = str.maketrans(
     "\ue5e5\ue78d\ue78e\ue78f\ue790\ue791\ue792\ue793\ue794\ue795\ue796\ue7c7\u1e3f"
     "\ue81e\ue826\ue82b\ue82c\ue832\ue843\ue854\ue864",
@@ -64,7 +64,7 @@ def decode_as(data: bytes, encoding: str, errors: str) -> str:
         text = data.decode(codec, errors)
         text = text.translate(MULTI_BYTE_CORRECTIONS[codec]) if codec in MULTI_BYTE_CORRECTIONS else text
         if codec == "cp932" and errors == "strict" and "\ufffd" in text:
-            # Python reads four bytes that Shift_JIS does not have.
+            # Python's cp932 accepts four bytes that are invalid in Shift_JIS.
             offset = len(text.partition("\ufffd")[0].encode(codec))
             raise UnicodeDecodeError(codec, data, offset, offset + 1, "not in Shift_JIS")
         return text

@@ -1,4 +1,4 @@
-"""Formats that are text with tags in it, and so would be read as HTML without a complaint."""
+"""Detects web archives, JSON and XML, which would otherwise be parsed as HTML without any error."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def check_is_no_archive(data: bytes) -> None:
 
 
 def format_doubts(source: str) -> list[Finding]:
-    # The core counts UTF-16 units.
+    # The sample is measured in UTF-16 code units, as in html-contract itself.
     units = source[:FORMAT_SAMPLE].encode("utf-16-le", "surrogatepass")[: 2 * FORMAT_SAMPLE]
     sample = re.sub(r"[\U00010000-\U0010ffff]", "\ufffd\ufffd", units.decode("utf-16-le", "replace"))
     code = "json-as-html" if is_json(sample) else "xml-as-html" if is_xml(sample) else ""
@@ -49,7 +49,7 @@ def is_xml(sample: str) -> bool:
     root_tag = sample[prolog.end() + 1 :].partition(">")[0]
     root = re.split(r"[\s/]", root_tag)[0].lower()
     is_declared = "<?xml" in prolog[0]
-    # Some pages start with their icons.
+    # Some HTML pages start with inline SVG icons.
     is_html = not is_declared if root == "svg" else root in HTML_TAGS
     if is_html or has(XHTML, prolog[0] + root_tag):
         return False

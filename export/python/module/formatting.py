@@ -1,4 +1,4 @@
-"""Formatting elements, such as <a> and <b>, outlive the block that they were left open in."""
+"""Reopens formatting elements, such as <a> and <b>, that were left open when their block ended."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
 
 class FormattingElements(OpenElements):
     def active(self, name: str) -> list[Element]:
-        """Those with this name since the last marker, the latest first."""
+        """Returns the active formatting elements with this name since the last marker, latest first."""
         entries = list(takewhile(bool, reversed(self.formatting)))
         self.count_search(len(entries))
         return [entry for entry in entries if entry and entry.name == name]

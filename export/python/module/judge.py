@@ -1,4 +1,4 @@
-"""The verdict on a parsed page."""
+"""Applies the contract's rules to a parsed page, and decides its status."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .unsupported import unsupported_findings
 
 
 def judge(page: Page, source: str, encoding: str, findings: list[Finding]) -> str:
-    """Gives the status. Findings are added as they arise, so a timeout loses none."""
+    """Returns the status. Findings are appended as they arise, so that a timeout loses none."""
     markers = rejections(page)
     findings.extend(markers)
     if markers:
@@ -26,7 +26,7 @@ def judge(page: Page, source: str, encoding: str, findings: list[Finding]) -> st
     elif not page.normalized:
         findings.append(finding("empty-text", "Expected some text, but none was extracted.", "text"))
     for rule in CONTRACT.require:
-        # Without its root there is no text for the other kinds of rule to be true or false of.
+        # If the root is missing there is no text, so only selector rules can be checked.
         if (rule.kind == "select" or not page.is_root_missing) and (failure := failure_of(page, rule)):
             findings.append(violation(*failure, rule))
     has_replacements = "\ufffd" in page.text and any(found["code"] == "decode-replaced" for found in findings)
@@ -53,7 +53,7 @@ def rejections(page: Page) -> list[Finding]:
 
 
 def failure_of(page: Page, rule: Rule) -> tuple[str, str] | None:
-    """The code and message for a required rule that does not hold."""
+    """Returns the finding's code and message if a `require` rule fails, or None if it passes."""
     if rule.kind == "minLength":
         message = f"Expected at least {rule.minimum} characters of text, but found {len(page.text)}."
         return ("text-too-short", message) if len(page.text) < rule.minimum else None

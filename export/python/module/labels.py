@@ -1,4 +1,4 @@
-"""The encodings of the WHATWG Encoding Standard: the nearest of Python's codecs, and the other labels."""
+"""Maps each encoding of the WHATWG Encoding Standard to the closest Python codec and to its other labels."""
 
 ENCODINGS = {
     "big5": ("big5hkscs", "big5-hkscs cn-big5 csbig5 x-x-big5"),

@@ -1,4 +1,4 @@
-"""Addresses as the WHATWG URL Standard writes them. urljoin neither encodes nor normalizes."""
+"""Resolves URLs as the WHATWG URL Standard does. urljoin neither percent-encodes nor normalizes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ DEFAULT_PORTS = {"ftp": 21, "http": 80, "https": 443, "ws": 80, "wss": 443}
 
 class Address(NamedTuple):
     scheme: str
-    authority: str  # With its "//", and so for the query's "?" and the fragment's "#".
+    authority: str  # Includes the leading "//". Likewise, query includes "?" and fragment includes "#".
     path: str
     query: str
     fragment: str
@@ -25,7 +25,7 @@ class Address(NamedTuple):
 
 
 def base_of(document: Document, url: str | None) -> Address | None:
-    """The page's <base href> on top of the address that it came from, without the credentials of that."""
+    """Returns the base URL for links: <base href> resolved against the page's URL, without its credentials."""
     page = resolve_url(url or "", None)
     page = page and page._replace(authority=re.sub("//.*@", "//", page.authority))
     bases = (element for element in document.elements if element.kind == "base" and "href" in element.attributes)
@@ -73,7 +73,7 @@ def path_of(path: str) -> str:
 
 
 def authority_of(written: str, scheme: str) -> str:
-    """Raises ValueError for one that a browser refuses."""
+    """Normalizes a URL's credentials, host and port. Raises ValueError if a browser would reject them."""
     credentials, _, server = written.rpartition("@")
     user, _, password = (percent_encode(part, ' "<>`{}:;=@[\\]^|') for part in credentials.partition(":"))
     match = re.fullmatch(r"(\[[^%]*\]|[^:]*)(?::([0-9]*))?", server)

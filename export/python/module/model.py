@@ -1,4 +1,4 @@
-"""What a contract and a result are made of."""
+"""The data types of a contract and of a result."""
 
 from __future__ import annotations
 
@@ -14,16 +14,16 @@ class Step(NamedTuple):
     kind: str
     name: str = ""
     value: str = ""
-    ignore_case: str = "never"  # Or "always", or "quirks": in a page without a modern doctype.
+    ignore_case: str = "never"  # Or "always", "html" (on HTML elements only) or "quirks" (without a modern doctype).
     inner: Sequence[Sequence[Step]] = ()
 
 
 class Rule(NamedTuple):
-    path: str  # Where it is in the contract, such as require[0].
+    path: str  # The rule's path in the contract, such as require[0].
     kind: str
     written: str = ""
     selector: Sequence[Sequence[Step]] = ()
-    pattern: str = ""  # The written JavaScript pattern, in Python's syntax under re.ASCII.
+    pattern: str = ""  # The contract's JavaScript pattern, translated to Python's syntax for re.ASCII.
     minimum: int = 1
     maximum: int | None = None
     message: str = ""
@@ -67,7 +67,10 @@ class Content(TypedDict, total=False):
 
 
 class Result(Content, total=False):
-    """Only a passing result has "text". What a failing page gave is under "partial": never use it as content."""
+    """The result of a check.
+
+    Only a passing result has "text". The text of a failing page is under "partial": never use it as content.
+    """
 
     status: str
     retryable: bool
@@ -78,7 +81,7 @@ class Result(Content, total=False):
 
 
 class RefusalError(Exception):
-    """Ends a check at once. It always comes out as a result."""
+    """Stops a check at once. Checker catches it and turns it into a result."""
 
     def __init__(self, status: str, code: str, message: str, rule: str = "") -> None:
         super().__init__(message)
@@ -103,7 +106,7 @@ def quote(text: str) -> str:
 
 
 def has(pattern: str, text: str) -> bool:
-    """For a pattern translated from JavaScript."""
+    """Returns whether a pattern that was translated from JavaScript occurs in the text."""
     return re.search(pattern, text, re.ASCII) is not None
 
 

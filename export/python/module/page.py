@@ -18,13 +18,13 @@ MAX_DAMAGE_WARNINGS = 20
 
 class Page:
     def __init__(self, document: Document, url: str | None, is_whole: bool = False) -> None:
-        """A whole page is read without the contract's root and skip."""
+        """If `is_whole` is true, the contract's text.root and text.skip are ignored."""
         self.document = document
         self.url = url
         root = None if is_whole else CONTRACT.root
         matches = outermost(document, set(select(document, root.selector))) if root else []
         self.is_root_missing = root is not None and not matches
-        # Without its root, the page is still searched for error markers.
+        # If the root is missing, use the whole page, so that the `reject` rules can still match.
         self.roots = matches or [document.html]
         self.rules = TextRules(document, () if is_whole else CONTRACT.skip, base_of(document, url))
         self.rendering = Rendering(self.roots, self.rules, CONTRACT.strict_whitespace)
@@ -54,11 +54,11 @@ class Page:
         return re.sub(r"[\t\n]+", " ", text).strip(" \v")
 
     def damaged(self) -> list[Element]:
-        """The skipped elements that go on beyond where they were meant to end."""
+        """Returns the skipped elements that extend past their intended end, and so may hide text."""
         return [element for element in self.rendering.skipped if swallows(element) or is_unclosed(element)]
 
     def warnings(self) -> list[Finding]:
-        """Markup that silently costs text, and links that stay relative."""
+        """Returns warnings for broken markup that hides text, and for links that stay relative."""
         warnings = []
         for element in self.damaged()[:MAX_DAMAGE_WARNINGS]:
             name, line, rule = element.name, element.line, self.rules.skip.get(element, "")

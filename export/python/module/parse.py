@@ -1,4 +1,4 @@
-"""html.parser, held to the HTML standard where its releases differ: comments, raw text, references, a cut-off page."""
+"""Makes html.parser follow the HTML standard for comments, raw text, character references and truncated pages."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def parse(source: str) -> Document:
         builder.add_text(resolve_references(source))
     else:
         parser = PageParser(builder)
-        # With every "&" escaped, html.parser hands back text and attributes just as they were written.
+        # Escaping every "&" makes html.parser return text and attributes exactly as they were written.
         parser.feed(source.replace("&", "&amp;"))
         parser.close()
         parser.flush_text()
@@ -46,13 +46,13 @@ def parse(source: str) -> Document:
 
 
 class PageParser(HTMLParser):
-    """Takes a whole page in one feed. Each parse_ method gives the offset to go on from."""
+    """Parses a whole page in one feed() call. Each parse_ method returns the offset at which to continue."""
 
     def __init__(self, builder: TreeBuilder) -> None:
         super().__init__(convert_charrefs=True)
         self.builder = builder
         self.pending_text: list[str] = []
-        self.opened: Element | None = None  # By the last token.
+        self.opened: Element | None = None  # The element that the last token opened, if any.
         self.has_doctype = False
 
     def handle_data(self, data: str) -> None:
@@ -78,7 +78,7 @@ class PageParser(HTMLParser):
             self.opened.is_self_closing = True
 
     def set_cdata_mode(self, *_: object, **__: object) -> None:
-        """Left to read_raw_text."""
+        """Does nothing, because read_raw_text handles raw text."""
 
     def parse_starttag(self, i: int) -> int:
         self.flush_text()
@@ -144,7 +144,7 @@ class PageParser(HTMLParser):
 
 def raw_text_end(source: str, name: str, start: int) -> int:
     if name == "script":
-        # Inside "<!--", a script may write "<script>…</script>" without ending itself.
+        # Inside "<!--", a script may contain "<script>…</script>" without being ended by it.
         depth = 0
         for mark in SCRIPT_MARKS.finditer(source, start):
             text = mark[0].lower()

@@ -1,4 +1,4 @@
-"""Taking the values of secrets out of an address, by the core's rule."""
+"""Redacts the secrets in a URL, by the same rules as html-contract itself."""
 
 from __future__ import annotations
 

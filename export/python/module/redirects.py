@@ -1,4 +1,4 @@
-"""Pages that only send the browser on to another address."""
+"""Detects pages that only redirect the browser to another URL."""
 
 from __future__ import annotations
 
@@ -46,7 +46,8 @@ def redirect_sign(short: ShortPage) -> Sign | None:
         is_instant = delay <= MAX_INSTANT_DELAY
         if not target or is_same_page(short, target, counts_query=is_instant):
             continue
-        # Without the page's address, a relative one may be its own. A notice would offer a link.
+        # If the page's URL is unknown, a relative target may be the page itself. A real redirect notice usually has a
+        # link.
         max_delay = MAX_NOTICE_DELAY if short.page.url or resolve_url(target, None) or has_link else MAX_UNSURE_DELAY
         if is_instant or ((delay <= max_delay or is_announced) and length <= MAX_NOTICE_TEXT and not has_data):
             return Sign("redirect-page", "its <meta> refresh leads to another address")
@@ -71,7 +72,7 @@ def refresh_of(content: str) -> tuple[float, str]:
 
 
 def is_same_page(short: ShortPage, target: str, counts_query: bool) -> bool:
-    """A page that reloads itself often changes its query, to get past caches."""
+    """The query can be ignored, because a page that reloads itself often changes it to bypass caches."""
     base = short.page.rules.base or resolve_url(UNKNOWN_URL, None)
     addresses = [resolve_url(url, base) for url in (short.page.url or "", target)]
     own, other = (one and (one.scheme, one.authority, one.path, counts_query and one.query) for one in addresses)

@@ -1,4 +1,4 @@
-"""Character references. html.unescape drops some, and garbles addresses such as "?a=1&copy=2"."""
+"""Resolves character references. html.unescape drops some, and garbles URLs such as "?a=1&copy=2"."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ def resolve_references(text: str, is_attribute: bool = False) -> str:
         if name:
             is_whole = name in html5 and (name.endswith(";") or not equals)
             return match[0] if is_attribute and not is_whole else unescape(match[0])
-        # Eight digits are past Unicode already, and int() refuses thousands.
+        # Eight digits already exceed Unicode's range, and int() rejects thousands of digits.
         code = int((decimal or hexadecimal).lstrip("0")[:8] or "0", 10 if decimal else 16)
         return unescape(f"&#{code};") or chr(code)
 

@@ -1,4 +1,4 @@
-"""The text of some elements."""
+"""Renders elements as text."""
 
 from __future__ import annotations
 
@@ -39,21 +39,21 @@ class TextRules:
 
 
 class Rendering:
-    """Each root starts a line. Skip rules apply to what a root holds, never to the root."""
+    """The text of some root elements, each starting a line. Skip rules apply only to a root's descendants."""
 
     def __init__(self, roots: Sequence[Element], rules: TextRules, is_strict: bool, is_bare: bool = False) -> None:
-        """Bare text has no links or images, whatever the contract says."""
+        """If `is_bare` is true, links and images are omitted regardless of the contract."""
         self.rules = rules
         self.has_images = CONTRACT.images and not is_bare
         self.has_links = CONTRACT.links and not is_bare
         self.has_relative_links = False
-        self.link_has_label: list[bool] = []  # For each link being walked.
+        self.link_has_label: list[bool] = []  # One entry for each open link.
         self.writer = StrictWriter() if is_strict else NormalizedWriter()
         self.headings: list[Element] = []
         self.skipped: list[Element] = []
         self.preformatted_depth = 0
         self.follows_digit = False
-        self.open_script: Element | None = None  # A sup or sub that has had no text yet.
+        self.open_script: Element | None = None  # An open sup or sub that has no text yet.
         for root in roots:
             self.walk(root)
         self.text = self.writer.finish()

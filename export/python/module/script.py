@@ -1,4 +1,4 @@
-"""The script."""
+"""The command-line interface."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ CHUNK_BYTES = 1 << 18
 
 
 def check_file(path: str, content_type: str | None = None, url: str | None = None) -> Result:
-    """The path "-" is standard input."""
+    """Checks a saved page. The path "-" means standard input."""
     checker = Checker(content_type, url)
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
@@ -41,12 +41,12 @@ def format_verdict(result: Result) -> str:
 
 
 def inert(text: str) -> str:
-    """Without the control characters that a terminal would act on."""
+    """Replaces the control characters that a terminal would act on."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def print_utf8(text: str) -> None:
-    """Whatever the locale is: cron often has none."""
+    """Prints as UTF-8 regardless of the locale, because cron often sets none."""
     sys.stdout.buffer.write(text.removesuffix("\n").encode("utf-8", "backslashreplace") + b"\n")
     sys.stdout.buffer.flush()
 

@@ -1,4 +1,4 @@
-"""Looking for what a rule names."""
+"""Counts the matches of a rule's selector, pattern or phrase."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ PATTERN_SECONDS = 2
 
 
 def count_matches(page: Page, rule: Rule, whole: bool = False) -> int:
-    """A `whole` phrase is not found in the middle of a number: "0 jobs" is not in "10 jobs"."""
+    """With `whole`, a phrase does not match inside a number: "0 jobs" is not found in "10 jobs"."""
     if rule.kind == "select":
         return len(select(page.document, rule.selector))
     if rule.kind == "pattern":
@@ -34,7 +34,7 @@ def count_matches(page: Page, rule: Rule, whole: bool = False) -> int:
 
 
 def fold_case(text: str) -> str:
-    """As JavaScript ignores case: one character for one, so "ß" is not "ss"."""
+    """Folds case as JavaScript does, one character to one character, so "ß" does not become "ss"."""
     forms = {letter: (letter.casefold(), letter.lower(), letter) for letter in set(text)}
     return text.translate({ord(letter): min(folded, key=len) for letter, folded in forms.items()})
 
@@ -43,7 +43,7 @@ def count_pattern(text: str, rule: Rule) -> int:
     pattern = re.compile(rule.pattern, re.ASCII)
     count = position = 0
     with time_limit(rule):
-        # Unlike finditer, JavaScript moves on after an empty match.
+        # finditer is not used, because JavaScript, unlike Python, skips a character after an empty match.
         while position <= len(text) and (match := pattern.search(text, position)):
             count += 1
             position = max(match.end(), match.start() + 1)
@@ -54,7 +54,10 @@ def count_pattern(text: str, rule: Rule) -> int:
 
 @contextmanager
 def time_limit(rule: Rule) -> Iterator[None]:
-    """Only a signal can stop a pattern, so there is no limit on Windows or outside the main thread."""
+    """Stops a runaway pattern.
+
+    Only a signal can do that, so there is no limit on Windows or outside the main thread.
+    """
 
     def stop(*_: object) -> None:
         message = f"The pattern of {rule.path} did not finish within {PATTERN_SECONDS} s and was stopped."
@@ -64,7 +67,7 @@ def time_limit(rule: Rule) -> Iterator[None]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    # The processor-time timer leaves a job's own signal.alarm() alone.
+    # Use the CPU-time timer, so that the caller's own signal.alarm() is not disturbed.
     handler = signal.signal(signal.SIGVTALRM, stop)
     timer = signal.setitimer(signal.ITIMER_VIRTUAL, PATTERN_SECONDS)
     try:

@@ -1,4 +1,4 @@
-"""Selectors. Each step is one pass over the page, so none can run away."""
+"""Matches selectors. Each step is one pass over the page, so the time stays linear."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .tree import Document, Element
 
 
 def select(document: Document, selector: Sequence[Sequence[Step]]) -> list[Element]:
-    """The matching elements, in the page's order."""
+    """Returns the matching elements in document order."""
     found: set[Element] = set()
     for steps in selector:
         elements = document.elements
@@ -39,7 +39,7 @@ def take_step(document: Document, elements: list[Element], step: Step) -> list[E
 
 
 def ascii_lower(text: str) -> str:
-    """In a selector only ASCII letters have case."""
+    """Selectors ignore case only for ASCII letters."""
     return re.sub("[A-Z]+", lambda letters: letters[0].lower(), text)
 
 

@@ -1,4 +1,4 @@
-"""What a visitor can read and do on a page with little text."""
+"""Describes the text and controls of a page with little text, for detecting error pages."""
 
 from __future__ import annotations
 
@@ -29,10 +29,10 @@ class Sign(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where an element stands. Each of these may be the element itself."""
+    """An element's context. The enclosing block, control or form may be the element itself."""
 
     block: Element
-    control: Element | None = None  # The outermost button, link or list of options.
+    control: Element | None = None  # The outermost button, link or select.
     form: Element | None = None
     is_in_heading: bool = False
     is_in_margin: bool = False
@@ -66,7 +66,7 @@ class ShortPage:
         return [element for element in self.find(rule) if not self.places[element].is_in_margin]
 
     def within(self, matches: Iterable[Element]) -> set[Element]:
-        """The matches and all that they hold."""
+        """Returns the given elements and all their descendants."""
         found = set(matches)
         for element in self.places:
             if element.parent in found:
@@ -75,7 +75,7 @@ class ShortPage:
 
 
 def short_page_of(page: Page) -> ShortPage | None:
-    """None for a longer page, of which only the start is walked."""
+    """Returns None if the page is not short. The walk stops as soon as that is clear."""
     if len(page.normalized.encode("utf-16-le", "surrogatepass")) // 2 > 2 * MAX_SHORT_PAGE_TEXT:
         return None
     html = page.document.html
@@ -114,7 +114,7 @@ def places_of(elements: list[Element], buttons: set[Element], margins: set[Eleme
 
 
 def length_of(text: str) -> int:
-    """Without white space, and in UTF-16 units as the core counts."""
+    """Returns the length without whitespace, in UTF-16 code units as in html-contract itself."""
     return len(re.sub(SCRIPT_SPACE, "", text).encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -122,8 +122,8 @@ def total_length_of(passages: Iterable[Passage]) -> int:
     return sum(length_of(passage.text) for passage in passages)
 
 
-def around(elements: Iterable[Element]) -> set[Element]:
-    """The elements and all that hold them."""
+def with_ancestors(elements: Iterable[Element]) -> set[Element]:
+    """Returns the given elements and all their ancestors."""
     found: set[Element] = set()
     for start in elements:
         element: Element | None = start

@@ -1,4 +1,4 @@
-"""Built-in signs of pages that are not the page. Each needs the page to have little text."""
+"""Detects error pages, bot checks and empty application shells. Only pages with little text can match."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def error_page_sign(page: Page) -> Finding | None:
 
 
 def known_page_sign(short: ShortPage) -> Sign | None:
-    """The wording or markup of a common server or challenge."""
+    """Detects the wording or markup of common server errors and bot challenges."""
     page = short.page
     if not is_short(page, MAX_ERROR_PAGE_TEXT):
         return None
@@ -58,7 +58,7 @@ def known_page_sign(short: ShortPage) -> Sign | None:
 
 
 def shell_sign(page: Page) -> Finding | None:
-    """Only asked of a page that failed its contract."""
+    """Detects a page whose content scripts would add. Called only for a page that failed its contract."""
     document = page.document
     if not is_short(page, MAX_SHELL_TEXT) or not select(document, RUNNING_SCRIPTS.selector):
         return None

@@ -1,4 +1,4 @@
-"""Which encoding a page is in: the byte order mark, the HTTP charset, <meta>, an XML declaration, else UTF-8."""
+"""Detects the encoding from the byte order mark, the HTTP charset, <meta> or an XML declaration, or uses UTF-8."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ TAG = rf"</?(?P<name>[a-zA-Z][^\t\n\f />]*)(?P<attributes>(?:[\t\n\f /]|{ATTRIBU
 
 
 def encoding_named(label: str) -> str:
-    """The standard's name for a label, or nothing."""
+    """Returns the standard name for an encoding's label, or "" if the label is unknown."""
     label = label.strip("\t\n\f\r ").lower()
     return next((name for name, (_, labels) in ENCODINGS.items() if label == name or label in labels.split()), "")
 
@@ -33,7 +33,7 @@ def declared_encoding(start: bytes) -> str:
     markup = start.lower().decode("latin-1").replace("\r", "\n")
     xml = re.match(r"""<\?xml[^>]*?encoding\s*=\s*["']([^"'>]*)["']""", markup)
     declared = meta_encoding(markup) or encoding_named(xml[1] if xml else "")
-    # A declaration that could be read as ASCII is not in UTF-16.
+    # If the declaration was readable as ASCII, the page cannot be UTF-16.
     return "utf-8" if declared.startswith("utf-16") else declared
 
 

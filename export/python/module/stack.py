@@ -24,7 +24,7 @@ SPECIAL = (
     (CONTAINERS - {"dialog", "search"}) | SCOPE | MODES | HEADINGS | names("body button dd dt form head li noscript p")
 )
 IMPLIED_END_TAGS = names("dd dt li optgroup option p rb rp rt rtc")
-MAX_SEARCH_STEPS = 50_000_000  # A few seconds.
+MAX_SEARCH_STEPS = 50_000_000  # This many steps take a few seconds.
 
 
 class OpenElements:
@@ -33,8 +33,8 @@ class OpenElements:
         self.stack = [self.html]
         self.members = {self.html}
         self.counts: Counter[str] = Counter()
-        self.formatting: list[Element | None] = []  # None is a marker: nothing before it is reopened.
-        self.end_tag = ""  # The one being handled.
+        self.formatting: list[Element | None] = []  # None is a marker: entries before it are not reopened.
+        self.end_tag = ""  # The name of the end tag that is being handled.
         self.max_nodes = min(MAX_NODES, max(MIN_NODE_LIMIT, source_length))
         self.nodes = 0
         self.search_steps = 0
@@ -44,7 +44,7 @@ class OpenElements:
         return self.stack[-1]
 
     def place(self, node: Element | str, parent: Element) -> None:
-        """Adds a node. What a table cannot hold goes in front of the table."""
+        """Adds a node to a parent. A node that is not allowed in a table is inserted before the table."""
         self.nodes += 1
         if self.nodes > self.max_nodes:
             raise past_limit("too-many-nodes", f"makes more than {self.max_nodes} nodes")
@@ -97,7 +97,7 @@ class OpenElements:
         return element is not None
 
     def find(self, kinds: Collection[str], scope: Collection[str]) -> Element | None:
-        """The innermost open element of these kinds, unless one of the scope's kinds is open inside it."""
+        """Returns the innermost open element of these kinds, or None if a `scope` element is open inside it."""
         if not any(self.counts.get(kind) for kind in kinds):
             return None
         for steps, element in enumerate(reversed(self.stack)):

@@ -1,4 +1,4 @@
-"""The contract, and the tables that html-contract itself works with."""
+"""The contract, and the constants that are copied from html-contract itself."""
 
 from __future__ import annotations
 

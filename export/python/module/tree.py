@@ -1,4 +1,4 @@
-"""The page as a tree. No walk over it is recursive."""
+"""The document tree. No traversal is recursive, so deep nesting cannot overflow the stack."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ class Element:
 
     def __init__(self, name: str, attributes: dict[str, str] | None = None, line: int = 0) -> None:
         self.name = name
-        self.kind = name  # Outside HTML it has a prefix, as in "svg title".
+        self.kind = name  # The name, with a prefix for SVG and MathML, as in "svg title".
         self.attributes = attributes or {}
-        self.line = line  # 0 if no tag in the page stands for it.
+        self.line = line  # 0 for an implied element, which has no tag in the source.
         self.children: list[Element | str] = []
         self.parent: Element | None = None
         self.mode = ""  # The innermost table part, select or template that was open around its content.
         self.is_self_closing = False
-        self.is_closed = False  # By its own end tag.
+        self.is_closed = False  # True if the element was closed by its own end tag.
 
     @property
     def is_html(self) -> bool:
@@ -30,19 +30,19 @@ class Element:
         if isinstance(node, Element):
             node.detach()
             node.parent = self
-        self.children.insert(self.place_of(before) if before else len(self.children), node)
+        self.children.insert(self.index_of_child(before) if before else len(self.children), node)
 
     def detach(self) -> None:
         if self.parent:
-            del self.parent.children[self.parent.place_of(self)]
+            del self.parent.children[self.parent.index_of_child(self)]
             self.parent = None
 
-    def place_of(self, child: Element) -> int:
-        # From the end, where an open element nearly always is.
+    def index_of_child(self, child: Element) -> int:
+        # Search from the end, because an open element is nearly always the last child.
         return next(index for index in reversed(range(len(self.children))) if self.children[index] is child)
 
     def walk(self) -> Iterator[Element | str]:
-        """Itself and all that it holds, in order. As in a browser, a template holds nothing."""
+        """Yields this element and its descendants in order. As in a browser, a template has no children."""
         pending: list[Element | str] = [self]
         while pending:
             node = pending.pop()

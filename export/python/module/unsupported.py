@@ -1,4 +1,4 @@
-"""Pages that html-contract reads or judges in ways that this module lacks. Its rough tests err towards failing."""
+"""Detects pages that need features this module lacks. The tests are rough, and fail a page when in doubt."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def unsupported_findings(page: Page, source: str, encoding: str) -> list[Finding
     suspicions = [
         ("xml-as-html", "be XML", may_be_xml(sample)),
         ("csv-as-html", "be CSV", may_be_csv(sample)),
-        ("swallowed-text", "lose text to a skipped element", any(map(holds_text, page.damaged()))),
+        ("swallowed-text", "lose text to a skipped element", any(map(contains_text, page.damaged()))),
         ("frame-page", "be little but a frame", CONTRACT.built_in_signs and may_be_frame(page, source)),
         ("", "be a captcha", CONTRACT.built_in_signs and may_be_captcha(page)),
     ]
@@ -82,7 +82,7 @@ def may_be_csv(sample: str) -> bool:
     return any(sum(delimiter in line for line in lines) > max(1, len(lines) / 2) for delimiter in ",;\t|")
 
 
-def holds_text(element: Element) -> bool:
+def contains_text(element: Element) -> bool:
     return any(
         (node if isinstance(node, str) else "").strip()
         for child in element.children

@@ -1,9 +1,9 @@
-"""Captchas and consent walls: pages with nothing else to read or to fill in."""
+"""Detects captchas and consent walls: pages that have nothing else to read or to fill in."""
 
 from __future__ import annotations
 
 from .model import has
-from .short_page import Passage, ShortPage, Sign, around, total_length_of
+from .short_page import Passage, ShortPage, Sign, total_length_of, with_ancestors
 from .tables import (
     AGREEING_LABEL,
     AGREEING_MARKUP,
@@ -35,15 +35,18 @@ from .tree import Element
 def captcha_sign(short: ShortPage) -> Sign | None:
     find = short.find_outside_margins
     widgets, puzzles = find(CAPTCHA_WIDGETS), find(CAPTCHA_PUZZLES)
-    if total_length_of(short.prose) > MAX_CAPTCHA_TEXT or set(find(CAPTCHA_PAGE_CONTENT)) - around(widgets + puzzles):
+    if total_length_of(short.prose) > MAX_CAPTCHA_TEXT or set(find(CAPTCHA_PAGE_CONTENT)) - with_ancestors(
+        widgets + puzzles
+    ):
         return None
     fields = find(TEXT_FIELDS) + find(CHOICES)
     is_one_answer = not widgets and len(fields) == 1 and len(find(PLAIN_FIELDS)) == 1
     if set(fields) - set(find(CAPTCHA_ANSWERS)) and not is_one_answer:
         return None
 
-    # An article about captchas has the word in its images and classes too, and a shop may keep an empty box for one.
-    holds_text = around(passage.parent for passage in short.prose)
+    # The word "captcha" in an image or class is not enough: an article about captchas has it too, and a shop may have
+    # an empty placeholder for a captcha.
+    holds_text = with_ancestors(passage.parent for passage in short.prose)
     has_figures = has_numbers(short)
 
     def is_puzzle(element: Element) -> bool:
@@ -67,8 +70,9 @@ def consent_sign(short: ShortPage) -> Sign | None:
     in_named = short.within(named)
     control = next((candidate for candidate in controls if candidate in in_named), controls[0])
 
-    # The notice holds the control and the words on the topic. A form alone sets nothing apart from the page.
-    holders = (around([control]) - {control}) & around(passage.parent for passage in on_topic)
+    # The notice is an element that contains both the control and the text about consent. A form does not count, as it
+    # may wrap the whole page.
+    holders = (with_ancestors([control]) - {control}) & with_ancestors(passage.parent for passage in on_topic)
     inward = [element for element in short.places if element in holders]
     notices = [element for element in inward if element in named]
     notices += [element for element in reversed(inward) if not short.places[element].form]
@@ -113,7 +117,10 @@ def has_numbers(short: ShortPage) -> bool:
 
 
 def bare_choice_of(short: ShortPage) -> list[Element]:
-    """Buttons side by side after words on cookies, whatever their labels. A recipe has numbers, or such a heading."""
+    """Returns adjacent buttons on a page that mentions cookies, whatever their labels.
+
+    To exclude recipes, the page must have no numbers and no heading that mentions cookies.
+    """
     mentions = [passage.place for passage in short.prose if has(COOKIES, passage.text)]
     if not mentions or any(place.is_in_heading for place in mentions):
         return []
@@ -124,9 +131,12 @@ def bare_choice_of(short: ShortPage) -> list[Element]:
 
 
 def has_content_beside(short: ShortPage, notice: Element) -> bool:
-    """A wall may have a logo or a heading beside its notice, and the site's margins."""
+    """Returns whether the page has content outside the notice.
+
+    A logo, a heading and the site's navigation do not count.
+    """
     inside = short.within([notice])
-    related = inside | around([notice])
+    related = inside | with_ancestors([notice])
     outside = [passage for passage in short.passages if passage.parent not in inside]
     places = [passage.place for passage in outside if not passage.place.is_in_margin and "©" not in passage.text]
     if any(not place.control and not place.is_in_heading for place in places):
@@ -139,13 +149,16 @@ def has_content_beside(short: ShortPage, notice: Element) -> bool:
     pieces = len(headings) + len(set(short.find_outside_margins(MEDIA)) - related)
     if len(links) > MAX_WALL_LINKS or (pieces > 1 and not has(CONSENT_TOPIC, short.title)):
         return True
-    # A banner without a heading, on a page of the site that happens to be empty.
+    # Navigation without any heading suggests an ordinary page that is empty apart from its cookie banner.
     has_heading = any(passage.place.is_in_heading for passage in short.passages)
     return not has_heading and any(passage.place.is_in_margin for passage in outside)
 
 
 def has_other_subject(short: ShortPage, first_on_topic: Passage, last_control: Element) -> bool:
-    """Where no element sets the notice apart: prose before it, or a heading after it."""
+    """Returns whether the page has prose before the notice or a heading after it.
+
+    This is used when no element marks the notice's boundaries.
+    """
     places = [passage.place for passage in short.passages]
     start = next(index for index, place in enumerate(places) if place.block is first_on_topic.place.block)
     end = max((index for index, place in enumerate(places) if place.control is last_control), default=len(places))

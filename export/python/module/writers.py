@@ -1,4 +1,4 @@
-"""Lines and table rows, in either whitespace mode."""
+"""Assembles text into lines and table rows, with one writer for each whitespace mode."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class StrictWriter:
             self.parts.append("\n")
 
     def extend(self, text: str) -> None:
-        """Adds to the text written last, even if its line has ended."""
+        """Appends to the text that was written last, even if its line has already ended."""
         self.parts.insert(-1 if self.parts[-1:] == ["\n"] else len(self.parts), text)
 
     def finish(self) -> str:
@@ -37,7 +37,7 @@ class Row:
         self.first_line = first_line
         self.cell_start = first_line
         self.cells: list[str] = []
-        self.is_layout = False  # A cell has more than one line, or there is text between cells.
+        self.is_layout = False  # True if a cell has several lines, or there is text between cells.
 
 
 class NormalizedWriter:
@@ -54,7 +54,7 @@ class NormalizedWriter:
             self.parts.append(part)
 
     def edge(self, name: str = "", is_start: bool = False) -> None:
-        """Ends the line, at the start or end of a block with this name."""
+        """Ends the current line. `name` is the block element that starts or ends here."""
         if self.parts and (line := normalize_line("".join(self.parts))):
             self.lines.append(line)
         self.parts.clear()
