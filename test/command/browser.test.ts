@@ -204,6 +204,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
           frames: await doing(
             `const end = Date.now() + 30000; (function wait() { Date.now() > end ? add('b') : requestAnimationFrame(wait) })()`,
           ),
+          poll: await doing(`setInterval(() => fetch('/b'), 400); setTimeout(add, 100000, 'b')`),
           lateFailure: await doing(`setTimeout(load, 20000, '/gone')`),
           idle: await doing(
             `setTimeout(() => (alert(1), location.reload(), fetch('${other.url}/beat', { method: 'POST' }), (list.innerHTML = '')), 30000);
@@ -236,6 +237,7 @@ describe.runIf(isAvailable(which.sync('chromium', { nothrow: true }), 'request.b
         chained: ids('a', 'b'),
         polling: ids('a', 'b'),
         frames: ids('a', 'b'),
+        poll: ids('a', 'b'),
         lateFailure: expect.stringMatching(/^data-request-failed: .*gone failed \(HTTP 404/),
         idle: ids('a'),
         worker: ids('a', 'b'),

@@ -6,6 +6,10 @@ export interface Pending {
   timers: { delay: number; age: number }[];
   /** Whether an animation runs, or a script waits for a frame or an idle moment. */
   awaitsFrame: boolean;
+  /** The addresses that `fetch` waits for. The browser tells of a request only a moment later. */
+  fetching: string[];
+  /** How many workers it has started, without those that failed or were ended. */
+  workers: number;
   /** The addresses whose answers a script could not read as JSON. */
   notJson: string[];
 }
@@ -13,7 +17,7 @@ export interface Pending {
 export interface Jump {
   /** How far the clock is to go. */
   ms: number;
-  /** A timer that is set on the way waits at least this long. */
+  /** A timer waits at least this long. */
   minDelay: number;
   /** A timer with a longer delay is left to the real clock. */
   maxDelay: number;
@@ -40,7 +44,7 @@ export function installClock(): void {
   const realNow = performance.now.bind(performance);
   const RealDate = Date;
   const realDateNow = Date.now;
-  let [skew, dateSkew, minDelay] = [0, 0, 0];
+  let [skew, dateSkew] = [0, 0];
   performance.now = () => realNow() + skew;
   Date.now = () => realDateNow() + Math.round(dateSkew);
   globalThis.Date = new Proxy(Date, {
@@ -49,13 +53,12 @@ export function installClock(): void {
   });
   RealDate.prototype.constructor = Date;
 
-  const timers = new Map<number, { delay: number; setAt: number; dueAt: number; fire(): void }>();
+  const timers = new Map<number, { delay: number; setAt: number; skewThen: number; fire(): void }>();
   for (const kind of ['Timeout', 'Interval']) {
     const [set, clear] = [scope[`set${kind}`]!, scope[`clear${kind}`]!];
     scope[`set${kind}`] = (handler, wanted, ...rest) => {
       const delay = Number(wanted) | 0;
-      const note = (): void =>
-        void timers.set(id, { delay, setAt: realNow(), dueAt: realNow() + skew + Math.max(delay, minDelay), fire });
+      const note = (): void => void timers.set(id, { delay, setAt: realNow(), skewThen: skew, fire });
       const fire = (): void => {
         if (kind === 'Interval') note();
         else scope.clearTimeout!(id);
@@ -68,6 +71,17 @@ export function installClock(): void {
     };
     scope[`clear${kind}`] = (id) => (timers.delete(Number(id)), clear(id));
   }
+
+  // Its delay is a timer too.
+  const { scheduler } = globalThis as {
+    scheduler?: { postTask(task: unknown, options?: { delay?: number }): unknown };
+  };
+  const postTask = scheduler?.postTask.bind(scheduler);
+  if (scheduler && postTask)
+    scheduler.postTask = async (task, { delay, ...options } = {}) => {
+      if (delay) await new Promise((resume) => scope.setTimeout!(resume, delay));
+      return postTask(task, options);
+    };
 
   const frames = new Set<string>();
   for (const kind of ['AnimationFrame', 'IdleCallback']) {
@@ -88,11 +102,40 @@ export function installClock(): void {
     (globalThis.document?.getAnimations() ?? []).filter(({ playState }) => playState === 'running');
 
   let requests = 0;
-  const count = <T extends object>(send: T): T =>
-    new Proxy(send, { apply: (target, self, given) => (requests++, Reflect.apply(target as Call, self, given)) });
-  globalThis.fetch = count(fetch);
+  const fetching = new Set<{ url: string }>();
+  globalThis.fetch = new Proxy(fetch, {
+    async apply(target, self, given: Parameters<typeof fetch>) {
+      const [wanted] = given;
+      const base = globalThis.document?.baseURI ?? location.href;
+      const url = wanted instanceof Request ? wanted.url : URL.canParse(wanted, base) && new URL(wanted, base).href;
+      const request = { url: url || '' };
+      requests++;
+      fetching.add(request);
+      try {
+        return await Reflect.apply(target, self, given);
+      } finally {
+        fetching.delete(request);
+      }
+    },
+  });
   // oxlint-disable-next-line unbound-method
-  XMLHttpRequest.prototype.send = count(XMLHttpRequest.prototype.send);
+  XMLHttpRequest.prototype.send = new Proxy(XMLHttpRequest.prototype.send, {
+    apply: (target, self, given) => void (requests++, Reflect.apply(target, self, given)),
+  });
+
+  const workers = new Set<Worker>();
+  globalThis.Worker = class extends Worker {
+    constructor(...given: ConstructorParameters<typeof Worker>) {
+      super(...given);
+      workers.add(this);
+      this.addEventListener('error', () => workers.delete(this));
+    }
+
+    override terminate(): void {
+      workers.delete(this);
+      super.terminate();
+    }
+  };
 
   const notJson = new Set<string>();
   // oxlint-disable-next-line unbound-method
@@ -112,17 +155,19 @@ export function installClock(): void {
     pending: () => ({
       timers: [...timers.values()].map(({ delay, setAt }) => ({ delay, age: realNow() - setAt })),
       awaitsFrame: frames.size > 0 || animations().length > 0,
+      fetching: Array.from(fetching, ({ url }) => url),
+      workers: workers.size,
       notJson: [...notJson],
     }),
     async runAhead(jump) {
       const [start, startedAt, requestsBefore] = [skew, realNow(), requests];
       const advance = (ms: number): void => void ([skew, dateSkew] = [skew + ms, dateSkew + ms]);
       const { port1, port2 } = new MessageChannel();
-      minDelay = jump.minDelay;
       while (requests === requestsBefore && realNow() - startedAt < MAX_WORK_MS) {
         const left = start + jump.ms - skew;
         const [next] = [...timers.values()]
           .filter(({ delay }) => delay <= jump.maxDelay)
+          .map((timer) => ({ ...timer, dueAt: timer.setAt + timer.skewThen + Math.max(timer.delay, jump.minDelay) }))
           .toSorted((a, b) => a.dueAt - b.dueAt);
         const wait = next ? Math.max(0, next.dueAt - realNow() - skew) : Infinity;
         advance(Math.min(wait, left));
@@ -137,7 +182,6 @@ export function installClock(): void {
           (resume) => (port1.addEventListener('message', resume, { once: true }), port1.start(), port2.postMessage(0)),
         );
       }
-      minDelay = 0;
       port1.close();
       for (const animation of animations())
         if (typeof animation.currentTime === 'number') animation.currentTime += skew - start;

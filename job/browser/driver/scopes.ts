@@ -10,6 +10,9 @@ const ANSWER_MS = 200;
 export class Scopes {
   /** The address of a worker that did not answer the last question. */
   busyWorker?: string;
+  /** A question to another worker would be taken for its script. */
+  private readonly hasClock = new WeakSet<WebWorker>();
+  private created = 0;
 
   constructor(
     private readonly page: Page,
@@ -18,10 +21,16 @@ export class Scopes {
 
   async start(): Promise<void> {
     // A new worker waits until the listeners of this event have sent their commands. It gets its timers only with its script.
-    this.page.on('workercreated', ({ client }) => {
+    this.page.on('workercreated', (worker) => {
+      const { client } = worker;
+      this.created++;
       client.once('Debugger.paused', () => {
         const installing = client.send('Runtime.evaluate', { expression: `(${installClock.toString()})()` });
-        void Promise.allSettled([installing, client.send('Debugger.disable')]);
+        // Sent at once, this command could overtake the other.
+        installing
+          .finally(() => client.send('Debugger.disable'))
+          .then(() => this.hasClock.add(worker))
+          .catch(() => {});
       });
       void Promise.allSettled([
         client.send('Debugger.enable'),
@@ -31,11 +40,13 @@ export class Scopes {
     await this.page.evaluateOnNewDocument(installClock);
   }
 
-  async pending(): Promise<Pending> {
+  async pending(): Promise<Omit<Pending, 'workers'> & { isStartingWorker: boolean }> {
     const all = await this.inEach((): Pending => htmlContractClock.pending(), undefined, ANSWER_MS);
     return {
       timers: all.flatMap(({ timers }) => timers),
       awaitsFrame: all.some(({ awaitsFrame }) => awaitsFrame),
+      isStartingWorker: all.reduce((sum, { workers }) => sum + workers, 0) > this.created,
+      fetching: all.flatMap(({ fetching }) => fetching),
       notJson: all.flatMap(({ notJson }) => notJson),
     };
   }
@@ -58,7 +69,7 @@ export class Scopes {
         () => [],
       );
     const workers = this.page.workers().filter((worker) => !this.order.isIgnored(worker.url()));
-    const asked = workers.map(ask);
+    const asked = workers.map((worker) => (this.hasClock.has(worker) ? ask(worker) : undefined));
     const own = await ask(this.page);
     const answers = await Promise.all(asked.map((answer) => Promise.race([answer, sleep(waitMs, undefined)])));
     this.busyWorker = workers[answers.indexOf(undefined)]?.url();

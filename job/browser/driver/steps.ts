@@ -94,26 +94,39 @@ async function pressNext(tab: Tab, step: StepOf<'next'>): Promise<boolean> {
   let effect: 'adds' | 'turns' | undefined;
   for (let clicks = 0; ; clicks++) {
     // A page that may be turned gets no later chance to fill.
-    if (effect !== 'adds' || !(await mayClick())) await tab.runAhead();
+    const unshifted = effect === 'adds' && (await mayClick()) ? tab.reading : await filled(tab, step);
     if (!(await hasButton())) return false;
     if (clicks === step.maxClicks && step.stops) return effect === 'turns';
     if (clicks === step.maxClicks) throw failure(step, 'limit', clicks);
     if (effect === 'turns') await checkWhole(tab, true, false);
-    const [before, page, button] = [tab.reading, tab.drawn, (await find(tab, step)) ?? (await awaited(tab, step))];
+    const [shifted, page, button] = [tab.reading, tab.drawn, (await find(tab, step)) ?? (await awaited(tab, step))];
     // Timers that were run ahead may have opened a banner over it.
     await ((await isReachable(button)) ? button.click() : button.evaluate((own) => (own as HTMLElement).click()));
-    const isChanged = (): boolean => hasContent(tab) && !isSameList(before, tab.reading);
+    const isChanged = (): boolean =>
+      hasContent(tab) && [shifted, unshifted].every((each) => !isSameList(each, tab.reading));
     await tab.settle(undefined, () => isChanged() && mayClick());
     if (!isChanged()) await tab.runAhead(isChanged);
     if (!isChanged() && !(await tab.settle(async () => isChanged() || (hasContent(tab) && !(await hasButton())))))
       throw failure(step, 'no-effect');
     await tab.checkRequests(true);
     if (!isChanged()) continue;
+    // The records that stay have their times, such as "2 minutes ago", by either clock.
+    const before = hasLost(shifted.records, tab.reading.records) ? unshifted : shifted;
     const seen = isTurned(before, tab.reading) ? 'turns' : 'adds';
     if ((effect ??= seen) !== seen) throw failure(step, 'replaced');
     if (seen === 'turns') tab.order.turn(page);
     else await checkKept(tab, before.records, step);
   }
+}
+
+/** Runs the timers ahead, and gives the reading without their idle changes. Throws if they have taken the list or its button. */
+async function filled(tab: Tab, step: StepOf<'next'>): Promise<Reading> {
+  const [before, button] = [tab.reading, await find(tab, step)];
+  if (await tab.runAhead()) return tab.reading;
+  if (button && !(await find(tab, step))) throw failure(step, 'missing');
+  if (button && before.records[0] && shareKept(before.values, tab.reading.values) < 0.5)
+    throw failure(step, 'replaced');
+  return before;
 }
 
 /** A page number may change before the records do. */

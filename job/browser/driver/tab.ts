@@ -17,8 +17,9 @@ const PATIENCE_MS = 5000;
 
 /** How far a settled page's timers are run ahead. A longer one refreshes the page or logs out. */
 const HORIZON_MS = 120_000;
-/** While timers are run ahead, the shortest delay of a new one. */
+/** While timers are run ahead, the shortest delay of each, in the first and the last jumps. */
 const FIRST_MIN_DELAY_MS = 10;
+const LAST_MIN_DELAY_MS = 40_000;
 /** By so much that delay grows with each jump that adds nothing, so that a poll makes only a few more requests. */
 const SLOWDOWN = 4;
 
@@ -136,9 +137,9 @@ export class Tab {
     this.traffic.isAhead = true;
     while (left > 0 && (this.awaitsFrame || this.timers.some(({ delay }) => delay <= HORIZON_MS))) {
       left -= await this.scopes.runAhead({ ms: left, minDelay, maxDelay: HORIZON_MS });
-      minDelay *= SLOWDOWN;
+      minDelay = Math.min(minDelay * SLOWDOWN, LAST_MIN_DELAY_MS);
       do await this.pause();
-      while (!(await this.look()) || this.isAtWork);
+      while (!(await this.look()) || this.isAtWork || this.lookedAt - this.traffic.lastNewAnswer < QUIET_MS);
       if (this.reading.values.length <= size && (hasAdded || !isAwaited())) continue;
       await this.settle(undefined, () => !this.isBusy);
       [hasAdded, size, kept] = [true, this.reading.values.length, this.drawn];
@@ -182,11 +183,12 @@ export class Tab {
   private async look(): Promise<boolean> {
     const startedAt = performance.now();
     // Before the snapshot, which then has what a timer that is no longer pending has done.
-    const { timers, awaitsFrame, notJson } = await this.scopes.pending();
+    const { timers, awaitsFrame, fetching, isStartingWorker, notJson } = await this.scopes.pending();
     const snapshot = await this.page.evaluate(() => htmlContractProbe.snapshot()).catch(() => undefined);
     const url = this.page.url();
     if (!snapshot || !/^https?:/.test(url)) return false;
     const now = performance.now();
+    if (isStartingWorker || fetching.some((address) => !this.order.isIgnored(address))) this.traffic.lastActivity = now;
     this.traffic.notJson = notJson;
     this.timers = timers.map(({ delay, age }) => ({ delay, setAt: startedAt - age }));
     [this.isBusy, this.awaitsFrame] = [snapshot.isBusy, awaitsFrame];

@@ -39,6 +39,7 @@ export class Traffic {
   /** Where something was sent, and the answer rightly had no body. */
   private readonly receipts = new Set<string>();
   private hasDocument = false;
+  private pageSession?: CDPSession;
 
   constructor(
     private readonly page: Page,
@@ -94,9 +95,11 @@ export class Traffic {
 
   private async answer(request: HTTPRequest): Promise<void> {
     const [url, type] = [request.url(), request.resourceType()];
+    const isInFrame = request.frame()?.parentFrame();
+    // Only the page's session can answer a worker's request, but puppeteer takes whichever session told of it last.
+    if (!isInFrame) Object.assign(request, { client: (this.pageSession ??= request.client) });
     if (!/^https?:/.test(url)) return request.continue();
     if (type === 'image') return request.respond({ contentType: 'image/gif', body: BLANK_IMAGE });
-    const isInFrame = request.frame()?.parentFrame();
     if (UNNEEDED.has(type) || isInFrame || (this.isAhead && request.isNavigationRequest()))
       return request.abort('aborted');
     if (request.isNavigationRequest() && !this.order.mayNavigateTo(url)) {
@@ -152,6 +155,8 @@ export class Traffic {
     // What a late timer posts to another site is a counter's heartbeat, unless that site has sent data.
     const isHeartbeat = this.isAhead && request.method() !== 'GET' && !this.dataOrigins.has(new URL(url).origin);
     const isAside = request.resourceType() === 'script' || isHeartbeat;
+    // The first cause is the one to name.
+    if (failure) this.watched.delete(request);
     if (failure) this.failed.set(key, { address: shown(url), ...failure, isAside });
     else this.failed.delete(key);
   }
