@@ -4,7 +4,7 @@ import type { JobFailure, PageAndContract, Report, ReportItem, Spotlight } from 
 import type { CommandContext } from '../commands/targets';
 import { ensureSaved, isContract } from '../editors';
 import { editContract } from '../edits';
-import { escapeMarkup, tickWalkthrough } from '../feedback';
+import { escapeMarkup, showingErrors, tickWalkthrough } from '../feedback';
 import { showFile } from '../reveal';
 import { askForVariables } from '../variables';
 import { type Job, type JobModel, outcomeOf } from './model';
@@ -82,15 +82,18 @@ export class JobActions {
     if (!report) return;
     const { page, basis, canPin } = report;
     this.pinnable = canPin ? page : undefined;
-    if (page) this.opened.add((await showFile(page.uri, true)).document.uri.toString());
+    if (page) {
+      this.opened.add(Uri.parse(page.uri).toString());
+      // The report is shown also if the editor refuses the page, as it does a binary one.
+      await showingErrors(showFile)(page.uri, true);
+    }
     panel.show(this.titled({ ...report, summary: [note, report.summary].filter(Boolean).join(' ') }), {
       actions: this.buttonsOf(report, failure),
       applyFix: async ({ edit }: NonNullable<ReportItem['fix']>) => {
         preview.post({ type: 'spotlight' });
         // Pinning and checking read the saved file.
-        await editContract(server, { edit, basis }, true, true);
+        await editContract(server, { edit, basis }, true, true).finally(() => this.showFailure(failure));
         tickWalkthrough('repair');
-        await this.showFailure(failure);
       },
       show: (spotlight: Spotlight) =>
         preview.open(Uri.parse(page!.uri), page!.contract, { type: 'spotlight', spotlight }),
