@@ -21,7 +21,7 @@ import { addressOf, hasComputedUrl, isSameAddress } from './address';
 import { differencesBetween, hasAny, reportedAmong } from './changes';
 import { ContractEdit } from './contract-edit';
 import { knownDetailsIn, recordsAwaitingDetails, withLastGoodDetails } from './details';
-import { lossesBetween, peaksOf, rolledOver } from './drift';
+import { lossesBetween, peaksOf, listsWithoutSharedRecord } from './drift';
 import { changedTraits, type Evidence, storedMap, storedTraits } from './evidence';
 import { type Baseline, baselineOf, readBaseline, saveBaseline } from './file';
 import { readingRulesOf, reread } from './former-rules';
@@ -31,7 +31,7 @@ import { type Memory, remember } from './memory';
 import { findingOf, type Objection } from './objection';
 import type { Observed } from './observe';
 import { contractShapeOf } from './shape';
-import { stillThere } from './still-there';
+import { unreadLossesBetween } from './still-there';
 import type { BaselineResult, Changes } from './types';
 import { countsOf, wordsOf } from './words';
 
@@ -181,7 +181,7 @@ export function compareWithBaseline(
   const objections = earlier
     ? objectionsTo(earlier, current, counted, result, contract, config, observed)
     : changedTraits({ text: [] }, observed?.traits ?? []);
-  if (settled) objections.push(...withoutAllowed(rolledOver(settled, current, config), config.allow));
+  if (settled) objections.push(...withoutAllowed(listsWithoutSharedRecord(settled, current, config), config.allow));
   const found = objections.map((objection) => findingOf(objection, accept, strict || contract.config.strict));
   const judged = withFindings(result, found);
   const accepted = acceptedFileOf(path);
@@ -302,7 +302,7 @@ function objectionsTo(
   const lostFields = new Set(losses.map(fieldOf));
   objections.push(
     ...losses,
-    ...stillThere(previous, current, contract, observed).filter((each) => !lostFields.has(fieldOf(each))),
+    ...unreadLossesBetween(previous, current, contract, observed).filter((each) => !lostFields.has(fieldOf(each))),
   );
   if (previous.contractSha256 !== current.contractSha256) objections.push({ code: 'contract-changed', data: {} });
   return withoutAllowed(objections, config.allow);

@@ -97,7 +97,7 @@ export function failsBaseline(earlier: Result, result: Result, config: Config): 
 }
 
 /** Reports the lists that share no record with the baseline. Records may have come and gone between the two runs. */
-export function rolledOver(previous: Baseline, current: Baseline, { fields }: Config): Objection[] {
+export function listsWithoutSharedRecord(previous: Baseline, current: Baseline, { fields }: Config): Objection[] {
   return listsOf(fields).flatMap((list): Objection | [] => {
     const [before, after] = [recordsOf(list, previous), recordsOf(list, current)];
     if (Math.min(before.length, after.length) < MIN_RECORDS || pairRecords(before, after, list.field).pairs[0])

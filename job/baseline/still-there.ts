@@ -39,7 +39,7 @@ type Unread = Extract<Objection, { code: 'unread-record' | 'unread-value' }>;
  * Returns the `unread-record` and `unread-value` objections. Without `observed`, the result's text is searched instead
  * of the page.
  */
-export function stillThere(
+export function unreadLossesBetween(
   previous: Baseline,
   current: Baseline,
   contract: Contract,
