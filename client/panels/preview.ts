@@ -1,3 +1,4 @@
+import { deflateRawSync } from 'node:zlib';
 import {
   commands,
   env,
@@ -28,7 +29,7 @@ export class PreviewPanel extends Owner {
   /** The contract that the page is shown under. */
   private contract: string | undefined;
   /** The webview's tab in front, and the key of the drawing that it has. Undefined until the webview has loaded. */
-  private webview: { view: View; drawn?: string } | undefined;
+  private webview: { view: View; drawn?: string; drawnUri?: string } | undefined;
   /** A message to post after the next preview. */
   private pendingMessage: ToPreview | undefined;
   private pendingReveal: (FromPreview & { type: 'reveal' }) | undefined;
@@ -97,7 +98,10 @@ export class PreviewPanel extends Owner {
   }
 
   post(message: ToPreview): void {
-    void this.panel?.webview.postMessage(message);
+    // A drawing is a megabyte of JSON, which the editor would escape, copy and parse again in each of its processes.
+    const isLarge = message.type === 'preview' && message.preview?.page?.drawing !== undefined;
+    const sent = isLarge ? new Uint8Array(deflateRawSync(JSON.stringify(message), { level: 1 })) : message;
+    void this.panel?.webview.postMessage(sent);
   }
 
   private adopt(panel: WebviewPanel, restored?: PreviewState): void {
@@ -129,13 +133,14 @@ export class PreviewPanel extends Owner {
     this.server.setPreviewed({ uri, contract: chosen[uri] });
   }
 
-  private async render(): Promise<void> {
+  /** With `isPrefetch`, it fetches the Page tab's drawing while another tab is in front. */
+  private async render(isPrefetch = false): Promise<void> {
     const { state, webview } = this;
     if (!this.panel?.visible || !state.uri || !webview) return;
     const { uri, showSkipped, chosen } = state;
-    const page = webview.view === 'page' ? { drawn: webview.drawn } : undefined;
+    const page = isPrefetch || webview.view === 'page' ? { drawn: webview.drawn } : undefined;
     let problem: string | undefined;
-    this.post({ type: 'busy', isOtherPage: false });
+    if (!isPrefetch) this.post({ type: 'busy', isOtherPage: false });
     const preview = await this.server
       .ask('htmlContract/preview', { uri, contract: chosen[uri], showSkipped, page })
       .catch((error: Error) => {
@@ -146,9 +151,12 @@ export class PreviewPanel extends Owner {
     if (state !== this.state || webview !== this.webview) return;
     this.contract = preview?.verdict.contract?.uri;
     webview.drawn = preview?.page?.key ?? webview.drawn;
+    if (page) webview.drawnUri = uri;
     this.post({ type: 'preview', state, preview, problem, isTrusted: workspace.isTrusted });
     if (this.pendingMessage) this.post(this.pendingMessage);
     this.pendingMessage = undefined;
+    // Once for each page, its drawing follows the first answer, so that the Page tab opens at once.
+    if (preview && webview.drawnUri !== uri) await this.render(true);
   }
 
   private async reveal(): Promise<void> {
@@ -184,7 +192,8 @@ export class PreviewPanel extends Owner {
         this.webview = { view: message.view };
         return this.refresh();
       case 'view':
-        this.webview = { ...this.webview, view: message.view };
+        // The same object, so that an answer which is on its way still counts.
+        if (this.webview) this.webview.view = message.view;
         return this.refresh();
       case 'showSkipped':
         this.state = { ...this.state, showSkipped: message.isOn };

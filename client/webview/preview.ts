@@ -238,7 +238,15 @@ function receive(message: ToPreview): void {
   }
 }
 
-addEventListener('message', ({ data }: MessageEvent<ToPreview>) => receive(data));
+function unpacked(bytes: Uint8Array<ArrayBuffer>): Promise<ToPreview> {
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'))).json();
+}
+
+/** Keeps the messages in their order while one is unpacked. */
+let received = Promise.resolve();
+addEventListener('message', ({ data }: MessageEvent<ToPreview | Uint8Array<ArrayBuffer>>) => {
+  received = received.then(async () => receive('type' in data ? data : await unpacked(data))).catch(reportError);
+});
 fields.addEventListener(
   'scroll',
   () => isFilled('fields') && keepPlace({ fields: [fields.scrollLeft, fields.scrollTop] }),
