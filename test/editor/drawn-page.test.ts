@@ -57,15 +57,9 @@ describe.runIf(isAvailable(hasBrowserEditor, 'Drawn pages in the editor', BROWSE
     await w.preview.getByLabel('List name').fill('teas');
     await w.preview.getByRole('heading', { name: 'teas' }).waitFor();
     await press('Apply');
-    await w.press('Save Contract');
-    await expect.poll(() => w.folder.read('shop.extract.yaml')).toContain('teas:');
+    await w.toast('Renewed 1 test.').waitFor();
+    expect(JSON.parse(w.folder.read('shop/shop.shop.expected.json')).fields).toEqual({ teas: TEAS });
 
-    await w.open('shop/shop.html');
-    await w.command('Generate Regression Test');
-    await w.press('Replace');
-    await expect.poll(() => JSON.parse(w.folder.read('shop/shop.shop.expected.json')).fields).toEqual({ teas: TEAS });
-    // The new test opens and takes the focus, which would close the palette.
-    await w.page.locator('.monaco-editor.focused', { hasText: 'listFixtures' }).waitFor();
     await w.page.getByRole('tab', { name: 'Testing' }).click();
     await w.command('Test: Run All Tests');
     await expect.poll(w.tests).toContain('shop passed');
