@@ -217,18 +217,12 @@ function definitionFor(old: OldValues, reading: FieldReading, comparison: FieldC
   const definitions = definitionsFor(old, reading, comparison.now).toSorted(
     (a, b) => Number(isSameSort(b)) - Number(isSameSort(a)),
   );
-  if (!definitions[0]) return undefined;
   // Where both pages have the value in one place, a pattern tells the new way of writing it from the old.
   const [form, otherForm] = new Set(reading.values.texts.map(formPatternOf));
   const guarded = definitions
     .filter(({ pattern }) => pattern === undefined && otherForm === undefined)
     .map((field) => ({ ...field, pattern: `^${form}$` }));
-  return (
-    definitions.find(fits) ??
-    definitionsFor(old, reading, comparison.now, comparison.old).find(fits) ??
-    guarded.find(fits) ??
-    definitions[0]
-  );
+  return [...definitions, ...guarded].find(fits) ?? definitions[0];
 }
 
 /** The passing page had no value to go by, but a new name may give a renaming away. */
@@ -261,14 +255,10 @@ function valueRepair(old: OldValues, reading: FieldReading, now: Field, comparis
   };
 }
 
-/** The field with the reading's source, and its own steps or else learned ones. It must find nothing on `avoided`. */
-function definitionsFor(old: OldValues, reading: FieldReading, now: Side, avoided?: Side): Field[] {
-  const isAlike = ({ scopes: [scope] }: Side): boolean =>
-    !scope!.json && Boolean(scope!.row) === Boolean(now.scopes[0]!.row);
+/** The field with the reading's source, and its own steps or else learned ones. */
+function definitionsFor(old: OldValues, reading: FieldReading, now: Side): Field[] {
   const cases = now.scopes.map((scope, at) => ({ index: now.index, scope, example: reading.examples[at] }));
-  if (avoided && isAlike(avoided))
-    cases.push(...avoided.scopes.map((scope) => ({ index: avoided.index, scope, example: null })));
-  const isLearned = !avoided && reading.definitions.length > reading.witnesses.length;
+  const isLearned = reading.definitions.length > reading.witnesses.length;
   const drafts = isLearned ? [] : learnField(cases, now.place, MAX_OPTIONS);
   const learned = [...drafts.map(({ field }) => field), ...reading.definitions];
   const own = without(old.field, PLACE_KEYS);
