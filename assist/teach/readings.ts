@@ -33,6 +33,10 @@ export function readingIdOf({ type, format, locale, unit }: Field): string {
   return JSON.stringify({ type, format, locale, unit });
 }
 
+export function keysOfReading(id: string): Field {
+  return JSON.parse(id) as Field;
+}
+
 /** Those that read every text, one for each type and result. `usual` are the keys that were inferred. */
 export function readingsOf(page: PageText, field: Field, texts: readonly string[], usual: Field): Readings {
   const valuesOf = (keys: Field): Value[] | undefined => readAll(page, field, keys, texts);

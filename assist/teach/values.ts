@@ -20,6 +20,7 @@ import { typeKeys } from '../infer/value-type';
 import { indexOfPage } from '../pages';
 import { alikeIn, columnOf, type EarlierRecords, wordsTelling } from './alike';
 import type { FieldPick, Lesson } from './lesson';
+import { keysOfReading } from './readings';
 
 interface MatchedPick {
   pick: FieldPick;
@@ -290,11 +291,17 @@ function cellsBy(recordOf: (element: Element) => number | undefined, matches: El
   return cells;
 }
 
-function usualName(index: PageIndex, { element, attr, matches }: MatchedPick, many: boolean, record?: Element): string {
+function usualName(
+  index: PageIndex,
+  { element, attr, matches, pick }: MatchedPick,
+  many: boolean,
+  record?: Element,
+): string {
   if (attr === 'href') return many ? 'links' : 'link';
   const { column } = columnOf(index, element) ?? {};
   const texts = matches.slice(0, SAMPLE_SIZE).map((each) => index.textOf(holderOf(each, attr)!, attr));
-  const field = { attr, many, ...typeKeys(index.page, { attr }, texts, hintOf(element)) };
+  const keys = pick.reading ? keysOfReading(pick.reading) : typeKeys(index.page, { attr }, texts, hintOf(element));
+  const field = { attr, many, ...keys };
   if (column && element.name !== 'img') return columnName(column.header);
   const label = /^[^\d:\n]{2,40}: /.exec(texts[0] ?? '')?.[0];
   if (label && texts.every((text) => text.startsWith(label)) && nameFromText(label)) return nameFromText(label);
