@@ -36,6 +36,7 @@ const MAX_ASIDE_LENGTH = 60;
 /** A class for a price that no longer holds, which a style sheet strikes out. */
 const FORMER_PRICE_CLASS =
   /(?<![\w-])(?=[a-z])(?:[\w-]*[_-])?(?:(?:was|old|former|previous|original|compare(?:-?at)?)[_-]*price|price[_-]*(?:was|old|former|previous|original|compare(?:-?at)?))(?![\w-])/i;
+/** A character reference can spell any word. */
 const PRICE_CLUE = /price|&#/i;
 /** A price's text is no longer, and its class is no further out. */
 const FORMER_PRICE = { maxLength: 40, maxDepth: 3, maxClassLength: 300 };
@@ -117,7 +118,7 @@ export class Concealment {
   /** For concealed words in what the steps have left of an element's text. */
   doubtsInside(text: PendingValue): Failure[] {
     const { content } = text;
-    if (!text.isPiece && !this.hasConcealedPiece(content)) return [];
+    if (!content.rendering || (!text.isPiece && !this.hasConcealedPiece(content))) return [];
     return piecesLeft(text).flatMap(({ piece }) => {
       const concealer = this.inside(content, piece);
       return (concealer && doubtAbout(concealer, normalizeLine(piece.text), 'part')) ?? [];
@@ -195,7 +196,7 @@ export class Concealment {
   }
 
   private hasConcealedPiece(content: Content): boolean {
-    for (const piece of content.rendering?.pieces ?? []) if (this.inside(content, piece)) return true;
+    for (const piece of content.rendering!.pieces) if (this.inside(content, piece)) return true;
     return false;
   }
 

@@ -16,6 +16,11 @@ interface Seam {
   range: Range;
 }
 
+interface DigitProblem {
+  isRefused?: true;
+  doubt?: Failure;
+}
+
 const CONTEXT = 14;
 /** What belongs to a number before its first digit: more digits, a decimal point, or a minus. */
 const HEAD = /(?:\d[.,'’]?|(?<![\p{L}\d.)])\.|(?<![\p{L}\d])(?:[-−]|minus |negative )(?:[A-Z]{0,2}\p{Sc})?)$/u;
@@ -40,20 +45,23 @@ const THOUSANDS_SEPARATOR = /(?<=\d)[.,'’ ](?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
 const HALF_OF_DAY = /^ ?[ap]\.? ?m\b/i;
 
 /** Whether a text is no value, whatever its type makes of it, or else a reason to doubt it. */
-export function checkDigits(pending: PendingValue, field: ValuePlan): { isRefused?: true; doubt?: Failure } {
+export function checkDigits(pending: PendingValue, field: ValuePlan): DigitProblem {
   const { type, partOf } = field;
   // A template's part may be meant as a fragment, but its own digits have to belong together.
   const isFragment = type.name === 'text' && partOf !== undefined;
   const name = isFragment ? partOf : type.name;
   if (pending.isConstant || name === 'url' || name === 'boolean') return {};
-  const text = String(pending.value);
-  const cutOutOf = (whole: string | undefined): { doubt?: Failure } => {
-    if (whole === undefined) return {};
-    const cause = pending.match ? 'pattern' : 'split';
-    return { doubt: failure('split-number', { text, cause, whole }, pending.content.range) };
-  };
-  if (name === 'text') return isFragment ? {} : cutOutOf(cutAtThousands(pending));
+  if (name === 'text') return isFragment ? {} : { doubt: cutDoubt(pending, cutAtThousands(pending)) };
   const isNumber = name === 'number' || name === 'integer' || name === 'money';
+  const seamProblem = pending.content.rendering && checkSeams(pending, isNumber, isFragment);
+  if (seamProblem || isFragment) return seamProblem ?? {};
+  const whole = cutFrom(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
+  const isRewritten = whole === undefined && isNumber && pending.isRewritten;
+  return { doubt: isRewritten ? rewritingDoubt(pending, field) : cutDoubt(pending, whole) };
+}
+
+function checkSeams(pending: PendingValue, isNumber: boolean, isFragment: boolean): DigitProblem | undefined {
+  const text = String(pending.value);
   const seams = seamsOf(pending)
     .filter(({ gap, isInside }) => (isInside ? !gap || isNumber : !gap && !isFragment))
     // `replace` may have put something between them, or taken one side away.
@@ -61,13 +69,13 @@ export function checkDigits(pending: PendingValue, field: ValuePlan): { isRefuse
   const inner = seams.filter(({ isInside }) => isInside);
   if (isNumber && inner.some(({ gap }) => gap !== ' ')) return { isRefused: true };
   const seam = inner[0] ?? seams[0];
-  if (seam)
-    return { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
-  if (isFragment) return {};
-  const whole = cutFrom(pending, isNumber) ?? (isNumber ? cutFromBrackets(pending, name) : undefined);
-  return whole === undefined && isNumber && pending.isRewritten
-    ? { doubt: rewritingDoubt(pending, field) }
-    : cutOutOf(whole);
+  return seam && { doubt: failure('split-number', { text, cause: seam.isInside ? 'joined' : 'touching' }, seam.range) };
+}
+
+/** `whole` is the longer value that a step has cut the text out of, if there is one. */
+function cutDoubt({ value, match, content }: PendingValue, whole: string | undefined): Failure | undefined {
+  if (whole === undefined) return undefined;
+  return failure('split-number', { text: String(value), cause: match ? 'pattern' : 'split', whole }, content.range);
 }
 
 /** Text may be any part of a longer one, but digits that a pattern cuts off at a group of thousands are seldom meant. */
@@ -94,9 +102,11 @@ function cutFrom(
   const around = content.text.slice(from, end + CONTEXT);
   const text = isPiece ? around.replace(LIST_COMMA, ';') : around;
   const kept = content.text.slice(start, end);
-  const [before, after] = [text.slice(0, start - from), text.slice(end - from)];
+  const before = text.slice(0, start - from);
+  const after = text.slice(end - from);
   const whole = (before + kept + after).trim();
-  const [startsWithDigit, endsWithDigit] = [/^\d/.test(kept), /\d$/.test(kept)];
+  const startsWithDigit = /^\d/.test(kept);
+  const endsWithDigit = /\d$/.test(kept);
   if (!match) {
     const isSplit = (startsWithDigit && /\d[.,'’]$/.test(before)) || (endsWithDigit && THOUSANDS_AFTER.test(after));
     return isSplit ? whole : undefined;

@@ -62,7 +62,10 @@ const patternOf = memoize(64, (label) => {
 /** Each place in the scope where the whole label stands, ignoring case and a last colon. */
 export function findLabel(extraction: Extraction, scope: Scope, label: string): Labelled[] {
   const reader = new LabelReader(extraction, scope);
-  return reader.occurrencesOf(label).flatMap((occurrence) => reader.namedBy(occurrence) ?? []);
+  return reader
+    .occurrencesOf(label)
+    .map((occurrence) => reader.namedBy(occurrence))
+    .filter((labelled) => labelled !== undefined);
 }
 
 /** The texts that look like labels, for completion and advice. */
@@ -114,21 +117,19 @@ class LabelReader {
 
   occurrencesOf(label: string): Occurrence[] {
     const { start, whole, length } = patternOf(label);
-    return this.texts.flatMap(({ node }, first): Occurrence[] => {
-      if (!start.test(node.value)) return [];
+    const occurrences: Occurrence[] = [];
+    for (let first = 0; first < this.texts.length; first++) {
+      if (!start.test(this.texts[first]!.node.value)) continue;
       const { text, starts } = this.textFrom(first, length);
-      const [all, words, colon] = whole.exec(text) ?? [];
-      if (all === undefined) return [];
-      const [withColon, bare] = [all, words!].map(({ length: end }) => {
-        const last = first + starts.findLastIndex((each) => each < end);
-        const offset = end - starts[last - first]!;
-        const isWhole = !this.texts[last]!.node.value.slice(offset).trim();
-        return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
-      }) as [Omit<Occurrence, 'first' | 'hasColon'>, Omit<Occurrence, 'first' | 'hasColon'>];
+      const match = whole.exec(text);
+      if (!match) continue;
+      const hasColon = match[2] !== undefined;
+      const { last, offset, holders } = this.endOf(first, starts, match[0].length);
       // The colon of `<b>Price</b>: 5` lies outside the label's element.
-      const holders = withColon.holders.length > 0 ? withColon.holders : bare.holders;
-      return [{ ...withColon, first, hasColon: colon !== undefined, holders }];
-    });
+      const own = holders[0] || !hasColon ? holders : this.endOf(first, starts, match[1]!.length).holders;
+      occurrences.push({ first, last, offset, hasColon, holders: own });
+    }
+    return occurrences;
   }
 
   /** Undefined if the words are no label here. */
@@ -145,6 +146,14 @@ class LabelReader {
     if (!this.standsAsLabel(occurrence)) return undefined;
     const place = this.restOfLine(occurrence) ?? this.partnerOf(holders.at(-1), last);
     return { range, places: place ? [place] : [] };
+  }
+
+  /** Where the first `length` characters of `textFrom` end, and which elements hold only them. */
+  private endOf(first: number, starts: number[], length: number): Pick<Occurrence, 'last' | 'offset' | 'holders'> {
+    const last = first + starts.findLastIndex((start) => start < length);
+    const offset = length - starts[last - first]!;
+    const isWhole = !this.texts[last]!.node.value.slice(offset).trim();
+    return { last, offset, holders: isWhole ? this.holdersOf(first, last) : [] };
   }
 
   /** Enough text to hold a label and its colon, and where each text starts in it. */

@@ -52,6 +52,9 @@ export function splitText(text: Text, offsets: readonly number[], source: string
     const [from, start] = [offsets[index - 1] ?? 0, cursor.offset];
     cursor.advance(to - from);
     const piece = new Text(text.value.slice(from, to), start, Math.min(cursor.offset, text.end), text.literal);
-    return Object.assign(piece, { parent: text.parent, previous: text.previous, next: text.next });
+    piece.parent = text.parent;
+    piece.previous = text.previous;
+    piece.next = text.next;
+    return piece;
   });
 }

@@ -28,6 +28,7 @@ export interface Lookup<T> {
 
 /** Several times as fast as `flat`. */
 export function flattened<T>(groups: readonly (readonly T[])[]): T[] {
+  if (groups.length === 1) return groups[0]!.slice();
   const items: T[] = [];
   for (const group of groups) for (const item of group) items.push(item);
   return items;
@@ -43,7 +44,10 @@ export function mapGroups<T, R>(groups: readonly (readonly T[])[], mapAll: (item
 /** Several lookups as one, with the first failure. */
 export function merged<T>(lookups: readonly Lookup<T>[]): Lookup<T> {
   if (lookups.length === 1) return lookups[0]!;
-  return { found: lookups.flatMap(({ found }) => found), failure: lookups.find(({ failure }) => failure)?.failure };
+  return {
+    found: flattened(lookups.map(({ found }) => found)),
+    failure: lookups.find(({ failure }) => failure)?.failure,
+  };
 }
 
 /** The matches that `pick` leaves. */

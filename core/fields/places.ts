@@ -6,7 +6,7 @@ import { selectAll } from '../select/select';
 import { nearest } from '../wording';
 import type { Extraction } from './extraction';
 import { findLabel } from './label';
-import { type Failure, failure, type Lookup } from './lookup';
+import { type Failure, failure, flattened, type Lookup } from './lookup';
 import { elementScope, orderOfScope, pathIn, type Scope } from './scope';
 import { cellsUnder, type Column, columnsNamed, headerRowsFor, type Table } from './table-model';
 
@@ -19,9 +19,9 @@ export function findPlaces(extraction: Extraction, field: Definition, scopes: re
   if (field.preceding) return findPreceding(extraction, field, field.preceding, scopes);
   const cells = narrowToCells(extraction, field, scopes);
   if (field.labels.length === 0) return cells;
-  return cells.map((lookup) => ({
-    ...lookup,
-    found: lookup.found.flatMap((scope) => findLabelled(extraction, field, scope)),
+  return cells.map(({ found, failure: problem }) => ({
+    found: flattened(found.map((scope) => findLabelled(extraction, field, scope))),
+    failure: problem,
   }));
 }
 
@@ -39,7 +39,9 @@ function findLabelled(extraction: Extraction, field: Definition, scope: Scope): 
       const last = extraction.page.lineOf(shared.sharedWith!);
       extraction.report(field, path, failure('shared-label', { label, last }, shared.range, rule));
     }
-    return matches.flatMap(({ places }) => places.map((place) => ({ ...place, path: scope.path })));
+    const places = flattened(matches.map((match) => match.places));
+    for (const place of places) place.path = scope.path;
+    return places;
   }
   return [];
 }
@@ -80,7 +82,8 @@ function narrowToCells(extraction: Extraction, field: Definition, scopes: readon
     if (!row) return { found: [] };
     if (!byTable.has(row.table)) byTable.set(row.table, findColumns(extraction, field, row.table, scope));
     const columns = byTable.get(row.table)!;
-    return { ...columns, found: cellsUnder(row, columns.found).map((cell) => elementScope(cell, scope.path)) };
+    const found = cellsUnder(row, columns.found).map((cell) => elementScope(cell, scope.path));
+    return { found, failure: columns.failure };
   });
 }
 

@@ -1,5 +1,6 @@
 // The currency or unit that a page states once, away from a number: in a table's header, or in microdata.
 import { childrenOf, descendantsOf, type Element, parentOf, rawTextOf } from '../parse/tree';
+import { mayHaveWord } from '../text/concealed';
 import { currenciesIn } from '../types/currency';
 import { measureAtStart } from '../types/measure';
 import { normalizeLine } from '../whitespace';
@@ -9,6 +10,7 @@ const MAX_DEPTH = 6;
 /** A longer header is a sentence, whose signs may be about something else. */
 const MAX_HEADER_SOURCE = 1000;
 const PRICE_PROPERTY = /^(?:price|(?:low|high|min|max)Price|(?:og|product):price:amount)$/;
+const PROPERTY_CLUE = /prop/i;
 const CURRENCY_PROPERTY = /^(?:priceCurrency|(?:og|product):price:currency)$/;
 /** `Price ($)`, `Weight [kg]`, `Price in EUR`, `Size, GB`, or a sign as a word of its own. */
 const UNIT_IN_HEADER = /[([](?:in )?([^()[\]]{1,20})[)\]]|(?:\bin|,) (\S{1,12})$|(?<!\S)([A-Z]{0,2}\p{Sc})(?!\S| \d)/gu;
@@ -21,7 +23,7 @@ const cellsByRow = new WeakMap<Element, Map<Element, number>>();
 /** Empty if the page states none. */
 export function statedUnitOf(element: Element): string {
   if (element.isXml) return '';
-  const isPrice = PRICE_PROPERTY.test(propertyOf(element));
+  const isPrice = mayHaveWord(element, PROPERTY_CLUE) && PRICE_PROPERTY.test(propertyOf(element));
   const item = isPrice && (closest(element, (each) => each.attribute('itemscope') !== undefined) ?? parentOf(element));
   const currency = item ? cached(known, item, currencyOfItem) : '';
   const cell = currency ? undefined : closest(element, ({ name }) => name === 'td' || name === 'dd');

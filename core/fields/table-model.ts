@@ -71,7 +71,7 @@ export function tableModelOf(page: PageText, element: Element, headerRows?: numb
   const headerLines = new Set(header.map((row) => page.lineOf(row.element)));
   const body = all.slice(headerCount).filter((row) => !isAllTh(row) || !headerLines.has(page.lineOf(row.element)));
   const table: Table = { element, title, columns, rows: [], headerRows: headerCount };
-  table.rows = body.map((row) => ({ ...row, table }));
+  table.rows = body.map((row) => ({ element: row.element, slots: row.slots, table }));
   return table;
 }
 

@@ -19,6 +19,31 @@ export const PREFORMATTED = names('pre textarea listing xmp plaintext');
 
 export const HEADINGS = names('h1 h2 h3 h4 h5 h6');
 
+/** Which of the lists above a name is in. */
+export interface TextRole {
+  readonly isSkipped: boolean;
+  readonly isBlock: boolean;
+  readonly isPreformatted: boolean;
+  readonly isHeading: boolean;
+}
+
+function roleFromLists(name: string): TextRole {
+  return {
+    isSkipped: SKIPPED.has(name),
+    isBlock: BLOCKS.has(name),
+    isPreformatted: PREFORMATTED.has(name),
+    isHeading: HEADINGS.has(name),
+  };
+}
+
+const INLINE = roleFromLists('');
+const ROLES = new Map([...SKIPPED, ...BLOCKS].map((name) => [name, roleFromLists(name)]));
+
+/** One look-up for each element, in place of several in every walk. Headings and preformatted elements are blocks. */
+export function textRoleOf(name: string): TextRole {
+  return ROLES.get(name) ?? INLINE;
+}
+
 export const VOID_ELEMENTS = names(
   'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr',
 );

@@ -9,6 +9,8 @@ import type { Document } from './tree';
 import { TreeBuilder } from './tree-builder';
 
 const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
+const LF = 0x0a;
+const CR = 0x0d;
 const EXCLAMATION_MARK = 0x21;
 const SLASH = 0x2f;
 const LESS_THAN = 0x3c;
@@ -156,8 +158,11 @@ class Scanner {
   }
 
   private slice(start: number, end: number): string {
-    const text = this.source.slice(start, end);
-    return this.hasCarriageReturns ? normalizeNewlines(text) : text;
+    const { source } = this;
+    if (!this.hasCarriageReturns) return source.slice(start, end);
+    // Most texts with a CRLF are indentation, which has only one, at its start.
+    const startsWithCrlf = end > start + 1 && source.charCodeAt(start) === CR && source.charCodeAt(start + 1) === LF;
+    return normalizeNewlines(source.slice(startsWithCrlf ? start + 1 : start, end));
   }
 }
 

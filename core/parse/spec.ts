@@ -1,4 +1,6 @@
 import { Token, Tokenizer } from 'parse5';
+import { memoize } from '../memo';
+import { detached } from '../result';
 import type { Document } from './tree';
 import { TreeBuilder } from './tree-builder';
 
@@ -37,8 +39,17 @@ export function parseBySpec(source: string, scripting: boolean): Document {
   return builder.finish();
 }
 
-/** The token for one `<!doctype …>`. */
+/** The token for one `<!doctype …>`. Nearly all pages have one of a few, so short ones are remembered. */
 export function readDoctype(declaration: string): Token.DoctypeToken {
+  return declaration.length > MAX_REMEMBERED_DOCTYPE
+    ? tokenizeDoctype(declaration)
+    : knownDoctype(detached(declaration));
+}
+
+const MAX_REMEMBERED_DOCTYPE = 200;
+const knownDoctype = memoize(32, tokenizeDoctype);
+
+function tokenizeDoctype(declaration: string): Token.DoctypeToken {
   let doctype: Token.DoctypeToken | undefined;
   const ignore = (): void => {};
   new Tokenizer(

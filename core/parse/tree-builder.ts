@@ -6,6 +6,10 @@ import { SourceCursor, type TextContext } from './source-cursor';
 import { Comment, detach, Document, type Element, insert, type Node, type Parent, Text } from './tree';
 
 const { TokenType } = Token;
+const { P } = html.TAG_ID;
+
+/** Common elements whose start tag, unless a `p` is open, does nothing but open them. */
+const PLAINLY_OPENED = new Set('div p ul ol dl section article'.split(' ').map(html.getTagID));
 
 /** Common elements whose end tag, if one of them is the current node, does nothing but close it. */
 const PLAINLY_CLOSED = new Set(
@@ -64,7 +68,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
   addTag(token: Token.TagToken, start: number, end: number): void {
     this.enter(token, start, end);
     this.limits.countSearch(this.openElements.stackTop, start);
-    if (token.type === TokenType.START_TAG) this.onStartTag(token);
+    if (token.type === TokenType.START_TAG) this.addStartTag(token);
     else if (this.onlyClosesCurrent(token)) this.openElements.pop();
     else this.onEndTag(token);
   }
@@ -165,6 +169,14 @@ export class TreeBuilder extends Parser<TreeTypes> {
     const mode = this.insertionMode;
     const isInBody = mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL;
     return isInBody && !this.currentNotInHTML && !this.skipNextNewLine;
+  }
+
+  private addStartTag(token: Token.TagToken): void {
+    const { tagIDs, stackTop } = this.openElements;
+    // This search for an open `p` is much quicker than parse5's, which also asks whether it is in scope.
+    const onlyOpens = PLAINLY_OPENED.has(token.tagID) && this.isInPlainBody && tagIDs.lastIndexOf(P, stackTop) < 0;
+    if (onlyOpens) this._insertElement(token, html.NS.HTML);
+    else this.onStartTag(token);
   }
 
   private onlyClosesCurrent({ tagID }: Token.TagToken): boolean {

@@ -1,6 +1,6 @@
 import { html, type Token } from 'parse5';
 import type { Range } from '../range';
-import { BLOCKS } from './element-names';
+import { type TextRole, textRoleOf } from './element-names';
 
 export type Node = Element | Text | Comment;
 export type Parent = Element | Document;
@@ -19,6 +19,7 @@ export class Element {
   endTagStart = -1;
   /** -1 while the element is open. Use `rangeOf`, which also places implied elements. */
   end = -1;
+  readonly textRole: TextRole;
 
   constructor(
     readonly name: string,
@@ -36,6 +37,7 @@ export class Element {
     readonly serial: number,
   ) {
     this.startTagEnd = start;
+    this.textRole = textRoleOf(this.htmlName);
   }
 
   get isHtml(): boolean {
@@ -54,7 +56,7 @@ export class Element {
 
   /** Whether it starts and ends a line, unless a contract says otherwise. */
   get isBlock(): boolean {
-    return this.isXml ? !this.tag.isInline : BLOCKS.has(this.name);
+    return this.isXml ? !this.tag.isInline : this.textRole.isBlock;
   }
 
   get isImplied(): boolean {
@@ -141,6 +143,7 @@ export class Document {
   /** What the source was decoded from, in which a browser sends a link's query. */
   encoding = 'utf-8';
   hasTemplates = false;
+  hasPreformatted = false;
   /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
   isRearranged = false;
   readonly missingParts: MissingPart[] = [];
@@ -151,7 +154,9 @@ export class Document {
   constructor(readonly source: string) {}
 
   createElement(name: string, namespace: html.NS, tag: Element['tag'], start: number): Element {
-    return new Element(name, namespace, tag, start, this.elementCount++);
+    const element = new Element(name, namespace, tag, start, this.elementCount++);
+    this.hasPreformatted ||= element.textRole.isPreformatted;
+    return element;
   }
 
   /** Every element that a selector can reach, in document order. */

@@ -73,11 +73,15 @@ export function selectorProblem(selector: string): string | undefined {
 }
 
 export function compileSelector(alternatives: Token[][], quirks: boolean): Matcher {
-  const clue = clueOf(alternatives);
-  const matches = listMatcher(alternatives, quirks);
-  if (!clue) return matches;
-  return (element, scope) =>
-    (element.tag.unread === undefined || clue.test(element.tag.unread)) && matches(element, scope);
+  const clued = alternatives.filter(clueOf);
+  if (clued.length === 0) return listMatcher(alternatives, quirks);
+  // A character reference can spell any word.
+  const clues = new RegExp(['&', ...clued.map(clueOf)].join('|'), 'iu');
+  const matches = listMatcher(clued, quirks);
+  return anyOf([
+    ...alternatives.filter((tokens) => !clueOf(tokens)).map((tokens) => chainMatcher(tokens, quirks)),
+    (element, scope) => (element.tag.unread === undefined || clues.test(element.tag.unread)) && matches(element, scope),
+  ]);
 }
 
 function listMatcher(alternatives: Token[][], quirks: boolean): Matcher {
@@ -204,13 +208,11 @@ function anyOf(tests: Matcher[]): Matcher {
 }
 
 /**
- * A pattern that the start tag of every match has in its source, if there is one: `release` for `li.release`.
+ * A word that the start tag of every match has in its source, if there is one: `release` for `li.release`.
  * Searching a tag for it is far cheaper than reading the tag's attributes.
  */
-function clueOf(alternatives: Token[][]): RegExp | undefined {
-  const words = alternatives.map((tokens) => tokens.slice(tokens.findLastIndex(isTraversal) + 1).flatMap(wordsOf)[0]);
-  // A character reference can spell any word.
-  return words.includes(undefined) ? undefined : new RegExp(['&', ...words].join('|'), 'iu');
+function clueOf(tokens: Token[]): string | undefined {
+  return tokens.slice(tokens.findLastIndex(isTraversal) + 1).flatMap(wordsOf)[0];
 }
 
 function wordsOf(token: Token): string[] {

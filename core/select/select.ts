@@ -9,7 +9,7 @@ import type { Matcher } from './relations';
 const BATCH = 50_000;
 /** One test, such as that of `body:contains(x)`, may read the whole page. */
 const EXTRA_MS_PER_MEGABYTE = 200;
-const MAX_UNTIMED_LENGTH = 100;
+const MAX_UNTIMED_LENGTH = 200;
 
 export interface Search {
   /** The elements to try, in document order. By default, the whole document. */
@@ -43,9 +43,9 @@ export function selectInEach<T>(
   return mayRunAway(selector) ? mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, work) : parts.map(work);
 }
 
-/** Without a pseudo-class, a selector takes linear time. If it is short too, it is spared the cost of a timer. */
+/** Without a pseudo-class but `:is` and `:not`, a selector takes linear time. If it is short too, it is spared the cost of a timer. */
 function mayRunAway(selector: string): boolean {
-  return selector.length > MAX_UNTIMED_LENGTH || selector.includes(':');
+  return selector.length > MAX_UNTIMED_LENGTH || /:(?!is\(|not\()/.test(selector);
 }
 
 function matchesIn(document: Document, matches: Matcher, { among = document.elements, scope }: Search): Element[] {

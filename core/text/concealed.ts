@@ -21,7 +21,7 @@ const SHOWING_CLASS = /^(?:\w+:|d-\w\w-)(?:block|inline|flex|grid|table|contents
 /** Spares most tags the reading of their attributes. A character reference can spell any word. */
 const CLUE = /hid|none|collapse|sr-only|screen|strike|line-through|&#/i;
 
-/** False if no attribute's name or value matches `clue`, which must also match `&#`. The attributes stay unread. */
+/** False if no attribute's name or value matches `clue`, as written in the tag. The attributes stay unread. */
 export function mayHaveWord({ tag }: Element, clue: RegExp): boolean {
   if (tag.unread !== undefined) return tag.unread !== '' && clue.test(tag.unread);
   return tag.attrs.some(({ name, value }) => clue.test(name) || clue.test(value));

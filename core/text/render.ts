@@ -2,7 +2,6 @@ import type { Element, Node, Text } from '../parse/tree';
 import { withEncodedQuery } from '../types/url';
 import { resolveUrl } from '../url';
 import { normalizeLine } from '../whitespace';
-import { HEADINGS } from '../parse/element-names';
 import type { TextRules } from './rules';
 import { Walker } from './walker';
 import { NormalizedWriter, StrictWriter, type Writer } from './writers';
@@ -114,14 +113,15 @@ class Renderer extends Walker {
     }
     if (name === 'a') {
       if (this.options.links) this.openLinks.push({ hasLabel: false });
-    } else if (HEADINGS.has(name) && ++this.headingDepth <= MAX_HEADING_DEPTH) this.result.headings.push(element);
+    } else if (element.textRole.isHeading && ++this.headingDepth <= MAX_HEADING_DEPTH)
+      this.result.headings.push(element);
   }
 
   protected onLeave(element: Element, isBlock: boolean): void {
     const name = element.htmlName;
     if (name === 'a') {
       if (this.options.links) this.writeAddress(element);
-    } else if (this.headingDepth > 0 && HEADINGS.has(name)) this.headingDepth--;
+    } else if (this.headingDepth > 0 && element.textRole.isHeading) this.headingDepth--;
     if (!isBlock || (name === 'body' && this.rules.document.isPlain)) return;
     this.writer.endLine();
     if (name === 'tr') this.writer.endRow();

@@ -3,7 +3,6 @@ import type { TextConfig } from '../contract/schema';
 import { lazy } from '../memo';
 import type { Document, Element, Node, Parent } from '../parse/tree';
 import { selectAll } from '../select/select';
-import { PREFORMATTED, SKIPPED } from '../parse/element-names';
 
 /** The rule of a region that no line of the contract skips. */
 export const DEFAULT_SKIP = 'default';
@@ -34,10 +33,11 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
   return {
     document,
     skipRule: (element) =>
-      skip?.get(element) ?? (SKIPPED.has(element.htmlName) && !keep?.has(element) ? DEFAULT_SKIP : undefined),
+      skip?.get(element) ?? (element.textRole.isSkipped && !keep?.has(element) ? DEFAULT_SKIP : undefined),
     isKept: (element) => keep?.has(element) === true,
     isBlock: (element) => (element.isBlock && !inline?.has(element)) || blocks?.has(element) === true,
-    isInsidePre: ({ parent }) => document.isPlain || (parent?.kind === 'element' && preformatted().has(parent)),
+    isInsidePre: ({ parent }) =>
+      document.isPlain || (document.hasPreformatted && parent?.kind === 'element' && preformatted().has(parent)),
   };
 }
 
@@ -45,7 +45,7 @@ export function textRulesFor(document: Document, config: TextConfig): TextRules 
 function preformattedElements(document: Document): Set<Parent> {
   const found = new Set<Parent>();
   for (const element of document.elements) {
-    if (PREFORMATTED.has(element.htmlName) || found.has(element.parent!)) found.add(element);
+    if (element.textRole.isPreformatted || found.has(element.parent!)) found.add(element);
   }
   return found;
 }

@@ -1,5 +1,4 @@
 import type { Element, Node, Text } from '../parse/tree';
-import { PREFORMATTED } from '../parse/element-names';
 import type { TextRules } from './rules';
 
 const STARTS_WITH_DIGIT = /^\p{Nd}/u;
@@ -64,12 +63,12 @@ export abstract class Walker {
     if (name === 'img') {
       if (this.writesImages) this.write(element.attribute('alt') ?? '', element);
     } else if (name === 'sup' || name === 'sub') this.openScript = element;
-    else if (PREFORMATTED.has(name)) this.preformattedDepth++;
+    else if (element.textRole.isPreformatted) this.preformattedDepth++;
   }
 
   private leave(element: Element): void {
     if (element === this.openScript) this.openScript = null;
-    else if (this.preformattedDepth > 0 && PREFORMATTED.has(element.htmlName)) this.preformattedDepth--;
+    else if (this.preformattedDepth > 0 && element.textRole.isPreformatted) this.preformattedDepth--;
     const isBlock = this.rules.isBlock(element);
     this.onLeave(element, isBlock);
     if (isBlock) this.lastText = '';

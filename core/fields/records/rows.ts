@@ -16,7 +16,10 @@ export function rowsOf({ page }: Extraction, element: Element, selector: Rule, h
   return {
     found: table.rows.map((row) => {
       const fromAbove = row.slots.map(({ cell }) => cell).filter((cell) => cell.parent !== row.element);
-      return { ...elementScope(row.element), roots: [...fromAbove, row.element], row };
+      const scope = elementScope(row.element);
+      if (fromAbove[0]) scope.roots = [...fromAbove, row.element];
+      scope.row = row;
+      return scope;
     }),
   };
 }

@@ -12,8 +12,8 @@ import {
   rangeOf,
 } from '../tree';
 
-/** Both forms have one of these, which one quick search of the source finds. */
-const EMAIL_CLUE = /data-cfemail|cgi\/l\/email-protection/;
+/** Both forms have one of these. V8 skips through a text by the first eight characters, so these are the rarest eight. */
+const EMAIL_CLUE = /-cfemail|cgi\/l\/em/;
 const PROTECTED_LINK = /\/cdn-cgi\/l\/email-protection(?:#(.*))?$/;
 
 export function decodeProtectedEmails(document: Document): void {
