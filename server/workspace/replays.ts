@@ -2,7 +2,6 @@
 import { analyse, type Analysis, type Given } from '../../core/analyse';
 import { type Contract, hasLinks } from '../../core/contract/contract';
 import type { Link } from '../../core/fields/links';
-import { topListsIn } from '../../core/fields/trace';
 import { countWhile } from '../../core/range';
 import type { Finding, Result } from '../../core/result';
 import { UserError } from '../../core/errors';
@@ -41,8 +40,6 @@ export interface ReplayedRun {
   pageAt(link: Link, contract: Contract): LinkedPage | undefined;
   /** The page whose records are joined to this one's next. */
   pageAfter(analysis: Analysis): LinkedPage | undefined;
-  /** The paths of a page's records that `unique` drops, as an earlier page has them. */
-  repeatsOn(analysis: Analysis): ReadonlySet<string>;
   /** Where a finding is, unless it is on the first page. `page` is absent if the recording lacks it. */
   placeOf(finding: Finding): { page?: LinkedPage; contract?: ContractText } | undefined;
   /** Why the recording cannot be read. */
@@ -68,7 +65,6 @@ export class Replays {
       result: first.analysis.result,
       pageAt: () => undefined,
       pageAfter: () => undefined,
-      repeatsOn: () => new Set<string>(),
       placeOf: () => undefined,
     };
     // A recorded page is shown by itself. Its links are its first page's business.
@@ -82,8 +78,6 @@ export class Replays {
       /** By the place of a contract's fields in the result, the page that was read last for it. */
       const latest = new Map<string, Analysis>();
       const successors = new Map<Analysis, LinkedPage | undefined>();
-      const joined = new Set<string>();
-      const repeats = new Map<Analysis, Set<string>>();
       const run = replay(contract, first, recording, {
         analyseRecorded: (recorded, wanted, given) => {
           const page = this.read(recorded, wanted, given);
@@ -91,23 +85,17 @@ export class Replays {
           byAnalysis.set(page.analysis, page);
           return { analysis: page.analysis };
         },
-        onPage: ({ page: { analysis }, isFirst, path: place, pathOf }) => {
+        onPage: ({ page: { analysis }, isFirst, path: place }) => {
           const own = isFirst ? first.analysis : analysis;
           const earlier = latest.get(place);
           if (earlier && earlier !== own) successors.set(earlier, byAnalysis.get(own));
           latest.set(place, own);
-          const paths = topListsIn(own.trace ?? []).flatMap((list) =>
-            list.records.map((_, index) => `${list.path}[${index}]`),
-          );
-          const isRepeat = (local: string): boolean => joined.size === joined.add(`${place} ${pathOf(local)}`).size;
-          repeats.set(own, new Set(paths.filter(isRepeat)));
         },
       });
       return {
         result: run.result,
         pageAt: ({ address }, { sha256 }) => byLink.get(`${sha256} ${address}`),
         pageAfter: (analysis) => successors.get(analysis),
-        repeatsOn: (analysis) => repeats.get(analysis) ?? new Set(),
         placeOf: (finding) => {
           const runPage = pageOfFinding(run, finding);
           if (runPage === run.first) return undefined;
