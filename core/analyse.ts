@@ -1,4 +1,4 @@
-// The one pipeline behind the preview, diagnostics, tests and the job: input -> parse -> text -> fields -> verdict.
+// The pipeline that the preview, diagnostics, tests and jobs all share: input -> parse -> text -> fields -> verdict.
 import { version } from '../package.json';
 import type { Contract } from './contract/contract';
 import type { Config } from './contract/schema';
@@ -28,41 +28,44 @@ const RUNTIME = `node ${process.versions.node.split('.', 2).join('.')}`;
 
 export type Input = Uint8Array | string;
 
-/** What a check is given beside the page and the contract. An expectation records it. */
+/** The inputs of a check other than the page and the contract. An expectation records them. */
 export interface Given extends Choice {
-  /** An ISO 8601 instant. The core has no clock. */
+  /** The current time as an ISO 8601 instant. Code in core/ never reads the clock. */
   now: string;
-  /** Where the page came from. It takes the place of the contract's `url`. */
+  /** The URL that the page came from. It overrides the contract's `url`. */
   url?: string;
   contentType?: string;
-  /** Which of the pages that `next` joins this is, from 1. By default it is taken for the first. */
+  /** The page's number among the pages that `next` joins. The first page is 1, which is the default. */
   pageNumber?: number;
 }
 
 export interface AnalyseOptions extends Given {
   parser?: ParserChoice;
-  /** Every warning is an error, as under the contract's own `strict`. */
+  /** If true, every warning is an error, as with the contract's own `strict`. */
   strict?: boolean;
-  /** Extract only: of the contract's checks, just a missing root and the doubts about the text fail. */
+  /**
+   * If true, only extracts the text. The contract's checks are skipped, and only a missing root or a doubt about the
+   * text fails.
+   */
   textOnly?: boolean;
-  /** The caller will ask for source ranges, so collect them on the first pass. */
+  /** Set this if you will need source ranges, so that they are collected in the first pass. */
   mapped?: boolean;
 }
 
 export interface Analysis {
   result: Result;
-  /** This page's findings with their data, which those of `result` leave out. */
+  /** This page's findings, including their structured data, which `result.findings` omits. */
   findings: Finding[];
   /** The decoded page, which the findings' ranges refer to. */
   source?: string;
   page?: PageText;
-  /** The top-level fields in contract order, also after a failure. Not with `textOnly`. */
+  /** How each top-level field was read, in contract order. Set after a failure too, but not with `textOnly`. */
   trace?: Trace[];
-  /** The other pages that the contract wants. `result` is about this one alone. */
+  /** The further pages that the contract asks for. `result` covers only this page. */
   links: Links;
 }
 
-/** Never throws for anything in `input`: every failure is a result. */
+/** Checks one page against a contract. Bad `input` never throws: every failure is returned as a result. */
 export function analyse(input: Input, contract: Contract, options: AnalyseOptions): Analysis {
   const { config } = withChoice(contract, options);
   const meta = emptyMeta(contract, options.now);
@@ -106,7 +109,7 @@ export function analyse(input: Input, contract: Contract, options: AnalyseOption
   };
 }
 
-/** The tree of a decoded page, in the contract's format. Throws a `Refusal`. */
+/** Parses a decoded page in the contract's input format. Throws a `Refusal`. */
 export function documentOf(
   { source, encoding }: Pick<Decoded, 'source' | 'encoding'>,
   { input, parser, text }: Config,
@@ -116,23 +119,23 @@ export function documentOf(
   const document = parseAs(format, source, { parser, scripting: parsesWithScripting(text), delimiter, ...options });
   document.encoding = encoding;
   if (INPUT_FORMATS[format].isWebPage) assemble(document);
-  // A body that is no JSON is refused here, and not by the first field that reads it.
+  // Parse a JSON body now, so that invalid JSON is refused here rather than by the first field that reads it.
   rootJsonOf(document);
   return document;
 }
 
-/** Extracting alone is not held to the contract's own `strict`, as it is to none of its checks. */
+/** True if warnings count as errors. With `textOnly`, the contract's own `strict` is ignored like its other checks. */
 export function isStrict({ config }: Contract, { strict, textOnly }: AnalyseOptions): boolean {
   return strict === true || (config.strict && !textOnly);
 }
 
-/** For a page that never reached the pipeline, such as one that could not be fetched. */
+/** Builds the analysis of a page that never reached the pipeline, for example because its download failed. */
 export function refusedAnalysis({ status, finding }: Refusal, contract: Contract, now: string): Analysis {
   const result = resultOf({ status, findings: [finding] }, emptyMeta(contract, now), undefined);
   return { result, findings: [finding], links: { followed: [], lists: [] } };
 }
 
-/** The text that a page's ranges refer to. Empty if it cannot be decoded. */
+/** Returns the decoded page, which ranges refer to, or '' if the page cannot be decoded. */
 export function decodedSource(input: Input, contract: Contract, given: Given): string {
   try {
     return read(input, contract, given, emptyMeta(contract, given.now)).source;

@@ -1,13 +1,14 @@
+// The errors that end a check or a command.
 import { type DetailedFinding, type Finding, statusOf } from './findings/findings';
 import type { Status } from './status';
 
-/** Ends a check at once. Any stage may throw it; it always comes out as a result. */
+/** Ends a check immediately. Any stage may throw a `Refusal`, and it is always caught and turned into a result. */
 export class Refusal extends Error {
   readonly status: Status;
   readonly finding: Finding;
 
   constructor(finding: DetailedFinding);
-  /** Passes on the failure of a check that has already ended. */
+  /** Rethrows the failure of a check that has already ended. */
   constructor(status: Status, finding: Omit<Finding, 'severity'>);
   constructor(first: DetailedFinding | Status, passedOn?: Omit<Finding, 'severity'>) {
     const { code, ...rest } = typeof first === 'string' ? passedOn! : first;
@@ -17,12 +18,12 @@ export class Refusal extends Error {
   }
 }
 
-/** A request that cannot be met as it was made. The message is all that the user needs, so no stack is shown. */
+/** The user asked for something that cannot be done. The message says all that the user needs, so no stack is shown. */
 export class UserError extends Error {
   override readonly name = 'UserError';
 }
 
-/** For an action whose failure does no harm. */
+/** Returns the action's result, or undefined if it throws. Use it only where a failure is harmless. */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -1,4 +1,4 @@
-// Loaded on first use, so that a contract without dates or JSON does not pay for them at start-up.
+// Libraries that are loaded on first use, so that they slow down start-up only for contracts that need them.
 import type * as CsvParse from 'csv-parse/sync';
 import type * as Devalue from 'devalue';
 import type * as JsonP3 from 'json-p3';

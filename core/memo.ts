@@ -1,4 +1,6 @@
-/** Remembers the `size` most recently used results, so that a long-lived server stays flat. */
+// Small caches for the results of functions.
+
+/** Caches the `size` most recently used results. The limit keeps a long-running server's memory from growing. */
 export function memoize<T>(size: number, compute: (key: string) => T): (key: string) => T {
   const results = new Map<string, T>();
   return rememberLatest((key) => {
@@ -10,7 +12,7 @@ export function memoize<T>(size: number, compute: (key: string) => T): (key: str
   });
 }
 
-/** Remembers one result, for a key that is asked about several times in a row. */
+/** Caches only the latest result, which suits a key that is looked up several times in a row. */
 export function rememberLatest<T>(compute: (key: string) => T): (key: string) => T {
   let latestKey: string | undefined;
   let latest: T;

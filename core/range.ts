@@ -1,10 +1,12 @@
-/** End-exclusive UTF-16 offsets. */
+// Ranges and positions in a text.
+
+/** A range of UTF-16 offsets. `end` is exclusive. */
 export interface Range {
   start: number;
   end: number;
 }
 
-/** The 1-based line and column of an offset, for messages. LF, CRLF and CR each end a line. */
+/** Returns the 1-based line and column of an offset, for messages. LF, CRLF and CR each end a line. */
 export function placeOf(source: string, offset: number): { line: number; column: number } {
   const lineBreak = /\r\n?|\n/g;
   let line = 1;
@@ -16,7 +18,7 @@ export function placeOf(source: string, offset: number): { line: number; column:
   return { line, column: offset - lineStart + 1 };
 }
 
-/** How many items at the start of a sorted list pass a test that all later ones fail. */
+/** Counts the leading items that pass a test, by binary search. All items that pass must come before all that fail. */
 export function countWhile<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {

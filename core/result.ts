@@ -1,3 +1,4 @@
+// The result of a check, as the library returns it and the command prints it.
 import { type Finding, withoutData } from './findings/findings';
 import { passes, type Status } from './status';
 
@@ -14,7 +15,7 @@ export interface ParserInfo {
   reason: string;
 }
 
-/** A key is null when the check ended before the stage that sets it. */
+/** Facts about a check. A property is null if the check ended before the stage that sets it. */
 export interface Meta {
   sha256: string | null;
   bytes: number | null;
@@ -24,20 +25,20 @@ export interface Meta {
   parser: ParserInfo | null;
   version: string;
   runtime: string;
-  /** Under a contract with `next` or `follow`: how many pages were read. The other keys are the first one's. */
+  /** For a contract with `next` or `follow`: the number of pages read. The other properties describe the first page. */
   pages?: number;
 }
 
 export interface Result {
   status: Status;
   retryable: boolean;
-  /** Under a contract with `jobs`: which of them this is. */
+  /** For a contract with `jobs`: the name of the job. */
   job?: string;
-  /** The page as the command was given it. */
+  /** The page's path or URL, as passed to the command. */
   page?: string;
-  /** Only when the status is `ok` or `empty`. */
+  /** The extracted text. Set only when the status is `ok` or `empty`. */
   text?: string;
-  /** Only when the status is `ok` or `empty`. */
+  /** The extracted fields. Set only when the status is `ok` or `empty`. */
   fields?: Fields;
   /** What was extracted from a page that failed. Never use it as the page's content. */
   partial?: { text: string; fields: Fields };
@@ -49,12 +50,12 @@ export function withJob<T extends object>(result: T, job: string | undefined): T
   return job === undefined ? result : { job, ...result };
 }
 
-/** What a result extracted, whether or not it passed. For showing and comparing, never for accepting. */
+/** Returns what was extracted, even from a failed result. Use it to display or compare, never as trusted content. */
 export function contentOf(result: Result): { text: string; fields: Fields } {
   return result.partial ?? { text: result.text ?? '', fields: result.fields ?? {} };
 }
 
-/** The result with more findings, the errors first. An error fails a result that passed. */
+/** Adds findings to a result, sorting errors first. Adding an error turns a passing result into a failure. */
 export function withFindings(result: Result, more: readonly Finding[]): Result {
   const { findings: earlier, meta, ...head } = result;
   const findings = errorsFirst([...more.map(withoutData), ...earlier]);
@@ -63,7 +64,7 @@ export function withFindings(result: Result, more: readonly Finding[]): Result {
   return { ...rest, status: 'contract-failed', partial: contentOf(result), findings, meta };
 }
 
-/** What `strict` makes of a verdict: every warning is an error. */
+/** Applies `strict` to a verdict: every warning becomes an error, which fails a passing status. */
 export function strictly<T extends Pick<Result, 'status' | 'findings'>>(verdict: T): T {
   const findings = errorsFirst(verdict.findings).map(asError);
   return { ...verdict, status: passes(verdict.status) && findings[0] ? 'contract-failed' : verdict.status, findings };
@@ -73,9 +74,12 @@ export function asError(finding: Finding): Finding {
   return { ...finding, severity: 'error' };
 }
 
-/** A piece of a string keeps the whole string alive, so a small result would hold its page. Joining makes a copy. */
+/**
+ * Copies a string. In V8, a substring keeps its whole parent string in memory, so a small result would otherwise retain
+ * the entire page. Concatenating and slicing forces the copy.
+ */
 export function detached(text: string): string {
-  // V8 has already copied a piece of up to 12 characters.
+  // V8 already copies substrings of up to 12 characters.
   return text.length < 13 ? text : ` ${text}`.slice(1);
 }
 

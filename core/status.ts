@@ -1,3 +1,5 @@
+// The statuses that a check can end with, and the exit code of each.
+
 export const EXIT_CODES = {
   ok: 0,
   empty: 0,

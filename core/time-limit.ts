@@ -1,21 +1,25 @@
+// Stops a user's pattern, selector or JSONPath that runs for too long.
 import { createContext, Script } from 'node:vm';
 import { lazy } from './memo';
 import { Refusal } from './errors';
 import { finding } from './findings/findings';
 
-/** Of processor time: a step that only waited, on a busy or suspended machine, has used none. */
+/** The limit is on processor time, so waiting on a busy or suspended machine does not count. */
 const LIMIT_MS = 1000;
-/** A timer runs a little longer than the limit, so that on an idle machine one attempt settles it. */
+/** The timer runs a little longer than the limit, so that one attempt is enough on an idle machine. */
 const TIMER_MARGIN = 1.2;
-/** A pause says nothing of the machine's speed, so it must not buy a runaway a long timer. */
+/**
+ * Caps how much longer the next attempt's timer is. Otherwise one pause of the machine would give a runaway pattern a
+ * very long timer.
+ */
 const MAX_TIMER_GROWTH = 3;
-/** The work for one timer, in units of about one selector test. */
+/** How much work shares one timer, in units of about one selector test. */
 const BATCH_SIZE = 20_000;
 
 export interface RunningRule {
   rule: string;
   kind: 'pattern' | 'selector' | 'jsonpath' | 'expression';
-  /** Time beyond the limit, for a step that may have to cross a huge page. */
+  /** Extra time beyond the limit, for a step that may have to scan a huge page. */
   extraMs?: number;
 }
 
@@ -24,10 +28,10 @@ const runner = lazy(() => ({ script: new Script('work()'), context: createContex
 let running: RunningRule | undefined;
 
 /**
- * Runs one step of a user's pattern or selector, and refuses the page if it takes over a second of processor time.
- * Starting the timer costs about 0.1 ms, so wrap many small steps in one outer call: inner calls only name their rule.
- *
- * `work` may be stopped anywhere and started again. It must return what it finds, and leave nothing half done.
+ * Runs one step of a user's pattern or selector, and throws a `Refusal` if it takes over a second of processor time.
+ * Starting the timer costs about 0.1 ms, so wrap many small steps in one outer call. A nested call starts no timer, and
+ * only records which rule is running. `work` may be interrupted at any point and run again, so it must return its
+ * result and leave no state half updated.
  */
 export function withinTimeLimit<T>(step: RunningRule, work: () => T): T {
   const outer = running;
@@ -48,7 +52,10 @@ export function withinTimeLimit<T>(step: RunningRule, work: () => T): T {
   }
 }
 
-/** One step on many items. They share timers by their size, so that many records get more time and a runaway does not. */
+/**
+ * Runs one step on many items. The items are batched by size, with one timer per batch, so that a long list gets more
+ * time but a runaway pattern does not.
+ */
 export function mapWithinTimeLimit<T, R>(
   step: RunningRule,
   items: readonly T[],
@@ -65,7 +72,7 @@ export function mapWithinTimeLimit<T, R>(
   return results;
 }
 
-/** The work's value, or the innermost step that was running when the timer ran out. */
+/** Returns the work's value, or the innermost step that was running when the timer expired. */
 function runTimed<T>(step: RunningRule, work: () => T, timerMs: number): { value: T } | { stopped: RunningRule } {
   const { script, context } = runner();
   running = step;
@@ -81,7 +88,10 @@ function runTimed<T>(step: RunningRule, work: () => T, timerMs: number): { value
   }
 }
 
-/** Node 20 only counts the whole process. That is never less than the thread's share, so a runaway still ends. */
+/**
+ * Returns the processor time used so far. Node 20 can measure only the whole process. That is never less than this
+ * thread's time, so a runaway pattern is still stopped.
+ */
 function processorMs(): number {
   const { user, system } = (process as { threadCpuUsage?(): NodeJS.CpuUsage }).threadCpuUsage?.() ?? process.cpuUsage();
   return (user + system) / 1000;

@@ -1,15 +1,17 @@
+// Normalizes the whitespace and Unicode form of extracted text.
+
 export const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
 const SPACES = '\\t\\n\\f\\r\\u00a0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';
-/** A lone U+0020 does not match, so most lines come through without being copied. */
+/** Matches whitespace that must be collapsed. A single U+0020 does not match, so most lines need no copy. */
 export const COLLAPSIBLE = new RegExp(`[ ${SPACES}]{2,}|[${SPACES}]`, 'g');
 export const ONLY_JOINERS = /^[ \u200c\u200d]*$/;
 const UNTIDY = new RegExp(`[${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]|^ | (?: |$)`);
 const MAY_COMPOSE = /[\u0300-\uffff]/;
 const WEIGHTLESS = new RegExp(`[ ${SPACES}\\u00ad\\u200b-\\u200d\\u2060\\ufeff]`);
 
-/** One line in `normalized` mode, but for NFC. Empty if the line is to be dropped. */
+/** Normalizes one line as `whitespace: normalized` does, except for NFC. Returns '' if the line should be dropped. */
 export function tidyLine(raw: string): string {
-  // Most lines need no more than this. `trim` alone would take a vertical tab too.
+  // Trimming is all that most lines need. Skip it if there is a vertical tab, which `trim` would wrongly remove.
   const trimmed = raw.includes('\v') ? raw : raw.trim();
   if (!UNTIDY.test(trimmed)) return trimmed;
   const line = trimmed.replace(INVISIBLE, '').replace(COLLAPSIBLE, ' ');
@@ -17,12 +19,15 @@ export function tidyLine(raw: string): string {
   return line.slice(line.startsWith(' ') ? 1 : 0, line.endsWith(' ') ? -1 : undefined);
 }
 
-/** Any text as a single normalized line. */
+/** Normalizes any text into a single line. */
 export function normalizeLine(raw: string): string {
   return toNfc(tidyLine(raw));
 }
 
-/** Sorting a run of combining marks takes quadratic time, so one that no language has is normalized in pieces. */
+/**
+ * Normalizes to NFC. That takes quadratic time on a run of combining marks, so a run longer than any language needs is
+ * normalized in pieces.
+ */
 export function toNfc(text: string): string {
   if (!MAY_COMPOSE.test(text)) return text;
   if (!hasRunOfMarks(text)) return text.normalize('NFC');
@@ -30,7 +35,7 @@ export function toNfc(text: string): string {
   return pieces.map((piece) => piece.normalize('NFC')).join('');
 }
 
-/** Samples the text, which finds any run that is long enough to matter. */
+/** Detects a very long run of combining marks. Sampling every 512 characters finds any run long enough to be slow. */
 function hasRunOfMarks(text: string): boolean {
   for (let index = 512; index < text.length; index += 512) {
     if (text.charCodeAt(index) >= 0x300 && /^.?\p{M}{100}/u.test(text.slice(index, index + 202))) return true;
@@ -39,8 +44,9 @@ function hasRunOfMarks(text: string): boolean {
 }
 
 /**
- * What a code point adds to a measure that normalizing never changes: nothing for whatever may be dropped or collapsed,
- * else its decomposed length. The same weight thus marks the same place in the output and in the parsed text.
+ * Returns a code point's weight: 0 if normalizing may drop or collapse it, and otherwise its decomposed length.
+ * Normalizing never changes a text's total weight, so equal running totals mark the same position in the output and in
+ * the parsed text.
  */
 export function weightOf(codePoint: number): number {
   if (codePoint > 0x20 && codePoint < 0xa0) return 1;

@@ -1,6 +1,7 @@
+// Helpers for writing messages.
 import { distance } from 'fastest-levenshtein';
 
-/** Page or contract text inside a message: quoted, on one line, and cut short. */
+/** Formats page or contract text for a message: quoted, on one line, and truncated to `limit`. */
 export function quote(text: string, limit = 80): string {
   return JSON.stringify(text.length > limit ? `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…` : text);
 }
@@ -13,12 +14,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** From 0 (nothing in common) to 1 (the same but for letter case). */
+/** Returns a score from 0 (nothing in common) to 1 (equal, ignoring case). */
 export function similarity(a: string, b: string): number {
   return 1 - distance(a.toLowerCase(), b.toLowerCase()) / Math.max(a.length, b.length, 1);
 }
 
-/** The candidate that `word` most resembles, if any resembles it enough to be worth suggesting. */
+/** Returns the candidate most similar to `word`, if any is similar enough to suggest. */
 export function nearest<T>(word: string, candidates: Iterable<T>, textOf: (candidate: T) => string): T | undefined {
   let best: T | undefined;
   let bestScore = 0.49;
@@ -29,7 +30,7 @@ export function nearest<T>(word: string, candidates: Iterable<T>, textOf: (candi
   return best;
 }
 
-/** One UTF-16 unit as JSON, YAML and JavaScript spell it. */
+/** Escapes one UTF-16 code unit as `\uXXXX`, which JSON, YAML and JavaScript all accept. */
 export function escaped(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

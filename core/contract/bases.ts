@@ -1,4 +1,4 @@
-// `extends`: how a contract merges with its bases, and in which of the files a rule is written.
+// Implements `extends`: merges a contract with its bases, and finds which of the files defines a rule.
 import { type Document, isScalar } from 'yaml';
 import { lazy } from '../memo';
 import { placeOf, type Range } from '../range';
@@ -8,25 +8,25 @@ import { locate, type Located, parseYaml, rangeInScalar } from './locate';
 import { parsePath, type RulePath } from './rule-path';
 import { dataAt, isMapping, type YamlMapping, type YamlValue } from './yaml-text';
 
-/** These keys are about the file that they stand in. */
+/** These keys describe the file that contains them, so a contract does not inherit them. */
 const NOT_INHERITED = ['version', 'extends', 'fixtures'];
 
-/** A file that a contract extends, directly or through others. */
+/** A file that a contract extends, directly or through other bases. */
 export interface Base {
-  /** Absolute. */
+  /** The absolute path. */
   path: string;
-  /** Its path from the contract's folder, with forward slashes. */
+  /** The path relative to the contract's folder, with forward slashes. */
   name: string;
   source: string;
 }
 
-/** A contract's own text, and its bases from the nearest on. */
+/** A contract's own source text, and its bases, nearest first. */
 export interface ContractSources {
   readonly source: string;
   readonly bases: readonly Base[];
 }
 
-/** One of a contract's files, parsed. */
+/** One parsed file of a contract: either the contract's own file or a base. */
 export interface Layer {
   source: string;
   /** Undefined for the contract's own file. */
@@ -44,7 +44,7 @@ export function layersOf({ source, bases }: ContractSources): Layer[] {
   return [layerOf(source), ...bases.map((base) => layerOf(base.source, base))];
 }
 
-/** The content of the first layer, on top of what it inherits from the others. */
+/** Returns the first layer's data, merged over the data inherited from the remaining layers. */
 export function mergedData([own, ...bases]: readonly Layer[]): YamlValue {
   return bases.length === 0 ? own!.data() : merge(inheritedData(bases), own!.data(), [], own!);
 }
@@ -62,18 +62,24 @@ function merge(inherited: YamlValue | undefined, own: YamlValue, path: RulePath,
     else merged.set(key, merge(merged.get(key), value!, [...path, key], layer));
   }
   const isField = ['fields', 'parts'].includes(String(path.at(-2)));
-  return Object.fromEntries(isField ? inOrderOf(own, merged) : merged);
+  return Object.fromEntries(isField ? reorderLike(own, merged) : merged);
 }
 
-/** The order of a field's keys says what its author means, so those that `own` has take their places in its order. */
-function inOrderOf(own: YamlMapping, merged: Map<string, YamlValue | undefined>): [string, YamlValue | undefined][] {
+/**
+ * Returns the merged entries, with the keys of `own` rearranged into the order that `own` lists them in. The order of a
+ * field's keys matters for steps and `parse`.
+ */
+function reorderLike(own: YamlMapping, merged: Map<string, YamlValue | undefined>): [string, YamlValue | undefined][] {
   const written = Object.keys(own).filter((key) => merged.has(key));
   return [...merged.keys()]
     .map((key) => (Object.hasOwn(own, key) ? written.shift()! : key))
     .map((key) => [key, merged.get(key)]);
 }
 
-/** `null` removes an inherited key, unless it is a valid value there. It has to be spelt out: `title: #main` is null too. */
+/**
+ * True if the `null` at `path` removes an inherited key, which it does unless `null` is a valid value there. The `null`
+ * must be written out, because YAML also reads `title: #main` as null.
+ */
 function isRemoval({ yaml, source }: Layer, path: RulePath): boolean {
   const { node } = locate(yaml, source, path);
   if (!isScalar(node) || node.source === '') return false;
@@ -84,18 +90,18 @@ function isRemoval({ yaml, source }: Layer, path: RulePath): boolean {
   );
 }
 
-/** Follows a path in the nearest layer that has it. If none has, in the one that has most of it. */
+/** Locates a path in the nearest layer that defines it, or else in the layer that defines its longest prefix. */
 export function locateInLayers(layers: readonly Layer[], path: RulePath): Located & { layer: Layer } {
-  let holders = layers.length > 1 && NOT_INHERITED.includes(String(path[0])) ? [layers[0]!] : layers;
-  for (let depth = 1; depth <= path.length && holders.length > 1; depth++) {
+  let candidates = layers.length > 1 && NOT_INHERITED.includes(String(path[0])) ? [layers[0]!] : layers;
+  for (let depth = 1; depth <= path.length && candidates.length > 1; depth++) {
     const valueIn = (layer: Layer): YamlValue | undefined => dataAt(layer.data(), path.slice(0, depth));
-    const deeper = holders.filter((layer) => valueIn(layer) !== undefined);
+    const deeper = candidates.filter((layer) => valueIn(layer) !== undefined);
     if (deeper.length === 0) break;
-    // Only mappings merge. Anything else hides the layers below it.
+    // Only mappings merge. Any other value hides the layers below it.
     const end = deeper.findIndex((layer) => !isMapping(valueIn(layer)));
-    holders = end < 0 ? deeper : deeper.slice(0, Math.max(end, 1));
+    candidates = end < 0 ? deeper : deeper.slice(0, Math.max(end, 1));
   }
-  const layer = holders[0]!;
+  const layer = candidates[0]!;
   return { ...locate(layer.yaml, layer.source, path), layer };
 }
 
@@ -106,20 +112,23 @@ export interface RulePlace extends Located {
   source: string;
 }
 
-/** Where a rule is written. It is not exact for a rule that is a default. */
+/** Returns the file and range where a rule is written. `isExact` is false if the rule is an unwritten default. */
 export function placeOfRule(contract: ContractSources, rule: string): RulePlace {
   const { layer, ...located } = locateInLayers(layersOf(contract), parsePath(rule));
   return { ...located, base: layer.base, source: layer.source };
 }
 
-/** A problem at a rule's key, or at `range` of its text. */
+/** Creates a problem located at a rule's key, or at `range` within the rule's string value. */
 export function problemAt(layers: readonly Layer[], rule: string, message: string, range?: Range): Problem {
   const { layer, node, range: key } = locateInLayers(layers, parsePath(rule));
   const place = (range && rangeInScalar(layer.source, node, range)) ?? key;
   return problemIn(layers, layer, { code: 'invalid-value', message, range: place });
 }
 
-/** A problem of one layer as the contract's. One in a base stands at `extends`, and says where it is. */
+/**
+ * Converts a problem in one layer to a problem of the whole contract. A problem in a base is shown at the contract's
+ * `extends` key, and its message names the position in the base.
+ */
 export function problemIn([own]: readonly Layer[], { base }: Pick<Layer, 'base'>, problem: Problem): Problem {
   if (!base) return problem;
   const { code, message, range } = problem;

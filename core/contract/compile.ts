@@ -1,4 +1,4 @@
-// From fields as they are written, once they are known to be valid, to their plan.
+// Compiles validated fields, as written in the contract, into their plan (see plan.ts).
 import { type Expression, parsedExpression } from '../expressions/syntax';
 import type { InputConfig } from '../parse/input/accept';
 import type { FieldValue } from '../result';
@@ -69,7 +69,7 @@ function typeOfConstant(value: Field['value']): FieldType {
   return typeof value === 'number' ? 'number' : typeof value === 'boolean' ? 'boolean' : 'text';
 }
 
-function compileField(node: FieldNode, allowedAround: readonly string[] = []): FieldPlan {
+function compileField(node: FieldNode, inheritedAllow: readonly string[] = []): FieldPlan {
   const { name, path, rule, parent, field } = node;
   if (field.follow !== undefined) {
     const constant = compileField({ ...node, field: { value: null } }) as ValuePlan;
@@ -83,8 +83,8 @@ function compileField(node: FieldNode, allowedAround: readonly string[] = []): F
       },
     };
   }
-  if (node.sides) return compileSides(node, allowedAround);
-  const allow = allowedAround.concat(field.allow ?? []);
+  if (node.sides) return compileDocumentField(node, inheritedAllow);
+  const allow = inheritedAllow.concat(field.allow ?? []);
   const children = node.children.map((child) => compileField(child, allow));
   const shared = {
     name,
@@ -109,9 +109,9 @@ function compileField(node: FieldNode, allowedAround: readonly string[] = []): F
   return { ...placed, kind: 'group', source, pick: field.pick, fields: children };
 }
 
-function compileSides({ field, sides }: FieldNode, allowedAround: readonly string[]): FieldPlan {
+function compileDocumentField({ field, sides }: FieldNode, inheritedAllow: readonly string[]): FieldPlan {
   const { format, text: textNode, inner, isWhole } = sides!;
-  const definitions = inner.map((node) => compileField(node, allowedAround) as Definition);
+  const definitions = inner.map((node) => compileField(node, inheritedAllow) as Definition);
   const { name, path, rule, parent, allow, isOptional } = definitions[0]!;
   const text = compileField(textNode, allow) as ValuePlan;
   if (text.source.kind === 'compute') text.source.asJson = field.parse === undefined;
@@ -131,9 +131,9 @@ function compileSides({ field, sides }: FieldNode, allowedAround: readonly strin
   };
 }
 
-type Own<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
+type KindSpecific<Plan> = Omit<Plan, Exclude<keyof Definition, 'kind' | 'source'>>;
 
-function valueOf(node: FieldNode, parts: FieldPlan[]): Own<ValuePlan> {
+function valueOf(node: FieldNode, parts: FieldPlan[]): KindSpecific<ValuePlan> {
   const { pick, many, min = 1, max, global, unique, secret } = node.field;
   const [type, steps] = [valueTypeOf(node.field), stepsOf(node)];
   return {
@@ -231,7 +231,7 @@ function constraintsOf({ field, rule }: FieldNode, type: ValueType): Constraint[
   return constraints;
 }
 
-function listOf(node: FieldNode, fields: FieldPlan[]): Own<ListPlan> {
+function listOf(node: FieldNode, fields: FieldPlan[]): KindSpecific<ListPlan> {
   const { field, rule, isNested } = node;
   const { min = 1, max, key = [], order, empty = [], where } = field;
   return {
@@ -264,7 +264,7 @@ function typeOfChild({ children }: FieldNode, name: string): ValueType {
   return valueTypeOf(definition!.field);
 }
 
-/** What one entry of `where` asks, with its values as they are written. */
+/** Splits one entry of `where` into its tests. The values are not yet converted to the field's type. */
 export function conditionParts(written: WrittenCondition, isNegated = false): Pick<Condition, 'test' | 'isNegated'>[] {
   if (written === null || typeof written !== 'object' || Array.isArray(written)) {
     return [{ test: { values: [written].flat() }, isNegated }];

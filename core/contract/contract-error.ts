@@ -1,6 +1,7 @@
+// The problems that make a contract invalid, and the error that reports them.
 import { placeOf, type Range } from '../range';
 
-/** Replaces a range of the contract's source. */
+/** A text edit that replaces a range of the contract's source. */
 export interface Edit {
   range: Range;
   text: string;
@@ -12,11 +13,14 @@ export interface Problem {
   /** Offsets into the contract's source. */
   range: Range;
   fix?: Edit & { title: string };
-  /** For a problem in a base: where it is. `range` is then that of `extends`, and `message` names the place. */
+  /**
+   * The problem's real location, if it is in a base. The outer `range` then points at `extends`, and the outer
+   * `message` includes the location.
+   */
   inBase?: { path: string; name: string; message: string; range: Range; line: number; column: number };
 }
 
-/** An invalid contract. `message` has a line for each problem; `line` and `column` are those of the first. */
+/** Thrown for an invalid contract. `message` has one line per problem. `line` and `column` locate the first problem. */
 export class ContractError extends Error {
   override readonly name = 'ContractError';
   readonly problems: (Problem & { line: number; column: number })[];
@@ -42,7 +46,7 @@ export class ContractError extends Error {
   }
 }
 
-/** A path that is relative to a file's folder, from where that file's own path starts. */
+/** Resolves `path` against the folder of `file`. The result stays relative if both are relative. */
 export function besideFile(file: string, path: string): string {
   return /^(?:[a-z]:)?[\\/]/i.test(path) ? path : file.replace(/[^\\/]*$/, '') + path;
 }

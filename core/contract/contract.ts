@@ -1,3 +1,4 @@
+// Parses and validates a contract, and lists the contracts that are linked from it.
 import { createHash } from 'node:crypto';
 import { finding } from '../findings/findings';
 import { lazy } from '../memo';
@@ -25,7 +26,7 @@ import { withVariables } from './variables';
 
 export type { Contract, ContractFile };
 
-/** For a contract that needs no other file. Throws `ContractError`, which names `file` if given. */
+/** Parses a contract that needs no other file. Throws `ContractError`, whose message names `file` if provided. */
 export function parseContract(text: string, file?: string): Contract {
   const needsFile =
     'names another file, so this contract has to come from a file too. Save it, and use loadContract().';
@@ -35,7 +36,7 @@ export function parseContract(text: string, file?: string): Contract {
   return checkedAsWhole(contract, file);
 }
 
-/** The contract with another text, and the same bases, variables and linked contracts. Throws `ContractError`. */
+/** Parses a new source for a contract, keeping its bases, variables and linked contracts. Throws `ContractError`. */
 export function reparse(contract: Contract, source: string): Contract {
   const { followed, before, config, job, chosenVars } = contract;
   const revised = readContract(
@@ -46,7 +47,9 @@ export function reparse(contract: Contract, source: string): Contract {
   return withVariables(checkedAsWhole({ ...revised, followed, before, chosenVars }), config.vars, job);
 }
 
-/** A contract with its bases. What depends on its linked contracts is left to `checkedAsWhole`. */
+/**
+ * Reads and validates a contract with its bases. Checks that need the linked contracts are left to `checkedAsWhole`.
+ */
 export function readContract(text: string, file: string | undefined, readBase: BaseReader): Contract {
   const source = text.replace(/^\uFEFF/, '');
   const { config, problems, warnings = [], bases = [] } = readConfig(source, readBase);
@@ -55,7 +58,10 @@ export function readContract(text: string, file: string | undefined, readBase: B
   return { source, bases, sha256: createHash('sha256').update(sources.join('\0')).digest('hex'), config, warnings };
 }
 
-/** Checks the names that the contract's linked contracts may supply. Throws `ContractError`. */
+/**
+ * Checks the names used in expressions and `drift.watch`, some of which linked contracts may supply. Returns the
+ * contract, or throws `ContractError`.
+ */
 export function checkedAsWhole(contract: Contract, file?: string): Contract {
   const problems: NameProblem[] = [...nameProblems(contract), ...watchProblems(contract)];
   if (problems.length === 0) return contract;
@@ -68,22 +74,22 @@ export function errorAt(contract: Contract, rule: string, message: string, file?
   return new ContractError([problemAt(layersOf(contract), rule, message)], contract.source, file);
 }
 
-/** The paths in `request.before`, as they are written. */
+/** Returns the paths in `request.before`, as written. */
 export function beforeEntries({ request }: Config): { value: string; rule: string }[] {
   return entriesOf(request.before ?? [], 'request.before');
 }
 
-/** Whether a run of it may read more than one page. */
+/** True if a run of the contract may read more than one page. */
 export function hasLinks({ config }: Contract): boolean {
   return joinsPages(config) || hasPreparation(config) || followsAmong(config.fields).length > 0;
 }
 
-/** Whether its run draws a page in a browser. */
+/** True if the contract, or a contract linked from it, renders pages in a browser. */
 export function usesBrowser(contract: Contract): boolean {
   return [contract, ...allLinked(contract).map((file) => file.contract)].some(({ config }) => config.request.browser);
 }
 
-/** The contracts that it follows at any depth, each once. */
+/** Returns the contracts reached through `follow`, at any depth and without duplicates. */
 export function allFollowed({ followed }: Contract, found = new Map<string, ContractFile>()): ContractFile[] {
   for (const file of followed?.values() ?? []) {
     if (!found.has(file.path)) allFollowed(file.contract, found.set(file.path, file));
@@ -91,7 +97,7 @@ export function allFollowed({ followed }: Contract, found = new Map<string, Cont
   return [...found.values()];
 }
 
-/** The contracts that it follows or checks before, at any depth, each once. */
+/** Returns the contracts reached through `follow` or `request.before`, at any depth and without duplicates. */
 export function allLinked(
   { followed, before = [] }: Contract,
   found = new Map<string, ContractFile>(),
@@ -106,7 +112,7 @@ export const defaultContract = lazy(() => parseContract('version: 1\n'));
 
 type Reading = { config?: Config; problems: Problem[]; warnings?: Finding[]; bases?: Base[] };
 
-/** The contract's content, or else what is wrong with it. Without `readBase`, only its own file counts. */
+/** Returns the contract's validated config, or its problems. Without `readBase`, `extends` is not followed. */
 export function readConfig(source: string, readBase?: BaseReader): Reading {
   try {
     const { layers, problems } = readLayers(source, readBase);
@@ -129,12 +135,12 @@ export function readConfig(source: string, readBase?: BaseReader): Reading {
       .map(({ data, rule }) => finding('needs-quotes', data, { rule }));
     return { config, problems, warnings, bases: layers.flatMap(({ base }) => base ?? []) };
   } catch (error) {
-    // An alias bomb, or nesting deeper than the stack.
+    // The YAML library throws on an alias bomb, and on nesting that overflows the stack.
     return { problems: [yamlProblem(`The contract cannot be read: ${messageOf(error)}.`)] };
   }
 }
 
-/** The entries of `drift.watch` that name no field. */
+/** Reports each entry of `drift.watch` that names no field. */
 function watchProblems(contract: Contract): NameProblem[] {
   return entriesOf(contract.config.drift.watch ?? [], 'drift.watch').flatMap(({ value, rule }) => {
     const message = pathProblem(value, resultFields(contract));

@@ -1,4 +1,5 @@
-// Edits of a contract that may have bases. Only its own file changes, as other contracts share the bases.
+// Edits a contract that may have bases. Only the contract's own file changes, because other contracts may share the
+// bases.
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { type ContractSources, inheritedData, layerOf, layersOf, mergedData } from './bases';
@@ -9,13 +10,13 @@ import { dataAt, isMapping, type YamlMapping, type YamlValue } from './yaml-text
 
 type Change = (source: string) => Edit[];
 
-/** The contract as one text, with what it inherits. */
+/** Returns the contract as a single YAML text, including what it inherits. */
 function mergedSource(contract: ContractSources): string {
   if (contract.bases.length === 0) return contract.source;
   return stringify(mergedData(layersOf(contract)), { aliasDuplicateObjects: false, lineWidth: 0 });
 }
 
-/** Edits of `contract.source` that do what the changes would do to the merged contract. */
+/** Returns edits to `contract.source` that have the same effect as applying `changes` to the merged contract. */
 export function editContract(contract: ContractSources, changes: readonly Change[]): Edit[] {
   if (contract.bases.length === 0) return editInTurn(contract.source, changes);
   const merged = mergedSource(contract);
@@ -24,7 +25,7 @@ export function editContract(contract: ContractSources, changes: readonly Change
   const overrides = differences(layerOf(merged).data(), layerOf(changed).data(), []).map(
     ({ path, value }): Change =>
       (source) => {
-        const own = overriding(dataAt(inherited, path), value);
+        const own = overrideFor(dataAt(inherited, path), value);
         return own === undefined ? removeValue(source, path) : setValue(source, path, own);
       },
   );
@@ -43,12 +44,12 @@ function differences(
   );
 }
 
-/** What to write over `inherited` to get `wanted`. */
-function overriding(inherited: YamlValue | undefined, wanted: YamlValue | undefined): YamlValue | undefined {
+/** Returns the value to write in the contract so that merging it over `inherited` results in `wanted`. */
+function overrideFor(inherited: YamlValue | undefined, wanted: YamlValue | undefined): YamlValue | undefined {
   if (wanted === undefined) return inherited === undefined ? undefined : null;
   if (!isMapping(inherited) || !isMapping(wanted)) return wanted;
   return Object.fromEntries(
-    keysOfBoth(wanted, inherited).map((key) => [key, overriding(dataAt(inherited, [key]), dataAt(wanted, [key]))]),
+    keysOfBoth(wanted, inherited).map((key) => [key, overrideFor(dataAt(inherited, [key]), dataAt(wanted, [key]))]),
   );
 }
 

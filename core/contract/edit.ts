@@ -1,5 +1,5 @@
-// Changes to a contract as small text edits, so that its comments and layout stay as their author left them.
-// `source` must be well-formed YAML. The edits of one call are in order, never touch, and all refer to `source`.
+// Changes a contract through small text edits, which preserve the author's comments and layout. `source` must be
+// well-formed YAML. The edits that one call returns are sorted, never touch each other, and use offsets in `source`.
 import { isCollection, isMap, isScalar, isSeq } from 'yaml';
 import type { Edit } from './contract-error';
 import { type Collection, isBlock, Layout, replacement, valueAt } from './layout';
@@ -13,26 +13,28 @@ interface EntryPlace {
   index: number;
 }
 
-/** Creates missing parents. A field in short form (`title: h1`) is spelt out when it gains an option. */
+/**
+ * Sets the value at `path`, creating missing parents. A short field (`title: h1`) is expanded if it gains an option.
+ */
 export function setValue(source: string, path: RulePath, value: YamlValue): Edit[] {
   return change(new Layout(source), path, value);
 }
 
-/** Adds to the list at `path`, which may be missing or hold one bare value. */
+/** Appends to the list at `path`. The list may be missing, or written as a single value. */
 export function appendValue(source: string, path: RulePath, value: YamlValue): Edit[] {
   const layout = new Layout(source);
   const old = dataAt(layout.yaml.toJS(), path) ?? [];
-  const entry = follow(layout, path)[path.length - 1];
+  const entry = entriesAlong(layout, path)[path.length - 1];
   const node = entry && valueAt(entry.parent, entry.index);
   if (isSeq(node) && node.items.length > 0) return insertEntry(layout, node, path, [value]);
   return change(layout, path, [...(isList(old) ? old : [old]), value]);
 }
 
-/** Also removes the parents that this leaves empty. Comments on the removed lines go with them. */
+/** Removes the value at `path`, and any parents that become empty. Comments on the removed lines are removed too. */
 export function removeValue(source: string, path: RulePath): Edit[] {
   const layout = new Layout(source);
   if (dataAt(layout.yaml.toJS(), path) === undefined) return [];
-  const entries = follow(layout, path);
+  const entries = entriesAlong(layout, path);
   if (entries.length < path.length) return change(layout, path, undefined);
   const entry = entries.findLast(({ parent }) => parent.items.length > 1) ?? entries[0]!;
   return removeEntry(layout, entry.parent, entry.index);
@@ -44,7 +46,7 @@ export function applyEdits(source: string, edits: readonly Edit[]): string {
     .reduce((text, { range, text: inserted }) => text.slice(0, range.start) + inserted + text.slice(range.end), source);
 }
 
-/** Several changes, each made to the outcome of the last, as one edit of `source`. */
+/** Applies several changes, each to the result of the previous one, and returns them as a single edit of `source`. */
 export function editInTurn(source: string, steps: readonly ((source: string) => Edit[])[]): Edit[] {
   let [start, kept, text] = [source.length, source.length, source];
   for (const step of steps) {
@@ -56,8 +58,11 @@ export function editInTurn(source: string, steps: readonly ((source: string) => 
   return text === source ? [] : [replacement(start, source.length - kept, text.slice(start, text.length - kept))];
 }
 
-/** The entries along a path, as far as they are written out. It stops at an alias, whose anchor others share. */
-function follow({ yaml }: Layout, path: RulePath): EntryPlace[] {
+/**
+ * Returns the entries along a path, as far as they exist. Stops at an alias, because editing its anchor would affect
+ * other entries too.
+ */
+function entriesAlong({ yaml }: Layout, path: RulePath): EntryPlace[] {
   const entries: EntryPlace[] = [];
   let parent: unknown = yaml.contents;
   for (const step of path) {
@@ -73,7 +78,7 @@ function follow({ yaml }: Layout, path: RulePath): EntryPlace[] {
 function change(layout: Layout, path: RulePath, value: YamlValue | undefined): Edit[] {
   const { source, yaml, newline } = layout;
   const changed = withValue(yaml.toJS(), path, 0, value);
-  const entries = follow(layout, path);
+  const entries = entriesAlong(layout, path);
   const last = entries.at(-1);
   const reached = path.slice(0, entries.length);
   const node = last ? valueAt(last.parent, last.index) : yaml.contents;
@@ -81,15 +86,15 @@ function change(layout: Layout, path: RulePath, value: YamlValue | undefined): E
   if (step !== undefined && isCollection(node) && (node.items.length > 0 || !last)) {
     const added = dataAt(changed, [...reached, step]) ?? null;
     const entry = isSeq(node) ? [added] : { [step]: added };
-    return insertEntry(layout, node, reached, entry, !last && isBlock(node) ? usualPlace(node, step) : undefined);
+    return insertEntry(layout, node, reached, entry, !last && isBlock(node) ? insertionIndex(node, step) : undefined);
   }
   if (last) return replaceEntry(layout, last.parent, last.index, reached, dataAt(changed, reached) ?? null);
   const lines = blockLines(changed, [], layout.indentation).map((line) => line + newline);
   return [replacement(source.length, source.length, (/[^\n]$/.test(source) ? newline : '') + lines.join(''))];
 }
 
-/** The top-level entry that a new key follows in the schema's order. */
-function usualPlace(root: Collection, key: string | number): number | undefined {
+/** Returns the index of the top-level entry after which a new key belongs, going by the schema's key order. */
+function insertionIndex(root: Collection, key: string | number): number | undefined {
   const order = Object.keys(contractSchema.shape);
   const index = keysOf(root).findLastIndex((other) => order.indexOf(other) < order.indexOf(String(key)));
   return index < 0 ? undefined : index;
@@ -99,7 +104,7 @@ function keysOf(mapping: Collection): string[] {
   return isMap(mapping) ? mapping.items.map(({ key }) => (isScalar(key) ? String(key.value) : '')) : [];
 }
 
-/** A copy of the part of `root` that is `depth` steps along `path`, with `value` at the path's end. */
+/** Copies the subtree of `root` that is `depth` steps along `path`, and sets `value` at the end of the path. */
 function withValue(root: unknown, path: RulePath, depth: number, value: YamlValue | undefined): YamlValue {
   const step = path[depth]!;
   const old = dataAt(root, path.slice(0, depth));
@@ -114,7 +119,7 @@ function withValue(root: unknown, path: RulePath, depth: number, value: YamlValu
   return { [isInJson ? 'json' : 'select']: old, [step]: inner };
 }
 
-/** Adds `entry`, a list or mapping of one, to the collection at `path`, after the entry numbered `after`. */
+/** Inserts `entry` (a list or mapping with one item) into the collection at `path`, after the index `after`. */
 function insertEntry(
   layout: Layout,
   parent: Collection,
@@ -142,7 +147,7 @@ function insertEntry(
   return end === lineEnd ? [{ ...line, text: `,${line.text}` }] : [replacement(end, end, ','), line];
 }
 
-/** Gives the entry at `path` a new value. */
+/** Replaces the value of the entry at `path`. */
 function replaceEntry(layout: Layout, parent: Collection, index: number, path: RulePath, value: YamlValue): Edit[] {
   const old = valueAt(parent, index);
   const entry = layout.entryRange(parent, index);
@@ -164,7 +169,7 @@ function replaceEntry(layout: Layout, parent: Collection, index: number, path: R
   if (!isBlock(old)) {
     return end === entry.end ? [replacement(colon, end, lines().text)] : [replacement(colon, entry.end, ''), lines()];
   }
-  // The comments between the key and its block stay.
+  // Keep the comments between the key and its block.
   const blockStart = layout.lineStart(start) - (layout.source[layout.lineStart(start) - 2] === '\r' ? 2 : 1);
   const staysBlock = (isList(value) || isMapping(value)) && flowText(value).length > 2;
   if (staysBlock) return [replacement(blockStart, end, lines().text)];
@@ -173,7 +178,7 @@ function replaceEntry(layout: Layout, parent: Collection, index: number, path: R
   return [replacement(colon, colon, inline), replacement(blockStart, end, '')];
 }
 
-/** Takes out an entry that is not the only one, with the comments on its lines. */
+/** Removes an entry and the comments on its lines. The entry must have at least one sibling. */
 function removeEntry(layout: Layout, parent: Collection, index: number): Edit[] {
   const { source } = layout;
   const { start, end } = layout.entryRange(parent, index);
@@ -185,7 +190,7 @@ function removeEntry(layout: Layout, parent: Collection, index: number): Edit[] 
       : [replacement(lineStart - (source[lineStart - 2] === '\r' ? 2 : 1), lineEnd, '')];
   if (!parent.flow) {
     if (startsLine) return wholeLines(layout.lineEnd(end));
-    // The first key after a dash: the next one moves up.
+    // This is the first key after a list's dash, so the next key moves up to the dash's line.
     return [replacement(start, layout.skip(/\s*(?=[^\s#])/y, layout.lineEnd(end)), '')];
   }
   const afterComma = layout.skip(/(?:\s|#[^\r\n]*)*,[ \t]*/y, end);

@@ -1,4 +1,4 @@
-// The one check that every name in a contract's expressions will have a value.
+// Checks that every name used in a contract's expressions will have a value at run time.
 import { type Expression, unknownNames } from '../expressions/syntax';
 import type { Range } from '../range';
 import { nearest, quote } from '../wording';
@@ -9,7 +9,7 @@ import { formatPath } from './rule-path';
 import type { Config } from './schema';
 import { declaredNames, namesFromBefore, variableNames } from './variables';
 
-/** An expression, with the names that it sees beside the variables. */
+/** An expression, and the names that it can use in addition to the contract's variables. */
 export interface RuleExpression {
   rule: string;
   expression: Expression;
@@ -19,7 +19,7 @@ export interface RuleExpression {
 export interface NameProblem {
   rule: string;
   message: string;
-  /** In the rule's text. */
+  /** A range within the rule's string value. */
   range?: Range;
 }
 
@@ -36,7 +36,7 @@ export function nameProblems(contract: Contract): NameProblem[] {
   return unknown.length > 0 ? unknown : jobProblems(contract, expressions);
 }
 
-/** The variables that these expressions need, and that only jobs give. */
+/** Returns the variables that the expressions need and that only `jobs` defines. */
 function jobVariablesIn(contract: Contract, expressions: RuleExpression[]): { name: string; rule: string }[] {
   const given = new Set([...Object.keys(contract.config.vars), ...namesFromBefore(contract)]);
   const declared = new Set(declaredNames(contract.config));
@@ -48,7 +48,7 @@ function jobVariablesIn(contract: Contract, expressions: RuleExpression[]): { na
   });
 }
 
-/** A job that lacks a variable, or that misspells one and so would run with its default. */
+/** Reports each job that lacks a variable, or that misspells a variable and would silently run with the default. */
 function jobProblems(contract: Contract, expressions: RuleExpression[]): NameProblem[] {
   const { jobs = {}, vars } = contract.config;
   const needed = jobVariablesIn(contract, expressions);

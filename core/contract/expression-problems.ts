@@ -1,4 +1,5 @@
-// What is wrong with a field's expressions. Their names are checked later, once the variables are known.
+// Validates the expressions in fields. Their names are checked later (expression-names.ts), once the variables are
+// known.
 import type * as z from 'zod/mini';
 import { type ExpressionProblem, parsedExpression } from '../expressions/syntax';
 import { nearest, quote } from '../wording';
@@ -6,7 +7,7 @@ import { awaitedBy, computeOf, topReadBy, usedFields, usedTopFields } from './fi
 import type { FieldNode } from './field-tree';
 import { allFields, definitionsOf, type FieldPlan, type ListPlan, partsOf, topLists } from './plan';
 
-/** `params.range` is the place in the expression's text. */
+/** Checks a field's `compute` and `where`. An issue's `params.range` is a range within the expression's text. */
 export function checkExpression(node: FieldNode): z.core.$ZodIssue[] {
   return (['compute', 'where'] as const).flatMap((key) => {
     const code = node.field[key];
@@ -42,14 +43,17 @@ interface RuleProblem {
 
 const REASONS = { follow: 'a followed page', pages: 'a list of several pages' };
 
-/** A field that waits for the end of the run has no value while its page is read, and no page when it is computed. */
+/**
+ * Reports invalid uses of fields that are computed after the run (see `waitsFor`). Such a field has no value yet while
+ * its page is read, and can no longer read the page when it is computed.
+ */
 export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): RuleProblem[] {
   const problems: RuleProblem[] = [];
   const reasonOf = (awaited: FieldPlan['waitsFor']): string | undefined =>
     awaited === 'follow' || (awaited && isPaged) ? REASONS[awaited] : undefined;
   const named = (fields: readonly FieldPlan[], names: readonly string[]): FieldPlan[] =>
     fields.filter(({ name }) => names.includes(name));
-  const needNow = (
+  const requireAvailable = (
     inputs: readonly FieldPlan[],
     rule: string,
     awaited = (field: FieldPlan) => field.waitsFor,
@@ -64,9 +68,9 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
     }
   };
   const checkList = ({ rule, fields, key, order, where, filter, total }: ListPlan): void => {
-    needNow(named(fields, key), `${rule}.key`);
-    needNow(named(fields, order ? [order.by] : []), `${rule}.order`);
-    needNow(
+    requireAvailable(named(fields, key), `${rule}.key`);
+    requireAvailable(named(fields, order ? [order.by] : []), `${rule}.order`);
+    requireAvailable(
       named(
         fields,
         where.map(({ name }) => name),
@@ -75,7 +79,7 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
     );
     if (filter) {
       const inputs = [...named(fields, usedFields(filter)), ...named(top, usedTopFields(filter))];
-      needNow(inputs, filter.rule, (input) => awaitedBy([input]));
+      requireAvailable(inputs, filter.rule, (input) => awaitedBy([input]));
     }
     if (total && named(top, [total.value])[0]?.waitsFor)
       problems.push({
@@ -106,7 +110,7 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
             'A list among "parts" holds only one page\'s records. Make it a field before this one, whose pages are joined first.',
         });
       if (definition.kind === 'value') {
-        if (definition.follow) needNow(named(siblings, [definition.follow.link]), `${definition.rule}.follow`);
+        if (definition.follow) requireAvailable(named(siblings, [definition.follow.link]), `${definition.rule}.follow`);
         continue;
       }
       if (reason && allFields(definition.fields).some((each) => each.kind === 'value' && each.follow))
@@ -122,7 +126,10 @@ export function waitingProblems(top: readonly FieldPlan[], isPaged: boolean): Ru
   return problems;
 }
 
-/** After the run, `top` has the first address's fields, which are wrong for the records of the other addresses. */
+/**
+ * For a contract with several URLs: reports record fields that read `top` after the run. By then `top` contains the
+ * first URL's fields, which are wrong for records from the other URLs.
+ */
 export function lateTopProblems(top: readonly FieldPlan[]): RuleProblem[] {
   const lists = topLists(top.filter(({ waitsFor }) => !waitsFor));
   const late = allFields(lists.flatMap(({ fields }) => fields)).filter(({ waitsFor }) => waitsFor);

@@ -1,4 +1,4 @@
-// The expressions among a contract's fields, and which fields each of them reads.
+// Finds the expressions in a contract's fields, and works out which fields each expression depends on.
 import type { Fields } from '../result';
 import {
   allFields,
@@ -12,7 +12,7 @@ import {
 } from './plan';
 import type { Config } from './schema';
 
-/** An expression with the names that it sees beside the variables. */
+/** An expression, and the names that it can use in addition to the contract's variables. */
 export interface FieldExpression extends Pick<Computation, 'rule' | 'expression' | 'topNames'> {
   names: string[];
 }
@@ -38,19 +38,19 @@ export function computationsOf(field: Definition): Computation[] {
   return [computeOf(field) ?? [], (field.kind === 'list' && field.filter) || []].flat();
 }
 
-/** The fields of its record that an expression reads. */
+/** Returns the names of the fields in the same record that an expression reads. */
 export function usedFields({ expression, fieldNames }: Computation, parts: readonly FieldPlan[] = []): string[] {
   const isUsed = (name: string): boolean => expression.names.some((use) => use.name === name);
   return fieldNames.filter((name) => isUsed(name) && !parts.some((part) => part.name === name));
 }
 
-/** The top-level fields that an expression reads through `top`. */
+/** Returns the names of the top-level fields that an expression reads through `top`. */
 export function usedTopFields({ expression, fieldNames, topNames }: Computation): string[] {
   const uses = fieldNames.includes('top') ? [] : expression.names.filter(({ name }) => name === 'top');
   return topNames.filter((name) => uses.some(({ property = name }) => property === name));
 }
 
-/** The fields beside it that a field's own expression, or those of its parts, read. */
+/** Returns the names of the sibling fields that a field's expression, or the expressions of its parts, read. */
 export function siblingsReadBy(field: FieldPlan): string[] {
   return definitionsOf(field).flatMap((definition) => {
     const [computation, parts] = [computeOf(definition), partsOf(definition)];
@@ -58,7 +58,10 @@ export function siblingsReadBy(field: FieldPlan): string[] {
   });
 }
 
-/** The named fields and all that they are computed from, in their order. `isTop` if these are the top-level ones. */
+/**
+ * Returns the named fields and all the fields that they are computed from, in contract order. Pass `isTop` if `fields`
+ * are the top-level fields.
+ */
 export function withInputs(fields: readonly FieldPlan[], names: readonly string[], isTop = false): FieldPlan[] {
   const wanted = new Set(names);
   for (const field of fields.toReversed()) {
@@ -69,9 +72,9 @@ export function withInputs(fields: readonly FieldPlan[], names: readonly string[
   return fields.filter(({ name }) => wanted.has(name));
 }
 
-/** Sets `feedsList` on the fields outside any list that a top-level list is computed from. */
+/** Sets `feedsList` on each field that is outside any list and that a top-level list is computed from. */
 export function markListInputs(fields: readonly FieldPlan[], isTop = true): void {
-  const holders = fields.filter((field) => !field.waitsFor && topLists([field]).length > 0);
+  const listOwners = fields.filter((field) => !field.waitsFor && topLists([field]).length > 0);
   const mark = (way: FieldPlan['feedsList'], read: readonly string[]): void => {
     for (const field of withInputs(fields, read, way === 'top')) field.feedsList = way;
   };
@@ -80,22 +83,25 @@ export function markListInputs(fields: readonly FieldPlan[], isTop = true): void
       'top',
       withInputs(
         fields,
-        holders.map(({ name }) => name),
+        listOwners.map(({ name }) => name),
       ).flatMap(allTopReadBy),
     );
-  mark('name', holders.flatMap(siblingsReadBy));
-  for (const holder of holders.flatMap(definitionsOf))
-    if (holder.kind === 'group') markListInputs(holder.fields, false);
+  mark('name', listOwners.flatMap(siblingsReadBy));
+  for (const listOwner of listOwners.flatMap(definitionsOf))
+    if (listOwner.kind === 'group') markListInputs(listOwner.fields, false);
 }
 
-/** Of the first page's fields, those that the later pages' expressions read through `top`. */
+/** Returns the values from the first page that expressions on later pages read through `top`. */
 export function topForLaterPages({ fields }: Config, first: Fields): Fields | undefined {
   const read = new Set(fields.flatMap(allTopReadBy));
   const known = fields.filter((field) => read.has(field.name) && !awaitedBy([field]));
   return known[0] && Object.fromEntries(known.map(({ name }) => [name, first[name] ?? null]));
 }
 
-/** On a later page under `next`, the first page's fields come as the variable `top`, which no contract can declare. */
+/**
+ * Returns the first page's fields when reading a later page under `next`. They are passed in as the variable `top`, a
+ * name that no contract can declare.
+ */
 export function inheritedTop({ vars }: Config): Fields | undefined {
   return vars.top as Fields | undefined;
 }
@@ -104,14 +110,14 @@ function allTopReadBy(field: FieldPlan): string[] {
   return allFields([field]).flatMap(computationsOf).flatMap(usedTopFields);
 }
 
-/** What an expression that reads these fields has to wait for. */
+/** Returns what an expression must wait for before it can read these fields, or undefined if it need not wait. */
 export function awaitedBy(inputs: readonly FieldPlan[]): FieldPlan['waitsFor'] {
   const all = [...inputs, ...allFields(inputs)];
   if (all.some((field) => field.waitsFor === 'follow' || (field.kind === 'value' && field.follow))) return 'follow';
   return all.some(({ waitsFor }) => waitsFor) || topLists(inputs).length > 0 ? 'pages' : undefined;
 }
 
-/** Sets `waitsFor` on each of the fields, and on those inside them, that needs it. */
+/** Sets `waitsFor` on each field, at any depth, that can be computed only after the run. */
 export function markWaiting(fields: readonly FieldPlan[], top = fields): void {
   for (const field of fields) {
     const own = new Set(siblingsReadBy(field));

@@ -1,5 +1,5 @@
-// The table of a field's keys. The schema, the checks of which keys go together, and every list of keys derive from it.
-// A new step is one entry here. Steps run in the table's order.
+// The table of all keys that a field can have. The schema, the checks of which keys go together, and every list of keys
+// are derived from this table. To add a step, add one entry. Steps run in the table's order.
 import * as z from 'zod/mini';
 import { escapePattern } from '../pattern';
 import { jsonPathProblem } from '../select/json-path';
@@ -33,20 +33,23 @@ import {
   type StepResult,
 } from './step-patterns';
 
-/** The kind of field that the keys of each role belong to. Without one, they go on any, unless their entry has `on`. */
+/**
+ * Maps each role to the kind of field that its keys belong to. Undefined means any kind, unless the key's entry sets
+ * `on`.
+ */
 const ROLES = {
-  /** Narrows where the field looks. */
+  /** Keys that narrow where the field searches. */
   place: undefined,
-  /** Says what is read there. */
+  /** Keys that say what the field reads there. */
   source: undefined,
   step: 'value',
   type: 'value',
   constraint: 'value',
-  /** Says how many values or records there may be. */
+  /** Keys that say how many values or records there may be. */
   presence: undefined,
-  /** Finds a list's records. */
+  /** Keys that find a list's records. */
   records: 'list',
-  /** Holds for a list's records. */
+  /** Keys that filter or check a list's records. */
   rule: 'list',
   follow: undefined,
   structure: undefined,
@@ -56,29 +59,29 @@ export type Role = keyof typeof ROLES;
 
 export interface FieldKey {
   schema: z.ZodMiniType;
-  /** What hover and completion show. */
+  /** The description that hover and completion show. */
   doc: string;
   role: Role;
   on?: 'value';
-  /** The only types that it applies to. */
+  /** If set, the key applies only to these types. */
   types?: readonly FieldType[];
-  /** The only source of records that it goes with. */
+  /** If set, the key is allowed only with this source of records. */
   onlyWith?: 'sections' | 'table';
-  /** It cannot be used in JSON. */
+  /** If true, the key cannot be used in JSON. */
   needsElements?: boolean;
-  /** It cannot be an empty list. */
+  /** If true, the key's value cannot be an empty list. */
   needsEntries?: boolean;
-  /** The link of `next` takes it too. */
+  /** If true, the key is also allowed in `next`, to read the link to the next page. */
   inLink?: boolean;
   step?: StepKind;
 }
 
 interface StepKind<Written = unknown> {
-  /** A list stands for several steps. */
+  /** If true, a list is treated as several steps, one per item. */
   isRepeated?: boolean;
-  /** Gives an outcome for each input. */
+  /** Runs the step, and returns one outcome per input. */
   apply(inputs: readonly StepInput[], written: Written, context: StepContext): StepOutcome[];
-  /** `keys` lead from the step to the place of its problem. */
+  /** Validates the step as written. `keys` is the path from the step to the problem. */
   check?(written: Written, field: { case?: LetterCase }, report: (problem?: string, ...keys: RulePath) => void): void;
 }
 
@@ -110,8 +113,8 @@ const expression = z.string().check(z.meta({ 'x-holds': 'expression' }));
 const column = z.string().check(z.meta({ 'x-holds': 'column' }));
 const label = phrase.check(z.meta({ 'x-holds': 'label' }));
 const ldPath = checkedString(ldPathProblem).check(z.meta({ 'x-holds': 'ld' }));
-const filled = z.string().check(z.minLength(1));
-const attribute = filled.check(z.meta({ 'x-holds': 'attribute' }));
+const nonEmptyString = z.string().check(z.minLength(1));
+const attribute = nonEmptyString.check(z.meta({ 'x-holds': 'attribute' }));
 const jsonPath = checkedString(jsonPathProblem).check(z.meta({ 'x-holds': 'jsonpath' }));
 const format = checkedString(formatProblem).check(z.meta({ examples: ['dd/MM/yyyy', 'MM/dd/yyyy', 'd MMM yy HH:mm'] }));
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
@@ -142,16 +145,16 @@ const replacement = z.strictObject({
   with: defaulted(
     z.string(),
     '',
-    'What takes its place. `$1` is its first group, `$&` the match and `$$` a dollar sign.',
+    'The replacement text. `$1` is the first capture group, `$&` the whole match and `$$` a dollar sign.',
   ),
 });
 
-const wanted = z.union([scalar, z.null()]);
-const patternTest = { pattern: optional(pattern, 'The value has a match for this regular expression.') };
-const negation = z.union([wanted, z.array(wanted).check(z.minLength(1)), z.strictObject(patternTest)]);
+const nullableScalar = z.union([scalar, z.null()]);
+const patternTest = { pattern: optional(pattern, 'The value must match this regular expression.') };
+const negation = z.union([nullableScalar, z.array(nullableScalar).check(z.minLength(1)), z.strictObject(patternTest)]);
 const condition = z.union([
-  wanted,
-  z.array(wanted).check(z.minLength(1)),
+  nullableScalar,
+  z.array(nullableScalar).check(z.minLength(1)),
   z.strictObject({ ...patternTest, not: optional(negation, 'What the value must not be, or match.') }),
 ]);
 export type WrittenCondition = z.output<typeof condition>;
@@ -164,7 +167,7 @@ const order = z.strictObject({
 export const FIELD_KEYS = {
   select: {
     schema: oneOrMore(selector),
-    doc: 'The element that holds the value. In a list of alternatives, using a later one is a warning.',
+    doc: 'A CSS selector for the element that contains the value. You can list alternatives. Using any but the first produces a warning.',
     role: 'place',
     needsElements: true,
     inLink: true,
@@ -172,13 +175,13 @@ export const FIELD_KEYS = {
   },
   column: {
     schema: oneOrMore(column),
-    doc: "In a table: the cell under this whole header, ignoring case. `''` is the blank header. Takes alternatives.",
+    doc: "In a table: reads the cell under this header. The whole header must match, ignoring case. `''` matches a blank header. You can list alternatives.",
     role: 'place',
     needsEntries: true,
   },
   label: {
     schema: oneOrMore(label),
-    doc: "What this whole label names: its `dd`, the row's next cell, or the rest of its line. Takes alternatives.",
+    doc: "Reads the value next to this label: its `dd`, the row's next cell, or the rest of its line. The whole label must match. You can list alternatives.",
     role: 'place',
     needsElements: true,
     inLink: true,
@@ -186,19 +189,19 @@ export const FIELD_KEYS = {
   },
   preceding: {
     schema: selector,
-    doc: 'In a record: the nearest match that starts before it, such as its heading.',
+    doc: 'In a record: reads the nearest match that starts before the record, such as a heading above it.',
     role: 'place',
     needsElements: true,
   },
   ld: {
     schema: ldPath,
-    doc: 'A path in the JSON-LD, from a type: `Product.offers.price`. With `fields`, each node is a record.',
+    doc: 'A path into the JSON-LD, starting with a type: `Product.offers.price`. With `fields`, each node is a record.',
     role: 'source',
     inLink: true,
   },
   attr: {
     schema: oneOrMore(attribute),
-    doc: 'Read this attribute instead of the text. Of a list, the first that has a value.',
+    doc: 'Reads this attribute instead of the text. With a list, reads the first attribute that has a value.',
     role: 'source',
     needsElements: true,
     inLink: true,
@@ -206,7 +209,7 @@ export const FIELD_KEYS = {
   },
   after: {
     schema: phrase,
-    doc: 'With `json`: the JSON starts after this text, and ends where its value does.',
+    doc: 'With `json`: the JSON starts after this text, and ends where the JSON value ends.',
     role: 'source',
     needsElements: true,
     inLink: true,
@@ -217,17 +220,17 @@ export const FIELD_KEYS = {
     role: 'source',
     inLink: true,
   },
-  value: { schema: wanted, doc: 'A constant.', role: 'source', on: 'value' },
+  value: { schema: nullableScalar, doc: 'A constant.', role: 'source', on: 'value' },
   template: {
     schema: checkedString(templateProblem),
-    doc: "Its `parts`, joined: `'{day} {time}'`.",
+    doc: "Joins the field's `parts` into one text: `'{day} {time}'`.",
     role: 'source',
     on: 'value',
     inLink: true,
   },
   compute: {
     schema: expression,
-    doc: 'A JavaScript expression over its `parts`, the fields before it, `top` and the variables. With `fields`, an array is a list and an object a group.',
+    doc: 'A JavaScript expression. It can use its `parts`, the fields before it, `top` and the variables. With `fields`, an array becomes a list and an object becomes a group.',
     role: 'source',
     on: 'value',
     inLink: true,
@@ -235,26 +238,26 @@ export const FIELD_KEYS = {
 
   pattern: {
     schema: pattern,
-    doc: 'Keep the first group of this regular expression, or else its whole match.',
+    doc: 'Keeps the first capture group of this regular expression, or the whole match if it has no group.',
     role: 'step',
     inLink: true,
     step: step({ apply: applyPattern }),
   },
   global: {
     schema: z.boolean(),
-    doc: 'With `pattern` and `many`: every match in a text, not just the first.',
+    doc: 'With `pattern` and `many`: keeps every match in a text, not just the first.',
     role: 'step',
   },
   split: {
     schema: oneOrMore(separator),
-    doc: 'With `many`: the pieces between these separators, trimmed, without empty ones.',
+    doc: 'With `many`: splits the text at these separators. The pieces are trimmed, and empty pieces are dropped.',
     role: 'step',
     needsEntries: true,
     step: step({ apply: applySplit }),
   },
   replace: {
     schema: oneOrMore(replacement),
-    doc: 'Replaces every match of a pattern, then trims. One or a list, in order.',
+    doc: 'Replaces every match of a pattern, then trims. A list of replacements is applied in order.',
     role: 'step',
     inLink: true,
     step: step<z.output<typeof replacement>>({
@@ -267,7 +270,7 @@ export const FIELD_KEYS = {
     schema: z.enum(['lower', 'upper']),
     doc: 'Changes the letter case.',
     role: 'step',
-    step: step<LetterCase>({ apply: (inputs, to) => inputs.map(({ text }) => ({ value: inCase(text, to) })) }),
+    step: step<LetterCase>({ apply: (inputs, to) => inputs.map(({ text }) => ({ value: changeCase(text, to) })) }),
   },
   map: {
     schema: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
@@ -281,13 +284,13 @@ export const FIELD_KEYS = {
   },
   parse: {
     schema: z.enum(['html', 'json']),
-    doc: 'The text is a document, inside which `select`, `each`, `json` and `fields` apply.',
+    doc: 'Parses the text as HTML or JSON. `select`, `each`, `json` and `fields` then apply inside that document.',
     role: 'structure',
   },
 
   type: {
     schema: z.enum(FIELD_TYPES),
-    doc: 'What the text must be, and comes out as. The default is `text`.',
+    doc: 'The type that the text is validated as and converted to. The default is `text`.',
     role: 'type',
   },
   locale: {
@@ -297,33 +300,33 @@ export const FIELD_KEYS = {
     types: [...NUMBERS, ...DATES],
   },
   unit: {
-    schema: oneOrMore(filled),
-    doc: 'What may stand beside the number, such as `GB` or `%`. For a `duration`, what a bare number counts.',
+    schema: oneOrMore(nonEmptyString),
+    doc: 'The unit that may appear next to the number, such as `GB` or `%`. For a `duration`, the unit of a bare number.',
     role: 'type',
     types: [...NUMBERS, 'duration'],
   },
   currency: {
     schema: currency,
-    doc: 'For `money`: what a bare number or a shared sign means. Another currency fails.',
+    doc: 'For `money`: the currency of a bare number, or of an ambiguous sign such as `$`. Any other currency fails.',
     role: 'type',
     types: ['money'],
   },
   format: {
     schema: oneOrMore(format),
-    doc: 'How the date is written, in Unicode tokens such as `dd/MM/yyyy`. One or a list.',
+    doc: 'How the date is written, in Unicode tokens such as `dd/MM/yyyy`. You can list several formats.',
     role: 'type',
     types: DATES,
     needsEntries: true,
   },
   year: {
     schema: z.enum(YEAR_CHOICES),
-    doc: "Completes a date without a year from the check's clock. Today counts.",
+    doc: 'For a date without a year: uses its next, last or nearest occurrence, counting from the day of the check and including that day.',
     role: 'type',
     types: DATES,
   },
   timeZone: {
     schema: timeZone,
-    doc: 'The IANA zone of a `datetime` that is written without an offset. A `date` gives the day in this zone.',
+    doc: 'The IANA zone of a `datetime` that is written without an offset. A `date` returns the day in this zone.',
     role: 'type',
     types: DATES,
   },
@@ -334,8 +337,8 @@ export const FIELD_KEYS = {
     types: ['version'],
   },
   query: {
-    schema: oneOrMore(filled),
-    doc: 'For a `url`: the only parameters to keep. `[]` drops them all.',
+    schema: oneOrMore(nonEmptyString),
+    doc: 'For a `url`: the only query parameters to keep. `[]` drops them all.',
     role: 'type',
     types: ['url'],
     inLink: true,
@@ -366,12 +369,12 @@ export const FIELD_KEYS = {
 
   optional: {
     schema: z.boolean(),
-    doc: 'Without a value, give null or `[]` instead of failing. A malformed value still fails. With `follow`: null for a page that is gone.',
+    doc: 'If there is no value, returns null or `[]` instead of failing. A malformed value still fails. With `follow`, a 404 or 410 returns null.',
     role: 'presence',
   },
   default: {
     schema: z.union([
-      wanted,
+      nullableScalar,
       z.array(scalar),
       z.strictObject({
         amount: z.number().check(z.describe('The amount of money.')),
@@ -382,38 +385,42 @@ export const FIELD_KEYS = {
     role: 'presence',
     on: 'value',
   },
-  many: { schema: z.boolean(), doc: 'Give a list of all the matches.', role: 'presence', on: 'value' },
+  many: { schema: z.boolean(), doc: 'Returns a list of all the matches.', role: 'presence', on: 'value' },
   pick: {
     schema: z.enum(['first', 'last']),
-    doc: 'Which match to take. Without it, matches that differ are a failure.',
+    doc: 'Which of several matches to use. Without `pick`, the field fails if its matches have different values.',
     role: 'presence',
     on: 'value',
     inLink: true,
   },
-  min: { schema: count, doc: 'The fewest records, or values of `many`. The default is 1.', role: 'presence' },
-  max: { schema: count, doc: 'The most records, or values of `many`.', role: 'presence' },
+  min: {
+    schema: count,
+    doc: 'The minimum number of records, or of values with `many`. The default is 1.',
+    role: 'presence',
+  },
+  max: { schema: count, doc: 'The maximum number of records, or of values with `many`.', role: 'presence' },
   unique: {
     schema: z.boolean(),
     doc: 'Drops a record, or a value of `many`, that equals an earlier one.',
     role: 'presence',
   },
 
-  each: { schema: selector, doc: 'A record for each match.', role: 'records', needsElements: true },
+  each: { schema: selector, doc: 'Makes a record of each element that matches.', role: 'records', needsElements: true },
   sections: {
     schema: selector,
-    doc: 'A record from each match, such as a heading, up to the next.',
+    doc: 'Makes a record of the content from each match, such as a heading, up to the next match.',
     role: 'records',
     needsElements: true,
   },
   table: {
     schema: selector,
-    doc: 'A record for each body row of this table. Its fields say `column`.',
+    doc: 'Makes a record of each body row of this table. Its fields read cells with `column`.',
     role: 'records',
     needsElements: true,
   },
   within: {
     schema: selector,
-    doc: 'Look for the records only in these elements. Without a match there are no records.',
+    doc: 'Searches for records only inside these elements. If none matches, there are no records.',
     role: 'records',
     needsElements: true,
   },
@@ -425,11 +432,15 @@ export const FIELD_KEYS = {
   },
   lead: {
     schema: z.boolean(),
-    doc: 'What precedes the first of the `sections`, inside `within`, is a record too.',
+    doc: 'If true, the content of `within` before the first of the `sections` is a record too.',
     role: 'records',
     onlyWith: 'sections',
   },
-  except: { schema: oneOrMore(selector), doc: 'Records that match or contain this are left out.', role: 'records' },
+  except: {
+    schema: oneOrMore(selector),
+    doc: 'Records that match or contain this selector are left out.',
+    role: 'records',
+  },
   headerRows: {
     schema: z.int().check(z.minimum(1)),
     doc: "How many of the table's rows are its header.",
@@ -438,44 +449,53 @@ export const FIELD_KEYS = {
   },
   where: {
     schema: z.union([z.record(z.string(), condition), expression]),
-    doc: 'Keeps the records for which an expression holds, or whose fields have these values: `{ court: Family }`, a list of them, a `pattern`, or `not` one.',
+    doc: 'Filters the records. Write an expression, or a test for each field as in `{ court: Family }`. A test is a value, a list of values, a `pattern`, or `not`.',
     role: 'rule',
   },
   count: { schema: z.string(), doc: 'The top-level integer field that says how many records there are.', role: 'rule' },
   key: {
     schema: oneOrMore(z.string()),
-    doc: "The field, or fields together, that no two records share: a record's identity.",
+    doc: 'The field, or combination of fields, that identifies a record. It must be different in every record.',
     role: 'rule',
     needsEntries: true,
   },
   order: { schema: order, doc: 'The order that the records must be in.', role: 'rule' },
-  empty: { schema: z.array(marker), doc: 'Evidence that this list has no records for a good reason.', role: 'rule' },
+  empty: {
+    schema: z.array(marker),
+    doc: 'Rules that confirm that the list really has no records, such as the text "No results".',
+    role: 'rule',
+  },
 
   follow: {
     schema: z.string(),
-    doc: 'The field beside this one, of type `url`, whose page is read under `contract`.',
+    doc: 'The name of a sibling field of type `url`. The page at that URL is read with `contract`.',
     role: 'follow',
   },
   contract: {
-    schema: filled.check(z.meta({ 'x-holds': 'file' })),
+    schema: nonEmptyString.check(z.meta({ 'x-holds': 'file' })),
     doc: "With `follow`: the linked page's contract, relative to this file. Its fields are the result.",
     role: 'follow',
   },
   once: {
     schema: z.boolean(),
-    doc: 'With `follow`: read the page only for a new record. The others keep the fields that the baseline has.',
+    doc: 'With `follow`: downloads the page only for a new record. Other records reuse the fields from the baseline.',
     role: 'follow',
   },
   allow: {
     schema: doubtCodes,
-    doc: 'The doubts that you have looked at and accept, for this field and those inside it.',
+    doc: 'The codes of the doubts (findings that a result may be wrong) to accept for this field and the fields inside it.',
     role: 'report',
     inLink: true,
   },
-  message: { schema: z.string(), doc: 'Said first when this rule fails.', role: 'report', inLink: true },
+  message: {
+    schema: z.string(),
+    doc: 'Your own text, printed first when this field fails.',
+    role: 'report',
+    inLink: true,
+  },
   secret: {
     schema: z.boolean(),
-    doc: 'In a contract of `request.before`: the value is treated like one of `--env`, and never shown or stored.',
+    doc: 'In a contract of `request.before`: treats the value as a secret, like a value from `--env`. It is never shown or stored.',
     role: 'report',
     on: 'value',
   },
@@ -491,7 +511,7 @@ export function keysWithRole(...roles: Role[]): KeyName[] {
   return keysWhere(({ role }) => roles.includes(role));
 }
 
-/** The keys that no other kind of field takes. */
+/** Returns the keys that are allowed only on this kind of field. */
 export function keysOnlyOn(kind: 'value' | 'list'): KeyName[] {
   return keysWhere(({ on, role }) => (on ?? ROLES[role]) === kind);
 }
@@ -504,7 +524,7 @@ export function stepNamed(name: KeyName): StepKind {
   return keyNamed(name).step!;
 }
 
-/** A text of nothing but separators leaves one empty piece, which stands for no value. */
+/** Runs `split`. A text that consists only of separators yields one empty piece, which counts as no value. */
 function applySplit(inputs: readonly StepInput[], separators: string | string[]): StepOutcome[] {
   const longestFirst = [separators].flat().toSorted((a, b) => b.length - a.length);
   const boundary = new RegExp(`${longestFirst.map(escapePattern).join('|')}|$`, 'g');
@@ -529,13 +549,13 @@ function applyMap(inputs: readonly StepInput[], written: Record<string, Scalar |
   });
 }
 
-function inCase(text: string, letterCase: LetterCase | undefined): string {
+function changeCase(text: string, letterCase: LetterCase | undefined): string {
   return letterCase === 'lower' ? text.toLowerCase() : letterCase ? text.toUpperCase() : text;
 }
 
-/** Why the field's `case` leaves no text that is written so. */
+/** Returns a message if `text` can never match because the field's `case` step would change it. */
 export function caseProblem(text: string, field: { case?: LetterCase }): string | undefined {
-  const cased = inCase(text, field.case);
+  const cased = changeCase(text, field.case);
   if (cased === text) return undefined;
   return `${quote(text)} never matches after "case: ${field.case}". Write ${quote(cased)}.`;
 }

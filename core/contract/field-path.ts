@@ -1,9 +1,9 @@
-// The paths that name a result's fields, as in `drift.watch`.
+// Resolves dotted paths to a result's fields, as used in `drift.watch`.
 import { quote } from '../wording';
 import { adviceOn } from './field-problems';
 import { type FieldPlan, fieldsIn } from './plan';
 
-/** The field that a path such as `cases.detail.title` starts with. A name may itself hold dots. */
+/** Returns the field that a path such as `cases.detail.title` starts with. A field's name may itself contain dots. */
 export function firstStep(path: string, fields: readonly FieldPlan[]): { field: FieldPlan; rest: string } | undefined {
   const [field] = fields
     .filter(({ name }) => `${path}.`.startsWith(`${name}.`))
@@ -11,12 +11,14 @@ export function firstStep(path: string, fields: readonly FieldPlan[]): { field: 
   return field && { field, rest: path.slice(field.name.length + 1) };
 }
 
-/** In `drift.watch`, `text` is the page's text, unless a field has that name. */
+/** True if the path means the page's text, as `text` does in `drift.watch` unless a field has that name. */
 export function namesPageText(path: string, fields: readonly FieldPlan[]): boolean {
   return path === 'text' && !firstStep(path, fields);
 }
 
-/** Why a path names no field. Past a `follow` whose contract is not at hand, any path does. */
+/**
+ * Returns a message if the path names no field. Below a `follow` whose contract is not loaded, any path is accepted.
+ */
 export function pathProblem(path: string, fields: readonly FieldPlan[], owner?: string): string | undefined {
   if (owner === undefined && namesPageText(path, fields)) return undefined;
   const step = firstStep(path, fields);

@@ -1,4 +1,4 @@
-// Which keys of a field go together. A key that would be silently ignored is an error at that key.
+// Checks that the keys of a field go together. A key that would be silently ignored is reported as an error.
 import type * as z from 'zod/mini';
 import { UNJOINED_MANY_ADVICE } from '../findings/request';
 import { jsonPathProblem } from '../select/json-path';
@@ -17,15 +17,15 @@ import { parsePath, type RulePath } from './rule-path';
 import type { Config, WrittenContract } from './schema';
 import { selector } from './schema-parts';
 
-/** Nesting says nothing that one list of definitions cannot, and a failure names them all. */
+/** Limits nested `either`. A flat list of definitions can express the same, and a failure's message lists them all. */
 const MAX_CHOICE_DEPTH = 8;
 const HIDES_BREAKAGE = 'would let a broken page pass as one without records. Add an "empty" rule instead.';
 const VALUE_KEYS = [...keysOnlyOn('value'), 'parts'];
 const LIST_KEYS = keysOnlyOn('list');
 const ELEMENT_KEYS = keysWhere(({ needsElements }) => needsElements);
-const FILLED_KEYS = keysWhere(({ needsEntries }) => needsEntries);
+const NON_EMPTY_KEYS = keysWhere(({ needsEntries }) => needsEntries);
 
-/** What is wrong with the fields of a contract whose every key is valid by itself. */
+/** Returns the problems of the contract's fields. The schema must already have validated each key on its own. */
 export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   const { fields, empty, input, next, url } = contract;
   const top = fieldTree(fields, input.format);
@@ -45,7 +45,7 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   const lists = allNodes(top).filter(
     ({ kind, isNested, field }) => kind === 'list' && !isNested && field.compute === undefined,
   );
-  // The definitions of one field are one list.
+  // The alternatives in an `either` count as one list.
   const names = new Map(lists.map(({ rule, name }) => [rule.replace(/\.either\[\d+\]/g, ''), name]));
   if (empty.length > 0 && names.size > 1) {
     const listed = [...names.values()].join(', ');
@@ -54,7 +54,7 @@ export function fieldIssues(contract: WrittenContract): z.core.$ZodIssue[] {
   return issues;
 }
 
-/** What is wrong with these top-level fields, and with those inside them. */
+/** Returns the problems of these top-level fields and of the fields inside them. */
 function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
   const issues: z.core.$ZodIssue[] = [];
   const checkOwnKeys = (node: FieldNode, report: ReportProblem): void => {
@@ -76,7 +76,7 @@ function nodeIssues(top: readonly FieldNode[]): z.core.$ZodIssue[] {
       return [node.sides.text, node.sides.inner.at(-1)!].forEach(visit);
     }
     const count = issues.length;
-    // The first fault often explains the others. Of a field's kind, it explains those of its children too.
+    // Stop at the first problem, which often causes the others. If the field's kind is wrong, skip its children too.
     checkKind(node, report);
     if (issues.length > count) return;
     const checks = node.kind === 'choice' ? [] : [checkScope, checkSource, checkCounts, checkOwnKeys];
@@ -156,7 +156,7 @@ function checkRecordSource(field: Field, report: ReportProblem): void {
     refuse(field, [key], `goes only with "${keyNamed(key).onlyWith}"`, report);
 }
 
-/** Whether the field's source exists where it looks. */
+/** Checks that the field's source is available in its scope. For example, `column` needs a table row. */
 function checkScope({ field, scope, parent }: FieldNode, report: ReportProblem): void {
   if (scope !== 'row') refuse(field, ['column'], 'belongs to the fields of a "table" list', report);
   if (scope === 'page') refuse(field, ['preceding'], 'looks back from a record. Here, use "select"', report);
@@ -168,16 +168,16 @@ function checkScope({ field, scope, parent }: FieldNode, report: ReportProblem):
 }
 
 function checkSource({ field, kind, scope }: FieldNode, report: ReportProblem): void {
-  for (const key of FILLED_KEYS) {
+  for (const key of NON_EMPTY_KEYS) {
     const written = field[key];
     if (Array.isArray(written) && written.length === 0) report(`"${key}" cannot be an empty list.`, key);
   }
   const source = (['value', 'template', 'compute', 'ld', 'preceding'] as const).find((key) => field[key] !== undefined);
-  const rivals = ['template', 'compute', 'ld', 'preceding', 'select', 'column', 'label'].filter(
+  const conflictingKeys = ['template', 'compute', 'ld', 'preceding', 'select', 'column', 'label'].filter(
     (key) => key !== source,
   );
   if (source) {
-    const keys = source === 'preceding' ? rivals : [...rivals, 'attr', 'json'];
+    const keys = source === 'preceding' ? conflictingKeys : [...conflictingKeys, 'attr', 'json'];
     const instead = {
       value: 'Keep one',
       ld: 'Keep one',
@@ -201,7 +201,7 @@ function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem
     refuse(field, ['unique'], 'drops repeated values, so it needs "many"', report);
     return refuse(field, ['min', 'max'], reason, report);
   }
-  // `min` counts the records before `where`, and `max` those that it keeps.
+  // `min` counts records before `where` filters them, and `max` after, so `max` may be lower in a filtered list.
   if (max !== undefined && max < (min ?? 1) && !field.where && !field.unique) {
     report(`"max" is below "min", which is ${min ?? '1 by default'}, so the field can never hold.`, 'max');
   }
@@ -214,9 +214,9 @@ function checkCounts({ field, kind, isNested }: FieldNode, report: ReportProblem
   if (field.optional) report(`"optional" ${HIDES_BREAKAGE}`, 'optional');
 }
 
-/** Whether the fields that a list's `key`, `order`, `where` and `count` name exist, and are of the right kind. */
+/** Checks that the fields named by a list's `key`, `order`, `where` and `count` exist and are of the right kind. */
 function checkListKeys({ field, children }: FieldNode, top: readonly FieldNode[], report: ReportProblem): void {
-  /** The definitions of a field of the list, if it exists and they are all values. */
+  /** Returns the definitions of the named field. Reports a problem if the field is missing or is not a value. */
   const valuesNamed = (name: string, mayBeMany: boolean, ...keys: RulePath): FieldNode[] => {
     const child = children.find((each) => each.name === name);
     if (!child) report(`${quote(name)} is not a field of this list. ${adviceOn(name, children)}`, ...keys);

@@ -1,4 +1,4 @@
-// The schema of a field: the table's keys, and those that hold other fields.
+// The schema of a field: the keys from field-keys.ts, plus the keys that contain other fields.
 import * as z from 'zod/mini';
 import { FIELD_KEYS, type KeyName, keysWhere } from './field-keys';
 import { optional } from './schema-parts';
@@ -13,14 +13,17 @@ function shapeOf<Name extends KeyName>(names: readonly KeyName[]): Shape<Name> {
 
 const flatField = z.strictObject(shapeOf<KeyName>(keysWhere(() => true)));
 
-/** A field in its long form. */
+/** A field in its long form, such as `{ select: h1 }`. */
 export interface Field extends z.output<typeof flatField> {
   fields?: FieldMap;
   parts?: FieldMap;
   either?: (string | Field)[];
 }
 
-/** As written: a string is short for `select`, or in a record of JSON for `json` or `ld`. `fieldTree` gives the long forms. */
+/**
+ * Fields as written. A string is short for `select`, or for `json` or `ld` inside a JSON record. `fieldTree` expands
+ * the short forms.
+ */
 export type FieldMap = Record<string, string | Field>;
 
 export const shortForm = z.string().check(z.meta({ 'x-holds': 'selector' }));
@@ -28,7 +31,10 @@ export const shortForm = z.string().check(z.meta({ 'x-holds': 'selector' }));
 const field: z.ZodMiniType<Field> = z.strictObject({
   ...flatField.shape,
   get fields() {
-    return optional(fieldMap, 'The fields of each record of a list. Without a source of records, those of one object.');
+    return optional(
+      fieldMap,
+      'The fields of each record of a list. Without a source of records such as `each`, the fields of a single object.',
+    );
   },
   get parts() {
     return optional(fieldMap, 'The inputs of `template` or `compute`, by name. They are not in the result.');
@@ -36,14 +42,14 @@ const field: z.ZodMiniType<Field> = z.strictObject({
   get either() {
     return optional(
       z.array(z.union([shortForm, field])).check(z.minLength(1)),
-      'Whole definitions, of which the first that finds something is used. A later one is a warning.',
+      'Alternative definitions of the field. The first that finds something is used. Using any but the first produces a warning.',
     );
   },
 });
 
 export const fieldMap: z.ZodMiniType<FieldMap> = z.record(z.string(), z.union([shortForm, field]));
 
-/** The keys of a field that a link takes. */
+/** The field keys that `next` accepts for reading the link to the next page. */
 export const linkShape = {
   ...shapeOf<KeyInLink>(keysWhere(({ inLink }) => inLink)),
   parts: optional(fieldMap, 'The inputs of `template` or `compute`, by name.'),

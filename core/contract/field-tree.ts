@@ -1,4 +1,5 @@
-// Fields as they are written, in their long form and each with its place. Only validation and compiling see them so.
+// Builds a tree of the fields as written, with short forms expanded and each field's context attached. Only validation
+// and compilation use this tree. All other code uses the plan (plan.ts).
 import { INPUT_FORMATS } from '../parse/input-formats';
 import type { InputConfig } from '../parse/input/accept';
 import { parsedExpression } from '../expressions/syntax';
@@ -14,20 +15,23 @@ const STEP_KEYS: string[] = keysWithRole('step');
 const TEXT_KEYS: string[] = keysWithRole('place', 'source');
 const LIST_ONLY_KEYS = [...keysOnlyOn('list'), 'min', 'max', 'unique'];
 
-/** Where a field is read. */
+/** The context in which a field is read. */
 export interface Surroundings {
-  /** What it looks in: the page, an element, a table's row, or a node of JSON or JSON-LD. */
+  /** What the field searches: the page, an element, a table row, or a node of JSON or JSON-LD. */
   scope: 'page' | 'element' | 'row' | 'json' | 'ld';
-  /** The list or group that gives it that scope. */
+  /** The list or group that sets the scope. */
   parent?: FieldNode;
-  /** It lies in a list's records. */
+  /** True if the field is inside a list's records. */
   isNested: boolean;
-  /** The template that it is a part of. */
+  /** The template field, if this field is one of its parts. */
   template?: FieldNode;
-  /** The names that an expression here sees: the fields before it in its record, and those of `top`. */
+  /**
+   * `earlier` returns the names of the preceding fields in the same record, and `top` the names of the properties of
+   * `top`. An expression in this field can use both.
+   */
   earlier: () => string[];
   top: () => string[];
-  /** The count of the choices around it. */
+  /** The number of enclosing `either` keys. */
   choices: number;
 }
 
@@ -35,32 +39,35 @@ export interface FieldNode extends Surroundings {
   name: string;
   kind: FieldPlan['kind'];
   field: Field;
-  /** Written as a bare selector or path. */
+  /** True if the field is written as a bare selector or path. */
   isShort: boolean;
   path: RulePath;
-  /** `path` as findings name it: `fields.releases.fields.date`. */
+  /** `path` in the form that findings use: `fields.releases.fields.date`. */
   rule: string;
-  /** Its fields, its parts, or its definitions. */
+  /** The field's own fields, its parts, or the definitions in its `either`. */
   children: FieldNode[];
-  /** Set if it reads inside a text, by `parse` or by `compute` with `fields`. */
+  /** Set if the field reads an inner document, through `parse` or through `compute` with `fields`. */
   sides?: Sides;
 }
 
-/** A field as two: the value that gives a document, and what is read inside that. */
+/** A field split in two: the value that supplies an inner document's text, and the field that is read inside it. */
 export interface Sides {
   format: 'html' | 'json';
   text: FieldNode;
-  /** A group and a list, if only the JSON can tell which it is. */
+  /**
+   * Usually one node. There are two, a group and a list, if the kind depends on whether the JSON is an object or an
+   * array.
+   */
   inner: FieldNode[];
   isWhole: boolean;
 }
 
-/** Where a list's records come from. Undefined for any other field. */
+/** Returns the key that supplies a list's records, or undefined if the field is not a list. */
 export function listKindOf(field: Field): ListKind | undefined {
   return field.fields && LIST_KINDS.find((kind) => field[kind] !== undefined);
 }
 
-/** The top-level fields in contract order, with the short forms written out. */
+/** Returns the top-level fields in contract order, with short forms expanded. */
 export function fieldTree(fields: FieldMap, format: InputConfig['format']): FieldNode[] {
   return nodesOf(fields, ['fields'], topOf(format));
 }
@@ -74,7 +81,10 @@ export function topNode(
   return nodeOf(name, written, path, topOf(format));
 }
 
-/** Validation gives a mapping's keys in the schema's order. Steps and `parse` need the order that they are written in. */
+/**
+ * Restores the key order of the YAML source. Validation returns keys in the schema's order, but the meaning of steps
+ * and `parse` depends on the written order.
+ */
 export function inWrittenOrder<T>(valid: T, written: unknown): T {
   if (typeof valid !== 'object' || valid === null || typeof written !== 'object' || written === null) return valid;
   const own = written as Record<string | number, unknown>;
@@ -87,12 +97,12 @@ function topOf(format: InputConfig['format']): Surroundings {
   return { scope: INPUT_FORMATS[format].rootScope, isNested: false, choices: 0, earlier: () => [], top: () => [] };
 }
 
-/** The nodes and all that they hold, each before its children. */
+/** Returns the nodes and all their descendants, each before its children. */
 export function allNodes(nodes: readonly FieldNode[]): FieldNode[] {
   return nodes.flatMap((node) => [node, ...allNodes(node.sides?.text.children ?? []), ...allNodes(node.children)]);
 }
 
-/** The node itself, or all that it chooses from. */
+/** Returns the alternatives of an `either`, flattened, or else the node itself. */
 export function definitionNodes(node: FieldNode): FieldNode[] {
   return node.kind === 'choice' ? node.children.flatMap(definitionNodes) : [node];
 }
@@ -135,8 +145,8 @@ function sidesOf({ name, field, path }: FieldNode, around: Surroundings): Sides 
 }
 
 /**
- * Whether a key finds the document's text, and does not apply inside it. A key that could do either does what its
- * place says: before `parse`, or after it.
+ * True if the key helps to find the inner document's text. False if it applies inside the document. For a key that
+ * could do either, what matters is whether it is written before or after `parse`.
  */
 function findsText(key: string, field: Field, scope: Surroundings['scope']): boolean {
   const keys = Object.keys(field);
@@ -153,12 +163,12 @@ function findsText(key: string, field: Field, scope: Surroundings['scope']): boo
   return key === 'parts' || TEXT_KEYS.includes(key);
 }
 
-/** What the JSON that `fields` read as a whole may be. */
+/** Returns the shapes that the JSON document may have when `fields` reads it as a whole. */
 function shapesOf(field: Field, { isNested }: Surroundings): ('object' | 'array')[] {
   if (LIST_ONLY_KEYS.some((key) => key in field)) return ['array'];
   const expression = field.compute !== undefined && !field.parse ? parsedExpression(field.compute) : undefined;
   if (expression && 'shape' in expression && expression.shape) return [expression.shape];
-  // A top-level list cannot be optional.
+  // A top-level list cannot be optional, so an optional top-level field must be a group.
   return field.optional && !isNested ? ['object'] : ['object', 'array'];
 }
 

@@ -1,4 +1,4 @@
-// Whether a value's keys, and the constants in them, fit each other and its type.
+// Checks that a value field's keys and constants are consistent with each other and with the field's type.
 import { hasYear } from '../types/date-format';
 import { durationUnitProblem } from '../types/duration';
 import type { Origin, Reading, Scalar, Value, ValueType } from '../types/reading';
@@ -11,13 +11,13 @@ import { definitionNodes, type FieldNode } from './field-tree';
 import { piecesOfTemplate } from './placeholders';
 import type { RulePath } from './rule-path';
 
-/** `keys` lead from the field to the place of the error. */
+/** Reports a problem. `keys` is the path from the field to the offending key. */
 export type ReportProblem = (message: string, ...keys: RulePath) => void;
 
 const TYPED_KEYS = keysWhere(({ types }) => types);
 const STEP_KEYS = keysWithRole('step');
-/** Any base and clock will do to tell whether a text is a URL or a date. */
-const WRITTEN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
+/** The context for reading a contract's constants. Any base URL and date will do, as only validity is checked. */
+const CONSTANT_ORIGIN: Origin = { kind: 'data', isConstant: true, baseUrl: 'https://example.org/', now: '2000-01-01' };
 
 export function refuse(field: Field, keys: readonly string[], reason: string, report: ReportProblem): void {
   for (const key of keys) if (field[key as keyof Field] !== undefined) report(`"${key}" ${reason}.`, key);
@@ -28,10 +28,12 @@ export function checkValueKeys(node: FieldNode, report: ReportProblem): void {
   const type = valueTypeOf(field);
   checkSteps(field, report);
   checkTemplate(node, report);
-  const misfits = TYPED_KEYS.filter((key) => field[key] !== undefined && !keyNamed(key).types!.includes(type.name));
-  for (const key of misfits)
+  const inapplicableKeys = TYPED_KEYS.filter(
+    (key) => field[key] !== undefined && !keyNamed(key).types!.includes(type.name),
+  );
+  for (const key of inapplicableKeys)
     report(`"${key}" does not apply to ${type.name}. Set "type" to ${keyNamed(key).types!.join(' or ')}.`, key);
-  if (misfits.length > 0) return;
+  if (inapplicableKeys.length > 0) return;
   checkTypeKeys(field, report);
   checkConstants(field, type, report);
   checkDefault(field, type, report);
@@ -98,14 +100,14 @@ function checkTypeKeys({ type, format = [], year, unit }: Field, report: ReportP
   if (problem) report(problem, 'unit');
 }
 
-/** Why something that the contract writes is no value of the type. */
+/** Returns a message if a constant in the contract is not a valid value of the type. */
 export function constantProblem(
   written: Scalar,
   type: ValueType,
   reading: Reading<Value> = readConstant(written, type),
 ): string | undefined {
   const { name } = type;
-  // YAML has already made 1.1 of 1.10.
+  // Require quotes, because YAML has already turned an unquoted 1.10 into 1.1.
   if (typeof written !== 'string' && (name === 'text' || name === 'version')) {
     const other = name === 'text' ? `, or set "type: ${typeof written}"` : '';
     return `Expected ${TYPE_NOUNS[name]}, but YAML reads this as a ${typeof written}. Put it in quotes${other}.`;
@@ -116,7 +118,7 @@ export function constantProblem(
 function checkConstants(field: Field, type: ValueType, report: ReportProblem): void {
   const check = (written: Scalar | null | undefined, isRead: boolean, ...keys: RulePath): void => {
     if (written === null || written === undefined) return;
-    const problem = constantProblem(written, type, isRead ? readAs(written, type, WRITTEN) : undefined);
+    const problem = constantProblem(written, type, isRead ? readAs(written, type, CONSTANT_ORIGIN) : undefined);
     if (problem) report(problem, ...keys);
   };
   for (const [text, value] of Object.entries(field.map ?? {})) check(value, true, 'map', text);

@@ -1,4 +1,4 @@
-// The keys of `input`: which bytes a contract accepts, and how they are read.
+// The schema of `input`, which says which bodies a contract accepts and how they are decoded.
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import * as z from 'zod/mini';
 import { FORMAT_NAMES, INPUT_FORMATS } from '../parse/input-formats';
@@ -36,11 +36,23 @@ export const input = z
     ),
     delimiter: optional(
       delimiter,
-      'What separates the cells under `format: csv`. By default, it is told from the first rows.',
+      'The character that separates the cells with `format: csv`. By default, it is detected from the first rows.',
     ),
-    encoding: defaulted(encoding, 'auto', 'A WHATWG encoding label, used as stated with no sniffing; or `auto`.'),
-    onDecodeError: defaulted(z.enum(['fail', 'replace']), 'fail', '`replace` goes on past bad bytes, with a warning.'),
-    maxBytes: defaulted(z.int().check(z.minimum(1)), 33_554_432, 'A larger page is `invalid-input`.'),
+    encoding: defaulted(
+      encoding,
+      'auto',
+      '`auto` detects the encoding. A WHATWG label such as `utf-8` forces that encoding.',
+    ),
+    onDecodeError: defaulted(
+      z.enum(['fail', 'replace']),
+      'fail',
+      '`replace` substitutes U+FFFD for invalid bytes and continues, with a warning.',
+    ),
+    maxBytes: defaulted(
+      z.int().check(z.minimum(1)),
+      33_554_432,
+      'The maximum size of a page. A larger page gets the status `invalid-input`.',
+    ),
     contentType: optional(
       oneOrMore(z.string()),
       'The accepted content types: by default, those of `format`. Checked when the type is known, as for a download.',

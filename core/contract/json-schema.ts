@@ -1,3 +1,4 @@
+// The contract's schema as JSON Schema, and lookups in it by a rule's path.
 import * as z from 'zod/mini';
 import { lazy } from '../memo';
 import type { RulePath } from './rule-path';
@@ -15,7 +16,7 @@ export type Holds =
   | 'interpolation'
   | 'file';
 
-/** The part of JSON Schema that the contract's schema uses. */
+/** The subset of JSON Schema that the contract's schema uses. */
 export interface Schema {
   type?: string;
   description?: string;
@@ -35,7 +36,10 @@ export interface Schema {
 
 export const jsonSchema = lazy(() => z.toJSONSchema(contractSchema, { io: 'input', target: 'draft-7' }) as Schema);
 
-/** Every schema that describes the value at `path`: the key's own, then each of its forms. None for an unknown key. */
+/**
+ * Returns every schema that describes the value at `path`: the key's own schema, then each of its alternatives. Returns
+ * an empty list for an unknown key.
+ */
 export function schemasAt(path: RulePath): Schema[] {
   return path.reduce((schemas, step) => schemas.flatMap((schema) => formsOf(childOf(schema, step))), [jsonSchema()]);
 }

@@ -1,4 +1,4 @@
-// Where things stand in a contract's source, and how its author lays them out.
+// Finds positions in a contract's source, and detects its indentation and line endings so that edits can match them.
 import { type Document, isCollection, isMap, isNode, isPair, isSeq, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Range } from '../range';
 import type { Edit } from './contract-error';
@@ -34,12 +34,12 @@ export class Layout {
     return afterBreak || this.skip(/\uFEFF/y, 0);
   }
 
-  /** Before the line break. */
+  /** Returns the offset just before the line break. */
   lineEnd(offset: number): number {
     return this.skip(/[^\r\n]*/y, offset);
   }
 
-  /** Past what a sticky pattern matches at `offset`, if it does. */
+  /** Returns the offset after a sticky pattern's match at `offset`, or `offset` itself if there is no match. */
   skip(pattern: RegExp, offset: number): number {
     pattern.lastIndex = offset;
     return pattern.test(this.source) ? pattern.lastIndex : offset;
@@ -50,7 +50,10 @@ export class Layout {
     return start - this.lineStart(start);
   }
 
-  /** After the last character of a node or pair. The parser's own ranges take in the comments that follow a block. */
+  /**
+   * Returns the offset after the last character of a node or pair. The parser's own ranges are not used directly,
+   * because they include the comments that follow a block.
+   */
   endOf(item: unknown): number {
     let last = item;
     while (isPair(last) || isBlock(last)) {
@@ -61,7 +64,7 @@ export class Layout {
     return end;
   }
 
-  /** An entry from its key or dash to the end of its value. */
+  /** Returns an entry's range, from its key or dash to the end of its value. */
   entryRange(parent: Collection, index: number): Range {
     const item = parent.items[index];
     const end = this.endOf(item);
@@ -70,13 +73,13 @@ export class Layout {
     return { start: this.skip(/(?:[\s,]|#[^\r\n]*)*/y, before), end };
   }
 
-  /** The end of a block entry's last line, or of the deeper comments under it. */
+  /** Returns the end of a block entry's last line, including any further-indented comments below it. */
   entryEnd(parent: Collection, index: number): number {
     const deeperComments = new RegExp(`(?:\\r?\\n {${this.columnOf(parent) + 1},}#[^\\r\\n]*)*`, 'y');
     return this.skip(deeperComments, this.lineEnd(this.endOf(parent.items[index])));
   }
 
-  /** New lines after the line end at `offset`. */
+  /** Returns an edit that inserts lines after the line that ends at `offset`. */
   linesAfter(offset: number, column: number, lines: string[]): Edit {
     return replacement(offset, offset, lines.map((line) => this.newline + ' '.repeat(column) + line).join(''));
   }

@@ -1,10 +1,10 @@
-// A contract's YAML, and the way between a rule's path and its place in the source.
+// Parses a contract's YAML, and converts between a rule's path and its range in the source.
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument } from 'yaml';
 import type { Range } from '../range';
 import type { RulePath } from './rule-path';
 
 export function parseYaml(source: string): Document.Parsed {
-  // YAML counts a lone CR as a line end, but the library does not. The offsets stay the same.
+  // The YAML spec treats a lone CR as a line break, but the library does not. Replacing it keeps all offsets valid.
   return parseDocument(source.replace(/\r(?!\n)/g, '\n'), {
     prettyErrors: false,
     merge: true,
@@ -14,15 +14,15 @@ export function parseYaml(source: string): Document.Parsed {
 }
 
 export interface Located {
-  /** False if only the start of the path exists; the rest then describes that part. */
+  /** False if only a prefix of the path exists. The other properties then describe that prefix. */
   isExact: boolean;
   key?: Range;
   node?: Node;
-  /** The key if there is one, else the value's first line. */
+  /** The range of the key, or of the value's first line if there is no key. */
   range: Range;
 }
 
-/** Follows a path through the YAML as far as it goes. */
+/** Follows a path through the YAML, as far as the path exists. */
 export function locate(yaml: Document.Parsed, source: string, path: RulePath): Located {
   let node: unknown = yaml.contents;
   let key: Range | undefined;
@@ -53,26 +53,26 @@ export interface Entry {
   path: RulePath;
   key?: Range;
   node?: Node;
-  /** From the key to the end of the value. */
+  /** The range from the key to the end of the value. */
   range: Range;
   parent?: Entry;
   children: Entry[];
 }
 
-/** Deeper than any contract, and shallow enough for the stack. */
+/** This is deeper than any real contract, yet shallow enough not to overflow the stack. */
 const MAX_DEPTH = 100;
 
-/** The contract's top-level entries. It need not be valid. */
+/** Returns the top-level entries. The contract need not be valid. */
 export function entryTree(yaml: Document.Parsed): Entry[] {
   return childrenOf(yaml.contents, undefined);
 }
 
-/** Every entry, each before those that it holds. */
+/** Returns all entries at any depth, each before its children. */
 export function allEntries(entries: Entry[]): Entry[] {
   return entries.flatMap((entry) => [entry, ...allEntries(entry.children)]);
 }
 
-/** The entry whose key or scalar value touches the offset. */
+/** Returns the entry whose key or scalar value touches the offset. */
 export function entryAt(yaml: Document.Parsed, offset: number): (Entry & { touched: Range }) | undefined {
   for (const entry of allEntries(entryTree(yaml))) {
     const parts = [entry.key, isScalar(entry.node) ? rangeOfNode(entry.node) : undefined];
@@ -111,7 +111,7 @@ function childrenOf(collection: unknown, parent: Entry | undefined): Entry[] {
   );
 }
 
-/** Where a range of a scalar's text is in the source, past quotes, escapes and folded lines. */
+/** Maps a range in a scalar's string value to the source, allowing for quotes, escapes and folded lines. */
 export function rangeInScalar(source: string, node: unknown, { start, end }: Range): Range | undefined {
   const offsets = scalarOffsets(source, node);
   if (!offsets) return undefined;
@@ -121,7 +121,7 @@ export function rangeInScalar(source: string, node: unknown, { start, end }: Ran
 
 const ESCAPE = /^\\(?:x.{2}|u.{4}|U.{8}|[^\r\n])/;
 
-/** The source offset of each character of a scalar's text, and last that of its end. */
+/** Returns the source offset of each character of a scalar's string value, followed by the offset of its end. */
 function scalarOffsets(source: string, node: unknown): number[] | undefined {
   if (!isScalar(node) || !node.range || typeof node.value !== 'string') return undefined;
   const { value, type, range } = node;
@@ -137,7 +137,7 @@ function scalarOffsets(source: string, node: unknown): number[] | undefined {
       at += escape.length;
     } else if (/\s/.test(wanted) && !/[\s\\]/.test(found)) offsets.push(at);
     else {
-      // White space that does not match is indentation, or a line end that was folded.
+      // Source whitespace that is not in the value is indentation or a folded line break, and is skipped.
       if (wanted === found || (/\s/.test(wanted) && /\s/.test(found))) offsets.push(at);
       at += type === 'QUOTE_SINGLE' && found === "'" ? 2 : 1;
     }

@@ -1,23 +1,23 @@
-// Which pages a contract's run may have.
+// Predicates about which pages a contract's run reads.
 import { wholeExpressionOf } from './request-plan';
 import type { Config } from './schema';
 
-/** `url` is a list, or one expression, which may give a list. */
+/** True if `url` is a list, or a single expression (which may return a list). */
 export function hasAddressList({ url }: Pick<Config, 'url'>): boolean {
   return typeof url === 'string' ? wholeExpressionOf(url) !== undefined : url !== undefined;
 }
 
-/** Whether its lists may go on from one page to another. */
+/** True if the contract's lists may continue across several pages. */
 export function joinsPages(config: Config): boolean {
   return config.next !== undefined || hasAddressList(config);
 }
 
-/** Whether a page has to be read before its first one: that of another contract, or the one with its form. */
+/** True if another page must be read before the first page: that of a `before` contract, or the page with the form. */
 export function hasPreparation({ request }: Config): boolean {
   return request.submit !== undefined || [request.before ?? []].flat().length > 0;
 }
 
-/** Whether its first page answers a form or a POST, and so is not the page that its address gives. */
+/** True if the first page is the response to a form or a POST, and so differs from a plain GET of `url`. */
 export function startsWithAnswer({ request: { form, json, submit } }: Config): boolean {
   return (form ?? json ?? submit) !== undefined;
 }

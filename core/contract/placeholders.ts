@@ -1,4 +1,4 @@
-// The two small languages in a contract's strings: a template's `{part}`, and the `$1` of a replacement.
+// Parses two kinds of placeholder in a contract's strings: `{part}` in a template, and `$1` in a replacement.
 import { PATTERN_FLAGS } from '../pattern';
 import { quote } from '../wording';
 
@@ -18,9 +18,12 @@ export function piecesOfTemplate(template: string): TemplatePiece[] {
   );
 }
 
-/** JavaScript would write a reference to a group that does not exist into the value. */
+/**
+ * Returns a message if the replacement refers to a group that does not exist. JavaScript would silently write such a
+ * reference into the value.
+ */
 export function replacementProblem(pattern: string, replacement: string): string | undefined {
-  // The empty alternative matches, and so shows the groups.
+  // With an empty alternative added, the pattern always matches, and the match reveals its groups.
   const { length, groups = {} } = new RegExp(`${pattern}|`, PATTERN_FLAGS).exec('')!;
   const isGroup = (digits: string): boolean => Number(digits) >= 1 && Number(digits) < length;
   const unknown = replacement.match(REFERENCE)?.find((reference) => {
@@ -32,7 +35,10 @@ export function replacementProblem(pattern: string, replacement: string): string
   return foreign && isGroup(foreign[1]!) ? `Write $${foreign[1]} for a group, not ${foreign[0]}.` : undefined;
 }
 
-/** What `String.replace` would put in place of the match, piece by piece, so that it can be measured before it is made. */
+/**
+ * Returns the text that `String.replace` would substitute for the match. The text is returned in pieces, so that the
+ * caller can check its length before joining them.
+ */
 export function expand(replacement: string, match: RegExpExecArray): string[] {
   const { index, input } = match;
   const meaningOf = (reference: string): string => {

@@ -1,4 +1,5 @@
-// A contract's fields as everything after validation sees them. Plain data, with only the keys that apply to each kind.
+// The plan: a contract's compiled fields, which all code after validation works with. A plan is plain data, and each
+// kind of field has only the properties that apply to that kind.
 import type { Expression } from '../expressions/syntax';
 import type { FieldValue } from '../result';
 import type { Scalar, ValueType } from '../types/reading';
@@ -7,105 +8,117 @@ import type { TemplatePiece } from './placeholders';
 import type { RulePath } from './rule-path';
 import type { Marker } from './rule-schema';
 
-/** Something that the contract says, and where: `fields.price.select[1]`. */
+/** A value from the contract, with the path of the rule that sets it, such as `fields.price.select[1]`. */
 export interface Rule<T = string> {
   value: T;
   rule: string;
 }
 
 export type FieldPlan = Definition | ChoicePlan;
-/** A field that says for itself what to read. */
+/** A field that is not an `either`: a value, a group or a list. */
 export type Definition = ValuePlan | GroupPlan | ListPlan;
 
 interface Shared {
   name: string;
   path: RulePath;
-  /** `path` as findings name it: `fields.releases.fields.date`. */
+  /** `path` in the form that findings use: `fields.releases.fields.date`. */
   rule: string;
-  /** The rule of the list whose records it looks in, or of the group whose element. Without one, it looks in the page. */
+  /** The rule of the list or group whose record or element the field searches. If undefined, it searches the page. */
   parent?: string;
-  /** Said first when the field fails. */
+  /** The user's own text, printed first when the field fails. */
   message?: string;
-  /** The doubts that its `allow` accepts, with those of the fields around it. */
+  /** The codes of the accepted doubts, from the `allow` of this field and of the enclosing fields. */
   allow: string[];
-  /** It may have no value, or no record. */
+  /** If true, the field may have no value or no records. */
   isOptional: boolean;
-  /** Its `default`: the result when it finds nothing. */
+  /** The field's `default`, which is the result when nothing is found. */
   fallback?: FieldValue;
-  /** Set if its expression reads what is known only after the whole run: a followed page, or a list of several pages. */
+  /**
+   * Set if the field's expression reads something that is known only after the whole run: a followed page (`follow`),
+   * or a list that may span several pages (`pages`).
+   */
   waitsFor?: 'follow' | 'pages';
-  /** A top-level list is computed from it: by its name, which means each page's own, or only through `top`. */
+  /**
+   * Set if a top-level list is computed from this field. `name` means that the list refers to the field by name, and so
+   * needs each page's own value. `top` means that the list reads it only through `top`.
+   */
   feedsList?: 'name' | 'top';
 }
 
-/** What narrows where a field looks. Without any of them, it looks in the whole record. */
+/** The properties that narrow where a field searches. Without any, the field searches the whole record. */
 interface Placed extends Shared {
-  /** In a table's row, the headers to look under, as alternatives. */
+  /** The alternative headers of the table column to read. */
   columns: Rule[];
-  /** The labels to look beside, as alternatives. */
+  /** The alternative labels whose value to read. */
   labels: Rule[];
   preceding?: Rule;
-  /** Set if all the other keys apply inside a text: that of `parse`, or the result of `compute` as JSON. */
+  /**
+   * Set if all the other properties apply inside an inner document: the text of `parse`, or the result of `compute` as
+   * JSON.
+   */
   document?: InnerDocument;
 }
 
 export interface InnerDocument {
   format: 'html' | 'json';
   text: ValuePlan;
-  /** The JSON as a whole is the list or the group, and so has to be an array or an object. */
+  /** If true, the whole JSON document is the list or group, and so must be an array or an object. */
   isWhole: boolean;
 }
 
 export interface ValuePlan extends Placed {
   kind: 'value';
   source: Source;
-  /** Which one of several matches to take. */
+  /** Which of several matches to use. */
   pick?: 'first' | 'last';
-  /** What is done to each text before `type` reads it, in order. */
+  /** The transformations applied to each text, in order, before it is converted to `type`. */
   steps: Step[];
-  /** `pattern` keeps every match. */
+  /** If true, `pattern` keeps every match instead of only the first. */
   isGlobal?: boolean;
-  /** The same steps as the contract writes them, if that is another order. */
+  /** The same steps in the order that the contract lists them. Set only if that differs from the order of `steps`. */
   writtenSteps?: Step[];
   type: ValueType;
   constraints: Constraint[];
-  /** Set if the field gives a list of values. */
+  /** Set if the field returns a list of values. */
   many?: Count;
   isUnique?: boolean;
   isSecret?: boolean;
-  /** Its JSON strings are not normalized, as an expression may join them: a chunk can end in the middle of a text. */
+  /**
+   * If true, whitespace in JSON strings is not normalized. An expression may concatenate the strings, and a chunk can
+   * end in the middle of a text.
+   */
   keepsSpaces?: boolean;
-  /** For a template's part: the type of the value that it goes into. */
+  /** For a template's part: the type of the template field. */
   partOf?: ValueType['name'];
-  /** Set if another page gives its value. On this one, it is the constant null. */
+  /** Set if the value comes from a linked page. On the current page, the field is the constant null. */
   follow?: Follow;
 }
 
 export interface Follow {
-  /** The name of the field beside it that has the address. */
+  /** The name of the sibling field that contains the URL. */
   link: string;
-  /** The other contract's path, as it is written. */
+  /** The path of the linked page's contract, as written. */
   contract: Rule;
-  /** If true, a 404 or 410 gives null instead of failing. */
+  /** If true, a 404 or 410 results in null instead of a failure. */
   mayBeGone: boolean;
-  /** The page is not read if the baseline has its fields. */
+  /** If true, the page is not downloaded when the baseline already has its fields. */
   isOnce: boolean;
 }
 
-/** Exactly one of `link`, `request`, `header` and `submit` is set. */
+/** How to reach the next page. Exactly one of `link`, `request`, `header`, `submit` and `click` is set. */
 export interface NextPlan {
   link?: ValuePlan;
-  /** The contract writes each further request itself. */
+  /** The URL or body of each further request, if the contract specifies them. */
   request?: WrittenBody & { url?: string };
   header?: 'link';
   submit?: SubmitPlan;
-  /** A "load more" button, which a browser presses before the one page is read. */
+  /** The selector of a "next" or "load more" button, which a browser clicks. */
   click?: string;
-  /** With `submit`: what a page has unless it is the last. */
+  /** With `submit`: the selector of an element that every page but the last has. */
   control?: Rule;
-  /** The most pages. */
+  /** The maximum number of pages. */
   max: number;
-  /** Stop at `max` pages without an error. */
+  /** If true, the run stops at `max` pages without an error. */
   stops: boolean;
 }
 
@@ -120,7 +133,10 @@ export interface SubmitPlan {
   button?: string;
 }
 
-/** Each entry of `select` is an alternative. Without any, the source reads the record's own element. */
+/**
+ * Where a value comes from. The entries of `select` are alternatives. If `select` is empty, the source reads the
+ * record's own element.
+ */
 export type Source =
   | { kind: 'text'; select: Rule[] }
   | { kind: 'attribute'; select: Rule[]; attributes: string[] }
@@ -129,19 +145,19 @@ export type Source =
   | TemplateSource
   | ComputeSource;
 
-/** A source that is made of no other fields. */
+/** A source that is not built from other fields. */
 export type PageSource = Exclude<Source, { parts: unknown }>;
 
 export type JsonSource =
   | { kind: 'json'; select: Rule[]; attributes: string[]; after?: string; path: Rule }
-  /** A path from the JSON record that has the field. */
+  /** A path relative to the enclosing JSON record. */
   | { kind: 'member'; path: Rule }
   | LdSource;
 
 export interface LdSource {
   kind: 'ld';
   path: Rule;
-  /** The type of the nodes that `properties` lead from. Without one, they lead from the record's node. */
+  /** The type of the nodes at which `properties` starts. If undefined, it starts at the record's node. */
   nodeType?: string;
   properties: string[];
 }
@@ -155,21 +171,21 @@ export interface TemplateSource {
 export interface ComputeSource extends Computation {
   kind: 'compute';
   parts: FieldPlan[];
-  /** The result is given as JSON, for `fields` to read. */
+  /** If true, the result is serialized as JSON, so that `fields` can read it. */
   asJson: boolean;
 }
 
-/** An expression, with what it sees beside the variables. */
+/** An expression, and the names that it can use in addition to the contract's variables. */
 export interface Computation {
   rule: string;
   expression: Expression;
-  /** The fields of its record. Its parts hide those of the same name. */
+  /** The fields of the same record that the expression can use. A part shadows a field of the same name. */
   fieldNames: string[];
   /** The properties of `top`. */
   topNames: string[];
 }
 
-/** `value` is the step as it is written. */
+/** A transformation such as `pattern` or `split`. `value` is the key's value as written. */
 export interface Step extends Rule<unknown> {
   kind: KeyName;
 }
@@ -193,13 +209,13 @@ export interface GroupPlan extends Placed {
 
 export interface ListPlan extends Placed {
   kind: 'list';
-  /** It lies in another list's records. */
+  /** True if the list is inside another list's records. */
   isNested: boolean;
   within?: Rule;
   source: ElementRecords | JsonSource;
   fields: FieldPlan[];
   where: Condition[];
-  /** `where`, written as an expression. */
+  /** Set if `where` is written as an expression. */
   filter?: Computation;
   isUnique?: boolean;
   count: Count;
@@ -215,7 +231,7 @@ export type ElementRecords = { selector: Rule; except: Rule[] } & (
   { kind: 'each' } | { kind: 'sections'; until?: Rule; hasLead: boolean } | { kind: 'table'; headerRows?: number }
 );
 
-/** What `where` asks of one field: one of some values, or a match for a pattern. */
+/** A test that `where` applies to one field: the value must be one of `values`, or must match `pattern`. */
 export interface Condition {
   name: string;
   rule: string;
@@ -226,35 +242,41 @@ export interface Condition {
 export interface ChoicePlan extends Shared {
   kind: 'choice';
   definitions: [FieldPlan, ...FieldPlan[]];
-  /** It is one field, a group or a list as its document turns out to be an object or an array. */
+  /**
+   * If true, the contract has no `either` here. The field is a group if its JSON document turns out to be an object,
+   * and a list if it is an array.
+   */
   isByShape?: boolean;
 }
 
-/** The field itself, or all that it chooses from. */
+/** Returns the alternatives of an `either`, flattened, or else the field itself. */
 export function definitionsOf(field: FieldPlan): Definition[] {
   return field.kind === 'choice' ? field.definitions.flatMap(definitionsOf) : [field];
 }
 
-/** The definition that says what the field's result looks like. None if they are of several kinds. */
+/**
+ * Returns the definition that determines the shape of the field's result, or undefined if the definitions are of
+ * different kinds.
+ */
 export function shapeOf(field: FieldPlan): Definition | undefined {
   const [first, ...others] = definitionsOf(field);
   return others.every(({ kind }) => kind === first?.kind) ? first : undefined;
 }
 
-/** The fields of a list or group, under any of its definitions. */
+/** Returns the fields of a list or group, across all of its definitions and without repeated names. */
 export function fieldsIn(plan: FieldPlan): FieldPlan[] {
   const fields = definitionsOf(plan).flatMap((definition) => (definition.kind === 'value' ? [] : definition.fields));
   return fields.filter(({ name }, index) => fields.findIndex((other) => other.name === name) === index);
 }
 
-/** Every definition at any depth, each before its own fields or parts. */
+/** Returns every definition at any depth, each before its own fields or parts. */
 export function allFields(fields: readonly FieldPlan[]): Definition[] {
   return fields.flatMap(definitionsOf).flatMap((field) => {
     return [field, ...allFields(partsOf(field)), ...(field.kind === 'value' ? [] : allFields(field.fields))];
   });
 }
 
-/** The source that gives the field's value, or the document that it reads. */
+/** Returns the source of the field's inner document if it has one, or else the field's own source. */
 export function outerSourceOf({ source, document }: Definition): Definition['source'] {
   return document?.text.source ?? source;
 }
@@ -268,7 +290,7 @@ export function listsAmong(fields: readonly FieldPlan[]): ListPlan[] {
   return fields.filter((field) => field.kind === 'list');
 }
 
-/** The result's lists that lie in no record: at the top, or in its groups and choices. */
+/** Returns the lists that are not inside a record: at the top level, or in top-level groups and choices. */
 export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   return fields.flatMap(definitionsOf).flatMap((field) => {
     if (field.kind === 'group') return topLists(field.fields);
@@ -276,7 +298,10 @@ export function topLists(fields: readonly FieldPlan[]): ListPlan[] {
   });
 }
 
-/** The `many` values that a page gives outside its lists. One that is computed after the run sees all the pages. */
+/**
+ * Returns the `many` values that are read from a page outside any list. Computed values are left out: a value that is
+ * computed after the run already sees all pages.
+ */
 export function topManyValues(fields: readonly FieldPlan[]): ValuePlan[] {
   return fields
     .filter(({ waitsFor }) => !waitsFor)
@@ -288,8 +313,9 @@ export function topManyValues(fields: readonly FieldPlan[]): ValuePlan[] {
 }
 
 /**
- * What a list's page of this number need not have: after the first, all that neither holds a list nor feeds one.
- * With `hasTop`, the first page's fields are known, and stand for `top`.
+ * Returns the fields that page `pageNumber` of a paged list may lack. After the first page, these are all the fields
+ * that neither contain a list nor are used to compute a list. Pass `hasTop` if the first page's fields are available as
+ * `top`.
  */
 export function unneededFields(fields: readonly FieldPlan[], pageNumber = 1, hasTop = false): FieldPlan[] {
   if (pageNumber === 1) return [];
@@ -306,7 +332,7 @@ export function followsAmong(fields: readonly FieldPlan[]): Follow[] {
   return allFields(fields).flatMap((field) => (field.kind === 'value' && field.follow) || []);
 }
 
-/** The innermost definition that a rule is, or is part of. */
+/** Returns the innermost definition that is, or contains, the rule. */
 export function fieldAt(fields: readonly FieldPlan[], rule: string): Definition | undefined {
   return allFields(fields).findLast((field) => `${rule}.`.startsWith(`${field.rule}.`));
 }
@@ -319,7 +345,7 @@ export function readsJson(source: Definition['source']): source is JsonSource {
   return source.kind === 'json' || source.kind === 'member' || source.kind === 'ld';
 }
 
-/** The selectors that find a field's elements, as alternatives. */
+/** Returns the alternative selectors that find a field's elements. */
 export function selectorsOf({ source }: Definition): Rule[] {
   if ('select' in source) return source.select;
   return 'selector' in source ? [source.selector] : [];

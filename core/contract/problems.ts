@@ -1,4 +1,4 @@
-// Turns the schema's issues into messages at the key, with the fix where it is obvious.
+// Converts schema validation issues to messages located at the offending key, with a quick fix where one is obvious.
 import { isMap, isScalar, isSeq } from 'yaml';
 import type * as z from 'zod/mini';
 import { FINDINGS } from '../findings/findings';
@@ -24,7 +24,10 @@ const TYPE_NAMES: Record<string, string> = {
 /** Separates the known keys that `keepKnownKeys` passes through an issue's message. */
 const SEPARATOR = ', ';
 
-/** An error map for `safeParse`: only there is an unknown key's schema at hand. */
+/**
+ * An error map for `safeParse` that stores the valid keys in the message of an unknown-key issue. Zod exposes the
+ * object's schema only to an error map.
+ */
 export function keepKnownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code !== 'unrecognized_keys') return undefined;
   return Object.keys((issue.inst as z.ZodMiniObject).shape).join(SEPARATOR);
@@ -44,14 +47,14 @@ export function problemsOf(issues: Issue[], layers: readonly Layer[]): Problem[]
       if (issue.code === 'unrecognized_keys') {
         return issue.keys.map((key) => placed([...path, key], (located) => unknownKey(key, issue.message, located)));
       }
-      // "A rule needs one of…" only repeats that its key is misspelt.
+      // Drop "A rule needs one of…" when the rule has a misspelt key, which is the real cause.
       if (issue.code === 'custom' && misspelt.has(formatPath(path))) return [];
       return [placed(path, (located, source) => describe(issue, path, located, source))];
     })
     .toSorted((a, b) => a.range.start - b.range.start);
 }
 
-/** Of a union's branches, the one for the kind of value that was written has the useful issues. */
+/** Flattens nested issues. For a union, keeps only the issues of the branch that matches the written value's type. */
 function flatten(issue: Issue, parent: RulePath): { issue: Issue; path: RulePath }[] {
   const path = [...parent, ...(issue.path as (string | number)[])];
   if (issue.code === 'invalid_key') return issue.issues.flatMap((inner) => flatten(inner, path));
@@ -122,10 +125,10 @@ function notADoubt(code: string, doubts: string[], meant: string | undefined): s
   return `${quote(code)} is not the code of a doubt. ${advice}`;
 }
 
-/** Unquoted, `#prices` is a comment, `[hidden]` a list and `2026` a number. */
+/** Detects text that lacks quotes. YAML reads `#prices` as a comment, `[hidden]` as a list and `2026` as a number. */
 function quotingTrap(name: string, { node, key }: Located, source: string): Problem | undefined {
   let range = rangeOfNode(node);
-  // `{name}` is a mapping whose one key has no value.
+  // YAML reads `{name}` as a mapping whose key has no value. Any other mapping is not a quoting mistake.
   if (!range || (isMap(node) && (!node.flow || node.items.some(({ value }) => value)))) return undefined;
   let reading = isMap(node)
     ? 'a mapping'

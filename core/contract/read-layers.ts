@@ -1,4 +1,4 @@
-// Reads a contract's text and those of its bases as YAML, and says what is wrong with them as text.
+// Parses a contract and its bases as YAML, and reports their syntax problems.
 import { type Document, isScalar, visit, type YAMLError } from 'yaml';
 import * as z from 'zod/mini';
 import { type Base, type Layer, layerOf, problemAt, problemIn } from './bases';
@@ -14,10 +14,13 @@ const START = { start: 0, end: 0 };
 
 const ownKeysSchema = z.object({ version: contractSchema.shape.version, extends: contractSchema.shape.extends });
 
-/** Gives the base that `extends` names in the contract, or in the last of the bases so far. Else why it cannot. */
+/**
+ * Returns the base that `extends` names, or the reason why it cannot be read. The `extends` is that of the last of
+ * `bases`, or of the contract itself if `bases` is empty.
+ */
 export type BaseReader = (written: string, bases: readonly Base[]) => Base | { refusal: string };
 
-/** Follows `extends` until a file has none, or is not well-formed. */
+/** Follows `extends` from file to file, until a file has no `extends` or is malformed. */
 export function readLayers(source: string, readBase: BaseReader | undefined): { layers: Layer[]; problems: Problem[] } {
   const layers: Layer[] = [];
   const bases: Base[] = [];
@@ -27,8 +30,8 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
       problems: problems.map((problem) => problemIn(layers, { base }, problem)),
     });
     const text = base?.source ?? source;
-    const unfit = textProblem(text);
-    if (unfit) return failure([unfit]);
+    const sourceProblem = textProblem(text);
+    if (sourceProblem) return failure([sourceProblem]);
     const layer = layerOf(text, base);
     const { yaml } = layer;
     layers.push(layer);
@@ -38,7 +41,7 @@ export function readLayers(source: string, readBase: BaseReader | undefined): { 
     if (problems.length > 0) return failure(problems);
     const alone = [{ ...layer, base: undefined }];
     const written = dataAt(layer.data(), ['extends']);
-    // A base's `version` and `extends` are not merged, so the schema never sees them.
+    // A base's `version` and `extends` are not merged, so the main schema never sees them. Validate them here.
     const own = base && ownKeysSchema.safeParse(layer.data());
     if (own && !own.success) return failure(problemsOf(own.error.issues, alone));
     if (!readBase || typeof written !== 'string' || !written.trim()) return { layers, problems };
@@ -58,7 +61,7 @@ function textProblem(source: string): Problem | undefined {
   return pastingProblem(source);
 }
 
-/** What copying from a web page or a chat leaves behind, and YAML would blame on something else. */
+/** Detects leftovers from pasting out of a web page or a chat, for which YAML's own error would be misleading. */
 function pastingProblem(source: string): Problem | undefined {
   const match = /^```.*|\u00a0(?<=^ *(?:-|(?:- )?\w+:)?\u00a0)\u00a0*/m.exec(source);
   if (!match) return undefined;
@@ -96,7 +99,7 @@ function unusableNodes(yaml: Document.Parsed): Problem[] {
     void problems.push({ code: 'invalid-yaml', message, range: rangeOfNode(node) ?? START });
   visit(yaml, {
     Pair(_, { key }) {
-      // JavaScript objects, ours and the job's, would silently drop it.
+      // JavaScript objects would silently drop this key, both here and in the user's code.
       if (isScalar(key) && key.value === '__proto__') report(key, '"__proto__" cannot be a key. Choose another name.');
     },
     Alias(_, alias, ancestors) {

@@ -1,4 +1,4 @@
-// The plan of `next`, and the texts and expressions of `url`, `request` and `next`.
+// Compiles `next`, and lists the strings and expressions in `url`, `request` and `next`.
 import { isTraversal, parse, SelectorType } from 'css-what';
 import { attempt } from '../errors';
 import { type Expression, type Interpolation, parseInterpolation } from '../expressions/syntax';
@@ -12,10 +12,10 @@ import type { Config } from './schema';
 
 export const NEXT_KINDS = ['url', 'request', 'header', 'submit', 'click'] as const;
 
-/** What the expressions of `next` see beside the variables. */
+/** The names that expressions in `next` can use in addition to the contract's variables. */
 const NAMES_IN = { 'next.url': ['page', 'top'], 'next.request': ['page', 'top'], 'next.submit': ['page'] };
 
-/** `link` is the compiled `linkNode`. */
+/** Compiles `next`. `link` is the compiled result of `linkNode`. */
 export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
   const keys = typeof written === 'string' ? {} : written;
   const { url, request, header, submit, click, select, max = DEFAULT_NEXT_MAX, stop: stops = false } = keys;
@@ -26,7 +26,7 @@ export function nextPlanOf(written: WrittenNext, link?: ValuePlan): NextPlan {
   return { request: { url, ...request }, max, stops };
 }
 
-/** A link as the field that it is short for. Undefined for the other kinds of `next`. */
+/** Expands a `next` that reads a link into the equivalent field. Returns undefined for the other kinds of `next`. */
 export function linkNode(written: WrittenNext, format: InputConfig['format']): FieldNode | undefined {
   if (typeof written === 'object' && NEXT_KINDS.some((key) => written[key] !== undefined)) return undefined;
   const own =
@@ -35,12 +35,15 @@ export function linkNode(written: WrittenNext, format: InputConfig['format']): F
       : Object.fromEntries(Object.entries(written).filter(([key]) => !(key in pagingShape)));
   const node = topNode('next', own, ['next'], format);
   const { field } = node;
-  const isCut = (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) !== undefined;
-  const readsLink = !isCut && (INPUT_FORMATS[format].isWebPage || (format === 'xml' && testsRel(field.select)));
+  const readsFromText = (field.json ?? field.ld ?? field.template ?? field.compute ?? field.pattern) !== undefined;
+  const readsLink = !readsFromText && (INPUT_FORMATS[format].isWebPage || (format === 'xml' && testsRel(field.select)));
   return { ...node, field: { ...(readsLink && { attr: 'href' }), ...field, type: 'url', optional: true } };
 }
 
-/** Atom has its address in the `href` of `link[rel=next]`. Other XML has it as an element's text. */
+/**
+ * True if a selector tests `rel`, as Atom's `link[rel=next]` does. Atom has the URL in `href`, while other XML has it
+ * in the element's text.
+ */
 function testsRel(select: string | string[] = []): boolean {
   const subjects = [select].flat().flatMap((selector) => attempt(() => parse(selector)) ?? []);
   return subjects.some((tokens) =>
@@ -50,18 +53,18 @@ function testsRel(select: string | string[] = []): boolean {
   );
 }
 
-/** For a text that validation has passed. */
+/** Splits a text into literal strings and `{{ … }}` expressions. The text must already be validated. */
 export function piecesOf(text: string): Interpolation {
   return parseInterpolation(text) as Interpolation;
 }
 
-/** The expression that is all of a text, but for spaces around it. */
+/** Returns the expression if the text consists of a single `{{ … }}`, ignoring surrounding spaces. */
 export function wholeExpressionOf(text: string): Expression | undefined {
   const [only, ...others] = piecesOf(text).filter((piece) => typeof piece !== 'string' || piece.trim() !== '');
   return typeof only === 'object' && others.length === 0 ? only : undefined;
 }
 
-/** Every text that may hold `{{ … }}` or `${NAME}`. */
+/** Returns every string that may contain `{{ … }}` or `${NAME}`. */
 function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | 'next'>): Rule[] {
   const { headers, form, json, submit, browser } = request;
   const steps = typeof browser === 'object' ? browser.steps.map(({ fill }) => ({ fill })) : [];
@@ -73,7 +76,9 @@ function requestTexts({ url, request, next }: Pick<Config, 'url' | 'request' | '
   ];
 }
 
-/** The stretches of those texts outside their expressions. Only there does `${NAME}` stand for a secret. */
+/**
+ * Returns the parts of the request's strings that are outside `{{ … }}`. Only in these does `${NAME}` mean a secret.
+ */
 export function literalTexts(config: Config): Rule[] {
   return requestTexts(config).flatMap(({ value, rule }) =>
     piecesOf(value).flatMap((piece) => (typeof piece === 'string' ? { value: piece, rule } : [])),

@@ -1,4 +1,4 @@
-// The keys of `url`, `request` and `next` that are valid alone, but do not go together.
+// Reports keys of `url`, `request` and `next` that are valid on their own but conflict with each other.
 import type * as z from 'zod/mini';
 import { NO_LIST_ADVICE } from '../findings/request';
 import { INPUT_FORMATS } from '../parse/input-formats';

@@ -1,9 +1,9 @@
-// A `{{ … }}` without quotes, which YAML reads as a mapping inside a mapping, or cannot read at all.
+// Detects an unquoted `{{ … }}`, which YAML either reads as nested mappings or rejects.
 import { type Document, visit } from 'yaml';
 import type { Problem } from './contract-error';
 import { singleQuoted } from './yaml-text';
 
-/** What stands before `{{` in its value, the expressions, and what follows them up to the value's end. */
+/** These patterns match the part of a value before its first `{{`, and the part from there to the value's end. */
 const VALUE_START = /[^\s,[{]*$/;
 const VALUE_REST = /^(?:\{\{.*?\}\}|[^\s,\]}]|[ \t]+(?![\s#,\]}]|$))+/;
 

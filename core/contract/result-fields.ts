@@ -1,8 +1,11 @@
-// The fields of a whole run's result, with those of the contracts that it follows.
+// Describes the fields in the result of a whole run, including the fields of followed contracts.
 import type { Contract } from './contract-types';
 import { type ChoicePlan, definitionsOf, type FieldPlan, type ValuePlan } from './plan';
 
-/** A field with `follow` becomes a group of the other contract's fields, or with many links a list of them. */
+/**
+ * Returns the contract's fields, with each `follow` field replaced by a group of the followed contract's fields. If
+ * there are many links, the replacement is a list.
+ */
 export function resultFields({ config, followed }: Contract, isInRecord = false): FieldPlan[] {
   const expandAll = (fields: readonly FieldPlan[]): FieldPlan[] => fields.map((field) => expand(field, fields));
   const expand = (field: FieldPlan, siblings: readonly FieldPlan[]): FieldPlan => {

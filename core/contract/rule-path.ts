@@ -1,10 +1,12 @@
+// Formats and parses the paths that identify a rule in a contract, such as `fields.price.select[1]`.
+
 /** The keys and indexes that lead to a value in a contract. */
 export type RulePath = readonly (string | number)[];
 
 const PLAIN_KEY = /^[^.[\]"]+$/;
 const STEP = /\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|([^.[\]"]+)/g;
 
-/** `require[0]`, `text.root`; a key with dots or brackets is quoted: `fields["a.b"]`. */
+/** Formats a path as `require[0]` or `text.root`. A key with dots or brackets is quoted: `fields["a.b"]`. */
 export function formatPath(path: RulePath): string {
   return path
     .map((step, index) => {
@@ -20,7 +22,7 @@ export function parsePath(rule: string): RulePath {
   );
 }
 
-/** The entries of a key that takes one value or a list, each with its rule's path. */
+/** Returns the entries of a key that accepts one value or a list, each with its own rule path. */
 export function entriesOf(value: string | readonly string[], rule: string): { value: string; rule: string }[] {
   if (typeof value === 'string') return [{ value, rule }];
   return value.map((entry, index) => ({ value: entry, rule: `${rule}[${index}]` }));

@@ -1,3 +1,4 @@
+// The schema of the rules in `require`, `reject` and `empty`.
 import * as z from 'zod/mini';
 import { count, exactlyOneOf, message, optional, pattern, phrase, selector } from './schema-parts';
 
@@ -12,8 +13,8 @@ const requirementKeys = z.strictObject({
   ...probes,
   minLength: optional(count, 'The extracted text has at least this many characters.'),
   maxLineLength: optional(count, 'No line of the extracted text has more characters than this.'),
-  min: optional(count, 'The fewest matches of `pattern` or `select`. The default is 1.'),
-  max: optional(count, 'The most matches of `pattern` or `select`.'),
+  min: optional(count, 'The minimum number of matches of `pattern` or `select`. The default is 1.'),
+  max: optional(count, 'The maximum number of matches of `pattern` or `select`.'),
   message,
 });
 export type Requirement = z.output<typeof requirementKeys>;
@@ -39,7 +40,7 @@ const markerKeys = z.strictObject({
   title: optional(phrase, "The page's title contains this, ignoring case and spacing."),
   message,
 });
-/** A sign to look for in a page: an entry of `reject` or `empty`. */
+/** An entry of `reject` or `empty`: something to look for in a page. */
 export type Marker = z.output<typeof markerKeys>;
 
 export const marker = markerKeys.check(exactlyOneOf<Marker>(['heading', 'text', 'pattern', 'select', 'title']));

@@ -1,12 +1,12 @@
-// The pieces that contracts are made of. A `description` is what hover and completion show, and `x-holds` tells the
-// editor what a string is.
+// Building blocks for the contract's schema. Hover and completion show each `description`. `x-holds` tells the editor
+// what kind of string a key contains, such as a selector or a pattern.
 import * as z from 'zod/mini';
 import { DOUBT_CODES } from '../findings/findings';
 import { PATTERN_FLAGS } from '../pattern';
 import { selectorProblem } from '../select/compile';
 import { messageOf, quote } from '../wording';
 
-/** A string that is valid unless `problemOf` says why not. */
+/** A string schema that rejects a value if `problemOf` returns a message for it. */
 export function checkedString(problemOf: (value: string) => string | undefined): z.ZodMiniString<string> {
   return z.string().check(
     z.superRefine((value, context) => {
@@ -54,7 +54,7 @@ export const phrase = checkedString((value) =>
 
 export const count = z.int().check(z.minimum(0));
 
-export const message = optional(z.string(), 'Said first when this rule fails.');
+export const message = optional(z.string(), 'Your own text, printed first when this rule fails.');
 
 /** Requires exactly one of `kinds` in a mapping. */
 export function exactlyOneOf<T extends object>(kinds: readonly (keyof T & string)[]): z.core.$ZodCheck<T> {
@@ -69,5 +69,8 @@ export function exactlyOneOf<T extends object>(kinds: readonly (keyof T & string
 }
 
 const doubtCode = z.enum(DOUBT_CODES);
-/** The list comes first, as the first branch that fits the kind of value is the one whose problems are shown. */
+/**
+ * One doubt code or a list. The list branch is first, because problems are reported from the first branch that matches
+ * the value's type.
+ */
 export const doubtCodes = z.union([z.array(doubtCode), doubtCode]);

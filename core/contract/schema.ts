@@ -1,4 +1,4 @@
-// The single source of the contract's types, validation, JSON Schema, completion and hover.
+// The contract's schema. Types, validation, the JSON Schema, completion and hover are all derived from it.
 import * as z from 'zod/mini';
 import type { InputConfig } from '../parse/input/accept';
 import { PARSER_CHOICES } from '../parse/parse';
@@ -15,15 +15,15 @@ const glob = checkedString((value) => (value.trim() ? undefined : 'A glob cannot
 const selectors = oneOrMore(selector);
 
 const text = z.strictObject({
-  root: optional(selector, 'Take the text from these elements only. No match is a failure.'),
-  skip: defaulted(selectors, [], 'Elements to leave out with all they hold, beside the default ones.'),
+  root: optional(selector, 'Extracts text only from these elements. The check fails if none matches.'),
+  skip: defaulted(selectors, [], 'Elements to leave out with their contents, in addition to those skipped by default.'),
   keep: defaulted(
     selectors,
     [],
-    'Elements to take out of the default skips, such as `noscript`, and hidden or struck-out ones that values are meant to hold.',
+    'Elements to keep although they are skipped by default, such as `noscript`, and hidden or struck-out elements to include in values.',
   ),
-  blocks: defaulted(selectors, [], 'Elements that also start and end a line.'),
-  inline: defaulted(selectors, [], 'Default blocks that should not start and end a line.'),
+  blocks: defaulted(selectors, [], 'Additional elements that start and end a line.'),
+  inline: defaulted(selectors, [], 'Block elements that should not start or end a line.'),
   whitespace: defaulted(z.enum(['normalized', 'strict']), 'normalized', '`strict` keeps the text exactly as parsed.'),
   links: defaulted(z.boolean(), false, 'Write each link as `label <absolute url>`.'),
   images: defaulted(z.boolean(), false, "Write each image's alt text in its place."),
@@ -54,7 +54,7 @@ export const contractSchema = z.strictObject({
     checkedString((value) => (value.trim() ? undefined : '"extends" needs the path of a contract.')).check(
       z.meta({ 'x-holds': 'file' }),
     ),
-    'A contract to build on, relative to this file. Mappings merge key by key, `null` removes a key, and anything else replaces.',
+    'A contract to build on, relative to this file. Mappings merge key by key, `null` removes a key, and any other value replaces the inherited value.',
   ),
   ...variableKeys,
   fixtures: optional(
@@ -66,30 +66,38 @@ export const contractSchema = z.strictObject({
   parser: defaulted(
     z.enum(PARSER_CHOICES),
     'auto',
-    '`auto` takes the fast parser, and the spec parser if that gives up.',
+    '`auto` uses the fast parser, and falls back to the spec parser (parse5) if the fast parser gives up.',
   ),
-  text: defaulted(text, {}, 'How the text comes out of the page.'),
-  require: defaulted(z.array(requirement), [], 'Rules that must all hold.'),
-  reject: defaulted(z.array(marker), [], 'Signs of an error page. Any match gives the status `error-page`.'),
+  text: defaulted(text, {}, "How the page's text is extracted."),
+  require: defaulted(z.array(requirement), [], 'Rules that the page must all match.'),
+  reject: defaulted(
+    z.array(marker),
+    [],
+    'Rules that recognize an error page. If any matches, the status is `error-page`.',
+  ),
   empty: defaulted(
     z.array(marker),
     [],
-    'Evidence that having no records is legitimate. A match gives the status `empty`.',
+    'Rules that confirm that the page really has no records. If any matches, the status is `empty`.',
   ),
-  drift: defaulted(drift, {}, 'How much may vanish between two runs, and what counts as a change.'),
+  drift: defaulted(drift, {}, 'How much may disappear between two runs, and what counts as a change.'),
   builtInSigns: defaulted(
     z.boolean(),
     true,
     'Recognize bot checks, server errors, redirects, consent walls and application shells.',
   ),
-  allow: defaulted(doubtCodes, [], 'The doubts that you have looked at and accept, for the page and all its fields.'),
+  allow: defaulted(
+    doubtCodes,
+    [],
+    'The codes of the doubts (findings that a result may be wrong) to accept for the page and all its fields.',
+  ),
   strict: defaulted(z.boolean(), false, 'Make every warning an error.'),
   fields: defaulted(fieldMap, {}, 'The typed values and lists of records to extract, by name.'),
 });
 
-/** A contract as it is written, with every default filled in. */
+/** A contract as written, with every default filled in. */
 export type WrittenContract = z.output<typeof contractSchema>;
-/** A contract's content, with its fields compiled. Plain data. */
+/** A contract's settings, with its fields compiled. It is plain data. */
 export type Config = Omit<WrittenContract, 'input' | 'allow' | 'fields' | 'next'> & {
   allow: string[];
   input: InputConfig;

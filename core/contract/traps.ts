@@ -1,4 +1,4 @@
-// Valid YAML that probably does not say what was meant, for want of quotes.
+// Detects valid YAML that probably does not mean what the author intended, because quotes are missing.
 import { type Document, isScalar, isSeq, Scalar } from 'yaml';
 import { type DataOf, messageFor } from '../findings/findings';
 import { selectorProblem } from '../select/compile';
@@ -32,14 +32,14 @@ function needsQuotes(source: string, range: Problem['range'], reading: string): 
   return { code: 'needs-quotes', data, message, range, fix: { title: 'Put it in quotes', range, text } };
 }
 
-/** `skip: [hidden]` is a list of one tag. */
+/** Detects `skip: [hidden]`, which YAML reads as a list with the tag name `hidden`, not as an attribute selector. */
 function listTrap({ node, children: [item, second], path }: Entry, source: string): Trap | undefined {
   const name = item && !second && isSeq(node) && node.flow ? stringOf(item) : undefined;
   if (!name || !ATTRIBUTE.test(name) || holdsAt(path) !== 'selector') return undefined;
   return needsQuotes(source, rangeOfNode(node)!, `[${name}] as a list with the tag <${name}>, not as an attribute`);
 }
 
-/** `value: 02134` is 2134, and `default: 1.10` is 1.1. */
+/** Detects numbers that lose digits: YAML reads `value: 02134` as 2134, and `default: 1.10` as 1.1. */
 function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed): Trap | undefined {
   if (!isScalar(node) || typeof node.value !== 'number' || !['value', 'default'].includes(String(path.at(-1))))
     return undefined;
@@ -51,7 +51,10 @@ function numberTrap({ node, path }: Entry, source: string, yaml: Document.Parsed
     : needsQuotes(source, range, `${written} as the number ${node.value}`);
 }
 
-/** `zip: 02134` would ask for the page of 2134, and a long number loses its last digits. */
+/**
+ * Detects variables and request values that lose digits. `zip: 02134` would request the page for 2134, and a very long
+ * number is rounded.
+ */
 function variableTrap({ node, path }: Entry, source: string): Trap | undefined {
   const top = String(path[0]);
   const isSent = ['request', 'next'].includes(top) && (path.includes('with') || path.includes('json'));
@@ -62,7 +65,7 @@ function variableTrap({ node, path }: Entry, source: string): Trap | undefined {
   return isPlainNumber(written) ? undefined : needsQuotes(source, range, `${written} as the number ${node.value}`);
 }
 
-/** In `select: main #prices`, the selector is `main`. */
+/** Detects a comment that cuts a value short. In `select: main #prices`, the selector is only `main`. */
 function commentTrap({ node, path }: Entry, source: string): Trap | undefined {
   if (!isScalar(node) || node.type !== Scalar.PLAIN || typeof node.value !== 'string') return undefined;
   const { start, end } = rangeOfNode(node)!;

@@ -1,11 +1,11 @@
-// The top-level keys that declare variables.
+// The schema of `vars` and `jobs`, the top-level keys that declare variables.
 import * as z from 'zod/mini';
 import { JAVASCRIPT_NAMES, parseExpression, PROVIDED_NAMES } from '../expressions/syntax';
 import type { FieldValue } from '../result';
 import { quote } from '../wording';
 import { checkedString, defaulted, optional } from './schema-parts';
 
-/** Expressions in fields and in `next` are given these. */
+/** Expressions in fields and in `next` already have these names, so no variable may use them. */
 const CONTEXT_NAMES = ['top'];
 const MAX_JOB_NAME = 100;
 
@@ -21,7 +21,10 @@ const variableName = checkedString((name) => {
   return isTaken ? `Expressions already have the name ${quote(name)}. Give the variable another.` : undefined;
 });
 
-/** YAML can also give .inf, .nan, and with a tag bytes, dates and sets. */
+/**
+ * True if the value can be represented in JSON. YAML can also produce .inf, .nan and, with a tag, bytes, dates and
+ * sets.
+ */
 export function isFieldValue(value: unknown): value is FieldValue {
   if (Array.isArray(value)) return value.every(isFieldValue);
   if (typeof value !== 'object') return ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
@@ -31,7 +34,7 @@ export function isFieldValue(value: unknown): value is FieldValue {
   );
 }
 
-/** Whether the number keeps all that the text says. */
+/** True if the text is a plain decimal number, without leading zeros and small enough not to be rounded. */
 export function isPlainNumber(text: string): boolean {
   return /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(text) && Number.isSafeInteger(Math.trunc(Number(text)));
 }
@@ -58,7 +61,7 @@ export const variableKeys = {
   vars: defaulted(
     variables,
     {},
-    'Values that expressions and `{{ … }}` can use by name. `--var NAME=VALUE` replaces one. Not for secrets.',
+    'Values that expressions and `{{ … }}` can use by name. `--var NAME=VALUE` overrides a variable. Do not put secrets here.',
   ),
-  jobs: optional(jobs, 'One job for each name, with these variables and a baseline of its own.'),
+  jobs: optional(jobs, 'Runs the contract once for each entry. Each job has its own variables and baseline.'),
 };

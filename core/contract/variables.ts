@@ -1,11 +1,11 @@
-// The variables in force in a contract.
+// Applies variables and jobs to a contract, and lists the variables that a contract has.
 import type { Fields } from '../result';
 import type { Contract, ContractFile } from './contract-types';
 import type { Config } from './schema';
 
 /**
- * The contract with these variables added or replaced. The contracts that it follows or checks before take the values
- * of the names that they declare themselves.
+ * Returns the contract with these variables added or overridden. Each linked contract (`follow` or `request.before`)
+ * receives only the variables that it declares itself.
  */
 export function withVariables(contract: Contract, vars: Fields, job = contract.job): Contract {
   const all = { ...contract.config.vars, ...vars };
@@ -16,11 +16,11 @@ export function withVariables(contract: Contract, vars: Fields, job = contract.j
         name,
         Object.hasOwn(all, name) ? all[name] : value,
       ]);
-      passed.set(file, { ...file, contract: replaced(file.contract, Object.fromEntries(own) as Fields) });
+      passed.set(file, { ...file, contract: withValues(file.contract, Object.fromEntries(own) as Fields) });
     }
     return passed.get(file)!;
   };
-  const replaced = (original: Contract, values: Fields): Contract => {
+  const withValues = (original: Contract, values: Fields): Contract => {
     const { config, followed, before } = original;
     return {
       ...original,
@@ -29,16 +29,16 @@ export function withVariables(contract: Contract, vars: Fields, job = contract.j
       ...(before && { before: before.map(passTo) }),
     };
   };
-  return { ...replaced(contract, all), ...(job !== undefined && { job }) };
+  return { ...withValues(contract, all), ...(job !== undefined && { job }) };
 }
 
-/** Which job a page is of, and the variables that were given for it. An expectation records it. */
+/** The job that a page belongs to, and the variables that were passed for the page. An expectation records both. */
 export interface Choice {
   job?: string;
   vars?: Fields;
 }
 
-/** The contract as a fixture or a caller has chosen it. A job that is gone since keeps the variables that it had. */
+/** Applies a job and variables to the contract. If the job no longer exists, the recorded variables still apply. */
 export function withChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
   if (job === undefined && vars === undefined) return contract;
   const all = { ...(job !== undefined && contract.config.jobs?.[job]), ...vars };
@@ -49,7 +49,7 @@ export function choiceOf({ job, chosenVars }: Contract): Choice {
   return { job, vars: chosenVars };
 }
 
-/** The names in `vars` and in any of the jobs. */
+/** Returns the variable names declared in `vars` or in any job. */
 export function declaredNames({ vars, jobs = {} }: Config): string[] {
   return [...new Set([vars, ...Object.values(jobs)].flatMap((each) => Object.keys(each)))];
 }
@@ -58,12 +58,12 @@ export function namesFromBefore({ before = [] }: Contract): string[] {
   return before.flatMap(({ contract }) => contract.config.fields.map(({ name }) => name));
 }
 
-/** Every variable that an expression of the contract can see. */
+/** Returns the name of every variable that the contract's expressions can use. */
 export function variableNames(contract: Contract): string[] {
   return [...new Set([...declaredNames(contract.config), ...namesFromBefore(contract)])];
 }
 
-/** A fixture that remembers no job is read under the first. */
+/** Like `withChoice`, but falls back to the first job if the fixture records no job. */
 export function withFixtureChoice(contract: Contract, { job, vars }: Choice = {}): Contract {
   const [first] = vars === undefined ? Object.keys(contract.config.jobs ?? {}) : [];
   return withChoice(contract, { job: job ?? contract.job ?? first, vars: vars ?? contract.chosenVars });

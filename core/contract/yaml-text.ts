@@ -1,4 +1,4 @@
-// Values as YAML text, in the style that people write contracts in.
+// Formats values as YAML, in the style that people write contracts in.
 import { stringify } from 'yaml';
 import type { RulePath } from './rule-path';
 import { escaped } from '../wording';
@@ -7,20 +7,20 @@ export type YamlValue = string | number | boolean | null | readonly YamlValue[] 
 /** Keys whose value is undefined are left out. */
 export type YamlMapping = { readonly [key: string]: YamlValue | undefined };
 
-/** How far a nested mapping, and a list's dashes, stand in from their key. */
+/** How many spaces a nested mapping, and a list's dashes, are indented from their key. */
 export interface Indentation {
   mapping: number;
   list: number;
 }
 
-/** What an editor would not show, or would take for a line end. */
+/** Characters that an editor would not display, or would treat as a line break. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
 export function singleQuoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
-/** A string as one line of YAML that reads back the same in block and flow style alike. */
+/** Formats a string as one line of YAML that is valid in both block and flow style. */
 export function yamlString(text: string): string {
   if (text.search(UNPRINTABLE) >= 0) {
     return JSON.stringify(text).replace(UNPRINTABLE, escaped);
@@ -37,7 +37,7 @@ export function isMapping(value: unknown): value is YamlMapping {
   return typeof value === 'object' && value !== null && !isList(value);
 }
 
-/** Any value on one line. */
+/** Formats any value on one line, in flow style. */
 export function flowText(value: YamlValue): string {
   if (isList(value)) return `[${value.map(flowText).join(', ')}]`;
   if (!isMapping(value)) return typeof value === 'string' ? yamlString(value) : String(value);
@@ -45,14 +45,14 @@ export function flowText(value: YamlValue): string {
   return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
 }
 
-/** Scalars, lists of them, and a single field's options read best on the line of their key. */
+/** True if the value reads best on its key's line, as do scalars, lists of scalars, and a single field's options. */
 export function fitsOneLine(value: YamlValue, path: RulePath): boolean {
   if (isList(value)) return !value.some(isMapping);
   if (!isMapping(value) || pairsOf(value).length === 0) return true;
   return path.at(-2) === 'fields' && !isMapping(value.fields);
 }
 
-/** The entries of the list or mapping at `path`, in block style. */
+/** Formats the entries of the list or mapping at `path` in block style. */
 export function blockLines(value: YamlValue, path: RulePath, indentation: Indentation): string[] {
   if (isList(value)) {
     return value.flatMap((item, index) => {
@@ -68,7 +68,7 @@ export function blockLines(value: YamlValue, path: RulePath, indentation: Indent
   );
 }
 
-/** As `blockLines`, set in from their key. */
+/** Like `blockLines`, but indented under the key. */
 export function nestedLines(value: YamlValue, path: RulePath, indentation: Indentation): string[] {
   const margin = ' '.repeat(isList(value) ? indentation.list : indentation.mapping);
   return blockLines(value, path, indentation).map((line) => margin + line);

@@ -1,4 +1,4 @@
-// A contract's `url` for those who make no request: the base of a saved page, and the address of a job.
+// Evaluates a contract's `url` without making a request, to get a saved page's base URL or a job's identity.
 import { piecesOf, wholeExpressionOf } from '../contract/request-plan';
 import { entriesOf } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
@@ -12,17 +12,23 @@ const ANY_TIME = '2000-01-01T00:00:00Z';
 
 type AddressConfig = Pick<Config, 'url' | 'vars'>;
 
-/** What a saved page's links are relative to: the first address. An expression that has no value here stays as written. */
+/**
+ * Returns the base URL for a saved page's links, which is the first URL. An expression that cannot be evaluated yet is
+ * left as written.
+ */
 export function baseAddress(config: AddressConfig, now: string): string | undefined {
   return addressesOf(config, now, () => true)[0];
 }
 
-/** What a baseline knows its page by: the first address, with what depends on the date or on `before` left as written. */
+/**
+ * Returns the URL that identifies a job in its baseline, which is the first URL. Expressions that depend on the date or
+ * on `before` are left as written, so that the URL is the same in every run.
+ */
 export function jobAddress(config: AddressConfig): string | undefined {
   return addressesOf(config, ANY_TIME, ({ names }) => !names.some(({ name }) => CLOCK_NAMES.has(name)))[0];
 }
 
-/** The origins of `url`, as far as they are known before a run. */
+/** Returns the origins of `url`, as far as they are known before a run. */
 export function writtenOrigins(config: AddressConfig, now: string): string[] {
   return addressesOf(config, now, () => true, Infinity).map((address) => new URL(address).origin);
 }

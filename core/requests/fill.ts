@@ -1,5 +1,5 @@
-// Fills a contract's texts: `{{ … }}` by the sandbox, and `${NAME}` only in what the contract itself writes. Neither ever
-// reads what the other gave.
+// Fills in the placeholders in a contract's strings. The sandbox evaluates `{{ … }}`. `${NAME}` is replaced only in the
+// contract's literal text. The output of either is never scanned for the other.
 import { piecesOf, wholeExpressionOf } from '../contract/request-plan';
 import type { WrittenBody } from '../contract/plan';
 import { entriesOf, formatPath, parsePath } from '../contract/rule-path';
@@ -12,12 +12,12 @@ import type { Fields, FieldValue } from '../result';
 import { REDACTED, resolveUrl, secrecyOf } from '../url';
 import type { Headers, RequestContext, RequestInput } from './request';
 
-/** What Node lets a header hold. */
+/** The characters that Node allows in a header value. */
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
 const DOT_SEGMENT = /(?:^|[/\\]|%2f|%5c)(?:\.|%2e){1,2}(?:$|[/\\;]|%2f|%5c|%3b)/i;
 const ANY_BASE = 'https://base.invalid/';
 
-/** A body with its values filled in. */
+/** A request body with its placeholders filled in. */
 export interface Body {
   form?: Record<string, string[]>;
   json?: FieldValue;
@@ -25,10 +25,10 @@ export interface Body {
 
 export class Filler {
   readonly inputs: RequestInput[] = [];
-  /** An expression over `paging` has given null, as a cursor does on the last page. */
+  /** True once an expression that uses `paging` has returned null, as a cursor does on the last page. */
   hasEnded = false;
 
-  /** `paging` holds the names that change from page to page. */
+  /** `paging` contains the variables that change from page to page, such as `page` and `top`. */
   constructor(
     private readonly vars: Fields,
     private readonly context: RequestContext,
@@ -45,14 +45,14 @@ export class Filler {
       .join('');
   }
 
-  /** One expression may give a list of texts. */
+  /** Like `text`, but a string that is a single expression may return a list of texts. */
   texts(written: string, rule: string): string[] {
     const whole = wholeExpressionOf(written);
     if (!whole) return [this.text(written, rule)];
     return [this.evaluate(whole, rule)].flat().map((value) => this.scalar(value, whole, rule));
   }
 
-  /** Only an expression that is the whole address may give several, or choose the host. */
+  /** Fills in a URL. Only an expression that makes up the whole string may return several URLs or choose the host. */
   addresses(written: string, rule: string): string[] {
     const addresses = wholeExpressionOf(written) ? this.texts(written, rule) : [this.address(written, rule)];
     for (const value of addresses) this.inputs.push({ name: rule, value, isSecret: false });
@@ -64,7 +64,8 @@ export class Filler {
       const rule = formatPath(['request', 'headers', name]);
       const pieces = piecesOf(text).map((piece) => {
         const value = this.piece(piece, rule);
-        // In the contract's own text or a secret, such a character is a usage error, which the session reports.
+        // Only expression results are checked here. An invalid character in literal text or in a secret is a usage
+        // error, which the download session reports.
         if (typeof piece !== 'string' && !HEADER_VALUE.test(value)) throw invalidRequest({ cause: 'header' }, rule);
         return value;
       });
@@ -84,13 +85,13 @@ export class Filler {
     return { form: form && Object.fromEntries(entries) };
   }
 
-  /** Notes a value that is sent, and gives it as this request holds it. */
+  /** Records a value in `inputs`, and returns the value to send. A secret is redacted if the request is public. */
   entered(name: string, value: string, isSecret: boolean): string {
     this.inputs.push({ name, value, isSecret });
     return isSecret && this.isPublic ? REDACTED : value;
   }
 
-  /** A `token` among the values that turn the page is a cursor. */
+  /** True if a parameter's name suggests a secret. In a request for the next page, a `token` is a cursor instead. */
   private isSecretName(name: string): boolean {
     return !('top' in this.paging) && secrecyOf(name) === 'secret';
   }
@@ -123,7 +124,7 @@ export class Filler {
       const isComputed = computed.some(({ start, end }) => start <= index + segment.length && end >= index);
       if (isComputed && DOT_SEGMENT.test(segment)) throw invalidRequest({ cause: 'path' }, rule);
     }
-    // In a relative address, an empty value can leave two slashes at the start.
+    // In a relative URL, an empty value can leave two slashes at the start, which would change the host.
     if (originOf(address) !== originOf(outline)) throw invalidRequest({ cause: 'host' }, rule);
     return address;
   }

@@ -1,4 +1,4 @@
-// The requests with which a contract starts.
+// Builds the requests that a contract's run starts with.
 import type { Contract } from '../contract/contract';
 import { topLists, topManyValues } from '../contract/plan';
 import { wholeExpressionOf } from '../contract/request-plan';
@@ -12,8 +12,8 @@ import { type Body, Filler, invalidRequest } from './fill';
 import { type Headers, isWebAddress, keepsHeaders, type Request, type RequestContext } from './request';
 
 /**
- * One for each address. `typedAddress` takes the place of `url`, and is not filled. With `submit`, they get the pages of
- * the form. Throws a `Refusal`.
+ * Returns one request per URL. `typedAddress` overrides `url`, and its placeholders are not filled in. With `submit`,
+ * the requests fetch the pages that contain the form. Throws a `Refusal`.
  */
 export function firstRequests(contract: Contract, context: RequestContext, typedAddress?: string): Request[] {
   const { config } = contract;
@@ -63,7 +63,7 @@ function addressesOf(contract: Contract, context: RequestContext): string[] {
   return distinct;
 }
 
-/** An address that a page gave is a link of that page. */
+/** A URL that came from a `before` page is treated like a link on that page: its origin must be allowed. */
 function checkOrigins(addresses: string[], { config, before = [] }: Contract, now: string, rule: string): void {
   const earlier = before.flatMap(({ contract }) => [writtenOrigins(contract.config, now), contract.config.origins]);
   const allowed = [config.origins, ...earlier].flat();

@@ -1,4 +1,5 @@
-// A form's controls as the HTML standard defines them: which belong to it, and what each sends while it is untouched.
+// Implements the HTML standard's rules for form controls: which controls belong to a form, and what each sends by
+// default.
 import { ancestorsOf, descendantsOf, type Document, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import { has, isDisabled, isDisabledChoice } from '../select/states';
 
@@ -8,12 +9,12 @@ const FLOAT = /^-?(?:\d+|\d*\.\d+)(?:e[+-]?\d+)?$/i;
 export interface Control {
   element: Element;
   name: string;
-  /** An input's or button's type, or else the element's name. */
+  /** The `type` of an input or button, or else the element's name (`select` or `textarea`). */
   type: string;
   isDisabled: boolean;
 }
 
-/** One of the values that a select, a group of boxes or a group of buttons offers. */
+/** One of the values offered by a select, or by a group of checkboxes, radio buttons or submit buttons. */
 export interface Option {
   value: string;
   label: string;
@@ -31,7 +32,7 @@ export function isBox({ type }: Control): boolean {
   return type === 'checkbox' || type === 'radio';
 }
 
-/** In document order, without the buttons that send nothing. */
+/** Returns a form's controls in document order, without the buttons that send nothing. */
 export function controlsOf(form: Element, document: Document): Control[] {
   const id = form.attribute('id');
   const isNamedById = Boolean(id) && document.elements.find((element) => element.attribute('id') === id) === form;
@@ -53,7 +54,10 @@ export function controlsOf(form: Element, document: Document): Control[] {
     .filter(({ type }) => type !== 'button' && type !== 'reset');
 }
 
-/** The parser closes `<table><form><tr>` at once, but gives that form every control up to its end tag. */
+/**
+ * Returns the offset where the form ends in the source. The parser closes the form in `<table><form><tr>` immediately,
+ * but a browser still associates every control up to `</form>` with that form.
+ */
 function writtenEndOf(form: Element, { source }: Document): number {
   if (form.endTagStart >= 0) return form.endTagStart;
   const endTag = /<!--[^]*?(?:-->|$)|<script[^]*?(?:<\/script|$)|(<\/form[\s/>])/gi;
@@ -71,7 +75,7 @@ function typeOf(element: Element): string {
   return element.name;
 }
 
-/** The values that each control sends as the page has it. Buttons send none until they are pressed. */
+/** Returns the values that each control sends by default. A button sends nothing unless it is pressed. */
 export function initialValues(controls: readonly Control[]): Map<Control, string[]> {
   const checkedRadios = new Map(
     controls
@@ -129,7 +133,7 @@ function sliderValue(element: Element): number {
   return Math.min(Math.max(numberIn('value') ?? Number(middle.toPrecision(15)), min), max);
 }
 
-/** What a user can choose with these controls. One that takes any text has no options. */
+/** Returns the options that these controls offer. A free-text control has no options. */
 export function optionsOf(controls: readonly Control[], document: Document): (Option & { control: Control })[] {
   const labels = new Map(document.elements.filter(isLabel).map((label) => [label.attribute('for'), label]));
   const labelOf = (element: Element): Element | undefined =>

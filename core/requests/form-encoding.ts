@@ -1,4 +1,4 @@
-// A form's entries as the bytes that a browser sends.
+// Encodes a form's entries into the bytes that a browser would send.
 import { createHash } from 'node:crypto';
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import type * as Whatwg from '@exodus/bytes/whatwg.js';
@@ -9,7 +9,7 @@ const FORM_SET = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 export interface Entry {
   name: string;
   value: string;
-  /** A file control, which is sent without a file. */
+  /** True for a file input, which is always sent without a file. */
   isFile?: boolean;
 }
 
@@ -35,7 +35,8 @@ export function encodedBody(
   }
   if (enctype !== 'multipart/form-data')
     return { contentType: 'application/x-www-form-urlencoded', body: urlEncoded(entries, encoding) };
-  // From the content, so that one form is always one request, and no value can hold its boundary.
+  // The boundary is a hash of the content, so the same form always produces the same request, and no value can contain
+  // the boundary.
   const boundary = `----FormBoundary${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
   const parts = entries.map(({ name, value, isFile }) => {
     const quoted = withCrlf(name).replace(/["\r\n]/g, encodeURIComponent);
@@ -52,9 +53,9 @@ function withCrlf(text: string): string {
   return text.replace(/\r\n?|\n/g, '\r\n');
 }
 
-/** A character that the encoding lacks becomes `&#N;`. */
+/** Percent-encodes text in the given encoding. A character that the encoding lacks becomes `&#N;`. */
 function percentEncoded(text: string, encoding: string, set: string): string {
-  // Loaded on first use, as it brings the tables of all encodings.
+  // Loaded on first use, because the module includes the tables of all encodings.
   const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;
   return percentEncodeAfterEncoding(encoding, text, set, set.includes(' '));
 }

@@ -1,4 +1,4 @@
-// Fills in a page's form and sends it, as a browser would.
+// Fills in a page's form, and builds the request that a browser would send for it.
 import type { SubmitPlan } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import { Refusal } from '../errors';
@@ -25,17 +25,20 @@ import { type Headers, isWebAddress, type Request, type RequestContext } from '.
 
 export interface FormPage {
   document: Document;
-  /** Where it came from, with any secrets: a form without an action goes back there. */
+  /** The page's URL, including any secrets, because a form without an action is submitted to this URL. */
   url: string | undefined;
 }
 
-/** Under `next.submit`: the link or button that turns the page. The last page has none that is enabled. */
+/** For `next.submit`: returns the enabled link or button that leads to the next page, or undefined on the last page. */
 export function nextControl(document: Document, { next }: Config): Element | undefined {
   const { value, rule } = next!.control!;
   return selectAll(document, value, rule).find((element) => !isDisabled(element));
 }
 
-/** `submit` is that of `request`, or that of `next` with the number of this page. Throws a `Refusal`. */
+/**
+ * Builds the request for `request.submit` or `next.submit`. For `next.submit`, pass the current page's number. Throws a
+ * `Refusal`.
+ */
 export function submittedForm(
   page: FormPage,
   submit: SubmitPlan,
@@ -52,7 +55,7 @@ export function submittedForm(
   const filler = new Filler(config.vars, context, isNext ? { page: pageNumber } : {});
   const form = new Form(element, document, filler, config.allow, rule);
   if (submit.button !== undefined) form.pressOneOf(buttons, submit.button);
-  // A link's script sends the form without a button, and the form's first one would start a new search.
+  // A link's script submits the form without any button. Pressing the form's first button would start a new search.
   else if (clicked) form.click(clicked);
   else form.pressEnter();
   for (const [name, written] of Object.entries(submit.with)) form.enter(name, written);
@@ -78,12 +81,12 @@ function findForm(
   );
 }
 
-/** For a message: a selector that tells this element from others. */
+/** Returns a selector that identifies the element in a message. */
 function selectorOf(element: Element): string {
   const attribute = ['id', 'name', 'value', 'action', 'class'].find((name) => element.attribute(name));
   if (!attribute) return element.name;
   const value = element.attribute(attribute)!;
-  // The rest of an address may hold a session.
+  // Show only the start of an action URL, because the rest may contain a session id.
   const [start = ''] = attribute === 'action' ? value.split(/[?;#]/) : [value];
   return `${element.name}[${attribute}${start === value ? '' : '^'}=${quote(start)}]`;
 }
@@ -108,7 +111,10 @@ class Form {
     return this.controls.filter(isSubmitButton);
   }
 
-  /** Scripts enable a button once the form is filled in, so a disabled one counts too. */
+  /**
+   * Presses the first enabled button, or else the first disabled button, since scripts often enable a button once the
+   * form is filled in.
+   */
   pressEnter(): void {
     this.pressed = this.buttons.find((button) => !button.isDisabled) ?? this.buttons[0];
   }
@@ -141,7 +147,8 @@ class Form {
     const enabled = named.filter((control) => !control.isDisabled || isSubmitButton(control));
     if (enabled.length === 0) this.doubt({ name }, rule);
     const usable = enabled.length > 0 ? enabled : named;
-    // A hidden control beside a box of its name is what the server gets while the box is not checked.
+    // Leave hidden inputs alone if a visible control has the same name. Such an input supplies the value for an
+    // unchecked checkbox.
     const shown = usable.filter(({ type }) => type !== 'hidden');
     const controls = shown.length > 0 ? shown : usable;
     const isSecret = secrecyOf(name) === 'secret' || controls.some(({ type }) => type === 'password');
@@ -154,7 +161,7 @@ class Form {
     this.distribute(entered, controls, rule);
   }
 
-  /** Gives each text to the control that offers it, or else to the next one that takes any text. */
+  /** Assigns each text to the control that offers it as an option, or else to the next free-text control. */
   private distribute(texts: readonly string[], controls: readonly Control[], rule: string): void {
     const offers = optionsOf(controls, this.document);
     const free = controls.filter((control) => control.type !== 'select' && !isBox(control) && !isSubmitButton(control));
@@ -162,7 +169,7 @@ class Form {
     const isSwitch = controls.length === 1 && (isBox(first) || isSubmitButton(first));
     let typed = 0;
     for (const text of texts) {
-      // Selects that share a name take one value each.
+      // Prefer controls that have no value yet, so that selects with the same name get one value each.
       const open = offers.filter(({ control }) => this.values.get(control)!.length === 0);
       const offer =
         [...open, ...offers].find(({ value }) => value === text) ??
@@ -171,7 +178,7 @@ class Form {
       if (offer && isSubmitButton(offer.control)) this.pressed = offer.control;
       else if (offer) this.values.get(offer.control)!.push(offer.value);
       else if (!(isSwitch && text === 'false')) {
-        // Only the real request knows what a secret stands for.
+        // In a public request, a secret is only a placeholder, so it cannot be checked against the options.
         const isUnknown = this.filler.isPublic && (text.includes('${') || text.includes(REDACTED));
         if (free.length === 0 && !isUnknown) {
           const options = offers.map(({ value, label }) => ({ value, label }));
@@ -240,7 +247,7 @@ class Form {
   }
 }
 
-/** Under the default referrer policy, strict-origin-when-cross-origin. */
+/** Returns the Origin and Referer headers under the default referrer policy, strict-origin-when-cross-origin. */
 function sourceHeaders(pageUrl: string, action: string): Headers {
   const [from, to] = [new URL(pageUrl), new URL(action)];
   if (from.protocol === 'https:' && to.protocol === 'http:') return { origin: 'null' };

@@ -1,4 +1,4 @@
-// The next page where no link names it: by number or cursor, and by the Link header.
+// Finds the next page when there is no link to it: by page number, by cursor, or from the Link header.
 import type LinkHeader from 'http-link-header';
 import type { Config } from '../contract/schema';
 import { attempt } from '../errors';
@@ -9,15 +9,18 @@ import { contractHeaders, requestWith } from './first';
 import { isWebAddress, type Request, type RequestContext } from './request';
 
 export interface ListPosition {
-  /** Where the list's first page came from. */
+  /** The URL of the list's first page. */
   url: string | undefined;
-  /** Of the page just read. */
+  /** The number of the page just read. */
   pageNumber: number;
-  /** Of the page just read. */
+  /** The fields of the page just read. */
   fields: Fields;
 }
 
-/** Undefined if the list ends, as an expression over the page gives null. Throws a `Refusal`. */
+/**
+ * Builds the request for the next page. Returns undefined at the end of the list, which an expression signals by
+ * returning null. Throws a `Refusal`.
+ */
 export function nextRequest(config: Config, context: RequestContext, position: ListPosition): Request | undefined {
   const { url: written, ...changes } = config.next!.request!;
   const filler = new Filler(config.vars, context, { page: position.pageNumber, top: position.fields });
@@ -26,7 +29,8 @@ export function nextRequest(config: Config, context: RequestContext, position: L
   if (filler.hasEnded) return undefined;
   const url = resolveUrl(withOtherParameters(address, position.url), position.url);
   if (!url || !isWebAddress(url) || others.length > 0) throw invalidRequest({ cause: 'address' }, 'next.url');
-  // After a form, sites go on with plain links. An API that takes JSON takes it for every page.
+  // Repeat the first request's form only if `next` asks for a form, because sites usually continue with plain links.
+  // Always repeat a JSON body, because an API expects it for every page.
   const repeated = changes.form ? config.request : { json: config.request.json };
   const first = new Filler(config.vars, context);
   const request = requestWith(url, mergedBody(first.body(repeated, 'request'), changed));
@@ -38,18 +42,21 @@ export function nextRequest(config: Config, context: RequestContext, position: L
   };
 }
 
-/** Throws a `Refusal` if the header is malformed. */
+/** Returns the `rel=next` URL in a Link header. Throws a `Refusal` if the header is malformed. */
 export function linkHeaderNext(value: string | undefined, base: string): string | undefined {
   if (!value) return undefined;
   const links = attempt(() => (require('http-link-header') as typeof LinkHeader).parse(value));
-  // A link with an anchor is about another resource.
+  // A link with an `anchor` parameter describes another resource.
   const next = links?.rel('next').find(({ anchor }) => anchor === undefined);
   const address = next && resolveUrl(next.uri, base);
   if (!links || (next && !address)) throw invalidRequest({ cause: 'link-header' }, 'next.header');
   return address?.split('#', 1)[0];
 }
 
-/** As a link, `?page=2` would drop the search and filters of the first address, and page through another list. */
+/**
+ * Adds the first URL's other query parameters to a URL such as `?page=2`. Resolving it like a link would drop the
+ * search and filters, and page through a different list.
+ */
 function withOtherParameters(address: string, first = ''): string {
   if (!address.startsWith('?')) return address;
   const given = new URLSearchParams(address);

@@ -1,8 +1,8 @@
-// A request as one value, from the contract to the recording.
+// Represents an HTTP request as a plain value, which is built from the contract, then sent and recorded.
 import { createHash } from 'node:crypto';
 import { withoutSecrets } from '../url';
 
-/** Names are in lower case. */
+/** Header names are in lower case. */
 export type Headers = Record<string, string>;
 
 export interface Request {
@@ -10,34 +10,40 @@ export interface Request {
   url: string;
   headers: Headers;
   body?: string | Uint8Array;
-  /** What the contract has put into the address or body. A link has none. */
+  /** The values that the contract put into the URL or body. A request for a link has none. */
   inputs?: RequestInput[];
 }
 
 export interface RequestInput {
   name: string;
   value: string;
-  /** By its name, or as the value of a password control. */
+  /** True if the name suggests a secret, or if the value is entered in a password field. */
   isSecret: boolean;
 }
 
-/** Replaces each `${NAME}` in a text of the contract. */
+/** Replaces each `${NAME}` in a string from the contract with the secret's value. */
 export type Fill = (text: string, rule: string, encode?: (value: string) => string) => string;
 
 export interface RequestContext {
   /** An ISO 8601 instant. */
   now: string;
-  /** Without it the request is a public one: `${NAME}` stays, and passwords are replaced. It is for names and keys. */
+  /**
+   * If omitted, the request is *public*: `${NAME}` is left as written, and passwords are redacted. Public requests are
+   * used for display names and recording keys.
+   */
   fill?: Fill;
 }
 
-/** Identifies a public request in a recording. It holds no header, and so no cookie. */
+/** Returns the key of a public request in a recording. The key includes no headers, and therefore no cookies. */
 export function requestKey({ method, url, body = '' }: Request): string {
   const address = withoutSecrets(url.split('#', 1)[0]!);
   return method === 'GET' ? address : `POST ${address} ${createHash('sha256').update(body).digest('hex')}`;
 }
 
-/** Whether what was written for one address may go to the other: the same origin, or from http on to https. */
+/**
+ * True if headers meant for one URL may be sent to the other: the origin is the same, or http is upgraded to https on
+ * the same host.
+ */
 export function keepsHeaders(fromAddress: string, toAddress: string): boolean {
   const [from, to] = [new URL(fromAddress), new URL(toAddress)];
   const isUpgrade = from.protocol === 'http:' && to.protocol === 'https:' && from.hostname === to.hostname;

@@ -1,4 +1,5 @@
-// Signs that a list goes on. Without them, a renamed link or a new pager would end the list unseen.
+// Detects that a list continues on another page. Without this, a renamed link or a new pager would silently cut the
+// list short.
 import type { Config } from '../contract/schema';
 import { rootJsonOf } from '../fields/json';
 import { isDisabled } from '../fields/links';
@@ -10,27 +11,29 @@ import { concealerOf } from '../text/concealed';
 import { anchorOf, type PageText } from '../text/page-text';
 import { resolveUrl, withoutSecrets } from '../url';
 
-/** A whole label, less its arrows. "Next month" and "Next article" are no pager's. */
+/**
+ * Matches the whole label of a "next page" control, with arrows removed. "Next month" and "Next article" do not match.
+ */
 const NEXT_LABEL =
   /^(?:(?:go to )?(?:the )?next(?: page| results| \d+(?: \w+)?)?|older(?: \w+)?|(?:load|show) more|more results|weiter|nächste(?: seite)?|(?:page )?suivante?|(?:página )?siguiente|(?:pagina )?successiv[ao]|próxim[ao](?: página)?|volgende(?: pagina)?|następna(?: strona)?|nästa|далее|следующая|次へ|次のページ|下一页|下一頁|다음)$/i;
 const ARROWS = /[\s>›»→⟩❯▶►<‹«←.…]+/g;
 const NEXT_MEMBER =
   /^(?:next_?(?:page)?_?(?:url|link|href|cursor|token|offset|number)?|has_?(?:more|next)_?(?:pages?|results)?|continuation_?(?:token)?)$/i;
-/** How deep a JSON body keeps what it says about its pages: `meta.links.next`. */
+/** How deep to search a JSON body for paging information such as `meta.links.next`. */
 const MAX_DEPTH = 4;
 const ARROW_LABEL = /^[>›»→⟩❯▶►]$/;
-/** A label that only a list's pager has, unlike "Next" and "Show more". */
+/** Matches labels that only a list's pager has. "Next" and "Show more" also appear on other widgets. */
 const PAGING_LABEL = /page|results|older|load more|seite|p[áa]gina|strona|ページ|[页頁]/i;
 const PAGER_NAME = /pagin|pager|paging|page-?(?:nav|link|num)/i;
-/** These have a "Next" and numbers too. */
+/** Matches the names of other widgets that also have a "Next" control and numbers. */
 const OTHER_WIDGET_NAME = /carousel|slide|swiper|slick|gallery|lightbox|calendar|datepicker|wizard/i;
-/** An attribute that holds a script, or that a framework binds one to. */
+/** Matches attributes that contain a script, or that a framework binds a handler to. */
 const HANDLER_NAME = /click|^hx-(?:get|post)$|^data-(?:page|action)/;
 const IDLE_SCRIPT = /^(?:javascript:)?\s*(?:void\s*\(?0\)?|return false|\/\/)?[\s;]*$/i;
 const CONTROLS = names('a button input span li div td img');
-/** In characters, with room for an icon. */
+/** The maximum length of a control's markup, in characters. It leaves room for an inline icon. */
 const MAX_CONTROL_SOURCE = 5000;
-/** How far around a control the name of its widget is looked for. */
+/** How many elements, from a control outwards, are searched for the name of its widget. */
 const WIDGET_LEVELS = 5;
 
 export interface Pager {
@@ -38,11 +41,14 @@ export interface Pager {
   range: Range;
 }
 
-/** What shows that the page's list goes on: a link, a control that posts back or runs a script, or a member of JSON. */
+/**
+ * Returns evidence that the page's list continues: a link, a control that posts back or runs a script, or a JSON
+ * property.
+ */
 export function pagerOf(page: PageText, config: Config, pageNumber: number | undefined): Pager | undefined {
   const root = rootJsonOf(page.document);
   if (root) {
-    const path = memberOnMore(root.value, '$', MAX_DEPTH);
+    const path = findPagingProperty(root.value, '$', MAX_DEPTH);
     return path === undefined ? undefined : { evidence: { kind: 'member', path }, range: anchorOf(page) };
   }
   const [link] = furtherLinks(page, pageNumber);
@@ -51,7 +57,9 @@ export function pagerOf(page: PageText, config: Config, pageNumber: number | und
   return control && { evidence: { kind: 'script' }, range: startTagOf(control) };
 }
 
-/** The links that say that they lead to the next page, and whose address is that of a later page of this list. */
+/**
+ * Returns the links that are labelled as leading to the next page, and whose URL looks like a later page of this list.
+ */
 export function furtherLinks(page: PageText, pageNumber: number | undefined): Element[] {
   if (page.url === undefined || !URL.canParse(page.url)) return [];
   const own = new URL(page.url);
@@ -60,7 +68,7 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
     const address = href && resolveUrl(href, page.baseUrl());
     if (!address) return [];
     const other = new URL(withoutSecrets(address));
-    const sameListStep = stepBetween(own, other);
+    const sameListStep = comparePageUrls(own, other);
     // The second page of `/news` may be `/archive/page/2`.
     const namesNextPage = own.origin === other.origin && statedPageOf(other) === (pageNumber ?? statedPageOf(own)) + 1;
     const step = sameListStep ?? (namesNextPage ? 'further' : undefined);
@@ -68,14 +76,14 @@ export function furtherLinks(page: PageText, pageNumber: number | undefined): El
     const labels = labelsOf(page, element);
     if (sameListStep && pageNumber !== undefined && labels[0] === String(pageNumber + 1))
       return { element, isNumber: true };
-    // With a title for its label, it leads to the next article.
+    // A `rel=next` link with a long label is probably the title of the next article, not a pager.
     const isMarked = /(?:^|\s)next(?:\s|$)/i.test(element.attribute('rel') ?? '') && labels[0]!.split(' ').length <= 5;
     return isMarked || (saysNext(labels) && step === 'further') ? { element, isNumber: false } : [];
   });
   return found.toSorted((a, b) => Number(a.isNumber) - Number(b.isNumber)).map(({ element }) => element);
 }
 
-/** Whether an element turns to the next page without having its address. */
+/** True if an element leads to the next page through a script or a form, rather than a URL. */
 function isScriptedPager(page: PageText, element: Element, pageNumber: number): boolean {
   if (!CONTROLS.has(element.name) || element.end - element.start > MAX_CONTROL_SOURCE) return false;
   const script = scriptOf(element);
@@ -88,15 +96,18 @@ function isScriptedPager(page: PageText, element: Element, pageNumber: number): 
   if (OTHER_WIDGET_NAME.test(markup)) return false;
   if (PAGER_NAME.test(markup) || labels.some((label) => PAGING_LABEL.test(label))) return true;
   if (/page/i.test(script)) return true;
-  // "Show more" mostly unfolds a text, and a button that neither runs nor sends anything may belong to any widget.
+  // "Show more" usually expands a text. A button that has no script and submits no form could belong to any widget.
   const submits = element.attribute('type') !== 'button' && ancestors.some(({ name }) => name === 'form');
   if ((!script && !submits) || /show more/i.test(labels.join())) return false;
   if (isNumber) return followsNumber(element, pageNumber);
-  // An arrow also sends a search or a subscription.
+  // A bare arrow is not enough, because it may also submit a search or a subscription form.
   return script !== '' || !ARROW_LABEL.test(labels[0]!) || /next/i.test(markup);
 }
 
-/** What a control without an address runs. Empty for a button that does not say, and undefined for no such control. */
+/**
+ * Returns the script that a control without a URL runs. Returns '' for a button with no visible handler, and undefined
+ * if the element is no such control.
+ */
 function scriptOf(element: Element): string | undefined {
   const href = element.attribute('href')?.trim() ?? '';
   const isScriptLink = /^javascript:/i.test(href);
@@ -109,7 +120,7 @@ function scriptOf(element: Element): string | undefined {
   return /^(?:submit|button|image)$/i.test(type) && handlers.length === 0 ? '' : undefined;
 }
 
-/** Whether the text before a control is the number of the page that is shown. */
+/** True if the text before a control is the number of the current page. */
 function followsNumber(control: Element, pageNumber: number): boolean {
   const item = control.previous || control.next ? control : (parentOf(control) ?? control);
   for (let node = item.previous; node; node = node.previous) {
@@ -120,7 +131,7 @@ function followsNumber(control: Element, pageNumber: number): boolean {
   return false;
 }
 
-/** The text that is shown, and then what else names the control. */
+/** Returns a control's visible text, followed by its `aria-label`, `title` and image `alt`. */
 function labelsOf(page: PageText, element: Element): string[] {
   const shown = element.name === 'input' ? (element.attribute('value') ?? '') : page.lineOf(element);
   const image = element.name === 'input' ? element : childrenOf(element).find(({ name }) => name === 'img');
@@ -137,7 +148,7 @@ function saysNext(labels: string[]): boolean {
 }
 
 function nameOf(element: Element): string {
-  // The body's classes name all that the page has.
+  // Ignore the classes of `body` and `html`, which often name every widget on the page.
   if (element.name === 'body' || element.name === 'html') return '';
   return ['id', 'class', 'name', 'aria-label'].map((name) => element.attribute(name) ?? '').join(' ');
 }
@@ -151,13 +162,16 @@ function isHidden(element: Element): boolean {
   return [element, ...ancestorsOf(element)].some((each) => concealerOf(each)?.kind === 'hidden');
 }
 
-/** The number that an address calls its page, as in `?page=2` or `/page/2`, or else 1. */
+/** Returns the page number in a URL, as in `?page=2` or `/page/2`, or 1 if there is none. */
 function statedPageOf({ pathname, search }: URL): number {
   return Number(/(?<![a-z])page[d=/_-]{0,2}(\d+)(?![a-z\d])/i.exec(pathname + search)?.[1] ?? 1);
 }
 
-/** Undefined unless the two are pages of one list. `page=1` is this very page, or where pages count from 0 the second. */
-function stepBetween(own: URL, other: URL): 'further' | 'unclear' | undefined {
+/**
+ * Returns 'further' if `other` is a later page of the same list, and undefined if it is not. Returns 'unclear' for
+ * `page=1`, which is the current page unless the site counts from 0.
+ */
+function comparePageUrls(own: URL, other: URL): 'further' | 'unclear' | undefined {
   const stemOf = ({ pathname }: URL): string =>
     pathname.replace(/\.\w+$/, '').replace(/(?:[/_-]?(?:index|page|p)?[/_-]?\d*\/?){1,2}$/i, '');
   if (own.origin !== other.origin || stemOf(own) !== stemOf(other)) return undefined;
@@ -166,22 +180,25 @@ function stepBetween(own: URL, other: URL): 'further' | 'unclear' | undefined {
   const before = partsOf(own);
   const changed = [...partsOf(other)].filter(([name, value]) => value && value !== before.get(name));
   const numbers = changed.filter(([, value]) => /^\d+$/.test(value));
-  // A cursor.
+  // A changed parameter that is not a number is taken to be a cursor.
   if (numbers.length === 0) return changed.length > 0 ? 'further' : undefined;
   const raised = numbers.filter(([name, value]) => Number(value) > Number(before.get(name) || 0));
-  // `/news/2` is a page of `/news`, and `/news/1207` one of its items.
+  // `/news/2` is a page of `/news`, but `/news/1207` is one of its items.
   const isItem = ([name, value]: [string, string]): boolean => name === '/' && !before.get(name) && Number(value) > 100;
   if (raised.length === 0 || raised.some(isItem)) return undefined;
   return raised.some(([name, value]) => before.get(name) || Number(value) > 1) ? 'further' : 'unclear';
 }
 
-/** The path of a member such as `next_cursor` or `has_more` that has something to say. Records are not looked into. */
-function memberOnMore(value: unknown, path: string, depth: number): string | undefined {
+/**
+ * Returns the path of a JSON property such as `next_cursor` or `has_more` whose value says that there is more. Arrays
+ * are not searched, because they contain the records.
+ */
+function findPagingProperty(value: unknown, path: string, depth: number): string | undefined {
   if (typeof value !== 'object' || value === null || Array.isArray(value) || depth === 0) return undefined;
   for (const [name, inner] of Object.entries(value)) {
     const isSet = typeof inner !== 'object' && Boolean(inner) && !/^(?:-1|0|false)$/.test(String(inner));
     const found =
-      isSet && NEXT_MEMBER.test(name) ? `${path}.${name}` : memberOnMore(inner, `${path}.${name}`, depth - 1);
+      isSet && NEXT_MEMBER.test(name) ? `${path}.${name}` : findPagingProperty(inner, `${path}.${name}`, depth - 1);
     if (found) return found;
   }
   return undefined;

@@ -1,4 +1,4 @@
-// Why a heading or text was not found: it is left out of the text, or it is worded differently.
+// Explains why a required heading or text was not found: it is excluded from the extracted text, or worded differently.
 import { ancestorsOf, type Element, rangeOf, rawTextOf } from '../parse/tree';
 import { placeOf, type Range } from '../range';
 import type { PageText } from '../text/page-text';
@@ -22,11 +22,11 @@ export function nearHeading(page: PageText, phrase: string): NearMiss | undefine
   const closest =
     nearest(phrase, page.headings(), ({ text }) => text) ??
     page.headings().find(({ text }) => isCutShort(phrase, text));
-  if (hidden && !(closest && isLikelier(phrase, closest.text, page.whole().lineOf(hidden))))
-    return leftOut(page, rangeOf(hidden));
+  if (hidden && !(closest && isBetterHint(phrase, closest.text, page.whole().lineOf(hidden))))
+    return excludedHint(page, rangeOf(hidden));
   if (closest) return similar(page, closest.text, rangeOf(closest.element));
   const span = findPhrase(page, phrase);
-  if (!span) return inDefaultSkip(page, phrase) ?? firstHeading(page);
+  if (!span) return defaultSkipHint(page, phrase) ?? firstHeading(page);
   const range = page.normalized().sourceRange(span);
   return { hint: `The text is on ${lineOf(page, range)}, but not in an h1-h6.`, range };
 }
@@ -35,16 +35,19 @@ export function nearText(page: PageText, phrase: string): NearMiss | undefined {
   const hidden = findPhrase(page.whole(), phrase);
   const normalized = page.normalized();
   const textOf = ({ start, end }: Range): string => normalized.text.slice(start, end);
-  const closest = nearest(phrase, windowsLike(normalized.text, normalizeLine(phrase)), textOf);
+  const closest = nearest(phrase, candidateWordRuns(normalized.text, normalizeLine(phrase)), textOf);
   const isReworded = (span: Range): boolean =>
     closest !== undefined &&
-    isLikelier(phrase, lineAround(normalized.text, closest), lineAround(page.whole().text, span));
-  if (hidden && !isReworded(hidden)) return leftOut(page, page.whole().sourceRange(hidden));
-  return inDefaultSkip(page, phrase) ?? (closest && similar(page, textOf(closest), normalized.sourceRange(closest)));
+    isBetterHint(phrase, lineAround(normalized.text, closest), lineAround(page.whole().text, span));
+  if (hidden && !isReworded(hidden)) return excludedHint(page, page.whole().sourceRange(hidden));
+  return defaultSkipHint(page, phrase) ?? (closest && similar(page, textOf(closest), normalized.sourceRange(closest)));
 }
 
-/** A skipped line that only mentions the phrase says less than a kept one that nearly is the phrase. */
-function isLikelier(phrase: string, kept: string, skipped: string): boolean {
+/**
+ * True if the kept line is the better hint. A kept line that nearly equals the phrase beats a skipped line that merely
+ * mentions the phrase.
+ */
+function isBetterHint(phrase: string, kept: string, skipped: string): boolean {
   const likeness = similarity(phrase, skipped);
   return likeness < 1 && (isCutShort(phrase, kept) || similarity(phrase, kept) > likeness);
 }
@@ -70,7 +73,7 @@ function firstHeading(page: PageText): NearMiss | undefined {
   return { hint: `No heading is close; the first is ${quote(first.text)} (${lineOf(page, range)}).`, range };
 }
 
-function leftOut(page: PageText, range: Range): NearMiss {
+function excludedHint(page: PageText, range: Range): NearMiss {
   const overlaps = (element: Element): boolean =>
     rangeOf(element).start < range.end && range.start < rangeOf(element).end;
   const rule = page.rendering.skipped.find(({ element }) => overlaps(element))?.rule;
@@ -78,25 +81,28 @@ function leftOut(page: PageText, range: Range): NearMiss {
   return { hint: `It is on ${lineOf(page, range)}, ${where}.`, range };
 }
 
-function inDefaultSkip(page: PageText, phrase: string): NearMiss | undefined {
+function defaultSkipHint(page: PageText, phrase: string): NearMiss | undefined {
   const pattern = phrasePattern(phrase);
-  const holder = page
+  const container = page
     .whole()
     .rendering.skipped.find(
       ({ element, rule }) => rule === DEFAULT_SKIP && pattern.test(normalizeLine(rawTextOf(element))),
     )?.element;
-  if (!holder) return undefined;
-  const range = rangeOf(holder);
-  const isInHead = ancestorsOf(holder).some(({ name }) => name === 'head');
-  const remedy = isInHead || holder.name === 'script' ? '' : ` To keep it, add ${holder.name} to text.keep.`;
+  if (!container) return undefined;
+  const range = rangeOf(container);
+  const isInHead = ancestorsOf(container).some(({ name }) => name === 'head');
+  const remedy = isInHead || container.name === 'script' ? '' : ` To keep it, add ${container.name} to text.keep.`;
   return {
-    hint: `It is in the <${holder.name}> on ${lineOf(page, range)}, which is skipped by default.${remedy}`,
+    hint: `It is in the <${container.name}> on ${lineOf(page, range)}, which is skipped by default.${remedy}`,
     range,
   };
 }
 
-/** Runs of about as many words as the phrase, from the lines that share the start or end of a word with it. */
-function windowsLike(text: string, phrase: string): Range[] {
+/**
+ * Returns runs of about as many words as the phrase has. Only lines that contain the start or end of one of the
+ * phrase's words are searched.
+ */
+function candidateWordRuns(text: string, phrase: string): Range[] {
   const wanted = phrase.toLowerCase().split(' ');
   const stems = wanted.flatMap((word) => [word.slice(0, 4), word.slice(-4)]).filter((stem) => stem.length > 2);
   const windows: Range[] = [];

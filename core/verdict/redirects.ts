@@ -1,25 +1,28 @@
-// Pages that only send the browser on to another address.
+// Detects pages that only redirect the browser to another URL.
 import { type Element, rawTextOf } from '../parse/tree';
 import { resolveUrl } from '../url';
 import { DATA, findOutsideMargins, type ShortPage, type Sign, totalLengthOf } from './short-page';
 
-/** In seconds. Nobody reads a page that leaves at once, and one that stays longer than a notice is there to be read. */
+/**
+ * Delays of a `<meta>` refresh, in seconds. A page that leaves at once is a redirect. A page that stays longer than a
+ * short notice needs is meant to be read.
+ */
 export const MAX_INSTANT_DELAY = 1;
 export const MAX_NOTICE_DELAY = 15;
 export const MAX_UNSURE_DELAY = 3;
 export const MAX_INSTANT_TEXT = 1500;
 export const MAX_NOTICE_TEXT = 400;
 export const MAX_SCRIPT_STUB_TEXT = 200;
-/** A longer script is an application's. */
+/** A longer script is assumed to belong to an application, not to a redirect. */
 export const MAX_STUB_SCRIPT = 4000;
 
 export const REFRESHES = 'meta[http-equiv=refresh i][content]';
-/** All of a refresh's `content` that stands before the address. */
+/** Matches the part of a refresh's `content` before the URL. */
 export const REFRESH_START = /^\s*[\d.]+(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?["']?/i;
 export const LOAD_HANDLERS = 'body[onload]';
-/** "Redirecting", in English and the Romance languages. */
+/** Matches "redirecting" in English and the Romance languages. */
 export const ANNOUNCEMENT = /redir[ei]/;
-/** Stands in for the page's address, so that "", "#top" and "?t=1" still lead to the page itself. */
+/** Used when the page's URL is unknown, so that "", "#top" and "?t=1" still resolve to the page itself. */
 export const UNKNOWN_URL = 'https://unknown.invalid/unknown';
 
 const LOCATION = String.raw`(?<![\w$.])(?<!var |let )(?<!const )(?:(?:window|document|top|self|parent)\.){0,2}location`;
@@ -28,15 +31,15 @@ export const RELOAD = new RegExp(
   String.raw`${LOCATION}(?:\.reload\s*\(|(?:\.href)?\s*=\s*${LOCATION}(?:\.href)?\s*(?![\w\s.+]))`,
 );
 export const SETS_COOKIE = /document\.cookie\s*=(?!=)/;
-/** The start of a function that runs without the visitor doing anything. */
+/** Matches the start of a function that runs without any action by the visitor. */
 export const AUTOMATIC_CALL =
   /(?:setTimeout\s*\(|onload\s*=|["'](?:load|DOMContentLoaded)["']\s*,|(?:ready|\$|^|[\s;])\()\s*(?:function\s*\(\w*\)|\(\w*\)\s*=>)/g;
-/** A timer of 20 seconds or more, such as one that ends a session. */
+/** Matches a timer delay of 20 seconds or more, such as a session timeout. */
 export const LONG_DELAY = /,\s*(?:[2-9]\d{4}|\d{6}|\de[4-9])|\b60\s*\*|\*\s*60/;
-/** A timer also takes its code as a string. */
+/** Matches `setTimeout` with its code passed as a string. */
 export const TIMER_QUOTE = /setTimeout\s*\(\s*["']/g;
 export const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\/\/.*|\/\*(?:(?!\*\/)[^])*/g;
-/** What follows one of these may never run. */
+/** Matches constructs after which code may never run. */
 export const CONDITION = /\b(?:if|case|catch|function)\b|=>|\?|&&|\)\s*\{/;
 
 export function redirectSign(short: ShortPage): Sign | undefined {
@@ -50,7 +53,8 @@ export function redirectSign(short: ShortPage): Sign | undefined {
     const { delay, target } = refreshOf(element);
     const isInstant = delay <= MAX_INSTANT_DELAY;
     if (!target || isSamePage(short, target, isInstant)) continue;
-    // Without the page's address, a relative one may be its own. A notice would offer a link.
+    // If the page's URL is unknown, a relative target may be the page itself. A real redirect notice would offer a
+    // link.
     const isSure = short.page.url !== undefined || resolveUrl(target, undefined) !== undefined || hasLink;
     const maxDelay = isSure ? MAX_NOTICE_DELAY : MAX_UNSURE_DELAY;
     if (isInstant || ((delay <= maxDelay || isAnnounced) && isNotice(MAX_NOTICE_TEXT))) {
@@ -75,7 +79,10 @@ function refreshOf(meta: Element): { delay: number; target: string } {
   return { delay: Number(/^\s*\d*/.exec(start)![0]), target: content.slice(start.length).trim().replace(/["']$/, '') };
 }
 
-/** A page that reloads itself often changes its query, to get past caches. */
+/**
+ * True if the target is the page itself. The query can be ignored, because a page that reloads itself often changes its
+ * query to bypass caches.
+ */
 function isSamePage({ page }: ShortPage, target: string, countsQuery: boolean): boolean {
   const [own, other] = [page.url ?? '', target].map(
     (url) => resolveUrl(url, page.baseUrl() ?? UNKNOWN_URL)?.split(countsQuery ? '#' : /[?#]/, 1)[0],

@@ -1,3 +1,4 @@
+// Checks a page against the rules in `require`.
 import type { Requirement } from '../contract/rule-schema';
 import { startTagOf } from '../parse/tree';
 import type { Range } from '../range';
@@ -10,10 +11,10 @@ import { eachLineSpan } from '../text/source-map';
 import { nearHeading, nearText } from './near-miss';
 import { findHeading, findPattern, findPhrase } from '../text/search';
 
-/** A finding's place for the rule at hand. Without a range, it is the page's anchor. */
+/** Returns the location for a finding about the current rule. The range defaults to `anchorOf(page)`. */
 type PlaceAt = (range?: Range) => Place;
 
-/** The finding for a `require` rule that does not hold. */
+/** Checks one `require` rule, and returns a finding if the page does not meet it. */
 export function checkRequirement(page: PageText, requirement: Requirement, rule: string): Finding | undefined {
   const { heading, text, pattern, select, minLength, maxLineLength, min = 1, max = Infinity } = requirement;
   const at: PlaceAt = (range = anchorOf(page)) => ({ rule, range, custom: requirement.message });
@@ -74,7 +75,7 @@ function longLine(page: PageText, limit: number, at: PlaceAt): Finding | undefin
   return first && finding('line-too-long', { limit, length: lengthOf(first), others }, at(page.sourceRange(first)));
 }
 
-/** An emoji counts as one character, not two. */
+/** Counts code points, so that an emoji counts as one character and not two. */
 function characterCount(text: string): number {
   return text.length - (text.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0);
 }

@@ -1,4 +1,5 @@
-// What a visitor can read and do on a page with little text, whatever the contract skips.
+// Describes what a visitor can read and do on a page with little text, regardless of what the contract skips. The
+// built-in signs of error pages work from this description.
 import type { SIGN_FINDINGS } from '../findings/page';
 import { type Element, firstChildOf, type Node, nodeAfter, parentOf } from '../parse/tree';
 import { selectAll } from '../select/select';
@@ -6,17 +7,20 @@ import { BLOCKS, HEADINGS, SKIPPED } from '../parse/element-names';
 import type { PageText } from '../text/page-text';
 
 export const RULE = 'builtInSigns';
-/** In characters other than white space. Consent walls are the longest pages that a sign looks at. */
+/**
+ * The limit counts characters other than whitespace. It is set for consent walls, the longest pages that a built-in
+ * sign examines.
+ */
 export const MAX_SHORT_PAGE_TEXT = 4000;
 export const MAX_SHORT_PAGE_ELEMENTS = 5000;
 
 export const MOUNT_POINTS =
   '#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-app], [data-reactroot]';
 export const RUNNING_SCRIPTS = 'script:is(:not([type]), [type=""], [type=module], [type*=javascript])';
-/** What a site puts around every page. */
+/** Selects the *margins*: the navigation, header, footer and sidebars that a site puts around every page. */
 export const MARGINS =
   'nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], #nav, #header, #footer, .nav, .header, .footer';
-/** A notice has sentences and a link, but none of these. */
+/** Selects elements that suggest real content. A mere notice has sentences and a link, but none of these. */
 export const DATA = 'li, dd, th, td + td, pre, article';
 export const BUTTONS = 'button, [role=button], input[type=submit], input[type=button], input[type=image]';
 
@@ -26,43 +30,43 @@ export interface Sign {
   element: Element;
 }
 
-/** Where an element stands. Each of these may be the element itself. */
+/** An element's context in the page. `block`, `control` and `form` are ancestors, or the element itself. */
 export interface Place {
   block: Element;
-  /** The outermost button, link or list of options. */
+  /** The outermost enclosing button, link or `select`. */
   control?: Element;
   form?: Element;
   isInHeading: boolean;
   isInMargin: boolean;
 }
 
-/** One text node. */
+/** A text node with its context. */
 export interface Passage extends Place {
-  /** In lower case. */
+  /** The text, in lower case. */
   text: string;
   parent: Element;
 }
 
 export interface ShortPage {
   page: PageText;
-  /** In lower case. */
+  /** The page's title, in lower case. */
   title: string;
-  /** In document order, without what `noscript`, `svg` and the like hold. */
+  /** Every element with its context, in document order. The contents of `noscript`, `svg` and the like are left out. */
   places: Map<Element, Place>;
   passages: Passage[];
-  /** The passages that are neither a control's label nor in a margin. */
+  /** The passages that are neither a control's label nor in a margin (see `MARGINS`). */
   prose: Passage[];
   buttons: Set<Element>;
   scripts: Element[];
   find: (selector: string) => Element[];
 }
 
-/** A quick test that spares most pages the walk of `shortPageOf`. Spaces may double the length of a text. */
+/** A quick test that spares most pages the tree walk in `shortPageOf`. The limit is doubled to allow for spaces. */
 export function isLongText(text: string): boolean {
   return text.length > 2 * MAX_SHORT_PAGE_TEXT;
 }
 
-/** Undefined for a longer page, of which only the start is walked. */
+/** Describes a short page. Returns undefined for a longer page, as soon as the walk exceeds a limit. */
 export function shortPageOf(page: PageText): ShortPage | undefined {
   if (isLongText(page.normalized().text)) return undefined;
   const { document } = page;
@@ -114,14 +118,14 @@ export function totalLengthOf(passages: Passage[]): number {
   return passages.reduce((sum, { text }) => sum + lengthOf(text), 0);
 }
 
-/** The matches and all that they hold. */
+/** Returns the matches and all their descendants. */
 export function within(short: ShortPage, matches: Element[]): Set<Element> {
   const found = new Set(matches);
   for (const element of short.places.keys()) if (found.has(parentOf(element)!)) found.add(element);
   return found;
 }
 
-/** The elements and all that hold them. */
+/** Returns the elements and all their ancestors. */
 export function around(elements: Element[]): Set<Element> {
   const found = new Set<Element>();
   for (const start of elements) {

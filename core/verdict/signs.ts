@@ -1,5 +1,6 @@
-// Built-in signs of pages that are not the page. Each needs the page to have little text, and wording must be a whole
-// title, heading or page, so an article about captchas or error pages does not fire.
+// The built-in signs, which detect bot checks, server errors and other responses that stand in for the real page. Every
+// sign requires the page to have little text. A phrase must be the whole title, heading or page, so that an article
+// about captchas or error pages does not match.
 import { type Element, rangeOf, rawTextOf, startTagOf } from '../parse/tree';
 import { type Finding, finding } from '../findings/findings';
 import { selectAll } from '../select/select';
@@ -52,10 +53,10 @@ export const WORDINGS = [
   { code: 'server-error-page', pattern: whole(SERVER_ERRORS) },
   { code: 'redirect-page', pattern: whole(REDIRECTS) },
 ] as const;
-/** Between a title's own words and the site's name. */
+/** Separates the page's own title from the site's name. */
 export const TITLE_SEPARATOR = / [|·•–—-] /;
 
-/** Only challenge pages have these; the captcha widgets of ordinary forms are left out on purpose. */
+/** Selects markup that only challenge pages have. The captcha widgets of ordinary forms are left out on purpose. */
 export const CHALLENGE_MARKUP =
   '#challenge-form, #challenge-error-text, #cf-error-details, .cf-browser-verification, #px-captcha, #anubis_challenge, ' +
   'iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery.com"], script[src*="captcha-delivery.com"], ' +
@@ -64,7 +65,7 @@ export const CHALLENGE_SCRIPT = /\b(_cf_chl_opt|gokuProps)\s*=/;
 export const PLACEHOLDER = /^(loading.{0,20})?$/i;
 
 function isShort(page: PageText, limit: number): boolean {
-  // The first test spares most pages a second rendering.
+  // The first test is cheap, and spares most pages the second text extraction that `whole()` needs.
   return page.normalized().text.length <= limit && page.whole().text.length <= limit;
 }
 
@@ -80,7 +81,7 @@ export function errorPageSign(page: PageText): Finding | undefined {
   return sign && finding(sign.code, { evidence: sign.evidence }, { rule: RULE, range: rangeOf(sign.element) });
 }
 
-/** The wording or markup of a common server or challenge. */
+/** Detects the wording or markup of a common server error or bot challenge. */
 function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
   if (!isShort(page, MAX_ERROR_PAGE_TEXT)) return undefined;
   const title = page.title();
@@ -106,7 +107,7 @@ function knownPageSign({ page, scripts }: ShortPage): Sign | undefined {
   return element && { code: 'bot-check', evidence: `it has a challenge's <${element.name}>`, element };
 }
 
-/** Only asked of a page that failed its contract. */
+/** Detects an empty application shell, which needs a browser. Called only for a page that failed its contract. */
 export function shellSign(page: PageText): Finding | undefined {
   if (!isShort(page, MAX_SHELL_TEXT)) return undefined;
   const find = (selector: string): Element[] => selectAll(page.document, selector, RULE);

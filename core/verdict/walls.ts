@@ -1,5 +1,5 @@
-// Captchas and consent walls. Real pages have the same widgets and banners, so what tells a wall is that the page
-// has nothing else to read or to fill in.
+// Detects captcha pages and consent walls. Real pages have the same widgets and banners, so a page counts as a wall
+// only if it has nothing else to read or to fill in.
 import { ancestorsOf, type Element, parentOf } from '../parse/tree';
 import {
   around,
@@ -22,45 +22,51 @@ export const MAX_WALL_LINKS = 3;
 export const TEXT_FIELDS =
   'textarea, input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio])';
 export const CHOICES = 'input[type=radio], form select';
-/** Values that a contract can read although the page shows next to nothing. */
+/** Selects embedded data, which a contract can read even if the page shows almost nothing. */
 const EMBEDDED_DATA = 'script[type*=json]';
 
-/** Widgets that take their answer themselves. */
+/** Selects captcha widgets that need no separate answer field. */
 export const CAPTCHA_WIDGETS =
   '[data-sitekey], .g-recaptcha, .h-captcha, .cf-turnstile, altcha-widget, iframe[src*=captcha i], iframe[src*="challenges.cloudflare.com"]';
-/** A site's own puzzle, which may have one field for the answer. */
+/** Selects a site's own captcha, which may come with one field for the answer. */
 export const CAPTCHA_PUZZLES =
   'form:is([action*=captcha i], [id*=captcha i]), input[name*=captcha i]:not([type=hidden]), img:is([src*=captcha i], [id*=captcha i], [alt*=captcha i]), div:is([id*=captcha i], [class*=captcha i], [id*=turnstile], [class*=geetest])';
 export const CAPTCHA_ANSWERS = '[name*=captcha i], [id*=captcha i]';
 export const PLAIN_FIELDS = 'input:is(:not([type]), [type=text], [type=number], [type=tel])';
-/** These ask nothing of the visitor. */
+/** Selects invisible captchas and hidden elements, which require no action from the visitor. */
 export const UNSEEN_CAPTCHAS =
   '.grecaptcha-badge, [data-size=invisible], button, input[data-sitekey], [hidden], [style*="display:none"], [style*="display: none"]';
 export const CAPTCHA_PAGE_CONTENT = `article, th, dd, pre, video, ${EMBEDDED_DATA}`;
 
-/** A question, and a word on why it is asked. */
+/** Enough text for a question and a short explanation. */
 export const MAX_UNNAMED_CAPTCHA_TEXT = 400;
-/** A box that says what it is for, in its own markup, its form's or its button's label. */
+/**
+ * Matches words that show a text field to have another purpose, such as search. The field's markup, its form's markup
+ * and the button's label are tested.
+ */
 const OTHER_PURPOSE =
   /(?:^|\s)(?:q|s|k|kw|wd)(?:\s|$)|search|query|keyword|\bfind|look.?up|such|cherch|busca|cerca|zoek|szuka|поиск|найти|検索|搜索|검색|mail|subscri|newsletter|user|log.?in|phone|zip|post.?code|qty|quantity|cart|basket|track|coupon|\burl\b/;
 const DECORATION = /logo|brand|banner|icon|header|hero/;
 const STATIC_IMAGE = /^[^?]*\.(?:png|jpe?g|gif|svg|webp|avif)$/;
-/** Part of a file name that is made anew for each visitor. */
+/** Matches a file name that looks generated for each visitor. */
 const RANDOM_NAME = /(?:^|\/)(?=[^/]*\d)[\da-f-]{6,}\.\w+$/;
 
 export const CONSENT_PAGE_CONTENT = `main, article, table, li, ${MOUNT_POINTS}, ${EMBEDDED_DATA}`;
-/** A page about the site's cookies lists them. */
+/** Table headers suggest a page that lists the site's cookies, rather than a wall. */
 export const TABLE_HEADERS = 'th';
 export const MEDIA = 'img, video, audio, canvas, iframe';
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
-/** In an id or class, unless it tells a state, as `has-cookie-banner` does. */
+/** Matches the id or class of a consent notice, but not a state class such as `has-cookie-banner`. */
 export const NOTICE_NAME = /(?:^|\s)(?!(?:has|no|with|show|tag|category)[-_])\S*(?:cookie|consent|gdpr|cmp|privacy)/;
-/** In a control's attributes or its form's action, which are in English on sites of any language. */
+/**
+ * These two patterns are tested on a control's attributes and its form's action, which are usually in English whatever
+ * the site's language.
+ */
 export const AGREEING_MARKUP = /(?<![a-z])(?:accept|agree)(?!able|ment)/;
 export const CONSENT_ACTION = /consent|cookie-?wall/;
 
 const anyOf = (stems: string): string => stems.trim().split(/\s+/).join('|').replaceAll('_', ' ');
-/** Most languages borrow the word. */
+/** The stems of "cookie" in many languages. Most languages borrow the English word. */
 const COOKIE_STEMS = anyOf(`cookie kuki куки кукі колачи бисквитк ciastecz eväste çerez süti kakor kapsl küpsis slapuk
   sīkdat sīkfail kolači piškot vafrakök galetes témoin クッキー 쿠키 คุกกี้ कुकी কুকি کوکی كوكي تعريف_الارتباط עוגיות`);
 export const COOKIES = new RegExp(COOKIE_STEMS);
@@ -73,11 +79,11 @@ const AGREEING_STEMS = anyOf(`accept(?!able|ed|ance) agree(?!ment) allow i_conse
   de_acuerdo d.accord autoris entendi godkänn godta godkend tillad tillåt hyväks salli akcept zgadzam souhlas súhlas
   přijm prija elfogad kabul prihva sprejm nõustu sutink piekrīt приня приним соглас прийн погодж прием прихва αποδ
   αποδέχ συμφων 同意 接受 允许 承諾 許可 동의 수락 허용 ยอมรับ स्वीकार सहमत قبول موافق أوافق پذیر מסכים אישור setuju terima đồng_ý chấp_nhận`);
-const GOING_ON = anyOf('ok okay yes ja oui continue continuer continuar continua weiter doorgaan ga_verder');
+const CONTINUE_WORDS = anyOf('ok okay yes ja oui continue continuer continuar continua weiter doorgaan ga_verder');
 export const AGREEING_LABEL = new RegExp(
-  `(?<![a-z])(?:${AGREEING_STEMS})|^(?:${GOING_ON})(?:$|[!.,]| (?:with|mit|met|avec|con|to) )`,
+  `(?<![a-z])(?:${AGREEING_STEMS})|^(?:${CONTINUE_WORDS})(?:$|[!.,]| (?:with|mit|met|avec|con|to) )`,
 );
-/** A page about the site's cookies may well let the visitor accept them. */
+/** Matches the heading of a cookie policy. Such a page is real content, even if it has an accept button. */
 export const POLICY = new RegExp(
   anyOf('polic pol[ií]t[iy][qkc] statement richtlinie erklärung beleid verklaring политик ポリシー 政策'),
 );
@@ -86,8 +92,8 @@ export function captchaSign(short: ShortPage): Sign | undefined {
   if (totalLengthOf(short.prose) > MAX_CAPTCHA_TEXT) return undefined;
   const find = (selector: string): Element[] => findOutsideMargins(short, selector);
   const [widgets, puzzles] = [find(CAPTCHA_WIDGETS), find(CAPTCHA_PUZZLES)];
-  const holders = around([...widgets, ...puzzles]);
-  if (holders.size === 0 || find(CAPTCHA_PAGE_CONTENT).some((element) => !holders.has(element))) return undefined;
+  const containers = around([...widgets, ...puzzles]);
+  if (containers.size === 0 || find(CAPTCHA_PAGE_CONTENT).some((element) => !containers.has(element))) return undefined;
 
   const unseen = within(short, short.find(UNSEEN_CAPTCHAS));
   const answers = new Set(find(CAPTCHA_ANSWERS));
@@ -96,18 +102,21 @@ export function captchaSign(short: ShortPage): Sign | undefined {
   const isOneAnswer = widgets.length === 0 && fields.length === 1 && find(PLAIN_FIELDS).length === 1;
   if (others.length > 0 && !isOneAnswer) return undefined;
 
-  // An article about captchas has the word in its images and classes too, and a shop may keep an empty box for one.
-  const holdsText = around(short.prose.map(({ parent }) => parent));
+  // A captcha-like name is not enough. An article about captchas has the word in its images and classes too, and a shop
+  // may have an empty container for a captcha.
+  const containsText = around(short.prose.map(({ parent }) => parent));
   const hasFigures = hasNumbers(short);
   const isPuzzle = (element: Element): boolean => {
     if (short.places.get(element)!.form) return true;
-    return element.name === 'img' ? fields.length > 0 : !holdsText.has(element) && !hasFigures;
+    return element.name === 'img' ? fields.length > 0 : !containsText.has(element) && !hasFigures;
   };
   const element = [...widgets, ...puzzles.filter(isPuzzle)].find((candidate) => !unseen.has(candidate));
   return element && { code: 'bot-check', evidence: 'it has a captcha, and nothing else to fill in', element };
 }
 
-/** A site's own captcha that names itself nowhere: one image, one box for the answer, and a button. */
+/**
+ * Detects a site's own captcha whose markup never says "captcha": one image, one field for the answer, and a button.
+ */
 export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
   if (totalLengthOf(short.prose) > MAX_UNNAMED_CAPTCHA_TEXT) return undefined;
   const find = (selector: string): Element[] => findOutsideMargins(short, selector);
@@ -115,8 +124,8 @@ export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
   if (!box || otherFields.length > 0 || !find(PLAIN_FIELDS).includes(box) || box.attribute('value')) return undefined;
   const [image, ...otherImages] = find('img').filter((each) => !isDecoration(short, each));
   if (!image || otherImages.length > 0) return undefined;
-  const holders = around([image, box]);
-  if (find(CAPTCHA_PAGE_CONTENT).some((element) => !holders.has(element))) return undefined;
+  const containers = around([image, box]);
+  if (find(CAPTCHA_PAGE_CONTENT).some((element) => !containers.has(element))) return undefined;
 
   const { form } = short.places.get(box)!;
   const buttons = find(BUTTONS).filter((button) => short.places.get(button)!.form === form);
@@ -127,7 +136,7 @@ export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
   ];
   if (buttons.length === 0 || purpose.some((words) => OTHER_PURPOSE.test(words))) return undefined;
 
-  // Any one of these is common on other pages too.
+  // Require two clues, because each alone is common on other pages too.
   const source = markupOf(image, ['src']);
   const clues = [
     !STATIC_IMAGE.test(source) || RANDOM_NAME.test(source),
@@ -139,7 +148,10 @@ export function unnamedCaptchaSign(short: ShortPage): Sign | undefined {
   return { code: 'bot-check', evidence: 'it has only an image, a box for an answer and a button', element: image };
 }
 
-/** A logo, an icon or a counter. A captcha may be a link too, but one that only loads a new image. */
+/**
+ * True for a logo, an icon or a tracking pixel. A linked image counts too, unless the link only runs a script, as a
+ * captcha's reload link does.
+ */
 function isDecoration(short: ShortPage, image: Element): boolean {
   const { control, isInHeading } = short.places.get(image)!;
   if (isInHeading || (control && !/^(?:#|javascript:)/.test(control.attribute('href') ?? ''))) return true;
@@ -160,12 +172,13 @@ export function consentSign(short: ShortPage): Sign | undefined {
   const control = controls.find((candidate) => inNamed.has(candidate)) ?? controls[0];
   if (!control) return undefined;
 
-  // The notice holds the control and the words on the topic. A form alone sets nothing apart from the page.
-  const holdsTopic = around(onTopic.map(({ parent }) => parent));
+  // The notice is the element that contains both the control and the text about consent. A bare form does not count,
+  // because it does not separate the notice from the page.
+  const containsTopic = around(onTopic.map(({ parent }) => parent));
   const ancestors = ancestorsOf(control);
   const notice =
-    ancestors.findLast((element) => named.has(element) && holdsTopic.has(element)) ??
-    ancestors.find((element) => holdsTopic.has(element) && !short.places.get(element)!.form);
+    ancestors.findLast((element) => named.has(element) && containsTopic.has(element)) ??
+    ancestors.find((element) => containsTopic.has(element) && !short.places.get(element)!.form);
   if (!notice || hasContentBeside(short, notice)) return undefined;
   if (!named.has(notice) && short.find(TABLE_HEADERS).length > 0) return undefined;
   const isTheSubject = named.has(notice) || CONSENT_TOPIC.test(`${short.title} ${heading}`);
@@ -196,15 +209,18 @@ function agreeingControlsOf(short: ShortPage): Element[] {
       (short.buttons.has(element) && CONSENT_ACTION.test(markupOf(form, ['action'])))
     );
   });
-  return agreeing.length > 0 ? agreeing.map(([element]) => element) : bareChoiceOf(short);
+  return agreeing.length > 0 ? agreeing.map(([element]) => element) : adjacentButtonsOf(short);
 }
 
 function hasNumbers({ prose }: ShortPage): boolean {
   return prose.some(({ text }) => /\d/.test(text));
 }
 
-/** Buttons side by side after words on cookies, whatever their labels. A recipe has numbers, or is headed "cookies". */
-function bareChoiceOf(short: ShortPage): Element[] {
+/**
+ * Finds adjacent buttons, whatever their labels, on a page that mentions cookies. A cookie recipe is ruled out by its
+ * numbers, or by "cookies" in a heading.
+ */
+function adjacentButtonsOf(short: ShortPage): Element[] {
   const mentions = short.prose.filter(({ text }) => COOKIES.test(text));
   if (mentions.length === 0 || mentions.some(({ isInHeading }) => isInHeading)) return [];
   if (hasNumbers(short) || findOutsideMargins(short, DATA).length > 0) return [];
@@ -212,10 +228,13 @@ function bareChoiceOf(short: ShortPage): Element[] {
   return buttons.filter((button, index) => index > 0 && parentOf(buttons[index - 1]!) === parentOf(button));
 }
 
-/** A wall may have a logo or a heading beside its notice, and the site's margins. */
+/**
+ * True if the page has real content outside the notice. A wall may still have a logo or a heading, and the site's
+ * margins.
+ */
 function hasContentBeside(short: ShortPage, notice: Element): boolean {
-  const [inside, holders] = [within(short, [notice]), around([notice])];
-  const isBeside = (element: Element): boolean => !inside.has(element) && !holders.has(element);
+  const [inside, containers] = [within(short, [notice]), around([notice])];
+  const isBeside = (element: Element): boolean => !inside.has(element) && !containers.has(element);
   const outside = short.passages.filter(({ parent }) => !inside.has(parent));
   const passages = outside.filter(({ isInMargin, text }) => !isInMargin && !text.includes('©'));
   if (passages.some(({ control, isInHeading }) => !control && !isInHeading)) return true;
@@ -225,11 +244,14 @@ function hasContentBeside(short: ShortPage, notice: Element): boolean {
   const headings = new Set(passages.filter(({ isInHeading }) => isInHeading).map(({ block }) => block));
   const pieces = headings.size + findOutsideMargins(short, MEDIA).filter(isBeside).length;
   if (links.size > MAX_WALL_LINKS || (pieces > 1 && !CONSENT_TOPIC.test(short.title))) return true;
-  // A banner without a heading, on a page of the site that happens to be empty.
+  // A banner with no heading but with the site's margins around it is an ordinary page that happens to be empty.
   return !short.passages.some(({ isInHeading }) => isInHeading) && outside.some(({ isInMargin }) => isInMargin);
 }
 
-/** Where no element sets the notice apart: prose before it, or a heading after it. */
+/**
+ * True if there is prose before the consent text, or a heading after the last control. Used when no element marks the
+ * notice.
+ */
 function hasOtherSubject(short: ShortPage, firstOnTopic: Passage, lastControl: Element): boolean {
   const start = short.passages.findIndex(({ block }) => block === firstOnTopic.block);
   const end = short.passages.findLastIndex(({ control }) => control === lastControl);
