@@ -16,7 +16,7 @@ const TEXT_KEYS: string[] = keysWithRole('place', 'source');
 const LIST_ONLY_KEYS = [...keysOnlyOn('list'), 'min', 'max', 'unique'];
 
 /** The context in which a field is read. */
-export interface Surroundings {
+export interface FieldContext {
   /** What the field searches: the page, an element, a table row, or a node of JSON or JSON-LD. */
   scope: 'page' | 'element' | 'row' | 'json' | 'ld';
   /** The list or group that sets the scope. */
@@ -35,7 +35,7 @@ export interface Surroundings {
   choices: number;
 }
 
-export interface FieldNode extends Surroundings {
+export interface FieldNode extends FieldContext {
   name: string;
   kind: FieldPlan['kind'];
   field: Field;
@@ -47,11 +47,11 @@ export interface FieldNode extends Surroundings {
   /** The field's own fields, its parts, or the definitions in its `either`. */
   children: FieldNode[];
   /** Set if the field reads an inner document, through `parse` or through `compute` with `fields`. */
-  sides?: Sides;
+  sides?: DocumentSplit;
 }
 
 /** A field split in two: the value that supplies an inner document's text, and the field that is read inside it. */
-export interface Sides {
+export interface DocumentSplit {
   format: 'html' | 'json';
   text: FieldNode;
   /**
@@ -93,7 +93,7 @@ export function inWrittenOrder<T>(valid: T, written: unknown): T {
   return Object.fromEntries([...keys].map((key) => [key, inWrittenOrder(valid[key as keyof T], own[key])])) as T;
 }
 
-function topOf(format: InputConfig['format']): Surroundings {
+function topOf(format: InputConfig['format']): FieldContext {
   return { scope: INPUT_FORMATS[format].rootScope, isNested: false, choices: 0, earlier: () => [], top: () => [] };
 }
 
@@ -107,7 +107,7 @@ export function definitionNodes(node: FieldNode): FieldNode[] {
   return node.kind === 'choice' ? node.children.flatMap(definitionNodes) : [node];
 }
 
-function nodesOf(fields: FieldMap, path: RulePath, around: Surroundings): FieldNode[] {
+function nodesOf(fields: FieldMap, path: RulePath, around: FieldContext): FieldNode[] {
   const names = Object.keys(fields);
   const isPart = path.at(-1) === 'parts';
   return names.map((name, index) => {
@@ -117,7 +117,7 @@ function nodesOf(fields: FieldMap, path: RulePath, around: Surroundings): FieldN
   });
 }
 
-function nodeOf(name: string, written: string | Field, path: RulePath, around: Surroundings): FieldNode {
+function nodeOf(name: string, written: string | Field, path: RulePath, around: FieldContext): FieldNode {
   const isShort = typeof written === 'string';
   const shortKey = around.scope === 'json' || around.scope === 'ld' ? around.scope : 'select';
   const field: Field = isShort ? { [shortKey]: written } : written;
@@ -125,18 +125,18 @@ function nodeOf(name: string, written: string | Field, path: RulePath, around: S
   const node: FieldNode = { ...around, name, kind, field, isShort, path, rule: formatPath(path), children: [] };
   const readsDocument = field.parse !== undefined || (field.compute !== undefined && field.fields !== undefined);
   if (kind === 'choice' || !readsDocument) return Object.assign(node, { children: childrenOf(node, around) });
-  const sides = sidesOf(node, around);
+  const sides = splitAtDocument(node, around);
   const { kind: innerKind, children } = sides.inner.at(-1)!;
   return Object.assign(node, { kind: innerKind, children, sides });
 }
 
-function sidesOf({ name, field, path }: FieldNode, around: Surroundings): Sides {
+function splitAtDocument({ name, field, path }: FieldNode, around: FieldContext): DocumentSplit {
   const { parse: format = 'json', ...keys } = field;
   const only = (isOuter: boolean): Field =>
     Object.fromEntries(Object.entries(keys).filter(([key]) => findsText(key, field, around.scope) === isOuter));
   const text = nodeOf(name, only(true), path, around);
   const inner = only(false);
-  const inside: Surroundings = { ...around, scope: format === 'json' ? 'json' : 'element' };
+  const inside: FieldContext = { ...around, scope: format === 'json' ? 'json' : 'element' };
   const isWhole = format === 'json' && inner.fields !== undefined && inner.json === undefined;
   const forms = isWhole
     ? shapesOf(field, around).map((shape) => (shape === 'array' ? { ...inner, json: '$[*]' } : inner))
@@ -148,7 +148,7 @@ function sidesOf({ name, field, path }: FieldNode, around: Surroundings): Sides 
  * True if the key helps to find the inner document's text. False if it applies inside the document. For a key that
  * could do either, what matters is whether it is written before or after `parse`.
  */
-function findsText(key: string, field: Field, scope: Surroundings['scope']): boolean {
+function findsText(key: string, field: Field, scope: FieldContext['scope']): boolean {
   const keys = Object.keys(field);
   const isBefore = (name: string): boolean => keys.indexOf(name) < keys.indexOf('parse');
   const hasOwnSource = (field.ld ?? field.value ?? field.template ?? field.compute) !== undefined;
@@ -164,7 +164,7 @@ function findsText(key: string, field: Field, scope: Surroundings['scope']): boo
 }
 
 /** Returns the shapes that the JSON document may have when `fields` reads it as a whole. */
-function shapesOf(field: Field, { isNested }: Surroundings): ('object' | 'array')[] {
+function shapesOf(field: Field, { isNested }: FieldContext): ('object' | 'array')[] {
   if (LIST_ONLY_KEYS.some((key) => key in field)) return ['array'];
   const expression = field.compute !== undefined && !field.parse ? parsedExpression(field.compute) : undefined;
   if (expression && 'shape' in expression && expression.shape) return [expression.shape];
@@ -172,7 +172,7 @@ function shapesOf(field: Field, { isNested }: Surroundings): ('object' | 'array'
   return field.optional && !isNested ? ['object'] : ['object', 'array'];
 }
 
-function childrenOf(node: FieldNode, around: Surroundings): FieldNode[] {
+function childrenOf(node: FieldNode, around: FieldContext): FieldNode[] {
   const { name, path, field } = node;
   const { either, fields, parts = {} } = field;
   if (either) {
@@ -184,7 +184,7 @@ function childrenOf(node: FieldNode, around: Surroundings): FieldNode[] {
   return nodesOf(fields, [...path, 'fields'], { ...around, ...scopeInside(node) });
 }
 
-function scopeInside(parent: FieldNode): Partial<Surroundings> {
+function scopeInside(parent: FieldNode): Partial<FieldContext> {
   const kind = listKindOf(parent.field);
   if (kind) {
     const scope = kind === 'table' ? 'row' : kind === 'json' || kind === 'ld' ? kind : 'element';

@@ -6,7 +6,7 @@ import { BUILT_VALUES, RULES } from '../samples';
 import { CONTRACT, PAGE } from '../../support/session';
 
 test.each([
-  ['‸skip', 'Elements to leave out with all they hold, beside the default ones.'],
+  ['‸skip', 'Elements to leave out with their contents, in addition to those skipped by default.'],
   ['‸nav]', '- ` a.html `: 1 match: ` Menu `\n- ` b.html `: no match'],
   ["pattern: ‸'v", '- ` a.html `: 2 matches: ` v1 `, ` v2 `\n- ` b.html `: 1 match: ` v3 `'],
   ['heading: ‸news', '- ` a.html `: 1 match: ` News `\n- ` b.html `: 1 match: ` Old news `'],
