@@ -1,4 +1,4 @@
-// The top-level keys that say which pages a run asks for, and how.
+// The schema of the top-level keys that say which pages a run requests, and how.
 import * as z from 'zod/mini';
 import { type ExpressionProblem, type Interpolation, parseInterpolation } from '../expressions/syntax';
 import type { FieldValue } from '../result';
@@ -9,10 +9,10 @@ import { isFieldValue } from './variable-schema';
 
 export const DEFAULT_NEXT_MAX = 20;
 
-/** The start of an address, while its scheme or host has not ended. */
+/** Matches the start of a URL that stops before the end of its host. */
 const OPEN_HOST = /^\s*(?:[a-z][a-z\d+.-]*:[/\\]*|[/\\]{2,})[^/\\?#]*$/i;
 
-/** A text that may hold `{{ … }}`. */
+/** A schema for a string that may contain `{{ … }}`. */
 function interpolated(
   problemOf?: (pieces: Interpolation, text: string) => ExpressionProblem | undefined,
 ): z.ZodMiniString<string> {
@@ -68,11 +68,11 @@ const json: z.ZodMiniType<FieldValue, FieldValue> = z.lazy(() =>
 const controlValue = z.union([text, z.number(), z.boolean()]);
 
 const submit = z.strictObject({
-  form: optional(selector, "Matches the one form to send. By default, the button's form or the page's only one."),
+  form: optional(selector, "Selects the form to submit. The default is the button's form, or the page's only form."),
   with: defaulted(
     z.record(z.string(), z.union([text, z.array(controlValue), z.number(), z.boolean(), z.null()])),
     {},
-    "What to enter, by the name of each control. A select, box or button takes an option's value or label, a box also true or false, and null leaves a control out.",
+    "The values to enter, by control name. For a select, checkbox, radio or submit button, write an option's value or label. A single checkbox also accepts true or false. null leaves a control out.",
   ),
   button: optional(selector, 'The submit button to press, if it is not the first one and "with" cannot name it.'),
 });
@@ -84,17 +84,17 @@ const contractPath = checkedString((value) =>
 export const STEP_KINDS = ['click', 'fill', 'waitFor', 'scroll'] as const;
 
 const step = z.strictObject({
-  click: optional(selector, 'Waits for this element to show, and clicks it.'),
+  click: optional(selector, 'Waits for this element to become visible, and clicks it.'),
   fill: optional(
     z.record(selector, z.union([text, z.number()])),
-    'What to type or choose, by the selector of each control. It may hold `${NAME}` and `{{ … }}`.',
+    'What to type or choose, by the selector of each control. The values may contain `${NAME}` and `{{ … }}`.',
   ),
-  waitFor: optional(selector, 'Waits for this element to show.'),
+  waitFor: optional(selector, 'Waits for this element to become visible.'),
   scroll: optional(
     z.union([z.literal('end'), z.int().check(z.minimum(0))]),
-    'Scrolls to the bottom so many times, or with `end` until nothing more comes.',
+    'Scrolls to the bottom this many times. `end` scrolls until no more content loads.',
   ),
-  optional: optional(z.boolean(), 'With `click`: if the element does not show, the step is skipped.'),
+  optional: optional(z.boolean(), 'With `click`: if the element does not appear, the step is skipped.'),
 });
 
 const ignoredAddress = checkedString((value) =>
@@ -108,7 +108,7 @@ const browser = z.strictObject({
   ignore: defaulted(
     oneOrMore(ignoredAddress),
     [],
-    "The starts of the addresses of the page's requests that may fail or never end.",
+    "URL prefixes of the page's own requests that are allowed to fail or never finish.",
   ),
 });
 
@@ -116,54 +116,63 @@ const request = z.strictObject({
   headers: defaulted(
     z.record(headerName, text),
     {},
-    "Sent to the first page's origin. `${NAME}` is filled from a variable that `--env NAME` names, and `{{ … }}` holds an expression.",
+    "Headers to send to the first page's origin. `${NAME}` is replaced by the environment variable that `--env NAME` allows, and `{{ … }}` by the value of an expression.",
   ),
   form: optional(
     formValues,
-    'Makes the first request a POST with these values. They may hold `${NAME}` and `{{ … }}`.',
+    'Makes the first request a POST with these values. They may contain `${NAME}` and `{{ … }}`.',
   ),
-  json: optional(json, 'Makes the first request a POST of this JSON. A value that is one `{{ … }}` keeps its type.'),
-  submit: optional(submit, 'Gets `url`, and sends its form as a browser would. The answer is the first page.'),
+  json: optional(
+    json,
+    'Makes the first request a POST of this JSON. A value that is a single `{{ … }}` keeps the type of its result.',
+  ),
+  submit: optional(submit, 'Downloads `url`, and submits its form as a browser would. The response is the first page.'),
   before: optional(
     oneOrMore(contractPath),
     'Contracts to check first, with the same cookies: a log-in, a token, a look-up. Their fields become variables.',
   ),
   browser: optional(
     z.union([z.boolean(), browser]),
-    'Reads the page as the installed Chrome, Edge or Chromium draws it, once it has settled.',
+    'Reads the page as the installed Chrome, Edge or Chromium renders it, once it has settled.',
   ),
   delay: optional(z.number().check(z.minimum(0), z.maximum(3600)), 'The seconds between two requests to a host.'),
 });
 
-/** The keys of `next` that are not those of a link's field. */
+/** The keys of `next` that control paging, as opposed to the field keys that read a link. */
 export const pagingShape = {
   url: optional(
     relativeAddress,
-    "The next page's address, relative to the first one's. `page` is the number of the page just read, and `top` holds its fields. `?page=…` keeps the other parameters.",
+    "The next page's URL, relative to the first page's URL. `page` is the number of the page just read, and `top` contains that page's fields. `?page=…` keeps the other parameters.",
   ),
   request: optional(
     z.strictObject({
       form: optional(formValues, 'Values that replace those of `request.form`.'),
       json: optional(json, 'Merged into `request.json`, key by key.'),
     }),
-    'Sends the first POST again with these values, which see `page` and `top`.',
+    'Sends the first POST again with these values, whose expressions can use `page` and `top`.',
   ),
   header: optional(z.literal('link'), "Follows the `Link` header's `rel=next`."),
-  submit: optional(submit, 'Sends this form for as long as `select` matches something that is not disabled.'),
+  submit: optional(submit, 'Submits this form for as long as `select` matches an element that is not disabled.'),
   click: optional(
     selector,
     'With `request.browser`: a "next" or "load more" button, pressed until it is gone or disabled.',
   ),
-  max: optional(z.int().check(z.minimum(1)), `The most pages, the first included. The default is ${DEFAULT_NEXT_MAX}.`),
-  stop: optional(z.boolean(), 'The first `max` pages are enough. Without it, a link beyond them is a failure.'),
+  max: optional(
+    z.int().check(z.minimum(1)),
+    `The maximum number of pages, including the first. The default is ${DEFAULT_NEXT_MAX}.`,
+  ),
+  stop: optional(
+    z.boolean(),
+    'If true, stops after `max` pages without an error. Otherwise the check fails if there are more pages.',
+  ),
 };
 
 const next = z.union([
   shortForm,
   z.strictObject({
     ...linkShape,
-    type: optional(z.literal('url'), 'It is always `url`.'),
-    optional: optional(z.literal(true), 'It always is: without a value, the list ends.'),
+    type: optional(z.literal('url'), 'The type of a link is always `url`.'),
+    optional: optional(z.literal(true), 'The link is always optional. If it is missing, the list ends.'),
     ...pagingShape,
   }),
 ]);
@@ -177,14 +186,17 @@ const origin = checkedString((value) => {
 export const requestKeys = {
   url: optional(
     z.union([address, z.array(address).check(z.minLength(1))]),
-    "The address that `run` checks, and the base for a saved page's relative links. It may hold `{{ … }}`. The pages of a list of addresses join.",
+    "The URL that `run` checks, and the base for a saved page's relative links. It may contain `{{ … }}`. With a list of URLs, the records of all the pages are joined.",
   ),
   request: defaulted(request, {}, 'What a download sends.'),
-  next: optional(next, 'The link to the next page, or how else to get it. Top-level lists join across the pages.'),
+  next: optional(
+    next,
+    'The link to the next page, or how else to get it. Top-level lists are joined across the pages.',
+  ),
   origins: defaulted(
     oneOrMore(origin),
     [],
-    "The origins that `next`, `follow` and forms may lead to, beside the page's own.",
+    "The origins that `next`, `follow` and forms may lead to, in addition to the page's own origin.",
   ),
 };
 

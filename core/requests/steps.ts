@@ -1,10 +1,13 @@
-// What a browser does on a page before it is read.
+// Builds the steps that a browser performs on a page before the page is read.
 import { formatPath } from '../contract/rule-path';
 import type { Config } from '../contract/schema';
 import { Filler } from './fill';
 import type { RequestContext } from './request';
 
-/** On the root of a drawn page whose `next.click` button turns it, so that the saved page says that it has a further one. */
+/**
+ * Set on the root element of a rendered page if its `next.click` button leads to another page, so that the saved page
+ * records that there is a next page.
+ */
 export const HAS_NEXT_ATTRIBUTE = 'data-html-contract-next';
 
 export type Step = { rule: string } & (
@@ -15,7 +18,10 @@ export type Step = { rule: string } & (
   | { kind: 'next'; selector: string; maxClicks: number; stops: boolean }
 );
 
-/** With `next.click` as the last. Throws a `Refusal`. */
+/**
+ * Returns the contract's browser steps with their placeholders filled in. `next.click` is the last step. Throws a
+ * `Refusal`.
+ */
 export function stepsOf({ request, next, vars }: Config, context: RequestContext): Step[] {
   const filler = new Filler(vars, context);
   const written = typeof request.browser === 'object' ? request.browser.steps : [];

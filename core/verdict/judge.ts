@@ -1,3 +1,4 @@
+// Runs the checks of a contract on a parsed page, and decides the status.
 import { topLists } from '../contract/plan';
 import type { Config } from '../contract/schema';
 import type { Circumstances } from '../fields/extraction';
@@ -18,11 +19,11 @@ import { checkRequirement, missingRoot } from './requirements';
 import { findMarker } from '../text/search';
 import { errorPageSign, shellSign } from './signs';
 
-/** What a check has gathered. It is filled as things arise, so a timeout loses none of it. */
+/** What a check has collected so far. It is filled in as the check runs, so nothing is lost if a rule times out. */
 export interface Gathered {
   findings: Finding[];
   trace: Trace[];
-  /** What `next` has found. */
+  /** The link that `next` found. */
   next?: ValueTrace;
 }
 
@@ -41,7 +42,7 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   if (page.isRootMissing) findings.push(missingRoot(page));
   const emptyTextPlace = findings.length;
   config.require.forEach((requirement, index) => {
-    // Without its root there is no text for the other kinds of rule to be true or false of.
+    // If `text.root` matches nothing there is no text, so only `select` rules can be checked.
     if (page.isRootMissing && requirement.select === undefined) return;
     const unmet = checkRequirement(page, requirement, `require[${index}]`);
     if (unmet) findings.push(unmet);
@@ -65,18 +66,20 @@ export function judge(page: PageText, config: Config, circumstances: Circumstanc
   if (!page.isRootMissing && !page.normalized().text && !hasRequiredValue(config, trace)) {
     findings.splice(emptyTextPlace, 0, finding('empty-text', {}, { rule: 'text', range: anchorOf(page) }));
   }
-  // A value with such a byte fails by itself, but a label with one only seems to be absent.
+  // A value with an undecodable byte fails on its own. A label with such a byte would only look absent, so report it.
   if (circumstances.hasReplacements && (!hasFields || hasAbsentField(trace))) findings.push(...undecodableText(page));
   if (!hasErrors(findings, config)) return isEmpty(page, config, trace) ? 'empty' : 'ok';
 
-  // Where the contract has found the page's data and cannot read it, a browser is not the remedy.
+  // If the contract found the page's embedded JSON but could not parse it, a browser would not help.
   const hasBrokenData = findings.some(({ code, severity }) => code === 'invalid-json' && severity === 'error');
   const shell = looksForSigns(config) && !hasBrokenData ? shellSign(page) : undefined;
   if (shell) findings.unshift(shell);
   return shell ? 'needs-browser' : 'contract-failed';
 }
 
-/** The status of extracting alone, which is held to none of the contract's rules and knows no error page. */
+/**
+ * Decides the status when only extracting text. The contract's rules are not checked, and error pages are not detected.
+ */
 export function judgeText(page: PageText, config: Config, circumstances: Circumstances, findings: Finding[]): Status {
   findings.push(...completenessFindings(page, config, 'extract'));
   if (page.isRootMissing) findings.push(missingRoot(page));
@@ -96,7 +99,7 @@ function hasAbsentField(trace: Trace[]): boolean {
   );
 }
 
-/** The fields are there to be shown. Nothing that is wrong with them adds to an error page's verdict. */
+/** Extracts the fields of an error page, only so that they can be displayed. Their findings are discarded. */
 function traceErrorPage(page: PageText, config: Config, circumstances: Circumstances, trace: Trace[]): void {
   try {
     extractFields(page, config, circumstances, [], trace);
@@ -105,7 +108,7 @@ function traceErrorPage(page: PageText, config: Config, circumstances: Circumsta
   }
 }
 
-/** Whether the page's own count of the records tells if the list is whole, or it says that there are none. */
+/** True if the page's own record count shows whether the list is complete, or if every list is confirmed empty. */
 function isCounted({ fields }: Config, { findings, trace }: Gathered): boolean {
   if (findings.some(({ code }) => code === 'wrong-count' || code === 'unknown-count')) return false;
   const lists = topListsIn(trace);
