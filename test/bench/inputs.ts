@@ -1,3 +1,4 @@
+// The pages, contracts, folders and child processes that the benchmarks share.
 import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,17 +14,17 @@ export interface Page {
   text: string;
 }
 
-/** As built: under tsx the sources run several times slower. */
+/** The built library. The sources are not used, because they run several times slower under tsx. */
 export const library = require(COMMAND) as typeof Library;
 
-/** Installed on first use. */
+/** Loads the libraries that the benchmark compares against, and installs them on first use. */
 export function peers() {
   const cwd = join(__dirname, 'peers');
   if (!existsSync(join(cwd, 'node_modules'))) execSync('npm install --no-package-lock', { cwd });
   return import('./peers/peers.mjs');
 }
 
-/** From the smallest to the largest. */
+/** Returns the HTML pages in a folder, from the smallest to the largest. */
 export function pagesIn(folder: string): Page[] {
   return globSync('**/*.html', { cwd: folder })
     .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }))
@@ -33,11 +34,11 @@ export function pagesIn(folder: string): Page[] {
 
 export const medianPage = (pages: Page[]) => pages[Math.floor(pages.length / 2)]!;
 
-/** A page of about `size` bytes: another one, over and over. */
+/** Builds a page of about `size` bytes by repeating a real page. */
 export const repeated = ({ bytes }: Page, size: number) =>
   Buffer.concat(Array.from({ length: Math.max(1, Math.round(size / bytes.length)) }, () => bytes));
 
-/** Holds on any real page, and makes a check search it. */
+/** A contract that any real page passes, and whose rules make a check search the page. */
 export const CONTRACT = `version: 1
 text: { skip: [nav, .advertisement] }
 require:
@@ -50,14 +51,16 @@ reject:
 const SCRATCH = mkdtempSync(join(tmpdir(), 'html-contract-bench-'));
 process.on('exit', () => rmSync(SCRATCH, { recursive: true }));
 
-/** A folder that is removed when the run ends. */
+/** Creates a temporary folder that is deleted when the benchmark ends. */
 export function scratch(files: Files = {}) {
   const root = mkdtempSync(join(SCRATCH, 'row-'));
   writeFiles(root, files);
   return root;
 }
 
-/** Runs Node to its end, and throws unless it succeeds or says that something failed its test. */
+/**
+ * Runs Node synchronously. Throws unless it exits with 0, or exits with 1 and prints a report, as a failed check does.
+ */
 export function node(cwd: string, ...args: string[]) {
   const run = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
   if (run.status !== 0 && (run.status !== 1 || !run.stdout))

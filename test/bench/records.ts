@@ -1,4 +1,4 @@
-// A contract for each kind of list, and a page with any number of its records.
+// For each kind of list, a contract and a function that generates a page with a given number of records.
 
 const TYPES = { v: "pattern: 'v(.+)', type: version", d: 'type: date', p: 'type: number' };
 const fieldsBy = (key: string, places: string[]) =>

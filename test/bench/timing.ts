@@ -1,10 +1,11 @@
+// Timing helpers for the benchmarks.
 import { seededRandom } from '../conformance/generate';
 
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 }
 
-/** In milliseconds. */
+/** Returns how long `work` takes, in milliseconds. */
 export async function timed(work: () => unknown) {
   const start = performance.now();
   await work();
@@ -12,8 +13,9 @@ export async function timed(work: () => unknown) {
 }
 
 /**
- * Each contender's median time for a round of `steps` calls. They take turns at every step, so that a busy machine slows
- * them alike, and in a shuffled order, so that nobody always pays for the same neighbour's garbage.
+ * Returns each contender's median time for a round of `steps` calls. The contenders alternate at every step, so that a
+ * busy machine slows them equally. Their order is shuffled, so that no contender always pays for collecting the same
+ * neighbour's garbage.
  */
 export async function interleaved(
   contenders: ((step: number) => unknown)[],

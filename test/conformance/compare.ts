@@ -4,7 +4,10 @@ import { parseBySpec } from '../../core/parse/spec';
 import type { Document } from '../../core/parse/tree';
 import { allNodes, dumpOurs, dumpReference } from './trees';
 
-/** Runs both paths against parse5, and checks that they agree on source ranges and that those are right. */
+/**
+ * Compares the trees of the fast parser and the spec parser with parse5's tree. Also checks that the two parsers'
+ * source ranges are equal and correct.
+ */
 export function compare(source: string, scripting = true): { difference?: string; gaveUp?: string } {
   const reference = dumpReference(source, scripting);
   const differs = (path: string, document: Document) =>
@@ -32,7 +35,10 @@ function firstDifference(what: string, expected: string, actual: string) {
   return `${what}: expected ${JSON.stringify(expectedLines.at(index))}, got ${JSON.stringify(actualLines.at(index))}`;
 }
 
-/** Dropped markup inside a text, such as `</>`, splits it on one path only, so texts are checked by `wrongRange`. */
+/**
+ * Lists the ranges of all nodes except text. Dropped markup such as `</>` splits a text node in only one of the
+ * parsers, so `wrongRange` checks text nodes instead.
+ */
 function ranges(document: Document) {
   return allNodes(document)
     .filter(({ kind }) => kind !== 'text')

@@ -1,4 +1,4 @@
-// Seeded selectors, made from a page's own elements so that many of them match.
+// Generates seeded random selectors. They are built from a page's own elements, so that many of them match.
 import { childrenOf, descendantsOf, type Document, type Element, ancestorsOf, parentOf } from '../../core/parse/tree';
 import { randomFrom } from './random';
 import type { Query } from './chromium';
@@ -9,7 +9,10 @@ const FORMULAS = ['1', '2', '3', 'odd', 'EVEN', 'n', '2n+1', '3n - 1', '-n+3', '
 const OPERATORS = ['=', '~=', '|=', '^=', '$=', '*='];
 const COMBINATORS = [' ', ' > ', ' + ', ' ~ '];
 const MAX_NESTING = 2;
-/** In SVG and MathML these match by their written name here, and never in Chromium. */
+/**
+ * Attributes to leave out. On SVG and MathML elements our engine matches them by their written name, but Chromium never
+ * does.
+ */
 const NAMESPACED = /^(?:xmlns|xml:|xlink:)/;
 
 export function queriesFor(document: Document, count: number, seed: string): Query[] {
@@ -20,7 +23,8 @@ export function queriesFor(document: Document, count: number, seed: string): Que
   const kinds = [...byName.values()];
   let scope: Element | undefined;
 
-  // Half of the picks go by name, so that a page's one select is tried as well as its thousand links.
+  // Half of the time a tag name is chosen first, so that a page's only <select> is tested as well as its thousand
+  // links.
   const anyElement = () => pick(below(2) ? elements : pick(kinds)!)!;
   const anyCase = (text: string) => pick([text, text, text, text, text.toUpperCase(), text.toLowerCase()])!;
   const hex = (character: string) => character.codePointAt(0)!.toString(16);
@@ -96,7 +100,10 @@ export function queriesFor(document: Document, count: number, seed: string): Que
     return name + conditions.join('') || '*';
   }
 
-  /** An element that the combinator leads to or comes from, if there is one. */
+  /**
+   * Returns a random element related to `element` by the combinator, if any: to its right in a selector if `isAhead`,
+   * otherwise to its left.
+   */
   function related(element: Element, combinator: string, isAhead: boolean) {
     if (combinator === ' ') return pick(isAhead ? descendantsOf(element) : ancestorsOf(element));
     if (combinator === ' > ') return isAhead ? pick(childrenOf(element)) : parentOf(element);
@@ -106,7 +113,10 @@ export function queriesFor(document: Document, count: number, seed: string): Que
     return combinator === ' + ' ? later[0] : pick(later);
   }
 
-  /** Up to `length` steps from the element. Now and then a step is written with a combinator that does not hold. */
+  /**
+   * Walks up to `length` steps from the element. Some steps get a random combinator, so that not every selector
+   * matches.
+   */
   function steps(element: Element, length: number, isAhead: boolean) {
     const path: { combinator: string; other: Element }[] = [];
     for (let index = 0; index < length; index++) {
@@ -125,7 +135,7 @@ export function queriesFor(document: Document, count: number, seed: string): Que
 
   function relative(element: Element, nesting: number): string {
     const after = steps(element, 1 + below(3), true);
-    // Naming the element itself first tests that it does not stand in for a descendant.
+    // Starting with the element's own compound tests that `:has()` does not treat an element as its own descendant.
     if (after.length === 0 || below(6) === 0) after.unshift({ combinator: ' ', other: element });
     return after.map(({ combinator, other }) => combinator + compound(other, nesting, true)).join('');
   }

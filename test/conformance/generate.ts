@@ -1,4 +1,4 @@
-// Seeded markup that leans on the tokenizer's and the tree builder's odd corners.
+// Generates seeded random markup that exercises the edge cases of the HTML tokenizer and tree builder.
 
 const TAGS =
   `a b i nobr font p div span h1 h2 li ul dd pre listing textarea title script style xmp iframe noembed noframes noscript
@@ -91,10 +91,16 @@ const PIECES = [
   '</script',
 ];
 const RARE_PIECES = ['\0', '<plaintext>', '\ud83d', '\ufeff'];
-/** Ends whatever is open. The fast path gives up on input that ends inside a token, and would often go untested. */
+/**
+ * Closes any open attribute, comment, CDATA section or raw-text element. The fast parser gives up on input that ends
+ * inside a token, so without this suffix it would often go untested.
+ */
 const ENDING = `"'>"'>-->]]></script></script></style></title></textarea></xmp></iframe></noembed></noframes></noscript>`;
 
-/** A number from 0 up to `bound`; the same sequence for the same seed (mulberry32). */
+/**
+ * Returns a generator of integers from 0 up to but excluding `bound`. The same seed produces the same sequence
+ * (mulberry32).
+ */
 export function seededRandom(seed: number) {
   let state = seed;
   return (bound: number) => {
@@ -117,7 +123,7 @@ function generateMarkup(random: (bound: number) => number, size = 1 + random(24)
   }).join('');
 }
 
-/** A stretch of a real page with a few cuts and insertions. */
+/** Returns an excerpt of a real page with a few random deletions and insertions. */
 function mutateMarkup(random: (bound: number) => number, page: string) {
   const start = random(page.length);
   let markup = page.slice(start, start + 50 + random(1200));
@@ -128,7 +134,7 @@ function mutateMarkup(random: (bound: number) => number, page: string) {
   return markup;
 }
 
-/** A quarter are mutations of the pages, and the rest are generated. */
+/** Yields `count` documents. A quarter are mutated excerpts of the pages, and the rest are generated. */
 export function* fuzzed(pages: { source: string }[], count: number, seed: number) {
   const random = seededRandom(seed);
   for (let index = 0; index < count; index++) {

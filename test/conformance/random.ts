@@ -1,3 +1,4 @@
+// A deterministic random number generator that takes a string as its seed.
 import { createHash } from 'node:crypto';
 
 export function randomFrom(seed: string) {

@@ -70,7 +70,7 @@ function readTreeCases() {
   );
 }
 
-/** Where parse5 itself departs from the expected tree. The list fails when it is stale in either direction. */
+/** Checks that known-failures.txt lists exactly the cases in which parse5 itself does not build the expected tree. */
 function checkKnownFailures(cases: ReturnType<typeof readTreeCases>) {
   const failing = cases
     .filter(({ source, scripting, tree }) => dumpReference(source, scripting).tree !== tree)

@@ -19,7 +19,7 @@ const { positionals, values } = parseArgs({
   },
 });
 
-/** At most `count` of the pages, spread evenly. */
+/** Returns at most `count` page names, spread evenly over the folder. */
 function pagesIn(folder: string, count: number) {
   const names = globSync('**/*.html', { cwd: folder }).toSorted();
   const stride = Math.max(1, Math.ceil(names.length / count));
@@ -40,7 +40,8 @@ async function main(folder: string) {
         continue;
       }
       const document = parse(source, { parser: 'auto', scripting: true });
-      // From a second tree, so that the selectors still meet tags whose attributes have not been read.
+      // Selectors are generated from a second tree. Attributes are parsed lazily, and the tree under test must still
+      // have unparsed attributes.
       const model = parse(source, { parser: 'auto', scripting: true });
       const queries = queriesFor(model, Number(values.selectors), `${values.seed} ${name}`);
       const { otherTree, compared, matching, refused, differences } = await browser.compare(document, queries);

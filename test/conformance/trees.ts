@@ -1,4 +1,5 @@
-// Both kinds of tree in the html5lib-tests notation, less the doctype, which ours does not keep.
+// Prints our trees and parse5's trees in the html5lib-tests notation. The doctype is left out, because our tree does
+// not keep it.
 import { html, parse } from 'parse5';
 import type { Document } from '../../core/parse/tree';
 
@@ -49,7 +50,7 @@ export function dumpOurs(document: Document) {
   );
 }
 
-/** From parse5 as it ships, with its own tree. */
+/** Prints the tree that unmodified parse5 builds with its default tree adapter. */
 export function dumpReference(source: string, scriptingEnabled: boolean) {
   const document = parse(source, { scriptingEnabled });
   const tree = dump(document.childNodes, (node) => ({

@@ -1,7 +1,7 @@
-// What does a baseline's evidence hold against real pages that a contract reads rightly?
+// Counts the findings that a baseline comparison raises on real pages that the contract reads correctly.
 // Usage: baseline-alarms.ts FOLDER...
-// Each folder is a site, with its pages in the order of time (before.html, after.html; or by name). Its contract is its
-// site.extract.yaml, or else is learned from the first page and the values in that page's .json.
+// Each folder is a site, whose pages are before.html and after.html, or else are in chronological order by name. The
+// contract is the folder's site.extract.yaml, or else is learned from the first page and that page's .json file.
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// Clicks the title, the link and one more value of an item in each page's main list, and counts what comes of it.
+// Clicks the title, the link and one more value of an item in each page's main list, and counts the outcomes.
 // Usage: clicking.ts FOLDER [STRIDE] [OFFSET]
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -25,23 +25,24 @@ for (const name of names.toSorted().filter((_, at) => at % Number(stride) === Nu
   const page = checked(name, readFileSync(join(folder!, name)), contract);
   if (!page.analysis.page) continue;
   const index = indexOfPage(page, contract);
-  const holdersIn = (item: Element) => [...new Set(index.textNodesIn(item).map(({ node }) => parentOf(node)!))];
+  const textParentsIn = (item: Element) => [...new Set(index.textNodesIn(item).map(({ node }) => parentOf(node)!))];
   const isDate = (element: Element) => index.textOf(element).match(DATE)?.[0] === index.textOf(element);
   const titleIn = (item: Element) =>
     maxBy(
-      holdersIn(item).filter((each) => (each.name === 'a' || parentOf(each)!.name === 'a') && !isDate(each)),
+      textParentsIn(item).filter((each) => (each.name === 'a' || parentOf(each)!.name === 'a') && !isDate(each)),
       (each) => index.sizeOf(each),
     );
-  // The largest group of short items that each have a link and something else, if possible a date.
-  const isItem = (item: Element) => index.sizeOf(item) < 600 && holdersIn(item).length > 1 && titleIn(item);
+  // The main list is the largest group of short items that each have a link and other text. Lists with dates are
+  // preferred.
+  const isItem = (item: Element) => index.sizeOf(item) < 600 && textParentsIn(item).length > 1 && titleIn(item);
   const lists = groupsIn(index).filter((group) => group.length > 3 && group.slice(0, 4).every(isItem));
   const item = maxBy(
     lists,
-    (group) => Math.min(index.sizeOfAll(group), 3000) * (holdersIn(group[1]!).some(isDate) ? 10 : 1),
+    (group) => Math.min(index.sizeOfAll(group), 3000) * (textParentsIn(group[1]!).some(isDate) ? 10 : 1),
   )?.[1];
   if (!item) continue;
   const title = titleIn(item)!;
-  const others = holdersIn(item).filter((each) => each !== title);
+  const others = textParentsIn(item).filter((each) => each !== title);
   const other = others.find(isDate) ?? maxBy(others, (each) => index.sizeOf(each))!;
   const pick = (field: string, element: Element, attr?: string): FieldPick => ({
     name: field,

@@ -1,5 +1,5 @@
-// Runs the ports in jobs/ as whole jobs, against a loopback server that answers with the real job's saved page, and
-// compares the values with that job's own output.
+// The contracts in jobs/ are ports of real scrapers. This script runs each against a loopback server that serves the
+// scraper's saved page, and compares the values with the scraper's own output.
 // Usage: npx tsx test/measure/jobs.ts FOLDER [NAME]. With NAME, it prints that port's fields.
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -13,29 +13,39 @@ import { checkUrl, listJobs, loadContract } from '../../library/library';
 const [folder, shown] = process.argv.slice(2);
 const PORTS = new URL('jobs/', import.meta.url);
 const ORIGIN = /https?:\/\/[\w.-]+/g;
-/** What the other project's own code makes: short names, flags and type codes. */
-const OWN_CODE = /^(?:case_name_shorts|blocked_statuses|date_filed_is_approximate|types)$/;
+/**
+ * Fields that the original scraper computes in its own code and does not read from the page: short names, flags and
+ * type codes.
+ */
+const COMPUTED_FIELDS = /^(?:case_name_shorts|blocked_statuses|date_filed_is_approximate|types)$/;
 /** The days on which the pages were saved, for the jobs that filter by the date. */
 const CLOCKS = { 'meetings-chi_development_fund': '2021-01-06', 'meetings-il_criminal_justice': '2024-07-16T05:00Z' };
 
-/** A job has a folder with `page` and `expected.json`, then `page2` and so on, or else the files NAME.html and NAME.json. */
+/**
+ * Returns the paths of a job's page and expected output. They are either NAME/page.* and NAME/expected.json (then
+ * page2.* and expected2.json, and so on), or NAME.html and NAME.json.
+ */
 function filesOf(name, index) {
-  const own = join(folder, name);
-  if (!existsSync(own)) return { page: `${own}.html`, output: `${own}.json`, isExact: false };
+  const jobFolder = join(folder, name);
+  if (!existsSync(jobFolder)) return { page: `${jobFolder}.html`, output: `${jobFolder}.json`, isExact: false };
   const number = index === 0 ? '' : index + 1;
-  const page = readdirSync(own).find((file) => file.startsWith(`page${number}.`));
-  return { page: join(own, page), output: join(own, `expected${number}.json`), isExact: true };
+  const page = readdirSync(jobFolder).find((file) => file.startsWith(`page${number}.`));
+  return { page: join(jobFolder, page), output: join(jobFolder, `expected${number}.json`), isExact: true };
 }
 
-/** A result's texts have no empty lines and no spare spaces, which some jobs pass on. */
+/**
+ * Collapses whitespace. Our values have no blank lines or repeated spaces, but some of the original scrapers keep them.
+ */
 function normalized(written) {
   return written.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')).trim();
 }
 
-/** Outputs without a folder have names in title case, and times in minutes. */
-function spelled(name, value, { isOurs, isExact }) {
+/**
+ * Serialises a value for comparison. Expected outputs in NAME.json files have names in title case and times in minutes.
+ */
+function serialize(name, value, { isOurs, isExact }) {
   if (!isExact && name.endsWith('_time') && isOurs) return JSON.stringify(value / 60);
-  // An output leaves out the keys that have no value.
+  // The expected outputs omit keys that have no value.
   const json = JSON.stringify(value, (_, inner) => {
     if (typeof inner === 'string') return normalized(inner);
     if (inner?.constructor !== Object) return inner;
@@ -48,25 +58,28 @@ function spelled(name, value, { isOurs, isExact }) {
 
 function differences(theirs, ours, isExact) {
   return Object.keys(theirs)
-    .filter((name) => isExact || !OWN_CODE.test(name))
+    .filter((name) => isExact || !COMPUTED_FIELDS.test(name))
     .filter(
       (name) =>
-        spelled(name, theirs[name], { isOurs: false, isExact }) !==
-        spelled(name, ours[name], { isOurs: true, isExact }),
+        serialize(name, theirs[name], { isOurs: false, isExact }) !==
+        serialize(name, ours[name], { isOurs: true, isExact }),
     )
     .map((name) => ({ name, theirs: JSON.stringify(theirs[name]), ours: JSON.stringify(ours[name]) }));
 }
 
-/** Each of their records against the closest of ours that is left, as the jobs sort their output. */
+/**
+ * Compares each expected record with our most similar unmatched record, because the original scrapers sort their
+ * output.
+ */
 function compareRecords(expected, records, isExact) {
-  const left = [...records];
+  const unmatched = [...records];
   const found = expected.flatMap((theirs) => {
     const distance = (ours) => differences(theirs, ours, isExact).length;
-    const [closest] = left.toSorted((a, b) => distance(a) - distance(b));
-    left.splice(left.indexOf(closest), 1);
+    const [closest] = unmatched.toSorted((a, b) => distance(a) - distance(b));
+    unmatched.splice(unmatched.indexOf(closest), 1);
     return differences(theirs, closest ?? {}, isExact);
   });
-  return { found, extra: left.length };
+  return { found, extra: unmatched.length };
 }
 
 function compare(expected, fields, list, isExact) {
@@ -104,16 +117,17 @@ async function main() {
     response.end(readFileSync(served));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const standIn = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const loopbackOrigin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-  // The contracts that are run name no host but the stand-in.
+  // Every origin in the contracts is replaced by the loopback server, so no real host is contacted.
   const copies = mkdtempSync(join(tmpdir(), 'ports-'));
   const sourceOf = (file) => readFileSync(new URL(file, PORTS), 'utf8');
-  for (const file of readdirSync(PORTS)) writeFileSync(join(copies, file), sourceOf(file).replace(ORIGIN, standIn));
+  for (const file of readdirSync(PORTS))
+    writeFileSync(join(copies, file), sourceOf(file).replace(ORIGIN, loopbackOrigin));
 
   for (const file of readdirSync(PORTS).filter((each) => each.startsWith(shown ?? '') && each.includes('.extract.'))) {
     const name = file.replace('.extract.yaml', '');
-    const [origin] = sourceOf(file).match(ORIGIN) ?? [standIn];
+    const [origin] = sourceOf(file).match(ORIGIN) ?? [loopbackOrigin];
     const contract = loadContract(join(copies, file));
     const jobs = listJobs(contract);
     for (const [index, job] of (jobs.length > 0 ? jobs : [undefined]).entries()) {
@@ -122,8 +136,12 @@ async function main() {
       const options = { job, now: CLOCKS[name], env: { KEY: 'a-key-for-the-stand-in' }, delay: 0 };
       const result = await (/^url:/m.test(sourceOf(file))
         ? checkUrl(contract, options)
-        : checkUrl(standIn, contract, options));
-      report(job ? `${name} (${job})` : name, JSON.parse(JSON.stringify(result).replaceAll(standIn, origin)), files);
+        : checkUrl(loopbackOrigin, contract, options));
+      report(
+        job ? `${name} (${job})` : name,
+        JSON.parse(JSON.stringify(result).replaceAll(loopbackOrigin, origin)),
+        files,
+      );
     }
   }
   server.close();

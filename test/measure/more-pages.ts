@@ -1,5 +1,6 @@
 // npx tsx test/measure/more-pages.ts FOLDER...
-// Lists the pages on which `missing-next` fires when `next` matches nothing, and those with rel="next" on which it does not.
+// Lists the pages that would raise `missing-next` if the `next` selector matched nothing, and the pages that have a
+// rel="next" link but would not raise it.
 import { analyse } from '../../core/analyse';
 import { parseContract } from '../../core/contract/contract';
 import { selectAll } from '../../core/select/select';

@@ -1,6 +1,6 @@
-// Which pages that an earlier release passes does today's code fail, or read otherwise?
+// Lists the pages that pass in an earlier release, but fail or produce different output with the current code.
 // Usage: new-failures.ts EARLIER-LIBRARY.cjs FOLDER...
-// A page is checked under the site.extract.yaml beside it, or with --bare under "version: 1" alone.
+// A page is checked against the site.extract.yaml in its folder, or with --bare against the contract "version: 1".
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';

@@ -1,5 +1,5 @@
-// Puts the cursor on seeded elements of real pages, under each page's starter contract, and checks every proposal by a
-// fresh analysis. Usage: picks.ts FOLDER [SEED]
+// Puts the cursor on a seeded random element of each real page, using the page's starter contract. Then applies each
+// proposed edit and verifies it with a fresh analysis. Usage: picks.ts FOLDER [SEED]
 import { createHash } from 'node:crypto';
 import type { ProposedEdit } from '../../assist/edits/trial';
 import { lineageInBody } from '../../assist/elements';
@@ -22,7 +22,7 @@ const count = (what: string) => (counts[what] = (counts[what] ?? 0) + 1);
 const times: { ms: number; bytes: number }[] = [];
 const lengths: number[] = [];
 
-function reaches(trace: Trace, element: Element): boolean {
+function coversElement(trace: Trace, element: Element): boolean {
   const own = rangeOf(element);
   if (trace.kind === 'list') return trace.records.some(({ range }) => holds(range, own));
   if (trace.items.length > 1) return trace.items.some(({ range }) => holds(range, own) || holds(own, range));
@@ -32,27 +32,27 @@ function reaches(trace: Trace, element: Element): boolean {
   return trace.items.length === 1 && places.some(isAt(trace.items[0]!.range));
 }
 
-function doesItsJob({ kind, edits }: ProposedEdit, starter: Contract, bytes: Buffer, element: Element): boolean {
+function hasIntendedEffect({ kind, edits }: ProposedEdit, starter: Contract, bytes: Buffer, element: Element): boolean {
   const { result, page, trace } = checked('', bytes, parseContract(applyEdits(starter.source, edits))).analysis;
   if (result.status !== (kind === 'reject' ? 'error-page' : kind === 'empty' ? 'empty' : 'ok')) return false;
   const picked = { start: element.start, end: element.start + 1 };
   const isAround = (region: Element) => holds(rangeOf(region), picked);
   if (kind === 'skip') return page!.rendering.skipped.some((skip) => isAround(skip.element));
   if (kind === 'root') return page!.roots.length === 1 && isAround(page!.roots[0]!);
-  return kind === 'field' || kind === 'records' ? reaches(trace![0]!, element) : true;
+  return kind === 'field' || kind === 'records' ? coversElement(trace![0]!, element) : true;
 }
 
 for (const { name, bytes, starter } of startedPages(folder!)) {
   if (starter instanceof UserError) continue;
   const checkedPage = checked(name, bytes, starter);
   const page = checkedPage.analysis.page!;
-  // What a user would point at: an element with visible text of its own.
-  const holders = page
+  // A user would point at an element that directly contains visible text.
+  const textParents = page
     .whole()
     .mapped()
     .pieces.filter(({ text }) => text.trim())
     .map(({ node }) => node.parent as Element);
-  const pickable = [...new Set(holders)].filter((each) => !each.isImplied && ancestorsOf(each).length > 1);
+  const pickable = [...new Set(textParents)].filter((each) => !each.isImplied && ancestorsOf(each).length > 1);
   const element =
     pickable[
       createHash('sha256')
@@ -80,7 +80,7 @@ for (const { name, bytes, starter } of startedPages(folder!)) {
   if (!proposals.some(({ kind }) => kind === 'field')) console.log(`${name}: no field at offset ${element.start}`);
   for (const proposal of proposals) {
     count(`${proposal.kind} proposals`);
-    if (doesItsJob(proposal, starter, bytes, element)) continue;
+    if (hasIntendedEffect(proposal, starter, bytes, element)) continue;
     count('wrong proposals');
     console.log(`${name} at ${element.start}: wrong: ${proposal.title}`);
   }

@@ -1,4 +1,5 @@
-// Points at a value of each site's list, takes the first proposal, and checks the later page. Usage: pointing.ts SITES
+// Puts the cursor on a value in each site's list, applies the first proposed list field, and checks the site's later
+// page with the resulting contract. Usage: pointing.ts SITES
 import { occurrencesOf } from '../../assist/infer/occurrences';
 import { indexOfPage } from '../../assist/pages';
 import { proposeActions } from '../../assist/propose/actions';

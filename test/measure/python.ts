@@ -1,4 +1,4 @@
-// On how many pages the exported Python module's text and status equal the core's. Build first.
+// Counts the pages on which the exported Python module returns the same text and status as the core. Build first.
 // Usage: npx tsx test/measure/python.ts FOLDER [PYTHON] [CONTRACT]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';

@@ -1,12 +1,15 @@
 // Scores `learn`, or `explain`, on sites with several labelled pages each.
 // Usage: tsx test/measure/score-learning.ts FOLDER [--from N] [--only REGEX] [--part tuned|aside] [--repair] [--details FILE]
-// FOLDER/KIND/SITE/ has NN.html and NN.json. A name that a page's values leave out is not scored there; null is "no value".
-// site.json may give `contentType`, the lists that are `unordered`, and for each page values that are `also` right.
+// FOLDER/KIND/SITE/ has pages (NN.html) and their labels (NN.json). A field that a page's labels omit is not scored on
+// that page, and null means that the page has no value. An optional site.json sets `contentType`, the lists that are
+// `unordered`, and for each page the alternative values that are `also` correct.
 //
-// One contract is learned from the first N pages, less the fields that `learn` refuses, and checked on the other pages.
+// One contract is learned from the first N pages, without the fields that `learn` refuses. The other pages are checked
+// against that contract, with these outcomes:
 //   a value: right | loud (an error names the field, or the page is refused) | absent (loud, and there is no value) | wrong
 //   a page:  right | loud (it fails) | wrong (it passes with a wrong value)
-// --repair walks the kinds `series` and `history` in time. At a site's first four failures it tries `explain`, and then learns anew.
+// --repair checks the pages of `series` and `history` sites in chronological order. At each of a site's first four
+// failures it scores the repair from `explain`, and then learns a new contract from the failing page.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -14,7 +17,7 @@ import { learn } from '../../assist/learn/learn';
 import { foldersIn, NOW, partOf, plain, readJson, repaired, resultOn, Totals } from './scoring';
 
 const MAX_BREAKS = 4;
-const IN_TIME = ['series', 'history'];
+const CHRONOLOGICAL_KINDS = ['series', 'history'];
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
@@ -28,19 +31,22 @@ const { values: options, positionals } = parseArgs({
 const from = Number(options.from);
 const isNone = (value: any) => value === null || value === undefined || value.length === 0;
 
-/** Texts are compared by their letters and digits, numbers exactly, and records by the names that the label has. */
-function same(got: any, wanted: any, isUnordered = false): boolean {
+/**
+ * Compares a value with its label. Strings are compared by their letters and digits, numbers exactly, and records only
+ * by the keys that the label has.
+ */
+function matchesLabel(got: any, wanted: any, isUnordered = false): boolean {
   if (isNone(got) || isNone(wanted)) return isNone(got) && isNone(wanted);
   if (Array.isArray(wanted)) {
     if (!Array.isArray(got) || got.length !== wanted.length) return false;
-    if (!isUnordered) return wanted.every((item, at) => same(got[at], item));
-    const left = [...got];
+    if (!isUnordered) return wanted.every((item, at) => matchesLabel(got[at], item));
+    const unmatched = [...got];
     return wanted.every((item) => {
-      const at = left.findIndex((other) => same(other, item));
-      return at >= 0 && left.splice(at, 1);
+      const at = unmatched.findIndex((other) => matchesLabel(other, item));
+      return at >= 0 && unmatched.splice(at, 1);
     });
   }
-  if (typeof wanted === 'object') return Object.keys(wanted).every((key) => same(got[key], wanted[key]));
+  if (typeof wanted === 'object') return Object.keys(wanted).every((key) => matchesLabel(got[key], wanted[key]));
   return typeof wanted === 'number' ? Number(got) === wanted : typeof got !== 'object' && plain(got) === plain(wanted);
 }
 
@@ -85,7 +91,7 @@ function check(page: Page, source: string, names: string[]) {
       const errors = found ? own.filter(({ severity }: any) => severity === 'error') : findings;
       const [got, wanted] = [found?.[name], page.values[name]];
       const isRight = [wanted, ...(page.also[name] ?? [])].some((each) =>
-        same(got, each, page.unordered.includes(name)),
+        matchesLabel(got, each, page.unordered.includes(name)),
       );
       const outcome = errors[0] ? (isNone(wanted) ? 'absent' : 'loud') : isRight ? 'right' : 'wrong';
       return outcome === 'right' ? { name, outcome } : { name, outcome, got, wanted, error: errors[0]?.message };
@@ -144,8 +150,8 @@ const details = [];
 if (!options.repair) console.log('site, then field:right/loud/wrong');
 for (const { name, part } of partOf(sites, options.part)) {
   const kind = name.split('/')[0]!;
-  if (!new RegExp(options.only).test(name) || (options.repair && !IN_TIME.includes(kind))) continue;
-  const group = IN_TIME.includes(kind) || kind.endsWith('-pair') ? kind : 'sites';
+  if (!new RegExp(options.only).test(name) || (options.repair && !CHRONOLOGICAL_KINDS.includes(kind))) continue;
+  const group = CHRONOLOGICAL_KINDS.includes(kind) || kind.endsWith('-pair') ? kind : 'sites';
   const pages = pagesOf(join(folder, name));
   if (pages.length <= from) continue;
   const count: Count = (row, outcome) => {

@@ -1,7 +1,7 @@
 // Scores `learn`, `explain` or `init` on sites before and after a change.
 // Usage: tsx test/measure/score-sites.ts learn|repair|starter FOLDER [--only REGEX] [--part tuned|aside] [--bare]
 // FOLDER/steady/SITE/ and FOLDER/redesign/SITE/ have before.html and after.html, their values as before.json and
-// after.json, and for a redesign site.extract.yaml. --bare takes the scripts and comments out of the pages.
+// after.json, and for a redesign site.extract.yaml. --bare removes scripts and comments from the pages.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -19,7 +19,10 @@ const { values: options, positionals } = parseArgs({
   },
 });
 
-/** A link is compared by its last segment, as the labels have other hosts than the saved pages. */
+/**
+ * Normalises a value for comparison. A link is reduced to its last path segment, because the labels and the saved pages
+ * use different hosts.
+ */
 function comparable(value: any, name?: string): unknown {
   if (Array.isArray(value)) return value.map((item) => comparable(item, name)).filter((item) => item !== '');
   if (value && typeof value === 'object')
@@ -75,7 +78,7 @@ const [measure, root] = positionals as [keyof typeof MEASURES, string];
 const folder = join(root, measure === 'repair' ? 'redesign' : 'steady');
 const totals = new Totals();
 for (const { name, part } of partOf(foldersIn(folder), options.part)) {
-  // Only the courts' two pages are one address on two days, which is what a starter is for.
+  // A starter contract is meant for one URL over time, and only the court sites have two pages from the same URL.
   if (!new RegExp(options.only).test(name) || (measure === 'starter' && !name.startsWith('courts-'))) continue;
   const outcome = MEASURES[measure](siteIn(join(folder, name)));
   totals.add(part, measure, outcome);

@@ -1,4 +1,4 @@
-// What the scorers share: learning and checking in process, and repairing through the built command.
+// Helpers shared by the scoring scripts. Checks run in process, and repairs run through the built command.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -22,7 +22,10 @@ export function foldersIn(folder: string) {
   return entries.map(({ name }) => name).toSorted();
 }
 
-/** Every third site, from the third, is kept aside: nothing is tuned on it. `part` is `tuned`, `aside` or `all`. */
+/**
+ * Splits the sites into a tuning set and a held-out set (every third site), and returns the requested `part`: `tuned`,
+ * `aside` (held out) or `all`.
+ */
 export function partOf(sites: string[], part: string) {
   const all = sites.toSorted().map((name, at) => ({ name, part: at % 3 === 2 ? 'aside' : 'tuned' }));
   return all.filter((site) => part === 'all' || site.part === part);
@@ -32,7 +35,10 @@ export function resultOn(input: Buffer, source: string, contentType?: string) {
   return analyse(input, parseContract(source), { now: NOW, contentType }).result;
 }
 
-/** The contract after the repair that `explain` is certain of, or else after its first candidate. */
+/**
+ * Returns the contract after applying the repair that `explain` is certain of, or else the first candidate that it
+ * offers.
+ */
 export function repaired(source: string, good: Buffer, bad: Buffer, contentType?: string) {
   const cwd = mkdtempSync(join(tmpdir(), 'score-'));
   const files = { 'site.extract.yaml': source, 'good.html': good, 'bad.html': bad };
@@ -49,7 +55,7 @@ export function repaired(source: string, good: Buffer, bad: Buffer, contentType?
   return repair;
 }
 
-/** Counts under keys such as `aside sites pages wrong`, and once more under `all`. */
+/** Counts outcomes for each row of the report, both for the site's part (`tuned` or `aside`) and for `all`. */
 export class Totals {
   private readonly counts: Record<string, Record<string, number>> = {};
 

@@ -1,4 +1,5 @@
-// On which pages a built-in sign fires, or the input is taken for an archive, JSON or XML. On real pages, none should.
+// Lists the pages that match a built-in sign of an error page, or are detected as another format such as JSON or XML.
+// On ordinary pages, every match is a false positive.
 // Usage: npx tsx test/measure/signs.ts FOLDER...
 import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';

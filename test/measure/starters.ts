@@ -1,8 +1,12 @@
-// Does each page's starter contract hold on it, and fail on other pages? Usage: starters.ts FOLDER
+// Checks that each page passes its own starter contract, and that other pages fail that contract. Usage: starters.ts
+// FOLDER
 import { UserError } from '../../core/errors';
 import { checked, startedPages } from './support';
 
-/** How far along the list the other pages are. Neighbours are often from one site. */
+/**
+ * The offsets in the page list at which the other pages are chosen. They are large because adjacent pages often come
+ * from the same site.
+ */
 const STRIDES = [53, 101, 199];
 
 const pages = [...startedPages(process.argv[2]!)];

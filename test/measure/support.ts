@@ -1,3 +1,4 @@
+// Loads the pages and sites that the measurement scripts run on.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckedPage } from '../../assist/pages';
@@ -12,7 +13,10 @@ export function checked(name: string, input: Input, contract: Contract): Checked
   return { name, given, analysis: analyse(input, contract, { ...given, mapped: true }) };
 }
 
-/** Each page under a folder with its starter contract, or with the reason that it has none. */
+/**
+ * Yields each page under a folder with its starter contract, or with the error that explains why none could be
+ * generated.
+ */
 export function* startedPages(
   folder: string,
 ): Generator<{ name: string; bytes: Buffer; starter: Contract | UserError }> {
@@ -28,7 +32,10 @@ export function* startedPages(
   }
 }
 
-/** The sites of one kind in the folder that the first argument names, or those with the second in their name. */
+/**
+ * Returns the sites of one kind. The first command-line argument is the root folder, and the optional second argument
+ * filters the sites by name.
+ */
 export function sitesOf(kind: 'steady' | 'redesign') {
   const [root, part = ''] = process.argv.slice(2);
   const folder = join(root!, kind);

@@ -1,4 +1,5 @@
-// Teaches each site's list by clicks, as a user who knows the true values would, and checks the later page.
+// Builds a contract for each site's list by simulating the clicks of a user who knows the correct values. Then checks
+// the site's later page with that contract.
 // Usage: teaching.ts SITES [NAME-PART]
 import { occurrencesOf } from '../../assist/infer/occurrences';
 import { lettersOf } from '../../assist/infer/page-index';
@@ -21,7 +22,7 @@ for (const { name, read, listIn } of sitesOf('steady')) {
   const occurrencesFor = (example: string) =>
     occurrencesOf({ index, scope: index.scope, example }, 'whole').filter(({ attr }) => !attr);
   const truthOf = (file: string, key?: string) => listIn(file).map((item) => String(key ? item[key] : item));
-  // Of a record, the first field whose values are all whole elements.
+  // For a list of records, use the first field in which every value is the whole text of an element.
   const keys = typeof listIn('before.json')[0] === 'string' ? [undefined] : Object.keys(listIn('before.json')[0]);
   const at = keys.findIndex((key) => truthOf('before.json', key).every((text) => occurrencesFor(text)[0]));
   if (at < 0) {
@@ -38,12 +39,12 @@ for (const { name, read, listIn } of sitesOf('steady')) {
       (a, b) => Math.abs(a.element.start - start.start) - Math.abs(b.element.start - start.start),
     );
   const pick: FieldPick = { name: 'value', examples: [idOf(start)], removed: [], wider: 0, attr: '' };
-  const isTrue = (texts: string[], wanted: string[]) => texts.map(lettersOf).join() === wanted.map(lettersOf).join();
+  const isCorrect = (texts: string[], wanted: string[]) => texts.map(lettersOf).join() === wanted.map(lettersOf).join();
   let clicks = 1;
   for (; clicks <= MAX_CLICKS; clicks++) {
     const { matches } = pickedValuesOf(context, { picks: [pick] }).values[0]!;
     const letters = matches.map((match) => index.lettersIn(match));
-    if (isTrue(letters, truth)) break;
+    if (isCorrect(letters, truth)) break;
     const missed = truth.find((text) => !letters.includes(lettersOf(text)));
     const wrong = matches.find((match) => !truth.map(lettersOf).includes(index.lettersIn(match))) ?? matches.at(-1)!;
     if (missed) pick.examples.push(idOf(nearest(missed)[0]!.element));
@@ -60,7 +61,7 @@ for (const { name, read, listIn } of sitesOf('steady')) {
     const texts = [result.fields?.[names[0]!]].flat().map((item: any) => String(item?.value ?? item));
     const score = !result.fields
       ? 'failsLater'
-      : isTrue(texts, truthOf('after.json', keys[at]))
+      : isCorrect(texts, truthOf('after.json', keys[at]))
         ? 'rightLater'
         : 'wrongLater';
     counts[score]++;

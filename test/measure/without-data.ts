@@ -1,4 +1,5 @@
-// Takes the list out of each redesigned page, and counts the candidates that explain still finds. Usage: without-data.ts SITES
+// Removes the list from each redesigned page, and counts the repairs that `explain` still proposes. Usage:
+// without-data.ts SITES
 import { explain } from '../../assist/explain/explain';
 import { lettersOf } from '../../assist/infer/page-index';
 import { editPage } from '../../assist/page-source';
@@ -23,7 +24,7 @@ for (const { name, read, listIn } of sitesOf('redesign')) {
   const holders = [...index.elements, ...index.textNodes]
     .filter((part) => wanted.has(index.lettersIn(part)))
     .map((part) => ('node' in part ? part.node : part));
-  // A record goes with its row, and the data in scripts goes too.
+  // For a record, remove its whole table row. Scripts are removed too, because they may contain the same data.
   const rows = holders.map((node) =>
     typeof list[0] === 'string' ? node : (ancestorsOf(node).find((outer) => outer.name === 'tr') ?? node),
   );

@@ -21,10 +21,10 @@ describe.each(PYTHONS)('%s', (python) => {
   test('every byte of every single-byte encoding', async () => {
     const page = Buffer.from([0x61, ...Array.from({ length: 128 }, (_, index) => [0x20, 0x61, 0x80 + index]).flat()]);
     const contract = { input: { onDecodeError: 'replace' }, text: { whitespace: 'strict' } };
-    const trials = names
+    const pageCases = names
       .filter((name) => !/^(utf|gb|big5|euc|shift|iso-2022)/.test(name))
       .map((name) => ({ page, contract, contentType: `text/html; charset=${name}` }));
-    await expectSameAsCore(python, trials);
+    await expectSameAsCore(python, pageCases);
   });
 
   test("characters that Python's multi-byte codecs read differently", async () => {
@@ -36,8 +36,8 @@ describe.each(PYTHONS)('%s', (python) => {
       'euc-kr': '\x81\x41',
       shift_jis: '\x87\x40\xa0',
     };
-    const trials = Object.entries(pages).map(([name, text]) => ({ page: bytes(`<meta charset=${name}>${text}`) }));
-    expect(await expectSameAsCore(python, trials)).toEqual(['ok', 'ok', 'ok', 'ok', 'ok', 'decode-failed']);
+    const pageCases = Object.entries(pages).map(([name, text]) => ({ page: bytes(`<meta charset=${name}>${text}`) }));
+    expect(await expectSameAsCore(python, pageCases)).toEqual(['ok', 'ok', 'ok', 'ok', 'ok', 'decode-failed']);
   });
 
   test('which declaration counts', async () => {
@@ -53,10 +53,10 @@ describe.each(PYTHONS)('%s', (python) => {
     const marked = [Buffer.from('\ufeff<p>café', 'utf16le'), Buffer.from('\ufeff<p>café', 'utf16le').swap16()];
     const types = [undefined, 'text/plain, TEXT/HTML; Charset="windows-1251"', 'text/html; charset=nonsense'];
     const contracts = [{}, { input: { encoding: 'latin1' } }, { input: { onDecodeError: 'replace' } }];
-    const trials = [...pages, ...marked].flatMap((page) =>
+    const pageCases = [...pages, ...marked].flatMap((page) =>
       types.flatMap((contentType) => contracts.map((contract) => ({ page, contentType, contract }))),
     );
-    await expectSameAsCore(python, trials);
+    await expectSameAsCore(python, pageCases);
   });
 
   test('what is not a page', async () => {

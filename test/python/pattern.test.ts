@@ -39,7 +39,7 @@ test.each(PYTHONS)('%s counts the matches that JavaScript counts', async (python
   const patterns = fc.sample(pattern, { seed: 3, numRuns: 1200 }).filter(isExportable);
   expect(patterns.length).toBeGreaterThan(500);
   const texts = ['aab ab\nba é1 ٣_b.\n\nc', 'a\u2028b\u0085a\ufeffb\u00a0\u001c "#/[&|~,-]\b a'];
-  const trials = texts.map((text) => {
+  const pageCases = texts.map((text) => {
     const require = patterns.map((source) => {
       const count = [...text.matchAll(new RegExp(source, 'gmu'))].length;
       return { pattern: source, min: count, max: count };
@@ -51,7 +51,7 @@ test.each(PYTHONS)('%s counts the matches that JavaScript counts', async (python
     pattern: source,
     max: 1,
   }));
-  const statuses = await expectSameAsCore(python, [...trials, { page: '😀', contract: { require } }]);
+  const statuses = await expectSameAsCore(python, [...pageCases, { page: '😀', contract: { require } }]);
   expect(statuses).toEqual(['ok', 'ok', 'ok']);
 });
 

@@ -1,3 +1,4 @@
+// Helpers that export a contract to Python, run the module, and compare its results with the TypeScript core.
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { check, parseContract } from '../../library/library';
@@ -9,38 +10,38 @@ import { workspace } from '../support/workspace';
 
 export const PYTHONS = ['python3', process.env.HTML_CONTRACT_OLDEST_PYTHON ?? []].flat();
 
-/** Without installed packages, and with every warning as an error. */
+/** Runs Python without site packages, and with warnings treated as errors. */
 export function runPython(python: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}) {
   return run(python, ['-S', '-B', '-W', 'error', ...args], cwd, input, env);
 }
 
-/** Gives the module's path. */
+/** Exports a contract as a Python module, and returns the module's path. */
 export function exportPython(contractPath: string, options = {}, source?: string) {
   const changes = planPythonExport(loadContractFile(contractPath, source), options);
   applyFileChanges(changes);
   return changes[0]?.path;
 }
 
-export interface Trial {
+export interface PageCase {
   page: string | Uint8Array;
-  /** The contract's keys beside `version`, or its whole source. */
+  /** The contract's keys other than `version`, or the contract's whole source. */
   contract?: object | string;
   contentType?: string;
   url?: string;
 }
 
-const sourceOf = ({ contract }: Trial) =>
+const sourceOf = ({ contract }: PageCase) =>
   typeof contract === 'string' ? contract : JSON.stringify({ version: 1, ...contract });
 
-export async function checkInPython(python: string, trials: Trial[]): Promise<any[]> {
+export async function checkInPython(python: string, pageCases: PageCase[]): Promise<any[]> {
   const { root, path } = workspace();
-  const sources = [...new Set(trials.map(sourceOf))];
+  const sources = [...new Set(pageCases.map(sourceOf))];
   const modules = new Map(sources.map((source, index) => [source, exportPython(path(`c${index}.yaml`), {}, source)]));
-  const entries = trials.map((trial) => [
-    modules.get(sourceOf(trial)),
-    Buffer.from(trial.page).toString('base64'),
-    trial.contentType,
-    trial.url,
+  const entries = pageCases.map((pageCase) => [
+    modules.get(sourceOf(pageCase)),
+    Buffer.from(pageCase.page).toString('base64'),
+    pageCase.contentType,
+    pageCase.url,
   ]);
   const { stdout, stderr } = await runPython(
     python,
@@ -52,16 +53,19 @@ export async function checkInPython(python: string, trials: Trial[]): Promise<an
   return JSON.parse(stdout);
 }
 
-/** The share of trials that Python may refuse as `unsupported-page`, so that refusing everything does not pass. */
+/**
+ * The share of cases that Python may refuse as `unsupported-page`. Without a limit, a module that refused everything
+ * would pass.
+ */
 const MAX_UNSUPPORTED_SHARE = 0.5;
 
 export const isUnsupported = ({ findings }) => findings.some(({ code }) => code === 'unsupported-page');
 
 /**
- * Python must give the core's answer, or fail as `unsupported-page`.
- * Gives the statuses, so that a test can also show that its trials reach the outcomes it is about.
+ * Asserts that for each case Python returns the same result as the TypeScript core, or fails with `unsupported-page`.
+ * Returns the statuses, so that a test can also assert that its cases produce the outcomes it is meant to cover.
  */
-export async function expectSameAsCore(python: string, trials: Trial[], severities = ['error', 'warning']) {
+export async function expectSameAsCore(python: string, pageCases: PageCase[], severities = ['error', 'warning']) {
   const summary = ({ status, text, partial, findings, meta }: any) => ({
     status,
     text,
@@ -69,19 +73,19 @@ export async function expectSameAsCore(python: string, trials: Trial[], severiti
     findings: findings.filter((one) => severities.includes(one.severity)).map(({ code, rule }) => `${code} ${rule}`),
     meta: [meta.sha256, meta.bytes, meta.encoding, meta.contractSha256],
   });
-  const results = await checkInPython(python, trials);
-  const differences = trials.flatMap((trial, index) => {
+  const results = await checkInPython(python, pageCases);
+  const differences = pageCases.flatMap((pageCase, index) => {
     if (isUnsupported(results[index])) return [];
     const core = summary(
-      check(Buffer.from(trial.page), parseContract(sourceOf(trial)), {
-        contentType: trial.contentType,
-        url: trial.url,
+      check(Buffer.from(pageCase.page), parseContract(sourceOf(pageCase)), {
+        contentType: pageCase.contentType,
+        url: pageCase.url,
       }),
     );
     const actual = summary(results[index]);
-    return JSON.stringify(core) === JSON.stringify(actual) ? [] : JSON.stringify({ trial, core, actual });
+    return JSON.stringify(core) === JSON.stringify(actual) ? [] : JSON.stringify({ pageCase, core, actual });
   });
   expect(differences).toEqual([]);
-  expect(results.filter(isUnsupported).length / trials.length).toBeLessThan(MAX_UNSUPPORTED_SHARE);
+  expect(results.filter(isUnsupported).length / pageCases.length).toBeLessThan(MAX_UNSUPPORTED_SHARE);
   return results.map(({ status }) => status);
 }

@@ -47,8 +47,8 @@ const PIECES = [
 describe.each(PYTHONS)('%s', (python) => {
   test('the cases without fields', async () => {
     expect(cases.length).toBeGreaterThan(35);
-    const trials = cases.map((entry) => ({ page: inputOf(entry), contract: entry.contract }));
-    expect(await expectSameAsCore(python, trials)).toContain('ok');
+    const pageCases = cases.map((entry) => ({ page: inputOf(entry), contract: entry.contract }));
+    expect(await expectSameAsCore(python, pageCases)).toContain('ok');
   });
 
   test.each([
@@ -160,10 +160,10 @@ describe.each(PYTHONS)('%s', (python) => {
       '<div id=app></div><script type=application/ld+json></script>',
       `<h1>Access denied</h1><p>${'An article. '.repeat(200)}`,
     ];
-    const trials = [true, false].flatMap((builtInSigns) =>
+    const pageCases = [true, false].flatMap((builtInSigns) =>
       pages.map((page) => ({ page, contract: { builtInSigns, require: [{ text: 'article' }] } })),
     );
-    const statuses = await expectSameAsCore(python, trials);
+    const statuses = await expectSameAsCore(python, pageCases);
     expect(statuses.slice(0, 7).join(' ')).toBe(
       'error-page error-page error-page needs-browser needs-browser contract-failed ok',
     );
@@ -171,21 +171,21 @@ describe.each(PYTHONS)('%s', (python) => {
 
   test('redirects, captchas, consent walls, and the real pages that resemble them', async () => {
     const contracts = [{}, { url: 'https://example.org/next.html', text: { keep: 'noscript', skip: 'form' } }];
-    const trials = contracts.flatMap((contract) => SIGN_PAGES.map(({ page }) => ({ page, contract })));
-    expect(await expectSameAsCore(python, trials)).toContain('error-page');
+    const pageCases = contracts.flatMap((contract) => SIGN_PAGES.map(({ page }) => ({ page, contract })));
+    expect(await expectSameAsCore(python, pageCases)).toContain('error-page');
   });
 
   test('mixtures of those pages', async () => {
     const piece = fc.constantFrom(...SIGN_PAGES.flatMap(({ page }) => page.split(/(?=<(?:h1|p|div|form|script)\b)/)));
     const pages = fc.sample(fc.array(piece, { minLength: 2, maxLength: 5 }), { seed: 5, numRuns: 1000 });
-    const trials = pages.map((pieces) => ({ page: pieces.join('') }));
-    expect(await expectSameAsCore(python, trials, ['error'])).toContain('error-page');
+    const pageCases = pages.map((pieces) => ({ page: pieces.join('') }));
+    expect(await expectSameAsCore(python, pageCases, ['error'])).toContain('error-page');
   });
 
   test('archives, JSON and XML, with and without strict', async () => {
     const pages = Object.values(FORMATS).flat();
-    const trials = [false, true].flatMap((strict) => pages.map((page) => ({ page, contract: { strict } })));
-    expect(new Set(await expectSameAsCore(python, trials))).toEqual(
+    const pageCases = [false, true].flatMap((strict) => pages.map((page) => ({ page, contract: { strict } })));
+    expect(new Set(await expectSameAsCore(python, pageCases))).toEqual(
       new Set(['invalid-input', 'ok', 'contract-failed']),
     );
   });
@@ -208,12 +208,12 @@ describe.each(PYTHONS)('%s', (python) => {
   });
 
   test('allow, and a protected address outside the text', async () => {
-    const trials = [
+    const pageCases = [
       { page: '{"a":1}', contract: { allow: ['json-as-html'], strict: true } },
       { page: '<rss>News</rss>', contract: { allow: ['xml-as-html'] } },
       { page: '<p>News</p><footer data-cfemail=00614062>Hidden</footer>', contract: { text: { skip: 'footer' } } },
     ];
-    expect(await expectSameAsCore(python, trials)).toEqual(['ok', 'ok', 'ok']);
+    expect(await expectSameAsCore(python, pageCases)).toEqual(['ok', 'ok', 'ok']);
   });
 
   test('secrets in the address stay out of links', async () => {
@@ -223,9 +223,9 @@ describe.each(PYTHONS)('%s', (python) => {
       'https://example.org/a?next=%2Fb%3Fapi_secret%3DSECRET',
     ];
     const page = '<a href="">Same</a> <a href="#top">Top</a> <a href="b">Other</a>';
-    const trials = urls.map((url) => ({ page, url, contract: { text: { links: true } } }));
-    expect(await expectSameAsCore(python, trials)).toEqual(['ok', 'ok', 'ok']);
-    expect(JSON.stringify(await checkInPython(python, trials))).not.toContain('SECRET');
+    const pageCases = urls.map((url) => ({ page, url, contract: { text: { links: true } } }));
+    expect(await expectSameAsCore(python, pageCases)).toEqual(['ok', 'ok', 'ok']);
+    expect(JSON.stringify(await checkInPython(python, pageCases))).not.toContain('SECRET');
   });
 
   test('repeated content types, and declarations that are no tags', async () => {
@@ -263,7 +263,7 @@ describe.each(PYTHONS)('%s', (python) => {
       |app://Open/a/../b|file:///C:/a b| /pad |/{a}<b>#<c> d|data:text/plain,é`.split(/(?:\n *)?\|/);
     const links =
       hrefs.map((href) => `<p><a href="${href}">link</a>`).join('') + '<a href=/b><h2>Block</h2></a><a href=/n></a>';
-    const trials = [undefined, 'https://user:secret@example.org/news/2026/?page=2#old'].flatMap((url) =>
+    const pageCases = [undefined, 'https://user:secret@example.org/news/2026/?page=2#old'].flatMap((url) =>
       ['', '<base href="../base/">', '<base href="http://cdn.example">'].flatMap((base) =>
         ['normalized', 'strict'].map((whitespace) => ({
           page: base + links,
@@ -271,12 +271,12 @@ describe.each(PYTHONS)('%s', (python) => {
         })),
       ),
     );
-    await expectSameAsCore(python, trials);
+    await expectSameAsCore(python, pageCases);
   });
 
   test('the limits of parsing', async () => {
-    const trials = [{ page: '<div>'.repeat(20_001) }, { page: `<p>&#${'9'.repeat(5000)};` }];
-    expect(await expectSameAsCore(python, trials)).toEqual(['parse-failed', 'ok']);
+    const pageCases = [{ page: '<div>'.repeat(20_001) }, { page: `<p>&#${'9'.repeat(5000)};` }];
+    expect(await expectSameAsCore(python, pageCases)).toEqual(['parse-failed', 'ok']);
   });
 
   test('a runaway pattern is stopped and named', async () => {

@@ -15,7 +15,7 @@ const CASES = [
 ] as const;
 
 test.each(PYTHONS)('white space and case in attributes, in %s', async (python) => {
-  const trials = CASES.map(([select, page]) => ({ page: `${page}<p>Text`, contract: { require: [{ select }] } }));
+  const pageCases = CASES.map(([select, page]) => ({ page: `${page}<p>Text`, contract: { require: [{ select }] } }));
   const expected = CASES.map(([, , matches]) => (matches ? 'ok' : 'contract-failed'));
-  expect(await expectSameAsCore(python, trials)).toEqual(expected);
+  expect(await expectSameAsCore(python, pageCases)).toEqual(expected);
 });

@@ -1,13 +1,20 @@
+// Runs the built command and other programs from tests.
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 
 export const PROJECT = join(__dirname, '../..');
 export const COMMAND = join(PROJECT, 'dist/html-contract.cjs');
 
-/** With this variable set, each start of Node reads all root certificates, which can take longer than a check. */
+/**
+ * Unsets NODE_EXTRA_CA_CERTS, which makes Node read all root certificates at every start. That can take longer than a
+ * check.
+ */
 export const QUICK_START = { NODE_EXTRA_CA_CERTS: undefined };
 
-/** Runs a program to its end without blocking, so that a server in the same test can answer it. */
+/**
+ * Runs a program until it exits. The call is asynchronous, so that a server in the same test can respond to the
+ * program.
+ */
 export function run(program: string, args: string[], cwd: string, input?: string | Uint8Array, env = {}, options = {}) {
   const child = spawn(program, args, {
     ...options,
@@ -24,7 +31,7 @@ export function run(program: string, args: string[], cwd: string, input?: string
   });
 }
 
-/** The built command. */
+/** Runs the built html-contract command. */
 export function htmlContract(cwd: string, args: string[], input?: string | Uint8Array, env = {}) {
   return run(process.execPath, [COMMAND, ...args], cwd, input, env);
 }

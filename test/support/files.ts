@@ -1,3 +1,4 @@
+// Writes the files that a test declares to a folder.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 

@@ -1,4 +1,4 @@
-// The manual as data: its pages, their sections, and the fenced blocks in those.
+// Parses the manual's Markdown pages into sections and fenced code blocks.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -7,12 +7,12 @@ import { PROJECT } from './command';
 export interface Block {
   language: string;
   code: string;
-  /** Where the prose before the block ends in "`NAME`:", the file or address that the block is. */
+  /** The file name or URL whose content the block shows. It is set when the text before the block ends in "`NAME`:". */
   name?: string;
 }
 
 export interface Section {
-  /** The link to it, such as `docs/fields.md#labels`. */
+  /** The link to the section, such as `docs/fields.md#labels`. */
   id: string;
   prose: string;
   blocks: Block[];
@@ -24,7 +24,7 @@ export const PAGES = globSync(['*.md', 'docs/*.md', 'media/walkthrough/*.md'], {
 
 const HEADING_OR_BLOCK = /^#+ (?<heading>.*)|^ *(?<fence>`{3,}|~{3,})(?<language>.*)\n(?<code>[^]*?)^ *\k<fence>$/gm;
 
-/** As GitHub makes it. */
+/** Returns the anchor that GitHub generates for a heading. */
 const anchorOf = (heading: string) =>
   heading
     .toLowerCase()

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { PROJECT } from './command';
 
-/** The files of fixtures/, by their paths in it. */
+/** The content of each file in fixtures/, keyed by its path relative to that folder. */
 export const SAMPLES = Object.fromEntries(
   globSync('**', { cwd: join(PROJECT, 'fixtures') }).map((name) => [
     name,

@@ -4,7 +4,7 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { COMMAND, QUICK_START } from './command';
 
-/** A client that can show all that the server has. */
+/** The capabilities of a client that pulls diagnostics and supports every feature of the server. */
 export const PULLS = {
   textDocument: {
     diagnostic: {},
@@ -17,7 +17,10 @@ export const PULLS = {
   workspace: { diagnostics: { refreshSupport: true } },
 };
 
-/** The built server over standard input and output, with a client that keeps its documents in step. */
+/**
+ * Starts the built language server over stdio, and returns a client that keeps open documents synchronised with the
+ * server.
+ */
 export async function connect(
   root: string,
   { capabilities = {}, ...params }: Record<string, any> = {},
@@ -69,7 +72,7 @@ export async function connect(
       documents.set(name, TextDocument.create(uri(name), languageId, 1, text));
       return notify('textDocument/didOpen', { textDocument: { uri: uri(name), languageId, version: 1, text } });
     },
-    /** Replaces the first `before` by an incremental change. */
+    /** Replaces the first occurrence of `before` with `text`, and sends the edit as an incremental change. */
     edit(name: string, before: string, text: string) {
       const document = documents.get(name)!;
       const start = document.getText().indexOf(before);
@@ -89,11 +92,14 @@ export async function connect(
     },
     diagnostics: async (name: string): Promise<any[]> =>
       (await request('textDocument/diagnostic', { textDocument: { uri: uri(name) } })).items,
-    /** The next unread message from the server that has this method and fits. */
-    async next(method: string, fits: (params: any) => boolean = () => true) {
+    /**
+     * Waits for the next message from the server that has this method and satisfies `matches`. Earlier messages are
+     * discarded.
+     */
+    async next(method: string, matches: (params: any) => boolean = () => true) {
       for (;;) {
         const message = received.shift();
-        if (message?.method === method && fits(message.params)) return message.params;
+        if (message?.method === method && matches(message.params)) return message.params;
         if (!message) await new Promise<void>((resolve) => (onReceived = resolve));
       }
     },

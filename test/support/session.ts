@@ -5,10 +5,13 @@ import { textsIn } from './texts';
 
 export const CONTRACT = 'news.extract.yaml';
 export const PAGE = 'news/a.html';
-/** The oldest VS Code that the extension allows has an older Node than the command needs. */
+/**
+ * The Node executable to run the server with. The oldest supported VS Code ships an older Node than the command
+ * requires.
+ */
 const SERVER_NODE = process.env.HTML_CONTRACT_SERVER_NODE;
 
-/** A real folder, and the built server on it over standard input and output. */
+/** Writes the files to a temporary folder, and starts the built language server with that folder as its workspace. */
 export async function session(files: Files, params: object = {}, execArgv: string[] = []) {
   const folder = workspace(files);
   const server = await connect(folder.root, { capabilities: PULLS, ...params }, execArgv, { node: SERVER_NODE });

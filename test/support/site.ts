@@ -1,8 +1,9 @@
+// Loopback servers for tests.
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** Listens on a free loopback port until the test ends, and gives `127.0.0.1:PORT`. */
+/** Listens on a free loopback port until the test ends, and returns `127.0.0.1:PORT`. */
 export async function listen(server: Server) {
   const sockets = new Set<{ destroy(): void }>();
   server.on('connection', (socket) => sockets.add(socket.on('error', () => {})));
@@ -14,7 +15,7 @@ export async function listen(server: Server) {
   return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** A real web server that remembers what it was asked. */
+/** Starts a real HTTP server that records the requests it receives. */
 export async function site(handler: RequestListener) {
   const requests: IncomingMessage[] = [];
   const host = await listen(createServer((request, response) => (requests.push(request), handler(request, response))));

@@ -1,4 +1,5 @@
-// Ranges are never counted by hand. They go in as marks in a text, and come out as the text that they cover.
+// Helpers that spare tests from counting offsets. A test writes a range as markers in a text, and asserts on the text
+// that a returned range covers.
 import { basename, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
@@ -6,7 +7,9 @@ import type { workspace } from './workspace';
 
 const SEVERITIES = ['', 'error', 'warning', 'information', 'hint'];
 
-/** `‸` marks the cursor, or `«` and `»` a selection. */
+/**
+ * Removes the markers from a text and returns their offsets. `‸` marks the cursor, and `«` and `»` enclose a selection.
+ */
 export function unmarked(marked: string) {
   const [before, ...rest] = marked.split(/[‸«»]/) as [string, ...string[]];
   if (rest.length === 0) throw new Error(`${marked} has no mark`);
@@ -14,7 +17,10 @@ export function unmarked(marked: string) {
   return { text: before + rest.join(''), start, end: rest.length === 2 ? start + rest[0]!.length : start };
 }
 
-/** For the files of a folder. `openDocument` gives those that are open in the editor. */
+/**
+ * Returns the range helpers for the files of a folder. `openDocument` returns a file's document if the file is open in
+ * the editor.
+ */
 export function textsIn(
   folder: ReturnType<typeof workspace>,
   openDocument: (name: string) => TextDocument | undefined,
@@ -33,7 +39,7 @@ export function textsIn(
     place,
     /** The parameters of a request about a whole document. */
     whole,
-    /** The parameters of a request at the marks in an excerpt of a document. */
+    /** The parameters of a request at the position or range that is marked in an excerpt of the document. */
     at(name: string, excerpt: string) {
       const document = documentOf(name);
       const { text, start, end } = unmarked(excerpt);
@@ -42,7 +48,7 @@ export function textsIn(
       const range = { start: document.positionAt(offset + start), end: document.positionAt(offset + end) };
       return { ...whole(name), position: range.start, range, context: { diagnostics: [] } };
     },
-    /** One line for each diagnostic, with the places that it leads to. */
+    /** Formats each diagnostic as one line, followed by its related locations. */
     linesOf: (name: string, diagnostics: any[]) =>
       diagnostics.map(({ severity, code, range, message, relatedInformation = [] }) =>
         [
@@ -50,7 +56,7 @@ export function textsIn(
           ...relatedInformation.map(({ location }) => place(location)),
         ].join(' → '),
       ),
-    /** The text of the one document that a workspace edit changes, after it. */
+    /** Applies a workspace edit that changes a single document, and returns that document's new text. */
     applied({ changes }: any) {
       const [[address, edits]] = Object.entries<any>(changes) as [[string, any]];
       return TextDocument.applyEdits(documentOf(nameOf(address)), edits);

@@ -1,4 +1,4 @@
-/** Whether a suite can run. A missing tool is said loudly, and under CI it is a failure. */
+/** True if the tool that a test suite needs was found. A missing tool prints a prominent notice, or throws under CI. */
 export function isAvailable(tool: unknown, suite: string, needs: string): boolean {
   if (tool) return true;
   const message = `${suite} needs ${needs}.`;

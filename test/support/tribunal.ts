@@ -1,4 +1,4 @@
-// The site behind the sample `cases`, with every page made from a list that a test can change.
+// A fake website for the `cases` sample. Every page is generated from a list of cases that a test can change.
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 
 const TITLES = [
@@ -14,7 +14,7 @@ const TITLES = [
 ];
 const MEMBERS = ['Panel A', 'Panel B', 'Panel C'];
 
-/** The higher its number, the later it was filed. */
+/** Generates a case. A case with a higher number has a later filing date. */
 export function caseNumbered(number: number) {
   return {
     id: `26-${100 + number}`,
@@ -28,7 +28,7 @@ export function caseNumbered(number: number) {
 }
 export type Case = ReturnType<typeof caseNumbered>;
 
-/** Newest first. */
+/** Generates the cases numbered 1 to `count`, newest first. */
 export const casesUpTo = (count: number) => Array.from({ length: count }, (_, at) => caseNumbered(count - at));
 
 function page(title: string, main: string) {
@@ -84,16 +84,21 @@ export function casePage({ id, title, stage, hearing, member }: Case) {
 export interface Register {
   cases: Case[];
   size?: number;
-  /** Changes a page before it is sent. It may also answer by itself, or not at all, and then gives nothing. */
+  /**
+   * Returns the HTML to send in place of a page. If it returns nothing, the server sends nothing, so the hook can write
+   * its own response or leave the request hanging.
+   */
   edit?(html: string, request: IncomingMessage, response: ServerResponse): string | void;
 }
 
 export function tribunal(register: Register): RequestListener {
   return (request, response) => {
     const { pathname, searchParams } = new URL(request.url!, 'http://any');
-    const own = register.cases.find(({ id }) => pathname === `/cases/${id}`);
+    const requestedCase = register.cases.find(({ id }) => pathname === `/cases/${id}`);
     const number = Number(searchParams.get('page') ?? 1);
-    const html = own ? casePage(own) : pathname === '/cases' && listPage(register.cases, number, register.size);
+    const html = requestedCase
+      ? casePage(requestedCase)
+      : pathname === '/cases' && listPage(register.cases, number, register.size);
     if (!html) return void response.writeHead(404).end('Not found');
     const sent = register.edit ? register.edit(html, request, response) : html;
     if (sent !== undefined) response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(sent);

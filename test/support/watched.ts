@@ -1,4 +1,5 @@
-// A paged job with details on a loopback site, with a fixture and a first run behind it.
+// A job with pagination and detail pages on a loopback site, with helpers that add a fixture and run the job as a
+// scheduler would.
 import { CASES, DETAIL, LIST } from '../server/samples';
 import { htmlContract } from './command';
 import { site } from './site';
@@ -12,7 +13,7 @@ export async function watchedSite() {
     register,
     requests,
     files,
-    /** Renames a class, on the pages whose addresses match. */
+    /** Renames a class on the pages whose URLs match `pages`. */
     redesign(before: string, after: string, pages = /./) {
       register.edit = (html, request) =>
         pages.test(request.url!) ? html.replaceAll(`class="${before}"`, `class="${after}"`) : html;

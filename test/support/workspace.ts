@@ -6,7 +6,7 @@ import { type Files, writeFiles } from './files';
 
 export type { Files };
 
-/** A real folder, with a space in its path, that is removed when the test ends. */
+/** Creates a temporary folder that is deleted when the test ends. Its path contains a space, to expose quoting bugs. */
 export function workspace(files: Files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'html contract ')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));

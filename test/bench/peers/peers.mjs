@@ -1,4 +1,5 @@
-// What the benchmark compares with. Work that can be done once is done here.
+// The other libraries that the benchmark compares against. Their one-time setup happens at import, outside the timed
+// code.
 import kreuzberg from '@kreuzberg/html-to-markdown-node';
 import { load } from 'cheerio';
 import { compile } from 'html-to-text';
@@ -12,7 +13,7 @@ const htmlToText = compile({
   ],
 });
 
-/** Each peer's shortest way from a page to its text without scripts and styles. */
+/** For each library, the simplest code that converts a page to text without scripts and styles. */
 export const TO_TEXT = {
   'node-html-parser': (page) =>
     parse(page, { blockTextElements: { script: false, style: false, noscript: false } }).structuredText,
@@ -26,7 +27,7 @@ export const TO_TEXT = {
   },
 };
 
-/** The values of the list `each` in records.ts, as the texts that the page has. */
+/** Uses cheerio to read the same values as the `each` list in records.ts, as untyped strings. */
 export function recordsByCheerio(page) {
   const $ = load(page);
   return $('article')

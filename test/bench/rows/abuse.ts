@@ -1,3 +1,4 @@
+// Times the command and the language server on the pathological inputs in test/abuse.
 import { checkByCommand, checkInServer, CONTRACT, filesOf, PAGE } from '../../abuse/attempts';
 import { ABUSES, ALIAS_BOMB, HEAP } from '../../abuse/cases';
 import { connect, PULLS } from '../../support/server';

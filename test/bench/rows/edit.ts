@@ -1,15 +1,16 @@
+// Times the language server from an edit to fresh diagnostics, compared with a parse by parse5.
 import { connect } from '../../support/server';
 import { CONTRACT, type Page, scratch } from '../inputs';
 import { megabytes, ms, report, times } from '../report';
 import { interleaved } from '../timing';
 
 const PAGE = 'site/page.html';
-/** The contract rejects it, so an answer from before an edit would be noticed. */
+/** The contract rejects a page with this text, so stale diagnostics from before an edit are detected. */
 const MARKER = 'Out of order';
 
 export async function edit(pages: Page[]) {
   const { name, bytes, text } = pages.find((page) => page.name.endsWith('wikipedia-2.html')) ?? pages.at(-1)!;
-  // Imported by Node itself, as tsx would slow it down.
+  // A dynamic import lets Node load parse5 natively. Loading it through tsx would slow it down.
   const { parse } = await import('parse5');
   const server = await connect(scratch({ 'site.extract.yaml': `${CONTRACT}  - text: ${MARKER}\n`, [PAGE]: bytes }));
   await server.open(PAGE, text);

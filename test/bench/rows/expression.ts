@@ -1,3 +1,4 @@
+// Measures the time that a `compute` or `where` expression adds to a long list.
 import { library } from '../inputs';
 import { ms, report } from '../report';
 import { interleaved } from '../timing';

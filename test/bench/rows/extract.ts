@@ -1,8 +1,9 @@
+// Compares the speed of converting pages to text with other libraries.
 import { library, type Page, peers } from '../inputs';
 import { megabytes, ms, report, times } from '../report';
 import { interleaved } from '../timing';
 
-/** From a string, and from bytes. */
+/** The required speed-up over the fastest other library, for string input and for byte input. */
 const TARGETS = [2.5, 2];
 const BATCHES = 4;
 

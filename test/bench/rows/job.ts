@@ -1,3 +1,4 @@
+// Measures the time and memory of jobs with many pages, and of runs with many jobs, against loopback servers.
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { COMMAND, run } from '../../support/command';
@@ -6,7 +7,10 @@ import { medianPage, type Page, scratch } from '../inputs';
 import { megabytes, ms, report } from '../report';
 import { timed } from '../timing';
 
-/** Prints the live memory as the result is written, which is when the most is held, and the peak at the end. */
+/**
+ * A preloaded script that prints two figures at exit: the live memory when the result was written, which is when most
+ * is retained, and the peak resident memory.
+ */
 const PROBE = `data:text/javascript,
   const write = process.stdout.write.bind(process.stdout);
   let live = 0;
@@ -19,13 +23,13 @@ const PROBE = `data:text/javascript,
 
 const FIELDS = 'fields: { cases: { each: .case, key: id, fields: { id: .id, filed: { select: time, type: date } } } }';
 
-async function serving(handler: RequestListener, work: (origin: string) => Promise<void>) {
+async function withServer(handler: RequestListener, work: (origin: string) => Promise<void>) {
   const server = createServer(handler);
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}`).finally(() => server.close());
 }
 
-async function passing(cwd: string, ...args: string[]) {
+async function runOrThrow(cwd: string, ...args: string[]) {
   const ended = await run(process.execPath, args, cwd);
   if (ended.code !== 0) throw new Error(`${args.join(' ')} failed:\n${ended.stdout.slice(-999)}${ended.stderr}`);
   return ended;
@@ -40,12 +44,12 @@ fields:
   cases: { each: .case, key: link, fields: { link: { select: a, attr: href, type: url }, page: { follow: link, contract: page.extract.yaml } } }`,
     'page.extract.yaml': 'version: 1\nfields: { title: { select: title, pick: first } }',
   });
-  const lives: number[] = [];
+  const liveSizes: number[] = [];
   for (const count of [100, 1000, 3000]) {
     const cases = casesUpTo(count);
     const handler: RequestListener = ({ url }, response) =>
       response.end(url!.startsWith('/cases/') ? bytes : listPage(cases, Number(url!.split('=')[1] ?? 1), 200));
-    await serving(handler, async (origin) => {
+    await withServer(handler, async (origin) => {
       const call = [
         '--expose-gc',
         '--import',
@@ -57,10 +61,10 @@ fields:
         '--json',
       ];
       const start = performance.now();
-      const [live, peak] = (await passing(cwd, ...call)).stderr.split(' ').map(Number) as [number, number];
-      // What grows is the result itself. A kept page would add all of its size.
-      const isFlat = count === 100 ? undefined : (live - lives[0]!) / (count - 100) < bytes.length / 20;
-      lives.push(live);
+      const [live, peak] = (await runOrThrow(cwd, ...call)).stderr.split(' ').map(Number) as [number, number];
+      // Only the result should grow with the number of pages. Retaining a page would add the page's whole size.
+      const isFlat = count === 100 ? undefined : (live - liveSizes[0]!) / (count - 100) < bytes.length / 20;
+      liveSizes.push(live);
       const figures = `live ${megabytes(live)}, peak ${megabytes(peak)}, ${ms(performance.now() - start)}`;
       report(`${count} times ${name}, ${bytes.length} bytes`, figures, isFlat);
     });
@@ -69,15 +73,15 @@ fields:
 
 export async function manyContracts() {
   const page = listPage(casesUpTo(25), 1, 25);
-  await serving(
+  await withServer(
     (_, response) => response.end(page),
     async (origin) => {
       const jobs = Array.from({ length: 200 }, (_, at) => [`${at}.extract.yaml`, `${origin}/${at}`] as const);
       const cwd = scratch(Object.fromEntries(jobs.map(([name, url]) => [name, `version: 1\nurl: ${url}\n${FIELDS}`])));
-      const together = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'state'));
+      const together = await timed(() => runOrThrow(cwd, COMMAND, 'run', '--state', 'state'));
       const apart = await timed(async () => {
         for (const [name, url] of jobs)
-          await passing(cwd, COMMAND, 'check', name, url, '--baseline', `apart/${name}.json`);
+          await runOrThrow(cwd, COMMAND, 'check', name, url, '--baseline', `apart/${name}.json`);
       });
       const figures = `${ms(together)} against ${ms(apart)}, 1/${(apart / together).toFixed(1)}`;
       report('200 contracts, each writing its first baseline', figures, 5 * together <= apart);
@@ -85,14 +89,17 @@ export async function manyContracts() {
   );
 }
 
-/** The jobs of an origin lie next to each other, which is the harder order. */
+/**
+ * Measures `run` over many origins. Jobs with the same origin are adjacent, which is the harder order for the
+ * scheduler.
+ */
 export async function fleet() {
   let page = listPage(casesUpTo(25), 1, 25);
-  let answerMs = 200;
+  let responseDelayMs = 200;
   const origins: string[] = [];
-  const handler: RequestListener = (_, response) => void setTimeout(() => response.end(page), answerMs);
+  const handler: RequestListener = (_, response) => void setTimeout(() => response.end(page), responseDelayMs);
   const withOrigins = (count: number, work: () => Promise<void>): Promise<void> =>
-    count === 0 ? work() : serving(handler, (origin) => (origins.push(origin), withOrigins(count - 1, work)));
+    count === 0 ? work() : withServer(handler, (origin) => (origins.push(origin), withOrigins(count - 1, work)));
   const folderOf = (count: number) => {
     const contractOf = (at: number) => [
       `${String(at).padStart(4, '0')}.extract.yaml`,
@@ -102,20 +109,23 @@ export async function fleet() {
   };
   await withOrigins(20, async () => {
     const cwd = folderOf(200);
-    const atOnce = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'at-once'));
-    const oneByOne = await timed(() => passing(cwd, COMMAND, 'run', '--state', 'one-by-one', '--concurrency', '1'));
+    const atOnce = await timed(() => runOrThrow(cwd, COMMAND, 'run', '--state', 'at-once'));
+    const oneByOne = await timed(() => runOrThrow(cwd, COMMAND, 'run', '--state', 'one-by-one', '--concurrency', '1'));
     const figures = `${ms(atOnce)} against ${ms(oneByOne)}, 1/${(oneByOne / atOnce).toFixed(1)}`;
     report('200 jobs on 20 origins that answer in 200 ms', figures, 5 * atOnce <= oneByOne);
 
-    answerMs = 0;
+    responseDelayMs = 0;
     page += `<!-- ${'padding '.repeat(25_000)} -->`;
-    const lives: number[] = [];
+    const liveSizes: number[] = [];
     for (const count of [100, 400]) {
       const call = ['--expose-gc', '--import', PROBE, COMMAND, 'run', '--state', 'state'];
-      const [live, peak] = (await passing(folderOf(count), ...call)).stderr.split(' ').map(Number) as [number, number];
-      // What grows is the contracts themselves.
-      const isFlat = lives[0] === undefined ? undefined : (live - lives[0]) / (count - 100) < page.length / 5;
-      lives.push(live);
+      const [live, peak] = (await runOrThrow(folderOf(count), ...call)).stderr.split(' ').map(Number) as [
+        number,
+        number,
+      ];
+      // Memory should grow only by the contracts, not by their pages.
+      const isFlat = liveSizes[0] === undefined ? undefined : (live - liveSizes[0]) / (count - 100) < page.length / 5;
+      liveSizes.push(live);
       report(
         `${count} jobs with pages of ${page.length} bytes`,
         `live ${megabytes(live)}, peak ${megabytes(peak)}`,

@@ -1,4 +1,4 @@
-// `learn` and `explain` as whole processes, on a real page of 1 MB and on made-up lists.
+// Times `learn` and `explain` as whole processes, on a real page of 1 MB and on generated lists.
 import { COMMAND } from '../../support/command';
 import { library, node, type Page, scratch } from '../inputs';
 import { ms, report } from '../report';
@@ -34,7 +34,7 @@ export function learn(pages: Page[]) {
   learnAtSize();
 }
 
-/** Every value is given, so that none of the work can be left out. */
+/** Times `learn` on large inputs. The examples list every value, so `learn` cannot skip any work. */
 function learnAtSize() {
   const lamps = Array.from({ length: 10_000 }, (_, at) => ({
     name: `Lamp number ${at}`,

@@ -1,3 +1,4 @@
+// Measures the command's peak memory on a 30 MB page.
 import { CONTRACT, medianPage, type Page, peakMemory, repeated, scratch } from '../inputs';
 import { megabytes, report } from '../report';
 

@@ -7,7 +7,10 @@ import { median, timed } from '../timing';
 const TARGET_MS = 2000;
 const WINDOWS = 3;
 
-/** From the click on the tab until the page is painted, and from a pick until its matches are counted. */
+/**
+ * Times the Page tab: from clicking the tab until the page is painted, and from picking an element until its match
+ * count appears.
+ */
 export async function pageTab(pages: Page[]) {
   if (!hasBrowserEditor) return report('needs chromium and code-server', 'not measured', false);
   const tagsIn = ({ text }: Page) => text.match(/<[a-z]/gi)?.length ?? 0;

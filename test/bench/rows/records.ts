@@ -1,3 +1,4 @@
+// Compares the speed of extracting a long list of records with cheerio.
 import { library, peers } from '../inputs';
 import { LISTS } from '../records';
 import { ms, report, times } from '../report';

@@ -1,5 +1,5 @@
-// Times are taken inside one warm process, as a start-up would hide the growth. Memory is the command's peak, less
-// that of a run with next to nothing to do.
+// Measures how time and memory grow with ten times the input. Time is measured inside one warm process, because
+// start-up time would hide the growth. Memory is the command's peak minus its peak on a tiny page.
 import { join } from 'node:path';
 import { COMMAND } from '../../support/command';
 import { CONTRACT, library, medianPage, node, type Page, peakMemory, repeated, scratch } from '../inputs';
@@ -16,12 +16,12 @@ interface Load {
 
 export async function scaling(pages: Page[]) {
   const page = medianPage(pages);
-  const nothing = checking(CONTRACT, '<p>A page with next to nothing on it.');
+  const nothing = checkLoad(CONTRACT, '<p>A page with next to nothing on it.');
   // The first run may have to write the code cache.
   const idle = Math.min(nothing.peak(), nothing.peak());
   const compare = async (what: string, size: number, load: (size: number) => Load) => {
     const [small, large] = [load(size), load(10 * size)];
-    // Ten small runs in a row, so that both sides pay for their share of garbage collection.
+    // The small input runs ten times in a row, so that both sizes incur their share of garbage collection.
     const tenSmall = () => Array.from({ length: 10 }, () => void small.work());
     const [ten, time] = (await interleaved([tenSmall, large.work], 7)) as [number, number];
     const [smallPeak, largePeak] = [small.peak() - idle, large.peak() - idle];
@@ -31,18 +31,18 @@ export async function scaling(pages: Page[]) {
     report(what, `${timeFigure}; ${memoryFigure}`, Math.max(timeRatio, memoryRatio) <= 12);
   };
   await compare(`1 to 10 MB of ${page.name}`, 10, (count) =>
-    checking(CONTRACT, repeated(page, count * page.bytes.length)),
+    checkLoad(CONTRACT, repeated(page, count * page.bytes.length)),
   );
   for (const list of LISTS) {
     const status = list.name === 'failing' ? 'contract-failed' : 'ok';
     await compare(`1,000 to 10,000 records: ${list.name}`, 1000, (count) =>
-      checking(list.contract, list.page(count), status),
+      checkLoad(list.contract, list.page(count), status),
     );
   }
-  await compare('20 to 200 fixtures', 20, (count) => testing(page, count));
+  await compare('20 to 200 fixtures', 20, (count) => fixtureTestLoad(page, count));
 }
 
-function checking(source: string, page: string | Buffer, expected = 'ok'): Load {
+function checkLoad(source: string, page: string | Buffer, expected = 'ok'): Load {
   const contract = library.parseContract(source);
   return {
     work() {
@@ -53,7 +53,7 @@ function checking(source: string, page: string | Buffer, expected = 'ok'): Load 
   };
 }
 
-function testing({ bytes }: Page, count: number): Load {
+function fixtureTestLoad({ bytes }: Page, count: number): Load {
   const fixtures = Array.from({ length: count }, (_, index) => [`site/${index}.html`, bytes]);
   const cwd = scratch({ [NAME]: CONTRACT, ...Object.fromEntries(fixtures) });
   node(cwd, COMMAND, 'test', '--update');

@@ -1,3 +1,4 @@
+// Checks that the language server's memory stays flat while files are edited, opened and closed.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -26,7 +27,7 @@ export async function serverMemory(pages: Page[]) {
     Promise.all([server.diagnostics(name), server.request('htmlContract/preview', { uri: server.uri(name) })]);
   await server.open(EDITED, `[0]${text}`);
   const live: number[] = [];
-  // One more round comes first, to start the threads and compile the code.
+  // Round 0 is a warm-up, which starts the threads and compiles the code.
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [name, content] of others.slice(round * FILES, (round + 1) * FILES) as [string, string][]) {
       await server.open(name, content);

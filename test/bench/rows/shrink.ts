@@ -1,4 +1,4 @@
-// How small the command makes a failing page, and how long that takes from start to exit.
+// Measures how small `shrink` makes a failing page, and how long the whole process takes.
 import { COMMAND } from '../../support/command';
 import { library, node, type Page, scratch } from '../inputs';
 import { ms, report } from '../report';

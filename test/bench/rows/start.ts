@@ -1,3 +1,4 @@
+// Compares the time of a whole `check` process, including start-up, with an equivalent cheerio script.
 import { join } from 'node:path';
 import { COMMAND } from '../../support/command';
 import { node, peers, scratch } from '../inputs';

@@ -1,3 +1,4 @@
+// Measures the size of the packaged extension.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PROJECT } from '../../support/command';
