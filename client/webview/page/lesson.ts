@@ -87,7 +87,12 @@ export class LessonPanel {
     );
     fill(this.list, 'List', this.listName);
     fill(this.address, 'Page address', this.url);
-    fill(this.root, buttons, element('div', 'choices', this.list, this.picks, this.pager, this.address), this.answer);
+    fill(
+      this.root,
+      buttons,
+      element('div', 'choices', element('div', 'bar', this.list, this.pager), this.picks, this.address),
+      this.answer,
+    );
   }
 
   /** The matches of the pick that clicks go to. */

@@ -82,6 +82,7 @@ export class PickRow {
   ): void {
     const isNext = pick.use === 'next';
     const { attr = '', attributes = [], matches } = found ?? {};
+    const becomesCurrent = isCurrent && this.root.ariaCurrent !== 'true';
     this.root.ariaCurrent = `${isCurrent}`;
     if (this.name.value !== (pick.name ?? '')) this.name.value = pick.name ?? '';
     this.name.placeholder = found?.name ?? '';
@@ -102,6 +103,7 @@ export class PickRow {
     const labelOf = (name: string): string => (name === 'href' ? 'its link (href)' : `its ${name || 'text'}`);
     fill(this.reads, ...['', ...attributes].map((name) => new Option(labelOf(name), name, false, name === attr)));
     this.showType(pick, pick.use ? undefined : type);
+    if (becomesCurrent) this.root.scrollIntoView({ block: 'nearest' });
   }
 
   /** Asks about a value that could be two dates or two numbers, until the user has chosen. */
