@@ -1,16 +1,21 @@
-import { appendFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
+
+/** VS Code for the web can miss the folders of a workspace file that it reads while starting. It reads a saved one again. */
+async function saveWorkspaceFile(page: Page) {
+  const title = 'Open Workspace Configuration File';
+  await page.locator('.command-center-center').click();
+  await page.locator('.quick-input-widget input').fill(`>${title}`);
+  await page.locator('.quick-input-widget .monaco-list-row:has(.highlight)', { hasText: title }).first().click();
+  await page.locator('.monaco-editor.focused .view-line', { hasText: 'folders' }).waitFor();
+  await page.keyboard.press('Control+s');
+}
 
 /** What a user does in the editor, by its visible names. */
 export async function openWorkbench(page: Page, url: string, folder: string) {
   const kind = folder.endsWith('.code-workspace') ? 'workspace' : 'folder';
   await page.goto(`${url}?${kind}=${encodeURIComponent(folder)}`);
   const firstRow = page.locator('.explorer-folders-view .monaco-list-row').first();
-  // VS Code for the web can miss the folders of a workspace file that it reads while starting, until the file changes.
-  for (let second = 0; kind === 'workspace' && second < 45 && !(await firstRow.isVisible()); second++) {
-    appendFileSync(folder, '\n');
-    await page.waitForTimeout(1000);
-  }
+  if (kind === 'workspace') await saveWorkspaceFile(page);
   await firstRow.waitFor();
   const quickInput = page.locator('.quick-input-widget');
   const pick = (label: string | RegExp) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click();
