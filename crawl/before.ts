@@ -1,4 +1,5 @@
-// The pages that come before a run's first: those of `request.before`, and the one with the form of `request.submit`.
+// Helpers for the pages that precede a run's first page: the pages of `request.before`, and the page with the form of
+// `request.submit`.
 import { type Contract, defaultContract } from '../core/contract/contract';
 import { isWithin } from '../core/contract/rule-path';
 import { finding, withoutData } from '../core/findings/findings';
@@ -7,13 +8,16 @@ import { passes } from '../core/status';
 import { REDACTED } from '../core/url';
 import type { RunPage } from './page';
 
-/** The variables that `before` gives: as they may be shown and stored, and as requests need them. */
+/** The variables from the `before` contracts. `shown` is redacted, for output and storage. `real` is for requests. */
 export interface Learned {
   shown: Fields;
   real: Fields;
 }
 
-/** For a page that is only there for its form. It is HTML whatever the answer is, and no rule for the answer holds. */
+/**
+ * Returns the contract for reading the page with the form. That page is HTML whatever the format of the response, and
+ * the contract's rules do not apply to it.
+ */
 export function formContractOf(contract: Contract): Contract {
   const { config } = contract;
   const plain = defaultContract().config;
@@ -28,8 +32,8 @@ export function formContractOf(contract: Contract): Contract {
 }
 
 /**
- * A `before` page whose secret fields count as read. Its placeholders need not fit those fields' patterns and types,
- * and its text is in no result, so that hiding a secret there falsifies nothing.
+ * Removes the findings that redaction itself caused on a `before` page. A placeholder need not match its secret field's
+ * pattern or type, and the page's text is in no result, so redacting it makes no value wrong.
  */
 export function withSecretsAsRead(page: RunPage): RunPage {
   const { analysis, hidden = [] } = page;
@@ -54,7 +58,10 @@ export function withSecretsAsRead(page: RunPage): RunPage {
   return { ...page, analysis: { ...analysis, result } };
 }
 
-/** A page on which these secret fields fail. Their values may still stand in it, so it is neither quoted nor kept. */
+/**
+ * Strips the content from a page on which the secret fields in `unread` failed. The page may still contain their
+ * values, so it must not be quoted or saved.
+ */
 export function withheld(page: RunPage, unread: readonly string[]): RunPage {
   const { status, retryable, meta, findings: all } = page.analysis.result;
   const findings = all.map(({ range: _range, ...found }): Finding => {
@@ -66,7 +73,10 @@ export function withheld(page: RunPage, unread: readonly string[]): RunPage {
   return { ...page, bytes: undefined, analysis: { result, findings, links: { followed: [], lists: [] } } };
 }
 
-/** `fields` are those of the contract's whole run. What its first page alone gave has its secrets back in `real`. */
+/**
+ * Builds the variables from `fields`, the result of a `before` contract's whole run. In `real`, a field that came from
+ * the first page alone has its secrets restored.
+ */
 export function learnedFrom(fields: Fields, { analysis, original }: RunPage): Learned {
   const [redacted, real] = [analysis, original?.analysis ?? analysis].map(({ result }) => contentOf(result).fields);
   const own = Object.entries(real!).filter(

@@ -1,5 +1,5 @@
-// One run of a contract over all of its pages. It asks for each page in turn and never waits, so a download and a replay
-// go the same way and give the same answer.
+// Runs a contract over all of its pages. The crawl is a generator that yields a request for each page and does no I/O
+// itself, so a live download and a replayed recording run the same code and return the same result.
 import { createHash } from 'node:crypto';
 import { refusedAnalysis } from '../core/analyse';
 import { allLinked, type Contract, hasLinks } from '../core/contract/contract';
@@ -25,10 +25,10 @@ import { addressOf, baseOf, formPageOf, linkRequest, type RunPage, type WantedPa
 import { redirectTargetOf } from './redirects';
 import { type ContractPlace, placeKeyOf, placeOf, RunLog } from './run-log';
 
-/** The pages that are kept of a run. */
+/** The pages that stay in memory after a run. */
 export interface RunPages {
   first: RunPage;
-  /** Those that findings are about, by `placeKeyOf`. */
+  /** The pages that have findings, keyed by `placeKeyOf`. */
   pages: ReadonlyMap<string, RunPage>;
 }
 
@@ -36,43 +36,45 @@ export interface Run extends RunPages {
   result: Result;
   /** The page that the first error is about. */
   failed?: RunPage;
-  /** It has links that were not followed. */
+  /** True if the run has links that were not followed. */
   isPartial?: boolean;
-  /** Set if only followed pages have failed: their paths in the result's `partial`, which is whole in all other places. */
+  /** Set if only followed pages failed. Lists their paths in the result's `partial`, which is otherwise complete. */
   failedDetails?: string[];
 }
 
-/** What a run asks of the last good run. */
+/** What a crawl needs to know about the last good run. */
 export interface EarlierRun {
-  /** For `once`: what that run has read for the detail at this path of the result, from this link. */
+  /** For `once`: returns the fields that the last good run read from this link, for this path of the result. */
   detailAt: (path: string, address: string) => Fields | undefined;
-  /** Whether that run read its pages by other rules, so that today's pages have to be kept for those rules. */
+  /**
+   * True if the last good run used different rules. Today's pages must then be kept, to be read with those rules too.
+   */
   hasOtherRules: () => boolean;
 }
 
-/** A page at its place in the run. */
+/** A page together with its position in the run. */
 export interface Visit {
   page: RunPage;
   contract: Contract;
   isFirst: boolean;
-  /** Which of its contract's addresses has led to it, from 1. */
+  /** Which of the contract's addresses led to this page, from 1. */
   addressNumber: number;
-  /** The address that was asked for. */
+  /** The requested URL, before any redirect. */
   asked?: string;
-  /** Where its contract's fields go in the result. Empty for the first contract. */
+  /** The path in the result for the fields of this page's contract. Empty for the root contract. */
   path: string;
-  /** Where a place in this page's fields is among those of its contract's joined pages. Valid until the next page. */
+  /** Maps a path in this page's fields to the path in the joined fields. Valid only until the next page is read. */
   pathOf: (path: string) => string;
-  /** What a finding about it carries. */
+  /** The `page` and `contract` properties for a finding about this page. */
   place: Pick<Finding, 'page' | 'contract'>;
 }
 
 export interface CrawlOptions {
-  /** The clock by which requests are made. */
+  /** The current time, for the expressions in requests. */
   now: string;
-  /** Takes the place of the contract's `url`. */
+  /** Overrides the contract's `url`. */
   address?: string;
-  /** The first page is at hand, and is the only address of its run, so no request for it has to be made up. */
+  /** True if the caller already has the first page and the run has no other address, so no request is built for it. */
   isAtHand?: boolean;
   /** False for a saved page without a recording. */
   followsLinks: boolean;
@@ -81,11 +83,14 @@ export interface CrawlOptions {
   /** By default, the run goes on only past a followed page that fails. */
   onFailure?: 'stop' | 'go-on';
   known?: EarlierRun;
-  /** Sees each page before the run lets go of it. */
+  /** Called for each page, before the run releases the page from memory. */
   onPage?: (visit: Visit) => void;
 }
 
-/** `upcoming` is likely to be wanted next, and `waiting` counts the pages that are known to be still to come. */
+/**
+ * A request for a page. `upcoming` will probably be requested next, so it can be prefetched. `waiting` is the number of
+ * pages known to remain.
+ */
 export interface PageNeed {
   wanted: WantedPage;
   upcoming?: WantedPage;
@@ -95,27 +100,30 @@ export interface PageNeed {
 type Crawling<T> = Generator<PageNeed, T, RunPage>;
 
 interface ContractInRun extends ContractPlace, Pick<WantedPage, 'file' | 'vars'> {
-  /** The same contract with the secrets in its variables. */
+  /** The same contract, with the real values of secrets in its variables. */
   real: Contract;
-  /** Where links may lead. */
+  /** The origins that links may lead to. */
   origins: ReadonlySet<string>;
-  /** It is read under `once`, so a failure in its own links has to fail it whole, for the next run to read it again. */
+  /**
+   * True under `once`. If one of this contract's own links fails, the whole detail must fail, so that the next run
+   * reads it again.
+   */
   isOnce?: boolean;
 }
 
-/** What a followed page has given. */
+/** The fields that were read from a followed page. */
 interface Detail {
   fields: Fields | null;
-  /** What leads from its own path to those of the failed details in it. */
+  /** The paths of the failed details nested in this detail, relative to its own path. */
   failed: readonly string[];
 }
 
 const FAILED_DETAIL: Detail = { fields: null, failed: [''] };
-/** What a followed page reports, but is about the whole run. */
+/** Codes that a followed page can report, but that concern the whole run and so end it. */
 const ENDS_RUN = new Set<string | undefined>(['page-limit', 'not-recorded']);
 
-/** What a contract's pages have given so far. */
-interface Gathering {
+/** The results collected so far from a contract's pages. */
+interface Collected {
   joined: JoinedPages;
   follows: Follow[];
   first?: RunPage;
@@ -123,23 +131,23 @@ interface Gathering {
 
 /** A link of `follow`, with its path in the joined fields. */
 interface Follow extends FollowedLink {
-  /** `address` with its secrets. */
+  /** `address` with its secrets not redacted. */
   realAddress: string;
   origins: ReadonlySet<string>;
 }
 
-/** A request, and the way to make it with its secrets. */
-type Asking = Pick<WantedPage, 'request' | 'reveal' | 'isSubmitted'>;
+/** A redacted request, and a function that builds the real request with its secrets. */
+type PendingRequest = Pick<WantedPage, 'request' | 'reveal' | 'isSubmitted'>;
 
 interface PlaceInRun extends PagePlace, Pick<Visit, 'addressNumber' | 'asked'> {
-  /** How many of its contract's addresses a saved page leaves out. */
+  /** For a saved page: the number of the contract's other addresses, which are not read. */
   unread?: number;
 }
 
-/** Where a link is written. */
+/** The rule that found a link, and the link's range in the page. */
 type LinkPlace = Pick<Finding, 'rule' | 'range'>;
 
-/** Each need is answered with the page that it wants. */
+/** Starts a crawl. The caller must answer each yielded `PageNeed` by passing the requested page to `next()`. */
 export function crawl(contract: Contract, options: CrawlOptions): Crawling<Run> {
   return new Crawl(contract, options).run();
 }
@@ -153,15 +161,18 @@ class Crawl {
   /** The fields of each followed page, by its contract and address. */
   private readonly details = new Map<string, Detail>();
   private readonly failedDetails = new FailedDetails();
-  /** What failed details did give. It enters `partial` only at the end, so that nothing is computed from it. */
+  /**
+   * The fields that failed details did yield. They are added to `partial` only at the end, so that no `compute` uses
+   * them.
+   */
   private readonly partialDetails: { path: string; fields: Fields }[] = [];
-  /** How many of the log's errors the run has gone on past. */
+  /** The number of logged errors that belong to followed pages and did not end the run. */
   private errorsOfDetails = 0;
-  /** The links that were given up on, at the place of the first. */
+  /** The links that the run gave up on. They are reported once, at the first of them. */
   private skipped?: { within: ContractInRun; from: RunPage; rule: string; data: DataOf<'links-not-read'> };
-  /** The pages that followed links were redirected to. */
+  /** Maps each redirect target to the followed link that led there. */
   private readonly redirectTargets = new Map<string, string>();
-  /** By its path, what each `before` contract has given. Several may need one log-in. */
+  /** The variables from each `before` contract, by its path. Several contracts may share one log-in. */
   private readonly checked = new Map<string, Learned>();
   private isPartial = false;
   private pageCount = 0;
@@ -177,7 +188,7 @@ class Crawl {
   *run(): Crawling<Run> {
     const { contract } = this;
     const root: ContractInRun = { contract, real: contract, origins: new Set(), path: '' };
-    if (!hasLinks(contract)) return yield* this.readAlone(root);
+    if (!hasLinks(contract)) return yield* this.readSinglePage(root);
     const { joined, first: read } = yield* this.readContract(root);
     const { skipped, hasFailed } = this;
     if (skipped)
@@ -185,7 +196,7 @@ class Crawl {
     const { failure, pages, findings } = this.log;
     const first = read ?? this.unreadPage(root, new Refusal(failure!.status, errorsFirst(findings)[0]!));
     const { page: name, meta } = first.analysis.result;
-    // A detail ends after those inside it, so the reverse order sets the outer ones first.
+    // An outer detail finishes after the details nested in it, so the reverse order sets the outer details first.
     for (const { path, fields } of this.partialDetails.toReversed()) setAt(joined.fields, path, fields);
     const content = { text: joined.texts.filter(Boolean).join('\n'), fields: joined.fields };
     const result: Result = {
@@ -200,43 +211,48 @@ class Crawl {
     return { result, first, failed: failure?.page, pages, isPartial: this.isPartial, failedDetails };
   }
 
-  private get errorsThatEnd(): number {
+  private get fatalErrorCount(): number {
     return this.log.errorCount - this.errorsOfDetails;
   }
 
   private get hasFailed(): boolean {
-    return this.errorsThatEnd > 0;
+    return this.fatalErrorCount > 0;
   }
 
   private get isOver(): boolean {
     return this.hasFailed && this.options.onFailure !== 'go-on';
   }
 
-  /** The result of a contract with one page is that page's. */
-  private *readAlone(root: ContractInRun): Crawling<Run> {
-    const [start] = this.startsOf(root);
-    const first = start ? yield* this.ask(root, start, { isFirst: true, isStart: true }) : this.log.failure!.page;
+  /** Runs a contract that has only one page. The run's result is that page's result. */
+  private *readSinglePage(root: ContractInRun): Crawling<Run> {
+    const [start] = this.startRequests(root);
+    const first = start
+      ? yield* this.requestPage(root, start, { isFirst: true, isStart: true })
+      : this.log.failure!.page;
     const { result } = first.analysis;
     const place = { isFirst: true, addressNumber: 1, asked: first.requestedUrl, path: '', place: {} };
     this.options.onPage?.({ page: first, contract: root.contract, pathOf: (path) => path, ...place });
     return { result, first, failed: passes(result.status) ? undefined : first, pages: new Map() };
   }
 
-  /** From the contract's own addresses. First the lists' pages and then the linked ones, so that a list has the least time to change. */
-  private *readContract(around: ContractInRun): Crawling<Gathering> {
-    const gathering: Gathering = { joined: new JoinedPages(around.contract.config), follows: [] };
+  /**
+   * Reads a contract from its own addresses. All list pages are read before any followed page, so that the list has the
+   * least time to change.
+   */
+  private *readContract(around: ContractInRun): Crawling<Collected> {
+    const collected: Collected = { joined: new JoinedPages(around.contract.config), follows: [] };
     const within = this.options.followsLinks ? yield* this.checkBefore(around) : around;
-    if (!within) return gathering;
-    const starts = this.startsOf(within);
+    if (!within) return collected;
+    const starts = this.startRequests(within);
     const addresses = this.options.followsLinks ? starts : starts.slice(0, 1);
-    if (addresses.length > 1 && !this.hasRoom(within, undefined, addresses.length, 'url')) return gathering;
+    if (addresses.length > 1 && !this.withinPageLimit(within, undefined, addresses.length, 'url')) return collected;
     this.waiting += addresses.length;
-    /** The number of the address that has ended at each page. */
+    /** Maps each final URL to the number of the address that led there. */
     const ends = new Map<string, number>();
     for (const [index, start] of addresses.entries()) {
       this.waiting--;
       const opened = yield* this.open(within, start, index === 0 && !within.isBefore);
-      if (!opened) return gathering;
+      if (!opened) return collected;
       const { page, isAnswer } = opened;
       const { url } = page.given;
       if (url && !isAnswer && !url.includes(REDACTED)) {
@@ -246,14 +262,17 @@ class Crawl {
       }
       const place = { isStart: true, isAnswer, isLastAddress: index === starts.length - 1 };
       const unread = starts.length - addresses.length;
-      yield* this.readPages(within, page, gathering, { ...place, addressNumber: index + 1, unread });
-      if (this.isOver) return gathering;
+      yield* this.readPages(within, page, collected, { ...place, addressNumber: index + 1, unread });
+      if (this.isOver) return collected;
     }
-    yield* this.complete(within, gathering);
-    return gathering;
+    yield* this.complete(within, collected);
+    return collected;
   }
 
-  /** Gives the contract with the fields of its `before` contracts as variables. Undefined if one of them fails. */
+  /**
+   * Runs the `before` contracts, and returns the contract with their fields as variables. Returns undefined if one
+   * fails.
+   */
   private *checkBefore(around: ContractInRun): Crawling<ContractInRun | undefined> {
     const written = [around.contract.config.request.before ?? []].flat();
     if (written.length === 0) return around;
@@ -287,16 +306,16 @@ class Crawl {
     };
   }
 
-  /** One for each of the contract's addresses. None after a failure. */
-  private startsOf(within: ContractInRun): Asking[] {
+  /** Returns a request for each of the contract's addresses. If they cannot be built, reports why and returns none. */
+  private startRequests(within: ContractInRun): PendingRequest[] {
     const { now, isAtHand, followsLinks } = this.options;
     const { contract, real, isBefore } = within;
     const address = isBefore ? undefined : this.options.address;
-    const atHand = [fixed(linkRequest(''), real)];
-    if (!isBefore && (isAtHand || (!followsLinks && !hasAddressList(contract.config)))) return atHand;
+    const forSavedPage = [fixedRequest(linkRequest(''), real)];
+    if (!isBefore && (isAtHand || (!followsLinks && !hasAddressList(contract.config)))) return forSavedPage;
     try {
       let sent: Request[] | undefined;
-      const starts = firstRequests(contract, { now }, address).map((request, index): Asking => {
+      const starts = firstRequests(contract, { now }, address).map((request, index): PendingRequest => {
         const reveal = (fill: Fill): { request: Request; contract: Contract } => {
           sent ??= firstRequests(real, { now, fill }, address);
           return { request: sent[index]!, contract: real };
@@ -307,85 +326,90 @@ class Crawl {
       return [...new Map(starts.map((start) => [JSON.stringify(start.request), start])).values()];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      // A saved page comes without the variables of `before` or of a job.
-      if (!followsLinks) return atHand;
+      // A saved page lacks the variables of `before` or of a job, and needs no request anyway.
+      if (!followsLinks) return forSavedPage;
       this.log.report(within, this.unreadPage(within, error), [error.finding]);
       return [];
     }
   }
 
-  /** An address's first page: with `request.submit`, the answer to its form. Undefined if the form cannot be sent. */
+  /**
+   * Gets the first page of an address. With `request.submit`, that is the response to the form. Returns undefined if
+   * the form cannot be submitted.
+   */
   private *open(
     within: ContractInRun,
-    start: Asking,
+    start: PendingRequest,
     isFirst: boolean,
   ): Crawling<{ page: RunPage; isAnswer: boolean } | undefined> {
     const { submit } = within.contract.config.request;
     const pageNumber = within.contract.config.next && 1;
     if (!submit || !this.options.followsLinks) {
-      const page = yield* this.ask(within, start, { isFirst, isStart: true, pageNumber });
+      const page = yield* this.requestPage(within, start, { isFirst, isStart: true, pageNumber });
       return { page, isAnswer: startsWithAnswer(within.contract.config) };
     }
-    const forForm: Asking = {
+    const forForm: PendingRequest = {
       request: start.request,
       reveal: (fill) => ({ ...start.reveal(fill), contract: formContractOf(within.real) }),
     };
     const contract = formContractOf(within.contract);
-    const formPage = yield* this.ask(within, forForm, { contract, isStart: true, hasForm: true });
+    const formPage = yield* this.requestPage(within, forForm, { contract, isStart: true, hasForm: true });
     const { page: text, result } = formPage.analysis;
-    const site = onSiteOf(within, formPage);
-    const sending =
+    const site = withOriginsOf(within, formPage);
+    const formRequest =
       text &&
       this.requestFrom(site, formPage, formPage, { rule: 'request.submit' }, ({ page, config, context }) =>
         submittedForm(formPageOf(page), config.request.submit!, config, context),
       );
-    if (!sending) {
-      // A log-in page may well look like an error page, so that only matters once its form is missing.
+    if (!formRequest) {
+      // A log-in page often looks like an error page, so that status is reported only if the form is missing.
       if (!text || result.status === 'error-page') this.log.report(within, formPage, result.findings);
       return undefined;
     }
-    const page = yield* this.ask(
+    const page = yield* this.requestPage(
       within,
-      { ...sending, isSubmitted: true },
+      { ...formRequest, isSubmitted: true },
       { isFirst, pageNumber, origins: site.origins },
     );
     return { page, isAnswer: true };
   }
 
-  /** An address's first page, and those that `next` leads to. */
-  private *readPages(around: ContractInRun, first: RunPage, gathering: Gathering, start: PlaceInRun): Crawling<void> {
-    const within = onSiteOf(around, first);
+  /** Reads the first page of an address, and the pages that `next` leads to. */
+  private *readPages(around: ContractInRun, first: RunPage, collected: Collected, start: PlaceInRun): Crawling<void> {
+    const within = withOriginsOf(around, first);
     const { config } = within.contract;
-    const { joined, follows } = gathering;
+    const { joined, follows } = collected;
     const { now, followsLinks } = this.options;
     const kind = nextKindOf(config);
-    gathering.first ??= first;
+    collected.first ??= first;
     let [page, place] = [first, { asked: first.requestedUrl, ...start }];
     const later = withTopOf(within, first);
     for (;;) {
       const onward = kind?.find({ page, first, config, context: { now } }, !followsLinks);
-      const next = this.take(within, page, gathering, place, onward);
+      const next = this.addPage(within, page, collected, place, onward);
       if (!next) return;
-      const turning = this.requestFrom(later, page, first, { rule: 'next', range: next.range }, kind!.request);
-      if (!turning || !this.hasRoom(within, page, 1, 'next')) return;
-      const asking = { ...turning, isSubmitted: config.next!.submit !== undefined };
+      const nextPageRequest = this.requestFrom(later, page, first, { rule: 'next', range: next.range }, kind!.request);
+      if (!nextPageRequest || !this.withinPageLimit(within, page, 1, 'next')) return;
+      const pending = { ...nextPageRequest, isSubmitted: config.next!.submit !== undefined };
       const { origins } = within;
-      page = yield* this.ask(
+      page = yield* this.requestPage(
         later,
-        asking,
+        pending,
         { origins, pageNumber: joined.pageNumber + 1 },
         { waiting: follows.length },
       );
-      const isAnswer = asking.isSubmitted || asking.request.method === 'POST';
-      place = { ...start, isStart: false, isAnswer, asked: addressOf(asking) };
+      const isAnswer = pending.isSubmitted || pending.request.method === 'POST';
+      place = { ...start, isStart: false, isAnswer, asked: addressOf(pending) };
     }
   }
 
-  /** Adds a page to the others, and its links to `follows`. Gives the way to the next page. */
-  private take(
+  /**
+   * Joins a page to the earlier pages, and adds its links to `follows`. Returns the next page, if the list continues.
+   */
+  private addPage(
     within: ContractInRun,
     page: RunPage,
-    { joined, follows, first }: Gathering,
+    { joined, follows, first }: Collected,
     place: PlaceInRun,
     onward: Onward | undefined,
   ): Onward | undefined {
@@ -416,8 +440,8 @@ class Crawl {
     return this.isOver ? undefined : next;
   }
 
-  /** Reads the linked pages, and then computes what has waited for them or for whole lists. */
-  private *complete(within: ContractInRun, { joined, follows, first }: Gathering): Crawling<void> {
+  /** Reads the followed pages, and then runs each `compute` that depends on them or on a joined list. */
+  private *complete(within: ContractInRun, { joined, follows, first }: Collected): Crawling<void> {
     if (!first || this.isOver) return;
     const failedBefore = this.failedDetails.paths.length;
     if (follows[0]) yield* this.follow(within, first, follows, joined.fields);
@@ -426,7 +450,7 @@ class Crawl {
     const compute = (fields: Fields): Finding[] => computeDeferred(within.contract.config, fields, first.given);
     const findings = compute(joined.fields);
     if (findings[0] && failed[0]) {
-      // What fails only in the records whose details are missing is no further error.
+      // A `compute` that fails only in the records with missing details is not reported as a further error.
       const others = withoutRecordsAt(joined.fields, failed);
       if (!others || !compute(others).some(({ severity }) => severity === 'error')) return;
     }
@@ -444,16 +468,16 @@ class Crawl {
         return [];
       }
       const { mayBeGone, origins } = link;
-      const asking = {
+      const pending = {
         request: linkRequest(link.address),
-        reveal: fixed(linkRequest(link.realAddress), linked.real).reveal,
+        reveal: fixedRequest(linkRequest(link.realAddress), linked.real).reveal,
       };
-      const wanted = wantedOf(linked, asking, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
+      const wanted = wantedOf(linked, pending, { mayBeGone, origins, pageNumber: linked.contract.config.next && 1 });
       return { link, linked, wanted, key: `${linked.file!.path} ${mayBeGone} ${linked.isOnce} ${link.address}` };
     });
     const unread = new Map(all.map(({ key, wanted }) => [key, wanted]));
     for (const key of unread.keys()) if (details.has(key)) unread.delete(key);
-    if (!this.hasRoom(within, from, unread.size, links[0]!.rule)) return;
+    if (!this.withinPageLimit(within, from, unread.size, links[0]!.rule)) return;
     this.waiting += unread.size;
     const addresses = new Set([from.given.url, ...links.map(({ address }) => address)]);
     const goesPastFailure = !within.isBefore && !within.isOnce && this.options.onFailure !== 'stop';
@@ -468,17 +492,17 @@ class Crawl {
       if (!detail) {
         const [upcoming] = unread.values();
         const isWanted = upcoming && !failedDetails.reasonToSkip(upcoming.request.url);
-        const [errorsBefore, failedBefore] = [this.errorsThatEnd, failedDetails.paths.length];
-        const page = yield* this.ask(linked, wanted, wanted, { upcoming: isWanted ? upcoming : undefined });
+        const [errorsBefore, failedBefore] = [this.fatalErrorCount, failedDetails.paths.length];
+        const page = yield* this.requestPage(linked, wanted, wanted, { upcoming: isWanted ? upcoming : undefined });
         const read = yield* this.readLinked(linked, link, page, addresses);
-        const errors = this.errorsThatEnd - errorsBefore;
+        const errors = this.fatalErrorCount - errorsBefore;
         failedDetails.note(link.address, page, errors > 0);
         const failed = failedDetails.paths.splice(failedBefore).map((path) => path.slice(linked.path.length));
         detail = errors > 0 ? FAILED_DETAIL : { fields: read, failed };
         if (errors > 0 && read && !within.isBefore) this.partialDetails.push({ path: linked.path, fields: read });
-        const isPassedOver = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
-        if (isPassedOver) this.errorsOfDetails += errors;
-        if (isPassedOver || errors === 0) details.set(key, detail);
+        const isTolerated = goesPastFailure && !ENDS_RUN.has(this.log.findings.at(-1)?.code);
+        if (isTolerated) this.errorsOfDetails += errors;
+        if (isTolerated || errors === 0) details.set(key, detail);
       }
       // A copy, as several records may link to one page, and the caller may change the result.
       setAt(fields, link.path, structuredClone(detail.fields));
@@ -488,7 +512,9 @@ class Crawl {
     this.waiting -= unread.size;
   }
 
-  /** `others` are the addresses of the list and of all its records. */
+  /**
+   * Reads a followed page, with its own `next` and `follow`. `others` are the URLs of the list and of all its records.
+   */
   private *readLinked(
     within: ContractInRun,
     { address, mayBeGone }: Follow,
@@ -506,38 +532,41 @@ class Crawl {
     if (target) {
       const earlier = this.redirectTargets.get(target) ?? address;
       this.redirectTargets.set(target, address);
-      // Two spellings of one link may well end at one page.
+      // Two spellings of the same URL may redirect to the same page without being suspicious.
       if (others.has(url) || redirectTargetOf(earlier, address))
         this.log.report(within, page, [finding('redirected-link', { target: withoutSecrets(url) })]);
     }
-    const gathering: Gathering = { joined: new JoinedPages(within.contract.config), follows: [] };
+    const collected: Collected = { joined: new JoinedPages(within.contract.config), follows: [] };
     const place = { isStart: true, isLastAddress: true, isAnswer: false, addressNumber: 1, asked: address };
-    yield* this.readPages(within, page, gathering, place);
-    yield* this.complete(within, gathering);
-    return gathering.joined.fields;
+    yield* this.readPages(within, page, collected, place);
+    yield* this.complete(within, collected);
+    return collected.joined.fields;
   }
 
-  /** Every page of a run is asked for here. */
-  private *ask(
+  /** Yields the request for a page. Every page of a run goes through this method. */
+  private *requestPage(
     within: ContractInRun,
-    asking: Asking,
+    pending: PendingRequest,
     more: Partial<WantedPage>,
     { upcoming, waiting = 0 }: Partial<PageNeed> = {},
   ): Crawling<RunPage> {
     this.pageCount++;
-    const page = yield { wanted: wantedOf(within, asking, more), upcoming, waiting: this.waiting + waiting };
+    const page = yield { wanted: wantedOf(within, pending, more), upcoming, waiting: this.waiting + waiting };
     if (more.hasForm) return { ...page, hasForm: true };
     return within.isBefore ? withSecretsAsRead(page) : page;
   }
 
-  /** `make` is called for the page as it may be shown, and later for its original. Undefined after a failure. */
+  /**
+   * Builds a request from a page. `make` is called now with the redacted page, and again with the original page when
+   * the request is sent. Reports a failure and returns undefined if the request is invalid or not allowed.
+   */
   private requestFrom(
     within: ContractInRun,
     page: RunPage,
     first: RunPage,
     place: LinkPlace,
     make: (turn: Turn) => Request,
-  ): Asking | undefined {
+  ): PendingRequest | undefined {
     const { now } = this.options;
     try {
       const request = make({ page, first, config: within.contract.config, context: { now } });
@@ -555,7 +584,7 @@ class Crawl {
     }
   }
 
-  /** Stands for a page that the run never came to ask for. */
+  /** Returns a placeholder for a page that the run failed before requesting. */
   private unreadPage({ contract, file }: ContractInRun, cause: Refusal): RunPage {
     const { now } = this.options;
     return { analysis: refusedAnalysis(cause, contract, now), given: { now }, file };
@@ -570,7 +599,7 @@ class Crawl {
     return false;
   }
 
-  private hasRoom(within: ContractInRun, page: RunPage | undefined, count: number, rule: string): boolean {
+  private withinPageLimit(within: ContractInRun, page: RunPage | undefined, count: number, rule: string): boolean {
     const { maxPages = Infinity } = this.options;
     const total = this.pageCount + this.waiting + count;
     if (total <= maxPages) return true;
@@ -582,25 +611,25 @@ class Crawl {
 
 function wantedOf(
   { contract, file, vars, isBefore }: ContractInRun,
-  asking: Asking,
+  pending: PendingRequest,
   more: Partial<WantedPage>,
 ): WantedPage {
-  return { contract, file, vars, isBefore, ...asking, ...more };
+  return { contract, file, vars, isBefore, ...pending, ...more };
 }
 
-/** For a request that holds no secret, or is never shown. */
-function fixed(request: Request, contract: Contract): Asking {
+/** Wraps a request that needs no separate real form, because it contains no secret or is never shown. */
+function fixedRequest(request: Request, contract: Contract): PendingRequest {
   return { request, reveal: () => ({ request, contract }) };
 }
 
 /** Links may lead to the origin of an address's first page, and to the contract's `origins`. */
-function onSiteOf(within: ContractInRun, page: RunPage): ContractInRun {
+function withOriginsOf(within: ContractInRun, page: RunPage): ContractInRun {
   const addresses = [baseOf(page) ?? [], within.contract.config.origins].flat();
   const own = addresses.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin);
   return { ...within, origins: new Set([...within.origins, ...own]) };
 }
 
-/** The expressions of an address's later pages see its first page's fields as `top`. */
+/** Adds the first page's fields as the variable `top`, for the expressions on an address's later pages. */
 function withTopOf(within: ContractInRun, first: RunPage): ContractInRun {
   const [top, realTop] = [first, first.original ?? first].map(({ analysis }) =>
     topForLaterPages(within.contract.config, fieldsOf(analysis.trace ?? [])),
@@ -625,7 +654,7 @@ function linkedContractOf(within: ContractInRun, link: Follow): ContractInRun {
   };
 }
 
-/** Where a place in a contract's fields is in the run's result. */
+/** Converts a path in a contract's fields to the path in the run's result. */
 function pathIn(within: ContractInRun, path: string): string {
   return within.path ? `${within.path}.${path}` : path;
 }
@@ -634,7 +663,7 @@ function needsFile(what: string): UserError {
   return new UserError(`This contract ${what}, so it has to come from a file: use loadContract().`);
 }
 
-/** The path of a contract that another one names, from the first contract's folder. */
+/** Resolves the path of a linked contract, relative to the root contract's folder. */
 function contractPathOf({ contractPath = '' }: ContractInRun, path: string): string {
   const written = path.replaceAll('\\', '/');
   if (/^(?:[a-z]:)?\//i.test(written)) return written;
@@ -646,7 +675,7 @@ function contractPathOf({ contractPath = '' }: ContractInRun, path: string): str
   return segments.join('/');
 }
 
-/** An edit of any of the contracts may change the result. */
+/** Hashes the contract together with its linked contracts, because an edit to any of them may change the result. */
 function sha256Of(contract: Contract): string {
   const others = allLinked(contract).map((file) => file.contract.sha256);
   if (others.length === 0) return contract.sha256;

@@ -1,20 +1,20 @@
-// The followed pages that have failed in a run, and when it is no use to ask for more.
+// Tracks the followed pages that failed in a run, and decides when to stop requesting more.
 import type { Fields } from '../core/result';
 import { setAt, valueAt } from './joined-pages';
 import type { RunPage } from './page';
 
-/** So many failures in a row that are about a whole site show that it is down, or turns the run away. */
+/** After this many site-wide failures in a row, we assume that the site is down or is blocking us. */
 const MAX_OUTAGES_IN_A_ROW = 3;
-/** More would only repeat their cause. */
+/** The limit on failed pages in a run. Further failures would most likely have the same cause. */
 const MAX_FAILURES = 50;
 
 export class FailedDetails {
-  /** In the run's result, with those that were not read. */
+  /** The paths in the result of the details that failed or were skipped. */
   readonly paths: string[] = [];
   private failures = 0;
   private readonly outages = new Map<string, number>();
 
-  /** Notes how the page behind a link has fared. */
+  /** Records whether the page at `address` failed, and whether the failure looks like an outage. */
   note(address: string, page: RunPage, hasFailed: boolean): void {
     const { origin } = new URL(address);
     const isOutage = page.isOutage || page.analysis.result.status === 'error-page';
@@ -22,7 +22,7 @@ export class FailedDetails {
     if (hasFailed) this.failures++;
   }
 
-  /** Undefined while the page is worth asking for. */
+  /** Returns why the page should be skipped, or undefined if it should be requested. */
   reasonToSkip(address: string): { failures: number; isOutage: boolean } | undefined {
     const outages = this.outages.get(new URL(address).origin) ?? 0;
     if (outages >= MAX_OUTAGES_IN_A_ROW) return { failures: outages, isOutage: true };
@@ -30,7 +30,10 @@ export class FailedDetails {
   }
 }
 
-/** A copy of `fields` without the records that hold these paths. Undefined if one of them is in no record. */
+/**
+ * Returns a copy of `fields` without the records that contain these paths, or undefined if a path is outside any
+ * record.
+ */
 export function withoutRecordsAt(fields: Fields, paths: readonly string[]): Fields | undefined {
   const copy = structuredClone(fields);
   const places = paths.map((path) => /^(.*?)\[(\d+)\]/s.exec(path));

@@ -1,5 +1,5 @@
-// The pages of a contract's addresses and of their `next`, as one: their text and lists joined, the rules for those
-// lists together, and where the pages end.
+// Joins the pages of a contract's addresses and of `next` into one result. It concatenates their text and lists, checks
+// the list rules across pages, and decides where the pages end.
 import { createHash } from 'node:crypto';
 import { joinsPages } from '../core/contract/pages';
 import { fieldAt, type ListPlan, topLists } from '../core/contract/plan';
@@ -17,44 +17,46 @@ import { REDACTED } from '../core/url';
 import { missedPager, type Onward } from './next';
 import type { PageReading } from './page';
 
-/** A link that never ends leads to empty pages. One alone may be a gap. */
+/** Some pagers link to empty pages forever, so this many in a row end the list. A single empty page may be a gap. */
 const MAX_EMPTY_PAGES = 2;
 const TOP: Range = { start: 0, end: 0 };
 
-/** What is remembered of a list. No page is. */
+/** The state of one list across pages. It refers to no page, so that pages can be garbage collected. */
 interface JoinedList {
   plan: ListPlan;
   records: Fields[];
-  /** Before `where`. */
+  /** The number of records before `where` filters them. */
   unfiltered: number;
-  /** The page that has each key. */
+  /** Maps each record key to the number of the page that has it. */
   keys: Map<string, number>;
-  /** Under `unique`, where each record is in `records`. */
+  /** With `unique`: maps each record's identity to its index in `records`. */
   places: Map<string, number>;
-  /** The last record on the latest page. */
+  /** The range of the last record on the latest page. */
   end: Range;
   part: ListPart;
 }
 
-/** A list's records from the present address, which has a `count` and an `order` of its own. */
+/**
+ * The part of a list that comes from the current address. `count` and `order` are checked for each address separately.
+ */
 interface ListPart {
-  /** Before `where` and `unique`. */
+  /** The number of records before `where` and `unique` filter them. */
   found: number;
-  /** Those that `unique` has dropped as repeats of another one from this address. */
+  /** The number of records that `unique` dropped as repeats of another record from this address. */
   repeats: number;
   identities: Set<string>;
   /** The previous page's records, as JSON. */
   previous: string[];
-  /** The last one that has the value of `order`. */
+  /** The last record that has a value for the `order` field. */
   lastOrdered?: RecordTrace;
 }
 
-/** Where a page is among those of its contract. */
+/** The position of a page among its contract's pages. */
 export interface PagePlace {
-  /** It is the first page of an address. */
+  /** True for the first page of an address. */
   isStart: boolean;
   isLastAddress: boolean;
-  /** It answers a form or a POST, and so is not the page that its address gives. */
+  /** True if the page is the response to a form or a POST, so its URL does not identify it. */
   isAnswer: boolean;
 }
 
@@ -62,26 +64,31 @@ export class JoinedPages {
   fields: Fields = {};
   readonly texts: string[] = [];
   isEmpty = true;
-  /** The latest page's, among those of its address. */
+  /** The number of the latest page, counted within its address. */
   pageNumber = 0;
-  /** The run has started at a later page of its list. */
+  /** True if the run started at a later page of the list. */
   lacksStart = false;
   private readonly lists = new Map<string, JoinedList>();
-  /** Where each list's records from the latest page are in the joined list. */
+  /** For each list: the indices in the joined list of the latest page's records. */
   private indices = new Map<string, number[]>();
-  /** The fields of the present address's first page, which state its totals. */
+  /** The fields of the current address's first page, which include the stated totals. */
   private head: Fields = {};
-  /** Each page's number by its addresses and by its content, which shows a loop under new addresses too. */
+  /**
+   * Maps each page's URLs and content hashes to its number. The hashes detect a loop even if the URLs keep changing.
+   */
   private readonly seen = new Map<string, number>();
   private emptyPages = 0;
 
   constructor(private readonly config: Config) {}
 
-  /** Gives what is wrong with this page after the earlier ones, and `onward` if the list is to go on that way. */
+  /**
+   * Adds a page. Returns the findings from comparing it with the earlier pages, and `onward` as `next` if the list
+   * continues.
+   */
   add(page: PageReading, place: PagePlace, onward: Onward | undefined): { findings: Finding[]; next?: Onward } {
     const { config } = this;
     const { result, trace = [], links } = page.analysis;
-    // A copy, as a piece of a string keeps its whole page alive.
+    // Cloned, because V8 keeps the whole page in memory for as long as a substring of it is alive.
     const { text, fields } = structuredClone(contentOf(result));
     if (this.texts.length === 0) this.fields = fields;
     if (place.isStart) this.startAddress(fields, page.given.pageNumber);
@@ -89,7 +96,7 @@ export class JoinedPages {
     this.texts.push(text);
     this.isEmpty &&= result.status === 'empty';
     if (!joinsPages(config)) return { findings: [] };
-    // Past the end of a list that has no `empty` rule, every numbered page fails alike.
+    // Failing pages are checked for a loop too: without an `empty` rule, every numbered page past the end fails alike.
     const loop =
       result.status === 'ok' || (onward?.isGuess && !passes(result.status))
         ? this.repeatedPage(page, place)
@@ -98,13 +105,15 @@ export class JoinedPages {
     if (loop) return { findings: [loop] };
 
     this.emptyPages = result.status === 'empty' ? this.emptyPages + 1 : 0;
-    const hasEnded = onward?.isGuess ? this.emptyPages > 0 || this.isCounted() : this.emptyPages >= MAX_EMPTY_PAGES;
+    const hasEnded = onward?.isGuess
+      ? this.emptyPages > 0 || this.hasReachedTotal()
+      : this.emptyPages >= MAX_EMPTY_PAGES;
     const next = hasEnded ? undefined : onward;
-    const isEnough = config.next?.stops && this.pageNumber >= config.next.max;
-    if (next && !isEnough) {
-      const objection = this.objectionTo(next);
+    const hasReachedMax = config.next?.stops && this.pageNumber >= config.next.max;
+    if (next && !hasReachedMax) {
+      const problem = this.checkNextPage(next);
       if (next.address) this.seen.set(next.address, this.pageNumber + 1);
-      return objection ? { findings: [...findings, objection] } : { findings, next };
+      return problem ? { findings: [...findings, problem] } : { findings, next };
     }
     if (!next && result.status === 'ok' && !this.hasTotal()) findings.push(...missedPager(page, config));
     const isJudged = this.lacksStart || isOnlyPage(config, links.next, this.pageNumber);
@@ -113,14 +122,14 @@ export class JoinedPages {
     return { findings: this.wrongLengths(isCut, place.isLastAddress) };
   }
 
-  /** Where a place in the latest page's fields is in the joined ones. That of a repeat is in the record that it repeats. */
+  /** Maps a path in the latest page's fields to the joined fields. A repeated record maps to its first occurrence. */
   joinedPathOf(path: string): string {
     const [, list = '', index, rest] = /^(.*?)\[(\d+)\](.*)$/s.exec(path) ?? [];
     const joined = this.indices.get(list)?.[Number(index)];
     return joined === undefined ? path : `${list}[${joined}]${rest}`;
   }
 
-  /** Whether a place in the latest page's fields is in the result: of a later page, only the lists are. */
+  /** True if a path in the latest page's fields is part of the result. Later pages contribute only their lists. */
   isJoined(path: string): boolean {
     return this.texts.length === 1 || this.indices.has(path.split('[', 1)[0]!);
   }
@@ -138,13 +147,13 @@ export class JoinedPages {
     const { result, trace = [] } = analysis;
     const isNumbered = this.config.next?.request !== undefined;
     const hasOwnAddress = !isAnswer && !this.config.next?.click;
-    // Two redacted addresses may have differed.
+    // A redacted URL does not identify a page, because two URLs may differ only in the redacted part.
     const marks = [result.meta.sha256!, ...(url && hasOwnAddress && !url.includes(REDACTED) ? [url] : [])];
-    // A server that ignores a number or a form gives the same records, in a page that may differ by its time or state.
-    // Under `unique`, no other rule would notice.
+    // A server that ignores the page number or form returns the same records, but the bytes may differ by a timestamp
+    // or form state. So the records are compared too. With `unique`, no other rule would notice the repeats.
     const dropsRepeats = topLists(this.config.fields).some(({ isUnique }) => isUnique);
     if (isNumbered || this.config.next?.submit || this.config.next?.click || dropsRepeats)
-      marks.push(contentMarkOf(contentOf(result).text, trace));
+      marks.push(contentHashOf(contentOf(result).text, trace));
     const earlier = marks.map((mark) => this.seen.get(mark)).find((number) => number && number !== this.pageNumber);
     for (const mark of marks) this.seen.set(mark, this.pageNumber);
     if (!earlier) return undefined;
@@ -152,18 +161,21 @@ export class JoinedPages {
     return finding('next-loop', { via: isNumbered ? 'number' : 'page', earlier, pageNumber }, { rule: 'next' });
   }
 
-  private objectionTo({ address, range, isGuess }: Onward): Finding | undefined {
+  private checkNextPage({ address, range, isGuess }: Onward): Finding | undefined {
     const { pageNumber } = this;
     const { max } = this.config.next!;
     const earlier = address === undefined ? undefined : this.seen.get(address);
     if (earlier !== undefined)
       return finding('next-loop', { via: 'link', earlier, pageNumber }, { rule: 'next', range });
-    // Only the page after the last shows that a list of exactly `max` numbered pages has ended.
+    // Numbered pages get one extra request, because only the page after the last shows that the list ended at `max`.
     if (pageNumber < max + (isGuess ? 1 : 0)) return undefined;
     return finding('too-many-pages', { max, pageNumber, isGuess }, { rule: 'next.max', range });
   }
 
-  /** Only a page that `isSound` in itself is held against the earlier ones. */
+  /**
+   * Appends the page's records to the joined lists. They are checked against the earlier pages only if `isSound` is
+   * true.
+   */
   private addLists(trace: readonly Trace[], fields: Fields, isSound: boolean): Finding[] {
     this.indices = new Map();
     return topListsIn(trace).flatMap((own) => {
@@ -172,7 +184,7 @@ export class JoinedPages {
       const indices = ((valueAt(fields, own.path) ?? []) as Fields[]).map((record) => addRecord(list, record));
       const added = own.records.filter((_, index) => (indices[index] ?? start) >= start);
       const failures = isSound
-        ? [this.otherTotal(list, trace) ?? this.repeatedRecord(list, added) ?? [], this.disorder(list, added)]
+        ? [this.changedTotal(list, trace) ?? this.repeatedRecord(list, added) ?? [], this.checkOrder(list, added)]
         : [];
       this.indices.set(own.path, indices);
       list.unfiltered += own.unfiltered ?? 0;
@@ -193,14 +205,19 @@ export class JoinedPages {
     return [...this.lists.values()].some((list) => this.totalOf(list) !== undefined);
   }
 
-  /** Repeats do not count here: they may have pushed other records onto a further page. */
-  private isCounted(): boolean {
+  /**
+   * True if every list has reached its stated total. Repeats do not count, because they may have pushed other records
+   * onto a further page.
+   */
+  private hasReachedTotal(): boolean {
     const isWhole = (list: JoinedList): boolean =>
       list.part.found - list.part.repeats >= (this.totalOf(list) ?? Infinity);
     return this.lists.size > 0 && [...this.lists.values()].every(isWhole);
   }
 
-  /** What is wrong with the lists' lengths after an address's last page. With `hasMore`, further pages were left unread. */
+  /**
+   * Checks `count`, `min` and `max` after an address's last page. `hasMore` is true if further pages were left unread.
+   */
   private wrongLengths(hasMore: boolean, isLastAddress: boolean): Finding[] {
     const pages = this.texts.length;
     return [...this.lists].flatMap(([path, list]) => {
@@ -246,8 +263,8 @@ export class JoinedPages {
     return list;
   }
 
-  /** A record that came or went in the meantime has shifted the others across the pages' borders. */
-  private otherTotal(list: JoinedList, trace: readonly Trace[]): Failure | undefined {
+  /** Detects a changed total. A record was then added or removed during the run, which shifts records between pages. */
+  private changedTotal(list: JoinedList, trace: readonly Trace[]): Failure | undefined {
     const { total } = list.plan;
     const first = this.totalOf(list);
     const own = total && trace.find(({ name }) => name === total.value);
@@ -260,7 +277,7 @@ export class JoinedPages {
     if (plan.key.length === 0) {
       const { previous } = part;
       part.previous = records.map(({ fields }) => JSON.stringify(fieldsOf(fields)));
-      // Where records are alike anyway, one more says nothing.
+      // If the previous page has identical records anyway, a repeat is no evidence that the list moved.
       const areDistinct = previous.length > 1 && new Set(previous).size === previous.length;
       if (!areDistinct || !previous.includes(part.previous[0]!)) return undefined;
       return failure('list-moved', {}, records[0]!.range);
@@ -277,7 +294,7 @@ export class JoinedPages {
     return undefined;
   }
 
-  private disorder({ plan, part }: JoinedList, records: readonly RecordTrace[]): Failure[] {
+  private checkOrder({ plan, part }: JoinedList, records: readonly RecordTrace[]): Failure[] {
     const { lastOrdered } = part;
     if (!plan.order) return [];
     const ordered = records.filter((record) => cellOf(record, plan.order!.by).state === 'ok');
@@ -290,7 +307,9 @@ function emptyPart(): ListPart {
   return { found: 0, repeats: 0, identities: new Set(), previous: [] };
 }
 
-/** Gives its index in the joined list, which under `unique` may be that of an earlier record. */
+/**
+ * Adds a record, and returns its index in the joined list. With `unique`, a repeat returns the earlier record's index.
+ */
 function addRecord({ plan, records, places, part }: JoinedList, record: Fields): number {
   if (!plan.isUnique) return records.push(record) - 1;
   const identity = identityOf(record);
@@ -300,8 +319,11 @@ function addRecord({ plan, records, places, part }: JoinedList, record: Fields):
   return places.get(identity)!;
 }
 
-/** A digest of a page's records. Where `where` has dropped some, which may be the ones that differ, of its text too. */
-function contentMarkOf(text: string, trace: readonly Trace[]): string {
+/**
+ * Hashes a page's records. If `where` dropped some, the text is hashed too, because the dropped records may be the ones
+ * that differ.
+ */
+function contentHashOf(text: string, trace: readonly Trace[]): string {
   const lists = topListsIn(trace);
   const isWhole = lists.length > 0 && lists.every(({ records, unfiltered = 0 }) => records.length === unfiltered);
   const content = [lists.map(({ records }) => records.map(({ fields }) => fieldsOf(fields))), isWhole || text];
@@ -319,7 +341,7 @@ export function valueAt(fields: Fields, path: string): FieldValue | undefined {
   );
 }
 
-/** Makes the groups on the way that the first page did not have. */
+/** Sets the value at `path`, and creates any enclosing group that the first page did not have. */
 export function setAt(fields: Fields, path: string, value: FieldValue): void {
   const segments = parsePath(path);
   const holder = segments.slice(0, -1).reduce((outer, segment) => (outer[segment] ??= {}) as Fields, fields);

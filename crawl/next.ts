@@ -1,4 +1,4 @@
-// The kinds of `next`: whether a page has a further one, and the request for it.
+// Implements each kind of `next`: how to detect that a page has a next page, and how to request that page.
 import type { Config } from '../core/contract/schema';
 import { Refusal } from '../core/errors';
 import { finding } from '../core/findings/findings';
@@ -13,16 +13,16 @@ import { passes } from '../core/status';
 import { pagerOf } from '../core/verdict/more-pages';
 import { baseOf, formPageOf, linkRequest, type PageReading } from './page';
 
-/** The way from a page to the next. */
+/** What a page reveals about the next page. */
 export interface Onward {
-  /** Set if the page gives one, which then says which page is meant. */
+  /** The next page's URL, if the page provides one that identifies it. */
   address?: string;
   range?: Range;
-  /** Nothing says that there is such a page, so an empty one or the `count` has to end the list. */
+  /** True if nothing shows that the next page exists. The list must then end at an empty page or at its `count`. */
   isGuess?: boolean;
 }
 
-/** A page of a list, as `next` sees it. */
+/** The input from which the next page of a list is found and requested. */
 export interface Turn {
   page: PageReading;
   /** The first page of the same address. */
@@ -32,9 +32,9 @@ export interface Turn {
 }
 
 interface NextKind {
-  /** Undefined on the last page. `isSaved` says that the headers of its response are unknown. */
+  /** Returns undefined on the last page. `isSaved` is true for a saved page, whose response headers are unknown. */
   find: (turn: Turn, isSaved: boolean) => Onward | undefined;
-  /** Throws a `Refusal`. */
+  /** Builds the request for the next page. Throws a `Refusal` if that is not possible. */
   request: (turn: Turn) => Request;
 }
 
@@ -50,13 +50,13 @@ const NEXT_KINDS = {
   },
   request: {
     find(turn) {
-      // A recording goes on past a page that breaks its contract, but an error says nothing about further pages.
+      // A recording continues past a page that fails its contract, but any other failure says nothing about more pages.
       const { status } = turn.page.analysis.result;
       if (!passes(status) && status !== 'contract-failed') return undefined;
       try {
         return computedRequest(turn) && { isGuess: true };
       } catch (error) {
-        // It is reported if the list has to go on.
+        // `request` throws this error again, so it is reported only if the list has to continue.
         if (error instanceof Refusal) return { isGuess: true };
         throw error;
       }
@@ -74,7 +74,7 @@ const NEXT_KINDS = {
   click: {
     find: ({ page: { analysis } }) =>
       analysis.page?.document.elements[0]?.attribute(HAS_NEXT_ATTRIBUTE) === undefined ? undefined : {},
-    // The browser has drawn the page already, so the address only names it.
+    // The browser has already rendered the next page, so this URL only serves as its name.
     request: ({ page, first }) => linkRequest(`${baseOf(first)}#page-${(page.given.pageNumber ?? 1) + 1}`),
   },
 } satisfies Record<string, NextKind>;
@@ -89,7 +89,10 @@ export function nextKindOf({ next }: Config): NextKind | undefined {
   return name && NEXT_KINDS[name];
 }
 
-/** For a page on which a header or a form's control has ended the list. The core does this for a link. */
+/**
+ * Reports a remaining pager on the page where `next.header` or `next.submit` ended the list. For a plain link, core/
+ * does this check.
+ */
 export function missedPager({ analysis: { page }, given }: PageReading, config: Config): Finding[] {
   const isJudgedHere = config.builtInSigns && (config.next?.header ?? config.next?.submit) !== undefined;
   const pager = isJudgedHere && page && pagerOf(page, config, given.pageNumber);

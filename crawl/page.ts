@@ -1,4 +1,4 @@
-// A page that the crawl asks for, and the answer that it gets.
+// The types for a page that the crawl requests, and for the page that it receives.
 import type { Analysis, Given } from '../core/analyse';
 import type { Contract, ContractFile } from '../core/contract/contract';
 import type { Document } from '../core/parse/tree';
@@ -6,63 +6,68 @@ import type { Fill, Request } from '../core/requests/request';
 import type { Fields, Finding } from '../core/result';
 
 export interface WantedPage {
-  /** It is made from redacted pages, and `${NAME}` is unfilled, so a replay asks for the same. */
+  /**
+   * The redacted request. It is built from redacted pages and leaves `${NAME}` unfilled, so a replay builds the same
+   * one.
+   */
   request: Request;
-  /** The request as it is sent, and the contract with the real values of its variables. Throws a `Refusal`. */
+  /**
+   * Returns the real request to send, and the contract with the real values of its variables. Can throw a `Refusal`.
+   */
   reveal(this: void, fill: Fill): { request: Request; contract: Contract };
   contract: Contract;
   /** Set if `follow` or `before` led to this contract. */
   file?: ContractFile;
   /** The fields of the `before` contracts, which `contract` already has as variables. */
   vars?: Fields;
-  /** The page that the run is about, and that a fixture holds. */
+  /** True for the run's main page, which is the page that is saved as the fixture. */
   isFirst?: boolean;
-  /** Its address is written in a contract or was given by the user, and comes from no page. */
+  /** True if the URL comes from a contract or from the user, and not from a link on a page. */
   isStart?: boolean;
-  /** It is read for `request.before`. */
+  /** True if the page is read for `request.before`. */
   isBefore?: boolean;
-  /** It is read only for the form that `request.submit` sends. */
+  /** True if the page is read only for the form that `request.submit` sends. */
   hasForm?: boolean;
-  /** The request sends a form, whose values may stand in its query. */
+  /** True if the request submits a form, so its query may contain the form's values. */
   isSubmitted?: boolean;
   pageNumber?: number;
-  /** The run goes on without it if it is gone. */
+  /** If true, a 404 or 410 gives null instead of failing the run. */
   mayBeGone?: boolean;
-  /** Where a redirect may lead. By default, anywhere. */
+  /** The origins that a redirect may lead to. By default, any origin. */
   origins?: ReadonlySet<string>;
 }
 
-/** All that a further request is made from. */
+/** The parts of a page that are needed to build the next request. */
 export interface PageReading {
   analysis: Analysis;
   given: Given;
-  /** The `rel=next` of its Link header. */
+  /** The `rel=next` URL of the response's Link header. */
   nextLink?: string;
 }
 
 /** A page that has been read. */
 export interface RunPage extends PageReading {
-  /** The same page with its secrets, where that differs. Only requests are made from it. */
+  /** The same page without redaction, if that differs. It is used only to build requests. */
   original?: PageReading;
-  /** The fields with `secret: true` that were read before their values were taken out of the page. */
+  /** The names of the `secret: true` fields that were read before their values were redacted from the page. */
   hidden?: string[];
-  /** Of a download: the address before its redirects. */
+  /** For a downloaded page: the URL before any redirect. */
   requestedUrl?: string;
-  /** What findings call it. */
+  /** The name that findings use for the page. */
   name?: string;
-  /** Set if `follow` or `before` led to its contract. */
+  /** Set if `follow` or `before` led to the page's contract. */
   file?: ContractFile;
   /** The page, or what the server sent with an error status. */
   bytes?: Uint8Array;
-  /** What hiding secrets did to it. Unset if there were no bytes to analyse. */
+  /** The findings that redaction caused. Undefined if there were no bytes to analyse. */
   warnings?: Finding[];
-  /** It was read only for its form, so the contract's rules are not about it. */
+  /** True if the page was read only for its form, so the contract's rules do not apply to it. */
   hasForm?: boolean;
-  /** The server says that there is no such page. */
+  /** True if the server responded with 404 or 410. */
   isGone?: boolean;
-  /** Its download failed in a way that those of the site's other pages are likely to. */
+  /** True if the download failed in a way that will probably affect the site's other pages too. */
   isOutage?: boolean;
-  /** Set if it is on disk. */
+  /** The file's path, if the page is on disk. */
   path?: string;
 }
 
@@ -70,22 +75,24 @@ export function linkRequest(url: string): Request {
   return { method: 'GET', url, headers: {} };
 }
 
-/** Where a page came from, or else where its contract says. */
+/** Returns the URL that a page came from, or else the URL that its contract states. */
 export function baseOf({ given, analysis }: PageReading): string | undefined {
   return given.url ?? analysis.page?.url;
 }
 
-/** For a page that could be parsed. */
+/** Returns what is needed to submit a page's form. The page must have been parsed successfully. */
 export function formPageOf(page: PageReading): { document: Document; url: string | undefined } {
   return { document: page.analysis.page!.document, url: baseOf(page) };
 }
 
-/** The address by which a page is known. A form's values are left out, as a password may be among them. */
+/** Returns the URL that identifies a page. A submitted form's query is removed, because it may contain a password. */
 export function addressOf({ request, isSubmitted }: Pick<WantedPage, 'request' | 'isSubmitted'>): string {
   return isSubmitted ? request.url.split('?', 1)[0]! : request.url;
 }
 
-/** What findings call it. The pages that a form turns share an address, so their names have their number. */
+/**
+ * Returns the name that findings use for a page. Pages that are reached by a form share a URL, so `#page-N` is added.
+ */
 export function nameOf(wanted: WantedPage, shown: (address: string) => string): string {
   const { isSubmitted, request, pageNumber = 1 } = wanted;
   const isNumbered = (isSubmitted || request.method === 'POST') && pageNumber > 1;

@@ -1,28 +1,30 @@
-// Whether a redirect has led to another page, and to which.
+// Decides whether a redirect led to a different page, and to which page.
 import { RANDOM_VALUE, REDACTED, secrecyOf, withoutSecrets } from '../core/url';
 
-/** What a signed link carries beside its signature, and renews with it. */
+/** The parameters that accompany a URL's signature, and that change whenever the signature is renewed. */
 export const SIGNING_PARAMETER = /^(?:x-amz-.*|x-goog-.*|expires)$/i;
 const TRACKING_PARAMETER = /^utm_/i;
 const TIMESTAMP = /^\d{10,}$/;
-/** Too short to be a session. On another path, `sid=1001` names a story. */
+/** A number that is too short to be a session ID. After a redirect to another path, `sid=1001` identifies a story. */
 const SERIAL_NUMBER = /^\d{1,9}$/;
 const INDEX_FILE = /^(?:index|default)\.\w+$/;
 
 /**
- * The page that a request ended at, without what differs from visit to visit. Undefined if it is the page that was
- * asked for, under another scheme or spelling, or with a session added.
+ * Returns a name for the page that a request ended at, without the parts that vary between visits. Returns undefined if
+ * that is the requested page, even with another scheme or spelling, or with a session ID added.
  */
 export function redirectTargetOf(asked: string, final: string): string | undefined {
   if (!URL.canParse(asked) || !URL.canParse(final)) return undefined;
   const [from, to] = [new URL(withoutSecrets(asked)), new URL(withoutSecrets(final))];
-  // Another scheme has another port.
+  // A redirect from http to https changes the port too.
   const ignoresPort = from.protocol !== to.protocol;
   const isSamePage = pageNameOf(from, from, ignoresPort) === pageNameOf(to, from, ignoresPort);
   return isSamePage ? undefined : pageNameOf(to, from, false);
 }
 
-/** A part that looks random names a page only where the request had a part in its place. */
+/**
+ * Normalises a URL for comparison. A random-looking part is kept only if the requested URL had a part in that position.
+ */
 function pageNameOf(url: URL, asked: URL, ignoresPort: boolean): string {
   const host = (ignoresPort ? url.hostname : url.host).replace(/^www\./, '');
   const askedSegments = segmentsOf(asked);
@@ -49,7 +51,7 @@ function segmentsOf({ pathname }: URL): string[] {
 function isPerVisit(name: string, value: string, asked: URL): boolean {
   if (value.includes(REDACTED) || SIGNING_PARAMETER.test(name) || TRACKING_PARAMETER.test(name)) return true;
   if (asked.searchParams.has(name)) return false;
-  // A log-in page is told where to go back to.
+  // A redirect to a log-in page often has the requested path as a parameter, such as `?next=/cases/1`.
   const isReturnAddress = asked.pathname.length > 1 && value.includes(asked.pathname);
   return isReturnAddress || secrecyOf(name) !== 'public' || RANDOM_VALUE.test(value) || TIMESTAMP.test(value);
 }

@@ -1,4 +1,4 @@
-// The findings of a run's pages, and the first failure among them.
+// Collects the findings of all of a run's pages, and remembers the first failure.
 import type { Contract } from '../core/contract/contract';
 import type { Config } from '../core/contract/schema';
 import { CRAWL_FINDINGS } from '../core/findings/crawl';
@@ -8,49 +8,49 @@ import { asError, type Finding } from '../core/result';
 import { passes, type Status } from '../core/status';
 import type { RunPage } from './page';
 
-/** A contract at its place in a run. */
+/** A contract together with its position in a run. */
 export interface ContractPlace {
   contract: Contract;
-  /** The contract's path from the first one. */
+  /** The contract's path, relative to the root contract. */
   contractPath?: string;
-  /** Where its fields go in the result. */
+  /** The path in the result for the contract's fields. */
   path: string;
-  /** It is checked for `request.before`, or followed by one that is. */
+  /** True for a `request.before` contract, and for any contract that such a contract follows. */
   isBefore?: boolean;
 }
 
-/** The findings about further pages come without an excerpt, so that memory does not grow with the failures. */
+/** At most this many failed pages stay in memory. Findings about further pages have no excerpt. */
 const MAX_WHOLE_PAGES = 10;
 
 type FindingPlace = Pick<Finding, 'page' | 'contract'>;
 
 export class RunLog {
   readonly findings: Finding[] = [];
-  /** Those that findings are about, by `placeKeyOf`. */
+  /** The pages that have findings, keyed by `placeKeyOf`. */
   readonly pages = new Map<string, RunPage>();
   failure?: { page: RunPage; status: Status; retryable: boolean };
   errorCount = 0;
-  /** The warnings that a page has had. A thousand others would only repeat them. */
+  /** The kinds of warning already reported. Each is reported once, even if a thousand pages have it. */
   private readonly warned = new Set<string>();
 
-  /** `config` is the first contract's. */
+  /** `config` is the root contract's configuration. */
   constructor(
     private readonly config: Config,
     private readonly strict = false,
   ) {}
 
-  /** `status` is the run's if one of the findings is its first error. */
+  /** Logs a page's findings. If they include the run's first error, `status` becomes the run's status. */
   report(within: ContractPlace, page: RunPage, all: readonly Finding[], status = page.analysis.result.status): void {
     const { contract, contractPath, path, isBefore } = within;
     const place = placeOf(within, page);
     const allowed = [...this.config.allow.filter(isAboutRun), ...contract.config.allow];
     const findings = mergeRepeats(withoutAllowed(all, allowed)).map(withoutData);
     const kindOf = ({ code, rule }: Finding): string => `${contractPath} ${code} ${rule}`;
-    const news = (this.strict || this.config.strict ? findings.map(asError) : findings).filter(
+    const unreported = (this.strict || this.config.strict ? findings.map(asError) : findings).filter(
       (found) => found.severity === 'error' || !this.warned.has(kindOf(found)),
     );
     const label = [isBefore && contractPath, path].filter(Boolean).join(', ');
-    for (const found of news) {
+    for (const found of unreported) {
       this.warned.add(kindOf(found));
       this.keep(placeKeyOf(place), page);
       this.findings.push({ ...found, message: label ? `${label}: ${found.message}` : found.message, ...place });
@@ -73,7 +73,7 @@ export class RunLog {
   }
 }
 
-/** What a finding about a page carries. */
+/** Returns the `page` and `contract` properties for a finding about a page. */
 export function placeOf({ contractPath }: ContractPlace, { name }: RunPage): FindingPlace {
   return { ...(name !== undefined && { page: name }), ...(contractPath && { contract: contractPath }) };
 }
@@ -82,7 +82,10 @@ export function placeKeyOf({ page, contract }: FindingPlace): string {
   return `${contract ?? ''} ${page ?? ''}`;
 }
 
-/** The first contract may allow these for all pages. What a followed page doubts is for its own contract to allow. */
+/**
+ * True for a code that the root contract's `allow` covers on all pages. Any other doubt on a followed page must be
+ * allowed by that page's own contract.
+ */
 function isAboutRun(code: string): boolean {
   return code in CRAWL_FINDINGS;
 }

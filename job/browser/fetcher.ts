@@ -1,5 +1,5 @@
-// The browser as a fetcher. The page and each request that it makes go through the fetcher below, so proxies, certificates
-// and headers work as they do without a browser.
+// A `Fetcher` that renders pages in a browser. The page and all of its requests go through the ordinary fetcher, so
+// proxies, certificates and headers work as they do without a browser.
 import { lookup } from 'node:dns/promises';
 import { BlockList } from 'node:net';
 import { analyse, type Analysis } from '../../core/analyse';
@@ -22,11 +22,11 @@ import type { Browser, DrawnPage, Order, Profile, Reading } from './driver/types
 import { loadDriver } from './packed-driver';
 
 const CONTENT_TYPE = 'text/html; charset=utf-8';
-/** The page is handed over so long before the download's deadline. */
+/** The browser stops waiting this long before the download's deadline, to leave time to return the page. */
 const MARGIN_MS = 1000;
-/** A script or its data may be larger than the contract lets the page be. */
+/** The lowest size limit for scripts and data, which may be larger than the contract's limit for the page. */
 const MIN_RESOURCE_BYTES = 64 * 1024 * 1024;
-/** The page sets these for each of its requests. */
+/** The browser sets these headers for each request, so they are not copied from the document's request. */
 const PAGES_OWN_HEADERS = new Set(['accept', 'content-type', 'cookie', 'origin', 'referer']);
 
 const localNetworks = lazy(() => {
@@ -37,7 +37,7 @@ const localNetworks = lazy(() => {
   return list;
 });
 
-/** How a contract wants a page drawn. */
+/** How a contract wants a page to be rendered. */
 export interface Drawing {
   contract: Contract;
   steps: Step[];
@@ -45,21 +45,21 @@ export interface Drawing {
   pageNumber?: number;
 }
 
-/** What a page is drawn with. */
+/** Everything that is needed to render a page. */
 export interface DrawingContext {
   drawing: Drawing;
   profile: Profile;
   cookies: Cookies;
-  /** The address that was asked for, before any redirect. */
+  /** The requested URL, before any redirect. */
   start: string;
   publicHeaders: Headers;
 }
 
-/** The browser of one run. It starts when a job first needs it. */
+/** The browser that a run's jobs share. It starts when a job first needs it. */
 export class SharedBrowser {
   private browser?: Browser;
 
-  /** Throws a `DownloadFailure`. */
+  /** Opens a fresh profile for a job. Throws a `DownloadFailure` if the browser cannot start. */
   async openProfile(): Promise<Profile> {
     this.browser ??= loadDriver()?.createBrowser();
     if (!this.browser) throw new DownloadFailure('browser-unavailable', { cause: 'driver' });
@@ -73,7 +73,10 @@ export class SharedBrowser {
   }
 }
 
-/** `getDocument` sends and keeps the job's cookies. For the page's own requests, `send`, the browser does that. */
+/**
+ * `getDocument` downloads the document, and handles the job's cookies. `send` makes the page's own requests, whose
+ * cookies the browser handles.
+ */
 export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: DrawingContext): Fetcher {
   const { drawing, profile, cookies, start } = context;
   const { allow, origins, request: written } = drawing.contract.config;
@@ -136,7 +139,10 @@ export function browserFetcher(getDocument: Fetcher, send: Fetcher, context: Dra
   };
 }
 
-/** The headers of the page's request go with its own requests to the same origin. */
+/**
+ * Returns the headers for a request that a page makes. Same-origin requests also get the headers of the document's
+ * request.
+ */
 function headersFor({ url, headers }: Request, page: Request, publicHeaders: Headers): Headers {
   const isOwn = keepsHeaders(page.url, url);
   const added = Object.entries(isOwn ? page.headers : publicHeaders).filter(([name]) => !PAGES_OWN_HEADERS.has(name));
@@ -144,7 +150,7 @@ function headersFor({ url, headers }: Request, page: Request, publicHeaders: Hea
   const given = (isOwn && page.headers.cookie?.split(/;\s*/)) || [];
   const isNew = (pair: string): boolean => !kept.some((other) => other.startsWith(`${pair.split('=', 1)[0]}=`));
   const cookie = [...given.filter(isNew), ...kept].join('; ');
-  // A token that the page's script sends is for that request, and wins over the one that got the page.
+  // An Authorization header that the page's script sets takes precedence over the one sent for the document.
   const { authorization } = headers;
   return {
     ...headers,
@@ -158,7 +164,7 @@ function analysisOf(html: string, url: string, { contract, now, pageNumber }: Dr
   return analyse(Buffer.from(html), contract, { now, url, pageNumber, contentType: CONTENT_TYPE });
 }
 
-/** The expressions of later pages see the first page's fields as `top`. */
+/** Adds the first page's fields as the variable `top`, for the expressions on later pages. */
 function withTopOf({ html, url }: DrawnPage, drawing: Drawing): Drawing {
   const top = topForLaterPages(drawing.contract.config, fieldsOf(analysisOf(html, url, drawing).trace ?? []));
   return top ? { ...drawing, contract: withVariables(drawing.contract, { top }) } : drawing;
@@ -185,7 +191,10 @@ function recordsIn(value: FieldValue): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(recordsIn) : [];
 }
 
-/** A browser keeps a public page from reaching such an address, but cannot know where our requests go. */
+/**
+ * True if the URL resolves to a local network address. A browser normally blocks such requests from public pages, but
+ * it cannot here, because we send the requests for it.
+ */
 async function isLocal(url: string): Promise<boolean> {
   const found = await lookup(new URL(url).hostname.replace(/[[\]]/g, ''), { all: true }).catch(() => []);
   return found.some(({ address, family }) => localNetworks().check(address, family === 6 ? 'ipv6' : 'ipv4'));

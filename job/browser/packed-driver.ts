@@ -1,5 +1,5 @@
-// The driver is as large as the rest of the runtime, so it travels packed: as a file beside the package's bundles, or as
-// the last line of a runtime that was exported for a contract that needs it.
+// Loads the browser driver. The driver is as large as the rest of the runtime, so it is shipped compressed: as a file
+// beside the package's bundles, or as the last line of an exported runtime that needs it.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -9,17 +9,23 @@ import { readIfPresent } from '../../project/files';
 import type { Driver } from './driver/types';
 
 export const DRIVER_FILE = 'browser-driver.txt';
-/** The driver's licences follow it, and then the packed code. It is computed, so that no bundle has it in its own text. */
+/**
+ * Marks the start of the driver's licences and compressed code. The string is computed, so that it does not occur in
+ * the bundle's own source.
+ */
 export const DRIVER_MARK = ['', '//# browser-driver', ''].join(String.fromCodePoint(10));
 
-/** Splits a runtime. `driver` starts with the mark, and is empty if there is none. */
+/**
+ * Splits a runtime file into its code and its driver. `driver` starts with the mark, and is empty if there is no
+ * driver.
+ */
 export function withoutDriver(runtime: Buffer): { runtime: Buffer; driver: Buffer } {
   const at = runtime.lastIndexOf(DRIVER_MARK);
   const end = at < 0 ? runtime.length : at;
   return { runtime: runtime.subarray(0, end), driver: runtime.subarray(end) };
 }
 
-/** Undefined in a runtime that was exported without it. */
+/** Returns the compressed driver, or undefined in a runtime that was exported without the driver. */
 export function packedDriver(): Buffer | undefined {
   const { driver } = withoutDriver(readFileSync(__filename));
   return driver.length > 0 ? driver : readIfPresent(join(__dirname, DRIVER_FILE));

@@ -1,33 +1,36 @@
-// The timers of a page or a worker, and a way to run them ahead of time. It is sent as its source text, so it uses nothing of
-// this module.
+// Tracks the timers of a page or worker, and can fire them early. `installClock` is sent to the browser as source text,
+// so it must not refer to anything else in this module.
 
 export interface Pending {
-  /** Those that are still to fire, in milliseconds. */
+  /** The timers that have not fired yet. Times are in milliseconds. */
   timers: { delay: number; age: number }[];
-  /** Whether an animation runs, or a script waits for a frame or an idle moment. */
+  /** True if an animation is running, or a script is waiting for an animation frame or idle callback. */
   awaitsFrame: boolean;
-  /** The addresses that `fetch` waits for. The browser tells of a request only a moment later. */
+  /** The URLs of pending `fetch` calls. They are tracked here because the browser reports a request slightly later. */
   fetching: string[];
-  /** How many workers it has started, without those that failed or were ended. */
+  /** The number of started workers that have not failed or been terminated. */
   workers: number;
-  /** The addresses whose answers a script could not read as JSON. */
+  /** The URLs whose responses a script failed to parse as JSON. */
   notJson: string[];
 }
 
 export interface Jump {
-  /** How far the clock is to go. */
+  /** How far to advance the clock. */
   ms: number;
-  /** A timer waits at least this long. */
+  /** A shorter timer delay is rounded up to this value. */
   minDelay: number;
-  /** A timer with a longer delay is left to the real clock. */
+  /** A timer with a longer delay is not fired early. */
   maxDelay: number;
 }
 
 export interface Clock {
   pending(): Pending;
-  /** Fires the timers in their order, and gives how far it came. It stops at a request, whose timeout must not pass. */
+  /**
+   * Fires the timers in order, and returns how many milliseconds the clock advanced. Stops when a request starts, so
+   * that the request's timeout does not fire.
+   */
   runAhead(jump: Jump): Promise<number>;
-  /** Sets the date right again. */
+  /** Resets `Date` to the real time. */
   comeBack(): void;
 }
 
@@ -35,9 +38,9 @@ declare global {
   var htmlContractClock: Clock;
 }
 
-/** Runs before the scripts of the page or worker. */
+/** Wraps the timer, request and worker APIs. Must run before the scripts of the page or worker. */
 export function installClock(): void {
-  /** Of real time, for one jump. */
+  /** The most real time that one call of `runAhead` may take. */
   const MAX_WORK_MS = 100;
   type Call = (...values: unknown[]) => number;
   const scope = globalThis as unknown as Record<string, Call>;
@@ -72,7 +75,7 @@ export function installClock(): void {
     scope[`clear${kind}`] = (id) => (timers.delete(Number(id)), clear(id));
   }
 
-  // Its delay is a timer too.
+  // The `delay` of `scheduler.postTask` is routed through `setTimeout`, so that it is tracked like any timer.
   const { scheduler } = globalThis as {
     scheduler?: { postTask(task: unknown, options?: { delay?: number }): unknown };
   };
@@ -177,7 +180,7 @@ export function installClock(): void {
         } catch (error) {
           reportError(error);
         }
-        // Promises and messages that the timer has started may set the next timer.
+        // Yield to the event loop, because promises and messages from this timer may set the next timer.
         await new Promise(
           (resume) => (port1.addEventListener('message', resume, { once: true }), port1.start(), port2.postMessage(0)),
         );

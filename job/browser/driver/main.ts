@@ -1,4 +1,4 @@
-// The driver's entry: one browser for a run, with a profile for each job.
+// The driver's entry point. It manages one browser for a run, with a separate profile for each job.
 import type { BrowserContext, Cookie as ChromeCookie, CookieData } from 'puppeteer-core';
 import type { Cookie } from '../../download/cookies';
 import { type Program, startProgram } from './program';
@@ -8,7 +8,7 @@ import type { Browser, Drawn, Order, Profile } from './types';
 
 const CRASH = { code: 'browser-interrupted', data: { by: 'crash' } } as const;
 const TICK_MS = 50;
-/** After the time is up, a page that has settled still gets so many ticks to be handed over. */
+/** After the timeout, a page that has settled still has this many ticks to be returned. */
 const GRACE_TICKS = 10;
 
 export function createBrowser(): Browser {
@@ -71,9 +71,9 @@ function profileOf(context: BrowserContext, leave: () => void): Profile {
 }
 
 async function draw(context: BrowserContext, order: Order): ReturnType<typeof drawWithSteps> {
-  // One cookie that Chrome refuses would fail them all.
+  // Cookies are set one by one, because a batch fails entirely if Chrome rejects one cookie.
   await Promise.allSettled(order.cookies.map((cookie) => context.setCookie(chromeCookie(cookie))));
-  // In a window of its own, as a tab behind another draws no frames.
+  // Each page gets its own window, because a background tab renders no animation frames.
   const page = await context.newPage({ type: 'window' });
   const tab = new Tab(page, order);
   let timer: NodeJS.Timeout | undefined;
@@ -91,7 +91,7 @@ async function draw(context: BrowserContext, order: Order): ReturnType<typeof dr
   }
 }
 
-/** Puppeteer's own errors, and those that it brings from the page, as when an element goes while it is clicked. */
+/** True for Puppeteer's own errors, and for page errors that it relays, such as an element removed during a click. */
 function isBrowsersError(error: unknown): boolean {
   return error instanceof Error && /Protocol|Target|Session|context|detached|Node is/.test(error.message);
 }
