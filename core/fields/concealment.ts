@@ -71,7 +71,7 @@ export class Concealment {
     return new Set(landmarks.flatMap((each) => (each.name === 'h1' ? [] : [each]).concat(ancestorsOf(each))));
   });
 
-  /** The stack of `around`, which is empty between calls. It is kept, as each value would need a new one. */
+  /** The stack of `around`. Its calls share it, as each value would otherwise need a new one. */
   private readonly unclassified: Element[] = [];
 
   /** Many records may share one content, as they do a cell that spans rows. */
@@ -229,9 +229,11 @@ export class Concealment {
     if (!element || nearest[element.serial] === null) return undefined;
     const { unclassified } = this;
     let known: Element | undefined = element;
-    for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unclassified.push(known);
+    let count = 0;
+    for (; known && nearest[known.serial] === undefined; known = parentOf(known)) unclassified[count++] = known;
     let concealer = (known && nearest[known.serial]) ?? undefined;
-    for (let inner; (inner = unclassified.pop());) {
+    while (count > 0) {
+      const inner = unclassified[--count]!;
       const own = this.rules.isKept(inner) ? undefined : this.classify(inner);
       // A mark or a strike is one thing, however many elements make it up.
       const isSameThing = concealer?.kind === 'footnote' || (concealer?.kind === 'struck' && own?.kind === 'struck');

@@ -20,7 +20,8 @@ export function applySteps(field: ValuePlan, texts: PendingValue[]): PendingValu
     const key = rule.slice(field.rule.length + 1);
     const next: PendingValue[] = [];
     const add = (text: PendingValue): void => {
-      if (!text.failure) text.steps = text.steps.concat({ key, text: text.value === null ? null : String(text.value) });
+      const step = { key, text: text.value === null ? null : String(text.value) };
+      if (!text.failure) text.steps = text.steps[0] ? text.steps.concat(step) : [step];
       next.push(text);
     };
     let index = 0;
@@ -44,18 +45,21 @@ function withOutcome(text: PendingValue, outcome: StepOutcome, rule: string): Pe
 }
 
 function withResult(text: PendingValue, result: StepResult, rule: string): PendingValue {
-  const { value, kept, match, isConstant = false, isRewritten = false, doubts = [] } = result;
+  const { value, kept, match, isConstant = false, isRewritten = false, doubts } = result;
   const offset = text.span.start;
-  const inContent = ({ start, end }: Range): Range => ({ start: offset + start, end: offset + end });
   text.value = value;
   text.isConstant ||= isConstant;
   text.isRewritten ||= isRewritten;
   if (kept) {
-    text.span = inContent(kept);
-    text.match = match && inContent(match);
+    text.span = shifted(kept, offset);
+    text.match = match && shifted(match, offset);
   }
-  for (const doubt of doubts) text.doubts.push(failureOf(doubt, text, rule));
+  if (doubts) for (const doubt of doubts) text.doubts.push(failureOf(doubt, text, rule));
   return text;
+}
+
+function shifted(range: Range, offset: number): Range {
+  return offset === 0 ? range : { start: offset + range.start, end: offset + range.end };
 }
 
 function failureOf({ code, data }: StepFinding, { content }: PendingValue, rule: string): Failure {

@@ -33,13 +33,17 @@ export class TreeBuilder extends Parser<TreeTypes> {
   private tokenStart = 0;
   private tokenEnd = 0;
   private pendingEnds = 0;
+  private readonly elements: Element[] = [];
+  /** Whether each element has gone to the end of the tree, and has stayed there. */
+  private isInOrder = true;
 
   constructor(source: string, scriptingEnabled: boolean) {
     const treeAdapter = createTreeAdapter({
       element: (name, namespace, attrs) => {
         this.limits.countCopy(attrs, this.tokenStart);
-        return this.counted(this.document.createElement(name, namespace, { attrs }, this.tokenStart));
+        return this.createElement(name, namespace, { attrs });
       },
+      onMove: () => (this.isInOrder = false),
       comment: (value) => this.counted(new Comment(value, this.tokenStart, this.tokenEnd)),
     });
     super({ scriptingEnabled, treeAdapter }, new Document(source));
@@ -118,6 +122,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     this.enter(null, length, length);
     this.onEof({ type: TokenType.EOF, location: null });
     while (this.openElements.stackTop >= 0) this.openElements.pop();
+    if (this.isInOrder && !this.document.hasTemplates) this.document.knownElements = this.elements;
     return this.document;
   }
 
@@ -200,11 +205,18 @@ export class TreeBuilder extends Parser<TreeTypes> {
 
   private attach(token: Token.TagToken, namespace: html.NS): Element {
     const tag = (token as Element['tag']).unread === '' && !token.selfClosing ? BARE_TAG : token;
-    const element = this.counted(this.document.createElement(token.tagName, namespace, tag, this.tokenStart));
+    const element = this.createElement(token.tagName, namespace, tag);
     // An earlier token comes back when a formatting element is reopened.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
     const { parent, beforeElement } = this._getInsertionLocation();
+    if (beforeElement) this.isInOrder = false;
     insert(parent, element, beforeElement);
+    return element;
+  }
+
+  private createElement(name: string, namespace: html.NS, tag: Element['tag']): Element {
+    const element = this.counted(this.document.createElement(name, namespace, tag, this.tokenStart));
+    this.elements.push(element);
     return element;
   }
 
@@ -235,6 +247,8 @@ type TreeTypes = TreeAdapterTypeMap<
 interface NodeFactory {
   element(name: string, namespace: html.NS, attrs: Token.Attribute[]): Element;
   comment(value: string): Comment;
+  /** Called when a node is taken out, or put before another. */
+  onMove(): void;
 }
 
 /** The part of parse5's adapter that `TreeBuilder` leaves to it. The rest serves locations and the serializer. */
@@ -244,8 +258,14 @@ function createTreeAdapter(factory: NodeFactory): TreeAdapter<TreeTypes> {
     createElement: (name, namespace, attrs) => factory.element(name, namespace, attrs),
     createCommentNode: (value) => factory.comment(value),
     appendChild: (parent, node) => insert(parent, node),
-    insertBefore: insert,
-    detachNode: detach,
+    insertBefore(parent, node, before) {
+      factory.onMove();
+      insert(parent, node, before);
+    },
+    detachNode(node) {
+      factory.onMove();
+      detach(node);
+    },
     getTemplateContent: (template) => template,
     getParentNode: (node) => node.parent,
     getTagName: (element) => element.name,

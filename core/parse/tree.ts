@@ -148,7 +148,8 @@ export class Document {
   isRearranged = false;
   readonly missingParts: MissingPart[] = [];
   readonly baseChanges: BaseChange[] = [];
-  private allElements: Element[] | undefined;
+  /** `elements`, once known. A parser that has made them in document order sets this, which spares a walk. */
+  knownElements: Element[] | undefined;
   private order: Map<Node, Range> | undefined;
 
   constructor(readonly source: string) {}
@@ -161,7 +162,7 @@ export class Document {
 
   /** Every element that a selector can reach, in document order. */
   get elements(): readonly Element[] {
-    return (this.allElements ??= descendantsOf(this));
+    return (this.knownElements ??= descendantsOf(this));
   }
 
   /** Numbers that tell whether a node lies before, after or inside another. On most pages they are its offsets. */

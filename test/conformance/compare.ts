@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { GaveUp, parseFast } from '../../core/parse/fast';
 import { parseBySpec } from '../../core/parse/spec';
-import type { Document } from '../../core/parse/tree';
+import { descendantsOf, type Document } from '../../core/parse/tree';
 import { allNodes, dumpOurs, dumpReference } from './trees';
 
 /**
@@ -15,7 +15,9 @@ export function compare(source: string, scripting = true): { difference?: string
       `${path} tree`,
       `${reference.mode}\n${reference.tree}`,
       `${document.mode}\n${dumpOurs(document)}`,
-    ) ?? wrongRange(path, document);
+    ) ??
+    wrongRange(path, document) ??
+    wrongOrder(path, document);
   const spec = parseBySpec(source, scripting);
   const specDifference = differs('spec', spec);
   if (specDifference) return { difference: specDifference };
@@ -44,6 +46,12 @@ function ranges(document: Document) {
     .filter(({ kind }) => kind !== 'text')
     .map((node) => `${node.name ?? node.kind} ${node.start} ${node.startTagEnd} ${node.endTagStart} ${node.end}`)
     .join('\n');
+}
+
+/** The tree builder lists the elements as it makes them, unless it knows that their order is another. */
+function wrongOrder(path: string, document: Document) {
+  const serials = (elements) => elements.map(({ serial }) => serial).join('\n');
+  return firstDifference(`${path} elements`, serials(descendantsOf(document)), serials(document.elements));
 }
 
 function wrongRange(path: string, document: Document) {

@@ -18,6 +18,8 @@ const PROTECTED_LINK = /\/cdn-cgi\/l\/email-protection(?:#(.*))?$/;
 
 export function decodeProtectedEmails(document: Document): void {
   if (!EMAIL_CLUE.test(document.source)) return;
+  // Decoding may take elements out.
+  document.knownElements = undefined;
   for (const element of descendantsOf(document)) {
     const isDecoded = decodeLink(element) && decodeText(element);
     if (!isDecoded) document.missingParts.push({ element, cause: 'email' });
