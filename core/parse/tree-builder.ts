@@ -208,6 +208,7 @@ export class TreeBuilder extends Parser<TreeTypes> {
     const element = this.createElement(token.tagName, namespace, tag);
     // An earlier token comes back when a formatting element is reopened.
     if (token === this.tag) element.startTagEnd = this.tokenEnd;
+    else if (tag !== BARE_TAG) this.document.sharesAttributes = true;
     const { parent, beforeElement } = this._getInsertionLocation();
     if (beforeElement) this.isInOrder = false;
     insert(parent, element, beforeElement);

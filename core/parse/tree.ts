@@ -144,6 +144,8 @@ export class Document {
   encoding = 'utf-8';
   hasTemplates = false;
   hasPreformatted = false;
+  /** The parser has reopened a misnested element, so that any number of elements may share one tag's attributes. */
+  sharesAttributes = false;
   /** Streamed parts or slots have moved nodes, so that offsets do not give their order. */
   isRearranged = false;
   readonly missingParts: MissingPart[] = [];

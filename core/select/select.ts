@@ -21,7 +21,9 @@ export interface Search {
 /** The matching elements in document order. `rule` is named if the selector runs away. */
 export function selectAll(document: Document, selector: string, rule: string, search: Search = {}): Element[] {
   const matches = matcherFor(selector, isQuirks(document));
-  return mayRunAway(selector) ? findAll(document, matches, rule, search) : matchesIn(document, matches, search);
+  return mayRunAway(document, selector)
+    ? findAll(document, matches, rule, search)
+    : matchesIn(document, matches, search);
 }
 
 /** As `selectAll`, for a selector that is already parsed. */
@@ -40,12 +42,17 @@ export function selectInEach<T>(
 ): Element[][] {
   const matches = matcherFor(selector, isQuirks(document));
   const work = (part: T): Element[] => matchesIn(document, matches, searchOf(part));
-  return mayRunAway(selector) ? mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, work) : parts.map(work);
+  return mayRunAway(document, selector)
+    ? mapWithinTimeLimit(stepOf(document, rule), parts, sizeOf, work)
+    : parts.map(work);
 }
 
-/** Without a pseudo-class but `:is` and `:not`, a selector takes linear time. If it is short too, it is spared the cost of a timer. */
-function mayRunAway(selector: string): boolean {
-  return selector.length > MAX_UNTIMED_LENGTH || /:(?!is\(|not\()/.test(selector);
+/**
+ * A short selector that tests each tag only a few times takes linear time, and is spared the cost of a timer. A
+ * pseudo-class may search the page, and `>` tests a parent again for each of its children.
+ */
+function mayRunAway(document: Document, selector: string): boolean {
+  return document.sharesAttributes || selector.length > MAX_UNTIMED_LENGTH || /[<>]|:(?!is\(|not\()/.test(selector);
 }
 
 function matchesIn(document: Document, matches: Matcher, { among = document.elements, scope }: Search): Element[] {
