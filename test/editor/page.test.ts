@@ -54,7 +54,7 @@ h1 { color: rgb(0, 0, 128); cursor: url(${url}/cursor), auto } h1::after { conte
 <svg><image href="${url}/svg"/></svg><p style="background: url(${url}/inline); font-style: italic">Inline</p>
 <a href="${url}/link" ping="${url}/ping" target=_top>Link</a> <a href="javascript:document.title='ran'">Script</a>
 <form action="${url}/form"><input type=image src="${url}/input"><button formaction="${url}/button">Send</button></form>`;
-    const w = await showing({ 'a.html': page }, 'a.html');
+    const w = await showing({ 'a.extract.yaml': 'version: 1\nbuiltInSigns: false\n', 'a/a.html': page }, 'a.html');
     const styleOf = (text: string, name: string) =>
       w.drawn.getByText(text).evaluate((node, key) => getComputedStyle(node)[key], name);
     expect([await styleOf('Heading', 'color'), await styleOf('Inline', 'fontStyle')]).toEqual([
