@@ -22,8 +22,6 @@ export function escapeMarkup(text: string): string {
 }
 
 /** A step is done when its work is, and not when its command has merely been run. */
-export function tickWalkthrough(
-  step: 'preview' | 'contract' | 'address' | 'point' | 'test' | 'job' | 'schedule' | 'repair',
-): void {
+export function tickWalkthrough(step: 'address' | 'point' | 'test' | 'job' | 'schedule' | 'repair'): void {
   void commands.executeCommand('setContext', `${SECTION}.done.${step}`, true);
 }
