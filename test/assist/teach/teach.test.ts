@@ -284,7 +284,7 @@ test.each([
     { '5 June 2026': ['2026-01-01', '2026-06-05'], '6 May 2026': ['2026-01-01', '2026-05-06'] },
   ],
   [['7', '1.250'], { 1250: [7, 1250], 1.25: [7, 1.25] }, [7, 1.25]],
-])('each reading of %j is offered by its result', (texts, expected, unasked = undefined) => {
+])('each reading of %j is offered by its result', (texts, expected, unasked?: unknown) => {
   const read = (reading?: string) => taught(listOf(texts), { values: [texts[0]!, { reading }] });
   expect(read().fields.values).toEqual(unasked ?? texts);
   const { rivals } = read().types[0]!;

@@ -9,7 +9,13 @@ export function jobsView(page: Page) {
   const report = async () => {
     for (;;) {
       for (const frame of page.frames())
-        if (await frame.locator('script[src$="report.js"]').count().catch(() => 0)) return frame;
+        if (
+          await frame
+            .locator('script[src$="report.js"]')
+            .count()
+            .catch(() => 0)
+        )
+          return frame;
       await page.waitForTimeout(100);
     }
   };
